@@ -1,0 +1,34 @@
+/* What every subcommand shares: its options, its workspace, and how it prints. */
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/i18n.h"
+#include "core/base/json.h"
+
+typedef struct LtsCli LtsCli;
+
+typedef struct {
+  const char *name;
+  const char *usage;   /* What follows the options, such as "[RUN]". */
+  const char *summary; /* One line, to pass through _(). */
+  gboolean (*run)(LtsCli *cli, GError **error);
+} LtsCommand;
+
+struct LtsCli {
+  const LtsCommand *command;
+  GStrv arguments;           /* After lts_cli_parse(): those that are not options. */
+  GStrv after_dashes;        /* What follows `--`, or NULL. */
+  char *workspace;           /* -w */
+  gboolean json;             /* --json */
+  GCancellable *cancellable; /* Cancelled by Ctrl-C and SIGTERM. */
+};
+
+/* Reads -w, --json and `entries`, and checks the number of arguments. */
+gboolean lts_cli_parse(LtsCli *cli, const GOptionEntry *entries, guint min_arguments,
+                       guint max_arguments, GError **error);
+
+/* Prints a result to standard output. Unlike g_print(), it leaves names' bytes as they are. */
+void lts_cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Prints a line about progress or trouble to standard error. */
+void lts_cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void lts_cli_print_json(JsonBuilder *json);

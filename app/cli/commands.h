@@ -1,0 +1,13 @@
+/* The subcommands, in the order of the help. `X(name)` stands for `lts_command_name`, which
+ * cmd-name.c defines. */
+#pragma once
+
+#include "app/cli/cli.h"
+
+// clang-format off
+#define LTS_COMMANDS(X) \
+  /* end */
+// clang-format on
+
+#define LTS_DECLARE_COMMAND(name) extern const LtsCommand lts_command_##name;
+LTS_COMMANDS(LTS_DECLARE_COMMAND)

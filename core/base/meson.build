@@ -1,0 +1,9 @@
+core_sources += files(
+  'error.c',
+  'hash.c',
+  'json.c',
+  'parallel.c',
+  'paths.c',
+  'process.c',
+  'usage.c',
+)

@@ -1,0 +1,49 @@
+#include "core/base/paths.h"
+
+#include "core/base/i18n.h"
+
+#include <locale.h>
+#include <string.h>
+
+/* Looks for `relative` below each folder above the running executable, nearest first. */
+static char *find_above_executable(const char *relative) {
+  g_autofree char *folder = g_file_read_link("/proc/self/exe", NULL);
+  for (char *slash = folder ? strrchr(folder, '/') : NULL; slash; slash = strrchr(folder, '/')) {
+    *slash = '\0';
+    g_autofree char *path = g_strconcat(folder, "/", relative, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+      return g_steal_pointer(&path);
+  }
+  return NULL;
+}
+
+/* A build folder is known by `ltoscope-uninstalled`, its link to the sources of data/. */
+static char *locate(const char *in_build, const char *installed, const char *name) {
+  g_autofree char *marker = find_above_executable("ltoscope-uninstalled");
+  if (marker) {
+    g_autofree char *build = g_path_get_dirname(marker);
+    return g_build_filename(build, in_build, name, NULL);
+  }
+  g_autofree char *folder = find_above_executable(installed);
+  return g_build_filename(folder ? folder : installed, name, NULL);
+}
+
+char *lts_paths_dup_program(const char *name) {
+  return locate("app", g_str_equal(name, "ltoscope") ? "bin" : LTS_LIBEXECDIR, name);
+}
+
+char *lts_paths_dup_data(const char *name) {
+  return locate("ltoscope-uninstalled", LTS_DATADIR, name);
+}
+
+char *lts_paths_dup_llvm_tool(const char *name) {
+  return g_build_filename(LTS_LLVM_BINDIR, name, NULL);
+}
+
+void lts_paths_bind_locale(void) {
+  (void)setlocale(LC_ALL, "");
+  g_autofree char *folder = locate("po", LTS_LOCALEDIR, NULL);
+  bindtextdomain(GETTEXT_PACKAGE, folder);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  textdomain(GETTEXT_PACKAGE);
+}

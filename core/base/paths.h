@@ -1,0 +1,17 @@
+/* Where ltoscope's own files are. All are found relative to the running executable, so a build
+ * folder and an installation work alike, and either can be moved. */
+#pragma once
+
+#include <glib.h>
+
+/* One of ltoscope's executables or its preload library: "ltoscope", "ltoscope-worker", ... */
+char *lts_paths_dup_program(const char *name);
+
+/* A file or folder of data/, such as "demo". */
+char *lts_paths_dup_data(const char *name);
+
+/* A tool of the LLVM that ltoscope was built with: "ld.lld", "clang", "llvm-profdata", ... */
+char *lts_paths_dup_llvm_tool(const char *name);
+
+/* Sets the locale from the environment and finds the translations. Call it first in main(). */
+void lts_paths_bind_locale(void);

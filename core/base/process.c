@@ -1,0 +1,174 @@
+/* A child's streams are anonymous files, not pipes: it never blocks on us, and nothing is left
+ * behind if we are killed. */
+#include "core/base/process.h"
+
+#include "core/base/i18n.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/pidfd.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct LtsProcess {
+  char *name;
+  GPid pid; /* 0 once waited for. */
+  gboolean own_group;
+  int streams[3];
+  int channel;
+  gint64 start;
+  gint64 deadline; /* 0 for none. */
+};
+
+static void close_if_open(int *fd) {
+  if (*fd >= 0)
+    close(*fd);
+  *fd = -1;
+}
+
+static void prepare_child(gpointer data) {
+  const LtsProcess *process = data;
+  /* A user's build stays in the terminal's group, where it can read input and gets Ctrl-C. */
+  if (process->own_group)
+    setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, process->own_group ? SIGKILL : SIGTERM);
+}
+
+static gboolean open_streams(LtsProcess *process, GBytes *input, GError **error) {
+  for (int i = 0; i < 3; i++) {
+    process->streams[i] = memfd_create("ltoscope", MFD_CLOEXEC);
+    if (process->streams[i] < 0)
+      return lts_fail_errno(error, process->name);
+  }
+  gsize size = 0;
+  const void *data = input ? g_bytes_get_data(input, &size) : NULL;
+  if (size && pwrite(process->streams[STDIN_FILENO], data, size, 0) != (ssize_t)size)
+    return lts_fail_errno(error, process->name);
+  return TRUE;
+}
+
+LtsProcess *lts_process_start(const LtsProcessSpec *spec, GError **error) {
+  g_autoptr(LtsProcess) process = g_new(LtsProcess, 1);
+  *process = (LtsProcess){.name = g_strdup(spec->argv[0]),
+                          .own_group = !spec->inherit_streams,
+                          .streams = {-1, -1, -1},
+                          .channel = -1,
+                          .start = g_get_monotonic_time()};
+  if (spec->deadline_seconds > 0)
+    process->deadline = process->start + (gint64)(spec->deadline_seconds * G_USEC_PER_SEC);
+  if (!spec->inherit_streams && !open_streams(process, spec->input, error))
+    return NULL;
+  int ends[2] = {-1, -1};
+  if (spec->channel && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
+    lts_fail_errno(error, process->name);
+    return NULL;
+  }
+  process->channel = ends[0];
+
+  const int channel_fd = LTS_CHANNEL_FD;
+  GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH |
+                      (spec->inherit_streams ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
+  gboolean started = g_spawn_async_with_pipes_and_fds(
+      spec->directory, spec->argv, spec->environment, flags, prepare_child, process,
+      process->streams[0], spec->inherit_streams ? STDERR_FILENO : process->streams[1],
+      process->streams[2], &ends[1], &channel_fd, spec->channel ? 1 : 0, &process->pid, NULL, NULL,
+      NULL, error);
+  close_if_open(&ends[1]);
+  return started ? g_steal_pointer(&process) : NULL;
+}
+
+int lts_process_get_channel(const LtsProcess *process) {
+  return process->channel;
+}
+
+static GString *read_stream(int fd) {
+  GString *text = g_string_new(NULL);
+  off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
+  if (size > 0) {
+    g_string_set_size(text, (gsize)size);
+    ssize_t count = pread(fd, text->str, text->len, 0);
+    g_string_truncate(text, (gsize)MAX(count, 0));
+  }
+  return text;
+}
+
+static gboolean await_exit(const LtsProcess *process, GCancellable *cancellable, GError **error) {
+  struct pollfd events[] = {{.fd = pidfd_open(process->pid, 0), .events = POLLIN},
+                            {.fd = g_cancellable_get_fd(cancellable), .events = POLLIN}};
+  int ready = -1;
+  while (events[0].fd >= 0 && ready < 0) {
+    gint64 left = (process->deadline - g_get_monotonic_time()) / 1000;
+    ready = poll(events, 2, process->deadline ? (int)CLAMP(left, 0, G_MAXINT) : -1);
+    if (ready < 0 && errno != EINTR)
+      break;
+  }
+  if (ready < 0)
+    lts_fail_errno(error, process->name);
+  else if (ready == 0)
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _("%s took too long"), process->name);
+  close_if_open(&events[0].fd);
+  if (events[1].fd >= 0)
+    g_cancellable_release_fd(cancellable);
+  return ready > 0 && !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+gboolean lts_process_wait(LtsProcess *process, LtsProcessResult *result, GCancellable *cancellable,
+                          GError **error) {
+  close_if_open(&process->channel);
+  if (!await_exit(process, cancellable, error))
+    return FALSE;
+  struct rusage usage;
+  if (TEMP_FAILURE_RETRY(wait4(process->pid, &result->wait_status, 0, &usage)) < 0)
+    return lts_fail_errno(error, process->name);
+  process->pid = 0;
+  result->usage = lts_usage_of_child(process->start, &usage);
+  result->output = read_stream(process->streams[STDOUT_FILENO]);
+  result->errors = read_stream(process->streams[STDERR_FILENO]);
+  return TRUE;
+}
+
+void lts_process_free(LtsProcess *process) {
+  if (process->pid) {
+    if (process->own_group)
+      kill(-process->pid, SIGKILL);
+    else
+      kill(process->pid, SIGTERM);
+    TEMP_FAILURE_RETRY(waitpid(process->pid, NULL, 0));
+  }
+  for (int i = 0; i < 3; i++)
+    close_if_open(&process->streams[i]);
+  close_if_open(&process->channel);
+  g_free(process->name);
+  g_free(process);
+}
+
+gboolean lts_process_run(const LtsProcessSpec *spec, LtsProcessResult *result,
+                         GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsProcess) process = lts_process_start(spec, error);
+  return process && lts_process_wait(process, result, cancellable, error);
+}
+
+gboolean lts_process_check(const LtsProcessResult *result, const char *what, GError **error) {
+  int status = result->wait_status;
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
+    return TRUE;
+  g_autofree char *messages = g_strstrip(g_strdup(result->errors->str));
+  const char *separator = *messages ? ":\n" : "";
+  if (WIFSIGNALED(status))
+    return lts_fail(error, LTS_ERROR_TOOL, _("%s was ended by signal %d (%s)%s%s"), what,
+                    WTERMSIG(status), g_strsignal(WTERMSIG(status)), separator, messages);
+  return lts_fail(error, LTS_ERROR_TOOL, _("%s failed with status %d%s%s"), what,
+                  WEXITSTATUS(status), separator, messages);
+}
+
+void lts_process_result_clear(LtsProcessResult *result) {
+  if (result->output)
+    g_string_free(result->output, TRUE);
+  if (result->errors)
+    g_string_free(result->errors, TRUE);
+  *result = (LtsProcessResult){0};
+}

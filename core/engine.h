@@ -1,0 +1,59 @@
+/* The engine: one run of a workspace's link, on the inputs as they are now. Its calls block; the
+ * window makes them on a thread of its own. */
+#pragma once
+
+#include "core/store/run.h"
+
+typedef struct {
+  const char *phase; /* As in LtsPhase. */
+  guint n_done;      /* Backends finished, of those that are compiled. */
+  guint n_total;
+  double fraction;    /* Of the backends' estimated work. */
+  const char *module; /* The one that has just finished, or NULL. */
+} LtsProgress;
+
+/* Called on the thread that runs the engine. */
+typedef void (*LtsProgressFunc)(const LtsProgress *progress, gpointer data);
+typedef void (*LtsWarningFunc)(const char *message, gpointer data);
+
+typedef struct {
+  const LtsRecipe *recipe;     /* From lts_engine_load_recipe(). */
+  const LtsSettings *settings; /* Effective: the link line's, with the user's on top. */
+  guint jobs;                  /* 0 for one for each processor. */
+  const char *output;          /* Where to put the program. Optional. */
+  const char *label;           /* Optional. */
+  const char *first_module;    /* Compile this one first. Optional. */
+  gboolean fresh;              /* Reuse no backend, in order to measure. */
+  gint64 repeat_of;            /* As in LtsRunInfo; LTS_REPEAT_FIRST for the first of a series. */
+  LtsProgressFunc progress;    /* Both are optional. */
+  LtsWarningFunc warn;         /* What LLVM and lld warn of. */
+  gpointer data;
+} LtsBuild;
+
+#define LTS_REPEAT_FIRST (-1)
+
+/* The workspace's recipe, if it may be run. One from another user or machine is an
+ * LTS_ERROR_UNTRUSTED until it has been loaded with `trust`, which is remembered. */
+LtsRecipe *lts_engine_load_recipe(LtsStore *store, gboolean trust, GError **error);
+
+/* Returns the run's number, or 0 with `error` set. A run that fails is stored as failed. */
+gint64 lts_engine_build(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
+                        GError **error);
+
+/* What a build would do. */
+typedef struct {
+  LtsThinLink *link;
+  GPtrArray *reasons; /* For each module, why it would be rebuilt; NULL if it would be reused. */
+  guint n_rebuilt;
+} LtsForecast;
+
+/* Stores no run. */
+LtsForecast *lts_engine_plan(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
+                             GError **error);
+void lts_forecast_free(LtsForecast *forecast);
+
+/* What would change if `run` were built again on the same inputs with other settings. It touches
+ * no file, so it suits a slider. Its reasons are against `run` alone: the cache may spare more. */
+LtsForecast *lts_engine_what_if(const LtsRun *run, const LtsSettings *settings);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsForecast, lts_forecast_free)

@@ -1,0 +1,23 @@
+core_sources = []
+
+subdir('base')
+subdir('settings')
+subdir('capture')
+subdir('summary')
+subdir('thinlink')
+subdir('backend')
+subdir('store')
+subdir('analysis')
+
+core_libraries = [gio, json_glib, sqlite, xxhash, libm]
+core_library = static_library(
+  'ltoscope',
+  core_sources,
+  include_directories: top_include,
+  dependencies: core_libraries,
+)
+core = declare_dependency(
+  link_with: core_library,
+  include_directories: top_include,
+  dependencies: core_libraries,
+)

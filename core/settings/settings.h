@@ -1,0 +1,55 @@
+/* The effective settings of a run: its mode, its knobs and its per-function what-ifs. */
+#pragma once
+
+#include "core/settings/knobs.h"
+
+typedef enum {
+  LTS_MODE_THIN,
+  LTS_MODE_FULL,
+  LTS_MODE_PARTITIONED,
+  LTS_MODE_NONE,
+  LTS_N_MODES,
+} LtsMode;
+
+typedef enum {
+  LTS_OVERRIDE_FORCE_IMPORT,
+  LTS_OVERRIDE_FORBID_IMPORT,
+  LTS_OVERRIDE_FORCE_INLINE,
+  LTS_OVERRIDE_FORBID_INLINE,
+} LtsOverrideKind;
+
+/* A what-if about one function, written `force-import=FUNCTION[@MODULE]`. */
+typedef struct {
+  LtsOverrideKind kind;
+  char *function; /* A symbol's name, or `file.c:name` for a static. */
+  char *module;   /* The backend that it applies to; NULL for all. */
+} LtsOverride;
+
+typedef struct {
+  LtsMode mode;
+  gboolean is_set[LTS_N_KNOBS];
+  double values[LTS_N_KNOBS];
+  GArray *overrides; /* LtsOverride */
+} LtsSettings;
+
+/* Thin, with every knob unset. */
+LtsSettings *lts_settings_new(void);
+LtsSettings *lts_settings_copy(const LtsSettings *settings);
+void lts_settings_free(LtsSettings *settings);
+
+/* The knob's value, or its usual one if it is unset. */
+double lts_settings_get(const LtsSettings *settings, LtsKnob knob);
+void lts_settings_set(LtsSettings *settings, LtsKnob knob, double value);
+void lts_settings_unset(LtsSettings *settings, LtsKnob knob);
+
+/* Applies `KNOB=VALUE`, `KNOB=unset` or an override. A mistake is an LTS_ERROR_USAGE. */
+gboolean lts_settings_assign(LtsSettings *settings, const char *assignment, GError **error);
+
+/* The assignments that are set, in the table's order, as shell words; without the mode. */
+char *lts_settings_format(const LtsSettings *settings);
+LtsSettings *lts_settings_parse(const char *text, LtsMode mode, GError **error);
+
+const char *lts_mode_get_name(LtsMode mode);
+gboolean lts_mode_parse(const char *name, LtsMode *mode, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsSettings, lts_settings_free)

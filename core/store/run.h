@@ -1,0 +1,74 @@
+/* Reading runs back. */
+#pragma once
+
+#include "core/backend/outcome.h"
+#include "core/backend/result.h"
+#include "core/capture/link-line.h"
+#include "core/store/store.h"
+#include "core/thinlink/thinlink.h"
+
+/* In place of a run's number: the latest that is done. */
+#define LTS_LATEST_RUN 0
+
+typedef enum {
+  LTS_RUN_RUNNING,
+  LTS_RUN_DONE,
+  LTS_RUN_FAILED,
+} LtsRunStatus;
+
+typedef struct {
+  gint64 id;
+  LtsRunStatus status;
+  char *message; /* Why it failed. */
+  LtsSettings *settings;
+  char *label;
+  char *commit;            /* The project's git commit, or NULL. */
+  gint64 started;          /* Seconds since 1970. */
+  gint64 repeat_of;        /* The first run of its `build --repeat`, itself included; else 0. */
+  gboolean planned_by_lld; /* lld's thin link drove the backends, so ours is an estimate. */
+  guint jobs;
+  guint n_modules;
+  guint n_reused;
+  guint64 text_bytes;
+  guint64 data_bytes;
+  guint64 bss_bytes;
+  LtsHash program; /* A file in the cache. */
+  LtsUsage usage;  /* Of all processes: CPU time is their sum, the peak that of the largest. */
+} LtsRunInfo;
+
+/* A phase of the link: "snapshot", "summaries", "thinlink", "reuse", "backends", "link", "store".
+ * Read back, every `usage.start` counts microseconds from the start of the run. */
+typedef struct {
+  const char *name;
+  LtsUsage usage;
+} LtsPhase;
+
+/* A finished run, in memory. Its thin link is replayed from the workspace alone. It never changes,
+ * so threads can share it. */
+typedef struct {
+  LtsRunInfo *info;
+  LtsRecipe *recipe;
+  LtsLinkLine *line;
+  GPtrArray *inputs; /* LtsInput */
+  LtsThinLink *link;
+  LtsBackendResult *backends; /* One for each module. */
+  GArray *phases;             /* LtsPhase */
+} LtsRun;
+
+void lts_run_info_free(LtsRunInfo *info);
+LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error);
+/* LtsRunInfo, oldest first. */
+GPtrArray *lts_store_list_runs(LtsStore *store, GError **error);
+
+LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error);
+LtsRun *lts_run_ref(LtsRun *run);
+void lts_run_unref(LtsRun *run);
+
+/* The run's LtsModule array alone, for callers that need no thin link. */
+GPtrArray *lts_store_load_modules(LtsStore *store, gint64 id, GError **error);
+
+/* One backend's decisions and sizes, by LtsBackendResult's `outcome`. */
+LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash outcome, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRunInfo, lts_run_info_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRun, lts_run_unref)

@@ -1,0 +1,25 @@
+/* The workspace: one SQLite file with the recipe and every run.
+ *
+ * An LtsStore is one connection, for one thread at a time. Any number can be open on a file, in
+ * any number of processes.
+ */
+#pragma once
+
+#include "core/capture/recipe.h"
+
+typedef struct LtsStore LtsStore;
+
+typedef enum {
+  LTS_STORE_EXISTING,
+  LTS_STORE_CREATE,
+} LtsStoreAccess;
+
+LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error);
+void lts_store_close(LtsStore *store);
+const char *lts_store_get_path(const LtsStore *store);
+
+/* Makes `recipe` the one that builds use. Earlier runs keep theirs. */
+gboolean lts_store_save_recipe(LtsStore *store, const LtsRecipe *recipe, GError **error);
+LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsStore, lts_store_close)

@@ -1,0 +1,102 @@
+/* The index: every module's summary joined into one graph, in flat arrays.
+ *
+ * A *symbol* is a name. A *definition* is one module's copy of it: an inline function has many, a
+ * function of the C library has none. Edges lead from a definition to a symbol. The index never
+ * changes, so any number of thin links and threads can share it.
+ */
+#pragma once
+
+#include "core/summary/module.h"
+
+/* Positions in the index's arrays, or LTS_NONE. */
+typedef guint32 LtsSymbolId;
+typedef guint32 LtsDefId;
+typedef guint32 LtsModuleId;
+
+/* The linker's resolution, merged over all modules. */
+typedef enum {
+  LTS_SYMBOL_RESOLVED = 1 << 0,     /* The linker has seen it. */
+  LTS_SYMBOL_PREVAILS = 1 << 1,     /* The copy that it chose is bitcode. */
+  LTS_SYMBOL_VISIBLE = 1 << 2,      /* To native code, or exported. */
+  LTS_SYMBOL_USED = 1 << 3,         /* __attribute__((used)). */
+  LTS_SYMBOL_LIBCALL = 1 << 4,      /* The code generator may call it. */
+  LTS_SYMBOL_IN_ASSEMBLY = 1 << 5,  /* Module-level assembly names it. */
+  LTS_SYMBOL_REDEFINED = 1 << 6,    /* By --wrap, --defsym or a script. */
+  LTS_SYMBOL_CROSS_MODULE = 1 << 7, /* More than one module names it. */
+  LTS_SYMBOL_FINAL = 1 << 8,        /* Defined in this program, and cannot be preempted. */
+  LTS_SYMBOL_LOCAL = 1 << 9,        /* A static. */
+} LtsSymbolFlags;
+
+/* Any of these puts a use of the symbol beyond what the summaries show. */
+#define LTS_SYMBOL_OUTSIDE \
+  (LTS_SYMBOL_VISIBLE | LTS_SYMBOL_USED | LTS_SYMBOL_LIBCALL | LTS_SYMBOL_IN_ASSEMBLY)
+
+typedef struct {
+  guint64 guid;
+  const char *name;    /* Empty for a target that only a profile names. Any bytes but NUL. */
+  LtsDefId first_copy; /* Copies are chained by `next_copy`, in link order. */
+  LtsDefId prevailing; /* The copy that the linker chose. Statics have none. */
+  guint16 flags;       /* LtsSymbolFlags */
+  guint8 kind;         /* LtsKind */
+  guint8 thread_local;
+} LtsSymbol;
+
+typedef struct {
+  LtsSymbolId symbol;
+  LtsModuleId module;
+  LtsDefId next_copy;
+  LtsDefId base; /* For an alias, its aliasee; otherwise the definition itself. */
+  guint32 flags; /* LtsDefFlags */
+  guint32 instructions;
+  guint32 first_edge; /* Calls come first, then references. */
+  guint32 n_calls;
+  guint32 n_refs;
+  guint8 kind;       /* LtsKind */
+  guint8 linkage;    /* LtsLinkage */
+  guint8 visibility; /* LtsVisibility */
+} LtsDef;
+
+typedef struct {
+  const LtsModule *module;
+  LtsSummary summary;
+  guint64 identity;           /* The N of `name.llvm.N`. It survives edits. */
+  LtsDefId first_def;         /* Its definitions follow in the summary's order. */
+  const LtsSymbolId *symbols; /* The symbol of each of the summary's values. */
+} LtsIndexModule;
+
+typedef struct {
+  guint32 n_modules;
+  guint32 n_symbols;
+  guint32 n_defs;
+  guint32 n_edges;
+  LtsIndexModule *modules; /* In link order. */
+  LtsSymbol *symbols;
+  LtsDef *defs;
+  LtsEdge *edges;
+  GPtrArray *sources; /* The LtsModule array that it was made from. */
+
+  /* Private. */
+  LtsSymbolId *value_symbols;
+  LtsSymbolId *slots;
+  guint32 slot_mask;
+} LtsIndex;
+
+/* `output` is the name of the link's output, which keeps two programs' identities apart. */
+LtsIndex *lts_index_new(GPtrArray *modules, const char *output, GError **error);
+LtsIndex *lts_index_ref(LtsIndex *index);
+void lts_index_unref(LtsIndex *index);
+
+LtsSymbolId lts_index_find_symbol(const LtsIndex *index, guint64 guid);
+/* The symbol's copy in that module. */
+LtsDefId lts_index_find_copy(const LtsIndex *index, LtsSymbolId symbol, LtsModuleId module);
+LtsModuleId lts_index_find_module(const LtsIndex *index, const char *name);
+
+static inline const LtsEdge *lts_index_get_calls(const LtsIndex *index, const LtsDef *def) {
+  return index->edges + def->first_edge;
+}
+
+static inline const LtsEdge *lts_index_get_refs(const LtsIndex *index, const LtsDef *def) {
+  return index->edges + def->first_edge + def->n_calls;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsIndex, lts_index_unref)

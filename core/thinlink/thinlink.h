@@ -1,0 +1,118 @@
+/* The thin link: from an index and settings to the fate of every symbol, with its reason.
+ *
+ * It is pure, and quick enough to run again for each what-if. A result never changes.
+ */
+#pragma once
+
+#include "core/settings/settings.h"
+#include "core/summary/index.h"
+
+typedef enum {
+  LTS_DEAD,
+  LTS_LIVE_VISIBLE,     /* A root: native code refers to it, or the program exports it. */
+  LTS_LIVE_USED,        /* A root: __attribute__((used)). */
+  LTS_LIVE_LIBCALL,     /* A root: the code generator may call it. */
+  LTS_LIVE_IN_ASSEMBLY, /* A root: module-level assembly names it. */
+  LTS_LIVE_FLAGGED,     /* A root by its summary: llvm.used, llvm.global_ctors and the like. */
+  LTS_LIVE_NO_ROOTS,    /* The link has no root at all, so nothing is stripped. */
+  LTS_LIVE_REACHED,     /* `reached_from` calls it, refers to it or is its alias. */
+} LtsLiveness;
+
+typedef struct {
+  LtsDefId reached_from; /* On a shortest path from a root. */
+  guint8 liveness;       /* LtsLiveness */
+} LtsSymbolFate;
+
+/* Why a definition has the linkage that it ends with. */
+typedef enum {
+  LTS_SCOPE_DEAD,
+  LTS_SCOPE_STATIC,         /* Local, and nothing imported needs it. */
+  LTS_SCOPE_PROMOTED,       /* Local, but `exported_for` is imported and is it or refers to it. */
+  LTS_SCOPE_INTERNALIZED,   /* Nothing outside its module needs it. */
+  LTS_SCOPE_OUTSIDE,        /* Stays global: see the symbol's LTS_SYMBOL_OUTSIDE flags. */
+  LTS_SCOPE_REDEFINED,      /* Stays global: the linker redefines it. */
+  LTS_SCOPE_CROSS_MODULE,   /* Stays global: another module names it. */
+  LTS_SCOPE_EXPORTED,       /* Stays global: `exported_for` is imported and refers to it. */
+  LTS_SCOPE_NOT_PREVAILING, /* The linker chose another copy. */
+  LTS_SCOPE_SPECIAL,        /* LLVM's own tables, which keep their linkage. */
+} LtsScope;
+
+typedef struct {
+  guint32 flags;         /* LtsDefFlags, as the thin link leaves them. */
+  LtsDefId exported_for; /* An imported definition that needs this one, or LTS_NONE. */
+  guint8 linkage;        /* LtsLinkage */
+  guint8 visibility;     /* LtsVisibility */
+  guint8 scope;          /* LtsScope */
+} LtsDefFate;
+
+typedef enum {
+  /* Imported. */
+  LTS_IMPORT_FITS,
+  LTS_IMPORT_ALWAYS_INLINE, /* Too large, but always_inline. */
+  LTS_IMPORT_FORCED,
+  LTS_IMPORT_READ_ONLY,
+  LTS_IMPORT_WRITE_ONLY,
+  LTS_IMPORT_CONSTANT,
+  LTS_IMPORT_PLAIN_VARIABLE, /* Its initializer refers to nothing. */
+  /* Refused. */
+  LTS_IMPORT_TOO_LARGE,
+  LTS_IMPORT_NO_INLINE,
+  LTS_IMPORT_INTERPOSABLE,
+  LTS_IMPORT_NOT_ELIGIBLE,
+  LTS_IMPORT_NOT_LIVE,
+  LTS_IMPORT_NOT_A_FUNCTION,
+  LTS_IMPORT_OTHER_STATIC, /* A static of the same name and file name, in another module. */
+  LTS_IMPORT_MUTABLE_REFS, /* A variable that is written, and refers to other symbols. */
+  LTS_IMPORT_NATIVE,       /* No bitcode defines it; native code in this link does. */
+  LTS_IMPORT_EXTERNAL,     /* No bitcode defines it; a shared library may. */
+  LTS_IMPORT_FORBIDDEN,
+} LtsImportReason;
+
+/* One module's decision about one symbol that it does not define. */
+typedef struct {
+  LtsSymbolId symbol;
+  LtsDefId copy;       /* The copy that was imported or last refused; LTS_NONE if there is none. */
+  LtsDefId caller;     /* Whose call or reference gave the highest threshold. */
+  guint32 parent;      /* The caller's own entry in this list; LTS_NONE if the module defines it. */
+  guint32 budget;      /* The caller's share of the limit: the limit, decayed along the path. */
+  guint32 threshold;   /* The budget times the call's hotness multiplier. */
+  guint8 hotness;      /* LtsHotness, of that call. */
+  guint8 reason;       /* LtsImportReason */
+  guint8 by_reference; /* A variable: no threshold applies. */
+} LtsImport;
+
+typedef struct {
+  LtsImport *entries; /* Imported and refused, in the order in which they were first considered. */
+  guint32 n_entries;
+  guint32 n_imported;
+} LtsImportList;
+
+typedef struct {
+  LtsIndex *index;
+  LtsSettings *settings;
+  LtsSymbolFate *symbols;
+  LtsDefFate *defs;
+  LtsImportList *imports; /* One for each module. */
+  gboolean stripped;      /* Dead stripping ran. */
+  gboolean optimized;     /* Variables were analysed and imports chosen: lto-O is above 0. */
+} LtsThinLink;
+
+LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, guint n_threads);
+LtsThinLink *lts_thin_link_ref(LtsThinLink *link);
+void lts_thin_link_unref(LtsThinLink *link);
+
+/* One module's imports under other settings, for searches that need no more than that. Free
+ * `entries` with g_free(). */
+LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId module,
+                                        const LtsSettings *settings);
+
+static inline gboolean lts_import_is_taken(const LtsImport *import) {
+  return import->reason < LTS_IMPORT_TOO_LARGE;
+}
+
+/* The words that the workspace's views and JSON use. They are not translated. */
+const char *lts_import_reason_get_name(LtsImportReason reason);
+const char *lts_scope_get_name(LtsScope scope);
+const char *lts_liveness_get_name(LtsLiveness liveness);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsThinLink, lts_thin_link_unref)

@@ -1,0 +1,22 @@
+# A test is one C file, named after the behaviour's home in the source tree.
+tests = [
+  'base/process',
+]
+
+support = declare_dependency(
+  link_with: static_library('support', files(
+    'support/project.c',
+  ), dependencies: core),
+  dependencies: core,
+)
+
+foreach name : tests
+  test(
+    name,
+    executable('test-' + name.underscorify(), name + '.c', dependencies: support),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'fatal-warnings'},
+    protocol: 'tap',
+    suite: name.split('/')[0],
+    timeout: 600,
+  )
+endforeach
