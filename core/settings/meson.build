@@ -1,2 +1,5 @@
 core_sources += files(
+  'flags.c',
+  'knobs.c',
+  'settings.c',
 )

@@ -49,6 +49,9 @@ gboolean lts_settings_assign(LtsSettings *settings, const char *assignment, GErr
 char *lts_settings_format(const LtsSettings *settings);
 LtsSettings *lts_settings_parse(const char *text, LtsMode mode, GError **error);
 
+/* As it is assigned: `force-import=FUNCTION@MODULE`. */
+char *lts_override_format(const LtsOverride *override);
+
 const char *lts_mode_get_name(LtsMode mode);
 gboolean lts_mode_parse(const char *name, LtsMode *mode, GError **error);
 

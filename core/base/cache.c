@@ -1,0 +1,208 @@
+/* Entries are not synced to disk: one that a power cut damages fails its check and is made again.
+ */
+#include "core/base/cache-private.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  MAP_FROM_BYTES = 128 * 1024,  /* Below this, reading is cheaper than mapping. */
+  USE_GRANULARITY_SECONDS = 60, /* A use this soon after the last is not worth a write. */
+};
+
+/* An entry's path below the cache's folder. */
+typedef struct {
+  char text[sizeof "files/" + sizeof(LtsHashText)];
+} EntryName;
+
+static EntryName name_entry(const char *folder, LtsHash hash) {
+  EntryName name;
+  LtsHashText digits = lts_hash_format(hash);
+  g_snprintf(name.text, sizeof name.text, "%s/%s", folder, digits.text);
+  return name;
+}
+
+static char *dup_cache_path(void) {
+  /* GLib's own lookup remembers its first answer, and tests change the variable. */
+  const char *home = g_getenv("XDG_CACHE_HOME");
+  g_autofree char *path = home && *home
+                              ? g_build_filename(home, "ltoscope", NULL)
+                              : g_build_filename(g_get_home_dir(), ".cache", "ltoscope", NULL);
+  return g_canonicalize_filename(path, NULL);
+}
+
+static int open_root(const char *path, GError **error) {
+  static const char *const folders[] = {"files", "notes", "scratch"};
+  for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
+    g_autofree char *folder = g_build_filename(path, folders[i], NULL);
+    if (g_mkdir_with_parents(folder, 0700) != 0) {
+      lts_fail_errno(error, folder);
+      return -1;
+    }
+  }
+  int root = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (root >= 0 && TEMP_FAILURE_RETRY(flock(root, LOCK_SH)) == 0)
+    return root;
+  lts_fail_errno(error, path);
+  if (root >= 0)
+    close(root);
+  return -1;
+}
+
+LtsCache *lts_cache_open(GError **error) {
+  g_autofree char *path = dup_cache_path();
+  int root = open_root(path, error);
+  if (root < 0)
+    return NULL;
+  LtsCache *cache = g_new0(LtsCache, 1);
+  cache->path = g_steal_pointer(&path);
+  cache->root = root;
+  g_mutex_init(&cache->mutex);
+  /* A killed process never added its entries to the running size, so they have to be counted. */
+  if (lts_scratch_sweep(cache))
+    unlinkat(root, "size", 0);
+  return cache;
+}
+
+void lts_cache_close(LtsCache *cache) {
+  if (!cache)
+    return;
+  lts_cache_settle(cache);
+  lts_scratch_free(cache->drafts);
+  close(cache->root);
+  g_mutex_clear(&cache->mutex);
+  g_free(cache->path);
+  g_free(cache);
+}
+
+static void count_use(LtsCache *cache, const char *name, const struct stat *status) {
+  if (g_get_real_time() / G_USEC_PER_SEC - status->st_mtime > USE_GRANULARITY_SECONDS)
+    utimensat(cache->root, name, NULL, 0);
+}
+
+static GBytes *read_whole(int file, gsize size) {
+  if (size >= MAP_FROM_BYTES) {
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(file, FALSE, NULL);
+    return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+  }
+  /* A short read fails the entry's check. */
+  char *data = g_malloc(size + 1);
+  gssize n_read = TEMP_FAILURE_RETRY(read(file, data, size));
+  return g_bytes_new_take(data, (gsize)MAX(n_read, 0));
+}
+
+static GBytes *read_entry(LtsCache *cache, const char *name) {
+  int file = openat(cache->root, name, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return NULL;
+  struct stat status;
+  GBytes *bytes = fstat(file, &status) == 0 ? read_whole(file, (gsize)status.st_size) : NULL;
+  close(file);
+  if (bytes)
+    count_use(cache, name, &status);
+  return bytes;
+}
+
+static gboolean write_whole(int file, const char *data, gsize size) {
+  while (size > 0) {
+    gssize n_written = TEMP_FAILURE_RETRY(write(file, data, size));
+    if (n_written < 0)
+      return FALSE;
+    data += n_written;
+    size -= (gsize)n_written;
+  }
+  return TRUE;
+}
+
+/* Books an entry of `size` bytes, and names the file to write it to. */
+static char *start_draft(LtsCache *cache, gsize size, GError **error) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->mutex);
+  if (!cache->drafts)
+    cache->drafts = lts_scratch_new(cache, error);
+  if (!cache->drafts)
+    return NULL;
+  cache->added_bytes += lts_cache_round_to_blocks(size);
+  return g_strdup_printf("%s/%u", lts_scratch_get_path(cache->drafts), cache->n_drafts++);
+}
+
+static gboolean write_entry(LtsCache *cache, const char *name, GBytes *bytes, const LtsHash *seal,
+                            GError **error) {
+  gsize size = 0;
+  const char *data = g_bytes_get_data(bytes, &size);
+  gsize seal_size = seal ? sizeof *seal : 0;
+  g_autofree char *draft = start_draft(cache, size + seal_size, error);
+  if (!draft)
+    return FALSE;
+  int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0444);
+  if (file < 0)
+    return lts_fail_errno(error, cache->path);
+  gboolean whole = write_whole(file, data, size) && write_whole(file, (char *)seal, seal_size);
+  if (close(file) == 0 && whole && renameat(AT_FDCWD, draft, cache->root, name) == 0)
+    return TRUE;
+  lts_fail_errno(error, cache->path);
+  unlink(draft);
+  return FALSE;
+}
+
+gboolean lts_cache_save_file(LtsCache *cache, GBytes *bytes, LtsHash *content, GError **error) {
+  *content = lts_hash_bytes(bytes);
+  EntryName name = name_entry("files", *content);
+  g_autoptr(GBytes) present = read_entry(cache, name.text);
+  if (present && g_bytes_equal(present, bytes))
+    return TRUE;
+  return write_entry(cache, name.text, bytes, NULL, error);
+}
+
+GBytes *lts_cache_load_file(LtsCache *cache, LtsHash content) {
+  EntryName name = name_entry("files", content);
+  g_autoptr(GBytes) bytes = read_entry(cache, name.text);
+  if (!bytes || lts_hash_equal(lts_hash_bytes(bytes), content))
+    return g_steal_pointer(&bytes);
+  /* From now on it is missing for lts_cache_has_file() too. */
+  unlinkat(cache->root, name.text, 0);
+  return NULL;
+}
+
+gboolean lts_cache_has_file(LtsCache *cache, LtsHash content) {
+  EntryName name = name_entry("files", content);
+  struct stat status;
+  if (fstatat(cache->root, name.text, &status, 0) != 0)
+    return FALSE;
+  count_use(cache, name.text, &status);
+  return TRUE;
+}
+
+char *lts_cache_dup_file_path(LtsCache *cache, LtsHash content) {
+  EntryName name = name_entry("files", content);
+  return g_strconcat(cache->path, "/", name.text, NULL);
+}
+
+/* A note ends with a seal, which ties its value to its key. */
+static LtsHash seal_note(LtsHash key, const void *value, gsize size) {
+  LtsHash hash = lts_hash_data(value, size);
+  return (LtsHash){.high = hash.high ^ key.high, .low = hash.low ^ key.low};
+}
+
+gboolean lts_cache_save_note(LtsCache *cache, LtsHash key, GBytes *value, GError **error) {
+  EntryName name = name_entry("notes", key);
+  LtsHash seal = seal_note(key, g_bytes_get_data(value, NULL), g_bytes_get_size(value));
+  return write_entry(cache, name.text, value, &seal, error);
+}
+
+GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key) {
+  EntryName name = name_entry("notes", key);
+  g_autoptr(GBytes) bytes = read_entry(cache, name.text);
+  if (!bytes || g_bytes_get_size(bytes) < sizeof(LtsHash))
+    return NULL;
+  const char *data = g_bytes_get_data(bytes, NULL);
+  gsize size = g_bytes_get_size(bytes) - sizeof(LtsHash);
+  LtsHash seal = seal_note(key, data, size);
+  if (memcmp(data + size, &seal, sizeof seal) != 0)
+    return NULL;
+  return g_bytes_new_from_bytes(bytes, 0, size);
+}

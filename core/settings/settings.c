@@ -1,0 +1,197 @@
+#include "core/settings/settings.h"
+
+#include "core/base/error.h"
+#include "core/base/i18n.h"
+#include "core/base/nearest.h"
+#include "core/base/shell.h"
+
+#include <string.h>
+
+static const char *const mode_names[] = {"thin", "full", "partitioned", "none", NULL};
+static const char *const override_names[] = {"force-import", "forbid-import", "force-inline",
+                                             "forbid-inline", NULL};
+
+static void clear_override(gpointer data) {
+  LtsOverride *override = data;
+  g_free(override->function);
+  g_free(override->module);
+}
+
+LtsSettings *lts_settings_new(void) {
+  LtsSettings *settings = g_new0(LtsSettings, 1);
+  settings->overrides = g_array_new(FALSE, FALSE, sizeof(LtsOverride));
+  g_array_set_clear_func(settings->overrides, clear_override);
+  return settings;
+}
+
+LtsSettings *lts_settings_copy(const LtsSettings *settings) {
+  LtsSettings *copy = lts_settings_new();
+  GArray *overrides = copy->overrides;
+  *copy = *settings;
+  copy->overrides = overrides;
+  for (guint i = 0; i < settings->overrides->len; i++) {
+    const LtsOverride *old = &g_array_index(settings->overrides, LtsOverride, i);
+    LtsOverride override = {old->kind, g_strdup(old->function), g_strdup(old->module)};
+    g_array_append_val(overrides, override);
+  }
+  return copy;
+}
+
+void lts_settings_free(LtsSettings *settings) {
+  if (!settings)
+    return;
+  g_array_unref(settings->overrides);
+  g_free(settings);
+}
+
+double lts_settings_get(const LtsSettings *settings, LtsKnob knob) {
+  return settings->is_set[knob] ? settings->values[knob] : lts_knob_get_info(knob)->usual;
+}
+
+void lts_settings_set(LtsSettings *settings, LtsKnob knob, double value) {
+  settings->is_set[knob] = TRUE;
+  settings->values[knob] = value;
+}
+
+void lts_settings_unset(LtsSettings *settings, LtsKnob knob) {
+  settings->is_set[knob] = FALSE;
+  settings->values[knob] = 0;
+}
+
+static gboolean is_about_imports(LtsOverrideKind kind) {
+  return kind == LTS_OVERRIDE_FORCE_IMPORT || kind == LTS_OVERRIDE_FORBID_IMPORT;
+}
+
+/* A later what-if replaces an earlier one about the same decision. */
+static gboolean assign_override(LtsSettings *settings, LtsOverrideKind kind, const char *target,
+                                GError **error) {
+  if (!target || *target == '\0' || *target == '@' || g_str_has_suffix(target, "@"))
+    return lts_fail(error, LTS_ERROR_USAGE, _("write %s=FUNCTION or %s=FUNCTION@MODULE"),
+                    override_names[kind], override_names[kind]);
+  const char *at = strchrnul(target, '@');
+  LtsOverride override = {kind, g_strndup(target, (gsize)(at - target)),
+                          *at ? g_strdup(at + 1) : NULL};
+  for (guint i = settings->overrides->len; i-- > 0;) {
+    const LtsOverride *old = &g_array_index(settings->overrides, LtsOverride, i);
+    if (is_about_imports(old->kind) == is_about_imports(kind) &&
+        g_str_equal(old->function, override.function) &&
+        g_strcmp0(old->module, override.module) == 0)
+      g_array_remove_index(settings->overrides, i);
+  }
+  g_array_append_val(settings->overrides, override);
+  return TRUE;
+}
+
+static gboolean assign_knob(LtsSettings *settings, LtsKnob knob, const char *text, GError **error) {
+  const LtsKnobInfo *info = lts_knob_get_info(knob);
+  if (!text && info->type == LTS_KNOB_TYPE_SWITCH)
+    text = "true";
+  if (!text || *text == '\0') {
+    g_autofree char *usual = lts_knob_format_value(knob, info->usual);
+    return lts_fail(error, LTS_ERROR_USAGE, _("%s needs a value, as in %s=%s or %s=unset"),
+                    info->name, info->name, usual, info->name);
+  }
+  if (g_ascii_strcasecmp(text, "unset") == 0) {
+    lts_settings_unset(settings, knob);
+    return TRUE;
+  }
+  double value = 0;
+  if (!lts_knob_parse_value(knob, text, &value, error))
+    return FALSE;
+  lts_settings_set(settings, knob, value);
+  return TRUE;
+}
+
+static gboolean fail_unknown(const char *name, GError **error) {
+  if (g_str_equal(name, "mode"))
+    return lts_fail(error, LTS_ERROR_USAGE, _("the mode is not a knob; choose it with --mode"));
+  const char *names[LTS_N_KNOBS + G_N_ELEMENTS(override_names)];
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    names[knob] = lts_knob_get_info(knob)->name;
+  memcpy((void *)(names + LTS_N_KNOBS), (const void *)override_names, sizeof override_names);
+  return lts_fail(error, LTS_ERROR_USAGE, _("there is no knob “%s”; did you mean “%s”?"), name,
+                  lts_nearest_word(name, names));
+}
+
+/* People paste link flags, so `-Wl,-mllvm,-inline-threshold=5` is `inline-threshold=5`. */
+static char *skip_flag_syntax(char *text) {
+  static const char *const wrappers[] = {"-", " ", ",", "=", "Wl,", "mllvm", "plugin-opt"};
+  for (gsize i = 0; i < G_N_ELEMENTS(wrappers);)
+    if (g_str_has_prefix(text, wrappers[i])) {
+      text += strlen(wrappers[i]);
+      i = 0;
+    } else {
+      i++;
+    }
+  return text;
+}
+
+gboolean lts_settings_assign(LtsSettings *settings, const char *assignment, GError **error) {
+  g_autofree char *copy = g_strdup(assignment);
+  char *name = skip_flag_syntax(copy);
+  char *value = strchr(name, '=');
+  if (value) {
+    *value++ = '\0';
+    g_strstrip(value);
+  }
+  g_strdelimit(g_strstrip(name), "_", '-');
+
+  LtsKnob knob = 0;
+  if (lts_knob_find(name, &knob))
+    return assign_knob(settings, knob, value, error);
+  for (LtsOverrideKind kind = 0; override_names[kind]; kind++)
+    if (g_str_equal(name, override_names[kind]))
+      return assign_override(settings, kind, value, error);
+  if (!value && g_str_equal(name, "no-gc-sections"))
+    return assign_knob(settings, LTS_KNOB_GC_SECTIONS, "false", error);
+  const char *level = g_str_has_prefix(name, "lto-") ? name + strlen("lto-") : name;
+  if (level[0] == 'O' && strlen(level) == (value ? 1 : 2))
+    return assign_knob(settings, LTS_KNOB_LTO_O, value ? value : level, error);
+  return fail_unknown(name, error);
+}
+
+char *lts_override_format(const LtsOverride *override) {
+  return g_strconcat(override_names[override->kind], "=", override->function,
+                     override->module ? "@" : NULL, override->module, NULL);
+}
+
+char *lts_settings_format(const LtsSettings *settings) {
+  g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if (settings->is_set[knob]) {
+      g_autofree char *value = lts_knob_format_value(knob, settings->values[knob]);
+      g_ptr_array_add(words, g_strconcat(lts_knob_get_info(knob)->name, "=", value, NULL));
+    }
+  for (guint i = 0; i < settings->overrides->len; i++)
+    g_ptr_array_add(words,
+                    lts_override_format(&g_array_index(settings->overrides, LtsOverride, i)));
+  g_ptr_array_add(words, NULL);
+  return lts_shell_join((const char *const *)words->pdata);
+}
+
+LtsSettings *lts_settings_parse(const char *text, LtsMode mode, GError **error) {
+  g_autoptr(LtsSettings) settings = lts_settings_new();
+  settings->mode = mode;
+  if (text[strspn(text, " \t\n")] == '\0')
+    return g_steal_pointer(&settings);
+  g_auto(GStrv) words = NULL;
+  if (!g_shell_parse_argv(text, NULL, &words, error))
+    return NULL;
+  for (GStrv word = words; *word; word++)
+    if (!lts_settings_assign(settings, *word, error))
+      return NULL;
+  return g_steal_pointer(&settings);
+}
+
+const char *lts_mode_get_name(LtsMode mode) {
+  g_assert(mode < LTS_N_MODES);
+  return mode_names[mode];
+}
+
+gboolean lts_mode_parse(const char *name, LtsMode *mode, GError **error) {
+  guint position = 0;
+  if (!lts_choose_word(name, mode_names, &position, error))
+    return FALSE;
+  *mode = position;
+  return TRUE;
+}
