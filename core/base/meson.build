@@ -1,6 +1,7 @@
 core_sources += files(
   'cache-upkeep.c',
   'cache.c',
+  'elf.c',
   'error.c',
   'hash.c',
   'json.c',

@@ -1,0 +1,22 @@
+/* A checked view of a 64-bit little-endian ELF file in memory. The file need not be aligned, as an
+ * archive's members are not. */
+#pragma once
+
+#include <elf.h>
+#include <glib.h>
+
+typedef struct {
+  const guint8 *data;
+  gsize size;
+  Elf64_Ehdr header;
+  guint n_sections;
+  Elf64_Shdr names; /* The section that holds the sections' names. */
+} LtsElf;
+
+/* FALSE unless the data is such a file, with every section inside it. */
+gboolean lts_elf_open(LtsElf *elf, const void *data, gsize size);
+Elf64_Shdr lts_elf_get_section(const LtsElf *elf, guint index);
+/* The text at `offset` in a string table; empty if there is none. */
+const char *lts_elf_get_string(const LtsElf *elf, const Elf64_Shdr *table, guint64 offset);
+/* The first section whose name begins with `prefix`. */
+gboolean lts_elf_find_section(const LtsElf *elf, const char *prefix, Elf64_Shdr *section);
