@@ -1,2 +1,20 @@
 core_sources += files(
+  'builder.c',
+  'load-run.c',
+  'outcomes.c',
+  'recipe.c',
+  'run-info.c',
+  'save-module.c',
+  'save-run.c',
+  'schema.c',
+  'shares.c',
+  'sql.c',
+  'store.c',
+  'writer.c',
+)
+core_sources += import('gnome').compile_resources(
+  'resources',
+  'schema.gresource.xml',
+  c_name: 'lts_schema',
+  extra_args: ['--manual-register', '--internal'],
 )

@@ -55,6 +55,9 @@ typedef struct {
   GArray *phases;             /* LtsPhase */
 } LtsRun;
 
+/* The word that the `runs` view and JSON use. It is not translated. */
+const char *lts_run_status_get_name(LtsRunStatus status);
+
 void lts_run_info_free(LtsRunInfo *info);
 LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error);
 /* LtsRunInfo, oldest first. */
@@ -68,7 +71,7 @@ void lts_run_unref(LtsRun *run);
 GPtrArray *lts_store_load_modules(LtsStore *store, gint64 id, GError **error);
 
 /* One backend's decisions and sizes, by LtsBackendResult's `outcome`. */
-LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash outcome, GError **error);
+LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRunInfo, lts_run_info_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRun, lts_run_unref)

@@ -1,0 +1,130 @@
+/* Storing recipes. */
+#include "core/base/i18n.h"
+#include "core/store/shares.h"
+
+static GBytes *pack_words(GStrv words) {
+  g_autoptr(GVariant) packed =
+      g_variant_ref_sink(g_variant_new_bytestring_array((const char **)words, words ? -1 : 0));
+  return g_variant_get_data_as_bytes(packed);
+}
+
+static GStrv read_words(LtsRows *rows) {
+  g_autoptr(GBytes) bytes = lts_rows_dup_bytes(rows);
+  g_autoptr(GVariant) packed =
+      g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING_ARRAY, bytes, FALSE));
+  return g_variant_dup_bytestring_array(packed, NULL);
+}
+
+static LtsHash hash_recipe(const LtsRecipe *recipe, GBytes *arguments, GBytes *command) {
+  LtsHasher *hasher = lts_hasher_new("recipe");
+  const char *texts[] = {recipe->directory, recipe->linker, recipe->linker_version,
+                         recipe->command_directory, recipe->owner};
+  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+    lts_hasher_add_text(hasher, texts[i]);
+  lts_hasher_add_hash(hasher, lts_hash_bytes(arguments));
+  lts_hasher_add_hash(hasher, lts_hash_bytes(command));
+  for (guint i = 0; i < recipe->kept->len; i++) {
+    const LtsKeptFile *file = recipe->kept->pdata[i];
+    lts_hasher_add_text(hasher, file->path);
+    lts_hasher_add_hash(hasher, lts_hash_bytes(file->content));
+  }
+  return lts_hasher_finish(hasher);
+}
+
+gint64 lts_share_add_recipe(LtsStore *store, const LtsRecipe *recipe) {
+  g_autoptr(GBytes) arguments = pack_words(recipe->arguments);
+  g_autoptr(GBytes) command = pack_words(recipe->command);
+  gint64 share;
+  if (!lts_share_claim(store, LTS_SHARE_RECIPE, hash_recipe(recipe, arguments, command), &share))
+    return share;
+  lts_sql_run(store, "INSERT INTO recipes VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?)", lts_sql_int(share),
+              lts_sql_text(recipe->directory), lts_sql_bytes(arguments),
+              lts_sql_text(recipe->linker), lts_sql_text(recipe->linker_version),
+              lts_sql_text(recipe->command_directory), lts_sql_bytes(command),
+              lts_sql_text(recipe->owner));
+  for (guint i = 0; i < recipe->kept->len; i++) {
+    const LtsKeptFile *file = recipe->kept->pdata[i];
+    gint64 content = lts_share_add_blob(store, LTS_SHARE_KEPT_FILE, file->content);
+    lts_sql_run(store, "INSERT INTO kept_files VALUES (?, ?, ?, ?)", lts_sql_int(share),
+                lts_sql_int(i), lts_sql_text(file->path), lts_sql_int(content));
+  }
+  return share;
+}
+
+/* Forgets the recipes that neither builds nor runs use, and the files that only they kept. */
+static void drop_unused_recipes(LtsStore *store) {
+  lts_sql_run_script(
+      store, "DELETE FROM recipes WHERE NOT current AND share NOT IN (SELECT recipe FROM run_rows);"
+             "DELETE FROM kept_files WHERE share NOT IN (SELECT share FROM recipes);");
+  lts_sql_run(store,
+              "DELETE FROM shares WHERE kind = ? AND id NOT IN (SELECT share FROM recipes)"
+              " OR kind = ? AND id NOT IN (SELECT content FROM kept_files)",
+              lts_sql_int(LTS_SHARE_RECIPE), lts_sql_int(LTS_SHARE_KEPT_FILE));
+  lts_sql_run(store, "DELETE FROM blobs WHERE share NOT IN (SELECT id FROM shares)");
+}
+
+gboolean lts_store_save_recipe(LtsStore *store, const LtsRecipe *recipe, GError **error) {
+  lts_sql_begin(store, LTS_SQL_WRITE);
+  gint64 share = lts_share_add_recipe(store, recipe);
+  lts_sql_run(store, "UPDATE recipes SET current = NOT current WHERE current != (share = ?)",
+              lts_sql_int(share));
+  if (sqlite3_changes(store->database) > 0)
+    drop_unused_recipes(store);
+  return lts_sql_end(store, error);
+}
+
+static void free_kept_file(gpointer data) {
+  LtsKeptFile *file = data;
+  g_free(file->path);
+  g_bytes_unref(file->content);
+  g_free(file);
+}
+
+static void load_kept_files(LtsStore *store, gint64 share, LtsRecipe *recipe) {
+  g_auto(LtsRows) rows = lts_sql_query(store,
+                                       "SELECT path, data FROM kept_files k"
+                                       " JOIN blobs b ON b.share = k.content"
+                                       " WHERE k.share = ? ORDER BY position",
+                                       lts_sql_int(share));
+  while (lts_rows_next(&rows)) {
+    LtsKeptFile *file = g_new(LtsKeptFile, 1);
+    file->path = g_strdup(lts_rows_text(&rows));
+    file->content = lts_rows_dup_bytes(&rows);
+    g_ptr_array_add(recipe->kept, file);
+  }
+}
+
+LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share) {
+  g_auto(LtsRows) rows = lts_sql_query(store,
+                                       "SELECT directory, arguments, linker, linker_version,"
+                                       " command_directory, command, owner"
+                                       " FROM recipes WHERE share = ?",
+                                       lts_sql_int(share));
+  if (!lts_rows_next(&rows)) {
+    lts_sql_abort_damaged(store);
+    return NULL;
+  }
+  LtsRecipe *recipe = g_new0(LtsRecipe, 1);
+  recipe->kept = g_ptr_array_new_with_free_func(free_kept_file);
+  recipe->directory = g_strdup(lts_rows_text(&rows));
+  recipe->arguments = read_words(&rows);
+  recipe->linker = lts_rows_dup_text(&rows);
+  recipe->linker_version = lts_rows_dup_text(&rows);
+  recipe->command_directory = lts_rows_dup_text(&rows);
+  recipe->command = read_words(&rows);
+  recipe->owner = g_strdup(lts_rows_text(&rows));
+  load_kept_files(store, share, recipe);
+  return recipe;
+}
+
+LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error) {
+  lts_sql_begin(store, LTS_SQL_READ);
+  gint64 share = lts_sql_run(store, "SELECT share FROM recipes WHERE current");
+  if (!share)
+    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
+                                     _("%s: no link is recorded yet; record one with “ltoscope "
+                                       "record -- COMMAND”"),
+                                     store->path));
+  g_autoptr(LtsRecipe) recipe = lts_share_load_recipe(store, share);
+  return lts_sql_end(store, error) ? g_steal_pointer(&recipe) : NULL;
+}

@@ -1,0 +1,8 @@
+/* The workspace's tables and views, and the way from one format to the next. */
+#pragma once
+
+#include "core/store/sql.h"
+
+/* Checks that the file is a workspace, and brings it to today's format. With LTS_STORE_CREATE, an
+ * empty file becomes one. */
+gboolean lts_schema_prepare(LtsStore *store, LtsStoreAccess access, GError **error);

@@ -1,0 +1,69 @@
+#include "core/base/i18n.h"
+#include "core/store/builder.h"
+#include "core/store/schema.h"
+
+enum {
+  LOCK_WAIT_MILLISECONDS = 120 * 1000,
+};
+
+static void finalize_statement(gpointer statement) {
+  sqlite3_finalize(statement);
+}
+
+static gboolean check_path(const char *path, LtsStoreAccess access, GError **error) {
+  if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    return TRUE;
+  if (g_file_test(path, G_FILE_TEST_EXISTS))
+    return lts_fail(error, LTS_ERROR_WORKSPACE,
+                    _("%s: this is not a file, so it is no workspace; name one with -w"), path);
+  return access == LTS_STORE_CREATE ||
+         lts_fail(error, LTS_ERROR_WORKSPACE,
+                  _("%s: there is no such workspace; make it with “ltoscope record -- COMMAND”, or "
+                    "name another with -w"),
+                  path);
+}
+
+/* The journal is SQLite's plain one, not a write-ahead log: the workspace stays one file, can be
+ * read where nothing can be written, and a run's new pages go to the disk once. */
+static void connect_database(LtsStore *store, LtsStoreAccess access) {
+  /* An absolute path is never taken for ":memory:" or a URI. */
+  g_autofree char *folder = g_get_current_dir();
+  g_autofree char *file = g_path_is_absolute(store->path)
+                              ? g_strdup(store->path)
+                              : g_build_filename(folder, store->path, NULL);
+  int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+              (access == LTS_STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+  if (!lts_sql_check(store, sqlite3_open_v2(file, &store->database, flags, NULL)))
+    return;
+  sqlite3_busy_timeout(store->database, LOCK_WAIT_MILLISECONDS);
+  /* The file may come from anyone. */
+  sqlite3_db_config(store->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+  sqlite3_db_config(store->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+  sqlite3_db_config(store->database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+  lts_sql_run_script(store, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384");
+}
+
+LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error) {
+  if (!check_path(path, access, error))
+    return NULL;
+  g_autoptr(LtsStore) store = g_new0(LtsStore, 1);
+  store->path = g_strdup(path);
+  store->statements = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, finalize_statement);
+  connect_database(store, access);
+  if (!lts_schema_prepare(store, access, error))
+    return NULL;
+  lts_builder_bury_dead(store);
+  return g_steal_pointer(&store);
+}
+
+void lts_store_close(LtsStore *store) {
+  g_hash_table_unref(store->statements);
+  sqlite3_close(store->database);
+  g_clear_error(&store->failure);
+  g_free(store->path);
+  g_free(store);
+}
+
+const char *lts_store_get_path(const LtsStore *store) {
+  return store->path;
+}

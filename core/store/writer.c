@@ -1,0 +1,126 @@
+#include "core/store/writer.h"
+
+#include <stdlib.h>
+
+enum {
+  /* One statement for many rows costs a third of one for each. */
+  ROWS_PER_STATEMENT = 32,
+};
+
+typedef struct {
+  const char *insert;
+  const char *select;
+  GHashTable *ids;
+} Dictionary;
+
+struct LtsWriter {
+  LtsStore *store;
+  Dictionary names;
+  Dictionary texts;
+  GStringChunk *keys;
+  GArray *cells; /* gint64 */
+  guint n_columns;
+};
+
+LtsWriter *lts_writer_new(LtsStore *store) {
+  LtsWriter *writer = g_new(LtsWriter, 1);
+  *writer = (LtsWriter){
+      .store = store,
+      .names = {"INSERT OR IGNORE INTO names (name) VALUES (?)",
+                "SELECT id FROM names WHERE name = ?", g_hash_table_new(g_str_hash, g_str_equal)},
+      .texts = {"INSERT OR IGNORE INTO texts (text) VALUES (?)",
+                "SELECT id FROM texts WHERE text = ?", g_hash_table_new(g_str_hash, g_str_equal)},
+      .keys = g_string_chunk_new(1 << 16),
+      .cells = g_array_new(FALSE, FALSE, sizeof(gint64)),
+  };
+  return writer;
+}
+
+void lts_writer_free(LtsWriter *writer) {
+  g_hash_table_unref(writer->names.ids);
+  g_hash_table_unref(writer->texts.ids);
+  g_string_chunk_free(writer->keys);
+  g_array_unref(writer->cells);
+  g_free(writer);
+}
+
+LtsStore *lts_writer_get_store(const LtsWriter *writer) {
+  return writer->store;
+}
+
+static gint64 intern(LtsWriter *writer, Dictionary *dictionary, const char *text) {
+  gint64 id = (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(dictionary->ids, text));
+  if (id)
+    return id;
+  id = lts_sql_insert(writer->store, dictionary->insert, lts_sql_text(text));
+  if (!id)
+    id = lts_sql_run(writer->store, dictionary->select, lts_sql_text(text));
+  g_hash_table_insert(dictionary->ids, g_string_chunk_insert(writer->keys, text),
+                      GSIZE_TO_POINTER(id));
+  return id;
+}
+
+gint64 lts_writer_intern_name(LtsWriter *writer, const char *name) {
+  return intern(writer, &writer->names, name);
+}
+
+gint64 lts_writer_intern_text(LtsWriter *writer, const char *text) {
+  return text && *text ? intern(writer, &writer->texts, text) : LTS_SQL_NULL;
+}
+
+void lts_writer_add_cells(LtsWriter *writer, const gint64 *cells, guint n_cells) {
+  writer->n_columns = n_cells;
+  g_array_append_vals(writer->cells, cells, n_cells);
+}
+
+static int compare_keys(gconstpointer first, gconstpointer second) {
+  const gint64 *a = first;
+  const gint64 *b = second;
+  int column = a[1] != b[1] ? 1 : 2;
+  return (a[column] > b[column]) - (a[column] < b[column]);
+}
+
+static char *format_insert(const char *table, guint n_columns, guint n_rows) {
+  /* With OR FAIL, SQLite keeps no journal for undoing a single statement. */
+  GString *sql = g_string_new("INSERT OR FAIL INTO ");
+  g_string_append(g_string_append(sql, table), " VALUES");
+  for (guint row = 0; row < n_rows; row++) {
+    g_string_append(sql, row ? ",(?" : "(?");
+    for (guint column = 1; column < n_columns; column++)
+      g_string_append(sql, ",?");
+    g_string_append_c(sql, ')');
+  }
+  return g_string_free(sql, FALSE);
+}
+
+/* Inserts from cell `next` on, as long as there are `n_rows` rows left. */
+static void insert_in_steps(LtsWriter *writer, const char *table, guint n_rows, guint *next) {
+  guint step = n_rows * writer->n_columns;
+  if (*next + step > writer->cells->len)
+    return;
+  g_autofree char *sql = format_insert(table, writer->n_columns, n_rows);
+  g_auto(LtsRows) rows = lts_sql_query(writer->store, sql);
+  for (; rows.statement && *next + step <= writer->cells->len; *next += step) {
+    for (guint i = 0; i < step; i++) {
+      gint64 cell = g_array_index(writer->cells, gint64, *next + i);
+      if (cell == LTS_SQL_NULL)
+        sqlite3_bind_null(rows.statement, (int)i + 1);
+      else
+        sqlite3_bind_int64(rows.statement, (int)i + 1, cell);
+    }
+    lts_rows_next(&rows);
+    sqlite3_reset(rows.statement);
+  }
+}
+
+void lts_writer_flush(LtsWriter *writer, const char *table) {
+  if (writer->cells->len == 0)
+    return;
+  /* In the key's order, every row goes to the end of the table. */
+  qsort(writer->cells->data, writer->cells->len / writer->n_columns,
+        writer->n_columns * sizeof(gint64), compare_keys);
+  guint next = 0;
+  insert_in_steps(writer, table, ROWS_PER_STATEMENT, &next);
+  insert_in_steps(writer, table, 1, &next);
+  g_array_set_size(writer->cells, 0);
+}
