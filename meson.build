@@ -48,7 +48,9 @@ top_include = include_directories('.')
 subdir('core')
 subdir('app')
 subdir('data')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
 
 # Marks the build folder for core/base/paths.c.
 run_command('ln', '-sfn', meson.project_source_root() / 'data',
