@@ -1,6 +1,8 @@
 # A test is one C file, named after the behaviour's home in the source tree.
 tests = [
   'base/process',
+  'base/cache',
+  'settings/settings',
 ]
 
 support = declare_dependency(

@@ -1,4 +1,5 @@
 cli_sources = files(
   'cli.c',
   'main.c',
+  'cmd-cache.c',
 )
