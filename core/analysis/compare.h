@@ -1,0 +1,109 @@
+/* What changed from one run to another, and which decisions did it. */
+#pragma once
+
+#include "core/analysis/sample.h"
+#include "core/store/run.h"
+
+typedef enum {
+  LTS_METRIC_TEXT, /* The first three are sizes of the program, in bytes. */
+  LTS_METRIC_DATA,
+  LTS_METRIC_BSS,
+  LTS_METRIC_INSTRUCTIONS, /* The rest are costs of the build. */
+  LTS_METRIC_CPU,
+  LTS_METRIC_WALL,
+  LTS_METRIC_MEMORY,
+  LTS_N_METRICS,
+} LtsMetric;
+
+typedef enum {
+  LTS_CHANGE_NONE,
+  LTS_CHANGE_EXACT,       /* A size, which has no noise. */
+  LTS_CHANGE_CLEAR,       /* From 4σ. */
+  LTS_CHANGE_LIKELY,      /* From 3σ. */
+  LTS_CHANGE_NOISE,       /* The verdicts from here on mark no change. */
+  LTS_CHANGE_UNREPEATED,  /* Measured once, so the noise is unknown. */
+  LTS_CHANGE_REUSED,      /* A run reused backends, so its cost is not that of a build. */
+  LTS_CHANGE_UNAVAILABLE, /* The machine has no counters. */
+} LtsChangeVerdict;
+
+/* A run of `build --repeat` stands for its whole series. A sample is empty if its run reused
+ * backends or lacks the counter. */
+typedef struct {
+  LtsSample before;
+  LtsSample after;
+  double sigmas; /* NaN unless both were repeated. */
+  LtsChangeVerdict verdict;
+} LtsMetricChange;
+
+typedef struct {
+  char *name;   /* A knob, "mode", or a what-if such as "force-import=f". */
+  char *before; /* NULL if unset. */
+  char *after;
+} LtsSettingChange;
+
+typedef enum {
+  LTS_FLIP_IMPORT,    /* Only one run had the callee's body in the module. */
+  LTS_FLIP_THRESHOLD, /* The threshold moved past the cost. */
+  LTS_FLIP_COST,      /* The cost moved past the threshold. */
+  LTS_FLIP_RULE,      /* An attribute, a what-if or another rule decided. */
+  LTS_FLIP_CALLS,     /* One run has more such calls: another flip or an edit brought them. */
+} LtsFlipCause;
+
+/* The calls from one function to another in one backend, if the runs inline different numbers. */
+typedef struct {
+  const char *module;
+  const char *caller; /* Symbol names, not demangled. */
+  const char *callee;
+  guint64 caller_guid;
+  guint64 callee_guid;
+  guint n_before; /* How many were inlined. */
+  guint n_after;
+  LtsFlipCause cause;
+  /* Of the run that inlines fewer, and of the other: the import's size and threshold for
+   * LTS_FLIP_IMPORT (-1 if that run never considered it), else the inliner's cost and threshold. */
+  gint64 refused_cost, refused_threshold;
+  gint64 taken_cost, taken_threshold;
+} LtsFlip;
+
+/* A function or a module whose code differs in size. */
+typedef struct {
+  const char *module;
+  const char *name; /* NULL for a module. */
+  guint64 guid;
+  guint64 before; /* Bytes; 0 if it is not in that run's objects. */
+  guint64 after;
+  /* For a function, positions in `flips`: those in its own body; failing that, those in what it
+   * inlines; and if it came or went, those that inline it. */
+  GArray *flips;
+} LtsSizeChange;
+
+typedef struct {
+  LtsRun *before;
+  LtsRun *after;
+  GArray *settings; /* LtsSettingChange */
+  guint n_edited;   /* Modules whose bitcode differs, or that only one run has. */
+  LtsMetricChange metrics[LTS_N_METRICS];
+  GArray *modules;   /* LtsSizeChange, the largest change first. */
+  GArray *functions; /* The same. */
+  GArray *flips;     /* LtsFlip */
+  guint n_imports_gained;
+  guint n_imports_lost;
+  GStringChunk *text; /* Holds the names above. */
+} LtsComparison;
+
+LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
+                                GCancellable *cancellable, GError **error);
+void lts_comparison_free(LtsComparison *comparison);
+
+/* The words of JSON and the command line, which are not translated. */
+extern const char *const lts_metric_names[LTS_N_METRICS + 1];
+const char *lts_change_verdict_get_name(LtsChangeVerdict verdict);
+const char *lts_flip_cause_get_name(LtsFlipCause cause);
+
+/* Translated text. */
+const char *lts_metric_get_title(LtsMetric metric);
+char *lts_metric_format_sample(LtsMetric metric, LtsSample sample); /* "1.25 s ± 2.0%", or "–" */
+char *lts_metric_change_describe(const LtsMetricChange *change);    /* "+3.1%, clearly (5.2σ)" */
+char *lts_flip_describe(const LtsFlip *flip);                       /* One sentence. */
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsComparison, lts_comparison_free)
