@@ -80,9 +80,25 @@ void lts_cache_close(LtsCache *cache) {
   g_free(cache);
 }
 
+/* The seconds of an entry's modification time are its last use. The nanoseconds are a stamp made
+ * from its size, which any later write breaks, so one stat() vouches for an untouched file. */
+static long make_stamp(guint64 size) {
+  return (long)(lts_hash_data(&size, sizeof size).low % 1000000000);
+}
+
+static gboolean is_stamped(const struct stat *status) {
+  return status->st_mtim.tv_nsec == make_stamp((guint64)status->st_size);
+}
+
+static void stamp(int folder, const char *name, guint64 size) {
+  const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {time(NULL), make_stamp(size)}};
+  utimensat(folder, name, times, 0);
+}
+
+/* For an entry that is known to be sound. */
 static void count_use(LtsCache *cache, const char *name, const struct stat *status) {
-  if (g_get_real_time() / G_USEC_PER_SEC - status->st_mtime > USE_GRANULARITY_SECONDS)
-    utimensat(cache->root, name, NULL, 0);
+  if (!is_stamped(status) || time(NULL) - status->st_mtime > USE_GRANULARITY_SECONDS)
+    stamp(cache->root, name, (guint64)status->st_size);
 }
 
 static GBytes *read_whole(int file, gsize size) {
@@ -96,15 +112,12 @@ static GBytes *read_whole(int file, gsize size) {
   return g_bytes_new_take(data, (gsize)MAX(n_read, 0));
 }
 
-static GBytes *read_entry(LtsCache *cache, const char *name) {
+static GBytes *read_entry(LtsCache *cache, const char *name, struct stat *status) {
   int file = openat(cache->root, name, O_RDONLY | O_CLOEXEC);
   if (file < 0)
     return NULL;
-  struct stat status;
-  GBytes *bytes = fstat(file, &status) == 0 ? read_whole(file, (gsize)status.st_size) : NULL;
+  GBytes *bytes = fstat(file, status) == 0 ? read_whole(file, (gsize)status->st_size) : NULL;
   close(file);
-  if (bytes)
-    count_use(cache, name, &status);
   return bytes;
 }
 
@@ -142,8 +155,11 @@ static gboolean write_entry(LtsCache *cache, const char *name, GBytes *bytes, co
   if (file < 0)
     return lts_fail_errno(error, cache->path);
   gboolean whole = write_whole(file, data, size) && write_whole(file, (char *)seal, seal_size);
-  if (close(file) == 0 && whole && renameat(AT_FDCWD, draft, cache->root, name) == 0)
-    return TRUE;
+  if (close(file) == 0 && whole) {
+    stamp(AT_FDCWD, draft, size + seal_size);
+    if (renameat(AT_FDCWD, draft, cache->root, name) == 0)
+      return TRUE;
+  }
   lts_fail_errno(error, cache->path);
   unlink(draft);
   return FALSE;
@@ -152,20 +168,21 @@ static gboolean write_entry(LtsCache *cache, const char *name, GBytes *bytes, co
 gboolean lts_cache_save_file(LtsCache *cache, GBytes *bytes, LtsHash *content, GError **error) {
   *content = lts_hash_bytes(bytes);
   EntryName name = name_entry("files", *content);
-  g_autoptr(GBytes) present = read_entry(cache, name.text);
-  if (present && g_bytes_equal(present, bytes))
-    return TRUE;
-  return write_entry(cache, name.text, bytes, NULL, error);
+  return lts_cache_has_file(cache, *content) || write_entry(cache, name.text, bytes, NULL, error);
 }
 
 GBytes *lts_cache_load_file(LtsCache *cache, LtsHash content) {
   EntryName name = name_entry("files", content);
-  g_autoptr(GBytes) bytes = read_entry(cache, name.text);
-  if (!bytes || lts_hash_equal(lts_hash_bytes(bytes), content))
-    return g_steal_pointer(&bytes);
-  /* From now on it is missing for lts_cache_has_file() too. */
-  unlinkat(cache->root, name.text, 0);
-  return NULL;
+  struct stat status;
+  g_autoptr(GBytes) bytes = read_entry(cache, name.text, &status);
+  if (!bytes)
+    return NULL;
+  if (!lts_hash_equal(lts_hash_bytes(bytes), content)) {
+    unlinkat(cache->root, name.text, 0);
+    return NULL;
+  }
+  count_use(cache, name.text, &status);
+  return g_steal_pointer(&bytes);
 }
 
 gboolean lts_cache_has_file(LtsCache *cache, LtsHash content) {
@@ -173,6 +190,10 @@ gboolean lts_cache_has_file(LtsCache *cache, LtsHash content) {
   struct stat status;
   if (fstatat(cache->root, name.text, &status, 0) != 0)
     return FALSE;
+  if (!is_stamped(&status)) {
+    g_autoptr(GBytes) checked = lts_cache_load_file(cache, content);
+    return checked != NULL;
+  }
   count_use(cache, name.text, &status);
   return TRUE;
 }
@@ -196,7 +217,8 @@ gboolean lts_cache_save_note(LtsCache *cache, LtsHash key, GBytes *value, GError
 
 GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key) {
   EntryName name = name_entry("notes", key);
-  g_autoptr(GBytes) bytes = read_entry(cache, name.text);
+  struct stat status;
+  g_autoptr(GBytes) bytes = read_entry(cache, name.text, &status);
   if (!bytes || g_bytes_get_size(bytes) < sizeof(LtsHash))
     return NULL;
   const char *data = g_bytes_get_data(bytes, NULL);
@@ -204,5 +226,6 @@ GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key) {
   LtsHash seal = seal_note(key, data, size);
   if (memcmp(data + size, &seal, sizeof seal) != 0)
     return NULL;
+  count_use(cache, name.text, &status);
   return g_bytes_new_from_bytes(bytes, 0, size);
 }

@@ -20,7 +20,7 @@ void lts_cache_close(LtsCache *cache);
 gboolean lts_cache_save_file(LtsCache *cache, GBytes *bytes, LtsHash *content, GError **error);
 /* NULL if the file is missing or damaged. Counts as a use. */
 GBytes *lts_cache_load_file(LtsCache *cache, LtsHash content);
-/* Whether the file is there, without reading it. Counts as a use. */
+/* Whether the file is there and has not been written to, without reading it. Counts as a use. */
 gboolean lts_cache_has_file(LtsCache *cache, LtsHash content);
 /* An absolute path, for hard links and other processes. Never write through it. */
 char *lts_cache_dup_file_path(LtsCache *cache, LtsHash content);

@@ -39,13 +39,14 @@ static void test_a_damaged_entry_is_missing_until_saved_again(void) {
   g_autoptr(LtsCache) cache = lts_cache_open(NULL);
   g_autoptr(GBytes) bytes = make_content('a', 100);
   LtsHash read_first = save(cache, 'a', 100);
+  LtsHash never_read = save(cache, 'c', 100);
   save(cache, 'b', 100);
   g_assert_true(lts_cache_save_note(cache, read_first, bytes, NULL));
   lts_project_run(project, "for entry in ../cache/ltoscope/{files,notes}/*; do\n"
                            "  chmod u+w $entry; printf x 1<>$entry; done");
   g_assert_null(lts_cache_load_note(cache, read_first));
   g_assert_null(lts_cache_load_file(cache, read_first));
-  g_assert_false(lts_cache_has_file(cache, read_first));
+  g_assert_false(lts_cache_has_file(cache, never_read));
   g_autoptr(GBytes) repaired = lts_cache_load_file(cache, save(cache, 'b', 100));
   g_assert_nonnull(repaired);
 }
