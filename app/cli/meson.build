@@ -2,4 +2,5 @@ cli_sources = files(
   'cli.c',
   'main.c',
   'cmd-cache.c',
+  'table.c',
 )

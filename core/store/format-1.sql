@@ -88,6 +88,14 @@ CREATE TABLE inline_rows (
   PRIMARY KEY (share, callee, position)
 ) WITHOUT ROWID;
 
+-- What a refused call costs when LLVM counts to the end. These rows are added on demand, a module
+-- at a time; `position` is that of inline_rows. `verdict` is NULL where the count was not repeatable.
+CREATE TABLE whole_cost_rows (
+  run INTEGER, module INTEGER, position INTEGER, verdict INTEGER, cost INTEGER, threshold INTEGER,
+  reason TEXT,
+  PRIMARY KEY (run, module, position)
+) WITHOUT ROWID;
+
 CREATE TABLE emitted_rows (
   share INTEGER, name INTEGER, position INTEGER, guid INTEGER, bytes INTEGER, is_function INTEGER,
   PRIMARY KEY (share, name, position)

@@ -1,5 +1,6 @@
 core_sources += files(
   'builder.c',
+  'delete.c',
   'load-run.c',
   'outcomes.c',
   'recipe.c',

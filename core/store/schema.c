@@ -15,7 +15,7 @@ static const char *const migrations[] = {
 
 #define LATEST_FORMAT ((gint64)G_N_ELEMENTS(migrations))
 
-static void run_resource(LtsStore *store, const char *name) {
+void lts_schema_run_script(LtsStore *store, const char *name) {
   g_autoptr(GBytes) script =
       g_resource_lookup_data(lts_schema_get_resource(), name, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   lts_sql_run_script(store, g_bytes_get_data(script, NULL));
@@ -48,8 +48,8 @@ static gboolean migrate(LtsStore *store, LtsStoreAccess access, GError **error) 
   lts_sql_begin(store, LTS_SQL_WRITE);
   /* Another process may have done the work while this one waited for the lock. */
   for (gint64 format = read_format(store, access); format < LATEST_FORMAT; format++)
-    run_resource(store, migrations[format]);
-  run_resource(store, "/views.sql");
+    lts_schema_run_script(store, migrations[format]);
+  lts_schema_run_script(store, "/views.sql");
   g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                            APPLICATION_ID, (int)LATEST_FORMAT);
   lts_sql_run_script(store, stamp);

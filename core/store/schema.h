@@ -6,3 +6,6 @@
 /* Checks that the file is a workspace, and brings it to today's format. With LTS_STORE_CREATE, an
  * empty file becomes one. */
 gboolean lts_schema_prepare(LtsStore *store, LtsStoreAccess access, GError **error);
+
+/* Runs one of this folder's .sql files, such as "/sweep.sql". */
+void lts_schema_run_script(LtsStore *store, const char *name);

@@ -88,6 +88,10 @@ SELECT m.run, m.module, a.name AS caller, b.name AS callee, i.inlined, i.cost, i
   i.line, i.col,
   (SELECT word FROM verdicts WHERE verdict = i.verdict) AS verdict,
   (SELECT partial FROM verdicts WHERE verdict = i.verdict) AS cost_is_partial,
+  (SELECT cost FROM whole_cost_rows
+   WHERE run = m.run AND module = m.position AND position = i.position) AS whole_cost,
+  (SELECT threshold FROM whole_cost_rows
+   WHERE run = m.run AND module = m.position AND position = i.position) AS whole_threshold,
   coalesce(a.demangled, a.name) AS caller_demangled,
   coalesce(b.demangled, b.name) AS callee_demangled,
   i.caller_guid, i.callee_guid

@@ -1,0 +1,17 @@
+/* From a command's arguments to its workspace and its runs. */
+#pragma once
+
+#include "app/cli/cli.h"
+#include "core/store/run.h"
+
+/* The workspace that -w names, which must exist. */
+LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error);
+
+/* Reads RUN: a number from 1, or `latest`. NULL, as for an argument left out, is the latest too. */
+gboolean lts_cli_parse_run(const char *text, gint64 *id, GError **error);
+/* Both of the above, then the run. `store` is set even if there is no such run. */
+LtsRun *lts_cli_load_run(const LtsCli *cli, const char *text, LtsStore **store, GError **error);
+
+/* The members that describe a run, in every command's JSON. */
+void lts_cli_add_run_json(JsonBuilder *json, const LtsRunInfo *info);
+void lts_cli_add_usage_json(JsonBuilder *json, const LtsUsage *usage);
