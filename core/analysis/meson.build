@@ -1,2 +1,5 @@
 core_sources += files(
+  'callers.c',
+  'predict.c',
+  'treemap.c',
 )
