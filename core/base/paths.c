@@ -40,6 +40,10 @@ char *lts_paths_dup_llvm_tool(const char *name) {
   return g_build_filename(LTS_LLVM_BINDIR, name, NULL);
 }
 
+char *lts_path_resolve(const char *directory, const char *path) {
+  return g_path_is_absolute(path) ? g_strdup(path) : g_strconcat(directory, "/", path, NULL);
+}
+
 void lts_paths_bind_locale(void) {
   (void)setlocale(LC_ALL, "");
   g_autofree char *folder = locate("po", LTS_LOCALEDIR, NULL);

@@ -13,5 +13,8 @@ char *lts_paths_dup_data(const char *name);
 /* A tool of the LLVM that ltoscope was built with: "ld.lld", "clang", "llvm-profdata", ... */
 char *lts_paths_dup_llvm_tool(const char *name);
 
+/* `path` as seen from `directory`. It leaves `..` alone, since that may follow a symbolic link. */
+char *lts_path_resolve(const char *directory, const char *path);
+
 /* Sets the locale from the environment and finds the translations. Call it first in main(). */
 void lts_paths_bind_locale(void);

@@ -1,7 +1,7 @@
 /* What a linker's arguments mean for LTO. */
 #pragma once
 
-#include "core/base/error.h"
+#include "core/capture/arguments.h"
 #include "core/settings/settings.h"
 
 typedef enum {
@@ -38,7 +38,10 @@ typedef struct {
 } LtsLinkLine;
 
 /* Refuses, by name, an option that changes the code and that ltoscope does not honour. */
-LtsLinkLine *lts_link_line_parse(const char *const *arguments, GError **error);
+LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error);
 void lts_link_line_free(LtsLinkLine *line);
+
+/* Whether the argument sets a knob, and to what. */
+gboolean lts_link_line_find_knob(const LtsArgument *argument, LtsKnob *knob, const char **value);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsLinkLine, lts_link_line_free)

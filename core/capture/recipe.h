@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/hash.h"
 
 /* An input that the user's build deletes after linking. */
 typedef struct {
@@ -20,7 +21,13 @@ typedef struct {
   GPtrArray *kept; /* LtsKeptFile */
 } LtsRecipe;
 
+/* With nothing set, and nothing kept. */
+LtsRecipe *lts_recipe_new(void);
+void lts_recipe_keep(LtsRecipe *recipe, const char *path, GBytes *content);
 void lts_recipe_free(LtsRecipe *recipe);
+
+/* Adds what makes the link this link: its directory and its arguments. */
+void lts_recipe_hash_link(const LtsRecipe *recipe, LtsHasher *hasher);
 
 /* Names this user on this machine, to compare with a recipe's `owner`. */
 char *lts_recipe_dup_current_owner(void);

@@ -4,25 +4,8 @@
 
 #include "core/base/cache.h"
 #include "core/base/usage.h"
+#include "core/capture/input.h"
 #include "core/capture/recipe.h"
-
-typedef enum {
-  LTS_INPUT_BITCODE,
-  LTS_INPUT_NATIVE,
-  LTS_INPUT_FAT, /* A native object with bitcode inside. */
-  LTS_INPUT_ARCHIVE,
-  LTS_INPUT_THIN_ARCHIVE,
-  LTS_INPUT_SHARED,
-  LTS_INPUT_OTHER, /* Scripts, symbol lists, profiles. */
-} LtsInputKind;
-
-/* A file that the link reads. */
-typedef struct {
-  char *path; /* As lld names it: absolute, or relative to the recipe's directory. */
-  LtsInputKind kind;
-  LtsHash content; /* Names the copy in the cache. */
-  guint64 size;
-} LtsInput;
 
 /* Where a module's bitcode is: a stretch of a file in the cache. */
 typedef struct {
@@ -50,8 +33,5 @@ typedef struct {
 LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
                                GError **error);
 void lts_snapshot_free(LtsSnapshot *snapshot);
-
-/* An empty array that frees its LtsInput elements. */
-GPtrArray *lts_input_array_new(void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsSnapshot, lts_snapshot_free)

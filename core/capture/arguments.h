@@ -1,0 +1,54 @@
+/* A linker's arguments, split as lld splits them, each with the part that it plays for us. */
+#pragma once
+
+#include "core/base/error.h"
+
+typedef enum {
+  LTS_ARGUMENT_PLAIN,     /* lld's business. It is passed on as it is. */
+  LTS_ARGUMENT_INPUT,     /* An object, a library or a script, named without an option. */
+  LTS_ARGUMENT_BLOB,      /* An input under `-b binary`. Its path names its symbols. */
+  LTS_ARGUMENT_SCRIPT,    /* The value is a linker script, perhaps in a library folder. */
+  LTS_ARGUMENT_FILE,      /* The value is another file that lld reads. */
+  LTS_ARGUMENT_LTO_FILE,  /* The value is a file that LLVM reads, unknown to lld. */
+  LTS_ARGUMENT_LIBRARY,   /* -l */
+  LTS_ARGUMENT_FOLDER,    /* -L */
+  LTS_ARGUMENT_SYSROOT,   /* --sysroot */
+  LTS_ARGUMENT_OUTPUT,    /* -o */
+  LTS_ARGUMENT_REPORT,    /* Asks for a side output, such as a map. */
+  LTS_ARGUMENT_NO_EFFECT, /* Caches, job counts and the like: no output depends on it. */
+  LTS_ARGUMENT_LLVM,      /* The value is an option of LLVM's. */
+  LTS_ARGUMENT_KNOB,      /* One of lld's own options that is a knob. */
+  LTS_ARGUMENT_REFUSED,   /* Changes the code in a way that ltoscope does not follow. */
+} LtsArgumentRole;
+
+/* Its text is borrowed from the words that were split. */
+typedef struct {
+  LtsArgumentRole role;
+  const char *name;      /* One spelling for all aliases, without dashes; "" if we have no use. */
+  const char *word;      /* As written. */
+  const char *next_word; /* The second word, if it has two. */
+  const char *value;     /* The tail of its last word; NULL for a flag. */
+} LtsArgument;
+
+/* Returns an array of LtsArgument. */
+GArray *lts_arguments_split(const char *const *words, GError **error);
+
+/* The value of the last option of that name, or NULL. */
+const char *lts_arguments_get_last(GArray *arguments, const char *name);
+/* Whether `name` comes after the last `no-name`; `usual` if neither is there. */
+gboolean lts_arguments_get_flag(GArray *arguments, const char *name, gboolean usual);
+const char *lts_arguments_get_output(GArray *arguments);
+
+/* The tail of the argument that may name a file that the link reads, or NULL. */
+const char *lts_argument_get_path(const LtsArgument *argument);
+
+/* Whether it only says where outputs go, or how to go about the work. */
+gboolean lts_argument_is_incidental(const LtsArgument *argument);
+
+/* The argument as it was written. */
+char *lts_argument_dup_text(const LtsArgument *argument);
+
+/* Adds the argument's words to `command`. If `tail` is one of its tails, `prefix` goes before it.
+ */
+void lts_argument_append(const LtsArgument *argument, const char *tail, const char *prefix,
+                         GStrvBuilder *command);

@@ -1,0 +1,176 @@
+#include "core/capture/linked-files.h"
+
+#include "core/base/i18n.h"
+#include "core/capture/archive.h"
+#include "core/capture/resolution.h"
+
+#include <string.h>
+
+typedef struct {
+  LtsCache *cache;
+  GHashTable *inputs;   /* From path to LtsInput. */
+  GHashTable *archives; /* From path to GBytes, for those whose members are listed. */
+  GHashTable *members;  /* From lld's name to Place. */
+} Locator;
+
+/* A stretch of an input. */
+typedef struct {
+  char *name;
+  const LtsInput *input;
+  guint64 offset;
+  guint64 size;
+} Place;
+
+static void free_place(gpointer place) {
+  g_free(((Place *)place)->name);
+  g_free(place);
+}
+
+static void free_file(gpointer data) {
+  LtsLinkedFile *file = data;
+  g_free(file->name);
+  g_free(file->link_name);
+  g_bytes_unref(file->resolution);
+  g_free(file);
+}
+
+/* `twins` counts the members of each name so far. */
+static void list_member(Locator *locator, const LtsInput *archive, const LtsMember *member,
+                        GHashTable *twins) {
+  const char *slash = strrchr(member->name, '/');
+  const char *base = slash ? slash + 1 : member->name;
+  guint number = GPOINTER_TO_UINT(g_hash_table_lookup(twins, base)) + 1;
+  g_hash_table_insert(twins, (gpointer)base, GUINT_TO_POINTER(number));
+
+  Place place = {.input = archive, .offset = member->offset, .size = member->size};
+  if (archive->kind == LTS_INPUT_THIN_ARCHIVE) {
+    g_autofree char *path = lts_archive_dup_member_path(archive->path, member);
+    const LtsInput *input = g_hash_table_lookup(locator->inputs, path);
+    if (!input)
+      return;
+    place = (Place){.input = input, .size = input->size};
+  }
+  place.name = number == 1 ? g_strdup_printf("%s(%s)", archive->path, base)
+                           : g_strdup_printf("%s(%s#%u)", archive->path, base, number);
+  g_hash_table_insert(
+      locator->members,
+      g_strdup_printf("%s(%s at %" G_GUINT64_FORMAT ")", archive->path, base, member->header),
+      g_memdup2(&place, sizeof place));
+}
+
+static gboolean list_members(Locator *locator, const LtsInput *archive, GError **error) {
+  GBytes *bytes = lts_input_load(archive, locator->cache, error);
+  if (!bytes)
+    return FALSE;
+  g_hash_table_insert(locator->archives, archive->path, bytes);
+  g_autoptr(GArray) members = lts_archive_read_members(bytes, archive->path, error);
+  g_autoptr(GHashTable) twins = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint i = 0; members && i < members->len; i++)
+    list_member(locator, archive, &g_array_index(members, LtsMember, i), twins);
+  return members != NULL;
+}
+
+/* Any parenthesis in `ARCHIVE(MEMBER at OFFSET)` could be the one that ends the archive's path. */
+static const Place *find_member(Locator *locator, const char *name, GError **error) {
+  for (const char *end = strchr(name, '('); end; end = strchr(end + 1, '(')) {
+    g_autofree char *path = g_strndup(name, (gsize)(end - name));
+    const LtsInput *input = g_hash_table_lookup(locator->inputs, path);
+    if (input && (input->kind == LTS_INPUT_ARCHIVE || input->kind == LTS_INPUT_THIN_ARCHIVE) &&
+        !g_hash_table_contains(locator->archives, path) && !list_members(locator, input, error))
+      return NULL;
+  }
+  const Place *place = g_hash_table_lookup(locator->members, name);
+  if (!place)
+    lts_fail(error, LTS_ERROR_INPUT, _("%s: lld links this module, but no input holds it"), name);
+  return place;
+}
+
+static gboolean find_bitcode(Locator *locator, const Place *place, LtsBitcode *bitcode,
+                             GError **error) {
+  const LtsInput *input = place->input;
+  *bitcode = (LtsBitcode){input->content, place->offset, place->size, input->content};
+  if (input->kind == LTS_INPUT_BITCODE)
+    return TRUE;
+  GBytes *archive = g_hash_table_lookup(locator->archives, input->path);
+  g_autoptr(GBytes) bytes =
+      archive ? g_bytes_ref(archive) : lts_input_load(input, locator->cache, error);
+  if (!bytes)
+    return FALSE;
+  const guint8 *data = g_bytes_get_data(bytes, NULL);
+  lts_input_narrow_to_bitcode(data, &bitcode->offset, &bitcode->size);
+  bitcode->content = lts_hash_data(data + bitcode->offset, bitcode->size);
+  return TRUE;
+}
+
+static gboolean locate_file(Locator *locator, const LtsResolvedFile *resolved, GPtrArray *files,
+                            GError **error) {
+  const LtsInput *input = g_hash_table_lookup(locator->inputs, resolved->name);
+  Place whole = {.name = resolved->name, .input = input, .size = input ? input->size : 0};
+  const Place *place = input ? &whole : find_member(locator, resolved->name, error);
+  LtsBitcode bitcode;
+  if (!place || !find_bitcode(locator, place, &bitcode, error))
+    return FALSE;
+  LtsLinkedFile *file = g_new(LtsLinkedFile, 1);
+  *file = (LtsLinkedFile){.name = g_strdup(place->name),
+                          .link_name = g_strdup(resolved->name),
+                          .bitcode = bitcode,
+                          .resolution = g_bytes_ref(resolved->symbols)};
+  g_ptr_array_add(files, file);
+  return TRUE;
+}
+
+GPtrArray *lts_linked_files_locate(GPtrArray *resolution, GPtrArray *inputs, LtsCache *cache,
+                                   GError **error) {
+  g_autoptr(GHashTable) by_path = lts_input_array_index(inputs);
+  g_autoptr(GHashTable) archives =
+      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
+  g_autoptr(GHashTable) members =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_place);
+  Locator locator = {.cache = cache, .inputs = by_path, .archives = archives, .members = members};
+  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
+  for (guint i = 0; i < resolution->len; i++)
+    if (!locate_file(&locator, resolution->pdata[i], files, error))
+      return NULL;
+  return g_steal_pointer(&files);
+}
+
+/* In a note, each of these is followed by the two names, with their NULs, and the resolution. */
+typedef struct {
+  LtsBitcode bitcode;
+  guint64 resolution_size;
+} Packed;
+
+GBytes *lts_linked_files_pack(GPtrArray *files) {
+  GString *note = g_string_new(NULL);
+  for (guint i = 0; i < files->len; i++) {
+    const LtsLinkedFile *file = files->pdata[i];
+    Packed packed = {file->bitcode, g_bytes_get_size(file->resolution)};
+    g_string_append_len(note, (const char *)&packed, sizeof packed);
+    g_string_append_c(g_string_append(note, file->name), '\0');
+    g_string_append_c(g_string_append(note, file->link_name), '\0');
+    g_string_append_len(note, g_bytes_get_data(file->resolution, NULL),
+                        (gssize)packed.resolution_size);
+  }
+  return g_string_free_to_bytes(note);
+}
+
+GPtrArray *lts_linked_files_unpack(GBytes *note) {
+  GPtrArray *files = g_ptr_array_new_with_free_func(free_file);
+  gsize size;
+  const char *data = g_bytes_get_data(note, &size);
+  for (gsize at = 0; at < size;) {
+    Packed packed;
+    memcpy(&packed, data + at, sizeof packed);
+    at += sizeof packed;
+    LtsLinkedFile *file = g_new(LtsLinkedFile, 1);
+    file->bitcode = packed.bitcode;
+    file->name = g_strdup(data + at);
+    at += strlen(file->name) + 1;
+    file->link_name = g_strdup(data + at);
+    at += strlen(file->link_name) + 1;
+    file->resolution = g_bytes_new_from_bytes(note, at, packed.resolution_size);
+    at += packed.resolution_size;
+    g_ptr_array_add(files, file);
+  }
+  return files;
+}
