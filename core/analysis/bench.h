@@ -1,6 +1,7 @@
 /* The user's benchmark: a shell command that scores a program. */
 #pragma once
 
+#include "core/analysis/sample.h"
 #include "core/base/cache.h"
 #include "core/capture/recipe.h"
 
@@ -30,5 +31,16 @@ void lts_bench_free(LtsBench *bench);
 /* Scores a program in the cache once. LTS_ERROR_TOOL means that this program failed it. */
 gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
                        GError **error);
+
+/* How often to run each program: as the spec says, or else by how much `trial` varies. */
+guint lts_bench_count_rounds(const LtsBenchSpec *spec, LtsSample trial);
+/* Whether scores vary so little that one of them tells the mean, as instruction counts do. */
+gboolean lts_bench_is_steady(LtsSample scores);
+/* Changes when a file that the command names is written to. */
+LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec);
+
+char *lts_score_format(LtsScoreKind kind, LtsSample scores);
+/* 0.01 if `score` is 1% slower than `baseline`. */
+double lts_score_get_slowdown(LtsScoreKind kind, double baseline, double score);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsBench, lts_bench_free)

@@ -1,6 +1,7 @@
 /* What changed from one run to another, and which decisions did it. */
 #pragma once
 
+#include "core/analysis/names.h"
 #include "core/analysis/sample.h"
 #include "core/store/run.h"
 
@@ -36,7 +37,7 @@ typedef struct {
 } LtsMetricChange;
 
 typedef struct {
-  char *name;   /* A knob, "mode", or a what-if such as "force-import=f". */
+  char *name;   /* A knob, "mode" or "what-ifs". */
   char *before; /* NULL if unset. */
   char *after;
 } LtsSettingChange;
@@ -51,7 +52,7 @@ typedef enum {
 
 /* The calls from one function to another in one backend, if the runs inline different numbers. */
 typedef struct {
-  const char *module;
+  const char *module; /* NULL if a run compiles modules in groups. */
   const char *caller; /* Symbol names, not demangled. */
   const char *callee;
   guint64 caller_guid;
@@ -63,7 +64,7 @@ typedef struct {
    * LTS_FLIP_IMPORT (-1 if that run never considered it), else the inliner's cost and threshold. */
   gint64 refused_cost, refused_threshold;
   gint64 taken_cost, taken_threshold;
-} LtsFlip;
+} LtsFlippedCall;
 
 /* A function or a module whose code differs in size. */
 typedef struct {
@@ -72,8 +73,8 @@ typedef struct {
   guint64 guid;
   guint64 before; /* Bytes; 0 if it is not in that run's objects. */
   guint64 after;
-  /* For a function, positions in `flips`: those in its own body; failing that, those in what it
-   * inlines; and if it came or went, those that inline it. */
+  /* For a function, positions in `flips`: those in its own body or, failing that, in what it
+   * inlines. If it came or went, those that inline it. The weightiest is first. */
   GArray *flips;
 } LtsSizeChange;
 
@@ -85,7 +86,7 @@ typedef struct {
   LtsMetricChange metrics[LTS_N_METRICS];
   GArray *modules;   /* LtsSizeChange, the largest change first. */
   GArray *functions; /* The same. */
-  GArray *flips;     /* LtsFlip */
+  GArray *flips;     /* LtsFlippedCall */
   guint n_imports_gained;
   guint n_imports_lost;
   GStringChunk *text; /* Holds the names above. */
@@ -104,6 +105,7 @@ const char *lts_flip_cause_get_name(LtsFlipCause cause);
 const char *lts_metric_get_title(LtsMetric metric);
 char *lts_metric_format_sample(LtsMetric metric, LtsSample sample); /* "1.25 s ± 2.0%", or "–" */
 char *lts_metric_change_describe(const LtsMetricChange *change);    /* "+3.1%, clearly (5.2σ)" */
-char *lts_flip_describe(const LtsFlip *flip);                       /* One sentence. */
+char *lts_flipped_call_describe(const LtsFlippedCall *flip,
+                                const LtsNames *names); /* A sentence. */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsComparison, lts_comparison_free)

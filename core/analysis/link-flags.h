@@ -22,6 +22,9 @@ typedef struct {
 } LtsLinkFlags;
 
 /* LTS_ERROR_UNSUPPORTED, with the reason, for settings that no flags reproduce. */
+gboolean lts_link_flags_can_reproduce(const LtsSettings *settings, GError **error);
+
+/* Fails in the same way. */
 LtsLinkFlags *lts_link_flags_new(const LtsRecipe *recipe, const LtsSettings *settings,
                                  LtsBuildSystem system, GError **error);
 void lts_link_flags_free(LtsLinkFlags *flags);

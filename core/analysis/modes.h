@@ -29,7 +29,7 @@ typedef struct {
 typedef void (*LtsModeFunc)(LtsMode mode, gpointer data);
 
 /* Blocks. The mode of `build->settings` is ignored. `on_mode` is optional, and gets `build->data`.
- * A mode that fails has its `failure`; it is an error only if all do. */
+ * A mode that fails has its `failure`; it is an error only if none builds. */
 LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const LtsBenchSpec *bench,
                                 LtsModeFunc on_mode, GCancellable *cancellable, GError **error);
 void lts_mode_table_free(LtsModeTable *table);

@@ -1,7 +1,8 @@
 /* Repeated measurements of one thing, and whether two such samples differ by more than noise. */
 #pragma once
 
-#include <glib.h>
+#include "core/base/format.h"
+#include "core/base/json.h"
 
 #define LTS_SIGMAS_LIKELY 3
 #define LTS_SIGMAS_CLEAR 4
@@ -24,3 +25,8 @@ double lts_sample_get_margin(LtsSample sample);
  * normal variable is as unlikely. It is at most 8, and NaN below two measurements on either side.
  * `drift` is the share by which a mean may be off in ways that its own sample cannot show. */
 double lts_sample_count_sigmas(LtsSample a, LtsSample b, double drift);
+
+/* "1.25 s ± 2.0%", given the mean as text; "–" for an empty sample. */
+char *lts_sample_format(LtsSample sample, LtsFigure mean);
+/* An object with `n`, `mean`, `deviation` and `margin`; null for an empty sample. */
+void lts_sample_add_json(JsonBuilder *json, const char *name, LtsSample sample);

@@ -1,0 +1,125 @@
+#include "core/analysis/modes.h"
+
+#include "core/analysis/trial.h"
+
+static double get_backend_seconds(const LtsRun *run, LtsModuleId module) {
+  double seconds = 0;
+  for (LtsStep step = 0; step < LTS_N_STEPS; step++)
+    seconds += run->backends[module].steps[step].wall_seconds;
+  return seconds;
+}
+
+static double get_seconds_outside_backends(const LtsRun *run) {
+  double seconds = run->info->usage.wall_seconds;
+  for (guint i = 0; i < run->phases->len; i++) {
+    const LtsPhase *phase = &g_array_index(run->phases, LtsPhase, i);
+    if (g_str_equal(phase->name, "backends"))
+      seconds -= phase->usage.wall_seconds;
+  }
+  return seconds;
+}
+
+/* The backends that an edit to one module starts. */
+typedef struct {
+  double sum;
+  double longest;
+  guint last; /* The backend that was added last, counted from 1. */
+} Rebuild;
+
+static void add_backend(Rebuild *rebuild, LtsModuleId leader, double seconds) {
+  if (rebuild->last == leader + 1)
+    return;
+  *rebuild = (Rebuild){rebuild->sum + seconds, MAX(rebuild->longest, seconds), leader + 1};
+}
+
+static void add_readers(const LtsRun *run, LtsModuleId module, Rebuild *rebuilds) {
+  LtsModuleId leader = run->backends[module].leader;
+  double seconds = get_backend_seconds(run, leader);
+  add_backend(&rebuilds[module], leader, seconds);
+  const LtsImportList *imports = &run->link->imports[module];
+  for (guint i = 0; i < imports->n_entries; i++)
+    if (lts_import_is_taken(&imports->entries[i]))
+      add_backend(&rebuilds[run->link->index->defs[imports->entries[i].copy].module], leader,
+                  seconds);
+}
+
+/* An edit throughout a module rebuilds the backend that compiles it and all that import from it. */
+static double estimate_edit(const LtsRun *run) {
+  guint n_modules = run->info->n_modules;
+  g_autofree Rebuild *rebuilds = g_new0(Rebuild, n_modules);
+  for (LtsModuleId leader = 0; leader < n_modules; leader++)
+    for (LtsModuleId module = 0; module < n_modules; module++)
+      if (run->backends[module].leader == leader)
+        add_readers(run, module, rebuilds);
+  double total = 0;
+  for (guint i = 0; i < n_modules; i++)
+    total += MAX(rebuilds[i].longest, rebuilds[i].sum / MAX(run->info->jobs, 1));
+  return get_seconds_outside_backends(run) + total / MAX(n_modules, 1);
+}
+
+static gboolean build_mode(LtsTrials *trials, LtsBuild build, LtsMode mode, LtsModeResult *result,
+                           GError **error) {
+  g_autoptr(LtsSettings) settings = lts_settings_copy(build.settings);
+  settings->mode = mode;
+  build.settings = settings;
+  build.label = build.label ? build.label : "modes";
+  build.fresh = TRUE;
+  g_autoptr(LtsRunInfo) info = NULL;
+  if (!lts_trials_build(trials, &build, &info, &result->failure, error))
+    return FALSE;
+  g_autoptr(LtsRun) run = info ? lts_store_load_run(trials->store, info->id, error) : NULL;
+  if (!run)
+    return info == NULL;
+  double longest = 0;
+  for (LtsModuleId module = 0; module < info->n_modules; module++)
+    longest = MAX(longest, get_backend_seconds(run, module));
+  *result = (LtsModeResult){.run = info->id,
+                            .program = info->program,
+                            .text_bytes = info->text_bytes,
+                            .data_bytes = info->data_bytes,
+                            .wall_seconds = info->usage.wall_seconds,
+                            .cpu_seconds = info->usage.cpu_seconds,
+                            .serial_seconds = get_seconds_outside_backends(run) + longest,
+                            .peak_rss_bytes = info->usage.peak_rss_bytes,
+                            .edit_seconds = estimate_edit(run)};
+  return TRUE;
+}
+
+static gboolean score_modes(LtsTrials *trials, const LtsBenchSpec *bench, LtsModeTable *table,
+                            GError **error) {
+  for (guint round = 0; round < lts_bench_count_rounds(bench, table->modes[0].score); round++)
+    for (LtsMode turn = 0; turn < LTS_N_MODES; turn++) {
+      LtsModeResult *result = &table->modes[round % 2 ? LTS_N_MODES - 1 - turn : turn];
+      if (!result->failure &&
+          !lts_trials_score(trials, result->program, &result->score, &result->failure, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const LtsBenchSpec *bench,
+                                LtsModeFunc on_mode, GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsTrials) trials = lts_trials_new(store, build->recipe, bench, cancellable, error);
+  if (!trials)
+    return NULL;
+  g_autoptr(LtsModeTable) table = g_new0(LtsModeTable, 1);
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++) {
+    if (on_mode)
+      on_mode(mode, build->data);
+    if (!build_mode(trials, *build, mode, &table->modes[mode], error))
+      return NULL;
+  }
+  if (trials->bench && !score_modes(trials, bench, table, error))
+    return NULL;
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
+    if (table->modes[mode].run)
+      return g_steal_pointer(&table);
+  lts_fail(error, LTS_ERROR_TOOL, "%s", table->modes[LTS_MODE_THIN].failure);
+  return NULL;
+}
+
+void lts_mode_table_free(LtsModeTable *table) {
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
+    g_free(table->modes[mode].failure);
+  g_free(table);
+}
