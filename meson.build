@@ -24,6 +24,7 @@ add_project_arguments(
 
 gio = dependency('gio-unix-2.0', version: '>= 2.74')
 json_glib = dependency('json-glib-1.0')
+libarchive = dependency('libarchive')
 sqlite = dependency('sqlite3')
 xxhash = dependency('libxxhash')
 libm = cc.find_library('m')

@@ -2,3 +2,14 @@
 subdir('cli')
 
 cli = executable('ltoscope', cli_sources, dependencies: core, install: true)
+
+# It is loaded into other people's programs, which have no sanitizer's runtime.
+preload = shared_module(
+  'ltoscope-preload',
+  'preload/preload.c',
+  name_prefix: '',
+  include_directories: top_include,
+  override_options: ['b_sanitize=none', 'b_coverage=false'],
+  install: true,
+  install_dir: pkglibexecdir,
+)

@@ -9,7 +9,7 @@ subdir('backend')
 subdir('store')
 subdir('analysis')
 
-core_libraries = [gio, json_glib, sqlite, xxhash, libm]
+core_libraries = [gio, json_glib, libarchive, sqlite, xxhash, libm]
 core_library = static_library(
   'ltoscope',
   core_sources,

@@ -6,6 +6,7 @@
 
 // clang-format off
 #define LTS_COMMANDS(X) \
+  X(record) \
   X(cache) \
   /* end */
 // clang-format on

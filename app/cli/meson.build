@@ -2,5 +2,6 @@ cli_sources = files(
   'cli.c',
   'main.c',
   'cmd-cache.c',
+  'cmd-record.c',
   'table.c',
 )

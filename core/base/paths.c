@@ -3,6 +3,7 @@
 #include "core/base/i18n.h"
 
 #include <locale.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Looks for `relative` below each folder above the running executable, nearest first. */
@@ -42,6 +43,11 @@ char *lts_paths_dup_llvm_tool(const char *name) {
 
 char *lts_path_resolve(const char *directory, const char *path) {
   return g_path_is_absolute(path) ? g_strdup(path) : g_strconcat(directory, "/", path, NULL);
+}
+
+char *lts_path_dup_physical(const char *path) {
+  char physical[PATH_MAX];
+  return realpath(path, physical) ? g_strdup(physical) : g_canonicalize_filename(path, NULL);
 }
 
 void lts_paths_bind_locale(void) {

@@ -16,5 +16,8 @@ char *lts_paths_dup_llvm_tool(const char *name);
 /* `path` as seen from `directory`. It leaves `..` alone, since that may follow a symbolic link. */
 char *lts_path_resolve(const char *directory, const char *path);
 
+/* An absolute path without symbolic links, as a process sees its own directory. */
+char *lts_path_dup_physical(const char *path);
+
 /* Sets the locale from the environment and finds the translations. Call it first in main(). */
 void lts_paths_bind_locale(void);

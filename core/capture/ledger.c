@@ -37,7 +37,7 @@ struct LtsLedger {
   GBytes *note;
   GPtrArray *saved_paths; /* Borrowed from the note. */
   GHashTable *entries;    /* From path to Entry. */
-  GHashTable *kept;       /* From path to GBytes, borrowed from the recipe. */
+  GHashTable *kept;       /* From path to the recipe's GBytes. */
   gint64 watch_start;
   gboolean steady;
 };
@@ -78,10 +78,12 @@ LtsLedger *lts_ledger_open(const LtsRecipe *recipe, LtsCache *cache) {
                         .key = lts_hasher_finish(hasher),
                         .saved_paths = g_ptr_array_new(),
                         .entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                        .kept = g_hash_table_new(g_str_hash, g_str_equal)};
+                        .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   for (guint i = 0; i < recipe->kept->len; i++) {
     LtsKeptFile *file = recipe->kept->pdata[i];
-    g_hash_table_insert(ledger->kept, file->path, file->content);
+    g_hash_table_insert(ledger->kept, g_strdup(file->path), file->content);
+    g_hash_table_insert(ledger->kept, g_canonicalize_filename(file->path, recipe->directory),
+                        file->content);
   }
   ledger->note = lts_cache_load_note(cache, ledger->key);
   load_entries(ledger);
@@ -112,6 +114,15 @@ gboolean lts_ledger_save(LtsLedger *ledger, GPtrArray *inputs, GError **error) {
          lts_cache_save_note(ledger->cache, ledger->key, note, error);
 }
 
+/* lld can reach a kept file by another spelling of its path, such as `./x`. */
+static GBytes *find_kept(const LtsLedger *ledger, const char *path) {
+  GBytes *content = g_hash_table_lookup(ledger->kept, path);
+  if (content || ledger->recipe->kept->len == 0)
+    return content;
+  g_autofree char *plain = g_canonicalize_filename(path, ledger->recipe->directory);
+  return g_hash_table_lookup(ledger->kept, plain);
+}
+
 static gboolean save_bytes(LtsLedger *ledger, GBytes *bytes, Entry *entry, GError **error) {
   entry->size = g_bytes_get_size(bytes);
   entry->kind = lts_input_identify(g_bytes_get_data(bytes, NULL), entry->size);
@@ -131,7 +142,7 @@ static gboolean save_from_disk(LtsLedger *ledger, const char *place, Entry *entr
 
 static gboolean save_from_recipe(LtsLedger *ledger, const char *path, Entry *entry,
                                  GError **error) {
-  GBytes *kept = g_hash_table_lookup(ledger->kept, path);
+  GBytes *kept = find_kept(ledger, path);
   return kept ? save_bytes(ledger, kept, entry, error)
               : lts_input_fail_missing(ledger->recipe->directory, path, error);
 }
@@ -204,7 +215,7 @@ GPtrArray *lts_ledger_copy(LtsLedger *ledger, GPtrArray *paths, GError **error) 
 
 gboolean lts_ledger_has_file(const LtsLedger *ledger, const char *path) {
   g_autofree char *place = lts_path_resolve(ledger->recipe->directory, path);
-  return g_file_test(place, G_FILE_TEST_EXISTS) || g_hash_table_contains(ledger->kept, path);
+  return g_file_test(place, G_FILE_TEST_EXISTS) || find_kept(ledger, path);
 }
 
 void lts_ledger_begin_watch(LtsLedger *ledger) {

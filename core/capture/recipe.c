@@ -1,5 +1,7 @@
 #include "core/capture/recipe.h"
 
+#include "core/capture/arguments.h"
+
 #include <unistd.h>
 
 static void free_kept_file(gpointer data) {
@@ -31,6 +33,16 @@ void lts_recipe_free(LtsRecipe *recipe) {
   g_free(recipe->owner);
   g_ptr_array_unref(recipe->kept);
   g_free(recipe);
+}
+
+GPtrArray *lts_recipe_array_new(void) {
+  return g_ptr_array_new_with_free_func((GDestroyNotify)lts_recipe_free);
+}
+
+char *lts_recipe_dup_output(const LtsRecipe *recipe) {
+  g_autoptr(GArray) arguments = lts_arguments_split((const char *const *)recipe->arguments, NULL);
+  return g_canonicalize_filename(arguments ? lts_arguments_get_output(arguments) : "",
+                                 recipe->directory);
 }
 
 void lts_recipe_hash_link(const LtsRecipe *recipe, LtsHasher *hasher) {

@@ -25,6 +25,11 @@ typedef struct {
 LtsRecipe *lts_recipe_new(void);
 void lts_recipe_keep(LtsRecipe *recipe, const char *path, GBytes *content);
 void lts_recipe_free(LtsRecipe *recipe);
+/* An empty array that frees its LtsRecipe elements. */
+GPtrArray *lts_recipe_array_new(void);
+
+/* The absolute path of what the link writes. */
+char *lts_recipe_dup_output(const LtsRecipe *recipe);
 
 /* Adds what makes the link this link: its directory and its arguments. */
 void lts_recipe_hash_link(const LtsRecipe *recipe, LtsHasher *hasher);

@@ -7,11 +7,12 @@
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
-#include "core/capture/diagnose.h"
 #include "core/capture/linked-files.h"
 #include "core/capture/resolve.h"
 #include "core/capture/search.h"
+#include "core/capture/survey.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 enum {
@@ -100,6 +101,47 @@ static gboolean is_same_search(const Session *session, GPtrArray *before) {
   return same;
 }
 
+static gboolean check_paths(const Session *session, GError **error) {
+  for (guint i = 0; i < session->arguments->len; i++) {
+    const LtsArgument *argument = &g_array_index(session->arguments, LtsArgument, i);
+    if (argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_BLOB &&
+        argument->role != LTS_ARGUMENT_FILE)
+      continue;
+    if (strchr(argument->value, '\n'))
+      return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                      _("%s: lld cannot report on a file with a line break in its name; rename it"),
+                      argument->value);
+    if (!lts_ledger_has_file(session->ledger, argument->value))
+      return lts_input_fail_missing(session->recipe->directory, argument->value, error);
+  }
+  return TRUE;
+}
+
+static LtsSurvey survey_inputs(const Session *session, GPtrArray *inputs) {
+  LtsSurvey survey = {0};
+  for (guint i = 0; i < inputs->len; i++) {
+    const LtsInput *input = inputs->pdata[i];
+    g_autoptr(GBytes) bytes = lts_input_load(input, session->cache, NULL);
+    if (bytes)
+      lts_survey_add(&survey, input->path, bytes);
+  }
+  return survey;
+}
+
+/* Sets no error if the files did not hold still: lld may have met one that was half written. */
+static void explain_failure(const Session *session, GPtrArray *named, const GError *failure,
+                            GError **error) {
+  if (g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL)) {
+    g_autoptr(GPtrArray) inputs = lts_ledger_copy(session->ledger, named, NULL);
+    if (!inputs || !lts_ledger_is_steady(session->ledger))
+      return;
+    g_auto(LtsSurvey) survey = survey_inputs(session, inputs);
+    if (!lts_survey_check(&survey, session->recipe, error))
+      return;
+  }
+  g_propagate_error(error, g_error_copy(failure));
+}
+
 static LtsSnapshot *finish_snapshot(const Session *session, GPtrArray *inputs,
                                     const LtsResolved *resolved, GError **error) {
   g_autoptr(LtsSnapshot) snapshot = start_snapshot(session, g_ptr_array_ref(inputs));
@@ -108,7 +150,8 @@ static LtsSnapshot *finish_snapshot(const Session *session, GPtrArray *inputs,
   if (!snapshot->files)
     return NULL;
   if (snapshot->files->len == 0) {
-    lts_diagnose_no_bitcode(session->recipe, inputs, session->cache, error);
+    g_auto(LtsSurvey) survey = survey_inputs(session, inputs);
+    lts_survey_fail_no_bitcode(&survey, session->recipe, error);
     return NULL;
   }
   g_autoptr(GBytes) note = lts_linked_files_pack(snapshot->files);
@@ -122,7 +165,7 @@ static LtsSnapshot *try_to_resolve(const Session *session, GError **error) {
   g_autoptr(GPtrArray) named = lts_search_named_files(session->arguments, session->ledger);
   g_autoptr(GPtrArray) before = lts_ledger_copy(session->ledger, named, error);
   g_autoptr(GPtrArray) kept = before ? copy_kept_files(session, error) : NULL;
-  if (!kept || !lts_diagnose_paths(session->recipe, session->arguments, session->ledger, error))
+  if (!kept || !check_paths(session, error))
     return NULL;
 
   lts_ledger_begin_watch(session->ledger);
@@ -130,12 +173,7 @@ static LtsSnapshot *try_to_resolve(const Session *session, GError **error) {
   g_autoptr(GError) failure = NULL;
   if (!lts_resolve(session->recipe, session->arguments, kept, session->cache, &resolved,
                    session->cancellable, &failure)) {
-    /* lld may have met a file that was half written. */
-    g_autoptr(GPtrArray) after = lts_ledger_copy(session->ledger, named, NULL);
-    if (!g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL) ||
-        (after && lts_ledger_is_steady(session->ledger) &&
-         lts_diagnose_inputs(after, session->cache, error)))
-      g_propagate_error(error, g_steal_pointer(&failure));
+    explain_failure(session, named, failure, error);
     return NULL;
   }
   add_files_of_llvm(session, resolved.paths);
@@ -173,6 +211,15 @@ LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancel
     snapshot = resolve(&session, error);
   return snapshot && lts_ledger_save(ledger, snapshot->inputs, error) ? g_steal_pointer(&snapshot)
                                                                       : NULL;
+}
+
+gboolean lts_snapshot_is_current(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache) {
+  g_autoptr(LtsLedger) ledger = lts_ledger_open(recipe, cache);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new();
+  for (guint i = 0; i < inputs->len; i++)
+    g_ptr_array_add(paths, ((LtsInput *)inputs->pdata[i])->path);
+  g_autoptr(GPtrArray) now = lts_ledger_copy(ledger, paths, NULL);
+  return now && lts_hash_equal(compute_key(recipe, now), compute_key(recipe, inputs));
 }
 
 void lts_snapshot_free(LtsSnapshot *snapshot) {

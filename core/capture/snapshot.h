@@ -34,4 +34,8 @@ LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancel
                                GError **error);
 void lts_snapshot_free(LtsSnapshot *snapshot);
 
+/* Whether the inputs of an earlier snapshot are still as they were. It reads only the files that
+ * have been touched since the last snapshot. */
+gboolean lts_snapshot_is_current(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsSnapshot, lts_snapshot_free)

@@ -73,13 +73,6 @@ gboolean lts_store_save_recipe(LtsStore *store, const LtsRecipe *recipe, GError 
   return lts_sql_end(store, error);
 }
 
-static void free_kept_file(gpointer data) {
-  LtsKeptFile *file = data;
-  g_free(file->path);
-  g_bytes_unref(file->content);
-  g_free(file);
-}
-
 static void load_kept_files(LtsStore *store, gint64 share, LtsRecipe *recipe) {
   g_auto(LtsRows) rows = lts_sql_query(store,
                                        "SELECT path, data FROM kept_files k"
@@ -87,10 +80,9 @@ static void load_kept_files(LtsStore *store, gint64 share, LtsRecipe *recipe) {
                                        " WHERE k.share = ? ORDER BY position",
                                        lts_sql_int(share));
   while (lts_rows_next(&rows)) {
-    LtsKeptFile *file = g_new(LtsKeptFile, 1);
-    file->path = g_strdup(lts_rows_text(&rows));
-    file->content = lts_rows_dup_bytes(&rows);
-    g_ptr_array_add(recipe->kept, file);
+    const char *path = lts_rows_text(&rows);
+    g_autoptr(GBytes) content = lts_rows_dup_bytes(&rows);
+    lts_recipe_keep(recipe, path, content);
   }
 }
 
@@ -104,8 +96,7 @@ LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share) {
     lts_sql_abort_damaged(store);
     return NULL;
   }
-  LtsRecipe *recipe = g_new0(LtsRecipe, 1);
-  recipe->kept = g_ptr_array_new_with_free_func(free_kept_file);
+  LtsRecipe *recipe = lts_recipe_new();
   recipe->directory = g_strdup(lts_rows_text(&rows));
   recipe->arguments = read_words(&rows);
   recipe->linker = lts_rows_dup_text(&rows);

@@ -1,0 +1,20 @@
+/* What the preload library and ltoscope say to each other. A linker connects to a socket, sends
+ * its directory, its own path and its arguments, each ended by a NUL, and reads one byte back. */
+#pragma once
+
+/* Names the folder that holds the socket. */
+#define LTS_INTERCEPT_VARIABLE "LTOSCOPE_INTERCEPT"
+
+/* A socket's address has room for a short path only, so both sides go by an open folder. */
+#define LTS_INTERCEPT_ADDRESS "/proc/self/fd/%d/socket"
+
+/* The file names of linkers. */
+#define LTS_LINKER_PATTERNS                                                                    \
+  "ld", "*-ld", "*ld.bfd*", "*ld.gold*", "*ld.lld*", "*ld.mold*", "gold", "lld", "lld-[0-9]*", \
+      "rust-lld", "mold"
+
+typedef enum {
+  LTS_VERDICT_RUN = 'r', /* The linker goes on as if nothing had happened. */
+  LTS_VERDICT_SUCCEED = 's',
+  LTS_VERDICT_FAIL = 'f',
+} LtsVerdict;

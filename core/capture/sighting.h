@@ -1,0 +1,24 @@
+/* A sighting: one link of a user's build, seen just before its linker ran. */
+#pragma once
+
+#include "core/capture/input.h"
+#include "core/capture/intercept.h"
+#include "core/capture/survey.h"
+
+typedef struct {
+  LtsRecipe *recipe;
+  LtsSurvey survey;
+  gboolean uses_lto;
+  gboolean outdated; /* Its output is missing, or older than an input. */
+  GPtrArray *inputs; /* LtsInput: copies of the files that it names, if it uses LTO. */
+} LtsSighting;
+
+/* NULL without an error if the call links nothing, as with `ld --version`, or is a probe. */
+LtsSighting *lts_sighting_new(const LtsLinkerCall *call, const LtsUserCommand *command,
+                              LtsCache *cache, GError **error);
+void lts_sighting_free(LtsSighting *sighting);
+
+/* For when the build has ended: has the recipe keep the inputs that are gone. */
+gboolean lts_sighting_keep_lost_inputs(LtsSighting *sighting, LtsCache *cache, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsSighting, lts_sighting_free)
