@@ -17,5 +17,5 @@ core_sources += import('gnome').compile_resources(
   'resources',
   'schema.gresource.xml',
   c_name: 'lts_schema',
-  extra_args: ['--manual-register', '--internal'],
+  extra_args: ['--internal'],
 )
