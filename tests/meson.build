@@ -3,10 +3,14 @@ tests = [
   'base/process',
   'base/cache',
   'settings/settings',
+  'analysis/sample',
+  'analysis/bench',
+  'backend/elf-difference',
 ]
 
 support = declare_dependency(
   link_with: static_library('support', files(
+    'support/mixer.c',
     'support/project.c',
   ), dependencies: core),
   dependencies: core,

@@ -1,26 +1,8 @@
 /* `ltoscope cache`: shows, clears and caps the cache. */
 #include "app/cli/commands.h"
+#include "app/cli/quantity.h"
 #include "core/base/cache-upkeep.h"
 #include "core/base/format.h"
-
-#include <math.h>
-#include <string.h>
-
-/* "500M", "2 GB" and "1.5GiB". A number alone could be bytes or gigabytes, so it is refused. */
-static gboolean parse_size(const char *text, guint64 *bytes, GError **error) {
-  static const char prefixes[] = "kmgt";
-  char *end = NULL;
-  double size = g_ascii_strtod(text, &end);
-  g_autofree char *unit = g_strstrip(g_ascii_strdown(end, -1));
-  gboolean has_unit = g_regex_match_simple("^(b|[kmgt]i?b?)$", unit, 0, 0);
-  if (has_unit && *unit != 'b')
-    size *= pow(unit[1] == 'i' ? 1024 : 1000, (double)(strchr(prefixes, *unit) - prefixes + 1));
-  if (end == text || !(size >= 0 && size < 1e18) || !(has_unit || (size == 0 && *unit == '\0')))
-    return lts_fail(error, LTS_ERROR_USAGE,
-                    _("--cap takes a size with a unit, such as 500M or 2.5G, not “%s”"), text);
-  *bytes = (guint64)size;
-  return TRUE;
-}
 
 static void print_survey(LtsCli *cli, LtsCacheSurvey survey) {
   if (!cli->json) {
@@ -51,7 +33,8 @@ static gboolean run(LtsCli *cli, GError **error) {
       G_OPTION_ENTRY_NULL,
   };
   guint64 cap_bytes = 0;
-  if (!lts_cli_parse(cli, entries, 0, 0, error) || (cap && !parse_size(cap, &cap_bytes, error)))
+  if (!lts_cli_parse(cli, entries, 0, 0, error) ||
+      (cap && !lts_cli_parse_size(cap, &cap_bytes, error)))
     return FALSE;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
   if (!cache || (cap && !lts_cache_set_cap(cache, cap_bytes, error)) ||

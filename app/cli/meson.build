@@ -4,4 +4,5 @@ cli_sources = files(
   'cmd-cache.c',
   'cmd-record.c',
   'table.c',
+  'quantity.c',
 )

@@ -4,13 +4,15 @@
 #include "core/engine.h"
 
 typedef struct {
+  char *folder; /* Has the sources. */
   char *workspace;
   gint64 runs[2]; /* At an import limit of 5, and at LLVM's usual settings. */
 } LtsDemo;
 
-/* Blocks. It works in `folder`, or for NULL in $XDG_DATA_HOME/ltoscope/demo, and keeps the sources
- * and runs that are there already. `progress` is optional; its first phase is "compile". */
-LtsDemo *lts_demo_prepare(const char *folder, LtsProgressFunc progress, gpointer data,
+/* Blocks. The program is compiled in $XDG_DATA_HOME/ltoscope/demo, where edits to its sources are
+ * kept. A NULL `workspace` is there too; another project's is refused with G_IO_ERROR_EXISTS.
+ * `progress` is optional, and its first phase is "compile". */
+LtsDemo *lts_demo_prepare(const char *workspace, LtsProgressFunc progress, gpointer data,
                           GCancellable *cancellable, GError **error);
 void lts_demo_free(LtsDemo *demo);
 

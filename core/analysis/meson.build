@@ -17,4 +17,8 @@ core_sources += files(
   'tune-journal.c',
   'tune-verdict.c',
   'verify.c',
+  'demo.c',
+  'html.c',
+  'report.c',
+  'trace.c',
 )

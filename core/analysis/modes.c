@@ -2,13 +2,6 @@
 
 #include "core/analysis/trial.h"
 
-static double get_backend_seconds(const LtsRun *run, LtsModuleId module) {
-  double seconds = 0;
-  for (LtsStep step = 0; step < LTS_N_STEPS; step++)
-    seconds += run->backends[module].steps[step].wall_seconds;
-  return seconds;
-}
-
 static double get_seconds_outside_backends(const LtsRun *run) {
   double seconds = run->info->usage.wall_seconds;
   for (guint i = 0; i < run->phases->len; i++) {
@@ -34,7 +27,7 @@ static void add_backend(Rebuild *rebuild, LtsModuleId leader, double seconds) {
 
 static void add_readers(const LtsRun *run, LtsModuleId module, Rebuild *rebuilds) {
   LtsModuleId leader = run->backends[module].leader;
-  double seconds = get_backend_seconds(run, leader);
+  double seconds = lts_backend_get_wall_seconds(&run->backends[leader]);
   add_backend(&rebuilds[module], leader, seconds);
   const LtsImportList *imports = &run->link->imports[module];
   for (guint i = 0; i < imports->n_entries; i++)
@@ -72,7 +65,7 @@ static gboolean build_mode(LtsTrials *trials, LtsBuild build, LtsMode mode, LtsM
     return info == NULL;
   double longest = 0;
   for (LtsModuleId module = 0; module < info->n_modules; module++)
-    longest = MAX(longest, get_backend_seconds(run, module));
+    longest = MAX(longest, lts_backend_get_wall_seconds(&run->backends[module]));
   *result = (LtsModeResult){.run = info->id,
                             .program = info->program,
                             .text_bytes = info->text_bytes,

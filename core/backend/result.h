@@ -26,5 +26,12 @@ typedef struct {
   LtsUsage steps[LTS_N_STEPS];
 } LtsBackendResult;
 
+static inline double lts_backend_get_wall_seconds(const LtsBackendResult *backend) {
+  double seconds = 0;
+  for (int step = 0; step < LTS_N_STEPS; step++)
+    seconds += backend->steps[step].wall_seconds;
+  return seconds;
+}
+
 /* The word that the `phases` view uses. It is not translated. */
 const char *lts_step_get_name(LtsStep step);
