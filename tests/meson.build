@@ -2,6 +2,8 @@
 tests = [
   'base/process',
   'base/cache',
+  'capture/link-line',
+  'capture/snapshot',
   'settings/settings',
   'analysis/sample',
   'analysis/bench',

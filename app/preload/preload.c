@@ -1,5 +1,5 @@
-/* ltoscope loads this library into every process of a user's build. In a linker, and only there,
- * it tells ltoscope of the link before the linker begins, and does as ltoscope answers. It uses
+/* ltoscope loads this library into every process of a user's build. In a linker, it
+ * tells ltoscope of the link before the linker begins, and does as ltoscope answers. It uses
  * nothing but the C library, and if anything fails the linker simply runs. */
 #include "core/capture/intercept-protocol.h"
 
@@ -13,6 +13,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -61,14 +62,32 @@ static char ask(int channel, char **argv) {
   char directory[PATH_MAX];
   /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands this address over as a number. */
   const char *program = (const char *)getauxval(AT_EXECFN);
-  bool sent = getcwd(directory, sizeof directory) && send_text(channel, directory) &&
-              send_text(channel, program);
+  char parent[16];
+  (void)snprintf(parent, sizeof parent, "%d", getppid());
+  bool sent = getcwd(directory, sizeof directory) && send_text(channel, parent) &&
+              send_text(channel, directory) && send_text(channel, program);
   for (char **word = argv + 1; sent && *word; word++)
     sent = send_text(channel, *word);
   char verdict = LTS_VERDICT_RUN;
   if (sent && shutdown(channel, SHUT_WR) == 0)
     TEMP_FAILURE_RETRY(recv(channel, &verdict, 1, 0));
   return verdict;
+}
+
+static void note_compile_level(const char *folder, char **argv) {
+  const char *level = NULL;
+  bool compiles = false;
+  bool for_lto = false;
+  for (; *argv; argv++) {
+    compiles |= strcmp(*argv, "-c") == 0;
+    for_lto |= strncmp(*argv, "-flto", strlen("-flto")) == 0;
+    if (fnmatch("-O[0-3sz]", *argv, 0) == 0)
+      level = *argv;
+  }
+  char path[PATH_MAX];
+  if (compiles && for_lto && level &&
+      snprintf(path, sizeof path, "%s/%s", folder, level) < PATH_MAX)
+    (void)mknod(path, S_IFREG | S_IRUSR, 0);
 }
 
 /* The GNU C library passes main()'s arguments to constructors. */
@@ -82,5 +101,7 @@ __attribute__((constructor)) static void report_link(int argc, char **argv) {
     if (verdict != LTS_VERDICT_RUN)
       _exit(verdict == LTS_VERDICT_SUCCEED ? EXIT_SUCCESS : EXIT_FAILURE);
   }
+  if (folder && channel < 0)
+    note_compile_level(folder, argv);
   errno = saved_errno;
 }

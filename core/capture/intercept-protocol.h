@@ -1,5 +1,6 @@
 /* What the preload library and ltoscope say to each other. A linker connects to a socket, sends
- * its directory, its own path and its arguments, each ended by a NUL, and reads one byte back. */
+ * its parent's process number, its directory, its own path and its arguments, each ended by a NUL,
+ * and reads one byte back. */
 #pragma once
 
 /* Names the folder that holds the socket. */
@@ -7,6 +8,10 @@
 
 /* A socket's address has room for a short path only, so both sides go by an open folder. */
 #define LTS_INTERCEPT_ADDRESS "/proc/self/fd/%d/socket"
+
+/* A compiler that writes bitcode leaves an empty file in that folder, named as its -O option is.
+ * These are the levels, from the highest down. */
+#define LTS_COMPILE_LEVELS "3", "2", "s", "z", "1", "0"
 
 /* The file names of linkers. */
 #define LTS_LINKER_PATTERNS                                                                    \

@@ -3,7 +3,6 @@
 #include "core/base/paths.h"
 #include "core/base/process.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixsocketaddress.h>
 #include <string.h>
@@ -16,6 +15,12 @@ typedef struct {
   GCancellable *ended;
   GError *failure;
 } Job;
+
+typedef struct {
+  const char *folder;
+  LtsLinkerFunc func;
+  gpointer data;
+} Server;
 
 static gpointer run_job(gpointer data) {
   Job *job = data;
@@ -42,22 +47,48 @@ static GSocket *listen_in(const char *path, GError **error) {
   return listening ? g_steal_pointer(&listener) : NULL;
 }
 
-static void answer(GSocket *linker, LtsLinkerFunc func, gpointer data, GCancellable *cancellable) {
+/* Borrows from `text`, in which each word is ended by a NUL. */
+static GPtrArray *split_words(char *text, gsize size) {
+  GPtrArray *words = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  for (char *word = text; word < text + size; word += strlen(word) + 1)
+    g_ptr_array_add(words, word);
+  return words;
+}
+
+static const char *find_compile_level(const char *folder) {
+  static const char *const levels[] = {LTS_COMPILE_LEVELS};
+  for (gsize i = 0; i < G_N_ELEMENTS(levels); i++) {
+    g_autofree char *mark = g_strconcat(folder, "/-O", levels[i], NULL);
+    if (g_file_test(mark, G_FILE_TEST_EXISTS))
+      return levels[i];
+  }
+  return NULL;
+}
+
+static LtsVerdict judge(const Server *server, const char *const *message) {
+  g_autofree char *path = g_strconcat("/proc/", message[0], "/cmdline", NULL);
+  g_autofree char *text = NULL;
+  gsize size = 0;
+  g_file_get_contents(path, &text, &size, NULL);
+  g_autoptr(GPtrArray) parent = split_words(text ? text : "", size);
+  LtsLinkerCall call = {.directory = message[1],
+                        .linker = message[2],
+                        .arguments = message + 3,
+                        .parent = (const char *const *)parent->pdata,
+                        .compile_level = find_compile_level(server->folder)};
+  return server->func(&call, server->data);
+}
+
+static void answer(const Server *server, GSocket *linker, GCancellable *cancellable) {
   g_autoptr(GString) message = g_string_new(NULL);
   char block[16384];
-  for (gssize size;
-       (size = g_socket_receive(linker, block, sizeof block, cancellable, NULL)) != 0;) {
-    if (size < 0)
-      return;
+  gssize size;
+  while ((size = g_socket_receive(linker, block, sizeof block, cancellable, NULL)) > 0)
     g_string_append_len(message, block, size);
-  }
-  g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-  for (char *word = message->str; word < message->str + message->len; word += strlen(word) + 1)
-    g_ptr_array_add(words, word);
-  if (words->len < 2)
+  g_autoptr(GPtrArray) words = split_words(message->str, message->len);
+  if (size < 0 || words->len < 3)
     return;
-  const char *const *texts = (const char *const *)words->pdata;
-  char verdict = (char)func(&(LtsLinkerCall){texts[0], texts[1], texts + 2}, data);
+  char verdict = (char)judge(server, (const char *const *)words->pdata);
   g_socket_send(linker, &verdict, 1, NULL, NULL);
 }
 
@@ -79,10 +110,10 @@ static GStrv dup_environment(const char *folder, const char *library, int open_l
   return g_environ_setenv(environment, LTS_INTERCEPT_VARIABLE, folder, TRUE);
 }
 
-static void serve(GSocket *listener, Job *job, LtsLinkerFunc func, gpointer data) {
+static void serve(const Server *server, GSocket *listener, Job *job) {
   GThread *thread = g_thread_new("command", run_job, job);
   for (GSocket *linker; (linker = g_socket_accept(listener, job->ended, NULL));) {
-    answer(linker, func, data, job->ended);
+    answer(server, linker, job->ended);
     g_object_unref(linker);
   }
   /* Any linker that still waits is let go. */
@@ -109,7 +140,7 @@ gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsLinker
                       .inherit_streams = !command->quiet},
              .cancellable = cancellable,
              .ended = ended};
-  serve(listener, &job, func, data);
+  serve(&(Server){lts_scratch_get_path(scratch), func, data}, listener, &job);
   close(open_library);
   if (job.failure)
     g_propagate_error(error, job.failure);

@@ -15,6 +15,8 @@ typedef struct {
   const char *directory;
   const char *linker;
   const char *const *arguments;
+  const char *const *parent; /* The command of the process that started it. */
+  const char *compile_level; /* As in LtsRecipe, so far. */
 } LtsLinkerCall;
 
 /* Called on the caller's thread, for one linker at a time, while that linker waits. */

@@ -15,6 +15,7 @@ typedef struct {
   LtsCache *cache;
   GPtrArray *links;
   GError *why_not;
+  const char *compile_level;
   GCancellable *cancellable;
 } Search;
 
@@ -36,8 +37,8 @@ char *lts_ninja_dup_folder(const LtsUserCommand *command) {
 
 static gboolean is_link(const char *const *words) {
   for (const char *const *word = words; *word; word++)
-    if (g_strv_contains((const char *[]){"-c", "-S", "-E", "-M", "-MM", "-MF", "-fsyntax-only", ";",
-                                         "|", "||", ">", NULL},
+    if (g_strv_contains((const char *[]){"-S", "-E", "-M", "-MM", "-MF", "-fsyntax-only", ";", "|",
+                                         "||", ">", NULL},
                         *word))
       return FALSE;
   return lts_driver_is_command(words);
@@ -53,7 +54,6 @@ static gboolean is_wanted(const Search *search, const LtsUserCommand *command) {
 
 static void try_link(Search *search, const LtsUserCommand *command) {
   LtsRecordRequest request = {.command = *command, .skip_link = TRUE};
-  guint first = search->links->len;
   g_autoptr(GError) why_not = NULL;
   g_autoptr(GError) failure = NULL;
   if (!lts_watch_command(&request, search->cache, search->links, &why_not, search->cancellable,
@@ -62,12 +62,32 @@ static void try_link(Search *search, const LtsUserCommand *command) {
              search->folder, failure->message);
   if (why_not && !search->why_not)
     search->why_not = g_steal_pointer(&why_not);
-  for (guint i = first; i < search->links->len; i++) {
-    LtsRecipe *recipe = search->links->pdata[i];
-    g_strfreev(recipe->command);
-    recipe->command = g_strdupv((char *[]){"ninja", NULL});
-    g_free(recipe->command_directory);
-    recipe->command_directory = g_strdup(search->folder);
+}
+
+/* The link belongs to the folder's build, not to the step that we ran. */
+static void adopt_link(const Search *search, LtsRecipe *recipe) {
+  g_strfreev(recipe->command);
+  recipe->command = g_strdupv((char *[]){"ninja", NULL});
+  g_free(recipe->command_directory);
+  recipe->command_directory = g_strdup(search->folder);
+  g_free(recipe->compile_level);
+  recipe->compile_level = g_strdup(search->compile_level);
+}
+
+static void note_compile_level(Search *search, const char *const *words) {
+  static const char *const levels[] = {LTS_COMPILE_LEVELS};
+  const char *level = NULL;
+  gboolean for_lto = FALSE;
+  for (; *words; words++) {
+    for_lto |= g_str_has_prefix(*words, "-flto");
+    level = g_str_has_prefix(*words, "-O") ? *words + 2 : level;
+  }
+  for (gsize i = 0; for_lto && i < G_N_ELEMENTS(levels) && search->compile_level != levels[i];
+       i++) {
+    if (g_strcmp0(level, levels[i]) == 0) {
+      search->compile_level = levels[i];
+      return;
+    }
   }
 }
 
@@ -85,6 +105,8 @@ static void try_steps(Search *search, const char *text) {
     if (step->len == 2 && g_str_equal(command.words[0], "cd")) {
       g_autofree char *previous = directory;
       directory = g_canonicalize_filename(command.words[1], previous);
+    } else if (g_strv_contains(command.words, "-c")) {
+      note_compile_level(search, command.words);
     } else if (is_link(command.words) && is_wanted(search, &command)) {
       try_link(search, &command);
     }
@@ -121,6 +143,7 @@ gboolean lts_ninja_find_links(const char *folder, const char *target, LtsCache *
                    .cancellable = cancellable};
   /* A command is listed once for each of its outputs. */
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  guint first = links->len;
   JsonArray *entries = json_node_get_array(list);
   for (guint i = 0; i < json_array_get_length(entries) && !g_cancellable_is_cancelled(cancellable);
        i++) {
@@ -129,6 +152,8 @@ gboolean lts_ninja_find_links(const char *folder, const char *target, LtsCache *
     if (g_hash_table_add(seen, (gpointer)text))
       try_steps(&search, text);
   }
+  for (guint i = first; i < links->len; i++)
+    adopt_link(&search, links->pdata[i]);
   if (search.why_not)
     g_propagate_error(why_not, search.why_not);
   return !g_cancellable_set_error_if_cancelled(cancellable, error);

@@ -138,8 +138,7 @@ static const char *const plain_options[] = {
     "-z_",
     "--android-memtag-mode:",
     "-auxiliary:",
-    "--bp-compression-sort:",
-    "--bp-startup-sort:",
+
     "--chroot:",
     "-compress-debug-sections:",
     "--compress-sections:",

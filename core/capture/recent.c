@@ -2,8 +2,9 @@
 
 #include <sys/stat.h>
 
-/* The output's stamp, directory, arguments, linker, command and kept files. */
-#define LINK_TYPE "(tayaayayaaya(aytt))"
+/* The output's stamp, directory, arguments, linker, command, driver, compile level and kept files.
+ */
+#define LINK_TYPE "(tayaayayaayaaymsa(aytt))"
 
 static LtsHash compute_key(const char *directory) {
   LtsHasher *hasher = lts_hasher_new("recent links 1");
@@ -34,8 +35,9 @@ static LtsRecipe *unpack(GVariant *link, const char *directory, LtsCache *cache)
   g_autoptr(LtsRecipe) recipe = lts_recipe_new();
   g_autoptr(GVariantIter) files = NULL;
   guint64 stamp;
-  g_variant_get(link, "(t^ay^aay^ay^aaya(aytt))", &stamp, &recipe->directory, &recipe->arguments,
-                &recipe->linker, &recipe->command, &files);
+  g_variant_get(link, "(t^ay^aay^ay^aay^aaymsa(aytt))", &stamp, &recipe->directory,
+                &recipe->arguments, &recipe->linker, &recipe->command, &recipe->driver,
+                &recipe->compile_level, &files);
   recipe->command_directory = g_strdup(directory);
   recipe->owner = lts_recipe_dup_current_owner();
   return stamp == stamp_output(recipe) && unpack_kept_files(files, recipe, cache)
@@ -72,8 +74,10 @@ static void pack(GPtrArray *links, GHashTable *outputs, GVariantBuilder *list) {
       LtsHash hash = lts_hash_bytes(file->content);
       g_variant_builder_add(&files, "(^aytt)", file->path, hash.high, hash.low);
     }
-    g_variant_builder_add(list, "(t^ay^aay^ay^aaya(aytt))", stamp, recipe->directory,
-                          recipe->arguments, recipe->linker, recipe->command, &files);
+    g_variant_builder_add(list, "(t^ay^aay^ay^aay^aaymsa(aytt))", stamp, recipe->directory,
+                          recipe->arguments, recipe->linker, recipe->command,
+                          recipe->driver ? recipe->driver : (char *[]){NULL}, recipe->compile_level,
+                          &files);
   }
 }
 

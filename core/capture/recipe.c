@@ -31,6 +31,8 @@ void lts_recipe_free(LtsRecipe *recipe) {
   g_free(recipe->command_directory);
   g_strfreev(recipe->command);
   g_free(recipe->owner);
+  g_strfreev(recipe->driver);
+  g_free(recipe->compile_level);
   g_ptr_array_unref(recipe->kept);
   g_free(recipe);
 }

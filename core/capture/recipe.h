@@ -16,9 +16,11 @@ typedef struct {
   char *linker;         /* The linker that the build asked for. ltoscope always uses its own lld. */
   char *linker_version; /* What that linker says of itself. */
   char *command_directory;
-  GStrv command;   /* What was recorded: `make`, or the link command. */
-  char *owner;     /* The user and machine that recorded it. */
-  GPtrArray *kept; /* LtsKeptFile */
+  GStrv command;       /* What was recorded: `make`, or the link command. */
+  char *owner;         /* The user and machine that recorded it. */
+  GStrv driver;        /* The command of the clang that ran the linker. Can be NULL or empty. */
+  char *compile_level; /* The highest -O among the build's LTO compiles, such as "3", or NULL. */
+  GPtrArray *kept;     /* LtsKeptFile */
 } LtsRecipe;
 
 /* With nothing set, and nothing kept. */

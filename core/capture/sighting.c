@@ -2,6 +2,7 @@
 
 #include "core/base/paths.h"
 #include "core/capture/build-system.h"
+#include "core/capture/driver.h"
 #include "core/capture/response-file.h"
 #include "core/capture/search.h"
 
@@ -20,6 +21,8 @@ static LtsRecipe *make_recipe(const LtsLinkerCall *call, const LtsUserCommand *c
   recipe->command_directory = g_strdup(command->directory);
   recipe->command = g_strdupv((GStrv)command->words);
   recipe->owner = lts_recipe_dup_current_owner();
+  recipe->driver = lts_driver_is_command(call->parent) ? g_strdupv((GStrv)call->parent) : NULL;
+  recipe->compile_level = g_strdup(call->compile_level);
   return recipe->arguments ? g_steal_pointer(&recipe) : NULL;
 }
 

@@ -15,7 +15,8 @@ CREATE TABLE blobs (share INTEGER PRIMARY KEY, data BLOB);
 -- `arguments` and `command` are GVariants of type aay.
 CREATE TABLE recipes (
   share INTEGER PRIMARY KEY, current INTEGER, directory TEXT, arguments BLOB, linker TEXT,
-  linker_version TEXT, command_directory TEXT, command BLOB, owner TEXT
+  linker_version TEXT, command_directory TEXT, command BLOB, owner TEXT, driver BLOB,
+  compile_level TEXT
 );
 CREATE TABLE kept_files (
   share INTEGER, position INTEGER, path TEXT, content INTEGER,

@@ -15,14 +15,16 @@ static GStrv read_words(LtsRows *rows) {
   return g_variant_dup_bytestring_array(packed, NULL);
 }
 
-static LtsHash hash_recipe(const LtsRecipe *recipe, GBytes *arguments, GBytes *command) {
+static LtsHash hash_recipe(const LtsRecipe *recipe, GBytes *arguments, GBytes *command,
+                           GBytes *driver) {
   LtsHasher *hasher = lts_hasher_new("recipe");
-  const char *texts[] = {recipe->directory, recipe->linker, recipe->linker_version,
-                         recipe->command_directory, recipe->owner};
+  const char *texts[] = {recipe->directory,         recipe->linker, recipe->linker_version,
+                         recipe->command_directory, recipe->owner,  recipe->compile_level};
   for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
     lts_hasher_add_text(hasher, texts[i]);
   lts_hasher_add_hash(hasher, lts_hash_bytes(arguments));
   lts_hasher_add_hash(hasher, lts_hash_bytes(command));
+  lts_hasher_add_hash(hasher, lts_hash_bytes(driver));
   for (guint i = 0; i < recipe->kept->len; i++) {
     const LtsKeptFile *file = recipe->kept->pdata[i];
     lts_hasher_add_text(hasher, file->path);
@@ -34,14 +36,17 @@ static LtsHash hash_recipe(const LtsRecipe *recipe, GBytes *arguments, GBytes *c
 gint64 lts_share_add_recipe(LtsStore *store, const LtsRecipe *recipe) {
   g_autoptr(GBytes) arguments = pack_words(recipe->arguments);
   g_autoptr(GBytes) command = pack_words(recipe->command);
+  g_autoptr(GBytes) driver = pack_words(recipe->driver);
   gint64 share;
-  if (!lts_share_claim(store, LTS_SHARE_RECIPE, hash_recipe(recipe, arguments, command), &share))
+  if (!lts_share_claim(store, LTS_SHARE_RECIPE, hash_recipe(recipe, arguments, command, driver),
+                       &share))
     return share;
-  lts_sql_run(store, "INSERT INTO recipes VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?)", lts_sql_int(share),
-              lts_sql_text(recipe->directory), lts_sql_bytes(arguments),
+  lts_sql_run(store, "INSERT INTO recipes VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              lts_sql_int(share), lts_sql_text(recipe->directory), lts_sql_bytes(arguments),
               lts_sql_text(recipe->linker), lts_sql_text(recipe->linker_version),
               lts_sql_text(recipe->command_directory), lts_sql_bytes(command),
-              lts_sql_text(recipe->owner));
+              lts_sql_text(recipe->owner), lts_sql_bytes(driver),
+              lts_sql_text(recipe->compile_level));
   for (guint i = 0; i < recipe->kept->len; i++) {
     const LtsKeptFile *file = recipe->kept->pdata[i];
     gint64 content = lts_share_add_blob(store, LTS_SHARE_KEPT_FILE, file->content);
@@ -89,7 +94,7 @@ static void load_kept_files(LtsStore *store, gint64 share, LtsRecipe *recipe) {
 LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share) {
   g_auto(LtsRows) rows = lts_sql_query(store,
                                        "SELECT directory, arguments, linker, linker_version,"
-                                       " command_directory, command, owner"
+                                       " command_directory, command, owner, driver, compile_level"
                                        " FROM recipes WHERE share = ?",
                                        lts_sql_int(share));
   if (!lts_rows_next(&rows)) {
@@ -104,6 +109,8 @@ LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share) {
   recipe->command_directory = lts_rows_dup_text(&rows);
   recipe->command = read_words(&rows);
   recipe->owner = g_strdup(lts_rows_text(&rows));
+  recipe->driver = read_words(&rows);
+  recipe->compile_level = lts_rows_dup_text(&rows);
   load_kept_files(store, share, recipe);
   return recipe;
 }
