@@ -3,6 +3,7 @@ tests = [
   'base/process',
   'base/cache',
   'capture/link-line',
+  'capture/record',
   'capture/snapshot',
   'settings/settings',
   'analysis/sample',

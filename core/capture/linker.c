@@ -34,10 +34,12 @@ static void add_folders_of_gnu_ld(LtsRecipe *recipe) {
   recipe->arguments = g_strv_builder_end(words);
 }
 
-void lts_linker_identify(LtsRecipe *recipe) {
+void lts_linker_identify(LtsRecipe *recipe, const LtsRecipe *earlier) {
   if (recipe->linker_version)
     return;
-  recipe->linker_version = ask_version(recipe->linker);
+  recipe->linker_version = earlier && g_str_equal(earlier->linker, recipe->linker)
+                               ? g_strdup(earlier->linker_version)
+                               : ask_version(recipe->linker);
   if (g_str_has_prefix(recipe->linker_version, "GNU ld"))
     add_folders_of_gnu_ld(recipe);
 }

@@ -24,6 +24,7 @@ core_sources += files(
   'sighting.c',
   'snapshot.c',
   'stage.c',
+  'stand-in.c',
   'survey.c',
   'watch.c',
 )

@@ -163,8 +163,8 @@ static const char *const plain_options[] = {
     "-orphan-handling:",
     "--out-implib:",
     "--pack-dyn-relocs:",
-    "--package-metadata:",
-    "--randomize-section-padding:",
+
+    
     "-rpath:",
     "-rpath-link:",
     "--rsp-quoting:",

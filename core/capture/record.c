@@ -202,7 +202,7 @@ LtsRecipe *lts_record_choose(GPtrArray *links, const char *target, GError **erro
 
 LtsRecording *lts_recording_new(LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
                                 GError **error) {
-  lts_linker_identify(recipe);
+  lts_linker_identify(recipe, NULL);
   g_autoptr(LtsRecording) recording = g_new0(LtsRecording, 1);
   recording->caveat = lts_linker_dup_caveat(recipe);
   recording->line = lts_link_line_parse((const char *const *)recipe->arguments, error);

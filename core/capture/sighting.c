@@ -8,8 +8,8 @@
 
 #include <sys/stat.h>
 
-static LtsRecipe *make_recipe(const LtsLinkerCall *call, const LtsUserCommand *command,
-                              GError **error) {
+LtsRecipe *lts_linker_call_dup_recipe(const LtsLinkerCall *call, const LtsUserCommand *command,
+                                      GError **error) {
   const char *const *words = call->arguments;
   /* This is how rustc tells its own lld to be ld.lld. */
   if (g_strcmp0(words[0], "-flavor") == 0 && words[1])
@@ -50,11 +50,7 @@ static void look_at_files(LtsSighting *sighting, GArray *arguments, GPtrArray *p
       (sighting->survey.fat_object && lts_arguments_get_flag(arguments, "fat", FALSE));
 }
 
-LtsSighting *lts_sighting_new(const LtsLinkerCall *call, const LtsUserCommand *command,
-                              LtsCache *cache, GError **error) {
-  LtsRecipe *recipe = make_recipe(call, command, error);
-  if (!recipe)
-    return NULL;
+LtsSighting *lts_sighting_new(LtsRecipe *recipe, LtsCache *cache, GError **error) {
   g_autoptr(LtsSighting) sighting = g_new0(LtsSighting, 1);
   sighting->recipe = recipe;
   const char *const *words = (const char *const *)recipe->arguments;

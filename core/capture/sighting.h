@@ -13,9 +13,11 @@ typedef struct {
   GPtrArray *inputs; /* LtsInput: copies of the files that it names, if it uses LTO. */
 } LtsSighting;
 
-/* NULL without an error if the call links nothing, as with `ld --version`, or is a probe. */
-LtsSighting *lts_sighting_new(const LtsLinkerCall *call, const LtsUserCommand *command,
-                              LtsCache *cache, GError **error);
+LtsRecipe *lts_linker_call_dup_recipe(const LtsLinkerCall *call, const LtsUserCommand *command,
+                                      GError **error);
+
+/* Takes `recipe`. NULL without an error if it links nothing, as `ld --version`, or is a probe. */
+LtsSighting *lts_sighting_new(LtsRecipe *recipe, LtsCache *cache, GError **error);
 void lts_sighting_free(LtsSighting *sighting);
 
 /* For when the build has ended: has the recipe keep the inputs that are gone. */

@@ -45,8 +45,9 @@ static gboolean has_same_output(gconstpointer a, gconstpointer b) {
 static LtsVerdict note_link(const LtsLinkerCall *call, gpointer data) {
   Watch *watch = data;
   g_autoptr(GError) trouble = NULL;
+  LtsRecipe *recipe = lts_linker_call_dup_recipe(call, &watch->request->command, &trouble);
   g_autoptr(LtsSighting) sighting =
-      lts_sighting_new(call, &watch->request->command, watch->cache, &trouble);
+      recipe ? lts_sighting_new(recipe, watch->cache, &trouble) : NULL;
   if (trouble) {
     g_clear_error(&watch->trouble);
     watch->trouble = g_steal_pointer(&trouble);
