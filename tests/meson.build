@@ -19,13 +19,17 @@ support = declare_dependency(
   dependencies: core,
 )
 
+test_environment = {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'fatal-warnings'}
+
 foreach name : tests
   test(
     name,
     executable('test-' + name.underscorify(), name + '.c', dependencies: support),
-    env: {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'fatal-warnings'},
+    env: test_environment,
     protocol: 'tap',
     suite: name.split('/')[0],
     timeout: 600,
   )
 endforeach
+
+subdir('fuzz')

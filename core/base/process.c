@@ -35,6 +35,8 @@ static void prepare_child(gpointer data) {
   /* A user's build stays in the terminal's group, where it can read input and gets Ctrl-C. */
   if (process->own_group)
     setpgid(0, 0);
+  else
+    dup2(STDERR_FILENO, STDOUT_FILENO);
   prctl(PR_SET_PDEATHSIG, process->own_group ? SIGKILL : SIGTERM);
 }
 
@@ -74,9 +76,8 @@ LtsProcess *lts_process_start(const LtsProcessSpec *spec, GError **error) {
                       (spec->inherit_streams ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
   gboolean started = g_spawn_async_with_pipes_and_fds(
       spec->directory, spec->argv, spec->environment, flags, prepare_child, process,
-      process->streams[0], spec->inherit_streams ? STDERR_FILENO : process->streams[1],
-      process->streams[2], &ends[1], &channel_fd, spec->channel ? 1 : 0, &process->pid, NULL, NULL,
-      NULL, error);
+      process->streams[0], process->streams[1], process->streams[2], &ends[1], &channel_fd,
+      spec->channel ? 1 : 0, &process->pid, NULL, NULL, NULL, error);
   close_if_open(&ends[1]);
   return started ? g_steal_pointer(&process) : NULL;
 }

@@ -80,11 +80,11 @@ static const LtsOption linker_options[] = {
     {"--lto-emit-llvm", LTS_ARGUMENT_REFUSED},
     {"--remap-inputs:", LTS_ARGUMENT_REFUSED},
     {"--remap-inputs-file=*", LTS_ARGUMENT_REFUSED},
-    {"--thinlto-distributor:", LTS_ARGUMENT_REFUSED},
+    {"--thinlto-distributor=*", LTS_ARGUMENT_REFUSED},
     {"--thinlto-distributor-arg:", LTS_ARGUMENT_REFUSED},
     {"--thinlto-index-only", LTS_ARGUMENT_REFUSED},
     {"--thinlto-index-only=*", LTS_ARGUMENT_REFUSED},
-    {"--thinlto-remote-compiler:", LTS_ARGUMENT_REFUSED},
+    {"--thinlto-remote-compiler=*", LTS_ARGUMENT_REFUSED},
     {"--thinlto-remote-compiler-arg:", LTS_ARGUMENT_REFUSED},
     {"--thinlto-remote-compiler-prepend-arg:", LTS_ARGUMENT_REFUSED},
     {"--thinlto-single-module=*", LTS_ARGUMENT_REFUSED},
@@ -164,7 +164,6 @@ static const char *const plain_options[] = {
     "--out-implib:",
     "--pack-dyn-relocs:",
 
-    
     "-rpath:",
     "-rpath-link:",
     "--rsp-quoting:",

@@ -1,0 +1,24 @@
+fuzz_targets = [
+  'archive',
+  'arguments',
+  'resolution',
+]
+
+foreach name : fuzz_targets
+  if get_option('fuzz')
+    executable('fuzz-' + name, name + '.c', dependencies: core, link_args: '-fsanitize=fuzzer')
+  else
+    test(
+      'fuzz/' + name,
+      executable(
+        'replay-' + name,
+        [name + '.c', 'replay.c'],
+        c_args: '-DTARGET="@0@"'.format(name),
+        dependencies: support,
+      ),
+      env: test_environment,
+      protocol: 'tap',
+      suite: 'capture',
+    )
+  endif
+endforeach
