@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/table.h"
 #include "core/base/format.h"
+#include "core/base/paths.h"
 #include "core/capture/record.h"
 #include "core/store/store.h"
 
@@ -25,10 +26,8 @@ static const char *const output_kinds[][2] = {
 };
 
 static gboolean is_kept(const LtsRecipe *recipe, const LtsInput *input) {
-  for (guint i = 0; i < recipe->kept->len; i++)
-    if (g_str_equal(((const LtsKeptFile *)recipe->kept->pdata[i])->path, input->path))
-      return TRUE;
-  return FALSE;
+  g_autofree char *place = lts_path_resolve(recipe->directory, input->path);
+  return !g_file_test(place, G_FILE_TEST_EXISTS);
 }
 
 static gboolean is_link_knob(LtsKnob knob) {

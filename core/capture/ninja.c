@@ -113,6 +113,17 @@ static void try_steps(Search *search, const char *text) {
   }
 }
 
+static void try_commands(Search *search, JsonArray *entries) {
+  /* A command is listed once for each of its outputs. */
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint i = 0; i < json_array_get_length(entries); i++) {
+    JsonObject *entry = json_array_get_object_element(entries, i);
+    const char *text = json_object_get_string_member(entry, "command");
+    if (g_hash_table_add(seen, (gpointer)text) && !g_cancellable_is_cancelled(search->cancellable))
+      try_steps(search, text);
+  }
+}
+
 static JsonNode *list_commands(const char *folder, GCancellable *cancellable, GError **error) {
   LtsProcessSpec spec = {.argv = (const char *[]){"ninja", "-t", "compdb", "-x", NULL},
                          .directory = folder};
@@ -141,16 +152,12 @@ gboolean lts_ninja_find_links(const char *folder, const char *target, LtsCache *
                    .cache = cache,
                    .links = links,
                    .cancellable = cancellable};
-  /* A command is listed once for each of its outputs. */
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   guint first = links->len;
-  JsonArray *entries = json_node_get_array(list);
-  for (guint i = 0; i < json_array_get_length(entries) && !g_cancellable_is_cancelled(cancellable);
-       i++) {
-    const char *text =
-        json_object_get_string_member(json_array_get_object_element(entries, i), "command");
-    if (g_hash_table_add(seen, (gpointer)text))
-      try_steps(&search, text);
+  try_commands(&search, json_node_get_array(list));
+  /* If the target names nothing, the user is to be shown what there is. */
+  if (target && links->len == 0 && !search.why_not) {
+    search.target = NULL;
+    try_commands(&search, json_node_get_array(list));
   }
   for (guint i = first; i < links->len; i++)
     adopt_link(&search, links->pdata[i]);

@@ -25,15 +25,22 @@ static gboolean has_match(GPtrArray *links, const char *target) {
   return FALSE;
 }
 
+/* `make app` is the same build as `make`, if `app` is the target. */
+static gboolean is_same_build(const LtsRecipe *earlier, const LtsRecordRequest *request) {
+  const char *const *word = request->command.words;
+  for (GStrv same = earlier->command; *same; same++, word++)
+    if (g_strcmp0(*same, *word) != 0)
+      return FALSE;
+  return !*word || (!word[1] && g_strcmp0(*word, request->target) == 0);
+}
+
 static void add_recent_links(const LtsRecordRequest *request, LtsCache *cache, GPtrArray *links) {
   g_autoptr(GPtrArray) recent = lts_recent_load(request->command.directory, cache);
   for (guint i = 0; i < recent->len;) {
     const LtsRecipe *recipe = recent->pdata[i];
     gboolean known = g_ptr_array_find_with_equal_func(
         links, recipe, (GEqualFunc)lts_build_system_is_same_target, NULL);
-    gboolean wanted = g_strv_equal((const char *const *)recipe->command, request->command.words) ||
-                      (request->target && match(recipe, request->target) != LTS_MATCH_NONE);
-    if (wanted && !known)
+    if (!known && is_same_build(recipe, request))
       g_ptr_array_add(links, g_ptr_array_steal_index(recent, i));
     else
       i++;
@@ -107,10 +114,6 @@ static GPtrArray *record_from_ninja(const char *path, const char *target, LtsCac
   g_autoptr(GPtrArray) links = lts_recipe_array_new();
   g_autoptr(GError) why_not = NULL;
   if (!lts_ninja_find_links(folder, target, cache, links, &why_not, cancellable, error))
-    return NULL;
-  /* If the target names nothing, the user is shown what there is. */
-  if (target && links->len == 0 && !why_not &&
-      !lts_ninja_find_links(folder, NULL, cache, links, &why_not, cancellable, error))
     return NULL;
   if (links->len == 0 && !why_not)
     lts_fail(&why_not, LTS_ERROR_INPUT, _("%s: the build in this folder links no program"), path);
