@@ -2,6 +2,7 @@
 tests = [
   'base/process',
   'base/cache',
+  'capture/bad-inputs',
   'capture/link-line',
   'capture/record',
   'capture/snapshot',

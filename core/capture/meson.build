@@ -6,6 +6,7 @@ core_sources += files(
   'input.c',
   'intercept.c',
   'ledger.c',
+  'link-failure.c',
   'link-line.c',
   'linked-files.c',
   'linker.c',

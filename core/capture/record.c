@@ -9,6 +9,7 @@
 #include "core/capture/ninja.h"
 #include "core/capture/recent.h"
 #include "core/capture/reproduce.h"
+#include "core/capture/survey.h"
 #include "core/capture/watch.h"
 
 #include <string.h>
@@ -203,6 +204,16 @@ LtsRecipe *lts_record_choose(GPtrArray *links, const char *target, GError **erro
   return NULL;
 }
 
+/* lld takes GCC's LTO objects for empty ones, and fails only when it has compiled all the rest. */
+static gboolean check_objects(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache,
+                              GError **error) {
+  g_auto(LtsSurvey) survey = {0};
+  for (guint i = 0; i < inputs->len; i++)
+    if (((const LtsInput *)inputs->pdata[i])->kind == LTS_INPUT_NATIVE)
+      lts_survey_add_input(&survey, inputs->pdata[i], cache);
+  return lts_survey_check(&survey, recipe, error);
+}
+
 LtsRecording *lts_recording_new(LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
                                 GError **error) {
   lts_linker_identify(recipe, NULL);
@@ -211,7 +222,9 @@ LtsRecording *lts_recording_new(LtsRecipe *recipe, LtsCache *cache, GCancellable
   recording->line = lts_link_line_parse((const char *const *)recipe->arguments, error);
   if (recording->line)
     recording->snapshot = lts_snapshot_take(recipe, cache, cancellable, error);
-  return recording->snapshot ? g_steal_pointer(&recording) : NULL;
+  return recording->snapshot && check_objects(recipe, recording->snapshot->inputs, cache, error)
+             ? g_steal_pointer(&recording)
+             : NULL;
 }
 
 void lts_recording_free(LtsRecording *recording) {

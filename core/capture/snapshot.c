@@ -7,6 +7,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
+#include "core/capture/link-failure.h"
 #include "core/capture/linked-files.h"
 #include "core/capture/resolve.h"
 #include "core/capture/search.h"
@@ -117,29 +118,14 @@ static gboolean check_paths(const Session *session, GError **error) {
   return TRUE;
 }
 
-static LtsSurvey survey_inputs(const Session *session, GPtrArray *inputs) {
-  LtsSurvey survey = {0};
-  for (guint i = 0; i < inputs->len; i++) {
-    const LtsInput *input = inputs->pdata[i];
-    g_autoptr(GBytes) bytes = lts_input_load(input, session->cache, NULL);
-    if (bytes)
-      lts_survey_add(&survey, input->path, bytes);
-  }
-  return survey;
-}
-
 /* Sets no error if the files did not hold still: lld may have met one that was half written. */
 static void explain_failure(const Session *session, GPtrArray *named, const GError *failure,
                             GError **error) {
-  if (g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL)) {
-    g_autoptr(GPtrArray) inputs = lts_ledger_copy(session->ledger, named, NULL);
-    if (!inputs || !lts_ledger_is_steady(session->ledger))
-      return;
-    g_auto(LtsSurvey) survey = survey_inputs(session, inputs);
-    if (!lts_survey_check(&survey, session->recipe, error))
-      return;
-  }
+  g_autoptr(GPtrArray) inputs = lts_ledger_copy(session->ledger, named, NULL);
+  if (!inputs || !lts_ledger_is_steady(session->ledger))
+    return;
   g_propagate_error(error, g_error_copy(failure));
+  lts_link_failure_explain(session->recipe, inputs, session->cache, error);
 }
 
 static LtsSnapshot *finish_snapshot(const Session *session, GPtrArray *inputs,
@@ -150,7 +136,9 @@ static LtsSnapshot *finish_snapshot(const Session *session, GPtrArray *inputs,
   if (!snapshot->files)
     return NULL;
   if (snapshot->files->len == 0) {
-    g_auto(LtsSurvey) survey = survey_inputs(session, inputs);
+    g_auto(LtsSurvey) survey = {0};
+    for (guint i = 0; i < inputs->len; i++)
+      lts_survey_add_input(&survey, inputs->pdata[i], session->cache);
     lts_survey_fail_no_bitcode(&survey, session->recipe, error);
     return NULL;
   }

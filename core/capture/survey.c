@@ -5,9 +5,10 @@
 #include "core/base/paths.h"
 #include "core/capture/archive.h"
 #include "core/capture/build-system.h"
-#include "core/capture/input.h"
 
 #include <string.h>
+
+#define GCC_SLIM_SYMBOL "__gnu_lto_slim"
 
 static void note_first(char **first, const char *name) {
   if (!*first)
@@ -27,7 +28,8 @@ static void add_elf(LtsSurvey *survey, const char *name, const guint8 *data, gsi
   else if (!readable && !survey->trouble)
     lts_fail(&survey->trouble, LTS_ERROR_INPUT, _("%s is truncated or damaged; compile it again"),
              name);
-  else if (readable && lts_elf_find_section(&elf, ".gnu.lto_", &section))
+  else if (readable && lts_elf_find_section(&elf, ".gnu.lto_", &section) &&
+           memmem(data, size, GCC_SLIM_SYMBOL, sizeof GCC_SLIM_SYMBOL))
     note_first(&survey->gcc_object, name);
 }
 
@@ -75,6 +77,12 @@ void lts_survey_add_file(LtsSurvey *survey, const char *directory, const char *p
         lts_archive_dup_member_path(path, &g_array_index(members, LtsMember, i));
     g_bytes_unref(add_mapped(survey, directory, member));
   }
+}
+
+void lts_survey_add_input(LtsSurvey *survey, const LtsInput *input, LtsCache *cache) {
+  g_autoptr(GBytes) bytes = lts_input_load(input, cache, NULL);
+  if (bytes)
+    lts_survey_add(survey, input->path, bytes);
 }
 
 void lts_survey_clear(LtsSurvey *survey) {
