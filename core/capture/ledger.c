@@ -5,6 +5,7 @@
 
 #include "core/base/paths.h"
 #include "core/capture/archive.h"
+#include "core/capture/outline.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
   Stamp stamp;
   LtsHash content;
+  LtsHash outline;
   guint64 size;
   guint32 kind;
   guint32 trusted;
@@ -70,7 +72,7 @@ static void load_entries(LtsLedger *ledger) {
 }
 
 LtsLedger *lts_ledger_open(const LtsRecipe *recipe, LtsCache *cache) {
-  LtsHasher *hasher = lts_hasher_new("ledger 1");
+  LtsHasher *hasher = lts_hasher_new("ledger 2");
   lts_recipe_hash_link(recipe, hasher);
   LtsLedger *ledger = g_new(LtsLedger, 1);
   *ledger = (LtsLedger){.recipe = recipe,
@@ -126,7 +128,10 @@ static GBytes *find_kept(const LtsLedger *ledger, const char *path) {
 static gboolean save_bytes(LtsLedger *ledger, GBytes *bytes, Entry *entry, GError **error) {
   entry->size = g_bytes_get_size(bytes);
   entry->kind = lts_input_identify(g_bytes_get_data(bytes, NULL), entry->size);
-  return lts_cache_save_file(ledger->cache, bytes, &entry->content, error);
+  if (!lts_cache_save_file(ledger->cache, bytes, &entry->content, error))
+    return FALSE;
+  entry->outline = lts_outline_compute(bytes, entry->content);
+  return TRUE;
 }
 
 /* Reads and does not map, since the file may be cut short under us. */
@@ -211,6 +216,10 @@ GPtrArray *lts_ledger_copy(LtsLedger *ledger, GPtrArray *paths, GError **error) 
       return NULL;
   }
   return g_steal_pointer(&inputs);
+}
+
+LtsHash lts_ledger_get_outline(const LtsLedger *ledger, const LtsInput *input) {
+  return ((const Entry *)g_hash_table_lookup(ledger->entries, input->path))->outline;
 }
 
 gboolean lts_ledger_has_file(const LtsLedger *ledger, const char *path) {

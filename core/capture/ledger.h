@@ -22,6 +22,9 @@ gboolean lts_ledger_save(LtsLedger *ledger, GPtrArray *inputs, GError **error);
  * as /dev/null, are left out. */
 GPtrArray *lts_ledger_copy(LtsLedger *ledger, GPtrArray *paths, GError **error);
 
+/* Of an input that has just been copied; see outline.h. */
+LtsHash lts_ledger_get_outline(const LtsLedger *ledger, const LtsInput *input);
+
 /* Whether there is such a file, on disk or kept. */
 gboolean lts_ledger_has_file(const LtsLedger *ledger, const char *path);
 

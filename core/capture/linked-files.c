@@ -10,12 +10,15 @@ typedef struct {
   LtsCache *cache;
   GHashTable *inputs;   /* From path to LtsInput. */
   GHashTable *archives; /* From path to GBytes, for those whose members are listed. */
-  GHashTable *members;  /* From lld's name to Place. */
+  GPtrArray *places;    /* Of those members. */
+  GHashTable *by_name;  /* Both lead to a Place. */
+  GHashTable *by_link_name;
 } Locator;
 
 /* A stretch of an input. */
 typedef struct {
   char *name;
+  char *link_name;
   const LtsInput *input;
   guint64 offset;
   guint64 size;
@@ -23,6 +26,7 @@ typedef struct {
 
 static void free_place(gpointer place) {
   g_free(((Place *)place)->name);
+  g_free(((Place *)place)->link_name);
   g_free(place);
 }
 
@@ -34,14 +38,43 @@ static void free_file(gpointer data) {
   g_free(file);
 }
 
-/* `twins` counts the members of each name so far. */
+static Locator make_locator(GPtrArray *inputs, LtsCache *cache) {
+  return (Locator){.cache = cache,
+                   .inputs = lts_input_array_index(inputs),
+                   .archives = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                                     (GDestroyNotify)g_bytes_unref),
+                   .places = g_ptr_array_new_with_free_func(free_place),
+                   .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                   .by_link_name = g_hash_table_new(g_str_hash, g_str_equal)};
+}
+
+static void clear_locator(Locator *locator) {
+  g_hash_table_unref(locator->inputs);
+  g_hash_table_unref(locator->archives);
+  g_hash_table_unref(locator->by_name);
+  g_hash_table_unref(locator->by_link_name);
+  g_ptr_array_unref(locator->places);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Locator, clear_locator)
+
+/* `twins` counts the members of each name so far. A member can itself be called `x.o#2`. */
+static char *dup_member_name(const Locator *locator, const char *archive, const char *base,
+                             GHashTable *twins) {
+  for (;;) {
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(twins, base)) + 1;
+    g_hash_table_insert(twins, (gpointer)base, GUINT_TO_POINTER(number));
+    g_autofree char *name = number == 1 ? g_strdup_printf("%s(%s)", archive, base)
+                                        : g_strdup_printf("%s(%s#%u)", archive, base, number);
+    if (!g_hash_table_contains(locator->by_name, name))
+      return g_steal_pointer(&name);
+  }
+}
+
 static void list_member(Locator *locator, const LtsInput *archive, const LtsMember *member,
                         GHashTable *twins) {
   const char *slash = strrchr(member->name, '/');
   const char *base = slash ? slash + 1 : member->name;
-  guint number = GPOINTER_TO_UINT(g_hash_table_lookup(twins, base)) + 1;
-  g_hash_table_insert(twins, (gpointer)base, GUINT_TO_POINTER(number));
-
   Place place = {.input = archive, .offset = member->offset, .size = member->size};
   if (archive->kind == LTS_INPUT_THIN_ARCHIVE) {
     g_autofree char *path = lts_archive_dup_member_path(archive->path, member);
@@ -50,12 +83,13 @@ static void list_member(Locator *locator, const LtsInput *archive, const LtsMemb
       return;
     place = (Place){.input = input, .size = input->size};
   }
-  place.name = number == 1 ? g_strdup_printf("%s(%s)", archive->path, base)
-                           : g_strdup_printf("%s(%s#%u)", archive->path, base, number);
-  g_hash_table_insert(
-      locator->members,
-      g_strdup_printf("%s(%s at %" G_GUINT64_FORMAT ")", archive->path, base, member->header),
-      g_memdup2(&place, sizeof place));
+  place.name = dup_member_name(locator, archive->path, base, twins);
+  place.link_name =
+      g_strdup_printf("%s(%s at %" G_GUINT64_FORMAT ")", archive->path, base, member->header);
+  Place *listed = g_memdup2(&place, sizeof place);
+  g_ptr_array_add(locator->places, listed);
+  g_hash_table_insert(locator->by_name, listed->name, listed);
+  g_hash_table_insert(locator->by_link_name, listed->link_name, listed);
 }
 
 static gboolean list_members(Locator *locator, const LtsInput *archive, GError **error) {
@@ -71,7 +105,8 @@ static gboolean list_members(Locator *locator, const LtsInput *archive, GError *
 }
 
 /* Any parenthesis in `ARCHIVE(MEMBER at OFFSET)` could be the one that ends the archive's path. */
-static const Place *find_member(Locator *locator, const char *name, GError **error) {
+static const Place *find_member(Locator *locator, GHashTable *members, const char *name,
+                                GError **error) {
   for (const char *end = strchr(name, '('); end; end = strchr(end + 1, '(')) {
     g_autofree char *path = g_strndup(name, (gsize)(end - name));
     const LtsInput *input = g_hash_table_lookup(locator->inputs, path);
@@ -79,7 +114,7 @@ static const Place *find_member(Locator *locator, const char *name, GError **err
         !g_hash_table_contains(locator->archives, path) && !list_members(locator, input, error))
       return NULL;
   }
-  const Place *place = g_hash_table_lookup(locator->members, name);
+  const Place *place = g_hash_table_lookup(members, name);
   if (!place)
     lts_fail(error, LTS_ERROR_INPUT, _("%s: lld links this module, but no input holds it"), name);
   return place;
@@ -102,46 +137,57 @@ static gboolean find_bitcode(Locator *locator, const Place *place, LtsBitcode *b
   return TRUE;
 }
 
-static gboolean locate_file(Locator *locator, const LtsResolvedFile *resolved, GPtrArray *files,
-                            GError **error) {
-  const LtsInput *input = g_hash_table_lookup(locator->inputs, resolved->name);
-  Place whole = {.name = resolved->name, .input = input, .size = input ? input->size : 0};
-  const Place *place = input ? &whole : find_member(locator, resolved->name, error);
+/* `members` is the locator's table for the kind of name that `name` is. */
+static gboolean locate_file(Locator *locator, GHashTable *members, char *name, GBytes *resolution,
+                            GPtrArray *files, GError **error) {
+  const LtsInput *input = g_hash_table_lookup(locator->inputs, name);
+  Place whole = {.name = name, .link_name = name, .input = input, .size = input ? input->size : 0};
+  const Place *place = input ? &whole : find_member(locator, members, name, error);
   LtsBitcode bitcode;
   if (!place || !find_bitcode(locator, place, &bitcode, error))
     return FALSE;
   LtsLinkedFile *file = g_new(LtsLinkedFile, 1);
   *file = (LtsLinkedFile){.name = g_strdup(place->name),
-                          .link_name = g_strdup(resolved->name),
+                          .link_name = g_strdup(place->link_name),
                           .bitcode = bitcode,
-                          .resolution = g_bytes_ref(resolved->symbols)};
+                          .resolution = g_bytes_ref(resolution)};
   g_ptr_array_add(files, file);
   return TRUE;
 }
 
 GPtrArray *lts_linked_files_locate(GPtrArray *resolution, GPtrArray *inputs, LtsCache *cache,
                                    GError **error) {
-  g_autoptr(GHashTable) by_path = lts_input_array_index(inputs);
-  g_autoptr(GHashTable) archives =
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
-  g_autoptr(GHashTable) members =
-      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_place);
-  Locator locator = {.cache = cache, .inputs = by_path, .archives = archives, .members = members};
+  g_auto(Locator) locator = make_locator(inputs, cache);
   g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
-  for (guint i = 0; i < resolution->len; i++)
-    if (!locate_file(&locator, resolution->pdata[i], files, error))
+  for (guint i = 0; i < resolution->len; i++) {
+    const LtsResolvedFile *file = resolution->pdata[i];
+    if (!locate_file(&locator, locator.by_link_name, file->name, file->symbols, files, error))
       return NULL;
+  }
   return g_steal_pointer(&files);
 }
 
-/* In a note, each of these is followed by the two names, with their NULs, and the resolution. */
+GPtrArray *lts_linked_files_relocate(GPtrArray *earlier, GPtrArray *inputs, LtsCache *cache,
+                                     GError **error) {
+  g_auto(Locator) locator = make_locator(inputs, cache);
+  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
+  for (guint i = 0; i < earlier->len; i++) {
+    const LtsLinkedFile *file = earlier->pdata[i];
+    if (!locate_file(&locator, locator.by_name, file->name, file->resolution, files, error))
+      return NULL;
+  }
+  return g_steal_pointer(&files);
+}
+
+/* A note is the key of its snapshot and a run of these, each followed by the two names, with their
+ * NULs, and the resolution. */
 typedef struct {
   LtsBitcode bitcode;
   guint64 resolution_size;
 } Packed;
 
-GBytes *lts_linked_files_pack(GPtrArray *files) {
-  GString *note = g_string_new(NULL);
+GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key) {
+  GString *note = g_string_new_len((const char *)&key, sizeof key);
   for (guint i = 0; i < files->len; i++) {
     const LtsLinkedFile *file = files->pdata[i];
     Packed packed = {file->bitcode, g_bytes_get_size(file->resolution)};
@@ -154,11 +200,12 @@ GBytes *lts_linked_files_pack(GPtrArray *files) {
   return g_string_free_to_bytes(note);
 }
 
-GPtrArray *lts_linked_files_unpack(GBytes *note) {
+GPtrArray *lts_linked_files_unpack(GBytes *note, LtsHash *key) {
   GPtrArray *files = g_ptr_array_new_with_free_func(free_file);
   gsize size;
   const char *data = g_bytes_get_data(note, &size);
-  for (gsize at = 0; at < size;) {
+  memcpy(key, data, sizeof *key);
+  for (gsize at = sizeof *key; at < size;) {
     Packed packed;
     memcpy(&packed, data + at, sizeof packed);
     at += sizeof packed;

@@ -7,6 +7,10 @@
 GPtrArray *lts_linked_files_locate(GPtrArray *resolution, GPtrArray *inputs, LtsCache *cache,
                                    GError **error);
 
-/* To a note for the cache, and back. */
-GBytes *lts_linked_files_pack(GPtrArray *files);
-GPtrArray *lts_linked_files_unpack(GBytes *note);
+/* The same for the files of an earlier snapshot, whose inputs had the same outlines. */
+GPtrArray *lts_linked_files_relocate(GPtrArray *earlier, GPtrArray *inputs, LtsCache *cache,
+                                     GError **error);
+
+/* To a note for the cache, with the key of their snapshot, and back. */
+GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key);
+GPtrArray *lts_linked_files_unpack(GBytes *note, LtsHash *key);

@@ -13,6 +13,7 @@ core_sources += files(
   'mirror.c',
   'ninja.c',
   'options.c',
+  'outline.c',
   'recent.c',
   'recipe.c',
   'record.c',

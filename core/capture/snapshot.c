@@ -1,8 +1,8 @@
 /* lld reads the user's own files to resolve, because only it knows which files those are. They are
  * copied before it starts and looked at again when it ends; if one has moved, it starts over.
  *
- * If the files that it read last time are all as they were in some earlier snapshot, it would read
- * the same files and say the same, so the cache answers in its place. */
+ * If the files that it read last time have the outlines that they had in some earlier snapshot, it
+ * would read the same files and say the same, so the cache answers in its place. */
 #include "core/capture/snapshot.h"
 
 #include "core/base/i18n.h"
@@ -28,14 +28,19 @@ typedef struct {
   GCancellable *cancellable;
 } Session;
 
-static LtsHash compute_key(const LtsRecipe *recipe, GPtrArray *inputs) {
-  LtsHasher *hasher = lts_hasher_new("snapshot 1");
+static LtsHasher *start_key(const char *purpose, const LtsRecipe *recipe) {
+  LtsHasher *hasher = lts_hasher_new(purpose);
   g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
   struct stat status = {0};
   stat(lld, &status);
   lts_hasher_add_number(hasher, (guint64)status.st_size);
   lts_hasher_add_number(hasher, (guint64)status.st_mtime);
   lts_recipe_hash_link(recipe, hasher);
+  return hasher;
+}
+
+static LtsHash compute_key(const LtsRecipe *recipe, GPtrArray *inputs) {
+  LtsHasher *hasher = start_key("snapshot 1", recipe);
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
     lts_hasher_add_text(hasher, input->path);
@@ -44,11 +49,21 @@ static LtsHash compute_key(const LtsRecipe *recipe, GPtrArray *inputs) {
   return lts_hasher_finish(hasher);
 }
 
-static LtsHash compute_note_key(const Session *session, const LtsSnapshot *snapshot) {
-  LtsHasher *hasher = lts_hasher_new("linked files 1");
-  lts_hasher_add_hash(hasher, snapshot->key);
-  lts_search_hash_rivals(session->arguments, snapshot->inputs, session->ledger, hasher);
+static LtsHash compute_note_key(const Session *session, GPtrArray *inputs) {
+  LtsHasher *hasher = start_key("linked files 1", session->recipe);
+  for (guint i = 0; i < inputs->len; i++) {
+    const LtsInput *input = inputs->pdata[i];
+    lts_hasher_add_text(hasher, input->path);
+    lts_hasher_add_hash(hasher, lts_ledger_get_outline(session->ledger, input));
+  }
+  lts_search_hash_rivals(session->arguments, inputs, session->ledger, hasher);
   return lts_hasher_finish(hasher);
+}
+
+static gboolean save_note(const Session *session, LtsHash key, const LtsSnapshot *snapshot,
+                          GError **error) {
+  g_autoptr(GBytes) note = lts_linked_files_pack(snapshot->files, snapshot->key);
+  return lts_cache_save_note(session->cache, key, note, error);
 }
 
 /* Takes `inputs`. */
@@ -65,11 +80,18 @@ static LtsSnapshot *recall(const Session *session) {
   if (!inputs)
     return NULL;
   g_autoptr(LtsSnapshot) snapshot = start_snapshot(session, inputs);
-  g_autoptr(GBytes) note = lts_cache_load_note(session->cache, compute_note_key(session, snapshot));
+  LtsHash key = compute_note_key(session, inputs);
+  g_autoptr(GBytes) note = lts_cache_load_note(session->cache, key);
   if (!note)
     return NULL;
-  snapshot->files = lts_linked_files_unpack(note);
-  return g_steal_pointer(&snapshot);
+  LtsHash earlier_key;
+  snapshot->files = lts_linked_files_unpack(note, &earlier_key);
+  if (lts_hash_equal(earlier_key, snapshot->key))
+    return g_steal_pointer(&snapshot);
+  g_autoptr(GPtrArray) earlier = snapshot->files;
+  snapshot->files = lts_linked_files_relocate(earlier, inputs, session->cache, NULL);
+  return snapshot->files && save_note(session, key, snapshot, NULL) ? g_steal_pointer(&snapshot)
+                                                                    : NULL;
 }
 
 /* Those of the recipe's kept files that are still gone. */
@@ -142,8 +164,7 @@ static LtsSnapshot *finish_snapshot(const Session *session, GPtrArray *inputs,
     lts_survey_fail_no_bitcode(&survey, session->recipe, error);
     return NULL;
   }
-  g_autoptr(GBytes) note = lts_linked_files_pack(snapshot->files);
-  if (!lts_cache_save_note(session->cache, compute_note_key(session, snapshot), note, error))
+  if (!save_note(session, compute_note_key(session, inputs), snapshot, error))
     return NULL;
   return g_steal_pointer(&snapshot);
 }

@@ -86,23 +86,34 @@ static void test_members_have_stable_and_distinct_names(Fixture *fixture, gconst
   assert_bitcode(fixture, get_file(snapshot, 1), "f.o");
 }
 
-static void test_lld_runs_only_for_new_contents(Fixture *fixture, gconstpointer data) {
-  record(fixture, LINK "main.o f.o -o app");
+static void test_lld_runs_only_when_a_symbol_table_changes(Fixture *fixture, gconstpointer data) {
+  const char *edit =
+      "clang -O2 -flto=thin -c f.c '-DN=%s'; rm libf.a; llvm-ar qc libf.a f.o main.o";
+  record(fixture, "llvm-ar qc libf.a f.o main.o;" LINK "libf.a -o app");
   g_autoptr(LtsSnapshot) first = take(fixture);
   g_autoptr(LtsSnapshot) same = take(fixture);
-  lts_project_run(fixture->project, "mv f.o old.o; clang -O2 -flto=thin -DN=2 -c f.c");
-  g_assert_false(lts_snapshot_is_current(fixture->recipe, first->inputs, fixture->cache));
-  g_autoptr(LtsSnapshot) edited = take(fixture);
-  lts_project_run(fixture->project, "cp old.o f.o");
-  g_assert_true(lts_snapshot_is_current(fixture->recipe, first->inputs, fixture->cache));
-  g_autoptr(LtsSnapshot) back = take(fixture);
   g_assert_cmpfloat(first->linker.wall_seconds, >, 0);
   g_assert_cmpfloat(same->linker.wall_seconds, ==, 0);
-  g_assert_cmpfloat(edited->linker.wall_seconds, >, 0);
-  g_assert_cmpfloat(back->linker.wall_seconds, ==, 0);
+  g_assert_true(lts_hash_equal(first->key, same->key));
+  g_assert_true(lts_snapshot_is_current(fixture->recipe, first->inputs, fixture->cache));
+
+  /* A longer body moves the member behind it. */
+  lts_project_run(fixture->project, edit, "*(volatile int *)8 * 3");
+  g_assert_false(lts_snapshot_is_current(fixture->recipe, first->inputs, fixture->cache));
+  g_autoptr(LtsSnapshot) edited = take(fixture);
+  g_assert_cmpfloat(edited->linker.wall_seconds, ==, 0);
   g_assert_false(lts_hash_equal(first->key, edited->key));
-  g_assert_true(lts_hash_equal(first->key, back->key));
-  g_assert_true(g_bytes_equal(get_file(first, 1)->resolution, get_file(back, 1)->resolution));
+  g_assert_cmpstr(get_file(edited, 0)->link_name, !=, get_file(first, 0)->link_name);
+  assert_bitcode(fixture, get_file(edited, 0), "main.o");
+  assert_bitcode(fixture, get_file(edited, 1), "f.o");
+
+  lts_project_run(fixture->project, edit, "0; } int g(void) { return 0");
+  g_autoptr(LtsSnapshot) grown = take(fixture);
+  g_assert_cmpfloat(grown->linker.wall_seconds, >, 0);
+  g_assert_false(g_bytes_equal(get_file(grown, 1)->resolution, get_file(first, 1)->resolution));
+  lts_project_run(fixture->project, edit, "0; } __attribute__((weak)) int g(void) { return 0");
+  g_autoptr(LtsSnapshot) weakened = take(fixture);
+  g_assert_cmpfloat(weakened->linker.wall_seconds, >, 0);
 }
 
 static void test_an_edit_that_keeps_size_and_time_is_noticed(Fixture *fixture, gconstpointer data) {
@@ -240,7 +251,8 @@ int main(int argc, char **argv) {
       test_members_have_stable_and_distinct_names, "--format=bsd");
   add("/snapshot/members-have-stable-and-distinct-names/thin",
       test_members_have_stable_and_distinct_names, "--thin");
-  add("/snapshot/lld-runs-only-for-new-contents", test_lld_runs_only_for_new_contents, NULL);
+  add("/snapshot/lld-runs-only-when-a-symbol-table-changes",
+      test_lld_runs_only_when_a_symbol_table_changes, NULL);
   add("/snapshot/an-edit-that-keeps-size-and-time-is-noticed",
       test_an_edit_that_keeps_size_and_time_is_noticed, NULL);
   add("/snapshot/a-library-in-an-earlier-folder-is-noticed",
