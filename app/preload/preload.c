@@ -71,6 +71,10 @@ static char ask(int channel, char **argv) {
   char verdict = LTS_VERDICT_RUN;
   if (sent && shutdown(channel, SHUT_WR) == 0)
     TEMP_FAILURE_RETRY(recv(channel, &verdict, 1, 0));
+  char text[BUFSIZ];
+  for (ssize_t size;
+       verdict != LTS_VERDICT_RUN && (size = recv(channel, text, sizeof text, 0)) > 0;)
+    (void)fwrite(text, 1, (size_t)size, stdout);
   return verdict;
 }
 
@@ -99,7 +103,7 @@ __attribute__((constructor)) static void report_link(int argc, char **argv) {
     char verdict = ask(channel, argv);
     close(channel);
     if (verdict != LTS_VERDICT_RUN)
-      _exit(verdict == LTS_VERDICT_SUCCEED ? EXIT_SUCCESS : EXIT_FAILURE);
+      _exit(verdict == LTS_VERDICT_SUCCEED && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
   }
   if (folder && channel < 0)
     note_compile_level(folder, argv);

@@ -15,7 +15,7 @@ typedef enum {
   LTS_ARGUMENT_SYSROOT,   /* --sysroot */
   LTS_ARGUMENT_OUTPUT,    /* -o */
   LTS_ARGUMENT_REPORT,    /* Asks for a side output, such as a map. */
-  LTS_ARGUMENT_NO_EFFECT, /* Caches, job counts and the like: no output depends on it. */
+  LTS_ARGUMENT_NO_EFFECT, /* Caches, job counts, lld's own account of its LTO: always left out. */
   LTS_ARGUMENT_LLVM,      /* The value is an option of LLVM's. */
   LTS_ARGUMENT_KNOB,      /* One of lld's own options that is a knob. */
   LTS_ARGUMENT_REFUSED,   /* Changes the code in a way that ltoscope does not follow. */

@@ -1,6 +1,6 @@
 /* What the preload library and ltoscope say to each other. A linker connects to a socket, sends
  * its parent's process number, its directory, its own path and its arguments, each ended by a NUL,
- * and reads one byte back. */
+ * and reads back a verdict, then any text for its standard output. */
 #pragma once
 
 /* Names the folder that holds the socket. */

@@ -65,7 +65,7 @@ static const char *find_compile_level(const char *folder) {
   return NULL;
 }
 
-static LtsVerdict judge(const Server *server, const char *const *message) {
+static LtsVerdict judge(const Server *server, const char *const *message, GString *output) {
   g_autofree char *path = g_strconcat("/proc/", message[0], "/cmdline", NULL);
   g_autofree char *text = NULL;
   gsize size = 0;
@@ -75,7 +75,8 @@ static LtsVerdict judge(const Server *server, const char *const *message) {
                         .linker = message[2],
                         .arguments = message + 3,
                         .parent = (const char *const *)parent->pdata,
-                        .compile_level = find_compile_level(server->folder)};
+                        .compile_level = find_compile_level(server->folder),
+                        .output = output};
   return server->func(&call, server->data);
 }
 
@@ -88,8 +89,11 @@ static void answer(const Server *server, GSocket *linker, GCancellable *cancella
   g_autoptr(GPtrArray) words = split_words(message->str, message->len);
   if (size < 0 || words->len < 3)
     return;
-  char verdict = (char)judge(server, (const char *const *)words->pdata);
-  g_socket_send(linker, &verdict, 1, NULL, NULL);
+  g_autoptr(GString) reply = g_string_new(NULL);
+  LtsVerdict verdict = judge(server, (const char *const *)words->pdata, reply);
+  g_string_prepend_c(reply, (char)verdict);
+  for (gsize sent = 0; sent < reply->len && size >= 0; sent += (gsize)size)
+    size = g_socket_send(linker, reply->str + sent, reply->len - sent, cancellable, NULL);
 }
 
 static GStrv extend(GStrv environment, const char *name, const char *item) {

@@ -17,6 +17,7 @@ typedef struct {
   const char *const *arguments;
   const char *const *parent; /* The command of the process that started it. */
   const char *compile_level; /* As in LtsRecipe, so far. */
+  GString *output;           /* For what the linker is to print in the build, if it does not run. */
 } LtsLinkerCall;
 
 /* Called on the caller's thread, for one linker at a time, while that linker waits. */

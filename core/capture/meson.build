@@ -17,6 +17,7 @@ core_sources += files(
   'recent.c',
   'recipe.c',
   'record.c',
+  'reports.c',
   'reproduce.c',
   'resolution.c',
   'resolve.c',

@@ -19,6 +19,7 @@ struct LtsStage {
   LtsMirror *mirror;
   GStrv arguments; /* For the mirror, and without knobs. */
   char *output;
+  char *output_folder; /* As the recipe has it, with its slash; or empty. */
 };
 
 /* What it takes to set a stage. */
@@ -140,7 +141,8 @@ static gboolean add_argument(const Setting *setting, const LtsArgument *argument
   const char *path = lts_argument_get_path(argument);
   const LtsInput *input = path ? g_hash_table_lookup(setting->inputs, path) : NULL;
   const char *tail = input ? path : NULL;
-  if (argument->role == LTS_ARGUMENT_FOLDER || argument->role == LTS_ARGUMENT_SYSROOT)
+  if (argument->role == LTS_ARGUMENT_FOLDER || argument->role == LTS_ARGUMENT_SYSROOT ||
+      g_str_equal(argument->name, "dwo-directory"))
     tail = argument->value;
   if (tail && !g_path_is_absolute(tail))
     tail = NULL;
@@ -161,6 +163,8 @@ static gboolean add_output(LtsStage *stage, GArray *arguments, GStrvBuilder *wor
                            GError **error) {
   const char *recorded = lts_arguments_get_output(arguments);
   g_autofree char *name = g_path_get_basename(recorded);
+  const char *slash = strrchr(recorded, '/');
+  stage->output_folder = g_strndup(recorded, slash ? (gsize)(slash + 1 - recorded) : 0);
   if (is_output_named_inside(arguments)) {
     const char *path = g_path_is_absolute(recorded) || strstr(recorded, "../") ? name : recorded;
     g_strv_builder_add_many(words, "-o", path, NULL);
@@ -210,6 +214,7 @@ void lts_stage_free(LtsStage *stage) {
   lts_mirror_free(stage->mirror);
   g_strfreev(stage->arguments);
   g_free(stage->output);
+  g_free(stage->output_folder);
   g_free(stage);
 }
 
@@ -235,11 +240,26 @@ GStrv lts_stage_dup_command(LtsStage *stage, const LtsSettings *settings, const 
                                    lts_scratch_get_path(stage->mirror->scratch), error);
 }
 
+/* g_string_replace() moves the rest of the text at every match, and a map is long. */
+static char *dup_replaced(const char *text, const char *old, const char *new) {
+  g_auto(GStrv) parts = g_strsplit(text, old, -1);
+  return g_strjoinv(new, parts);
+}
+
+/* As lld writes a path into a dependency file. */
+static char *dup_quoted_for_make(const char *path) {
+  GString *quoted = g_string_new(path);
+  g_string_replace(quoted, " ", "\\ ", 0);
+  g_string_replace(quoted, "#", "\\#", 0);
+  g_string_replace(quoted, "$", "$$", 0);
+  return g_string_free(quoted, FALSE);
+}
+
 char *lts_stage_restore_paths(const LtsStage *stage, const char *messages) {
-  GString *text = g_string_new(messages);
   g_autofree char *outputs =
       g_strconcat(lts_scratch_get_path(stage->mirror->scratch), "/output/", NULL);
-  g_string_replace(text, stage->mirror->root, "", 0);
-  g_string_replace(text, outputs, "", 0);
-  return g_string_free(text, FALSE);
+  g_autofree char *quoted_root = dup_quoted_for_make(stage->mirror->root);
+  g_autofree char *with_outputs = dup_replaced(messages, outputs, stage->output_folder);
+  g_autofree char *with_inputs = dup_replaced(with_outputs, stage->mirror->root, "");
+  return dup_replaced(with_inputs, quoted_root, "");
 }

@@ -33,7 +33,7 @@ static LtsVerdict take_link(const LtsLinkerCall *call, gpointer data) {
       lts_sighting_new(g_steal_pointer(&recipe), session->cache, &session->failure);
   if (!sighting)
     return session->failure ? LTS_VERDICT_FAIL : LTS_VERDICT_RUN;
-  if (!request->link(sighting->recipe, request->data, &session->failure))
+  if (!request->link(sighting->recipe, call->output, request->data, &session->failure))
     return LTS_VERDICT_FAIL;
   g_clear_pointer(&session->linked, lts_sighting_free);
   session->linked = g_steal_pointer(&sighting);

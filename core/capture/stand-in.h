@@ -4,8 +4,10 @@
 #include "core/capture/intercept.h"
 #include "core/capture/recipe.h"
 
-/* Has to write the link's output and side outputs. `recipe` is the link as it is now. */
-typedef gboolean (*LtsStandInFunc)(const LtsRecipe *recipe, gpointer data, GError **error);
+/* Has to write the link's output and side outputs. `recipe` is the link as it is now. What lld
+ * writes to its standard output goes into `printed`. */
+typedef gboolean (*LtsStandInFunc)(const LtsRecipe *recipe, GString *printed, gpointer data,
+                                   GError **error);
 
 typedef struct {
   const LtsRecipe *recorded;
