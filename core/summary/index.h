@@ -8,6 +8,9 @@
 
 #include "core/summary/module.h"
 
+/* The most symbols, definitions or edges in one link. */
+#define LTS_MAX_INDEX_ENTRIES (1U << 30)
+
 /* Positions in the index's arrays, or LTS_NONE. */
 typedef guint32 LtsSymbolId;
 typedef guint32 LtsDefId;
@@ -73,6 +76,8 @@ typedef struct {
   LtsSymbol *symbols;
   LtsDef *defs;
   LtsEdge *edges;
+  guint64 n_blocks;   /* As in LtsSummary, for the whole program. */
+  guint32 flags;      /* The LtsSummaryFlags that any module has. */
   GPtrArray *sources; /* The LtsModule array that it was made from. */
 
   /* Private. */
@@ -90,6 +95,21 @@ LtsSymbolId lts_index_find_symbol(const LtsIndex *index, guint64 guid);
 /* The symbol's copy in that module. */
 LtsDefId lts_index_find_copy(const LtsIndex *index, LtsSymbolId symbol, LtsModuleId module);
 LtsModuleId lts_index_find_module(const LtsIndex *index, const char *name);
+
+/* Whether the link needs more than our thin link computes, so that lld's has to plan it. */
+static inline gboolean lts_index_needs_lld(const LtsIndex *index) {
+  return (index->flags & (LTS_SUMMARY_FULL_LTO | LTS_SUMMARY_TYPE_TESTS)) != 0;
+}
+
+/* Whether the linker needs the symbol's bitcode definition for a use that no summary shows. */
+static inline gboolean lts_symbol_is_preserved(const LtsSymbol *symbol) {
+  return (symbol->flags & LTS_SYMBOL_PREVAILS) && (symbol->flags & LTS_SYMBOL_OUTSIDE);
+}
+
+/* A `for` over a symbol's copies, in link order. */
+#define LTS_FOR_EACH_COPY(copy, index, symbol)                                  \
+  for (LtsDefId copy = (index)->symbols[symbol].first_copy; (copy) != LTS_NONE; \
+       (copy) = (index)->defs[copy].next_copy)
 
 static inline const LtsEdge *lts_index_get_calls(const LtsIndex *index, const LtsDef *def) {
   return index->edges + def->first_edge;

@@ -1,2 +1,11 @@
 core_sources += files(
+  'binding.c',
+  'bitstream.c',
+  'guid.c',
+  'index.c',
+  'module.c',
+  'namesakes.c',
+  'read-bitcode.c',
+  'read-records.c',
+  'summary.c',
 )

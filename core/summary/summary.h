@@ -73,6 +73,7 @@ typedef enum {
   LTS_DEF_LIVE = 1 << 16,         /* In a summary: live whatever refers to it. */
   LTS_DEF_DSO_LOCAL = 1 << 17,
   LTS_DEF_CAN_AUTO_HIDE = 1 << 18,
+  LTS_DEF_ALIASED = 1 << 19, /* In an index: an alias, or the aliasee of one. */
 } LtsDefFlags;
 
 #define LTS_DEF_FUNCTION_BITS 0x3ffU
@@ -85,6 +86,7 @@ typedef enum {
   LTS_VALUE_THREAD_LOCAL = 1 << 2,
   LTS_VALUE_HAS_SECTION = 1 << 3,
   LTS_VALUE_GUID_ONLY = 1 << 4, /* A call target that only a profile names. */
+  LTS_VALUE_FULL_PART = 1 << 5, /* Of the full-LTO module that follows the thin one in a file. */
 } LtsValueFlags;
 
 /* A global that the module defines or declares. */
@@ -120,6 +122,7 @@ typedef enum {
   LTS_SUMMARY_FULL_LTO = 1 << 0,   /* Compiled with -flto=full, or has a part that is. */
   LTS_SUMMARY_TYPE_TESTS = 1 << 1, /* -fwhole-program-vtables, or CFI. */
   LTS_SUMMARY_HAS_ASSEMBLY = 1 << 2,
+  LTS_SUMMARY_THIN_LTO = 1 << 3, /* It has a ThinLTO backend. */
 } LtsSummaryFlags;
 
 /* A view of a summary's block. */
@@ -129,6 +132,7 @@ typedef struct {
   guint32 flags;       /* LtsSummaryFlags */
   guint32 index_flags; /* LLVM's index-wide flags. */
   guint64 n_blocks;    /* Basic blocks, which scale a partial sample profile. */
+  guint64 hash;        /* The first 64 bits of LLVM's hash of the module. */
   guint32 n_values;
   guint32 n_defs;
   guint32 n_edges;

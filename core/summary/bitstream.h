@@ -1,0 +1,54 @@
+/* A cursor over LLVM's bitstream container: nested blocks of records, packed by abbreviations.
+ *
+ * It never reads past its data. After any fault it is `damaged`, and stays so; callers check once.
+ */
+#pragma once
+
+#include <glib.h>
+
+/* The most operands in one record: far above any function's calls or any module's assembly. */
+#define LTS_MAX_RECORD_OPERANDS (1U << 26)
+
+typedef struct {
+  const guint8 *data;
+  guint64 position; /* In bits, as is `end`. */
+  guint64 end;
+  guint id_width;
+  gboolean damaged;
+  GArray *abbreviations; /* Where each begins in `operations`, and how long it is. */
+  GArray *operations;
+} LtsBitCursor;
+
+typedef enum {
+  LTS_BIT_END, /* Of the block, or of what can be read. */
+  LTS_BIT_BLOCK,
+  LTS_BIT_RECORD,
+} LtsBitEntryKind;
+
+typedef struct {
+  guint64 code; /* A record's code, or a block's id. */
+  /* A record. */
+  guint64 *operands;
+  guint32 n_operands;
+  guint32 capacity;
+  const guint8 *blob;
+  guint64 blob_size;
+  /* A block: a cursor over its inside, to take with lts_bit_entry_open(). */
+  LtsBitCursor inside;
+} LtsBitEntry;
+
+/* The top level of a file, past its four bytes of magic. */
+LtsBitCursor lts_bit_cursor_start(const guint8 *data, gsize size);
+void lts_bit_cursor_clear(LtsBitCursor *cursor);
+
+/* Reads the next record, or steps over the next block. */
+LtsBitEntryKind lts_bit_cursor_next(LtsBitCursor *cursor, LtsBitEntry *entry);
+
+static inline LtsBitCursor lts_bit_entry_open(const LtsBitEntry *entry) {
+  return entry->inside;
+}
+
+void lts_bit_entry_clear(LtsBitEntry *entry);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsBitCursor, lts_bit_cursor_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsBitEntry, lts_bit_entry_clear)

@@ -1,0 +1,99 @@
+#include "core/summary/module.h"
+
+#include "core/base/i18n.h"
+#include "core/base/parallel.h"
+#include "core/summary/binding.h"
+#include "core/summary/read-bitcode.h"
+
+#include <string.h>
+
+typedef struct {
+  const LtsSnapshot *snapshot;
+  LtsCache *cache;
+  GPtrArray *modules;
+  GError **errors; /* One for each module, so that the first in link order is the one reported. */
+} Reading;
+
+static void free_module(gpointer data) {
+  LtsModule *module = data;
+  g_free(module->name);
+  g_bytes_unref(module->summary);
+  g_bytes_unref(module->binding);
+  g_free(module);
+}
+
+GPtrArray *lts_module_array_new(void) {
+  return g_ptr_array_new_with_free_func(free_module);
+}
+
+static GBytes *read_summary(LtsCache *cache, const LtsBitcode *bitcode, GError **error) {
+  g_autofree char *path = lts_cache_dup_file_path(cache, bitcode->file);
+  g_autoptr(GBytes) bytes = lts_bitcode_map(path, bitcode, error);
+  if (!bytes)
+    return NULL;
+  return lts_bitcode_read_summary(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+}
+
+static void read_module(guint item, guint thread, gpointer data) {
+  Reading *reading = data;
+  LtsModule *module = reading->modules->pdata[item];
+  const LtsLinkedFile *file = reading->snapshot->files->pdata[item];
+  GError **error = &reading->errors[item];
+  if (!module->summary)
+    module->summary = read_summary(reading->cache, &module->bitcode, error);
+  LtsSummary summary;
+  if (module->summary && lts_summary_view(module->summary, &summary, error))
+    module->binding = lts_binding_new(&summary, file->resolution);
+  else
+    g_prefix_error(error, "%s: ", module->name);
+}
+
+static int compare_link_names(gconstpointer a, gconstpointer b, gpointer data) {
+  const LtsLinkedFile *const *files = data;
+  return strcmp(files[*(const guint32 *)a]->link_name, files[*(const guint32 *)b]->link_name);
+}
+
+static void rank_modules(const LtsSnapshot *snapshot, GPtrArray *modules) {
+  g_autofree guint32 *order = g_new(guint32, modules->len);
+  for (guint32 i = 0; i < modules->len; i++)
+    order[i] = i;
+  g_qsort_with_data(order, (int)modules->len, sizeof *order, compare_link_names,
+                    snapshot->files->pdata);
+  for (guint32 rank = 0; rank < modules->len; rank++)
+    ((LtsModule *)modules->pdata[order[rank]])->rank = rank;
+}
+
+GPtrArray *lts_modules_read(const LtsSnapshot *snapshot, LtsCache *cache, LtsSummaryLookup lookup,
+                            gpointer lookup_data, guint n_threads, GError **error) {
+  g_autoptr(GPtrArray) modules = lts_module_array_new();
+  for (guint i = 0; i < snapshot->files->len; i++) {
+    const LtsLinkedFile *file = snapshot->files->pdata[i];
+    LtsModule *module = g_new0(LtsModule, 1);
+    module->name = g_strdup(file->name);
+    module->bitcode = file->bitcode;
+    module->summary = lookup ? lookup(file->bitcode.content, lookup_data) : NULL;
+    g_ptr_array_add(modules, module);
+  }
+  rank_modules(snapshot, modules);
+
+  g_autofree GError **errors = g_new0(GError *, modules->len);
+  Reading reading = {snapshot, cache, modules, errors};
+  lts_parallel_for(modules->len, n_threads, read_module, &reading);
+  gboolean whole = TRUE;
+  for (guint i = 0; i < modules->len; i++) {
+    if (errors[i])
+      g_propagate_error(whole ? error : NULL, errors[i]);
+    whole &= !errors[i];
+  }
+  return whole ? g_steal_pointer(&modules) : NULL;
+}
+
+GBytes *lts_bitcode_map(const char *path, const LtsBitcode *bitcode, GError **error) {
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+  g_autoptr(GBytes) whole = file ? g_mapped_file_get_bytes(file) : NULL;
+  const void *data = whole ? g_bytes_get_region(whole, 1, bitcode->offset, bitcode->size) : NULL;
+  if (data && lts_hash_equal(lts_hash_data(data, bitcode->size), bitcode->content))
+    return g_bytes_new_from_bytes(whole, bitcode->offset, bitcode->size);
+  lts_fail(error, LTS_ERROR_NOT_FOUND, _("its snapshot is no longer in the cache; build again"));
+  return NULL;
+}
