@@ -1,2 +1,17 @@
 core_sources += files(
+  'attributes.c',
+  'copies.c',
+  'dso-local.c',
+  'exports.c',
+  'import-variables.c',
+  'imports.c',
+  'liveness.c',
+  'overrides.c',
+  'partition-scope.c',
+  'partition.c',
+  'partition-report.c',
+  'scope.c',
+  'thinlink.c',
+  'variables.c',
+  'visit-order.c',
 )

@@ -14,7 +14,7 @@ typedef enum {
   LTS_LIVE_LIBCALL,     /* A root: the code generator may call it. */
   LTS_LIVE_IN_ASSEMBLY, /* A root: module-level assembly names it. */
   LTS_LIVE_FLAGGED,     /* A root by its summary: llvm.used, llvm.global_ctors and the like. */
-  LTS_LIVE_NO_ROOTS,    /* The link has no root at all, so nothing is stripped. */
+  LTS_LIVE_NO_ROOTS,    /* Nothing is stripped: the mode is `none`, or there is no root. */
   LTS_LIVE_REACHED,     /* `reached_from` calls it, refers to it or is its alias. */
 } LtsLiveness;
 
@@ -35,6 +35,8 @@ typedef enum {
   LTS_SCOPE_EXPORTED,       /* Stays global: `exported_for` is imported and refers to it. */
   LTS_SCOPE_NOT_PREVAILING, /* The linker chose another copy. */
   LTS_SCOPE_SPECIAL,        /* LLVM's own tables, which keep their linkage. */
+  LTS_SCOPE_SEPARATE,       /* Stays global: the mode `none` knows nothing of other modules. */
+  LTS_SCOPE_MERGED,         /* Internalized: all modules that name it are compiled as one. */
 } LtsScope;
 
 typedef struct {
@@ -93,8 +95,11 @@ typedef struct {
   LtsSymbolFate *symbols;
   LtsDefFate *defs;
   LtsImportList *imports; /* One for each module. */
-  gboolean stripped;      /* Dead stripping ran. */
-  gboolean optimized;     /* Variables were analysed and imports chosen: lto-O is above 0. */
+  /* In the full and partitioned modes, each module's partition; else NULL. See partition.h. */
+  guint32 *partition_of;
+  guint32 n_partitions;
+  gboolean stripped;  /* Dead stripping ran. */
+  gboolean optimized; /* Variables were analysed and imports chosen: lto-O is above 0. */
 } LtsThinLink;
 
 LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, guint n_threads);
@@ -105,6 +110,10 @@ void lts_thin_link_unref(LtsThinLink *link);
  * `entries` with g_free(). */
 LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId module,
                                         const LtsSettings *settings);
+
+/* Whether a module that only declares the symbol may take it for dso_local. A promoted static is
+ * hidden, and so is dso_local without being told. */
+gboolean lts_thin_link_is_direct(const LtsThinLink *link, LtsSymbolId symbol);
 
 static inline gboolean lts_import_is_taken(const LtsImport *import) {
   return import->reason < LTS_IMPORT_TOO_LARGE;

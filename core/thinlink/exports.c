@@ -1,0 +1,46 @@
+/* Exports: what must a module keep reachable by name, because others import from it?
+ *
+ * An imported function is only a copy for inlining, so its original stays. So does all that it
+ * calls or refers to in its own module, since the copy will name those from elsewhere.
+ */
+#include "core/thinlink/passes.h"
+
+static void mark_imported(LtsThinLink *link) {
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++) {
+    const LtsImportList *list = &link->imports[module];
+    for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
+      if (lts_import_is_taken(entry))
+        link->defs[entry->copy].exported_for = entry->copy;
+  }
+}
+
+/* `latest_copy` has each symbol's copy in the module of `id`, or else a stale one. */
+static void export_targets(LtsThinLink *link, LtsDefId id, const LtsDefId *latest_copy) {
+  const LtsIndex *index = link->index;
+  LtsDefId base = index->defs[id].base;
+  if (link->defs[base].flags & LTS_DEF_WRITE_ONLY)
+    return;
+  const LtsDef *body = &index->defs[base];
+  const LtsEdge *edges = lts_index_get_calls(index, body);
+  for (guint32 i = 0; i < body->n_calls + body->n_refs; i++) {
+    LtsDefId copy = latest_copy[edges[i].target];
+    if (index->defs[copy].symbol == edges[i].target && index->defs[copy].module == body->module &&
+        link->defs[copy].exported_for == LTS_NONE)
+      link->defs[copy].exported_for = id;
+  }
+}
+
+void lts_find_exports(LtsThinLink *link) {
+  const LtsIndex *index = link->index;
+  mark_imported(link);
+  g_autofree LtsDefId *latest_copy = g_new0(LtsDefId, index->n_symbols + 1);
+  for (LtsModuleId module = 0; module < index->n_modules; module++) {
+    LtsDefId first = index->modules[module].first_def;
+    LtsDefId end = first + index->modules[module].summary.n_defs;
+    for (LtsDefId id = first; id < end; id++)
+      latest_copy[index->defs[id].symbol] = id;
+    for (LtsDefId id = first; id < end; id++)
+      if (link->defs[id].exported_for == id)
+        export_targets(link, id, latest_copy);
+  }
+}

@@ -1,0 +1,75 @@
+/* The state of one module's import pass, shared by its halves for functions and for variables. */
+#pragma once
+
+#include "core/thinlink/overrides.h"
+#include "core/thinlink/trace.h"
+
+/* A definition whose calls or references are still to be looked at. */
+typedef struct {
+  LtsDefId def;
+  guint32 entry;  /* Its own decision, or LTS_NONE if the module defines it. */
+  guint32 budget; /* For the functions that it calls. */
+} LtsPending;
+
+/* What the pass knows of a symbol. It counts only if `stamp` is the current module's. */
+typedef struct {
+  guint32 stamp;
+  LtsDefId own_copy;
+  guint32 as_callee;   /* Positions in `entries`, or LTS_NONE. */
+  guint32 as_variable; /* The latest: statics that share a GUID can have several. */
+} LtsSymbolMark;
+
+typedef struct {
+  const LtsThinLink *link;
+  GArray *overrides; /* LtsBoundOverride */
+  guint32 limit;
+  float multipliers[LTS_HOTNESS_CRITICAL + 1];
+  float decay;
+  float hot_decay;
+
+  LtsModuleId module;
+  LtsSymbolMark *marks;
+  GArray *entries;   /* LtsImport */
+  GArray *functions; /* LtsPending: two stacks. */
+  GArray *variables;
+  GArray *trace; /* LtsImportStep, if it is wanted. */
+} LtsImporter;
+
+static inline LtsSymbolMark *lts_importer_get_mark(LtsImporter *importer, LtsSymbolId symbol) {
+  LtsSymbolMark *mark = &importer->marks[symbol];
+  if (mark->stamp != importer->module + 1)
+    *mark = (LtsSymbolMark){importer->module + 1, LTS_NONE, LTS_NONE, LTS_NONE};
+  return mark;
+}
+
+static inline LtsImport *lts_importer_get_entry(LtsImporter *importer, guint32 position) {
+  return &g_array_index(importer->entries, LtsImport, position);
+}
+
+static inline gboolean lts_importer_pop(GArray *stack, LtsPending *pending) {
+  if (stack->len == 0)
+    return FALSE;
+  *pending = g_array_index(stack, LtsPending, stack->len - 1);
+  g_array_set_size(stack, stack->len - 1);
+  return TRUE;
+}
+
+static inline void lts_importer_trace(LtsImporter *importer, LtsTraceAction action,
+                                      const LtsImport *decision) {
+  if (G_UNLIKELY(importer->trace)) {
+    LtsImportStep step = {action, *decision, importer->functions->len};
+    g_array_append_val(importer->trace, step);
+  }
+}
+
+/* Statics of one name in files of one name share a GUID. Only the user's own copy is the right
+ * one; but a lone static can be reached from anywhere, through a profile. */
+static inline gboolean lts_is_other_static(const LtsIndex *index, LtsDefId copy, LtsDefId user) {
+  const LtsDef *def = &index->defs[copy];
+  gboolean alone = index->symbols[def->symbol].first_copy == copy && def->next_copy == LTS_NONE;
+  return !alone && lts_linkage_is_local(index->defs[def->base].linkage) &&
+         def->module != index->defs[user].module;
+}
+
+/* Imports the variables that `user` refers to, and those that their initializers refer to. */
+void lts_importer_take_variables(LtsImporter *importer, LtsPending user);

@@ -1,0 +1,227 @@
+/* Imports: which functions does a module copy from others, so that it can inline them?
+ *
+ * Each of the module's live functions has a *budget*: the import limit. For a call, the budget
+ * times the multiplier for the call's hotness is the *threshold*, and the callee is imported if it
+ * has no more instructions than that. An imported function's own calls are then looked at in the
+ * same way, with the budget decayed by the evolution factor, so that chains of imports die out.
+ *
+ * A callee is looked at again only when a call gives it a higher threshold than before. Modules
+ * are independent, so they are done in parallel. The arithmetic is in `float`, as LLVM's is.
+ */
+#include "core/base/parallel.h"
+#include "core/thinlink/importer.h"
+#include "core/thinlink/passes.h"
+#include "core/thinlink/visit-order.h"
+
+/* As x86-64 converts: toward zero, keeping the low 32 bits. */
+static guint32 truncate_float(float value) {
+  return value < 0x1p63F ? (guint32)(gint64)value : 0;
+}
+
+static gboolean is_overridden(const LtsImporter *importer, LtsOverrideKind kind, LtsDefId copy) {
+  return importer->overrides->len > 0 &&
+         lts_overrides_contain(importer->overrides, kind, importer->link->index->defs[copy].symbol,
+                               importer->module);
+}
+
+static LtsImportReason judge_copy(const LtsImporter *importer, LtsDefId copy,
+                                  const LtsImport *call) {
+  const LtsIndex *index = importer->link->index;
+  const LtsDef *body = &index->defs[index->defs[copy].base];
+  /* Is it legal? */
+  if (!(importer->link->defs[copy].flags & LTS_DEF_LIVE))
+    return LTS_IMPORT_NOT_LIVE;
+  if (lts_linkage_is_interposable(index->defs[copy].linkage))
+    return LTS_IMPORT_INTERPOSABLE;
+  if (body->kind != LTS_KIND_FUNCTION)
+    return LTS_IMPORT_NOT_A_FUNCTION;
+  if (lts_is_other_static(index, copy, call->caller))
+    return LTS_IMPORT_OTHER_STATIC;
+  if (body->flags & LTS_DEF_NOT_ELIGIBLE)
+    return LTS_IMPORT_NOT_ELIGIBLE;
+  /* Has the user decided? An inlining what-if acts as its source attribute would. */
+  if (is_overridden(importer, LTS_OVERRIDE_FORBID_IMPORT, copy) ||
+      is_overridden(importer, LTS_OVERRIDE_FORBID_INLINE, copy))
+    return LTS_IMPORT_FORBIDDEN;
+  if (is_overridden(importer, LTS_OVERRIDE_FORCE_IMPORT, copy) ||
+      is_overridden(importer, LTS_OVERRIDE_FORCE_INLINE, copy))
+    return LTS_IMPORT_FORCED;
+  /* Is it worthwhile? */
+  gboolean fits = body->instructions <= call->threshold;
+  if (!fits && !(body->flags & LTS_DEF_ALWAYS_INLINE))
+    return LTS_IMPORT_TOO_LARGE;
+  if (body->flags & LTS_DEF_NO_INLINE)
+    return LTS_IMPORT_NO_INLINE;
+  return fits ? LTS_IMPORT_FITS : LTS_IMPORT_ALWAYS_INLINE;
+}
+
+/* Takes the first copy that will do, which need not be the prevailing one. */
+static void choose_copy(const LtsImporter *importer, LtsImport *call) {
+  const LtsIndex *index = importer->link->index;
+  gboolean native = index->symbols[call->symbol].flags & LTS_SYMBOL_FINAL;
+  call->copy = LTS_NONE;
+  call->reason = native ? LTS_IMPORT_NATIVE : LTS_IMPORT_EXTERNAL;
+  LTS_FOR_EACH_COPY (copy, index, call->symbol) {
+    call->copy = copy;
+    call->reason = (guint8)judge_copy(importer, copy, call);
+    if (lts_import_is_taken(call))
+      break;
+  }
+}
+
+static guint32 decay_budget(const LtsImporter *importer, const LtsImport *call) {
+  float factor = call->hotness == LTS_HOTNESS_HOT ? importer->hot_decay : importer->decay;
+  return truncate_float((float)call->budget * factor);
+}
+
+/* A fractional threshold is above its own truncation, so LLVM takes it up again each time; on a
+ * cycle, without end. Once is enough unless it passes on more budget. */
+static gboolean is_better(const LtsImporter *importer, const LtsImport *call, float threshold,
+                          const LtsImport *earlier) {
+  return threshold > (float)earlier->threshold &&
+         (call->threshold > earlier->threshold ||
+          decay_budget(importer, call) > decay_budget(importer, earlier));
+}
+
+/* A partition is compiled as one module, so it has the callee without importing it. */
+static gboolean is_in_partition(const LtsImporter *importer, LtsSymbolId symbol) {
+  const LtsThinLink *link = importer->link;
+  if (!link->partition_of)
+    return FALSE;
+  LtsDefId copy = link->index->symbols[symbol].prevailing;
+  return copy != LTS_NONE &&
+         link->partition_of[link->index->defs[copy].module] == link->partition_of[importer->module];
+}
+
+static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdge *edge) {
+  LtsSymbolMark *mark = lts_importer_get_mark(importer, edge->target);
+  if (mark->own_copy != LTS_NONE || is_in_partition(importer, edge->target))
+    return;
+  float threshold = (float)caller.budget * importer->multipliers[edge->hotness];
+  LtsImport call = {.symbol = edge->target,
+                    .caller = caller.def,
+                    .parent = caller.entry,
+                    .budget = caller.budget,
+                    .threshold = truncate_float(threshold),
+                    .hotness = (guint8)edge->hotness};
+  LtsTraceAction action = LTS_TRACE_DECIDED;
+  if (mark->as_callee == LTS_NONE) {
+    mark->as_callee = importer->entries->len;
+    g_array_set_size(importer->entries, mark->as_callee + 1);
+  } else {
+    const LtsImport *earlier = lts_importer_get_entry(importer, mark->as_callee);
+    call.copy = earlier->copy;
+    call.reason = earlier->reason;
+    if (!is_better(importer, &call, threshold, earlier)) {
+      lts_importer_trace(importer, LTS_TRACE_SKIPPED, &call);
+      return;
+    }
+    if (lts_import_is_taken(earlier))
+      action = LTS_TRACE_REVISITED;
+  }
+  if (action == LTS_TRACE_DECIDED)
+    choose_copy(importer, &call);
+  *lts_importer_get_entry(importer, mark->as_callee) = call;
+  if (lts_import_is_taken(&call)) {
+    LtsPending callee = {importer->link->index->defs[call.copy].base, mark->as_callee,
+                         decay_budget(importer, &call)};
+    g_array_append_val(importer->functions, callee);
+  }
+  lts_importer_trace(importer, action, &call);
+}
+
+static void consider_function(LtsImporter *importer, LtsPending function) {
+  const LtsIndex *index = importer->link->index;
+  const LtsDef *def = &index->defs[function.def];
+  lts_importer_take_variables(importer, function);
+  const LtsEdge *calls = lts_index_get_calls(index, def);
+  for (guint32 i = 0; i < def->n_calls; i++)
+    consider_call(importer, function, &calls[i]);
+}
+
+static LtsImportList import_into(LtsImporter *importer, LtsModuleId module) {
+  const LtsIndex *index = importer->link->index;
+  if (!importer->link->optimized)
+    return (LtsImportList){0};
+  importer->module = module;
+  g_array_set_size(importer->entries, 0);
+
+  g_autofree LtsDefId *own = lts_visit_order_new(index, module);
+  guint32 n_own = index->modules[module].summary.n_defs;
+  for (guint32 i = 0; i < n_own; i++)
+    lts_importer_get_mark(importer, index->defs[own[i]].symbol)->own_copy = own[i];
+  for (guint32 i = 0; i < n_own; i++) {
+    LtsDefId body = index->defs[own[i]].base;
+    if ((importer->link->defs[own[i]].flags & LTS_DEF_LIVE) &&
+        index->defs[body].kind == LTS_KIND_FUNCTION)
+      consider_function(importer, (LtsPending){body, LTS_NONE, importer->limit});
+  }
+  for (LtsPending function; lts_importer_pop(importer->functions, &function);)
+    consider_function(importer, function);
+
+  GArray *entries = importer->entries;
+  LtsImportList list = {g_memdup2(entries->data, entries->len * sizeof(LtsImport)), entries->len};
+  for (guint32 i = 0; i < list.n_entries; i++)
+    list.n_imported += lts_import_is_taken(&list.entries[i]);
+  return list;
+}
+
+static float get_factor(const LtsSettings *settings, LtsKnob knob) {
+  return (float)lts_settings_get(settings, knob);
+}
+
+static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *settings) {
+  return (LtsImporter){
+      .link = link,
+      .overrides = lts_overrides_bind(link->index, settings, NULL),
+      .limit = (guint32)lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT),
+      .multipliers = {[LTS_HOTNESS_UNKNOWN] = 1,
+                      [LTS_HOTNESS_NONE] = 1,
+                      [LTS_HOTNESS_COLD] = get_factor(settings, LTS_KNOB_IMPORT_COLD_MULTIPLIER),
+                      [LTS_HOTNESS_HOT] = get_factor(settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER),
+                      [LTS_HOTNESS_CRITICAL] =
+                          get_factor(settings, LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER)},
+      .decay = get_factor(settings, LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR),
+      .hot_decay = get_factor(settings, LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR),
+      .marks = g_new0(LtsSymbolMark, link->index->n_symbols + 1),
+      .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
+      .functions = g_array_new(FALSE, FALSE, sizeof(LtsPending)),
+      .variables = g_array_new(FALSE, FALSE, sizeof(LtsPending))};
+}
+
+static void clear_importer(LtsImporter *importer) {
+  g_array_unref(importer->overrides);
+  g_free(importer->marks);
+  g_array_unref(importer->entries);
+  g_array_unref(importer->functions);
+  g_array_unref(importer->variables);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsImporter, clear_importer)
+
+static void import_on_thread(guint module, guint thread, gpointer data) {
+  LtsImporter *importer = &((LtsImporter *)data)[thread];
+  importer->link->imports[module] = import_into(importer, module);
+}
+
+void lts_choose_imports(LtsThinLink *link, guint n_threads) {
+  g_autofree LtsImporter *importers = g_new(LtsImporter, n_threads);
+  for (guint i = 0; i < n_threads; i++)
+    importers[i] = start_importer(link, link->settings);
+  lts_parallel_for(link->index->n_modules, n_threads, import_on_thread, importers);
+  for (guint i = 0; i < n_threads; i++)
+    clear_importer(&importers[i]);
+}
+
+LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId module,
+                                        const LtsSettings *settings) {
+  g_auto(LtsImporter) importer = start_importer(link, settings);
+  return import_into(&importer, module);
+}
+
+GArray *lts_thin_link_trace_imports(const LtsThinLink *link, LtsModuleId module) {
+  g_auto(LtsImporter) importer = start_importer(link, link->settings);
+  importer.trace = g_array_new(FALSE, FALSE, sizeof(LtsImportStep));
+  g_free(import_into(&importer, module).entries);
+  return importer.trace;
+}

@@ -1,0 +1,110 @@
+#include "core/thinlink/thinlink.h"
+
+#include "core/thinlink/passes.h"
+
+static LtsThinLink *start_link(LtsIndex *index, const LtsSettings *settings) {
+  LtsThinLink *link = g_atomic_rc_box_new0(LtsThinLink);
+  link->index = lts_index_ref(index);
+  link->settings = lts_settings_copy(settings);
+  link->symbols = g_new(LtsSymbolFate, index->n_symbols + 1);
+  link->defs = g_new(LtsDefFate, index->n_defs + 1);
+  link->imports = g_new0(LtsImportList, index->n_modules);
+  link->optimized = lts_settings_get(settings, LTS_KNOB_LTO_O) > 0 &&
+                    (settings->mode == LTS_MODE_THIN || settings->mode == LTS_MODE_PARTITIONED);
+  for (LtsDefId id = 0; id < index->n_defs; id++) {
+    const LtsDef *def = &index->defs[id];
+    link->defs[id] = (LtsDefFate){def->flags, LTS_NONE, def->linkage, def->visibility};
+  }
+  return link;
+}
+
+LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, guint n_threads) {
+  LtsThinLink *link = start_link(index, settings);
+  lts_mark_live(link);
+  lts_analyse_variables(link);
+  lts_settle_dso_local(link);
+  lts_form_partitions(link);
+  lts_choose_imports(link, n_threads ? n_threads : g_get_num_processors());
+  lts_find_exports(link);
+  lts_promote_and_internalize(link);
+  lts_resolve_copies(link);
+  lts_propagate_attributes(link);
+  lts_internalize_in_partitions(link);
+  return link;
+}
+
+LtsThinLink *lts_thin_link_ref(LtsThinLink *link) {
+  return g_atomic_rc_box_acquire(link);
+}
+
+static void clear_link(gpointer data) {
+  LtsThinLink *link = data;
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++)
+    g_free(link->imports[module].entries);
+  g_free(link->imports);
+  g_free(link->partition_of);
+  g_free(link->symbols);
+  g_free(link->defs);
+  lts_settings_free(link->settings);
+  lts_index_unref(link->index);
+}
+
+void lts_thin_link_unref(LtsThinLink *link) {
+  g_atomic_rc_box_release_full(link, clear_link);
+}
+
+const char *lts_import_reason_get_name(LtsImportReason reason) {
+  static const char *const names[] = {
+      [LTS_IMPORT_FITS] = "within threshold",
+      [LTS_IMPORT_ALWAYS_INLINE] = "always_inline",
+      [LTS_IMPORT_FORCED] = "forced",
+      [LTS_IMPORT_READ_ONLY] = "read-only variable",
+      [LTS_IMPORT_WRITE_ONLY] = "write-only variable",
+      [LTS_IMPORT_CONSTANT] = "constant",
+      [LTS_IMPORT_PLAIN_VARIABLE] = "variable without references",
+      [LTS_IMPORT_TOO_LARGE] = "too large",
+      [LTS_IMPORT_NO_INLINE] = "noinline",
+      [LTS_IMPORT_INTERPOSABLE] = "interposable",
+      [LTS_IMPORT_NOT_ELIGIBLE] = "not eligible",
+      [LTS_IMPORT_NOT_LIVE] = "not live",
+      [LTS_IMPORT_NOT_A_FUNCTION] = "not a function",
+      [LTS_IMPORT_OTHER_STATIC] = "static of another module",
+      [LTS_IMPORT_MUTABLE_REFS] = "mutable variable with references",
+      [LTS_IMPORT_NATIVE] = "native code",
+      [LTS_IMPORT_EXTERNAL] = "external",
+      [LTS_IMPORT_FORBIDDEN] = "forbidden",
+  };
+  return names[reason];
+}
+
+const char *lts_scope_get_name(LtsScope scope) {
+  static const char *const names[] = {
+      [LTS_SCOPE_DEAD] = "dead",
+      [LTS_SCOPE_STATIC] = "static",
+      [LTS_SCOPE_PROMOTED] = "promoted",
+      [LTS_SCOPE_INTERNALIZED] = "internalized",
+      [LTS_SCOPE_OUTSIDE] = "used outside bitcode",
+      [LTS_SCOPE_REDEFINED] = "redefined by the linker",
+      [LTS_SCOPE_CROSS_MODULE] = "used by another module",
+      [LTS_SCOPE_EXPORTED] = "needed by an import",
+      [LTS_SCOPE_NOT_PREVAILING] = "not prevailing",
+      [LTS_SCOPE_SPECIAL] = "special",
+      [LTS_SCOPE_MERGED] = "internalized after merging",
+      [LTS_SCOPE_SEPARATE] = "compiled separately",
+  };
+  return names[scope];
+}
+
+const char *lts_liveness_get_name(LtsLiveness liveness) {
+  static const char *const names[] = {
+      [LTS_DEAD] = "dead",
+      [LTS_LIVE_VISIBLE] = "visible to native code",
+      [LTS_LIVE_USED] = "used attribute",
+      [LTS_LIVE_LIBCALL] = "runtime library call",
+      [LTS_LIVE_IN_ASSEMBLY] = "named in assembly",
+      [LTS_LIVE_FLAGGED] = "flagged by the compiler",
+      [LTS_LIVE_NO_ROOTS] = "nothing is stripped",
+      [LTS_LIVE_REACHED] = "reached",
+  };
+  return names[liveness];
+}
