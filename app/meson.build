@@ -1,7 +1,15 @@
 # Every executable lands in build/app, where core/base/paths.c looks for it.
 subdir('cli')
+subdir('worker')
 
 cli = executable('ltoscope', cli_sources, dependencies: core, install: true)
+worker = executable(
+  'ltoscope-worker',
+  worker_sources,
+  dependencies: worker_libraries,
+  install: true,
+  install_dir: pkglibexecdir,
+)
 
 # It is loaded into other people's programs, which have no sanitizer's runtime.
 preload = shared_module(

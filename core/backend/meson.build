@@ -1,3 +1,25 @@
+subdir('llvm')
+
 core_sources += files(
+  'adopt-plan.c',
+  'backend-config.c',
+  'bit-writer.c',
+  'changes.c',
+  'channel.c',
+  'checksums.c',
+  'compile.c',
+  'deliver.c',
+  'demangle.c',
   'elf-difference.c',
+  'final-link.c',
+  'fingerprints.c',
+  'job.c',
+  'outcome.c',
+  'plan-file.c',
+  'plan.c',
+  'probe.c',
+  'reuse.c',
+  'sizes.c',
+  'unit.c',
+  'workers.c',
 )

@@ -23,7 +23,8 @@ typedef struct {
   const char *const *llvm_options; /* Added to the link's, such as -inline-cost-full. Optional. */
   const char *passes;              /* A pipeline to run where it stops; it prints to `messages`. */
   gboolean want_product;           /* Bitcode at an IR point, else assembly or the object. */
-  gboolean want_trace;             /* Time every pass on every function. */
+  const char *listing; /* A function's name: the product is then its IR or assembly, as text. */
+  gboolean want_trace; /* Time every pass on every function. */
 } LtsProbe;
 
 typedef struct {

@@ -66,6 +66,13 @@ typedef struct {
 } LtsKnobInfo;
 
 const LtsKnobInfo *lts_knob_get_info(LtsKnob knob);
+/* Whether the backends read the knob itself, and not just its effect on their plans. */
+static inline gboolean lts_knob_reaches_backends(LtsKnob knob) {
+  LtsKnobGroup group = lts_knob_get_info(knob)->group;
+  return group == LTS_KNOB_GROUP_INLINE || group == LTS_KNOB_GROUP_CODEGEN ||
+         knob == LTS_KNOB_LTO_O;
+}
+
 gboolean lts_knob_find(const char *name, LtsKnob *knob);
 /* Both read and write a decimal point, whatever the locale. */
 gboolean lts_knob_parse_value(LtsKnob knob, const char *text, double *value, GError **error);

@@ -1,0 +1,35 @@
+#include "app/worker/llvm.h"
+
+#include <stdlib.h>
+
+gboolean lts_llvm_check(char *message, GError **error) {
+  if (!message)
+    return TRUE;
+  lts_fail(error, LTS_ERROR_TOOL, "%s", g_strchomp(message));
+  free(message);
+  return FALSE;
+}
+
+void lts_llvm_append(const char *data, size_t size, void *string) {
+  g_string_append_len(string, data, (gssize)size);
+}
+
+const char *lts_llvm_get_name(LLVMValueRef value) {
+  size_t size;
+  const char *name = LLVMGetValueName2(value, &size);
+  if (size == 0)
+    return "";
+  return name[0] == '\1' ? name + 1 : name;
+}
+
+GPtrArray *lts_llvm_list_globals(LLVMModuleRef module) {
+  GPtrArray *globals = g_ptr_array_new();
+  for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
+    g_ptr_array_add(globals, next);
+  for (LLVMValueRef next = LLVMGetFirstGlobal(module); next; next = LLVMGetNextGlobal(next))
+    g_ptr_array_add(globals, next);
+  for (LLVMValueRef next = LLVMGetFirstGlobalAlias(module); next;
+       next = LLVMGetNextGlobalAlias(next))
+    g_ptr_array_add(globals, next);
+  return globals;
+}

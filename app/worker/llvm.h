@@ -1,0 +1,18 @@
+/* Small things that the worker's uses of LLVM share. */
+#pragma once
+
+#include "core/backend/llvm/bridge.h"
+#include "core/base/error.h"
+
+#include <llvm-c/Core.h>
+
+/* Turns the message of a failed call into `error`, and frees it. TRUE if there is none. */
+gboolean lts_llvm_check(char *message, GError **error);
+
+/* An LtsLlvmSink that appends to a GString. */
+void lts_llvm_append(const char *data, size_t size, void *string);
+
+const char *lts_llvm_get_name(LLVMValueRef value);
+
+/* The module's functions, variables and aliases, as LLVMValueRef. */
+GPtrArray *lts_llvm_list_globals(LLVMModuleRef module);

@@ -1,0 +1,20 @@
+/* What the worker does to IR through LLVM's C API. */
+#pragma once
+
+#include "app/worker/recorder.h"
+
+gboolean lts_passes_verify(LLVMModuleRef module, GError **error);
+
+/* Runs a pipeline, such as "lto<O2>", for the module's target. */
+gboolean lts_passes_run(LLVMModuleRef module, const LtsLlvmConfig *config, const char *pipeline,
+                        GError **error);
+
+/* Gives functions the attribute that their what-if stands for. `overrides` is LtsUnitOverride. */
+void lts_passes_apply_overrides(LLVMModuleRef module, GBytes *overrides, LtsRecorder *recorder);
+
+/* Marks the statics of a module that is about to be merged with `.llvm.IDENTITY`, so that merging
+ * need not rename any, and each can still be told from its namesakes. */
+void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder *recorder);
+
+/* Makes statics of the definitions with these GUIDs. */
+void lts_passes_internalize(LLVMModuleRef module, GBytes *guids);

@@ -1,0 +1,81 @@
+#include "core/backend/compile.h"
+
+#include "core/backend/channel.h"
+#include "core/backend/job.h"
+#include "core/base/i18n.h"
+
+typedef struct {
+  const LtsCompilation *compilation;
+  GArray *tasks;
+} Queue;
+
+static guint64 get_priority(const LtsTask *task, LtsModuleId first) {
+  for (guint i = 0; i < task->unit->plans->len; i++)
+    if (lts_unit_get_plan(task->unit, i)->module == first)
+      return G_MAXUINT64;
+  return task->unit->work;
+}
+
+static int compare_tasks(gconstpointer a, gconstpointer b, gpointer first) {
+  guint64 left = get_priority(a, GPOINTER_TO_UINT(first));
+  guint64 right = get_priority(b, GPOINTER_TO_UINT(first));
+  return (left < right) - (left > right);
+}
+
+static GVariant *prepare_job(guint item, gpointer data) {
+  Queue *queue = data;
+  const LtsUnit *unit = g_array_index(queue->tasks, LtsTask, item).unit;
+  g_autoptr(GVariantDict) job = lts_job_new(unit, queue->compilation->cache);
+  g_variant_dict_insert_value(job, "codegen-key",
+                              lts_variant_new_data(&unit->config->codegen_key, sizeof(LtsHash)));
+  g_variant_dict_insert(job, "fresh", "b", queue->compilation->fresh);
+  return g_variant_dict_end(job);
+}
+
+static gboolean save_part(LtsCache *cache, GVariant *result, const char *key, LtsHash *content,
+                          GError **error) {
+  g_autoptr(GBytes) bytes = lts_variant_lookup_bytes(result, key);
+  return !bytes || lts_cache_save_file(cache, bytes, content, error);
+}
+
+static gboolean save_product(LtsCache *cache, const LtsUnit *unit, GVariant *result,
+                             LtsProduct *product, GError **error) {
+  if (!save_part(cache, result, "product", &product->object, error) ||
+      !save_part(cache, result, "outcome", &product->outcome, error) ||
+      !save_part(cache, result, "dwarf", &product->dwarf, error) ||
+      !lts_reuse_remember(unit, product, cache, error))
+    return FALSE;
+  LtsHash ir_key;
+  g_autoptr(GBytes) object = g_bytes_new(&product->object, sizeof product->object);
+  return !lts_variant_lookup_data(result, "ir-key", &ir_key, sizeof ir_key) ||
+         lts_cache_save_note(cache, ir_key, object, error);
+}
+
+static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GError **error) {
+  Queue *queue = data;
+  LtsTask *task = &g_array_index(queue->tasks, LtsTask, item);
+  g_autofree char *name = lts_unit_dup_name(task->unit);
+  g_autofree char *what = g_strdup_printf(_("The backend of %s"), name);
+  LtsProduct product = {0};
+  if (!lts_reply_check(reply, what, error) ||
+      !save_product(queue->compilation->cache, task->unit, reply->result, &product, error))
+    return FALSE;
+  LtsBackendResult *result = task->result;
+  result->object = product.object;
+  result->outcome = product.outcome;
+  result->dwarf = product.dwarf;
+  result->worker = reply->worker;
+  g_variant_lookup(reply->result, "skipped", "b", &result->codegen_skipped);
+  lts_variant_lookup_data(reply->result, "steps", result->steps, sizeof result->steps);
+  task->messages = reply->messages;
+  queue->compilation->finished(task, queue->compilation->data);
+  return TRUE;
+}
+
+gboolean lts_compile_tasks(const LtsCompilation *compilation, GArray *tasks,
+                           GCancellable *cancellable, GError **error) {
+  g_array_sort_with_data(tasks, compare_tasks, GUINT_TO_POINTER(compilation->first));
+  Queue queue = {compilation, tasks};
+  LtsBatch batch = {"compile", tasks->len, prepare_job, finish_job, &queue};
+  return lts_workers_run(compilation->workers, &batch, cancellable, error);
+}

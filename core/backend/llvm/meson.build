@@ -1,0 +1,26 @@
+llvm = declare_dependency(
+  compile_args: [
+    '-isystem' + run_command(llvm_config, '--includedir', check: true).stdout().strip(),
+  ],
+  link_args: run_command(llvm_config, '--ldflags', '--libs', check: true).stdout().split(),
+)
+
+# LLVM's headers make this the slowest file to compile, and it has no logic to debug or sanitize.
+bridge = declare_dependency(
+  link_with: static_library(
+    'bridge',
+    'bridge.cpp',
+    cpp_args: ['-fno-exceptions', '-DNDEBUG', '-Wno-unused-parameter', '-fno-sanitize=all'],
+    override_options: ['debug=false', 'optimization=1'],
+    include_directories: top_include,
+    dependencies: llvm,
+  ),
+  include_directories: top_include,
+  dependencies: llvm,
+)
+
+core_sources += custom_target(
+  output: 'libcalls.inc',
+  command: executable('list-libcalls', 'list-libcalls.c', dependencies: bridge),
+  capture: true,
+)

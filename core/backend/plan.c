@@ -1,0 +1,193 @@
+#include "core/backend/plan.h"
+
+#include "core/base/parallel.h"
+#include "core/summary/bitcodes.h"
+
+#include <stdlib.h>
+
+/* Scratch space for one plan after another. */
+typedef struct {
+  const LtsThinLink *link;
+  /* For each symbol, the latest plan's stamp if that plan's module may come to name it. */
+  guint32 *named;
+  guint32 stamp;
+  GArray *direct; /* LtsSymbolId */
+  GArray *facts;  /* guint64: what the digest covers. */
+} Planner;
+
+LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def) {
+  LtsDefFate fate = plan->link->defs[def];
+  /* It becomes internal only after the modules that name it have been joined to it. */
+  if (fate.scope == LTS_SCOPE_MERGED)
+    fate.linkage = LTS_LINKAGE_EXTERNAL;
+  if (plan->link->index->defs[def].module == plan->module)
+    return (LtsDefFate){fate.flags & ~(guint32)LTS_DEF_ALIASED, LTS_NONE, fate.linkage,
+                        fate.visibility};
+  const guint32 kept = LTS_DEF_READ_ONLY | LTS_DEF_WRITE_ONLY | LTS_DEF_DSO_LOCAL;
+  return (LtsDefFate){(fate.flags & kept) | LTS_DEF_LIVE, LTS_NONE, LTS_LINKAGE_EXTERNAL};
+}
+
+static int compare_numbers(const void *a, const void *b) {
+  guint64 left = *(const guint64 *)a;
+  guint64 right = *(const guint64 *)b;
+  return (left > right) - (left < right);
+}
+
+static void list_imports(LtsPlan *plan) {
+  const LtsIndex *index = plan->link->index;
+  const LtsImportList *list = &plan->link->imports[plan->module];
+  g_autofree guint64 *ranked = g_new(guint64, list->n_imported + 1);
+  for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++) {
+    if (lts_import_is_taken(entry)) {
+      guint64 rank = index->modules[index->defs[entry->copy].module].module->rank;
+      ranked[plan->n_imports++] = rank << 32 | entry->copy;
+    }
+  }
+  qsort(ranked, plan->n_imports, sizeof *ranked, compare_numbers);
+
+  plan->imports = g_new(LtsDefId, plan->n_imports + 1);
+  for (guint32 i = 0; i < plan->n_imports; i++)
+    plan->n_sources += i == 0 || ranked[i] >> 32 != ranked[i - 1] >> 32;
+  LtsPlanSource *next = plan->sources = g_new(LtsPlanSource, plan->n_sources + 1);
+  for (guint32 i = 0; i < plan->n_imports; i++) {
+    plan->imports[i] = (LtsDefId)ranked[i];
+    if (i == 0 || ranked[i] >> 32 != ranked[i - 1] >> 32)
+      *next++ = (LtsPlanSource){index->defs[plan->imports[i]].module, &plan->imports[i], 0};
+    next[-1].n_defs++;
+  }
+}
+
+static void add_fact(Planner *planner, guint64 fact) {
+  g_array_append_val(planner->facts, fact);
+}
+
+static void add_def(Planner *planner, const LtsPlan *plan, LtsDefId def) {
+  const LtsIndex *index = planner->link->index;
+  LtsDefFate fate = lts_plan_get_fate(plan, def);
+  planner->named[index->defs[def].symbol] = planner->stamp;
+  guint64 facts[] = {index->symbols[index->defs[def].symbol].guid,
+                     (guint64)fate.flags << 32 | (guint64)fate.linkage << 8 | fate.visibility};
+  g_array_append_vals(planner->facts, facts, G_N_ELEMENTS(facts));
+}
+
+static void add_declaration(Planner *planner, LtsSymbolId id) {
+  if (planner->named[id] == planner->stamp)
+    return;
+  planner->named[id] = planner->stamp;
+  if (lts_thin_link_is_direct(planner->link, id))
+    g_array_append_val(planner->direct, id);
+}
+
+static void list_direct(Planner *planner, LtsPlan *plan) {
+  const LtsIndex *index = planner->link->index;
+  const LtsIndexModule *own = &index->modules[plan->module];
+  g_array_set_size(planner->direct, 0);
+  for (guint32 i = 0; i < own->summary.n_values; i++)
+    add_declaration(planner, own->symbols[i]);
+  for (guint32 i = 0; i < plan->n_imports; i++) {
+    const LtsDef *body = &index->defs[index->defs[plan->imports[i]].base];
+    const LtsEdge *edges = lts_index_get_calls(index, body);
+    for (guint32 edge = 0; edge < body->n_calls + body->n_refs; edge++)
+      add_declaration(planner, edges[edge].target);
+  }
+  plan->n_direct = planner->direct->len;
+  plan->direct = g_memdup2(planner->direct->data, plan->n_direct * sizeof(LtsSymbolId));
+  add_fact(planner, plan->n_direct);
+  for (guint32 i = 0; i < plan->n_direct; i++)
+    add_fact(planner, index->symbols[plan->direct[i]].guid);
+}
+
+/* Importing from a module moves every variable that both name to the end of the importer, in the
+ * source's order, even one that no import mentions. That is the order in which they are emitted. */
+static void add_variable_order(Planner *planner, const LtsIndexModule *source) {
+  const LtsSummary *summary = &source->summary;
+  for (guint32 i = 0; i < summary->n_values && summary->values[i].kind == LTS_KIND_VARIABLE; i++)
+    if (planner->named[source->symbols[i]] == planner->stamp)
+      add_fact(planner, summary->values[i].guid);
+  add_fact(planner, 0);
+}
+
+static guint32 get_index_flags(const LtsThinLink *link, const LtsIndexModule *own) {
+  /* Our dso_local is settled for each symbol whether or not the link optimizes. */
+  return LTS_INDEX_LINKAGE_SETTLED | LTS_INDEX_DSO_LOCAL_SETTLED |
+         (link->stripped ? LTS_INDEX_DEAD_STRIPPED : 0) |
+         (link->optimized ? LTS_INDEX_VARIABLES_ANALYSED : 0) |
+         (own->summary.index_flags & (LTS_INDEX_SPLIT_UNIT | LTS_INDEX_UNIFIED));
+}
+
+static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
+  const LtsIndex *index = planner->link->index;
+  const LtsIndexModule *own = &index->modules[module];
+  LtsPlan *plan = g_new(LtsPlan, 1);
+  *plan = (LtsPlan){planner->link, module, .index_flags = get_index_flags(planner->link, own)};
+  list_imports(plan);
+
+  planner->stamp++;
+  g_array_set_size(planner->facts, 0);
+  guint64 header[] = {plan->index_flags, index->n_blocks, own->identity, own->summary.n_defs,
+                      plan->n_sources};
+  g_array_append_vals(planner->facts, header, G_N_ELEMENTS(header));
+  for (guint32 i = 0; i < own->summary.n_defs; i++)
+    add_def(planner, plan, own->first_def + i);
+  for (const LtsPlanSource *source = plan->sources; source < plan->sources + plan->n_sources;
+       source++) {
+    add_fact(planner, index->modules[source->module].identity);
+    add_fact(planner, source->n_defs);
+    for (guint32 i = 0; i < source->n_defs; i++)
+      add_def(planner, plan, source->defs[i]);
+  }
+  list_direct(planner, plan);
+  for (guint32 i = 0; i < plan->n_sources; i++)
+    add_variable_order(planner, &index->modules[plan->sources[i].module]);
+  plan->digest = lts_hash_data(planner->facts->data, planner->facts->len * sizeof(guint64));
+  return plan;
+}
+
+static Planner start_planner(const LtsThinLink *link) {
+  return (Planner){link, g_new0(guint32, link->index->n_symbols + 1), 0,
+                   g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)),
+                   g_array_new(FALSE, FALSE, sizeof(guint64))};
+}
+
+static void clear_planner(Planner *planner) {
+  g_free(planner->named);
+  g_array_unref(planner->direct);
+  g_array_unref(planner->facts);
+}
+
+LtsPlan *lts_plan_new(const LtsThinLink *link, LtsModuleId module) {
+  Planner planner = start_planner(link);
+  LtsPlan *plan = make_plan(&planner, module);
+  clear_planner(&planner);
+  return plan;
+}
+
+void lts_plan_free(LtsPlan *plan) {
+  g_free(plan->sources);
+  g_free(plan->imports);
+  g_free(plan->direct);
+  g_bytes_unref(plan->adopted);
+  g_free(plan);
+}
+
+typedef struct {
+  Planner *planners;
+  GPtrArray *plans;
+} Planning;
+
+static void plan_on_thread(guint module, guint thread, gpointer data) {
+  Planning *planning = data;
+  planning->plans->pdata[module] = make_plan(&planning->planners[thread], module);
+}
+
+GPtrArray *lts_plans_new(const LtsThinLink *link, guint n_threads) {
+  g_autofree Planner *planners = g_new(Planner, n_threads);
+  for (guint i = 0; i < n_threads; i++)
+    planners[i] = start_planner(link);
+  Planning planning = {planners, g_ptr_array_new_with_free_func((GDestroyNotify)lts_plan_free)};
+  g_ptr_array_set_size(planning.plans, (int)link->index->n_modules);
+  lts_parallel_for(link->index->n_modules, n_threads, plan_on_thread, &planning);
+  for (guint i = 0; i < n_threads; i++)
+    clear_planner(&planners[i]);
+  return planning.plans;
+}

@@ -1,0 +1,49 @@
+/* A plan: all that one module's backend needs to know of the thin link, and nothing else.
+ *
+ * What it leaves out, such as thresholds, call edges and the linkage of imports, does not reach the
+ * code, so a change to those rebuilds nothing.
+ */
+#pragma once
+
+#include "core/thinlink/thinlink.h"
+
+/* A module that the plan imports from. */
+typedef struct {
+  LtsModuleId module;
+  const LtsDefId *defs; /* In the source's own order. */
+  guint32 n_defs;
+} LtsPlanSource;
+
+typedef struct {
+  const LtsThinLink *link;
+  LtsModuleId module;
+  LtsPlanSource *sources; /* In the order in which they are imported from. */
+  guint32 n_sources;
+  LtsDefId *imports; /* The sources' definitions, end to end. */
+  guint32 n_imports;
+  /* Symbols that the module or its imports only declare, and that are dso_local. */
+  LtsSymbolId *direct;
+  guint32 n_direct;
+  guint32 index_flags; /* LLVM's. */
+  /* Equal for plans that have the same effect on equal bitcode. */
+  LtsHash digest;
+  /* A plan file of lld's that stands in for ours, or NULL. Only its sources are known then. */
+  GBytes *adopted;
+} LtsPlan;
+
+/* Plans borrow their link. */
+LtsPlan *lts_plan_new(const LtsThinLink *link, LtsModuleId module);
+void lts_plan_free(LtsPlan *plan);
+/* An LtsPlan for each module. */
+GPtrArray *lts_plans_new(const LtsThinLink *link, guint n_threads);
+
+/* The part of a definition's fate that the backend of `plan` acts on. */
+LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def);
+
+/* Returns a path to free. The paths of a plan's sources must sort in the plan's order. */
+typedef char *(*LtsPlanPathFunc)(LtsModuleId module, gpointer data);
+
+/* The plan as LLVM's per-backend index, a `.thinlto.bc`, which stock clang can run too. */
+GBytes *lts_plan_write(const LtsPlan *plan, LtsPlanPathFunc get_path, gpointer data);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsPlan, lts_plan_free)
