@@ -1,4 +1,9 @@
-core_sources = []
+core_sources = files(
+  'engine-make.c',
+  'engine-plan.c',
+  'engine.c',
+  'forecast.c',
+)
 
 subdir('base')
 subdir('settings')

@@ -7,6 +7,9 @@
 // clang-format off
 #define LTS_COMMANDS(X) \
   X(record) \
+  X(build) \
+  X(plan) \
+  X(export) \
   X(cache) \
   /* end */
 // clang-format on

@@ -1,5 +1,12 @@
 cli_sources = files(
   'cli.c',
+  'building.c',
+  'cmd-build.c',
+  'cmd-export.c',
+  'cmd-plan.c',
+  'export-objects.c',
+  'reasons.c',
+  'workspace.c',
   'main.c',
   'cmd-cache.c',
   'cmd-record.c',

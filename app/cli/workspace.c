@@ -1,7 +1,18 @@
 #include "app/cli/workspace.h"
 
+#include <sys/stat.h>
+
 LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error) {
   return lts_store_open(cli->workspace, LTS_STORE_EXISTING, error);
+}
+
+gboolean lts_cli_check_output(const LtsCli *cli, const char *path, GError **error) {
+  struct stat output;
+  struct stat workspace;
+  if (stat(path, &output) == 0 && stat(cli->workspace, &workspace) == 0 &&
+      output.st_dev == workspace.st_dev && output.st_ino == workspace.st_ino)
+    return lts_fail(error, LTS_ERROR_USAGE, _("%s is the workspace; name another file"), path);
+  return TRUE;
 }
 
 gboolean lts_cli_parse_run(const char *text, gint64 *id, GError **error) {

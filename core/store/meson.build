@@ -1,4 +1,6 @@
 core_sources += files(
+  'backends.c',
+  'trust.c',
   'builder.c',
   'delete.c',
   'load-run.c',

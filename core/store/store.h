@@ -22,4 +22,8 @@ const char *lts_store_get_path(const LtsStore *store);
 gboolean lts_store_save_recipe(LtsStore *store, const LtsRecipe *recipe, GError **error);
 LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error);
 
+/* LTS_ERROR_UNTRUSTED if any run's recipe is from another user or machine. `grant` makes them all
+ * this user's instead. */
+gboolean lts_store_check_trust(LtsStore *store, gboolean grant, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsStore, lts_store_close)
