@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "core/capture/arguments.h"
 
+#include <stdio.h>
 #include <string.h>
 
 struct LtsReports {
@@ -27,10 +28,11 @@ void lts_reports_free(LtsReports *reports) {
   g_free(reports);
 }
 
-/* NULL unless that argument names a file to write. `-` is standard output. */
+/* NULL unless that argument names a file to write. */
 static char *dup_draft_path(const LtsReports *reports, guint position) {
+  static const char *const streams[] = {"-", "/dev/stdout", "/dev/stderr", NULL};
   const LtsArgument *argument = &g_array_index(reports->arguments, LtsArgument, position);
-  if (!g_str_equal(argument->name, "report-file") || g_str_equal(argument->value, "-"))
+  if (!g_str_equal(argument->name, "report-file") || g_strv_contains(streams, argument->value))
     return NULL;
   return g_strdup_printf("%s/%u", lts_scratch_get_path(reports->scratch), position);
 }
@@ -49,6 +51,15 @@ void lts_reports_add_options(const LtsReports *reports, GStrvBuilder *command) {
   }
 }
 
+/* As lld does: a symbolic link or a device is written to, not replaced. */
+static gboolean write_through(const char *path, const char *text, GError **error) {
+  FILE *file = fopen(path, "we");
+  if (!file)
+    return lts_fail_errno(error, path);
+  gboolean written = fputs(text, file) >= 0;
+  return (fclose(file) == 0 && written) || lts_fail_errno(error, path);
+}
+
 gboolean lts_reports_deliver(const LtsReports *reports, const LtsStage *stage, GError **error) {
   for (guint i = 0; i < reports->arguments->len; i++) {
     g_autofree char *draft = dup_draft_path(reports, i);
@@ -59,7 +70,7 @@ gboolean lts_reports_deliver(const LtsReports *reports, const LtsStage *stage, G
     g_autofree char *restored = lts_stage_restore_paths(stage, text);
     g_autofree char *path = lts_path_resolve(
         reports->recipe->directory, g_array_index(reports->arguments, LtsArgument, i).value);
-    if (!g_file_set_contents_full(path, restored, -1, G_FILE_SET_CONTENTS_NONE, 0666, error))
+    if (!write_through(path, restored, error))
       return FALSE;
   }
   return TRUE;
