@@ -3,6 +3,7 @@
 
 #include "core/backend/deliver.h"
 #include "core/base/i18n.h"
+#include "core/base/paths.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -14,6 +15,10 @@ static void warn(const LtsEngine *engine, const char *prefix, const char *messag
     engine->build->warn(warning, engine->build->data);
 }
 
+static gboolean wants_reports(const LtsEngine *engine) {
+  return engine->build->printed && engine->line->has_reports;
+}
+
 gboolean lts_engine_start_final_link(LtsEngine *engine, GError **error) {
   if (engine->final_link)
     return TRUE;
@@ -21,8 +26,11 @@ gboolean lts_engine_start_final_link(LtsEngine *engine, GError **error) {
   /* Where lld's plans go unused, level 0 spares it the work of choosing imports. */
   if (!lts_index_needs_lld(engine->index))
     lts_settings_set(settings, LTS_KNOB_LTO_O, 0);
+  if (wants_reports(engine) &&
+      !(engine->reports = lts_reports_new(engine->build->recipe, engine->cache, error)))
+    return FALSE;
   engine->final_link = lts_final_link_start(engine->build->recipe, engine->snapshot->inputs,
-                                            settings, engine->cache, error);
+                                            settings, engine->reports, engine->cache, error);
   return engine->final_link != NULL;
 }
 
@@ -116,16 +124,27 @@ static gboolean finish_final_link(LtsEngine *engine, const GArray *objects, LtsH
   engine->elsewhere = *lts_final_link_get_usage(engine->final_link);
   g_autofree char *messages = lts_final_link_dup_messages(engine->final_link);
   warn(engine, NULL, messages);
+  if (engine->reports && !lts_final_link_deliver_reports(engine->final_link, engine->reports,
+                                                         engine->build->printed, error))
+    return FALSE;
   g_autoptr(GBytes) note = g_bytes_new(&engine->program, sizeof engine->program);
   return lts_cache_save_note(engine->cache, key, note, error);
 }
 
-/* The .dwo files of -gsplit-dwarf go beside the program, in the folder that clang would name. */
+/* The .dwo files of -gsplit-dwarf go where the link wants them if we stand in for it, and otherwise
+ * beside the program, in the folder that clang would name. */
+static char *dup_dwo_folder(const LtsEngine *engine, const char *output) {
+  const char *recorded = engine->line->backend.dwo_directory;
+  return engine->build->printed && recorded
+             ? lts_path_resolve(engine->build->recipe->directory, recorded)
+             : g_strconcat(output, "_dwo", NULL);
+}
+
 static gboolean deliver_program(LtsEngine *engine, const char *output, GError **error) {
   int mode = engine->line->output_kind == LTS_OUTPUT_RELOCATABLE ? 0666 : 0777;
   if (!lts_deliver_file(engine->cache, engine->program.content, output, mode, error))
     return FALSE;
-  g_autofree char *folder = g_strconcat(output, "_dwo", NULL);
+  g_autofree char *folder = dup_dwo_folder(engine, output);
   for (guint i = 0; i < engine->units->len; i++) {
     const LtsUnit *unit = engine->units->pdata[i];
     LtsHash dwarf = engine->backends[lts_unit_get_leader(unit)].dwarf;
@@ -133,7 +152,7 @@ static gboolean deliver_program(LtsEngine *engine, const char *output, GError **
       continue;
     g_autofree char *name = g_path_get_basename(unit->dwarf_name);
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_mkdir(folder, 0777);
+    g_mkdir_with_parents(folder, 0777);
     if (!lts_deliver_file(engine->cache, dwarf, path, 0666, error))
       return FALSE;
   }
@@ -146,7 +165,7 @@ gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
     if (engine->index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO)
       g_array_append_val(objects, engine->backends[module].object);
   LtsHash key = make_program_key(engine, objects);
-  if ((engine->build->fresh || !find_program(engine, key)) &&
+  if ((engine->build->fresh || wants_reports(engine) || !find_program(engine, key)) &&
       !finish_final_link(engine, objects, key, error))
     return FALSE;
   return !engine->build->output || deliver_program(engine, engine->build->output, error);

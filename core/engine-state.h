@@ -23,6 +23,7 @@ typedef struct {
   GPtrArray *units;           /* LtsUnit */
   LtsBackendResult *backends; /* One for each module. */
   GArray *tasks;              /* LtsTask: the units that cannot be reused. */
+  LtsReports *reports;        /* If the build is to write any. */
   LtsFinalLink *final_link;
   LtsProgram program;
 

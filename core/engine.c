@@ -30,6 +30,7 @@ static LtsEngine start_engine(LtsStore *store, const LtsBuild *build, GCancellab
 static void clear_engine(LtsEngine *engine) {
   lts_workers_free(engine->workers);
   g_clear_pointer(&engine->final_link, lts_final_link_free);
+  g_clear_pointer(&engine->reports, lts_reports_free);
   g_array_unref(engine->tasks);
   for (LtsModuleId module = 0; engine->backends && module < engine->index->n_modules; module++)
     g_free(engine->backends[module].reason);

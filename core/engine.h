@@ -25,8 +25,10 @@ typedef struct {
   const char *first_module;    /* Compile this one first. Optional. */
   gboolean fresh;              /* Reuse no backend, in order to measure. */
   gint64 repeat_of;            /* As in LtsRunInfo; LTS_REPEAT_FIRST for the first of a series. */
-  LtsProgressFunc progress;    /* Both are optional. */
-  LtsWarningFunc warn;         /* What LLVM and lld warn of. */
+  GString *printed; /* Set to stand in for the linker: the link's own side outputs are written, and
+                       this gets what lld prints. */
+  LtsProgressFunc progress; /* Both are optional. */
+  LtsWarningFunc warn;      /* What LLVM and lld warn of. */
   gpointer data;
 } LtsBuild;
 

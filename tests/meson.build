@@ -2,7 +2,9 @@
 tests = [
   'base/process',
   'base/cache',
+  'capture/awkward-inputs',
   'capture/bad-inputs',
+  'capture/real-builds',
   'capture/link-line',
   'capture/record',
   'capture/snapshot',

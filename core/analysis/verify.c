@@ -4,6 +4,7 @@
 #include "core/backend/elf-difference.h"
 #include "core/base/i18n.h"
 #include "core/base/process.h"
+#include "core/capture/link-line.h"
 #include "core/capture/stage.h"
 
 static gboolean link_with_lld(const LtsRun *run, LtsStage *stage, const char *objects, guint jobs,
@@ -55,9 +56,23 @@ static gboolean compare_objects(const LtsRun *run, LtsCache *cache, const char *
   return TRUE;
 }
 
+/* An object names its .dwo by the path that lld writes it to, so that path cannot be moved. */
+static gboolean check_dwo_directory(const LtsRecipe *recipe, GError **error) {
+  g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
+  const char *folder = line ? line->backend.dwo_directory : NULL;
+  if (folder && g_path_is_absolute(folder))
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("lld would overwrite your split debug information in %s; to verify, record a "
+                      "link whose output has a relative path"),
+                    folder);
+  return line != NULL;
+}
+
 LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *cancellable,
                                 GError **error) {
   if (!lts_link_flags_can_reproduce(run->info->settings, error))
+    return NULL;
+  if (!check_dwo_directory(run->recipe, error))
     return NULL;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
   g_autoptr(LtsScratch) scratch = cache ? lts_scratch_new(cache, error) : NULL;

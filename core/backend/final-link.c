@@ -2,6 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/process.h"
+#include "core/capture/link-failure.h"
 
 #include <errno.h>
 #include <string.h>
@@ -29,6 +30,8 @@ typedef struct {
 } Request;
 
 struct LtsFinalLink {
+  const LtsRecipe *recipe;
+  GPtrArray *inputs;
   LtsCache *cache;
   LtsStage *stage;
   LtsProcess *process;
@@ -37,12 +40,21 @@ struct LtsFinalLink {
 };
 
 LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
-                                   const LtsSettings *settings, LtsCache *cache, GError **error) {
+                                   const LtsSettings *settings, const LtsReports *reports,
+                                   LtsCache *cache, GError **error) {
   g_autoptr(LtsFinalLink) link = g_new0(LtsFinalLink, 1);
   link->cache = cache;
+  link->recipe = recipe;
+  link->inputs = inputs;
   link->stage = lts_stage_new(recipe, inputs, cache, error);
+  g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+  g_strv_builder_addv(options, (const char **)distributor);
+  if (reports)
+    lts_reports_add_options(reports, options);
+  g_auto(GStrv) extra = g_strv_builder_end(options);
   g_auto(GStrv) command =
-      link->stage ? lts_stage_dup_command(link->stage, settings, distributor, error) : NULL;
+      link->stage ? lts_stage_dup_command(link->stage, settings, (const char *const *)extra, error)
+                  : NULL;
   if (!command)
     return NULL;
   LtsProcessSpec spec = {.argv = (const char *const *)command,
@@ -70,7 +82,10 @@ static gboolean await_exit(LtsFinalLink *link, GCancellable *cancellable, GError
   g_autofree char *text = lts_final_link_dup_messages(link);
   g_autoptr(GString) messages = g_string_new(text);
   LtsProcessResult restored = {link->result.wait_status, .errors = messages};
-  return lts_process_check(&restored, _("The final link"), error);
+  if (lts_process_check(&restored, _("The final link"), error))
+    return TRUE;
+  lts_link_failure_explain(link->recipe, link->inputs, link->cache, error);
+  return FALSE;
 }
 
 static gboolean parse_request(const char *folder, const char *name, Request *request) {
@@ -171,6 +186,13 @@ gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsPro
   gboolean ended = link->result.errors != NULL;
   return (ended || (hand_over(link, objects, error) && await_exit(link, cancellable, error))) &&
          save_program(link, program, error);
+}
+
+gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, const LtsReports *reports,
+                                        GString *printed, GError **error) {
+  g_autofree char *text = lts_stage_restore_paths(link->stage, link->result.output->str);
+  g_string_append(printed, text);
+  return lts_reports_deliver(reports, link->stage, error);
 }
 
 const LtsUsage *lts_final_link_get_usage(const LtsFinalLink *link) {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "core/backend/sizes.h"
-#include "core/capture/stage.h"
+#include "core/capture/reports.h"
 
 typedef struct {
   LtsHash content; /* A file in the cache. */
@@ -16,9 +16,10 @@ typedef struct {
 
 typedef struct LtsFinalLink LtsFinalLink;
 
-/* lld's own thin link runs under `settings`. */
+/* lld's own thin link runs under `settings`. `reports` is optional. */
 LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
-                                   const LtsSettings *settings, LtsCache *cache, GError **error);
+                                   const LtsSettings *settings, const LtsReports *reports,
+                                   LtsCache *cache, GError **error);
 void lts_final_link_free(LtsFinalLink *link);
 
 /* Waits until lld asks for the objects of its `n_modules` ThinLTO modules. */
@@ -33,5 +34,8 @@ gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsPro
 /* After that: what lld used, and what it warned of. */
 const LtsUsage *lts_final_link_get_usage(const LtsFinalLink *link);
 char *lts_final_link_dup_messages(const LtsFinalLink *link);
+/* Also after that: writes the reports, and adds what lld printed to `printed`. */
+gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, const LtsReports *reports,
+                                        GString *printed, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFinalLink, lts_final_link_free)

@@ -124,6 +124,8 @@ LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
                         .output_kind = find_output_kind(arguments),
                         .settings = lts_settings_new(),
                         .backend = read_backend_options(arguments)};
+  for (guint i = 0; i < arguments->len; i++)
+    line->has_reports |= g_array_index(arguments, LtsArgument, i).role == LTS_ARGUMENT_REPORT;
   return read_knobs_and_llvm_options(line, arguments, error) ? g_steal_pointer(&line) : NULL;
 }
 

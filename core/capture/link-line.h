@@ -35,6 +35,7 @@ typedef struct {
   LtsOutputKind output_kind;
   LtsSettings *settings; /* The knobs that the link line sets. */
   LtsBackendOptions backend;
+  gboolean has_reports; /* It asks for side outputs, such as a map. */
 } LtsLinkLine;
 
 /* Refuses, by name, an option that changes the code and that ltoscope does not honour. */

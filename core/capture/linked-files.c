@@ -4,6 +4,7 @@
 #include "core/capture/archive.h"
 #include "core/capture/resolution.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
   GPtrArray *places;    /* Of those members. */
   GHashTable *by_name;  /* Both lead to a Place. */
   GHashTable *by_link_name;
+  GHashTable *plain_names; /* Given to temporary objects. */
 } Locator;
 
 /* A stretch of an input. */
@@ -45,13 +47,15 @@ static Locator make_locator(GPtrArray *inputs, LtsCache *cache) {
                                                      (GDestroyNotify)g_bytes_unref),
                    .places = g_ptr_array_new_with_free_func(free_place),
                    .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                   .by_link_name = g_hash_table_new(g_str_hash, g_str_equal)};
+                   .by_link_name = g_hash_table_new(g_str_hash, g_str_equal),
+                   .plain_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
 
 static void clear_locator(Locator *locator) {
   g_hash_table_unref(locator->inputs);
   g_hash_table_unref(locator->archives);
   g_hash_table_unref(locator->by_name);
+  g_hash_table_unref(locator->plain_names);
   g_hash_table_unref(locator->by_link_name);
   g_ptr_array_unref(locator->places);
 }
@@ -137,6 +141,17 @@ static gboolean find_bitcode(Locator *locator, const Place *place, LtsBitcode *b
   return TRUE;
 }
 
+/* `clang a.c b.c` hands the linker /tmp/a-1f3e5c.o, with other digits each time. That is `a.o`. */
+static char *dup_stable_name(Locator *locator, const char *name) {
+  if (fnmatch("/*-[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f].o", name, 0) != 0)
+    return g_strdup(name);
+  const char *base = strrchr(name, '/') + 1;
+  g_autofree char *plain = g_strdup_printf("%.*s.o", (int)(strrchr(base, '-') - base), base);
+  gboolean is_free = !g_hash_table_contains(locator->inputs, plain) &&
+                     g_hash_table_add(locator->plain_names, g_strdup(plain));
+  return g_strdup(is_free ? plain : name);
+}
+
 /* `members` is the locator's table for the kind of name that `name` is. */
 static gboolean locate_file(Locator *locator, GHashTable *members, char *name, GBytes *resolution,
                             GPtrArray *files, GError **error) {
@@ -147,7 +162,7 @@ static gboolean locate_file(Locator *locator, GHashTable *members, char *name, G
   if (!place || !find_bitcode(locator, place, &bitcode, error))
     return FALSE;
   LtsLinkedFile *file = g_new(LtsLinkedFile, 1);
-  *file = (LtsLinkedFile){.name = g_strdup(place->name),
+  *file = (LtsLinkedFile){.name = dup_stable_name(locator, place->name),
                           .link_name = g_strdup(place->link_name),
                           .bitcode = bitcode,
                           .resolution = g_bytes_ref(resolution)};
@@ -173,7 +188,9 @@ GPtrArray *lts_linked_files_relocate(GPtrArray *earlier, GPtrArray *inputs, LtsC
   g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
   for (guint i = 0; i < earlier->len; i++) {
     const LtsLinkedFile *file = earlier->pdata[i];
-    if (!locate_file(&locator, locator.by_name, file->name, file->resolution, files, error))
+    char *name =
+        g_hash_table_contains(locator.inputs, file->link_name) ? file->link_name : file->name;
+    if (!locate_file(&locator, locator.by_name, name, file->resolution, files, error))
       return NULL;
   }
   return g_steal_pointer(&files);
