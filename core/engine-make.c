@@ -137,7 +137,7 @@ static char *dup_dwo_folder(const LtsEngine *engine, const char *output) {
   const char *recorded = engine->line->backend.dwo_directory;
   return engine->build->printed && recorded
              ? lts_path_resolve(engine->build->recipe->directory, recorded)
-             : g_strconcat(output, "_dwo", NULL);
+             : g_strconcat(output, "-dwo", NULL);
 }
 
 static gboolean deliver_program(LtsEngine *engine, const char *output, GError **error) {

@@ -4,6 +4,7 @@
 #include "core/base/paths.h"
 #include "core/capture/record.h"
 #include "core/store/store.h"
+#include "core/summary/module.h"
 
 #include <unistd.h>
 
@@ -131,6 +132,13 @@ static void print_links_json(GPtrArray *links) {
   lts_cli_print_json(json);
 }
 
+/* What a build would refuse should not be recorded. */
+static gboolean check_modules(const LtsRecording *recording, LtsCache *cache, GError **error) {
+  g_autoptr(GPtrArray) modules =
+      lts_modules_read(recording->snapshot, cache, NULL, NULL, g_get_num_processors(), error);
+  return modules != NULL;
+}
+
 static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache *cache,
                      GError **error) {
   LtsRecipe *recipe = lts_record_choose(links, target, error);
@@ -138,8 +146,9 @@ static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache
     print_links_json(links);
   g_autoptr(LtsRecording) recording =
       recipe ? lts_recording_new(recipe, cache, cli->cancellable, error) : NULL;
-  g_autoptr(LtsStore) store =
-      recording ? lts_store_open(cli->workspace, LTS_STORE_CREATE, error) : NULL;
+  if (!recording || !check_modules(recording, cache, error))
+    return FALSE;
+  g_autoptr(LtsStore) store = lts_store_open(cli->workspace, LTS_STORE_CREATE, error);
   if (!store || !lts_store_save_recipe(store, recipe, error))
     return FALSE;
   if (cli->json)

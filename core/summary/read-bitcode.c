@@ -186,12 +186,26 @@ static gboolean find_strings(LtsSummaryDraft *draft, const guint8 *data, gsize s
   return strings->data && !cursor.damaged;
 }
 
+/* A newer LLVM can keep the summary's format and still write IR that ours cannot read. */
+static gboolean check_producer(const char *producer, GError **error) {
+  if (!g_str_has_prefix(producer, "LLVM") ||
+      g_ascii_strtoull(producer + strlen("LLVM"), NULL, 10) <=
+          g_ascii_strtoull(LTS_LLVM_VERSION, NULL, 10))
+    return TRUE;
+  return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                  _("it was written by %s, which is newer than ltoscope’s LLVM %s; compile it with "
+                    "clang 22 or older"),
+                  producer, LTS_LLVM_VERSION);
+}
+
 static gboolean read_file(LtsSummaryDraft *draft, const guint8 *data, gsize size, GError **error) {
   if (size < 4 || memcmp(data, LTS_BITCODE_MAGIC, 4) != 0)
     return lts_fail(error, LTS_ERROR_INPUT, _("it is not LLVM bitcode"));
   Strings strings = {0};
   if (!find_strings(draft, data, size, &strings))
     return lts_fail_damaged_bitcode(error);
+  if (!check_producer(draft->text->str + draft->producer, error))
+    return FALSE;
   g_auto(LtsBitCursor) cursor = lts_bit_cursor_start(data, size);
   g_auto(LtsBitEntry) block = {0};
   while (lts_bit_cursor_next(&cursor, &block) == LTS_BIT_BLOCK)

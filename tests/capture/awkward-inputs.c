@@ -110,7 +110,7 @@ static const Case cases[] = {
     {"split-dwarf",
      MAIN "c f " F " -g -gsplit-dwarf; c g " G
           " -g -gsplit-dwarf; link -g -gsplit-dwarf main.o f.o g.o",
-     "./out; test ! -e app_dwo"},
+     "./out; test ! -e app-dwo"},
     {"a-file-that-an-llvm-option-names",
      PARTS "echo 'main,noinline' >list.csv; link main.o f.o g.o "
            "-Wl,-mllvm,-forceattrs-csv-path=$PWD/list.csv | grep 'data.*list.csv'"},

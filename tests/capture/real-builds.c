@@ -137,11 +137,11 @@ static void test_split_debug_information_is_written_only_in_the_users_build(void
       project, "link",
       "clang -O2 -g -gsplit-dwarf -flto=thin -fuse-ld=lld main.o answer.o -o $PWD/app");
   lts_project_run(project, "clang -O2 -g -gsplit-dwarf -flto=thin -c *.c; ltoscope record -- sh "
-                           "link; mv app_dwo expected; ltoscope build");
+                           "link; mv app-dwo expected; ltoscope build");
   g_autofree char *refusal = lts_project_fail(project, 1, "ltoscope verify");
   lts_assert_contains(refusal, "would overwrite");
   lts_project_run(project,
-                  "test ! -e app_dwo; ltoscope build -- sh link; diff -r app_dwo expected");
+                  "test ! -e app-dwo; ltoscope build -- sh link; diff -r app-dwo expected");
 }
 
 static void test_a_build_with_nothing_to_do_stores_no_run(void) {

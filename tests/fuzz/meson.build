@@ -1,6 +1,7 @@
 fuzz_targets = [
   'archive',
   'arguments',
+  'bitcode',
   'resolution',
 ]
 
