@@ -12,6 +12,9 @@ tests = [
   'analysis/sample',
   'analysis/bench',
   'backend/elf-difference',
+  'analysis/verify',
+  'analysis/link-flags',
+  'analysis/tune',
 ]
 
 support = declare_dependency(

@@ -26,7 +26,7 @@ gboolean lts_cli_parse(LtsCli *cli, const GOptionEntry *entries, guint min_argum
   cli->arguments = g_strdupv(with_name + 1);
   g_strfreev(with_name);
   if (!cli->workspace)
-    cli->workspace = g_strdup("project.ltoscope");
+    cli->workspace = g_strdup(LTS_USUAL_WORKSPACE);
 
   guint count = g_strv_length(cli->arguments);
   if (count > max_arguments)

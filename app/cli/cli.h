@@ -5,6 +5,8 @@
 #include "core/base/i18n.h"
 #include "core/base/json.h"
 
+#define LTS_USUAL_WORKSPACE "project.ltoscope"
+
 typedef struct LtsCli LtsCli;
 
 typedef struct {

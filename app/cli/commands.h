@@ -11,6 +11,10 @@
   X(plan) \
   X(export) \
   X(cache) \
+  X(flags) \
+  X(verify) \
+  X(tune) \
+  X(modes) \
   /* end */
 // clang-format on
 

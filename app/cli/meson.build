@@ -12,4 +12,10 @@ cli_sources = files(
   'cmd-record.c',
   'table.c',
   'quantity.c',
+  'cmd-flags.c',
+  'cmd-verify.c',
+  'cmd-tune.c',
+  'cmd-modes.c',
+  'tuning.c',
+  'bench-options.c',
 )

@@ -1,3 +1,10 @@
+/* lld shows its objects in two ways, and neither suffices alone. --lto-obj-path numbers them by
+ * module, but also adds an empty object to the program. An empty ThinLTO cache collects them and
+ * leaves the link as it is, but names them by a hash.
+ *
+ * So the first link has a cache, and gives the program. Only if some object of ours has no equal in
+ * that cache does a second link number them, to tell which differs and how.
+ */
 #include "core/analysis/verify.h"
 
 #include "core/analysis/link-flags.h"
@@ -7,50 +14,105 @@
 #include "core/capture/link-line.h"
 #include "core/capture/stage.h"
 
-static gboolean link_with_lld(const LtsRun *run, LtsStage *stage, const char *objects, guint jobs,
-                              LtsUsage *usage, GCancellable *cancellable, GError **error) {
-  g_autofree char *keep = g_strconcat("--lto-obj-path=", objects, NULL);
-  g_autofree char *parallel = jobs ? g_strdup_printf("--thinlto-jobs=%u", jobs) : NULL;
-  g_auto(GStrv) command = lts_stage_dup_command(stage, run->info->settings,
-                                                (const char *[]){keep, parallel, NULL}, error);
+typedef struct {
+  const LtsRun *run;
+  guint jobs;
+  GCancellable *cancellable;
+  LtsCache *cache;
+  LtsStage *stage;
+  LtsVerification *result;
+} Verifier;
+
+static gboolean link_with_lld(Verifier *verifier, const char *option, const char *path,
+                              GError **error) {
+  g_autofree char *keep = g_strconcat(option, path, NULL);
+  g_autofree char *jobs =
+      verifier->jobs ? g_strdup_printf("--thinlto-jobs=%u", verifier->jobs) : NULL;
+  g_auto(GStrv) command = lts_stage_dup_command(verifier->stage, verifier->run->info->settings,
+                                                (const char *[]){keep, jobs, NULL}, error);
   LtsProcessSpec spec = {.argv = (const char *const *)command,
-                         .directory = lts_stage_get_directory(stage)};
+                         .directory = lts_stage_get_directory(verifier->stage)};
   g_auto(LtsProcessResult) result = {0};
-  if (!command || !lts_process_run(&spec, &result, cancellable, error))
+  if (!command || !lts_process_run(&spec, &result, verifier->cancellable, error))
     return FALSE;
-  g_autofree char *messages = lts_stage_restore_paths(stage, result.errors->str);
+  g_autofree char *messages = lts_stage_restore_paths(verifier->stage, result.errors->str);
   g_string_assign(result.errors, messages);
-  *usage = result.usage;
+  verifier->result->linker = result.usage;
   return lts_process_check(&result, "lld", error);
 }
 
-static gboolean compare_file(LtsCache *cache, LtsHash ours, const char *their_path,
-                             char **difference, GError **error) {
-  g_autoptr(GBytes) our_bytes = lts_cache_load_file(cache, ours);
-  if (!our_bytes)
-    return lts_fail(error, LTS_ERROR_NOT_FOUND,
-                    _("the run's code is no longer in the cache; build it again"));
-  g_autoptr(GMappedFile) theirs = g_mapped_file_new(their_path, FALSE, error);
-  if (!theirs)
-    return FALSE;
-  g_autoptr(GBytes) their_bytes = g_mapped_file_get_bytes(theirs);
-  *difference = lts_elf_dup_difference(our_bytes, their_bytes);
-  return TRUE;
+static GBytes *map_file(const char *path, GError **error) {
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+  return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-/* lld numbers its objects from 1, in the order of the modules. */
-static gboolean compare_objects(const LtsRun *run, LtsCache *cache, const char *objects,
-                                LtsVerification *verification, GError **error) {
-  const LtsIndex *index = run->link->index;
-  for (LtsModuleId module = 0; module < index->n_modules; module++) {
-    g_autofree char *path = g_strdup_printf("%s%u", objects, ++verification->n_objects);
-    g_autofree char *difference = NULL;
-    if (!compare_file(cache, run->backends[module].object, path, &difference, error))
+static gboolean fail_gone(GError **error) {
+  return lts_fail(error, LTS_ERROR_NOT_FOUND,
+                  _("the run's code is no longer in the cache; build it again"));
+}
+
+static gboolean compare_file(const Verifier *verifier, LtsHash content, const char *their_path,
+                             char **difference, GError **error) {
+  g_autoptr(GBytes) ours = lts_cache_load_file(verifier->cache, content);
+  if (!ours)
+    return fail_gone(error);
+  g_autoptr(GBytes) theirs = map_file(their_path, error);
+  *difference = theirs ? lts_elf_dup_difference(ours, theirs) : NULL;
+  return theirs != NULL;
+}
+
+/* What lld compiles as full LTO has no backend of ours, and shows in the program. */
+static gboolean has_object(const LtsRun *run, LtsModuleId module) {
+  return (run->link->index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO) != 0;
+}
+
+static gboolean has_same_code(gconstpointer theirs, gconstpointer ours) {
+  g_autofree char *difference = lts_elf_dup_difference((GBytes *)ours, (GBytes *)theirs);
+  return difference == NULL;
+}
+
+/* Pairs each of our objects with one of its own in lld's cache. */
+static gboolean match_objects(Verifier *verifier, const char *folder) {
+  g_autoptr(GPtrArray) theirs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+  for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    GBytes *object = g_str_has_prefix(name, "llvmcache-") ? map_file(path, NULL) : NULL;
+    if (object)
+      g_ptr_array_add(theirs, object);
+  }
+  guint n_theirs = theirs->len;
+  const LtsRun *run = verifier->run;
+  for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
+    if (!has_object(run, module))
+      continue;
+    g_autoptr(GBytes) ours = lts_cache_load_file(verifier->cache, run->backends[module].object);
+    guint position = 0;
+    if (!ours || !g_ptr_array_find_with_equal_func(theirs, ours, has_same_code, &position))
       return FALSE;
-    verification->n_equal += !difference;
-    if (difference && !verification->module) {
-      verification->module = index->modules[module].module->name;
-      verification->object_difference = g_steal_pointer(&difference);
+    g_ptr_array_remove_index_fast(theirs, position);
+  }
+  if (theirs->len == 0)
+    verifier->result->n_objects = verifier->result->n_equal = n_theirs;
+  return theirs->len == 0;
+}
+
+static gboolean compare_numbered(Verifier *verifier, const char *prefix, GError **error) {
+  const LtsRun *run = verifier->run;
+  LtsVerification *result = verifier->result;
+  if (!link_with_lld(verifier, "--lto-obj-path=", prefix, error))
+    return FALSE;
+  for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
+    if (!has_object(run, module))
+      continue;
+    g_autofree char *path = g_strdup_printf("%s%u", prefix, ++result->n_objects);
+    g_autofree char *difference = NULL;
+    if (!compare_file(verifier, run->backends[module].object, path, &difference, error))
+      return FALSE;
+    result->n_equal += !difference;
+    if (difference && !result->module) {
+      result->module = run->link->index->modules[module].module->name;
+      result->object_difference = g_steal_pointer(&difference);
     }
   }
   return TRUE;
@@ -75,19 +137,23 @@ LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *can
   if (!check_dwo_directory(run->recipe, error))
     return NULL;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
-  g_autoptr(LtsScratch) scratch = cache ? lts_scratch_new(cache, error) : NULL;
+  if (!cache || (!lts_cache_has_file(cache, run->info->program) && !fail_gone(error)))
+    return NULL;
+  g_autoptr(LtsScratch) scratch = lts_scratch_new(cache, error);
   g_autoptr(LtsStage) stage =
       scratch ? lts_stage_new(run->recipe, run->inputs, cache, error) : NULL;
   if (!stage)
     return NULL;
-  g_autofree char *objects = g_build_filename(lts_scratch_get_path(scratch), "object", NULL);
-  g_autoptr(LtsVerification) verification = g_new0(LtsVerification, 1);
-  if (!link_with_lld(run, stage, objects, jobs, &verification->linker, cancellable, error) ||
-      !compare_objects(run, cache, objects, verification, error) ||
-      !compare_file(cache, run->info->program, lts_stage_get_output(stage),
-                    &verification->program_difference, error))
+  const char *folder = lts_scratch_get_path(scratch);
+  g_autofree char *prefix = g_build_filename(folder, "object", NULL);
+  g_autoptr(LtsVerification) result = g_new0(LtsVerification, 1);
+  Verifier verifier = {run, jobs, cancellable, cache, stage, result};
+  if (!link_with_lld(&verifier, "--thinlto-cache-dir=", folder, error) ||
+      !compare_file(&verifier, run->info->program, lts_stage_get_output(stage),
+                    &result->program_difference, error) ||
+      (!match_objects(&verifier, folder) && !compare_numbered(&verifier, prefix, error)))
     return NULL;
-  return g_steal_pointer(&verification);
+  return g_steal_pointer(&result);
 }
 
 void lts_verification_free(LtsVerification *verification) {

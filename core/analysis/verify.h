@@ -1,4 +1,4 @@
-/* Holds a run against the real lld: the same inputs and settings, linked without any cache. */
+/* Holds a run against the real lld: the same inputs and settings, linked from scratch. */
 #pragma once
 
 #include "core/store/run.h"

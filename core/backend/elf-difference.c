@@ -80,12 +80,15 @@ static char *compare_bytes(const Section *ours, const Section *theirs) {
                          ours->name, ours->data[at], theirs->data[at], at);
 }
 
+static char *compare_names(const Section *ours, const Section *theirs) {
+  if (same_name(ours->name, theirs->name))
+    return NULL;
+  return g_strdup_printf(_("ours has section “%s” where lld's has “%s”"), ours->name, theirs->name);
+}
+
 static char *compare_sections(const Section *ours, const Section *theirs) {
   const Elf64_Shdr *our = &ours->header;
   const Elf64_Shdr *their = &theirs->header;
-  if (!same_name(ours->name, theirs->name))
-    return g_strdup_printf(_("ours has section “%s” where lld's has “%s”"), ours->name,
-                           theirs->name);
   if (our->sh_type != their->sh_type || our->sh_flags != their->sh_flags ||
       our->sh_addralign != their->sh_addralign || our->sh_entsize != their->sh_entsize)
     return g_strdup_printf(_("section “%s” differs in type, flags or alignment"), ours->name);
@@ -116,6 +119,17 @@ static gboolean same_segments(const LtsElf *ours, const LtsElf *theirs) {
          memcmp(ours->data + start, theirs->data + start, size) == 0;
 }
 
+static char *compare_each(const LtsElf *ours, const LtsElf *theirs,
+                          char *(*compare)(const Section *, const Section *)) {
+  char *difference = NULL;
+  for (guint i = 1; !difference && i < MAX(ours->n_sections, theirs->n_sections); i++) {
+    Section our = get_section(ours, i);
+    Section their = get_section(theirs, i);
+    difference = compare(&our, &their);
+  }
+  return difference;
+}
+
 char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs) {
   if (g_bytes_equal(ours, theirs))
     return NULL;
@@ -125,13 +139,10 @@ char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs) {
       !lts_elf_open(&their, g_bytes_get_data(theirs, NULL), g_bytes_get_size(theirs)) ||
       our.n_sections == 0)
     return g_strdup(_("the bytes differ, and they are not both ELF files with sections"));
-  for (guint i = 1; i < MAX(our.n_sections, their.n_sections); i++) {
-    Section our_section = get_section(&our, i);
-    Section their_section = get_section(&their, i);
-    char *difference = compare_sections(&our_section, &their_section);
-    if (difference)
-      return difference;
-  }
+  /* One section more or less renumbers the others, so it is the difference to name. */
+  char *difference = compare_each(&our, &their, compare_names);
+  if (difference || (difference = compare_each(&our, &their, compare_sections)))
+    return difference;
   if (memcmp(&our.header, &their.header, G_STRUCT_OFFSET(Elf64_Ehdr, e_phoff)) != 0 ||
       !same_segments(&our, &their))
     return g_strdup(_("the file headers or the segments differ"));
