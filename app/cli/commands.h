@@ -9,7 +9,11 @@
   X(record) \
   X(build) \
   X(plan) \
+  X(runs) \
+  X(show) \
+  X(why) \
   X(export) \
+  X(delete) \
   X(cache) \
   X(flags) \
   X(verify) \

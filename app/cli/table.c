@@ -3,6 +3,8 @@
 #include "app/cli/cli.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 struct LtsTable {
   char *alignment;
@@ -40,6 +42,30 @@ static int measure(const char *text) {
   return width;
 }
 
+/* The terminal's width; no limit for a pipe or a file, where a line should stay whole. */
+static int get_line_width(void) {
+  struct winsize size;
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : G_MAXINT;
+}
+
+static void append_wrapped(GString *line, const char *text) {
+  int margin = measure(line->str);
+  int width = get_line_width();
+  int used = margin;
+  g_auto(GStrv) words = g_strsplit(text, " ", 0);
+  for (GStrv word = words; *word; word++) {
+    if (word > words && used + 1 + measure(*word) >= width) {
+      g_string_append_printf(line, "\n%*s", margin, "");
+      used = margin;
+    } else if (word > words) {
+      g_string_append_c(line, ' ');
+      used++;
+    }
+    g_string_append(line, *word);
+    used += measure(*word);
+  }
+}
+
 void lts_table_print(const LtsTable *table, const char *indent) {
   g_autofree int *widths = g_new0(int, table->n_columns);
   for (guint i = 0; i < table->cells->len; i++) {
@@ -52,7 +78,10 @@ void lts_table_print(const LtsTable *table, const char *indent) {
       const char *cell = table->cells->pdata[first + column];
       int gap = widths[column] - measure(cell);
       int before = table->alignment[column] == 'r' ? gap : 0;
-      g_string_append_printf(line, "%*s%s%*s  ", before, "", cell, gap - before, "");
+      if (table->alignment[column] == 'w')
+        append_wrapped(line, cell);
+      else
+        g_string_append_printf(line, "%*s%s%*s  ", before, "", cell, gap - before, "");
     }
     lts_cli_print("%s\n", g_strchomp(line->str));
   }

@@ -5,7 +5,8 @@
 
 typedef struct LtsTable LtsTable;
 
-/* `alignment` has a letter for each column: `l` for text, `r` for figures. */
+/* `alignment` has a letter for each column: `l` for text, `r` for figures. The last can be `w`,
+ * for sentences, which are wrapped on a terminal. */
 LtsTable *lts_table_new(const char *alignment);
 void lts_table_free(LtsTable *table);
 

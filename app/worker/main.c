@@ -24,8 +24,8 @@ static const struct {
   const char *name;
   GVariant *(*serve)(GVariant *request, GError **error);
 } kinds[] = {
-    {"compile", lts_serve_compile},
-    {"demangle", lts_serve_demangle},
+    {"compile", lts_serve_compile},         {"costs", lts_serve_costs},
+    {"demangle", lts_serve_demangle},       {"facts", lts_serve_facts},
     {"fingerprint", lts_serve_fingerprint},
 };
 

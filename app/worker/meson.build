@@ -1,13 +1,17 @@
 worker_sources = files(
   'compile.c',
+  'costs.c',
   'demangle.c',
+  'facts.c',
   'fingerprint.c',
   'job-files.c',
   'listing.c',
   'llvm.c',
+  'loops.c',
   'main.c',
   'passes.c',
   'recorder.c',
+  'sites.c',
 )
 worker_libraries = [
   bridge,

@@ -43,7 +43,7 @@ static unsigned get_attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
-static void apply_override(LLVMValueRef function, gboolean force) {
+void lts_passes_set_inlining(LLVMValueRef function, gboolean force) {
   const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
   /* An optnone function has to stay noinline. */
   if (LLVMGetEnumAttributeAtIndex(function, whole, get_attribute_kind("optnone")))
@@ -64,7 +64,7 @@ void lts_passes_apply_overrides(LLVMModuleRef module, GBytes *overrides, LtsReco
     memcpy(&override, data + at, sizeof override);
     for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
       if (lts_recorder_identify(recorder, lts_llvm_get_name(next))->guid == override.guid)
-        apply_override(next, override.force != 0);
+        lts_passes_set_inlining(next, override.force != 0);
   }
 }
 

@@ -9,6 +9,9 @@ gboolean lts_passes_verify(LLVMModuleRef module, GError **error);
 gboolean lts_passes_run(LLVMModuleRef module, const LtsLlvmConfig *config, const char *pipeline,
                         GError **error);
 
+/* Makes the function alwaysinline, or else noinline. */
+void lts_passes_set_inlining(LLVMValueRef function, gboolean force);
+
 /* Gives functions the attribute that their what-if stands for. `overrides` is LtsUnitOverride. */
 void lts_passes_apply_overrides(LLVMModuleRef module, GBytes *overrides, LtsRecorder *recorder);
 

@@ -5,5 +5,7 @@
 #include "core/base/error.h"
 
 GVariant *lts_serve_compile(GVariant *job, GError **error);
+GVariant *lts_serve_costs(GVariant *request, GError **error);
 GVariant *lts_serve_demangle(GVariant *names, GError **error);
+GVariant *lts_serve_facts(GVariant *bitcode, GError **error);
 GVariant *lts_serve_fingerprint(GVariant *request, GError **error);

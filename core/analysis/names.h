@@ -25,6 +25,13 @@ LtsSymbolId lts_names_find_symbol(const LtsNames *names, const char *typed, GErr
 /* The same for a module, by its name or its source file, with or without folders and archive. */
 LtsModuleId lts_names_find_module(const LtsNames *names, const char *typed, GError **error);
 
+/* Whether `typed` is the path, or its last components. */
+gboolean lts_path_is_named(const char *path, const char *typed);
+/* Cuts off what compilers, profilers and disassemblers add to a name, such as `.llvm.N`. */
+void lts_name_drop_decorations(char *name);
+/* What follows `file.c:`, or all of `typed`. */
+const char *lts_name_skip_file(const char *typed);
+
 typedef struct {
   LtsSymbolId symbol; /* LTS_NONE if the match is a module. */
   LtsModuleId module; /* The symbol's home; LTS_NONE if no bitcode defines it. */
@@ -35,5 +42,10 @@ GArray *lts_names_search(const LtsNames *names, const char *typed, guint limit);
 
 /* The copy that counts: the prevailing one, or a static's only one. LTS_NONE if there is none. */
 LtsDefId lts_symbol_get_home(const LtsIndex *index, LtsSymbolId symbol);
+/* Whether the program's definition of the symbol is bitcode. */
+gboolean lts_symbol_is_bitcode(const LtsIndex *index, LtsSymbolId symbol);
+
+/* The backend that compiles the module, for a sentence: the module itself, or its partition. */
+char *lts_run_dup_backend_name(const LtsRun *run, LtsModuleId module);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsNames, lts_names_free)

@@ -215,8 +215,7 @@ static void add_findings(Report *report, GPtrArray *findings) {
 char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancellable *cancellable,
                         GError **error) {
   g_autoptr(LtsNames) names = lts_names_load(store, run->link->index, error);
-  g_autoptr(GPtrArray) outcomes =
-      names ? lts_store_load_outcomes(store, run, NULL, &(LtsOutcomeFilter){0}, error) : NULL;
+  g_autoptr(GPtrArray) outcomes = names ? lts_store_load_outcomes(store, run, error) : NULL;
   LtsFindingsRequest request = {.limit = N_FINDINGS};
   g_autoptr(GPtrArray) findings =
       outcomes ? lts_findings_list(store, run, names, &request, cancellable, error) : NULL;

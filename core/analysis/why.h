@@ -32,6 +32,7 @@ typedef enum {
 /* The smallest change that flips a call's fate. */
 typedef struct {
   char *assignment;  /* For lts_settings_assign(). NULL if no knob flips it. */
+  char *also;        /* A second assignment, where one knob caps the other. Optional. */
   LtsWhyStage stage; /* The decision that it flips. */
   gboolean exact;    /* Otherwise it is a prediction. */
   char *sentence;
@@ -72,6 +73,7 @@ typedef struct {
   gboolean may_compile; /* Compile modules on the side. Takes seconds; check the trust first. */
   gboolean confirm;     /* These two need `may_compile`. */
   gboolean cost_table;
+  gboolean no_prices;
 } LtsWhyRequest;
 
 typedef struct {
@@ -85,6 +87,9 @@ typedef struct {
 LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *names,
                         const LtsWhyRequest *request, GCancellable *cancellable, GError **error);
 void lts_why_free(LtsWhy *why);
+
+/* The `cause` of a step about this decision. */
+const char *lts_inline_get_cause(const LtsInline *decision);
 
 const char *lts_why_stage_get_name(LtsWhyStage stage); /* For JSON. */
 const char *lts_why_stage_get_label(LtsWhyStage stage);

@@ -11,6 +11,7 @@ core_sources += files(
   'deliver.c',
   'demangle.c',
   'elf-difference.c',
+  'facts.c',
   'final-link.c',
   'fingerprints.c',
   'job.c',

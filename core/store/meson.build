@@ -1,5 +1,6 @@
 core_sources += files(
   'backends.c',
+  'demangled.c',
   'trust.c',
   'builder.c',
   'delete.c',

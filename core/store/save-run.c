@@ -2,6 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/store/builder.h"
+#include "core/store/demangled.h"
 #include "core/store/save-module.h"
 #include "core/store/shares.h"
 
@@ -134,10 +135,12 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
                                      _("%s: run %d was deleted while it was being built"),
                                      store->path, (int)run->id));
   g_autoptr(LtsWriter) writer = lts_writer_new(store);
+  gint64 known_names = lts_sql_run(store, "SELECT max(id) FROM names");
   save_verdict_words(store);
   gint64 inputs = save_inputs(writer, record->inputs);
   for (LtsModuleId module = 0; module < record->link->index->n_modules; module++)
     save_module(writer, record, module);
+  lts_store_add_demangled(store, known_names);
   for (guint i = 0; i < record->phases->len; i++)
     save_phase(writer, run, THE_LINK, i, &g_array_index(record->phases, LtsPhase, i));
 

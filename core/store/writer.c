@@ -1,5 +1,7 @@
 #include "core/store/writer.h"
 
+#include "core/base/order.h"
+
 #include <stdlib.h>
 
 enum {
@@ -77,7 +79,7 @@ static int compare_keys(gconstpointer first, gconstpointer second) {
   const gint64 *a = first;
   const gint64 *b = second;
   int column = a[1] != b[1] ? 1 : 2;
-  return (a[column] > b[column]) - (a[column] < b[column]);
+  return LTS_COMPARE(a[column], b[column]);
 }
 
 static char *format_insert(const char *table, guint n_columns, guint n_rows) {

@@ -115,6 +115,10 @@ LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId mod
  * hidden, and so is dso_local without being told. */
 gboolean lts_thin_link_is_direct(const LtsThinLink *link, LtsSymbolId symbol);
 
+/* The module's decision about a symbol, or NULL if it made none. */
+const LtsImport *lts_thin_link_find_import(const LtsThinLink *link, LtsModuleId module,
+                                           LtsSymbolId symbol);
+
 static inline gboolean lts_import_is_taken(const LtsImport *import) {
   return import->reason < LTS_IMPORT_TOO_LARGE;
 }

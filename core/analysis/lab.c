@@ -1,0 +1,240 @@
+#include "core/analysis/lab.h"
+
+#include "core/backend/channel.h"
+#include "core/backend/workers.h"
+#include "core/base/i18n.h"
+#include "core/base/parallel.h"
+
+struct LtsLab {
+  const LtsRun *run;
+  GCancellable *cancellable;
+  GMutex lock; /* Of the fields below. */
+  LtsCache *cache;
+  LtsFacts **facts; /* For each module. */
+};
+
+LtsLab *lts_lab_new(const LtsRun *run, GCancellable *cancellable) {
+  LtsLab *lab = g_new0(LtsLab, 1);
+  lab->run = run;
+  lab->cancellable = cancellable;
+  lab->facts = g_new0(LtsFacts *, run->info->n_modules + 1);
+  g_mutex_init(&lab->lock);
+  return lab;
+}
+
+void lts_lab_free(LtsLab *lab) {
+  for (guint i = 0; i < lab->run->info->n_modules; i++)
+    g_clear_pointer(&lab->facts[i], lts_facts_free);
+  g_free((void *)lab->facts);
+  g_clear_pointer(&lab->cache, lts_cache_close);
+  g_mutex_clear(&lab->lock);
+  g_free(lab);
+}
+
+/* The cache is opened late, since many questions need only the workspace. */
+static gboolean open_cache(LtsLab *lab, GError **error) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lab->lock);
+  return lab->cache || (lab->cache = lts_cache_open(error));
+}
+
+static LtsHasher *start_key(const char *purpose) {
+  LtsHasher *hasher = lts_hasher_new(purpose);
+  lts_hasher_add_text(hasher, LTS_VERSION " " LTS_LLVM_VERSION);
+  return hasher;
+}
+
+static const LtsModule *get_module(const LtsLab *lab, LtsModuleId module) {
+  return lab->run->link->index->modules[module].module;
+}
+
+static LtsHash get_facts_key(const LtsLab *lab, LtsModuleId module) {
+  LtsHasher *hasher = start_key("facts");
+  lts_hasher_add_hash(hasher, get_module(lab, module)->bitcode.content);
+  return lts_hasher_finish(hasher);
+}
+
+typedef struct {
+  LtsLab *lab;
+  GArray *modules;    /* Those that have to be read. */
+  GPtrArray *bitcode; /* GBytes, for each of them. */
+} Reading;
+
+static GVariant *prepare_reading(guint item, gpointer data) {
+  return lts_variant_new_bytes(((Reading *)data)->bitcode->pdata[item]);
+}
+
+static gboolean finish_reading(guint item, const LtsReply *reply, gpointer data, GError **error) {
+  LtsLab *lab = ((Reading *)data)->lab;
+  LtsModuleId module = g_array_index(((Reading *)data)->modules, LtsModuleId, item);
+  if (!lts_reply_check(reply, get_module(lab, module)->name, error))
+    return FALSE;
+  g_autoptr(GBytes) block = g_variant_get_data_as_bytes(reply->result);
+  lab->facts[module] = lts_facts_parse(block);
+  lts_cache_save_note(lab->cache, get_facts_key(lab, module), block, NULL);
+  return TRUE;
+}
+
+static GBytes *map_bitcode(LtsLab *lab, const LtsModule *module, GError **error) {
+  const LtsBitcode *where = &module->bitcode;
+  g_autofree char *path = lts_cache_dup_file_path(lab->cache, where->file);
+  g_autoptr(GMappedFile) file =
+      lts_cache_has_file(lab->cache, where->file) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+  gsize size = file ? g_mapped_file_get_length(file) : 0;
+  if (!file || where->offset > size || where->size > size - where->offset) {
+    lts_fail(error, LTS_ERROR_NOT_FOUND,
+             _("the bitcode of %s is no longer in the cache; build again to bring it back"),
+             module->name);
+    return NULL;
+  }
+  g_autoptr(GBytes) whole = g_mapped_file_get_bytes(file);
+  return g_bytes_new_from_bytes(whole, where->offset, where->size);
+}
+
+static gboolean read_facts(LtsLab *lab, LtsModuleId first, LtsModuleId end, GError **error) {
+  if (!open_cache(lab, error))
+    return FALSE;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lab->lock);
+  g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
+  g_autoptr(GPtrArray) bitcode = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  for (LtsModuleId module = first; module < end; module++) {
+    g_autoptr(GBytes) block =
+        lab->facts[module] ? NULL : lts_cache_load_note(lab->cache, get_facts_key(lab, module));
+    if (block)
+      lab->facts[module] = lts_facts_parse(block);
+    if (lab->facts[module])
+      continue;
+    GBytes *bytes = map_bitcode(lab, get_module(lab, module), error);
+    if (!bytes)
+      return FALSE;
+    g_array_append_val(modules, module);
+    g_ptr_array_add(bitcode, bytes);
+  }
+  if (modules->len == 0)
+    return TRUE;
+  g_autoptr(LtsWorkers) workers = lts_workers_new(MIN(g_get_num_processors(), modules->len));
+  LtsBatch batch = {"facts", modules->len, prepare_reading, finish_reading,
+                    &(Reading){lab, modules, bitcode}};
+  return lts_workers_run(workers, &batch, lab->cancellable, error);
+}
+
+const LtsFacts *lts_lab_get_facts(LtsLab *lab, LtsModuleId module, GError **error) {
+  return read_facts(lab, module, module + 1, error) ? lab->facts[module] : NULL;
+}
+
+gboolean lts_lab_read_all_facts(LtsLab *lab, GError **error) {
+  return read_facts(lab, 0, lab->run->info->n_modules, error);
+}
+
+static LtsHash get_product_key(const LtsLab *lab, LtsLabProduct product,
+                               const LtsSettings *settings, LtsModuleId module) {
+  g_autofree char *assignments = lts_settings_format(settings);
+  LtsHasher *hasher = start_key("lab");
+  lts_hasher_add_number(hasher, product);
+  lts_hasher_add_number(hasher, module);
+  lts_hasher_add_number(hasher, settings->mode);
+  lts_hasher_add_text(hasher, assignments);
+  lts_recipe_hash_link(lab->run->recipe, hasher);
+  for (guint i = 0; i < lab->run->inputs->len; i++)
+    lts_hasher_add_hash(hasher, ((const LtsInput *)lab->run->inputs->pdata[i])->content);
+  return lts_hasher_finish(hasher);
+}
+
+static GBytes *take_product(LtsLab *lab, LtsLabProduct product, LtsProbeResult *result,
+                            GError **error) {
+  if (product == LTS_LAB_OUTCOME || product == LTS_LAB_WHOLE_COSTS)
+    return lts_outcome_pack(result->outcome);
+  if (product != LTS_LAB_OPTIMIZED)
+    return g_bytes_ref(product == LTS_LAB_TRACE ? result->trace : result->product);
+  LtsWorkerCall call = {"facts", lts_variant_new_bytes(result->product), _("Reading bitcode")};
+  g_autoptr(GVariant) block = lts_worker_call(&call, lab->cancellable, error);
+  return block ? g_variant_get_data_as_bytes(block) : NULL;
+}
+
+static gboolean run_probe(LtsLab *lab, LtsProbe probe, const LtsSettings *settings,
+                          LtsProbeResult *result, GError **error) {
+  const LtsRun *run = lab->run;
+  g_autoptr(LtsThinLink) link = settings == run->info->settings
+                                    ? lts_thin_link_ref(run->link)
+                                    : lts_thin_link_run(run->link->index, settings, 1);
+  probe.link = link;
+  probe.line = run->line;
+  probe.inputs = run->inputs;
+  return lts_probe_run(&probe, result, lab->cancellable, error);
+}
+
+char *lts_lab_list_assembly(LtsLab *lab, const LtsSettings *settings, LtsModuleId module,
+                            const char *function, GError **error) {
+  LtsProbe probe = {
+      .module = module, .stop = LTS_POINT_ASSEMBLY, .want_product = TRUE, .listing = function};
+  g_auto(LtsProbeResult) result = {0};
+  if (!run_probe(lab, probe, settings, &result, error))
+    return NULL;
+  gsize size = g_bytes_get_size(result.product);
+  return g_strndup(size ? g_bytes_get_data(result.product, NULL) : "", size);
+}
+
+static GBytes *compile(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
+                       LtsModuleId module, GError **error) {
+  static const LtsPoint stops[] = {
+      [LTS_LAB_OUTCOME] = LTS_POINT_OBJECT,    [LTS_LAB_WHOLE_COSTS] = LTS_POINT_OPTIMIZED,
+      [LTS_LAB_IMPORTED] = LTS_POINT_IMPORTED, [LTS_LAB_OPTIMIZED] = LTS_POINT_OPTIMIZED,
+      [LTS_LAB_TRACE] = LTS_POINT_OBJECT,
+  };
+  LtsProbe probe = {
+      .module = module,
+      .stop = stops[product],
+      .llvm_options =
+          product == LTS_LAB_WHOLE_COSTS ? (const char *[]){"-inline-cost-full", NULL} : NULL,
+      .want_product = product == LTS_LAB_IMPORTED || product == LTS_LAB_OPTIMIZED,
+      .want_trace = product == LTS_LAB_TRACE,
+  };
+  g_auto(LtsProbeResult) result = {0};
+  if (!run_probe(lab, probe, settings, &result, error))
+    return NULL;
+  return take_product(lab, product, &result, error);
+}
+
+GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
+                     LtsModuleId module, GError **error) {
+  if (!open_cache(lab, error))
+    return NULL;
+  LtsHash key = get_product_key(lab, product, settings, module);
+  GBytes *bytes = lts_cache_load_note(lab->cache, key);
+  if (bytes)
+    return bytes;
+  bytes = compile(lab, product, settings, module, error);
+  /* A full cache costs only the next asking's time. */
+  if (bytes)
+    lts_cache_save_note(lab->cache, key, bytes, NULL);
+  return bytes;
+}
+
+LtsOutcome *lts_lab_make_outcome(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
+                                 LtsModuleId module, GError **error) {
+  g_autoptr(GBytes) packed = lts_lab_make(lab, product, settings, module, error);
+  return packed ? lts_outcome_unpack(packed, error) : NULL;
+}
+
+typedef struct {
+  LtsLabFunc func;
+  gpointer data;
+  GError **failures; /* For each item. */
+} Loop;
+
+static void run_item(guint item, guint thread, gpointer data) {
+  Loop *loop = data;
+  loop->func(item, loop->data, &loop->failures[item]);
+}
+
+gboolean lts_lab_for_each(guint n_items, LtsLabFunc func, gpointer data, GError **error) {
+  g_autofree GError **failures = g_new0(GError *, n_items + 1);
+  lts_parallel_for(n_items, g_get_num_processors(), run_item, &(Loop){func, data, failures});
+  gboolean done = TRUE;
+  for (guint i = 0; i < n_items; i++) {
+    if (failures[i] && done)
+      g_propagate_error(error, g_error_copy(failures[i]));
+    done = done && !failures[i];
+    g_clear_error(&failures[i]);
+  }
+  return done;
+}

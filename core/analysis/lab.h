@@ -1,0 +1,43 @@
+/* The lab: a run's modules, read and compiled again on the side to answer a question. Every result
+ * is kept in the cache, so only the first asking is slow. Threads can share a lab. */
+#pragma once
+
+#include "core/backend/facts.h"
+#include "core/backend/probe.h"
+#include "core/store/run.h"
+
+typedef struct LtsLab LtsLab;
+
+/* It borrows both. */
+LtsLab *lts_lab_new(const LtsRun *run, GCancellable *cancellable);
+void lts_lab_free(LtsLab *lab);
+
+/* Of the module as the compiler wrote it. The lab owns the result. */
+const LtsFacts *lts_lab_get_facts(LtsLab *lab, LtsModuleId module, GError **error);
+/* Has those of all modules at hand, sooner than one by one. */
+gboolean lts_lab_read_all_facts(LtsLab *lab, GError **error);
+
+typedef enum {
+  LTS_LAB_OUTCOME,     /* A packed LtsOutcome, as a build would have it. */
+  LTS_LAB_WHOLE_COSTS, /* One without sizes, from an inliner that counts every cost to the end. */
+  LTS_LAB_IMPORTED,    /* Bitcode. */
+  LTS_LAB_OPTIMIZED,   /* A block of facts. */
+  LTS_LAB_TRACE,
+} LtsLabProduct;
+
+/* Compiles a module under `settings`. Check the workspace's trust first. */
+GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
+                     LtsModuleId module, GError **error);
+/* The same, unpacked, for the first two kinds. */
+LtsOutcome *lts_lab_make_outcome(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
+                                 LtsModuleId module, GError **error);
+
+/* One function's assembly; empty if it has no code. */
+char *lts_lab_list_assembly(LtsLab *lab, const LtsSettings *settings, LtsModuleId module,
+                            const char *function, GError **error);
+
+/* Calls `func` for each item, on all processors. Reports the failure of the first that fails. */
+typedef gboolean (*LtsLabFunc)(guint item, gpointer data, GError **error);
+gboolean lts_lab_for_each(guint n_items, LtsLabFunc func, gpointer data, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsLab, lts_lab_free)

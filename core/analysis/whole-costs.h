@@ -1,0 +1,17 @@
+/* Whole costs. The inliner stops counting at the threshold, so a refusal's cost is a lower bound.
+ * Making it count to the end can change the code, so that is done in a compile on the side. */
+#pragma once
+
+#include "core/analysis/lab.h"
+#include "core/store/outcomes.h"
+
+/* Takes the whole costs of those modules of `decisions` that are listed in `modules`, puts them
+ * into `decisions`, and keeps them in the workspace if it can be written. */
+gboolean lts_whole_costs_take(LtsStore *store, const LtsRun *run, LtsLab *lab,
+                              const GArray *modules, LtsDecisions *decisions, GError **error);
+
+/* Whether both are decisions about one place in one function. */
+gboolean lts_inline_has_same_site(const LtsInline *a, const LtsInline *b);
+/* The counterpart in `outcome` of the decision that was its site's number `ordinal`, or NULL. */
+const LtsInline *lts_outcome_find_decision(const LtsOutcome *outcome, const LtsInline *decision,
+                                           guint ordinal);

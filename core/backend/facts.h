@@ -1,0 +1,83 @@
+/* Facts that only the IR has, and no summary: attributes, conventions, loops, indirect calls. A
+ * worker reads them from bitcode, which runs nothing of the user's. */
+#pragma once
+
+#include "core/summary/index.h"
+
+typedef enum {
+  LTS_GLOBAL_LOCAL = 1 << 0,
+  LTS_GLOBAL_FAST_CALL = 1 << 1,
+  LTS_GLOBAL_CONSTANT = 1 << 2,
+  LTS_GLOBAL_VARIADIC = 1 << 3,
+  LTS_GLOBAL_ADDRESS_TAKEN = 1 << 4, /* A function with a use that is not a call. */
+} LtsGlobalFlags;
+
+/* What keeps a function from being copied to another module. */
+typedef enum {
+  LTS_OBSTACLE_NONE,
+  LTS_OBSTACLE_LABEL_ADDRESS,
+  LTS_OBSTACLE_ASSEMBLY,
+  LTS_OBSTACLE_SECTION, /* These three concern a static: the function, or one that it uses. */
+  LTS_OBSTACLE_USED,
+  LTS_OBSTACLE_IFUNC,
+  LTS_N_OBSTACLES,
+} LtsObstacle;
+
+/* A function or variable that the module defines. */
+typedef struct {
+  const char *name;
+  const char *signature;  /* A function's type, in LLVM's notation. */
+  const char *attributes; /* A function's, one a line: `optsize`, `target-cpu=x86-64`. */
+  const char *culprit;    /* The static that is the obstacle. */
+  guint flags;            /* LtsGlobalFlags */
+  guint n_parameters;
+  LtsObstacle obstacle;
+} LtsGlobalFacts;
+
+typedef enum {
+  LTS_SITE_LOOPED, /* A direct call in a loop. Other direct calls are not listed. */
+  LTS_SITE_INDIRECT,
+  LTS_SITE_VIRTUAL,
+  LTS_SITE_GONE, /* Debug info shows that it has been inlined. */
+  LTS_N_SITE_KINDS,
+} LtsSiteKind;
+
+typedef struct {
+  const char *caller; /* The function whose code holds it now. */
+  const char *callee; /* For an indirect call, the global that the pointer comes from, or empty. */
+  const char *within; /* The function whose source has it; empty without debug info. */
+  const char *file;
+  guint line;
+  guint column;
+  guint loop_depth;
+  LtsSiteKind kind;
+} LtsSiteFacts;
+
+typedef struct {
+  GArray *globals; /* LtsGlobalFacts */
+  GArray *sites;   /* LtsSiteFacts */
+  GBytes *block;   /* Holds their text. */
+} LtsFacts;
+
+/* A block is a series of records: a letter, then the fields in the order above, each as text that
+ * ends with a NUL. */
+#define LTS_FACTS_GLOBAL 'g'
+#define LTS_FACTS_SITE 's'
+
+/* The worker's other question about bitcode: it prints the costs of a caller's calls, and returns
+ * the callee's name and which of the calls of it is meant. The request has the bitcode, the names
+ * that the caller and the callee may have, the call's line, column and ordinal, the optimization
+ * level and LLVM's options. */
+#define LTS_COSTS_REQUEST "(@ay^aay^aayuuuu^aay)"
+
+LtsFacts *lts_facts_parse(GBytes *block);
+void lts_facts_free(LtsFacts *facts);
+/* The definition, whether or not it has been promoted; NULL if it is not there. */
+const LtsGlobalFacts *lts_facts_find_global(const LtsFacts *facts, const LtsIndex *index,
+                                            LtsDefId def);
+/* The name that a static has if it is promoted. */
+char *lts_def_dup_promoted_name(const LtsIndex *index, LtsDefId def);
+/* The attribute's value, which is empty for a plain one; NULL if the function lacks it. */
+char *lts_global_facts_dup_attribute(const LtsGlobalFacts *function, const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFacts, lts_facts_free)
