@@ -1,6 +1,7 @@
 # A test is one C file, named after the behaviour's home in the source tree.
 tests = [
   'base/process',
+  'thinlink/against-lld',
   'base/cache',
   'capture/awkward-inputs',
   'capture/bad-inputs',
@@ -21,6 +22,7 @@ support = declare_dependency(
   link_with: static_library('support', files(
     'support/mixer.c',
     'support/project.c',
+    'support/random-program.c',
   ), dependencies: core),
   dependencies: core,
 )

@@ -1,0 +1,11 @@
+/* A small random program in LLVM's assembly, with every linkage, aliases, comdats, recursion,
+ * variables and hotness. It links, but is not meant to run. */
+#pragma once
+
+#include "tests/support/project.h"
+
+/* Writes m0.o, m1.o, ... and native.o. Returns the command that links them into `app`. */
+char *lts_random_program_write(const LtsProject *project, GRand *dice);
+
+/* How many seeds a property test tries: `usual`, or $LTOSCOPE_SEEDS for a longer run. */
+guint lts_count_seeds(guint usual);
