@@ -13,7 +13,7 @@ workspace=$scratch/project.ltoscope
 # enter NAME: goes to that program of the corpus, and reads its link command into `link`.
 enter() {
   cd "$("$bench/corpus" "$1")"
-  read -ra link <link
+  read -ra link <./link
 }
 
 # record [FLAG...]: starts afresh with the link, and these flags more.
