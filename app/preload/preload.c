@@ -1,6 +1,6 @@
 /* ltoscope loads this library into every process of a user's build. In a linker, it
  * tells ltoscope of the link before the linker begins, and does as ltoscope answers. It uses
- * nothing but the C library, and if anything fails the linker simply runs. */
+ * nothing but the C library, and if it cannot reach ltoscope the linker simply runs. */
 #include "core/capture/intercept-protocol.h"
 
 #include <errno.h>
@@ -69,8 +69,10 @@ static char ask(int channel, char **argv) {
   for (char **word = argv + 1; sent && *word; word++)
     sent = send_text(channel, *word);
   char verdict = LTS_VERDICT_RUN;
-  if (sent && shutdown(channel, SHUT_WR) == 0)
-    TEMP_FAILURE_RETRY(recv(channel, &verdict, 1, 0));
+  /* If ltoscope hears us out and then says nothing, it was killed, and the build is to end too. */
+  if (sent && shutdown(channel, SHUT_WR) == 0 &&
+      TEMP_FAILURE_RETRY(recv(channel, &verdict, 1, 0)) == 0)
+    verdict = LTS_VERDICT_FAIL;
   char text[BUFSIZ];
   for (ssize_t size;
        verdict != LTS_VERDICT_RUN && (size = recv(channel, text, sizeof text, 0)) > 0;)

@@ -117,7 +117,7 @@ static GStrv dup_environment(const char *folder, const char *library, int open_l
 static void serve(const Server *server, GSocket *listener, Job *job) {
   GThread *thread = g_thread_new("command", run_job, job);
   for (GSocket *linker; (linker = g_socket_accept(listener, job->ended, NULL));) {
-    answer(server, linker, job->ended);
+    answer(server, linker, job->cancellable);
     g_object_unref(linker);
   }
   /* Any linker that still waits is let go. */

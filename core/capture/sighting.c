@@ -54,7 +54,7 @@ LtsSighting *lts_sighting_new(LtsRecipe *recipe, LtsCache *cache, GError **error
   g_autoptr(LtsSighting) sighting = g_new0(LtsSighting, 1);
   sighting->recipe = recipe;
   const char *const *words = (const char *const *)recipe->arguments;
-  g_autoptr(GArray) arguments = lts_arguments_split(words, error);
+  g_autoptr(GArray) arguments = lts_arguments_split(words, NULL);
   if (!arguments || g_strv_contains(words, "--version") || lts_build_system_is_probe(recipe))
     return NULL;
   g_autoptr(LtsLedger) ledger = lts_ledger_open(recipe, cache);

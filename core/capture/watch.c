@@ -38,8 +38,9 @@ static gboolean may_skip(const Watch *watch, const LtsSighting *sighting) {
 }
 
 static gboolean has_same_output(gconstpointer a, gconstpointer b) {
-  return lts_build_system_is_same_target(((const LtsSighting *)a)->recipe,
-                                         ((const LtsSighting *)b)->recipe);
+  g_autofree char *first = lts_recipe_dup_output(((const LtsSighting *)a)->recipe);
+  g_autofree char *second = lts_recipe_dup_output(((const LtsSighting *)b)->recipe);
+  return g_str_equal(first, second);
 }
 
 static LtsVerdict note_link(const LtsLinkerCall *call, gpointer data) {

@@ -97,7 +97,7 @@ static const Case cases[] = {
           "; c m 'int calls; void *memcpy(void *to, const void *from, unsigned long n) { calls++;"
           " for (volatile char *t = to; n--;) t[n] = ((char *)from)[n]; return to; }' -fno-builtin;"
           "c f 'extern volatile int calls; struct { char bytes[9999]; } volatile a, b; int f(int "
-          "n) { a = b; return 2; }'; llvm-ar qc m.a m.o; link main.o f.o g.o m.a",
+          "n) { a = b; return 2; }'; link main.o f.o g.o m.o",
      "./out; llvm-nm out | grep -i 't memcpy'"},
     {"constructor-order",
      PARTS CONSTRUCTOR("a") CONSTRUCTOR("b") CONSTRUCTOR("c") "link c.o main.o a.o f.o g.o b.o",

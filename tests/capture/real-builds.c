@@ -1,5 +1,8 @@
 /* One small project, in tests/fixtures/builds, under each build system. */
+#include "config.h"
 #include "tests/support/project.h"
+
+#define FIRST_LLVM_WITH_OPAQUE_POINTERS 15
 
 #define CMAKE "CC=clang LDFLAGS=-fuse-ld=lld cmake -B out -DCMAKE_BUILD_TYPE=Release "
 #define MESON "CC=clang CC_LD=lld meson setup out --buildtype=release "
@@ -67,6 +70,13 @@ static void test_meson_is_recorded_with_its_cache_and_jobs(void) {
 
 static void test_rust_and_c_are_linked_together_under_cargo(void) {
   g_autoptr(LtsProject) project = new_project();
+  g_autofree char *version = lts_project_read(project, "rustc -vV | sed -n 's/^LLVM version: //p'");
+  guint64 major = g_ascii_strtoull(version, NULL, 10);
+  if (major < FIRST_LLVM_WITH_OPAQUE_POINTERS ||
+      major > g_ascii_strtoull(LTS_LLVM_VERSION, NULL, 10)) {
+    g_test_skip_printf("this rustc has LLVM %s, whose bitcode does not mix with ours", version);
+    return;
+  }
   lts_project_run(project,
                   RUSTFLAGS "ltoscope record --target my-tool -- " CARGO
                             "; rm -r \"$XDG_CACHE_HOME\"; ltoscope build -o program; ./program");

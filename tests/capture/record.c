@@ -1,3 +1,4 @@
+#include "core/capture/record.h"
 #include "tests/support/project.h"
 
 #define LINK "clang -O2 -flto=thin -fuse-ld=lld "
@@ -106,7 +107,7 @@ static void test_probes_and_other_links_run_untouched(void) {
   lts_project_write(project, "configure",
                     LINK "main.o f.o -o conftest; ./conftest\n" LINK "main.o -o check && exit 1\n"
                          "clang main.c f.c -o tool; ./tool\n"
-                         "ld.lld --version\n" LINK "main.o f.o -o app\n");
+                         "ld.lld --version; ld -v; ld -rpath || true\n" LINK "main.o f.o -o app\n");
   assert_recorded(project, "--skip-link -- bash -e configure", "app");
 }
 
@@ -134,6 +135,7 @@ static void test_another_linker_is_reported(void) {
         linkers[i][0]);
     lts_assert_contains(note, linkers[i][1]);
     lts_assert_contains(note, "and ltoscope with lld 22");
+    lts_project_run(project, "ltoscope build -o app; ./app");
   }
 }
 
@@ -159,6 +161,33 @@ static void test_bitcode_that_only_a_script_names_is_found(void) {
   g_autoptr(LtsProject) project = new_compiled_project();
   lts_project_write(project, "objects.ld", "INPUT(main.o f.o)");
   assert_recorded(project, "-- " LINK "objects.ld -o app", "app");
+}
+
+static void test_loose_files_are_recorded_as_a_program(void) {
+  g_autoptr(LtsProject) project = new_project();
+  lts_project_run(
+      project, "clang -O2 -flto=thin -c main.c -o main.bc; clang -O2 -flto=thin -c f.c -o ./-f.o");
+  g_autofree char *first = lts_project_dup_path(project, "main.bc");
+  g_autofree char *second = lts_project_dup_path(project, "-f.o");
+  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GPtrArray) links =
+      lts_record_files((const char *[]){first, second, NULL}, cache, NULL, &error);
+  g_assert_no_error(error);
+  g_autoptr(LtsRecording) recording = lts_recording_new(links->pdata[0], cache, NULL, &error);
+  g_assert_no_error(error);
+  g_assert_cmpuint(recording->snapshot->files->len, ==, 2);
+  g_assert_cmpstr(((LtsLinkedFile *)recording->snapshot->files->pdata[0])->name, ==, "main.bc");
+  lts_project_run(project, "test ! -e a.out");
+}
+
+static void test_an_interrupted_recording_leaves_nothing(void) {
+  g_autoptr(LtsProject) project = new_compiled_project();
+  lts_project_write(project, "build",
+                    LINK "main.o f.o; echo $$ >pid; kill -TERM $PPID; exec sleep 100");
+  assert_refused(project, "-- sh build", "ancelled");
+  lts_project_run(project, "test ! -e project.ltoscope -a ! -e /proc/$(cat pid); test -z \"$(ls "
+                           "\"$XDG_CACHE_HOME\"/ltoscope/scratch)\"");
 }
 
 static void test_a_failed_build_records_nothing(void) {
@@ -201,6 +230,10 @@ int main(int argc, char **argv) {
                   test_it_works_from_folders_with_awkward_names);
   g_test_add_func("/record/bitcode-that-only-a-script-names-is-found",
                   test_bitcode_that_only_a_script_names_is_found);
+  g_test_add_func("/record/loose-files-are-recorded-as-a-program",
+                  test_loose_files_are_recorded_as_a_program);
+  g_test_add_func("/record/an-interrupted-recording-leaves-nothing",
+                  test_an_interrupted_recording_leaves_nothing);
   g_test_add_func("/record/a-failed-build-records-nothing", test_a_failed_build_records_nothing);
   g_test_add_func("/record/wrong-usage-runs-nothing", test_wrong_usage_runs_nothing);
   return g_test_run();
