@@ -16,6 +16,11 @@ tests = [
   'analysis/verify',
   'analysis/link-flags',
   'analysis/tune',
+  'settings/knobs',
+  'analysis/report',
+  'analysis/demo',
+  'analysis/modes',
+  'analysis/compare',
 ]
 
 support = declare_dependency(

@@ -19,6 +19,8 @@
   X(verify) \
   X(tune) \
   X(modes) \
+  X(demo) \
+  X(compare) \
   /* end */
 // clang-format on
 

@@ -26,4 +26,8 @@ cli_sources = files(
   'cmd-modes.c',
   'tuning.c',
   'bench-options.c',
+  'cmd-demo.c',
+  'cmd-compare.c',
+  'comparison.c',
+  'export-text.c',
 )

@@ -113,7 +113,7 @@ LtsDemo *lts_demo_prepare(const char *workspace, LtsProgressFunc progress, gpoin
                           GCancellable *cancellable, GError **error) {
   g_autoptr(LtsDemo) demo = g_new0(LtsDemo, 1);
   g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
-  Job job = {demo, sources, {.progress = progress, .data = data}, cancellable};
+  Job job = {demo, sources, {.fresh = TRUE, .progress = progress, .data = data}, cancellable};
   g_autofree char *clang = lts_paths_dup_llvm_tool("clang");
   g_autoptr(LtsStore) store =
       copy_sources(&job, error) ? open_workspace(demo, workspace, error) : NULL;

@@ -36,7 +36,7 @@ void lts_project_write(const LtsProject *project, const char *name, const char *
   g_autofree char *path = lts_project_dup_path(project, name);
   g_autofree char *folder = g_path_get_dirname(path);
   g_assert_no_errno(g_mkdir_with_parents(folder, 0700));
-  g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error);
   g_assert_no_error(error);
 }
 
