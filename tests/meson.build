@@ -2,6 +2,10 @@
 tests = [
   'base/process',
   'thinlink/against-lld',
+  'engine/build',
+  'engine/edits',
+  'engine/modes',
+  'engine/reuse',
   'base/cache',
   'capture/awkward-inputs',
   'capture/bad-inputs',

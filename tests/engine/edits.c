@@ -36,26 +36,29 @@ static void write_part(const Session *session, int n) {
   g_autofree char *lines = g_strnfill((gsize)part->n_lines, '\n');
   g_autoptr(GString) text = g_string_new(lines);
   g_string_append(text, "#include <stdio.h>\nextern int total;\n");
-  g_string_append_printf(text, "int small%d(int); const char *name%d(void); extern int left%d, right%d;\n",
-                         next, next, next, next);
+  g_string_append_printf(
+      text, "int small%d(int); const char *name%d(void); extern int left%d, right%d;\n", next, next,
+      next, next);
   g_string_append_printf(text, "void greet%d(void) {", n);
   for (int i = 0; i < part->n_strings; i++)
     g_string_append_printf(text, " puts(\"greeting %d\");", i);
-  g_string_append_printf(text, " }\nint %s%d = 1; int %s%d = 1;\n", part->swapped ? "right" : "left", n,
-                         part->swapped ? "left" : "right", n);
-  g_string_append_printf(text, "const int constant%d = %d;\n%s int state%d = 3;\n", n, part->constant,
-                         part->exported ? "" : "static", n);
-  g_string_append_printf(text, "__attribute__((%s)) static int callee(int x) { return x * x + %s; }\n",
+  g_string_append_printf(text, " }\nint %s%d = 1; int %s%d = 1;\n",
+                         part->swapped ? "right" : "left", n, part->swapped ? "left" : "right", n);
+  g_string_append_printf(text, "const int constant%d = %d;\n%s int state%d = 3;\n", n,
+                         part->constant, part->exported ? "" : "static", n);
+  g_string_append_printf(text,
+                         "__attribute__((%s)) static int callee(int x) { return x * x + %s; }\n",
                          attributes[part->attribute], part->attribute == 2 ? "total" : "1");
-  g_string_append_printf(text, "int small%d(int x) { return callee(x) + state%d + constant%d + %d; }\n",
+  g_string_append_printf(text,
+                         "int small%d(int x) { return callee(x) + state%d + constant%d + %d; }\n",
                          n, n, n, part->small);
   g_string_append_printf(text, "const char *name%d(void) { return \"part %d\"; }\n", n, n);
-  g_string_append_printf(text,
-                         "__attribute__((constructor)) void large%d(void) { greet%d(); puts(name%d());"
-                         " left%d += right%d++; right%d += left%d++; %s%d++;"
-                         " total = total * 7 + small%d(total %% 9) + %d; }\n",
-                         n, n, next, next, n, next, n, part->written ? "state" : "left", n, next,
-                         part->large);
+  g_string_append_printf(
+      text,
+      "__attribute__((constructor)) void large%d(void) { greet%d(); puts(name%d());"
+      " left%d += right%d++; right%d += left%d++; %s%d++;"
+      " total = total * 7 + small%d(total %% 9) + %d; }\n",
+      n, n, next, next, n, next, n, part->written ? "state" : "left", n, next, part->large);
   g_autofree char *name = g_strdup_printf("part%d.c", n);
   lts_project_write(session->project, name, text->str);
   lts_project_run(session->project, "clang %s -c %s", session->flags, name);
@@ -114,15 +117,16 @@ static void take_step(Session *session, int kind) {
 }
 
 static void check_builds(const Session *session) {
-  lts_project_run(session->project,
-                  "ltoscope build --set %s -o warm; ltoscope verify; rm -rf cold.cache\n"
-                  "cp empty.ltoscope cold.ltoscope\n"
-                  "XDG_CACHE_HOME=$PWD/cold.cache ltoscope build -w cold.ltoscope --set %s -o cold\n"
-                  "cmp warm cold\n"
-                  "rows() { sqlite3 $1 'SELECT module, caller, callee, inlined, cost, file, line"
-                  " FROM inlines WHERE run = (SELECT max(id) FROM runs) ORDER BY 1,2,3,4,5,6,7'; }\n"
-                  "diff <(rows project.ltoscope) <(rows cold.ltoscope)",
-                  session->knob, session->knob);
+  lts_project_run(
+      session->project,
+      "ltoscope build --set %s -o warm; ltoscope verify; rm -rf cold.cache\n"
+      "cp empty.ltoscope cold.ltoscope\n"
+      "XDG_CACHE_HOME=$PWD/cold.cache ltoscope build -w cold.ltoscope --set %s -o cold\n"
+      "cmp warm cold\n"
+      "rows() { sqlite3 $1 'SELECT module, caller, callee, inlined, cost, file, line"
+      " FROM inlines WHERE run = (SELECT max(id) FROM runs) ORDER BY 1,2,3,4,5,6,7'; }\n"
+      "diff <(rows project.ltoscope) <(rows cold.ltoscope)",
+      session->knob, session->knob);
 }
 
 static void run_session(guint seed) {
@@ -152,7 +156,8 @@ static void run_session(guint seed) {
   }
   /* The test would prove nothing if every step had compiled everything. */
   lts_project_assert_query(
-      project, "SELECT count(*) > 0 FROM backends WHERE reused AND reason LIKE 'its imports%'", "1");
+      project, "SELECT count(*) > 0 FROM backends WHERE reused AND reason LIKE 'its imports%'",
+      "1");
 }
 
 static void test_warm_equals_cold_equals_lld(void) {

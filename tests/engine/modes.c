@@ -12,17 +12,20 @@ static const char shapes_header[] =
 static LtsProject *write_shapes(void) {
   LtsProject *project = lts_project_new();
   lts_project_write(project, "shapes.h", shapes_header);
-  lts_project_write(project, "square.cc",
-                    "#include \"shapes.h\"\n"
-                    "[[gnu::noinline]] static int pick(int x) { return x + next_id(); }\n"
-                    "struct Square : Shape { int side; int area() const override { return side * side; } };\n"
-                    "Shape *make_square(int side) { if (side < 0) throw std::range_error(\"\");\n"
-                    "  auto *square = new Square; square->side = pick(side); return square; }\n");
-  lts_project_write(project, "measure.cc",
-                    "#include \"shapes.h\"\nthread_local int calls;\n"
-                    "[[gnu::noinline]] static int pick(int x) { return x * next_id(); }\n"
-                    "[[gnu::noinline]] int measure(const Shape &s) { calls++; return pick(s.area()); }\n");
-  lts_project_write(project, "twice.cc", "int twice(int x) { return 2 * x; }\nint unused() { return 1; }\n");
+  lts_project_write(
+      project, "square.cc",
+      "#include \"shapes.h\"\n"
+      "[[gnu::noinline]] static int pick(int x) { return x + next_id(); }\n"
+      "struct Square : Shape { int side; int area() const override { return side * side; } };\n"
+      "Shape *make_square(int side) { if (side < 0) throw std::range_error(\"\");\n"
+      "  auto *square = new Square; square->side = pick(side); return square; }\n");
+  lts_project_write(
+      project, "measure.cc",
+      "#include \"shapes.h\"\nthread_local int calls;\n"
+      "[[gnu::noinline]] static int pick(int x) { return x * next_id(); }\n"
+      "[[gnu::noinline]] int measure(const Shape &s) { calls++; return pick(s.area()); }\n");
+  lts_project_write(project, "twice.cc",
+                    "int twice(int x) { return 2 * x; }\nint unused() { return 1; }\n");
   lts_project_write(project, "main.cc",
                     "#include \"shapes.h\"\nextern \"C\" int printf(const char *, ...);\n"
                     "int main(int n, char **) { int area = measure(*make_square(twice(n)));\n"
@@ -34,7 +37,8 @@ static LtsProject *write_shapes(void) {
 #define ANSWER "19 3 1"
 
 static void assert_works(const LtsProject *project, const char *options) {
-  g_autofree char *output = lts_project_read(project, "ltoscope build %s -o ours >&2; ./ours", options);
+  g_autofree char *output =
+      lts_project_read(project, "ltoscope build %s -o ours >&2; ./ours", options);
   g_assert_cmpstr(output, ==, ANSWER);
 }
 
@@ -47,18 +51,21 @@ static void test_every_mode_builds_a_working_program(void) {
   assert_works(project, "--mode partitioned --set partitions=2");
   assert_works(project, "--mode partitioned --set partition-strategy=per-module");
   assert_works(project, "--mode partitioned --set partition-strategy=one");
-  lts_project_assert_query(project, "SELECT count(DISTINCT compiled_with) FROM modules GROUP BY run",
-                           "4\n1\n2\n4\n1");
-  lts_project_assert_query(project, "SELECT DISTINCT run FROM inlines WHERE callee = '_Z5twicei' AND inlined",
-                           "2\n3\n4\n5");
+  lts_project_assert_query(
+      project, "SELECT count(DISTINCT compiled_with) FROM modules GROUP BY run", "4\n1\n2\n4\n1");
+  lts_project_assert_query(
+      project, "SELECT DISTINCT run FROM inlines WHERE callee = '_Z5twicei' AND inlined",
+      "2\n3\n4\n5");
   lts_project_assert_query(project, "SELECT run FROM functions WHERE name = '_Z6unusedv'", "1");
-  lts_project_assert_query(project,
-                           "SELECT run, final_linkage FROM symbols WHERE name = '_Z7measureRK5Shape'"
-                           " AND run IN (1, 2, 4)",
-                           "1|external\n2|internal\n4|external");
+  lts_project_assert_query(
+      project,
+      "SELECT run, final_linkage FROM symbols WHERE name = '_Z7measureRK5Shape'"
+      " AND run IN (1, 2, 4)",
+      "1|external\n2|internal\n4|external");
   /* Merging must not lose track of which static is whose. */
-  lts_project_assert_query(project, "SELECT count(DISTINCT guid) FROM functions WHERE run = 2 AND name = '_ZL4picki'",
-                           "2");
+  lts_project_assert_query(
+      project, "SELECT count(DISTINCT guid) FROM functions WHERE run = 2 AND name = '_ZL4picki'",
+      "2");
   assert_works(project, "--mode full");
   lts_project_assert_query(project, "SELECT reused FROM runs WHERE id = 6", "4");
 }
@@ -91,9 +98,11 @@ static void assert_planned_by_lld(const LtsProject *project) {
 
 static void test_full_modules_among_thin_ones(void) {
   g_autoptr(LtsProject) project = write_shapes();
-  lts_project_run(project, "clang++ -O2 -flto=thin -c main.cc square.cc; clang++ -O2 -flto=full -c measure.cc twice.cc\n"
-                           "llvm-ar rc lib.a square.o twice.o\n"
-                           "ltoscope record -- clang++ -O2 -flto=thin -fuse-ld=lld main.o measure.o lib.a -o app");
+  lts_project_run(
+      project,
+      "clang++ -O2 -flto=thin -c main.cc square.cc; clang++ -O2 -flto=full -c measure.cc twice.cc\n"
+      "llvm-ar rc lib.a square.o twice.o\n"
+      "ltoscope record -- clang++ -O2 -flto=thin -fuse-ld=lld main.o measure.o lib.a -o app");
   assert_planned_by_lld(project);
   g_autofree char *message = lts_project_fail(project, 1, "ltoscope build --mode none");
   lts_assert_contains(message, "measure.o is compiled with -flto=full");
@@ -108,7 +117,8 @@ static void test_full_modules_alone(void) {
 static void test_type_metadata(gconstpointer flags) {
   g_autoptr(LtsProject) project = write_shapes();
   lts_project_run(project,
-                  "cc='clang++ -O2 -flto=thin -fvisibility=hidden %s'; $cc -c *.cc; llvm-ar rc lib.a square.o twice.o\n"
+                  "cc='clang++ -O2 -flto=thin -fvisibility=hidden %s'; $cc -c *.cc; llvm-ar rc "
+                  "lib.a square.o twice.o\n"
                   "ltoscope record -- $cc -fuse-ld=lld main.o measure.o lib.a -o app",
                   (const char *)flags);
   assert_planned_by_lld(project);
@@ -116,11 +126,14 @@ static void test_type_metadata(gconstpointer flags) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/engine/modes/every-mode-builds-a-working-program", test_every_mode_builds_a_working_program);
-  g_test_add_func("/engine/modes/every-mode-links-random-programs", test_every_mode_links_random_programs);
+  g_test_add_func("/engine/modes/every-mode-builds-a-working-program",
+                  test_every_mode_builds_a_working_program);
+  g_test_add_func("/engine/modes/every-mode-links-random-programs",
+                  test_every_mode_links_random_programs);
   g_test_add_func("/engine/modes/full-modules-among-thin-ones", test_full_modules_among_thin_ones);
   g_test_add_func("/engine/modes/full-modules-alone", test_full_modules_alone);
-  g_test_add_data_func("/engine/modes/devirtualization-gives-llds-code", "-fwhole-program-vtables", test_type_metadata);
+  g_test_add_data_func("/engine/modes/devirtualization-gives-llds-code", "-fwhole-program-vtables",
+                       test_type_metadata);
   g_test_add_data_func("/engine/modes/cfi-gives-llds-code", "-fsanitize=cfi", test_type_metadata);
   return g_test_run();
 }

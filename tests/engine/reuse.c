@@ -6,32 +6,36 @@
 /* main.c imports small() and limit from lib.c, but not large(). other.c has no part in it. */
 static LtsProject *build_project(const char *flags) {
   LtsProject *project = lts_project_new();
-  lts_project_write(project, "main.c",
-                    "int small(int), large(int), other(int); extern int limit;\n"
-                    "int main(int n, char **v) { return small(n) + large(n) + other(n) + limit; }\n");
+  lts_project_write(
+      project, "main.c",
+      "int small(int), large(int), other(int); extern int limit;\n"
+      "int main(int n, char **v) { return small(n) + large(n) + other(n) + limit; }\n");
   lts_project_write(project, "lib.c",
                     "int limit = 5;\n"
                     "__attribute__((noinline)) static int helper(int x) { return x * x; }\n"
                     "int small(int x) { return helper(x) + 1; }\n"
                     "__attribute__((noinline)) int large(int x) { return x * 1000; }\n");
-  lts_project_write(project, "other.c", "__attribute__((noinline)) int other(int x) { return -x; }\n");
-  lts_project_run(project,
-                  "echo 'clang -O2 -flto=thin %s -c *.c' >compile; sh compile\n"
-                  "ltoscope record -- clang -O2 -flto=thin %s -fuse-ld=lld main.o lib.o other.o -o app\n"
-                  "ltoscope build",
-                  flags, flags);
+  lts_project_write(project, "other.c",
+                    "__attribute__((noinline)) int other(int x) { return -x; }\n");
+  lts_project_run(
+      project,
+      "echo 'clang -O2 -flto=thin %s -c *.c' >compile; sh compile\n"
+      "ltoscope record -- clang -O2 -flto=thin %s -fuse-ld=lld main.o lib.o other.o -o app\n"
+      "ltoscope build",
+      flags, flags);
   return project;
 }
 
 /* `plan` has to say beforehand what `build` then does. */
 static void assert_rebuilt(const LtsProject *project, const char *edit, const char *options,
                            const char *expected) {
-  g_autofree char *planned = lts_project_read(
-      project,
-      "%s; sh compile; ltoscope plan --json %s >plan.json; ltoscope build %s >&2; ltoscope verify >&2\n"
-      "sqlite3 :memory: \"SELECT value ->> 'module', value ->> 'reason'"
-      " FROM json_each(readfile('plan.json'), '$.rebuilt') ORDER BY 1\"",
-      edit, options, options);
+  g_autofree char *planned =
+      lts_project_read(project,
+                       "%s; sh compile; ltoscope plan --json %s >plan.json; ltoscope build %s >&2; "
+                       "ltoscope verify >&2\n"
+                       "sqlite3 :memory: \"SELECT value ->> 'module', value ->> 'reason'"
+                       " FROM json_each(readfile('plan.json'), '$.rebuilt') ORDER BY 1\"",
+                       edit, options, options);
   g_assert_cmpstr(planned, ==, expected);
   lts_project_assert_query(
       project, "SELECT module, reason FROM backends WHERE NOT reused AND " LATEST " ORDER BY 1",
@@ -46,7 +50,8 @@ static void test_an_edit_reaches_only_importers_of_what_changed(void) {
                  "lib.o|own bitcode changed\nmain.o|imported function changed: small");
   assert_rebuilt(project, "sed -i 's/= 5/= 6/' lib.c", "",
                  "lib.o|own bitcode changed\nmain.o|imported variable changed: limit");
-  assert_rebuilt(project, "sed -i 's/{ return -x/{ extern int limit; limit = x; return -x/' other.c", "",
+  assert_rebuilt(project,
+                 "sed -i 's/{ return -x/{ extern int limit; limit = x; return -x/' other.c", "",
                  "lib.o|global result changed: no longer read-only: limit\n"
                  "main.o|global result changed: no longer read-only: limit\n"
                  "other.o|own bitcode changed");
@@ -83,11 +88,12 @@ static void test_a_twins_checksum_is_left_alone(void) {
   lts_project_write(project, "main.c",
                     "int a(int), b(int); int main(int n, char **v) { return a(n) + b(n); }\n");
   lts_project_write(project, "a.c", "int F(int x) { return x * x + K; }\n");
-  lts_project_run(project,
-                  "cp a.c b.c; cc='clang -O2 -g -flto=thin'\n"
-                  "$cc -c main.c; $cc -DF=a -DK=1 -c a.c; $cc -DF=b -DK=2 -c b.c\n"
-                  "ltoscope record -- $cc -fuse-ld=lld main.o a.o b.o -o app; ltoscope build\n"
-                  "echo '/* edited */' >>a.c; $cc -DF=a -DK=1 -c a.c; ltoscope build; ltoscope verify");
+  lts_project_run(
+      project,
+      "cp a.c b.c; cc='clang -O2 -g -flto=thin'\n"
+      "$cc -c main.c; $cc -DF=a -DK=1 -c a.c; $cc -DF=b -DK=2 -c b.c\n"
+      "ltoscope record -- $cc -fuse-ld=lld main.o a.o b.o -o app; ltoscope build\n"
+      "echo '/* edited */' >>a.c; $cc -DF=a -DK=1 -c a.c; ltoscope build; ltoscope verify");
   lts_project_assert_query(project, "SELECT module FROM backends WHERE reused AND " LATEST, "b.o");
 }
 
@@ -97,45 +103,51 @@ static void test_reused_backends_keep_their_decisions(void) {
   lts_project_assert_query(project,
                            "SELECT run, caller, callee FROM inlines WHERE inlined ORDER BY run",
                            "1|main|small\n2|main|small");
-  lts_project_assert_query(project, "SELECT count(*) FROM phases WHERE run = 2 AND module NOT NULL", "0");
+  lts_project_assert_query(project, "SELECT count(*) FROM phases WHERE run = 2 AND module NOT NULL",
+                           "0");
 }
 
 static void test_a_damaged_cache_is_rebuilt(void) {
   g_autoptr(LtsProject) project = build_project("");
-  lts_project_run(project, "ltoscope build -o before\n"
-                           "find $XDG_CACHE_HOME -type f -size +0 -print0 | while read -rd '' file; do\n"
-                           "  chmod u+w \"$file\"; printf X | dd of=\"$file\" seek=9 bs=1 conv=notrunc\n"
-                           "done\n"
-                           "ltoscope build -o after; cmp before after");
+  lts_project_run(project,
+                  "ltoscope build -o before\n"
+                  "find $XDG_CACHE_HOME -type f -size +0 -print0 | while read -rd '' file; do\n"
+                  "  chmod u+w \"$file\"; printf X | dd of=\"$file\" seek=9 bs=1 conv=notrunc\n"
+                  "done\n"
+                  "ltoscope build -o after; cmp before after");
   lts_project_assert_query(project, "SELECT DISTINCT reused, reason FROM backends WHERE " LATEST,
                            "0|not in the cache");
 }
 
 static void test_a_file_that_an_option_names_is_in_the_key(void) {
   g_autoptr(LtsProject) project = build_project("-g");
-  lts_project_run(project, "printf 'main:10:1\\n 1: 10\\n' >samples\n"
-                           "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o lib.o other.o"
-                           " -Wl,--lto-sample-profile=samples -o app; ltoscope build\n"
-                           "printf 'main:20:1\\n 1: 20\\n' >samples; ltoscope build; ltoscope verify");
+  lts_project_run(project,
+                  "printf 'main:10:1\\n 1: 10\\n' >samples\n"
+                  "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o lib.o other.o"
+                  " -Wl,--lto-sample-profile=samples -o app; ltoscope build\n"
+                  "printf 'main:20:1\\n 1: 20\\n' >samples; ltoscope build; ltoscope verify");
   lts_project_assert_query(project, "SELECT DISTINCT reused, reason FROM backends WHERE " LATEST,
                            "0|setting changed: a link option, or its file");
 }
 
 static void test_two_builds_share_the_cache(void) {
   g_autoptr(LtsProject) project = build_project("");
-  lts_project_run(project, "rm -r $XDG_CACHE_HOME; cp project.ltoscope second.ltoscope\n"
-                           "ltoscope build -o one & ltoscope build -w second.ltoscope -o two; wait $!\n"
-                           "cmp one two; ltoscope verify");
+  lts_project_run(project,
+                  "rm -r $XDG_CACHE_HOME; cp project.ltoscope second.ltoscope\n"
+                  "ltoscope build -o one & ltoscope build -w second.ltoscope -o two; wait $!\n"
+                  "cmp one two; ltoscope verify");
 }
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/engine/reuse/an-edit-reaches-only-importers-of-what-changed",
                   test_an_edit_reaches_only_importers_of_what_changed);
-  g_test_add_func("/engine/reuse/a-knob-rebuilds-by-its-effect", test_a_knob_rebuilds_by_its_effect);
+  g_test_add_func("/engine/reuse/a-knob-rebuilds-by-its-effect",
+                  test_a_knob_rebuilds_by_its_effect);
   g_test_add_func("/engine/reuse/a-source-checksum-is-brought-up-to-date",
                   test_a_source_checksum_is_brought_up_to_date);
-  g_test_add_func("/engine/reuse/a-twins-checksum-is-left-alone", test_a_twins_checksum_is_left_alone);
+  g_test_add_func("/engine/reuse/a-twins-checksum-is-left-alone",
+                  test_a_twins_checksum_is_left_alone);
   g_test_add_func("/engine/reuse/reused-backends-keep-their-decisions",
                   test_reused_backends_keep_their_decisions);
   g_test_add_func("/engine/reuse/a-damaged-cache-is-rebuilt", test_a_damaged_cache_is_rebuilt);
