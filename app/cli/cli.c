@@ -1,6 +1,34 @@
 #include "app/cli/cli.h"
 
 #include <stdio.h>
+#include <string.h>
+
+/* Whether `word` is, in full, an option that takes a value. */
+static gboolean awaits_value(const GOptionEntry *entries, const char *word) {
+  for (const GOptionEntry *entry = entries; entry && entry->long_name; entry++)
+    if (g_str_has_prefix(word, "--") ? g_str_equal(word + 2, entry->long_name)
+                                     : word[0] == '-' && word[1] && word[1] == entry->short_name && !word[2])
+      return entry->arg != G_OPTION_ARG_NONE;
+  return FALSE;
+}
+
+/* People write `-j8`, as for make, which GOption would take for two options. */
+static void detach_values(GStrv *arguments, const GOptionEntry *entries, const GOptionEntry *shared) {
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  for (GStrv word = *arguments; *word; word++) {
+    const char *text = *word;
+    g_autofree char *option = g_strndup(text, 2);
+    if (strlen(text) > 2 && (awaits_value(entries, option) || awaits_value(shared, option)))
+      g_strv_builder_add_many(words, option, text + 2, NULL);
+    else
+      g_strv_builder_add(words, text);
+    /* The next word is a value, whatever it looks like: `--set -import-instr-limit=5`. */
+    if (word[1] && (awaits_value(entries, text) || awaits_value(shared, text)))
+      g_strv_builder_add(words, *++word);
+  }
+  g_strfreev(*arguments);
+  *arguments = g_strv_builder_end(words);
+}
 
 gboolean lts_cli_parse(LtsCli *cli, const GOptionEntry *entries, guint min_arguments,
                        guint max_arguments, GError **error) {
@@ -19,6 +47,7 @@ gboolean lts_cli_parse(LtsCli *cli, const GOptionEntry *entries, guint min_argum
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries(context, shared, GETTEXT_PACKAGE);
 
+  detach_values(&cli->arguments, entries, shared);
   g_autoptr(GError) mistake = NULL;
   if (!g_option_context_parse_strv(context, &cli->arguments, &mistake))
     return lts_fail(error, LTS_ERROR_USAGE, _("%s; see “%s --help”"), mistake->message, program);

@@ -57,7 +57,9 @@ static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GEr
   g_autofree char *name = lts_unit_dup_name(task->unit);
   g_autofree char *what = g_strdup_printf(_("The backend of %s"), name);
   LtsProduct product = {0};
-  if (!lts_reply_check(reply, what, error) ||
+  g_autofree char *messages = *reply->messages ? lts_job_restore_names(reply->messages) : NULL;
+  LtsReply named = {reply->wait_status, messages ? messages : "", reply->result};
+  if (!lts_reply_check(&named, what, error) ||
       !save_product(queue->compilation->cache, task->unit, reply->result, &product, error))
     return FALSE;
   LtsBackendResult *result = task->result;
@@ -67,7 +69,7 @@ static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GEr
   result->worker = reply->worker;
   g_variant_lookup(reply->result, "skipped", "b", &result->codegen_skipped);
   lts_variant_lookup_data(reply->result, "steps", result->steps, sizeof result->steps);
-  task->messages = reply->messages;
+  task->messages = named.messages;
   queue->compilation->finished(task, queue->compilation->data);
   return TRUE;
 }

@@ -3,7 +3,13 @@
 #include "core/backend/channel.h"
 
 char *lts_job_dup_module_path(const LtsIndex *index, LtsModuleId module) {
-  return g_strdup_printf("%010u", index->modules[module].module->rank);
+  g_autofree char *name = g_utf8_make_valid(index->modules[module].module->name, -1);
+  return g_strdup_printf("%010u>%s", index->modules[module].module->rank, name);
+}
+
+char *lts_job_restore_names(const char *messages) {
+  g_autoptr(GRegex) rank = g_regex_new("[0-9]{10}>", G_REGEX_RAW, 0, NULL);
+  return g_regex_replace_literal(rank, messages, -1, 0, "", 0, NULL);
 }
 
 static char *get_path(LtsModuleId module, gpointer index) {

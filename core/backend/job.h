@@ -29,7 +29,9 @@
 /* (path in the plans, file, offset, size, identity, source file) */
 #define LTS_JOB_FILE_TYPE "(saytttay)"
 
-/* The path that a job's plans have for a module: its rank, so that paths sort as lld's do. */
+/* The path that a job's plans have for a module. Its rank comes first, to sort as lld's does. */
 char *lts_job_dup_module_path(const LtsIndex *index, LtsModuleId module);
+/* LLVM's messages, with those paths turned back into names. */
+char *lts_job_restore_names(const char *messages);
 
 GVariantDict *lts_job_new(const LtsUnit *unit, LtsCache *cache);
