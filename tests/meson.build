@@ -1,6 +1,7 @@
 # A test is one C file, named after the behaviour's home in the source tree.
 tests = [
   'base/process',
+  'summary/read-bitcode',
   'thinlink/against-lld',
   'engine/build',
   'engine/edits',
@@ -50,3 +51,5 @@ foreach name : tests
 endforeach
 
 subdir('fuzz')
+
+executable('bench-what-if', 'bench/what-if.c', dependencies: core)

@@ -6,14 +6,16 @@
 /* Whether `word` is, in full, an option that takes a value. */
 static gboolean awaits_value(const GOptionEntry *entries, const char *word) {
   for (const GOptionEntry *entry = entries; entry && entry->long_name; entry++)
-    if (g_str_has_prefix(word, "--") ? g_str_equal(word + 2, entry->long_name)
-                                     : word[0] == '-' && word[1] && word[1] == entry->short_name && !word[2])
+    if (g_str_has_prefix(word, "--")
+            ? g_str_equal(word + 2, entry->long_name)
+            : word[0] == '-' && word[1] && word[1] == entry->short_name && !word[2])
       return entry->arg != G_OPTION_ARG_NONE;
   return FALSE;
 }
 
 /* People write `-j8`, as for make, which GOption would take for two options. */
-static void detach_values(GStrv *arguments, const GOptionEntry *entries, const GOptionEntry *shared) {
+static void detach_values(GStrv *arguments, const GOptionEntry *entries,
+                          const GOptionEntry *shared) {
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   for (GStrv word = *arguments; *word; word++) {
     const char *text = *word;

@@ -13,7 +13,8 @@ static int compare_times(const void *a, const void *b) {
 
 int main(int argc, char **argv) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(LtsStore) store = argc == 2 ? lts_store_open(argv[1], LTS_STORE_EXISTING, &error) : NULL;
+  g_autoptr(LtsStore) store =
+      argc == 2 ? lts_store_open(argv[1], LTS_STORE_EXISTING, &error) : NULL;
   g_autoptr(LtsRun) run = store ? lts_store_load_run(store, LTS_LATEST_RUN, &error) : NULL;
   if (!run) {
     g_printerr("%s\n", error ? error->message : "usage: bench-what-if WORKSPACE");

@@ -54,9 +54,8 @@ static void test_a_crash_in_llvm_fails_the_run_and_names_the_module(void) {
       "@llvm.used = appending global [1 x ptr] [ptr @bad], section \"llvm.metadata\"\n"
       "define i32 @bad(i32 %x) {\n"
       "  %y = call i32 @llvm.x86.bmi.pdep.32(i32 %x, i32 %x)\n  ret i32 %y\n}\n");
-  lts_project_run(project,
-                  "ltoscope build -o good; cp good kept; opt -thinlto-bc bad.ll -o bad.o\n"
-                  "ltoscope record --skip-link -- $(tail -1 link | sed 's/\"$@\"//')");
+  lts_project_run(project, "ltoscope build -o good; cp good kept; opt -thinlto-bc bad.ll -o bad.o\n"
+                           "ltoscope record --skip-link -- $(tail -1 link | sed 's/\"$@\"//')");
   g_autofree char *message = lts_project_fail(project, 1, "ltoscope build -o good");
   lts_assert_contains(message, "The backend of bad.o");
   lts_assert_contains(message, "Cannot select");

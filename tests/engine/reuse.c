@@ -73,7 +73,8 @@ static void test_a_knob_rebuilds_by_its_effect(void) {
 
 static void test_a_source_checksum_is_brought_up_to_date(void) {
   g_autoptr(LtsProject) project = build_project("-g");
-  lts_project_run(project, "sed -i s/1000/2000/ lib.c; sh compile; ltoscope build; ltoscope verify");
+  lts_project_run(project,
+                  "sed -i s/1000/2000/ lib.c; sh compile; ltoscope build; ltoscope verify");
   lts_project_assert_query(project,
                            "SELECT reason LIKE '%checksum%' FROM backends"
                            " WHERE module = 'main.o' AND " LATEST,

@@ -7,11 +7,12 @@
 
 static GBytes *compile(const char *flags) {
   g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_write(project, "unit.c",
-                    "extern int shared, sink; int outside(int);\n"
-                    "__attribute__((noinline)) static int helper(int x) { return outside(x) + shared; }\n"
-                    "__attribute__((weak)) int entry(int x) { sink = x; return helper(x); }\n"
-                    "int twin(int) __attribute__((alias(\"entry\")));\n");
+  lts_project_write(
+      project, "unit.c",
+      "extern int shared, sink; int outside(int);\n"
+      "__attribute__((noinline)) static int helper(int x) { return outside(x) + shared; }\n"
+      "__attribute__((weak)) int entry(int x) { sink = x; return helper(x); }\n"
+      "int twin(int) __attribute__((alias(\"entry\")));\n");
   lts_project_run(project, "clang -O2 %s -c unit.c", flags);
   g_autofree char *path = lts_project_dup_path(project, "unit.o");
   char *data;
@@ -21,7 +22,8 @@ static GBytes *compile(const char *flags) {
 }
 
 static GBytes *read_summary(GBytes *bitcode, GError **error) {
-  return lts_bitcode_read_summary(g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode), error);
+  return lts_bitcode_read_summary(g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode),
+                                  error);
 }
 
 static const char *get_name(const LtsSummary *summary, guint32 value) {
@@ -57,7 +59,8 @@ static void test_definitions_and_edges_are_read(void) {
                   "external alias twin, is entry\n");
   g_assert_cmpstr(summary.source_file, ==, "unit.c");
   g_assert_cmpuint(summary.flags, ==, LTS_SUMMARY_THIN_LTO);
-  g_assert_cmpuint(summary.values[summary.defs[1].value].guid, ==, lts_guid_compute("helper", "unit.c"));
+  g_assert_cmpuint(summary.values[summary.defs[1].value].guid, ==,
+                   lts_guid_compute("helper", "unit.c"));
 }
 
 static void test_a_guid_is_llvms(void) {
