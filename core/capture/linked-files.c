@@ -141,13 +141,20 @@ static gboolean find_bitcode(Locator *locator, const Place *place, LtsBitcode *b
   return TRUE;
 }
 
-/* `clang a.c b.c` hands the linker /tmp/a-1f3e5c.o, with other digits each time. That is `a.o`. */
+/* NULL unless the path is that of a compiler's temporary object. `clang a.c b.c` hands the linker
+ * /tmp/a-1f3e5c.o, with other digits each time, and rustc deps/OUTPUT-HASH.UNIT.rcgu.o. */
+static char *dup_plain_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  if (fnmatch("/*-[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f].o", path, 0) == 0)
+    return g_strdup_printf("%.*s.o", (int)(strrchr(slash, '-') - slash - 1), slash + 1);
+  if (slash && fnmatch("/*.*.rcgu.o", slash, 0) == 0)
+    return g_strdup(strchr(slash, '.') + 1);
+  return NULL;
+}
+
 static char *dup_stable_name(Locator *locator, const char *name) {
-  if (fnmatch("/*-[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f].o", name, 0) != 0)
-    return g_strdup(name);
-  const char *base = strrchr(name, '/') + 1;
-  g_autofree char *plain = g_strdup_printf("%.*s.o", (int)(strrchr(base, '-') - base), base);
-  gboolean is_free = !g_hash_table_contains(locator->inputs, plain) &&
+  g_autofree char *plain = dup_plain_name(name);
+  gboolean is_free = plain && !g_hash_table_contains(locator->inputs, plain) &&
                      g_hash_table_add(locator->plain_names, g_strdup(plain));
   return g_strdup(is_free ? plain : name);
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 /* A bitcode file or archive member that lld chose to link. */
 typedef struct {
-  char *name;      /* Unique, and stable across edits: `a.o`, `lib.a(x.o)`, `lib.a(x.o#2)`. */
+  char *name;      /* Unique, and stable across builds: `a.o`, `lib.a(x.o)`, `lib.a(x.o#2)`. */
   char *link_name; /* lld's name for it in the recorded link: `lib.a(x.o at 1234)`. */
   LtsBitcode bitcode;
   GBytes *resolution; /* One line for each symbol, in lld's order: `NAME,FLAGS\n` (p, l, x, r). */
