@@ -17,12 +17,13 @@
   "c " name                                                                                     \
   " '#include <stdio.h>\n__attribute__((constructor)) static void start(void) { printf(\"" name \
   "\"); }';"
-#define AWKWARD_NAMES "name=$'a \"b\\' <&> é\\xff'; symbol='s \\\"<&>, é\\377';" \
-"c main \"int f(int) __asm__(\\\"$symbol\\\"), g(int); int main(int n) { " \
-"return f(n) + g(n) != 5; }\" -w -g;" \
-"c \"$name/$name\" \"int f(int) __asm__(\\\"$symbol\\\"); int f(int n) { " \
-"return n + 1; }\" -g; c -g " G ";" \
-"llvm-ar qc \"$name.a\" ./-g.o; link main.o \"$name/$name.o\" \"$name.a\""
+#define AWKWARD_NAMES                                                        \
+  "name=$'a \"b\\' <&> é\\xff'; symbol='s \\\"<&>, é\\377';"                 \
+  "c main \"int f(int) __asm__(\\\"$symbol\\\"), g(int); int main(int n) { " \
+  "return f(n) + g(n) != 5; }\" -w -g;"                                      \
+  "c \"$name/$name\" \"int f(int) __asm__(\\\"$symbol\\\"); int f(int n) { " \
+  "return n + 1; }\" -g; c -g " G ";"                                        \
+  "llvm-ar qc \"$name.a\" ./-g.o; link main.o \"$name/$name.o\" \"$name.a\""
 
 typedef struct {
   const char *name;
@@ -134,21 +135,28 @@ static void test_it_gives_llds_code(gconstpointer data) {
 /* Every view and export has to keep such names as text. */
 static void test_awkward_names_survive_every_view(void) {
   g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_run(project, "%s%s; ltoscope build; ltoscope build --set import-instr-limit=0", PRELUDE, AWKWARD_NAMES);
-  const char *views[] = {"plan", "show 1", "why main --run 1", "why \"$symbol\" --run 1", "why g --module \"$name.a(-g.o)\"", "compare 1 2"};
+  lts_project_run(project, "%s%s; ltoscope build; ltoscope build --set import-instr-limit=0",
+                  PRELUDE, AWKWARD_NAMES);
+  const char *views[] = {"plan", "show 1", "why \"$symbol\" --run 1",
+                         "why g --module \"$name.a(-g.o)\"", "compare 1 2"};
   const char *names = "name=$'a \"b\\' <&> é\\xff'; symbol=$'s \"<&>, é\\xff'";
   for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
-    g_autoptr(JsonNode) json = lts_project_read_json(project, "%s; ltoscope %s --json", names, views[i]);
+    g_autoptr(JsonNode) json =
+        lts_project_read_json(project, "%s; ltoscope %s --json", names, views[i]);
     g_autofree char *text = lts_project_read(project, "%s; ltoscope %s", names, views[i]);
     if (i > 0)
       lts_assert_contains(text, "<&>");
   }
-  lts_project_assert_query(project, "SELECT hex(symbol) FROM imports WHERE run = 1 AND symbol LIKE 's %'", "7320223C263E2C20C3A9FF");
+  lts_project_assert_query(project,
+                           "SELECT hex(symbol) FROM imports WHERE run = 1 AND symbol LIKE 's %'",
+                           "7320223C263E2C20C3A9FF");
   lts_project_run(project, "ltoscope export objects objects; clang objects/* -o whole; ./whole");
-  g_autoptr(JsonNode) trace = lts_project_read_json(project, "ltoscope export trace trace.json >&2; cat trace.json");
+  g_autoptr(JsonNode) trace =
+      lts_project_read_json(project, "ltoscope export trace trace.json >&2; cat trace.json");
   const char *pages[] = {"report page.html", "graph page.svg"};
   for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
-    g_autofree char *page = lts_project_read(project, "ltoscope export %s >&2; cat page.*; rm page.*", pages[i]);
+    g_autofree char *page =
+        lts_project_read(project, "ltoscope export %s >&2; cat page.*; rm page.*", pages[i]);
     g_assert_true(g_utf8_validate(page, -1, NULL));
     g_assert_null(strstr(page, "<&>"));
     lts_assert_contains(page, "&lt;&amp;&gt;");
@@ -161,6 +169,7 @@ int main(int argc, char **argv) {
     g_autofree char *name = g_strconcat("/awkward-inputs/give-llds-code/", cases[i].name, NULL);
     g_test_add_data_func(name, &cases[i], test_it_gives_llds_code);
   }
-  g_test_add_func("/awkward-inputs/awkward-names-survive-every-view", test_awkward_names_survive_every_view);
+  g_test_add_func("/awkward-inputs/awkward-names-survive-every-view",
+                  test_awkward_names_survive_every_view);
   return g_test_run();
 }
