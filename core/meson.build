@@ -14,7 +14,7 @@ subdir('backend')
 subdir('store')
 subdir('analysis')
 
-core_libraries = [gio, json_glib, libarchive, sqlite, xxhash, libm]
+core_libraries = [gio, json_glib, libarchive, md5, sqlite, xxhash, libm]
 core_library = static_library(
   'ltoscope',
   core_sources,

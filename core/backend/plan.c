@@ -3,16 +3,17 @@
 #include "core/base/parallel.h"
 #include "core/summary/bitcodes.h"
 
-#include <stdlib.h>
-
 /* Scratch space for one plan after another. */
 typedef struct {
   const LtsThinLink *link;
   /* For each symbol, the latest plan's stamp if that plan's module may come to name it. */
   guint32 *named;
   guint32 stamp;
-  GArray *direct; /* LtsSymbolId */
-  GArray *facts;  /* guint64: what the digest covers. */
+  guint32 *source_stamps; /* The same for each module that it imports from. */
+  guint64 *imported;      /* A bit for each definition. */
+  GArray *sources;        /* guint64: a rank, then a module. */
+  GArray *direct;         /* LtsSymbolId */
+  GArray *facts;          /* guint64: what the digest covers. */
 } Planner;
 
 LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def) {
@@ -33,28 +34,46 @@ static int compare_numbers(const void *a, const void *b) {
   return (left > right) - (left < right);
 }
 
-static void list_imports(LtsPlan *plan) {
-  const LtsIndex *index = plan->link->index;
-  const LtsImportList *list = &plan->link->imports[plan->module];
-  g_autofree guint64 *ranked = g_new(guint64, list->n_imported + 1);
-  for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++) {
-    if (lts_import_is_taken(entry)) {
-      guint64 rank = index->modules[index->defs[entry->copy].module].module->rank;
-      ranked[plan->n_imports++] = rank << 32 | entry->copy;
+static void mark_import(Planner *planner, LtsDefId def) {
+  const LtsIndex *index = planner->link->index;
+  LtsModuleId source = index->defs[def].module;
+  planner->imported[def / 64] |= G_GUINT64_CONSTANT(1) << def % 64;
+  if (planner->source_stamps[source] != planner->stamp) {
+    planner->source_stamps[source] = planner->stamp;
+    guint64 ranked = (guint64)index->modules[source].module->rank << 32 | source;
+    g_array_append_val(planner->sources, ranked);
+  }
+}
+
+/* Appends the source's marked definitions in order, and clears the marks. */
+static LtsPlanSource collect_imports(Planner *planner, LtsPlan *plan, LtsModuleId id) {
+  const LtsIndexModule *module = &planner->link->index->modules[id];
+  LtsPlanSource source = {id, plan->imports + plan->n_imports};
+  LtsDefId end = module->first_def + module->summary.n_defs;
+  for (LtsDefId def = module->first_def; def < end;) {
+    guint64 ahead = planner->imported[def / 64] >> def % 64;
+    def += ahead ? (guint)__builtin_ctzll(ahead) : 64 - def % 64;
+    if (ahead && def < end) {
+      planner->imported[def / 64] &= ~(G_GUINT64_CONSTANT(1) << def % 64);
+      plan->imports[plan->n_imports++] = def;
+      source.n_defs++;
     }
   }
-  qsort(ranked, plan->n_imports, sizeof *ranked, compare_numbers);
+  return source;
+}
 
-  plan->imports = g_new(LtsDefId, plan->n_imports + 1);
-  for (guint32 i = 0; i < plan->n_imports; i++)
-    plan->n_sources += i == 0 || ranked[i] >> 32 != ranked[i - 1] >> 32;
-  LtsPlanSource *next = plan->sources = g_new(LtsPlanSource, plan->n_sources + 1);
-  for (guint32 i = 0; i < plan->n_imports; i++) {
-    plan->imports[i] = (LtsDefId)ranked[i];
-    if (i == 0 || ranked[i] >> 32 != ranked[i - 1] >> 32)
-      *next++ = (LtsPlanSource){index->defs[plan->imports[i]].module, &plan->imports[i], 0};
-    next[-1].n_defs++;
-  }
+static void list_imports(Planner *planner, LtsPlan *plan) {
+  const LtsImportList *list = &plan->link->imports[plan->module];
+  GArray *sources = g_array_set_size(planner->sources, 0);
+  for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
+    if (lts_import_is_taken(entry))
+      mark_import(planner, entry->copy);
+  g_array_sort(sources, compare_numbers);
+  plan->imports = g_new(LtsDefId, list->n_imported + 1);
+  plan->sources = g_new(LtsPlanSource, sources->len + 1);
+  plan->n_sources = sources->len;
+  for (guint i = 0; i < sources->len; i++)
+    plan->sources[i] = collect_imports(planner, plan, (guint32)g_array_index(sources, guint64, i));
 }
 
 static void add_fact(Planner *planner, guint64 fact) {
@@ -120,9 +139,9 @@ static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
   const LtsIndexModule *own = &index->modules[module];
   LtsPlan *plan = g_new(LtsPlan, 1);
   *plan = (LtsPlan){planner->link, module, .index_flags = get_index_flags(planner->link, own)};
-  list_imports(plan);
-
   planner->stamp++;
+  list_imports(planner, plan);
+
   g_array_set_size(planner->facts, 0);
   guint64 header[] = {plan->index_flags, index->n_blocks, own->identity, own->summary.n_defs,
                       plan->n_sources};
@@ -144,13 +163,20 @@ static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
 }
 
 static Planner start_planner(const LtsThinLink *link) {
-  return (Planner){link, g_new0(guint32, link->index->n_symbols + 1), 0,
-                   g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)),
-                   g_array_new(FALSE, FALSE, sizeof(guint64))};
+  return (Planner){.link = link,
+                   .named = g_new0(guint32, link->index->n_symbols + 1),
+                   .source_stamps = g_new0(guint32, link->index->n_modules),
+                   .imported = g_new0(guint64, link->index->n_defs / 64 + 1),
+                   .sources = g_array_new(FALSE, FALSE, sizeof(guint64)),
+                   .direct = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)),
+                   .facts = g_array_new(FALSE, FALSE, sizeof(guint64))};
 }
 
 static void clear_planner(Planner *planner) {
   g_free(planner->named);
+  g_free(planner->source_stamps);
+  g_free(planner->imported);
+  g_array_unref(planner->sources);
   g_array_unref(planner->direct);
   g_array_unref(planner->facts);
 }

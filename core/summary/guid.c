@@ -1,17 +1,23 @@
 #include "core/summary/guid.h"
 
+#include <md5.h>
 #include <string.h>
 
+static void add_text(MD5_CTX *md5, const char *text) {
+  MD5Update(md5, (const guint8 *)text, strlen(text));
+}
+
+/* Not GChecksum: it allocates twice for each digest, and there is one for every name. */
 guint64 lts_guid_compute(const char *name, const char *source_file) {
-  g_autoptr(GChecksum) md5 = g_checksum_new(G_CHECKSUM_MD5);
+  MD5_CTX md5;
+  MD5Init(&md5);
   if (source_file) {
-    g_checksum_update(md5, (const guchar *)(*source_file ? source_file : "<unknown>"), -1);
-    g_checksum_update(md5, (const guchar *)";", 1);
+    add_text(&md5, *source_file ? source_file : "<unknown>");
+    add_text(&md5, ";");
   }
-  g_checksum_update(md5, (const guchar *)name, -1);
-  guint8 digest[16];
-  gsize size = sizeof digest;
-  g_checksum_get_digest(md5, digest, &size);
+  add_text(&md5, name);
+  guint8 digest[MD5_DIGEST_LENGTH];
+  MD5Final(digest, &md5);
   guint64 guid;
   memcpy(&guid, digest, sizeof guid);
   return guid;
