@@ -26,6 +26,11 @@ tests = [
   'analysis/demo',
   'analysis/modes',
   'analysis/compare',
+  'analysis/findings',
+  'analysis/gains',
+  'analysis/names',
+  'analysis/why',
+  'store/workspace',
 ]
 
 support = declare_dependency(

@@ -109,7 +109,7 @@ static LtsWhy *explain(const LtsCli *cli, LtsStore *store, LtsAnswer *answer,
     return lts_why_explain(store, answer->run, answer->names, request, cli->cancellable, error);
   LtsWhy *why =
       unknown->code == LTS_ERROR_NOT_FOUND ? explain_gone(cli, store, answer, request) : NULL;
-  if (!why && unknown->code == LTS_ERROR_NOT_FOUND)
+  if (!why && unknown->code == LTS_ERROR_NOT_FOUND && request->caller == LTS_NONE)
     lts_fail(error, LTS_ERROR_NOT_FOUND, "%s\n%s", unknown->message,
              _("A static that the compiler inlined everywhere never reaches the link. With debug "
                "info, FILE:NAME or --caller finds its calls."));

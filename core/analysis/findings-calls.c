@@ -5,6 +5,7 @@
 #include "core/analysis/callgrind.h"
 #include "core/analysis/predict.h"
 #include "core/analysis/why.h"
+#include "core/backend/demangle.h"
 #include "core/base/order.h"
 
 #include <string.h>
@@ -62,7 +63,7 @@ static LtsSymbolId find_counted(Tally *tally, const char *written, const char *f
                                 LtsSymbolId neighbour) {
   const LtsIndex *index = tally->review->index;
   /* A recursive function's levels are written `name'2`. */
-  g_autofree char *name = g_strndup(written, strcspn(written, "'"));
+  g_autofree char *name = g_strdelimit(lts_name_tidy(written), "'", '\0');
   lts_name_drop_decorations(name);
   GArray *symbols = g_hash_table_lookup(tally->by_name, name);
   LtsSymbolId found =

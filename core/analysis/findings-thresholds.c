@@ -40,14 +40,12 @@ static void review_near_imports(LtsReview *review) {
   }
 }
 
-/* LLVM takes back the vector bonus only after it has counted to the end. */
 static gboolean is_near_miss(const LtsReview *review, const LtsDecision *decision) {
   const LtsInline *call = &decision->call;
   LtsThresholdOrigin origin;
   return call->verdict == LTS_INLINE_TOO_COSTLY && call->cost <= call->threshold * (1 + NEAR) &&
          lts_inline_find_origin(call, review->run->info->settings, &origin) &&
-         origin.call == LTS_CALL_ORDINARY &&
-         (decision->cost_state == LTS_COST_WHOLE || origin.bonuses.vector == 0);
+         origin.call == LTS_CALL_ORDINARY && decision->cost_state == LTS_COST_WHOLE;
 }
 
 static void review_near_inlines(LtsReview *review) {

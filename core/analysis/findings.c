@@ -1,5 +1,6 @@
 #include "core/analysis/findings-private.h"
 
+#include "core/analysis/whole-costs.h"
 #include "core/base/order.h"
 
 static const struct {
@@ -69,6 +70,7 @@ GPtrArray *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsNames 
       lts_store_load_decisions(store, run, (LtsDecisionFilter){NULL, LTS_NONE}, error);
   if (!decisions)
     return NULL;
+  lts_whole_costs_recognize(decisions, run->info->settings);
   g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(free_finding);
   g_autoptr(LtsLab) lab = lts_lab_new(run, cancellable);
   LtsReview review = {store,   run, run->link->index, names,

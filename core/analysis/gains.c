@@ -194,6 +194,14 @@ static gboolean study_tls(Study *study, LtsDefId user, GError **error) {
   if (g_str_equal(after, "local-exec") && g_str_equal(before, after))
     add_gain(study, LTS_GAIN_TLS, NULL,
              _("%s has the cheapest access, local-exec, without LTO too."), name_def(study, user));
+  else if (g_str_equal(before, after) && study->run->info->settings->mode == LTS_MODE_NONE)
+    add_gain(study, LTS_GAIN_TLS, "mode none", _("%s has the %s access."), name_def(study, user),
+             after);
+  else if (g_str_equal(before, after) && study->run->line->output_kind != LTS_OUTPUT_SHARED)
+    add_gain(study, LTS_GAIN_TLS, "-fPIC",
+             _("%s keeps the %s access, as code that is compiled with -fPIC does. The linker may "
+               "still rewrite it, but saves no bytes."),
+             name_def(study, user), after);
   else if (g_str_equal(before, after))
     add_gain(study, LTS_GAIN_TLS, study->boundary ? study->boundary : "shared library",
              _("%s keeps the %s access: where the variable lies is not known before it is loaded."),

@@ -1,6 +1,7 @@
 /* From a name as someone typed it to the symbol or module that they mean. */
 #include "core/analysis/names-private.h"
 
+#include "core/backend/demangle.h"
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 
@@ -191,16 +192,19 @@ static GArray *match_typed(const LtsNames *names, const char *file, char *name) 
     return found;
   g_array_unref(found);
   lts_name_drop_decorations(name);
+  g_autoptr(GString) plain = g_string_new(g_str_has_prefix(name, "::") ? name + 2 : name);
   if (g_str_has_suffix(name, "()") && !g_str_has_suffix(name, "operator()"))
-    name[strlen(name) - 2] = '\0';
-  return match_symbols(names, file, g_str_has_prefix(name, "::") ? name + 2 : name);
+    g_string_truncate(plain, plain->len - 2);
+  if (!g_str_has_suffix(plain->str, ")"))
+    g_string_replace(plain, LTS_ANONYMOUS, "", 0);
+  return match_symbols(names, file, plain->str);
 }
 
 LtsSymbolId lts_names_find_symbol(const LtsNames *names, const char *typed, GError **error) {
   g_autofree char *whole = g_strstrip(g_strdup(typed));
   const char *start = lts_name_skip_file(whole);
   g_autofree char *file = start > whole ? g_strndup(whole, (gsize)(start - whole - 1)) : NULL;
-  g_autofree char *name = g_strstrip(g_strdup(start));
+  g_autofree char *name = g_strstrip(lts_name_tidy(start));
   g_autoptr(GArray) found = match_typed(names, file, name);
   /* The colon may be part of the name. */
   if (found->len == 0 && file) {

@@ -3,6 +3,8 @@
 
 #include "core/analysis/names.h"
 
+#define LTS_ANONYMOUS "(anonymous namespace)::"
+
 struct LtsNames {
   LtsIndex *index;
   GHashTable *demangled;

@@ -8,9 +8,8 @@
 
 /* The length of a stretch whose brackets and spaces are part of a name; 0 if none starts here. */
 static gsize measure_verbatim(const char *name, const char *at) {
-  static const char anonymous[] = "(anonymous namespace)";
-  if (g_str_has_prefix(at, anonymous))
-    return strlen(anonymous);
+  if (g_str_has_prefix(at, LTS_ANONYMOUS))
+    return strlen(LTS_ANONYMOUS);
   if (!g_str_has_prefix(at, "operator") ||
       (at > name && (g_ascii_isalnum(at[-1]) || at[-1] == '_')))
     return 0;
@@ -73,7 +72,7 @@ void lts_name_strip(char *name, gboolean keep_templates) {
     gboolean is_template = !verbatim && *at == '<' && at > source && !keep_templates;
     if (is_template && out - name >= 2 && out[-1] == ':')
       out -= 2;
-    if (!is_template && (verbatim || *at != '['))
+    if (!is_template && *at != '[' && *at != '(')
       out = mempcpy(out, at, (gsize)(end - at));
     if (*at == ' ' && !is_special)
       after_space = out;

@@ -22,7 +22,7 @@ static void add_event(JsonArray *events, guint position, JsonNode *node, gpointe
                                  json_object_get_object_member(event, "args"), "detail", "")
                            : "";
   /* The code generator's pass manager puts the pass where the optimizer's puts the function. */
-  gboolean is_legacy = g_str_equal(name, "RunPass");
+  gboolean is_legacy = g_str_equal(name, "RunPass") || g_str_equal(name, "RunLoopPass");
   LtsSpan span = {g_strdup(is_legacy ? detail : name), g_strdup(is_legacy ? "" : detail),
                   (double)json_object_get_int_member_with_default(event, "ts", 0) / G_USEC_PER_SEC,
                   (double)json_object_get_int_member_with_default(event, "dur", 0) /
@@ -45,7 +45,8 @@ static char *dup_function(const char *detail) {
     return g_strdup(strstr(detail, in_function) + strlen(in_function));
   if (*detail == '(')
     return g_strndup(detail + 1, strcspn(detail + 1, ",)"));
-  return g_strdup(*detail == '[' || *detail == '<' || strchr(detail, '/') ? "" : detail);
+  /* What is left may be a module, which plans name by a number. */
+  return g_strdup(*detail == '[' || *detail == '<' || g_ascii_isdigit(*detail) ? "" : detail);
 }
 
 static void nest_spans(GArray *spans) {

@@ -1,5 +1,22 @@
 #include "core/analysis/whole-costs.h"
 
+#include "core/analysis/predict.h"
+
+/* The vector bonus is granted at the start, and taken back only at the end. A cold call never has
+ * it, so a threshold that could be a cold call's shows nothing. */
+void lts_whole_costs_recognize(LtsDecisions *decisions, const LtsSettings *settings) {
+  double cold = MAX(lts_settings_get(settings, LTS_KNOB_INLINE_COLD_CALLSITE_THRESHOLD),
+                    lts_settings_get(settings, LTS_KNOB_INLINECOLD_THRESHOLD));
+  for (guint i = 0; i < decisions->items->len; i++) {
+    LtsDecision *decision = &g_array_index(decisions->items, LtsDecision, i);
+    LtsThresholdOrigin origin;
+    if (decision->cost_state != LTS_COST_WHOLE &&
+        lts_inline_find_origin(&decision->call, settings, &origin) && origin.bonuses.vector == 0 &&
+        (double)origin.base > MAX(cold, 0))
+      decision->cost_state = LTS_COST_WHOLE;
+  }
+}
+
 gboolean lts_inline_has_same_site(const LtsInline *a, const LtsInline *b) {
   return a->caller_guid == b->caller_guid && a->callee_guid == b->callee_guid &&
          a->line == b->line && a->column == b->column;

@@ -5,6 +5,9 @@
 #include "core/analysis/lab.h"
 #include "core/store/outcomes.h"
 
+/* Marks the costs that LLVM did count to the end, as their thresholds show. */
+void lts_whole_costs_recognize(LtsDecisions *decisions, const LtsSettings *settings);
+
 /* Takes the whole costs of those modules of `decisions` that are listed in `modules`, puts them
  * into `decisions`, and keeps them in the workspace if it can be written. */
 gboolean lts_whole_costs_take(LtsStore *store, const LtsRun *run, LtsLab *lab,

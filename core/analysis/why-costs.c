@@ -76,11 +76,11 @@ static char *tabulate(const char *report, const LtsDecision *real) {
   add_line(table, "%7d   %s", start, _("bonus: the call and its arguments go away"));
   add_body(table, report);
   add_line(table, "%7d   %s", read_figure(report, " Cost: "), _("in all"));
-  add_line(table,
-           _("Constant arguments: %d, which fold %d instructions; “-” marks code that they "
-             "make unreachable."),
-           read_figure(report, "NumConstantArgs: "),
-           read_figure(report, "NumInstructionsSimplified: "));
+  add_line(
+      table,
+      _("Constant arguments: %d. Instructions that are free: %d. “-” marks code that constants "
+        "make unreachable."),
+      read_figure(report, "NumConstantArgs: "), read_figure(report, "NumInstructionsSimplified: "));
   add_line(table, _("Arguments that point to the caller's locals: %d, which save %d."),
            read_figure(report, "NumAllocaArgs: "), read_figure(report, "SROACostSavings: "));
   add_line(table, _("The printer's context is not the inliner's: it has no x86 costs and no block "

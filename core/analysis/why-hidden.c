@@ -32,6 +32,10 @@ static const char *describe_remedy(LtsSiteKind kind) {
 static LtsChain *add_chain(LtsInquiry *inquiry, LtsModuleId module, const LtsSiteFacts *site) {
   LtsChain *chain = lts_inquiry_add_chain(
       inquiry, module, find_in_module(inquiry->index, module, site->caller), site->caller, site);
+  if (*site->within && !g_str_equal(site->within, site->caller))
+    lts_why_add_step(chain->steps, LTS_WHY_CALL, "moved",
+                     _("It is written in %s, which the compiler inlined into %s."),
+                     lts_names_demangle(inquiry->names, site->within), chain->caller_name);
   chain->flip.sentence = g_strdup(_("No knob changes this."));
   return chain;
 }

@@ -179,15 +179,9 @@ static void explain_vanished_body(LtsInquiry *inquiry, const LtsCall *call, LtsC
 }
 
 static void explain_undecided(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
-  const LtsGlobalFacts *caller = lts_inquiry_get_global(inquiry, call->body);
-  g_autofree char *optnone = caller ? lts_global_facts_dup_attribute(caller, "optnone") : NULL;
   LtsDefId home = lts_symbol_get_home(inquiry->index, call->callee);
   if (lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O) == 0) {
     ADD_STEP("lto-O0", _("At lto-O=0 the inliner does not run."));
-  } else if (optnone) {
-    ADD_STEP("optnone", _("The inliner skips %s, which was compiled with -O0 or is optnone."),
-             chain->caller_name);
-    lts_text_continue(&chain->flip.alone, _("Compile %s with -O2."), chain->caller_name);
   } else if (home != LTS_NONE && inquiry->index->defs[home].base != home &&
              lts_linkage_is_interposable(inquiry->link->defs[home].linkage)) {
     ADD_STEP("interposable", _("The inliner does not look through a weak alias."));
@@ -216,8 +210,7 @@ void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call, gboolean
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
   chain->inlined = decision && lts_inline_is_done(decision);
   if (!decision) {
-    if (has_body || inquiry->link->optimized || inquiry->link->settings->mode != LTS_MODE_THIN)
-      explain_undecided(inquiry, call, chain);
+    explain_undecided(inquiry, call, chain);
   } else if (decision->verdict == LTS_INLINE_NO_DEFINITION) {
     if (has_body)
       explain_vanished_body(inquiry, call, chain);

@@ -90,6 +90,7 @@ static gboolean contains(const GArray *modules, LtsModuleId module) {
 
 /* Whole costs can tell apart calls that had seemed alike, so the calls are listed again. */
 static GArray *list_calls_with_whole_costs(LtsInquiry *inquiry) {
+  lts_whole_costs_recognize(inquiry->decisions, inquiry->link->settings);
   GArray *calls = lts_why_list_calls(inquiry);
   g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
   for (guint i = 0; i < MIN(calls->len, inquiry->request->n_detailed); i++) {

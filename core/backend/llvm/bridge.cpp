@@ -31,7 +31,10 @@ MemoryBufferRef to_buffer(const LtsLlvmFile &file) {
 
 /* A file of a split LTO unit has two modules, of which a backend wants the thin one. */
 Expected<BitcodeModule> open_module(const LtsLlvmFile &file) {
-  return lto::findThinLTOModule(to_buffer(file));
+  auto modules = getBitcodeModuleList(to_buffer(file));
+  if (!modules)
+    return modules.takeError();
+  return modules->size() == 1 ? modules->front() : lto::findThinLTOModule(to_buffer(file));
 }
 
 class Handler final : public DiagnosticHandler {

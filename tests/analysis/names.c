@@ -1,0 +1,134 @@
+/* Names as people type them, and calls that only C++ has. */
+#include "core/analysis/names-private.h"
+#include "tests/support/mixer.h"
+
+static LtsProject *program;
+
+static void test_a_name_is_stripped_to_its_scopes(void) {
+  static const char *const cases[][2] = {
+      {"Plan::Finish(Edge*, std::string const&) const", "Plan::Finish"},
+      {"void std::vector<int, std::allocator<int>>::insert<int>(int&&)", "std::vector::insert"},
+      {"(anonymous namespace)::run(int (*)(int))", "run"},
+      {"Big::operator<(Big const&)", "Big::operator<"},
+      {"bool operator<<<int>(A<int>&, int)", "operator<<"},
+      {"Ptr<A>::operator->() const", "Ptr::operator->"},
+      {"Less::operator()(int, int) const", "Less::operator()"},
+      {"operator new(unsigned long)", "operator new"},
+      {"name[abi:cxx11](int)", "name"},
+      {"f(int) const::counter", "f::counter"},
+      {"vtable for Shape", "vtable for Shape"},
+      {"non-virtual thunk to Shape::area() const", "non-virtual thunk to Shape::area"},
+      {"core::fmt::write::h0123456789abcdef", "core::fmt::write"},
+      {"<u32 as core::fmt::Debug>::fmt", "<u32 as core::fmt::Debug>::fmt"},
+      {"core::ptr::drop_in_place::<alloc::string::String>", "core::ptr::drop_in_place"},
+      {"unclosed(<", "unclosed"},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *name = g_strdup(cases[i][0]);
+    lts_name_strip(name, FALSE);
+    g_assert_cmpstr(name, ==, cases[i][1]);
+  }
+}
+
+static void test_each_spelling_finds_its_symbol(void) {
+  static const char *const cases[][2] = {
+      {"_ZN3geo5scaleEi", "_ZN3geo5scaleEi"},
+      {"geo::scale(int)", "_ZN3geo5scaleEi"},
+      {" scale( double ) ", "_ZN3geo5scaleEd"},
+      {"Square::area", "_ZNK3geo6Square4areaEv"},
+      {"geo::Square::area()", "_ZNK3geo6Square4areaEv"},
+      {"twice<int>", "_ZN3geo5twiceIiEET_S1_"},
+      {"Square::Square", "_ZN3geo6SquareC2Ei"},
+      {"a.c:helper", "one/a.c:helper"},
+      {"two/b.c:helper.llvm.123", "two/b.c:helper"},
+      {"::main()", "main"},
+      {"rusty::parse", "_ZN5rusty5parse17h0123456789abcdefE"},
+      {"rusty::emit", "_RNvCs1234_5rusty4emit"},
+      {"caf\xe9", "caf\xef\xbf\xbd"},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    lts_project_run(program, "ltoscope why --quick --limit 0 --json '%s' >answer", cases[i][0]);
+    lts_assert_json(program, "answer", "j ->> '$.symbol'", cases[i][1]);
+  }
+}
+
+static void test_an_ambiguous_name_lists_its_candidates(void) {
+  g_autofree char *statics = lts_project_fail(program, 1, "ltoscope why helper");
+  lts_assert_contains(statics, "one/a.c:helper");
+  lts_assert_contains(statics, "two/b.c:helper");
+  g_autofree char *overloads = lts_project_fail(program, 1, "ltoscope why scale");
+  lts_assert_contains(overloads, "geo::scale(int)");
+  lts_assert_contains(overloads, "geo::scale(double)");
+}
+
+static void test_an_unknown_name_lists_the_nearest(void) {
+  g_autofree char *symbol = lts_project_fail(program, 1, "ltoscope why measrue");
+  lts_assert_contains(symbol, "geo::measure(geo::Shape const&)");
+  g_autofree char *module = lts_project_fail(program, 1, "ltoscope why main --module goe.o");
+  lts_assert_contains(module, "did you mean “geo.o”");
+}
+
+static void test_a_virtual_call_is_listed_as_one(void) {
+  g_autofree char *text = lts_project_read(program, "ltoscope why Square::area --caller measure");
+  lts_assert_contains(text, "This is a virtual call");
+  lts_assert_contains(text, "-fwhole-program-vtables");
+}
+
+static void test_a_call_of_an_alias_is_one_of_its_aliasee(void) {
+  lts_project_run(program, "ltoscope why --quick --json Square::Square >answer");
+  lts_assert_json(program, "answer", "j ->> '$.calls[0].caller', j ->> '$.calls[0].inlined'",
+                  "main|1");
+}
+
+static void test_views_have_readable_names(void) {
+  lts_project_assert_query(program, "SELECT demangled FROM symbols WHERE name = '_ZN3geo5scaleEd'",
+                           "geo::scale(double)");
+}
+
+static void write_program(void) {
+  lts_project_write(program, "geo.h",
+                    "namespace geo {\n"
+                    "struct Shape { virtual int area() const = 0; };\n"
+                    "struct Square : Shape { Square(int); int area() const override; int side; };\n"
+                    "int scale(int), scale(double), measure(const Shape &);\n"
+                    "template <class T> [[gnu::noinline]] T twice(T x) { return x + x; }\n}\n");
+  lts_project_write(program, "geo.cc",
+                    "#include \"geo.h\"\nnamespace geo {\n"
+                    "Square::Square(int s) : side(s) {}\n"
+                    "int Square::area() const { return side * side; }\n"
+                    "int scale(int x) { return twice(x); }\n"
+                    "int scale(double x) { return twice(x); }\n"
+                    "[[gnu::noinline]] int measure(const Shape &s) { return s.area() + 1; }\n}\n");
+  lts_project_write(program, "main.cc",
+                    "#include \"geo.h\"\n"
+                    "int main(int n, char **) { return geo::measure(geo::Square(n)); }\n");
+  lts_project_write(program, "one/a.c",
+                    "__attribute__((noinline)) static int helper(int x) { return x * x; }\n"
+                    "int a(int x) __asm__(\"_ZN5rusty5parse17h0123456789abcdefE\");\n"
+                    "int a(int x) { return helper(x); }\n"
+                    "int latin __asm__(\"caf\\xe9\") = 1;\n");
+  lts_project_write(program, "two/b.c",
+                    "__attribute__((noinline)) static int helper(int x) { return x * 9; }\n"
+                    "int b(int x) __asm__(\"_RNvCs1234_5rusty4emit\");\n"
+                    "int b(int x) { return helper(x); }\n");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_autoptr(LtsProject) project = program = lts_project_new();
+  write_program();
+  lts_project_run(program, "clang -O2 -flto=thin -fno-rtti -c *.cc one/a.c two/b.c\n"
+                           "ltoscope record --skip-link -- clang++ -flto=thin -fuse-ld=lld *.o\n"
+                           "ltoscope build");
+  g_test_add_func("/names/a-name-is-stripped-to-its-scopes", test_a_name_is_stripped_to_its_scopes);
+  g_test_add_func("/names/each-spelling-finds-its-symbol", test_each_spelling_finds_its_symbol);
+  g_test_add_func("/names/an-ambiguous-name-lists-its-candidates",
+                  test_an_ambiguous_name_lists_its_candidates);
+  g_test_add_func("/names/an-unknown-name-lists-the-nearest",
+                  test_an_unknown_name_lists_the_nearest);
+  g_test_add_func("/names/a-virtual-call-is-listed-as-one", test_a_virtual_call_is_listed_as_one);
+  g_test_add_func("/names/a-call-of-an-alias-is-one-of-its-aliasee",
+                  test_a_call_of_an_alias_is_one_of_its_aliasee);
+  g_test_add_func("/names/views-have-readable-names", test_views_have_readable_names);
+  return g_test_run();
+}

@@ -1,0 +1,244 @@
+/* Each cause that `why` can give, on the program of tests/fixtures/causes. */
+#include "tests/support/mixer.h"
+
+#include <string.h>
+
+static LtsProject *program;
+
+typedef struct {
+  const char *name;
+  const char *arguments;
+  const char *cause; /* Of the first call. */
+  const char *words; /* Part of the answer. */
+} Case;
+
+static const Case cases[] = {
+    {"within-threshold", "small", "inlined", "is within the threshold of 100"},
+    {"too-large", "large", "too large", "is over the threshold of 100"},
+    {"decayed-threshold", "inner --module main.o", "too large",
+     "import-instr-limit 100 × import-instr-evolution-factor 0.7, along the module's best path: "
+     "main → outer → inner"},
+    {"weak", "weak_one", "interposable", "Remove __attribute__((weak))"},
+    {"noinline", "never_inline", "noinline", "Remove __attribute__((noinline))"},
+    {"always-inline", "always", "always_inline", "though its size"},
+    {"inline-assembly", "with_assembly", "not eligible", "Its inline assembly"},
+    {"used-static", "with_used_static", "not eligible", "The static pinned has the attribute"},
+    {"label-address", "with_label", "not eligible", "It takes the address of a label"},
+    {"native-code", "native", "native code", "Native code in native.o"},
+    {"shared-library", "strtol", "shared library", "libc.so.6"},
+    {"dead-caller", "only_from_dead", "dead caller", "unreached is dead"},
+    {"indirect-call", "pointed_at --caller through_pointer", "indirect", "It becomes direct if"},
+    {"too-costly", "costly", "too costly", "is not below the threshold of 225"},
+    {"cold-call", "rare", "too costly", "(inline-cold-callsite-threshold)"},
+    {"target-feature", "with_features", "conflicting attributes", "that main lacks: avx,avx2"},
+    {"attribute", "without_builtins", "conflicting attributes", "the attribute no-builtins"},
+    {"recursive", "recursive --caller main", "recursive", "it calls itself"},
+    {"varargs", "variadic", "varargs", "variable argument list"},
+    {"unoptimized-caller", "wanted_by_unoptimized", "optnone", "its caller is not optimized"},
+    {"gone-before-the-link", "main.c:folded", "inlined before the link", "From main at main.c:"},
+};
+
+static void test_cause(gconstpointer data) {
+  const Case *given = data;
+  g_autofree char *text =
+      lts_project_read(program, "ltoscope why --quick --json %s >answer; ltoscope why --quick %s",
+                       given->arguments, given->arguments);
+  lts_assert_json(program, "answer", "j ->> '$.calls[0].cause'", given->cause);
+  lts_assert_contains(text, given->words);
+  g_assert_null(strstr(text, "NoDefinition"));
+}
+
+static void test_a_symbol_has_its_root_and_its_scope(void) {
+  g_autofree char *text = lts_project_read(program, "ltoscope why --quick inner");
+  lts_assert_contains(text, "main is a root");
+  lts_assert_contains(text, "main → outer → inner");
+  lts_assert_contains(text, "It stays global: outer uses it");
+  g_autofree char *internal = lts_project_read(program, "ltoscope why --quick in_loop");
+  lts_assert_contains(internal, "It is internalized");
+  g_autofree char *dead = lts_project_read(program, "ltoscope why --quick unreached");
+  lts_assert_contains(dead, "It is dead");
+}
+
+static void test_a_call_has_a_chain_in_each_backend_that_has_its_caller(void) {
+  lts_project_run(program, "ltoscope why --quick --json inner --caller outer >answer");
+  lts_assert_json(program, "answer",
+                  "(SELECT group_concat(value ->> 'module' || ' ' || (value ->> 'cause'))"
+                  " FROM json_each(j, '$.calls'))",
+                  "pinned.o too costly,main.o too large");
+}
+
+static void test_at_picks_the_calls_of_one_line(void) {
+  lts_project_run(program, "line=$(grep -n 'x += small' main.c | cut -d: -f1)\n"
+                           "ltoscope why --quick --json small --at ./main.c:$line:8 >answer\n"
+                           "ltoscope why --quick --json small --at main.c:1 >none");
+  lts_assert_json(program, "answer", "json_array_length(j, '$.calls')", "1");
+  lts_assert_json(program, "none", "json_array_length(j, '$.calls')", "0");
+  g_free(lts_project_fail(program, 2, "ltoscope why small --at main.c"));
+}
+
+static char *read_flip(const char *arguments) {
+  lts_project_run(program, "ltoscope why --json %s >answer", arguments);
+  return lts_project_read(program,
+                          "sqlite3 :memory: \"SELECT group_concat(value, ' --set ') FROM json_each("
+                          "CAST(readfile('answer') AS TEXT), '\\$.calls[0].flip.set')\"");
+}
+
+static guint read_value(const char *assignment) {
+  return (guint)g_ascii_strtoull(strchr(assignment, '=') + 1, NULL, 10);
+}
+
+static gboolean lld_imports_inner(guint limit) {
+  g_autofree char *log = lts_project_read(
+      program,
+      "clang -O2 -flto=thin -fuse-ld=lld *.o -o by-lld -Wl,--thinlto-single-module=main.o"
+      " -Wl,-mllvm,-print-imports -Wl,-mllvm,-import-instr-limit=%u 2>&1",
+      limit);
+  return strstr(log, "main.c: Import inner from") != NULL;
+}
+
+static void test_an_import_flips_in_lld_at_the_value_and_not_below(void) {
+  g_autofree char *flip = read_flip("inner --module main.o --caller outer --confirm");
+  g_assert_true(g_str_has_prefix(flip, "import-instr-limit="));
+  lts_assert_json(program, "answer", "j ->> '$.calls[0].flip.confirmed'", "1");
+  g_assert_true(lld_imports_inner(read_value(flip)));
+  g_assert_false(lld_imports_inner(read_value(flip) - 1));
+}
+
+static void assert_inlined_under(const char *callee, const char *assignments,
+                                 const char *expected) {
+  g_autofree char *inlined =
+      lts_project_read(program,
+                       "cp project.ltoscope other; ltoscope build -w other --set %s >&2\n"
+                       "sqlite3 other \"SELECT max(inlined) FROM inlines WHERE callee = '%s'"
+                       " AND run = (SELECT max(id) FROM runs)\"",
+                       assignments, callee);
+  g_assert_cmpstr(inlined, ==, expected);
+}
+
+static void test_an_inline_flip_is_the_least_and_its_price_is_a_builds(void) {
+  g_autofree char *flip = read_flip("costly --confirm");
+  lts_assert_json(program, "answer", "j ->> '$.calls[0].flip.confirmed'", "1");
+  g_autofree char *less = g_strdup_printf("inline-threshold=%u", read_value(flip) - 1);
+  assert_inlined_under("costly", less, "0");
+  assert_inlined_under("costly", flip, "1");
+  g_autofree char *growth = lts_project_read(
+      program, "sqlite3 other 'SELECT sum(text_bytes * (run * 2 - 3)) FROM modules'");
+  lts_assert_json(program, "answer", "CAST(j ->> '$.calls[0].flip.text_change_bytes' AS INT)",
+                  growth);
+}
+
+static void test_a_whole_cost_is_taken_on_demand_and_kept(void) {
+  static const char ask[] = "ltoscope why rare --run 1";
+  g_autofree char *before = lts_project_read(
+      program, "sqlite3 project.ltoscope 'DELETE FROM whole_cost_rows'; %s --quick", ask);
+  lts_assert_contains(before, "LLVM stopped counting");
+  g_autofree char *after =
+      lts_project_read(program, "%s >&2; XDG_CACHE_HOME=$PWD/empty %s --quick", ask, ask);
+  lts_assert_contains(after, "is not below the threshold of 45");
+  lts_project_assert_query(program,
+                           "SELECT whole_cost > cost, whole_threshold, cost_is_partial FROM inlines"
+                           " WHERE callee = 'rare'",
+                           "1|45|1");
+}
+
+static void test_a_cold_call_flips_with_its_own_knob(void) {
+  g_autofree char *flip = read_flip("rare");
+  lts_assert_contains(flip, "inline-cold-callsite-threshold=");
+  assert_inlined_under("rare", flip, "1");
+}
+
+static void test_an_inlined_call_flips_the_other_way(void) {
+  g_autofree char *flip = read_flip("small --confirm");
+  lts_assert_json(program, "answer", "j ->> '$.calls[0].flip.confirmed'", "1");
+  assert_inlined_under("small", flip, "0");
+}
+
+static void test_the_cost_is_shown_by_instruction(void) {
+  g_autofree char *text = lts_project_read(program, "ltoscope why costly --costs");
+  lts_assert_contains(text, "bonus: the call and its arguments go away");
+  lts_assert_contains(text, "5   store volatile i32");
+  lts_assert_contains(text, "The printer's context is not the inliner's");
+}
+
+static void test_without_the_cache_the_workspace_answers_alone(void) {
+  g_autofree char *text =
+      lts_project_read(program, "XDG_CACHE_HOME=$PWD/empty ltoscope why with_assembly");
+  lts_assert_contains(text, "is not eligible for import");
+  lts_assert_contains(text, "from the workspace alone");
+  g_autofree char *message =
+      lts_project_fail(program, 1, "XDG_CACHE_HOME=$PWD/empty ltoscope why large --confirm");
+  lts_assert_contains(message, "no longer in the cache");
+}
+
+static void test_other_modes_have_their_own_causes(void) {
+  static const char *const modes[][2] = {
+      {"--mode none", "the mode “none” imports nothing"},
+      {"--mode full", "All modules are merged into one"},
+      {"--mode partitioned --set partition-strategy=one", "is in this partition"},
+      {"--set lto-O=0", "at lto-O=0 nothing is imported"},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(modes); i++) {
+    g_autofree char *text =
+        lts_project_read(program,
+                         "cp project.ltoscope other; ltoscope build -w other %s >&2\n"
+                         "ltoscope show -w other >&2; ltoscope why -w other large",
+                         modes[i][0]);
+    lts_assert_contains(text, modes[i][1]);
+  }
+}
+
+static void test_a_profile_multiplies_the_threshold(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.ll",
+                    "target triple = \"x86_64-pc-linux-gnu\"\n"
+                    "declare i32 @callee()\n"
+                    "define i32 @main() !prof !0 {\n  %x = call i32 @callee()\n  ret i32 %x\n}\n"
+                    "!0 = !{!\"function_entry_count\", i64 1}\n"
+                    "!llvm.module.flags = !{!1}\n"
+                    "!1 = !{i32 1, !\"ProfileSummary\", !{!{!\"ProfileFormat\", !\"InstrProf\"},"
+                    " !{!\"TotalCount\", i64 1000}, !{!\"MaxCount\", i64 100},"
+                    " !{!\"MaxInternalCount\", i64 100}, !{!\"MaxFunctionCount\", i64 100},"
+                    " !{!\"NumCounts\", i64 3}, !{!\"NumFunctions\", i64 3},"
+                    " !{!\"DetailedSummary\", !{!{i32 990000, i64 100, i32 1},"
+                    " !{i32 999999, i64 5, i32 2}}}}}\n");
+  g_autofree char *text = lts_project_read(
+      project, "echo 'volatile int x; int callee(void) { return x + 1; }' >callee.c\n"
+               "clang -O2 -flto=thin -c main.ll callee.c\n"
+               "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld main.o callee.o >&2\n"
+               "ltoscope build >&2; ltoscope why --quick callee");
+  lts_assert_contains(text, "The profile shows it to be cold.");
+  lts_assert_contains(text, "import-instr-limit 100 × import-cold-multiplier 0");
+  lts_assert_contains(text, "import-cold-multiplier=0.03 is the lowest value");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_autoptr(LtsProject) project = program = lts_project_new();
+  lts_project_run(program, "\"$G_TEST_SRCDIR\"/fixtures/causes/record; ltoscope build");
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *path = g_strconcat("/why/cause/", cases[i].name, NULL);
+    g_test_add_data_func(path, &cases[i], test_cause);
+  }
+  g_test_add_func("/why/a-symbol-has-its-root-and-its-scope",
+                  test_a_symbol_has_its_root_and_its_scope);
+  g_test_add_func("/why/a-call-has-a-chain-in-each-backend-that-has-its-caller",
+                  test_a_call_has_a_chain_in_each_backend_that_has_its_caller);
+  g_test_add_func("/why/at-picks-the-calls-of-one-line", test_at_picks_the_calls_of_one_line);
+  g_test_add_func("/why/an-import-flips-in-lld-at-the-value-and-not-below",
+                  test_an_import_flips_in_lld_at_the_value_and_not_below);
+  g_test_add_func("/why/an-inline-flip-is-the-least-and-its-price-is-a-builds",
+                  test_an_inline_flip_is_the_least_and_its_price_is_a_builds);
+  g_test_add_func("/why/a-cold-call-flips-with-its-own-knob",
+                  test_a_cold_call_flips_with_its_own_knob);
+  g_test_add_func("/why/an-inlined-call-flips-the-other-way",
+                  test_an_inlined_call_flips_the_other_way);
+  g_test_add_func("/why/the-cost-is-shown-by-instruction", test_the_cost_is_shown_by_instruction);
+  g_test_add_func("/why/without-the-cache-the-workspace-answers-alone",
+                  test_without_the_cache_the_workspace_answers_alone);
+  g_test_add_func("/why/other-modes-have-their-own-causes", test_other_modes_have_their_own_causes);
+  g_test_add_func("/why/a-profile-multiplies-the-threshold",
+                  test_a_profile_multiplies_the_threshold);
+  g_test_add_func("/why/a-whole-cost-is-taken-on-demand-and-kept",
+                  test_a_whole_cost_is_taken_on_demand_and_kept);
+  return g_test_run();
+}

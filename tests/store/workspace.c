@@ -1,0 +1,147 @@
+/* The workspace: its views, what runs share, and files that are none. */
+#include "tests/support/mixer.h"
+
+static LtsProject *start_mixer(void) {
+  LtsProject *project = lts_mixer_record("");
+  lts_project_run(project, "ltoscope build");
+  return project;
+}
+
+static void test_the_views_tell_what_happened(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(project, "\"$G_TEST_SRCDIR\"/fixtures/causes/record; ltoscope build");
+  static const char *const queries[][2] = {
+      {"SELECT id, mode, settings, status, text_bytes > 0, wall_seconds > 0 FROM runs",
+       "1|thin|lto-O=2|done|1|1"},
+      {"SELECT run, module, kind, linkage, instructions, live FROM symbols WHERE name = "
+       "'unreached'",
+       "1|pinned.o|function|external|3|0"},
+      {"SELECT module, source, kind, hotness FROM edges WHERE target = 'pointed_at'",
+       "main.o|main|ref|unknown"},
+      {"SELECT module, source_module, imported, reason, size > threshold, threshold FROM imports"
+       " WHERE symbol = 'inner' ORDER BY module",
+       "main.o|library.o|0|too large|1|70\npinned.o|library.o|1|within threshold|0|100"},
+      {"SELECT module, caller, inlined, cost < threshold, file, line > 0 FROM inlines"
+       " WHERE callee = 'small'",
+       "main.o|main|1|1|main.c|1"},
+      {"SELECT reason FROM inlines WHERE callee IN ('large', 'variadic') ORDER BY callee",
+       "not imported: too large\nvarargs"},
+      {"SELECT count(*), sum(reused), min(reason) FROM backends", "5|0|first build"},
+      {"SELECT group_concat(phase) FROM phases WHERE module IS NULL",
+       "snapshot,summaries,thinlink,reuse,backends,link,store"},
+      {"SELECT group_concat(phase), min(peak_rss_bytes) > 0 FROM phases WHERE module = 'main.o'",
+       "import,optimize,codegen|1"},
+      {"SELECT kind FROM inputs WHERE path IN ('main.o', 'native.o') ORDER BY path",
+       "bitcode\nnative"},
+      {"SELECT bytes FROM variables WHERE name = 'sink'", "4"},
+      {"SELECT sum(bytes) <= (SELECT sum(text_bytes) FROM modules), count(*) > 9 FROM functions",
+       "1|1"},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(queries); i++)
+    lts_project_assert_query(project, queries[i][0], queries[i][1]);
+}
+
+#define COUNT_SHARES "sqlite3 project.ltoscope 'SELECT count(*) FROM shares'"
+
+static void test_a_run_stores_only_what_changed(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  lts_project_run(project, "before=$(" COUNT_SHARES "); ltoscope build\n"
+                           "[[ $(" COUNT_SHARES ") == $before ]]\n"
+                           "ltoscope build --set import-instr-limit=0\n"
+                           "[[ $(" COUNT_SHARES ") -gt $before ]]");
+  lts_project_assert_query(project,
+                           "SELECT run, imported FROM imports WHERE symbol = 'step' ORDER BY run",
+                           "1|1\n2|1\n3|0");
+}
+
+static void test_deleting_a_run_leaves_the_others_and_frees_its_space(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  lts_project_run(
+      project,
+      "dump() { for view in symbols edges imports inlines functions backends inputs phases; do\n"
+      "  sqlite3 project.ltoscope \"SELECT * FROM $view WHERE run = 1\"; done; }\n"
+      "dump >before; size=$(stat -c %%s project.ltoscope)\n"
+      "cp step.o step.old; for i in {1..600}; do echo \"int f$i(void) { return $i; }\"; done "
+      ">>step.c\n"
+      "clang -O2 -flto=thin -c step.c; ltoscope build; ltoscope build\n"
+      "(($(stat -c %%s project.ltoscope) > size + 50000))\n"
+      "ltoscope delete latest 2 3\n"
+      "(($(stat -c %%s project.ltoscope) <= size))\n"
+      "dump | cmp - before; ltoscope show 1; ltoscope build");
+  lts_project_assert_query(project, "SELECT group_concat(id) FROM runs", "1,4");
+}
+
+static void test_deleting_is_all_or_nothing(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  g_autofree char *message = lts_project_fail(project, 1, "ltoscope delete 1 7");
+  lts_assert_contains(message, "there is no run 7");
+  g_free(lts_project_fail(project, 2, "ltoscope delete 1 0"));
+  g_free(lts_project_fail(project, 2, "ltoscope delete"));
+  lts_project_run(project, "ltoscope runs --json >runs");
+  lts_assert_json(project, "runs", "j ->> '$[0].id', j ->> '$[0].status'", "1|done");
+}
+
+static void test_a_file_that_is_no_workspace_is_named_and_left_alone(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  static const char *const cases[][2] = {
+      {"cp main.c other", "other: this file is not an ltoscope workspace"},
+      {"sqlite3 other 'CREATE TABLE notes (text)'",
+       "other: this file is not an ltoscope workspace"},
+      {"cp project.ltoscope other; sqlite3 other 'PRAGMA user_version = 99'", "a newer release"},
+      {"head -c 9000 project.ltoscope >other", "other: the workspace is damaged"},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    lts_project_run(project, "rm -f other; %s; cp other copy", cases[i][0]);
+    g_autofree char *reading = lts_project_fail(project, 1, "ltoscope runs -w other");
+    lts_assert_contains(reading, cases[i][1]);
+    g_autofree char *writing = lts_project_fail(project, 1, "ltoscope record -w other -- ./link");
+    lts_assert_contains(writing, cases[i][1]);
+    lts_project_run(project, "cmp other copy");
+  }
+  g_autofree char *missing = lts_project_fail(project, 1, "ltoscope runs -w missing");
+  lts_assert_contains(missing, "missing: there is no such workspace");
+  g_autofree char *folder = lts_project_fail(project, 1, "ltoscope runs -w .");
+  lts_assert_contains(folder, "this is not a file");
+  lts_project_run(project, "[[ ! -e missing ]]");
+}
+
+static void test_rows_that_contradict_each_other_are_reported(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  static const char *const changes[] = {
+      "UPDATE module_rows SET leader = 99",
+      "DELETE FROM module_rows WHERE position = 1",
+      "UPDATE blobs SET data = substr(data, 1, 3)",
+      "UPDATE run_rows SET modules = 2000000000",
+      "UPDATE run_rows SET mode = 1",
+      "UPDATE inline_rows SET verdict = 99",
+      "DELETE FROM recipes",
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(changes); i++) {
+    g_autofree char *message = lts_project_fail(
+        project, 1, "cp project.ltoscope other; sqlite3 other '%s'; ltoscope show -w other",
+        changes[i]);
+    lts_assert_contains(message, "ltoscope: other: ");
+  }
+}
+
+static void test_any_name_can_be_a_workspace(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  lts_project_run(project, "for name in :memory: 'file:a?mode=ro' $'-\\xe9 \"x\"'; do\n"
+                           "  cp -- project.ltoscope \"$name\"; ltoscope build -w \"$name\"\n"
+                           "  ltoscope show -w \"$name\" 2\ndone");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/workspace/the-views-tell-what-happened", test_the_views_tell_what_happened);
+  g_test_add_func("/workspace/a-run-stores-only-what-changed", test_a_run_stores_only_what_changed);
+  g_test_add_func("/workspace/deleting-a-run-leaves-the-others-and-frees-its-space",
+                  test_deleting_a_run_leaves_the_others_and_frees_its_space);
+  g_test_add_func("/workspace/deleting-is-all-or-nothing", test_deleting_is_all_or_nothing);
+  g_test_add_func("/workspace/a-file-that-is-no-workspace-is-named-and-left-alone",
+                  test_a_file_that_is_no_workspace_is_named_and_left_alone);
+  g_test_add_func("/workspace/rows-that-contradict-each-other-are-reported",
+                  test_rows_that_contradict_each_other_are_reported);
+  g_test_add_func("/workspace/any-name-can-be-a-workspace", test_any_name_can_be_a_workspace);
+  return g_test_run();
+}
