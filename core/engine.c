@@ -16,6 +16,7 @@ static const struct {
 };
 
 #define N_PLANNING_PHASES 4
+#define MOST_ATTEMPTS 3
 
 static LtsEngine start_engine(LtsStore *store, const LtsBuild *build, GCancellable *cancellable) {
   guint jobs = build->jobs ? build->jobs : g_get_num_processors();
@@ -119,11 +120,16 @@ gint64 lts_engine_build(LtsStore *store, const LtsBuild *build, GCancellable *ca
   gint64 id;
   if (!lts_store_begin_run(store, build->recipe, build->settings, build->label, &id, error))
     return 0;
-  g_auto(LtsEngine) engine = start_engine(store, build, cancellable);
-  engine.will_link = TRUE;
   GError *failure = NULL;
-  if (make_run(&engine, id, &failure))
-    return id;
+  for (int attempt = 1; !failure; attempt++) {
+    g_auto(LtsEngine) engine = start_engine(store, build, cancellable);
+    engine.will_link = TRUE;
+    if (make_run(&engine, id, &failure))
+      return id;
+    /* The cache may be deleted at any time, so that is a reason to start over, not to fail. */
+    if (attempt < MOST_ATTEMPTS && engine.cache && lts_cache_was_deleted(engine.cache))
+      g_clear_error(&failure);
+  }
   /* If even this cannot be written, the run counts as failed once this process has ended. */
   lts_store_fail_run(store, id, failure->message, NULL);
   g_propagate_error(error, failure);

@@ -5,6 +5,7 @@ tests = [
   'thinlink/against-lld',
   'engine/build',
   'engine/edits',
+  'engine/faults',
   'engine/modes',
   'engine/reuse',
   'base/cache',
@@ -58,3 +59,4 @@ endforeach
 subdir('fuzz')
 
 executable('bench-what-if', 'bench/what-if.c', dependencies: core)
+executable('bench-why-coverage', 'bench/why-coverage.c', dependencies: core)

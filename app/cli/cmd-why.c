@@ -15,6 +15,7 @@ typedef struct {
   gboolean costs;
   gboolean assembly;
   gboolean quick;
+  gboolean no_price;
   gboolean trust;
 } Options;
 
@@ -47,6 +48,8 @@ static gboolean parse_options(LtsCli *cli, Options *options, GError **error) {
        N_("Show the code without and with whole-program knowledge"), NULL},
       {"quick", 0, 0, G_OPTION_ARG_NONE, &options->quick,
        N_("Compile nothing: leave out whole costs and sizes"), NULL},
+      {"no-price", 0, 0, G_OPTION_ARG_NONE, &options->no_price,
+       N_("Do not work out what else a flip changes"), NULL},
       {"trust", 0, 0, G_OPTION_ARG_NONE, &options->trust,
        N_("Let a workspace from elsewhere compile"), NULL},
       G_OPTION_ENTRY_NULL,
@@ -132,7 +135,8 @@ static gboolean run(LtsCli *cli, GError **error) {
   LtsWhyRequest request = {.n_detailed = (guint)options.limit,
                            .may_read = TRUE,
                            .confirm = options.confirm,
-                           .cost_table = options.costs};
+                           .cost_table = options.costs,
+                           .no_prices = options.no_price};
   if (!names || !find_scope(names, &options, &request, error))
     return FALSE;
   g_autoptr(GError) distrust = NULL;

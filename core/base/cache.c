@@ -36,8 +36,9 @@ static char *dup_cache_path(void) {
   return g_canonicalize_filename(path, NULL);
 }
 
+static const char *const folders[] = {"files", "notes", "scratch"};
+
 static int open_root(const char *path, GError **error) {
-  static const char *const folders[] = {"files", "notes", "scratch"};
   for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
     g_autofree char *folder = g_build_filename(path, folders[i], NULL);
     if (g_mkdir_with_parents(folder, 0700) != 0) {
@@ -78,6 +79,13 @@ void lts_cache_close(LtsCache *cache) {
   g_mutex_clear(&cache->mutex);
   g_free(cache->path);
   g_free(cache);
+}
+
+gboolean lts_cache_was_deleted(const LtsCache *cache) {
+  for (gsize i = 0; i < G_N_ELEMENTS(folders); i++)
+    if (faccessat(cache->root, folders[i], F_OK, 0) != 0)
+      return TRUE;
+  return FALSE;
 }
 
 /* The seconds of an entry's modification time are its last use. The nanoseconds are a stamp made

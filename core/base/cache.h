@@ -16,6 +16,8 @@ typedef struct LtsCache LtsCache;
 LtsCache *lts_cache_open(GError **error);
 /* Prunes the least recently used entries if the cache has outgrown its cap. */
 void lts_cache_close(LtsCache *cache);
+/* Whether its folder has been deleted since it was opened. It then has to be opened again. */
+gboolean lts_cache_was_deleted(const LtsCache *cache);
 
 gboolean lts_cache_save_file(LtsCache *cache, GBytes *bytes, LtsHash *content, GError **error);
 /* NULL if the file is missing or damaged. Counts as a use. */

@@ -1,0 +1,80 @@
+/* bench-why-coverage WORKSPACE: asks why about every function that another module calls, and counts
+ * the calls by cause. It fails if a call has no answer, or one that only repeats LLVM's words. */
+#include "core/analysis/callers.h"
+#include "core/analysis/why.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+  LtsStore *store;
+  const LtsRun *run;
+  const LtsNames *names;
+  GTree *causes; /* To their counts. */
+  guint n_calls;
+  guint n_unanswered;
+} Tally;
+
+static const LtsChain *find_chain(const LtsWhy *why, const LtsDef *caller) {
+  for (guint i = 0; i < why->chains->len; i++) {
+    const LtsChain *chain = why->chains->pdata[i];
+    if (chain->caller == caller->symbol && chain->module == caller->module)
+      return chain;
+  }
+  return NULL;
+}
+
+static gboolean is_explained(const LtsChain *chain) {
+  for (guint i = 0; chain && i < chain->steps->len; i++)
+    if (strstr(((const LtsWhyStep *)chain->steps->pdata[i])->sentence, "LLVM's reason"))
+      return FALSE;
+  return chain != NULL;
+}
+
+static void count_calls(Tally *tally, LtsSymbolId callee, const LtsUse *uses, guint n_uses) {
+  const LtsIndex *index = tally->run->link->index;
+  LtsWhyRequest request = {.symbol = callee, .caller = LTS_NONE, .module = LTS_NONE};
+  g_autoptr(LtsWhy) why = NULL;
+  for (guint i = 0; i < n_uses; i++) {
+    const LtsDef *caller = &index->defs[uses[i].from];
+    const LtsEdge *edge = &index->edges[uses[i].edge];
+    if (edge->kind != LTS_EDGE_CALL || edge->target != callee ||
+        lts_index_find_copy(index, callee, caller->module) != LTS_NONE)
+      continue;
+    if (!why)
+      why = lts_why_explain(tally->store, tally->run, tally->names, &request, NULL, NULL);
+    const LtsChain *chain = why ? find_chain(why, caller) : NULL;
+    const char *cause = is_explained(chain) ? chain->cause : "(no answer)";
+    tally->n_calls++;
+    tally->n_unanswered += !is_explained(chain);
+    g_tree_insert(tally->causes, (gpointer)cause,
+                  GUINT_TO_POINTER(GPOINTER_TO_UINT(g_tree_lookup(tally->causes, cause)) + 1));
+  }
+}
+
+static gboolean print_cause(gpointer cause, gpointer count, gpointer data) {
+  printf("%8u  %s\n", GPOINTER_TO_UINT(count), (const char *)cause);
+  return FALSE;
+}
+
+int main(int argc, char **argv) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(LtsStore) store = lts_store_open(argc > 1 ? argv[1] : "", LTS_STORE_EXISTING, &error);
+  g_autoptr(LtsRun) run = store ? lts_store_load_run(store, LTS_LATEST_RUN, &error) : NULL;
+  g_autoptr(LtsNames) names = run ? lts_names_load(store, run->link->index, &error) : NULL;
+  if (!names) {
+    g_printerr("%s\n", error->message);
+    return 1;
+  }
+  g_autoptr(LtsCallers) callers = lts_callers_new(run->link->index);
+  g_autoptr(GTree) causes = g_tree_new((GCompareFunc)g_strcmp0);
+  Tally tally = {store, run, names, causes};
+  for (LtsSymbolId callee = 0; callee < run->link->index->n_symbols; callee++) {
+    guint n_uses;
+    const LtsUse *uses = lts_callers_get(callers, callee, &n_uses);
+    count_calls(&tally, callee, uses, n_uses);
+  }
+  g_tree_foreach(causes, print_cause, NULL);
+  printf("%u calls between modules, %u without an answer\n", tally.n_calls, tally.n_unanswered);
+  return tally.n_unanswered > 0 || tally.n_calls == 0;
+}
