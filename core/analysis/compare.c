@@ -109,12 +109,16 @@ static guint count_imports_only_on(const LtsCompareScope *scope, const Pair *pai
   return count;
 }
 
-static gboolean load_outcome(LtsStore *store, LtsCompareScope *scope, const Pair *pair, int side,
-                             GError **error) {
+/* The cache's packed copy, while it lasts, is several times quicker to read than the rows. */
+static gboolean load_outcome(LtsStore *store, LtsCache *cache, LtsCompareScope *scope,
+                             const Pair *pair, int side, GError **error) {
   if (pair->ids[side] == LTS_NONE)
     return TRUE;
   LtsHash hash = scope->runs[side]->backends[pair->ids[side]].outcome;
-  LtsOutcome *outcome = lts_store_load_outcome(store, hash, error);
+  g_autoptr(GBytes) packed = cache ? lts_cache_load_file(cache, hash) : NULL;
+  LtsOutcome *outcome = packed ? lts_outcome_unpack(packed, NULL) : NULL;
+  if (!outcome)
+    outcome = lts_store_load_outcome(store, hash, error);
   if (outcome)
     g_ptr_array_add(scope->outcomes[side], outcome);
   return outcome != NULL;
@@ -132,6 +136,7 @@ static gboolean compare_modules(LtsComparison *comparison, LtsStore *store, LtsC
                                 GCancellable *cancellable, GError **error) {
   gboolean as_a_whole = compiles_groups(scope->runs[0]) || compiles_groups(scope->runs[1]);
   g_autoptr(GArray) pairs = pair_modules(scope->runs);
+  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
   for (guint i = 0; i < pairs->len; i++) {
     const Pair *pair = &g_array_index(pairs, Pair, i);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
@@ -141,8 +146,8 @@ static gboolean compare_modules(LtsComparison *comparison, LtsStore *store, LtsC
     comparison->n_imports_lost += count_imports_only_on(scope, pair, 0);
     comparison->n_imports_gained += count_imports_only_on(scope, pair, 1);
     if (as_a_whole || !has_same_outcome(scope->runs, pair)) {
-      if (!load_outcome(store, scope, pair, 0, error) ||
-          !load_outcome(store, scope, pair, 1, error))
+      if (!load_outcome(store, cache, scope, pair, 0, error) ||
+          !load_outcome(store, cache, scope, pair, 1, error))
         return FALSE;
       scope->module = as_a_whole ? NULL : pair->name;
       if (!as_a_whole)

@@ -24,6 +24,7 @@ static void test_growth_is_tied_to_the_decisions_that_flipped(void) {
                   "j ->> '$.metrics.text.after.mean' = (SELECT text_bytes FROM runs WHERE id = 2),"
                   " j ->> '$.modules[0].module', j ->> 'imports_lost'",
                   "1|main.o|0");
+  lts_project_run(project, "ltoscope cache --clear; ltoscope compare 3 2 --json | cmp - costs");
   g_autofree char *text = lts_project_read(project, "ltoscope compare 2 1");
   lts_assert_contains(text, "from main to step: 1 → 0, as it is no longer imported (size 9, "
                             "threshold 100 → 5).");
