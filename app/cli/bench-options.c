@@ -10,8 +10,8 @@ gboolean lts_bench_options_read(const LtsBenchOptions *options, LtsBenchSpec *sp
     return FALSE;
   if (options->score && !options->command)
     return lts_fail(error, LTS_ERROR_USAGE, _("--score needs a --bench"));
-  if (options->rounds < 0 || options->rounds == 1)
-    return lts_fail(error, LTS_ERROR_USAGE, _("it takes at least 2 rounds to know the noise"));
+  if (options->rounds < 0)
+    return lts_fail(error, LTS_ERROR_USAGE, _("--rounds cannot be negative"));
   *spec = (LtsBenchSpec){options->command, .score = kind, .rounds = (guint)options->rounds};
   return TRUE;
 }

@@ -5,6 +5,7 @@
 
 enum {
   FLIPS_SHOWN = 3, /* For each function. */
+  COMMIT_DIGITS = 12,
 };
 
 static const LtsFlippedCall *get_flip(const LtsComparison *comparison,
@@ -27,8 +28,10 @@ static void print_overview(const LtsComparison *comparison) {
   g_autofree char *second = g_strdup_printf(_("Run %d"), (int)after->id);
   lts_table_add_row(table, "", first, second, "");
   add_text_row(table, _("Label"), before->label, after->label);
-  if (g_strcmp0(before->commit, after->commit) != 0)
-    add_text_row(table, _("Commit"), before->commit, after->commit);
+  g_autofree char *old_commit = g_strndup(before->commit, COMMIT_DIGITS);
+  g_autofree char *new_commit = g_strndup(after->commit, COMMIT_DIGITS);
+  if (g_strcmp0(old_commit, new_commit) != 0)
+    add_text_row(table, _("Commit"), old_commit, new_commit);
   if (before->jobs != after->jobs)
     add_text_row(table, _("Jobs"), lts_format_count(before->jobs).text,
                  lts_format_count(after->jobs).text);

@@ -94,9 +94,24 @@ static gboolean multiply(GPtrArray *grid, const char *sweep, GError **error) {
   return TRUE;
 }
 
+/* A second sweep of a knob would overwrite the values of the first. */
+static gboolean check_distinct(const char *const *sweeps, GError **error) {
+  for (const char *const *sweep = sweeps; sweep && *sweep; sweep++) {
+    gsize length = strcspn(*sweep, "=");
+    for (const char *const *earlier = sweeps; earlier < sweep; earlier++)
+      if (strncmp(*earlier, *sweep, length + 1) == 0)
+        return lts_fail(error, LTS_ERROR_USAGE,
+                        _("%.*s is swept twice; list its values in one sweep, parted by commas"),
+                        (int)length, *sweep);
+  }
+  return TRUE;
+}
+
 GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **error) {
   const LtsSettings *baseline = request->build.settings;
   g_autoptr(GPtrArray) candidates = settings_array_new();
+  if (!check_distinct(request->sweeps, error))
+    return NULL;
   if (request->sweeps && *request->sweeps)
     g_ptr_array_add(candidates, lts_settings_copy(baseline));
   for (const char *const *sweep = request->sweeps; sweep && *sweep; sweep++)

@@ -106,6 +106,7 @@ static void test_mistakes_are_refused_before_anything_is_built(void) {
       {"--sweep inline-threshold=5,x", "not “x”"},
       {"--sweep inline-threshold", "a knob and its values"},
       {"--sweep import-instr-limit=$(seq -s, 40) --sweep inline-threshold=$(seq -s, 40)", "1000"},
+      {"--sweep icf=safe --sweep icf=all", "icf is swept twice"},
       {"--preset chrome", "did you mean “chromium”"},
       {"--goal speed", "--bench"},
       {"--budget soon", "90s"},
