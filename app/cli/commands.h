@@ -12,8 +12,10 @@
   X(runs) \
   X(show) \
   X(why) \
+  X(profile) \
   X(export) \
   X(delete) \
+  X(lesson) \
   X(cache) \
   X(flags) \
   X(verify) \

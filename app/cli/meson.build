@@ -30,4 +30,6 @@ cli_sources = files(
   'cmd-compare.c',
   'comparison.c',
   'export-text.c',
+  'cmd-lesson.c',
+  'cmd-profile.c',
 )

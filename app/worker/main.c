@@ -26,7 +26,7 @@ static const struct {
 } kinds[] = {
     {"compile", lts_serve_compile},         {"costs", lts_serve_costs},
     {"demangle", lts_serve_demangle},       {"facts", lts_serve_facts},
-    {"fingerprint", lts_serve_fingerprint},
+    {"fingerprint", lts_serve_fingerprint}, {"profile-marks", lts_serve_profile_marks},
 };
 
 static GVariant *serve(GVariant *request, GError **error) {

@@ -12,6 +12,7 @@ worker_sources = files(
   'passes.c',
   'recorder.c',
   'sites.c',
+  'profile-marks.c',
 )
 worker_libraries = [
   bridge,

@@ -9,3 +9,4 @@ GVariant *lts_serve_costs(GVariant *request, GError **error);
 GVariant *lts_serve_demangle(GVariant *names, GError **error);
 GVariant *lts_serve_facts(GVariant *bitcode, GError **error);
 GVariant *lts_serve_fingerprint(GVariant *request, GError **error);
+GVariant *lts_serve_profile_marks(GVariant *request, GError **error);

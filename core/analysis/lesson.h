@@ -11,7 +11,7 @@ typedef struct {
   char *edit;   /* A subfolder whose files replace the program's before this build. */
   char *view;   /* overview, graph, decisions, code, timeline, size, compare, tune or modes. */
   char *symbol; /* To select; for lts_names_find_symbol(). */
-  GStrv claims; /* For lts_claim_check(). Never NULL. */
+  GStrv claims; /* See claim.h. Never NULL. */
 } LtsLessonStep;
 
 typedef struct {

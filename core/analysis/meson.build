@@ -46,4 +46,10 @@ core_sources += files(
   'why-price.c',
   'why-symbol.c',
   'why.c',
+  'toy.c',
+  'lesson.c',
+  'exercise.c',
+  'claim.c',
+  'profile.c',
+  'profile-file.c',
 )

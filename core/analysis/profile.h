@@ -13,6 +13,9 @@ typedef enum {
   LTS_PROFILE_NEW,     /* Not in the profile. */
   LTS_PROFILE_GONE,    /* Only in the profile. */
   LTS_PROFILE_MATCHED, /* Its hash matches, which says nothing of constants or callees. */
+  /* No bitcode shows whether it matches: the compiler may have inlined it away, or it is native
+   * code, or it was not compiled with this profile. */
+  LTS_PROFILE_UNCHECKED,
   LTS_N_PROFILE_STATES,
 } LtsProfileState;
 
@@ -31,7 +34,7 @@ typedef struct {
   LtsSymbolId callee;
   LtsModuleId module;
   gboolean was_hot;  /* An estimate: the profile has hot blocks in both caller and callee. */
-  gboolean at_stake; /* The callee is too large to import, but would fit a hot call's threshold. */
+  gboolean at_stake; /* It was hot, and only a hot call's threshold would import the callee. */
   guint32 size;      /* With `at_stake`: the callee's instructions, and the two thresholds. */
   guint32 threshold;
   guint32 hot_threshold;

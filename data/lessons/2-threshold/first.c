@@ -1,0 +1,7 @@
+#include "round.h"
+
+unsigned second(unsigned x);
+
+unsigned first(unsigned x) {
+  return second(ROUNDS(x)) + 1;
+}

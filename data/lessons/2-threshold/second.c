@@ -1,0 +1,7 @@
+#include "round.h"
+
+unsigned third(unsigned x);
+
+unsigned second(unsigned x) {
+  return third(ROUNDS(x)) + 1;
+}

@@ -1,0 +1,5 @@
+struct Shape {
+  virtual int corners() const = 0;
+};
+
+const Shape *make_shape();

@@ -1,0 +1,9 @@
+#include <stdio.h>
+
+int price(int count) {
+  return count * 12;
+}
+
+__attribute__((noinline)) void greet(void) {
+  putchar('$');
+}
