@@ -10,6 +10,9 @@ __attribute__((noinline)) unsigned churn(unsigned rounds) {
 }
 
 int main(int argc, char **argv) {
-  printf("%u\n", churn(100000U * (unsigned)argc));
+  unsigned total = 0;
+  for (unsigned turn = 0; turn < 5000; turn++)
+    total += churn(turn % 40 + (unsigned)argc);
+  printf("%u\n", total);
   return 0;
 }
