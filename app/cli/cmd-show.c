@@ -1,5 +1,7 @@
 /* `ltoscope show`: one run's report, with what deserves a look. */
+#include "app/cli/building.h"
 #include "app/cli/commands.h"
+#include "app/cli/patience.h"
 #include "app/cli/show-print.h"
 #include "app/cli/workspace.h"
 
@@ -9,9 +11,12 @@ enum {
 
 static gboolean report(const LtsCli *cli, LtsStore *store, const LtsRun *run,
                        const LtsFindingsRequest *request, GError **error) {
+  LtsPatience *patience =
+      lts_patience_new(_("Looking into the bitcode, once; --quick does without…"));
   g_autoptr(LtsNames) names = lts_names_load(store, run->link->index, error);
   g_autoptr(GPtrArray) findings =
       names ? lts_findings_list(store, run, names, request, cli->cancellable, error) : NULL;
+  lts_patience_free(patience);
   g_autoptr(LtsPartitionReport) partitions = lts_partition_report_new(run->link);
   LtsRunReport report = {run, names, .partitions = partitions, .findings = findings,
                          .limit = request->limit};
@@ -39,8 +44,7 @@ static gboolean run(LtsCli *cli, GError **error) {
       {"passes", 0, 0, G_OPTION_ARG_NONE, &passes,
        N_("Compile the costliest modules again to time passes and functions"), NULL},
       {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, N_("Do not look for loops in the bitcode"), NULL},
-      {"trust", 0, 0, G_OPTION_ARG_NONE, &trust, N_("Let a workspace from elsewhere compile"),
-       NULL},
+      LTS_TRUST_OPTION(&trust),
       G_OPTION_ENTRY_NULL,
   };
   if (!lts_cli_parse(cli, entries, 0, 1, error))

@@ -1,5 +1,7 @@
 /* `ltoscope why`: the chain of decisions about a symbol and its calls, and what flips them. */
+#include "app/cli/building.h"
 #include "app/cli/commands.h"
+#include "app/cli/patience.h"
 #include "app/cli/why-print.h"
 #include "app/cli/workspace.h"
 
@@ -50,8 +52,7 @@ static gboolean parse_options(LtsCli *cli, Options *options, GError **error) {
        N_("Compile nothing: leave out whole costs and sizes"), NULL},
       {"no-price", 0, 0, G_OPTION_ARG_NONE, &options->no_price,
        N_("Do not work out what else a flip changes"), NULL},
-      {"trust", 0, 0, G_OPTION_ARG_NONE, &options->trust,
-       N_("Let a workspace from elsewhere compile"), NULL},
+      LTS_TRUST_OPTION(&options->trust),
       G_OPTION_ENTRY_NULL,
   };
   if (!lts_cli_parse(cli, entries, 1, 1, error))
@@ -146,6 +147,8 @@ static gboolean run(LtsCli *cli, GError **error) {
     return FALSE;
   }
 
+  g_autoptr(LtsPatience) patience =
+      lts_patience_new(_("Compiling on the side, once; --quick does without…"));
   LtsAnswer answer = {run, names, &request};
   g_autoptr(LtsWhy) why = explain(cli, store, &answer, &request, error);
   if (!why)
@@ -158,6 +161,7 @@ static gboolean run(LtsCli *cli, GError **error) {
       !(gains = lts_gains_explain(store, run, names, request.symbol, options.assembly,
                                   cli->cancellable, error)))
     return FALSE;
+  g_clear_pointer(&patience, lts_patience_free);
   answer.why = why;
   answer.gains = gains;
   if (cli->json)

@@ -9,6 +9,7 @@ cli_sources = files(
   'cmd-show.c',
   'cmd-why.c',
   'export-objects.c',
+  'patience.c',
   'reasons.c',
   'show-json.c',
   'show-print.c',

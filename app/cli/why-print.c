@@ -118,6 +118,8 @@ void lts_answer_print(const LtsAnswer *answer) {
   g_autoptr(LtsTable) table = lts_table_new("lw");
   add_steps(table, answer->why->steps);
   add_gains(table, gains);
+  if (gains && gains->gains->len > 0 && !gains->before)
+    add_line(table, _("More"), _("--assembly shows what whole-program knowledge did to the code."));
   for (guint i = 0; i < answer->why->notes->len; i++)
     add_line(table, _("Note"), answer->why->notes->pdata[i]);
   lts_table_print(table, "  ");

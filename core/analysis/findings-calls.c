@@ -187,8 +187,9 @@ static void match_decisions(Tally *tally, Source source) {
 static const char *find_cause(const LtsReview *review, const Busy *busy) {
   if (busy->refusal->call.verdict != LTS_INLINE_NO_DEFINITION)
     return lts_inline_get_cause(&busy->refusal->call);
-  const LtsImport *import =
-      lts_thin_link_find_import(review->run->link, busy->refusal->module, busy->callee);
+  const LtsImport *import = lts_thin_link_find_import(
+      review->run->link,
+      review->index->defs[lts_symbol_get_home(review->index, busy->caller)].module, busy->callee);
   return import && !lts_import_is_taken(import) ? lts_import_reason_get_name(import->reason)
                                                 : "not imported";
 }

@@ -266,9 +266,9 @@ static gboolean *find_emitted(LtsStore *store, const LtsRun *run, LtsSymbolId sy
   return has_code;
 }
 
-static gboolean is_dissolved(const LtsDef *def, const gboolean *has_code) {
+static gboolean is_dissolved(const LtsIndex *index, const LtsDef *def, const gboolean *has_code) {
   return def->kind == LTS_KIND_FUNCTION && def->linkage == LTS_LINKAGE_EXTERNAL &&
-         !has_code[def->symbol];
+         lts_index_has_backend(index, def->module) && !has_code[def->symbol];
 }
 
 static void study_fate(Study *study, const gboolean *has_code) {
@@ -283,7 +283,7 @@ static void study_fate(Study *study, const gboolean *has_code) {
   if (scope != LTS_SCOPE_STATIC)
     add_gain(study, LTS_GAIN_INTERNALIZED, reason.boundary, "%s", reason.sentence);
   g_free(reason.sentence);
-  if (is_dissolved(def, has_code))
+  if (is_dissolved(study->index, def, has_code))
     add_gain(study, LTS_GAIN_REMOVED, NULL,
              _("Its own code is removed, since every call was inlined or went away."));
   if (def->kind == LTS_KIND_VARIABLE)
@@ -341,7 +341,7 @@ gboolean lts_gains_count(LtsStore *store, const LtsRun *run, LtsGainTotals *tota
     totals->n_dead += fate->scope == LTS_SCOPE_DEAD;
     if (fate->scope == LTS_SCOPE_DEAD)
       continue;
-    totals->n_dissolved += is_dissolved(def, has_code);
+    totals->n_dissolved += is_dissolved(index, def, has_code);
     totals->n_internalized += is_internalized(fate);
     totals->n_constant +=
         def->kind == LTS_KIND_VARIABLE &&

@@ -19,13 +19,32 @@ LtsDefId lts_run_find_own_copy(const LtsRun *run, LtsSymbolId symbol, LtsModuleI
   return found;
 }
 
-const LtsImport *lts_why_find_import(const LtsInquiry *inquiry, const LtsImportList *imports) {
+const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports) {
   const LtsImport *found = NULL;
   for (guint32 i = 0; i < imports->n_entries; i++)
     if (lts_inquiry_is_target(inquiry, imports->entries[i].symbol) &&
         (!found || lts_import_is_taken(&imports->entries[i])))
       found = &imports->entries[i];
   return found;
+}
+
+static guint64 rank_import(const LtsImport *import) {
+  return import ? ((guint64)lts_import_is_taken(import) << 32) + import->threshold + 1 : 0;
+}
+
+/* The modules of a partition choose their imports one by one, and then share them. */
+static void find_import(const LtsInquiry *inquiry, LtsCall *call) {
+  gboolean is_merged = inquiry->link->partition_of != NULL;
+  LtsModuleId end = is_merged ? inquiry->index->n_modules : call->module + 1;
+  for (LtsModuleId module = call->module; module < end; module++) {
+    if (inquiry->run->backends[module].leader != call->module)
+      continue;
+    const LtsImport *import = lts_why_pick_import(inquiry, &inquiry->link->imports[module]);
+    if (rank_import(import) > rank_import(call->import)) {
+      call->import = import;
+      call->importer = module;
+    }
+  }
 }
 
 /* For each definition, its call of a target, or NULL. */
@@ -63,7 +82,8 @@ static GArray *list_summarized(const LtsInquiry *inquiry) {
       const LtsImport *import = &imports->entries[i];
       LtsDefId body = lts_import_is_taken(import) ? index->defs[import->copy].base : LTS_NONE;
       if (body != LTS_NONE && edges[body])
-        add_summarized(calls, edges[body], module, import->symbol, body);
+        add_summarized(calls, edges[body], inquiry->run->backends[module].leader, import->symbol,
+                       body);
     }
   }
   return calls;
@@ -105,9 +125,20 @@ static void add_decided(GArray *calls, LtsCall call) {
   g_array_append_val(calls, call);
 }
 
+/* Several modules of a partition can import one caller. */
+static void sort_without_repeats(GArray *calls) {
+  g_array_sort(calls, compare_holders);
+  LtsCall *all = (LtsCall *)calls->data;
+  guint n_kept = 0;
+  for (guint i = 0; i < calls->len; i++)
+    if (n_kept == 0 || compare_holders(&all[n_kept - 1], &all[i]) != 0)
+      all[n_kept++] = all[i];
+  g_array_set_size(calls, n_kept);
+}
+
 static GArray *join_decisions(const LtsInquiry *inquiry, GArray *summarized) {
   GArray *calls = g_array_new(FALSE, FALSE, sizeof(LtsCall));
-  g_array_sort(summarized, compare_holders);
+  sort_without_repeats(summarized);
   for (guint i = 0; i < inquiry->decisions->items->len; i++) {
     const LtsDecision *decision = &g_array_index(inquiry->decisions->items, LtsDecision, i);
     LtsCall call = {decision->module,
@@ -166,9 +197,13 @@ GArray *lts_why_list_calls(const LtsInquiry *inquiry) {
   g_autoptr(GArray) summarized = list_summarized(inquiry);
   g_autoptr(GArray) all = join_decisions(inquiry, summarized);
   GArray *calls = g_array_new(FALSE, FALSE, sizeof(LtsCall));
-  for (guint i = 0; i < all->len; i++)
-    if (is_wanted(inquiry, &g_array_index(all, LtsCall, i)))
-      g_array_append_val(calls, g_array_index(all, LtsCall, i));
+  for (guint i = 0; i < all->len; i++) {
+    LtsCall *call = &g_array_index(all, LtsCall, i);
+    if (!is_wanted(inquiry, call))
+      continue;
+    find_import(inquiry, call);
+    g_array_append_val(calls, *call);
+  }
   g_array_sort_with_data(calls, compare_ranks, (gpointer)inquiry);
   return calls;
 }

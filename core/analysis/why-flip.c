@@ -33,10 +33,15 @@ LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run) {
 
 static gboolean is_imported_under(const LtsInquiry *inquiry, const LtsCall *call,
                                   const LtsSettings *settings) {
-  LtsImportList imports = lts_thin_link_try_imports(inquiry->link, call->module, settings);
-  const LtsImport *import = lts_why_find_import(inquiry, &imports);
-  gboolean taken = import && lts_import_is_taken(import);
-  g_free(imports.entries);
+  gboolean taken = FALSE;
+  for (LtsModuleId module = call->module; module < inquiry->index->n_modules && !taken; module++) {
+    if (inquiry->run->backends[module].leader != call->module)
+      continue;
+    LtsImportList imports = lts_thin_link_try_imports(inquiry->link, module, settings);
+    const LtsImport *import = lts_why_pick_import(inquiry, &imports);
+    taken = import && lts_import_is_taken(import);
+    g_free(imports.entries);
+  }
   return taken;
 }
 
@@ -70,12 +75,11 @@ static gboolean flip_import(const LtsInquiry *inquiry, const LtsCall *call, cons
   /* The limit cannot help where a factor is zero. */
   const LtsKnob knobs[] = {LTS_KNOB_IMPORT_INSTR_LIMIT, lts_hotness_get_multiplier(import->hotness),
                            LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR};
-  for (gsize i = 0; i < (import->parent == LTS_NONE ? 2 : G_N_ELEMENTS(knobs)); i++) {
-    gsize next = import->threshold == 0 && !was_taken && i < 2 ? 1 - i : i;
+  for (gsize i = 0; i < G_N_ELEMENTS(knobs); i++) {
     double value;
-    if (knobs[next] == LTS_N_KNOBS || !search_knob(inquiry, call, knobs[next], was_taken, &value))
+    if (knobs[i] == LTS_N_KNOBS || !search_knob(inquiry, call, knobs[i], was_taken, &value))
       continue;
-    flip->assignment = format_assignment(knobs[next], value);
+    flip->assignment = format_assignment(knobs[i], value);
     flip->stage = LTS_WHY_IMPORT;
     flip->exact = !inquiry->run->info->planned_by_lld;
     lts_text_continue(&flip->sentence,
@@ -144,7 +148,7 @@ static gboolean flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, Lt
   g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
   if (!lts_inline_flip(&call->decision->call, settings))
     return TRUE;
-  gboolean tried = inquiry->may_compile;
+  gboolean tried = lts_inquiry_may_compile(inquiry, call->module);
   gboolean holds = FALSE;
   if (tried && !refine(inquiry, call, settings, &holds, error))
     return FALSE;
@@ -189,7 +193,7 @@ static void suggest_attribute(const LtsInquiry *inquiry, const LtsCall *call, Lt
 gboolean lts_why_find_flip(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
                            GError **error) {
   LtsFlip *flip = &chain->flip;
-  const LtsImport *import = lts_why_find_import(inquiry, &inquiry->link->imports[call->module]);
+  const LtsImport *import = call->import;
   gboolean is_weighed = call->decision && call->decision->call.has_cost;
   gboolean is_too_large =
       import && import->reason == LTS_IMPORT_TOO_LARGE && !chain->inlined && !flip->alone;

@@ -19,11 +19,12 @@ static LtsSymbolId find_in_module(const LtsIndex *index, LtsModuleId module, con
 
 static const char *describe_remedy(LtsSiteKind kind) {
   return kind == LTS_SITE_VIRTUAL
-             ? _("It becomes direct if the method or its class is final, if "
+             ? _("Such a call becomes direct if the method or its class is final, if "
                  "-fwhole-program-vtables "
                  "with hidden visibility finds one override only, or if a profile shows one "
                  "dominant target.")
-             : _("It becomes direct if the pointer is a constant that the backend can see, as from "
+             : _("Such a call becomes direct if the pointer is a constant that the backend can "
+                 "see, as from "
                  "a const table or an inlined caller's argument, or if a profile shows one "
                  "dominant "
                  "target.");
@@ -70,7 +71,7 @@ static void add_gone(LtsInquiry *inquiry, LtsModuleId module, const LtsSiteFacts
   chain->flip.alone = g_strdup(_("Put [[clang::noinline]] before this call."));
 }
 
-static gboolean is_callee(const LtsInquiry *inquiry, const char *name) {
+static gboolean is_subject(const LtsInquiry *inquiry, const char *name) {
   if (inquiry->request->symbol == LTS_NONE)
     return g_str_equal(name, inquiry->request->gone);
   for (guint i = 0; i < inquiry->targets->len; i++)
@@ -95,7 +96,7 @@ static void search_module(LtsInquiry *inquiry, LtsModuleId module, LtsDefId take
     const LtsSiteFacts *site = &g_array_index(facts->sites, LtsSiteFacts, i);
     if (!is_wanted(inquiry, site))
       continue;
-    if (site->kind == LTS_SITE_GONE && is_callee(inquiry, site->callee))
+    if (site->kind == LTS_SITE_GONE && is_subject(inquiry, site->callee))
       add_gone(inquiry, module, site);
     else if (taker != LTS_NONE && site->kind == (in_vtable ? LTS_SITE_VIRTUAL : LTS_SITE_INDIRECT))
       add_indirect(inquiry, module, site, taker);
@@ -130,6 +131,33 @@ static LtsModuleId get_home_module(const LtsIndex *index, LtsSymbolId symbol) {
   return home == LTS_NONE ? LTS_NONE : index->defs[home].module;
 }
 
+/* The calls of that kind that the symbol itself makes. They have no callee to be asked about. */
+static void note_own_calls(LtsInquiry *inquiry, LtsSiteKind kind) {
+  const LtsFacts *facts =
+      lts_inquiry_get_facts(inquiry, get_home_module(inquiry->index, inquiry->request->symbol));
+  const LtsSiteFacts *first = NULL;
+  guint count = 0;
+  for (guint i = 0; facts && i < facts->sites->len; i++) {
+    const LtsSiteFacts *site = &g_array_index(facts->sites, LtsSiteFacts, i);
+    if (site->kind == kind && is_subject(inquiry, site->caller) && count++ == 0)
+      first = site;
+  }
+  if (!first)
+    return;
+  LtsWhyStep *step = lts_why_add_step(
+      inquiry->why->steps, LTS_WHY_CALL,
+      kind == LTS_SITE_VIRTUAL ? "makes virtual calls" : "makes indirect calls",
+      kind == LTS_SITE_VIRTUAL
+          ? lts_plural("It makes %u virtual call.", "It makes %u virtual calls.", count)
+          : lts_plural("It makes %u call through a pointer.", "It makes %u calls through pointers.",
+                       count),
+      count);
+  json_object_set_int_member(step->facts, "count", count);
+  if (first->line)
+    lts_text_continue(&step->sentence, _("The first is at %s:%u."), first->file, first->line);
+  lts_text_continue(&step->sentence, "%s", describe_remedy(kind));
+}
+
 void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   const LtsWhyRequest *request = inquiry->request;
   const LtsIndex *index = inquiry->index;
@@ -148,7 +176,10 @@ void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   } else {
     if (taker != LTS_NONE)
       note_taken_address(inquiry, taker);
-    if (get_home_module(index, request->symbol) != LTS_NONE)
-      search_module(inquiry, get_home_module(index, request->symbol), LTS_NONE);
+    if (get_home_module(index, request->symbol) == LTS_NONE)
+      return;
+    search_module(inquiry, get_home_module(index, request->symbol), LTS_NONE);
+    note_own_calls(inquiry, LTS_SITE_INDIRECT);
+    note_own_calls(inquiry, LTS_SITE_VIRTUAL);
   }
 }

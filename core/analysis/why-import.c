@@ -26,7 +26,7 @@ LtsKnob lts_hotness_get_multiplier(LtsHotness hotness) {
  * one of the module's own, and the multiplier for the last call's hotness. */
 static void derive_threshold(const LtsInquiry *inquiry, const LtsCall *call,
                              const LtsImport *import, LtsWhyStep *step) {
-  const LtsImportList *imports = &inquiry->link->imports[call->module];
+  const LtsImportList *imports = &inquiry->link->imports[call->importer];
   const LtsSettings *settings = inquiry->link->settings;
   g_autoptr(GString) product = g_string_new(NULL);
   g_autoptr(GString) path = g_string_new(lts_inquiry_name(inquiry, import->symbol));
@@ -91,8 +91,7 @@ static void explain_obstacle(LtsInquiry *inquiry, LtsDefId body, LtsWhyStep *ste
     lts_text_continue(&flip->alone, _("Make %s global."), culprit);
     break;
   default:
-    if (!(inquiry->index->modules[inquiry->index->defs[body].module].summary.flags &
-          LTS_SUMMARY_THIN_LTO))
+    if (!lts_index_has_backend(inquiry->index, inquiry->index->defs[body].module))
       lts_text_continue(&step->sentence, _("Its module was compiled with -flto=full."));
     else
       lts_text_continue(&step->sentence, _("It takes a label's address, or it is tied to its "
@@ -194,7 +193,7 @@ static void explain_unconsidered(LtsInquiry *inquiry, const LtsCall *call, LtsCh
 }
 
 gboolean lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
-  const LtsImport *import = lts_why_find_import(inquiry, &inquiry->link->imports[call->module]);
+  const LtsImport *import = call->import;
   LtsDefId own = lts_run_find_own_copy(inquiry->run, call->callee, call->module);
   if (own != LTS_NONE)
     explain_own(inquiry, call, own, chain);

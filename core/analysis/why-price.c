@@ -91,8 +91,11 @@ gboolean lts_why_price_flip(const LtsInquiry *inquiry, LtsFlip *flip, gboolean m
   for (LtsModuleId module = 0; module < inquiry->index->n_modules; module++) {
     before += inquiry->link->imports[module].n_imported;
     after += forecast->link->imports[module].n_imported;
-    if (forecast->reasons->pdata[module] && inquiry->run->backends[module].leader == module)
+    if (forecast->reasons->pdata[module] && lts_index_has_backend(inquiry->index, module) &&
+        inquiry->run->backends[module].leader == module) {
       g_array_append_val(changed, module);
+      measure = measure && lts_inquiry_may_compile(inquiry, module);
+    }
   }
   if (before != after)
     lts_text_continue(&flip->price, _("The program's imports go from %s to %s."),

@@ -36,6 +36,8 @@ typedef struct {
   const LtsDecision *decision;
   guint ordinal; /* How many decisions about the same site came before. */
   guint count;
+  const LtsImport *import; /* The decision about the callee, in the list of `importer`. Optional. */
+  LtsModuleId importer;
 } LtsCall;
 
 /* why-answer.c */
@@ -54,6 +56,8 @@ void lts_inquiry_tolerate(LtsInquiry *inquiry, GError *failure);
 /* NULL if bitcode may not be read, or cannot. */
 const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module);
 const LtsGlobalFacts *lts_inquiry_get_global(LtsInquiry *inquiry, LtsDefId def);
+/* Whether that backend may be compiled on the side. */
+gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module);
 gboolean lts_inquiry_is_target(const LtsInquiry *inquiry, LtsSymbolId symbol);
 /* Whether the request is about this place. */
 gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line);
@@ -79,8 +83,8 @@ void lts_why_explain_symbol(LtsInquiry *inquiry);
 
 /* why-calls.c: an array of LtsCall, in the order of the answer. */
 GArray *lts_why_list_calls(const LtsInquiry *inquiry);
-/* The backend's decision about importing the callee under any of its names, or NULL. */
-const LtsImport *lts_why_find_import(const LtsInquiry *inquiry, const LtsImportList *imports);
+/* The list's decision about importing the callee under any of its names, or NULL. */
+const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports);
 /* The copy of the symbol that is compiled in that backend without an import, or LTS_NONE. */
 LtsDefId lts_run_find_own_copy(const LtsRun *run, LtsSymbolId symbol, LtsModuleId backend);
 

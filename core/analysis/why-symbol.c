@@ -127,6 +127,27 @@ static void explain_scope(LtsInquiry *inquiry, LtsDefId home) {
   g_free(reason.sentence);
 }
 
+/* A function's imports are in the chains of its calls. */
+static void explain_variable_imports(LtsInquiry *inquiry, LtsSymbolId symbol) {
+  const LtsImport *example = NULL;
+  guint count = 0;
+  for (LtsModuleId module = 0; module < inquiry->index->n_modules; module++) {
+    const LtsImport *import = lts_thin_link_find_import(inquiry->link, module, symbol);
+    if (import && (!example || import->reason == example->reason)) {
+      example = import;
+      count++;
+    }
+  }
+  if (example)
+    ADD_STEP(LTS_WHY_IMPORT, lts_import_reason_get_name(example->reason),
+             lts_import_is_taken(example)
+                 ? lts_plural("%u module imports its value (%s).",
+                              "%u modules import its value (%s).", count)
+                 : lts_plural("%u module cannot import its value (%s).",
+                              "%u modules cannot import its value (%s).", count),
+             count, lts_import_reason_get_name(example->reason));
+}
+
 static void explain_remains(LtsInquiry *inquiry, LtsDefId home) {
   const LtsDef *body = &inquiry->index->defs[inquiry->index->defs[home].base];
   const GArray *sizes = inquiry->sizes;
@@ -143,6 +164,10 @@ static void explain_remains(LtsInquiry *inquiry, LtsDefId home) {
     json_object_set_int_member(step->facts, "bytes", (gint64)size->bytes);
   } else if (!(inquiry->link->defs[home].flags & LTS_DEF_LIVE)) {
     ADD_STEP(LTS_WHY_PROGRAM, "removed", _("Nothing of it is in the program."));
+  } else if (!lts_index_has_backend(inquiry->index, body->module) ||
+             (inquiry->run->info->planned_by_lld && body->kind == LTS_KIND_VARIABLE)) {
+    ADD_STEP(LTS_WHY_PROGRAM, "full LTO",
+             _("No backend has it. What is left of it is compiled by lld in the final link."));
   } else if (body->linkage == LTS_LINKAGE_PRIVATE) {
     ADD_STEP(LTS_WHY_PROGRAM, "nameless",
              _("It has no symbol in the object, so no size is known."));
@@ -165,5 +190,7 @@ void lts_why_explain_symbol(LtsInquiry *inquiry) {
   explain_definition(inquiry, home);
   explain_liveness(inquiry, symbol);
   explain_scope(inquiry, home);
+  if (inquiry->index->defs[home].kind == LTS_KIND_VARIABLE)
+    explain_variable_imports(inquiry, symbol);
   explain_remains(inquiry, home);
 }

@@ -2,6 +2,11 @@
 
 #include "core/analysis/whole-costs.h"
 
+enum {
+  /* A backend with more bytes of code, as in the full mode, takes too long to compile unasked. */
+  MOST_TEXT_UNASKED = 500 * 1000,
+};
+
 static void add_note(LtsInquiry *inquiry, char *note) {
   if (g_ptr_array_find_with_equal_func(inquiry->why->notes, note, g_str_equal, NULL))
     g_free(note);
@@ -35,6 +40,13 @@ const LtsGlobalFacts *lts_inquiry_get_global(LtsInquiry *inquiry, LtsDefId def) 
   const LtsIndex *index = inquiry->index;
   const LtsFacts *facts = lts_inquiry_get_facts(inquiry, index->defs[def].module);
   return facts ? lts_facts_find_global(facts, index, def) : NULL;
+}
+
+gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module) {
+  const LtsWhyRequest *request = inquiry->request;
+  return inquiry->may_compile && lts_index_has_backend(inquiry->index, module) &&
+         (inquiry->text_sizes[module] <= MOST_TEXT_UNASKED || request->confirm ||
+          request->cost_table);
 }
 
 gboolean lts_inquiry_is_target(const LtsInquiry *inquiry, LtsSymbolId symbol) {
@@ -96,10 +108,13 @@ static GArray *list_calls_with_whole_costs(LtsInquiry *inquiry) {
   for (guint i = 0; i < MIN(calls->len, inquiry->request->n_detailed); i++) {
     const LtsCall *call = &g_array_index(calls, LtsCall, i);
     if (call->decision && call->decision->cost_state == LTS_COST_PARTIAL &&
-        !contains(modules, call->module))
+        lts_inquiry_may_compile(inquiry, call->module) && !contains(modules, call->module))
       g_array_append_val(modules, call->module);
+    if (call->decision && inquiry->may_compile && !lts_inquiry_may_compile(inquiry, call->module))
+      add_note(inquiry, g_strdup(_("A backend of this size is not compiled unasked; --confirm "
+                                   "takes its whole costs and tries the flip.")));
   }
-  if (!inquiry->may_compile || modules->len == 0)
+  if (modules->len == 0)
     return calls;
   g_array_unref(calls);
   GError *failure = NULL;
@@ -142,6 +157,15 @@ static void explain_call(LtsInquiry *inquiry, const LtsCall *call) {
                      _("%s is dead here, so the call is not in the program."), chain->caller_name);
     return;
   }
+  if (!lts_index_has_backend(inquiry->index, call->module)) {
+    chain->cause = "full LTO";
+    lts_why_add_step(
+        chain->steps, LTS_WHY_INLINING, chain->cause,
+        _("This module was compiled with -flto=full, so lld optimizes it in the final link, where "
+          "decisions are not recorded. It sees the bodies of other such modules alone."));
+    chain->flip.sentence = g_strdup(_("Compile it with -flto=thin to see and steer its calls."));
+    return;
+  }
   explain_origin(inquiry, call, chain);
   lts_why_explain_inlining(inquiry, call, lts_why_explain_import(inquiry, call, chain), chain);
 }
@@ -157,7 +181,7 @@ static gboolean add_details(guint item, gpointer data, GError **error) {
   LtsChain *chain = inquiry->why->chains->pdata[item];
   if (!chain->flip.sentence && !lts_why_find_flip(inquiry, call, chain, error))
     return FALSE;
-  if (!inquiry->may_compile)
+  if (!lts_inquiry_may_compile(inquiry, call->module))
     return TRUE;
   return (!inquiry->request->confirm || !chain->flip.assignment ||
           lts_why_confirm_flip(inquiry, call, chain, error)) &&

@@ -111,6 +111,11 @@ static inline gboolean lts_symbol_is_preserved(const LtsSymbol *symbol) {
   for (LtsDefId copy = (index)->symbols[symbol].first_copy; (copy) != LTS_NONE; \
        (copy) = (index)->defs[copy].next_copy)
 
+/* A module that was compiled with -flto=full has none: lld compiles it in the final link. */
+static inline gboolean lts_index_has_backend(const LtsIndex *index, LtsModuleId module) {
+  return (index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO) != 0;
+}
+
 static inline const LtsEdge *lts_index_get_calls(const LtsIndex *index, const LtsDef *def) {
   return index->edges + def->first_edge;
 }

@@ -27,7 +27,7 @@ static const Case cases[] = {
     {"native-code", "native", "native code", "Native code in native.o"},
     {"shared-library", "strtol", "shared library", "libc.so.6"},
     {"dead-caller", "only_from_dead", "dead caller", "unreached is dead"},
-    {"indirect-call", "pointed_at --caller through_pointer", "indirect", "It becomes direct if"},
+    {"indirect-call", "pointed_at --caller through_pointer", "indirect", "becomes direct if"},
     {"too-costly", "costly", "too costly", "is not below the threshold of 225"},
     {"cold-call", "rare", "too costly", "(inline-cold-callsite-threshold)"},
     {"target-feature", "with_features", "conflicting attributes", "that main lacks: avx,avx2"},
@@ -175,6 +175,7 @@ static void test_other_modes_have_their_own_causes(void) {
       {"--mode none", "the mode “none” imports nothing"},
       {"--mode full", "All modules are merged into one"},
       {"--mode partitioned --set partition-strategy=one", "is in this partition"},
+      {"--mode partitioned --set partition-strategy=per-module", "import-instr-limit=121 is"},
       {"--set lto-O=0", "at lto-O=0 nothing is imported"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(modes); i++) {
@@ -185,6 +186,25 @@ static void test_other_modes_have_their_own_causes(void) {
                          modes[i][0]);
     lts_assert_contains(text, modes[i][1]);
   }
+}
+
+static void test_a_function_tells_of_its_own_indirect_calls(void) {
+  g_autofree char *text = lts_project_read(program, "ltoscope why --quick through_pointer");
+  lts_assert_contains(text, "It makes 1 call through a pointer. The first is at main.c:");
+}
+
+static void test_a_mixed_link_says_what_is_llds(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  g_autofree char *text = lts_project_read(
+      project, "echo 'int thin(int); int main(int n, char **v) { return thin(n); }' >main.c\n"
+               "echo 'int thin(int n) { return n * n; }' >thin.c\n"
+               "clang -O2 -flto=full -c main.c; clang -O2 -flto=thin -c thin.c\n"
+               "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld main.o thin.o >&2\n"
+               "ltoscope build >&2; ltoscope why thin; ltoscope why main; ltoscope show");
+  lts_assert_contains(text, "lld optimizes it in the final link");
+  lts_assert_contains(text, "What is left of it is compiled by lld");
+  lts_assert_contains(text, "estimate of lld's");
+  g_assert_null(strstr(text, "without code of their own"));
 }
 
 static void test_a_profile_multiplies_the_threshold(void) {
@@ -228,6 +248,8 @@ int main(int argc, char **argv) {
                   test_an_import_flips_in_lld_at_the_value_and_not_below);
   g_test_add_func("/why/an-inline-flip-is-the-least-and-its-price-is-a-builds",
                   test_an_inline_flip_is_the_least_and_its_price_is_a_builds);
+  g_test_add_func("/why/a-whole-cost-is-taken-on-demand-and-kept",
+                  test_a_whole_cost_is_taken_on_demand_and_kept);
   g_test_add_func("/why/a-cold-call-flips-with-its-own-knob",
                   test_a_cold_call_flips_with_its_own_knob);
   g_test_add_func("/why/an-inlined-call-flips-the-other-way",
@@ -236,9 +258,10 @@ int main(int argc, char **argv) {
   g_test_add_func("/why/without-the-cache-the-workspace-answers-alone",
                   test_without_the_cache_the_workspace_answers_alone);
   g_test_add_func("/why/other-modes-have-their-own-causes", test_other_modes_have_their_own_causes);
+  g_test_add_func("/why/a-function-tells-of-its-own-indirect-calls",
+                  test_a_function_tells_of_its_own_indirect_calls);
+  g_test_add_func("/why/a-mixed-link-says-what-is-llds", test_a_mixed_link_says_what_is_llds);
   g_test_add_func("/why/a-profile-multiplies-the-threshold",
                   test_a_profile_multiplies_the_threshold);
-  g_test_add_func("/why/a-whole-cost-is-taken-on-demand-and-kept",
-                  test_a_whole_cost_is_taken_on_demand_and_kept);
   return g_test_run();
 }
