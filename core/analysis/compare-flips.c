@@ -10,8 +10,9 @@ typedef struct Calls Calls;
 struct Calls {
   const LtsInline *first;
   guint n_inlined[2];
+  guint n_refused[2];
   const LtsInline *inlined[2]; /* The costliest. */
-  const LtsInline *refused[2]; /* The last. */
+  const LtsInline *refused[2]; /* The one with the highest threshold. */
   guint flip;                  /* A position in the comparison's flips, or LTS_NONE. */
   guint visit;                 /* The last function whose search came here, counted from 1. */
   Calls *next_from_caller;
@@ -51,10 +52,13 @@ static void count_decision(Tally *tally, const LtsInline *decision, int side) {
     *calls = (Calls){.first = decision, .flip = LTS_NONE};
     g_hash_table_insert(tally->by_pair, (gpointer)decision, calls);
   }
-  if (!lts_inline_is_done(decision))
+  if (lts_inline_is_done(decision)) {
+    if (calls->n_inlined[side]++ == 0 || decision->cost > calls->inlined[side]->cost)
+      calls->inlined[side] = decision;
+  } else if (calls->n_refused[side]++ == 0 ||
+             decision->threshold >= calls->refused[side]->threshold) {
     calls->refused[side] = decision;
-  else if (calls->n_inlined[side]++ == 0 || decision->cost > calls->inlined[side]->cost)
-    calls->inlined[side] = decision;
+  }
 }
 
 static GArray *get_decisions(const LtsCompareScope *scope, int side, guint outcome) {
@@ -93,7 +97,9 @@ static void find_cause(LtsFlippedCall *flip, const Calls *calls, const LtsCompar
   const LtsInline *inlined = calls->inlined[more];
   const LtsInline *refused = calls->refused[!more];
   flip->refused_cost = flip->refused_threshold = flip->taken_cost = flip->taken_threshold = -1;
-  if (!refused) {
+  /* Refusals that both runs make, as of a cold call, explain nothing. */
+  if (!refused || (refused->verdict != LTS_INLINE_NO_DEFINITION &&
+                   calls->n_refused[!more] <= calls->n_refused[more])) {
     flip->cause = LTS_FLIP_CALLS;
   } else if (refused->verdict == LTS_INLINE_NO_DEFINITION) {
     flip->cause = LTS_FLIP_IMPORT;

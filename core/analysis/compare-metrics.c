@@ -22,14 +22,24 @@ static gboolean is_size(LtsMetric metric) {
   return metric <= LTS_METRIC_BSS;
 }
 
-static LtsSample collect(const LtsRunInfo *run, GPtrArray *history, LtsMetric metric) {
+static gboolean reused_work(const LtsRun *run) {
+  for (guint i = 0; i < run->info->n_modules; i++)
+    if (run->backends[i].reused || run->backends[i].codegen_skipped)
+      return TRUE;
+  return FALSE;
+}
+
+/* The other runs of a series never reuse work. */
+static LtsSample collect(const LtsRun *whole, GPtrArray *history, LtsMetric metric) {
+  const LtsRunInfo *run = whole->info;
   LtsSample sample = {0};
+  if (!is_size(metric) && reused_work(whole))
+    return sample;
   for (guint i = 0; i < history->len; i++) {
     const LtsRunInfo *other = history->pdata[i];
     gboolean is_repeat = run->repeat_of && other->repeat_of == run->repeat_of &&
                          other->status == LTS_RUN_DONE && !is_size(metric);
-    if ((other->id == run->id || is_repeat) && (is_size(metric) || other->n_reused == 0) &&
-        measure(other, metric) >= 0)
+    if ((other->id == run->id || is_repeat) && measure(other, metric) >= 0)
       lts_sample_add(&sample, measure(other, metric));
   }
   return sample;
@@ -53,14 +63,14 @@ gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError 
   g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
   if (!history)
     return FALSE;
-  const LtsRunInfo *before = comparison->before->info;
-  const LtsRunInfo *after = comparison->after->info;
+  const LtsRun *before = comparison->before;
+  const LtsRun *after = comparison->after;
   for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++) {
     LtsMetricChange *change = &comparison->metrics[metric];
     change->before = collect(before, history, metric);
     change->after = collect(after, history, metric);
     change->sigmas = lts_sample_count_sigmas(change->before, change->after, drifts[metric]);
-    change->verdict = judge(change, metric, before->n_reused > 0 || after->n_reused > 0);
+    change->verdict = judge(change, metric, reused_work(before) || reused_work(after));
   }
   return TRUE;
 }

@@ -48,5 +48,5 @@ LtsFigure lts_format_growth(double before, double after) {
   if (before == 0)
     return make_figure("%s", _("new"));
   double share = (after - before) / fabs(before);
-  return make_figure("%+.*f%%", count_decimals(share), share * 100);
+  return make_figure("%+.*f%%", fabs(share) < 0.0001 ? 4 : count_decimals(share), share * 100);
 }

@@ -51,7 +51,7 @@ static void test_fail_over_sets_the_exit_status(void) {
   g_autofree char *over = lts_project_fail(project, 1, "ltoscope compare 1 --fail-over text=1");
   lts_assert_contains(over, "text is over its limit of 1.0%");
   g_autofree char *once = lts_project_fail(project, 2, "ltoscope compare 1 2 --fail-over wall=1");
-  lts_assert_contains(once, "measured once");
+  lts_assert_contains(once, "cannot check wall");
   g_autofree char *typo = lts_project_fail(project, 2, "ltoscope compare 1 2 --fail-over txt=1");
   lts_assert_contains(typo, "did you mean “text”");
 }
