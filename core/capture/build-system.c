@@ -69,8 +69,12 @@ LtsTargetMatch lts_build_system_match_target(const LtsRecipe *recipe, const char
 
 gboolean lts_build_system_is_probe(const LtsRecipe *recipe) {
   static const char *const patterns[] = {
-      "*/conftest",        "*/conftest.*",     "*/CMakeFiles/*",
-      "*/meson-private/*", "*/build_script_*", "/dev/null",
+      "*/conftest",
+      "*/conftest.*",
+      "*/CMakeFiles/*",
+      "*/meson-private/*",
+      "*/build/*/build_script_*-*",
+      "/dev/null",
   };
   g_autofree char *output = lts_recipe_dup_output(recipe);
   for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++)

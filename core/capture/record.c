@@ -77,7 +77,11 @@ static GPtrArray *find_links(const LtsRecordRequest *request, LtsCache *cache,
   if (!lts_watch_command(request, cache, links, &why_not, cancellable, error))
     return NULL;
   /* A link that was skipped did not write the output that is there. */
-  if (!request->skip_link && !lts_recent_add(request->command.directory, links, cache, error))
+  gboolean may_have_skipped =
+      request->skip_link &&
+      (request->target ||
+       lts_driver_is_lone_link(request->command.words, request->command.directory));
+  if (!may_have_skipped && !lts_recent_add(request->command.directory, links, cache, error))
     return NULL;
 
   /* The build may have had nothing to do for the link that the user wants. */

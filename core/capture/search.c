@@ -76,14 +76,20 @@ static void hash_presence(const char *folder, const char *name, const LtsLedger 
 void lts_search_hash_rivals(GArray *arguments, GPtrArray *inputs, const LtsLedger *ledger,
                             LtsHasher *hasher) {
   g_autoptr(GHashTable) unnamed = lts_input_array_index(inputs);
+  g_autoptr(GPtrArray) folders = list_folders(arguments);
   for (guint i = 0; i < arguments->len; i++) {
     const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
     const char *path = lts_argument_get_path(argument);
     if (path && !g_hash_table_remove(unnamed, path))
       hash_presence("", path, ledger, hasher);
+    /* What -l finds can be named directly too, and then is not among those below. */
+    for (int only_static = FALSE; argument->role == LTS_ARGUMENT_LIBRARY && only_static <= TRUE;
+         only_static++) {
+      g_autofree char *found = search_library(folders, argument->value, only_static, ledger);
+      lts_hasher_add_text(hasher, found);
+    }
   }
 
-  g_autoptr(GPtrArray) folders = list_folders(arguments);
   g_ptr_array_add(folders, g_strdup("."));
   for (guint i = 0; i < inputs->len; i++) {
     const char *path = ((const LtsInput *)inputs->pdata[i])->path;

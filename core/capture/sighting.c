@@ -55,7 +55,7 @@ LtsSighting *lts_sighting_new(LtsRecipe *recipe, LtsCache *cache, GError **error
   sighting->recipe = recipe;
   const char *const *words = (const char *const *)recipe->arguments;
   g_autoptr(GArray) arguments = lts_arguments_split(words, NULL);
-  if (!arguments || g_strv_contains(words, "--version") || lts_build_system_is_probe(recipe))
+  if (!arguments || g_strv_contains(words, "--version"))
     return NULL;
   g_autoptr(LtsLedger) ledger = lts_ledger_open(recipe, cache);
   g_autoptr(GPtrArray) paths = lts_search_named_files(arguments, ledger);

@@ -16,7 +16,7 @@ typedef struct {
 LtsRecipe *lts_linker_call_dup_recipe(const LtsLinkerCall *call, const LtsUserCommand *command,
                                       GError **error);
 
-/* Takes `recipe`. NULL without an error if it links nothing, as `ld --version`, or is a probe. */
+/* Takes `recipe`. NULL without an error if it links nothing, as `ld --version`. */
 LtsSighting *lts_sighting_new(LtsRecipe *recipe, LtsCache *cache, GError **error);
 void lts_sighting_free(LtsSighting *sighting);
 

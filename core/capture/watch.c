@@ -46,9 +46,12 @@ static gboolean has_same_output(gconstpointer a, gconstpointer b) {
 static LtsVerdict note_link(const LtsLinkerCall *call, gpointer data) {
   Watch *watch = data;
   g_autoptr(GError) trouble = NULL;
-  LtsRecipe *recipe = lts_linker_call_dup_recipe(call, &watch->request->command, &trouble);
+  g_autoptr(LtsRecipe) recipe =
+      lts_linker_call_dup_recipe(call, &watch->request->command, &trouble);
+  if (recipe && !watch->is_lone_link && lts_build_system_is_probe(recipe))
+    return LTS_VERDICT_RUN;
   g_autoptr(LtsSighting) sighting =
-      recipe ? lts_sighting_new(recipe, watch->cache, &trouble) : NULL;
+      recipe ? lts_sighting_new(g_steal_pointer(&recipe), watch->cache, &trouble) : NULL;
   if (trouble) {
     g_clear_error(&watch->trouble);
     watch->trouble = g_steal_pointer(&trouble);

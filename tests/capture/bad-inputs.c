@@ -5,6 +5,13 @@
 #define LINK "clang -O2 -flto=thin -fuse-ld=lld "
 #define RECORD "ltoscope record --skip-link -- "
 
+/* AddressSanitizer reserves more address space than any cap allows, and has a cap of its own. */
+#ifdef __SANITIZE_ADDRESS__
+#define CAP_MEMORY "export ASAN_OPTIONS=max_allocation_size_mb=512;"
+#else
+#define CAP_MEMORY "ulimit -d 524288;"
+#endif
+
 typedef struct {
   const char *name;
   const char *script; /* Starts with main.o and f.o, and ends with a command that fails. */
@@ -83,8 +90,10 @@ static const Case cases[] = {
      LINK "main.o f.o -Wl,--reproduce=r.tar; truncate -s 9000 r.tar; ltoscope record --from r.tar",
      {"r.tar", "not a whole archive", "--reproduce"}},
     {"an-archive-that-claims-a-huge-file",
-     "truncate -s 7G huge; tar c huge | head -c 2048 >r.tar || true; ltoscope record --from r.tar",
+     CAP_MEMORY "truncate -s 7G huge; tar c huge | head -c 2048 >r.tar || true; ltoscope record --from r.tar",
      {"r.tar", "too large", "900 MB"}},
+    {"a-member-that-claims-a-huge-size", CAP_MEMORY "printf '!<arch>\\n%-48s9999999999`\\n' f.o/ >f.a;" RECORD LINK "main.o f.a", {"f.a", "damaged", "build it again"}},
+    {"a-block-that-claims-a-huge-size", CAP_MEMORY "printf '\\377\\377\\377\\177' | dd of=f.o bs=1 seek=36 conv=notrunc;" RECORD LINK "main.o f.o", {"f.o", "damaged", "Compile it again"}},
     {"an-archive-with-a-plugin",
      "mkdir r; echo '--load-pass-plugin=x.so' >r/response.txt; tar cf r.tar r; ltoscope record "
      "--from r.tar",

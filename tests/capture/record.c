@@ -69,6 +69,7 @@ static void test_skip_link_spares_a_lone_link(void) {
   lts_project_write(project, "link", LINK "main.o f.o -o app\n");
   assert_recorded(project, "--skip-link -- $(cat link)", "app");
   assert_recorded(project, "--skip-link -- sh link", "app");
+  assert_recorded(project, "--skip-link -- $(cat link) -o /dev/null", "/dev/null");
   lts_project_run(project, "test ! -e app");
 }
 
@@ -91,7 +92,7 @@ static void test_skip_link_never_leaves_a_stale_program_that_seems_fresh(void) {
 
 static void test_one_of_several_links_is_chosen_after_the_build(void) {
   g_autoptr(LtsProject) project = new_project();
-  assert_refused(project, "-- make", "--target and one of:\n  one\n  two");
+  assert_refused(project, "--skip-link -- make", "--target and one of:\n  one\n  two");
   lts_project_run(project, "test ! -e project.ltoscope");
   assert_refused(project, "--target three -- make",
                  "no LTO link for “three”. Its LTO links are:\n  one\n  two");

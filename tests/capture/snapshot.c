@@ -128,8 +128,8 @@ static void test_an_edit_that_keeps_size_and_time_is_noticed(Fixture *fixture, g
 }
 
 static void test_a_library_in_an_earlier_folder_is_noticed(Fixture *fixture, gconstpointer data) {
-  record(fixture,
-         "mkdir early late; llvm-ar qc late/libf.a f.o;" LINK "main.o -Learly -Llate -lf -o app");
+  record(fixture, "mkdir early late; llvm-ar qc late/libf.a f.o;" LINK
+                  "main.o -Learly -Llate -lf late/libf.a -o app");
   g_autoptr(LtsSnapshot) first = take(fixture);
   lts_project_run(fixture->project, "cp late/libf.a early");
   g_autoptr(LtsSnapshot) second = take(fixture);
