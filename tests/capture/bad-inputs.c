@@ -90,10 +90,16 @@ static const Case cases[] = {
      LINK "main.o f.o -Wl,--reproduce=r.tar; truncate -s 9000 r.tar; ltoscope record --from r.tar",
      {"r.tar", "not a whole archive", "--reproduce"}},
     {"an-archive-that-claims-a-huge-file",
-     CAP_MEMORY "truncate -s 7G huge; tar c huge | head -c 2048 >r.tar || true; ltoscope record --from r.tar",
+     CAP_MEMORY
+     "truncate -s 7G huge; tar c huge | head -c 2048 >r.tar || true; ltoscope record --from r.tar",
      {"r.tar", "too large", "900 MB"}},
-    {"a-member-that-claims-a-huge-size", CAP_MEMORY "printf '!<arch>\\n%-48s9999999999`\\n' f.o/ >f.a;" RECORD LINK "main.o f.a", {"f.a", "damaged", "build it again"}},
-    {"a-block-that-claims-a-huge-size", CAP_MEMORY "printf '\\377\\377\\377\\177' | dd of=f.o bs=1 seek=36 conv=notrunc;" RECORD LINK "main.o f.o", {"f.o", "damaged", "Compile it again"}},
+    {"a-member-that-claims-a-huge-size",
+     CAP_MEMORY "printf '!<arch>\\n%-48s9999999999`\\n' f.o/ >f.a;" RECORD LINK "main.o f.a",
+     {"f.a", "damaged", "build it again"}},
+    {"a-block-that-claims-a-huge-size",
+     CAP_MEMORY "printf '\\377\\377\\377\\177' | dd of=f.o bs=1 seek=36 conv=notrunc;" RECORD LINK
+                "main.o f.o",
+     {"f.o", "damaged", "Compile it again"}},
     {"an-archive-with-a-plugin",
      "mkdir r; echo '--load-pass-plugin=x.so' >r/response.txt; tar cf r.tar r; ltoscope record "
      "--from r.tar",
