@@ -48,6 +48,7 @@ configure_file(output: 'config.h', configuration: config)
 top_include = include_directories('.')
 
 subdir('core')
+subdir('ui')
 subdir('app')
 subdir('data')
 if get_option('tests')

@@ -11,6 +11,27 @@ worker = executable(
   install_dir: pkglibexecdir,
 )
 
+gui = executable(
+  'ltoscope-gui',
+  'gui/main.c',
+  dependencies: ui,
+  install: true,
+  install_dir: pkglibexecdir,
+)
+# The window reads it from beside its executable, so no system folder needs an update.
+schemas = custom_target(
+  input: '../data/desktop/org.ltoscope.Ltoscope.gschema.xml',
+  output: 'gschemas.compiled',
+  command: [
+    find_program('glib-compile-schemas'),
+    '--strict',
+    '--targetdir=@OUTDIR@',
+    meson.project_source_root() / 'data/desktop',
+  ],
+  install: true,
+  install_dir: pkglibexecdir,
+)
+
 # It is loaded into other people's programs, which have no sanitizer's runtime.
 preload = shared_module(
   'ltoscope-preload',

@@ -1,1 +1,2 @@
 # Installed data.
+subdir('desktop')

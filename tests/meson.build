@@ -57,6 +57,8 @@ foreach name : tests
 endforeach
 
 subdir('fuzz')
+subdir('ui')
 
 executable('bench-what-if', 'bench/what-if.c', dependencies: core)
 executable('bench-why-coverage', 'bench/why-coverage.c', dependencies: core)
+executable('bench-window', 'bench/window.c', dependencies: screen)

@@ -10,6 +10,7 @@ static const struct {
   gboolean (*run)(LtsCli *cli, GError **error);
 } kinds[] = {
     {"objects", lts_cli_export_objects},
+    {"graph", lts_cli_export_graph},
     {"trace", lts_cli_export_trace},
     {"report", lts_cli_export_report},
 };
@@ -50,8 +51,9 @@ static GStrv find_kind(GStrv arguments) {
   for (GStrv word = arguments + 1; *word; word++) {
     if (**word != '-')
       return word;
-    if (word[1] &&
-        g_strv_contains((const char *[]){"-w", "--workspace", "--run", "--against", NULL}, *word))
+    if (word[1] && g_strv_contains((const char *[]){"-w", "--workspace", "--run", "--against",
+                                                    "--function", "--module", "--depth", NULL},
+                                   *word))
       word++;
   }
   return NULL;

@@ -23,6 +23,7 @@
   X(modes) \
   X(demo) \
   X(compare) \
+  X(gui) \
   /* end */
 // clang-format on
 

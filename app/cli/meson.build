@@ -33,4 +33,6 @@ cli_sources = files(
   'export-text.c',
   'cmd-lesson.c',
   'cmd-profile.c',
+  'cmd-gui.c',
+  'export-graph.c',
 )

@@ -13,8 +13,11 @@ worker_sources = files(
   'recorder.c',
   'sites.c',
   'profile-marks.c',
+  'layout.c',
+  'locate.c',
 )
 worker_libraries = [
   bridge,
   core,
+  dependency('libgvc'),
 ]

@@ -10,3 +10,5 @@ GVariant *lts_serve_demangle(GVariant *names, GError **error);
 GVariant *lts_serve_facts(GVariant *bitcode, GError **error);
 GVariant *lts_serve_fingerprint(GVariant *request, GError **error);
 GVariant *lts_serve_profile_marks(GVariant *request, GError **error);
+GVariant *lts_serve_layout(GVariant *request, GError **error);
+GVariant *lts_serve_locate(GVariant *request, GError **error);

@@ -15,6 +15,8 @@ core_sources += files(
   'sql.c',
   'store.c',
   'writer.c',
+  'decision-list.c',
+  'tallies.c',
 )
 core_sources += import('gnome').compile_resources(
   'resources',

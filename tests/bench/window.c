@@ -1,0 +1,179 @@
+/* How quickly the window answers: bench-window WORKSPACE.
+ *
+ * It works on a copy of the workspace, on an X server of its own that draws in software. Each time
+ * runs from the cause to the end of the frame that shows the effect.
+ */
+#include "core/base/order.h"
+#include "tests/support/screen.h"
+#include "ui/search.h"
+#include "ui/sheet.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define N_SAMPLES 21
+
+static double since(gint64 start) {
+  return (double)(g_get_monotonic_time() - start) / 1000;
+}
+
+static int by_value(const void *a, const void *b) {
+  return LTS_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static void report(const char *what, double *times, int aim) {
+  qsort(times, N_SAMPLES, sizeof *times, by_value);
+  printf("%-28s %7.1f ms  (median of %d; worst %.1f; aim %d)\n", what, times[N_SAMPLES / 2],
+         N_SAMPLES, times[N_SAMPLES - 1], aim);
+}
+
+static const LtsGraph *get_graph(void) {
+  LtsGraphCanvas *canvas = lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS);
+  return canvas ? lts_graph_canvas_get_graph(canvas) : NULL;
+}
+
+/* The callees of evenly spaced calls, so that functions with many callers have their due share. */
+static LtsSymbolId sample_symbol(const LtsScene *scene, guint i) {
+  const LtsEdge *edge = &scene->index->edges[(guint64)scene->index->n_edges * i / N_SAMPLES];
+  while (edge + 1 < scene->index->edges + scene->index->n_edges && edge->kind != LTS_EDGE_CALL)
+    edge++;
+  return edge->target;
+}
+
+static void time_search(const LtsScene *scene) {
+  LtsSearch *search = lts_screen_find_type(LTS_TYPE_SEARCH);
+  GtkEditable *entry = lts_screen_find_type(GTK_TYPE_SEARCH_ENTRY);
+  double times[N_SAMPLES];
+  for (guint i = 0; i < N_SAMPLES; i++) {
+    g_autofree char *name =
+        g_strndup(lts_names_get_short(scene->names, sample_symbol(scene, i)), 1 + i % 8);
+    gint64 start = g_get_monotonic_time();
+    gtk_editable_set_text(entry, name);
+    lts_wait_for(lts_search_count_matches(search) > 0);
+    lts_screen_await_frame();
+    times[i] = since(start);
+    gtk_editable_set_text(entry, "");
+    lts_screen_settle();
+  }
+  report("Key to search results", times, 50);
+}
+
+static void time_neighbourhoods(LtsSession *session, const LtsScene *scene) {
+  LtsGraphCanvas *canvas = lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS);
+  double times[N_SAMPLES];
+  for (guint i = 0; i < N_SAMPLES; i++) {
+    LtsSymbolId symbol = sample_symbol(scene, i);
+    gint64 start = g_get_monotonic_time();
+    lts_session_select(session, lts_selection_of_symbol(symbol));
+    lts_wait_for(lts_graph_get_node(lts_graph_canvas_get_graph(canvas), 0)->symbol == symbol);
+    lts_screen_await_frame();
+    times[i] = since(start);
+    lts_screen_settle();
+  }
+  report("Selection to neighbourhood", times, 300);
+}
+
+static void time_slider(LtsSession *session) {
+  GtkRange *slider = lts_screen_find_in("import-instr-limit", GTK_TYPE_SCALE);
+  double times[N_SAMPLES];
+  for (guint i = 0; i < N_SAMPLES; i++) {
+    double limit = 3 + 10 * i;
+    gint64 start = g_get_monotonic_time();
+    gtk_range_set_value(slider, limit);
+    lts_wait_for(lts_settings_get(lts_session_get_link(session)->settings,
+                                  LTS_KNOB_IMPORT_INSTR_LIMIT) == limit);
+    lts_screen_await_frame();
+    times[i] = since(start);
+  }
+  report("Slider to recolour", times, 100);
+}
+
+typedef struct {
+  gint64 latest;
+  double longest;
+} Beat;
+
+static gboolean on_beat(gpointer data) {
+  Beat *beat = data;
+  beat->longest = MAX(beat->longest, since(beat->latest));
+  beat->latest = g_get_monotonic_time();
+  return G_SOURCE_CONTINUE;
+}
+
+/* The rebuild lowers the run's import limit by one. It lasts until the new run is on the screen. */
+static void time_rebuild(LtsSession *session) {
+  gtk_range_set_value(
+      lts_screen_find_in("import-instr-limit", GTK_TYPE_SCALE),
+      lts_settings_get(lts_session_get_run_settings(session), LTS_KNOB_IMPORT_INSTR_LIMIT) - 1);
+  lts_screen_settle();
+  Beat beat = {g_get_monotonic_time()};
+  guint timer = g_timeout_add(1, on_beat, &beat);
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.rebuild", NULL);
+  while (lts_jobs_are_running())
+    g_main_context_iteration(NULL, TRUE);
+  lts_screen_settle();
+  g_source_remove(timer);
+  const LtsRunInfo *info = lts_session_get_scene(session)->run->info;
+  if (lts_session_is_tweaked(session))
+    g_error("the rebuild failed");
+  printf("%-28s %7.1f ms  (%u modules compiled in %.1f s; aim 50)\n", "Longest stall in a rebuild",
+         beat.longest, info->n_modules - info->n_reused, info->usage.wall_seconds);
+}
+
+static double measure_megabytes(void) {
+  g_autofree char *text = NULL;
+  g_assert_true(g_file_get_contents("/proc/self/statm", &text, NULL, NULL));
+  return g_ascii_strtod(strchr(text, ' '), NULL) * (double)sysconf(_SC_PAGESIZE) / 1e6;
+}
+
+static void weigh_table(void) {
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.view", "s",
+                             "decisions");
+  lts_screen_settle();
+  GtkWidget *sheet = lts_screen_find_type(LTS_TYPE_SHEET);
+  GtkAdjustment *place =
+      gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(adw_bin_get_child(ADW_BIN(sheet))));
+  double megabytes[3];
+  for (int third = 0; third < 3; third++) {
+    megabytes[third] = measure_megabytes();
+    for (int i = 0; third < 2 && i < 50; i++) {
+      gtk_adjustment_set_value(place, gtk_adjustment_get_upper(place) * (50 * third + i) / 100);
+      lts_screen_settle();
+    }
+  }
+  printf("%-28s %7.1f MB at its top, %.1f half way down, %.1f at its end (%u rows)\n",
+         "Memory with the imports table", megabytes[0], megabytes[1], megabytes[2],
+         g_list_model_get_n_items(lts_sheet_get_model(LTS_SHEET(sheet))));
+}
+
+int main(int argc, char **argv) {
+  if (argc != 2) {
+    g_printerr("usage: %s WORKSPACE\n", argv[0]);
+    return 2;
+  }
+  /* A project brings a cache of its own, and the rebuild needs the workspace's. */
+  g_autofree char *cache = g_strdup(g_get_user_cache_dir());
+  g_autofree char *original = g_canonicalize_filename(argv[1], NULL);
+  g_autofree char *quoted = g_shell_quote(original);
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(project, "sqlite3 -readonly %s '.backup project.ltoscope'", quoted);
+  g_setenv("XDG_CACHE_HOME", cache, TRUE);
+  g_autofree char *workspace = lts_project_dup_path(project, "project.ltoscope");
+
+  lts_screen_start(project->directory);
+  gint64 start = g_get_monotonic_time();
+  lts_screen_open(workspace);
+  lts_wait_for(get_graph());
+  lts_screen_await_frame();
+  printf("%-28s %7.1f ms  (aim 1000)\n", "Opening to first view", since(start));
+  lts_screen_settle();
+  LtsSession *session = lts_screen_get_session();
+  time_search(lts_session_get_scene(session));
+  time_neighbourhoods(session, lts_session_get_scene(session));
+  time_slider(session);
+  time_rebuild(session);
+  weigh_table();
+  lts_screen_close();
+  return EXIT_SUCCESS;
+}

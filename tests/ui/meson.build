@@ -1,0 +1,16 @@
+# These start an X server of their own. g_test_init() makes GTK's warnings fatal.
+screen = declare_dependency(
+  link_with: static_library('screen', '../support/screen.c', dependencies: [support, ui_libraries]),
+  dependencies: [support, ui],
+)
+
+foreach name : ['graph', 'views', 'window']
+  test(
+    'ui/' + name,
+    executable('test-ui_' + name, name + '.c', dependencies: screen),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'ui',
+    timeout: 600,
+  )
+endforeach

@@ -1,0 +1,182 @@
+/* Each view but the graph, on the mixer built at a small import limit and at the usual one. */
+#include "tests/support/mixer.h"
+#include "tests/support/screen.h"
+#include "ui/plot.h"
+#include "ui/sheet.h"
+#include "ui/treemap.h"
+
+typedef struct {
+  LtsProject *project;
+  LtsSession *session;
+} Fixture;
+
+static void set_up(Fixture *fixture, gconstpointer data) {
+  fixture->project = lts_mixer_record("");
+  lts_project_run(fixture->project, "clang -O2 -g -flto=thin -c main.c\n"
+                                    "ltoscope build --set import-instr-limit=5; ltoscope build");
+  fixture->session = lts_screen_open_project(fixture->project);
+}
+
+static void tear_down(Fixture *fixture, gconstpointer data) {
+  lts_screen_close();
+  lts_project_free(fixture->project);
+}
+
+static const char *get_cell(guint position, guint column) {
+  lts_screen_settle();
+  g_autoptr(LtsRow) row =
+      g_list_model_get_item(lts_sheet_get_model(lts_screen_find_type(LTS_TYPE_SHEET)), position);
+  return g_intern_string(g_array_index(row->cells, LtsCell, column).text);
+}
+
+static gint64 get_run(const Fixture *fixture) {
+  return lts_session_get_scene(fixture->session)->run->info->id;
+}
+
+static void test_overview(Fixture *fixture, gconstpointer data) {
+  lts_screen_click_text("Overview");
+  lts_wait_for_text("new, was 0");
+  lts_wait_for_text("main calls stir");
+  gtk_widget_grab_focus(lts_screen_find_type(LTS_TYPE_PLOT));
+  lts_screen_press("Right Return");
+  lts_wait_for(get_run(fixture) == 1);
+  lts_wait_for_text("import-instr-limit=5");
+  lts_screen_choose("Run 1", "Run 2");
+  g_assert_cmpint(get_run(fixture), ==, 2);
+}
+
+static void test_decisions(Fixture *fixture, gconstpointer data) {
+  lts_screen_click_text("Decisions");
+  lts_screen_click_text("Symbol");
+  g_assert_cmpstr(get_cell(0, 0), ==, ".str");
+  lts_screen_click_text("Symbol");
+  g_assert_cmpstr(get_cell(0, 0), ==, "stir");
+  lts_screen_choose("Imports", "Inlines");
+  lts_screen_press("ctrl+shift+f");
+  lts_screen_type("STEP");
+  lts_wait_for_text("1 decision");
+  g_assert_cmpstr(get_cell(0, 6), ==, "main.c:5");
+  lts_screen_click_text("main.c:5");
+  lts_wait_for_text("Go to main");
+
+  g_autofree char *path = lts_project_dup_path(fixture->project, "saved.csv");
+  lts_screen_press("ctrl+s");
+  lts_wait_for(lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
+  lts_screen_press("ctrl+a");
+  lts_screen_type(path);
+  lts_screen_click_text("Save");
+  lts_wait_for_text("Saved saved.csv");
+  g_autofree char *saved = lts_project_read(fixture->project, "tail -n +2 saved.csv");
+  lts_assert_contains(saved, "\"step\",\"main\",\"main.o\"");
+}
+
+static void test_code(Fixture *fixture, gconstpointer data) {
+  lts_screen_click_text("Code");
+  lts_wait_for_text("x = stir(step(x))");
+  lts_screen_settle();
+  gtk_widget_grab_focus(lts_screen_find_type(GTK_TYPE_TEXT_VIEW));
+  lts_screen_press("Down Down Return");
+  lts_wait_for_text("stir is not inlined");
+  lts_screen_press("ctrl+bracketright");
+  lts_wait_for_text("@step(");
+  lts_screen_press("ctrl+bracketright ctrl+bracketright ctrl+bracketright");
+  lts_wait_for_text("callq\tstir");
+  g_assert_null(lts_screen_find_text("callq\tstep"));
+  lts_screen_choose("Nothing", "The Baseline Run");
+  g_assert_nonnull(lts_screen_find_text("callq\tstep"));
+  lts_screen_choose("Assembly", "Source");
+  lts_screen_search("stir");
+  lts_wait_for_text("Compile with -g");
+}
+
+static void test_timeline(Fixture *fixture, gconstpointer data) {
+  lts_screen_click_text("Timeline");
+  lts_wait_for_text("Why It Was Compiled");
+  lts_screen_click_text("main.o");
+  lts_screen_click_text("Passes");
+  lts_wait_for_text("compiled again with every pass timed");
+  lts_wait_for_text("InstCombinePass");
+  lts_screen_press("alt+Up");
+  lts_wait_for_text("Why It Was Compiled");
+}
+
+static void test_size(Fixture *fixture, gconstpointer data) {
+  lts_screen_press("alt+6");
+  lts_wait_for_text("All modules: ");
+  lts_screen_settle();
+  lts_screen_click_at(lts_screen_find_type(LTS_TYPE_TREEMAP), (LtsXy){60, 100}, 2);
+  lts_wait_for_text("stir.o: ");
+  g_assert_cmpstr(lts_names_get_short(lts_session_get_scene(fixture->session)->names,
+                                      lts_session_get_selection(fixture->session).symbol),
+                  ==, "stir");
+  lts_screen_press("alt+Up");
+  lts_wait_for_text("All modules: ");
+}
+
+static void test_tune(Fixture *fixture, gconstpointer data) {
+  lts_screen_click_text("Tune");
+  lts_screen_settle();
+  gtk_widget_grab_focus(lts_screen_find_in("sweep", GTK_TYPE_ENTRY));
+  lts_screen_type("inline-treshold=0");
+  lts_screen_click_text("Start");
+  lts_wait_for_text("did you mean");
+  gtk_widget_grab_focus(lts_screen_find_in("sweep", GTK_TYPE_ENTRY));
+  lts_screen_type("inline-threshold=0, 900");
+  lts_screen_press("ctrl+Return");
+  lts_wait_for_text("Recommended");
+  lts_screen_settle();
+  gtk_widget_grab_focus(lts_screen_find_type(LTS_TYPE_PLOT));
+  lts_screen_press("Left Return");
+  lts_wait_for(lts_settings_get(lts_session_get_settings(fixture->session),
+                                LTS_KNOB_INLINE_THRESHOLD) == 900);
+  g_assert_false(lts_session_is_tweaked(fixture->session));
+}
+
+static void test_modes(Fixture *fixture, gconstpointer data) {
+  lts_screen_click_text("Modes");
+  lts_wait_for_text("Partitions: 3");
+  g_assert_cmpstr(get_cell(0, 0), ==, "main");
+  lts_screen_click_text("Build All Four");
+  lts_wait_for_text("Serial time");
+  lts_project_assert_query(fixture->project, "SELECT count(DISTINCT mode) FROM runs WHERE id > 2",
+                           "4");
+  lts_screen_click_text("Use Partitions");
+  lts_screen_settle();
+  lts_screen_press("Home ctrl+r");
+  lts_wait_for_text("Partitions: 1");
+  lts_wait_for(get_run(fixture) == 7);
+  lts_project_assert_query(fixture->project, "SELECT mode FROM runs WHERE id = 7", "partitioned");
+}
+
+static void test_steps(Fixture *fixture, gconstpointer data) {
+  lts_screen_click_text("Steps");
+  lts_wait_for_text("step 0 of 2");
+  lts_screen_press("ctrl+bracketright");
+  lts_wait_for_text("which fits. It is imported");
+  lts_screen_press("ctrl+Return");
+  lts_wait_for_text("step 2 of 2");
+  lts_screen_press("ctrl+l");
+  lts_screen_settle();
+  lts_screen_press("Home");
+  lts_wait_for_text("which is too large");
+}
+
+int main(int argc, char **argv) {
+  static const struct {
+    const char *path;
+    void (*run)(Fixture *fixture, gconstpointer data);
+  } cases[] = {
+      {"/views/overview-holds-a-run-against-its-baseline", test_overview},
+      {"/views/decisions-are-sorted-filtered-and-saved", test_decisions},
+      {"/views/code-goes-from-source-to-assembly", test_code},
+      {"/views/timeline-goes-down-to-passes", test_timeline},
+      {"/views/size-opens-a-module", test_size},
+      {"/views/tune-sweeps-and-a-point-is-adopted", test_tune},
+      {"/views/modes-are-built-side-by-side", test_modes},
+      {"/views/steps-play-the-worklist", test_steps},
+  };
+  g_test_init(&argc, &argv, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+    g_test_add(cases[i].path, Fixture, NULL, set_up, cases[i].run, tear_down);
+  return lts_screen_run_tests();
+}

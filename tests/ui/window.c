@@ -1,0 +1,171 @@
+/* Getting a workspace into the window, and what the window does when things go wrong. */
+#include "core/analysis/lesson.h"
+#include "core/base/paths.h"
+#include "tests/support/mixer.h"
+#include "tests/support/screen.h"
+
+static void test_a_command_is_recorded_and_built(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_mixer_write(project);
+  g_autofree char *clang = lts_paths_dup_llvm_tool("clang");
+  g_autofree char *command =
+      g_strdup_printf("for o in one two; do %s -O2 -flto=thin -fuse-ld=lld *.c -o $o; done", clang);
+  g_autofree char *before = g_get_current_dir();
+  g_assert_no_errno(chdir(project->directory));
+  lts_screen_open(NULL);
+  lts_screen_click_text("Record a Command…");
+  lts_wait_for_text("as in a terminal");
+  lts_screen_type("true");
+  lts_screen_press("Return");
+  lts_wait_for_text("Nothing Was Recorded");
+  lts_screen_press("Escape");
+  lts_wait_for(!lts_screen_find_text("Nothing Was Recorded"));
+  lts_screen_press("ctrl+a");
+  lts_screen_type(command);
+  lts_screen_press("Return");
+  lts_wait_for_text("Which Link?");
+  lts_screen_press("Down Return");
+  lts_wait_for_text("4 of 4 modules compiled in");
+  lts_project_run(project, "ltoscope verify -w two.ltoscope");
+  lts_screen_press("ctrl+w");
+  lts_screen_click_text("two.ltoscope");
+  lts_wait_for_text("Run 1");
+  lts_screen_close();
+  g_assert_no_errno(chdir(before));
+}
+
+static void test_dropped_bitcode_is_linked(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  GtkWindow *window = lts_screen_open(NULL);
+  g_autoslist(GFile) files = NULL;
+  for (const char *const *name = (const char *[]){"main.o", "step.o", "stir.o", NULL}; *name;
+       name++)
+    files = g_slist_append(files, g_file_new_build_filename(project->directory, *name, NULL));
+  g_auto(GValue) dropped = G_VALUE_INIT;
+  g_value_set_boxed(g_value_init(&dropped, GDK_TYPE_FILE_LIST), files);
+  /* A drag needs a second program, so the drop is signalled instead. */
+  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(window));
+  gboolean is_taken = FALSE;
+  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+    g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+    if (GTK_IS_DROP_TARGET(controller))
+      g_signal_emit_by_name(controller, "drop", &dropped, 0.0, 0.0, &is_taken);
+  }
+  g_assert_true(is_taken);
+  lts_screen_click_text("Record");
+  lts_wait_for_text("3 of 3 modules compiled in");
+  lts_screen_close();
+}
+
+static void test_a_damaged_workspace_is_refused_in_words(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "<b>&\xff.ltoscope", "This is no database, though it is long enough.");
+  g_autofree char *path = lts_project_dup_path(project, "<b>&\xff.ltoscope");
+  lts_screen_open(path);
+  lts_wait_for_text("<b>&�.ltoscope");
+  lts_screen_click_text("Close");
+  lts_screen_press("ctrl+question");
+  lts_wait_for(lts_screen_find_type(GTK_TYPE_SHORTCUTS_WINDOW));
+  lts_screen_close();
+}
+
+static void test_a_foreign_workspace_runs_nothing_without_consent(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(
+      project,
+      "ltoscope build; sqlite3 project.ltoscope \"UPDATE recipes SET owner = 'elsewhere'\"");
+  lts_screen_open_project(project);
+  lts_wait_for_text("building needs your consent");
+  lts_screen_press("ctrl+r");
+  lts_screen_click_text("Cancel");
+  lts_screen_press("alt+4");
+  lts_screen_settle();
+  lts_screen_press("ctrl+bracketright");
+  lts_wait_for_text("This Needs Your Consent");
+  lts_project_assert_query(project, "SELECT count(*) FROM runs", "1");
+  lts_screen_click_text("Review…");
+  lts_wait_for_text("step.o");
+  lts_screen_click_text("Trust");
+  lts_wait_for_text("define");
+  g_assert_null(lts_screen_find_text("building needs your consent"));
+  lts_screen_close();
+}
+
+static void test_changed_inputs_are_offered_for_a_rebuild(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_screen_open_project(project);
+  lts_screen_click_text("Build");
+  lts_wait_for_text("3 of 3 modules compiled in");
+  lts_project_run(project, "sed -i s/40503/40507/ stir.c; clang -O2 -flto=thin -c stir.c");
+  lts_wait_for_text("inputs have changed");
+  lts_screen_press("F5");
+  lts_wait_for_text("against run 1");
+  g_assert_null(lts_screen_find_text("inputs have changed"));
+  lts_project_run(project, "rm stir.o");
+  lts_screen_press("F5");
+  lts_wait_for(lts_screen_find_type(ADW_TYPE_MESSAGE_DIALOG));
+  lts_wait_for_text("stir.o");
+  lts_screen_close();
+}
+
+static void test_long_work_can_be_cancelled(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_screen_open_project(project);
+  lts_screen_press("alt+8");
+  lts_screen_settle();
+  gtk_widget_grab_focus(lts_screen_find_in("benchmark", GTK_TYPE_ENTRY));
+  lts_screen_type("touch begun; sleep 500; {}");
+  lts_screen_press("ctrl+Return");
+  g_autofree char *begun = lts_project_dup_path(project, "begun");
+  lts_wait_for(g_file_test(begun, G_FILE_TEST_EXISTS));
+  lts_screen_press("ctrl+period");
+  lts_wait_for_text("Stopped.");
+  lts_project_assert_query(project, "SELECT count(*) FROM runs WHERE status = 'running'", "0");
+  lts_screen_close();
+}
+
+static void test_a_lesson_marks_its_stale_function(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  g_autoptr(GPtrArray) lessons = lts_lessons_list(NULL);
+  guint position = 0;
+  while (!((const LtsLesson *)lessons->pdata[position])->train)
+    g_assert_cmpuint(++position, <, lessons->len);
+  const LtsLesson *lesson = lessons->pdata[position];
+  lts_screen_open(NULL);
+  lts_wait_for_text(lesson->title);
+  gtk_widget_grab_focus(
+      gtk_widget_get_ancestor(lts_screen_find_text(lesson->title), GTK_TYPE_BUTTON));
+  lts_screen_press("Return");
+  lts_wait_for_text("Profile: 0 stale");
+  for (guint i = 1; i < lesson->steps->len && !lts_screen_find_text("Profile: 1 stale"); i++) {
+    lts_screen_click_text("Next");
+    lts_wait_for_text(((const LtsLessonStep *)lesson->steps->pdata[i])->text);
+    lts_screen_settle();
+  }
+  LtsSession *session = lts_screen_get_session();
+  lts_screen_search(
+      g_array_index(lts_session_get_health(session)->functions, LtsProfiledFunction, 0).name);
+  lts_screen_press("alt+2");
+  lts_wait_for_text("Stale: it has changed");
+  lts_screen_settle();
+  g_assert_true(
+      lts_graph_get_node(lts_graph_canvas_get_graph(lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS)), 0)
+          ->is_stale);
+  lts_screen_close();
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/window/a-command-is-recorded-and-built", test_a_command_is_recorded_and_built);
+  g_test_add_func("/window/dropped-bitcode-is-linked", test_dropped_bitcode_is_linked);
+  g_test_add_func("/window/a-damaged-workspace-is-refused-in-words",
+                  test_a_damaged_workspace_is_refused_in_words);
+  g_test_add_func("/window/a-foreign-workspace-runs-nothing-without-consent",
+                  test_a_foreign_workspace_runs_nothing_without_consent);
+  g_test_add_func("/window/changed-inputs-are-offered-for-a-rebuild",
+                  test_changed_inputs_are_offered_for_a_rebuild);
+  g_test_add_func("/window/long-work-can-be-cancelled", test_long_work_can_be_cancelled);
+  g_test_add_func("/window/a-lesson-marks-its-stale-function",
+                  test_a_lesson_marks_its_stale_function);
+  return lts_screen_run_tests();
+}

@@ -1,0 +1,26 @@
+/* How a graph looks: each fate has a colour, a line and an arrowhead of its own, so that none is
+ * told from another by colour alone. */
+#pragma once
+
+#include "core/analysis/graph.h"
+#include "ui/paint.h"
+
+typedef struct {
+  LtsFate fate;
+  gboolean changed; /* The knobs give it another fate than the run did. */
+  gboolean faded;
+  gboolean emphasised;
+} LtsArcLook;
+
+typedef struct {
+  gboolean selected;
+  gboolean hovered;
+  gboolean faded;
+} LtsNodeLook;
+
+void lts_paint_cluster(const LtsPainter *painter, const LtsCluster *cluster);
+void lts_paint_arc(const LtsPainter *painter, const LtsArc *arc, double weight, LtsArcLook look);
+void lts_paint_node(const LtsPainter *painter, const LtsNode *node, LtsNodeLook look);
+
+/* The legend of those looks. */
+GtkWidget *lts_graph_legend_new(void);

@@ -1,0 +1,10 @@
+/* Panes that divide their room by a share, whatever the size of the window and of its text. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* The first child gets `share` of the room. */
+GtkWidget *lts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
+                         double share);
+/* Takes the share from a key of type double, and keeps it there when the user drags. */
+void lts_split_remember(GtkPaned *paned, GSettings *preferences, const char *key);

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/ltoscope/Ltoscope">
+    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>languages/lts-assembly.lang</file>
+    <file>languages/lts-ir.lang</file>
+    <file>record-dialog.ui</file>
+    <file>start-page.ui</file>
+    <file>style.css</file>
+    <file>window.ui</file>
+    <file>workbench.ui</file>
+    <file alias="icons/scalable/apps/org.ltoscope.Ltoscope.svg">../data/desktop/org.ltoscope.Ltoscope.svg</file>
+  </gresource>
+  <gresource prefix="/org/ltoscope/Ltoscope/icons/scalable/actions">
+    <file alias="lts-code-symbolic.svg">icons/lts-code-symbolic.svg</file>
+    <file alias="lts-compare-symbolic.svg">icons/lts-compare-symbolic.svg</file>
+    <file alias="lts-decisions-symbolic.svg">icons/lts-decisions-symbolic.svg</file>
+    <file alias="lts-expand-symbolic.svg">icons/lts-expand-symbolic.svg</file>
+    <file alias="lts-graph-symbolic.svg">icons/lts-graph-symbolic.svg</file>
+    <file alias="lts-modes-symbolic.svg">icons/lts-modes-symbolic.svg</file>
+    <file alias="lts-overview-symbolic.svg">icons/lts-overview-symbolic.svg</file>
+    <file alias="lts-size-symbolic.svg">icons/lts-size-symbolic.svg</file>
+    <file alias="lts-steps-symbolic.svg">icons/lts-steps-symbolic.svg</file>
+    <file alias="lts-timeline-symbolic.svg">icons/lts-timeline-symbolic.svg</file>
+    <file alias="lts-tune-symbolic.svg">icons/lts-tune-symbolic.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,22 @@
+/* What is read of a workspace before its window can be shown. */
+#pragma once
+
+#include "core/analysis/scene.h"
+
+typedef struct {
+  char *path;
+  GPtrArray *history; /* LtsRunInfo, oldest first. */
+  LtsScene *scene;    /* NULL if no run is done yet. */
+  LtsRecipe *recipe;
+  LtsSettings *recorded; /* Those of the link line. */
+  gboolean trusted;
+} LtsWorkspace;
+
+/* Blocks. `run` can be LTS_LATEST_RUN. `known` is optional, and is used if it is that run. */
+LtsWorkspace *lts_workspace_load(const char *path, gint64 run, LtsScene *known, GError **error);
+void lts_workspace_free(LtsWorkspace *workspace);
+
+/* The latest run that is done and has a number below `limit`, or 0. */
+gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWorkspace, lts_workspace_free)
