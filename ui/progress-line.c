@@ -47,7 +47,7 @@ static void lts_progress_line_init(LtsProgressLine *self) {
                                          "width-request", 220, NULL));
   lts_widget_name(self->bar, _("Progress"));
   lts_add(line, lts_button_new(_("Cancel"), "progress.cancel"));
-  lts_widget_add_shortcut(line, "<Control>period", "progress.cancel");
+  lts_widget_add_shortcut(line, "<Shift>Escape", "progress.cancel");
 }
 
 GtkWidget *lts_progress_line_new(LtsActivity *activity) {

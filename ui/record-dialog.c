@@ -80,7 +80,7 @@ static void offer_links(LtsRecordDialog *self, GPtrArray *links) {
   }
   gtk_widget_set_visible(self->several, links != NULL);
   if (links)
-    gtk_widget_grab_focus(gtk_widget_get_first_child(self->list));
+    gtk_widget_child_focus(self->list, GTK_DIR_TAB_FORWARD);
 }
 
 static void show_result(gpointer owner, gpointer state, gboolean finished, const GError *error) {

@@ -2,6 +2,7 @@
 #include "app/cli/building.h"
 #include "app/cli/commands.h"
 #include "app/cli/comparison.h"
+#include "app/cli/window.h"
 #include "core/analysis/bench.h"
 #include "core/analysis/demo.h"
 #include "core/base/shell.h"
@@ -92,11 +93,18 @@ static gboolean report(const LtsCli *cli, const LtsDemo *demo, GError **error) {
   return TRUE;
 }
 
+static gboolean has_display(void) {
+  const char *x11 = g_getenv("DISPLAY"), *wayland = g_getenv("WAYLAND_DISPLAY");
+  return (x11 && *x11) || (wayland && *wayland);
+}
+
 static gboolean run(LtsCli *cli, GError **error) {
   if (!lts_cli_parse(cli, NULL, 0, 0, error))
     return FALSE;
   g_autoptr(LtsDemo) demo = prepare(cli, error);
-  return demo && report(cli, demo, error);
+  if (!demo || !report(cli, demo, error))
+    return FALSE;
+  return cli->json || !has_display() || lts_cli_become_window(demo->workspace, error);
 }
 
 const LtsCommand lts_command_demo = {"demo", "", N_("Build the bundled program, and look inside"),

@@ -1,21 +1,28 @@
-/* ltoscope gui: becomes the window's executable. */
+/* ltoscope gui: opens the window. */
 #include "app/cli/commands.h"
+#include "app/cli/window.h"
 #include "core/base/paths.h"
 
+#include <stdio.h>
 #include <unistd.h>
+
+gboolean lts_cli_become_window(const char *workspace, GError **error) {
+  g_autofree char *path = workspace ? g_canonicalize_filename(workspace, NULL) : NULL;
+  g_autofree char *window = lts_paths_dup_program("ltoscope-gui");
+  (void)fflush(stdout);
+  execv(window, (char *[]){window, path, NULL});
+  return lts_fail_errno(error, window);
+}
 
 static gboolean run(LtsCli *cli, GError **error) {
   if (!lts_cli_parse(cli, NULL, 0, 1, error))
     return FALSE;
-  const char *name = cli->arguments[0] ? cli->arguments[0] : cli->workspace;
-  /* Without a workspace to open, the start page offers ways to make one. */
-  gboolean is_named = cli->arguments[0] || !g_str_equal(name, "project.ltoscope");
-  if (is_named && access(name, R_OK) != 0)
-    return lts_fail_errno(error, name);
-  g_autofree char *path = access(name, F_OK) == 0 ? g_canonicalize_filename(name, NULL) : NULL;
-  g_autofree char *window = lts_paths_dup_program("ltoscope-gui");
-  execv(window, (char *[]){window, path, NULL});
-  return lts_fail_errno(error, window);
+  const char *workspace = cli->arguments[0] ? cli->arguments[0] : cli->workspace;
+  if (access(workspace, F_OK) == 0)
+    return lts_cli_become_window(workspace, error);
+  if (cli->arguments[0] || !g_str_equal(workspace, LTS_USUAL_WORKSPACE))
+    return lts_fail_errno(error, workspace);
+  return lts_cli_become_window(NULL, error);
 }
 
 const LtsCommand lts_command_gui = {"gui", "[FILE]", N_("Open the window"), run};

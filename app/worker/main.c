@@ -27,8 +27,7 @@ static const struct {
     {"compile", lts_serve_compile},         {"costs", lts_serve_costs},
     {"demangle", lts_serve_demangle},       {"facts", lts_serve_facts},
     {"fingerprint", lts_serve_fingerprint}, {"profile-marks", lts_serve_profile_marks},
-    {"fingerprint", lts_serve_fingerprint}, {"layout", lts_serve_layout},
-    {"locate", lts_serve_locate},
+    {"layout", lts_serve_layout},           {"locate", lts_serve_locate},
 };
 
 static GVariant *serve(GVariant *request, GError **error) {

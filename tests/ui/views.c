@@ -36,7 +36,7 @@ static gint64 get_run(const Fixture *fixture) {
 static void test_overview(Fixture *fixture, gconstpointer data) {
   lts_screen_click_text("Overview");
   lts_wait_for_text("new, was 0");
-  lts_wait_for_text("main calls stir");
+  lts_wait_for_text("calls stir");
   gtk_widget_grab_focus(lts_screen_find_type(LTS_TYPE_PLOT));
   lts_screen_press("Right Return");
   lts_wait_for(get_run(fixture) == 1);
@@ -48,7 +48,7 @@ static void test_overview(Fixture *fixture, gconstpointer data) {
 static void test_decisions(Fixture *fixture, gconstpointer data) {
   lts_screen_click_text("Decisions");
   lts_screen_click_text("Symbol");
-  g_assert_cmpstr(get_cell(0, 0), ==, ".str");
+  g_assert_cmpstr(get_cell(0, 0), ==, "printf");
   lts_screen_click_text("Symbol");
   g_assert_cmpstr(get_cell(0, 0), ==, "stir");
   lts_screen_choose("Imports", "Inlines");

@@ -24,7 +24,7 @@ static void test_a_command_is_recorded_and_built(void) {
   lts_screen_type(command);
   lts_screen_press("Return");
   lts_wait_for_text("Which Link?");
-  lts_screen_press("Down Return");
+  lts_screen_click_text("two");
   lts_wait_for_text("4 of 4 modules compiled in");
   lts_project_run(project, "ltoscope verify -w two.ltoscope");
   lts_screen_press("ctrl+w");
@@ -118,7 +118,7 @@ static void test_long_work_can_be_cancelled(void) {
   lts_screen_press("ctrl+Return");
   g_autofree char *begun = lts_project_dup_path(project, "begun");
   lts_wait_for(g_file_test(begun, G_FILE_TEST_EXISTS));
-  lts_screen_press("ctrl+period");
+  lts_screen_press("shift+Escape");
   lts_wait_for_text("Stopped.");
   lts_project_assert_query(project, "SELECT count(*) FROM runs WHERE status = 'running'", "0");
   lts_screen_close();
