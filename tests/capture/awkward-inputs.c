@@ -153,7 +153,7 @@ static void test_awkward_names_survive_every_view(void) {
   lts_project_run(project, "ltoscope export objects objects; clang objects/* -o whole; ./whole");
   g_autoptr(JsonNode) trace =
       lts_project_read_json(project, "ltoscope export trace trace.json >&2; cat trace.json");
-  const char *pages[] = {"report page.html"};
+  const char *pages[] = {"report page.html", "graph page.svg"};
   for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
     g_autofree char *page =
         lts_project_read(project, "ltoscope export %s >&2; cat page.*; rm page.*", pages[i]);
