@@ -76,8 +76,7 @@ static gboolean measure_text(const LtsInquiry *inquiry, const LtsSettings *setti
                       share.text);
   else
     lts_text_continue(&flip->price,
-                      _("Text changes by roughly %s bytes (%s), estimated from %u of them."),
-                      bytes.text, share.text, picks->len);
+                      _("Text changes by roughly %s, estimated from %u of them."), share.text, picks->len);
   return TRUE;
 }
 
