@@ -30,19 +30,12 @@ static gboolean is_local(LLVMValueRef global) {
 
 /* The C API has no name for an attribute's number, so the names that matter are looked up. */
 static const char *const plain_attributes[] = {
-    "optnone",
-    "optsize",
-    "minsize",
-    "strictfp",
-    "noprofile",
-    "safestack",
-    "sanitize_address",
-    "sanitize_thread",
-    "sanitize_type",
-    "sanitize_memory",
-    "sanitize_realtime",
-    "sanitize_hwaddress",
-    "sanitize_numerical_stability",
+
+    "strictfp",           "noprofile",
+    "safestack",          "sanitize_address",
+    "sanitize_thread",    "sanitize_type",
+    "sanitize_memory",    "sanitize_realtime",
+    "sanitize_hwaddress", "sanitize_numerical_stability",
 };
 
 static void add_attributes(GString *block, LLVMValueRef function) {
@@ -138,31 +131,23 @@ static gboolean is_address_taken(LLVMValueRef function) {
   return FALSE;
 }
 
-static guint get_flags(LLVMValueRef global) {
-  guint flags = is_local(global) ? LTS_GLOBAL_LOCAL : 0;
-  if (!LLVMIsAFunction(global))
-    return flags | (LLVMIsGlobalConstant(global) ? LTS_GLOBAL_CONSTANT : 0);
-  return flags | (LLVMGetFunctionCallConv(global) == LLVMFastCallConv ? LTS_GLOBAL_FAST_CALL : 0) |
-         (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(global)) ? LTS_GLOBAL_VARIADIC : 0) |
-         (is_address_taken(global) ? LTS_GLOBAL_ADDRESS_TAKEN : 0);
+static guint get_flags(LLVMValueRef function) {
+  return (is_local(function) ? LTS_FUNCTION_LOCAL : 0) |
+         (LLVMGetFunctionCallConv(function) == LLVMFastCallConv ? LTS_FUNCTION_FAST_CALL : 0) |
+         (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) ? LTS_FUNCTION_VARIADIC : 0) |
+         (is_address_taken(function) ? LTS_FUNCTION_ADDRESS_TAKEN : 0);
 }
 
-static void add_global(GString *block, LLVMValueRef global, Search search) {
-  gboolean is_function = LLVMIsAFunction(global) != NULL;
-  g_string_append_c(block, LTS_FACTS_GLOBAL);
-  lts_block_add_text(block, lts_llvm_get_name(global), G_MAXINT);
-  lts_block_add_text(
-      block, is_function ? LLVMPrintTypeToString(LLVMGlobalGetValueType(global)) : "", G_MAXINT);
-  if (is_function) {
-    add_attributes(block, global);
-    find_obstacle(&search, global);
-  } else {
-    lts_block_add_text(block, "", 0);
-  }
+static void add_function(GString *block, LLVMValueRef function, Search search) {
+  find_obstacle(&search, function);
+  g_string_append_c(block, LTS_FACTS_FUNCTION);
+  lts_block_add_text(block, lts_llvm_get_name(function), G_MAXINT);
+  lts_block_add_text(block, LLVMPrintTypeToString(LLVMGlobalGetValueType(function)), G_MAXINT);
+  add_attributes(block, function);
   lts_block_add_text(block, search.culprit ? lts_llvm_get_name(search.culprit) : "", G_MAXINT);
-  lts_block_add_number(block, get_flags(global));
-  lts_block_add_number(block, is_function ? LLVMCountParams(global) : 0);
+  lts_block_add_number(block, get_flags(function));
   lts_block_add_number(block, search.obstacle);
+  lts_block_add_sites(block, function);
 }
 
 GVariant *lts_serve_facts(GVariant *bitcode, GError **error) {
@@ -176,15 +161,8 @@ GVariant *lts_serve_facts(GVariant *bitcode, GError **error) {
   LLVMGetModuleInlineAsm(module, &assembly_size);
   Search search = {used, assembly_size > 0 || g_hash_table_size(used) > 0};
   g_autoptr(GString) block = g_string_new(NULL);
-  g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
-  for (guint i = 0; i < globals->len; i++) {
-    LLVMValueRef global = globals->pdata[i];
-    if (LLVMIsAGlobalAlias(global) || LLVMIsDeclaration(global) ||
-        LLVMGetLinkage(global) == LLVMPrivateLinkage)
-      continue;
-    add_global(block, global, search);
-    if (LLVMIsAFunction(global))
-      lts_block_add_sites(block, global);
-  }
+  for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
+    if (!LLVMIsDeclaration(next))
+      add_function(block, next, search);
   return lts_variant_new_data(block->str, block->len);
 }

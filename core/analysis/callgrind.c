@@ -29,10 +29,6 @@ static const char *read_name(Reader *reader, GHashTable *known, const char *text
   return g_hash_table_contains(known, number) ? g_hash_table_lookup(known, number) : "";
 }
 
-static gboolean is_one_of(const char *key, const char *const *keys) {
-  return g_strv_contains(keys, key);
-}
-
 static void read_line(Reader *reader, char *line, LtsCountedCallFunc func, gpointer data) {
   reader->has_events = reader->has_events || g_str_has_prefix(line, "events:");
   char *value = g_ascii_islower(*line) ? strchr(line, '=') : NULL;
@@ -40,13 +36,13 @@ static void read_line(Reader *reader, char *line, LtsCountedCallFunc func, gpoin
     return;
   *value++ = '\0';
   LtsCountedCall *call = &reader->call;
-  if (is_one_of(line, (const char *[]){"fl", "fi", "fe", "cfi", "cfl", "jfi", NULL})) {
+  if (g_strv_contains((const char *[]){"fl", "fi", "fe", "cfi", "cfl", "jfi", NULL}, line)) {
     const char *file = read_name(reader, reader->files, value);
     if (*line == 'c')
       call->callee_file = file;
     else if (*line == 'f')
       reader->current_file = file;
-  } else if (is_one_of(line, (const char *[]){"fn", "cfn", "jfn", NULL})) {
+  } else if (g_strv_contains((const char *[]){"fn", "cfn", "jfn", NULL}, line)) {
     const char *function = read_name(reader, reader->functions, value);
     if (*line == 'c')
       call->callee = function;

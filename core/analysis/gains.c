@@ -1,25 +1,8 @@
-/* Gains. The thin link says what it removed, internalized and made constant. For the rest, the
- * module is compiled twice: alone, as in the mode `none`, and as it is in the run. */
-#include "core/analysis/gains.h"
+/* The gains that the thin link settles: what it removed, internalized and made constant. */
+#include "core/analysis/gains-private.h"
 
-#include "core/analysis/lab.h"
 #include "core/analysis/scope.h"
-#include "core/base/i18n.h"
 #include "core/store/outcomes.h"
-
-#include <string.h>
-
-typedef struct {
-  const LtsRun *run;
-  const LtsIndex *index;
-  const LtsNames *names;
-  LtsDefId def;
-  LtsSymbolId symbol;
-  const char *boundary; /* What keeps it global, or NULL. */
-  LtsLab *lab;
-  LtsSettings *alone;
-  LtsGains *gains;
-} Study;
 
 const char *lts_gain_kind_get_name(LtsGainKind kind) {
   static const char *const names[] = {
@@ -42,9 +25,8 @@ void lts_gains_free(LtsGains *gains) {
   g_free(gains);
 }
 
-G_GNUC_PRINTF(4, 5)
-static void add_gain(Study *study, LtsGainKind kind, const char *boundary, const char *format,
-                     ...) {
+void lts_study_add_gain(LtsStudy *study, LtsGainKind kind, const char *boundary, const char *format,
+                        ...) {
   LtsGain *gain = g_new(LtsGain, 1);
   va_list arguments;
   va_start(arguments, format);
@@ -53,11 +35,11 @@ static void add_gain(Study *study, LtsGainKind kind, const char *boundary, const
   g_ptr_array_add(study->gains->gains, gain);
 }
 
-static LtsDefId find_user(const Study *study, guint kinds) {
+LtsDefId lts_study_find_user(const LtsStudy *study, guint kinds) {
   return lts_run_find_user(study->run, study->symbol, kinds, LTS_NONE);
 }
 
-static const char *name_def(const Study *study, LtsDefId def) {
+const char *lts_study_name_def(const LtsStudy *study, LtsDefId def) {
   return lts_names_get_short(study->names, study->index->defs[def].symbol);
 }
 
@@ -76,185 +58,32 @@ static gboolean is_made_constant(const LtsRun *run, LtsDefId def, gboolean is_wr
   return fate->flags & LTS_DEF_READ_ONLY;
 }
 
-static void study_variable(Study *study) {
-  LtsDefId writer = find_user(study, 1 << LTS_EDGE_REF_WRITE);
-  LtsDefId taker = find_user(study, 1 << LTS_EDGE_REF);
+static void study_variable(LtsStudy *study) {
+  LtsDefId writer = lts_study_find_user(study, 1 << LTS_EDGE_REF_WRITE);
+  LtsDefId taker = lts_study_find_user(study, 1 << LTS_EDGE_REF);
   if (study->index->defs[study->def].flags & LTS_DEF_CONSTANT)
     return;
   if (is_made_constant(study->run, study->def, writer != LTS_NONE || taker != LTS_NONE))
-    add_gain(study, LTS_GAIN_CONSTANT, NULL,
-             _("Nothing writes it, so it is a constant, and its value goes into the code."));
+    lts_study_add_gain(
+        study, LTS_GAIN_CONSTANT, NULL,
+        _("Nothing writes it, so it is a constant, and its value goes into the code."));
   else if (study->run->link->defs[study->def].flags & LTS_DEF_WRITE_ONLY)
-    add_gain(study, LTS_GAIN_CONSTANT, NULL,
-             _("Nothing reads it, so the stores to it are dropped."));
+    lts_study_add_gain(study, LTS_GAIN_CONSTANT, NULL,
+                       _("Nothing reads it, so the stores to it are dropped."));
   else if (writer != LTS_NONE)
-    add_gain(study, LTS_GAIN_CONSTANT, "written", _("It cannot be a constant: %s writes it."),
-             name_def(study, writer));
+    lts_study_add_gain(study, LTS_GAIN_CONSTANT, "written",
+                       _("It cannot be a constant: %s writes it."),
+                       lts_study_name_def(study, writer));
   else if (taker != LTS_NONE)
-    add_gain(study, LTS_GAIN_CONSTANT, "address taken",
-             _("The thin link cannot make it a constant: %s takes its address, or both reads and "
-               "writes it."),
-             name_def(study, taker));
+    lts_study_add_gain(
+        study, LTS_GAIN_CONSTANT, "address taken",
+        _("The thin link cannot make it a constant: %s takes its address, or both reads and "
+          "writes it."),
+        lts_study_name_def(study, taker));
   else if (study->boundary)
-    add_gain(study, LTS_GAIN_CONSTANT, study->boundary,
-             _("It cannot be a constant: code that its backend does not see may write it."));
-}
-
-static void study_convention(Study *study, const LtsGlobalFacts *before,
-                             const LtsGlobalFacts *after) {
-  LtsDefId taker = find_user(study, 1 << LTS_EDGE_REF);
-  if (after->flags & LTS_GLOBAL_FAST_CALL)
-    add_gain(study, LTS_GAIN_CONVENTION, NULL,
-             before && (before->flags & LTS_GLOBAL_FAST_CALL)
-                 ? _("Its calling convention is LLVM's own, fastcc, as it is for a static without "
-                     "LTO.")
-                 : _("All its calls are known, so it gets LLVM's own calling convention, fastcc."));
-  else if (!(after->flags & LTS_GLOBAL_LOCAL))
-    add_gain(study, LTS_GAIN_CONVENTION, study->boundary ? study->boundary : "another backend",
-             _("As a global, it keeps the C calling convention and all its arguments."));
-  else if (after->flags & LTS_GLOBAL_ADDRESS_TAKEN)
-    add_gain(study, LTS_GAIN_CONVENTION, "address taken",
-             _("It keeps the C calling convention and all its arguments: %s takes its address."),
-             name_def(study, taker == LTS_NONE ? study->def : taker));
-  else if (after->flags & LTS_GLOBAL_VARIADIC)
-    add_gain(study, LTS_GAIN_CONVENTION, "variadic",
-             _("It keeps the C calling convention: it takes a variable argument list."));
-  if (before && !g_str_equal(before->signature, after->signature))
-    add_gain(study, LTS_GAIN_ARGUMENTS, NULL,
-             _("Its type changes from “%s” to “%s”: what is unused or always the same is dropped, "
-               "and what is only read through a pointer is passed by value."),
-             before->signature, after->signature);
-  if (lts_settings_get(study->run->info->settings, LTS_KNOB_ENABLE_IPRA) != 0)
-    add_gain(study, LTS_GAIN_CONVENTION, NULL,
-             _("With enable-ipra, callers in its backend keep values in the registers that it "
-               "leaves alone."));
-  else if (after->flags & LTS_GLOBAL_FAST_CALL)
-    add_gain(
-        study, LTS_GAIN_CONVENTION, "enable-ipra",
-        _("Its callers still save every register that it might use; enable-ipra changes that."));
-}
-
-static LtsFacts *make_facts(const Study *study, const LtsSettings *settings, GError **error) {
-  LtsModuleId module = study->index->defs[study->def].module;
-  g_autoptr(GBytes) block = lts_lab_make(study->lab, LTS_LAB_OPTIMIZED, settings, module, error);
-  return block ? lts_facts_parse(block) : NULL;
-}
-
-static gboolean study_function(Study *study, GError **error) {
-  g_autoptr(LtsFacts) alone = make_facts(study, study->alone, error);
-  g_autoptr(LtsFacts) linked = alone ? make_facts(study, study->run->info->settings, error) : NULL;
-  if (!linked)
-    return FALSE;
-  const LtsGlobalFacts *after = lts_facts_find_global(linked, study->index, study->def);
-  if (after)
-    study_convention(study, lts_facts_find_global(alone, study->index, study->def), after);
-  return TRUE;
-}
-
-/* From the dearest, with the relocation that gives each away. */
-static const struct {
-  const char *model;
-  const char *marker;
-} tls_models[] = {
-    {"general-dynamic", "@TLSGD"}, {"general-dynamic", "@tlsdesc"}, {"local-dynamic", "@DTPOFF"},
-    {"initial-exec", "@GOTTPOFF"}, {"local-exec", "@TPOFF"},
-};
-
-static const char *find_tls_model(const char *assembly, const char *variable) {
-  g_autofree char *name = g_regex_escape_string(variable, -1);
-  for (gsize i = 0; i < G_N_ELEMENTS(tls_models); i++) {
-    g_autofree char *pattern =
-        g_strconcat("[ \t:\"]", name, "(\\.llvm\\.\\d+)?\"?(?i)", tls_models[i].marker, NULL);
-    if (g_regex_match_simple(pattern, assembly, G_REGEX_RAW, 0))
-      return tls_models[i].model;
-  }
-  return NULL;
-}
-
-static gboolean measure(const Study *study, const LtsSettings *settings, LtsDefId user,
-                        guint *bytes, GError **error) {
-  const LtsDef *def = &study->index->defs[user];
-  g_autoptr(LtsOutcome) outcome =
-      lts_lab_make_outcome(study->lab, LTS_LAB_OUTCOME, settings, def->module, error);
-  for (guint i = 0; outcome && i < outcome->emitted->len; i++) {
-    const LtsEmitted *emitted = &g_array_index(outcome->emitted, LtsEmitted, i);
-    if (emitted->guid == study->index->symbols[def->symbol].guid)
-      *bytes = (guint)emitted->bytes;
-  }
-  return outcome != NULL;
-}
-
-static gboolean study_tls(Study *study, LtsDefId user, GError **error) {
-  const char *name = study->index->symbols[study->symbol].name;
-  const char *before = find_tls_model(study->gains->before, name);
-  const char *after = find_tls_model(study->gains->after, name);
-  guint sizes[2] = {0};
-  if (!before || !after)
-    return TRUE;
-  if (g_str_equal(after, "local-exec") && g_str_equal(before, after))
-    add_gain(study, LTS_GAIN_TLS, NULL,
-             _("%s has the cheapest access, local-exec, without LTO too."), name_def(study, user));
-  else if (g_str_equal(before, after) && study->run->info->settings->mode == LTS_MODE_NONE)
-    add_gain(study, LTS_GAIN_TLS, "mode none", _("%s has the %s access."), name_def(study, user),
-             after);
-  else if (g_str_equal(before, after) && study->run->line->output_kind != LTS_OUTPUT_SHARED)
-    add_gain(study, LTS_GAIN_TLS, "-fPIC",
-             _("%s keeps the %s access, as code that is compiled with -fPIC does. The linker may "
-               "still rewrite it, but saves no bytes."),
-             name_def(study, user), after);
-  else if (g_str_equal(before, after))
-    add_gain(study, LTS_GAIN_TLS, study->boundary ? study->boundary : "shared library",
-             _("%s keeps the %s access: where the variable lies is not known before it is loaded."),
-             name_def(study, user), after);
-  else if (measure(study, study->alone, user, &sizes[0], error) &&
-           measure(study, study->run->info->settings, user, &sizes[1], error))
-    add_gain(study, LTS_GAIN_TLS, NULL,
-             _("In %s the access goes from %s to %s, and the function from %u to %u bytes."),
-             name_def(study, user), before, after, sizes[0], sizes[1]);
-  else
-    return FALSE;
-  return TRUE;
-}
-
-/* The function that shows a variable best: one with code of its own, in another module, small. */
-static LtsDefId choose_user(const Study *study, const gboolean *has_code) {
-  const LtsIndex *index = study->index;
-  LtsDefId best = LTS_NONE;
-  guint64 best_rank = G_MAXUINT64;
-  for (LtsDefId id = 0; id < index->n_defs; id++) {
-    const LtsDef *def = &index->defs[id];
-    guint64 rank = (guint64)!has_code[def->symbol] << 33 |
-                   (guint64)(def->module == index->defs[study->def].module) << 32 |
-                   def->instructions;
-    for (guint32 i = 0; def->kind == LTS_KIND_FUNCTION && i < def->n_refs && rank < best_rank; i++)
-      if (lts_index_get_refs(index, def)[i].target == study->symbol &&
-          lts_symbol_get_home(index, def->symbol) == id) {
-        best = id;
-        best_rank = rank;
-      }
-  }
-  return best;
-}
-
-static gboolean study_code(Study *study, const gboolean *has_code, GError **error) {
-  const LtsIndex *index = study->index;
-  gboolean is_function = index->defs[study->def].kind == LTS_KIND_FUNCTION;
-  LtsDefId shown = is_function ? study->def : choose_user(study, has_code);
-  if (shown == LTS_NONE)
-    return TRUE;
-  LtsGains *gains = study->gains;
-  LtsModuleId module = index->defs[shown].module;
-  gains->shown = index->defs[shown].symbol;
-  const char *name = index->symbols[gains->shown].name;
-  gains->before = lts_lab_list_assembly(study->lab, study->alone, module, name, error);
-  if (!gains->before)
-    return FALSE;
-  gains->after = lts_lab_list_assembly(study->lab, study->run->info->settings, module, name, error);
-  if (!gains->after)
-    return FALSE;
-  if (is_function)
-    return !has_code[study->symbol] || study_function(study, error);
-  return !index->symbols[study->symbol].thread_local || study_tls(study, shown, error);
+    lts_study_add_gain(
+        study, LTS_GAIN_CONSTANT, study->boundary,
+        _("It cannot be a constant: code that its backend does not see may write it."));
 }
 
 static gboolean *find_emitted(LtsStore *store, const LtsRun *run, LtsSymbolId symbol,
@@ -271,21 +100,22 @@ static gboolean is_dissolved(const LtsIndex *index, const LtsDef *def, const gbo
          lts_index_has_backend(index, def->module) && !has_code[def->symbol];
 }
 
-static void study_fate(Study *study, const gboolean *has_code) {
+static void study_fate(LtsStudy *study, const gboolean *has_code) {
   const LtsDef *def = &study->index->defs[study->def];
   LtsScope scope = study->run->link->defs[study->def].scope;
   if (scope == LTS_SCOPE_DEAD) {
-    add_gain(study, LTS_GAIN_REMOVED, NULL, _("It is removed, since nothing reaches it."));
+    lts_study_add_gain(study, LTS_GAIN_REMOVED, NULL,
+                       _("It is removed, since nothing reaches it."));
     return;
   }
   LtsScopeReason reason = lts_scope_explain(study->run, study->names, study->def);
   study->boundary = reason.boundary;
   if (scope != LTS_SCOPE_STATIC)
-    add_gain(study, LTS_GAIN_INTERNALIZED, reason.boundary, "%s", reason.sentence);
+    lts_study_add_gain(study, LTS_GAIN_INTERNALIZED, reason.boundary, "%s", reason.sentence);
   g_free(reason.sentence);
   if (is_dissolved(study->index, def, has_code))
-    add_gain(study, LTS_GAIN_REMOVED, NULL,
-             _("Its own code is removed, since every call was inlined or went away."));
+    lts_study_add_gain(study, LTS_GAIN_REMOVED, NULL,
+                       _("Its own code is removed, since every call was inlined or went away."));
   if (def->kind == LTS_KIND_VARIABLE)
     study_variable(study);
 }
@@ -308,9 +138,9 @@ LtsGains *lts_gains_explain(LtsStore *store, const LtsRun *run, const LtsNames *
   g_autoptr(LtsSettings) alone = lts_settings_copy(run->info->settings);
   alone->mode = LTS_MODE_NONE;
   lts_settings_unset(alone, LTS_KNOB_ENABLE_IPRA);
-  Study study = {run, index, names, def, symbol, NULL, lab, alone, gains};
+  LtsStudy study = {run, index, names, def, symbol, NULL, lab, alone, gains};
   study_fate(&study, has_code);
-  return !may_compile || study_code(&study, has_code, error) ? g_steal_pointer(&gains) : NULL;
+  return !may_compile || lts_study_code(&study, has_code, error) ? g_steal_pointer(&gains) : NULL;
 }
 
 static gboolean *find_written(const LtsThinLink *link) {

@@ -48,7 +48,7 @@ static const LtsModule *get_module(const LtsLab *lab, LtsModuleId module) {
 }
 
 static LtsHash get_facts_key(const LtsLab *lab, LtsModuleId module) {
-  LtsHasher *hasher = start_key("facts");
+  LtsHasher *hasher = start_key("function facts");
   lts_hasher_add_hash(hasher, get_module(lab, module)->bitcode.content);
   return lts_hasher_finish(hasher);
 }
@@ -128,7 +128,7 @@ gboolean lts_lab_read_all_facts(LtsLab *lab, GError **error) {
 static LtsHash get_product_key(const LtsLab *lab, LtsLabProduct product,
                                const LtsSettings *settings, LtsModuleId module) {
   g_autofree char *assignments = lts_settings_format(settings);
-  LtsHasher *hasher = start_key("lab");
+  LtsHasher *hasher = start_key("lab product");
   lts_hasher_add_number(hasher, product);
   lts_hasher_add_number(hasher, module);
   lts_hasher_add_number(hasher, settings->mode);

@@ -6,6 +6,7 @@ core_sources += files(
   'findings-flags.c',
   'findings-thresholds.c',
   'findings.c',
+  'gains-code.c',
   'gains.c',
   'lab.c',
   'names-find.c',

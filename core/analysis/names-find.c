@@ -96,19 +96,12 @@ static void keep_best(GArray *best, Fit *best_fit, guint32 id, Fit fit) {
   }
 }
 
-static gboolean contains(const GArray *symbols, LtsSymbolId symbol) {
-  for (guint i = 0; i < symbols->len; i++)
-    if (g_array_index(symbols, LtsSymbolId, i) == symbol)
-      return TRUE;
-  return FALSE;
-}
-
 /* A constructor's two names are one function, if one is an alias of the other. */
 static void drop_aliases(const LtsIndex *index, GArray *symbols) {
   for (guint i = symbols->len; i-- > 0;) {
     LtsDefId home = lts_symbol_get_home(index, g_array_index(symbols, LtsSymbolId, i));
     if (home != LTS_NONE && index->defs[home].base != home &&
-        contains(symbols, index->defs[index->defs[home].base].symbol))
+        lts_ids_contain(symbols, index->defs[index->defs[home].base].symbol))
       g_array_remove_index(symbols, i);
   }
 }

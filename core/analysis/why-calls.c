@@ -22,7 +22,7 @@ LtsDefId lts_run_find_own_copy(const LtsRun *run, LtsSymbolId symbol, LtsModuleI
 const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports) {
   const LtsImport *found = NULL;
   for (guint32 i = 0; i < imports->n_entries; i++)
-    if (lts_inquiry_is_target(inquiry, imports->entries[i].symbol) &&
+    if (lts_ids_contain(inquiry->targets, imports->entries[i].symbol) &&
         (!found || lts_import_is_taken(&imports->entries[i])))
       found = &imports->entries[i];
   return found;
@@ -54,7 +54,7 @@ static const LtsEdge **find_edges(const LtsInquiry *inquiry) {
   for (LtsDefId def = 0; def < index->n_defs; def++) {
     const LtsEdge *calls = lts_index_get_calls(index, &index->defs[def]);
     for (guint32 i = 0; i < index->defs[def].n_calls; i++)
-      if (lts_inquiry_is_target(inquiry, calls[i].target))
+      if (lts_ids_contain(inquiry->targets, calls[i].target))
         edges[def] = &calls[i];
   }
   return edges;

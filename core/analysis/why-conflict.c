@@ -23,8 +23,8 @@ static const struct {
 };
 
 typedef struct {
-  const LtsGlobalFacts *caller;
-  const LtsGlobalFacts *callee;
+  const LtsFunctionFacts *caller;
+  const LtsFunctionFacts *callee;
   const char *caller_name;
   const char *callee_name;
   LtsWhyStep *step;
@@ -38,8 +38,9 @@ static void name_attribute(const Pair *pair, const char *attribute) {
 
 static gboolean explain_disagreement(const Pair *pair) {
   for (gsize i = 0; i < G_N_ELEMENTS(must_agree); i++) {
-    g_autofree char *ours = lts_global_facts_dup_attribute(pair->caller, must_agree[i].attribute);
-    g_autofree char *theirs = lts_global_facts_dup_attribute(pair->callee, must_agree[i].attribute);
+    g_autofree char *ours = lts_function_facts_dup_attribute(pair->caller, must_agree[i].attribute);
+    g_autofree char *theirs =
+        lts_function_facts_dup_attribute(pair->callee, must_agree[i].attribute);
     if (g_strcmp0(ours, theirs) == 0)
       continue;
     name_attribute(pair, must_agree[i].attribute);
@@ -77,8 +78,8 @@ static gboolean explain_builtins(const Pair *pair) {
 }
 
 static gboolean explain_features(const Pair *pair) {
-  g_autofree char *ours = lts_global_facts_dup_attribute(pair->caller, "target-features");
-  g_autofree char *theirs = lts_global_facts_dup_attribute(pair->callee, "target-features");
+  g_autofree char *ours = lts_function_facts_dup_attribute(pair->caller, "target-features");
+  g_autofree char *theirs = lts_function_facts_dup_attribute(pair->callee, "target-features");
   g_autofree char *missing = list_missing(ours, theirs, ",", "+", 1);
   g_autofree char *extra = list_missing(theirs, ours, ",", "+", 1);
   if (!missing && !extra)
@@ -99,8 +100,8 @@ static gboolean explain_features(const Pair *pair) {
 }
 
 static gboolean explain_processor(const Pair *pair) {
-  g_autofree char *ours = lts_global_facts_dup_attribute(pair->caller, "target-cpu");
-  g_autofree char *theirs = lts_global_facts_dup_attribute(pair->callee, "target-cpu");
+  g_autofree char *ours = lts_function_facts_dup_attribute(pair->caller, "target-cpu");
+  g_autofree char *theirs = lts_function_facts_dup_attribute(pair->callee, "target-cpu");
   if (!theirs || g_strcmp0(ours, theirs) == 0)
     return FALSE;
   name_attribute(pair, "target-cpu");
@@ -115,8 +116,8 @@ void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call, LtsWhySt
   LtsDefId callee = lts_symbol_get_home(inquiry->index, call->callee);
   if (call->body == LTS_NONE || callee == LTS_NONE)
     return;
-  Pair pair = {lts_inquiry_get_global(inquiry, call->body),
-               lts_inquiry_get_global(inquiry, inquiry->index->defs[callee].base),
+  Pair pair = {lts_inquiry_get_function(inquiry, call->body),
+               lts_inquiry_get_function(inquiry, inquiry->index->defs[callee].base),
                lts_inquiry_def_name(inquiry, call->body),
                lts_inquiry_name(inquiry, call->callee),
                step,

@@ -62,7 +62,7 @@ static void derive_threshold(const LtsInquiry *inquiry, const LtsCall *call,
 }
 
 static void explain_obstacle(LtsInquiry *inquiry, LtsDefId body, LtsWhyStep *step, LtsFlip *flip) {
-  const LtsGlobalFacts *facts = lts_inquiry_get_global(inquiry, body);
+  const LtsFunctionFacts *facts = lts_inquiry_get_function(inquiry, body);
   const char *culprit = facts ? lts_names_demangle(inquiry->names, facts->culprit) : NULL;
   switch (facts ? facts->obstacle : LTS_OBSTACLE_NONE) {
   case LTS_OBSTACLE_LABEL_ADDRESS:

@@ -75,8 +75,8 @@ static gboolean measure_text(const LtsInquiry *inquiry, const LtsSettings *setti
     lts_text_continue(&flip->price, _("The objects' text changes by %s bytes (%s)."), bytes.text,
                       share.text);
   else
-    lts_text_continue(&flip->price,
-                      _("Text changes by roughly %s, estimated from %u of them."), share.text, picks->len);
+    lts_text_continue(&flip->price, _("Text changes by roughly %s, estimated from %u of them."),
+                      share.text, picks->len);
   return TRUE;
 }
 

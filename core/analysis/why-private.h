@@ -55,10 +55,9 @@ LtsChain *lts_inquiry_add_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymb
 void lts_inquiry_tolerate(LtsInquiry *inquiry, GError *failure);
 /* NULL if bitcode may not be read, or cannot. */
 const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module);
-const LtsGlobalFacts *lts_inquiry_get_global(LtsInquiry *inquiry, LtsDefId def);
+const LtsFunctionFacts *lts_inquiry_get_function(LtsInquiry *inquiry, LtsDefId def);
 /* Whether that backend may be compiled on the side. */
 gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module);
-gboolean lts_inquiry_is_target(const LtsInquiry *inquiry, LtsSymbolId symbol);
 /* Whether the request is about this place. */
 gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line);
 

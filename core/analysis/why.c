@@ -36,10 +36,10 @@ const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module) {
   return facts;
 }
 
-const LtsGlobalFacts *lts_inquiry_get_global(LtsInquiry *inquiry, LtsDefId def) {
+const LtsFunctionFacts *lts_inquiry_get_function(LtsInquiry *inquiry, LtsDefId def) {
   const LtsIndex *index = inquiry->index;
   const LtsFacts *facts = lts_inquiry_get_facts(inquiry, index->defs[def].module);
-  return facts ? lts_facts_find_global(facts, index, def) : NULL;
+  return facts ? lts_facts_find_function(facts, index, def) : NULL;
 }
 
 gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module) {
@@ -47,13 +47,6 @@ gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module) 
   return inquiry->may_compile && lts_index_has_backend(inquiry->index, module) &&
          (inquiry->text_sizes[module] <= MOST_TEXT_UNASKED || request->confirm ||
           request->cost_table);
-}
-
-gboolean lts_inquiry_is_target(const LtsInquiry *inquiry, LtsSymbolId symbol) {
-  for (guint i = 0; i < inquiry->targets->len; i++)
-    if (g_array_index(inquiry->targets, LtsSymbolId, i) == symbol)
-      return TRUE;
-  return FALSE;
 }
 
 gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line) {
@@ -93,13 +86,6 @@ static gboolean load_rows(LtsInquiry *inquiry) {
          (inquiry->text_sizes = lts_store_load_text_sizes(inquiry->store, inquiry->run, error));
 }
 
-static gboolean contains(const GArray *modules, LtsModuleId module) {
-  for (guint i = 0; i < modules->len; i++)
-    if (g_array_index(modules, LtsModuleId, i) == module)
-      return TRUE;
-  return FALSE;
-}
-
 /* Whole costs can tell apart calls that had seemed alike, so the calls are listed again. */
 static GArray *list_calls_with_whole_costs(LtsInquiry *inquiry) {
   lts_whole_costs_recognize(inquiry->decisions, inquiry->link->settings);
@@ -108,7 +94,7 @@ static GArray *list_calls_with_whole_costs(LtsInquiry *inquiry) {
   for (guint i = 0; i < MIN(calls->len, inquiry->request->n_detailed); i++) {
     const LtsCall *call = &g_array_index(calls, LtsCall, i);
     if (call->decision && call->decision->cost_state == LTS_COST_PARTIAL &&
-        lts_inquiry_may_compile(inquiry, call->module) && !contains(modules, call->module))
+        lts_inquiry_may_compile(inquiry, call->module) && !lts_ids_contain(modules, call->module))
       g_array_append_val(modules, call->module);
     if (call->decision && inquiry->may_compile && !lts_inquiry_may_compile(inquiry, call->module))
       add_note(inquiry, g_strdup(_("A backend of this size is not compiled unasked; --confirm "

@@ -18,16 +18,15 @@ static guint read_number(Cursor *cursor) {
   return (guint)g_ascii_strtoull(read_text(cursor), NULL, 10);
 }
 
-static void read_global(Cursor *cursor, GArray *globals) {
-  LtsGlobalFacts global;
-  global.name = read_text(cursor);
-  global.signature = read_text(cursor);
-  global.attributes = read_text(cursor);
-  global.culprit = read_text(cursor);
-  global.flags = read_number(cursor);
-  global.n_parameters = read_number(cursor);
-  global.obstacle = read_number(cursor) % LTS_N_OBSTACLES;
-  g_array_append_val(globals, global);
+static void read_function(Cursor *cursor, GArray *functions) {
+  LtsFunctionFacts function;
+  function.name = read_text(cursor);
+  function.signature = read_text(cursor);
+  function.attributes = read_text(cursor);
+  function.culprit = read_text(cursor);
+  function.flags = read_number(cursor);
+  function.obstacle = read_number(cursor) % LTS_N_OBSTACLES;
+  g_array_append_val(functions, function);
 }
 
 static void read_site(Cursor *cursor, GArray *sites) {
@@ -45,15 +44,15 @@ static void read_site(Cursor *cursor, GArray *sites) {
 
 LtsFacts *lts_facts_parse(GBytes *block) {
   LtsFacts *facts = g_new(LtsFacts, 1);
-  *facts = (LtsFacts){g_array_new(FALSE, FALSE, sizeof(LtsGlobalFacts)),
+  *facts = (LtsFacts){g_array_new(FALSE, FALSE, sizeof(LtsFunctionFacts)),
                       g_array_new(FALSE, FALSE, sizeof(LtsSiteFacts)), g_bytes_ref(block)};
   if (g_bytes_get_size(block) == 0)
     return facts;
   Cursor cursor = {g_bytes_get_data(block, NULL)};
   cursor.end = cursor.at + g_bytes_get_size(block);
   while (cursor.at < cursor.end) {
-    if (*cursor.at++ == LTS_FACTS_GLOBAL)
-      read_global(&cursor, facts->globals);
+    if (*cursor.at++ == LTS_FACTS_FUNCTION)
+      read_function(&cursor, facts->functions);
     else
       read_site(&cursor, facts->sites);
   }
@@ -61,7 +60,7 @@ LtsFacts *lts_facts_parse(GBytes *block) {
 }
 
 void lts_facts_free(LtsFacts *facts) {
-  g_array_unref(facts->globals);
+  g_array_unref(facts->functions);
   g_array_unref(facts->sites);
   g_bytes_unref(facts->block);
   g_free(facts);
@@ -72,21 +71,21 @@ char *lts_def_dup_promoted_name(const LtsIndex *index, LtsDefId def) {
                          index->modules[index->defs[def].module].identity);
 }
 
-const LtsGlobalFacts *lts_facts_find_global(const LtsFacts *facts, const LtsIndex *index,
-                                            LtsDefId def) {
+const LtsFunctionFacts *lts_facts_find_function(const LtsFacts *facts, const LtsIndex *index,
+                                                LtsDefId def) {
   g_autofree char *promoted = lts_def_dup_promoted_name(index, def);
-  const LtsGlobalFacts *found = NULL;
-  for (guint i = 0; i < facts->globals->len; i++) {
-    const LtsGlobalFacts *global = &g_array_index(facts->globals, LtsGlobalFacts, i);
-    if (g_str_equal(global->name, promoted))
-      return global;
-    if (g_str_equal(global->name, index->symbols[index->defs[def].symbol].name))
-      found = global;
+  const LtsFunctionFacts *found = NULL;
+  for (guint i = 0; i < facts->functions->len; i++) {
+    const LtsFunctionFacts *function = &g_array_index(facts->functions, LtsFunctionFacts, i);
+    if (g_str_equal(function->name, promoted))
+      return function;
+    if (g_str_equal(function->name, index->symbols[index->defs[def].symbol].name))
+      found = function;
   }
   return found;
 }
 
-char *lts_global_facts_dup_attribute(const LtsGlobalFacts *function, const char *name) {
+char *lts_function_facts_dup_attribute(const LtsFunctionFacts *function, const char *name) {
   for (const char *line = function->attributes, *end; *line; line = end + (*end != '\0')) {
     end = strchrnul(line, '\n');
     if (!g_str_has_prefix(line, name))

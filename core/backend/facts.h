@@ -5,12 +5,11 @@
 #include "core/summary/index.h"
 
 typedef enum {
-  LTS_GLOBAL_LOCAL = 1 << 0,
-  LTS_GLOBAL_FAST_CALL = 1 << 1,
-  LTS_GLOBAL_CONSTANT = 1 << 2,
-  LTS_GLOBAL_VARIADIC = 1 << 3,
-  LTS_GLOBAL_ADDRESS_TAKEN = 1 << 4, /* A function with a use that is not a call. */
-} LtsGlobalFlags;
+  LTS_FUNCTION_LOCAL = 1 << 0,
+  LTS_FUNCTION_FAST_CALL = 1 << 1,
+  LTS_FUNCTION_VARIADIC = 1 << 2,
+  LTS_FUNCTION_ADDRESS_TAKEN = 1 << 3, /* It has a use that is not a call. */
+} LtsFunctionFlags;
 
 /* What keeps a function from being copied to another module. */
 typedef enum {
@@ -23,16 +22,15 @@ typedef enum {
   LTS_N_OBSTACLES,
 } LtsObstacle;
 
-/* A function or variable that the module defines. */
+/* A function that the module defines. */
 typedef struct {
   const char *name;
-  const char *signature;  /* A function's type, in LLVM's notation. */
-  const char *attributes; /* A function's, one a line: `optsize`, `target-cpu=x86-64`. */
+  const char *signature;  /* In LLVM's notation. */
+  const char *attributes; /* One a line: `strictfp`, `target-cpu=x86-64`. */
   const char *culprit;    /* The static that is the obstacle. */
-  guint flags;            /* LtsGlobalFlags */
-  guint n_parameters;
+  guint flags;            /* LtsFunctionFlags */
   LtsObstacle obstacle;
-} LtsGlobalFacts;
+} LtsFunctionFacts;
 
 typedef enum {
   LTS_SITE_LOOPED, /* A direct call in a loop. Other direct calls are not listed. */
@@ -54,14 +52,14 @@ typedef struct {
 } LtsSiteFacts;
 
 typedef struct {
-  GArray *globals; /* LtsGlobalFacts */
-  GArray *sites;   /* LtsSiteFacts */
-  GBytes *block;   /* Holds their text. */
+  GArray *functions; /* LtsFunctionFacts */
+  GArray *sites;     /* LtsSiteFacts */
+  GBytes *block;     /* Holds their text. */
 } LtsFacts;
 
 /* A block is a series of records: a letter, then the fields in the order above, each as text that
  * ends with a NUL. */
-#define LTS_FACTS_GLOBAL 'g'
+#define LTS_FACTS_FUNCTION 'g'
 #define LTS_FACTS_SITE 's'
 
 /* The worker's other question about bitcode: it prints the costs of a caller's calls, and returns
@@ -73,11 +71,11 @@ typedef struct {
 LtsFacts *lts_facts_parse(GBytes *block);
 void lts_facts_free(LtsFacts *facts);
 /* The definition, whether or not it has been promoted; NULL if it is not there. */
-const LtsGlobalFacts *lts_facts_find_global(const LtsFacts *facts, const LtsIndex *index,
-                                            LtsDefId def);
+const LtsFunctionFacts *lts_facts_find_function(const LtsFacts *facts, const LtsIndex *index,
+                                                LtsDefId def);
 /* The name that a static has if it is promoted. */
 char *lts_def_dup_promoted_name(const LtsIndex *index, LtsDefId def);
 /* The attribute's value, which is empty for a plain one; NULL if the function lacks it. */
-char *lts_global_facts_dup_attribute(const LtsGlobalFacts *function, const char *name);
+char *lts_function_facts_dup_attribute(const LtsFunctionFacts *function, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFacts, lts_facts_free)

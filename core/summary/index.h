@@ -111,6 +111,14 @@ static inline gboolean lts_symbol_is_preserved(const LtsSymbol *symbol) {
   for (LtsDefId copy = (index)->symbols[symbol].first_copy; (copy) != LTS_NONE; \
        (copy) = (index)->defs[copy].next_copy)
 
+/* Whether a short array of symbols, definitions or modules has that one. */
+static inline gboolean lts_ids_contain(const GArray *ids, guint32 id) {
+  for (guint i = 0; i < ids->len; i++)
+    if (g_array_index(ids, guint32, i) == id)
+      return TRUE;
+  return FALSE;
+}
+
 /* A module that was compiled with -flto=full has none: lld compiles it in the final link. */
 static inline gboolean lts_index_has_backend(const LtsIndex *index, LtsModuleId module) {
   return (index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO) != 0;

@@ -131,6 +131,33 @@ static void test_any_name_can_be_a_workspace(void) {
                            "  ltoscope show -w \"$name\" 2\ndone");
 }
 
+/* The file never changes, so that every later format has to read it. It has three runs of the
+ * program of tests/fixtures/causes: a thin one, one that failed, and a partitioned one. */
+static void test_a_workspace_of_format_1_opens_whole(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(project, "cp \"$G_TEST_SRCDIR\"/fixtures/format-1.ltoscope project.ltoscope\n"
+                           "ltoscope runs; ltoscope show --json 1 >report; ltoscope show 3\n"
+                           "ltoscope compare 1 3; ltoscope why --json --run 1 rare >answer");
+  lts_project_assert_query(project, "SELECT group_concat(mode || ' ' || status) FROM runs",
+                           "thin done,thin failed,partitioned done");
+  static const char *const counts[][2] = {
+      {"inputs", "36"},   {"modules", "10"}, {"symbols", "56"},   {"edges", "90"},
+      {"imports", "44"},  {"inlines", "60"}, {"functions", "41"}, {"variables", "6"},
+      {"backends", "10"}, {"phases", "35"},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
+    g_autofree char *query = g_strdup_printf("SELECT count(*) FROM %s", counts[i][0]);
+    lts_project_assert_query(project, query, counts[i][1]);
+  }
+  /* The thin link, run again from the stored summaries, agrees with the stored rows. */
+  g_autofree char *imported = lts_project_read(
+      project, "sqlite3 project.ltoscope 'SELECT sum(imported) FROM imports WHERE run = 1'");
+  lts_assert_json(project, "report", "j ->> '$.imports.functions' + (j ->> '$.imports.variables')",
+                  imported);
+  lts_assert_json(project, "answer", "j ->> '$.calls[0].steps[1].cost'", "165");
+  lts_project_run(project, "ltoscope delete 2 3; ltoscope show 1");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/workspace/the-views-tell-what-happened", test_the_views_tell_what_happened);
@@ -143,5 +170,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/workspace/rows-that-contradict-each-other-are-reported",
                   test_rows_that_contradict_each_other_are_reported);
   g_test_add_func("/workspace/any-name-can-be-a-workspace", test_any_name_can_be_a_workspace);
+  g_test_add_func("/workspace/a-workspace-of-format-1-opens-whole",
+                  test_a_workspace_of_format_1_opens_whole);
   return g_test_run();
 }
