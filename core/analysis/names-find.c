@@ -28,8 +28,9 @@ static Fit fit_tail(const char *text, const char *tail, const char *separators, 
       continue;
     while (i > 0 && text[i - 1] == ' ')
       i--;
-    if (i == 0 || text[--i] != tail[j - 1])
+    if (i == 0 || text[i - 1] != tail[j - 1])
       return FIT_NONE;
+    i--;
   }
   if (i == 0)
     return whole;
@@ -139,6 +140,8 @@ static void list_symbols(const LtsNames *names, const GArray *symbols, GString *
 static GArray *suggest_symbols(const LtsNames *names, const char *name) {
   GArray *symbols = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
   g_autofree char *stem = g_strndup(name, strcspn(name, "("));
+  if (!*stem)
+    return symbols;
   g_autoptr(GArray) matches = lts_names_search(names, stem, MOST_SUGGESTED);
   for (guint i = 0; i < matches->len; i++)
     if (g_array_index(matches, LtsMatch, i).symbol != LTS_NONE)

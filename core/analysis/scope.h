@@ -9,7 +9,7 @@ typedef struct {
   LtsSymbolId other;    /* The symbol that needs it, or LTS_NONE. */
 } LtsScopeReason;
 
-LtsScopeReason lts_scope_explain(const LtsRun *run, const LtsNames *names, LtsDefId def);
+LtsScopeReason lts_scope_explain(const LtsRun *run, const LtsNames *names, LtsDefId id);
 
 /* A live definition with an edge to `symbol` of one of `kinds`, a bit for each LtsEdgeKind, that is
  * not compiled in the backend `except`. LTS_NONE if there is none. */

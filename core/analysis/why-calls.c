@@ -112,8 +112,10 @@ static gboolean fared_alike(const LtsInline *a, const LtsInline *b) {
 
 /* Counts the decision with an equal one if there is one among its backend's, which come last. */
 static void add_decided(GArray *calls, LtsCall call) {
-  for (guint i = calls->len; i-- > 0 && g_array_index(calls, LtsCall, i).module == call.module;) {
+  for (guint i = calls->len; i-- > 0;) {
     LtsCall *earlier = &g_array_index(calls, LtsCall, i);
+    if (earlier->module != call.module)
+      break;
     if (!lts_inline_has_same_site(&earlier->decision->call, &call.decision->call))
       continue;
     if (fared_alike(&earlier->decision->call, &call.decision->call)) {

@@ -141,10 +141,10 @@ static void explain_variable_imports(LtsInquiry *inquiry, LtsSymbolId symbol) {
   if (example)
     ADD_STEP(LTS_WHY_IMPORT, lts_import_reason_get_name(example->reason),
              lts_import_is_taken(example)
-                 ? lts_plural("%u module imports its value (%s).",
-                              "%u modules import its value (%s).", count)
-                 : lts_plural("%u module cannot import its value (%s).",
-                              "%u modules cannot import its value (%s).", count),
+                 ? lts_plural("%u module imports its definition (%s).",
+                              "%u modules import its definition (%s).", count)
+                 : lts_plural("%u module cannot import its definition (%s).",
+                              "%u modules cannot import its definition (%s).", count),
              count, lts_import_reason_get_name(example->reason));
 }
 
