@@ -121,13 +121,24 @@ static void show_text(LtsCodePane *self, const char *title, const char *remark,
   gtk_text_buffer_set_text(GTK_TEXT_BUFFER(self->buffer), valid, -1);
 }
 
-/* A view can scroll only once it has a size. */
-static gboolean scroll_to_cursor(GtkWidget *view, GdkFrameClock *clock, gpointer buffer) {
-  if (gtk_widget_get_height(view) == 0)
-    return gtk_widget_get_mapped(view);
-  gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(view), gtk_text_buffer_get_insert(buffer), 0, TRUE, 1,
-                               0.15);
-  return G_SOURCE_REMOVE;
+typedef struct {
+  double height; /* Of all lines, in the frame before. */
+  guint n_steady;
+} Scrolling;
+
+/* A text view learns its lines' heights over several frames, so the cursor's place keeps moving. */
+static gboolean follow_cursor(GtkWidget *view, GdkFrameClock *clock, gpointer data) {
+  Scrolling *scrolling = data;
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(view));
+  GtkAdjustment *place = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view));
+  GtkTextIter cursor;
+  int y;
+  gtk_text_buffer_get_iter_at_mark(buffer, &cursor, gtk_text_buffer_get_insert(buffer));
+  gtk_text_view_get_line_yrange(GTK_TEXT_VIEW(view), &cursor, &y, NULL);
+  gtk_adjustment_set_value(place, y - 0.15 * gtk_adjustment_get_page_size(place));
+  double height = gtk_adjustment_get_upper(place);
+  *scrolling = (Scrolling){height, height == scrolling->height ? scrolling->n_steady + 1 : 0};
+  return scrolling->n_steady < 5;
 }
 
 static void go_to_line(LtsCodePane *self, guint line) {
@@ -135,7 +146,7 @@ static void go_to_line(LtsCodePane *self, guint line) {
   GtkTextIter place;
   gtk_text_buffer_get_iter_at_line(buffer, &place, (int)line);
   gtk_text_buffer_place_cursor(buffer, &place);
-  gtk_widget_add_tick_callback(GTK_WIDGET(self->view), scroll_to_cursor, buffer, NULL);
+  gtk_widget_add_tick_callback(GTK_WIDGET(self->view), follow_cursor, g_new0(Scrolling, 1), g_free);
 }
 
 void lts_code_pane_show_remark(LtsCodePane *self, const char *title, const char *remark) {

@@ -32,7 +32,7 @@ static const LtsColumn columns[N_LISTS][7] = {
      {N_("Before"), LTS_COLUMN_NUMBER, 4},
      {N_("After"), LTS_COLUMN_NUMBER, 4},
      {N_("Change"), LTS_COLUMN_NUMBER, 4},
-     {N_("Because"), LTS_COLUMN_TEXT, 22}},
+     {N_("Because"), LTS_COLUMN_TEXT, 12}},
     {{N_("Module"), LTS_COLUMN_TEXT, 20},
      {N_("Before"), LTS_COLUMN_NUMBER, 6},
      {N_("After"), LTS_COLUMN_NUMBER, 6},
@@ -42,7 +42,7 @@ static const LtsColumn columns[N_LISTS][7] = {
      {N_("Caller"), LTS_COLUMN_CODE, 10},
      {N_("Module"), LTS_COLUMN_TEXT, 6},
      {N_("Inlined"), LTS_COLUMN_NUMBER, 4},
-     {N_("Because"), LTS_COLUMN_TEXT, 22}},
+     {N_("Because"), LTS_COLUMN_TEXT, 12}},
 };
 
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct {
 static void add_name(LtsRow *row, const Comparing *job, guint64 guid, const char *name) {
   LtsSymbolId symbol = lts_index_find_symbol(job->after->index, guid);
   lts_row_add_text(row, symbol == LTS_NONE ? lts_names_demangle(job->before->names, name)
-                                           : lts_names_get_full(job->after->names, symbol));
+                                           : lts_names_get_short(job->after->names, symbol));
 }
 
 static void add_module(LtsRow *row, const char *module) {

@@ -12,20 +12,20 @@ typedef struct {
 
 const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
   static const LtsColumn columns[][LTS_FIELD_NONE + 1] = {
-      {{N_("Symbol"), LTS_COLUMN_CODE, 10},
-       {N_("Wanted by"), LTS_COLUMN_CODE, 9},
-       {N_("Into"), LTS_COLUMN_TEXT, 6},
+      {{N_("Symbol"), LTS_COLUMN_CODE, 9},
+       {N_("Wanted by"), LTS_COLUMN_CODE, 8},
+       {N_("Into"), LTS_COLUMN_TEXT, 4.5},
        {N_("Result"), LTS_COLUMN_TEXT, 7},
        {N_("Size"), LTS_COLUMN_NUMBER, 3},
        {N_("Threshold"), LTS_COLUMN_NUMBER, 4},
-       {N_("From"), LTS_COLUMN_TEXT, 6}},
-      {{N_("Callee"), LTS_COLUMN_CODE, 9},
-       {N_("Caller"), LTS_COLUMN_CODE, 8},
+       {N_("From"), LTS_COLUMN_TEXT, 4.5}},
+      {{N_("Callee"), LTS_COLUMN_CODE, 8},
+       {N_("Caller"), LTS_COLUMN_CODE, 7},
        {N_("Module"), LTS_COLUMN_TEXT, 5},
-       {N_("Result"), LTS_COLUMN_TEXT, 10},
+       {N_("Result"), LTS_COLUMN_TEXT, 8},
        {N_("Cost"), LTS_COLUMN_NUMBER, 4.5},
        {N_("Threshold"), LTS_COLUMN_NUMBER, 4},
-       {N_("Where"), LTS_COLUMN_TEXT, 6}},
+       {N_("Where"), LTS_COLUMN_TEXT, 5}},
   };
   return columns[kind];
 }
@@ -49,6 +49,11 @@ static LtsSelection locate(const Source *source, const LtsListedDecision *decisi
   return selection;
 }
 
+static void add_name(LtsRow *row, const Source *source, LtsSymbolId symbol, const char *full) {
+  lts_row_add_text(row,
+                   symbol == LTS_NONE ? full : lts_names_get_short(source->scene->names, symbol));
+}
+
 static void add_row(const LtsListedDecision *decision, gpointer data) {
   const Source *source = data;
   LtsRow *row = lts_row_new(locate(source, decision));
@@ -59,8 +64,8 @@ static void add_row(const LtsListedDecision *decision, gpointer data) {
   g_autofree char *file = *decision->place ? lts_module_name_shorten(decision->place) : NULL;
   g_autofree char *place =
       decision->line && file ? g_strdup_printf("%s:%u", file, decision->line) : g_strdup(file);
-  lts_row_add_text(row, decision->callee);
-  lts_row_add_text(row, decision->caller);
+  add_name(row, source, row->selection.symbol, decision->callee);
+  add_name(row, source, row->selection.caller, decision->caller);
   lts_row_add_text(row, module);
   lts_row_add_text(row, result)->style = decision->taken        ? "taken"
                                          : decision->has_amount ? "refused"

@@ -126,6 +126,8 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
     lts_paint_cluster(&painter, &g_array_index(graph->clusters, LtsCluster, i));
   g_autofree gboolean *is_reached = g_new0(gboolean, graph->nodes->len);
   paint_arcs(self, &painter, is_reached);
+  for (guint i = 0; i < graph->clusters->len; i++)
+    lts_paint_cluster_label(&painter, &g_array_index(graph->clusters, LtsCluster, i));
   for (guint i = 0; i < graph->nodes->len; i++) {
     const LtsNode *node = lts_graph_get_node(graph, i);
     lts_paint_node(&painter, node,

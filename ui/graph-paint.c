@@ -28,11 +28,24 @@ static const struct {
 };
 
 #define FADED 0.24
+#define CLUSTER_TINT 0.055
 
 void lts_paint_cluster(const LtsPainter *painter, const LtsCluster *cluster) {
   LtsBox box = lts_box_inset(cluster->box, 2);
-  lts_paint_use(painter, LTS_COLOUR_TEXT, 0.055);
+  lts_paint_use(painter, LTS_COLOUR_TEXT, CLUSTER_TINT);
   lts_paint_fill(painter, box, 8);
+}
+
+void lts_paint_cluster_label(const LtsPainter *painter, const LtsCluster *cluster) {
+  LtsBox box = lts_box_inset(cluster->box, 2);
+  double width = lts_paint_measure(painter, cluster->label, LTS_TEXT_SMALL | LTS_TEXT_BOLD);
+  LtsBox backing = {box.x + 5, box.y + 4, MIN(width + 4, box.width - 8), 1.15 * painter->em};
+  if (box.width == 0)
+    return;
+  lts_paint_use(painter, LTS_COLOUR_PAPER, 1);
+  lts_paint_fill(painter, backing, 0);
+  lts_paint_use(painter, LTS_COLOUR_TEXT, CLUSTER_TINT);
+  lts_paint_fill(painter, backing, 0);
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
   lts_paint_text(painter, (LtsBox){box.x + 7, box.y + 2, box.width - 8, 1.5 * painter->em},
                  cluster->label, LTS_TEXT_SMALL | LTS_TEXT_BOLD);

@@ -21,6 +21,8 @@ static void on_changed(LtsLessonBar *self) {
   if (!self->awaits_run || scene->run->info->id != self->exercise->runs[self->step])
     return;
   self->awaits_run = FALSE;
+  if (self->step > 0)
+    lts_session_choose_baseline(self->session, self->exercise->runs[self->step - 1], FALSE);
   g_autoptr(GError) error = NULL;
   if (step->symbol)
     lts_session_select(self->session, lts_selection_of_symbol(lts_names_find_symbol(
@@ -42,8 +44,6 @@ static void go_to(LtsLessonBar *self, guint position) {
   if (self->lesson->knob != LTS_N_KNOBS)
     gtk_widget_activate_action(bar, "workbench.knob", "s",
                                lts_knob_get_info(self->lesson->knob)->name);
-  if (position > 0)
-    lts_session_choose_baseline(self->session, self->exercise->runs[position - 1]);
   lts_session_show_run(self->session, self->exercise->runs[position], TRUE);
   self->awaits_run = TRUE;
   on_changed(self);

@@ -58,14 +58,22 @@ static GtkWidget *new_figure(const Measuring *job, LtsMode mode, Measure measure
   return box;
 }
 
+static GtkWidget *new_failure(const LtsModeResult *result) {
+  g_autofree char *line = g_strdelimit(g_strdup(result->failure), "\n", ' ');
+  GtkWidget *label = lts_paragraph_new(line, "caption error");
+  g_object_set(label, "lines", 4, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  lts_tooltip_set(label, result->failure);
+  return label;
+}
+
 static void add_column(LtsModesView *self, int column, LtsMode mode, const Measuring *job) {
   GtkGrid *grid = GTK_GRID(self->grid);
   const LtsModeResult *result = job ? &job->table->modes[mode] : NULL;
   GtkWidget *title = lts_label_new(lts_mode_get_title(mode), "heading");
   gtk_grid_attach(grid, title, column, 0, 1, 1);
   if (!result || !result->run) {
-    GtkWidget *text = lts_paragraph_new(result ? result->failure : lts_mode_get_explanation(mode),
-                                        result ? "caption error" : "dim-label");
+    GtkWidget *text = result ? new_failure(result)
+                             : lts_paragraph_new(lts_mode_get_explanation(mode), "dim-label");
     gtk_label_set_yalign(GTK_LABEL(text), 0);
     gtk_grid_attach(grid, text, column, 1, 1, N_MEASURES);
     return;
@@ -73,9 +81,8 @@ static void add_column(LtsModesView *self, int column, LtsMode mode, const Measu
   gtk_widget_set_tooltip_text(title, lts_mode_get_explanation(mode));
   for (Measure measure = 0; measure < (job->bench.command ? N_MEASURES : MEASURE_SCORE); measure++)
     gtk_grid_attach(grid,
-                    measure == MEASURE_SCORE && result->failure
-                        ? lts_paragraph_new(result->failure, "caption error")
-                        : new_figure(job, mode, measure),
+                    measure == MEASURE_SCORE && result->failure ? new_failure(result)
+                                                                : new_figure(job, mode, measure),
                     column, 1 + (int)measure, 1, 1);
   g_autofree char *label = g_strdup_printf(_("Show Run %s"), lts_format_count(result->run).text);
   g_autofree char *action = g_strdup_printf("modes.show(int64 %" G_GINT64_FORMAT ")", result->run);
@@ -163,8 +170,7 @@ static GtkWidget *build(LtsView *view) {
                                 "page modes");
   show_table(self, NULL);
   GtkWidget *content = lts_vbox_new(0, NULL);
-  g_object_set(lts_add(content, lts_scroller_new(self->grid)), "propagate-natural-height", TRUE,
-               NULL);
+  lts_add(content, self->grid);
   lts_add(content, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   lts_add_filling(content,
                   lts_view_new(lts_partitions_view_get_type(), lts_view_get_session(view)));

@@ -96,7 +96,7 @@ static double choose_step(const Scale *scale, double length, double room) {
 
 static void draw_y_axis(LtsPlot *self, const LtsPainter *painter, int width) {
   double em = painter->em;
-  double step = choose_step(&self->y, self->area.height, 2.2 * em);
+  double step = choose_step(&self->y, self->area.height, 1.4 * em);
   gint64 first = (gint64)ceil(self->y.low / step), last = (gint64)floor(self->y.high / step);
   double margin = 2 * em;
   for (gint64 i = first; i <= last; i++) {
@@ -169,7 +169,7 @@ static void draw_rule(const LtsPlot *self, const LtsPainter *painter, guint i) {
   const LtsMark *rule = get_mark(self->rules, i);
   double x = round(locate(self, rule->x, 0).x), em = painter->em;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.9);
-  lts_paint_line(painter, (LtsXy){x, self->area.y - em / 2},
+  lts_paint_line(painter, (LtsXy){x, self->area.y + (1.3 * i - 0.5) * em},
                  (LtsXy){x, self->area.y + self->area.height}, 2);
   double width = lts_paint_measure(painter, rule->description, LTS_TEXT_SMALL | LTS_TEXT_BOLD) + 8;
   gboolean fits = x + width + 2 < self->area.x + self->area.width;
@@ -195,7 +195,7 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
   draw_joins(self, &painter);
   for (guint i = 0; i < self->marks->len; i++)
     draw_mark(self, &painter, get_mark(self->marks, i), (int)i == self->current);
-  for (guint i = 0; i < self->rules->len; i++)
+  for (guint i = self->rules->len; i-- > 0;)
     draw_rule(self, &painter, i);
 }
 

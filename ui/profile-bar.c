@@ -23,6 +23,9 @@ static void update(GtkWidget *bar, LtsChange changes, LtsSession *session) {
                    lts_format_count(counts[LTS_PROFILE_NEW]).text,
                    lts_format_count(counts[LTS_PROFILE_GONE]).text,
                    lts_format_count(counts[LTS_PROFILE_MATCHED]).text);
+  if (counts[LTS_PROFILE_UNCHECKED])
+    lts_label_printf(lts_add(bar, lts_label_new(NULL, NULL)), _("Not checked: %s"),
+                     lts_format_count(counts[LTS_PROFILE_UNCHECKED]).text);
   lts_tooltip_set(
       summary,
       _("A stale function has lost its counts, and has a “!” in the graph. Matched means only that "

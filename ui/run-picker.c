@@ -71,7 +71,7 @@ static void on_selected(LtsRunPicker *self) {
   if (self->pick == LTS_PICK_RUN)
     lts_session_show_run(self->session, row->id, TRUE);
   else
-    lts_session_choose_baseline(self->session, row->id);
+    lts_session_choose_baseline(self->session, row->id, TRUE);
 }
 
 static void on_bind(GtkListItemFactory *factory, GtkListItem *item, gpointer is_in_list) {

@@ -9,7 +9,7 @@ struct _LtsSession {
   LtsWorkspace *workspace;
   LtsActivity *activity;
   LtsScene *baseline;
-  gboolean baseline_is_chosen;
+  gboolean baseline_is_pinned;
   LtsTrail trail;
   LtsSettings *settings;
   LtsWhatIf *what_if;

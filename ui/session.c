@@ -88,8 +88,8 @@ static void load_baseline(LtsSession *self, gint64 run) {
   lts_job_start(&self->loading_baseline, self, &kind, new_loading(self, run));
 }
 
-void lts_session_choose_baseline(LtsSession *self, gint64 run) {
-  self->baseline_is_chosen = TRUE;
+void lts_session_choose_baseline(LtsSession *self, gint64 run, gboolean pin) {
+  self->baseline_is_pinned = pin;
   load_baseline(self, run);
 }
 
@@ -98,7 +98,7 @@ static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
   LtsScene *scene = self->workspace->scene;
   if (old) {
     lts_trail_translate(&self->trail, old->index, scene->index);
-    if (!self->baseline_is_chosen) {
+    if (!self->baseline_is_pinned) {
       lts_job_cancel(&self->loading_baseline);
       set_baseline(self, old);
     }

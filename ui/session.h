@@ -33,12 +33,13 @@ LtsScene *lts_session_get_scene(LtsSession *self);
 /* NULL if there is none, or while it is being loaded. */
 LtsScene *lts_session_get_baseline(LtsSession *self);
 
-/* Reads the history again, and shows a run. What was on show becomes the baseline, unless the user
- * has chosen one. With `adopt`, the knobs go to the run's settings. */
+/* Reads the history again, and shows a run. What was on show becomes the baseline, unless one is
+ * pinned. With `adopt`, the knobs go to the run's settings. */
 void lts_session_show_run(LtsSession *self, gint64 run, gboolean adopt);
 /* Reads the history and the trust again, and stays with the run on show. */
 void lts_session_reload(LtsSession *self);
-void lts_session_choose_baseline(LtsSession *self, gint64 run);
+/* With `pin`, it stays the baseline when another run is shown. */
+void lts_session_choose_baseline(LtsSession *self, gint64 run, gboolean pin);
 
 LtsSelection lts_session_get_selection(LtsSession *self);
 /* The module in which the selection is best looked at, or LTS_NONE. */

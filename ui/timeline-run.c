@@ -5,13 +5,13 @@
 #include "ui/timeline-rows.h"
 
 const LtsColumn lts_backend_columns[] = {
-    {N_("Module"), LTS_COLUMN_TEXT, 8},
+    {N_("Module"), LTS_COLUMN_TEXT, 7},
     {N_("Time"), LTS_COLUMN_NUMBER, 4.5},
     {N_("Import"), LTS_COLUMN_NUMBER, 4.5},
     {N_("Optimize"), LTS_COLUMN_NUMBER, 4.5},
     {N_("Codegen"), LTS_COLUMN_NUMBER, 4.5},
     {N_("Memory"), LTS_COLUMN_NUMBER, 5},
-    {N_("Why It Was Compiled or Reused"), LTS_COLUMN_TEXT, 18},
+    {N_("Why Compiled or Reused"), LTS_COLUMN_TEXT, 12},
     {NULL},
 };
 

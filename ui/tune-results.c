@@ -168,8 +168,8 @@ static void lts_tune_results_class_init(LtsTuneResultsClass *class) {
 
 static void lts_tune_results_init(LtsTuneResults *self) {
   static const LtsColumn columns[] = {
-      {N_("Changes"), LTS_COLUMN_TEXT, 20}, {N_("Bytes"), LTS_COLUMN_NUMBER, 6},
-      {N_("Growth"), LTS_COLUMN_NUMBER, 5}, {N_("Time or Score"), LTS_COLUMN_NUMBER, 10},
+      {N_("Changes"), LTS_COLUMN_TEXT, 17}, {N_("Bytes"), LTS_COLUMN_NUMBER, 6},
+      {N_("Growth"), LTS_COLUMN_NUMBER, 5}, {N_("Time or Score"), LTS_COLUMN_NUMBER, 8},
       {N_("Verdict"), LTS_COLUMN_TEXT, 8},  {NULL},
   };
   self->points = g_ptr_array_new_with_free_func(lts_tune_point_free_copy);

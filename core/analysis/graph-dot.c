@@ -78,6 +78,8 @@ static void add_cluster(GString *dot, const LtsGraph *graph, guint cluster) {
 static void add_arc(GString *dot, const LtsGraph *graph, guint position, LtsDotFlags flags) {
   const LtsArc *arc = lts_graph_get_arc(graph, position);
   g_string_append_printf(dot, "  n%u -> n%u [id=e%u", arc->from, arc->to, position);
+  if (arc->side)
+    g_string_append(dot, arc->side < 0 ? " tailport=e" : " headport=w");
   if (flags & LTS_DOT_PICTURE) {
     g_string_append_printf(dot, " %s", fate_styles[arc->fate]);
     add_number(dot, "penwidth", lts_graph_weigh_arc(graph, arc));

@@ -59,6 +59,7 @@ static GArray *rank_neighbours(const Growth *growth, guint32 id, LtsDirection di
 static void join(Growth *growth, Visit visit, const LtsNeighbour *neighbour) {
   LtsGraph *graph = growth->graph;
   graph->side = visit.direction == LTS_TOWARDS_CALLEES ? 1 : -1;
+  guint32 n_before = graph->nodes->len;
   guint32 other = growth->kind->add_node(graph, neighbour->id);
   guint32 from = visit.direction == LTS_TOWARDS_CALLEES ? visit.node : other;
   guint32 to = visit.direction == LTS_TOWARDS_CALLEES ? other : visit.node;
@@ -66,6 +67,7 @@ static void join(Growth *growth, Visit visit, const LtsNeighbour *neighbour) {
     LtsArc *arc = lts_graph_add_arc(graph, from, to, neighbour->fate);
     arc->hotness = neighbour->hotness;
     arc->count = neighbour->count;
+    arc->side = other == n_before ? graph->side : 0;
   }
   for (LtsDirection direction = 0; direction <= LTS_TOWARDS_CALLEES; direction++)
     if (direction == visit.direction && visit.depth + 1 < growth->request->depth)

@@ -56,6 +56,7 @@ typedef struct {
   guint32 to;
   LtsFate fate;
   LtsHotness hotness;
+  int side;    /* Where it brought a new node into the graph, which is at its outer end; else 0. */
   guint count; /* Between modules, the functions imported; of a call, the inliner's decisions. */
   /* The inlining that came closest to failing or, if there was none, the refusal that came closest
    * to succeeding. It counts if `count` does, and has no text. */

@@ -89,15 +89,28 @@ static void test_code(Fixture *fixture, gconstpointer data) {
   lts_wait_for_text("Compile with -g");
 }
 
+static void test_code_scrolls(Fixture *fixture, gconstpointer data) {
+  lts_project_run(fixture->project,
+                  "{ yes '' | head -n 3000 || true; cat stir.c; } >long; mv long stir.c\n"
+                  "clang -O2 -g -flto=thin -c stir.c");
+  lts_screen_press("ctrl+r");
+  lts_wait_for(get_run(fixture) == 3);
+  lts_screen_search("stir");
+  lts_screen_press("alt+4");
+  lts_wait_for_text("TURN");
+  GtkAdjustment *place = gtk_scrollable_get_vadjustment(lts_screen_find_type(GTK_TYPE_TEXT_VIEW));
+  lts_wait_for(gtk_adjustment_get_value(place) > 0.9 * gtk_adjustment_get_upper(place));
+}
+
 static void test_timeline(Fixture *fixture, gconstpointer data) {
   lts_screen_click_text("Timeline");
-  lts_wait_for_text("Why It Was Compiled");
+  lts_wait_for_text("Why Compiled");
   lts_screen_click_text("main.o");
   lts_screen_click_text("Passes");
   lts_wait_for_text("compiled again with every pass timed");
   lts_wait_for_text("InstCombinePass");
   lts_screen_press("alt+Up");
-  lts_wait_for_text("Why It Was Compiled");
+  lts_wait_for_text("Why Compiled");
 }
 
 static void test_size(Fixture *fixture, gconstpointer data) {
@@ -169,6 +182,7 @@ int main(int argc, char **argv) {
       {"/views/overview-holds-a-run-against-its-baseline", test_overview},
       {"/views/decisions-are-sorted-filtered-and-saved", test_decisions},
       {"/views/code-goes-from-source-to-assembly", test_code},
+      {"/views/code-scrolls-to-the-function", test_code_scrolls},
       {"/views/timeline-goes-down-to-passes", test_timeline},
       {"/views/size-opens-a-module", test_size},
       {"/views/tune-sweeps-and-a-point-is-adopted", test_tune},

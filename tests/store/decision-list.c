@@ -1,0 +1,66 @@
+#include "core/analysis/decision-csv.h"
+#include "tests/support/mixer.h"
+
+/* The saved rows, read back by SQLite's own CSV reader, against the documented view. */
+static void assert_rows(const LtsProject *project, LtsDecisionQuery query, const char *columns,
+                        const char *source) {
+  g_autofree char *workspace = lts_project_dup_path(project, "project.ltoscope");
+  g_autofree char *path = lts_project_dup_path(project, "rows.csv");
+  g_autoptr(GError) error = NULL;
+  lts_decisions_save_csv(workspace, &query, path, NULL, &error);
+  g_assert_no_error(error);
+  g_autofree char *saved = lts_project_read(
+      project, "sqlite3 :memory: '.import --csv rows.csv t' 'SELECT %s FROM t'", columns);
+  g_autofree char *sql = g_strdup_printf("SELECT %s FROM %s", columns, source);
+  lts_project_assert_query(project, sql, saved);
+}
+
+static void test_every_order_and_filter_agrees_with_the_views(void) {
+  static const char *const results[] = {"1", "inlined", "NOT inlined AND callee <> 'printf'",
+                                        "callee = 'printf'"};
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(project, "ltoscope build --set import-instr-limit=20");
+  for (LtsDecisionResult result = 0; result < G_N_ELEMENTS(results); result++) {
+    g_autofree char *source =
+        g_strdup_printf("inlines WHERE %s ORDER BY callee DESC", results[result]);
+    assert_rows(project,
+                (LtsDecisionQuery){1, LTS_DECISIONS_INLINES, result, "", NULL, LTS_NONE,
+                                   LTS_FIELD_CALLEE, TRUE},
+                "callee, caller, module, reason, inlined, cost, threshold", source);
+  }
+  assert_rows(project,
+              (LtsDecisionQuery){1, LTS_DECISIONS_IMPORTS, LTS_RESULT_ANY, "ST", NULL, 0,
+                                 LTS_FIELD_AMOUNT, TRUE},
+              "symbol, reason, source_module, imported",
+              "imports WHERE symbol <> 'printf' ORDER BY size DESC");
+  for (LtsDecisionKind kind = 0; kind <= LTS_DECISIONS_INLINES; kind++)
+    for (LtsDecisionField order = 0; order <= LTS_FIELD_NONE; order++)
+      assert_rows(project, (LtsDecisionQuery){1, kind, LTS_RESULT_ANY, "", "stir", LTS_NONE, order},
+                  "count(*)",
+                  kind == LTS_DECISIONS_IMPORTS ? "imports WHERE symbol = 'stir'"
+                                                : "inlines WHERE callee = 'stir'");
+}
+
+static void test_text_stays_text(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(project, "mv main.o \"+1,\\\"'%%.o\"; ltoscope record -- clang -O2 -flto=thin "
+                           "-fuse-ld=lld *.o; ltoscope build");
+  assert_rows(
+      project,
+      (LtsDecisionQuery){1, LTS_DECISIONS_INLINES, LTS_RESULT_TAKEN, "\"'%", NULL, LTS_NONE},
+      "callee", "inlines WHERE inlined");
+  g_autofree char *saved = lts_project_read(project, "cat rows.csv");
+  lts_assert_contains(saved, ",\"'+1,\"\"'%.o\",");
+  assert_rows(
+      project,
+      (LtsDecisionQuery){1, LTS_DECISIONS_INLINES, LTS_RESULT_ANY, "s%p' OR 1 --", NULL, LTS_NONE},
+      "count(*)", "inlines WHERE 0");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/decision-list/every-order-and-filter-agrees-with-the-views",
+                  test_every_order_and_filter_agrees_with_the_views);
+  g_test_add_func("/decision-list/text-stays-text", test_text_stays_text);
+  return g_test_run();
+}
