@@ -1,6 +1,7 @@
 #include "ui/code-pane.h"
 
 #include "core/analysis/lines.h"
+#include "core/base/order.h"
 #include "ui/paint.h"
 #include "ui/split.h"
 #include "ui/widgets.h"
@@ -25,7 +26,7 @@ static guint call_chosen_signal;
 
 static int by_line(gconstpointer a, gconstpointer b) {
   guint x = ((const LtsSourceLine *)a)->line, y = ((const LtsSourceLine *)b)->line;
-  return (x > y) - (x < y);
+  return LTS_COMPARE(x, y);
 }
 
 /* `line` counts from 0. */

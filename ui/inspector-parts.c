@@ -1,6 +1,7 @@
 #include "ui/inspector-parts.h"
 
 #include "core/base/format.h"
+#include "core/base/order.h"
 #include "ui/links.h"
 #include "ui/widgets.h"
 
@@ -78,7 +79,7 @@ void lts_inspect_symbol(GtkWidget *page, const LtsScene *scene, LtsSymbolId symb
 
 static int by_bytes(gconstpointer a, gconstpointer b) {
   guint64 x = ((const LtsEmitted *)a)->bytes, y = ((const LtsEmitted *)b)->bytes;
-  return (x < y) - (x > y);
+  return LTS_COMPARE(y, x);
 }
 
 static void add_largest(GtkWidget *page, const LtsScene *scene, const LtsOutcome *outcome) {

@@ -1,5 +1,7 @@
 #include "ui/row.h"
 
+#include "core/base/order.h"
+
 G_DEFINE_FINAL_TYPE(LtsRow, lts_row, G_TYPE_OBJECT)
 
 static guint filled_signal;
@@ -55,7 +57,7 @@ GPtrArray *lts_row_array_new(void) {
 static int by_number(gconstpointer a, gconstpointer b, gpointer column) {
   double x = g_array_index((*(LtsRow *const *)a)->cells, LtsCell, GPOINTER_TO_UINT(column)).number;
   double y = g_array_index((*(LtsRow *const *)b)->cells, LtsCell, GPOINTER_TO_UINT(column)).number;
-  return (x < y) - (x > y);
+  return LTS_COMPARE(y, x);
 }
 
 void lts_row_array_rank(GPtrArray *rows, guint column) {

@@ -74,22 +74,26 @@ static void on_selected(LtsRunPicker *self) {
     lts_session_choose_baseline(self->session, row->id, TRUE);
 }
 
-static void on_bind(GtkListItemFactory *factory, GtkListItem *item, gpointer is_in_list) {
-  const LtsRow *row = gtk_list_item_get_item(item);
+static void on_setup(GtkListItemFactory *factory, GtkListItem *item, gpointer is_in_list) {
   GtkWidget *box = lts_vbox_new(0, NULL);
   gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
-  GtkWidget *title = lts_add(box, gtk_label_new(g_array_index(row->cells, LtsCell, 0).text));
-  gtk_label_set_xalign(GTK_LABEL(title), 0);
-  if (is_in_list)
-    g_object_set(lts_add(box, lts_label_new(g_array_index(row->cells, LtsCell, 1).text,
-                                            "caption dim-label")),
-                 "width-chars", 44, "max-width-chars", 44, NULL);
+  lts_add(box, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL));
+  g_object_set(lts_add(box, lts_label_new(NULL, "caption dim-label")), "width-chars", 44,
+               "max-width-chars", 44, "visible", is_in_list != NULL, NULL);
   gtk_list_item_set_child(item, box);
+}
+
+static void on_bind(GtkListItemFactory *factory, GtkListItem *item) {
+  const LtsRow *row = gtk_list_item_get_item(item);
+  GtkWidget *box = gtk_list_item_get_child(item);
+  lts_label_set(gtk_widget_get_first_child(box), g_array_index(row->cells, LtsCell, 0).text);
+  lts_label_set(gtk_widget_get_last_child(box), g_array_index(row->cells, LtsCell, 1).text);
 }
 
 static GtkListItemFactory *new_factory(gboolean is_in_list) {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-  g_signal_connect(factory, "bind", G_CALLBACK(on_bind), GINT_TO_POINTER(is_in_list));
+  g_signal_connect(factory, "setup", G_CALLBACK(on_setup), GINT_TO_POINTER(is_in_list));
+  g_signal_connect(factory, "bind", G_CALLBACK(on_bind), NULL);
   return factory;
 }
 

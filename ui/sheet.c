@@ -1,5 +1,6 @@
 #include "ui/sheet.h"
 
+#include "core/base/order.h"
 #include "ui/paint.h"
 #include "ui/widgets.h"
 
@@ -85,9 +86,8 @@ static int compare_rows(gconstpointer a, gconstpointer b, gpointer data) {
   const LtsSheet *self = data;
   const LtsCell *x = &g_array_index(((const LtsRow *)a)->cells, LtsCell, self->order->position);
   const LtsCell *y = &g_array_index(((const LtsRow *)b)->cells, LtsCell, self->order->position);
-  int order = self->order->kind == LTS_COLUMN_NUMBER
-                  ? (x->number > y->number) - (x->number < y->number)
-                  : g_ascii_strcasecmp(x->text, y->text);
+  int order = self->order->kind == LTS_COLUMN_NUMBER ? LTS_COMPARE(x->number, y->number)
+                                                     : g_ascii_strcasecmp(x->text, y->text);
   return self->descending ? -order : order;
 }
 

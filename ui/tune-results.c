@@ -1,6 +1,7 @@
 #include "ui/tune-results.h"
 
 #include "core/base/format.h"
+#include "core/base/order.h"
 #include "ui/plot.h"
 #include "ui/sheet.h"
 #include "ui/split.h"
@@ -58,7 +59,7 @@ static gboolean is_on_front(const LtsTuneResults *self, const LtsTunePoint *poin
 
 static int by_x(gconstpointer a, gconstpointer b) {
   double x = ((const LtsMark *)a)->x, y = ((const LtsMark *)b)->x;
-  return (x > y) - (x < y);
+  return LTS_COMPARE(x, y);
 }
 
 static void show_plot(LtsTuneResults *self, const LtsTunePoint *baseline) {

@@ -16,4 +16,4 @@ void lts_tune_results_recommend(LtsTuneResults *self, guint position);
 
 /* A copy of its figures and texts, without the settings, which its run has. */
 LtsTunePoint *lts_tune_point_copy(const LtsTunePoint *point);
-void lts_tune_point_free_copy(gpointer point);
+void lts_tune_point_free_copy(gpointer data);

@@ -1,6 +1,7 @@
 /* ltoscope export objects FOLDER: a run's native objects, one for each backend. */
 #include "app/cli/export.h"
 #include "app/cli/workspace.h"
+#include "core/analysis/scene.h"
 #include "core/backend/deliver.h"
 
 #include <string.h>
@@ -10,10 +11,7 @@
 /* `src/libgit.a(strbuf.o)` as the 7th of 300 modules is `007-strbuf.o`: the number keeps namesakes
  * apart, and makes the files sort in link order. */
 static char *name_object(const LtsIndex *index, LtsModuleId module) {
-  const char *whole = index->modules[module].module->name;
-  const char *member = g_str_has_suffix(whole, ")") ? strrchr(whole, '(') : NULL;
-  g_autofree char *path = member ? g_strndup(member + 1, strlen(member) - 2) : g_strdup(whole);
-  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *name = lts_module_name_shorten(index->modules[module].module->name);
   g_autofree char *count = g_strdup_printf("%u", index->n_modules);
   gboolean suffixed = g_str_has_suffix(name, ".o") && strlen(name) <= MAX_NAME_BYTES;
   return g_strdup_printf("%0*u-%.*s%s", (int)strlen(count), module + 1, MAX_NAME_BYTES, name,

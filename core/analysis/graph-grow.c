@@ -2,6 +2,7 @@
  * callees of callees on the other. A node shows its most interesting neighbours and folds the rest.
  */
 #include "core/analysis/graph-private.h"
+#include "core/base/order.h"
 
 #define SHOWN_AT_FOCUS 8
 #define SHOWN_FURTHER_OUT 3
@@ -40,7 +41,7 @@ static void plan_visit(Growth *growth, Visit visit) {
 
 static int by_interest(gconstpointer a, gconstpointer b) {
   const LtsNeighbour *x = a, *y = b;
-  return (x->interest < y->interest) - (x->interest > y->interest);
+  return LTS_COMPARE(y->interest, x->interest);
 }
 
 /* The neighbours, each once, the most interesting first. */

@@ -1,6 +1,7 @@
 /* The graph of modules. An arc leads from a module to one whose functions it imports, or wanted to.
  */
 #include "core/analysis/graph-private.h"
+#include "core/base/order.h"
 
 #define BUSIEST_PAIRS 36
 
@@ -56,7 +57,7 @@ typedef struct {
 
 static int by_interest(gconstpointer a, gconstpointer b) {
   guint x = ((const Pair *)a)->source.interest, y = ((const Pair *)b)->source.interest;
-  return (x < y) - (x > y);
+  return LTS_COMPARE(y, x);
 }
 
 static void add_busiest_pairs(LtsGraph *graph) {

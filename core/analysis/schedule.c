@@ -1,5 +1,7 @@
 #include "core/analysis/schedule.h"
 
+#include "core/base/order.h"
+
 LtsInterval lts_usage_get_interval(const LtsUsage *usage) {
   double start = (double)usage->start / G_USEC_PER_SEC;
   return (LtsInterval){start, start + usage->wall_seconds};
@@ -30,7 +32,7 @@ guint32 lts_run_find_critical_worker(const LtsRun *run) {
 
 static int by_time(gconstpointer a, gconstpointer b) {
   double x = ((const LtsLevel *)a)->time, y = ((const LtsLevel *)b)->time;
-  return (x > y) - (x < y);
+  return LTS_COMPARE(x, y);
 }
 
 GArray *lts_run_trace_memory(const LtsRun *run) {

@@ -1,5 +1,6 @@
 #include "core/analysis/sizes.h"
 
+#include "core/base/order.h"
 #include "core/store/outcomes.h"
 
 static void clear_size(gpointer data) {
@@ -69,7 +70,7 @@ static void set_before(LtsCodeSize *module, const LtsScene *scene, const LtsCode
 
 static int by_bytes(gconstpointer a, gconstpointer b) {
   guint64 x = ((const LtsCodeSize *)a)->bytes, y = ((const LtsCodeSize *)b)->bytes;
-  return (x < y) - (x > y);
+  return LTS_COMPARE(y, x);
 }
 
 GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,

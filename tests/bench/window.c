@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #define N_SAMPLES 21
@@ -92,12 +93,23 @@ static void time_slider(LtsSession *session) {
 typedef struct {
   gint64 latest;
   double longest;
+  double latest_cpu; /* Of the main thread. These two hold on a busy machine too. */
+  double longest_cpu;
 } Beat;
+
+static double read_cpu_milliseconds(void) {
+  struct timespec used;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
+}
 
 static gboolean on_beat(gpointer data) {
   Beat *beat = data;
   beat->longest = MAX(beat->longest, since(beat->latest));
   beat->latest = g_get_monotonic_time();
+  double cpu = read_cpu_milliseconds();
+  beat->longest_cpu = MAX(beat->longest_cpu, cpu - beat->latest_cpu);
+  beat->latest_cpu = cpu;
   return G_SOURCE_CONTINUE;
 }
 
@@ -107,7 +119,7 @@ static void time_rebuild(LtsSession *session) {
       lts_screen_find_in("import-instr-limit", GTK_TYPE_SCALE),
       lts_settings_get(lts_session_get_run_settings(session), LTS_KNOB_IMPORT_INSTR_LIMIT) - 1);
   lts_screen_settle();
-  Beat beat = {g_get_monotonic_time()};
+  Beat beat = {g_get_monotonic_time(), .latest_cpu = read_cpu_milliseconds()};
   guint timer = g_timeout_add(1, on_beat, &beat);
   gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.rebuild", NULL);
   while (lts_jobs_are_running())
@@ -117,8 +129,9 @@ static void time_rebuild(LtsSession *session) {
   const LtsRunInfo *info = lts_session_get_scene(session)->run->info;
   if (lts_session_is_tweaked(session))
     g_error("the rebuild failed");
-  printf("%-28s %7.1f ms  (%u modules compiled in %.1f s; aim 50)\n", "Longest stall in a rebuild",
-         beat.longest, info->n_modules - info->n_reused, info->usage.wall_seconds);
+  printf("%-28s %7.1f ms  (%.1f of CPU time; %u modules compiled in %.1f s; aim 50)\n",
+         "Longest stall in a rebuild", beat.longest, beat.longest_cpu,
+         info->n_modules - info->n_reused, info->usage.wall_seconds);
 }
 
 static double measure_megabytes(void) {

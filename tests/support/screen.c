@@ -174,18 +174,12 @@ void lts_screen_spin(gint64 since, const char *what) {
   g_source_remove(alarm);
 }
 
-static void note_frame(GdkFrameClock *clock, gboolean *is_painted) {
-  *is_painted = TRUE;
-}
-
 void lts_screen_await_frame(void) {
   lts_wait_for(gtk_widget_get_mapped(GTK_WIDGET(get_window())));
   GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(get_window()));
-  gboolean is_painted = FALSE;
-  gulong handler = g_signal_connect(clock, "after-paint", G_CALLBACK(note_frame), &is_painted);
+  gint64 before = gdk_frame_clock_get_frame_counter(clock);
   gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-  lts_wait_for(is_painted);
-  g_signal_handler_disconnect(clock, handler);
+  lts_wait_for(gdk_frame_clock_get_frame_counter(clock) > before);
 }
 
 void lts_screen_settle(void) {

@@ -49,7 +49,8 @@ static void test_decisions(Fixture *fixture, gconstpointer data) {
   lts_screen_click_text("Decisions");
   lts_screen_click_text("Symbol");
   g_assert_cmpstr(get_cell(0, 0), ==, "printf");
-  lts_screen_click_text("Symbol");
+  /* Elsewhere on the title, or it could count as a double click. */
+  lts_screen_click_at(lts_screen_find_text("Symbol"), (LtsXy){2, 2}, 1);
   g_assert_cmpstr(get_cell(0, 0), ==, "stir");
   lts_screen_choose("Imports", "Inlines");
   lts_screen_press("ctrl+shift+f");
