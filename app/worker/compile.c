@@ -183,6 +183,7 @@ static gboolean compile_merged(Backend *backend, GVariant *plans, GBytes *intern
     if (LLVMLinkModules2(merged, module))
       return lts_fail(error, LTS_ERROR_TOOL, _("the modules cannot be merged"));
   }
+  lts_passes_distrust_weak(merged);
   lts_passes_internalize(merged, internal);
   if (!finish_import(merged, backend))
     return TRUE;

@@ -85,6 +85,29 @@ void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder
   }
 }
 
+static void remove_attributes(LLVMValueRef function, LLVMAttributeIndex position,
+                              const char *const *names) {
+  for (const char *const *name = names; *name; name++)
+    LLVMRemoveEnumAttributeAtIndex(function, position, get_attribute_kind(*name));
+}
+
+void lts_passes_distrust_weak(LLVMModuleRef module) {
+  static const char *const of_function[] = {
+      "memory", "mustprogress", "nocallback",   "nofree",     "norecurse", "noreturn",
+      "nosync", "nounwind",     "speculatable", "willreturn", NULL};
+  static const char *const of_value[] = {
+      "captures", "dereferenceable", "initializes", "noalias",  "nofpclass", "nofree", "nonnull",
+      "range",    "readnone",        "readonly",    "returned", "writeonly", NULL};
+  for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next)) {
+    if (LLVMGetLinkage(next) != LLVMWeakAnyLinkage)
+      continue;
+    remove_attributes(next, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, of_function);
+    /* The return value, then each parameter. */
+    for (unsigned position = 0; position <= LLVMCountParams(next); position++)
+      remove_attributes(next, position, of_value);
+  }
+}
+
 void lts_passes_internalize(LLVMModuleRef module, GBytes *guids) {
   gsize size;
   const char *data = g_bytes_get_data(guids, &size);

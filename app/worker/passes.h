@@ -19,5 +19,10 @@ void lts_passes_apply_overrides(LLVMModuleRef module, GBytes *overrides, LtsReco
  * need not rename any, and each can still be told from its namesakes. */
 void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder *recorder);
 
+/* Drops what the compiler inferred from the bodies of functions that are now weak. The linker puts
+ * another body in the place of one that --wrap names, and merging would show its attributes to
+ * callers that knew only a declaration. */
+void lts_passes_distrust_weak(LLVMModuleRef module);
+
 /* Makes statics of the definitions with these GUIDs. */
 void lts_passes_internalize(LLVMModuleRef module, GBytes *guids);

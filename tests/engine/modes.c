@@ -70,6 +70,19 @@ static void test_every_mode_builds_a_working_program(void) {
   lts_project_assert_query(project, "SELECT reused FROM runs WHERE id = 6", "4");
 }
 
+/* The compiler marks same()'s argument `returned`, which does not hold for its wrapper. */
+static void test_merging_does_not_see_through_a_wrapped_function(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.c", "int same(int); int main(void) { return same(1) != 2; }\n");
+  lts_project_write(project, "same.c", "int same(int x) { return x; }\n");
+  lts_project_write(
+      project, "wrap.c",
+      "int __real_same(int); int __wrap_same(int x) { return __real_same(x) + 1; }\n");
+  lts_project_run(
+      project, "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld *.c -Wl,--wrap=same -o app\n"
+               "ltoscope build --mode full -o ours; ./ours");
+}
+
 /* What one partition leaves undefined, another has to define. */
 static void test_every_mode_links_random_programs(void) {
   for (guint seed = 1; seed <= lts_count_seeds(6); seed++) {
@@ -130,6 +143,8 @@ int main(int argc, char **argv) {
                   test_every_mode_builds_a_working_program);
   g_test_add_func("/engine/modes/every-mode-links-random-programs",
                   test_every_mode_links_random_programs);
+  g_test_add_func("/engine/modes/merging-does-not-see-through-a-wrapped-function",
+                  test_merging_does_not_see_through_a_wrapped_function);
   g_test_add_func("/engine/modes/full-modules-among-thin-ones", test_full_modules_among_thin_ones);
   g_test_add_func("/engine/modes/full-modules-alone", test_full_modules_alone);
   g_test_add_data_func("/engine/modes/devirtualization-gives-llds-code", "-fwhole-program-vtables",
