@@ -2,6 +2,7 @@
 #include "core/engine-state.h"
 
 #include "core/backend/deliver.h"
+#include "core/backend/hosts.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 
@@ -76,9 +77,25 @@ static gboolean fill_in_followers(LtsEngine *engine, GError **error) {
   return TRUE;
 }
 
+static GPtrArray *find_hosts(const LtsEngine *engine, GError **error) {
+  g_autoptr(GPtrArray) hosts = lts_hosts_parse(engine->build->hosts, error);
+  for (guint i = 0; hosts && i < hosts->len; i++) {
+    LtsHost *host = hosts->pdata[i];
+    host->slots = host->slots ? host->slots : engine->build->jobs;
+  }
+  g_autoptr(GString) warnings = g_string_new(NULL);
+  if (!hosts || !lts_hosts_check(hosts, warnings, engine->cancellable, error))
+    return NULL;
+  warn(engine, NULL, warnings->str);
+  return g_steal_pointer(&hosts);
+}
+
 gboolean lts_engine_run_backends(LtsEngine *engine, GError **error) {
   const LtsBuild *build = engine->build;
   if (engine->tasks->len > 0 && !lts_engine_start_final_link(engine, error))
+    return FALSE;
+  g_autoptr(GPtrArray) hosts = NULL;
+  if (engine->tasks->len > 0 && build->hosts && !(hosts = find_hosts(engine, error)))
     return FALSE;
   for (guint i = 0; i < engine->tasks->len; i++)
     engine->work_in_all += g_array_index(engine->tasks, LtsTask, i).unit->work;
@@ -87,8 +104,8 @@ gboolean lts_engine_run_backends(LtsEngine *engine, GError **error) {
     build->progress(&engine->progress, build->data);
   LtsModuleId first =
       build->first_module ? lts_index_find_module(engine->index, build->first_module) : LTS_NONE;
-  LtsCompilation compilation = {engine->cache, engine->workers, build->fresh,
-                                first,         report_task,     engine};
+  LtsCompilation compilation = {engine->cache, engine->workers, build->fresh, first,
+                                report_task,   engine,          hosts};
   return lts_compile_tasks(&compilation, engine->tasks, engine->cancellable, error) &&
          fill_in_followers(engine, error);
 }

@@ -3,6 +3,7 @@
 
 #include "core/backend/adopt-plan.h"
 #include "core/backend/changes.h"
+#include "core/backend/job.h"
 #include "core/base/i18n.h"
 #include "core/store/save-run.h"
 #include "core/thinlink/overrides.h"
@@ -43,19 +44,9 @@ gboolean lts_engine_read_summaries(LtsEngine *engine, GError **error) {
 }
 
 static gboolean adopt_plans(LtsEngine *engine, GError **error) {
-  g_autoptr(GPtrArray) thin = g_ptr_array_new();
-  for (LtsModuleId module = 0; module < engine->index->n_modules; module++)
-    if (engine->index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO)
-      g_ptr_array_add(thin, engine->plans->pdata[module]);
-  if (!lts_engine_start_final_link(engine, error) ||
-      !lts_final_link_await(engine->final_link, thin->len, engine->cancellable, error))
-    return FALSE;
-  for (guint i = 0; i < thin->len; i++) {
-    g_autoptr(GBytes) file = lts_final_link_read_plan(engine->final_link, i, error);
-    if (!file || !lts_plan_adopt(thin->pdata[i], file, error))
-      return FALSE;
-  }
-  return TRUE;
+  return lts_engine_start_final_link(engine, error) &&
+         lts_plans_adopt(engine->plans, engine->final_link, lts_job_dup_plan_path, engine->index,
+                         engine->cancellable, error);
 }
 
 gboolean lts_engine_link_thinly(LtsEngine *engine, GError **error) {

@@ -30,6 +30,7 @@ typedef struct {
   LtsProgressFunc progress; /* Both are optional. */
   LtsWarningFunc warn;      /* What LLVM and lld warn of. */
   gpointer data;
+  const char *hosts; /* Where to run the backends, as lts_hosts_parse() takes it. Optional. */
 } LtsBuild;
 
 #define LTS_REPEAT_FIRST (-1)

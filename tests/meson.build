@@ -38,6 +38,10 @@ tests = [
   'analysis/names',
   'analysis/why',
   'store/workspace',
+  'analysis/lesson',
+  'analysis/profile',
+  'analysis/plans-folder',
+  'backend/remote',
 ]
 
 support = declare_dependency(

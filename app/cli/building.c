@@ -1,6 +1,7 @@
 #include "app/cli/building.h"
 
 #include "app/cli/workspace.h"
+#include "core/backend/hosts.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -29,6 +30,9 @@ gboolean lts_building_open(LtsBuilding *building, const LtsCli *cli, GError **er
   if (building->jobs < 0 || building->jobs > MAX_JOBS)
     return lts_fail(error, LTS_ERROR_USAGE, _("-j takes a number from 1 to %d"), MAX_JOBS);
   /* A mistake in the options is reported as one, whatever the state of the workspace. */
+  g_autoptr(GPtrArray) hosts = NULL;
+  if (building->hosts && !(hosts = lts_hosts_parse(building->hosts, error)))
+    return FALSE;
   g_autoptr(LtsSettings) trial = lts_settings_new();
   return apply_options(building, trial, error) &&
          (building->store = lts_cli_open_store(cli, error)) &&
@@ -40,6 +44,7 @@ void lts_building_clear(LtsBuilding *building) {
   lts_building_hide_progress(building);
   g_clear_pointer(&building->assignments, g_strfreev);
   g_clear_pointer(&building->mode, g_free);
+  g_clear_pointer(&building->hosts, g_free);
   g_clear_pointer(&building->settings, lts_settings_free);
   g_clear_pointer(&building->recipe, lts_recipe_free);
   g_clear_pointer(&building->store, lts_store_close);
@@ -74,5 +79,6 @@ LtsBuild lts_building_get_build(LtsBuilding *building) {
                     .jobs = (guint)building->jobs,
                     .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
                     .warn = show_warning,
-                    .data = building};
+                    .data = building,
+                    .hosts = building->hosts};
 }

@@ -8,6 +8,7 @@ typedef struct {
   GStrv assignments; /* --set */
   char *mode;        /* --mode */
   int jobs;          /* -j */
+  char *hosts;       /* --hosts */
   gboolean trust;    /* --trust */
 
   /* After lts_building_open(). */
@@ -49,6 +50,14 @@ typedef struct {
    &(building)->mode,                                   \
    N_("thin (the default), full, partitioned or none"), \
    N_("MODE")}
+#define LTS_HOSTS_OPTION(building)                     \
+  {"hosts",                                            \
+   0,                                                  \
+   0,                                                  \
+   G_OPTION_ARG_FILENAME,                              \
+   &(building)->hosts,                                 \
+   N_("Run the backends on these machines, over ssh"), \
+   N_("HOST,…")}
 
 /* Checks the options, opens the workspace and loads its recipe. */
 gboolean lts_building_open(LtsBuilding *building, const LtsCli *cli, GError **error);

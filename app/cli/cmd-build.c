@@ -158,6 +158,7 @@ static gboolean run(LtsCli *cli, GError **error) {
   const GOptionEntry entries[] = {
       LTS_BUILDING_OPTIONS(&building),
       LTS_MODE_OPTION(&building),
+      LTS_HOSTS_OPTION(&building),
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, N_("Write the program to FILE"),
        N_("FILE")},
       {"label", 0, 0, G_OPTION_ARG_FILENAME, &options.label, N_("Give the run a label"),

@@ -9,9 +9,8 @@ static const struct {
   const char *name;
   gboolean (*run)(LtsCli *cli, GError **error);
 } kinds[] = {
-    {"objects", lts_cli_export_objects},
-    {"graph", lts_cli_export_graph},
-    {"trace", lts_cli_export_trace},
+    {"objects", lts_cli_export_objects}, {"plans", lts_cli_export_plans},
+    {"graph", lts_cli_export_graph},     {"trace", lts_cli_export_trace},
     {"report", lts_cli_export_report},
 };
 
@@ -51,9 +50,10 @@ static GStrv find_kind(GStrv arguments) {
   for (GStrv word = arguments + 1; *word; word++) {
     if (**word != '-')
       return word;
-    if (word[1] && g_strv_contains((const char *[]){"-w", "--workspace", "--run", "--against",
-                                                    "--function", "--module", "--depth", NULL},
-                                   *word))
+    if (word[1] &&
+        g_strv_contains((const char *[]){"-w", "--workspace", "--run", "--against", "--function",
+                                         "--module", "--depth", "--launcher", NULL},
+                        *word))
       word++;
   }
   return NULL;

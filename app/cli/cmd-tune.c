@@ -67,6 +67,7 @@ static gboolean parse_options(LtsCli *cli, Session *session, GError **error) {
        N_("Do not resume an interrupted session"), NULL},
       LTS_BUILDING_OPTIONS(&session->building),
       LTS_MODE_OPTION(&session->building),
+      LTS_HOSTS_OPTION(&session->building),
       G_OPTION_ENTRY_NULL,
   };
   if (!lts_cli_parse(cli, entries, 0, 0, error))

@@ -12,6 +12,7 @@ gboolean lts_cli_write_export(const LtsCli *cli, gint64 run, const char *data, g
                               GError **error);
 
 gboolean lts_cli_export_objects(LtsCli *cli, GError **error);
+gboolean lts_cli_export_plans(LtsCli *cli, GError **error);
 gboolean lts_cli_export_graph(LtsCli *cli, GError **error);
 gboolean lts_cli_export_trace(LtsCli *cli, GError **error);
 gboolean lts_cli_export_report(LtsCli *cli, GError **error);

@@ -35,4 +35,6 @@ cli_sources = files(
   'cmd-profile.c',
   'cmd-gui.c',
   'export-graph.c',
+  'cmd-worker.c',
+  'export-plans.c',
 )

@@ -11,6 +11,7 @@
 #include "core/base/process.h"
 
 #include <errno.h>
+#include <llvm-c/Core.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -78,7 +79,20 @@ static GVariant *answer_request(GVariant *request) {
   return g_variant_new("(i^aymv)", status, text, answer);
 }
 
+/* core/backend/hosts.c reads this. The version is that of the library that was loaded. */
+static int print_version(void) {
+  unsigned major;
+  unsigned minor;
+  unsigned patch;
+  LLVMGetVersion(&major, &minor, &patch);
+  printf("ltoscope %s (LLVM %u.%u.%u)\n%u\n", LTS_VERSION, major, minor, patch,
+         g_get_num_processors());
+  return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv) {
+  if (argc > 1 && g_str_equal(argv[1], "--version"))
+    return print_version();
   lts_paths_bind_locale();
   /* LLVM reads and prints fractions with the C library. */
   (void)setlocale(LC_NUMERIC, "C");

@@ -69,4 +69,7 @@ core_sources += files(
   'sizes.c',
   'source.c',
   'what-if.c',
+  'plans-flags.c',
+  'plans-folder.c',
+  'plans-link.c',
 )

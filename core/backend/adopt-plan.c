@@ -1,9 +1,8 @@
 /* lld's plan is copied record by record, with two changes that make its distributed backends give
- * the code of its ordinary ones. The paths, which name temporary files, become ranks. And symbols
+ * the code of its ordinary ones. The paths, which name temporary files, become ours. And symbols
  * that are only declared get their dso_local, which its plans leave out. */
 #include "core/backend/adopt-plan.h"
 
-#include "core/backend/job.h"
 #include "core/backend/plan-records.h"
 #include "core/base/i18n.h"
 #include "core/summary/bitcodes.h"
@@ -14,6 +13,8 @@
 
 typedef struct {
   LtsPlan *plan;
+  LtsPlanPathFunc get_path;
+  gpointer data;
   LtsBitWriter *writer;
   GArray *sources; /* LtsPlanSource */
   guint64 own_number;
@@ -51,7 +52,7 @@ static void copy_paths(Copy *copy, const LtsBitEntry *block) {
     } else {
       g_array_append_val(copy->sources, source);
     }
-    g_autofree char *path = lts_job_dup_module_path(copy->plan->link->index, source.module);
+    g_autofree char *path = copy->get_path(source.module, copy->data);
     lts_plan_add_path(copy->writer, number, path);
     lts_bit_writer_add_record(copy->writer, LTS_PATHS_HASH, record.operands, record.n_operands);
   }
@@ -118,11 +119,17 @@ static void copy_strings(Copy *copy, const LtsBitEntry *block) {
   lts_bit_writer_add_blob_block(copy->writer, LTS_BLOCK_STRINGS, record.blob, record.blob_size);
 }
 
-gboolean lts_plan_adopt(LtsPlan *plan, GBytes *file, GError **error) {
+static gboolean adopt(LtsPlan *plan, GBytes *file, LtsPlanPathFunc get_path, gpointer data,
+                      GError **error) {
   g_autoptr(GHashTable) guids = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) summarized = g_hash_table_new(NULL, NULL);
-  Copy copy = {plan, lts_bit_writer_new(), g_array_new(FALSE, FALSE, sizeof(LtsPlanSource)),
-               .guids = guids, .summarized = summarized};
+  Copy copy = {plan,
+               get_path,
+               data,
+               lts_bit_writer_new(),
+               g_array_new(FALSE, FALSE, sizeof(LtsPlanSource)),
+               .guids = guids,
+               .summarized = summarized};
   g_auto(LtsBitCursor) cursor =
       lts_bit_cursor_start(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
   g_auto(LtsBitEntry) block = {0};
@@ -143,5 +150,23 @@ gboolean lts_plan_adopt(LtsPlan *plan, GBytes *file, GError **error) {
                     _("%s: lld's plan names a module that has no hash; compile every module with "
                       "clang's -flto=thin"),
                     plan->link->index->modules[plan->module].module->name);
+  return TRUE;
+}
+
+gboolean lts_plans_adopt(GPtrArray *plans, LtsFinalLink *link, LtsPlanPathFunc get_path,
+                         gpointer data, GCancellable *cancellable, GError **error) {
+  g_autoptr(GPtrArray) thin = g_ptr_array_new();
+  for (guint i = 0; i < plans->len; i++) {
+    LtsPlan *plan = plans->pdata[i];
+    if (plan->link->index->modules[plan->module].summary.flags & LTS_SUMMARY_THIN_LTO)
+      g_ptr_array_add(thin, plan);
+  }
+  if (!lts_final_link_await(link, thin->len, cancellable, error))
+    return FALSE;
+  for (guint i = 0; i < thin->len; i++) {
+    g_autoptr(GBytes) file = lts_final_link_read_plan(link, i, error);
+    if (!file || !adopt(thin->pdata[i], file, get_path, data, error))
+      return FALSE;
+  }
   return TRUE;
 }

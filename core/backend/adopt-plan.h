@@ -2,7 +2,9 @@
  * for devirtualization and CFI, or full-LTO modules among the thin ones. */
 #pragma once
 
+#include "core/backend/final-link.h"
 #include "core/backend/plan.h"
 
-/* Makes `plan` stand for `file`, the plan that lld wrote for its distributor. */
-gboolean lts_plan_adopt(LtsPlan *plan, GBytes *file, GError **error);
+/* Makes each of `plans` stand for the one that lld writes for its distributor in `link`. */
+gboolean lts_plans_adopt(GPtrArray *plans, LtsFinalLink *link, LtsPlanPathFunc get_path,
+                         gpointer data, GCancellable *cancellable, GError **error);

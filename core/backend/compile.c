@@ -2,6 +2,7 @@
 
 #include "core/backend/channel.h"
 #include "core/backend/job.h"
+#include "core/backend/remote.h"
 #include "core/base/i18n.h"
 
 typedef struct {
@@ -79,5 +80,7 @@ gboolean lts_compile_tasks(const LtsCompilation *compilation, GArray *tasks,
   g_array_sort_with_data(tasks, compare_tasks, GUINT_TO_POINTER(compilation->first));
   Queue queue = {compilation, tasks};
   LtsBatch batch = {"compile", tasks->len, prepare_job, finish_job, &queue};
+  if (compilation->hosts)
+    return lts_remote_run(compilation->hosts, &batch, compilation->cache, cancellable, error);
   return lts_workers_run(compilation->workers, &batch, cancellable, error);
 }

@@ -17,6 +17,7 @@ typedef struct {
   LtsModuleId first; /* Its unit goes before the longest; or LTS_NONE. */
   void (*finished)(const LtsTask *task, gpointer data);
   gpointer data;
+  GPtrArray *hosts; /* LtsHost, checked. If there are any, they take the place of `workers`. */
 } LtsCompilation;
 
 /* `tasks` is of LtsTask, and is sorted in place. What has finished stays in the cache on failure.

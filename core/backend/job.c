@@ -12,7 +12,7 @@ char *lts_job_restore_names(const char *messages) {
   return g_regex_replace_literal(rank, messages, -1, 0, "", 0, NULL);
 }
 
-static char *get_path(LtsModuleId module, gpointer index) {
+char *lts_job_dup_plan_path(LtsModuleId module, gpointer index) {
   return lts_job_dup_module_path(index, module);
 }
 
@@ -49,8 +49,8 @@ GVariantDict *lts_job_new(const LtsUnit *unit, LtsCache *cache) {
     for (guint32 source = 0; source < plan->n_sources; source++)
       add_file(&files, index, plan->sources[source].module);
     g_autofree char *path = lts_job_dup_module_path(index, plan->module);
-    g_autoptr(GBytes) file =
-        plan->adopted ? g_bytes_ref(plan->adopted) : lts_plan_write(plan, get_path, index);
+    g_autoptr(GBytes) file = plan->adopted ? g_bytes_ref(plan->adopted)
+                                           : lts_plan_write(plan, lts_job_dup_plan_path, index);
     g_variant_builder_add(&plans, "(s@ay)", path, lts_variant_new_bytes(file));
   }
   GVariantDict *job = g_variant_dict_new(NULL);

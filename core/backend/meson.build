@@ -23,4 +23,7 @@ core_sources += files(
   'sizes.c',
   'unit.c',
   'workers.c',
+  'hosts.c',
+  'parcel.c',
+  'remote.c',
 )

@@ -218,6 +218,10 @@ void lts_stage_free(LtsStage *stage) {
   g_free(stage);
 }
 
+const LtsMirror *lts_stage_get_mirror(const LtsStage *stage) {
+  return stage->mirror;
+}
+
 const char *lts_stage_get_directory(const LtsStage *stage) {
   return stage->mirror->directory;
 }

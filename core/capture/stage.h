@@ -2,6 +2,7 @@
  * reads nothing there that can change, and writes nothing into the user's folders. */
 #pragma once
 
+#include "core/capture/mirror.h"
 #include "core/capture/snapshot.h"
 #include "core/settings/settings.h"
 
@@ -12,6 +13,8 @@ LtsStage *lts_stage_new(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *ca
                         GError **error);
 void lts_stage_free(LtsStage *stage);
 
+/* Its scratch folder holds the whole stage. */
+const LtsMirror *lts_stage_get_mirror(const LtsStage *stage);
 /* Where to run the command. */
 const char *lts_stage_get_directory(const LtsStage *stage);
 /* The absolute path of the program that it writes. The file name is the recorded one. */
