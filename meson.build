@@ -51,6 +51,8 @@ subdir('core')
 subdir('ui')
 subdir('app')
 subdir('data')
+subdir('po')
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/ltoscope', strip_directory: true)
 if get_option('tests')
   subdir('tests')
 endif

@@ -42,6 +42,8 @@ tests = [
   'analysis/profile',
   'analysis/plans-folder',
   'backend/remote',
+  'install/install',
+  'po/translation',
 ]
 
 support = declare_dependency(

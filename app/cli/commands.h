@@ -24,6 +24,7 @@
   X(demo) \
   X(compare) \
   X(gui) \
+  X(knobs) \
   X(worker) \
   /* end */
 // clang-format on

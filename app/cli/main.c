@@ -35,23 +35,28 @@ static gboolean cancel_work(gpointer cancellable) {
   return G_SOURCE_REMOVE;
 }
 
-static gpointer watch_signals(gpointer cancellable) {
-  g_autoptr(GMainContext) context = g_main_context_new();
+static gpointer await_signals(gpointer context) {
+  for (;;)
+    g_main_context_iteration(context, TRUE);
+  return NULL;
+}
+
+/* The first source starts a thread of GLib's. That has to be over before a command calls exec(),
+ * during which starting a thread fails, and GLib aborts. */
+static void watch_signals(GCancellable *cancellable) {
+  GMainContext *context = g_main_context_new();
   const int signals[] = {SIGINT, SIGTERM, SIGHUP};
   for (gsize i = 0; i < G_N_ELEMENTS(signals); i++) {
     g_autoptr(GSource) source = g_unix_signal_source_new(signals[i]);
-    g_source_set_callback(source, cancel_work, cancellable, NULL);
+    g_source_set_callback(source, cancel_work, g_object_ref(cancellable), g_object_unref);
     g_source_attach(source, context);
   }
-  while (!g_cancellable_is_cancelled(cancellable))
-    g_main_context_iteration(context, TRUE);
-  g_object_unref(cancellable);
-  return NULL;
+  g_thread_unref(g_thread_new("signals", await_signals, context));
 }
 
 static int run_command(const LtsCommand *command, char **argv) {
   LtsCli cli = {.command = command, .cancellable = g_cancellable_new()};
-  g_thread_unref(g_thread_new("signals", watch_signals, g_object_ref(cli.cancellable)));
+  watch_signals(cli.cancellable);
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
   for (; *argv && !g_str_equal(*argv, "--"); argv++)
     g_strv_builder_add(arguments, *argv);

@@ -37,4 +37,5 @@ cli_sources = files(
   'export-graph.c',
   'cmd-worker.c',
   'export-plans.c',
+  'cmd-knobs.c',
 )

@@ -128,12 +128,12 @@ static gboolean hear(LtsHost *host, LtsProcess *process, const char *ours, GStri
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
   }
   if (result.wait_status != 0)
-    return lts_fail(error, LTS_ERROR_TOOL,
+    return lts_fail(error, LTS_ERROR_HOST,
                     _("%s cannot run “ltoscope worker”; install ltoscope there: %s"), host->name,
                     g_strstrip(result.errors->str));
   guint n_processors = split_answer(result.output);
   if (!g_str_equal(result.output->str, ours))
-    return lts_fail(error, LTS_ERROR_TOOL,
+    return lts_fail(error, LTS_ERROR_HOST,
                     _("%s answers “%s”, but this machine has “%s”; its code could differ, so "
                       "install the same there"),
                     host->name, result.output->str, ours);
@@ -164,5 +164,5 @@ gboolean lts_hosts_check(GPtrArray *hosts, GString *warnings, GCancellable *canc
       g_ptr_array_remove_index(hosts, i);
   }
   return hosts->len > 0 ||
-         lts_fail(error, LTS_ERROR_TOOL, _("no host is left:\n%s"), g_strchomp(warnings->str));
+         lts_fail(error, LTS_ERROR_HOST, _("no host is left:\n%s"), g_strchomp(warnings->str));
 }

@@ -17,6 +17,8 @@
 #include <unistd.h>
 
 #define PARCELS_PER_SLOT 3
+/* parallel copies nothing for a job on this machine, and only such a job inherits this. */
+#define DEPOT_VARIABLE "LTOSCOPE_DEPOT"
 
 typedef struct {
   const LtsBatch *batch;
@@ -58,11 +60,14 @@ static gboolean write_logins(GPtrArray *hosts, const char *depot, GError **error
 static LtsProcess *start_parallel(GPtrArray *hosts, const char *depot, const GString *names,
                                   GError **error) {
   g_autofree char *worker = lts_hosts_dup_worker_command();
-  g_autofree char *job = g_strdup_printf("cd {} && %s <" LTS_PARCEL_REQUESTS, worker);
+  g_autofree char *job =
+      g_strdup_printf("cd \"$" DEPOT_VARIABLE "\"./{} && %s <" LTS_PARCEL_REQUESTS, worker);
   g_autofree char *tries = g_strdup_printf("--retries=%u", hosts->len + 1);
   g_autoptr(GBytes) input = g_bytes_new(names->str, names->len);
   g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PARALLEL_SHELL", "/bin/sh", TRUE);
   environment = g_environ_setenv(environment, "PARALLEL_HOME", depot, TRUE);
+  g_autofree char *prefix = g_strconcat(depot, "/", NULL);
+  environment = g_environ_setenv(environment, DEPOT_VARIABLE, prefix, TRUE);
   environment = g_environ_setenv(environment, "TMPDIR", ".", TRUE);
   LtsProcessSpec spec = {.argv = (const char *[]){"sh", "-c", "exec parallel \"$@\" >&3 3>&-", "sh",
                                                   "--plain", "--sshloginfile=./logins", tries,
@@ -163,7 +168,7 @@ static gboolean follow(Shipment *shipment, LtsProcess *parallel, GCancellable *c
   if (!lts_process_wait(parallel, &result, cancellable, error))
     return FALSE;
   return shipment->n_finished == shipment->batch->n_items ||
-         lts_fail(error, LTS_ERROR_TOOL,
+         lts_fail(error, LTS_ERROR_HOST,
                   _("GNU parallel finished only %u of %u backends on the hosts:\n%s"),
                   shipment->n_finished, shipment->batch->n_items, g_strchomp(result.errors->str));
 }
@@ -172,7 +177,7 @@ gboolean lts_remote_run(GPtrArray *hosts, const LtsBatch *batch, LtsCache *cache
                         GCancellable *cancellable, GError **error) {
   g_autofree char *program = g_find_program_in_path("parallel");
   if (!program)
-    return lts_fail(error, LTS_ERROR_TOOL,
+    return lts_fail(error, LTS_ERROR_HOST,
                     _("--hosts needs GNU parallel and rsync; install the packages of those names"));
   g_autoptr(LtsScratch) scratch = lts_scratch_new(cache, error);
   if (!scratch)

@@ -15,6 +15,7 @@ typedef enum {
   LTS_ERROR_NOT_FOUND,   /* No such run, symbol or module, or a cache entry is gone. */
   LTS_ERROR_UNTRUSTED,   /* A workspace from elsewhere needs consent before it runs anything. */
   LTS_ERROR_CHECK,       /* The work was done, and a check that was asked for is not met. */
+  LTS_ERROR_HOST,        /* Another machine cannot run backends, whatever their settings. */
 } LtsError;
 
 GQuark lts_error_quark(void);

@@ -104,6 +104,9 @@ static void test_jobs_of_a_lost_host_are_retried(Cluster *cluster, gconstpointer
   g_autofree char *message = lts_project_fail(
       cluster->project, 1, "ltoscope tune --sweep import-instr-limit=0 --hosts two");
   lts_assert_contains(message, "two cannot be reached");
+  g_autofree char *warning = lts_project_read(
+      cluster->project, "HOME=$PWD ltoscope build --set import-instr-limit=0 --hosts two,: 2>&1");
+  lts_assert_contains(warning, "two cannot be reached, and is left out");
 }
 
 static void test_another_toolchain_is_refused(Cluster *cluster, gconstpointer data) {
