@@ -20,8 +20,8 @@ static const char *const head_keys[] = {"Title", "Question", "Knob", "Compile",
                                         "Link",  "Train",    NULL};
 static const char *const step_keys[] = {"Text", "Set",    "Mode",   "Edit",
                                         "View", "Select", "Claims", NULL};
-static const char *const views[] = {"overview", "graph",   "decisions", "code",  "timeline",
-                                    "size",     "compare", "tune",      "modes", NULL};
+static const char *const views[] = {"overview", "graph",   "steps", "decisions", "code", "timeline",
+                                    "size",     "compare", "tune",  "modes",     NULL};
 
 static void free_step(gpointer data) {
   LtsLessonStep *step = data;

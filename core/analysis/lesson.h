@@ -9,7 +9,7 @@ typedef struct {
   char *text; /* A paragraph of plain text. */
   LtsSettings *settings;
   char *edit;   /* A subfolder whose files replace the program's before this build. */
-  char *view;   /* overview, graph, decisions, code, timeline, size, compare, tune or modes. */
+  char *view;   /* The name of one of the window's views. */
   char *symbol; /* To select; for lts_names_find_symbol(). */
   GStrv claims; /* See claim.h. Never NULL. */
 } LtsLessonStep;
