@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define LINE_WIDTH 90
-
 static void add_lesson_json(JsonBuilder *json, const LtsLesson *lesson) {
   lts_json_add_text(json, "name", lesson->name);
   lts_json_add_text(json, "title", lesson->title);
@@ -42,15 +40,9 @@ static gboolean list(const LtsCli *cli) {
 }
 
 static void print_paragraph(const char *text) {
-  g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
-  glong column = 0;
-  for (GStrv word = words; *word; word++) {
-    glong width = g_utf8_strlen(*word, -1) + 1;
-    gboolean wraps = column > 0 && column + width > LINE_WIDTH;
-    lts_cli_print("%s%s", wraps ? "\n  " : column == 0 ? "  " : " ", *word);
-    column = wraps ? width : column + width;
-  }
-  lts_cli_print("\n");
+  g_autoptr(LtsTable) table = lts_table_new("w");
+  lts_table_add_row(table, text);
+  lts_table_print(table, "  ");
 }
 
 /* The command that shows what the step's view does. */
