@@ -37,7 +37,7 @@ static LtsBox locate(const LtsLanes *self, const LtsBar *bar) {
   double height = self->area.height / self->titles->len;
   double left = MAX(to_x(self, bar->start), self->area.x);
   double right = MIN(to_x(self, bar->end), self->area.x + self->area.width);
-  double gap = MIN(height / 6, 6);
+  double gap = height > 30 ? 6 : 1;
   return (LtsBox){left, round(self->area.y + bar->lane * height), MAX(right - left, 0),
                   round(height - gap)};
 }
@@ -75,7 +75,7 @@ static void paint_bar(const LtsLanes *self, const LtsPainter *painter, const Lts
   lts_paint_use(painter, LTS_COLOUR_TEXT, 1);
   if (bar->shape == LTS_BAR_FRAME && bar->id == self->selected)
     lts_paint_outline(painter, box, 0, 2);
-  if (bar->label && box.width > 2.5 * painter->em && box.height > 0.9 * painter->em)
+  if (bar->label && box.width > 2.5 * painter->em && box.height > 0.8 * painter->em)
     lts_paint_text(painter, (LtsBox){box.x + 3, box.y, box.width - 5, box.height}, bar->label,
                    LTS_TEXT_SMALL);
 }

@@ -1,5 +1,6 @@
 /* The four modes side by side, each built afresh, above the partitions. */
 #include "core/analysis/modes.h"
+#include "core/analysis/schedule.h"
 #include "core/base/format.h"
 #include "ui/bench-form.h"
 #include "ui/knob-panel.h"
@@ -74,7 +75,7 @@ static void add_column(LtsModesView *self, int column, LtsMode mode, const Measu
   if (!result || !result->run) {
     GtkWidget *text = result ? new_failure(result)
                              : lts_paragraph_new(lts_mode_get_explanation(mode), "dim-label");
-    gtk_label_set_yalign(GTK_LABEL(text), 0);
+    g_object_set(text, "yalign", 0.0, "width-chars", 14, NULL);
     gtk_grid_attach(grid, text, column, 1, 1, N_MEASURES);
     return;
   }
@@ -96,7 +97,7 @@ static void show_table(LtsModesView *self, const Measuring *job) {
       {N_("Text size"), N_("The program’s code")},
       {N_("Link time"), N_("With nothing reused")},
       {N_("Serial time"), N_("What more processors cannot shorten")},
-      {N_("Peak memory"), N_("Of the largest process")},
+      {N_("Backend memory"), N_("The peak of the largest backend")},
       {N_("An edit (estimate)"),
        N_("The mean relink after an edit to one module, estimated from this run’s times")},
       {N_("Benchmark"), N_("The mean, with its 95% confidence interval")},
@@ -124,6 +125,14 @@ static gboolean measure_modes(gpointer state, LtsBuild *build, GCancellable *can
   build->settings = job->settings;
   job->table =
       store ? lts_modes_measure(store, build, &job->bench, on_mode, cancellable, error) : NULL;
+  /* The largest process of all would often be this window. */
+  for (LtsMode mode = 0; job->table && mode < LTS_N_MODES; mode++) {
+    LtsModeResult *result = &job->table->modes[mode];
+    g_autoptr(LtsRun) run = result->run ? lts_store_load_run(store, result->run, error) : NULL;
+    if (result->run && !run)
+      return FALSE;
+    result->peak_rss_bytes = run ? lts_run_find_backend_peak(run) : 0;
+  }
   return job->table != NULL;
 }
 
@@ -170,7 +179,8 @@ static GtkWidget *build(LtsView *view) {
                                 "page modes");
   show_table(self, NULL);
   GtkWidget *content = lts_vbox_new(0, NULL);
-  lts_add(content, self->grid);
+  g_object_set(lts_add(content, lts_scroller_new(self->grid)), "propagate-natural-height", TRUE,
+               NULL);
   lts_add(content, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   lts_add_filling(content,
                   lts_view_new(lts_partitions_view_get_type(), lts_view_get_session(view)));

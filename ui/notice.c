@@ -82,8 +82,11 @@ static gboolean on_timer(gpointer data) {
   const LtsWorkspace *workspace = lts_session_get_workspace(self->session);
   if (self->job.running || lts_activity_is_busy(lts_session_get_activity(self->session)))
     return G_SOURCE_CONTINUE;
+  /* An earlier run is looked at for what it was. */
+  gboolean is_latest = workspace->scene && workspace->scene->run->info->id ==
+                                               lts_workspace_find_run_before(workspace, G_MAXINT64);
   Look job = {g_strdup(workspace->path),
-              workspace->scene && workspace->trusted ? lts_scene_ref(workspace->scene) : NULL};
+              is_latest && workspace->trusted ? lts_scene_ref(workspace->scene) : NULL};
   lts_job_start(&self->job, self, &kind, g_memdup2(&job, sizeof job));
   return G_SOURCE_CONTINUE;
 }

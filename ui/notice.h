@@ -1,5 +1,5 @@
 /* The bar above the views that says when the workspace is not trusted, or when its inputs have
- * changed since the run on show. It looks every few seconds, and notices new runs too. */
+ * changed since the latest run. It looks every few seconds, and notices new runs too. */
 #pragma once
 
 #include "ui/session.h"

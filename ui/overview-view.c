@@ -1,5 +1,6 @@
 /* The run against its baseline, what deserves a look in it, and the history of runs. */
 #include "core/analysis/findings.h"
+#include "core/analysis/schedule.h"
 #include "core/base/format.h"
 #include "core/store/outcomes.h"
 #include "ui/links.h"
@@ -31,7 +32,7 @@ struct _LtsOverviewView {
 
 G_DEFINE_FINAL_TYPE(LtsOverviewView, lts_overview_view, LTS_TYPE_VIEW)
 
-static const char *const titles[] = {N_("Text size"), N_("Build time"), N_("Peak memory"),
+static const char *const titles[] = {N_("Text size"), N_("Build time"), N_("Backend memory"),
                                      N_("Imports"), N_("Inlined calls")};
 
 typedef struct {
@@ -49,10 +50,13 @@ static void free_survey(gpointer state) {
   g_free(survey);
 }
 
-static double measure(Card card, const LtsRunInfo *info, LtsDecisionTotals counts) {
+static double measure(Card card, const Survey *survey, int side) {
+  const LtsRun *run = survey->scenes[side]->run;
+  const LtsRunInfo *info = run->info;
+  LtsDecisionTotals counts = survey->counts[side];
   const double values[] = {(double)info->text_bytes, info->usage.wall_seconds,
-                           (double)info->usage.peak_rss_bytes, (double)counts.n_functions_imported,
-                           (double)counts.n_inlined};
+                           (double)lts_run_find_backend_peak(run),
+                           (double)counts.n_functions_imported, (double)counts.n_inlined};
   return values[card];
 }
 
@@ -79,9 +83,10 @@ static gboolean count(gpointer state, GCancellable *cancellable, GError **error)
 static void show_card(LtsOverviewView *self, Card card, const Survey *survey) {
   const LtsRunInfo *info = survey->scenes[0]->run->info;
   const LtsRunInfo *before = survey->scenes[1] ? survey->scenes[1]->run->info : NULL;
-  double value = measure(card, info, survey->counts[0]);
+  double value = measure(card, survey, 0);
   GtkWidget *change = self->changes[card];
-  lts_label_set(self->values[card], format_card(card, value).text);
+  lts_label_set(self->values[card],
+                card == CARD_MEMORY && value == 0 ? "–" : format_card(card, value).text);
   if (!is_measured(card, info))
     lts_label_printf(change, _("%u of %u reused"), info->n_reused, info->n_modules);
   else if (!before)
@@ -90,8 +95,8 @@ static void show_card(LtsOverviewView *self, Card card, const Survey *survey) {
     lts_label_set(change, _("baseline reused work"));
   else
     lts_label_printf(change, _("%s, was %s"),
-                     lts_format_growth(measure(card, before, survey->counts[1]), value).text,
-                     format_card(card, measure(card, before, survey->counts[1])).text);
+                     lts_format_growth(measure(card, survey, 1), value).text,
+                     format_card(card, measure(card, survey, 1)).text);
   lts_tooltip_set(change, gtk_label_get_text(GTK_LABEL(change)));
 }
 
@@ -110,7 +115,7 @@ static void show_history(LtsOverviewView *self) {
     const LtsRunInfo *info = history->pdata[i];
     if (info->status != LTS_RUN_DONE)
       continue;
-    double value = measure(card, info, (LtsDecisionTotals){0});
+    double value = card == CARD_TIME ? info->usage.wall_seconds : (double)info->text_bytes;
     g_autofree char *settings = lts_run_info_describe(info);
     char *description = g_strdup_printf(
         is_measured(card, info) ? _("Run %s: %s\n%s") : _("Run %s: %s, with reused work\n%s"),
@@ -214,7 +219,7 @@ static GtkWidget *build(LtsView *view) {
   LtsOverviewView *self = LTS_OVERVIEW_VIEW(view);
   GtkWidget *toolbar = lts_view_get_toolbar(view);
   self->settings = lts_add_filling(toolbar, lts_label_new(NULL, "heading"));
-  const char *measures[] = {titles[CARD_TEXT], titles[CARD_TIME], titles[CARD_MEMORY], NULL};
+  const char *measures[] = {titles[CARD_TEXT], titles[CARD_TIME], NULL};
   self->measure = lts_add(toolbar, lts_choice_new(_("What the history shows"), measures));
   g_signal_connect_swapped(self->measure, "notify::selected", G_CALLBACK(show_history), self);
 

@@ -162,7 +162,7 @@ static GtkWidget *build(LtsView *view) {
   self->backends = add_sheet(self, _("Backends"), lts_backend_columns);
   self->passes = add_sheet(self, _("Passes"), lts_pass_columns);
   return lts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->lanes), GTK_WIDGET(self->stack),
-                       0.38);
+                       0.42);
 }
 
 static void lts_timeline_view_class_init(LtsTimelineViewClass *class) {

@@ -12,7 +12,6 @@ typedef struct {
   GtkWidget *stack;
   GtkWidget *content;
   GtkWidget *message;
-  GtkWidget *button;
   GtkWidget *spinner;
   const char *starter; /* An action's name. */
 } LtsViewPrivate;
@@ -106,10 +105,7 @@ static void lts_view_init(LtsView *view) {
   gtk_widget_set_visible(private->toolbar, FALSE);
 
   private->stack = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
-  private->button = lts_widget_style(lts_button_new("", NULL), "pill suggested-action");
-  gtk_widget_set_halign(private->button, GTK_ALIGN_CENTER);
-  private->message = lts_widget_style(
-      g_object_new(ADW_TYPE_STATUS_PAGE, "child", private->button, NULL), "compact");
+  private->message = lts_widget_style(adw_status_page_new(), "compact");
   gtk_stack_add_child(GTK_STACK(private->stack), private->message);
 
   private->spinner = g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, "visible", FALSE, "halign",
@@ -206,9 +202,11 @@ void lts_view_show_message(gpointer view, const char *title, const char *text, c
   end_busy(private);
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   g_autofree char *markup = g_markup_escape_text(valid, -1);
-  g_object_set(private->message, "title", title, "description", markup, NULL);
-  g_object_set(private->button, "visible", button != NULL, "label", button ? button : "", NULL);
-  gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(private->button), action);
+  GtkWidget *remedy =
+      button ? lts_widget_style(lts_button_new(button, action), "pill suggested-action") : NULL;
+  if (remedy)
+    gtk_widget_set_halign(remedy, GTK_ALIGN_CENTER);
+  g_object_set(private->message, "title", title, "description", markup, "child", remedy, NULL);
   gtk_stack_set_visible_child(GTK_STACK(private->stack), private->message);
 }
 

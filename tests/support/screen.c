@@ -79,6 +79,9 @@ int lts_screen_run_tests(void) {
 
 void lts_screen_close(void) {
   lts_screen_settle();
+  /* Nothing that was shown may have pushed the window past the screen. */
+  g_assert_cmpint(gtk_widget_get_width(GTK_WIDGET(get_window())), <=, 1280);
+  g_assert_cmpint(gtk_widget_get_height(GTK_WIDGET(get_window())), <=, 720);
   g_action_group_activate_action(G_ACTION_GROUP(g_application_get_default()), "quit", NULL);
   lts_wait_for(!lts_jobs_are_running());
 }

@@ -86,7 +86,7 @@ static void test_a_foreign_workspace_runs_nothing_without_consent(void) {
   lts_screen_click_text("Review…");
   lts_wait_for_text("step.o");
   lts_screen_click_text("Trust");
-  lts_wait_for_text("define");
+  lts_wait_for_text("@step(");
   g_assert_null(lts_screen_find_text("building needs your consent"));
   lts_screen_close();
 }
