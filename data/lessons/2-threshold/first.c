@@ -3,5 +3,5 @@
 unsigned second(unsigned x);
 
 unsigned first(unsigned x) {
-  return second(ROUNDS(x)) + 1;
+  return second(ROUNDS) + 1;
 }

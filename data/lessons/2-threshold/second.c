@@ -3,5 +3,5 @@
 unsigned third(unsigned x);
 
 unsigned second(unsigned x) {
-  return third(ROUNDS(x)) + 1;
+  return third(ROUNDS) + 1;
 }

@@ -1,5 +1,5 @@
 #include "round.h"
 
 unsigned third(unsigned x) {
-  return (ROUNDS(x) ^ 5) + 1;
+  return (ROUNDS ^ 5) + 1;
 }

@@ -1,13 +1,13 @@
-#define ROUND(x) (x ^= x >> 7, x *= 31, x ^= x >> 9, x *= 37)
-#define FOUR_ROUNDS(x) (ROUND(x), ROUND(x), ROUND(x), ROUND(x))
+#define ROUND (x ^= x >> 7, x *= 31, x ^= x >> 9, x *= 37)
+#define FOUR_ROUNDS (ROUND, ROUND, ROUND, ROUND)
 
 unsigned scramble(unsigned x, int thorough) {
   if (thorough) {
-    FOUR_ROUNDS(x);
-    FOUR_ROUNDS(x);
-    FOUR_ROUNDS(x);
-    ROUND(x);
-    ROUND(x);
+    FOUR_ROUNDS;
+    FOUR_ROUNDS;
+    FOUR_ROUNDS;
+    ROUND;
+    ROUND;
   }
   return x;
 }

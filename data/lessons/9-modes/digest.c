@@ -1,10 +1,10 @@
-#define ROUND(x) (x += x >> 3, x *= 41, x ^= x >> 11, x *= 43)
-#define SIX_ROUNDS(x) (ROUND(x), ROUND(x), ROUND(x), ROUND(x), ROUND(x), ROUND(x))
+#define ROUND (x += x >> 3, x *= 41, x ^= x >> 11, x *= 43)
+#define SIX_ROUNDS (ROUND, ROUND, ROUND, ROUND, ROUND, ROUND)
 
 /* Too large to import, and called from one place. */
 unsigned digest(unsigned x) {
-  SIX_ROUNDS(x);
-  SIX_ROUNDS(x);
-  SIX_ROUNDS(x);
+  SIX_ROUNDS;
+  SIX_ROUNDS;
+  SIX_ROUNDS;
   return x;
 }
