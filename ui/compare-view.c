@@ -74,7 +74,8 @@ static void add_cause(LtsRow *row, const Comparing *job, const GArray *flips) {
   if (flips->len > 4)
     g_string_append_printf(text, lts_plural("And %u more.", "And %u more.", flips->len - 4),
                            flips->len - 4);
-  lts_row_add_text(row, text->str);
+  lts_row_add_text(row, text->len ? text->str : _("No flipped call is tied to it."))->style =
+      text->len ? NULL : "dim-label";
 }
 
 static LtsRow *new_size_row(const Comparing *job, const LtsSizeChange *change) {
@@ -225,7 +226,7 @@ static void on_chosen(LtsCompareView *self, const LtsRow *row) {
   lts_view_select_row(self, row);
   const char *cause = g_array_index(row->cells, LtsCell, row->cells->len - 1).text;
   lts_label_set(self->cause, cause);
-  gtk_widget_set_visible(self->cause, *cause && lts_choice_get(self->list) != LIST_MODULES);
+  gtk_widget_set_visible(self->cause, lts_choice_get(self->list) != LIST_MODULES);
 }
 
 static void on_activated(GtkWidget *self) {

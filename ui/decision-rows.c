@@ -21,11 +21,11 @@ const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
        {N_("From"), LTS_COLUMN_TEXT, 4.5}},
       {{N_("Callee"), LTS_COLUMN_CODE, 8},
        {N_("Caller"), LTS_COLUMN_CODE, 7},
-       {N_("Module"), LTS_COLUMN_TEXT, 5},
-       {N_("Result"), LTS_COLUMN_TEXT, 8},
+       {N_("Module"), LTS_COLUMN_TEXT, 4},
+       {N_("Result"), LTS_COLUMN_TEXT, 11},
        {N_("Cost"), LTS_COLUMN_NUMBER, 4.5},
        {N_("Threshold"), LTS_COLUMN_NUMBER, 4},
-       {N_("Where"), LTS_COLUMN_TEXT, 5}},
+       {N_("Where"), LTS_COLUMN_TEXT, 4}},
   };
   return columns[kind];
 }

@@ -213,6 +213,20 @@ static gboolean has_selection(const LtsRow *row, LtsSelection selection) {
   return row && memcmp(&row->selection, &selection, sizeof selection) == 0;
 }
 
+/* A list that is scrolled before its rows have been placed is left blank, so this waits a frame. */
+static gboolean scroll_to_selected(GtkWidget *widget, GdkFrameClock *clock, gpointer has_waited) {
+  LtsSheet *self = LTS_SHEET(widget);
+  if (!*(gboolean *)has_waited) {
+    *(gboolean *)has_waited = TRUE;
+    return G_SOURCE_CONTINUE;
+  }
+  guint position = gtk_single_selection_get_selected(self->selection);
+  if (position != GTK_INVALID_LIST_POSITION && gtk_widget_get_height(widget) > 0)
+    gtk_widget_activate_action(gtk_widget_get_last_child(GTK_WIDGET(self->view)),
+                               "list.scroll-to-item", "u", position);
+  return G_SOURCE_REMOVE;
+}
+
 void lts_sheet_reveal(LtsSheet *self, LtsSelection selection) {
   if (!self->rows ||
       has_selection(gtk_single_selection_get_selected_item(self->selection), selection))
@@ -226,7 +240,5 @@ void lts_sheet_reveal(LtsSheet *self, LtsSelection selection) {
   self->is_quiet = TRUE;
   gtk_single_selection_set_selected(self->selection, found);
   self->is_quiet = FALSE;
-  if (found != GTK_INVALID_LIST_POSITION)
-    gtk_widget_activate_action(gtk_widget_get_last_child(GTK_WIDGET(self->view)),
-                               "list.scroll-to-item", "u", found);
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_selected, g_new0(gboolean, 1), g_free);
 }
