@@ -179,7 +179,7 @@ static gboolean deliver_program(LtsEngine *engine, const char *output, GError **
 gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
   g_autoptr(GArray) objects = g_array_new(FALSE, FALSE, sizeof(LtsHash));
   for (LtsModuleId module = 0; module < engine->index->n_modules; module++)
-    if (engine->index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO)
+    if (lts_index_has_backend(engine->index, module))
       g_array_append_val(objects, engine->backends[module].object);
   LtsHash key = make_program_key(engine, objects);
   if ((engine->build->fresh || wants_reports(engine) || !find_program(engine, key)) &&

@@ -25,8 +25,7 @@ static gboolean write_objects(const LtsRun *run, const char *folder, JsonBuilder
   if (!cache || (g_mkdir_with_parents(folder, 0777) != 0 && !lts_fail_errno(error, folder)))
     return FALSE;
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
-    if (run->backends[module].leader != module ||
-        !(index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO))
+    if (run->backends[module].leader != module || !lts_index_has_backend(index, module))
       continue;
     g_autofree char *name = name_object(index, module);
     g_autofree char *path = g_build_filename(folder, name, NULL);

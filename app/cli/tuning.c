@@ -3,6 +3,7 @@
 #include "app/cli/cli.h"
 #include "app/cli/table.h"
 #include "core/analysis/link-flags.h"
+#include "core/base/order.h"
 
 static const char *get_title(const LtsTunePoint *point) {
   return *point->changes ? point->changes : _("(baseline)");
@@ -22,7 +23,7 @@ void lts_cli_note_tune_point(const LtsTuneRequest *request, const LtsTunePoint *
 static int smallest_first(gconstpointer a, gconstpointer b) {
   guint64 one = (*(const LtsTunePoint *const *)a)->bytes;
   guint64 other = (*(const LtsTunePoint *const *)b)->bytes;
-  return (one > other) - (one < other);
+  return LTS_COMPARE(one, other);
 }
 
 static void add_row(LtsTable *table, const LtsTuneRequest *request, const LtsTuning *tuning,

@@ -1,6 +1,7 @@
 #include "app/worker/job-files.h"
 
 #include "core/backend/job.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 
 /* The members of an archive share one mapping. It lasts as long as the process. */
@@ -8,11 +9,9 @@ static GBytes *map_once(GHashTable *mapped, const char *path, GError **error) {
   GBytes *bytes = g_hash_table_lookup(mapped, path);
   if (bytes)
     return bytes;
-  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-  if (!file)
-    return NULL;
-  bytes = g_mapped_file_get_bytes(file);
-  g_hash_table_insert(mapped, (gpointer)path, bytes);
+  bytes = lts_file_map(path, error);
+  if (bytes)
+    g_hash_table_insert(mapped, (gpointer)path, bytes);
   return bytes;
 }
 

@@ -67,8 +67,7 @@ static gboolean is_live(const Evidence *evidence, Subject subject) {
 }
 
 static gboolean is_internalized(const Evidence *evidence, Subject subject) {
-  LtsScope scope = evidence->run->link->defs[subject.def].scope;
-  return scope == LTS_SCOPE_INTERNALIZED || scope == LTS_SCOPE_MERGED;
+  return lts_def_fate_is_internalized(&evidence->run->link->defs[subject.def]);
 }
 
 static gboolean is_hot(const Evidence *evidence, Subject subject) {

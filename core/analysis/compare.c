@@ -1,5 +1,7 @@
 #include "core/analysis/compare-private.h"
 
+#include "core/base/order.h"
+
 /* A module of either run, by its position in each; LTS_NONE in a run that lacks it. */
 typedef struct {
   const char *name;
@@ -165,7 +167,7 @@ static guint64 get_distance(const LtsSizeChange *change) {
 }
 
 static int largest_first(gconstpointer a, gconstpointer b) {
-  return (get_distance(a) < get_distance(b)) - (get_distance(a) > get_distance(b));
+  return LTS_COMPARE(get_distance(b), get_distance(a));
 }
 
 static void clear_setting(gpointer data) {

@@ -43,17 +43,13 @@ const char *lts_study_name_def(const LtsStudy *study, LtsDefId def) {
   return lts_names_get_short(study->names, study->index->defs[def].symbol);
 }
 
-static gboolean is_internalized(const LtsDefFate *fate) {
-  return fate->scope == LTS_SCOPE_INTERNALIZED || fate->scope == LTS_SCOPE_MERGED;
-}
-
 /* Whether the thin link, or a merged module's optimizer, finds it to be only read. */
 static gboolean is_made_constant(const LtsRun *run, LtsDefId def, gboolean is_written) {
   const LtsDefFate *fate = &run->link->defs[def];
   if (run->link->index->defs[def].flags & LTS_DEF_CONSTANT)
     return FALSE;
   if (run->link->settings->mode == LTS_MODE_FULL)
-    return is_internalized(fate) && !is_written &&
+    return lts_def_fate_is_internalized(fate) && !is_written &&
            lts_settings_get(run->link->settings, LTS_KNOB_LTO_O) > 0;
   return fate->flags & LTS_DEF_READ_ONLY;
 }
@@ -172,7 +168,7 @@ gboolean lts_gains_count(LtsStore *store, const LtsRun *run, LtsGainTotals *tota
     if (fate->scope == LTS_SCOPE_DEAD)
       continue;
     totals->n_dissolved += is_dissolved(index, def, has_code);
-    totals->n_internalized += is_internalized(fate);
+    totals->n_internalized += lts_def_fate_is_internalized(fate);
     totals->n_constant +=
         def->kind == LTS_KIND_VARIABLE &&
         (is_made_constant(run, id, written[symbol]) || (fate->flags & LTS_DEF_WRITE_ONLY));

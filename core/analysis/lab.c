@@ -2,6 +2,7 @@
 
 #include "core/backend/channel.h"
 #include "core/backend/workers.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
 
@@ -77,16 +78,15 @@ static gboolean finish_reading(guint item, const LtsReply *reply, gpointer data,
 static GBytes *map_bitcode(LtsLab *lab, const LtsModule *module, GError **error) {
   const LtsBitcode *where = &module->bitcode;
   g_autofree char *path = lts_cache_dup_file_path(lab->cache, where->file);
-  g_autoptr(GMappedFile) file =
-      lts_cache_has_file(lab->cache, where->file) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-  gsize size = file ? g_mapped_file_get_length(file) : 0;
-  if (!file || where->offset > size || where->size > size - where->offset) {
+  g_autoptr(GBytes) whole =
+      lts_cache_has_file(lab->cache, where->file) ? lts_file_map(path, NULL) : NULL;
+  gsize size = whole ? g_bytes_get_size(whole) : 0;
+  if (!whole || where->offset > size || where->size > size - where->offset) {
     lts_fail(error, LTS_ERROR_NOT_FOUND,
              _("the bitcode of %s is no longer in the cache; build again to bring it back"),
              module->name);
     return NULL;
   }
-  g_autoptr(GBytes) whole = g_mapped_file_get_bytes(file);
   return g_bytes_new_from_bytes(whole, where->offset, where->size);
 }
 

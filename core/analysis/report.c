@@ -5,6 +5,7 @@
 #include "core/analysis/html.h"
 #include "core/analysis/link-flags.h"
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 #include "core/store/outcomes.h"
 
 #include <math.h>
@@ -37,7 +38,7 @@ static void add_count(Report *report, const char *label, guint64 count) {
 static int longest_first(gconstpointer a, gconstpointer b) {
   double one = fabs(((const LtsBar *)a)->length);
   double other = fabs(((const LtsBar *)b)->length);
-  return (one < other) - (one > other);
+  return LTS_COMPARE(other, one);
 }
 
 static void draw(Report *report, const char *title) {

@@ -3,6 +3,7 @@
 #include "core/backend/channel.h"
 #include "core/backend/workers.h"
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 
 #include <sys/stat.h>
 
@@ -47,11 +48,11 @@ static gboolean read_text(LtsSource *source, gint64 run_started, GError **error)
 static int by_place(gconstpointer a, gconstpointer b) {
   const LtsInline *x = a, *y = b;
   if (x->line != y->line)
-    return x->line < y->line ? -1 : 1;
+    return LTS_COMPARE(x->line, y->line);
   if (x->column != y->column)
-    return x->column < y->column ? -1 : 1;
+    return LTS_COMPARE(x->column, y->column);
   if (x->callee_guid != y->callee_guid)
-    return x->callee_guid < y->callee_guid ? -1 : 1;
+    return LTS_COMPARE(x->callee_guid, y->callee_guid);
   return (int)x->verdict - (int)y->verdict;
 }
 

@@ -1,6 +1,7 @@
 #include "core/analysis/toy.h"
 
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
@@ -10,10 +11,6 @@
 
 #define DEADLINE_SECONDS 120
 
-static int by_name(gconstpointer a, gconstpointer b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv lts_folder_list(const char *folder, GError **error) {
   g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
   if (!listing)
@@ -22,7 +19,7 @@ GStrv lts_folder_list(const char *folder, GError **error) {
   for (const char *name; (name = g_dir_read_name(listing));)
     if (*name != '.')
       g_ptr_array_add(names, g_strdup(name));
-  g_ptr_array_sort(names, by_name);
+  g_ptr_array_sort(names, lts_compare_texts);
   g_ptr_array_add(names, NULL);
   return (GStrv)g_ptr_array_free(names, FALSE);
 }

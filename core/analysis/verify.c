@@ -9,6 +9,7 @@
 
 #include "core/analysis/link-flags.h"
 #include "core/backend/elf-difference.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/process.h"
 #include "core/capture/link-line.h"
@@ -41,11 +42,6 @@ static gboolean link_with_lld(Verifier *verifier, const char *option, const char
   return lts_process_check(&result, "lld", error);
 }
 
-static GBytes *map_file(const char *path, GError **error) {
-  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-  return file ? g_mapped_file_get_bytes(file) : NULL;
-}
-
 static gboolean fail_gone(GError **error) {
   return lts_fail(error, LTS_ERROR_NOT_FOUND,
                   _("the run's code is no longer in the cache; build it again"));
@@ -56,14 +52,9 @@ static gboolean compare_file(const Verifier *verifier, LtsHash content, const ch
   g_autoptr(GBytes) ours = lts_cache_load_file(verifier->cache, content);
   if (!ours)
     return fail_gone(error);
-  g_autoptr(GBytes) theirs = map_file(their_path, error);
+  g_autoptr(GBytes) theirs = lts_file_map(their_path, error);
   *difference = theirs ? lts_elf_dup_difference(ours, theirs) : NULL;
   return theirs != NULL;
-}
-
-/* What lld compiles as full LTO has no backend of ours, and shows in the program. */
-static gboolean has_object(const LtsRun *run, LtsModuleId module) {
-  return (run->link->index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO) != 0;
 }
 
 static gboolean has_same_code(gconstpointer theirs, gconstpointer ours) {
@@ -77,14 +68,14 @@ static gboolean match_objects(Verifier *verifier, const char *folder) {
   g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
   for (const char *name; listing && (name = g_dir_read_name(listing));) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    GBytes *object = g_str_has_prefix(name, "llvmcache-") ? map_file(path, NULL) : NULL;
+    GBytes *object = g_str_has_prefix(name, "llvmcache-") ? lts_file_map(path, NULL) : NULL;
     if (object)
       g_ptr_array_add(theirs, object);
   }
   guint n_theirs = theirs->len;
   const LtsRun *run = verifier->run;
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
-    if (!has_object(run, module))
+    if (!lts_index_has_backend(run->link->index, module))
       continue;
     g_autoptr(GBytes) ours = lts_cache_load_file(verifier->cache, run->backends[module].object);
     guint position = 0;
@@ -103,7 +94,7 @@ static gboolean compare_numbered(Verifier *verifier, const char *prefix, GError 
   if (!link_with_lld(verifier, "--lto-obj-path=", prefix, error))
     return FALSE;
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
-    if (!has_object(run, module))
+    if (!lts_index_has_backend(run->link->index, module))
       continue;
     g_autofree char *path = g_strdup_printf("%s%u", prefix, ++result->n_objects);
     g_autofree char *difference = NULL;

@@ -4,6 +4,7 @@
 #include "core/backend/job.h"
 #include "core/backend/remote.h"
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 
 typedef struct {
   const LtsCompilation *compilation;
@@ -20,7 +21,7 @@ static guint64 get_priority(const LtsTask *task, LtsModuleId first) {
 static int compare_tasks(gconstpointer a, gconstpointer b, gpointer first) {
   guint64 left = get_priority(a, GPOINTER_TO_UINT(first));
   guint64 right = get_priority(b, GPOINTER_TO_UINT(first));
-  return (left < right) - (left > right);
+  return LTS_COMPARE(right, left);
 }
 
 static GVariant *prepare_job(guint item, gpointer data) {

@@ -1,6 +1,8 @@
 #include "core/backend/final-link.h"
 
+#include "core/base/files.h"
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 #include "core/base/process.h"
 #include "core/capture/link-failure.h"
 
@@ -107,7 +109,7 @@ static void clear_request(gpointer request) {
 static int compare_requests(gconstpointer a, gconstpointer b) {
   guint64 left = ((const Request *)a)->task;
   guint64 right = ((const Request *)b)->task;
-  return (left > right) - (left < right);
+  return LTS_COMPARE(left, right);
 }
 
 static gboolean list_requests(LtsFinalLink *link, GError **error) {
@@ -168,10 +170,9 @@ static gboolean hand_over(LtsFinalLink *self, const GArray *objects, GError **er
 }
 
 static gboolean save_program(LtsFinalLink *link, LtsProgram *program, GError **error) {
-  g_autoptr(GMappedFile) file = g_mapped_file_new(lts_stage_get_output(link->stage), FALSE, error);
-  if (!file)
+  g_autoptr(GBytes) bytes = lts_file_map(lts_stage_get_output(link->stage), error);
+  if (!bytes)
     return FALSE;
-  g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
   LtsElf elf;
   *program = (LtsProgram){0};
   if (lts_elf_open(&elf, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))

@@ -1,5 +1,6 @@
 #include "core/backend/plan.h"
 
+#include "core/base/order.h"
 #include "core/base/parallel.h"
 #include "core/summary/bitcodes.h"
 
@@ -31,7 +32,7 @@ LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def) {
 static int compare_numbers(const void *a, const void *b) {
   guint64 left = *(const guint64 *)a;
   guint64 right = *(const guint64 *)b;
-  return (left > right) - (left < right);
+  return LTS_COMPARE(left, right);
 }
 
 static void mark_import(Planner *planner, LtsDefId def) {

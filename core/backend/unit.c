@@ -81,7 +81,7 @@ GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config) {
   g_autoptr(GArray) overrides = lts_overrides_bind(link->index, link->settings, NULL);
   GPtrArray *units = g_ptr_array_new_with_free_func(free_unit);
   for (LtsModuleId module = 0; module < plans->len; module++) {
-    if (!(link->index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO))
+    if (!lts_index_has_backend(link->index, module))
       continue;
     guint position = link->partition_of ? link->partition_of[module] : units->len;
     if (position == units->len)

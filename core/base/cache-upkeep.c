@@ -4,6 +4,7 @@
 
 #include "core/base/cache-private.h"
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -65,7 +66,7 @@ static GArray *list_entries(LtsCache *cache, guint64 *total_bytes) {
 static int by_last_use(gconstpointer a, gconstpointer b) {
   gint64 first = ((const Entry *)a)->last_use;
   gint64 second = ((const Entry *)b)->last_use;
-  return (first > second) - (first < second);
+  return LTS_COMPARE(first, second);
 }
 
 /* Counts the entries, and goes a tenth below `cap` if they exceed it, so that the next build need

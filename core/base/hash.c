@@ -29,18 +29,6 @@ LtsHashText lts_hash_format(LtsHash hash) {
   return result;
 }
 
-gboolean lts_hash_parse(const char *text, LtsHash *hash) {
-  *hash = (LtsHash){0};
-  for (int i = 0; i < 32; i++) {
-    int digit = g_ascii_xdigit_value(text[i]);
-    if (digit < 0)
-      return FALSE;
-    guint64 *half = i < 16 ? &hash->high : &hash->low;
-    *half = *half << 4 | (guint64)digit;
-  }
-  return text[32] == '\0';
-}
-
 guint lts_hash_table_hash(gconstpointer hash) {
   return (guint)((const LtsHash *)hash)->low;
 }

@@ -15,7 +15,6 @@ typedef struct {
 LtsHash lts_hash_data(const void *data, gsize size);
 LtsHash lts_hash_bytes(GBytes *bytes);
 LtsHashText lts_hash_format(LtsHash hash);
-gboolean lts_hash_parse(const char *text, LtsHash *hash);
 
 static inline gboolean lts_hash_equal(LtsHash a, LtsHash b) {
   return a.high == b.high && a.low == b.low;

@@ -3,6 +3,7 @@ core_sources += files(
   'cache.c',
   'elf.c',
   'error.c',
+  'files.c',
   'format.c',
   'hash.c',
   'json.c',

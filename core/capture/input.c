@@ -34,12 +34,6 @@ GHashTable *lts_input_array_index(GPtrArray *inputs) {
   return table;
 }
 
-gboolean lts_input_fail_gone(const LtsInput *input, GError **error) {
-  return lts_fail(error, LTS_ERROR_NOT_FOUND,
-                  _("%s: the copy of this input is no longer in the cache; build again"),
-                  input->path);
-}
-
 gboolean lts_input_fail_missing(const char *directory, const char *path, GError **error) {
   g_autofree char *place = lts_path_resolve(directory, path);
   return lts_fail(error, LTS_ERROR_INPUT,
@@ -51,7 +45,8 @@ gboolean lts_input_fail_missing(const char *directory, const char *path, GError 
 GBytes *lts_input_load(const LtsInput *input, LtsCache *cache, GError **error) {
   GBytes *bytes = lts_cache_load_file(cache, input->content);
   if (!bytes)
-    lts_input_fail_gone(input, error);
+    lts_fail(error, LTS_ERROR_NOT_FOUND,
+             _("%s: the copy of this input is no longer in the cache; build again"), input->path);
   return bytes;
 }
 

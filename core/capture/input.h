@@ -29,7 +29,6 @@ GHashTable *lts_input_array_index(GPtrArray *inputs);
 
 /* The copy in the cache; LTS_ERROR_NOT_FOUND if it is gone. */
 GBytes *lts_input_load(const LtsInput *input, LtsCache *cache, GError **error);
-gboolean lts_input_fail_gone(const LtsInput *input, GError **error);
 /* Reports that the user's own file is not there. */
 gboolean lts_input_fail_missing(const char *directory, const char *path, GError **error);
 

@@ -4,6 +4,7 @@
  * meets another file. */
 #include "core/capture/mirror.h"
 
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 
@@ -110,10 +111,9 @@ static gboolean write_copy(LtsMirror *mirror, const LtsInput *input, const char 
 }
 
 static gboolean check_same_file(const LtsInput *input, const char *place, GError **error) {
-  g_autoptr(GMappedFile) file = g_mapped_file_new(place, FALSE, error);
-  if (!file)
+  g_autoptr(GBytes) bytes = lts_file_map(place, error);
+  if (!bytes)
     return FALSE;
-  g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
   return lts_hash_equal(lts_hash_bytes(bytes), input->content) ||
          lts_fail(error, LTS_ERROR_UNSUPPORTED,
                   _("%s: only symbolic links tell this input from another; name it by a path "

@@ -1,6 +1,7 @@
 #include "core/capture/record.h"
 
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 #include "core/base/paths.h"
 #include "core/base/shell.h"
 #include "core/capture/build-system.h"
@@ -173,17 +174,13 @@ char *lts_record_dup_name(const LtsRecipe *recipe) {
   return g_strdup(g_str_has_prefix(output, folder) ? output + strlen(folder) : output);
 }
 
-static int compare_names(gconstpointer a, gconstpointer b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Lists those that match at least so well. */
 static char *dup_list(GPtrArray *links, const char *target, LtsTargetMatch least) {
   g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(links->len, g_free, TRUE);
   for (guint i = 0; i < links->len; i++)
     if (match(links->pdata[i], target) >= least)
       g_ptr_array_add(names, lts_record_dup_name(links->pdata[i]));
-  g_ptr_array_sort(names, compare_names);
+  g_ptr_array_sort(names, lts_compare_texts);
   return g_strjoinv("\n  ", (GStrv)names->pdata);
 }
 

@@ -1,12 +1,8 @@
 #include "core/store/shares.h"
 
-gint64 lts_share_find(LtsStore *store, LtsShareKind kind, LtsHash hash) {
-  return lts_sql_run(store, "SELECT id FROM shares WHERE hash = ? AND kind = ?",
-                     lts_sql_hash(&hash), lts_sql_int(kind));
-}
-
 gboolean lts_share_claim(LtsStore *store, LtsShareKind kind, LtsHash hash, gint64 *id) {
-  *id = lts_share_find(store, kind, hash);
+  *id = lts_sql_run(store, "SELECT id FROM shares WHERE hash = ? AND kind = ?", lts_sql_hash(&hash),
+                    lts_sql_int(kind));
   if (*id)
     return FALSE;
   *id = lts_sql_insert(store, "INSERT INTO shares (hash, kind) VALUES (?, ?)", lts_sql_hash(&hash),

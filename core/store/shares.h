@@ -15,8 +15,6 @@ typedef enum {
   LTS_SHARE_OUTCOME,
 } LtsShareKind;
 
-/* The share's id, or 0. */
-gint64 lts_share_find(LtsStore *store, LtsShareKind kind, LtsHash hash);
 /* Sets `id`, and returns TRUE if the share is new, so that the caller has to write its rows. */
 gboolean lts_share_claim(LtsStore *store, LtsShareKind kind, LtsHash hash, gint64 *id);
 void lts_share_write_blob(LtsStore *store, gint64 share, GBytes *bytes);

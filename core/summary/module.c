@@ -1,5 +1,6 @@
 #include "core/summary/module.h"
 
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
 #include "core/summary/binding.h"
@@ -89,8 +90,7 @@ GPtrArray *lts_modules_read(const LtsSnapshot *snapshot, LtsCache *cache, LtsSum
 }
 
 GBytes *lts_bitcode_map(const char *path, const LtsBitcode *bitcode, GError **error) {
-  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-  g_autoptr(GBytes) whole = file ? g_mapped_file_get_bytes(file) : NULL;
+  g_autoptr(GBytes) whole = lts_file_map(path, NULL);
   const void *data = whole ? g_bytes_get_region(whole, 1, bitcode->offset, bitcode->size) : NULL;
   if (data && lts_hash_equal(lts_hash_data(data, bitcode->size), bitcode->content))
     return g_bytes_new_from_bytes(whole, bitcode->offset, bitcode->size);

@@ -6,6 +6,8 @@
  */
 #include "core/thinlink/passes.h"
 
+#include "core/base/order.h"
+
 #define UNKNOWN (LTS_NONE - 1)
 
 /* A symbol on the path of the depth-first search, which is kept here and not on the C stack. */
@@ -133,7 +135,7 @@ static int compare_guids(gconstpointer a, gconstpointer b, gpointer data) {
   const LtsSymbol *symbols = data;
   guint64 left = symbols[*(const LtsSymbolId *)a].guid;
   guint64 right = symbols[*(const LtsSymbolId *)b].guid;
-  return (left > right) - (left < right);
+  return LTS_COMPARE(left, right);
 }
 
 static gboolean is_function(const LtsIndex *index, LtsSymbolId symbol) {

@@ -119,6 +119,10 @@ gboolean lts_thin_link_is_direct(const LtsThinLink *link, LtsSymbolId symbol);
 const LtsImport *lts_thin_link_find_import(const LtsThinLink *link, LtsModuleId module,
                                            LtsSymbolId symbol);
 
+static inline gboolean lts_def_fate_is_internalized(const LtsDefFate *fate) {
+  return fate->scope == LTS_SCOPE_INTERNALIZED || fate->scope == LTS_SCOPE_MERGED;
+}
+
 static inline gboolean lts_import_is_taken(const LtsImport *import) {
   return import->reason < LTS_IMPORT_TOO_LARGE;
 }

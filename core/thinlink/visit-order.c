@@ -5,6 +5,8 @@
  */
 #include "core/thinlink/visit-order.h"
 
+#include "core/base/order.h"
+
 #include <stdlib.h>
 
 #define FIRST_TABLE_SIZE 64
@@ -18,7 +20,7 @@ typedef struct {
 static int compare_guids(const void *a, const void *b) {
   guint64 left = ((const Bucket *)a)->guid;
   guint64 right = ((const Bucket *)b)->guid;
-  return (left > right) - (left < right);
+  return LTS_COMPARE(left, right);
 }
 
 static void insert(Bucket *table, guint32 size, Bucket entry) {
