@@ -51,8 +51,6 @@ LtsChain *lts_inquiry_add_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymb
                                 const char *caller_name, const LtsSiteFacts *place);
 
 /* why.c */
-/* Takes the failure of optional work. It becomes a note, unless it is a cancellation. */
-void lts_inquiry_tolerate(LtsInquiry *inquiry, GError *failure);
 /* NULL if bitcode may not be read, or cannot. */
 const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module);
 const LtsFunctionFacts *lts_inquiry_get_function(LtsInquiry *inquiry, LtsDefId def);

@@ -14,7 +14,8 @@ static void add_note(LtsInquiry *inquiry, char *note) {
     g_ptr_array_add(inquiry->why->notes, note);
 }
 
-void lts_inquiry_tolerate(LtsInquiry *inquiry, GError *failure) {
+/* Takes the failure of optional work. It becomes a note, unless it is a cancellation. */
+static void tolerate(LtsInquiry *inquiry, GError *failure) {
   const LtsWhyRequest *request = inquiry->request;
   if (!inquiry->failure && (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
                             request->confirm || request->cost_table))
@@ -32,7 +33,7 @@ const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module) {
   const LtsFacts *facts =
       inquiry->may_read ? lts_lab_get_facts(inquiry->lab, module, &failure) : NULL;
   if (failure)
-    lts_inquiry_tolerate(inquiry, failure);
+    tolerate(inquiry, failure);
   return facts;
 }
 
@@ -106,7 +107,7 @@ static GArray *list_calls_with_whole_costs(LtsInquiry *inquiry) {
   GError *failure = NULL;
   if (!lts_whole_costs_take(inquiry->store, inquiry->run, inquiry->lab, modules, inquiry->decisions,
                             &failure))
-    lts_inquiry_tolerate(inquiry, failure);
+    tolerate(inquiry, failure);
   return lts_why_list_calls(inquiry);
 }
 
@@ -190,7 +191,7 @@ static void add_prices(LtsInquiry *inquiry, guint n_detailed) {
       continue;
     GError *failure = NULL;
     if (!lts_why_price_flip(inquiry, flip, measure, &failure))
-      lts_inquiry_tolerate(inquiry, failure);
+      tolerate(inquiry, failure);
     measure = FALSE;
   }
 }
@@ -203,7 +204,7 @@ static void explain_calls(LtsInquiry *inquiry) {
   GError *failure = NULL;
   /* After a failure nothing is compiled, so the second round cannot fail. */
   while (!lts_lab_for_each(n_detailed, add_details, &(Details){inquiry, calls}, &failure))
-    lts_inquiry_tolerate(inquiry, g_steal_pointer(&failure));
+    tolerate(inquiry, g_steal_pointer(&failure));
   if (!inquiry->request->no_prices)
     add_prices(inquiry, n_detailed);
 }

@@ -158,7 +158,7 @@ gboolean lts_plans_adopt(GPtrArray *plans, LtsFinalLink *link, LtsPlanPathFunc g
   g_autoptr(GPtrArray) thin = g_ptr_array_new();
   for (guint i = 0; i < plans->len; i++) {
     LtsPlan *plan = plans->pdata[i];
-    if (plan->link->index->modules[plan->module].summary.flags & LTS_SUMMARY_THIN_LTO)
+    if (lts_index_has_backend(plan->link->index, plan->module))
       g_ptr_array_add(thin, plan);
   }
   if (!lts_final_link_await(link, thin->len, cancellable, error))

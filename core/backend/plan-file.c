@@ -24,7 +24,7 @@ void lts_plan_add_path(LtsBitWriter *writer, guint64 module, const char *path) {
   lts_bit_writer_add_record(writer, LTS_PATHS_ENTRY, operands, length + 1);
 }
 
-void lts_plan_add_guid(LtsBitWriter *writer, guint64 value, guint64 guid) {
+static void add_guid(LtsBitWriter *writer, guint64 value, guint64 guid) {
   LTS_ADD_RECORD(writer, LTS_FS_VALUE_GUID, value, guid >> 32, (guint32)guid);
 }
 
@@ -37,7 +37,7 @@ static guint64 encode_flags(LtsDefFate fate) {
  * summary under the backend's own path tells it without asking for an import. */
 void lts_plan_add_direct(LtsBitWriter *writer, guint64 value, guint64 module, guint64 guid) {
   guint64 flags = encode_flags((LtsDefFate){.flags = LTS_DEF_LIVE | LTS_DEF_DSO_LOCAL});
-  lts_plan_add_guid(writer, value, guid);
+  add_guid(writer, value, guid);
   LTS_ADD_RECORD(writer, LTS_FS_PLANNED_VARIABLE, value, module, flags | LTS_GV_DECLARATION, 0);
 }
 
@@ -50,7 +50,7 @@ static void add_module(Writer *writer, guint64 number, LtsModuleId module, const
 
 static guint64 add_value(Writer *writer, LtsDefId def) {
   const LtsIndex *index = writer->plan->link->index;
-  lts_plan_add_guid(writer->bits, writer->n_values, index->symbols[index->defs[def].symbol].guid);
+  add_guid(writer->bits, writer->n_values, index->symbols[index->defs[def].symbol].guid);
   return writer->n_values++;
 }
 

@@ -4,6 +4,5 @@
 #include "core/backend/bit-writer.h"
 
 void lts_plan_add_path(LtsBitWriter *writer, guint64 module, const char *path);
-void lts_plan_add_guid(LtsBitWriter *writer, guint64 value, guint64 guid);
 /* Says that a symbol which `module` only declares is dso_local. */
 void lts_plan_add_direct(LtsBitWriter *writer, guint64 value, guint64 module, guint64 guid);

@@ -43,13 +43,6 @@ static GPtrArray *load_modules(LtsStore *store, const LtsRunInfo *info) {
   return modules;
 }
 
-GPtrArray *lts_store_load_modules(LtsStore *store, gint64 id, GError **error) {
-  lts_sql_begin(store, LTS_SQL_READ);
-  g_autoptr(LtsRunInfo) info = load_finished_info(store, id);
-  g_autoptr(GPtrArray) modules = info ? load_modules(store, info) : NULL;
-  return lts_sql_end(store, error) ? g_steal_pointer(&modules) : NULL;
-}
-
 static void load_inputs(LtsStore *store, LtsRun *run) {
   run->inputs = lts_input_array_new();
   g_auto(LtsRows) rows = lts_sql_query(store,

@@ -67,9 +67,6 @@ LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error);
 LtsRun *lts_run_ref(LtsRun *run);
 void lts_run_unref(LtsRun *run);
 
-/* The run's LtsModule array alone, for callers that need no thin link. */
-GPtrArray *lts_store_load_modules(LtsStore *store, gint64 id, GError **error);
-
 /* One backend's decisions and sizes, by LtsBackendResult's `outcome`. */
 LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error);
 
