@@ -35,6 +35,8 @@ gboolean lts_engine_read_summaries(LtsEngine *engine, GError **error) {
   g_autoptr(GPtrArray) modules =
       lts_modules_read(engine->snapshot, engine->cache, lts_store_lookup_summary, engine->store,
                        engine->jobs, error);
+  /* The modules have all that these held, of which lld's resolution is large. */
+  g_ptr_array_set_size(engine->snapshot->files, 0);
   engine->index = modules ? lts_index_new(modules, engine->line->output, error) : NULL;
   if (!engine->index || !check_mode(engine->index, engine->build->settings->mode, error))
     return FALSE;

@@ -43,8 +43,7 @@ static LtsSelection locate(const Source *source, const LtsListedDecision *decisi
   } else if (decision->position < imports->n_entries) {
     const LtsImport *import = &imports->entries[decision->position];
     selection.symbol = import->symbol;
-    if (import->caller != LTS_NONE)
-      selection.caller = index->defs[import->caller].symbol;
+    selection.caller = index->defs[import->caller].symbol;
   }
   return selection;
 }

@@ -19,7 +19,7 @@ static char *describe(const char *title, const LtsUsage *usage) {
   return g_strdup_printf(_("%s\n%s, with %s of CPU time and a peak of %s"), title,
                          lts_format_seconds(usage->wall_seconds).text,
                          lts_format_seconds(usage->cpu_seconds).text,
-                         lts_format_bytes((guint64)usage->peak_rss_bytes).text);
+                         lts_format_peak(usage->peak_rss_bytes).text);
 }
 
 static LtsUsage sum_steps(const LtsBackendResult *backend) {

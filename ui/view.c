@@ -35,7 +35,8 @@ static void begin_busy(gpointer view) {
   gtk_widget_add_css_class(private->stack, "waiting");
 }
 
-void lts_view_invalidate(gpointer view, LtsChange changes) {
+/* Refreshes the view as if these had changed. */
+static void invalidate(gpointer view, LtsChange changes) {
   LtsViewPrivate *private = get_private(view);
   LtsViewClass *class = LTS_VIEW_GET_CLASS(view);
   private->missed |= changes;
@@ -63,12 +64,12 @@ static void on_changed(LtsView *view, LtsChange changes) {
   /* What is under way is about the old run, whose symbols have other numbers. */
   if (changes & LTS_CHANGED_RUN)
     lts_job_cancel(&get_private(view)->job);
-  lts_view_invalidate(view, changes & (LTS_VIEW_GET_CLASS(view)->watches | LTS_CHANGED_RUN));
+  invalidate(view, changes & (LTS_VIEW_GET_CLASS(view)->watches | LTS_CHANGED_RUN));
 }
 
 static void map(GtkWidget *widget) {
   GTK_WIDGET_CLASS(lts_view_parent_class)->map(widget);
-  lts_view_invalidate(widget, 0);
+  invalidate(widget, 0);
 }
 
 /* On what the content has first, past the toolbar. */

@@ -40,8 +40,6 @@ void lts_view_add_starter(gpointer view, const char *label, const char *action);
 gboolean lts_view_check_trust(gpointer view);
 /* A handler for a sheet's "chosen". */
 void lts_view_select_row(gpointer view, const LtsRow *row);
-/* Refreshes the view as if these had changed. */
-void lts_view_invalidate(gpointer view, LtsChange changes);
 /* Starts a request in the view's job. The view looks busy if that takes more than a moment. */
 void lts_view_start(gpointer view, const LtsJobKind *kind, gpointer state);
 

@@ -49,9 +49,7 @@ static void print_summary(const LtsRunReport *report) {
 static void add_usage(LtsTable *table, const char *name, const LtsUsage *usage) {
   lts_table_add_row(table, name, lts_format_seconds(usage->wall_seconds).text,
                     lts_format_seconds(usage->cpu_seconds).text,
-                    usage->peak_rss_bytes < 0
-                        ? _("unavailable")
-                        : lts_format_bytes((guint64)usage->peak_rss_bytes).text,
+                    lts_format_peak(usage->peak_rss_bytes).text,
                     usage->instructions < 0 ? _("unavailable") : COUNT(usage->instructions));
 }
 

@@ -152,7 +152,7 @@ gboolean lts_plans_export(const LtsRun *run, const char *folder, const char *lau
   g_autofree char *flags = lts_shell_join((const char *const *)words);
   add_rules(ninja, launcher, flags);
   for (LtsModuleId module = 0; module < plans->len; module++)
-    if ((run->link->index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO) &&
+    if (lts_index_has_backend(run->link->index, module) &&
         (g_cancellable_set_error_if_cancelled(cancellable, error) ||
          !write_module(&export, plans->pdata[module], error)))
       return FALSE;

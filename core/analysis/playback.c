@@ -92,8 +92,7 @@ LtsPlayback *lts_playback_new(LtsScene *scene, const LtsThinLink *link, LtsModul
   g_autoptr(GArray) trace = g_array_new(FALSE, FALSE, sizeof(LtsImportStep));
   for (guint i = 0; i < all->len; i++) {
     const LtsImport *decision = &g_array_index(all, LtsImportStep, i).decision;
-    if (!decision->by_reference && decision->caller != LTS_NONE &&
-        lts_scene_get_body(scene, decision->symbol) != LTS_NONE)
+    if (!decision->by_reference && lts_scene_get_body(scene, decision->symbol) != LTS_NONE)
       g_array_append_val(trace, g_array_index(all, LtsImportStep, i));
   }
   LtsPlayback *playback = g_new(LtsPlayback, 1);

@@ -68,7 +68,7 @@ static void add_summary(Report *report) {
       g_strdup_printf(_("%s, with %u of %u modules reused; %s of CPU time; a peak of %s"),
                       lts_format_seconds(info->usage.wall_seconds).text, info->n_reused,
                       info->n_modules, lts_format_seconds(info->usage.cpu_seconds).text,
-                      lts_format_bytes((guint64)info->usage.peak_rss_bytes).text);
+                      lts_format_peak(info->usage.peak_rss_bytes).text);
   g_string_append(report->page, "<table>\n");
   add_fact(report, _("Label"), info->label);
   add_fact(report, _("Commit"), info->commit);

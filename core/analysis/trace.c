@@ -47,7 +47,8 @@ static void add_usage(JsonBuilder *json, const char *category, const char *name,
                       const LtsUsage *usage) {
   begin_span(json, category, name, track, usage->start, get_end(usage));
   lts_json_add_double(json, "cpu_seconds", usage->cpu_seconds);
-  lts_json_add_int(json, "peak_rss_bytes", usage->peak_rss_bytes);
+  if (usage->peak_rss_bytes != LTS_UNMEASURED)
+    lts_json_add_int(json, "peak_rss_bytes", usage->peak_rss_bytes);
   if (usage->instructions != LTS_UNMEASURED)
     lts_json_add_int(json, "instructions", usage->instructions);
   end_event(json);

@@ -142,7 +142,7 @@ static gboolean adopt(LtsPlan *plan, GBytes *file, LtsPlanPathFunc get_path, gpo
   g_free(plan->sources);
   plan->n_sources = copy.sources->len;
   plan->sources = (LtsPlanSource *)g_array_free(copy.sources, FALSE);
-  plan->n_imports = plan->n_direct = 0;
+  plan->n_imports = 0;
   plan->adopted = lts_bit_writer_finish(copy.writer);
   plan->digest = lts_hash_bytes(plan->adopted);
   if (copy.damaged || cursor.damaged || !copy.found_own)

@@ -85,8 +85,10 @@ static void add_summaries(Writer *writer) {
   for (guint32 source = 0; source < plan->n_sources; source++)
     for (guint32 i = 0; i < plan->sources[source].n_defs; i++)
       add_def(writer, source + 1, plan->sources[source].defs[i]);
-  for (guint32 i = 0; i < plan->n_direct; i++)
-    lts_plan_add_direct(writer->bits, writer->n_values++, 0, index->symbols[plan->direct[i]].guid);
+  g_autoptr(GArray) direct = lts_plan_list_direct(plan);
+  for (guint i = 0; i < direct->len; i++)
+    lts_plan_add_direct(writer->bits, writer->n_values++, 0,
+                        index->symbols[g_array_index(direct, LtsSymbolId, i)].guid);
   LTS_ADD_RECORD(writer->bits, LTS_FS_BLOCK_COUNT, index->n_blocks);
   lts_bit_writer_end_block(writer->bits);
 }

@@ -49,7 +49,7 @@ static void mark_import(Planner *planner, LtsDefId def) {
 /* Appends the source's marked definitions in order, and clears the marks. */
 static LtsPlanSource collect_imports(Planner *planner, LtsPlan *plan, LtsModuleId id) {
   const LtsIndexModule *module = &planner->link->index->modules[id];
-  LtsPlanSource source = {id, plan->imports + plan->n_imports};
+  LtsPlanSource source = {id, 0, plan->imports + plan->n_imports};
   LtsDefId end = module->first_def + module->summary.n_defs;
   for (LtsDefId def = module->first_def; def < end;) {
     guint64 ahead = planner->imported[def / 64] >> def % 64;
@@ -98,7 +98,7 @@ static void add_declaration(Planner *planner, LtsSymbolId id) {
     g_array_append_val(planner->direct, id);
 }
 
-static void list_direct(Planner *planner, LtsPlan *plan) {
+static void list_direct(Planner *planner, const LtsPlan *plan) {
   const LtsIndex *index = planner->link->index;
   const LtsIndexModule *own = &index->modules[plan->module];
   g_array_set_size(planner->direct, 0);
@@ -110,11 +110,9 @@ static void list_direct(Planner *planner, LtsPlan *plan) {
     for (guint32 edge = 0; edge < body->n_calls + body->n_refs; edge++)
       add_declaration(planner, edges[edge].target);
   }
-  plan->n_direct = planner->direct->len;
-  plan->direct = g_memdup2(planner->direct->data, plan->n_direct * sizeof(LtsSymbolId));
-  add_fact(planner, plan->n_direct);
-  for (guint32 i = 0; i < plan->n_direct; i++)
-    add_fact(planner, index->symbols[plan->direct[i]].guid);
+  add_fact(planner, planner->direct->len);
+  for (guint i = 0; i < planner->direct->len; i++)
+    add_fact(planner, index->symbols[g_array_index(planner->direct, LtsSymbolId, i)].guid);
 }
 
 /* Importing from a module moves every variable that both name to the end of the importer, in the
@@ -189,10 +187,18 @@ LtsPlan *lts_plan_new(const LtsThinLink *link, LtsModuleId module) {
   return plan;
 }
 
+/* Few plans are ever written, so none keeps this list. */
+GArray *lts_plan_list_direct(const LtsPlan *plan) {
+  Planner planner = start_planner(plan->link);
+  lts_plan_free(make_plan(&planner, plan->module));
+  GArray *direct = g_array_ref(planner.direct);
+  clear_planner(&planner);
+  return direct;
+}
+
 void lts_plan_free(LtsPlan *plan) {
   g_free(plan->sources);
   g_free(plan->imports);
-  g_free(plan->direct);
   g_bytes_unref(plan->adopted);
   g_free(plan);
 }

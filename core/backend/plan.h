@@ -10,8 +10,8 @@
 /* A module that the plan imports from. */
 typedef struct {
   LtsModuleId module;
-  const LtsDefId *defs; /* In the source's own order. */
   guint32 n_defs;
+  const LtsDefId *defs; /* In the source's own order. */
 } LtsPlanSource;
 
 typedef struct {
@@ -21,9 +21,6 @@ typedef struct {
   guint32 n_sources;
   LtsDefId *imports; /* The sources' definitions, end to end. */
   guint32 n_imports;
-  /* Symbols that the module or its imports only declare, and that are dso_local. */
-  LtsSymbolId *direct;
-  guint32 n_direct;
   guint32 index_flags; /* LLVM's. */
   /* Equal for plans that have the same effect on equal bitcode. */
   LtsHash digest;
@@ -36,6 +33,9 @@ LtsPlan *lts_plan_new(const LtsThinLink *link, LtsModuleId module);
 void lts_plan_free(LtsPlan *plan);
 /* An LtsPlan for each module. */
 GPtrArray *lts_plans_new(const LtsThinLink *link, guint n_threads);
+
+/* The LtsSymbolId of what the module or its imports only declare, and is dso_local. */
+GArray *lts_plan_list_direct(const LtsPlan *plan);
 
 /* The part of a definition's fate that the backend of `plan` acts on. */
 LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def);

@@ -47,6 +47,8 @@ static History *load_history(const LtsUnit *unit, LtsCache *cache) {
 }
 
 static void free_history(History *history) {
+  if (!history)
+    return;
   g_ptr_array_unref(history->sources);
   g_bytes_unref(history->note);
   g_free(history);
@@ -193,16 +195,19 @@ LtsReuse *lts_reuse_find(GPtrArray *units, LtsCache *cache, LtsWorkers *workers,
   g_autoptr(LtsChecksumPatcher) patcher = lts_checksum_patcher_new(cache);
   Search search = {cache, fingerprints, patcher};
   g_autoptr(GPtrArray) histories = g_ptr_array_new_with_free_func((GDestroyNotify)free_history);
+  g_ptr_array_set_size(histories, (int)units->len); /* Kept only where fingerprints may help. */
   g_autofree LtsReuse *reuses = g_new(LtsReuse, units->len + 1);
   for (guint i = 0; i < units->len; i++) {
     reuses[i] = (LtsReuse){.changed_import = LTS_NONE};
-    g_ptr_array_add(histories, load_history(units->pdata[i], cache));
-    try_same_inputs(&search, histories->pdata[i], &reuses[i]);
+    g_autoptr(History) history = load_history(units->pdata[i], cache);
+    try_same_inputs(&search, history, &reuses[i]);
+    if (reuses[i].kind == LTS_REUSE_NONE && history->n_variants > 0)
+      histories->pdata[i] = g_steal_pointer(&history);
   }
   if (!lts_fingerprints_take(fingerprints, workers, usage, cancellable, error))
     return NULL;
   for (guint i = 0; i < units->len; i++)
-    if (!try_same_imports(&search, histories->pdata[i], &reuses[i], error))
+    if (histories->pdata[i] && !try_same_imports(&search, histories->pdata[i], &reuses[i], error))
       return NULL;
   return g_steal_pointer(&reuses);
 }

@@ -27,6 +27,10 @@ LtsFigure lts_format_bytes(guint64 bytes) {
   return make_figure("%s", text);
 }
 
+LtsFigure lts_format_peak(gint64 bytes) {
+  return bytes < 0 ? make_figure("%s", _("unavailable")) : lts_format_bytes((guint64)bytes);
+}
+
 LtsFigure lts_format_seconds(double seconds) {
   if (seconds < 0.9995)
     return make_figure(_("%.*f ms"), seconds < 0.01 ? 1 : 0, seconds * 1000);

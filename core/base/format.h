@@ -11,6 +11,7 @@ typedef struct {
 LtsFigure lts_format_count(gint64 count);     /* 1,234,567 where the locale groups digits */
 LtsFigure lts_format_change(gint64 change);   /* +1,234 or -56 or 0 */
 LtsFigure lts_format_bytes(guint64 bytes);    /* 1.2 MB */
+LtsFigure lts_format_peak(gint64 bytes);      /* The same, or "unavailable" for LTS_UNMEASURED. */
 LtsFigure lts_format_seconds(double seconds); /* 0.4 ms, 35 ms, 1.25 s, 93.5 s */
 LtsFigure lts_format_percent(double share);   /* 0.125 is 12.5% */
 /* +12.5% or -0.03% or 0%; "new" if `before` alone is zero. */

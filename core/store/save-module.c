@@ -96,8 +96,7 @@ static LtsHash hash_imports(const LtsIndex *index, const LtsImportList *list) {
     keys[i].symbol = index->symbols[import->symbol].guid;
     keys[i].threshold = import->threshold;
     keys[i].words = import->reason | import->hotness << 8 | import->by_reference << 16;
-    if (import->caller != LTS_NONE)
-      keys[i].caller = index->symbols[index->defs[import->caller].symbol].guid;
+    keys[i].caller = index->symbols[index->defs[import->caller].symbol].guid;
     if (import->copy != LTS_NONE) {
       const LtsDef *copy = &index->defs[import->copy];
       const char *source = index->modules[copy->module].module->name;
@@ -114,15 +113,13 @@ static void add_import_row(LtsWriter *writer, gint64 share, guint32 position, co
   gboolean is_call = !import->by_reference;
   gint64 source = LTS_SQL_NULL;
   gint64 size = LTS_SQL_NULL;
-  gint64 caller = LTS_SQL_NULL;
   if (import->copy != LTS_NONE) {
     const LtsDef *copy = &index->defs[import->copy];
     source = lts_writer_intern_text(writer, index->modules[copy->module].module->name);
     size = null_unless(is_call, index->defs[copy->base].instructions);
   }
-  if (import->caller != LTS_NONE)
-    caller =
-        lts_writer_intern_name(writer, index->symbols[index->defs[import->caller].symbol].name);
+  gint64 caller =
+      lts_writer_intern_name(writer, index->symbols[index->defs[import->caller].symbol].name);
   lts_writer_add_row(writer, share, lts_writer_intern_name(writer, symbol->name), position,
                      null_unless(symbol->flags & LTS_SYMBOL_LOCAL, (gint64)symbol->guid), source,
                      lts_import_is_taken(import),

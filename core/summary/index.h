@@ -9,7 +9,8 @@
 #include "core/summary/module.h"
 
 /* The most symbols, definitions or edges in one link. */
-#define LTS_MAX_INDEX_ENTRIES (1U << 30)
+#define LTS_INDEX_BITS 27
+#define LTS_MAX_INDEX_ENTRIES (1U << LTS_INDEX_BITS)
 
 /* Positions in the index's arrays, or LTS_NONE. */
 typedef guint32 LtsSymbolId;

@@ -70,17 +70,17 @@ typedef enum {
   LTS_IMPORT_FORBIDDEN,
 } LtsImportReason;
 
-/* One module's decision about one symbol that it does not define. */
+/* One module's decision about one symbol that it does not define. A large link has millions. */
 typedef struct {
-  LtsSymbolId symbol;
-  LtsDefId copy;       /* The copy that was imported or last refused; LTS_NONE if there is none. */
-  LtsDefId caller;     /* Whose call or reference gave the highest threshold. */
-  guint32 parent;      /* The caller's own entry in this list; LTS_NONE if the module defines it. */
-  guint32 budget;      /* The caller's share of the limit: the limit, decayed along the path. */
-  guint32 threshold;   /* The budget times the call's hotness multiplier. */
-  guint8 hotness;      /* LtsHotness, of that call. */
-  guint8 reason;       /* LtsImportReason */
-  guint8 by_reference; /* A variable: no threshold applies. */
+  LtsSymbolId symbol : LTS_INDEX_BITS;
+  guint32 reason : 5;               /* LtsImportReason */
+  LtsDefId caller : LTS_INDEX_BITS; /* Whose call or reference gave the highest threshold. */
+  guint32 hotness : 3;              /* LtsHotness, of that call. */
+  guint32 by_reference : 1;         /* A variable: no threshold applies. */
+  LtsDefId copy;     /* The copy that was imported or last refused; LTS_NONE if there is none. */
+  guint32 parent;    /* The caller's own entry in this list; LTS_NONE if the module defines it. */
+  guint32 budget;    /* The caller's share of the limit: the limit, decayed along the path. */
+  guint32 threshold; /* The budget times the call's hotness multiplier. */
 } LtsImport;
 
 typedef struct {
