@@ -82,9 +82,10 @@ static void add_summaries(Writer *writer) {
   LTS_ADD_RECORD(writer->bits, LTS_FS_FLAGS, plan->index_flags);
   for (guint32 i = 0; i < own->summary.n_defs; i++)
     add_def(writer, 0, own->first_def + i);
+  const LtsDefId *import = plan->imports;
   for (guint32 source = 0; source < plan->n_sources; source++)
     for (guint32 i = 0; i < plan->sources[source].n_defs; i++)
-      add_def(writer, source + 1, plan->sources[source].defs[i]);
+      add_def(writer, source + 1, *import++);
   g_autoptr(GArray) direct = lts_plan_list_direct(plan);
   for (guint i = 0; i < direct->len; i++)
     lts_plan_add_direct(writer->bits, writer->n_values++, 0,

@@ -49,7 +49,7 @@ static void mark_import(Planner *planner, LtsDefId def) {
 /* Appends the source's marked definitions in order, and clears the marks. */
 static LtsPlanSource collect_imports(Planner *planner, LtsPlan *plan, LtsModuleId id) {
   const LtsIndexModule *module = &planner->link->index->modules[id];
-  LtsPlanSource source = {id, 0, plan->imports + plan->n_imports};
+  LtsPlanSource source = {id, 0};
   LtsDefId end = module->first_def + module->summary.n_defs;
   for (LtsDefId def = module->first_def; def < end;) {
     guint64 ahead = planner->imported[def / 64] >> def % 64;
@@ -151,9 +151,9 @@ static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
        source++) {
     add_fact(planner, index->modules[source->module].identity);
     add_fact(planner, source->n_defs);
-    for (guint32 i = 0; i < source->n_defs; i++)
-      add_def(planner, plan, source->defs[i]);
   }
+  for (guint32 i = 0; i < plan->n_imports; i++)
+    add_def(planner, plan, plan->imports[i]);
   list_direct(planner, plan);
   for (guint32 i = 0; i < plan->n_sources; i++)
     add_variable_order(planner, &index->modules[plan->sources[i].module]);

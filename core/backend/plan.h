@@ -10,8 +10,7 @@
 /* A module that the plan imports from. */
 typedef struct {
   LtsModuleId module;
-  guint32 n_defs;
-  const LtsDefId *defs; /* In the source's own order. */
+  guint32 n_defs; /* Its share of the plan's `imports`, which are in the source's own order. */
 } LtsPlanSource;
 
 typedef struct {

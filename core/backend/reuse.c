@@ -17,11 +17,17 @@ typedef struct {
   LtsBitcode sources[]; /* Of all the unit's plans, end to end. */
 } Variant;
 
+typedef struct {
+  LtsModuleId module;
+  guint32 n_defs;
+  const LtsDefId *defs;
+} Source;
+
 /* One unit's variants, the latest first. */
 typedef struct {
   const LtsUnit *unit;
   const LtsIndex *index;
-  GPtrArray *sources; /* LtsPlanSource */
+  GArray *sources; /* Source */
   GBytes *note;
   gsize variant_size;
   guint n_variants;
@@ -35,11 +41,17 @@ typedef struct {
 
 static History *load_history(const LtsUnit *unit, LtsCache *cache) {
   History *history = g_new(History, 1);
-  *history = (History){unit, lts_unit_get_plan(unit, 0)->link->index, g_ptr_array_new(),
-                       lts_cache_load_note(cache, unit->key)};
-  for (guint i = 0; i < unit->plans->len; i++)
-    for (guint32 source = 0; source < lts_unit_get_plan(unit, i)->n_sources; source++)
-      g_ptr_array_add(history->sources, &lts_unit_get_plan(unit, i)->sources[source]);
+  *history =
+      (History){unit, lts_unit_get_plan(unit, 0)->link->index,
+                g_array_new(FALSE, FALSE, sizeof(Source)), lts_cache_load_note(cache, unit->key)};
+  for (guint i = 0; i < unit->plans->len; i++) {
+    const LtsPlan *plan = lts_unit_get_plan(unit, i);
+    const LtsDefId *defs = plan->imports;
+    for (guint32 next = 0; next < plan->n_sources; defs += plan->sources[next++].n_defs) {
+      Source source = {plan->sources[next].module, plan->sources[next].n_defs, defs};
+      g_array_append_val(history->sources, source);
+    }
+  }
   history->variant_size = sizeof(Variant) + history->sources->len * sizeof(LtsBitcode);
   if (history->note)
     history->n_variants = (guint)(g_bytes_get_size(history->note) / history->variant_size);
@@ -49,7 +61,7 @@ static History *load_history(const LtsUnit *unit, LtsCache *cache) {
 static void free_history(History *history) {
   if (!history)
     return;
-  g_ptr_array_unref(history->sources);
+  g_array_unref(history->sources);
   g_bytes_unref(history->note);
   g_free(history);
 }
@@ -62,7 +74,7 @@ static const Variant *get_variant(const History *history, guint position) {
 }
 
 static const LtsBitcode *get_current(const History *history, guint position) {
-  const LtsPlanSource *source = history->sources->pdata[position];
+  const Source *source = &g_array_index(history->sources, Source, position);
   return &history->index->modules[source->module].module->bitcode;
 }
 
@@ -94,7 +106,7 @@ static guint64 get_guid(const History *history, LtsDefId def) {
 
 static void want_fingerprints(Search *search, const History *history, const Variant *variant) {
   for (guint i = 0; i < history->sources->len; i++) {
-    const LtsPlanSource *source = history->sources->pdata[i];
+    const Source *source = &g_array_index(history->sources, Source, i);
     for (guint32 def = 0; def < source->n_defs && is_edited(history, variant, i); def++) {
       guint64 guid = get_guid(history, source->defs[def]);
       lts_fingerprints_want(search->fingerprints, &variant->sources[i], guid);
@@ -121,7 +133,7 @@ static LtsDefId compare_imports(Search *search, const History *history, const Va
   for (guint i = 0; i < history->sources->len; i++) {
     if (!is_edited(history, variant, i))
       continue;
-    const LtsPlanSource *source = history->sources->pdata[i];
+    const Source *source = &g_array_index(history->sources, Source, i);
     const LtsBitcode *before = &variant->sources[i];
     const LtsBitcode *after = get_current(history, i);
     for (guint32 def = 0; def < source->n_defs; def++)

@@ -30,7 +30,18 @@ LtsSymbolId lts_index_find_symbol(const LtsIndex *index, guint64 guid) {
   return *find_slot(index, guid);
 }
 
+static void make_table(LtsIndex *index, guint64 n_symbols) {
+  index->slot_mask = (1U << g_bit_storage(n_symbols + n_symbols / 2)) - 1;
+  g_free(index->slots);
+  index->slots = g_new(LtsSymbolId, index->slot_mask + 1);
+  memset(index->slots, 0xff, (index->slot_mask + 1) * sizeof *index->slots);
+  for (LtsSymbolId id = 0; id < index->n_symbols; id++)
+    *find_slot(index, index->symbols[id].guid) = id;
+}
+
 static LtsSymbolId intern(LtsIndex *index, guint64 guid) {
+  if (index->n_symbols + index->n_symbols / 2 >= index->slot_mask)
+    make_table(index, index->slot_mask + 1);
   LtsSymbolId *slot = find_slot(index, guid);
   if (*slot == LTS_NONE) {
     *slot = index->n_symbols++;
@@ -183,9 +194,7 @@ static gboolean allocate(LtsIndex *index, GError **error) {
   if (MAX(MAX(n_values, n_defs), n_edges) > LTS_MAX_INDEX_ENTRIES)
     return lts_fail(error, LTS_ERROR_UNSUPPORTED, _("the link has more than %u symbols or edges"),
                     LTS_MAX_INDEX_ENTRIES);
-  index->slot_mask = (1U << g_bit_storage(n_values + n_values / 2)) - 1;
-  index->slots = g_new(LtsSymbolId, index->slot_mask + 1);
-  memset(index->slots, 0xff, (index->slot_mask + 1) * sizeof *index->slots);
+  make_table(index, n_defs + 8);
   /* Room for the worst case; the pages that stay untouched cost nothing. */
   index->symbols = g_new(LtsSymbol, n_values + 1);
   index->value_symbols = g_new(LtsSymbolId, n_values + 1);

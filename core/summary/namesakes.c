@@ -7,28 +7,25 @@
  */
 #include "core/summary/namesakes.h"
 
+#include "core/summary/guid.h"
+
 #define AMBIGUOUS (LTS_NONE - 1)
 
-/* For each undefined symbol, the static of its name; 0 for none, else the symbol plus one. */
-static LtsSymbolId *find_namesakes(const LtsIndex *index) {
-  LtsSymbolId *namesakes = NULL;
-  for (LtsModuleId id = 0; id < index->n_modules; id++) {
-    const LtsIndexModule *module = &index->modules[id];
-    for (guint32 i = 0; i < module->summary.n_defs; i++) {
-      guint32 position = module->summary.defs[i].value;
-      const LtsValue *value = &module->summary.values[position];
-      if (!(value->flags & LTS_VALUE_LOCAL))
-        continue;
-      LtsSymbolId plain = lts_index_find_symbol(index, value->original_guid);
-      if (plain == LTS_NONE || index->symbols[plain].first_copy != LTS_NONE)
-        continue;
-      if (!namesakes)
-        namesakes = g_new0(LtsSymbolId, index->n_symbols);
-      LtsSymbolId local = module->symbols[position] + 1;
-      namesakes[plain] = !namesakes[plain] || namesakes[plain] == local ? local : AMBIGUOUS;
-    }
+/* Looks at the statics that are variables, or at those that are not. `namesakes` has, for each
+ * undefined symbol, 0 or the static of its name plus one; it is made when the first is found. */
+static void find_namesakes(const LtsIndex *index, gboolean variables, LtsSymbolId **namesakes) {
+  for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++) {
+    if (!lts_linkage_is_local(def->linkage) || (def->kind == LTS_KIND_VARIABLE) != variables)
+      continue;
+    guint64 guid = lts_guid_compute(index->symbols[def->symbol].name, NULL);
+    LtsSymbolId plain = lts_index_find_symbol(index, guid);
+    if (plain == LTS_NONE || index->symbols[plain].first_copy != LTS_NONE)
+      continue;
+    if (!*namesakes)
+      *namesakes = g_new0(LtsSymbolId, index->n_symbols);
+    LtsSymbolId *found = &(*namesakes)[plain];
+    *found = !*found || *found == def->symbol + 1 ? def->symbol + 1 : AMBIGUOUS;
   }
-  return namesakes;
 }
 
 static gboolean has_variable_copy(const LtsIndex *index, LtsSymbolId symbol) {
@@ -48,7 +45,11 @@ static void redirect_calls(LtsIndex *index, const LtsDef *def, const LtsSymbolId
 }
 
 void lts_index_redirect_to_namesakes(LtsIndex *index) {
-  g_autofree LtsSymbolId *namesakes = find_namesakes(index);
+  g_autofree LtsSymbolId *namesakes = NULL;
+  find_namesakes(index, FALSE, &namesakes);
+  /* Variables are many, and can only spoil a match. */
+  if (namesakes)
+    find_namesakes(index, TRUE, &namesakes);
   for (LtsSymbolId symbol = 0; namesakes && symbol < index->n_symbols; symbol++) {
     LTS_FOR_EACH_COPY (copy, index, symbol) {
       redirect_calls(index, &index->defs[copy], namesakes);

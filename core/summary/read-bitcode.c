@@ -92,9 +92,8 @@ static gboolean read_global(LtsSummaryDraft *draft, Strings strings, const LtsBi
                     .kind = (guint16)kind,
                     .flags = read_value_flags(record, kind)};
   const char *name = draft->text->str + value.name;
-  value.guid = value.original_guid = lts_guid_compute(name, NULL);
-  if (value.flags & LTS_VALUE_LOCAL)
-    value.guid = lts_guid_compute(name, draft->text->str + draft->source_file);
+  gboolean local = value.flags & LTS_VALUE_LOCAL;
+  value.guid = lts_guid_compute(name, local ? draft->text->str + draft->source_file : NULL);
   if (draft->n_parts > 1)
     value.flags |= LTS_VALUE_FULL_PART;
   g_array_append_val(draft->values, value);

@@ -135,7 +135,7 @@ static void read_profiled_target(Block *block, const LtsBitEntry *record) {
     return;
   }
   guint64 guid = halved ? record->operands[1] << 32 | record->operands[2] : record->operands[1];
-  LtsValue value = {.guid = guid, .original_guid = guid, .flags = LTS_VALUE_GUID_ONLY};
+  LtsValue value = {.guid = guid, .flags = LTS_VALUE_GUID_ONLY};
   g_hash_table_insert(block->profiled, GSIZE_TO_POINTER(record->operands[0]),
                       GUINT_TO_POINTER(block->draft->values->len));
   g_array_append_val(block->draft->values, value);

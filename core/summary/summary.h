@@ -91,11 +91,10 @@ typedef enum {
 
 /* A global that the module defines or declares. */
 typedef struct {
-  guint64 guid;          /* LLVM's: MD5 of the name, with the source file's for a local. */
-  guint64 original_guid; /* Of the name alone. */
-  guint32 name;          /* An offset into the summary's text. */
-  guint16 kind;          /* LtsKind */
-  guint16 flags;         /* LtsValueFlags */
+  guint64 guid;  /* LLVM's: MD5 of the name, with the source file's for a local. */
+  guint32 name;  /* An offset into the summary's text. */
+  guint16 kind;  /* LtsKind */
+  guint16 flags; /* LtsValueFlags */
 } LtsValue;
 
 typedef struct {
