@@ -6,25 +6,25 @@
 
 // clang-format off
 #define LTS_COMMANDS(X) \
+  X(demo) \
+  X(gui) \
   X(record) \
   X(build) \
   X(plan) \
   X(runs) \
   X(show) \
   X(why) \
-  X(profile) \
-  X(export) \
-  X(delete) \
-  X(lesson) \
-  X(cache) \
-  X(flags) \
-  X(verify) \
+  X(compare) \
   X(tune) \
   X(modes) \
-  X(demo) \
-  X(compare) \
-  X(gui) \
+  X(flags) \
+  X(verify) \
+  X(profile) \
+  X(export) \
+  X(lesson) \
   X(knobs) \
+  X(cache) \
+  X(delete) \
   X(worker) \
   /* end */
 // clang-format on

@@ -7,6 +7,7 @@
 #include "core/analysis/why.h"
 #include "core/backend/demangle.h"
 #include "core/base/order.h"
+#include "core/base/paths.h"
 
 #include <string.h>
 

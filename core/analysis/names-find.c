@@ -4,6 +4,7 @@
 #include "core/backend/demangle.h"
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
+#include "core/base/paths.h"
 
 #include <string.h>
 
@@ -38,15 +39,9 @@ static Fit fit_tail(const char *text, const char *tail, const char *separators, 
 }
 
 static Fit fit_path(const char *path, const char *typed) {
-  while (g_str_has_prefix(typed, "./"))
-    typed += 2;
-  Fit fit = fit_tail(path, typed, "/(", FIT_EXACT);
-  /* People also paste an absolute path where the compiler saw a relative one. */
-  return fit == FIT_NONE && *typed == '/' ? fit_tail(typed, path, "/", FIT_EXACT) : fit;
-}
-
-gboolean lts_path_is_named(const char *path, const char *typed) {
-  return fit_path(path, typed) != FIT_NONE;
+  if (!lts_path_is_named(path, typed))
+    return FIT_NONE;
+  return g_str_has_suffix(typed, path) ? FIT_EXACT : FIT_INNER;
 }
 
 static Fit fit_module(const LtsIndexModule *module, const char *typed) {

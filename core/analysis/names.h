@@ -25,8 +25,6 @@ LtsSymbolId lts_names_find_symbol(const LtsNames *names, const char *typed, GErr
 /* The same for a module, by its name or its source file, with or without folders and archive. */
 LtsModuleId lts_names_find_module(const LtsNames *names, const char *typed, GError **error);
 
-/* Whether `typed` is the path, or its last components. */
-gboolean lts_path_is_named(const char *path, const char *typed);
 /* Cuts off what compilers, profilers and disassemblers add to a name, such as `.llvm.N`. */
 void lts_name_drop_decorations(char *name);
 /* What follows `file.c:`, or all of `typed`. */

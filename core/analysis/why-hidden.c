@@ -4,6 +4,7 @@
 #include "core/analysis/why-private.h"
 
 #include "core/analysis/scope.h"
+#include "core/base/paths.h"
 
 static gboolean is_vtable(const char *name) {
   return g_str_has_prefix(name, "_ZTV") || g_str_has_prefix(name, "vtable.");

@@ -1,6 +1,7 @@
 #include "core/analysis/why-private.h"
 
 #include "core/analysis/whole-costs.h"
+#include "core/base/paths.h"
 
 enum {
   /* A backend with more bytes of code, as in the full mode, takes too long to compile unasked. */

@@ -41,6 +41,21 @@ char *lts_paths_dup_llvm_tool(const char *name) {
   return g_build_filename(LTS_LLVM_BINDIR, name, NULL);
 }
 
+/* An archive's member follows a parenthesis. */
+static gboolean ends_with_components(const char *whole, const char *tail) {
+  if (!g_str_has_suffix(whole, tail))
+    return FALSE;
+  gsize rest = strlen(whole) - strlen(tail);
+  return rest == 0 || whole[rest - 1] == '/' || whole[rest - 1] == '(';
+}
+
+gboolean lts_path_is_named(const char *path, const char *typed) {
+  while (g_str_has_prefix(typed, "./"))
+    typed += 2;
+  /* People also paste an absolute path where the compiler saw a relative one. */
+  return ends_with_components(path, typed) || (*typed == '/' && ends_with_components(typed, path));
+}
+
 char *lts_path_resolve(const char *directory, const char *path) {
   return g_path_is_absolute(path) ? g_strdup(path) : g_strconcat(directory, "/", path, NULL);
 }

@@ -16,6 +16,9 @@ char *lts_paths_dup_llvm_tool(const char *name);
 /* `path` as seen from `directory`. It leaves `..` alone, since that may follow a symbolic link. */
 char *lts_path_resolve(const char *directory, const char *path);
 
+/* Whether someone who typed `typed` may mean `path`: all of it, or its last components. */
+gboolean lts_path_is_named(const char *path, const char *typed);
+
 /* An absolute path without symbolic links, as a process sees its own directory. */
 char *lts_path_dup_physical(const char *path);
 

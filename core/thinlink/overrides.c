@@ -1,17 +1,10 @@
 #include "core/thinlink/overrides.h"
 
 #include "core/base/i18n.h"
+#include "core/base/paths.h"
 #include "core/summary/guid.h"
 
 #include <string.h>
-
-/* Whether `written` is `path`, or its last components. */
-static gboolean names_path(const char *written, const char *path) {
-  if (!g_str_has_suffix(path, written))
-    return FALSE;
-  gsize rest = strlen(path) - strlen(written);
-  return rest == 0 || path[rest - 1] == '/';
-}
 
 static LtsSymbolId find_function(const LtsIndex *index, const char *written, GError **error) {
   LtsSymbolId found = lts_index_find_symbol(index, lts_guid_compute(written, NULL));
@@ -21,7 +14,7 @@ static LtsSymbolId find_function(const LtsIndex *index, const char *written, GEr
   g_autofree char *file = colon ? g_strndup(written, (gsize)(colon - written)) : NULL;
   for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++) {
     const char *source_file = index->modules[def->module].summary.source_file;
-    if (def->symbol == found || (file && !names_path(file, source_file)) ||
+    if (def->symbol == found || (file && !lts_path_is_named(source_file, file)) ||
         !g_str_equal(index->symbols[def->symbol].name, colon ? colon + 1 : written))
       continue;
     if (found != LTS_NONE) {

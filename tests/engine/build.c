@@ -86,7 +86,7 @@ static void test_one_function_can_be_forced_or_forbidden(void) {
   lts_project_run(project,
                   "ltoscope build --set force-inline=stir --set forbid-import=step@main.o\n"
                   "ltoscope build --set import-instr-limit=0 --set force-import=step\n"
-                  "ltoscope build --set forbid-inline=step");
+                  "ltoscope build --set forbid-inline=./step.c:step");
   lts_project_assert_query(
       project,
       "SELECT DISTINCT run, callee FROM inlines WHERE inlined AND module = 'main.o' ORDER BY 1",
