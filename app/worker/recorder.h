@@ -23,6 +23,6 @@ void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint
 gboolean lts_recorder_forget_static(LtsRecorder *recorder, const char *name);
 const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name);
 
-/* For LtsLlvmListener. */
-void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *recorder);
+/* For LtsLlvmListener; `data` is the recorder. */
+void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *data);
 gboolean lts_recorder_add_object(LtsRecorder *recorder, GBytes *object, GError **error);

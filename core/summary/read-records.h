@@ -22,6 +22,6 @@ typedef struct {
   guint summarized_parts; /* What `n_parts` was at the last summary block: each has one. */
 } LtsSummaryDraft;
 
-gboolean lts_summary_draft_read_block(LtsSummaryDraft *draft, const LtsBitEntry *block,
+gboolean lts_summary_draft_read_block(LtsSummaryDraft *draft, const LtsBitEntry *entry,
                                       GError **error);
 gboolean lts_fail_damaged_bitcode(GError **error);
