@@ -93,8 +93,6 @@ static bool finish_import(LLVMModuleRef module, void *data) {
   Backend *backend = data;
   g_autoptr(GBytes) overrides = lts_variant_lookup_bytes(backend->job, "overrides");
   lts_passes_apply_overrides(module, overrides, backend->recorder);
-  if (!lts_passes_verify(module, &backend->error))
-    return false;
   backend->steps[LTS_STEP_IMPORT] = lts_meter_lap(&backend->meter);
   backend->listener.remark = lts_recorder_add_remark;
   return !stop_at(backend, LTS_POINT_IMPORTED, module);
@@ -145,7 +143,9 @@ static LLVMModuleRef load_module(Backend *backend, const char *path, guint64 *id
   guint position = lts_job_files_find(&backend->files, path);
   const LtsLlvmFile *file = &g_array_index(backend->files.files, LtsLlvmFile, position);
   LLVMModuleRef module = NULL;
-  if (!lts_llvm_check(lts_llvm_load(backend->context, file, &module), error))
+  /* Each module is verified once, by its own backend, and not again wherever it is imported. */
+  if (!lts_llvm_check(lts_llvm_load(backend->context, file, &module), error) ||
+      !lts_passes_verify(module, error))
     return NULL;
   *identity = g_array_index(backend->files.identities, guint64, position);
   lts_recorder_add_statics(backend->recorder, module, *identity);
@@ -185,6 +185,8 @@ static gboolean compile_merged(Backend *backend, GVariant *plans, GBytes *intern
   }
   lts_passes_distrust_weak(merged);
   lts_passes_internalize(merged, internal);
+  if (!lts_passes_verify(merged, error))
+    return FALSE;
   if (!finish_import(merged, backend))
     return TRUE;
   const LtsLlvmConfig *config = &backend->config;
