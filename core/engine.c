@@ -10,9 +10,9 @@ static const struct {
   const char *name;
   LtsPhaseFunc run;
 } phases[] = {
-    {"snapshot", lts_engine_take_snapshot}, {"summaries", lts_engine_read_summaries},
-    {"thinlink", lts_engine_link_thinly},   {"reuse", lts_engine_find_reuse},
-    {"backends", lts_engine_run_backends},  {"link", lts_engine_link_program},
+    {N_("snapshot"), lts_engine_take_snapshot}, {N_("summaries"), lts_engine_read_summaries},
+    {N_("thinlink"), lts_engine_link_thinly},   {N_("reuse"), lts_engine_find_reuse},
+    {N_("backends"), lts_engine_run_backends},  {N_("link"), lts_engine_link_program},
 };
 
 #define N_PLANNING_PHASES 4

@@ -53,11 +53,22 @@ static void add_name(LtsRow *row, const Source *source, LtsSymbolId symbol, cons
                    symbol == LTS_NONE ? full : lts_names_get_short(source->scene->names, symbol));
 }
 
+/* The workspace has its own words, in English. Those that LLVM gave have no translation. */
+static char *describe_result(const LtsListedDecision *decision) {
+  static const char prefix[] = "not imported: ";
+  const char *reason = decision->reason;
+  g_autofree char *text =
+      g_str_has_prefix(reason, prefix)
+          ? g_strdup_printf(_("not imported: %s"), _(reason + sizeof prefix - 1))
+          : g_strdup(*reason ? _(reason) : "");
+  return g_strconcat(decision->taken ? "✓ " : "✗ ", text, NULL);
+}
+
 static void add_row(const LtsListedDecision *decision, gpointer data) {
   const Source *source = data;
   LtsRow *row = lts_row_new(locate(source, decision));
   g_autofree char *module = lts_module_name_shorten(decision->module);
-  g_autofree char *result = g_strconcat(decision->taken ? "✓ " : "✗ ", decision->reason, NULL);
+  g_autofree char *result = describe_result(decision);
   g_autofree char *amount =
       g_strconcat(decision->is_partial ? "≥ " : "", lts_format_count(decision->amount).text, NULL);
   g_autofree char *file = *decision->place ? lts_module_name_shorten(decision->place) : NULL;

@@ -41,8 +41,8 @@ static void add_phases(LtsLanes *lanes, const LtsRun *run, gboolean has_backends
     const LtsPhase *phase = &g_array_index(run->phases, LtsPhase, i);
     LtsInterval when = lts_usage_get_interval(&phase->usage);
     lts_lanes_add(lanes, (LtsBar){lane, when.start, when.end, LTS_BAR_SOLID, LTS_COLOUR_GREY,
-                                  .id = LTS_NONE, g_strdup(phase->name),
-                                  describe(phase->name, &phase->usage)});
+                                  .id = LTS_NONE, g_strdup(_(phase->name)),
+                                  describe(_(phase->name), &phase->usage)});
     if (!has_backends || !g_str_equal(phase->name, "backends"))
       underline(lanes, lane, when);
   }

@@ -61,7 +61,7 @@ static void show_progress(const LtsProgress *progress, gpointer data) {
   g_autoptr(GString) line = g_string_new("\r[");
   for (int cell = 0; cell < BAR_WIDTH; cell++)
     g_string_append_c(line, cell < progress->fraction * BAR_WIDTH ? '#' : '.');
-  g_string_append_printf(line, "] %s", progress->phase);
+  g_string_append_printf(line, "] %s", _(progress->phase));
   if (progress->n_done < progress->n_total)
     g_string_append_printf(line, " %u/%u", progress->n_done, progress->n_total);
   (void)fprintf(stderr, "%s\033[K", line->str);

@@ -58,7 +58,7 @@ static void print_phases(const LtsRun *run) {
   lts_table_add_row(table, _("Phase"), _("Wall"), _("CPU"), _("Peak memory"), _("Instructions"));
   for (guint i = 0; i < run->phases->len; i++) {
     const LtsPhase *phase = &g_array_index(run->phases, LtsPhase, i);
-    add_usage(table, phase->name, &phase->usage);
+    add_usage(table, _(phase->name), &phase->usage);
   }
   add_usage(table, _("all"), &run->info->usage);
   lts_cli_print(lts_plural("\nTime, with %u job\n", "\nTime, with %u jobs\n", run->info->jobs),

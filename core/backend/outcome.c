@@ -147,13 +147,13 @@ LtsOutcome *lts_outcome_unpack(GBytes *packed, GError **error) {
 
 const char *lts_inline_verdict_get_name(LtsInlineVerdict verdict) {
   static const char *const names[] = {
-      [LTS_INLINE_DONE] = "inlined",
-      [LTS_INLINE_ALWAYS] = "always",
-      [LTS_INLINE_TOO_COSTLY] = "too costly",
-      [LTS_INLINE_NEVER] = "never",
-      [LTS_INLINE_NO_DEFINITION] = "no definition",
-      [LTS_INLINE_DEFERRED] = "deferred",
-      [LTS_INLINE_FAILED] = "failed",
+      [LTS_INLINE_DONE] = N_("inlined"),
+      [LTS_INLINE_ALWAYS] = N_("always"),
+      [LTS_INLINE_TOO_COSTLY] = N_("too costly"),
+      [LTS_INLINE_NEVER] = N_("never"),
+      [LTS_INLINE_NO_DEFINITION] = N_("no definition"),
+      [LTS_INLINE_DEFERRED] = N_("deferred"),
+      [LTS_INLINE_FAILED] = N_("failed"),
   };
   return names[verdict];
 }

@@ -57,7 +57,7 @@ static inline gboolean lts_inline_is_done(const LtsInline *decision) {
   return decision->verdict <= LTS_INLINE_ALWAYS;
 }
 
-/* The word that the workspace's views and JSON use. It is not translated. */
+/* The word that the workspace's views and JSON use. To show it, pass it through _(). */
 const char *lts_inline_verdict_get_name(LtsInlineVerdict verdict);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsOutcome, lts_outcome_free)

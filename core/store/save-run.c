@@ -145,7 +145,7 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
     save_phase(writer, run, THE_LINK, i, &g_array_index(record->phases, LtsPhase, i));
 
   /* Only the commit itself goes unmeasured. */
-  LtsPhase saving = {"store", lts_meter_lap(&meter)};
+  LtsPhase saving = {N_("store"), lts_meter_lap(&meter)};
   lts_meter_stop(&meter);
   save_phase(writer, run, THE_LINK, record->phases->len, &saving);
   mark_done(store, run, inputs, &saving.usage);

@@ -1,5 +1,6 @@
 #include "core/thinlink/thinlink.h"
 
+#include "core/base/i18n.h"
 #include "core/thinlink/passes.h"
 
 static LtsThinLink *start_link(LtsIndex *index, const LtsSettings *settings) {
@@ -64,24 +65,24 @@ const LtsImport *lts_thin_link_find_import(const LtsThinLink *link, LtsModuleId 
 
 const char *lts_import_reason_get_name(LtsImportReason reason) {
   static const char *const names[] = {
-      [LTS_IMPORT_FITS] = "within threshold",
-      [LTS_IMPORT_ALWAYS_INLINE] = "always_inline",
-      [LTS_IMPORT_FORCED] = "forced",
-      [LTS_IMPORT_READ_ONLY] = "read-only variable",
-      [LTS_IMPORT_WRITE_ONLY] = "write-only variable",
-      [LTS_IMPORT_CONSTANT] = "constant",
-      [LTS_IMPORT_PLAIN_VARIABLE] = "variable without references",
-      [LTS_IMPORT_TOO_LARGE] = "too large",
-      [LTS_IMPORT_NO_INLINE] = "noinline",
-      [LTS_IMPORT_INTERPOSABLE] = "interposable",
-      [LTS_IMPORT_NOT_ELIGIBLE] = "not eligible",
-      [LTS_IMPORT_NOT_LIVE] = "not live",
-      [LTS_IMPORT_NOT_A_FUNCTION] = "not a function",
-      [LTS_IMPORT_OTHER_STATIC] = "static of another module",
-      [LTS_IMPORT_MUTABLE_REFS] = "mutable variable with references",
-      [LTS_IMPORT_NATIVE] = "native code",
-      [LTS_IMPORT_EXTERNAL] = "external",
-      [LTS_IMPORT_FORBIDDEN] = "forbidden",
+      [LTS_IMPORT_FITS] = N_("within threshold"),
+      [LTS_IMPORT_ALWAYS_INLINE] = N_("always_inline"),
+      [LTS_IMPORT_FORCED] = N_("forced"),
+      [LTS_IMPORT_READ_ONLY] = N_("read-only variable"),
+      [LTS_IMPORT_WRITE_ONLY] = N_("write-only variable"),
+      [LTS_IMPORT_CONSTANT] = N_("constant"),
+      [LTS_IMPORT_PLAIN_VARIABLE] = N_("variable without references"),
+      [LTS_IMPORT_TOO_LARGE] = N_("too large"),
+      [LTS_IMPORT_NO_INLINE] = N_("noinline"),
+      [LTS_IMPORT_INTERPOSABLE] = N_("interposable"),
+      [LTS_IMPORT_NOT_ELIGIBLE] = N_("not eligible"),
+      [LTS_IMPORT_NOT_LIVE] = N_("not live"),
+      [LTS_IMPORT_NOT_A_FUNCTION] = N_("not a function"),
+      [LTS_IMPORT_OTHER_STATIC] = N_("static of another module"),
+      [LTS_IMPORT_MUTABLE_REFS] = N_("mutable variable with references"),
+      [LTS_IMPORT_NATIVE] = N_("native code"),
+      [LTS_IMPORT_EXTERNAL] = N_("external"),
+      [LTS_IMPORT_FORBIDDEN] = N_("forbidden"),
   };
   return names[reason];
 }

@@ -127,7 +127,7 @@ static inline gboolean lts_import_is_taken(const LtsImport *import) {
   return import->reason < LTS_IMPORT_TOO_LARGE;
 }
 
-/* The words that the workspace's views and JSON use. They are not translated. */
+/* The words that the workspace's views and JSON use. To show a reason, pass it through _(). */
 const char *lts_import_reason_get_name(LtsImportReason reason);
 const char *lts_scope_get_name(LtsScope scope);
 const char *lts_liveness_get_name(LtsLiveness liveness);
