@@ -4,6 +4,8 @@
 #include "core/base/parallel.h"
 #include "core/summary/bitcodes.h"
 
+#define PREFETCH_DISTANCE 6
+
 /* Scratch space for one plan after another. */
 typedef struct {
   const LtsThinLink *link;
@@ -90,6 +92,24 @@ static void add_def(Planner *planner, const LtsPlan *plan, LtsDefId def) {
   g_array_append_vals(planner->facts, facts, G_N_ELEMENTS(facts));
 }
 
+/* In a large link every import is far from the last, so we ask for its memory in good time: first
+ * for the definition, then for what that points to. */
+static void add_imports(Planner *planner, const LtsPlan *plan) {
+  const LtsIndex *index = planner->link->index;
+  for (guint32 i = 0; i < plan->n_imports; i++) {
+    if (i + 2 * PREFETCH_DISTANCE < plan->n_imports) {
+      LtsDefId far = plan->imports[i + 2 * PREFETCH_DISTANCE];
+      const LtsDef *near = &index->defs[plan->imports[i + PREFETCH_DISTANCE]];
+      __builtin_prefetch(&index->defs[far]);
+      __builtin_prefetch(&planner->link->defs[far]);
+      __builtin_prefetch(&index->symbols[near->symbol]);
+      __builtin_prefetch(&planner->named[near->symbol]);
+      __builtin_prefetch(lts_index_get_calls(index, near));
+    }
+    add_def(planner, plan, plan->imports[i]);
+  }
+}
+
 static void add_declaration(Planner *planner, LtsSymbolId id) {
   if (planner->named[id] == planner->stamp)
     return;
@@ -152,8 +172,7 @@ static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
     add_fact(planner, index->modules[source->module].identity);
     add_fact(planner, source->n_defs);
   }
-  for (guint32 i = 0; i < plan->n_imports; i++)
-    add_def(planner, plan, plan->imports[i]);
+  add_imports(planner, plan);
   list_direct(planner, plan);
   for (guint32 i = 0; i < plan->n_sources; i++)
     add_variable_order(planner, &index->modules[plan->sources[i].module]);

@@ -133,8 +133,12 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
 static void consider_function(LtsImporter *importer, LtsPending function) {
   const LtsIndex *index = importer->link->index;
   const LtsDef *def = &index->defs[function.def];
-  lts_importer_take_variables(importer, function);
   const LtsEdge *calls = lts_index_get_calls(index, def);
+  for (guint32 i = 0; i < def->n_calls + def->n_refs; i++) {
+    __builtin_prefetch(&importer->marks[calls[i].target]);
+    __builtin_prefetch(&index->symbols[calls[i].target]);
+  }
+  lts_importer_take_variables(importer, function);
   for (guint32 i = 0; i < def->n_calls; i++)
     consider_call(importer, function, &calls[i]);
 }
