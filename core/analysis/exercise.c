@@ -2,6 +2,7 @@
 #include "core/analysis/lesson.h"
 
 #include "core/analysis/toy.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 

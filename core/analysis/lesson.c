@@ -4,6 +4,7 @@
 
 #include "core/analysis/claim.h"
 #include "core/analysis/toy.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"

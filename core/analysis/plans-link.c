@@ -3,6 +3,7 @@
  * distributor hands it the finished objects: a plain link of those would choose other members. */
 #include "core/analysis/plans-folder.h"
 
+#include "core/base/files.h"
 #include "core/base/shell.h"
 #include "core/capture/response-file.h"
 #include "core/capture/stage.h"
@@ -48,11 +49,11 @@ static gboolean write_file(const char *folder, const char *name, const char *dat
 
 /* The only files that name the stage are the linker scripts that it rewrote. */
 static gboolean copy_file(const Move *move, const char *from, const char *to, GError **error) {
-  g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, error);
-  if (!file)
+  g_autoptr(GBytes) bytes = lts_file_map(from, error);
+  if (!bytes)
     return FALSE;
-  gsize size = g_mapped_file_get_length(file);
-  const char *data = size ? g_mapped_file_get_contents(file) : "";
+  gsize size = g_bytes_get_size(bytes);
+  const char *data = size ? g_bytes_get_data(bytes, NULL) : "";
   if (memchr(data, '\0', size))
     return write_file(to, NULL, data, size, error);
   g_autoptr(GString) text = g_string_new_len(data, (gssize)size);

@@ -1,7 +1,7 @@
 #include "core/analysis/toy.h"
 
+#include "core/base/files.h"
 #include "core/base/i18n.h"
-#include "core/base/order.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
@@ -10,19 +10,6 @@
 #include <string.h>
 
 #define DEADLINE_SECONDS 120
-
-GStrv lts_folder_list(const char *folder, GError **error) {
-  g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
-  if (!listing)
-    return NULL;
-  GPtrArray *names = g_ptr_array_new();
-  for (const char *name; (name = g_dir_read_name(listing));)
-    if (*name != '.')
-      g_ptr_array_add(names, g_strdup(name));
-  g_ptr_array_sort(names, lts_compare_texts);
-  g_ptr_array_add(names, NULL);
-  return (GStrv)g_ptr_array_free(names, FALSE);
-}
 
 gboolean lts_toy_copy(const LtsToy *toy, const char *from, gboolean replace, GError **error) {
   g_auto(GStrv) names = lts_folder_list(from, error);
@@ -128,11 +115,16 @@ gboolean lts_toy_write_script(const LtsToy *toy, GError **error) {
   g_auto(GStrv) sources = list_sources(toy, error);
   if (!sources)
     return FALSE;
-  g_auto(GStrv) command = dup_compile_command(toy, (const char *const *)sources);
-  g_autofree char *line = lts_shell_join((const char *const *)command);
-  g_autofree char *script = g_strdup_printf("#!/bin/sh\ncd \"$(dirname \"$0\")\" && %s\n", line);
+  /* The same commands in the same folder, since debug info can hold both. */
+  g_autoptr(GString) script = g_string_new("#!/bin/sh\nset -e\ncd -P \"$(dirname \"$0\")\"\n");
+  for (GStrv source = sources; *source; source++) {
+    g_auto(GStrv) command = dup_compile_command(toy, (const char *[]){*source, NULL});
+    g_autofree char *line = lts_shell_join((const char *const *)command);
+    g_string_append_printf(script, "%s\n", line);
+  }
   g_autofree char *path = g_build_filename(toy->folder, "compile", NULL);
-  return g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0777, error);
+  return g_file_set_contents_full(path, script->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0777,
+                                  error);
 }
 
 gboolean lts_toy_train(const LtsToy *toy, GError **error) {

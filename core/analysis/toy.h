@@ -13,9 +13,6 @@ typedef struct {
   GCancellable *cancellable;
 } LtsToy;
 
-/* The names in a folder, sorted, without hidden ones. */
-GStrv lts_folder_list(const char *folder, GError **error);
-
 /* Copies the files of `from`, without its subfolders. Only with `replace` is any overwritten. */
 gboolean lts_toy_copy(const LtsToy *toy, const char *from, gboolean replace, GError **error);
 gboolean lts_toy_compile(const LtsToy *toy, GError **error);

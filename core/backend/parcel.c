@@ -2,6 +2,7 @@
 
 #include "core/backend/channel.h"
 #include "core/backend/job.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 
 #include <fcntl.h>
@@ -20,10 +21,9 @@ typedef struct {
 
 static gboolean cut_out(const char *snapshot, guint64 offset, guint64 size, const char *path,
                         GError **error) {
-  g_autoptr(GMappedFile) file = g_mapped_file_new(snapshot, FALSE, error);
-  if (!file)
+  g_autoptr(GBytes) bytes = lts_file_map(snapshot, error);
+  if (!bytes)
     return FALSE;
-  g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
   size = size == WHOLE_FILE ? g_bytes_get_size(bytes) : size;
   const char *data = size ? g_bytes_get_region(bytes, 1, offset, size) : "";
   if (!data)

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-G_DEFINE_QUARK(lts - error - quark, lts_error)
+G_DEFINE_QUARK(ltoscope, lts_error)
 
 gboolean lts_fail(GError **error, LtsError code, const char *format, ...) {
   va_list arguments;

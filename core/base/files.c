@@ -1,6 +1,42 @@
 #include "core/base/files.h"
 
+#include "core/base/error.h"
+#include "core/base/order.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 GBytes *lts_file_map(const char *path, GError **error) {
   g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
   return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+gboolean lts_file_is_same(const char *one, const char *other) {
+  struct stat first;
+  struct stat second;
+  return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+gboolean lts_file_check_writable(const char *path, GError **error) {
+  if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    errno = EISDIR;
+    return lts_fail_errno(error, path);
+  }
+  g_autofree char *folder = g_path_get_dirname(path);
+  return access(path, W_OK) == 0 || access(folder, W_OK) == 0 || lts_fail_errno(error, path);
+}
+
+GStrv lts_folder_list(const char *folder, GError **error) {
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
+  if (!listing)
+    return NULL;
+  GPtrArray *names = g_ptr_array_new();
+  for (const char *name; (name = g_dir_read_name(listing));)
+    if (*name != '.')
+      g_ptr_array_add(names, g_strdup(name));
+  g_ptr_array_sort(names, lts_compare_texts);
+  g_ptr_array_add(names, NULL);
+  return (GStrv)g_ptr_array_free(names, FALSE);
 }

@@ -34,6 +34,13 @@ void lts_json_add_null(JsonBuilder *json, const char *name) {
   json_builder_add_null_value(member(json, name));
 }
 
+void lts_json_add_texts(JsonBuilder *json, const char *name, char *const *texts, guint n_texts) {
+  lts_json_begin_array(json, name);
+  for (guint i = 0; i < n_texts; i++)
+    lts_json_add_text(json, NULL, texts[i]);
+  json_builder_end_array(json);
+}
+
 void lts_json_begin_object(JsonBuilder *json, const char *name) {
   json_builder_begin_object(member(json, name));
 }

@@ -5,3 +5,7 @@
 
 /* One line that a shell splits into `words` again. Only the words that need it are quoted. */
 char *lts_shell_join(const char *const *words);
+
+/* The simple commands of a line for the shell, each as it is written. It splits at the operators,
+ * so the file of a redirection counts as a command too. */
+GStrv lts_shell_split(const char *line);

@@ -1,5 +1,6 @@
 #include "core/capture/resolve.h"
 
+#include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/capture/arguments.h"
@@ -106,9 +107,10 @@ static GPtrArray *take_paths(const Site *site, GString *log) {
 
 static GPtrArray *read_resolution(const Site *site, const char *output, GError **error) {
   g_autofree char *path = g_strconcat(output, ".resolution.txt", NULL);
-  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+  g_autoptr(GBytes) text = lts_file_map(path, NULL);
   /* Without bitcode, lld writes none. */
-  g_autoptr(GBytes) text = file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
+  if (!text)
+    text = g_bytes_new(NULL, 0);
   GPtrArray *files = lts_resolution_parse(text, error);
   for (guint i = 0; files && i < files->len; i++) {
     LtsResolvedFile *resolved = files->pdata[i];

@@ -3,6 +3,7 @@
 #include "core/capture/stage.h"
 
 #include "core/base/elf.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/capture/archive.h"
@@ -73,10 +74,9 @@ static gboolean is_nameless_library(const LtsInput *input, LtsCache *cache) {
     return FALSE;
   /* Mapped without the cache's check, which would read all of it. */
   g_autofree char *path = lts_cache_dup_file_path(cache, input->content);
-  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+  g_autoptr(GBytes) bytes = lts_file_map(path, NULL);
   LtsElf elf;
-  return file &&
-         lts_elf_open(&elf, g_mapped_file_get_contents(file), g_mapped_file_get_length(file)) &&
+  return bytes && lts_elf_open(&elf, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) &&
          !has_soname(&elf);
 }
 

@@ -1,6 +1,7 @@
 #include "core/capture/survey.h"
 
 #include "core/base/elf.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/capture/archive.h"
@@ -62,9 +63,9 @@ void lts_survey_add(LtsSurvey *survey, const char *name, GBytes *bytes) {
 
 static GBytes *add_mapped(LtsSurvey *survey, const char *directory, const char *path) {
   g_autofree char *place = lts_path_resolve(directory, path);
-  g_autoptr(GMappedFile) file =
-      g_file_test(place, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(place, FALSE, NULL) : NULL;
-  GBytes *bytes = file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
+  GBytes *bytes = g_file_test(place, G_FILE_TEST_IS_REGULAR) ? lts_file_map(place, NULL) : NULL;
+  if (!bytes)
+    bytes = g_bytes_new(NULL, 0);
   lts_survey_add(survey, path, bytes);
   return bytes;
 }

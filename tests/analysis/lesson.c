@@ -1,4 +1,5 @@
 #include "core/analysis/toy.h"
+#include "core/base/files.h"
 #include "core/base/paths.h"
 #include "tests/support/mixer.h"
 
@@ -50,6 +51,7 @@ static void test_own_lesson_is_listed_and_keeps_the_students_work(void) {
                            "ltoscope lesson --json >list.json\n"
                            "ltoscope lesson mine\n"
                            "cd $XDG_DATA_HOME/ltoscope/exercises/mine-*\n"
+                           "./compile && ltoscope build | grep 'Compiled 0 of'\n"
                            "sed -i s/1/8/ one.c\n"
                            "ltoscope lesson mine\n"
                            "./compile && ltoscope build -o edited\n"

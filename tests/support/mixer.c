@@ -1,6 +1,7 @@
 #include "tests/support/mixer.h"
 
 #include "core/backend/elf-difference.h"
+#include "core/base/files.h"
 
 void lts_mixer_write(const LtsProject *project) {
   lts_project_write(project, "main.c",
@@ -41,9 +42,9 @@ LtsProject *lts_mixer_record(const char *link_flags) {
 static GBytes *load(const LtsProject *project, const char *name) {
   g_autofree char *path = lts_project_dup_path(project, name);
   g_autoptr(GError) error = NULL;
-  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &error);
+  GBytes *bytes = lts_file_map(path, &error);
   g_assert_no_error(error);
-  return g_mapped_file_get_bytes(file);
+  return bytes;
 }
 
 char *lts_project_dup_difference(const LtsProject *project, const char *ours, const char *theirs) {
