@@ -12,7 +12,6 @@
 #include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/process.h"
-#include "core/capture/link-line.h"
 #include "core/capture/stage.h"
 
 typedef struct {
@@ -47,19 +46,31 @@ static gboolean fail_gone(GError **error) {
                   _("the run's code is no longer in the cache; build it again"));
 }
 
+static char *dup_difference(const Verifier *verifier, GBytes *ours, GBytes *theirs) {
+  return verifier->result->without_debug_info ? lts_elf_dup_code_difference(ours, theirs)
+                                              : lts_elf_dup_difference(ours, theirs);
+}
+
 static gboolean compare_file(const Verifier *verifier, LtsHash content, const char *their_path,
                              char **difference, GError **error) {
   g_autoptr(GBytes) ours = lts_cache_load_file(verifier->cache, content);
   if (!ours)
     return fail_gone(error);
   g_autoptr(GBytes) theirs = lts_file_map(their_path, error);
-  *difference = theirs ? lts_elf_dup_difference(ours, theirs) : NULL;
+  *difference = theirs ? dup_difference(verifier, ours, theirs) : NULL;
   return theirs != NULL;
 }
 
-static gboolean has_same_code(gconstpointer theirs, gconstpointer ours) {
-  g_autofree char *difference = lts_elf_dup_difference((GBytes *)ours, (GBytes *)theirs);
-  return difference == NULL;
+/* Takes the equal of `ours` out of `theirs`, if there is one. */
+static gboolean take_equal(const Verifier *verifier, GBytes *ours, GPtrArray *theirs) {
+  for (guint i = 0; i < theirs->len; i++) {
+    g_autofree char *difference = dup_difference(verifier, ours, theirs->pdata[i]);
+    if (!difference) {
+      g_ptr_array_remove_index_fast(theirs, i);
+      return TRUE;
+    }
+  }
+  return FALSE;
 }
 
 /* Pairs each of our objects with one of its own in lld's cache. */
@@ -78,10 +89,8 @@ static gboolean match_objects(Verifier *verifier, const char *folder) {
     if (!lts_index_has_backend(run->link->index, module))
       continue;
     g_autoptr(GBytes) ours = lts_cache_load_file(verifier->cache, run->backends[module].object);
-    guint position = 0;
-    if (!ours || !g_ptr_array_find_with_equal_func(theirs, ours, has_same_code, &position))
+    if (!ours || !take_equal(verifier, ours, theirs))
       return FALSE;
-    g_ptr_array_remove_index_fast(theirs, position);
   }
   if (theirs->len == 0)
     verifier->result->n_objects = verifier->result->n_equal = n_theirs;
@@ -109,23 +118,16 @@ static gboolean compare_numbered(Verifier *verifier, const char *prefix, GError 
   return TRUE;
 }
 
-/* An object names its .dwo by the path that lld writes it to, so that path cannot be moved. */
-static gboolean check_dwo_directory(const LtsRecipe *recipe, GError **error) {
-  g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
-  const char *folder = line ? line->backend.dwo_directory : NULL;
-  if (folder && g_path_is_absolute(folder))
-    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
-                    _("lld would overwrite your split debug information in %s; to verify, record a "
-                      "link whose output has a relative path"),
-                    folder);
-  return line != NULL;
+/* An object names its .dwo by the path that lld writes it to, and hashes that name into its debug
+ * info. The stage moves an absolute path, or lld would overwrite the user's files. */
+static gboolean is_dwo_directory_moved(const LtsRun *run) {
+  const char *folder = run->line->backend.dwo_directory;
+  return folder && g_path_is_absolute(folder);
 }
 
 LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *cancellable,
                                 GError **error) {
   if (!lts_link_flags_can_reproduce(run->info->settings, error))
-    return NULL;
-  if (!check_dwo_directory(run->recipe, error))
     return NULL;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
   if (!cache || (!lts_cache_has_file(cache, run->info->program) && !fail_gone(error)))
@@ -138,6 +140,7 @@ LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *can
   const char *folder = lts_scratch_get_path(scratch);
   g_autofree char *prefix = g_build_filename(folder, "object", NULL);
   g_autoptr(LtsVerification) result = g_new0(LtsVerification, 1);
+  result->without_debug_info = is_dwo_directory_moved(run);
   Verifier verifier = {run, jobs, cancellable, cache, stage, result};
   if (!link_with_lld(&verifier, "--thinlto-cache-dir=", folder, error) ||
       !compare_file(&verifier, run->info->program, lts_stage_get_output(stage),

@@ -18,6 +18,8 @@ typedef struct {
   const guint8 *data; /* NULL if it takes no room in the file. */
 } Section;
 
+typedef char *(*Compare)(const Section *ours, const Section *theirs);
+
 static gboolean same_name(const char *a, const char *b) {
   for (; *a == *b; a++, b++) {
     if (*a == '.' && g_str_has_prefix(a, PROMOTED) && g_str_has_prefix(b, PROMOTED)) {
@@ -110,6 +112,13 @@ static char *compare_sections(const Section *ours, const Section *theirs) {
   return difference;
 }
 
+static char *compare_unless_debug(const Section *ours, const Section *theirs) {
+  gboolean is_debug = g_str_has_prefix(ours->name, ".debug_") ||
+                      g_str_has_prefix(ours->name, ".rela.debug_") ||
+                      g_str_equal(ours->name, ".gdb_index");
+  return is_debug ? NULL : compare_sections(ours, theirs);
+}
+
 static gboolean same_segments(const LtsElf *ours, const LtsElf *theirs) {
   guint64 start = ours->header.e_phoff;
   guint64 size = ours->header.e_phnum * sizeof(Elf64_Phdr);
@@ -119,8 +128,7 @@ static gboolean same_segments(const LtsElf *ours, const LtsElf *theirs) {
          memcmp(ours->data + start, theirs->data + start, size) == 0;
 }
 
-static char *compare_each(const LtsElf *ours, const LtsElf *theirs,
-                          char *(*compare)(const Section *, const Section *)) {
+static char *compare_each(const LtsElf *ours, const LtsElf *theirs, Compare compare) {
   char *difference = NULL;
   for (guint i = 1; !difference && i < MAX(ours->n_sections, theirs->n_sections); i++) {
     Section our = get_section(ours, i);
@@ -130,7 +138,7 @@ static char *compare_each(const LtsElf *ours, const LtsElf *theirs,
   return difference;
 }
 
-char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs) {
+static char *compare_files(GBytes *ours, GBytes *theirs, Compare compare) {
   if (g_bytes_equal(ours, theirs))
     return NULL;
   LtsElf our;
@@ -141,10 +149,18 @@ char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs) {
     return g_strdup(_("the bytes differ, and they are not both ELF files with sections"));
   /* One section more or less renumbers the others, so it is the difference to name. */
   char *difference = compare_each(&our, &their, compare_names);
-  if (difference || (difference = compare_each(&our, &their, compare_sections)))
+  if (difference || (difference = compare_each(&our, &their, compare)))
     return difference;
   if (memcmp(&our.header, &their.header, G_STRUCT_OFFSET(Elf64_Ehdr, e_phoff)) != 0 ||
       !same_segments(&our, &their))
     return g_strdup(_("the file headers or the segments differ"));
   return NULL;
+}
+
+char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs) {
+  return compare_files(ours, theirs, compare_sections);
+}
+
+char *lts_elf_dup_code_difference(GBytes *ours, GBytes *theirs) {
+  return compare_files(ours, theirs, compare_unless_debug);
 }
