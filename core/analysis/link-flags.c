@@ -2,6 +2,7 @@
 #include "core/analysis/link-flags.h"
 
 #include "core/base/i18n.h"
+#include "core/capture/build-system.h"
 #include "core/capture/link-line.h"
 #include "core/settings/flags.h"
 
@@ -73,17 +74,19 @@ static void choose_flags(LtsLinkFlags *result, const LtsRecipe *recipe, const Lt
 }
 
 /* The target that most likely makes this output: `libfoo.so.1` is `foo`. */
-static char *guess_cmake_target(const LtsLinkLine *line) {
-  g_autofree char *name = g_path_get_basename(line->output);
+static char *guess_cmake_target(const LtsRecipe *recipe, const LtsLinkLine *line) {
+  char *known = lts_build_system_dup_cmake_target(recipe);
+  g_autofree char *name = known ? known : g_path_get_basename(line->output);
   char *suffix = strstr(name, ".so");
-  gboolean is_library = suffix && line->output_kind == LTS_OUTPUT_SHARED;
+  gboolean is_library = !known && suffix && line->output_kind == LTS_OUTPUT_SHARED;
   if (is_library)
     *suffix = '\0';
   char *target = g_strdup(name + (is_library && g_str_has_prefix(name, "lib") ? 3 : 0));
   return g_strcanon(target, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-", '_');
 }
 
-static char *format_text(GStrv flags, LtsBuildSystem system, const LtsLinkLine *line) {
+static char *format_text(GStrv flags, LtsBuildSystem system, const LtsRecipe *recipe,
+                         const LtsLinkLine *line) {
   static const char *const separators[] = {" ", " ", "', '", " -Clink-arg="};
   g_autofree char *joined = g_strjoinv(separators[system], flags);
   if (!*flags || system == LTS_FOR_CLANG)
@@ -92,7 +95,7 @@ static char *format_text(GStrv flags, LtsBuildSystem system, const LtsLinkLine *
     return g_strdup_printf("link_args: ['%s'],", joined);
   if (system == LTS_FOR_CARGO)
     return g_strconcat("-Clink-arg=", joined, NULL);
-  g_autofree char *target = guess_cmake_target(line);
+  g_autofree char *target = guess_cmake_target(recipe, line);
   return g_strdup_printf("target_link_options(%s PRIVATE %s)", target, joined);
 }
 
@@ -115,7 +118,7 @@ LtsLinkFlags *lts_link_flags_new(const LtsRecipe *recipe, const LtsSettings *set
     return NULL;
   LtsLinkFlags *result = g_new0(LtsLinkFlags, 1);
   choose_flags(result, recipe, line->settings, settings);
-  result->text = format_text(result->flags, system, line);
+  result->text = format_text(result->flags, system, recipe, line);
   result->advice = g_strdup(*result->flags ? _(advice[system]) : _("No flags have to be added."));
   return result;
 }

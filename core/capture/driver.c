@@ -11,7 +11,8 @@ static const char *const drivers[] = {
     "*g++", "*g++-[0-9]*", "*clang", "*clang-[0-9]*", "rustc", LTS_LINKER_PATTERNS,
     NULL,
 };
-static const char *const launchers[] = {"env", "nice", "time", "ccache", "sccache", "exec", NULL};
+static const char *const launchers[] = {"env",     "nice",   "time", "ccache",
+                                        "sccache", "distcc", "exec", NULL};
 static const char *const shells[] = {"sh", "bash", "dash", NULL};
 
 static gboolean is_one_of(const char *program, const char *const *patterns) {
@@ -22,10 +23,14 @@ static gboolean is_one_of(const char *program, const char *const *patterns) {
   return FALSE;
 }
 
-gboolean lts_driver_is_command(const char *const *words) {
+gboolean lts_driver_runs(const char *const *words, const char *const *programs) {
   while (*words && (is_one_of(*words, launchers) || strchr(*words, '=')))
     words++;
-  return *words && is_one_of(*words, drivers);
+  return *words && is_one_of(*words, programs);
+}
+
+gboolean lts_driver_is_command(const char *const *words) {
+  return lts_driver_runs(words, drivers);
 }
 
 static char *dup_shell_text(const char *const *arguments, const char *directory) {

@@ -6,8 +6,8 @@
 #include "core/base/shell.h"
 #include "core/capture/build-system.h"
 #include "core/capture/driver.h"
+#include "core/capture/idle.h"
 #include "core/capture/linker.h"
-#include "core/capture/ninja.h"
 #include "core/capture/recent.h"
 #include "core/capture/reproduce.h"
 #include "core/capture/survey.h"
@@ -62,39 +62,28 @@ static gboolean fail_without_link(const LtsRecordRequest *request, GError **erro
                   command);
 }
 
-/* Returns `links` unless `why_not` accounts for the lack of the link that the user wants. */
-static GPtrArray *settle(GPtrArray *links, const char *target, const GError *why_not,
-                         GError **error) {
-  if (!why_not || has_match(links, target))
-    return g_ptr_array_ref(links);
-  g_propagate_error(error, g_error_copy(why_not));
+/* Returns the links, unless there is a reason for the lack of the one that the user wants. */
+static GPtrArray *settle(LtsHunt *hunt, const char *target, GError **error) {
+  if (!hunt->why_not || has_match(hunt->links, target))
+    return g_ptr_array_ref(hunt->links);
+  g_propagate_error(error, g_steal_pointer(&hunt->why_not));
   return NULL;
 }
 
 static GPtrArray *find_links(const LtsRecordRequest *request, LtsCache *cache,
                              GCancellable *cancellable, GError **error) {
-  g_autoptr(GPtrArray) links = lts_recipe_array_new();
-  g_autoptr(GError) why_not = NULL;
-  if (!lts_watch_command(request, cache, links, &why_not, cancellable, error))
+  g_auto(LtsHunt) hunt = {request, cache, cancellable, lts_recipe_array_new()};
+  if (!lts_watch_command(&hunt, request, error))
     return NULL;
-  /* A link that was skipped did not write the output that is there. */
-  gboolean may_have_skipped =
-      request->skip_link &&
-      (request->target ||
-       lts_driver_is_lone_link(request->command.words, request->command.directory));
-  if (!may_have_skipped && !lts_recent_add(request->command.directory, links, cache, error))
-    return NULL;
-
   /* The build may have had nothing to do for the link that the user wants. */
-  if (!has_match(links, request->target))
-    add_recent_links(request, cache, links);
-  g_autofree char *folder = lts_ninja_dup_folder(&request->command);
-  if (folder && !why_not && !has_match(links, request->target) &&
-      !lts_ninja_find_links(folder, request->target, cache, links, &why_not, cancellable, error))
+  if (!has_match(hunt.links, request->target))
+    add_recent_links(request, cache, hunt.links);
+  if (!hunt.why_not && !has_match(hunt.links, request->target) &&
+      !lts_idle_find_links(&hunt, error))
     return NULL;
-  if (links->len == 0 && !why_not)
-    fail_without_link(request, &why_not);
-  return settle(links, request->target, why_not, error);
+  if (hunt.links->len == 0 && !hunt.why_not)
+    fail_without_link(request, &hunt.why_not);
+  return settle(&hunt, request->target, error);
 }
 
 GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
@@ -108,22 +97,22 @@ GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
 static GPtrArray *record_from_ninja(const char *path, const char *target, LtsCache *cache,
                                     GCancellable *cancellable, GError **error) {
   g_autofree char *directory = lts_path_dup_physical(path);
-  g_autofree char *folder =
-      lts_ninja_dup_folder(&(LtsUserCommand){(const char *[]){"ninja", NULL}, directory});
-  if (!folder) {
+  g_autofree char *manifest = g_build_filename(directory, "build.ninja", NULL);
+  if (!g_file_test(manifest, G_FILE_TEST_EXISTS)) {
     lts_fail(
         error, LTS_ERROR_INPUT,
         _("%s has no build.ninja. For another kind of build, use “ltoscope record -- COMMAND”."),
         path);
     return NULL;
   }
-  g_autoptr(GPtrArray) links = lts_recipe_array_new();
-  g_autoptr(GError) why_not = NULL;
-  if (!lts_ninja_find_links(folder, target, cache, links, &why_not, cancellable, error))
+  LtsRecordRequest request = {{(const char *[]){"ninja", NULL}, directory}, target};
+  g_auto(LtsHunt) hunt = {&request, cache, cancellable, lts_recipe_array_new()};
+  if (!lts_idle_find_links(&hunt, error))
     return NULL;
-  if (links->len == 0 && !why_not)
-    lts_fail(&why_not, LTS_ERROR_INPUT, _("%s: the build in this folder links no program"), path);
-  return settle(links, NULL, why_not, error);
+  if (hunt.links->len == 0 && !hunt.why_not)
+    lts_fail(&hunt.why_not, LTS_ERROR_INPUT, _("%s: the build in this folder links no program"),
+             path);
+  return settle(&hunt, NULL, error);
 }
 
 GPtrArray *lts_record_from(const char *path, const char *target, LtsCache *cache,

@@ -2,6 +2,7 @@
 
 #include "core/capture/build-system.h"
 #include "core/capture/driver.h"
+#include "core/capture/recent.h"
 #include "core/capture/sighting.h"
 
 typedef struct {
@@ -95,15 +96,22 @@ static gboolean collect(Watch *watch, GPtrArray *links, GError **error) {
 }
 
 /* Only lld can tell whether a linker script brings bitcode in. */
-static void consider_native(Watch *watch, GPtrArray *links, GError **why_not,
-                            GCancellable *cancellable) {
+static void consider_native(Watch *watch, GPtrArray *links, LtsHunt *hunt) {
   LtsSighting *native = watch->native;
   g_autoptr(LtsSnapshot) snapshot =
-      lts_snapshot_take(native->recipe, watch->cache, cancellable, NULL);
+      lts_snapshot_take(native->recipe, watch->cache, hunt->cancellable, NULL);
   if (snapshot)
     g_ptr_array_add(links, g_steal_pointer(&native->recipe));
-  else
-    lts_survey_fail_no_bitcode(&native->survey, native->recipe, why_not);
+  else if (!hunt->why_not)
+    lts_survey_fail_no_bitcode(&native->survey, native->recipe, &hunt->why_not);
+}
+
+/* A link belongs to the user's build, whichever command was run to see it. */
+static void adopt_link(LtsRecipe *recipe, const LtsUserCommand *build) {
+  g_strfreev(recipe->command);
+  recipe->command = g_strdupv((GStrv)build->words);
+  g_free(recipe->command_directory);
+  recipe->command_directory = g_strdup(build->directory);
 }
 
 /* The last link is the likeliest cause of a failed build. */
@@ -125,25 +133,39 @@ static gboolean explain_failure(Watch *watch, GError *failure, GCancellable *can
   return FALSE;
 }
 
-gboolean lts_watch_command(const LtsRecordRequest *request, LtsCache *cache, GPtrArray *links,
-                           GError **why_not, GCancellable *cancellable, GError **error) {
+gboolean lts_watch_command(LtsHunt *hunt, const LtsRecordRequest *request, GError **error) {
   const LtsUserCommand *command = &request->command;
   g_auto(Watch) watch = {
       .request = request,
-      .cache = cache,
+      .cache = hunt->cache,
       .is_lone_link = lts_driver_is_lone_link(command->words, command->directory),
       .sightings = g_ptr_array_new_with_free_func((GDestroyNotify)lts_sighting_free)};
   g_autoptr(GError) failure = NULL;
   /* Steps that need the output of a skipped link are bound to fail. */
-  if (!lts_intercept(command, cache, note_link, &watch, cancellable, &failure) &&
+  if (!lts_intercept(command, hunt->cache, note_link, &watch, hunt->cancellable, &failure) &&
       !(watch.skipped && g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL)))
-    return explain_failure(&watch, failure, cancellable, error);
+    return explain_failure(&watch, failure, hunt->cancellable, error);
   /* The link that could not be read may be the one that the user means. */
   if (watch.trouble) {
     g_propagate_error(error, g_steal_pointer(&watch.trouble));
     return FALSE;
   }
+  g_autoptr(GPtrArray) links = lts_recipe_array_new();
   if (watch.native && (request->target || watch.sightings->len == 0))
-    consider_native(&watch, links, why_not, cancellable);
-  return collect(&watch, links, error);
+    consider_native(&watch, links, hunt);
+  if (!collect(&watch, links, error))
+    return FALSE;
+  for (guint i = 0; i < links->len; i++)
+    adopt_link(links->pdata[i], &hunt->request->command);
+  /* A link that was skipped did not write the output that is there. */
+  if (!watch.skipped &&
+      !lts_recent_add(hunt->request->command.directory, links, hunt->cache, error))
+    return FALSE;
+  g_ptr_array_extend_and_steal(hunt->links, g_steal_pointer(&links));
+  return TRUE;
+}
+
+void lts_hunt_clear(LtsHunt *hunt) {
+  g_ptr_array_unref(hunt->links);
+  g_clear_error(&hunt->why_not);
 }

@@ -46,8 +46,9 @@ static void test_cmake_takes_them(void) {
   lts_project_write(project, "CMakeLists.txt",
                     "cmake_minimum_required(VERSION 3.20)\n"
                     "project(mixer C)\n"
-                    "add_executable(mixer main.c step.c stir.c)\n"
-                    "set_property(TARGET mixer PROPERTY INTERPROCEDURAL_OPTIMIZATION ON)\n");
+                    "add_executable(tool main.c step.c stir.c)\n"
+                    "set_property(TARGET tool PROPERTY OUTPUT_NAME mixer)\n"
+                    "set_property(TARGET tool PROPERTY INTERPROCEDURAL_OPTIMIZATION ON)\n");
   assert_pasting_works(
       project,
       "CC=clang LDFLAGS=-fuse-ld=lld cmake -G Ninja -B b -DCMAKE_BUILD_TYPE=Release\n"
