@@ -1,6 +1,8 @@
 # A test is one C file, named after the behaviour's home in the source tree.
 tests = [
   'base/process',
+  'base/shell',
+  'cli/arguments',
   'summary/read-bitcode',
   'thinlink/against-lld',
   'engine/build',
@@ -11,6 +13,7 @@ tests = [
   'base/cache',
   'capture/awkward-inputs',
   'capture/bad-inputs',
+  'capture/idle',
   'capture/real-builds',
   'capture/link-line',
   'capture/record',

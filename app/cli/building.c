@@ -1,12 +1,11 @@
 #include "app/cli/building.h"
 
-#include "app/cli/workspace.h"
+#include "app/cli/quantity.h"
 #include "core/backend/hosts.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-#define MAX_JOBS 1024
 #define BAR_WIDTH 24
 
 static gboolean apply_options(const LtsBuilding *building, LtsSettings *settings, GError **error) {
@@ -27,8 +26,8 @@ LtsSettings *lts_building_dup_settings(const LtsBuilding *building, const LtsRec
 }
 
 gboolean lts_building_open(LtsBuilding *building, const LtsCli *cli, GError **error) {
-  if (building->jobs < 0 || building->jobs > MAX_JOBS)
-    return lts_fail(error, LTS_ERROR_USAGE, _("-j takes a number from 1 to %d"), MAX_JOBS);
+  if (!lts_cli_check_jobs(building->jobs, error))
+    return FALSE;
   /* A mistake in the options is reported as one, whatever the state of the workspace. */
   g_autoptr(GPtrArray) hosts = NULL;
   if (building->hosts && !(hosts = lts_hosts_parse(building->hosts, error)))

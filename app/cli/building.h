@@ -1,7 +1,7 @@
 /* What the commands that build share: their options, and how they show progress. */
 #pragma once
 
-#include "app/cli/cli.h"
+#include "app/cli/workspace.h"
 #include "core/engine.h"
 
 typedef struct {
@@ -19,45 +19,21 @@ typedef struct {
   gboolean bar_shown; /* Private. */
 } LtsBuilding;
 
-#define LTS_TRUST_OPTION(flag)                                                  \
-  {"trust", 0,                                                                  \
-   0,       G_OPTION_ARG_NONE,                                                  \
-   flag,    N_("Run the commands of a workspace from another user or machine"), \
-   NULL}
-
 /* Entries for a GOptionEntry array. */
-#define LTS_BUILDING_OPTIONS(building)                                  \
-  {"set",                                                               \
-   's',                                                                 \
-   0,                                                                   \
-   G_OPTION_ARG_FILENAME_ARRAY,                                         \
-   &(building)->assignments,                                            \
-   N_("Set a knob for this run alone; the value “unset” clears it"),    \
-   N_("KNOB=VALUE")},                                                   \
-      {"jobs",                                                          \
-       'j',                                                             \
-       0,                                                               \
-       G_OPTION_ARG_INT,                                                \
-       &(building)->jobs,                                               \
-       N_("Backends to run at once (default: one for each processor)"), \
-       "N"},                                                            \
-      LTS_TRUST_OPTION(&(building)->trust)
-#define LTS_MODE_OPTION(building)                       \
-  {"mode",                                              \
-   0,                                                   \
-   0,                                                   \
-   G_OPTION_ARG_STRING,                                 \
-   &(building)->mode,                                   \
-   N_("thin (the default), full, partitioned or none"), \
-   N_("MODE")}
-#define LTS_HOSTS_OPTION(building)                     \
-  {"hosts",                                            \
-   0,                                                  \
-   0,                                                  \
-   G_OPTION_ARG_FILENAME,                              \
-   &(building)->hosts,                                 \
-   N_("Run the backends on these machines, over ssh"), \
-   N_("HOST,…")}
+// clang-format off
+#define LTS_BUILDING_OPTIONS(building) \
+  {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &(building)->assignments, \
+   N_("Set a knob for this run alone; the value “unset” clears it"), N_("KNOB=VALUE")}, \
+  {"jobs", 'j', 0, G_OPTION_ARG_INT, &(building)->jobs, \
+   N_("Backends to run at once (default: one for each processor)"), "N"}, \
+  LTS_TRUST_OPTION(&(building)->trust)
+#define LTS_MODE_OPTION(building) \
+  {"mode", 0, 0, G_OPTION_ARG_STRING, &(building)->mode, \
+   N_("thin (the default), full, partitioned or none"), N_("MODE")}
+#define LTS_HOSTS_OPTION(building) \
+  {"hosts", 0, 0, G_OPTION_ARG_FILENAME, &(building)->hosts, \
+   N_("Run the backends on these machines, over ssh"), N_("HOST,…")}
+// clang-format on
 
 /* Checks the options, opens the workspace and loads its recipe. */
 gboolean lts_building_open(LtsBuilding *building, const LtsCli *cli, GError **error);

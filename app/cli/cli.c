@@ -13,23 +13,35 @@ static gboolean awaits_value(const GOptionEntry *entries, const char *word) {
   return FALSE;
 }
 
-/* People write `-j8`, as for make, which GOption would take for two options. */
+/* People write `-j8` and a lone `-j`, as for make, and `-j=8`. GOption takes none of them. */
 static void detach_values(GStrv *arguments, const GOptionEntry *entries,
                           const GOptionEntry *shared) {
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   for (GStrv word = *arguments; *word; word++) {
     const char *text = *word;
     g_autofree char *option = g_strndup(text, 2);
-    if (strlen(text) > 2 && (awaits_value(entries, option) || awaits_value(shared, option)))
-      g_strv_builder_add_many(words, option, text + 2, NULL);
+    if (g_str_equal(text, "-j") && awaits_value(entries, text) && (!word[1] || *word[1] == '-'))
+      g_strv_builder_add(words, "--jobs=0");
+    else if (strlen(text) > 2 && (awaits_value(entries, option) || awaits_value(shared, option)))
+      g_strv_builder_add_many(words, option, text + 2 + (text[2] == '='), NULL);
+    /* The next word is a value, whatever it looks like: `--set -import-instr-limit=5`. */
+    else if (word[1] && (awaits_value(entries, text) || awaits_value(shared, text)))
+      g_strv_builder_add_many(words, text, *++word, NULL);
     else
       g_strv_builder_add(words, text);
-    /* The next word is a value, whatever it looks like: `--set -import-instr-limit=5`. */
-    if (word[1] && (awaits_value(entries, text) || awaits_value(shared, text)))
-      g_strv_builder_add(words, *++word);
   }
   g_strfreev(*arguments);
   *arguments = g_strv_builder_end(words);
+}
+
+/* Leaves out the command's name. After `--`, an argument can begin with a dash. */
+static void gather_arguments(LtsCli *cli) {
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  g_strv_builder_addv(words, (const char **)cli->arguments + 1);
+  if (cli->after_dashes && !cli->command->takes_command)
+    g_strv_builder_addv(words, (const char **)cli->after_dashes);
+  g_strfreev(cli->arguments);
+  cli->arguments = g_strv_builder_end(words);
 }
 
 gboolean lts_cli_parse(LtsCli *cli, const GOptionEntry *entries, guint min_arguments,
@@ -53,9 +65,7 @@ gboolean lts_cli_parse(LtsCli *cli, const GOptionEntry *entries, guint min_argum
   g_autoptr(GError) mistake = NULL;
   if (!g_option_context_parse_strv(context, &cli->arguments, &mistake))
     return lts_fail(error, LTS_ERROR_USAGE, _("%s; see “%s --help”"), mistake->message, program);
-  GStrv with_name = cli->arguments;
-  cli->arguments = g_strdupv(with_name + 1);
-  g_strfreev(with_name);
+  gather_arguments(cli);
   if (!cli->workspace)
     cli->workspace = g_strdup(LTS_USUAL_WORKSPACE);
 

@@ -14,6 +14,7 @@ typedef struct {
   const char *usage;   /* What follows the options, such as "[RUN]". */
   const char *summary; /* One line, to pass through _(). */
   gboolean (*run)(LtsCli *cli, GError **error);
+  gboolean takes_command; /* After `--` comes a command to run. Otherwise, more arguments. */
 } LtsCommand;
 
 struct LtsCli {

@@ -173,5 +173,6 @@ static gboolean run(LtsCli *cli, GError **error) {
          (cli->after_dashes ? build_in_command : build_and_print)(cli, &building, &options, error);
 }
 
-const LtsCommand lts_command_build = {
-    "build", "[-- COMMAND…]", N_("Link the program as a new run, reusing what it can"), run};
+const LtsCommand lts_command_build = {"build", "[-- COMMAND…]",
+                                      N_("Link the program as a new run, reusing what it can"), run,
+                                      .takes_command = TRUE};

@@ -1,9 +1,11 @@
 /* ltoscope export: writes something of a run to a file or a folder. */
 #include "app/cli/commands.h"
 #include "app/cli/export.h"
+#include "app/cli/workspace.h"
+#include "core/base/files.h"
+#include "core/base/nearest.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 static const struct {
   const char *name;
@@ -14,20 +16,13 @@ static const struct {
     {"report", lts_cli_export_report},
 };
 
-static gboolean is_same_file(const char *one, const char *other) {
-  struct stat first;
-  struct stat second;
-  return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
 gboolean lts_cli_write_export(const LtsCli *cli, gint64 run, const char *data, gsize size,
                               GError **error) {
   const char *path = cli->arguments[1];
-  if (g_str_equal(path, "-") || is_same_file(path, "/dev/stdout"))
+  if (g_str_equal(path, "-") || lts_file_is_same(path, "/dev/stdout"))
     return fwrite(data, 1, size, stdout) == size || lts_fail_errno(error, _("standard output"));
-  if (is_same_file(path, cli->workspace))
-    return lts_fail(error, LTS_ERROR_USAGE, _("%s is the workspace; export to another file"), path);
+  if (!lts_cli_check_output(cli, path, error))
+    return FALSE;
   g_autoptr(GFile) file = g_file_new_for_path(path);
   if (!g_file_replace_contents(file, data, size, NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL,
                                error))
@@ -64,14 +59,10 @@ static gboolean run(LtsCli *cli, GError **error) {
   if (!word)
     return lts_cli_parse(cli, NULL, 2, 2, error);
   const char *names[G_N_ELEMENTS(kinds) + 1] = {0};
-  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
-    if (g_str_equal(kinds[i].name, *word))
-      return kinds[i].run(cli, error);
+  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
     names[i] = kinds[i].name;
-  }
-  g_autofree char *all = g_strjoinv(", ", (GStrv)names);
-  return lts_fail(error, LTS_ERROR_USAGE, _("“%s” cannot be exported; the kinds are %s"), *word,
-                  all);
+  guint kind = 0;
+  return lts_choose_word(*word, names, &kind, error) && kinds[kind].run(cli, error);
 }
 
 const LtsCommand lts_command_export = {"export", "objects|plans|graph|trace|report PATH",

@@ -9,10 +9,7 @@ static void print_json(gint64 run, LtsBuildSystem system, const LtsLinkFlags *fl
   lts_json_begin_object(json, NULL);
   lts_json_add_int(json, "run", run);
   lts_json_add_text(json, "for", lts_build_system_names[system]);
-  lts_json_begin_array(json, "flags");
-  for (GStrv flag = flags->flags; *flag; flag++)
-    lts_json_add_text(json, NULL, *flag);
-  json_builder_end_array(json);
+  lts_json_add_texts(json, "flags", flags->flags, g_strv_length(flags->flags));
   lts_json_add_text(json, "text", flags->text);
   lts_json_add_text(json, "advice", flags->advice);
   lts_json_add_text(json, "obstacle", flags->obstacle);

@@ -154,10 +154,8 @@ static void print_json(const Report *report) {
     json_builder_end_array(json);
   }
   add_calls_json(json, report);
-  lts_json_begin_array(json, "notes");
-  for (guint i = 0; i < health->notes->len; i++)
-    lts_json_add_text(json, NULL, health->notes->pdata[i]);
-  json_builder_end_object(json_builder_end_array(json));
+  lts_json_add_texts(json, "notes", (GStrv)health->notes->pdata, health->notes->len);
+  json_builder_end_object(json);
   lts_cli_print_json(json);
 }
 

@@ -1,12 +1,14 @@
+/* `ltoscope record`: stores the LTO link of a command, a build folder or an archive. */
 #include "app/cli/commands.h"
 #include "app/cli/table.h"
+#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/base/paths.h"
 #include "core/capture/record.h"
 #include "core/store/store.h"
 #include "core/summary/module.h"
 
-#include <unistd.h>
+#include <string.h>
 
 /* The first is for JSON. */
 static const char *const input_kinds[][2] = {
@@ -74,13 +76,6 @@ static void print_text(const LtsCli *cli, const LtsRecipe *recipe, const LtsReco
                 name, _(output_kinds[recording->line->output_kind][1]), n_modules, cli->workspace);
 }
 
-static void add_words(JsonBuilder *json, const char *name, GStrv words) {
-  lts_json_begin_array(json, name);
-  for (; *words; words++)
-    lts_json_add_text(json, NULL, *words);
-  json_builder_end_array(json);
-}
-
 static void add_inputs(JsonBuilder *json, const LtsRecipe *recipe, const LtsSnapshot *snapshot) {
   lts_json_begin_array(json, "inputs");
   for (guint i = 0; i < snapshot->inputs->len; i++) {
@@ -111,8 +106,9 @@ static void print_json(const LtsRecipe *recipe, const LtsRecording *recording) {
   lts_json_add_text(json, "linker_version", recipe->linker_version);
   lts_json_add_text(json, "caveat", recording->caveat);
   lts_json_add_text(json, "settings", settings);
-  add_words(json, "llvm_options", recording->line->backend.llvm_options);
-  add_words(json, "arguments", recipe->arguments);
+  GStrv options = recording->line->backend.llvm_options;
+  lts_json_add_texts(json, "llvm_options", options, g_strv_length(options));
+  lts_json_add_texts(json, "arguments", recipe->arguments, g_strv_length(recipe->arguments));
   add_inputs(json, recipe, recording->snapshot);
   json_builder_end_object(json);
   lts_cli_print_json(json);
@@ -163,19 +159,25 @@ static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache
 /* A build can take long, so a mistake in -w should show before it. A failed recording should
  * leave no workspace behind. */
 static gboolean check_workspace(const LtsCli *cli, GError **error) {
-  g_autofree char *folder = g_path_get_dirname(cli->workspace);
   if (!g_file_test(cli->workspace, G_FILE_TEST_EXISTS))
-    return access(folder, W_OK) == 0 || lts_fail_errno(error, cli->workspace);
+    return lts_file_check_writable(cli->workspace, error);
   g_autoptr(LtsStore) store = lts_store_open(cli->workspace, LTS_STORE_CREATE, error);
   return store != NULL;
 }
 
+/* A path that exists is taken from here, wherever the build runs and by whatever links. */
+static char *dup_target(const char *typed) {
+  return typed && strchr(typed, '/') && g_file_test(typed, G_FILE_TEST_IS_REGULAR)
+             ? lts_path_dup_physical(typed)
+             : g_strdup(typed);
+}
+
 static gboolean run(LtsCli *cli, GError **error) {
   gboolean skip_link = FALSE;
-  g_autofree char *target = NULL;
+  g_autofree char *typed = NULL;
   g_autofree char *from = NULL;
   const GOptionEntry entries[] = {
-      {"target", 0, 0, G_OPTION_ARG_FILENAME, &target,
+      {"target", 0, 0, G_OPTION_ARG_FILENAME, &typed,
        N_("The link to record, by its output or its build system’s name"), N_("NAME")},
       {"skip-link", 0, 0, G_OPTION_ARG_NONE, &skip_link,
        N_("Spare the real linker for a lone link command or the target"), NULL},
@@ -193,6 +195,7 @@ static gboolean run(LtsCli *cli, GError **error) {
   g_autoptr(LtsCache) cache = check_workspace(cli, error) ? lts_cache_open(error) : NULL;
   if (!cache)
     return FALSE;
+  g_autofree char *target = dup_target(typed);
   LtsRecordRequest request = {.command = {(const char *const *)cli->after_dashes, "."},
                               .target = target,
                               .skip_link = skip_link};
@@ -201,6 +204,6 @@ static gboolean run(LtsCli *cli, GError **error) {
   return links && save(cli, links, target, cache, error);
 }
 
-const LtsCommand lts_command_record = {"record",
-                                       "[--skip-link] [--target NAME] -- COMMAND… | --from PATH",
-                                       N_("Record the LTO link of a command or a build"), run};
+const LtsCommand lts_command_record = {
+    "record", "[--skip-link] [--target NAME] -- COMMAND… | --from PATH",
+    N_("Record the LTO link of a command or a build"), run, .takes_command = TRUE};

@@ -1,5 +1,4 @@
 /* `ltoscope show`: one run's report, with what deserves a look. */
-#include "app/cli/building.h"
 #include "app/cli/commands.h"
 #include "app/cli/patience.h"
 #include "app/cli/show-print.h"

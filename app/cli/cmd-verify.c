@@ -1,6 +1,6 @@
 /* `ltoscope verify`: holds a run against the real lld. */
-#include "app/cli/building.h"
 #include "app/cli/commands.h"
+#include "app/cli/quantity.h"
 #include "app/cli/workspace.h"
 #include "core/analysis/verify.h"
 #include "core/store/store.h"
@@ -15,6 +15,7 @@ static void print_json(const LtsRun *run, const LtsVerification *result) {
   lts_json_add_text(json, "module", result->module);
   lts_json_add_text(json, "object_difference", result->object_difference);
   lts_json_add_text(json, "program_difference", result->program_difference);
+  lts_json_add_bool(json, "without_debug_info", result->without_debug_info);
   lts_json_begin_object(json, "lld");
   lts_cli_add_usage_json(json, &result->linker);
   json_builder_end_object(json);
@@ -33,6 +34,9 @@ static void print_text(const LtsRun *run, const LtsVerification *result) {
     lts_cli_print(_("The programs differ: %s.\n"), result->program_difference);
   else
     lts_cli_print("%s\n", _("The programs are equal."));
+  if (result->without_debug_info)
+    lts_cli_print("%s\n", _("The debug info was not compared: it holds the absolute path of your "
+                            ".dwo files, and lld wrote its own elsewhere."));
 }
 
 static gboolean run_verify(LtsCli *cli, GError **error) {
@@ -43,10 +47,8 @@ static gboolean run_verify(LtsCli *cli, GError **error) {
       LTS_TRUST_OPTION(&trust),
       G_OPTION_ENTRY_NULL,
   };
-  if (!lts_cli_parse(cli, entries, 0, 1, error))
+  if (!lts_cli_parse(cli, entries, 0, 1, error) || !lts_cli_check_jobs(jobs, error))
     return FALSE;
-  if (jobs < 0)
-    return lts_fail(error, LTS_ERROR_USAGE, _("the number of jobs cannot be negative"));
   g_autoptr(LtsStore) store = NULL;
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, cli->arguments[0], &store, error);
   gboolean trusted = run && lts_store_check_trust(store, trust, error);

@@ -1,5 +1,4 @@
 /* `ltoscope why`: the chain of decisions about a symbol and its calls, and what flips them. */
-#include "app/cli/building.h"
 #include "app/cli/commands.h"
 #include "app/cli/patience.h"
 #include "app/cli/why-print.h"
@@ -38,8 +37,7 @@ static gboolean parse_options(LtsCli *cli, Options *options, GError **error) {
        N_("Only the calls in this module's backend"), N_("MODULE")},
       {"at", 0, 0, G_OPTION_ARG_FILENAME, &options->at, N_("Only the calls on this line"),
        N_("FILE:LINE")},
-      {"run", 0, 0, G_OPTION_ARG_STRING, &options->run, N_("The run (default: the latest)"),
-       N_("RUN")},
+      LTS_RUN_OPTION(&options->run),
       {"limit", 0, 0, G_OPTION_ARG_INT, &options->limit,
        N_("How many calls to go into (default: 3)"), "N"},
       {"confirm", 0, 0, G_OPTION_ARG_NONE, &options->confirm,

@@ -1,5 +1,4 @@
 /* ltoscope export plans FOLDER: a run as a build that stock clang and lld can do anywhere. */
-#include "app/cli/building.h"
 #include "app/cli/export.h"
 #include "app/cli/workspace.h"
 #include "core/analysis/plans-folder.h"

@@ -4,9 +4,6 @@
 
 #include "app/cli/cli.h"
 
-#define LTS_RUN_OPTION(text) \
-  {"run", 0, 0, G_OPTION_ARG_STRING, text, N_("The run (default: the latest)"), N_("RUN")}
-
 /* Writes an export that is one file, and says so. The path `-` is standard output. */
 gboolean lts_cli_write_export(const LtsCli *cli, gint64 run, const char *data, gsize size,
                               GError **error);

@@ -1,11 +1,13 @@
 /* The command line: picks a subcommand, and turns its result into an exit status. */
 #include "app/cli/commands.h"
+#include "core/base/nearest.h"
 #include "core/base/paths.h"
 
 #include <glib-unix.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   EXIT_USAGE = 2
@@ -23,10 +25,33 @@ static void print_help(FILE *stream) {
 }
 
 static const LtsCommand *find_command(const char *name) {
-  for (const LtsCommand *const *command = commands; *command; command++)
+  g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(G_N_ELEMENTS(commands), NULL, TRUE);
+  for (const LtsCommand *const *command = commands; *command; command++) {
     if (g_str_equal((*command)->name, name))
       return *command;
+    if ((*command)->summary)
+      g_ptr_array_add(names, (char *)(*command)->name);
+  }
+  lts_cli_note(_("ltoscope: there is no command “%s”; did you mean “%s”?"), name,
+               lts_nearest_word(name, (const char *const *)names->pdata));
   return NULL;
+}
+
+static gboolean is_shared_option(const char *word) {
+  return g_str_has_prefix(word, "-w") || g_str_has_prefix(word, "--workspace") ||
+         g_str_equal(word, "--json");
+}
+
+/* The options that all commands share can come before the command, as git's do. */
+static void move_command_first(char **words) {
+  char **name = words;
+  while (*name && is_shared_option(*name))
+    name += name[1] && (g_str_equal(*name, "-w") || g_str_equal(*name, "--workspace")) ? 2 : 1;
+  for (; *name && name > words; name--) {
+    char *option = name[-1];
+    name[-1] = *name;
+    *name = option;
+  }
 }
 
 static gboolean cancel_work(gpointer cancellable) {
@@ -54,20 +79,30 @@ static void watch_signals(GCancellable *cancellable) {
   g_thread_unref(g_thread_new("signals", await_signals, context));
 }
 
-static int run_command(const LtsCommand *command, char **argv) {
+/* A command can begin with variables, as in a shell: `-- CC=clang make`. */
+static GStrv dup_after_dashes(const LtsCommand *command, char **words) {
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  if (command->takes_command && *words && (*words)[strcspn(*words, "=/")] == '=')
+    g_strv_builder_add(builder, "env");
+  g_strv_builder_addv(builder, (const char **)words);
+  return g_strv_builder_end(builder);
+}
+
+static int run_command(const LtsCommand *command, char **words) {
   LtsCli cli = {.command = command, .cancellable = g_cancellable_new()};
   watch_signals(cli.cancellable);
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-  for (; *argv && !g_str_equal(*argv, "--"); argv++)
-    g_strv_builder_add(arguments, *argv);
+  for (; *words && !g_str_equal(*words, "--"); words++)
+    g_strv_builder_add(arguments, *words);
   cli.arguments = g_strv_builder_end(arguments);
-  cli.after_dashes = *argv ? argv + 1 : NULL;
+  cli.after_dashes = *words ? dup_after_dashes(command, words + 1) : NULL;
 
   g_autoptr(GError) error = NULL;
   gboolean done = command->run(&cli, &error);
   if (done && (fflush(stdout) != 0 || ferror(stdout)))
     done = lts_fail_errno(&error, _("standard output"));
   g_strfreev(cli.arguments);
+  g_strfreev(cli.after_dashes);
   g_free(cli.workspace);
   g_object_unref(cli.cancellable);
   if (done)
@@ -79,23 +114,24 @@ static int run_command(const LtsCommand *command, char **argv) {
 
 int main(int argc, char **argv) {
   lts_paths_bind_locale();
-  if (argc < 2) {
+  char **words = argv + 1;
+  move_command_first(words);
+  if (argc < 2 || is_shared_option(*words)) {
     print_help(stderr);
     return EXIT_USAGE;
   }
-  if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
+  if (g_str_equal(*words, "help") && words[1]) {
+    words[0] = words[1];
+    words[1] = "--help";
+  }
+  if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, *words)) {
     print_help(stdout);
     return EXIT_SUCCESS;
   }
-  if (g_str_equal(argv[1], "--version")) {
+  if (g_str_equal(*words, "--version")) {
     lts_cli_print("ltoscope %s (LLVM %s)\n", LTS_VERSION, LTS_LLVM_VERSION);
     return EXIT_SUCCESS;
   }
-  const LtsCommand *command = find_command(argv[1]);
-  if (!command) {
-    lts_cli_note(_("ltoscope: there is no command “%s”"), argv[1]);
-    print_help(stderr);
-    return EXIT_USAGE;
-  }
-  return run_command(command, argv + 1);
+  const LtsCommand *command = find_command(*words);
+  return command ? run_command(command, words) : EXIT_USAGE;
 }

@@ -9,3 +9,5 @@ gboolean lts_cli_parse_percent(const char *text, double *share, GError **error);
 gboolean lts_cli_parse_duration(const char *text, double *seconds, GError **error);
 /* "500M", "2 GB", "1.5GiB". A bare number could be bytes or gigabytes, so only 0 is taken. */
 gboolean lts_cli_parse_size(const char *text, guint64 *bytes, GError **error);
+/* The value of -j, where 0 stands for one job a processor. */
+gboolean lts_cli_check_jobs(int jobs, GError **error);

@@ -102,10 +102,7 @@ void lts_answer_print_json(const LtsAnswer *answer) {
   for (guint i = 0; i < answer->why->chains->len; i++)
     add_chain(json, answer, answer->why->chains->pdata[i]);
   json_builder_end_array(json);
-  lts_json_begin_array(json, "notes");
-  for (guint i = 0; i < answer->why->notes->len; i++)
-    lts_json_add_text(json, NULL, answer->why->notes->pdata[i]);
-  json_builder_end_array(json);
+  lts_json_add_texts(json, "notes", (GStrv)answer->why->notes->pdata, answer->why->notes->len);
   json_builder_end_object(json);
   lts_cli_print_json(json);
 }

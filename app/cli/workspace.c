@@ -1,18 +1,36 @@
 #include "app/cli/workspace.h"
 
-#include <sys/stat.h>
+#include "core/base/files.h"
+
+/* The usual workspace of the nearest folder above this one that has it, or NULL. */
+static char *find_workspace_above(void) {
+  g_autoptr(GString) folder = g_string_new("../");
+  for (; g_file_test(folder->str, G_FILE_TEST_IS_DIR); g_string_append(folder, "../")) {
+    g_autofree char *path = g_strconcat(folder->str, LTS_USUAL_WORKSPACE, NULL);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      return g_steal_pointer(&path);
+    if (lts_file_is_same(folder->str, "/"))
+      break;
+  }
+  return NULL;
+}
 
 LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error) {
-  return lts_store_open(cli->workspace, LTS_STORE_EXISTING, error);
+  gboolean is_absent = g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE) &&
+                       !g_file_test(cli->workspace, G_FILE_TEST_EXISTS);
+  /* It may be another program's, so it is not taken unasked. */
+  g_autofree char *above = is_absent ? find_workspace_above() : NULL;
+  if (!above)
+    return lts_store_open(cli->workspace, LTS_STORE_EXISTING, error);
+  lts_fail(error, LTS_ERROR_WORKSPACE,
+           _("this folder has no workspace; for the one above it, add “-w %s”"), above);
+  return NULL;
 }
 
 gboolean lts_cli_check_output(const LtsCli *cli, const char *path, GError **error) {
-  struct stat output;
-  struct stat workspace;
-  if (stat(path, &output) == 0 && stat(cli->workspace, &workspace) == 0 &&
-      output.st_dev == workspace.st_dev && output.st_ino == workspace.st_ino)
+  if (lts_file_is_same(path, cli->workspace))
     return lts_fail(error, LTS_ERROR_USAGE, _("%s is the workspace; name another file"), path);
-  return TRUE;
+  return lts_file_check_writable(path, error);
 }
 
 gboolean lts_cli_parse_run(const char *text, gint64 *id, GError **error) {

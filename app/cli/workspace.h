@@ -4,10 +4,18 @@
 #include "app/cli/cli.h"
 #include "core/analysis/names.h"
 
+// clang-format off
+#define LTS_RUN_OPTION(text) \
+  {"run", 0, 0, G_OPTION_ARG_STRING, text, N_("The run (default: the latest)"), N_("RUN")}
+#define LTS_TRUST_OPTION(flag) \
+  {"trust", 0, 0, G_OPTION_ARG_NONE, flag, \
+   N_("Run the commands of a workspace from another user or machine"), NULL}
+// clang-format on
+
 /* The workspace that -w names, which must exist. */
 LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error);
 
-/* Refuses a path to write to that is the workspace itself. */
+/* Refuses a path to write to that is the workspace itself, or that cannot be written. */
 gboolean lts_cli_check_output(const LtsCli *cli, const char *path, GError **error);
 
 /* Reads RUN: a number from 1, or `latest`. NULL, as for an argument left out, is the latest too. */

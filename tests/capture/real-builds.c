@@ -53,8 +53,8 @@ static void test_a_ninja_folder_is_recorded_without_building(void) {
                   "ltoscope record --from out --target tool; ltoscope build -o program; ./program");
   g_autofree char *after = lts_project_read(project, "ls -lR --full-time out");
   g_assert_cmpstr(after, ==, before);
-  lts_project_run(project,
-                  "ltoscope record --target plugin -- ninja -C out | grep 'link of libplugin.so'");
+  lts_project_run(
+      project, "ltoscope record --target plugin -- ninja -C out | grep 'link of out/libplugin.so'");
 }
 
 static void test_meson_is_recorded_with_its_cache_and_jobs(void) {
@@ -68,15 +68,36 @@ static void test_meson_is_recorded_with_its_cache_and_jobs(void) {
   lts_project_run(project, "ninja -C out | grep 'no work to do'");
 }
 
-static void test_rust_and_c_are_linked_together_under_cargo(void) {
-  g_autoptr(LtsProject) project = new_project();
+static gboolean skip_without_rust(const LtsProject *project) {
   g_autofree char *version = lts_project_read(project, "rustc -vV | sed -n 's/^LLVM version: //p'");
   guint64 major = g_ascii_strtoull(version, NULL, 10);
-  if (major < FIRST_LLVM_WITH_OPAQUE_POINTERS ||
-      major > g_ascii_strtoull(LTS_LLVM_VERSION, NULL, 10)) {
+  gboolean mixes = major >= FIRST_LLVM_WITH_OPAQUE_POINTERS &&
+                   major <= g_ascii_strtoull(LTS_LLVM_VERSION, NULL, 10);
+  if (!mixes)
     g_test_skip_printf("this rustc has LLVM %s, whose bitcode does not mix with ours", version);
+  return !mixes;
+}
+
+static void test_an_idle_cargo_builds_only_the_programs_crate_again(void) {
+  g_autoptr(LtsProject) project = new_project();
+  if (skip_without_rust(project))
     return;
-  }
+  lts_project_write(project, "src/lib.rs", "#[inline(never)] pub fn answer() -> i32 { 0 }");
+  lts_project_write(project, "src/main.rs", "fn main() { std::process::exit(my_tool::answer()) }");
+  lts_project_run(project, RUSTFLAGS
+                  "rm build.rs;" CARGO "; touch before\n"
+                  "ltoscope record -- " CARGO
+                  "; ltoscope build -o program; ./program; ltoscope verify\n"
+                  "test -z \"$(find out -name '*.rlib' -newer before)\"; touch after;" CARGO "\n"
+                  "out/release/my-tool; test out/release/my-tool -ot after");
+  lts_project_assert_query(project, "SELECT count(*) FROM modules WHERE module LIKE '%.rlib(%'",
+                           "1");
+}
+
+static void test_rust_and_c_are_linked_together_under_cargo(void) {
+  g_autoptr(LtsProject) project = new_project();
+  if (skip_without_rust(project))
+    return;
   lts_project_run(project,
                   RUSTFLAGS "ltoscope record --target my-tool -- " CARGO
                             "; rm -r \"$XDG_CACHE_HOME\"; ltoscope build -o program; ./program");
@@ -148,10 +169,16 @@ static void test_split_debug_information_is_written_only_in_the_users_build(void
       "clang -O2 -g -gsplit-dwarf -flto=thin -fuse-ld=lld main.o answer.o -o $PWD/app");
   lts_project_run(project, "clang -O2 -g -gsplit-dwarf -flto=thin -c *.c; ltoscope record -- sh "
                            "link; mv app-dwo expected; ltoscope build");
-  g_autofree char *refusal = lts_project_fail(project, 1, "ltoscope verify");
-  lts_assert_contains(refusal, "would overwrite");
   lts_project_run(project,
+                  "ltoscope verify | grep 'debug info was not compared';"
                   "test ! -e app-dwo; ltoscope build -- sh link; diff -r app-dwo expected");
+  /* Code that differs is still found, and the user's files are still left alone. */
+  g_autofree char *report = lts_project_fail(
+      project, 1,
+      "ltoscope build --set import-instr-limit=0;"
+      "sqlite3 project.ltoscope \"UPDATE run_rows SET settings = ''\"; ltoscope verify >&2");
+  lts_assert_contains(report, "The first difference is in main.o: ");
+  lts_project_run(project, "diff -r app-dwo expected");
 }
 
 static void test_a_build_with_nothing_to_do_stores_no_run(void) {
@@ -181,6 +208,8 @@ int main(int argc, char **argv) {
                   test_a_ninja_folder_is_recorded_without_building);
   g_test_add_func("/real-builds/meson-is-recorded-with-its-cache-and-jobs",
                   test_meson_is_recorded_with_its_cache_and_jobs);
+  g_test_add_func("/real-builds/an-idle-cargo-builds-only-the-programs-crate-again",
+                  test_an_idle_cargo_builds_only_the_programs_crate_again);
   g_test_add_func("/real-builds/rust-and-c-are-linked-together-under-cargo",
                   test_rust_and_c_are_linked_together_under_cargo);
   g_test_add_func("/real-builds/a-build-without-lto-gets-its-own-systems-flags",

@@ -92,15 +92,24 @@ static void test_skip_link_never_leaves_a_stale_program_that_seems_fresh(void) {
 
 static void test_one_of_several_links_is_chosen_after_the_build(void) {
   g_autoptr(LtsProject) project = new_project();
-  assert_refused(project, "--skip-link -- make", "--target and one of:\n  one\n  two");
+  assert_refused(project, "--skip-link -- sh -c make", "--target and one of:\n  one\n  two");
   lts_project_run(project, "test ! -e project.ltoscope");
-  assert_refused(project, "--target three -- make",
+  assert_refused(project, "--target three -- sh -c make",
                  "no LTO link for “three”. Its LTO links are:\n  one\n  two");
-  assert_recorded(project, "--target two -- make", "two");
+  assert_recorded(project, "--target two -- sh -c make", "two");
   lts_project_assert_query(project, "SELECT compile_level FROM recipes", "2");
   /* Someone else linked it, perhaps otherwise. */
   lts_project_run(project, "touch one two");
-  assert_refused(project, "--target two -- make", "nothing to do");
+  assert_refused(project, "--target two -- sh -c make", "nothing to do");
+}
+
+static void test_a_targets_path_is_taken_as_it_is_typed(void) {
+  g_autoptr(LtsProject) project = new_project();
+  lts_project_run(
+      project,
+      "make; ln -s project ../linked; cd ../linked; mkdir sub; cd sub;"
+      "ltoscope record --target \"$PWD/../two\" -- make -C .. | grep 'link of .*/project/two '");
+  assert_recorded(project, "--target one:executable -- make", "one");
 }
 
 static void test_probes_and_other_links_run_untouched(void) {
@@ -116,7 +125,8 @@ static void test_a_linker_is_found_however_it_is_named(void) {
   g_autoptr(LtsProject) project = new_compiled_project();
   lts_project_run(project, "mkdir b; ln -s $(which ld.lld) b/ld; printf '#!/bin/sh\\nexec ld.lld "
                            "\"$@\"' >wrapper; chmod +x wrapper");
-  const char *ways[] = {"-fuse-ld=lld-22", "-Bb", "--ld-path=./wrapper"};
+  const char *ways[] = {"-fuse-ld=lld-22", "-Bb", "--ld-path=./wrapper",
+                        "-fuse-ld=$(which ld.lld)"};
   for (gsize i = 0; i < G_N_ELEMENTS(ways); i++) {
     g_autoptr(JsonNode) root = lts_project_read_json(
         project, "ltoscope record --json --skip-link -- clang -flto=thin %s main.o f.o", ways[i]);
@@ -221,6 +231,8 @@ int main(int argc, char **argv) {
                   test_skip_link_never_leaves_a_stale_program_that_seems_fresh);
   g_test_add_func("/record/one-of-several-links-is-chosen-after-the-build",
                   test_one_of_several_links_is_chosen_after_the_build);
+  g_test_add_func("/record/a-targets-path-is-taken-as-it-is-typed",
+                  test_a_targets_path_is_taken_as_it_is_typed);
   g_test_add_func("/record/probes-and-other-links-run-untouched",
                   test_probes_and_other_links_run_untouched);
   g_test_add_func("/record/a-linker-is-found-however-it-is-named",

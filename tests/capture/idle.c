@@ -1,0 +1,96 @@
+/* Builds that have nothing to do, and that ltoscope has never seen. */
+#include "tests/support/project.h"
+
+#define LINK "clang -O2 -flto=thin -fuse-ld=lld "
+#define OBJECTS "CC = clang\nCFLAGS = -O2 -flto=thin\n"
+#define LIST_FILES "find . -type f ! -name project.ltoscope -printf '%p %C@\\n' | sort"
+
+/* Writes the makefile and builds. */
+static LtsProject *new_built_project(const char *makefile) {
+  LtsProject *project = lts_project_new();
+  lts_project_write(project, "Makefile", makefile);
+  lts_project_run(project, "cp \"$G_TEST_SRCDIR\"/fixtures/builds/*.c .; make");
+  return project;
+}
+
+static void assert_recorded_untouched(const LtsProject *project, const char *arguments,
+                                      const char *name) {
+  g_autofree char *before = lts_project_read(project, "%s", LIST_FILES);
+  lts_project_run(project, "ltoscope record %s | grep -F 'link of %s ('", arguments, name);
+  g_autofree char *after = lts_project_read(project, "%s", LIST_FILES);
+  g_assert_cmpstr(after, ==, before);
+  lts_project_run(project, "ltoscope build -o ../ours; cmp ../ours '%s'", name);
+}
+
+static void test_makes_own_rule_is_found(void) {
+  g_autoptr(LtsProject) project =
+      new_built_project(OBJECTS "LDFLAGS = -O2 -flto=thin -fuse-ld=lld\nmain: main.o answer.o\n");
+  assert_recorded_untouched(project, "-- CC=clang make -j8", "main");
+}
+
+static void test_only_the_link_of_a_recipe_is_run(void) {
+  g_autoptr(LtsProject) project = new_built_project(
+      OBJECTS "all: stamp\ninclude settings.mk\nsettings.mk:\n\ttouch $@\n"
+              "stamp: my\\ tool\n\ttouch $@\n"
+              "my\\ tool: main.o answer.o /bin/sh\n\t@echo 'LINK; it';rm -f '$@'\n"
+              "\tLC_ALL=C " LINK
+              "*.o \\\n\t  `echo -lm` -Wl,-Map=map -o '$@' >log 2>&1; touch done\n");
+  assert_recorded_untouched(project, "-- make", "my tool");
+}
+
+static void test_the_links_of_other_makes_are_listed_and_chosen(void) {
+  g_autoptr(LtsProject) project =
+      new_built_project(OBJECTS "VPATH = ..\nall: main.o answer.o\n\t@mkdir -p a b\n"
+                                "\t$(MAKE) --no-print-directory -C a -f ../Makefile one\n"
+                                "\tcd b && $(MAKE) -s -f ../Makefile two\n"
+                                "one two: main.o answer.o\n\t" LINK "$^ -o $@\n");
+  g_autofree char *several = lts_project_fail(project, 1, "ltoscope record -- make");
+  lts_assert_contains(several, "one of:\n  a/one\n  b/two");
+  assert_recorded_untouched(project, "--target two -- make", "b/two");
+}
+
+static void test_cmakes_makefiles_are_read(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  /* CMake writes down the objects' headers in the second build. */
+  lts_project_run(project, "cp -r \"$G_TEST_SRCDIR\"/fixtures/builds/* .\n"
+                           "CC=clang LDFLAGS=-fuse-ld=lld cmake -B out -DCMAKE_BUILD_TYPE=Release "
+                           "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON; make -C out; make -C out");
+  assert_recorded_untouched(project, "--target tool -- cmake --build out/", "out/renamed");
+}
+
+static void test_a_hidden_link_is_run_again_and_no_compile(void) {
+  g_autoptr(LtsProject) project =
+      new_built_project(OBJECTS "tool: main.o answer.o\n\teval " LINK "$^ -o $@\n");
+  g_autofree char *log = lts_project_read(project, "ltoscope record -- make 2>&1; ./tool; make -q");
+  lts_assert_contains(log, "Recorded the link of tool");
+  g_assert_null(strstr(log, " -c "));
+}
+
+static void test_a_program_that_a_makefile_needs_is_left_alone(void) {
+  g_autoptr(LtsProject) project = new_built_project(
+      OBJECTS "all: tool generator\ninclude made.mk\nmade.mk: generator\n\t./generator >$@\n"
+              "tool generator: main.o answer.o\n\t" LINK "$^ -o $@\n");
+  assert_recorded_untouched(project, "-- make", "tool");
+}
+
+static void test_a_program_without_lto_gets_advice(void) {
+  g_autoptr(LtsProject) project = new_built_project("main: main.o answer.o\n");
+  g_autofree char *message = lts_project_fail(project, 1, "ltoscope record -- make");
+  lts_assert_contains(message, "no LLVM bitcode");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/idle/makes-own-rule-is-found", test_makes_own_rule_is_found);
+  g_test_add_func("/idle/only-the-link-of-a-recipe-is-run", test_only_the_link_of_a_recipe_is_run);
+  g_test_add_func("/idle/the-links-of-other-makes-are-listed-and-chosen",
+                  test_the_links_of_other_makes_are_listed_and_chosen);
+  g_test_add_func("/idle/cmakes-makefiles-are-read", test_cmakes_makefiles_are_read);
+  g_test_add_func("/idle/a-hidden-link-is-run-again-and-no-compile",
+                  test_a_hidden_link_is_run_again_and_no_compile);
+  g_test_add_func("/idle/a-program-that-a-makefile-needs-is-left-alone",
+                  test_a_program_that_a_makefile_needs_is_left_alone);
+  g_test_add_func("/idle/a-program-without-lto-gets-advice",
+                  test_a_program_without_lto_gets_advice);
+  return g_test_run();
+}

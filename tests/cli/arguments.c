@@ -1,0 +1,73 @@
+/* Command lines as people type them. */
+#include "tests/support/mixer.h"
+
+/* The mixer, with run 1. */
+static LtsProject *project;
+
+static void assert_fails(int status, const char *script, const char *part) {
+  g_autofree char *message = lts_project_fail(project, status, "%s", script);
+  lts_assert_contains(message, part);
+}
+
+static void test_jobs_are_given_as_to_make(void) {
+  g_autofree char *jobs = lts_project_read(
+      project, "cp project.ltoscope copy\n"
+               "for j in -j3 '-j 4' -j=5 --jobs=6 -j; do ltoscope build $j -w copy >&2; done\n"
+               "sqlite3 copy 'SELECT group_concat(jobs) FROM runs WHERE id > 1'");
+  g_autofree char *expected = g_strdup_printf("3,4,5,6,%u", g_get_num_processors());
+  g_assert_cmpstr(jobs, ==, expected);
+  assert_fails(2, "ltoscope verify -j 5000", "from 1 to 1024");
+}
+
+static void test_shared_options_can_come_before_the_command(void) {
+  lts_project_run(project, "cp project.ltoscope runs; cd ..\n"
+                           "ltoscope -w project/runs --json show 1 --quick >project/result");
+  lts_assert_json(project, "result", "j ->> 'id'", "1");
+  assert_fails(2, "ltoscope -w runs", "Usage:");
+}
+
+static void test_a_name_with_a_dash_goes_after_two_dashes(void) {
+  lts_project_run(project, "ltoscope export trace -- -trace; test -s ./-trace");
+  assert_fails(2, "ltoscope runs -- make", "unexpected argument “make”");
+}
+
+static void test_a_command_can_begin_with_variables(void) {
+  lts_project_run(project,
+                  "ltoscope record -w other -- OUT=named sh -c './link -o $OUT' | grep 'of named'");
+}
+
+static void test_a_mistyped_command_gets_a_suggestion_and_any_gets_help(void) {
+  assert_fails(2, "ltoscope biuld", "did you mean “build”");
+  lts_project_run(project, "ltoscope help why | grep -e --caller");
+}
+
+static void test_a_subfolder_is_told_of_the_workspace_above(void) {
+  assert_fails(1, "mkdir -p a/b; cd a/b; ltoscope runs", "“-w ../../project.ltoscope”");
+}
+
+static void test_a_bad_output_is_refused_before_the_build(void) {
+  assert_fails(1, "ltoscope build -o absent/app", "absent/app: No such file");
+  assert_fails(1, "mkdir folder; ltoscope build -o folder/", "folder/: Is a directory");
+  assert_fails(2, "ltoscope build -o ./project.ltoscope", "is the workspace");
+  lts_project_assert_query(project, "SELECT count(*) FROM runs", "1");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_autoptr(LtsProject) mixer = project = lts_mixer_record("");
+  lts_project_run(project, "ltoscope build");
+  g_test_add_func("/arguments/jobs-are-given-as-to-make", test_jobs_are_given_as_to_make);
+  g_test_add_func("/arguments/shared-options-can-come-before-the-command",
+                  test_shared_options_can_come_before_the_command);
+  g_test_add_func("/arguments/a-name-with-a-dash-goes-after-two-dashes",
+                  test_a_name_with_a_dash_goes_after_two_dashes);
+  g_test_add_func("/arguments/a-command-can-begin-with-variables",
+                  test_a_command_can_begin_with_variables);
+  g_test_add_func("/arguments/a-mistyped-command-gets-a-suggestion-and-any-gets-help",
+                  test_a_mistyped_command_gets_a_suggestion_and_any_gets_help);
+  g_test_add_func("/arguments/a-subfolder-is-told-of-the-workspace-above",
+                  test_a_subfolder_is_told_of_the_workspace_above);
+  g_test_add_func("/arguments/a-bad-output-is-refused-before-the-build",
+                  test_a_bad_output_is_refused_before_the_build);
+  return g_test_run();
+}
