@@ -35,8 +35,8 @@ static GHashTable *map_symbols(const LtsScene *scene, LtsModuleId module) {
 }
 
 static LtsSymbolId find_symbol(GHashTable *symbols, const char *detail) {
-  const char *suffix = strstr(detail, ".llvm.");
-  g_autofree char *name = g_strndup(detail, suffix ? (gsize)(suffix - detail) : strlen(detail));
+  g_autofree char *name = g_strdup(detail);
+  lts_name_drop_decorations(name);
   gpointer symbol;
   return g_hash_table_lookup_extended(symbols, name, NULL, &symbol) ? GPOINTER_TO_UINT(symbol)
                                                                     : LTS_NONE;

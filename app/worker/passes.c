@@ -2,6 +2,7 @@
 
 #include "core/backend/unit.h"
 #include "core/summary/guid.h"
+#include "core/summary/promotion.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Comdat.h>
@@ -79,7 +80,7 @@ void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder
     const char *name = lts_llvm_get_name(globals->pdata[i]);
     if (LLVMGetLinkage(globals->pdata[i]) == LLVMInternalLinkage &&
         lts_recorder_forget_static(recorder, name)) {
-      g_autofree char *marked = g_strdup_printf("%s.llvm.%" G_GUINT64_FORMAT, name, identity);
+      g_autofree char *marked = lts_name_dup_promoted(name, identity);
       LLVMSetValueName2(globals->pdata[i], marked, strlen(marked));
     }
   }

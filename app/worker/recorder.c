@@ -3,11 +3,10 @@
 #include "core/backend/sizes.h"
 #include "core/base/i18n.h"
 #include "core/summary/guid.h"
+#include "core/summary/promotion.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define PROMOTION ".llvm."
 
 struct LtsRecorder {
   LtsOutcome *outcome;
@@ -64,10 +63,10 @@ const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name
   g_autoptr(GString) plain = g_string_new(name[0] == '\1' ? name + 1 : name);
   const char *source_file = g_hash_table_lookup(recorder->statics, plain->str);
   /* The optimizer names a clone by adding to the name, so the promotion may not come last. */
-  const char *promotion = source_file ? NULL : g_strrstr(plain->str, PROMOTION);
+  const char *promotion = source_file ? NULL : g_strrstr(plain->str, LTS_PROMOTION);
   if (promotion) {
     char *end;
-    guint64 identity = g_ascii_strtoull(promotion + strlen(PROMOTION), &end, 10);
+    guint64 identity = g_ascii_strtoull(promotion + strlen(LTS_PROMOTION), &end, 10);
     source_file = g_hash_table_lookup(recorder->source_files, GSIZE_TO_POINTER(identity));
     if (source_file)
       g_string_erase(plain, promotion - plain->str, end - promotion);

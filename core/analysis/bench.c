@@ -65,7 +65,7 @@ void lts_bench_free(LtsBench *bench) {
 static gboolean put_program(LtsBench *bench, LtsHash program, GError **error) {
   g_autoptr(GBytes) bytes = lts_cache_load_file(bench->cache, program);
   if (!bytes)
-    return lts_fail(error, LTS_ERROR_NOT_FOUND, _("a program is no longer in the cache"));
+    return lts_fail_uncached(error, strrchr(bench->program, '/') + 1);
   (void)g_unlink(bench->program);
   return g_file_set_contents_full(bench->program, g_bytes_get_data(bytes, NULL),
                                   (gssize)g_bytes_get_size(bytes), G_FILE_SET_CONTENTS_NONE, 0700,

@@ -8,11 +8,8 @@ static const char *find_module(const LtsCompareScope *scope, int side, guint64 g
   if (scope->module)
     return scope->module;
   const LtsIndex *index = scope->runs[side]->link->index;
-  LtsSymbolId symbol = lts_index_find_symbol(index, guid);
-  LtsDefId def = symbol == LTS_NONE ? LTS_NONE : lts_symbol_get_home(index, symbol);
-  if (def == LTS_NONE)
-    return _("(made by the optimizer)");
-  return index->modules[index->defs[def].module].module->name;
+  LtsModuleId module = lts_symbol_get_module(index, lts_index_find_symbol(index, guid));
+  return module == LTS_NONE ? _("(made by the optimizer)") : index->modules[module].module->name;
 }
 
 /* Adds up sizes by key, in the order in which the keys first come. */

@@ -42,7 +42,7 @@ static Busy *get_busy(Tally *tally, LtsSymbolId caller, LtsSymbolId callee) {
   const LtsIndex *index = tally->review->index;
   LtsDefId home = lts_symbol_get_home(index, callee);
   if (home != LTS_NONE && !lts_linkage_is_interposable(index->defs[home].linkage) &&
-      index->defs[home].module == index->defs[lts_symbol_get_home(index, caller)].module)
+      index->defs[home].module == lts_symbol_get_module(index, caller))
     callee = index->defs[index->defs[home].base].symbol;
   Busy *busy = g_hash_table_lookup(tally->calls, make_key(caller, callee));
   if (!busy) {
@@ -71,11 +71,10 @@ static LtsSymbolId find_counted(Tally *tally, const char *written, const char *f
       symbols && symbols->len == 1 ? g_array_index(symbols, LtsSymbolId, 0) : LTS_NONE;
   for (guint i = 0; symbols && symbols->len > 1 && i < symbols->len; i++) {
     LtsSymbolId symbol = g_array_index(symbols, LtsSymbolId, i);
-    LtsModuleId module = index->defs[lts_symbol_get_home(index, symbol)].module;
+    LtsModuleId module = lts_symbol_get_module(index, symbol);
     if (lts_path_is_named(index->modules[module].summary.source_file, file))
       return symbol;
-    if (neighbour != LTS_NONE &&
-        index->defs[lts_symbol_get_home(index, neighbour)].module == module)
+    if (neighbour != LTS_NONE && lts_symbol_get_module(index, neighbour) == module)
       found = symbol;
   }
   return found;
@@ -175,7 +174,7 @@ static void match_decisions(Tally *tally, Source source) {
     Busy *busy = g_hash_table_lookup(tally->calls, make_key(caller, callee));
     if (!busy || (busy->line && busy->line != decision->call.line))
       continue;
-    LtsModuleId home = review->index->defs[lts_symbol_get_home(review->index, caller)].module;
+    LtsModuleId home = lts_symbol_get_module(review->index, caller);
     if (review->run->backends[home].leader != decision->module)
       continue;
     if (!lts_inline_is_done(&decision->call))
@@ -189,8 +188,7 @@ static const char *find_cause(const LtsReview *review, const Busy *busy) {
   if (busy->refusal->call.verdict != LTS_INLINE_NO_DEFINITION)
     return lts_inline_get_cause(&busy->refusal->call);
   const LtsImport *import = lts_thin_link_find_import(
-      review->run->link,
-      review->index->defs[lts_symbol_get_home(review->index, busy->caller)].module, busy->callee);
+      review->run->link, lts_symbol_get_module(review->index, busy->caller), busy->callee);
   return import && !lts_import_is_taken(import) ? lts_import_reason_get_name(import->reason)
                                                 : "not imported";
 }
@@ -235,9 +233,10 @@ static GPtrArray *rank_busy(Tally *tally, Source source) {
 
 static void add_finding(LtsReview *review, const Busy *busy, Source source, guint n_alike) {
   const LtsInline *call = &busy->refusal->call;
+  g_autofree char *file = lts_path_dup_readable(call->file);
   g_autofree char *caller =
       call->line ? g_strdup_printf("%s (%s:%u)", lts_names_get_short(review->names, busy->caller),
-                                   call->file, call->line)
+                                   file, call->line)
                  : g_strdup(lts_names_get_short(review->names, busy->caller));
   LtsFigure figure = lts_format_count((gint64)busy->busyness);
   const char *format = _("%s calls %s (%u instructions) in a loop of depth %s.");

@@ -2,6 +2,8 @@
  * and as it is in the run. */
 #include "core/analysis/gains-private.h"
 
+#include "core/summary/promotion.h"
+
 static void study_convention(LtsStudy *study, const LtsFunctionFacts *before,
                              const LtsFunctionFacts *after) {
   LtsDefId taker = lts_study_find_user(study, 1 << LTS_EDGE_REF);
@@ -70,8 +72,8 @@ static const struct {
 static const char *find_tls_model(const char *assembly, const char *variable) {
   g_autofree char *name = g_regex_escape_string(variable, -1);
   for (gsize i = 0; i < G_N_ELEMENTS(tls_models); i++) {
-    g_autofree char *pattern =
-        g_strconcat("[ \t:\"]", name, "(\\.llvm\\.\\d+)?\"?(?i)", tls_models[i].marker, NULL);
+    g_autofree char *pattern = g_strconcat(
+        "[ \t:\"]", name, "(" LTS_PROMOTION_PATTERN "\\d+)?\"?(?i)", tls_models[i].marker, NULL);
     if (g_regex_match_simple(pattern, assembly, G_REGEX_RAW, 0))
       return tls_models[i].model;
   }

@@ -2,7 +2,6 @@
 
 #include "core/backend/channel.h"
 #include "core/backend/workers.h"
-#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
 
@@ -75,21 +74,6 @@ static gboolean finish_reading(guint item, const LtsReply *reply, gpointer data,
   return TRUE;
 }
 
-static GBytes *map_bitcode(LtsLab *lab, const LtsModule *module, GError **error) {
-  const LtsBitcode *where = &module->bitcode;
-  g_autofree char *path = lts_cache_dup_file_path(lab->cache, where->file);
-  g_autoptr(GBytes) whole =
-      lts_cache_has_file(lab->cache, where->file) ? lts_file_map(path, NULL) : NULL;
-  gsize size = whole ? g_bytes_get_size(whole) : 0;
-  if (!whole || where->offset > size || where->size > size - where->offset) {
-    lts_fail(error, LTS_ERROR_NOT_FOUND,
-             _("the bitcode of %s is no longer in the cache; build again to bring it back"),
-             module->name);
-    return NULL;
-  }
-  return g_bytes_new_from_bytes(whole, where->offset, where->size);
-}
-
 static gboolean read_facts(LtsLab *lab, LtsModuleId first, LtsModuleId end, GError **error) {
   if (!open_cache(lab, error))
     return FALSE;
@@ -103,7 +87,7 @@ static gboolean read_facts(LtsLab *lab, LtsModuleId first, LtsModuleId end, GErr
       lab->facts[module] = lts_facts_parse(block);
     if (lab->facts[module])
       continue;
-    GBytes *bytes = map_bitcode(lab, get_module(lab, module), error);
+    GBytes *bytes = lts_module_map_bitcode(get_module(lab, module), lab->cache, error);
     if (!bytes)
       return FALSE;
     g_array_append_val(modules, module);

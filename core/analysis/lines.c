@@ -1,10 +1,16 @@
 #include "core/analysis/lines.h"
 
+#include "core/summary/promotion.h"
+
+/* What any change shifts. */
+static const char numbering[] = "[ \\t]+[;#] .*"                  /* A comment. */
+                                "|(?<=[%!#])[0-9]+"               /* A value or metadata. */
+                                "|^[0-9]+(?=:)|(?<=%bb\\.)[0-9]+" /* A block. */
+                                "|(?<=\\.L)[A-Za-z_.]*[0-9_]+"    /* A local label. */
+                                "|(?<=" LTS_PROMOTION_PATTERN ")[0-9]+";
+
 static GStrv split_without_numbers(const char *text) {
-  g_autoptr(GRegex) numbers = g_regex_new("[ \\t]+[;#] "
-                                          ".*|(?<=[%!#])[0-9]+|(?<=\\.llvm\\.)[0-9]+|^[0-9]+(?=:)|("
-                                          "?<=\\.L)[A-Za-z_.]*[0-9_]+|(?<=%bb\\.)[0-9]+",
-                                          G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr(GRegex) numbers = g_regex_new(numbering, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
   g_autofree char *plain = g_regex_replace_literal(numbers, text, -1, 0, "", 0, NULL);
   return g_strsplit(plain ? plain : text, "\n", -1);
 }

@@ -5,6 +5,7 @@
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
+#include "core/summary/promotion.h"
 
 #include <string.h>
 
@@ -171,7 +172,8 @@ const char *lts_name_skip_file(const char *typed) {
 }
 
 void lts_name_drop_decorations(char *name) {
-  static const char *const endings[] = {".llvm.", " (.llvm.", " [clone .llvm.", "@plt", "@@"};
+  static const char *const endings[] = {LTS_PROMOTION, " (" LTS_PROMOTION, " [clone " LTS_PROMOTION,
+                                        "@plt", "@@"};
   for (gsize i = G_N_ELEMENTS(endings); i-- > 0;)
     if (strstr(name, endings[i]))
       *strstr(name, endings[i]) = '\0';

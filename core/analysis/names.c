@@ -124,17 +124,6 @@ const char *lts_names_demangle(const LtsNames *names, const char *name) {
   return readable ? readable : name;
 }
 
-LtsDefId lts_symbol_get_home(const LtsIndex *index, LtsSymbolId symbol) {
-  const LtsSymbol *found = &index->symbols[symbol];
-  return found->prevailing != LTS_NONE ? found->prevailing : found->first_copy;
-}
-
-gboolean lts_symbol_is_bitcode(const LtsIndex *index, LtsSymbolId symbol) {
-  const LtsSymbol *found = &index->symbols[symbol];
-  return found->first_copy != LTS_NONE &&
-         (found->flags & (LTS_SYMBOL_RESOLVED | LTS_SYMBOL_PREVAILS)) != LTS_SYMBOL_RESOLVED;
-}
-
 char *lts_run_dup_backend_name(const LtsRun *run, LtsModuleId module) {
   const char *name = run->link->index->modules[run->backends[module].leader].module->name;
   if (run->info->settings->mode == LTS_MODE_FULL)
@@ -180,7 +169,7 @@ static void search_symbols(const LtsNames *names, const char *typed, GArray *hit
         continue;
       LtsDefId home = lts_symbol_get_home(index, symbol);
       gboolean is_minor = home == LTS_NONE || index->defs[home].linkage == LTS_LINKAGE_PRIVATE;
-      Hit hit = {{symbol, home == LTS_NONE ? LTS_NONE : index->defs[home].module},
+      Hit hit = {{symbol, lts_symbol_get_module(index, symbol)},
                  rank_hit(forms[i], found, length, is_minor) + ((guint64)(i > 0) << 40)};
       g_array_append_val(hits, hit);
       break;

@@ -38,11 +38,6 @@ typedef struct {
 /* An array of LtsMatch: the best symbols and modules whose names contain `typed`, in any case. */
 GArray *lts_names_search(const LtsNames *names, const char *typed, guint limit);
 
-/* The copy that counts: the prevailing one, or a static's only one. LTS_NONE if there is none. */
-LtsDefId lts_symbol_get_home(const LtsIndex *index, LtsSymbolId symbol);
-/* Whether the program's definition of the symbol is bitcode. */
-gboolean lts_symbol_is_bitcode(const LtsIndex *index, LtsSymbolId symbol);
-
 /* The backend that compiles the module, for a sentence: the module itself, or its partition. */
 char *lts_run_dup_backend_name(const LtsRun *run, LtsModuleId module);
 

@@ -45,12 +45,9 @@ static gboolean write_part(const Export *export, const char *name, const char *s
 static gboolean write_module(Export *export, const LtsPlan *plan, GError **error) {
   LtsIndex *index = plan->link->index;
   const LtsModule *module = index->modules[plan->module].module;
-  g_autofree char *snapshot = lts_cache_dup_file_path(export->cache, module->bitcode.file);
-  g_autoptr(GBytes) bitcode = lts_bitcode_map(snapshot, &module->bitcode, error);
-  if (!bitcode) {
-    g_prefix_error(error, "%s: ", module->name);
+  g_autoptr(GBytes) bitcode = lts_module_map_bitcode(module, export->cache, error);
+  if (!bitcode)
     return FALSE;
-  }
   g_autofree char *path = dup_bitcode_path(plan->module, index);
   g_autofree char *stem = dup_stem(index, plan->module);
   g_string_append_printf(export->objects, OBJECTS "/%s.o\n", stem);

@@ -58,9 +58,7 @@ static gboolean read_marks(Check *check, GCancellable *cancellable, GError **err
   for (LtsModuleId id = 0; id < check->index->n_modules; id++) {
     const LtsModule *module = check->index->modules[id].module;
     if (!lts_cache_has_file(check->cache, module->bitcode.file))
-      return lts_fail(error, LTS_ERROR_NOT_FOUND,
-                      _("%s: this run's bitcode is no longer in the cache; build again"),
-                      module->name);
+      return lts_fail_uncached(error, module->name);
   }
   g_autoptr(LtsWorkers) workers = lts_workers_new(g_get_num_processors());
   LtsBatch batch = {"profile-marks", check->index->n_modules, ask_for_marks, take_marks, check};

@@ -13,12 +13,9 @@ static char *locate(LtsSource *source, const LtsScene *scene, LtsDefId def,
   const LtsDef *definition = &scene->index->defs[def];
   const LtsModule *module = scene->index->modules[definition->module].module;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
-  g_autofree char *snapshot = cache ? lts_cache_dup_file_path(cache, module->bitcode.file) : NULL;
-  g_autoptr(GBytes) bitcode = snapshot ? lts_bitcode_map(snapshot, &module->bitcode, error) : NULL;
-  if (!bitcode) {
-    g_prefix_error(error, "%s: ", module->name);
+  g_autoptr(GBytes) bitcode = cache ? lts_module_map_bitcode(module, cache, error) : NULL;
+  if (!bitcode)
     return NULL;
-  }
   LtsWorkerCall call = {"locate",
                         g_variant_new("(@ay^ay)", lts_variant_new_bytes(bitcode),
                                       scene->index->symbols[definition->symbol].name),

@@ -1,6 +1,8 @@
 /* An answer's parts: making them, naming them and freeing them. */
 #include "core/analysis/why-private.h"
 
+#include "core/base/paths.h"
+
 #include <math.h>
 
 static const struct {
@@ -60,7 +62,7 @@ LtsChain *lts_inquiry_add_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymb
       .caller_name = g_strdup(caller == LTS_NONE ? lts_names_demangle(inquiry->names, caller_name)
                                                  : lts_inquiry_name(inquiry, caller)),
       .module = module,
-      .file = place->line ? g_strdup(place->file) : NULL,
+      .file = place->line ? lts_path_dup_readable(place->file) : NULL,
       .line = place->line,
       .column = place->column,
       .steps = g_ptr_array_new_with_free_func(free_step),

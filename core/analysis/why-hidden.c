@@ -127,15 +127,10 @@ static void note_taken_address(LtsInquiry *inquiry, LtsDefId taker) {
   step->symbol = holder;
 }
 
-static LtsModuleId get_home_module(const LtsIndex *index, LtsSymbolId symbol) {
-  LtsDefId home = symbol == LTS_NONE ? LTS_NONE : lts_symbol_get_home(index, symbol);
-  return home == LTS_NONE ? LTS_NONE : index->defs[home].module;
-}
-
 /* The calls of that kind that the symbol itself makes. They have no callee to be asked about. */
 static void note_own_calls(LtsInquiry *inquiry, LtsSiteKind kind) {
-  const LtsFacts *facts =
-      lts_inquiry_get_facts(inquiry, get_home_module(inquiry->index, inquiry->request->symbol));
+  const LtsFacts *facts = lts_inquiry_get_facts(
+      inquiry, lts_symbol_get_module(inquiry->index, inquiry->request->symbol));
   const LtsSiteFacts *first = NULL;
   guint count = 0;
   for (guint i = 0; facts && i < facts->sites->len; i++) {
@@ -154,8 +149,9 @@ static void note_own_calls(LtsInquiry *inquiry, LtsSiteKind kind) {
                        count),
       count);
   json_object_set_int_member(step->facts, "count", count);
+  g_autofree char *file = lts_path_dup_readable(first->file);
   if (first->line)
-    lts_text_continue(&step->sentence, _("The first is at %s:%u."), first->file, first->line);
+    lts_text_continue(&step->sentence, _("The first is at %s:%u."), file, first->line);
   lts_text_continue(&step->sentence, "%s", describe_remedy(kind));
 }
 
@@ -164,8 +160,8 @@ void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   const LtsIndex *index = inquiry->index;
   LtsDefId taker = find_taker(inquiry);
   if (request->caller != LTS_NONE || request->module != LTS_NONE) {
-    LtsModuleId module =
-        request->caller != LTS_NONE ? get_home_module(index, request->caller) : request->module;
+    LtsModuleId module = request->caller != LTS_NONE ? lts_symbol_get_module(index, request->caller)
+                                                     : request->module;
     /* A module has too many indirect calls for each to be a likely one. */
     gboolean is_narrow = request->caller != LTS_NONE || request->file;
     if (module != LTS_NONE && (request->module == LTS_NONE || request->module == module))
@@ -177,9 +173,9 @@ void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   } else {
     if (taker != LTS_NONE)
       note_taken_address(inquiry, taker);
-    if (get_home_module(index, request->symbol) == LTS_NONE)
+    if (lts_symbol_get_module(index, request->symbol) == LTS_NONE)
       return;
-    search_module(inquiry, get_home_module(index, request->symbol), LTS_NONE);
+    search_module(inquiry, lts_symbol_get_module(index, request->symbol), LTS_NONE);
     note_own_calls(inquiry, LTS_SITE_INDIRECT);
     note_own_calls(inquiry, LTS_SITE_VIRTUAL);
   }

@@ -5,6 +5,7 @@
 #include "core/analysis/provider.h"
 #include "core/analysis/scope.h"
 #include "core/base/format.h"
+#include "core/base/paths.h"
 
 #define ADD_STEP(stage, ...) lts_why_add_step(inquiry->why->steps, stage, __VA_ARGS__)
 
@@ -12,16 +13,16 @@ static void explain_foreign(LtsInquiry *inquiry, LtsSymbolId symbol) {
   const LtsSymbol *found = &inquiry->index->symbols[symbol];
   const LtsInput *provider =
       inquiry->may_read ? lts_find_provider(inquiry->run, found->name) : NULL;
+  g_autofree char *path = provider ? lts_path_dup_readable(provider->path) : NULL;
   LtsWhyStep *step;
   if (found->kind == LTS_KIND_IFUNC)
     step = ADD_STEP(LTS_WHY_RESOLUTION, "ifunc",
                     _("It is an ifunc: its code is chosen when the program is loaded."));
   else if (provider && provider->kind == LTS_INPUT_SHARED)
     step = ADD_STEP(LTS_WHY_RESOLUTION, "shared library", _("The shared library %s defines it."),
-                    provider->path);
+                    path);
   else if (provider)
-    step = ADD_STEP(LTS_WHY_RESOLUTION, "native code", _("Native code in %s defines it."),
-                    provider->path);
+    step = ADD_STEP(LTS_WHY_RESOLUTION, "native code", _("Native code in %s defines it."), path);
   else if ((found->flags & LTS_SYMBOL_FINAL) || found->first_copy != LTS_NONE)
     step = ADD_STEP(LTS_WHY_RESOLUTION, "native code", _("Native code in this link defines it."));
   else

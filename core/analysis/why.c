@@ -53,7 +53,10 @@ gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module) 
 
 gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line) {
   const LtsWhyRequest *request = inquiry->request;
-  return !request->file || (line == request->line && lts_path_is_named(file, request->file));
+  if (!request->file || line != request->line)
+    return !request->file;
+  g_autofree char *readable = lts_path_dup_readable(file);
+  return lts_path_is_named(file, request->file) || lts_path_is_named(readable, request->file);
 }
 
 /* The optimizer replaces an alias with its aliasee, so a call of one is a call of all. */

@@ -1,7 +1,5 @@
 #include "core/backend/deliver.h"
 
-#include "core/base/i18n.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixoutputstream.h>
@@ -24,8 +22,7 @@ gboolean lts_deliver_file(LtsCache *cache, LtsHash content, const char *path, in
                           GError **error) {
   g_autoptr(GBytes) bytes = lts_cache_load_file(cache, content);
   if (!bytes)
-    return lts_fail(error, LTS_ERROR_NOT_FOUND, _("%s: it is no longer in the cache; build again"),
-                    path);
+    return lts_fail_uncached(error, path);
   /* Something like /dev/null is written to, not replaced. */
   if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return write_and_close(g_open(path, O_WRONLY | O_CLOEXEC, 0), path, bytes, error);

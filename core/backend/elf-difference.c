@@ -5,10 +5,9 @@
 
 #include "core/base/elf.h"
 #include "core/base/i18n.h"
+#include "core/summary/promotion.h"
 
 #include <string.h>
-
-#define PROMOTED ".llvm."
 
 /* One section of one of the two files. */
 typedef struct {
@@ -22,9 +21,9 @@ typedef char *(*Compare)(const Section *ours, const Section *theirs);
 
 static gboolean same_name(const char *a, const char *b) {
   for (; *a == *b; a++, b++) {
-    if (*a == '.' && g_str_has_prefix(a, PROMOTED) && g_str_has_prefix(b, PROMOTED)) {
-      a += strlen(PROMOTED) + strspn(a + strlen(PROMOTED), G_CSET_DIGITS) - 1;
-      b += strlen(PROMOTED) + strspn(b + strlen(PROMOTED), G_CSET_DIGITS) - 1;
+    if (*a == '.' && g_str_has_prefix(a, LTS_PROMOTION) && g_str_has_prefix(b, LTS_PROMOTION)) {
+      a += strlen(LTS_PROMOTION) + strspn(a + strlen(LTS_PROMOTION), G_CSET_DIGITS) - 1;
+      b += strlen(LTS_PROMOTION) + strspn(b + strlen(LTS_PROMOTION), G_CSET_DIGITS) - 1;
     } else if (*a == '\0') {
       return TRUE;
     }

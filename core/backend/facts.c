@@ -1,5 +1,7 @@
 #include "core/backend/facts.h"
 
+#include "core/summary/promotion.h"
+
 #include <string.h>
 
 typedef struct {
@@ -67,8 +69,8 @@ void lts_facts_free(LtsFacts *facts) {
 }
 
 char *lts_def_dup_promoted_name(const LtsIndex *index, LtsDefId def) {
-  return g_strdup_printf("%s.llvm.%" G_GUINT64_FORMAT, index->symbols[index->defs[def].symbol].name,
-                         index->modules[index->defs[def].module].identity);
+  return lts_name_dup_promoted(index->symbols[index->defs[def].symbol].name,
+                               index->modules[index->defs[def].module].identity);
 }
 
 const LtsFunctionFacts *lts_facts_find_function(const LtsFacts *facts, const LtsIndex *index,

@@ -9,9 +9,7 @@
 static gboolean check_module(const LtsIndex *index, LtsModuleId id, LtsCache *cache,
                              GError **error) {
   const LtsModule *module = index->modules[id].module;
-  return lts_cache_has_file(cache, module->bitcode.file) ||
-         lts_fail(error, LTS_ERROR_NOT_FOUND,
-                  _("%s: this run's bitcode is no longer in the cache; build again"), module->name);
+  return lts_cache_has_file(cache, module->bitcode.file) || lts_fail_uncached(error, module->name);
 }
 
 static gboolean check_bitcode(const LtsUnit *unit, LtsCache *cache, GError **error) {

@@ -2,6 +2,8 @@
  */
 #include "core/base/cache-private.h"
 
+#include "core/base/i18n.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -236,4 +238,9 @@ GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key) {
     return NULL;
   count_use(cache, name.text, &status);
   return g_bytes_new_from_bytes(bytes, 0, size);
+}
+
+gboolean lts_fail_uncached(GError **error, const char *name) {
+  return lts_fail(error, LTS_ERROR_NOT_FOUND, _("%s: it is no longer in the cache; build again"),
+                  name);
 }

@@ -31,6 +31,9 @@ gboolean lts_cache_save_note(LtsCache *cache, LtsHash key, GBytes *value, GError
 /* NULL if the note is missing or damaged. Counts as a use. The data is aligned to 8 bytes. */
 GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key);
 
+/* Reports as LTS_ERROR_NOT_FOUND that the entry for `name` is gone, and returns FALSE. */
+gboolean lts_fail_uncached(GError **error, const char *name);
+
 /* An empty folder on the cache's file system. It is removed when it is freed or, if its owner is
  * killed, by the next process that opens the cache. */
 typedef struct LtsScratch LtsScratch;

@@ -65,6 +65,12 @@ char *lts_path_dup_physical(const char *path) {
   return realpath(path, physical) ? g_strdup(physical) : g_canonicalize_filename(path, NULL);
 }
 
+char *lts_path_dup_readable(const char *path) {
+  /* A `..` may follow a symbolic link, as in /bin/../lib, so the file system is asked. */
+  return g_path_is_absolute(path) && strstr(path, "/../") ? lts_path_dup_physical(path)
+                                                          : g_strdup(path);
+}
+
 void lts_paths_bind_locale(void) {
   (void)setlocale(LC_ALL, "");
   g_autofree char *folder = locate("po", LTS_LOCALEDIR, NULL);

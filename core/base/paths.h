@@ -22,5 +22,9 @@ gboolean lts_path_is_named(const char *path, const char *typed);
 /* An absolute path without symbolic links, as a process sees its own directory. */
 char *lts_path_dup_physical(const char *path);
 
+/* A path for people to read. Compilers find their headers and libraries by ways such as
+ * /usr/lib/gcc/x86_64-linux-gnu/12/../../../../include, which this cuts short. */
+char *lts_path_dup_readable(const char *path);
+
 /* Sets the locale from the environment and finds the translations. Call it first in main(). */
 void lts_paths_bind_locale(void);

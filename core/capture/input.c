@@ -45,8 +45,7 @@ gboolean lts_input_fail_missing(const char *directory, const char *path, GError 
 GBytes *lts_input_load(const LtsInput *input, LtsCache *cache, GError **error) {
   GBytes *bytes = lts_cache_load_file(cache, input->content);
   if (!bytes)
-    lts_fail(error, LTS_ERROR_NOT_FOUND,
-             _("%s: the copy of this input is no longer in the cache; build again"), input->path);
+    lts_fail_uncached(error, input->path);
   return bytes;
 }
 

@@ -107,6 +107,25 @@ static inline gboolean lts_symbol_is_preserved(const LtsSymbol *symbol) {
   return (symbol->flags & LTS_SYMBOL_PREVAILS) && (symbol->flags & LTS_SYMBOL_OUTSIDE);
 }
 
+/* The copy that counts: the prevailing one, or a static's only one. LTS_NONE if there is none. */
+static inline LtsDefId lts_symbol_get_home(const LtsIndex *index, LtsSymbolId symbol) {
+  const LtsSymbol *found = &index->symbols[symbol];
+  return found->prevailing != LTS_NONE ? found->prevailing : found->first_copy;
+}
+
+/* That copy's module. LTS_NONE if there is none, or if `symbol` is LTS_NONE. */
+static inline LtsModuleId lts_symbol_get_module(const LtsIndex *index, LtsSymbolId symbol) {
+  LtsDefId home = symbol == LTS_NONE ? LTS_NONE : lts_symbol_get_home(index, symbol);
+  return home == LTS_NONE ? LTS_NONE : index->defs[home].module;
+}
+
+/* Whether the program's definition of the symbol is bitcode. */
+static inline gboolean lts_symbol_is_bitcode(const LtsIndex *index, LtsSymbolId symbol) {
+  const LtsSymbol *found = &index->symbols[symbol];
+  return found->first_copy != LTS_NONE &&
+         (found->flags & (LTS_SYMBOL_RESOLVED | LTS_SYMBOL_PREVAILS)) != LTS_SYMBOL_RESOLVED;
+}
+
 /* A `for` over a symbol's copies, in link order. */
 #define LTS_FOR_EACH_COPY(copy, index, symbol)                                  \
   for (LtsDefId copy = (index)->symbols[symbol].first_copy; (copy) != LTS_NONE; \

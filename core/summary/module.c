@@ -1,7 +1,6 @@
 #include "core/summary/module.h"
 
 #include "core/base/files.h"
-#include "core/base/i18n.h"
 #include "core/base/parallel.h"
 #include "core/summary/binding.h"
 #include "core/summary/read-bitcode.h"
@@ -27,21 +26,18 @@ GPtrArray *lts_module_array_new(void) {
   return g_ptr_array_new_with_free_func(free_module);
 }
 
-static GBytes *read_summary(LtsCache *cache, const LtsBitcode *bitcode, GError **error) {
-  g_autofree char *path = lts_cache_dup_file_path(cache, bitcode->file);
-  g_autoptr(GBytes) bytes = lts_bitcode_map(path, bitcode, error);
-  if (!bytes)
-    return NULL;
-  return lts_bitcode_read_summary(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
-}
-
 static void read_module(guint item, guint thread, gpointer data) {
   Reading *reading = data;
   LtsModule *module = reading->modules->pdata[item];
   const LtsLinkedFile *file = reading->snapshot->files->pdata[item];
   GError **error = &reading->errors[item];
-  if (!module->summary)
-    module->summary = read_summary(reading->cache, &module->bitcode, error);
+  if (!module->summary) {
+    g_autoptr(GBytes) bitcode = lts_module_map_bitcode(module, reading->cache, error);
+    if (!bitcode)
+      return;
+    module->summary =
+        lts_bitcode_read_summary(g_bytes_get_data(bitcode, NULL), module->bitcode.size, error);
+  }
   LtsSummary summary;
   if (module->summary && lts_summary_view(module->summary, &summary, error))
     module->binding = lts_binding_new(&summary, file->resolution);
@@ -94,6 +90,14 @@ GBytes *lts_bitcode_map(const char *path, const LtsBitcode *bitcode, GError **er
   const void *data = whole ? g_bytes_get_region(whole, 1, bitcode->offset, bitcode->size) : NULL;
   if (data && lts_hash_equal(lts_hash_data(data, bitcode->size), bitcode->content))
     return g_bytes_new_from_bytes(whole, bitcode->offset, bitcode->size);
-  lts_fail(error, LTS_ERROR_NOT_FOUND, _("its snapshot is no longer in the cache; build again"));
+  lts_fail_uncached(error, path);
   return NULL;
+}
+
+GBytes *lts_module_map_bitcode(const LtsModule *module, LtsCache *cache, GError **error) {
+  g_autofree char *path = lts_cache_dup_file_path(cache, module->bitcode.file);
+  GBytes *bitcode = lts_bitcode_map(path, &module->bitcode, NULL);
+  if (!bitcode)
+    lts_fail_uncached(error, module->name);
+  return bitcode;
 }

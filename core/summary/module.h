@@ -25,3 +25,5 @@ GPtrArray *lts_modules_read(const LtsSnapshot *snapshot, LtsCache *cache, LtsSum
 
 /* Maps the bitcode from the snapshot at `path`. LTS_ERROR_NOT_FOUND if it is gone or damaged. */
 GBytes *lts_bitcode_map(const char *path, const LtsBitcode *bitcode, GError **error);
+/* The same from the cache, with an error that names the module. */
+GBytes *lts_module_map_bitcode(const LtsModule *module, LtsCache *cache, GError **error);

@@ -34,6 +34,7 @@ static void test_an_unclear_score_or_a_failure_is_an_error(void) {
     lts_assert_contains(error->message, cases[i][1]);
   }
 }
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/bench/a-score-is-read-as-tools-print-it",

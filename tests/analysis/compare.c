@@ -84,6 +84,7 @@ static void test_repeated_times_are_marked_by_significance(void) {
   lts_assert_json(project, "result", "j ->> '$.metrics.wall.before.n'", "4");
   g_free(lts_project_fail(project, 1, "ltoscope compare 2 8 --fail-over wall=10"));
 }
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/compare/growth-is-tied-to-the-decisions-that-flipped",

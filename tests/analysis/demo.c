@@ -22,6 +22,7 @@ static void test_the_demo_leaves_another_projects_workspace_alone(void) {
   g_autofree char *message = lts_project_fail(project, 1, "ltoscope demo -w mine");
   lts_assert_contains(message, "holds another project");
 }
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/demo/the-demo-shows-that-the-import-limit-matters",

@@ -87,6 +87,7 @@ static void test_cargo_takes_them(void) {
       "RUSTFLAGS=\"" CARGO_FLAGS
       " $(ltoscope flags --for cargo)\" cargo build --offline --release");
 }
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/link-flags/clang-flags-give-the-runs-code-on-a-warm-lld-cache",

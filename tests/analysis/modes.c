@@ -26,6 +26,7 @@ static void test_a_mode_that_fails_the_benchmark_is_named(void) {
   lts_assert_contains(text, "The mode “none” failed: the benchmark failed with status 1");
   g_assert_null(strstr(text, "“thin” failed"));
 }
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/modes/all-four-modes-are-built-afresh-and-scored",

@@ -46,6 +46,7 @@ static void test_the_report_stands_alone_and_keeps_names_as_text(void) {
   g_free(lts_project_fail(project, 2, "ltoscope export report ./project.ltoscope"));
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "2");
 }
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/report/the-trace-has-every-phase-and-each-compiled-backend",

@@ -42,6 +42,7 @@ static void test_one_measurement_proves_nothing_and_drift_hides_a_small_change(v
   g_assert_cmpfloat(lts_sample_count_sigmas(exact, close, 0), >=, LTS_SIGMAS_CLEAR);
   g_assert_cmpfloat_with_epsilon(lts_sample_count_sigmas(exact, close, 0.01), 0.70, 0.01);
 }
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/sample/margins-match-the-tables-of-t", test_margins_match_the_tables_of_t);

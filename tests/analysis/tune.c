@@ -118,6 +118,7 @@ static void test_mistakes_are_refused_before_anything_is_built(void) {
   }
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "0");
 }
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/tune/a-search-for-size-recommends-flags-that-lld-reproduces",

@@ -231,6 +231,22 @@ static void test_a_profile_multiplies_the_threshold(void) {
   lts_assert_contains(text, "import-cold-multiplier=0.03 is the lowest value");
 }
 
+/* `short/..` is `deep`, so cutting the path as text would give a file that does not exist. */
+static void test_a_path_is_shown_without_its_detours(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_write(project, "deep/loop.h",
+                    "unsigned stir(unsigned);\n"
+                    "int main(int n, char **v) { while (n % 7) n = stir(n); return n; }\n");
+  g_autofree char *text = lts_project_read(
+      project, "mkdir deep/er; ln -s deep/er short; echo '#include <loop.h>' >main.c\n"
+               "clang -g -O2 -flto=thin -fdebug-compilation-dir=/elsewhere"
+               " -I$PWD/short/.. -c main.c\n"
+               "ltoscope build >&2; ltoscope show\n"
+               "ltoscope why --quick stir --at $PWD/deep/loop.h:2");
+  lts_assert_contains(text, "/project/deep/loop.h:2) calls stir");
+  lts_assert_contains(text, "/project/deep/loop.h:2:47, in main.o");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_autoptr(LtsProject) project = program = lts_project_new();
@@ -263,5 +279,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/why/a-mixed-link-says-what-is-llds", test_a_mixed_link_says_what_is_llds);
   g_test_add_func("/why/a-profile-multiplies-the-threshold",
                   test_a_profile_multiplies_the_threshold);
+  g_test_add_func("/why/a-path-is-shown-without-its-detours",
+                  test_a_path_is_shown_without_its_detours);
   return g_test_run();
 }
