@@ -27,13 +27,13 @@ static void add_programs(const char *line, GPtrArray *programs) {
   }
 }
 
-static GPtrArray *list_programs(const LtsHunt *hunt, GError **error) {
-  const LtsUserCommand *build = &hunt->request->command;
+static GPtrArray *list_programs(const LtsHunt *hunt, const char *const *cargo, GError **error) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)build->words);
+  g_strv_builder_addv(builder, (const char **)cargo);
   g_strv_builder_add(builder, "--message-format=json");
   g_auto(GStrv) command = g_strv_builder_end(builder);
-  LtsProcessSpec spec = {.argv = (const char *const *)command, .directory = build->directory};
+  LtsProcessSpec spec = {.argv = (const char *const *)command,
+                         .directory = hunt->request->command.directory};
   g_auto(LtsProcessResult) result = {0};
   if (!lts_process_run(&spec, &result, hunt->cancellable, error))
     return NULL;
@@ -79,12 +79,12 @@ static gboolean only_builds(const char *const *words) {
   return g_strcmp0(*words, "build") == 0 || g_strcmp0(*words, "b") == 0;
 }
 
-gboolean lts_cargo_find_links(LtsHunt *hunt, GError **error) {
+gboolean lts_cargo_find_links(LtsHunt *hunt, const char *const *cargo, GError **error) {
   const LtsRecordRequest *request = hunt->request;
   const LtsUserCommand *build = &request->command;
-  if (!only_builds(build->words))
+  if (!only_builds(cargo))
     return TRUE;
-  g_autoptr(GPtrArray) programs = list_programs(hunt, error);
+  g_autoptr(GPtrArray) programs = list_programs(hunt, cargo, error);
   if (!programs)
     return FALSE;
   /* If the target names nothing, the user is to be shown what there is. */

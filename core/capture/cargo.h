@@ -3,4 +3,5 @@
 
 #include "core/capture/watch.h"
 
-gboolean lts_cargo_find_links(LtsHunt *hunt, GError **error);
+/* `cargo` is the command that builds them. */
+gboolean lts_cargo_find_links(LtsHunt *hunt, const char *const *cargo, GError **error);

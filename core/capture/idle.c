@@ -5,6 +5,8 @@
 #include "core/capture/make.h"
 #include "core/capture/ninja.h"
 
+#include <string.h>
+
 /* Where `ninja`, `cmake --build` or `meson compile` works. */
 static char *dup_build_folder(const LtsUserCommand *command) {
   const char *relative = ".";
@@ -22,12 +24,23 @@ static gboolean has_file(const char *folder, const char *name) {
   return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+/* `sh -c 'make all'`, which is how the window runs what is typed into it, stands for `make all`. */
+static GStrv dup_without_shell(const char *const *words) {
+  gboolean is_plain = g_strv_length((GStrv)words) == 3 && g_str_equal(words[0], "sh") &&
+                      g_str_equal(words[1], "-c") && !strpbrk(words[2], ";&|()<>$`*?~\n");
+  g_autofree char *line = is_plain ? g_strconcat("env ", words[2], NULL) : NULL;
+  GStrv inner = NULL;
+  return line && g_shell_parse_argv(line, NULL, &inner, NULL) ? inner : g_strdupv((GStrv)words);
+}
+
 gboolean lts_idle_find_links(LtsHunt *hunt, GError **error) {
-  const LtsUserCommand *command = &hunt->request->command;
+  g_auto(GStrv) words = dup_without_shell(hunt->request->command.words);
+  const LtsUserCommand *command =
+      &(LtsUserCommand){(const char *const *)words, hunt->request->command.directory};
   if (lts_driver_runs(command->words, (const char *[]){"make", "gmake", NULL}))
     return lts_make_find_links(hunt, command->words, error);
   if (lts_driver_runs(command->words, (const char *[]){"cargo", NULL}))
-    return lts_cargo_find_links(hunt, error);
+    return lts_cargo_find_links(hunt, command->words, error);
   if (!lts_driver_runs(command->words, (const char *[]){"ninja", "cmake", "meson", NULL}))
     return TRUE;
   g_autofree char *folder = dup_build_folder(command);

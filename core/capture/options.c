@@ -138,7 +138,6 @@ static const char *const plain_options[] = {
     "-z_",
     "--android-memtag-mode:",
     "-auxiliary:",
-
     "--chroot:",
     "-compress-debug-sections:",
     "--compress-sections:",
@@ -163,7 +162,6 @@ static const char *const plain_options[] = {
     "-orphan-handling:",
     "--out-implib:",
     "--pack-dyn-relocs:",
-
     "-rpath:",
     "-rpath-link:",
     "--rsp-quoting:",

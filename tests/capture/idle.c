@@ -70,7 +70,7 @@ static void test_a_program_that_a_makefile_needs_is_left_alone(void) {
   g_autoptr(LtsProject) project = new_built_project(
       OBJECTS "all: tool generator\ninclude made.mk\nmade.mk: generator\n\t./generator >$@\n"
               "tool generator: main.o answer.o\n\t" LINK "$^ -o $@\n");
-  assert_recorded_untouched(project, "-- make", "tool");
+  assert_recorded_untouched(project, "-- sh -c 'CC=clang make all'", "tool");
 }
 
 static void test_a_program_without_lto_gets_advice(void) {

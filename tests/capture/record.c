@@ -92,15 +92,15 @@ static void test_skip_link_never_leaves_a_stale_program_that_seems_fresh(void) {
 
 static void test_one_of_several_links_is_chosen_after_the_build(void) {
   g_autoptr(LtsProject) project = new_project();
-  assert_refused(project, "--skip-link -- sh -c make", "--target and one of:\n  one\n  two");
+  assert_refused(project, "--skip-link -- sh -c 'make; :'", "--target and one of:\n  one\n  two");
   lts_project_run(project, "test ! -e project.ltoscope");
-  assert_refused(project, "--target three -- sh -c make",
+  assert_refused(project, "--target three -- sh -c 'make; :'",
                  "no LTO link for “three”. Its LTO links are:\n  one\n  two");
-  assert_recorded(project, "--target two -- sh -c make", "two");
+  assert_recorded(project, "--target two -- sh -c 'make; :'", "two");
   lts_project_assert_query(project, "SELECT compile_level FROM recipes", "2");
   /* Someone else linked it, perhaps otherwise. */
   lts_project_run(project, "touch one two");
-  assert_refused(project, "--target two -- sh -c make", "nothing to do");
+  assert_refused(project, "--target two -- sh -c 'make; :'", "nothing to do");
 }
 
 static void test_a_targets_path_is_taken_as_it_is_typed(void) {

@@ -1,4 +1,6 @@
-/* A response file, through to what its words mean; and the same bytes as a linker script. */
+/* A response file, through to what its words mean; and the same bytes as a linker script, and as
+ * a line for the shell. */
+#include "core/base/shell.h"
 #include "core/capture/link-line.h"
 #include "core/capture/response-file.h"
 #include "core/capture/script.h"
@@ -33,5 +35,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autoptr(GBytes) script = g_bytes_new_static(data, size);
   g_autoptr(GString) same = lts_script_move_paths(script, "/stage", refuse_path, NULL);
   g_assert_cmpmem(same->str, same->len, data, size);
+
+  g_autofree char *text = g_strndup(same->str, same->len);
+  g_auto(GStrv) commands = lts_shell_split(text);
+  for (GStrv command = commands; *command; command++)
+    g_assert_nonnull(strstr(text, *command));
   return 0;
 }
