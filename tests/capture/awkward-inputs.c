@@ -17,13 +17,7 @@
   "c " name                                                                                     \
   " '#include <stdio.h>\n__attribute__((constructor)) static void start(void) { printf(\"" name \
   "\"); }';"
-#define AWKWARD_NAMES                                                        \
-  "name=$'a \"b\\' <&> é\\xff'; symbol='s \\\"<&>, é\\377';"                 \
-  "c main \"int f(int) __asm__(\\\"$symbol\\\"), g(int); int main(int n) { " \
-  "return f(n) + g(n) != 5; }\" -w -g;"                                      \
-  "c \"$name/$name\" \"int f(int) __asm__(\\\"$symbol\\\"); int f(int n) { " \
-  "return n + 1; }\" -g; c -g " G ";"                                        \
-  "llvm-ar qc \"$name.a\" ./-g.o; link main.o \"$name/$name.o\" \"$name.a\""
+#define AWKWARD_NAMES "source \"$G_TEST_SRCDIR\"/fixtures/awkward-names"
 
 typedef struct {
   const char *name;
@@ -135,22 +129,34 @@ static void test_it_gives_llds_code(gconstpointer data) {
 /* Every view and export has to keep such names as text. */
 static void test_awkward_names_survive_every_view(void) {
   g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_run(project, "%s%s; ltoscope build; ltoscope build --set import-instr-limit=0",
-                  PRELUDE, AWKWARD_NAMES);
-  const char *views[] = {"plan", "show 1", "why \"$symbol\" --run 1",
-                         "why g --module \"$name.a(-g.o)\"", "compare 1 2"};
-  const char *names = "name=$'a \"b\\' <&> é\\xff'; symbol=$'s \"<&>, é\\xff'";
+  lts_project_run(project, AWKWARD_NAMES
+                  "; declare -p name symbol >names\n"
+                  "ltoscope build --label \"$name\"; ltoscope build --set import-instr-limit=0");
+  const char *views[] = {"plan --imports",
+                         "runs",
+                         "show 1 --passes",
+                         "why \"$symbol\" --run 1 --assembly --costs",
+                         "why g --module \"$name.a(-g.o)\" --confirm",
+                         "compare 1 2"};
+  const char *names = "source ./names";
   for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
     g_autoptr(JsonNode) json =
         lts_project_read_json(project, "%s; ltoscope %s --json", names, views[i]);
     g_autofree char *text = lts_project_read(project, "%s; ltoscope %s", names, views[i]);
-    if (i > 0)
-      lts_assert_contains(text, "<&>");
+    lts_assert_contains(text, "<&>");
   }
   lts_project_assert_query(project,
                            "SELECT hex(symbol) FROM imports WHERE run = 1 AND symbol LIKE 's %'",
                            "7320223C263E2C20C3A9FF");
   lts_project_run(project, "ltoscope export objects objects; clang objects/* -o whole; ./whole");
+  lts_project_run(
+      project,
+      "%s; ltoscope export plans \"$name.d\" --run 1; ninja -C \"$name.d\"; \"$name.d/app\"\n"
+      "ltoscope export graph \"$name.png\" --function \"$symbol\"; test -s \"$name.png\"\n"
+      "ltoscope build --set \"forbid-import=$symbol@main.o\"",
+      names);
+  lts_project_assert_query(project,
+                           "SELECT imported FROM imports WHERE run = 3 AND symbol LIKE 's %'", "0");
   g_autoptr(JsonNode) trace =
       lts_project_read_json(project, "ltoscope export trace trace.json >&2; cat trace.json");
   const char *pages[] = {"report page.html", "graph page.svg"};
