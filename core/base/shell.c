@@ -45,3 +45,13 @@ GStrv lts_shell_split(const char *line) {
   }
   return g_strv_builder_end(commands);
 }
+
+GStrv lts_words_unpack(const char *data, gsize size) {
+  GPtrArray *words = g_ptr_array_new();
+  for (gsize at = 0, length; at < size; at += length + 1) {
+    length = strnlen(data + at, size - at);
+    g_ptr_array_add(words, g_strndup(data + at, length));
+  }
+  g_ptr_array_add(words, NULL);
+  return (GStrv)g_ptr_array_free(words, FALSE);
+}

@@ -2,6 +2,7 @@
 
 #include "core/base/paths.h"
 #include "core/base/process.h"
+#include "core/base/shell.h"
 
 #include <fcntl.h>
 #include <gio/gunixsocketaddress.h>
@@ -47,14 +48,6 @@ static GSocket *listen_in(const char *path, GError **error) {
   return listening ? g_steal_pointer(&listener) : NULL;
 }
 
-/* Borrows from `text`, in which each word is ended by a NUL. */
-static GPtrArray *split_words(char *text, gsize size) {
-  GPtrArray *words = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-  for (char *word = text; word < text + size; word += strlen(word) + 1)
-    g_ptr_array_add(words, word);
-  return words;
-}
-
 static const char *find_compile_level(const char *folder) {
   static const char *const levels[] = {LTS_COMPILE_LEVELS};
   for (gsize i = 0; i < G_N_ELEMENTS(levels); i++) {
@@ -70,11 +63,11 @@ static LtsVerdict judge(const Server *server, const char *const *message, GStrin
   g_autofree char *text = NULL;
   gsize size = 0;
   g_file_get_contents(path, &text, &size, NULL);
-  g_autoptr(GPtrArray) parent = split_words(text ? text : "", size);
+  g_auto(GStrv) parent = lts_words_unpack(text, size);
   LtsLinkerCall call = {.directory = message[1],
                         .linker = message[2],
                         .arguments = message + 3,
-                        .parent = (const char *const *)parent->pdata,
+                        .parent = (const char *const *)parent,
                         .compile_level = find_compile_level(server->folder),
                         .output = output};
   return server->func(&call, server->data);
@@ -86,11 +79,11 @@ static void answer(const Server *server, GSocket *linker, GCancellable *cancella
   gssize size;
   while ((size = g_socket_receive(linker, block, sizeof block, cancellable, NULL)) > 0)
     g_string_append_len(message, block, size);
-  g_autoptr(GPtrArray) words = split_words(message->str, message->len);
-  if (size < 0 || words->len < 3)
+  g_auto(GStrv) words = lts_words_unpack(message->str, message->len);
+  if (size < 0 || g_strv_length(words) < 3)
     return;
   g_autoptr(GString) reply = g_string_new(NULL);
-  LtsVerdict verdict = judge(server, (const char *const *)words->pdata, reply);
+  LtsVerdict verdict = judge(server, (const char *const *)words, reply);
   g_string_prepend_c(reply, (char)verdict);
   for (gsize sent = 0; sent < reply->len && size >= 0; sent += (gsize)size)
     size = g_socket_send(linker, reply->str + sent, reply->len - sent, cancellable, NULL);
@@ -103,12 +96,14 @@ static GStrv extend(GStrv environment, const char *name, const char *item) {
   return g_environ_setenv(environment, name, value, TRUE);
 }
 
-static GStrv dup_environment(const char *folder, const char *library, int open_library) {
+static GStrv dup_environment(const LtsUserCommand *command, const char *folder, const char *library,
+                             int open_library) {
   /* LD_PRELOAD has no way to quote these. */
   g_autofree char *path = strpbrk(library, " :$")
                               ? g_strdup_printf("/proc/%d/fd/%d", getpid(), open_library)
                               : g_strdup(library);
-  GStrv environment = extend(g_get_environ(), "LD_PRELOAD", path);
+  GStrv environment = command->environment ? g_strdupv(command->environment) : g_get_environ();
+  environment = extend(environment, "LD_PRELOAD", path);
   /* A program built with AddressSanitizer would refuse to run beside a preloaded library. */
   environment = extend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
   return g_environ_setenv(environment, LTS_INTERCEPT_VARIABLE, folder, TRUE);
@@ -136,7 +131,8 @@ gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsLinker
   if (open_library < 0)
     return lts_fail_errno(error, library);
 
-  g_auto(GStrv) environment = dup_environment(lts_scratch_get_path(scratch), library, open_library);
+  g_auto(GStrv) environment =
+      dup_environment(command, lts_scratch_get_path(scratch), library, open_library);
   g_autoptr(GCancellable) ended = g_cancellable_new();
   Job job = {.spec = {.argv = command->words,
                       .directory = command->directory,

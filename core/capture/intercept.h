@@ -8,7 +8,8 @@
 typedef struct {
   const char *const *words;
   const char *directory;
-  gboolean quiet; /* What it prints goes into the error, if it fails, and nowhere else. */
+  gboolean quiet;    /* What it prints goes into the error, if it fails, and nowhere else. */
+  GStrv environment; /* NULL for ours. */
 } LtsUserCommand;
 
 typedef struct {

@@ -14,6 +14,7 @@
 /* One simple command. */
 typedef struct {
   char *directory;
+  GStrv environment;
   char *text;
   GStrv words; /* Without their quotes, but not expanded. */
 } Step;
@@ -21,6 +22,7 @@ typedef struct {
 static void free_step(gpointer data) {
   Step *step = data;
   g_free(step->directory);
+  g_strfreev(step->environment);
   g_free(step->text);
   g_strfreev(step->words);
   g_free(step);
@@ -40,7 +42,7 @@ static char *dup_link_script(GStrv words, const char *directory) {
   return script;
 }
 
-static void add_line(GPtrArray *listing, const char *start, const char *line) {
+static void add_line(GPtrArray *listing, const char *start, GStrv environment, const char *line) {
   g_autofree char *directory = g_strdup(start);
   g_auto(GStrv) commands = lts_shell_split(line);
   for (GStrv text = commands; *text; text++) {
@@ -49,23 +51,25 @@ static void add_line(GPtrArray *listing, const char *start, const char *line) {
       continue;
     g_autofree char *script = dup_link_script(words, directory);
     if (script && !strstr(script, "cmake_link_script")) {
-      lts_listing_add(listing, directory, script);
+      lts_listing_add(listing, directory, environment, script);
     } else if (g_str_equal(words[0], "cd") && words[1]) {
       g_autofree char *previous = directory;
       directory = g_canonicalize_filename(words[1], previous);
     } else if (lts_driver_is_command((const char *const *)words)) {
-      Step step = {g_strdup(directory), g_strdup(*text), g_steal_pointer(&words)};
+      Step step = {g_strdup(directory), g_strdupv(environment), g_strdup(*text),
+                   g_steal_pointer(&words)};
       g_ptr_array_add(listing, g_memdup2(&step, sizeof step));
     }
   }
 }
 
-void lts_listing_add(GPtrArray *listing, const char *directory, const char *script) {
+void lts_listing_add(GPtrArray *listing, const char *directory, GStrv environment,
+                     const char *script) {
   g_autoptr(GString) joined = g_string_new(script);
   g_string_replace(joined, "\\\n", "", 0);
   g_auto(GStrv) lines = g_strsplit(joined->str, "\n", -1);
   for (GStrv line = lines; *line; line++)
-    add_line(listing, directory, *line);
+    add_line(listing, directory, environment, *line);
 }
 
 static gboolean is_link(const Step *step) {
@@ -83,26 +87,27 @@ static gboolean is_wanted(const Step *step, const LtsHunt *hunt, const char *tar
                                                   target) != LTS_MATCH_NONE;
 }
 
-/* A shell expands `*.o` and `$(pkg-config …)`, and prints the words. */
+/* A shell expands `*.o` and `$(pkg-config …)`, and prints the words. A variable that is not
+ * set may be one that an earlier step sets, so it is an error. */
 static GStrv dup_expanded_words(const Step *step, GCancellable *cancellable, GError **error) {
   g_autofree char *script = g_strconcat("printf '%s\\0' env ", step->text, NULL);
   g_autoptr(GBytes) input = g_bytes_new(script, strlen(script));
-  LtsProcessSpec spec = {
-      .argv = (const char *[]){"sh", NULL}, .directory = step->directory, .input = input};
+  LtsProcessSpec spec = {.argv = (const char *[]){"sh", "-u", NULL},
+                         .directory = step->directory,
+                         .environment = (const char *const *)step->environment,
+                         .input = input};
   g_auto(LtsProcessResult) result = {0};
   if (!lts_process_run(&spec, &result, cancellable, error) ||
       !lts_process_check(&result, "sh", error))
     return NULL;
-  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  for (gsize at = 0; at < result.output->len; at += strlen(result.output->str + at) + 1)
-    g_strv_builder_add(words, result.output->str + at);
-  return g_strv_builder_end(words);
+  return lts_words_unpack(result.output->str, result.output->len);
 }
 
 static void try_link(const Step *step, LtsHunt *hunt) {
   g_autoptr(GError) failure = NULL;
   g_auto(GStrv) words = dup_expanded_words(step, hunt->cancellable, &failure);
-  LtsRecordRequest request = {.command = {(const char *const *)words, step->directory, TRUE},
+  LtsRecordRequest request = {.command = {(const char *const *)words, step->directory,
+                                          .quiet = TRUE, .environment = step->environment},
                               .skip_link = TRUE};
   if ((!words || !lts_watch_command(hunt, &request, &failure)) && !hunt->why_not)
     lts_fail(&hunt->why_not, LTS_ERROR_TOOL,

@@ -5,8 +5,9 @@
 
 /* An empty array for lts_listing_add(). */
 GPtrArray *lts_listing_new(void);
-/* Adds each line of `script`, which a shell would run in `directory`. */
-void lts_listing_add(GPtrArray *listing, const char *directory, const char *script);
+/* Adds each line of `script`, which a shell would run there. `environment` is NULL for ours. */
+void lts_listing_add(GPtrArray *listing, const char *directory, GStrv environment,
+                     const char *script);
 
 /* Writes nothing into the build's folders. A link that cannot run is the hunt's `why_not`, as an
  * LTS_ERROR_TOOL. */

@@ -34,7 +34,7 @@ gboolean lts_ninja_find_links(LtsHunt *hunt, const char *folder, GError **error)
     JsonObject *entry = json_array_get_object_element(entries, i);
     const char *command = json_object_get_string_member(entry, "command");
     if (g_hash_table_add(seen, (gpointer)command))
-      lts_listing_add(listing, folder, command);
+      lts_listing_add(listing, folder, NULL, command);
   }
   return lts_listing_find_links(listing, hunt, error);
 }

@@ -38,6 +38,13 @@ static void test_only_the_link_of_a_recipe_is_run(void) {
   assert_recorded_untouched(project, "-- make", "my tool");
 }
 
+static void test_the_link_gets_the_variables_that_make_gives_it(void) {
+  g_autoptr(LtsProject) project = new_built_project(
+      OBJECTS "export EXTRA = answer.o\nexport CCC_OVERRIDE_OPTIONS = +-Wl,--defsym=mark=1\n"
+              "tool: main.o answer.o\n\t" LINK "main.o $$EXTRA -o $@\n");
+  assert_recorded_untouched(project, "-- make", "tool");
+}
+
 static void test_the_links_of_other_makes_are_listed_and_chosen(void) {
   g_autoptr(LtsProject) project =
       new_built_project(OBJECTS "VPATH = ..\nall: main.o answer.o\n\t@mkdir -p a b\n"
@@ -59,10 +66,10 @@ static void test_cmakes_makefiles_are_read(void) {
 }
 
 static void test_a_hidden_link_is_run_again_and_no_compile(void) {
-  g_autoptr(LtsProject) project =
-      new_built_project(OBJECTS "tool: main.o answer.o\n\teval " LINK "$^ -o $@\n");
+  g_autoptr(LtsProject) project = new_built_project(
+      OBJECTS "tool: main.o answer.o\n\textra=answer.o; " LINK "main.o $$extra -o $@\n");
   g_autofree char *log = lts_project_read(project, "ltoscope record -- make 2>&1; ./tool; make -q");
-  lts_assert_contains(log, "Recorded the link of tool");
+  lts_assert_contains(log, "link of tool (position-independent executable, 2 bitcode modules)");
   g_assert_null(strstr(log, " -c "));
 }
 
@@ -83,6 +90,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/idle/makes-own-rule-is-found", test_makes_own_rule_is_found);
   g_test_add_func("/idle/only-the-link-of-a-recipe-is-run", test_only_the_link_of_a_recipe_is_run);
+  g_test_add_func("/idle/the-link-gets-the-variables-that-make-gives-it",
+                  test_the_link_gets_the_variables_that_make_gives_it);
   g_test_add_func("/idle/the-links-of-other-makes-are-listed-and-chosen",
                   test_the_links_of_other_makes_are_listed_and_chosen);
   g_test_add_func("/idle/cmakes-makefiles-are-read", test_cmakes_makefiles_are_read);
