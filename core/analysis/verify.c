@@ -10,7 +10,6 @@
 #include "core/analysis/link-flags.h"
 #include "core/backend/elf-difference.h"
 #include "core/base/files.h"
-#include "core/base/i18n.h"
 #include "core/base/process.h"
 #include "core/capture/stage.h"
 
@@ -41,11 +40,6 @@ static gboolean link_with_lld(Verifier *verifier, const char *option, const char
   return lts_process_check(&result, "lld", error);
 }
 
-static gboolean fail_gone(GError **error) {
-  return lts_fail(error, LTS_ERROR_NOT_FOUND,
-                  _("the run's code is no longer in the cache; build it again"));
-}
-
 static char *dup_difference(const Verifier *verifier, GBytes *ours, GBytes *theirs) {
   return verifier->result->without_debug_info ? lts_elf_dup_code_difference(ours, theirs)
                                               : lts_elf_dup_difference(ours, theirs);
@@ -55,7 +49,7 @@ static gboolean compare_file(const Verifier *verifier, LtsHash content, const ch
                              char **difference, GError **error) {
   g_autoptr(GBytes) ours = lts_cache_load_file(verifier->cache, content);
   if (!ours)
-    return fail_gone(error);
+    return lts_fail_uncached(error, verifier->run->line->output);
   g_autoptr(GBytes) theirs = lts_file_map(their_path, error);
   *difference = theirs ? dup_difference(verifier, ours, theirs) : NULL;
   return theirs != NULL;
@@ -130,7 +124,8 @@ LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *can
   if (!lts_link_flags_can_reproduce(run->info->settings, error))
     return NULL;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
-  if (!cache || (!lts_cache_has_file(cache, run->info->program) && !fail_gone(error)))
+  if (!cache || (!lts_cache_has_file(cache, run->info->program) &&
+                 !lts_fail_uncached(error, run->line->output)))
     return NULL;
   g_autoptr(LtsScratch) scratch = lts_scratch_new(cache, error);
   g_autoptr(LtsStage) stage =
