@@ -63,19 +63,11 @@ static void add_module(LtsRow *row, const char *module) {
   lts_row_add_text(row, name);
 }
 
-static void add_cause(LtsRow *row, const Comparing *job, const GArray *flips) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  for (guint i = 0; i < MIN(flips->len, 4); i++) {
-    g_autofree char *sentence = lts_flipped_call_describe(
-        &g_array_index(job->result->flips, LtsFlippedCall, g_array_index(flips, guint, i)),
-        job->after->names);
-    g_string_append_printf(text, "%s ", sentence);
-  }
-  if (flips->len > 4)
-    g_string_append_printf(text, lts_plural("And %u more.", "And %u more.", flips->len - 4),
-                           flips->len - 4);
-  lts_row_add_text(row, text->len ? text->str : _("No flipped call is tied to it."))->style =
-      text->len ? NULL : "dim-label";
+static void add_cause(LtsRow *row, const Comparing *job, const LtsSizeChange *function) {
+  g_auto(GStrv) causes = lts_size_change_explain(function, job->result, job->after->names, 4);
+  g_autofree char *text = g_strjoinv(" ", causes);
+  lts_row_add_text(row, text)->style =
+      function->flips->len || function->influences->len ? NULL : "dim-label";
 }
 
 static LtsRow *new_size_row(const Comparing *job, const LtsSizeChange *change) {
@@ -95,7 +87,7 @@ static LtsRow *new_size_row(const Comparing *job, const LtsSizeChange *change) {
   lts_row_add_number(row, (double)growth, lts_format_change(growth).text)->style =
       growth > 0 ? "grew" : "shrank";
   if (change->name)
-    add_cause(row, job, change->flips);
+    add_cause(row, job, change);
   else
     lts_row_add_number(row, (double)growth / (double)MAX(change->before, 1),
                        lts_format_growth((double)change->before, (double)change->after).text);

@@ -4,15 +4,9 @@
 #include "app/cli/workspace.h"
 
 enum {
-  FLIPS_SHOWN = 3, /* For each function. */
+  CAUSES_SHOWN = 3, /* For each function. */
   COMMIT_DIGITS = 12,
 };
-
-static const LtsFlippedCall *get_flip(const LtsComparison *comparison,
-                                      const LtsSizeChange *function, guint position) {
-  return &g_array_index(comparison->flips, LtsFlippedCall,
-                        g_array_index(function->flips, guint, position));
-}
 
 static void add_text_row(LtsTable *table, const char *title, const char *before,
                          const char *after) {
@@ -70,21 +64,11 @@ static void print_totals(const LtsComparison *comparison) {
     lts_cli_print("%s\n", _("No function changed in size."));
 }
 
-static void print_flips(const LtsComparison *comparison, const LtsSizeChange *function,
-                        const LtsNames *names) {
-  guint n_flips = function->flips->len;
-  for (guint i = 0; i < MIN(n_flips, FLIPS_SHOWN); i++) {
-    g_autofree char *sentence = lts_flipped_call_describe(get_flip(comparison, function, i), names);
-    lts_cli_print("%11s%s\n", "", sentence);
-  }
-  if (n_flips > FLIPS_SHOWN) {
-    lts_cli_print("%11s", "");
-    lts_cli_print(lts_plural("%u more decision flipped.\n", "%u more decisions flipped.\n",
-                             n_flips - FLIPS_SHOWN),
-                  n_flips - FLIPS_SHOWN);
-  } else if (n_flips == 0) {
-    lts_cli_print("%11s%s\n", "", _("No inlining decision of its own flipped."));
-  }
+static void print_causes(const LtsComparison *comparison, const LtsSizeChange *function,
+                         const LtsNames *names) {
+  g_auto(GStrv) causes = lts_size_change_explain(function, comparison, names, CAUSES_SHOWN);
+  for (GStrv cause = causes; *cause; cause++)
+    lts_cli_print("%11s%s\n", "", *cause);
 }
 
 static void print_changes(const LtsComparison *comparison, GArray *changes, const char *heading,
@@ -102,7 +86,7 @@ static void print_changes(const LtsComparison *comparison, GArray *changes, cons
     lts_cli_print(" (%s → %s)\n", lts_format_count((gint64)change->before).text,
                   lts_format_count((gint64)change->after).text);
     if (change->name)
-      print_flips(comparison, change, names);
+      print_causes(comparison, change, names);
   }
 }
 
@@ -131,6 +115,40 @@ static void add_flip_json(JsonBuilder *json, const LtsFlippedCall *flip) {
   json_builder_end_object(json);
 }
 
+static void add_pair_json(JsonBuilder *json, const char *name, const gint64 figures[2]) {
+  if (figures[0] < 0 || figures[1] < 0)
+    return;
+  lts_json_begin_object(json, name);
+  lts_json_add_int(json, "before", figures[0]);
+  lts_json_add_int(json, "after", figures[1]);
+  json_builder_end_object(json);
+}
+
+static void add_influence_json(JsonBuilder *json, const LtsInfluence *influence) {
+  lts_json_begin_object(json, NULL);
+  lts_json_add_text(json, "kind", lts_influence_kind_get_name(influence->kind));
+  lts_json_add_text(json, "symbol", influence->symbol);
+  lts_json_add_text(json, "user", influence->user);
+  lts_json_add_bool(json, "gained", influence->gained);
+  add_pair_json(json, "size", influence->sizes);
+  add_pair_json(json, "threshold", influence->thresholds);
+  json_builder_end_object(json);
+}
+
+static void add_function_json(JsonBuilder *json, const LtsComparison *comparison,
+                              const LtsSizeChange *function) {
+  lts_json_add_text(json, "name", function->name);
+  lts_json_begin_array(json, "flips");
+  for (guint i = 0; i < function->flips->len; i++)
+    add_flip_json(json, &g_array_index(comparison->flips, LtsFlippedCall,
+                                       g_array_index(function->flips, guint, i)));
+  json_builder_end_array(json);
+  lts_json_begin_array(json, "influences");
+  for (guint i = 0; i < function->influences->len; i++)
+    add_influence_json(json, &g_array_index(function->influences, LtsInfluence, i));
+  json_builder_end_array(json);
+}
+
 static void add_changes_json(JsonBuilder *json, const char *name, const LtsComparison *comparison,
                              GArray *changes, guint limit) {
   lts_json_begin_array(json, name);
@@ -140,13 +158,8 @@ static void add_changes_json(JsonBuilder *json, const char *name, const LtsCompa
     lts_json_add_text(json, "module", change->module);
     lts_json_add_int(json, "before", (gint64)change->before);
     lts_json_add_int(json, "after", (gint64)change->after);
-    if (change->name) {
-      lts_json_add_text(json, "name", change->name);
-      lts_json_begin_array(json, "flips");
-      for (guint j = 0; j < change->flips->len; j++)
-        add_flip_json(json, get_flip(comparison, change, j));
-      json_builder_end_array(json);
-    }
+    if (change->name)
+      add_function_json(json, comparison, change);
     json_builder_end_object(json);
   }
   json_builder_end_array(json);

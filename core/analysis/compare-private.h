@@ -23,4 +23,7 @@ void lts_compare_sizes(LtsComparison *comparison, const LtsCompareScope *scope);
 void lts_compare_flips(LtsComparison *comparison, const LtsCompareScope *scope,
                        guint first_function);
 
+/* Adds the influences on a function of the scope. */
+void lts_compare_influences(const LtsCompareScope *scope, LtsSizeChange *function);
+
 gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError **error);

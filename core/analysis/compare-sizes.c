@@ -43,6 +43,7 @@ static void sums_finish(Sums *sums, GArray *changes, GStringChunk *text) {
     if (change.name) {
       change.name = g_string_chunk_insert(text, change.name);
       change.flips = g_array_new(FALSE, FALSE, sizeof(guint));
+      change.influences = g_array_new(FALSE, FALSE, sizeof(LtsInfluence));
     }
     g_array_append_val(changes, change);
   }

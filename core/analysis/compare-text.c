@@ -20,6 +20,11 @@ const char *lts_flip_cause_get_name(LtsFlipCause cause) {
   return names[cause];
 }
 
+const char *lts_influence_kind_get_name(LtsInfluenceKind kind) {
+  static const char *const names[] = {"edit", "body", "value", "scope"};
+  return names[kind];
+}
+
 const char *lts_metric_get_title(LtsMetric metric) {
   static const char *const titles[] = {N_("Text"),
                                        N_("Data"),
@@ -65,17 +70,15 @@ char *lts_metric_change_describe(const LtsMetricChange *change) {
   g_assert_not_reached();
 }
 
-static char *describe_import(const LtsFlippedCall *flip, gboolean gained) {
-  if (flip->taken_cost < 0 || flip->refused_cost < 0)
+/* The figures are negative where the import was not decided by size. */
+static char *describe_import(gboolean gained, gint64 size, gint64 old_threshold,
+                             gint64 new_threshold) {
+  if (old_threshold < 0 || new_threshold < 0)
     return g_strdup(gained ? _("its body is now in the module")
                            : _("its body is no longer in the module"));
-  if (gained)
-    return g_strdup_printf(_("it is now imported (size %d, threshold %u → %u)"),
-                           (int)flip->taken_cost, (guint)flip->refused_threshold,
-                           (guint)flip->taken_threshold);
-  return g_strdup_printf(_("it is no longer imported (size %d, threshold %u → %u)"),
-                         (int)flip->refused_cost, (guint)flip->taken_threshold,
-                         (guint)flip->refused_threshold);
+  return g_strdup_printf(gained ? _("it is now imported (size %d, threshold %u → %u)")
+                                : _("it is no longer imported (size %d, threshold %u → %u)"),
+                         (int)size, (guint)old_threshold, (guint)new_threshold);
 }
 
 /* A refused call's cost is partial, so only that of the inlined one is given. */
@@ -85,7 +88,10 @@ static char *describe_cause(const LtsFlippedCall *flip) {
   int taken = (int)flip->taken_threshold;
   switch (flip->cause) {
   case LTS_FLIP_IMPORT:
-    return describe_import(flip, gained);
+    return gained ? describe_import(TRUE, flip->taken_cost, flip->refused_threshold,
+                                    flip->taken_threshold)
+                  : describe_import(FALSE, flip->refused_cost, flip->taken_threshold,
+                                    flip->refused_threshold);
   case LTS_FLIP_THRESHOLD:
     return g_strdup_printf(_("the threshold moved (cost %d, threshold %d → %d)"),
                            (int)flip->taken_cost, gained ? refused : taken,
@@ -108,4 +114,67 @@ char *lts_flipped_call_describe(const LtsFlippedCall *flip, const LtsNames *name
   return g_strdup_printf(
       _("Inlined calls from %s to %s: %u → %u, as %s."), lts_names_demangle(names, flip->caller),
       lts_names_demangle(names, flip->callee), flip->n_before, flip->n_after, cause);
+}
+
+static char *describe_edit(const LtsInfluence *edit, const char *name) {
+  if (edit->sizes[0] >= 0 && edit->sizes[1] >= 0)
+    return g_strdup_printf(_("%s changed before the link, from %d to %d instructions."), name,
+                           (int)edit->sizes[0], (int)edit->sizes[1]);
+  return g_strdup_printf(
+      edit->gained ? _("%s is new in the bitcode.") : _("%s is gone from the bitcode."), name);
+}
+
+static char *describe_scope(const LtsInfluence *scope, const char *name, const char *user) {
+  if (!user)
+    return g_strdup_printf(scope->gained ? _("%s is now local to its backend.")
+                                         : _("%s is no longer local to its backend."),
+                           name);
+  return g_strdup_printf(
+      scope->gained ? _("%s is now local to its backend, as no other one imports %s any more.")
+                    : _("%s is no longer local to its backend, as another one now imports %s."),
+      name, user);
+}
+
+static char *describe_influence(const LtsInfluence *influence, const LtsNames *names) {
+  const char *name = lts_names_demangle(names, influence->symbol);
+  const char *user = influence->user ? lts_names_demangle(names, influence->user) : NULL;
+  if (influence->kind == LTS_INFLUENCE_EDIT)
+    return describe_edit(influence, name);
+  if (influence->kind == LTS_INFLUENCE_SCOPE)
+    return describe_scope(influence, name, user);
+  if (!user)
+    return g_strdup_printf(influence->gained ? _("%s is now in this backend.")
+                                             : _("%s is no longer in this backend."),
+                           name);
+  if (influence->kind == LTS_INFLUENCE_VALUE)
+    return g_strdup_printf(influence->gained
+                               ? _("%s uses %s, whose definition is now in the module.")
+                               : _("%s uses %s, whose definition is no longer in the module."),
+                           user, name);
+  g_autofree char *import = describe_import(influence->gained, influence->sizes[1],
+                                            influence->thresholds[0], influence->thresholds[1]);
+  return g_strdup_printf(_("%s calls %s; %s. No inlining flipped, but the optimizer infers "
+                           "attributes from a body."),
+                         user, name, import);
+}
+
+GStrv lts_size_change_explain(const LtsSizeChange *function, const LtsComparison *comparison,
+                              const LtsNames *names, guint limit) {
+  GPtrArray *texts = g_ptr_array_new();
+  for (guint i = 0; i < MIN(function->flips->len, limit); i++) {
+    guint flip = g_array_index(function->flips, guint, i);
+    g_ptr_array_add(texts, lts_flipped_call_describe(
+                               &g_array_index(comparison->flips, LtsFlippedCall, flip), names));
+  }
+  for (guint i = 0; i < function->influences->len && texts->len < limit; i++)
+    g_ptr_array_add(
+        texts, describe_influence(&g_array_index(function->influences, LtsInfluence, i), names));
+  guint n_more = function->flips->len + function->influences->len - texts->len;
+  if (n_more > 0)
+    g_ptr_array_add(texts,
+                    g_strdup_printf(lts_plural("And %u more.", "And %u more.", n_more), n_more));
+  else if (texts->len == 0)
+    g_ptr_array_add(texts, g_strdup(_("No decision differs for it, or for what it uses.")));
+  g_ptr_array_add(texts, NULL);
+  return (GStrv)g_ptr_array_free(texts, FALSE);
 }

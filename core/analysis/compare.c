@@ -130,6 +130,11 @@ static void compare_scope(LtsComparison *comparison, LtsCompareScope *scope) {
   guint first_function = comparison->functions->len;
   lts_compare_sizes(comparison, scope);
   lts_compare_flips(comparison, scope, first_function);
+  for (guint i = first_function; i < comparison->functions->len; i++) {
+    LtsSizeChange *function = &g_array_index(comparison->functions, LtsSizeChange, i);
+    if (function->flips->len == 0)
+      lts_compare_influences(scope, function);
+  }
   for (int side = 0; side < 2; side++)
     g_ptr_array_set_size(scope->outcomes[side], 0);
 }
@@ -179,6 +184,7 @@ static void clear_setting(gpointer data) {
 
 static void clear_function(gpointer change) {
   g_array_unref(((LtsSizeChange *)change)->flips);
+  g_array_unref(((LtsSizeChange *)change)->influences);
 }
 
 static LtsComparison *comparison_new(LtsRun *before, LtsRun *after) {

@@ -66,6 +66,25 @@ typedef struct {
   gint64 taken_cost, taken_threshold;
 } LtsFlippedCall;
 
+typedef enum {
+  LTS_INFLUENCE_EDIT,  /* The compiler made other code of it. */
+  LTS_INFLUENCE_BODY,  /* Only one run has the function's body in the backend. */
+  LTS_INFLUENCE_VALUE, /* The same for a variable's definition. */
+  LTS_INFLUENCE_SCOPE, /* It is local to the backend in only one run. */
+} LtsInfluenceKind;
+
+/* A difference in a symbol that can change a function although no inlining flips. */
+typedef struct {
+  LtsInfluenceKind kind;
+  const char *symbol; /* Symbol names, not demangled. */
+  /* Who calls or refers to it; for a scope, the import that needs it global. NULL if none does. */
+  const char *user;
+  gboolean gained; /* The run after has the body or the value, or has it local. */
+  /* Before and after: its instructions, and its import's threshold. -1 where there is none. */
+  gint64 sizes[2];
+  gint64 thresholds[2];
+} LtsInfluence;
+
 /* A function or a module whose code differs in size. */
 typedef struct {
   const char *module;
@@ -76,6 +95,7 @@ typedef struct {
   /* For a function, positions in `flips`: those in its own body or, failing that, in what it
    * inlines. If it came or went, those that inline it. The weightiest is first. */
   GArray *flips;
+  GArray *influences; /* For a function without flips, the nearest LtsInfluence. */
 } LtsSizeChange;
 
 typedef struct {
@@ -100,6 +120,7 @@ void lts_comparison_free(LtsComparison *comparison);
 extern const char *const lts_metric_names[LTS_N_METRICS + 1];
 const char *lts_change_verdict_get_name(LtsChangeVerdict verdict);
 const char *lts_flip_cause_get_name(LtsFlipCause cause);
+const char *lts_influence_kind_get_name(LtsInfluenceKind kind);
 
 /* Translated text. */
 const char *lts_metric_get_title(LtsMetric metric);
@@ -107,5 +128,8 @@ char *lts_metric_format_sample(LtsMetric metric, LtsSample sample); /* "1.25 s Â
 char *lts_metric_change_describe(const LtsMetricChange *change);    /* "+3.1%, clearly (5.2Ïƒ)" */
 char *lts_flipped_call_describe(const LtsFlippedCall *flip,
                                 const LtsNames *names); /* A sentence. */
+/* Why a function changed: a text for each of its first `limit` causes, and one on the rest. */
+GStrv lts_size_change_explain(const LtsSizeChange *function, const LtsComparison *comparison,
+                              const LtsNames *names, guint limit);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsComparison, lts_comparison_free)

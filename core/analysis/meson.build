@@ -19,6 +19,7 @@ core_sources += files(
   'bench.c',
   'compare.c',
   'compare-flips.c',
+  'compare-influences.c',
   'compare-metrics.c',
   'compare-sizes.c',
   'compare-text.c',

@@ -122,15 +122,16 @@ static void add_comparison(Report *report, const LtsComparison *comparison) {
   lts_html_end_table(page);
   add_size_changes(report, comparison->modules, _("Modules, by change in bytes of code"));
   add_size_changes(report, comparison->functions, _("Functions, by change in bytes of code"));
+  if (comparison->functions->len == 0)
+    return;
+  lts_html_begin_table(page, "ll", (const char *[]){_("Function"), _("Cause")});
   for (guint i = 0; i < MIN(comparison->functions->len, N_BARS); i++) {
-    GArray *flips = g_array_index(comparison->functions, LtsSizeChange, i).flips;
-    if (flips->len == 0)
-      continue;
-    g_autofree char *sentence = lts_flipped_call_describe(
-        &g_array_index(comparison->flips, LtsFlippedCall, g_array_index(flips, guint, 0)),
-        report->names);
-    lts_html_add(page, "p", sentence);
+    const LtsSizeChange *function = &g_array_index(comparison->functions, LtsSizeChange, i);
+    g_auto(GStrv) causes = lts_size_change_explain(function, comparison, report->names, 1);
+    g_autofree char *text = g_strjoinv(" ", causes);
+    add_fact(report, lts_names_demangle(report->names, function->name), text);
   }
+  lts_html_end_table(page);
 }
 
 static const char *get_module_name(const Report *report, LtsModuleId module) {

@@ -16,6 +16,16 @@ LtsDefId lts_run_find_user(const LtsRun *run, LtsSymbolId symbol, guint kinds, L
   return LTS_NONE;
 }
 
+LtsDefId lts_run_find_own_copy(const LtsRun *run, LtsSymbolId symbol, LtsModuleId backend) {
+  const LtsIndex *index = run->link->index;
+  LtsDefId found = LTS_NONE;
+  LTS_FOR_EACH_COPY (copy, index, symbol)
+    if (run->backends[index->defs[copy].module].leader == backend &&
+        (found == LTS_NONE || copy == index->symbols[symbol].prevailing))
+      found = copy;
+  return found;
+}
+
 static LtsScopeReason make_reason(const char *boundary, const char *sentence) {
   return (LtsScopeReason){g_strdup(sentence), boundary, LTS_NONE};
 }

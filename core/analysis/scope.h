@@ -14,3 +14,5 @@ LtsScopeReason lts_scope_explain(const LtsRun *run, const LtsNames *names, LtsDe
 /* A live definition with an edge to `symbol` of one of `kinds`, a bit for each LtsEdgeKind, that is
  * not compiled in the backend `except`. LTS_NONE if there is none. */
 LtsDefId lts_run_find_user(const LtsRun *run, LtsSymbolId symbol, guint kinds, LtsModuleId except);
+/* The copy of the symbol that is compiled in that backend without an import, or LTS_NONE. */
+LtsDefId lts_run_find_own_copy(const LtsRun *run, LtsSymbolId symbol, LtsModuleId backend);

@@ -9,16 +9,6 @@
 #include "core/analysis/whole-costs.h"
 #include "core/base/order.h"
 
-LtsDefId lts_run_find_own_copy(const LtsRun *run, LtsSymbolId symbol, LtsModuleId backend) {
-  const LtsIndex *index = run->link->index;
-  LtsDefId found = LTS_NONE;
-  LTS_FOR_EACH_COPY (copy, index, symbol)
-    if (run->backends[index->defs[copy].module].leader == backend &&
-        (found == LTS_NONE || copy == index->symbols[symbol].prevailing))
-      found = copy;
-  return found;
-}
-
 const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports) {
   const LtsImport *found = NULL;
   for (guint32 i = 0; i < imports->n_entries; i++)

@@ -3,7 +3,6 @@
  * in the caller, the module or the file that it names. */
 #include "core/analysis/why-private.h"
 
-#include "core/analysis/scope.h"
 #include "core/base/paths.h"
 
 static gboolean is_vtable(const char *name) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/lab.h"
+#include "core/analysis/scope.h"
 #include "core/analysis/why.h"
 #include "core/base/i18n.h"
 #include "core/store/outcomes.h"
@@ -82,8 +83,6 @@ void lts_why_explain_symbol(LtsInquiry *inquiry);
 GArray *lts_why_list_calls(const LtsInquiry *inquiry);
 /* The list's decision about importing the callee under any of its names, or NULL. */
 const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports);
-/* The copy of the symbol that is compiled in that backend without an import, or LTS_NONE. */
-LtsDefId lts_run_find_own_copy(const LtsRun *run, LtsSymbolId symbol, LtsModuleId backend);
 
 /* why-import.c: returns whether the backend has the callee's body. */
 gboolean lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);

@@ -3,7 +3,6 @@
 #include "core/analysis/why-private.h"
 
 #include "core/analysis/provider.h"
-#include "core/analysis/scope.h"
 #include "core/base/format.h"
 #include "core/base/paths.h"
 

@@ -43,6 +43,41 @@ static void test_a_flip_inside_an_inlined_function_counts_for_its_caller(void) {
   lts_assert_json(project, "result", FLIP("main", "step", "caller"), "outer");
 }
 
+/* stir() is too costly to inline, but its body shows that the loop can call it just once. */
+static void test_an_import_that_is_not_inlined_is_named(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_write(project, "main.c",
+                    "unsigned stir(unsigned);\n"
+                    "int main(int n, char **v) { return stir(n) * stir(n) + stir(n); }");
+  g_autofree char *text = lts_project_read(
+      project, "clang -O2 -flto=thin -c main.c\n"
+               "ltoscope build --set import-instr-limit=5 >&2; ltoscope build >&2\n"
+               "ltoscope compare 1 2 --json >result; ltoscope compare 1 2");
+  lts_assert_contains(text, "main calls stir; it is now imported (size 81, threshold 5 → 100).");
+  lts_assert_json(project, "result", "j ->> '$.functions[0].influences[0].kind'", "body");
+}
+
+static void test_a_promotion_and_an_edit_are_named(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_write(project, "step.c",
+                    "unsigned apply(unsigned (*)(unsigned), unsigned), stir(unsigned);\n"
+                    "static unsigned twice(unsigned x) { return x * 2; }\n"
+                    "unsigned step(unsigned x) { return apply(twice, stir(stir(stir(x)))); }");
+  lts_project_write(project, "apply.c",
+                    "unsigned apply(unsigned (*f)(unsigned), unsigned x) { return f(x); }");
+  g_autofree char *text = lts_project_read(
+      project,
+      "clang -O2 -flto=thin -c step.c apply.c\n"
+      "{ ltoscope record --skip-link -- ./link; ltoscope build --set import-instr-limit=4\n"
+      "  ltoscope build --set import-instr-limit=9\n"
+      "  sed -i 's/FOUR(17)//' stir.c; clang -O2 -flto=thin -c stir.c\n"
+      "  ltoscope build --set import-instr-limit=9; } >&2\n"
+      "ltoscope compare 1 2; ltoscope compare 2 3");
+  lts_assert_contains(text, "twice is no longer local to its backend, as another one now imports "
+                            "step.");
+  lts_assert_contains(text, "stir changed before the link, from 81 to 65 instructions.");
+}
+
 static void test_fail_over_sets_the_exit_status(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "ltoscope build; ltoscope build --set inline-threshold=1000\n"
@@ -91,6 +126,10 @@ int main(int argc, char **argv) {
                   test_growth_is_tied_to_the_decisions_that_flipped);
   g_test_add_func("/compare/a-flip-inside-an-inlined-function-counts-for-its-caller",
                   test_a_flip_inside_an_inlined_function_counts_for_its_caller);
+  g_test_add_func("/compare/an-import-that-is-not-inlined-is-named",
+                  test_an_import_that_is_not_inlined_is_named);
+  g_test_add_func("/compare/a-promotion-and-an-edit-are-named",
+                  test_a_promotion_and_an_edit_are_named);
   g_test_add_func("/compare/fail-over-sets-the-exit-status", test_fail_over_sets_the_exit_status);
   g_test_add_func("/compare/reused-work-is-no-fast-build", test_reused_work_is_no_fast_build);
   g_test_add_func("/compare/repeated-times-are-marked-by-significance",
