@@ -1,6 +1,5 @@
 #include "core/store/decision-list.h"
 
-#include "core/base/i18n.h"
 #include "core/store/sql.h"
 
 #define STEPS_BETWEEN_CHECKS 20000
@@ -32,12 +31,13 @@ static const struct {
     [LTS_DECISIONS_INLINES] =
         {"inline_rows d ON d.share = m.outcome", "d.callee", "d.inlined",
          "(d.verdict IN (SELECT verdict FROM verdicts WHERE undefined) AND NOT EXISTS (SELECT 1"
-         " FROM import_rows WHERE share = m.imports AND symbol = d.callee AND source_module "
-         "NOTNULL))",
+         " FROM import_rows WHERE share = m.imports AND symbol = d.callee"
+         " AND source_module NOTNULL))",
          "d.cost",
          "coalesce((SELECT 'not imported: ' || t.text FROM verdicts v, import_rows r, texts t"
          " WHERE v.verdict = d.verdict AND v.undefined AND r.share = m.imports"
-         " AND r.symbol = d.callee AND NOT r.imported AND t.id = r.reason),"
+         " AND r.symbol = d.callee AND NOT r.imported AND t.id = r.reason"
+         " AND coalesce(r.guid = d.callee_guid, 1)),"
          " " TEXT("d.reason") ", (SELECT word FROM verdicts WHERE verdict = d.verdict))",
          TEXT("d.file"),
          "d.line, (SELECT partial FROM verdicts WHERE verdict = d.verdict), d.callee_guid,"
@@ -163,16 +163,14 @@ static LtsListedDecision read_decision(LtsRows *rows) {
 
 static guint read_rows(LtsDecisionList *list, guint first, guint count, LtsDecisionFunc func,
                        gpointer data) {
-  g_autofree char *select =
-      g_strdup_printf("SELECT " NAME("c.callee") ", " NAME("d.caller") ", " TEXT(
-                          "m.name") ", %s, %s, c.taken,"
-                                    " c.amount, d.threshold, c.module, c.position, %s"
-                                    " FROM temp.chosen c CROSS JOIN module_rows m ON m.run = ?1 "
-                                    "AND m.position = c.module"
-                                    " CROSS JOIN %s AND %s = c.callee AND d.position = c.position"
-                                    " WHERE c.rowid > ?2 AND c.rowid <= ?2 + ?3 ORDER BY c.rowid",
-                      kinds[list->kind].reason, kinds[list->kind].place, kinds[list->kind].rest,
-                      kinds[list->kind].join, kinds[list->kind].callee);
+  g_autofree char *select = g_strdup_printf(
+      "SELECT %s, %s, %s, %s, %s, c.taken, c.amount, d.threshold, c.module, c.position, %s"
+      " FROM temp.chosen c CROSS JOIN module_rows m ON m.run = ?1 AND m.position = c.module"
+      " CROSS JOIN %s AND %s = c.callee AND d.position = c.position"
+      " WHERE c.rowid > ?2 AND c.rowid <= ?2 + ?3 ORDER BY c.rowid",
+      NAME("c.callee"), NAME("d.caller"), TEXT("m.name"), kinds[list->kind].reason,
+      kinds[list->kind].place, kinds[list->kind].rest, kinds[list->kind].join,
+      kinds[list->kind].callee);
   g_auto(LtsRows) rows = lts_sql_query(list->store, select, lts_sql_int(list->run),
                                        lts_sql_int(first), lts_sql_int(count));
   guint n_read = 0;
@@ -187,8 +185,7 @@ gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
                                 LtsDecisionFunc func, gpointer data, GError **error) {
   lts_sql_begin(list->store, LTS_SQL_READ);
   if (read_rows(list, first, count, func, data) != count)
-    lts_sql_abort(list->store, g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                                           _("%s: the run has been deleted"), list->store->path));
+    lts_sql_abort_deleted(list->store);
   return lts_sql_end(list->store, error);
 }
 

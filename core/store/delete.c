@@ -17,9 +17,8 @@ static void resolve(LtsStore *store, GArray *ids) {
     g_autoptr(LtsRunInfo) info =
         lts_store_load_run_info(store, g_array_index(asked, gint64, i), NULL);
     if (info && info->status == LTS_RUN_RUNNING)
-      lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_WORKSPACE,
-                                       _("run %d is still being built; stop its build first"),
-                                       (int)info->id));
+      lts_sql_fail(store, LTS_ERROR_WORKSPACE,
+                   _("run %d is still being built; stop its build first"), (int)info->id);
     if (info && !contains(ids, info->id))
       g_array_append_val(ids, info->id);
   }

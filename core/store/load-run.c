@@ -8,12 +8,10 @@ static LtsRunInfo *load_finished_info(LtsStore *store, gint64 id) {
   if (!info || info->status == LTS_RUN_DONE)
     return g_steal_pointer(&info);
   if (info->status == LTS_RUN_RUNNING)
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                                     _("run %d is still being built"), (int)id));
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND, _("run %d is still being built"), (int)id);
   else
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                                     _("run %d failed, so it has no results: %s"), (int)id,
-                                     info->message));
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND, _("run %d failed, so it has no results: %s"), (int)id,
+                 info->message);
   return NULL;
 }
 

@@ -6,6 +6,7 @@ core_sources += files(
   'delete.c',
   'load-run.c',
   'outcomes.c',
+  'reader.c',
   'recipe.c',
   'run-info.c',
   'save-module.c',

@@ -1,14 +1,13 @@
 #include "core/store/outcomes.h"
 
-#include "core/base/i18n.h"
 #include "core/base/order.h"
+#include "core/store/reader.h"
 #include "core/store/shares.h"
 
 /* What read_inline() reads of `i`, an inline_rows. */
-#define INLINE_COLUMNS                                                                         \
-  "i.caller_guid, i.callee_guid, (SELECT name FROM names WHERE id = i.caller),"                \
-  " (SELECT name FROM names WHERE id = i.callee), (SELECT text FROM texts WHERE id = i.file)," \
-  " i.line, i.col, i.verdict, i.cost, i.threshold, (SELECT text FROM texts WHERE id = i.reason)"
+#define INLINE_COLUMNS                                                                          \
+  "i.caller_guid, i.callee_guid, i.caller, i.callee, i.file, i.line, i.col, i.verdict, i.cost," \
+  " i.threshold, i.reason"
 
 #define SELECT_DECISIONS(condition)                                                           \
   "SELECT " INLINE_COLUMNS ", m.position, i.position, w.run IS NOT NULL, w.verdict, w.cost,"  \
@@ -21,51 +20,46 @@
   "SELECT e.guid, m.position, e.bytes FROM module_rows m" \
   " CROSS JOIN emitted_rows e ON e.share = m.outcome WHERE m.run = ?1 AND " condition
 
-static const char *read_text(LtsRows *rows, GStringChunk *text) {
-  return g_string_chunk_insert_const(text, lts_rows_text(rows));
-}
-
-static void read_verdict(LtsRows *rows, GStringChunk *text, LtsInline *call) {
+static void read_verdict(LtsRows *rows, LtsInline *call) {
   call->verdict = lts_rows_below(rows, LTS_INLINE_FAILED + 1);
   call->has_cost = !lts_rows_is_null(rows);
   call->cost = (gint32)lts_rows_int(rows);
   call->threshold = (gint32)lts_rows_int(rows);
-  call->reason = read_text(rows, text);
 }
 
-static LtsInline read_inline(LtsRows *rows, GStringChunk *text) {
+static LtsInline read_inline(LtsRows *rows, LtsReader *reader) {
   LtsInline call = {0};
   call.caller_guid = (guint64)lts_rows_int(rows);
   call.callee_guid = (guint64)lts_rows_int(rows);
-  call.caller = read_text(rows, text);
-  call.callee = read_text(rows, text);
-  call.file = read_text(rows, text);
+  call.caller = lts_reader_name(reader, rows);
+  call.callee = lts_reader_name(reader, rows);
+  call.file = lts_reader_text(reader, rows);
   call.line = (guint32)lts_rows_int(rows);
   call.column = (guint32)lts_rows_int(rows);
-  read_verdict(rows, text, &call);
+  read_verdict(rows, &call);
+  call.reason = lts_reader_text(reader, rows);
   return call;
 }
 
-static void load_inlines(LtsStore *store, gint64 share, LtsOutcome *outcome) {
+static void load_inlines(LtsStore *store, gint64 share, LtsReader *reader, LtsOutcome *outcome) {
   g_auto(LtsRows) rows = lts_sql_query(
       store, "SELECT " INLINE_COLUMNS " FROM inline_rows i WHERE share = ? ORDER BY position",
       lts_sql_int(share));
   while (lts_rows_next(&rows)) {
-    LtsInline call = read_inline(&rows, outcome->text);
+    LtsInline call = read_inline(&rows, reader);
     g_array_append_val(outcome->inlines, call);
   }
 }
 
-static void load_emitted(LtsStore *store, gint64 share, LtsOutcome *outcome) {
-  g_auto(LtsRows) rows = lts_sql_query(store,
-                                       "SELECT guid, (SELECT name FROM names WHERE id = e.name),"
-                                       " bytes, is_function FROM emitted_rows e WHERE share = ?"
-                                       " ORDER BY position",
-                                       lts_sql_int(share));
+static void load_emitted(LtsStore *store, gint64 share, LtsReader *reader, LtsOutcome *outcome) {
+  g_auto(LtsRows) rows = lts_sql_query(
+      store,
+      "SELECT guid, name, bytes, is_function FROM emitted_rows WHERE share = ? ORDER BY position",
+      lts_sql_int(share));
   while (lts_rows_next(&rows)) {
     LtsEmitted emitted = {0};
     emitted.guid = (guint64)lts_rows_int(&rows);
-    emitted.name = read_text(&rows, outcome->text);
+    emitted.name = lts_reader_name(reader, &rows);
     emitted.bytes = (guint64)lts_rows_int(&rows);
     emitted.is_function = lts_rows_int(&rows) != 0;
     g_array_append_val(outcome->emitted, emitted);
@@ -80,16 +74,16 @@ static void load_outcome(LtsStore *store, LtsHash hash, LtsOutcome *outcome) {
                                        " JOIN outcomes ON share = id WHERE hash = ? AND kind = ?",
                                        lts_sql_hash(&hash), lts_sql_int(LTS_SHARE_OUTCOME));
   if (!lts_rows_next(&rows)) {
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                                     _("%s: the run has been deleted"), store->path));
+    lts_sql_abort_deleted(store);
     return;
   }
   gint64 share = lts_rows_int(&rows);
   outcome->text_bytes = (guint64)lts_rows_int(&rows);
   outcome->data_bytes = (guint64)lts_rows_int(&rows);
   outcome->bss_bytes = (guint64)lts_rows_int(&rows);
-  load_inlines(store, share, outcome);
-  load_emitted(store, share, outcome);
+  g_auto(LtsReader) reader = lts_reader_start(outcome->text);
+  load_inlines(store, share, &reader, outcome);
+  load_emitted(store, share, &reader, outcome);
 }
 
 LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error) {
@@ -113,21 +107,23 @@ GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **
 static void begin_reading(LtsStore *store, const LtsRun *run) {
   lts_sql_begin(store, LTS_SQL_READ);
   if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", lts_sql_int(run->info->id)))
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                                     _("%s: the run has been deleted"), store->path));
+    lts_sql_abort_deleted(store);
 }
 
-static LtsDecision read_decision(LtsRows *rows, const LtsRun *run, GStringChunk *text) {
-  LtsDecision decision = {.call = read_inline(rows, text)};
+static LtsDecision read_decision(LtsRows *rows, const LtsRun *run, LtsReader *reader) {
+  LtsDecision decision = {.call = read_inline(rows, reader)};
   decision.module = lts_rows_below(rows, run->info->n_modules);
   decision.position = (guint32)lts_rows_int(rows);
-  gboolean taken = lts_rows_int(rows) != 0;
-  if (!taken && decision.call.verdict == LTS_INLINE_TOO_COSTLY)
-    decision.cost_state = LTS_COST_PARTIAL;
-  else if (taken && lts_rows_is_null(rows))
+  gboolean is_counted = lts_rows_int(rows) != 0;
+  if (!is_counted) {
+    if (decision.call.verdict == LTS_INLINE_TOO_COSTLY)
+      decision.cost_state = LTS_COST_PARTIAL;
+  } else if (lts_rows_is_null(rows)) {
     decision.cost_state = LTS_COST_UNREPEATABLE;
-  else if (taken)
-    read_verdict(rows, text, &decision.call);
+  } else {
+    read_verdict(rows, &decision.call);
+    decision.call.reason = g_string_chunk_insert_const(reader->text, lts_rows_text(rows));
+  }
   return decision;
 }
 
@@ -147,8 +143,9 @@ static void load_decisions(LtsStore *store, const LtsRun *run, LtsModuleId modul
              : SELECT_DECISIONS("?5 = 0"),
       lts_sql_int(run->info->id), lts_sql_int(module == LTS_NONE ? 0 : module), lts_sql_int(module),
       lts_sql_text(callee ? callee->name : NULL), lts_sql_int(callee ? (gint64)callee->guid : 0));
+  g_auto(LtsReader) reader = lts_reader_start(decisions->text);
   while (lts_rows_next(&rows)) {
-    LtsDecision decision = read_decision(&rows, run, decisions->text);
+    LtsDecision decision = read_decision(&rows, run, &reader);
     g_array_append_val(decisions->items, decision);
   }
 }

@@ -119,10 +119,10 @@ LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error) {
   lts_sql_begin(store, LTS_SQL_READ);
   gint64 share = lts_sql_run(store, "SELECT share FROM recipes WHERE current");
   if (!share)
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                                     _("%s: no link is recorded yet; record one with “ltoscope "
-                                       "record -- COMMAND”"),
-                                     store->path));
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
+                 _("%s: no link is recorded yet; record one with “ltoscope "
+                   "record -- COMMAND”"),
+                 store->path);
   g_autoptr(LtsRecipe) recipe = lts_share_load_recipe(store, share);
   return lts_sql_end(store, error) ? g_steal_pointer(&recipe) : NULL;
 }

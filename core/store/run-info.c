@@ -64,13 +64,13 @@ static LtsRunInfo *read_run(LtsRows *rows) {
   return info;
 }
 
-static GError *describe_absence(LtsStore *store, gint64 id) {
+static void report_absence(LtsStore *store, gint64 id) {
   if (id == LTS_LATEST_RUN)
-    return g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                       _("%s: no run has finished yet; make one with “ltoscope build”"),
-                       store->path);
-  return g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                     _("%s: there is no run %d; “ltoscope runs” lists them"), store->path, (int)id);
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
+                 _("%s: no run has finished yet; make one with “ltoscope build”"), store->path);
+  else
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
+                 _("%s: there is no run %d; “ltoscope runs” lists them"), store->path, (int)id);
 }
 
 LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error) {
@@ -82,7 +82,7 @@ LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error) 
   g_autoptr(LtsRunInfo) info = lts_rows_next(&rows) ? read_run(&rows) : NULL;
   lts_rows_clear(&rows);
   if (!info)
-    lts_sql_abort(store, describe_absence(store, id));
+    report_absence(store, id);
   return lts_sql_end(store, error) ? g_steal_pointer(&info) : NULL;
 }
 

@@ -176,9 +176,9 @@ gint64 lts_save_outcome(LtsWriter *writer, LtsCache *cache, LtsHash hash, const 
   if (outcome)
     write_outcome(writer, share, outcome);
   else
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_NOT_FOUND,
-                                     _("%s: its decisions left the cache during the build; build "
-                                       "again"),
-                                     module));
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
+                 _("%s: its decisions left the cache during the build; build "
+                   "again"),
+                 module);
   return share;
 }

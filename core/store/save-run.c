@@ -131,9 +131,8 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
   lts_meter_start(&meter);
   lts_sql_begin(store, LTS_SQL_WRITE);
   if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", lts_sql_int(run->id)))
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_WORKSPACE,
-                                     _("%s: run %d was deleted while it was being built"),
-                                     store->path, (int)run->id));
+    lts_sql_fail(store, LTS_ERROR_WORKSPACE, _("%s: run %d was deleted while it was being built"),
+                 store->path, (int)run->id);
   g_autoptr(LtsWriter) writer = lts_writer_new(store);
   gint64 known_names = lts_sql_run(store, "SELECT max(id) FROM names");
   save_verdict_words(store);

@@ -27,17 +27,17 @@ static gint64 read_format(LtsStore *store, LtsStoreAccess access) {
   if (application == 0 && format == 0 &&
       !lts_sql_run(store, "SELECT count(*) FROM sqlite_schema")) {
     if (access != LTS_STORE_CREATE)
-      lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_WORKSPACE,
-                                       _("%s: this file is empty, not a workspace; record a link "
-                                         "with “ltoscope record -- COMMAND”"),
-                                       store->path));
+      lts_sql_fail(store, LTS_ERROR_WORKSPACE,
+                   _("%s: this file is empty, not a workspace; record a link "
+                     "with “ltoscope record -- COMMAND”"),
+                   store->path);
   } else if (application != APPLICATION_ID || format < 1) {
     lts_sql_check(store, SQLITE_NOTADB);
   } else if (format > LATEST_FORMAT) {
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_WORKSPACE,
-                                     _("%s: this workspace is from a newer release (format %d, and "
-                                       "this one reads up to %d); update ltoscope"),
-                                     store->path, (int)format, (int)LATEST_FORMAT));
+    lts_sql_fail(store, LTS_ERROR_WORKSPACE,
+                 _("%s: this workspace is from a newer release (format %d, and "
+                   "this one reads up to %d); update ltoscope"),
+                 store->path, (int)format, (int)LATEST_FORMAT);
   }
   return store->failure ? LATEST_FORMAT : format;
 }

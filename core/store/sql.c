@@ -11,6 +11,13 @@ void lts_sql_abort(LtsStore *store, GError *failure) {
     store->failure = failure;
 }
 
+void lts_sql_fail(LtsStore *store, LtsError code, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  lts_sql_abort(store, g_error_new_valist(LTS_ERROR, (int)code, format, arguments));
+  va_end(arguments);
+}
+
 static const char *describe_status(LtsStore *store, int status) {
   switch (status & 0xff) {
   case SQLITE_NOTADB:
@@ -36,13 +43,16 @@ static const char *describe_status(LtsStore *store, int status) {
 gboolean lts_sql_check(LtsStore *store, int status) {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
     return TRUE;
-  lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_WORKSPACE, "%s: %s", store->path,
-                                   describe_status(store, status)));
+  lts_sql_fail(store, LTS_ERROR_WORKSPACE, "%s: %s", store->path, describe_status(store, status));
   return FALSE;
 }
 
 void lts_sql_abort_damaged(LtsStore *store) {
   lts_sql_check(store, SQLITE_CORRUPT);
+}
+
+void lts_sql_abort_deleted(LtsStore *store) {
+  lts_sql_fail(store, LTS_ERROR_NOT_FOUND, _("%s: the run has been deleted"), store->path);
 }
 
 void lts_sql_begin(LtsStore *store, LtsSqlIntent intent) {

@@ -30,8 +30,10 @@ void lts_sql_begin(LtsStore *store, LtsSqlIntent intent);
 gboolean lts_sql_end(LtsStore *store, GError **error);
 /* Fails the transaction for a reason of the caller's. Takes `failure`. */
 void lts_sql_abort(LtsStore *store, GError *failure);
-/* Fails it because rows contradict each other. */
+void lts_sql_fail(LtsStore *store, LtsError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Fails it because rows contradict each other, or because the run that is being read is gone. */
 void lts_sql_abort_damaged(LtsStore *store);
+void lts_sql_abort_deleted(LtsStore *store);
 /* Fails it with SQLite's latest error, unless `status` is a success. */
 gboolean lts_sql_check(LtsStore *store, int status);
 

@@ -9,9 +9,9 @@ gboolean lts_store_check_trust(LtsStore *store, gboolean grant, GError **error) 
     lts_sql_run(store, "UPDATE recipes SET owner = ?1 WHERE owner IS NOT ?1", lts_sql_text(owner));
   else if (lts_sql_run(store, "SELECT count(*) FROM recipes WHERE owner IS NOT ?",
                        lts_sql_text(owner)))
-    lts_sql_abort(store, g_error_new(LTS_ERROR, LTS_ERROR_UNTRUSTED,
-                                     _("%s was recorded by another user or on another machine, and "
-                                       "its link can run any code; pass --trust if you trust it"),
-                                     store->path));
+    lts_sql_fail(store, LTS_ERROR_UNTRUSTED,
+                 _("%s was recorded by another user or on another machine, and "
+                   "its link can run any code; pass --trust if you trust it"),
+                 store->path);
   return lts_sql_end(store, error);
 }
