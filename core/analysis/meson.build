@@ -14,6 +14,7 @@ core_sources += files(
   'predict.c',
   'provider.c',
   'scope.c',
+  'sentences.c',
   'spans.c',
   'treemap.c',
   'bench.c',

@@ -1,24 +1,23 @@
 #include "core/analysis/playback.h"
 
 #include "core/analysis/graph-private.h"
+#include "core/analysis/sentences.h"
 #include "core/base/i18n.h"
 #include "core/thinlink/trace.h"
 
-static void describe_decision(GString *text, const LtsImport *decision, const char *callee,
+static void describe_decision(char **text, const LtsImport *decision, const char *callee,
                               guint size) {
   if (decision->reason == LTS_IMPORT_FITS)
-    g_string_append_printf(text,
-                           _("%s has size %u, which fits. It is imported, and joins the worklist."),
-                           callee, size);
+    lts_text_continue(text,
+                      _("%s has size %u, which fits. It is imported, and joins the worklist."),
+                      callee, size);
   else if (decision->reason == LTS_IMPORT_TOO_LARGE)
-    g_string_append_printf(text, _("%s has size %u, which is too large. It is refused."), callee,
-                           size);
+    lts_text_continue(text, _("%s has size %u, which is too large. It is refused."), callee, size);
   else
-    g_string_append_printf(text,
-                           lts_import_is_taken(decision)
-                               ? _("%s is imported whatever its size (%s).")
-                               : _("%s is refused whatever its size (%s)."),
-                           callee, lts_import_reason_get_name(decision->reason));
+    lts_text_continue(text,
+                      lts_import_is_taken(decision) ? _("%s is imported whatever its size (%s).")
+                                                    : _("%s is refused whatever its size (%s)."),
+                      callee, _(lts_import_reason_get_name(decision->reason)));
 }
 
 static char *describe(const LtsScene *scene, const LtsImportStep *step) {
@@ -26,36 +25,32 @@ static char *describe(const LtsScene *scene, const LtsImportStep *step) {
   const LtsIndex *index = scene->index;
   const char *caller = lts_names_get_short(scene->names, index->defs[decision->caller].symbol);
   const char *callee = lts_names_get_short(scene->names, decision->symbol);
-  GString *text = g_string_new(NULL);
-  g_string_printf(text,
-                  decision->parent == LTS_NONE
-                      ? _("%s is the module’s own, so its calls get the whole limit, %u.")
-                      : _("%s was imported, and the limit for its calls has decayed to %u."),
-                  caller, decision->budget);
-  g_string_append_c(text, ' ');
-  if (decision->threshold != decision->budget) {
-    g_string_append_printf(text,
-                           decision->hotness == LTS_HOTNESS_COLD
-                               ? _("This call is cold, which makes that %u.")
-                               : _("This call is hot, which makes that %u."),
-                           decision->threshold);
-    g_string_append_c(text, ' ');
-  }
+  char *text = NULL;
+  lts_text_continue(&text,
+                    decision->parent == LTS_NONE
+                        ? _("%s is the module’s own, so its calls get the whole limit, %u.")
+                        : _("%s was imported, and the limit for its calls has decayed to %u."),
+                    caller, decision->budget);
+  if (decision->threshold != decision->budget)
+    lts_text_continue(&text,
+                      decision->hotness == LTS_HOTNESS_COLD
+                          ? _("This call is cold, which makes that %u.")
+                          : _("This call is hot, which makes that %u."),
+                      decision->threshold);
   if (step->action == LTS_TRACE_SKIPPED)
-    g_string_append_printf(
-        text, _("%s has been looked at under a threshold at least as high, so nothing changes."),
+    lts_text_continue(
+        &text, _("%s has been looked at under a threshold at least as high, so nothing changes."),
         callee);
   else if (step->action == LTS_TRACE_REVISITED)
-    g_string_append_printf(text,
-                           _("%s is imported already, but this threshold is higher, so its calls "
-                             "are looked at again."),
-                           callee);
+    lts_text_continue(&text,
+                      _("%s is imported already, but this threshold is higher, so its calls "
+                        "are looked at again."),
+                      callee);
   else
-    describe_decision(text, decision, callee,
+    describe_decision(&text, decision, callee,
                       index->defs[lts_scene_get_body(scene, decision->symbol)].instructions);
-  g_string_append_c(text, ' ');
-  g_string_append_printf(text, _("Waiting on the worklist: %u."), step->n_waiting);
-  return g_string_free(text, FALSE);
+  lts_text_continue(&text, _("Waiting on the worklist: %u."), step->n_waiting);
+  return text;
 }
 
 static void add_step(LtsPlayback *playback, const LtsImportStep *step) {

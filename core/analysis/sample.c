@@ -10,6 +10,7 @@
 void lts_sample_add(LtsSample *sample, double value) {
   double distance = value - sample->mean;
   sample->n++;
+  sample->latest = value;
   sample->mean += distance / sample->n;
   sample->squares += distance * (value - sample->mean);
 }
@@ -69,6 +70,10 @@ double lts_sample_count_sigmas(LtsSample a, LtsSample b, double drift) {
   double freedom = variance * variance / (of_a * of_a / (a.n - 1) + of_b * of_b / (b.n - 1));
   double chance = get_student_tail(fabs(a.mean - b.mean) / sqrt(variance), bound_freedom(freedom));
   return invert_tail(get_normal_tail, 0, chance, MAX_SIGMAS);
+}
+
+double lts_sample_count_sigmas_from_zero(LtsSample differences) {
+  return lts_sample_count_sigmas(differences, (LtsSample){.n = 2}, 0);
 }
 
 char *lts_sample_format(LtsSample sample, LtsFigure mean) {

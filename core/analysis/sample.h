@@ -12,6 +12,7 @@ typedef struct {
   guint n;
   double mean;
   double squares; /* The sum of the squared distances from the mean. */
+  double latest;
 } LtsSample;
 
 void lts_sample_add(LtsSample *sample, double value);
@@ -25,6 +26,9 @@ double lts_sample_get_margin(LtsSample sample);
  * normal variable is as unlikely. It is at most 8, and NaN below two measurements on either side.
  * `drift` is the share by which a mean may be off in ways that its own sample cannot show. */
 double lts_sample_count_sigmas(LtsSample a, LtsSample b, double drift);
+
+/* The same for a sample of differences between paired measurements, against no difference. */
+double lts_sample_count_sigmas_from_zero(LtsSample differences);
 
 /* "1.25 s ± 2.0%", given the mean as text; "–" for an empty sample. */
 char *lts_sample_format(LtsSample sample, LtsFigure mean);

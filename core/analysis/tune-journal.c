@@ -4,8 +4,10 @@
 
 #include "core/base/shell.h"
 
-/* Settings, run, failure, finalist, and two samples. */
-#define POINT_TYPE "(ayxayb(udd)(udd))"
+/* Settings, run, failure, finalist, and the samples. */
+#define POINT_TYPE "(ayxayba(uddd))"
+#define SAMPLES(point) \
+  {&(point)->link, &(point)->score, &(point)->link_ratios, &(point)->score_ratios}
 /* The benchmark's fingerprint, then the tuner's state. */
 #define JOURNAL_TYPE "(tdubda" POINT_TYPE ")"
 
@@ -23,7 +25,7 @@ static void add_path(LtsHasher *hasher, const char *path) {
 static LtsHash make_key(const LtsTuner *tuner) {
   const LtsTuneRequest *request = tuner->request;
   g_autofree char *baseline = lts_settings_format(request->build.settings);
-  LtsHasher *hasher = lts_hasher_new("tuning journal");
+  LtsHasher *hasher = lts_hasher_new("tuning journal " JOURNAL_TYPE);
   add_path(hasher, lts_store_get_path(tuner->trials->store));
   lts_hasher_add_hash(hasher, tuner->trials->inputs);
   lts_hasher_add_text(hasher, baseline);
@@ -38,17 +40,21 @@ static LtsHash make_key(const LtsTuner *tuner) {
   return lts_hasher_finish(hasher);
 }
 
+static void add_point(GVariantBuilder *points, const LtsTunePoint *point) {
+  const LtsSample *samples[] = SAMPLES(point);
+  GVariantBuilder packed = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uddd)"));
+  for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
+    g_variant_builder_add(&packed, "(uddd)", samples[i]->n, samples[i]->mean, samples[i]->squares,
+                          samples[i]->latest);
+  g_autofree char *settings = lts_settings_format(point->settings);
+  g_variant_builder_add(points, "(^ayx^ayba(uddd))", settings, point->run,
+                        point->failure ? point->failure : "", point->finalist, &packed);
+}
+
 void lts_tuner_save(LtsTuner *tuner) {
-  GVariantBuilder points;
-  g_variant_builder_init(&points, G_VARIANT_TYPE("a" POINT_TYPE));
-  for (guint i = 0; i < tuner->tuning->points->len; i++) {
-    const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
-    g_autofree char *settings = lts_settings_format(point->settings);
-    g_variant_builder_add(&points, "(^ayx^ayb(udd)(udd))", settings, point->run,
-                          point->failure ? point->failure : "", point->finalist, point->link.n,
-                          point->link.mean, point->link.squares, point->score.n, point->score.mean,
-                          point->score.squares);
-  }
+  GVariantBuilder points = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" POINT_TYPE));
+  for (guint i = 0; i < tuner->tuning->points->len; i++)
+    add_point(&points, lts_tuner_get_point(tuner, i));
   g_autoptr(GVariant) journal = g_variant_ref_sink(g_variant_new(
       JOURNAL_TYPE, lts_bench_fingerprint(&tuner->request->bench).low, lts_tuner_get_seconds(tuner),
       tuner->next_move, tuner->in_final, tuner->bench_seconds, &points));
@@ -66,9 +72,13 @@ static LtsTunePoint *restore_point(const LtsTuner *tuner, GVariant *entry) {
   LtsTunePoint saved = {0};
   const char *text = NULL;
   const char *failure = NULL;
-  g_variant_get(entry, "(^&ayx^&ayb(udd)(udd))", &text, &saved.run, &failure, &saved.finalist,
-                &saved.link.n, &saved.link.mean, &saved.link.squares, &saved.score.n,
-                &saved.score.mean, &saved.score.squares);
+  g_autoptr(GVariantIter) packed = NULL;
+  g_variant_get(entry, "(^&ayx^&ayba(uddd))", &text, &saved.run, &failure, &saved.finalist,
+                &packed);
+  LtsSample *samples[] = SAMPLES(&saved);
+  for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
+    g_variant_iter_next(packed, "(uddd)", &samples[i]->n, &samples[i]->mean, &samples[i]->squares,
+                        &samples[i]->latest);
   if (saved.run) {
     g_autoptr(LtsRunInfo) run = lts_store_load_run_info(tuner->trials->store, saved.run, NULL);
     g_autofree char *stored = run ? lts_settings_format(run->settings) : NULL;

@@ -1,7 +1,11 @@
 /* The Pareto front, and the one point to recommend. */
 #include "core/analysis/tune-private.h"
 
+#include "core/analysis/sentences.h"
 #include "core/base/i18n.h"
+
+/* A difference above this share that is not significant is called unproven, not noise. */
+#define MOST_NOISE 0.05
 
 /* By the measure of `goal`; lower is better. It is 0 for all points if that is not measured. */
 static double get_cost(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
@@ -72,54 +76,75 @@ static gboolean differs_beyond_noise(const LtsTuner *tuner, const LtsTunePoint *
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
   if (goal == LTS_GOAL_SIZE)
     return TRUE;
-  double sigmas = goal == LTS_GOAL_SPEED ? lts_sample_count_sigmas(baseline->score, point->score, 0)
-                                         : lts_sample_count_sigmas(baseline->link, point->link, 0);
-  return sigmas >= LTS_SIGMAS_LIKELY;
+  gboolean by_score = goal == LTS_GOAL_SPEED;
+  /* A load that changes from round to round spreads the measurements, but not their ratios. With
+   * few rounds on a steady machine, the measurements themselves prove more. */
+  double paired =
+      lts_sample_count_sigmas_from_zero(by_score ? point->score_ratios : point->link_ratios);
+  double apart = by_score ? lts_sample_count_sigmas(baseline->score, point->score, 0)
+                          : lts_sample_count_sigmas(baseline->link, point->link, 0);
+  return fmax(paired, apart) >= LTS_SIGMAS_LIKELY;
 }
 
-G_GNUC_PRINTF(2, 3)
-static void add_sentence(GString *text, const char *format, ...) {
-  if (text->len > 0)
-    g_string_append_c(text, ' ');
-  va_list arguments;
-  va_start(arguments, format);
-  g_string_append_vprintf(text, format, arguments);
-  va_end(arguments);
+static gboolean is_slight(double before, double after) {
+  return fabs(after / before - 1) <= MOST_NOISE;
 }
 
-static void describe_speed(const LtsTuner *tuner, const LtsTunePoint *point, GString *text) {
+static void describe_speed(const LtsTuner *tuner, const LtsTunePoint *point, char **text) {
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
   LtsFigure change = lts_format_growth(baseline->score.mean, point->score.mean);
   double slowdown = get_slowdown(tuner, point);
   if (!tuner->trials->bench)
-    add_sentence(text, "%s", _("No benchmark ran it, so test the program before you commit this."));
+    lts_text_continue(text, _("No benchmark ran it, so test the program before you commit this."));
   else if (point->score.mean == baseline->score.mean)
-    add_sentence(text, "%s", _("Its score is the same."));
+    lts_text_continue(text, _("Its score is the same."));
   else if (!differs_beyond_noise(tuner, point, LTS_GOAL_SPEED))
-    add_sentence(text, _("Its score differs by %s, which is noise."), change.text);
+    lts_text_continue(
+        text,
+        is_slight(baseline->score.mean, point->score.mean)
+            ? _("Its score differs by %s, which is noise.")
+            : _("Its score differs by %s, but the scores vary too much to tell whether "
+                "that is real."),
+        change.text);
   else
-    add_sentence(text,
-                 slowdown > 0 ? _("It is slower: the score changes by %s.")
-                              : _("It is faster: the score changes by %s."),
-                 change.text);
+    lts_text_continue(text,
+                      slowdown > 0 ? _("It is slower: the score changes by %s.")
+                                   : _("It is faster: the score changes by %s."),
+                      change.text);
   double margin = hypot(lts_sample_get_margin(point->score) / point->score.mean,
                         lts_sample_get_margin(baseline->score) / baseline->score.mean);
+  margin = fmin(margin, lts_sample_get_margin(point->score_ratios));
   if (slowdown + margin > tuner->request->max_slowdown + 1e-9)
-    add_sentence(text,
-                 _("The noise leaves room for it to be %s slower, which is past the limit; more "
-                   "rounds or a steadier score would settle that."),
-                 lts_format_percent(slowdown + margin).text);
+    lts_text_continue(
+        text,
+        _("The noise leaves room for it to be %s slower, which is past the limit; more "
+          "rounds or a steadier score would settle that."),
+        lts_format_percent(slowdown + margin).text);
 }
 
-static void describe_winner(const LtsTuner *tuner, const LtsTunePoint *point, GString *text) {
+static void describe_winner(const LtsTuner *tuner, const LtsTunePoint *point, char **text) {
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
-  add_sentence(text, _("Use %s (run %d)."), point->changes, (int)point->run);
-  add_sentence(text, _("Against the baseline its size changes by %s."),
-               lts_format_growth((double)baseline->bytes, (double)point->bytes).text);
+  lts_text_continue(text, _("Use %s (run %d)."), point->changes, (int)point->run);
+  lts_text_continue(text, _("Against the baseline its size changes by %s."),
+                    lts_format_growth((double)baseline->bytes, (double)point->bytes).text);
   if (tuner->request->goal == LTS_GOAL_LINK_TIME)
-    add_sentence(text, _("Its link time changes by %s."),
-                 lts_format_growth(baseline->link.mean, point->link.mean).text);
+    lts_text_continue(text, _("Its link time changes by %s."),
+                      lts_format_growth(baseline->link.mean, point->link.mean).text);
   describe_speed(tuner, point, text);
+}
+
+static void describe_unproven(const LtsTuner *tuner, const LtsTunePoint *point, char **text) {
+  double before = fabs(get_cost(tuner, lts_tuner_get_point(tuner, 0), tuner->request->goal));
+  double after = fabs(get_cost(tuner, point, tuner->request->goal));
+  if (is_slight(before, after))
+    lts_text_continue(text, _("%s measured best, but its difference from the baseline is noise."),
+                      point->changes);
+  else
+    lts_text_continue(
+        text,
+        _("%s measured best, by %s, but the measurements vary too much to tell whether "
+          "that is real; more rounds or an idle machine would settle it."),
+        point->changes, lts_format_percent(fabs(after / before - 1)).text);
 }
 
 void lts_tuner_recommend(LtsTuner *tuner) {
@@ -135,17 +160,15 @@ void lts_tuner_recommend(LtsTuner *tuner) {
   }
   tuning->is_noise = best != tuning->recommended;
 
-  GString *text = g_string_new(NULL);
+  char **text = &tuning->verdict;
   if (tuning->recommended > 0)
     describe_winner(tuner, lts_tuner_get_point(tuner, tuning->recommended), text);
   else if (!tuning->is_noise)
-    add_sentence(text, "%s", _("Keep the baseline: nothing that was tried and allowed beats it."));
+    lts_text_continue(text, _("Keep the baseline: nothing that was tried and allowed beats it."));
   else
-    add_sentence(text, "%s", _("Keep the baseline."));
+    lts_text_continue(text, _("Keep the baseline."));
   if (tuning->is_noise)
-    add_sentence(text, _("%s measured best, but its difference from the baseline is noise."),
-                 lts_tuner_get_point(tuner, best)->changes);
+    describe_unproven(tuner, lts_tuner_get_point(tuner, best), text);
   if (tuner->out_of_time)
-    add_sentence(text, "%s", _("The budget ended the search; a larger one may find more."));
-  tuning->verdict = g_string_free(text, FALSE);
+    lts_text_continue(text, _("The budget ended the search; a larger one may find more."));
 }

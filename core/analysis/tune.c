@@ -2,7 +2,7 @@
  *
  * A search picks whatever measured best, which favours lucky measurements. So the final drops them
  * and measures afresh, in rounds that give each finalist a turn: a machine that slows down then
- * slows them all alike.
+ * slows them all alike, and each is held against the baseline of its own round.
  */
 #include "core/analysis/tune-private.h"
 
@@ -167,6 +167,21 @@ static void choose_finalists(LtsTuner *tuner) {
   tuner->in_final = TRUE;
 }
 
+/* A resumed final goes through its earlier rounds again, and measures nothing in them. */
+static void add_ratio(LtsSample *ratios, LtsSample own, LtsSample baseline, guint round) {
+  if (ratios->n == round && own.n == round + 1 && baseline.n == round + 1)
+    lts_sample_add(ratios, log(own.latest / baseline.latest));
+}
+
+static void pair_with_baseline(LtsTuner *tuner, guint round) {
+  const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
+  for (guint i = 1; i < tuner->tuning->points->len; i++) {
+    LtsTunePoint *point = lts_tuner_get_point(tuner, i);
+    add_ratio(&point->link_ratios, point->link, baseline->link, round);
+    add_ratio(&point->score_ratios, point->score, baseline->score, round);
+  }
+}
+
 static gboolean run_round(LtsTuner *tuner, guint round, GError **error) {
   guint n_points = tuner->tuning->points->len;
   gboolean links = round < count_link_rounds(tuner);
@@ -182,6 +197,7 @@ static gboolean run_round(LtsTuner *tuner, guint round, GError **error) {
       return FALSE;
     announce(tuner, position);
   }
+  pair_with_baseline(tuner, round);
   lts_tuner_save(tuner);
   return TRUE;
 }

@@ -31,13 +31,16 @@ extern const LtsPreset lts_presets[];
 typedef struct {
   char *changes; /* Assignments on top of the baseline, as shell words; empty for the baseline. */
   LtsSettings *settings;
-  gint64 run;        /* 0 if the build failed. */
-  LtsHash program;   /* A file in the cache. */
-  guint64 bytes;     /* Text and data. */
-  LtsSample link;    /* Wall seconds. Empty unless that is the goal: other builds reuse work. */
-  LtsSample score;   /* Empty without a benchmark. */
-  char *failure;     /* Why it is disqualified, or NULL. */
-  gboolean finalist; /* Measured in the final, interleaved rounds. */
+  gint64 run;      /* 0 if the build failed. */
+  LtsHash program; /* A file in the cache. */
+  guint64 bytes;   /* Text and data. */
+  LtsSample link;  /* Wall seconds. Empty unless that is the goal: other builds reuse work. */
+  LtsSample score; /* Empty without a benchmark. */
+  /* For each round of the final, the logarithm of its measurement over the baseline's. */
+  LtsSample link_ratios;
+  LtsSample score_ratios;
+  char *failure;          /* Why it is disqualified, or NULL. */
+  gboolean finalist;      /* Measured in the final, interleaved rounds. */
   gboolean within_limits; /* These two are settled at the end. */
   gboolean on_front;      /* No other point is as good in every measure and better in one. */
 } LtsTunePoint;

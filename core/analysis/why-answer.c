@@ -26,15 +26,6 @@ const char *lts_why_stage_get_label(LtsWhyStage stage) {
   return _(stages[stage].label);
 }
 
-void lts_text_continue(char **text, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *sentence = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  g_autofree char *before = *text;
-  *text = before ? g_strconcat(before, " ", sentence, NULL) : g_steal_pointer(&sentence);
-}
-
 LtsWhyStep *lts_why_add_step(GPtrArray *steps, LtsWhyStage stage, const char *cause,
                              const char *format, ...) {
   LtsWhyStep *step = g_new(LtsWhyStep, 1);

@@ -1,6 +1,8 @@
 /* The import step: did the callee's body get into the backend, and if not, why? */
 #include "core/analysis/why-private.h"
 
+#include "core/thinlink/trace.h"
+
 #define ADD_STEP(...) lts_why_add_step(chain->steps, LTS_WHY_IMPORT, __VA_ARGS__)
 
 static void append_factor(GString *text, const LtsSettings *settings, LtsKnob knob) {
@@ -22,25 +24,68 @@ LtsKnob lts_hotness_get_multiplier(LtsHotness hotness) {
   }
 }
 
+static LtsKnob get_decay(const LtsImport *import) {
+  return import->hotness == LTS_HOTNESS_HOT ? LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR
+                                            : LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR;
+}
+
+/* Whether `import` got its caller and its budget from `step`. */
+static gboolean leads_to(const LtsThinLink *link, const LtsImportStep *step,
+                         const LtsImport *import) {
+  const LtsImport *parent = &step->decision;
+  float decay = (float)lts_settings_get(link->settings, get_decay(parent));
+  return step->action != LTS_TRACE_SKIPPED && lts_import_is_taken(parent) &&
+         link->index->defs[parent->copy].base == import->caller &&
+         (guint32)(gint64)((float)parent->budget * decay) == import->budget;
+}
+
+/* An array of LtsImport: the decision, and those that led to it, back to a call by one of the
+ * module's own functions. The module's list cannot tell: a hot call can replace a function's entry
+ * with one that hands on less budget than its callees already have. */
+static GArray *trace_path(const LtsThinLink *link, LtsModuleId module, const LtsImport *import) {
+  GArray *path = g_array_new(FALSE, FALSE, sizeof(LtsImport));
+  g_array_append_val(path, *import);
+  if (import->parent == LTS_NONE)
+    return path;
+  g_autoptr(GArray) trace = lts_thin_link_trace_imports(link, module);
+  gboolean is_passed = FALSE;
+  for (guint i = trace->len; i-- > 0 && import->parent != LTS_NONE;) {
+    const LtsImportStep *step = &g_array_index(trace, LtsImportStep, i);
+    if (!is_passed) {
+      is_passed = step->action != LTS_TRACE_SKIPPED && !step->decision.by_reference &&
+                  step->decision.symbol == import->symbol;
+    } else if (leads_to(link, step, import)) {
+      import = &step->decision;
+      g_array_append_val(path, *import);
+    }
+  }
+  return path;
+}
+
+static const GArray *get_path(LtsInquiry *inquiry, const LtsCall *call) {
+  if (!g_hash_table_contains(inquiry->paths, call->import))
+    g_hash_table_insert(inquiry->paths, (gpointer)call->import,
+                        trace_path(inquiry->link, call->importer, call->import));
+  return g_hash_table_lookup(inquiry->paths, call->import);
+}
+
 /* Adds the threshold's derivation: the limit, a decay for each imported function on the way from
  * one of the module's own, and the multiplier for the last call's hotness. */
-static void derive_threshold(const LtsInquiry *inquiry, const LtsCall *call,
-                             const LtsImport *import, LtsWhyStep *step) {
-  const LtsImportList *imports = &inquiry->link->imports[call->importer];
+static void derive_threshold(LtsInquiry *inquiry, const LtsCall *call, LtsWhyStep *step) {
+  const LtsImport *import = call->import;
   const LtsSettings *settings = inquiry->link->settings;
+  const GArray *decisions = get_path(inquiry, call);
+  guint depth = decisions->len - 1;
   g_autoptr(GString) product = g_string_new(NULL);
-  g_autoptr(GString) path = g_string_new(lts_inquiry_name(inquiry, import->symbol));
+  g_autoptr(GString) path = g_string_new(NULL);
   append_factor(product, settings, LTS_KNOB_IMPORT_INSTR_LIMIT);
-  guint depth = 0;
-  for (const LtsImport *at = import;; depth++) {
-    g_string_prepend(g_string_prepend(path, " → "), lts_inquiry_def_name(inquiry, at->caller));
-    if (at->parent == LTS_NONE || depth == imports->n_entries)
-      break;
-    at = &imports->entries[at->parent];
-    append_factor(product, settings,
-                  at->hotness == LTS_HOTNESS_HOT ? LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR
-                                                 : LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR);
+  for (guint i = decisions->len; i-- > 0;) {
+    const LtsImport *decision = &g_array_index(decisions, LtsImport, i);
+    g_string_append_printf(path, "%s → ", lts_inquiry_def_name(inquiry, decision->caller));
+    if (i > 0)
+      append_factor(product, settings, get_decay(decision));
   }
+  g_string_append(path, lts_inquiry_name(inquiry, import->symbol));
   LtsKnob multiplier = lts_hotness_get_multiplier(import->hotness);
   if (multiplier != LTS_N_KNOBS)
     append_factor(product, settings, multiplier);
@@ -141,7 +186,7 @@ static void explain_decision(LtsInquiry *inquiry, const LtsCall *call, const Lts
   json_object_set_int_member(step->facts, "size", size);
   gboolean is_noinline = inquiry->index->defs[body].flags & LTS_DEF_NO_INLINE;
   if (import->reason == LTS_IMPORT_FITS || import->reason == LTS_IMPORT_TOO_LARGE)
-    derive_threshold(inquiry, call, import, step);
+    derive_threshold(inquiry, call, step);
   if (import->reason == LTS_IMPORT_TOO_LARGE && is_noinline)
     lts_text_continue(&step->sentence, _("It is also marked noinline."));
   if (import->reason == LTS_IMPORT_NOT_ELIGIBLE)

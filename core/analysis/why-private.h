@@ -3,6 +3,7 @@
 
 #include "core/analysis/lab.h"
 #include "core/analysis/scope.h"
+#include "core/analysis/sentences.h"
 #include "core/analysis/why.h"
 #include "core/base/i18n.h"
 #include "core/store/outcomes.h"
@@ -24,6 +25,7 @@ typedef struct {
   LtsDecisions *decisions; /* About calls of those. */
   GArray *sizes;           /* LtsSize, of those. */
   guint64 *text_sizes;     /* For each module. */
+  GHashTable *paths;       /* From an LtsImport to the GArray of those that led to it. */
   GError *failure;         /* What ends the inquiry. */
 } LtsInquiry;
 
@@ -46,8 +48,6 @@ LtsWhy *lts_why_new(void);
 G_GNUC_PRINTF(4, 5)
 LtsWhyStep *lts_why_add_step(GPtrArray *steps, LtsWhyStage stage, const char *cause,
                              const char *format, ...);
-/* Adds a sentence to a text, which may be NULL. */
-void lts_text_continue(char **text, const char *format, ...) G_GNUC_PRINTF(2, 3);
 LtsChain *lts_inquiry_add_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymbolId caller,
                                 const char *caller_name, const LtsSiteFacts *place);
 

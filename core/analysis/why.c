@@ -228,6 +228,7 @@ static void note_no_calls(LtsInquiry *inquiry) {
 static void clear_inquiry(LtsInquiry *inquiry) {
   lts_lab_free(inquiry->lab);
   g_array_unref(inquiry->targets);
+  g_hash_table_unref(inquiry->paths);
   g_clear_pointer(&inquiry->decisions, lts_decisions_free);
   g_clear_pointer(&inquiry->sizes, g_array_unref);
   g_free(inquiry->text_sizes);
@@ -238,18 +239,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsInquiry, clear_inquiry)
 LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *names,
                         const LtsWhyRequest *request, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsWhy) why = lts_why_new();
-  g_auto(LtsInquiry) inquiry = {.store = store,
-                                .run = run,
-                                .link = run->link,
-                                .index = run->link->index,
-                                .names = names,
-                                .request = request,
-                                .may_read = request->may_read,
-                                .may_compile = request->may_compile,
-                                .cancellable = cancellable,
-                                .lab = lts_lab_new(run, cancellable),
-                                .why = why,
-                                .targets = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId))};
+  g_auto(LtsInquiry) inquiry = {
+      .store = store,
+      .run = run,
+      .link = run->link,
+      .index = run->link->index,
+      .names = names,
+      .request = request,
+      .may_read = request->may_read,
+      .may_compile = request->may_compile,
+      .cancellable = cancellable,
+      .lab = lts_lab_new(run, cancellable),
+      .why = why,
+      .targets = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)),
+      .paths = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
   if (run->info->planned_by_lld)
     add_note(&inquiry, g_strdup(_("lld's thin link planned this run. The inliner's decisions are "
                                   "real; liveness, scopes, imports and their flips are ltoscope's "

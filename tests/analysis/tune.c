@@ -69,6 +69,30 @@ static void test_runs_are_interleaved_and_noise_is_called_noise(void) {
   g_assert_true(g_str_has_suffix(text, "10011001"));
 }
 
+/* `scores` are those of the baseline and of the smaller program in each round. */
+static char *tune_with_scores(const LtsProject *project, const char *goal, const char *scores) {
+  return lts_project_read(project,
+                          "echo '%s' | tr , '\\n' >scores; rm -f turns?\n"
+                          "echo 'kind=$(llvm-nm $1 | grep -c spare); echo >>turns$kind\n"
+                          "  sed -n $(($(wc -l <turns$kind) - kind))p scores"
+                          " | cut -d: -f$((2 - kind)) | grep . || echo 1' >bench\n"
+                          "ltoscope tune --goal %s --sweep gc-sections=on --rounds 5"
+                          " --score printed --bench 'sh bench {}' 2>/dev/null",
+                          scores, goal);
+}
+
+static void test_a_large_difference_on_a_busy_machine_is_not_called_noise(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  g_autofree char *in_step =
+      tune_with_scores(project, "size", "100:161,300:470,120:195,500:810,100:158");
+  lts_assert_contains(in_step, "It is slower: the score changes by +60.2%.");
+  g_autofree char *wild =
+      tune_with_scores(project, "size", "100:90,100:400,100:110,100:95,100:105");
+  lts_assert_contains(wild, "differs by +60.0%, but the scores vary too much");
+  g_autofree char *best = tune_with_scores(project, "speed", "90:100,400:99,110:100,95:99,105:99");
+  lts_assert_contains(best, "measured best, by 37.9%, but the measurements vary too much");
+}
+
 static void test_an_interrupted_session_resumes_unless_its_benchmark_changed(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_write(project, "bench",
@@ -129,6 +153,8 @@ int main(int argc, char **argv) {
                   test_a_failing_or_too_slow_candidate_is_not_recommended);
   g_test_add_func("/tune/runs-are-interleaved-and-noise-is-called-noise",
                   test_runs_are_interleaved_and_noise_is_called_noise);
+  g_test_add_func("/tune/a-large-difference-on-a-busy-machine-is-not-called-noise",
+                  test_a_large_difference_on_a_busy_machine_is_not_called_noise);
   g_test_add_func("/tune/an-interrupted-session-resumes-unless-its-benchmark-changed",
                   test_an_interrupted_session_resumes_unless_its_benchmark_changed);
   g_test_add_func("/tune/link-time-is-measured-without-reuse-and-a-budget-ends-a-search",

@@ -207,20 +207,47 @@ static void test_a_mixed_link_says_what_is_llds(void) {
   g_assert_null(strstr(text, "without code of their own"));
 }
 
+/* Writes a module whose one function has run `count` times: cold up to 5, and hot from 100. */
+static void write_profiled(const LtsProject *project, const char *name, const char *callee,
+                           int count) {
+  g_autofree char *file = g_strconcat(name, ".ll", NULL);
+  g_autofree char *text =
+      g_strdup_printf("target triple = \"x86_64-pc-linux-gnu\"\n"
+                      "declare i32 @%s()\n"
+                      "define i32 @%s() !prof !0 {\n  %%x = call i32 @%s()\n  ret i32 %%x\n}\n"
+                      "!0 = !{!\"function_entry_count\", i64 %d}\n"
+                      "!llvm.module.flags = !{!1}\n"
+                      "!1 = !{i32 1, !\"ProfileSummary\", !{!{!\"ProfileFormat\", !\"InstrProf\"},"
+                      " !{!\"TotalCount\", i64 1000}, !{!\"MaxCount\", i64 100},"
+                      " !{!\"MaxInternalCount\", i64 100}, !{!\"MaxFunctionCount\", i64 100},"
+                      " !{!\"NumCounts\", i64 3}, !{!\"NumFunctions\", i64 3},"
+                      " !{!\"DetailedSummary\", !{!{i32 990000, i64 100, i32 1},"
+                      " !{i32 999999, i64 5, i32 2}}}}}\n",
+                      callee, name, callee, count);
+  lts_project_write(project, file, text);
+}
+
+/* main calls middle, and so does hot at the end of a longer way. That call gives middle the higher
+ * threshold, but hands on the lower budget. */
+static void test_the_path_of_an_import_is_the_one_that_gave_its_threshold(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  write_profiled(project, "hot", "middle", 100);
+  g_autofree char *text = lts_project_read(
+      project, "echo 'int far(), middle(); int main() { return far() + middle(); }' >main.c\n"
+               "echo 'int hot(void); int far() { return hot(); }' >far.c\n"
+               "echo 'int leaf(); int middle() { return leaf(); }' >middle.c\n"
+               "echo 'volatile int x; int leaf() { return x; }' >leaf.c\n"
+               "clang -O2 -flto=thin -c *.c hot.ll\n"
+               "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld *.o >&2\n"
+               "ltoscope build >&2; ltoscope why --quick leaf --module main.o");
+  lts_assert_contains(text, "threshold of 70. That is import-instr-limit 100 × "
+                            "import-instr-evolution-factor 0.7, along the module's best path: "
+                            "main → middle → leaf.");
+}
+
 static void test_a_profile_multiplies_the_threshold(void) {
   g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_write(project, "main.ll",
-                    "target triple = \"x86_64-pc-linux-gnu\"\n"
-                    "declare i32 @callee()\n"
-                    "define i32 @main() !prof !0 {\n  %x = call i32 @callee()\n  ret i32 %x\n}\n"
-                    "!0 = !{!\"function_entry_count\", i64 1}\n"
-                    "!llvm.module.flags = !{!1}\n"
-                    "!1 = !{i32 1, !\"ProfileSummary\", !{!{!\"ProfileFormat\", !\"InstrProf\"},"
-                    " !{!\"TotalCount\", i64 1000}, !{!\"MaxCount\", i64 100},"
-                    " !{!\"MaxInternalCount\", i64 100}, !{!\"MaxFunctionCount\", i64 100},"
-                    " !{!\"NumCounts\", i64 3}, !{!\"NumFunctions\", i64 3},"
-                    " !{!\"DetailedSummary\", !{!{i32 990000, i64 100, i32 1},"
-                    " !{i32 999999, i64 5, i32 2}}}}}\n");
+  write_profiled(project, "main", "callee", 1);
   g_autofree char *text = lts_project_read(
       project, "echo 'volatile int x; int callee(void) { return x + 1; }' >callee.c\n"
                "clang -O2 -flto=thin -c main.ll callee.c\n"
@@ -279,6 +306,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/why/a-mixed-link-says-what-is-llds", test_a_mixed_link_says_what_is_llds);
   g_test_add_func("/why/a-profile-multiplies-the-threshold",
                   test_a_profile_multiplies_the_threshold);
+  g_test_add_func("/why/the-path-of-an-import-is-the-one-that-gave-its-threshold",
+                  test_the_path_of_an_import_is_the_one_that_gave_its_threshold);
   g_test_add_func("/why/a-path-is-shown-without-its-detours",
                   test_a_path_is_shown_without_its_detours);
   return g_test_run();
