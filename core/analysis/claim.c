@@ -32,10 +32,10 @@ static gboolean is_imported(const Evidence *evidence, Subject subject) {
   if (*subject.text)
     first = last = lts_names_find_module(evidence->names, subject.text, evidence->error);
   for (LtsModuleId module = first; module != LTS_NONE && module <= last; module++) {
-    const LtsImportList *list = &evidence->run->link->imports[module];
-    for (guint32 i = 0; i < list->n_entries; i++)
-      if (list->entries[i].symbol == subject.symbol && lts_import_is_taken(&list->entries[i]))
-        return TRUE;
+    const LtsImport *import =
+        lts_thin_link_find_import(evidence->run->link, module, subject.symbol);
+    if (import && lts_import_is_taken(import))
+      return TRUE;
   }
   return FALSE;
 }

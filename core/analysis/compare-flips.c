@@ -131,23 +131,31 @@ static void add_flip(LtsComparison *comparison, const LtsCompareScope *scope, Ca
   g_array_append_val(comparison->flips, flip);
 }
 
-/* Searches outwards from the function through what it inlines, and stops at the nearest flips. */
-static void tie_to_body(LtsSizeChange *function, const Tally *tally, guint visit) {
+/* Searches outwards from a function through what it inlines, and adds the nearest flips. */
+static void tie_to_body(GArray *flips, guint64 guid, const Tally *tally, guint visit) {
+  guint n_known = flips->len;
   g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(guint64));
-  g_array_append_val(bodies, function->guid);
-  for (guint i = 0, level_end = 1; i < bodies->len; i++) {
-    if (i == level_end && function->flips->len > 0)
-      return;
-    if (i == level_end)
-      level_end = bodies->len;
-    Calls *calls = g_hash_table_lookup(tally->by_caller, &g_array_index(bodies, guint64, i));
-    for (; calls && calls->visit != visit; calls = calls->next_from_caller) {
-      calls->visit = visit;
-      if (calls->flip != LTS_NONE)
-        g_array_append_val(function->flips, calls->flip);
-      else
-        g_array_append_val(bodies, calls->first->callee_guid);
+  g_array_append_val(bodies, guid);
+  for (guint next = 0; next < bodies->len && flips->len == n_known;)
+    for (guint level_end = bodies->len; next < level_end; next++) {
+      Calls *calls = g_hash_table_lookup(tally->by_caller, &g_array_index(bodies, guint64, next));
+      for (; calls && calls->visit != visit; calls = calls->next_from_caller) {
+        calls->visit = visit;
+        if (calls->flip != LTS_NONE)
+          g_array_append_val(flips, calls->flip);
+        else
+          g_array_append_val(bodies, calls->first->callee_guid);
+      }
     }
+}
+
+/* A cost moves because the callee changed, so the flips in the callee follow. */
+static void tie_to_costs(GArray *flips, const GArray *all, const Tally *tally, guint visit) {
+  for (guint i = 0; i < flips->len; i++) {
+    const LtsFlippedCall *flip =
+        &g_array_index(all, LtsFlippedCall, g_array_index(flips, guint, i));
+    if (flip->cause == LTS_FLIP_COST)
+      tie_to_body(flips, flip->callee_guid, tally, visit);
   }
 }
 
@@ -184,8 +192,9 @@ void lts_compare_flips(LtsComparison *comparison, const LtsCompareScope *scope,
     if (function->before == 0 || function->after == 0)
       tie_to_callers(function, &tally);
     else
-      tie_to_body(function, &tally, i + 1);
+      tie_to_body(function->flips, function->guid, &tally, i + 1);
     g_array_sort_with_data(function->flips, by_weight, comparison->flips);
+    tie_to_costs(function->flips, comparison->flips, &tally, i + 1);
   }
   g_free(tally.all);
   g_hash_table_unref(tally.by_pair);

@@ -9,6 +9,7 @@
 #include "core/analysis/compare-private.h"
 
 #include "core/analysis/scope.h"
+#include "core/analysis/whole-costs.h"
 
 /* A symbol as the function's backend sees it in one run. */
 typedef struct {
@@ -118,17 +119,33 @@ static void visit_uses(Search *search, LtsDefId copy) {
     visit(search, index->symbols[edges[i].target].guid, get_name(index, copy));
 }
 
-void lts_compare_influences(const LtsCompareScope *scope, LtsSizeChange *function) {
+static void search_outwards(Search *search, guint64 guid) {
+  visit(search, guid, NULL);
+  for (guint next = 0; next < search->bodies->len && search->influences->len == 0;)
+    for (guint level_end = search->bodies->len; next < level_end; next++)
+      visit_uses(search, g_array_index(search->bodies, LtsDefId, next));
+}
+
+void lts_compare_influences(const LtsComparison *comparison, const LtsCompareScope *scope,
+                            LtsSizeChange *function) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(LtsDefId));
   Search search = {scope, .influences = function->influences, .seen = seen, .bodies = bodies};
   for (int side = 0; side < 2; side++) {
-    search.modules[side] = lts_index_find_module(scope->runs[side]->link->index, function->module);
+    const LtsIndex *index = scope->runs[side]->link->index;
+    search.modules[side] =
+        scope->module ? scope->ids[side]
+                      : lts_symbol_get_module(index, lts_index_find_symbol(index, function->guid));
     if (search.modules[side] == LTS_NONE)
       return;
   }
-  visit(&search, function->guid, NULL);
-  for (guint next = 0; next < bodies->len && function->influences->len == 0;)
-    for (guint level_end = bodies->len; next < level_end; next++)
-      visit_uses(&search, g_array_index(bodies, LtsDefId, next));
+  if (function->flips->len == 0)
+    search_outwards(&search, function->guid);
+  /* Only a local function has a last call. */
+  for (guint i = 0; i < function->flips->len; i++) {
+    const LtsFlippedCall *flip =
+        &g_array_index(comparison->flips, LtsFlippedCall, g_array_index(function->flips, guint, i));
+    if (flip->cause == LTS_FLIP_COST && lts_cost_shows_last_call(flip->taken_cost))
+      visit(&search, flip->callee_guid, NULL);
+  }
 }

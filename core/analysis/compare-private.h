@@ -8,6 +8,7 @@
 typedef struct {
   const LtsRun *runs[2];
   const char *module;     /* NULL for the whole program. */
+  LtsModuleId ids[2];     /* With a `module`; LTS_NONE if the run lacks it. */
   GPtrArray *outcomes[2]; /* LtsOutcome; none if the run lacks the module. */
   /* For each of the run's symbols, the module's decision about importing it, or NULL. */
   const LtsImport **imports[2];
@@ -23,7 +24,8 @@ void lts_compare_sizes(LtsComparison *comparison, const LtsCompareScope *scope);
 void lts_compare_flips(LtsComparison *comparison, const LtsCompareScope *scope,
                        guint first_function);
 
-/* Adds the influences on a function of the scope. */
-void lts_compare_influences(const LtsCompareScope *scope, LtsSizeChange *function);
+/* Adds the influences on a function of the scope, once its flips are tied to it. */
+void lts_compare_influences(const LtsComparison *comparison, const LtsCompareScope *scope,
+                            LtsSizeChange *function);
 
 gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError **error);

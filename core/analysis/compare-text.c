@@ -1,6 +1,7 @@
 /* A comparison in words. */
 #include "core/analysis/compare.h"
 
+#include "core/analysis/whole-costs.h"
 #include "core/base/format.h"
 #include "core/base/i18n.h"
 
@@ -97,6 +98,9 @@ static char *describe_cause(const LtsFlippedCall *flip) {
                            (int)flip->taken_cost, gained ? refused : taken,
                            gained ? taken : refused);
   case LTS_FLIP_COST:
+    if (lts_cost_shows_last_call(flip->taken_cost))
+      return g_strdup(gained ? _("it is now the last call of a local function")
+                             : _("it is no longer the last call of a local function"));
     return g_strdup_printf(gained ? _("its cost fell to %d, below the threshold of %d")
                                   : _("its cost rose from %d past the threshold of %d"),
                            (int)flip->taken_cost, gained ? taken : refused);
@@ -111,9 +115,10 @@ static char *describe_cause(const LtsFlippedCall *flip) {
 
 char *lts_flipped_call_describe(const LtsFlippedCall *flip, const LtsNames *names) {
   g_autofree char *cause = describe_cause(flip);
-  return g_strdup_printf(
-      _("Inlined calls from %s to %s: %u → %u, as %s."), lts_names_demangle(names, flip->caller),
-      lts_names_demangle(names, flip->callee), flip->n_before, flip->n_after, cause);
+  g_autofree char *caller = lts_names_dup_short(names, flip->caller);
+  g_autofree char *callee = lts_names_dup_short(names, flip->callee);
+  return g_strdup_printf(_("Inlined calls from %s to %s: %u → %u, as %s."), caller, callee,
+                         flip->n_before, flip->n_after, cause);
 }
 
 static char *describe_edit(const LtsInfluence *edit, const char *name) {
@@ -136,8 +141,8 @@ static char *describe_scope(const LtsInfluence *scope, const char *name, const c
 }
 
 static char *describe_influence(const LtsInfluence *influence, const LtsNames *names) {
-  const char *name = lts_names_demangle(names, influence->symbol);
-  const char *user = influence->user ? lts_names_demangle(names, influence->user) : NULL;
+  g_autofree char *name = lts_names_dup_short(names, influence->symbol);
+  g_autofree char *user = influence->user ? lts_names_dup_short(names, influence->user) : NULL;
   if (influence->kind == LTS_INFLUENCE_EDIT)
     return describe_edit(influence, name);
   if (influence->kind == LTS_INFLUENCE_SCOPE)

@@ -130,11 +130,9 @@ static void compare_scope(LtsComparison *comparison, LtsCompareScope *scope) {
   guint first_function = comparison->functions->len;
   lts_compare_sizes(comparison, scope);
   lts_compare_flips(comparison, scope, first_function);
-  for (guint i = first_function; i < comparison->functions->len; i++) {
-    LtsSizeChange *function = &g_array_index(comparison->functions, LtsSizeChange, i);
-    if (function->flips->len == 0)
-      lts_compare_influences(scope, function);
-  }
+  for (guint i = first_function; i < comparison->functions->len; i++)
+    lts_compare_influences(comparison, scope,
+                           &g_array_index(comparison->functions, LtsSizeChange, i));
   for (int side = 0; side < 2; side++)
     g_ptr_array_set_size(scope->outcomes[side], 0);
 }
@@ -157,6 +155,8 @@ static gboolean compare_modules(LtsComparison *comparison, LtsStore *store, LtsC
           !load_outcome(store, cache, scope, pair, 1, error))
         return FALSE;
       scope->module = as_a_whole ? NULL : pair->name;
+      scope->ids[0] = pair->ids[0];
+      scope->ids[1] = pair->ids[1];
       if (!as_a_whole)
         compare_scope(comparison, scope);
     }

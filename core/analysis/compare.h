@@ -93,9 +93,10 @@ typedef struct {
   guint64 before; /* Bytes; 0 if it is not in that run's objects. */
   guint64 after;
   /* For a function, positions in `flips`: those in its own body or, failing that, in what it
-   * inlines. If it came or went, those that inline it. The weightiest is first. */
+   * inlines. If it came or went, those that inline it. The weightiest is first, and last
+   * are those that moved the cost of another. */
   GArray *flips;
-  GArray *influences; /* For a function without flips, the nearest LtsInfluence. */
+  GArray *influences; /* LtsInfluence: the nearest if it has no flips, else those behind them. */
 } LtsSizeChange;
 
 typedef struct {

@@ -111,17 +111,14 @@ static gboolean tally_counts(Tally *tally, const char *path, GError **error) {
                    path));
 }
 
-static gboolean tally_profile(Tally *tally) {
+static void tally_profile(Tally *tally) {
   const LtsIndex *index = tally->review->index;
-  gboolean has_profile = FALSE;
   for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
     for (guint32 i = 0; i < def->n_calls; i++) {
       const LtsEdge *edge = &lts_index_get_calls(index, def)[i];
-      has_profile = has_profile || edge->hotness != LTS_HOTNESS_UNKNOWN;
       if (edge->hotness >= LTS_HOTNESS_HOT)
         get_busy(tally, def->symbol, edge->target)->busyness = edge->hotness - LTS_HOTNESS_NONE;
     }
-  return has_profile;
 }
 
 static void tally_module_loops(Tally *tally, LtsModuleId module, const LtsFacts *facts) {
@@ -206,6 +203,14 @@ static int compare_busy(gconstpointer first, gconstpointer second) {
                                 : LTS_COMPARE(a->callee, b->callee);
 }
 
+/* A loop says nothing of a call on a rare path, and no function can be inlined into itself. */
+static gboolean is_false_lead(const LtsReview *review, const Busy *busy) {
+  LtsThresholdOrigin origin;
+  return busy->caller == busy->callee ||
+         (lts_inline_find_origin(&busy->refusal->call, review->run->info->settings, &origin) &&
+          origin.call == LTS_CALL_COLD);
+}
+
 static GPtrArray *rank_busy(Tally *tally, Source source) {
   const LtsReview *review = tally->review;
   GPtrArray *ranked = g_ptr_array_new();
@@ -215,10 +220,7 @@ static GPtrArray *rank_busy(Tally *tally, Source source) {
     if (!busy->refusal || busy->is_unclear ||
         lts_symbol_get_home(review->index, busy->callee) == LTS_NONE)
       continue;
-    LtsThresholdOrigin origin;
-    if (source == SOURCE_LOOPS &&
-        lts_inline_find_origin(&busy->refusal->call, review->run->info->settings, &origin) &&
-        origin.call == LTS_CALL_COLD)
+    if (source == SOURCE_LOOPS && is_false_lead(review, busy))
       continue;
     busy->cause = find_cause(review, busy);
     /* Without counts, the smaller callee goes first: more of its time is the call itself. */
@@ -235,17 +237,20 @@ static void add_finding(LtsReview *review, const Busy *busy, Source source, guin
   const LtsInline *call = &busy->refusal->call;
   g_autofree char *file = lts_path_dup_readable(call->file);
   g_autofree char *caller =
-      call->line ? g_strdup_printf("%s (%s:%u)", lts_names_get_short(review->names, busy->caller),
-                                   file, call->line)
-                 : g_strdup(lts_names_get_short(review->names, busy->caller));
+      call->line
+          ? g_strdup_printf("%s (%s:%u)", lts_names_get_distinct(review->names, busy->caller), file,
+                            call->line)
+          : g_strdup(lts_names_get_distinct(review->names, busy->caller));
   LtsFigure figure = lts_format_count((gint64)busy->busyness);
   const char *format = _("%s calls %s (%u instructions) in a loop of depth %s.");
-  if (source != SOURCE_LOOPS)
-    format = source == SOURCE_COUNTS ? _("%s calls %s (%u instructions) %s times.")
-                                     : _("%s makes a hot call of %s (%u instructions).");
+  if (source == SOURCE_PROFILE)
+    format = _("%s makes a hot call of %s (%u instructions).");
+  else if (source == SOURCE_COUNTS)
+    format = lts_plural("%s calls %s (%u instructions) %s time.",
+                        "%s calls %s (%u instructions) %s times.", (gulong)busy->busyness);
   LtsFinding *finding =
       lts_review_add(review, LTS_FINDING_BUSY_CALL, busy->cause, busy->weight, format, caller,
-                     lts_names_get_short(review->names, busy->callee),
+                     lts_names_get_distinct(review->names, busy->callee),
                      get_size(review->index, busy->callee), figure.text);
   finding->symbol = busy->callee;
   finding->caller = busy->caller;
@@ -253,7 +258,7 @@ static void add_finding(LtsReview *review, const Busy *busy, Source source, guin
   finding->group = g_strdup_printf(call->verdict == LTS_INLINE_NO_DEFINITION
                                        ? _("Not imported: %s (%s in all)")
                                        : _("Refused by the inliner: %s (%s in all)"),
-                                   busy->cause, lts_format_count(n_alike).text);
+                                   _(busy->cause), lts_format_count(n_alike).text);
 }
 
 static gboolean is_alike(const Busy *a, const Busy *b) {
@@ -280,7 +285,9 @@ gboolean lts_review_busy_calls(LtsReview *review, GError **error) {
   Tally tally = {review, calls};
   Source source = SOURCE_COUNTS;
   if (!review->request->callgrind)
-    source = tally_profile(&tally) ? SOURCE_PROFILE : SOURCE_LOOPS;
+    source = review->has_profile ? SOURCE_PROFILE : SOURCE_LOOPS;
+  if (source == SOURCE_PROFILE)
+    tally_profile(&tally);
   if ((source == SOURCE_COUNTS && !tally_counts(&tally, review->request->callgrind, error)) ||
       (source == SOURCE_LOOPS && !tally_loops(&tally, error)))
     return FALSE;

@@ -39,7 +39,7 @@ static gboolean review_functions(LtsReview *review, GError **error) {
     LtsFinding *finding = lts_review_add(
         review, LTS_FINDING_LARGE_FUNCTION, "size", function.weight,
         _("%s: %s, from %s instructions before the link."),
-        lts_names_get_short(review->names, function.id),
+        lts_names_get_distinct(review->names, function.id),
         lts_format_bytes((guint64)function.weight).text, lts_format_count(def->instructions).text);
     finding->symbol = function.id;
     finding->module = def->module;
@@ -89,7 +89,7 @@ static void report_clock(LtsReview *review, LtsFindingKind kind, const Clock *cl
         kind == LTS_FINDING_PASS ? LTS_NONE : lts_names_find_symbol(review->names, name, NULL);
     LtsFinding *finding = lts_review_add(
         review, kind, "time", entry.weight, _("%s: %s (%s)."),
-        symbol == LTS_NONE ? name : lts_names_get_short(review->names, symbol),
+        symbol == LTS_NONE ? name : lts_names_get_distinct(review->names, symbol),
         lts_format_seconds(entry.weight).text, lts_format_percent(entry.weight / total).text);
     finding->symbol = symbol;
     finding->group =

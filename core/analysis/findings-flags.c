@@ -60,13 +60,6 @@ static void review_linker(LtsReview *review) {
                lts_knob_get_info(knob)->name);
 }
 
-static gboolean has_profile(const LtsIndex *index) {
-  for (guint32 i = 0; i < index->n_edges; i++)
-    if (index->edges[i].hotness != LTS_HOTNESS_UNKNOWN)
-      return TRUE;
-  return FALSE;
-}
-
 static void review_idle_knobs(LtsReview *review) {
   const LtsSettings *settings = review->run->info->settings;
   gboolean imports = settings->mode == LTS_MODE_THIN || settings->mode == LTS_MODE_PARTITIONED;
@@ -81,7 +74,7 @@ static void review_idle_knobs(LtsReview *review) {
         (info->group == LTS_KNOB_GROUP_PARTITION && settings->mode != LTS_MODE_PARTITIONED))
       ADD_FLAG("no effect", _("%s has no effect in the mode “%s”."), info->name,
                lts_mode_get_name(settings->mode));
-    else if (needs_profile && !has_profile(review->index))
+    else if (needs_profile && !review->has_profile)
       ADD_FLAG("no effect", _("%s has no effect, since no module was compiled with a profile."),
                info->name);
   }

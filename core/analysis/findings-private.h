@@ -17,6 +17,7 @@ typedef struct {
   LtsLab *lab;
   const GArray *decisions; /* All of the run's LtsDecision. */
   GPtrArray *findings;
+  gboolean has_profile; /* Some call has a hotness. */
 } LtsReview;
 
 G_GNUC_PRINTF(5, 6)

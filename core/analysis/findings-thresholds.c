@@ -1,4 +1,4 @@
-/* What lies just past a threshold, and what got past the import limit in vain. */
+/* What lies just past a threshold, and what got past the import limit but was not inlined. */
 #include "core/analysis/findings-private.h"
 
 #include "core/analysis/predict.h"
@@ -34,7 +34,7 @@ static void review_near_imports(LtsReview *review) {
         lts_plural("%s has %u instructions against a limit of %u, for %u module.",
                    "%s has %u instructions against a limit of %u, for %u modules.",
                    (gulong)miss.weight),
-        lts_names_get_short(review->names, symbol), size, (guint)limit, (guint)miss.weight);
+        lts_names_get_distinct(review->names, symbol), size, (guint)limit, (guint)miss.weight);
     finding->symbol = symbol;
     finding->assignment = g_strdup_printf("import-instr-limit=%u", size);
   }
@@ -68,7 +68,7 @@ static void review_near_inlines(LtsReview *review) {
                        lts_plural("%s costs %d against a threshold of %d, at %u call.",
                                   "%s costs up to %d against a threshold of %d, at %u calls.",
                                   (gulong)miss.weight),
-                       lts_names_get_short(review->names, miss.id), call->cost, call->threshold,
+                       lts_names_get_distinct(review->names, miss.id), call->cost, call->threshold,
                        (guint)miss.weight);
     finding->symbol = miss.id;
     g_autoptr(LtsSettings) settings = lts_settings_copy(review->run->info->settings);
@@ -133,9 +133,9 @@ void lts_review_wasted_imports(LtsReview *review) {
     guint count = n_modules[import.id];
     LtsFinding *finding = lts_review_add(
         review, LTS_FINDING_WASTED_IMPORT, "never inlined", import.weight,
-        lts_plural("%s (%u instructions) is imported in vain by %u module.",
-                   "%s (%u instructions) is imported in vain by %u modules.", count),
-        lts_names_get_short(review->names, import.id), (guint)import.weight / count, count);
+        lts_plural("%s (%u instructions) is imported by %u module that does not inline it.",
+                   "%s (%u instructions) is imported by %u modules that do not inline it.", count),
+        lts_names_get_distinct(review->names, import.id), (guint)import.weight / count, count);
     finding->symbol = import.id;
     finding->group = g_strdup_printf(
         _("%s of %s imported functions, with %s of the imported instructions"),

@@ -63,6 +63,13 @@ GArray *lts_rank_weights(const double *weights, guint32 count, guint limit) {
   return g_array_set_size(ranked, MIN(ranked->len, limit));
 }
 
+static gboolean has_profile(const LtsIndex *index) {
+  for (guint32 i = 0; i < index->n_edges; i++)
+    if (index->edges[i].hotness != LTS_HOTNESS_UNKNOWN)
+      return TRUE;
+  return FALSE;
+}
+
 GPtrArray *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsNames *names,
                              const LtsFindingsRequest *request, GCancellable *cancellable,
                              GError **error) {
@@ -73,8 +80,15 @@ GPtrArray *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsNames 
   lts_whole_costs_recognize(decisions, run->info->settings);
   g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(free_finding);
   g_autoptr(LtsLab) lab = lts_lab_new(run, cancellable);
-  LtsReview review = {store,   run, run->link->index, names,
-                      request, lab, decisions->items, findings};
+  LtsReview review = {store,
+                      run,
+                      run->link->index,
+                      names,
+                      request,
+                      lab,
+                      decisions->items,
+                      findings,
+                      has_profile(run->link->index)};
   lts_review_flags(&review);
   if (!lts_review_busy_calls(&review, error))
     return NULL;

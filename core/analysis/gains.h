@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
   LtsGainKind kind;
-  const char *boundary; /* NULL if it was achieved; else a word such as "address-taken". */
+  const char *boundary; /* NULL if it was achieved; else a word such as "address taken". */
   char *sentence;       /* Names in it can be invalid UTF-8. */
 } LtsGain;
 

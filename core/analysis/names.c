@@ -119,9 +119,26 @@ const char *lts_names_get_short(const LtsNames *names, LtsSymbolId symbol) {
   return names->brief[symbol];
 }
 
+const char *lts_names_get_distinct(const LtsNames *names, LtsSymbolId symbol) {
+  const char *brief = names->brief[symbol];
+  const char *full = names->full[symbol];
+  for (LtsSymbolId other = 0; brief != full && other < names->index->n_symbols; other++)
+    if (g_str_equal(names->brief[other], brief) && !g_str_equal(names->full[other], full))
+      return full;
+  return brief;
+}
+
 const char *lts_names_demangle(const LtsNames *names, const char *name) {
   const char *readable = *name == '_' ? g_hash_table_lookup(names->demangled, name) : NULL;
   return readable ? readable : name;
+}
+
+char *lts_names_dup_short(const LtsNames *names, const char *name) {
+  const char *full = lts_names_demangle(names, name);
+  g_autofree char *brief = g_strdup(full);
+  if (full != name)
+    lts_name_strip(brief, FALSE);
+  return *brief ? g_steal_pointer(&brief) : g_strdup(full);
 }
 
 char *lts_run_dup_backend_name(const LtsRun *run, LtsModuleId module) {

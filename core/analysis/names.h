@@ -13,8 +13,12 @@ void lts_names_free(LtsNames *names);
 const char *lts_names_get_full(const LtsNames *names, LtsSymbolId symbol);
 /* Without return type, arguments and template arguments: `Plan::EdgeFinished`. */
 const char *lts_names_get_short(const LtsNames *names, LtsSymbolId symbol);
+/* The short form, or the full one where overloads or a template's instances share that. */
+const char *lts_names_get_distinct(const LtsNames *names, LtsSymbolId symbol);
 /* The full form of a linker's name, which need not be in the index. It may be `name` itself. */
 const char *lts_names_demangle(const LtsNames *names, const char *name);
+/* The short form of one. */
+char *lts_names_dup_short(const LtsNames *names, const char *name);
 /* What to type for this symbol alone: its linker's name, after `file.c:` for a static. */
 char *lts_names_dup_unique(const LtsNames *names, LtsSymbolId symbol);
 

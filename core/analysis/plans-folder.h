@@ -18,8 +18,7 @@ gboolean lts_plans_export(const LtsRun *run, const char *folder, const char *lau
                           GCancellable *cancellable, GError **error);
 
 /* plans-link.c. Writes LTS_PLANS_LINK but for its list of objects. Its script `run` then links the
- * program. `root` receives the folder that stands for
- * `/`. */
+ * program. `root` receives the folder that stands for `/`. */
 gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const char *folder, char **root,
                                GError **error);
 

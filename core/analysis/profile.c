@@ -1,11 +1,11 @@
 #include "core/analysis/profile.h"
 
-#include "core/analysis/names.h"
 #include "core/analysis/profile-file.h"
 #include "core/backend/channel.h"
 #include "core/backend/profile-marks.h"
 #include "core/backend/workers.h"
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 
 #include <string.h>
 
@@ -158,18 +158,15 @@ static void weigh_import(const Check *check, LtsLostCall *call) {
   const LtsSettings *settings = check->link->settings;
   double hot_threshold = lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT) *
                          lts_settings_get(settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER);
-  const LtsImportList *list = &check->link->imports[call->module];
-  for (guint32 i = 0; i < list->n_entries; i++) {
-    const LtsImport *import = &list->entries[i];
-    if (import->symbol != call->callee || import->reason != LTS_IMPORT_TOO_LARGE)
-      continue;
-    const LtsDef *body = &check->index->defs[check->index->defs[import->copy].base];
-    call->size = body->instructions;
-    call->threshold = import->threshold;
-    call->hot_threshold = (guint32)MIN(hot_threshold, G_MAXUINT32);
-    call->at_stake = call->size <= call->hot_threshold &&
-                     !(body->flags & (LTS_DEF_NO_INLINE | LTS_DEF_NOT_ELIGIBLE));
-  }
+  const LtsImport *import = lts_thin_link_find_import(check->link, call->module, call->callee);
+  if (!import || import->reason != LTS_IMPORT_TOO_LARGE)
+    return;
+  const LtsDef *body = &check->index->defs[check->index->defs[import->copy].base];
+  call->size = body->instructions;
+  call->threshold = import->threshold;
+  call->hot_threshold = (guint32)MIN(hot_threshold, G_MAXUINT32);
+  call->at_stake = call->size <= call->hot_threshold &&
+                   !(body->flags & (LTS_DEF_NO_INLINE | LTS_DEF_NOT_ELIGIBLE));
 }
 
 static void list_lost_calls(Check *check, const LtsProfiledFunction *caller) {
@@ -189,9 +186,9 @@ static int compare_functions(gconstpointer a, gconstpointer b) {
   const LtsProfiledFunction *left = a;
   const LtsProfiledFunction *right = b;
   if (left->state != right->state)
-    return left->state < right->state ? -1 : 1;
+    return LTS_COMPARE(left->state, right->state);
   if (left->counts != right->counts)
-    return left->counts > right->counts ? -1 : 1;
+    return LTS_COMPARE(right->counts, left->counts);
   return strcmp(left->name, right->name);
 }
 

@@ -171,11 +171,11 @@ static void add_decisions(Report *report) {
     if (reason == LTS_IMPORT_TOO_LARGE)
       draw_ranked(report, _("Imports, by reason"));
     if (by_reason[reason] > 0)
-      add_count(report, lts_import_reason_get_name(reason), by_reason[reason]);
+      add_count(report, _(lts_import_reason_get_name(reason)), by_reason[reason]);
   }
   draw_ranked(report, _("Refused imports, by reason"));
   for (LtsInlineVerdict verdict = 0; verdict < G_N_ELEMENTS(by_verdict); verdict++)
-    add_count(report, lts_inline_verdict_get_name(verdict), by_verdict[verdict]);
+    add_count(report, _(lts_inline_verdict_get_name(verdict)), by_verdict[verdict]);
   draw_ranked(report, _("The inliner's decisions"));
 }
 
@@ -184,7 +184,7 @@ static void add_times(Report *report) {
   lts_html_add(report->page, "h2", _("Time"));
   for (guint i = 0; i < run->phases->len; i++) {
     const LtsPhase *phase = &g_array_index(run->phases, LtsPhase, i);
-    add_bar(report, phase->name, (double)phase->usage.start / G_USEC_PER_SEC,
+    add_bar(report, _(phase->name), (double)phase->usage.start / G_USEC_PER_SEC,
             phase->usage.wall_seconds, lts_format_seconds(phase->usage.wall_seconds));
   }
   draw(report, _("Phases"));

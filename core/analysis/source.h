@@ -12,9 +12,10 @@ typedef struct {
   guint n_external;
   char *verdict; /* A few words for the margin. */
   char *details; /* A line for each call. */
-  LtsSymbolId
-      callee; /* These two are of the line's first refused call or, failing that, its first */
-  LtsSymbolId caller; /* call; LTS_NONE for functions that the optimizer made. */
+  /* Of the line's first refused call or, failing that, its first call. LTS_NONE for functions that
+   * the optimizer made. */
+  LtsSymbolId callee;
+  LtsSymbolId caller;
 } LtsSourceLine;
 
 typedef struct {

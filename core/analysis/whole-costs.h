@@ -13,6 +13,14 @@ void lts_whole_costs_recognize(LtsDecisions *decisions, const LtsSettings *setti
 gboolean lts_whole_costs_take(LtsStore *store, const LtsRun *run, LtsLab *lab,
                               const GArray *modules, LtsDecisions *decisions, GError **error);
 
+/* What LLVM takes off the cost of the last call of a local function, whose own code can then go. */
+#define LTS_LAST_CALL_BONUS 15000
+
+/* No other bonus takes a cost this far below zero. */
+static inline gboolean lts_cost_shows_last_call(gint64 cost) {
+  return cost < -1000;
+}
+
 /* Whether both are decisions about one place in one function. */
 gboolean lts_inline_has_same_site(const LtsInline *a, const LtsInline *b);
 /* The counterpart in `outcome` of the decision that was its site's number `ordinal`, or NULL. */

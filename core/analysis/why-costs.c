@@ -1,6 +1,7 @@
 /* A call's cost, instruction by instruction, from LLVM's cost printer. */
 #include "core/analysis/why-private.h"
 
+#include "core/analysis/whole-costs.h"
 #include "core/backend/channel.h"
 #include "core/backend/workers.h"
 #include "core/settings/flags.h"
@@ -62,16 +63,13 @@ static void add_line(GString *table, const char *format, ...) {
   g_string_append_c(table, '\n');
 }
 
-enum {
-  LAST_CALL_BONUS = 15000
-};
-
 static char *tabulate(const char *report, const LtsDecision *real) {
   GString *table = g_string_new(NULL);
   int start = read_figure(report, "cost before = ");
-  if (start <= -LAST_CALL_BONUS) {
-    add_line(table, "%7d   %s", -LAST_CALL_BONUS, _("bonus: the last call of a local function"));
-    start += LAST_CALL_BONUS;
+  if (start <= -LTS_LAST_CALL_BONUS) {
+    add_line(table, "%7d   %s", -LTS_LAST_CALL_BONUS,
+             _("bonus: the last call of a local function"));
+    start += LTS_LAST_CALL_BONUS;
   }
   add_line(table, "%7d   %s", start, _("bonus: the call and its arguments go away"));
   add_body(table, report);

@@ -18,16 +18,13 @@ static LtsSymbolId find_in_module(const LtsIndex *index, LtsModuleId module, con
 }
 
 static const char *describe_remedy(LtsSiteKind kind) {
-  return kind == LTS_SITE_VIRTUAL
-             ? _("Such a call becomes direct if the method or its class is final, if "
-                 "-fwhole-program-vtables "
-                 "with hidden visibility finds one override only, or if a profile shows one "
-                 "dominant target.")
-             : _("Such a call becomes direct if the pointer is a constant that the backend can "
-                 "see, as from "
-                 "a const table or an inlined caller's argument, or if a profile shows one "
-                 "dominant "
-                 "target.");
+  if (kind == LTS_SITE_VIRTUAL)
+    return _("Such a call becomes direct if the method or its class is final, if "
+             "-fwhole-program-vtables with hidden visibility finds one override only, or if a "
+             "profile shows one dominant target.");
+  return _("Such a call becomes direct if the pointer is a constant that the backend can see, as "
+           "from a const table or an inlined caller's argument, or if a profile shows one "
+           "dominant target.");
 }
 
 static LtsChain *add_chain(LtsInquiry *inquiry, LtsModuleId module, const LtsSiteFacts *site) {

@@ -2,6 +2,7 @@
 #include "core/analysis/why-private.h"
 
 #include "core/analysis/predict.h"
+#include "core/analysis/whole-costs.h"
 #include "core/base/format.h"
 
 #define ADD_STEP(...) lts_why_add_step(chain->steps, LTS_WHY_INLINING, __VA_ARGS__)
@@ -129,11 +130,6 @@ static void derive_threshold(const LtsInquiry *inquiry, const LtsDecision *decis
                       origin.bonuses.vector);
 }
 
-enum {
-  /* Of the 15,000 that LLVM takes off for it, more than this is always left. */
-  LAST_CALL_COST = -10000,
-};
-
 static void explain_cost(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
   const LtsInline *decision = &call->decision->call;
   LtsCostState state = call->decision->cost_state;
@@ -150,7 +146,7 @@ static void explain_cost(LtsInquiry *inquiry, const LtsCall *call, LtsChain *cha
   json_object_set_int_member(step->facts, "cost", decision->cost);
   json_object_set_int_member(step->facts, "threshold", decision->threshold);
   json_object_set_boolean_member(step->facts, "cost_is_partial", state != LTS_COST_WHOLE);
-  if (decision->cost < LAST_CALL_COST)
+  if (lts_cost_shows_last_call(decision->cost))
     lts_text_continue(&step->sentence, _("It is the last call of a local function, whose own code "
                                          "can then go; that takes 15,000 off the cost."));
   else

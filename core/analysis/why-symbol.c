@@ -145,7 +145,7 @@ static void explain_variable_imports(LtsInquiry *inquiry, LtsSymbolId symbol) {
                               "%u modules import its definition (%s).", count)
                  : lts_plural("%u module cannot import its definition (%s).",
                               "%u modules cannot import its definition (%s).", count),
-             count, lts_import_reason_get_name(example->reason));
+             count, _(lts_import_reason_get_name(example->reason)));
 }
 
 static void explain_remains(LtsInquiry *inquiry, LtsDefId home) {

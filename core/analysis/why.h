@@ -17,7 +17,7 @@ typedef enum {
 /* One link of a chain. */
 typedef struct {
   LtsWhyStage stage;
-  const char *cause;  /* A word for scripts, such as "too-large". It is not translated. */
+  const char *cause;  /* A word for scripts, such as "too large". It is not translated. */
   char *sentence;     /* One or more. Names in it can be invalid UTF-8. */
   LtsSymbolId symbol; /* The other symbol that it concerns, or LTS_NONE. */
   JsonObject *facts;  /* The sentence's figures, by name. */

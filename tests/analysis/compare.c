@@ -43,6 +43,20 @@ static void test_a_flip_inside_an_inlined_function_counts_for_its_caller(void) {
   lts_assert_json(project, "result", FLIP("main", "step", "caller"), "outer");
 }
 
+static void test_a_cost_that_moved_leads_to_the_flip_that_moved_it(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_write(project, "main.c",
+                    "unsigned outer(unsigned);\nint main(int n, char **v) { return outer(n); }");
+  lts_project_write(project, "spare.c",
+                    "unsigned step(unsigned);\n#define S(x) step(step(x))\n"
+                    "unsigned outer(unsigned x) { return S(S(S(S(S(x))))); }");
+  lts_project_run(project, "clang -O2 -flto=thin -c main.c spare.c\n"
+                           "ltoscope build --set import-instr-limit=12; ltoscope build\n"
+                           "ltoscope compare 1 2 --json >result");
+  lts_assert_json(project, "result",
+                  FLIP("main", "outer", "cause") "," FLIP("main", "step", "cause"), "cost|import");
+}
+
 /* stir() is too costly to inline, but its body shows that the loop can call it just once. */
 static void test_an_import_that_is_not_inlined_is_named(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
@@ -76,6 +90,19 @@ static void test_a_promotion_and_an_edit_are_named(void) {
   lts_assert_contains(text, "twice is no longer local to its backend, as another one now imports "
                             "step.");
   lts_assert_contains(text, "stir changed before the link, from 81 to 65 instructions.");
+}
+
+static void test_a_last_call_that_is_lost_leads_to_the_import_behind_it(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  g_autofree char *text = lts_project_read(
+      project, "sed -i 's/^unsigned stir/unsigned mix/' stir.c\n"
+               "echo 'unsigned stir(unsigned x) { return mix(x); }' >>stir.c\n"
+               "clang -O2 -flto=thin -c stir.c\n"
+               "ltoscope build --set import-instr-limit=1 >&2\n"
+               "ltoscope build --set import-instr-limit=5 >&2; ltoscope compare 1 2");
+  lts_assert_contains(text, "from stir to mix: 1 → 0, as it is no longer the last call of a local");
+  lts_assert_contains(text,
+                      "mix is no longer local to its backend, as another one now imports stir");
 }
 
 static void test_fail_over_sets_the_exit_status(void) {
@@ -126,10 +153,14 @@ int main(int argc, char **argv) {
                   test_growth_is_tied_to_the_decisions_that_flipped);
   g_test_add_func("/compare/a-flip-inside-an-inlined-function-counts-for-its-caller",
                   test_a_flip_inside_an_inlined_function_counts_for_its_caller);
+  g_test_add_func("/compare/a-cost-that-moved-leads-to-the-flip-that-moved-it",
+                  test_a_cost_that_moved_leads_to_the_flip_that_moved_it);
   g_test_add_func("/compare/an-import-that-is-not-inlined-is-named",
                   test_an_import_that_is_not_inlined_is_named);
   g_test_add_func("/compare/a-promotion-and-an-edit-are-named",
                   test_a_promotion_and_an_edit_are_named);
+  g_test_add_func("/compare/a-last-call-that-is-lost-leads-to-the-import-behind-it",
+                  test_a_last_call_that_is_lost_leads_to_the_import_behind_it);
   g_test_add_func("/compare/fail-over-sets-the-exit-status", test_fail_over_sets_the_exit_status);
   g_test_add_func("/compare/reused-work-is-no-fast-build", test_reused_work_is_no_fast_build);
   g_test_add_func("/compare/repeated-times-are-marked-by-significance",

@@ -85,6 +85,12 @@ static void test_views_have_readable_names(void) {
                            "geo::scale(double)");
 }
 
+static void test_findings_tell_instances_apart(void) {
+  g_autofree char *text = lts_project_read(program, "ltoscope show --limit 50");
+  lts_assert_contains(text, "  int geo::twice<int>(int): ");
+  lts_assert_contains(text, "  geo::measure: ");
+}
+
 static void write_program(void) {
   lts_project_write(program, "geo.h",
                     "namespace geo {\n"
@@ -99,9 +105,10 @@ static void write_program(void) {
                     "int scale(int x) { return twice(x); }\n"
                     "int scale(double x) { return twice(x); }\n"
                     "[[gnu::noinline]] int measure(const Shape &s) { return s.area() + 1; }\n}\n");
-  lts_project_write(program, "main.cc",
-                    "#include \"geo.h\"\n"
-                    "int main(int n, char **) { return geo::measure(geo::Square(n)); }\n");
+  lts_project_write(
+      program, "main.cc",
+      "#include \"geo.h\"\n"
+      "int main(int n, char **) { return geo::measure(geo::Square(geo::scale(n))); }\n");
   lts_project_write(program, "one/a.c",
                     "__attribute__((noinline)) static int helper(int x) { return x * x; }\n"
                     "int a(int x) __asm__(\"_ZN5rusty5parse17h0123456789abcdefE\");\n"
@@ -130,5 +137,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/names/a-call-of-an-alias-is-one-of-its-aliasee",
                   test_a_call_of_an_alias_is_one_of_its_aliasee);
   g_test_add_func("/names/views-have-readable-names", test_views_have_readable_names);
+  g_test_add_func("/names/findings-tell-instances-apart", test_findings_tell_instances_apart);
   return g_test_run();
 }
