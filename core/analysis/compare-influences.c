@@ -70,27 +70,38 @@ static gboolean is_local(Sight sight) {
          !(sight.link->index->defs[sight.copy].flags & LTS_DEF_CONSTANT);
 }
 
+static gboolean is_live(Sight sight) {
+  return sight.link->defs[sight.copy].scope != LTS_SCOPE_DEAD;
+}
+
+/* Where the modes differ, that is the reason, and no import. */
+static const char *find_exporter(Sight global, Sight local) {
+  if (global.link->settings->mode != local.link->settings->mode)
+    return NULL;
+  return get_name(global.link->index, global.link->defs[global.copy].exported_for);
+}
+
 /* Fills in the kind of difference, if there is one. At least one side has a copy. */
 static gboolean find_difference(Sight before, Sight after, LtsInfluence *influence) {
-  if (before.copy == LTS_NONE || after.copy == LTS_NONE) {
-    influence->gained = after.copy != LTS_NONE;
-    if (!(influence->gained ? before : after).is_known)
-      influence->kind = LTS_INFLUENCE_EDIT;
-    else if (influence->sizes[influence->gained] < 0)
-      influence->kind = LTS_INFLUENCE_VALUE;
-    else
-      influence->kind = LTS_INFLUENCE_BODY;
-    return TRUE;
-  }
-  if (before.is_own && after.is_own && is_local(before) != is_local(after)) {
-    Sight global = is_local(after) ? before : after;
+  gboolean is_own = before.is_own && after.is_own;
+  influence->gained = after.copy != LTS_NONE;
+  if (!before.is_known || !after.is_known) {
+    influence->kind = LTS_INFLUENCE_EDIT;
+  } else if (before.copy == LTS_NONE || after.copy == LTS_NONE) {
+    gboolean is_function = influence->sizes[influence->gained] >= 0;
+    influence->kind = is_function ? LTS_INFLUENCE_BODY : LTS_INFLUENCE_VALUE;
+  } else if (is_own && is_live(before) != is_live(after)) {
+    influence->kind = LTS_INFLUENCE_LIVENESS;
+    influence->gained = is_live(after);
+  } else if (is_own && is_local(before) != is_local(after)) {
     influence->kind = LTS_INFLUENCE_SCOPE;
     influence->gained = is_local(after);
-    influence->user = get_name(global.link->index, global.link->defs[global.copy].exported_for);
-    return TRUE;
+    influence->user = is_local(after) ? find_exporter(before, after) : find_exporter(after, before);
+  } else {
+    influence->kind = LTS_INFLUENCE_EDIT;
+    return influence->sizes[0] != influence->sizes[1];
   }
-  influence->kind = LTS_INFLUENCE_EDIT;
-  return influence->sizes[0] != influence->sizes[1];
+  return TRUE;
 }
 
 static void visit(Search *search, guint64 guid, const char *user) {

@@ -22,7 +22,7 @@ const char *lts_flip_cause_get_name(LtsFlipCause cause) {
 }
 
 const char *lts_influence_kind_get_name(LtsInfluenceKind kind) {
-  static const char *const names[] = {"edit", "body", "value", "scope"};
+  static const char *const names[] = {"edit", "body", "value", "scope", "liveness"};
   return names[kind];
 }
 
@@ -147,6 +147,10 @@ static char *describe_influence(const LtsInfluence *influence, const LtsNames *n
     return describe_edit(influence, name);
   if (influence->kind == LTS_INFLUENCE_SCOPE)
     return describe_scope(influence, name, user);
+  if (influence->kind == LTS_INFLUENCE_LIVENESS)
+    return g_strdup_printf(influence->gained ? _("%s is no longer removed as dead.")
+                                             : _("%s is now removed as dead."),
+                           name);
   if (!user)
     return g_strdup_printf(influence->gained ? _("%s is now in this backend.")
                                              : _("%s is no longer in this backend."),

@@ -67,10 +67,11 @@ typedef struct {
 } LtsFlippedCall;
 
 typedef enum {
-  LTS_INFLUENCE_EDIT,  /* The compiler made other code of it. */
-  LTS_INFLUENCE_BODY,  /* Only one run has the function's body in the backend. */
-  LTS_INFLUENCE_VALUE, /* The same for a variable's definition. */
-  LTS_INFLUENCE_SCOPE, /* It is local to the backend in only one run. */
+  LTS_INFLUENCE_EDIT,     /* The compiler made other code of it. */
+  LTS_INFLUENCE_BODY,     /* Only one run has the function's body in the backend. */
+  LTS_INFLUENCE_VALUE,    /* The same for a variable's definition. */
+  LTS_INFLUENCE_SCOPE,    /* It is local to the backend in only one run. */
+  LTS_INFLUENCE_LIVENESS, /* It is dead in only one run. */
 } LtsInfluenceKind;
 
 /* A difference in a symbol that can change a function although no inlining flips. */
@@ -79,7 +80,7 @@ typedef struct {
   const char *symbol; /* Symbol names, not demangled. */
   /* Who calls or refers to it; for a scope, the import that needs it global. NULL if none does. */
   const char *user;
-  gboolean gained; /* The run after has the body or the value, or has it local. */
+  gboolean gained; /* The run after has the body or the value, or has it local, or live. */
   /* Before and after: its instructions, and its import's threshold. -1 where there is none. */
   gint64 sizes[2];
   gint64 thresholds[2];

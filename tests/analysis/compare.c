@@ -71,25 +71,27 @@ static void test_an_import_that_is_not_inlined_is_named(void) {
   lts_assert_json(project, "result", "j ->> '$.functions[0].influences[0].kind'", "body");
 }
 
-static void test_a_promotion_and_an_edit_are_named(void) {
+static void test_a_promotion_an_edit_and_dead_code_are_named(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_write(project, "step.c",
                     "unsigned apply(unsigned (*)(unsigned), unsigned), stir(unsigned);\n"
                     "static unsigned twice(unsigned x) { return x * 2; }\n"
                     "unsigned step(unsigned x) { return apply(twice, stir(stir(stir(x)))); }");
   lts_project_write(project, "apply.c",
-                    "unsigned apply(unsigned (*f)(unsigned), unsigned x) { return f(x); }");
+                    "unsigned apply(unsigned (*f)(unsigned), unsigned x) { return f(x); }\n"
+                    "int unused(void) { return 1; }");
   g_autofree char *text = lts_project_read(
       project,
       "clang -O2 -flto=thin -c step.c apply.c\n"
       "{ ltoscope record --skip-link -- ./link; ltoscope build --set import-instr-limit=4\n"
       "  ltoscope build --set import-instr-limit=9\n"
       "  sed -i 's/FOUR(17)//' stir.c; clang -O2 -flto=thin -c stir.c\n"
-      "  ltoscope build --set import-instr-limit=9; } >&2\n"
-      "ltoscope compare 1 2; ltoscope compare 2 3");
+      "  ltoscope build --set import-instr-limit=9; ltoscope build --mode none; } >&2\n"
+      "ltoscope compare 1 2; ltoscope compare 2 3; ltoscope compare 4 3");
   lts_assert_contains(text, "twice is no longer local to its backend, as another one now imports "
                             "step.");
   lts_assert_contains(text, "stir changed before the link, from 81 to 65 instructions.");
+  lts_assert_contains(text, "unused is now removed as dead.");
 }
 
 static void test_a_last_call_that_is_lost_leads_to_the_import_behind_it(void) {
@@ -157,8 +159,8 @@ int main(int argc, char **argv) {
                   test_a_cost_that_moved_leads_to_the_flip_that_moved_it);
   g_test_add_func("/compare/an-import-that-is-not-inlined-is-named",
                   test_an_import_that_is_not_inlined_is_named);
-  g_test_add_func("/compare/a-promotion-and-an-edit-are-named",
-                  test_a_promotion_and_an_edit_are_named);
+  g_test_add_func("/compare/a-promotion-an-edit-and-dead-code-are-named",
+                  test_a_promotion_an_edit_and_dead_code_are_named);
   g_test_add_func("/compare/a-last-call-that-is-lost-leads-to-the-import-behind-it",
                   test_a_last_call_that_is_lost_leads_to_the_import_behind_it);
   g_test_add_func("/compare/fail-over-sets-the-exit-status", test_fail_over_sets_the_exit_status);

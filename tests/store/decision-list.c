@@ -41,6 +41,23 @@ static void test_every_order_and_filter_agrees_with_the_views(void) {
                                                 : "inlines WHERE callee = 'stir'");
 }
 
+static void test_statics_of_one_name_have_their_own_reasons(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(
+      project, "for f in step stir; do\n"
+               "  sed -i \"s/^unsigned $f/__attribute__((noinline)) static unsigned work/\" $f.c\n"
+               "  echo \"unsigned $f(unsigned x) { return work(x); }\" >>$f.c\n"
+               "done; clang -O2 -flto=thin -c step.c stir.c; ltoscope build");
+  lts_project_assert_query(
+      project,
+      "SELECT count(DISTINCT reason) FROM inlines WHERE module = 'main.o' AND callee = 'work'",
+      "2");
+  assert_rows(
+      project,
+      (LtsDecisionQuery){1, LTS_DECISIONS_INLINES, LTS_RESULT_ANY, "", "work", 0, LTS_FIELD_REASON},
+      "reason", "inlines WHERE module = 'main.o' AND callee = 'work' ORDER BY reason");
+}
+
 static void test_text_stays_text(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "mv main.o \"+1,\\\"'%%.o\"; ltoscope record -- clang -O2 -flto=thin "
@@ -62,5 +79,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/decision-list/every-order-and-filter-agrees-with-the-views",
                   test_every_order_and_filter_agrees_with_the_views);
   g_test_add_func("/decision-list/text-stays-text", test_text_stays_text);
+  g_test_add_func("/decision-list/statics-of-one-name-have-their-own-reasons",
+                  test_statics_of_one_name_have_their_own_reasons);
   return g_test_run();
 }
