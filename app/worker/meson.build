@@ -21,3 +21,7 @@ worker_libraries = [
   core,
   dependency('libgvc'),
 ]
+# A sanitizer brings its own heap.
+if get_option('b_sanitize') == 'none'
+  worker_sources += files('heap.c')
+endif

@@ -11,12 +11,6 @@
 
 #define IDLE G_MAXUINT
 
-/* LLVM allocates in small pieces, and a fork lives briefly: what it frees is better kept at hand
- * than merged or returned. */
-#define HEAP_TUNING                                                              \
-  "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=1073741824:" \
-  "glibc.malloc.top_pad=4194304:glibc.malloc.tcache_count=500:glibc.malloc.mxfast=0"
-
 typedef struct {
   LtsProcess *process;
   guint item;
@@ -54,10 +48,8 @@ void lts_workers_free(LtsWorkers *workers) {
 
 static LtsProcess *start_worker(GError **error) {
   g_autofree char *program = lts_paths_dup_program("ltoscope-worker");
-  g_auto(GStrv) environment =
-      g_environ_setenv(g_get_environ(), "GLIBC_TUNABLES", HEAP_TUNING, FALSE);
   /* Or else every fork would look up the same symbols again. */
-  environment = g_environ_setenv(environment, "LD_BIND_NOW", "1", FALSE);
+  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LD_BIND_NOW", "1", FALSE);
   LtsProcessSpec spec = {.argv = (const char *[]){program, "--channel", NULL},
                          .environment = (const char *const *)environment,
                          .channel = TRUE};
