@@ -71,6 +71,8 @@ static const char *describe_reuse(LtsReuseKind kind) {
     return _("unchanged");
   if (kind == LTS_REUSE_SAME_IMPORTS)
     return _("its imports are unchanged, though their module was edited");
+  if (kind == LTS_REUSE_RENUMBERED)
+    return _("its imports are unchanged; the numbers of their literals were brought up to date");
   return _("its imports are unchanged; a source checksum was brought up to date");
 }
 

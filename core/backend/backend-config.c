@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Raise it when the worker makes something else of the same job. */
-#define WORKER_REVISION 1
+#define WORKER_REVISION 2
 
 typedef struct {
   GPtrArray *inputs;

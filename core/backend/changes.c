@@ -1,5 +1,6 @@
 #include "core/backend/changes.h"
 
+#include "core/backend/literals.h"
 #include "core/base/i18n.h"
 
 #define MAX_NAMES 3
@@ -102,6 +103,7 @@ static LtsSymbolId carry_over(const LtsChanges *changes, LtsSymbolId symbol) {
              : lts_index_find_symbol(changes->after->index, index->symbols[symbol].guid);
 }
 
+/* Literals come and go with what refers to them, and their names say nothing. */
 static void compare_imports(LtsChanges *changes, LtsModuleId earlier, const LtsPlan *plan,
                             GPtrArray *clauses) {
   const LtsIndex *index = changes->after->index;
@@ -118,11 +120,12 @@ static void compare_imports(LtsChanges *changes, LtsModuleId earlier, const LtsP
     LtsSymbolId symbol = carry_over(changes, entry->symbol);
     if (symbol != LTS_NONE && changes->marks[symbol] >= imported_now)
       changes->marks[symbol] = imported_in_both;
-    else
+    else if (!lts_def_is_literal(changes->before->index, entry->copy))
       add_name(&names, "-", get_name(changes->before, entry->copy));
   }
   for (guint32 i = 0; i < plan->n_imports; i++)
-    if (changes->marks[index->defs[plan->imports[i]].symbol] == imported_now)
+    if (changes->marks[index->defs[plan->imports[i]].symbol] == imported_now &&
+        !lts_def_is_literal(index, plan->imports[i]))
       add_name(&names, "+", get_name(changes->after, plan->imports[i]));
   add_clause(clauses, _("imports changed"), &names);
 }
@@ -177,21 +180,50 @@ static void compare_results(LtsChanges *changes, LtsModuleId earlier, const LtsP
   add_clause(clauses, _("global result changed"), &results);
 }
 
+/* The module of that name in `before`, or LTS_NONE. */
+static LtsModuleId find_earlier(const LtsChanges *changes, const LtsModule *module) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(changes->modules, module->name)) - 1;
+}
+
+static gboolean is_edited(const LtsChanges *changes, LtsModuleId earlier, const LtsModule *module) {
+  return !lts_hash_equal(changes->before->index->modules[earlier].module->bitcode.content,
+                         module->bitcode.content);
+}
+
 static void compare_module(LtsChanges *changes, const LtsPlan *plan, gboolean merged,
                            GPtrArray *clauses) {
   const LtsModule *module = changes->after->index->modules[plan->module].module;
-  guint found = GPOINTER_TO_UINT(g_hash_table_lookup(changes->modules, module->name));
-  if (!found) {
+  LtsModuleId earlier = find_earlier(changes, module);
+  if (earlier == LTS_NONE) {
     g_ptr_array_add(clauses, merged ? g_strdup_printf(_("new module: %s"), module->name)
                                     : g_strdup(_("new module")));
-  } else if (!lts_hash_equal(changes->before->index->modules[found - 1].module->bitcode.content,
-                             module->bitcode.content)) {
+  } else if (is_edited(changes, earlier, module)) {
     g_ptr_array_add(clauses, merged ? g_strdup_printf(_("own bitcode changed: %s"), module->name)
                                     : g_strdup(_("own bitcode changed")));
   } else if (!plan->adopted && changes->before->settings->mode == changes->after->settings->mode) {
-    compare_imports(changes, found - 1, plan, clauses);
-    compare_results(changes, found - 1, plan, clauses);
+    compare_imports(changes, earlier, plan, clauses);
+    compare_results(changes, earlier, plan, clauses);
   }
+}
+
+/* An import from an edited module that now refers to other things, and so is in no variant. */
+static LtsDefId find_changed_import(const LtsChanges *changes, const LtsPlan *plan) {
+  const LtsIndex *before = changes->before->index;
+  const LtsIndex *after = changes->after->index;
+  for (guint32 i = 0; before != after && i < plan->n_imports; i++) {
+    LtsDefId def = plan->imports[i];
+    const LtsModule *source = after->modules[after->defs[def].module].module;
+    LtsModuleId earlier = find_earlier(changes, source);
+    if (earlier == LTS_NONE || !is_edited(changes, earlier, source) ||
+        lts_def_is_literal(after, def))
+      continue;
+    LtsSymbolId symbol = lts_index_find_symbol(before, lts_index_get_guid(after, def));
+    LtsDefId copy = symbol == LTS_NONE ? LTS_NONE : lts_index_find_copy(before, symbol, earlier);
+    if (copy != LTS_NONE && lts_plan_digest_import(changes->before, copy) !=
+                                lts_plan_digest_import(changes->after, def))
+      return def;
+  }
+  return LTS_NONE;
 }
 
 /* When nothing plainer has changed. */
@@ -203,9 +235,8 @@ static const char *find_remaining_cause(const LtsChanges *changes, const LtsUnit
     return _("lld's plan changed, or a module that it imports from");
   if (unit->merged)
     return _("its partition changed, or is not in the cache");
-  const char *name = changes->after->index->modules[plan->module].module->name;
-  g_autoptr(LtsPlan) earlier = lts_plan_new(
-      changes->before, GPOINTER_TO_UINT(g_hash_table_lookup(changes->modules, name)) - 1);
+  const LtsModule *module = changes->after->index->modules[plan->module].module;
+  g_autoptr(LtsPlan) earlier = lts_plan_new(changes->before, find_earlier(changes, module));
   if (!lts_hash_equal(earlier->digest, plan->digest))
     return _("global result changed: the resolution or order of what it refers to");
   return _("not in the cache");
@@ -219,6 +250,8 @@ char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsDefId ch
     g_ptr_array_add(clauses, g_strdup(changes->for_all->pdata[i]));
   for (guint i = 0; i < unit->plans->len && clauses->len < MAX_CLAUSES; i++)
     compare_module(changes, lts_unit_get_plan(unit, i), unit->merged != NULL, clauses);
+  if (clauses->len == 0 && changed_import == LTS_NONE)
+    changed_import = find_changed_import(changes, lts_unit_get_plan(unit, 0));
   if (changed_import != LTS_NONE) {
     Names names = {0};
     add_name(&names, "", get_name(changes->after, changed_import));

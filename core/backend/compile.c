@@ -42,10 +42,11 @@ static gboolean save_part(LtsCache *cache, GVariant *result, const char *key, Lt
 
 static gboolean save_product(LtsCache *cache, const LtsUnit *unit, GVariant *result,
                              LtsProduct *product, GError **error) {
+  g_autoptr(LtsHistory) history = lts_history_load(unit, cache);
   if (!save_part(cache, result, "product", &product->object, error) ||
       !save_part(cache, result, "outcome", &product->outcome, error) ||
       !save_part(cache, result, "dwarf", &product->dwarf, error) ||
-      !lts_reuse_remember(unit, product, cache, error))
+      !lts_history_save(history, product, NULL, cache, error))
     return FALSE;
   LtsHash ir_key;
   g_autoptr(GBytes) object = g_bytes_new(&product->object, sizeof product->object);

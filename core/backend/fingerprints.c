@@ -151,12 +151,9 @@ gboolean lts_fingerprints_take(LtsFingerprints *fingerprints, LtsWorkers *worker
   return lts_workers_run(workers, &batch, cancellable, error);
 }
 
-gboolean lts_fingerprints_match(LtsFingerprints *fingerprints, const LtsBitcode *a,
-                                const LtsBitcode *b, guint64 guid) {
-  gpointer key = GSIZE_TO_POINTER(guid);
-  const LtsFingerprint *left = g_hash_table_lookup(get_version(fingerprints, a)->known, key);
-  const LtsFingerprint *right = g_hash_table_lookup(get_version(fingerprints, b)->known, key);
-  return left && right && lts_hash_equal(left->hash, right->hash);
+const LtsFingerprint *lts_fingerprints_get(LtsFingerprints *fingerprints, const LtsBitcode *bitcode,
+                                           guint64 guid) {
+  return g_hash_table_lookup(get_version(fingerprints, bitcode)->known, GSIZE_TO_POINTER(guid));
 }
 
 LtsChecksum lts_fingerprints_get_checksum(LtsFingerprints *fingerprints,

@@ -10,7 +10,8 @@
 
 typedef struct {
   guint64 guid;
-  LtsHash hash;
+  LtsHash exact;
+  LtsHash unnumbered; /* With each literal named after what it holds. */
 } LtsFingerprint;
 
 /* The MD5 that debug info has of a module's source file, in hexadecimal; zeros if it has none. */
@@ -28,9 +29,9 @@ void lts_fingerprints_want(LtsFingerprints *fingerprints, const LtsBitcode *bitc
 gboolean lts_fingerprints_take(LtsFingerprints *fingerprints, LtsWorkers *workers, LtsUsage *usage,
                                GCancellable *cancellable, GError **error);
 
-/* Whether both are known and equal. */
-gboolean lts_fingerprints_match(LtsFingerprints *fingerprints, const LtsBitcode *a,
-                                const LtsBitcode *b, guint64 guid);
+/* NULL if it could not be taken. */
+const LtsFingerprint *lts_fingerprints_get(LtsFingerprints *fingerprints, const LtsBitcode *bitcode,
+                                           guint64 guid);
 LtsChecksum lts_fingerprints_get_checksum(LtsFingerprints *fingerprints, const LtsBitcode *bitcode);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFingerprints, lts_fingerprints_free)

@@ -13,6 +13,7 @@ typedef struct {
   LtsBitWriter *bits;
   const LtsPlan *plan;
   guint64 n_values;
+  GHashTable *written; /* Symbols. */
 } Writer;
 
 void lts_plan_add_path(LtsBitWriter *writer, guint64 module, const char *path) {
@@ -50,7 +51,7 @@ static void add_module(Writer *writer, guint64 number, LtsModuleId module, const
 
 static guint64 add_value(Writer *writer, LtsDefId def) {
   const LtsIndex *index = writer->plan->link->index;
-  add_guid(writer->bits, writer->n_values, index->symbols[index->defs[def].symbol].guid);
+  add_guid(writer->bits, writer->n_values, lts_index_get_guid(index, def));
   return writer->n_values++;
 }
 
@@ -60,6 +61,7 @@ static void add_def(Writer *writer, guint64 module, LtsDefId id) {
   LtsDefFate fate = lts_plan_get_fate(writer->plan, id);
   guint64 flags = encode_flags(fate);
   guint64 value = add_value(writer, id);
+  g_hash_table_add(writer->written, GUINT_TO_POINTER(def->symbol));
   if (def->kind == LTS_KIND_FUNCTION) {
     /* The zeros are its size, its entry count and its three counts of references. */
     LTS_ADD_RECORD(writer->bits, LTS_FS_PLANNED_FUNCTION, value, module, flags, 0,
@@ -70,6 +72,27 @@ static void add_def(Writer *writer, guint64 module, LtsDefId id) {
   } else {
     guint64 aliasee = add_value(writer, def->base);
     LTS_ADD_RECORD(writer->bits, LTS_FS_PLANNED_ALIAS, value, module, flags, aliasee);
+  }
+}
+
+static void add_declaration(Writer *writer, LtsSymbolId symbol) {
+  const LtsThinLink *link = writer->plan->link;
+  if (lts_thin_link_is_direct(link, symbol) &&
+      g_hash_table_add(writer->written, GUINT_TO_POINTER(symbol)))
+    lts_plan_add_direct(writer->bits, writer->n_values++, 0, link->index->symbols[symbol].guid);
+}
+
+/* Of all that the module or its imports name. */
+static void add_declarations(Writer *writer) {
+  const LtsPlan *plan = writer->plan;
+  const LtsIndex *index = plan->link->index;
+  const LtsIndexModule *own = &index->modules[plan->module];
+  for (guint32 i = 0; i < own->summary.n_values; i++)
+    add_declaration(writer, own->symbols[i]);
+  for (guint32 i = 0; i < plan->n_imports; i++) {
+    const LtsDef *body = &index->defs[index->defs[plan->imports[i]].base];
+    for (guint32 edge = 0; edge < body->n_calls + body->n_refs; edge++)
+      add_declaration(writer, lts_index_get_calls(index, body)[edge].target);
   }
 }
 
@@ -86,16 +109,14 @@ static void add_summaries(Writer *writer) {
   for (guint32 source = 0; source < plan->n_sources; source++)
     for (guint32 i = 0; i < plan->sources[source].n_defs; i++)
       add_def(writer, source + 1, *import++);
-  g_autoptr(GArray) direct = lts_plan_list_direct(plan);
-  for (guint i = 0; i < direct->len; i++)
-    lts_plan_add_direct(writer->bits, writer->n_values++, 0,
-                        index->symbols[g_array_index(direct, LtsSymbolId, i)].guid);
+  add_declarations(writer);
   LTS_ADD_RECORD(writer->bits, LTS_FS_BLOCK_COUNT, index->n_blocks);
   lts_bit_writer_end_block(writer->bits);
 }
 
 GBytes *lts_plan_write(const LtsPlan *plan, LtsPlanPathFunc get_path, gpointer data) {
-  Writer writer = {lts_bit_writer_new(), plan};
+  g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
+  Writer writer = {lts_bit_writer_new(), plan, .written = written};
   lts_bit_writer_begin_block(writer.bits, LTS_BLOCK_MODULE);
   LTS_ADD_RECORD(writer.bits, LTS_MODULE_VERSION, STRING_TABLE_MODULE_VERSION);
   lts_bit_writer_begin_block(writer.bits, LTS_BLOCK_MODULE_PATHS);

@@ -1,34 +1,99 @@
 #include "core/backend/plan.h"
 
+#include "core/backend/literals.h"
+#include "core/base/flat.h"
 #include "core/base/order.h"
 #include "core/base/parallel.h"
 #include "core/summary/bitcodes.h"
 
-#define PREFETCH_DISTANCE 6
+/* What a definition brings to every plan that imports it. A large link has ten million imports, so
+ * this is worked out once for each definition, and kept small. */
+typedef struct {
+  guint32 digest[2];
+  LtsModuleId module : LTS_INDEX_BITS;
+  guint32 is_literal : 1;
+  guint32 names_variables : 1;
+} Cargo;
 
 /* Scratch space for one plan after another. */
 typedef struct {
   const LtsThinLink *link;
-  /* For each symbol, the latest plan's stamp if that plan's module may come to name it. */
-  guint32 *named;
-  guint32 stamp;
-  guint32 *source_stamps; /* The same for each module that it imports from. */
-  guint64 *imported;      /* A bit for each definition. */
-  GArray *sources;        /* guint64: a rank, then a module. */
-  GArray *direct;         /* LtsSymbolId */
-  GArray *facts;          /* guint64: what the digest covers. */
+  const Cargo *cargo; /* For each definition; NULL where only one plan is made. */
+  guint64 *named;     /* A bit for each symbol that the plan's module may come to name. */
+  GArray *named_list; /* LtsSymbolId: those bits, to clear them. */
+  guint64 *imported;  /* A bit for each definition. */
+  guint64 *is_source; /* A bit for each module. */
+  GArray *sources;    /* guint64: a rank, then a module. */
+  GArray *facts;      /* guint64: what the digest covers. */
 } Planner;
+
+static guint64 *new_bits(guint32 count) {
+  return g_new0(guint64, count / 64 + 1);
+}
+
+static gboolean get_bit(const guint64 *bits, guint32 position) {
+  return bits[position / 64] >> position % 64 & 1;
+}
+
+static void flip_bit(guint64 *bits, guint32 position) {
+  bits[position / 64] ^= G_GUINT64_CONSTANT(1) << position % 64;
+}
+
+static LtsDefFate get_own_fate(LtsDefFate fate) {
+  /* It becomes internal only after the modules that name it have been joined to it. */
+  guint8 linkage = fate.scope == LTS_SCOPE_MERGED ? LTS_LINKAGE_EXTERNAL : fate.linkage;
+  return (LtsDefFate){fate.flags & ~(guint32)LTS_DEF_ALIASED, LTS_NONE, linkage, fate.visibility};
+}
+
+static LtsDefFate get_imported_fate(LtsDefFate fate) {
+  const guint32 kept = LTS_DEF_READ_ONLY | LTS_DEF_WRITE_ONLY | LTS_DEF_DSO_LOCAL;
+  return (LtsDefFate){(fate.flags & kept) | LTS_DEF_LIVE, LTS_NONE, LTS_LINKAGE_EXTERNAL};
+}
 
 LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def) {
   LtsDefFate fate = plan->link->defs[def];
-  /* It becomes internal only after the modules that name it have been joined to it. */
-  if (fate.scope == LTS_SCOPE_MERGED)
-    fate.linkage = LTS_LINKAGE_EXTERNAL;
-  if (plan->link->index->defs[def].module == plan->module)
-    return (LtsDefFate){fate.flags & ~(guint32)LTS_DEF_ALIASED, LTS_NONE, fate.linkage,
-                        fate.visibility};
-  const guint32 kept = LTS_DEF_READ_ONLY | LTS_DEF_WRITE_ONLY | LTS_DEF_DSO_LOCAL;
-  return (LtsDefFate){(fate.flags & kept) | LTS_DEF_LIVE, LTS_NONE, LTS_LINKAGE_EXTERNAL};
+  return plan->link->index->defs[def].module == plan->module ? get_own_fate(fate)
+                                                             : get_imported_fate(fate);
+}
+
+static guint64 pack_fate(LtsDefFate fate) {
+  return (guint64)fate.flags << 32 | (guint64)fate.linkage << 8 | fate.visibility;
+}
+
+/* GUIDs are hashes, so their sum stands for a set of them. */
+static guint64 get_guid_if_direct(const LtsThinLink *link, LtsSymbolId symbol) {
+  return lts_thin_link_is_direct(link, symbol) ? link->index->symbols[symbol].guid : 0;
+}
+
+guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def) {
+  const LtsIndex *index = link->index;
+  const LtsDef *body = &index->defs[index->defs[def].base];
+  const LtsEdge *edges = lts_index_get_calls(index, body);
+  guint64 direct = 0;
+  for (guint32 i = 0; i < body->n_calls + body->n_refs; i++)
+    direct += get_guid_if_direct(link, edges[i].target);
+  guint64 guid = lts_def_is_literal(index, def) ? 0 : lts_index_get_guid(index, def);
+  guint64 facts[] = {guid, pack_fate(get_imported_fate(link->defs[def])), body->n_refs, direct};
+  return lts_hash_data(facts, sizeof facts).low;
+}
+
+static Cargo make_cargo(const LtsThinLink *link, LtsDefId def) {
+  const LtsIndex *index = link->index;
+  const LtsDef *body = &index->defs[index->defs[def].base];
+  guint64 digest = lts_plan_digest_import(link, def);
+  Cargo cargo = {{(guint32)(digest >> 32), (guint32)digest},
+                 body->module,
+                 lts_def_is_literal(index, def),
+                 body->kind == LTS_KIND_VARIABLE || body->n_refs > 0};
+  /* C lets a program call what another file has as a variable. */
+  for (guint32 i = 0; i < body->n_calls; i++)
+    cargo.names_variables |=
+        index->symbols[lts_index_get_calls(index, body)[i].target].kind == LTS_KIND_VARIABLE;
+  return cargo;
+}
+
+static Cargo get_cargo(const Planner *planner, LtsDefId def) {
+  return planner->cargo ? planner->cargo[def] : make_cargo(planner->link, def);
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -38,12 +103,12 @@ static int compare_numbers(const void *a, const void *b) {
 }
 
 static void mark_import(Planner *planner, LtsDefId def) {
-  const LtsIndex *index = planner->link->index;
-  LtsModuleId source = index->defs[def].module;
-  planner->imported[def / 64] |= G_GUINT64_CONSTANT(1) << def % 64;
-  if (planner->source_stamps[source] != planner->stamp) {
-    planner->source_stamps[source] = planner->stamp;
-    guint64 ranked = (guint64)index->modules[source].module->rank << 32 | source;
+  LtsModuleId source = get_cargo(planner, def).module;
+  if (!get_bit(planner->imported, def))
+    flip_bit(planner->imported, def);
+  if (!get_bit(planner->is_source, source)) {
+    flip_bit(planner->is_source, source);
+    guint64 ranked = (guint64)planner->link->index->modules[source].module->rank << 32 | source;
     g_array_append_val(planner->sources, ranked);
   }
 }
@@ -57,11 +122,13 @@ static LtsPlanSource collect_imports(Planner *planner, LtsPlan *plan, LtsModuleI
     guint64 ahead = planner->imported[def / 64] >> def % 64;
     def += ahead ? (guint)__builtin_ctzll(ahead) : 64 - def % 64;
     if (ahead && def < end) {
-      planner->imported[def / 64] &= ~(G_GUINT64_CONSTANT(1) << def % 64);
+      flip_bit(planner->imported, def);
       plan->imports[plan->n_imports++] = def;
       source.n_defs++;
+      source.n_literals += get_cargo(planner, def).is_literal;
     }
   }
+  flip_bit(planner->is_source, id);
   return source;
 }
 
@@ -83,66 +150,69 @@ static void add_fact(Planner *planner, guint64 fact) {
   g_array_append_val(planner->facts, fact);
 }
 
-static void add_def(Planner *planner, const LtsPlan *plan, LtsDefId def) {
-  const LtsIndex *index = planner->link->index;
-  LtsDefFate fate = lts_plan_get_fate(plan, def);
-  planner->named[index->defs[def].symbol] = planner->stamp;
-  guint64 facts[] = {index->symbols[index->defs[def].symbol].guid,
-                     (guint64)fate.flags << 32 | (guint64)fate.linkage << 8 | fate.visibility};
-  g_array_append_vals(planner->facts, facts, G_N_ELEMENTS(facts));
-}
-
-/* In a large link every import is far from the last, so we ask for its memory in good time: first
- * for the definition, then for what that points to. */
-static void add_imports(Planner *planner, const LtsPlan *plan) {
-  const LtsIndex *index = planner->link->index;
-  for (guint32 i = 0; i < plan->n_imports; i++) {
-    if (i + 2 * PREFETCH_DISTANCE < plan->n_imports) {
-      LtsDefId far = plan->imports[i + 2 * PREFETCH_DISTANCE];
-      const LtsDef *near = &index->defs[plan->imports[i + PREFETCH_DISTANCE]];
-      __builtin_prefetch(&index->defs[far]);
-      __builtin_prefetch(&planner->link->defs[far]);
-      __builtin_prefetch(&index->symbols[near->symbol]);
-      __builtin_prefetch(&planner->named[near->symbol]);
-      __builtin_prefetch(lts_index_get_calls(index, near));
-    }
-    add_def(planner, plan, plan->imports[i]);
+static void mark_named(Planner *planner, LtsSymbolId symbol) {
+  if (!get_bit(planner->named, symbol)) {
+    flip_bit(planner->named, symbol);
+    g_array_append_val(planner->named_list, symbol);
   }
 }
 
-static void add_declaration(Planner *planner, LtsSymbolId id) {
-  if (planner->named[id] == planner->stamp)
+static void add_own_module(Planner *planner, const LtsIndexModule *own) {
+  for (guint32 i = 0; i < own->summary.n_defs; i++)
+    add_fact(planner, pack_fate(get_own_fate(planner->link->defs[own->first_def + i])));
+  guint64 direct = 0;
+  for (guint32 i = 0; i < own->summary.n_values; i++) {
+    mark_named(planner, own->symbols[i]);
+    direct += get_guid_if_direct(planner->link, own->symbols[i]);
+  }
+  add_fact(planner, direct);
+}
+
+static void add_import(Planner *planner, LtsDefId def) {
+  const LtsIndex *index = planner->link->index;
+  Cargo cargo = get_cargo(planner, def);
+  g_array_append_vals(planner->facts, cargo.digest, 1);
+  if (!cargo.names_variables)
     return;
-  planner->named[id] = planner->stamp;
-  if (lts_thin_link_is_direct(planner->link, id))
-    g_array_append_val(planner->direct, id);
-}
-
-static void list_direct(Planner *planner, const LtsPlan *plan) {
-  const LtsIndex *index = planner->link->index;
-  const LtsIndexModule *own = &index->modules[plan->module];
-  g_array_set_size(planner->direct, 0);
-  for (guint32 i = 0; i < own->summary.n_values; i++)
-    add_declaration(planner, own->symbols[i]);
-  for (guint32 i = 0; i < plan->n_imports; i++) {
-    const LtsDef *body = &index->defs[index->defs[plan->imports[i]].base];
-    const LtsEdge *edges = lts_index_get_calls(index, body);
-    for (guint32 edge = 0; edge < body->n_calls + body->n_refs; edge++)
-      add_declaration(planner, edges[edge].target);
-  }
-  add_fact(planner, planner->direct->len);
-  for (guint i = 0; i < planner->direct->len; i++)
-    add_fact(planner, index->symbols[g_array_index(planner->direct, LtsSymbolId, i)].guid);
+  const LtsDef *body = &index->defs[index->defs[def].base];
+  mark_named(planner, index->defs[def].symbol);
+  for (guint32 i = 0; i < body->n_calls + body->n_refs; i++)
+    mark_named(planner, lts_index_get_calls(index, body)[i].target);
 }
 
 /* Importing from a module moves every variable that both name to the end of the importer, in the
  * source's order, even one that no import mentions. That is the order in which they are emitted. */
-static void add_variable_order(Planner *planner, const LtsIndexModule *source) {
-  const LtsSummary *summary = &source->summary;
-  for (guint32 i = 0; i < summary->n_values && summary->values[i].kind == LTS_KIND_VARIABLE; i++)
-    if (planner->named[source->symbols[i]] == planner->stamp)
-      add_fact(planner, summary->values[i].guid);
-  add_fact(planner, 0);
+static void add_source(Planner *planner, LtsPlanSource source) {
+  const LtsIndex *index = planner->link->index;
+  const LtsIndexModule *module = &index->modules[source.module];
+  for (guint32 i = 0; i < module->n_variables; i++) {
+    if (!get_bit(planner->named, module->symbols[i]))
+      continue;
+    const LtsSymbol *symbol = &index->symbols[module->symbols[i]];
+    gboolean literal = (symbol->flags & LTS_SYMBOL_LOCAL) && symbol->first_copy != LTS_NONE &&
+                       lts_def_is_literal(index, symbol->first_copy);
+    add_fact(planner, literal ? 0 : symbol->guid);
+  }
+  add_fact(planner, module->identity);
+  add_fact(planner, source.n_defs);
+}
+
+static LtsHash make_digest(Planner *planner, const LtsPlan *plan) {
+  const LtsIndex *index = planner->link->index;
+  const LtsIndexModule *own = &index->modules[plan->module];
+  guint64 header[] = {plan->index_flags,   index->n_blocks, own->identity,
+                      own->summary.n_defs, plan->n_imports, plan->n_sources};
+  g_array_append_vals(g_array_set_size(planner->facts, 0), header, G_N_ELEMENTS(header));
+  add_own_module(planner, own);
+  for (guint32 i = 0; i < plan->n_imports; i++)
+    add_import(planner, plan->imports[i]);
+  for (guint32 i = 0; i < plan->n_sources; i++)
+    add_source(planner, plan->sources[i]);
+
+  for (guint i = 0; i < planner->named_list->len; i++)
+    flip_bit(planner->named, g_array_index(planner->named_list, LtsSymbolId, i));
+  g_array_set_size(planner->named_list, 0);
+  return lts_hash_data(planner->facts->data, planner->facts->len * sizeof(guint64));
 }
 
 static guint32 get_index_flags(const LtsThinLink *link, const LtsIndexModule *own) {
@@ -154,65 +224,40 @@ static guint32 get_index_flags(const LtsThinLink *link, const LtsIndexModule *ow
 }
 
 static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
-  const LtsIndex *index = planner->link->index;
-  const LtsIndexModule *own = &index->modules[module];
+  const LtsThinLink *link = planner->link;
   LtsPlan *plan = g_new(LtsPlan, 1);
-  *plan = (LtsPlan){planner->link, module, .index_flags = get_index_flags(planner->link, own)};
-  planner->stamp++;
+  *plan =
+      (LtsPlan){link, module, .index_flags = get_index_flags(link, &link->index->modules[module])};
   list_imports(planner, plan);
-
-  g_array_set_size(planner->facts, 0);
-  guint64 header[] = {plan->index_flags, index->n_blocks, own->identity, own->summary.n_defs,
-                      plan->n_sources};
-  g_array_append_vals(planner->facts, header, G_N_ELEMENTS(header));
-  for (guint32 i = 0; i < own->summary.n_defs; i++)
-    add_def(planner, plan, own->first_def + i);
-  for (const LtsPlanSource *source = plan->sources; source < plan->sources + plan->n_sources;
-       source++) {
-    add_fact(planner, index->modules[source->module].identity);
-    add_fact(planner, source->n_defs);
-  }
-  add_imports(planner, plan);
-  list_direct(planner, plan);
-  for (guint32 i = 0; i < plan->n_sources; i++)
-    add_variable_order(planner, &index->modules[plan->sources[i].module]);
-  plan->digest = lts_hash_data(planner->facts->data, planner->facts->len * sizeof(guint64));
+  plan->digest = make_digest(planner, plan);
   return plan;
 }
 
-static Planner start_planner(const LtsThinLink *link) {
+static Planner start_planner(const LtsThinLink *link, const Cargo *cargo) {
   return (Planner){.link = link,
-                   .named = g_new0(guint32, link->index->n_symbols + 1),
-                   .source_stamps = g_new0(guint32, link->index->n_modules),
-                   .imported = g_new0(guint64, link->index->n_defs / 64 + 1),
+                   .cargo = cargo,
+                   .named = new_bits(link->index->n_symbols),
+                   .named_list = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)),
+                   .imported = new_bits(link->index->n_defs),
+                   .is_source = new_bits(link->index->n_modules),
                    .sources = g_array_new(FALSE, FALSE, sizeof(guint64)),
-                   .direct = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)),
                    .facts = g_array_new(FALSE, FALSE, sizeof(guint64))};
 }
 
 static void clear_planner(Planner *planner) {
   g_free(planner->named);
-  g_free(planner->source_stamps);
+  g_array_unref(planner->named_list);
   g_free(planner->imported);
+  g_free(planner->is_source);
   g_array_unref(planner->sources);
-  g_array_unref(planner->direct);
   g_array_unref(planner->facts);
 }
 
 LtsPlan *lts_plan_new(const LtsThinLink *link, LtsModuleId module) {
-  Planner planner = start_planner(link);
+  Planner planner = start_planner(link, NULL);
   LtsPlan *plan = make_plan(&planner, module);
   clear_planner(&planner);
   return plan;
-}
-
-/* Few plans are ever written, so none keeps this list. */
-GArray *lts_plan_list_direct(const LtsPlan *plan) {
-  Planner planner = start_planner(plan->link);
-  lts_plan_free(make_plan(&planner, plan->module));
-  GArray *direct = g_array_ref(planner.direct);
-  clear_planner(&planner);
-  return direct;
 }
 
 void lts_plan_free(LtsPlan *plan) {
@@ -223,9 +268,19 @@ void lts_plan_free(LtsPlan *plan) {
 }
 
 typedef struct {
+  const LtsThinLink *link;
+  Cargo *cargo;
   Planner *planners;
   GPtrArray *plans;
 } Planning;
+
+static void load_cargo_on_thread(guint module, guint thread, gpointer data) {
+  Planning *planning = data;
+  const LtsIndexModule *own = &planning->link->index->modules[module];
+  for (LtsDefId def = own->first_def; def < own->first_def + own->summary.n_defs; def++)
+    if (planning->link->defs[def].exported_for == def)
+      planning->cargo[def] = make_cargo(planning->link, def);
+}
 
 static void plan_on_thread(guint module, guint thread, gpointer data) {
   Planning *planning = data;
@@ -233,11 +288,14 @@ static void plan_on_thread(guint module, guint thread, gpointer data) {
 }
 
 GPtrArray *lts_plans_new(const LtsThinLink *link, guint n_threads) {
+  g_autofree Cargo *cargo = lts_flat_new0(Cargo, link->index->n_defs);
   g_autofree Planner *planners = g_new(Planner, n_threads);
   for (guint i = 0; i < n_threads; i++)
-    planners[i] = start_planner(link);
-  Planning planning = {planners, g_ptr_array_new_with_free_func((GDestroyNotify)lts_plan_free)};
+    planners[i] = start_planner(link, cargo);
+  Planning planning = {link, cargo, planners,
+                       g_ptr_array_new_with_free_func((GDestroyNotify)lts_plan_free)};
   g_ptr_array_set_size(planning.plans, (int)link->index->n_modules);
+  lts_parallel_for(link->index->n_modules, n_threads, load_cargo_on_thread, &planning);
   lts_parallel_for(link->index->n_modules, n_threads, plan_on_thread, &planning);
   for (guint i = 0; i < n_threads; i++)
     clear_planner(&planners[i]);

@@ -10,7 +10,8 @@
 /* A module that the plan imports from. */
 typedef struct {
   LtsModuleId module;
-  guint32 n_defs; /* Its share of the plan's `imports`, which are in the source's own order. */
+  guint32 n_defs;     /* Its share of the plan's `imports`, which are in the source's own order. */
+  guint32 n_literals; /* Among those. */
 } LtsPlanSource;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
   LtsDefId *imports; /* The sources' definitions, end to end. */
   guint32 n_imports;
   guint32 index_flags; /* LLVM's. */
-  /* Equal for plans that have the same effect on equal bitcode. */
+  /* Equal for plans that have the same effect on equal bitcode, whatever its literals' numbers. */
   LtsHash digest;
   /* A plan file of lld's that stands in for ours, or NULL. Only its sources are known then. */
   GBytes *adopted;
@@ -33,8 +34,8 @@ void lts_plan_free(LtsPlan *plan);
 /* An LtsPlan for each module. */
 GPtrArray *lts_plans_new(const LtsThinLink *link, guint n_threads);
 
-/* The LtsSymbolId of what the module or its imports only declare, and is dso_local. */
-GArray *lts_plan_list_direct(const LtsPlan *plan);
+/* A definition's share of the digest of any plan that imports it. */
+guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def);
 
 /* The part of a definition's fate that the backend of `plan` acts on. */
 LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def);

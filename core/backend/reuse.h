@@ -1,22 +1,16 @@
 /* Reuse: which units have been compiled before, from equal definitions? */
 #pragma once
 
-#include "core/backend/unit.h"
+#include "core/backend/history.h"
 #include "core/backend/workers.h"
 #include "core/base/usage.h"
-
-/* Files in the cache, as in LtsBackendResult. */
-typedef struct {
-  LtsHash object;
-  LtsHash outcome;
-  LtsHash dwarf;
-} LtsProduct;
 
 typedef enum {
   LTS_REUSE_NONE,
   LTS_REUSE_SAME_INPUTS,
   LTS_REUSE_SAME_IMPORTS, /* A source module changed, but nothing that is imported from it. */
-  LTS_REUSE_PATCHED,      /* The same, and its checksum in the debug info was brought up to date. */
+  LTS_REUSE_NEW_CHECKSUM, /* The same, and its checksum in the debug info was brought up to date. */
+  LTS_REUSE_RENUMBERED,   /* The same, and so were the numbers of its literals. */
 } LtsReuseKind;
 
 typedef struct {
@@ -28,6 +22,3 @@ typedef struct {
 /* Returns an LtsReuse for each of `units`, and adds the work of other processes to `usage`. */
 LtsReuse *lts_reuse_find(GPtrArray *units, LtsCache *cache, LtsWorkers *workers, LtsUsage *usage,
                          GCancellable *cancellable, GError **error);
-
-gboolean lts_reuse_remember(const LtsUnit *unit, const LtsProduct *product, LtsCache *cache,
-                            GError **error);

@@ -4,6 +4,7 @@ core_sources += files(
   'elf.c',
   'error.c',
   'files.c',
+  'flat.c',
   'format.c',
   'hash.c',
   'json.c',

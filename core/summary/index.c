@@ -1,6 +1,7 @@
 /* Joining summaries: values with one GUID become one symbol, and edges are renumbered to match. */
 #include "core/summary/index.h"
 
+#include "core/base/flat.h"
 #include "core/base/i18n.h"
 #include "core/summary/binding.h"
 #include "core/summary/guid.h"
@@ -33,7 +34,7 @@ LtsSymbolId lts_index_find_symbol(const LtsIndex *index, guint64 guid) {
 static void make_table(LtsIndex *index, guint64 n_symbols) {
   index->slot_mask = (1U << g_bit_storage(n_symbols + n_symbols / 2)) - 1;
   g_free(index->slots);
-  index->slots = g_new(LtsSymbolId, index->slot_mask + 1);
+  index->slots = lts_flat_new0(LtsSymbolId, index->slot_mask + 1);
   memset(index->slots, 0xff, (index->slot_mask + 1) * sizeof *index->slots);
   for (LtsSymbolId id = 0; id < index->n_symbols; id++)
     *find_slot(index, index->symbols[id].guid) = id;
@@ -83,6 +84,13 @@ static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolI
     symbol->flags |= value->flags & LTS_VALUE_LOCAL ? LTS_SYMBOL_LOCAL : 0;
     merge_resolution(symbol, bound[i]);
   }
+}
+
+static guint32 count_variables(const LtsSummary *summary) {
+  guint32 count = 0;
+  while (count < summary->n_values && summary->values[count].kind == LTS_KIND_VARIABLE)
+    count++;
+  return count;
 }
 
 static void add_defs(LtsIndex *index, LtsModuleId id) {
@@ -196,10 +204,10 @@ static gboolean allocate(LtsIndex *index, GError **error) {
                     LTS_MAX_INDEX_ENTRIES);
   make_table(index, n_defs + 8);
   /* Room for the worst case; the pages that stay untouched cost nothing. */
-  index->symbols = g_new(LtsSymbol, n_values + 1);
-  index->value_symbols = g_new(LtsSymbolId, n_values + 1);
-  index->defs = g_new(LtsDef, n_defs + 1);
-  index->edges = g_new(LtsEdge, n_edges + 1);
+  index->symbols = lts_flat_new0(LtsSymbol, n_values);
+  index->value_symbols = lts_flat_new0(LtsSymbolId, n_values);
+  index->defs = lts_flat_new0(LtsDef, n_defs);
+  index->edges = lts_flat_new0(LtsEdge, n_edges);
   return TRUE;
 }
 
@@ -217,6 +225,7 @@ LtsIndex *lts_index_new(GPtrArray *modules, const char *output, GError **error) 
     add_values(index, module, symbols);
     module->symbols = symbols;
     symbols += module->summary.n_values;
+    module->n_variables = count_variables(&module->summary);
     add_defs(index, id);
     index->n_blocks += module->summary.n_blocks;
     index->flags |= module->summary.flags;

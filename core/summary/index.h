@@ -65,6 +65,7 @@ typedef struct {
   LtsSummary summary;
   guint64 identity;           /* The N of `name.llvm.N`. It survives edits. */
   LtsDefId first_def;         /* Its definitions follow in the summary's order. */
+  guint32 n_variables;        /* They come first among the summary's values. */
   const LtsSymbolId *symbols; /* The symbol of each of the summary's values. */
 } LtsIndexModule;
 
@@ -142,6 +143,10 @@ static inline gboolean lts_ids_contain(const GArray *ids, guint32 id) {
 /* A module that was compiled with -flto=full has none: lld compiles it in the final link. */
 static inline gboolean lts_index_has_backend(const LtsIndex *index, LtsModuleId module) {
   return (index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO) != 0;
+}
+
+static inline guint64 lts_index_get_guid(const LtsIndex *index, LtsDefId def) {
+  return index->symbols[index->defs[def].symbol].guid;
 }
 
 static inline const LtsEdge *lts_index_get_calls(const LtsIndex *index, const LtsDef *def) {

@@ -6,6 +6,7 @@
  */
 #include "core/thinlink/passes.h"
 
+#include "core/base/flat.h"
 #include "core/base/order.h"
 
 #define UNKNOWN (LTS_NONE - 1)
@@ -153,7 +154,7 @@ static GArray *find_roots(const LtsIndex *index) {
       g_array_append_val(functions, symbol);
   g_array_sort_with_data(functions, compare_guids, index->symbols);
 
-  g_autofree gboolean *called = g_new0(gboolean, index->n_symbols + 1);
+  g_autofree gboolean *called = lts_flat_new0(gboolean, index->n_symbols);
   for (guint i = 0; i < functions->len; i++) {
     LtsSymbolId symbol = g_array_index(functions, LtsSymbolId, i);
     const LtsDef *node = get_node(index, symbol);
@@ -173,10 +174,10 @@ void lts_propagate_attributes(LtsThinLink *link) {
   if (lts_settings_get(link->settings, LTS_KNOB_DISABLE_THINLTO_FUNCATTRS) != 0 ||
       link->settings->mode == LTS_MODE_NONE)
     return;
-  g_autofree LtsDefId *bodies = g_new(LtsDefId, index->n_symbols + 1);
+  g_autofree LtsDefId *bodies = lts_flat_new0(LtsDefId, index->n_symbols);
   for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++)
     bodies[symbol] = UNKNOWN;
-  g_autofree guint32 *visits = g_new0(guint32, index->n_symbols + 1);
+  g_autofree guint32 *visits = lts_flat_new0(guint32, index->n_symbols);
   g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Frame));
   g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
   Walk walk = {link, bodies, visits, 0, path, open};

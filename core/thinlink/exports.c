@@ -5,6 +5,8 @@
  */
 #include "core/thinlink/passes.h"
 
+#include "core/base/flat.h"
+
 static void mark_imported(LtsThinLink *link) {
   for (LtsModuleId module = 0; module < link->index->n_modules; module++) {
     const LtsImportList *list = &link->imports[module];
@@ -33,7 +35,7 @@ static void export_targets(LtsThinLink *link, LtsDefId id, const LtsDefId *lates
 void lts_find_exports(LtsThinLink *link) {
   const LtsIndex *index = link->index;
   mark_imported(link);
-  g_autofree LtsDefId *latest_copy = g_new0(LtsDefId, index->n_symbols + 1);
+  g_autofree LtsDefId *latest_copy = lts_flat_new0(LtsDefId, index->n_symbols);
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
     LtsDefId first = index->modules[module].first_def;
     LtsDefId end = first + index->modules[module].summary.n_defs;

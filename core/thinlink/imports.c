@@ -8,6 +8,7 @@
  * A callee is looked at again only when a call gives it a higher threshold than before. Modules
  * are independent, so they are done in parallel. The arithmetic is in `float`, as LLVM's is.
  */
+#include "core/base/flat.h"
 #include "core/base/parallel.h"
 #include "core/thinlink/importer.h"
 #include "core/thinlink/passes.h"
@@ -187,7 +188,7 @@ static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *se
                           get_factor(settings, LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER)},
       .decay = get_factor(settings, LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR),
       .hot_decay = get_factor(settings, LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR),
-      .marks = g_new0(LtsSymbolMark, link->index->n_symbols + 1),
+      .marks = lts_flat_new0(LtsSymbolMark, link->index->n_symbols),
       .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
       .functions = g_array_new(FALSE, FALSE, sizeof(LtsPending)),
       .variables = g_array_new(FALSE, FALSE, sizeof(LtsPending))};

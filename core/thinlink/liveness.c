@@ -6,6 +6,8 @@
  */
 #include "core/thinlink/passes.h"
 
+#include "core/base/flat.h"
+
 typedef struct {
   LtsThinLink *link;
   LtsSymbolId *queue;
@@ -75,7 +77,7 @@ static void keep_everything(LtsThinLink *link) {
 
 void lts_mark_live(LtsThinLink *link) {
   const LtsIndex *index = link->index;
-  g_autofree LtsSymbolId *queue = g_new(LtsSymbolId, index->n_symbols + 1);
+  g_autofree LtsSymbolId *queue = lts_flat_new0(LtsSymbolId, index->n_symbols);
   Search search = {link, queue, 0};
   for (LtsSymbolId id = 0; id < index->n_symbols; id++) {
     link->symbols[id] = (LtsSymbolFate){LTS_NONE, LTS_DEAD};

@@ -2,6 +2,8 @@
  * merged module. A partition names what its modules do, and what its imports bring with them. */
 #include "core/thinlink/passes.h"
 
+#include "core/base/flat.h"
+
 #define NAMED_BY_MANY LTS_NONE
 
 /* `users` has, for each symbol: 0, the one partition that names it plus one, or NAMED_BY_MANY. */
@@ -28,7 +30,7 @@ void lts_internalize_in_partitions(LtsThinLink *link) {
   const LtsIndex *index = link->index;
   if (!link->partition_of)
     return;
-  g_autofree guint32 *users = g_new0(guint32, index->n_symbols + 1);
+  g_autofree guint32 *users = lts_flat_new0(guint32, index->n_symbols);
   for (LtsModuleId module = 0; module < index->n_modules; module++)
     note_module(link, module, users);
   for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {

@@ -1,5 +1,6 @@
 #include "core/thinlink/thinlink.h"
 
+#include "core/base/flat.h"
 #include "core/base/i18n.h"
 #include "core/thinlink/passes.h"
 
@@ -7,8 +8,8 @@ static LtsThinLink *start_link(LtsIndex *index, const LtsSettings *settings) {
   LtsThinLink *link = g_atomic_rc_box_new0(LtsThinLink);
   link->index = lts_index_ref(index);
   link->settings = lts_settings_copy(settings);
-  link->symbols = g_new(LtsSymbolFate, index->n_symbols + 1);
-  link->defs = g_new(LtsDefFate, index->n_defs + 1);
+  link->symbols = lts_flat_new0(LtsSymbolFate, index->n_symbols);
+  link->defs = lts_flat_new0(LtsDefFate, index->n_defs);
   link->imports = g_new0(LtsImportList, index->n_modules);
   link->optimized = lts_settings_get(settings, LTS_KNOB_LTO_O) > 0 &&
                     (settings->mode == LTS_MODE_THIN || settings->mode == LTS_MODE_PARTITIONED);

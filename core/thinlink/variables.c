@@ -7,6 +7,8 @@
  */
 #include "core/thinlink/passes.h"
 
+#include "core/base/flat.h"
+
 #define ACCESS_FLAGS (LTS_DEF_READ_ONLY | LTS_DEF_WRITE_ONLY)
 
 /* What a reference of each kind rules out. */
@@ -29,7 +31,7 @@ void lts_analyse_variables(LtsThinLink *link) {
       link->defs[id].flags &= ~(guint32)ACCESS_FLAGS;
     return;
   }
-  g_autofree guint16 *disproved = g_new0(guint16, index->n_symbols + 1);
+  g_autofree guint16 *disproved = lts_flat_new0(guint16, index->n_symbols);
   for (LtsDefId id = 0; id < index->n_defs; id++) {
     const LtsDef *def = &index->defs[id];
     if (!(link->defs[id].flags & LTS_DEF_LIVE))

@@ -98,6 +98,69 @@ static void test_a_twins_checksum_is_left_alone(void) {
   lts_project_assert_query(project, "SELECT module FROM backends WHERE reused AND " LATEST, "b.o");
 }
 
+/* main.c imports name() and kind() with their strings, which come after those of greet(). */
+static LtsProject *build_with_strings(const char *flags) {
+  LtsProject *project = lts_project_new();
+  lts_project_write(
+      project, "main.c",
+      "#include <stdio.h>\n"
+      "const char *name(void), *kind(int); void greet(void);\n"
+      "int main(int n, char **v) { greet(); return printf(\"%s %s\", name(), kind(n)); }\n");
+  lts_project_write(project, "lib.c",
+                    "#include <stdio.h>\n"
+                    "__attribute__((noinline)) void greet(void) { /* more */ }\n"
+                    "const char *name(void) { return \"one\"; }\n"
+                    "const char *kind(int n) { return n > 1 ? \"two\" : \"six\"; }\n");
+  lts_project_run(project,
+                  "echo 'clang -O2 -flto=thin %s -c *.c' >compile; sh compile\n"
+                  "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o lib.o -o app\n"
+                  "ltoscope build",
+                  flags);
+  return project;
+}
+
+static void assert_objects_equal_cold_ones(const LtsProject *project) {
+  lts_project_run(project,
+                  "rm -rf warm cold cold.cache; ltoscope export objects warm\n"
+                  "cp project.ltoscope cold.ltoscope; export XDG_CACHE_HOME=$PWD/cold.cache\n"
+                  "ltoscope build -w cold.ltoscope; ltoscope export objects -w cold.ltoscope cold\n"
+                  "diff -r warm cold");
+}
+
+static void test_renumbered_strings_are_renamed(gconstpointer flags) {
+  g_autoptr(LtsProject) project = build_with_strings(flags);
+  lts_project_run(
+      project,
+      "sed -i 's|/. more|puts(\"a\"); &|' lib.c; sh compile; ltoscope build; ltoscope verify");
+  lts_project_assert_query(
+      project, "SELECT reason LIKE '%literals%' FROM backends WHERE module = 'main.o' AND " LATEST,
+      "1");
+  assert_objects_equal_cold_ones(project);
+  /* The names grow longer, and change places in the string table. */
+  assert_rebuilt(
+      project, "for s in b c d e f g h i; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
+      "", "lib.o|own bitcode changed");
+  assert_objects_equal_cold_ones(project);
+}
+
+static void test_a_string_is_known_by_what_it_holds(void) {
+  g_autoptr(LtsProject) project = build_with_strings("");
+  assert_rebuilt(project, "sed -i 's|/. more|puts(\"a\"); &|; s/one/ten/' lib.c", "",
+                 "lib.o|own bitcode changed\nmain.o|imported function changed: name");
+  /* The same strings in the same order, but kind() now chooses the other way. */
+  assert_rebuilt(project, "sed -i 's|/. more|puts(\"b\"); &|; s/n > 1/n <= 1/' lib.c", "",
+                 "lib.o|own bitcode changed\nmain.o|imported function changed: kind");
+  assert_rebuilt(project, "sed -i 's|return \"ten|puts(\"c\"); &|' lib.c", "",
+                 "lib.o|own bitcode changed\nmain.o|imported function changed: name");
+  lts_project_run(project, "ltoscope build -o app; ./app >out || true; grep -q 'ten two' out");
+}
+
+static void test_a_new_call_in_an_import_is_named_as_the_reason(void) {
+  g_autoptr(LtsProject) project = build_project("");
+  assert_rebuilt(project, "sed -i 's/+ 1;/+ other(x);/; 1i int other(int);' lib.c", "",
+                 "lib.o|own bitcode changed\nmain.o|imported function changed: small");
+}
+
 static void test_reused_backends_keep_their_decisions(void) {
   g_autoptr(LtsProject) project = build_project("");
   lts_project_run(project, "ltoscope build");
@@ -149,6 +212,14 @@ int main(int argc, char **argv) {
                   test_a_source_checksum_is_brought_up_to_date);
   g_test_add_func("/engine/reuse/a-twins-checksum-is-left-alone",
                   test_a_twins_checksum_is_left_alone);
+  g_test_add_data_func("/engine/reuse/renumbered-strings-are-renamed", "",
+                       test_renumbered_strings_are_renamed);
+  g_test_add_data_func("/engine/reuse/renumbered-strings-are-renamed-with-debug-info", "-g",
+                       test_renumbered_strings_are_renamed);
+  g_test_add_func("/engine/reuse/a-string-is-known-by-what-it-holds",
+                  test_a_string_is_known_by_what_it_holds);
+  g_test_add_func("/engine/reuse/a-new-call-in-an-import-is-named-as-the-reason",
+                  test_a_new_call_in_an_import_is_named_as_the_reason);
   g_test_add_func("/engine/reuse/reused-backends-keep-their-decisions",
                   test_reused_backends_keep_their_decisions);
   g_test_add_func("/engine/reuse/a-damaged-cache-is-rebuilt", test_a_damaged_cache_is_rebuilt);

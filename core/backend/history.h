@@ -1,0 +1,57 @@
+/* A unit's history in the cache.
+ *
+ * A unit's key covers everything but the content of its imports and the numbers of their literals.
+ * Under that key the cache has the last few *variants*: a product, and what it was made from.
+ */
+#pragma once
+
+#include "core/backend/unit.h"
+
+/* Files in the cache, as in LtsBackendResult. */
+typedef struct {
+  LtsHash object;
+  LtsHash outcome;
+  LtsHash dwarf;
+} LtsProduct;
+
+typedef struct {
+  LtsProduct product;
+  LtsBitcode sources[]; /* Then the GUID of each imported literal. */
+} LtsVariant;
+
+/* A module that one of the unit's plans imports from. */
+typedef struct {
+  LtsModuleId module;
+  guint32 n_defs;
+  const LtsDefId *defs;
+  guint32 first_literal; /* Among the unit's. */
+} LtsHistorySource;
+
+typedef struct {
+  const LtsUnit *unit;
+  const LtsIndex *index;
+  GArray *sources; /* LtsHistorySource, of all the unit's plans. */
+  guint n_variants;
+
+  /* Private. */
+  GBytes *note;
+  gsize variant_size;
+} LtsHistory;
+
+LtsHistory *lts_history_load(const LtsUnit *unit, LtsCache *cache);
+void lts_history_free(LtsHistory *history);
+
+/* The latest is first. */
+const LtsVariant *lts_history_get_variant(const LtsHistory *history, guint position);
+/* The bitcode that the source at that position has now. */
+const LtsBitcode *lts_history_get_current(const LtsHistory *history, guint source);
+gboolean lts_history_is_edited(const LtsHistory *history, const LtsVariant *variant, guint source);
+gboolean lts_history_is_current(const LtsHistory *history, const LtsVariant *variant);
+/* The GUID that each import from that source had in the variant. */
+guint64 *lts_history_dup_guids(const LtsHistory *history, const LtsVariant *variant, guint source);
+
+/* Stores a variant of the current sources first, in place of `replaced` if that is not NULL. */
+gboolean lts_history_save(const LtsHistory *history, const LtsProduct *product,
+                          const LtsVariant *replaced, LtsCache *cache, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsHistory, lts_history_free)
