@@ -19,8 +19,8 @@ static void add_module(const LtsThinLink *link, LtsModuleId module, Totals *tota
       continue;
     totals->variables += entry->by_reference;
     totals->functions += !entry->by_reference;
-    totals->instructions += link->index->defs[link->index->defs[entry->copy].base].instructions;
   }
+  totals->instructions += list->n_instructions;
 }
 
 static void add_totals_json(JsonBuilder *json, const Totals *totals) {

@@ -141,7 +141,7 @@ GVariant *lts_serve_fingerprint(GVariant *request, GError **error) {
   g_autofree LtsFingerprint *fingerprints = g_bytes_unref_to_data(g_steal_pointer(&wanted), &size);
 
   /* The snapshot of an earlier version may be gone. Its importers are then compiled again. */
-  g_autoptr(GBytes) bitcode = lts_bitcode_map(path, &place, NULL);
+  g_autoptr(GBytes) bitcode = lts_bitcode_load(path, &place, NULL);
   LtsChecksum checksum = {0};
   size = bitcode ? size : 0;
   if (bitcode &&

@@ -54,7 +54,7 @@ GVariant *lts_serve_profile_marks(GVariant *request, GError **error) {
   g_variant_get(request, LTS_MARKS_REQUEST_FORMAT, &path, &packed);
   LtsBitcode place = {0};
   memcpy(&place, g_variant_get_data(packed), MIN(sizeof place, g_variant_get_size(packed)));
-  GBytes *bitcode = lts_bitcode_map(path, &place, error);
+  GBytes *bitcode = lts_bitcode_load(path, &place, error);
   if (!bitcode)
     return NULL;
   LtsLlvmListener listener = {0};

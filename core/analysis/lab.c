@@ -87,7 +87,7 @@ static gboolean read_facts(LtsLab *lab, LtsModuleId first, LtsModuleId end, GErr
       lab->facts[module] = lts_facts_parse(block);
     if (lab->facts[module])
       continue;
-    GBytes *bytes = lts_module_map_bitcode(get_module(lab, module), lab->cache, error);
+    GBytes *bytes = lts_module_load_bitcode(get_module(lab, module), lab->cache, error);
     if (!bytes)
       return FALSE;
     g_array_append_val(modules, module);

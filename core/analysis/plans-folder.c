@@ -45,7 +45,7 @@ static gboolean write_part(const Export *export, const char *name, const char *s
 static gboolean write_module(Export *export, const LtsPlan *plan, GError **error) {
   LtsIndex *index = plan->link->index;
   const LtsModule *module = index->modules[plan->module].module;
-  g_autoptr(GBytes) bitcode = lts_module_map_bitcode(module, export->cache, error);
+  g_autoptr(GBytes) bitcode = lts_module_load_bitcode(module, export->cache, error);
   if (!bitcode)
     return FALSE;
   g_autofree char *path = dup_bitcode_path(plan->module, index);

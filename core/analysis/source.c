@@ -13,7 +13,7 @@ static char *locate(LtsSource *source, const LtsScene *scene, LtsDefId def,
   const LtsDef *definition = &scene->index->defs[def];
   const LtsModule *module = scene->index->modules[definition->module].module;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
-  g_autoptr(GBytes) bitcode = cache ? lts_module_map_bitcode(module, cache, error) : NULL;
+  g_autoptr(GBytes) bitcode = cache ? lts_module_load_bitcode(module, cache, error) : NULL;
   if (!bitcode)
     return NULL;
   LtsWorkerCall call = {"locate",

@@ -237,7 +237,9 @@ static const char *find_remaining_cause(const LtsChanges *changes, const LtsUnit
     return _("its partition changed, or is not in the cache");
   const LtsModule *module = changes->after->index->modules[plan->module].module;
   g_autoptr(LtsPlan) earlier = lts_plan_new(changes->before, find_earlier(changes, module));
-  if (!lts_hash_equal(earlier->digest, plan->digest))
+  if (!lts_hash_equal(earlier->digest, plan->digest) ||
+      !lts_hash_equal(lts_plan_digest_variable_order(earlier),
+                      lts_plan_digest_variable_order(plan)))
     return _("global result changed: the resolution or order of what it refers to");
   return _("not in the cache");
 }

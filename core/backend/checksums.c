@@ -47,7 +47,7 @@ static gboolean is_clear(LtsChecksumPatcher *patcher, const LtsIndex *index, Lts
   Search search = GPOINTER_TO_UINT(g_hash_table_lookup(patcher->searches, &key));
   if (search == UNKNOWN) {
     g_autofree char *path = lts_cache_dup_file_path(patcher->cache, place->file);
-    g_autoptr(GBytes) bitcode = lts_bitcode_map(path, place, NULL);
+    g_autoptr(GBytes) bitcode = lts_bitcode_load(path, place, NULL);
     gboolean clear =
         bitcode && !contains(bitcode, &change->before) && !contains(bitcode, &change->after);
     search = clear ? CLEAR : MENTIONS;

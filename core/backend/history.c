@@ -59,6 +59,14 @@ gboolean lts_history_is_current(const LtsHistory *history, const LtsVariant *var
   return TRUE;
 }
 
+LtsHash lts_history_digest_variable_order(const LtsHistory *history) {
+  LtsHasher *hasher = lts_hasher_new("orders of variables");
+  for (guint i = 0; i < history->unit->plans->len; i++)
+    lts_hasher_add_hash(hasher,
+                        lts_plan_digest_variable_order(lts_unit_get_plan(history->unit, i)));
+  return lts_hasher_finish(hasher);
+}
+
 guint64 *lts_history_dup_guids(const LtsHistory *history, const LtsVariant *variant, guint source) {
   const LtsHistorySource *from = get_source(history, source);
   const guint64 *literal =
@@ -82,7 +90,8 @@ static void append_literals(GByteArray *note, const LtsIndex *index, const LtsHi
 gboolean lts_history_save(const LtsHistory *history, const LtsProduct *product,
                           const LtsVariant *replaced, LtsCache *cache, GError **error) {
   GByteArray *note = g_byte_array_new();
-  g_byte_array_append(note, (const guint8 *)product, sizeof *product);
+  LtsVariant head = {*product, lts_history_digest_variable_order(history)};
+  g_byte_array_append(note, (const guint8 *)&head, sizeof head);
   for (guint i = 0; i < history->sources->len; i++)
     g_byte_array_append(note, (const guint8 *)lts_history_get_current(history, i),
                         sizeof(LtsBitcode));

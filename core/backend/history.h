@@ -1,6 +1,7 @@
 /* A unit's history in the cache.
  *
- * A unit's key covers everything but the content of its imports and the numbers of their literals.
+ * A unit's key covers everything but what edits to its sources change: the content of its
+ * imports, the numbers of their literals and the order of their variables.
  * Under that key the cache has the last few *variants*: a product, and what it was made from.
  */
 #pragma once
@@ -16,6 +17,7 @@ typedef struct {
 
 typedef struct {
   LtsProduct product;
+  LtsHash variable_order;
   LtsBitcode sources[]; /* Then the GUID of each imported literal. */
 } LtsVariant;
 
@@ -47,6 +49,8 @@ const LtsVariant *lts_history_get_variant(const LtsHistory *history, guint posit
 const LtsBitcode *lts_history_get_current(const LtsHistory *history, guint source);
 gboolean lts_history_is_edited(const LtsHistory *history, const LtsVariant *variant, guint source);
 gboolean lts_history_is_current(const LtsHistory *history, const LtsVariant *variant);
+/* As a variant of the current sources has it. */
+LtsHash lts_history_digest_variable_order(const LtsHistory *history);
 /* The GUID that each import from that source had in the variant. */
 guint64 *lts_history_dup_guids(const LtsHistory *history, const LtsVariant *variant, guint source);
 

@@ -20,6 +20,7 @@ core_sources += files(
   'literals.c',
   'outcome.c',
   'plan-file.c',
+  'plan-order.c',
   'plan.c',
   'probe.c',
   'reuse.c',

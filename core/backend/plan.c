@@ -8,19 +8,16 @@
 
 /* What a definition brings to every plan that imports it. A large link has ten million imports, so
  * this is worked out once for each definition, and kept small. */
-typedef struct {
-  guint32 digest[2];
+typedef struct __attribute__((packed)) {
+  guint64 digest;
   LtsModuleId module : LTS_INDEX_BITS;
   guint32 is_literal : 1;
-  guint32 names_variables : 1;
 } Cargo;
 
 /* Scratch space for one plan after another. */
 typedef struct {
   const LtsThinLink *link;
   const Cargo *cargo; /* For each definition; NULL where only one plan is made. */
-  guint64 *named;     /* A bit for each symbol that the plan's module may come to name. */
-  GArray *named_list; /* LtsSymbolId: those bits, to clear them. */
   guint64 *imported;  /* A bit for each definition. */
   guint64 *is_source; /* A bit for each module. */
   GArray *sources;    /* guint64: a rank, then a module. */
@@ -78,18 +75,8 @@ guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def) {
 }
 
 static Cargo make_cargo(const LtsThinLink *link, LtsDefId def) {
-  const LtsIndex *index = link->index;
-  const LtsDef *body = &index->defs[index->defs[def].base];
-  guint64 digest = lts_plan_digest_import(link, def);
-  Cargo cargo = {{(guint32)(digest >> 32), (guint32)digest},
-                 body->module,
-                 lts_def_is_literal(index, def),
-                 body->kind == LTS_KIND_VARIABLE || body->n_refs > 0};
-  /* C lets a program call what another file has as a variable. */
-  for (guint32 i = 0; i < body->n_calls; i++)
-    cargo.names_variables |=
-        index->symbols[lts_index_get_calls(index, body)[i].target].kind == LTS_KIND_VARIABLE;
-  return cargo;
+  return (Cargo){lts_plan_digest_import(link, def), link->index->defs[def].module,
+                 lts_def_is_literal(link->index, def)};
 }
 
 static Cargo get_cargo(const Planner *planner, LtsDefId def) {
@@ -108,7 +95,7 @@ static void mark_import(Planner *planner, LtsDefId def) {
     flip_bit(planner->imported, def);
   if (!get_bit(planner->is_source, source)) {
     flip_bit(planner->is_source, source);
-    guint64 ranked = (guint64)planner->link->index->modules[source].module->rank << 32 | source;
+    guint64 ranked = (guint64)planner->link->index->modules[source].rank << 32 | source;
     g_array_append_val(planner->sources, ranked);
   }
 }
@@ -135,6 +122,8 @@ static LtsPlanSource collect_imports(Planner *planner, LtsPlan *plan, LtsModuleI
 static void list_imports(Planner *planner, LtsPlan *plan) {
   const LtsImportList *list = &plan->link->imports[plan->module];
   GArray *sources = g_array_set_size(planner->sources, 0);
+  for (guint32 i = 0; planner->cargo && i < list->n_entries; i++)
+    __builtin_prefetch(&planner->cargo[list->entries[i].copy]);
   for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
     if (lts_import_is_taken(entry))
       mark_import(planner, entry->copy);
@@ -150,51 +139,13 @@ static void add_fact(Planner *planner, guint64 fact) {
   g_array_append_val(planner->facts, fact);
 }
 
-static void mark_named(Planner *planner, LtsSymbolId symbol) {
-  if (!get_bit(planner->named, symbol)) {
-    flip_bit(planner->named, symbol);
-    g_array_append_val(planner->named_list, symbol);
-  }
-}
-
 static void add_own_module(Planner *planner, const LtsIndexModule *own) {
   for (guint32 i = 0; i < own->summary.n_defs; i++)
     add_fact(planner, pack_fate(get_own_fate(planner->link->defs[own->first_def + i])));
   guint64 direct = 0;
-  for (guint32 i = 0; i < own->summary.n_values; i++) {
-    mark_named(planner, own->symbols[i]);
+  for (guint32 i = 0; i < own->summary.n_values; i++)
     direct += get_guid_if_direct(planner->link, own->symbols[i]);
-  }
   add_fact(planner, direct);
-}
-
-static void add_import(Planner *planner, LtsDefId def) {
-  const LtsIndex *index = planner->link->index;
-  Cargo cargo = get_cargo(planner, def);
-  g_array_append_vals(planner->facts, cargo.digest, 1);
-  if (!cargo.names_variables)
-    return;
-  const LtsDef *body = &index->defs[index->defs[def].base];
-  mark_named(planner, index->defs[def].symbol);
-  for (guint32 i = 0; i < body->n_calls + body->n_refs; i++)
-    mark_named(planner, lts_index_get_calls(index, body)[i].target);
-}
-
-/* Importing from a module moves every variable that both name to the end of the importer, in the
- * source's order, even one that no import mentions. That is the order in which they are emitted. */
-static void add_source(Planner *planner, LtsPlanSource source) {
-  const LtsIndex *index = planner->link->index;
-  const LtsIndexModule *module = &index->modules[source.module];
-  for (guint32 i = 0; i < module->n_variables; i++) {
-    if (!get_bit(planner->named, module->symbols[i]))
-      continue;
-    const LtsSymbol *symbol = &index->symbols[module->symbols[i]];
-    gboolean literal = (symbol->flags & LTS_SYMBOL_LOCAL) && symbol->first_copy != LTS_NONE &&
-                       lts_def_is_literal(index, symbol->first_copy);
-    add_fact(planner, literal ? 0 : symbol->guid);
-  }
-  add_fact(planner, module->identity);
-  add_fact(planner, source.n_defs);
 }
 
 static LtsHash make_digest(Planner *planner, const LtsPlan *plan) {
@@ -204,14 +155,15 @@ static LtsHash make_digest(Planner *planner, const LtsPlan *plan) {
                       own->summary.n_defs, plan->n_imports, plan->n_sources};
   g_array_append_vals(g_array_set_size(planner->facts, 0), header, G_N_ELEMENTS(header));
   add_own_module(planner, own);
+  for (guint32 i = 0; i < plan->n_sources; i++) {
+    add_fact(planner, index->modules[plan->sources[i].module].identity);
+    add_fact(planner, plan->sources[i].n_defs);
+  }
+  guint first = planner->facts->len;
+  guint64 *digests =
+      &g_array_index(g_array_set_size(planner->facts, first + plan->n_imports), guint64, first);
   for (guint32 i = 0; i < plan->n_imports; i++)
-    add_import(planner, plan->imports[i]);
-  for (guint32 i = 0; i < plan->n_sources; i++)
-    add_source(planner, plan->sources[i]);
-
-  for (guint i = 0; i < planner->named_list->len; i++)
-    flip_bit(planner->named, g_array_index(planner->named_list, LtsSymbolId, i));
-  g_array_set_size(planner->named_list, 0);
+    digests[i] = get_cargo(planner, plan->imports[i]).digest;
   return lts_hash_data(planner->facts->data, planner->facts->len * sizeof(guint64));
 }
 
@@ -236,8 +188,6 @@ static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
 static Planner start_planner(const LtsThinLink *link, const Cargo *cargo) {
   return (Planner){.link = link,
                    .cargo = cargo,
-                   .named = new_bits(link->index->n_symbols),
-                   .named_list = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)),
                    .imported = new_bits(link->index->n_defs),
                    .is_source = new_bits(link->index->n_modules),
                    .sources = g_array_new(FALSE, FALSE, sizeof(guint64)),
@@ -245,8 +195,6 @@ static Planner start_planner(const LtsThinLink *link, const Cargo *cargo) {
 }
 
 static void clear_planner(Planner *planner) {
-  g_free(planner->named);
-  g_array_unref(planner->named_list);
   g_free(planner->imported);
   g_free(planner->is_source);
   g_array_unref(planner->sources);

@@ -34,6 +34,11 @@ void lts_plan_free(LtsPlan *plan);
 /* An LtsPlan for each module. */
 GPtrArray *lts_plans_new(const LtsThinLink *link, guint n_threads);
 
+/* Importing from a module moves every variable that both name to the end of the importer, in the
+ * source's order, even one that no import mentions. That is the order in which they are emitted.
+ * Only an edit to a source changes it, so it is kept out of `digest`. */
+LtsHash lts_plan_digest_variable_order(const LtsPlan *plan);
+
 /* A definition's share of the digest of any plan that imports it. */
 guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def);
 

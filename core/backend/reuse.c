@@ -124,7 +124,8 @@ static gboolean try_variant(Search *search, const LtsHistory *history, const Lts
   if (variant == lts_history_get_variant(history, 0))
     reuse->changed_import = changed;
   LtsProduct product = variant->product;
-  if (changed != LTS_NONE || !is_in_cache(&product, search->cache))
+  if (changed != LTS_NONE || !is_in_cache(&product, search->cache) ||
+      !lts_hash_equal(variant->variable_order, lts_history_digest_variable_order(history)))
     return TRUE;
   if (patch.checksums->len == 0 && patch.literals->len == 0) {
     *reuse = (LtsReuse){LTS_REUSE_SAME_IMPORTS, product, LTS_NONE};

@@ -52,9 +52,8 @@ static void add_plan(LtsUnit *unit, LtsPlan *plan) {
   const LtsIndexModule *own = &index->modules[plan->module];
   g_ptr_array_add(unit->plans, plan);
   /* An import is optimized too, but only what is inlined of it reaches the code generator. */
-  unit->work += 2 * lts_thin_link_weigh_module(plan->link, plan->module) + 200;
-  for (guint32 i = 0; i < plan->n_imports; i++)
-    unit->work += index->defs[index->defs[plan->imports[i]].base].instructions;
+  unit->work += 2 * lts_thin_link_weigh_module(plan->link, plan->module) + 200 +
+                plan->link->imports[plan->module].n_instructions;
   for (guint32 i = 0; unit->merged && i < own->summary.n_defs; i++)
     if (plan->link->defs[own->first_def + i].scope == LTS_SCOPE_MERGED)
       g_array_append_val(unit->merged, index->symbols[index->defs[own->first_def + i].symbol].guid);

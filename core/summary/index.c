@@ -86,13 +86,6 @@ static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolI
   }
 }
 
-static guint32 count_variables(const LtsSummary *summary) {
-  guint32 count = 0;
-  while (count < summary->n_values && summary->values[count].kind == LTS_KIND_VARIABLE)
-    count++;
-  return count;
-}
-
 static void add_defs(LtsIndex *index, LtsModuleId id) {
   LtsIndexModule *module = &index->modules[id];
   const LtsSummary *summary = &module->summary;
@@ -225,7 +218,7 @@ LtsIndex *lts_index_new(GPtrArray *modules, const char *output, GError **error) 
     add_values(index, module, symbols);
     module->symbols = symbols;
     symbols += module->summary.n_values;
-    module->n_variables = count_variables(&module->summary);
+    module->rank = module->module->rank;
     add_defs(index, id);
     index->n_blocks += module->summary.n_blocks;
     index->flags |= module->summary.flags;

@@ -65,7 +65,7 @@ typedef struct {
   LtsSummary summary;
   guint64 identity;           /* The N of `name.llvm.N`. It survives edits. */
   LtsDefId first_def;         /* Its definitions follow in the summary's order. */
-  guint32 n_variables;        /* They come first among the summary's values. */
+  guint32 rank;               /* The module's, kept at hand for the planner. */
   const LtsSymbolId *symbols; /* The symbol of each of the summary's values. */
 } LtsIndexModule;
 

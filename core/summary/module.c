@@ -1,10 +1,10 @@
 #include "core/summary/module.h"
 
-#include "core/base/files.h"
 #include "core/base/parallel.h"
 #include "core/summary/binding.h"
 #include "core/summary/read-bitcode.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -32,7 +32,7 @@ static void read_module(guint item, guint thread, gpointer data) {
   const LtsLinkedFile *file = reading->snapshot->files->pdata[item];
   GError **error = &reading->errors[item];
   if (!module->summary) {
-    g_autoptr(GBytes) bitcode = lts_module_map_bitcode(module, reading->cache, error);
+    g_autoptr(GBytes) bitcode = lts_module_load_bitcode(module, reading->cache, error);
     if (!bitcode)
       return;
     module->summary =
@@ -85,18 +85,23 @@ GPtrArray *lts_modules_read(const LtsSnapshot *snapshot, LtsCache *cache, LtsSum
   return whole ? g_steal_pointer(&modules) : NULL;
 }
 
-GBytes *lts_bitcode_map(const char *path, const LtsBitcode *bitcode, GError **error) {
-  g_autoptr(GBytes) whole = lts_file_map(path, NULL);
-  const void *data = whole ? g_bytes_get_region(whole, 1, bitcode->offset, bitcode->size) : NULL;
-  if (data && lts_hash_equal(lts_hash_data(data, bitcode->size), bitcode->content))
-    return g_bytes_new_from_bytes(whole, bitcode->offset, bitcode->size);
+GBytes *lts_bitcode_load(const char *path, const LtsBitcode *bitcode, GError **error) {
+  /* Not mapped: with many threads at it, unmapping costs more than copying. */
+  FILE *file = fopen(path, "rbe");
+  g_autofree void *data = file ? g_try_malloc(bitcode->size) : NULL;
+  gboolean whole = data && fseeko(file, (off_t)bitcode->offset, SEEK_SET) == 0 &&
+                   fread(data, bitcode->size, 1, file) == 1;
+  if (file)
+    (void)fclose(file);
+  if (whole && lts_hash_equal(lts_hash_data(data, bitcode->size), bitcode->content))
+    return g_bytes_new_take(g_steal_pointer(&data), bitcode->size);
   lts_fail_uncached(error, path);
   return NULL;
 }
 
-GBytes *lts_module_map_bitcode(const LtsModule *module, LtsCache *cache, GError **error) {
+GBytes *lts_module_load_bitcode(const LtsModule *module, LtsCache *cache, GError **error) {
   g_autofree char *path = lts_cache_dup_file_path(cache, module->bitcode.file);
-  GBytes *bitcode = lts_bitcode_map(path, &module->bitcode, NULL);
+  GBytes *bitcode = lts_bitcode_load(path, &module->bitcode, NULL);
   if (!bitcode)
     lts_fail_uncached(error, module->name);
   return bitcode;

@@ -23,7 +23,7 @@ typedef GBytes *(*LtsSummaryLookup)(LtsHash content, gpointer data);
 GPtrArray *lts_modules_read(const LtsSnapshot *snapshot, LtsCache *cache, LtsSummaryLookup lookup,
                             gpointer lookup_data, guint n_threads, GError **error);
 
-/* Maps the bitcode from the snapshot at `path`. LTS_ERROR_NOT_FOUND if it is gone or damaged. */
-GBytes *lts_bitcode_map(const char *path, const LtsBitcode *bitcode, GError **error);
+/* Reads the bitcode from the snapshot at `path`. LTS_ERROR_NOT_FOUND if it is gone or damaged. */
+GBytes *lts_bitcode_load(const char *path, const LtsBitcode *bitcode, GError **error);
 /* The same from the cache, with an error that names the module. */
-GBytes *lts_module_map_bitcode(const LtsModule *module, LtsCache *cache, GError **error);
+GBytes *lts_module_load_bitcode(const LtsModule *module, LtsCache *cache, GError **error);

@@ -127,18 +127,27 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
     LtsPending callee = {importer->link->index->defs[call.copy].base, mark->as_callee,
                          decay_budget(importer, &call)};
     g_array_append_val(importer->functions, callee);
+    __builtin_prefetch(
+        lts_index_get_calls(importer->link->index, &importer->link->index->defs[callee.def]));
   }
   lts_importer_trace(importer, action, &call);
 }
 
-static void consider_function(LtsImporter *importer, LtsPending function) {
+/* In a large link each callee is far from the last. Asking for all at once overlaps the waits. */
+static void prefetch_targets(const LtsImporter *importer, const LtsEdge *edges, guint32 count) {
   const LtsIndex *index = importer->link->index;
-  const LtsDef *def = &index->defs[function.def];
-  const LtsEdge *calls = lts_index_get_calls(index, def);
-  for (guint32 i = 0; i < def->n_calls + def->n_refs; i++) {
-    __builtin_prefetch(&importer->marks[calls[i].target]);
-    __builtin_prefetch(&index->symbols[calls[i].target]);
+  for (guint32 i = 0; i < count; i++) {
+    __builtin_prefetch(&importer->marks[edges[i].target]);
+    LtsDefId copy = index->symbols[edges[i].target].first_copy;
+    __builtin_prefetch(&index->defs[copy]);
+    __builtin_prefetch(&importer->link->defs[copy]);
   }
+}
+
+static void consider_function(LtsImporter *importer, LtsPending function) {
+  const LtsDef *def = &importer->link->index->defs[function.def];
+  const LtsEdge *calls = lts_index_get_calls(importer->link->index, def);
+  prefetch_targets(importer, calls, def->n_calls + def->n_refs);
   lts_importer_take_variables(importer, function);
   for (guint32 i = 0; i < def->n_calls; i++)
     consider_call(importer, function, &calls[i]);
@@ -166,8 +175,12 @@ static LtsImportList import_into(LtsImporter *importer, LtsModuleId module) {
 
   GArray *entries = importer->entries;
   LtsImportList list = {g_memdup2(entries->data, entries->len * sizeof(LtsImport)), entries->len};
-  for (guint32 i = 0; i < list.n_entries; i++)
-    list.n_imported += lts_import_is_taken(&list.entries[i]);
+  for (guint32 i = 0; i < list.n_entries; i++) {
+    if (lts_import_is_taken(&list.entries[i])) {
+      list.n_imported++;
+      list.n_instructions += index->defs[index->defs[list.entries[i].copy].base].instructions;
+    }
+  }
   return list;
 }
 

@@ -8,6 +8,8 @@
 
 #include "core/base/flat.h"
 
+#define PREFETCH_DISTANCE 8
+
 typedef struct {
   LtsThinLink *link;
   LtsSymbolId *queue;
@@ -17,11 +19,6 @@ typedef struct {
 static void enqueue(Search *search, LtsSymbolId symbol, LtsLiveness liveness, LtsDefId from) {
   search->link->symbols[symbol] = (LtsSymbolFate){from, (guint8)liveness};
   search->queue[search->length++] = symbol;
-}
-
-static void mark_copies(LtsThinLink *link, LtsSymbolId symbol) {
-  LTS_FOR_EACH_COPY (copy, link->index, symbol)
-    link->defs[copy].flags |= LTS_DEF_LIVE;
 }
 
 static LtsLiveness get_root_reason(const LtsSymbol *symbol) {
@@ -47,11 +44,6 @@ static gboolean is_replaced_by_native(const LtsIndex *index, LtsSymbolId id) {
   return symbol->first_copy != LTS_NONE;
 }
 
-static void reach(Search *search, LtsSymbolId symbol, LtsDefId from) {
-  mark_copies(search->link, symbol);
-  enqueue(search, symbol, LTS_LIVE_REACHED, from);
-}
-
 static void follow(Search *search, LtsDefId id) {
   const LtsIndex *index = search->link->index;
   const LtsSymbolFate *fates = search->link->symbols;
@@ -59,19 +51,46 @@ static void follow(Search *search, LtsDefId id) {
   /* An alias is its aliasee's body, whichever copy of the aliasee's name prevails. */
   LtsSymbolId aliasee = index->defs[def->base].symbol;
   if (fates[aliasee].liveness == LTS_DEAD)
-    reach(search, aliasee, id);
+    enqueue(search, aliasee, LTS_LIVE_REACHED, id);
   const LtsEdge *edges = lts_index_get_calls(index, def);
   for (guint32 i = 0; i < def->n_calls + def->n_refs; i++) {
     LtsSymbolId target = edges[i].target;
     if (fates[target].liveness == LTS_DEAD && !is_replaced_by_native(index, target))
-      reach(search, target, id);
+      enqueue(search, target, LTS_LIVE_REACHED, id);
   }
 }
 
-static void keep_everything(LtsThinLink *link) {
-  for (LtsSymbolId symbol = 0; symbol < link->index->n_symbols; symbol++) {
-    link->symbols[symbol] = (LtsSymbolFate){LTS_NONE, LTS_LIVE_NO_ROOTS};
-    mark_copies(link, symbol);
+/* In a large link each symbol in the queue is far from the last. So its memory is asked for in good
+ * time, and a few places later that of what it points to. */
+static void look_ahead(const Search *search, guint32 next) {
+  const LtsIndex *index = search->link->index;
+  if (next + 2 * PREFETCH_DISTANCE >= search->length)
+    return;
+  __builtin_prefetch(
+      &index->defs[index->symbols[search->queue[next + 2 * PREFETCH_DISTANCE]].first_copy]);
+  LtsDefId near = index->symbols[search->queue[next + PREFETCH_DISTANCE]].first_copy;
+  if (near != LTS_NONE)
+    __builtin_prefetch(lts_index_get_calls(index, &index->defs[near]));
+}
+
+static void search_from_roots(Search *search) {
+  const LtsIndex *index = search->link->index;
+  for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
+    if ((def->flags & LTS_DEF_LIVE) && search->link->symbols[def->symbol].liveness == LTS_DEAD)
+      enqueue(search, def->symbol, LTS_LIVE_FLAGGED, LTS_NONE);
+  for (guint32 next = 0; next < search->length; next++) {
+    look_ahead(search, next);
+    LTS_FOR_EACH_COPY (copy, index, search->queue[next])
+      follow(search, copy);
+  }
+}
+
+/* A summary's flag speaks for its own copy, and for no other. */
+static void mark_copies(LtsThinLink *link) {
+  for (LtsDefId id = 0; id < link->index->n_defs; id++) {
+    LtsLiveness liveness = link->symbols[link->index->defs[id].symbol].liveness;
+    if (liveness != LTS_DEAD && liveness != LTS_LIVE_FLAGGED)
+      link->defs[id].flags |= LTS_DEF_LIVE;
   }
 }
 
@@ -81,21 +100,14 @@ void lts_mark_live(LtsThinLink *link) {
   Search search = {link, queue, 0};
   for (LtsSymbolId id = 0; id < index->n_symbols; id++) {
     link->symbols[id] = (LtsSymbolFate){LTS_NONE, LTS_DEAD};
-    if (lts_symbol_is_preserved(&index->symbols[id])) {
-      mark_copies(link, id);
+    if (lts_symbol_is_preserved(&index->symbols[id]))
       enqueue(&search, id, get_root_reason(&index->symbols[id]), LTS_NONE);
-    }
   }
   link->stripped = search.length > 0 && link->settings->mode != LTS_MODE_NONE;
-  if (!link->stripped) {
-    keep_everything(link);
-    return;
-  }
-  for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
-    if ((def->flags & LTS_DEF_LIVE) && link->symbols[def->symbol].liveness == LTS_DEAD)
-      enqueue(&search, def->symbol, LTS_LIVE_FLAGGED, LTS_NONE);
-
-  for (guint32 next = 0; next < search.length; next++)
-    LTS_FOR_EACH_COPY (copy, index, queue[next])
-      follow(&search, copy);
+  if (link->stripped)
+    search_from_roots(&search);
+  else
+    for (LtsSymbolId id = 0; id < index->n_symbols; id++)
+      link->symbols[id].liveness = LTS_LIVE_NO_ROOTS;
+  mark_copies(link);
 }

@@ -87,6 +87,7 @@ typedef struct {
   LtsImport *entries; /* Imported and refused, in the order in which they were first considered. */
   guint32 n_entries;
   guint32 n_imported;
+  guint64 n_instructions; /* Of those. */
 } LtsImportList;
 
 typedef struct {
