@@ -7,6 +7,7 @@
 #include "app/worker/listing.h"
 #include "app/worker/passes.h"
 #include "app/worker/requests.h"
+#include "app/worker/rivals.h"
 #include "core/backend/backend-config.h"
 #include "core/backend/channel.h"
 #include "core/backend/probe.h"
@@ -39,6 +40,10 @@ static gboolean get_flag(const Backend *backend, const char *key) {
   gboolean value = FALSE;
   g_variant_lookup(backend->job, key, "b", &value);
   return value;
+}
+
+static void insert_bytes(Backend *backend, const char *key, GBytes *bytes) {
+  g_variant_dict_insert_value(backend->result, key, lts_variant_new_bytes(bytes));
 }
 
 static LtsLlvmRelocation get_relocation(LtsOutputKind output) {
@@ -125,6 +130,9 @@ static bool finish_optimization(LLVMModuleRef module, void *data) {
   backend->steps[LTS_STEP_OPTIMIZE] = lts_meter_lap(&backend->meter);
   if (stop_at(backend, LTS_POINT_OPTIMIZED, module))
     return false;
+  GBytes *rivals = lts_rivals_list(module);
+  if (rivals)
+    insert_bytes(backend, "rivals", rivals);
   backend->product = find_object(backend, module);
   g_variant_dict_insert(backend->result, "skipped", "b", backend->product != NULL);
   return !backend->product;
@@ -210,10 +218,6 @@ static gboolean take_steps(Backend *backend, GError **error) {
   if (internal)
     return compile_merged(backend, plans, internal, error);
   return run_plan(backend, plans, 0, FALSE, error) != NULL;
-}
-
-static void insert_bytes(Backend *backend, const char *key, GBytes *bytes) {
-  g_variant_dict_insert_value(backend->result, key, lts_variant_new_bytes(bytes));
 }
 
 static gboolean gather_result(Backend *backend, GError **error) {

@@ -11,6 +11,7 @@ worker_sources = files(
   'main.c',
   'passes.c',
   'recorder.c',
+  'rivals.c',
   'sites.c',
   'profile-marks.c',
   'layout.c',

@@ -168,7 +168,8 @@ static void compare_results(LtsChanges *changes, LtsModuleId earlier, const LtsP
   for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++) {
     LtsSymbolId symbol = entry->by_reference ? carry_over(changes, entry->symbol) : LTS_NONE;
     LtsDefId copy = symbol == LTS_NONE ? LTS_NONE : after->index->symbols[symbol].first_copy;
-    if (copy == LTS_NONE || !lts_import_is_taken(entry))
+    if (copy == LTS_NONE || !lts_import_is_taken(entry) ||
+        lts_def_is_literal(before->index, entry->copy))
       continue;
     const guint32 access = LTS_DEF_READ_ONLY | LTS_DEF_WRITE_ONLY;
     const char *change = compare_fates((LtsDefFate){before->defs[entry->copy].flags & access},

@@ -46,6 +46,7 @@ static gboolean save_product(LtsCache *cache, const LtsUnit *unit, GVariant *res
   if (!save_part(cache, result, "product", &product->object, error) ||
       !save_part(cache, result, "outcome", &product->outcome, error) ||
       !save_part(cache, result, "dwarf", &product->dwarf, error) ||
+      !save_part(cache, result, "rivals", &product->rivals, error) ||
       !lts_history_save(history, product, NULL, cache, error))
     return FALSE;
   LtsHash ir_key;

@@ -17,7 +17,7 @@
  *   trace        b
  *
  * Result:
- *   product, outcome, dwarf, trace   ay
+ *   product, outcome, dwarf, rivals, trace   ay
  *   steps        ay, an LtsUsage for each LtsStep.
  *   ir-key       ay, the LtsHash under which to note the object.
  *   skipped      b: there was such a note.

@@ -15,6 +15,12 @@ gboolean lts_name_is_numbered(const char *name) {
          (dot[1 + strspn(dot + 1, G_CSET_DIGITS)] == '\0' || g_str_has_suffix(name, FIRST_STRING));
 }
 
+char *lts_name_dup_numbered_stem(const char *name) {
+  const char *promotion = g_strrstr(name, LTS_PROMOTION);
+  g_autofree char *stem = promotion ? g_strndup(name, (gsize)(promotion - name)) : NULL;
+  return stem && lts_name_is_numbered(stem) ? g_steal_pointer(&stem) : NULL;
+}
+
 gboolean lts_def_is_literal(const LtsIndex *index, LtsDefId def) {
   const LtsDef *copy = &index->defs[def];
   if (copy->kind != LTS_KIND_VARIABLE || !lts_linkage_is_local(copy->linkage) ||
@@ -36,12 +42,11 @@ typedef struct {
 static char *rename_literal(const char *name, gboolean undefined, gpointer data) {
   const Renaming *renaming = data;
   const LtsIndex *index = renaming->index;
-  const char *promotion = g_strrstr(name, LTS_PROMOTION);
-  g_autofree char *stem = promotion ? g_strndup(name, (gsize)(promotion - name)) : NULL;
-  if (!stem || !lts_name_is_numbered(stem))
+  g_autofree char *stem = lts_name_dup_numbered_stem(name);
+  if (!stem)
     return g_strdup(name);
   char *rest;
-  guint64 identity = g_ascii_strtoull(promotion + strlen(LTS_PROMOTION), &rest, 10);
+  guint64 identity = g_ascii_strtoull(name + strlen(stem) + strlen(LTS_PROMOTION), &rest, 10);
   gboolean at_stake = identity == 0; /* An option of LLVM's puts something else there. */
   for (guint i = 0; i < renaming->renumberings->len; i++) {
     LtsRenumbering literal = g_array_index(renaming->renumberings, LtsRenumbering, i);
@@ -58,4 +63,21 @@ static char *rename_literal(const char *name, gboolean undefined, gpointer data)
 GBytes *lts_literals_rename(GBytes *object, const LtsIndex *index, const GArray *renumberings) {
   Renaming renaming = {index, renumberings};
   return lts_elf_rename(object, rename_literal, &renaming);
+}
+
+GBytes *lts_literals_rename_rivals(GBytes *rivals, const LtsIndex *index,
+                                   const GArray *renumberings) {
+  Renaming renaming = {index, renumberings};
+  gsize size;
+  const char *names = g_bytes_get_data(rivals, &size);
+  g_autoptr(GString) renamed = g_string_new(NULL);
+  gsize previous = 0;
+  for (const char *name = names; name < names + size; name += strlen(name) + 1) {
+    g_autofree char *now = rename_literal(name, TRUE, &renaming);
+    if (!now || (*now && strcmp(renamed->str + previous, now) >= 0))
+      return NULL;
+    previous = renamed->len;
+    g_string_append_len(renamed, now, (gssize)strlen(now) + 1);
+  }
+  return g_string_free_to_bytes(g_steal_pointer(&renamed));
 }

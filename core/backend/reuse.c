@@ -98,9 +98,9 @@ static LtsDefId compare_source(Search *search, const LtsHistory *history, const 
   return LTS_NONE;
 }
 
-/* NULL if the object cannot be brought up to date with certainty. */
-static GBytes *apply_patch(Search *search, const LtsHistory *history, const LtsProduct *product,
-                           const Patch *patch) {
+/* These two return NULL if the result is not certain. */
+static GBytes *patch_object(Search *search, const LtsHistory *history, const LtsProduct *product,
+                            const Patch *patch) {
   g_autoptr(GBytes) object =
       has_dwarf(product) ? NULL : lts_cache_load_file(search->cache, product->object);
   if (!object)
@@ -113,6 +113,33 @@ static GBytes *apply_patch(Search *search, const LtsHistory *history, const LtsP
   return lts_checksum_patcher_apply(search->patcher, history->unit, renamed, patch->checksums);
 }
 
+static GBytes *patch_rivals(Search *search, const LtsHistory *history, const LtsProduct *product,
+                            const Patch *patch) {
+  g_autoptr(GBytes) rivals = lts_cache_load_file(search->cache, product->rivals);
+  return rivals ? lts_literals_rename_rivals(rivals, history->index, patch->literals) : NULL;
+}
+
+static gboolean try_patch(Search *search, const LtsHistory *history, const LtsVariant *variant,
+                          const Patch *patch, LtsReuse *reuse, GError **error) {
+  LtsProduct product = variant->product;
+  gboolean renumbered = patch->literals->len > 0;
+  gboolean has_rivals = renumbered && !lts_hash_equal(product.rivals, (LtsHash){0});
+  g_autoptr(GBytes) rivals = has_rivals ? patch_rivals(search, history, &product, patch) : NULL;
+  g_autoptr(GBytes) object =
+      rivals || !has_rivals ? patch_object(search, history, &product, patch) : NULL;
+  if (!object) {
+    if (renumbered && reuse->changed_import == LTS_NONE)
+      reuse->changed_import = g_array_index(patch->literals, LtsRenumbering, 0).def;
+    return TRUE;
+  }
+  if (!lts_cache_save_file(search->cache, object, &product.object, error) ||
+      (rivals && !lts_cache_save_file(search->cache, rivals, &product.rivals, error)))
+    return FALSE;
+  *reuse =
+      (LtsReuse){renumbered ? LTS_REUSE_RENUMBERED : LTS_REUSE_NEW_CHECKSUM, product, LTS_NONE};
+  return lts_history_save(history, &product, variant, search->cache, error);
+}
+
 static gboolean try_variant(Search *search, const LtsHistory *history, const LtsVariant *variant,
                             LtsReuse *reuse, GError **error) {
   g_auto(Patch) patch = {g_array_new(FALSE, FALSE, sizeof(LtsChecksumChange)),
@@ -123,25 +150,13 @@ static gboolean try_variant(Search *search, const LtsHistory *history, const Lts
       changed = compare_source(search, history, variant, i, &patch);
   if (variant == lts_history_get_variant(history, 0))
     reuse->changed_import = changed;
-  LtsProduct product = variant->product;
-  if (changed != LTS_NONE || !is_in_cache(&product, search->cache) ||
+  if (changed != LTS_NONE || !is_in_cache(&variant->product, search->cache) ||
       !lts_hash_equal(variant->variable_order, lts_history_digest_variable_order(history)))
     return TRUE;
-  if (patch.checksums->len == 0 && patch.literals->len == 0) {
-    *reuse = (LtsReuse){LTS_REUSE_SAME_IMPORTS, product, LTS_NONE};
-    return TRUE;
-  }
-  g_autoptr(GBytes) patched = apply_patch(search, history, &product, &patch);
-  if (!patched) {
-    if (patch.literals->len > 0 && reuse->changed_import == LTS_NONE)
-      reuse->changed_import = g_array_index(patch.literals, LtsRenumbering, 0).def;
-    return TRUE;
-  }
-  if (!lts_cache_save_file(search->cache, patched, &product.object, error))
-    return FALSE;
-  *reuse = (LtsReuse){patch.literals->len > 0 ? LTS_REUSE_RENUMBERED : LTS_REUSE_NEW_CHECKSUM,
-                      product, LTS_NONE};
-  return lts_history_save(history, &product, variant, search->cache, error);
+  if (patch.checksums->len > 0 || patch.literals->len > 0)
+    return try_patch(search, history, variant, &patch, reuse, error);
+  *reuse = (LtsReuse){LTS_REUSE_SAME_IMPORTS, variant->product, LTS_NONE};
+  return TRUE;
 }
 
 static gboolean try_same_imports(Search *search, const LtsHistory *history, LtsReuse *reuse,

@@ -108,7 +108,7 @@ static LtsProject *build_with_strings(const char *flags) {
       "int main(int n, char **v) { greet(); return printf(\"%s %s\", name(), kind(n)); }\n");
   lts_project_write(project, "lib.c",
                     "#include <stdio.h>\n"
-                    "__attribute__((noinline)) void greet(void) { /* more */ }\n"
+                    "__attribute__((noinline)) void greet(void) { puts(\"0\"); /* more */ }\n"
                     "const char *name(void) { return \"one\"; }\n"
                     "const char *kind(int n) { return n > 1 ? \"two\" : \"six\"; }\n");
   lts_project_run(project,
@@ -136,7 +136,7 @@ static void test_renumbered_strings_are_renamed(gconstpointer flags) {
       project, "SELECT reason LIKE '%literals%' FROM backends WHERE module = 'main.o' AND " LATEST,
       "1");
   assert_objects_equal_cold_ones(project);
-  /* The names grow longer, and change places in the string table. */
+  /* The names grow longer, and their endings sort in another way in the string table. */
   assert_rebuilt(
       project, "for s in b c d e f g h i; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
       "", "lib.o|own bitcode changed");
@@ -153,6 +153,27 @@ static void test_a_string_is_known_by_what_it_holds(void) {
   assert_rebuilt(project, "sed -i 's|return \"ten|puts(\"c\"); &|' lib.c", "",
                  "lib.o|own bitcode changed\nmain.o|imported function changed: name");
   lts_project_run(project, "ltoscope build -o app; ./app >out || true; grep -q 'ten two' out");
+}
+
+/* LLVM adds up x, y and z in the order of their strings' names, in which 10 comes before 9. */
+static void test_strings_that_change_places_are_compiled_again(void) {
+  g_autoptr(LtsProject) project = build_with_strings("");
+  lts_project_write(project, "main.c",
+                    "void work(char *, long); int main(int n, char **v) { work(*v, n); }\n");
+  lts_project_write(
+      project, "lib.c",
+      "int puts(const char *); long pathconf(const char *, int);\n"
+      "__attribute__((noinline)) void greet(void) { puts(\"0\"); /* more */ }\n"
+      "void work(char *p, long n) {\n"
+      "  long x = pathconf(\"x\", 0), y = pathconf(\"y\", 0), z = pathconf(\"z\", 0);\n"
+      "  for (long i = 0; i < n; i++) { *p = 1; p += x; p += y; p += z; }\n"
+      "}\n");
+  lts_project_run(project, "sh compile; ltoscope build");
+  assert_rebuilt(project, "sed -i 's|/. more|puts(\"1\"); &|' lib.c", "",
+                 "lib.o|own bitcode changed");
+  assert_rebuilt(project,
+                 "for s in 2 3 4 5 6 7 8; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
+                 "", "lib.o|own bitcode changed\nmain.o|imported variable changed: .str.9");
 }
 
 static void test_a_new_call_in_an_import_is_named_as_the_reason(void) {
@@ -218,6 +239,8 @@ int main(int argc, char **argv) {
                        test_renumbered_strings_are_renamed);
   g_test_add_func("/engine/reuse/a-string-is-known-by-what-it-holds",
                   test_a_string_is_known_by_what_it_holds);
+  g_test_add_func("/engine/reuse/strings-that-change-places-are-compiled-again",
+                  test_strings_that_change_places_are_compiled_again);
   g_test_add_func("/engine/reuse/a-new-call-in-an-import-is-named-as-the-reason",
                   test_a_new_call_in_an_import_is_named_as_the_reason);
   g_test_add_func("/engine/reuse/reused-backends-keep-their-decisions",
