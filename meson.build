@@ -47,6 +47,10 @@ configure_file(output: 'config.h', configuration: config)
 
 top_include = include_directories('.')
 
+subdir('core/backend/llvm')
+# Like config.h, a fact about the toolchain.
+libcalls = custom_target(output: 'libcalls.inc', command: list_libcalls, capture: true)
+
 subdir('core')
 subdir('ui')
 subdir('app')

@@ -18,6 +18,7 @@ core_libraries = [gio, json_glib, libarchive, md5, sqlite, xxhash, libm]
 core_library = static_library(
   'ltoscope',
   core_sources,
+  libcalls,
   include_directories: top_include,
   dependencies: core_libraries,
 )

@@ -23,14 +23,8 @@ void lts_block_add_number(GString *block, guint number) {
   g_string_append_printf(block, "%u%c", number, '\0');
 }
 
-static gboolean is_local(LLVMValueRef global) {
-  LLVMLinkage linkage = LLVMGetLinkage(global);
-  return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
-}
-
 /* The C API has no name for an attribute's number, so the names that matter are looked up. */
 static const char *const plain_attributes[] = {
-
     "strictfp",           "noprofile",
     "safestack",          "sanitize_address",
     "sanitize_thread",    "sanitize_type",
@@ -74,12 +68,12 @@ static void note_used(LLVMModuleRef module, const char *name, GHashTable *used) 
   LLVMValueRef list = LLVMGetNamedGlobal(module, name);
   LLVMValueRef items = list ? LLVMGetInitializer(list) : NULL;
   for (int i = 0; items && i < LLVMGetNumOperands(items); i++)
-    if (LLVMIsAGlobalValue(LLVMGetOperand(items, i)) && is_local(LLVMGetOperand(items, i)))
+    if (LLVMIsAGlobalValue(LLVMGetOperand(items, i)) && lts_llvm_is_local(LLVMGetOperand(items, i)))
       g_hash_table_add(used, LLVMGetOperand(items, i));
 }
 
 static void examine_global(Search *search, LLVMValueRef global) {
-  if (!is_local(global))
+  if (!lts_llvm_is_local(global))
     return;
   const char *section = LLVMIsAGlobalObject(global) ? LLVMGetSection(global) : NULL;
   if (LLVMIsAGlobalIFunc(global))
@@ -132,7 +126,7 @@ static gboolean is_address_taken(LLVMValueRef function) {
 }
 
 static guint get_flags(LLVMValueRef function) {
-  return (is_local(function) ? LTS_FUNCTION_LOCAL : 0) |
+  return (lts_llvm_is_local(function) ? LTS_FUNCTION_LOCAL : 0) |
          (LLVMGetFunctionCallConv(function) == LLVMFastCallConv ? LTS_FUNCTION_FAST_CALL : 0) |
          (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) ? LTS_FUNCTION_VARIADIC : 0) |
          (is_address_taken(function) ? LTS_FUNCTION_ADDRESS_TAKEN : 0);

@@ -22,6 +22,11 @@ const char *lts_llvm_get_name(LLVMValueRef value) {
   return name[0] == '\1' ? name + 1 : name;
 }
 
+gboolean lts_llvm_is_local(LLVMValueRef global) {
+  LLVMLinkage linkage = LLVMGetLinkage(global);
+  return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
 GPtrArray *lts_llvm_list_globals(LLVMModuleRef module) {
   GPtrArray *globals = g_ptr_array_new();
   for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))

@@ -14,5 +14,7 @@ void lts_llvm_append(const char *data, size_t size, void *string);
 
 const char *lts_llvm_get_name(LLVMValueRef value);
 
+gboolean lts_llvm_is_local(LLVMValueRef global);
+
 /* The module's functions, variables and aliases, as LLVMValueRef. */
 GPtrArray *lts_llvm_list_globals(LLVMModuleRef module);

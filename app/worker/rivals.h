@@ -2,5 +2,5 @@
 
 #include "app/worker/llvm.h"
 
-/* The groups of rivals in optimized IR, as core/backend/literals.h describes them. NULL if none. */
+/* The rivals in optimized IR, as core/backend/rivals.h describes them. NULL if there are none. */
 GBytes *lts_rivals_list(LLVMModuleRef module);

@@ -27,9 +27,11 @@ gboolean lts_deliver_file(LtsCache *cache, LtsHash content, const char *path, in
   if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return write_and_close(g_open(path, O_WRONLY | O_CLOEXEC, 0), path, bytes, error);
 
-  /* GLib's own replacement would wait for the disk, which no linker does. */
-  g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
-  int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, mode);
+  /* GLib's own replacement would wait for the disk, which no linker does. The draft has one name, so
+   * that a killed build's is gone after the next. */
+  g_autofree char *draft = g_strconcat(path, ".ltoscope-draft", NULL);
+  g_unlink(draft);
+  int fd = g_open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (write_and_close(fd, path, bytes, error) &&
       (g_rename(draft, path) == 0 || lts_fail_errno(error, path)))
     return TRUE;

@@ -13,7 +13,7 @@ typedef struct {
   LtsHash object;
   LtsHash outcome;
   LtsHash dwarf;
-  LtsHash rivals; /* See literals.h. Zero if there are none. */
+  LtsHash rivals; /* See rivals.h. Zero if there are none. */
 } LtsProduct;
 
 typedef struct {

@@ -19,10 +19,12 @@ char *lts_job_dup_plan_path(LtsModuleId module, gpointer index) {
 typedef struct {
   GVariantBuilder list;
   GHashTable *listed;
+  LtsNaming naming;
   LtsCache *cache;
 } Files;
 
-static void add_file(Files *files, const LtsIndex *index, LtsModuleId id) {
+static void add_file(Files *files, const LtsPlan *plan, LtsModuleId id) {
+  const LtsIndex *index = plan->link->index;
   const LtsIndexModule *module = &index->modules[id];
   if (!g_hash_table_add(files->listed, (gpointer)module))
     return;
@@ -30,7 +32,8 @@ static void add_file(Files *files, const LtsIndex *index, LtsModuleId id) {
   g_autofree char *path = lts_job_dup_module_path(index, id);
   g_autofree char *file = lts_cache_dup_file_path(files->cache, bitcode->file);
   g_variant_builder_add(&files->list, "(s^ayttt^ay)", path, file, bitcode->offset, bitcode->size,
-                        module->identity, module->summary.source_file);
+                        lts_plan_get_identity(plan, id, files->naming),
+                        module->summary.source_file);
 }
 
 static void insert_array(GVariantDict *job, const char *key, GArray *array) {
@@ -38,19 +41,21 @@ static void insert_array(GVariantDict *job, const char *key, GArray *array) {
   g_variant_dict_insert_value(job, key, lts_variant_new_data(array->data, size));
 }
 
-GVariantDict *lts_job_new(const LtsUnit *unit, LtsCache *cache) {
+GVariantDict *lts_job_new(const LtsUnit *unit, LtsNaming naming, LtsCache *cache) {
   g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-  Files files = {G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" LTS_JOB_FILE_TYPE)), listed, cache};
+  Files files = {G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" LTS_JOB_FILE_TYPE)), listed, naming,
+                 cache};
   GVariantBuilder plans = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(say)"));
   for (guint i = 0; i < unit->plans->len; i++) {
     const LtsPlan *plan = lts_unit_get_plan(unit, i);
     LtsIndex *index = plan->link->index;
-    add_file(&files, index, plan->module);
+    add_file(&files, plan, plan->module);
     for (guint32 source = 0; source < plan->n_sources; source++)
-      add_file(&files, index, plan->sources[source].module);
+      add_file(&files, plan, plan->sources[source].module);
     g_autofree char *path = lts_job_dup_module_path(index, plan->module);
-    g_autoptr(GBytes) file = plan->adopted ? g_bytes_ref(plan->adopted)
-                                           : lts_plan_write(plan, lts_job_dup_plan_path, index);
+    g_autoptr(GBytes) file = plan->adopted
+                                 ? g_bytes_ref(plan->adopted)
+                                 : lts_plan_write(plan, naming, lts_job_dup_plan_path, index);
     g_variant_builder_add(&plans, "(s@ay)", path, lts_variant_new_bytes(file));
   }
   GVariantDict *job = g_variant_dict_new(NULL);

@@ -36,4 +36,4 @@ char *lts_job_dup_plan_path(LtsModuleId module, gpointer index);
 /* LLVM's messages, with those paths turned back into names. */
 char *lts_job_restore_names(const char *messages);
 
-GVariantDict *lts_job_new(const LtsUnit *unit, LtsCache *cache);
+GVariantDict *lts_job_new(const LtsUnit *unit, LtsNaming naming, LtsCache *cache);

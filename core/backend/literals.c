@@ -1,6 +1,5 @@
 #include "core/backend/literals.h"
 
-#include "core/backend/elf-names.h"
 #include "core/summary/guid.h"
 #include "core/summary/promotion.h"
 
@@ -32,24 +31,19 @@ gboolean lts_def_is_literal(const LtsIndex *index, LtsDefId def) {
          lts_name_is_numbered(symbol->name);
 }
 
-typedef struct {
-  const LtsIndex *index;
-  const GArray *renumberings;
-} Renaming;
-
 /* Only a plain reference is renamed. A copy that the object keeps for itself has lent its name to
  * sections, to pieces of itself and to the backend's list of what it emitted. */
-static char *rename_literal(const char *name, gboolean undefined, gpointer data) {
-  const Renaming *renaming = data;
-  const LtsIndex *index = renaming->index;
+char *lts_rename_literal(const char *name, gboolean undefined, gpointer renumberings) {
+  const LtsIndex *index = ((LtsRenumberings *)renumberings)->index;
+  const GArray *literals = ((LtsRenumberings *)renumberings)->literals;
   g_autofree char *stem = lts_name_dup_numbered_stem(name);
   if (!stem)
     return g_strdup(name);
   char *rest;
   guint64 identity = g_ascii_strtoull(name + strlen(stem) + strlen(LTS_PROMOTION), &rest, 10);
   gboolean at_stake = identity == 0; /* An option of LLVM's puts something else there. */
-  for (guint i = 0; i < renaming->renumberings->len; i++) {
-    LtsRenumbering literal = g_array_index(renaming->renumberings, LtsRenumbering, i);
+  for (guint i = 0; i < literals->len; i++) {
+    LtsRenumbering literal = g_array_index(literals, LtsRenumbering, i);
     const LtsIndexModule *module = &index->modules[index->defs[literal.def].module];
     if (module->identity != identity)
       continue;
@@ -58,26 +52,4 @@ static char *rename_literal(const char *name, gboolean undefined, gpointer data)
       return lts_name_dup_promoted(index->symbols[index->defs[literal.def].symbol].name, identity);
   }
   return at_stake ? NULL : g_strdup(name);
-}
-
-GBytes *lts_literals_rename(GBytes *object, const LtsIndex *index, const GArray *renumberings) {
-  Renaming renaming = {index, renumberings};
-  return lts_elf_rename(object, rename_literal, &renaming);
-}
-
-GBytes *lts_literals_rename_rivals(GBytes *rivals, const LtsIndex *index,
-                                   const GArray *renumberings) {
-  Renaming renaming = {index, renumberings};
-  gsize size;
-  const char *names = g_bytes_get_data(rivals, &size);
-  g_autoptr(GString) renamed = g_string_new(NULL);
-  gsize previous = 0;
-  for (const char *name = names; name < names + size; name += strlen(name) + 1) {
-    g_autofree char *now = rename_literal(name, TRUE, &renaming);
-    if (!now || (*now && strcmp(renamed->str + previous, now) >= 0))
-      return NULL;
-    previous = renamed->len;
-    g_string_append_len(renamed, now, (gssize)strlen(now) + 1);
-  }
-  return g_string_free_to_bytes(g_steal_pointer(&renamed));
 }

@@ -3,11 +3,6 @@
  * A new string renumbers all that follow it in its file, and importers know them as
  * `.str.5.llvm.N`. So reuse goes by what a literal holds and not by its name, and the names in a
  * reused object are brought up to date.
- *
- * A name reaches the code in one way: LLVM orders the terms of a sum by the names of the variables
- * that they come from. Variables that one function computes with are therefore *rivals*, and have
- * to stay in their order. A backend lists each group that has a literal: its names in order, each
- * with a NUL, and then one NUL more.
  */
 #pragma once
 
@@ -25,9 +20,10 @@ typedef struct {
   LtsDefId def; /* Now. */
 } LtsRenumbering;
 
-/* Returns the object with its literals' current names, or NULL if that is not certain. The array of
- * LtsRenumbering has every literal that the object imports from the modules that it mentions. */
-GBytes *lts_literals_rename(GBytes *object, const LtsIndex *index, const GArray *renumberings);
-/* The same for its list of rivals; NULL also if their order would change. */
-GBytes *lts_literals_rename_rivals(GBytes *rivals, const LtsIndex *index,
-                                   const GArray *renumberings);
+typedef struct {
+  const LtsIndex *index;
+  GArray *literals; /* LtsRenumbering: all that an object imports from the modules concerned. */
+} LtsRenumberings;
+
+/* An LtsElfRenameFunc over LtsRenumberings. */
+char *lts_rename_literal(const char *name, gboolean undefined, gpointer renumberings);

@@ -1,5 +1,3 @@
-subdir('llvm')
-
 core_sources += files(
   'adopt-plan.c',
   'backend-config.c',
@@ -24,6 +22,7 @@ core_sources += files(
   'plan.c',
   'probe.c',
   'reuse.c',
+  'rivals.c',
   'sizes.c',
   'unit.c',
   'workers.c',

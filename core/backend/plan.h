@@ -45,10 +45,25 @@ guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def);
 /* The part of a definition's fate that the backend of `plan` acts on. */
 LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def);
 
+/* Whose digits promoted names end in. */
+typedef enum {
+  LTS_NAMING_STABLE,
+  LTS_NAMING_OF_LLD,
+} LtsNaming;
+
+/* lld merges no modules, so a partition has only our names. */
+static inline guint64 lts_plan_get_identity(const LtsPlan *plan, LtsModuleId module,
+                                            LtsNaming naming) {
+  const LtsIndexModule *own = &plan->link->index->modules[module];
+  return naming == LTS_NAMING_OF_LLD && !plan->link->partition_of ? own->lld_identity
+                                                                  : own->identity;
+}
+
 /* Returns a path to free. The paths of a plan's sources must sort in the plan's order. */
 typedef char *(*LtsPlanPathFunc)(LtsModuleId module, gpointer data);
 
 /* The plan as LLVM's per-backend index, a `.thinlto.bc`, which stock clang can run too. */
-GBytes *lts_plan_write(const LtsPlan *plan, LtsPlanPathFunc get_path, gpointer data);
+GBytes *lts_plan_write(const LtsPlan *plan, LtsNaming naming, LtsPlanPathFunc get_path,
+                       gpointer data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsPlan, lts_plan_free)

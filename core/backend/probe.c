@@ -34,7 +34,7 @@ static const LtsUnit *find_unit(GPtrArray *units, const LtsPlan *plan, GError **
 }
 
 static GVariant *make_job(const LtsProbe *probe, const LtsUnit *unit, LtsCache *cache) {
-  g_autoptr(GVariantDict) job = lts_job_new(unit, cache);
+  g_autoptr(GVariantDict) job = lts_job_new(unit, LTS_NAMING_STABLE, cache);
   g_autofree char *path = lts_job_dup_module_path(probe->link->index, probe->module);
   g_variant_dict_insert(job, "stop", "u", probe->stop);
   g_variant_dict_insert(job, "subject", "s", path);

@@ -6,6 +6,7 @@
 
 #include "core/backend/checksums.h"
 #include "core/backend/literals.h"
+#include "core/backend/rivals.h"
 
 #include <string.h>
 
@@ -18,12 +19,14 @@ typedef struct {
 /* What a variant's object lacks. */
 typedef struct {
   GArray *checksums; /* LtsChecksumChange */
-  GArray *literals;  /* LtsRenumbering */
+  LtsRenumberings numbers;
+  GBytes *rivals;
 } Patch;
 
 static void clear_patch(Patch *patch) {
   g_array_unref(patch->checksums);
-  g_array_unref(patch->literals);
+  g_array_unref(patch->numbers.literals);
+  g_bytes_unref(patch->rivals);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Patch, clear_patch)
@@ -72,7 +75,7 @@ static LtsDefId compare_source(Search *search, const LtsHistory *history, const 
   const LtsBitcode *before = &variant->sources[position];
   const LtsBitcode *after = lts_history_get_current(history, position);
   g_autofree guint64 *guids = lts_history_dup_guids(history, variant, position);
-  guint n_earlier = patch->literals->len;
+  guint n_earlier = patch->numbers.literals->len;
   LtsDefId renumbered = LTS_NONE;
   for (guint32 i = 0; i < source->n_defs; i++) {
     LtsRenumbering import = {guids[i], source->defs[i]};
@@ -84,11 +87,11 @@ static LtsDefId compare_source(Search *search, const LtsHistory *history, const 
     if (!lts_hash_equal(old->exact, new->exact))
       renumbered = import.def;
     if (lts_def_is_literal(history->index, import.def))
-      g_array_append_val(patch->literals, import);
+      g_array_append_val(patch->numbers.literals, import);
   }
   if (renumbered == LTS_NONE)
-    g_array_set_size(patch->literals, n_earlier);
-  else if (patch->literals->len == n_earlier)
+    g_array_set_size(patch->numbers.literals, n_earlier);
+  else if (patch->numbers.literals->len == n_earlier)
     return renumbered;
   LtsChecksumChange change = {source->module,
                               lts_fingerprints_get_checksum(search->fingerprints, before),
@@ -98,42 +101,48 @@ static LtsDefId compare_source(Search *search, const LtsHistory *history, const 
   return LTS_NONE;
 }
 
-/* These two return NULL if the result is not certain. */
+/* NULL if the object cannot be brought up to date with certainty. */
 static GBytes *patch_object(Search *search, const LtsHistory *history, const LtsProduct *product,
-                            const Patch *patch) {
+                            Patch *patch) {
   g_autoptr(GBytes) object =
       has_dwarf(product) ? NULL : lts_cache_load_file(search->cache, product->object);
   if (!object)
     return NULL;
-  g_autoptr(GBytes) renamed = patch->literals->len == 0
+  g_autoptr(GBytes) renamed = patch->numbers.literals->len == 0
                                   ? g_bytes_ref(object)
-                                  : lts_literals_rename(object, history->index, patch->literals);
+                                  : lts_elf_rename(object, lts_rename_literal, &patch->numbers);
   if (!renamed || patch->checksums->len == 0)
     return g_steal_pointer(&renamed);
   return lts_checksum_patcher_apply(search->patcher, history->unit, renamed, patch->checksums);
 }
 
-static GBytes *patch_rivals(Search *search, const LtsHistory *history, const LtsProduct *product,
-                            const Patch *patch) {
-  g_autoptr(GBytes) rivals = lts_cache_load_file(search->cache, product->rivals);
-  return rivals ? lts_literals_rename_rivals(rivals, history->index, patch->literals) : NULL;
+/* Whether the product's rivals keep their order. If it has any, `patch` gets their new names. */
+static gboolean patch_rivals(Search *search, const LtsHistory *history, const LtsProduct *product,
+                             Patch *patch) {
+  if (lts_hash_equal(product->rivals, (LtsHash){0}))
+    return TRUE;
+  g_autoptr(GBytes) before = lts_cache_load_file(search->cache, product->rivals);
+  patch->rivals = before ? lts_rivals_rename(before, lts_rename_literal, &patch->numbers) : NULL;
+  return patch->rivals && lts_rivals_are_in_order(patch->rivals, history->unit);
 }
 
+/* For a variant whose imports are all unchanged. */
 static gboolean try_patch(Search *search, const LtsHistory *history, const LtsVariant *variant,
-                          const Patch *patch, LtsReuse *reuse, GError **error) {
+                          Patch *patch, LtsReuse *reuse, GError **error) {
   LtsProduct product = variant->product;
-  gboolean renumbered = patch->literals->len > 0;
-  gboolean has_rivals = renumbered && !lts_hash_equal(product.rivals, (LtsHash){0});
-  g_autoptr(GBytes) rivals = has_rivals ? patch_rivals(search, history, &product, patch) : NULL;
-  g_autoptr(GBytes) object =
-      rivals || !has_rivals ? patch_object(search, history, &product, patch) : NULL;
+  gboolean renumbered = patch->numbers.literals->len > 0;
+  gboolean in_order = patch_rivals(search, history, &product, patch);
+  if (in_order && !renumbered && patch->checksums->len == 0) {
+    *reuse = (LtsReuse){LTS_REUSE_SAME_IMPORTS, product, LTS_NONE};
+    return TRUE;
+  }
+  g_autoptr(GBytes) object = in_order ? patch_object(search, history, &product, patch) : NULL;
   if (!object) {
-    if (renumbered && reuse->changed_import == LTS_NONE)
-      reuse->changed_import = g_array_index(patch->literals, LtsRenumbering, 0).def;
+    reuse->renamed |= renumbered || !in_order;
     return TRUE;
   }
   if (!lts_cache_save_file(search->cache, object, &product.object, error) ||
-      (rivals && !lts_cache_save_file(search->cache, rivals, &product.rivals, error)))
+      (patch->rivals && !lts_cache_save_file(search->cache, patch->rivals, &product.rivals, error)))
     return FALSE;
   *reuse =
       (LtsReuse){renumbered ? LTS_REUSE_RENUMBERED : LTS_REUSE_NEW_CHECKSUM, product, LTS_NONE};
@@ -143,7 +152,7 @@ static gboolean try_patch(Search *search, const LtsHistory *history, const LtsVa
 static gboolean try_variant(Search *search, const LtsHistory *history, const LtsVariant *variant,
                             LtsReuse *reuse, GError **error) {
   g_auto(Patch) patch = {g_array_new(FALSE, FALSE, sizeof(LtsChecksumChange)),
-                         g_array_new(FALSE, FALSE, sizeof(LtsRenumbering))};
+                         {history->index, g_array_new(FALSE, FALSE, sizeof(LtsRenumbering))}};
   LtsDefId changed = LTS_NONE;
   for (guint i = 0; i < history->sources->len && changed == LTS_NONE; i++)
     if (lts_history_is_edited(history, variant, i))
@@ -153,10 +162,7 @@ static gboolean try_variant(Search *search, const LtsHistory *history, const Lts
   if (changed != LTS_NONE || !is_in_cache(&variant->product, search->cache) ||
       !lts_hash_equal(variant->variable_order, lts_history_digest_variable_order(history)))
     return TRUE;
-  if (patch.checksums->len > 0 || patch.literals->len > 0)
-    return try_patch(search, history, variant, &patch, reuse, error);
-  *reuse = (LtsReuse){LTS_REUSE_SAME_IMPORTS, variant->product, LTS_NONE};
-  return TRUE;
+  return try_patch(search, history, variant, &patch, reuse, error);
 }
 
 static gboolean try_same_imports(Search *search, const LtsHistory *history, LtsReuse *reuse,

@@ -17,6 +17,7 @@ typedef struct {
   LtsReuseKind kind;
   LtsProduct product;
   LtsDefId changed_import; /* If there is no reuse: an import that differs, or LTS_NONE. */
+  gboolean renamed;        /* Or else: only names differ, but the code may depend on them. */
 } LtsReuse;
 
 /* Returns an LtsReuse for each of `units`, and adds the work of other processes to `usage`. */

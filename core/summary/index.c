@@ -16,7 +16,7 @@ static const char no_name[] = "";
 
 /* What the code generator may call, as LLVM lists it for x86-64 Linux. */
 static const char *const libcalls[] = {
-#include "core/backend/llvm/libcalls.inc"
+#include "libcalls.inc"
 };
 
 /* A GUID is a hash already. The table is open-addressed and at most two thirds full. */
@@ -177,6 +177,19 @@ static void assign_identities(LtsIndex *index, const char *output) {
   }
 }
 
+static void assign_lld_identities(LtsIndex *index) {
+  g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
+  for (LtsIndexModule *module = index->modules; module < index->modules + index->n_modules;
+       module++) {
+    LtsIndexModule *twin = g_hash_table_lookup(owners, GSIZE_TO_POINTER(module->summary.hash));
+    module->lld_identity = twin ? module->identity : module->summary.hash;
+    if (twin)
+      twin->lld_identity = twin->identity;
+    else
+      g_hash_table_insert(owners, GSIZE_TO_POINTER(module->summary.hash), module);
+  }
+}
+
 static gboolean allocate(LtsIndex *index, GError **error) {
   guint64 n_values = 0;
   guint64 n_defs = 0;
@@ -229,6 +242,7 @@ LtsIndex *lts_index_new(GPtrArray *modules, const char *output, GError **error) 
   mark_libcalls(index);
   lts_index_redirect_to_namesakes(index);
   assign_identities(index, output);
+  assign_lld_identities(index);
   return g_steal_pointer(&index);
 }
 

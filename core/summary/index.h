@@ -64,6 +64,7 @@ typedef struct {
   const LtsModule *module;
   LtsSummary summary;
   guint64 identity;           /* The N of `name.llvm.N`. It survives edits. */
+  guint64 lld_identity;       /* The N that lld has, unless that is not the module's alone. */
   LtsDefId first_def;         /* Its definitions follow in the summary's order. */
   guint32 rank;               /* The module's, kept at hand for the planner. */
   const LtsSymbolId *symbols; /* The symbol of each of the summary's values. */

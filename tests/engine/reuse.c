@@ -171,9 +171,35 @@ static void test_strings_that_change_places_are_compiled_again(void) {
   lts_project_run(project, "sh compile; ltoscope build");
   assert_rebuilt(project, "sed -i 's|/. more|puts(\"1\"); &|' lib.c", "",
                  "lib.o|own bitcode changed");
-  assert_rebuilt(project,
-                 "for s in 2 3 4 5 6 7 8; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
-                 "", "lib.o|own bitcode changed\nmain.o|imported variable changed: .str.9");
+  assert_rebuilt(
+      project, "for s in 2 3 4 5 6 7 8; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
+      "",
+      "lib.o|own bitcode changed\nmain.o|imported names changed, and its code may depend on them");
+}
+
+/* Each file's first string is `.str.llvm.N`, so here the order is that of lld's module hashes. */
+static void test_names_that_differ_in_digits_keep_llds_order(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.c",
+                    "long x(void), y(void), z(void);\n"
+                    "int main(int n, char **v) {\n"
+                    "  char *p = *v; long a = x(), b = y(), c = z();\n"
+                    "  for (long i = 0; i < n; i++) { *p = 1; p += a; p += b; p += c; }\n"
+                    "}\n");
+  lts_project_run(
+      project,
+      "for f in x y z; do\n"
+      "  echo \"long pathconf(const char *, int); long $f(void) { return pathconf(\\\"$f\\\", 0); "
+      "}\" >$f.c\n"
+      "done\n"
+      "clang -O2 -flto=thin -c *.c\n"
+      "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o x.o y.o z.o -o app\n"
+      "for n in 1 2 3 4 5 6 7 8; do\n"
+      "  echo \"int x$n;\" >>x.c; echo \"int z$n;\" >>z.c; clang -O2 -flto=thin -c x.c z.c\n"
+      "  ltoscope build; ltoscope verify\n"
+      "done");
+  assert_objects_equal_cold_ones(project);
+  lts_project_assert_query(project, "SELECT count(*) > 0 FROM backends WHERE module = 'main.o' AND reason LIKE 'imported names changed%'", "1");
 }
 
 static void test_a_new_call_in_an_import_is_named_as_the_reason(void) {
@@ -241,6 +267,8 @@ int main(int argc, char **argv) {
                   test_a_string_is_known_by_what_it_holds);
   g_test_add_func("/engine/reuse/strings-that-change-places-are-compiled-again",
                   test_strings_that_change_places_are_compiled_again);
+  g_test_add_func("/engine/reuse/names-that-differ-in-digits-keep-llds-order",
+                  test_names_that_differ_in_digits_keep_llds_order);
   g_test_add_func("/engine/reuse/a-new-call-in-an-import-is-named-as-the-reason",
                   test_a_new_call_in_an_import_is_named_as_the_reason);
   g_test_add_func("/engine/reuse/reused-backends-keep-their-decisions",

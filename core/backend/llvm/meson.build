@@ -19,8 +19,4 @@ bridge = declare_dependency(
   dependencies: llvm,
 )
 
-core_sources += custom_target(
-  output: 'libcalls.inc',
-  command: executable('list-libcalls', 'list-libcalls.c', dependencies: bridge),
-  capture: true,
-)
+list_libcalls = executable('list-libcalls', 'list-libcalls.c', dependencies: bridge)
