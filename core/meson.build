@@ -1,4 +1,5 @@
 core_sources = files(
+  'apart.c',
   'engine-make.c',
   'engine-plan.c',
   'engine.c',

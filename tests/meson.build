@@ -5,6 +5,7 @@ tests = [
   'cli/arguments',
   'summary/read-bitcode',
   'thinlink/against-lld',
+  'engine/apart',
   'engine/build',
   'engine/edits',
   'engine/faults',

@@ -1,6 +1,7 @@
 #include "ui/commands.h"
 
 #include "core/analysis/link-flags.h"
+#include "core/apart.h"
 #include "core/base/format.h"
 #include "core/base/shell.h"
 #include "ui/dialogs.h"
@@ -33,7 +34,7 @@ static gboolean build(gpointer state, LtsBuild *request, GCancellable *cancellab
   request->settings = job->settings;
   request->first_module = job->first_module;
   request->fresh = job->fresh;
-  job->run = store ? lts_engine_build(store, request, cancellable, error) : 0;
+  job->run = store ? lts_build_apart(store, request, cancellable, error) : 0;
   return job->run != 0;
 }
 

@@ -1,6 +1,5 @@
 /* The four modes side by side, each built afresh, above the partitions. */
 #include "core/analysis/modes.h"
-#include "core/analysis/schedule.h"
 #include "core/base/format.h"
 #include "ui/bench-form.h"
 #include "ui/knob-panel.h"
@@ -21,6 +20,8 @@ struct _LtsModesView {
   LtsView parent;
   LtsBenchForm *bench;
   GtkWidget *grid;
+  LtsModeTable *scored; /* The latest that was measured here: a workspace keeps no scores. */
+  LtsScoreKind score;
 };
 
 G_DEFINE_FINAL_TYPE(LtsModesView, lts_modes_view, LTS_TYPE_VIEW)
@@ -42,16 +43,17 @@ static double get_value(const LtsModeResult *result, Measure measure) {
   return values[measure];
 }
 
-static GtkWidget *new_figure(const Measuring *job, LtsMode mode, Measure measure) {
-  const LtsModeResult *result = &job->table->modes[mode];
+static GtkWidget *new_figure(const LtsModeTable *table, LtsMode mode, Measure measure,
+                             LtsScoreKind score) {
+  const LtsModeResult *result = &table->modes[mode];
   double value = get_value(result, measure), most = 0;
   for (LtsMode other = 0; other < LTS_N_MODES; other++)
-    most = MAX(most, get_value(&job->table->modes[other], measure));
-  g_autofree char *text = measure == MEASURE_SCORE
-                              ? lts_score_format(job->bench.score, result->score)
-                          : measure == MEASURE_TEXT || measure == MEASURE_MEMORY
-                              ? g_strdup(lts_format_bytes((guint64)value).text)
-                              : g_strdup(lts_format_seconds(value).text);
+    most = MAX(most, get_value(&table->modes[other], measure));
+  g_autofree char *text =
+      measure == MEASURE_SCORE    ? lts_score_format(score, result->score)
+      : measure == MEASURE_TEXT   ? g_strdup(lts_format_bytes(result->text_bytes).text)
+      : measure == MEASURE_MEMORY ? g_strdup(lts_format_peak(result->peak_rss_bytes).text)
+                                  : g_strdup(lts_format_seconds(value).text);
   GtkWidget *box = lts_vbox_new(0, NULL);
   lts_add(box, lts_label_new(text, "numeric"));
   lts_add(box, g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction", most > 0 ? value / most : 0,
@@ -67,23 +69,34 @@ static GtkWidget *new_failure(const LtsModeResult *result) {
   return label;
 }
 
-static void add_column(LtsModesView *self, int column, LtsMode mode, const Measuring *job) {
+/* The rows: none before anything is built, and the score's only after a benchmark. */
+static Measure count_measures(const LtsModeTable *table) {
+  Measure count = 0;
+  for (const LtsModeResult *result = table->modes; result < table->modes + LTS_N_MODES; result++)
+    if (result->run)
+      count = MAX(count, result->score.n || result->failure ? N_MEASURES : MEASURE_SCORE);
+  return count;
+}
+
+static void add_column(LtsModesView *self, int column, LtsMode mode, const LtsModeTable *table) {
   GtkGrid *grid = GTK_GRID(self->grid);
-  const LtsModeResult *result = job ? &job->table->modes[mode] : NULL;
+  const LtsModeResult *result = &table->modes[mode];
   GtkWidget *title = lts_label_new(lts_mode_get_title(mode), "heading");
   gtk_grid_attach(grid, title, column, 0, 1, 1);
-  if (!result || !result->run) {
-    GtkWidget *text = result ? new_failure(result)
-                             : lts_paragraph_new(lts_mode_get_explanation(mode), "dim-label");
+  if (!result->run) {
+    GtkWidget *text = result->failure
+                          ? new_failure(result)
+                          : lts_paragraph_new(lts_mode_get_explanation(mode), "dim-label");
     g_object_set(text, "yalign", 0.0, "width-chars", 14, NULL);
     gtk_grid_attach(grid, text, column, 1, 1, N_MEASURES);
     return;
   }
   gtk_widget_set_tooltip_text(title, lts_mode_get_explanation(mode));
-  for (Measure measure = 0; measure < (job->bench.command ? N_MEASURES : MEASURE_SCORE); measure++)
+  for (Measure measure = 0; measure < count_measures(table); measure++)
     gtk_grid_attach(grid,
-                    measure == MEASURE_SCORE && result->failure ? new_failure(result)
-                                                                : new_figure(job, mode, measure),
+                    measure == MEASURE_SCORE && result->failure
+                        ? new_failure(result)
+                        : new_figure(table, mode, measure, self->score),
                     column, 1 + (int)measure, 1, 1);
   g_autofree char *label = g_strdup_printf(_("Show Run %s"), lts_format_count(result->run).text);
   g_autofree char *action = g_strdup_printf("modes.show(int64 %" G_GINT64_FORMAT ")", result->run);
@@ -91,26 +104,25 @@ static void add_column(LtsModesView *self, int column, LtsMode mode, const Measu
                   1 + N_MEASURES, 1, 1);
 }
 
-/* Without `job`, it says what each mode is. */
-static void show_table(LtsModesView *self, const Measuring *job) {
+/* Of a mode that has not been built, it says what that is. */
+static void show_table(LtsModesView *self, const LtsModeTable *table) {
   static const char *const titles[][2] = {
       {N_("Text size"), N_("The program’s code")},
       {N_("Link time"), N_("With nothing reused")},
       {N_("Serial time"), N_("What more processors cannot shorten")},
-      {N_("Backend memory"), N_("The peak of the largest backend")},
+      {N_("Peak memory"), N_("Of the largest process")},
       {N_("An edit (estimate)"),
        N_("The mean relink after an edit to one module, estimated from this run’s times")},
       {N_("Benchmark"), N_("The mean, with its 95% confidence interval")},
   };
   lts_remove_all(self->grid);
-  for (Measure measure = 0; job && measure < (job->bench.command ? N_MEASURES : MEASURE_SCORE);
-       measure++) {
+  for (Measure measure = 0; measure < count_measures(table); measure++) {
     GtkWidget *title = lts_label_new(_(titles[measure][0]), "dim-label");
     gtk_widget_set_tooltip_text(title, _(titles[measure][1]));
     gtk_grid_attach(GTK_GRID(self->grid), title, -1, 1 + (int)measure, 1, 1);
   }
   for (int i = 0; i < LTS_N_MODES; i++)
-    add_column(self, i, order[i], job);
+    add_column(self, i, order[i], table);
 }
 
 static void on_mode(LtsMode mode, gpointer data) {
@@ -125,29 +137,26 @@ static gboolean measure_modes(gpointer state, LtsBuild *build, GCancellable *can
   build->settings = job->settings;
   job->table =
       store ? lts_modes_measure(store, build, &job->bench, on_mode, cancellable, error) : NULL;
-  /* The largest process of all would often be this window. */
-  for (LtsMode mode = 0; job->table && mode < LTS_N_MODES; mode++) {
-    LtsModeResult *result = &job->table->modes[mode];
-    g_autoptr(LtsRun) run = result->run ? lts_store_load_run(store, result->run, error) : NULL;
-    if (result->run && !run)
-      return FALSE;
-    result->peak_rss_bytes = run ? lts_run_find_backend_peak(run) : 0;
-  }
   return job->table != NULL;
 }
 
-static void show_measures(gpointer self, gpointer job, gboolean finished, const GError *error) {
+static void show_measures(gpointer owner, gpointer state, gboolean finished, const GError *error) {
+  LtsModesView *self = owner;
+  Measuring *job = state;
+  if (finished) {
+    g_clear_pointer(&self->scored, lts_mode_table_free);
+    self->scored = g_steal_pointer(&job->table);
+    self->score = job->bench.score;
+  }
   lts_session_reload(lts_view_get_session(self));
-  if (finished)
-    show_table(self, job);
-  else if (error)
+  if (error)
     lts_session_fail(lts_view_get_session(self), error);
 }
 
 static void free_measuring(gpointer state) {
   Measuring *job = state;
   g_free(job->path);
-  lts_settings_free(job->settings);
+  g_clear_pointer(&job->settings, lts_settings_free);
   lts_bench_spec_clear(&job->bench);
   g_clear_pointer(&job->table, lts_mode_table_free);
   g_free(job);
@@ -165,6 +174,30 @@ static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
                      g_memdup2(&job, sizeof job));
 }
 
+static gboolean recall(gpointer state, GCancellable *cancellable, GError **error) {
+  Measuring *job = state;
+  g_autoptr(LtsStore) store = lts_store_open(job->path, LTS_STORE_EXISTING, error);
+  job->table = store ? lts_modes_recall(store, error) : NULL;
+  return job->table != NULL;
+}
+
+static void show_recalled(gpointer owner, gpointer state, const GError *error) {
+  LtsModesView *self = owner;
+  const LtsModeTable *table = ((const Measuring *)state)->table;
+  if (!lts_view_check(self, error))
+    return;
+  gboolean is_scored = self->scored != NULL;
+  for (LtsMode mode = 0; is_scored && mode < LTS_N_MODES; mode++)
+    is_scored = table->modes[mode].run == self->scored->modes[mode].run;
+  show_table(self, is_scored ? self->scored : table);
+}
+
+static void refresh(LtsView *view, LtsChange changes) {
+  static const LtsJobKind kind = {recall, show_recalled, free_measuring};
+  Measuring job = {g_strdup(lts_session_get_workspace(lts_view_get_session(view))->path)};
+  lts_view_start(view, &kind, g_memdup2(&job, sizeof job));
+}
+
 static void show_run(GtkWidget *widget, const char *action, GVariant *run) {
   lts_session_show_run(lts_view_get_session(widget), g_variant_get_int64(run), TRUE);
 }
@@ -177,7 +210,7 @@ static GtkWidget *build(LtsView *view) {
   self->grid = lts_widget_style(g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 6,
                                              "column-homogeneous", TRUE, NULL),
                                 "page modes");
-  show_table(self, NULL);
+  show_table(self, &(LtsModeTable){0});
   GtkWidget *content = lts_vbox_new(0, NULL);
   g_object_set(lts_add(content, lts_scroller_new(self->grid)), "propagate-natural-height", TRUE,
                NULL);
@@ -187,8 +220,16 @@ static GtkWidget *build(LtsView *view) {
   return content;
 }
 
+static void finalize(GObject *object) {
+  g_clear_pointer(&LTS_MODES_VIEW(object)->scored, lts_mode_table_free);
+  G_OBJECT_CLASS(lts_modes_view_parent_class)->finalize(object);
+}
+
 static void lts_modes_view_class_init(LtsModesViewClass *class) {
+  G_OBJECT_CLASS(class)->finalize = finalize;
   class->parent_class.build = build;
+  class->parent_class.refresh = refresh;
+  class->parent_class.watches = LTS_CHANGED_HISTORY;
   class->parent_class.needs_no_run = TRUE;
   gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "modes.start", NULL, start);
   gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "modes.show", "x", show_run);

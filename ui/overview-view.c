@@ -1,6 +1,5 @@
 /* The run against its baseline, what deserves a look in it, and the history of runs. */
 #include "core/analysis/findings.h"
-#include "core/analysis/schedule.h"
 #include "core/base/format.h"
 #include "core/store/outcomes.h"
 #include "ui/links.h"
@@ -32,8 +31,8 @@ struct _LtsOverviewView {
 
 G_DEFINE_FINAL_TYPE(LtsOverviewView, lts_overview_view, LTS_TYPE_VIEW)
 
-static const char *const titles[] = {N_("Text size"), N_("Build time"), N_("Backend memory"),
-                                     N_("Imports"), N_("Inlined calls")};
+static const char *const titles[] = {N_("Text size"), N_("Build time"), N_("Peak memory"),
+                                     N_("Imported functions"), N_("Inlined calls")};
 
 typedef struct {
   LtsScene *scenes[2]; /* The run, and the baseline or NULL. */
@@ -50,14 +49,16 @@ static void free_survey(gpointer state) {
   g_free(survey);
 }
 
-static double measure(Card card, const Survey *survey, int side) {
-  const LtsRun *run = survey->scenes[side]->run;
-  const LtsRunInfo *info = run->info;
-  LtsDecisionTotals counts = survey->counts[side];
+/* Negative for a figure that was not taken. */
+static double measure_run(Card card, const LtsRunInfo *info, LtsDecisionTotals counts) {
   const double values[] = {(double)info->text_bytes, info->usage.wall_seconds,
-                           (double)lts_run_find_backend_peak(run),
-                           (double)counts.n_functions_imported, (double)counts.n_inlined};
+                           (double)info->usage.peak_rss_bytes, (double)counts.n_functions_imported,
+                           (double)counts.n_inlined};
   return values[card];
+}
+
+static double measure(Card card, const Survey *survey, int side) {
+  return measure_run(card, survey->scenes[side]->run->info, survey->counts[side]);
 }
 
 static LtsFigure format_card(Card card, double value) {
@@ -85,11 +86,12 @@ static void show_card(LtsOverviewView *self, Card card, const Survey *survey) {
   const LtsRunInfo *before = survey->scenes[1] ? survey->scenes[1]->run->info : NULL;
   double value = measure(card, survey, 0);
   GtkWidget *change = self->changes[card];
-  lts_label_set(self->values[card],
-                card == CARD_MEMORY && value == 0 ? "–" : format_card(card, value).text);
+  lts_label_set(self->values[card], value < 0 ? "–" : format_card(card, value).text);
   if (!is_measured(card, info))
     lts_label_printf(change, _("%u of %u reused"), info->n_reused, info->n_modules);
-  else if (!before)
+  else if (value < 0)
+    lts_label_set(change, _("unavailable"));
+  else if (!before || measure(card, survey, 1) < 0)
     lts_label_set(change, _("no baseline"));
   else if (!is_measured(card, before))
     lts_label_set(change, _("baseline reused work"));
@@ -113,9 +115,9 @@ static void show_history(LtsOverviewView *self) {
                  (LtsAxis){_(titles[card]), card == CARD_TIME ? LTS_UNIT_SECONDS : LTS_UNIT_BYTES});
   for (guint i = 0; i < history->len; i++) {
     const LtsRunInfo *info = history->pdata[i];
-    if (info->status != LTS_RUN_DONE)
+    double value = measure_run(card, info, (LtsDecisionTotals){0});
+    if (info->status != LTS_RUN_DONE || value < 0)
       continue;
-    double value = card == CARD_TIME ? info->usage.wall_seconds : (double)info->text_bytes;
     g_autofree char *settings = lts_run_info_describe(info);
     char *description = g_strdup_printf(
         is_measured(card, info) ? _("Run %s: %s\n%s") : _("Run %s: %s, with reused work\n%s"),
@@ -219,7 +221,7 @@ static GtkWidget *build(LtsView *view) {
   LtsOverviewView *self = LTS_OVERVIEW_VIEW(view);
   GtkWidget *toolbar = lts_view_get_toolbar(view);
   self->settings = lts_add_filling(toolbar, lts_label_new(NULL, "heading"));
-  const char *measures[] = {titles[CARD_TEXT], titles[CARD_TIME], NULL};
+  const char *measures[] = {titles[CARD_TEXT], titles[CARD_TIME], titles[CARD_MEMORY], NULL};
   self->measure = lts_add(toolbar, lts_choice_new(_("What the history shows"), measures));
   g_signal_connect_swapped(self->measure, "notify::selected", G_CALLBACK(show_history), self);
 

@@ -26,6 +26,7 @@
   X(cache) \
   X(delete) \
   X(worker) \
+  X(apart) \
   /* end */
 // clang-format on
 

@@ -2,6 +2,7 @@ cli_sources = files(
   'bench-options.c',
   'building.c',
   'cli.c',
+  'cmd-apart.c',
   'cmd-build.c',
   'cmd-cache.c',
   'cmd-compare.c',

@@ -1,6 +1,7 @@
 #include "core/analysis/demo.h"
 
 #include "core/analysis/toy.h"
+#include "core/apart.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 
@@ -31,7 +32,7 @@ static gboolean build_both(LtsDemo *demo, const LtsToy *toy, LtsStore *store, GE
     LtsBuild build = {
         recipe,           settings[i], .fresh = TRUE, .label = labels[i], .progress = toy->progress,
         .data = toy->data};
-    demo->runs[i] = lts_engine_build(store, &build, toy->cancellable, error);
+    demo->runs[i] = lts_build_apart(store, &build, toy->cancellable, error);
     if (demo->runs[i] == 0)
       return FALSE;
   }

@@ -2,6 +2,7 @@
 #include "core/analysis/lesson.h"
 
 #include "core/analysis/toy.h"
+#include "core/apart.h"
 #include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
@@ -75,7 +76,7 @@ static gint64 build_step(const LtsLesson *lesson, guint position, const LtsToy *
       lts_settings_set(settings, knob, of_link->values[knob]);
   g_autofree char *label = g_strdup_printf(_("step %u"), position + 1);
   LtsBuild build = {recipe, settings, .label = label, .progress = toy->progress, .data = toy->data};
-  return lts_engine_build(store, &build, toy->cancellable, error);
+  return lts_build_apart(store, &build, toy->cancellable, error);
 }
 
 static gboolean build_steps(const LtsLesson *lesson, LtsExercise *exercise, LtsToy toy,

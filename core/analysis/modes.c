@@ -2,6 +2,8 @@
 
 #include "core/analysis/trial.h"
 
+#define LABEL "modes"
+
 static double get_seconds_outside_backends(const LtsRun *run) {
   double seconds = run->info->usage.wall_seconds;
   for (guint i = 0; i < run->phases->len; i++) {
@@ -50,23 +52,15 @@ static double estimate_edit(const LtsRun *run) {
   return get_seconds_outside_backends(run) + total / MAX(n_modules, 1);
 }
 
-static gboolean build_mode(LtsTrials *trials, LtsBuild build, LtsMode mode, LtsModeResult *result,
-                           GError **error) {
-  g_autoptr(LtsSettings) settings = lts_settings_copy(build.settings);
-  settings->mode = mode;
-  build.settings = settings;
-  build.label = build.label ? build.label : "modes";
-  build.fresh = TRUE;
-  g_autoptr(LtsRunInfo) info = NULL;
-  if (!lts_trials_build(trials, &build, &info, &result->failure, error))
-    return FALSE;
-  g_autoptr(LtsRun) run = info ? lts_store_load_run(trials->store, info->id, error) : NULL;
+static gboolean measure_run(LtsStore *store, gint64 id, LtsModeResult *result, GError **error) {
+  g_autoptr(LtsRun) run = lts_store_load_run(store, id, error);
   if (!run)
-    return info == NULL;
+    return FALSE;
+  const LtsRunInfo *info = run->info;
   double longest = 0;
   for (LtsModuleId module = 0; module < info->n_modules; module++)
     longest = MAX(longest, lts_backend_get_wall_seconds(&run->backends[module]));
-  *result = (LtsModeResult){.run = info->id,
+  *result = (LtsModeResult){.run = id,
                             .program = info->program,
                             .text_bytes = info->text_bytes,
                             .data_bytes = info->data_bytes,
@@ -76,6 +70,18 @@ static gboolean build_mode(LtsTrials *trials, LtsBuild build, LtsMode mode, LtsM
                             .peak_rss_bytes = info->usage.peak_rss_bytes,
                             .edit_seconds = estimate_edit(run)};
   return TRUE;
+}
+
+static gboolean build_mode(LtsTrials *trials, LtsBuild build, LtsMode mode, LtsModeResult *result,
+                           GError **error) {
+  g_autoptr(LtsSettings) settings = lts_settings_copy(build.settings);
+  settings->mode = mode;
+  build.settings = settings;
+  build.label = LABEL;
+  build.fresh = TRUE;
+  g_autoptr(LtsRunInfo) info = NULL;
+  return lts_trials_build(trials, &build, &info, &result->failure, error) &&
+         (!info || measure_run(trials->store, info->id, result, error));
 }
 
 static gboolean score_modes(LtsTrials *trials, const LtsBenchSpec *bench, LtsModeTable *table,
@@ -109,6 +115,39 @@ LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const Lt
       return g_steal_pointer(&table);
   lts_fail(error, LTS_ERROR_TOOL, "%s", table->modes[LTS_MODE_THIN].failure);
   return NULL;
+}
+
+/* A series is built in the modes' order, with one set of knobs. Other runs can lie in between. */
+static void find_latest_series(const GPtrArray *history, const LtsRunInfo *series[LTS_N_MODES]) {
+  g_autofree char *knobs = NULL;
+  LtsMode later = LTS_N_MODES;
+  for (guint i = history->len; i-- > 0;) {
+    const LtsRunInfo *info = history->pdata[i];
+    if (g_strcmp0(info->label, LABEL) != 0 || info->status == LTS_RUN_RUNNING)
+      continue;
+    g_autofree char *its = lts_settings_format(info->settings);
+    if (info->settings->mode >= later || (knobs && !g_str_equal(its, knobs)))
+      return;
+    if (!knobs)
+      knobs = g_steal_pointer(&its);
+    later = info->settings->mode;
+    series[later] = info;
+  }
+}
+
+LtsModeTable *lts_modes_recall(LtsStore *store, GError **error) {
+  g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
+  if (!history)
+    return NULL;
+  const LtsRunInfo *series[LTS_N_MODES] = {NULL};
+  find_latest_series(history, series);
+  g_autoptr(LtsModeTable) table = g_new0(LtsModeTable, 1);
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
+    if (series[mode] && series[mode]->status == LTS_RUN_FAILED)
+      table->modes[mode].failure = g_strdup(series[mode]->message);
+    else if (series[mode] && !measure_run(store, series[mode]->id, &table->modes[mode], error))
+      return NULL;
+  return g_steal_pointer(&table);
 }
 
 void lts_mode_table_free(LtsModeTable *table) {

@@ -28,10 +28,13 @@ typedef struct {
 /* Called on the building thread before each mode's build. */
 typedef void (*LtsModeFunc)(LtsMode mode, gpointer data);
 
-/* Blocks. The mode of `build->settings` is ignored. `on_mode` is optional, and gets `build->data`.
+/* Blocks. The build's mode and label are ignored. `on_mode` is optional, and gets `build->data`.
  * A mode that fails has its `failure`; it is an error only if none builds. */
 LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const LtsBenchSpec *bench,
                                 LtsModeFunc on_mode, GCancellable *cancellable, GError **error);
+/* The latest table that was measured, as far as the workspace still has its runs. It keeps no
+ * scores. A mode of which it has no run has neither `run` nor `failure`. */
+LtsModeTable *lts_modes_recall(LtsStore *store, GError **error);
 void lts_mode_table_free(LtsModeTable *table);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsModeTable, lts_mode_table_free)

@@ -30,14 +30,6 @@ guint32 lts_run_find_critical_worker(const LtsRun *run) {
   return worker;
 }
 
-gint64 lts_run_find_backend_peak(const LtsRun *run) {
-  gint64 peak = 0;
-  for (guint i = 0; i < run->info->n_modules; i++)
-    for (LtsStep step = 0; step < LTS_N_STEPS; step++)
-      peak = MAX(peak, run->backends[i].steps[step].peak_rss_bytes);
-  return peak;
-}
-
 static int by_time(gconstpointer a, gconstpointer b) {
   double x = ((const LtsLevel *)a)->time, y = ((const LtsLevel *)b)->time;
   return LTS_COMPARE(x, y);

@@ -17,10 +17,6 @@ LtsInterval lts_backend_get_interval(const LtsBackendResult *backend);
  * LTS_NONE if nothing was compiled. */
 guint32 lts_run_find_critical_worker(const LtsRun *run);
 
-/* The peak of the largest backend; 0 if nothing was compiled. Unlike the run's own peak, it does
- * not depend on how large the process was that ran the engine. */
-gint64 lts_run_find_backend_peak(const LtsRun *run);
-
 /* From `time` until the next level. */
 typedef struct {
   double time;

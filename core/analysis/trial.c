@@ -1,5 +1,6 @@
 #include "core/analysis/trial.h"
 
+#include "core/apart.h"
 #include "core/base/i18n.h"
 
 static gboolean hash_inputs(LtsTrials *trials, LtsHash *inputs, GError **error) {
@@ -44,7 +45,7 @@ static gboolean blame(LtsTrials *trials, GError *trouble, char **failure, GError
 gboolean lts_trials_build(LtsTrials *trials, const LtsBuild *build, LtsRunInfo **run,
                           char **failure, GError **error) {
   GError *trouble = NULL;
-  gint64 id = lts_engine_build(trials->store, build, trials->cancellable, &trouble);
+  gint64 id = lts_build_apart(trials->store, build, trials->cancellable, &trouble);
   if (id == 0 && !blame(trials, trouble, failure, error))
     return FALSE;
   LtsHash inputs;

@@ -1,7 +1,6 @@
 #include "core/base/usage.h"
 
 #include <fcntl.h>
-#include <gio/gio.h>
 #include <linux/perf_event.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -19,16 +18,8 @@ static int open_instruction_counter(void) {
   return (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-/* In the window's process, the window's memory would count as the work's. It would for a child
- * too, which inherits the high-water mark when it is forked. */
-static gboolean shares_memory(void) {
-  return g_application_get_default() != NULL;
-}
-
 /* Reads the high-water mark of resident memory, then has the kernel start it afresh. */
 static gint64 take_peak_rss(void) {
-  if (shares_memory())
-    return LTS_UNMEASURED;
   g_autofree char *status = NULL;
   const char *field = NULL;
   if (g_file_get_contents("/proc/self/status", &status, NULL, NULL))
@@ -84,7 +75,7 @@ LtsUsage lts_usage_of_child(gint64 start, const struct rusage *child) {
   return (LtsUsage){.start = start,
                     .wall_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC,
                     .cpu_seconds = to_seconds(child->ru_utime) + to_seconds(child->ru_stime),
-                    .peak_rss_bytes = shares_memory() ? LTS_UNMEASURED : child->ru_maxrss * 1024,
+                    .peak_rss_bytes = child->ru_maxrss * 1024,
                     .instructions = LTS_UNMEASURED};
 }
 

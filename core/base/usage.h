@@ -10,7 +10,7 @@ typedef struct {
   gint64 start; /* g_get_monotonic_time(), which all processes share. */
   double wall_seconds;
   double cpu_seconds;
-  gint64 peak_rss_bytes; /* LTS_UNMEASURED for work in the window's process, or forked from it. */
+  gint64 peak_rss_bytes; /* Or LTS_UNMEASURED. */
   gint64 instructions;   /* Retired in user space, or LTS_UNMEASURED without hardware counters. */
 } LtsUsage;
 
