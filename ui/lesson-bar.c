@@ -18,7 +18,7 @@ G_DEFINE_FINAL_TYPE(LtsLessonBar, lts_lesson_bar, GTK_TYPE_BOX)
 static void on_changed(LtsLessonBar *self) {
   const LtsScene *scene = lts_session_get_scene(self->session);
   const LtsLessonStep *step = self->lesson->steps->pdata[self->step];
-  if (!self->awaits_run || scene->run->info->id != self->exercise->runs[self->step])
+  if (!self->awaits_run || !scene || scene->run->info->id != self->exercise->runs[self->step])
     return;
   self->awaits_run = FALSE;
   if (self->step > 0)

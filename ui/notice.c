@@ -20,14 +20,16 @@ typedef struct {
   char *path;
   LtsScene *scene; /* NULL if the inputs are not to be looked at. */
   gboolean inputs_changed;
-  guint n_ended;
+  GPtrArray *history;
 } Look;
 
-static guint count_ended_runs(const GPtrArray *history) {
-  guint count = 0;
-  for (guint i = 0; i < history->len; i++)
-    count += ((const LtsRunInfo *)history->pdata[i])->status != LTS_RUN_RUNNING;
-  return count;
+static gboolean are_alike(const GPtrArray *history, const GPtrArray *other) {
+  gboolean alike = history->len == other->len;
+  for (guint i = 0; alike && i < history->len; i++) {
+    const LtsRunInfo *a = history->pdata[i], *b = other->pdata[i];
+    alike = a->id == b->id && a->status == b->status;
+  }
+  return alike;
 }
 
 static void update(LtsNotice *self) {
@@ -45,12 +47,9 @@ static void update(LtsNotice *self) {
 static gboolean look(gpointer state, GCancellable *cancellable, GError **error) {
   Look *job = state;
   g_autoptr(LtsStore) store = lts_store_open(job->path, LTS_STORE_EXISTING, error);
-  g_autoptr(GPtrArray) history = store ? lts_store_list_runs(store, error) : NULL;
-  if (!history)
-    return FALSE;
-  job->n_ended = count_ended_runs(history);
-  if (!job->scene)
-    return TRUE;
+  job->history = store ? lts_store_list_runs(store, error) : NULL;
+  if (!job->history || !job->scene)
+    return job->history != NULL;
   g_autoptr(LtsRecipe) recipe = lts_engine_load_recipe(store, FALSE, error);
   g_autoptr(LtsCache) cache = recipe ? lts_cache_open(error) : NULL;
   job->inputs_changed = cache && !lts_snapshot_is_current(recipe, job->scene->run->inputs, cache);
@@ -65,13 +64,14 @@ static void take_look(gpointer owner, gpointer state, const GError *error) {
     return;
   self->inputs_changed = job->inputs_changed;
   update(self);
-  if (job->n_ended != count_ended_runs(lts_session_get_workspace(self->session)->history))
+  if (!are_alike(job->history, lts_session_get_workspace(self->session)->history))
     lts_session_reload(self->session);
 }
 
 static void free_look(gpointer state) {
   Look *job = state;
   g_free(job->path);
+  g_clear_pointer(&job->history, g_ptr_array_unref);
   g_clear_pointer(&job->scene, lts_scene_unref);
   g_free(job);
 }

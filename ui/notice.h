@@ -1,5 +1,6 @@
 /* The bar above the views that says when the workspace is not trusted, or when its inputs have
- * changed since the latest run. It looks every few seconds, and notices new runs too. */
+ * changed since the latest run. It looks every few seconds, and notices the runs
+ * that others add and delete too. */
 #pragma once
 
 #include "ui/session.h"

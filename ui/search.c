@@ -49,9 +49,10 @@ static void choose_row(LtsSearch *self, GtkListBoxRow *row) {
   LtsMatch match = g_array_index(self->matches, LtsMatch, gtk_list_box_row_get_index(row));
   LtsSelection selection = match.symbol == LTS_NONE ? lts_selection_of_module(match.module)
                                                     : lts_selection_of_symbol(match.symbol);
-  lts_session_select(self->session,
-                     lts_selection_translate(selection, self->scene->index,
-                                             lts_session_get_scene(self->session)->index));
+  const LtsScene *scene = lts_session_get_scene(self->session);
+  if (scene)
+    lts_session_select(self->session,
+                       lts_selection_translate(selection, self->scene->index, scene->index));
   finish(self);
 }
 

@@ -1,3 +1,4 @@
+#include "core/base/format.h"
 #include "core/base/i18n.h"
 #include "ui/session-private.h"
 
@@ -69,7 +70,8 @@ static Loading *new_loading(LtsSession *self, gint64 run) {
 }
 
 static void set_baseline(LtsSession *self, LtsScene *scene) {
-  lts_scene_ref(scene);
+  if (scene)
+    lts_scene_ref(scene);
   g_clear_pointer(&self->baseline, lts_scene_unref);
   self->baseline = scene;
 }
@@ -93,27 +95,44 @@ void lts_session_choose_baseline(LtsSession *self, gint64 run, gboolean pin) {
   load_baseline(self, run);
 }
 
-/* Carries the baseline, the selection and the knobs over from `old`, which can be NULL. */
+/* The usual one is the run before the one on show. */
+static void load_usual_baseline(LtsSession *self) {
+  const LtsScene *scene = self->workspace->scene;
+  gint64 previous =
+      scene ? lts_workspace_find_run_before(self->workspace, scene->run->info->id) : 0;
+  self->baseline_is_pinned = FALSE;
+  set_baseline(self, NULL);
+  if (previous)
+    load_baseline(self, previous);
+}
+
+/* Carries the baseline, the selection and the knobs over from `old`. It is NULL before the first
+ * run, and the new scene is NULL once the last run has been deleted. */
 static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
   LtsScene *scene = self->workspace->scene;
-  if (old) {
+  if (old && scene)
     lts_trail_translate(&self->trail, old->index, scene->index);
-    if (!self->baseline_is_pinned) {
-      lts_job_cancel(&self->loading_baseline);
-      set_baseline(self, old);
-    }
+  else
+    self->trail = (LtsTrail){0};
+  if (old && !self->baseline_is_pinned) {
+    lts_job_cancel(&self->loading_baseline);
+    set_baseline(self, old);
   }
-  if (self->trail.n_stops == 0)
+  if (scene && self->trail.n_stops == 0)
     lts_trail_push(&self->trail, lts_selection_of_symbol(lts_scene_suggest_symbol(scene)));
   if (adopt) {
     g_clear_pointer(&self->settings, lts_settings_free);
-    self->settings = lts_settings_copy(scene->run->info->settings);
+    self->settings = lts_settings_copy(lts_session_get_run_settings(self));
   }
   lts_job_cancel(&self->forecasting);
   g_clear_pointer(&self->what_if, lts_what_if_free);
   g_clear_pointer(&self->inline_tallies, g_array_unref);
   lts_session_forecast(self);
   lts_session_check_profile(self);
+}
+
+static gboolean is_deleted(LtsSession *self, const LtsScene *scene) {
+  return scene && !lts_workspace_has_run(self->workspace, scene->run->info->id);
 }
 
 static void take_workspace(gpointer owner, gpointer state, const GError *error) {
@@ -123,13 +142,22 @@ static void take_workspace(gpointer owner, gpointer state, const GError *error) 
     lts_session_fail(self, error);
     return;
   }
+  gboolean was_tweaked = lts_session_is_tweaked(self);
   g_autoptr(LtsWorkspace) old = self->workspace;
   self->workspace = g_steal_pointer(&loading->result);
   LtsChange changes =
       LTS_CHANGED_HISTORY | (old->trusted != self->workspace->trusted ? LTS_CHANGED_TRUST : 0);
-  if (self->workspace->scene && self->workspace->scene != old->scene) {
-    move_to_run(self, old->scene, loading->adopt);
+  gboolean is_lost = is_deleted(self, old->scene);
+  if (is_lost)
+    lts_session_tell(self, _("Run %s has been deleted"),
+                     lts_format_count(old->scene->run->info->id).text);
+  if (self->workspace->scene != old->scene) {
+    move_to_run(self, old->scene, loading->adopt || (is_lost && !was_tweaked));
     changes = LTS_CHANGED_ALL;
+  }
+  if (is_deleted(self, self->baseline)) {
+    load_usual_baseline(self);
+    changes |= LTS_CHANGED_BASELINE;
   }
   lts_session_emit(self, changes);
 }
@@ -229,11 +257,7 @@ LtsSession *lts_session_new(LtsWorkspace *workspace) {
   LtsSession *self = g_object_new(LTS_TYPE_SESSION, NULL);
   self->workspace = workspace;
   self->settings = lts_settings_copy(workspace->recorded);
-  if (!workspace->scene)
-    return self;
   move_to_run(self, NULL, TRUE);
-  gint64 previous = lts_workspace_find_run_before(workspace, workspace->scene->run->info->id);
-  if (previous)
-    load_baseline(self, previous);
+  load_usual_baseline(self);
   return self;
 }

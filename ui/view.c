@@ -42,7 +42,10 @@ static void invalidate(gpointer view, LtsChange changes) {
   private->missed |= changes;
   if (!private->missed || !gtk_widget_get_mapped(view))
     return;
-  if (!class->needs_no_run && !lts_session_get_scene(private->session)) {
+  gboolean is_empty = !class->needs_no_run && !lts_session_get_scene(private->session);
+  /* The tools work on a run. */
+  gtk_widget_set_sensitive(private->toolbar, !is_empty);
+  if (is_empty) {
     lts_view_show_message(view, _("No Run Yet"),
                           _("The link has been recorded. Build it to see what it does."),
                           _("_Build"), "bench.rebuild");

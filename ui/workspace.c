@@ -11,6 +11,10 @@ gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit
   return 0;
 }
 
+gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run) {
+  return run && lts_workspace_find_run_before(workspace, run + 1) == run;
+}
+
 static gboolean load_recipe(LtsWorkspace *workspace, LtsStore *store, GError **error) {
   workspace->recipe = lts_store_load_recipe(store, error);
   g_autoptr(LtsLinkLine) line =
@@ -32,7 +36,7 @@ LtsWorkspace *lts_workspace_load(const char *path, gint64 run, LtsScene *known, 
   if (!store || !load_recipe(workspace, store, error) ||
       !(workspace->history = lts_store_list_runs(store, error)))
     return NULL;
-  if (run == LTS_LATEST_RUN)
+  if (!lts_workspace_has_run(workspace, run))
     run = lts_workspace_find_run_before(workspace, G_MAXINT64);
   if (known && known->run->info->id == run)
     workspace->scene = lts_scene_ref(known);
