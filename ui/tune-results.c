@@ -109,8 +109,10 @@ static LtsRow *new_row(const LtsTuneResults *self, guint position, const LtsTune
   lts_row_add_number(row, other.mean, measure);
   lts_row_add_text(row, point->failure                  ? point->failure
                         : position == self->recommended ? _("Recommended")
-                        : is_on_front(self, point)      ? _("On the front")
-                                                        : "")
+                        : self->recommended != G_MAXUINT && !point->within_limits
+                            ? _("Past a limit")
+                        : is_on_front(self, point) ? _("On the front")
+                                                   : "")
       ->style = point->failure ? "refused" : NULL;
   return row;
 }

@@ -10,6 +10,9 @@ struct _LtsTuneView {
   GtkWidget *goal;
   GtkWidget *sweep;
   GtkWidget *budget;
+  GtkWidget *presets;
+  GtkWidget *max_slowdown;
+  GtkWidget *max_growth;
   LtsBenchForm *bench;
   GtkWidget *verdict;
   GtkWidget *introduction;
@@ -22,6 +25,7 @@ typedef struct {
   char *path;
   LtsSettings *settings;
   GStrv sweeps;
+  GStrv presets;
   LtsTuneRequest request;
   LtsTuning *result;
 } Tuning;
@@ -57,15 +61,22 @@ static gboolean tune(gpointer state, LtsBuild *build, GCancellable *cancellable,
   return job->result != NULL;
 }
 
+static void say(LtsTuneView *self, const char *text, const char *style) {
+  lts_label_set(self->verdict, text);
+  gtk_widget_set_css_classes(self->verdict, (const char *[]){style, NULL});
+  gtk_widget_set_visible(self->verdict, TRUE);
+}
+
 static void show_verdict(gpointer owner, gpointer state, gboolean finished, const GError *error) {
   LtsTuneView *self = owner;
   const LtsTuning *result = ((const Tuning *)state)->result;
   lts_session_reload(lts_view_get_session(self));
-  lts_label_set(self->verdict, finished ? result->verdict
-                               : error
-                                   ? error->message
-                                   : _("Stopped. Starting again with the same fields resumes it."));
-  gtk_widget_set_css_classes(self->verdict, (const char *[]){error ? "error" : NULL, NULL});
+  if (error)
+    say(self, error->message, "error");
+  else
+    say(self,
+        finished ? result->verdict : _("Stopped. Starting again with the same fields resumes it."),
+        NULL);
   for (guint i = 0; finished && i < result->points->len; i++)
     lts_tune_results_set_point(self->results, i, lts_tune_point_copy(result->points->pdata[i]));
   if (finished)
@@ -77,6 +88,7 @@ static void free_tuning(gpointer state) {
   g_free(job->path);
   lts_settings_free(job->settings);
   g_strfreev(job->sweeps);
+  g_strfreev(job->presets);
   lts_bench_spec_clear(&job->request.bench);
   g_clear_pointer(&job->result, lts_tuning_free);
   g_free(job);
@@ -88,6 +100,27 @@ static GStrv read_sweeps(LtsTuneView *self) {
   return *text ? g_regex_split_simple("(?<![,=\\s])\\s+(?![,=\\s])", text, 0, 0) : NULL;
 }
 
+/* The names of those that are pressed. NULL for none. */
+static GStrv read_presets(LtsTuneView *self) {
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  const LtsPreset *preset = lts_presets;
+  for (GtkWidget *button = gtk_widget_get_first_child(self->presets); button;
+       button = gtk_widget_get_next_sibling(button), preset++)
+    if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(button)))
+      g_strv_builder_add(builder, preset->name);
+  g_auto(GStrv) names = g_strv_builder_end(builder);
+  return names[0] ? g_steal_pointer(&names) : NULL;
+}
+
+/* A limit is a check button, with its percentage beside it. */
+static double read_limit(GtkWidget *check) {
+  GtkSpinButton *percent = GTK_SPIN_BUTTON(gtk_widget_get_next_sibling(check));
+  gtk_spin_button_update(percent);
+  return gtk_check_button_get_active(GTK_CHECK_BUTTON(check))
+             ? gtk_spin_button_get_value(percent) / 100
+             : LTS_NO_LIMIT;
+}
+
 static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
   static const LtsActivityKind kind = {tune, show_verdict, free_tuning};
   LtsTuneView *self = LTS_TUNE_VIEW(widget);
@@ -96,22 +129,28 @@ static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
   if (!lts_view_check_trust(self))
     return;
   Tuning job = {g_strdup(workspace->path), lts_settings_copy(lts_session_get_settings(session)),
-                read_sweeps(self)};
+                read_sweeps(self), read_presets(self)};
   job.request = (LtsTuneRequest){
       .sweeps = (const char *const *)job.sweeps,
+      .presets = (const char *const *)job.presets,
       .budget_seconds =
           60 * gtk_spin_button_get_value(GTK_SPIN_BUTTON(gtk_widget_get_first_child(self->budget))),
       .goal = lts_choice_get(self->goal),
       .bench = lts_bench_form_read(self->bench, workspace->recipe),
-      .max_slowdown = LTS_NO_LIMIT,
-      .max_growth = LTS_NO_LIMIT,
+      .max_slowdown = read_limit(self->max_slowdown),
+      .max_growth = read_limit(self->max_growth),
       .on_point = on_point};
+  if (!job.request.bench.command &&
+      (job.request.goal == LTS_GOAL_SPEED || job.request.max_slowdown != LTS_NO_LIMIT)) {
+    say(self, _("Speed is measured by a benchmark. Enter a command such as “{} input.txt”."),
+        "error");
+    gtk_widget_child_focus(GTK_WIDGET(self->bench), GTK_DIR_TAB_FORWARD);
+    free_tuning(g_memdup2(&job, sizeof job));
+    return;
+  }
   lts_tune_results_reset(self->results, job.request.bench.score);
-  lts_label_set(
-      self->verdict,
-      _("Yellow is where it started, and blue is the front. A click on a point adopts it."));
-  gtk_widget_set_css_classes(self->verdict, (const char *[]){"dim-label", NULL});
-  gtk_widget_set_visible(self->verdict, TRUE);
+  say(self, _("Yellow is where it started, and blue is the front. A click on a point adopts it."),
+      "dim-label");
   gtk_widget_set_visible(self->introduction, FALSE);
   gtk_widget_set_visible(GTK_WIDGET(self->results), TRUE);
   lts_activity_start(lts_session_get_activity(session), _("Tuning"), self, &kind,
@@ -123,9 +162,37 @@ static void on_adopted(LtsTuneView *self, const LtsTunePoint *point) {
   lts_session_tell(lts_view_get_session(self), _("Adopted: %s"), point->changes);
 }
 
+/* Only a search needs a budget. */
 static void on_sweep_changed(LtsTuneView *self) {
   g_auto(GStrv) sweeps = read_sweeps(self);
-  gtk_widget_set_visible(self->budget, sweeps == NULL);
+  g_auto(GStrv) presets = read_presets(self);
+  gtk_widget_set_visible(self->budget, !sweeps && !presets);
+}
+
+static void add_presets(LtsTuneView *self, GtkWidget *flow) {
+  self->presets = lts_flow_add(flow, lts_hbox_new(0, "linked"));
+  for (const LtsPreset *preset = lts_presets; preset->name; preset++) {
+    g_autofree char *title = g_strdup(preset->name);
+    *title = g_ascii_toupper(*title);
+    g_autofree char *tooltip =
+        g_strdup_printf(_("Also try what %s has used: %s"), title, preset->assignments);
+    GtkWidget *button = lts_add(self->presets, gtk_toggle_button_new_with_label(title));
+    gtk_widget_set_tooltip_text(button, tooltip);
+    g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_sweep_changed), self);
+  }
+}
+
+static GtkWidget *add_limit(GtkWidget *flow, const char *name, const char *label) {
+  GtkWidget *line = lts_flow_add(flow, lts_hbox_new(4, "limit"));
+  gtk_widget_set_name(line, name);
+  GtkWidget *check = lts_add(line, gtk_check_button_new_with_label(label));
+  gtk_widget_set_tooltip_text(check, _("Recommend nothing that is worse than the start by more"));
+  GtkWidget *percent =
+      lts_add(line, lts_widget_name(gtk_spin_button_new_with_range(0, 1000, 0.5), label));
+  g_object_set(percent, "value", 1.0, "width-chars", 4, "max-width-chars", 4, "xalign", 1.0, NULL);
+  g_object_bind_property(check, "active", percent, "sensitive", G_BINDING_SYNC_CREATE);
+  lts_add(line, gtk_label_new("%"));
+  return check;
 }
 
 static GtkWidget *build(LtsView *view) {
@@ -144,12 +211,16 @@ static GtkWidget *build(LtsView *view) {
                                             _("Minutes to search for")));
   gtk_spin_button_set_value(GTK_SPIN_BUTTON(minutes), 5);
   lts_add(self->budget, gtk_label_new(_("min")));
-  on_sweep_changed(self);
   lts_view_add_starter(self, _("_Start"), "tune.start");
 
   GtkWidget *content = lts_vbox_new(0, NULL);
   GtkWidget *head = lts_add(content, lts_vbox_new(8, "form"));
   self->bench = LTS_BENCH_FORM(lts_add(head, g_object_new(LTS_TYPE_BENCH_FORM, NULL)));
+  GtkWidget *options = lts_add(head, lts_flow_new(3, 8));
+  add_presets(self, options);
+  self->max_slowdown = add_limit(options, "max-slowdown", _("Slower by at most"));
+  self->max_growth = add_limit(options, "max-growth", _("Larger by at most"));
+  on_sweep_changed(self);
   self->verdict = lts_add(head, lts_paragraph_new(NULL, NULL));
   gtk_widget_set_visible(self->verdict, FALSE);
   self->introduction = lts_add_filling(

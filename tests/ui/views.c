@@ -146,6 +146,25 @@ static void test_tune(Fixture *fixture, gconstpointer data) {
   g_assert_false(lts_session_is_tweaked(fixture->session));
 }
 
+static void test_tune_limits(Fixture *fixture, gconstpointer data) {
+  lts_screen_click_text("Tune");
+  lts_screen_click_text("Linux");
+  lts_screen_click_text("Slower by at most");
+  gtk_widget_grab_focus(lts_screen_find_in("sweep", GTK_TYPE_ENTRY));
+  lts_screen_press("BackSpace ctrl+Return");
+  lts_wait_for_text("Speed is measured by a benchmark");
+  /* The smaller the program, the worse its score. */
+  lts_screen_type("size {} | awk 'END { print 9999999 - $1 }'");
+  lts_screen_choose("Timed", "Prints a Cost");
+  gtk_widget_grab_focus(lts_screen_find_in("sweep", GTK_TYPE_ENTRY));
+  lts_screen_type("gc-sections=true");
+  gtk_spin_button_set_value(lts_screen_find_in("max-slowdown", GTK_TYPE_SPIN_BUTTON), 0);
+  lts_screen_press("ctrl+Return");
+  lts_wait_for_text("Keep the baseline");
+  g_assert_cmpstr(get_cell(1, 4), ==, "Past a limit");
+  g_assert_cmpstr(get_cell(2, 0), ==, "import-instr-limit=5");
+}
+
 static void test_modes(Fixture *fixture, gconstpointer data) {
   lts_screen_click_text("Modes");
   lts_wait_for_text("Partitions: 3");
@@ -160,6 +179,14 @@ static void test_modes(Fixture *fixture, gconstpointer data) {
   lts_wait_for_text("Partitions: 1");
   lts_wait_for(get_run(fixture) == 7);
   lts_project_assert_query(fixture->project, "SELECT mode FROM runs WHERE id = 7", "partitioned");
+
+  lts_screen_close();
+  lts_project_run(fixture->project, "ltoscope delete 4");
+  lts_screen_open_project(fixture->project);
+  lts_screen_click_text("Modes");
+  lts_wait_for_text("Show Run 3");
+  lts_wait_for_text("Show Run 6");
+  lts_wait_for_text("All modules are merged");
 }
 
 static void test_steps(Fixture *fixture, gconstpointer data) {
@@ -187,6 +214,7 @@ int main(int argc, char **argv) {
       {"/views/timeline-goes-down-to-passes", test_timeline},
       {"/views/size-opens-a-module", test_size},
       {"/views/tune-sweeps-and-a-point-is-adopted", test_tune},
+      {"/views/tune-takes-presets-and-limits", test_tune_limits},
       {"/views/modes-are-built-side-by-side", test_modes},
       {"/views/steps-play-the-worklist", test_steps},
   };
