@@ -5,6 +5,7 @@
 #include "ui/views.h"
 
 #define MOST_ROWS 5000
+#define MOST_CAUSES 4
 
 typedef enum {
   LIST_FUNCTIONS,
@@ -32,7 +33,7 @@ static const LtsColumn columns[N_LISTS][7] = {
      {N_("Before"), LTS_COLUMN_NUMBER, 4},
      {N_("After"), LTS_COLUMN_NUMBER, 4},
      {N_("Change"), LTS_COLUMN_NUMBER, 4},
-     {N_("Because"), LTS_COLUMN_TEXT, 12}},
+     {N_("Because"), LTS_COLUMN_TEXT, 14}},
     {{N_("Module"), LTS_COLUMN_TEXT, 20},
      {N_("Before"), LTS_COLUMN_NUMBER, 6},
      {N_("After"), LTS_COLUMN_NUMBER, 6},
@@ -52,10 +53,14 @@ typedef struct {
   GPtrArray *rows[N_LISTS];
 } Comparing;
 
-static void add_name(LtsRow *row, const Comparing *job, guint64 guid, const char *name) {
-  LtsSymbolId symbol = lts_index_find_symbol(job->after->index, guid);
-  lts_row_add_text(row, symbol == LTS_NONE ? lts_names_demangle(job->before->names, name)
-                                           : lts_names_get_short(job->after->names, symbol));
+static const char *get_name(const Comparing *job, guint64 guid, const char *name) {
+  for (const LtsScene *const *scene = (const LtsScene *[]){job->after, job->before, NULL}; *scene;
+       scene++) {
+    LtsSymbolId symbol = lts_index_find_symbol((*scene)->index, guid);
+    if (symbol != LTS_NONE)
+      return lts_names_get_short((*scene)->names, symbol);
+  }
+  return lts_names_demangle(job->before->names, name);
 }
 
 static void add_module(LtsRow *row, const char *module) {
@@ -63,11 +68,26 @@ static void add_module(LtsRow *row, const char *module) {
   lts_row_add_text(row, name);
 }
 
+/* Two cells: the flipped calls in brief, and then all in full, for which there is no column. */
 static void add_cause(LtsRow *row, const Comparing *job, const LtsSizeChange *function) {
-  g_auto(GStrv) causes = lts_size_change_explain(function, job->result, job->after->names, 4);
-  g_autofree char *text = g_strjoinv(" ", causes);
-  lts_row_add_text(row, text)->style =
+  g_auto(GStrv) causes =
+      lts_size_change_explain(function, job->result, job->after->names, MOST_CAUSES);
+  g_autofree char *full = g_strjoinv(" ", causes);
+  g_autoptr(GString) brief = g_string_new(function->flips->len ? NULL : full);
+  for (guint i = 0; i < MIN(function->flips->len, MOST_CAUSES); i++) {
+    const LtsFlippedCall *call = &g_array_index(job->result->flips, LtsFlippedCall,
+                                                g_array_index(function->flips, guint, i));
+    gboolean is_callee = call->callee_guid == function->guid;
+    const char *gained = is_callee ? _("now inlined into %s") : _("now inlines %s");
+    const char *lost = is_callee ? _("inlined less into %s") : _("inlines less of %s");
+    g_string_append_printf(g_string_append(brief, i ? "; " : ""),
+                           call->n_after > call->n_before ? gained : lost,
+                           is_callee ? get_name(job, call->caller_guid, call->caller)
+                                     : get_name(job, call->callee_guid, call->callee));
+  }
+  lts_row_add_text(row, brief->str)->style =
       function->flips->len || function->influences->len ? NULL : "dim-label";
+  lts_row_add_text(row, full);
 }
 
 static LtsRow *new_size_row(const Comparing *job, const LtsSizeChange *change) {
@@ -77,7 +97,7 @@ static LtsRow *new_size_row(const Comparing *job, const LtsSizeChange *change) {
                      lts_index_find_module(index, change->module)});
   gint64 growth = (gint64)(change->after - change->before);
   if (change->name) {
-    add_name(row, job, change->guid, change->name);
+    lts_row_add_text(row, get_name(job, change->guid, change->name));
     add_module(row, change->module);
   } else {
     lts_row_add_text(row, change->module);
@@ -87,7 +107,7 @@ static LtsRow *new_size_row(const Comparing *job, const LtsSizeChange *change) {
   lts_row_add_number(row, (double)growth, lts_format_change(growth).text)->style =
       growth > 0 ? "grew" : "shrank";
   if (change->name)
-    add_cause(row, job, change);
+add_cause(row, job, change);
   else
     lts_row_add_number(row, (double)growth / (double)MAX(change->before, 1),
                        lts_format_growth((double)change->before, (double)change->after).text);
@@ -95,6 +115,13 @@ static LtsRow *new_size_row(const Comparing *job, const LtsSizeChange *change) {
 }
 
 static LtsRow *new_call_row(const Comparing *job, const LtsFlippedCall *call) {
+  static const char *const causes[] = {
+      [LTS_FLIP_IMPORT] = N_("only one run imports it"),
+      [LTS_FLIP_THRESHOLD] = N_("the threshold moved"),
+      [LTS_FLIP_COST] = N_("the cost moved"),
+      [LTS_FLIP_RULE] = N_("a rule decided"),
+      [LTS_FLIP_CALLS] = N_("the number of calls changed"),
+  };
   const LtsIndex *index = job->after->index;
   LtsSymbolId callee = lts_index_find_symbol(index, call->callee_guid);
   LtsRow *row = lts_row_new((LtsSelection){
@@ -102,10 +129,11 @@ static LtsRow *new_call_row(const Comparing *job, const LtsFlippedCall *call) {
       lts_index_find_module(index, call->module)});
   g_autofree char *counts = g_strdup_printf("%u → %u", call->n_before, call->n_after);
   g_autofree char *sentence = lts_flipped_call_describe(call, job->after->names);
-  add_name(row, job, call->callee_guid, call->callee);
-  add_name(row, job, call->caller_guid, call->caller);
+  lts_row_add_text(row, get_name(job, call->callee_guid, call->callee));
+  lts_row_add_text(row, get_name(job, call->caller_guid, call->caller));
   add_module(row, call->module);
   lts_row_add_number(row, (double)call->n_after - call->n_before, counts);
+  lts_row_add_text(row, _(causes[call->cause]));
   lts_row_add_text(row, sentence);
   return row;
 }
@@ -156,6 +184,9 @@ static void show_metrics(LtsCompareView *self, const LtsComparison *result) {
   lts_remove_all(self->metrics);
   for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++) {
     const LtsMetricChange *change = &result->metrics[metric];
+    /* Of the build's costs that have no figures, one row says why. */
+    if (!change->before.n && !change->after.n && metric != LTS_METRIC_WALL)
+      continue;
     g_autofree char *before = lts_metric_format_sample(metric, change->before);
     g_autofree char *after = lts_metric_format_sample(metric, change->after);
     g_autofree char *verdict = lts_metric_change_describe(change);

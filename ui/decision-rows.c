@@ -14,18 +14,18 @@ const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
   static const LtsColumn columns[][LTS_FIELD_NONE + 1] = {
       {{N_("Symbol"), LTS_COLUMN_CODE, 9},
        {N_("Wanted by"), LTS_COLUMN_CODE, 8},
-       {N_("Into"), LTS_COLUMN_TEXT, 4.5},
-       {N_("Result"), LTS_COLUMN_TEXT, 7},
+       {N_("Into"), LTS_COLUMN_TEXT, 6},
+       {N_("Result"), LTS_COLUMN_TEXT, 8},
        {N_("Size"), LTS_COLUMN_NUMBER, 3},
        {N_("Threshold"), LTS_COLUMN_NUMBER, 4},
-       {N_("From"), LTS_COLUMN_TEXT, 4.5}},
+       {N_("From"), LTS_COLUMN_TEXT, 6}},
       {{N_("Callee"), LTS_COLUMN_CODE, 8},
-       {N_("Caller"), LTS_COLUMN_CODE, 7},
-       {N_("Module"), LTS_COLUMN_TEXT, 4},
-       {N_("Result"), LTS_COLUMN_TEXT, 11},
+       {N_("Caller"), LTS_COLUMN_CODE, 8},
+       {N_("Module"), LTS_COLUMN_TEXT, 5},
+       {N_("Result"), LTS_COLUMN_TEXT, 8},
        {N_("Cost"), LTS_COLUMN_NUMBER, 4.5},
        {N_("Threshold"), LTS_COLUMN_NUMBER, 4},
-       {N_("Where"), LTS_COLUMN_TEXT, 4}},
+       {N_("Where"), LTS_COLUMN_TEXT, 6.5}},
   };
   return columns[kind];
 }

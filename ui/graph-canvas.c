@@ -20,8 +20,8 @@ typedef enum {
 struct _LtsGraphCanvas {
   GtkWidget parent;
   LtsGraph *graph;
-  LtsThinLink *link;
   LtsArcLook *looks;
+  GPtrArray *descriptions; /* Of each arc, as it was last judged. */
   Framing framing;
   double scale;
   LtsXy origin; /* Where the graph's origin is in the widget. */
@@ -153,7 +153,7 @@ static void on_motion(LtsGraphCanvas *self, double x, double y) {
   if (node != LTS_NONE)
     text = lts_graph_describe_node(self->graph, lts_graph_get_node(self->graph, node));
   else if (arc != LTS_NONE)
-    text = lts_graph_describe_arc(self->graph, lts_graph_get_arc(self->graph, arc), self->link);
+    text = g_strdup(self->descriptions->pdata[arc]);
   lts_tooltip_set(GTK_WIDGET(self), text);
   gtk_widget_set_cursor_from_name(GTK_WIDGET(self), text ? "pointer" : NULL);
   gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -248,7 +248,7 @@ static gboolean on_key(LtsGraphCanvas *self, guint key, guint code, GdkModifierT
 static void finalize(GObject *object) {
   LtsGraphCanvas *self = LTS_GRAPH_CANVAS(object);
   g_clear_pointer(&self->graph, lts_graph_free);
-  g_clear_pointer(&self->link, lts_thin_link_unref);
+  g_ptr_array_unref(self->descriptions);
   g_free(self->looks);
   G_OBJECT_CLASS(lts_graph_canvas_parent_class)->finalize(object);
 }
@@ -268,6 +268,7 @@ static void lts_graph_canvas_class_init(LtsGraphCanvasClass *class) {
 static void lts_graph_canvas_init(LtsGraphCanvas *self) {
   GtkWidget *widget = GTK_WIDGET(self);
   self->scale = 1;
+  self->descriptions = g_ptr_array_new_with_free_func(g_free);
   self->cursor = self->selected_arc = self->hovered_node = self->hovered_arc = LTS_NONE;
   gtk_widget_set_focusable(widget, TRUE);
   gpointer motion =
@@ -318,14 +319,13 @@ const LtsGraph *lts_graph_canvas_get_graph(LtsGraphCanvas *self) {
   return self->graph;
 }
 
-void lts_graph_canvas_judge(LtsGraphCanvas *self, LtsThinLink *link) {
-  lts_thin_link_ref(link);
-  g_clear_pointer(&self->link, lts_thin_link_unref);
-  self->link = link;
+void lts_graph_canvas_judge(LtsGraphCanvas *self, const LtsThinLink *link) {
+  g_ptr_array_set_size(self->descriptions, 0);
   for (guint i = 0; i < self->graph->arcs->len; i++) {
     const LtsArc *arc = lts_graph_get_arc(self->graph, i);
     LtsFate fate = lts_graph_judge(self->graph, arc, link);
     self->looks[i] = (LtsArcLook){fate, .changed = fate != arc->fate};
+    g_ptr_array_add(self->descriptions, lts_graph_describe_arc(self->graph, arc, link));
   }
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }

@@ -17,7 +17,7 @@ void lts_graph_canvas_set_graph(LtsGraphCanvas *self, LtsGraph *graph, gboolean 
 const LtsGraph *lts_graph_canvas_get_graph(LtsGraphCanvas *self);
 
 /* Recolours the arcs for another thin link. Nothing moves. */
-void lts_graph_canvas_judge(LtsGraphCanvas *self, LtsThinLink *link);
+void lts_graph_canvas_judge(LtsGraphCanvas *self, const LtsThinLink *link);
 void lts_graph_canvas_mark_stale(LtsGraphCanvas *self, guint32 node, gboolean is_stale);
 /* One for each arc. After changing them, queue a draw. */
 LtsArcLook *lts_graph_canvas_get_looks(LtsGraphCanvas *self);

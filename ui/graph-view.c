@@ -1,6 +1,7 @@
 /* The neighbourhood of the selection. A click selects and leaves the picture as it is; a selection
  * that is made elsewhere, a double click and Enter move the focus. */
 #include "core/analysis/graph-layout.h"
+#include "core/analysis/sketch.h"
 #include "core/base/format.h"
 #include "ui/dialogs.h"
 #include "ui/graph-canvas.h"
@@ -19,6 +20,8 @@ struct _LtsGraphView {
   GtkWidget *depth;
   GtkWidget *references;
   GtkWidget *note;
+  GtkWidget *call_legend;
+  GtkWidget *module_legend;
   GArray *unfoldings;
   LtsSelection focus;
   gboolean is_selecting;
@@ -104,6 +107,18 @@ static void show_staleness(LtsGraphView *self, const LtsGraph *graph) {
         lts_session_is_stale(lts_view_get_session(self), lts_graph_get_node(graph, i)->symbol));
 }
 
+/* Thresholds show at once. Any other knob has to wait for the whole thin link. */
+static void recolour(LtsGraphView *self, const LtsGraph *graph, LtsChange changes) {
+  LtsSession *session = lts_view_get_session(self);
+  const LtsSettings *settings = lts_session_get_settings(session);
+  if (!lts_session_is_tweaked(session) || !lts_sketch_suffices(graph->scene->run->link, settings)) {
+    lts_graph_canvas_judge(self->canvas, lts_session_get_link(session));
+  } else if (changes & LTS_CHANGED_SETTINGS) {
+    g_auto(LtsSketch) sketch = lts_sketch_make(graph, settings);
+    lts_graph_canvas_judge(self->canvas, &sketch.link);
+  }
+}
+
 static void show_drawing(gpointer owner, gpointer state, const GError *error) {
   LtsGraphView *self = owner;
   Drawing *job = state;
@@ -111,11 +126,12 @@ static void show_drawing(gpointer owner, gpointer state, const GError *error) {
     return;
   LtsGraph *graph = g_steal_pointer(&job->graph);
   lts_graph_canvas_set_graph(self->canvas, graph, job->steady);
-  lts_graph_canvas_judge(self->canvas, lts_session_get_link(lts_view_get_session(self)));
+  recolour(self, graph, LTS_CHANGED_ALL);
   show_selection(self, graph);
   show_staleness(self, graph);
   lts_label_printf(self->note, _("The %u pairs with the most imports, of %s"), graph->arcs->len,
                    lts_format_count(graph->arcs->len + graph->n_left_out).text);
+  gtk_widget_set_visible(self->call_legend, !is_of_modules(graph));
   gtk_widget_set_opacity(self->note, graph->n_left_out ? 1 : 0);
 }
 
@@ -161,8 +177,8 @@ static void refresh(LtsView *view, LtsChange changes) {
     show_selection(self, graph);
   if (graph && changes & LTS_CHANGED_PROFILE)
     show_staleness(self, graph);
-  if (graph && changes & LTS_CHANGED_WHAT_IF)
-    lts_graph_canvas_judge(self->canvas, lts_session_get_link(session));
+  if (graph && changes & (LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF))
+    recolour(self, graph, changes);
 }
 
 static void select_here(LtsGraphView *self, LtsSelection selection) {
@@ -259,7 +275,10 @@ static GtkWidget *build(LtsView *view) {
   g_signal_connect_swapped(self->canvas, "node-chosen", G_CALLBACK(on_node_chosen), self);
   g_signal_connect_swapped(self->canvas, "node-activated", G_CALLBACK(on_node_activated), self);
   g_signal_connect_swapped(self->canvas, "arc-chosen", G_CALLBACK(on_arc_chosen), self);
-  lts_add(content, lts_graph_legend_new());
+  self->call_legend = lts_add(content, lts_graph_legend_new(LTS_NODE_SYMBOL));
+  self->module_legend = lts_add(content, lts_graph_legend_new(LTS_NODE_MODULE));
+  g_object_bind_property(self->call_legend, "visible", self->module_legend, "visible",
+                         G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
   return content;
 }
 
@@ -273,7 +292,8 @@ static void lts_graph_view_class_init(LtsGraphViewClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   class->parent_class.build = build;
   class->parent_class.refresh = refresh;
-  class->parent_class.watches = LTS_CHANGED_SELECTION | LTS_CHANGED_PROFILE | LTS_CHANGED_WHAT_IF;
+  class->parent_class.watches =
+      LTS_CHANGED_SELECTION | LTS_CHANGED_PROFILE | LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF;
   gtk_widget_class_install_action(widget_class, "graph.expand", NULL, expand);
   gtk_widget_class_install_action(widget_class, "graph.zoom", "d", zoom);
   gtk_widget_class_install_action(widget_class, "graph.save", NULL, save);

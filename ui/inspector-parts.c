@@ -117,7 +117,8 @@ void lts_inspect_module(GtkWidget *page, const LtsScene *scene, LtsModuleId modu
     return;
   }
   add_text_fact(facts, _("Code"), "%s", lts_format_bytes(outcome->text_bytes).text);
-  add_text_fact(facts, backend->reused ? _("Reused") : _("Compiled"), "%s", backend->reason);
+  g_autofree char *reason = lts_scene_dup_reason(scene, module);
+  add_text_fact(facts, backend->reused ? _("Reused") : _("Compiled"), "%s", reason);
   add_largest(page, scene, outcome);
 }
 

@@ -56,9 +56,12 @@ static gboolean on_tooltip(GtkInscription *label, int x, int y, gboolean by_key,
 
 static void on_setup(GtkListItemFactory *factory, GtkListItem *item, Column *column) {
   gboolean is_number = column->kind == LTS_COLUMN_NUMBER;
-  GtkWidget *label =
-      g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
-                   "xalign", is_number ? 1.0 : 0.0, "has-tooltip", !is_number, NULL);
+  /* Names in one scope differ at their ends. */
+  GtkInscriptionOverflow overflow = column->kind == LTS_COLUMN_CODE
+                                        ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
+                                        : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END;
+  GtkWidget *label = g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow", overflow, "xalign",
+                                  is_number ? 1.0 : 0.0, "has-tooltip", !is_number, NULL);
   g_object_set_data(G_OBJECT(label), COLUMN_KEY, column);
   g_signal_connect(label, "query-tooltip", G_CALLBACK(on_tooltip), NULL);
   gtk_list_item_set_child(item, label);
@@ -129,8 +132,8 @@ static void add_column(LtsSheet *self, int position, const LtsColumn *spec) {
   double em = lts_widget_get_em(GTK_WIDGET(self));
   double title = 0.52 * (double)g_utf8_strlen(_(spec->title), -1) + 1.6;
   g_object_set(view_column, "sorter", sorter, "resizable", TRUE, "fixed-width",
-               (int)(MAX(spec->width, title) * em), "expand", spec->kind != LTS_COLUMN_NUMBER,
-               NULL);
+               (int)(MAX(spec->width, title) * em), "expand",
+               spec->kind != LTS_COLUMN_NUMBER && spec->width >= LTS_WIDE_COLUMN, NULL);
   gtk_column_view_append_column(self->view, view_column);
   /* A title stands over its figures. GTK has no property for that. */
   GtkWidget *heading =

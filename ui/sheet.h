@@ -15,10 +15,12 @@ typedef enum {
   LTS_COLUMN_NUMBER,
 } LtsColumnKind;
 
+#define LTS_WIDE_COLUMN 8
+
 typedef struct {
   const char *title; /* To pass through _(); NULL ends a list. */
   LtsColumnKind kind;
-  double width; /* In ems. Columns of text and code share what is left over. */
+  double width; /* In ems. Wide columns of text and code share what is left over. */
 } LtsColumn;
 
 GtkWidget *lts_sheet_new(const char *accessible_name, const LtsColumn *columns);

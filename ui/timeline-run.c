@@ -5,7 +5,7 @@
 #include "ui/timeline-rows.h"
 
 const LtsColumn lts_backend_columns[] = {
-    {N_("Module"), LTS_COLUMN_TEXT, 7},
+    {N_("Module"), LTS_COLUMN_TEXT, 7.5},
     {N_("Time"), LTS_COLUMN_NUMBER, 4.5},
     {N_("Import"), LTS_COLUMN_NUMBER, 4.5},
     {N_("Optimize"), LTS_COLUMN_NUMBER, 4.5},
@@ -58,7 +58,8 @@ static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId modu
   LtsInterval when = lts_backend_get_interval(backend);
   LtsUsage usage = sum_steps(backend);
   const char *name = lts_scene_get_module_name(scene, module);
-  g_autofree char *title = g_strdup_printf("%s: %s", name, backend->reason);
+  g_autofree char *reason = lts_scene_dup_reason(scene, module);
+  g_autofree char *title = g_strdup_printf("%s: %s", name, reason);
   lts_lanes_add(lanes, (LtsBar){lane, when.start, when.end, LTS_BAR_FRAME, .id = module,
                                 lts_module_name_shorten(name), describe(title, &usage)});
 }
@@ -120,7 +121,8 @@ GPtrArray *lts_timeline_list_backends(const LtsScene *scene) {
     lts_row_add_number(row, (double)usage.peak_rss_bytes,
                        usage.peak_rss_bytes ? lts_format_bytes((guint64)usage.peak_rss_bytes).text
                                             : "–");
-    lts_row_add_text(row, backend->reason)->style = backend->reused ? "dim-label" : NULL;
+    g_autofree char *reason = lts_scene_dup_reason(scene, module);
+    lts_row_add_text(row, reason)->style = backend->reused ? "dim-label" : NULL;
     g_ptr_array_add(rows, row);
   }
   lts_row_array_rank(rows, 1);

@@ -46,6 +46,13 @@ static void use_change(const LtsPainter *painter, const LtsCodeSize *size, doubl
                   (0.2 + 0.45 * sqrt(MIN(change * 2, 1))) * strength);
 }
 
+/* Where a name does not fit, its scope goes first. */
+static const char *fit_name(const LtsPainter *painter, const char *name, double width) {
+  const char *scope_end = g_strrstr(name, "::");
+  return scope_end && lts_paint_measure(painter, name, LTS_TEXT_SMALL) > width ? scope_end + 2
+                                                                               : name;
+}
+
 static void paint_function(const LtsPainter *painter, const LtsCodeSize *size, LtsBox box) {
   double em = painter->em;
   use_change(painter, size, 1);
@@ -54,7 +61,7 @@ static void paint_function(const LtsPainter *painter, const LtsCodeSize *size, L
     return;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.95);
   LtsBox line = {box.x + 2, box.y, box.width - 5, 1.2 * em};
-  lts_paint_text(painter, line, size->name, LTS_TEXT_SMALL);
+  lts_paint_text(painter, line, fit_name(painter, size->name, line.width), LTS_TEXT_SMALL);
   line.y += em;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
   if (box.height > 2.4 * em)

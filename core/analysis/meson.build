@@ -69,6 +69,7 @@ core_sources += files(
   'scene.c',
   'schedule.c',
   'sizes.c',
+  'sketch.c',
   'source.c',
   'what-if.c',
   'plans-flags.c',

@@ -1,5 +1,6 @@
 #include "core/analysis/graph-geometry.h"
 #include "core/analysis/graph-layout.h"
+#include "core/analysis/sketch.h"
 #include "tests/support/mixer.h"
 
 #include <locale.h>
@@ -44,6 +45,30 @@ static void test_each_edge_has_its_fate_in_each_mode(void) {
     g_assert_cmpint(get_fate(graph, "stir"), ==, builds[i].stir);
     g_assert_cmpint(get_fate(graph, "printf"), ==, LTS_FATE_EXTERNAL);
   }
+}
+
+static void test_a_sketch_judges_as_the_whole_link_does(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(project, "ltoscope build --set import-instr-limit=20");
+  g_autoptr(LtsGraph) graph = load_graph(project, "main", 2);
+  const LtsThinLink *base = graph->scene->run->link;
+  g_autoptr(LtsSettings) settings = lts_settings_copy(base->settings);
+  guint n_flips = 0;
+  for (int limit = 0; limit < 150; limit++) {
+    lts_settings_set(settings, LTS_KNOB_IMPORT_INSTR_LIMIT, limit);
+    g_assert_true(lts_sketch_suffices(base, settings));
+    g_auto(LtsSketch) sketch = lts_sketch_make(graph, settings);
+    g_autoptr(LtsThinLink) whole = lts_thin_link_run(base->index, settings, 1);
+    for (guint i = 0; i < graph->arcs->len; i++) {
+      const LtsArc *arc = lts_graph_get_arc(graph, i);
+      LtsFate fate = lts_graph_judge(graph, arc, whole);
+      g_assert_cmpint(lts_graph_judge(graph, arc, &sketch.link), ==, fate);
+      n_flips += fate != arc->fate;
+    }
+  }
+  g_assert_cmpuint(n_flips, >, 0);
+  lts_settings_set(settings, LTS_KNOB_LTO_O, 0);
+  g_assert_false(lts_sketch_suffices(base, settings));
 }
 
 static void assert_laid_out(const LtsGraph *graph) {
@@ -119,6 +144,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/graph/each-edge-has-its-fate-in-each-mode",
                   test_each_edge_has_its_fate_in_each_mode);
+  g_test_add_func("/graph/a-sketch-judges-as-the-whole-link-does",
+                  test_a_sketch_judges_as_the_whole_link_does);
   g_test_add_func("/graph/two-thousand-callers-are-folded", test_two_thousand_callers_are_folded);
   g_test_add_func("/graph/a-decimal-comma-does-not-reach-graphviz",
                   test_a_decimal_comma_does_not_reach_graphviz);

@@ -77,17 +77,21 @@ static void time_neighbourhoods(LtsSession *session, const LtsScene *scene) {
 
 static void time_slider(LtsSession *session) {
   GtkRange *slider = lts_screen_find_in("import-instr-limit", GTK_TYPE_SCALE);
-  double times[N_SAMPLES];
+  double times[N_SAMPLES], counts[N_SAMPLES];
   for (guint i = 0; i < N_SAMPLES; i++) {
     double limit = 3 + 10 * i;
     gint64 start = g_get_monotonic_time();
+    /* The graph is recoloured within this call. */
     gtk_range_set_value(slider, limit);
+    lts_screen_await_frame();
+    times[i] = since(start);
     lts_wait_for(lts_settings_get(lts_session_get_link(session)->settings,
                                   LTS_KNOB_IMPORT_INSTR_LIMIT) == limit);
     lts_screen_await_frame();
-    times[i] = since(start);
+    counts[i] = since(start);
   }
   report("Slider to recolour", times, 100);
+  report("Slider to counts", counts, 300);
 }
 
 typedef struct {

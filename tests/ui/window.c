@@ -34,24 +34,93 @@ static void test_a_command_is_recorded_and_built(void) {
   g_assert_no_errno(chdir(before));
 }
 
+static void test_the_demo_is_built_and_measured(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_screen_open(NULL);
+  lts_screen_click_text("Try the Demo");
+  lts_wait_for_text("against run 1");
+  const LtsRunInfo *info = lts_session_get_scene(lts_screen_get_session())->run->info;
+  g_assert_cmpint(info->usage.peak_rss_bytes, >, 0);
+  lts_screen_close();
+}
+
+static void choose_file(const LtsProject *project, const char *name) {
+  g_autofree char *path = lts_project_dup_path(project, name);
+  lts_wait_for(lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
+  lts_screen_settle();
+  lts_screen_press("ctrl+l");
+  lts_screen_type(path);
+  /* The chooser ignores Enter until it has listed the folder. */
+  lts_wait_for((lts_screen_press("Return"), lts_screen_settle(),
+                !lts_screen_find_type(GTK_TYPE_FILE_CHOOSER)));
+}
+
+static void test_a_build_folder_is_recorded(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_mixer_write(project);
+  lts_project_run(
+      project,
+      "mkdir out; cat >out/build.ninja <<END\n"
+      "rule compile\n  command = $(command -v clang) -O2 -flto=thin -c \\$in -o \\$out\n"
+      "rule link\n  command = $(command -v clang) -flto=thin -fuse-ld=lld \\$in -o \\$out\n"
+      "$(for m in main step stir; do echo \"build $m.o: compile ../$m.c\"; done)\n"
+      "build mixer: link main.o step.o stir.o\n"
+      "END\n"
+      "ninja -C out");
+  lts_screen_open(NULL);
+  lts_screen_click_text("Record a Build Folder…");
+  lts_screen_click_text("Choose…");
+  choose_file(project, "out");
+  lts_screen_click_text("Record");
+  lts_wait_for_text("3 of 3 modules compiled in");
+  lts_project_run(project, "ltoscope verify -w out/mixer.ltoscope");
+  lts_screen_close();
+}
+
+static void test_a_chosen_profile_is_checked(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(project,
+                  "printf ':ir\\nstep\\n1\\n1\\n9\\n\\nlost\\n1\\n1\\n9\\n' >old.proftext\n"
+                  "llvm-profdata merge old.proftext -o old.profdata\n"
+                  "clang -O2 -flto=thin -fprofile-use=old.profdata -c step.c; ltoscope build");
+  lts_screen_open_project(project);
+  lts_screen_press("F10");
+  lts_screen_click_text("Check a Profile…");
+  choose_file(project, "main.c");
+  lts_wait_for(lts_screen_find_type(ADW_TYPE_MESSAGE_DIALOG));
+  lts_wait_for_text("main.c");
+  lts_screen_click_text("Close");
+  lts_screen_press("F10");
+  lts_screen_click_text("Check a Profile…");
+  choose_file(project, "old.profdata");
+  lts_wait_for_text("Profile: 1 stale");
+  lts_wait_for_text("1 gone");
+  lts_screen_close();
+}
+
 static void test_dropped_bitcode_is_linked(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   GtkWindow *window = lts_screen_open(NULL);
-  g_autoslist(GFile) files = NULL;
+  lts_screen_settle();
+  g_autoptr(GString) uris = g_string_new(NULL);
   for (const char *const *name = (const char *[]){"main.o", "step.o", "stir.o", NULL}; *name;
-       name++)
-    files = g_slist_append(files, g_file_new_build_filename(project->directory, *name, NULL));
-  g_auto(GValue) dropped = G_VALUE_INIT;
-  g_value_set_boxed(g_value_init(&dropped, GDK_TYPE_FILE_LIST), files);
-  /* A drag needs a second program, so the drop is signalled instead. */
-  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(window));
-  gboolean is_taken = FALSE;
-  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
-    g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
-    if (GTK_IS_DROP_TARGET(controller))
-      g_signal_emit_by_name(controller, "drop", &dropped, 0.0, 0.0, &is_taken);
+       name++) {
+    g_autoptr(GFile) file = g_file_new_build_filename(project->directory, *name, NULL);
+    g_autofree char *uri = g_file_get_uri(file);
+    g_string_append_printf(uris, "%s\r\n", uri);
   }
-  g_assert_true(is_taken);
+  /* A small window stands in for a file manager, and offers what one would. */
+  g_autoptr(GBytes) list = g_bytes_new(uris->str, uris->len);
+  g_autoptr(GdkContentProvider) content = gdk_content_provider_new_for_bytes("text/uri-list", list);
+  GtkWidget *manager =
+      g_object_new(GTK_TYPE_WINDOW, "decorated", FALSE, "child", gtk_label_new("files"), NULL);
+  gtk_widget_add_controller(manager, g_object_new(GTK_TYPE_DRAG_SOURCE, "content", content, NULL));
+  gtk_window_present(GTK_WINDOW(manager));
+  lts_screen_settle();
+  lts_screen_drag(manager, (LtsXy){10, 10},
+                  (LtsXy){gtk_widget_get_width(GTK_WIDGET(window)) / 2.0, 500});
+  lts_wait_for_text("stir.o");
+  gtk_window_destroy(GTK_WINDOW(manager));
   lts_screen_click_text("Record");
   lts_wait_for_text("3 of 3 modules compiled in");
   lts_screen_close();
@@ -157,6 +226,9 @@ static void test_a_lesson_marks_its_stale_function(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/window/a-command-is-recorded-and-built", test_a_command_is_recorded_and_built);
+  g_test_add_func("/window/the-demo-is-built-and-measured", test_the_demo_is_built_and_measured);
+  g_test_add_func("/window/a-build-folder-is-recorded", test_a_build_folder_is_recorded);
+  g_test_add_func("/window/a-chosen-profile-is-checked", test_a_chosen_profile_is_checked);
   g_test_add_func("/window/dropped-bitcode-is-linked", test_dropped_bitcode_is_linked);
   g_test_add_func("/window/a-damaged-workspace-is-refused-in-words",
                   test_a_damaged_workspace_is_refused_in_words);
