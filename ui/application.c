@@ -107,8 +107,7 @@ static void open_files(GApplication *application, GFile **files, int n_files, co
 }
 
 static void shut_down(GApplication *application) {
-  /* They have been cancelled. A build still has to mark its run, and to clear its scratch folder.
-   */
+  /* They have been cancelled, but a build has yet to mark its run and to clear up. */
   while (lts_jobs_are_running())
     g_main_context_iteration(NULL, TRUE);
   g_clear_object(&LTS_APPLICATION(application)->preferences);

@@ -2,7 +2,6 @@
 
 #include "core/analysis/link-flags.h"
 #include "core/apart.h"
-#include "core/base/format.h"
 #include "core/base/shell.h"
 #include "ui/dialogs.h"
 #include "ui/widgets.h"

@@ -8,6 +8,5 @@
 #define LTS_TYPE_COMMANDS (lts_commands_get_type())
 G_DECLARE_FINAL_TYPE(LtsCommands, lts_commands, LTS, COMMANDS, GSimpleActionGroup)
 
-/* `widget` is what dialogs and the clipboard belong to. It owns the result, as its group "bench".
- */
+/* Dialogs and the clipboard are `widget`'s. It owns the result, as its group "bench". */
 LtsCommands *lts_commands_install(GtkWidget *widget, LtsSession *session);

@@ -130,7 +130,7 @@ static void refresh(LtsView *view, LtsChange changes) {
 
 static void on_chosen(LtsDecisionsView *self, LtsRow *row) {
   self->is_selecting = TRUE;
-  lts_session_select(lts_view_get_session(self), row->selection);
+  lts_view_select_row(self, row);
   self->is_selecting = FALSE;
 }
 

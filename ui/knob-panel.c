@@ -1,6 +1,7 @@
 #include "ui/knob-panel.h"
 
 #include "ui/knob-row.h"
+#include "ui/words.h"
 
 #define N_GROUPS (LTS_KNOB_GROUP_PARTITION + 1)
 
@@ -16,34 +17,8 @@ struct _LtsKnobPanel {
 
 G_DEFINE_FINAL_TYPE(LtsKnobPanel, lts_knob_panel, LTS_TYPE_VIEW)
 
-static const char *const mode_titles[] = {
-    [LTS_MODE_THIN] = N_("Thin"),
-    [LTS_MODE_FULL] = N_("Full"),
-    [LTS_MODE_PARTITIONED] = N_("Partitioned"),
-    [LTS_MODE_NONE] = N_("No LTO"),
-    [LTS_N_MODES] = NULL,
-};
-
-const char *lts_mode_get_title(LtsMode mode) {
-  return _(mode_titles[mode]);
-}
-
-const char *lts_mode_get_explanation(LtsMode mode) {
-  static const char *const explanations[] = {
-      [LTS_MODE_THIN] =
-          N_("Each module is compiled by itself, with the functions that it imports."),
-      [LTS_MODE_FULL] = N_("All modules are merged, and optimized as one."),
-      [LTS_MODE_PARTITIONED] = N_("Modules are grouped along the calls; each group is merged."),
-      [LTS_MODE_NONE] = N_("Each module is optimized alone, and knows nothing of the others."),
-  };
-  return _(explanations[mode]);
-}
-
 static void on_mode(LtsKnobPanel *self) {
-  LtsSession *session = lts_view_get_session(self);
-  g_autoptr(LtsSettings) settings = lts_settings_copy(lts_session_get_settings(session));
-  settings->mode = lts_choice_get(self->mode);
-  lts_session_set_settings(session, settings);
+  lts_session_set_mode(lts_view_get_session(self), lts_choice_get(self->mode));
 }
 
 static void drop_override(GtkWidget *widget, const char *action, GVariant *position) {
@@ -101,7 +76,7 @@ static GtkWidget *build(LtsView *view) {
   LtsKnobPanel *self = LTS_KNOB_PANEL(view);
   GtkWidget *toolbar = lts_view_get_toolbar(view);
   lts_add_filling(toolbar, lts_label_new(_("Knobs"), "heading"));
-  self->mode = lts_add(toolbar, lts_choice_new(_("Mode"), mode_titles));
+  self->mode = lts_add(toolbar, lts_choice_new(_("Mode"), lts_mode_titles));
   gtk_drop_down_set_selected(GTK_DROP_DOWN(self->mode),
                              lts_session_get_settings(lts_view_get_session(view))->mode);
   g_signal_connect_swapped(self->mode, "notify::selected", G_CALLBACK(on_mode), self);

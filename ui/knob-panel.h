@@ -8,7 +8,3 @@ G_DECLARE_FINAL_TYPE(LtsKnobPanel, lts_knob_panel, LTS, KNOB_PANEL, LtsView)
 
 /* Scrolls to the knob and gives it the focus. */
 void lts_knob_panel_reveal(LtsKnobPanel *self, LtsKnob knob);
-
-/* The mode's name and what it means, translated. */
-const char *lts_mode_get_title(LtsMode mode);
-const char *lts_mode_get_explanation(LtsMode mode);

@@ -53,6 +53,7 @@ ui_sources = files(
   'view.c',
   'widgets.c',
   'window.c',
+  'words.c',
   'workbench.c',
   'workspace.c',
 )

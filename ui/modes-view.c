@@ -2,7 +2,7 @@
 #include "core/analysis/modes.h"
 #include "core/base/format.h"
 #include "ui/bench-form.h"
-#include "ui/knob-panel.h"
+#include "ui/words.h"
 
 #include "ui/views.h"
 

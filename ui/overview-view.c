@@ -4,8 +4,8 @@
 #include "core/store/outcomes.h"
 #include "ui/links.h"
 #include "ui/plot.h"
-#include "ui/run-picker.h"
 #include "ui/views.h"
+#include "ui/words.h"
 
 #define FINDINGS_OF_A_KIND 4
 

@@ -121,10 +121,7 @@ static void on_partition_chosen(LtsPartitionsView *self, guint leader) {
 }
 
 static void use_partitions(GtkWidget *widget, const char *action, GVariant *parameter) {
-  LtsSession *session = lts_view_get_session(widget);
-  g_autoptr(LtsSettings) settings = lts_settings_copy(lts_session_get_settings(session));
-  settings->mode = LTS_MODE_PARTITIONED;
-  lts_session_set_settings(session, settings);
+  lts_session_set_mode(lts_view_get_session(widget), LTS_MODE_PARTITIONED);
   gtk_widget_activate_action(widget, "workbench.knob", "s",
                              lts_knob_get_info(LTS_KNOB_PARTITIONS)->name);
 }

@@ -1,5 +1,4 @@
-/* An activity's progress, with a button that cancels it. It is hidden while the activity is idle.
- */
+/* An activity's progress, with a button that cancels it. It is hidden when there is none. */
 #pragma once
 
 #include "ui/activity.h"

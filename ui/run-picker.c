@@ -1,8 +1,9 @@
 #include "ui/run-picker.h"
 
 #include "core/base/format.h"
-#include "ui/knob-panel.h"
 #include "ui/row.h"
+#include "ui/widgets.h"
+#include "ui/words.h"
 
 struct _LtsRunPicker {
   AdwBin parent;
@@ -14,14 +15,6 @@ struct _LtsRunPicker {
 };
 
 G_DEFINE_FINAL_TYPE(LtsRunPicker, lts_run_picker, ADW_TYPE_BIN)
-
-char *lts_run_info_describe(const LtsRunInfo *info) {
-  g_autofree char *settings = lts_settings_format(info->settings);
-  gboolean has_label = info->label && *info->label;
-  return g_strconcat(has_label ? info->label : "", has_label ? " · " : "",
-                     lts_mode_get_title(info->settings->mode), " · ",
-                     *settings ? settings : _("usual settings"), NULL);
-}
 
 static void list_runs(LtsRunPicker *self) {
   const GPtrArray *history = lts_session_get_workspace(self->session)->history;

@@ -14,6 +14,3 @@ typedef enum {
 } LtsPick;
 
 GtkWidget *lts_run_picker_new(LtsSession *session, LtsPick pick);
-
-/* Its label, mode and settings, in one line. */
-char *lts_run_info_describe(const LtsRunInfo *info);

@@ -86,6 +86,12 @@ void lts_session_set_settings(LtsSession *self, const LtsSettings *settings) {
   lts_session_emit(self, LTS_CHANGED_SETTINGS | (self->what_if ? 0 : LTS_CHANGED_WHAT_IF));
 }
 
+void lts_session_set_mode(LtsSession *self, LtsMode mode) {
+  g_autoptr(LtsSettings) settings = lts_settings_copy(self->settings);
+  settings->mode = mode;
+  lts_session_set_settings(self, settings);
+}
+
 void lts_session_assign(LtsSession *self, const char *assignment) {
   g_autoptr(LtsSettings) settings = lts_settings_copy(self->settings);
   g_autoptr(GError) error = NULL;

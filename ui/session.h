@@ -52,6 +52,7 @@ void lts_session_travel(LtsSession *self, int step);
 /* The settings that the next build gets. */
 const LtsSettings *lts_session_get_settings(LtsSession *self);
 void lts_session_set_settings(LtsSession *self, const LtsSettings *settings);
+void lts_session_set_mode(LtsSession *self, LtsMode mode);
 /* Applies one assignment, as lts_settings_assign() takes it. */
 void lts_session_assign(LtsSession *self, const char *assignment);
 /* Those of the run on show or, before the first run, of the link line. */
@@ -63,8 +64,7 @@ const LtsWhatIf *lts_session_get_what_if(LtsSession *self);
 /* The what-if's thin link if there is one, and otherwise the run's. */
 LtsThinLink *lts_session_get_link(LtsSession *self);
 
-/* The profile to hold runs against. Until this is called, it is the one that the link line names.
- */
+/* The profile to hold runs against, in place of the one that the link line names. */
 void lts_session_set_profile(LtsSession *self, const char *path);
 /* NULL without a profile, and while it is being read. */
 const LtsProfileHealth *lts_session_get_health(LtsSession *self);

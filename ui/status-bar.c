@@ -1,8 +1,9 @@
 #include "ui/status-bar.h"
 
 #include "core/base/format.h"
-#include "ui/knob-panel.h"
 #include "ui/progress-line.h"
+#include "ui/widgets.h"
+#include "ui/words.h"
 
 struct _LtsStatusBar {
   GtkBox parent;

@@ -1,5 +1,4 @@
-/* The line at the bottom: the run in figures, what the knobs would change, or the work under way.
- */
+/* The bottom line: the run in figures, what the knobs would change, or the work under way. */
 #pragma once
 
 #include "ui/session.h"

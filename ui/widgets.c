@@ -101,8 +101,6 @@ void lts_remove_all(GtkWidget *container) {
   for (GtkWidget *child; (child = gtk_widget_get_first_child(container));)
     if (GTK_IS_LIST_BOX(container))
       gtk_list_box_remove(GTK_LIST_BOX(container), child);
-    else if (GTK_IS_FLOW_BOX(container))
-      gtk_flow_box_remove(GTK_FLOW_BOX(container), child);
     else
       gtk_widget_unparent(child);
 }
@@ -126,7 +124,7 @@ GtkWidget *lts_icon_button_new(const char *icon, const char *tooltip, const char
 
 GtkWidget *lts_choice_new(const char *name, const char *const *choices) {
   GtkStringList *list = gtk_string_list_new(NULL);
-  for (; choices && *choices; choices++)
+  for (; *choices; choices++)
     gtk_string_list_append(list, _(*choices));
   GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(list), NULL);
   gtk_widget_set_tooltip_text(choice, name);

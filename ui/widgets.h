@@ -33,7 +33,7 @@ GtkWidget *lts_vbox_new(int spacing, const char *classes);
 GtkWidget *lts_add(GtkWidget *box, GtkWidget *child);
 /* The same for a child that takes the room that is left. */
 GtkWidget *lts_add_filling(GtkWidget *box, GtkWidget *child);
-/* Empties a box or a list box. */
+/* Empties a box, a grid or a list box. */
 void lts_remove_all(GtkWidget *container);
 
 /* `action` is a detailed name, such as "win.view::code". */

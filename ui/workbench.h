@@ -1,5 +1,4 @@
-/* All of the window while a workspace is open: the header, the views, the inspector and the knobs.
- */
+/* The window's content for a workspace: the header, the views, the inspector and the knobs. */
 #pragma once
 
 #include "ui/session.h"

@@ -4,7 +4,7 @@ screen = declare_dependency(
   dependencies: [support, ui],
 )
 
-foreach name : ['faults', 'graph', 'views', 'window']
+foreach name : ['faults', 'graph', 'sharing', 'views', 'window']
   test(
     'ui/' + name,
     executable('test-ui_' + name, name + '.c', dependencies: screen),
