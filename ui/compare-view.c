@@ -29,7 +29,7 @@ G_DEFINE_FINAL_TYPE(LtsCompareView, lts_compare_view, LTS_TYPE_VIEW)
 
 static const LtsColumn columns[N_LISTS][7] = {
     {{N_("Function"), LTS_COLUMN_CODE, 12},
-     {N_("Module"), LTS_COLUMN_TEXT, 6},
+     {N_("Module"), LTS_COLUMN_TEXT, 7.5},
      {N_("Before"), LTS_COLUMN_NUMBER, 4},
      {N_("After"), LTS_COLUMN_NUMBER, 4},
      {N_("Change"), LTS_COLUMN_NUMBER, 4},
@@ -41,7 +41,7 @@ static const LtsColumn columns[N_LISTS][7] = {
      {N_("Growth"), LTS_COLUMN_NUMBER, 6}},
     {{N_("Callee"), LTS_COLUMN_CODE, 10},
      {N_("Caller"), LTS_COLUMN_CODE, 10},
-     {N_("Module"), LTS_COLUMN_TEXT, 6},
+     {N_("Module"), LTS_COLUMN_TEXT, 7.5},
      {N_("Inlined"), LTS_COLUMN_NUMBER, 4},
      {N_("Because"), LTS_COLUMN_TEXT, 12}},
 };
@@ -166,7 +166,6 @@ static void show_settings(LtsCompareView *self, const LtsComparison *result) {
                            change->after ? change->after : _("unset"));
   }
   lts_label_set(self->settings, text->len ? text->str : _("The same settings"));
-  lts_tooltip_set(self->settings, text->str);
   g_string_printf(
       text,
       _("Modules edited: %s. Imports gained: %s, lost: %s. Functions that changed size: %s. Calls "

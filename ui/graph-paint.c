@@ -88,8 +88,8 @@ void lts_paint_arc(const LtsPainter *painter, const LtsArc *arc, double weight, 
   weight += look.emphasised ? 1.2 : 0;
   cairo_save(cr);
   if (look.changed) {
-    lts_paint_use(painter, LTS_COLOUR_YELLOW, 0.45 * alpha);
-    cairo_set_line_width(cr, weight + 6);
+    lts_paint_use(painter, LTS_COLOUR_YELLOW, 0.28 * alpha);
+    cairo_set_line_width(cr, weight + 8);
     trace_curve(cr, arc->curve);
     cairo_stroke(cr);
   }

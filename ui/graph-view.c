@@ -129,10 +129,12 @@ static void show_drawing(gpointer owner, gpointer state, const GError *error) {
   recolour(self, graph, LTS_CHANGED_ALL);
   show_selection(self, graph);
   show_staleness(self, graph);
-  lts_label_printf(self->note, _("The %u pairs with the most imports, of %s"), graph->arcs->len,
-                   lts_format_count(graph->arcs->len + graph->n_left_out).text);
   gtk_widget_set_visible(self->call_legend, !is_of_modules(graph));
-  gtk_widget_set_opacity(self->note, graph->n_left_out ? 1 : 0);
+  if (graph->n_left_out)
+    lts_label_printf(self->note, _("The %u pairs with the most imports, of %s"), graph->arcs->len,
+                     lts_format_count(graph->arcs->len + graph->n_left_out).text);
+  else
+    lts_label_set(self->note, NULL);
 }
 
 static void redraw(LtsGraphView *self, gboolean steady) {

@@ -17,7 +17,6 @@ static GtkWidget *new_button(GtkWidget *label, const char *classes) {
 
 GtkWidget *lts_link_new(const char *text, LtsSelection selection) {
   GtkWidget *button = new_button(lts_label_new(text, NULL), "flat name-link");
-  lts_tooltip_set(button, text);
   return lts_link_to(button, selection);
 }
 

@@ -99,7 +99,6 @@ static void show_card(LtsOverviewView *self, Card card, const Survey *survey) {
     lts_label_printf(change, _("%s, was %s"),
                      lts_format_growth(measure(card, survey, 1), value).text,
                      format_card(card, measure(card, survey, 1)).text);
-  lts_tooltip_set(change, gtk_label_get_text(GTK_LABEL(change)));
 }
 
 static void show_cards(gpointer self, gpointer survey, const GError *error) {
@@ -227,10 +226,12 @@ static GtkWidget *build(LtsView *view) {
 
   GtkWidget *page = lts_vbox_new(12, "page");
   GtkWidget *cards = lts_add(page, lts_hbox_new(8, NULL));
-  gtk_box_set_homogeneous(GTK_BOX(cards), TRUE);
+  g_object_set(cards, "homogeneous", TRUE, "vexpand", FALSE, NULL);
   for (Card card = 0; card < N_CARDS; card++) {
     GtkWidget *box = lts_add(cards, lts_vbox_new(0, "card figure"));
-    lts_add(box, lts_label_new(_(titles[card]), "caption-heading dim-label"));
+    g_object_set(
+        lts_add_filling(box, lts_paragraph_new(_(titles[card]), "caption-heading dim-label")),
+        "yalign", 0.0, NULL);
     self->values[card] = lts_add(box, lts_label_new(NULL, "title-3 numeric"));
     self->changes[card] = lts_add(box, lts_paragraph_new(NULL, "caption numeric"));
   }

@@ -96,7 +96,7 @@ static double choose_step(const Scale *scale, double length, double room) {
 
 static void draw_y_axis(LtsPlot *self, const LtsPainter *painter, int width) {
   double em = painter->em;
-  double step = choose_step(&self->y, self->area.height, 1.4 * em);
+  double step = choose_step(&self->y, self->area.height, MAX(1.4 * em, self->area.height / 10));
   gint64 first = (gint64)ceil(self->y.low / step), last = (gint64)floor(self->y.high / step);
   double margin = 2 * em;
   for (gint64 i = first; i <= last; i++) {
@@ -121,8 +121,11 @@ static void draw_y_axis(LtsPlot *self, const LtsPainter *painter, int width) {
 
 static void draw_x_axis(const LtsPlot *self, const LtsPainter *painter) {
   double em = painter->em, bottom = self->area.y + self->area.height;
-  double step =
-      choose_step(&self->x, self->area.width, (self->x.unit == LTS_UNIT_COUNT ? 4 : 6) * em);
+  g_autofree char *widest = format_tick(&self->x, self->x.high, 1);
+  double room = self->x.unit == LTS_UNIT_COUNT
+                    ? lts_paint_measure(painter, widest, LTS_TEXT_SMALL) + 1.5 * em
+                    : 6 * em;
+  double step = choose_step(&self->x, self->area.width, MAX(room, self->area.width / 12));
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.7);
   for (gint64 i = (gint64)ceil(self->x.low / step); (double)i * step <= self->x.high; i++) {
     g_autofree char *text = format_tick(&self->x, (double)i * step, step);

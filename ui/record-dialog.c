@@ -33,10 +33,21 @@ typedef struct {
   char *caveat;
 } Recording;
 
+/* The command line's advice for such a folder is of no use here. */
+static gboolean check_folder(const char *folder, GError **error) {
+  g_autofree char *manifest = g_build_filename(folder, "build.ninja", NULL);
+  return g_file_test(manifest, G_FILE_TEST_EXISTS) ||
+         lts_fail(error, LTS_ERROR_INPUT,
+                  _("%s has no build.ninja. For another kind of build, choose Record a Command."),
+                  folder);
+}
+
 static GPtrArray *find_links(const Recording *job, LtsCache *cache, GCancellable *cancellable,
                              GError **error) {
   if (job->source == LTS_RECORD_FOLDER)
-    return lts_record_from(job->paths[0], NULL, cache, cancellable, error);
+    return check_folder(job->paths[0], error)
+               ? lts_record_from(job->paths[0], NULL, cache, cancellable, error)
+               : NULL;
   if (job->source == LTS_RECORD_FILES)
     return lts_record_files((const char *const *)job->paths, cache, cancellable, error);
   LtsRecordRequest request = {

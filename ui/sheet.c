@@ -131,9 +131,11 @@ static void add_column(LtsSheet *self, int position, const LtsColumn *spec) {
   g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(note_column, column, NULL);
   double em = lts_widget_get_em(GTK_WIDGET(self));
   double title = 0.52 * (double)g_utf8_strlen(_(spec->title), -1) + 1.6;
-  g_object_set(view_column, "sorter", sorter, "resizable", TRUE, "fixed-width",
-               (int)(MAX(spec->width, title) * em), "expand",
-               spec->kind != LTS_COLUMN_NUMBER && spec->width >= LTS_WIDE_COLUMN, NULL);
+  gboolean is_wide = spec->kind != LTS_COLUMN_NUMBER && spec->width >= LTS_WIDE_COLUMN;
+  /* Wide columns give way before the table has to scroll. */
+  double least = MAX(is_wide ? 0.6 * spec->width : spec->width, title);
+  g_object_set(view_column, "sorter", sorter, "resizable", TRUE, "fixed-width", (int)(least * em),
+               "expand", is_wide, NULL);
   gtk_column_view_append_column(self->view, view_column);
   /* A title stands over its figures. GTK has no property for that. */
   GtkWidget *heading =

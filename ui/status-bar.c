@@ -72,7 +72,6 @@ static void update(LtsStatusBar *self) {
   else
     describe_run(line, scene->run->info, lts_session_get_baseline(session));
   lts_label_set(self->summary, line->str);
-  lts_tooltip_set(self->summary, line->str);
   gboolean is_idle = !lts_activity_is_busy(activity), is_tweaked = lts_session_is_tweaked(session);
   gtk_widget_set_css_classes(self->summary,
                              (const char *[]){"numeric", is_tweaked ? "accent" : NULL, NULL});

@@ -65,7 +65,6 @@ static void show_timing(gpointer owner, gpointer state, const GError *error) {
   gtk_stack_set_visible_child(self->stack, GTK_WIDGET(sheet));
   gtk_widget_set_visible(self->legend, !job->spans);
   gtk_widget_set_visible(self->afresh, !job->spans && job->scene->run->info->n_reused > 0);
-  gtk_widget_set_visible(self->title, job->spans != NULL);
   lts_lanes_clear(self->lanes);
   if (job->spans) {
     g_autofree char *name =
@@ -73,6 +72,7 @@ static void show_timing(gpointer owner, gpointer state, const GError *error) {
     lts_label_printf(self->title, _("%s, compiled again with every pass timed"), name);
     lts_timeline_add_spans(self->lanes, job->scene, job->module, job->spans);
   } else {
+    lts_label_set(self->title, _("The Whole Run"));
     lts_timeline_add_run(self->lanes, job->scene);
   }
   show_selection(self);
@@ -132,16 +132,20 @@ static void zoom(GtkWidget *widget, const char *action, GVariant *factor) {
 static void build_toolbar(LtsTimelineView *self, GtkWidget *toolbar) {
   lts_view_add_tool(self, "go-up-symbolic", _("The Whole Run"), "timeline.run", "<Alt>Up");
   self->title = lts_add_filling(toolbar, lts_label_new(NULL, "heading"));
-  self->legend = lts_add_filling(toolbar, lts_hbox_new(10, NULL));
-  lts_add(self->legend, lts_swatch_new("yellow", _("Import")));
-  lts_add(self->legend, lts_swatch_new("blue", _("Optimize")));
-  lts_add(self->legend, lts_swatch_new("green", _("Codegen")));
-  lts_add(self->legend, lts_swatch_new("line", _("Critical path")));
   self->afresh = lts_add(toolbar, lts_button_new(_("Build _Afresh"), "bench.build-afresh"));
   gtk_widget_set_tooltip_text(self->afresh, _("Reuse nothing, so that every backend is timed"));
   GtkWidget *passes = lts_add(toolbar, lts_button_new(_("_Passes"), "timeline.passes"));
   gtk_widget_set_tooltip_text(passes, _("Time every pass of the selected module"));
   lts_view_add_zoom(self, "timeline.zoom");
+}
+
+static GtkWidget *new_legend(void) {
+  GtkWidget *legend = lts_hbox_new(14, "legend");
+  lts_add(legend, lts_swatch_new("yellow", _("Import")));
+  lts_add(legend, lts_swatch_new("blue", _("Optimize")));
+  lts_add(legend, lts_swatch_new("green", _("Codegen")));
+  lts_add(legend, lts_swatch_new("line", _("Critical path")));
+  return legend;
 }
 
 static LtsSheet *add_sheet(LtsTimelineView *self, const char *name, const LtsColumn *columns) {
@@ -155,14 +159,15 @@ static LtsSheet *add_sheet(LtsTimelineView *self, const char *name, const LtsCol
 static GtkWidget *build(LtsView *view) {
   LtsTimelineView *self = LTS_TIMELINE_VIEW(view);
   build_toolbar(self, lts_view_get_toolbar(view));
-  self->lanes = LTS_LANES(lts_lanes_new(_("Timeline")));
+  GtkWidget *chart = lts_vbox_new(0, "view");
+  self->lanes = LTS_LANES(lts_add_filling(chart, lts_lanes_new(_("Timeline"))));
+  self->legend = lts_add(chart, new_legend());
   g_signal_connect_swapped(self->lanes, "chosen", G_CALLBACK(on_bar_chosen), self);
   g_signal_connect_swapped(self->lanes, "activated", G_CALLBACK(on_activated), self);
   self->stack = GTK_STACK(gtk_stack_new());
   self->backends = add_sheet(self, _("Backends"), lts_backend_columns);
   self->passes = add_sheet(self, _("Passes"), lts_pass_columns);
-  return lts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->lanes), GTK_WIDGET(self->stack),
-                       0.42);
+  return lts_split_new(GTK_ORIENTATION_VERTICAL, chart, GTK_WIDGET(self->stack), 0.46);
 }
 
 static void lts_timeline_view_class_init(LtsTimelineViewClass *class) {

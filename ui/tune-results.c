@@ -69,14 +69,14 @@ static void show_plot(LtsTuneResults *self, const LtsTunePoint *baseline) {
                   : self->score == LTS_SCORE_TIME
                       ? (LtsAxis){_("Benchmark time"), LTS_UNIT_SECONDS}
                       : (LtsAxis){_("Benchmark score"), LTS_UNIT_NUMBER};
-  lts_plot_reset(self->plot, has_two ? size : (LtsAxis){_("Candidate")}, has_two ? other : size);
+  lts_plot_reset(self->plot, has_two ? size : (LtsAxis){_("Run")}, has_two ? other : size);
   g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(LtsMark));
   for (guint i = 0; i < self->points->len; i++) {
     const LtsTunePoint *point = self->points->pdata[i];
     if (!point || point->failure || (has_two && !get_other(self, point).n))
       continue;
     gboolean on_front = is_on_front(self, point);
-    LtsMark mark = {.x = has_two ? (double)point->bytes : i,
+    LtsMark mark = {.x = has_two ? (double)point->bytes : (double)point->run,
                     .y = has_two ? get_other(self, point).mean : (double)point->bytes,
                     .colour = i == 0     ? LTS_COLOUR_YELLOW
                               : on_front ? LTS_COLOUR_BLUE
@@ -100,6 +100,7 @@ static LtsRow *new_row(const LtsTuneResults *self, guint position, const LtsTune
   LtsSample other = get_other(self, point);
   g_autofree char *measure = lts_score_format(point->score.n ? self->score : LTS_SCORE_TIME, other);
   row->id = position;
+  lts_row_add_number(row, (double)point->run, point->run ? lts_format_count(point->run).text : "–");
   lts_row_add_text(row, point->changes);
   lts_row_add_number(row, (double)point->bytes,
                      point->run ? lts_format_count((gint64)point->bytes).text : "–");
@@ -171,9 +172,13 @@ static void lts_tune_results_class_init(LtsTuneResultsClass *class) {
 
 static void lts_tune_results_init(LtsTuneResults *self) {
   static const LtsColumn columns[] = {
-      {N_("Changes"), LTS_COLUMN_TEXT, 17}, {N_("Bytes"), LTS_COLUMN_NUMBER, 6},
-      {N_("Growth"), LTS_COLUMN_NUMBER, 5}, {N_("Time or Score"), LTS_COLUMN_NUMBER, 8},
-      {N_("Verdict"), LTS_COLUMN_TEXT, 8},  {NULL},
+      {N_("Run"), LTS_COLUMN_NUMBER, 3},
+      {N_("Changes"), LTS_COLUMN_TEXT, 15},
+      {N_("Bytes"), LTS_COLUMN_NUMBER, 6},
+      {N_("Growth"), LTS_COLUMN_NUMBER, 5},
+      {N_("Time or Score"), LTS_COLUMN_NUMBER, 8},
+      {N_("Verdict"), LTS_COLUMN_TEXT, 8},
+      {NULL},
   };
   self->points = g_ptr_array_new_with_free_func(lts_tune_point_free_copy);
   self->plot = LTS_PLOT(lts_widget_style(lts_plot_new(_("Pareto plot")), "view"));

@@ -170,20 +170,23 @@ static void on_sweep_changed(LtsTuneView *self) {
 }
 
 static void add_presets(LtsTuneView *self, GtkWidget *flow) {
-  self->presets = lts_flow_add(flow, lts_hbox_new(0, "linked"));
+  GtkWidget *line = lts_flow_add(flow, lts_hbox_new(6, "option"));
+  lts_add(line, gtk_label_new(_("Presets")));
+  self->presets = lts_add(line, lts_hbox_new(0, "linked"));
   for (const LtsPreset *preset = lts_presets; preset->name; preset++) {
     g_autofree char *title = g_strdup(preset->name);
     *title = g_ascii_toupper(*title);
     g_autofree char *tooltip =
         g_strdup_printf(_("Also try what %s has used: %s"), title, preset->assignments);
-    GtkWidget *button = lts_add(self->presets, gtk_toggle_button_new_with_label(title));
+    GtkWidget *button =
+        lts_add(self->presets, lts_widget_style(gtk_toggle_button_new_with_label(title), "small"));
     gtk_widget_set_tooltip_text(button, tooltip);
     g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_sweep_changed), self);
   }
 }
 
 static GtkWidget *add_limit(GtkWidget *flow, const char *name, const char *label) {
-  GtkWidget *line = lts_flow_add(flow, lts_hbox_new(4, "limit"));
+  GtkWidget *line = lts_flow_add(flow, lts_hbox_new(4, "option"));
   gtk_widget_set_name(line, name);
   GtkWidget *check = lts_add(line, gtk_check_button_new_with_label(label));
   gtk_widget_set_tooltip_text(check, _("Recommend nothing that is worse than the start by more"));

@@ -40,9 +40,18 @@ void lts_widget_add_shortcut(gpointer widget, const char *trigger, const char *a
   gtk_widget_add_controller(widget, controller);
 }
 
+static gboolean show_whole_text(GtkLabel *label, int x, int y, gboolean by_key,
+                                GtkTooltip *tooltip) {
+  if (!pango_layout_is_ellipsized(gtk_label_get_layout(label)))
+    return FALSE;
+  gtk_tooltip_set_text(tooltip, gtk_label_get_text(label));
+  return TRUE;
+}
+
 GtkWidget *lts_label_new(const char *text, const char *classes) {
-  GtkWidget *label =
-      g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                                  "has-tooltip", TRUE, NULL);
+  g_signal_connect(label, "query-tooltip", G_CALLBACK(show_whole_text), NULL);
   lts_label_set(label, text);
   return lts_widget_style(label, classes);
 }

@@ -20,7 +20,7 @@ gpointer lts_widget_listen(GtkWidget *widget, gpointer controller, const char *s
 /* It works while the widget is on screen, wherever the focus is. `action` is a detailed name. */
 void lts_widget_add_shortcut(gpointer widget, const char *trigger, const char *action);
 
-/* One line, shortened if need be. */
+/* One line. If that has to be shortened, a tooltip has all of it. */
 GtkWidget *lts_label_new(const char *text, const char *classes);
 GtkWidget *lts_paragraph_new(const char *text, const char *classes);
 void lts_label_set(GtkWidget *label, const char *text);

@@ -3,7 +3,9 @@
 #include "core/analysis/graph-private.h"
 #include "core/base/order.h"
 
+/* As many as can be read on one screen. */
 #define BUSIEST_PAIRS 36
+#define BUSIEST_MODULES 18
 
 /* The module that a function was imported or refused from; LTS_NONE for any other entry. */
 static LtsModuleId get_source(const LtsThinLink *link, const LtsImport *import) {
@@ -70,7 +72,8 @@ static void add_busiest_pairs(LtsGraph *graph) {
       g_array_append_val(pairs, ((Pair){module, g_array_index(sources, LtsNeighbour, i)}));
   }
   g_array_sort(pairs, by_interest);
-  for (guint i = 0; i < MIN(pairs->len, BUSIEST_PAIRS); i++) {
+  for (guint i = 0; i < MIN(pairs->len, BUSIEST_PAIRS) && graph->nodes->len < BUSIEST_MODULES;
+       i++) {
     const Pair *pair = &g_array_index(pairs, Pair, i);
     guint32 from = lts_graph_add_module(graph, pair->importer);
     guint32 to = lts_graph_add_module(graph, pair->source.id);

@@ -4,7 +4,7 @@ screen = declare_dependency(
   dependencies: [support, ui],
 )
 
-foreach name : ['faults', 'graph', 'sharing', 'views', 'window']
+foreach name : ['graph', 'names', 'sharing', 'views', 'window']
   test(
     'ui/' + name,
     executable('test-ui_' + name, name + '.c', dependencies: screen),

@@ -161,8 +161,8 @@ static void test_tune_limits(Fixture *fixture, gconstpointer data) {
   gtk_spin_button_set_value(lts_screen_find_in("max-slowdown", GTK_TYPE_SPIN_BUTTON), 0);
   lts_screen_press("ctrl+Return");
   lts_wait_for_text("Keep the baseline");
-  g_assert_cmpstr(get_cell(1, 4), ==, "Past a limit");
-  g_assert_cmpstr(get_cell(2, 0), ==, "import-instr-limit=5");
+  g_assert_cmpstr(get_cell(1, 5), ==, "Past a limit");
+  g_assert_cmpstr(get_cell(2, 1), ==, "import-instr-limit=5");
 }
 
 static void test_modes(Fixture *fixture, gconstpointer data) {

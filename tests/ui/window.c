@@ -44,15 +44,20 @@ static void test_the_demo_is_built_and_measured(void) {
   lts_screen_close();
 }
 
+static gboolean has_chosen(GtkFileChooser *chooser, GFile *file) {
+  g_autoptr(GFile) chosen = gtk_file_chooser_get_file(chooser);
+  return chosen && g_file_equal(chosen, file);
+}
+
 static void choose_file(const LtsProject *project, const char *name) {
-  g_autofree char *path = lts_project_dup_path(project, name);
+  g_autoptr(GFile) file = g_file_new_build_filename(project->directory, name, NULL);
   lts_wait_for(lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
   lts_screen_settle();
-  lts_screen_press("ctrl+l");
-  lts_screen_type(path);
-  /* The chooser ignores Enter until it has listed the folder. */
-  lts_wait_for((lts_screen_press("Return"), lts_screen_settle(),
-                !lts_screen_find_type(GTK_TYPE_FILE_CHOOSER)));
+  GtkFileChooser *chooser = lts_screen_find_type(GTK_TYPE_FILE_CHOOSER);
+  gtk_file_chooser_set_file(chooser, file, NULL);
+  lts_wait_for(has_chosen(chooser, file));
+  lts_screen_click_text("Open");
+  lts_wait_for(!lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
 }
 
 static void test_a_build_folder_is_recorded(void) {
@@ -60,7 +65,7 @@ static void test_a_build_folder_is_recorded(void) {
   lts_mixer_write(project);
   lts_project_run(
       project,
-      "mkdir out; cat >out/build.ninja <<END\n"
+      "mkdir out bare; cat >out/build.ninja <<END\n"
       "rule compile\n  command = $(command -v clang) -O2 -flto=thin -c \\$in -o \\$out\n"
       "rule link\n  command = $(command -v clang) -flto=thin -fuse-ld=lld \\$in -o \\$out\n"
       "$(for m in main step stir; do echo \"build $m.o: compile ../$m.c\"; done)\n"
@@ -69,6 +74,11 @@ static void test_a_build_folder_is_recorded(void) {
       "ninja -C out");
   lts_screen_open(NULL);
   lts_screen_click_text("Record a Build Folder…");
+  lts_screen_click_text("Choose…");
+  choose_file(project, "bare");
+  lts_screen_click_text("Record");
+  lts_wait_for_text("choose Record a Command");
+  lts_screen_click_text("Close");
   lts_screen_click_text("Choose…");
   choose_file(project, "out");
   lts_screen_click_text("Record");
