@@ -65,6 +65,7 @@ static void test_from_a_refused_import_to_flags(void) {
   g_assert_false(get_look("main", "step").changed);
   lts_screen_click_text("Compare");
   lts_wait_for_text("import-instr-limit: 5 → ");
+  lts_screen_click_text("now inlines step");
   lts_wait_for_text("as it is now imported");
 
   lts_screen_click_text("Copy Flags");
