@@ -68,24 +68,37 @@ static void add_module(LtsRow *row, const char *module) {
   lts_row_add_text(row, name);
 }
 
+/* "now inlines a, b; inlined less into c" */
+static char *summarize_flips(const Comparing *job, const LtsSizeChange *function) {
+  const char *formats[] = {_("now inlines %s"), _("inlines less of %s"), _("now inlined into %s"),
+                           _("inlined less into %s")};
+  GString *text = g_string_new(NULL);
+  for (gsize kind = 0; kind < G_N_ELEMENTS(formats); kind++) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < MIN(function->flips->len, MOST_CAUSES); i++) {
+      const LtsFlippedCall *call = &g_array_index(job->result->flips, LtsFlippedCall,
+                                                  g_array_index(function->flips, guint, i));
+      gboolean is_callee = call->callee_guid == function->guid;
+      if (kind == 2U * is_callee + (call->n_after < call->n_before))
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                               is_callee ? get_name(job, call->caller_guid, call->caller)
+                                         : get_name(job, call->callee_guid, call->callee));
+    }
+    if (names->len)
+      g_string_append_printf(g_string_append(text, text->len ? "; " : ""), formats[kind],
+                             names->str);
+  }
+  return g_string_free(g_string_append(text, function->flips->len > MOST_CAUSES ? ", …" : ""),
+                       FALSE);
+}
+
 /* Two cells: the flipped calls in brief, and then all in full, for which there is no column. */
 static void add_cause(LtsRow *row, const Comparing *job, const LtsSizeChange *function) {
   g_auto(GStrv) causes =
       lts_size_change_explain(function, job->result, job->after->names, MOST_CAUSES);
   g_autofree char *full = g_strjoinv(" ", causes);
-  g_autoptr(GString) brief = g_string_new(function->flips->len ? NULL : full);
-  for (guint i = 0; i < MIN(function->flips->len, MOST_CAUSES); i++) {
-    const LtsFlippedCall *call = &g_array_index(job->result->flips, LtsFlippedCall,
-                                                g_array_index(function->flips, guint, i));
-    gboolean is_callee = call->callee_guid == function->guid;
-    const char *gained = is_callee ? _("now inlined into %s") : _("now inlines %s");
-    const char *lost = is_callee ? _("inlined less into %s") : _("inlines less of %s");
-    g_string_append_printf(g_string_append(brief, i ? "; " : ""),
-                           call->n_after > call->n_before ? gained : lost,
-                           is_callee ? get_name(job, call->caller_guid, call->caller)
-                                     : get_name(job, call->callee_guid, call->callee));
-  }
-  lts_row_add_text(row, brief->str)->style =
+  g_autofree char *brief = summarize_flips(job, function);
+  lts_row_add_text(row, *brief ? brief : full)->style =
       function->flips->len || function->influences->len ? NULL : "dim-label";
   lts_row_add_text(row, full);
 }
@@ -107,7 +120,7 @@ static LtsRow *new_size_row(const Comparing *job, const LtsSizeChange *change) {
   lts_row_add_number(row, (double)growth, lts_format_change(growth).text)->style =
       growth > 0 ? "grew" : "shrank";
   if (change->name)
-add_cause(row, job, change);
+    add_cause(row, job, change);
   else
     lts_row_add_number(row, (double)growth / (double)MAX(change->before, 1),
                        lts_format_growth((double)change->before, (double)change->after).text);

@@ -167,7 +167,7 @@ static GtkWidget *build(LtsView *view) {
   self->stack = GTK_STACK(gtk_stack_new());
   self->backends = add_sheet(self, _("Backends"), lts_backend_columns);
   self->passes = add_sheet(self, _("Passes"), lts_pass_columns);
-  return lts_split_new(GTK_ORIENTATION_VERTICAL, chart, GTK_WIDGET(self->stack), 0.46);
+  return lts_split_new(GTK_ORIENTATION_VERTICAL, chart, GTK_WIDGET(self->stack), 0.44);
 }
 
 static void lts_timeline_view_class_init(LtsTimelineViewClass *class) {

@@ -7,13 +7,15 @@
 #include "ui/split.h"
 #include "ui/widgets.h"
 
+#define NOT_SETTLED G_MAXUINT
+
 struct _LtsTuneResults {
   AdwBin parent;
   LtsPlot *plot;
   LtsSheet *sheet;
   GPtrArray *points; /* LtsTunePoint, by position; NULL for one that has not been reported. */
   LtsScoreKind score;
-  guint recommended;
+  guint recommended; /* A position, or NOT_SETTLED. */
 };
 
 G_DEFINE_FINAL_TYPE(LtsTuneResults, lts_tune_results, ADW_TYPE_BIN)
@@ -43,6 +45,17 @@ static LtsSample get_other(const LtsTuneResults *self, const LtsTunePoint *point
   return baseline && baseline->link.n && !baseline->score.n ? point->link : point->score;
 }
 
+/* Whether an earlier point has the same figures. That one counts, as it has no more changes. */
+static gboolean is_repeat(const LtsTuneResults *self, const LtsTunePoint *point) {
+  for (guint i = 0; self->points->pdata[i] != point; i++) {
+    const LtsTunePoint *earlier = self->points->pdata[i];
+    if (earlier && !earlier->failure && earlier->bytes == point->bytes &&
+        get_other(self, earlier).mean == get_other(self, point).mean)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static gboolean is_on_front(const LtsTuneResults *self, const LtsTunePoint *point) {
   double sign = self->score == LTS_SCORE_RATE && point->score.n ? -1 : 1;
   double cost = sign * get_other(self, point).mean;
@@ -54,7 +67,7 @@ static gboolean is_on_front(const LtsTuneResults *self, const LtsTunePoint *poin
     if (rival->bytes <= point->bytes && its <= cost && (rival->bytes < point->bytes || its < cost))
       return FALSE;
   }
-  return TRUE;
+  return !is_repeat(self, point);
 }
 
 static int by_x(gconstpointer a, gconstpointer b) {
@@ -73,7 +86,8 @@ static void show_plot(LtsTuneResults *self, const LtsTunePoint *baseline) {
   g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(LtsMark));
   for (guint i = 0; i < self->points->len; i++) {
     const LtsTunePoint *point = self->points->pdata[i];
-    if (!point || point->failure || (has_two && !get_other(self, point).n))
+    if (!point || point->failure ||
+        (has_two && (!get_other(self, point).n || is_repeat(self, point))))
       continue;
     gboolean on_front = is_on_front(self, point);
     LtsMark mark = {.x = has_two ? (double)point->bytes : (double)point->run,
@@ -94,6 +108,17 @@ static void show_plot(LtsTuneResults *self, const LtsTunePoint *baseline) {
     lts_plot_add(self->plot, g_array_index(marks, LtsMark, i));
 }
 
+static const char *judge(const LtsTuneResults *self, guint position) {
+  const LtsTunePoint *point = self->points->pdata[position];
+  if (point->failure)
+    return point->failure;
+  if (position == self->recommended)
+    return _("Recommended");
+  if (self->recommended != NOT_SETTLED && !point->within_limits)
+    return _("Past a limit");
+  return is_on_front(self, point) ? _("On the front") : "";
+}
+
 static LtsRow *new_row(const LtsTuneResults *self, guint position, const LtsTunePoint *baseline) {
   const LtsTunePoint *point = self->points->pdata[position];
   LtsRow *row = lts_row_new(lts_selection_of_symbol(LTS_NONE));
@@ -108,13 +133,7 @@ static LtsRow *new_row(const LtsTuneResults *self, guint position, const LtsTune
       row, (double)point->bytes,
       point->run ? lts_format_growth((double)baseline->bytes, (double)point->bytes).text : "–");
   lts_row_add_number(row, other.mean, measure);
-  lts_row_add_text(row, point->failure                  ? point->failure
-                        : position == self->recommended ? _("Recommended")
-                        : self->recommended != G_MAXUINT && !point->within_limits
-                            ? _("Past a limit")
-                        : is_on_front(self, point) ? _("On the front")
-                                                   : "")
-      ->style = point->failure ? "refused" : NULL;
+  lts_row_add_text(row, judge(self, position))->style = point->failure ? "refused" : NULL;
   return row;
 }
 
@@ -134,7 +153,7 @@ static void update(LtsTuneResults *self) {
 void lts_tune_results_reset(LtsTuneResults *self, LtsScoreKind score) {
   g_ptr_array_set_size(self->points, 0);
   self->score = score;
-  lts_tune_results_recommend(self, G_MAXUINT);
+  lts_tune_results_recommend(self, NOT_SETTLED);
 }
 
 void lts_tune_results_set_point(LtsTuneResults *self, guint position, LtsTunePoint *point) {

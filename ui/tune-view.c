@@ -121,40 +121,46 @@ static double read_limit(GtkWidget *check) {
              : LTS_NO_LIMIT;
 }
 
+static Tuning *read_fields(LtsTuneView *self) {
+  LtsSession *session = lts_view_get_session(self);
+  const LtsWorkspace *workspace = lts_session_get_workspace(session);
+  Tuning job = {g_strdup(workspace->path), lts_settings_copy(lts_session_get_settings(session)),
+                read_sweeps(self), read_presets(self)};
+  GtkSpinButton *minutes = GTK_SPIN_BUTTON(gtk_widget_get_first_child(self->budget));
+  gtk_spin_button_update(minutes);
+  job.request = (LtsTuneRequest){.sweeps = (const char *const *)job.sweeps,
+                                 .presets = (const char *const *)job.presets,
+                                 .budget_seconds = 60 * gtk_spin_button_get_value(minutes),
+                                 .goal = lts_choice_get(self->goal),
+                                 .bench = lts_bench_form_read(self->bench, workspace->recipe),
+                                 .max_slowdown = read_limit(self->max_slowdown),
+                                 .max_growth = read_limit(self->max_growth),
+                                 .on_point = on_point};
+  return g_memdup2(&job, sizeof job);
+}
+
 static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
   static const LtsActivityKind kind = {tune, show_verdict, free_tuning};
   LtsTuneView *self = LTS_TUNE_VIEW(widget);
-  LtsSession *session = lts_view_get_session(self);
-  const LtsWorkspace *workspace = lts_session_get_workspace(session);
   if (!lts_view_check_trust(self))
     return;
-  Tuning job = {g_strdup(workspace->path), lts_settings_copy(lts_session_get_settings(session)),
-                read_sweeps(self), read_presets(self)};
-  job.request = (LtsTuneRequest){
-      .sweeps = (const char *const *)job.sweeps,
-      .presets = (const char *const *)job.presets,
-      .budget_seconds =
-          60 * gtk_spin_button_get_value(GTK_SPIN_BUTTON(gtk_widget_get_first_child(self->budget))),
-      .goal = lts_choice_get(self->goal),
-      .bench = lts_bench_form_read(self->bench, workspace->recipe),
-      .max_slowdown = read_limit(self->max_slowdown),
-      .max_growth = read_limit(self->max_growth),
-      .on_point = on_point};
-  if (!job.request.bench.command &&
-      (job.request.goal == LTS_GOAL_SPEED || job.request.max_slowdown != LTS_NO_LIMIT)) {
+  Tuning *job = read_fields(self);
+  const LtsTuneRequest *request = &job->request;
+  if (!request->bench.command &&
+      (request->goal == LTS_GOAL_SPEED || request->max_slowdown != LTS_NO_LIMIT)) {
     say(self, _("Speed is measured by a benchmark. Enter a command such as “{} input.txt”."),
         "error");
     gtk_widget_child_focus(GTK_WIDGET(self->bench), GTK_DIR_TAB_FORWARD);
-    free_tuning(g_memdup2(&job, sizeof job));
+    free_tuning(job);
     return;
   }
-  lts_tune_results_reset(self->results, job.request.bench.score);
+  lts_tune_results_reset(self->results, request->bench.score);
   say(self, _("Yellow is where it started, and blue is the front. A click on a point adopts it."),
       "dim-label");
   gtk_widget_set_visible(self->introduction, FALSE);
   gtk_widget_set_visible(GTK_WIDGET(self->results), TRUE);
-  lts_activity_start(lts_session_get_activity(session), _("Tuning"), self, &kind,
-                     g_memdup2(&job, sizeof job));
+  lts_activity_start(lts_session_get_activity(lts_view_get_session(self)), _("Tuning"), self, &kind,
+                     job);
 }
 
 static void on_adopted(LtsTuneView *self, const LtsTunePoint *point) {
