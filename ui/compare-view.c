@@ -68,10 +68,10 @@ static void add_module(LtsRow *row, const char *module) {
   lts_row_add_text(row, name);
 }
 
-/* "now inlines a, b; inlined less into c" */
+/* "inlined less into a; now inlines b, c" */
 static char *summarize_flips(const Comparing *job, const LtsSizeChange *function) {
-  const char *formats[] = {_("now inlines %s"), _("inlines less of %s"), _("now inlined into %s"),
-                           _("inlined less into %s")};
+  const char *formats[] = {_("now inlined into %s"), _("inlined less into %s"), _("now inlines %s"),
+                           _("inlines less of %s")};
   GString *text = g_string_new(NULL);
   for (gsize kind = 0; kind < G_N_ELEMENTS(formats); kind++) {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -79,7 +79,7 @@ static char *summarize_flips(const Comparing *job, const LtsSizeChange *function
       const LtsFlippedCall *call = &g_array_index(job->result->flips, LtsFlippedCall,
                                                   g_array_index(function->flips, guint, i));
       gboolean is_callee = call->callee_guid == function->guid;
-      if (kind == 2U * is_callee + (call->n_after < call->n_before))
+      if (kind == 2U * !is_callee + (call->n_after < call->n_before))
         g_string_append_printf(names, "%s%s", names->len ? ", " : "",
                                is_callee ? get_name(job, call->caller_guid, call->caller)
                                          : get_name(job, call->callee_guid, call->callee));

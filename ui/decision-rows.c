@@ -25,7 +25,7 @@ const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
        {N_("Result"), LTS_COLUMN_TEXT, 8},
        {N_("Cost"), LTS_COLUMN_NUMBER, 4.5},
        {N_("Threshold"), LTS_COLUMN_NUMBER, 4},
-       {N_("Where"), LTS_COLUMN_TEXT, 6.5}},
+       {N_("Where"), LTS_COLUMN_TEXT, 8}},
   };
   return columns[kind];
 }

@@ -1,7 +1,10 @@
 #include "ui/search.h"
 
 #include "ui/job.h"
+#include "ui/paint.h"
 #include "ui/widgets.h"
+
+#include <string.h>
 
 #define MOST_MATCHES 12
 
@@ -12,6 +15,7 @@ struct _LtsSearch {
   GtkWidget *popover;
   GtkListBox *list;
   GtkWidget *names[MOST_MATCHES];
+  GtkWidget *signatures[MOST_MATCHES];
   GtkWidget *places[MOST_MATCHES];
   GtkWidget *nothing;
   LtsScene *scene; /* The one that `matches` are of. */
@@ -74,8 +78,11 @@ static void show_match(LtsSearch *self, guint i) {
       match.module == LTS_NONE ? NULL : lts_scene_get_module_name(self->scene, match.module);
   g_autofree char *place = module ? lts_module_name_shorten(module) : g_strdup(_("external"));
   gboolean is_module = match.symbol == LTS_NONE;
-  lts_label_set(self->names[i],
-                is_module ? module : lts_names_get_full(self->scene->names, match.symbol));
+  const char *name = is_module ? module : lts_names_get_short(self->scene->names, match.symbol);
+  const char *full = is_module ? module : lts_names_get_full(self->scene->names, match.symbol);
+  lts_label_set(self->names[i], name);
+  /* What tells overloads and instances of a template apart. */
+  lts_label_set(self->signatures[i], g_str_has_prefix(full, name) ? full + strlen(name) : full);
   lts_label_set(self->places[i], is_module ? _("module") : place);
 }
 
@@ -177,9 +184,12 @@ static void add_popover(LtsSearch *self) {
   self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_BROWSE, NULL);
   for (guint i = 0; i < MOST_MATCHES; i++) {
     GtkWidget *line = lts_hbox_new(12, NULL);
-    self->names[i] = lts_add_filling(line, lts_label_new(NULL, "code"));
+    self->names[i] = lts_add(line, lts_label_new(NULL, "code"));
+    self->signatures[i] = lts_add_filling(line, lts_label_new(NULL, "caption dim-label"));
     self->places[i] = lts_add(line, lts_label_new(NULL, "caption dim-label"));
-    g_object_set(self->names[i], "width-chars", 50, "max-width-chars", 50, NULL);
+    g_object_set(line, "width-request", (int)(46 * lts_widget_get_em(GTK_WIDGET(self))), NULL);
+    g_object_set(self->names[i], "max-width-chars", 44, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+    g_object_set(self->signatures[i], "max-width-chars", 1, NULL);
     g_object_set(self->places[i], "width-chars", 18, "max-width-chars", 18, "xalign", 1.0, NULL);
     gtk_list_box_append(self->list, line);
     gtk_widget_set_focusable(gtk_widget_get_parent(line), FALSE);

@@ -2,6 +2,8 @@
 #include "core/base/format.h"
 #include "core/base/i18n.h"
 
+#include <string.h>
+
 #define MOST_LETTERS 34
 /* Each node that is left waiting when the graph fills up can still need a fold. */
 #define SHARE_FOR_NEIGHBOURS 0.6
@@ -69,8 +71,17 @@ static char *make_label(const char *name) {
                      NULL);
 }
 
+/* Modules of one file name keep their folders and archives. */
 static char *make_module_label(const LtsGraph *graph, LtsModuleId module) {
-  g_autofree char *name = lts_module_name_shorten(lts_scene_get_module_name(graph->scene, module));
+  const char *full = lts_scene_get_module_name(graph->scene, module);
+  g_autofree char *name = lts_module_name_shorten(full);
+  for (LtsModuleId other = 0; other < graph->scene->index->n_modules; other++) {
+    const char *others = lts_scene_get_module_name(graph->scene, other);
+    g_autofree char *shortened =
+        other != module && strstr(others, name) ? lts_module_name_shorten(others) : NULL;
+    if (g_strcmp0(shortened, name) == 0)
+      return make_label(full);
+  }
   return make_label(name);
 }
 

@@ -1,8 +1,8 @@
 /* A graph to look at: a small part of a run's calls or imports, with the fate of each edge.
  *
- * graph-calls.c and graph-modules.c choose the part; graph-layout.c gives it
- * coordinates. The time that a layout takes grows steeply with the edges, so a graph is capped, and
- * what is left out is folded into nodes that say how much.
+ * graph-calls.c and graph-modules.c choose the part; graph-layout.c gives it coordinates. The time
+ * that a layout takes grows steeply with the edges, so a graph is capped, and what is left out is
+ * folded into nodes that say how much.
  */
 #pragma once
 
