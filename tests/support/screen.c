@@ -82,8 +82,12 @@ void lts_screen_close(void) {
   /* Nothing that was shown may have pushed the window past the screen. */
   g_assert_cmpint(gtk_widget_get_width(GTK_WIDGET(get_window())), <=, 1280);
   g_assert_cmpint(gtk_widget_get_height(GTK_WIDGET(get_window())), <=, 720);
+  /* Every view holds the session, so one that leaks keeps it alive. */
+  LtsWorkbench *workbench = lts_screen_find_type(LTS_TYPE_WORKBENCH);
+  gpointer session = NULL;
+  g_set_weak_pointer(&session, workbench ? (gpointer)lts_workbench_get_session(workbench) : NULL);
   g_action_group_activate_action(G_ACTION_GROUP(g_application_get_default()), "quit", NULL);
-  lts_wait_for(!lts_jobs_are_running());
+  lts_wait_for(!lts_jobs_are_running() && !session);
 }
 
 typedef gboolean (*Test)(GtkWidget *widget, gconstpointer data);
