@@ -27,7 +27,7 @@ static char *describe(const LtsScene *scene, const LtsImportStep *step) {
   const char *callee = lts_names_get_short(scene->names, decision->symbol);
   char *text = NULL;
   lts_text_continue(&text,
-                    decision->parent == LTS_NONE
+                    !decision->by_import
                         ? _("%s is the module’s own, so its calls get the whole limit, %u.")
                         : _("%s was imported, and the limit for its calls has decayed to %u."),
                     caller, decision->budget);
@@ -58,7 +58,7 @@ static void add_step(LtsPlayback *playback, const LtsImportStep *step) {
   const LtsImport *decision = &step->decision;
   guint32 from = lts_graph_add_symbol(graph, graph->scene->index->defs[decision->caller].symbol);
   guint32 to = lts_graph_add_symbol(graph, decision->symbol);
-  lts_graph_get_node(graph, from)->is_focus |= decision->parent == LTS_NONE;
+  lts_graph_get_node(graph, from)->is_focus |= !decision->by_import;
   LtsFate fate = lts_import_is_taken(decision) ? LTS_FATE_IMPORTED : LTS_FATE_REFUSED;
   if (lts_graph_find_arc(graph, from, to) == LTS_NONE)
     lts_graph_add_arc(graph, from, to, fate)->hotness = decision->hotness;

@@ -45,11 +45,11 @@ static gboolean leads_to(const LtsThinLink *link, const LtsImportStep *step,
 static GArray *trace_path(const LtsThinLink *link, LtsModuleId module, const LtsImport *import) {
   GArray *path = g_array_new(FALSE, FALSE, sizeof(LtsImport));
   g_array_append_val(path, *import);
-  if (import->parent == LTS_NONE)
+  if (!import->by_import)
     return path;
   g_autoptr(GArray) trace = lts_thin_link_trace_imports(link, module);
   gboolean is_passed = FALSE;
-  for (guint i = trace->len; i-- > 0 && import->parent != LTS_NONE;) {
+  for (guint i = trace->len; i-- > 0 && import->by_import;) {
     const LtsImportStep *step = &g_array_index(trace, LtsImportStep, i);
     if (!is_passed) {
       is_passed = step->action != LTS_TRACE_SKIPPED && !step->decision.by_reference &&

@@ -53,7 +53,7 @@ static void consider_reference(LtsImporter *importer, LtsPending user, LtsSymbol
   LtsImport decision = {.symbol = symbol,
                         .copy = LTS_NONE,
                         .caller = user.def,
-                        .parent = user.entry,
+                        .by_import = user.imported,
                         .by_reference = TRUE};
   LTS_FOR_EACH_COPY (copy, link->index, symbol) {
     if (link->index->defs[copy].kind != LTS_KIND_VARIABLE)
@@ -70,7 +70,7 @@ static void consider_reference(LtsImporter *importer, LtsPending user, LtsSymbol
   lts_importer_trace(importer, LTS_TRACE_DECIDED, &decision);
   /* Nothing reads a write-only variable, so its initializer is dropped. */
   if (lts_import_is_taken(&decision) && !(link->defs[decision.copy].flags & LTS_DEF_WRITE_ONLY)) {
-    LtsPending variable = {decision.copy, mark->as_variable};
+    LtsPending variable = {decision.copy, TRUE};
     g_array_append_val(importer->variables, variable);
   }
 }

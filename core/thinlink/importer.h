@@ -7,8 +7,8 @@
 /* A definition whose calls or references are still to be looked at. */
 typedef struct {
   LtsDefId def;
-  guint32 entry;  /* Its own decision, or LTS_NONE if the module defines it. */
-  guint32 budget; /* For the functions that it calls. */
+  gboolean imported; /* Or else the module defines it. */
+  guint32 budget;    /* For the functions that it calls. */
 } LtsPending;
 
 /* What the pass knows of a symbol. It counts only if `stamp` is the current module's. */

@@ -101,7 +101,7 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
   float threshold = (float)caller.budget * importer->multipliers[edge->hotness];
   LtsImport call = {.symbol = edge->target,
                     .caller = caller.def,
-                    .parent = caller.entry,
+                    .by_import = caller.imported,
                     .budget = caller.budget,
                     .threshold = truncate_float(threshold),
                     .hotness = (guint8)edge->hotness};
@@ -124,7 +124,7 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
     choose_copy(importer, &call);
   *lts_importer_get_entry(importer, mark->as_callee) = call;
   if (lts_import_is_taken(&call)) {
-    LtsPending callee = {importer->link->index->defs[call.copy].base, mark->as_callee,
+    LtsPending callee = {importer->link->index->defs[call.copy].base, TRUE,
                          decay_budget(importer, &call)};
     g_array_append_val(importer->functions, callee);
     __builtin_prefetch(
@@ -168,7 +168,7 @@ static LtsImportList import_into(LtsImporter *importer, LtsModuleId module) {
     LtsDefId body = index->defs[own[i]].base;
     if ((importer->link->defs[own[i]].flags & LTS_DEF_LIVE) &&
         index->defs[body].kind == LTS_KIND_FUNCTION)
-      consider_function(importer, (LtsPending){body, LTS_NONE, importer->limit});
+      consider_function(importer, (LtsPending){body, FALSE, importer->limit});
   }
   for (LtsPending function; lts_importer_pop(importer->functions, &function);)
     consider_function(importer, function);

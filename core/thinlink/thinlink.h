@@ -77,8 +77,8 @@ typedef struct {
   LtsDefId caller : LTS_INDEX_BITS; /* Whose call or reference gave the highest threshold. */
   guint32 hotness : 3;              /* LtsHotness, of that call. */
   guint32 by_reference : 1;         /* A variable: no threshold applies. */
+  guint32 by_import : 1;            /* The caller is itself an import. */
   LtsDefId copy;     /* The copy that was imported or last refused; LTS_NONE if there is none. */
-  guint32 parent;    /* The caller's own entry in this list; LTS_NONE if the module defines it. */
   guint32 budget;    /* The caller's share of the limit: the limit, decayed along the path. */
   guint32 threshold; /* The budget times the call's hotness multiplier. */
 } LtsImport;
