@@ -88,10 +88,8 @@ static void explain_tasks(LtsEngine *engine, const LtsReuse *reuses) {
   for (guint i = 0; i < engine->units->len; i++) {
     const LtsUnit *unit = engine->units->pdata[i];
     LtsBackendResult *result = &engine->backends[lts_unit_get_leader(unit)];
-    if (!result->reason && reuses[i].renamed)
-      result->reason = g_strdup(_("imported names changed, and its code may depend on them"));
-    else if (!result->reason)
-      result->reason = lts_changes_describe(changes, unit, reuses[i].changed_import);
+    if (!result->reason)
+      result->reason = lts_changes_describe(changes, unit, reuses[i].obstacle);
   }
 }
 

@@ -10,6 +10,7 @@ tests = [
   'engine/edits',
   'engine/faults',
   'engine/modes',
+  'engine/names',
   'engine/reuse',
   'base/cache',
   'capture/awkward-inputs',
@@ -55,6 +56,7 @@ support = declare_dependency(
     'support/mixer.c',
     'support/project.c',
     'support/random-program.c',
+    'support/rebuilds.c',
   ), dependencies: core),
   dependencies: core,
 )

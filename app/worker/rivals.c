@@ -56,8 +56,7 @@ static void add_users(GHashTable *groups, LLVMValueRef value, const char *name) 
   }
 }
 
-/* A sorted group is at stake if it has a literal, or two names that differ in their digits alone.
- */
+/* A sorted group is at stake if it has a literal, or two names that differ only in digits. */
 static gboolean is_at_stake(const GPtrArray *group) {
   for (guint i = 0; group->len > 1 && i < group->len; i++) {
     const char *name = group->pdata[i];

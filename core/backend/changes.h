@@ -1,7 +1,7 @@
 /* Why a unit has to be compiled again: how it differs from what an earlier run compiled. */
 #pragma once
 
-#include "core/backend/unit.h"
+#include "core/backend/reuse.h"
 
 /* Compares with the run whose thin link was `before`; NULL if there is none. */
 typedef struct LtsChanges LtsChanges;
@@ -11,7 +11,7 @@ LtsChanges *lts_changes_new(const LtsThinLink *before, const LtsThinLink *after,
                             gboolean options_changed);
 void lts_changes_free(LtsChanges *changes);
 
-/* Clauses parted by semicolons. `changed_import` is as in LtsReuse. */
-char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsDefId changed_import);
+/* Clauses parted by semicolons. */
+char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsObstacle obstacle);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsChanges, lts_changes_free)

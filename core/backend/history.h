@@ -44,7 +44,7 @@ typedef struct {
 LtsHistory *lts_history_load(const LtsUnit *unit, LtsCache *cache);
 void lts_history_free(LtsHistory *history);
 
-/* The latest is first. */
+/* The one that served last is first. */
 const LtsVariant *lts_history_get_variant(const LtsHistory *history, guint position);
 /* The bitcode that the source at that position has now. */
 const LtsBitcode *lts_history_get_current(const LtsHistory *history, guint source);

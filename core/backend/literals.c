@@ -41,7 +41,7 @@ char *lts_rename_literal(const char *name, gboolean undefined, gpointer renumber
     return g_strdup(name);
   char *rest;
   guint64 identity = g_ascii_strtoull(name + strlen(stem) + strlen(LTS_PROMOTION), &rest, 10);
-  gboolean at_stake = identity == 0; /* An option of LLVM's puts something else there. */
+  gboolean at_stake = FALSE;
   for (guint i = 0; i < literals->len; i++) {
     LtsRenumbering literal = g_array_index(literals, LtsRenumbering, i);
     const LtsIndexModule *module = &index->modules[index->defs[literal.def].module];

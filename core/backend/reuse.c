@@ -21,6 +21,7 @@ typedef struct {
   GArray *checksums; /* LtsChecksumChange */
   LtsRenumberings numbers;
   GBytes *rivals;
+  LtsObstacle obstacle; /* If it lacks more than a patch can give. */
 } Patch;
 
 static void clear_patch(Patch *patch) {
@@ -31,14 +32,15 @@ static void clear_patch(Patch *patch) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Patch, clear_patch)
 
-static gboolean has_dwarf(const LtsProduct *product) {
-  return !lts_hash_equal(product->dwarf, (LtsHash){0});
+static gboolean is_set(LtsHash part) {
+  return !lts_hash_equal(part, (LtsHash){0});
 }
 
 static gboolean is_in_cache(const LtsProduct *product, LtsCache *cache) {
   return lts_cache_has_file(cache, product->object) &&
          lts_cache_has_file(cache, product->outcome) &&
-         (!has_dwarf(product) || lts_cache_has_file(cache, product->dwarf));
+         (!is_set(product->dwarf) || lts_cache_has_file(cache, product->dwarf)) &&
+         (!is_set(product->rivals) || lts_cache_has_file(cache, product->rivals));
 }
 
 static void want_fingerprints(Search *search, const LtsHistory *history,
@@ -56,56 +58,71 @@ static void want_fingerprints(Search *search, const LtsHistory *history,
   }
 }
 
-static void try_same_inputs(Search *search, const LtsHistory *history, LtsReuse *reuse) {
+/* The next edit is explained against the first variant, so one that serves has to be that. */
+static gboolean put_first(Search *search, const LtsHistory *history, const LtsVariant *variant,
+                          GError **error) {
+  return variant == lts_history_get_variant(history, 0) ||
+         lts_history_save(history, &variant->product, variant, search->cache, error);
+}
+
+static gboolean try_same_inputs(Search *search, const LtsHistory *history, LtsReuse *reuse,
+                                GError **error) {
   for (guint i = 0; i < history->n_variants; i++) {
     const LtsVariant *variant = lts_history_get_variant(history, i);
     if (lts_history_is_current(history, variant) && is_in_cache(&variant->product, search->cache)) {
-      *reuse = (LtsReuse){LTS_REUSE_SAME_INPUTS, variant->product, LTS_NONE};
-      return;
+      *reuse = (LtsReuse){LTS_REUSE_SAME_INPUTS, variant->product};
+      return put_first(search, history, variant, error);
     }
   }
   for (guint i = 0; i < history->n_variants; i++)
     want_fingerprints(search, history, lts_history_get_variant(history, i));
+  return TRUE;
 }
 
-/* Returns the first import from that source that differs, or else adds to `patch`. */
-static LtsDefId compare_source(Search *search, const LtsHistory *history, const LtsVariant *variant,
+static gboolean obstruct(Patch *patch, LtsObstacleKind kind, LtsDefId import) {
+  patch->obstacle = (LtsObstacle){kind, import};
+  return FALSE;
+}
+
+/* Whether the imports from that source are the same but for what this adds to `patch`. */
+static gboolean compare_source(Search *search, const LtsHistory *history, const LtsVariant *variant,
                                guint position, Patch *patch) {
   const LtsHistorySource *source = &g_array_index(history->sources, LtsHistorySource, position);
   const LtsBitcode *before = &variant->sources[position];
   const LtsBitcode *after = lts_history_get_current(history, position);
   g_autofree guint64 *guids = lts_history_dup_guids(history, variant, position);
   guint n_earlier = patch->numbers.literals->len;
-  LtsDefId renumbered = LTS_NONE;
+  gboolean renumbered = FALSE;
   for (guint32 i = 0; i < source->n_defs; i++) {
     LtsRenumbering import = {guids[i], source->defs[i]};
     const LtsFingerprint *old = lts_fingerprints_get(search->fingerprints, before, import.guid);
     const LtsFingerprint *new = lts_fingerprints_get(
         search->fingerprints, after, lts_index_get_guid(history->index, import.def));
-    if (!old || !new || !lts_hash_equal(old->unnumbered, new->unnumbered))
-      return import.def;
-    if (!lts_hash_equal(old->exact, new->exact))
-      renumbered = import.def;
+    if (!old || !new)
+      return obstruct(patch, LTS_OBSTACLE_UNKNOWN, LTS_NONE);
+    if (!lts_hash_equal(old->unnumbered, new->unnumbered))
+      return obstruct(patch, LTS_OBSTACLE_IMPORT, import.def);
+    renumbered |= !lts_hash_equal(old->exact, new->exact);
     if (lts_def_is_literal(history->index, import.def))
       g_array_append_val(patch->numbers.literals, import);
   }
-  if (renumbered == LTS_NONE)
+  if (!renumbered)
     g_array_set_size(patch->numbers.literals, n_earlier);
   else if (patch->numbers.literals->len == n_earlier)
-    return renumbered;
+    return obstruct(patch, LTS_OBSTACLE_NAMES, LTS_NONE);
   LtsChecksumChange change = {source->module,
                               lts_fingerprints_get_checksum(search->fingerprints, before),
                               lts_fingerprints_get_checksum(search->fingerprints, after)};
   if (memcmp(&change.before, &change.after, sizeof change.after) != 0)
     g_array_append_val(patch->checksums, change);
-  return LTS_NONE;
+  return TRUE;
 }
 
 /* NULL if the object cannot be brought up to date with certainty. */
 static GBytes *patch_object(Search *search, const LtsHistory *history, const LtsProduct *product,
                             Patch *patch) {
   g_autoptr(GBytes) object =
-      has_dwarf(product) ? NULL : lts_cache_load_file(search->cache, product->object);
+      is_set(product->dwarf) ? NULL : lts_cache_load_file(search->cache, product->object);
   if (!object)
     return NULL;
   g_autoptr(GBytes) renamed = patch->numbers.literals->len == 0
@@ -119,7 +136,7 @@ static GBytes *patch_object(Search *search, const LtsHistory *history, const Lts
 /* Whether the product's rivals keep their order. If it has any, `patch` gets their new names. */
 static gboolean patch_rivals(Search *search, const LtsHistory *history, const LtsProduct *product,
                              Patch *patch) {
-  if (lts_hash_equal(product->rivals, (LtsHash){0}))
+  if (!is_set(product->rivals))
     return TRUE;
   g_autoptr(GBytes) before = lts_cache_load_file(search->cache, product->rivals);
   patch->rivals = before ? lts_rivals_rename(before, lts_rename_literal, &patch->numbers) : NULL;
@@ -133,19 +150,18 @@ static gboolean try_patch(Search *search, const LtsHistory *history, const LtsVa
   gboolean renumbered = patch->numbers.literals->len > 0;
   gboolean in_order = patch_rivals(search, history, &product, patch);
   if (in_order && !renumbered && patch->checksums->len == 0) {
-    *reuse = (LtsReuse){LTS_REUSE_SAME_IMPORTS, product, LTS_NONE};
-    return TRUE;
+    *reuse = (LtsReuse){LTS_REUSE_SAME_IMPORTS, product};
+    return put_first(search, history, variant, error);
   }
   g_autoptr(GBytes) object = in_order ? patch_object(search, history, &product, patch) : NULL;
   if (!object) {
-    reuse->renamed |= renumbered || !in_order;
+    patch->obstacle.kind = renumbered || !in_order ? LTS_OBSTACLE_NAMES : LTS_OBSTACLE_CHECKSUM;
     return TRUE;
   }
   if (!lts_cache_save_file(search->cache, object, &product.object, error) ||
       (patch->rivals && !lts_cache_save_file(search->cache, patch->rivals, &product.rivals, error)))
     return FALSE;
-  *reuse =
-      (LtsReuse){renumbered ? LTS_REUSE_RENUMBERED : LTS_REUSE_NEW_CHECKSUM, product, LTS_NONE};
+  *reuse = (LtsReuse){renumbered ? LTS_REUSE_RENUMBERED : LTS_REUSE_NEW_CHECKSUM, product};
   return lts_history_save(history, &product, variant, search->cache, error);
 }
 
@@ -153,16 +169,17 @@ static gboolean try_variant(Search *search, const LtsHistory *history, const Lts
                             LtsReuse *reuse, GError **error) {
   g_auto(Patch) patch = {g_array_new(FALSE, FALSE, sizeof(LtsChecksumChange)),
                          {history->index, g_array_new(FALSE, FALSE, sizeof(LtsRenumbering))}};
-  LtsDefId changed = LTS_NONE;
-  for (guint i = 0; i < history->sources->len && changed == LTS_NONE; i++)
-    if (lts_history_is_edited(history, variant, i))
-      changed = compare_source(search, history, variant, i, &patch);
+  gboolean same = TRUE;
+  for (guint i = 0; i < history->sources->len && same; i++)
+    same = !lts_history_is_edited(history, variant, i) ||
+           compare_source(search, history, variant, i, &patch);
+  if (same && is_in_cache(&variant->product, search->cache) &&
+      lts_hash_equal(variant->variable_order, lts_history_digest_variable_order(history)) &&
+      !try_patch(search, history, variant, &patch, reuse, error))
+    return FALSE;
   if (variant == lts_history_get_variant(history, 0))
-    reuse->changed_import = changed;
-  if (changed != LTS_NONE || !is_in_cache(&variant->product, search->cache) ||
-      !lts_hash_equal(variant->variable_order, lts_history_digest_variable_order(history)))
-    return TRUE;
-  return try_patch(search, history, variant, &patch, reuse, error);
+    reuse->obstacle = patch.obstacle;
+  return TRUE;
 }
 
 static gboolean try_same_imports(Search *search, const LtsHistory *history, LtsReuse *reuse,
@@ -181,11 +198,11 @@ LtsReuse *lts_reuse_find(GPtrArray *units, LtsCache *cache, LtsWorkers *workers,
   /* Those for which fingerprints may help, and the positions of their units. */
   g_autoptr(GPtrArray) histories = g_ptr_array_new_with_free_func((GDestroyNotify)lts_history_free);
   g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(guint));
-  g_autofree LtsReuse *reuses = g_new(LtsReuse, units->len + 1);
+  g_autofree LtsReuse *reuses = g_new0(LtsReuse, units->len + 1);
   for (guint i = 0; i < units->len; i++) {
-    reuses[i] = (LtsReuse){.changed_import = LTS_NONE};
     g_autoptr(LtsHistory) history = lts_history_load(units->pdata[i], cache);
-    try_same_inputs(&search, history, &reuses[i]);
+    if (!try_same_inputs(&search, history, &reuses[i], error))
+      return NULL;
     if (reuses[i].kind == LTS_REUSE_NONE && history->n_variants > 0 &&
         !lts_unit_get_plan(history->unit, 0)->adopted) {
       g_ptr_array_add(histories, g_steal_pointer(&history));

@@ -13,11 +13,23 @@ typedef enum {
   LTS_REUSE_RENUMBERED,   /* The same, and so were the numbers of its literals. */
 } LtsReuseKind;
 
+typedef enum {
+  LTS_OBSTACLE_UNKNOWN,
+  LTS_OBSTACLE_IMPORT,
+  LTS_OBSTACLE_NAMES,    /* Only names differ, but the object cannot be given the new ones. */
+  LTS_OBSTACLE_CHECKSUM, /* The same for a source's checksum. */
+} LtsObstacleKind;
+
+/* What keeps the product that served last from serving again. */
+typedef struct {
+  LtsObstacleKind kind;
+  LtsDefId import; /* For LTS_OBSTACLE_IMPORT: the first that differs. */
+} LtsObstacle;
+
 typedef struct {
   LtsReuseKind kind;
   LtsProduct product;
-  LtsDefId changed_import; /* If there is no reuse: an import that differs, or LTS_NONE. */
-  gboolean renamed;        /* Or else: only names differ, but the code may depend on them. */
+  LtsObstacle obstacle; /* If there is no reuse. */
 } LtsReuse;
 
 /* Returns an LtsReuse for each of `units`, and adds the work of other processes to `usage`. */

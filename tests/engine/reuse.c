@@ -1,7 +1,5 @@
 /* What is compiled again, and the reason that is given. */
-#include "tests/support/project.h"
-
-#define LATEST "run = (SELECT max(id) FROM runs)"
+#include "tests/support/rebuilds.h"
 
 /* main.c imports small() and limit from lib.c, but not large(). other.c has no part in it. */
 static LtsProject *build_project(const char *flags) {
@@ -26,49 +24,34 @@ static LtsProject *build_project(const char *flags) {
   return project;
 }
 
-/* `plan` has to say beforehand what `build` then does. */
-static void assert_rebuilt(const LtsProject *project, const char *edit, const char *options,
-                           const char *expected) {
-  g_autofree char *planned =
-      lts_project_read(project,
-                       "%s; sh compile; ltoscope plan --json %s >plan.json; ltoscope build %s >&2; "
-                       "ltoscope verify >&2\n"
-                       "sqlite3 :memory: \"SELECT value ->> 'module', value ->> 'reason'"
-                       " FROM json_each(readfile('plan.json'), '$.rebuilt') ORDER BY 1\"",
-                       edit, options, options);
-  g_assert_cmpstr(planned, ==, expected);
-  lts_project_assert_query(
-      project, "SELECT module, reason FROM backends WHERE NOT reused AND " LATEST " ORDER BY 1",
-      expected);
-}
-
 static void test_an_edit_reaches_only_importers_of_what_changed(void) {
   g_autoptr(LtsProject) project = build_project("");
-  assert_rebuilt(project, "true", "", "");
-  assert_rebuilt(project, "sed -i s/1000/2000/ lib.c", "", "lib.o|own bitcode changed");
-  assert_rebuilt(project, "sed -i 's/+ 1;/+ 2;/' lib.c", "",
-                 "lib.o|own bitcode changed\nmain.o|imported function changed: small");
-  assert_rebuilt(project, "sed -i 's/= 5/= 6/' lib.c", "",
-                 "lib.o|own bitcode changed\nmain.o|imported variable changed: limit");
-  assert_rebuilt(project,
-                 "sed -i 's/{ return -x/{ extern int limit; limit = x; return -x/' other.c", "",
-                 "lib.o|global result changed: no longer read-only: limit\n"
-                 "main.o|global result changed: no longer read-only: limit\n"
-                 "other.o|own bitcode changed");
+  lts_assert_rebuilt(project, "true", "", "");
+  lts_assert_rebuilt(project, "sed -i s/1000/2000/ lib.c", "", "lib.o|own bitcode changed");
+  lts_assert_rebuilt(project, "sed -i 's/+ 1;/+ 2;/' lib.c", "",
+                     "lib.o|own bitcode changed\nmain.o|imported function changed: small");
+  lts_assert_rebuilt(project, "sed -i 's/= 5/= 6/' lib.c", "",
+                     "lib.o|own bitcode changed\nmain.o|imported variable changed: limit");
+  lts_assert_rebuilt(project,
+                     "sed -i 's/{ return -x/{ extern int limit; limit = x; return -x/' other.c", "",
+                     "lib.o|global result changed: no longer read-only: limit\n"
+                     "main.o|global result changed: no longer read-only: limit\n"
+                     "other.o|own bitcode changed");
 }
 
 static void test_a_knob_rebuilds_by_its_effect(void) {
   g_autoptr(LtsProject) project = build_project("");
-  assert_rebuilt(project, "true", "--set import-instr-limit=90", "");
-  assert_rebuilt(project, "true", "--set import-instr-limit=0",
-                 "lib.o|exports changed: -helper\nmain.o|imports changed: -small");
-  assert_rebuilt(project, "true", "", "");
-  assert_rebuilt(project, "true", "--set inline-threshold=230",
-                 "lib.o|setting changed: inline-threshold unset → 230\n"
-                 "main.o|setting changed: inline-threshold unset → 230\n"
-                 "other.o|setting changed: inline-threshold unset → 230");
-  lts_project_assert_query(project, "SELECT sum(codegen_skipped) FROM backends WHERE " LATEST, "3");
-  assert_rebuilt(project, "true", "--set gc-sections=on", "");
+  lts_assert_rebuilt(project, "true", "--set import-instr-limit=90", "");
+  lts_assert_rebuilt(project, "true", "--set import-instr-limit=0",
+                     "lib.o|exports changed: -helper\nmain.o|imports changed: -small");
+  lts_assert_rebuilt(project, "true", "", "");
+  lts_assert_rebuilt(project, "true", "--set inline-threshold=230",
+                     "lib.o|setting changed: inline-threshold unset → 230\n"
+                     "main.o|setting changed: inline-threshold unset → 230\n"
+                     "other.o|setting changed: inline-threshold unset → 230");
+  lts_project_assert_query(
+      project, "SELECT sum(codegen_skipped) FROM backends WHERE " LTS_IN_LATEST_RUN, "3");
+  lts_assert_rebuilt(project, "true", "--set gc-sections=on", "");
 }
 
 static void test_a_source_checksum_is_brought_up_to_date(void) {
@@ -77,10 +60,10 @@ static void test_a_source_checksum_is_brought_up_to_date(void) {
                   "sed -i s/1000/2000/ lib.c; sh compile; ltoscope build; ltoscope verify");
   lts_project_assert_query(project,
                            "SELECT reason LIKE '%checksum%' FROM backends"
-                           " WHERE module = 'main.o' AND " LATEST,
+                           " WHERE module = 'main.o' AND " LTS_IN_LATEST_RUN,
                            "1");
-  assert_rebuilt(project, "sed -i '2i\\\\' lib.c", "",
-                 "lib.o|own bitcode changed\nmain.o|imported function changed: small");
+  lts_assert_rebuilt(project, "sed -i '2i\\\\' lib.c", "",
+                     "lib.o|own bitcode changed\nmain.o|imported function changed: small");
 }
 
 /* Two files with one checksum: the importer's line table cannot be patched by value. */
@@ -95,117 +78,37 @@ static void test_a_twins_checksum_is_left_alone(void) {
       "$cc -c main.c; $cc -DF=a -DK=1 -c a.c; $cc -DF=b -DK=2 -c b.c\n"
       "ltoscope record -- $cc -fuse-ld=lld main.o a.o b.o -o app; ltoscope build\n"
       "echo '/* edited */' >>a.c; $cc -DF=a -DK=1 -c a.c; ltoscope build; ltoscope verify");
-  lts_project_assert_query(project, "SELECT module FROM backends WHERE reused AND " LATEST, "b.o");
-}
-
-/* main.c imports name() and kind() with their strings, which come after those of greet(). */
-static LtsProject *build_with_strings(const char *flags) {
-  LtsProject *project = lts_project_new();
-  lts_project_write(
-      project, "main.c",
-      "#include <stdio.h>\n"
-      "const char *name(void), *kind(int); void greet(void);\n"
-      "int main(int n, char **v) { greet(); return printf(\"%s %s\", name(), kind(n)); }\n");
-  lts_project_write(project, "lib.c",
-                    "#include <stdio.h>\n"
-                    "__attribute__((noinline)) void greet(void) { puts(\"0\"); /* more */ }\n"
-                    "const char *name(void) { return \"one\"; }\n"
-                    "const char *kind(int n) { return n > 1 ? \"two\" : \"six\"; }\n");
-  lts_project_run(project,
-                  "echo 'clang -O2 -flto=thin %s -c *.c' >compile; sh compile\n"
-                  "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o lib.o -o app\n"
-                  "ltoscope build",
-                  flags);
-  return project;
-}
-
-static void assert_objects_equal_cold_ones(const LtsProject *project) {
-  lts_project_run(project,
-                  "rm -rf warm cold cold.cache; ltoscope export objects warm\n"
-                  "cp project.ltoscope cold.ltoscope; export XDG_CACHE_HOME=$PWD/cold.cache\n"
-                  "ltoscope build -w cold.ltoscope; ltoscope export objects -w cold.ltoscope cold\n"
-                  "diff -r warm cold");
-}
-
-static void test_renumbered_strings_are_renamed(gconstpointer flags) {
-  g_autoptr(LtsProject) project = build_with_strings(flags);
-  lts_project_run(
-      project,
-      "sed -i 's|/. more|puts(\"a\"); &|' lib.c; sh compile; ltoscope build; ltoscope verify");
   lts_project_assert_query(
-      project, "SELECT reason LIKE '%literals%' FROM backends WHERE module = 'main.o' AND " LATEST,
-      "1");
-  assert_objects_equal_cold_ones(project);
-  /* The names grow longer, and their endings sort in another way in the string table. */
-  assert_rebuilt(
-      project, "for s in b c d e f g h i; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
-      "", "lib.o|own bitcode changed");
-  assert_objects_equal_cold_ones(project);
-}
-
-static void test_a_string_is_known_by_what_it_holds(void) {
-  g_autoptr(LtsProject) project = build_with_strings("");
-  assert_rebuilt(project, "sed -i 's|/. more|puts(\"a\"); &|; s/one/ten/' lib.c", "",
-                 "lib.o|own bitcode changed\nmain.o|imported function changed: name");
-  /* The same strings in the same order, but kind() now chooses the other way. */
-  assert_rebuilt(project, "sed -i 's|/. more|puts(\"b\"); &|; s/n > 1/n <= 1/' lib.c", "",
-                 "lib.o|own bitcode changed\nmain.o|imported function changed: kind");
-  assert_rebuilt(project, "sed -i 's|return \"ten|puts(\"c\"); &|' lib.c", "",
-                 "lib.o|own bitcode changed\nmain.o|imported function changed: name");
-  lts_project_run(project, "ltoscope build -o app; ./app >out || true; grep -q 'ten two' out");
-}
-
-/* LLVM adds up x, y and z in the order of their strings' names, in which 10 comes before 9. */
-static void test_strings_that_change_places_are_compiled_again(void) {
-  g_autoptr(LtsProject) project = build_with_strings("");
-  lts_project_write(project, "main.c",
-                    "void work(char *, long); int main(int n, char **v) { work(*v, n); }\n");
-  lts_project_write(
-      project, "lib.c",
-      "int puts(const char *); long pathconf(const char *, int);\n"
-      "__attribute__((noinline)) void greet(void) { puts(\"0\"); /* more */ }\n"
-      "void work(char *p, long n) {\n"
-      "  long x = pathconf(\"x\", 0), y = pathconf(\"y\", 0), z = pathconf(\"z\", 0);\n"
-      "  for (long i = 0; i < n; i++) { *p = 1; p += x; p += y; p += z; }\n"
-      "}\n");
-  lts_project_run(project, "sh compile; ltoscope build");
-  assert_rebuilt(project, "sed -i 's|/. more|puts(\"1\"); &|' lib.c", "",
-                 "lib.o|own bitcode changed");
-  assert_rebuilt(
-      project, "for s in 2 3 4 5 6 7 8; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
-      "",
-      "lib.o|own bitcode changed\nmain.o|imported names changed, and its code may depend on them");
-}
-
-/* Each file's first string is `.str.llvm.N`, so here the order is that of lld's module hashes. */
-static void test_names_that_differ_in_digits_keep_llds_order(void) {
-  g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_write(project, "main.c",
-                    "long x(void), y(void), z(void);\n"
-                    "int main(int n, char **v) {\n"
-                    "  char *p = *v; long a = x(), b = y(), c = z();\n"
-                    "  for (long i = 0; i < n; i++) { *p = 1; p += a; p += b; p += c; }\n"
-                    "}\n");
-  lts_project_run(
-      project,
-      "for f in x y z; do\n"
-      "  echo \"long pathconf(const char *, int); long $f(void) { return pathconf(\\\"$f\\\", 0); "
-      "}\" >$f.c\n"
-      "done\n"
-      "clang -O2 -flto=thin -c *.c\n"
-      "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o x.o y.o z.o -o app\n"
-      "for n in 1 2 3 4 5 6 7 8; do\n"
-      "  echo \"int x$n;\" >>x.c; echo \"int z$n;\" >>z.c; clang -O2 -flto=thin -c x.c z.c\n"
-      "  ltoscope build; ltoscope verify\n"
-      "done");
-  assert_objects_equal_cold_ones(project);
-  lts_project_assert_query(project, "SELECT count(*) > 0 FROM backends WHERE module = 'main.o' AND reason LIKE 'imported names changed%'", "1");
+      project, "SELECT module FROM backends WHERE reused AND " LTS_IN_LATEST_RUN, "b.o");
 }
 
 static void test_a_new_call_in_an_import_is_named_as_the_reason(void) {
   g_autoptr(LtsProject) project = build_project("");
-  assert_rebuilt(project, "sed -i 's/+ 1;/+ other(x);/; 1i int other(int);' lib.c", "",
-                 "lib.o|own bitcode changed\nmain.o|imported function changed: small");
+  lts_assert_rebuilt(project, "sed -i 's/+ 1;/+ other(x);/; 1i int other(int);' lib.c", "",
+                     "lib.o|own bitcode changed\nmain.o|imported function changed: small");
+}
+
+static void test_a_reason_is_against_the_version_that_was_gone_back_to(void) {
+  g_autoptr(LtsProject) project = build_project("");
+  lts_project_run(project, "sed -i 's/+ 1;/+ 2;/' lib.c; sh compile; ltoscope build");
+  lts_assert_rebuilt(project, "sed -i 's/+ 2;/+ 1;/' lib.c", "", "");
+  lts_assert_rebuilt(project, "sed -i 's/= 5/= 6/' lib.c", "",
+                     "lib.o|own bitcode changed\nmain.o|imported variable changed: limit");
+}
+
+static void test_a_checksum_that_cannot_be_patched_is_the_reason(void) {
+  g_autoptr(LtsProject) project = build_project("-g -gsplit-dwarf");
+  lts_assert_rebuilt(
+      project, "sed -i s/1000/2000/ lib.c", "",
+      "lib.o|own bitcode changed\nmain.o|a source checksum changed in its debug info");
+}
+
+static void test_no_import_is_blamed_when_the_earlier_bitcode_is_gone(void) {
+  g_autoptr(LtsProject) project = build_project("");
+  lts_assert_rebuilt(project,
+                     "find $XDG_CACHE_HOME -type f -exec cmp -s lib.o {} ';' -delete\n"
+                     "sed -i s/1000/2000/ lib.c",
+                     "", "lib.o|own bitcode changed\nmain.o|not in the cache");
 }
 
 static void test_reused_backends_keep_their_decisions(void) {
@@ -226,7 +129,8 @@ static void test_a_damaged_cache_is_rebuilt(void) {
                   "  chmod u+w \"$file\"; printf X | dd of=\"$file\" seek=9 bs=1 conv=notrunc\n"
                   "done\n"
                   "ltoscope build -o after; cmp before after");
-  lts_project_assert_query(project, "SELECT DISTINCT reused, reason FROM backends WHERE " LATEST,
+  lts_project_assert_query(project,
+                           "SELECT DISTINCT reused, reason FROM backends WHERE " LTS_IN_LATEST_RUN,
                            "0|not in the cache");
 }
 
@@ -237,7 +141,8 @@ static void test_a_file_that_an_option_names_is_in_the_key(void) {
                   "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o lib.o other.o"
                   " -Wl,--lto-sample-profile=samples -o app; ltoscope build\n"
                   "printf 'main:20:1\\n 1: 20\\n' >samples; ltoscope build; ltoscope verify");
-  lts_project_assert_query(project, "SELECT DISTINCT reused, reason FROM backends WHERE " LATEST,
+  lts_project_assert_query(project,
+                           "SELECT DISTINCT reused, reason FROM backends WHERE " LTS_IN_LATEST_RUN,
                            "0|setting changed: a link option, or its file");
 }
 
@@ -259,18 +164,14 @@ int main(int argc, char **argv) {
                   test_a_source_checksum_is_brought_up_to_date);
   g_test_add_func("/engine/reuse/a-twins-checksum-is-left-alone",
                   test_a_twins_checksum_is_left_alone);
-  g_test_add_data_func("/engine/reuse/renumbered-strings-are-renamed", "",
-                       test_renumbered_strings_are_renamed);
-  g_test_add_data_func("/engine/reuse/renumbered-strings-are-renamed-with-debug-info", "-g",
-                       test_renumbered_strings_are_renamed);
-  g_test_add_func("/engine/reuse/a-string-is-known-by-what-it-holds",
-                  test_a_string_is_known_by_what_it_holds);
-  g_test_add_func("/engine/reuse/strings-that-change-places-are-compiled-again",
-                  test_strings_that_change_places_are_compiled_again);
-  g_test_add_func("/engine/reuse/names-that-differ-in-digits-keep-llds-order",
-                  test_names_that_differ_in_digits_keep_llds_order);
   g_test_add_func("/engine/reuse/a-new-call-in-an-import-is-named-as-the-reason",
                   test_a_new_call_in_an_import_is_named_as_the_reason);
+  g_test_add_func("/engine/reuse/a-reason-is-against-the-version-that-was-gone-back-to",
+                  test_a_reason_is_against_the_version_that_was_gone_back_to);
+  g_test_add_func("/engine/reuse/a-checksum-that-cannot-be-patched-is-the-reason",
+                  test_a_checksum_that_cannot_be_patched_is_the_reason);
+  g_test_add_func("/engine/reuse/no-import-is-blamed-when-the-earlier-bitcode-is-gone",
+                  test_no_import_is_blamed_when_the_earlier_bitcode_is_gone);
   g_test_add_func("/engine/reuse/reused-backends-keep-their-decisions",
                   test_reused_backends_keep_their_decisions);
   g_test_add_func("/engine/reuse/a-damaged-cache-is-rebuilt", test_a_damaged_cache_is_rebuilt);
