@@ -27,8 +27,8 @@ gboolean lts_deliver_file(LtsCache *cache, LtsHash content, const char *path, in
   if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return write_and_close(g_open(path, O_WRONLY | O_CLOEXEC, 0), path, bytes, error);
 
-  /* GLib's own replacement would wait for the disk, which no linker does. The draft has one name, so
-   * that a killed build's is gone after the next. */
+  /* GLib's own replacement would wait for the disk, which no linker does. The draft has one name,
+   * so that a killed build's is gone after the next. */
   g_autofree char *draft = g_strconcat(path, ".ltoscope-draft", NULL);
   g_unlink(draft);
   int fd = g_open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
