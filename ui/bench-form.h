@@ -1,7 +1,7 @@
 /* The fields for a user's benchmark: its command, and how it is scored. */
 #pragma once
 
-#include "core/analysis/bench.h"
+#include "core/analysis/tune/bench.h"
 
 #include <gtk/gtk.h>
 

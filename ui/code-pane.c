@@ -1,6 +1,6 @@
 #include "ui/code-pane.h"
 
-#include "core/analysis/lines.h"
+#include "core/analysis/views/lines.h"
 #include "core/base/order.h"
 #include "ui/paint.h"
 #include "ui/split.h"

@@ -2,7 +2,7 @@
  * click on a verdict emits "call-chosen" with a pointer to its LtsSourceLine. */
 #pragma once
 
-#include "core/analysis/source.h"
+#include "core/analysis/views/source.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,6 @@
 /* The selected function at any point from source to assembly, alone or beside another point or
  * run. Of a selected call it shows the caller. IR and assembly are compiled on demand. */
-#include "core/analysis/lines.h"
+#include "core/analysis/views/lines.h"
 #include "core/backend/listing.h"
 #include "core/base/format.h"
 #include "ui/code-pane.h"

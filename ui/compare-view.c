@@ -1,5 +1,5 @@
 /* What changed from the baseline to the run on show, and which decisions did it. */
-#include "core/analysis/compare.h"
+#include "core/analysis/compare/compare.h"
 #include "core/base/format.h"
 #include "ui/sheet.h"
 #include "ui/views.h"

@@ -1,7 +1,7 @@
 /* Decisions as the rows of a sheet. Columns are in the order of LtsDecisionField. */
 #pragma once
 
-#include "core/analysis/scene.h"
+#include "core/analysis/views/scene.h"
 #include "core/store/decision-list.h"
 #include "ui/paged-model.h"
 #include "ui/sheet.h"

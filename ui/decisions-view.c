@@ -1,6 +1,6 @@
 /* Every import and inline decision in a table, under a histogram of their sizes or costs. SQLite
  * sorts and filters; the table reads the pages that it shows. */
-#include "core/analysis/decision-csv.h"
+#include "core/analysis/export/decision-csv.h"
 #include "core/analysis/predict.h"
 #include "core/base/format.h"
 #include "ui/decision-rows.h"

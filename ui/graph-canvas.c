@@ -1,6 +1,6 @@
 #include "ui/graph-canvas.h"
 
-#include "core/analysis/graph-geometry.h"
+#include "core/analysis/views/graph-geometry.h"
 #include "ui/widgets.h"
 
 #include <math.h>

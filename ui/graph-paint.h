@@ -2,7 +2,7 @@
  * told from another by colour alone. */
 #pragma once
 
-#include "core/analysis/graph.h"
+#include "core/analysis/views/graph.h"
 #include "ui/paint.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The neighbourhood of the selection. A click selects and leaves the picture as it is; a selection
  * that is made elsewhere, a double click and Enter move the focus. */
-#include "core/analysis/graph-layout.h"
-#include "core/analysis/sketch.h"
+#include "core/analysis/views/graph-layout.h"
+#include "core/analysis/views/sketch.h"
 #include "core/base/format.h"
 #include "ui/dialogs.h"
 #include "ui/graph-canvas.h"

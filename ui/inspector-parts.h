@@ -1,9 +1,9 @@
 /* The parts of the inspector's page. Each appends to a vertical box. */
 #pragma once
 
-#include "core/analysis/gains.h"
-#include "core/analysis/scene.h"
-#include "core/analysis/why.h"
+#include "core/analysis/views/scene.h"
+#include "core/analysis/why/gains.h"
+#include "core/analysis/why/why.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
  * its run, its view and its symbol, and the lesson's knob. */
 #pragma once
 
-#include "core/analysis/lesson.h"
+#include "core/analysis/lessons/lesson.h"
 #include "ui/workbench.h"
 
 #define LTS_TYPE_LESSON_BAR (lts_lesson_bar_get_type())

@@ -1,5 +1,5 @@
 /* The four modes side by side, each built afresh, above the partitions. */
-#include "core/analysis/modes.h"
+#include "core/analysis/tune/modes.h"
 #include "core/base/format.h"
 #include "ui/bench-form.h"
 #include "ui/words.h"

@@ -1,5 +1,5 @@
 /* The run against its baseline, what deserves a look in it, and the history of runs. */
-#include "core/analysis/findings.h"
+#include "core/analysis/findings/findings.h"
 #include "core/base/format.h"
 #include "core/store/outcomes.h"
 #include "ui/links.h"

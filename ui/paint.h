@@ -2,7 +2,7 @@
  * text and shapes on a cairo context. */
 #pragma once
 
-#include "core/analysis/box.h"
+#include "core/analysis/views/box.h"
 
 #include <adwaita.h>
 

@@ -2,8 +2,8 @@
  * knobs. Whatever changes, it emits "changed" with LtsChange flags; "failed" carries a GError. */
 #pragma once
 
-#include "core/analysis/profile.h"
-#include "core/analysis/what-if.h"
+#include "core/analysis/profile/profile.h"
+#include "core/analysis/views/what-if.h"
 #include "ui/activity.h"
 #include "ui/trail.h"
 #include "ui/workspace.h"

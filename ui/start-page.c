@@ -1,6 +1,6 @@
 #include "ui/start-page.h"
 
-#include "core/analysis/lesson.h"
+#include "core/analysis/lessons/lesson.h"
 #include "ui/progress-line.h"
 #include "ui/widgets.h"
 

@@ -1,7 +1,7 @@
 /* Plays the import worklist of the selected module on a graph, one decision at a time, under the
  * knobs as they are. */
-#include "core/analysis/graph-layout.h"
-#include "core/analysis/playback.h"
+#include "core/analysis/views/graph-layout.h"
+#include "core/analysis/views/playback.h"
 #include "ui/graph-canvas.h"
 #include "ui/views.h"
 

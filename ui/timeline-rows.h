@@ -1,7 +1,7 @@
 /* What the timeline shows, as bars and as rows: a whole run, or the passes of one backend. */
 #pragma once
 
-#include "core/analysis/scene.h"
+#include "core/analysis/views/scene.h"
 #include "ui/lanes.h"
 #include "ui/sheet.h"
 

@@ -1,5 +1,5 @@
 /* A run on the timeline. */
-#include "core/analysis/schedule.h"
+#include "core/analysis/views/schedule.h"
 #include "core/base/format.h"
 #include "core/base/i18n.h"
 #include "ui/timeline-rows.h"

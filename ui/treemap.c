@@ -1,6 +1,6 @@
 #include "ui/treemap.h"
 
-#include "core/analysis/treemap.h"
+#include "core/analysis/views/treemap.h"
 #include "core/base/format.h"
 #include "ui/paint.h"
 #include "ui/widgets.h"

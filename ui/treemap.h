@@ -2,7 +2,7 @@
  * click or Enter, "activated", each with a pointer to an LtsCodeSize. */
 #pragma once
 
-#include "core/analysis/sizes.h"
+#include "core/analysis/views/sizes.h"
 #include "ui/trail.h"
 
 #include <gtk/gtk.h>

@@ -2,7 +2,7 @@
  * or Enter on a row, emits "adopted" with a pointer to its LtsTunePoint. */
 #pragma once
 
-#include "core/analysis/tune.h"
+#include "core/analysis/tune/tune.h"
 
 #include <adwaita.h>
 

@@ -1,6 +1,6 @@
 #include "ui/window.h"
 
-#include "core/analysis/demo.h"
+#include "core/analysis/lessons/demo.h"
 #include "ui/dialogs.h"
 #include "ui/lesson-bar.h"
 #include "ui/record-dialog.h"

@@ -1,7 +1,7 @@
 /* What is read of a workspace before its window can be shown. */
 #pragma once
 
-#include "core/analysis/scene.h"
+#include "core/analysis/views/scene.h"
 
 typedef struct {
   char *path;

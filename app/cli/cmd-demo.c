@@ -3,8 +3,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/comparison.h"
 #include "app/cli/window.h"
-#include "core/analysis/bench.h"
-#include "core/analysis/demo.h"
+#include "core/analysis/lessons/demo.h"
+#include "core/analysis/tune/bench.h"
 #include "core/base/shell.h"
 
 enum {

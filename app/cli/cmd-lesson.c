@@ -2,7 +2,7 @@
 #include "app/cli/building.h"
 #include "app/cli/commands.h"
 #include "app/cli/table.h"
-#include "core/analysis/claim.h"
+#include "core/analysis/lessons/claim.h"
 #include "core/base/shell.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "app/cli/building.h"
 #include "app/cli/commands.h"
 #include "app/cli/table.h"
-#include "core/analysis/modes.h"
+#include "core/analysis/tune/modes.h"
 
 static void note_mode(LtsMode mode, gpointer building) {
   lts_building_hide_progress(building);

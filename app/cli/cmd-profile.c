@@ -3,7 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/table.h"
 #include "app/cli/workspace.h"
-#include "core/analysis/profile.h"
+#include "core/analysis/profile/profile.h"
 #include "core/backend/demangle.h"
 #include "core/base/format.h"
 

@@ -1,7 +1,7 @@
 /* A comparison as text and as JSON. */
 #pragma once
 
-#include "core/analysis/compare.h"
+#include "core/analysis/compare/compare.h"
 
 /* Both list at most `limit` modules and functions. */
 void lts_cli_print_comparison(const LtsComparison *comparison, const LtsNames *names, guint limit);

@@ -1,7 +1,7 @@
 /* ltoscope export graph FILE: the neighbourhood of a function or a module as SVG, PNG or DOT. */
 #include "app/cli/export.h"
 #include "app/cli/workspace.h"
-#include "core/analysis/graph-layout.h"
+#include "core/analysis/views/graph-layout.h"
 
 #define MOST_DEPTH 10
 

@@ -1,7 +1,7 @@
 /* ltoscope export objects FOLDER: a run's native objects, one for each backend. */
 #include "app/cli/export.h"
 #include "app/cli/workspace.h"
-#include "core/analysis/scene.h"
+#include "core/analysis/views/scene.h"
 #include "core/backend/deliver.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* ltoscope export plans FOLDER: a run as a build that stock clang and lld can do anywhere. */
 #include "app/cli/export.h"
 #include "app/cli/workspace.h"
-#include "core/analysis/plans-folder.h"
+#include "core/analysis/export/plans-folder.h"
 
 static void note_differences(const LtsRun *run) {
   int level = (int)lts_settings_get(run->info->settings, LTS_KNOB_LTO_O);

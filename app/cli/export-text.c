@@ -1,8 +1,8 @@
 /* ltoscope export trace FILE, and export report FILE. */
 #include "app/cli/export.h"
 #include "app/cli/workspace.h"
-#include "core/analysis/report.h"
-#include "core/analysis/trace.h"
+#include "core/analysis/export/report.h"
+#include "core/analysis/export/trace.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/cli/cli.h"
-#include "core/analysis/findings.h"
-#include "core/analysis/gains.h"
+#include "core/analysis/findings/findings.h"
+#include "core/analysis/why/gains.h"
 #include "core/store/outcomes.h"
 #include "core/thinlink/partition.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/cli/cli.h"
-#include "core/analysis/gains.h"
-#include "core/analysis/why.h"
+#include "core/analysis/why/gains.h"
+#include "core/analysis/why/why.h"
 
 typedef struct {
   const LtsRun *run;

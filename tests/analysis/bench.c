@@ -1,4 +1,4 @@
-#include "core/analysis/bench.h"
+#include "core/analysis/tune/bench.h"
 #include "tests/support/project.h"
 
 static double score(const char *command, GError **error) {

@@ -1,4 +1,4 @@
-#include "core/analysis/toy.h"
+#include "core/analysis/lessons/toy.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "tests/support/mixer.h"

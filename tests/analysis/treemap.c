@@ -1,4 +1,4 @@
-#include "core/analysis/treemap.h"
+#include "core/analysis/views/treemap.h"
 
 #define N_PIECES 200
 

@@ -1,7 +1,7 @@
 /* bench-why-coverage WORKSPACE: asks why about every function that another module calls, and counts
  * the calls by cause. It fails if a call has no answer, or one that only repeats LLVM's words. */
-#include "core/analysis/callers.h"
-#include "core/analysis/why.h"
+#include "core/analysis/views/callers.h"
+#include "core/analysis/why/why.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Getting a workspace into the window, and what the window does when things go wrong. */
-#include "core/analysis/lesson.h"
+#include "core/analysis/lessons/lesson.h"
 #include "core/base/paths.h"
 #include "tests/support/mixer.h"
 #include "tests/support/screen.h"

@@ -1,0 +1,76 @@
+/* Sizes are exact. Costs are noisy, so a change in one is marked only by its significance. */
+#include "core/analysis/compare/compare-private.h"
+
+#include <math.h>
+
+/* Two series are measured one after the other, and a machine's speed wanders in between by more
+ * than either series shows. Each mean is allowed this share for that. */
+static const double drifts[LTS_N_METRICS] = {[LTS_METRIC_INSTRUCTIONS] = 0.001,
+                                             [LTS_METRIC_CPU] = 0.02,
+                                             [LTS_METRIC_WALL] = 0.02,
+                                             [LTS_METRIC_MEMORY] = 0.005};
+
+static double measure(const LtsRunInfo *run, LtsMetric metric) {
+  const double values[LTS_N_METRICS] = {
+      (double)run->text_bytes,          (double)run->data_bytes, (double)run->bss_bytes,
+      (double)run->usage.instructions,  run->usage.cpu_seconds,  run->usage.wall_seconds,
+      (double)run->usage.peak_rss_bytes};
+  return values[metric];
+}
+
+static gboolean is_size(LtsMetric metric) {
+  return metric <= LTS_METRIC_BSS;
+}
+
+static gboolean reused_work(const LtsRun *run) {
+  for (guint i = 0; i < run->info->n_modules; i++)
+    if (run->backends[i].reused || run->backends[i].codegen_skipped)
+      return TRUE;
+  return FALSE;
+}
+
+/* The other runs of a series never reuse work. */
+static LtsSample collect(const LtsRun *whole, GPtrArray *history, LtsMetric metric) {
+  const LtsRunInfo *run = whole->info;
+  LtsSample sample = {0};
+  if (!is_size(metric) && reused_work(whole))
+    return sample;
+  for (guint i = 0; i < history->len; i++) {
+    const LtsRunInfo *other = history->pdata[i];
+    gboolean is_repeat = run->repeat_of && other->repeat_of == run->repeat_of &&
+                         other->status == LTS_RUN_DONE && !is_size(metric);
+    if ((other->id == run->id || is_repeat) && measure(other, metric) >= 0)
+      lts_sample_add(&sample, measure(other, metric));
+  }
+  return sample;
+}
+
+static LtsChangeVerdict judge(const LtsMetricChange *change, LtsMetric metric, gboolean reused) {
+  if (is_size(metric))
+    return change->before.mean == change->after.mean ? LTS_CHANGE_NONE : LTS_CHANGE_EXACT;
+  if (reused)
+    return LTS_CHANGE_REUSED;
+  if (change->before.n == 0 || change->after.n == 0)
+    return LTS_CHANGE_UNAVAILABLE;
+  if (isnan(change->sigmas))
+    return LTS_CHANGE_UNREPEATED;
+  if (change->sigmas >= LTS_SIGMAS_CLEAR)
+    return LTS_CHANGE_CLEAR;
+  return change->sigmas >= LTS_SIGMAS_LIKELY ? LTS_CHANGE_LIKELY : LTS_CHANGE_NOISE;
+}
+
+gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError **error) {
+  g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
+  if (!history)
+    return FALSE;
+  const LtsRun *before = comparison->before;
+  const LtsRun *after = comparison->after;
+  for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++) {
+    LtsMetricChange *change = &comparison->metrics[metric];
+    change->before = collect(before, history, metric);
+    change->after = collect(after, history, metric);
+    change->sigmas = lts_sample_count_sigmas(change->before, change->after, drifts[metric]);
+    change->verdict = judge(change, metric, reused_work(before) || reused_work(after));
+  }
+  return TRUE;
+}

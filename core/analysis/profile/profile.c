@@ -1,0 +1,284 @@
+#include "core/analysis/profile/profile.h"
+
+#include "core/analysis/profile/profile-file.h"
+#include "core/backend/channel.h"
+#include "core/backend/profile-marks.h"
+#include "core/backend/workers.h"
+#include "core/base/i18n.h"
+#include "core/base/order.h"
+
+#include <string.h>
+
+/* What clang's front end makes up and does not count: initializers, thunks and the wrappers around
+ * constructors and destructors. */
+#define UNCOUNTED_NAMES "^(_GLOBAL__|__cxx_global|__clang_|__tls_init|_ZT)|^_Z.*[CD][013][EI]"
+
+typedef struct {
+  const LtsThinLink *link;
+  const LtsIndex *index;
+  LtsCache *cache;
+  const LtsProfileFile *file;
+  gboolean *uses_profile;           /* For each module. */
+  gboolean *has_counts;             /* For each definition. */
+  const LtsProfileRecord **records; /* For each symbol. */
+  GHashTable *claimed;              /* The records that a function has. */
+  GRegex *uncounted;
+  LtsProfileHealth *health;
+} Check;
+
+static GVariant *ask_for_marks(guint module, gpointer data) {
+  const Check *check = data;
+  const LtsBitcode *bitcode = &check->index->modules[module].module->bitcode;
+  g_autofree char *path = lts_cache_dup_file_path(check->cache, bitcode->file);
+  return g_variant_new(LTS_MARKS_REQUEST_FORMAT, path,
+                       lts_variant_new_data(bitcode, sizeof *bitcode));
+}
+
+static gboolean take_marks(guint id, const LtsReply *reply, gpointer data, GError **error) {
+  Check *check = data;
+  const LtsIndexModule *module = &check->index->modules[id];
+  if (!lts_reply_check(reply, module->module->name, error))
+    return FALSE;
+  guint64 total_count;
+  guint64 n_functions;
+  g_auto(GStrv) names = NULL;
+  g_variant_get(reply->result, LTS_MARKS_RESULT_FORMAT, &total_count, &n_functions, &names);
+  check->uses_profile[id] = n_functions > 0 && total_count == check->file->total_count &&
+                            n_functions == check->file->n_functions;
+  g_autoptr(GHashTable) counted = g_hash_table_new(g_str_hash, g_str_equal);
+  for (GStrv name = names; *name; name++)
+    g_hash_table_add(counted, *name);
+  for (LtsDefId def = module->first_def; def < module->first_def + module->summary.n_defs; def++)
+    check->has_counts[def] =
+        g_hash_table_contains(counted, check->index->symbols[check->index->defs[def].symbol].name);
+  return TRUE;
+}
+
+static gboolean read_marks(Check *check, GCancellable *cancellable, GError **error) {
+  for (LtsModuleId id = 0; id < check->index->n_modules; id++) {
+    const LtsModule *module = check->index->modules[id].module;
+    if (!lts_cache_has_file(check->cache, module->bitcode.file))
+      return lts_fail_uncached(error, module->name);
+  }
+  g_autoptr(LtsWorkers) workers = lts_workers_new(g_get_num_processors());
+  LtsBatch batch = {"profile-marks", check->index->n_modules, ask_for_marks, take_marks, check};
+  return lts_workers_run(workers, &batch, cancellable, error);
+}
+
+/* What stands before the name of one of the module's statics in the profile. */
+static char *dup_static_prefix(const Check *check, LtsModuleId module) {
+  const char *source = check->index->modules[module].summary.source_file;
+  const char *slash = strrchr(source, '/');
+  return check->file->ir_level ? g_strconcat(source, ";", NULL)
+                               : g_strconcat(slash ? slash + 1 : source, ":", NULL);
+}
+
+static const LtsProfileRecord *find_record(const Check *check, const LtsDef *def) {
+  const char *name = check->index->symbols[def->symbol].name;
+  if (!lts_linkage_is_local(def->linkage))
+    return g_hash_table_lookup(check->file->records, name);
+  g_autofree char *prefix = dup_static_prefix(check, def->module);
+  g_autofree char *whole = g_strconcat(prefix, name, NULL);
+  return g_hash_table_lookup(check->file->records, whole);
+}
+
+static gboolean is_hot(const Check *check, const LtsProfileRecord *record) {
+  return record && record->largest > 0 && record->largest >= check->file->hot_count;
+}
+
+static void add_function(Check *check, LtsProfiledFunction function,
+                         const LtsProfileRecord *record) {
+  function.counts = record ? record->sum : 0;
+  function.hot = is_hot(check, record);
+  g_array_append_val(check->health->functions, function);
+  check->health->n_functions[function.state]++;
+  check->health->counts[function.state] += function.counts;
+}
+
+static LtsProfileState judge_def(const Check *check, LtsDefId id) {
+  const LtsDef *def = &check->index->defs[id];
+  if (!check->uses_profile[def->module])
+    return LTS_PROFILE_UNCHECKED;
+  if (check->has_counts[id])
+    return LTS_PROFILE_MATCHED;
+  if (check->records[def->symbol])
+    return LTS_PROFILE_STALE;
+  /* The front end does not count the inline functions of system headers either. */
+  gboolean uncounted =
+      def->linkage == LTS_LINKAGE_LINKONCE_ODR || def->linkage == LTS_LINKAGE_WEAK_ODR ||
+      g_regex_match(check->uncounted, check->index->symbols[def->symbol].name, 0, NULL);
+  return uncounted && !check->file->ir_level ? LTS_PROFILE_UNCHECKED : LTS_PROFILE_NEW;
+}
+
+static void judge_functions(Check *check) {
+  const LtsIndex *index = check->index;
+  for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
+    const char *name = index->symbols[symbol].name;
+    LtsDefId home = lts_symbol_get_home(index, symbol);
+    const LtsDef *def = home == LTS_NONE ? NULL : &index->defs[home];
+    const LtsProfileRecord *record =
+        def ? find_record(check, def) : g_hash_table_lookup(check->file->records, name);
+    check->records[symbol] = record;
+    g_hash_table_add(check->claimed, (gpointer)record);
+    gboolean has_body =
+        def && def->kind == LTS_KIND_FUNCTION && def->linkage != LTS_LINKAGE_AVAILABLE_EXTERNALLY;
+    if (has_body || record)
+      add_function(check,
+                   (LtsProfiledFunction){g_strdup(name), symbol, def ? def->module : LTS_NONE,
+                                         has_body ? judge_def(check, home) : LTS_PROFILE_UNCHECKED},
+                   record);
+  }
+}
+
+/* A static, or an inline function of C++, leaves no trace once all its calls are inlined. */
+static void judge_leftovers(Check *check) {
+  g_autoptr(GHashTable) prefixes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (LtsModuleId module = 0; module < check->index->n_modules; module++)
+    g_hash_table_add(prefixes, dup_static_prefix(check, module));
+  GHashTableIter records;
+  g_hash_table_iter_init(&records, check->file->records);
+  for (gpointer key, record; g_hash_table_iter_next(&records, &key, &record);) {
+    if (g_hash_table_contains(check->claimed, record))
+      continue;
+    const char *whole = key;
+    const char *separator = strrchr(whole, check->file->ir_level ? ';' : ':');
+    const char *name = separator ? separator + 1 : whole;
+    g_autofree char *prefix = g_strndup(whole, (gsize)(name - whole));
+    gboolean may_be_inlined = separator
+                                  ? g_hash_table_contains(prefixes, prefix)
+                                  : g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R");
+    add_function(check,
+                 (LtsProfiledFunction){g_strdup(name), LTS_NONE, LTS_NONE,
+                                       may_be_inlined ? LTS_PROFILE_UNCHECKED : LTS_PROFILE_GONE},
+                 record);
+  }
+}
+
+static void weigh_import(const Check *check, LtsLostCall *call) {
+  const LtsSettings *settings = check->link->settings;
+  double hot_threshold = lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT) *
+                         lts_settings_get(settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER);
+  const LtsImport *import = lts_thin_link_find_import(check->link, call->module, call->callee);
+  if (!import || import->reason != LTS_IMPORT_TOO_LARGE)
+    return;
+  const LtsDef *body = &check->index->defs[check->index->defs[import->copy].base];
+  call->size = body->instructions;
+  call->threshold = import->threshold;
+  call->hot_threshold = (guint32)MIN(hot_threshold, G_MAXUINT32);
+  call->at_stake = call->size <= call->hot_threshold &&
+                   !(body->flags & (LTS_DEF_NO_INLINE | LTS_DEF_NOT_ELIGIBLE));
+}
+
+static void list_lost_calls(Check *check, const LtsProfiledFunction *caller) {
+  const LtsDef *def = &check->index->defs[lts_symbol_get_home(check->index, caller->symbol)];
+  const LtsEdge *edges = lts_index_get_calls(check->index, def);
+  for (guint32 i = 0; i < def->n_calls; i++) {
+    LtsLostCall call = {caller->symbol, edges[i].target, caller->module};
+    call.was_hot = caller->hot && is_hot(check, check->records[call.callee]);
+    if (call.was_hot)
+      weigh_import(check, &call);
+    if (edges[i].hotness == LTS_HOTNESS_UNKNOWN)
+      g_array_append_val(check->health->calls, call);
+  }
+}
+
+static int compare_functions(gconstpointer a, gconstpointer b) {
+  const LtsProfiledFunction *left = a;
+  const LtsProfiledFunction *right = b;
+  if (left->state != right->state)
+    return LTS_COMPARE(left->state, right->state);
+  if (left->counts != right->counts)
+    return LTS_COMPARE(right->counts, left->counts);
+  return strcmp(left->name, right->name);
+}
+
+static gboolean check_use(const Check *check, const char *path, GError **error) {
+  guint n_others = 0;
+  const char *example = NULL;
+  for (LtsModuleId module = 0; module < check->index->n_modules; module++)
+    if (!check->uses_profile[module] && n_others++ == 0)
+      example = check->index->modules[module].module->name;
+  if (n_others == check->index->n_modules)
+    return lts_fail(error, LTS_ERROR_INPUT,
+                    _("no module was compiled with %s as it is now; compile with %s=FILE, and "
+                      "record again"),
+                    path, check->file->ir_level ? "-fprofile-use" : "-fprofile-instr-use");
+  if (n_others > 0)
+    g_ptr_array_add(check->health->notes,
+                    g_strdup_printf(lts_plural("%u module was not compiled with this profile: %s.",
+                                               "%u modules were not compiled with this profile, "
+                                               "such as %s.",
+                                               n_others),
+                                    n_others, example));
+  return TRUE;
+}
+
+static void add_notes(LtsProfileHealth *health) {
+  g_ptr_array_add(health->notes, g_strdup(_("Matched means only that the hash of the control flow "
+                                            "matches: a changed constant still does.")));
+  if (health->ir_level && health->n_functions[LTS_PROFILE_STALE] > 0)
+    g_ptr_array_add(health->notes, g_strdup(_("With -fprofile-use, a changed helper that is "
+                                              "inlined early makes its callers stale.")));
+  if (health->n_functions[LTS_PROFILE_UNCHECKED] > 0)
+    g_ptr_array_add(health->notes,
+                    g_strdup(_("Unchecked functions left no trace of the profile in the bitcode. "
+                               "Most are statics or inline functions that the compiler inlined; "
+                               "one that was removed looks the same.")));
+}
+
+static void clear_function(gpointer function) {
+  g_free(((LtsProfiledFunction *)function)->name);
+}
+
+LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
+                                    GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsProfileFile) file = lts_profile_file_read(path, cancellable, error);
+  g_autoptr(LtsCache) cache = file ? lts_cache_open(error) : NULL;
+  if (!cache)
+    return NULL;
+  g_autoptr(LtsProfileHealth) health = g_new(LtsProfileHealth, 1);
+  *health = (LtsProfileHealth){
+      file->ir_level, g_array_new(FALSE, FALSE, sizeof(LtsProfiledFunction)),
+      g_array_new(FALSE, FALSE, sizeof(LtsLostCall)), .notes = g_ptr_array_new_full(0, g_free)};
+  g_array_set_clear_func(health->functions, clear_function);
+  const LtsIndex *index = link->index;
+  g_autofree gboolean *uses_profile = g_new0(gboolean, index->n_modules);
+  g_autofree gboolean *has_counts = g_new0(gboolean, index->n_defs);
+  g_autofree const LtsProfileRecord **records = g_new0(const LtsProfileRecord *, index->n_symbols);
+  g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
+  g_autoptr(GRegex) uncounted = g_regex_new(UNCOUNTED_NAMES, G_REGEX_RAW, 0, NULL);
+  Check check = {link,       index,   cache,   file,      uses_profile,
+                 has_counts, records, claimed, uncounted, health};
+  if (!read_marks(&check, cancellable, error) || !check_use(&check, path, error))
+    return NULL;
+  judge_functions(&check);
+  judge_leftovers(&check);
+  g_array_sort(health->functions, compare_functions);
+  for (guint i = 0; i < health->n_functions[LTS_PROFILE_STALE]; i++)
+    list_lost_calls(&check, &g_array_index(health->functions, LtsProfiledFunction, i));
+  add_notes(health);
+  return g_steal_pointer(&health);
+}
+
+void lts_profile_health_free(LtsProfileHealth *health) {
+  g_array_unref(health->functions);
+  g_array_unref(health->calls);
+  g_ptr_array_unref(health->notes);
+  g_free(health);
+}
+
+static const char *const state_words[][2] = {
+    [LTS_PROFILE_STALE] = {"stale", N_("Stale")},
+    [LTS_PROFILE_NEW] = {"new", N_("New")},
+    [LTS_PROFILE_GONE] = {"gone", N_("Gone")},
+    [LTS_PROFILE_MATCHED] = {"matched", N_("Matched")},
+    [LTS_PROFILE_UNCHECKED] = {"unchecked", N_("Unchecked")},
+};
+
+const char *lts_profile_state_get_name(LtsProfileState state) {
+  return state_words[state][0];
+}
+
+const char *lts_profile_state_get_label(LtsProfileState state) {
+  return _(state_words[state][1]);
+}

@@ -1,0 +1,140 @@
+/* A call's cost, instruction by instruction, from LLVM's cost printer. */
+#include "core/analysis/why/why-private.h"
+
+#include "core/analysis/whole-costs.h"
+#include "core/backend/channel.h"
+#include "core/backend/workers.h"
+#include "core/settings/flags.h"
+
+#include <string.h>
+
+/* The number after `label` in the text; 0 if there is none. */
+static int read_figure(const char *text, const char *label) {
+  const char *found = strstr(text, label);
+  return found ? (int)g_ascii_strtoll(found + strlen(label), NULL, 10) : 0;
+}
+
+/* Of the printer's reports on the calls of `callee`, the one at `position`. */
+static char *cut_report(const char *messages, const char *callee, guint position) {
+  static const char heading[] = "      Analyzing call of ";
+  for (const char *at = strstr(messages, heading); at; at = strstr(at, heading)) {
+    at += strlen(heading);
+    if (!g_str_has_prefix(at, callee) || !g_str_has_prefix(at + strlen(callee), "... (") ||
+        position-- > 0)
+      continue;
+    const char *end = strstr(at, heading);
+    return end ? g_strndup(at, (gsize)(end - at)) : g_strdup(at);
+  }
+  return NULL;
+}
+
+static void add_instruction(GString *table, const char *comment, char *instruction) {
+  /* Metadata is noise here. */
+  if (strstr(instruction, ", !"))
+    *strstr(instruction, ", !") = '\0';
+  const char *simplified = strstr(comment, "simplified to ");
+  int delta = read_figure(comment, "cost delta = ");
+  if (!strstr(comment, "cost delta = "))
+    g_string_append_printf(table, "%7s %s\n", "-", instruction);
+  else if (simplified)
+    g_string_append_printf(table, "%7d %s  ; = %s\n", delta, instruction,
+                           simplified + strlen("simplified to "));
+  else
+    g_string_append_printf(table, "%7d %s\n", delta, instruction);
+}
+
+static void add_body(GString *table, const char *report) {
+  g_auto(GStrv) lines = g_strsplit(report, "\n", 0);
+  for (GStrv line = lines; *line && !g_str_equal(*line, "}"); line++) {
+    if ((g_str_has_prefix(*line, "; cost ") || g_str_has_prefix(*line, "; No analysis")) && line[1])
+      add_instruction(table, line[0], line[1]);
+    else if (line > lines && **line != ' ' && **line != ';' && strchr(*line, ':') &&
+             !g_str_has_prefix(*line, "define "))
+      g_string_append_printf(table, "%7s %.*s:\n", "", (int)strcspn(*line, ":"), *line);
+  }
+}
+
+G_GNUC_PRINTF(2, 3)
+static void add_line(GString *table, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_string_append_vprintf(table, format, arguments);
+  va_end(arguments);
+  g_string_append_c(table, '\n');
+}
+
+static char *tabulate(const char *report, const LtsDecision *real) {
+  GString *table = g_string_new(NULL);
+  int start = read_figure(report, "cost before = ");
+  if (start <= -LTS_LAST_CALL_BONUS) {
+    add_line(table, "%7d   %s", -LTS_LAST_CALL_BONUS,
+             _("bonus: the last call of a local function"));
+    start += LTS_LAST_CALL_BONUS;
+  }
+  add_line(table, "%7d   %s", start, _("bonus: the call and its arguments go away"));
+  add_body(table, report);
+  add_line(table, "%7d   %s", read_figure(report, " Cost: "), _("in all"));
+  add_line(
+      table,
+      _("Constant arguments: %d. Instructions that are free: %d. “-” marks code that constants "
+        "make unreachable."),
+      read_figure(report, "NumConstantArgs: "), read_figure(report, "NumInstructionsSimplified: "));
+  add_line(table, _("Arguments that point to the caller's locals: %d, which save %d."),
+           read_figure(report, "NumAllocaArgs: "), read_figure(report, "SROACostSavings: "));
+  add_line(table, _("The printer's context is not the inliner's: it has no x86 costs and no block "
+                    "frequencies, and sees the caller after its other calls were inlined."));
+  if (real->call.has_cost && real->cost_state == LTS_COST_WHOLE)
+    add_line(table, _("The real decision's cost is %d."), real->call.cost);
+  return g_string_free(table, FALSE);
+}
+
+static GStrv dup_inline_options(const LtsSettings *settings) {
+  g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if (settings->is_set[knob] && lts_knob_get_info(knob)->group == LTS_KNOB_GROUP_INLINE) {
+      g_autofree char *option = lts_knob_dup_llvm_option(knob, settings->values[knob]);
+      g_strv_builder_add(options, option);
+    }
+  return g_strv_builder_end(options);
+}
+
+/* What the function may be called in the backend, the likeliest first. */
+static GStrv list_names(const LtsIndex *index, LtsSymbolId symbol, const char *name) {
+  LtsDefId home = symbol == LTS_NONE ? LTS_NONE : lts_symbol_get_home(index, symbol);
+  g_autofree char *promoted = home == LTS_NONE ? NULL : lts_def_dup_promoted_name(index, home);
+  return g_strdupv((GStrv)(const char *[]){promoted ? promoted : name, name, NULL});
+}
+
+gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
+                               GError **error) {
+  const LtsInline *decision = call->decision ? &call->decision->call : NULL;
+  if (!decision || decision->verdict == LTS_INLINE_NO_DEFINITION) {
+    chain->cost_table = g_strdup(_("The inliner did not weigh this call, so it has no cost.\n"));
+    return TRUE;
+  }
+  g_autoptr(GBytes) bitcode = lts_lab_make(inquiry->lab, LTS_LAB_IMPORTED,
+                                           inquiry->run->info->settings, call->module, error);
+  if (!bitcode)
+    return FALSE;
+  g_auto(GStrv) options = dup_inline_options(inquiry->link->settings);
+  g_auto(GStrv) caller_names = list_names(inquiry->index, call->caller, decision->caller);
+  g_auto(GStrv) callee_names = list_names(inquiry->index, call->callee, decision->callee);
+  g_autofree char *messages = NULL;
+  LtsWorkerCall request = {
+      "costs",
+      g_variant_new(LTS_COSTS_REQUEST, lts_variant_new_bytes(bitcode), caller_names, callee_names,
+                    decision->line, decision->column, call->ordinal,
+                    (guint32)lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O), options),
+      _("Printing the cost"), .messages = &messages};
+  g_autoptr(GVariant) site = lts_worker_call(&request, inquiry->cancellable, error);
+  if (!site)
+    return FALSE;
+  const char *callee;
+  guint32 position;
+  g_variant_get(site, "(^&ayu)", &callee, &position);
+  g_autofree char *report = cut_report(messages, callee, position);
+  chain->cost_table = report ? tabulate(report, call->decision)
+                             : g_strdup(_("The cost printer cannot show this call: without the "
+                                          "callee inlined elsewhere, it does not come about.\n"));
+  return TRUE;
+}
