@@ -2,6 +2,7 @@
 
 #include "app/cli/cli.h"
 #include "app/cli/table.h"
+#include "core/analysis/mangled-text.h"
 
 /* More modules than this with one reason make one line. */
 #define MAX_ALIKE 3
@@ -11,7 +12,7 @@ static guint get_count(GHashTable *counts, const char *reason) {
   return GPOINTER_TO_UINT(g_hash_table_lookup(counts, reason));
 }
 
-void lts_reasons_print(const GPtrArray *names, const GPtrArray *reasons, gboolean all) {
+static void print_reasons(const GPtrArray *names, const GPtrArray *reasons, gboolean all) {
   g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint i = 0; i < reasons->len; i++)
     if (reasons->pdata[i])
@@ -39,6 +40,12 @@ void lts_reasons_print(const GPtrArray *names, const GPtrArray *reasons, gboolea
     lts_cli_print(lts_plural("  and %u more; --all lists it\n", "  and %u more; --all lists them\n",
                              n_left_out),
                   n_left_out);
+}
+
+void lts_reasons_print(const GPtrArray *names, const GPtrArray *reasons, gboolean all) {
+  /* The work is done by now, so a failure to demangle costs only the names' looks. */
+  g_autoptr(GPtrArray) readable = lts_texts_shorten(reasons, NULL, NULL);
+  print_reasons(names, readable ? readable : reasons, all);
 }
 
 void lts_reasons_add_json(JsonBuilder *json, const GPtrArray *names, const GPtrArray *reasons) {

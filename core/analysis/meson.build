@@ -1,6 +1,7 @@
 core_sources += files(
   'lab.c',
   'link-flags.c',
+  'mangled-text.c',
   'names-find.c',
   'names.c',
   'predict.c',

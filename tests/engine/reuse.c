@@ -111,6 +111,23 @@ static void test_no_import_is_blamed_when_the_earlier_bitcode_is_gone(void) {
                      "", "lib.o|own bitcode changed\nmain.o|not in the cache");
 }
 
+static void test_printed_reasons_have_short_names(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.cpp",
+                    "namespace geo { int area(int, int); }\nint main(int n, char **) { return "
+                    "geo::area(n, n); }\n");
+  lts_project_write(project, "lib.cpp",
+                    "namespace geo { int area(int a, int b) { return a * b; } }\n");
+  g_autofree char *printed = lts_project_read(
+      project, "clang -O2 -flto=thin -c *.cpp\n"
+               "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o lib.o -o app >&2\n"
+               "ltoscope build >&2; ltoscope build --set import-instr-limit=0");
+  g_assert_nonnull(strstr(printed, "imports changed: -geo::area"));
+  lts_project_assert_query(project,
+                           "SELECT reason FROM backends WHERE run = 2 AND module = 'main.o'",
+                           "imports changed: -_ZN3geo4areaEii");
+}
+
 static void test_reused_backends_keep_their_decisions(void) {
   g_autoptr(LtsProject) project = build_project("");
   lts_project_run(project, "ltoscope build");
@@ -172,6 +189,8 @@ int main(int argc, char **argv) {
                   test_a_checksum_that_cannot_be_patched_is_the_reason);
   g_test_add_func("/engine/reuse/no-import-is-blamed-when-the-earlier-bitcode-is-gone",
                   test_no_import_is_blamed_when_the_earlier_bitcode_is_gone);
+  g_test_add_func("/engine/reuse/printed-reasons-have-short-names",
+                  test_printed_reasons_have_short_names);
   g_test_add_func("/engine/reuse/reused-backends-keep-their-decisions",
                   test_reused_backends_keep_their_decisions);
   g_test_add_func("/engine/reuse/a-damaged-cache-is-rebuilt", test_a_damaged_cache_is_rebuilt);

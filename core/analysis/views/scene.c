@@ -1,5 +1,6 @@
 #include "core/analysis/views/scene.h"
 
+#include "core/analysis/mangled-text.h"
 #include "core/engine.h"
 #include "core/summary/guid.h"
 
@@ -73,21 +74,8 @@ const char *lts_scene_get_module_name(const LtsScene *scene, LtsModuleId module)
   return scene->index->modules[module].module->name;
 }
 
-static gboolean append_readable(const GMatchInfo *match, GString *text, gpointer data) {
-  const LtsScene *scene = data;
-  g_autofree char *name = g_match_info_fetch(match, 0);
-  LtsSymbolId symbol = lts_index_find_symbol(scene->index, lts_guid_compute(name, NULL));
-  g_string_append(text, symbol == LTS_NONE ? lts_names_demangle(scene->names, name)
-                                           : lts_names_get_short(scene->names, symbol));
-  return FALSE;
-}
-
 char *lts_scene_dup_reason(const LtsScene *scene, LtsModuleId module) {
-  const char *reason = scene->run->backends[module].reason;
-  if (!strstr(reason, "_Z") && !strstr(reason, "_R"))
-    return g_strdup(reason);
-  g_autoptr(GRegex) mangled = g_regex_new("\\b_[ZR][\\w$]+", G_REGEX_RAW, 0, NULL);
-  return g_regex_replace_eval(mangled, reason, -1, 0, 0, append_readable, (gpointer)scene, NULL);
+  return lts_names_shorten_text(scene->names, scene->run->backends[module].reason);
 }
 
 char *lts_module_name_shorten(const char *name) {
