@@ -64,6 +64,13 @@ static Side plan_side(LtsScene *scene, guint stage, LtsSelection selection) {
   return side;
 }
 
+/* Under -g, the records of where variables live outnumber the instructions. */
+static char *drop_debug_records(const char *listing) {
+  g_autoptr(GRegex) record =
+      g_regex_new("^[ \\t]+#(dbg_|DEBUG_VALUE:).*\\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  return g_regex_replace_literal(record, listing, -1, 0, "", 0, NULL);
+}
+
 static void make_side(Side *side, GCancellable *cancellable) {
   const LtsScene *scene = side->scene;
   g_autoptr(LtsStore) store = side->stage == STAGE_SOURCE
@@ -75,9 +82,10 @@ static void make_side(Side *side, GCancellable *cancellable) {
   } else if (store) {
     LtsProbe probe = {scene->run->link, scene->run->line, scene->run->inputs, side->backend,
                       side->stage - 1};
-    side->listing =
+    g_autofree char *listing =
         lts_listing_make(&probe, scene->index->symbols[scene->index->defs[side->def].symbol].name,
                          cancellable, &side->error);
+    side->listing = listing ? drop_debug_records(listing) : NULL;
   }
 }
 

@@ -23,10 +23,10 @@ static int by_value(const void *a, const void *b) {
   return LTS_COMPARE(*(const double *)a, *(const double *)b);
 }
 
-static void report(const char *what, double *times, int aim) {
+static void report(const char *what, double *times, const char *aim) {
   qsort(times, N_SAMPLES, sizeof *times, by_value);
-  printf("%-28s %7.1f ms  (median of %d; worst %.1f; aim %d)\n", what, times[N_SAMPLES / 2],
-         N_SAMPLES, times[N_SAMPLES - 1], aim);
+  printf("%-28s %7.1f ms  (median of %d; worst %.1f; %s)\n", what, times[N_SAMPLES / 2], N_SAMPLES,
+         times[N_SAMPLES - 1], aim);
 }
 
 static const LtsGraph *get_graph(void) {
@@ -57,7 +57,7 @@ static void time_search(const LtsScene *scene) {
     gtk_editable_set_text(entry, "");
     lts_screen_settle();
   }
-  report("Key to search results", times, 50);
+  report("Key to search results", times, "aim 50");
 }
 
 static void time_neighbourhoods(LtsSession *session, const LtsScene *scene) {
@@ -72,7 +72,7 @@ static void time_neighbourhoods(LtsSession *session, const LtsScene *scene) {
     times[i] = since(start);
     lts_screen_settle();
   }
-  report("Selection to neighbourhood", times, 300);
+  report("Selection to neighbourhood", times, "aim 300");
 }
 
 static void time_slider(LtsSession *session) {
@@ -90,8 +90,8 @@ static void time_slider(LtsSession *session) {
     lts_screen_await_frame();
     counts[i] = since(start);
   }
-  report("Slider to recolour", times, 100);
-  report("Slider to counts", counts, 300);
+  report("Slider to recolour", times, "aim 100");
+  report("Slider to counts", counts, "no aim");
 }
 
 typedef struct {

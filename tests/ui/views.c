@@ -80,6 +80,8 @@ static void test_code(Fixture *fixture, gconstpointer data) {
   lts_wait_for_text("stir is not inlined");
   lts_screen_press("ctrl+bracketright");
   lts_wait_for_text("@step(");
+  lts_wait_for_text("!dbg");
+  g_assert_null(lts_screen_find_text("#dbg_value"));
   lts_screen_press("ctrl+bracketright ctrl+bracketright ctrl+bracketright");
   lts_wait_for_text("callq\tstir");
   g_assert_null(lts_screen_find_text("callq\tstep"));
