@@ -1,5 +1,5 @@
-/* The engine: one run of a workspace's link, on the inputs as they are now. Its calls block; the
- * window makes them on a thread of its own. */
+/* The engine: one run of a workspace's link, on the inputs as they are now. Its calls block.
+ * apart.h runs a build in a process of its own. */
 #pragma once
 
 #include "core/store/run.h"

@@ -14,11 +14,8 @@ static void add_heading(GtkWidget *page, const char *text) {
 static GtkWidget *add_title(GtkWidget *page, const char *title, const char *full) {
   g_object_set(lts_add(page, lts_paragraph_new(title, "subject")), "selectable", TRUE, "focusable",
                FALSE, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  if (!g_str_equal(title, full)) {
-    GtkWidget *label = lts_add(page, lts_paragraph_new(full, "caption dim-label"));
-    g_object_set(label, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    lts_tooltip_set(label, full);
-  }
+  if (!g_str_equal(title, full))
+    lts_paragraph_limit(lts_add(page, lts_paragraph_new(full, "caption dim-label")), 2);
   return lts_add(page, g_object_new(GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL));
 }
 

@@ -64,8 +64,7 @@ static GtkWidget *new_figure(const LtsModeTable *table, LtsMode mode, Measure me
 static GtkWidget *new_failure(const LtsModeResult *result) {
   g_autofree char *line = g_strdelimit(g_strdup(result->failure), "\n", ' ');
   GtkWidget *label = lts_paragraph_new(line, "caption error");
-  g_object_set(label, "lines", 4, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  lts_tooltip_set(label, result->failure);
+  lts_paragraph_limit(label, 4);
   return label;
 }
 

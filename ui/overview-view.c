@@ -149,7 +149,8 @@ static gboolean find(gpointer state, GCancellable *cancellable, GError **error) 
 
 static void add_finding(GtkWidget *list, const LtsFinding *finding) {
   GtkWidget *line = lts_hbox_new(12, "finding");
-  lts_add_filling(line, lts_paragraph_new(finding->sentence, NULL));
+  /* The full name of a template's instance can fill a screen. */
+  lts_paragraph_limit(lts_add_filling(line, lts_paragraph_new(finding->sentence, NULL)), 3);
   if (finding->assignment)
     lts_add(line, lts_assign_button_new(_("Try It"), finding->assignment, NULL));
   LtsSelection selection = {finding->symbol, finding->caller, finding->module};

@@ -132,8 +132,9 @@ static void add_column(LtsSheet *self, int position, const LtsColumn *spec) {
   double em = lts_widget_get_em(GTK_WIDGET(self));
   double title = 0.52 * (double)g_utf8_strlen(_(spec->title), -1) + 1.6;
   gboolean is_wide = spec->kind != LTS_COLUMN_NUMBER && spec->width >= LTS_WIDE_COLUMN;
-  /* Wide columns give way before the table has to scroll. */
-  double least = MAX(is_wide ? 0.6 * spec->width : spec->width, title);
+  /* Wide columns give way before the table has to scroll, and text more than names do. */
+  double share = !is_wide ? 1 : spec->kind == LTS_COLUMN_CODE ? 0.85 : 0.6;
+  double least = MAX(share * spec->width, title);
   g_object_set(view_column, "sorter", sorter, "resizable", TRUE, "fixed-width", (int)(least * em),
                "expand", is_wide, NULL);
   gtk_column_view_append_column(self->view, view_column);

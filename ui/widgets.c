@@ -67,6 +67,12 @@ GtkWidget *lts_paragraph_new(const char *text, const char *classes) {
   return lts_widget_style(label, classes);
 }
 
+void lts_paragraph_limit(GtkWidget *paragraph, int n_lines) {
+  g_object_set(paragraph, "lines", n_lines, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "has-tooltip",
+               TRUE, NULL);
+  g_signal_connect(paragraph, "query-tooltip", G_CALLBACK(show_whole_text), NULL);
+}
+
 void lts_label_set(GtkWidget *label, const char *text) {
   g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
   gtk_label_set_text(GTK_LABEL(label), valid);

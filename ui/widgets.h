@@ -23,6 +23,8 @@ void lts_widget_add_shortcut(gpointer widget, const char *trigger, const char *a
 /* One line. If that has to be shortened, a tooltip has all of it. */
 GtkWidget *lts_label_new(const char *text, const char *classes);
 GtkWidget *lts_paragraph_new(const char *text, const char *classes);
+/* A longer text keeps its beginning and its end, and a tooltip has all of it. */
+void lts_paragraph_limit(GtkWidget *paragraph, int n_lines);
 void lts_label_set(GtkWidget *label, const char *text);
 void lts_label_printf(GtkWidget *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void lts_tooltip_set(GtkWidget *widget, const char *text);
