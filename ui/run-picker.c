@@ -16,6 +16,17 @@ struct _LtsRunPicker {
 
 G_DEFINE_FINAL_TYPE(LtsRunPicker, lts_run_picker, ADW_TYPE_BIN)
 
+/* A drop-down makes widgets for each new row at once, so the oldest runs keep theirs. */
+static void replace_rows(LtsRunPicker *self, const GPtrArray *rows) {
+  guint n_old = g_list_model_get_n_items(G_LIST_MODEL(self->rows)), n_new = rows->len;
+  for (; n_old > 0 && n_new > 0; n_old--, n_new--) {
+    g_autoptr(LtsRow) old = g_list_model_get_item(G_LIST_MODEL(self->rows), n_old - 1);
+    if (old->id != ((const LtsRow *)rows->pdata[n_new - 1])->id)
+      break;
+  }
+  g_list_store_splice(self->rows, 0, n_old, rows->pdata, n_new);
+}
+
 static void list_runs(LtsRunPicker *self) {
   const GPtrArray *history = lts_session_get_workspace(self->session)->history;
   g_autoptr(GPtrArray) rows = lts_row_array_new();
@@ -33,8 +44,7 @@ static void list_runs(LtsRunPicker *self) {
     lts_row_add_text(row, description);
     g_ptr_array_add(rows, row);
   }
-  g_list_store_splice(self->rows, 0, g_list_model_get_n_items(G_LIST_MODEL(self->rows)),
-                      rows->pdata, rows->len);
+  replace_rows(self, rows);
 }
 
 static void update(LtsRunPicker *self, LtsChange changes) {
