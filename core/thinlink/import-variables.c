@@ -47,7 +47,7 @@ static gboolean is_decided(LtsImporter *importer, const LtsSymbolMark *mark,
 
 static void consider_reference(LtsImporter *importer, LtsPending user, LtsSymbolId symbol) {
   const LtsThinLink *link = importer->link;
-  LtsSymbolMark *mark = lts_importer_get_mark(importer, symbol);
+  LtsSymbolMark *mark = lts_marks_get(&importer->marks, symbol);
   if (has_own_copy(link->index, mark))
     return;
   LtsImport decision = {.symbol = symbol,

@@ -1,6 +1,7 @@
 /* The state of one module's import pass, shared by its halves for functions and for variables. */
 #pragma once
 
+#include "core/thinlink/marks.h"
 #include "core/thinlink/overrides.h"
 #include "core/thinlink/trace.h"
 
@@ -11,14 +12,6 @@ typedef struct {
   guint32 budget;    /* For the functions that it calls. */
 } LtsPending;
 
-/* What the pass knows of a symbol. It counts only if `stamp` is the current module's. */
-typedef struct {
-  guint32 stamp;
-  LtsDefId own_copy;
-  guint32 as_callee;   /* Positions in `entries`, or LTS_NONE. */
-  guint32 as_variable; /* The latest: statics that share a GUID can have several. */
-} LtsSymbolMark;
-
 typedef struct {
   const LtsThinLink *link;
   GArray *overrides; /* LtsBoundOverride */
@@ -28,19 +21,12 @@ typedef struct {
   float hot_decay;
 
   LtsModuleId module;
-  LtsSymbolMark *marks;
+  LtsMarks marks;
   GArray *entries;   /* LtsImport */
   GArray *functions; /* LtsPending: two stacks. */
   GArray *variables;
   GArray *trace; /* LtsImportStep, if it is wanted. */
 } LtsImporter;
-
-static inline LtsSymbolMark *lts_importer_get_mark(LtsImporter *importer, LtsSymbolId symbol) {
-  LtsSymbolMark *mark = &importer->marks[symbol];
-  if (mark->stamp != importer->module + 1)
-    *mark = (LtsSymbolMark){importer->module + 1, LTS_NONE, LTS_NONE, LTS_NONE};
-  return mark;
-}
 
 static inline LtsImport *lts_importer_get_entry(LtsImporter *importer, guint32 position) {
   return &g_array_index(importer->entries, LtsImport, position);

@@ -8,7 +8,6 @@
  * A callee is looked at again only when a call gives it a higher threshold than before. Modules
  * are independent, so they are done in parallel. The arithmetic is in `float`, as LLVM's is.
  */
-#include "core/base/flat.h"
 #include "core/base/parallel.h"
 #include "core/thinlink/importer.h"
 #include "core/thinlink/passes.h"
@@ -95,7 +94,7 @@ static gboolean is_in_partition(const LtsImporter *importer, LtsSymbolId symbol)
 }
 
 static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdge *edge) {
-  LtsSymbolMark *mark = lts_importer_get_mark(importer, edge->target);
+  LtsSymbolMark *mark = lts_marks_get(&importer->marks, edge->target);
   if (mark->own_copy != LTS_NONE || is_in_partition(importer, edge->target))
     return;
   float threshold = (float)caller.budget * importer->multipliers[edge->hotness];
@@ -137,7 +136,6 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
 static void prefetch_targets(const LtsImporter *importer, const LtsEdge *edges, guint32 count) {
   const LtsIndex *index = importer->link->index;
   for (guint32 i = 0; i < count; i++) {
-    __builtin_prefetch(&importer->marks[edges[i].target]);
     LtsDefId copy = index->symbols[edges[i].target].first_copy;
     __builtin_prefetch(&index->defs[copy]);
     __builtin_prefetch(&importer->link->defs[copy]);
@@ -158,12 +156,13 @@ static LtsImportList import_into(LtsImporter *importer, LtsModuleId module) {
   if (!importer->link->optimized)
     return (LtsImportList){0};
   importer->module = module;
+  lts_marks_reset(&importer->marks);
   g_array_set_size(importer->entries, 0);
 
   g_autofree LtsDefId *own = lts_visit_order_new(index, module);
   guint32 n_own = index->modules[module].summary.n_defs;
   for (guint32 i = 0; i < n_own; i++)
-    lts_importer_get_mark(importer, index->defs[own[i]].symbol)->own_copy = own[i];
+    lts_marks_get(&importer->marks, index->defs[own[i]].symbol)->own_copy = own[i];
   for (guint32 i = 0; i < n_own; i++) {
     LtsDefId body = index->defs[own[i]].base;
     if ((importer->link->defs[own[i]].flags & LTS_DEF_LIVE) &&
@@ -201,7 +200,6 @@ static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *se
                           get_factor(settings, LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER)},
       .decay = get_factor(settings, LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR),
       .hot_decay = get_factor(settings, LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR),
-      .marks = lts_flat_new0(LtsSymbolMark, link->index->n_symbols),
       .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
       .functions = g_array_new(FALSE, FALSE, sizeof(LtsPending)),
       .variables = g_array_new(FALSE, FALSE, sizeof(LtsPending))};
@@ -209,7 +207,7 @@ static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *se
 
 static void clear_importer(LtsImporter *importer) {
   g_array_unref(importer->overrides);
-  g_free(importer->marks);
+  g_free(importer->marks.slots);
   g_array_unref(importer->entries);
   g_array_unref(importer->functions);
   g_array_unref(importer->variables);

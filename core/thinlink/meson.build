@@ -6,6 +6,7 @@ core_sources += files(
   'import-variables.c',
   'imports.c',
   'liveness.c',
+  'marks.c',
   'overrides.c',
   'partition-scope.c',
   'partition.c',
