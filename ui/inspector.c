@@ -34,7 +34,9 @@ struct _LtsInspector {
 G_DEFINE_FINAL_TYPE(LtsInspector, lts_inspector, LTS_TYPE_VIEW)
 
 static void clear_answer(Answer *answer) {
-  g_clear_pointer(&answer->why, lts_why_free);
+  /* A much-used function has a chain for each of thousands of calls. */
+  if (answer->why)
+    lts_job_discard(g_steal_pointer(&answer->why), (GDestroyNotify)lts_why_free);
   g_clear_pointer(&answer->gains, lts_gains_free);
   g_clear_pointer(&answer->outcome, lts_outcome_free);
   g_clear_pointer(&answer->scene, lts_scene_unref);

@@ -98,6 +98,23 @@ void lts_job_post(GCancellable *cancellable, LtsJobNewsFunc func, gpointer news,
   g_idle_add_full(G_PRIORITY_DEFAULT, deliver, post, NULL);
 }
 
+typedef struct {
+  gpointer data;
+  GDestroyNotify free_data;
+} Waste;
+
+static void discard(GTask *task, gpointer source, gpointer data, GCancellable *cancellable) {
+  const Waste *waste = data;
+  waste->free_data(waste->data);
+  g_task_return_boolean(task, TRUE);
+}
+
+void lts_job_discard(gpointer data, GDestroyNotify free_data) {
+  g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
+  g_task_set_task_data(task, g_memdup2(&(Waste){data, free_data}, sizeof(Waste)), g_free);
+  g_task_run_in_thread(task, discard);
+}
+
 gboolean lts_jobs_are_running(void) {
   return n_running > 0;
 }

@@ -31,5 +31,8 @@ typedef void (*LtsJobNewsFunc)(gpointer owner, gpointer news);
 void lts_job_post(GCancellable *cancellable, LtsJobNewsFunc func, gpointer news,
                   GDestroyNotify free_news);
 
+/* Frees on a thread what would hold up the main loop. */
+void lts_job_discard(gpointer data, GDestroyNotify free_data);
+
 /* Whether any job of any owner is under way. */
 gboolean lts_jobs_are_running(void);
