@@ -9,6 +9,9 @@
 gboolean lts_cli_become_window(const char *workspace, GError **error) {
   g_autofree char *path = workspace ? g_canonicalize_filename(workspace, NULL) : NULL;
   g_autofree char *window = lts_paths_dup_program("ltoscope-gui");
+  /* GLib 2.74's own allocator puts off freeing for 15 seconds, and may then do it on the main loop.
+   * It reads this before main() begins. */
+  g_setenv("G_SLICE", "always-malloc", FALSE);
   (void)fflush(stdout);
   execv(window, (char *[]){window, path, NULL});
   return lts_fail_errno(error, window);
