@@ -57,7 +57,7 @@ static void go_to(LtsStepsView *self, int n_done) {
       lts_module_name_shorten(lts_scene_get_module_name(graph->scene, self->module));
   lts_label_printf(self->position,
                    self->steps->len < self->n_in_module
-                       ? _("Importing into %s: step %u of %u (the whole module takes %u)")
+                       ? _("Importing into %s: step %u of the first %u of %u")
                        : _("Importing into %s: step %u of %u"),
                    name, self->n_done, self->steps->len, self->n_in_module);
   lts_label_set(self->sentence,
