@@ -89,7 +89,7 @@ static void explain_tasks(LtsEngine *engine, const LtsReuse *reuses) {
     const LtsUnit *unit = engine->units->pdata[i];
     LtsBackendResult *result = &engine->backends[lts_unit_get_leader(unit)];
     if (!result->reason)
-      result->reason = lts_changes_describe(changes, unit, reuses[i].obstacle);
+      result->reason = lts_changes_describe(changes, unit, reuses[i].mismatch);
   }
 }
 

@@ -52,7 +52,7 @@ LtsForecast *lts_engine_what_if(const LtsRun *run, const LtsSettings *settings) 
   for (guint i = 0; i < new_units->len; i++) {
     const LtsUnit *unit = new_units->pdata[i];
     if (!g_hash_table_contains(compiled, &unit->key)) {
-      g_autofree char *reason = lts_changes_describe(changes, unit, (LtsObstacle){0});
+      g_autofree char *reason = lts_changes_describe(changes, unit, (LtsMismatch){0});
       lts_forecast_add(forecast, unit, reason);
     }
   }

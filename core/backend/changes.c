@@ -208,7 +208,7 @@ static void compare_module(LtsChanges *changes, const LtsPlan *plan, gboolean me
 }
 
 /* An import from an edited module that now refers to other things, and so is in no variant. */
-static LtsObstacle find_changed_import(const LtsChanges *changes, const LtsPlan *plan) {
+static LtsMismatch find_changed_import(const LtsChanges *changes, const LtsPlan *plan) {
   const LtsIndex *before = changes->before->index;
   const LtsIndex *after = changes->after->index;
   for (guint32 i = 0; before != after && i < plan->n_imports; i++) {
@@ -222,23 +222,23 @@ static LtsObstacle find_changed_import(const LtsChanges *changes, const LtsPlan 
     LtsDefId copy = symbol == LTS_NONE ? LTS_NONE : lts_index_find_copy(before, symbol, earlier);
     if (copy != LTS_NONE && lts_plan_digest_import(changes->before, copy) !=
                                 lts_plan_digest_import(changes->after, def))
-      return (LtsObstacle){LTS_OBSTACLE_IMPORT, def};
+      return (LtsMismatch){LTS_MISMATCH_IMPORT, def};
   }
-  return (LtsObstacle){LTS_OBSTACLE_UNKNOWN};
+  return (LtsMismatch){LTS_MISMATCH_UNKNOWN};
 }
 
-static char *describe_obstacle(const LtsThinLink *link, LtsObstacle obstacle) {
-  if (obstacle.kind == LTS_OBSTACLE_NAMES)
+static char *describe_mismatch(const LtsThinLink *link, LtsMismatch mismatch) {
+  if (mismatch.kind == LTS_MISMATCH_NAMES)
     return g_strdup(_("imported names changed, and its code may depend on them"));
-  if (obstacle.kind == LTS_OBSTACLE_CHECKSUM)
+  if (mismatch.kind == LTS_MISMATCH_CHECKSUM)
     return g_strdup(_("a source checksum changed in its debug info"));
   /* Literals are compared by position, so the one that differs may only have moved. */
-  if (lts_def_is_literal(link->index, obstacle.import))
+  if (lts_def_is_literal(link->index, mismatch.import))
     return g_strdup(_("imported literals changed, or their order"));
-  gboolean variable = link->index->defs[obstacle.import].kind == LTS_KIND_VARIABLE;
+  gboolean variable = link->index->defs[mismatch.import].kind == LTS_KIND_VARIABLE;
   return g_strdup_printf(_("%s: %s"),
                          variable ? _("imported variable changed") : _("imported function changed"),
-                         get_name(link, obstacle.import));
+                         get_name(link, mismatch.import));
 }
 
 /* When nothing plainer has changed. */
@@ -259,7 +259,7 @@ static const char *find_remaining_cause(const LtsChanges *changes, const LtsUnit
   return _("not in the cache");
 }
 
-char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsObstacle obstacle) {
+char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsMismatch mismatch) {
   if (!changes->before)
     return g_strdup(_("first build"));
   g_autoptr(GPtrArray) clauses = g_ptr_array_new_null_terminated(4, g_free, TRUE);
@@ -267,10 +267,10 @@ char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsObstacle
     g_ptr_array_add(clauses, g_strdup(changes->for_all->pdata[i]));
   for (guint i = 0; i < unit->plans->len && clauses->len < MAX_CLAUSES; i++)
     compare_module(changes, lts_unit_get_plan(unit, i), unit->merged != NULL, clauses);
-  if (clauses->len == 0 && obstacle.kind == LTS_OBSTACLE_UNKNOWN)
-    obstacle = find_changed_import(changes, lts_unit_get_plan(unit, 0));
-  if (obstacle.kind != LTS_OBSTACLE_UNKNOWN)
-    g_ptr_array_add(clauses, describe_obstacle(changes->after, obstacle));
+  if (clauses->len == 0 && mismatch.kind == LTS_MISMATCH_UNKNOWN)
+    mismatch = find_changed_import(changes, lts_unit_get_plan(unit, 0));
+  if (mismatch.kind != LTS_MISMATCH_UNKNOWN)
+    g_ptr_array_add(clauses, describe_mismatch(changes->after, mismatch));
   if (clauses->len == 0)
     return g_strdup(find_remaining_cause(changes, unit));
   return g_strjoinv("; ", (GStrv)clauses->pdata);

@@ -12,6 +12,6 @@ LtsChanges *lts_changes_new(const LtsThinLink *before, const LtsThinLink *after,
 void lts_changes_free(LtsChanges *changes);
 
 /* Clauses parted by semicolons. */
-char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsObstacle obstacle);
+char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsMismatch mismatch);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsChanges, lts_changes_free)

@@ -81,20 +81,6 @@ static void add_declaration(Writer *writer, LtsSymbolId symbol) {
     lts_plan_add_direct(writer->bits, writer->n_values++, 0, link->index->symbols[symbol].guid);
 }
 
-/* Of all that the module or its imports name. */
-static void add_declarations(Writer *writer) {
-  const LtsPlan *plan = writer->plan;
-  const LtsIndex *index = plan->link->index;
-  const LtsIndexModule *own = &index->modules[plan->module];
-  for (guint32 i = 0; i < own->summary.n_values; i++)
-    add_declaration(writer, own->symbols[i]);
-  for (guint32 i = 0; i < plan->n_imports; i++) {
-    const LtsDef *body = &index->defs[index->defs[plan->imports[i]].base];
-    for (guint32 edge = 0; edge < body->n_calls + body->n_refs; edge++)
-      add_declaration(writer, lts_index_get_calls(index, body)[edge].target);
-  }
-}
-
 static void add_summaries(Writer *writer) {
   const LtsPlan *plan = writer->plan;
   const LtsIndex *index = plan->link->index;
@@ -108,7 +94,9 @@ static void add_summaries(Writer *writer) {
   for (guint32 source = 0; source < plan->n_sources; source++)
     for (guint32 i = 0; i < plan->sources[source].n_defs; i++)
       add_def(writer, source + 1, *import++);
-  add_declarations(writer);
+  g_autoptr(GArray) named = lts_plan_list_named(plan);
+  for (guint i = 0; i < named->len; i++)
+    add_declaration(writer, g_array_index(named, LtsSymbolId, i));
   LTS_ADD_RECORD(writer->bits, LTS_FS_BLOCK_COUNT, index->n_blocks);
   lts_bit_writer_end_block(writer->bits);
 }

@@ -208,6 +208,21 @@ LtsPlan *lts_plan_new(const LtsThinLink *link, LtsModuleId module) {
   return plan;
 }
 
+GArray *lts_plan_list_named(const LtsPlan *plan) {
+  const LtsIndex *index = plan->link->index;
+  const LtsIndexModule *own = &index->modules[plan->module];
+  GArray *named = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
+  g_array_append_vals(named, own->symbols, own->summary.n_values);
+  for (guint32 i = 0; i < plan->n_imports; i++) {
+    const LtsDef *import = &index->defs[plan->imports[i]];
+    const LtsDef *body = &index->defs[import->base];
+    g_array_append_vals(named, &import->symbol, 1);
+    for (guint32 edge = 0; edge < body->n_calls + body->n_refs; edge++)
+      g_array_append_vals(named, &lts_index_get_calls(index, body)[edge].target, 1);
+  }
+  return named;
+}
+
 void lts_plan_free(LtsPlan *plan) {
   g_free(plan->sources);
   g_free(plan->imports);

@@ -39,6 +39,9 @@ GPtrArray *lts_plans_new(const LtsThinLink *link, guint n_threads);
  * Only an edit to a source changes it, so it is kept out of `digest`. */
 LtsHash lts_plan_digest_variable_order(const LtsPlan *plan);
 
+/* The LtsSymbolId of all that the module or its imports define or refer to, with repeats. */
+GArray *lts_plan_list_named(const LtsPlan *plan);
+
 /* A definition's share of the digest of any plan that imports it. */
 guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def);
 

@@ -21,7 +21,7 @@ typedef struct {
   GArray *checksums; /* LtsChecksumChange */
   LtsRenumberings numbers;
   GBytes *rivals;
-  LtsObstacle obstacle; /* If it lacks more than a patch can give. */
+  LtsMismatch mismatch; /* If it lacks more than a patch can give. */
 } Patch;
 
 static void clear_patch(Patch *patch) {
@@ -79,8 +79,8 @@ static gboolean try_same_inputs(Search *search, const LtsHistory *history, LtsRe
   return TRUE;
 }
 
-static gboolean obstruct(Patch *patch, LtsObstacleKind kind, LtsDefId import) {
-  patch->obstacle = (LtsObstacle){kind, import};
+static gboolean note_mismatch(Patch *patch, LtsMismatchKind kind, LtsDefId import) {
+  patch->mismatch = (LtsMismatch){kind, import};
   return FALSE;
 }
 
@@ -99,9 +99,9 @@ static gboolean compare_source(Search *search, const LtsHistory *history, const 
     const LtsFingerprint *new = lts_fingerprints_get(
         search->fingerprints, after, lts_index_get_guid(history->index, import.def));
     if (!old || !new)
-      return obstruct(patch, LTS_OBSTACLE_UNKNOWN, LTS_NONE);
+      return note_mismatch(patch, LTS_MISMATCH_UNKNOWN, LTS_NONE);
     if (!lts_hash_equal(old->unnumbered, new->unnumbered))
-      return obstruct(patch, LTS_OBSTACLE_IMPORT, import.def);
+      return note_mismatch(patch, LTS_MISMATCH_IMPORT, import.def);
     renumbered |= !lts_hash_equal(old->exact, new->exact);
     if (lts_def_is_literal(history->index, import.def))
       g_array_append_val(patch->numbers.literals, import);
@@ -109,7 +109,7 @@ static gboolean compare_source(Search *search, const LtsHistory *history, const 
   if (!renumbered)
     g_array_set_size(patch->numbers.literals, n_earlier);
   else if (patch->numbers.literals->len == n_earlier)
-    return obstruct(patch, LTS_OBSTACLE_NAMES, LTS_NONE);
+    return note_mismatch(patch, LTS_MISMATCH_NAMES, LTS_NONE);
   LtsChecksumChange change = {source->module,
                               lts_fingerprints_get_checksum(search->fingerprints, before),
                               lts_fingerprints_get_checksum(search->fingerprints, after)};
@@ -155,7 +155,7 @@ static gboolean try_patch(Search *search, const LtsHistory *history, const LtsVa
   }
   g_autoptr(GBytes) object = in_order ? patch_object(search, history, &product, patch) : NULL;
   if (!object) {
-    patch->obstacle.kind = renumbered || !in_order ? LTS_OBSTACLE_NAMES : LTS_OBSTACLE_CHECKSUM;
+    patch->mismatch.kind = renumbered || !in_order ? LTS_MISMATCH_NAMES : LTS_MISMATCH_CHECKSUM;
     return TRUE;
   }
   if (!lts_cache_save_file(search->cache, object, &product.object, error) ||
@@ -178,7 +178,7 @@ static gboolean try_variant(Search *search, const LtsHistory *history, const Lts
       !try_patch(search, history, variant, &patch, reuse, error))
     return FALSE;
   if (variant == lts_history_get_variant(history, 0))
-    reuse->obstacle = patch.obstacle;
+    reuse->mismatch = patch.mismatch;
   return TRUE;
 }
 

@@ -14,22 +14,22 @@ typedef enum {
 } LtsReuseKind;
 
 typedef enum {
-  LTS_OBSTACLE_UNKNOWN,
-  LTS_OBSTACLE_IMPORT,
-  LTS_OBSTACLE_NAMES,    /* Only names differ, but the object cannot be given the new ones. */
-  LTS_OBSTACLE_CHECKSUM, /* The same for a source's checksum. */
-} LtsObstacleKind;
+  LTS_MISMATCH_UNKNOWN,
+  LTS_MISMATCH_IMPORT,
+  LTS_MISMATCH_NAMES,    /* Only names differ, but the object cannot be given the new ones. */
+  LTS_MISMATCH_CHECKSUM, /* The same for a source's checksum. */
+} LtsMismatchKind;
 
 /* What keeps the product that served last from serving again. */
 typedef struct {
-  LtsObstacleKind kind;
-  LtsDefId import; /* For LTS_OBSTACLE_IMPORT: the first that differs. */
-} LtsObstacle;
+  LtsMismatchKind kind;
+  LtsDefId import; /* For LTS_MISMATCH_IMPORT: the first that differs. */
+} LtsMismatch;
 
 typedef struct {
   LtsReuseKind kind;
   LtsProduct product;
-  LtsObstacle obstacle; /* If there is no reuse. */
+  LtsMismatch mismatch; /* If there is no reuse. */
 } LtsReuse;
 
 /* Returns an LtsReuse for each of `units`, and adds the work of other processes to `usage`. */

@@ -96,7 +96,7 @@ static LtsHash hash_imports(const LtsIndex *index, const LtsImportList *list) {
     keys[i].symbol = index->symbols[import->symbol].guid;
     keys[i].threshold = import->threshold;
     keys[i].words = import->reason | import->hotness << 8 | import->by_reference << 16;
-    keys[i].caller = index->symbols[index->defs[import->caller].symbol].guid;
+    keys[i].caller = lts_index_get_guid(index, import->caller);
     if (import->copy != LTS_NONE) {
       const LtsDef *copy = &index->defs[import->copy];
       const char *source = index->modules[copy->module].module->name;

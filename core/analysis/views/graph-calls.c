@@ -78,7 +78,7 @@ static gboolean settle_call(const LtsGraph *graph, LtsStore *store, LtsArc *arc,
     return FALSE;
   for (guint i = 0; i < decisions->items->len; i++) {
     const LtsInline *call = &g_array_index(decisions->items, LtsDecision, i).call;
-    if (call->caller_guid == index->symbols[index->defs[caller->def].symbol].guid &&
+    if (call->caller_guid == lts_index_get_guid(index, caller->def) &&
         (arc->count++ == 0 || rank_decision(call) > rank_decision(&arc->closest)))
       arc->closest = (LtsInline){.cost = call->cost,
                                  .threshold = call->threshold,
