@@ -1,22 +1,29 @@
-/* The heap of LLVM's small objects: C++'s operators new and delete, under their mangled names.
+/* The heap of LLVM's objects: C++'s operators new and delete, under their mangled names.
  *
  * A backend makes and drops millions of objects, and ends within seconds. So freed blocks are never
- * merged or given back: each waits in a list for the next object of its size. Larger objects, and
- * those that find no room in the region, go to malloc().
+ * merged or given back: each waits in a list for the next object of its size class. Very large
+ * objects, and those that find no room in the region, go to malloc().
  *
  * The C++ library builds the operators' other forms on these.
  */
 #include <glib.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
+/* Size classes are a grain apart up to 2^FINE_BITS bytes. Above that there are four to a doubling.
+ */
 #define GRAIN 16
-#define LARGEST_BLOCK 1024
+#define FINE_BITS 10
+#define LARGEST_BITS 16
+#define N_FINE_CLASSES ((1 << FINE_BITS) / GRAIN)
+#define N_CLASSES (N_FINE_CLASSES + 4 * (LARGEST_BITS - FINE_BITS))
+
 #define SLAB_BYTES ((gsize)16 << 10)
 #define MOST_SLABS ((gsize)1 << 16)
-/* What is made before a fork stays in small pages, which are cheap to copy. */
-#define SMALL_PAGE_BYTES ((gsize)2 << 20)
+#define HUGE_PAGE_BYTES ((gsize)2 << 20)
 
 void *lts_new(gsize size) __asm__("_Znwm");
 void *lts_new_or_null(gsize size, const void *tag) __asm__("_ZnwmRKSt9nothrow_t");
@@ -32,7 +39,7 @@ typedef struct Block {
   struct Block *next;
 } Block;
 
-/* One thread's blocks of one size. */
+/* One thread's blocks of one class. */
 typedef struct {
   Block *freed;
   char *fresh; /* The rest of its latest slab. */
@@ -42,8 +49,20 @@ typedef struct {
 static char *region;
 static gsize region_bytes;
 static atomic_size_t used_bytes;
-static guint8 slab_grains[MOST_SLABS]; /* The size of each slab's blocks. */
-static _Thread_local Pool pools[LARGEST_BLOCK / GRAIN + 1];
+static guint8 slab_classes[MOST_SLABS];
+static _Thread_local Pool pools[N_CLASSES];
+
+static gsize round_up(gsize size, gsize unit) {
+  return (size + unit - 1) / unit * unit;
+}
+
+/* A fork leaves its parent's small pages, which it would have to copy one by one, for huge ones. */
+static void start_afresh(void) {
+  used_bytes = round_up(used_bytes, HUGE_PAGE_BYTES);
+  memset(pools, 0, sizeof pools);
+  if (used_bytes < region_bytes)
+    madvise(region + used_bytes, region_bytes - used_bytes, MADV_HUGEPAGE);
+}
 
 __attribute__((constructor)) static void reserve_region(void) {
   const gsize size = MOST_SLABS * SLAB_BYTES;
@@ -51,20 +70,37 @@ __attribute__((constructor)) static void reserve_region(void) {
       mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (region == MAP_FAILED)
     return;
-  madvise(region + SMALL_PAGE_BYTES, size - SMALL_PAGE_BYTES, MADV_HUGEPAGE);
   region_bytes = size;
+  pthread_atfork(NULL, NULL, start_afresh);
 }
 
-G_GNUC_NO_INLINE static void *take_fresh(gsize grains) {
-  Pool *pool = &pools[grains];
-  gsize size = grains * GRAIN;
+static gsize get_class(gsize size) {
+  gsize last = size ? size - 1 : 0;
+  if (last >> FINE_BITS == 0)
+    return last / GRAIN;
+  gsize top_bit = g_bit_storage(last) - 1;
+  return N_FINE_CLASSES + 4 * (top_bit - FINE_BITS) + (last >> (top_bit - 2)) % 4;
+}
+
+static gsize get_block_bytes(gsize size_class) {
+  if (size_class < N_FINE_CLASSES)
+    return (size_class + 1) * GRAIN;
+  gsize step = size_class - N_FINE_CLASSES;
+  return (5 + step % 4) << (FINE_BITS - 2 + step / 4);
+}
+
+G_GNUC_NO_INLINE static void *take_fresh(gsize size_class) {
+  Pool *pool = &pools[size_class];
+  gsize size = get_block_bytes(size_class);
   if (pool->fresh_bytes < size) {
-    gsize start = region_bytes ? atomic_fetch_add(&used_bytes, SLAB_BYTES) : 0;
-    if (start >= region_bytes)
+    /* A block that needs several slabs has them to itself, so only the first needs a class. */
+    gsize taken = round_up(size, SLAB_BYTES);
+    gsize start = region_bytes ? atomic_fetch_add(&used_bytes, taken) : 0;
+    if (start + taken > region_bytes)
       return malloc(size);
-    slab_grains[start / SLAB_BYTES] = (guint8)grains;
+    slab_classes[start / SLAB_BYTES] = (guint8)size_class;
     pool->fresh = region + start;
-    pool->fresh_bytes = SLAB_BYTES;
+    pool->fresh_bytes = taken;
   }
   pool->fresh += size;
   pool->fresh_bytes -= size;
@@ -72,13 +108,14 @@ G_GNUC_NO_INLINE static void *take_fresh(gsize grains) {
 }
 
 static void *take(gsize size) {
-  if (size > LARGEST_BLOCK)
+  if (size > (gsize)1 << LARGEST_BITS)
     return malloc(size);
-  gsize grains = MAX((size + GRAIN - 1) / GRAIN, 1);
-  Block *block = pools[grains].freed;
+  gsize size_class = get_class(size);
+  Block *block = pools[size_class].freed;
   if (!block)
-    return take_fresh(grains);
-  pools[grains].freed = block->next;
+    return take_fresh(size_class);
+  pools[size_class].freed = block->next;
+  __builtin_prefetch(block->next);
   return block;
 }
 
@@ -88,7 +125,7 @@ static void give(void *object) {
     free(object);
     return;
   }
-  Pool *pool = &pools[slab_grains[offset / SLAB_BYTES]];
+  Pool *pool = &pools[slab_classes[offset / SLAB_BYTES]];
   Block *block = object;
   block->next = pool->freed;
   pool->freed = block;
