@@ -7,6 +7,7 @@ tests = [
   'thinlink/against-lld',
   'engine/apart',
   'engine/build',
+  'engine/codegen',
   'engine/edits',
   'engine/faults',
   'engine/modes',

@@ -3,6 +3,7 @@
  * LLVM drives a thin backend, and calls us between the steps. For a partition it only applies each
  * module's plan; we then merge the modules and take the other steps ourselves.
  */
+#include "app/worker/canonical.h"
 #include "app/worker/job-files.h"
 #include "app/worker/listing.h"
 #include "app/worker/passes.h"
@@ -15,6 +16,7 @@
 #include "core/base/i18n.h"
 
 #include <llvm-c/Linker.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #define TRACE_GRANULARITY_MICROSECONDS 50
@@ -29,7 +31,8 @@ typedef struct {
   LtsJobFiles files;
   LtsMeter meter;
   LtsUsage steps[LTS_N_STEPS];
-  int dwarf; /* An anonymous file, or -1. */
+  gboolean shows_ir; /* To a plugin, or in the object. */
+  int dwarf;         /* An anonymous file, or -1. */
   GString *code;
   GBytes *product;
   GVariantDict *result;
@@ -73,9 +76,12 @@ static gboolean configure(Backend *backend, GError **error) {
     backend->dwarf = memfd_create("dwarf", 0);
     config->dwarf_path = g_strdup_printf("/proc/self/fd/%d", backend->dwarf);
   }
-  for (const char **option = options; *option; option++)
+  backend->shows_ir = *config->pass_plugins != NULL;
+  for (const char **option = options; *option; option++) {
     if (!lts_llvm_set_option(*option))
       return lts_fail(error, LTS_ERROR_TOOL, _("LLVM does not accept the option %s"), *option);
+    backend->shows_ir |= strstr(*option, "lto-embed-bitcode") != NULL;
+  }
   return TRUE;
 }
 
@@ -109,6 +115,8 @@ static GBytes *find_object(Backend *backend, LLVMModuleRef module) {
   if (backend->dwarf >= 0 ||
       !lts_variant_lookup_data(backend->job, "codegen-key", &codegen_key, sizeof codegen_key))
     return NULL;
+  if (!backend->shows_ir)
+    lts_canonicalize(module);
   g_autoptr(GString) bitcode = g_string_new(NULL);
   lts_llvm_write_exactly(module, lts_llvm_append, bitcode);
   LtsHasher *hasher = lts_hasher_new("optimized IR");

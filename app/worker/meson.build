@@ -1,4 +1,5 @@
 worker_sources = files(
+  'canonical.c',
   'compile.c',
   'costs.c',
   'demangle.c',

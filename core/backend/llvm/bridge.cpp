@@ -241,6 +241,12 @@ char *lts_llvm_import(LLVMModuleRef module, const LtsLlvmFile *source, uint64_t 
   return to_message(importer.importFunctions(*unwrap(module), imports).takeError());
 }
 
+void lts_llvm_move_last(LLVMValueRef function) {
+  auto *moved = unwrap<Function>(function);
+  auto &functions = moved->getParent()->getFunctionList();
+  functions.splice(functions.end(), functions, moved->getIterator());
+}
+
 void lts_llvm_write_exactly(LLVMModuleRef module, LtsLlvmSink sink, void *user) {
   SmallVector<char, 0> bitcode;
   BitcodeWriter writer(bitcode);

@@ -102,6 +102,9 @@ char *lts_llvm_generate(const LtsLlvmConfig *config, LLVMModuleRef module, LtsLl
 /* Imports one definition, as a backend would. */
 char *lts_llvm_import(LLVMModuleRef module, const LtsLlvmFile *source, uint64_t guid);
 
+/* Moves a function to the end of its module. */
+void lts_llvm_move_last(LLVMValueRef function);
+
 /* Bitcode that also records the order of every use list. */
 void lts_llvm_write_exactly(LLVMModuleRef module, LtsLlvmSink sink, void *user);
 
