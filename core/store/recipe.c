@@ -10,8 +10,11 @@ static GBytes *pack_words(GStrv words) {
 
 static GStrv read_words(LtsRows *rows) {
   g_autoptr(GBytes) bytes = lts_rows_dup_bytes(rows);
-  g_autoptr(GVariant) packed =
-      g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING_ARRAY, bytes, FALSE));
+  const GVariantType *type = G_VARIANT_TYPE_BYTESTRING_ARRAY;
+  g_autoptr(GVariant) unchecked = g_variant_ref_sink(g_variant_new_from_bytes(type, bytes, FALSE));
+  /* In a list that it does not trust, GLib checks all earlier words again for each word. */
+  g_autoptr(GVariant) packed = g_variant_ref_sink(
+      g_variant_new_from_bytes(type, bytes, g_variant_is_normal_form(unchecked)));
   return g_variant_dup_bytestring_array(packed, NULL);
 }
 
