@@ -37,7 +37,8 @@ gboolean lts_engine_read_summaries(LtsEngine *engine, GError **error) {
                        engine->jobs, error);
   /* The modules have all that these held, of which lld's resolution is large. */
   g_ptr_array_set_size(engine->snapshot->files, 0);
-  engine->index = modules ? lts_index_new(modules, engine->line->output, error) : NULL;
+  engine->index =
+      modules ? lts_index_new(modules, engine->line->output, engine->jobs, error) : NULL;
   if (!engine->index || !check_mode(engine->index, engine->build->settings->mode, error))
     return FALSE;
   /* Inputs that lld has just had to resolve are new, so there will be something to link. */
@@ -61,7 +62,9 @@ gboolean lts_engine_link_thinly(LtsEngine *engine, GError **error) {
     return lts_fail(error, LTS_ERROR_UNSUPPORTED,
                     _("lld plans this link, which has full-LTO modules or type tests, and it takes "
                       "no what-if about one function"));
-  engine->link = lts_thin_link_run(engine->index, settings, engine->jobs);
+  engine->link = engine->will_link
+                     ? lts_thin_link_run(engine->index, settings, engine->jobs)
+                     : lts_thin_link_run_briefly(engine->index, settings, engine->jobs);
   engine->plans = lts_plans_new(engine->link, engine->jobs);
   return !needs_lld || adopt_plans(engine, error);
 }

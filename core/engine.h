@@ -50,7 +50,7 @@ typedef struct {
   guint n_rebuilt;
 } LtsForecast;
 
-/* Stores no run. */
+/* Stores no run. Its link is as lts_thin_link_run_briefly() makes it. */
 LtsForecast *lts_engine_plan(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
                              GError **error);
 void lts_forecast_free(LtsForecast *forecast);

@@ -13,13 +13,9 @@ typedef struct {
 
 static void add_module(const LtsThinLink *link, LtsModuleId module, Totals *totals) {
   const LtsImportList *list = &link->imports[module];
-  for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++) {
-    totals->too_large += entry->reason == LTS_IMPORT_TOO_LARGE;
-    if (!lts_import_is_taken(entry))
-      continue;
-    totals->variables += entry->by_reference;
-    totals->functions += !entry->by_reference;
-  }
+  totals->functions += list->n_imported - list->n_variables;
+  totals->variables += list->n_variables;
+  totals->too_large += list->n_too_large;
   totals->instructions += list->n_instructions;
 }
 
@@ -35,14 +31,12 @@ static void add_imports_json(JsonBuilder *json, const LtsThinLink *link) {
   lts_json_begin_array(json, "imports");
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
     const LtsImportList *list = &link->imports[module];
-    for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++) {
-      if (!lts_import_is_taken(entry))
-        continue;
+    for (guint32 i = 0; i < list->n_imported; i++) {
+      const LtsDef *def = &index->defs[list->copies[i]];
       lts_json_begin_object(json, NULL);
       lts_json_add_text(json, "module", index->modules[module].module->name);
-      lts_json_add_text(json, "symbol", index->symbols[entry->symbol].name);
-      lts_json_add_text(json, "source_module",
-                        index->modules[index->defs[entry->copy].module].module->name);
+      lts_json_add_text(json, "symbol", index->symbols[def->symbol].name);
+      lts_json_add_text(json, "source_module", index->modules[def->module].module->name);
       json_builder_end_object(json);
     }
   }
@@ -71,11 +65,11 @@ static void print_imports(const LtsThinLink *link) {
   const LtsIndex *index = link->index;
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
     const LtsImportList *list = &link->imports[module];
-    for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
-      if (lts_import_is_taken(entry))
-        lts_cli_print(_("%s imports %s from %s\n"), index->modules[module].module->name,
-                      index->symbols[entry->symbol].name,
-                      index->modules[index->defs[entry->copy].module].module->name);
+    for (guint32 i = 0; i < list->n_imported; i++) {
+      const LtsDef *def = &index->defs[list->copies[i]];
+      lts_cli_print(_("%s imports %s from %s\n"), index->modules[module].module->name,
+                    index->symbols[def->symbol].name, index->modules[def->module].module->name);
+    }
   }
 }
 

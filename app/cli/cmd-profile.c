@@ -206,7 +206,11 @@ static gboolean run(LtsCli *cli, GError **error) {
   g_autoptr(LtsForecast) forecast =
       lts_engine_plan(building.store, &build, cli->cancellable, error);
   lts_building_hide_progress(&building);
-  return forecast && check_link(cli, forecast->link, all, error);
+  if (!forecast)
+    return FALSE;
+  g_autoptr(LtsThinLink) link =
+      lts_thin_link_run(forecast->link->index, build.settings, build.jobs);
+  return check_link(cli, link, all, error);
 }
 
 const LtsCommand lts_command_profile = {"profile", "FILE",

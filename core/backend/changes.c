@@ -114,14 +114,12 @@ static void compare_imports(LtsChanges *changes, LtsModuleId earlier, const LtsP
 
   Names names = {0};
   const LtsImportList *list = &changes->before->imports[earlier];
-  for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++) {
-    if (!lts_import_is_taken(entry))
-      continue;
-    LtsSymbolId symbol = carry_over(changes, entry->symbol);
+  for (const LtsDefId *copy = list->copies; copy < list->copies + list->n_imported; copy++) {
+    LtsSymbolId symbol = carry_over(changes, changes->before->index->defs[*copy].symbol);
     if (symbol != LTS_NONE && changes->marks[symbol] >= imported_now)
       changes->marks[symbol] = imported_in_both;
-    else if (!lts_def_is_literal(changes->before->index, entry->copy))
-      add_name(&names, "-", get_name(changes->before, entry->copy));
+    else if (!lts_def_is_literal(changes->before->index, *copy))
+      add_name(&names, "-", get_name(changes->before, *copy));
   }
   for (guint32 i = 0; i < plan->n_imports; i++)
     if (changes->marks[index->defs[plan->imports[i]].symbol] == imported_now &&

@@ -122,11 +122,10 @@ static LtsPlanSource collect_imports(Planner *planner, LtsPlan *plan, LtsModuleI
 static void list_imports(Planner *planner, LtsPlan *plan) {
   const LtsImportList *list = &plan->link->imports[plan->module];
   GArray *sources = g_array_set_size(planner->sources, 0);
-  for (guint32 i = 0; planner->cargo && i < list->n_entries; i++)
-    __builtin_prefetch(&planner->cargo[list->entries[i].copy]);
-  for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
-    if (lts_import_is_taken(entry))
-      mark_import(planner, entry->copy);
+  for (guint32 i = 0; planner->cargo && i < list->n_imported; i++)
+    __builtin_prefetch(&planner->cargo[list->copies[i]]);
+  for (guint32 i = 0; i < list->n_imported; i++)
+    mark_import(planner, list->copies[i]);
   g_array_sort(sources, compare_numbers);
   plan->imports = g_new(LtsDefId, list->n_imported + 1);
   plan->sources = g_new(LtsPlanSource, sources->len + 1);

@@ -144,12 +144,14 @@ LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error) {
   if (!lts_sql_end(store, error))
     return NULL;
   run->line = lts_link_line_parse((const char *const *)run->recipe->arguments, error);
-  g_autoptr(LtsIndex) index = run->line ? lts_index_new(modules, run->line->output, error) : NULL;
+  guint n_threads = g_get_num_processors();
+  g_autoptr(LtsIndex) index =
+      run->line ? lts_index_new(modules, run->line->output, n_threads, error) : NULL;
   if (!index) {
     g_prefix_error(error, "%s: ", store->path);
     return NULL;
   }
-  run->link = lts_thin_link_run(index, run->info->settings, g_get_num_processors());
+  run->link = lts_thin_link_run(index, run->info->settings, n_threads);
   return g_steal_pointer(&run);
 }
 

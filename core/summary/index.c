@@ -3,14 +3,12 @@
 
 #include "core/base/flat.h"
 #include "core/base/i18n.h"
+#include "core/base/parallel.h"
 #include "core/summary/binding.h"
 #include "core/summary/guid.h"
 #include "core/summary/namesakes.h"
 
 #include <string.h>
-
-/* Far enough ahead to hide a cache miss in the table. */
-#define PREFETCH_DISTANCE 8
 
 static const char no_name[] = "";
 
@@ -64,13 +62,21 @@ static void merge_resolution(LtsSymbol *symbol, guint8 bound) {
   symbol->flags |= (guint16)flags;
 }
 
+/* In a large link each slot, and each symbol that is there already, is far from the last. Asking
+ * for a whole module's at once overlaps the waits. */
+static void prefetch_symbols(const LtsIndex *index, const LtsSummary *summary) {
+  for (guint32 i = 0; i < summary->n_values; i++) {
+    LtsSymbolId found = index->slots[summary->values[i].guid & index->slot_mask];
+    __builtin_prefetch(&index->symbols[found == LTS_NONE ? 0 : found]);
+  }
+}
+
 static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolId *symbols) {
   const LtsSummary *summary = &module->summary;
   const guint8 *bound = g_bytes_get_data(module->module->binding, NULL);
+  prefetch_symbols(index, summary);
   for (guint32 i = 0; i < summary->n_values; i++) {
     const LtsValue *value = &summary->values[i];
-    if (i + PREFETCH_DISTANCE < summary->n_values)
-      __builtin_prefetch(&index->slots[value[PREFETCH_DISTANCE].guid & index->slot_mask]);
     symbols[i] = intern(index, value->guid);
     LtsSymbol *symbol = &index->symbols[symbols[i]];
     if (value->flags & LTS_VALUE_GUID_ONLY)
@@ -86,34 +92,31 @@ static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolI
   }
 }
 
-static void add_defs(LtsIndex *index, LtsModuleId id) {
-  LtsIndexModule *module = &index->modules[id];
+static void copy_defs(guint id, guint thread, gpointer data) {
+  LtsIndex *index = data;
+  const LtsIndexModule *module = &index->modules[id];
   const LtsSummary *summary = &module->summary;
   const guint8 *binding = g_bytes_get_data(module->module->binding, NULL);
-  module->first_def = index->n_defs;
+  LtsDef *defs = index->defs + module->first_def;
   for (guint32 i = 0; i < summary->n_defs; i++) {
     const LtsSummaryDef *from = &summary->defs[i];
     guint8 bound = binding[from->value];
-    LtsDef def = {.symbol = module->symbols[from->value],
-                  .module = id,
-                  .base = module->first_def + (from->aliasee == LTS_NONE ? i : from->aliasee),
-                  .flags = from->flags | (bound & LTS_BOUND_FINAL ? LTS_DEF_DSO_LOCAL : 0),
-                  .instructions = from->instructions,
-                  .first_edge = index->n_edges + from->first_edge,
-                  .n_calls = from->n_calls,
-                  .n_refs = from->n_refs,
-                  .kind = from->kind,
-                  .linkage = from->linkage,
-                  .visibility = from->visibility};
-    if (bound & LTS_BOUND_PREVAILING) {
-      index->symbols[def.symbol].prevailing = index->n_defs;
-      /* The linker will put something else in its place, so nothing may rely on its body. */
-      if (bound & LTS_BOUND_REDEFINED)
-        def.linkage = LTS_LINKAGE_WEAK;
-    }
-    index->defs[index->n_defs++] = def;
+    defs[i] = (LtsDef){.symbol = module->symbols[from->value],
+                       .module = id,
+                       .base = module->first_def + (from->aliasee == LTS_NONE ? i : from->aliasee),
+                       .flags = from->flags | (bound & LTS_BOUND_FINAL ? LTS_DEF_DSO_LOCAL : 0),
+                       .instructions = from->instructions,
+                       .first_edge = module->first_edge + from->first_edge,
+                       .n_calls = from->n_calls,
+                       .n_refs = from->n_refs,
+                       .kind = from->kind,
+                       .linkage = from->linkage,
+                       .visibility = from->visibility};
+    /* The linker will put something else in its place, so nothing may rely on its body. */
+    if ((bound & LTS_BOUND_PREVAILING) && (bound & LTS_BOUND_REDEFINED))
+      defs[i].linkage = LTS_LINKAGE_WEAK;
   }
-  for (LtsDef *def = index->defs + module->first_def; def < index->defs + index->n_defs; def++) {
+  for (LtsDef *def = defs; def < defs + summary->n_defs; def++) {
     if (def->kind == LTS_KIND_ALIAS) {
       def->flags |= LTS_DEF_ALIASED;
       index->defs[def->base].flags |= LTS_DEF_ALIASED;
@@ -122,7 +125,16 @@ static void add_defs(LtsIndex *index, LtsModuleId id) {
   for (guint32 i = 0; i < summary->n_edges; i++) {
     LtsEdge edge = summary->edges[i];
     edge.target = module->symbols[edge.target];
-    index->edges[index->n_edges++] = edge;
+    index->edges[module->first_edge + i] = edge;
+  }
+}
+
+static void note_prevailing(LtsIndex *index, const LtsIndexModule *module) {
+  const guint8 *binding = g_bytes_get_data(module->module->binding, NULL);
+  for (guint32 i = 0; i < module->summary.n_defs; i++) {
+    guint32 value = module->summary.defs[i].value;
+    if (binding[value] & LTS_BOUND_PREVAILING)
+      index->symbols[module->symbols[value]].prevailing = module->first_def + i;
   }
 }
 
@@ -201,6 +213,8 @@ static gboolean allocate(LtsIndex *index, GError **error) {
         g_bytes_get_size(module->module->binding) < module->summary.n_values)
       return lts_fail(error, LTS_ERROR_INPUT, _("%s: the module's summary is damaged"),
                       module->module->name);
+    module->first_def = (LtsDefId)n_defs;
+    module->first_edge = (guint32)n_edges;
     n_values += module->summary.n_values;
     n_defs += module->summary.n_defs;
     n_edges += module->summary.n_edges;
@@ -208,6 +222,8 @@ static gboolean allocate(LtsIndex *index, GError **error) {
   if (MAX(MAX(n_values, n_defs), n_edges) > LTS_MAX_INDEX_ENTRIES)
     return lts_fail(error, LTS_ERROR_UNSUPPORTED, _("the link has more than %u symbols or edges"),
                     LTS_MAX_INDEX_ENTRIES);
+  index->n_defs = (guint32)n_defs;
+  index->n_edges = (guint32)n_edges;
   make_table(index, n_defs + 8);
   /* Room for the worst case; the pages that stay untouched cost nothing. */
   index->symbols = lts_flat_new0(LtsSymbol, n_values);
@@ -217,7 +233,7 @@ static gboolean allocate(LtsIndex *index, GError **error) {
   return TRUE;
 }
 
-LtsIndex *lts_index_new(GPtrArray *modules, const char *output, GError **error) {
+LtsIndex *lts_index_new(GPtrArray *modules, const char *output, guint n_threads, GError **error) {
   g_autoptr(LtsIndex) index = g_atomic_rc_box_new0(LtsIndex);
   index->sources = g_ptr_array_ref(modules);
   index->n_modules = modules->len;
@@ -232,10 +248,11 @@ LtsIndex *lts_index_new(GPtrArray *modules, const char *output, GError **error) 
     module->symbols = symbols;
     symbols += module->summary.n_values;
     module->rank = module->module->rank;
-    add_defs(index, id);
+    note_prevailing(index, module);
     index->n_blocks += module->summary.n_blocks;
     index->flags |= module->summary.flags;
   }
+  lts_parallel_for(index->n_modules, n_threads, copy_defs, index);
   chain_copies(index);
   for (LtsModuleId id = 0; id < index->n_modules; id++)
     mark_assembly_names(index, &index->modules[id]);

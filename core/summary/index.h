@@ -63,9 +63,10 @@ typedef struct {
 typedef struct {
   const LtsModule *module;
   LtsSummary summary;
-  guint64 identity;           /* The N of `name.llvm.N`. It survives edits. */
-  guint64 lld_identity;       /* The N that lld has, unless that is not the module's alone. */
-  LtsDefId first_def;         /* Its definitions follow in the summary's order. */
+  guint64 identity;     /* The N of `name.llvm.N`. It survives edits. */
+  guint64 lld_identity; /* The N that lld has, unless that is not the module's alone. */
+  LtsDefId first_def;   /* Its definitions follow in the summary's order. */
+  guint32 first_edge;
   guint32 rank;               /* The module's, kept at hand for the planner. */
   const LtsSymbolId *symbols; /* The symbol of each of the summary's values. */
 } LtsIndexModule;
@@ -90,7 +91,7 @@ typedef struct {
 } LtsIndex;
 
 /* `output` is the name of the link's output, which keeps two programs' identities apart. */
-LtsIndex *lts_index_new(GPtrArray *modules, const char *output, GError **error);
+LtsIndex *lts_index_new(GPtrArray *modules, const char *output, guint n_threads, GError **error);
 LtsIndex *lts_index_ref(LtsIndex *index);
 void lts_index_unref(LtsIndex *index);
 

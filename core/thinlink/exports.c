@@ -10,9 +10,8 @@
 static void mark_imported(LtsThinLink *link) {
   for (LtsModuleId module = 0; module < link->index->n_modules; module++) {
     const LtsImportList *list = &link->imports[module];
-    for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
-      if (lts_import_is_taken(entry))
-        link->defs[entry->copy].exported_for = entry->copy;
+    for (guint32 i = 0; i < list->n_imported; i++)
+      link->defs[list->copies[i]].exported_for = list->copies[i];
   }
 }
 

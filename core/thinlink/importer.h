@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   const LtsThinLink *link;
   GArray *overrides; /* LtsBoundOverride */
+  gboolean keep_entries;
   guint32 limit;
   float multipliers[LTS_HOTNESS_CRITICAL + 1];
   float decay;

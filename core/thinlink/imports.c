@@ -151,10 +151,11 @@ static void consider_function(LtsImporter *importer, LtsPending function) {
     consider_call(importer, function, &calls[i]);
 }
 
-static LtsImportList import_into(LtsImporter *importer, LtsModuleId module) {
+/* The decisions are left in the importer's `entries`. */
+static void import_into(LtsImporter *importer, LtsModuleId module) {
   const LtsIndex *index = importer->link->index;
   if (!importer->link->optimized)
-    return (LtsImportList){0};
+    return;
   importer->module = module;
   lts_marks_reset(&importer->marks);
   g_array_set_size(importer->entries, 0);
@@ -171,13 +172,24 @@ static LtsImportList import_into(LtsImporter *importer, LtsModuleId module) {
   }
   for (LtsPending function; lts_importer_pop(importer->functions, &function);)
     consider_function(importer, function);
+}
 
-  GArray *entries = importer->entries;
-  LtsImportList list = {g_memdup2(entries->data, entries->len * sizeof(LtsImport)), entries->len};
+static LtsImport *dup_entries(const LtsImporter *importer) {
+  return g_memdup2(importer->entries->data, importer->entries->len * sizeof(LtsImport));
+}
+
+static LtsImportList make_list(LtsImporter *importer) {
+  const LtsIndex *index = importer->link->index;
+  LtsImportList list = {.entries = importer->keep_entries ? dup_entries(importer) : NULL,
+                        .copies = g_new(LtsDefId, importer->entries->len),
+                        .n_entries = importer->entries->len};
   for (guint32 i = 0; i < list.n_entries; i++) {
-    if (lts_import_is_taken(&list.entries[i])) {
-      list.n_imported++;
-      list.n_instructions += index->defs[index->defs[list.entries[i].copy].base].instructions;
+    const LtsImport *entry = lts_importer_get_entry(importer, i);
+    list.n_too_large += entry->reason == LTS_IMPORT_TOO_LARGE;
+    if (lts_import_is_taken(entry)) {
+      list.copies[list.n_imported++] = entry->copy;
+      list.n_variables += entry->by_reference;
+      list.n_instructions += index->defs[index->defs[entry->copy].base].instructions;
     }
   }
   return list;
@@ -217,13 +229,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsImporter, clear_importer)
 
 static void import_on_thread(guint module, guint thread, gpointer data) {
   LtsImporter *importer = &((LtsImporter *)data)[thread];
-  importer->link->imports[module] = import_into(importer, module);
+  import_into(importer, module);
+  importer->link->imports[module] = make_list(importer);
 }
 
-void lts_choose_imports(LtsThinLink *link, guint n_threads) {
+void lts_choose_imports(LtsThinLink *link, gboolean keep_entries, guint n_threads) {
   g_autofree LtsImporter *importers = g_new(LtsImporter, n_threads);
-  for (guint i = 0; i < n_threads; i++)
+  for (guint i = 0; i < n_threads; i++) {
     importers[i] = start_importer(link, link->settings);
+    importers[i].keep_entries = keep_entries;
+  }
   lts_parallel_for(link->index->n_modules, n_threads, import_on_thread, importers);
   for (guint i = 0; i < n_threads; i++)
     clear_importer(&importers[i]);
@@ -232,12 +247,13 @@ void lts_choose_imports(LtsThinLink *link, guint n_threads) {
 LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId module,
                                         const LtsSettings *settings) {
   g_auto(LtsImporter) importer = start_importer(link, settings);
-  return import_into(&importer, module);
+  import_into(&importer, module);
+  return (LtsImportList){.entries = dup_entries(&importer), .n_entries = importer.entries->len};
 }
 
 GArray *lts_thin_link_trace_imports(const LtsThinLink *link, LtsModuleId module) {
   g_auto(LtsImporter) importer = start_importer(link, link->settings);
   importer.trace = g_array_new(FALSE, FALSE, sizeof(LtsImportStep));
-  g_free(import_into(&importer, module).entries);
+  import_into(&importer, module);
   return importer.trace;
 }

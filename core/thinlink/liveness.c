@@ -60,17 +60,32 @@ static void follow(Search *search, LtsDefId id) {
   }
 }
 
-/* In a large link each symbol in the queue is far from the last. So its memory is asked for in good
- * time, and a few places later that of what it points to. */
+/* The first copy of the symbol at that place in the queue; NULL if there is none. */
+static const LtsDef *peek(const Search *search, guint32 place) {
+  const LtsIndex *index = search->link->index;
+  LtsDefId copy = index->symbols[search->queue[place]].first_copy;
+  return copy == LTS_NONE ? NULL : &index->defs[copy];
+}
+
+/* In a large link each symbol in the queue is far from the last. So each step of the way from it
+ * to its targets is asked for a few places before the next needs it. */
 static void look_ahead(const Search *search, guint32 next) {
   const LtsIndex *index = search->link->index;
-  if (next + 2 * PREFETCH_DISTANCE >= search->length)
+  if (next + 4 * PREFETCH_DISTANCE >= search->length)
     return;
-  __builtin_prefetch(
-      &index->defs[index->symbols[search->queue[next + 2 * PREFETCH_DISTANCE]].first_copy]);
-  LtsDefId near = index->symbols[search->queue[next + PREFETCH_DISTANCE]].first_copy;
-  if (near != LTS_NONE)
-    __builtin_prefetch(lts_index_get_calls(index, &index->defs[near]));
+  __builtin_prefetch(&index->symbols[search->queue[next + 4 * PREFETCH_DISTANCE]]);
+  __builtin_prefetch(peek(search, next + 3 * PREFETCH_DISTANCE));
+  const LtsDef *far = peek(search, next + 2 * PREFETCH_DISTANCE);
+  if (far) {
+    __builtin_prefetch(lts_index_get_calls(index, far));
+    __builtin_prefetch(&search->link->symbols[far->symbol]);
+  }
+  const LtsDef *near = peek(search, next + PREFETCH_DISTANCE);
+  for (guint32 i = 0; near && i < near->n_calls + near->n_refs; i++) {
+    LtsSymbolId target = lts_index_get_calls(index, near)[i].target;
+    __builtin_prefetch(&search->link->symbols[target]);
+    __builtin_prefetch(&index->symbols[target]);
+  }
 }
 
 static void search_from_roots(Search *search) {

@@ -32,9 +32,8 @@ static void add_module(const LtsThinLink *link, LtsModuleId module, guint32 *imp
   partition->instructions += lts_thin_link_weigh_module(link, module);
 
   const LtsImportList *list = &link->imports[module];
-  for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
-    if (lts_import_is_taken(entry))
-      imported_by[entry->symbol] = module + 1;
+  for (guint32 i = 0; i < list->n_imported; i++)
+    imported_by[link->index->defs[list->copies[i]].symbol] = module + 1;
   const LtsIndexModule *own = &link->index->modules[module];
   for (LtsDefId def = own->first_def; def < own->first_def + own->summary.n_defs; def++)
     imported_by[link->index->defs[def].symbol] = module + 1;

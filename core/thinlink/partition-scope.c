@@ -17,13 +17,12 @@ static void note_module(const LtsThinLink *link, LtsModuleId module, guint32 *us
   for (guint32 i = 0; i < index->modules[module].summary.n_values; i++)
     note_use(users, index->modules[module].symbols[i], partition);
   const LtsImportList *list = &link->imports[module];
-  for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
-    if (lts_import_is_taken(entry)) {
-      const LtsDef *body = &index->defs[index->defs[entry->copy].base];
-      note_use(users, entry->symbol, partition);
-      for (guint32 i = 0; i < body->n_calls + body->n_refs; i++)
-        note_use(users, lts_index_get_calls(index, body)[i].target, partition);
-    }
+  for (const LtsDefId *copy = list->copies; copy < list->copies + list->n_imported; copy++) {
+    const LtsDef *body = &index->defs[index->defs[*copy].base];
+    note_use(users, index->defs[*copy].symbol, partition);
+    for (guint32 i = 0; i < body->n_calls + body->n_refs; i++)
+      note_use(users, lts_index_get_calls(index, body)[i].target, partition);
+  }
 }
 
 void lts_internalize_in_partitions(LtsThinLink *link) {

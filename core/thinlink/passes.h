@@ -7,7 +7,7 @@ void lts_mark_live(LtsThinLink *link);
 void lts_analyse_variables(LtsThinLink *link);
 void lts_settle_dso_local(LtsThinLink *link);
 void lts_form_partitions(LtsThinLink *link);
-void lts_choose_imports(LtsThinLink *link, guint n_threads);
+void lts_choose_imports(LtsThinLink *link, gboolean keep_entries, guint n_threads);
 void lts_find_exports(LtsThinLink *link);
 void lts_promote_and_internalize(LtsThinLink *link);
 void lts_resolve_copies(LtsThinLink *link);

@@ -20,13 +20,12 @@ static LtsThinLink *start_link(LtsIndex *index, const LtsSettings *settings) {
   return link;
 }
 
-LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, guint n_threads) {
-  LtsThinLink *link = start_link(index, settings);
+static LtsThinLink *run_passes(LtsThinLink *link, gboolean keep_entries, guint n_threads) {
   lts_mark_live(link);
   lts_analyse_variables(link);
   lts_settle_dso_local(link);
   lts_form_partitions(link);
-  lts_choose_imports(link, n_threads ? n_threads : g_get_num_processors());
+  lts_choose_imports(link, keep_entries, n_threads ? n_threads : g_get_num_processors());
   lts_find_exports(link);
   lts_promote_and_internalize(link);
   lts_resolve_copies(link);
@@ -35,14 +34,25 @@ LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, gui
   return link;
 }
 
+LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, guint n_threads) {
+  return run_passes(start_link(index, settings), TRUE, n_threads);
+}
+
+LtsThinLink *lts_thin_link_run_briefly(LtsIndex *index, const LtsSettings *settings,
+                                       guint n_threads) {
+  return run_passes(start_link(index, settings), FALSE, n_threads);
+}
+
 LtsThinLink *lts_thin_link_ref(LtsThinLink *link) {
   return g_atomic_rc_box_acquire(link);
 }
 
 static void clear_link(gpointer data) {
   LtsThinLink *link = data;
-  for (LtsModuleId module = 0; module < link->index->n_modules; module++)
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++) {
     g_free(link->imports[module].entries);
+    g_free(link->imports[module].copies);
+  }
   g_free(link->imports);
   g_free(link->partition_of);
   g_free(link->symbols);

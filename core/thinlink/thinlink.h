@@ -85,9 +85,12 @@ typedef struct {
 
 typedef struct {
   LtsImport *entries; /* Imported and refused, in the order in which they were first considered. */
+  LtsDefId *copies;   /* Those of the imported entries, in the same order. */
   guint32 n_entries;
   guint32 n_imported;
-  guint64 n_instructions; /* Of those. */
+  guint32 n_variables;    /* Of those. */
+  guint32 n_too_large;    /* Of the refused. */
+  guint64 n_instructions; /* Of the imported. */
 } LtsImportList;
 
 typedef struct {
@@ -104,11 +107,15 @@ typedef struct {
 } LtsThinLink;
 
 LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, guint n_threads);
+/* The same, but the import lists have no `entries`, which in a large link are most of the memory.
+ */
+LtsThinLink *lts_thin_link_run_briefly(LtsIndex *index, const LtsSettings *settings,
+                                       guint n_threads);
 LtsThinLink *lts_thin_link_ref(LtsThinLink *link);
 void lts_thin_link_unref(LtsThinLink *link);
 
-/* One module's imports under other settings, for searches that need no more than that. Free
- * `entries` with g_free(). */
+/* One module's imports under other settings, for searches that need no more than that. It has
+ * only its entries. Free those with g_free(). */
 LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId module,
                                         const LtsSettings *settings);
 

@@ -184,8 +184,9 @@ static void compare_at_random_knobs(const LtsProject *project, const char *link,
       lts_engine_plan(store, &(LtsBuild){recipe, settings}, NULL, &error);
   g_assert_no_error(error);
 
-  g_autoptr(GPtrArray) ours = describe_link(forecast->link);
-  g_autoptr(GPtrArray) theirs = ask_lld(project, link, forecast->link);
+  g_autoptr(LtsThinLink) whole = lts_thin_link_run(forecast->link->index, settings, 0);
+  g_autoptr(GPtrArray) ours = describe_link(whole);
+  g_autoptr(GPtrArray) theirs = ask_lld(project, link, whole);
   g_autofree char *knobs = lts_settings_format(settings);
   if (count_missing(ours, theirs, "ours") + count_missing(theirs, ours, "lld's") > 0)
     g_error("the thin links differ in %s at %s: %s", project->directory, knobs, link);

@@ -32,10 +32,8 @@ static void add_readers(const LtsRun *run, LtsModuleId module, Rebuild *rebuilds
   double seconds = lts_backend_get_wall_seconds(&run->backends[leader]);
   add_backend(&rebuilds[module], leader, seconds);
   const LtsImportList *imports = &run->link->imports[module];
-  for (guint i = 0; i < imports->n_entries; i++)
-    if (lts_import_is_taken(&imports->entries[i]))
-      add_backend(&rebuilds[run->link->index->defs[imports->entries[i].copy].module], leader,
-                  seconds);
+  for (guint i = 0; i < imports->n_imported; i++)
+    add_backend(&rebuilds[run->link->index->defs[imports->copies[i]].module], leader, seconds);
 }
 
 /* An edit throughout a module rebuilds the backend that compiles it and all that import from it. */
