@@ -92,8 +92,8 @@ static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolI
   }
 }
 
-static void copy_defs(guint id, guint thread, gpointer data) {
-  LtsIndex *index = data;
+/* Until renumber() has run, what stands for a symbol is the position of the module's value. */
+static void copy_defs(LtsIndex *index, LtsModuleId id) {
   const LtsIndexModule *module = &index->modules[id];
   const LtsSummary *summary = &module->summary;
   const guint8 *binding = g_bytes_get_data(module->module->binding, NULL);
@@ -101,7 +101,7 @@ static void copy_defs(guint id, guint thread, gpointer data) {
   for (guint32 i = 0; i < summary->n_defs; i++) {
     const LtsSummaryDef *from = &summary->defs[i];
     guint8 bound = binding[from->value];
-    defs[i] = (LtsDef){.symbol = module->symbols[from->value],
+    defs[i] = (LtsDef){.symbol = from->value,
                        .module = id,
                        .base = module->first_def + (from->aliasee == LTS_NONE ? i : from->aliasee),
                        .flags = from->flags | (bound & LTS_BOUND_FINAL ? LTS_DEF_DSO_LOCAL : 0),
@@ -122,11 +122,7 @@ static void copy_defs(guint id, guint thread, gpointer data) {
       index->defs[def->base].flags |= LTS_DEF_ALIASED;
     }
   }
-  for (guint32 i = 0; i < summary->n_edges; i++) {
-    LtsEdge edge = summary->edges[i];
-    edge.target = module->symbols[edge.target];
-    index->edges[module->first_edge + i] = edge;
-  }
+  memcpy(index->edges + module->first_edge, summary->edges, summary->n_edges * sizeof(LtsEdge));
 }
 
 static void note_prevailing(LtsIndex *index, const LtsIndexModule *module) {
@@ -136,6 +132,36 @@ static void note_prevailing(LtsIndex *index, const LtsIndexModule *module) {
     if (binding[value] & LTS_BOUND_PREVAILING)
       index->symbols[module->symbols[value]].prevailing = module->first_def + i;
   }
+}
+
+static void gather_symbols(LtsIndex *index) {
+  LtsSymbolId *symbols = index->value_symbols;
+  for (LtsIndexModule *module = index->modules; module < index->modules + index->n_modules;
+       module++) {
+    add_values(index, module, symbols);
+    module->symbols = symbols;
+    symbols += module->summary.n_values;
+    note_prevailing(index, module);
+  }
+}
+
+/* Symbols are numbered in link order, which takes one thread. Meanwhile the others copy. */
+static void fill_on_thread(guint item, guint thread, gpointer index) {
+  if (item == 0)
+    gather_symbols(index);
+  else
+    copy_defs(index, item - 1);
+}
+
+static void renumber(guint id, guint thread, gpointer data) {
+  LtsIndex *index = data;
+  const LtsIndexModule *module = &index->modules[id];
+  LtsDef *defs = index->defs + module->first_def;
+  for (guint32 i = 0; i < module->summary.n_defs; i++)
+    defs[i].symbol = module->symbols[defs[i].symbol];
+  LtsEdge *edges = index->edges + module->first_edge;
+  for (guint32 i = 0; i < module->summary.n_edges; i++)
+    edges[i].target = module->symbols[edges[i].target];
 }
 
 static void chain_copies(LtsIndex *index) {
@@ -213,6 +239,9 @@ static gboolean allocate(LtsIndex *index, GError **error) {
         g_bytes_get_size(module->module->binding) < module->summary.n_values)
       return lts_fail(error, LTS_ERROR_INPUT, _("%s: the module's summary is damaged"),
                       module->module->name);
+    index->n_blocks += module->summary.n_blocks;
+    index->flags |= module->summary.flags;
+    module->rank = module->module->rank;
     module->first_def = (LtsDefId)n_defs;
     module->first_edge = (guint32)n_edges;
     n_values += module->summary.n_values;
@@ -241,18 +270,8 @@ LtsIndex *lts_index_new(GPtrArray *modules, const char *output, guint n_threads,
   if (!allocate(index, error))
     return NULL;
 
-  LtsSymbolId *symbols = index->value_symbols;
-  for (LtsModuleId id = 0; id < index->n_modules; id++) {
-    LtsIndexModule *module = &index->modules[id];
-    add_values(index, module, symbols);
-    module->symbols = symbols;
-    symbols += module->summary.n_values;
-    module->rank = module->module->rank;
-    note_prevailing(index, module);
-    index->n_blocks += module->summary.n_blocks;
-    index->flags |= module->summary.flags;
-  }
-  lts_parallel_for(index->n_modules, n_threads, copy_defs, index);
+  lts_parallel_for(index->n_modules + 1, n_threads, fill_on_thread, index);
+  lts_parallel_for(index->n_modules, n_threads, renumber, index);
   chain_copies(index);
   for (LtsModuleId id = 0; id < index->n_modules; id++)
     mark_assembly_names(index, &index->modules[id]);
