@@ -31,7 +31,7 @@ typedef struct {
   LtsJobFiles files;
   LtsMeter meter;
   LtsUsage steps[LTS_N_STEPS];
-  gboolean shows_ir; /* To a plugin, or in the object. */
+  gboolean keeps_ir; /* It is not to be made canonical. */
   int dwarf;         /* An anonymous file, or -1. */
   GString *code;
   GBytes *product;
@@ -76,11 +76,12 @@ static gboolean configure(Backend *backend, GError **error) {
     backend->dwarf = memfd_create("dwarf", 0);
     config->dwarf_path = g_strdup_printf("/proc/self/fd/%d", backend->dwarf);
   }
-  backend->shows_ir = *config->pass_plugins != NULL;
+  /* A plugin and embedded bitcode would show the change. Other pipelines may leave dead code. */
+  backend->keeps_ir = *config->pass_plugins || *config->passes || config->level == 0;
   for (const char **option = options; *option; option++) {
     if (!lts_llvm_set_option(*option))
       return lts_fail(error, LTS_ERROR_TOOL, _("LLVM does not accept the option %s"), *option);
-    backend->shows_ir |= strstr(*option, "lto-embed-bitcode") != NULL;
+    backend->keeps_ir |= strstr(*option, "lto-embed-bitcode") != NULL;
   }
   return TRUE;
 }
@@ -115,7 +116,7 @@ static GBytes *find_object(Backend *backend, LLVMModuleRef module) {
   if (backend->dwarf >= 0 ||
       !lts_variant_lookup_data(backend->job, "codegen-key", &codegen_key, sizeof codegen_key))
     return NULL;
-  if (!backend->shows_ir)
+  if (!backend->keeps_ir)
     lts_canonicalize(module);
   g_autoptr(GString) bitcode = g_string_new(NULL);
   lts_llvm_write_exactly(module, lts_llvm_append, bitcode);

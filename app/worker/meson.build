@@ -1,4 +1,5 @@
 worker_sources = files(
+  'callee-facts.c',
   'canonical.c',
   'compile.c',
   'costs.c',
