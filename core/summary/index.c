@@ -1,96 +1,16 @@
-/* Joining summaries: values with one GUID become one symbol, and edges are renumbered to match. */
+/* Joining summaries: their definitions and edges are laid end to end, and renumbered to lead to
+ * symbols. */
 #include "core/summary/index.h"
 
 #include "core/base/flat.h"
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
 #include "core/summary/binding.h"
-#include "core/summary/guid.h"
+#include "core/summary/identities.h"
 #include "core/summary/namesakes.h"
+#include "core/summary/symbols.h"
 
 #include <string.h>
-
-static const char no_name[] = "";
-
-/* What the code generator may call, as LLVM lists it for x86-64 Linux. */
-static const char *const libcalls[] = {
-#include "libcalls.inc"
-};
-
-/* A GUID is a hash already. The table is open-addressed and at most two thirds full. */
-static LtsSymbolId *find_slot(const LtsIndex *index, guint64 guid) {
-  guint32 slot = guid & index->slot_mask;
-  while (index->slots[slot] != LTS_NONE && index->symbols[index->slots[slot]].guid != guid)
-    slot = (slot + 1) & index->slot_mask;
-  return &index->slots[slot];
-}
-
-LtsSymbolId lts_index_find_symbol(const LtsIndex *index, guint64 guid) {
-  return *find_slot(index, guid);
-}
-
-static void make_table(LtsIndex *index, guint64 n_symbols) {
-  index->slot_mask = (1U << g_bit_storage(n_symbols + n_symbols / 2)) - 1;
-  g_free(index->slots);
-  index->slots = lts_flat_new0(LtsSymbolId, index->slot_mask + 1);
-  memset(index->slots, 0xff, (index->slot_mask + 1) * sizeof *index->slots);
-  for (LtsSymbolId id = 0; id < index->n_symbols; id++)
-    *find_slot(index, index->symbols[id].guid) = id;
-}
-
-static LtsSymbolId intern(LtsIndex *index, guint64 guid) {
-  if (index->n_symbols + index->n_symbols / 2 >= index->slot_mask)
-    make_table(index, index->slot_mask + 1);
-  LtsSymbolId *slot = find_slot(index, guid);
-  if (*slot == LTS_NONE) {
-    *slot = index->n_symbols++;
-    index->symbols[*slot] =
-        (LtsSymbol){.guid = guid, .name = no_name, .first_copy = LTS_NONE, .prevailing = LTS_NONE};
-  }
-  return *slot;
-}
-
-static void merge_resolution(LtsSymbol *symbol, guint8 bound) {
-  if (!(bound & LTS_BOUND_LISTED))
-    return;
-  guint flags = symbol->flags & LTS_SYMBOL_RESOLVED ? LTS_SYMBOL_CROSS_MODULE : LTS_SYMBOL_RESOLVED;
-  flags |= bound & LTS_BOUND_PREVAILING ? LTS_SYMBOL_PREVAILS : 0;
-  flags |= bound & LTS_BOUND_FINAL ? LTS_SYMBOL_FINAL : 0;
-  flags |= bound & LTS_BOUND_VISIBLE ? LTS_SYMBOL_VISIBLE : 0;
-  flags |= bound & LTS_BOUND_REDEFINED ? LTS_SYMBOL_REDEFINED : 0;
-  flags |= bound & LTS_BOUND_USED ? LTS_SYMBOL_USED : 0;
-  symbol->flags |= (guint16)flags;
-}
-
-/* In a large link each slot, and each symbol that is there already, is far from the last. Asking
- * for a whole module's at once overlaps the waits. */
-static void prefetch_symbols(const LtsIndex *index, const LtsSummary *summary) {
-  for (guint32 i = 0; i < summary->n_values; i++) {
-    LtsSymbolId found = index->slots[summary->values[i].guid & index->slot_mask];
-    __builtin_prefetch(&index->symbols[found == LTS_NONE ? 0 : found]);
-  }
-}
-
-static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolId *symbols) {
-  const LtsSummary *summary = &module->summary;
-  const guint8 *bound = g_bytes_get_data(module->module->binding, NULL);
-  prefetch_symbols(index, summary);
-  for (guint32 i = 0; i < summary->n_values; i++) {
-    const LtsValue *value = &summary->values[i];
-    symbols[i] = intern(index, value->guid);
-    LtsSymbol *symbol = &index->symbols[symbols[i]];
-    if (value->flags & LTS_VALUE_GUID_ONLY)
-      continue;
-    /* A declaration cannot tell an alias from a function. */
-    if (symbol->name == no_name || (value->flags & LTS_VALUE_DEFINED)) {
-      symbol->name = summary->text + value->name;
-      symbol->kind = (guint8)value->kind;
-    }
-    symbol->thread_local |= (value->flags & LTS_VALUE_THREAD_LOCAL) != 0;
-    symbol->flags |= value->flags & LTS_VALUE_LOCAL ? LTS_SYMBOL_LOCAL : 0;
-    merge_resolution(symbol, bound[i]);
-  }
-}
 
 /* Until renumber() has run, what stands for a symbol is the position of the module's value. */
 static void copy_defs(LtsIndex *index, LtsModuleId id) {
@@ -125,30 +45,10 @@ static void copy_defs(LtsIndex *index, LtsModuleId id) {
   memcpy(index->edges + module->first_edge, summary->edges, summary->n_edges * sizeof(LtsEdge));
 }
 
-static void note_prevailing(LtsIndex *index, const LtsIndexModule *module) {
-  const guint8 *binding = g_bytes_get_data(module->module->binding, NULL);
-  for (guint32 i = 0; i < module->summary.n_defs; i++) {
-    guint32 value = module->summary.defs[i].value;
-    if (binding[value] & LTS_BOUND_PREVAILING)
-      index->symbols[module->symbols[value]].prevailing = module->first_def + i;
-  }
-}
-
-static void gather_symbols(LtsIndex *index) {
-  LtsSymbolId *symbols = index->value_symbols;
-  for (LtsIndexModule *module = index->modules; module < index->modules + index->n_modules;
-       module++) {
-    add_values(index, module, symbols);
-    module->symbols = symbols;
-    symbols += module->summary.n_values;
-    note_prevailing(index, module);
-  }
-}
-
 /* Symbols are numbered in link order, which takes one thread. Meanwhile the others copy. */
 static void fill_on_thread(guint item, guint thread, gpointer index) {
   if (item == 0)
-    gather_symbols(index);
+    lts_index_gather_symbols(index);
   else
     copy_defs(index, item - 1);
 }
@@ -169,62 +69,6 @@ static void chain_copies(LtsIndex *index) {
     LtsSymbol *symbol = &index->symbols[index->defs[id].symbol];
     index->defs[id].next_copy = symbol->first_copy;
     symbol->first_copy = id;
-  }
-}
-
-static void mark_assembly_names(LtsIndex *index, const LtsIndexModule *module) {
-  gsize size;
-  const guint8 *binding = g_bytes_get_data(module->module->binding, &size);
-  for (gsize at = module->summary.n_values; at + sizeof(LtsAssemblyName) <= size;
-       at += sizeof(LtsAssemblyName)) {
-    const LtsAssemblyName *name = (const LtsAssemblyName *)(binding + at);
-    LtsSymbolId id = lts_index_find_symbol(index, name->guid);
-    if (id == LTS_NONE)
-      continue;
-    index->symbols[id].flags |= LTS_SYMBOL_IN_ASSEMBLY;
-    /* Where the chosen copy is assembly, LLVM loses track of the resolution. */
-    if (name->flags & LTS_BOUND_PREVAILING)
-      index->symbols[id].flags &= (guint16)~LTS_SYMBOL_RESOLVED;
-  }
-}
-
-static void mark_libcalls(LtsIndex *index) {
-  for (gsize i = 0; i < G_N_ELEMENTS(libcalls); i++) {
-    LtsSymbolId id = lts_index_find_symbol(index, lts_guid_compute(libcalls[i], NULL));
-    if (id != LTS_NONE)
-      index->symbols[id].flags |= LTS_SYMBOL_LIBCALL;
-  }
-}
-
-/* LLVM names a promoted static after its module's hash, so that any edit renames it in every
- * importer. The source file's name, and which of its namesakes this is, serve as well. */
-static void assign_identities(LtsIndex *index, const char *output) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autofree char *program = g_path_get_basename(output);
-  for (LtsModuleId id = 0; id < index->n_modules; id++) {
-    const char *source_file = index->modules[id].summary.source_file;
-    guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(seen, source_file));
-    g_hash_table_insert(seen, (gpointer)source_file, GUINT_TO_POINTER(earlier + 1));
-    LtsHasher *hasher = lts_hasher_new("module identity");
-    lts_hasher_add_text(hasher, program);
-    lts_hasher_add_text(hasher, source_file);
-    lts_hasher_add_number(hasher, earlier);
-    guint64 stable = lts_hasher_finish(hasher).low;
-    index->modules[id].identity =
-        lts_index_needs_lld(index) ? index->modules[id].summary.hash : stable;
-  }
-}
-
-static void assign_lld_identities(LtsIndex *index) {
-  g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
-  for (LtsIndexModule *module = index->modules; module < index->modules + index->n_modules;
-       module++) {
-    LtsIndexModule *twin = g_hash_table_lookup(owners, GSIZE_TO_POINTER(module->summary.hash));
-    module->lld_identity = twin ? module->identity : module->summary.hash;
-    if (twin)
-      twin->lld_identity = twin->identity;
-    else
-      g_hash_table_insert(owners, GSIZE_TO_POINTER(module->summary.hash), module);
   }
 }
 
@@ -253,7 +97,6 @@ static gboolean allocate(LtsIndex *index, GError **error) {
                     LTS_MAX_INDEX_ENTRIES);
   index->n_defs = (guint32)n_defs;
   index->n_edges = (guint32)n_edges;
-  make_table(index, n_defs + 8);
   /* Room for the worst case; the pages that stay untouched cost nothing. */
   index->symbols = lts_flat_new0(LtsSymbol, n_values);
   index->value_symbols = lts_flat_new0(LtsSymbolId, n_values);
@@ -273,12 +116,8 @@ LtsIndex *lts_index_new(GPtrArray *modules, const char *output, guint n_threads,
   lts_parallel_for(index->n_modules + 1, n_threads, fill_on_thread, index);
   lts_parallel_for(index->n_modules, n_threads, renumber, index);
   chain_copies(index);
-  for (LtsModuleId id = 0; id < index->n_modules; id++)
-    mark_assembly_names(index, &index->modules[id]);
-  mark_libcalls(index);
   lts_index_redirect_to_namesakes(index);
-  assign_identities(index, output);
-  assign_lld_identities(index);
+  lts_index_assign_identities(index, output);
   return g_steal_pointer(&index);
 }
 

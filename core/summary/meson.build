@@ -2,10 +2,12 @@ core_sources += files(
   'binding.c',
   'bitstream.c',
   'guid.c',
+  'identities.c',
   'index.c',
   'module.c',
   'namesakes.c',
   'read-bitcode.c',
   'read-records.c',
   'summary.c',
+  'symbols.c',
 )
