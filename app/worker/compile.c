@@ -137,11 +137,11 @@ static bool finish_optimization(LLVMModuleRef module, void *data) {
   Backend *backend = data;
   backend->listener.remark = NULL;
   backend->steps[LTS_STEP_OPTIMIZE] = lts_meter_lap(&backend->meter);
-  if (stop_at(backend, LTS_POINT_OPTIMIZED, module))
-    return false;
   GBytes *rivals = lts_rivals_list(module);
   if (rivals)
     insert_bytes(backend, "rivals", rivals);
+  if (stop_at(backend, LTS_POINT_OPTIMIZED, module))
+    return false;
   backend->product = find_object(backend, module);
   g_variant_dict_insert(backend->result, "skipped", "b", backend->product != NULL);
   return !backend->product;

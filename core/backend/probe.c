@@ -3,6 +3,7 @@
 #include "core/backend/channel.h"
 #include "core/backend/job.h"
 #include "core/backend/listing.h"
+#include "core/backend/rivals.h"
 #include "core/backend/workers.h"
 #include "core/base/i18n.h"
 
@@ -33,8 +34,9 @@ static const LtsUnit *find_unit(GPtrArray *units, const LtsPlan *plan, GError **
   return NULL;
 }
 
-static GVariant *make_job(const LtsProbe *probe, const LtsUnit *unit, LtsCache *cache) {
-  g_autoptr(GVariantDict) job = lts_job_new(unit, LTS_NAMING_STABLE, cache);
+static GVariant *make_job(const LtsProbe *probe, const LtsUnit *unit, LtsNaming naming,
+                          LtsCache *cache) {
+  g_autoptr(GVariantDict) job = lts_job_new(unit, naming, cache);
   g_autofree char *path = lts_job_dup_module_path(probe->link->index, probe->module);
   g_variant_dict_insert(job, "stop", "u", probe->stop);
   g_variant_dict_insert(job, "subject", "s", path);
@@ -62,13 +64,23 @@ gboolean lts_probe_run(const LtsProbe *probe, LtsProbeResult *result, GCancellab
 
   g_autofree char *name = lts_unit_dup_name(unit);
   g_autofree char *what = g_strdup_printf(_("The backend of %s"), name);
-  LtsWorkerCall call = {"compile", make_job(probe, unit, cache), what,
+  LtsWorkerCall call = {"compile", make_job(probe, unit, LTS_NAMING_STABLE, cache), what,
                         .messages = &result->messages};
   g_autoptr(GVariant) reply = lts_worker_call(&call, cancellable, error);
   if (!reply)
     return FALSE;
+  /* A listing has to show the run's own code, so it takes the same second try. */
+  g_autoptr(GBytes) rivals = lts_variant_lookup_bytes(reply, "rivals");
+  gboolean misled = probe->listing && rivals && !lts_rivals_are_in_order(rivals, unit);
+  if (misled) {
+    g_variant_unref(reply);
+    call = (LtsWorkerCall){"compile", make_job(probe, unit, LTS_NAMING_OF_LLD, cache), what};
+    if (!(reply = lts_worker_call(&call, cancellable, error)))
+      return FALSE;
+  }
   g_autoptr(GBytes) outcome = lts_variant_lookup_bytes(reply, "outcome");
-  result->product = lts_variant_lookup_bytes(reply, "product");
+  g_autoptr(GBytes) product = lts_variant_lookup_bytes(reply, "product");
+  result->product = misled ? lts_text_rename_from_lld(product, unit) : g_steal_pointer(&product);
   result->trace = lts_variant_lookup_bytes(reply, "trace");
   result->outcome = lts_outcome_unpack(outcome, error);
   return result->outcome != NULL;

@@ -53,3 +53,19 @@ GBytes *lts_rivals_rename(GBytes *rivals, LtsElfRenameFunc rename, gpointer data
 char *lts_rename_from_lld(const char *name, gboolean undefined, gpointer unit) {
   return swap_digits(name, unit, FALSE);
 }
+
+static gboolean append_our_digits(const GMatchInfo *match, GString *text, gpointer unit) {
+  g_autofree char *theirs = g_match_info_fetch(match, 0);
+  g_autofree char *ours = swap_digits(theirs, unit, FALSE);
+  g_string_append(text, ours);
+  return FALSE;
+}
+
+GBytes *lts_text_rename_from_lld(GBytes *text, const LtsUnit *unit) {
+  g_autoptr(GRegex) promotion = g_regex_new("\\Q" LTS_PROMOTION "\\E[0-9]+", G_REGEX_RAW, 0, NULL);
+  gsize size;
+  const char *data = g_bytes_get_data(text, &size);
+  char *renamed = g_regex_replace_eval(promotion, size ? data : "", (gssize)size, 0, 0,
+                                       append_our_digits, (gpointer)unit, NULL);
+  return g_bytes_new_take(renamed, strlen(renamed));
+}

@@ -20,3 +20,5 @@ GBytes *lts_rivals_rename(GBytes *rivals, LtsElfRenameFunc rename, gpointer data
 
 /* An LtsElfRenameFunc over an LtsUnit, from lld's names to ours. */
 char *lts_rename_from_lld(const char *name, gboolean undefined, gpointer unit);
+/* The same for all names in a text. */
+GBytes *lts_text_rename_from_lld(GBytes *text, const LtsUnit *unit);

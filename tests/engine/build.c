@@ -30,6 +30,23 @@ static void test_every_view_is_filled(void) {
   lts_project_assert_query(project, "SELECT bytes FROM functions WHERE name = 'main'", bytes);
 }
 
+/* A plan keeps no decisions, and counts as it goes. */
+static void test_a_plan_counts_the_imports_that_a_build_stores(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  g_autofree char *counts = lts_project_read(
+      project, "ltoscope plan --json --imports --set import-instr-limit=10 >plan.json; ltoscope "
+               "build --set import-instr-limit=10 >&2\n"
+               "sqlite3 :memory: \"SELECT p ->> 'imported_functions', p ->> 'imported_variables',"
+               " p ->> 'refused_as_too_large', json_array_length(p, '$.imports') FROM (SELECT "
+               "readfile('plan.json') || '' AS p)\"");
+  g_assert_false(g_regex_match_simple("\\b0", counts, 0, 0));
+  lts_project_assert_query(project,
+                           "SELECT sum(imported AND reason = 'within threshold'), sum(imported AND "
+                           "reason != 'within threshold'),"
+                           " sum(reason = 'too large'), sum(imported) FROM imports",
+                           counts);
+}
+
 static void test_any_job_count_gives_one_program(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project,
@@ -108,5 +125,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/engine/build/exported-objects-are-llds", test_exported_objects_are_llds);
   g_test_add_func("/engine/build/one-function-can-be-forced-or-forbidden",
                   test_one_function_can_be_forced_or_forbidden);
+  g_test_add_func("/engine/build/a-plan-counts-the-imports-that-a-build-stores",
+                  test_a_plan_counts_the_imports_that_a_build_stores);
   return g_test_run();
 }

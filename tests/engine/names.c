@@ -1,4 +1,6 @@
 /* Reuse when an edit changes names: the numbers of literals, and the digits of promoted statics. */
+#include "core/backend/listing.h"
+#include "core/store/run.h"
 #include "tests/support/rebuilds.h"
 
 /* main.c imports name() and kind() with their strings, which come after those of greet(). */
@@ -81,6 +83,21 @@ static void test_strings_that_change_places_are_compiled_again(void) {
       "lib.o|own bitcode changed\nmain.o|imported names changed, and its code may depend on them");
 }
 
+/* The additions in main's listing are those of the latest run's object, and so are its names. */
+static void assert_listing_shows_the_code(const LtsProject *project) {
+  g_autofree char *path = lts_project_dup_path(project, "project.ltoscope");
+  g_autoptr(GError) error = NULL;
+  g_autoptr(LtsStore) store = lts_store_open(path, LTS_STORE_EXISTING, &error);
+  g_autoptr(LtsRun) run = lts_store_load_run(store, LTS_LATEST_RUN, &error);
+  LtsProbe probe = {run->link, run->line, run->inputs, .stop = LTS_POINT_ASSEMBLY};
+  g_autofree char *listing = lts_listing_make(&probe, "main", NULL, &error);
+  g_assert_no_error(error);
+  lts_project_write(project, "listing", listing);
+  lts_project_run(project, "ltoscope export objects out; llvm-objdump -dr out/*main* >code\n"
+                           "pick() { grep -oE 'addq.%%r.*|llvm[.][0-9]+' $1; }\n"
+                           "pick listing >listed; pick code | diff - listed; grep -q addq listed");
+}
+
 /* Each file's first string is `.str.llvm.N`, so here the order is that of lld's module hashes. */
 static void test_names_that_differ_in_digits_keep_llds_order(void) {
   g_autoptr(LtsProject) project = lts_project_new();
@@ -97,11 +114,15 @@ static void test_names_that_differ_in_digits_keep_llds_order(void) {
       "}\" >$f.c\n"
       "done\n"
       "clang -O2 -flto=thin -c *.c\n"
-      "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o x.o y.o z.o -o app\n"
-      "for n in 1 2 3 4 5 6 7 8; do\n"
-      "  echo \"int x$n;\" >>x.c; echo \"int z$n;\" >>z.c; clang -O2 -flto=thin -c x.c z.c\n"
-      "  ltoscope build; ltoscope verify\n"
-      "done");
+      "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o x.o y.o z.o -o app");
+  for (int n = 1; n <= 8; n++) {
+    lts_project_run(
+        project,
+        "echo 'int x%d;' >>x.c; echo 'int z%d;' >>z.c; clang -O2 -flto=thin -c x.c z.c\n"
+        "rm -rf out; ltoscope build; ltoscope verify",
+        n, n);
+    assert_listing_shows_the_code(project);
+  }
   assert_objects_equal_cold_ones(project);
   lts_project_assert_query(project,
                            "SELECT count(*) > 0 FROM backends WHERE module = 'main.o' AND reason "
