@@ -107,8 +107,7 @@ typedef struct {
 } LtsThinLink;
 
 LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, guint n_threads);
-/* The same, but the import lists have no `entries`, which in a large link are most of the memory.
- */
+/* The same, but the import lists' `entries` are NULL. They are a large link's largest part. */
 LtsThinLink *lts_thin_link_run_briefly(LtsIndex *index, const LtsSettings *settings,
                                        guint n_threads);
 LtsThinLink *lts_thin_link_ref(LtsThinLink *link);
