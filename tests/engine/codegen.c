@@ -83,7 +83,7 @@ static void test_the_code_generator_still_learns_that_a_variable_does_not_escape
                                            "  ret i32 %result\n"
                                            "}\n",
                                            "-Wl,-mllvm,-combiner-global-alias-analysis");
-  lts_project_run(project, "ltoscope export objects out; llvm-objdump -d out/* | grep -q incl");
+  lts_project_run(project, "ltoscope export objects out; llvm-objdump -d out/* | grep incl");
 }
 
 /* Each pair is declared against the alphabet, and is named by a list that follows the module's

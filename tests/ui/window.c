@@ -54,8 +54,17 @@ static void choose_file(const LtsProject *project, const char *name) {
   lts_wait_for(lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
   lts_screen_settle();
   GtkFileChooser *chooser = lts_screen_find_type(GTK_TYPE_FILE_CHOOSER);
-  gtk_file_chooser_set_file(chooser, file, NULL);
-  lts_wait_for(has_chosen(chooser, file));
+  /* GTK 4.8 now and then loses the request, and shows an empty folder. */
+  for (int attempt = 0; attempt < 10 && !has_chosen(chooser, file); attempt++) {
+    gint64 deadline = g_get_monotonic_time() + 3 * G_TIME_SPAN_SECOND;
+    g_autoptr(GFile) root = g_file_new_for_path("/");
+    if (attempt > 0)
+      gtk_file_chooser_set_current_folder(chooser, root, NULL);
+    lts_screen_settle();
+    gtk_file_chooser_set_file(chooser, file, NULL);
+    lts_wait_for(has_chosen(chooser, file) || g_get_monotonic_time() > deadline);
+  }
+  g_assert_true(has_chosen(chooser, file));
   lts_screen_click_text("Open");
   lts_wait_for(!lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
 }
