@@ -176,7 +176,8 @@ static void test_modes(Fixture *fixture, gconstpointer data) {
   lts_project_assert_query(fixture->project, "SELECT count(DISTINCT mode) FROM runs WHERE id > 2",
                            "4");
   lts_screen_click_text("Use Partitions");
-  lts_screen_settle();
+  lts_wait_for(lts_screen_find_in("partitions", GTK_TYPE_SCALE));
+  lts_wait_for(gtk_widget_is_focus(lts_screen_find_in("partitions", GTK_TYPE_SCALE)));
   lts_screen_press("Home ctrl+r");
   lts_wait_for_text("Partitions: 1");
   lts_wait_for(get_run(fixture) == 7);
