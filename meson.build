@@ -47,7 +47,7 @@ configure_file(output: 'config.h', configuration: config)
 
 top_include = include_directories('.')
 
-subdir('core/backend/llvm')
+subdir('app/worker/llvm')
 # Like config.h, a fact about the toolchain.
 libcalls = custom_target(output: 'libcalls.inc', command: list_libcalls, capture: true)
 

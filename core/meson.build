@@ -1,19 +1,21 @@
-core_sources = files(
-  'apart.c',
-  'engine-make.c',
-  'engine-plan.c',
-  'engine.c',
-  'forecast.c',
-)
+core_sources = []
 
+# In the order of the data: a folder includes only from those before it.
 subdir('base')
+subdir('cache')
 subdir('settings')
+subdir('formats')
 subdir('capture')
 subdir('summary')
 subdir('thinlink')
 subdir('backend')
 subdir('store')
+subdir('engine')
 subdir('analysis')
+subdir('tune')
+subdir('lessons')
+subdir('export')
+subdir('report')
 
 core_libraries = [gio, json_glib, libarchive, md5, sqlite, xxhash, libm]
 core_library = static_library(

@@ -1,7 +1,7 @@
 /* --bench, --score and --rounds, as `tune` and `modes` share them. */
 #pragma once
 
-#include "core/analysis/tune/bench.h"
+#include "core/tune/bench.h"
 
 typedef struct {
   char *command;

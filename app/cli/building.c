@@ -1,7 +1,7 @@
 #include "app/cli/building.h"
 
 #include "app/cli/quantity.h"
-#include "core/backend/hosts.h"
+#include "core/backend/remote/hosts.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/workspace.h"
-#include "core/engine.h"
+#include "core/engine/engine.h"
 
 typedef struct {
   GStrv assignments; /* --set */

@@ -2,7 +2,7 @@
 
 #include "app/cli/cli.h"
 #include "app/cli/table.h"
-#include "core/analysis/mangled-text.h"
+#include "core/analysis/names/mangled-text.h"
 
 /* More modules than this with one reason make one line. */
 #define MAX_ALIKE 3

@@ -5,7 +5,7 @@
 #include "core/analysis/findings/findings.h"
 #include "core/analysis/why/gains.h"
 #include "core/store/outcomes.h"
-#include "core/thinlink/partition.h"
+#include "core/thinlink/partition/partition.h"
 
 typedef struct {
   const LtsRun *run;

@@ -2,8 +2,8 @@
 
 #include "app/cli/cli.h"
 #include "app/cli/table.h"
-#include "core/analysis/link-flags.h"
 #include "core/base/order.h"
+#include "core/export/link-flags.h"
 
 static const char *get_title(const LtsTunePoint *point) {
   return *point->changes ? point->changes : _("(baseline)");

@@ -1,7 +1,7 @@
 /* A tuning session's result, as text and as JSON. */
 #pragma once
 
-#include "core/analysis/tune/tune.h"
+#include "core/tune/tune.h"
 
 /* One line for a point that has just been built. */
 void lts_cli_note_tune_point(const LtsTuneRequest *request, const LtsTunePoint *point);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/cli.h"
-#include "core/analysis/names.h"
+#include "core/analysis/names/names.h"
 
 // clang-format off
 #define LTS_RUN_OPTION(text) \

@@ -1,7 +1,7 @@
 /* The window's executable. `ltoscope gui` starts it, so the command line never loads GTK. */
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
-#include "ui/application.h"
+#include "ui/shell/application.h"
 
 #include <stdlib.h>
 

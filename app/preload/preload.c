@@ -1,7 +1,7 @@
 /* ltoscope loads this library into every process of a user's build. In a linker, it
  * tells ltoscope of the link before the linker begins, and does as ltoscope answers. It uses
  * nothing but the C library, and if it cannot reach ltoscope the linker simply runs. */
-#include "core/capture/intercept-protocol.h"
+#include "core/capture/record/intercept-protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Small things that the worker's uses of LLVM share. */
 #pragma once
 
-#include "core/backend/llvm/bridge.h"
+#include "app/worker/llvm/bridge.h"
 #include "core/base/error.h"
 
 #include <llvm-c/Core.h>

@@ -3,9 +3,9 @@
  * ltoscope starts it with --channel. Without that it reads standard input and writes standard
  * output, which is how it is run on another machine.
  */
+#include "app/worker/llvm/bridge.h"
 #include "app/worker/requests.h"
-#include "core/backend/channel.h"
-#include "core/backend/llvm/bridge.h"
+#include "core/backend/workers/channel.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
@@ -79,7 +79,7 @@ static GVariant *answer_request(GVariant *request) {
   return g_variant_new("(i^aymv)", status, text, answer);
 }
 
-/* core/backend/hosts.c reads this. The version is that of the library that was loaded. */
+/* core/backend/remote/hosts.c reads this. The version is that of the library that was loaded. */
 static int print_version(void) {
   unsigned major;
   unsigned minor;

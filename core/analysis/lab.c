@@ -1,7 +1,7 @@
 #include "core/analysis/lab.h"
 
-#include "core/backend/channel.h"
-#include "core/backend/workers.h"
+#include "core/backend/workers/channel.h"
+#include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
 

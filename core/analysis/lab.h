@@ -2,8 +2,8 @@
  * is kept in the cache, so only the first asking is slow. Threads can share a lab. */
 #pragma once
 
-#include "core/backend/facts.h"
-#include "core/backend/probe.h"
+#include "core/backend/workers/facts.h"
+#include "core/backend/workers/probe.h"
 #include "core/store/run.h"
 
 typedef struct LtsLab LtsLab;

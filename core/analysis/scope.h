@@ -1,7 +1,7 @@
 /* Why a definition was internalized, promoted, or left as it was. */
 #pragma once
 
-#include "core/analysis/names.h"
+#include "core/analysis/names/names.h"
 
 typedef struct {
   char *sentence;       /* NULL for a definition that is dead. */

@@ -7,11 +7,11 @@
  */
 #include "core/analysis/verify.h"
 
-#include "core/analysis/link-flags.h"
-#include "core/backend/elf-difference.h"
 #include "core/base/files.h"
 #include "core/base/process.h"
-#include "core/capture/stage.h"
+#include "core/capture/snapshot/stage.h"
+#include "core/export/link-flags.h"
+#include "core/formats/elf-difference.h"
 
 typedef struct {
   const LtsRun *run;

@@ -1,6 +1,6 @@
 #include "core/analysis/whole-costs.h"
 
-#include "core/analysis/predict.h"
+#include "core/analysis/forecast/predict.h"
 
 /* The vector bonus is granted at the start, and taken back only at the end. A cold call never has
  * it, so a threshold that could be a cold call's shows nothing. */

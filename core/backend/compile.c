@@ -1,9 +1,9 @@
 #include "core/backend/compile.h"
 
-#include "core/backend/channel.h"
-#include "core/backend/job.h"
-#include "core/backend/remote.h"
-#include "core/backend/rivals.h"
+#include "core/backend/remote/remote.h"
+#include "core/backend/reuse/rivals.h"
+#include "core/backend/workers/channel.h"
+#include "core/backend/workers/job.h"
 #include "core/base/i18n.h"
 #include "core/base/order.h"
 

@@ -1,8 +1,8 @@
 /* Runs the backends that cannot be reused: in parallel, the longest first. */
 #pragma once
 
-#include "core/backend/result.h"
-#include "core/backend/reuse.h"
+#include "core/backend/reuse/reuse.h"
+#include "core/backend/workers/result.h"
 
 typedef struct {
   const LtsUnit *unit;

@@ -1,7 +1,4 @@
 core_sources += files(
-  'cache-upkeep.c',
-  'cache.c',
-  'elf.c',
   'error.c',
   'files.c',
   'flat.c',
@@ -12,7 +9,6 @@ core_sources += files(
   'parallel.c',
   'paths.c',
   'process.c',
-  'scratch.c',
   'shell.c',
   'usage.c',
 )

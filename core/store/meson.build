@@ -1,9 +1,9 @@
 core_sources += files(
   'backends.c',
-  'demangled.c',
-  'trust.c',
   'builder.c',
+  'decision-list.c',
   'delete.c',
+  'demangled.c',
   'load-run.c',
   'outcomes.c',
   'reader.c',
@@ -15,9 +15,9 @@ core_sources += files(
   'shares.c',
   'sql.c',
   'store.c',
-  'writer.c',
-  'decision-list.c',
   'tallies.c',
+  'trust.c',
+  'writer.c',
 )
 core_sources += import('gnome').compile_resources(
   'resources',

@@ -1,9 +1,9 @@
 /* Reading runs back. */
 #pragma once
 
-#include "core/backend/outcome.h"
-#include "core/backend/result.h"
-#include "core/capture/link-line.h"
+#include "core/backend/workers/outcome.h"
+#include "core/backend/workers/result.h"
+#include "core/capture/command/link-line.h"
 #include "core/store/store.h"
 #include "core/thinlink/thinlink.h"
 

@@ -1,6 +1,6 @@
 #include "core/store/save-module.h"
 
-#include "core/backend/outcome.h"
+#include "core/backend/workers/outcome.h"
 #include "core/base/i18n.h"
 #include "core/store/shares.h"
 

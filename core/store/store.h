@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "core/capture/recipe.h"
+#include "core/capture/command/recipe.h"
 
 typedef struct LtsStore LtsStore;
 

@@ -2,7 +2,7 @@
  * LLVM's own; then the symbols of its assembly. So one walk beside the list matches them all. */
 #include "core/summary/binding.h"
 
-#include "core/summary/guid.h"
+#include "core/formats/guid.h"
 
 #include <string.h>
 

@@ -1,7 +1,5 @@
 core_sources += files(
   'binding.c',
-  'bitstream.c',
-  'guid.c',
   'identities.c',
   'index.c',
   'module.c',

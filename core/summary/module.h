@@ -2,7 +2,7 @@
  * a run are all that its thin link needs, so a workspace can replay it without any input. */
 #pragma once
 
-#include "core/capture/snapshot.h"
+#include "core/capture/snapshot/snapshot.h"
 #include "core/summary/summary.h"
 
 typedef struct {

@@ -7,7 +7,7 @@
  */
 #include "core/summary/namesakes.h"
 
-#include "core/summary/guid.h"
+#include "core/formats/guid.h"
 
 #define AMBIGUOUS (LTS_NONE - 1)
 

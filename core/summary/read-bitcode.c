@@ -6,8 +6,8 @@
 #include "core/base/i18n.h"
 #include "core/summary/read-records.h"
 
-#include "core/summary/bitcodes.h"
-#include "core/summary/guid.h"
+#include "core/formats/bitcodes.h"
+#include "core/formats/guid.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "core/summary/read-records.h"
 
 #include "core/base/i18n.h"
-#include "core/summary/bitcodes.h"
+#include "core/formats/bitcodes.h"
 
 enum {
   OLDEST_VERSION = 7,

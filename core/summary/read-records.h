@@ -1,7 +1,7 @@
 /* The records of a summary block. Private to the bitcode reader. */
 #pragma once
 
-#include "core/summary/bitstream.h"
+#include "core/formats/bitstream.h"
 #include "core/summary/summary.h"
 
 /* A summary while it is being read. */

@@ -2,8 +2,8 @@
 #include "core/summary/symbols.h"
 
 #include "core/base/flat.h"
+#include "core/formats/guid.h"
 #include "core/summary/binding.h"
-#include "core/summary/guid.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
-#include "core/summary/guid.h"
+#include "core/formats/guid.h"
 
 #include <string.h>
 

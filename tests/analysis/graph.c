@@ -1,6 +1,6 @@
-#include "core/analysis/views/graph-geometry.h"
-#include "core/analysis/views/graph-layout.h"
-#include "core/analysis/views/sketch.h"
+#include "core/analysis/forecast/sketch.h"
+#include "core/analysis/graph/geometry.h"
+#include "core/analysis/graph/layout.h"
 #include "tests/support/mixer.h"
 
 #include <locale.h>

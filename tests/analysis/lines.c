@@ -1,4 +1,4 @@
-#include "core/analysis/views/lines.h"
+#include "core/analysis/code/lines.h"
 
 static void test_renumbering_is_no_difference(void) {
   const char *before = "3:    ; preds = %1\n  %4 = add i32 %0, 1, !dbg !7\n\tjne\t.LBB0_2\n  ret\n";

@@ -1,5 +1,5 @@
 /* Names as people type them, and calls that only C++ has. */
-#include "core/analysis/names-private.h"
+#include "core/analysis/names/names-private.h"
 #include "tests/support/mixer.h"
 
 static LtsProject *program;

@@ -1,4 +1,4 @@
-#include "core/analysis/predict.h"
+#include "core/analysis/forecast/predict.h"
 
 static LtsPrediction predict(LtsInlineVerdict verdict, int cost, int threshold,
                              const char *assignments) {

@@ -1,4 +1,4 @@
-#include "core/analysis/views/treemap.h"
+#include "core/analysis/sizes/treemap.h"
 
 #define N_PIECES 200
 

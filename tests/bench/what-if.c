@@ -1,6 +1,6 @@
 /* Times what-ifs on the latest run of a workspace, whose index is loaded first and not timed.
  * Prints the median in seconds. */
-#include "core/engine.h"
+#include "core/engine/engine.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* bench-why-coverage WORKSPACE: asks why about every function that another module calls, and counts
  * the calls by cause. It fails if a call has no answer, or one that only repeats LLVM's words. */
-#include "core/analysis/views/callers.h"
+#include "core/analysis/graph/callers.h"
 #include "core/analysis/why/why.h"
 
 #include <stdio.h>

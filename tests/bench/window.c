@@ -5,8 +5,8 @@
  */
 #include "core/base/order.h"
 #include "tests/support/screen.h"
-#include "ui/search.h"
-#include "ui/sheet.h"
+#include "ui/shell/search.h"
+#include "ui/widgets/sheet.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "core/capture/link-line.h"
-#include "core/capture/options.h"
-#include "core/capture/response-file.h"
+#include "core/capture/command/link-line.h"
+#include "core/capture/command/options.h"
+#include "core/capture/command/response-file.h"
 #include "tests/support/project.h"
 
 static LtsLinkLine *parse(const char *text, GError **error) {

@@ -1,4 +1,4 @@
-#include "core/capture/record.h"
+#include "core/capture/record/record.h"
 #include "tests/support/project.h"
 
 #define LINK "clang -O2 -flto=thin -fuse-ld=lld "

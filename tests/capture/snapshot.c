@@ -1,7 +1,7 @@
 #include "config.h"
 #include "core/base/shell.h"
-#include "core/capture/record.h"
-#include "core/capture/stage.h"
+#include "core/capture/record/record.h"
+#include "core/capture/snapshot/stage.h"
 #include "tests/support/project.h"
 
 #define LINK "clang -O2 -flto=thin -fuse-ld=lld "

@@ -1,5 +1,5 @@
 /* Reuse when an edit changes names: the numbers of literals, and the digits of promoted statics. */
-#include "core/backend/listing.h"
+#include "core/backend/workers/listing.h"
 #include "core/store/run.h"
 #include "tests/support/rebuilds.h"
 

@@ -1,7 +1,7 @@
 /* Archives, and the ELF objects in and out of them. */
-#include "core/capture/archive.h"
-#include "core/capture/outline.h"
-#include "core/capture/survey.h"
+#include "core/formats/archive.h"
+#include "core/capture/snapshot/outline.h"
+#include "core/capture/snapshot/survey.h"
 #include "tests/fuzz/target.h"
 
 static void check_bitcode_is_inside(const uint8_t *data, guint64 offset, guint64 size) {

@@ -1,9 +1,9 @@
 /* A response file, through to what its words mean; and the same bytes as a linker script, and as
  * a line for the shell. */
 #include "core/base/shell.h"
-#include "core/capture/link-line.h"
-#include "core/capture/response-file.h"
-#include "core/capture/script.h"
+#include "core/capture/command/link-line.h"
+#include "core/capture/command/response-file.h"
+#include "core/capture/command/script.h"
 #include "tests/fuzz/target.h"
 
 /* Splitting loses nothing: the arguments give their words back. */

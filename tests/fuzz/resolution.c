@@ -1,5 +1,5 @@
 /* lld's list of resolved symbols. */
-#include "core/capture/resolution.h"
+#include "core/capture/snapshot/resolution.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,4 +1,4 @@
-#include "core/analysis/export/decision-csv.h"
+#include "core/export/decision-csv.h"
 #include "tests/support/mixer.h"
 
 /* The saved rows, read back by SQLite's own CSV reader, against the documented view. */

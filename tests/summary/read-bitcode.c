@@ -1,8 +1,8 @@
 #include "core/summary/read-bitcode.h"
 
-#include "core/backend/bit-writer.h"
-#include "core/summary/bitcodes.h"
-#include "core/summary/guid.h"
+#include "core/formats/bit-writer.h"
+#include "core/formats/bitcodes.h"
+#include "core/formats/guid.h"
 #include "tests/support/project.h"
 
 static GBytes *compile(const char *flags) {

@@ -1,6 +1,6 @@
 #include "tests/support/random-program.h"
 
-#include "core/summary/guid.h"
+#include "core/formats/guid.h"
 
 #include <string.h>
 

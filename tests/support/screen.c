@@ -1,8 +1,8 @@
 #include "tests/support/screen.h"
 
 #include "core/base/process.h"
-#include "ui/application.h"
-#include "ui/window.h"
+#include "ui/shell/application.h"
+#include "ui/shell/window.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "tests/support/project.h"
-#include "ui/graph-canvas.h"
-#include "ui/workbench.h"
+#include "ui/shell/workbench.h"
+#include "ui/views/graph/canvas.h"
 
 /* Starts the server and the application. Call it once, before anything of GTK's. `home` is a folder
  * for what the application keeps for its user. */

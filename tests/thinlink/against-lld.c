@@ -5,8 +5,8 @@
  */
 #include "tests/support/random-program.h"
 
-#include "core/backend/plan.h"
-#include "core/engine.h"
+#include "core/backend/plan/plan.h"
+#include "core/engine/engine.h"
 #include "core/settings/flags.h"
 
 #define KNOB_SETS_PER_PROGRAM 2

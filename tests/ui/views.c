@@ -1,9 +1,9 @@
 /* Each view but the graph, on the mixer built at a small import limit and at the usual one. */
 #include "tests/support/mixer.h"
 #include "tests/support/screen.h"
-#include "ui/plot.h"
-#include "ui/sheet.h"
-#include "ui/treemap.h"
+#include "ui/views/size/treemap.h"
+#include "ui/widgets/plot.h"
+#include "ui/widgets/sheet.h"
 
 typedef struct {
   LtsProject *project;

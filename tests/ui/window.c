@@ -1,6 +1,6 @@
 /* Getting a workspace into the window, and what the window does when things go wrong. */
-#include "core/analysis/lessons/lesson.h"
 #include "core/base/paths.h"
+#include "core/lessons/lesson.h"
 #include "tests/support/mixer.h"
 #include "tests/support/screen.h"
 

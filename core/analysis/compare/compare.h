@@ -1,7 +1,7 @@
 /* What changed from one run to another, and which decisions did it. */
 #pragma once
 
-#include "core/analysis/names.h"
+#include "core/analysis/names/names.h"
 #include "core/analysis/sample.h"
 #include "core/store/run.h"
 

@@ -1,7 +1,7 @@
 /* Findings: what in a run deserves a look, ranked. */
 #pragma once
 
-#include "core/analysis/names.h"
+#include "core/analysis/names/names.h"
 
 /* In the order of a report. */
 typedef enum {

@@ -1,9 +1,9 @@
 #include "core/analysis/profile/profile.h"
 
 #include "core/analysis/profile/profile-file.h"
-#include "core/backend/channel.h"
-#include "core/backend/profile-marks.h"
-#include "core/backend/workers.h"
+#include "core/backend/workers/channel.h"
+#include "core/backend/workers/profile-marks.h"
+#include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/base/order.h"
 

@@ -2,7 +2,7 @@
  * and as it is in the run. */
 #include "core/analysis/why/gains-private.h"
 
-#include "core/summary/promotion.h"
+#include "core/formats/promotion.h"
 
 static void study_convention(LtsStudy *study, const LtsFunctionFacts *before,
                              const LtsFunctionFacts *after) {

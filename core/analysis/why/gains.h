@@ -1,7 +1,7 @@
 /* What whole-program knowledge bought a symbol, and what stood in the way. */
 #pragma once
 
-#include "core/analysis/names.h"
+#include "core/analysis/names/names.h"
 
 typedef enum {
   LTS_GAIN_REMOVED,

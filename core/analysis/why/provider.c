@@ -1,7 +1,7 @@
 #include "core/analysis/why/provider.h"
 
-#include "core/base/elf.h"
-#include "core/capture/archive.h"
+#include "core/formats/archive.h"
+#include "core/formats/elf.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #include "core/analysis/why/why-private.h"
 
 #include "core/analysis/whole-costs.h"
-#include "core/backend/channel.h"
-#include "core/backend/workers.h"
+#include "core/backend/workers/channel.h"
+#include "core/backend/workers/workers.h"
 #include "core/settings/flags.h"
 
 #include <string.h>

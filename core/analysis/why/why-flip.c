@@ -7,7 +7,7 @@
  */
 #include "core/analysis/why/why-private.h"
 
-#include "core/analysis/predict.h"
+#include "core/analysis/forecast/predict.h"
 #include "core/analysis/whole-costs.h"
 #include "core/base/format.h"
 

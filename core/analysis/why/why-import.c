@@ -1,7 +1,7 @@
 /* The import step: did the callee's body get into the backend, and if not, why? */
 #include "core/analysis/why/why-private.h"
 
-#include "core/thinlink/trace.h"
+#include "core/thinlink/import/trace.h"
 
 #define ADD_STEP(...) lts_why_add_step(chain->steps, LTS_WHY_IMPORT, __VA_ARGS__)
 

@@ -1,7 +1,7 @@
 /* The inlining step, and what became of the call. */
 #include "core/analysis/why/why-private.h"
 
-#include "core/analysis/predict.h"
+#include "core/analysis/forecast/predict.h"
 #include "core/analysis/whole-costs.h"
 #include "core/base/format.h"
 

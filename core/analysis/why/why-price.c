@@ -4,7 +4,7 @@
 #include "core/analysis/why/why-private.h"
 
 #include "core/base/format.h"
-#include "core/engine.h"
+#include "core/engine/engine.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Why: the chain of decisions about a symbol and about each call of it, and what flips them. */
 #pragma once
 
-#include "core/analysis/names.h"
+#include "core/analysis/names/names.h"
 #include "core/base/json.h"
 
 typedef enum {

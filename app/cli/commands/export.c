@@ -1,0 +1,70 @@
+/* ltoscope export: writes something of a run to a file or a folder. */
+#include "app/cli/commands/export.h"
+#include "app/cli/commands.h"
+#include "app/cli/workspace.h"
+#include "core/base/files.h"
+#include "core/base/nearest.h"
+
+#include <stdio.h>
+
+static const struct {
+  const char *name;
+  gboolean (*run)(LtsCli *cli, GError **error);
+} kinds[] = {
+    {"objects", lts_cli_export_objects}, {"plans", lts_cli_export_plans},
+    {"graph", lts_cli_export_graph},     {"trace", lts_cli_export_trace},
+    {"report", lts_cli_export_report},
+};
+
+gboolean lts_cli_write_export(const LtsCli *cli, gint64 run, const char *data, gsize size,
+                              GError **error) {
+  const char *path = cli->arguments[1];
+  if (g_str_equal(path, "-") || lts_file_is_same(path, "/dev/stdout"))
+    return fwrite(data, 1, size, stdout) == size || lts_fail_errno(error, _("standard output"));
+  if (!lts_cli_check_output(cli, path, error))
+    return FALSE;
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  if (!g_file_replace_contents(file, data, size, NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL,
+                               error))
+    return FALSE;
+  if (!cli->json) {
+    lts_cli_print(_("Wrote %s.\n"), path);
+    return TRUE;
+  }
+  g_autoptr(JsonBuilder) json = json_builder_new();
+  lts_json_begin_object(json, NULL);
+  lts_json_add_int(json, "run", run);
+  lts_json_add_text(json, "path", path);
+  json_builder_end_object(json);
+  lts_cli_print_json(json);
+  return TRUE;
+}
+
+/* The kind may come after options, so it is the first word that is no option's value. */
+static GStrv find_kind(GStrv arguments) {
+  for (GStrv word = arguments + 1; *word; word++) {
+    if (**word != '-')
+      return word;
+    if (word[1] &&
+        g_strv_contains((const char *[]){"-w", "--workspace", "--run", "--against", "--function",
+                                         "--module", "--depth", "--launcher", NULL},
+                        *word))
+      word++;
+  }
+  return NULL;
+}
+
+static gboolean run(LtsCli *cli, GError **error) {
+  GStrv word = find_kind(cli->arguments);
+  if (!word)
+    return lts_cli_parse(cli, NULL, 2, 2, error);
+  const char *names[G_N_ELEMENTS(kinds) + 1] = {0};
+  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+    names[i] = kinds[i].name;
+  guint kind = 0;
+  return lts_choose_word(*word, names, &kind, error) && kinds[kind].run(cli, error);
+}
+
+const LtsCommand lts_command_export = {"export", "objects|plans|graph|trace|report PATH",
+                                       N_("Write a run's objects, plans, graph, trace or report"),
+                                       run};

@@ -1,0 +1,131 @@
+#include "app/worker/backend/passes.h"
+
+#include "core/backend/plan/unit.h"
+#include "core/formats/guid.h"
+#include "core/formats/promotion.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+gboolean lts_passes_verify(LLVMModuleRef module, GError **error) {
+  char *message = NULL;
+  if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
+    return lts_llvm_check(message, error);
+  LLVMDisposeMessage(message);
+  return TRUE;
+}
+
+gboolean lts_passes_run(LLVMModuleRef module, const LtsLlvmConfig *config, const char *pipeline,
+                        GError **error) {
+  static const LLVMRelocMode relocations[] = {[LTS_LLVM_RELOCATION_OF_MODULE] = LLVMRelocDefault,
+                                              [LTS_LLVM_RELOCATION_STATIC] = LLVMRelocStatic,
+                                              [LTS_LLVM_RELOCATION_PIC] = LLVMRelocPIC};
+  LLVMTargetRef target;
+  char *message = NULL;
+  if (LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, &message))
+    return lts_llvm_check(message, error);
+  /* Each function names its own processor and features. */
+  LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+      target, LLVMGetTarget(module), "", "", (LLVMCodeGenOptLevel)config->codegen_level,
+      relocations[config->relocation], LLVMCodeModelDefault);
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetLoopVectorization(options, config->level > 1);
+  LLVMPassBuilderOptionsSetSLPVectorization(options, config->level > 1);
+  if (*config->alias_analyses)
+    LLVMPassBuilderOptionsSetAAPipeline(options, config->alias_analyses);
+  LLVMErrorRef failure = LLVMRunPasses(module, pipeline, machine, options);
+  return !failure || lts_fail(error, LTS_ERROR_TOOL, "%s", LLVMGetErrorMessage(failure));
+}
+
+static unsigned get_attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+void lts_passes_set_inlining(LLVMValueRef function, gboolean force) {
+  const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
+  /* An optnone function has to stay noinline. */
+  if (LLVMGetEnumAttributeAtIndex(function, whole, get_attribute_kind("optnone")))
+    return;
+  LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
+  unsigned always = get_attribute_kind("alwaysinline");
+  unsigned never = get_attribute_kind("noinline");
+  LLVMRemoveEnumAttributeAtIndex(function, whole, force ? never : always);
+  LLVMAddAttributeAtIndex(function, whole,
+                          LLVMCreateEnumAttribute(context, force ? always : never, 0));
+}
+
+void lts_passes_apply_overrides(LLVMModuleRef module, GBytes *overrides, LtsRecorder *recorder) {
+  gsize size;
+  const char *data = g_bytes_get_data(overrides, &size);
+  for (gsize at = 0; at < size; at += sizeof(LtsUnitOverride)) {
+    LtsUnitOverride override;
+    memcpy(&override, data + at, sizeof override);
+    for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
+      if (lts_recorder_identify(recorder, lts_llvm_get_name(next))->guid == override.guid)
+        lts_passes_set_inlining(next, override.force != 0);
+  }
+}
+
+void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder *recorder) {
+  size_t assembly_size;
+  LLVMGetModuleInlineAsm(module, &assembly_size);
+  g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
+  /* Assembly may name a static, which then has to keep its name. */
+  gboolean pinned = assembly_size > 0 || LLVMGetNamedGlobal(module, "llvm.compiler.used") ||
+                    LLVMGetNamedGlobal(module, "llvm.used");
+  for (guint i = 0; !pinned && i < globals->len; i++) {
+    const char *name = lts_llvm_get_name(globals->pdata[i]);
+    if (LLVMGetLinkage(globals->pdata[i]) == LLVMInternalLinkage &&
+        lts_recorder_forget_static(recorder, name)) {
+      g_autofree char *marked = lts_name_dup_promoted(name, identity);
+      LLVMSetValueName2(globals->pdata[i], marked, strlen(marked));
+    }
+  }
+}
+
+static void remove_attributes(LLVMValueRef function, LLVMAttributeIndex position,
+                              const char *const *names) {
+  for (const char *const *name = names; *name; name++)
+    LLVMRemoveEnumAttributeAtIndex(function, position, get_attribute_kind(*name));
+}
+
+void lts_passes_distrust_weak(LLVMModuleRef module) {
+  static const char *const of_function[] = {
+      "memory", "mustprogress", "nocallback",   "nofree",     "norecurse", "noreturn",
+      "nosync", "nounwind",     "speculatable", "willreturn", NULL};
+  static const char *const of_value[] = {
+      "captures", "dereferenceable", "initializes", "noalias",  "nofpclass", "nofree", "nonnull",
+      "range",    "readnone",        "readonly",    "returned", "writeonly", NULL};
+  for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next)) {
+    if (LLVMGetLinkage(next) != LLVMWeakAnyLinkage)
+      continue;
+    remove_attributes(next, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, of_function);
+    /* The return value, then each parameter. */
+    for (unsigned position = 0; position <= LLVMCountParams(next); position++)
+      remove_attributes(next, position, of_value);
+  }
+}
+
+void lts_passes_internalize(LLVMModuleRef module, GBytes *guids) {
+  gsize size;
+  const char *data = g_bytes_get_data(guids, &size);
+  g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+  for (gsize at = 0; at < size; at += sizeof(guint64)) {
+    guint64 guid;
+    memcpy(&guid, data + at, sizeof guid);
+    g_hash_table_add(wanted, GSIZE_TO_POINTER(guid));
+  }
+  g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
+  for (guint i = 0; i < globals->len; i++) {
+    LLVMValueRef global = globals->pdata[i];
+    guint64 guid = lts_guid_compute(lts_llvm_get_name(global), NULL);
+    if (LLVMIsDeclaration(global) || !g_hash_table_contains(wanted, GSIZE_TO_POINTER(guid)))
+      continue;
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    if (!LLVMIsAGlobalAlias(global))
+      LLVMSetComdat(global, NULL);
+  }
+}

@@ -1,0 +1,152 @@
+#include "app/worker/backend/recorder.h"
+
+#include "core/base/i18n.h"
+#include "core/formats/elf-sizes.h"
+#include "core/formats/guid.h"
+#include "core/formats/promotion.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct LtsRecorder {
+  LtsOutcome *outcome;
+  GHashTable *source_files; /* By identity. */
+  GHashTable *statics;      /* From a name to its source file. */
+  GHashTable *originals;    /* From a name in LLVM to its LtsOriginal. */
+  GString *scratch;
+};
+
+LtsRecorder *lts_recorder_new(void) {
+  LtsRecorder *recorder = g_new(LtsRecorder, 1);
+  *recorder = (LtsRecorder){lts_outcome_new(), g_hash_table_new(NULL, NULL),
+                            g_hash_table_new(g_str_hash, g_str_equal),
+                            g_hash_table_new(g_str_hash, g_str_equal), g_string_new(NULL)};
+  return recorder;
+}
+
+const LtsOutcome *lts_recorder_get_outcome(const LtsRecorder *recorder) {
+  return recorder->outcome;
+}
+
+static char *keep(LtsRecorder *recorder, const char *text) {
+  return g_string_chunk_insert_const(recorder->outcome->text, text);
+}
+
+/* Valid until the next call. */
+static const char *terminate(LtsRecorder *recorder, LtsLlvmText text) {
+  g_string_truncate(recorder->scratch, 0);
+  return text.size ? g_string_append_len(recorder->scratch, text.data, (gssize)text.size)->str : "";
+}
+
+void lts_recorder_add_identity(LtsRecorder *recorder, guint64 identity, const char *source_file) {
+  g_hash_table_insert(recorder->source_files, GSIZE_TO_POINTER(identity),
+                      keep(recorder, source_file));
+}
+
+void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint64 identity) {
+  char *source_file = g_hash_table_lookup(recorder->source_files, GSIZE_TO_POINTER(identity));
+  g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
+  for (guint i = 0; i < globals->len; i++)
+    if (LLVMGetLinkage(globals->pdata[i]) == LLVMInternalLinkage)
+      g_hash_table_insert(recorder->statics, keep(recorder, lts_llvm_get_name(globals->pdata[i])),
+                          source_file);
+}
+
+gboolean lts_recorder_forget_static(LtsRecorder *recorder, const char *name) {
+  return g_hash_table_remove(recorder->statics, name);
+}
+
+const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name) {
+  LtsOriginal *original = g_hash_table_lookup(recorder->originals, name);
+  if (original)
+    return original;
+  g_autoptr(GString) plain = g_string_new(name[0] == '\1' ? name + 1 : name);
+  const char *source_file = g_hash_table_lookup(recorder->statics, plain->str);
+  /* The optimizer names a clone by adding to the name, so the promotion may not come last. */
+  const char *promotion = source_file ? NULL : g_strrstr(plain->str, LTS_PROMOTION);
+  if (promotion) {
+    char *end;
+    guint64 identity = g_ascii_strtoull(promotion + strlen(LTS_PROMOTION), &end, 10);
+    source_file = g_hash_table_lookup(recorder->source_files, GSIZE_TO_POINTER(identity));
+    if (source_file)
+      g_string_erase(plain, promotion - plain->str, end - promotion);
+  }
+  original = g_new(LtsOriginal, 1);
+  *original = (LtsOriginal){lts_guid_compute(plain->str, source_file), keep(recorder, plain->str)};
+  g_hash_table_insert(recorder->originals, keep(recorder, name), original);
+  return original;
+}
+
+static gboolean find_verdict(const char *remark_name, LtsInlineVerdict *verdict) {
+  static const struct {
+    const char *name;
+    LtsInlineVerdict verdict;
+  } names[] = {
+      {"NoDefinition", LTS_INLINE_NO_DEFINITION},
+      {"Inlined", LTS_INLINE_DONE},
+      {"TooCostly", LTS_INLINE_TOO_COSTLY},
+      {"AlwaysInline", LTS_INLINE_ALWAYS},
+      {"NeverInline", LTS_INLINE_NEVER},
+      {"IncreaseCostInOtherContexts", LTS_INLINE_DEFERRED},
+      {"NotInlined", LTS_INLINE_FAILED},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+    *verdict = names[i].verdict;
+    if (g_str_equal(names[i].name, remark_name))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *data) {
+  LtsRecorder *recorder = data;
+  LtsInline decision = {.line = remark->line, .column = remark->column};
+  if (!find_verdict(terminate(recorder, remark->name), &decision.verdict))
+    return;
+  const LtsOriginal *caller = lts_recorder_identify(recorder, terminate(recorder, remark->caller));
+  const LtsOriginal *callee = lts_recorder_identify(recorder, terminate(recorder, remark->callee));
+  decision.caller_guid = caller->guid;
+  decision.callee_guid = callee->guid;
+  decision.caller = caller->name;
+  decision.callee = callee->name;
+  decision.reason = keep(recorder, terminate(recorder, remark->reason));
+  decision.file = keep(recorder, terminate(recorder, remark->file));
+  decision.has_cost = remark->cost.size > 0;
+  decision.cost = (gint32)g_ascii_strtoll(terminate(recorder, remark->cost), NULL, 10);
+  decision.threshold = (gint32)g_ascii_strtoll(terminate(recorder, remark->threshold), NULL, 10);
+  if (decision.verdict == LTS_INLINE_DONE && !decision.has_cost)
+    decision.verdict = LTS_INLINE_ALWAYS;
+  g_array_append_val(recorder->outcome->inlines, decision);
+}
+
+static void add_symbols(LtsRecorder *recorder, const LtsElf *elf, const Elf64_Shdr *table) {
+  Elf64_Shdr names = lts_elf_get_section(elf, table->sh_link);
+  for (guint64 at = 0; at + sizeof(Elf64_Sym) <= table->sh_size; at += sizeof(Elf64_Sym)) {
+    Elf64_Sym symbol;
+    memcpy(&symbol, elf->data + table->sh_offset + at, sizeof symbol);
+    int type = ELF64_ST_TYPE(symbol.st_info);
+    const char *name = lts_elf_get_string(elf, &names, symbol.st_name);
+    if (symbol.st_shndx == SHN_UNDEF || g_str_has_prefix(name, ".L") ||
+        (type != STT_FUNC && type != STT_OBJECT && type != STT_TLS))
+      continue;
+    const LtsOriginal *original = lts_recorder_identify(recorder, name);
+    LtsEmitted emitted = {original->guid, original->name, symbol.st_size, type == STT_FUNC};
+    g_array_append_val(recorder->outcome->emitted, emitted);
+  }
+}
+
+gboolean lts_recorder_add_object(LtsRecorder *recorder, GBytes *object, GError **error) {
+  LtsElf elf;
+  if (!lts_elf_open(&elf, g_bytes_get_data(object, NULL), g_bytes_get_size(object)))
+    return lts_fail(error, LTS_ERROR_TOOL, _("LLVM generated no ELF object"));
+  LtsSizes sizes = lts_sizes_measure(&elf);
+  recorder->outcome->text_bytes = sizes.text;
+  recorder->outcome->data_bytes = sizes.data;
+  recorder->outcome->bss_bytes = sizes.bss;
+  for (guint i = 0; i < elf.n_sections; i++) {
+    Elf64_Shdr section = lts_elf_get_section(&elf, i);
+    if (section.sh_type == SHT_SYMTAB)
+      add_symbols(recorder, &elf, &section);
+  }
+  return TRUE;
+}

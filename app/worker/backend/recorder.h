@@ -1,0 +1,28 @@
+/* Writes down a backend's outcome as it happens, under the names and GUIDs of the index. */
+#pragma once
+
+#include "app/worker/llvm.h"
+#include "core/backend/workers/outcome.h"
+
+typedef struct LtsRecorder LtsRecorder;
+
+/* A global as the index knows it. */
+typedef struct {
+  guint64 guid;
+  const char *name;
+} LtsOriginal;
+
+LtsRecorder *lts_recorder_new(void);
+const LtsOutcome *lts_recorder_get_outcome(const LtsRecorder *recorder);
+
+/* Statics that end in `.llvm.IDENTITY` are of this source file. */
+void lts_recorder_add_identity(LtsRecorder *recorder, guint64 identity, const char *source_file);
+/* Learns a module's statics, before the plan changes any linkage. */
+void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint64 identity);
+/* For a static that is being renamed. FALSE if the name is not one of those. */
+gboolean lts_recorder_forget_static(LtsRecorder *recorder, const char *name);
+const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name);
+
+/* For LtsLlvmListener; `data` is the recorder. */
+void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *data);
+gboolean lts_recorder_add_object(LtsRecorder *recorder, GBytes *object, GError **error);

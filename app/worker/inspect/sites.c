@@ -1,0 +1,141 @@
+/* A function's calls that summaries say too little about: looped, indirect and already inlined. */
+#include "app/worker/inspect/facts.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+/* Operands of LLVM's debug-info nodes, for which the C API has no getters. */
+enum {
+  OPERAND_SCOPE = 1,
+  OPERAND_NAME = 2,
+  OPERAND_LINKAGE_NAME = 3,
+};
+
+typedef struct {
+  GString *block;
+  LLVMValueRef function;
+  LLVMContextRef context;
+  GHashTable *seen; /* The places of inlined calls that have been added. */
+} Writer;
+
+typedef struct {
+  const char *data;
+  unsigned size;
+} Text;
+
+static LLVMValueRef get_operand(LLVMValueRef node, unsigned position) {
+  return node && LLVMIsAMDNode(node) && position < LLVMGetMDNodeNumOperands(node)
+             ? LLVMGetOperand(node, position)
+             : NULL;
+}
+
+static Text get_text(LLVMValueRef node, unsigned position) {
+  LLVMValueRef operand = get_operand(node, position);
+  Text text = {0};
+  text.data = operand ? LLVMGetMDString(operand, &text.size) : NULL;
+  return text.data ? text : (Text){""};
+}
+
+/* The linker's name of the function whose source has that location. */
+static Text name_function_at(const Writer *writer, LLVMMetadataRef location) {
+  LLVMValueRef scope =
+      location ? LLVMMetadataAsValue(writer->context, LLVMDILocationGetScope(location)) : NULL;
+  while (scope && LLVMGetMetadataKind(LLVMValueAsMetadata(scope)) != LLVMDISubprogramMetadataKind)
+    scope = get_operand(scope, OPERAND_SCOPE);
+  Text name = get_text(scope, OPERAND_LINKAGE_NAME);
+  return name.size ? name : get_text(scope, OPERAND_NAME);
+}
+
+static void add_site(const Writer *writer, LtsSiteKind kind, Text callee, LLVMMetadataRef location,
+                     guint loop_depth) {
+  LLVMMetadataRef file = location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
+  Text path = {""};
+  if (file)
+    path.data = LLVMDIFileGetFilename(file, &path.size);
+  Text within = name_function_at(writer, location);
+  g_string_append_c(writer->block, LTS_FACTS_SITE);
+  lts_block_add_text(writer->block, lts_llvm_get_name(writer->function), G_MAXINT);
+  lts_block_add_text(writer->block, callee.data, callee.size);
+  lts_block_add_text(writer->block, within.data, within.size);
+  lts_block_add_text(writer->block, path.data, path.size);
+  lts_block_add_number(writer->block, location ? LLVMDILocationGetLine(location) : 0);
+  lts_block_add_number(writer->block, location ? LLVMDILocationGetColumn(location) : 0);
+  lts_block_add_number(writer->block, loop_depth);
+  lts_block_add_number(writer->block, kind);
+}
+
+static void add_inlined_sites(const Writer *writer, LLVMMetadataRef location, guint loop_depth) {
+  for (LLVMMetadataRef site; location && (site = LLVMDILocationGetInlinedAt(location)) &&
+                             g_hash_table_add(writer->seen, site);
+       location = site)
+    add_site(writer, LTS_SITE_GONE, name_function_at(writer, location), site, loop_depth);
+}
+
+/* The address that a pointer was loaded from, without its offsets; NULL if it was not loaded. */
+static LLVMValueRef find_table(LLVMValueRef pointer) {
+  if (!LLVMIsALoadInst(pointer))
+    return NULL;
+  LLVMValueRef address = LLVMGetOperand(pointer, 0);
+  /* Unreachable code can hold an instruction that uses itself. */
+  for (int depth = 0; depth < 8; depth++)
+    if (LLVMIsAGetElementPtrInst(address) || LLVMIsAConstantExpr(address))
+      address = LLVMGetOperand(address, 0);
+  return address;
+}
+
+static LLVMValueRef get_metadata(const Writer *writer, LLVMValueRef instruction, const char *kind) {
+  return LLVMGetMetadata(instruction,
+                         LLVMGetMDKindIDInContext(writer->context, kind, (unsigned)strlen(kind)));
+}
+
+static gboolean is_virtual(const Writer *writer, LLVMValueRef call) {
+  LLVMValueRef target = LLVMGetCalledValue(call);
+  LLVMValueRef table = find_table(target);
+  if (!table)
+    return FALSE;
+  /* rustc marks a load from a vtable as invariant. */
+  if (get_metadata(writer, target, "invariant.load"))
+    return TRUE;
+  if (!LLVMIsALoadInst(table))
+    return FALSE;
+  LLVMValueRef tag = get_metadata(writer, table, "tbaa");
+  Text type = get_text(get_operand(tag, 0), 0);
+  if (tag)
+    return type.size == strlen("vtable pointer") && !memcmp(type.data, "vtable pointer", type.size);
+  /* Without type information, go by the shape: C++ that passes the table's holder as `this`. */
+  return g_str_has_prefix(lts_llvm_get_name(writer->function), "_Z") &&
+         LLVMGetNumArgOperands(call) > 0 && LLVMGetOperand(call, 0) == LLVMGetOperand(table, 0);
+}
+
+static Text name_global(LLVMValueRef value) {
+  const char *name = value && LLVMIsAGlobalValue(value) ? lts_llvm_get_name(value) : "";
+  return (Text){name, (unsigned)strlen(name)};
+}
+
+static void add_call(const Writer *writer, LLVMValueRef call, guint loop_depth) {
+  LLVMValueRef target = LLVMGetCalledValue(call);
+  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call);
+  if (LLVMIsAInlineAsm(target) || LLVMIsAIntrinsicInst(call))
+    return;
+  if (!LLVMIsAGlobalValue(target))
+    add_site(writer, is_virtual(writer, call) ? LTS_SITE_VIRTUAL : LTS_SITE_INDIRECT,
+             name_global(find_table(target)), location, loop_depth);
+  else if (loop_depth > 0)
+    add_site(writer, LTS_SITE_LOOPED, name_global(target), location, loop_depth);
+}
+
+void lts_block_add_sites(GString *block, LLVMValueRef function) {
+  g_autoptr(GHashTable) depths = lts_find_loop_depths(function);
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  Writer writer = {block, function, LLVMGetModuleContext(LLVMGetGlobalParent(function)), seen};
+  for (LLVMBasicBlockRef basic = LLVMGetFirstBasicBlock(function); basic;
+       basic = LLVMGetNextBasicBlock(basic)) {
+    guint depth = GPOINTER_TO_UINT(g_hash_table_lookup(depths, basic));
+    for (LLVMValueRef next = LLVMGetFirstInstruction(basic); next;
+         next = LLVMGetNextInstruction(next)) {
+      add_inlined_sites(&writer, LLVMInstructionGetDebugLoc(next), depth);
+      if (lts_is_call(next))
+        add_call(&writer, next, depth);
+    }
+  }
+}

@@ -1,0 +1,277 @@
+#include "app/worker/llvm/bridge.h"
+
+#include <llvm-c/Target.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/CodeGen/CommandFlags.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/LTO/LTO.h>
+#include <llvm/LTO/LTOBackend.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/TimeProfiler.h>
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace {
+
+char *to_message(Error error) {
+  return error ? strdup(toString(std::move(error)).c_str()) : nullptr;
+}
+
+LtsLlvmText to_text(StringRef text) {
+  return {text.data(), text.size()};
+}
+
+MemoryBufferRef to_buffer(const LtsLlvmFile &file) {
+  return {StringRef(static_cast<const char *>(file.data), file.size), file.path};
+}
+
+/* A file of a split LTO unit has two modules, of which a backend wants the thin one. */
+Expected<BitcodeModule> open_module(const LtsLlvmFile &file) {
+  auto modules = getBitcodeModuleList(to_buffer(file));
+  if (!modules)
+    return modules.takeError();
+  return modules->size() == 1 ? modules->front() : lto::findThinLTOModule(to_buffer(file));
+}
+
+class Handler final : public DiagnosticHandler {
+public:
+  explicit Handler(LtsLlvmListener *listener) : listener(listener) {}
+
+  /* Passes then build their remarks. Asking for the inliner's by name would also make it count
+   * every cost in full, which can change what it decides. */
+  bool isAnyRemarkEnabled() const override {
+    return listener->remark || DiagnosticHandler::isAnyRemarkEnabled();
+  }
+
+  bool handleDiagnostics(const DiagnosticInfo &info) override {
+    if (const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info)) {
+      StringRef pass = remark->getPassName();
+      if (listener->remark && (pass == "inline" || pass == "sample-profile-inline"))
+        report(*remark);
+      if (!remark->isEnabled())
+        return true;
+    }
+    listener->failed |= info.getSeverity() == DS_Error;
+    DiagnosticPrinterRawOStream printer(errs());
+    errs() << LLVMContext::getDiagnosticMessagePrefix(info.getSeverity()) << ": ";
+    info.print(printer);
+    errs() << '\n';
+    return true;
+  }
+
+private:
+  void report(const DiagnosticInfoOptimizationBase &from) const {
+    LtsLlvmRemark remark{};
+    remark.name = to_text(from.getRemarkName());
+    for (const auto &argument : from.getArgs()) {
+      LtsLlvmText *field = StringSwitch<LtsLlvmText *>(argument.Key)
+                               .Case("Caller", &remark.caller)
+                               .Case("Callee", &remark.callee)
+                               .Case("Cost", &remark.cost)
+                               .Case("Threshold", &remark.threshold)
+                               .Case("Reason", &remark.reason)
+                               .Default(nullptr);
+      if (field)
+        *field = to_text(argument.Val);
+    }
+    if (from.isLocationAvailable()) {
+      StringRef file;
+      from.getLocation(file, remark.line, remark.column);
+      remark.file = to_text(file);
+    }
+    listener->remark(&remark, listener->user);
+  }
+
+  LtsLlvmListener *listener;
+};
+
+Error set_block_sections(TargetOptions &options, StringRef choice) {
+  if (choice == "all") {
+    options.BBSections = BasicBlockSection::All;
+  } else if (!choice.empty() && choice != "none") {
+    auto list = MemoryBuffer::getFile(choice);
+    if (!list)
+      return createFileError(choice, list.getError());
+    options.BBSections = BasicBlockSection::List;
+    options.BBSectionsFuncListBuf = std::move(*list);
+  }
+  return Error::success();
+}
+
+Error configure(lto::Config &to, const LtsLlvmConfig &from) {
+  to.Options = codegen::InitTargetOptionsFromCodeGenFlags(Triple());
+  to.Options.UseInitArray = to.Options.EmitAddrsig = true;
+  to.Options.FunctionSections = to.Options.DataSections = true;
+  to.Options.BBAddrMap = from.block_address_map;
+  to.Options.UniqueBasicBlockSectionNames = from.unique_block_section_names;
+  to.Options.MCOptions.AsmVerbose = from.assembly;
+  to.RelocModel = codegen::getExplicitRelocModel();
+  if (!to.RelocModel && from.relocation != LTS_LLVM_RELOCATION_OF_MODULE)
+    to.RelocModel = from.relocation == LTS_LLVM_RELOCATION_PIC ? Reloc::PIC_ : Reloc::Static;
+  to.CodeModel = codegen::getExplicitCodeModel();
+  to.CPU = codegen::getCPUStr();
+  to.MAttrs = codegen::getMAttrs();
+  to.OptLevel = from.level;
+  to.CGOptLevel = static_cast<CodeGenOptLevel>(from.codegen_level);
+  to.CGFileType = from.assembly ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile;
+  to.PTO.LoopVectorization = to.PTO.SLPVectorization = from.level > 1;
+  to.DisableVerify = true;
+  to.OptPipeline = from.passes;
+  to.AAPipeline = from.alias_analyses;
+  to.SampleProfile = from.sample_profile;
+  to.CSIRProfile = from.cs_profile;
+  to.RunCSIRInstr = from.cs_profile_generate;
+  to.PGOWarnMismatch = from.pgo_warn_mismatch;
+  to.SplitDwarfFile = from.dwarf_name;
+  to.SplitDwarfOutput = from.dwarf_path;
+  for (const char *const *plugin = from.pass_plugins; *plugin; plugin++)
+    to.PassPlugins.emplace_back(*plugin);
+  return set_block_sections(to.Options, from.block_sections);
+}
+
+struct Backend {
+  lto::Config config;
+  FunctionImporter::ImportIDTable ids;
+  FunctionImporter::ImportMapTy imports{ids};
+  GVSummaryMapTy defined;
+  MapVector<StringRef, BitcodeModule> sources;
+
+  Error run(Module &module, const ModuleSummaryIndex &index, LtsLlvmSink generated, void *user) {
+    SmallString<0> code;
+    auto open = [&](unsigned, const Twine &) {
+      return std::make_unique<CachedFileStream>(std::make_unique<raw_svector_ostream>(code));
+    };
+    Error error = lto::thinBackend(config, 0, open, module, index, imports, defined, &sources,
+                                   config.CodeGenOnly);
+    if (!code.empty())
+      generated(code.data(), code.size(), user);
+    return error;
+  }
+};
+
+} // namespace
+
+void lts_llvm_initialize(void) {
+  static const codegen::RegisterCodeGenFlags flags;
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  LLVMInitializeX86AsmParser();
+}
+
+bool lts_llvm_set_option(const char *option) {
+  const char *arguments[] = {"LLVM", option};
+  return cl::ParseCommandLineOptions(2, arguments, "", &errs());
+}
+
+LLVMContextRef lts_llvm_create_context(LtsLlvmListener *listener) {
+  auto *context = new LLVMContext;
+  context->setDiscardValueNames(true);
+  context->enableDebugTypeODRUniquing();
+  context->setDiagnosticHandler(std::make_unique<Handler>(listener));
+  return wrap(context);
+}
+
+char *lts_llvm_load(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleRef *module) {
+  auto bitcode = open_module(*file);
+  if (!bitcode)
+    return to_message(bitcode.takeError());
+  auto parsed = bitcode->parseModule(*unwrap(context));
+  if (!parsed)
+    return to_message(parsed.takeError());
+  *module = wrap(parsed->release());
+  return nullptr;
+}
+
+char *lts_llvm_run_backend(const LtsLlvmConfig *config, LLVMModuleRef module,
+                           const LtsLlvmFile *plan, const LtsLlvmFile *sources, size_t n_sources,
+                           const LtsLlvmSteps *steps) {
+  auto index = getModuleSummaryIndex(to_buffer(*plan));
+  if (!index)
+    return to_message(index.takeError());
+  Backend backend;
+  if (Error error = configure(backend.config, *config))
+    return to_message(std::move(error));
+  backend.config.PostImportModuleHook = [steps](unsigned, const Module &current) {
+    return steps->imported(wrap(&current), steps->user);
+  };
+  backend.config.PostOptModuleHook = [steps](unsigned, const Module &current) {
+    return steps->optimized(wrap(&current), steps->user);
+  };
+  for (const LtsLlvmFile &source : ArrayRef(sources, n_sources)) {
+    auto bitcode = open_module(source);
+    if (!bitcode)
+      return to_message(bitcode.takeError());
+    backend.sources.insert({source.path, *bitcode});
+  }
+  DenseMap<StringRef, GVSummaryMapTy> defined;
+  (*index)->collectDefinedGVSummariesPerModule(defined);
+  backend.defined = std::move(defined[unwrap(module)->getModuleIdentifier()]);
+  lto::initImportList(*unwrap(module), **index, backend.imports);
+  return to_message(backend.run(*unwrap(module), **index, steps->generated, steps->user));
+}
+
+char *lts_llvm_generate(const LtsLlvmConfig *config, LLVMModuleRef module, LtsLlvmSink generated,
+                        void *user) {
+  Backend backend;
+  if (Error error = configure(backend.config, *config))
+    return to_message(std::move(error));
+  backend.config.CodeGenOnly = true;
+  return to_message(backend.run(*unwrap(module), ModuleSummaryIndex(false), generated, user));
+}
+
+char *lts_llvm_import(LLVMModuleRef module, const LtsLlvmFile *source, uint64_t guid) {
+  auto bitcode = open_module(*source);
+  if (!bitcode)
+    return to_message(bitcode.takeError());
+  ModuleSummaryIndex index(false);
+  index.addModule(source->path);
+  FunctionImporter::ImportIDTable ids;
+  FunctionImporter::ImportMapTy imports(ids);
+  imports.addDefinition(source->path, guid);
+  auto load = [&](StringRef) {
+    return bitcode->getLazyModule(unwrap(module)->getContext(), true, true);
+  };
+  FunctionImporter importer(index, load, false);
+  return to_message(importer.importFunctions(*unwrap(module), imports).takeError());
+}
+
+void lts_llvm_move_last(LLVMValueRef function) {
+  auto *moved = unwrap<Function>(function);
+  auto &functions = moved->getParent()->getFunctionList();
+  functions.splice(functions.end(), functions, moved->getIterator());
+}
+
+void lts_llvm_write_exactly(LLVMModuleRef module, LtsLlvmSink sink, void *user) {
+  SmallVector<char, 0> bitcode;
+  BitcodeWriter writer(bitcode);
+  writer.writeModule(*unwrap(module), /*ShouldPreserveUseListOrder=*/true);
+  writer.writeStrtab();
+  sink(bitcode.data(), bitcode.size(), user);
+}
+
+void lts_llvm_start_trace(unsigned granularity_microseconds) {
+  timeTraceProfilerInitialize(granularity_microseconds, "ltoscope");
+}
+
+void lts_llvm_write_trace(LtsLlvmSink sink, void *user) {
+  SmallString<0> trace;
+  raw_svector_ostream stream(trace);
+  timeTraceProfilerWrite(stream);
+  sink(trace.data(), trace.size(), user);
+}
+
+void lts_llvm_demangle(const char *name, LtsLlvmSink sink, void *user) {
+  std::string text = demangle(name);
+  sink(text.data(), text.size(), user);
+}
+
+void lts_llvm_list_libcalls(LtsLlvmSink sink, void *user) {
+  for (const char *name : lto::LTO::getRuntimeLibcallSymbols(Triple("x86_64-pc-linux-gnu")))
+    sink(name, strlen(name), user);
+}

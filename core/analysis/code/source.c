@@ -1,0 +1,155 @@
+#include "core/analysis/code/source.h"
+
+#include "core/backend/workers/channel.h"
+#include "core/backend/workers/workers.h"
+#include "core/base/i18n.h"
+#include "core/base/order.h"
+
+#include <sys/stat.h>
+
+/* Sets the source's path and line, and returns the file's name as remarks have it. */
+static char *locate(LtsSource *source, const LtsScene *scene, LtsDefId def,
+                    GCancellable *cancellable, GError **error) {
+  const LtsDef *definition = &scene->index->defs[def];
+  const LtsModule *module = scene->index->modules[definition->module].module;
+  g_autoptr(LtsCache) cache = lts_cache_open(error);
+  g_autoptr(GBytes) bitcode = cache ? lts_module_load_bitcode(module, cache, error) : NULL;
+  if (!bitcode)
+    return NULL;
+  LtsWorkerCall call = {"locate",
+                        g_variant_new("(@ay^ay)", lts_variant_new_bytes(bitcode),
+                                      scene->index->symbols[definition->symbol].name),
+                        module->name};
+  g_autoptr(GVariant) place = lts_worker_call(&call, cancellable, error);
+  if (!place)
+    return NULL;
+  const char *folder, *file;
+  g_variant_get(place, "(^&ay^&ayu)", &folder, &file, &source->line);
+  g_autofree char *base = g_canonicalize_filename(folder, scene->run->recipe->directory);
+  source->path = *file ? g_canonicalize_filename(file, base) : NULL;
+  return g_strdup(file);
+}
+
+static gboolean read_text(LtsSource *source, gint64 run_started, GError **error) {
+  struct stat status;
+  if (stat(source->path, &status) != 0)
+    return lts_fail_errno(error, source->path);
+  if (!S_ISREG(status.st_mode) || status.st_size == 0 || status.st_size > LTS_SOURCE_MOST_BYTES)
+    return lts_fail(error, LTS_ERROR_INPUT, _("%s: it is not a source file of at most %d MB"),
+                    source->path, LTS_SOURCE_MOST_BYTES >> 20);
+  source->newer = status.st_mtime > run_started;
+  return g_file_get_contents(source->path, &source->text, NULL, error);
+}
+
+/* Puts the decisions on one call together, with the one that counts first. */
+static int by_place(gconstpointer a, gconstpointer b) {
+  const LtsInline *x = a, *y = b;
+  if (x->line != y->line)
+    return LTS_COMPARE(x->line, y->line);
+  if (x->column != y->column)
+    return LTS_COMPARE(x->column, y->column);
+  if (x->callee_guid != y->callee_guid)
+    return LTS_COMPARE(x->callee_guid, y->callee_guid);
+  return (int)x->verdict - (int)y->verdict;
+}
+
+static const char *name_verdict(const LtsInline *call, gboolean is_external) {
+  static const char *const words[] = {
+      [LTS_INLINE_DONE] = N_("inlined"),
+      [LTS_INLINE_ALWAYS] = N_("inlined"),
+      [LTS_INLINE_TOO_COSTLY] = N_("too costly"),
+      [LTS_INLINE_NEVER] = N_("never inlined"),
+      [LTS_INLINE_NO_DEFINITION] = N_("not imported"),
+      [LTS_INLINE_DEFERRED] = N_("deferred"),
+      [LTS_INLINE_FAILED] = N_("not inlinable"),
+  };
+  return is_external ? _("external") : _(words[call->verdict]);
+}
+
+static void append_details(LtsSourceLine *line, const char *callee, const char *verdict,
+                           const LtsInline *call) {
+  g_autoptr(GString) text = g_string_new(line->details);
+  g_string_append_printf(text, "%s%s: %s", text->len ? "\n" : "", callee, verdict);
+  if (call->has_cost)
+    g_string_append_printf(text,
+                           call->verdict == LTS_INLINE_TOO_COSTLY
+                               ? _(" (cost %d or more, threshold %d)")
+                               : _(" (cost %d, threshold %d)"),
+                           call->cost, call->threshold);
+  else if (*call->reason)
+    g_string_append_printf(text, " (%s)", call->reason);
+  g_free(line->details);
+  line->details = g_strdup(text->str);
+}
+
+static void add_call(LtsSourceLine *line, const LtsScene *scene, const LtsInline *call) {
+  LtsSymbolId callee = lts_index_find_symbol(scene->index, call->callee_guid);
+  gboolean is_external = call->verdict == LTS_INLINE_NO_DEFINITION &&
+                         (callee == LTS_NONE || lts_scene_get_body(scene, callee) == LTS_NONE);
+  gboolean is_refused = !is_external && !lts_inline_is_done(call);
+  const char *verdict = name_verdict(call, is_external);
+  if (!line->verdict || (!is_external && !line->n_refused && (is_refused || !line->n_inlined))) {
+    line->callee = callee;
+    line->caller =
+        callee == LTS_NONE ? LTS_NONE : lts_index_find_symbol(scene->index, call->caller_guid);
+    g_free(line->verdict);
+    line->verdict = g_strdup(verdict);
+  }
+  line->n_inlined += lts_inline_is_done(call);
+  line->n_refused += is_refused;
+  line->n_external += is_external;
+  if (line->n_inlined && line->n_refused) {
+    g_free(line->verdict);
+    line->verdict =
+        g_strdup_printf(_("%u of %u inlined"), line->n_inlined, line->n_inlined + line->n_refused);
+  }
+  append_details(line,
+                 callee == LTS_NONE ? call->callee : lts_names_get_short(scene->names, callee),
+                 verdict, call);
+}
+
+static void add_lines(LtsSource *source, const LtsScene *scene, GArray *calls, const char *file) {
+  g_array_sort(calls, by_place);
+  const LtsInline *previous = NULL;
+  for (guint i = 0; i < calls->len; i++) {
+    const LtsInline *call = &g_array_index(calls, LtsInline, i);
+    gboolean is_same_line = previous && previous->line == call->line;
+    if (call->line == 0 || !g_str_equal(call->file, file) ||
+        (is_same_line && previous->column == call->column &&
+         previous->callee_guid == call->callee_guid))
+      continue;
+    if (!is_same_line)
+      g_array_append_val(source->lines, ((LtsSourceLine){call->line}));
+    add_call(&g_array_index(source->lines, LtsSourceLine, source->lines->len - 1), scene, call);
+    previous = call;
+  }
+}
+
+static void clear_line(gpointer data) {
+  g_free(((LtsSourceLine *)data)->verdict);
+  g_free(((LtsSourceLine *)data)->details);
+}
+
+LtsSource *lts_source_load(LtsStore *store, const LtsScene *scene, LtsDefId def,
+                           LtsModuleId backend, GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsSource) source = g_new0(LtsSource, 1);
+  source->lines = g_array_new(FALSE, FALSE, sizeof(LtsSourceLine));
+  g_array_set_clear_func(source->lines, clear_line);
+  g_autofree char *file = locate(source, scene, def, cancellable, error);
+  if (!file || !source->path)
+    return file ? g_steal_pointer(&source) : NULL;
+  const LtsBackendResult *backends = scene->run->backends;
+  g_autoptr(LtsOutcome) outcome =
+      lts_store_load_outcome(store, backends[backends[backend].leader].outcome, error);
+  if (!outcome || !read_text(source, scene->run->info->started, error))
+    return NULL;
+  add_lines(source, scene, outcome->inlines, file);
+  return g_steal_pointer(&source);
+}
+
+void lts_source_free(LtsSource *source) {
+  g_free(source->path);
+  g_free(source->text);
+  g_array_unref(source->lines);
+  g_free(source);
+}

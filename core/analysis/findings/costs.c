@@ -1,0 +1,140 @@
+/* Where the time and the bytes go: modules, functions and passes. */
+#include "core/analysis/findings/findings-private.h"
+
+#include "core/analysis/timeline/spans.h"
+
+static void review_modules(LtsReview *review, const double *times, const guint64 *sizes) {
+  double total = 0;
+  for (LtsModuleId module = 0; module < review->index->n_modules; module++)
+    total += times[module];
+  g_autoptr(GArray) ranked =
+      lts_rank_weights(times, review->index->n_modules, review->request->limit);
+  for (guint i = 0; i < ranked->len; i++) {
+    LtsRanked module = g_array_index(ranked, LtsRanked, i);
+    g_autofree char *name = lts_run_dup_backend_name(review->run, module.id);
+    lts_review_add(
+        review, LTS_FINDING_MODULE, "time", module.weight,
+        _("%s: %s of CPU time (%s), for %s of text."), name, lts_format_seconds(module.weight).text,
+        lts_format_percent(module.weight / total).text, lts_format_bytes(sizes[module.id]).text)
+        ->module = module.id;
+  }
+}
+
+static gboolean review_functions(LtsReview *review, GError **error) {
+  const LtsIndex *index = review->index;
+  g_autoptr(GArray) sizes = lts_store_load_sizes(review->store, review->run, LTS_NONE, error);
+  if (!sizes)
+    return FALSE;
+  g_autofree double *bytes = g_new0(double, index->n_symbols + 1);
+  for (guint i = 0; i < sizes->len; i++) {
+    const LtsSize *size = &g_array_index(sizes, LtsSize, i);
+    if (index->symbols[size->symbol].kind == LTS_KIND_FUNCTION &&
+        lts_symbol_get_home(index, size->symbol) != LTS_NONE)
+      bytes[size->symbol] = (double)size->bytes;
+  }
+  g_autoptr(GArray) ranked = lts_rank_weights(bytes, index->n_symbols, review->request->limit);
+  for (guint i = 0; i < ranked->len; i++) {
+    LtsRanked function = g_array_index(ranked, LtsRanked, i);
+    const LtsDef *def = &index->defs[lts_symbol_get_home(index, function.id)];
+    LtsFinding *finding = lts_review_add(
+        review, LTS_FINDING_LARGE_FUNCTION, "size", function.weight,
+        _("%s: %s, from %s instructions before the link."),
+        lts_names_get_distinct(review->names, function.id),
+        lts_format_bytes((guint64)function.weight).text, lts_format_count(def->instructions).text);
+    finding->symbol = function.id;
+    finding->module = def->module;
+  }
+  return TRUE;
+}
+
+/* Seconds by name. */
+typedef struct {
+  GHashTable *positions;
+  GPtrArray *names;
+  GArray *seconds;
+} Clock;
+
+static Clock start_clock(void) {
+  return (Clock){g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new_with_free_func(g_free),
+                 g_array_new(FALSE, TRUE, sizeof(double))};
+}
+
+static void clear_clock(Clock *clock) {
+  g_hash_table_unref(clock->positions);
+  g_ptr_array_unref(clock->names);
+  g_array_unref(clock->seconds);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Clock, clear_clock)
+
+static void add_time(Clock *clock, const char *name, double seconds) {
+  gpointer position;
+  if (!g_hash_table_lookup_extended(clock->positions, name, NULL, &position)) {
+    position = GUINT_TO_POINTER(clock->names->len);
+    g_ptr_array_add(clock->names, g_strdup(name));
+    g_hash_table_insert(clock->positions, clock->names->pdata[clock->names->len - 1], position);
+    g_array_set_size(clock->seconds, clock->names->len);
+  }
+  g_array_index(clock->seconds, double, GPOINTER_TO_UINT(position)) += seconds;
+}
+
+static void report_clock(LtsReview *review, LtsFindingKind kind, const Clock *clock, double total,
+                         guint n_modules) {
+  g_autoptr(GArray) ranked = lts_rank_weights((const double *)clock->seconds->data,
+                                              clock->seconds->len, review->request->limit);
+  for (guint i = 0; i < ranked->len; i++) {
+    LtsRanked entry = g_array_index(ranked, LtsRanked, i);
+    const char *name = clock->names->pdata[entry.id];
+    LtsSymbolId symbol =
+        kind == LTS_FINDING_PASS ? LTS_NONE : lts_names_find_symbol(review->names, name, NULL);
+    LtsFinding *finding = lts_review_add(
+        review, kind, "time", entry.weight, _("%s: %s (%s)."),
+        symbol == LTS_NONE ? name : lts_names_get_distinct(review->names, symbol),
+        lts_format_seconds(entry.weight).text, lts_format_percent(entry.weight / total).text);
+    finding->symbol = symbol;
+    finding->group =
+        g_strdup_printf(lts_plural("In the %u costliest backend, compiled again",
+                                   "In the %u costliest backends, compiled again", n_modules),
+                        n_modules);
+  }
+}
+
+static gboolean review_passes(LtsReview *review, const guint64 *sizes, const double *times,
+                              GError **error) {
+  g_autofree double *weights = g_new0(double, review->index->n_modules + 1);
+  /* A backend that was never timed here goes by its size, after all that were. */
+  for (LtsModuleId module = 0; module < review->index->n_modules; module++)
+    weights[module] = times[module] + (double)sizes[module] * 1e-15;
+  g_autoptr(GArray) modules =
+      lts_rank_weights(weights, review->index->n_modules, review->request->n_timed);
+  g_auto(Clock) passes = start_clock();
+  g_auto(Clock) functions = start_clock();
+  double total = 0;
+  for (guint i = 0; i < modules->len; i++) {
+    g_autoptr(GBytes) trace = lts_lab_make(review->lab, LTS_LAB_TRACE, review->run->info->settings,
+                                           g_array_index(modules, LtsRanked, i).id, error);
+    g_autoptr(GArray) spans = trace ? lts_spans_parse(trace, error) : NULL;
+    if (!spans)
+      return FALSE;
+    for (guint j = 0; j < spans->len; j++) {
+      const LtsSpan *span = &g_array_index(spans, LtsSpan, j);
+      total += span->own_seconds;
+      add_time(&passes, span->name, span->own_seconds);
+      if (*span->detail)
+        add_time(&functions, span->detail, span->own_seconds);
+    }
+  }
+  report_clock(review, LTS_FINDING_PASS, &passes, total, modules->len);
+  report_clock(review, LTS_FINDING_SLOW_FUNCTION, &functions, total, modules->len);
+  return TRUE;
+}
+
+gboolean lts_review_costs(LtsReview *review, GError **error) {
+  g_autofree double *times = lts_store_load_compile_times(review->store, review->run, error);
+  g_autofree guint64 *sizes =
+      times ? lts_store_load_text_sizes(review->store, review->run, error) : NULL;
+  if (!sizes)
+    return FALSE;
+  review_modules(review, times, sizes);
+  return review_functions(review, error) && review_passes(review, sizes, times, error);
+}

@@ -1,0 +1,134 @@
+/* A graph to look at: a small part of a run's calls or imports, with the fate of each edge.
+ *
+ * graph-calls.c and graph-modules.c choose the part; graph-layout.c gives it coordinates. The time
+ * that a layout takes grows steeply with the edges, so a graph is capped, and what is left out is
+ * folded into nodes that say how much.
+ */
+#pragma once
+
+#include "core/analysis/graph/box.h"
+#include "core/analysis/graph/scene.h"
+
+#define LTS_GRAPH_MOST_NODES 160
+#define LTS_GRAPH_MOST_ARCS 280
+/* Labels are set in a fixed-width font of this size, in the layout's units. */
+#define LTS_GRAPH_EM 12.0
+
+typedef enum {
+  LTS_FATE_INLINED,
+  LTS_FATE_IMPORTED, /* The callee's body was there, and the call stayed. */
+  LTS_FATE_REFUSED,
+  LTS_FATE_KEPT,     /* A call that stayed, inside one backend. */
+  LTS_FATE_EXTERNAL, /* No bitcode defines the callee. */
+  LTS_FATE_REFERENCE,
+  LTS_FATE_FOLDED, /* It stands for the edges that are left out. */
+} LtsFate;
+
+typedef enum {
+  LTS_NODE_SYMBOL,
+  LTS_NODE_MODULE,
+  LTS_NODE_FOLD,
+} LtsNodeKind;
+
+typedef enum {
+  LTS_TOWARDS_CALLERS,
+  LTS_TOWARDS_CALLEES,
+} LtsDirection;
+
+typedef struct {
+  LtsNodeKind kind;
+  LtsSymbolId symbol; /* These are LTS_NONE where they do not apply. */
+  LtsDefId def;
+  LtsModuleId module;
+  guint32 cluster;
+  guint32 anchor; /* The node whose neighbours a fold stands for, in `direction`. */
+  LtsDirection direction;
+  char *label; /* Both are valid UTF-8. */
+  char *detail;
+  gboolean is_focus;
+  gboolean is_dead;
+  gboolean is_stale; /* For the caller to set, from a profile's health. */
+  LtsBox box;
+} LtsNode;
+
+typedef struct {
+  guint32 from;
+  guint32 to;
+  LtsFate fate;
+  LtsHotness hotness;
+  int side;    /* Where it brought a new node into the graph, which is at its outer end; else 0. */
+  guint count; /* Between modules, the functions imported; of a call, the inliner's decisions. */
+  /* The inlining that came closest to failing or, if there was none, the refusal that came closest
+   * to succeeding. It counts if `count` does, and has no text. */
+  LtsInline closest;
+  GArray *curve; /* LtsXy: a start, then three for each cubic piece. */
+  LtsXy tip;     /* Of the arrowhead, past the curve's end. */
+} LtsArc;
+
+typedef struct {
+  char *label;
+  LtsModuleId module;
+  int side;   /* As the graph's was when it was made. */
+  LtsBox box; /* Empty if the layout had to do without clusters. */
+} LtsCluster;
+
+typedef struct {
+  LtsScene *scene;
+  GArray *nodes;    /* LtsNode */
+  GArray *arcs;     /* LtsArc */
+  GArray *clusters; /* LtsCluster */
+  /* Where new nodes go: -1 among the callers, 0 at the focus, 1 among the callees. A module has a
+   * cluster on each side, so that calls run from left to right. */
+  int side;
+  guint n_left_out; /* Arcs that are neither there nor folded. */
+  LtsBox bounds;
+} LtsGraph;
+
+/* Shows more of one node's neighbours. Each repeat in a request shows more still. */
+typedef struct {
+  guint32 id; /* The node's symbol or module. */
+  LtsDirection direction;
+} LtsUnfolding;
+
+typedef struct {
+  LtsSymbolId focus;   /* LTS_NONE for the graph of modules. */
+  LtsSymbolId partner; /* A caller of the focus that is never folded away, or LTS_NONE. */
+  LtsModuleId module;  /* The focus of the graph of modules; LTS_NONE for the busiest. */
+  guint depth;
+  gboolean with_references;
+  const GArray *unfoldings; /* LtsUnfolding. Optional. */
+} LtsGraphRequest;
+
+/* Symbols are clustered by module, and modules by partition if the run has partitions. */
+LtsGraph *lts_graph_new_neighbourhood(LtsScene *scene, LtsStore *store,
+                                      const LtsGraphRequest *request, GError **error);
+void lts_graph_free(LtsGraph *graph);
+
+static inline LtsNode *lts_graph_get_node(const LtsGraph *graph, guint i) {
+  return &g_array_index(graph->nodes, LtsNode, i);
+}
+
+static inline LtsArc *lts_graph_get_arc(const LtsGraph *graph, guint i) {
+  return &g_array_index(graph->arcs, LtsArc, i);
+}
+
+/* The node's symbol or module. */
+static inline guint32 lts_node_get_id(const LtsNode *node) {
+  return node->kind == LTS_NODE_MODULE ? node->module : node->symbol;
+}
+
+/* Both return a position, or LTS_NONE. */
+guint32 lts_graph_find_node(const LtsGraph *graph, guint32 id);
+guint32 lts_graph_find_arc(const LtsGraph *graph, guint32 from, guint32 to);
+
+/* The arc's fate if the run were built with the thin link and the settings of `link`. A change of
+ * import is exact; a change of inlining is a prediction. */
+LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link);
+/* A few lines on the arc under `link`, which may be the run's own. */
+char *lts_graph_describe_arc(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link);
+char *lts_graph_describe_node(const LtsGraph *graph, const LtsNode *node);
+const char *lts_fate_get_label(LtsFate fate);
+/* How thick to draw it. */
+double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsGraph, lts_graph_free)

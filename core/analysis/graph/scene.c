@@ -1,0 +1,85 @@
+#include "core/analysis/graph/scene.h"
+
+#include "core/analysis/names/mangled-text.h"
+#include "core/engine/engine.h"
+#include "core/formats/guid.h"
+
+#include <string.h>
+
+LtsScene *lts_scene_load(LtsStore *store, gint64 run, GError **error) {
+  g_autoptr(LtsScene) scene = g_atomic_rc_box_new0(LtsScene);
+  scene->path = g_strdup(lts_store_get_path(store));
+  scene->run = lts_store_load_run(store, run, error);
+  if (!scene->run)
+    return NULL;
+  scene->index = scene->run->link->index;
+  scene->names = lts_names_load(store, scene->index, error);
+  if (!scene->names)
+    return NULL;
+  scene->callers = lts_callers_new(scene->index);
+  return g_steal_pointer(&scene);
+}
+
+LtsScene *lts_scene_ref(LtsScene *scene) {
+  return g_atomic_rc_box_acquire(scene);
+}
+
+static void clear_scene(gpointer data) {
+  LtsScene *scene = data;
+  g_clear_pointer(&scene->callers, lts_callers_free);
+  g_clear_pointer(&scene->names, lts_names_free);
+  g_clear_pointer(&scene->run, lts_run_unref);
+  g_free(scene->path);
+}
+
+void lts_scene_unref(LtsScene *scene) {
+  g_atomic_rc_box_release_full(scene, clear_scene);
+}
+
+LtsStore *lts_scene_open_store(const LtsScene *scene, GError **error) {
+  return lts_store_open(scene->path, LTS_STORE_EXISTING, error);
+}
+
+LtsStore *lts_scene_open_trusted_store(const LtsScene *scene, GError **error) {
+  g_autoptr(LtsStore) store = lts_scene_open_store(scene, error);
+  g_autoptr(LtsRecipe) recipe = store ? lts_engine_load_recipe(store, FALSE, error) : NULL;
+  return recipe ? g_steal_pointer(&store) : NULL;
+}
+
+LtsDefId lts_scene_get_body(const LtsScene *scene, LtsSymbolId symbol) {
+  const LtsIndex *index = scene->index;
+  return lts_symbol_is_bitcode(index, symbol) ? index->defs[lts_symbol_get_home(index, symbol)].base
+                                              : LTS_NONE;
+}
+
+LtsModuleId lts_scene_get_module(const LtsScene *scene, LtsSymbolId symbol) {
+  LtsDefId body = lts_scene_get_body(scene, symbol);
+  return body == LTS_NONE ? LTS_NONE : scene->index->defs[body].module;
+}
+
+LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene) {
+  const LtsIndex *index = scene->index;
+  LtsSymbolId main = lts_index_find_symbol(index, lts_guid_compute("main", NULL));
+  if (main != LTS_NONE && lts_scene_get_body(scene, main) != LTS_NONE)
+    return main;
+  const LtsDef *best = NULL;
+  for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
+    if (def->kind == LTS_KIND_FUNCTION && (!best || def->n_calls > best->n_calls) &&
+        scene->run->link->symbols[def->symbol].liveness != LTS_DEAD)
+      best = def;
+  return best ? best->symbol : LTS_NONE;
+}
+
+const char *lts_scene_get_module_name(const LtsScene *scene, LtsModuleId module) {
+  return scene->index->modules[module].module->name;
+}
+
+char *lts_scene_dup_reason(const LtsScene *scene, LtsModuleId module) {
+  return lts_names_shorten_text(scene->names, scene->run->backends[module].reason);
+}
+
+char *lts_module_name_shorten(const char *name) {
+  const char *member = g_str_has_suffix(name, ")") ? strrchr(name, '(') : NULL;
+  g_autofree char *file = member ? g_strndup(member + 1, strlen(member) - 2) : g_strdup(name);
+  return g_path_get_basename(file);
+}

@@ -1,0 +1,40 @@
+/* A scene: a run made ready to explore, with its names and each symbol's callers. It never changes,
+ * so threads can share it. */
+#pragma once
+
+#include "core/analysis/graph/callers.h"
+#include "core/analysis/names/names.h"
+
+typedef struct {
+  char *path; /* Of the workspace. */
+  LtsRun *run;
+  LtsIndex *index; /* The run's. */
+  LtsNames *names;
+  LtsCallers *callers;
+} LtsScene;
+
+LtsScene *lts_scene_load(LtsStore *store, gint64 run, GError **error);
+LtsScene *lts_scene_ref(LtsScene *scene);
+void lts_scene_unref(LtsScene *scene);
+
+/* A connection of the calling thread's own. */
+LtsStore *lts_scene_open_store(const LtsScene *scene, GError **error);
+/* The same for work that runs the compiler: LTS_ERROR_UNTRUSTED unless the workspace may. */
+LtsStore *lts_scene_open_trusted_store(const LtsScene *scene, GError **error);
+
+/* The definition with a symbol's code: its home or, for an alias, the aliasee. LTS_NONE if no
+ * bitcode defines it. */
+LtsDefId lts_scene_get_body(const LtsScene *scene, LtsSymbolId symbol);
+/* The module of that definition, or LTS_NONE. */
+LtsModuleId lts_scene_get_module(const LtsScene *scene, LtsSymbolId symbol);
+/* A function to look at first: `main`, or else the live one that makes the most calls. LTS_NONE
+ * if there is no function. */
+LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene);
+
+const char *lts_scene_get_module_name(const LtsScene *scene, LtsModuleId module);
+/* Why the module was compiled or reused, with names as people read them. */
+char *lts_scene_dup_reason(const LtsScene *scene, LtsModuleId module);
+/* For a label: without its archive and folders. */
+char *lts_module_name_shorten(const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsScene, lts_scene_unref)

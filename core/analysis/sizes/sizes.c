@@ -1,0 +1,97 @@
+#include "core/analysis/sizes/sizes.h"
+
+#include "core/base/order.h"
+#include "core/store/outcomes.h"
+
+static void clear_size(gpointer data) {
+  LtsCodeSize *size = data;
+  g_free(size->name);
+  g_clear_pointer(&size->parts, g_array_unref);
+}
+
+static GArray *new_sizes(void) {
+  GArray *sizes = g_array_new(FALSE, FALSE, sizeof(LtsCodeSize));
+  g_array_set_clear_func(sizes, clear_size);
+  return sizes;
+}
+
+static void add_function(GArray *modules, const LtsScene *scene, const LtsSize *emitted) {
+  LtsModuleId home = lts_scene_get_module(scene, emitted->symbol);
+  gboolean is_merged = home != LTS_NONE && scene->run->backends[home].leader == emitted->module;
+  LtsCodeSize function = {g_strdup(lts_names_get_short(scene->names, emitted->symbol)),
+                          emitted->bytes, emitted->bytes, emitted->symbol,
+                          is_merged ? home : emitted->module};
+  LtsCodeSize *module = &g_array_index(modules, LtsCodeSize, function.module);
+  module->before = module->bytes += function.bytes;
+  g_array_append_val(module->parts, function);
+}
+
+/* One for each module, in the index's order. */
+static GArray *load_modules(LtsStore *store, const LtsScene *scene, GError **error) {
+  g_autoptr(GArray) emitted = lts_store_load_sizes(store, scene->run, LTS_NONE, error);
+  if (!emitted)
+    return NULL;
+  GArray *modules = new_sizes();
+  for (LtsModuleId i = 0; i < scene->index->n_modules; i++) {
+    LtsCodeSize module = {lts_module_name_shorten(lts_scene_get_module_name(scene, i)),
+                          0,
+                          0,
+                          LTS_NONE,
+                          i,
+                          new_sizes()};
+    g_array_append_val(modules, module);
+  }
+  for (guint i = 0; i < emitted->len; i++) {
+    const LtsSize *size = &g_array_index(emitted, LtsSize, i);
+    if (size->bytes && scene->index->symbols[size->symbol].kind == LTS_KIND_FUNCTION)
+      add_function(modules, scene, size);
+  }
+  return modules;
+}
+
+static gpointer make_key(const LtsScene *scene, const LtsCodeSize *function) {
+  return GSIZE_TO_POINTER(scene->index->symbols[function->symbol].guid);
+}
+
+/* `old` is NULL if the baseline lacks the module. */
+static void set_before(LtsCodeSize *module, const LtsScene *scene, const LtsCodeSize *old,
+                       const LtsScene *baseline) {
+  g_autoptr(GHashTable) bytes = g_hash_table_new(NULL, NULL);
+  for (guint i = 0; old && i < old->parts->len; i++) {
+    const LtsCodeSize *function = &g_array_index(old->parts, LtsCodeSize, i);
+    g_hash_table_insert(bytes, make_key(baseline, function), GSIZE_TO_POINTER(function->bytes));
+  }
+  module->before = old ? old->bytes : 0;
+  for (guint i = 0; i < module->parts->len; i++) {
+    LtsCodeSize *function = &g_array_index(module->parts, LtsCodeSize, i);
+    function->before = GPOINTER_TO_SIZE(g_hash_table_lookup(bytes, make_key(scene, function)));
+  }
+}
+
+static int by_bytes(gconstpointer a, gconstpointer b) {
+  guint64 x = ((const LtsCodeSize *)a)->bytes, y = ((const LtsCodeSize *)b)->bytes;
+  return LTS_COMPARE(y, x);
+}
+
+GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,
+                       GError **error) {
+  g_autoptr(GArray) modules = load_modules(store, scene, error);
+  g_autoptr(GArray) before = modules && baseline ? load_modules(store, baseline, error) : NULL;
+  if (!modules || (baseline && !before))
+    return NULL;
+  guint n_with_code = 0;
+  for (LtsModuleId i = 0; i < modules->len; i++) {
+    LtsCodeSize *module = &g_array_index(modules, LtsCodeSize, i);
+    LtsModuleId old =
+        before ? lts_index_find_module(baseline->index, lts_scene_get_module_name(scene, i))
+               : LTS_NONE;
+    if (before)
+      set_before(module, scene, old == LTS_NONE ? NULL : &g_array_index(before, LtsCodeSize, old),
+                 baseline);
+    g_array_sort(module->parts, by_bytes);
+    n_with_code += module->bytes > 0;
+  }
+  g_array_sort(modules, by_bytes);
+  g_array_set_size(modules, n_with_code);
+  return g_steal_pointer(&modules);
+}

@@ -1,0 +1,41 @@
+/* The final link: the recorded link itself, with ltoscope as its ThinLTO distributor.
+ *
+ * A plain link of the native objects would be another link: lld would choose archive members
+ * afresh. So lld reads the bitcode and resolves symbols as always, and then waits for us to hand
+ * it an object for each module. It can do its first half while the backends run.
+ */
+#pragma once
+
+#include "core/capture/snapshot/reports.h"
+#include "core/formats/elf-sizes.h"
+
+typedef struct {
+  LtsHash content; /* A file in the cache. */
+  LtsSizes sizes;
+} LtsProgram;
+
+typedef struct LtsFinalLink LtsFinalLink;
+
+/* lld's own thin link runs under `settings`. `reports` is optional. */
+LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
+                                   const LtsSettings *settings, const LtsReports *reports,
+                                   LtsCache *cache, GError **error);
+void lts_final_link_free(LtsFinalLink *link);
+
+/* Waits until lld asks for the objects of its `n_modules` ThinLTO modules. */
+gboolean lts_final_link_await(LtsFinalLink *link, guint n_modules, GCancellable *cancellable,
+                              GError **error);
+/* After that: lld's own plan for one of them, counted in link order. */
+GBytes *lts_final_link_read_plan(LtsFinalLink *link, guint position, GError **error);
+
+/* Hands over `objects`, the LtsHash of one for each of them, and waits for the program. */
+gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsProgram *program,
+                               GCancellable *cancellable, GError **error);
+/* After that: what lld used, and what it warned of. */
+const LtsUsage *lts_final_link_get_usage(const LtsFinalLink *link);
+char *lts_final_link_dup_messages(const LtsFinalLink *link);
+/* Also after that: writes the reports, and adds what lld printed to `printed`. */
+gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, const LtsReports *reports,
+                                        GString *printed, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFinalLink, lts_final_link_free)

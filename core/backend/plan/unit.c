@@ -1,0 +1,105 @@
+#include "core/backend/plan/unit.h"
+
+#include "core/base/i18n.h"
+#include "core/thinlink/overrides.h"
+#include "core/thinlink/partition/partition.h"
+
+static void free_unit(gpointer data) {
+  LtsUnit *unit = data;
+  g_ptr_array_unref(unit->plans);
+  g_array_unref(unit->overrides);
+  g_clear_pointer(&unit->merged, g_array_unref);
+  g_free(unit->dwarf_name);
+  g_free(unit);
+}
+
+/* lld numbers the .dwo files as it does its tasks, of which the first is the full-LTO one. */
+static LtsUnit *new_unit(const LtsConfig *config, guint position, gboolean merged) {
+  LtsUnit *unit = g_new0(LtsUnit, 1);
+  unit->config = config;
+  unit->plans = g_ptr_array_new();
+  unit->overrides = g_array_new(FALSE, FALSE, sizeof(LtsUnitOverride));
+  unit->merged = merged ? g_array_new(FALSE, FALSE, sizeof(guint64)) : NULL;
+  g_autofree char *file = g_strdup_printf("%u.dwo", position + 1);
+  unit->dwarf_name =
+      config->dwo_directory ? g_build_filename(config->dwo_directory, file, NULL) : g_strdup("");
+  return unit;
+}
+
+static gboolean has_body(const LtsPlan *plan, LtsSymbolId symbol) {
+  const LtsIndex *index = plan->link->index;
+  for (guint32 i = 0; i < plan->n_imports; i++)
+    if (index->defs[plan->imports[i]].symbol == symbol)
+      return TRUE;
+  return plan->adopted || lts_index_find_copy(index, symbol, plan->module) != LTS_NONE;
+}
+
+static void add_overrides(LtsUnit *unit, const LtsPlan *plan, const GArray *overrides) {
+  for (guint i = 0; i < overrides->len; i++) {
+    const LtsBoundOverride *from = &g_array_index(overrides, LtsBoundOverride, i);
+    gboolean force = from->kind == LTS_OVERRIDE_FORCE_INLINE;
+    if ((force || from->kind == LTS_OVERRIDE_FORBID_INLINE) &&
+        (from->module == LTS_NONE || from->module == plan->module) &&
+        has_body(plan, from->symbol)) {
+      LtsUnitOverride to = {plan->link->index->symbols[from->symbol].guid, (guint64)force};
+      g_array_append_val(unit->overrides, to);
+    }
+  }
+}
+
+static void add_plan(LtsUnit *unit, LtsPlan *plan) {
+  const LtsIndex *index = plan->link->index;
+  const LtsIndexModule *own = &index->modules[plan->module];
+  g_ptr_array_add(unit->plans, plan);
+  /* An import is optimized too, but only what is inlined of it reaches the code generator. */
+  unit->work += 2 * lts_thin_link_weigh_module(plan->link, plan->module) + 200 +
+                plan->link->imports[plan->module].n_instructions;
+  for (guint32 i = 0; unit->merged && i < own->summary.n_defs; i++)
+    if (plan->link->defs[own->first_def + i].scope == LTS_SCOPE_MERGED)
+      g_array_append_val(unit->merged, index->symbols[index->defs[own->first_def + i].symbol].guid);
+}
+
+static LtsHash make_key(const LtsUnit *unit) {
+  LtsHasher *hasher = lts_hasher_new(unit->merged ? "merged unit" : "unit");
+  lts_hasher_add_hash(hasher, unit->config->key);
+  lts_hasher_add_text(hasher, unit->dwarf_name);
+  lts_hasher_add_data(hasher, unit->overrides->data,
+                      unit->overrides->len * sizeof(LtsUnitOverride));
+  if (unit->merged)
+    lts_hasher_add_data(hasher, unit->merged->data, unit->merged->len * sizeof(guint64));
+  for (guint i = 0; i < unit->plans->len; i++) {
+    const LtsPlan *plan = lts_unit_get_plan(unit, i);
+    lts_hasher_add_hash(hasher, plan->link->index->modules[plan->module].module->bitcode.content);
+    lts_hasher_add_hash(hasher, plan->digest);
+  }
+  return lts_hasher_finish(hasher);
+}
+
+GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config) {
+  const LtsThinLink *link = ((LtsPlan *)plans->pdata[0])->link;
+  g_autoptr(GArray) overrides = lts_overrides_bind(link->index, link->settings, NULL);
+  GPtrArray *units = g_ptr_array_new_with_free_func(free_unit);
+  for (LtsModuleId module = 0; module < plans->len; module++) {
+    if (!lts_index_has_backend(link->index, module))
+      continue;
+    guint position = link->partition_of ? link->partition_of[module] : units->len;
+    if (position == units->len)
+      g_ptr_array_add(units, new_unit(config, position, link->partition_of != NULL));
+    add_plan(units->pdata[position], plans->pdata[module]);
+    add_overrides(units->pdata[position], plans->pdata[module], overrides);
+  }
+  for (guint i = 0; i < units->len; i++)
+    ((LtsUnit *)units->pdata[i])->key = make_key(units->pdata[i]);
+  return units;
+}
+
+char *lts_unit_dup_name(const LtsUnit *unit) {
+  const LtsPlan *first = lts_unit_get_plan(unit, 0);
+  const char *name = first->link->index->modules[first->module].module->name;
+  guint n_more = unit->plans->len - 1;
+  if (n_more == 0)
+    return g_strdup(name);
+  return g_strdup_printf(
+      lts_plural("%s, merged with %u more module", "%s, merged with %u more modules", n_more), name,
+      n_more);
+}

@@ -1,0 +1,39 @@
+/* A unit: what one backend compiles. In a thin run that is a module; in the full and partitioned
+ * modes, a partition. */
+#pragma once
+
+#include "core/backend/plan/backend-config.h"
+#include "core/backend/plan/plan.h"
+
+typedef struct {
+  const LtsConfig *config;
+  GPtrArray *plans;  /* LtsPlan, one for each of its modules, in link order. */
+  GArray *overrides; /* LtsUnitOverride */
+  GArray *merged;    /* GUIDs to internalize after merging; NULL if nothing is merged. */
+  char *dwarf_name;  /* Where its debug info goes with -gsplit-dwarf; else empty. */
+  guint64 work;      /* An estimate of its time, in no unit. */
+  /* Covers all that decides its code, except the content of the modules that it imports from. */
+  LtsHash key;
+} LtsUnit;
+
+/* An inlining what-if about a function that the unit has. */
+typedef struct {
+  guint64 guid;
+  guint64 force; /* Else forbid. */
+} LtsUnitOverride;
+
+/* The LtsUnit array for the plans of a link, which it borrows. A module that is only full LTO has
+ * none: lld compiles it in the final link. */
+GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config);
+
+static inline const LtsPlan *lts_unit_get_plan(const LtsUnit *unit, guint position) {
+  return unit->plans->pdata[position];
+}
+
+/* The module that stands for the unit in a run. */
+static inline LtsModuleId lts_unit_get_leader(const LtsUnit *unit) {
+  return lts_unit_get_plan(unit, 0)->module;
+}
+
+/* Names it in a message. */
+char *lts_unit_dup_name(const LtsUnit *unit);

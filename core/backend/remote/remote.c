@@ -1,0 +1,197 @@
+/* Connecting by ssh takes longer than most backends do, so jobs travel in parcels, a few for each
+ * slot. The jobs come longest first and are dealt out like cards, which evens the parcels out.
+ *
+ * For each parcel that is done, parallel prints its name and the file that has its replies. */
+#include "core/backend/remote/remote.h"
+
+#include "core/backend/remote/hosts.h"
+#include "core/backend/remote/parcel.h"
+#include "core/backend/workers/channel.h"
+#include "core/backend/workers/result.h"
+#include "core/base/i18n.h"
+#include "core/base/process.h"
+#include "core/base/shell.h"
+
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <unistd.h>
+
+#define PARCELS_PER_SLOT 3
+/* parallel copies nothing for a job on this machine, and only such a job inherits this. */
+#define DEPOT_VARIABLE "LTOSCOPE_DEPOT"
+
+typedef struct {
+  const LtsBatch *batch;
+  const char *depot;
+  guint n_parcels; /* Parcel p has the items p, p + n_parcels, and so on. */
+  guint n_finished;
+  gint64 start;
+  GArray *lanes; /* For the timeline: when each became free. */
+} Shipment;
+
+static gboolean pack_parcels(const Shipment *shipment, LtsCache *cache, GString *names,
+                             GError **error) {
+  const LtsBatch *batch = shipment->batch;
+  for (guint parcel = 0; parcel < shipment->n_parcels; parcel++) {
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
+    for (guint item = parcel; item < batch->n_items; item += shipment->n_parcels)
+      g_ptr_array_add(jobs, g_variant_ref_sink(batch->prepare(item, batch->data)));
+    g_autofree char *name = g_strdup_printf("%u", parcel);
+    if (!lts_parcel_pack(shipment->depot, name, jobs, cache, error))
+      return FALSE;
+    g_string_append_printf(names, "%s\n", name);
+  }
+  return TRUE;
+}
+
+static gboolean write_logins(GPtrArray *hosts, const char *depot, GError **error) {
+  g_autoptr(GString) lines = g_string_new(NULL);
+  for (guint i = 0; i < hosts->len; i++) {
+    const LtsHost *host = hosts->pdata[i];
+    g_autofree char *login = host->ssh ? lts_shell_join((const char *const *)host->ssh) : NULL;
+    g_string_append_printf(lines, "%u/%s\n", host->slots, login ? login : ":");
+  }
+  g_autofree char *path = g_build_filename(depot, "logins", NULL);
+  return g_file_set_contents(path, lines->str, -1, error);
+}
+
+/* `--plain` keeps the user's own options for parallel out. `--workdir ...` is a temporary folder on
+ * the host, which `--cleanup` removes. */
+static LtsProcess *start_parallel(GPtrArray *hosts, const char *depot, const GString *names,
+                                  GError **error) {
+  g_autofree char *worker = lts_hosts_dup_worker_command();
+  g_autofree char *job =
+      g_strdup_printf("cd \"$" DEPOT_VARIABLE "\"./{} && %s <" LTS_PARCEL_REQUESTS, worker);
+  g_autofree char *tries = g_strdup_printf("--retries=%u", hosts->len + 1);
+  g_autoptr(GBytes) input = g_bytes_new(names->str, names->len);
+  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PARALLEL_SHELL", "/bin/sh", TRUE);
+  environment = g_environ_setenv(environment, "PARALLEL_HOME", depot, TRUE);
+  g_autofree char *prefix = g_strconcat(depot, "/", NULL);
+  environment = g_environ_setenv(environment, DEPOT_VARIABLE, prefix, TRUE);
+  environment = g_environ_setenv(environment, "TMPDIR", ".", TRUE);
+  LtsProcessSpec spec = {.argv = (const char *[]){"sh", "-c", "exec parallel \"$@\" >&3 3>&-", "sh",
+                                                  "--plain", "--sshloginfile=./logins", tries,
+                                                  "--halt=now,fail=1", "--workdir=...",
+                                                  "--transferfile={}", "--cleanup", "--files",
+                                                  "--tag", job, NULL},
+                         .directory = depot,
+                         .environment = (const char *const *)environment,
+                         .input = input,
+                         .channel = TRUE};
+  return write_logins(hosts, depot, error) ? lts_process_start(&spec, error) : NULL;
+}
+
+static void read_steps(GVariant *message, LtsUsage steps[LTS_N_STEPS]) {
+  g_autoptr(GVariant) result = NULL;
+  g_variant_get_child(message, 2, "mv", &result);
+  if (result)
+    lts_variant_lookup_data(result, "steps", steps, sizeof(LtsUsage[LTS_N_STEPS]));
+}
+
+/* A host has a clock of its own. Its times are moved so that the parcel ends when it arrived. */
+static gint64 measure_clock_shift(GPtrArray *messages) {
+  LtsUsage steps[LTS_N_STEPS] = {0};
+  read_steps(messages->pdata[messages->len - 1], steps);
+  const LtsUsage *last = &steps[LTS_N_STEPS - 1];
+  return g_get_monotonic_time() - last->start - (gint64)(last->wall_seconds * G_USEC_PER_SEC);
+}
+
+static guint choose_lane(Shipment *shipment, gint64 start) {
+  guint lane = 0;
+  while (lane < shipment->lanes->len && g_array_index(shipment->lanes, gint64, lane) > start)
+    lane++;
+  g_array_set_size(shipment->lanes, MAX(shipment->lanes->len, lane + 1));
+  g_array_index(shipment->lanes, gint64, lane) = g_get_monotonic_time();
+  return lane;
+}
+
+static GVariant *shift_steps(GVariant *result, gint64 shift, gint64 earliest) {
+  LtsUsage steps[LTS_N_STEPS] = {0};
+  lts_variant_lookup_data(result, "steps", steps, sizeof steps);
+  for (LtsStep step = 0; step < LTS_N_STEPS; step++)
+    steps[step].start = MAX(steps[step].start + shift, earliest);
+  g_autoptr(GVariantDict) shifted = g_variant_dict_new(result);
+  g_variant_dict_insert_value(shifted, "steps", lts_variant_new_data(steps, sizeof steps));
+  return g_variant_ref_sink(g_variant_dict_end(shifted));
+}
+
+static gboolean finish_items(Shipment *shipment, guint parcel, GPtrArray *messages,
+                             GError **error) {
+  gint64 shift = measure_clock_shift(messages);
+  LtsUsage first[LTS_N_STEPS] = {0};
+  read_steps(messages->pdata[0], first);
+  LtsReply reply = {.worker = choose_lane(shipment, first[0].start + shift)};
+  for (guint i = 0; i < messages->len; i++, shipment->n_finished++) {
+    g_autoptr(GVariant) result = NULL;
+    g_variant_get(messages->pdata[i], "(i^&aymv)", &reply.wait_status, &reply.messages, &result);
+    g_autoptr(GVariant) shifted = result ? shift_steps(result, shift, shipment->start) : NULL;
+    reply.result = shifted;
+    if (!shipment->batch->finish(parcel + i * shipment->n_parcels, &reply, shipment->batch->data,
+                                 error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* A parcel that lacks replies has failed on every host, which parallel's own end reports. */
+static gboolean unpack(Shipment *shipment, const char *line, GError **error) {
+  char *file;
+  guint64 parcel = g_ascii_strtoull(line, &file, 10);
+  if (*file != '\t' || parcel >= shipment->n_parcels)
+    return TRUE;
+  g_autofree char *path = g_build_filename(shipment->depot, file + 1, NULL);
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return lts_fail_errno(error, path);
+  g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
+  for (GVariant *message; (message = lts_channel_receive(fd, LTS_REPLY_TYPE));)
+    g_ptr_array_add(messages, message);
+  close(fd);
+  unlink(path);
+  guint64 count = (shipment->batch->n_items - parcel - 1) / shipment->n_parcels + 1;
+  return messages->len != count || finish_items(shipment, (guint)parcel, messages, error);
+}
+
+static gboolean follow(Shipment *shipment, LtsProcess *parallel, GCancellable *cancellable,
+                       GError **error) {
+  g_autoptr(GInputStream) channel =
+      g_unix_input_stream_new(lts_process_get_channel(parallel), FALSE);
+  g_autoptr(GDataInputStream) lines = g_data_input_stream_new(channel);
+  for (;;) {
+    g_autofree char *line = g_data_input_stream_read_line(lines, NULL, cancellable, NULL);
+    if (!line)
+      break;
+    if (!unpack(shipment, line, error))
+      return FALSE;
+  }
+  g_auto(LtsProcessResult) result = {0};
+  if (!lts_process_wait(parallel, &result, cancellable, error))
+    return FALSE;
+  return shipment->n_finished == shipment->batch->n_items ||
+         lts_fail(error, LTS_ERROR_HOST,
+                  _("GNU parallel finished only %u of %u backends on the hosts:\n%s"),
+                  shipment->n_finished, shipment->batch->n_items, g_strchomp(result.errors->str));
+}
+
+gboolean lts_remote_run(GPtrArray *hosts, const LtsBatch *batch, LtsCache *cache,
+                        GCancellable *cancellable, GError **error) {
+  g_autofree char *program = g_find_program_in_path("parallel");
+  if (!program)
+    return lts_fail(error, LTS_ERROR_HOST,
+                    _("--hosts needs GNU parallel and rsync; install the packages of those names"));
+  g_autoptr(LtsScratch) scratch = lts_scratch_new(cache, error);
+  if (!scratch)
+    return FALSE;
+  guint n_slots = 0;
+  for (guint i = 0; i < hosts->len; i++)
+    n_slots += ((LtsHost *)hosts->pdata[i])->slots;
+  g_autoptr(GArray) lanes = g_array_new(FALSE, TRUE, sizeof(gint64));
+  Shipment shipment = {batch, lts_scratch_get_path(scratch),
+                       MIN(batch->n_items, n_slots * PARCELS_PER_SLOT),
+                       .start = g_get_monotonic_time(), .lanes = lanes};
+  g_autoptr(GString) names = g_string_new(NULL);
+  g_autoptr(LtsProcess) parallel = pack_parcels(&shipment, cache, names, error)
+                                       ? start_parallel(hosts, shipment.depot, names, error)
+                                       : NULL;
+  return parallel && follow(&shipment, parallel, cancellable, error);
+}

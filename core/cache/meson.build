@@ -1,0 +1,5 @@
+core_sources += files(
+  'cache.c',
+  'scratch.c',
+  'upkeep.c',
+)

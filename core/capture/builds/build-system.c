@@ -1,0 +1,114 @@
+#include "core/capture/builds/build-system.h"
+
+#include "core/base/i18n.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#define CMAKE_OBJECT "*CMakeFiles/*.dir/*"
+
+enum {
+  CARGO_HASH_DIGITS = 16
+};
+
+static const char *find_argument(const LtsRecipe *recipe, const char *pattern) {
+  for (GStrv word = recipe->arguments; *word; word++)
+    if (fnmatch(pattern, *word, 0) == 0)
+      return *word;
+  return NULL;
+}
+
+gboolean lts_build_system_is_rust(const LtsRecipe *recipe) {
+  return find_argument(recipe, "*.rcgu.o") != NULL;
+}
+
+/* Cargo links `deps/NAME-HASH`. */
+static char *dup_output_without_hash(const LtsRecipe *recipe) {
+  char *output = lts_recipe_dup_output(recipe);
+  char *dash = strrchr(output, '-');
+  if (dash && strlen(dash + 1) == CARGO_HASH_DIGITS &&
+      strspn(dash + 1, "0123456789abcdef") == CARGO_HASH_DIGITS && lts_build_system_is_rust(recipe))
+    *dash = '\0';
+  return output;
+}
+
+gboolean lts_build_system_is_same_target(const LtsRecipe *a, const LtsRecipe *b) {
+  g_autofree char *first = dup_output_without_hash(a);
+  g_autofree char *second = dup_output_without_hash(b);
+  return g_str_equal(first, second);
+}
+
+/* CMake keeps a target's objects in CMakeFiles/NAME.dir, whatever the output is called. Those of
+ * an object library come after the target's own. */
+char *lts_build_system_dup_cmake_target(const LtsRecipe *recipe) {
+  const char *object = find_argument(recipe, CMAKE_OBJECT);
+  if (!object)
+    return NULL;
+  const char *name = strstr(object, "CMakeFiles/") + strlen("CMakeFiles/");
+  return g_strndup(name, (gsize)(strstr(name, ".dir/") - name));
+}
+
+/* Meson writes NAME:TYPE where two targets have one name. */
+static char *dup_without_meson_type(const char *target) {
+  static const char *const types[] = {":executable", ":shared_library", ":shared_module", NULL};
+  const char *type = strrchr(target, ':');
+  return type && g_strv_contains(types, type) ? g_strndup(target, (gsize)(type - target))
+                                              : g_strdup(target);
+}
+
+static gboolean is_library_name(const char *file, const char *name) {
+  g_autofree char *library = g_strconcat("lib", name, ".so", NULL);
+  const char *rest = g_str_has_prefix(file, library) ? file + strlen(library) : NULL;
+  return rest && (*rest == '\0' || *rest == '.');
+}
+
+LtsTargetMatch lts_build_system_match_target(const LtsRecipe *recipe, const char *directory,
+                                             const char *typed) {
+  g_autofree char *target = dup_without_meson_type(typed);
+  g_autofree char *output = lts_recipe_dup_output(recipe);
+  g_autofree char *path = g_canonicalize_filename(target, directory);
+  if (g_str_equal(output, path))
+    return LTS_MATCH_PATH;
+  g_autofree char *tail = g_strconcat("/", target, NULL);
+  g_autofree char *plain = dup_output_without_hash(recipe);
+  const char *file = strrchr(plain, '/') + 1;
+  /* A crate's name has `_` where its target has `-`, and Cargo copies it out of deps/. */
+  g_autofree char *name = lts_build_system_is_rust(recipe)
+                              ? g_strdelimit(g_path_get_basename(target), "-", '_')
+                              : g_strdup(target);
+  g_autofree char *cmake_target = lts_build_system_dup_cmake_target(recipe);
+  if (g_str_has_suffix(output, tail) || g_str_equal(file, name) ||
+      g_strcmp0(cmake_target, target) == 0)
+    return LTS_MATCH_NAME;
+  return is_library_name(file, name) ? LTS_MATCH_LIBRARY : LTS_MATCH_NONE;
+}
+
+gboolean lts_build_system_is_probe(const LtsRecipe *recipe) {
+  static const char *const patterns[] = {
+      "*/conftest",
+      "*/conftest.*",
+      "*/CMakeFiles/*",
+      "*/meson-private/*",
+      "*/build/*/build_script_*-*",
+      "/dev/null",
+  };
+  g_autofree char *output = lts_recipe_dup_output(recipe);
+  for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++)
+    if (fnmatch(patterns[i], output, 0) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+const char *lts_build_system_get_lto_advice(const LtsRecipe *recipe) {
+  if (lts_build_system_is_rust(recipe))
+    return _("With Cargo, build with --release and RUSTFLAGS=\"-Clinker-plugin-lto "
+             "-Clinker=clang-22 -Clink-arg=-fuse-ld=lld\".");
+  if (find_argument(recipe, CMAKE_OBJECT))
+    return _("With CMake, configure a new build folder with CC=clang-22 CXX=clang++-22 "
+             "LDFLAGS=-fuse-ld=lld and -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON.");
+  if (find_argument(recipe, "*.p/*.o"))
+    return _("With Meson, set up a new build folder with CC=clang-22 CXX=clang++-22 CC_LD=lld "
+             "CXX_LD=lld AR=llvm-ar-22 and -Db_lto=true -Db_lto_mode=thin.");
+  return _("Compile with clang-22 -O2 -flto=thin (CC and CFLAGS, for Make), link with -flto=thin "
+           "-fuse-ld=lld (LDFLAGS), and rebuild everything.");
+}

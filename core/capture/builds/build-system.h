@@ -1,0 +1,28 @@
+/* What ltoscope knows of the habits of CMake, Meson, Cargo and Autoconf. */
+#pragma once
+
+#include "core/capture/command/recipe.h"
+
+typedef enum {
+  LTS_MATCH_NONE,
+  LTS_MATCH_LIBRARY, /* `x` for libx.so.1. */
+  LTS_MATCH_NAME,    /* The output's file name, or the build system's name for it. */
+  LTS_MATCH_PATH,
+} LtsTargetMatch;
+
+/* How well what a user in `directory` has typed names the link. */
+LtsTargetMatch lts_build_system_match_target(const LtsRecipe *recipe, const char *directory,
+                                             const char *typed);
+
+/* Whether the two links make the same thing, although Cargo renames its output with its flags. */
+gboolean lts_build_system_is_same_target(const LtsRecipe *a, const LtsRecipe *b);
+
+/* Whether the link is the build system's own: a configure check or a build script. */
+gboolean lts_build_system_is_probe(const LtsRecipe *recipe);
+
+/* NULL unless the link is CMake's. */
+char *lts_build_system_dup_cmake_target(const LtsRecipe *recipe);
+gboolean lts_build_system_is_rust(const LtsRecipe *recipe);
+
+/* Sentences on how to turn ThinLTO on in the build that the link is part of. */
+const char *lts_build_system_get_lto_advice(const LtsRecipe *recipe);

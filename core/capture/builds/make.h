@@ -1,0 +1,7 @@
+/* The links of a build with GNU Make 4.3 or later, whose programs are up to date. */
+#pragma once
+
+#include "core/capture/record/watch.h"
+
+/* `make` is the command that builds them. */
+gboolean lts_make_find_links(LtsHunt *hunt, const char *const *make, GError **error);

@@ -1,0 +1,144 @@
+#include "core/capture/command/link-line.h"
+
+#include "core/base/i18n.h"
+
+#include <string.h>
+
+gboolean lts_link_line_find_knob(const LtsArgument *argument, LtsKnob *knob, const char **value) {
+  if (argument->role == LTS_ARGUMENT_KNOB) {
+    gboolean negated = g_str_has_prefix(argument->name, "no-");
+    const char *flag = negated ? "0" : "1";
+    *value = argument->value ? argument->value : flag;
+    return lts_knob_find(argument->name + (negated ? strlen("no-") : 0), knob);
+  }
+  if (argument->role != LTS_ARGUMENT_LLVM || *argument->value != '-')
+    return FALSE;
+  const char *option = argument->value + strspn(argument->value, "-");
+  gsize length = strcspn(option, "=");
+  g_autofree char *name = g_strndup(option, length);
+  *value = option[length] ? option + length + 1 : "1";
+  return lts_knob_find(name, knob) && lts_knob_get_info(*knob)->group != LTS_KNOB_GROUP_LINK &&
+         lts_knob_get_info(*knob)->group != LTS_KNOB_GROUP_PARTITION;
+}
+
+static gboolean refuse_unhonoured(GArray *arguments, GError **error) {
+  for (guint i = 0; i < arguments->len; i++) {
+    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+    if (argument->role != LTS_ARGUMENT_REFUSED)
+      continue;
+    g_autofree char *text = lts_argument_dup_text(argument);
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("the link option “%s” changes what lld builds, and ltoscope does not follow "
+                      "it; take it out of the link and record again"),
+                    text);
+  }
+  return TRUE;
+}
+
+static gboolean set_knob(LtsSettings *settings, LtsKnob knob, const char *text,
+                         const LtsArgument *argument, GError **error) {
+  double value;
+  g_autoptr(GError) mistake = NULL;
+  if (!lts_knob_parse_value(knob, text, &value, &mistake)) {
+    g_autofree char *written = lts_argument_dup_text(argument);
+    return lts_fail(error, LTS_ERROR_INPUT, _("in the link option “%s”: %s"), written,
+                    mistake->message);
+  }
+  lts_settings_set(settings, knob, value);
+  return TRUE;
+}
+
+/* lld hands LLVM the processor first, then every -plugin-opt, then every -mllvm. So -mllvm wins,
+ * wherever it stands. */
+static gboolean read_knobs_and_llvm_options(LtsLinkLine *line, GArray *arguments, GError **error) {
+  g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+  const char *processor = lts_arguments_get_last(arguments, "mcpu");
+  if (processor) {
+    g_autofree char *option = g_strconcat("-mcpu=", processor, NULL);
+    g_strv_builder_add(options, option);
+  }
+  for (int mllvm = FALSE; mllvm <= TRUE; mllvm++) {
+    for (guint i = 0; i < arguments->len; i++) {
+      const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+      if (g_str_equal(argument->name, "mllvm") != mllvm)
+        continue;
+      LtsKnob knob;
+      const char *value;
+      if (lts_link_line_find_knob(argument, &knob, &value)) {
+        if (!set_knob(line->settings, knob, value, argument, error))
+          return FALSE;
+      } else if (argument->role == LTS_ARGUMENT_LLVM && !g_str_equal(argument->name, "mcpu")) {
+        g_strv_builder_add(options, argument->value);
+      }
+    }
+  }
+  line->backend.llvm_options = g_strv_builder_end(options);
+  return TRUE;
+}
+
+static LtsOutputKind find_output_kind(GArray *arguments) {
+  if (lts_arguments_get_flag(arguments, "relocatable", FALSE))
+    return LTS_OUTPUT_RELOCATABLE;
+  if (lts_arguments_get_flag(arguments, "shared", FALSE))
+    return LTS_OUTPUT_SHARED;
+  return lts_arguments_get_flag(arguments, "pie", FALSE) ? LTS_OUTPUT_PIE : LTS_OUTPUT_EXECUTABLE;
+}
+
+/* To lld, an empty value is no value. */
+static char *dup_last(GArray *arguments, const char *name) {
+  const char *value = lts_arguments_get_last(arguments, name);
+  return value && *value ? g_strdup(value) : NULL;
+}
+
+static LtsBackendOptions read_backend_options(GArray *arguments) {
+  g_autoptr(GStrvBuilder) plugins = g_strv_builder_new();
+  for (guint i = 0; i < arguments->len; i++) {
+    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+    if (g_str_equal(argument->name, "pass-plugin"))
+      g_strv_builder_add(plugins, argument->value);
+  }
+  const char *level = lts_arguments_get_last(arguments, "codegen-level");
+  return (LtsBackendOptions){
+      .codegen_level = level ? g_ascii_digit_value(*level) : -1,
+      .passes = dup_last(arguments, "passes"),
+      .alias_analyses = dup_last(arguments, "alias-analyses"),
+      .sample_profile = dup_last(arguments, "sample-profile"),
+      .cs_profile = dup_last(arguments, "cs-profile"),
+      .cs_profile_generate = lts_arguments_get_flag(arguments, "cs-generate", FALSE),
+      .pgo_warn_mismatch = lts_arguments_get_flag(arguments, "warn-mismatch", TRUE),
+      .dwo_directory = dup_last(arguments, "dwo-directory"),
+      .block_sections = dup_last(arguments, "block-sections"),
+      .block_address_map = lts_arguments_get_flag(arguments, "address-map", FALSE),
+      .unique_block_section_names = lts_arguments_get_flag(arguments, "unique-names", FALSE),
+      .pass_plugins = g_strv_builder_end(plugins),
+      .whole_program_visibility = lts_arguments_get_flag(arguments, "whole-program", FALSE),
+  };
+}
+
+LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
+  g_autoptr(GArray) arguments = lts_arguments_split(words, error);
+  if (!arguments || !refuse_unhonoured(arguments, error))
+    return NULL;
+  g_autoptr(LtsLinkLine) line = g_new(LtsLinkLine, 1);
+  *line = (LtsLinkLine){.output = g_strdup(lts_arguments_get_output(arguments)),
+                        .output_kind = find_output_kind(arguments),
+                        .settings = lts_settings_new(),
+                        .backend = read_backend_options(arguments)};
+  for (guint i = 0; i < arguments->len; i++)
+    line->has_reports |= g_array_index(arguments, LtsArgument, i).role == LTS_ARGUMENT_REPORT;
+  return read_knobs_and_llvm_options(line, arguments, error) ? g_steal_pointer(&line) : NULL;
+}
+
+void lts_link_line_free(LtsLinkLine *line) {
+  g_free(line->output);
+  lts_settings_free(line->settings);
+  g_strfreev(line->backend.llvm_options);
+  g_free(line->backend.passes);
+  g_free(line->backend.alias_analyses);
+  g_free(line->backend.sample_profile);
+  g_free(line->backend.cs_profile);
+  g_free(line->backend.dwo_directory);
+  g_free(line->backend.block_sections);
+  g_strfreev(line->backend.pass_plugins);
+  g_free(line);
+}

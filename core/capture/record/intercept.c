@@ -1,0 +1,148 @@
+#include "core/capture/record/intercept.h"
+
+#include "core/base/paths.h"
+#include "core/base/process.h"
+#include "core/base/shell.h"
+
+#include <fcntl.h>
+#include <gio/gunixsocketaddress.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The user's command, which a thread of its own sees through. */
+typedef struct {
+  LtsProcessSpec spec;
+  GCancellable *cancellable;
+  GCancellable *ended;
+  GError *failure;
+} Job;
+
+typedef struct {
+  const char *folder;
+  LtsLinkerFunc func;
+  gpointer data;
+} Server;
+
+static gpointer run_job(gpointer data) {
+  Job *job = data;
+  g_auto(LtsProcessResult) result = {0};
+  if (lts_process_run(&job->spec, &result, job->cancellable, &job->failure)) {
+    /* Ninja passes its commands' complaints on to its standard output. */
+    g_string_prepend(result.errors, result.output->str);
+    lts_process_check(&result, job->spec.argv[0], &job->failure);
+  }
+  g_cancellable_cancel(job->ended);
+  return NULL;
+}
+
+static GSocket *listen_in(const char *path, GError **error) {
+  g_autoptr(GSocket) listener = g_socket_new(G_SOCKET_FAMILY_UNIX, G_SOCKET_TYPE_STREAM, 0, error);
+  if (!listener)
+    return NULL;
+  int folder = open(path, O_PATH | O_CLOEXEC);
+  g_autofree char *name = g_strdup_printf(LTS_INTERCEPT_ADDRESS, folder);
+  g_autoptr(GSocketAddress) address = g_unix_socket_address_new(name);
+  gboolean listening =
+      g_socket_bind(listener, address, FALSE, error) && g_socket_listen(listener, error);
+  close(folder);
+  return listening ? g_steal_pointer(&listener) : NULL;
+}
+
+static const char *find_compile_level(const char *folder) {
+  static const char *const levels[] = {LTS_COMPILE_LEVELS};
+  for (gsize i = 0; i < G_N_ELEMENTS(levels); i++) {
+    g_autofree char *mark = g_strconcat(folder, "/-O", levels[i], NULL);
+    if (g_file_test(mark, G_FILE_TEST_EXISTS))
+      return levels[i];
+  }
+  return NULL;
+}
+
+static LtsVerdict judge(const Server *server, const char *const *message, GString *output) {
+  g_autofree char *path = g_strconcat("/proc/", message[0], "/cmdline", NULL);
+  g_autofree char *text = NULL;
+  gsize size = 0;
+  g_file_get_contents(path, &text, &size, NULL);
+  g_auto(GStrv) parent = lts_words_unpack(text, size);
+  LtsLinkerCall call = {.directory = message[1],
+                        .linker = message[2],
+                        .arguments = message + 3,
+                        .parent = (const char *const *)parent,
+                        .compile_level = find_compile_level(server->folder),
+                        .output = output};
+  return server->func(&call, server->data);
+}
+
+static void answer(const Server *server, GSocket *linker, GCancellable *cancellable) {
+  g_autoptr(GString) message = g_string_new(NULL);
+  char block[16384];
+  gssize size;
+  while ((size = g_socket_receive(linker, block, sizeof block, cancellable, NULL)) > 0)
+    g_string_append_len(message, block, size);
+  g_auto(GStrv) words = lts_words_unpack(message->str, message->len);
+  if (size < 0 || g_strv_length(words) < 3)
+    return;
+  g_autoptr(GString) reply = g_string_new(NULL);
+  LtsVerdict verdict = judge(server, (const char *const *)words, reply);
+  g_string_prepend_c(reply, (char)verdict);
+  for (gsize sent = 0; sent < reply->len && size >= 0; sent += (gsize)size)
+    size = g_socket_send(linker, reply->str + sent, reply->len - sent, cancellable, NULL);
+}
+
+static GStrv extend(GStrv environment, const char *name, const char *item) {
+  const char *present = g_environ_getenv(environment, name);
+  g_autofree char *value =
+      present && *present ? g_strconcat(present, ":", item, NULL) : g_strdup(item);
+  return g_environ_setenv(environment, name, value, TRUE);
+}
+
+static GStrv dup_environment(const LtsUserCommand *command, const char *folder, const char *library,
+                             int open_library) {
+  /* LD_PRELOAD has no way to quote these. */
+  g_autofree char *path = strpbrk(library, " :$")
+                              ? g_strdup_printf("/proc/%d/fd/%d", getpid(), open_library)
+                              : g_strdup(library);
+  GStrv environment = command->environment ? g_strdupv(command->environment) : g_get_environ();
+  environment = extend(environment, "LD_PRELOAD", path);
+  /* A program built with AddressSanitizer would refuse to run beside a preloaded library. */
+  environment = extend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  return g_environ_setenv(environment, LTS_INTERCEPT_VARIABLE, folder, TRUE);
+}
+
+static void serve(const Server *server, GSocket *listener, Job *job) {
+  GThread *thread = g_thread_new("command", run_job, job);
+  for (GSocket *linker; (linker = g_socket_accept(listener, job->ended, NULL));) {
+    answer(server, linker, job->cancellable);
+    g_object_unref(linker);
+  }
+  /* Any linker that still waits is let go. */
+  g_socket_close(listener, NULL);
+  g_thread_join(thread);
+}
+
+gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsLinkerFunc func,
+                       gpointer data, GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsScratch) scratch = lts_scratch_new(cache, error);
+  g_autoptr(GSocket) listener = scratch ? listen_in(lts_scratch_get_path(scratch), error) : NULL;
+  if (!listener)
+    return FALSE;
+  g_autofree char *library = lts_paths_dup_program("ltoscope-preload.so");
+  int open_library = open(library, O_RDONLY | O_CLOEXEC);
+  if (open_library < 0)
+    return lts_fail_errno(error, library);
+
+  g_auto(GStrv) environment =
+      dup_environment(command, lts_scratch_get_path(scratch), library, open_library);
+  g_autoptr(GCancellable) ended = g_cancellable_new();
+  Job job = {.spec = {.argv = command->words,
+                      .directory = command->directory,
+                      .environment = (const char *const *)environment,
+                      .inherit_streams = !command->quiet},
+             .cancellable = cancellable,
+             .ended = ended};
+  serve(&(Server){lts_scratch_get_path(scratch), func, data}, listener, &job);
+  close(open_library);
+  if (job.failure)
+    g_propagate_error(error, job.failure);
+  return !job.failure;
+}

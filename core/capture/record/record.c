@@ -1,0 +1,225 @@
+#include "core/capture/record/record.h"
+
+#include "core/base/i18n.h"
+#include "core/base/order.h"
+#include "core/base/paths.h"
+#include "core/base/shell.h"
+#include "core/capture/builds/build-system.h"
+#include "core/capture/builds/idle.h"
+#include "core/capture/record/driver.h"
+#include "core/capture/record/linker.h"
+#include "core/capture/record/recent.h"
+#include "core/capture/record/reproduce.h"
+#include "core/capture/record/watch.h"
+#include "core/capture/snapshot/survey.h"
+
+#include <string.h>
+
+static LtsTargetMatch match(const LtsRecipe *recipe, const char *target) {
+  return target ? lts_build_system_match_target(recipe, recipe->command_directory, target)
+                : LTS_MATCH_PATH;
+}
+
+static gboolean has_match(GPtrArray *links, const char *target) {
+  for (guint i = 0; i < links->len; i++)
+    if (match(links->pdata[i], target) != LTS_MATCH_NONE)
+      return TRUE;
+  return FALSE;
+}
+
+/* `make app` is the same build as `make`, if `app` is the target. */
+static gboolean is_same_build(const LtsRecipe *earlier, const LtsRecordRequest *request) {
+  const char *const *word = request->command.words;
+  for (GStrv same = earlier->command; *same; same++, word++)
+    if (g_strcmp0(*same, *word) != 0)
+      return FALSE;
+  return !*word || (!word[1] && g_strcmp0(*word, request->target) == 0);
+}
+
+static void add_recent_links(const LtsRecordRequest *request, LtsCache *cache, GPtrArray *links) {
+  g_autoptr(GPtrArray) recent = lts_recent_load(request->command.directory, cache);
+  for (guint i = 0; i < recent->len;) {
+    const LtsRecipe *recipe = recent->pdata[i];
+    gboolean known = g_ptr_array_find_with_equal_func(
+        links, recipe, (GEqualFunc)lts_build_system_is_same_target, NULL);
+    if (!known && is_same_build(recipe, request))
+      g_ptr_array_add(links, g_ptr_array_steal_index(recent, i));
+    else
+      i++;
+  }
+}
+
+static gboolean fail_without_link(const LtsRecordRequest *request, GError **error) {
+  g_autofree char *command = lts_shell_join(request->command.words);
+  if (lts_driver_is_lone_link(request->command.words, request->command.directory))
+    return lts_fail(
+        error, LTS_ERROR_INPUT,
+        _("“%s” linked no program. Record the command that links, not one that only compiles."),
+        command);
+  return lts_fail(error, LTS_ERROR_INPUT,
+                  _("“%s” linked no program, as when a build has nothing to do. Remove the program "
+                    "or touch one of its source files, and record again."),
+                  command);
+}
+
+/* Returns the links, unless there is a reason for the lack of the one that the user wants. */
+static GPtrArray *settle(LtsHunt *hunt, const char *target, GError **error) {
+  if (!hunt->why_not || has_match(hunt->links, target))
+    return g_ptr_array_ref(hunt->links);
+  g_propagate_error(error, g_steal_pointer(&hunt->why_not));
+  return NULL;
+}
+
+static GPtrArray *find_links(const LtsRecordRequest *request, LtsCache *cache,
+                             GCancellable *cancellable, GError **error) {
+  g_auto(LtsHunt) hunt = {request, cache, cancellable, lts_recipe_array_new()};
+  if (!lts_watch_command(&hunt, request, error))
+    return NULL;
+  /* The build may have had nothing to do for the link that the user wants. */
+  if (!has_match(hunt.links, request->target))
+    add_recent_links(request, cache, hunt.links);
+  if (!hunt.why_not && !has_match(hunt.links, request->target) &&
+      !lts_idle_find_links(&hunt, error))
+    return NULL;
+  if (hunt.links->len == 0 && !hunt.why_not)
+    fail_without_link(request, &hunt.why_not);
+  return settle(&hunt, request->target, error);
+}
+
+GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
+                              GCancellable *cancellable, GError **error) {
+  g_autofree char *directory = lts_path_dup_physical(request->command.directory);
+  LtsRecordRequest settled = *request;
+  settled.command.directory = directory;
+  return find_links(&settled, cache, cancellable, error);
+}
+
+static GPtrArray *record_from_ninja(const char *path, const char *target, LtsCache *cache,
+                                    GCancellable *cancellable, GError **error) {
+  g_autofree char *directory = lts_path_dup_physical(path);
+  g_autofree char *manifest = g_build_filename(directory, "build.ninja", NULL);
+  if (!g_file_test(manifest, G_FILE_TEST_EXISTS)) {
+    lts_fail(
+        error, LTS_ERROR_INPUT,
+        _("%s has no build.ninja. For another kind of build, use “ltoscope record -- COMMAND”."),
+        path);
+    return NULL;
+  }
+  LtsRecordRequest request = {{(const char *[]){"ninja", NULL}, directory}, target};
+  g_auto(LtsHunt) hunt = {&request, cache, cancellable, lts_recipe_array_new()};
+  if (!lts_idle_find_links(&hunt, error))
+    return NULL;
+  if (hunt.links->len == 0 && !hunt.why_not)
+    lts_fail(&hunt.why_not, LTS_ERROR_INPUT, _("%s: the build in this folder links no program"),
+             path);
+  return settle(&hunt, NULL, error);
+}
+
+GPtrArray *lts_record_from(const char *path, const char *target, LtsCache *cache,
+                           GCancellable *cancellable, GError **error) {
+  if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+    lts_fail_errno(error, path);
+    return NULL;
+  }
+  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *folder =
+      g_str_equal(name, "build.ninja") ? g_path_get_dirname(path) : g_strdup(path);
+  if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+    return record_from_ninja(folder, target, cache, cancellable, error);
+  LtsRecipe *recipe = lts_reproduce_read(path, error);
+  if (!recipe)
+    return NULL;
+  GPtrArray *links = lts_recipe_array_new();
+  g_ptr_array_add(links, recipe);
+  return links;
+}
+
+GPtrArray *lts_record_files(const char *const *paths, LtsCache *cache, GCancellable *cancellable,
+                            GError **error) {
+  g_autofree char *first = g_canonicalize_filename(paths[0], NULL);
+  g_autofree char *directory = g_path_get_dirname(first);
+  g_autoptr(GFile) folder = g_file_new_for_path(directory);
+  g_autofree char *driver = lts_paths_dup_llvm_tool("clang++");
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  /* The C++ library is there for a program that needs it, and leaves no trace in another. */
+  g_strv_builder_add_many(builder, driver, "-O2", "-flto=thin", "-fuse-ld=lld", "-Wl,--as-needed",
+                          NULL);
+  for (; *paths; paths++) {
+    g_autoptr(GFile) file = g_file_new_for_path(*paths);
+    g_autofree char *near = g_file_get_relative_path(folder, file);
+    /* Straight to the linker, or the driver would compile a .bc file itself. */
+    g_strv_builder_add_many(builder, "-Xlinker",
+                            near && !strchr("-@", *near) ? near : g_file_peek_path(file), NULL);
+  }
+  g_auto(GStrv) words = g_strv_builder_end(builder);
+  LtsRecordRequest request = {.command = {(const char *const *)words, directory, .quiet = TRUE},
+                              .skip_link = TRUE};
+  return lts_record_command(&request, cache, cancellable, error);
+}
+
+char *lts_record_dup_name(const LtsRecipe *recipe) {
+  g_autofree char *output = lts_recipe_dup_output(recipe);
+  g_autofree char *folder = g_strconcat(recipe->command_directory, "/", NULL);
+  return g_strdup(g_str_has_prefix(output, folder) ? output + strlen(folder) : output);
+}
+
+/* Lists those that match at least so well. */
+static char *dup_list(GPtrArray *links, const char *target, LtsTargetMatch least) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(links->len, g_free, TRUE);
+  for (guint i = 0; i < links->len; i++)
+    if (match(links->pdata[i], target) >= least)
+      g_ptr_array_add(names, lts_record_dup_name(links->pdata[i]));
+  g_ptr_array_sort(names, lts_compare_texts);
+  return g_strjoinv("\n  ", (GStrv)names->pdata);
+}
+
+LtsRecipe *lts_record_choose(GPtrArray *links, const char *target, GError **error) {
+  LtsRecipe *chosen = NULL;
+  LtsTargetMatch best = LTS_MATCH_NONE;
+  for (guint i = 0; i < links->len; i++) {
+    LtsTargetMatch quality = match(links->pdata[i], target);
+    if (quality >= best)
+      chosen = quality > best ? links->pdata[i] : NULL;
+    best = MAX(best, quality);
+  }
+  if (chosen)
+    return chosen;
+  g_autofree char *list = dup_list(links, target, best);
+  if (best == LTS_MATCH_NONE)
+    lts_fail(error, LTS_ERROR_NOT_FOUND,
+             _("the build ran no LTO link for “%s”. Its LTO links are:\n  %s"), target, list);
+  else
+    lts_fail(error, LTS_ERROR_INPUT,
+             _("there are several LTO links. Record again with --target and one of:\n  %s"), list);
+  return NULL;
+}
+
+/* lld takes GCC's LTO objects for empty ones, and fails only when it has compiled all the rest. */
+static gboolean check_objects(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache,
+                              GError **error) {
+  g_auto(LtsSurvey) survey = {0};
+  for (guint i = 0; i < inputs->len; i++)
+    if (((const LtsInput *)inputs->pdata[i])->kind == LTS_INPUT_NATIVE)
+      lts_survey_add_input(&survey, inputs->pdata[i], cache);
+  return lts_survey_check(&survey, recipe, error);
+}
+
+LtsRecording *lts_recording_new(LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
+                                GError **error) {
+  lts_linker_identify(recipe, NULL);
+  g_autoptr(LtsRecording) recording = g_new0(LtsRecording, 1);
+  recording->caveat = lts_linker_dup_caveat(recipe);
+  recording->line = lts_link_line_parse((const char *const *)recipe->arguments, error);
+  if (recording->line)
+    recording->snapshot = lts_snapshot_take(recipe, cache, cancellable, error);
+  return recording->snapshot && check_objects(recipe, recording->snapshot->inputs, cache, error)
+             ? g_steal_pointer(&recording)
+             : NULL;
+}
+
+void lts_recording_free(LtsRecording *recording) {
+  g_clear_pointer(&recording->line, lts_link_line_free);
+  g_clear_pointer(&recording->snapshot, lts_snapshot_free);
+  g_free(recording->caveat);
+  g_free(recording);
+}

@@ -1,0 +1,24 @@
+/* A mirror: a scratch tree in which inputs from the cache stand at their recorded paths. */
+#pragma once
+
+#include "core/capture/command/input.h"
+
+typedef struct {
+  LtsScratch *scratch; /* The mirror takes only names that begin with `_` in it. */
+  char *root;          /* Stands for `/`. */
+  char *directory;     /* Stands for the link's directory. */
+
+  /* Private. */
+  LtsCache *cache;
+  GHashTable *folders;
+} LtsMirror;
+
+/* Hard-links `inputs`, which are named from `directory`. */
+LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, LtsCache *cache,
+                          GError **error);
+void lts_mirror_free(LtsMirror *mirror);
+
+/* Where `path` is in the mirror, with its folder made and with no file there. */
+char *lts_mirror_make_room(LtsMirror *mirror, const char *path, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsMirror, lts_mirror_free)

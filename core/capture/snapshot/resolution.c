@@ -1,0 +1,65 @@
+#include "core/capture/snapshot/resolution.h"
+
+#include "core/base/i18n.h"
+
+#include <string.h>
+
+static void free_file(gpointer data) {
+  LtsResolvedFile *file = data;
+  g_free(file->name);
+  g_bytes_unref(file->symbols);
+  g_free(file);
+}
+
+static gboolean ends_with_flags(const char *start, const char *end) {
+  while (end > start && (end[-1] == 'p' || end[-1] == 'l' || end[-1] == 'x' || end[-1] == 'r'))
+    end--;
+  return end > start && end[-1] == ',';
+}
+
+/* Returns the place after the flags. A symbol's name can hold commas and line breaks. */
+static const char *skip_symbol(const char *symbol, const char *end) {
+  const char *line_end = memchr(symbol, '\n', (gsize)(end - symbol));
+  while (line_end && !ends_with_flags(symbol, line_end))
+    line_end = memchr(line_end + 1, '\n', (gsize)(end - line_end - 1));
+  return line_end ? line_end + 1 : NULL;
+}
+
+/* Returns the place after the file's last symbol, or NULL if the text is cut short. */
+static const char *read_file(const char *text, const char *end, GPtrArray *files) {
+  const char *line_end = memchr(text, '\n', (gsize)(end - text));
+  if (!line_end)
+    return NULL;
+  g_autofree char *name = g_strndup(text, (gsize)(line_end - text));
+  g_autofree char *prefix = g_strconcat("-r=", name, ",", NULL);
+  gsize length = strlen(prefix);
+  g_autoptr(GByteArray) symbols = g_byte_array_new();
+  for (text = line_end + 1; (gsize)(end - text) >= length && memcmp(text, prefix, length) == 0;) {
+    const char *symbol = text + length;
+    text = skip_symbol(symbol, end);
+    if (!text)
+      return NULL;
+    g_byte_array_append(symbols, (const guint8 *)symbol, (guint)(text - symbol));
+  }
+  LtsResolvedFile *file = g_new(LtsResolvedFile, 1);
+  file->name = g_steal_pointer(&name);
+  file->symbols = g_byte_array_free_to_bytes(g_steal_pointer(&symbols));
+  g_ptr_array_add(files, file);
+  return text;
+}
+
+GPtrArray *lts_resolution_parse(GBytes *text, GError **error) {
+  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
+  gsize size;
+  const char *start = g_bytes_get_data(text, &size);
+  for (gsize at = 0; at < size;) {
+    const char *next = read_file(start + at, start + size, files);
+    if (!next) {
+      lts_fail(error, LTS_ERROR_TOOL,
+               _("lld’s list of symbols is cut short; is the cache’s disk full?"));
+      return NULL;
+    }
+    at = (gsize)(next - start);
+  }
+  return g_steal_pointer(&files);
+}

@@ -1,0 +1,19 @@
+/* Asks lld which files a link reads and how it resolves their symbols. It compiles nothing. */
+#pragma once
+
+#include "core/base/usage.h"
+#include "core/capture/command/input.h"
+#include "core/capture/command/recipe.h"
+
+typedef struct {
+  GPtrArray *paths;      /* Of the files that it read, some more than once. */
+  GPtrArray *resolution; /* LtsResolvedFile */
+  LtsUsage usage;
+} LtsResolved;
+
+/* lld reads the user's files, and the cache's copies of those in `kept` (LtsInput). */
+gboolean lts_resolve(const LtsRecipe *recipe, GArray *arguments, GPtrArray *kept, LtsCache *cache,
+                     LtsResolved *resolved, GCancellable *cancellable, GError **error);
+void lts_resolved_clear(LtsResolved *resolved);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsResolved, lts_resolved_clear)

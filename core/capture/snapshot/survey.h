@@ -1,0 +1,29 @@
+/* A first look at a link's inputs: whether there is bitcode among them, and what is in the way,
+ * in plainer words than lld has for it. */
+#pragma once
+
+#include "core/capture/command/input.h"
+#include "core/capture/command/recipe.h"
+
+typedef struct {
+  gboolean has_bitcode;
+  char *fat_object; /* The first of each, by name. */
+  char *gcc_object; /* One with no code but GCC's own IR. */
+  GError *trouble;  /* About the first file that no link can use. */
+} LtsSurvey;
+
+/* `bytes` is an object or an archive; anything else is passed over. */
+void lts_survey_add(LtsSurvey *survey, const char *name, GBytes *bytes);
+/* The same for a file on disk, with the members of a thin archive. */
+void lts_survey_add_file(LtsSurvey *survey, const char *directory, const char *path);
+/* The same for a copy in the cache. */
+void lts_survey_add_input(LtsSurvey *survey, const LtsInput *input, LtsCache *cache);
+void lts_survey_clear(LtsSurvey *survey);
+
+/* For a link that failed: FALSE, with the cause, if the survey shows it. */
+gboolean lts_survey_check(const LtsSurvey *survey, const LtsRecipe *recipe, GError **error);
+/* For a link without bitcode: says why, and what to change in the user's kind of build. */
+gboolean lts_survey_fail_no_bitcode(const LtsSurvey *survey, const LtsRecipe *recipe,
+                                    GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsSurvey, lts_survey_clear)

@@ -1,0 +1,132 @@
+/* The flags go after those of the recorded link, so they have to overrule what it sets. */
+#include "core/export/link-flags.h"
+
+#include "core/base/i18n.h"
+#include "core/capture/builds/build-system.h"
+#include "core/capture/command/link-line.h"
+#include "core/settings/flags.h"
+
+#include <string.h>
+
+const char *const lts_build_system_names[] = {"clang", "cmake", "meson", "cargo", NULL};
+
+gboolean lts_link_flags_can_reproduce(const LtsSettings *settings, GError **error) {
+  static const char *const remedies[] = {
+      [LTS_OVERRIDE_FORCE_IMPORT] =
+          N_("no link flag reproduces the what-if %s; in the source, "
+             "__attribute__((always_inline)) has a function imported whatever its size"),
+      [LTS_OVERRIDE_FORBID_IMPORT] =
+          N_("no link flag reproduces the what-if %s; in the source, "
+             "__attribute__((noinline)) keeps a function from being imported"),
+      [LTS_OVERRIDE_FORCE_INLINE] = N_("no link flag reproduces the what-if %s; in the source, "
+                                       "give the function __attribute__((always_inline))"),
+      [LTS_OVERRIDE_FORBID_INLINE] = N_("no link flag reproduces the what-if %s; in the source, "
+                                        "give the function __attribute__((noinline))"),
+  };
+  if (settings->mode != LTS_MODE_THIN)
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("no link flags reproduce the mode “%s”: lld links this bitcode only as "
+                      "ThinLTO; choose a thin run"),
+                    lts_mode_get_name(settings->mode));
+  if (settings->overrides->len == 0)
+    return TRUE;
+  const LtsOverride *override = &g_array_index(settings->overrides, LtsOverride, 0);
+  g_autofree char *what_if = lts_override_format(override);
+  return lts_fail(error, LTS_ERROR_UNSUPPORTED, _(remedies[override->kind]), what_if);
+}
+
+/* LLVM asks whether these were given at all, so no value stands for "unset". */
+static gboolean counts_by_presence(const LtsSettings *settings, LtsKnob knob) {
+  return knob == LTS_KNOB_INLINE_THRESHOLD ||
+         (knob == LTS_KNOB_INLINECOLD_THRESHOLD && settings->is_set[LTS_KNOB_INLINE_THRESHOLD]);
+}
+
+/* lld reads -mllvm after -plugin-opt=, wherever they stand, so only -mllvm is sure to overrule. */
+static char *dup_flag(LtsKnob knob, double value, gboolean overrules) {
+  if (!overrules || lts_knob_get_info(knob)->group != LTS_KNOB_GROUP_IMPORT)
+    return lts_knob_dup_linker_flag(knob, value);
+  g_autofree char *option = lts_knob_dup_llvm_option(knob, value);
+  return g_strconcat("-mllvm=", option, NULL);
+}
+
+static void choose_flags(LtsLinkFlags *result, const LtsRecipe *recipe, const LtsSettings *recorded,
+                         const LtsSettings *settings) {
+  g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+  if (!strstr(recipe->linker_version, "LLD"))
+    g_strv_builder_add(flags, "-fuse-ld=lld");
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
+    if (!settings->is_set[knob] && !recorded->is_set[knob])
+      continue;
+    if (!settings->is_set[knob] && counts_by_presence(settings, knob)) {
+      result->obstacle = g_strdup_printf(
+          _("also take -%s off the link line: the run leaves it unset, and no flag undoes it"),
+          lts_knob_get_info(knob)->name);
+      continue;
+    }
+    double value = lts_settings_get(settings, knob);
+    g_autofree char *flag =
+        dup_flag(knob, value, recorded->is_set[knob] && recorded->values[knob] != value);
+    g_autofree char *for_driver = flag ? g_strconcat("-Wl,", flag, NULL) : NULL;
+    if (for_driver)
+      g_strv_builder_add(flags, for_driver);
+  }
+  result->flags = g_strv_builder_end(flags);
+}
+
+/* The target that most likely makes this output: `libfoo.so.1` is `foo`. */
+static char *guess_cmake_target(const LtsRecipe *recipe, const LtsLinkLine *line) {
+  char *known = lts_build_system_dup_cmake_target(recipe);
+  g_autofree char *name = known ? known : g_path_get_basename(line->output);
+  char *suffix = strstr(name, ".so");
+  gboolean is_library = !known && suffix && line->output_kind == LTS_OUTPUT_SHARED;
+  if (is_library)
+    *suffix = '\0';
+  char *target = g_strdup(name + (is_library && g_str_has_prefix(name, "lib") ? 3 : 0));
+  return g_strcanon(target, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-", '_');
+}
+
+static char *format_text(GStrv flags, LtsBuildSystem system, const LtsRecipe *recipe,
+                         const LtsLinkLine *line) {
+  static const char *const separators[] = {" ", " ", "', '", " -Clink-arg="};
+  g_autofree char *joined = g_strjoinv(separators[system], flags);
+  if (!*flags || system == LTS_FOR_CLANG)
+    return g_steal_pointer(&joined);
+  if (system == LTS_FOR_MESON)
+    return g_strdup_printf("link_args: ['%s'],", joined);
+  if (system == LTS_FOR_CARGO)
+    return g_strconcat("-Clink-arg=", joined, NULL);
+  g_autofree char *target = guess_cmake_target(recipe, line);
+  return g_strdup_printf("target_link_options(%s PRIVATE %s)", target, joined);
+}
+
+LtsLinkFlags *lts_link_flags_new(const LtsRecipe *recipe, const LtsSettings *settings,
+                                 LtsBuildSystem system, GError **error) {
+  static const char *const advice[] = {
+      [LTS_FOR_CLANG] = N_("Add these to the end of the link command, or to LDFLAGS. They are link "
+                           "flags only: keep them out of CFLAGS."),
+      [LTS_FOR_CMAKE] = N_("Add this to CMakeLists.txt, for the executable or shared library and "
+                           "not for a static one. These are link flags only."),
+      [LTS_FOR_MESON] = N_("Add this to the executable() or shared_library() in meson.build. These "
+                           "are link flags only."),
+      [LTS_FOR_CARGO] = N_("Add these after -Clinker-plugin-lto, in RUSTFLAGS or in the rustflags "
+                           "of .cargo/config.toml. They are link flags only."),
+  };
+  if (!lts_link_flags_can_reproduce(settings, error))
+    return NULL;
+  g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
+  if (!line)
+    return NULL;
+  LtsLinkFlags *result = g_new0(LtsLinkFlags, 1);
+  choose_flags(result, recipe, line->settings, settings);
+  result->text = format_text(result->flags, system, recipe, line);
+  result->advice = g_strdup(*result->flags ? _(advice[system]) : _("No flags have to be added."));
+  return result;
+}
+
+void lts_link_flags_free(LtsLinkFlags *flags) {
+  g_strfreev(flags->flags);
+  g_free(flags->text);
+  g_free(flags->advice);
+  g_free(flags->obstacle);
+  g_free(flags);
+}

@@ -1,0 +1,32 @@
+/* The link flags that reproduce a run, as each build system takes them. */
+#pragma once
+
+#include "core/capture/command/recipe.h"
+#include "core/settings/settings.h"
+
+typedef enum {
+  LTS_FOR_CLANG,
+  LTS_FOR_CMAKE,
+  LTS_FOR_MESON,
+  LTS_FOR_CARGO,
+} LtsBuildSystem;
+
+/* "clang", "cmake", "meson", "cargo" and NULL. */
+extern const char *const lts_build_system_names[];
+
+typedef struct {
+  GStrv flags;    /* For the compiler driver, after the recorded link's own. */
+  char *text;     /* The same, to paste. */
+  char *advice;   /* Where to paste it. Translated, as is the next. */
+  char *obstacle; /* What has to be taken off the recorded link first, or NULL. */
+} LtsLinkFlags;
+
+/* LTS_ERROR_UNSUPPORTED, with the reason, for settings that no flags reproduce. */
+gboolean lts_link_flags_can_reproduce(const LtsSettings *settings, GError **error);
+
+/* Fails in the same way. */
+LtsLinkFlags *lts_link_flags_new(const LtsRecipe *recipe, const LtsSettings *settings,
+                                 LtsBuildSystem system, GError **error);
+void lts_link_flags_free(LtsLinkFlags *flags);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsLinkFlags, lts_link_flags_free)

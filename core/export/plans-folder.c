@@ -1,0 +1,160 @@
+#include "core/export/plans-folder.h"
+
+#include "core/backend/plan/adopt-plan.h"
+#include "core/base/i18n.h"
+#include "core/base/paths.h"
+#include "core/base/shell.h"
+
+#include <string.h>
+
+#define MAX_STEM_BYTES 100
+#define OBJECTS LTS_PLANS_PARTS "/objects"
+
+typedef struct {
+  const LtsRun *run;
+  const char *folder;
+  LtsCache *cache;
+  GPtrArray *plans;
+  GString *ninja;
+  GString *objects; /* One a line, in link order. */
+} Export;
+
+/* The rank makes the paths sort as lld's names do, which decides the order of importing. What
+ * follows it needs no quoting, for Ninja or for a shell. */
+static char *dup_stem(const LtsIndex *index, LtsModuleId id) {
+  const LtsIndexModule *module = &index->modules[id];
+  g_autofree char *source = g_path_get_basename(module->summary.source_file);
+  g_strcanon(source, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-", '_');
+  int width = g_snprintf(NULL, 0, "%u", index->n_modules);
+  return g_strdup_printf("%0*u-%.*s", width, module->module->rank, MAX_STEM_BYTES, source);
+}
+
+static char *dup_bitcode_path(LtsModuleId module, gpointer index) {
+  g_autofree char *stem = dup_stem(index, module);
+  return g_strconcat(LTS_PLANS_PARTS "/bitcode/", stem, ".bc", NULL);
+}
+
+static gboolean write_part(const Export *export, const char *name, const char *suffix,
+                           const void *data, gsize size, GError **error) {
+  g_autofree char *path = g_strconcat(export->folder, "/", name, suffix, NULL);
+  g_autofree char *parent = g_path_get_dirname(path);
+  g_mkdir_with_parents(parent, 0777);
+  return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, error);
+}
+
+static gboolean write_module(Export *export, const LtsPlan *plan, GError **error) {
+  LtsIndex *index = plan->link->index;
+  const LtsModule *module = index->modules[plan->module].module;
+  g_autoptr(GBytes) bitcode = lts_module_load_bitcode(module, export->cache, error);
+  if (!bitcode)
+    return FALSE;
+  g_autofree char *path = dup_bitcode_path(plan->module, index);
+  g_autofree char *stem = dup_stem(index, plan->module);
+  g_string_append_printf(export->objects, OBJECTS "/%s.o\n", stem);
+  g_string_append_printf(export->ninja, "build " OBJECTS "/%s.o: backend %s | %s.thinlto.bc", stem,
+                         path, path);
+  g_autoptr(GString) imports = g_string_new(NULL);
+  for (guint32 i = 0; i < plan->n_sources; i++) {
+    g_autofree char *source = dup_bitcode_path(plan->sources[i].module, index);
+    g_string_append_printf(imports, "%s\n", source);
+    g_string_append_printf(export->ninja, " $\n    %s", source);
+  }
+  g_string_append_c(export->ninja, '\n');
+  g_autoptr(GBytes) file = plan->adopted
+                               ? g_bytes_ref(plan->adopted)
+                               : lts_plan_write(plan, LTS_NAMING_STABLE, dup_bitcode_path, index);
+  return write_part(export, path, "", g_bytes_get_data(bitcode, NULL), module->bitcode.size,
+                    error) &&
+         write_part(export, path, ".thinlto.bc", g_bytes_get_data(file, NULL),
+                    g_bytes_get_size(file), error) &&
+         write_part(export, path, ".imports", imports->str, imports->len, error);
+}
+
+static void add_variable(GString *ninja, const char *name, const char *value) {
+  g_autoptr(GString) escaped = g_string_new(value);
+  g_string_replace(escaped, "$", "$$", 0);
+  g_string_append_printf(ninja, "%s = %s\n", name, escaped->str);
+}
+
+static void add_rules(GString *ninja, const char *launcher, const char *flags) {
+  g_autofree char *clang = lts_paths_dup_llvm_tool("clang");
+  g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
+  g_string_append(ninja, "# A ThinLTO build, exported by ltoscope. It needs clang and lld of "
+                         "LLVM " LTS_LLVM_VERSION ".\n");
+  add_variable(ninja, "launcher", launcher);
+  add_variable(ninja, "clang", clang);
+  add_variable(ninja, "lld", lld);
+  add_variable(ninja, "flags", flags);
+  g_string_append(ninja, "\nrule backend\n"
+                         "  command = $launcher $clang $flags -c -x ir $in "
+                         "-fthinlto-index=$in.thinlto.bc -o $out\n"
+                         "  description = Compiling $in\n"
+                         "\nrule link\n"
+                         "  command = sh " LTS_PLANS_LINK "/run $lld $out\n"
+                         "  description = Linking $out\n\n");
+}
+
+static void add_link(Export *export, const char *program) {
+  g_autoptr(GString) target = g_string_new(program);
+  g_string_replace(target, "$", "$$", 0);
+  g_string_replace(target, " ", "$ ", 0);
+  g_string_replace(target, ":", "$:", 0);
+  g_string_append_printf(export->ninja, "\nbuild %s: link", target->str);
+  g_auto(GStrv) objects = g_strsplit(export->objects->str, "\n", -1);
+  for (GStrv object = objects; *object && **object; object++)
+    g_string_append_printf(export->ninja, " $\n    %s", *object);
+  g_string_append_printf(export->ninja, " | " LTS_PLANS_LINK "/arguments\n\ndefault %s\n",
+                         target->str);
+}
+
+static gboolean check_request(const LtsRun *run, const char *folder, const char *program,
+                              const char *launcher, GError **error) {
+  g_auto(GStrv) flags = lts_plans_dup_clang_flags(run, NULL, error);
+  if (!flags)
+    return FALSE;
+  if (strpbrk(launcher, "\r\n"))
+    return lts_fail(error, LTS_ERROR_USAGE, _("the launcher has to be one line"));
+  if (strpbrk(program, "|\r\n") || g_str_equal(program, "build.ninja") ||
+      g_str_equal(program, LTS_PLANS_PARTS))
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED, _("Ninja cannot build a file named “%s” here"),
+                    program);
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+  if (listing && g_dir_read_name(listing))
+    return lts_fail(error, LTS_ERROR_INPUT, _("%s is not empty; name a new folder"), folder);
+  return g_mkdir_with_parents(folder, 0777) == 0 || lts_fail_errno(error, folder);
+}
+
+static gboolean adopt_plans(const Export *export, GCancellable *cancellable, GError **error) {
+  const LtsRun *run = export->run;
+  g_autoptr(LtsFinalLink) link = lts_final_link_start(run->recipe, run->inputs, run->info->settings,
+                                                      NULL, export->cache, error);
+  return link && lts_plans_adopt(export->plans, link, dup_bitcode_path, run->link->index,
+                                 cancellable, error);
+}
+
+gboolean lts_plans_export(const LtsRun *run, const char *folder, const char *launcher,
+                          GCancellable *cancellable, GError **error) {
+  launcher = launcher ? launcher : "";
+  g_autofree char *program = g_path_get_basename(run->line->output);
+  g_autoptr(LtsCache) cache =
+      check_request(run, folder, program, launcher, error) ? lts_cache_open(error) : NULL;
+  g_autoptr(GPtrArray) plans = lts_plans_new(run->link, g_get_num_processors());
+  g_autoptr(GString) ninja = g_string_new(NULL);
+  g_autoptr(GString) objects = g_string_new(NULL);
+  Export export = {run, folder, cache, plans, ninja, objects};
+  g_autofree char *root = NULL;
+  if (!cache || (run->info->planned_by_lld && !adopt_plans(&export, cancellable, error)) ||
+      !lts_plans_export_link(run, cache, folder, &root, error))
+    return FALSE;
+  g_auto(GStrv) words = lts_plans_dup_clang_flags(run, root, NULL);
+  g_autofree char *flags = lts_shell_join((const char *const *)words);
+  add_rules(ninja, launcher, flags);
+  for (LtsModuleId module = 0; module < plans->len; module++)
+    if (lts_index_has_backend(run->link->index, module) &&
+        (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+         !write_module(&export, plans->pdata[module], error)))
+      return FALSE;
+  add_link(&export, program);
+  return write_part(&export, LTS_PLANS_LINK "/objects", "", objects->str, objects->len, error) &&
+         write_part(&export, "build.ninja", "", ninja->str, ninja->len, error);
+}

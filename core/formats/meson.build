@@ -1,0 +1,10 @@
+core_sources += files(
+  'archive.c',
+  'bit-writer.c',
+  'bitstream.c',
+  'elf-difference.c',
+  'elf-names.c',
+  'elf-sizes.c',
+  'elf.c',
+  'guid.c',
+)

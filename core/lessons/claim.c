@@ -1,0 +1,220 @@
+#include "core/lessons/claim.h"
+
+#include "core/analysis/names/names.h"
+#include "core/analysis/profile/profile.h"
+#include "core/backend/workers/listing.h"
+#include "core/base/i18n.h"
+#include "core/base/nearest.h"
+#include "core/store/outcomes.h"
+
+#include <string.h>
+
+typedef struct {
+  const LtsRun *run;
+  GPtrArray *outcomes;
+  const LtsIndex *index;
+  const LtsNames *names;
+  const char *profile;
+  GCancellable *cancellable;
+  GError **error;
+} Evidence;
+
+typedef struct {
+  LtsSymbolId symbol;
+  LtsDefId def;
+  LtsModuleId module;
+  const char *text; /* What follows the name, for a verb that takes more. */
+} Subject;
+
+static gboolean is_imported(const Evidence *evidence, Subject subject) {
+  LtsModuleId first = 0;
+  LtsModuleId last = evidence->index->n_modules - 1;
+  if (*subject.text)
+    first = last = lts_names_find_module(evidence->names, subject.text, evidence->error);
+  for (LtsModuleId module = first; module != LTS_NONE && module <= last; module++) {
+    const LtsImport *import =
+        lts_thin_link_find_import(evidence->run->link, module, subject.symbol);
+    if (import && lts_import_is_taken(import))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean is_inlined(const Evidence *evidence, Subject subject) {
+  for (guint module = 0; module < evidence->outcomes->len; module++) {
+    const GArray *inlines = ((LtsOutcome *)evidence->outcomes->pdata[module])->inlines;
+    for (guint i = 0; i < inlines->len; i++) {
+      const LtsInline *decision = &g_array_index(inlines, LtsInline, i);
+      if (decision->callee_guid == evidence->index->symbols[subject.symbol].guid &&
+          lts_inline_is_done(decision))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean is_emitted(const Evidence *evidence, Subject subject) {
+  LtsModuleId leader = evidence->run->backends[subject.module].leader;
+  const GArray *emitted = ((LtsOutcome *)evidence->outcomes->pdata[leader])->emitted;
+  for (guint i = 0; i < emitted->len; i++)
+    if (g_array_index(emitted, LtsEmitted, i).guid == evidence->index->symbols[subject.symbol].guid)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean is_live(const Evidence *evidence, Subject subject) {
+  return evidence->run->link->symbols[subject.symbol].liveness != LTS_DEAD;
+}
+
+static gboolean is_internalized(const Evidence *evidence, Subject subject) {
+  return lts_def_fate_is_internalized(&evidence->run->link->defs[subject.def]);
+}
+
+static gboolean is_hot(const Evidence *evidence, Subject subject) {
+  for (guint32 i = 0; i < evidence->index->n_edges; i++)
+    if (evidence->index->edges[i].target == subject.symbol &&
+        evidence->index->edges[i].hotness >= LTS_HOTNESS_HOT)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean is_stale(const Evidence *evidence, Subject subject) {
+  if (!evidence->profile)
+    return lts_fail(evidence->error, LTS_ERROR_INPUT, _("the lesson needs Train=true for that"));
+  g_autoptr(LtsProfileHealth) health = lts_profile_check(evidence->profile, evidence->run->link,
+                                                         evidence->cancellable, evidence->error);
+  for (guint i = 0; health && i < health->n_functions[LTS_PROFILE_STALE]; i++)
+    if (g_array_index(health->functions, LtsProfiledFunction, i).symbol == subject.symbol)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean is_rebuilt(const Evidence *evidence, Subject subject) {
+  return !evidence->run->backends[subject.module].reused;
+}
+
+static gboolean listing_has(const Evidence *evidence, Subject subject, LtsPoint point) {
+  const LtsRun *run = evidence->run;
+  LtsProbe probe = {run->link, run->line, run->inputs, subject.module, point};
+  g_autofree char *listing = lts_listing_make(&probe, evidence->index->symbols[subject.symbol].name,
+                                              evidence->cancellable, evidence->error);
+  return listing && strstr(g_strdelimit(listing, "\t", ' '), subject.text);
+}
+
+static gboolean ir_has(const Evidence *evidence, Subject subject) {
+  return listing_has(evidence, subject, LTS_POINT_OPTIMIZED);
+}
+
+static gboolean assembly_has(const Evidence *evidence, Subject subject) {
+  return listing_has(evidence, subject, LTS_POINT_ASSEMBLY);
+}
+
+typedef enum {
+  OF_SYMBOL,
+  OF_MODULE,
+  OF_SYMBOL_AND_TEXT,
+  OF_SYMBOL_AND_ANY_MODULE,
+} Operands;
+
+static const struct {
+  const char *name;
+  gboolean (*holds)(const Evidence *evidence, Subject subject);
+  Operands operands;
+} verbs[] = {
+    {"imported", is_imported, OF_SYMBOL_AND_ANY_MODULE},
+    {"inlined", is_inlined},
+    {"emitted", is_emitted},
+    {"live", is_live},
+    {"internalized", is_internalized},
+    {"hot", is_hot},
+    {"stale", is_stale},
+    {"rebuilt", is_rebuilt, OF_MODULE},
+    {"ir", ir_has, OF_SYMBOL_AND_TEXT},
+    {"assembly", assembly_has, OF_SYMBOL_AND_TEXT},
+};
+
+/* Returns the verb, the name and the text, or NULL. */
+static GStrv parse(const char *claim, gboolean *negated, guint *verb, GError **error) {
+  *negated = g_str_has_prefix(claim, "not ");
+  g_autofree char *rest = g_strchug(g_strdup(claim + (*negated ? strlen("not ") : 0)));
+  g_auto(GStrv) words = g_regex_split_simple("^(\\S+)\\s+(\\S+)\\s*", rest, 0, 0);
+  const char *names[G_N_ELEMENTS(verbs) + 1] = {0};
+  for (gsize i = 0; i < G_N_ELEMENTS(verbs); i++)
+    names[i] = verbs[i].name;
+  gboolean split = words && g_strv_length(words) == 4;
+  if (split && !lts_choose_word(words[1], names, verb, error))
+    return NULL;
+  if (split && (verbs[*verb].operands == OF_SYMBOL_AND_ANY_MODULE ||
+                (*words[3] != '\0') == (verbs[*verb].operands == OF_SYMBOL_AND_TEXT)))
+    return g_strdupv(words + 1);
+  lts_fail(error, LTS_ERROR_INPUT,
+           _("“%s” is no claim: write a verb and a name, and after “ir” or “assembly” a text too"),
+           claim);
+  return NULL;
+}
+
+gboolean lts_claim_check_form(const char *claim, GError **error) {
+  gboolean negated;
+  guint verb;
+  g_auto(GStrv) words = parse(claim, &negated, &verb, error);
+  return words != NULL;
+}
+
+static gboolean find_symbol(const Evidence *evidence, const char *name, Subject *subject) {
+  subject->symbol = lts_names_find_symbol(evidence->names, name, evidence->error);
+  if (subject->symbol == LTS_NONE)
+    return FALSE;
+  subject->def = lts_symbol_get_home(evidence->index, subject->symbol);
+  if (subject->def == LTS_NONE)
+    return lts_fail(evidence->error, LTS_ERROR_INPUT, _("no bitcode defines “%s”"), name);
+  subject->module = evidence->index->defs[subject->def].module;
+  return TRUE;
+}
+
+/* The answer counts only if no error is set. */
+static gboolean holds(const Evidence *evidence, const char *claim) {
+  gboolean negated;
+  guint verb = 0;
+  g_auto(GStrv) words = parse(claim, &negated, &verb, evidence->error);
+  Subject subject = {.text = words[2]};
+  if (verbs[verb].operands == OF_MODULE)
+    subject.module = lts_names_find_module(evidence->names, words[1], evidence->error);
+  else
+    find_symbol(evidence, words[1], &subject);
+  return !*evidence->error && verbs[verb].holds(evidence, subject) != negated;
+}
+
+static gboolean check_step(const Evidence *evidence, const LtsLessonStep *step, guint number,
+                           GStrvBuilder *failures) {
+  if (step->symbol && !find_symbol(evidence, step->symbol, &(Subject){0}))
+    return FALSE;
+  for (GStrv claim = step->claims; *claim && !*evidence->error; claim++)
+    if (!holds(evidence, *claim)) {
+      g_autofree char *failure = g_strdup_printf(_("step %u: “%s” is false"), number, *claim);
+      g_strv_builder_add(failures, failure);
+    }
+  return !*evidence->error;
+}
+
+GStrv lts_lesson_check(const LtsLesson *lesson, const LtsExercise *exercise,
+                       GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsStore) store = lts_store_open(exercise->workspace, LTS_STORE_EXISTING, error);
+  if (!store)
+    return NULL;
+  g_autoptr(GStrvBuilder) failures = g_strv_builder_new();
+  for (guint i = 0; i < lesson->steps->len; i++) {
+    g_autoptr(LtsRun) run = lts_store_load_run(store, exercise->runs[i], error);
+    g_autoptr(LtsNames) names = run ? lts_names_load(store, run->link->index, error) : NULL;
+    g_autoptr(GPtrArray) outcomes = names ? lts_store_load_outcomes(store, run, error) : NULL;
+    if (!outcomes)
+      return NULL;
+    GError *trouble = NULL;
+    Evidence evidence = {run,         outcomes, run->link->index, names, exercise->profile,
+                         cancellable, &trouble};
+    if (!check_step(&evidence, lesson->steps->pdata[i], i + 1, failures)) {
+      g_propagate_prefixed_error(error, trouble, _("step %u: "), i + 1);
+      return NULL;
+    }
+  }
+  return g_strv_builder_end(failures);
+}

@@ -1,0 +1,4 @@
+core_sources += files(
+  'html.c',
+  'page.c',
+)

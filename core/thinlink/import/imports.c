@@ -1,0 +1,259 @@
+/* Imports: which functions does a module copy from others, so that it can inline them?
+ *
+ * Each of the module's live functions has a *budget*: the import limit. For a call, the budget
+ * times the multiplier for the call's hotness is the *threshold*, and the callee is imported if it
+ * has no more instructions than that. An imported function's own calls are then looked at in the
+ * same way, with the budget decayed by the evolution factor, so that chains of imports die out.
+ *
+ * A callee is looked at again only when a call gives it a higher threshold than before. Modules
+ * are independent, so they are done in parallel. The arithmetic is in `float`, as LLVM's is.
+ */
+#include "core/base/parallel.h"
+#include "core/thinlink/import/importer.h"
+#include "core/thinlink/import/visit-order.h"
+#include "core/thinlink/passes.h"
+
+/* As x86-64 converts: toward zero, keeping the low 32 bits. */
+static guint32 truncate_float(float value) {
+  return value < 0x1p63F ? (guint32)(gint64)value : 0;
+}
+
+static gboolean is_overridden(const LtsImporter *importer, LtsOverrideKind kind, LtsDefId copy) {
+  return importer->overrides->len > 0 &&
+         lts_overrides_contain(importer->overrides, kind, importer->link->index->defs[copy].symbol,
+                               importer->module);
+}
+
+static LtsImportReason judge_copy(const LtsImporter *importer, LtsDefId copy,
+                                  const LtsImport *call) {
+  const LtsIndex *index = importer->link->index;
+  const LtsDef *body = &index->defs[index->defs[copy].base];
+  /* Is it legal? */
+  if (!(importer->link->defs[copy].flags & LTS_DEF_LIVE))
+    return LTS_IMPORT_NOT_LIVE;
+  if (lts_linkage_is_interposable(index->defs[copy].linkage))
+    return LTS_IMPORT_INTERPOSABLE;
+  if (body->kind != LTS_KIND_FUNCTION)
+    return LTS_IMPORT_NOT_A_FUNCTION;
+  if (lts_is_other_static(index, copy, call->caller))
+    return LTS_IMPORT_OTHER_STATIC;
+  if (body->flags & LTS_DEF_NOT_ELIGIBLE)
+    return LTS_IMPORT_NOT_ELIGIBLE;
+  /* Has the user decided? An inlining what-if acts as its source attribute would. */
+  if (is_overridden(importer, LTS_OVERRIDE_FORBID_IMPORT, copy) ||
+      is_overridden(importer, LTS_OVERRIDE_FORBID_INLINE, copy))
+    return LTS_IMPORT_FORBIDDEN;
+  if (is_overridden(importer, LTS_OVERRIDE_FORCE_IMPORT, copy) ||
+      is_overridden(importer, LTS_OVERRIDE_FORCE_INLINE, copy))
+    return LTS_IMPORT_FORCED;
+  /* Is it worthwhile? */
+  gboolean fits = body->instructions <= call->threshold;
+  if (!fits && !(body->flags & LTS_DEF_ALWAYS_INLINE))
+    return LTS_IMPORT_TOO_LARGE;
+  if (body->flags & LTS_DEF_NO_INLINE)
+    return LTS_IMPORT_NO_INLINE;
+  return fits ? LTS_IMPORT_FITS : LTS_IMPORT_ALWAYS_INLINE;
+}
+
+/* Takes the first copy that will do, which need not be the prevailing one. */
+static void choose_copy(const LtsImporter *importer, LtsImport *call) {
+  const LtsIndex *index = importer->link->index;
+  gboolean native = index->symbols[call->symbol].flags & LTS_SYMBOL_FINAL;
+  call->copy = LTS_NONE;
+  call->reason = native ? LTS_IMPORT_NATIVE : LTS_IMPORT_EXTERNAL;
+  LTS_FOR_EACH_COPY (copy, index, call->symbol) {
+    call->copy = copy;
+    call->reason = (guint8)judge_copy(importer, copy, call);
+    if (lts_import_is_taken(call))
+      break;
+  }
+}
+
+static guint32 decay_budget(const LtsImporter *importer, const LtsImport *call) {
+  float factor = call->hotness == LTS_HOTNESS_HOT ? importer->hot_decay : importer->decay;
+  return truncate_float((float)call->budget * factor);
+}
+
+/* A fractional threshold is above its own truncation, so LLVM takes it up again each time; on a
+ * cycle, without end. Once is enough unless it passes on more budget. */
+static gboolean is_better(const LtsImporter *importer, const LtsImport *call, float threshold,
+                          const LtsImport *earlier) {
+  return threshold > (float)earlier->threshold &&
+         (call->threshold > earlier->threshold ||
+          decay_budget(importer, call) > decay_budget(importer, earlier));
+}
+
+/* A partition is compiled as one module, so it has the callee without importing it. */
+static gboolean is_in_partition(const LtsImporter *importer, LtsSymbolId symbol) {
+  const LtsThinLink *link = importer->link;
+  if (!link->partition_of)
+    return FALSE;
+  LtsDefId copy = link->index->symbols[symbol].prevailing;
+  return copy != LTS_NONE &&
+         link->partition_of[link->index->defs[copy].module] == link->partition_of[importer->module];
+}
+
+static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdge *edge) {
+  LtsSymbolMark *mark = lts_marks_get(&importer->marks, edge->target);
+  if (mark->own_copy != LTS_NONE || is_in_partition(importer, edge->target))
+    return;
+  float threshold = (float)caller.budget * importer->multipliers[edge->hotness];
+  LtsImport call = {.symbol = edge->target,
+                    .caller = caller.def,
+                    .by_import = caller.imported,
+                    .budget = caller.budget,
+                    .threshold = truncate_float(threshold),
+                    .hotness = (guint8)edge->hotness};
+  LtsTraceAction action = LTS_TRACE_DECIDED;
+  if (mark->as_callee == LTS_NONE) {
+    mark->as_callee = importer->entries->len;
+    g_array_set_size(importer->entries, mark->as_callee + 1);
+  } else {
+    const LtsImport *earlier = lts_importer_get_entry(importer, mark->as_callee);
+    call.copy = earlier->copy;
+    call.reason = earlier->reason;
+    if (!is_better(importer, &call, threshold, earlier)) {
+      lts_importer_trace(importer, LTS_TRACE_SKIPPED, &call);
+      return;
+    }
+    if (lts_import_is_taken(earlier))
+      action = LTS_TRACE_REVISITED;
+  }
+  if (action == LTS_TRACE_DECIDED)
+    choose_copy(importer, &call);
+  *lts_importer_get_entry(importer, mark->as_callee) = call;
+  if (lts_import_is_taken(&call)) {
+    LtsPending callee = {importer->link->index->defs[call.copy].base, TRUE,
+                         decay_budget(importer, &call)};
+    g_array_append_val(importer->functions, callee);
+    __builtin_prefetch(
+        lts_index_get_calls(importer->link->index, &importer->link->index->defs[callee.def]));
+  }
+  lts_importer_trace(importer, action, &call);
+}
+
+/* In a large link each callee is far from the last. Asking for all at once overlaps the waits. */
+static void prefetch_targets(const LtsImporter *importer, const LtsEdge *edges, guint32 count) {
+  const LtsIndex *index = importer->link->index;
+  for (guint32 i = 0; i < count; i++) {
+    LtsDefId copy = index->symbols[edges[i].target].first_copy;
+    __builtin_prefetch(&index->defs[copy]);
+    __builtin_prefetch(&importer->link->defs[copy]);
+  }
+}
+
+static void consider_function(LtsImporter *importer, LtsPending function) {
+  const LtsDef *def = &importer->link->index->defs[function.def];
+  const LtsEdge *calls = lts_index_get_calls(importer->link->index, def);
+  prefetch_targets(importer, calls, def->n_calls + def->n_refs);
+  lts_importer_take_variables(importer, function);
+  for (guint32 i = 0; i < def->n_calls; i++)
+    consider_call(importer, function, &calls[i]);
+}
+
+/* The decisions are left in the importer's `entries`. */
+static void import_into(LtsImporter *importer, LtsModuleId module) {
+  const LtsIndex *index = importer->link->index;
+  if (!importer->link->optimized)
+    return;
+  importer->module = module;
+  lts_marks_reset(&importer->marks);
+  g_array_set_size(importer->entries, 0);
+
+  g_autofree LtsDefId *own = lts_visit_order_new(index, module);
+  guint32 n_own = index->modules[module].summary.n_defs;
+  for (guint32 i = 0; i < n_own; i++)
+    lts_marks_get(&importer->marks, index->defs[own[i]].symbol)->own_copy = own[i];
+  for (guint32 i = 0; i < n_own; i++) {
+    LtsDefId body = index->defs[own[i]].base;
+    if ((importer->link->defs[own[i]].flags & LTS_DEF_LIVE) &&
+        index->defs[body].kind == LTS_KIND_FUNCTION)
+      consider_function(importer, (LtsPending){body, FALSE, importer->limit});
+  }
+  for (LtsPending function; lts_importer_pop(importer->functions, &function);)
+    consider_function(importer, function);
+}
+
+static LtsImport *dup_entries(const LtsImporter *importer) {
+  return g_memdup2(importer->entries->data, importer->entries->len * sizeof(LtsImport));
+}
+
+static LtsImportList make_list(LtsImporter *importer) {
+  const LtsIndex *index = importer->link->index;
+  LtsImportList list = {.entries = importer->keep_entries ? dup_entries(importer) : NULL,
+                        .copies = g_new(LtsDefId, importer->entries->len),
+                        .n_entries = importer->entries->len};
+  for (guint32 i = 0; i < list.n_entries; i++) {
+    const LtsImport *entry = lts_importer_get_entry(importer, i);
+    list.n_too_large += entry->reason == LTS_IMPORT_TOO_LARGE;
+    if (lts_import_is_taken(entry)) {
+      list.copies[list.n_imported++] = entry->copy;
+      list.n_variables += entry->by_reference;
+      list.n_instructions += index->defs[index->defs[entry->copy].base].instructions;
+    }
+  }
+  return list;
+}
+
+static float get_factor(const LtsSettings *settings, LtsKnob knob) {
+  return (float)lts_settings_get(settings, knob);
+}
+
+static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *settings) {
+  return (LtsImporter){
+      .link = link,
+      .overrides = lts_overrides_bind(link->index, settings, NULL),
+      .limit = (guint32)lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT),
+      .multipliers = {[LTS_HOTNESS_UNKNOWN] = 1,
+                      [LTS_HOTNESS_NONE] = 1,
+                      [LTS_HOTNESS_COLD] = get_factor(settings, LTS_KNOB_IMPORT_COLD_MULTIPLIER),
+                      [LTS_HOTNESS_HOT] = get_factor(settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER),
+                      [LTS_HOTNESS_CRITICAL] =
+                          get_factor(settings, LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER)},
+      .decay = get_factor(settings, LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR),
+      .hot_decay = get_factor(settings, LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR),
+      .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
+      .functions = g_array_new(FALSE, FALSE, sizeof(LtsPending)),
+      .variables = g_array_new(FALSE, FALSE, sizeof(LtsPending))};
+}
+
+static void clear_importer(LtsImporter *importer) {
+  g_array_unref(importer->overrides);
+  g_free(importer->marks.slots);
+  g_array_unref(importer->entries);
+  g_array_unref(importer->functions);
+  g_array_unref(importer->variables);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsImporter, clear_importer)
+
+static void import_on_thread(guint module, guint thread, gpointer data) {
+  LtsImporter *importer = &((LtsImporter *)data)[thread];
+  import_into(importer, module);
+  importer->link->imports[module] = make_list(importer);
+}
+
+void lts_choose_imports(LtsThinLink *link, gboolean keep_entries, guint n_threads) {
+  g_autofree LtsImporter *importers = g_new(LtsImporter, n_threads);
+  for (guint i = 0; i < n_threads; i++) {
+    importers[i] = start_importer(link, link->settings);
+    importers[i].keep_entries = keep_entries;
+  }
+  lts_parallel_for(link->index->n_modules, n_threads, import_on_thread, importers);
+  for (guint i = 0; i < n_threads; i++)
+    clear_importer(&importers[i]);
+}
+
+LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId module,
+                                        const LtsSettings *settings) {
+  g_auto(LtsImporter) importer = start_importer(link, settings);
+  import_into(&importer, module);
+  return (LtsImportList){.entries = dup_entries(&importer), .n_entries = importer.entries->len};
+}
+
+GArray *lts_thin_link_trace_imports(const LtsThinLink *link, LtsModuleId module) {
+  g_auto(LtsImporter) importer = start_importer(link, link->settings);
+  importer.trace = g_array_new(FALSE, FALSE, sizeof(LtsImportStep));
+  import_into(&importer, module);
+  return importer.trace;
+}

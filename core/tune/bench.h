@@ -1,0 +1,46 @@
+/* The user's benchmark: a shell command that scores a program. */
+#pragma once
+
+#include "core/analysis/sample.h"
+#include "core/cache/cache.h"
+#include "core/capture/command/recipe.h"
+
+typedef enum {
+  LTS_SCORE_TIME,    /* The command's wall time. */
+  LTS_SCORE_PRINTED, /* The number on the last line that it prints; lower is better. */
+  LTS_SCORE_RATE,    /* The same; higher is better. */
+} LtsScoreKind;
+
+typedef struct {
+  const char *command;   /* `{}` stands for the program. NULL for no benchmark. */
+  const char *directory; /* NULL for the current one. */
+  LtsScoreKind score;
+  guint rounds; /* How often to run it on each program; 0 to choose by the noise. */
+} LtsBenchSpec;
+
+/* "time", "printed", "rate" and NULL. */
+extern const char *const lts_score_kind_names[];
+
+typedef struct LtsBench LtsBench;
+
+/* `spec` and `cache` have to outlive the result. */
+LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCache *cache,
+                        GError **error);
+void lts_bench_free(LtsBench *bench);
+
+/* Scores a program in the cache once. LTS_ERROR_TOOL means that this program failed it. */
+gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
+                       GError **error);
+
+/* How often to run each program: as the spec says, or else by how much `trial` varies. */
+guint lts_bench_count_rounds(const LtsBenchSpec *spec, LtsSample trial);
+/* Whether scores vary so little that one of them tells the mean, as instruction counts do. */
+gboolean lts_bench_is_steady(LtsSample scores);
+/* Changes when a file that the command names is written to. */
+LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec);
+
+char *lts_score_format(LtsScoreKind kind, LtsSample scores);
+/* 0.01 if `score` is 1% slower than `baseline`. */
+double lts_score_get_slowdown(LtsScoreKind kind, double baseline, double score);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsBench, lts_bench_free)

@@ -1,0 +1,155 @@
+#include "core/tune/modes.h"
+
+#include "core/tune/trial.h"
+
+#define LABEL "modes"
+
+static double get_seconds_outside_backends(const LtsRun *run) {
+  double seconds = run->info->usage.wall_seconds;
+  for (guint i = 0; i < run->phases->len; i++) {
+    const LtsPhase *phase = &g_array_index(run->phases, LtsPhase, i);
+    if (g_str_equal(phase->name, "backends"))
+      seconds -= phase->usage.wall_seconds;
+  }
+  return seconds;
+}
+
+/* The backends that an edit to one module starts. */
+typedef struct {
+  double sum;
+  double longest;
+  guint last; /* The backend that was added last, counted from 1. */
+} Rebuild;
+
+static void add_backend(Rebuild *rebuild, LtsModuleId leader, double seconds) {
+  if (rebuild->last == leader + 1)
+    return;
+  *rebuild = (Rebuild){rebuild->sum + seconds, MAX(rebuild->longest, seconds), leader + 1};
+}
+
+static void add_readers(const LtsRun *run, LtsModuleId module, Rebuild *rebuilds) {
+  LtsModuleId leader = run->backends[module].leader;
+  double seconds = lts_backend_get_wall_seconds(&run->backends[leader]);
+  add_backend(&rebuilds[module], leader, seconds);
+  const LtsImportList *imports = &run->link->imports[module];
+  for (guint i = 0; i < imports->n_imported; i++)
+    add_backend(&rebuilds[run->link->index->defs[imports->copies[i]].module], leader, seconds);
+}
+
+/* An edit throughout a module rebuilds the backend that compiles it and all that import from it. */
+static double estimate_edit(const LtsRun *run) {
+  guint n_modules = run->info->n_modules;
+  g_autofree Rebuild *rebuilds = g_new0(Rebuild, n_modules);
+  for (LtsModuleId leader = 0; leader < n_modules; leader++)
+    for (LtsModuleId module = 0; module < n_modules; module++)
+      if (run->backends[module].leader == leader)
+        add_readers(run, module, rebuilds);
+  double total = 0;
+  for (guint i = 0; i < n_modules; i++)
+    total += MAX(rebuilds[i].longest, rebuilds[i].sum / MAX(run->info->jobs, 1));
+  return get_seconds_outside_backends(run) + total / MAX(n_modules, 1);
+}
+
+static gboolean measure_run(LtsStore *store, gint64 id, LtsModeResult *result, GError **error) {
+  g_autoptr(LtsRun) run = lts_store_load_run(store, id, error);
+  if (!run)
+    return FALSE;
+  const LtsRunInfo *info = run->info;
+  double longest = 0;
+  for (LtsModuleId module = 0; module < info->n_modules; module++)
+    longest = MAX(longest, lts_backend_get_wall_seconds(&run->backends[module]));
+  *result = (LtsModeResult){.run = id,
+                            .program = info->program,
+                            .text_bytes = info->text_bytes,
+                            .data_bytes = info->data_bytes,
+                            .wall_seconds = info->usage.wall_seconds,
+                            .cpu_seconds = info->usage.cpu_seconds,
+                            .serial_seconds = get_seconds_outside_backends(run) + longest,
+                            .peak_rss_bytes = info->usage.peak_rss_bytes,
+                            .edit_seconds = estimate_edit(run)};
+  return TRUE;
+}
+
+static gboolean build_mode(LtsTrials *trials, LtsBuild build, LtsMode mode, LtsModeResult *result,
+                           GError **error) {
+  g_autoptr(LtsSettings) settings = lts_settings_copy(build.settings);
+  settings->mode = mode;
+  build.settings = settings;
+  build.label = LABEL;
+  build.fresh = TRUE;
+  g_autoptr(LtsRunInfo) info = NULL;
+  return lts_trials_build(trials, &build, &info, &result->failure, error) &&
+         (!info || measure_run(trials->store, info->id, result, error));
+}
+
+static gboolean score_modes(LtsTrials *trials, const LtsBenchSpec *bench, LtsModeTable *table,
+                            GError **error) {
+  for (guint round = 0; round < lts_bench_count_rounds(bench, table->modes[0].score); round++)
+    for (LtsMode turn = 0; turn < LTS_N_MODES; turn++) {
+      LtsModeResult *result = &table->modes[round % 2 ? LTS_N_MODES - 1 - turn : turn];
+      if (!result->failure &&
+          !lts_trials_score(trials, result->program, &result->score, &result->failure, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const LtsBenchSpec *bench,
+                                LtsModeFunc on_mode, GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsTrials) trials = lts_trials_new(store, build->recipe, bench, cancellable, error);
+  if (!trials)
+    return NULL;
+  g_autoptr(LtsModeTable) table = g_new0(LtsModeTable, 1);
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++) {
+    if (on_mode)
+      on_mode(mode, build->data);
+    if (!build_mode(trials, *build, mode, &table->modes[mode], error))
+      return NULL;
+  }
+  if (trials->bench && !score_modes(trials, bench, table, error))
+    return NULL;
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
+    if (table->modes[mode].run)
+      return g_steal_pointer(&table);
+  lts_fail(error, LTS_ERROR_TOOL, "%s", table->modes[LTS_MODE_THIN].failure);
+  return NULL;
+}
+
+/* A series is built in the modes' order, with one set of knobs. Other runs can lie in between. */
+static void find_latest_series(const GPtrArray *history, const LtsRunInfo *series[LTS_N_MODES]) {
+  g_autofree char *knobs = NULL;
+  LtsMode later = LTS_N_MODES;
+  for (guint i = history->len; i-- > 0;) {
+    const LtsRunInfo *info = history->pdata[i];
+    if (g_strcmp0(info->label, LABEL) != 0 || info->status == LTS_RUN_RUNNING)
+      continue;
+    g_autofree char *its = lts_settings_format(info->settings);
+    if (info->settings->mode >= later || (knobs && !g_str_equal(its, knobs)))
+      return;
+    if (!knobs)
+      knobs = g_steal_pointer(&its);
+    later = info->settings->mode;
+    series[later] = info;
+  }
+}
+
+LtsModeTable *lts_modes_recall(LtsStore *store, GError **error) {
+  g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
+  if (!history)
+    return NULL;
+  const LtsRunInfo *series[LTS_N_MODES] = {NULL};
+  find_latest_series(history, series);
+  g_autoptr(LtsModeTable) table = g_new0(LtsModeTable, 1);
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
+    if (series[mode] && series[mode]->status == LTS_RUN_FAILED)
+      table->modes[mode].failure = g_strdup(series[mode]->message);
+    else if (series[mode] && !measure_run(store, series[mode]->id, &table->modes[mode], error))
+      return NULL;
+  return g_steal_pointer(&table);
+}
+
+void lts_mode_table_free(LtsModeTable *table) {
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
+    g_free(table->modes[mode].failure);
+  g_free(table);
+}

@@ -1,0 +1,40 @@
+/* The four modes side by side, each built afresh from the same inputs. */
+#pragma once
+
+#include "core/analysis/sample.h"
+#include "core/engine/engine.h"
+#include "core/tune/bench.h"
+
+typedef struct {
+  gint64 run;    /* 0 if the build failed. */
+  char *failure; /* Why the build or the benchmark failed, or NULL. */
+  LtsHash program;
+  guint64 text_bytes;
+  guint64 data_bytes;
+  double wall_seconds;
+  double cpu_seconds;
+  double serial_seconds; /* What more processors cannot shorten: the longest backend, and all that
+                            is not a backend. */
+  gint64 peak_rss_bytes; /* Of the largest process. */
+  /* An estimate, from this run's times: the mean relink after an edit throughout one module. */
+  double edit_seconds;
+  LtsSample score; /* Empty without a benchmark. */
+} LtsModeResult;
+
+typedef struct {
+  LtsModeResult modes[LTS_N_MODES];
+} LtsModeTable;
+
+/* Called on the building thread before each mode's build. */
+typedef void (*LtsModeFunc)(LtsMode mode, gpointer data);
+
+/* Blocks. The build's mode and label are ignored. `on_mode` is optional, and gets `build->data`.
+ * A mode that fails has its `failure`; it is an error only if none builds. */
+LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const LtsBenchSpec *bench,
+                                LtsModeFunc on_mode, GCancellable *cancellable, GError **error);
+/* The latest table that was measured, as far as the workspace still has its runs. It keeps no
+ * scores. A mode of which it has no run has neither `run` nor `failure`. */
+LtsModeTable *lts_modes_recall(LtsStore *store, GError **error);
+void lts_mode_table_free(LtsModeTable *table);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsModeTable, lts_mode_table_free)

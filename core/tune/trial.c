@@ -1,0 +1,70 @@
+#include "core/tune/trial.h"
+
+#include "core/base/i18n.h"
+#include "core/engine/subprocess.h"
+
+static gboolean hash_inputs(LtsTrials *trials, LtsHash *inputs, GError **error) {
+  g_autoptr(LtsSnapshot) snapshot =
+      lts_snapshot_take(trials->recipe, trials->cache, trials->cancellable, error);
+  if (snapshot)
+    *inputs = snapshot->key;
+  return snapshot != NULL;
+}
+
+LtsTrials *lts_trials_new(LtsStore *store, const LtsRecipe *recipe, const LtsBenchSpec *bench,
+                          GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsTrials) trials = g_new(LtsTrials, 1);
+  *trials = (LtsTrials){store, recipe, cancellable, .cache = lts_cache_open(error)};
+  if (!trials->cache ||
+      (bench->command && !(trials->bench = lts_bench_new(bench, recipe, trials->cache, error))) ||
+      !hash_inputs(trials, &trials->inputs, error))
+    return NULL;
+  return g_steal_pointer(&trials);
+}
+
+void lts_trials_free(LtsTrials *trials) {
+  g_clear_pointer(&trials->bench, lts_bench_free);
+  lts_cache_close(trials->cache);
+  g_free(trials);
+}
+
+/* Takes `trouble` over. Ctrl-C can end a child before it is seen here, and is no failure. */
+static gboolean blame(LtsTrials *trials, GError *trouble, char **failure, GError **error) {
+  g_autoptr(GError) owned = trouble;
+  if (g_cancellable_set_error_if_cancelled(trials->cancellable, error))
+    return FALSE;
+  if (!g_error_matches(trouble, LTS_ERROR, LTS_ERROR_TOOL) &&
+      !g_error_matches(trouble, LTS_ERROR, LTS_ERROR_UNSUPPORTED)) {
+    g_propagate_error(error, g_steal_pointer(&owned));
+    return FALSE;
+  }
+  *failure = g_strdup(trouble->message);
+  return TRUE;
+}
+
+gboolean lts_trials_build(LtsTrials *trials, const LtsBuild *build, LtsRunInfo **run,
+                          char **failure, GError **error) {
+  GError *trouble = NULL;
+  gint64 id = lts_build_apart(trials->store, build, trials->cancellable, &trouble);
+  if (id == 0 && !blame(trials, trouble, failure, error))
+    return FALSE;
+  LtsHash inputs;
+  if (!hash_inputs(trials, &inputs, error))
+    return FALSE;
+  if (!lts_hash_equal(inputs, trials->inputs))
+    return lts_fail(error, LTS_ERROR_INPUT,
+                    _("the link's inputs changed between two builds, which can therefore not be "
+                      "compared; start again when the project's own build has ended"));
+  *run = id ? lts_store_load_run_info(trials->store, id, error) : NULL;
+  return id == 0 || *run;
+}
+
+gboolean lts_trials_score(LtsTrials *trials, LtsHash program, LtsSample *scores, char **failure,
+                          GError **error) {
+  GError *trouble = NULL;
+  double score = 0;
+  if (!lts_bench_run(trials->bench, program, &score, trials->cancellable, &trouble))
+    return blame(trials, trouble, failure, error);
+  lts_sample_add(scores, score);
+  return TRUE;
+}

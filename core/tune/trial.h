@@ -1,0 +1,27 @@
+/* Builds whose results are held against each other, and so need the same inputs. */
+#pragma once
+
+#include "core/engine/engine.h"
+#include "core/tune/bench.h"
+
+typedef struct {
+  LtsStore *store;
+  const LtsRecipe *recipe;
+  GCancellable *cancellable;
+  LtsCache *cache; /* Open throughout, so that no program is pruned before it is measured. */
+  LtsBench *bench; /* NULL without a benchmark. */
+  LtsHash inputs;
+} LtsTrials;
+
+LtsTrials *lts_trials_new(LtsStore *store, const LtsRecipe *recipe, const LtsBenchSpec *bench,
+                          GCancellable *cancellable, GError **error);
+void lts_trials_free(LtsTrials *trials);
+
+/* Both tell two kinds of trouble apart. What is wrong with this one candidate sets `failure`, and
+ * they return TRUE. What would stop any other too, such as a full disk, is an error. */
+gboolean lts_trials_build(LtsTrials *trials, const LtsBuild *build, LtsRunInfo **run,
+                          char **failure, GError **error);
+gboolean lts_trials_score(LtsTrials *trials, LtsHash program, LtsSample *scores, char **failure,
+                          GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsTrials, lts_trials_free)

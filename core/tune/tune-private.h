@@ -1,0 +1,53 @@
+/* A tuning session, as its parts share it. */
+#pragma once
+
+#include "core/tune/trial.h"
+#include "core/tune/tune.h"
+
+typedef struct {
+  const LtsTuneRequest *request;
+  LtsTrials *trials;
+  LtsTuning *tuning;
+  gboolean searches;
+  gboolean out_of_time; /* The budget ended the search. */
+
+  /* With the points, this is what an interrupted session leaves behind. */
+  gint64 start;         /* Moved back by the time that earlier sessions took. */
+  guint next_move;      /* Of the search. */
+  gboolean in_final;    /* The finalists are chosen, and their earlier measurements dropped. */
+  double bench_seconds; /* Of the benchmark's latest run. */
+} LtsTuner;
+
+static inline LtsTunePoint *lts_tuner_get_point(const LtsTuner *tuner, guint position) {
+  return tuner->tuning->points->pdata[position];
+}
+
+static inline double lts_tuner_get_seconds(const LtsTuner *tuner) {
+  return (double)(g_get_monotonic_time() - tuner->start) / G_USEC_PER_SEC;
+}
+
+/* tune-candidates.c */
+
+/* The LtsSettings that the request's sweeps and presets name. */
+GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **error);
+/* The next settings that a search should try; NULL if no move from the best point is left. */
+LtsSettings *lts_tuner_propose(LtsTuner *tuner);
+gboolean lts_tuner_has_tried(const LtsTuner *tuner, const LtsSettings *settings);
+/* A point that is not built yet. Takes `settings` over. */
+LtsTunePoint *lts_tune_point_new(const LtsTuneRequest *request, LtsSettings *settings);
+void lts_tune_point_free(LtsTunePoint *point);
+
+/* tune-verdict.c */
+
+/* Sets `within_limits` and `on_front` by what has been measured so far, and returns the position
+ * of the best point within the limits. In the final, only finalists count. */
+guint lts_tuner_rank(LtsTuner *tuner);
+void lts_tuner_recommend(LtsTuner *tuner);
+
+/* tune-journal.c */
+
+void lts_tuner_save(LtsTuner *tuner);
+void lts_tuner_resume(LtsTuner *tuner);
+void lts_tuner_forget(LtsTuner *tuner);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsTunePoint, lts_tune_point_free)

@@ -1,0 +1,255 @@
+/* A session builds the baseline, then the candidates, and ends with a final.
+ *
+ * A search picks whatever measured best, which favours lucky measurements. So the final drops them
+ * and measures afresh, in rounds that give each finalist a turn: a machine that slows down then
+ * slows them all alike, and each is held against the baseline of its own round.
+ */
+#include "core/tune/tune-private.h"
+
+#include "core/base/i18n.h"
+
+enum {
+  SCREENING_RUNS = 3,
+  LINK_ROUNDS = 5,
+};
+
+const char *const lts_goal_names[] = {"size", "speed", "link-time", NULL};
+
+static void announce(LtsTuner *tuner, guint position) {
+  const LtsTuneRequest *request = tuner->request;
+  if (request->on_point)
+    request->on_point(position, lts_tuner_get_point(tuner, position), request->build.data);
+}
+
+static gboolean build_point(LtsTuner *tuner, LtsTunePoint *point, GError **error) {
+  LtsBuild build = tuner->request->build;
+  build.settings = point->settings;
+  build.label = build.label ? build.label : "tune";
+  build.fresh = tuner->request->goal == LTS_GOAL_LINK_TIME;
+  if (build.fresh)
+    build.repeat_of = point->run ? point->run : LTS_REPEAT_FIRST;
+  g_autoptr(LtsRunInfo) run = NULL;
+  if (!lts_trials_build(tuner->trials, &build, &run, &point->failure, error))
+    return FALSE;
+  if (run && !point->run) {
+    point->run = run->id;
+    point->program = run->program;
+    point->bytes = run->text_bytes + run->data_bytes;
+  }
+  if (run && build.fresh)
+    lts_sample_add(&point->link, run->usage.wall_seconds);
+  return TRUE;
+}
+
+/* Settings that give one program have one score, or noise alone would rank them. */
+static void share_score(LtsTuner *tuner, const LtsTunePoint *point) {
+  for (guint i = 0; i < tuner->tuning->points->len; i++) {
+    LtsTunePoint *twin = lts_tuner_get_point(tuner, i);
+    if (twin != point && !twin->failure && lts_hash_equal(twin->program, point->program)) {
+      twin->score = point->score;
+      twin->failure = g_strdup(point->failure);
+    }
+  }
+}
+
+/* Runs the benchmark until the point has `n_runs` scores. */
+static gboolean score_point(LtsTuner *tuner, LtsTunePoint *point, guint n_runs, GError **error) {
+  while (tuner->trials->bench && !point->failure && point->score.n < n_runs) {
+    double before = lts_tuner_get_seconds(tuner);
+    if (!lts_trials_score(tuner->trials, point->program, &point->score, &point->failure, error))
+      return FALSE;
+    tuner->bench_seconds = lts_tuner_get_seconds(tuner) - before;
+    share_score(tuner, point);
+  }
+  return TRUE;
+}
+
+static gboolean check_baseline(const LtsTuner *tuner, GError **error) {
+  const char *failure = lts_tuner_get_point(tuner, 0)->failure;
+  return !failure || lts_fail(error, LTS_ERROR_TOOL, _("the baseline itself fails: %s"), failure);
+}
+
+/* A sweep only has to learn early that the benchmark works at all. */
+static guint count_screening_runs(const LtsTuner *tuner, guint position) {
+  if (!tuner->searches)
+    return position == 0;
+  return position > 0 && lts_bench_is_steady(lts_tuner_get_point(tuner, 0)->score) ? 1
+                                                                                   : SCREENING_RUNS;
+}
+
+static gboolean screen(LtsTuner *tuner, guint position, GError **error) {
+  if (!score_point(tuner, lts_tuner_get_point(tuner, position),
+                   count_screening_runs(tuner, position), error) ||
+      !check_baseline(tuner, error))
+    return FALSE;
+  announce(tuner, position);
+  return TRUE;
+}
+
+static gboolean try_settings(LtsTuner *tuner, const LtsSettings *settings, GError **error) {
+  if (lts_tuner_has_tried(tuner, settings))
+    return TRUE;
+  g_autoptr(LtsTunePoint) point = lts_tune_point_new(tuner->request, lts_settings_copy(settings));
+  if (!build_point(tuner, point, error))
+    return FALSE;
+  GPtrArray *points = tuner->tuning->points;
+  g_ptr_array_add(points, g_steal_pointer(&point));
+  for (guint i = 0; i + 1 < points->len; i++)
+    if (lts_tuner_get_point(tuner, i)->run)
+      share_score(tuner, points->pdata[i]);
+  lts_tuner_save(tuner);
+  return screen(tuner, points->len - 1, error);
+}
+
+static guint count_bench_rounds(const LtsTuner *tuner) {
+  if (!tuner->trials->bench)
+    return 0;
+  return lts_bench_count_rounds(&tuner->request->bench, lts_tuner_get_point(tuner, 0)->score);
+}
+
+static guint count_link_rounds(const LtsTuner *tuner) {
+  if (tuner->request->goal != LTS_GOAL_LINK_TIME)
+    return 0;
+  return tuner->request->bench.rounds ? tuner->request->bench.rounds : LINK_ROUNDS;
+}
+
+/* Whether one more candidate, and the final with it, fit in the budget. */
+static gboolean has_time(LtsTuner *tuner) {
+  GPtrArray *points = tuner->tuning->points;
+  guint n_finalists = 2;
+  for (guint i = 1; i < points->len; i++)
+    n_finalists += lts_tuner_get_point(tuner, i)->on_front;
+  double each = count_bench_rounds(tuner) * tuner->bench_seconds +
+                count_link_rounds(tuner) * lts_tuner_get_point(tuner, 0)->link.mean;
+  double spent = lts_tuner_get_seconds(tuner);
+  return spent + spent / points->len + n_finalists * each <= tuner->request->budget_seconds;
+}
+
+static gboolean search(LtsTuner *tuner, GError **error) {
+  while (tuner->tuning->points->len < LTS_TUNE_MAX_CANDIDATES) {
+    g_autoptr(LtsSettings) settings = lts_tuner_propose(tuner);
+    tuner->out_of_time = settings && !has_time(tuner);
+    if (!settings || tuner->out_of_time)
+      break;
+    if (!try_settings(tuner, settings, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) {
+  for (guint i = 0; i < tuner->tuning->n_resumed; i++)
+    if (tuner->in_final)
+      announce(tuner, i);
+    else if (!screen(tuner, i, error))
+      return FALSE;
+  if (tuner->in_final)
+    return TRUE;
+  if (!try_settings(tuner, tuner->request->build.settings, error))
+    return FALSE;
+  for (guint i = 0; i < candidates->len; i++)
+    if (!try_settings(tuner, candidates->pdata[i], error))
+      return FALSE;
+  return !tuner->searches || search(tuner, error);
+}
+
+static void choose_finalists(LtsTuner *tuner) {
+  guint best = lts_tuner_rank(tuner);
+  gboolean remeasures = tuner->searches && (count_bench_rounds(tuner) || count_link_rounds(tuner));
+  for (guint i = 0; i < tuner->tuning->points->len; i++) {
+    LtsTunePoint *point = lts_tuner_get_point(tuner, i);
+    point->finalist = !point->failure && (!remeasures || i == 0 || i == best || point->on_front);
+    if (point->finalist)
+      point->score = (LtsSample){0};
+    if (point->finalist && remeasures)
+      point->link = (LtsSample){0};
+  }
+  tuner->in_final = TRUE;
+}
+
+/* A resumed final goes through its earlier rounds again, and measures nothing in them. */
+static void add_ratio(LtsSample *ratios, LtsSample own, LtsSample baseline, guint round) {
+  if (ratios->n == round && own.n == round + 1 && baseline.n == round + 1)
+    lts_sample_add(ratios, log(own.latest / baseline.latest));
+}
+
+static void pair_with_baseline(LtsTuner *tuner, guint round) {
+  const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
+  for (guint i = 1; i < tuner->tuning->points->len; i++) {
+    LtsTunePoint *point = lts_tuner_get_point(tuner, i);
+    add_ratio(&point->link_ratios, point->link, baseline->link, round);
+    add_ratio(&point->score_ratios, point->score, baseline->score, round);
+  }
+}
+
+static gboolean run_round(LtsTuner *tuner, guint round, GError **error) {
+  guint n_points = tuner->tuning->points->len;
+  gboolean links = round < count_link_rounds(tuner);
+  guint n_scores = MIN(round + 1, count_bench_rounds(tuner));
+  for (guint turn = 0; turn < n_points; turn++) {
+    /* Every other round goes backwards, so that no point always follows the same one. */
+    guint position = round % 2 ? n_points - 1 - turn : turn;
+    LtsTunePoint *point = lts_tuner_get_point(tuner, position);
+    if (!point->finalist || point->failure)
+      continue;
+    if ((links && point->link.n <= round && !build_point(tuner, point, error)) ||
+        !score_point(tuner, point, n_scores, error) || !check_baseline(tuner, error))
+      return FALSE;
+    announce(tuner, position);
+  }
+  pair_with_baseline(tuner, round);
+  lts_tuner_save(tuner);
+  return TRUE;
+}
+
+static gboolean run_final(LtsTuner *tuner, GError **error) {
+  if (!tuner->in_final)
+    choose_finalists(tuner);
+  for (guint round = 0; round < MAX(count_bench_rounds(tuner), count_link_rounds(tuner)); round++)
+    if (!run_round(tuner, round, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean check_request(const LtsTuneRequest *request, GError **error) {
+  if (!request->bench.command &&
+      (request->goal == LTS_GOAL_SPEED || request->max_slowdown != LTS_NO_LIMIT))
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("speed is measured by a benchmark, such as --bench '{} input.txt'"));
+  if (request->bench.rounds == 1)
+    return lts_fail(error, LTS_ERROR_USAGE, _("it takes at least 2 rounds to know the noise"));
+  return TRUE;
+}
+
+LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable *cancellable,
+                    GError **error) {
+  gint64 start = g_get_monotonic_time();
+  g_autoptr(GPtrArray) candidates =
+      check_request(request, error) ? lts_tune_list_candidates(request, error) : NULL;
+  g_autoptr(LtsTrials) trials =
+      candidates ? lts_trials_new(store, request->build.recipe, &request->bench, cancellable, error)
+                 : NULL;
+  if (!trials)
+    return NULL;
+  g_autoptr(LtsTuning) tuning = g_new0(LtsTuning, 1);
+  tuning->points = g_ptr_array_new_with_free_func((GDestroyNotify)lts_tune_point_free);
+  LtsTuner tuner = {request, trials, tuning, .searches = candidates->len == 0, .start = start};
+  if (!request->restart)
+    lts_tuner_resume(&tuner);
+
+  gboolean done = explore(&tuner, candidates, error) && run_final(&tuner, error);
+  if (done || (tuning->points->len > 0 && lts_tuner_get_point(&tuner, 0)->failure))
+    lts_tuner_forget(&tuner);
+  else
+    lts_tuner_save(&tuner);
+  if (!done)
+    return NULL;
+  lts_tuner_recommend(&tuner);
+  return g_steal_pointer(&tuning);
+}
+
+void lts_tuning_free(LtsTuning *tuning) {
+  g_ptr_array_unref(tuning->points);
+  g_free(tuning->verdict);
+  g_free(tuning);
+}

@@ -1,0 +1,79 @@
+/* Tuning: builds the program at many settings, measures each, and recommends one. */
+#pragma once
+
+#include "core/analysis/sample.h"
+#include "core/engine/engine.h"
+#include "core/tune/bench.h"
+
+#include <math.h>
+
+#define LTS_TUNE_MAX_CANDIDATES 1000
+#define LTS_NO_LIMIT ((double)INFINITY)
+
+typedef enum {
+  LTS_GOAL_SIZE,
+  LTS_GOAL_SPEED, /* The benchmark's score. */
+  LTS_GOAL_LINK_TIME,
+} LtsGoal;
+
+/* "size", "speed", "link-time" and NULL. */
+extern const char *const lts_goal_names[];
+
+/* Import limits that large projects have used. The list ends with a NULL name. */
+typedef struct {
+  const char *name;
+  const char *assignments;
+} LtsPreset;
+
+extern const LtsPreset lts_presets[];
+
+/* One setting that was built. */
+typedef struct {
+  char *changes; /* Assignments on top of the baseline, as shell words; empty for the baseline. */
+  LtsSettings *settings;
+  gint64 run;      /* 0 if the build failed. */
+  LtsHash program; /* A file in the cache. */
+  guint64 bytes;   /* Text and data. */
+  LtsSample link;  /* Wall seconds. Empty unless that is the goal: other builds reuse work. */
+  LtsSample score; /* Empty without a benchmark. */
+  /* For each round of the final, the logarithm of its measurement over the baseline's. */
+  LtsSample link_ratios;
+  LtsSample score_ratios;
+  char *failure;          /* Why it is disqualified, or NULL. */
+  gboolean finalist;      /* Measured in the final, interleaved rounds. */
+  gboolean within_limits; /* These two are settled at the end. */
+  gboolean on_front;      /* No other point is as good in every measure and better in one. */
+} LtsTunePoint;
+
+/* Called on the tuning thread when a point is built, and again whenever it is measured. `point` is
+ * valid during the call. Position 0 is the baseline. */
+typedef void (*LtsTunePointFunc)(guint position, const LtsTunePoint *point, gpointer data);
+
+typedef struct {
+  LtsBuild build; /* The recipe, the baseline's settings, jobs, and callbacks for each build. */
+  /* Both are optional and end with NULL. With neither, it searches. */
+  const char *const *sweeps;  /* `KNOB=VALUE,VALUE…`; every combination is built. */
+  const char *const *presets; /* Names. */
+  double budget_seconds;      /* For a search. */
+  LtsGoal goal;
+  LtsBenchSpec bench;
+  double max_slowdown; /* Shares of the baseline, 0.01 for 1%; or LTS_NO_LIMIT. */
+  double max_growth;
+  gboolean restart;          /* Forget an interrupted session. */
+  LtsTunePointFunc on_point; /* Optional; gets `build.data`. */
+} LtsTuneRequest;
+
+typedef struct {
+  GPtrArray *points; /* LtsTunePoint, in the order of building; the baseline is first. */
+  guint recommended; /* A position. 0 if nothing beats the baseline. */
+  gboolean is_noise; /* Another point measured better, but by no more than noise. */
+  guint n_resumed;   /* Points taken over from an interrupted session. */
+  char *verdict;     /* The recommendation and its caveats, in translated sentences. */
+} LtsTuning;
+
+/* Blocks. After a cancellation, the same request on the same inputs resumes where it stopped. */
+LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable *cancellable,
+                    GError **error);
+void lts_tuning_free(LtsTuning *tuning);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsTuning, lts_tuning_free)

@@ -1,0 +1,26 @@
+/* What is read of a workspace before its window can be shown. */
+#pragma once
+
+#include "core/analysis/graph/scene.h"
+
+typedef struct {
+  char *path;
+  GPtrArray *history; /* LtsRunInfo, oldest first. */
+  LtsScene *scene;    /* NULL if no run is done yet. */
+  LtsRecipe *recipe;
+  LtsSettings *recorded; /* Those of the link line. */
+  gboolean trusted;
+} LtsWorkspace;
+
+/* Blocks. For LTS_LATEST_RUN, and for a run that has been deleted, it takes the latest. `known` is
+ * optional, and is used if it is that run. */
+LtsWorkspace *lts_workspace_load(const char *path, gint64 run, LtsScene *known, GError **error);
+void lts_workspace_free(LtsWorkspace *workspace);
+
+/* The latest run that is done and has a number below `limit`, or 0. */
+gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit);
+
+/* Whether the run is there, and done. */
+gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWorkspace, lts_workspace_free)

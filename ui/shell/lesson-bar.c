@@ -1,0 +1,105 @@
+#include "ui/shell/lesson-bar.h"
+
+#include "ui/widgets/widgets.h"
+
+struct _LtsLessonBar {
+  GtkBox parent;
+  LtsSession *session;
+  LtsLesson *lesson;
+  LtsExercise *exercise;
+  GtkWidget *position;
+  GtkWidget *text;
+  guint step;
+  gboolean awaits_run;
+};
+
+G_DEFINE_FINAL_TYPE(LtsLessonBar, lts_lesson_bar, GTK_TYPE_BOX)
+
+static void on_changed(LtsLessonBar *self) {
+  const LtsScene *scene = lts_session_get_scene(self->session);
+  const LtsLessonStep *step = self->lesson->steps->pdata[self->step];
+  if (!self->awaits_run || !scene || scene->run->info->id != self->exercise->runs[self->step])
+    return;
+  self->awaits_run = FALSE;
+  if (self->step > 0)
+    lts_session_choose_baseline(self->session, self->exercise->runs[self->step - 1], FALSE);
+  g_autoptr(GError) error = NULL;
+  if (step->symbol)
+    lts_session_select(self->session, lts_selection_of_symbol(lts_names_find_symbol(
+                                          scene->names, step->symbol, &error)));
+  if (error)
+    lts_session_fail(self->session, error);
+}
+
+static void go_to(LtsLessonBar *self, guint position) {
+  GtkWidget *bar = GTK_WIDGET(self);
+  const LtsLessonStep *step = self->lesson->steps->pdata[position];
+  self->step = position;
+  lts_label_printf(self->position, _("%u of %u"), position + 1, self->lesson->steps->len);
+  lts_label_set(self->text, step->text);
+  gtk_widget_action_set_enabled(bar, "lesson.back", position > 0);
+  gtk_widget_action_set_enabled(bar, "lesson.next", position + 1 < self->lesson->steps->len);
+  if (step->view)
+    gtk_widget_activate_action(bar, "bench.view", "s", step->view);
+  if (self->lesson->knob != LTS_N_KNOBS)
+    gtk_widget_activate_action(bar, "workbench.knob", "s",
+                               lts_knob_get_info(self->lesson->knob)->name);
+  lts_session_show_run(self->session, self->exercise->runs[position], TRUE);
+  self->awaits_run = TRUE;
+  on_changed(self);
+}
+
+static void move(GtkWidget *widget, const char *action, GVariant *parameter) {
+  LtsLessonBar *self = LTS_LESSON_BAR(widget);
+  go_to(self, g_str_equal(action, "lesson.next") ? self->step + 1 : self->step - 1);
+}
+
+static void open_folder(GtkWidget *widget, const char *action, GVariant *parameter) {
+  g_autofree char *uri = g_filename_to_uri(LTS_LESSON_BAR(widget)->exercise->folder, NULL, NULL);
+  gtk_show_uri(GTK_WINDOW(gtk_widget_get_root(widget)), uri, GDK_CURRENT_TIME);
+}
+
+static void finalize(GObject *object) {
+  LtsLessonBar *self = LTS_LESSON_BAR(object);
+  g_object_unref(self->session);
+  lts_lesson_free(self->lesson);
+  lts_exercise_free(self->exercise);
+  G_OBJECT_CLASS(lts_lesson_bar_parent_class)->finalize(object);
+}
+
+static void lts_lesson_bar_class_init(LtsLessonBarClass *class) {
+  G_OBJECT_CLASS(class)->finalize = finalize;
+  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "lesson.back", NULL, move);
+  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "lesson.next", NULL, move);
+  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "lesson.folder", NULL, open_folder);
+}
+
+static void lts_lesson_bar_init(LtsLessonBar *self) {}
+
+void lts_lesson_bar_add(LtsWorkbench *workbench, LtsLesson *lesson, LtsExercise *exercise) {
+  LtsLessonBar *self =
+      g_object_new(LTS_TYPE_LESSON_BAR, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  GtkWidget *bar = lts_widget_style(GTK_WIDGET(self), "lesson");
+  self->session = g_object_ref(lts_workbench_get_session(workbench));
+  self->lesson = lesson;
+  self->exercise = exercise;
+  GtkWidget *heading = lts_add(bar, lts_hbox_new(6, NULL));
+  lts_add_filling(heading, lts_paragraph_new(lesson->question, "heading"));
+  lts_widget_style(
+      lts_add(heading, lts_icon_button_new("folder-open-symbolic", _("Open the Lesson’s Sources"),
+                                           "lesson.folder")),
+      "flat small");
+  self->position = lts_widget_style(lts_add(heading, gtk_label_new(NULL)), "numeric dim-label");
+  lts_widget_style(lts_add(heading, lts_button_new(_("Previous"), "lesson.back")), "small");
+  lts_widget_style(lts_add(heading, lts_button_new(_("Next"), "lesson.next")),
+                   "small suggested-action");
+  lts_widget_add_shortcut(bar, "<Alt>Page_Up", "lesson.back");
+  lts_widget_add_shortcut(bar, "<Alt>Page_Down", "lesson.next");
+  self->text = lts_add(bar, lts_paragraph_new(NULL, NULL));
+  lts_workbench_add_bar(workbench, bar);
+  g_signal_connect_object(self->session, "changed", G_CALLBACK(on_changed), self,
+                          G_CONNECT_SWAPPED);
+  if (exercise->profile)
+    lts_session_set_profile(self->session, exercise->profile);
+  go_to(self, 0);
+}

@@ -1,0 +1,12 @@
+/* A lesson above the views: its question, and the text of one step at a time. Going to a step shows
+ * its run, its view and its symbol, and the lesson's knob. */
+#pragma once
+
+#include "core/lessons/lesson.h"
+#include "ui/shell/workbench.h"
+
+#define LTS_TYPE_LESSON_BAR (lts_lesson_bar_get_type())
+G_DECLARE_FINAL_TYPE(LtsLessonBar, lts_lesson_bar, LTS, LESSON_BAR, GtkBox)
+
+/* Takes the lesson and the exercise, and goes to the first step. */
+void lts_lesson_bar_add(LtsWorkbench *workbench, LtsLesson *lesson, LtsExercise *exercise);

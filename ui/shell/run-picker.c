@@ -1,0 +1,132 @@
+#include "ui/shell/run-picker.h"
+
+#include "core/base/format.h"
+#include "ui/widgets/row.h"
+#include "ui/widgets/widgets.h"
+#include "ui/widgets/words.h"
+
+struct _LtsRunPicker {
+  AdwBin parent;
+  LtsSession *session;
+  LtsPick pick;
+  GtkDropDown *choice;
+  GListStore *rows; /* LtsRow: a title and a description, and the run's number as `id`. */
+  gboolean is_updating;
+};
+
+G_DEFINE_FINAL_TYPE(LtsRunPicker, lts_run_picker, ADW_TYPE_BIN)
+
+/* A drop-down makes widgets for each new row at once, so the oldest runs keep theirs. */
+static void replace_rows(LtsRunPicker *self, const GPtrArray *rows) {
+  guint n_old = g_list_model_get_n_items(G_LIST_MODEL(self->rows)), n_new = rows->len;
+  for (; n_old > 0 && n_new > 0; n_old--, n_new--) {
+    g_autoptr(LtsRow) old = g_list_model_get_item(G_LIST_MODEL(self->rows), n_old - 1);
+    if (old->id != ((const LtsRow *)rows->pdata[n_new - 1])->id)
+      break;
+  }
+  g_list_store_splice(self->rows, 0, n_old, rows->pdata, n_new);
+}
+
+static void list_runs(LtsRunPicker *self) {
+  const GPtrArray *history = lts_session_get_workspace(self->session)->history;
+  g_autoptr(GPtrArray) rows = lts_row_array_new();
+  for (guint i = history->len; i-- > 0;) {
+    const LtsRunInfo *info = history->pdata[i];
+    if (info->status != LTS_RUN_DONE)
+      continue;
+    LtsRow *row = lts_row_new(lts_selection_of_symbol(LTS_NONE));
+    g_autofree char *title =
+        g_strdup_printf(self->pick == LTS_PICK_RUN ? _("Run %s") : _("against %s"),
+                        lts_format_count(info->id).text);
+    g_autofree char *description = lts_run_info_describe(info);
+    row->id = info->id;
+    lts_row_add_text(row, title);
+    lts_row_add_text(row, description);
+    g_ptr_array_add(rows, row);
+  }
+  replace_rows(self, rows);
+}
+
+static void update(LtsRunPicker *self, LtsChange changes) {
+  if (!(changes & (LTS_CHANGED_HISTORY | LTS_CHANGED_BASELINE)))
+    return;
+  self->is_updating = TRUE;
+  if (changes & LTS_CHANGED_HISTORY)
+    list_runs(self);
+  const LtsScene *scene = self->pick == LTS_PICK_RUN ? lts_session_get_scene(self->session)
+                                                     : lts_session_get_baseline(self->session);
+  guint n_rows = g_list_model_get_n_items(G_LIST_MODEL(self->rows));
+  guint position = n_rows ? 0 : GTK_INVALID_LIST_POSITION;
+  for (guint i = 0; scene && i < n_rows; i++) {
+    g_autoptr(LtsRow) row = g_list_model_get_item(G_LIST_MODEL(self->rows), i);
+    if (row->id == scene->run->info->id)
+      position = i;
+  }
+  gtk_drop_down_set_selected(self->choice, position);
+  gtk_widget_set_visible(GTK_WIDGET(self), scene != NULL);
+  self->is_updating = FALSE;
+}
+
+static void on_selected(LtsRunPicker *self) {
+  const LtsRow *row = gtk_drop_down_get_selected_item(self->choice);
+  if (self->is_updating || !row)
+    return;
+  if (self->pick == LTS_PICK_RUN)
+    lts_session_show_run(self->session, row->id, TRUE);
+  else
+    lts_session_choose_baseline(self->session, row->id, TRUE);
+}
+
+static void on_setup(GtkListItemFactory *factory, GtkListItem *item, gpointer is_in_list) {
+  GtkWidget *box = lts_vbox_new(0, NULL);
+  gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
+  lts_add(box, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL));
+  g_object_set(lts_add(box, lts_label_new(NULL, "caption dim-label")), "width-chars", 44,
+               "max-width-chars", 44, "visible", is_in_list != NULL, NULL);
+  gtk_list_item_set_child(item, box);
+}
+
+static void on_bind(GtkListItemFactory *factory, GtkListItem *item) {
+  const LtsRow *row = gtk_list_item_get_item(item);
+  GtkWidget *box = gtk_list_item_get_child(item);
+  lts_label_set(gtk_widget_get_first_child(box), g_array_index(row->cells, LtsCell, 0).text);
+  lts_label_set(gtk_widget_get_last_child(box), g_array_index(row->cells, LtsCell, 1).text);
+}
+
+static GtkListItemFactory *new_factory(gboolean is_in_list) {
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+  g_signal_connect(factory, "setup", G_CALLBACK(on_setup), GINT_TO_POINTER(is_in_list));
+  g_signal_connect(factory, "bind", G_CALLBACK(on_bind), NULL);
+  return factory;
+}
+
+static void dispose(GObject *object) {
+  LTS_RUN_PICKER(object)->is_updating = TRUE;
+  g_clear_object(&LTS_RUN_PICKER(object)->session);
+  G_OBJECT_CLASS(lts_run_picker_parent_class)->dispose(object);
+}
+
+static void lts_run_picker_class_init(LtsRunPickerClass *class) {
+  G_OBJECT_CLASS(class)->dispose = dispose;
+}
+
+static void lts_run_picker_init(LtsRunPicker *self) {
+  g_autoptr(GtkListItemFactory) in_button = new_factory(FALSE);
+  g_autoptr(GtkListItemFactory) in_list = new_factory(TRUE);
+  self->rows = g_list_store_new(LTS_TYPE_ROW);
+  self->choice = GTK_DROP_DOWN(gtk_drop_down_new(G_LIST_MODEL(self->rows), NULL));
+  g_object_set(self->choice, "factory", in_button, "list-factory", in_list, NULL);
+  g_signal_connect_swapped(self->choice, "notify::selected", G_CALLBACK(on_selected), self);
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->choice));
+}
+
+GtkWidget *lts_run_picker_new(LtsSession *session, LtsPick pick) {
+  LtsRunPicker *self = g_object_new(LTS_TYPE_RUN_PICKER, NULL);
+  const char *name = pick == LTS_PICK_RUN ? _("The run on show") : _("The run to compare it with");
+  self->session = g_object_ref(session);
+  self->pick = pick;
+  gtk_widget_set_tooltip_text(lts_widget_name(GTK_WIDGET(self->choice), name), name);
+  g_signal_connect_object(session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  update(self, LTS_CHANGED_ALL);
+  return GTK_WIDGET(self);
+}

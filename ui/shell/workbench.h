@@ -1,0 +1,15 @@
+/* The window's content for a workspace: the header, the views, the inspector and the knobs. */
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <gtk/gtk.h>
+
+#define LTS_TYPE_WORKBENCH (lts_workbench_get_type())
+G_DECLARE_FINAL_TYPE(LtsWorkbench, lts_workbench, LTS, WORKBENCH, GtkBox)
+
+/* Takes the workspace. `preferences` remember the layout. */
+GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GMenuModel *menu);
+/* Puts a bar above the views. */
+void lts_workbench_add_bar(LtsWorkbench *self, GtkWidget *bar);
+LtsSession *lts_workbench_get_session(LtsWorkbench *self);

@@ -1,0 +1,14 @@
+/* One knob: its name, its control, a reset and a sentence on what it does. */
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <gtk/gtk.h>
+
+#define LTS_TYPE_KNOB_ROW (lts_knob_row_get_type())
+G_DECLARE_FINAL_TYPE(LtsKnobRow, lts_knob_row, LTS, KNOB_ROW, GtkBox)
+
+/* The widget is named after the knob. */
+GtkWidget *lts_knob_row_new(LtsSession *session, LtsKnob knob);
+/* Shows the session's value. */
+void lts_knob_row_update(LtsKnobRow *self);

@@ -1,0 +1,60 @@
+#include "ui/widgets/split.h"
+
+typedef struct {
+  double share;
+  int room; /* As last seen; 0 before the first allocation. */
+  GSettings *preferences;
+  const char *key;
+} Split;
+
+static int measure_room(GtkPaned *paned) {
+  return gtk_widget_get_size(GTK_WIDGET(paned),
+                             gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
+}
+
+/* A paned announces new limits whenever its room changes. */
+static void on_limits(GtkPaned *paned, GParamSpec *property, Split *split) {
+  int room = measure_room(paned);
+  if (room == split->room || room == 0)
+    return;
+  split->room = 0;
+  gtk_paned_set_position(paned, (int)(split->share * room));
+  split->room = room;
+}
+
+static void on_position(GtkPaned *paned, GParamSpec *property, Split *split) {
+  int position = gtk_paned_get_position(paned), least, most;
+  g_object_get(paned, "min-position", &least, "max-position", &most, NULL);
+  /* At a limit, it may be the children's needs that have moved it. */
+  if (split->room == 0 || measure_room(paned) != split->room || position <= least ||
+      position >= most || position == (int)(split->share * split->room))
+    return;
+  split->share = (double)position / split->room;
+  if (split->preferences)
+    g_settings_set_double(split->preferences, split->key, split->share);
+}
+
+static void free_split(gpointer data, GClosure *closure) {
+  g_clear_object(&((Split *)data)->preferences);
+  g_free(data);
+}
+
+static void attach(GtkPaned *paned, Split state) {
+  Split *split = g_memdup2(&state, sizeof state);
+  g_signal_connect(paned, "notify::max-position", G_CALLBACK(on_limits), split);
+  g_signal_connect_data(paned, "notify::position", G_CALLBACK(on_position), split, free_split, 0);
+}
+
+GtkWidget *lts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
+                         double share) {
+  GtkPaned *paned =
+      g_object_new(GTK_TYPE_PANED, "orientation", orientation, "start-child", first, "end-child",
+                   second, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+  attach(paned, (Split){share});
+  return GTK_WIDGET(paned);
+}
+
+void lts_split_remember(GtkPaned *paned, GSettings *preferences, const char *key) {
+  attach(paned,
+         (Split){g_settings_get_double(preferences, key), 0, g_object_ref(preferences), key});
+}

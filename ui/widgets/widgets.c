@@ -1,0 +1,179 @@
+#include "ui/widgets/widgets.h"
+
+GtkWidget *lts_widget_name(GtkWidget *widget, const char *name) {
+  g_autofree char *valid = g_utf8_make_valid(name, -1);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, valid, -1);
+  return widget;
+}
+
+void lts_widget_describe(GtkWidget *widget, const char *text) {
+  lts_tooltip_set(widget, text);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                 text ? gtk_widget_get_tooltip_text(widget) : "", -1);
+}
+
+GtkWidget *lts_widget_style(GtkWidget *widget, const char *classes) {
+  g_auto(GStrv) names = g_strsplit(classes ? classes : "", " ", 0);
+  for (char **name = names; *name; name++)
+    gtk_widget_add_css_class(widget, *name);
+  return widget;
+}
+
+gpointer lts_widget_listen(GtkWidget *widget, gpointer controller, const char *signal,
+                           GCallback handler) {
+  g_signal_connect_swapped(controller, signal, handler, widget);
+  gtk_widget_add_controller(widget, controller);
+  return controller;
+}
+
+void lts_widget_add_shortcut(gpointer widget, const char *trigger, const char *action) {
+  g_autofree char *name = NULL;
+  g_autoptr(GVariant) target = NULL;
+  g_action_parse_detailed_name(action, &name, &target, NULL);
+  GtkShortcut *shortcut =
+      gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), gtk_named_action_new(name));
+  gtk_shortcut_set_arguments(shortcut, target);
+  GtkEventController *controller = gtk_shortcut_controller_new();
+  gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(controller),
+                                    GTK_SHORTCUT_SCOPE_MANAGED);
+  gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
+  gtk_widget_add_controller(widget, controller);
+}
+
+static gboolean show_whole_text(GtkLabel *label, int x, int y, gboolean by_key,
+                                GtkTooltip *tooltip) {
+  if (!pango_layout_is_ellipsized(gtk_label_get_layout(label)))
+    return FALSE;
+  gtk_tooltip_set_text(tooltip, gtk_label_get_text(label));
+  return TRUE;
+}
+
+GtkWidget *lts_label_new(const char *text, const char *classes) {
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                                  "has-tooltip", TRUE, NULL);
+  g_signal_connect(label, "query-tooltip", G_CALLBACK(show_whole_text), NULL);
+  lts_label_set(label, text);
+  return lts_widget_style(label, classes);
+}
+
+GtkWidget *lts_paragraph_new(const char *text, const char *classes) {
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                  PANGO_WRAP_WORD_CHAR, NULL);
+  /* A hyphen where a long symbol is broken would read as a part of its name. */
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+  gtk_label_set_attributes(GTK_LABEL(label), attributes);
+  lts_label_set(label, text);
+  return lts_widget_style(label, classes);
+}
+
+void lts_paragraph_limit(GtkWidget *paragraph, int n_lines) {
+  g_object_set(paragraph, "lines", n_lines, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "has-tooltip",
+               TRUE, NULL);
+  g_signal_connect(paragraph, "query-tooltip", G_CALLBACK(show_whole_text), NULL);
+}
+
+void lts_label_set(GtkWidget *label, const char *text) {
+  g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+  gtk_label_set_text(GTK_LABEL(label), valid);
+}
+
+void lts_label_printf(GtkWidget *label, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  lts_label_set(label, text);
+}
+
+void lts_tooltip_set(GtkWidget *widget, const char *text) {
+  g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+  gtk_widget_set_tooltip_text(widget, valid);
+}
+
+GtkWidget *lts_hbox_new(int spacing, const char *classes) {
+  return lts_widget_style(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, spacing), classes);
+}
+
+GtkWidget *lts_vbox_new(int spacing, const char *classes) {
+  return lts_widget_style(gtk_box_new(GTK_ORIENTATION_VERTICAL, spacing), classes);
+}
+
+GtkWidget *lts_add(GtkWidget *box, GtkWidget *child) {
+  gtk_box_append(GTK_BOX(box), child);
+  return child;
+}
+
+GtkWidget *lts_add_filling(GtkWidget *box, GtkWidget *child) {
+  if (gtk_orientable_get_orientation(GTK_ORIENTABLE(box)) == GTK_ORIENTATION_HORIZONTAL)
+    gtk_widget_set_hexpand(child, TRUE);
+  else
+    gtk_widget_set_vexpand(child, TRUE);
+  return lts_add(box, child);
+}
+
+void lts_remove_all(GtkWidget *container) {
+  for (GtkWidget *child; (child = gtk_widget_get_first_child(container));)
+    if (GTK_IS_LIST_BOX(container))
+      gtk_list_box_remove(GTK_LIST_BOX(container), child);
+    else
+      gtk_widget_unparent(child);
+}
+
+static GtkWidget *bind_button(GtkWidget *button, const char *action) {
+  gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
+  if (action)
+    gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
+  return button;
+}
+
+GtkWidget *lts_button_new(const char *label, const char *action) {
+  return bind_button(gtk_button_new_with_mnemonic(label), action);
+}
+
+GtkWidget *lts_icon_button_new(const char *icon, const char *tooltip, const char *action) {
+  GtkWidget *button = gtk_button_new_from_icon_name(icon);
+  gtk_widget_set_tooltip_text(button, tooltip);
+  return bind_button(lts_widget_name(button, tooltip), action);
+}
+
+GtkWidget *lts_choice_new(const char *name, const char *const *choices) {
+  GtkStringList *list = gtk_string_list_new(NULL);
+  for (; *choices; choices++)
+    gtk_string_list_append(list, _(*choices));
+  GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(list), NULL);
+  gtk_widget_set_tooltip_text(choice, name);
+  gtk_widget_set_valign(choice, GTK_ALIGN_CENTER);
+  return lts_widget_name(choice, name);
+}
+
+guint lts_choice_get(GtkWidget *choice) {
+  return gtk_drop_down_get_selected(GTK_DROP_DOWN(choice));
+}
+
+GtkWidget *lts_scroller_new(GtkWidget *child) {
+  GtkWidget *viewport =
+      g_object_new(GTK_TYPE_VIEWPORT, "child", child, "scroll-to-focus", TRUE, NULL);
+  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child",
+                      viewport, NULL);
+}
+
+GtkWidget *lts_flow_new(guint most_per_line, int spacing) {
+  return g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
+                      "max-children-per-line", most_per_line, "column-spacing", spacing,
+                      "row-spacing", spacing / 2, NULL);
+}
+
+GtkWidget *lts_flow_add(GtkWidget *flow, GtkWidget *child) {
+  gtk_flow_box_append(GTK_FLOW_BOX(flow), child);
+  gtk_widget_set_focusable(gtk_widget_get_parent(child), FALSE);
+  return child;
+}
+
+GtkWidget *lts_swatch_new(const char *colour, const char *label) {
+  GtkWidget *line = lts_hbox_new(5, NULL);
+  GtkWidget *swatch = lts_add(line, lts_widget_style(lts_hbox_new(0, "swatch"), colour));
+  gtk_widget_set_valign(swatch, GTK_ALIGN_CENTER);
+  lts_add(line, lts_label_new(label, "caption"));
+  return line;
+}

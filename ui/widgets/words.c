@@ -1,0 +1,34 @@
+#include "ui/widgets/words.h"
+
+#include "core/base/i18n.h"
+
+const char *const lts_mode_titles[] = {
+    [LTS_MODE_THIN] = N_("Thin"),
+    [LTS_MODE_FULL] = N_("Full"),
+    [LTS_MODE_PARTITIONED] = N_("Partitioned"),
+    [LTS_MODE_NONE] = N_("No LTO"),
+    [LTS_N_MODES] = NULL,
+};
+
+const char *lts_mode_get_title(LtsMode mode) {
+  return _(lts_mode_titles[mode]);
+}
+
+const char *lts_mode_get_explanation(LtsMode mode) {
+  static const char *const explanations[] = {
+      [LTS_MODE_THIN] =
+          N_("Each module is compiled by itself, with the functions that it imports."),
+      [LTS_MODE_FULL] = N_("All modules are merged, and optimized as one."),
+      [LTS_MODE_PARTITIONED] = N_("Modules are grouped along the calls; each group is merged."),
+      [LTS_MODE_NONE] = N_("Each module is optimized alone, and knows nothing of the others."),
+  };
+  return _(explanations[mode]);
+}
+
+char *lts_run_info_describe(const LtsRunInfo *info) {
+  g_autofree char *settings = lts_settings_format(info->settings);
+  gboolean has_label = info->label && *info->label;
+  return g_strconcat(has_label ? info->label : "", has_label ? " · " : "",
+                     lts_mode_get_title(info->settings->mode), " · ",
+                     *settings ? settings : _("usual settings"), NULL);
+}
