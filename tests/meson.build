@@ -39,6 +39,7 @@ tests = [
   'lessons/demo',
   'lessons/lesson',
   'po/translation',
+  'report/document',
   'report/page',
   'settings/knobs',
   'settings/settings',

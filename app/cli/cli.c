@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 /* Whether `word` is, in full, an option that takes a value. */
 static gboolean awaits_value(const GOptionEntry *entries, const char *word) {
@@ -97,4 +99,21 @@ void lts_cli_note(const char *format, ...) {
 void lts_cli_print_json(JsonBuilder *json) {
   g_autofree char *text = lts_json_to_string(json);
   lts_cli_print("%s\n", text);
+}
+
+/* 0 for a pipe or a file, where a line should stay whole, unless COLUMNS asks for a width. */
+static guint get_line_width(void) {
+  guint64 columns = 0;
+  const char *asked = g_getenv("COLUMNS");
+  if (asked && g_ascii_string_to_unsigned(asked, 10, 1, G_MAXUINT16, &columns, NULL))
+    return (guint)columns;
+  struct winsize size;
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+void lts_cli_print_document(LtsCli *cli, const LtsDoc *document) {
+  g_autofree char *text =
+      cli->json ? lts_doc_to_json(document) : lts_doc_to_text(document, get_line_width());
+  lts_cli_print(cli->json ? "%s\n" : "%s", text);
+  cli->has_printed = TRUE;
 }

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/base/json.h"
+#include "core/report/document.h"
 
 #define LTS_USUAL_WORKSPACE "project.ltoscope"
 
@@ -23,6 +24,7 @@ struct LtsCli {
   GStrv after_dashes;        /* What follows `--`, or NULL. */
   char *workspace;           /* -w */
   gboolean json;             /* --json */
+  gboolean has_printed;      /* A document has gone to standard output. */
   GCancellable *cancellable; /* Cancelled by Ctrl-C and SIGTERM. */
 };
 
@@ -35,3 +37,5 @@ void lts_cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints a line about progress or trouble to standard error. */
 void lts_cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void lts_cli_print_json(JsonBuilder *json);
+/* Prints the result: as JSON with --json, and otherwise as text that fits the terminal. */
+void lts_cli_print_document(LtsCli *cli, const LtsDoc *document);

@@ -3,7 +3,7 @@ core_sources += files(
   'link/deliver.c',
   'link/final-link.c',
   'plan/adopt-plan.c',
-  'plan/config.c',
+  'plan/backend-config.c',
   'plan/literals.c',
   'plan/plan-file.c',
   'plan/plan-order.c',

@@ -1,0 +1,260 @@
+/* A document as lines for a terminal. Sentences wrap between words. A table that is too wide gives
+ * up the middles of its longest names. What people would type stays in one piece. */
+#include "core/report/document.h"
+
+#include <string.h>
+
+enum {
+  INDENT = 2,
+  GAP = 2,
+  NARROWEST = 12, /* No name is cut, and no sentence wrapped, to fewer columns. */
+};
+
+typedef struct {
+  GString *text;
+  int width;
+  int column;
+  gboolean is_fresh;  /* Nothing has followed the last heading. */
+  gboolean wants_gap; /* A block has ended. */
+} Page;
+
+/* A byte that is not UTF-8 counts as one letter. */
+static const char *step(const char *at, int *width) {
+  gunichar letter = g_utf8_get_char_validated(at, -1);
+  if (letter > 0x10ffff) {
+    ++*width;
+    return at + 1;
+  }
+  *width += g_unichar_iszerowidth(letter) ? 0 : 1 + g_unichar_iswide(letter);
+  return g_utf8_next_char(at);
+}
+
+static int measure(const char *text) {
+  int width = 0;
+  while (*text)
+    text = step(text, &width);
+  return width;
+}
+
+/* The end of a name says most: a function after its scopes, a file after its folders. */
+static char *dup_cut(const char *text, int room) {
+  int width = measure(text);
+  if (width <= room)
+    return g_strdup(text);
+  int head = 0;
+  const char *from = text;
+  while (head < room / 3)
+    from = step(from, &head);
+  int passed = head;
+  const char *to = from;
+  while (head + 1 + width - passed > room && *to)
+    to = step(to, &passed);
+  return g_strdup_printf("%.*s…%s", (int)(from - text), text, to);
+}
+
+/* A name or a label can hold anything, and must not steer the terminal. */
+static void put(Page *page, const char *text) {
+  for (const char *at = text; *at; at++)
+    g_string_append_c(page->text, g_ascii_iscntrl(*at) ? ' ' : *at);
+  page->column += measure(text);
+}
+
+static void move_to(Page *page, int column) {
+  for (; page->column < column; page->column++)
+    g_string_append_c(page->text, ' ');
+}
+
+static void end_line(Page *page) {
+  while (page->text->len > 0 && page->text->str[page->text->len - 1] == ' ')
+    g_string_truncate(page->text, page->text->len - 1);
+  g_string_append_c(page->text, '\n');
+  page->column = 0;
+  page->is_fresh = FALSE;
+}
+
+static void begin_block(Page *page, gboolean stands_apart) {
+  if ((stands_apart || page->wants_gap) && !page->is_fresh)
+    end_line(page);
+  page->wants_gap = FALSE;
+}
+
+static void put_word(Page *page, GString *word, int margin) {
+  if (page->column > margin && measure(word->str) > page->width - page->column)
+    end_line(page);
+  move_to(page, margin);
+  put(page, word->str);
+  g_string_truncate(word, 0);
+}
+
+static void put_wrapped(Page *page, const LtsField *spans, guint n_spans, int margin) {
+  g_autoptr(GString) word = g_string_new(NULL);
+  for (const LtsField *span = spans; span < spans + n_spans; span++) {
+    if (span->type == LTS_FIELD_SYMBOL || span->type == LTS_FIELD_MODULE) {
+      /* Punctuation may follow it. */
+      g_autofree char *cut = dup_cut(span->text, MAX(page->width - margin - 3, NARROWEST));
+      g_string_append(word, cut);
+      continue;
+    }
+    for (const char *at = span->text; *at; at++) {
+      if (span->type != LTS_FIELD_TEXT || (*at != ' ' && *at != '\n')) {
+        g_string_append_c(word, *at);
+        continue;
+      }
+      put_word(page, word, margin);
+      if (*at == '\n')
+        end_line(page);
+      else
+        put(page, " ");
+    }
+  }
+  put_word(page, word, margin);
+}
+
+static void put_words(Page *page, const LtsDoc *node, int margin) {
+  put_wrapped(page, lts_doc_get_span(node, 0), node->spans->len, margin);
+  end_line(page);
+}
+
+/* The room for the labels of the sentences that stand directly under one heading. */
+static int measure_labels(const Page *page, const LtsDoc *node) {
+  int room = 0;
+  for (guint i = 0; i < node->children->len; i++) {
+    const LtsDoc *child = node->children->pdata[i];
+    if (!(child->media & LTS_IN_TEXT))
+      continue;
+    int own = child->label ? measure(child->label) + GAP : 0;
+    int inner = child->spans->len == 0 ? measure_labels(page, child) : 0;
+    room = MAX(room, MAX(own, inner));
+  }
+  return MIN(room, MAX(page->width * 2 / 5, NARROWEST + GAP));
+}
+
+static void put_node(Page *page, const LtsDoc *node, int margin, int label_room);
+
+static void put_children(Page *page, const LtsDoc *node, int margin, int label_room) {
+  for (guint i = 0; i < node->children->len; i++)
+    if (lts_doc_is_shown(node->children->pdata[i], LTS_IN_TEXT))
+      put_node(page, node->children->pdata[i], margin, label_room);
+}
+
+typedef struct {
+  LtsFieldType type;
+  int width;
+} Column;
+
+static void narrow(Column *columns, guint n_columns, int room) {
+  int excess = -GAP - room;
+  for (guint i = 0; i < n_columns; i++)
+    if (columns[i].type != LTS_FIELD_MISSING) {
+      columns[i].width = MIN(columns[i].width, MAX(room, NARROWEST));
+      excess += columns[i].width + GAP;
+    }
+  for (; excess > 0; excess--) {
+    Column *widest = NULL;
+    for (Column *column = columns; column < columns + n_columns; column++)
+      if (column->type != LTS_FIELD_FIGURE && column->type != LTS_FIELD_MISSING &&
+          column->width > (widest ? widest->width : NARROWEST))
+        widest = column;
+    if (!widest)
+      return;
+    widest->width--;
+  }
+}
+
+static void put_cells(Page *page, const LtsDoc *row, const Column *columns, guint n_columns,
+                      int margin) {
+  for (guint i = 0; i < n_columns; i++) {
+    const LtsField *cell = lts_doc_get_span(row, i);
+    if (columns[i].type == LTS_FIELD_MISSING)
+      continue;
+    gboolean is_figure = columns[i].type == LTS_FIELD_FIGURE;
+    if (i == n_columns - 1 && !is_figure && cell->type == LTS_FIELD_TEXT) {
+      put_wrapped(page, cell, 1, margin);
+      break;
+    }
+    g_autofree char *text =
+        dup_cut(cell->text, cell->type == LTS_FIELD_CODE ? G_MAXINT : columns[i].width);
+    move_to(page, margin + (is_figure ? columns[i].width - measure(text) : 0));
+    put(page, text);
+    put(page, " ");
+    margin += columns[i].width + GAP;
+  }
+  end_line(page);
+}
+
+static void put_table(Page *page, const LtsDoc *table, int margin) {
+  guint n_columns = table->spans->len;
+  g_autofree Column *columns = g_new(Column, n_columns);
+  for (guint i = 0; i < n_columns; i++) {
+    columns[i] = (Column){lts_doc_get_column_type(table, i, LTS_IN_TEXT),
+                          measure(lts_doc_get_span(table, i)->text)};
+    for (guint j = 0; j < table->children->len; j++) {
+      const LtsDoc *row = table->children->pdata[j];
+      int width = row->media & LTS_IN_TEXT ? measure(lts_doc_get_span(row, i)->text) : 0;
+      columns[i].width = MAX(columns[i].width, width);
+    }
+  }
+  narrow(columns, n_columns, page->width - margin);
+  begin_block(page, lts_doc_has_headings(table));
+  if (lts_doc_has_headings(table))
+    put_cells(page, table, columns, n_columns, margin);
+  /* What is said of a row stands under its name, which follows a leading figure. */
+  int inset = INDENT + (columns[0].type == LTS_FIELD_FIGURE ? columns[0].width + GAP : 0);
+  for (guint i = 0; i < table->children->len; i++) {
+    const LtsDoc *row = table->children->pdata[i];
+    if (!(row->media & LTS_IN_TEXT))
+      continue;
+    put_cells(page, row, columns, n_columns, margin);
+    put_children(page, row, margin + inset, measure_labels(page, row));
+  }
+}
+
+static void put_listing(Page *page, const LtsDoc *listing, int margin) {
+  const char *text = lts_doc_get_span(listing, 0)->text;
+  for (const char *end; *text; text = end + (*end != '\0')) {
+    end = strchrnul(text, '\n');
+    move_to(page, margin);
+    g_string_append_len(page->text, text, end - text);
+    end_line(page);
+  }
+}
+
+static void put_node(Page *page, const LtsDoc *node, int margin, int label_room) {
+  if (node->type == LTS_DOC_TABLE) {
+    put_table(page, node, margin);
+  } else if (node->type == LTS_DOC_LISTING) {
+    begin_block(page, FALSE);
+    put_listing(page, node, margin + INDENT);
+  } else if (node->spans->len == 0) {
+    put_children(page, node, margin, label_room);
+  } else if (node->type == LTS_DOC_SENTENCE) {
+    begin_block(page, FALSE);
+    if (node->label) {
+      g_autofree char *label = dup_cut(node->label, label_room - GAP);
+      move_to(page, margin);
+      put(page, label);
+      margin += label_room;
+    }
+    put_words(page, node, margin);
+    put_children(page, node, margin + INDENT, measure_labels(page, node));
+  } else {
+    begin_block(page, TRUE);
+    put_words(page, node, margin);
+    page->is_fresh = TRUE;
+    put_children(page, node, margin + INDENT, measure_labels(page, node));
+    page->wants_gap = !page->is_fresh;
+  }
+}
+
+char *lts_doc_to_text(const LtsDoc *document, guint width) {
+  Page page = {g_string_new(NULL), width ? (int)width : G_MAXINT / 4, .is_fresh = TRUE};
+  if (document->type == LTS_DOC_TABLE || document->type == LTS_DOC_SENTENCE) {
+    put_node(&page, document, 0, document->label ? measure(document->label) + GAP : 0);
+    return g_string_free(page.text, FALSE);
+  }
+  /* Nothing is indented under the title, which would only cost room. */
+  if (document->spans->len > 0)
+    put_words(&page, document, 0);
+  put_children(&page, document, 0, measure_labels(&page, document));
+  return g_string_free(page.text, FALSE);
+}
