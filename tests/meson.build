@@ -41,6 +41,7 @@ tests = [
   'po/translation',
   'report/document',
   'report/page',
+  'self/strict-script',
   'settings/knobs',
   'settings/settings',
   'store/decision-list',
@@ -59,6 +60,7 @@ support = declare_dependency(
     'support/project.c',
     'support/random-program.c',
     'support/rebuilds.c',
+    'support/strict-script.c',
   ), dependencies: core),
   dependencies: core,
 )

@@ -87,7 +87,7 @@ static void test_two_hosts_give_the_local_objects(Cluster *cluster, gconstpointe
   assert_same_as_local(project);
   /* Both got modules, and neither an archive; both are clean afterwards. */
   lts_project_run(project, "for host in one two; do\n"
-                           "  grep -aq BC $host/magics && test $(grep -ac '!<' $host/magics) = 0\n"
+                           "  grep -aq BC $host/magics; ! grep -a '!<' $host/magics\n"
                            "  test -z \"$(find $host/.parallel/tmp -mindepth 1)\"\n"
                            "done");
 }

@@ -121,7 +121,8 @@ static void test_an_edit_that_keeps_size_and_time_is_noticed(Fixture *fixture, g
   g_autoptr(LtsSnapshot) first = take(fixture);
   lts_project_run(fixture->project,
                   "for n in {2..50}; do clang -O2 -flto=thin -DN=$n -c f.c -o new.o;"
-                  "test $(stat -c %%s f.o) = $(stat -c %%s new.o) && break; done;"
+                  "test $(stat -c %%s f.o) != $(stat -c %%s new.o) || break; done;"
+                  "test $(stat -c %%s f.o) = $(stat -c %%s new.o);"
                   "touch -r f.o new.o; cat new.o >f.o; touch -r new.o f.o");
   g_autoptr(LtsSnapshot) second = take(fixture);
   assert_bitcode(fixture, get_file(second, 1), "new.o");

@@ -1,6 +1,7 @@
 /* Faults, each caused for real. Earlier runs stay whole, nothing is left behind, and the next build
  * is right. The scripts' words are those of tests/support/faults.bash. */
 #include "tests/support/mixer.h"
+#include "tests/support/strict-script.h"
 
 /* A program with one module that takes long enough to be caught in mid-work. Run 1 is at lto-O=0,
  * and `expected` is the program of a build at the defaults. */
@@ -22,7 +23,7 @@ static void assert_statuses(const char *expected) {
 
 static void test_a_killed_build_is_a_failed_run(void) {
   g_autofree char *listing = cause("start ltoscope build; hold; ltoscope runs | grep -c running\n"
-                                   "ltoscope delete 2 && fail 'it was deleted'\n"
+                                   "! ltoscope delete 2\n"
                                    "kill -KILL $victim; finish; ltoscope runs");
   lts_assert_contains(listing, "ended before it was done");
   assert_statuses("done,failed,done");
@@ -82,8 +83,11 @@ static char *cause_on_small_disk(const char *script) {
              "fill() { rm -f disk/filler; cat /dev/zero >disk/filler 2>/dev/null || true\n"
              "  truncate -s -$1K disk/filler; }\n",
       script, NULL);
-  lts_project_write(program, "script", whole);
-  return cause("unshare -rm bash -eo pipefail script; cp first.ltoscope project.ltoscope");
+  const char *refusal = NULL;
+  g_autofree char *strict = lts_strict_script_new(whole, &refusal);
+  g_assert_cmpstr(refusal, ==, NULL);
+  lts_project_write(program, "script", strict);
+  return cause("unshare -rm bash script; cp first.ltoscope project.ltoscope");
 }
 
 static void test_a_full_disk_under_the_workspace_loses_nothing(void) {
@@ -92,7 +96,7 @@ static void test_a_full_disk_under_the_workspace_loses_nothing(void) {
   g_autofree char *log = cause_on_small_disk(
       "cp project.ltoscope first-run expected disk; cd disk; ln -s . disk; mkdir tmp\n"
       "for free in 0 16 40; do\n"
-      "  fill $free; ltoscope build 2>&1 && fail 'the build had room'; check_runs\ndone\n"
+      "  fill $free; ! ltoscope build 2>&1; check_runs\ndone\n"
       "rm filler; check_next_build expected");
   lts_assert_contains(log, "project.ltoscope: the disk is full");
 }
@@ -100,11 +104,11 @@ static void test_a_full_disk_under_the_workspace_loses_nothing(void) {
 static void test_a_full_disk_under_the_cache_loses_nothing(void) {
   if (skip_without_mounts())
     return;
-  g_autofree char *log = cause_on_small_disk(
-      "export XDG_CACHE_HOME=$PWD/disk; ltoscope build --set lto-O=0 >&2\n"
-      "for free in 0 20 60; do\n"
-      "  fill $free; ltoscope build 2>&1 && fail 'the build had room'; check_runs\ndone\n"
-      "rm disk/filler; check_next_build expected");
+  g_autofree char *log =
+      cause_on_small_disk("export XDG_CACHE_HOME=$PWD/disk; ltoscope build --set lto-O=0 >&2\n"
+                          "for free in 0 20 60; do\n"
+                          "  fill $free; ! ltoscope build 2>&1; check_runs\ndone\n"
+                          "rm disk/filler; check_next_build expected");
   lts_assert_contains(log, "No space left on device");
 }
 
@@ -115,7 +119,7 @@ static void test_a_read_only_workspace_can_be_browsed(void) {
       "start ltoscope build; hold; kill -KILL $victim; finish\n"
       "cp project.ltoscope disk; mount -o remount,ro disk\n"
       "w='-w disk/project.ltoscope'; ltoscope runs $w; ltoscope show $w; ltoscope why main $w\n"
-      "ltoscope build $w 2>&1 && fail 'the build was stored' || true");
+      "! ltoscope build $w 2>&1");
   lts_assert_contains(log, "ended before it was done");
   lts_assert_contains(log, "main is a root");
   lts_assert_contains(log, "is read-only");

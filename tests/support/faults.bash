@@ -69,16 +69,16 @@ dump_run() {
 check_runs() {
   ltoscope runs >/dev/null
   [[ $(query 'PRAGMA integrity_check') == ok ]] || fail "the workspace is damaged"
-  [[ -z $(query "SELECT id FROM runs WHERE status = 'running' OR
-    (SELECT count(*) FROM backends WHERE run = id) != coalesce(modules, 0)") ]] ||
+  [[ $(query "SELECT count(*) FROM runs WHERE status = 'running' OR
+    (SELECT count(*) FROM backends WHERE run = id) != coalesce(modules, 0)") == 0 ]] ||
     fail "a run is half there"
   dump_run 1 | cmp - first-run
 }
 
 check_leftovers() {
   local left
-  left=$(find tmp "$XDG_CACHE_HOME/ltoscope/scratch" -mindepth 1 && find . -maxdepth 1 \
-    \( -name 'project.ltoscope?*' -o -name 'out?*' -o -name '.?*' \))
+  left=$(find tmp "$XDG_CACHE_HOME/ltoscope/scratch" -mindepth 1)
+  left+=$(find . -maxdepth 1 \( -name 'project.ltoscope?*' -o -name 'out?*' -o -name '.?*' \))
   [[ -z $left ]] || fail "left behind: $left"
 }
 

@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "core/base/paths.h"
+#include "tests/support/strict-script.h"
 
 #include <glib/gstdio.h>
 #include <sys/wait.h>
@@ -52,21 +53,41 @@ static GStrv dup_environment(const LtsProject *project) {
   return g_environ_setenv(environment, "LC_ALL", "C.UTF-8", TRUE);
 }
 
+char *lts_project_try(const LtsProject *project, const char *script, int status,
+                      LtsProcessResult *result) {
+  const char *refusal = NULL;
+  g_autofree char *strict = lts_strict_script_new(script, &refusal);
+  if (!strict)
+    return g_strdup(refusal);
+  g_autofree char *notes = g_build_filename(project->root, "failures", NULL);
+  g_auto(GStrv) environment =
+      g_environ_setenv(dup_environment(project), "LTS_FAILURES", notes, TRUE);
+  LtsProcessSpec spec = {.argv = (const char *[]){"bash", "-c", strict, NULL},
+                         .directory = project->directory,
+                         .environment = (const char *const *)environment};
+  g_autoptr(GError) error = NULL;
+  lts_process_run(&spec, result, NULL, &error);
+  g_assert_no_error(error);
+  char *failures = NULL;
+  if (g_file_get_contents(notes, &failures, NULL, NULL)) {
+    g_assert_no_errno(g_unlink(notes));
+    return failures;
+  }
+  if (WIFEXITED(result->wait_status) && WEXITSTATUS(result->wait_status) == status)
+    return NULL;
+  return g_strdup_printf("expected exit status %d, got wait status %#x", status,
+                         result->wait_status);
+}
+
 /* Returns standard output if `status` is 0, else standard error. */
 G_GNUC_PRINTF(3, 0)
 static char *run_script(const LtsProject *project, int status, const char *format, va_list values) {
   g_autofree char *script = g_strdup_vprintf(format, values);
-  g_auto(GStrv) environment = dup_environment(project);
-  LtsProcessSpec spec = {.argv = (const char *[]){"bash", "-eo", "pipefail", "-c", script, NULL},
-                         .directory = project->directory,
-                         .environment = (const char *const *)environment};
   g_auto(LtsProcessResult) result = {0};
-  g_autoptr(GError) error = NULL;
-  lts_process_run(&spec, &result, NULL, &error);
-  g_assert_no_error(error);
-  if (!WIFEXITED(result.wait_status) || WEXITSTATUS(result.wait_status) != status)
-    g_error("expected exit status %d, got wait status %#x, in %s:\n%s\n%s%s", status,
-            result.wait_status, project->directory, script, result.output->str, result.errors->str);
+  g_autofree char *failure = lts_project_try(project, script, status, &result);
+  if (failure)
+    g_error("%s, in %s:\n%s\n%s%s", failure, project->directory, script,
+            result.output ? result.output->str : "", result.errors ? result.errors->str : "");
   return g_strstrip(g_strdup(status == 0 ? result.output->str : result.errors->str));
 }
 

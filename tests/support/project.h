@@ -1,7 +1,8 @@
 /* A scratch project for a test: a folder with a cache of its own, and a shell to work in it.
  *
  * In its scripts, `ltoscope` is the one under test, and `clang`, `clang++`, `ld.lld`, `llvm-ar`
- * and the rest are those of the LLVM that it was built with.
+ * and the rest are those of the LLVM that it was built with. Any command that fails ends
+ * the test, on the left of && and inside $(…) too: see strict-script.h.
  */
 #pragma once
 
@@ -30,6 +31,9 @@ JsonNode *lts_project_read_json(const LtsProject *project, const char *format, .
 /* Runs a script that must exit with `status`, and returns its standard error. */
 char *lts_project_fail(const LtsProject *project, int status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* What those rest on. Returns what went wrong, or NULL if the script exited with `status`. */
+char *lts_project_try(const LtsProject *project, const char *script, int status,
+                      LtsProcessResult *result);
 
 /* Asserts what an SQL query of the workspace prints: a row a line, columns parted by `|`. */
 void lts_project_assert_query(const LtsProject *project, const char *sql, const char *expected);
