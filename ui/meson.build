@@ -45,6 +45,7 @@ ui_sources = files(
   'views/tune/view.c',
   'views/view.c',
   'widgets/bench-form.c',
+  'widgets/document.c',
   'widgets/lanes.c',
   'widgets/links.c',
   'widgets/paged-model.c',
