@@ -153,9 +153,8 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
 
 GBytes *lts_store_lookup_summary(LtsHash content, gpointer store) {
   lts_sql_begin(store, LTS_SQL_READ);
-  LtsRows rows = lts_sql_query(
-      store, "SELECT data FROM shares JOIN blobs ON share = id WHERE hash = ? AND kind = ?",
-      lts_sql_hash(&content), lts_sql_int(LTS_SHARE_SUMMARY));
+  LtsRows rows = lts_sql_query(store, "SELECT data FROM blobs WHERE share = ?",
+                               lts_sql_int(lts_share_find(store, LTS_SHARE_SUMMARY, content)));
   GBytes *summary = lts_rows_next(&rows) ? lts_rows_dup_bytes(&rows) : NULL;
   lts_rows_clear(&rows);
   /* On a failure the caller reads the bitcode instead. */

@@ -7,17 +7,22 @@ enum {
   APPLICATION_ID = 0x4c544f53, /* "LTOS" */
 };
 
-/* Script N leads from format N to N + 1, and format 0 is an empty file. To change a table, add a
- * script; views.sql then runs again after it. */
+/* Script N leads from format N to N + 1, and format 0 is an empty file. The script of a
+ * format that has been released never changes. */
 static const char *const migrations[] = {
     "/format-1.sql",
+    "/format-2.sql",
 };
 
 #define LATEST_FORMAT ((gint64)G_N_ELEMENTS(migrations))
 
+static GBytes *load_script(const char *name) {
+  return g_resource_lookup_data(lts_schema_get_resource(), name, G_RESOURCE_LOOKUP_FLAGS_NONE,
+                                NULL);
+}
+
 void lts_schema_run_script(LtsStore *store, const char *name) {
-  g_autoptr(GBytes) script =
-      g_resource_lookup_data(lts_schema_get_resource(), name, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  g_autoptr(GBytes) script = load_script(name);
   lts_sql_run_script(store, g_bytes_get_data(script, NULL));
 }
 
@@ -42,10 +47,24 @@ static gint64 read_format(LtsStore *store, LtsStoreAccess access) {
   return store->failure ? LATEST_FORMAT : format;
 }
 
+/* Drops the views that views.sql makes, and none that a user has added. */
+static void drop_views(LtsStore *store) {
+  g_autoptr(GBytes) script = load_script("/views.sql");
+  LtsRows rows = lts_sql_query(store,
+                               "SELECT group_concat('DROP VIEW ' || name, ';') FROM sqlite_schema"
+                               " WHERE type = 'view' AND instr(?, 'CREATE VIEW ' || name || ' AS')",
+                               lts_sql_text(g_bytes_get_data(script, NULL)));
+  g_autofree char *drops = g_strdup(lts_rows_next(&rows) ? lts_rows_text(&rows) : "");
+  lts_rows_clear(&rows);
+  lts_sql_run_script(store, drops);
+}
+
+/* One transaction, so the file is of the old format or of the new, whatever happens. */
 static gboolean migrate(LtsStore *store, LtsStoreAccess access, GError **error) {
   /* Deleted runs give their pages back. This counts only before the first table is made. */
   lts_sql_run_script(store, "PRAGMA auto_vacuum = FULL");
   lts_sql_begin(store, LTS_SQL_WRITE);
+  drop_views(store);
   /* Another process may have done the work while this one waited for the lock. */
   for (gint64 format = read_format(store, access); format < LATEST_FORMAT; format++)
     lts_schema_run_script(store, migrations[format]);
@@ -56,8 +75,31 @@ static gboolean migrate(LtsStore *store, LtsStoreAccess access, GError **error) 
   return lts_sql_end(store, error);
 }
 
+/* Goes on with a temporary copy of the file, which SQLite deletes when it is closed. */
+static void switch_to_copy(LtsStore *store) {
+  g_hash_table_remove_all(store->statements);
+  sqlite3 *original = g_steal_pointer(&store->database);
+  lts_sql_connect(store, "", SQLITE_OPEN_CREATE);
+  sqlite3_backup *backup = sqlite3_backup_init(store->database, "main", original, "main");
+  lts_sql_check(store, backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR);
+  sqlite3_backup_finish(backup);
+  sqlite3_close(original);
+}
+
 gboolean lts_schema_prepare(LtsStore *store, LtsStoreAccess access, GError **error) {
   lts_sql_begin(store, LTS_SQL_READ);
   gint64 format = read_format(store, access);
-  return lts_sql_end(store, error) && (format == LATEST_FORMAT || migrate(store, access, error));
+  if (!lts_sql_end(store, error))
+    return FALSE;
+  if (format == 0)
+    return migrate(store, access, error);
+  g_autoptr(GError) refusal = NULL;
+  if (format == LATEST_FORMAT || migrate(store, access, &refusal))
+    return TRUE;
+  /* An old file that cannot be written is still read, and by the code that reads all others. */
+  switch_to_copy(store);
+  if (!migrate(store, access, error))
+    return FALSE;
+  store->write_refusal = g_steal_pointer(&refusal);
+  return TRUE;
 }

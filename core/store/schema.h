@@ -4,7 +4,7 @@
 #include "core/store/sql.h"
 
 /* Checks that the file is a workspace, and brings it to today's format. With LTS_STORE_CREATE, an
- * empty file becomes one. */
+ * empty file becomes one. An older one that cannot be written is left as it is, and can be read. */
 gboolean lts_schema_prepare(LtsStore *store, LtsStoreAccess access, GError **error);
 
 /* Runs one of this folder's .sql files, such as "/sweep.sql". */

@@ -9,12 +9,14 @@ typedef enum {
   LTS_SHARE_KEPT_FILE,
   LTS_SHARE_BINDING,
   LTS_SHARE_INPUTS,
-  LTS_SHARE_SUMMARY, /* Named by the bitcode's content. */
+  LTS_SHARE_SUMMARY, /* Named by the bitcode's content and LTS_SUMMARY_REVISION. */
   LTS_SHARE_FATES,
   LTS_SHARE_IMPORTS,
   LTS_SHARE_OUTCOME,
 } LtsShareKind;
 
+/* Its id, or 0. */
+gint64 lts_share_find(LtsStore *store, LtsShareKind kind, LtsHash hash);
 /* Sets `id`, and returns TRUE if the share is new, so that the caller has to write its rows. */
 gboolean lts_share_claim(LtsStore *store, LtsShareKind kind, LtsHash hash, gint64 *id);
 void lts_share_write_blob(LtsStore *store, gint64 share, GBytes *bytes);

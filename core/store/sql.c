@@ -4,6 +4,24 @@
 
 #include <string.h>
 
+enum {
+  LOCK_WAIT_MILLISECONDS = 120 * 1000,
+};
+
+/* The journal is SQLite's plain one, not a write-ahead log: the workspace stays one file, can be
+ * read where nothing can be written, and a run's new pages go to the disk once. */
+void lts_sql_connect(LtsStore *store, const char *file, int flags) {
+  flags |= SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+  if (!lts_sql_check(store, sqlite3_open_v2(file, &store->database, flags, NULL)))
+    return;
+  sqlite3_busy_timeout(store->database, LOCK_WAIT_MILLISECONDS);
+  /* The file may come from anyone. */
+  sqlite3_db_config(store->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+  sqlite3_db_config(store->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+  sqlite3_db_config(store->database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+  lts_sql_run_script(store, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384");
+}
+
 void lts_sql_abort(LtsStore *store, GError *failure) {
   if (store->failure)
     g_error_free(failure);
@@ -56,6 +74,8 @@ void lts_sql_abort_deleted(LtsStore *store) {
 }
 
 void lts_sql_begin(LtsStore *store, LtsSqlIntent intent) {
+  if (intent == LTS_SQL_WRITE && store->write_refusal)
+    lts_sql_abort(store, g_error_copy(store->write_refusal));
   /* A writer takes its lock at once, since SQLite cannot wait for it in mid-transaction. */
   if (store->depth++ == 0)
     lts_sql_run(store, intent == LTS_SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");

@@ -18,7 +18,11 @@ struct LtsStore {
   GHashTable *statements; /* Those that are prepared and idle, by their text. */
   guint depth;            /* Of lts_sql_begin() calls. */
   GError *failure;
+  GError *write_refusal; /* If set, `database` is only a copy of the file, and this is why. */
 };
+
+/* Opens `database`. `flags` are added to SQLITE_OPEN_READWRITE. */
+void lts_sql_connect(LtsStore *store, const char *file, int flags);
 
 typedef enum {
   LTS_SQL_READ,

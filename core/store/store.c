@@ -2,10 +2,6 @@
 #include "core/store/builder.h"
 #include "core/store/schema.h"
 
-enum {
-  LOCK_WAIT_MILLISECONDS = 120 * 1000,
-};
-
 static void finalize_statement(gpointer statement) {
   sqlite3_finalize(statement);
 }
@@ -23,24 +19,13 @@ static gboolean check_path(const char *path, LtsStoreAccess access, GError **err
                   path);
 }
 
-/* The journal is SQLite's plain one, not a write-ahead log: the workspace stays one file, can be
- * read where nothing can be written, and a run's new pages go to the disk once. */
 static void connect_database(LtsStore *store, LtsStoreAccess access) {
   /* An absolute path is never taken for ":memory:" or a URI. */
   g_autofree char *folder = g_get_current_dir();
   g_autofree char *file = g_path_is_absolute(store->path)
                               ? g_strdup(store->path)
                               : g_build_filename(folder, store->path, NULL);
-  int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
-              (access == LTS_STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
-  if (!lts_sql_check(store, sqlite3_open_v2(file, &store->database, flags, NULL)))
-    return;
-  sqlite3_busy_timeout(store->database, LOCK_WAIT_MILLISECONDS);
-  /* The file may come from anyone. */
-  sqlite3_db_config(store->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-  sqlite3_db_config(store->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-  sqlite3_db_config(store->database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
-  lts_sql_run_script(store, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384");
+  lts_sql_connect(store, file, access == LTS_STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
 }
 
 LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error) {
@@ -60,6 +45,7 @@ void lts_store_close(LtsStore *store) {
   g_hash_table_unref(store->statements);
   sqlite3_close(store->database);
   g_clear_error(&store->failure);
+  g_clear_error(&store->write_refusal);
   g_free(store->path);
   g_free(store);
 }

@@ -1,16 +1,15 @@
 -- The views that people query; docs/workspace.md describes them. Their columns are stable.
+-- A migration drops them all, changes the tables, and then runs this script.
 --
 -- Names are joined, so that a filter on one can use its index. Words are subqueries, which cost
 -- nothing in a query that does not read them.
 
-DROP VIEW IF EXISTS runs;
 CREATE VIEW runs AS
 SELECT id, mode, settings, status, text_bytes, data_bytes, bss_bytes, wall_seconds, cpu_seconds,
   peak_rss_bytes, instructions, modules, reused, jobs, label, git_commit,
   datetime(started, 'unixepoch') AS started, repeat_of, planned_by_lld, message
 FROM run_rows;
 
-DROP VIEW IF EXISTS inputs;
 CREATE VIEW inputs AS
 SELECT r.id AS run, (SELECT text FROM texts WHERE id = i.path) AS path,
   CASE i.kind WHEN 0 THEN 'bitcode' WHEN 1 THEN 'native' WHEN 2 THEN 'fat' WHEN 3 THEN 'archive'
@@ -19,11 +18,9 @@ SELECT r.id AS run, (SELECT text FROM texts WHERE id = i.path) AS path,
 FROM run_rows r JOIN input_rows i ON i.share = r.inputs;
 
 -- module_rows with each module's name: the start of every view below.
-DROP VIEW IF EXISTS named_module_rows;
 CREATE VIEW named_module_rows AS
 SELECT m.*, t.text AS module FROM module_rows m JOIN texts t ON t.id = m.name;
 
-DROP VIEW IF EXISTS modules;
 CREATE VIEW modules AS
 SELECT m.run, m.module, m.size AS bitcode_bytes,
   (SELECT sum(instructions) FROM definition_rows WHERE share = m.summary) AS instructions,
@@ -31,7 +28,6 @@ SELECT m.run, m.module, m.size AS bitcode_bytes,
   (SELECT module FROM named_module_rows WHERE run = m.run AND position = m.leader) AS compiled_with
 FROM named_module_rows m LEFT JOIN outcomes o ON o.share = m.outcome;
 
-DROP VIEW IF EXISTS symbols;
 CREATE VIEW symbols AS
 SELECT m.run, m.module, n.name,
   (SELECT text FROM texts WHERE id = d.kind) AS kind,
@@ -46,7 +42,6 @@ JOIN definition_rows d ON d.share = m.summary
 LEFT JOIN names n ON n.id = d.name
 LEFT JOIN fate_rows f ON f.share = m.fates AND f.position = d.position;
 
-DROP VIEW IF EXISTS edges;
 CREATE VIEW edges AS
 SELECT m.run, m.module, s.name AS source, t.name AS target,
   CASE WHEN e.is_call THEN 'call' ELSE 'ref' END AS kind,
@@ -56,7 +51,6 @@ JOIN edge_rows e ON e.share = m.summary
 LEFT JOIN names s ON s.id = e.source
 LEFT JOIN names t ON t.id = e.target;
 
-DROP VIEW IF EXISTS imports;
 CREATE VIEW imports AS
 SELECT m.run, m.module, s.name AS symbol,
   (SELECT text FROM texts WHERE id = i.source_module) AS source_module,
@@ -73,7 +67,6 @@ JOIN import_rows i ON i.share = m.imports
 LEFT JOIN names s ON s.id = i.symbol
 LEFT JOIN names c ON c.id = i.caller;
 
-DROP VIEW IF EXISTS inlines;
 CREATE VIEW inlines AS
 SELECT m.run, m.module, a.name AS caller, b.name AS callee, i.inlined, i.cost, i.threshold,
   (SELECT coalesce(
@@ -100,27 +93,23 @@ JOIN inline_rows i ON i.share = m.outcome
 LEFT JOIN names a ON a.id = i.caller
 LEFT JOIN names b ON b.id = i.callee;
 
-DROP VIEW IF EXISTS functions;
 CREATE VIEW functions AS
 SELECT m.run, m.module, n.name, e.bytes, coalesce(n.demangled, n.name) AS demangled, e.guid
 FROM named_module_rows m
 JOIN emitted_rows e ON e.share = m.outcome AND e.is_function
 LEFT JOIN names n ON n.id = e.name;
 
-DROP VIEW IF EXISTS variables;
 CREATE VIEW variables AS
 SELECT m.run, m.module, n.name, e.bytes, coalesce(n.demangled, n.name) AS demangled, e.guid
 FROM named_module_rows m
 JOIN emitted_rows e ON e.share = m.outcome AND NOT e.is_function
 LEFT JOIN names n ON n.id = e.name;
 
-DROP VIEW IF EXISTS backends;
 CREATE VIEW backends AS
 SELECT run, module, reused, (SELECT text FROM texts WHERE id = m.reason) AS reason,
   codegen_skipped, worker
 FROM named_module_rows m;
 
-DROP VIEW IF EXISTS phases;
 CREATE VIEW phases AS
 SELECT p.run, m.module, (SELECT text FROM texts WHERE id = p.phase) AS phase, p.wall_seconds,
   p.cpu_seconds, p.peak_rss_bytes, p.instructions, p.start / 1e6 AS start_seconds

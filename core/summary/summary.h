@@ -7,6 +7,10 @@
 
 #include "core/base/error.h"
 
+/* Raise it whenever the same bitcode gives another summary than before. A build then reads the
+ * bitcode again, while stored runs keep the summaries that they were made from. */
+#define LTS_SUMMARY_REVISION 2
+
 #define LTS_NONE G_MAXUINT32
 
 /* These three have the numbers that LLVM's summaries use. */

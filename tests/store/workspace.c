@@ -158,6 +158,59 @@ static void test_a_workspace_of_format_1_opens_whole(void) {
   lts_project_run(project, "ltoscope delete 2 3; ltoscope show 1");
 }
 
+/* `dump FILE` prints every row of the views and columns that format 1 has. */
+#define WITH_FORMAT_1                                                                             \
+  "old=$G_TEST_SRCDIR/fixtures/format-1.ltoscope; cp \"$old\" project.ltoscope\n"                 \
+  "sqlite3 project.ltoscope \"SELECT 'SELECT ' || group_concat(c.name) || ' FROM ' || v.name || " \
+  "';'"                                                                                           \
+  " FROM sqlite_schema v, pragma_table_info(v.name) c"                                            \
+  " WHERE v.type = 'view' AND v.name != 'named_module_rows' GROUP BY v.name\" >dump.sql\n"        \
+  "dump() { sqlite3 -quote project.ltoscope <dump.sql; }\n"                                       \
+  "format() { sqlite3 project.ltoscope 'PRAGMA user_version'; }\n"
+
+static void test_migrating_keeps_every_row_of_every_view(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(project, WITH_FORMAT_1
+                  "sqlite3 project.ltoscope 'CREATE VIEW mine AS SELECT count(*) FROM runs'\n"
+                  "dump >before; ltoscope runs; dump >after\n"
+                  "[[ $(format) == 2 ]]; (($(wc -l <before) > 300)); cmp before after");
+  lts_project_assert_query(project, "SELECT * FROM mine", "3");
+}
+
+static void test_a_migration_that_fails_changes_nothing(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  /* The last step, which makes the views, meets a table that has the name of one. */
+  g_autofree char *message = lts_project_fail(
+      project, 1,
+      WITH_FORMAT_1 "sqlite3 project.ltoscope 'DROP VIEW phases; CREATE TABLE phases (x)'\n"
+                    "cp project.ltoscope before; ltoscope runs");
+  lts_assert_contains(message, "phases already exists");
+  lts_project_run(project, "cmp before project.ltoscope");
+}
+
+/* Root can write to any file until it gives that power up. */
+#define AS_A_USER \
+  "user() { if ((EUID)); then \"$@\"; else setpriv --bounding-set=-dac_override \"$@\"; fi; }\n"
+
+static void test_a_read_only_workspace_of_format_1_reads(void) {
+  static const char *const protected[] = {"disk/w", "disk"};
+  for (gsize i = 0; i < G_N_ELEMENTS(protected); i++) {
+    g_autoptr(LtsProject) project = lts_project_new();
+    lts_project_run(project,
+                    WITH_FORMAT_1 AS_A_USER
+                    "mkdir disk; cp project.ltoscope disk/w; chmod a-w %s\n"
+                    "for command in runs 'show 1' 'compare 1 3' 'why --run 1 rare'; do\n"
+                    "  user ltoscope $command --json -w disk/w >read-only\n"
+                    "  ltoscope $command --json >migrated; cmp read-only migrated\ndone",
+                    protected[i]);
+    g_autofree char *message =
+        lts_project_fail(project, 1, AS_A_USER "user ltoscope delete -w disk/w 1");
+    lts_assert_contains(message, "disk/w: the workspace or its folder is read-only");
+    lts_project_run(project,
+                    "chmod -R u+w disk; cmp disk/w \"$G_TEST_SRCDIR\"/fixtures/format-1.ltoscope");
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/workspace/the-views-tell-what-happened", test_the_views_tell_what_happened);
@@ -172,5 +225,11 @@ int main(int argc, char **argv) {
   g_test_add_func("/workspace/any-name-can-be-a-workspace", test_any_name_can_be_a_workspace);
   g_test_add_func("/workspace/a-workspace-of-format-1-opens-whole",
                   test_a_workspace_of_format_1_opens_whole);
+  g_test_add_func("/workspace/migrating-keeps-every-row-of-every-view",
+                  test_migrating_keeps_every_row_of_every_view);
+  g_test_add_func("/workspace/a-migration-that-fails-changes-nothing",
+                  test_a_migration_that_fails_changes_nothing);
+  g_test_add_func("/workspace/a-read-only-workspace-of-format-1-reads",
+                  test_a_read_only_workspace_of_format_1_reads);
   return g_test_run();
 }

@@ -1,0 +1,16 @@
+-- From format 1 to format 2.
+--
+-- Until a release has written this format, a change to the tables goes at the end of this script,
+-- under a comment of its own. It must leave the rows of earlier runs as the views show them. A new
+-- table also needs its lines in sweep.sql, and what people query belongs in views.sql.
+-- Do not rename a table or a column: SQLite refuses while a user's own view is without ours.
+
+-- A summary is named by its bitcode, of which a later reader may make another. `version` is
+-- LTS_SUMMARY_REVISION for a summary, and 0 for shares that are named by their own content.
+CREATE TEMP TABLE old_shares AS SELECT * FROM shares;
+DROP TABLE shares;
+CREATE TABLE shares (
+  id INTEGER PRIMARY KEY, hash BLOB, kind INTEGER, version INTEGER, UNIQUE (hash, kind, version)
+);
+INSERT INTO shares SELECT id, hash, kind, iif(kind = 4, 1, 0) FROM old_shares;
+DROP TABLE old_shares;
