@@ -9,32 +9,59 @@
 #include "core/analysis/whole-costs.h"
 #include "core/base/order.h"
 
+/* A function can have as many callers, copies and importers as the link has modules, so nothing
+ * here searches a list for each call. */
+typedef struct {
+  const LtsInquiry *inquiry;
+  GHashTable *own_copies; /* From a symbol and a backend to its copy there, plus one. */
+} Lister;
+
 const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports) {
   const LtsImport *found = NULL;
   for (guint32 i = 0; i < imports->n_entries; i++)
-    if (lts_ids_contain(inquiry->targets, imports->entries[i].symbol) &&
+    if (inquiry->is_target[imports->entries[i].symbol] &&
         (!found || lts_import_is_taken(&imports->entries[i])))
       found = &imports->entries[i];
   return found;
 }
 
+static gpointer pair_with(const LtsIndex *index, LtsSymbolId symbol, LtsModuleId backend) {
+  return GSIZE_TO_POINTER((gsize)symbol * (index->n_modules + 1) + backend);
+}
+
+/* As lts_run_find_own_copy(), but it goes through a symbol's copies only once. */
+static LtsDefId find_own_copy(const Lister *lister, LtsSymbolId symbol, LtsModuleId backend) {
+  const LtsIndex *index = lister->inquiry->index;
+  GHashTable *copies = lister->own_copies;
+  if (g_hash_table_insert(copies, pair_with(index, symbol, index->n_modules), NULL))
+    LTS_FOR_EACH_COPY (copy, index, symbol) {
+      LtsModuleId leader = lister->inquiry->run->backends[index->defs[copy].module].leader;
+      gpointer key = pair_with(index, symbol, leader);
+      if (copy == index->symbols[symbol].prevailing || !g_hash_table_contains(copies, key))
+        g_hash_table_insert(copies, key, GUINT_TO_POINTER(copy + 1));
+    }
+  return GPOINTER_TO_UINT(g_hash_table_lookup(copies, pair_with(index, symbol, backend))) - 1;
+}
+
+typedef struct {
+  const LtsImport *import;
+  LtsModuleId importer;
+} Choice;
+
 static guint64 rank_import(const LtsImport *import) {
   return import ? ((guint64)lts_import_is_taken(import) << 32) + import->threshold + 1 : 0;
 }
 
-/* The modules of a partition choose their imports one by one, and then share them. */
-static void find_import(const LtsInquiry *inquiry, LtsCall *call) {
-  gboolean is_merged = inquiry->link->partition_of != NULL;
-  LtsModuleId end = is_merged ? inquiry->index->n_modules : call->module + 1;
-  for (LtsModuleId module = call->module; module < end; module++) {
-    if (inquiry->run->backends[module].leader != call->module)
-      continue;
+/* For each backend. The modules of a partition choose their imports one by one, then share them. */
+static Choice *find_imports(const LtsInquiry *inquiry) {
+  Choice *choices = g_new0(Choice, inquiry->index->n_modules + 1);
+  for (LtsModuleId module = 0; module < inquiry->index->n_modules; module++) {
     const LtsImport *import = lts_why_pick_import(inquiry, &inquiry->link->imports[module]);
-    if (rank_import(import) > rank_import(call->import)) {
-      call->import = import;
-      call->importer = module;
-    }
+    Choice *best = &choices[inquiry->run->backends[module].leader];
+    if (rank_import(import) > rank_import(best->import))
+      *best = (Choice){import, module};
   }
+  return choices;
 }
 
 /* For each definition, its call of a target, or NULL. */
@@ -44,7 +71,7 @@ static const LtsEdge **find_edges(const LtsInquiry *inquiry) {
   for (LtsDefId def = 0; def < index->n_defs; def++) {
     const LtsEdge *calls = lts_index_get_calls(index, &index->defs[def]);
     for (guint32 i = 0; i < index->defs[def].n_calls; i++)
-      if (lts_ids_contain(inquiry->targets, calls[i].target))
+      if (inquiry->is_target[calls[i].target])
         edges[def] = &calls[i];
   }
   return edges;
@@ -52,18 +79,19 @@ static const LtsEdge **find_edges(const LtsInquiry *inquiry) {
 
 static void add_summarized(GArray *calls, const LtsEdge *edge, LtsModuleId module,
                            LtsSymbolId caller, LtsDefId body) {
-  LtsCall call = {module, caller, edge->target, body, edge};
+  LtsCall call = {module, caller, edge->target, body, .edge = edge};
   g_array_append_val(calls, call);
 }
 
-static GArray *list_summarized(const LtsInquiry *inquiry) {
+static GArray *list_summarized(const Lister *lister) {
+  const LtsInquiry *inquiry = lister->inquiry;
   const LtsIndex *index = inquiry->index;
   g_autofree const LtsEdge **edges = find_edges(inquiry);
   GArray *calls = g_array_new(FALSE, FALSE, sizeof(LtsCall));
   for (LtsDefId def = 0; def < index->n_defs; def++) {
     LtsModuleId backend = inquiry->run->backends[index->defs[def].module].leader;
     LtsSymbolId caller = index->defs[def].symbol;
-    if (edges[def] && lts_run_find_own_copy(inquiry->run, caller, backend) == def)
+    if (edges[def] && find_own_copy(lister, caller, backend) == def)
       add_summarized(calls, edges[def], backend, caller, def);
   }
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
@@ -86,35 +114,36 @@ static int compare_holders(gconstpointer first, gconstpointer second) {
                                 : LTS_COMPARE(a->caller, b->caller);
 }
 
-static LtsDefId find_body(const LtsInquiry *inquiry, LtsSymbolId caller, LtsModuleId module) {
+static LtsDefId find_body(const Lister *lister, LtsSymbolId caller, LtsModuleId module) {
   if (caller == LTS_NONE)
     return LTS_NONE;
-  LtsDefId copy = lts_run_find_own_copy(inquiry->run, caller, module);
+  LtsDefId copy = find_own_copy(lister, caller, module);
   if (copy == LTS_NONE)
-    copy = lts_symbol_get_home(inquiry->index, caller);
-  return copy == LTS_NONE ? LTS_NONE : inquiry->index->defs[copy].base;
+    copy = lts_symbol_get_home(lister->inquiry->index, caller);
+  return copy == LTS_NONE ? LTS_NONE : lister->inquiry->index->defs[copy].base;
 }
 
-static gboolean fared_alike(const LtsInline *a, const LtsInline *b) {
-  return a->verdict == b->verdict && a->cost == b->cost && a->threshold == b->threshold &&
-         g_str_equal(a->reason, b->reason);
+static guint hash_site(gconstpointer data) {
+  const LtsDecision *decision = data;
+  const LtsInline *call = &decision->call;
+  return (guint)call->caller_guid + decision->module * 65599 + call->line * 257 + call->column;
 }
 
-/* Counts the decision with an equal one if there is one among its backend's, which come last. */
-static void add_decided(GArray *calls, LtsCall call) {
-  for (guint i = calls->len; i-- > 0;) {
-    LtsCall *earlier = &g_array_index(calls, LtsCall, i);
-    if (earlier->module != call.module)
-      break;
-    if (!lts_inline_has_same_site(&earlier->decision->call, &call.decision->call))
-      continue;
-    if (fared_alike(&earlier->decision->call, &call.decision->call)) {
-      earlier->count++;
-      return;
-    }
-    call.ordinal += earlier->count;
-  }
-  g_array_append_val(calls, call);
+static gboolean have_same_site(gconstpointer first, gconstpointer second) {
+  const LtsDecision *a = first;
+  const LtsDecision *b = second;
+  return a->module == b->module && lts_inline_has_same_site(&a->call, &b->call);
+}
+
+static guint hash_fate(gconstpointer decision) {
+  return hash_site(decision) * 31 + (guint)((const LtsDecision *)decision)->call.cost;
+}
+
+static gboolean have_same_fate(gconstpointer first, gconstpointer second) {
+  const LtsInline *a = &((const LtsDecision *)first)->call;
+  const LtsInline *b = &((const LtsDecision *)second)->call;
+  return have_same_site(first, second) && a->verdict == b->verdict && a->cost == b->cost &&
+         a->threshold == b->threshold && g_str_equal(a->reason, b->reason);
 }
 
 /* Several modules of a partition can import one caller. */
@@ -128,11 +157,22 @@ static void sort_without_repeats(GArray *calls) {
   g_array_set_size(calls, n_kept);
 }
 
-static GArray *join_decisions(const LtsInquiry *inquiry, GArray *summarized) {
+/* Decisions about one site that fared alike make one call. */
+static GArray *join_decisions(const Lister *lister, GArray *summarized) {
+  const LtsInquiry *inquiry = lister->inquiry;
   GArray *calls = g_array_new(FALSE, FALSE, sizeof(LtsCall));
+  g_autoptr(GHashTable) counts = g_hash_table_new(hash_site, have_same_site);
+  g_autoptr(GHashTable) positions = g_hash_table_new(hash_fate, have_same_fate);
   sort_without_repeats(summarized);
   for (guint i = 0; i < inquiry->decisions->items->len; i++) {
-    const LtsDecision *decision = &g_array_index(inquiry->decisions->items, LtsDecision, i);
+    LtsDecision *decision = &g_array_index(inquiry->decisions->items, LtsDecision, i);
+    guint ordinal = GPOINTER_TO_UINT(g_hash_table_lookup(counts, decision));
+    g_hash_table_insert(counts, decision, GUINT_TO_POINTER(ordinal + 1));
+    gpointer position;
+    if (g_hash_table_lookup_extended(positions, decision, NULL, &position)) {
+      g_array_index(calls, LtsCall, GPOINTER_TO_UINT(position)).count++;
+      continue;
+    }
     LtsCall call = {decision->module,
                     lts_index_find_symbol(inquiry->index, decision->call.caller_guid)};
     guint found;
@@ -140,12 +180,14 @@ static GArray *join_decisions(const LtsInquiry *inquiry, GArray *summarized) {
       g_array_index(summarized, LtsCall, found).count++;
       call = g_array_index(summarized, LtsCall, found);
     } else {
-      call.body = find_body(inquiry, call.caller, call.module);
+      call.body = find_body(lister, call.caller, call.module);
     }
     call.callee = lts_index_find_symbol(inquiry->index, decision->call.callee_guid);
     call.decision = decision;
+    call.ordinal = ordinal;
     call.count = 1;
-    add_decided(calls, call);
+    g_hash_table_insert(positions, decision, GUINT_TO_POINTER(calls->len));
+    g_array_append_val(calls, call);
   }
   for (guint i = 0; i < summarized->len; i++)
     if (g_array_index(summarized, LtsCall, i).count == 0)
@@ -153,12 +195,13 @@ static GArray *join_decisions(const LtsInquiry *inquiry, GArray *summarized) {
   return calls;
 }
 
-static gboolean is_wanted(const LtsInquiry *inquiry, const LtsCall *call) {
+static gboolean is_wanted(const Lister *lister, const LtsCall *call) {
+  const LtsInquiry *inquiry = lister->inquiry;
   const LtsWhyRequest *request = inquiry->request;
   if (request->module != LTS_NONE && inquiry->run->backends[request->module].leader != call->module)
     return FALSE;
   if (request->caller != LTS_NONE && request->caller != call->caller &&
-      (call->body == LTS_NONE || call->body != find_body(inquiry, request->caller, call->module)))
+      (call->body == LTS_NONE || call->body != find_body(lister, request->caller, call->module)))
     return FALSE;
   return call->decision ? lts_inquiry_wants_place(inquiry, call->decision->call.file,
                                                   call->decision->call.line)
@@ -186,14 +229,19 @@ static int compare_ranks(gconstpointer a, gconstpointer b, gpointer inquiry) {
 }
 
 GArray *lts_why_list_calls(const LtsInquiry *inquiry) {
-  g_autoptr(GArray) summarized = list_summarized(inquiry);
-  g_autoptr(GArray) all = join_decisions(inquiry, summarized);
+  g_autoptr(GHashTable) own_copies = g_hash_table_new(NULL, NULL);
+  const Lister lister = {inquiry, own_copies};
+  g_autoptr(GArray) summarized = list_summarized(&lister);
+  g_autoptr(GArray) all = join_decisions(&lister, summarized);
+  g_autofree Choice *choices = find_imports(inquiry);
   GArray *calls = g_array_new(FALSE, FALSE, sizeof(LtsCall));
   for (guint i = 0; i < all->len; i++) {
     LtsCall *call = &g_array_index(all, LtsCall, i);
-    if (!is_wanted(inquiry, call))
+    if (!is_wanted(&lister, call))
       continue;
-    find_import(inquiry, call);
+    call->own = find_own_copy(&lister, call->callee, call->module);
+    call->import = choices[call->module].import;
+    call->importer = choices[call->module].importer;
     g_array_append_val(calls, *call);
   }
   g_array_sort_with_data(calls, compare_ranks, (gpointer)inquiry);

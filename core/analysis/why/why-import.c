@@ -11,61 +11,11 @@ static void append_factor(GString *text, const LtsSettings *settings, LtsKnob kn
                          value);
 }
 
-LtsKnob lts_hotness_get_multiplier(LtsHotness hotness) {
-  switch (hotness) {
-  case LTS_HOTNESS_COLD:
-    return LTS_KNOB_IMPORT_COLD_MULTIPLIER;
-  case LTS_HOTNESS_HOT:
-    return LTS_KNOB_IMPORT_HOT_MULTIPLIER;
-  case LTS_HOTNESS_CRITICAL:
-    return LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER;
-  default:
-    return LTS_N_KNOBS;
-  }
-}
-
-static LtsKnob get_decay(const LtsImport *import) {
-  return import->hotness == LTS_HOTNESS_HOT ? LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR
-                                            : LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR;
-}
-
-/* Whether `import` got its caller and its budget from `step`. */
-static gboolean leads_to(const LtsThinLink *link, const LtsImportStep *step,
-                         const LtsImport *import) {
-  const LtsImport *parent = &step->decision;
-  float decay = (float)lts_settings_get(link->settings, get_decay(parent));
-  return step->action != LTS_TRACE_SKIPPED && lts_import_is_taken(parent) &&
-         link->index->defs[parent->copy].base == import->caller &&
-         (guint32)(gint64)((float)parent->budget * decay) == import->budget;
-}
-
-/* An array of LtsImport: the decision, and those that led to it, back to a call by one of the
- * module's own functions. The module's list cannot tell: a hot call can replace a function's entry
- * with one that hands on less budget than its callees already have. */
-static GArray *trace_path(const LtsThinLink *link, LtsModuleId module, const LtsImport *import) {
-  GArray *path = g_array_new(FALSE, FALSE, sizeof(LtsImport));
-  g_array_append_val(path, *import);
-  if (!import->by_import)
-    return path;
-  g_autoptr(GArray) trace = lts_thin_link_trace_imports(link, module);
-  gboolean is_passed = FALSE;
-  for (guint i = trace->len; i-- > 0 && import->by_import;) {
-    const LtsImportStep *step = &g_array_index(trace, LtsImportStep, i);
-    if (!is_passed) {
-      is_passed = step->action != LTS_TRACE_SKIPPED && !step->decision.by_reference &&
-                  step->decision.symbol == import->symbol;
-    } else if (leads_to(link, step, import)) {
-      import = &step->decision;
-      g_array_append_val(path, *import);
-    }
-  }
-  return path;
-}
-
 static const GArray *get_path(LtsInquiry *inquiry, const LtsCall *call) {
   if (!g_hash_table_contains(inquiry->paths, call->import))
-    g_hash_table_insert(inquiry->paths, (gpointer)call->import,
-                        trace_path(inquiry->link, call->importer, call->import));
+    g_hash_table_insert(
+        inquiry->paths, (gpointer)call->import,
+        lts_thin_link_trace_path(inquiry->link, call->importer, call->import->symbol));
   return g_hash_table_lookup(inquiry->paths, call->import);
 }
 
@@ -83,7 +33,7 @@ static void derive_threshold(LtsInquiry *inquiry, const LtsCall *call, LtsWhySte
     const LtsImport *decision = &g_array_index(decisions, LtsImport, i);
     g_string_append_printf(path, "%s → ", lts_inquiry_def_name(inquiry, decision->caller));
     if (i > 0)
-      append_factor(product, settings, get_decay(decision));
+      append_factor(product, settings, lts_hotness_get_decay(decision->hotness));
   }
   g_string_append(path, lts_inquiry_name(inquiry, import->symbol));
   LtsKnob multiplier = lts_hotness_get_multiplier(import->hotness);
@@ -239,7 +189,7 @@ static void explain_unconsidered(LtsInquiry *inquiry, const LtsCall *call, LtsCh
 
 gboolean lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
   const LtsImport *import = call->import;
-  LtsDefId own = lts_run_find_own_copy(inquiry->run, call->callee, call->module);
+  LtsDefId own = call->own;
   if (own != LTS_NONE)
     explain_own(inquiry, call, own, chain);
   else if (inquiry->index->symbols[call->callee].first_copy == LTS_NONE)

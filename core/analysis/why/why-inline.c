@@ -158,7 +158,7 @@ static void explain_cost(LtsInquiry *inquiry, const LtsCall *call, LtsChain *cha
 
 static void explain_vanished_body(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
   const char *name = lts_inquiry_name(inquiry, call->callee);
-  LtsDefId own = lts_run_find_own_copy(inquiry->run, call->callee, call->module);
+  LtsDefId own = call->own;
   if (own != LTS_NONE && (lts_linkage_is_interposable(inquiry->index->defs[own].linkage) ||
                           !(inquiry->link->defs[own].flags & LTS_DEF_LIVE)))
     ADD_STEP("interposable",

@@ -7,6 +7,7 @@
 #include "core/analysis/why/why.h"
 #include "core/base/i18n.h"
 #include "core/store/outcomes.h"
+#include "core/thinlink/import/trace.h"
 
 /* One question, and all that is at hand to answer it. */
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
   LtsLab *lab;
   LtsWhy *why;
   GArray *targets;         /* LtsSymbolId: the symbol, and every other name for its body. */
+  guint8 *is_target;       /* For each symbol. */
   LtsDecisions *decisions; /* About calls of those. */
   GArray *sizes;           /* LtsSize, of those. */
   guint64 *text_sizes;     /* For each module. */
@@ -35,6 +37,7 @@ typedef struct {
   LtsSymbolId caller; /* LTS_NONE for a function that the optimizer made. */
   LtsSymbolId callee;
   LtsDefId body;       /* The copy of the caller that the backend has, or LTS_NONE. */
+  LtsDefId own;        /* The copy of the callee that it has without an import, or LTS_NONE. */
   const LtsEdge *edge; /* These two are optional. */
   const LtsDecision *decision;
   guint ordinal; /* How many decisions about the same site came before. */
@@ -86,8 +89,6 @@ const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportL
 
 /* why-import.c: returns whether the backend has the callee's body. */
 gboolean lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
-/* The knob that multiplies such a call's threshold, or LTS_N_KNOBS. */
-LtsKnob lts_hotness_get_multiplier(LtsHotness hotness);
 
 /* why-inline.c */
 void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call, gboolean has_body,

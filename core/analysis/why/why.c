@@ -80,6 +80,9 @@ static gboolean load_rows(LtsInquiry *inquiry) {
   g_autofree const LtsSymbol **callees = g_new0(const LtsSymbol *, inquiry->targets->len + 1);
   for (guint i = 0; i < inquiry->targets->len; i++)
     callees[i] = &inquiry->index->symbols[g_array_index(inquiry->targets, LtsSymbolId, i)];
+  inquiry->is_target = g_new0(guint8, inquiry->index->n_symbols);
+  for (guint i = 0; i < inquiry->targets->len; i++)
+    inquiry->is_target[g_array_index(inquiry->targets, LtsSymbolId, i)] = TRUE;
   LtsDefId home = lts_symbol_get_home(inquiry->index, inquiry->request->symbol);
   LtsSymbolId sized = home == LTS_NONE
                           ? inquiry->request->symbol
@@ -232,6 +235,7 @@ static void clear_inquiry(LtsInquiry *inquiry) {
   g_clear_pointer(&inquiry->decisions, lts_decisions_free);
   g_clear_pointer(&inquiry->sizes, g_array_unref);
   g_free(inquiry->text_sizes);
+  g_free(inquiry->is_target);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsInquiry, clear_inquiry)

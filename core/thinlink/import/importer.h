@@ -10,6 +10,7 @@ typedef struct {
   LtsDefId def;
   gboolean imported; /* Or else the module defines it. */
   guint32 budget;    /* For the functions that it calls. */
+  guint32 step;      /* The traced step that imported it. */
 } LtsPending;
 
 typedef struct {
@@ -18,8 +19,7 @@ typedef struct {
   gboolean keep_entries;
   guint32 limit;
   float multipliers[LTS_HOTNESS_CRITICAL + 1];
-  float decay;
-  float hot_decay;
+  float decays[LTS_HOTNESS_CRITICAL + 1];
 
   LtsModuleId module;
   LtsMarks marks;
@@ -41,10 +41,11 @@ static inline gboolean lts_importer_pop(GArray *stack, LtsPending *pending) {
   return TRUE;
 }
 
-static inline void lts_importer_trace(LtsImporter *importer, LtsTraceAction action,
+static inline void lts_importer_trace(LtsImporter *importer, LtsTraceAction action, LtsPending user,
                                       const LtsImport *decision) {
   if (G_UNLIKELY(importer->trace)) {
-    LtsImportStep step = {action, *decision, importer->functions->len};
+    LtsImportStep step = {action, *decision, importer->functions->len,
+                          user.imported && !decision->by_reference ? user.step : LTS_NONE};
     g_array_append_val(importer->trace, step);
   }
 }

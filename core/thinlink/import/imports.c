@@ -70,8 +70,7 @@ static void choose_copy(const LtsImporter *importer, LtsImport *call) {
 }
 
 static guint32 decay_budget(const LtsImporter *importer, const LtsImport *call) {
-  float factor = call->hotness == LTS_HOTNESS_HOT ? importer->hot_decay : importer->decay;
-  return truncate_float((float)call->budget * factor);
+  return truncate_float((float)call->budget * importer->decays[call->hotness]);
 }
 
 /* A fractional threshold is above its own truncation, so LLVM takes it up again each time; on a
@@ -113,7 +112,7 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
     call.copy = earlier->copy;
     call.reason = earlier->reason;
     if (!is_better(importer, &call, threshold, earlier)) {
-      lts_importer_trace(importer, LTS_TRACE_SKIPPED, &call);
+      lts_importer_trace(importer, LTS_TRACE_SKIPPED, caller, &call);
       return;
     }
     if (lts_import_is_taken(earlier))
@@ -124,12 +123,12 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
   *lts_importer_get_entry(importer, mark->as_callee) = call;
   if (lts_import_is_taken(&call)) {
     LtsPending callee = {importer->link->index->defs[call.copy].base, TRUE,
-                         decay_budget(importer, &call)};
+                         decay_budget(importer, &call), importer->trace ? importer->trace->len : 0};
     g_array_append_val(importer->functions, callee);
     __builtin_prefetch(
         lts_index_get_calls(importer->link->index, &importer->link->index->defs[callee.def]));
   }
-  lts_importer_trace(importer, action, &call);
+  lts_importer_trace(importer, action, caller, &call);
 }
 
 /* In a large link each callee is far from the last. Asking for all at once overlaps the waits. */
@@ -195,26 +194,36 @@ static LtsImportList make_list(LtsImporter *importer) {
   return list;
 }
 
+LtsKnob lts_hotness_get_multiplier(LtsHotness hotness) {
+  static const LtsKnob knobs[] = {[LTS_HOTNESS_UNKNOWN] = LTS_N_KNOBS,
+                                  [LTS_HOTNESS_NONE] = LTS_N_KNOBS,
+                                  [LTS_HOTNESS_COLD] = LTS_KNOB_IMPORT_COLD_MULTIPLIER,
+                                  [LTS_HOTNESS_HOT] = LTS_KNOB_IMPORT_HOT_MULTIPLIER,
+                                  [LTS_HOTNESS_CRITICAL] = LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER};
+  return knobs[hotness];
+}
+
+LtsKnob lts_hotness_get_decay(LtsHotness hotness) {
+  return hotness == LTS_HOTNESS_HOT ? LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR
+                                    : LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR;
+}
+
 static float get_factor(const LtsSettings *settings, LtsKnob knob) {
-  return (float)lts_settings_get(settings, knob);
+  return knob == LTS_N_KNOBS ? 1 : (float)lts_settings_get(settings, knob);
 }
 
 static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *settings) {
-  return (LtsImporter){
-      .link = link,
-      .overrides = lts_overrides_bind(link->index, settings, NULL),
-      .limit = (guint32)lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT),
-      .multipliers = {[LTS_HOTNESS_UNKNOWN] = 1,
-                      [LTS_HOTNESS_NONE] = 1,
-                      [LTS_HOTNESS_COLD] = get_factor(settings, LTS_KNOB_IMPORT_COLD_MULTIPLIER),
-                      [LTS_HOTNESS_HOT] = get_factor(settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER),
-                      [LTS_HOTNESS_CRITICAL] =
-                          get_factor(settings, LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER)},
-      .decay = get_factor(settings, LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR),
-      .hot_decay = get_factor(settings, LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR),
-      .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
-      .functions = g_array_new(FALSE, FALSE, sizeof(LtsPending)),
-      .variables = g_array_new(FALSE, FALSE, sizeof(LtsPending))};
+  LtsImporter importer = {.link = link,
+                          .overrides = lts_overrides_bind(link->index, settings, NULL),
+                          .limit = (guint32)lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT),
+                          .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
+                          .functions = g_array_new(FALSE, FALSE, sizeof(LtsPending)),
+                          .variables = g_array_new(FALSE, FALSE, sizeof(LtsPending))};
+  for (LtsHotness hotness = 0; hotness <= LTS_HOTNESS_CRITICAL; hotness++) {
+    importer.multipliers[hotness] = get_factor(settings, lts_hotness_get_multiplier(hotness));
+    importer.decays[hotness] = get_factor(settings, lts_hotness_get_decay(hotness));
+  }
+  return importer;
 }
 
 static void clear_importer(LtsImporter *importer) {
@@ -256,4 +265,18 @@ GArray *lts_thin_link_trace_imports(const LtsThinLink *link, LtsModuleId module)
   importer.trace = g_array_new(FALSE, FALSE, sizeof(LtsImportStep));
   import_into(&importer, module);
   return importer.trace;
+}
+
+GArray *lts_thin_link_trace_path(const LtsThinLink *link, LtsModuleId module, LtsSymbolId callee) {
+  g_autoptr(GArray) trace = lts_thin_link_trace_imports(link, module);
+  const LtsImportStep *steps = (const LtsImportStep *)trace->data;
+  guint32 last = LTS_NONE;
+  for (guint32 i = 0; i < trace->len; i++)
+    if (steps[i].decision.symbol == callee && steps[i].action != LTS_TRACE_SKIPPED &&
+        !steps[i].decision.by_reference)
+      last = i;
+  GArray *path = g_array_new(FALSE, FALSE, sizeof(LtsImport));
+  for (guint32 i = last; i != LTS_NONE; i = steps[i].parent)
+    g_array_append_val(path, steps[i].decision);
+  return path;
 }
