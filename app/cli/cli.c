@@ -96,9 +96,46 @@ void lts_cli_note(const char *format, ...) {
   (void)fprintf(stderr, "%s\n", line);
 }
 
+static JsonNode *held_json;
+
+static void hold_json(JsonNode *root) {
+  lts_cli_finish_json(NULL);
+  held_json = root;
+}
+
 void lts_cli_print_json(JsonBuilder *json) {
-  g_autofree char *text = lts_json_to_string(json);
-  lts_cli_print("%s\n", text);
+  hold_json(json_builder_get_root(json));
+}
+
+static const char *get_error_kind(const GError *error) {
+  static const char *const kinds[] = {[LTS_ERROR_USAGE] = "usage",
+                                      [LTS_ERROR_INPUT] = "input",
+                                      [LTS_ERROR_UNSUPPORTED] = "unsupported",
+                                      [LTS_ERROR_TOOL] = "tool",
+                                      [LTS_ERROR_WORKSPACE] = "workspace",
+                                      [LTS_ERROR_NOT_FOUND] = "not-found",
+                                      [LTS_ERROR_UNTRUSTED] = "untrusted",
+                                      [LTS_ERROR_CHECK] = "check",
+                                      [LTS_ERROR_HOST] = "host"};
+  if (error->domain == LTS_ERROR && (gsize)error->code < G_N_ELEMENTS(kinds))
+    return kinds[error->code];
+  return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? "cancelled" : "system";
+}
+
+void lts_cli_finish_json(const GError *error) {
+  g_autoptr(JsonNode) root = g_steal_pointer(&held_json);
+  if (error) {
+    g_autoptr(LtsDoc) failure = lts_doc_section(NULL, NULL, NULL, lts_kind(get_error_kind(error)),
+                                                lts_text("message", error->message));
+    if (!root || !JSON_NODE_HOLDS_OBJECT(root)) {
+      g_clear_pointer(&root, json_node_unref);
+      root = json_from_string("{}", NULL);
+    }
+    json_object_set_member(json_node_get_object(root), "error", lts_doc_to_json(failure));
+  }
+  g_autofree char *text = root ? json_to_string(root, TRUE) : NULL;
+  if (text)
+    lts_cli_print("%s\n", text);
 }
 
 /* 0 for a pipe or a file, where a line should stay whole, unless COLUMNS asks for a width. */
@@ -111,9 +148,11 @@ static guint get_line_width(void) {
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
-void lts_cli_print_document(LtsCli *cli, const LtsDoc *document) {
-  g_autofree char *text =
-      cli->json ? lts_doc_to_json(document) : lts_doc_to_text(document, get_line_width());
-  lts_cli_print(cli->json ? "%s\n" : "%s", text);
-  cli->has_printed = TRUE;
+void lts_cli_print_document(const LtsCli *cli, const LtsDoc *document) {
+  if (cli->json) {
+    hold_json(lts_doc_to_json(document));
+    return;
+  }
+  g_autofree char *text = lts_doc_to_text(document, get_line_width());
+  lts_cli_print("%s", text);
 }

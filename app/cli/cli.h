@@ -24,7 +24,6 @@ struct LtsCli {
   GStrv after_dashes;        /* What follows `--`, or NULL. */
   char *workspace;           /* -w */
   gboolean json;             /* --json */
-  gboolean has_printed;      /* A document has gone to standard output. */
   GCancellable *cancellable; /* Cancelled by Ctrl-C and SIGTERM. */
 };
 
@@ -38,4 +37,7 @@ void lts_cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void lts_cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void lts_cli_print_json(JsonBuilder *json);
 /* Prints the result: as JSON with --json, and otherwise as text that fits the terminal. */
-void lts_cli_print_document(LtsCli *cli, const LtsDoc *document);
+void lts_cli_print_document(const LtsCli *cli, const LtsDoc *document);
+/* JSON is held back until this, so that it is one value whatever happens. `error` is optional, and
+ * becomes its member "error". */
+void lts_cli_finish_json(const GError *error);

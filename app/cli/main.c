@@ -24,7 +24,7 @@ static void print_help(FILE *stream) {
   (void)fprintf(stream, "\n%s\n", _("“ltoscope COMMAND --help” describes one command."));
 }
 
-static const LtsCommand *find_command(const char *name) {
+static const LtsCommand *find_command(const char *name, GError **error) {
   g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(G_N_ELEMENTS(commands), NULL, TRUE);
   for (const LtsCommand *const *command = commands; *command; command++) {
     if (g_str_equal((*command)->name, name))
@@ -32,8 +32,8 @@ static const LtsCommand *find_command(const char *name) {
     if ((*command)->summary)
       g_ptr_array_add(names, (char *)(*command)->name);
   }
-  lts_cli_note(_("ltoscope: there is no command “%s”; did you mean “%s”?"), name,
-               lts_nearest_word(name, (const char *const *)names->pdata));
+  lts_fail(error, LTS_ERROR_USAGE, _("there is no command “%s”; did you mean “%s”?"), name,
+           lts_nearest_word(name, (const char *const *)names->pdata));
   return NULL;
 }
 
@@ -88,18 +88,22 @@ static GStrv dup_after_dashes(const LtsCommand *command, char **words) {
   return g_strv_builder_end(builder);
 }
 
-static int run_command(const LtsCommand *command, char **words) {
-  LtsCli cli = {.command = command, .cancellable = g_cancellable_new()};
+static int run_command(char **words) {
+  g_autoptr(GError) error = NULL;
+  LtsCli cli = {.command = find_command(*words, &error), .cancellable = g_cancellable_new()};
   watch_signals(cli.cancellable);
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
   for (; *words && !g_str_equal(*words, "--"); words++)
     g_strv_builder_add(arguments, *words);
   cli.arguments = g_strv_builder_end(arguments);
-  cli.after_dashes = *words ? dup_after_dashes(command, words + 1) : NULL;
+  cli.after_dashes = cli.command && *words ? dup_after_dashes(cli.command, words + 1) : NULL;
+  /* A wrong command line may not be read as far as --json. */
+  gboolean names_json = g_strv_contains((const char *const *)cli.arguments, "--json");
 
-  g_autoptr(GError) error = NULL;
-  gboolean done = command->run(&cli, &error);
-  if (done && (fflush(stdout) != 0 || ferror(stdout)))
+  gboolean done = cli.command && cli.command->run(&cli, &error);
+  gboolean is_misused = g_error_matches(error, LTS_ERROR, LTS_ERROR_USAGE);
+  lts_cli_finish_json(!done && (cli.json || (names_json && is_misused)) ? error : NULL);
+  if ((fflush(stdout) != 0 || ferror(stdout)) && done)
     done = lts_fail_errno(&error, _("standard output"));
   g_strfreev(cli.arguments);
   g_strfreev(cli.after_dashes);
@@ -107,9 +111,8 @@ static int run_command(const LtsCommand *command, char **words) {
   g_object_unref(cli.cancellable);
   if (done)
     return EXIT_SUCCESS;
-  (void)fflush(stdout);
   lts_cli_note("ltoscope: %s", error->message);
-  return g_error_matches(error, LTS_ERROR, LTS_ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
+  return is_misused ? EXIT_USAGE : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv) {
@@ -132,6 +135,5 @@ int main(int argc, char **argv) {
     lts_cli_print("ltoscope %s (LLVM %s)\n", LTS_VERSION, LTS_LLVM_VERSION);
     return EXIT_SUCCESS;
   }
-  const LtsCommand *command = find_command(*words);
-  return command ? run_command(command, words) : EXIT_USAGE;
+  return run_command(words);
 }

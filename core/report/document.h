@@ -93,7 +93,7 @@ LtsDoc *lts_doc_listing(LtsDoc *parent, const char *key, const char *text);
 /* A button of the window that makes one or two assignments, as `--set` does. */
 LtsDoc *lts_doc_offer(LtsDoc *parent, const char *label, const char *first, const char *second);
 
-/* Adds words to a sentence or a heading, or cells to a row. */
+/* Adds words to a sentence or a heading or, with a NULL format, cells to a row. */
 #define lts_doc_append(node, format, ...) lts_doc_extend(node, format, LTS_FIELDS(__VA_ARGS__))
 /* Adds fields for JSON alone. */
 #define lts_doc_data(node, ...) lts_doc_extend(node, "", LTS_FIELDS(__VA_ARGS__))
@@ -108,7 +108,7 @@ void lts_doc_free(LtsDoc *document);
 
 /* Lines of at most `width` columns, but for code. With 0, nothing is wrapped or cut. */
 char *lts_doc_to_text(const LtsDoc *document, guint width);
-char *lts_doc_to_json(const LtsDoc *document);
+JsonNode *lts_doc_to_json(const LtsDoc *document);
 /* A page that stands alone, with no script. The document's heading is its title. */
 char *lts_doc_to_html(const LtsDoc *document);
 /* The node's own words in one line, with names short or whole. */

@@ -2,7 +2,8 @@ core_sources += files(
   'document.c',
   'field.c',
   'html.c',
-  'json.c',
   'page.c',
-  'text.c',
+  'render/json.c',
+  'render/text.c',
+  'run.c',
 )

@@ -52,6 +52,21 @@ static void test_a_bad_output_is_refused_before_the_build(void) {
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "1");
 }
 
+static void assert_json_error(int status, const char *command, const char *kind) {
+  g_free(lts_project_fail(project, status, "ltoscope %s >result", command));
+  g_autofree char *expected = g_strconcat(kind, "|1", NULL);
+  lts_assert_json(project, "result", "j ->> '$.error.kind', length(j ->> '$.error.message') > 0",
+                  expected);
+}
+
+static void test_any_failure_is_json_when_that_is_asked_for(void) {
+  assert_json_error(1, "show 99 --json", "not-found");
+  assert_json_error(1, "runs --json -w absent", "workspace");
+  assert_json_error(1, "build --json -o absent/app", "system");
+  assert_json_error(2, "show --limit many --json", "usage");
+  assert_json_error(2, "--json biuld", "usage");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_autoptr(LtsProject) mixer = project = lts_mixer_record("");
@@ -69,5 +84,7 @@ int main(int argc, char **argv) {
                   test_a_subfolder_is_told_of_the_workspace_above);
   g_test_add_func("/arguments/a-bad-output-is-refused-before-the-build",
                   test_a_bad_output_is_refused_before_the_build);
+  g_test_add_func("/arguments/any-failure-is-json-when-that-is-asked-for",
+                  test_any_failure_is_json_when_that_is_asked_for);
   return g_test_run();
 }

@@ -40,8 +40,7 @@ static void test_text_fits_the_width_but_keeps_commands_whole(void) {
 
 static void test_json_has_the_shape_of_the_keys(void) {
   g_autoptr(LtsDoc) doc = make_sample();
-  g_autofree char *text = lts_doc_to_json(doc);
-  g_autoptr(JsonNode) root = json_from_string(text, NULL);
+  g_autoptr(JsonNode) root = lts_doc_to_json(doc);
   g_autofree char *compact = json_to_string(root, FALSE);
   g_assert_cmpstr(g_strdelimit(compact, "\"", '\''), ==,
                   "{'id':3,'steps':[{'kind':'costly','cost':300,"

@@ -153,7 +153,7 @@ static void narrow(Column *columns, guint n_columns, int room) {
     Column *widest = NULL;
     for (Column *column = columns; column < columns + n_columns; column++)
       if (column->type != LTS_FIELD_FIGURE && column->type != LTS_FIELD_MISSING &&
-          column->width > (widest ? widest->width : NARROWEST))
+          column->type != LTS_FIELD_CODE && column->width > (widest ? widest->width : NARROWEST))
         widest = column;
     if (!widest)
       return;

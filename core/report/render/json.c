@@ -47,13 +47,12 @@ static void add_node(Place place, const LtsDoc *node) {
     add_node(place, node->children->pdata[i]);
 }
 
-char *lts_doc_to_json(const LtsDoc *document) {
+JsonNode *lts_doc_to_json(const LtsDoc *document) {
   g_autoptr(JsonObject) object = json_object_new();
   g_autoptr(JsonArray) array = json_array_new();
   gboolean is_array =
       !document->key && (document->type == LTS_DOC_LIST || document->type == LTS_DOC_TABLE);
   add_node((Place){object, is_array ? array : NULL}, document);
-  g_autoptr(JsonNode) root = is_array ? json_node_init_array(json_node_alloc(), array)
-                                      : json_node_init_object(json_node_alloc(), object);
-  return json_to_string(root, TRUE);
+  return is_array ? json_node_init_array(json_node_alloc(), array)
+                  : json_node_init_object(json_node_alloc(), object);
 }

@@ -1,0 +1,72 @@
+#include "core/report/run.h"
+
+#include <string.h>
+
+void lts_report_usage_data(LtsDoc *node, const LtsUsage *usage) {
+  lts_doc_data(node, lts_seconds("wall_seconds", usage->wall_seconds),
+               lts_seconds("cpu_seconds", usage->cpu_seconds),
+               lts_bytes("peak_rss_bytes", usage->peak_rss_bytes),
+               lts_measured("instructions", usage->instructions));
+}
+
+void lts_report_run_data(LtsDoc *node, const LtsRunInfo *info) {
+  g_autofree char *settings = lts_settings_format(info->settings);
+  g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(info->started);
+  g_autofree char *started = time ? g_date_time_format_iso8601(time) : NULL;
+  lts_doc_data(
+      node, lts_id("id", info->id), lts_text("status", lts_run_status_get_name(info->status)),
+      lts_text("mode", lts_mode_get_name(info->settings->mode)), lts_text("settings", settings),
+      lts_text("label", info->label), lts_text("started", started));
+  if (info->status != LTS_RUN_DONE) {
+    lts_doc_data(node, lts_text("message", info->message));
+    return;
+  }
+  lts_doc_data(node, lts_text("git_commit", info->commit),
+               lts_measured("repeat_of", info->repeat_of ? info->repeat_of : -1),
+               lts_flag("planned_by_lld", info->planned_by_lld), lts_count("jobs", info->jobs),
+               lts_count("modules", info->n_modules), lts_count("reused", info->n_reused),
+               lts_count("text_bytes", (gint64)info->text_bytes),
+               lts_count("data_bytes", (gint64)info->data_bytes),
+               lts_count("bss_bytes", (gint64)info->bss_bytes));
+  lts_report_usage_data(node, &info->usage);
+}
+
+static LtsField describe_settings(const LtsRunInfo *info) {
+  g_autofree char *settings = lts_settings_format(info->settings);
+  g_autofree char *text =
+      g_strconcat(lts_mode_get_name(info->settings->mode), *settings ? " " : "", settings, NULL);
+  return lts_text(NULL, text);
+}
+
+static void add_run(LtsDoc *table, const LtsRunInfo *info) {
+  g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(info->started);
+  g_autofree char *started = time ? g_date_time_format(time, "%F %R") : NULL;
+  g_autofree char *commit = g_strndup(info->commit, 10);
+  g_autofree char *reused = g_strdup_printf("%u/%u", info->n_reused, info->n_modules);
+  LtsDoc *row = lts_doc_row(table, lts_id(NULL, info->id), lts_code(NULL, started),
+                            lts_text(NULL, info->label), lts_code(NULL, commit));
+  if (info->status == LTS_RUN_DONE)
+    lts_doc_append(row, NULL, lts_count(NULL, (gint64)info->text_bytes),
+                   lts_count(NULL, (gint64)info->data_bytes),
+                   lts_count(NULL, (gint64)info->bss_bytes),
+                   lts_seconds(NULL, info->usage.wall_seconds),
+                   lts_figure(NULL, info->n_reused, reused, NULL));
+  else
+    lts_doc_append(row, NULL,
+                   lts_text(NULL, info->status == LTS_RUN_FAILED ? _("failed") : _("running")),
+                   lts_missing(NULL), lts_missing(NULL), lts_missing(NULL), lts_missing(NULL));
+  lts_doc_append(row, NULL, describe_settings(info));
+  lts_report_run_data(row, info);
+  if (info->status == LTS_RUN_FAILED) {
+    g_autofree char *cause = g_strndup(info->message, strcspn(info->message, "\n"));
+    lts_doc_say(row, NULL, "{}", lts_text(NULL, cause));
+  }
+}
+
+LtsDoc *lts_report_runs(const GPtrArray *runs) {
+  LtsDoc *table = lts_doc_table(NULL, NULL, _("Run"), _("Started"), _("Label"), _("Commit"), "text",
+                                "data", "bss", _("Time"), _("Reused"), _("Settings"));
+  for (guint i = 0; i < runs->len; i++)
+    add_run(table, runs->pdata[i]);
+  return table;
+}

@@ -1,0 +1,11 @@
+/* Runs in words. */
+#pragma once
+
+#include "core/report/document.h"
+
+/* Add the members that describe a run, or what it cost, in every command's JSON. */
+void lts_report_run_data(LtsDoc *node, const LtsRunInfo *info);
+void lts_report_usage_data(LtsDoc *node, const LtsUsage *usage);
+
+/* A table of LtsRunInfo. */
+LtsDoc *lts_report_runs(const GPtrArray *runs);
