@@ -140,17 +140,43 @@ static gboolean read_groups(LtsLesson *lesson, GKeyFile *file, GError **error) {
   return TRUE;
 }
 
+/* GKeyFile merges two groups of one name, and keeps only the later of two values. */
+static gboolean check_distinct(const char *text, GError **error) {
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint i = 0; lines[i]; i++) {
+    char *name = g_strstrip(lines[i]);
+    if (*name == '[') {
+      g_hash_table_remove_all(keys);
+      if (!g_hash_table_add(groups, name))
+        return lts_fail(error, LTS_ERROR_INPUT,
+                        _("line %u: there is a group %s already; give each step its own name"),
+                        i + 1, name);
+    } else if (*name && *name != '#') {
+      name[strcspn(name, "=")] = '\0';
+      if (!g_hash_table_add(keys, g_strchomp(name)))
+        return lts_fail(error, LTS_ERROR_INPUT, _("line %u: this group has a key “%s” already"),
+                        i + 1, name);
+    }
+  }
+  return TRUE;
+}
+
 static gboolean read_file(LtsLesson *lesson, const char *path, GError **error) {
   GStatBuf status;
   if (g_stat(path, &status) == 0 && (status.st_size > MAX_FILE_BYTES || !S_ISREG(status.st_mode)))
     return lts_fail(error, LTS_ERROR_INPUT, _("it is not a file of at most 1 MiB"));
   g_autofree char *text = NULL;
   g_autoptr(GKeyFile) file = g_key_file_new();
-  if (!g_file_get_contents(path, &text, NULL, error))
+  gsize size = 0;
+  if (!g_file_get_contents(path, &text, &size, error))
     return FALSE;
+  if (strlen(text) != size)
+    return lts_fail(error, LTS_ERROR_INPUT, _("it has NUL bytes; save it as UTF-8 text"));
   gsize skipped = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
   return g_key_file_load_from_data(file, text + skipped, (gsize)-1, G_KEY_FILE_NONE, error) &&
-         read_groups(lesson, file, error);
+check_distinct(text + skipped, error) && read_groups(lesson, file, error);
 }
 
 static LtsLesson *load_folder(const char *folder, GError **error) {

@@ -1,11 +1,10 @@
-/* Every program is put at the same path for its turn, since even the length of that path shifts the
- * stack, and with it the time. */
 #include "core/tune/bench.h"
 
 #include "core/base/i18n.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
 #include "core/capture/command/link-line.h"
+#include "core/tune/test-bed.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -21,13 +20,12 @@ enum {
 struct LtsBench {
   const LtsBenchSpec *spec;
   LtsCache *cache;
-  LtsScratch *scratch;
-  char *program;
+  LtsTestBed *bed;
   GString *script;
   double deadline_seconds;
+  gboolean needs_loader_check; /* The program is a library, and this is the first run. */
+  LtsPrintedScore first_score;
 };
-
-const char *const lts_score_kind_names[] = {"time", "printed", "rate", NULL};
 
 LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCache *cache,
                         GError **error) {
@@ -38,17 +36,14 @@ LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCa
     return NULL;
   }
   g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
-  LtsScratch *scratch = line ? lts_scratch_new(cache, error) : NULL;
-  if (!scratch)
+  g_autofree char *original = line ? lts_recipe_dup_output(recipe) : NULL;
+  LtsTestBed *bed = line ? lts_test_bed_new(original, cache, error) : NULL;
+  if (!bed)
     return NULL;
-  g_autofree char *name = g_path_get_basename(line->output);
   LtsBench *bench = g_new(LtsBench, 1);
-  *bench = (LtsBench){.spec = spec,
-                      .cache = cache,
-                      .scratch = scratch,
-                      .program = g_build_filename(lts_scratch_get_path(scratch), name, NULL),
-                      .script = g_string_new(spec->command)};
-  g_autofree char *word = lts_shell_join((const char *[]){bench->program, NULL});
+  *bench = (LtsBench){spec, cache, bed, g_string_new(spec->command),
+                      .needs_loader_check = line->output_kind == LTS_OUTPUT_SHARED};
+  g_autofree char *word = lts_shell_join((const char *[]){lts_test_bed_get_path(bed), NULL});
   g_string_replace(bench->script, "'{}'", "{}", 0);
   g_string_replace(bench->script, "\"{}\"", "{}", 0);
   g_string_replace(bench->script, "{}", word, 0);
@@ -56,83 +51,80 @@ LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCa
 }
 
 void lts_bench_free(LtsBench *bench) {
-  lts_scratch_free(bench->scratch);
-  g_free(bench->program);
+  lts_test_bed_free(bench->bed);
+  lts_printed_score_clear(&bench->first_score);
   g_string_free(bench->script, TRUE);
   g_free(bench);
 }
 
-static gboolean put_program(LtsBench *bench, LtsHash program, GError **error) {
+static gboolean run_script(LtsBench *bench, LtsHash program, GStrv environment,
+                           LtsProcessResult *result, GCancellable *cancellable, GError **error) {
   g_autoptr(GBytes) bytes = lts_cache_load_file(bench->cache, program);
   if (!bytes)
-    return lts_fail_uncached(error, strrchr(bench->program, '/') + 1);
-  (void)g_unlink(bench->program);
-  return g_file_set_contents_full(bench->program, g_bytes_get_data(bytes, NULL),
-                                  (gssize)g_bytes_get_size(bytes), G_FILE_SET_CONTENTS_NONE, 0700,
-                                  error);
-}
-
-static char *dup_last_line(const GString *output) {
-  gsize end = output->len;
-  while (end > 0 && g_ascii_isspace(output->str[end - 1]))
-    end--;
-  const char *newline = memrchr(output->str, '\n', end);
-  const char *start = newline ? newline + 1 : output->str;
-  return g_utf8_make_valid(start, output->str + end - start);
-}
-
-/* The line's one number. Digits in a word, as in `x86`, and valgrind's `==PID==` are no numbers. */
-static gboolean read_score(const char *line, double *score, GError **error) {
-  g_autoptr(GRegex) numbers =
-      g_regex_new("(?<![\\w.,])-?(?>\\.?\\d+(?:[.,]\\d+)*(?:[eE][-+]?\\d+)?)(?!==)", 0, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  g_autofree char *found =
-      g_regex_match(numbers, line, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
-  if (!found || g_match_info_next(match, NULL))
-    return lts_fail(error, LTS_ERROR_TOOL,
-                    _("the last line of the benchmark's standard output has to hold exactly one "
-                      "number, but it is “%s” (2>&1 adds standard error)"),
-                    line);
-  g_autoptr(GString) number = g_string_new(found);
-  if (g_regex_match_simple("^\\d{1,3}(,\\d{3})+(,\\d{3}|\\.\\d+)$", found, 0, 0))
-    g_string_replace(number, ",", "", 0);
-  char *end = NULL;
-  *score = g_ascii_strtod(number->str, &end);
-  if (*end != '\0')
-    return lts_fail(error, LTS_ERROR_TOOL,
-                    _("the benchmark printed “%s”, which can be read in more than one way; print "
-                      "it with a decimal point and without grouping"),
-                    found);
-  if (!(*score > 0 && isfinite(*score)))
-    return lts_fail(error, LTS_ERROR_TOOL, _("the benchmark printed %s; a score is above zero"),
-                    found);
-  return TRUE;
-}
-
-gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
-                       GError **error) {
-  if (!put_program(bench, program, error))
+    return lts_fail_uncached(error, strrchr(lts_test_bed_get_path(bench->bed), '/') + 1);
+  if (!lts_test_bed_install(bench->bed, bytes, error))
     return FALSE;
   LtsProcessSpec spec = {
       .argv = (const char *[]){"bash", "-o", "pipefail", "-c", bench->script->str, NULL},
       .directory = bench->spec->directory,
+      .environment = (const char *const *)environment,
       .deadline_seconds = bench->deadline_seconds};
-  g_auto(LtsProcessResult) result = {0};
   g_autoptr(GError) trouble = NULL;
-  if (!lts_process_run(&spec, &result, cancellable, &trouble)) {
-    if (g_error_matches(trouble, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
-      return lts_fail(error, LTS_ERROR_TOOL, _("the benchmark was stopped after %s"),
-                      lts_format_seconds(bench->deadline_seconds).text);
-    g_propagate_error(error, g_steal_pointer(&trouble));
+  if (lts_process_run(&spec, result, cancellable, &trouble))
+    return lts_process_check(result, _("the benchmark"), error);
+  if (g_error_matches(trouble, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
+    return lts_fail(error, LTS_ERROR_TOOL, _("the benchmark was stopped after %s"),
+                    lts_format_seconds(bench->deadline_seconds).text);
+  g_propagate_error(error, g_steal_pointer(&trouble));
+  return FALSE;
+}
+
+/* The loader's log slows a run down, so this one is not scored. */
+static gboolean check_loader(LtsBench *bench, LtsHash program, GCancellable *cancellable,
+                             GError **error) {
+  g_auto(GStrv) environment = lts_test_bed_dup_logging_environment(bench->bed);
+  g_auto(LtsProcessResult) result = {0};
+  if (!run_script(bench, program, environment, &result, cancellable, error))
     return FALSE;
-  }
-  if (!lts_process_check(&result, _("the benchmark"), error))
+  bench->needs_loader_check = FALSE;
+  const char *directory = bench->spec->directory;
+  g_autofree char *other = lts_test_bed_find_substitute(bench->bed, directory ? directory : ".");
+  return !other || lts_fail(error, LTS_ERROR_USAGE,
+                            _("the benchmark loads %s instead of the library to measure; put "
+                              "LD_PRELOAD={} before its program, which overrides an RPATH too"),
+                            other);
+}
+
+static gboolean read_score(LtsBench *bench, const GString *output, double *value, GError **error) {
+  g_auto(LtsPrintedScore) score = {0};
+  LtsPrintedScore *first = &bench->first_score;
+  if (!lts_printed_score_read(&score, output, bench->spec->score, error))
     return FALSE;
+  *value = score.value;
+  if (!first->unit)
+    *first = (LtsPrintedScore){score.value, g_strdup(score.line), g_strdup(score.unit)};
+  return g_str_equal(score.unit, first->unit) ||
+         lts_fail(error, LTS_ERROR_USAGE,
+                  _("the benchmark printed “%s” and then “%s”; have it print every score in one "
+                    "unit, with the same words next to it"),
+                  first->line, score.line);
+}
+
+gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
+                       GError **error) {
+  g_auto(LtsProcessResult) result = {0};
+  if ((bench->needs_loader_check && !check_loader(bench, program, cancellable, error)) ||
+      !run_script(bench, program, NULL, &result, cancellable, error))
+    return FALSE;
+  if (!lts_test_bed_was_opened(bench->bed))
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("the benchmark “%s” never runs or reads the file that {} stands for, so its "
+                      "score says nothing about it"),
+                    bench->spec->command);
   if (bench->deadline_seconds == 0)
     bench->deadline_seconds = HANG_FACTOR * result.usage.wall_seconds + 60;
   *score = result.usage.wall_seconds;
-  g_autofree char *line = dup_last_line(result.output);
-  return bench->spec->score == LTS_SCORE_TIME || read_score(line, score, error);
+  return bench->spec->score == LTS_SCORE_TIME || read_score(bench, result.output, score, error);
 }
 
 gboolean lts_bench_is_steady(LtsSample scores) {
@@ -167,8 +159,4 @@ char *lts_score_format(LtsScoreKind kind, LtsSample scores) {
   if (kind != LTS_SCORE_TIME && (scores.mean < 10000 || scores.mean > 1e18))
     g_snprintf(mean.text, sizeof mean.text, "%.5g", scores.mean);
   return lts_sample_format(scores, mean);
-}
-
-double lts_score_get_slowdown(LtsScoreKind kind, double baseline, double score) {
-  return (kind == LTS_SCORE_RATE ? baseline / score : score / baseline) - 1;
 }

@@ -4,12 +4,7 @@
 #include "core/analysis/sample.h"
 #include "core/cache/cache.h"
 #include "core/capture/command/recipe.h"
-
-typedef enum {
-  LTS_SCORE_TIME,    /* The command's wall time. */
-  LTS_SCORE_PRINTED, /* The number on the last line that it prints; lower is better. */
-  LTS_SCORE_RATE,    /* The same; higher is better. */
-} LtsScoreKind;
+#include "core/tune/score.h"
 
 typedef struct {
   const char *command;   /* `{}` stands for the program. NULL for no benchmark. */
@@ -18,9 +13,6 @@ typedef struct {
   guint rounds; /* How often to run it on each program; 0 to choose by the noise. */
 } LtsBenchSpec;
 
-/* "time", "printed", "rate" and NULL. */
-extern const char *const lts_score_kind_names[];
-
 typedef struct LtsBench LtsBench;
 
 /* `spec` and `cache` have to outlive the result. */
@@ -28,7 +20,8 @@ LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCa
                         GError **error);
 void lts_bench_free(LtsBench *bench);
 
-/* Scores a program in the cache once. LTS_ERROR_TOOL means that this program failed it. */
+/* Scores a program in the cache once. LTS_ERROR_TOOL means that this program failed it, and
+ * LTS_ERROR_USAGE that the benchmark does not measure it. */
 gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
                        GError **error);
 
@@ -40,7 +33,5 @@ gboolean lts_bench_is_steady(LtsSample scores);
 LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec);
 
 char *lts_score_format(LtsScoreKind kind, LtsSample scores);
-/* 0.01 if `score` is 1% slower than `baseline`. */
-double lts_score_get_slowdown(LtsScoreKind kind, double baseline, double score);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsBench, lts_bench_free)

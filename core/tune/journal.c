@@ -25,7 +25,7 @@ static void add_path(LtsHasher *hasher, const char *path) {
 static LtsHash make_key(const LtsTuner *tuner) {
   const LtsTuneRequest *request = tuner->request;
   g_autofree char *baseline = lts_settings_format(request->build.settings);
-  LtsHasher *hasher = lts_hasher_new("tuning journal " JOURNAL_TYPE);
+  LtsHasher *hasher = lts_hasher_new("tuning journal, with times in seconds " JOURNAL_TYPE);
   add_path(hasher, lts_store_get_path(tuner->trials->store));
   lts_hasher_add_hash(hasher, tuner->trials->inputs);
   lts_hasher_add_text(hasher, baseline);

@@ -1,8 +1,11 @@
 core_sources += files(
   'bench.c',
   'candidates.c',
+  'hazards.c',
   'journal.c',
   'modes.c',
+  'score.c',
+  'test-bed.c',
   'trial.c',
   'tune.c',
   'verdict.c',

@@ -16,6 +16,7 @@ LtsTrials *lts_trials_new(LtsStore *store, const LtsRecipe *recipe, const LtsBen
   g_autoptr(LtsTrials) trials = g_new(LtsTrials, 1);
   *trials = (LtsTrials){store, recipe, cancellable, .cache = lts_cache_open(error)};
   if (!trials->cache ||
+      !(trials->line = lts_link_line_parse((const char *const *)recipe->arguments, error)) ||
       (bench->command && !(trials->bench = lts_bench_new(bench, recipe, trials->cache, error))) ||
       !hash_inputs(trials, &trials->inputs, error))
     return NULL;
@@ -24,6 +25,7 @@ LtsTrials *lts_trials_new(LtsStore *store, const LtsRecipe *recipe, const LtsBen
 
 void lts_trials_free(LtsTrials *trials) {
   g_clear_pointer(&trials->bench, lts_bench_free);
+  g_clear_pointer(&trials->line, lts_link_line_free);
   lts_cache_close(trials->cache);
   g_free(trials);
 }

@@ -10,6 +10,7 @@ typedef struct {
   GCancellable *cancellable;
   LtsCache *cache; /* Open throughout, so that no program is pruned before it is measured. */
   LtsBench *bench; /* NULL without a benchmark. */
+  LtsLinkLine *line;
   LtsHash inputs;
 } LtsTrials;
 

@@ -7,6 +7,7 @@
 #include "core/tune/tune-private.h"
 
 #include "core/base/i18n.h"
+#include "core/tune/hazards.h"
 
 enum {
   SCREENING_RUNS = 3,
@@ -21,6 +22,15 @@ static void announce(LtsTuner *tuner, guint position) {
     request->on_point(position, lts_tuner_get_point(tuner, position), request->build.data);
 }
 
+static const LtsHash *find_uncollected_program(const LtsTuner *tuner) {
+  for (guint i = 0; i < tuner->tuning->points->len; i++) {
+    const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
+    if (point->run && lts_settings_get(point->settings, LTS_KNOB_GC_SECTIONS) == 0)
+      return &point->program;
+  }
+  return NULL;
+}
+
 static gboolean build_point(LtsTuner *tuner, LtsTunePoint *point, GError **error) {
   LtsBuild build = tuner->request->build;
   build.settings = point->settings;
@@ -31,13 +41,19 @@ static gboolean build_point(LtsTuner *tuner, LtsTunePoint *point, GError **error
   g_autoptr(LtsRunInfo) run = NULL;
   if (!lts_trials_build(tuner->trials, &build, &run, &point->failure, error))
     return FALSE;
-  if (run && !point->run) {
-    point->run = run->id;
-    point->program = run->program;
-    point->bytes = run->text_bytes + run->data_bytes;
-  }
   if (run && build.fresh)
     lts_sample_add(&point->link, run->usage.wall_seconds);
+  if (!run || point->run)
+    return TRUE;
+  if (!lts_trials_check_hazards(tuner->trials, &build, run->program,
+                                find_uncollected_program(tuner), &point->failure, error))
+    return FALSE;
+  /* Other settings that give the same program share its score, but not its hazard. */
+  if (point->failure)
+    return TRUE;
+  point->run = run->id;
+  point->program = run->program;
+  point->bytes = run->text_bytes + run->data_bytes;
   return TRUE;
 }
 

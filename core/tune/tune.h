@@ -31,7 +31,7 @@ extern const LtsPreset lts_presets[];
 typedef struct {
   char *changes; /* Assignments on top of the baseline, as shell words; empty for the baseline. */
   LtsSettings *settings;
-  gint64 run;      /* 0 if the build failed. */
+  gint64 run;      /* 0 if the build failed, or its settings are hazardous. */
   LtsHash program; /* A file in the cache. */
   guint64 bytes;   /* Text and data. */
   LtsSample link;  /* Wall seconds. Empty unless that is the goal: other builds reuse work. */

@@ -35,6 +35,8 @@ static void test_mistakes_are_named(void) {
       {"Claims=assembly main", "is no claim"},
       {"View=grpah", "graph"},
       {"Set=import-limit=3", "import-instr-limit"},
+      {"[Only] \r\nText=Again.", "line 6: there is a group [Only] already"},
+      {"Claims=dead main\nClaims = live main", "line 7: this group has a key “Claims” already"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(LtsProject) project = write_lesson(cases[i][0]);

@@ -100,7 +100,7 @@ static void test_an_interrupted_session_resumes_unless_its_benchmark_changed(voi
                     "if [ $(wc -l <calls) = 5 ]; then kill -INT $(cat pid); sleep 60; fi; echo 1");
   lts_project_write(project, "tune",
                     "echo $$ >pid; exec ltoscope tune --json --sweep gc-sections=on --rounds 3"
-                    " --score printed --bench 'sh bench {}'");
+                    " --score printed --bench '{}; sh bench'");
   g_autofree char *message = lts_project_fail(project, 1, "sh tune");
   lts_assert_contains(message, "resume");
   lts_project_run(project, "sh tune >result; [[ $(wc -l <calls) == 8 ]]");
@@ -123,6 +123,87 @@ static void test_inputs_that_change_midway_stop_it(void) {
   g_autofree char *message = lts_project_fail(
       project, 1, "ltoscope tune --preset linux --bench '{}; clang -O0 -c spare.c'");
   lts_assert_contains(message, "inputs changed");
+}
+
+/* libcount's size stands for its speed, and the program `user` prints that of the copy it loads. */
+static LtsProject *record_library(const char *user_flags) {
+  LtsProject *project = lts_project_new();
+  lts_project_write(project, "count.c",
+                    "__attribute__((visibility(\"hidden\"))) extern char _etext[], __ehdr_start[];\n"
+                    "long count(void) { return _etext - __ehdr_start; }\n"
+                    "long sum(int *a, int n) { long s = 0; while (n--) s += a[n]; return s; }\n");
+  lts_project_write(project, "user.c",
+                    "int printf(const char *, ...); long count(void);\n"
+                    "int main(void) { printf(\"%ld\\n\", count()); }\n");
+  lts_project_run(project,
+                  "mkdir lib bin; clang -O2 -fPIC -flto=thin -c count.c user.c\n"
+                  "ltoscope record -- clang -flto=thin -fuse-ld=lld -shared count.o"
+                  " -Wl,-soname,libcount.so.3 -o lib/libcount.so.3.1\n"
+                  "ln -s libcount.so.3.1 lib/libcount.so.3\n"
+                  "clang -flto=thin -fuse-ld=lld user.o lib/libcount.so.3 %s -o bin/user",
+                  user_flags);
+  return project;
+}
+
+#define TUNE_LIBRARY "ltoscope tune --json --score printed --rounds 2 --sweep lto-O=0 --bench "
+#define SCORES_DIFFER "j ->> '$.points[0].score.mean' != j ->> '$.points[1].score.mean'"
+
+static void test_a_library_is_found_by_its_soname(void) {
+  g_autoptr(LtsProject) project = record_library("-Wl,-rpath,$PWD/lib");
+  lts_project_run(project, TUNE_LIBRARY "'LD_LIBRARY_PATH=$(dirname {}) bin/user' >result");
+  lts_assert_json(project, "result", SCORES_DIFFER, "1");
+}
+
+static void test_a_benchmark_that_loads_another_copy_stops_it(void) {
+  g_autoptr(LtsProject) project = record_library("-Wl,--disable-new-dtags,-rpath,$PWD/lib");
+  const char *commands[] = {TUNE_LIBRARY "'LD_LIBRARY_PATH=$(dirname {}) bin/user'",
+                            "ltoscope modes --bench 'cp {} unused.so; bin/user'"};
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+    g_autofree char *message = lts_project_fail(project, 2, "%s", commands[i]);
+    lts_assert_contains(message, "project/lib/libcount.so.3 instead");
+  }
+  lts_project_run(project, TUNE_LIBRARY "'LD_PRELOAD={} bin/user' >preloaded\n" TUNE_LIBRARY
+                                        "'cp {} lib/libcount.so.3.1; bin/user' >copied");
+  lts_assert_json(project, "preloaded", SCORES_DIFFER, "1");
+  lts_assert_json(project, "copied", SCORES_DIFFER, "1");
+}
+
+static void test_a_program_finds_its_libraries_through_origin(void) {
+  g_autoptr(LtsProject) project = record_library("-Wl,-rpath,$PWD/lib");
+  lts_project_run(project, "ltoscope record -w user.ltoscope -- clang -flto=thin -fuse-ld=lld user.o"
+                           " lib/libcount.so.3 '-Wl,-rpath,$ORIGIN/../lib' -o bin/user\n" TUNE_LIBRARY
+                           "{} -w user.ltoscope >result; bin/user >expected");
+  lts_assert_json(project, "result", "j ->> '$.points[1].score.mean' = readfile('expected') + 0", "1");
+}
+
+/* One of two entries is referred to, so the section does not vanish. */
+static void test_a_section_that_the_program_walks_is_never_dropped(void) {
+  static const char *const cases[][2] = {
+      {"", "gc-sections drops entries of the section “plugins”"},
+      {"-s", "gc-sections drops entries of the section “plugins”"},
+      {"-Wl,-z,nostart-stop-gc", "Use gc-sections=true"},
+      {"-r -nostdlib -no-pie", "a later link needs"},
+      {"-Wl,-T,layout", "under a linker script"},
+  };
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "layout", "SECTIONS { .more : { *(.more) } } INSERT AFTER .data;");
+  lts_project_write(project, "main.c",
+                    "extern int __start_plugins[], __stop_plugins[];\n"
+                    "__attribute__((section(\"plugins\"))) volatile int first = 1;\n"
+                    "int main(void) { return __stop_plugins - __start_plugins - first - 1; }\n");
+  lts_project_write(project, "second.c",
+                    "__attribute__((section(\"plugins\"))) int second = 2; char idle[9000] = {1};");
+  lts_project_run(project, "clang -O2 -flto=thin -c main.c; clang -c second.c");
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = lts_project_read(
+        project,
+        "rm -f project.ltoscope\n"
+        "ltoscope record -- clang -flto=thin -fuse-ld=lld main.o second.o %s -o app\n"
+        "ltoscope tune --sweep gc-sections=on --sweep icf=unset,all | tr -s ' \\n' ' '",
+        cases[i][0]);
+    lts_assert_contains(text, cases[i][1]);
+    g_assert_cmpint(strstr(text, "Keep the baseline") == NULL, ==, g_str_has_prefix(cases[i][1], "Use"));
+  }
 }
 
 static void test_mistakes_are_refused_before_anything_is_built(void) {
@@ -163,5 +244,9 @@ int main(int argc, char **argv) {
                   test_inputs_that_change_midway_stop_it);
   g_test_add_func("/tune/mistakes-are-refused-before-anything-is-built",
                   test_mistakes_are_refused_before_anything_is_built);
+  g_test_add_func("/tune/safety/a-library-is-found-by-its-soname", test_a_library_is_found_by_its_soname);
+  g_test_add_func("/tune/safety/a-benchmark-that-loads-another-copy-stops-it", test_a_benchmark_that_loads_another_copy_stops_it);
+  g_test_add_func("/tune/safety/a-program-finds-its-libraries-through-origin", test_a_program_finds_its_libraries_through_origin);
+  g_test_add_func("/tune/safety/a-section-that-the-program-walks-is-never-dropped", test_a_section_that_the_program_walks_is_never_dropped);
   return g_test_run();
 }
