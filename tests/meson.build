@@ -13,6 +13,7 @@ tests = [
   'analysis/verify',
   'analysis/why',
   'backend/remote',
+  'base/output',
   'base/process',
   'base/shell',
   'cache/cache',

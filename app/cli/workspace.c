@@ -27,12 +27,6 @@ LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error) {
   return NULL;
 }
 
-gboolean lts_cli_check_output(const LtsCli *cli, const char *path, GError **error) {
-  if (lts_file_is_same(path, cli->workspace))
-    return lts_fail(error, LTS_ERROR_USAGE, _("%s is the workspace; name another file"), path);
-  return lts_file_check_writable(path, error);
-}
-
 gboolean lts_cli_parse_run(const char *text, gint64 *id, GError **error) {
   *id = LTS_LATEST_RUN;
   if (!text || g_str_equal(text, "latest") ||

@@ -15,9 +15,6 @@
 /* The workspace that -w names, which must exist. */
 LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error);
 
-/* Refuses a path to write to that is the workspace itself, or that cannot be written. */
-gboolean lts_cli_check_output(const LtsCli *cli, const char *path, GError **error);
-
 /* Reads RUN: a number from 1, or `latest`. NULL, as for an argument left out, is the latest too. */
 gboolean lts_cli_parse_run(const char *text, gint64 *id, GError **error);
 /* Both of the above, then the run. `store` is set even if there is no such run. */

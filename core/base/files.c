@@ -1,11 +1,10 @@
 #include "core/base/files.h"
 
-#include "core/base/error.h"
 #include "core/base/order.h"
 
-#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 GBytes *lts_file_map(const char *path, GError **error) {
   g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
@@ -19,15 +18,6 @@ gboolean lts_file_is_same(const char *one, const char *other) {
          first.st_ino == second.st_ino;
 }
 
-gboolean lts_file_check_writable(const char *path, GError **error) {
-  if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-    errno = EISDIR;
-    return lts_fail_errno(error, path);
-  }
-  g_autofree char *folder = g_path_get_dirname(path);
-  return access(path, W_OK) == 0 || access(folder, W_OK) == 0 || lts_fail_errno(error, path);
-}
-
 GStrv lts_folder_list(const char *folder, GError **error) {
   g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
   if (!listing)
@@ -39,4 +29,13 @@ GStrv lts_folder_list(const char *folder, GError **error) {
   g_ptr_array_sort(names, lts_compare_texts);
   g_ptr_array_add(names, NULL);
   return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  (void)remove(path);
+  return 0;
+}
+
+void lts_folder_remove(const char *path) {
+  nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
 }

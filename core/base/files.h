@@ -9,8 +9,8 @@ GBytes *lts_file_map(const char *path, GError **error);
 /* Whether both paths lead to one file, by symbolic or hard links too. */
 gboolean lts_file_is_same(const char *one, const char *other);
 
-/* Whether a file can be written there, for a check before long work. */
-gboolean lts_file_check_writable(const char *path, GError **error);
-
 /* The names in a folder, sorted, without hidden ones. */
 GStrv lts_folder_list(const char *folder, GError **error);
+
+/* With all that is in it, as far as it can. It never follows a symbolic link. */
+void lts_folder_remove(const char *path);

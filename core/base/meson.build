@@ -6,6 +6,7 @@ core_sources += files(
   'hash.c',
   'json.c',
   'nearest.c',
+  'output.c',
   'parallel.c',
   'paths.c',
   'process.c',

@@ -3,9 +3,9 @@
  */
 #include "core/cache/cache-private.h"
 
+#include "core/base/files.h"
+
 #include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -20,16 +20,6 @@ static int lock_folder(const char *path, int operation) {
     return folder;
   close(folder);
   return -1;
-}
-
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)remove(path);
-  return 0;
-}
-
-/* Never follows a link: a stage has links into the user's folders. */
-static void remove_tree(const char *path) {
-  nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 LtsScratch *lts_scratch_new(LtsCache *cache, GError **error) {
@@ -55,7 +45,7 @@ const char *lts_scratch_get_path(const LtsScratch *scratch) {
 void lts_scratch_free(LtsScratch *scratch) {
   if (!scratch)
     return;
-  remove_tree(scratch->path);
+  lts_folder_remove(scratch->path);
   close(scratch->lock);
   g_free(scratch->path);
   g_free(scratch);
@@ -72,7 +62,7 @@ gboolean lts_scratch_sweep(LtsCache *cache) {
     g_autofree char *path = g_build_filename(parent, name, NULL);
     int lock = lock_folder(path, LOCK_EX | LOCK_NB);
     if (lock >= 0) {
-      remove_tree(path);
+      lts_folder_remove(path);
       close(lock);
       found = TRUE;
     }

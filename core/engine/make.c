@@ -157,23 +157,37 @@ static char *dup_dwo_folder(const LtsEngine *engine, const char *output) {
              : g_strconcat(output, "-dwo", NULL);
 }
 
-static gboolean deliver_program(LtsEngine *engine, const char *output, GError **error) {
-  int mode = engine->line->output_kind == LTS_OUTPUT_RELOCATABLE ? 0666 : 0777;
-  if (!lts_deliver_file(engine->cache, engine->program.content, output, mode, error))
-    return FALSE;
-  g_autofree char *folder = dup_dwo_folder(engine, output);
+/* A link's own folder can be shared with other programs, so lld clears nothing out of it. */
+static gboolean deliver_dwarf(LtsEngine *engine, const char *output, GStrv inputs, GError **error) {
+  g_autofree char *path = dup_dwo_folder(engine, output);
+  g_autoptr(LtsOutputFolder) folder = NULL;
   for (guint i = 0; i < engine->units->len; i++) {
     const LtsUnit *unit = engine->units->pdata[i];
     LtsHash dwarf = engine->backends[lts_unit_get_leader(unit)].dwarf;
-    if (lts_hash_equal(dwarf, (LtsHash){0}) || !g_file_test(output, G_FILE_TEST_IS_REGULAR))
+    if (lts_hash_equal(dwarf, (LtsHash){0}))
       continue;
     g_autofree char *name = g_path_get_basename(unit->dwarf_name);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_mkdir_with_parents(folder, 0777);
-    if (!lts_deliver_file(engine->cache, dwarf, path, 0666, error))
+    if (!(folder || (folder = lts_output_folder_open(path, error))) ||
+        !lts_deliver_into(engine->cache, dwarf, folder, name, error))
       return FALSE;
   }
-  return TRUE;
+  const char *outdated = engine->build->printed ? NULL : "^\\d+\\.dwo$";
+  return !folder || lts_output_folder_commit(folder, outdated, inputs, error);
+}
+
+/* In lld's place we do as lld does, which replaces a symbolic link, and an input if it is told to.
+ */
+static gboolean deliver_program(LtsEngine *engine, const char *output, GError **error) {
+  const LtsBuild *build = engine->build;
+  g_auto(GStrv) inputs =
+      build->printed ? NULL : lts_link_dup_input_paths(build->recipe, engine->snapshot->inputs);
+  if (build->printed && g_file_test(output, G_FILE_TEST_IS_SYMLINK) &&
+      g_file_test(output, G_FILE_TEST_IS_REGULAR) && !g_str_has_prefix(output, "/dev/"))
+    g_unlink(output);
+  int mode = engine->line->output_kind == LTS_OUTPUT_RELOCATABLE ? 0666 : 0777;
+  return lts_deliver_file(engine->cache, engine->program.content, output, mode, inputs, error) &&
+         (!g_file_test(output, G_FILE_TEST_IS_REGULAR) || g_str_has_prefix(output, "/dev/") ||
+          deliver_dwarf(engine, output, inputs, error));
 }
 
 gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {

@@ -1,5 +1,7 @@
 #include "core/export/decision-csv.h"
 
+#include "core/base/output.h"
+
 #include <string.h>
 
 #define ROWS_AT_ONCE 4096
@@ -44,14 +46,15 @@ static void add_row(const LtsListedDecision *decision, gpointer data) {
   g_string_append(csv, "\r\n");
 }
 
-static gboolean write_rows(LtsDecisionList *list, LtsDecisionKind kind, GOutputStream *stream,
+static gboolean write_rows(LtsDecisionList *list, LtsDecisionKind kind, LtsOutputFile *file,
                            GCancellable *cancellable, GError **error) {
   g_autoptr(GString) text = g_string_new(headings[kind]);
   guint length = lts_decision_list_get_length(list);
   for (guint first = 0; first == 0 || first < length; first += ROWS_AT_ONCE) {
     if (!lts_decision_list_read(list, first, MIN(ROWS_AT_ONCE, length - first), add_row,
                                 &(Writer){text, kind}, error) ||
-        !g_output_stream_write_all(stream, text->str, text->len, NULL, cancellable, error))
+        g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !lts_output_file_write(file, text->str, text->len, error))
       return FALSE;
     g_string_truncate(text, 0);
   }
@@ -59,18 +62,10 @@ static gboolean write_rows(LtsDecisionList *list, LtsDecisionKind kind, GOutputS
 }
 
 gboolean lts_decisions_save_csv(const char *workspace, const LtsDecisionQuery *query,
-                                const char *path, GCancellable *cancellable, GError **error) {
+                                const char *path, GStrv inputs, GCancellable *cancellable,
+                                GError **error) {
   g_autoptr(LtsDecisionList) list = lts_decision_list_open(workspace, query, cancellable, error);
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  g_autoptr(GFileOutputStream) stream =
-      list ? g_file_replace(file, NULL, FALSE, G_FILE_CREATE_NONE, cancellable, error) : NULL;
-  if (!stream)
-    return FALSE;
-  if (write_rows(list, query->kind, G_OUTPUT_STREAM(stream), cancellable, error))
-    return g_output_stream_close(G_OUTPUT_STREAM(stream), cancellable, error);
-  /* A close that is cancelled leaves the old file as it was. */
-  g_autoptr(GCancellable) abandon = g_cancellable_new();
-  g_cancellable_cancel(abandon);
-  g_output_stream_close(G_OUTPUT_STREAM(stream), abandon, NULL);
-  return FALSE;
+  g_autoptr(LtsOutputFile) file = list ? lts_output_file_open(path, 0666, inputs, error) : NULL;
+  return file && write_rows(list, query->kind, file, cancellable, error) &&
+         lts_output_file_commit(file, error);
 }

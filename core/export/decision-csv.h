@@ -3,6 +3,7 @@
 
 #include "core/store/decision-list.h"
 
-/* The file is replaced only when all of it has been written. */
+/* `path` and `inputs` are as in output.h. */
 gboolean lts_decisions_save_csv(const char *workspace, const LtsDecisionQuery *query,
-                                const char *path, GCancellable *cancellable, GError **error);
+                                const char *path, GStrv inputs, GCancellable *cancellable,
+                                GError **error);

@@ -1,6 +1,8 @@
 core_sources += files(
   'decision-csv.c',
+  'inputs.c',
   'link-flags.c',
+  'objects.c',
   'plans-flags.c',
   'plans-folder.c',
   'plans-link.c',

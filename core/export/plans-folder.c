@@ -12,7 +12,7 @@
 
 typedef struct {
   const LtsRun *run;
-  const char *folder;
+  LtsOutputFolder *folder;
   LtsCache *cache;
   GPtrArray *plans;
   GString *ninja;
@@ -36,10 +36,8 @@ static char *dup_bitcode_path(LtsModuleId module, gpointer index) {
 
 static gboolean write_part(const Export *export, const char *name, const char *suffix,
                            const void *data, gsize size, GError **error) {
-  g_autofree char *path = g_strconcat(export->folder, "/", name, suffix, NULL);
-  g_autofree char *parent = g_path_get_dirname(path);
-  g_mkdir_with_parents(parent, 0777);
-  return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, error);
+  g_autofree char *path = g_strconcat(name, suffix, NULL);
+  return lts_output_folder_add(export->folder, path, data, size, error);
 }
 
 static gboolean write_module(Export *export, const LtsPlan *plan, GError **error) {
@@ -107,8 +105,8 @@ static void add_link(Export *export, const char *program) {
                          target->str);
 }
 
-static gboolean check_request(const LtsRun *run, const char *folder, const char *program,
-                              const char *launcher, GError **error) {
+static gboolean check_request(const LtsRun *run, const char *program, const char *launcher,
+                              GError **error) {
   g_auto(GStrv) flags = lts_plans_dup_clang_flags(run, NULL, error);
   if (!flags)
     return FALSE;
@@ -118,10 +116,15 @@ static gboolean check_request(const LtsRun *run, const char *folder, const char 
       g_str_equal(program, LTS_PLANS_PARTS))
     return lts_fail(error, LTS_ERROR_UNSUPPORTED, _("Ninja cannot build a file named “%s” here"),
                     program);
-  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-  if (listing && g_dir_read_name(listing))
-    return lts_fail(error, LTS_ERROR_INPUT, _("%s is not empty; name a new folder"), folder);
-  return g_mkdir_with_parents(folder, 0777) == 0 || lts_fail_errno(error, folder);
+  return TRUE;
+}
+
+static LtsOutputFolder *open_empty_folder(const char *path, GError **error) {
+  g_autoptr(LtsOutputFolder) folder = lts_output_folder_open(path, error);
+  g_auto(GStrv) names = folder ? lts_output_folder_list(folder, error) : NULL;
+  if (names && *names)
+    lts_fail(error, LTS_ERROR_INPUT, _("%s is not empty; name a new folder"), path);
+  return names && !*names ? g_steal_pointer(&folder) : NULL;
 }
 
 static gboolean adopt_plans(const Export *export, GCancellable *cancellable, GError **error) {
@@ -132,12 +135,13 @@ static gboolean adopt_plans(const Export *export, GCancellable *cancellable, GEr
                                  cancellable, error);
 }
 
-gboolean lts_plans_export(const LtsRun *run, const char *folder, const char *launcher,
+gboolean lts_plans_export(const LtsRun *run, const char *path, const char *launcher,
                           GCancellable *cancellable, GError **error) {
   launcher = launcher ? launcher : "";
   g_autofree char *program = g_path_get_basename(run->line->output);
-  g_autoptr(LtsCache) cache =
-      check_request(run, folder, program, launcher, error) ? lts_cache_open(error) : NULL;
+  g_autoptr(LtsOutputFolder) folder =
+      check_request(run, program, launcher, error) ? open_empty_folder(path, error) : NULL;
+  g_autoptr(LtsCache) cache = folder ? lts_cache_open(error) : NULL;
   g_autoptr(GPtrArray) plans = lts_plans_new(run->link, g_get_num_processors());
   g_autoptr(GString) ninja = g_string_new(NULL);
   g_autoptr(GString) objects = g_string_new(NULL);
@@ -156,5 +160,6 @@ gboolean lts_plans_export(const LtsRun *run, const char *folder, const char *lau
       return FALSE;
   add_link(&export, program);
   return write_part(&export, LTS_PLANS_LINK "/objects", "", objects->str, objects->len, error) &&
-         write_part(&export, "build.ninja", "", ninja->str, ninja->len, error);
+         write_part(&export, "build.ninja", "", ninja->str, ninja->len, error) &&
+         lts_output_folder_commit(folder, NULL, NULL, error);
 }

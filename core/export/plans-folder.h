@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "core/base/output.h"
 #include "core/store/run.h"
 
 #define LTS_PLANS_PARTS "thinlto.d"
@@ -19,8 +20,8 @@ gboolean lts_plans_export(const LtsRun *run, const char *folder, const char *lau
 
 /* plans-link.c. Writes LTS_PLANS_LINK but for its list of objects. Its script `run` then links the
  * program. `root` receives the folder that stands for `/`. */
-gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const char *folder, char **root,
-                               GError **error);
+gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const LtsOutputFolder *folder,
+                               char **root, GError **error);
 
 /* plans-flags.c. The flags that make clang run a backend as the run did, or LTS_ERROR_UNSUPPORTED.
  * With a `root`, the files that they name are those below it. */

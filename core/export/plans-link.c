@@ -30,6 +30,7 @@ static const char runner[] = "# run LLD PROGRAM: the recorded link, in a copy of
 typedef struct {
   const char *stage; /* The scratch folder that is copied. */
   char *up;          /* That folder, from the link's directory. */
+  const LtsOutputFolder *folder;
 } Move;
 
 static char *dup_way_up(const char *below) {
@@ -41,51 +42,51 @@ static char *dup_way_up(const char *below) {
   return g_string_free(up, FALSE);
 }
 
-static gboolean write_file(const char *folder, const char *name, const char *data, gsize size,
+static gboolean write_file(const Move *move, const char *name, const char *data, gsize size,
                            GError **error) {
-  g_autofree char *path = g_build_filename(folder, name, NULL);
-  return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, error);
+  g_autofree char *path = g_build_filename(LTS_PLANS_LINK, name, NULL);
+  return lts_output_folder_add(move->folder, path, data, size, error);
 }
 
 /* The only files that name the stage are the linker scripts that it rewrote. */
-static gboolean copy_file(const Move *move, const char *from, const char *to, GError **error) {
+static gboolean copy_file(const Move *move, const char *from, const char *below, GError **error) {
   g_autoptr(GBytes) bytes = lts_file_map(from, error);
   if (!bytes)
     return FALSE;
   gsize size = g_bytes_get_size(bytes);
   const char *data = size ? g_bytes_get_data(bytes, NULL) : "";
   if (memchr(data, '\0', size))
-    return write_file(to, NULL, data, size, error);
+    return write_file(move, below, data, size, error);
   g_autoptr(GString) text = g_string_new_len(data, (gssize)size);
   g_string_replace(text, move->stage, move->up, 0);
-  return write_file(to, NULL, text->str, text->len, error);
+  return write_file(move, below, text->str, text->len, error);
 }
 
-static gboolean copy_tree(const Move *move, const char *below, const char *copy, GError **error) {
+static gboolean copy_tree(const Move *move, const char *below, GError **error) {
   g_autofree char *from = g_strconcat(move->stage, below, NULL);
-  g_autofree char *to = g_strconcat(copy, below, NULL);
+  g_autofree char *to = g_strconcat(move->folder->draft, "/" LTS_PLANS_LINK, below, NULL);
   g_autofree char *target = g_file_read_link(from, NULL);
   if (target) {
     g_autofree char *parent = g_path_get_dirname(below);
     g_autofree char *up = dup_way_up(parent);
     g_autofree char *relative = g_strconcat(up, target + strlen(move->stage), NULL);
-    return symlink(relative, to) == 0 || lts_fail_errno(error, to);
+    return symlink(relative, to) == 0 || lts_fail_errno(error, move->folder->path);
   }
   if (!g_file_test(from, G_FILE_TEST_IS_DIR))
-    return copy_file(move, from, to, error);
+    return copy_file(move, from, below, error);
   if (g_mkdir_with_parents(to, 0777) != 0)
-    return lts_fail_errno(error, to);
+    return lts_fail_errno(error, move->folder->path);
   g_autoptr(GDir) listing = g_dir_open(from, 0, error);
   for (const char *name; listing && (name = g_dir_read_name(listing));) {
     g_autofree char *inner = g_strconcat(below, "/", name, NULL);
-    if (!copy_tree(move, inner, copy, error))
+    if (!copy_tree(move, inner, error))
       return FALSE;
   }
   return listing != NULL;
 }
 
 static gboolean write_arguments(const Move *move, const LtsRun *run, LtsStage *stage,
-                                const char *copy, GError **error) {
+                                GError **error) {
   g_autoptr(LtsSettings) settings = lts_settings_copy(run->info->settings);
   /* Where lld's plans go unused, level 0 spares it the work of choosing imports. */
   if (!run->info->planned_by_lld)
@@ -106,7 +107,7 @@ static gboolean write_arguments(const Move *move, const LtsRun *run, LtsStage *s
     g_string_replace(line, "\"", "\\\"", 0);
     g_string_append_printf(lines, "\"%s\"\n", line->str);
   }
-  return write_file(copy, "arguments", lines->str, lines->len, error);
+  return write_file(move, "arguments", lines->str, lines->len, error);
 }
 
 static char *dup_quoted_copy(const Move *move, const char *path) {
@@ -114,21 +115,20 @@ static char *dup_quoted_copy(const Move *move, const char *path) {
   return lts_shell_join((const char *[]){copy, NULL});
 }
 
-gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const char *folder, char **root,
-                               GError **error) {
+gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const LtsOutputFolder *folder,
+                               char **root, GError **error) {
   g_autoptr(LtsStage) stage = lts_stage_new(run->recipe, run->inputs, cache, error);
   if (!stage)
     return FALSE;
   const LtsMirror *mirror = lts_stage_get_mirror(stage);
   const char *scratch = lts_scratch_get_path(mirror->scratch);
   g_autofree char *up = dup_way_up(mirror->directory + strlen(scratch));
-  Move move = {scratch, up};
+  Move move = {scratch, up, folder};
   *root = g_strconcat(LTS_PLANS_LINK, mirror->root + strlen(scratch), NULL);
-  g_autofree char *copy = g_build_filename(folder, LTS_PLANS_LINK, NULL);
   g_autofree char *directory = dup_quoted_copy(&move, mirror->directory);
   g_autofree char *output = dup_quoted_copy(&move, lts_stage_get_output(stage));
   g_autofree char *script = g_strdup_printf(runner, directory, up, output);
-  return copy_tree(&move, "", copy, error) && write_arguments(&move, run, stage, copy, error) &&
-         write_file(copy, "hand-over", distributor, strlen(distributor), error) &&
-         write_file(copy, "run", script, strlen(script), error);
+  return copy_tree(&move, "", error) && write_arguments(&move, run, stage, error) &&
+         write_file(&move, "hand-over", distributor, strlen(distributor), error) &&
+         write_file(&move, "run", script, strlen(script), error);
 }

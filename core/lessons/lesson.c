@@ -176,7 +176,7 @@ static gboolean read_file(LtsLesson *lesson, const char *path, GError **error) {
     return lts_fail(error, LTS_ERROR_INPUT, _("it has NUL bytes; save it as UTF-8 text"));
   gsize skipped = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
   return g_key_file_load_from_data(file, text + skipped, (gsize)-1, G_KEY_FILE_NONE, error) &&
-check_distinct(text + skipped, error) && read_groups(lesson, file, error);
+         check_distinct(text + skipped, error) && read_groups(lesson, file, error);
 }
 
 static LtsLesson *load_folder(const char *folder, GError **error) {

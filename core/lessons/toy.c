@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/i18n.h"
+#include "core/base/output.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
@@ -16,14 +17,12 @@ gboolean lts_toy_copy(const LtsToy *toy, const char *from, gboolean replace, GEr
   for (GStrv name = names; name && *name; name++) {
     g_autofree char *original = g_build_filename(from, *name, NULL);
     g_autofree char *copy = g_build_filename(toy->folder, *name, NULL);
-    if (!g_file_test(original, G_FILE_TEST_IS_REGULAR) ||
+    /* An author's own workspace can lie among the sources. */
+    if (!g_file_test(original, G_FILE_TEST_IS_REGULAR) || strstr(*name, ".ltoscope") ||
         (!replace && g_file_test(copy, G_FILE_TEST_EXISTS)))
       continue;
-    g_autofree char *text = NULL;
-    gsize size;
-    if (!g_file_get_contents(original, &text, &size, error) ||
-        !g_file_set_contents_full(copy, text, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                                  error))
+    g_autoptr(GBytes) content = lts_file_map(original, error);
+    if (!content || !lts_output_save(copy, content, 0666, NULL, error))
       return FALSE;
   }
   return names != NULL;
@@ -123,8 +122,8 @@ gboolean lts_toy_write_script(const LtsToy *toy, GError **error) {
     g_string_append_printf(script, "%s\n", line);
   }
   g_autofree char *path = g_build_filename(toy->folder, "compile", NULL);
-  return g_file_set_contents_full(path, script->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0777,
-                                  error);
+  g_autoptr(GBytes) content = g_bytes_new_static(script->str, script->len);
+  return lts_output_save(path, content, 0777, NULL, error);
 }
 
 gboolean lts_toy_train(const LtsToy *toy, GError **error) {

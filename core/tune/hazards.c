@@ -8,7 +8,7 @@
 
 #define C_NAME "^[A-Za-z_]\\w*$"
 /* What compilers and lld make by themselves. */
-#define USUAL_NAME                                                                             \
+#define USUAL_NAME                                                                            \
   "^\\.(l?(text|data|rodata|bss)|t(data|bss)|eh_frame|gcc_except_table|sframe|got|i?plt|rel|" \
   "dyn|gnu|hash|tm_clone_table|note)"
 
@@ -94,7 +94,8 @@ static gboolean check_collection(LtsTrials *trials, LtsBuild build, LtsHash prog
   if (section)
     *failure = g_strdup_printf(
         has_layout_script(trials->recipe)
-            ? _("gc-sections drops entries of the section “%s”, which the program may walk; KEEP in "
+            ? _("gc-sections drops entries of the section “%s”, which the program may walk; KEEP "
+                "in "
                 "the linker script keeps them")
             : _("gc-sections drops entries of the section “%s”, which the program may walk from "
                 "its __start_ symbol; -Wl,-z,nostart-stop-gc in your link keeps them"),

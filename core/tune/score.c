@@ -7,15 +7,15 @@
 #include <math.h>
 
 #define NUMBER "\\.?\\d+(?:[.,]\\d+)*(?:[eE][-+]?\\d+)?"
-#define TIME_UNIT                                                                          \
-  "(?:(?<ns>ns|nsecs?|nanoseconds?)|(?<us>[uµμ]s|[uµμ]secs?|microseconds?)|"               \
+#define TIME_UNIT                                                                         \
+  "(?:(?<ns>ns|nsecs?|nanoseconds?)|(?<us>[uµμ]s|[uµμ]secs?|microseconds?)|"              \
   "(?<ms>ms|msecs?|milliseconds?)|(?<s>s|secs?|[sS]econds?)|(?<min>mins?|minutes?|m(?= ?" \
   "\\d))|(?<h>h|hrs?|hours?))(?!\\pL)"
 #define DURATION_PART "(?<number>(?>" NUMBER ")) ?" TIME_UNIT
 /* 1:02.5. Without its fraction it could be hours and minutes, or the time of day. */
 #define CLOCK "(?:\\d+:)?\\d+:[0-5]\\d\\.\\d+"
 /* Digits in a word, as in `x86`, and valgrind's `==PID==` are no numbers. */
-#define QUANTITY                                                               \
+#define QUANTITY                                                                     \
   "(?<![\\w.,])(?<sign>[-−])?(?>(?<clock>" CLOCK ")|(?<duration>(?: ?" DURATION_PART \
   ")+)|(?<plain>" NUMBER "))(?!==)"
 #define PER "(?: ?/ ?| per )"
@@ -132,7 +132,9 @@ gboolean lts_printed_score_read(LtsPrintedScore *score, const GString *output, L
   g_autofree char *clock = fetch(match, "clock");
   g_autofree char *duration = fetch(match, "duration");
   g_autofree char *plain = fetch(match, "plain");
-  score->value = plain ? parse_number(plain) : clock ? parse_clock(clock) : parse_duration(duration);
+  score->value = plain   ? parse_number(plain)
+                 : clock ? parse_clock(clock)
+                         : parse_duration(duration);
   score->unit = dup_unit(score->line, match, !plain);
   /* The digits of 1_000 or 0x1F go on in what looks like their unit. */
   if (isnan(score->value) || g_regex_match_simple("#(?! )\\w*\\d", score->unit, 0, 0))

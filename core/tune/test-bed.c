@@ -100,7 +100,8 @@ static void add_links(LtsTestBed *bed, GBytes *program) {
     add_link(bed, bed->origin, bed->soname, bed->path);
   link_libraries(bed, bed->origin);
   const char *runpath = find_dynamic_text(program, DT_RUNPATH);
-  g_autoptr(GString) search = g_string_new(runpath ? runpath : find_dynamic_text(program, DT_RPATH));
+  g_autoptr(GString) search =
+      g_string_new(runpath ? runpath : find_dynamic_text(program, DT_RPATH));
   g_string_replace(search, "${ORIGIN}", "$ORIGIN", 0);
   g_auto(GStrv) entries = g_strsplit(search->str, ":", -1);
   for (GStrv entry = entries; *entry; entry++)

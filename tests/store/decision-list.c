@@ -7,7 +7,7 @@ static void assert_rows(const LtsProject *project, LtsDecisionQuery query, const
   g_autofree char *workspace = lts_project_dup_path(project, "project.ltoscope");
   g_autofree char *path = lts_project_dup_path(project, "rows.csv");
   g_autoptr(GError) error = NULL;
-  lts_decisions_save_csv(workspace, &query, path, NULL, &error);
+  lts_decisions_save_csv(workspace, &query, path, NULL, NULL, &error);
   g_assert_no_error(error);
   g_autofree char *saved = lts_project_read(
       project, "sqlite3 :memory: '.import --csv rows.csv t' 'SELECT %s FROM t'", columns);

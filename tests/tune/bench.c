@@ -8,8 +8,10 @@ static double score(const char *command, GError **error) {
   g_autoptr(GBytes) bytes = g_bytes_new_static(script, strlen(script));
   LtsHash program;
   g_assert_true(lts_cache_save_file(cache, bytes, &program, NULL));
-  LtsRecipe recipe = {.directory = project->directory, .arguments = (char *[]){"-o", "it's a name", NULL}};
-  LtsBenchSpec spec = {.command = command, .directory = project->directory, .score = LTS_SCORE_PRINTED};
+  LtsRecipe recipe = {.directory = project->directory,
+                      .arguments = (char *[]){"-o", "it's a name", NULL}};
+  LtsBenchSpec spec = {
+      .command = command, .directory = project->directory, .score = LTS_SCORE_PRINTED};
   g_autoptr(LtsBench) bench = lts_bench_new(&spec, &recipe, cache, error);
   double value = 0;
   for (int round = 0; round < 2; round++)
@@ -53,12 +55,18 @@ static void test_a_score_is_read_as_tools_print_it(void) {
 
 static void test_an_unclear_score_or_a_failure_is_an_error(void) {
   static const char *const cases[][2] = {
-      {"{} 1,234", "more than one way"}, {"{} 3 of 4", "exactly one number"},
-      {"{} done", "exactly one number"}, {"{} -1", "above zero"},
-      {"echo 1", "has no {}"},           {"false | {} 1", "failed with status 1"},
-      {"{} 1,5 s", "more than one way"}, {"{} 1s 2s", "more than one way"},
-      {"{} 1_000", "more than one way"}, {"{} 12:30", "exactly one number"},
-      {"{} 12 MB/s", "--score rate"}, {"{} 9 frames per second", "--score rate"},
+      {"{} 1,234", "more than one way"},
+      {"{} 3 of 4", "exactly one number"},
+      {"{} done", "exactly one number"},
+      {"{} -1", "above zero"},
+      {"echo 1", "has no {}"},
+      {"false | {} 1", "failed with status 1"},
+      {"{} 1,5 s", "more than one way"},
+      {"{} 1s 2s", "more than one way"},
+      {"{} 1_000", "more than one way"},
+      {"{} 12:30", "exactly one number"},
+      {"{} 12 MB/s", "--score rate"},
+      {"{} 9 frames per second", "--score rate"},
       {"(time {}) 2>&1", "TIMEFORMAT"},
       {"test -x {}; echo 1", "never runs"},
       {"if test -e once; then {} 1.1 MB; else {} 900 kB | tee once; fi", "in one unit"},

@@ -128,10 +128,11 @@ static void test_inputs_that_change_midway_stop_it(void) {
 /* libcount's size stands for its speed, and the program `user` prints that of the copy it loads. */
 static LtsProject *record_library(const char *user_flags) {
   LtsProject *project = lts_project_new();
-  lts_project_write(project, "count.c",
-                    "__attribute__((visibility(\"hidden\"))) extern char _etext[], __ehdr_start[];\n"
-                    "long count(void) { return _etext - __ehdr_start; }\n"
-                    "long sum(int *a, int n) { long s = 0; while (n--) s += a[n]; return s; }\n");
+  lts_project_write(
+      project, "count.c",
+      "__attribute__((visibility(\"hidden\"))) extern char _etext[], __ehdr_start[];\n"
+      "long count(void) { return _etext - __ehdr_start; }\n"
+      "long sum(int *a, int n) { long s = 0; while (n--) s += a[n]; return s; }\n");
   lts_project_write(project, "user.c",
                     "int printf(const char *, ...); long count(void);\n"
                     "int main(void) { printf(\"%ld\\n\", count()); }\n");
@@ -170,10 +171,12 @@ static void test_a_benchmark_that_loads_another_copy_stops_it(void) {
 
 static void test_a_program_finds_its_libraries_through_origin(void) {
   g_autoptr(LtsProject) project = record_library("-Wl,-rpath,$PWD/lib");
-  lts_project_run(project, "ltoscope record -w user.ltoscope -- clang -flto=thin -fuse-ld=lld user.o"
-                           " lib/libcount.so.3 '-Wl,-rpath,$ORIGIN/../lib' -o bin/user\n" TUNE_LIBRARY
-                           "{} -w user.ltoscope >result; bin/user >expected");
-  lts_assert_json(project, "result", "j ->> '$.points[1].score.mean' = readfile('expected') + 0", "1");
+  lts_project_run(project,
+                  "ltoscope record -w user.ltoscope -- clang -flto=thin -fuse-ld=lld user.o"
+                  " lib/libcount.so.3 '-Wl,-rpath,$ORIGIN/../lib' -o bin/user\n" TUNE_LIBRARY
+                  "{} -w user.ltoscope >result; bin/user >expected");
+  lts_assert_json(project, "result", "j ->> '$.points[1].score.mean' = readfile('expected') + 0",
+                  "1");
 }
 
 /* One of two entries is referred to, so the section does not vanish. */
@@ -202,7 +205,8 @@ static void test_a_section_that_the_program_walks_is_never_dropped(void) {
         "ltoscope tune --sweep gc-sections=on --sweep icf=unset,all | tr -s ' \\n' ' '",
         cases[i][0]);
     lts_assert_contains(text, cases[i][1]);
-    g_assert_cmpint(strstr(text, "Keep the baseline") == NULL, ==, g_str_has_prefix(cases[i][1], "Use"));
+    g_assert_cmpint(strstr(text, "Keep the baseline") == NULL, ==,
+                    g_str_has_prefix(cases[i][1], "Use"));
   }
 }
 
@@ -244,9 +248,13 @@ int main(int argc, char **argv) {
                   test_inputs_that_change_midway_stop_it);
   g_test_add_func("/tune/mistakes-are-refused-before-anything-is-built",
                   test_mistakes_are_refused_before_anything_is_built);
-  g_test_add_func("/tune/safety/a-library-is-found-by-its-soname", test_a_library_is_found_by_its_soname);
-  g_test_add_func("/tune/safety/a-benchmark-that-loads-another-copy-stops-it", test_a_benchmark_that_loads_another_copy_stops_it);
-  g_test_add_func("/tune/safety/a-program-finds-its-libraries-through-origin", test_a_program_finds_its_libraries_through_origin);
-  g_test_add_func("/tune/safety/a-section-that-the-program-walks-is-never-dropped", test_a_section_that_the_program_walks_is_never_dropped);
+  g_test_add_func("/tune/safety/a-library-is-found-by-its-soname",
+                  test_a_library_is_found_by_its_soname);
+  g_test_add_func("/tune/safety/a-benchmark-that-loads-another-copy-stops-it",
+                  test_a_benchmark_that_loads_another_copy_stops_it);
+  g_test_add_func("/tune/safety/a-program-finds-its-libraries-through-origin",
+                  test_a_program_finds_its_libraries_through_origin);
+  g_test_add_func("/tune/safety/a-section-that-the-program-walks-is-never-dropped",
+                  test_a_section_that_the_program_walks_is_never_dropped);
   return g_test_run();
 }

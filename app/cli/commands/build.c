@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/reasons.h"
 #include "app/cli/workspace.h"
+#include "core/backend/link/deliver.h"
 #include "core/base/format.h"
 #include "core/capture/record/stand-in.h"
 #include "core/store/backends.h"
@@ -69,11 +70,14 @@ static gboolean check_options(const LtsCli *cli, const Options *options, GError 
     return lts_fail(
         error, LTS_ERROR_USAGE,
         _("-o and --repeat do not go with a command, which links once and to its own output"));
-  return !options->output || lts_cli_check_output(cli, options->output, error);
+  return TRUE;
 }
 
 static gboolean build_and_print(const LtsCli *cli, LtsBuilding *building, const Options *options,
                                 GError **error) {
+  g_auto(GStrv) inputs = lts_link_dup_input_paths(building->recipe, NULL);
+  if (options->output && !lts_output_check(options->output, inputs, error))
+    return FALSE;
   guint n_kept = building->recipe->kept->len;
   if (n_kept > 0 && g_file_test(building->recipe->directory, G_FILE_TEST_IS_DIR))
     lts_cli_note(lts_plural("%u input is a copy from the last recorded link; to pick up edits to "

@@ -49,6 +49,6 @@ gboolean lts_cli_export_graph(LtsCli *cli, GError **error) {
     lts_cli_note(_("Pairs of modules with few imports are left out (%u); choose a part with "
                    "--module or --function."),
                  graph->n_left_out);
-  return picture && lts_cli_write_export(cli, scene->run->info->id, g_bytes_get_data(picture, NULL),
+  return picture && lts_cli_write_export(cli, store, scene->run, g_bytes_get_data(picture, NULL),
                                          g_bytes_get_size(picture), error);
 }

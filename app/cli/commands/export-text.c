@@ -14,7 +14,7 @@ gboolean lts_cli_export_trace(LtsCli *cli, GError **error) {
   g_autoptr(LtsStore) store = NULL;
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, number, &store, error);
   g_autofree char *trace = run ? lts_trace_format(run) : NULL;
-  return trace && lts_cli_write_export(cli, run->info->id, trace, strlen(trace), error);
+  return trace && lts_cli_write_export(cli, store, run, trace, strlen(trace), error);
 }
 
 gboolean lts_cli_export_report(LtsCli *cli, GError **error) {
@@ -36,5 +36,5 @@ gboolean lts_cli_export_report(LtsCli *cli, GError **error) {
   if (!run || (against && !baseline))
     return FALSE;
   g_autofree char *page = lts_report_format(store, run, baseline, cli->cancellable, error);
-  return page && lts_cli_write_export(cli, run->info->id, page, strlen(page), error);
+  return page && lts_cli_write_export(cli, store, run, page, strlen(page), error);
 }

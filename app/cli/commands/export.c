@@ -4,6 +4,8 @@
 #include "app/cli/workspace.h"
 #include "core/base/files.h"
 #include "core/base/nearest.h"
+#include "core/base/output.h"
+#include "core/export/inputs.h"
 
 #include <stdio.h>
 
@@ -16,16 +18,14 @@ static const struct {
     {"report", lts_cli_export_report},
 };
 
-gboolean lts_cli_write_export(const LtsCli *cli, gint64 run, const char *data, gsize size,
-                              GError **error) {
+gboolean lts_cli_write_export(const LtsCli *cli, LtsStore *store, const LtsRun *run,
+                              const char *data, gsize size, GError **error) {
   const char *path = cli->arguments[1];
   if (g_str_equal(path, "-") || lts_file_is_same(path, "/dev/stdout"))
     return fwrite(data, 1, size, stdout) == size || lts_fail_errno(error, _("standard output"));
-  if (!lts_cli_check_output(cli, path, error))
-    return FALSE;
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  if (!g_file_replace_contents(file, data, size, NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL,
-                               error))
+  g_auto(GStrv) inputs = lts_export_dup_input_paths(store, run);
+  g_autoptr(GBytes) content = g_bytes_new_static(data, size);
+  if (!lts_output_save(path, content, 0666, inputs, error))
     return FALSE;
   if (!cli->json) {
     lts_cli_print(_("Wrote %s.\n"), path);
@@ -33,7 +33,7 @@ gboolean lts_cli_write_export(const LtsCli *cli, gint64 run, const char *data, g
   }
   g_autoptr(JsonBuilder) json = json_builder_new();
   lts_json_begin_object(json, NULL);
-  lts_json_add_int(json, "run", run);
+  lts_json_add_int(json, "run", run->info->id);
   lts_json_add_text(json, "path", path);
   json_builder_end_object(json);
   lts_cli_print_json(json);

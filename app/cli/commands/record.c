@@ -2,8 +2,8 @@
 #include "core/capture/record/record.h"
 #include "app/cli/commands.h"
 #include "app/cli/table.h"
-#include "core/base/files.h"
 #include "core/base/format.h"
+#include "core/base/output.h"
 #include "core/base/paths.h"
 #include "core/store/store.h"
 #include "core/summary/module.h"
@@ -160,7 +160,7 @@ static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache
  * leave no workspace behind. */
 static gboolean check_workspace(const LtsCli *cli, GError **error) {
   if (!g_file_test(cli->workspace, G_FILE_TEST_EXISTS))
-    return lts_file_check_writable(cli->workspace, error);
+    return lts_output_check(cli->workspace, NULL, error);
   g_autoptr(LtsStore) store = lts_store_open(cli->workspace, LTS_STORE_CREATE, error);
   return store != NULL;
 }

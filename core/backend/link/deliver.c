@@ -1,41 +1,33 @@
 #include "core/backend/link/deliver.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <gio/gunixoutputstream.h>
-#include <glib/gstdio.h>
+#include "core/base/paths.h"
+#include "core/capture/command/arguments.h"
 
-static gboolean write_and_close(int fd, const char *path, GBytes *bytes, GError **error) {
-  if (fd < 0)
-    return lts_fail_errno(error, path);
-  g_autoptr(GOutputStream) stream = g_unix_output_stream_new(fd, TRUE);
-  gsize size;
-  const void *data = g_bytes_get_data(bytes, &size);
-  if (g_output_stream_write_all(stream, data, size, NULL, NULL, error) &&
-      g_output_stream_close(stream, NULL, error))
-    return TRUE;
-  g_prefix_error(error, "%s: ", path);
-  return FALSE;
+GStrv lts_link_dup_input_paths(const LtsRecipe *recipe, GPtrArray *inputs) {
+  GPtrArray *paths = g_ptr_array_new();
+  for (guint i = 0; inputs && i < inputs->len; i++)
+    g_ptr_array_add(paths,
+                    lts_path_resolve(recipe->directory, ((LtsInput *)inputs->pdata[i])->path));
+  g_autoptr(GArray) arguments = lts_arguments_split((const char *const *)recipe->arguments, NULL);
+  for (guint i = 0; arguments && i < arguments->len; i++) {
+    const char *path = lts_argument_get_path(&g_array_index(arguments, LtsArgument, i));
+    if (path)
+      g_ptr_array_add(paths, lts_path_resolve(recipe->directory, path));
+  }
+  g_ptr_array_add(paths, NULL);
+  return (GStrv)g_ptr_array_free(paths, FALSE);
 }
 
 gboolean lts_deliver_file(LtsCache *cache, LtsHash content, const char *path, int mode,
-                          GError **error) {
+                          GStrv inputs, GError **error) {
   g_autoptr(GBytes) bytes = lts_cache_load_file(cache, content);
-  if (!bytes)
-    return lts_fail_uncached(error, path);
-  /* Something like /dev/null is written to, not replaced. */
-  if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-    return write_and_close(g_open(path, O_WRONLY | O_CLOEXEC, 0), path, bytes, error);
+  return bytes ? lts_output_save(path, bytes, mode, inputs, error) : lts_fail_uncached(error, path);
+}
 
-  /* GLib's own replacement would wait for the disk, which no linker does. The draft has one name,
-   * so that a killed build's is gone after the next. */
-  g_autofree char *draft = g_strconcat(path, ".ltoscope-draft", NULL);
-  g_unlink(draft);
-  int fd = g_open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  if (write_and_close(fd, path, bytes, error) &&
-      (g_rename(draft, path) == 0 || lts_fail_errno(error, path)))
-    return TRUE;
-  if (fd >= 0)
-    g_unlink(draft);
-  return FALSE;
+gboolean lts_deliver_into(LtsCache *cache, LtsHash content, const LtsOutputFolder *folder,
+                          const char *name, GError **error) {
+  g_autoptr(GBytes) bytes = lts_cache_load_file(cache, content);
+  return bytes ? lts_output_folder_add(folder, name, g_bytes_get_data(bytes, NULL),
+                                       g_bytes_get_size(bytes), error)
+               : lts_fail_uncached(error, name);
 }

@@ -3,6 +3,7 @@
 #include "core/analysis/forecast/predict.h"
 #include "core/base/format.h"
 #include "core/export/decision-csv.h"
+#include "core/export/inputs.h"
 #include "ui/shell/dialogs.h"
 #include "ui/views/decisions/histogram.h"
 #include "ui/views/decisions/rows.h"
@@ -71,8 +72,12 @@ static Listing *new_listing(LtsDecisionsView *self) {
 
 static gboolean list(gpointer state, GCancellable *cancellable, GError **error) {
   Listing *job = state;
-  if (job->path)
-    return lts_decisions_save_csv(job->scene->path, &job->query, job->path, cancellable, error);
+  if (job->path) {
+    g_autoptr(LtsStore) store = lts_scene_open_store(job->scene, error);
+    g_auto(GStrv) inputs = store ? lts_export_dup_input_paths(store, job->scene->run) : NULL;
+    return store && lts_decisions_save_csv(job->scene->path, &job->query, job->path, inputs,
+                                           cancellable, error);
+  }
   job->list = lts_decision_list_open(job->scene->path, &job->query, cancellable, error);
   job->tallies = job->list ? lts_decision_list_tally(job->list, error) : NULL;
   return job->tallies != NULL;

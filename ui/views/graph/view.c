@@ -3,6 +3,8 @@
 #include "core/analysis/forecast/sketch.h"
 #include "core/analysis/graph/layout.h"
 #include "core/base/format.h"
+#include "core/base/output.h"
+#include "core/export/inputs.h"
 #include "ui/shell/dialogs.h"
 #include "ui/views/graph/canvas.h"
 #include "ui/views/views.h"
@@ -46,8 +48,8 @@ static gboolean draw(gpointer state, GCancellable *cancellable, GError **error) 
   if (!job->graph || !job->path)
     return job->graph && lts_graph_lay_out(job->graph, cancellable, error);
   g_autoptr(GBytes) picture = lts_graph_render(job->graph, job->path, cancellable, error);
-  return picture && g_file_set_contents(job->path, g_bytes_get_data(picture, NULL),
-                                        (gssize)g_bytes_get_size(picture), error);
+  g_auto(GStrv) inputs = lts_export_dup_input_paths(store, job->scene->run);
+  return picture && lts_output_save(job->path, picture, 0666, inputs, error);
 }
 
 static void free_drawing(gpointer state) {
