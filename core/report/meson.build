@@ -1,9 +1,14 @@
 core_sources += files(
+  'causes.c',
+  'comparison.c',
   'document.c',
   'field.c',
-  'html.c',
+  'findings.c',
+  'metrics.c',
   'page.c',
+  'render/html.c',
   'render/json.c',
   'render/text.c',
   'run.c',
+  'summary.c',
 )

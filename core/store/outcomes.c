@@ -260,12 +260,15 @@ guint64 *lts_store_load_text_sizes(LtsStore *store, const LtsRun *run, GError **
 double *lts_store_load_compile_times(LtsStore *store, const LtsRun *run, GError **error) {
   g_autofree double *times = g_new0(double, run->info->n_modules + 1);
   begin_reading(store, run);
-  /* Later rows replace earlier ones, so the best match comes last. */
+  /* Later rows replace earlier ones, so the best match comes last. SQLite indexes a materialized
+   * table for the join, where it would scan the run's rows for each other row. */
   LtsRows rows =
       lts_sql_query(store,
-                    "SELECT m.position, (SELECT sum(cpu_seconds) FROM phase_rows"
+                    "WITH m AS MATERIALIZED (SELECT position, name, object FROM module_rows"
+                    "  WHERE run = ?1)"
+                    " SELECT m.position, (SELECT sum(cpu_seconds) FROM phase_rows"
                     "  WHERE run = e.run AND module = e.position)"
-                    " FROM module_rows e CROSS JOIN module_rows m ON m.run = ?1 AND m.name = e.name"
+                    " FROM module_rows e CROSS JOIN m ON m.name = e.name"
                     " WHERE NOT e.reused AND e.object = m.object"
                     " ORDER BY NOT e.codegen_skipped, e.run = ?1, e.run",
                     lts_sql_int(run->info->id));

@@ -120,6 +120,103 @@ static void test_fail_over_sets_the_exit_status(void) {
   lts_assert_contains(typo, "did you mean “text”");
 }
 
+static void assert_no_gate(const LtsProject *project, const char *runs, const char *obstacle) {
+  g_free(
+      lts_project_fail(project, 2, "ltoscope compare %s --fail-over text=1 --json >result", runs));
+  g_autofree char *expected = g_strconcat("unjudged|usage|", obstacle, NULL);
+  lts_assert_json(project, "result",
+                  "j ->> '$.gate.verdict', j ->> '$.error.kind', j ->> '$.gate.obstacle'",
+                  expected);
+}
+
+static void test_a_gate_needs_two_different_finished_builds(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(project, "ltoscope build; ltoscope compare 1 1");
+  assert_no_gate(project, "1", "same-run");
+  assert_no_gate(project, "latest '#1'", "same-run");
+  lts_project_run(project, "ltoscope build --repeat 2; ltoscope compare 1 3 --fail-over text=0");
+  assert_no_gate(project, "2 3", "same-series");
+  g_free(lts_project_fail(project, 1,
+                          "echo 'int nowhere(void); int main(void) { return nowhere(); }' >main.c\n"
+                          "clang -O2 -flto=thin -c main.c; ltoscope build"));
+  assert_no_gate(project, "1 latest", "unfinished");
+  assert_no_gate(project, "4 1", "unfinished");
+}
+
+static void test_json_has_the_verdict_of_a_gate(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  const char *verdicts = "j ->> '$.gate.verdict', j ->> '$.error.kind', (SELECT"
+                         " group_concat(value ->> 'verdict') FROM json_each(j, '$.gate.checks'))";
+  lts_project_run(project, "ltoscope build; ltoscope build --set inline-threshold=1000\n"
+                           "ltoscope compare 2 1 --json --fail-over text=0 >result");
+  lts_assert_json(project, "result", verdicts, "passed||passed");
+  g_free(lts_project_fail(project, 1,
+                          "ltoscope compare 1 2 --json --fail-over text=1 --fail-over"
+                          " text=900 --fail-over data=1 --fail-over cpu=1 >result"));
+  lts_assert_json(project, "result", verdicts, "failed|check|failed,passed,unjudged");
+}
+
+static void test_whatever_differs_is_named(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  g_autofree char *text = lts_project_read(
+      project, "echo '{ global: main; };' >names; echo 'int extra;' | clang -xc -c - -o extra.obj\n"
+               "{ ltoscope record -- ./link -Wl,--dynamic-list=names,-z,now; ltoscope build\n"
+               "  echo '{ global: step; };' >names; echo 'int more;' >>step.c\n"
+               "  clang -O2 -flto=thin -c step.c\n"
+               "  ltoscope record -- ./link -Wl,--dynamic-list=names,-z,lazy extra.obj\n"
+               "  ltoscope build --set inline-threshold=75 --set import-instr-limit=100\n"
+               "  ltoscope record -- ./link -Wl,-z,lazy,--dynamic-list=names extra.obj\n"
+               "  ltoscope build; ltoscope build; } >&2\n"
+               "ltoscope compare 1 2; ltoscope compare 2 3; ltoscope compare 3 4");
+  const char *expected[] = {
+      "inline-threshold: 225 → 75", "import-instr-limit: 100 by default → 100 explicitly",
+      "-z now was removed",         "-z lazy was added",
+      "names has other content",    "extra.obj was added",
+      "step.o has other content",   "another order",
+      "inputs are the same"};
+  for (gsize i = 0; i < G_N_ELEMENTS(expected); i++)
+    lts_assert_contains(text, expected[i]);
+}
+
+static void test_a_cause_is_found_at_the_end_of_a_chain(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(
+      project,
+      "{ echo 'volatile int v; __attribute__((noinline)) int f0(int x) { MORE; return v; }'\n"
+      "  for i in $(seq 30); do\n"
+      "    echo \"__attribute__((noinline)) int f$i(int x) { return f$((i - 1))(x + 1) * 3; }\"\n"
+      "  done; echo 'int main(int n, char **w) { return f30(n); }'; } >a.c\n"
+      "clang -O1 -flto=thin -DMORE=v=x -c a.c; ltoscope record -- clang -flto=thin -fuse-ld=lld "
+      "a.o\n"
+      "ltoscope build; clang -O1 -flto=thin -DMORE='v=x; v=2' -fno-omit-frame-pointer -c a.c\n"
+      "ltoscope build; ltoscope compare 1 2 -n 0 --json >result");
+  lts_assert_json(project, "result",
+                  "(SELECT value ->> '$.influences[0].symbol' || ' ' ||"
+                  " (value ->> '$.influences[0].user') FROM json_each(j, '$.functions')"
+                  " WHERE value ->> 'name' = 'f30')",
+                  "f0 f1");
+}
+
+static void test_reports_fit_the_terminal_and_json_has_whole_names(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(
+      project, "a.cc",
+      "#include <map>\n#include <string>\n"
+      "namespace a_namespace_with_a_name_that_goes_on_and_on_and_on {\n"
+      "[[gnu::noinline]] int count_all_of_the_words(std::map<std::string, int> &m) {\n"
+      "  for (int i = 0; i < 9; i++) m[std::to_string(i)]++;\n  return m.size(); } }\n"
+      "using namespace a_namespace_with_a_name_that_goes_on_and_on_and_on;\n"
+      "int main() { std::map<std::string, int> m; return count_all_of_the_words(m); }");
+  lts_project_run(
+      project,
+      "clang++ -O1 -flto=thin -c a.cc\n"
+      "ltoscope record -- clang++ -flto=thin -fuse-ld=lld a.o\n"
+      "ltoscope build --set inline-threshold=0; ltoscope build --set inline-threshold=900\n"
+      "export COLUMNS=72 LC_ALL=C.UTF-8; { ltoscope show 1; ltoscope compare 1 2; } >text\n"
+      "grep 'all_of_the_words' text; test $(wc -L <text) -le 72\n"
+      "ltoscope compare 1 2 --json | grep 'on_and_on::count_all_of_the_words(std::map<'");
+}
+
 static void test_reused_work_is_no_fast_build(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "ltoscope build; ltoscope build; ltoscope compare 1 2 --json >result");
@@ -167,5 +264,13 @@ int main(int argc, char **argv) {
   g_test_add_func("/compare/reused-work-is-no-fast-build", test_reused_work_is_no_fast_build);
   g_test_add_func("/compare/repeated-times-are-marked-by-significance",
                   test_repeated_times_are_marked_by_significance);
+  g_test_add_func("/compare/a-gate-needs-two-different-finished-builds",
+                  test_a_gate_needs_two_different_finished_builds);
+  g_test_add_func("/compare/json-has-the-verdict-of-a-gate", test_json_has_the_verdict_of_a_gate);
+  g_test_add_func("/compare/whatever-differs-is-named", test_whatever_differs_is_named);
+  g_test_add_func("/compare/a-cause-is-found-at-the-end-of-a-chain",
+                  test_a_cause_is_found_at_the_end_of_a_chain);
+  g_test_add_func("/compare/reports-fit-the-terminal-and-json-has-whole-names",
+                  test_reports_fit_the_terminal_and_json_has_whole_names);
   return g_test_run();
 }

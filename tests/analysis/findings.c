@@ -17,7 +17,8 @@ static void test_a_looped_call_is_found_with_its_cause(void) {
       lts_project_read(program, "ltoscope show --json 1 >report; ltoscope show 1");
   assert_findings("busy-call", "value ->> 'symbol' || ' ' || (value ->> 'cause')",
                   "costly too costly");
-  lts_assert_contains(text, "in a loop of depth 2");
+  assert_findings("busy-call", "value ->> 'loop_depth'", "2");
+  lts_assert_contains(text, "Refused by the inliner: too costly (1 in all)");
 }
 
 static void test_totals_are_those_of_the_views(void) {
@@ -97,6 +98,21 @@ static void test_flags_that_do_nothing_or_harm_are_named(void) {
   lts_assert_contains(text, "every function is noinline");
 }
 
+static void test_no_remedy_advises_what_is_already_so(void) {
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(
+      project, "ltoscope record -- ./link -O3 -mllvm -inline-threshold=9 -Wl,--thinlto-cache-dir=c"
+               " -Wl,-mllvm,-inline-threshold=9 -Wl,-plugin-opt=-inline-threshold=9\n"
+               "ltoscope build; ltoscope show --json >sound\n"
+               "ltoscope build --set lto-O=0; ltoscope show --json >lowered");
+  const char *flags = "(SELECT group_concat(value ->> 'sentence') FROM json_each(j, '$.findings')"
+                      " WHERE value ->> 'kind' = 'flag')";
+  lts_assert_json(project, "sound", flags, "");
+  lts_assert_json(
+      project, "lowered", flags,
+      "At lto-O=0, the link imports, inlines and optimizes nothing. Try --set lto-O=2.");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_autoptr(LtsProject) project = program = lts_project_new();
@@ -115,5 +131,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/findings/sound-flags-get-no-finding", test_sound_flags_get_no_finding);
   g_test_add_func("/findings/flags-that-do-nothing-or-harm-are-named",
                   test_flags_that_do_nothing_or_harm_are_named);
+  g_test_add_func("/findings/no-remedy-advises-what-is-already-so",
+                  test_no_remedy_advises_what_is_already_so);
   return g_test_run();
 }

@@ -36,7 +36,7 @@ static gint64 get_run(const Fixture *fixture) {
 static void test_overview(Fixture *fixture, gconstpointer data) {
   lts_screen_click_text("Overview");
   lts_wait_for_text("new, was 0");
-  lts_wait_for_text("calls stir");
+  lts_wait_for_text("Refused by the inliner: too costly");
   gtk_widget_grab_focus(lts_screen_find_type(LTS_TYPE_PLOT));
   lts_screen_press("Right Return");
   lts_wait_for(get_run(fixture) == 1);

@@ -197,7 +197,8 @@ GPtrArray *lts_document_list_rows(const LtsDoc *table) {
     for (guint j = 0; j < table->spans->len; j++) {
       const LtsField *cell = lts_doc_get_span(source, j);
       g_autofree char *text = dup_shown(cell);
-      lts_row_add_number(row, cell->number, text);
+      lts_row_add_number(row, cell->number, text)->style =
+          j > 0 && (int)j == table->bar_column ? tone_classes[source->tone] : NULL;
     }
     g_autoptr(GString) sentences = g_string_new(NULL);
     collect_sentences(sentences, source);

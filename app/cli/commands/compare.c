@@ -1,9 +1,10 @@
 /* `ltoscope compare`: what changed between two runs, and a check on it for CI. */
 #include "app/cli/commands.h"
-#include "app/cli/comparison.h"
 #include "app/cli/quantity.h"
 #include "app/cli/workspace.h"
 #include "core/base/nearest.h"
+#include "core/report/comparison.h"
+#include "core/report/metrics.h"
 
 #include <math.h>
 
@@ -21,46 +22,55 @@ static gboolean parse_limits(GStrv texts, double limits[LTS_N_METRICS], GError *
       return lts_fail(error, LTS_ERROR_USAGE,
                       _("--fail-over takes METRIC=PERCENT, such as text=1, not “%s”"), *text);
     guint metric = 0;
+    double limit = 0;
     if (!lts_choose_word(g_strstrip(parts[0]), lts_metric_names, &metric, error) ||
-        !lts_cli_parse_percent(parts[1], &limits[metric], error))
+        !lts_cli_parse_percent(parts[1], &limit, error))
       return FALSE;
+    limits[metric] = MIN(limits[metric], limit);
   }
   return TRUE;
 }
 
-/* A check that cannot be made must not pass, and is no regression either. */
-static gboolean check_limits(const LtsComparison *comparison, const double limits[LTS_N_METRICS],
-                             GError **error) {
-  for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++) {
-    const LtsMetricChange *change = &comparison->metrics[metric];
-    if (isinf(limits[metric]))
-      continue;
-    g_autofree char *verdict = lts_metric_change_describe(change);
-    if (change->verdict > LTS_CHANGE_NOISE)
-      return lts_fail(error, LTS_ERROR_USAGE, _("--fail-over cannot check %s (%s)"),
-                      lts_metric_names[metric], verdict);
-    if (change->verdict != LTS_CHANGE_NOISE &&
-        change->after.mean - change->before.mean > change->before.mean * limits[metric])
-      return lts_fail(error, LTS_ERROR_CHECK, _("%s is over its limit of %s: %s"),
-                      lts_metric_names[metric], lts_format_percent(limits[metric]).text, verdict);
+/* Elsewhere a name passes over runs that failed. A gate that did so would pass an older program. */
+static const LtsRunInfo *find_newest(const GPtrArray *runs, const char *name) {
+  gint64 id = 0;
+  gboolean is_latest = !name || g_str_equal(name, "latest");
+  gboolean is_number =
+      name && g_ascii_string_to_signed(name + (*name == '#'), 10, 1, G_MAXINT, &id, NULL);
+  for (guint i = runs->len; i-- > 0;) {
+    const LtsRunInfo *info = runs->pdata[i];
+    if (is_latest || (is_number ? info->id == id : g_strcmp0(info->label, name) == 0))
+      return info;
   }
-  return TRUE;
+  return NULL;
 }
 
-static gboolean print(LtsCli *cli, LtsStore *store, const LtsComparison *comparison, guint limit,
-                      GError **error) {
-  if (cli->json) {
-    g_autoptr(JsonBuilder) json = json_builder_new();
-    lts_json_begin_object(json, NULL);
-    lts_cli_add_comparison_json(json, comparison, limit);
-    json_builder_end_object(json);
-    lts_cli_print_json(json);
+/* A name that fits no run is left for loading to report. */
+static gboolean check_runs(const LtsCli *cli, GError **error) {
+  g_autoptr(LtsStore) store = lts_cli_open_store(cli, error);
+  g_autoptr(GPtrArray) runs = store ? lts_store_list_runs(store, error) : NULL;
+  if (!runs)
+    return FALSE;
+  const LtsRunInfo *before = find_newest(runs, cli->arguments[0]);
+  const LtsRunInfo *after = find_newest(runs, cli->arguments[1]);
+  g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, NULL);
+  if (!before || !after || lts_report_gate_obstacle(doc, before, after, error))
     return TRUE;
-  }
+  lts_cli_print_document(cli, doc);
+  return FALSE;
+}
+
+/* `limits` is optional. */
+static gboolean report(const LtsCli *cli, LtsStore *store, const LtsComparison *comparison,
+                       guint n_rows, const double *limits, GError **error) {
   g_autoptr(LtsNames) names = lts_names_load(store, comparison->after->link->index, error);
-  if (names)
-    lts_cli_print_comparison(comparison, names, limit);
-  return names != NULL;
+  if (!names)
+    return FALSE;
+  g_autoptr(LtsDoc) doc =
+      lts_report_comparison(NULL, &(LtsComparisonReport){comparison, names, n_rows});
+  gboolean passed = !limits || lts_report_gate(doc, comparison, limits, error);
+  lts_cli_print_document(cli, doc);
+  return passed;
 }
 
 static gboolean run_compare(LtsCli *cli, GError **error) {
@@ -81,13 +91,15 @@ static gboolean run_compare(LtsCli *cli, GError **error) {
     return FALSE;
   if (limit < 0)
     return lts_fail(error, LTS_ERROR_USAGE, _("--limit cannot be negative"));
+  if (fail_over && !check_runs(cli, error))
+    return FALSE;
   g_autoptr(LtsStore) store = NULL;
   g_autoptr(LtsRun) before = lts_cli_load_run(cli, cli->arguments[0], &store, error);
   g_autoptr(LtsRun) after = before ? lts_store_load_run(store, second, error) : NULL;
   g_autoptr(LtsComparison) comparison =
       after ? lts_compare_runs(store, before, after, cli->cancellable, error) : NULL;
-  return comparison && print(cli, store, comparison, limit ? (guint)limit : G_MAXUINT, error) &&
-         check_limits(comparison, limits, error);
+  return comparison && report(cli, store, comparison, limit ? (guint)limit : G_MAXUINT,
+                              fail_over ? limits : NULL, error);
 }
 
 const LtsCommand lts_command_compare = {

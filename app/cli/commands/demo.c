@@ -2,9 +2,10 @@
 #include "core/lessons/demo.h"
 #include "app/cli/building.h"
 #include "app/cli/commands.h"
-#include "app/cli/comparison.h"
 #include "app/cli/window.h"
 #include "core/base/shell.h"
+#include "core/report/comparison.h"
+#include "core/report/metrics.h"
 #include "core/tune/bench.h"
 
 enum {
@@ -42,38 +43,36 @@ static gboolean time_programs(const LtsCli *cli, const LtsComparison *comparison
   return bench != NULL;
 }
 
-static void print_text(const LtsDemo *demo, const LtsComparison *comparison, const LtsNames *names,
-                       const LtsSample seconds[2]) {
-  lts_cli_print(_("The demo is a ray tracer of %u modules, with its sources in\n%s.\n"
-                  "It was linked with a small import limit, and with LLVM's usual one.\n\n"),
-                comparison->after->info->n_modules, demo->folder);
-  lts_cli_print_comparison(comparison, names, N_LISTED);
-  g_autofree char *before = lts_score_format(LTS_SCORE_TIME, seconds[0]);
-  g_autofree char *after = lts_score_format(LTS_SCORE_TIME, seconds[1]);
-  lts_cli_print(_("\nThe program draws its picture in %s with the small limit, and in %s with the "
-                  "usual one.\n\nThe workspace is %s. Try next:\n"),
-                before, after, demo->workspace);
+static void print(const LtsCli *cli, const LtsDemo *demo, const LtsComparisonReport *report,
+                  const LtsSample seconds[2]) {
+  g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, NULL);
+  lts_doc_say(
+      doc, NULL,
+      _("The demo is a ray tracer of {} modules, with its sources in {folder}. It was linked "
+        "with a small import limit, and with LLVM's usual one."),
+      lts_count(NULL, report->comparison->after->info->n_modules),
+      lts_code("folder", demo->folder));
+  lts_report_comparison(doc, report);
+  lts_doc_say(
+      doc, NULL,
+      _("The program draws its picture in {program_seconds_before} with the small limit, "
+        "and in {program_seconds_after} with the usual one."),
+      lts_sampled("program_seconds_before", seconds[0], lts_format_seconds(seconds[0].mean)),
+      lts_sampled("program_seconds_after", seconds[1], lts_format_seconds(seconds[1].mean)));
+  LtsDoc *next = lts_doc_section(doc, NULL, _("The workspace is {workspace}. Try next:"),
+                                 lts_code("workspace", demo->workspace));
   static const char *const suggestions[] = {"why light_gather",
                                             "build --set inline-threshold=500 -o tracer",
                                             "tune --bench '{}' --budget 30s", "verify"};
   g_autofree char *option = g_str_equal(demo->workspace, LTS_USUAL_WORKSPACE)
                                 ? g_strdup("")
                                 : lts_shell_join((const char *[]){"-w", demo->workspace, NULL});
-  for (gsize i = 0; i < G_N_ELEMENTS(suggestions); i++)
-    lts_cli_print("  ltoscope %s%s%s\n", suggestions[i], *option ? " " : "", option);
-}
-
-static void print_json(const LtsDemo *demo, const LtsComparison *comparison,
-                       const LtsSample seconds[2]) {
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_add_text(json, "folder", demo->folder);
-  lts_json_add_text(json, "workspace", demo->workspace);
-  lts_sample_add_json(json, "program_seconds_before", seconds[0]);
-  lts_sample_add_json(json, "program_seconds_after", seconds[1]);
-  lts_cli_add_comparison_json(json, comparison, N_LISTED);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
+  for (gsize i = 0; i < G_N_ELEMENTS(suggestions); i++) {
+    g_autofree char *command =
+        g_strconcat("ltoscope ", suggestions[i], *option ? " " : "", option, NULL);
+    lts_doc_say(next, NULL, "{}", lts_code(NULL, command));
+  }
+  lts_cli_print_document(cli, doc);
 }
 
 static gboolean report(const LtsCli *cli, const LtsDemo *demo, GError **error) {
@@ -86,10 +85,7 @@ static gboolean report(const LtsCli *cli, const LtsDemo *demo, GError **error) {
   LtsSample seconds[2] = {0};
   if (!comparison || !time_programs(cli, comparison, seconds, error))
     return FALSE;
-  if (cli->json)
-    print_json(demo, comparison, seconds);
-  else
-    print_text(demo, comparison, names, seconds);
+  print(cli, demo, &(LtsComparisonReport){comparison, names, N_LISTED}, seconds);
   return TRUE;
 }
 

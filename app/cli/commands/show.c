@@ -1,8 +1,9 @@
 /* `ltoscope show`: one run's report, with what deserves a look. */
 #include "app/cli/commands.h"
 #include "app/cli/patience.h"
-#include "app/cli/show-print.h"
 #include "app/cli/workspace.h"
+#include "core/report/findings.h"
+#include "core/report/summary.h"
 
 enum {
   N_TIMED_MODULES = 3
@@ -13,19 +14,14 @@ static gboolean report(const LtsCli *cli, LtsStore *store, const LtsRun *run,
   LtsPatience *patience =
       lts_patience_new(_("Looking into the bitcode, once; --quick does without…"));
   g_autoptr(LtsNames) names = lts_names_load(store, run->link->index, error);
-  g_autoptr(GPtrArray) findings =
+  g_autoptr(LtsFindings) findings =
       names ? lts_findings_list(store, run, names, request, cli->cancellable, error) : NULL;
   lts_patience_free(patience);
-  g_autoptr(LtsPartitionReport) partitions = lts_partition_report_new(run->link);
-  LtsRunReport report = {run, names, .partitions = partitions, .findings = findings,
-                         .limit = request->limit};
-  if (!findings || !lts_store_count_decisions(store, run, &report.decisions, error) ||
-      !lts_gains_count(store, run, &report.gains, error))
+  g_autoptr(LtsDoc) doc = findings ? lts_report_totals(store, run, error) : NULL;
+  if (!doc || !lts_report_details(doc, store, run, names, request->limit, error))
     return FALSE;
-  if (cli->json)
-    lts_run_report_print_json(&report);
-  else
-    lts_run_report_print(&report);
+  lts_report_findings(doc, run, names, findings);
+  lts_cli_print_document(cli, doc);
   return TRUE;
 }
 

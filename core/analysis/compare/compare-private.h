@@ -24,8 +24,14 @@ void lts_compare_sizes(LtsComparison *comparison, const LtsCompareScope *scope);
 void lts_compare_flips(LtsComparison *comparison, const LtsCompareScope *scope,
                        guint first_function);
 
-/* Adds the influences on a function of the scope, once its flips are tied to it. */
+/* Adds the influences on those functions, once their flips are tied to them. */
 void lts_compare_influences(const LtsComparison *comparison, const LtsCompareScope *scope,
-                            LtsSizeChange *function);
+                            guint first_function);
+
+/* Adds all differences but those of modules. */
+void lts_compare_differences(LtsComparison *comparison);
+/* Adds one if the contents differ. NULL is a file that the run lacks. */
+void lts_compare_add_file(LtsComparison *comparison, LtsDifferenceKind kind, const char *name,
+                          const LtsHash *before, const LtsHash *after);
 
 gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError **error);

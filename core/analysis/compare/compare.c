@@ -8,37 +8,6 @@ typedef struct {
   LtsModuleId ids[2];
 } Pair;
 
-static void add_setting(LtsComparison *comparison, const char *name, const char *before,
-                        const char *after) {
-  if (g_strcmp0(before, after) == 0)
-    return;
-  LtsSettingChange change = {g_strdup(name), g_strdup(before), g_strdup(after)};
-  g_array_append_val(comparison->settings, change);
-}
-
-static char *dup_value(const LtsSettings *settings, LtsKnob knob) {
-  return settings->is_set[knob] ? lts_knob_format_value(knob, settings->values[knob]) : NULL;
-}
-
-static char *dup_what_ifs(const LtsSettings *settings) {
-  LtsSettings what_ifs = {.overrides = settings->overrides};
-  return settings->overrides->len ? lts_settings_format(&what_ifs) : NULL;
-}
-
-static void compare_settings(LtsComparison *comparison) {
-  const LtsSettings *before = comparison->before->info->settings;
-  const LtsSettings *after = comparison->after->info->settings;
-  add_setting(comparison, "mode", lts_mode_get_name(before->mode), lts_mode_get_name(after->mode));
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    g_autofree char *old_value = dup_value(before, knob);
-    g_autofree char *new_value = dup_value(after, knob);
-    add_setting(comparison, lts_knob_get_info(knob)->name, old_value, new_value);
-  }
-  g_autofree char *old_what_ifs = dup_what_ifs(before);
-  g_autofree char *new_what_ifs = dup_what_ifs(after);
-  add_setting(comparison, "what-ifs", old_what_ifs, new_what_ifs);
-}
-
 static GArray *pair_modules(const LtsRun *const runs[2]) {
   GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
   g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
@@ -62,10 +31,8 @@ static gboolean is_in_both(const Pair *pair) {
   return pair->ids[0] != LTS_NONE && pair->ids[1] != LTS_NONE;
 }
 
-static gboolean is_edited(const LtsRun *const runs[2], const Pair *pair) {
-  return !is_in_both(pair) ||
-         !lts_hash_equal(runs[0]->link->index->modules[pair->ids[0]].module->bitcode.content,
-                         runs[1]->link->index->modules[pair->ids[1]].module->bitcode.content);
+static const LtsHash *get_content(const LtsRun *run, LtsModuleId module) {
+  return module == LTS_NONE ? NULL : &run->link->index->modules[module].module->bitcode.content;
 }
 
 static gboolean has_same_outcome(const LtsRun *const runs[2], const Pair *pair) {
@@ -130,9 +97,7 @@ static void compare_scope(LtsComparison *comparison, LtsCompareScope *scope) {
   guint first_function = comparison->functions->len;
   lts_compare_sizes(comparison, scope);
   lts_compare_flips(comparison, scope, first_function);
-  for (guint i = first_function; i < comparison->functions->len; i++)
-    lts_compare_influences(comparison, scope,
-                           &g_array_index(comparison->functions, LtsSizeChange, i));
+  lts_compare_influences(comparison, scope, first_function);
   for (int side = 0; side < 2; side++)
     g_ptr_array_set_size(scope->outcomes[side], 0);
 }
@@ -146,7 +111,9 @@ static gboolean compare_modules(LtsComparison *comparison, LtsStore *store, LtsC
     const Pair *pair = &g_array_index(pairs, Pair, i);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return FALSE;
-    comparison->n_edited += is_edited(scope->runs, pair);
+    lts_compare_add_file(comparison, LTS_DIFFERENCE_MODULE, pair->name,
+                         get_content(scope->runs[0], pair->ids[0]),
+                         get_content(scope->runs[1], pair->ids[1]));
     mark_imports(scope, pair, TRUE);
     comparison->n_imports_lost += count_imports_only_on(scope, pair, 0);
     comparison->n_imports_gained += count_imports_only_on(scope, pair, 1);
@@ -175,13 +142,6 @@ static int largest_first(gconstpointer a, gconstpointer b) {
   return LTS_COMPARE(get_distance(b), get_distance(a));
 }
 
-static void clear_setting(gpointer data) {
-  LtsSettingChange *change = data;
-  g_free(change->name);
-  g_free(change->before);
-  g_free(change->after);
-}
-
 static void clear_function(gpointer change) {
   g_array_unref(((LtsSizeChange *)change)->flips);
   g_array_unref(((LtsSizeChange *)change)->influences);
@@ -191,12 +151,11 @@ static LtsComparison *comparison_new(LtsRun *before, LtsRun *after) {
   LtsComparison *comparison = g_new(LtsComparison, 1);
   *comparison = (LtsComparison){.before = lts_run_ref(before),
                                 .after = lts_run_ref(after),
-                                .settings = g_array_new(FALSE, FALSE, sizeof(LtsSettingChange)),
+                                .differences = g_array_new(FALSE, FALSE, sizeof(LtsDifference)),
                                 .modules = g_array_new(FALSE, FALSE, sizeof(LtsSizeChange)),
                                 .functions = g_array_new(FALSE, FALSE, sizeof(LtsSizeChange)),
                                 .flips = g_array_new(FALSE, FALSE, sizeof(LtsFlippedCall)),
                                 .text = g_string_chunk_new(1 << 16)};
-  g_array_set_clear_func(comparison->settings, clear_setting);
   g_array_set_clear_func(comparison->functions, clear_function);
   return comparison;
 }
@@ -204,7 +163,7 @@ static LtsComparison *comparison_new(LtsRun *before, LtsRun *after) {
 LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
                                 GCancellable *cancellable, GError **error) {
   g_autoptr(LtsComparison) comparison = comparison_new(before, after);
-  compare_settings(comparison);
+  lts_compare_differences(comparison);
   LtsCompareScope scope = {.runs = {before, after}};
   for (int side = 0; side < 2; side++) {
     scope.outcomes[side] = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
@@ -224,7 +183,7 @@ LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
 void lts_comparison_free(LtsComparison *comparison) {
   lts_run_unref(comparison->before);
   lts_run_unref(comparison->after);
-  g_array_unref(comparison->settings);
+  g_array_unref(comparison->differences);
   g_array_unref(comparison->modules);
   g_array_unref(comparison->functions);
   g_array_unref(comparison->flips);

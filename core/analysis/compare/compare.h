@@ -36,11 +36,30 @@ typedef struct {
   LtsChangeVerdict verdict;
 } LtsMetricChange;
 
+static inline gboolean lts_metric_change_is_judged(const LtsMetricChange *change) {
+  return change->verdict <= LTS_CHANGE_NOISE;
+}
+
+typedef enum {
+  LTS_DIFFERENCE_SETTING, /* A knob, "mode" or "what-ifs". */
+  LTS_DIFFERENCE_COMMIT,
+  LTS_DIFFERENCE_JOBS,
+  LTS_DIFFERENCE_FOLDER,
+  LTS_DIFFERENCE_OUTPUT,
+  LTS_DIFFERENCE_OPTION, /* An argument of the linker that only one run has. */
+  LTS_DIFFERENCE_ORDER,  /* Of the arguments that both have. */
+  LTS_DIFFERENCE_INPUT,  /* The values of these two are hashes of their content. */
+  LTS_DIFFERENCE_MODULE,
+  LTS_N_DIFFERENCE_KINDS,
+} LtsDifferenceKind;
+
+/* Something that two runs were given differently. */
 typedef struct {
-  char *name;   /* A knob, "mode" or "what-ifs". */
-  char *before; /* NULL if unset. */
-  char *after;
-} LtsSettingChange;
+  LtsDifferenceKind kind;
+  const char *name;       /* NULL for a kind of which there is only one. */
+  const char *values[2];  /* Before and after; NULL where a run has none. */
+  gboolean is_default[2]; /* The knob is unset, and the value is what then applies. */
+} LtsDifference;
 
 typedef enum {
   LTS_FLIP_IMPORT,    /* Only one run had the callee's body in the module. */
@@ -88,8 +107,8 @@ typedef struct {
 
 /* A function or a module whose code differs in size. */
 typedef struct {
-  const char *module;
-  const char *name; /* NULL for a module. */
+  const char *module; /* "" for functions that the optimizer made in a group of modules. */
+  const char *name;   /* NULL for a module. */
   guint64 guid;
   guint64 before; /* Bytes; 0 if it is not in that run's objects. */
   guint64 after;
@@ -103,13 +122,12 @@ typedef struct {
 typedef struct {
   LtsRun *before;
   LtsRun *after;
-  GArray *settings; /* LtsSettingChange */
-  guint n_edited;   /* Modules whose bitcode differs, or that only one run has. */
+  GArray *differences; /* LtsDifference, by kind. */
   LtsMetricChange metrics[LTS_N_METRICS];
-  GArray *modules;   /* LtsSizeChange, the largest change first. */
-  GArray *functions; /* The same. */
-  GArray *flips;     /* LtsFlippedCall */
-  guint n_imports_gained;
+  GArray *modules;        /* LtsSizeChange, the largest change first. */
+  GArray *functions;      /* The same. */
+  GArray *flips;          /* LtsFlippedCall */
+  guint n_imports_gained; /* Of functions and variables. */
   guint n_imports_lost;
   GStringChunk *text; /* Holds the names above. */
 } LtsComparison;
@@ -118,20 +136,7 @@ LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
                                 GCancellable *cancellable, GError **error);
 void lts_comparison_free(LtsComparison *comparison);
 
-/* The words of JSON and the command line, which are not translated. */
-extern const char *const lts_metric_names[LTS_N_METRICS + 1];
-const char *lts_change_verdict_get_name(LtsChangeVerdict verdict);
-const char *lts_flip_cause_get_name(LtsFlipCause cause);
-const char *lts_influence_kind_get_name(LtsInfluenceKind kind);
-
-/* Translated text. */
-const char *lts_metric_get_title(LtsMetric metric);
-char *lts_metric_format_sample(LtsMetric metric, LtsSample sample); /* "1.25 s ± 2.0%", or "–" */
-char *lts_metric_change_describe(const LtsMetricChange *change);    /* "+3.1%, clearly (5.2σ)" */
-char *lts_flipped_call_describe(const LtsFlippedCall *flip,
-                                const LtsNames *names); /* A sentence. */
-/* Why a function changed: a text for each of its first `limit` causes, and one on the rest. */
-GStrv lts_size_change_explain(const LtsSizeChange *function, const LtsComparison *comparison,
-                              const LtsNames *names, guint limit);
+/* Negative if it was not measured. */
+double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsComparison, lts_comparison_free)

@@ -5,26 +5,21 @@
  */
 #include "core/analysis/compare/compare-private.h"
 
+#include "core/analysis/compare/reach.h"
+
 /* The calls from one function to another, on both sides. */
-typedef struct Calls Calls;
-struct Calls {
+typedef struct {
   const LtsInline *first;
   guint n_inlined[2];
   guint n_refused[2];
   const LtsInline *inlined[2]; /* The costliest. */
   const LtsInline *refused[2]; /* The one with the highest threshold. */
-  guint flip;                  /* A position in the comparison's flips, or LTS_NONE. */
-  guint visit;                 /* The last function whose search came here, counted from 1. */
-  Calls *next_from_caller;
-  Calls *next_to_callee; /* Only flipped calls are chained by callee. */
-};
+} Calls;
 
 typedef struct {
   Calls *all;
   guint n_calls;
-  GHashTable *by_pair;   /* Calls */
-  GHashTable *by_caller; /* GUID to Calls */
-  GHashTable *by_callee;
+  GHashTable *by_pair; /* Calls */
 } Tally;
 
 static guint hash_pair(gconstpointer decision) {
@@ -38,18 +33,11 @@ static gboolean same_pair(gconstpointer a, gconstpointer b) {
   return one->caller_guid == other->caller_guid && one->callee_guid == other->callee_guid;
 }
 
-/* Makes `calls` the head of the GUID's chain, and returns the old head. */
-static Calls *push(GHashTable *heads, const guint64 *guid, Calls *calls) {
-  Calls *head = g_hash_table_lookup(heads, guid);
-  g_hash_table_insert(heads, (gpointer)guid, calls);
-  return head;
-}
-
 static void count_decision(Tally *tally, const LtsInline *decision, int side) {
   Calls *calls = g_hash_table_lookup(tally->by_pair, decision);
   if (!calls) {
     calls = &tally->all[tally->n_calls++];
-    *calls = (Calls){.first = decision, .flip = LTS_NONE};
+    *calls = (Calls){.first = decision};
     g_hash_table_insert(tally->by_pair, (gpointer)decision, calls);
   }
   if (lts_inline_is_done(decision)) {
@@ -71,9 +59,7 @@ static Tally tally_decisions(const LtsCompareScope *scope) {
     for (guint i = 0; i < scope->outcomes[side]->len; i++)
       n_decisions += get_decisions(scope, side, i)->len;
   Tally tally = {.all = g_new(Calls, n_decisions),
-                 .by_pair = g_hash_table_new(hash_pair, same_pair),
-                 .by_caller = g_hash_table_new(g_int64_hash, g_int64_equal),
-                 .by_callee = g_hash_table_new(g_int64_hash, g_int64_equal)};
+                 .by_pair = g_hash_table_new(hash_pair, same_pair)};
   for (int side = 0; side < 2; side++)
     for (guint i = 0; i < scope->outcomes[side]->len; i++) {
       GArray *decisions = get_decisions(scope, side, i);
@@ -118,7 +104,7 @@ static void find_cause(LtsFlippedCall *flip, const Calls *calls, const LtsCompar
   }
 }
 
-static void add_flip(LtsComparison *comparison, const LtsCompareScope *scope, Calls *calls) {
+static void add_flip(LtsComparison *comparison, const LtsCompareScope *scope, const Calls *calls) {
   LtsFlippedCall flip = {.module = scope->module,
                          .caller = g_string_chunk_insert(comparison->text, calls->first->caller),
                          .callee = g_string_chunk_insert(comparison->text, calls->first->callee),
@@ -127,77 +113,69 @@ static void add_flip(LtsComparison *comparison, const LtsCompareScope *scope, Ca
                          .n_before = calls->n_inlined[0],
                          .n_after = calls->n_inlined[1]};
   find_cause(&flip, calls, scope);
-  calls->flip = comparison->flips->len;
   g_array_append_val(comparison->flips, flip);
 }
 
-/* Searches outwards from a function through what it inlines, and adds the nearest flips. */
-static void tie_to_body(GArray *flips, guint64 guid, const Tally *tally, guint visit) {
-  guint n_known = flips->len;
-  g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(guint64));
-  g_array_append_val(bodies, guid);
-  for (guint next = 0; next < bodies->len && flips->len == n_known;)
-    for (guint level_end = bodies->len; next < level_end; next++) {
-      Calls *calls = g_hash_table_lookup(tally->by_caller, &g_array_index(bodies, guint64, next));
-      for (; calls && calls->visit != visit; calls = calls->next_from_caller) {
-        calls->visit = visit;
-        if (calls->flip != LTS_NONE)
-          g_array_append_val(flips, calls->flip);
-        else
-          g_array_append_val(bodies, calls->first->callee_guid);
-      }
-    }
-}
-
-/* A cost moves because the callee changed, so the flips in the callee follow. */
-static void tie_to_costs(GArray *flips, const GArray *all, const Tally *tally, guint visit) {
-  for (guint i = 0; i < flips->len; i++) {
-    const LtsFlippedCall *flip =
-        &g_array_index(all, LtsFlippedCall, g_array_index(flips, guint, i));
-    if (flip->cause == LTS_FLIP_COST)
-      tie_to_body(flips, flip->callee_guid, tally, visit);
-  }
-}
-
-static void tie_to_callers(LtsSizeChange *function, const Tally *tally) {
-  const Calls *calls = g_hash_table_lookup(tally->by_callee, &function->guid);
-  for (; calls; calls = calls->next_to_callee)
-    g_array_append_val(function->flips, calls->flip);
-}
-
 /* Decisions come before what follows from them, and many calls before few. */
-static int by_weight(gconstpointer a, gconstpointer b, gpointer flips) {
-  const LtsFlippedCall *one = &g_array_index((GArray *)flips, LtsFlippedCall, *(const guint *)a);
-  const LtsFlippedCall *other = &g_array_index((GArray *)flips, LtsFlippedCall, *(const guint *)b);
+static int by_weight(gconstpointer a, gconstpointer b, gpointer unused) {
+  const LtsFlippedCall *one = a;
+  const LtsFlippedCall *other = b;
   int follows = (one->cause == LTS_FLIP_CALLS) - (other->cause == LTS_FLIP_CALLS);
   return follows ? follows
                  : ABS((int)(other->n_after - other->n_before)) -
                        ABS((int)(one->n_after - one->n_before));
 }
 
+static void add_new(GArray *flips, GHashTable *known, const GArray *more, guint limit) {
+  for (guint i = 0; more && i < MIN(more->len, limit); i++)
+    if (g_hash_table_add(known, GUINT_TO_POINTER(g_array_index(more, guint, i))))
+      g_array_append_val(flips, g_array_index(more, guint, i));
+}
+
+/* A cost moves because the callee changed, so the flips in the callee follow. */
+static void tie(GArray *flips, const GArray *nearest, const GArray *all, const LtsReach *bodies) {
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  add_new(flips, known, nearest, G_MAXUINT);
+  guint most = flips->len + LTS_MOST_DISTANT_CAUSES;
+  for (guint i = 0; i < flips->len && flips->len < most; i++) {
+    const LtsFlippedCall *flip =
+        &g_array_index(all, LtsFlippedCall, g_array_index(flips, guint, i));
+    if (flip->cause == LTS_FLIP_COST)
+      add_new(flips, known, lts_reach_get(bodies, flip->callee_guid), most - flips->len);
+  }
+}
+
 void lts_compare_flips(LtsComparison *comparison, const LtsCompareScope *scope,
                        guint first_function) {
+  GArray *flips = comparison->flips;
+  guint first_flip = flips->len;
+  /* From a function to the flips in it or in what it inlines, and to the flips that inline it. */
+  g_autoptr(LtsReach) bodies = lts_reach_new();
+  g_autoptr(LtsReach) callers = lts_reach_new();
   Tally tally = tally_decisions(scope);
   for (guint i = 0; i < tally.n_calls; i++) {
-    Calls *calls = &tally.all[i];
-    if (calls->n_inlined[0] || calls->n_inlined[1])
-      calls->next_from_caller = push(tally.by_caller, &calls->first->caller_guid, calls);
-    if (calls->n_inlined[0] != calls->n_inlined[1]) {
+    const Calls *calls = &tally.all[i];
+    if (calls->n_inlined[0] != calls->n_inlined[1])
       add_flip(comparison, scope, calls);
-      calls->next_to_callee = push(tally.by_callee, &calls->first->callee_guid, calls);
-    }
-  }
-  for (guint i = first_function; i < comparison->functions->len; i++) {
-    LtsSizeChange *function = &g_array_index(comparison->functions, LtsSizeChange, i);
-    if (function->before == 0 || function->after == 0)
-      tie_to_callers(function, &tally);
-    else
-      tie_to_body(function->flips, function->guid, &tally, i + 1);
-    g_array_sort_with_data(function->flips, by_weight, comparison->flips);
-    tie_to_costs(function->flips, comparison->flips, &tally, i + 1);
+    else if (calls->n_inlined[0] > 0)
+      lts_reach_link(bodies, calls->first->caller_guid, calls->first->callee_guid);
   }
   g_free(tally.all);
   g_hash_table_unref(tally.by_pair);
-  g_hash_table_unref(tally.by_caller);
-  g_hash_table_unref(tally.by_callee);
+  if (flips->len == first_flip)
+    return;
+
+  g_qsort_with_data(&g_array_index(flips, LtsFlippedCall, first_flip),
+                    (int)(flips->len - first_flip), sizeof(LtsFlippedCall), by_weight, NULL);
+  for (guint i = first_flip; i < flips->len; i++) {
+    lts_reach_mark(bodies, g_array_index(flips, LtsFlippedCall, i).caller_guid, i);
+    lts_reach_mark(callers, g_array_index(flips, LtsFlippedCall, i).callee_guid, i);
+  }
+  lts_reach_spread(bodies);
+  for (guint i = first_function; i < comparison->functions->len; i++) {
+    const LtsSizeChange *function = &g_array_index(comparison->functions, LtsSizeChange, i);
+    gboolean is_in_both = function->before > 0 && function->after > 0;
+    tie(function->flips, lts_reach_get(is_in_both ? bodies : callers, function->guid), flips,
+        bodies);
+  }
 }

@@ -3,12 +3,13 @@
  * An import counts even if it is never inlined. The optimizer infers attributes from the body, such
  * as that it keeps no pointer, and hands them up from callee to caller. And what an import needs
  * becomes global in its own module, which can then neither drop it nor assume all its uses known.
- * So the search goes outwards from the function through every body that its backend has, and stops
- * at the nearest symbols that differ.
+ * So a function's influences are the nearest symbols that differ, among all that it reaches through
+ * the bodies that its backend has.
  */
 #include "core/analysis/compare/compare-private.h"
 
-#include "core/analysis/scope.h"
+#include "core/analysis/compare/reach.h"
+#include "core/analysis/pair-key.h"
 #include "core/analysis/whole-costs.h"
 
 /* A symbol as the function's backend sees it in one run. */
@@ -20,27 +21,58 @@ typedef struct {
   const LtsImport *import; /* Optional. */
 } Sight;
 
+/* A symbol, and the backend that sees it in each run. */
+typedef struct {
+  guint64 guid;
+  LtsModuleId backends[2];
+} Place;
+
 typedef struct {
   const LtsCompareScope *scope;
-  LtsModuleId modules[2]; /* The function's. */
-  GArray *influences;
-  GHashTable *seen; /* GUIDs. */
-  GArray *bodies;   /* LtsDefId, of the run after: the same in both, so their uses come next. */
+  GHashTable *copies[2];  /* From a backend and a symbol to its own LtsDef. */
+  GHashTable *imports[2]; /* The same to its LtsImport. */
+  GArray *places;         /* Place: those that are the same in both runs, so their uses count. */
+  GHashTable *seen;       /* The nodes of `places`. */
+  GArray *influences;     /* The marks of `reach` are positions in this. */
+  LtsReach *reach;
 } Search;
 
-static Sight look_at(const Search *search, int side, guint64 guid) {
+/* A GUID is a hash, so adding to it keeps it one. */
+static guint64 get_node(Place place) {
+  return place.guid + place.backends[0] + (guint64)place.backends[1] * 0x9e3779b97f4a7c15U;
+}
+
+static void index_module(Search *search, int side, LtsModuleId module) {
   const LtsRun *run = search->scope->runs[side];
-  LtsModuleId module = search->modules[side];
-  LtsSymbolId symbol = lts_index_find_symbol(run->link->index, guid);
+  const LtsIndex *index = run->link->index;
+  LtsModuleId backend = run->backends[module].leader;
+  for (guint32 i = 0; i < index->modules[module].summary.n_defs; i++) {
+    LtsDefId copy = index->modules[module].first_def + i;
+    LtsSymbolId symbol = index->defs[copy].symbol;
+    if (copy == index->symbols[symbol].prevailing ||
+        !g_hash_table_contains(search->copies[side], lts_pair_key(backend, symbol)))
+      g_hash_table_insert(search->copies[side], lts_pair_key(backend, symbol), &index->defs[copy]);
+  }
+  for (guint32 i = 0; i < run->link->imports[module].n_entries; i++) {
+    LtsImport *import = &run->link->imports[module].entries[i];
+    gpointer key = lts_pair_key(backend, import->symbol);
+    if (lts_import_is_taken(import) || !g_hash_table_contains(search->imports[side], key))
+      g_hash_table_insert(search->imports[side], key, import);
+  }
+}
+
+static Sight look_at(const Search *search, int side, Place place) {
+  const LtsThinLink *link = search->scope->runs[side]->link;
+  LtsSymbolId symbol = lts_index_find_symbol(link->index, place.guid);
   if (symbol == LTS_NONE)
-    return (Sight){run->link, LTS_NONE};
-  LtsDefId own = lts_run_find_own_copy(run, symbol, run->backends[module].leader);
-  if (own != LTS_NONE)
-    return (Sight){run->link, own, .is_own = TRUE, .is_known = TRUE};
-  const LtsImport *import = lts_thin_link_find_import(run->link, module, symbol);
+    return (Sight){link, LTS_NONE};
+  gpointer key = lts_pair_key(place.backends[side], symbol);
+  const LtsDef *own = g_hash_table_lookup(search->copies[side], key);
+  if (own)
+    return (Sight){link, (LtsDefId)(own - link->index->defs), .is_own = TRUE, .is_known = TRUE};
+  const LtsImport *import = g_hash_table_lookup(search->imports[side], key);
   gboolean is_imported = import && lts_import_is_taken(import);
-  return (Sight){run->link, is_imported ? import->copy : LTS_NONE, .is_known = TRUE,
-                 .import = import};
+  return (Sight){link, is_imported ? import->copy : LTS_NONE, .is_known = TRUE, .import = import};
 }
 
 static const LtsDef *get_body(const LtsIndex *index, LtsDefId copy) {
@@ -104,59 +136,122 @@ static gboolean find_difference(Sight before, Sight after, LtsInfluence *influen
   return TRUE;
 }
 
-static void visit(Search *search, guint64 guid, const char *user) {
-  if (!g_hash_table_add(search->seen, GSIZE_TO_POINTER(guid)))
-    return;
-  Sight before = look_at(search, 0, guid);
-  Sight after = look_at(search, 1, guid);
+static gboolean find_influence(const Search *search, Place place, const char *user,
+                               LtsInfluence *influence) {
+  Sight before = look_at(search, 0, place);
+  Sight after = look_at(search, 1, place);
   Sight known = after.copy != LTS_NONE ? after : before;
   if (known.copy == LTS_NONE)
-    return;
-  LtsInfluence influence = {.symbol = get_name(known.link->index, known.copy),
-                            .user = user,
-                            .sizes = {get_size(before), get_size(after)},
-                            .thresholds = {get_threshold(before), get_threshold(after)}};
-  if (find_difference(before, after, &influence))
-    g_array_append_val(search->influences, influence);
-  else
-    g_array_append_val(search->bodies, after.copy);
+    return FALSE;
+  *influence = (LtsInfluence){.symbol = get_name(known.link->index, known.copy),
+                              .user = user,
+                              .sizes = {get_size(before), get_size(after)},
+                              .thresholds = {get_threshold(before), get_threshold(after)}};
+  return find_difference(before, after, influence);
 }
 
-static void visit_uses(Search *search, LtsDefId copy) {
+/* `from` is the node of `user`, or that of `place` itself at the start. */
+static void visit(Search *search, guint64 from, const char *user, Place place) {
+  LtsInfluence influence;
+  if (find_influence(search, place, user, &influence)) {
+    lts_reach_mark(search->reach, from, search->influences->len);
+    g_array_append_val(search->influences, influence);
+    return;
+  }
+  lts_reach_link(search->reach, from, get_node(place));
+  if (g_hash_table_add(search->seen, GSIZE_TO_POINTER(get_node(place))))
+    g_array_append_val(search->places, place);
+}
+
+static void visit_uses(Search *search, Place place) {
   const LtsIndex *index = search->scope->runs[1]->link->index;
+  LtsDefId copy = look_at(search, 1, place).copy;
+  if (copy == LTS_NONE)
+    return;
   const LtsDef *body = get_body(index, copy);
   const LtsEdge *edges = lts_index_get_calls(index, body);
-  for (guint32 i = 0; i < body->n_calls + body->n_refs; i++)
-    visit(search, index->symbols[edges[i].target].guid, get_name(index, copy));
+  for (guint32 i = 0; i < body->n_calls + body->n_refs; i++) {
+    Place used = place;
+    used.guid = index->symbols[edges[i].target].guid;
+    visit(search, get_node(place), get_name(index, copy), used);
+  }
 }
 
-static void search_outwards(Search *search, guint64 guid) {
-  visit(search, guid, NULL);
-  for (guint next = 0; next < search->bodies->len && search->influences->len == 0;)
-    for (guint level_end = search->bodies->len; next < level_end; next++)
-      visit_uses(search, g_array_index(search->bodies, LtsDefId, next));
-}
-
-void lts_compare_influences(const LtsComparison *comparison, const LtsCompareScope *scope,
-                            LtsSizeChange *function) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(LtsDefId));
-  Search search = {scope, .influences = function->influences, .seen = seen, .bodies = bodies};
+/* FALSE if a run lacks the function's module. */
+static gboolean locate(const LtsCompareScope *scope, guint64 guid, Place *place) {
+  place->guid = guid;
   for (int side = 0; side < 2; side++) {
     const LtsIndex *index = scope->runs[side]->link->index;
-    search.modules[side] =
-        scope->module ? scope->ids[side]
-                      : lts_symbol_get_module(index, lts_index_find_symbol(index, function->guid));
-    if (search.modules[side] == LTS_NONE)
-      return;
+    LtsModuleId module = scope->module
+                             ? scope->ids[side]
+                             : lts_symbol_get_module(index, lts_index_find_symbol(index, guid));
+    if (module == LTS_NONE)
+      return FALSE;
+    place->backends[side] = scope->runs[side]->backends[module].leader;
   }
-  if (function->flips->len == 0)
-    search_outwards(&search, function->guid);
+  return TRUE;
+}
+
+static void add_influences(const Search *search, const GArray *flips, Place place,
+                           LtsSizeChange *function) {
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  const GArray *nearest =
+      function->flips->len == 0 ? lts_reach_get(search->reach, get_node(place)) : NULL;
+  for (guint i = 0; nearest && i < nearest->len; i++) {
+    const LtsInfluence *influence =
+        &g_array_index(search->influences, LtsInfluence, g_array_index(nearest, guint, i));
+    if (g_hash_table_add(known, (gpointer)influence->symbol))
+      g_array_append_val(function->influences, *influence);
+  }
   /* Only a local function has a last call. */
   for (guint i = 0; i < function->flips->len; i++) {
     const LtsFlippedCall *flip =
-        &g_array_index(comparison->flips, LtsFlippedCall, g_array_index(function->flips, guint, i));
-    if (flip->cause == LTS_FLIP_COST && lts_cost_shows_last_call(flip->taken_cost))
-      visit(&search, flip->callee_guid, NULL);
+        &g_array_index(flips, LtsFlippedCall, g_array_index(function->flips, guint, i));
+    LtsInfluence influence;
+    place.guid = flip->callee_guid;
+    if (flip->cause == LTS_FLIP_COST && lts_cost_shows_last_call(flip->taken_cost) &&
+        find_influence(search, place, NULL, &influence) &&
+        g_hash_table_add(known, (gpointer)influence.symbol))
+      g_array_append_val(function->influences, influence);
+  }
+}
+
+void lts_compare_influences(const LtsComparison *comparison, const LtsCompareScope *scope,
+                            guint first_function) {
+  GArray *functions = comparison->functions;
+  if (first_function == functions->len)
+    return;
+  g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GArray) influences = g_array_new(FALSE, FALSE, sizeof(LtsInfluence));
+  g_autoptr(LtsReach) reach = lts_reach_new();
+  Search search = {scope, .places = places, .seen = seen, .influences = influences, .reach = reach};
+  for (int side = 0; side < 2; side++) {
+    search.copies[side] = g_hash_table_new(NULL, NULL);
+    search.imports[side] = g_hash_table_new(NULL, NULL);
+    if (scope->module && scope->ids[side] != LTS_NONE)
+      index_module(&search, side, scope->ids[side]);
+    for (LtsModuleId id = 0; !scope->module && id < scope->runs[side]->info->n_modules; id++)
+      index_module(&search, side, id);
+  }
+
+  Place place;
+  for (guint i = first_function; i < functions->len; i++) {
+    const LtsSizeChange *function = &g_array_index(functions, LtsSizeChange, i);
+    if (function->flips->len == 0 && locate(scope, function->guid, &place))
+      visit(&search, get_node(place), NULL, place);
+  }
+  for (guint i = 0; i < places->len; i++)
+    visit_uses(&search, g_array_index(places, Place, i));
+  lts_reach_spread(reach);
+  for (guint i = first_function; i < functions->len; i++) {
+    LtsSizeChange *function = &g_array_index(functions, LtsSizeChange, i);
+    if (locate(scope, function->guid, &place))
+      add_influences(&search, comparison->flips, place, function);
+  }
+
+  for (int side = 0; side < 2; side++) {
+    g_hash_table_unref(search.copies[side]);
+    g_hash_table_unref(search.imports[side]);
   }
 }

@@ -10,7 +10,7 @@ static const double drifts[LTS_N_METRICS] = {[LTS_METRIC_INSTRUCTIONS] = 0.001,
                                              [LTS_METRIC_WALL] = 0.02,
                                              [LTS_METRIC_MEMORY] = 0.005};
 
-static double measure(const LtsRunInfo *run, LtsMetric metric) {
+double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run) {
   const double values[LTS_N_METRICS] = {
       (double)run->text_bytes,          (double)run->data_bytes, (double)run->bss_bytes,
       (double)run->usage.instructions,  run->usage.cpu_seconds,  run->usage.wall_seconds,
@@ -39,8 +39,8 @@ static LtsSample collect(const LtsRun *whole, GPtrArray *history, LtsMetric metr
     const LtsRunInfo *other = history->pdata[i];
     gboolean is_repeat = run->repeat_of && other->repeat_of == run->repeat_of &&
                          other->status == LTS_RUN_DONE && !is_size(metric);
-    if ((other->id == run->id || is_repeat) && measure(other, metric) >= 0)
-      lts_sample_add(&sample, measure(other, metric));
+    if ((other->id == run->id || is_repeat) && lts_metric_measure(metric, other) >= 0)
+      lts_sample_add(&sample, lts_metric_measure(metric, other));
   }
   return sample;
 }

@@ -1,15 +1,13 @@
 /* The sizes of functions, and of modules as the sums of their functions. */
 #include "core/analysis/compare/compare-private.h"
 
-#include "core/base/i18n.h"
-
 /* Where modules are compiled in groups, a function counts towards the module that defines it. */
 static const char *find_module(const LtsCompareScope *scope, int side, guint64 guid) {
   if (scope->module)
     return scope->module;
   const LtsIndex *index = scope->runs[side]->link->index;
   LtsModuleId module = lts_symbol_get_module(index, lts_index_find_symbol(index, guid));
-  return module == LTS_NONE ? _("(made by the optimizer)") : index->modules[module].module->name;
+  return module == LTS_NONE ? "" : index->modules[module].module->name;
 }
 
 /* Adds up sizes by key, in the order in which the keys first come. */

@@ -4,18 +4,14 @@
 
 #include "core/analysis/findings/callgrind.h"
 #include "core/analysis/forecast/predict.h"
+#include "core/analysis/pair-key.h"
 #include "core/analysis/why/why.h"
 #include "core/backend/workers/demangle.h"
+#include "core/base/i18n.h"
 #include "core/base/order.h"
 #include "core/base/paths.h"
 
 #include <string.h>
-
-typedef enum {
-  SOURCE_COUNTS,
-  SOURCE_PROFILE,
-  SOURCE_LOOPS,
-} Source;
 
 typedef struct {
   LtsSymbolId caller;
@@ -23,7 +19,8 @@ typedef struct {
   double busyness; /* Calls, hotness or depth of loops. */
   guint line;      /* Of the deepest call; 0 for any. */
   const LtsDecision *refusal;
-  gboolean is_unclear; /* Some of these calls were inlined, and nothing tells which. */
+  const LtsImport *import; /* The thin link's refusal. Optional. */
+  gboolean is_unclear;     /* Some of these calls were inlined, and nothing tells which. */
   const char *cause;
   double weight;
 } Busy;
@@ -34,21 +31,17 @@ typedef struct {
   GHashTable *by_name; /* For callgrind: from a name to a GArray of symbols. */
 } Tally;
 
-static gpointer make_key(LtsSymbolId caller, LtsSymbolId callee) {
-  return GSIZE_TO_POINTER((gsize)(caller * 0x9e3779b1U ^ callee) | (gsize)caller << 32);
-}
-
 static Busy *get_busy(Tally *tally, LtsSymbolId caller, LtsSymbolId callee) {
   const LtsIndex *index = tally->review->index;
   LtsDefId home = lts_symbol_get_home(index, callee);
   if (home != LTS_NONE && !lts_linkage_is_interposable(index->defs[home].linkage) &&
       index->defs[home].module == lts_symbol_get_module(index, caller))
     callee = index->defs[index->defs[home].base].symbol;
-  Busy *busy = g_hash_table_lookup(tally->calls, make_key(caller, callee));
+  Busy *busy = g_hash_table_lookup(tally->calls, lts_pair_key(caller, callee));
   if (!busy) {
     busy = g_new(Busy, 1);
     *busy = (Busy){caller, callee};
-    g_hash_table_insert(tally->calls, make_key(caller, callee), busy);
+    g_hash_table_insert(tally->calls, lts_pair_key(caller, callee), busy);
   }
   return busy;
 }
@@ -145,30 +138,26 @@ static void tally_module_loops(Tally *tally, LtsModuleId module, const LtsFacts 
 /* Without the bitcode there are no loops to go by, and that is no failure. */
 static gboolean tally_loops(Tally *tally, GError **error) {
   LtsReview *review = tally->review;
-  g_autoptr(GError) failure = NULL;
   if (!review->request->may_read)
     return TRUE;
-  if (!lts_lab_read_all_facts(review->lab, &failure)) {
-    if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-      g_propagate_error(error, g_steal_pointer(&failure));
-      return FALSE;
-    }
-    lts_review_add(review, LTS_FINDING_BUSY_CALL, "no bitcode", 0,
-                   _("Calls in loops cannot be listed: %s."), failure->message);
-    return TRUE;
+  if (!lts_lab_read_all_facts(review->lab, &review->findings->unread)) {
+    if (!g_error_matches(review->findings->unread, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+      return TRUE;
+    g_propagate_error(error, g_steal_pointer(&review->findings->unread));
+    return FALSE;
   }
   for (LtsModuleId module = 0; module < review->index->n_modules; module++)
     tally_module_loops(tally, module, lts_lab_get_facts(review->lab, module, NULL));
   return TRUE;
 }
 
-static void match_decisions(Tally *tally, Source source) {
+static void match_decisions(Tally *tally, LtsBusyness source) {
   const LtsReview *review = tally->review;
   for (guint i = 0; i < review->decisions->len; i++) {
     const LtsDecision *decision = &g_array_index(review->decisions, LtsDecision, i);
     LtsSymbolId caller = lts_index_find_symbol(review->index, decision->call.caller_guid);
     LtsSymbolId callee = lts_index_find_symbol(review->index, decision->call.callee_guid);
-    Busy *busy = g_hash_table_lookup(tally->calls, make_key(caller, callee));
+    Busy *busy = g_hash_table_lookup(tally->calls, lts_pair_key(caller, callee));
     if (!busy || (busy->line && busy->line != decision->call.line))
       continue;
     LtsModuleId home = lts_symbol_get_module(review->index, caller);
@@ -176,18 +165,35 @@ static void match_decisions(Tally *tally, Source source) {
       continue;
     if (!lts_inline_is_done(&decision->call))
       busy->refusal = decision;
-    else if (source != SOURCE_COUNTS)
+    else if (source != LTS_BUSY_BY_COUNTS)
       busy->is_unclear = TRUE;
   }
 }
 
-static const char *find_cause(const LtsReview *review, const Busy *busy) {
-  if (busy->refusal->call.verdict != LTS_INLINE_NO_DEFINITION)
+static void match_imports(Tally *tally) {
+  const LtsThinLink *link = tally->review->run->link;
+  g_autoptr(GHashTable) refusals = g_hash_table_new(NULL, NULL);
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++)
+    for (guint32 i = 0; i < link->imports[module].n_entries; i++) {
+      LtsImport *import = &link->imports[module].entries[i];
+      if (!lts_import_is_taken(import))
+        g_hash_table_insert(refusals, lts_pair_key(module, import->symbol), import);
+    }
+  GHashTableIter all;
+  g_hash_table_iter_init(&all, tally->calls);
+  for (Busy *busy; g_hash_table_iter_next(&all, NULL, (gpointer *)&busy);)
+    busy->import = g_hash_table_lookup(
+        refusals, lts_pair_key(lts_symbol_get_module(link->index, busy->caller), busy->callee));
+}
+
+static gboolean has_body(const Busy *busy) {
+  return busy->refusal->call.verdict != LTS_INLINE_NO_DEFINITION;
+}
+
+static const char *find_cause(const Busy *busy) {
+  if (has_body(busy))
     return lts_inline_get_cause(&busy->refusal->call);
-  const LtsImport *import = lts_thin_link_find_import(
-      review->run->link, lts_symbol_get_module(review->index, busy->caller), busy->callee);
-  return import && !lts_import_is_taken(import) ? lts_import_reason_get_name(import->reason)
-                                                : "not imported";
+  return busy->import ? lts_import_reason_get_name(busy->import->reason) : N_("not imported");
 }
 
 static guint get_size(const LtsIndex *index, LtsSymbolId symbol) {
@@ -211,7 +217,7 @@ static gboolean is_false_lead(const LtsReview *review, const Busy *busy) {
           origin.call == LTS_CALL_COLD);
 }
 
-static GPtrArray *rank_busy(Tally *tally, Source source) {
+static GPtrArray *rank_busy(Tally *tally, LtsBusyness source) {
   const LtsReview *review = tally->review;
   GPtrArray *ranked = g_ptr_array_new();
   GHashTableIter all;
@@ -220,12 +226,12 @@ static GPtrArray *rank_busy(Tally *tally, Source source) {
     if (!busy->refusal || busy->is_unclear ||
         lts_symbol_get_home(review->index, busy->callee) == LTS_NONE)
       continue;
-    if (source == SOURCE_LOOPS && is_false_lead(review, busy))
+    if (source == LTS_BUSY_BY_LOOPS && is_false_lead(review, busy))
       continue;
-    busy->cause = find_cause(review, busy);
+    busy->cause = find_cause(busy);
     /* Without counts, the smaller callee goes first: more of its time is the call itself. */
     busy->weight = busy->busyness;
-    if (source != SOURCE_COUNTS)
+    if (source != LTS_BUSY_BY_COUNTS)
       busy->weight += 1.0 / (get_size(review->index, busy->callee) + 2);
     g_ptr_array_add(ranked, busy);
   }
@@ -233,42 +239,26 @@ static GPtrArray *rank_busy(Tally *tally, Source source) {
   return ranked;
 }
 
-static void add_finding(LtsReview *review, const Busy *busy, Source source, guint n_alike) {
+static void add_finding(LtsReview *review, const Busy *busy, guint n_alike) {
   const LtsInline *call = &busy->refusal->call;
-  g_autofree char *file = lts_path_dup_readable(call->file);
-  g_autofree char *caller =
-      call->line
-          ? g_strdup_printf("%s (%s:%u)", lts_names_get_distinct(review->names, busy->caller), file,
-                            call->line)
-          : g_strdup(lts_names_get_distinct(review->names, busy->caller));
-  LtsFigure figure = lts_format_count((gint64)busy->busyness);
-  const char *format = _("%s calls %s (%u instructions) in a loop of depth %s.");
-  if (source == SOURCE_PROFILE)
-    format = _("%s makes a hot call of %s (%u instructions).");
-  else if (source == SOURCE_COUNTS)
-    format = lts_plural("%s calls %s (%u instructions) %s time.",
-                        "%s calls %s (%u instructions) %s times.", (gulong)busy->busyness);
-  LtsFinding *finding =
-      lts_review_add(review, LTS_FINDING_BUSY_CALL, busy->cause, busy->weight, format, caller,
-                     lts_names_get_distinct(review->names, busy->callee),
-                     get_size(review->index, busy->callee), figure.text);
-  finding->symbol = busy->callee;
+  LtsFinding *finding = lts_review_add(review, LTS_FINDING_BUSY_CALL, busy->weight, busy->callee);
   finding->caller = busy->caller;
   finding->module = busy->refusal->module;
-  finding->group = g_strdup_printf(call->verdict == LTS_INLINE_NO_DEFINITION
-                                       ? _("Not imported: %s (%s in all)")
-                                       : _("Refused by the inliner: %s (%s in all)"),
-                                   _(busy->cause), lts_format_count(n_alike).text);
+  finding->name = call->line ? lts_path_dup_readable(call->file) : NULL;
+  finding->call.cause = busy->cause;
+  finding->call.has_body = has_body(busy);
+  finding->call.busyness = (gint64)busy->busyness;
+  finding->call.line = call->line;
+  finding->call.instructions = get_size(review->index, busy->callee);
+  finding->call.n_alike = n_alike;
 }
 
 static gboolean is_alike(const Busy *a, const Busy *b) {
-  return g_str_equal(a->cause, b->cause) &&
-         (a->refusal->call.verdict == LTS_INLINE_NO_DEFINITION) ==
-             (b->refusal->call.verdict == LTS_INLINE_NO_DEFINITION);
+  return g_str_equal(a->cause, b->cause) && has_body(a) == has_body(b);
 }
 
 /* Each round takes the busiest call that is left, and all of its cause. */
-static void add_by_cause(LtsReview *review, GPtrArray *ranked, Source source) {
+static void add_by_cause(LtsReview *review, GPtrArray *ranked) {
   for (guint first = 0; first < ranked->len; first++) {
     const Busy *leader = ranked->pdata[first];
     g_autoptr(GPtrArray) alike = g_ptr_array_new();
@@ -276,23 +266,27 @@ static void add_by_cause(LtsReview *review, GPtrArray *ranked, Source source) {
       if (ranked->pdata[i] && is_alike(leader, ranked->pdata[i]))
         g_ptr_array_add(alike, g_steal_pointer(&ranked->pdata[i]));
     for (guint i = 0; i < MIN(alike->len, review->request->limit); i++)
-      add_finding(review, alike->pdata[i], source, alike->len);
+      add_finding(review, alike->pdata[i], alike->len);
   }
 }
 
 gboolean lts_review_busy_calls(LtsReview *review, GError **error) {
   g_autoptr(GHashTable) calls = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   Tally tally = {review, calls};
-  Source source = SOURCE_COUNTS;
+  LtsBusyness source = LTS_BUSY_BY_COUNTS;
   if (!review->request->callgrind)
-    source = review->has_profile ? SOURCE_PROFILE : SOURCE_LOOPS;
-  if (source == SOURCE_PROFILE)
+    source = review->has_profile ? LTS_BUSY_BY_PROFILE : LTS_BUSY_BY_LOOPS;
+  if (source == LTS_BUSY_BY_PROFILE)
     tally_profile(&tally);
-  if ((source == SOURCE_COUNTS && !tally_counts(&tally, review->request->callgrind, error)) ||
-      (source == SOURCE_LOOPS && !tally_loops(&tally, error)))
+  if ((source == LTS_BUSY_BY_COUNTS && !tally_counts(&tally, review->request->callgrind, error)) ||
+      (source == LTS_BUSY_BY_LOOPS && !tally_loops(&tally, error)))
     return FALSE;
+  review->findings->busyness = source;
+  if (g_hash_table_size(calls) == 0)
+    return TRUE;
   match_decisions(&tally, source);
+  match_imports(&tally);
   g_autoptr(GPtrArray) ranked = rank_busy(&tally, source);
-  add_by_cause(review, ranked, source);
+  add_by_cause(review, ranked);
   return TRUE;
 }

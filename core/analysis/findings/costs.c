@@ -11,12 +11,10 @@ static void review_modules(LtsReview *review, const double *times, const guint64
       lts_rank_weights(times, review->index->n_modules, review->request->limit);
   for (guint i = 0; i < ranked->len; i++) {
     LtsRanked module = g_array_index(ranked, LtsRanked, i);
-    g_autofree char *name = lts_run_dup_backend_name(review->run, module.id);
-    lts_review_add(
-        review, LTS_FINDING_MODULE, "time", module.weight,
-        _("%s: %s of CPU time (%s), for %s of text."), name, lts_format_seconds(module.weight).text,
-        lts_format_percent(module.weight / total).text, lts_format_bytes(sizes[module.id]).text)
-        ->module = module.id;
+    LtsFinding *finding = lts_review_add(review, LTS_FINDING_MODULE, module.weight, LTS_NONE);
+    finding->module = module.id;
+    finding->time.share = module.weight / total;
+    finding->time.text_bytes = sizes[module.id];
   }
 }
 
@@ -36,12 +34,9 @@ static gboolean review_functions(LtsReview *review, GError **error) {
   for (guint i = 0; i < ranked->len; i++) {
     LtsRanked function = g_array_index(ranked, LtsRanked, i);
     const LtsDef *def = &index->defs[lts_symbol_get_home(index, function.id)];
-    LtsFinding *finding = lts_review_add(
-        review, LTS_FINDING_LARGE_FUNCTION, "size", function.weight,
-        _("%s: %s, from %s instructions before the link."),
-        lts_names_get_distinct(review->names, function.id),
-        lts_format_bytes((guint64)function.weight).text, lts_format_count(def->instructions).text);
-    finding->symbol = function.id;
+    LtsFinding *finding =
+        lts_review_add(review, LTS_FINDING_LARGE_FUNCTION, function.weight, function.id);
+    finding->function.instructions = def->instructions;
     finding->module = def->module;
   }
   return TRUE;
@@ -78,8 +73,7 @@ static void add_time(Clock *clock, const char *name, double seconds) {
   g_array_index(clock->seconds, double, GPOINTER_TO_UINT(position)) += seconds;
 }
 
-static void report_clock(LtsReview *review, LtsFindingKind kind, const Clock *clock, double total,
-                         guint n_modules) {
+static void report_clock(LtsReview *review, LtsFindingKind kind, const Clock *clock, double total) {
   g_autoptr(GArray) ranked = lts_rank_weights((const double *)clock->seconds->data,
                                               clock->seconds->len, review->request->limit);
   for (guint i = 0; i < ranked->len; i++) {
@@ -87,15 +81,9 @@ static void report_clock(LtsReview *review, LtsFindingKind kind, const Clock *cl
     const char *name = clock->names->pdata[entry.id];
     LtsSymbolId symbol =
         kind == LTS_FINDING_PASS ? LTS_NONE : lts_names_find_symbol(review->names, name, NULL);
-    LtsFinding *finding = lts_review_add(
-        review, kind, "time", entry.weight, _("%s: %s (%s)."),
-        symbol == LTS_NONE ? name : lts_names_get_distinct(review->names, symbol),
-        lts_format_seconds(entry.weight).text, lts_format_percent(entry.weight / total).text);
-    finding->symbol = symbol;
-    finding->group =
-        g_strdup_printf(lts_plural("In the %u costliest backend, compiled again",
-                                   "In the %u costliest backends, compiled again", n_modules),
-                        n_modules);
+    LtsFinding *finding = lts_review_add(review, kind, entry.weight, symbol);
+    finding->name = g_strdup(name);
+    finding->time.share = entry.weight / total;
   }
 }
 
@@ -124,8 +112,9 @@ static gboolean review_passes(LtsReview *review, const guint64 *sizes, const dou
         add_time(&functions, span->detail, span->own_seconds);
     }
   }
-  report_clock(review, LTS_FINDING_PASS, &passes, total, modules->len);
-  report_clock(review, LTS_FINDING_SLOW_FUNCTION, &functions, total, modules->len);
+  review->findings->n_timed = modules->len;
+  report_clock(review, LTS_FINDING_PASS, &passes, total);
+  report_clock(review, LTS_FINDING_SLOW_FUNCTION, &functions, total);
   return TRUE;
 }
 

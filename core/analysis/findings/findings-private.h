@@ -3,8 +3,6 @@
 
 #include "core/analysis/findings/findings.h"
 #include "core/analysis/lab.h"
-#include "core/base/format.h"
-#include "core/base/i18n.h"
 #include "core/store/outcomes.h"
 
 /* One look at a run. */
@@ -16,13 +14,12 @@ typedef struct {
   const LtsFindingsRequest *request;
   LtsLab *lab;
   const GArray *decisions; /* All of the run's LtsDecision. */
-  GPtrArray *findings;
+  LtsFindings *findings;
   gboolean has_profile; /* Some call has a hotness. */
 } LtsReview;
 
-G_GNUC_PRINTF(5, 6)
-LtsFinding *lts_review_add(LtsReview *review, LtsFindingKind kind, const char *cause, double weight,
-                           const char *format, ...);
+LtsFinding *lts_review_add(LtsReview *review, LtsFindingKind kind, double weight,
+                           LtsSymbolId symbol);
 
 /* Something to rank: a symbol, a module or a position in an array. */
 typedef struct {

@@ -2,6 +2,7 @@
 #include "core/analysis/findings/findings-private.h"
 
 #include "core/analysis/forecast/predict.h"
+#include "core/analysis/pair-key.h"
 
 /* A miss by at most this share of the threshold is a near one. */
 #define NEAR 0.1
@@ -29,13 +30,9 @@ static void review_near_imports(LtsReview *review) {
     LtsRanked miss = g_array_index(ranked, LtsRanked, i);
     LtsSymbolId symbol = index->defs[miss.id].symbol;
     guint size = index->defs[index->defs[miss.id].base].instructions;
-    LtsFinding *finding = lts_review_add(
-        review, LTS_FINDING_NEAR_MISS, "import", miss.weight,
-        lts_plural("%s has %u instructions against a limit of %u, for %u module.",
-                   "%s has %u instructions against a limit of %u, for %u modules.",
-                   (gulong)miss.weight),
-        lts_names_get_distinct(review->names, symbol), size, (guint)limit, (guint)miss.weight);
-    finding->symbol = symbol;
+    LtsFinding *finding = lts_review_add(review, LTS_FINDING_NEAR_IMPORT, miss.weight, symbol);
+    finding->miss.amount = (int)size;
+    finding->miss.limit = (int)limit;
     finding->assignment = g_strdup_printf("import-instr-limit=%u", size);
   }
 }
@@ -63,18 +60,13 @@ static void review_near_inlines(LtsReview *review) {
   for (guint i = 0; i < ranked->len; i++) {
     LtsRanked miss = g_array_index(ranked, LtsRanked, i);
     const LtsInline *call = costliest[miss.id];
-    LtsFinding *finding =
-        lts_review_add(review, LTS_FINDING_NEAR_MISS, "inlining", miss.weight,
-                       lts_plural("%s costs %d against a threshold of %d, at %u call.",
-                                  "%s costs up to %d against a threshold of %d, at %u calls.",
-                                  (gulong)miss.weight),
-                       lts_names_get_distinct(review->names, miss.id), call->cost, call->threshold,
-                       (guint)miss.weight);
-    finding->symbol = miss.id;
+    LtsFinding *finding = lts_review_add(review, LTS_FINDING_NEAR_INLINE, miss.weight, miss.id);
+    finding->miss.amount = call->cost;
+    finding->miss.limit = call->threshold;
     g_autoptr(LtsSettings) settings = lts_settings_copy(review->run->info->settings);
-    lts_inline_flip(call, settings);
-    finding->assignment =
-        g_strdup_printf("inline-threshold=%d", lts_settings_get_inline_threshold(settings));
+    if (lts_inline_flip(call, settings))
+      finding->assignment =
+          g_strdup_printf("inline-threshold=%d", lts_settings_get_inline_threshold(settings));
   }
 }
 
@@ -83,63 +75,46 @@ void lts_review_near_misses(LtsReview *review) {
   review_near_inlines(review);
 }
 
-typedef struct {
-  double *wasted; /* For each symbol, instructions over all modules. */
-  guint *n_modules;
-  gint64 n_imports;
-  gint64 n_wasted;
-  double all_instructions;
-  double wasted_instructions;
-} Waste;
-
-/* `inlined_in` holds, for each symbol, one more than the latest module that inlined it. */
-static void count_waste(const LtsReview *review, LtsModuleId module, const LtsModuleId *inlined_in,
-                        Waste *waste) {
-  const LtsImportList *imports = &review->run->link->imports[module];
-  for (const LtsImport *import = imports->entries; import < imports->entries + imports->n_entries;
-       import++) {
-    if (!lts_import_is_taken(import) || import->by_reference)
-      continue;
-    guint size = review->index->defs[review->index->defs[import->copy].base].instructions;
-    waste->n_imports++;
-    waste->all_instructions += size;
-    if (inlined_in[import->symbol] == review->run->backends[module].leader + 1)
-      continue;
-    waste->n_wasted++;
-    waste->wasted_instructions += size;
-    waste->wasted[import->symbol] += size;
-    waste->n_modules[import->symbol]++;
+/* For each symbol, the modules that import it and do not inline it. */
+static guint *count_waste(LtsReview *review, double *instructions) {
+  const LtsIndex *index = review->index;
+  LtsFindings *findings = review->findings;
+  g_autoptr(GHashTable) inlined = g_hash_table_new(NULL, NULL);
+  for (guint i = 0; i < review->decisions->len; i++) {
+    const LtsDecision *decision = &g_array_index(review->decisions, LtsDecision, i);
+    if (lts_inline_is_done(&decision->call))
+      g_hash_table_add(inlined, lts_pair_key(decision->module, find_callee(review, decision)));
   }
+  guint *n_modules = g_new0(guint, index->n_symbols + 1);
+  for (LtsModuleId module = 0; module < index->n_modules; module++)
+    for (guint32 i = 0; i < review->run->link->imports[module].n_entries; i++) {
+      const LtsImport *import = &review->run->link->imports[module].entries[i];
+      if (!lts_import_is_taken(import) || import->by_reference)
+        continue;
+      guint size = index->defs[index->defs[import->copy].base].instructions;
+      findings->imported.n_functions++;
+      findings->imported.instructions += size;
+      if (g_hash_table_contains(inlined,
+                                lts_pair_key(review->run->backends[module].leader, import->symbol)))
+        continue;
+      findings->imported.n_wasted++;
+      findings->imported.wasted_instructions += size;
+      instructions[import->symbol] += size;
+      n_modules[import->symbol]++;
+    }
+  return n_modules;
 }
 
 void lts_review_wasted_imports(LtsReview *review) {
-  const LtsIndex *index = review->index;
-  g_autofree LtsModuleId *inlined_in = g_new0(LtsModuleId, index->n_symbols + 1);
-  g_autofree double *wasted = g_new0(double, index->n_symbols + 1);
-  g_autofree guint *n_modules = g_new0(guint, index->n_symbols + 1);
-  Waste waste = {wasted, n_modules};
-  const LtsDecision *next = (const LtsDecision *)review->decisions->data;
-  for (guint backend = 0, i = 0; backend < index->n_modules; backend++) {
-    for (; i < review->decisions->len && next[i].module == backend; i++)
-      if (lts_inline_is_done(&next[i].call) && find_callee(review, &next[i]) != LTS_NONE)
-        inlined_in[find_callee(review, &next[i])] = backend + 1;
-    for (LtsModuleId module = backend; module < index->n_modules; module++)
-      if (review->run->backends[module].leader == backend)
-        count_waste(review, module, inlined_in, &waste);
-  }
-  g_autoptr(GArray) ranked = lts_rank_weights(wasted, index->n_symbols, review->request->limit);
+  g_autofree double *instructions = g_new0(double, review->index->n_symbols + 1);
+  g_autofree guint *n_modules = count_waste(review, instructions);
+  g_autoptr(GArray) ranked =
+      lts_rank_weights(instructions, review->index->n_symbols, review->request->limit);
   for (guint i = 0; i < ranked->len; i++) {
     LtsRanked import = g_array_index(ranked, LtsRanked, i);
-    guint count = n_modules[import.id];
-    LtsFinding *finding = lts_review_add(
-        review, LTS_FINDING_WASTED_IMPORT, "never inlined", import.weight,
-        lts_plural("%s (%u instructions) is imported by %u module that does not inline it.",
-                   "%s (%u instructions) is imported by %u modules that do not inline it.", count),
-        lts_names_get_distinct(review->names, import.id), (guint)import.weight / count, count);
-    finding->symbol = import.id;
-    finding->group = g_strdup_printf(
-        _("%s of %s imported functions, with %s of the imported instructions"),
-        lts_format_count(waste.n_wasted).text, lts_format_count(waste.n_imports).text,
-        lts_format_percent(waste.wasted_instructions / waste.all_instructions).text);
+    LtsFinding *finding =
+        lts_review_add(review, LTS_FINDING_WASTED_IMPORT, import.weight, import.id);
+    finding->function.n_modules = n_modules[import.id];
+    finding->function.instructions = (guint)(import.weight / n_modules[import.id]);
   }
 }

@@ -79,14 +79,15 @@ GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *b
   g_autoptr(GArray) before = modules && baseline ? load_modules(store, baseline, error) : NULL;
   if (!modules || (baseline && !before))
     return NULL;
+  g_autoptr(GHashTable) olds = g_hash_table_new(g_str_hash, g_str_equal);
+  for (LtsModuleId i = 0; before && i < before->len; i++)
+    g_hash_table_insert(olds, (gpointer)lts_scene_get_module_name(baseline, i),
+                        &g_array_index(before, LtsCodeSize, i));
   guint n_with_code = 0;
   for (LtsModuleId i = 0; i < modules->len; i++) {
     LtsCodeSize *module = &g_array_index(modules, LtsCodeSize, i);
-    LtsModuleId old =
-        before ? lts_index_find_module(baseline->index, lts_scene_get_module_name(scene, i))
-               : LTS_NONE;
     if (before)
-      set_before(module, scene, old == LTS_NONE ? NULL : &g_array_index(before, LtsCodeSize, old),
+      set_before(module, scene, g_hash_table_lookup(olds, lts_scene_get_module_name(scene, i)),
                  baseline);
     g_array_sort(module->parts, by_bytes);
     n_with_code += module->bytes > 0;

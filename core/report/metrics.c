@@ -1,0 +1,177 @@
+#include "core/report/metrics.h"
+
+#include <math.h>
+
+const char *const lts_metric_names[] = {"text", "data", "bss",    "instructions",
+                                        "cpu",  "wall", "memory", NULL};
+const LtsMetric lts_main_metrics[] = {LTS_METRIC_TEXT, LTS_METRIC_WALL, LTS_METRIC_MEMORY};
+
+static const char *const change_names[] = {"none",  "exact",      "clear",  "likely",
+                                           "noise", "unrepeated", "reused", "unavailable"};
+static const char *const gate_names[] = {"passed", "unjudged", "failed"};
+
+const char *lts_metric_get_title(LtsMetric metric) {
+  static const char *const titles[] = {
+      N_("Text size"),      N_("Data size"),  N_("BSS size"),   N_("Build instructions"),
+      N_("Build CPU time"), N_("Build time"), N_("Peak memory")};
+  return _(titles[metric]);
+}
+
+LtsFigure lts_metric_format(LtsMetric metric, double value) {
+  if (metric == LTS_METRIC_CPU || metric == LTS_METRIC_WALL)
+    return lts_format_seconds(value);
+  return metric == LTS_METRIC_INSTRUCTIONS ? lts_format_count(llround(value))
+                                           : lts_format_bytes((guint64)value);
+}
+
+char *lts_metric_change_describe(const LtsMetricChange *change) {
+  LtsFigure growth = lts_format_growth(change->before.mean, change->after.mean);
+  switch (change->verdict) {
+  case LTS_CHANGE_NONE:
+    return g_strdup(_("no change"));
+  case LTS_CHANGE_EXACT:
+    return g_strdup_printf(
+        "%s (%s)", growth.text,
+        lts_format_change(llround(change->after.mean - change->before.mean)).text);
+  case LTS_CHANGE_CLEAR:
+    return g_strdup_printf(_("%s, clearly (%.1fσ)"), growth.text, change->sigmas);
+  case LTS_CHANGE_LIKELY:
+    return g_strdup_printf(_("%s, probably (%.1fσ)"), growth.text, change->sigmas);
+  case LTS_CHANGE_NOISE:
+    return g_strdup_printf(_("within noise (%.1fσ)"), change->sigmas);
+  case LTS_CHANGE_UNREPEATED:
+    return g_strdup(_("not judged: measured once"));
+  case LTS_CHANGE_REUSED:
+    return g_strdup(_("not judged: work was reused"));
+  case LTS_CHANGE_UNAVAILABLE:
+    return g_strdup(_("unavailable"));
+  }
+  g_assert_not_reached();
+}
+
+LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean) {
+  if (sample.n == 0)
+    return lts_missing(key);
+  g_autofree char *text = lts_sample_format(sample, mean);
+  g_autoptr(JsonBuilder) json = json_builder_new();
+  lts_sample_add_json(json, NULL, sample);
+  return lts_figure(key, sample.mean, text, json_builder_get_root(json));
+}
+
+/* Sizes are given to the byte. */
+static LtsField describe_sample(const char *key, LtsMetric metric, LtsSample sample) {
+  return lts_sampled(key, sample,
+                     metric <= LTS_METRIC_BSS ? lts_format_count(llround(sample.mean))
+                                              : lts_metric_format(metric, sample.mean));
+}
+
+static void add_metric(LtsDoc *table, LtsMetric metric, const LtsMetricChange *change) {
+  g_autofree char *verdict = lts_metric_change_describe(change);
+  LtsDoc *row = lts_doc_row(table, lts_text(NULL, lts_metric_get_title(metric)),
+                            describe_sample("before", metric, change->before),
+                            describe_sample("after", metric, change->after),
+                            lts_word("verdict", change_names[change->verdict], verdict),
+                            lts_number("sigmas", change->sigmas));
+  lts_doc_keyed(row, lts_metric_names[metric]);
+  if (!lts_metric_change_is_judged(change))
+    lts_doc_only(row, LTS_IN_JSON);
+  else if (change->verdict != LTS_CHANGE_NONE && change->verdict != LTS_CHANGE_NOISE)
+    lts_doc_toned(row, change->after.mean > change->before.mean ? LTS_TONE_BAD : LTS_TONE_GOOD);
+}
+
+/* What keeps the time from being judged keeps all costs from it. */
+static void add_unjudged(LtsDoc *parent, const LtsMetricChange metrics[LTS_N_METRICS]) {
+  const LtsMetricChange *wall = &metrics[LTS_METRIC_WALL];
+  g_autoptr(GStrvBuilder) titles = g_strv_builder_new();
+  for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++)
+    if (!lts_metric_change_is_judged(&metrics[metric]))
+      g_strv_builder_add(titles, lts_metric_get_title(metric));
+  g_auto(GStrv) unjudged = g_strv_builder_end(titles);
+  if (!*unjudged)
+    return;
+  const char *format = _("Unavailable: {_metrics}.");
+  if (wall->verdict == LTS_CHANGE_REUSED)
+    format = _("Build costs are not judged: work was reused. Use “{_command}”.");
+  else if (wall->verdict == LTS_CHANGE_UNREPEATED)
+    format = _("Build costs are not judged: measured once. Use “{_command}”.");
+  lts_doc_toned(lts_doc_say(parent, NULL, format,
+                            lts_texts("_metrics", (const char *const *)unjudged),
+                            lts_code("_command", "build --repeat 5")),
+                LTS_TONE_QUIET);
+}
+
+void lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison) {
+  g_autofree char *first = g_strdup_printf(_("Run %d"), (int)comparison->before->info->id);
+  g_autofree char *second = g_strdup_printf(_("Run %d"), (int)comparison->after->info->id);
+  LtsDoc *section = lts_doc_section(parent, "metrics", NULL);
+  LtsDoc *table = lts_doc_table(section, NULL, "", first, second, _("Change"));
+  for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++)
+    add_metric(table, metric, &comparison->metrics[metric]);
+  add_unjudged(section, comparison->metrics);
+}
+
+static gboolean fail_gate(LtsMetric metric, const LtsMetricChange *change, double limit,
+                          GError **error) {
+  g_autofree char *verdict = lts_metric_change_describe(change);
+  if (lts_gate_judge(change, limit) == LTS_GATE_UNJUDGED)
+    return lts_fail(error, LTS_ERROR_USAGE, _("--fail-over cannot check %s (%s)"),
+                    lts_metric_names[metric], verdict);
+  return lts_fail(error, LTS_ERROR_CHECK, _("%s is over its limit of %s: %s"),
+                  lts_metric_names[metric], lts_format_percent(limit).text, verdict);
+}
+
+static LtsDoc *add_gate(LtsDoc *parent) {
+  return lts_doc_only(lts_doc_section(parent, "gate", NULL), LTS_IN_JSON);
+}
+
+gboolean lts_report_gate(LtsDoc *parent, const LtsComparison *comparison,
+                         const double limits[LTS_N_METRICS], GError **error) {
+  LtsDoc *gate = add_gate(parent);
+  LtsDoc *checks = lts_doc_list(gate, "checks", NULL);
+  LtsGateVerdict worst = LTS_GATE_PASSED;
+  LtsMetric culprit = 0;
+  for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++) {
+    const LtsMetricChange *change = &comparison->metrics[metric];
+    if (isinf(limits[metric]))
+      continue;
+    LtsGateVerdict verdict = lts_gate_judge(change, limits[metric]);
+    lts_doc_item(checks, NULL, lts_text("metric", lts_metric_names[metric]),
+                 lts_percent("limit", limits[metric]),
+                 lts_growth("growth", verdict == LTS_GATE_UNJUDGED ? NAN : change->before.mean,
+                            change->after.mean),
+                 lts_text("verdict", gate_names[verdict]));
+    if (verdict > worst) {
+      worst = verdict;
+      culprit = metric;
+    }
+  }
+  lts_doc_data(gate, lts_text("verdict", gate_names[worst]));
+  return worst == LTS_GATE_PASSED ||
+         fail_gate(culprit, &comparison->metrics[culprit], limits[culprit], error);
+}
+
+gboolean lts_report_gate_obstacle(LtsDoc *parent, const LtsRunInfo *before, const LtsRunInfo *after,
+                                  GError **error) {
+  static const char *const names[] = {NULL, "same-run", "same-series", "unfinished"};
+  LtsGateObstacle obstacle = lts_gate_find_obstacle(before, after);
+  if (obstacle == LTS_GATE_OPEN)
+    return TRUE;
+  lts_doc_data(add_gate(parent), lts_text("verdict", gate_names[LTS_GATE_UNJUDGED]),
+               lts_text("obstacle", names[obstacle]));
+  if (obstacle == LTS_GATE_SAME_RUN)
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("--fail-over would hold run %d against itself; “ltoscope runs” shows whether "
+                      "the last build made a run"),
+                    (int)before->id);
+  if (obstacle == LTS_GATE_SAME_SERIES)
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("--fail-over would hold a build against itself: runs %d and %d are repeats "
+                      "of one “build --repeat”"),
+                    (int)before->id, (int)after->id);
+  const LtsRunInfo *unfinished = after->status != LTS_RUN_DONE ? after : before;
+  return lts_fail(error, LTS_ERROR_USAGE,
+                  unfinished->status == LTS_RUN_FAILED
+                      ? _("--fail-over cannot check run %d, which failed")
+                      : _("--fail-over cannot check run %d, which has not finished"),
+                  (int)unfinished->id);
+}

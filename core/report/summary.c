@@ -1,0 +1,215 @@
+#include "core/report/summary.h"
+
+#include "core/analysis/why/gains.h"
+#include "core/report/metrics.h"
+#include "core/report/run.h"
+#include "core/thinlink/partition/partition.h"
+
+static gint64 count_imports(const LtsDecisionTotals *totals) {
+  return totals->n_functions_imported + totals->n_variables_imported;
+}
+
+static void add_totals(LtsDoc *doc, const LtsRun *run, const LtsDecisionTotals *totals) {
+  const LtsRunInfo *info = run->info;
+  g_autofree char *settings = lts_settings_format(info->settings);
+  lts_doc_say(doc, _("Settings"), _("mode {}, {}"),
+              lts_text(NULL, lts_mode_get_name(info->settings->mode)),
+              lts_text(NULL, *settings ? settings : _("defaults")));
+  if (info->label)
+    lts_doc_say(doc, _("Label"), "{}", lts_text(NULL, info->label));
+  if (info->commit)
+    lts_doc_say(doc, _("Commit"), "{}", lts_code(NULL, info->commit));
+  lts_doc_say(doc, _("Size"), _("text {}, data {}, bss {} bytes"),
+              lts_count(NULL, (gint64)info->text_bytes), lts_count(NULL, (gint64)info->data_bytes),
+              lts_count(NULL, (gint64)info->bss_bytes));
+  lts_doc_say(doc, _("Modules"), _("{modules}, of which {reused} reused"),
+              lts_count("modules", info->n_modules), lts_count("reused", info->n_reused));
+  lts_doc_say(doc, _("Symbols"), _("{symbols}, with {edges} calls and references"),
+              lts_count("symbols", run->link->index->n_symbols),
+              lts_count("edges", run->link->index->n_edges));
+  LtsDoc *imports =
+      lts_doc_say(lts_doc_section(doc, "imports", NULL), _("Imports"),
+                  _("{total}: {functions} functions and {variables} variables; {refused} refused"),
+                  lts_count("total", count_imports(totals)),
+                  lts_count("functions", totals->n_functions_imported),
+                  lts_count("variables", totals->n_variables_imported),
+                  lts_count("refused", totals->n_imports_refused));
+  if (!run->link->optimized)
+    lts_doc_only(imports, LTS_IN_JSON);
+  lts_doc_say(lts_doc_section(doc, "inlines", NULL), _("Inlining"),
+              _("{inlined} calls inlined; {refused} refused; {without_body} without a body"),
+              lts_count("inlined", totals->n_inlined),
+              lts_count("refused", totals->n_inlines_refused),
+              lts_count("without_body", totals->n_without_body));
+  if (info->planned_by_lld)
+    lts_doc_say(doc, _("Note"),
+                _("lld's thin link planned this run. Sizes, times and inlining are real; imports, "
+                  "liveness and scopes are ltoscope's estimate of lld's."));
+}
+
+static LtsDoc *add_usage(LtsDoc *table, LtsField name, const LtsUsage *usage) {
+  return lts_doc_row(table, name, lts_seconds("wall_seconds", usage->wall_seconds),
+                     lts_seconds("cpu_seconds", usage->cpu_seconds),
+                     lts_bytes("peak_rss_bytes", usage->peak_rss_bytes),
+                     lts_measured("instructions", usage->instructions));
+}
+
+static void add_phases(LtsDoc *doc, const LtsRun *run) {
+  const LtsRunInfo *info = run->info;
+  LtsDoc *section =
+      lts_doc_section(doc, NULL, lts_plural("Time, with {} job", "Time, with {} jobs", info->jobs),
+                      lts_count(NULL, info->jobs));
+  LtsDoc *table = lts_doc_table(section, "phases", _("Phase"), _("Wall"), _("CPU"),
+                                _("Peak memory"), _("Instructions"));
+  table->bar_column = 1;
+  lts_doc_only(add_usage(table, lts_text(NULL, _("all")), &info->usage), LTS_IN_WORDS);
+  for (guint i = 0; i < run->phases->len; i++) {
+    const LtsPhase *phase = &g_array_index(run->phases, LtsPhase, i);
+    add_usage(table, lts_word("phase", phase->name, _(phase->name)), &phase->usage)->bar_start =
+        (double)phase->usage.start / G_USEC_PER_SEC;
+  }
+  if (info->usage.instructions == LTS_UNMEASURED)
+    lts_doc_toned(lts_doc_say(section, NULL, _("The count of instructions is unavailable.")),
+                  LTS_TONE_QUIET);
+  if (info->n_reused > 0)
+    lts_doc_say(section, NULL,
+                _("Backends were reused, so this is not the time of a whole build."));
+}
+
+static void add_gains(LtsDoc *doc, const LtsRun *run, const LtsGainTotals *gains) {
+  const struct {
+    const char *key;
+    guint count;
+    const char *text;
+  } rows[] = {
+      {"dead", gains->n_dead, _("removed as dead")},
+      {"internalized", gains->n_internalized, _("internalized")},
+      {"dissolved", gains->n_dissolved, _("global functions left without code of their own")},
+      {"constant", gains->n_constant, _("variables that are only read, or only written")},
+      {"thread_local", gains->n_thread_local,
+       _("thread-local variables known to be the program's own")},
+      {"global_for_backends", gains->n_cross_module, _("kept global for another backend")},
+      {"global_for_native_code", gains->n_outside, _("kept global for native code, or exported")},
+  };
+  LtsDoc *table = lts_doc_table(
+      lts_doc_section(doc, "gains", _("What whole-program knowledge bought")), NULL, "", "");
+  for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+    LtsDoc *row =
+        lts_doc_row(table, lts_count(rows[i].key, rows[i].count), lts_text(NULL, rows[i].text));
+    if (rows[i].count == 0 || run->info->settings->mode == LTS_MODE_NONE)
+      lts_doc_only(row, LTS_IN_JSON);
+  }
+}
+
+static void add_cut_calls(LtsDoc *parent, const LtsIndex *index, const LtsNames *names,
+                          const GArray *calls, guint limit) {
+  LtsDoc *table = lts_doc_table(lts_doc_section(parent, NULL, _("Calls that were cut ({} in all)"),
+                                                lts_count(NULL, calls->len)),
+                                "cut_calls", _("Caller"), _("Callee"), _("Imported"));
+  for (guint i = 0; i < MIN(calls->len, limit); i++) {
+    const LtsCutCall *call = &g_array_index(calls, LtsCutCall, i);
+    lts_doc_row(table, lts_symbol("caller", names, index->defs[call->caller].symbol),
+                lts_symbol("callee", names, index->defs[call->callee].symbol),
+                lts_flag("imported", call->imported),
+                lts_text("hotness", lts_hotness_get_name(call->hotness)));
+  }
+}
+
+static void add_partitions(LtsDoc *doc, const LtsRun *run, const LtsNames *names, guint limit) {
+  const LtsIndex *index = run->link->index;
+  g_autoptr(LtsPartitionReport) report = lts_partition_report_new(run->link);
+  if (!report)
+    return;
+  LtsDoc *both = lts_doc_section(doc, NULL, NULL);
+  if (run->info->settings->mode != LTS_MODE_PARTITIONED)
+    lts_doc_only(both, LTS_IN_JSON);
+  LtsDoc *table =
+      lts_doc_table(lts_doc_section(both, NULL, _("Partitions, within {imbalance} of even"),
+                                    lts_percent("imbalance", report->imbalance)),
+                    "partitions", _("First module"), _("Modules"), _("Instructions"),
+                    _("Calls within"), _("Calls cut"));
+  g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  for (LtsModuleId module = 0; module < index->n_modules; module++)
+    g_ptr_array_add(members, g_ptr_array_new_null_terminated(1, NULL, TRUE));
+  for (LtsModuleId module = 0; module < index->n_modules; module++)
+    g_ptr_array_add(members->pdata[run->backends[module].leader],
+                    index->modules[module].module->name);
+  for (guint i = 0; i < report->partitions->len; i++) {
+    const LtsPartition *part = &g_array_index(report->partitions, LtsPartition, i);
+    const GPtrArray *modules = members->pdata[part->leader];
+    lts_doc_row(table, lts_module(NULL, index, part->leader), lts_count(NULL, part->n_modules),
+                lts_count("instructions", (gint64)part->instructions),
+                lts_count("inner_calls", part->n_inner_calls),
+                lts_count("cut_calls", part->n_cut_calls),
+                lts_texts("modules", (const char *const *)modules->pdata));
+  }
+  add_cut_calls(both, index, names, report->cut_calls, limit);
+}
+
+LtsDoc *lts_report_totals(LtsStore *store, const LtsRun *run, GError **error) {
+  LtsDecisionTotals totals;
+  if (!lts_store_count_decisions(store, run, &totals, error))
+    return NULL;
+  LtsDoc *doc = lts_doc_section(NULL, NULL, _("Run {id} of {output}"), lts_id("id", run->info->id),
+                                lts_module_named("output", run->line->output));
+  lts_report_run_data(doc, run->info);
+  add_totals(doc, run, &totals);
+  return doc;
+}
+
+gboolean lts_report_details(LtsDoc *parent, LtsStore *store, const LtsRun *run,
+                            const LtsNames *names, guint limit, GError **error) {
+  LtsGainTotals gains;
+  if (!lts_gains_count(store, run, &gains, error))
+    return FALSE;
+  add_phases(parent, run);
+  add_partitions(parent, run, names, limit);
+  add_gains(parent, run, &gains);
+  return TRUE;
+}
+
+static LtsField measure(LtsMetric metric, const LtsRun *run) {
+  double value = run ? lts_metric_measure(metric, run->info) : -1;
+  return value < 0 ? lts_missing(NULL)
+                   : lts_figure(NULL, value, lts_metric_format(metric, value).text, NULL);
+}
+
+/* `obstacle` is what to say in place of a change. Optional. */
+static void add_figure(LtsDoc *table, const char *title, LtsField value, LtsField before,
+                       const char *obstacle) {
+  if (!obstacle && value.type == LTS_FIELD_MISSING)
+    obstacle = _("unavailable");
+  else if (!obstacle && before.type == LTS_FIELD_MISSING)
+    obstacle = _("no baseline");
+  g_autofree char *change = g_strdup_printf(
+      _("%s, was %s"), lts_format_growth(before.number, value.number).text, before.text);
+  lts_doc_row(table, lts_text(NULL, title), value, lts_text(NULL, obstacle ? obstacle : change),
+              before);
+}
+
+LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *baseline,
+                            GError **error) {
+  LtsDecisionTotals now;
+  LtsDecisionTotals then = {.n_functions_imported = -1, .n_inlined = -1};
+  if (!lts_store_count_decisions(store, run, &now, error) ||
+      (baseline && !lts_store_count_decisions(store, baseline, &then, error)))
+    return NULL;
+  /* A build that reused backends did less work, so its cost is not compared. */
+  g_autofree char *reused = NULL;
+  if (run->info->n_reused > 0)
+    reused = g_strdup_printf(_("%u of %u reused"), run->info->n_reused, run->info->n_modules);
+  else if (baseline && baseline->info->n_reused > 0)
+    reused = g_strdup(_("baseline reused work"));
+
+  LtsDoc *table = lts_doc_table(NULL, NULL, "", "", "");
+  for (gsize i = 0; i < G_N_ELEMENTS(lts_main_metrics); i++) {
+    LtsMetric metric = lts_main_metrics[i];
+    add_figure(table, lts_metric_get_title(metric), measure(metric, run), measure(metric, baseline),
+               metric == LTS_METRIC_TEXT ? NULL : reused);
+  }
+  add_figure(table, _("Imports"), lts_count(NULL, count_imports(&now)),
+             lts_measured(NULL, count_imports(&then)), NULL);
+  add_figure(table, _("Inlined calls"), lts_count(NULL, now.n_inlined),
+             lts_measured(NULL, then.n_inlined), NULL);
+  return table;
+}
