@@ -44,6 +44,11 @@ static LtsScopeReason explain_outside(const LtsRun *run, const LtsDef *def) {
     return make_reason("used", _("It stays global: it has the attribute “used”."));
   if (flags & LTS_SYMBOL_LIBCALL)
     return make_reason("runtime library", _("It stays global: the code generator may call it."));
+  if (flags & LTS_SYMBOL_ESCAPED)
+    return make_reason("escaped name",
+                       _("It stays global: only some modules write its name with a leading \\1."));
+  if (flags & LTS_SYMBOL_UNSUMMARIZED)
+    return make_reason("no summary", _("It stays global: a module without a summary names it."));
   return make_reason("assembly", _("It stays global: top-level assembly names it."));
 }
 

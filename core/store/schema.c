@@ -61,8 +61,6 @@ static void drop_views(LtsStore *store) {
 
 /* One transaction, so the file is of the old format or of the new, whatever happens. */
 static gboolean migrate(LtsStore *store, LtsStoreAccess access, GError **error) {
-  /* Deleted runs give their pages back. This counts only before the first table is made. */
-  lts_sql_run_script(store, "PRAGMA auto_vacuum = FULL");
   lts_sql_begin(store, LTS_SQL_WRITE);
   drop_views(store);
   /* Another process may have done the work while this one waited for the lock. */
@@ -91,8 +89,11 @@ gboolean lts_schema_prepare(LtsStore *store, LtsStoreAccess access, GError **err
   gint64 format = read_format(store, access);
   if (!lts_sql_end(store, error))
     return FALSE;
-  if (format == 0)
+  if (format == 0) {
+    /* Deleted runs give their pages back. This counts only before the first table is made. */
+    lts_sql_run_script(store, "PRAGMA auto_vacuum = FULL");
     return migrate(store, access, error);
+  }
   g_autoptr(GError) refusal = NULL;
   if (format == LATEST_FORMAT || migrate(store, access, &refusal))
     return TRUE;

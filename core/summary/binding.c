@@ -56,6 +56,26 @@ static void mark_used(const LtsSummary *summary, guint8 *flags) {
   }
 }
 
+/* From the GUID of each symbol that assembly defines to its position plus one. */
+static GHashTable *find_assembly_values(const LtsSummary *summary) {
+  GHashTable *values = g_hash_table_new(g_int64_hash, g_int64_equal);
+  for (guint32 i = 0; i < summary->n_values; i++)
+    if (summary->values[i].flags & LTS_VALUE_ASSEMBLY)
+      g_hash_table_insert(values, (gpointer)&summary->values[i].guid, GUINT_TO_POINTER(i + 1));
+  return values;
+}
+
+static void bind_assembly_name(GByteArray *binding, GHashTable *assembly_values, const Line *line) {
+  g_autofree char *name = g_strndup(line->name, line->name_size);
+  guint64 guid = lts_guid_compute(name, NULL);
+  guint value = GPOINTER_TO_UINT(g_hash_table_lookup(assembly_values, &guid));
+  LtsAssemblyName entry = {guid, line->flags};
+  if (value)
+    binding->data[value - 1] |= line->flags;
+  else
+    g_byte_array_append(binding, (const guint8 *)&entry, sizeof entry);
+}
+
 GBytes *lts_binding_new(const LtsSummary *summary, GBytes *resolution) {
   GByteArray *binding = g_byte_array_sized_new(summary->n_values + 1);
   memset(g_byte_array_set_size(binding, summary->n_values)->data, 0, summary->n_values);
@@ -64,6 +84,7 @@ GBytes *lts_binding_new(const LtsSummary *summary, GBytes *resolution) {
   g_autofree guint32 *candidates = g_new(guint32, summary->n_values + 1);
   guint32 n_candidates = list_candidates(summary, 0, candidates);
   n_candidates += list_candidates(summary, LTS_VALUE_FULL_PART, candidates + n_candidates);
+  g_autoptr(GHashTable) assembly_values = find_assembly_values(summary);
 
   gsize size;
   const char *next = g_bytes_get_data(resolution, &size);
@@ -77,9 +98,7 @@ GBytes *lts_binding_new(const LtsSummary *summary, GBytes *resolution) {
       binding->data[candidates[i]] |= line.flags;
       first_unmatched = i + 1;
     } else {
-      g_autofree char *name = g_strndup(line.name, line.name_size);
-      LtsAssemblyName entry = {lts_guid_compute(name, NULL), line.flags};
-      g_byte_array_append(binding, (const guint8 *)&entry, sizeof entry);
+      bind_assembly_name(binding, assembly_values, &line);
     }
   }
   return g_byte_array_free_to_bytes(binding);

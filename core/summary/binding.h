@@ -1,7 +1,7 @@
 /* A binding: what the linker said of each of a module's symbols.
  *
  * It is one byte of LtsBoundFlags for each of the summary's values, followed by an LtsAssemblyName
- * for each symbol that only module-level assembly mentions. That is part of the workspace format.
+ * for each other symbol that module-level assembly names. That is part of the workspace format.
  */
 #pragma once
 

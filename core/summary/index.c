@@ -20,7 +20,10 @@ static void copy_defs(LtsIndex *index, LtsModuleId id) {
   LtsDef *defs = index->defs + module->first_def;
   for (guint32 i = 0; i < summary->n_defs; i++) {
     const LtsSummaryDef *from = &summary->defs[i];
-    guint8 bound = binding[from->value];
+    /* LLVM applies the resolution to thin summaries only. */
+    gboolean is_thin = lts_index_has_backend(index, id) &&
+                       !(summary->values[from->value].flags & LTS_VALUE_FULL_PART);
+    guint8 bound = is_thin ? binding[from->value] : 0;
     defs[i] = (LtsDef){.symbol = from->value,
                        .module = id,
                        .base = module->first_def + (from->aliasee == LTS_NONE ? i : from->aliasee),
@@ -95,6 +98,7 @@ static gboolean allocate(LtsIndex *index, GError **error) {
   if (MAX(MAX(n_values, n_defs), n_edges) > LTS_MAX_INDEX_ENTRIES)
     return lts_fail(error, LTS_ERROR_UNSUPPORTED, _("the link has more than %u symbols or edges"),
                     LTS_MAX_INDEX_ENTRIES);
+  index->n_values = (guint32)n_values;
   index->n_defs = (guint32)n_defs;
   index->n_edges = (guint32)n_edges;
   /* Room for the worst case; the pages that stay untouched cost nothing. */

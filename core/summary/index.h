@@ -19,25 +19,28 @@ typedef guint32 LtsModuleId;
 
 /* The linker's resolution, merged over all modules. */
 typedef enum {
-  LTS_SYMBOL_RESOLVED = 1 << 0,     /* The linker has seen it. */
-  LTS_SYMBOL_PREVAILS = 1 << 1,     /* The copy that it chose is bitcode. */
-  LTS_SYMBOL_VISIBLE = 1 << 2,      /* To native code, or exported. */
-  LTS_SYMBOL_USED = 1 << 3,         /* __attribute__((used)). */
-  LTS_SYMBOL_LIBCALL = 1 << 4,      /* The code generator may call it. */
-  LTS_SYMBOL_IN_ASSEMBLY = 1 << 5,  /* Module-level assembly names it. */
-  LTS_SYMBOL_REDEFINED = 1 << 6,    /* By --wrap, --defsym or a script. */
-  LTS_SYMBOL_CROSS_MODULE = 1 << 7, /* More than one module names it. */
-  LTS_SYMBOL_FINAL = 1 << 8,        /* Defined in this program, and cannot be preempted. */
-  LTS_SYMBOL_LOCAL = 1 << 9,        /* A static. */
+  LTS_SYMBOL_RESOLVED = 1 << 0,      /* The linker has seen it. */
+  LTS_SYMBOL_PREVAILS = 1 << 1,      /* The copy that it chose is bitcode. */
+  LTS_SYMBOL_VISIBLE = 1 << 2,       /* To native code, or exported. */
+  LTS_SYMBOL_USED = 1 << 3,          /* __attribute__((used)). */
+  LTS_SYMBOL_LIBCALL = 1 << 4,       /* The code generator may call it. */
+  LTS_SYMBOL_IN_ASSEMBLY = 1 << 5,   /* Module-level assembly names it. */
+  LTS_SYMBOL_REDEFINED = 1 << 6,     /* By --wrap, --defsym or a script. */
+  LTS_SYMBOL_CROSS_MODULE = 1 << 7,  /* More than one module names it. */
+  LTS_SYMBOL_FINAL = 1 << 8,         /* Defined in this program, and cannot be preempted. */
+  LTS_SYMBOL_LOCAL = 1 << 9,         /* A static. */
+  LTS_SYMBOL_ESCAPED = 1 << 10,      /* Only some modules write its name with a leading \1. */
+  LTS_SYMBOL_UNSUMMARIZED = 1 << 11, /* A module without a summary names it. */
 } LtsSymbolFlags;
 
 /* Any of these puts a use of the symbol beyond what the summaries show. */
-#define LTS_SYMBOL_OUTSIDE \
-  (LTS_SYMBOL_VISIBLE | LTS_SYMBOL_USED | LTS_SYMBOL_LIBCALL | LTS_SYMBOL_IN_ASSEMBLY)
+#define LTS_SYMBOL_OUTSIDE                                                              \
+  (LTS_SYMBOL_VISIBLE | LTS_SYMBOL_USED | LTS_SYMBOL_LIBCALL | LTS_SYMBOL_IN_ASSEMBLY | \
+   LTS_SYMBOL_ESCAPED | LTS_SYMBOL_UNSUMMARIZED)
 
 typedef struct {
   guint64 guid;
-  const char *name;    /* Empty for a target that only a profile names. Any bytes but NUL. */
+  const char *name;    /* Empty if only a profile or assembly names it. Any bytes but NUL. */
   LtsDefId first_copy; /* Copies are chained by `next_copy`, in link order. */
   LtsDefId prevailing; /* The copy that the linker chose. Statics have none. */
   guint16 flags;       /* LtsSymbolFlags */
@@ -85,6 +88,7 @@ typedef struct {
   GPtrArray *sources; /* The LtsModule array that it was made from. */
 
   /* Private. */
+  guint32 n_values;
   LtsSymbolId *value_symbols;
   LtsSymbolId *slots;
   guint32 slot_mask;

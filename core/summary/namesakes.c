@@ -11,6 +11,13 @@
 
 #define AMBIGUOUS (LTS_NONE - 1)
 
+/* LLVM files such a static under its name with the \1, which no call has. */
+static gboolean is_escaped(const LtsIndex *index, const LtsDef *def) {
+  const LtsIndexModule *module = &index->modules[def->module];
+  guint32 value = module->summary.defs[def - index->defs - module->first_def].value;
+  return (module->summary.values[value].flags & LTS_VALUE_ESCAPED) != 0;
+}
+
 /* Looks at the statics that are variables, or at those that are not. `namesakes` has, for each
  * undefined symbol, 0 or the static of its name plus one; it is made when the first is found. */
 static void find_namesakes(const LtsIndex *index, gboolean variables, LtsSymbolId **namesakes) {
@@ -19,7 +26,7 @@ static void find_namesakes(const LtsIndex *index, gboolean variables, LtsSymbolI
       continue;
     guint64 guid = lts_guid_compute(index->symbols[def->symbol].name, NULL);
     LtsSymbolId plain = lts_index_find_symbol(index, guid);
-    if (plain == LTS_NONE || index->symbols[plain].first_copy != LTS_NONE)
+    if (plain == LTS_NONE || index->symbols[plain].first_copy != LTS_NONE || is_escaped(index, def))
       continue;
     if (!*namesakes)
       *namesakes = g_new0(LtsSymbolId, index->n_symbols);

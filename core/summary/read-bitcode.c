@@ -90,7 +90,7 @@ static gboolean read_global(LtsSummaryDraft *draft, Strings strings, const LtsBi
   gsize escape = size > 0 && strings.data[offset] == '\1';
   LtsValue value = {.name = add_text(draft, strings.data + offset + escape, size - escape),
                     .kind = (guint16)kind,
-                    .flags = read_value_flags(record, kind)};
+                    .flags = read_value_flags(record, kind) | (escape ? LTS_VALUE_ESCAPED : 0)};
   const char *name = draft->text->str + value.name;
   gboolean local = value.flags & LTS_VALUE_LOCAL;
   value.guid = lts_guid_compute(name, local ? draft->text->str + draft->source_file : NULL);
@@ -100,12 +100,18 @@ static gboolean read_global(LtsSummaryDraft *draft, Strings strings, const LtsBi
   return TRUE;
 }
 
-static gboolean check_triple(const LtsBitEntry *record, GError **error) {
+static gboolean read_triple(LtsSummaryDraft *draft, const LtsBitEntry *record, GError **error) {
   g_autofree char *triple = dup_record_text(record);
-  if (g_str_has_prefix(triple, "x86_64-") && strstr(triple, "linux"))
-    return TRUE;
-  return lts_fail(error, LTS_ERROR_UNSUPPORTED,
-                  _("it is compiled for %s; compile it for x86-64 Linux"), triple);
+  if (!g_str_has_prefix(triple, "x86_64-") || !strstr(triple, "linux"))
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("it is compiled for %s; compile it for x86-64 Linux"), triple);
+  g_auto(GStrv) parts = g_strsplit(triple, "-", 4);
+  const char *environment = g_strv_length(parts) == 4 ? parts[3] : "";
+  if (g_str_has_prefix(environment, "android"))
+    draft->flags |= LTS_SUMMARY_ANDROID;
+  else if (!g_str_has_prefix(environment, "gnu"))
+    draft->flags |= LTS_SUMMARY_OTHER_ENVIRONMENT;
+  return TRUE;
 }
 
 static gboolean read_module_record(LtsSummaryDraft *draft, Strings strings,
@@ -113,7 +119,7 @@ static gboolean read_module_record(LtsSummaryDraft *draft, Strings strings,
   gboolean sound = TRUE;
   switch (record->code) {
   case LTS_MODULE_TRIPLE:
-    return check_triple(record, error);
+    return read_triple(draft, record, error);
   case LTS_MODULE_ASSEMBLY:
     draft->flags |= LTS_SUMMARY_HAS_ASSEMBLY;
     break;
@@ -161,17 +167,18 @@ static gboolean read_module(LtsSummaryDraft *draft, Strings strings, const LtsBi
     }
   }
   draft->flags |= thin ? LTS_SUMMARY_THIN_LTO : LTS_SUMMARY_FULL_LTO;
+  draft->flags |= draft->summarized_parts == 0 ? LTS_SUMMARY_NO_RECORDS : 0;
   return !cursor.damaged || lts_fail_damaged_bitcode(error);
 }
 
-/* The first record of a block, for the two blocks that have nothing else of use. */
+/* The first record of a block, for the blocks that have nothing else of use. */
 static gboolean read_first_record(const LtsBitEntry *block, LtsBitEntry *record) {
   g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
   return lts_bit_cursor_next(&cursor, record) == LTS_BIT_RECORD;
 }
 
 static gboolean find_strings(LtsSummaryDraft *draft, const guint8 *data, gsize size,
-                             Strings *strings) {
+                             Strings *strings, Strings *symbol_table) {
   g_auto(LtsBitCursor) cursor = lts_bit_cursor_start(data, size);
   g_auto(LtsBitEntry) block = {0};
   g_auto(LtsBitEntry) record = {0};
@@ -181,8 +188,42 @@ static gboolean find_strings(LtsSummaryDraft *draft, const guint8 *data, gsize s
       draft->producer = add_record_text(draft, &record);
     if (block.code == LTS_BLOCK_STRINGS && read_first_record(&block, &record))
       *strings = (Strings){(const char *)record.blob, record.blob_size};
+    if (block.code == LTS_BLOCK_SYMBOL_TABLE && read_first_record(&block, &record))
+      *symbol_table = (Strings){(const char *)record.blob, record.blob_size};
   }
   return strings->data && !cursor.damaged;
+}
+
+/* The symbol table that LLVM writes for linkers (IRSymtab.h) has what module-level assembly
+ * defines. In a file without one, assembly is taken only to refer to all that it names. */
+static void read_assembly_definitions(LtsSummaryDraft *draft, Strings strings, Strings table) {
+  enum {
+    VERSION = 3,
+    UNDEFINED = 1 << 3,
+    GLOBAL = 1 << 10,
+  };
+  struct {
+    guint32 version, producer[2], modules[2], comdats[2], symbols_offset, n_symbols;
+  } header;
+  struct {
+    guint32 name_offset, name_size, ir_name_offset, ir_name_size, comdat, flags;
+  } symbol;
+  if (table.size < sizeof header)
+    return;
+  memcpy(&header, table.data, sizeof header);
+  if (header.version != VERSION ||
+      header.symbols_offset + header.n_symbols * sizeof symbol > table.size)
+    return;
+  for (guint32 i = 0; i < header.n_symbols; i++) {
+    memcpy(&symbol, table.data + header.symbols_offset + i * sizeof symbol, sizeof symbol);
+    if (symbol.ir_name_size > 0 || (symbol.flags & (UNDEFINED | GLOBAL)) != GLOBAL ||
+        (gsize)symbol.name_offset + symbol.name_size > strings.size)
+      continue;
+    g_autofree char *name = g_strndup(strings.data + symbol.name_offset, symbol.name_size);
+    LtsValue value = {.guid = lts_guid_compute(name, NULL),
+                      .flags = LTS_VALUE_GUID_ONLY | LTS_VALUE_ASSEMBLY};
+    g_array_append_val(draft->values, value);
+  }
 }
 
 /* A newer LLVM can keep the summary's format and still write IR that ours cannot read. */
@@ -201,7 +242,8 @@ static gboolean read_file(LtsSummaryDraft *draft, const guint8 *data, gsize size
   if (size < 4 || memcmp(data, LTS_BITCODE_MAGIC, 4) != 0)
     return lts_fail(error, LTS_ERROR_INPUT, _("it is not LLVM bitcode"));
   Strings strings = {0};
-  if (!find_strings(draft, data, size, &strings))
+  Strings symbol_table = {0};
+  if (!find_strings(draft, data, size, &strings, &symbol_table))
     return lts_fail_damaged_bitcode(error);
   if (!check_producer(draft->text->str + draft->producer, error))
     return FALSE;
@@ -210,6 +252,8 @@ static gboolean read_file(LtsSummaryDraft *draft, const guint8 *data, gsize size
   while (lts_bit_cursor_next(&cursor, &block) == LTS_BIT_BLOCK)
     if (block.code == LTS_BLOCK_MODULE && !read_module(draft, strings, &block, error))
       return FALSE;
+  if (draft->flags & LTS_SUMMARY_HAS_ASSEMBLY)
+    read_assembly_definitions(draft, strings, symbol_table);
   return draft->n_parts > 0 || lts_fail_damaged_bitcode(error);
 }
 

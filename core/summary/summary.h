@@ -8,8 +8,9 @@
 #include "core/base/error.h"
 
 /* Raise it whenever the same bitcode gives another summary than before. A build then reads the
- * bitcode again, while stored runs keep the summaries that they were made from. */
-#define LTS_SUMMARY_REVISION 2
+ * bitcode again, while stored runs keep the summaries that they were made from. So a new flag must
+ * mean, where it is clear, what earlier revisions took for granted. */
+#define LTS_SUMMARY_REVISION 3
 
 #define LTS_NONE G_MAXUINT32
 
@@ -89,8 +90,10 @@ typedef enum {
   LTS_VALUE_DEFINED = 1 << 1,
   LTS_VALUE_THREAD_LOCAL = 1 << 2,
   LTS_VALUE_HAS_SECTION = 1 << 3,
-  LTS_VALUE_GUID_ONLY = 1 << 4, /* A call target that only a profile names. */
+  LTS_VALUE_GUID_ONLY = 1 << 4, /* Not in the IR: only a profile or assembly names it. */
   LTS_VALUE_FULL_PART = 1 << 5, /* Of the full-LTO module that follows the thin one in a file. */
+  LTS_VALUE_ESCAPED = 1 << 6,   /* In the IR its name has a leading \1. */
+  LTS_VALUE_ASSEMBLY = 1 << 7,  /* Module-level assembly defines it. */
 } LtsValueFlags;
 
 /* A global that the module defines or declares. */
@@ -125,7 +128,11 @@ typedef enum {
   LTS_SUMMARY_FULL_LTO = 1 << 0,   /* Compiled with -flto=full, or has a part that is. */
   LTS_SUMMARY_TYPE_TESTS = 1 << 1, /* -fwhole-program-vtables, or CFI. */
   LTS_SUMMARY_HAS_ASSEMBLY = 1 << 2,
-  LTS_SUMMARY_THIN_LTO = 1 << 3, /* It has a ThinLTO backend. */
+  LTS_SUMMARY_THIN_LTO = 1 << 3,   /* It has a ThinLTO backend. */
+  LTS_SUMMARY_NO_RECORDS = 1 << 4, /* The bitcode came without a summary. */
+  /* The environment of its triple. With neither, that is GNU. */
+  LTS_SUMMARY_ANDROID = 1 << 5,
+  LTS_SUMMARY_OTHER_ENVIRONMENT = 1 << 6, /* Such as musl. */
 } LtsSummaryFlags;
 
 /* A view of a summary's block. */

@@ -1,4 +1,7 @@
-/* The index's symbols: values with one GUID become one symbol, with the linker's word on all. */
+/* The index's symbols: values with one GUID become one symbol, with the linker's word on all.
+ *
+ * In LLVM: LTO::addModuleToGlobalRes().
+ */
 #include "core/summary/symbols.h"
 
 #include "core/base/flat.h"
@@ -9,10 +12,32 @@
 
 static const char no_name[] = "";
 
+typedef enum {
+  ENVIRONMENT_GNU = 1 << 0,
+  ENVIRONMENT_ANDROID = 1 << 1,
+  ENVIRONMENT_OTHER = 1 << 2,
+} Environment;
+
 /* What the code generator may call, as LLVM lists it for x86-64 Linux. */
-static const char *const libcalls[] = {
+static const struct {
+  const char *name;
+  Environment environment;
+} libcalls[] = {
 #include "libcalls.inc"
 };
+
+/* What a module calls a symbol in its IR. */
+typedef enum {
+  SPELLING_NONE, /* Nothing: the symbol is its assembly's. */
+  SPELLING_PLAIN,
+  SPELLING_ESCAPED,
+} Spelling;
+
+/* What the modules so far have said of a symbol, beside its flags. */
+typedef struct {
+  guint8 spelling;     /* The prevailing module's, or else that of the first that has one. */
+  guint8 environments; /* Of those that spell it plainly. */
+} Mentions;
 
 /* A GUID is a hash already. The table is open-addressed and at most two thirds full. */
 static LtsSymbolId *find_slot(const LtsIndex *index, guint64 guid) {
@@ -47,45 +72,64 @@ static LtsSymbolId intern(LtsIndex *index, guint64 guid) {
   return *slot;
 }
 
-static void merge_resolution(LtsSymbol *symbol, guint8 bound) {
-  if (!(bound & LTS_BOUND_LISTED))
-    return;
+static Environment get_environment(const LtsSummary *summary) {
+  if (summary->flags & LTS_SUMMARY_OTHER_ENVIRONMENT)
+    return ENVIRONMENT_OTHER;
+  return summary->flags & LTS_SUMMARY_ANDROID ? ENVIRONMENT_ANDROID : ENVIRONMENT_GNU;
+}
+
+static Spelling get_spelling(const LtsValue *value) {
+  if (value->flags & LTS_VALUE_ASSEMBLY)
+    return SPELLING_NONE;
+  return value->flags & LTS_VALUE_ESCAPED ? SPELLING_ESCAPED : SPELLING_PLAIN;
+}
+
+/* LLVM keeps a symbol that a module spells otherwise than it has on record. The prevailing module
+ * replaces the record unchecked, so the order of the modules counts. */
+static void merge_spelling(LtsSymbol *symbol, Mentions *mentions, Spelling spelling, guint8 bound) {
+  if ((bound & LTS_BOUND_PREVAILING) ||
+      (mentions->spelling == SPELLING_NONE && !(symbol->flags & LTS_SYMBOL_PREVAILS)))
+    mentions->spelling = (guint8)spelling;
+  if (mentions->spelling != spelling)
+    symbol->flags |= spelling == SPELLING_NONE ? LTS_SYMBOL_IN_ASSEMBLY : LTS_SYMBOL_ESCAPED;
+}
+
+static void merge_resolution(LtsSymbol *symbol, const LtsSummary *summary, guint8 bound) {
   guint flags = symbol->flags & LTS_SYMBOL_RESOLVED ? LTS_SYMBOL_CROSS_MODULE : LTS_SYMBOL_RESOLVED;
   flags |= bound & LTS_BOUND_PREVAILING ? LTS_SYMBOL_PREVAILS : 0;
   flags |= bound & LTS_BOUND_FINAL ? LTS_SYMBOL_FINAL : 0;
   flags |= bound & LTS_BOUND_VISIBLE ? LTS_SYMBOL_VISIBLE : 0;
   flags |= bound & LTS_BOUND_REDEFINED ? LTS_SYMBOL_REDEFINED : 0;
   flags |= bound & LTS_BOUND_USED ? LTS_SYMBOL_USED : 0;
+  flags |= summary->flags & LTS_SUMMARY_NO_RECORDS ? LTS_SYMBOL_UNSUMMARIZED : 0;
   symbol->flags |= (guint16)flags;
 }
 
-/* In a large link each slot, and each symbol that is there already, is far from the last. Asking
- * for a whole module's at once overlaps the waits. */
-static void prefetch_symbols(const LtsIndex *index, const LtsSummary *summary) {
-  for (guint32 i = 0; i < summary->n_values; i++) {
-    LtsSymbolId found = index->slots[summary->values[i].guid & index->slot_mask];
-    __builtin_prefetch(&index->symbols[found == LTS_NONE ? 0 : found]);
+static void merge_value(LtsSymbol *symbol, const LtsSummary *summary, const LtsValue *value) {
+  /* A declaration cannot tell an alias from a function. */
+  if (symbol->name == no_name || (value->flags & LTS_VALUE_DEFINED)) {
+    symbol->name = summary->text + value->name;
+    symbol->kind = (guint8)value->kind;
   }
+  symbol->thread_local |= (value->flags & LTS_VALUE_THREAD_LOCAL) != 0;
+  symbol->flags |= value->flags & LTS_VALUE_LOCAL ? LTS_SYMBOL_LOCAL : 0;
 }
 
-static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolId *symbols) {
+static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolId *ids,
+                       Mentions *mentions) {
   const LtsSummary *summary = &module->summary;
   const guint8 *bound = g_bytes_get_data(module->module->binding, NULL);
-  prefetch_symbols(index, summary);
   for (guint32 i = 0; i < summary->n_values; i++) {
     const LtsValue *value = &summary->values[i];
-    symbols[i] = intern(index, value->guid);
-    LtsSymbol *symbol = &index->symbols[symbols[i]];
-    if (value->flags & LTS_VALUE_GUID_ONLY)
+    LtsSymbolId id = ids[i] = intern(index, value->guid);
+    if (!(value->flags & LTS_VALUE_GUID_ONLY))
+      merge_value(&index->symbols[id], summary, value);
+    if (!(bound[i] & LTS_BOUND_LISTED))
       continue;
-    /* A declaration cannot tell an alias from a function. */
-    if (symbol->name == no_name || (value->flags & LTS_VALUE_DEFINED)) {
-      symbol->name = summary->text + value->name;
-      symbol->kind = (guint8)value->kind;
-    }
-    symbol->thread_local |= (value->flags & LTS_VALUE_THREAD_LOCAL) != 0;
-    symbol->flags |= value->flags & LTS_VALUE_LOCAL ? LTS_SYMBOL_LOCAL : 0;
-    merge_resolution(symbol, bound[i]);
+    merge_spelling(&index->symbols[id], &mentions[id], get_spelling(value), bound[i]);
+    merge_resolution(&index->symbols[id], summary, bound[i]);
+    if (get_spelling(value) == SPELLING_PLAIN)
+      mentions[id].environments |= (guint8)get_environment(summary);
   }
 }
 
@@ -98,41 +142,49 @@ static void note_prevailing(LtsIndex *index, const LtsIndexModule *module) {
   }
 }
 
+/* Where the chosen copy is assembly, LLVM loses track of the resolution. */
+static void mark_assembly_name(LtsSymbol *symbol, gboolean prevails) {
+  const guint16 lost = LTS_SYMBOL_RESOLVED | LTS_SYMBOL_PREVAILS | LTS_SYMBOL_ESCAPED;
+  symbol->flags = (symbol->flags & (guint16) ~(prevails ? lost : 0)) | LTS_SYMBOL_IN_ASSEMBLY;
+}
+
+/* A definition in assembly that lost is no use of the symbol; any other mention is. */
 static void mark_assembly_names(LtsIndex *index, const LtsIndexModule *module) {
   gsize size;
   const guint8 *binding = g_bytes_get_data(module->module->binding, &size);
+  for (guint32 i = 0; i < module->summary.n_values; i++)
+    if ((module->summary.values[i].flags & LTS_VALUE_ASSEMBLY) &&
+        (binding[i] & LTS_BOUND_PREVAILING))
+      mark_assembly_name(&index->symbols[module->symbols[i]], TRUE);
   for (gsize at = module->summary.n_values; at + sizeof(LtsAssemblyName) <= size;
        at += sizeof(LtsAssemblyName)) {
     const LtsAssemblyName *name = (const LtsAssemblyName *)(binding + at);
     LtsSymbolId id = lts_index_find_symbol(index, name->guid);
-    if (id == LTS_NONE)
-      continue;
-    index->symbols[id].flags |= LTS_SYMBOL_IN_ASSEMBLY;
-    /* Where the chosen copy is assembly, LLVM loses track of the resolution. */
-    if (name->flags & LTS_BOUND_PREVAILING)
-      index->symbols[id].flags &= (guint16)~LTS_SYMBOL_RESOLVED;
+    if (id != LTS_NONE)
+      mark_assembly_name(&index->symbols[id], name->flags & LTS_BOUND_PREVAILING);
   }
 }
 
-static void mark_libcalls(LtsIndex *index) {
+static void mark_libcalls(LtsIndex *index, const Mentions *mentions) {
   for (gsize i = 0; i < G_N_ELEMENTS(libcalls); i++) {
-    LtsSymbolId id = lts_index_find_symbol(index, lts_guid_compute(libcalls[i], NULL));
-    if (id != LTS_NONE)
+    LtsSymbolId id = lts_index_find_symbol(index, lts_guid_compute(libcalls[i].name, NULL));
+    if (id != LTS_NONE && (mentions[id].environments & libcalls[i].environment))
       index->symbols[id].flags |= LTS_SYMBOL_LIBCALL;
   }
 }
 
 void lts_index_gather_symbols(LtsIndex *index) {
+  g_autofree Mentions *mentions = lts_flat_new0(Mentions, index->n_values);
   make_table(index, index->n_defs + 8);
   LtsSymbolId *symbols = index->value_symbols;
   for (LtsModuleId id = 0; id < index->n_modules; id++) {
     LtsIndexModule *module = &index->modules[id];
-    add_values(index, module, symbols);
+    add_values(index, module, symbols, mentions);
     module->symbols = symbols;
     symbols += module->summary.n_values;
     note_prevailing(index, module);
   }
   for (LtsModuleId id = 0; id < index->n_modules; id++)
     mark_assembly_names(index, &index->modules[id]);
-  mark_libcalls(index);
+  mark_libcalls(index, mentions);
 }

@@ -3,6 +3,8 @@
  * A function cannot unwind if it throws nothing itself and none of its callees can; likewise for
  * recursion. Callees are settled before their callers, a cycle at a time. LLVM does this only with
  * -disable-thinlto-funcattrs=0.
+ *
+ * In LLVM: thinLTOPropagateFunctionAttrs().
  */
 #include "core/thinlink/passes.h"
 
@@ -171,8 +173,7 @@ static GArray *find_roots(const LtsIndex *index) {
 
 void lts_propagate_attributes(LtsThinLink *link) {
   const LtsIndex *index = link->index;
-  if (lts_settings_get(link->settings, LTS_KNOB_DISABLE_THINLTO_FUNCATTRS) != 0 ||
-      link->settings->mode == LTS_MODE_NONE)
+  if (lts_settings_get(link->settings, LTS_KNOB_DISABLE_THINLTO_FUNCATTRS) != 0)
     return;
   g_autofree LtsDefId *bodies = lts_flat_new0(LtsDefId, index->n_symbols);
   for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++)

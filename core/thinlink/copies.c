@@ -3,6 +3,8 @@
  * That copy must survive even if its own module has no more use for it, so linkonce becomes weak.
  * The others become available_externally: there to be inlined, and then dropped. All take the most
  * restrictive visibility that any of them has.
+ *
+ * In LLVM: thinLTOResolvePrevailingInIndex().
  */
 #include "core/thinlink/passes.h"
 
@@ -26,10 +28,6 @@ static void keep_copy(LtsThinLink *link, LtsDefId copy) {
   LtsSymbolId symbol = link->index->defs[copy].symbol;
   LtsDefFate *fate = &link->defs[copy];
   if (fate->linkage != LTS_LINKAGE_LINKONCE && fate->linkage != LTS_LINKAGE_LINKONCE_ODR)
-    return;
-  /* Compiled alone, a copy that no other module names would be free to go. */
-  const guint needed = LTS_SYMBOL_CROSS_MODULE | LTS_SYMBOL_OUTSIDE | LTS_SYMBOL_REDEFINED;
-  if (link->settings->mode == LTS_MODE_NONE && !(link->index->symbols[symbol].flags & needed))
     return;
   fate->linkage = fate->linkage == LTS_LINKAGE_LINKONCE ? LTS_LINKAGE_WEAK : LTS_LINKAGE_WEAK_ODR;
   if (!can_auto_hide(link, symbol))

@@ -2,12 +2,12 @@
  *
  * It can if the linker found the final definition in this program, for every copy. Afterwards all
  * copies of a symbol have the same answer, which also holds for modules that only declare it.
+ *
+ * In LLVM: ModuleSummaryIndex::propagateAttributes() and ValueInfo::isDSOLocal().
  */
 #include "core/thinlink/passes.h"
 
 static gboolean is_dso_local(const LtsThinLink *link, LtsSymbolId symbol) {
-  if (link->settings->mode == LTS_MODE_NONE)
-    return FALSE;
   LTS_FOR_EACH_COPY (copy, link->index, symbol) {
     guint32 flags = link->defs[copy].flags;
     /* When it optimizes, LLVM does not look past a dead copy. */

@@ -2,6 +2,8 @@
  *
  * An imported function is only a copy for inlining, so its original stays. So does all that it
  * calls or refers to in its own module, since the copy will name those from elsewhere.
+ *
+ * In LLVM: the end of ComputeCrossModuleImport().
  */
 #include "core/thinlink/passes.h"
 

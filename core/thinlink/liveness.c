@@ -3,12 +3,12 @@
  * The roots are the symbols that the linker must keep. Whatever a live definition calls or refers
  * to is live too. The search goes breadth first, and each symbol remembers who reached it, so
  * `ltoscope why` can show a shortest path from a root.
+ *
+ * In LLVM: computeDeadSymbolsAndUpdateIndirectCalls().
  */
 #include "core/thinlink/passes.h"
 
 #include "core/base/flat.h"
-
-#define PREFETCH_DISTANCE 8
 
 typedef struct {
   LtsThinLink *link;
@@ -26,7 +26,11 @@ static LtsLiveness get_root_reason(const LtsSymbol *symbol) {
     return LTS_LIVE_VISIBLE;
   if (symbol->flags & LTS_SYMBOL_USED)
     return LTS_LIVE_USED;
-  return symbol->flags & LTS_SYMBOL_LIBCALL ? LTS_LIVE_LIBCALL : LTS_LIVE_IN_ASSEMBLY;
+  if (symbol->flags & LTS_SYMBOL_LIBCALL)
+    return LTS_LIVE_LIBCALL;
+  if (symbol->flags & LTS_SYMBOL_IN_ASSEMBLY)
+    return LTS_LIVE_IN_ASSEMBLY;
+  return symbol->flags & LTS_SYMBOL_ESCAPED ? LTS_LIVE_ESCAPED : LTS_LIVE_UNSUMMARIZED;
 }
 
 /* When the linker chose native code, the bitcode copies matter only if they are known to be the
@@ -60,44 +64,14 @@ static void follow(Search *search, LtsDefId id) {
   }
 }
 
-/* The first copy of the symbol at that place in the queue; NULL if there is none. */
-static const LtsDef *peek(const Search *search, guint32 place) {
-  const LtsIndex *index = search->link->index;
-  LtsDefId copy = index->symbols[search->queue[place]].first_copy;
-  return copy == LTS_NONE ? NULL : &index->defs[copy];
-}
-
-/* In a large link each symbol in the queue is far from the last. So each step of the way from it
- * to its targets is asked for a few places before the next needs it. */
-static void look_ahead(const Search *search, guint32 next) {
-  const LtsIndex *index = search->link->index;
-  if (next + 4 * PREFETCH_DISTANCE >= search->length)
-    return;
-  __builtin_prefetch(&index->symbols[search->queue[next + 4 * PREFETCH_DISTANCE]]);
-  __builtin_prefetch(peek(search, next + 3 * PREFETCH_DISTANCE));
-  const LtsDef *far = peek(search, next + 2 * PREFETCH_DISTANCE);
-  if (far) {
-    __builtin_prefetch(lts_index_get_calls(index, far));
-    __builtin_prefetch(&search->link->symbols[far->symbol]);
-  }
-  const LtsDef *near = peek(search, next + PREFETCH_DISTANCE);
-  for (guint32 i = 0; near && i < near->n_calls + near->n_refs; i++) {
-    LtsSymbolId target = lts_index_get_calls(index, near)[i].target;
-    __builtin_prefetch(&search->link->symbols[target]);
-    __builtin_prefetch(&index->symbols[target]);
-  }
-}
-
 static void search_from_roots(Search *search) {
   const LtsIndex *index = search->link->index;
   for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
     if ((def->flags & LTS_DEF_LIVE) && search->link->symbols[def->symbol].liveness == LTS_DEAD)
       enqueue(search, def->symbol, LTS_LIVE_FLAGGED, LTS_NONE);
-  for (guint32 next = 0; next < search->length; next++) {
-    look_ahead(search, next);
+  for (guint32 next = 0; next < search->length; next++)
     LTS_FOR_EACH_COPY (copy, index, search->queue[next])
       follow(search, copy);
-  }
 }
 
 /* A summary's flag speaks for its own copy, and for no other. */
@@ -118,7 +92,7 @@ void lts_mark_live(LtsThinLink *link) {
     if (lts_symbol_is_preserved(&index->symbols[id]))
       enqueue(&search, id, get_root_reason(&index->symbols[id]), LTS_NONE);
   }
-  link->stripped = search.length > 0 && link->settings->mode != LTS_MODE_NONE;
+  link->stripped = search.length > 0;
   if (link->stripped)
     search_from_roots(&search);
   else

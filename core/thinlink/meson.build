@@ -13,6 +13,7 @@ core_sources += files(
   'partition/report.c',
   'partition/scope.c',
   'scope.c',
+  'separate.c',
   'thinlink.c',
   'variables.c',
 )

@@ -13,3 +13,6 @@ void lts_promote_and_internalize(LtsThinLink *link);
 void lts_resolve_copies(LtsThinLink *link);
 void lts_propagate_attributes(LtsThinLink *link);
 void lts_internalize_in_partitions(LtsThinLink *link);
+
+/* In the mode `none`, this takes the place of them all. */
+void lts_keep_modules_separate(LtsThinLink *link);

@@ -3,6 +3,8 @@
  * A static that an import needs becomes global, under a name that is its module's alone. A global
  * that nothing outside its module needs becomes a static, which frees the optimizer to change its
  * calling convention, or to drop it once it is inlined.
+ *
+ * In LLVM: thinLTOInternalizeAndPromoteInIndex().
  */
 #include "core/thinlink/passes.h"
 
@@ -32,8 +34,6 @@ static LtsScope choose_scope(const LtsThinLink *link, LtsDefId id) {
     return exported ? LTS_SCOPE_PROMOTED : LTS_SCOPE_STATIC;
   if (def->linkage == LTS_LINKAGE_APPENDING)
     return LTS_SCOPE_SPECIAL;
-  if (link->settings->mode == LTS_MODE_NONE)
-    return LTS_SCOPE_SEPARATE;
   LtsScope by_linker = get_linker_scope(link, def->symbol);
   if (by_linker != LTS_SCOPE_DEAD)
     return by_linker;

@@ -21,6 +21,10 @@ static LtsThinLink *start_link(LtsIndex *index, const LtsSettings *settings) {
 }
 
 static LtsThinLink *run_passes(LtsThinLink *link, gboolean keep_entries, guint n_threads) {
+  if (link->settings->mode == LTS_MODE_NONE) {
+    lts_keep_modules_separate(link);
+    return link;
+  }
   lts_mark_live(link);
   lts_analyse_variables(link);
   lts_settle_dso_local(link);
@@ -126,6 +130,8 @@ const char *lts_liveness_get_name(LtsLiveness liveness) {
       [LTS_LIVE_FLAGGED] = "flagged by the compiler",
       [LTS_LIVE_NO_ROOTS] = "nothing is stripped",
       [LTS_LIVE_REACHED] = "reached",
+      [LTS_LIVE_ESCAPED] = "escaped name",
+      [LTS_LIVE_UNSUMMARIZED] = "named without a summary",
   };
   return names[liveness];
 }

@@ -1,6 +1,7 @@
 /* The thin link: from an index and settings to the fate of every symbol, with its reason.
  *
  * It is pure, and quick enough to run again for each what-if. A result never changes.
+ * Workspaces hash the numbers of the enumerations below, so a new enumerator goes at the end.
  */
 #pragma once
 
@@ -9,13 +10,15 @@
 
 typedef enum {
   LTS_DEAD,
-  LTS_LIVE_VISIBLE,     /* A root: native code refers to it, or the program exports it. */
-  LTS_LIVE_USED,        /* A root: __attribute__((used)). */
-  LTS_LIVE_LIBCALL,     /* A root: the code generator may call it. */
-  LTS_LIVE_IN_ASSEMBLY, /* A root: module-level assembly names it. */
-  LTS_LIVE_FLAGGED,     /* A root by its summary: llvm.used, llvm.global_ctors and the like. */
-  LTS_LIVE_NO_ROOTS,    /* Nothing is stripped: the mode is `none`, or there is no root. */
-  LTS_LIVE_REACHED,     /* `reached_from` calls it, refers to it or is its alias. */
+  LTS_LIVE_VISIBLE,      /* A root: native code refers to it, or the program exports it. */
+  LTS_LIVE_USED,         /* A root: __attribute__((used)). */
+  LTS_LIVE_LIBCALL,      /* A root: the code generator may call it. */
+  LTS_LIVE_IN_ASSEMBLY,  /* A root: module-level assembly names it. */
+  LTS_LIVE_FLAGGED,      /* A root by its summary: llvm.used, llvm.global_ctors and the like. */
+  LTS_LIVE_NO_ROOTS,     /* Nothing is stripped: the mode is `none`, or there is no root. */
+  LTS_LIVE_REACHED,      /* `reached_from` calls it, refers to it or is its alias. */
+  LTS_LIVE_ESCAPED,      /* A root: only some modules write its name with a leading \1. */
+  LTS_LIVE_UNSUMMARIZED, /* A root: a module without a summary names it. */
 } LtsLiveness;
 
 typedef struct {

@@ -4,6 +4,8 @@
  * the program if every live reference agrees, and if no code that we cannot see can touch it. Each
  * module then gets a private copy: a read-only value folds into the code, and stores to a
  * write-only one disappear.
+ *
+ * In LLVM: ModuleSummaryIndex::propagateAttributes().
  */
 #include "core/thinlink/passes.h"
 
@@ -24,6 +26,14 @@ static gboolean must_stay_shared(const LtsIndex *index, const LtsDef *def) {
          lts_symbol_is_preserved(&index->symbols[def->symbol]);
 }
 
+static void note_accesses(LtsThinLink *link, const LtsDef *def, guint16 *disproved) {
+  if (must_stay_shared(link->index, def))
+    link->defs[def->base].flags &= ~(guint32)ACCESS_FLAGS;
+  const LtsEdge *refs = lts_index_get_refs(link->index, def);
+  for (guint32 i = 0; i < def->n_refs; i++)
+    disproved[refs[i].target] |= disproved_by[refs[i].kind];
+}
+
 void lts_analyse_variables(LtsThinLink *link) {
   const LtsIndex *index = link->index;
   if (!link->optimized) {
@@ -32,15 +42,13 @@ void lts_analyse_variables(LtsThinLink *link) {
     return;
   }
   g_autofree guint16 *disproved = lts_flat_new0(guint16, index->n_symbols);
-  for (LtsDefId id = 0; id < index->n_defs; id++) {
-    const LtsDef *def = &index->defs[id];
-    if (!(link->defs[id].flags & LTS_DEF_LIVE))
-      continue;
-    if (must_stay_shared(index, def))
-      link->defs[def->base].flags &= ~(guint32)ACCESS_FLAGS;
-    const LtsEdge *refs = lts_index_get_refs(index, def);
-    for (guint32 i = 0; i < def->n_refs; i++)
-      disproved[refs[i].target] |= disproved_by[refs[i].kind];
+  for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
+    LTS_FOR_EACH_COPY (copy, index, symbol) {
+      /* LLVM does not look past a dead copy. */
+      if (!(link->defs[copy].flags & LTS_DEF_LIVE))
+        break;
+      note_accesses(link, &index->defs[copy], disproved);
+    }
   }
   /* An access through an alias is an access to its aliasee. */
   for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)

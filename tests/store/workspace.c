@@ -193,21 +193,22 @@ static void test_a_migration_that_fails_changes_nothing(void) {
   "user() { if ((EUID)); then \"$@\"; else setpriv --bounding-set=-dac_override \"$@\"; fi; }\n"
 
 static void test_a_read_only_workspace_of_format_1_reads(void) {
-  static const char *const protected[] = {"disk/w", "disk"};
+  static const char *const protected[] = {"disk/project.ltoscope", "disk"};
   for (gsize i = 0; i < G_N_ELEMENTS(protected); i++) {
     g_autoptr(LtsProject) project = lts_project_new();
     lts_project_run(project,
                     WITH_FORMAT_1 AS_A_USER
-                    "mkdir disk; cp project.ltoscope disk/w; chmod a-w %s\n"
+                    "mkdir disk; cp project.ltoscope disk; chmod a-w %s\n"
                     "for command in runs 'show 1' 'compare 1 3' 'why --run 1 rare'; do\n"
-                    "  user ltoscope $command --json -w disk/w >read-only\n"
-                    "  ltoscope $command --json >migrated; cmp read-only migrated\ndone",
+                    "  (cd disk; user ltoscope $command --json) >read-only\n"
+                    "  ltoscope $command --json >migrated; diff read-only migrated\ndone",
                     protected[i]);
     g_autofree char *message =
-        lts_project_fail(project, 1, AS_A_USER "user ltoscope delete -w disk/w 1");
-    lts_assert_contains(message, "disk/w: the workspace or its folder is read-only");
+        lts_project_fail(project, 1, AS_A_USER "cd disk; user ltoscope delete 1");
+    lts_assert_contains(message, "the workspace or its folder is read-only");
     lts_project_run(project,
-                    "chmod -R u+w disk; cmp disk/w \"$G_TEST_SRCDIR\"/fixtures/format-1.ltoscope");
+                    "chmod -R u+w disk\n"
+                    "cmp disk/project.ltoscope \"$G_TEST_SRCDIR\"/fixtures/format-1.ltoscope");
   }
 }
 

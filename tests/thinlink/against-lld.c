@@ -13,17 +13,25 @@
 
 static const char *const visibilities[] = {"default", "hidden", "protected"};
 
+static gboolean is_whole(const LtsSettings *settings, LtsKnob knob) {
+  return lts_settings_get(settings, knob) == (int)lts_settings_get(settings, knob);
+}
+
+static void keep_below_one(LtsSettings *settings, LtsKnob knob) {
+  lts_settings_set(settings, knob, MIN(lts_settings_get(settings, knob), 0.9));
+}
+
 static LtsSettings *roll_knobs(GRand *dice) {
   static const struct {
     LtsKnob knob;
     double values[4];
   } choices[] = {
-      {LTS_KNOB_IMPORT_INSTR_LIMIT, {0, 6, 12, 40}},
+      {LTS_KNOB_IMPORT_INSTR_LIMIT, {0, 7, 12, 41}},
       {LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR, {0, 0.3, 0.9, 1}},
       {LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR, {0, 0.5, 0.7, 1}},
-      {LTS_KNOB_IMPORT_HOT_MULTIPLIER, {0, 1, 3, 30}},
-      {LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER, {0, 1, 2, 20}},
-      {LTS_KNOB_IMPORT_COLD_MULTIPLIER, {0, 1, 1, 2}},
+      {LTS_KNOB_IMPORT_HOT_MULTIPLIER, {0, 1.5, 3.3, 30}},
+      {LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER, {0, 1, 2.7, 20}},
+      {LTS_KNOB_IMPORT_COLD_MULTIPLIER, {0, 0.6, 1, 2.5}},
       {LTS_KNOB_DISABLE_THINLTO_FUNCATTRS, {0, 0, 0, 1}},
       {LTS_KNOB_LTO_O, {0, 1, 2, 3}},
   };
@@ -31,6 +39,13 @@ static LtsSettings *roll_knobs(GRand *dice) {
   for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
     if (g_rand_int_range(dice, 0, 3) > 0)
       lts_settings_set(settings, choices[i].knob, choices[i].values[g_rand_int_range(dice, 0, 4)]);
+  /* Where a fractional threshold meets a budget that never decays, lld goes round a cycle of calls
+   * for ever. */
+  if (!is_whole(settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER))
+    keep_below_one(settings, LTS_KNOB_IMPORT_HOT_EVOLUTION_FACTOR);
+  if (!is_whole(settings, LTS_KNOB_IMPORT_CRITICAL_MULTIPLIER) ||
+      !is_whole(settings, LTS_KNOB_IMPORT_COLD_MULTIPLIER))
+    keep_below_one(settings, LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR);
   return settings;
 }
 

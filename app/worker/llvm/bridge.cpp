@@ -271,7 +271,7 @@ void lts_llvm_demangle(const char *name, LtsLlvmSink sink, void *user) {
   sink(text.data(), text.size(), user);
 }
 
-void lts_llvm_list_libcalls(LtsLlvmSink sink, void *user) {
-  for (const char *name : lto::LTO::getRuntimeLibcallSymbols(Triple("x86_64-pc-linux-gnu")))
+void lts_llvm_list_libcalls(const char *triple, LtsLlvmSink sink, void *user) {
+  for (const char *name : lto::LTO::getRuntimeLibcallSymbols(Triple(triple)))
     sink(name, strlen(name), user);
 }

@@ -113,7 +113,7 @@ void lts_llvm_write_trace(LtsLlvmSink sink, void *user);
 
 /* A name that is not mangled comes back as it is. */
 void lts_llvm_demangle(const char *name, LtsLlvmSink sink, void *user);
-void lts_llvm_list_libcalls(LtsLlvmSink sink, void *user);
+void lts_llvm_list_libcalls(const char *triple, LtsLlvmSink sink, void *user);
 
 #ifdef __cplusplus
 }

@@ -72,6 +72,10 @@ static const char *describe_root(LtsLiveness liveness) {
     return _("%s is a root: the code generator may call it as part of the runtime library.");
   case LTS_LIVE_IN_ASSEMBLY:
     return _("%s is a root: top-level assembly names it.");
+  case LTS_LIVE_ESCAPED:
+    return _("%s is a root: only some modules write its name with a leading \\1.");
+  case LTS_LIVE_UNSUMMARIZED:
+    return _("%s is a root: a module without a summary names it.");
   default:
     return _("%s is a root: the compiler marked it, as it does constructors and their tables.");
   }

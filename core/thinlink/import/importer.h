@@ -8,9 +8,10 @@
 /* A definition whose calls or references are still to be looked at. */
 typedef struct {
   LtsDefId def;
-  gboolean imported; /* Or else the module defines it. */
-  guint32 budget;    /* For the functions that it calls. */
-  guint32 step;      /* The traced step that imported it. */
+  gboolean imported;  /* Or else the module defines it. */
+  guint32 budget;     /* For the functions that it calls. */
+  guint32 step;       /* The traced step that imported it. */
+  gboolean is_repeat; /* It was queued by a call that changed no decision. */
 } LtsPending;
 
 typedef struct {
@@ -26,7 +27,9 @@ typedef struct {
   GArray *entries;   /* LtsImport */
   GArray *functions; /* LtsPending: two stacks. */
   GArray *variables;
-  GArray *trace; /* LtsImportStep, if it is wanted. */
+  gsize n_changes;     /* To decisions about functions, so far. */
+  GHashTable *repeats; /* From a repeat's function and budget to `n_changes` at its last visit. */
+  GArray *trace;       /* LtsImportStep, if it is wanted. */
 } LtsImporter;
 
 static inline LtsImport *lts_importer_get_entry(LtsImporter *importer, guint32 position) {

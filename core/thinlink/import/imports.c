@@ -7,10 +7,13 @@
  *
  * A callee is looked at again only when a call gives it a higher threshold than before. Modules
  * are independent, so they are done in parallel. The arithmetic is in `float`, as LLVM's is.
+ *
+ * In LLVM: ModuleImportsManager::computeImportForModule().
  */
 #include "core/base/parallel.h"
 #include "core/thinlink/import/importer.h"
 #include "core/thinlink/import/visit-order.h"
+#include "core/thinlink/partition/partition.h"
 #include "core/thinlink/passes.h"
 
 /* As x86-64 converts: toward zero, keeping the low 32 bits. */
@@ -73,28 +76,33 @@ static guint32 decay_budget(const LtsImporter *importer, const LtsImport *call) 
   return truncate_float((float)call->budget * importer->decays[call->hotness]);
 }
 
-/* A fractional threshold is above its own truncation, so LLVM takes it up again each time; on a
- * cycle, without end. Once is enough unless it passes on more budget. */
-static gboolean is_better(const LtsImporter *importer, const LtsImport *call, float threshold,
-                          const LtsImport *earlier) {
-  return threshold > (float)earlier->threshold &&
-         (call->threshold > earlier->threshold ||
-          decay_budget(importer, call) > decay_budget(importer, earlier));
-}
-
-/* A partition is compiled as one module, so it has the callee without importing it. */
-static gboolean is_in_partition(const LtsImporter *importer, LtsSymbolId symbol) {
-  const LtsThinLink *link = importer->link;
-  if (!link->partition_of)
-    return FALSE;
-  LtsDefId copy = link->index->symbols[symbol].prevailing;
-  return copy != LTS_NONE &&
-         link->partition_of[link->index->defs[copy].module] == link->partition_of[importer->module];
+/* Takes a call up, and queues its callee if that is imported. `entry` is the module's decision so
+ * far, and afterwards that of the call with the highest threshold, or with most budget to pass on.
+ */
+static void take_up(LtsImporter *importer, LtsPending caller, LtsImport *call, LtsImport *entry,
+                    gboolean is_first) {
+  gboolean was_taken = !is_first && lts_import_is_taken(entry);
+  if (!was_taken)
+    choose_copy(importer, call);
+  gboolean is_news =
+      is_first || call->threshold > entry->threshold || lts_import_is_taken(call) != was_taken;
+  importer->n_changes += is_news;
+  if (is_news || call->reason != entry->reason ||
+      decay_budget(importer, call) > decay_budget(importer, entry))
+    *entry = *call;
+  if (lts_import_is_taken(call)) {
+    LtsPending callee = {importer->link->index->defs[call->copy].base, TRUE,
+                         decay_budget(importer, call), importer->trace ? importer->trace->len : 0,
+                         !is_news};
+    g_array_append_val(importer->functions, callee);
+  }
+  lts_importer_trace(importer, was_taken ? LTS_TRACE_REVISITED : LTS_TRACE_DECIDED, caller, call);
 }
 
 static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdge *edge) {
   LtsSymbolMark *mark = lts_marks_get(&importer->marks, edge->target);
-  if (mark->own_copy != LTS_NONE || is_in_partition(importer, edge->target))
+  if (mark->own_copy != LTS_NONE ||
+      lts_partition_defines(importer->link, importer->module, edge->target))
     return;
   float threshold = (float)caller.budget * importer->multipliers[edge->hotness];
   LtsImport call = {.symbol = edge->target,
@@ -103,48 +111,39 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
                     .budget = caller.budget,
                     .threshold = truncate_float(threshold),
                     .hotness = (guint8)edge->hotness};
-  LtsTraceAction action = LTS_TRACE_DECIDED;
-  if (mark->as_callee == LTS_NONE) {
+  gboolean is_first = mark->as_callee == LTS_NONE;
+  if (is_first) {
     mark->as_callee = importer->entries->len;
-    g_array_set_size(importer->entries, mark->as_callee + 1);
-  } else {
-    const LtsImport *earlier = lts_importer_get_entry(importer, mark->as_callee);
-    call.copy = earlier->copy;
-    call.reason = earlier->reason;
-    if (!is_better(importer, &call, threshold, earlier)) {
-      lts_importer_trace(importer, LTS_TRACE_SKIPPED, caller, &call);
-      return;
-    }
-    if (lts_import_is_taken(earlier))
-      action = LTS_TRACE_REVISITED;
+    g_array_append_val(importer->entries, call);
   }
-  if (action == LTS_TRACE_DECIDED)
-    choose_copy(importer, &call);
-  *lts_importer_get_entry(importer, mark->as_callee) = call;
-  if (lts_import_is_taken(&call)) {
-    LtsPending callee = {importer->link->index->defs[call.copy].base, TRUE,
-                         decay_budget(importer, &call), importer->trace ? importer->trace->len : 0};
-    g_array_append_val(importer->functions, callee);
-    __builtin_prefetch(
-        lts_index_get_calls(importer->link->index, &importer->link->index->defs[callee.def]));
-  }
-  lts_importer_trace(importer, action, caller, &call);
+  LtsImport *entry = lts_importer_get_entry(importer, mark->as_callee);
+  call.copy = entry->copy;
+  call.reason = entry->reason;
+  /* The earlier threshold has lost its fraction, so 7.5 is above 7.5. */
+  if (is_first || threshold > (float)entry->threshold)
+    take_up(importer, caller, &call, entry, is_first);
+  else
+    lts_importer_trace(importer, LTS_TRACE_SKIPPED, caller, &call);
 }
 
-/* In a large link each callee is far from the last. Asking for all at once overlaps the waits. */
-static void prefetch_targets(const LtsImporter *importer, const LtsEdge *edges, guint32 count) {
-  const LtsIndex *index = importer->link->index;
-  for (guint32 i = 0; i < count; i++) {
-    LtsDefId copy = index->symbols[edges[i].target].first_copy;
-    __builtin_prefetch(&index->defs[copy]);
-    __builtin_prefetch(&importer->link->defs[copy]);
-  }
+/* A fractional threshold queues its callee again at every call, which LLVM repeats along every
+ * path, and on a cycle without end. If no decision has changed since the same function was last
+ * visited with the same budget, that visit either found nothing or is still going round. So leaving
+ * this one out gives LLVM's result wherever LLVM has one. */
+static gboolean is_fruitless(LtsImporter *importer, LtsPending function) {
+  if (!function.is_repeat)
+    return FALSE;
+  gpointer key = GSIZE_TO_POINTER((gsize)function.def << 32 | function.budget);
+  gpointer now = GSIZE_TO_POINTER(importer->n_changes);
+  if (g_hash_table_lookup(importer->repeats, key) == now)
+    return TRUE;
+  g_hash_table_insert(importer->repeats, key, now);
+  return FALSE;
 }
 
 static void consider_function(LtsImporter *importer, LtsPending function) {
   const LtsDef *def = &importer->link->index->defs[function.def];
   const LtsEdge *calls = lts_index_get_calls(importer->link->index, def);
-  prefetch_targets(importer, calls, def->n_calls + def->n_refs);
   lts_importer_take_variables(importer, function);
   for (guint32 i = 0; i < def->n_calls; i++)
     consider_call(importer, function, &calls[i]);
@@ -158,6 +157,7 @@ static void import_into(LtsImporter *importer, LtsModuleId module) {
   importer->module = module;
   lts_marks_reset(&importer->marks);
   g_array_set_size(importer->entries, 0);
+  g_hash_table_remove_all(importer->repeats);
 
   g_autofree LtsDefId *own = lts_visit_order_new(index, module);
   guint32 n_own = index->modules[module].summary.n_defs;
@@ -170,7 +170,8 @@ static void import_into(LtsImporter *importer, LtsModuleId module) {
       consider_function(importer, (LtsPending){body, FALSE, importer->limit});
   }
   for (LtsPending function; lts_importer_pop(importer->functions, &function);)
-    consider_function(importer, function);
+    if (!is_fruitless(importer, function))
+      consider_function(importer, function);
 }
 
 static LtsImport *dup_entries(const LtsImporter *importer) {
@@ -216,6 +217,7 @@ static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *se
   LtsImporter importer = {.link = link,
                           .overrides = lts_overrides_bind(link->index, settings, NULL),
                           .limit = (guint32)lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT),
+                          .repeats = g_hash_table_new(NULL, NULL),
                           .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
                           .functions = g_array_new(FALSE, FALSE, sizeof(LtsPending)),
                           .variables = g_array_new(FALSE, FALSE, sizeof(LtsPending))};
@@ -229,6 +231,7 @@ static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *se
 static void clear_importer(LtsImporter *importer) {
   g_array_unref(importer->overrides);
   g_free(importer->marks.slots);
+  g_hash_table_unref(importer->repeats);
   g_array_unref(importer->entries);
   g_array_unref(importer->functions);
   g_array_unref(importer->variables);
@@ -270,11 +273,15 @@ GArray *lts_thin_link_trace_imports(const LtsThinLink *link, LtsModuleId module)
 GArray *lts_thin_link_trace_path(const LtsThinLink *link, LtsModuleId module, LtsSymbolId callee) {
   g_autoptr(GArray) trace = lts_thin_link_trace_imports(link, module);
   const LtsImportStep *steps = (const LtsImportStep *)trace->data;
+  const LtsImport *entry = lts_thin_link_find_import(link, module, callee);
   guint32 last = LTS_NONE;
-  for (guint32 i = 0; i < trace->len; i++)
-    if (steps[i].decision.symbol == callee && steps[i].action != LTS_TRACE_SKIPPED &&
-        !steps[i].decision.by_reference)
+  for (guint32 i = 0; entry && i < trace->len; i++) {
+    const LtsImport *call = &steps[i].decision;
+    if (call->symbol == callee && call->caller == entry->caller && call->budget == entry->budget &&
+        call->hotness == entry->hotness && steps[i].action != LTS_TRACE_SKIPPED &&
+        !call->by_reference)
       last = i;
+  }
   GArray *path = g_array_new(FALSE, FALSE, sizeof(LtsImport));
   for (guint32 i = last; i != LTS_NONE; i = steps[i].parent)
     g_array_append_val(path, steps[i].decision);

@@ -1,6 +1,8 @@
 /* Variable imports: a module copies a variable that its code refers to, so that the optimizer can
  * see the value. No threshold applies. A read-only or write-only variable has to be imported
  * everywhere, because its own module is about to make it private.
+ *
+ * In LLVM: GlobalsImporter.
  */
 #include "core/thinlink/import/importer.h"
 

@@ -8,6 +8,14 @@ gboolean lts_thin_link_emits(const LtsThinLink *link, LtsDefId def);
 /* The instructions of those definitions of a module, which is what partitions balance. */
 guint64 lts_thin_link_weigh_module(const LtsThinLink *link, LtsModuleId module);
 
+/* Whether the symbol's definition is merged with the module, which then need not import it. */
+static inline gboolean lts_partition_defines(const LtsThinLink *link, LtsModuleId module,
+                                             LtsSymbolId symbol) {
+  LtsDefId copy = link->partition_of ? link->index->symbols[symbol].prevailing : LTS_NONE;
+  return copy != LTS_NONE &&
+         link->partition_of[link->index->defs[copy].module] == link->partition_of[module];
+}
+
 typedef struct {
   LtsModuleId leader; /* Its first module, which has its backend in a run. */
   guint32 n_modules;
