@@ -129,17 +129,22 @@ static gboolean has_part(GtkWidget *widget, gconstpointer part) {
   return text && strstr(text, part);
 }
 
-static gboolean has_text(GtkWidget *widget, gconstpointer wanted) {
-  g_autofree char *text = dup_text(widget);
-  return g_strcmp0(text, wanted) == 0 && gtk_widget_is_sensitive(widget);
-}
-
 static gboolean has_type(GtkWidget *widget, gconstpointer type) {
   return G_TYPE_CHECK_INSTANCE_TYPE(widget, *(const GType *)type);
 }
 
+static gboolean has_action(GtkActionable *widget, const char *name) {
+  const char *action = gtk_actionable_get_action_name(widget);
+  g_autofree char *detailed =
+      action ? g_action_print_detailed_name(action, gtk_actionable_get_action_target_value(widget))
+             : NULL;
+  return action && (g_str_equal(action, name) || g_str_equal(detailed, name));
+}
+
 static gboolean has_name(GtkWidget *widget, gconstpointer name) {
-  return g_str_equal(gtk_widget_get_name(widget), name);
+  return g_str_equal(gtk_widget_get_name(widget), name) ||
+         g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), name) == 0 ||
+         (GTK_IS_ACTIONABLE(widget) && has_action(GTK_ACTIONABLE(widget), name));
 }
 
 static gboolean print_text(GtkWidget *widget, gconstpointer data) {
@@ -149,8 +154,9 @@ static gboolean print_text(GtkWidget *widget, gconstpointer data) {
   return FALSE;
 }
 
-GtkWidget *lts_screen_find_text(const char *part) {
-  return find(has_part, part);
+gboolean lts_screen_shows(const char *name, const char *part) {
+  GtkWidget *named = find(has_name, name);
+  return named && find_below(named, has_part, part);
 }
 
 gpointer lts_screen_find_type(GType type) {
@@ -251,18 +257,6 @@ void lts_screen_search(const char *name) {
   lts_screen_settle();
 }
 
-void lts_screen_choose(const char *current, const char *wanted) {
-  lts_screen_click_text(current);
-  lts_wait_for(lts_screen_find_type(GTK_TYPE_POPOVER));
-  lts_screen_settle();
-  GtkWidget *popover = lts_screen_find_type(GTK_TYPE_POPOVER);
-  lts_wait_for(find_below(popover, has_text, wanted) &&
-               gtk_widget_get_width(find_below(popover, has_text, wanted)) > 0);
-  lts_screen_click_at(find_below(popover, has_text, wanted), (LtsXy){5, 5}, 1);
-  lts_wait_for(!lts_screen_find_type(GTK_TYPE_POPOVER));
-  lts_screen_settle();
-}
-
 /* Moves the pointer to a point of the widget, and then does what `action` says to the button. */
 static void point_at(GtkWidget *widget, LtsXy point, const char *action) {
   GtkNative *native = gtk_widget_get_native(widget);
@@ -279,14 +273,93 @@ static void point_at(GtkWidget *widget, LtsXy point, const char *action) {
 }
 
 void lts_screen_click_at(gpointer widget, LtsXy point, int n_clicks) {
+  /* What counts as a double click must not depend on how busy the machine is. */
+  g_object_set(gtk_settings_get_default(), "gtk-double-click-time", n_clicks == 2 ? 5000 : 0, NULL);
   point_at(widget, point, n_clicks == 2 ? "click --repeat 2 --delay 1 1" : "click --delay 1 1");
 }
 
-void lts_screen_click_text(const char *text) {
-  lts_wait_for((lts_screen_settle(), find(has_text, text)));
-  GtkWidget *label = find(has_text, text);
+static gpointer await_widget(const char *name, GType type) {
+  GtkWidget *widget = NULL;
+  lts_wait_for((lts_screen_settle(), widget = lts_screen_find_in(name, type)) &&
+               gtk_widget_is_sensitive(widget));
+  return widget;
+}
+
+static void click_middle(GtkWidget *widget) {
   lts_screen_click_at(
-      label, (LtsXy){gtk_widget_get_width(label) / 2.0, gtk_widget_get_height(label) / 2.0}, 1);
+      widget, (LtsXy){gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0}, 1);
+}
+
+void lts_screen_click_in(const char *name, GType type) {
+  click_middle(await_widget(name, type));
+}
+
+void lts_screen_click(const char *name) {
+  lts_screen_click_in(name, GTK_TYPE_WIDGET);
+}
+
+void lts_screen_focus_in(const char *name, GType type) {
+  gtk_widget_grab_focus(await_widget(name, type));
+}
+
+static gboolean has_css_name(GtkWidget *widget, gconstpointer name) {
+  return g_str_equal(gtk_widget_get_css_name(widget), name) && gtk_widget_get_width(widget) > 0;
+}
+
+/* The button of a drop-down has a "row" too. */
+static gboolean is_row(GtkWidget *widget, gconstpointer data) {
+  return has_css_name(widget, "row") && !GTK_IS_STACK(gtk_widget_get_parent(widget));
+}
+
+static void click_nth(GtkWidget *first, guint position) {
+  for (; position > 0; position--)
+    first = gtk_widget_get_next_sibling(first);
+  click_middle(first);
+}
+
+void lts_screen_click_row(const char *name, guint position) {
+  lts_wait_for(find_below(await_widget(name, GTK_TYPE_WIDGET), is_row, NULL));
+  click_nth(find_below(find(has_name, name), is_row, NULL), position);
+}
+
+void lts_screen_choose(const char *name, guint position) {
+  lts_screen_click_in(name, GTK_TYPE_DROP_DOWN);
+  GtkWidget *popover = await_widget(name, GTK_TYPE_POPOVER);
+  lts_wait_for(find_below(popover, is_row, NULL));
+  click_nth(find_below(popover, is_row, NULL), position);
+  lts_wait_for(!lts_screen_find_type(GTK_TYPE_POPOVER));
+  lts_screen_settle();
+}
+
+void lts_screen_sort(const char *name, guint column) {
+  GtkWidget *table = await_widget(name, GTK_TYPE_COLUMN_VIEW);
+  click_nth(gtk_widget_get_first_child(find_below(table, has_css_name, "header")), column);
+}
+
+void lts_screen_respond(const char *response) {
+  g_autoptr(AdwMessageDialog) dialog =
+      g_object_ref(await_widget("dialog", ADW_TYPE_MESSAGE_DIALOG));
+  g_assert_true(adw_message_dialog_has_response(dialog, response));
+  adw_message_dialog_response(dialog, response);
+  gtk_window_destroy(GTK_WINDOW(dialog));
+}
+
+static GtkWidget *get_focus(gpointer window) {
+  return gtk_window_get_focus(window);
+}
+
+/* The chooser takes a path from its entry at once. One that is selected in its list has to wait for
+ * the folder to be read, and GTK 4.8 can forget it meanwhile. */
+void lts_screen_choose_file(const char *path) {
+  lts_wait_for(lts_screen_find_type(GTK_TYPE_FILE_CHOOSER_DIALOG));
+  lts_screen_settle();
+  GtkFileChooser *chooser = lts_screen_find_type(GTK_TYPE_FILE_CHOOSER_DIALOG);
+  if (gtk_file_chooser_get_action(chooser) != GTK_FILE_CHOOSER_ACTION_SAVE)
+    lts_screen_press("ctrl+l");
+  lts_wait_for(GTK_IS_EDITABLE(get_focus(chooser)));
+  gtk_editable_set_text(GTK_EDITABLE(get_focus(chooser)), path);
+  gtk_dialog_response(GTK_DIALOG(chooser), GTK_RESPONSE_ACCEPT);
+  lts_wait_for(!lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
 }
 
 void lts_screen_drag(gpointer widget, LtsXy from, LtsXy to) {

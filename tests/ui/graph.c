@@ -49,27 +49,27 @@ static void test_from_a_refused_import_to_flags(void) {
   lts_screen_search("step");
   g_assert_true(lts_graph_get_node(get_graph(), find_node("step"))->is_focus);
   g_assert_cmpint(get_look("main", "step").fate, ==, LTS_FATE_REFUSED);
-  lts_wait_for_text("Flip it: import-instr-limit=");
+  lts_wait_for_text("inspector", "Flip it: import-instr-limit=");
 
   LtsXy before = locate_node("main");
   drag_slider("import-instr-limit", 0.5);
-  lts_wait_for_text("Imports: 3 gained, 0 lost");
+  lts_wait_for_text("status", "Imports: 3 gained, 0 lost");
   g_assert_cmpint(get_look("main", "step").fate, ==, LTS_FATE_IMPORTED);
   g_assert_true(get_look("main", "step").changed);
   g_assert_cmpfloat(locate_node("main").x, ==, before.x);
   g_assert_cmpfloat(locate_node("main").y, ==, before.y);
 
-  lts_screen_click_text("Rebuild");
-  lts_wait_for_text("against run 1");
+  lts_screen_click("rebuild");
+  lts_wait_for_text("status", "against run 1");
   g_assert_cmpint(get_look("main", "step").fate, ==, LTS_FATE_INLINED);
   g_assert_false(get_look("main", "step").changed);
-  lts_screen_click_text("Compare");
-  lts_wait_for_text("import-instr-limit: 5 → ");
-  lts_screen_click_text("now inlines step");
-  lts_wait_for_text("as it is now imported");
+  lts_screen_click("bench.view::compare");
+  lts_wait_for_text("compare", "import-instr-limit: 5 → ");
+  lts_screen_click_row("compare", 0);
+  lts_wait_for_text("compare", "as it is now imported");
 
-  lts_screen_click_text("Copy Flags");
-  lts_wait_for_text("Copied the link flags");
+  lts_screen_click("bench.copy-flags::clang");
+  lts_wait_for_text("toasts", "Copied the link flags");
   g_auto(GValue) copied = G_VALUE_INIT;
   g_value_init(&copied, G_TYPE_STRING);
   g_assert_true(gdk_content_provider_get_value(
@@ -91,11 +91,11 @@ static void test_an_inline_knob_predicts_what_a_rebuild_does(void) {
   lts_screen_press("ctrl+i");
   lts_screen_settle();
   lts_screen_press("End");
-  lts_wait_for_text("Predicted inlines: 2 gained, 0 lost");
+  lts_wait_for_text("status", "Predicted inlines: 2 gained, 0 lost");
   g_assert_cmpint(get_look("main", "stir").fate, ==, LTS_FATE_INLINED);
   g_assert_true(get_look("main", "stir").changed);
   lts_screen_press("ctrl+r");
-  lts_wait_for_text("against run 1");
+  lts_wait_for_text("status", "against run 1");
   g_assert_cmpint(get_look("main", "stir").fate, ==, LTS_FATE_INLINED);
   lts_screen_close();
 }
@@ -105,20 +105,20 @@ static void test_the_inspector_applies_the_flipping_value(void) {
   lts_project_run(project, "ltoscope build --set import-instr-limit=5");
   LtsSession *session = lts_screen_open_project(project);
   lts_screen_search("step");
-  g_autofree char *offer = g_strdup(gtk_label_get_text(GTK_LABEL(lts_screen_find_text("Flip it"))));
-  lts_screen_click_text(offer);
+  lts_screen_click("bench.assign");
   g_assert_cmpint(get_look("main", "step").fate, ==, LTS_FATE_IMPORTED);
   lts_screen_press("ctrl+l");
   lts_screen_settle();
   lts_screen_press("Left");
   g_assert_cmpint(get_look("main", "step").fate, ==, LTS_FATE_REFUSED);
-  lts_screen_click_text("Revert Knobs");
+  lts_screen_click("bench.revert");
   g_assert_false(lts_session_is_tweaked(session));
   lts_screen_press("ctrl+d");
   lts_screen_settle();
-  gtk_widget_activate(gtk_widget_get_parent(lts_screen_find_text("Assembly Before and After")));
-  lts_wait_for_text("Its module optimized alone");
-  lts_wait_for_text("xorl");
+  lts_screen_focus_in("inspector.assembly", GTK_TYPE_BUTTON);
+  lts_screen_press("Return");
+  lts_wait_for_text("AdwWindow", "Its module optimized alone");
+  lts_wait_for_text("AdwWindow", "xorl");
   lts_screen_press("Escape");
   lts_screen_close();
 }
@@ -133,7 +133,7 @@ static void test_keys_and_clicks_move_about_the_graph(void) {
   g_assert_cmpuint(find_node("stir"), !=, LTS_NONE);
   lts_screen_press("Return");
   g_assert_cmpuint(find_node("stir"), ==, LTS_NONE);
-  lts_screen_click_text("References");
+  lts_screen_click("references");
   g_assert_cmpint(get_look("step", "salt").fate, ==, LTS_FATE_REFERENCE);
   lts_screen_press("Escape Left ctrl+e");
   g_assert_cmpstr(get_selected(session), ==, "main");
@@ -148,7 +148,7 @@ static void test_keys_and_clicks_move_about_the_graph(void) {
   g_assert_cmpfloat_with_epsilon(locate_node("main").x, before.x + 60, 1);
   lts_screen_press("ctrl+equal ctrl+0");
   g_assert_cmpfloat_with_epsilon(locate_node("main").x, before.x, 1);
-  lts_screen_choose("Calls", "All Modules");
+  lts_screen_choose("showing", 2);
   g_assert_cmpint(get_look("main.o", "stir.o").fate, ==, LTS_FATE_IMPORTED);
   lts_screen_close();
 }

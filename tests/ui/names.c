@@ -13,8 +13,8 @@ static void test_awkward_names_stay_text_in_every_view(void) {
     g_autofree char *keys = g_strdup_printf("alt+%d", view % 10);
     lts_screen_press(keys);
     lts_screen_settle();
-    g_assert_nonnull(lts_screen_find_text("<&>"));
-    g_assert_null(lts_screen_find_text("&amp;"));
+    g_assert_true(lts_screen_shows("LtsWindow", "<&>"));
+    g_assert_false(lts_screen_shows("LtsWindow", "&amp;"));
   }
   lts_screen_close();
 }

@@ -32,8 +32,8 @@ static void test_a_command_builds_and_deletes_during_a_rebuild(void) {
   lts_project_run(project, "ltoscope build --set inline-threshold=0; ltoscope delete 2; rm held");
   lts_wait_for(get_id(lts_session_get_scene(session)) == 3);
   /* The run that was on show would be the baseline, had it not been deleted. */
-  lts_wait_for_text("against run 1");
-  lts_screen_choose("Run 3", "Run 4");
+  lts_wait_for_text("status", "against run 1");
+  lts_screen_choose("run", 0);
   g_assert_cmpint(get_id(lts_session_get_scene(session)), ==, 4);
 
   lts_screen_press("ctrl+r");
@@ -51,15 +51,15 @@ static void test_the_run_on_show_is_deleted(void) {
   lts_project_run(project, "ltoscope build");
   LtsSession *session = lts_screen_open_project(project);
   lts_project_run(project, "ltoscope build --set import-instr-limit=5; ltoscope delete 1");
-  lts_wait_for_text("Run 1 has been deleted");
+  lts_wait_for_text("toasts", "Run 1 has been deleted");
   g_assert_cmpint(get_id(lts_session_get_scene(session)), ==, 2);
   g_assert_null(lts_session_get_baseline(session));
   g_assert_false(lts_session_is_tweaked(session));
 
   lts_project_run(project, "ltoscope delete 2");
-  lts_wait_for_text("Recorded, and not built yet");
+  lts_wait_for_text("status", "Recorded, and not built yet");
   lts_screen_press("ctrl+e ctrl+s alt+1 alt+3 alt+4 alt+5 alt+6 alt+7 alt+9 alt+0 F5");
-  lts_wait_for_text("step 0 of");
+  lts_wait_for_text("steps", "step 0 of");
   lts_screen_close();
 }
 
@@ -68,10 +68,10 @@ static void test_a_killed_build_is_reported(void) {
   lts_screen_open_project(project);
   hold_rebuild(project);
   lts_project_run(project, "kill -9 $(cat held); rm held");
-  lts_wait_for_text("the build was ended by signal 9");
-  lts_screen_click_text("Close");
+  lts_wait_for_text("dialog", "the build was ended by signal 9");
+  lts_screen_respond("close");
   lts_screen_press("F5");
-  lts_wait_for_text("Run 2  ·");
+  lts_wait_for_text("status", "Run 2  ·");
   lts_project_assert_query(project, "SELECT status FROM runs", "failed\ndone");
   lts_screen_close();
 }

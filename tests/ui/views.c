@@ -33,63 +33,64 @@ static gint64 get_run(const Fixture *fixture) {
   return lts_session_get_scene(fixture->session)->run->info->id;
 }
 
+static const char *get_selected(const Fixture *fixture) {
+  lts_screen_settle();
+  return lts_names_get_short(lts_session_get_scene(fixture->session)->names,
+                             lts_session_get_selection(fixture->session).symbol);
+}
+
 static void test_overview(Fixture *fixture, gconstpointer data) {
-  lts_screen_click_text("Overview");
-  lts_wait_for_text("new, was 0");
-  lts_wait_for_text("Refused by the inliner: too costly");
-  gtk_widget_grab_focus(lts_screen_find_type(LTS_TYPE_PLOT));
+  lts_screen_click("bench.view::overview");
+  lts_wait_for_text("overview", "new, was 0");
+  lts_wait_for_text("overview", "Refused by the inliner: too costly");
+  lts_screen_focus_in("overview", LTS_TYPE_PLOT);
   lts_screen_press("Right Return");
   lts_wait_for(get_run(fixture) == 1);
-  lts_wait_for_text("import-instr-limit=5");
-  lts_screen_choose("Run 1", "Run 2");
+  lts_wait_for_text("overview", "import-instr-limit=5");
+  lts_screen_choose("run", 0);
   g_assert_cmpint(get_run(fixture), ==, 2);
 }
 
 static void test_decisions(Fixture *fixture, gconstpointer data) {
-  lts_screen_click_text("Decisions");
-  lts_screen_click_text("Symbol");
+  lts_screen_click("bench.view::decisions");
+  lts_screen_sort("decisions", 0);
   g_assert_cmpstr(get_cell(0, 0), ==, "printf");
-  /* Elsewhere on the title, or it could count as a double click. */
-  lts_screen_click_at(lts_screen_find_text("Symbol"), (LtsXy){2, 2}, 1);
+  lts_screen_sort("decisions", 0);
   g_assert_cmpstr(get_cell(0, 0), ==, "stir");
-  lts_screen_choose("Imports", "Inlines");
+  lts_screen_choose("kind", 1);
   lts_screen_press("ctrl+shift+f");
   lts_screen_type("STEP");
-  lts_wait_for_text("1 decision");
+  lts_wait_for_text("decisions", "1 decision");
   g_assert_cmpstr(get_cell(0, 6), ==, "main.c:5");
-  lts_screen_click_text("main.c:5");
-  lts_wait_for_text("Go to main");
+  lts_screen_click_row("decisions", 0);
+  g_assert_cmpstr(get_selected(fixture), ==, "step");
 
   g_autofree char *path = lts_project_dup_path(fixture->project, "saved.csv");
   lts_screen_press("ctrl+s");
-  lts_wait_for(lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
-  lts_screen_press("ctrl+a");
-  lts_screen_type(path);
-  lts_screen_click_text("Save");
-  lts_wait_for_text("Saved saved.csv");
+  lts_screen_choose_file(path);
+  lts_wait_for_text("toasts", "Saved saved.csv");
   g_autofree char *saved = lts_project_read(fixture->project, "tail -n +2 saved.csv");
   lts_assert_contains(saved, "\"step\",\"main\",\"main.o\"");
 }
 
 static void test_code(Fixture *fixture, gconstpointer data) {
-  lts_screen_click_text("Code");
-  lts_wait_for_text("x = stir(step(x))");
-  lts_screen_settle();
-  gtk_widget_grab_focus(lts_screen_find_type(GTK_TYPE_TEXT_VIEW));
+  lts_screen_click("bench.view::code");
+  lts_wait_for_text("code", "x = stir(step(x))");
+  lts_screen_focus_in("code", GTK_TYPE_TEXT_VIEW);
   lts_screen_press("Down Down Return");
-  lts_wait_for_text("stir is not inlined");
+  g_assert_cmpstr(get_selected(fixture), ==, "stir");
   lts_screen_press("ctrl+bracketright");
-  lts_wait_for_text("@step(");
-  lts_wait_for_text("!dbg");
-  g_assert_null(lts_screen_find_text("#dbg_value"));
+  lts_wait_for_text("code", "@step(");
+  lts_wait_for_text("code", "!dbg");
+  g_assert_false(lts_screen_shows("code", "#dbg_value"));
   lts_screen_press("ctrl+bracketright ctrl+bracketright ctrl+bracketright");
-  lts_wait_for_text("callq\tstir");
-  g_assert_null(lts_screen_find_text("callq\tstep"));
-  lts_screen_choose("Nothing", "The Baseline Run");
-  g_assert_nonnull(lts_screen_find_text("callq\tstep"));
-  lts_screen_choose("Assembly", "Source");
+  lts_wait_for_text("code", "callq\tstir");
+  g_assert_false(lts_screen_shows("code", "callq\tstep"));
+  lts_screen_choose("beside", 1);
+  g_assert_true(lts_screen_shows("code", "callq\tstep"));
+  lts_screen_choose("stage", 0);
   lts_screen_search("stir");
-  lts_wait_for_text("Compile with -g");
+  lts_wait_for_text("code", "Compile with -g");
 }
 
 static void test_code_scrolls(Fixture *fixture, gconstpointer data) {
@@ -100,48 +101,47 @@ static void test_code_scrolls(Fixture *fixture, gconstpointer data) {
   lts_wait_for(get_run(fixture) == 3);
   lts_screen_search("stir");
   lts_screen_press("alt+4");
-  lts_wait_for_text("TURN");
+  lts_wait_for_text("code", "TURN");
   GtkAdjustment *place = gtk_scrollable_get_vadjustment(lts_screen_find_type(GTK_TYPE_TEXT_VIEW));
   lts_wait_for(gtk_adjustment_get_value(place) > 0.9 * gtk_adjustment_get_upper(place));
 }
 
 static void test_timeline(Fixture *fixture, gconstpointer data) {
-  lts_screen_click_text("Timeline");
-  lts_wait_for_text("Why Compiled");
-  lts_screen_click_text("main.o");
-  lts_screen_click_text("Passes");
-  lts_wait_for_text("compiled again with every pass timed");
-  lts_wait_for_text("InstCombinePass");
+  lts_screen_click("bench.view::timeline");
+  lts_wait_for_text("timeline", "Why Compiled");
+  lts_screen_click_row("timeline", 0);
+  lts_screen_click("timeline.passes");
+  lts_wait_for_text("timeline", "compiled again with every pass timed");
+  lts_wait_for_text("timeline", "InstCombinePass");
   lts_screen_press("alt+Up");
-  lts_wait_for_text("Why Compiled");
+  lts_wait_for_text("timeline", "Why Compiled");
 }
 
 static void test_size(Fixture *fixture, gconstpointer data) {
   lts_screen_press("alt+6");
-  lts_wait_for_text("All modules: ");
+  lts_wait_for_text("size", "All modules: ");
   lts_screen_settle();
-  lts_screen_click_at(lts_screen_find_type(LTS_TYPE_TREEMAP), (LtsXy){60, 100}, 2);
-  lts_wait_for_text("stir.o: ");
-  g_assert_cmpstr(lts_names_get_short(lts_session_get_scene(fixture->session)->names,
-                                      lts_session_get_selection(fixture->session).symbol),
-                  ==, "stir");
+  /* The largest function is drawn first, from the left edge. */
+  GtkWidget *map = lts_screen_find_in("size", LTS_TYPE_TREEMAP);
+  lts_screen_click_at(
+      map, (LtsXy){gtk_widget_get_width(map) / 8.0, gtk_widget_get_height(map) / 4.0}, 2);
+  lts_wait_for_text("size", "stir.o: ");
+  g_assert_cmpstr(get_selected(fixture), ==, "stir");
   lts_screen_press("alt+Up");
-  lts_wait_for_text("All modules: ");
+  lts_wait_for_text("size", "All modules: ");
 }
 
 static void test_tune(Fixture *fixture, gconstpointer data) {
-  lts_screen_click_text("Tune");
-  lts_screen_settle();
-  gtk_widget_grab_focus(lts_screen_find_in("sweep", GTK_TYPE_ENTRY));
+  lts_screen_click("bench.view::tune");
+  lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_type("inline-treshold=0");
-  lts_screen_click_text("Start");
-  lts_wait_for_text("did you mean");
-  gtk_widget_grab_focus(lts_screen_find_in("sweep", GTK_TYPE_ENTRY));
+  lts_screen_click("tune.start");
+  lts_wait_for_text("tune", "did you mean");
+  lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_type("inline-threshold=0, 900");
   lts_screen_press("ctrl+Return");
-  lts_wait_for_text("Recommended");
-  lts_screen_settle();
-  gtk_widget_grab_focus(lts_screen_find_type(LTS_TYPE_PLOT));
+  lts_wait_for_text("tune", "Recommended");
+  lts_screen_focus_in("tune", LTS_TYPE_PLOT);
   lts_screen_press("Left Return");
   lts_wait_for(lts_settings_get(lts_session_get_settings(fixture->session),
                                 LTS_KNOB_INLINE_THRESHOLD) == 900);
@@ -149,60 +149,60 @@ static void test_tune(Fixture *fixture, gconstpointer data) {
 }
 
 static void test_tune_limits(Fixture *fixture, gconstpointer data) {
-  lts_screen_click_text("Tune");
-  lts_screen_click_text("Linux");
-  lts_screen_click_text("Slower by at most");
-  gtk_widget_grab_focus(lts_screen_find_in("sweep", GTK_TYPE_ENTRY));
+  lts_screen_click("bench.view::tune");
+  lts_screen_click("linux");
+  lts_screen_click_in("max-slowdown", GTK_TYPE_CHECK_BUTTON);
+  lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_press("BackSpace ctrl+Return");
-  lts_wait_for_text("Speed is measured by a benchmark");
+  lts_wait_for_text("tune", "Speed is measured by a benchmark");
   /* The smaller the program, the worse its score. */
   lts_screen_type("size {} | awk 'END { print 9999999 - $1 }'");
-  lts_screen_choose("Timed", "Prints a Cost");
-  gtk_widget_grab_focus(lts_screen_find_in("sweep", GTK_TYPE_ENTRY));
+  lts_screen_choose("score", 1);
+  lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_type("gc-sections=true");
   gtk_spin_button_set_value(lts_screen_find_in("max-slowdown", GTK_TYPE_SPIN_BUTTON), 0);
   lts_screen_press("ctrl+Return");
-  lts_wait_for_text("Keep the baseline");
+  lts_wait_for_text("tune", "Keep the baseline");
   g_assert_cmpstr(get_cell(1, 5), ==, "Past a limit");
   g_assert_cmpstr(get_cell(2, 1), ==, "import-instr-limit=5");
 }
 
 static void test_modes(Fixture *fixture, gconstpointer data) {
-  lts_screen_click_text("Modes");
-  lts_wait_for_text("Partitions: 3");
+  lts_screen_click("bench.view::modes");
+  lts_wait_for_text("modes", "Partitions: 3");
   g_assert_cmpstr(get_cell(0, 0), ==, "main");
-  lts_screen_click_text("Build All Four");
-  lts_wait_for_text("Serial time");
+  lts_screen_click("modes.start");
+  lts_wait_for_text("modes", "Serial time");
   lts_project_assert_query(fixture->project, "SELECT count(DISTINCT mode) FROM runs WHERE id > 2",
                            "4");
-  lts_screen_click_text("Use Partitions");
+  lts_screen_click("partitions.use");
   lts_wait_for(lts_screen_find_in("partitions", GTK_TYPE_SCALE));
   lts_wait_for(gtk_widget_is_focus(lts_screen_find_in("partitions", GTK_TYPE_SCALE)));
   lts_screen_press("Home ctrl+r");
-  lts_wait_for_text("Partitions: 1");
+  lts_wait_for_text("modes", "Partitions: 1");
   lts_wait_for(get_run(fixture) == 7);
   lts_project_assert_query(fixture->project, "SELECT mode FROM runs WHERE id = 7", "partitioned");
 
   lts_screen_close();
   lts_project_run(fixture->project, "ltoscope delete 4");
   lts_screen_open_project(fixture->project);
-  lts_screen_click_text("Modes");
-  lts_wait_for_text("Show Run 3");
-  lts_wait_for_text("Show Run 6");
-  lts_wait_for_text("All modules are merged");
+  lts_screen_click("bench.view::modes");
+  lts_wait_for(lts_screen_find_in("modes.show(int64 3)", GTK_TYPE_BUTTON));
+  lts_wait_for(lts_screen_find_in("modes.show(int64 6)", GTK_TYPE_BUTTON));
+  lts_wait_for_text("modes", "All modules are merged");
 }
 
 static void test_steps(Fixture *fixture, gconstpointer data) {
-  lts_screen_click_text("Steps");
-  lts_wait_for_text("step 0 of 2");
+  lts_screen_click("bench.view::steps");
+  lts_wait_for_text("steps", "step 0 of 2");
   lts_screen_press("ctrl+bracketright");
-  lts_wait_for_text("which fits. It is imported");
+  lts_wait_for_text("steps", "which fits. It is imported");
   lts_screen_press("ctrl+Return");
-  lts_wait_for_text("step 2 of 2");
+  lts_wait_for_text("steps", "step 2 of 2");
   lts_screen_press("ctrl+l");
   lts_screen_settle();
   lts_screen_press("Home");
-  lts_wait_for_text("which is too large");
+  lts_wait_for_text("steps", "which is too large");
 }
 
 int main(int argc, char **argv) {

@@ -13,23 +13,23 @@ static void test_a_command_is_recorded_and_built(void) {
   g_autofree char *before = g_get_current_dir();
   g_assert_no_errno(chdir(project->directory));
   lts_screen_open(NULL);
-  lts_screen_click_text("Record a Command…");
-  lts_wait_for_text("as in a terminal");
+  lts_screen_click("win.record::command");
+  lts_wait_for_text("form", "as in a terminal");
   lts_screen_type("true");
   lts_screen_press("Return");
-  lts_wait_for_text("Nothing Was Recorded");
+  lts_wait_for_text("dialog", "Nothing Was Recorded");
   lts_screen_press("Escape");
-  lts_wait_for(!lts_screen_find_text("Nothing Was Recorded"));
+  lts_wait_for(!lts_screen_shows("dialog", "Nothing Was Recorded"));
   lts_screen_press("ctrl+a");
   lts_screen_type(command);
   lts_screen_press("Return");
-  lts_wait_for_text("Which Link?");
-  lts_screen_click_text("two");
-  lts_wait_for_text("4 of 4 modules compiled in");
+  lts_wait_for_text("several", "Which Link?");
+  lts_screen_click_row("several", 1);
+  lts_wait_for_text("status", "4 of 4 modules compiled in");
   lts_project_run(project, "ltoscope verify -w two.ltoscope");
   lts_screen_press("ctrl+w");
-  lts_screen_click_text("two.ltoscope");
-  lts_wait_for_text("Run 1");
+  lts_screen_click("win.open-recent");
+  lts_wait_for_text("status", "Run 1");
   lts_screen_close();
   g_assert_no_errno(chdir(before));
 }
@@ -37,36 +37,16 @@ static void test_a_command_is_recorded_and_built(void) {
 static void test_the_demo_is_built_and_measured(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_screen_open(NULL);
-  lts_screen_click_text("Try the Demo");
-  lts_wait_for_text("against run 1");
+  lts_screen_click("win.demo");
+  lts_wait_for_text("status", "against run 1");
   const LtsRunInfo *info = lts_session_get_scene(lts_screen_get_session())->run->info;
   g_assert_cmpint(info->usage.peak_rss_bytes, >, 0);
   lts_screen_close();
 }
 
-static gboolean has_chosen(GtkFileChooser *chooser, GFile *file) {
-  g_autoptr(GFile) chosen = gtk_file_chooser_get_file(chooser);
-  return chosen && g_file_equal(chosen, file);
-}
-
 static void choose_file(const LtsProject *project, const char *name) {
-  g_autoptr(GFile) file = g_file_new_build_filename(project->directory, name, NULL);
-  lts_wait_for(lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
-  lts_screen_settle();
-  GtkFileChooser *chooser = lts_screen_find_type(GTK_TYPE_FILE_CHOOSER);
-  /* GTK 4.8 now and then loses the request, and shows an empty folder. */
-  for (int attempt = 0; attempt < 10 && !has_chosen(chooser, file); attempt++) {
-    gint64 deadline = g_get_monotonic_time() + 3 * G_TIME_SPAN_SECOND;
-    g_autoptr(GFile) root = g_file_new_for_path("/");
-    if (attempt > 0)
-      gtk_file_chooser_set_current_folder(chooser, root, NULL);
-    lts_screen_settle();
-    gtk_file_chooser_set_file(chooser, file, NULL);
-    lts_wait_for(has_chosen(chooser, file) || g_get_monotonic_time() > deadline);
-  }
-  g_assert_true(has_chosen(chooser, file));
-  lts_screen_click_text("Open");
-  lts_wait_for(!lts_screen_find_type(GTK_TYPE_FILE_CHOOSER));
+  g_autofree char *path = lts_project_dup_path(project, name);
+  lts_screen_choose_file(path);
 }
 
 static void test_a_build_folder_is_recorded(void) {
@@ -82,16 +62,16 @@ static void test_a_build_folder_is_recorded(void) {
       "END\n"
       "ninja -C out");
   lts_screen_open(NULL);
-  lts_screen_click_text("Record a Build Folder…");
-  lts_screen_click_text("Choose…");
+  lts_screen_click("win.record::folder");
+  lts_screen_click("record.choose");
   choose_file(project, "bare");
-  lts_screen_click_text("Record");
-  lts_wait_for_text("choose Record a Command");
-  lts_screen_click_text("Close");
-  lts_screen_click_text("Choose…");
+  lts_screen_click("record.start");
+  lts_wait_for_text("dialog", "choose Record a Command");
+  lts_screen_respond("close");
+  lts_screen_click("record.choose");
   choose_file(project, "out");
-  lts_screen_click_text("Record");
-  lts_wait_for_text("3 of 3 modules compiled in");
+  lts_screen_click("record.start");
+  lts_wait_for_text("status", "3 of 3 modules compiled in");
   lts_project_run(project, "ltoscope verify -w out/mixer.ltoscope");
   lts_screen_close();
 }
@@ -103,17 +83,14 @@ static void test_a_chosen_profile_is_checked(void) {
                   "llvm-profdata merge old.proftext -o old.profdata\n"
                   "clang -O2 -flto=thin -fprofile-use=old.profdata -c step.c; ltoscope build");
   lts_screen_open_project(project);
-  lts_screen_press("F10");
-  lts_screen_click_text("Check a Profile…");
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.profile", NULL);
   choose_file(project, "main.c");
-  lts_wait_for(lts_screen_find_type(ADW_TYPE_MESSAGE_DIALOG));
-  lts_wait_for_text("main.c");
-  lts_screen_click_text("Close");
-  lts_screen_press("F10");
-  lts_screen_click_text("Check a Profile…");
+  lts_wait_for_text("dialog", "main.c");
+  lts_screen_respond("close");
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.profile", NULL);
   choose_file(project, "old.profdata");
-  lts_wait_for_text("Profile: 1 stale");
-  lts_wait_for_text("1 gone");
+  lts_wait_for_text("profile", "Profile: 1 stale");
+  lts_wait_for_text("profile", "1 gone");
   lts_screen_close();
 }
 
@@ -137,11 +114,12 @@ static void test_dropped_bitcode_is_linked(void) {
   gtk_window_present(GTK_WINDOW(manager));
   lts_screen_settle();
   lts_screen_drag(manager, (LtsXy){10, 10},
-                  (LtsXy){gtk_widget_get_width(GTK_WIDGET(window)) / 2.0, 500});
-  lts_wait_for_text("stir.o");
+                  (LtsXy){gtk_widget_get_width(GTK_WIDGET(window)) / 2.0,
+                          gtk_widget_get_height(GTK_WIDGET(window)) * 0.75});
+  lts_wait_for_text("place", "stir.o");
   gtk_window_destroy(GTK_WINDOW(manager));
-  lts_screen_click_text("Record");
-  lts_wait_for_text("3 of 3 modules compiled in");
+  lts_screen_click("record.start");
+  lts_wait_for_text("status", "3 of 3 modules compiled in");
   lts_screen_close();
 }
 
@@ -150,8 +128,8 @@ static void test_a_damaged_workspace_is_refused_in_words(void) {
   lts_project_write(project, "<b>&\xff.ltoscope", "This is no database, though it is long enough.");
   g_autofree char *path = lts_project_dup_path(project, "<b>&\xff.ltoscope");
   lts_screen_open(path);
-  lts_wait_for_text("<b>&�.ltoscope");
-  lts_screen_click_text("Close");
+  lts_wait_for_text("dialog", "<b>&�.ltoscope");
+  lts_screen_respond("close");
   lts_screen_press("ctrl+question");
   lts_wait_for(lts_screen_find_type(GTK_TYPE_SHORTCUTS_WINDOW));
   lts_screen_close();
@@ -163,36 +141,35 @@ static void test_a_foreign_workspace_runs_nothing_without_consent(void) {
       project,
       "ltoscope build; sqlite3 project.ltoscope \"UPDATE recipes SET owner = 'elsewhere'\"");
   lts_screen_open_project(project);
-  lts_wait_for_text("building needs your consent");
+  lts_wait_for_text("notice", "building needs your consent");
   lts_screen_press("ctrl+r");
-  lts_screen_click_text("Cancel");
+  lts_screen_respond("close");
   lts_screen_press("alt+4");
   lts_screen_settle();
   lts_screen_press("ctrl+bracketright");
-  lts_wait_for_text("This Needs Your Consent");
+  lts_wait_for_text("code", "This Needs Your Consent");
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "1");
-  lts_screen_click_text("Review…");
-  lts_wait_for_text("step.o");
-  lts_screen_click_text("Trust");
-  lts_wait_for_text("@step(");
-  g_assert_null(lts_screen_find_text("building needs your consent"));
+  lts_screen_click("bench.trust");
+  lts_wait_for_text("dialog", "step.o");
+  lts_screen_respond("trust");
+  lts_wait_for_text("code", "@step(");
+  g_assert_false(lts_screen_shows("notice", "building needs your consent"));
   lts_screen_close();
 }
 
 static void test_changed_inputs_are_offered_for_a_rebuild(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_screen_open_project(project);
-  lts_screen_click_text("Build");
-  lts_wait_for_text("3 of 3 modules compiled in");
+  lts_screen_click("rebuild");
+  lts_wait_for_text("status", "3 of 3 modules compiled in");
   lts_project_run(project, "sed -i s/40503/40507/ stir.c; clang -O2 -flto=thin -c stir.c");
-  lts_wait_for_text("inputs have changed");
+  lts_wait_for_text("notice", "inputs have changed");
   lts_screen_press("F5");
-  lts_wait_for_text("against run 1");
-  g_assert_null(lts_screen_find_text("inputs have changed"));
+  lts_wait_for_text("status", "against run 1");
+  g_assert_false(lts_screen_shows("notice", "inputs have changed"));
   lts_project_run(project, "rm stir.o");
   lts_screen_press("F5");
-  lts_wait_for(lts_screen_find_type(ADW_TYPE_MESSAGE_DIALOG));
-  lts_wait_for_text("stir.o");
+  lts_wait_for_text("dialog", "stir.o");
   lts_screen_close();
 }
 
@@ -200,14 +177,13 @@ static void test_long_work_can_be_cancelled(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_screen_open_project(project);
   lts_screen_press("alt+8");
-  lts_screen_settle();
-  gtk_widget_grab_focus(lts_screen_find_in("benchmark", GTK_TYPE_ENTRY));
+  lts_screen_focus_in("benchmark", GTK_TYPE_ENTRY);
   lts_screen_type("touch begun; sleep 500; {}");
   lts_screen_press("ctrl+Return");
   g_autofree char *begun = lts_project_dup_path(project, "begun");
   lts_wait_for(g_file_test(begun, G_FILE_TEST_EXISTS));
   lts_screen_press("shift+Escape");
-  lts_wait_for_text("Stopped.");
+  lts_wait_for_text("tune", "Stopped.");
   lts_project_assert_query(project, "SELECT count(*) FROM runs WHERE status = 'running'", "0");
   lts_screen_close();
 }
@@ -220,21 +196,20 @@ static void test_a_lesson_marks_its_stale_function(void) {
     g_assert_cmpuint(++position, <, lessons->len);
   const LtsLesson *lesson = lessons->pdata[position];
   lts_screen_open(NULL);
-  lts_wait_for_text(lesson->title);
-  gtk_widget_grab_focus(
-      gtk_widget_get_ancestor(lts_screen_find_text(lesson->title), GTK_TYPE_BUTTON));
+  lts_screen_focus_in(lesson->name, GTK_TYPE_BUTTON);
   lts_screen_press("Return");
-  lts_wait_for_text("Profile: 0 stale");
-  for (guint i = 1; i < lesson->steps->len && !lts_screen_find_text("Profile: 1 stale"); i++) {
-    lts_screen_click_text("Next");
-    lts_wait_for_text(((const LtsLessonStep *)lesson->steps->pdata[i])->text);
+  lts_wait_for_text("profile", "Profile: 0 stale");
+  for (guint i = 1; i < lesson->steps->len && !lts_screen_shows("profile", "Profile: 1 stale");
+       i++) {
+    lts_screen_click("lesson.next");
+    lts_wait_for_text("lesson", ((const LtsLessonStep *)lesson->steps->pdata[i])->text);
     lts_screen_settle();
   }
   LtsSession *session = lts_screen_get_session();
   lts_screen_search(
       g_array_index(lts_session_get_health(session)->functions, LtsProfiledFunction, 0).name);
   lts_screen_press("alt+2");
-  lts_wait_for_text("Stale: it has changed");
+  lts_wait_for_text("inspector", "Stale");
   lts_screen_settle();
   g_assert_true(
       lts_graph_get_node(lts_graph_canvas_get_graph(lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS)), 0)

@@ -18,6 +18,7 @@ AdwMessageDialog *lts_dialog_new(gpointer widget, const char *title, const char 
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
       adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), title, valid));
+  gtk_widget_set_name(GTK_WIDGET(dialog), "dialog");
   if (details && *details)
     adw_message_dialog_set_extra_child(dialog, new_details(details));
   return dialog;

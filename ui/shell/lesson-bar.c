@@ -79,7 +79,7 @@ static void lts_lesson_bar_init(LtsLessonBar *self) {}
 void lts_lesson_bar_add(LtsWorkbench *workbench, LtsLesson *lesson, LtsExercise *exercise) {
   LtsLessonBar *self =
       g_object_new(LTS_TYPE_LESSON_BAR, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-  GtkWidget *bar = lts_widget_style(GTK_WIDGET(self), "lesson");
+  GtkWidget *bar = lts_named("lesson", lts_widget_style(GTK_WIDGET(self), "lesson"));
   self->session = g_object_ref(lts_workbench_get_session(workbench));
   self->lesson = lesson;
   self->exercise = exercise;

@@ -64,6 +64,7 @@ static void add_lesson(GtkWidget *flow, const LtsLesson *lesson) {
   GtkWidget *button =
       lts_flow_add(flow, lts_widget_style(g_object_new(GTK_TYPE_BUTTON, "child", words, NULL),
                                           "card lesson-card"));
+  gtk_widget_set_name(button, lesson->name);
   gtk_actionable_set_action_target_value(GTK_ACTIONABLE(button),
                                          g_variant_new_bytestring(lesson->folder));
   gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "win.lesson");

@@ -97,7 +97,9 @@ static void on_button(GtkWidget *widget, int n_presses, double x, double y,
 }
 
 static void add_view(LtsWorkbench *self, guint i) {
-  gtk_stack_add_named(self->views, lts_view_new(views[i].get_type(), self->session), views[i].name);
+  gtk_stack_add_named(self->views,
+                      lts_named(views[i].name, lts_view_new(views[i].get_type(), self->session)),
+                      views[i].name);
   g_autofree char *action = g_strconcat("bench.view::", views[i].name, NULL);
   g_autofree char *icon = g_strdup_printf("lts-%s-symbolic", views[i].name);
   g_autofree char *trigger = g_strdup_printf("<Alt>%u", (i + 1) % 10);
@@ -116,7 +118,7 @@ static void add_header(LtsWorkbench *self, GMenuModel *menu) {
   g_signal_connect_swapped(self->search, "finished", G_CALLBACK(on_search_finished), self);
   adw_header_bar_set_title_widget(self->header, self->search);
   GtkWidget *pickers = lts_hbox_new(6, NULL);
-  lts_add(pickers, lts_run_picker_new(self->session, LTS_PICK_RUN));
+  lts_add(pickers, lts_named("run", lts_run_picker_new(self->session, LTS_PICK_RUN)));
   lts_add(pickers, lts_run_picker_new(self->session, LTS_PICK_BASELINE));
   adw_header_bar_pack_start(self->header, pickers);
   gtk_menu_button_set_menu_model(self->menu, menu);
@@ -182,12 +184,13 @@ GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GM
   add_header(self, menu);
   for (guint i = 0; i < G_N_ELEMENTS(views); i++)
     add_view(self, i);
-  lts_workbench_add_bar(self, lts_notice_new(session));
-  lts_workbench_add_bar(self, lts_profile_bar_new(session));
+  lts_workbench_add_bar(self, lts_named("notice", lts_notice_new(session)));
+  lts_workbench_add_bar(self, lts_named("profile", lts_profile_bar_new(session)));
   self->knobs = lts_view_new(LTS_TYPE_KNOB_PANEL, session);
-  gtk_paned_set_start_child(self->sidebar, lts_view_new(LTS_TYPE_INSPECTOR, session));
+  gtk_paned_set_start_child(self->sidebar,
+                            lts_named("inspector", lts_view_new(LTS_TYPE_INSPECTOR, session)));
   gtk_paned_set_end_child(self->sidebar, self->knobs);
-  gtk_box_append(GTK_BOX(self), lts_status_bar_new(session));
+  gtk_box_append(GTK_BOX(self), lts_named("status", lts_status_bar_new(session)));
   expose(self, commands, "view", self->views, "visible-child-name");
   expose(self, commands, "sidebar", self->sidebar, "visible");
   lts_split_remember(self->across, preferences, "views-share");

@@ -1,5 +1,10 @@
 #include "ui/widgets/widgets.h"
 
+GtkWidget *lts_named(const char *name, GtkWidget *widget) {
+  gtk_widget_set_name(widget, name);
+  return widget;
+}
+
 GtkWidget *lts_widget_name(GtkWidget *widget, const char *name) {
   g_autofree char *valid = g_utf8_make_valid(name, -1);
   gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, valid, -1);

@@ -6,6 +6,8 @@
 
 #include <adwaita.h>
 
+/* Sets the name by which tests find it, which is never translated. Returns the widget. */
+GtkWidget *lts_named(const char *name, GtkWidget *widget);
 /* Sets the name that a screen reader says, and returns the widget. */
 GtkWidget *lts_widget_name(GtkWidget *widget, const char *name);
 /* Says what is under the pointer or the keyboard, in a tooltip and to screen readers. Optional. */

@@ -214,9 +214,10 @@ static GtkWidget *build(LtsView *view) {
                                                                N_("The Baseline Run")};
   for (gsize i = 0; stages[i]; i++)
     besides[BESIDE_STAGES + i] = stages[i];
-  self->stage = lts_add(toolbar, lts_choice_new(_("What to show"), stages));
+  self->stage = lts_add(toolbar, lts_named("stage", lts_choice_new(_("What to show"), stages)));
   lts_add(toolbar, lts_label_new(_("beside"), "dim-label"));
-  self->beside = lts_add(toolbar, lts_choice_new(_("What to show beside it"), besides));
+  self->beside =
+      lts_add(toolbar, lts_named("beside", lts_choice_new(_("What to show beside it"), besides)));
   lts_widget_add_shortcut(self->stage, "<Control>bracketleft", "code.stage(-1)");
   lts_widget_add_shortcut(self->stage, "<Control>bracketright", "code.stage(1)");
   g_signal_connect_swapped(self->stage, "notify::selected", G_CALLBACK(show_code), self);

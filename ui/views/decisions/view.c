@@ -168,7 +168,7 @@ static void focus_filter(GtkWidget *widget, const char *action, GVariant *parame
 static void build_toolbar(LtsDecisionsView *self, GtkWidget *toolbar) {
   static const char *const kinds[] = {N_("Imports"), N_("Inlines"), NULL};
   static const char *const results[] = {N_("All"), N_("Done"), N_("Refused"), N_("External"), NULL};
-  self->kind = lts_add(toolbar, lts_choice_new(_("Kind of decision"), kinds));
+  self->kind = lts_add(toolbar, lts_named("kind", lts_choice_new(_("Kind of decision"), kinds)));
   self->result = lts_add(toolbar, lts_choice_new(_("Result"), results));
   self->filter = lts_add_filling(toolbar, g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text",
                                                        _("Name, module or reason"), NULL));

@@ -257,9 +257,11 @@ static void save(GtkWidget *widget, const char *action, GVariant *parameter) {
 static void build_toolbar(LtsGraphView *self, GtkWidget *toolbar) {
   static const char *const showings[] = {N_("Calls"), N_("This Module"), N_("All Modules"), NULL};
   static const char *const depths[] = {N_("Depth 1"), N_("Depth 2"), N_("Depth 3"), NULL};
-  self->showing = lts_add(toolbar, lts_choice_new(_("What the graph shows"), showings));
+  self->showing =
+      lts_add(toolbar, lts_named("showing", lts_choice_new(_("What the graph shows"), showings)));
   self->depth = lts_add(toolbar, lts_choice_new(_("How many steps from the focus"), depths));
-  self->references = lts_add(toolbar, gtk_toggle_button_new_with_mnemonic(_("_References")));
+  self->references = lts_add(
+      toolbar, lts_named("references", gtk_toggle_button_new_with_mnemonic(_("_References"))));
   g_signal_connect_swapped(self->showing, "notify::selected", G_CALLBACK(on_showing), self);
   g_signal_connect_swapped(self->depth, "notify::selected", G_CALLBACK(on_option), self);
   g_signal_connect_swapped(self->references, "toggled", G_CALLBACK(on_option), self);

@@ -185,7 +185,9 @@ static void add_presets(LtsTuneView *self, GtkWidget *flow) {
     g_autofree char *tooltip =
         g_strdup_printf(_("Also try what %s has used: %s"), title, preset->assignments);
     GtkWidget *button =
-        lts_add(self->presets, lts_widget_style(gtk_toggle_button_new_with_label(title), "small"));
+        lts_add(self->presets,
+                lts_named(preset->name,
+                          lts_widget_style(gtk_toggle_button_new_with_label(title), "small")));
     gtk_widget_set_tooltip_text(button, tooltip);
     g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_sweep_changed), self);
   }
