@@ -51,6 +51,12 @@ subdir('app/worker/llvm')
 # Like config.h, a fact about the toolchain.
 libcalls = custom_target(output: 'libcalls.inc', command: list_libcalls, capture: true)
 
+revision = custom_target(
+  output: 'revision.h',
+  depfile: 'revision.d',
+  command: [find_program('app/worker/revision'), '@OUTPUT@', '@DEPFILE@'],
+)
+
 subdir('core')
 subdir('ui')
 subdir('app')

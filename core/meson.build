@@ -22,6 +22,7 @@ core_library = static_library(
   'ltoscope',
   core_sources,
   libcalls,
+  revision,
   include_directories: top_include,
   dependencies: core_libraries,
 )

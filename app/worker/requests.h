@@ -1,14 +1,15 @@
-/* The kinds of work that the worker does. Each runs in a fork of its own, which ends right after,
- * so none of them frees LLVM's objects. Each returns its result floating, or sets `error`. */
+/* The kinds of work that the worker does. core/backend/workers/requests.h has their structs.
+ *
+ * Each runs in a fork of its own, which ends right after, so none of them frees LLVM's objects or
+ * its answer. The answer comes filled with zeros.
+ */
 #pragma once
 
+#include "core/backend/workers/requests.h"
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 
-GVariant *lts_serve_compile(GVariant *job, GError **error);
-GVariant *lts_serve_costs(GVariant *request, GError **error);
-GVariant *lts_serve_demangle(GVariant *names, GError **error);
-GVariant *lts_serve_facts(GVariant *bitcode, GError **error);
-GVariant *lts_serve_fingerprint(GVariant *request, GError **error);
-GVariant *lts_serve_profile_marks(GVariant *request, GError **error);
-GVariant *lts_serve_layout(GVariant *request, GError **error);
-GVariant *lts_serve_locate(GVariant *request, GError **error);
+typedef gboolean LtsServeFunc(gconstpointer request, gpointer answer, GError **error);
+
+LtsServeFunc lts_serve_compile, lts_serve_costs, lts_serve_demangle, lts_serve_facts,
+    lts_serve_fingerprint, lts_serve_layout, lts_serve_locate, lts_serve_profile_marks;

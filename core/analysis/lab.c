@@ -1,6 +1,7 @@
 #include "core/analysis/lab.h"
 
-#include "core/backend/workers/channel.h"
+#include "core/backend/plan/backend-config.h"
+#include "core/backend/probe.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
@@ -8,6 +9,7 @@
 struct LtsLab {
   const LtsRun *run;
   GCancellable *cancellable;
+  LtsHash toolchain;
   GMutex lock; /* Of the fields below. */
   LtsCache *cache;
   LtsFacts **facts; /* For each module. */
@@ -17,6 +19,7 @@ LtsLab *lts_lab_new(const LtsRun *run, GCancellable *cancellable) {
   LtsLab *lab = g_new0(LtsLab, 1);
   lab->run = run;
   lab->cancellable = cancellable;
+  lab->toolchain = lts_toolchain_get_key();
   lab->facts = g_new0(LtsFacts *, run->info->n_modules + 1);
   g_mutex_init(&lab->lock);
   return lab;
@@ -37,9 +40,9 @@ static gboolean open_cache(LtsLab *lab, GError **error) {
   return lab->cache || (lab->cache = lts_cache_open(error));
 }
 
-static LtsHasher *start_key(const char *purpose) {
+static LtsHasher *start_key(const LtsLab *lab, const char *purpose) {
   LtsHasher *hasher = lts_hasher_new(purpose);
-  lts_hasher_add_text(hasher, LTS_VERSION " " LTS_LLVM_VERSION);
+  lts_hasher_add_hash(hasher, lab->toolchain);
   return hasher;
 }
 
@@ -48,7 +51,7 @@ static const LtsModule *get_module(const LtsLab *lab, LtsModuleId module) {
 }
 
 static LtsHash get_facts_key(const LtsLab *lab, LtsModuleId module) {
-  LtsHasher *hasher = start_key("function facts");
+  LtsHasher *hasher = start_key(lab, "function facts");
   lts_hasher_add_hash(hasher, get_module(lab, module)->bitcode.content);
   return lts_hasher_finish(hasher);
 }
@@ -59,8 +62,9 @@ typedef struct {
   GPtrArray *bitcode; /* GBytes, for each of them. */
 } Reading;
 
-static GVariant *prepare_reading(guint item, gpointer data) {
-  return lts_variant_new_bytes(((Reading *)data)->bitcode->pdata[item]);
+static GBytes *prepare_reading(guint item, gpointer data) {
+  return lts_encode(&lts_request_facts.request,
+                    &(LtsBlob){((Reading *)data)->bitcode->pdata[item]});
 }
 
 static gboolean finish_reading(guint item, const LtsReply *reply, gpointer data, GError **error) {
@@ -68,7 +72,7 @@ static gboolean finish_reading(guint item, const LtsReply *reply, gpointer data,
   LtsModuleId module = g_array_index(((Reading *)data)->modules, LtsModuleId, item);
   if (!lts_reply_check(reply, get_module(lab, module)->name, error))
     return FALSE;
-  g_autoptr(GBytes) block = g_variant_get_data_as_bytes(reply->result);
+  GBytes *block = ((LtsBlob *)reply->answer)->bytes;
   lab->facts[module] = lts_facts_parse(block);
   lts_cache_save_note(lab->cache, get_facts_key(lab, module), block, NULL);
   return TRUE;
@@ -96,7 +100,7 @@ static gboolean read_facts(LtsLab *lab, LtsModuleId first, LtsModuleId end, GErr
   if (modules->len == 0)
     return TRUE;
   g_autoptr(LtsWorkers) workers = lts_workers_new(MIN(g_get_num_processors(), modules->len));
-  LtsBatch batch = {"facts", modules->len, prepare_reading, finish_reading,
+  LtsBatch batch = {&lts_request_facts, modules->len, prepare_reading, finish_reading,
                     &(Reading){lab, modules, bitcode}};
   return lts_workers_run(workers, &batch, lab->cancellable, error);
 }
@@ -112,7 +116,7 @@ gboolean lts_lab_read_all_facts(LtsLab *lab, GError **error) {
 static LtsHash get_product_key(const LtsLab *lab, LtsLabProduct product,
                                const LtsSettings *settings, LtsModuleId module) {
   g_autofree char *assignments = lts_settings_format(settings);
-  LtsHasher *hasher = start_key("lab product");
+  LtsHasher *hasher = start_key(lab, "lab product");
   lts_hasher_add_number(hasher, product);
   lts_hasher_add_number(hasher, module);
   lts_hasher_add_number(hasher, settings->mode);
@@ -123,38 +127,39 @@ static LtsHash get_product_key(const LtsLab *lab, LtsLabProduct product,
   return lts_hasher_finish(hasher);
 }
 
-static GBytes *take_product(LtsLab *lab, LtsLabProduct product, LtsProbeResult *result,
+static GBytes *take_product(LtsLab *lab, LtsLabProduct product, const LtsCompileAnswer *answer,
                             GError **error) {
   if (product == LTS_LAB_OUTCOME || product == LTS_LAB_WHOLE_COSTS)
-    return lts_outcome_pack(result->outcome);
+    return g_bytes_ref(answer->outcome);
   if (product != LTS_LAB_OPTIMIZED)
-    return g_bytes_ref(product == LTS_LAB_TRACE ? result->trace : result->product);
-  LtsWorkerCall call = {"facts", lts_variant_new_bytes(result->product), _("Reading bitcode")};
-  g_autoptr(GVariant) block = lts_worker_call(&call, lab->cancellable, error);
-  return block ? g_variant_get_data_as_bytes(block) : NULL;
+    return g_bytes_ref(product == LTS_LAB_TRACE ? answer->trace : answer->product);
+  LtsWorkerCall call = {&lts_request_facts, &(LtsBlob){answer->product}, _("Reading bitcode")};
+  g_autoptr(LtsReply) reply = lts_worker_call(&call, lab->cancellable, error);
+  return reply ? g_bytes_ref(((LtsBlob *)reply->answer)->bytes) : NULL;
 }
 
-static gboolean run_probe(LtsLab *lab, LtsProbe probe, const LtsSettings *settings,
-                          LtsProbeResult *result, GError **error) {
+static LtsReply *run_probe(LtsLab *lab, LtsProbe probe, const LtsSettings *settings,
+                           GError **error) {
   const LtsRun *run = lab->run;
   g_autoptr(LtsThinLink) link = settings == run->info->settings
                                     ? lts_thin_link_ref(run->link)
                                     : lts_thin_link_run(run->link->index, settings, 1);
   probe.link = link;
   probe.line = run->line;
+  probe.directory = run->recipe->directory;
   probe.inputs = run->inputs;
-  return lts_probe_run(&probe, result, lab->cancellable, error);
+  return open_cache(lab, error) ? lts_probe_run(&probe, lab->cache, lab->cancellable, error) : NULL;
 }
 
-char *lts_lab_list_assembly(LtsLab *lab, const LtsSettings *settings, LtsModuleId module,
-                            const char *function, GError **error) {
-  LtsProbe probe = {
-      .module = module, .stop = LTS_POINT_ASSEMBLY, .want_product = TRUE, .listing = function};
-  g_auto(LtsProbeResult) result = {0};
-  if (!run_probe(lab, probe, settings, &result, error))
+char *lts_lab_list(LtsLab *lab, const LtsSettings *settings, LtsModuleId module, LtsPoint point,
+                   const char *function, GError **error) {
+  LtsProbe probe = {.module = module, .stop = point, .listing = function, .want_product = TRUE};
+  g_autoptr(LtsReply) reply = run_probe(lab, probe, settings, error);
+  if (!reply)
     return NULL;
-  gsize size = g_bytes_get_size(result.product);
-  return g_strndup(size ? g_bytes_get_data(result.product, NULL) : "", size);
+  gsize size;
+  const char *text = g_bytes_get_data(((LtsCompileAnswer *)reply->answer)->product, &size);
+  return g_strndup(size ? text : "", size);
 }
 
 static GBytes *compile(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
@@ -172,10 +177,8 @@ static GBytes *compile(LtsLab *lab, LtsLabProduct product, const LtsSettings *se
       .want_product = product == LTS_LAB_IMPORTED || product == LTS_LAB_OPTIMIZED,
       .want_trace = product == LTS_LAB_TRACE,
   };
-  g_auto(LtsProbeResult) result = {0};
-  if (!run_probe(lab, probe, settings, &result, error))
-    return NULL;
-  return take_product(lab, product, &result, error);
+  g_autoptr(LtsReply) reply = run_probe(lab, probe, settings, error);
+  return reply ? take_product(lab, product, reply->answer, error) : NULL;
 }
 
 GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "core/backend/workers/facts.h"
-#include "core/backend/workers/probe.h"
+#include "core/backend/workers/outcome.h"
+#include "core/backend/workers/requests.h"
 #include "core/store/run.h"
 
 typedef struct LtsLab LtsLab;
@@ -32,9 +33,10 @@ GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *sett
 LtsOutcome *lts_lab_make_outcome(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
                                  LtsModuleId module, GError **error);
 
-/* One function's assembly; empty if it has no code. */
-char *lts_lab_list_assembly(LtsLab *lab, const LtsSettings *settings, LtsModuleId module,
-                            const char *function, GError **error);
+/* One function's IR at that point, or its assembly. `function` is the symbol's name, without
+ * `.llvm.N`; a variable's works too. The text is empty if the module has no body for it there. */
+char *lts_lab_list(LtsLab *lab, const LtsSettings *settings, LtsModuleId module, LtsPoint point,
+                   const char *function, GError **error);
 
 /* Calls `func` for each item, on all processors. Reports the failure of the first that fails. */
 typedef gboolean (*LtsLabFunc)(guint item, gpointer data, GError **error);

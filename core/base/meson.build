@@ -1,4 +1,5 @@
 core_sources += files(
+  'codec.c',
   'error.c',
   'files.c',
   'flat.c',

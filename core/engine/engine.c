@@ -32,12 +32,15 @@ static void clear_engine(LtsEngine *engine) {
   lts_workers_free(engine->workers);
   g_clear_pointer(&engine->final_link, lts_final_link_free);
   g_clear_pointer(&engine->reports, lts_reports_free);
+  for (guint i = 0; i < engine->tasks->len; i++)
+    g_free(g_array_index(engine->tasks, LtsTask, i).messages);
   g_array_unref(engine->tasks);
   for (LtsModuleId module = 0; engine->backends && module < engine->index->n_modules; module++)
     g_free(engine->backends[module].reason);
   g_free(engine->backends);
   g_clear_pointer(&engine->units, g_ptr_array_unref);
   g_clear_pointer(&engine->plans, g_ptr_array_unref);
+  g_clear_pointer(&engine->files, lts_backend_files_free);
   g_clear_pointer(&engine->config, lts_config_free);
   g_clear_pointer(&engine->link, lts_thin_link_unref);
   g_clear_pointer(&engine->index, lts_index_unref);
@@ -145,7 +148,8 @@ LtsForecast *lts_engine_plan(LtsStore *store, const LtsBuild *build, GCancellabl
   LtsForecast *forecast = lts_forecast_new(engine.link);
   for (guint i = 0; i < engine.tasks->len; i++) {
     const LtsTask *task = &g_array_index(engine.tasks, LtsTask, i);
-    lts_forecast_add(forecast, task->unit, task->result->reason);
+    if (!task->reuse)
+      lts_forecast_add(forecast, task->unit, task->result->reason);
   }
   return forecast;
 }

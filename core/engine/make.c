@@ -39,8 +39,6 @@ static void report_task(const LtsTask *task, gpointer data) {
   LtsEngine *engine = data;
   for (LtsStep step = 0; step < LTS_N_STEPS; step++)
     lts_usage_include(&engine->elsewhere, &task->result->steps[step]);
-  g_autofree char *name = lts_unit_dup_name(task->unit);
-  warn(engine, name, task->messages);
   engine->work_done += task->unit->work;
   engine->progress.n_done++;
   engine->progress.fraction = (double)engine->work_done / (double)engine->work_in_all;
@@ -90,24 +88,40 @@ static GPtrArray *find_hosts(const LtsEngine *engine, GError **error) {
   return g_steal_pointer(&hosts);
 }
 
+/* lld would have had the backends in its own process, and treated their warnings as its own. */
+static gboolean repeat_warnings(const LtsEngine *engine, GError **error) {
+  guint n_warnings = 0;
+  for (guint i = 0; i < engine->tasks->len && engine->line->warnings != LTS_WARNINGS_HIDDEN; i++) {
+    const LtsTask *task = &g_array_index(engine->tasks, LtsTask, i);
+    g_autofree char *name = *task->messages ? lts_unit_dup_name(task->unit) : NULL;
+    warn(engine, name, task->messages);
+    n_warnings += task->n_warnings;
+  }
+  return n_warnings == 0 || engine->line->warnings != LTS_WARNINGS_FATAL ||
+         lts_fail(error, LTS_ERROR_TOOL,
+                  lts_plural("the link has --fatal-warnings, and LLVM gave %u warning",
+                             "the link has --fatal-warnings, and LLVM gave %u warnings",
+                             n_warnings),
+                  n_warnings);
+}
+
 gboolean lts_engine_run_backends(LtsEngine *engine, GError **error) {
   const LtsBuild *build = engine->build;
-  if (engine->tasks->len > 0 && !lts_engine_start_final_link(engine, error))
+  if (engine->progress.n_total > 0 && !lts_engine_start_final_link(engine, error))
     return FALSE;
   g_autoptr(GPtrArray) hosts = NULL;
-  if (engine->tasks->len > 0 && build->hosts && !(hosts = find_hosts(engine, error)))
+  if (engine->progress.n_total > 0 && build->hosts && !(hosts = find_hosts(engine, error)))
     return FALSE;
-  for (guint i = 0; i < engine->tasks->len; i++)
-    engine->work_in_all += g_array_index(engine->tasks, LtsTask, i).unit->work;
-  engine->progress.n_total = engine->tasks->len;
   if (build->progress)
     build->progress(&engine->progress, build->data);
   LtsModuleId first =
       build->first_module ? lts_index_find_module(engine->index, build->first_module) : LTS_NONE;
-  LtsCompilation compilation = {engine->cache, engine->workers, build->fresh, first,
-                                report_task,   engine,          hosts};
-  return lts_compile_tasks(&compilation, engine->tasks, engine->cancellable, error) &&
-         fill_in_followers(engine, error);
+  LtsBackendTools tools = {engine->cache, engine->workers, engine->files, engine->cancellable};
+  LtsCompilation compilation = {&tools, build->fresh, first, report_task, engine, hosts};
+  if (!lts_compile_tasks(&compilation, engine->tasks, error))
+    return FALSE;
+  lts_backend_files_add_to_inputs(engine->files);
+  return repeat_warnings(engine, error) && fill_in_followers(engine, error);
 }
 
 static LtsHash make_program_key(const LtsEngine *engine, const GArray *objects) {

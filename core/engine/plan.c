@@ -2,8 +2,8 @@
 #include "core/engine/state.h"
 
 #include "core/backend/plan/adopt-plan.h"
+#include "core/backend/plan/job.h"
 #include "core/backend/reuse/changes.h"
-#include "core/backend/workers/job.h"
 #include "core/base/i18n.h"
 #include "core/store/save-run.h"
 #include "core/thinlink/overrides.h"
@@ -37,8 +37,7 @@ gboolean lts_engine_read_summaries(LtsEngine *engine, GError **error) {
                        engine->jobs, error);
   /* The modules have all that these held, of which lld's resolution is large. */
   g_ptr_array_set_size(engine->snapshot->files, 0);
-  engine->index =
-      modules ? lts_index_new(modules, engine->line->output, engine->jobs, error) : NULL;
+  engine->index = modules ? lts_index_new(modules, engine->jobs, error) : NULL;
   if (!engine->index || !check_mode(engine->index, engine->build->settings->mode, error))
     return FALSE;
   /* Inputs that lld has just had to resolve are new, so there will be something to link. */
@@ -80,51 +79,46 @@ static const char *describe_reuse(LtsReuseKind kind) {
 }
 
 /* Against the latest run, which is what the user remembers. */
-static void explain_tasks(LtsEngine *engine, const LtsReuse *reuses) {
+static void explain_tasks(LtsEngine *engine) {
   g_autoptr(LtsRun) latest = lts_store_load_run(engine->store, LTS_LATEST_RUN, NULL);
-  g_autoptr(LtsConfig) config = latest ? lts_config_new(latest->line, engine->build->settings,
-                                                        latest->inputs, NULL, engine->cache)
-                                       : NULL;
+  if (latest && engine->build->hosts)
+    lts_backend_files_expect(engine->files, latest->inputs);
+  g_autoptr(LtsConfig) config =
+      latest ? lts_config_new(latest->line, engine->build->settings, NULL) : NULL;
   g_autoptr(LtsChanges) changes =
       lts_changes_new(latest ? latest->link : NULL, engine->link,
                       config && !lts_hash_equal(config->key, engine->config->key));
-  for (guint i = 0; i < engine->units->len; i++) {
-    const LtsUnit *unit = engine->units->pdata[i];
-    LtsBackendResult *result = &engine->backends[lts_unit_get_leader(unit)];
-    if (!result->reason)
-      result->reason = lts_changes_describe(changes, unit, reuses[i].mismatch);
+  for (guint i = 0; i < engine->tasks->len; i++) {
+    const LtsTask *task = &g_array_index(engine->tasks, LtsTask, i);
+    if (!task->reuse)
+      task->result->reason = engine->build->fresh
+                                 ? g_strdup(_("reuse was switched off"))
+                                 : lts_changes_describe(changes, task->unit, task->mismatch);
   }
-}
-
-static void assign_unit(LtsEngine *engine, const LtsUnit *unit, const LtsReuse *reuse) {
-  LtsBackendResult *result = &engine->backends[lts_unit_get_leader(unit)];
-  if (reuse->kind == LTS_REUSE_NONE) {
-    LtsTask task = {unit, result};
-    g_array_append_val(engine->tasks, task);
-    result->reason = engine->build->fresh ? g_strdup(_("reuse was switched off")) : NULL;
-    return;
-  }
-  result->reused = TRUE;
-  result->reason = g_strdup(describe_reuse(reuse->kind));
-  result->object = reuse->product.object;
-  result->outcome = reuse->product.outcome;
-  result->dwarf = reuse->product.dwarf;
 }
 
 gboolean lts_engine_find_reuse(LtsEngine *engine, GError **error) {
-  engine->config = lts_config_new(engine->line, engine->build->settings, engine->snapshot->inputs,
-                                  NULL, engine->cache);
+  engine->config = lts_config_new(engine->line, engine->build->settings, NULL);
+  engine->files = lts_backend_files_new(engine->config, engine->build->recipe->directory,
+                                        engine->snapshot->inputs, engine->cache);
   engine->units = lts_units_new(engine->plans, engine->config);
-  g_autofree LtsReuse *reuses =
-      engine->build->fresh ? g_new0(LtsReuse, engine->units->len + 1)
-                           : lts_reuse_find(engine->units, engine->cache, engine->workers,
-                                            &engine->elsewhere, engine->cancellable, error);
-  if (!reuses)
-    return FALSE;
   engine->backends = g_new0(LtsBackendResult, engine->index->n_modules);
-  for (guint i = 0; i < engine->units->len; i++)
-    assign_unit(engine, engine->units->pdata[i], &reuses[i]);
-  if (engine->tasks->len > 0 && !engine->build->fresh)
-    explain_tasks(engine, reuses);
+  for (guint i = 0; i < engine->units->len; i++) {
+    LtsTask task = {engine->units->pdata[i],
+                    &engine->backends[lts_unit_get_leader(engine->units->pdata[i])]};
+    g_array_append_val(engine->tasks, task);
+  }
+  LtsBackendTools tools = {engine->cache, engine->workers, engine->files, engine->cancellable};
+  if (!engine->build->fresh && !lts_reuse_find(&tools, engine->tasks, &engine->elsewhere, error))
+    return FALSE;
+  for (guint i = 0; i < engine->tasks->len; i++) {
+    const LtsTask *task = &g_array_index(engine->tasks, LtsTask, i);
+    task->result->reused = task->reuse != LTS_REUSE_NONE;
+    task->result->reason = task->reuse ? g_strdup(describe_reuse(task->reuse)) : NULL;
+    engine->progress.n_total += !task->reuse;
+    engine->work_in_all += task->reuse ? 0 : task->unit->work;
+  }
+  if (engine->progress.n_total > 0)
+    explain_tasks(engine);
   return TRUE;
 }

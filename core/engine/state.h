@@ -19,10 +19,11 @@ typedef struct {
   LtsIndex *index;
   LtsThinLink *link;
   LtsConfig *config;
+  LtsBackendFiles *files;
   GPtrArray *plans;           /* LtsPlan */
   GPtrArray *units;           /* LtsUnit */
   LtsBackendResult *backends; /* One for each module. */
-  GArray *tasks;              /* LtsTask: the units that cannot be reused. */
+  GArray *tasks;              /* LtsTask, for each unit. */
   LtsReports *reports;        /* If the build is to write any. */
   LtsFinalLink *final_link;
   LtsProgram program;

@@ -58,9 +58,8 @@ static gboolean write_module(Export *export, const LtsPlan *plan, GError **error
     g_string_append_printf(export->ninja, " $\n    %s", source);
   }
   g_string_append_c(export->ninja, '\n');
-  g_autoptr(GBytes) file = plan->adopted
-                               ? g_bytes_ref(plan->adopted)
-                               : lts_plan_write(plan, LTS_NAMING_STABLE, dup_bitcode_path, index);
+  g_autoptr(GBytes) file =
+      plan->adopted ? g_bytes_ref(plan->adopted) : lts_plan_write(plan, dup_bitcode_path, index);
   return write_part(export, path, "", g_bytes_get_data(bitcode, NULL), module->bitcode.size,
                     error) &&
          write_part(export, path, ".thinlto.bc", g_bytes_get_data(file, NULL),

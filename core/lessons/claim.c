@@ -1,8 +1,8 @@
 #include "core/lessons/claim.h"
 
+#include "core/analysis/lab.h"
 #include "core/analysis/names/names.h"
 #include "core/analysis/profile/profile.h"
-#include "core/backend/workers/listing.h"
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/store/outcomes.h"
@@ -95,9 +95,10 @@ static gboolean is_rebuilt(const Evidence *evidence, Subject subject) {
 
 static gboolean listing_has(const Evidence *evidence, Subject subject, LtsPoint point) {
   const LtsRun *run = evidence->run;
-  LtsProbe probe = {run->link, run->line, run->inputs, subject.module, point};
-  g_autofree char *listing = lts_listing_make(&probe, evidence->index->symbols[subject.symbol].name,
-                                              evidence->cancellable, evidence->error);
+  g_autoptr(LtsLab) lab = lts_lab_new(run, evidence->cancellable);
+  g_autofree char *listing =
+      lts_lab_list(lab, run->info->settings, subject.module, point,
+                   evidence->index->symbols[subject.symbol].name, evidence->error);
   return listing && strstr(g_strdelimit(listing, "\t", ' '), subject.text);
 }
 

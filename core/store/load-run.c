@@ -145,8 +145,7 @@ LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error) {
     return NULL;
   run->line = lts_link_line_parse((const char *const *)run->recipe->arguments, error);
   guint n_threads = g_get_num_processors();
-  g_autoptr(LtsIndex) index =
-      run->line ? lts_index_new(modules, run->line->output, n_threads, error) : NULL;
+  g_autoptr(LtsIndex) index = run->line ? lts_index_new(modules, n_threads, error) : NULL;
   if (!index) {
     g_prefix_error(error, "%s: ", store->path);
     return NULL;

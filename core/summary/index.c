@@ -6,7 +6,6 @@
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
 #include "core/summary/binding.h"
-#include "core/summary/identities.h"
 #include "core/summary/namesakes.h"
 #include "core/summary/symbols.h"
 
@@ -109,7 +108,16 @@ static gboolean allocate(LtsIndex *index, GError **error) {
   return TRUE;
 }
 
-LtsIndex *lts_index_new(GPtrArray *modules, const char *output, guint n_threads, GError **error) {
+static void count_twins(LtsIndex *index) {
+  g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+  for (LtsIndexModule *next = index->modules; next < index->modules + index->n_modules; next++) {
+    gpointer hash = GSIZE_TO_POINTER(next->summary.hash);
+    next->n_earlier_twins = GPOINTER_TO_UINT(g_hash_table_lookup(counts, hash));
+    g_hash_table_insert(counts, hash, GUINT_TO_POINTER(next->n_earlier_twins + 1));
+  }
+}
+
+LtsIndex *lts_index_new(GPtrArray *modules, guint n_threads, GError **error) {
   g_autoptr(LtsIndex) index = g_atomic_rc_box_new0(LtsIndex);
   index->sources = g_ptr_array_ref(modules);
   index->n_modules = modules->len;
@@ -121,7 +129,7 @@ LtsIndex *lts_index_new(GPtrArray *modules, const char *output, guint n_threads,
   lts_parallel_for(index->n_modules, n_threads, renumber, index);
   chain_copies(index);
   lts_index_redirect_to_namesakes(index);
-  lts_index_assign_identities(index, output);
+  count_twins(index);
   return g_steal_pointer(&index);
 }
 

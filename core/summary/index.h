@@ -66,9 +66,8 @@ typedef struct {
 typedef struct {
   const LtsModule *module;
   LtsSummary summary;
-  guint64 identity;     /* The N of `name.llvm.N`. It survives edits. */
-  guint64 lld_identity; /* The N that lld has, unless that is not the module's alone. */
-  LtsDefId first_def;   /* Its definitions follow in the summary's order. */
+  guint32 n_earlier_twins; /* Modules with the same hash, or with none either. */
+  LtsDefId first_def;      /* Its definitions follow in the summary's order. */
   guint32 first_edge;
   guint32 rank;               /* The module's, kept at hand for the planner. */
   const LtsSymbolId *symbols; /* The symbol of each of the summary's values. */
@@ -94,8 +93,7 @@ typedef struct {
   guint32 slot_mask;
 } LtsIndex;
 
-/* `output` is the name of the link's output, which keeps two programs' identities apart. */
-LtsIndex *lts_index_new(GPtrArray *modules, const char *output, guint n_threads, GError **error);
+LtsIndex *lts_index_new(GPtrArray *modules, guint n_threads, GError **error);
 LtsIndex *lts_index_ref(LtsIndex *index);
 void lts_index_unref(LtsIndex *index);
 

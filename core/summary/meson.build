@@ -1,6 +1,5 @@
 core_sources += files(
   'binding.c',
-  'identities.c',
   'index.c',
   'module.c',
   'namesakes.c',

@@ -122,7 +122,7 @@ static void check_builds(const Session *session) {
       "ltoscope build --set %s -o warm; ltoscope verify; rm -rf cold.cache\n"
       "cp empty.ltoscope cold.ltoscope\n"
       "XDG_CACHE_HOME=$PWD/cold.cache ltoscope build -w cold.ltoscope --set %s -o cold\n"
-      "cmp warm cold\n"
+      "cmp warm cold; $(cat link) $(ltoscope flags); cmp warm app\n"
       "rows() { sqlite3 $1 'SELECT module, caller, callee, inlined, cost, file, line"
       " FROM inlines WHERE run = (SELECT max(id) FROM runs) ORDER BY 1,2,3,4,5,6,7'; }\n"
       "diff <(rows project.ltoscope) <(rows cold.ltoscope)",
@@ -142,8 +142,9 @@ static void run_session(guint seed) {
   write_archive(&session);
   lts_project_run(project,
                   "clang %s -w -c main.c\n"
-                  "ltoscope record --skip-link -- clang %s -fuse-ld=lld main.o"
-                  " -Wl,--whole-archive parts.a -Wl,--no-whole-archive -o app\n"
+                  "echo clang %s -fuse-ld=lld -Wl,--build-id main.o"
+                  " -Wl,--whole-archive parts.a -Wl,--no-whole-archive -o app >link\n"
+                  "ltoscope record --skip-link -- $(cat link)\n"
                   "cp project.ltoscope empty.ltoscope; ltoscope build",
                   session.flags, session.flags);
   /* Each kind of step comes once, from a random start and with a stride that reaches all. */

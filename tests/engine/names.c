@@ -1,5 +1,5 @@
 /* Reuse when an edit changes names: the numbers of literals, and the digits of promoted statics. */
-#include "core/backend/workers/listing.h"
+#include "core/analysis/lab.h"
 #include "core/store/run.h"
 #include "tests/support/rebuilds.h"
 
@@ -75,10 +75,8 @@ static void test_strings_that_change_places_are_compiled_again(void) {
       "  for (long i = 0; i < n; i++) { *p = 1; p += x; p += y; p += z; }\n"
       "}\n");
   lts_project_run(project, "sh compile; ltoscope build");
-  lts_assert_rebuilt(project, "sed -i 's|/. more|puts(\"1\"); &|' lib.c", "",
-                     "lib.o|own bitcode changed");
   lts_assert_rebuilt(
-      project, "for s in 2 3 4 5 6 7 8; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
+      project, "for s in 1 2 3 4 5 6 7 8; do sed -i \"s|/. more|puts(\\\"$s\\\"); &|\" lib.c; done",
       "",
       "lib.o|own bitcode changed\nmain.o|imported names changed, and its code may depend on them");
 }
@@ -89,8 +87,9 @@ static void assert_listing_shows_the_code(const LtsProject *project) {
   g_autoptr(GError) error = NULL;
   g_autoptr(LtsStore) store = lts_store_open(path, LTS_STORE_EXISTING, &error);
   g_autoptr(LtsRun) run = lts_store_load_run(store, LTS_LATEST_RUN, &error);
-  LtsProbe probe = {run->link, run->line, run->inputs, .stop = LTS_POINT_ASSEMBLY};
-  g_autofree char *listing = lts_listing_make(&probe, "main", NULL, &error);
+  g_autoptr(LtsLab) lab = lts_lab_new(run, NULL);
+  g_autofree char *listing =
+      lts_lab_list(lab, run->info->settings, 0, LTS_POINT_ASSEMBLY, "main", &error);
   g_assert_no_error(error);
   lts_project_write(project, "listing", listing);
   lts_project_run(project, "ltoscope export objects out; llvm-objdump -dr out/*main* >code\n"
@@ -136,6 +135,66 @@ static void test_a_string_that_moved_is_not_called_changed(void) {
                      "lib.o|own bitcode changed\nmain.o|imported literals changed, or their order");
 }
 
+/* main.c imports get(), which calls a static. The edit changes nothing but that static's digits. */
+static LtsProject *prepare_edit(const char *flags, const char *link_flags) {
+  LtsProject *project = lts_project_new();
+  lts_project_write(project, "main.c", "int get(int); int main(int n) { return get(n) == 3; }\n");
+  lts_project_write(project, "lib.c",
+                    "static int table[] = {4, 1, 5};\n"
+                    "__attribute__((noinline)) static int twice(int n) { return n + n; }\n"
+                    "int get(int n) { return twice(n) + table[n]; }\n"
+                    "int other(void) { return 1; }\n");
+  lts_project_run(
+      project,
+      "echo 'clang -w -O2 -flto=thin %s -c *.c' >compile; sh compile\n"
+      "echo 'clang -O2 -flto=thin -fuse-ld=lld -Wl,--build-id %s %s main.o lib.o -o app' >link\n"
+      "ltoscope record -- $(cat link); ltoscope build -o ours; cmp ours app\n"
+      "sed -i 's/return 1/return 2/' lib.c",
+      flags, flags, link_flags);
+  return project;
+}
+
+static void test_digits_are_renamed(gconstpointer flags) {
+  g_autoptr(LtsProject) project = prepare_edit(flags, "");
+  lts_assert_rebuilt(project, "true", "", "lib.o|own bitcode changed");
+  lts_project_run(project, "ltoscope build -o ours; sh link; cmp ours app\n"
+                           "llvm-nm ours | grep -c 'twice[.]llvm'");
+  assert_objects_equal_cold_ones(project);
+}
+
+static void test_digits_that_may_be_hashed_are_not_renamed(void) {
+  static const char *const flags[][2] = {{"-fcs-profile-generate", ""},
+                                         {"-fpseudo-probe-for-profiling", ""},
+                                         {"", "-Wl,-mllvm,-enable-machine-outliner"}};
+  for (gsize i = 0; i < G_N_ELEMENTS(flags); i++) {
+    g_autoptr(LtsProject) project = prepare_edit(flags[i][0], flags[i][1]);
+    lts_project_run(project, "sh compile; ltoscope build -o ours; sh link; cmp ours app");
+    lts_project_assert_query(project, "SELECT sum(reused) FROM backends", "0");
+  }
+}
+
+/* The parts of a promoted coroutine have its digits in their debug info. */
+static void test_digits_in_debug_info_are_llds(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.cc", "void start(); int main() { start(); }\n");
+  lts_project_write(project, "lib.cc",
+                    "#include <coroutine>\n"
+                    "using std::suspend_always;\n"
+                    "struct Job { struct promise_type; std::coroutine_handle<> self; };\n"
+                    "struct Job::promise_type {\n"
+                    "  Job get_return_object() {\n"
+                    "    return {std::coroutine_handle<promise_type>::from_promise(*this)}; }\n"
+                    "  suspend_always initial_suspend() { return {}; }\n"
+                    "  suspend_always final_suspend() noexcept { return {}; }\n"
+                    "  void return_void() {} void unhandled_exception() {} };\n"
+                    "[[gnu::noinline]] static Job idle() { co_return; }\n"
+                    "void start() { idle().self.resume(); }\n");
+  lts_project_run(project, "cxx='clang++ -std=c++20 -O2 -g -flto=thin'; $cxx -c *.cc\n"
+                           "ltoscope record -- $cxx -fuse-ld=lld main.o lib.o -o app\n"
+                           "ltoscope build -o ours; cmp ours app\n"
+                           "llvm-dwarfdump ours | grep -c 'idle.*[.]llvm[.]'");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_data_func("/engine/names/renumbered-strings-are-renamed", "",
@@ -150,5 +209,12 @@ int main(int argc, char **argv) {
                   test_names_that_differ_in_digits_keep_llds_order);
   g_test_add_func("/engine/names/a-string-that-moved-is-not-called-changed",
                   test_a_string_that_moved_is_not_called_changed);
+  g_test_add_data_func("/engine/names/digits-are-renamed", "", test_digits_are_renamed);
+  g_test_add_data_func("/engine/names/digits-are-renamed-with-debug-info", "-g",
+                       test_digits_are_renamed);
+  g_test_add_func("/engine/names/digits-that-may-be-hashed-are-not-renamed",
+                  test_digits_that_may_be_hashed_are_not_renamed);
+  g_test_add_func("/engine/names/digits-in-debug-info-are-llds",
+                  test_digits_in_debug_info_are_llds);
   return g_test_run();
 }

@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autoptr(GPtrArray) modules = lts_module_array_new();
   add_module(modules, block, &summary);
   add_module(modules, block, &summary);
-  g_autoptr(LtsIndex) index = lts_index_new(modules, "output", 1, NULL);
+  g_autoptr(LtsIndex) index = lts_index_new(modules, 1, NULL);
   g_autoptr(LtsSettings) settings = lts_settings_new();
   if (index)
     lts_thin_link_unref(lts_thin_link_run(index, settings, 1));

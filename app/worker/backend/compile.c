@@ -1,150 +1,141 @@
-/* A backend: import, optimize, generate code. core/backend/workers/job.h describes the job.
+/* A backend: import, optimize, generate code.
  *
  * LLVM drives a thin backend, and calls us between the steps. For a partition it only applies each
  * module's plan; we then merge the modules and take the other steps ourselves.
  */
 #include "app/worker/backend/canonical.h"
-#include "app/worker/backend/job-files.h"
 #include "app/worker/backend/listing.h"
+#include "app/worker/backend/orderings.h"
 #include "app/worker/backend/passes.h"
-#include "app/worker/backend/rivals.h"
+#include "app/worker/backend/reads.h"
 #include "app/worker/requests.h"
-#include "core/backend/plan/backend-config.h"
-#include "core/backend/workers/channel.h"
-#include "core/backend/workers/probe.h"
-#include "core/backend/workers/result.h"
-#include "core/base/i18n.h"
+#include "core/base/files.h"
 
 #include <llvm-c/Linker.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define TRACE_GRANULARITY_MICROSECONDS 50
 
 typedef struct {
-  GVariant *job;
-  LtsPoint stop;
-  LtsLlvmConfig config;
+  const LtsCompileRequest *job;
+  LtsCompileAnswer *answer;
+  LtsLlvmOutput output;
   LtsLlvmListener listener;
   LLVMContextRef context;
   LtsRecorder *recorder;
-  LtsJobFiles files;
+  LtsLlvmFile *bitcode; /* Of each of the job's modules. */
   LtsMeter meter;
-  LtsUsage steps[LTS_N_STEPS];
-  gboolean keeps_ir; /* It is not to be made canonical. */
-  int dwarf;         /* An anonymous file, or -1. */
+  gboolean keeps_ir;      /* It is not to be made canonical. */
+  int dwarf;              /* An anonymous file, or -1. */
+  guint64 n_side_effects; /* Before code generation. */
   GString *code;
-  GBytes *product;
-  GVariantDict *result;
-  GError *error; /* Of a step that LLVM called. */
 } Backend;
 
-static gboolean get_flag(const Backend *backend, const char *key) {
-  gboolean value = FALSE;
-  g_variant_lookup(backend->job, key, "b", &value);
-  return value;
+static const LtsJobModule *get_module(const Backend *backend, guint position) {
+  return &g_array_index(backend->job->modules, LtsJobModule, position);
 }
 
-static void insert_bytes(Backend *backend, const char *key, GBytes *bytes) {
-  g_variant_dict_insert_value(backend->result, key, lts_variant_new_bytes(bytes));
-}
-
-static LtsLlvmRelocation get_relocation(LtsOutputKind output) {
-  if (output == LTS_OUTPUT_RELOCATABLE)
-    return LTS_LLVM_RELOCATION_OF_MODULE;
-  return output == LTS_OUTPUT_EXECUTABLE ? LTS_LLVM_RELOCATION_STATIC : LTS_LLVM_RELOCATION_PIC;
-}
-
-static gboolean configure(Backend *backend, GError **error) {
-  LtsLlvmConfig *config = &backend->config;
-  const char **options;
-  guint32 output;
-  gboolean switches[4];
-  g_variant_lookup(backend->job, "config", LTS_CONFIG_FORMAT, &options, &config->level,
-                   &config->codegen_level, &output, &config->passes, &config->alias_analyses,
-                   &config->sample_profile, &config->cs_profile, &switches[0], &switches[1],
-                   &config->block_sections, &switches[2], &switches[3], &config->pass_plugins);
-  config->relocation = get_relocation(output);
-  config->cs_profile_generate = switches[0];
-  config->pgo_warn_mismatch = switches[1];
-  config->block_address_map = switches[2];
-  config->unique_block_section_names = switches[3];
-  config->assembly = backend->stop == LTS_POINT_ASSEMBLY;
-  g_variant_lookup(backend->job, "dwarf-name", "^ay", &config->dwarf_name);
-  config->dwarf_path = "";
-  if (*config->dwarf_name && !config->assembly) {
-    backend->dwarf = memfd_create("dwarf", 0);
-    config->dwarf_path = g_strdup_printf("/proc/self/fd/%d", backend->dwarf);
-  }
-  /* A plugin and embedded bitcode would show the change. Other pipelines may leave dead code. */
-  backend->keeps_ir = *config->pass_plugins || *config->passes || config->level == 0;
-  for (const char **option = options; *option; option++) {
-    if (!lts_llvm_set_option(*option))
-      return lts_fail(error, LTS_ERROR_TOOL, _("LLVM does not accept the option %s"), *option);
-    backend->keeps_ir |= strstr(*option, "lto-embed-bitcode") != NULL;
+/* The members of an archive share one mapping. It lasts as long as the process. */
+static gboolean map_bitcode(Backend *backend, GError **error) {
+  g_autoptr(GHashTable) mapped = g_hash_table_new(g_str_hash, g_str_equal);
+  backend->bitcode = g_new(LtsLlvmFile, backend->job->modules->len);
+  for (guint i = 0; i < backend->job->modules->len; i++) {
+    const LtsJobModule *module = get_module(backend, i);
+    GBytes *bytes = g_hash_table_lookup(mapped, module->file);
+    if (!bytes && !(bytes = lts_file_map(module->file, error)))
+      return FALSE;
+    g_hash_table_insert(mapped, (gpointer)module->file, bytes);
+    const void *data = g_bytes_get_region(bytes, 1, module->offset, module->size);
+    if (!data)
+      return lts_fail(error, LTS_ERROR_INPUT, _("%s: the file is truncated"), module->file);
+    backend->bitcode[i] = (LtsLlvmFile){module->path, data, module->size};
+    lts_recorder_add_source(backend->recorder, module->digits, module->source_file);
   }
   return TRUE;
 }
 
+static gboolean configure(Backend *backend, GError **error) {
+  const LtsCompileRequest *job = backend->job;
+  backend->output = (LtsLlvmOutput){job->stop == LTS_POINT_ASSEMBLY, job->dwarf_name};
+  if (job->dwarf_name && !backend->output.assembly) {
+    backend->dwarf = memfd_create("dwarf", 0);
+    backend->output.dwarf_path = g_strdup_printf("/proc/self/fd/%d", backend->dwarf);
+  }
+  /* A plugin and embedded bitcode would show the change. Other pipelines may leave dead code. */
+  backend->keeps_ir = *job->config.pass_plugins || job->config.passes || job->config.level == 0;
+  for (const char *const *option = job->config.options; *option; option++)
+    backend->keeps_ir |= strstr(*option, "lto-embed-bitcode") != NULL;
+  return lts_llvm_set_options(job->config.options) ||
+         lts_fail(error, LTS_ERROR_TOOL, _("LLVM does not accept the link's options"));
+}
+
 /* Ends a probe at one of the points where the module is IR. Returns whether it did. */
 static gboolean stop_at(Backend *backend, LtsPoint point, LLVMModuleRef module) {
-  if (backend->stop != point)
+  if (backend->job->stop != point)
     return FALSE;
-  backend->listener.remark = NULL;
-  const char *text;
-  if (g_variant_lookup(backend->job, "passes", "&s", &text))
-    lts_passes_run(module, &backend->config, text, &backend->error);
-  if (g_variant_lookup(backend->job, "list", "^&ay", &text))
-    backend->code = lts_listing_from_module(module, text, backend->recorder);
-  else if (!get_flag(backend, "no-product"))
+  if (backend->job->listing)
+    backend->code = lts_listing_from_module(module, backend->job->listing, backend->recorder);
+  else if (backend->job->want_product)
     lts_llvm_write_exactly(module, lts_llvm_append, backend->code);
   return TRUE;
 }
 
 static bool finish_import(LLVMModuleRef module, void *data) {
   Backend *backend = data;
-  g_autoptr(GBytes) overrides = lts_variant_lookup_bytes(backend->job, "overrides");
-  lts_passes_apply_overrides(module, overrides, backend->recorder);
-  backend->steps[LTS_STEP_IMPORT] = lts_meter_lap(&backend->meter);
+  lts_passes_apply_overrides(module, backend->job->overrides, backend->recorder);
+  backend->answer->steps[LTS_STEP_IMPORT] = lts_meter_lap(&backend->meter);
   backend->listener.remark = lts_recorder_add_remark;
   return !stop_at(backend, LTS_POINT_IMPORTED, module);
 }
 
-/* Equal IR, use lists included, gives an equal object. */
-static GBytes *find_object(Backend *backend, LLVMModuleRef module) {
-  LtsHash codegen_key;
-  if (backend->dwarf >= 0 ||
-      !lts_variant_lookup_data(backend->job, "codegen-key", &codegen_key, sizeof codegen_key))
-    return NULL;
-  if (!backend->keeps_ir)
-    lts_canonicalize(module);
+/* Grows with all that a backend does besides making its object. */
+static guint64 count_side_effects(const Backend *backend) {
+  (void)fflush(NULL);
+  return (guint64)lseek(STDERR_FILENO, 0, SEEK_CUR) + backend->answer->reads->len +
+         lts_orderings_count();
+}
+
+/* Equal IR, use lists included, gives an equal object, if the same files have been read. */
+static LtsHash make_ir_key(const Backend *backend, LLVMModuleRef module) {
   g_autoptr(GString) bitcode = g_string_new(NULL);
   lts_llvm_write_exactly(module, lts_llvm_append, bitcode);
   LtsHasher *hasher = lts_hasher_new("optimized IR");
-  lts_hasher_add_hash(hasher, codegen_key);
+  lts_hasher_add_hash(hasher, backend->job->codegen_key);
   lts_hasher_add_data(hasher, bitcode->str, bitcode->len);
-  LtsHash key = lts_hasher_finish(hasher);
-  g_variant_dict_insert_value(backend->result, "ir-key", lts_variant_new_data(&key, sizeof key));
+  for (guint i = 0; i < backend->answer->reads->len; i++)
+    lts_hasher_add_hash(hasher, g_array_index(backend->answer->reads, LtsJobFile, i).content);
+  return lts_hasher_finish(hasher);
+}
 
-  LtsCache *cache = get_flag(backend, "fresh") ? NULL : lts_cache_open(NULL);
-  g_autoptr(GBytes) note = cache ? lts_cache_load_note(cache, key) : NULL;
-  if (!note || g_bytes_get_size(note) != sizeof(LtsHash))
-    return NULL;
-  return lts_cache_load_file(cache, *(const LtsHash *)g_bytes_get_data(note, NULL));
+static GBytes *find_object(LtsHash ir_key) {
+  lts_reads_set_paused(TRUE);
+  LtsCache *cache = lts_cache_open(NULL);
+  g_autoptr(GBytes) note = cache ? lts_cache_load_note(cache, ir_key) : NULL;
+  GBytes *object = note && g_bytes_get_size(note) == sizeof(LtsHash)
+                       ? lts_cache_load_file(cache, *(const LtsHash *)g_bytes_get_data(note, NULL))
+                       : NULL;
+  lts_reads_set_paused(FALSE);
+  return object;
 }
 
 static bool finish_optimization(LLVMModuleRef module, void *data) {
   Backend *backend = data;
+  LtsCompileAnswer *answer = backend->answer;
   backend->listener.remark = NULL;
-  backend->steps[LTS_STEP_OPTIMIZE] = lts_meter_lap(&backend->meter);
-  GBytes *rivals = lts_rivals_list(module);
-  if (rivals)
-    insert_bytes(backend, "rivals", rivals);
+  answer->steps[LTS_STEP_OPTIMIZE] = lts_meter_lap(&backend->meter);
   if (stop_at(backend, LTS_POINT_OPTIMIZED, module))
     return false;
-  backend->product = find_object(backend, module);
-  g_variant_dict_insert(backend->result, "skipped", "b", backend->product != NULL);
-  return !backend->product;
+  if (backend->dwarf >= 0 || lts_hash_equal(backend->job->codegen_key, (LtsHash){0}))
+    return true;
+  if (!backend->keeps_ir)
+    lts_canonicalize(module);
+  answer->ir_key = make_ir_key(backend, module);
+  answer->product = backend->job->fresh ? NULL : find_object(answer->ir_key);
+  answer->codegen_skipped = answer->product != NULL;
+  backend->n_side_effects = count_side_effects(backend);
+  return !answer->codegen_skipped;
 }
 
 static void finish_codegen(const char *data, size_t size, void *backend) {
@@ -155,127 +146,121 @@ static bool stop_after_import(LLVMModuleRef module, void *data) {
   return false;
 }
 
-static LLVMModuleRef load_module(Backend *backend, const char *path, guint64 *identity,
-                                 GError **error) {
-  guint position = lts_job_files_find(&backend->files, path);
-  const LtsLlvmFile *file = &g_array_index(backend->files.files, LtsLlvmFile, position);
+static LLVMModuleRef load_module(Backend *backend, guint position, GError **error) {
   LLVMModuleRef module = NULL;
   /* Each module is verified once, by its own backend, and not again wherever it is imported. */
-  if (!lts_llvm_check(lts_llvm_load(backend->context, file, &module), error) ||
+  if (!lts_llvm_check(lts_llvm_load(backend->context, &backend->bitcode[position], &module),
+                      error) ||
       !lts_passes_verify(module, error))
     return NULL;
-  *identity = g_array_index(backend->files.identities, guint64, position);
-  lts_recorder_add_statics(backend->recorder, module, *identity);
+  const LtsJobModule *own = get_module(backend, position);
+  lts_recorder_add_statics(backend->recorder, module, own->digits, own->source_file);
   return module;
 }
 
-static LLVMModuleRef run_plan(Backend *backend, GVariant *plans, gsize position, gboolean merging,
-                              GError **error) {
-  const char *path;
-  g_autoptr(GVariant) bytes = NULL;
-  g_variant_get_child(plans, position, "(&s@ay)", &path, &bytes);
-  guint64 identity;
-  LLVMModuleRef module = load_module(backend, path, &identity, error);
-  LtsLlvmFile plan = {"plan", g_variant_get_data(bytes), g_variant_get_size(bytes)};
-  LtsLlvmSteps steps = {merging ? stop_after_import : finish_import, finish_optimization,
+static LLVMModuleRef run_plan(Backend *backend, guint position, GError **error) {
+  const LtsCompileRequest *job = backend->job;
+  GBytes *bytes = get_module(backend, position)->plan;
+  LtsLlvmFile plan = {"plan", g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
+  LtsLlvmSteps steps = {job->merged ? stop_after_import : finish_import, finish_optimization,
                         finish_codegen, backend};
-  const GArray *files = backend->files.files;
-  if (!module ||
-      !lts_llvm_check(lts_llvm_run_backend(&backend->config, module, &plan,
-                                           (LtsLlvmFile *)files->data, files->len, &steps),
-                      error))
-    return NULL;
-  if (merging)
-    lts_passes_mark_statics(module, identity, backend->recorder);
-  return module;
+  LLVMModuleRef module = load_module(backend, position, error);
+  return module &&
+                 lts_llvm_check(lts_llvm_run_backend(&job->config, &backend->output, module, &plan,
+                                                     backend->bitcode, job->modules->len, &steps),
+                                error)
+             ? module
+             : NULL;
 }
 
-static gboolean compile_merged(Backend *backend, GVariant *plans, GBytes *internal,
-                               GError **error) {
+static gboolean compile_merged(Backend *backend, GError **error) {
+  const LtsCompileRequest *job = backend->job;
   LLVMModuleRef merged = LLVMModuleCreateWithNameInContext("ld-temp.o", backend->context);
-  for (gsize i = 0; i < g_variant_n_children(plans); i++) {
-    LLVMModuleRef module = run_plan(backend, plans, i, TRUE, error);
+  for (guint i = 0; i < job->modules->len && get_module(backend, i)->plan; i++) {
+    LLVMModuleRef module = run_plan(backend, i, error);
     if (!module)
       return FALSE;
+    lts_passes_mark_statics(module, get_module(backend, i)->digits, backend->recorder);
     if (LLVMLinkModules2(merged, module))
       return lts_fail(error, LTS_ERROR_TOOL, _("the modules cannot be merged"));
   }
   lts_passes_distrust_weak(merged);
-  lts_passes_internalize(merged, internal);
+  lts_passes_internalize(merged, job->merged);
   if (!lts_passes_verify(merged, error))
     return FALSE;
   if (!finish_import(merged, backend))
     return TRUE;
-  const LtsLlvmConfig *config = &backend->config;
+  const LtsLlvmConfig *config = &job->config;
   g_autofree char *pipeline = g_strdup_printf("lto<O%u>", config->level);
-  if (!lts_passes_run(merged, config, *config->passes ? config->passes : pipeline, error))
+  if (!lts_passes_run(merged, config, config->passes ? config->passes : pipeline, error))
     return FALSE;
   return !finish_optimization(merged, backend) ||
-         lts_llvm_check(lts_llvm_generate(config, merged, finish_codegen, backend), error);
+         lts_llvm_check(
+             lts_llvm_generate(config, &backend->output, merged, finish_codegen, backend), error);
 }
 
 static gboolean take_steps(Backend *backend, GError **error) {
-  if (backend->stop == LTS_POINT_LOADED) {
-    const char *path;
-    guint64 identity;
-    g_variant_lookup(backend->job, "subject", "&s", &path);
-    LLVMModuleRef module = load_module(backend, path, &identity, error);
-    return module && stop_at(backend, LTS_POINT_LOADED, module);
+  const LtsCompileRequest *job = backend->job;
+  for (guint i = 0; job->stop == LTS_POINT_LOADED && i < job->modules->len; i++) {
+    if (g_str_equal(get_module(backend, i)->path, job->subject)) {
+      LLVMModuleRef module = load_module(backend, i, error);
+      return module && stop_at(backend, LTS_POINT_LOADED, module);
+    }
   }
-  g_autoptr(GVariant) plans = g_variant_lookup_value(backend->job, "plans", NULL);
-  g_autoptr(GBytes) internal = lts_variant_lookup_bytes(backend->job, "merged");
-  if (internal)
-    return compile_merged(backend, plans, internal, error);
-  return run_plan(backend, plans, 0, FALSE, error) != NULL;
+  return job->merged ? compile_merged(backend, error) : run_plan(backend, 0, error) != NULL;
 }
 
-static gboolean gather_result(Backend *backend, GError **error) {
-  const char *name;
-  if (backend->config.assembly && g_variant_lookup(backend->job, "list", "^&ay", &name))
-    backend->code = lts_listing_from_assembly(backend->code->str, name, backend->recorder);
-  if (!backend->product)
-    backend->product = g_string_free_to_bytes(backend->code);
-  if (backend->stop == LTS_POINT_OBJECT) {
-    if (!lts_recorder_add_object(backend->recorder, backend->product, error))
-      return FALSE;
-    GMappedFile *dwarf =
-        backend->dwarf < 0 ? NULL : g_mapped_file_new_from_fd(backend->dwarf, FALSE, NULL);
-    if (dwarf)
-      insert_bytes(backend, "dwarf", g_mapped_file_get_bytes(dwarf));
-  }
-  if (!get_flag(backend, "no-product"))
-    insert_bytes(backend, "product", backend->product);
-  if (get_flag(backend, "trace")) {
+static gboolean gather_answer(Backend *backend, GError **error) {
+  const LtsCompileRequest *job = backend->job;
+  LtsCompileAnswer *answer = backend->answer;
+  /* Skipping such a code generation would lose its warnings, or what it rests on. */
+  if (count_side_effects(backend) != backend->n_side_effects)
+    answer->ir_key = (LtsHash){0};
+  if (backend->output.assembly && job->listing)
+    backend->code = lts_listing_from_assembly(backend->code->str, job->listing, backend->recorder);
+  if (!answer->product)
+    answer->product = g_string_free_to_bytes(backend->code);
+  if (job->stop == LTS_POINT_OBJECT &&
+      !lts_recorder_add_object(backend->recorder, answer->product, error))
+    return FALSE;
+  if (!job->want_product)
+    answer->product = NULL;
+  GMappedFile *dwarf =
+      backend->dwarf < 0 ? NULL : g_mapped_file_new_from_fd(backend->dwarf, FALSE, NULL);
+  answer->dwarf = dwarf ? g_mapped_file_get_bytes(dwarf) : NULL;
+  if (job->want_trace) {
     GString *trace = g_string_new(NULL);
     lts_llvm_write_trace(lts_llvm_append, trace);
-    insert_bytes(backend, "trace", g_string_free_to_bytes(trace));
+    answer->trace = g_string_free_to_bytes(trace);
   }
-  insert_bytes(backend, "outcome", lts_outcome_pack(lts_recorder_get_outcome(backend->recorder)));
-  backend->steps[LTS_STEP_CODEGEN] = lts_meter_lap(&backend->meter);
-  g_variant_dict_insert_value(backend->result, "steps",
-                              lts_variant_new_data(backend->steps, sizeof backend->steps));
+  answer->outcome = lts_outcome_pack(lts_recorder_get_outcome(backend->recorder));
+  answer->n_warnings = backend->listener.n_warnings;
+  answer->steps[LTS_STEP_CODEGEN] = lts_meter_lap(&backend->meter);
   return TRUE;
 }
 
-GVariant *lts_serve_compile(GVariant *job, GError **error) {
-  Backend backend = {job,         LTS_POINT_OBJECT,           .recorder = lts_recorder_new(),
-                     .dwarf = -1, .code = g_string_new(NULL), .result = g_variant_dict_new(NULL)};
+gboolean lts_serve_compile(gconstpointer request, gpointer answer, GError **error) {
+  Backend backend = {request, answer, .recorder = lts_recorder_new(), .dwarf = -1,
+                     .code = g_string_new(NULL)};
+  const LtsCompileRequest *job = request;
   lts_meter_start(&backend.meter);
-  g_variant_lookup(job, "stop", "u", &backend.stop);
-  if (get_flag(&backend, "trace"))
+  if (!map_bitcode(&backend, error))
+    return FALSE;
+  /* Without the folder, as for a run of long ago, the job still has all that the run read. */
+  if (job->directory && chdir(job->directory) != 0 && chdir("/") != 0)
+    return lts_fail_errno(error, job->directory);
+  backend.answer->reads = g_array_new(FALSE, FALSE, sizeof(LtsJobFile));
+  backend.answer->orderings = g_array_new(FALSE, FALSE, sizeof(LtsOrdering));
+  lts_reads_watch(job, backend.answer->reads);
+  if (job->want_trace)
     lts_llvm_start_trace(TRACE_GRANULARITY_MICROSECONDS);
+  if (!configure(&backend, error))
+    return FALSE;
   backend.listener.user = backend.recorder;
-  if (!configure(&backend, error) ||
-      !lts_job_files_map(&backend.files, job, backend.recorder, error))
-    return NULL;
   backend.context = lts_llvm_create_context(&backend.listener);
+  lts_orderings_watch(backend.answer->orderings);
   if (!take_steps(&backend, error))
-    return NULL;
-  if (backend.error)
-    g_propagate_error(error, backend.error);
-  else if (backend.listener.failed)
-    lts_fail(error, LTS_ERROR_TOOL, _("LLVM reported an error"));
-  else if (gather_result(&backend, error))
-    return g_variant_dict_end(backend.result);
-  return NULL;
+    return FALSE;
+  return backend.listener.failed ? lts_fail(error, LTS_ERROR_TOOL, _("LLVM reported an error"))
+                                 : gather_answer(&backend, error);
 }

@@ -1,6 +1,6 @@
-/* A definition's fingerprint is a hash of all that importing it carries. To miss nothing, we let
- * LLVM import it into an empty module, and hash that: body, attributes, types, metadata and debug
- * info, the declarations that it needs, the module's flags.
+/* A definition's fingerprint is a hash of all that an importer can see of it. To miss nothing, we
+ * move it into an empty module, and hash that: body, attributes, types, metadata and debug info,
+ * and the declarations that it needs. What comes along with any import has one more hash.
  *
  * One thing is left out: the checksum that debug info has of the module's source file, which any
  * edit changes, and which can be put right in a finished object. So can the numbers of literals,
@@ -9,13 +9,12 @@
 #include "app/worker/llvm.h"
 #include "app/worker/requests.h"
 #include "core/backend/plan/literals.h"
-#include "core/backend/reuse/fingerprints.h"
-#include "core/backend/workers/channel.h"
 #include "core/base/i18n.h"
 #include "core/base/usage.h"
+#include "core/formats/guid.h"
 #include "core/formats/promotion.h"
+#include "core/summary/module.h"
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -59,25 +58,16 @@ static char *dup_label(LLVMValueRef literal) {
   return g_strconcat("literal ", lts_hash_format(hash).text, NULL);
 }
 
-/* From the name that a literal is imported under to one for what it holds. Twins get none, since
+/* From the name of a literal to one for what it holds. Twins get none, since
  * only their numbers tell them apart. */
-static GHashTable *label_literals(const LtsLlvmFile *source, GError **error) {
-  LtsLlvmListener listener = {0};
-  LLVMContextRef context = lts_llvm_create_context(&listener);
-  LLVMModuleRef module;
-  LLVMMemoryBufferRef buffer =
-      LLVMCreateMemoryBufferWithMemoryRange(source->data, source->size, source->path, FALSE);
-  /* This leaves the functions' bodies unread. */
-  if (LLVMGetBitcodeModuleInContext2(context, buffer, &module)) {
-    lts_fail(error, LTS_ERROR_TOOL, _("LLVM reported an error"));
-    return NULL;
-  }
+static GHashTable *label_literals(LLVMModuleRef module) {
   GHashTable *labels = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) first_names = g_hash_table_new(g_str_hash, g_str_equal);
   for (LLVMValueRef next = LLVMGetFirstGlobal(module); next; next = LLVMGetNextGlobal(next)) {
-    if (LLVMIsDeclaration(next) || !lts_name_is_numbered(lts_llvm_get_name(next)))
+    if (LLVMIsDeclaration(next) || !lts_llvm_is_local(next) ||
+        !lts_name_is_numbered(lts_llvm_get_name(next)))
       continue;
-    char *name = lts_name_dup_promoted(lts_llvm_get_name(next), 0);
+    char *name = g_strdup(lts_llvm_get_name(next));
     char *label = dup_label(next);
     const char *twin = g_hash_table_lookup(first_names, label);
     if (twin) {
@@ -87,7 +77,6 @@ static GHashTable *label_literals(const LtsLlvmFile *source, GError **error) {
       g_hash_table_insert(labels, name, label);
     }
   }
-  LLVMContextDispose(context);
   return labels;
 }
 
@@ -103,54 +92,98 @@ static gboolean apply_labels(LLVMModuleRef module, GHashTable *labels) {
   return any;
 }
 
-static gboolean take_fingerprint(const LtsLlvmFile *source, GHashTable *labels,
-                                 LtsFingerprint *fingerprint, LtsChecksum *checksum,
-                                 GError **error) {
-  LtsLlvmListener listener = {0};
-  LLVMContextRef context = lts_llvm_create_context(&listener);
-  LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", context);
-  if (!lts_llvm_check(lts_llvm_import(module, source, fingerprint->guid), error))
+typedef struct {
+  GHashTable *globals; /* By GUID. */
+  GHashTable *labels;
+  GHashTable *taken; /* From a global to its LtsFingerprint, since a body can be moved only once. */
+  const LtsChecksum *checksum;
+} Source;
+
+static GHashTable *index_globals(LLVMModuleRef module) {
+  size_t size;
+  const char *text = LLVMGetSourceFileName(module, &size);
+  g_autofree char *source_file = g_strndup(text, size);
+  GHashTable *by_guid = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
+  for (guint i = 0; i < globals->len; i++) {
+    LLVMValueRef global = globals->pdata[i];
+    guint64 guid =
+        lts_guid_compute(lts_llvm_get_name(global), lts_llvm_is_local(global) ? source_file : NULL);
+    g_hash_table_insert(by_guid, GSIZE_TO_POINTER(guid), global);
+  }
+  return by_guid;
+}
+
+static LtsHash join(LtsHash first, LtsHash second) {
+  return lts_hash_data((LtsHash[]){first, second}, 2 * sizeof(LtsHash));
+}
+
+static const LtsFingerprint *take_fingerprint(const Source *source, LLVMValueRef global,
+                                              GError **error) {
+  LtsFingerprint *print = g_hash_table_lookup(source->taken, global);
+  if (print)
+    return print;
+  LLVMModuleRef part;
+  if (!lts_llvm_check(lts_llvm_extract(global, &part), error))
+    return NULL;
+  print = g_new0(LtsFingerprint, 1);
+  g_hash_table_insert(source->taken, global, print);
+  g_autoptr(GPtrArray) named = lts_llvm_list_globals(part);
+  for (guint i = 0; i < named->len; i++)
+    print->names_statics |= (guint64)lts_llvm_is_local(named->pdata[i]);
+  print->exact = hash_module(part, source->checksum);
+  print->unnumbered =
+      apply_labels(part, source->labels) ? hash_module(part, source->checksum) : print->exact;
+  LLVMDisposeModule(part);
+
+  /* An alias is imported as a copy of its aliasee. */
+  LLVMValueRef target = LLVMIsAGlobalAlias(global) ? LLVMAliasGetAliasee(global) : NULL;
+  while (target && LLVMIsAConstantExpr(target))
+    target = LLVMGetOperand(target, 0);
+  if (!target || !LLVMIsAGlobalValue(target))
+    return print;
+  const LtsFingerprint *body = take_fingerprint(source, target, error);
+  if (body)
+    *print = (LtsFingerprint){0, join(print->exact, body->exact),
+                              join(print->unnumbered, body->unnumbered),
+                              print->names_statics | body->names_statics};
+  return body ? print : NULL;
+}
+
+static gboolean take_fingerprints(GBytes *bitcode, const GArray *guids,
+                                  LtsFingerprintAnswer *answer, GError **error) {
+  static LtsLlvmListener listener;
+  LtsLlvmFile file = {"source", g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode)};
+  LLVMModuleRef module;
+  if (!lts_llvm_check(lts_llvm_load_source(lts_llvm_create_context(&listener), &file, &module),
+                      error))
     return FALSE;
-  find_checksum(module, checksum);
-  fingerprint->exact = hash_module(module, checksum);
-  fingerprint->unnumbered =
-      apply_labels(module, labels) ? hash_module(module, checksum) : fingerprint->exact;
-  LLVMContextDispose(context);
+  find_checksum(module, &answer->checksum);
+  answer->common = hash_module(lts_llvm_extract_rest(module), &answer->checksum);
+  answer->fingerprints = g_array_new(FALSE, FALSE, sizeof(LtsFingerprint));
+  Source source = {index_globals(module), label_literals(module), g_hash_table_new(NULL, NULL),
+                   &answer->checksum};
+  for (guint i = 0; i < guids->len; i++) {
+    guint64 guid = g_array_index(guids, guint64, i);
+    LLVMValueRef global = g_hash_table_lookup(source.globals, GSIZE_TO_POINTER(guid));
+    const LtsFingerprint *taken =
+        global ? take_fingerprint(&source, global, error) : &(LtsFingerprint){0};
+    if (!taken)
+      return FALSE;
+    LtsFingerprint print = {guid, taken->exact, taken->unnumbered, taken->names_statics};
+    g_array_append_val(answer->fingerprints, print);
+  }
   return TRUE;
 }
 
-static gboolean take_fingerprints(GBytes *bitcode, LtsFingerprint *fingerprints, gsize count,
-                                  LtsChecksum *checksum, GError **error) {
-  LtsLlvmFile source = {"source", g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode)};
-  g_autoptr(GHashTable) labels = label_literals(&source, error);
-  for (gsize i = 0; labels && i < count; i++)
-    if (!take_fingerprint(&source, labels, &fingerprints[i], checksum, error))
-      return FALSE;
-  return labels != NULL;
-}
-
-GVariant *lts_serve_fingerprint(GVariant *request, GError **error) {
+gboolean lts_serve_fingerprint(gconstpointer data, gpointer answer, GError **error) {
+  const LtsFingerprintRequest *request = data;
   LtsMeter meter;
   lts_meter_start(&meter);
-  const char *path = "";
-  LtsBitcode place = {0};
-  g_variant_lookup(request, "path", "^&ay", &path);
-  lts_variant_lookup_data(request, "bitcode", &place, sizeof place);
-  g_autoptr(GBytes) wanted = lts_variant_lookup_bytes(request, "fingerprints");
-  gsize size;
-  g_autofree LtsFingerprint *fingerprints = g_bytes_unref_to_data(g_steal_pointer(&wanted), &size);
-
   /* The snapshot of an earlier version may be gone. Its importers are then compiled again. */
-  g_autoptr(GBytes) bitcode = lts_bitcode_load(path, &place, NULL);
-  LtsChecksum checksum = {0};
-  size = bitcode ? size : 0;
-  if (bitcode &&
-      !take_fingerprints(bitcode, fingerprints, size / sizeof *fingerprints, &checksum, error))
-    return NULL;
-  LtsUsage usage = lts_meter_lap(&meter);
-  g_autoptr(GVariantDict) result = g_variant_dict_new(NULL);
-  g_variant_dict_insert_value(result, "fingerprints", lts_variant_new_data(fingerprints, size));
-  g_variant_dict_insert_value(result, "checksum", lts_variant_new_data(&checksum, sizeof checksum));
-  g_variant_dict_insert_value(result, "usage", lts_variant_new_data(&usage, sizeof usage));
-  return g_variant_dict_end(result);
+  GBytes *bitcode = lts_bitcode_load(request->file, &request->bitcode, NULL);
+  if (bitcode && !take_fingerprints(bitcode, request->guids, answer, error))
+    return FALSE;
+  ((LtsFingerprintAnswer *)answer)->usage = lts_meter_lap(&meter);
+  return TRUE;
 }

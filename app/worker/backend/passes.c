@@ -1,6 +1,6 @@
 #include "app/worker/backend/passes.h"
 
-#include "core/backend/plan/unit.h"
+#include "core/backend/workers/requests.h"
 #include "core/formats/guid.h"
 #include "core/formats/promotion.h"
 
@@ -20,9 +20,9 @@ gboolean lts_passes_verify(LLVMModuleRef module, GError **error) {
 
 gboolean lts_passes_run(LLVMModuleRef module, const LtsLlvmConfig *config, const char *pipeline,
                         GError **error) {
-  static const LLVMRelocMode relocations[] = {[LTS_LLVM_RELOCATION_OF_MODULE] = LLVMRelocDefault,
-                                              [LTS_LLVM_RELOCATION_STATIC] = LLVMRelocStatic,
-                                              [LTS_LLVM_RELOCATION_PIC] = LLVMRelocPIC};
+  static const LLVMRelocMode relocations[] = {[LTS_RELOCATION_OF_MODULE] = LLVMRelocDefault,
+                                              [LTS_RELOCATION_STATIC] = LLVMRelocStatic,
+                                              [LTS_RELOCATION_PIC] = LLVMRelocPIC};
   LLVMTargetRef target;
   char *message = NULL;
   if (LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, &message))
@@ -34,7 +34,7 @@ gboolean lts_passes_run(LLVMModuleRef module, const LtsLlvmConfig *config, const
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMPassBuilderOptionsSetLoopVectorization(options, config->level > 1);
   LLVMPassBuilderOptionsSetSLPVectorization(options, config->level > 1);
-  if (*config->alias_analyses)
+  if (config->alias_analyses)
     LLVMPassBuilderOptionsSetAAPipeline(options, config->alias_analyses);
   LLVMErrorRef failure = LLVMRunPasses(module, pipeline, machine, options);
   return !failure || lts_fail(error, LTS_ERROR_TOOL, "%s", LLVMGetErrorMessage(failure));
@@ -57,19 +57,17 @@ void lts_passes_set_inlining(LLVMValueRef function, gboolean force) {
                           LLVMCreateEnumAttribute(context, force ? always : never, 0));
 }
 
-void lts_passes_apply_overrides(LLVMModuleRef module, GBytes *overrides, LtsRecorder *recorder) {
-  gsize size;
-  const char *data = g_bytes_get_data(overrides, &size);
-  for (gsize at = 0; at < size; at += sizeof(LtsUnitOverride)) {
-    LtsUnitOverride override;
-    memcpy(&override, data + at, sizeof override);
+void lts_passes_apply_overrides(LLVMModuleRef module, const GArray *overrides,
+                                LtsRecorder *recorder) {
+  for (guint i = 0; i < overrides->len; i++) {
+    const LtsJobOverride *override = &g_array_index(overrides, LtsJobOverride, i);
     for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
-      if (lts_recorder_identify(recorder, lts_llvm_get_name(next))->guid == override.guid)
-        lts_passes_set_inlining(next, override.force != 0);
+      if (lts_recorder_identify(recorder, lts_llvm_get_name(next))->guid == override->guid)
+        lts_passes_set_inlining(next, override->force != 0);
   }
 }
 
-void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder *recorder) {
+void lts_passes_mark_statics(LLVMModuleRef module, guint64 digits, LtsRecorder *recorder) {
   size_t assembly_size;
   LLVMGetModuleInlineAsm(module, &assembly_size);
   g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
@@ -80,7 +78,7 @@ void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder
     const char *name = lts_llvm_get_name(globals->pdata[i]);
     if (LLVMGetLinkage(globals->pdata[i]) == LLVMInternalLinkage &&
         lts_recorder_forget_static(recorder, name)) {
-      g_autofree char *marked = lts_name_dup_promoted(name, identity);
+      g_autofree char *marked = lts_name_dup_promoted(name, digits);
       LLVMSetValueName2(globals->pdata[i], marked, strlen(marked));
     }
   }
@@ -109,15 +107,10 @@ void lts_passes_distrust_weak(LLVMModuleRef module) {
   }
 }
 
-void lts_passes_internalize(LLVMModuleRef module, GBytes *guids) {
-  gsize size;
-  const char *data = g_bytes_get_data(guids, &size);
+void lts_passes_internalize(LLVMModuleRef module, const GArray *guids) {
   g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
-  for (gsize at = 0; at < size; at += sizeof(guint64)) {
-    guint64 guid;
-    memcpy(&guid, data + at, sizeof guid);
-    g_hash_table_add(wanted, GSIZE_TO_POINTER(guid));
-  }
+  for (guint i = 0; i < guids->len; i++)
+    g_hash_table_add(wanted, GSIZE_TO_POINTER(g_array_index(guids, guint64, i)));
   g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
   for (guint i = 0; i < globals->len; i++) {
     LLVMValueRef global = globals->pdata[i];

@@ -12,12 +12,13 @@ gboolean lts_passes_run(LLVMModuleRef module, const LtsLlvmConfig *config, const
 /* Makes the function alwaysinline, or else noinline. */
 void lts_passes_set_inlining(LLVMValueRef function, gboolean force);
 
-/* Gives functions the attribute that their what-if stands for. `overrides` is LtsUnitOverride. */
-void lts_passes_apply_overrides(LLVMModuleRef module, GBytes *overrides, LtsRecorder *recorder);
+/* Gives functions the attribute that their what-if stands for. `overrides` is LtsJobOverride. */
+void lts_passes_apply_overrides(LLVMModuleRef module, const GArray *overrides,
+                                LtsRecorder *recorder);
 
 /* Marks the statics of a module that is about to be merged with `.llvm.IDENTITY`, so that merging
  * need not rename any, and each can still be told from its namesakes. */
-void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder *recorder);
+void lts_passes_mark_statics(LLVMModuleRef module, guint64 digits, LtsRecorder *recorder);
 
 /* Drops what the compiler inferred from the bodies of functions that are now weak. The linker puts
  * another body in the place of one that --wrap names, and merging would show its attributes to
@@ -25,4 +26,4 @@ void lts_passes_mark_statics(LLVMModuleRef module, guint64 identity, LtsRecorder
 void lts_passes_distrust_weak(LLVMModuleRef module);
 
 /* Makes statics of the definitions with these GUIDs. */
-void lts_passes_internalize(LLVMModuleRef module, GBytes *guids);
+void lts_passes_internalize(LLVMModuleRef module, const GArray *guids);

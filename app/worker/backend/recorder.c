@@ -10,7 +10,7 @@
 
 struct LtsRecorder {
   LtsOutcome *outcome;
-  GHashTable *source_files; /* By identity. */
+  GHashTable *source_files; /* By digits. */
   GHashTable *statics;      /* From a name to its source file. */
   GHashTable *originals;    /* From a name in LLVM to its LtsOriginal. */
   GString *scratch;
@@ -38,18 +38,25 @@ static const char *terminate(LtsRecorder *recorder, LtsLlvmText text) {
   return text.size ? g_string_append_len(recorder->scratch, text.data, (gssize)text.size)->str : "";
 }
 
-void lts_recorder_add_identity(LtsRecorder *recorder, guint64 identity, const char *source_file) {
-  g_hash_table_insert(recorder->source_files, GSIZE_TO_POINTER(identity),
+void lts_recorder_add_source(LtsRecorder *recorder, guint64 digits, const char *source_file) {
+  g_hash_table_insert(recorder->source_files, GSIZE_TO_POINTER(digits),
                       keep(recorder, source_file));
 }
 
-void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint64 identity) {
-  char *source_file = g_hash_table_lookup(recorder->source_files, GSIZE_TO_POINTER(identity));
+void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint64 digits,
+                              const char *source_file) {
   g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
-  for (guint i = 0; i < globals->len; i++)
-    if (LLVMGetLinkage(globals->pdata[i]) == LLVMInternalLinkage)
-      g_hash_table_insert(recorder->statics, keep(recorder, lts_llvm_get_name(globals->pdata[i])),
-                          source_file);
+  for (guint i = 0; i < globals->len; i++) {
+    if (LLVMGetLinkage(globals->pdata[i]) != LLVMInternalLinkage)
+      continue;
+    char *name = keep(recorder, lts_llvm_get_name(globals->pdata[i]));
+    g_hash_table_insert(recorder->statics, name, keep(recorder, source_file));
+    /* Modules without a hash all have the digits 0, so those cannot tell whose a static is. */
+    if (digits == 0)
+      g_hash_table_insert(recorder->originals, lts_name_dup_promoted(name, 0),
+                          g_memdup2(&(LtsOriginal){lts_guid_compute(name, source_file), name},
+                                    sizeof(LtsOriginal)));
+  }
 }
 
 gboolean lts_recorder_forget_static(LtsRecorder *recorder, const char *name) {
@@ -62,14 +69,12 @@ const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name
     return original;
   g_autoptr(GString) plain = g_string_new(name[0] == '\1' ? name + 1 : name);
   const char *source_file = g_hash_table_lookup(recorder->statics, plain->str);
-  /* The optimizer names a clone by adding to the name, so the promotion may not come last. */
-  const char *promotion = source_file ? NULL : g_strrstr(plain->str, LTS_PROMOTION);
-  if (promotion) {
-    char *end;
-    guint64 identity = g_ascii_strtoull(promotion + strlen(LTS_PROMOTION), &end, 10);
-    source_file = g_hash_table_lookup(recorder->source_files, GSIZE_TO_POINTER(identity));
+  LtsPromotion promotion;
+  if (!source_file && lts_name_find_promotion(plain->str, &promotion)) {
+    source_file = g_hash_table_lookup(recorder->source_files, GSIZE_TO_POINTER(promotion.digits));
     if (source_file)
-      g_string_erase(plain, promotion - plain->str, end - promotion);
+      g_string_erase(plain, promotion.stem_length,
+                     promotion.rest - plain->str - promotion.stem_length);
   }
   original = g_new(LtsOriginal, 1);
   *original = (LtsOriginal){lts_guid_compute(plain->str, source_file), keep(recorder, plain->str)};

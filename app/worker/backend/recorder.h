@@ -15,10 +15,13 @@ typedef struct {
 LtsRecorder *lts_recorder_new(void);
 const LtsOutcome *lts_recorder_get_outcome(const LtsRecorder *recorder);
 
-/* Statics that end in `.llvm.IDENTITY` are of this source file. */
-void lts_recorder_add_identity(LtsRecorder *recorder, guint64 identity, const char *source_file);
+/* Statics that end in `.llvm.DIGITS` are of this source file. */
+void lts_recorder_add_source(LtsRecorder *recorder, guint64 digits, const char *source_file);
+
 /* Learns a module's statics, before the plan changes any linkage. */
-void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint64 identity);
+void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint64 digits,
+                              const char *source_file);
+
 /* For a static that is being renamed. FALSE if the name is not one of those. */
 gboolean lts_recorder_forget_static(LtsRecorder *recorder, const char *name);
 const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name);

@@ -7,7 +7,7 @@
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
-static LLVMValueRef find_function(LLVMModuleRef module, GStrv names) {
+static LLVMValueRef find_function(LLVMModuleRef module, const char *const *names) {
   for (; *names; names++) {
     LLVMValueRef function = LLVMGetNamedFunction(module, *names);
     if (function && !LLVMIsDeclaration(function))
@@ -16,14 +16,8 @@ static LLVMValueRef find_function(LLVMModuleRef module, GStrv names) {
   return NULL;
 }
 
-typedef struct {
-  guint32 line;
-  guint32 column;
-  guint32 ordinal; /* Among the calls at that place. */
-} Place;
-
 /* Which of the caller's calls of the callee is the one at `place`, or the last before it. */
-static guint32 find_position(LLVMValueRef caller, LLVMValueRef callee, Place place) {
+static guint32 find_position(LLVMValueRef caller, LLVMValueRef callee, LtsCostsRequest place) {
   guint32 position = 0;
   guint32 found = G_MAXUINT32;
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(caller); block;
@@ -42,41 +36,32 @@ static guint32 find_position(LLVMValueRef caller, LLVMValueRef callee, Place pla
   return found;
 }
 
-GVariant *lts_serve_costs(GVariant *request, GError **error) {
-  g_autoptr(GVariant) bitcode = NULL;
-  g_auto(GStrv) caller_names = NULL;
-  g_auto(GStrv) callee_names = NULL;
-  g_auto(GStrv) options = NULL;
-  Place place;
-  guint32 level;
-  g_variant_get(request, LTS_COSTS_REQUEST, &bitcode, &caller_names, &callee_names, &place.line,
-                &place.column, &place.ordinal, &level, &options);
-  for (GStrv option = options; *option; option++)
-    lts_llvm_set_option(*option);
-  lts_llvm_set_option("-inline-cost-full");
-  LLVMModuleRef module = lts_load_bitcode(bitcode, error);
+gboolean lts_serve_costs(gconstpointer data, gpointer answer, GError **error) {
+  const LtsCostsRequest *request = data;
+  lts_llvm_set_options(request->options);
+  lts_llvm_set_options((const char *[]){"-inline-cost-full", NULL});
+  LLVMModuleRef module = lts_load_bitcode(request->bitcode, error);
   if (!module)
-    return NULL;
-  LLVMValueRef caller = find_function(module, caller_names);
-  LLVMValueRef callee = find_function(module, callee_names);
+    return FALSE;
+  LLVMValueRef caller = find_function(module, request->caller_names);
+  LLVMValueRef callee = find_function(module, request->callee_names);
   if (caller && callee) {
     lts_passes_set_inlining(caller, FALSE);
     lts_passes_set_inlining(callee, FALSE);
-    g_autofree char *pipeline = g_strdup_printf("thinlto-pre-link<O%u>", level);
-    LtsLlvmConfig config = {.level = level, .codegen_level = 2, .alias_analyses = ""};
+    g_autofree char *pipeline = g_strdup_printf("thinlto-pre-link<O%u>", request->level);
+    LtsLlvmConfig config = {.level = request->level, .codegen_level = 2};
     if (!lts_passes_run(module, &config, pipeline, error))
-      return NULL;
+      return FALSE;
     /* A pass that changes a function's arguments makes a new function. */
-    caller = find_function(module, caller_names);
-    callee = find_function(module, callee_names);
+    caller = find_function(module, request->caller_names);
+    callee = find_function(module, request->callee_names);
   }
+  *(LtsCostsAnswer *)answer = (LtsCostsAnswer){"", G_MAXUINT32};
   if (!caller || !callee)
-    return g_variant_new("(^ayu)", "", G_MAXUINT32);
+    return TRUE;
   LLVMErrorRef failure =
       LLVMRunPassesOnFunction(caller, "print<inline-cost>", NULL, LLVMCreatePassBuilderOptions());
-  if (failure) {
-    lts_fail(error, LTS_ERROR_TOOL, "%s", LLVMGetErrorMessage(failure));
-    return NULL;
-  }
-  return g_variant_new("(^ayu)", lts_llvm_get_name(callee), find_position(caller, callee, place));
+  *(LtsCostsAnswer *)answer =
+      (LtsCostsAnswer){lts_llvm_get_name(callee), find_position(caller, callee, *request)};
+  return !failure || lts_fail(error, LTS_ERROR_TOOL, "%s", LLVMGetErrorMessage(failure));
 }

@@ -1,13 +1,13 @@
 #include "app/worker/llvm.h"
 #include "app/worker/requests.h"
 
-GVariant *lts_serve_demangle(GVariant *names, GError **error) {
-  g_autofree const char **mangled = g_variant_get_bytestring_array(names, NULL);
-  GVariantBuilder texts = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_BYTESTRING_ARRAY);
+gboolean lts_serve_demangle(gconstpointer request, gpointer answer, GError **error) {
+  g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
   g_autoptr(GString) text = g_string_new(NULL);
-  for (const char **name = mangled; *name; name++) {
+  for (const char *const *name = ((const LtsNameList *)request)->names; *name; name++) {
     lts_llvm_demangle(*name, lts_llvm_append, g_string_truncate(text, 0));
-    g_variant_builder_add(&texts, "^ay", text->str);
+    g_strv_builder_add(texts, text->str);
   }
-  return g_variant_builder_end(&texts);
+  ((LtsNameList *)answer)->names = (const char *const *)g_strv_builder_end(texts);
+  return TRUE;
 }

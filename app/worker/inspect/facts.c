@@ -2,12 +2,11 @@
 #include "app/worker/inspect/facts.h"
 
 #include "app/worker/requests.h"
-#include "core/backend/workers/channel.h"
 
 #include <string.h>
 
-LLVMModuleRef lts_load_bitcode(GVariant *bitcode, GError **error) {
-  LtsLlvmFile file = {"module", g_variant_get_data(bitcode), g_variant_get_size(bitcode)};
+LLVMModuleRef lts_load_bitcode(GBytes *bitcode, GError **error) {
+  LtsLlvmFile file = {"module", g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode)};
   static LtsLlvmListener listener;
   LLVMModuleRef module = NULL;
   char *message = lts_llvm_load(lts_llvm_create_context(&listener), &file, &module);
@@ -144,10 +143,10 @@ static void add_function(GString *block, LLVMValueRef function, Search search) {
   lts_block_add_sites(block, function);
 }
 
-GVariant *lts_serve_facts(GVariant *bitcode, GError **error) {
-  LLVMModuleRef module = lts_load_bitcode(bitcode, error);
+gboolean lts_serve_facts(gconstpointer request, gpointer answer, GError **error) {
+  LLVMModuleRef module = lts_load_bitcode(((const LtsBlob *)request)->bytes, error);
   if (!module)
-    return NULL;
+    return FALSE;
   g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
   note_used(module, "llvm.used", used);
   note_used(module, "llvm.compiler.used", used);
@@ -158,5 +157,6 @@ GVariant *lts_serve_facts(GVariant *bitcode, GError **error) {
   for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
     if (!LLVMIsDeclaration(next))
       add_function(block, next, search);
-  return lts_variant_new_data(block->str, block->len);
+  ((LtsBlob *)answer)->bytes = g_string_free_to_bytes(g_steal_pointer(&block));
+  return TRUE;
 }

@@ -4,8 +4,7 @@
 #include "app/worker/llvm.h"
 #include "core/backend/workers/facts.h"
 
-/* `bitcode` is an `ay`. */
-LLVMModuleRef lts_load_bitcode(GVariant *bitcode, GError **error);
+LLVMModuleRef lts_load_bitcode(GBytes *bitcode, GError **error);
 
 static inline gboolean lts_is_call(LLVMValueRef value) {
   return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);

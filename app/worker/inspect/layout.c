@@ -1,21 +1,19 @@
-/* Graphviz: from DOT to coordinates or a picture. The request is the DOT and an output format. */
+/* Graphviz: from DOT to coordinates or a picture. */
 #include "app/worker/requests.h"
-#include "core/backend/workers/channel.h"
+#include "core/base/error.h"
 #include "core/base/i18n.h"
 
 #include <gvc.h>
 
-GVariant *lts_serve_layout(GVariant *request, GError **error) {
-  const char *dot, *format;
-  g_variant_get(request, "(^&ay&s)", &dot, &format);
+gboolean lts_serve_layout(gconstpointer data, gpointer answer, GError **error) {
+  const LtsLayoutRequest *request = data;
   GVC_t *context = gvContext();
-  Agraph_t *graph = agmemread(dot);
+  Agraph_t *graph = agmemread(request->dot);
   char *output = NULL;
   unsigned int size = 0;
   if (!graph || gvLayout(context, graph, "dot") != 0 ||
-      gvRenderData(context, graph, format, &output, &size) != 0) {
-    lts_fail(error, LTS_ERROR_TOOL, _("the graph could not be laid out"));
-    return NULL;
-  }
-  return lts_variant_new_data(output, size);
+      gvRenderData(context, graph, request->format, &output, &size) != 0)
+    return lts_fail(error, LTS_ERROR_TOOL, _("the graph could not be laid out"));
+  ((LtsBlob *)answer)->bytes = g_bytes_new_static(output, size);
+  return TRUE;
 }

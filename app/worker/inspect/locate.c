@@ -1,22 +1,20 @@
-/* Where debug info puts a definition. The request is a module's bitcode and a symbol's name; the
- * result is a folder, a file and a line, of which the file is empty without debug info. */
+/* Where debug info puts a definition. */
 #include "app/worker/inspect/facts.h"
 #include "app/worker/requests.h"
 
-GVariant *lts_serve_locate(GVariant *request, GError **error) {
-  g_autoptr(GVariant) bitcode = NULL;
-  const char *name;
-  g_variant_get(request, "(@ay^&ay)", &bitcode, &name);
-  LLVMModuleRef module = lts_load_bitcode(bitcode, error);
+gboolean lts_serve_locate(gconstpointer data, gpointer answer, GError **error) {
+  const LtsLocateRequest *request = data;
+  LLVMModuleRef module = lts_load_bitcode(request->bitcode, error);
   if (!module)
-    return NULL;
-  LLVMValueRef global = LLVMGetNamedFunction(module, name);
+    return FALSE;
+  LLVMValueRef global = LLVMGetNamedFunction(module, request->name);
   if (!global)
-    global = LLVMGetNamedGlobal(module, name);
+    global = LLVMGetNamedGlobal(module, request->name);
   unsigned folder_length = 0, file_length = 0;
   const char *folder = global ? LLVMGetDebugLocDirectory(global, &folder_length) : NULL;
   const char *file = global ? LLVMGetDebugLocFilename(global, &file_length) : NULL;
-  return g_variant_new("(^ay^ayu)", g_strndup(folder ? folder : "", folder_length),
-                       g_strndup(file ? file : "", file_length),
-                       global ? LLVMGetDebugLocLine(global) : 0);
+  *(LtsLocateAnswer *)answer = (LtsLocateAnswer){g_strndup(folder ? folder : "", folder_length),
+                                                 g_strndup(file ? file : "", file_length),
+                                                 global ? LLVMGetDebugLocLine(global) : 0};
+  return TRUE;
 }

@@ -1,7 +1,6 @@
-#include "core/backend/workers/profile-marks.h"
-#include "app/worker/llvm.h"
+/* What an instrumentation profile has left in a module. */
+#include "app/worker/inspect/facts.h"
 #include "app/worker/requests.h"
-#include "core/summary/module.h"
 
 #include <string.h>
 
@@ -48,26 +47,19 @@ static gboolean has_entry_count(LLVMContextRef context, LLVMValueRef function) {
   return FALSE;
 }
 
-GVariant *lts_serve_profile_marks(GVariant *request, GError **error) {
-  g_autofree char *path = NULL;
-  g_autoptr(GVariant) packed = NULL;
-  g_variant_get(request, LTS_MARKS_REQUEST_FORMAT, &path, &packed);
-  LtsBitcode place = {0};
-  memcpy(&place, g_variant_get_data(packed), MIN(sizeof place, g_variant_get_size(packed)));
-  GBytes *bitcode = lts_bitcode_load(path, &place, error);
+gboolean lts_serve_profile_marks(gconstpointer request, gpointer answer, GError **error) {
+  GBytes *bitcode = ((const LtsBlob *)request)->bytes;
   if (!bitcode)
-    return NULL;
-  LtsLlvmListener listener = {0};
-  LLVMContextRef context = lts_llvm_create_context(&listener);
-  LtsLlvmFile file = {"module", g_bytes_get_data(bitcode, NULL), place.size};
-  LLVMModuleRef module = NULL;
-  if (!lts_llvm_check(lts_llvm_load(context, &file, &module), error))
-    return NULL;
+    return lts_fail(error, LTS_ERROR_NOT_FOUND, _("its bitcode is no longer in the cache"));
+  LLVMModuleRef module = lts_load_bitcode(bitcode, error);
+  if (!module)
+    return FALSE;
   g_autoptr(GStrvBuilder) counted = g_strv_builder_new();
   for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
-    if (has_entry_count(context, next))
+    if (has_entry_count(LLVMGetModuleContext(module), next))
       g_strv_builder_add(counted, lts_llvm_get_name(next));
-  g_auto(GStrv) names = g_strv_builder_end(counted);
-  return g_variant_new(LTS_MARKS_RESULT_FORMAT, read_summary(module, "TotalCount"),
-                       read_summary(module, "NumFunctions"), names);
+  *(LtsProfileMarks *)answer =
+      (LtsProfileMarks){read_summary(module, "TotalCount"), read_summary(module, "NumFunctions"),
+                        (const char *const *)g_strv_builder_end(counted)};
+  return TRUE;
 }

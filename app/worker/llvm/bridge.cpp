@@ -5,6 +5,7 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/LTO/LTO.h>
 #include <llvm/LTO/LTOBackend.h>
@@ -56,8 +57,12 @@ public:
         return true;
     }
     listener->failed |= info.getSeverity() == DS_Error;
+    listener->n_warnings += info.getSeverity() == DS_Warning;
     DiagnosticPrinterRawOStream printer(errs());
     errs() << LLVMContext::getDiagnosticMessagePrefix(info.getSeverity()) << ": ";
+    if (const auto *source = dyn_cast<DiagnosticInfoSrcMgr>(&info);
+        source && source->isInlineAsmDiag())
+      errs() << source->getModuleName() << ' ';
     info.print(printer);
     errs() << '\n';
     return true;
@@ -92,7 +97,7 @@ private:
 Error set_block_sections(TargetOptions &options, StringRef choice) {
   if (choice == "all") {
     options.BBSections = BasicBlockSection::All;
-  } else if (!choice.empty() && choice != "none") {
+  } else if (!choice.empty() && choice != "none" && choice != "labels") {
     auto list = MemoryBuffer::getFile(choice);
     if (!list)
       return createFileError(choice, list.getError());
@@ -102,32 +107,32 @@ Error set_block_sections(TargetOptions &options, StringRef choice) {
   return Error::success();
 }
 
-Error configure(lto::Config &to, const LtsLlvmConfig &from) {
+Error configure(lto::Config &to, const LtsLlvmConfig &from, const LtsLlvmOutput &output) {
   to.Options = codegen::InitTargetOptionsFromCodeGenFlags(Triple());
-  to.Options.UseInitArray = to.Options.EmitAddrsig = true;
+  to.Options.EmitAddrsig = true;
   to.Options.FunctionSections = to.Options.DataSections = true;
   to.Options.BBAddrMap = from.block_address_map;
   to.Options.UniqueBasicBlockSectionNames = from.unique_block_section_names;
-  to.Options.MCOptions.AsmVerbose = from.assembly;
+  to.Options.MCOptions.AsmVerbose = output.assembly;
   to.RelocModel = codegen::getExplicitRelocModel();
-  if (!to.RelocModel && from.relocation != LTS_LLVM_RELOCATION_OF_MODULE)
-    to.RelocModel = from.relocation == LTS_LLVM_RELOCATION_PIC ? Reloc::PIC_ : Reloc::Static;
+  if (!to.RelocModel && from.relocation != LTS_RELOCATION_OF_MODULE)
+    to.RelocModel = from.relocation == LTS_RELOCATION_PIC ? Reloc::PIC_ : Reloc::Static;
   to.CodeModel = codegen::getExplicitCodeModel();
   to.CPU = codegen::getCPUStr();
   to.MAttrs = codegen::getMAttrs();
   to.OptLevel = from.level;
   to.CGOptLevel = static_cast<CodeGenOptLevel>(from.codegen_level);
-  to.CGFileType = from.assembly ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile;
+  to.CGFileType = output.assembly ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile;
   to.PTO.LoopVectorization = to.PTO.SLPVectorization = from.level > 1;
   to.DisableVerify = true;
-  to.OptPipeline = from.passes;
-  to.AAPipeline = from.alias_analyses;
-  to.SampleProfile = from.sample_profile;
-  to.CSIRProfile = from.cs_profile;
+  to.OptPipeline = StringRef(from.passes);
+  to.AAPipeline = StringRef(from.alias_analyses);
+  to.SampleProfile = StringRef(from.sample_profile);
+  to.CSIRProfile = StringRef(from.cs_profile);
   to.RunCSIRInstr = from.cs_profile_generate;
   to.PGOWarnMismatch = from.pgo_warn_mismatch;
-  to.SplitDwarfFile = from.dwarf_name;
-  to.SplitDwarfOutput = from.dwarf_path;
+  to.SplitDwarfFile = StringRef(output.dwarf_name);
+  to.SplitDwarfOutput = StringRef(output.dwarf_path);
   for (const char *const *plugin = from.pass_plugins; *plugin; plugin++)
     to.PassPlugins.emplace_back(*plugin);
   return set_block_sections(to.Options, from.block_sections);
@@ -164,9 +169,12 @@ void lts_llvm_initialize(void) {
   LLVMInitializeX86AsmParser();
 }
 
-bool lts_llvm_set_option(const char *option) {
-  const char *arguments[] = {"LLVM", option};
-  return cl::ParseCommandLineOptions(2, arguments, "", &errs());
+bool lts_llvm_set_options(const char *const *options) {
+  SmallVector<const char *> arguments{"LLVM"};
+  for (; *options; options++)
+    arguments.push_back(*options);
+  return arguments.size() == 1 || cl::ParseCommandLineOptions(static_cast<int>(arguments.size()),
+                                                              arguments.data(), "", &errs());
 }
 
 LLVMContextRef lts_llvm_create_context(LtsLlvmListener *listener) {
@@ -188,14 +196,15 @@ char *lts_llvm_load(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleR
   return nullptr;
 }
 
-char *lts_llvm_run_backend(const LtsLlvmConfig *config, LLVMModuleRef module,
-                           const LtsLlvmFile *plan, const LtsLlvmFile *sources, size_t n_sources,
+char *lts_llvm_run_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
+                           LLVMModuleRef module, const LtsLlvmFile *plan,
+                           const LtsLlvmFile *sources, size_t n_sources,
                            const LtsLlvmSteps *steps) {
   auto index = getModuleSummaryIndex(to_buffer(*plan));
   if (!index)
     return to_message(index.takeError());
   Backend backend;
-  if (Error error = configure(backend.config, *config))
+  if (Error error = configure(backend.config, *config, *output))
     return to_message(std::move(error));
   backend.config.PostImportModuleHook = [steps](unsigned, const Module &current) {
     return steps->imported(wrap(&current), steps->user);
@@ -216,29 +225,31 @@ char *lts_llvm_run_backend(const LtsLlvmConfig *config, LLVMModuleRef module,
   return to_message(backend.run(*unwrap(module), **index, steps->generated, steps->user));
 }
 
-char *lts_llvm_generate(const LtsLlvmConfig *config, LLVMModuleRef module, LtsLlvmSink generated,
-                        void *user) {
+char *lts_llvm_generate(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
+                        LLVMModuleRef module, LtsLlvmSink generated, void *user) {
   Backend backend;
-  if (Error error = configure(backend.config, *config))
+  if (Error error = configure(backend.config, *config, *output))
     return to_message(std::move(error));
   backend.config.CodeGenOnly = true;
   return to_message(backend.run(*unwrap(module), ModuleSummaryIndex(false), generated, user));
 }
 
-char *lts_llvm_import(LLVMModuleRef module, const LtsLlvmFile *source, uint64_t guid) {
-  auto bitcode = open_module(*source);
+char *lts_llvm_load_source(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleRef *module) {
+  auto bitcode = open_module(*file);
   if (!bitcode)
     return to_message(bitcode.takeError());
-  ModuleSummaryIndex index(false);
-  index.addModule(source->path);
-  FunctionImporter::ImportIDTable ids;
-  FunctionImporter::ImportMapTy imports(ids);
-  imports.addDefinition(source->path, guid);
-  auto load = [&](StringRef) {
-    return bitcode->getLazyModule(unwrap(module)->getContext(), true, true);
-  };
-  FunctionImporter importer(index, load, false);
-  return to_message(importer.importFunctions(*unwrap(module), imports).takeError());
+  auto source = bitcode->getLazyModule(*unwrap(context), true, true);
+  if (Error error = source ? (*source)->materializeMetadata() : source.takeError())
+    return to_message(std::move(error));
+  for (DICompileUnit *unit : (*source)->debug_compile_units()) {
+    unit->replaceEnumTypes(nullptr);
+    unit->replaceMacros(nullptr);
+    unit->replaceRetainedTypes(nullptr);
+    unit->replaceGlobalVariables(nullptr);
+    unit->replaceImportedEntities(nullptr);
+  }
+  *module = wrap(source->release());
+  return nullptr;
 }
 
 void lts_llvm_move_last(LLVMValueRef function) {

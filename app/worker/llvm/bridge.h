@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "core/backend/workers/llvm-config.h"
+
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,8 +19,8 @@ typedef void (*LtsLlvmSink)(const char *data, size_t size, void *user);
 
 /* Registers the x86 target and the code generator's options. */
 void lts_llvm_initialize(void);
-/* Sets one of LLVM's process-wide options. It prints what is wrong with a bad one. */
-bool lts_llvm_set_option(const char *option);
+/* Sets LLVM's process-wide options. It prints what is wrong with a bad one. */
+bool lts_llvm_set_options(const char *const *options);
 
 /* A piece of text that is not terminated. */
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
 typedef struct {
   void (*remark)(const LtsLlvmRemark *remark, void *user); /* NULL while none is wanted. */
   void *user;
+  unsigned n_warnings;
   bool failed; /* An error was printed. */
 } LtsLlvmListener;
 
@@ -49,31 +52,11 @@ typedef struct {
  * a side effect only: the inliner decides as it does when nobody listens. */
 LLVMContextRef lts_llvm_create_context(LtsLlvmListener *listener);
 
-typedef enum {
-  LTS_LLVM_RELOCATION_OF_MODULE,
-  LTS_LLVM_RELOCATION_STATIC,
-  LTS_LLVM_RELOCATION_PIC,
-} LtsLlvmRelocation;
-
-/* The fields of lto::Config that lld's options set. No text is NULL. */
 typedef struct {
-  unsigned level;
-  unsigned codegen_level;
-  LtsLlvmRelocation relocation;
-  const char *passes;
-  const char *alias_analyses;
-  const char *sample_profile;
-  const char *cs_profile;
-  bool cs_profile_generate;
-  bool pgo_warn_mismatch;
-  const char *dwarf_name; /* What the object calls its .dwo. */
-  const char *dwarf_path; /* Where that is written. */
-  const char *block_sections;
-  bool block_address_map;
-  bool unique_block_section_names;
-  const char *const *pass_plugins;
-  bool assembly; /* Generate text, not an object. */
-} LtsLlvmConfig;
+  bool assembly;          /* Generate text, not an object. */
+  const char *dwarf_name; /* What the object calls its .dwo, or NULL. */
+  const char *dwarf_path; /* Where that is written, or NULL. */
+} LtsLlvmOutput;
 
 /* Bitcode in memory, under the path that a plan has for it. */
 typedef struct {
@@ -93,14 +76,21 @@ typedef struct {
 } LtsLlvmSteps;
 
 /* lto::thinBackend: applies the plan, imports from `sources`, optimizes and generates code. */
-char *lts_llvm_run_backend(const LtsLlvmConfig *config, LLVMModuleRef module,
-                           const LtsLlvmFile *plan, const LtsLlvmFile *sources, size_t n_sources,
-                           const LtsLlvmSteps *steps);
+char *lts_llvm_run_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
+                           LLVMModuleRef module, const LtsLlvmFile *plan,
+                           const LtsLlvmFile *sources, size_t n_sources, const LtsLlvmSteps *steps);
 /* Its last step alone. */
-char *lts_llvm_generate(const LtsLlvmConfig *config, LLVMModuleRef module, LtsLlvmSink generated,
-                        void *user);
-/* Imports one definition, as a backend would. */
-char *lts_llvm_import(LLVMModuleRef module, const LtsLlvmFile *source, uint64_t guid);
+char *lts_llvm_generate(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
+                        LLVMModuleRef module, LtsLlvmSink generated, void *user);
+/* The module as an importer sees it: with its bodies unread, and without the lists of its debug
+ * info that importing leaves behind. */
+char *lts_llvm_load_source(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleRef *module);
+
+/* Moves one definition of such a module into a new one, with declarations of all that it names. */
+char *lts_llvm_extract(LLVMValueRef definition, LLVMModuleRef *part);
+
+/* A new module with all of it that belongs to no global: flags, named metadata and assembly. */
+LLVMModuleRef lts_llvm_extract_rest(LLVMModuleRef source);
 
 /* Moves a function to the end of its module. */
 void lts_llvm_move_last(LLVMValueRef function);

@@ -16,18 +16,16 @@ static char *locate(LtsSource *source, const LtsScene *scene, LtsDefId def,
   g_autoptr(GBytes) bitcode = cache ? lts_module_load_bitcode(module, cache, error) : NULL;
   if (!bitcode)
     return NULL;
-  LtsWorkerCall call = {"locate",
-                        g_variant_new("(@ay^ay)", lts_variant_new_bytes(bitcode),
-                                      scene->index->symbols[definition->symbol].name),
-                        module->name};
-  g_autoptr(GVariant) place = lts_worker_call(&call, cancellable, error);
-  if (!place)
+  LtsLocateRequest request = {bitcode, scene->index->symbols[definition->symbol].name};
+  LtsWorkerCall call = {&lts_request_locate, &request, module->name};
+  g_autoptr(LtsReply) reply = lts_worker_call(&call, cancellable, error);
+  if (!reply)
     return NULL;
-  const char *folder, *file;
-  g_variant_get(place, "(^&ay^&ayu)", &folder, &file, &source->line);
-  g_autofree char *base = g_canonicalize_filename(folder, scene->run->recipe->directory);
-  source->path = *file ? g_canonicalize_filename(file, base) : NULL;
-  return g_strdup(file);
+  const LtsLocateAnswer *place = reply->answer;
+  g_autofree char *base = g_canonicalize_filename(place->folder, scene->run->recipe->directory);
+  source->line = place->line;
+  source->path = *place->file ? g_canonicalize_filename(place->file, base) : NULL;
+  return g_strdup(place->file);
 }
 
 static gboolean read_text(LtsSource *source, gint64 run_started, GError **error) {

@@ -12,10 +12,10 @@
 static GBytes *run_graphviz(const LtsGraph *graph, LtsDotFlags flags, const char *format,
                             GCancellable *cancellable, GError **error) {
   g_autofree char *dot = lts_graph_write_dot(graph, flags);
-  LtsWorkerCall call = {"layout", g_variant_new("(^ays)", dot, format), "Graphviz",
+  LtsWorkerCall call = {&lts_request_layout, &(LtsLayoutRequest){dot, format}, "Graphviz",
                         DEADLINE_SECONDS};
-  g_autoptr(GVariant) output = lts_worker_call(&call, cancellable, error);
-  return output ? g_variant_get_data_as_bytes(output) : NULL;
+  g_autoptr(LtsReply) reply = lts_worker_call(&call, cancellable, error);
+  return reply ? g_bytes_ref(((LtsBlob *)reply->answer)->bytes) : NULL;
 }
 
 /* Graphviz fails on some arrangements of clusters, and is quicker without them. */

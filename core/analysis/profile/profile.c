@@ -2,7 +2,6 @@
 
 #include "core/analysis/profile/profile-file.h"
 #include "core/backend/workers/channel.h"
-#include "core/backend/workers/profile-marks.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/base/order.h"
@@ -26,12 +25,12 @@ typedef struct {
   LtsProfileHealth *health;
 } Check;
 
-static GVariant *ask_for_marks(guint module, gpointer data) {
+/* Bitcode that has left the cache since it was checked is reported by the worker. */
+static GBytes *ask_for_marks(guint module, gpointer data) {
   const Check *check = data;
-  const LtsBitcode *bitcode = &check->index->modules[module].module->bitcode;
-  g_autofree char *path = lts_cache_dup_file_path(check->cache, bitcode->file);
-  return g_variant_new(LTS_MARKS_REQUEST_FORMAT, path,
-                       lts_variant_new_data(bitcode, sizeof *bitcode));
+  g_autoptr(GBytes) bitcode =
+      lts_module_load_bitcode(check->index->modules[module].module, check->cache, NULL);
+  return lts_encode(&lts_request_profile_marks.request, &(LtsBlob){bitcode});
 }
 
 static gboolean take_marks(guint id, const LtsReply *reply, gpointer data, GError **error) {
@@ -39,15 +38,13 @@ static gboolean take_marks(guint id, const LtsReply *reply, gpointer data, GErro
   const LtsIndexModule *module = &check->index->modules[id];
   if (!lts_reply_check(reply, module->module->name, error))
     return FALSE;
-  guint64 total_count;
-  guint64 n_functions;
-  g_auto(GStrv) names = NULL;
-  g_variant_get(reply->result, LTS_MARKS_RESULT_FORMAT, &total_count, &n_functions, &names);
-  check->uses_profile[id] = n_functions > 0 && total_count == check->file->total_count &&
-                            n_functions == check->file->n_functions;
+  const LtsProfileMarks *marks = reply->answer;
+  check->uses_profile[id] = marks->n_functions > 0 &&
+                            marks->total_count == check->file->total_count &&
+                            marks->n_functions == check->file->n_functions;
   g_autoptr(GHashTable) counted = g_hash_table_new(g_str_hash, g_str_equal);
-  for (GStrv name = names; *name; name++)
-    g_hash_table_add(counted, *name);
+  for (const char *const *name = marks->counted; *name; name++)
+    g_hash_table_add(counted, (gpointer)*name);
   for (LtsDefId def = module->first_def; def < module->first_def + module->summary.n_defs; def++)
     check->has_counts[def] =
         g_hash_table_contains(counted, check->index->symbols[check->index->defs[def].symbol].name);
@@ -61,7 +58,8 @@ static gboolean read_marks(Check *check, GCancellable *cancellable, GError **err
       return lts_fail_uncached(error, module->name);
   }
   g_autoptr(LtsWorkers) workers = lts_workers_new(g_get_num_processors());
-  LtsBatch batch = {"profile-marks", check->index->n_modules, ask_for_marks, take_marks, check};
+  LtsBatch batch = {&lts_request_profile_marks, check->index->n_modules, ask_for_marks, take_marks,
+                    check};
   return lts_workers_run(workers, &batch, cancellable, error);
 }
 

@@ -159,10 +159,11 @@ gboolean lts_study_code(LtsStudy *study, const gboolean *has_code, GError **erro
   LtsModuleId module = index->defs[shown].module;
   gains->shown = index->defs[shown].symbol;
   const char *name = index->symbols[gains->shown].name;
-  gains->before = lts_lab_list_assembly(study->lab, study->alone, module, name, error);
+  gains->before = lts_lab_list(study->lab, study->alone, module, LTS_POINT_ASSEMBLY, name, error);
   if (!gains->before)
     return FALSE;
-  gains->after = lts_lab_list_assembly(study->lab, study->run->info->settings, module, name, error);
+  gains->after =
+      lts_lab_list(study->lab, study->run->info->settings, module, LTS_POINT_ASSEMBLY, name, error);
   if (!gains->after)
     return FALSE;
   if (is_function)

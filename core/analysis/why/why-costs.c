@@ -119,20 +119,21 @@ gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, L
   g_auto(GStrv) options = dup_inline_options(inquiry->link->settings);
   g_auto(GStrv) caller_names = list_names(inquiry->index, call->caller, decision->caller);
   g_auto(GStrv) callee_names = list_names(inquiry->index, call->callee, decision->callee);
-  g_autofree char *messages = NULL;
-  LtsWorkerCall request = {
-      "costs",
-      g_variant_new(LTS_COSTS_REQUEST, lts_variant_new_bytes(bitcode), caller_names, callee_names,
-                    decision->line, decision->column, call->ordinal,
-                    (guint32)lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O), options),
-      _("Printing the cost"), .messages = &messages};
-  g_autoptr(GVariant) site = lts_worker_call(&request, inquiry->cancellable, error);
-  if (!site)
+  LtsCostsRequest request = {bitcode,
+                             (const char *const *)caller_names,
+                             (const char *const *)callee_names,
+                             decision->line,
+                             decision->column,
+                             call->ordinal,
+                             (guint32)lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O),
+                             (const char *const *)options};
+  g_autoptr(LtsReply) reply =
+      lts_worker_call(&(LtsWorkerCall){&lts_request_costs, &request, _("Printing the cost")},
+                      inquiry->cancellable, error);
+  if (!reply)
     return FALSE;
-  const char *callee;
-  guint32 position;
-  g_variant_get(site, "(^&ayu)", &callee, &position);
-  g_autofree char *report = cut_report(messages, callee, position);
+  const LtsCostsAnswer *site = reply->answer;
+  g_autofree char *report = cut_report(reply->messages, site->callee, site->position);
   chain->cost_table = report ? tabulate(report, call->decision)
                              : g_strdup(_("The cost printer cannot show this call: without the "
                                           "callee inlined elsewhere, it does not come about.\n"));

@@ -1,49 +1,28 @@
 #include "core/backend/plan/backend-config.h"
 
 #include "config.h"
-
+#include "core/backend/workers/requests.h"
 #include "core/base/paths.h"
-#include "core/capture/snapshot/snapshot.h"
 #include "core/settings/flags.h"
+#include "revision.h"
 
 #include <glib/gstdio.h>
-#include <string.h>
-
-/* Raise it when the worker makes something else of the same job. */
-#define WORKER_REVISION 2
-
-typedef struct {
-  GPtrArray *inputs;
-  LtsCache *cache;
-} Snapshots;
 
 LtsHash lts_toolchain_get_key(void) {
   /* A rebuilt LLVM of the same version comes with a rebuilt lld. */
   g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
   GStatBuf status = {0};
   g_stat(lld, &status);
-  LtsHasher *hasher = lts_hasher_new("toolchain " LTS_VERSION " " LTS_LLVM_VERSION);
-  lts_hasher_add_number(hasher, WORKER_REVISION);
+  LtsHasher *hasher = lts_hasher_new("toolchain " LTS_LLVM_VERSION " " LTS_WORKER_REVISION);
   lts_hasher_add_number(hasher, (guint64)status.st_size);
   lts_hasher_add_number(hasher, (guint64)status.st_mtime);
   return lts_hasher_finish(hasher);
 }
 
-/* A snapshot is named by its content, so a key that covers the path covers the file. */
-static char *to_snapshot(Snapshots snapshots, const char *text) {
-  for (guint i = 0; text && i < snapshots.inputs->len; i++) {
-    const LtsInput *input = snapshots.inputs->pdata[i];
-    if (g_str_equal(input->path, text))
-      return lts_cache_dup_file_path(snapshots.cache, input->content);
-  }
-  return g_strdup(text ? text : "");
-}
-
-static void add_option(GPtrArray *options, Snapshots snapshots, const char *option) {
-  const char *equals = strchr(option, '=');
-  const char *value = equals ? equals + 1 : option;
-  g_autofree char *path = to_snapshot(snapshots, value);
-  g_ptr_array_add(options, g_strdup_printf("%.*s%s", (int)(value - option), option, path));
+static LtsRelocation get_relocation(LtsOutputKind output) {
+  if (output == LTS_OUTPUT_RELOCATABLE)
+    return LTS_RELOCATION_OF_MODULE;
+  return output == LTS_OUTPUT_EXECUTABLE ? LTS_RELOCATION_STATIC : LTS_RELOCATION_PIC;
 }
 
 static void add_knobs(GPtrArray *options, const LtsSettings *settings, LtsKnobGroup group) {
@@ -52,56 +31,52 @@ static void add_knobs(GPtrArray *options, const LtsSettings *settings, LtsKnobGr
       g_ptr_array_add(options, lts_knob_dup_llvm_option(knob, settings->values[knob]));
 }
 
-static GVariant *make_value(const LtsLinkLine *line, const LtsSettings *settings,
-                            Snapshots snapshots, const GPtrArray *options) {
-  const LtsBackendOptions *backend = &line->backend;
-  guint level = (guint)lts_settings_get(settings, LTS_KNOB_LTO_O);
-  guint codegen_level = backend->codegen_level < 0 ? MAX(level, 2) : (guint)backend->codegen_level;
-  g_autofree char *sample_profile = to_snapshot(snapshots, backend->sample_profile);
-  /* A profile to generate is only a name, which goes into the program. */
-  g_autofree char *cs_profile = backend->cs_profile_generate && backend->cs_profile
-                                    ? g_strdup(backend->cs_profile)
-                                    : to_snapshot(snapshots, backend->cs_profile);
-  g_autofree char *block_sections = to_snapshot(snapshots, backend->block_sections);
-  g_autoptr(GPtrArray) plugins = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-  for (GStrv plugin = backend->pass_plugins; plugin && *plugin; plugin++)
-    g_ptr_array_add(plugins, to_snapshot(snapshots, *plugin));
-  return g_variant_ref_sink(g_variant_new(
-      LTS_CONFIG_FORMAT, options->pdata, level, codegen_level, line->output_kind,
-      backend->passes ? backend->passes : "",
-      backend->alias_analyses ? backend->alias_analyses : "", sample_profile, cs_profile,
-      backend->cs_profile_generate, backend->pgo_warn_mismatch, block_sections,
-      backend->block_address_map, backend->unique_block_section_names, plugins->pdata));
+static void add_options(GPtrArray *options, const char *const *more) {
+  for (; more && *more; more++)
+    g_ptr_array_add(options, g_strdup(*more));
 }
 
-static LtsHash make_key(GVariant *value) {
+static LtsHash make_key(LtsLlvmConfig llvm, const GPtrArray *options) {
+  llvm.options = (const char *const *)options->pdata;
+  g_autoptr(GBytes) encoded = lts_encode(&lts_llvm_config_schema, &llvm);
   LtsHasher *hasher = lts_hasher_new("backend configuration");
   lts_hasher_add_hash(hasher, lts_toolchain_get_key());
-  lts_hasher_add_data(hasher, g_variant_get_data(value), g_variant_get_size(value));
+  lts_hasher_add_hash(hasher, lts_hash_bytes(encoded));
   return lts_hasher_finish(hasher);
 }
 
-LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings, GPtrArray *inputs,
-                          const char *const *more_options, LtsCache *cache) {
-  Snapshots snapshots = {inputs, cache};
-  g_autoptr(GPtrArray) options = g_ptr_array_new_null_terminated(8, g_free, TRUE);
-  for (GStrv option = line->backend.llvm_options; option && *option; option++)
-    add_option(options, snapshots, *option);
-  add_knobs(options, settings, LTS_KNOB_GROUP_CODEGEN);
-  g_autoptr(GVariant) for_codegen = make_value(line, settings, snapshots, options);
-
-  add_knobs(options, settings, LTS_KNOB_GROUP_INLINE);
-  for (const char *const *option = more_options; option && *option; option++)
-    g_ptr_array_add(options, g_strdup(*option));
+LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings,
+                          const char *const *more_options) {
+  const LtsBackendOptions *backend = &line->backend;
+  guint level = (guint)lts_settings_get(settings, LTS_KNOB_LTO_O);
   LtsConfig *config = g_new(LtsConfig, 1);
-  config->value = make_value(line, settings, snapshots, options);
-  config->dwo_directory = line->backend.dwo_directory;
-  config->key = make_key(config->value);
-  config->codegen_key = make_key(for_codegen);
+  config->line = line;
+  config->llvm = (LtsLlvmConfig){
+      .level = level,
+      .codegen_level = backend->codegen_level < 0 ? MAX(level, 2) : (guint)backend->codegen_level,
+      .relocation = get_relocation(line->output_kind),
+      .passes = backend->passes,
+      .alias_analyses = backend->alias_analyses,
+      .sample_profile = backend->sample_profile,
+      .cs_profile = backend->cs_profile,
+      .cs_profile_generate = backend->cs_profile_generate,
+      .pgo_warn_mismatch = backend->pgo_warn_mismatch,
+      .block_sections = backend->block_sections,
+      .block_address_map = backend->block_address_map,
+      .unique_block_section_names = backend->unique_block_section_names,
+      .pass_plugins = (const char *const *)backend->pass_plugins};
+  GPtrArray *options = g_ptr_array_new_null_terminated(8, NULL, TRUE);
+  add_options(options, (const char *const *)backend->llvm_options);
+  add_knobs(options, settings, LTS_KNOB_GROUP_CODEGEN);
+  config->codegen_key = make_key(config->llvm, options);
+  add_knobs(options, settings, LTS_KNOB_GROUP_INLINE);
+  add_options(options, more_options);
+  config->key = make_key(config->llvm, options);
+  config->llvm.options = (const char *const *)g_ptr_array_free(options, FALSE);
   return config;
 }
 
 void lts_config_free(LtsConfig *config) {
-  g_variant_unref(config->value);
+  g_strfreev((GStrv)config->llvm.options);
   g_free(config);
 }

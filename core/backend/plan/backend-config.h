@@ -1,28 +1,24 @@
-/* A backend configuration: all that decides a backend's code, besides its plan and its bitcode. */
+/* A backend configuration: all that decides a backend's code, besides its plan, its bitcode and the
+ * files that it opens. */
 #pragma once
 
-#include "core/cache/cache.h"
+#include "core/backend/workers/llvm-config.h"
+#include "core/base/hash.h"
 #include "core/capture/command/link-line.h"
 
-/* The fields of LtsLlvmConfig that a link sets, and before them LLVM's options: (options, level,
- * codegen level, LtsOutputKind, passes, alias analyses, sample profile, CS profile, generate it,
- * warn of mismatches, block sections, block address map, unique block names, plugins). */
-#define LTS_CONFIG_TYPE "(aayuuuayayayaybbaybbaay)"
-#define LTS_CONFIG_FORMAT "(^aayuuu^ay^ay^ay^aybb^aybb^aay)"
-
 typedef struct {
-  GVariant *value;           /* LTS_CONFIG_TYPE. The files that it names are snapshots. */
-  const char *dwo_directory; /* Borrowed from the link line. */
-  LtsHash key;               /* Covers all of it, those files and the toolchain. */
-  LtsHash codegen_key;       /* The same without the inliner's knobs. */
+  LtsLlvmConfig llvm;
+  const LtsLinkLine *line; /* Borrowed, as are the texts of `llvm`. */
+  LtsHash key;             /* Covers `llvm` and the toolchain. */
+  LtsHash codegen_key;     /* The same without the inliner's knobs. */
 } LtsConfig;
 
-/* `inputs` is the link's LtsInput array. `more_options` is for LLVM, and optional. */
-LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings, GPtrArray *inputs,
-                          const char *const *more_options, LtsCache *cache);
+/* `more_options` is for LLVM, and optional. */
+LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings,
+                          const char *const *more_options);
 void lts_config_free(LtsConfig *config);
 
-/* Changes whenever LLVM or the worker's way of using it does. */
+/* Changes whenever LLVM, lld or the worker's way of using them does. */
 LtsHash lts_toolchain_get_key(void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsConfig, lts_config_free)

@@ -9,21 +9,5 @@
 #include "core/summary/index.h"
 
 gboolean lts_name_is_numbered(const char *name);
-/* The numbered name that was promoted to `name`, or NULL if there is none. */
-char *lts_name_dup_numbered_stem(const char *name);
-
 /* A literal is imported wherever something that refers to it is. */
 gboolean lts_def_is_literal(const LtsIndex *index, LtsDefId def);
-
-typedef struct {
-  guint64 guid; /* In the earlier version of its module. */
-  LtsDefId def; /* Now. */
-} LtsRenumbering;
-
-typedef struct {
-  const LtsIndex *index;
-  GArray *literals; /* LtsRenumbering: all that an object imports from the modules concerned. */
-} LtsRenumberings;
-
-/* An LtsElfRenameFunc over LtsRenumberings. */
-char *lts_rename_literal(const char *name, gboolean undefined, gpointer renumberings);

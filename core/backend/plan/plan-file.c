@@ -42,10 +42,10 @@ void lts_plan_add_direct(LtsBitWriter *writer, guint64 value, guint64 module, gu
   LTS_ADD_RECORD(writer, LTS_FS_PLANNED_VARIABLE, value, module, flags | LTS_GV_DECLARATION, 0);
 }
 
-static void add_module(Writer *writer, guint64 number, guint64 identity, const char *path) {
+static void add_module(Writer *writer, guint64 number, guint64 digits, const char *path) {
   /* Promoted names end in the first 64 bits of this "hash". */
   lts_plan_add_path(writer->bits, number, path);
-  LTS_ADD_RECORD(writer->bits, LTS_PATHS_HASH, identity >> 32, (guint32)identity, 0, 0, 0);
+  LTS_ADD_RECORD(writer->bits, LTS_PATHS_HASH, digits >> 32, (guint32)digits, 0, 0, 0);
 }
 
 static guint64 add_value(Writer *writer, LtsDefId def) {
@@ -101,8 +101,7 @@ static void add_summaries(Writer *writer) {
   lts_bit_writer_end_block(writer->bits);
 }
 
-GBytes *lts_plan_write(const LtsPlan *plan, LtsNaming naming, LtsPlanPathFunc get_path,
-                       gpointer data) {
+GBytes *lts_plan_write(const LtsPlan *plan, LtsPlanPathFunc get_path, gpointer data) {
   g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
   Writer writer = {lts_bit_writer_new(), plan, .written = written};
   lts_bit_writer_begin_block(writer.bits, LTS_BLOCK_MODULE);
@@ -111,7 +110,7 @@ GBytes *lts_plan_write(const LtsPlan *plan, LtsNaming naming, LtsPlanPathFunc ge
   for (guint32 number = 0; number <= plan->n_sources; number++) {
     LtsModuleId module = number == 0 ? plan->module : plan->sources[number - 1].module;
     g_autofree char *path = get_path(module, data);
-    add_module(&writer, number, lts_plan_get_identity(plan, module, naming), path);
+    add_module(&writer, number, lts_plan_get_digits(plan, module), path);
   }
   lts_bit_writer_end_block(writer.bits);
   add_summaries(&writer);

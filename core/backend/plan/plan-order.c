@@ -1,4 +1,4 @@
-/* The one way in which a source reaches an importer without being imported. */
+/* How the variables of a source reach an importer without being imported. */
 #include "core/backend/plan/plan.h"
 
 #include "core/backend/plan/literals.h"
@@ -13,7 +13,7 @@ LtsHash lts_plan_digest_variable_order(const LtsPlan *plan) {
   for (guint32 i = 0; i < plan->n_sources; i++) {
     const LtsIndexModule *source = &index->modules[plan->sources[i].module];
     const LtsValue *values = source->summary.values;
-    lts_hasher_add_number(hasher, source->identity);
+    lts_hasher_add_number(hasher, i);
     for (guint32 at = 0; at < source->summary.n_values && values[at].kind == LTS_KIND_VARIABLE;
          at++) {
       LtsDefId copy = index->symbols[source->symbols[at]].first_copy;

@@ -122,8 +122,6 @@ static LtsPlanSource collect_imports(Planner *planner, LtsPlan *plan, LtsModuleI
 static void list_imports(Planner *planner, LtsPlan *plan) {
   const LtsImportList *list = &plan->link->imports[plan->module];
   GArray *sources = g_array_set_size(planner->sources, 0);
-  for (guint32 i = 0; planner->cargo && i < list->n_imported; i++)
-    __builtin_prefetch(&planner->cargo[list->copies[i]]);
   for (guint32 i = 0; i < list->n_imported; i++)
     mark_import(planner, list->copies[i]);
   g_array_sort(sources, compare_numbers);
@@ -150,14 +148,12 @@ static void add_own_module(Planner *planner, const LtsIndexModule *own) {
 static LtsHash make_digest(Planner *planner, const LtsPlan *plan) {
   const LtsIndex *index = planner->link->index;
   const LtsIndexModule *own = &index->modules[plan->module];
-  guint64 header[] = {plan->index_flags,   index->n_blocks, own->identity,
+  guint64 header[] = {plan->index_flags,   index->n_blocks, lts_plan_get_digits(plan, plan->module),
                       own->summary.n_defs, plan->n_imports, plan->n_sources};
   g_array_append_vals(g_array_set_size(planner->facts, 0), header, G_N_ELEMENTS(header));
   add_own_module(planner, own);
-  for (guint32 i = 0; i < plan->n_sources; i++) {
-    add_fact(planner, index->modules[plan->sources[i].module].identity);
+  for (guint32 i = 0; i < plan->n_sources; i++)
     add_fact(planner, plan->sources[i].n_defs);
-  }
   guint first = planner->facts->len;
   guint64 *digests =
       &g_array_index(g_array_set_size(planner->facts, first + plan->n_imports), guint64, first);

@@ -22,7 +22,7 @@ typedef struct {
   LtsDefId *imports; /* The sources' definitions, end to end. */
   guint32 n_imports;
   guint32 index_flags; /* LLVM's. */
-  /* Equal for plans that have the same effect on equal bitcode, whatever its literals' numbers. */
+  /* Equal for plans that have the same effect on equal bitcode, whatever its imports are named. */
   LtsHash digest;
   /* A plan file of lld's that stands in for ours, or NULL. Only its sources are known then. */
   GBytes *adopted;
@@ -48,25 +48,17 @@ guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def);
 /* The part of a definition's fate that the backend of `plan` acts on. */
 LtsDefFate lts_plan_get_fate(const LtsPlan *plan, LtsDefId def);
 
-/* Whose digits promoted names end in. */
-typedef enum {
-  LTS_NAMING_STABLE,
-  LTS_NAMING_OF_LLD,
-} LtsNaming;
-
-/* lld merges no modules, so a partition has only our names. */
-static inline guint64 lts_plan_get_identity(const LtsPlan *plan, LtsModuleId module,
-                                            LtsNaming naming) {
+/* The N of the module's `name.llvm.N`, as lld has it. Where we merge modules, which lld does not,
+ * twins have to be kept apart. */
+static inline guint64 lts_plan_get_digits(const LtsPlan *plan, LtsModuleId module) {
   const LtsIndexModule *own = &plan->link->index->modules[module];
-  return naming == LTS_NAMING_OF_LLD && !plan->link->partition_of ? own->lld_identity
-                                                                  : own->identity;
+  return own->summary.hash + (plan->link->partition_of ? own->n_earlier_twins : 0);
 }
 
 /* Returns a path to free. The paths of a plan's sources must sort in the plan's order. */
 typedef char *(*LtsPlanPathFunc)(LtsModuleId module, gpointer data);
 
 /* The plan as LLVM's per-backend index, a `.thinlto.bc`, which stock clang can run too. */
-GBytes *lts_plan_write(const LtsPlan *plan, LtsNaming naming, LtsPlanPathFunc get_path,
-                       gpointer data);
+GBytes *lts_plan_write(const LtsPlan *plan, LtsPlanPathFunc get_path, gpointer data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsPlan, lts_plan_free)

@@ -13,16 +13,18 @@ static void free_unit(gpointer data) {
   g_free(unit);
 }
 
-/* lld numbers the .dwo files as it does its tasks, of which the first is the full-LTO one. */
+/* lld numbers the .dwo files as it does its tasks, of which the first are the full-LTO ones. */
 static LtsUnit *new_unit(const LtsConfig *config, guint position, gboolean merged) {
   LtsUnit *unit = g_new0(LtsUnit, 1);
   unit->config = config;
   unit->plans = g_ptr_array_new();
-  unit->overrides = g_array_new(FALSE, FALSE, sizeof(LtsUnitOverride));
+  unit->overrides = g_array_new(FALSE, FALSE, sizeof(LtsJobOverride));
   unit->merged = merged ? g_array_new(FALSE, FALSE, sizeof(guint64)) : NULL;
-  g_autofree char *file = g_strdup_printf("%u.dwo", position + 1);
-  unit->dwarf_name =
-      config->dwo_directory ? g_build_filename(config->dwo_directory, file, NULL) : g_strdup("");
+  const LtsBackendOptions *options = config->line ? &config->line->backend : NULL;
+  if (options && options->dwo_directory) {
+    g_autofree char *file = g_strdup_printf("%u.dwo", options->n_full_partitions + position);
+    unit->dwarf_name = g_build_filename(options->dwo_directory, file, NULL);
+  }
   return unit;
 }
 
@@ -41,7 +43,7 @@ static void add_overrides(LtsUnit *unit, const LtsPlan *plan, const GArray *over
     if ((force || from->kind == LTS_OVERRIDE_FORBID_INLINE) &&
         (from->module == LTS_NONE || from->module == plan->module) &&
         has_body(plan, from->symbol)) {
-      LtsUnitOverride to = {plan->link->index->symbols[from->symbol].guid, (guint64)force};
+      LtsJobOverride to = {plan->link->index->symbols[from->symbol].guid, (guint64)force};
       g_array_append_val(unit->overrides, to);
     }
   }
@@ -63,8 +65,7 @@ static LtsHash make_key(const LtsUnit *unit) {
   LtsHasher *hasher = lts_hasher_new(unit->merged ? "merged unit" : "unit");
   lts_hasher_add_hash(hasher, unit->config->key);
   lts_hasher_add_text(hasher, unit->dwarf_name);
-  lts_hasher_add_data(hasher, unit->overrides->data,
-                      unit->overrides->len * sizeof(LtsUnitOverride));
+  lts_hasher_add_data(hasher, unit->overrides->data, unit->overrides->len * sizeof(LtsJobOverride));
   if (unit->merged)
     lts_hasher_add_data(hasher, unit->merged->data, unit->merged->len * sizeof(guint64));
   for (guint i = 0; i < unit->plans->len; i++) {

@@ -4,23 +4,18 @@
 
 #include "core/backend/plan/backend-config.h"
 #include "core/backend/plan/plan.h"
+#include "core/backend/workers/requests.h"
 
 typedef struct {
   const LtsConfig *config;
   GPtrArray *plans;  /* LtsPlan, one for each of its modules, in link order. */
-  GArray *overrides; /* LtsUnitOverride */
+  GArray *overrides; /* LtsJobOverride */
   GArray *merged;    /* GUIDs to internalize after merging; NULL if nothing is merged. */
-  char *dwarf_name;  /* Where its debug info goes with -gsplit-dwarf; else empty. */
+  char *dwarf_name;  /* Where its debug info goes with -gsplit-dwarf; else NULL. */
   guint64 work;      /* An estimate of its time, in no unit. */
-  /* Covers all that decides its code, except the content of the modules that it imports from. */
+  /* Covers all that decides its code, except what history.h keeps of a product. */
   LtsHash key;
 } LtsUnit;
-
-/* An inlining what-if about a function that the unit has. */
-typedef struct {
-  guint64 guid;
-  guint64 force; /* Else forbid. */
-} LtsUnitOverride;
 
 /* The LtsUnit array for the plans of a link, which it borrows. A module that is only full LTO has
  * none: lld compiles it in the final link. */

@@ -135,7 +135,7 @@ static gboolean hear(LtsHost *host, LtsProcess *process, const char *ours, GStri
   if (!g_str_equal(result.output->str, ours))
     return lts_fail(error, LTS_ERROR_HOST,
                     _("%s answers “%s”, but this machine has “%s”; its code could differ, so "
-                      "install the same there"),
+                      "install the same ltoscope and lld there"),
                     host->name, result.output->str, ours);
   host->slots = host->slots ? host->slots : n_processors;
   return TRUE;

@@ -7,6 +7,5 @@
 #define LTS_PARCEL_REQUESTS "requests"
 
 /* Makes the folder `name` in `depot`, which also keeps the modules that parcels share. `jobs` is of
- * GVariant, as job.h describes them. */
-gboolean lts_parcel_pack(const char *depot, const char *name, GPtrArray *jobs, LtsCache *cache,
-                         GError **error);
+ * encoded requests to compile. */
+gboolean lts_parcel_pack(const char *depot, const char *name, GPtrArray *jobs, GError **error);

@@ -29,15 +29,14 @@ typedef struct {
   GArray *lanes; /* For the timeline: when each became free. */
 } Shipment;
 
-static gboolean pack_parcels(const Shipment *shipment, LtsCache *cache, GString *names,
-                             GError **error) {
+static gboolean pack_parcels(const Shipment *shipment, GString *names, GError **error) {
   const LtsBatch *batch = shipment->batch;
   for (guint parcel = 0; parcel < shipment->n_parcels; parcel++) {
-    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (guint item = parcel; item < batch->n_items; item += shipment->n_parcels)
-      g_ptr_array_add(jobs, g_variant_ref_sink(batch->prepare(item, batch->data)));
+      g_ptr_array_add(jobs, batch->prepare(item, batch->data));
     g_autofree char *name = g_strdup_printf("%u", parcel);
-    if (!lts_parcel_pack(shipment->depot, name, jobs, cache, error))
+    if (!lts_parcel_pack(shipment->depot, name, jobs, error))
       return FALSE;
     g_string_append_printf(names, "%s\n", name);
   }
@@ -81,21 +80,6 @@ static LtsProcess *start_parallel(GPtrArray *hosts, const char *depot, const GSt
   return write_logins(hosts, depot, error) ? lts_process_start(&spec, error) : NULL;
 }
 
-static void read_steps(GVariant *message, LtsUsage steps[LTS_N_STEPS]) {
-  g_autoptr(GVariant) result = NULL;
-  g_variant_get_child(message, 2, "mv", &result);
-  if (result)
-    lts_variant_lookup_data(result, "steps", steps, sizeof(LtsUsage[LTS_N_STEPS]));
-}
-
-/* A host has a clock of its own. Its times are moved so that the parcel ends when it arrived. */
-static gint64 measure_clock_shift(GPtrArray *messages) {
-  LtsUsage steps[LTS_N_STEPS] = {0};
-  read_steps(messages->pdata[messages->len - 1], steps);
-  const LtsUsage *last = &steps[LTS_N_STEPS - 1];
-  return g_get_monotonic_time() - last->start - (gint64)(last->wall_seconds * G_USEC_PER_SEC);
-}
-
 static guint choose_lane(Shipment *shipment, gint64 start) {
   guint lane = 0;
   while (lane < shipment->lanes->len && g_array_index(shipment->lanes, gint64, lane) > start)
@@ -105,31 +89,33 @@ static guint choose_lane(Shipment *shipment, gint64 start) {
   return lane;
 }
 
-static GVariant *shift_steps(GVariant *result, gint64 shift, gint64 earliest) {
-  LtsUsage steps[LTS_N_STEPS] = {0};
-  lts_variant_lookup_data(result, "steps", steps, sizeof steps);
-  for (LtsStep step = 0; step < LTS_N_STEPS; step++)
-    steps[step].start = MAX(steps[step].start + shift, earliest);
-  g_autoptr(GVariantDict) shifted = g_variant_dict_new(result);
-  g_variant_dict_insert_value(shifted, "steps", lts_variant_new_data(steps, sizeof steps));
-  return g_variant_ref_sink(g_variant_dict_end(shifted));
+/* A host has a clock of its own. Its times are moved so that the parcel ends when it arrived. */
+static void adopt_times(Shipment *shipment, GPtrArray *replies) {
+  gint64 start = G_MAXINT64;
+  gint64 end = 0;
+  for (guint i = 0; i < replies->len; i++) {
+    const LtsCompileAnswer *answer = ((LtsReply *)replies->pdata[i])->answer;
+    const LtsUsage *last = answer ? &answer->steps[LTS_N_STEPS - 1] : NULL;
+    start = answer ? MIN(start, answer->steps[0].start) : start;
+    end = last ? last->start + (gint64)(last->wall_seconds * G_USEC_PER_SEC) : end;
+  }
+  gint64 shift = g_get_monotonic_time() - end;
+  guint lane = choose_lane(shipment, MIN(start, end) + shift);
+  for (guint i = 0; i < replies->len; i++) {
+    LtsReply *reply = replies->pdata[i];
+    LtsCompileAnswer *answer = reply->answer;
+    reply->worker = lane;
+    for (LtsStep step = 0; answer && step < LTS_N_STEPS; step++)
+      answer->steps[step].start = MAX(answer->steps[step].start + shift, shipment->start);
+  }
 }
 
-static gboolean finish_items(Shipment *shipment, guint parcel, GPtrArray *messages,
-                             GError **error) {
-  gint64 shift = measure_clock_shift(messages);
-  LtsUsage first[LTS_N_STEPS] = {0};
-  read_steps(messages->pdata[0], first);
-  LtsReply reply = {.worker = choose_lane(shipment, first[0].start + shift)};
-  for (guint i = 0; i < messages->len; i++, shipment->n_finished++) {
-    g_autoptr(GVariant) result = NULL;
-    g_variant_get(messages->pdata[i], "(i^&aymv)", &reply.wait_status, &reply.messages, &result);
-    g_autoptr(GVariant) shifted = result ? shift_steps(result, shift, shipment->start) : NULL;
-    reply.result = shifted;
-    if (!shipment->batch->finish(parcel + i * shipment->n_parcels, &reply, shipment->batch->data,
-                                 error))
+static gboolean finish_items(Shipment *shipment, guint parcel, GPtrArray *replies, GError **error) {
+  const LtsBatch *batch = shipment->batch;
+  adopt_times(shipment, replies);
+  for (guint i = 0; i < replies->len; i++, shipment->n_finished++)
+    if (!batch->finish(parcel + i * shipment->n_parcels, replies->pdata[i], batch->data, error))
       return FALSE;
-  }
   return TRUE;
 }
 
@@ -143,13 +129,14 @@ static gboolean unpack(Shipment *shipment, const char *line, GError **error) {
   int fd = open(path, O_RDONLY | O_CLOEXEC);
   if (fd < 0)
     return lts_fail_errno(error, path);
-  g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
-  for (GVariant *message; (message = lts_channel_receive(fd, LTS_REPLY_TYPE));)
-    g_ptr_array_add(messages, message);
+  g_autoptr(GPtrArray) replies = g_ptr_array_new_with_free_func((GDestroyNotify)lts_reply_free);
+  for (LtsResponse *next; (next = lts_channel_receive(fd, &lts_response_schema));
+       lts_decoded_free(next))
+    g_ptr_array_add(replies, lts_reply_new(shipment->batch->kind, next));
   close(fd);
   unlink(path);
   guint64 count = (shipment->batch->n_items - parcel - 1) / shipment->n_parcels + 1;
-  return messages->len != count || finish_items(shipment, (guint)parcel, messages, error);
+  return replies->len != count || finish_items(shipment, (guint)parcel, replies, error);
 }
 
 static gboolean follow(Shipment *shipment, LtsProcess *parallel, GCancellable *cancellable,
@@ -190,7 +177,7 @@ gboolean lts_remote_run(GPtrArray *hosts, const LtsBatch *batch, LtsCache *cache
                        MIN(batch->n_items, n_slots * PARCELS_PER_SLOT),
                        .start = g_get_monotonic_time(), .lanes = lanes};
   g_autoptr(GString) names = g_string_new(NULL);
-  g_autoptr(LtsProcess) parallel = pack_parcels(&shipment, cache, names, error)
+  g_autoptr(LtsProcess) parallel = pack_parcels(&shipment, names, error)
                                        ? start_parallel(hosts, shipment.depot, names, error)
                                        : NULL;
   return parallel && follow(&shipment, parallel, cancellable, error);

@@ -77,7 +77,7 @@ LtsChanges *lts_changes_new(const LtsThinLink *before, const LtsThinLink *after,
     return changes;
   compare_settings(before->settings, after->settings, changes->for_all);
   if (options_changed)
-    g_ptr_array_add(changes->for_all, g_strdup(_("setting changed: a link option, or its file")));
+    g_ptr_array_add(changes->for_all, g_strdup(_("setting changed: a link option")));
   for (LtsModuleId module = 0; module < before->index->n_modules; module++)
     g_hash_table_insert(changes->modules, before->index->modules[module].module->name,
                         GUINT_TO_POINTER(module + 1));
@@ -230,6 +230,11 @@ static char *describe_mismatch(const LtsThinLink *link, LtsMismatch mismatch) {
     return g_strdup(_("imported names changed, and its code may depend on them"));
   if (mismatch.kind == LTS_MISMATCH_CHECKSUM)
     return g_strdup(_("a source checksum changed in its debug info"));
+  if (mismatch.kind == LTS_MISMATCH_FILE)
+    return g_strdup_printf(_("%s: %s"), _("file changed"), mismatch.name);
+  if (mismatch.kind == LTS_MISMATCH_SOURCE)
+    return g_strdup_printf(_("%s: %s"), _("flags or assembly of an imported module changed"),
+                           mismatch.name);
   /* Literals are compared by position, so the one that differs may only have moved. */
   if (lts_def_is_literal(link->index, mismatch.import))
     return g_strdup(_("imported literals changed, or their order"));

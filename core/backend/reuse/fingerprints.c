@@ -1,65 +1,64 @@
-/* The cache has a note for each content: its checksum, then the fingerprints taken so far. */
+/* The cache has a note for each content: an answer, with all fingerprints that were taken so far.
+ */
 #include "core/backend/reuse/fingerprints.h"
 
 #include "core/backend/plan/backend-config.h"
-#include "core/backend/workers/channel.h"
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 
-#include <string.h>
-
-/* Few enough that one large module keeps several workers busy, and enough to be worth a fork. */
-#define DEFINITIONS_PER_REQUEST 24
-
-/* One version of one module. */
 typedef struct {
+  LtsModulePrints prints;
   LtsBitcode bitcode;
   LtsHash key;
-  LtsChecksum checksum;
-  GHashTable *known; /* From a GUID to its LtsFingerprint; NULL while it is only wanted. */
-  GArray *wanted;    /* LtsFingerprint, without hashes. */
+  GHashTable *wanted; /* GUIDs. */
 } Version;
-
-typedef struct {
-  Version *version;
-  guint first; /* In its `wanted`. */
-} Request;
 
 struct LtsFingerprints {
   LtsCache *cache;
   LtsHash toolchain;
   GHashTable *versions; /* By content. */
-  GArray *requests;
+  GPtrArray *lacking;   /* Those that want any. */
   LtsUsage *usage;
 };
 
+static int compare_guids(gconstpointer a, gconstpointer b) {
+  return LTS_COMPARE(((const LtsFingerprint *)a)->guid, ((const LtsFingerprint *)b)->guid);
+}
+
+const LtsFingerprint *lts_module_prints_find(const LtsModulePrints *prints, guint64 guid) {
+  guint at;
+  return g_array_binary_search(prints->taken, &(LtsFingerprint){guid}, compare_guids, &at)
+             ? &g_array_index(prints->taken, LtsFingerprint, at)
+             : NULL;
+}
+
 static void free_version(gpointer data) {
   Version *version = data;
-  g_hash_table_unref(version->known);
-  g_array_unref(version->wanted);
+  g_array_unref(version->prints.taken);
+  g_hash_table_unref(version->wanted);
   g_free(version);
 }
 
 LtsFingerprints *lts_fingerprints_new(LtsCache *cache) {
-  LtsFingerprints *self = g_new0(LtsFingerprints, 1);
-  self->cache = cache;
-  self->toolchain = lts_toolchain_get_key();
-  self->versions =
-      g_hash_table_new_full(lts_hash_table_hash, lts_hash_table_equal, NULL, free_version);
-  self->requests = g_array_new(FALSE, FALSE, sizeof(Request));
+  LtsFingerprints *self = g_new(LtsFingerprints, 1);
+  *self = (LtsFingerprints){
+      cache, lts_toolchain_get_key(),
+      g_hash_table_new_full(lts_hash_table_hash, lts_hash_table_equal, NULL, free_version),
+      g_ptr_array_new()};
   return self;
 }
 
 void lts_fingerprints_free(LtsFingerprints *fingerprints) {
   g_hash_table_unref(fingerprints->versions);
-  g_array_unref(fingerprints->requests);
+  g_ptr_array_unref(fingerprints->lacking);
   g_free(fingerprints);
 }
 
-static void learn(Version *version, const char *data, gsize size) {
-  for (gsize at = 0; at + sizeof(LtsFingerprint) <= size; at += sizeof(LtsFingerprint)) {
-    LtsFingerprint *fingerprint = g_memdup2(data + at, sizeof(LtsFingerprint));
-    g_hash_table_insert(version->known, GSIZE_TO_POINTER(fingerprint->guid), fingerprint);
-  }
+static void learn(LtsModulePrints *prints, const LtsFingerprintAnswer *answer) {
+  prints->common = answer->common;
+  prints->checksum = answer->checksum;
+  g_array_append_vals(prints->taken, answer->fingerprints->data, answer->fingerprints->len);
+  g_array_sort(prints->taken, compare_guids);
 }
 
 static Version *get_version(LtsFingerprints *self, const LtsBitcode *bitcode) {
@@ -70,93 +69,62 @@ static Version *get_version(LtsFingerprints *self, const LtsBitcode *bitcode) {
   lts_hasher_add_hash(hasher, self->toolchain);
   lts_hasher_add_hash(hasher, bitcode->content);
   version = g_new(Version, 1);
-  *version = (Version){*bitcode, lts_hasher_finish(hasher),
-                       .known = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                       .wanted = g_array_new(FALSE, FALSE, sizeof(LtsFingerprint))};
+  *version = (Version){{.taken = g_array_new(FALSE, FALSE, sizeof(LtsFingerprint))},
+                       *bitcode,
+                       lts_hasher_finish(hasher),
+                       g_hash_table_new(NULL, NULL)};
   g_hash_table_insert(self->versions, &version->bitcode.content, version);
-
   g_autoptr(GBytes) note = lts_cache_load_note(self->cache, version->key);
-  gsize size = 0;
-  const char *data = note ? g_bytes_get_data(note, &size) : NULL;
-  if (size >= sizeof version->checksum) {
-    memcpy(&version->checksum, data, sizeof version->checksum);
-    learn(version, data + sizeof version->checksum, size - sizeof version->checksum);
-  }
+  g_autoptr(LtsFingerprintAnswer) earlier = lts_decode(&lts_request_fingerprint.answer, note);
+  if (earlier)
+    learn(&version->prints, earlier);
   return version;
 }
 
-static gboolean save_version(LtsFingerprints *self, const Version *version, GError **error) {
-  GByteArray *note = g_byte_array_new();
-  g_byte_array_append(note, (const guint8 *)&version->checksum, sizeof version->checksum);
-  GHashTableIter next;
-  g_hash_table_iter_init(&next, version->known);
-  for (gpointer fingerprint; g_hash_table_iter_next(&next, NULL, &fingerprint);)
-    if (fingerprint)
-      g_byte_array_append(note, fingerprint, sizeof(LtsFingerprint));
-  g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(note);
-  return lts_cache_save_note(self->cache, version->key, bytes, error);
+const LtsModulePrints *lts_fingerprints_get(LtsFingerprints *fingerprints,
+                                            const LtsBitcode *bitcode) {
+  return &get_version(fingerprints, bitcode)->prints;
 }
 
 void lts_fingerprints_want(LtsFingerprints *fingerprints, const LtsBitcode *bitcode, guint64 guid) {
   Version *version = get_version(fingerprints, bitcode);
-  if (g_hash_table_contains(version->known, GSIZE_TO_POINTER(guid)))
-    return;
-  g_hash_table_insert(version->known, GSIZE_TO_POINTER(guid), NULL);
-  if (version->wanted->len % DEFINITIONS_PER_REQUEST == 0) {
-    Request request = {version, version->wanted->len};
-    g_array_append_val(fingerprints->requests, request);
-  }
-  LtsFingerprint wanted = {.guid = guid};
-  g_array_append_val(version->wanted, wanted);
+  if (!lts_module_prints_find(&version->prints, guid) &&
+      g_hash_table_add(version->wanted, GSIZE_TO_POINTER(guid)) &&
+      g_hash_table_size(version->wanted) == 1)
+    g_ptr_array_add(fingerprints->lacking, version);
 }
 
-static GVariant *prepare_request(guint item, gpointer data) {
+static GBytes *prepare_request(guint item, gpointer data) {
   LtsFingerprints *self = data;
-  Request request = g_array_index(self->requests, Request, item);
-  const Version *version = request.version;
-  guint count = MIN(version->wanted->len - request.first, DEFINITIONS_PER_REQUEST);
+  const Version *version = self->lacking->pdata[item];
   g_autofree char *path = lts_cache_dup_file_path(self->cache, version->bitcode.file);
-  g_autoptr(GVariantDict) fields = g_variant_dict_new(NULL);
-  g_variant_dict_insert(fields, "path", "^ay", path);
-  g_variant_dict_insert_value(fields, "bitcode",
-                              lts_variant_new_data(&version->bitcode, sizeof version->bitcode));
-  g_variant_dict_insert_value(
-      fields, "fingerprints",
-      lts_variant_new_data(&g_array_index(version->wanted, LtsFingerprint, request.first),
-                           count * sizeof(LtsFingerprint)));
-  return g_variant_dict_end(fields);
+  guint count;
+  g_autofree gpointer *wanted = g_hash_table_get_keys_as_array(version->wanted, &count);
+  g_autoptr(GArray) guids = g_array_new(FALSE, FALSE, sizeof(guint64));
+  LtsFingerprintRequest request = {path, version->bitcode,
+                                   g_array_append_vals(guids, (gconstpointer)wanted, count)};
+  return lts_encode(&lts_request_fingerprint.request, &request);
 }
 
 static gboolean finish_request(guint item, const LtsReply *reply, gpointer data, GError **error) {
   LtsFingerprints *self = data;
-  Version *version = g_array_index(self->requests, Request, item).version;
+  Version *version = self->lacking->pdata[item];
   if (!lts_reply_check(reply, _("Comparing an edited module with its earlier version"), error))
     return FALSE;
-  LtsUsage usage;
-  if (lts_variant_lookup_data(reply->result, "usage", &usage, sizeof usage))
-    lts_usage_include(self->usage, &usage);
-  g_autoptr(GBytes) taken = lts_variant_lookup_bytes(reply->result, "fingerprints");
-  if (g_bytes_get_size(taken) == 0)
+  LtsFingerprintAnswer answer = *(const LtsFingerprintAnswer *)reply->answer;
+  lts_usage_include(self->usage, &answer.usage);
+  if (!answer.fingerprints)
     return TRUE;
-  lts_variant_lookup_data(reply->result, "checksum", &version->checksum, sizeof version->checksum);
-  learn(version, g_bytes_get_data(taken, NULL), g_bytes_get_size(taken));
-  return save_version(self, version, error);
+  learn(&version->prints, &answer);
+  answer.fingerprints = version->prints.taken;
+  g_autoptr(GBytes) note = lts_encode(&lts_request_fingerprint.answer, &answer);
+  return lts_cache_save_note(self->cache, version->key, note, error);
 }
 
 gboolean lts_fingerprints_take(LtsFingerprints *fingerprints, LtsWorkers *workers, LtsUsage *usage,
                                GCancellable *cancellable, GError **error) {
   fingerprints->usage = usage;
-  LtsBatch batch = {"fingerprint", fingerprints->requests->len, prepare_request, finish_request,
-                    fingerprints};
+  LtsBatch batch = {&lts_request_fingerprint, fingerprints->lacking->len, prepare_request,
+                    finish_request, fingerprints};
   return lts_workers_run(workers, &batch, cancellable, error);
-}
-
-const LtsFingerprint *lts_fingerprints_get(LtsFingerprints *fingerprints, const LtsBitcode *bitcode,
-                                           guint64 guid) {
-  return g_hash_table_lookup(get_version(fingerprints, bitcode)->known, GSIZE_TO_POINTER(guid));
-}
-
-LtsChecksum lts_fingerprints_get_checksum(LtsFingerprints *fingerprints,
-                                          const LtsBitcode *bitcode) {
-  return get_version(fingerprints, bitcode)->checksum;
 }

@@ -1,55 +1,64 @@
 #include "core/backend/reuse/history.h"
 
-#include "core/backend/plan/literals.h"
-
 #define MAX_VARIANTS 6
 
+typedef struct {
+  GArray *variants;
+} Note;
+
+static const LtsSchema product_schema =
+    LTS_SCHEMA(LtsProduct, LTS_MEMBER(LtsProduct, object), LTS_MEMBER(LtsProduct, outcome),
+               LTS_MEMBER(LtsProduct, dwarf), LTS_MEMBER(LtsProduct, messages),
+               LTS_MEMBER(LtsProduct, n_warnings),
+               LTS_MEMBER_ARRAY(LtsProduct, reads, LtsJobFile, &lts_job_file_schema),
+               LTS_MEMBER_ARRAY(LtsProduct, orderings, LtsOrdering, &lts_ordering_schema));
+
+static const LtsSchema variant_schema =
+    LTS_SCHEMA(LtsVariant, LTS_MEMBER_STRUCT(LtsVariant, product, &product_schema),
+               LTS_MEMBER(LtsVariant, variable_order), LTS_MEMBER(LtsVariant, module_names),
+               LTS_MEMBER_ARRAY(LtsVariant, sources, LtsSourceVersion, NULL),
+               LTS_MEMBER_ARRAY(LtsVariant, literals, guint64, NULL));
+
+static const LtsSchema note_schema =
+    LTS_SCHEMA(Note, LTS_MEMBER_ARRAY(Note, variants, LtsVariant, &variant_schema));
+
 LtsHistory *lts_history_load(const LtsUnit *unit, LtsCache *cache) {
+  g_autoptr(GBytes) bytes = lts_cache_load_note(cache, unit->key);
+  Note *note = lts_decode(&note_schema, bytes);
   LtsHistory *history = g_new(LtsHistory, 1);
-  *history = (LtsHistory){unit, lts_unit_get_plan(unit, 0)->link->index,
-                          g_array_new(FALSE, FALSE, sizeof(LtsHistorySource)),
-                          .note = lts_cache_load_note(cache, unit->key)};
+  *history = (LtsHistory){
+      unit, lts_unit_get_plan(unit, 0)->link->index,
+      g_array_new(FALSE, FALSE, sizeof(LtsHistorySource)),
+      note ? g_array_ref(note->variants) : g_array_new(FALSE, FALSE, sizeof(LtsVariant)), note};
   guint32 n_literals = 0;
   for (guint i = 0; i < unit->plans->len; i++) {
     const LtsPlan *plan = lts_unit_get_plan(unit, i);
     const LtsDefId *defs = plan->imports;
     for (const LtsPlanSource *from = plan->sources; from < plan->sources + plan->n_sources;
          from++) {
-      LtsHistorySource source = {from->module, from->n_defs, defs, n_literals};
+      LtsSourceVersion now = {history->index->modules[from->module].module->bitcode,
+                              lts_plan_get_digits(plan, from->module)};
+      LtsHistorySource source = {from->module, now, from->n_defs, defs, n_literals};
       g_array_append_val(history->sources, source);
       defs += from->n_defs;
       n_literals += from->n_literals;
     }
   }
-  history->variant_size = sizeof(LtsVariant) + history->sources->len * sizeof(LtsBitcode) +
-                          n_literals * sizeof(guint64);
-  if (history->note)
-    history->n_variants = (guint)(g_bytes_get_size(history->note) / history->variant_size);
   return history;
 }
 
 void lts_history_free(LtsHistory *history) {
   g_array_unref(history->sources);
-  g_bytes_unref(history->note);
+  g_array_unref(history->variants);
+  lts_decoded_free(history->note);
   g_free(history);
 }
 
-const LtsVariant *lts_history_get_variant(const LtsHistory *history, guint position) {
-  return g_bytes_get_region(history->note, 1, position * history->variant_size,
-                            history->variant_size);
-}
-
-static const LtsHistorySource *get_source(const LtsHistory *history, guint source) {
-  return &g_array_index(history->sources, LtsHistorySource, source);
-}
-
-const LtsBitcode *lts_history_get_current(const LtsHistory *history, guint source) {
-  return &history->index->modules[get_source(history, source)->module].module->bitcode;
-}
-
 gboolean lts_history_is_edited(const LtsHistory *history, const LtsVariant *variant, guint source) {
-  return !lts_hash_equal(variant->sources[source].content,
-                         lts_history_get_current(history, source)->content);
+  const LtsSourceVersion *before = lts_variant_get_source(variant, source);
+  const LtsSourceVersion *now = &lts_history_get_source(history, source)->now;
+  return !lts_hash_equal(before->bitcode.content, now->bitcode.content) ||
+         before->digits != now->digits;
 }
 
 gboolean lts_history_is_current(const LtsHistory *history, const LtsVariant *variant) {
@@ -67,42 +76,63 @@ LtsHash lts_history_digest_variable_order(const LtsHistory *history) {
   return lts_hasher_finish(hasher);
 }
 
+LtsHash lts_history_digest_module_names(const LtsHistory *history, const LtsProduct *product) {
+  if (!*product->messages)
+    return (LtsHash){0};
+  const LtsIndexModule *modules = history->index->modules;
+  LtsHasher *hasher = lts_hasher_new("names of modules");
+  for (guint i = 0; i < history->unit->plans->len; i++)
+    lts_hasher_add_text(hasher, modules[lts_unit_get_plan(history->unit, i)->module].module->name);
+  for (guint i = 0; i < history->sources->len; i++)
+    lts_hasher_add_text(hasher, modules[lts_history_get_source(history, i)->module].module->name);
+  return lts_hasher_finish(hasher);
+}
+
 guint64 *lts_history_dup_guids(const LtsHistory *history, const LtsVariant *variant, guint source) {
-  const LtsHistorySource *from = get_source(history, source);
-  const guint64 *literal =
-      (const guint64 *)&variant->sources[history->sources->len] + from->first_literal;
+  const LtsHistorySource *from = lts_history_get_source(history, source);
+  guint32 literal = from->first_literal;
   guint64 *guids = g_new(guint64, from->n_defs + 1);
   for (guint32 i = 0; i < from->n_defs; i++)
     guids[i] = lts_def_is_literal(history->index, from->defs[i])
-                   ? *literal++
+                   ? g_array_index(variant->literals, guint64, literal++)
                    : lts_index_get_guid(history->index, from->defs[i]);
   return guids;
 }
 
-static void append_literals(GByteArray *note, const LtsIndex *index, const LtsHistorySource *from) {
-  for (guint32 i = 0; i < from->n_defs; i++) {
-    guint64 guid = lts_index_get_guid(index, from->defs[i]);
-    if (lts_def_is_literal(index, from->defs[i]))
-      g_byte_array_append(note, (const guint8 *)&guid, sizeof guid);
+static gboolean save_variants(const LtsHistory *history, const LtsVariant *first,
+                              const LtsVariant *replaced, LtsCache *cache, GError **error) {
+  g_autoptr(GArray) variants = g_array_new(FALSE, FALSE, sizeof(LtsVariant));
+  g_array_append_vals(variants, first, 1);
+  for (guint i = 0; i < history->variants->len && variants->len < MAX_VARIANTS; i++) {
+    const LtsVariant *variant = &g_array_index(history->variants, LtsVariant, i);
+    /* Of two variants of the same sources, the older is of use only if it has read other files. */
+    if (variant != replaced &&
+        (variant->product.reads->len > 0 || !lts_history_is_current(history, variant)))
+      g_array_append_vals(variants, variant, 1);
   }
+  g_autoptr(GBytes) note = lts_encode(&note_schema, &(Note){variants});
+  return lts_cache_save_note(cache, history->unit->key, note, error);
+}
+
+gboolean lts_history_put_first(const LtsHistory *history, const LtsVariant *variant,
+                               LtsCache *cache, GError **error) {
+  return save_variants(history, variant, variant, cache, error);
 }
 
 gboolean lts_history_save(const LtsHistory *history, const LtsProduct *product,
                           const LtsVariant *replaced, LtsCache *cache, GError **error) {
-  GByteArray *note = g_byte_array_new();
-  LtsVariant head = {*product, lts_history_digest_variable_order(history)};
-  g_byte_array_append(note, (const guint8 *)&head, sizeof head);
-  for (guint i = 0; i < history->sources->len; i++)
-    g_byte_array_append(note, (const guint8 *)lts_history_get_current(history, i),
-                        sizeof(LtsBitcode));
-  for (guint i = 0; i < history->sources->len; i++)
-    append_literals(note, history->index, get_source(history, i));
-  for (guint i = 0; i < history->n_variants && note->len < MAX_VARIANTS * history->variant_size;
-       i++) {
-    const LtsVariant *variant = lts_history_get_variant(history, i);
-    if (variant != replaced && !lts_history_is_current(history, variant))
-      g_byte_array_append(note, (const guint8 *)variant, (guint)history->variant_size);
+  g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(LtsSourceVersion));
+  g_autoptr(GArray) literals = g_array_new(FALSE, FALSE, sizeof(guint64));
+  for (guint i = 0; i < history->sources->len; i++) {
+    const LtsHistorySource *from = lts_history_get_source(history, i);
+    g_array_append_vals(sources, &from->now, 1);
+    for (guint32 at = 0; at < from->n_defs; at++) {
+      guint64 guid = lts_index_get_guid(history->index, from->defs[at]);
+      if (lts_def_is_literal(history->index, from->defs[at]))
+        g_array_append_val(literals, guid);
+    }
   }
-  g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(note);
-  return lts_cache_save_note(cache, history->unit->key, bytes, error);
+  LtsVariant variant = {*product, lts_history_digest_variable_order(history),
+                        lts_history_digest_module_names(history, product), sources, literals};
+  return save_variants(history, &variant, replaced, cache, error);
 }

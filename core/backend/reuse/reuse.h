@@ -1,9 +1,9 @@
 /* Reuse: which units have been compiled before, from equal definitions? */
 #pragma once
 
+#include "core/backend/plan/backend-files.h"
 #include "core/backend/reuse/history.h"
 #include "core/backend/workers/workers.h"
-#include "core/base/usage.h"
 
 typedef enum {
   LTS_REUSE_NONE,
@@ -16,6 +16,8 @@ typedef enum {
 typedef enum {
   LTS_MISMATCH_UNKNOWN,
   LTS_MISMATCH_IMPORT,
+  LTS_MISMATCH_SOURCE,   /* What comes along with any import from a module. */
+  LTS_MISMATCH_FILE,     /* One that the backend opens. */
   LTS_MISMATCH_NAMES,    /* Only names differ, but the object cannot be given the new ones. */
   LTS_MISMATCH_CHECKSUM, /* The same for a source's checksum. */
 } LtsMismatchKind;
@@ -23,15 +25,31 @@ typedef enum {
 /* What keeps the product that served last from serving again. */
 typedef struct {
   LtsMismatchKind kind;
-  LtsDefId import; /* For LTS_MISMATCH_IMPORT: the first that differs. */
+  LtsDefId import;  /* The first that differs. */
+  const char *name; /* Of the source module or the file. */
 } LtsMismatch;
 
+/* One unit's way through a build. */
 typedef struct {
-  LtsReuseKind kind;
-  LtsProduct product;
+  const LtsUnit *unit;
+  LtsBackendResult *result;
+  LtsReuseKind reuse;
   LtsMismatch mismatch; /* If there is no reuse. */
-} LtsReuse;
+  char *messages;       /* What LLVM printed, now or when it made the object. */
+  guint n_warnings;
+} LtsTask;
 
-/* Returns an LtsReuse for each of `units`, and adds the work of other processes to `usage`. */
-LtsReuse *lts_reuse_find(GPtrArray *units, LtsCache *cache, LtsWorkers *workers, LtsUsage *usage,
-                         GCancellable *cancellable, GError **error);
+/* What reusing and compiling work with. */
+typedef struct {
+  LtsCache *cache;
+  LtsWorkers *workers;
+  LtsBackendFiles *files;
+  GCancellable *cancellable;
+} LtsBackendTools;
+
+/* Makes the product the task's result, and the files that it has read inputs of the run. */
+void lts_task_complete(LtsTask *task, const LtsProduct *product, LtsBackendFiles *files);
+
+/* Completes each LtsTask that needs no compiling. Adds the work of other processes to `usage`. */
+gboolean lts_reuse_find(const LtsBackendTools *tools, GArray *tasks, LtsUsage *usage,
+                        GError **error);

@@ -1,25 +1,27 @@
-/* Messages between ltoscope and its workers: a length, then a GVariant.
- *
- * A request is `(sv)`: the kind of work, and what that kind needs. A reply is `(iaymv)`: the wait
- * status of the process that did the work, what it printed, and its result if it got that far.
- */
+/* Messages between ltoscope's processes: a length, then an encoded struct. */
 #pragma once
 
-#include "core/base/error.h"
+#include "core/base/codec.h"
 
-#define LTS_REQUEST_TYPE "(sv)"
-#define LTS_REPLY_TYPE "(iaymv)"
+gboolean lts_channel_send(int fd, const LtsSchema *schema, gconstpointer message);
 
-/* Consumes a floating `message`. */
-gboolean lts_channel_send(int fd, GVariant *message);
-/* NULL at the end of the stream, or if it ends within a message. */
-GVariant *lts_channel_receive(int fd, const char *type);
+/* For lts_decoded_free(). NULL at the end of the stream, or if it ends within a message. */
+gpointer lts_channel_receive(int fd, const LtsSchema *schema);
 
-/* Bytes as `ay`, without a copy. Floating. */
-GVariant *lts_variant_new_bytes(GBytes *bytes);
-/* Copies a struct or an array of them into `ay`. Floating. */
-GVariant *lts_variant_new_data(const void *data, gsize size);
-/* The `ay` under `key` in an `a{sv}`, or NULL. */
-GBytes *lts_variant_lookup_bytes(GVariant *dictionary, const char *key);
-/* Copies the `ay` under `key` to `data`, if it is there and has that size. */
-gboolean lts_variant_lookup_data(GVariant *dictionary, const char *key, void *data, gsize size);
+/* What a worker is sent. */
+typedef struct {
+  const char *kind; /* See requests.h. */
+  GBytes *body;
+} LtsRequest;
+
+/* What it sends back. */
+typedef struct {
+  int wait_status;      /* Of the process that did the work. */
+  const char *messages; /* What the work printed. */
+  GBytes *body;         /* The answer; NULL if the work failed. */
+} LtsResponse;
+
+extern const LtsSchema lts_request_schema, lts_response_schema;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRequest, lts_decoded_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsResponse, lts_decoded_free)

@@ -27,7 +27,7 @@ GStrv lts_demangle_all(const char *const *names, GCancellable *cancellable, GErr
     mangled++;
   if (!*mangled)
     return g_strdupv((GStrv)names);
-  LtsWorkerCall call = {"demangle", g_variant_new_bytestring_array(names, -1), _("Demangling")};
-  g_autoptr(GVariant) result = lts_worker_call(&call, cancellable, error);
-  return result ? g_variant_dup_bytestring_array(result, NULL) : NULL;
+  LtsWorkerCall call = {&lts_request_demangle, &(LtsNameList){names}, _("Demangling")};
+  g_autoptr(LtsReply) reply = lts_worker_call(&call, cancellable, error);
+  return reply ? g_strdupv((GStrv)((LtsNameList *)reply->answer)->names) : NULL;
 }

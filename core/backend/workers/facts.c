@@ -70,7 +70,7 @@ void lts_facts_free(LtsFacts *facts) {
 
 char *lts_def_dup_promoted_name(const LtsIndex *index, LtsDefId def) {
   return lts_name_dup_promoted(index->symbols[index->defs[def].symbol].name,
-                               index->modules[index->defs[def].module].identity);
+                               index->modules[index->defs[def].module].summary.hash);
 }
 
 const LtsFunctionFacts *lts_facts_find_function(const LtsFacts *facts, const LtsIndex *index,

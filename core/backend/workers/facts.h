@@ -62,12 +62,6 @@ typedef struct {
 #define LTS_FACTS_FUNCTION 'g'
 #define LTS_FACTS_SITE 's'
 
-/* The worker's other question about bitcode: it prints the costs of a caller's calls, and returns
- * the callee's name and which of the calls of it is meant. The request has the bitcode, the names
- * that the caller and the callee may have, the call's line, column and ordinal, the optimization
- * level and LLVM's options. */
-#define LTS_COSTS_REQUEST "(@ay^aay^aayuuuu^aay)"
-
 LtsFacts *lts_facts_parse(GBytes *block);
 void lts_facts_free(LtsFacts *facts);
 /* The definition, whether or not it has been promoted; NULL if it is not there. */

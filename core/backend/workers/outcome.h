@@ -44,7 +44,7 @@ typedef struct {
   guint64 text_bytes;
   guint64 data_bytes;
   guint64 bss_bytes;
-  GStringChunk *text; /* Holds the strings above. */
+  GStringChunk *text; /* Holds the strings above, unless the outcome was unpacked. */
 } LtsOutcome;
 
 LtsOutcome *lts_outcome_new(void);

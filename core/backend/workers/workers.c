@@ -22,8 +22,22 @@ struct LtsWorkers {
   gint64 deadline; /* 0 for none. */
 };
 
+LtsReply *lts_reply_new(const LtsRequestKind *kind, const LtsResponse *response) {
+  LtsReply *reply = g_new(LtsReply, 1);
+  *reply =
+      (LtsReply){lts_decode(&kind->answer, response->body),
+                 g_strdup(response->messages ? response->messages : ""), response->wait_status};
+  return reply;
+}
+
+void lts_reply_free(LtsReply *reply) {
+  lts_decoded_free(reply->answer);
+  g_free((char *)reply->messages);
+  g_free(reply);
+}
+
 gboolean lts_reply_check(const LtsReply *reply, const char *what, GError **error) {
-  if (reply->result)
+  if (reply->answer)
     return TRUE;
   g_autoptr(GString) messages = g_string_new(reply->messages);
   LtsProcessResult process = {.wait_status = reply->wait_status, .errors = messages};
@@ -56,11 +70,12 @@ static LtsProcess *start_worker(GError **error) {
   return lts_process_start(&spec, error);
 }
 
-/* A worker that cannot take the request has died, which receive() then reports. */
-static void send_item(Worker *worker, const LtsBatch *batch, guint item) {
+/* A worker that cannot take the request has died, which receive() then reports. Frees `body`. */
+static void send_item(Worker *worker, const LtsRequestKind *kind, guint item, GBytes *body) {
   worker->item = item;
-  lts_channel_send(lts_process_get_channel(worker->process),
-                   g_variant_new(LTS_REQUEST_TYPE, batch->kind, batch->prepare(item, batch->data)));
+  lts_channel_send(lts_process_get_channel(worker->process), &lts_request_schema,
+                   &(LtsRequest){kind->name, body});
+  g_bytes_unref(body);
 }
 
 /* Waits until a worker has a reply, and returns which. */
@@ -89,14 +104,15 @@ static Worker *await_reply(LtsWorkers *workers, GCancellable *cancellable, GErro
 }
 
 /* If the worker itself has died, that stands for the reply. */
-static GVariant *receive(Worker *worker) {
-  GVariant *reply = lts_channel_receive(lts_process_get_channel(worker->process), LTS_REPLY_TYPE);
-  if (reply)
-    return reply;
+static LtsReply *receive(Worker *worker, const LtsRequestKind *kind) {
+  worker->item = IDLE;
+  g_autoptr(LtsResponse) response =
+      lts_channel_receive(lts_process_get_channel(worker->process), &lts_response_schema);
+  if (response)
+    return lts_reply_new(kind, response);
   g_auto(LtsProcessResult) end = {.wait_status = SIGKILL};
   gboolean waited = lts_process_wait(worker->process, &end, NULL, NULL);
-  return g_variant_ref_sink(
-      g_variant_new("(i^aymv)", end.wait_status, waited ? end.errors->str : "", NULL));
+  return lts_reply_new(kind, &(LtsResponse){end.wait_status, waited ? end.errors->str : ""});
 }
 
 gboolean lts_workers_run(LtsWorkers *workers, const LtsBatch *batch, GCancellable *cancellable,
@@ -106,54 +122,36 @@ gboolean lts_workers_run(LtsWorkers *workers, const LtsBatch *batch, GCancellabl
     if (!workers->each[i].process && !(workers->each[i].process = start_worker(error)))
       return FALSE;
   for (guint i = 0; i < n_begun; i++)
-    send_item(&workers->each[i], batch, i);
+    send_item(&workers->each[i], batch->kind, i, batch->prepare(i, batch->data));
 
   for (guint n_done = 0; n_done < batch->n_items; n_done++) {
     Worker *worker = await_reply(workers, cancellable, error);
     if (!worker)
       return FALSE;
-    g_autoptr(GVariant) message = receive(worker);
-    g_autoptr(GVariant) result = NULL;
-    LtsReply reply = {.worker = (guint)(worker - workers->each)};
-    g_variant_get(message, "(i^&aymv)", &reply.wait_status, &reply.messages, &result);
-    reply.result = result;
-    /* The worker gets its next request first, so that it does not wait for us. */
     guint item = worker->item;
-    worker->item = IDLE;
-    if (result && n_begun < batch->n_items)
-      send_item(worker, batch, n_begun++);
-    if (!batch->finish(item, &reply, batch->data, error))
+    g_autoptr(LtsReply) reply = receive(worker, batch->kind);
+    reply->worker = (guint)(worker - workers->each);
+    /* The worker gets its next request first, so that it does not wait for us. */
+    if (reply->answer && n_begun < batch->n_items) {
+      send_item(worker, batch->kind, n_begun, batch->prepare(n_begun, batch->data));
+      n_begun++;
+    }
+    if (!batch->finish(item, reply, batch->data, error))
       return FALSE;
-    g_assert(result);
+    g_assert(reply->answer);
   }
   return TRUE;
 }
 
-typedef struct {
-  const LtsWorkerCall *call;
-  GVariant *result;
-} Call;
-
-static GVariant *prepare_call(guint item, gpointer data) {
-  return ((Call *)data)->call->request;
-}
-
-static gboolean finish_call(guint item, const LtsReply *reply, gpointer data, GError **error) {
-  Call *state = data;
-  if (!lts_reply_check(reply, state->call->what, error))
-    return FALSE;
-  state->result = g_variant_ref(reply->result);
-  if (state->call->messages)
-    *state->call->messages = g_strdup(reply->messages);
-  return TRUE;
-}
-
-GVariant *lts_worker_call(const LtsWorkerCall *call, GCancellable *cancellable, GError **error) {
-  G_GNUC_UNUSED g_autoptr(GVariant) held = g_variant_ref_sink(call->request);
+LtsReply *lts_worker_call(const LtsWorkerCall *call, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsWorkers) workers = lts_workers_new(1);
+  Worker *worker = &workers->each[0];
   if (call->deadline_seconds > 0)
     workers->deadline = g_get_monotonic_time() + (gint64)(call->deadline_seconds * G_USEC_PER_SEC);
-  Call state = {call, NULL};
-  LtsBatch batch = {call->kind, 1, prepare_call, finish_call, &state};
-  return lts_workers_run(workers, &batch, cancellable, error) ? state.result : NULL;
+  if (!(worker->process = start_worker(error)))
+    return NULL;
+  send_item(worker, call->kind, 0, lts_encode(&call->kind->request, call->request));
+  g_autoptr(LtsReply) reply =
+      await_reply(workers, cancellable, error) ? receive(worker, call->kind) : NULL;
+  return reply && lts_reply_check(reply, call->what, error) ? g_steal_pointer(&reply) : NULL;
 }

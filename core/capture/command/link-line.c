@@ -84,6 +84,13 @@ static LtsOutputKind find_output_kind(GArray *arguments) {
   return lts_arguments_get_flag(arguments, "pie", FALSE) ? LTS_OUTPUT_PIE : LTS_OUTPUT_EXECUTABLE;
 }
 
+static LtsWarningPolicy find_warning_policy(GArray *arguments) {
+  if (lts_arguments_get_flag(arguments, "silent", FALSE))
+    return LTS_WARNINGS_HIDDEN;
+  return lts_arguments_get_flag(arguments, "fatal", FALSE) ? LTS_WARNINGS_FATAL
+                                                           : LTS_WARNINGS_SHOWN;
+}
+
 /* To lld, an empty value is no value. */
 static char *dup_last(GArray *arguments, const char *name) {
   const char *value = lts_arguments_get_last(arguments, name);
@@ -98,8 +105,10 @@ static LtsBackendOptions read_backend_options(GArray *arguments) {
       g_strv_builder_add(plugins, argument->value);
   }
   const char *level = lts_arguments_get_last(arguments, "codegen-level");
+  const char *partitions = lts_arguments_get_last(arguments, "full-partitions");
   return (LtsBackendOptions){
       .codegen_level = level ? g_ascii_digit_value(*level) : -1,
+      .n_full_partitions = partitions ? (guint)g_ascii_strtoull(partitions, NULL, 10) : 1,
       .passes = dup_last(arguments, "passes"),
       .alias_analyses = dup_last(arguments, "alias-analyses"),
       .sample_profile = dup_last(arguments, "sample-profile"),
@@ -123,7 +132,8 @@ LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
   *line = (LtsLinkLine){.output = g_strdup(lts_arguments_get_output(arguments)),
                         .output_kind = find_output_kind(arguments),
                         .settings = lts_settings_new(),
-                        .backend = read_backend_options(arguments)};
+                        .backend = read_backend_options(arguments),
+                        .warnings = find_warning_policy(arguments)};
   for (guint i = 0; i < arguments->len; i++)
     line->has_reports |= g_array_index(arguments, LtsArgument, i).role == LTS_ARGUMENT_REPORT;
   return read_knobs_and_llvm_options(line, arguments, error) ? g_steal_pointer(&line) : NULL;

@@ -14,8 +14,9 @@ typedef enum {
 /* lld's options, other than knobs, that reach the backends. Unset text is NULL. Paths are as
  * written, and each is one of the snapshot's inputs (`dwo_directory` aside). */
 typedef struct {
-  GStrv llvm_options; /* From -mllvm and -plugin-opt=-..., with -mcpu=, in lld's order. */
-  int codegen_level;  /* --lto-CGO, or -1. */
+  GStrv llvm_options;      /* From -mllvm and -plugin-opt=-..., with -mcpu=, in lld's order. */
+  int codegen_level;       /* --lto-CGO, or -1. */
+  guint n_full_partitions; /* --lto-partitions. lld numbers the thin backends after them. */
   char *passes;
   char *alias_analyses;
   char *sample_profile;
@@ -30,11 +31,18 @@ typedef struct {
   gboolean whole_program_visibility;
 } LtsBackendOptions;
 
+typedef enum {
+  LTS_WARNINGS_SHOWN,
+  LTS_WARNINGS_FATAL,
+  LTS_WARNINGS_HIDDEN,
+} LtsWarningPolicy;
+
 typedef struct {
   char *output;
   LtsOutputKind output_kind;
   LtsSettings *settings; /* The knobs that the link line sets. */
   LtsBackendOptions backend;
+  LtsWarningPolicy warnings;
   gboolean has_reports; /* It asks for side outputs, such as a map. */
 } LtsLinkLine;
 

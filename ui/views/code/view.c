@@ -1,7 +1,7 @@
 /* The selected function at any point from source to assembly, alone or beside another point or
  * run. Of a selected call it shows the caller. IR and assembly are compiled on demand. */
 #include "core/analysis/code/lines.h"
-#include "core/backend/workers/listing.h"
+#include "core/analysis/lab.h"
 #include "core/base/format.h"
 #include "ui/views/code/pane.h"
 #include "ui/views/views.h"
@@ -80,11 +80,10 @@ static void make_side(Side *side, GCancellable *cancellable) {
     side->source =
         lts_source_load(store, scene, side->def, side->backend, cancellable, &side->error);
   } else if (store) {
-    LtsProbe probe = {scene->run->link, scene->run->line, scene->run->inputs, side->backend,
-                      side->stage - 1};
-    g_autofree char *listing =
-        lts_listing_make(&probe, scene->index->symbols[scene->index->defs[side->def].symbol].name,
-                         cancellable, &side->error);
+    g_autoptr(LtsLab) lab = lts_lab_new(scene->run, cancellable);
+    const char *name = scene->index->symbols[scene->index->defs[side->def].symbol].name;
+    g_autofree char *listing = lts_lab_list(lab, scene->run->info->settings, side->backend,
+                                            side->stage - 1, name, &side->error);
     side->listing = listing ? drop_debug_records(listing) : NULL;
   }
 }

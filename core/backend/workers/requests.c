@@ -1,0 +1,90 @@
+#include "core/backend/workers/requests.h"
+
+#define BLOB_SCHEMA LTS_SCHEMA(LtsBlob, LTS_MEMBER(LtsBlob, bytes))
+#define NAMES_SCHEMA LTS_SCHEMA(LtsNameList, LTS_MEMBER(LtsNameList, names))
+
+const LtsSchema lts_llvm_config_schema = LTS_SCHEMA(
+    LtsLlvmConfig, LTS_MEMBER(LtsLlvmConfig, options), LTS_MEMBER(LtsLlvmConfig, level),
+    LTS_MEMBER(LtsLlvmConfig, codegen_level), LTS_MEMBER(LtsLlvmConfig, relocation),
+    LTS_MEMBER(LtsLlvmConfig, passes), LTS_MEMBER(LtsLlvmConfig, alias_analyses),
+    LTS_MEMBER(LtsLlvmConfig, sample_profile), LTS_MEMBER(LtsLlvmConfig, cs_profile),
+    LTS_MEMBER(LtsLlvmConfig, cs_profile_generate), LTS_MEMBER(LtsLlvmConfig, pgo_warn_mismatch),
+    LTS_MEMBER(LtsLlvmConfig, block_sections), LTS_MEMBER(LtsLlvmConfig, block_address_map),
+    LTS_MEMBER(LtsLlvmConfig, unique_block_section_names), LTS_MEMBER(LtsLlvmConfig, pass_plugins));
+
+static const LtsSchema module_schema =
+    LTS_SCHEMA(LtsJobModule, LTS_MEMBER(LtsJobModule, path), LTS_MEMBER(LtsJobModule, file),
+               LTS_MEMBER(LtsJobModule, offset), LTS_MEMBER(LtsJobModule, size),
+               LTS_MEMBER(LtsJobModule, digits), LTS_MEMBER(LtsJobModule, source_file),
+               LTS_MEMBER(LtsJobModule, plan));
+
+const LtsSchema lts_job_file_schema =
+    LTS_SCHEMA(LtsJobFile, LTS_MEMBER(LtsJobFile, path), LTS_MEMBER(LtsJobFile, content),
+               LTS_MEMBER(LtsJobFile, copy));
+
+const LtsSchema lts_ordering_schema =
+    LTS_SCHEMA(LtsOrdering, LTS_MEMBER(LtsOrdering, digits), LTS_MEMBER(LtsOrdering, by_digits));
+
+const LtsRequestKind lts_request_compile = {
+    "compile",
+    LTS_SCHEMA(
+        LtsCompileRequest, LTS_MEMBER_STRUCT(LtsCompileRequest, config, &lts_llvm_config_schema),
+        LTS_MEMBER_ARRAY(LtsCompileRequest, modules, LtsJobModule, &module_schema),
+        LTS_MEMBER_ARRAY(LtsCompileRequest, files, LtsJobFile, &lts_job_file_schema),
+        LTS_MEMBER(LtsCompileRequest, directory),
+        LTS_MEMBER_ARRAY(LtsCompileRequest, overrides, LtsJobOverride, NULL),
+        LTS_MEMBER_ARRAY(LtsCompileRequest, merged, guint64, NULL),
+        LTS_MEMBER(LtsCompileRequest, dwarf_name), LTS_MEMBER(LtsCompileRequest, codegen_key),
+        LTS_MEMBER(LtsCompileRequest, fresh), LTS_MEMBER(LtsCompileRequest, stop),
+        LTS_MEMBER(LtsCompileRequest, subject), LTS_MEMBER(LtsCompileRequest, listing),
+        LTS_MEMBER(LtsCompileRequest, want_product), LTS_MEMBER(LtsCompileRequest, want_trace)),
+    LTS_SCHEMA(LtsCompileAnswer, LTS_MEMBER(LtsCompileAnswer, product),
+               LTS_MEMBER(LtsCompileAnswer, outcome), LTS_MEMBER(LtsCompileAnswer, dwarf),
+               LTS_MEMBER(LtsCompileAnswer, trace),
+               LTS_MEMBER_ARRAY(LtsCompileAnswer, reads, LtsJobFile, &lts_job_file_schema),
+               LTS_MEMBER_ARRAY(LtsCompileAnswer, orderings, LtsOrdering, &lts_ordering_schema),
+               LTS_MEMBER(LtsCompileAnswer, n_warnings), LTS_MEMBER(LtsCompileAnswer, steps),
+               LTS_MEMBER(LtsCompileAnswer, ir_key),
+               LTS_MEMBER(LtsCompileAnswer, codegen_skipped))};
+
+const LtsRequestKind lts_request_fingerprint = {
+    "fingerprint",
+    LTS_SCHEMA(LtsFingerprintRequest, LTS_MEMBER(LtsFingerprintRequest, file),
+               LTS_MEMBER(LtsFingerprintRequest, bitcode),
+               LTS_MEMBER_ARRAY(LtsFingerprintRequest, guids, guint64, NULL)),
+    LTS_SCHEMA(LtsFingerprintAnswer,
+               LTS_MEMBER_ARRAY(LtsFingerprintAnswer, fingerprints, LtsFingerprint, NULL),
+               LTS_MEMBER(LtsFingerprintAnswer, common), LTS_MEMBER(LtsFingerprintAnswer, checksum),
+               LTS_MEMBER(LtsFingerprintAnswer, usage))};
+
+const LtsRequestKind lts_request_facts = {"facts", BLOB_SCHEMA, BLOB_SCHEMA};
+
+const LtsRequestKind lts_request_profile_marks = {
+    "profile-marks", BLOB_SCHEMA,
+    LTS_SCHEMA(LtsProfileMarks, LTS_MEMBER(LtsProfileMarks, total_count),
+               LTS_MEMBER(LtsProfileMarks, n_functions), LTS_MEMBER(LtsProfileMarks, counted))};
+
+const LtsRequestKind lts_request_locate = {
+    "locate",
+    LTS_SCHEMA(LtsLocateRequest, LTS_MEMBER(LtsLocateRequest, bitcode),
+               LTS_MEMBER(LtsLocateRequest, name)),
+    LTS_SCHEMA(LtsLocateAnswer, LTS_MEMBER(LtsLocateAnswer, folder),
+               LTS_MEMBER(LtsLocateAnswer, file), LTS_MEMBER(LtsLocateAnswer, line))};
+
+const LtsRequestKind lts_request_costs = {
+    "costs",
+    LTS_SCHEMA(LtsCostsRequest, LTS_MEMBER(LtsCostsRequest, bitcode),
+               LTS_MEMBER(LtsCostsRequest, caller_names), LTS_MEMBER(LtsCostsRequest, callee_names),
+               LTS_MEMBER(LtsCostsRequest, line), LTS_MEMBER(LtsCostsRequest, column),
+               LTS_MEMBER(LtsCostsRequest, ordinal), LTS_MEMBER(LtsCostsRequest, level),
+               LTS_MEMBER(LtsCostsRequest, options)),
+    LTS_SCHEMA(LtsCostsAnswer, LTS_MEMBER(LtsCostsAnswer, callee),
+               LTS_MEMBER(LtsCostsAnswer, position))};
+
+const LtsRequestKind lts_request_demangle = {"demangle", NAMES_SCHEMA, NAMES_SCHEMA};
+
+const LtsRequestKind lts_request_layout = {"layout",
+                                           LTS_SCHEMA(LtsLayoutRequest,
+                                                      LTS_MEMBER(LtsLayoutRequest, dot),
+                                                      LTS_MEMBER(LtsLayoutRequest, format)),
+                                           BLOB_SCHEMA};

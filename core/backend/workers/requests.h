@@ -1,0 +1,188 @@
+/* All that a worker can be asked, and what it answers: a struct for each.
+ *
+ * A new kind of request gets its structs here, their schemas in requests.c, and a function in
+ * app/worker/requests.h that main.c there lists.
+ */
+#pragma once
+
+#include "core/backend/workers/llvm-config.h"
+#include "core/backend/workers/result.h"
+#include "core/base/codec.h"
+#include "core/capture/snapshot/snapshot.h"
+
+typedef struct {
+  const char *name;
+  LtsSchema request;
+  LtsSchema answer;
+} LtsRequestKind;
+
+/* "compile": one backend. */
+extern const LtsRequestKind lts_request_compile;
+
+typedef enum {
+  LTS_POINT_LOADED, /* The module as the compiler wrote it. */
+  LTS_POINT_IMPORTED,
+  LTS_POINT_OPTIMIZED,
+  LTS_POINT_ASSEMBLY,
+  LTS_POINT_OBJECT,
+} LtsPoint;
+
+typedef struct {
+  const char *path; /* In the plans. */
+  const char *file; /* That has its bitcode, in the stretch below. */
+  guint64 offset;
+  guint64 size;
+  guint64 digits; /* The N of its statics' `.llvm.N`. */
+  const char *source_file;
+  GBytes *plan; /* NULL if it is only imported from. */
+} LtsJobModule;
+
+/* A file that LLVM may open by itself: a profile, a plugin, what assembly includes. */
+typedef struct {
+  const char *path; /* As LLVM names it. */
+  LtsHash content;  /* Zero if there is no such file. */
+  const char *copy; /* In a request: what to open in its place. */
+} LtsJobFile;
+
+/* An inlining what-if about one function. */
+typedef struct {
+  guint64 guid;
+  guint64 force; /* Else forbid. */
+} LtsJobOverride;
+
+typedef struct {
+  LtsLlvmConfig config;
+  GArray *modules;        /* LtsJobModule: those with plans first, in link order. */
+  GArray *files;          /* LtsJobFile */
+  const char *directory;  /* Where to find other files. NULL on a host: see LTS_EXIT_LACKS_FILE. */
+  GArray *overrides;      /* LtsJobOverride */
+  GArray *merged;         /* If not NULL: merge the modules, and internalize these GUIDs. */
+  const char *dwarf_name; /* What the object calls its .dwo; NULL without -gsplit-dwarf. */
+  LtsHash codegen_key;    /* Unless it is zero: look for the optimized IR in the cache. */
+  gboolean fresh;         /* Do not look, though. */
+  LtsPoint stop;
+  const char *subject; /* The path of the module to stop with at LTS_POINT_LOADED. */
+  const char *listing; /* A function's name. The product is then that function's text. */
+  gboolean want_product;
+  gboolean want_trace;
+} LtsCompileRequest;
+
+/* The exit status of a backend without a `directory` that opens a file which its request lacks. */
+#define LTS_EXIT_LACKS_FILE 66
+
+/* LLVM has ordered a name by one of the numbers in it. */
+typedef struct {
+  const char *digits; /* As much of its `.llvm.N` as was compared, which may be nothing. */
+  gboolean by_digits; /* Else by an earlier number, such as the 5 of `.str.5`. */
+} LtsOrdering;
+
+typedef struct {
+  GBytes *product; /* The object; at an earlier point, assembly or bitcode. */
+  GBytes *outcome; /* See outcome.h. */
+  GBytes *dwarf;
+  GBytes *trace;
+  GArray *reads;     /* LtsJobFile */
+  GArray *orderings; /* LtsOrdering */
+  guint32 n_warnings;
+  LtsUsage steps[LTS_N_STEPS];
+  LtsHash ir_key; /* Unless it is zero: the object may serve for the same optimized IR. */
+  gboolean codegen_skipped;
+} LtsCompileAnswer;
+
+extern const LtsSchema lts_llvm_config_schema, lts_job_file_schema, lts_ordering_schema;
+
+/* "fingerprint": see core/backend/reuse/fingerprints.h. */
+extern const LtsRequestKind lts_request_fingerprint;
+
+typedef struct {
+  const char *file;
+  LtsBitcode bitcode;
+  GArray *guids;
+} LtsFingerprintRequest;
+
+typedef struct {
+  guint64 guid;
+  LtsHash exact;
+  LtsHash unnumbered;    /* With each literal named after what it holds. */
+  guint64 names_statics; /* So its importers have the module's digits. */
+} LtsFingerprint;
+
+/* The MD5 that debug info has of a module's source file, in hexadecimal; zeros if it has none. */
+typedef struct {
+  char digits[32];
+} LtsChecksum;
+
+typedef struct {
+  GArray *fingerprints; /* LtsFingerprint. NULL if the bitcode is no longer in the cache. */
+  LtsHash common;       /* What comes along with any import: flags, named metadata, assembly. */
+  LtsChecksum checksum;
+  LtsUsage usage;
+} LtsFingerprintAnswer;
+
+/* The request of the next three, and the answer of "facts" and "layout". */
+typedef struct {
+  GBytes *bytes;
+} LtsBlob;
+
+/* "facts": from bitcode to a block of facts, as facts.h describes it. */
+extern const LtsRequestKind lts_request_facts;
+
+/* "profile-marks": what a profile has left in bitcode. */
+extern const LtsRequestKind lts_request_profile_marks;
+
+typedef struct {
+  guint64 total_count; /* These two are of the profile that it was compiled with, or zero. */
+  guint64 n_functions;
+  const char *const *counted; /* The functions that got their counts. */
+} LtsProfileMarks;
+
+/* "locate": where debug info puts a definition. */
+extern const LtsRequestKind lts_request_locate;
+
+typedef struct {
+  GBytes *bitcode;
+  const char *name;
+} LtsLocateRequest;
+
+typedef struct {
+  const char *folder;
+  const char *file; /* Empty without debug info. */
+  guint32 line;
+} LtsLocateAnswer;
+
+/* "costs": has LLVM print, to the reply's messages, the cost of each call in one function. */
+extern const LtsRequestKind lts_request_costs;
+
+typedef struct {
+  GBytes *bitcode;                 /* After importing. */
+  const char *const *caller_names; /* What each may be called, the likeliest first. */
+  const char *const *callee_names;
+  guint32 line;
+  guint32 column;
+  guint32 ordinal; /* Among the calls at that place. */
+  guint32 level;
+  const char *const *options;
+} LtsCostsRequest;
+
+typedef struct {
+  const char *callee; /* Its name in those messages. */
+  guint32 position;   /* Of the call, among those of the callee; or G_MAXUINT32. */
+} LtsCostsAnswer;
+
+/* "demangle": from names to names. */
+extern const LtsRequestKind lts_request_demangle;
+
+typedef struct {
+  const char *const *names;
+} LtsNameList;
+
+/* "layout": Graphviz. */
+extern const LtsRequestKind lts_request_layout;
+
+typedef struct {
+  const char *dot;
+  const char *format;
+} LtsLayoutRequest;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsCompileRequest, lts_decoded_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFingerprintAnswer, lts_decoded_free)
