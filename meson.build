@@ -25,6 +25,7 @@ add_project_arguments(
 gio = dependency('gio-unix-2.0', version: '>= 2.74')
 json_glib = dependency('json-glib-1.0')
 libarchive = dependency('libarchive')
+iberty = meson.get_compiler('c').find_library('iberty', has_headers: 'libiberty/demangle.h')
 sqlite = dependency('sqlite3')
 md5 = dependency('libmd')
 xxhash = dependency('libxxhash')

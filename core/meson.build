@@ -17,7 +17,7 @@ subdir('lessons')
 subdir('export')
 subdir('report')
 
-core_libraries = [gio, json_glib, libarchive, md5, sqlite, xxhash, libm]
+core_libraries = [gio, iberty, json_glib, libarchive, md5, sqlite, xxhash, libm]
 core_library = static_library(
   'ltoscope',
   core_sources,

@@ -38,6 +38,7 @@ tests = [
   'export/link-flags',
   'export/plans-folder',
   'formats/elf-difference',
+  'formats/names',
   'install/install',
   'lessons/demo',
   'lessons/lesson',

@@ -27,22 +27,18 @@ LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error) {
   return NULL;
 }
 
-gboolean lts_cli_parse_run(const char *text, gint64 *id, GError **error) {
+gboolean lts_cli_find_run(LtsStore *store, const char *text, gint64 *id, GError **error) {
   *id = LTS_LATEST_RUN;
-  if (!text || g_str_equal(text, "latest") ||
-      g_ascii_string_to_signed(text + (*text == '#'), 10, 1, G_MAXINT, id, NULL))
-    return TRUE;
-  return lts_fail(error, LTS_ERROR_USAGE,
-                  _("“%s” is not a run; give its number, which “ltoscope runs” lists, or “latest”"),
-                  text);
+  return !text || g_str_equal(text, "latest") || lts_store_find_run(store, text, id, error);
 }
 
 LtsRun *lts_cli_load_run(const LtsCli *cli, const char *text, LtsStore **store, GError **error) {
+  if (!*store)
+    *store = lts_cli_open_store(cli, error);
   gint64 id;
-  if (!lts_cli_parse_run(text, &id, error))
-    return NULL;
-  *store = lts_cli_open_store(cli, error);
-  return *store ? lts_store_load_run(*store, id, error) : NULL;
+  return *store && lts_cli_find_run(*store, text, &id, error)
+             ? lts_store_load_run(*store, id, error)
+             : NULL;
 }
 
 static void add_if(JsonBuilder *json, const char *name, gboolean known, gint64 value) {

@@ -15,9 +15,10 @@
 /* The workspace that -w names, which must exist. */
 LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error);
 
-/* Reads RUN: a number from 1, or `latest`. NULL, as for an argument left out, is the latest too. */
-gboolean lts_cli_parse_run(const char *text, gint64 *id, GError **error);
-/* Both of the above, then the run. `store` is set even if there is no such run. */
+/* Reads RUN: a number, a label or `latest`. NULL, as for an argument left out, is the latest too.
+ */
+gboolean lts_cli_find_run(LtsStore *store, const char *text, gint64 *id, GError **error);
+/* The run that RUN names. If `*store` is NULL it is opened, even if there is no such run. */
 LtsRun *lts_cli_load_run(const LtsCli *cli, const char *text, LtsStore **store, GError **error);
 
 /* The members that describe a run, in every command's JSON. */

@@ -30,7 +30,6 @@ core_sources += files(
   'graph/playback.c',
   'graph/scene.c',
   'lab.c',
-  'names/find.c',
   'names/mangled-text.c',
   'names/names.c',
   'profile/profile-file.c',

@@ -13,4 +13,5 @@ core_sources += files(
   'process.c',
   'shell.c',
   'usage.c',
+  'width.c',
 )

@@ -7,4 +7,6 @@ core_sources += files(
   'elf-sizes.c',
   'elf.c',
   'guid.c',
+  'name-forms.c',
+  'rust-names.c',
 )

@@ -3,12 +3,18 @@
 
 #include "core/store/sql.h"
 
-/* Names this process, and no other before or after it, on any machine. */
-char *lts_builder_dup_identity(void);
-gboolean lts_builder_is_alive(const char *identity);
+typedef enum {
+  LTS_BUILDER_ALIVE,
+  LTS_BUILDER_DEAD,
+  LTS_BUILDER_ELSEWHERE, /* On another machine, so nothing here can tell. */
+} LtsBuilderState;
+
+/* Returns an identity that is alive until the store is closed, or this is called again. */
+char *lts_builder_announce(LtsStore *store);
+LtsBuilderState lts_builder_get_state(LtsStore *store, const char *identity);
 
 /* Why a run failed, if its process died. */
-const char *lts_builder_get_epitaph(void);
+const char *lts_builder_describe_death(void);
 
 /* Marks the runs of dead processes as failed, if the workspace can be written right now. */
-void lts_builder_bury_dead(LtsStore *store);
+void lts_builder_fail_abandoned_runs(LtsStore *store);

@@ -16,7 +16,7 @@ static void resolve(LtsStore *store, GArray *ids) {
   for (guint i = 0; i < asked->len; i++) {
     g_autoptr(LtsRunInfo) info =
         lts_store_load_run_info(store, g_array_index(asked, gint64, i), NULL);
-    if (info && info->status == LTS_RUN_RUNNING)
+    if (info && info->status == LTS_RUN_RUNNING && !info->is_built_elsewhere)
       lts_sql_fail(store, LTS_ERROR_WORKSPACE,
                    _("run %d is still being built; stop its build first"), (int)info->id);
     if (info && !contains(ids, info->id))

@@ -29,10 +29,13 @@ static void read_status(LtsRows *rows, LtsRunInfo *info) {
     info->status++;
   info->message = lts_rows_dup_text(rows);
   const char *process = lts_rows_text(rows);
-  if (info->status == LTS_RUN_RUNNING && !lts_builder_is_alive(process))
-    info->status = LTS_RUN_FAILED;
+  if (info->status == LTS_RUN_RUNNING) {
+    LtsBuilderState builder = lts_builder_get_state(rows->store, process);
+    info->status = builder == LTS_BUILDER_DEAD ? LTS_RUN_FAILED : LTS_RUN_RUNNING;
+    info->is_built_elsewhere = builder == LTS_BUILDER_ELSEWHERE;
+  }
   if (info->status == LTS_RUN_FAILED && !info->message)
-    info->message = g_strdup(lts_builder_get_epitaph());
+    info->message = g_strdup(lts_builder_describe_death());
 }
 
 static void read_settings(LtsRows *rows, LtsRunInfo *info) {
@@ -84,6 +87,26 @@ LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error) 
   if (!info)
     report_absence(store, id);
   return lts_sql_end(store, error) ? g_steal_pointer(&info) : NULL;
+}
+
+gboolean lts_store_find_run(LtsStore *store, const char *name, gint64 *id, GError **error) {
+  gboolean is_number = g_ascii_string_to_signed(name + (*name == '#'), 10, 1, G_MAXINT, id, NULL);
+  lts_sql_begin(store, LTS_SQL_READ);
+  /* A label of digits, such as a short commit hash, counts while no run has ever had that number.
+   */
+  if (!is_number ||
+      *id > lts_sql_run(store, "SELECT seq FROM sqlite_sequence WHERE name = 'run_rows'")) {
+    gint64 labelled =
+        lts_sql_run(store, "SELECT max(id) FROM run_rows WHERE label = ?", lts_sql_text(name));
+    if (labelled)
+      *id = labelled;
+    else if (!is_number)
+      lts_sql_fail(store, LTS_ERROR_USAGE,
+                   _("“%s” is not a run; give its number or its label, which “ltoscope runs” "
+                     "lists, or “latest”"),
+                   name);
+  }
+  return lts_sql_end(store, error);
 }
 
 GPtrArray *lts_store_list_runs(LtsStore *store, GError **error) {

@@ -19,7 +19,8 @@ typedef enum {
 typedef struct {
   gint64 id;
   LtsRunStatus status;
-  char *message; /* Why it failed. */
+  gboolean is_built_elsewhere; /* It is running, as far as this machine can tell. */
+  char *message;               /* Why it failed. */
   LtsSettings *settings;
   char *label;
   char *commit;            /* The project's git commit, or NULL. */
@@ -60,6 +61,8 @@ const char *lts_run_status_get_name(LtsRunStatus status);
 
 void lts_run_info_free(LtsRunInfo *info);
 LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error);
+/* Reads a run's number, or the label of one: the latest that has it. */
+gboolean lts_store_find_run(LtsStore *store, const char *name, gint64 *id, GError **error);
 /* LtsRunInfo, oldest first. */
 GPtrArray *lts_store_list_runs(LtsStore *store, GError **error);
 

@@ -12,7 +12,7 @@ enum {
 
 gboolean lts_store_begin_run(LtsStore *store, const LtsRecipe *recipe, const LtsSettings *settings,
                              const char *label, gint64 *id, GError **error) {
-  g_autofree char *process = lts_builder_dup_identity();
+  g_autofree char *process = lts_builder_announce(store);
   g_autofree char *assignments = lts_settings_format(settings);
   lts_sql_begin(store, LTS_SQL_WRITE);
   gint64 share = lts_share_add_recipe(store, recipe);

@@ -13,7 +13,9 @@
 #include <sqlite3.h>
 
 struct LtsStore {
-  char *path;
+  char *path;       /* As the user named it. */
+  char *file;       /* Absolute, and without symbolic links. */
+  int builder_lock; /* A descriptor, or -1. See builder.c. */
   sqlite3 *database;
   GHashTable *statements; /* Those that are prepared and idle, by their text. */
   guint depth;            /* Of lts_sql_begin() calls. */

@@ -26,6 +26,7 @@ static void connect_database(LtsStore *store, LtsStoreAccess access) {
                               ? g_strdup(store->path)
                               : g_build_filename(folder, store->path, NULL);
   lts_sql_connect(store, file, access == LTS_STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+  store->file = g_strdup(store->failure ? file : sqlite3_db_filename(store->database, "main"));
 }
 
 LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error) {
@@ -33,11 +34,12 @@ LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error
     return NULL;
   g_autoptr(LtsStore) store = g_new0(LtsStore, 1);
   store->path = g_strdup(path);
+  store->builder_lock = -1;
   store->statements = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, finalize_statement);
   connect_database(store, access);
   if (!lts_schema_prepare(store, access, error))
     return NULL;
-  lts_builder_bury_dead(store);
+  lts_builder_fail_abandoned_runs(store);
   return g_steal_pointer(&store);
 }
 
@@ -46,6 +48,9 @@ void lts_store_close(LtsStore *store) {
   sqlite3_close(store->database);
   g_clear_error(&store->failure);
   g_clear_error(&store->write_refusal);
+  if (store->builder_lock >= 0)
+    close(store->builder_lock);
+  g_free(store->file);
   g_free(store->path);
   g_free(store);
 }

@@ -2,6 +2,8 @@ core_sources += files(
   'binding.c',
   'index.c',
   'module.c',
+  'names/find.c',
+  'names/names.c',
   'namesakes.c',
   'read-bitcode.c',
   'read-records.c',

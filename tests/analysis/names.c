@@ -1,34 +1,7 @@
 /* Names as people type them, and calls that only C++ has. */
-#include "core/analysis/names/names-private.h"
 #include "tests/support/mixer.h"
 
 static LtsProject *program;
-
-static void test_a_name_is_stripped_to_its_scopes(void) {
-  static const char *const cases[][2] = {
-      {"Plan::Finish(Edge*, std::string const&) const", "Plan::Finish"},
-      {"void std::vector<int, std::allocator<int>>::insert<int>(int&&)", "std::vector::insert"},
-      {"(anonymous namespace)::run(int (*)(int))", "run"},
-      {"Big::operator<(Big const&)", "Big::operator<"},
-      {"bool operator<<<int>(A<int>&, int)", "operator<<"},
-      {"Ptr<A>::operator->() const", "Ptr::operator->"},
-      {"Less::operator()(int, int) const", "Less::operator()"},
-      {"operator new(unsigned long)", "operator new"},
-      {"name[abi:cxx11](int)", "name"},
-      {"f(int) const::counter", "f::counter"},
-      {"vtable for Shape", "vtable for Shape"},
-      {"non-virtual thunk to Shape::area() const", "non-virtual thunk to Shape::area"},
-      {"core::fmt::write::h0123456789abcdef", "core::fmt::write"},
-      {"<u32 as core::fmt::Debug>::fmt", "<u32 as core::fmt::Debug>::fmt"},
-      {"core::ptr::drop_in_place::<alloc::string::String>", "core::ptr::drop_in_place"},
-      {"unclosed(<", "unclosed"},
-  };
-  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autofree char *name = g_strdup(cases[i][0]);
-    lts_name_strip(name, FALSE);
-    g_assert_cmpstr(name, ==, cases[i][1]);
-  }
-}
 
 static void test_each_spelling_finds_its_symbol(void) {
   static const char *const cases[][2] = {
@@ -127,7 +100,6 @@ int main(int argc, char **argv) {
   lts_project_run(program, "clang -O2 -flto=thin -fno-rtti -c *.cc one/a.c two/b.c\n"
                            "ltoscope record --skip-link -- clang++ -flto=thin -fuse-ld=lld *.o\n"
                            "ltoscope build");
-  g_test_add_func("/names/a-name-is-stripped-to-its-scopes", test_a_name_is_stripped_to_its_scopes);
   g_test_add_func("/names/each-spelling-finds-its-symbol", test_each_spelling_finds_its_symbol);
   g_test_add_func("/names/an-ambiguous-name-lists-its-candidates",
                   test_an_ambiguous_name_lists_its_candidates);

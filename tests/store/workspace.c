@@ -1,4 +1,5 @@
 /* The workspace: its views, what runs share, and files that are none. */
+#include "core/store/save-run.h"
 #include "tests/support/mixer.h"
 
 static LtsProject *start_mixer(void) {
@@ -212,6 +213,76 @@ static void test_a_read_only_workspace_of_format_1_reads(void) {
   }
 }
 
+static void test_a_label_names_the_latest_run_that_has_it(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  lts_project_run(
+      project,
+      "for label in base 'new idea' base 1 1234567; do ltoscope build --label \"$label\"; done\n"
+      "ltoscope why --quick --run base main; ltoscope export report --run 'new idea' --against "
+      "base page.html\n"
+      "ltoscope export graph --run base graph.dot; ltoscope compare 'new idea' base; ltoscope show "
+      "base\n"
+      "ltoscope delete base 1 1234567");
+  lts_project_assert_query(project, "SELECT id, label FROM runs", "2|base\n3|new idea\n5|1");
+  g_autofree char *message = lts_project_fail(project, 2, "ltoscope show bsae");
+  lts_assert_contains(message, "“bsae” is not a run");
+}
+
+/* Begins run 2, which stays running while the store is open. */
+static LtsStore *begin_second_run(const LtsProject *project) {
+  g_autofree char *path = lts_project_dup_path(project, "project.ltoscope");
+  LtsStore *store = lts_store_open(path, LTS_STORE_EXISTING, NULL);
+  g_autoptr(LtsRecipe) recipe = lts_store_load_recipe(store, NULL);
+  g_autoptr(LtsSettings) settings = lts_settings_new();
+  gint64 id;
+  g_assert_true(lts_store_begin_run(store, recipe, settings, NULL, &id, NULL));
+  return store;
+}
+
+static void assert_second_run(const LtsProject *project, const char *status) {
+  lts_project_run(project, "ltoscope runs");
+  lts_project_assert_query(project, "SELECT status FROM runs WHERE id = 2", status);
+}
+
+/* This process outlives its run, so no process number can be what tells, as in another container.
+ */
+static void test_a_run_is_live_as_long_as_its_builder_holds_it(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  LtsStore *builder = begin_second_run(project);
+  lts_project_run(project,
+                  "mkdir away; ln -s ../project.ltoscope away/link; ltoscope runs -w away/link");
+  assert_second_run(project, "running");
+  g_autofree char *message = lts_project_fail(project, 1, "ltoscope delete 2");
+  lts_assert_contains(message, "still being built");
+  lts_store_close(builder);
+  assert_second_run(project, "failed");
+}
+
+static void test_a_run_under_another_kernel_fails_only_if_this_machine_restarted(void) {
+  /* `words` are the lock, the device, the boot, the time and the machine. */
+  static const char *const cases[][2] = {
+      {"words[2]=other words[4]=their-host", "running"},
+      {"words[2]=other words[3]=1 words[4]=their-host", "running"},
+      {"words[2]=other", "running"}, /* A twin of this machine, which is up at the same time. */
+      {"words[1]=12345", "running"},
+      {"words[2]=other words[3]=1", "failed"},
+  };
+  g_autoptr(LtsProject) project = start_mixer();
+  lts_store_close(begin_second_run(project));
+  lts_project_run(project, "cp project.ltoscope begun");
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    lts_project_run(
+        project,
+        "cp begun project.ltoscope\n"
+        "sqlite3 begun 'SELECT process FROM run_rows WHERE id = 2' >process; read -ra words "
+        "<process; %s\n"
+        "sqlite3 project.ltoscope \"UPDATE run_rows SET process = '${words[*]}' WHERE id = 2\"",
+        cases[i][0]);
+    assert_second_run(project, cases[i][1]);
+    lts_project_run(project, "ltoscope delete 2");
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/workspace/the-views-tell-what-happened", test_the_views_tell_what_happened);
@@ -232,5 +303,11 @@ int main(int argc, char **argv) {
                   test_a_migration_that_fails_changes_nothing);
   g_test_add_func("/workspace/a-read-only-workspace-of-format-1-reads",
                   test_a_read_only_workspace_of_format_1_reads);
+  g_test_add_func("/workspace/a-label-names-the-latest-run-that-has-it",
+                  test_a_label_names_the_latest_run_that_has_it);
+  g_test_add_func("/workspace/a-run-is-live-as-long-as-its-builder-holds-it",
+                  test_a_run_is_live_as_long_as_its_builder_holds_it);
+  g_test_add_func("/workspace/a-run-under-another-kernel-fails-only-if-this-machine-restarted",
+                  test_a_run_under_another_kernel_fails_only_if_this_machine_restarted);
   return g_test_run();
 }

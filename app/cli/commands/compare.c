@@ -85,9 +85,7 @@ static gboolean run_compare(LtsCli *cli, GError **error) {
       G_OPTION_ENTRY_NULL,
   };
   double limits[LTS_N_METRICS];
-  gint64 second = 0;
-  if (!lts_cli_parse(cli, entries, 1, 2, error) || !parse_limits(fail_over, limits, error) ||
-      !lts_cli_parse_run(cli->arguments[1], &second, error))
+  if (!lts_cli_parse(cli, entries, 1, 2, error) || !parse_limits(fail_over, limits, error))
     return FALSE;
   if (limit < 0)
     return lts_fail(error, LTS_ERROR_USAGE, _("--limit cannot be negative"));
@@ -95,7 +93,7 @@ static gboolean run_compare(LtsCli *cli, GError **error) {
     return FALSE;
   g_autoptr(LtsStore) store = NULL;
   g_autoptr(LtsRun) before = lts_cli_load_run(cli, cli->arguments[0], &store, error);
-  g_autoptr(LtsRun) after = before ? lts_store_load_run(store, second, error) : NULL;
+  g_autoptr(LtsRun) after = before ? lts_cli_load_run(cli, cli->arguments[1], &store, error) : NULL;
   g_autoptr(LtsComparison) comparison =
       after ? lts_compare_runs(store, before, after, cli->cancellable, error) : NULL;
   return comparison && report(cli, store, comparison, limit ? (guint)limit : G_MAXUINT,

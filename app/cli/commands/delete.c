@@ -1,8 +1,8 @@
 /* `ltoscope delete`: removes runs, and gives their space back. */
+#include "core/store/delete.h"
 #include "app/cli/commands.h"
 #include "app/cli/workspace.h"
 #include "core/base/format.h"
-#include "core/store/delete.h"
 
 static void print_result(const LtsCli *cli, const GArray *ids, guint64 freed) {
   if (!cli->json) {
@@ -25,16 +25,18 @@ static void print_result(const LtsCli *cli, const GArray *ids, guint64 freed) {
 static gboolean run(LtsCli *cli, GError **error) {
   if (!lts_cli_parse(cli, NULL, 1, G_MAXUINT, error))
     return FALSE;
+  g_autoptr(LtsStore) store = lts_cli_open_store(cli, error);
+  if (!store)
+    return FALSE;
   g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
   for (GStrv word = cli->arguments; *word; word++) {
     gint64 id;
-    if (!lts_cli_parse_run(*word, &id, error))
+    if (!lts_cli_find_run(store, *word, &id, error))
       return FALSE;
     g_array_append_val(ids, id);
   }
-  g_autoptr(LtsStore) store = lts_cli_open_store(cli, error);
   guint64 freed;
-  if (!store || !lts_store_delete_runs(store, ids, &freed, error))
+  if (!lts_store_delete_runs(store, ids, &freed, error))
     return FALSE;
   print_result(cli, ids, freed);
   return TRUE;

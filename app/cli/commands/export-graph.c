@@ -30,8 +30,7 @@ gboolean lts_cli_export_graph(LtsCli *cli, GError **error) {
        N_("Follow references as well as calls"), NULL},
       G_OPTION_ENTRY_NULL,
   };
-  gint64 run;
-  if (!lts_cli_parse(cli, entries, 2, 2, error) || !lts_cli_parse_run(number, &run, error))
+  if (!lts_cli_parse(cli, entries, 2, 2, error))
     return FALSE;
   if (function && module)
     return lts_fail(error, LTS_ERROR_USAGE, _("give either --function or --module"));
@@ -39,7 +38,10 @@ gboolean lts_cli_export_graph(LtsCli *cli, GError **error) {
     return lts_fail(error, LTS_ERROR_USAGE, _("--depth takes a number from 1 to %d"), MOST_DEPTH);
   request.depth = (guint)depth;
   g_autoptr(LtsStore) store = lts_cli_open_store(cli, error);
-  g_autoptr(LtsScene) scene = store ? lts_scene_load(store, run, error) : NULL;
+  gint64 run;
+  g_autoptr(LtsScene) scene = store && lts_cli_find_run(store, number, &run, error)
+                                  ? lts_scene_load(store, run, error)
+                                  : NULL;
   if (!scene || !find_focus(scene, function, module, &request, error))
     return FALSE;
   g_autoptr(LtsGraph) graph = lts_graph_new_neighbourhood(scene, store, &request, error);

@@ -26,13 +26,12 @@ gboolean lts_cli_export_report(LtsCli *cli, GError **error) {
        N_("RUN")},
       G_OPTION_ENTRY_NULL,
   };
-  gint64 baseline_id = 0;
-  if (!lts_cli_parse(cli, entries, 2, 2, error) || !lts_cli_parse_run(against, &baseline_id, error))
+  if (!lts_cli_parse(cli, entries, 2, 2, error))
     return FALSE;
   g_autoptr(LtsStore) store = NULL;
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, number, &store, error);
   g_autoptr(LtsRun) baseline =
-      run && against ? lts_store_load_run(store, baseline_id, error) : NULL;
+      run && against ? lts_cli_load_run(cli, against, &store, error) : NULL;
   if (!run || (against && !baseline))
     return FALSE;
   g_autofree char *page = lts_report_format(store, run, baseline, cli->cancellable, error);

@@ -1,7 +1,7 @@
 #include "core/analysis/names/mangled-text.h"
 
-#include "core/analysis/names/names-private.h"
 #include "core/backend/workers/demangle.h"
+#include "core/summary/names/names-private.h"
 
 #include <string.h>
 

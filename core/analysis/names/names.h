@@ -1,48 +1,11 @@
-/* Names as people read and type them. They never change, so threads can share them. */
+/* The names of a stored run. lts_name_shorten() fits one to a width. */
 #pragma once
 
 #include "core/store/run.h"
-
-typedef struct LtsNames LtsNames;
+#include "core/summary/names/names.h"
 
 /* Needs the workspace alone. Keeps a reference to `index`. */
 LtsNames *lts_names_load(LtsStore *store, LtsIndex *index, GError **error);
-void lts_names_free(LtsNames *names);
-
-/* Demangled, with its arguments. Like all names, these two can be invalid UTF-8. */
-const char *lts_names_get_full(const LtsNames *names, LtsSymbolId symbol);
-/* Without return type, arguments and template arguments: `Plan::EdgeFinished`. */
-const char *lts_names_get_short(const LtsNames *names, LtsSymbolId symbol);
-/* The short form, or the full one where overloads or a template's instances share that. */
-const char *lts_names_get_distinct(const LtsNames *names, LtsSymbolId symbol);
-/* The full form of a linker's name, which need not be in the index. It may be `name` itself. */
-const char *lts_names_demangle(const LtsNames *names, const char *name);
-/* The short form of one. */
-char *lts_names_dup_short(const LtsNames *names, const char *name);
-/* What to type for this symbol alone: its linker's name, after `file.c:` for a static. */
-char *lts_names_dup_unique(const LtsNames *names, LtsSymbolId symbol);
-
-/* The symbol that `typed` means: mangled or demangled, with or without its scopes and arguments,
- * perhaps after `file.c:`. Otherwise an error that lists candidates: LTS_ERROR_NOT_FOUND for an
- * unknown name, LTS_ERROR_INPUT for an ambiguous one. */
-LtsSymbolId lts_names_find_symbol(const LtsNames *names, const char *typed, GError **error);
-/* The same for a module, by its name or its source file, with or without folders and archive. */
-LtsModuleId lts_names_find_module(const LtsNames *names, const char *typed, GError **error);
-
-/* Cuts off what compilers, profilers and disassemblers add to a name, such as `.llvm.N`. */
-void lts_name_drop_decorations(char *name);
-/* What follows `file.c:`, or all of `typed`. */
-const char *lts_name_skip_file(const char *typed);
-
-typedef struct {
-  LtsSymbolId symbol; /* LTS_NONE if the match is a module. */
-  LtsModuleId module; /* The symbol's home; LTS_NONE if no bitcode defines it. */
-} LtsMatch;
-
-/* An array of LtsMatch: the best symbols and modules whose names contain `typed`, in any case. */
-GArray *lts_names_search(const LtsNames *names, const char *typed, guint limit);
 
 /* The backend that compiles the module, for a sentence: the module itself, or its partition. */
 char *lts_run_dup_backend_name(const LtsRun *run, LtsModuleId module);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsNames, lts_names_free)

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/formats/name-forms.h"
 
 gboolean lts_name_is_mangled(const char *name);
-
-/* A demangled name in one spelling, whichever demangler wrote it, and with `std::string` so named.
- */
-char *lts_name_tidy(const char *name);
 
 /* One text for each name; a name that is not mangled comes back as it is. It starts a worker, if
  * any name needs one, so ask for many at once. */

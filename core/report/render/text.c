@@ -2,6 +2,9 @@
  * up the middles of its longest names. What people would type stays in one piece. */
 #include "core/report/document.h"
 
+#include "core/base/width.h"
+#include "core/formats/name-forms.h"
+
 #include <string.h>
 
 enum {
@@ -18,45 +21,16 @@ typedef struct {
   gboolean wants_gap; /* A block has ended. */
 } Page;
 
-/* A byte that is not UTF-8 counts as one letter. */
-static const char *step(const char *at, int *width) {
-  gunichar letter = g_utf8_get_char_validated(at, -1);
-  if (letter > 0x10ffff) {
-    ++*width;
-    return at + 1;
-  }
-  *width += g_unichar_iszerowidth(letter) ? 0 : 1 + g_unichar_iswide(letter);
-  return g_utf8_next_char(at);
-}
-
-static int measure(const char *text) {
-  int width = 0;
-  while (*text)
-    text = step(text, &width);
-  return width;
-}
-
-/* The end of a name says most: a function after its scopes, a file after its folders. */
-static char *dup_cut(const char *text, int room) {
-  int width = measure(text);
-  if (width <= room)
-    return g_strdup(text);
-  int head = 0;
-  const char *from = text;
-  while (head < room / 3)
-    from = step(from, &head);
-  int passed = head;
-  const char *to = from;
-  while (head + 1 + width - passed > room && *to)
-    to = step(to, &passed);
-  return g_strdup_printf("%.*s…%s", (int)(from - text), text, to);
+static char *dup_cut(const LtsField *field, int room) {
+  return field->type == LTS_FIELD_SYMBOL ? lts_name_shorten(field->text, room)
+                                         : lts_text_cut(field->text, room);
 }
 
 /* A name or a label can hold anything, and must not steer the terminal. */
 static void put(Page *page, const char *text) {
   for (const char *at = text; *at; at++)
     g_string_append_c(page->text, g_ascii_iscntrl(*at) ? ' ' : *at);
-  page->column += measure(text);
+  page->column += lts_text_measure(text);
 }
 
 static void move_to(Page *page, int column) {
@@ -79,7 +53,7 @@ static void begin_block(Page *page, gboolean stands_apart) {
 }
 
 static void put_word(Page *page, GString *word, int margin) {
-  if (page->column > margin && measure(word->str) > page->width - page->column)
+  if (page->column > margin && lts_text_measure(word->str) > page->width - page->column)
     end_line(page);
   move_to(page, margin);
   put(page, word->str);
@@ -91,7 +65,7 @@ static void put_wrapped(Page *page, const LtsField *spans, guint n_spans, int ma
   for (const LtsField *span = spans; span < spans + n_spans; span++) {
     if (span->type == LTS_FIELD_SYMBOL || span->type == LTS_FIELD_MODULE) {
       /* Punctuation may follow it. */
-      g_autofree char *cut = dup_cut(span->text, MAX(page->width - margin - 3, NARROWEST));
+      g_autofree char *cut = dup_cut(span, MAX(page->width - margin - 3, NARROWEST));
       g_string_append(word, cut);
       continue;
     }
@@ -122,7 +96,7 @@ static int measure_labels(const Page *page, const LtsDoc *node) {
     const LtsDoc *child = node->children->pdata[i];
     if (!(child->media & LTS_IN_TEXT))
       continue;
-    int own = child->label ? measure(child->label) + GAP : 0;
+    int own = child->label ? lts_text_measure(child->label) + GAP : 0;
     int inner = child->spans->len == 0 ? measure_labels(page, child) : 0;
     room = MAX(room, MAX(own, inner));
   }
@@ -173,8 +147,8 @@ static void put_cells(Page *page, const LtsDoc *row, const Column *columns, guin
       break;
     }
     g_autofree char *text =
-        dup_cut(cell->text, cell->type == LTS_FIELD_CODE ? G_MAXINT : columns[i].width);
-    move_to(page, margin + (is_figure ? columns[i].width - measure(text) : 0));
+        dup_cut(cell, cell->type == LTS_FIELD_CODE ? G_MAXINT : columns[i].width);
+    move_to(page, margin + (is_figure ? columns[i].width - lts_text_measure(text) : 0));
     put(page, text);
     put(page, " ");
     margin += columns[i].width + GAP;
@@ -187,10 +161,10 @@ static void put_table(Page *page, const LtsDoc *table, int margin) {
   g_autofree Column *columns = g_new(Column, n_columns);
   for (guint i = 0; i < n_columns; i++) {
     columns[i] = (Column){lts_doc_get_column_type(table, i, LTS_IN_TEXT),
-                          measure(lts_doc_get_span(table, i)->text)};
+                          lts_text_measure(lts_doc_get_span(table, i)->text)};
     for (guint j = 0; j < table->children->len; j++) {
       const LtsDoc *row = table->children->pdata[j];
-      int width = row->media & LTS_IN_TEXT ? measure(lts_doc_get_span(row, i)->text) : 0;
+      int width = row->media & LTS_IN_TEXT ? lts_text_measure(lts_doc_get_span(row, i)->text) : 0;
       columns[i].width = MAX(columns[i].width, width);
     }
   }
@@ -230,7 +204,7 @@ static void put_node(Page *page, const LtsDoc *node, int margin, int label_room)
   } else if (node->type == LTS_DOC_SENTENCE) {
     begin_block(page, FALSE);
     if (node->label) {
-      g_autofree char *label = dup_cut(node->label, label_room - GAP);
+      g_autofree char *label = lts_text_cut(node->label, label_room - GAP);
       move_to(page, margin);
       put(page, label);
       margin += label_room;
@@ -249,7 +223,7 @@ static void put_node(Page *page, const LtsDoc *node, int margin, int label_room)
 char *lts_doc_to_text(const LtsDoc *document, guint width) {
   Page page = {g_string_new(NULL), width ? (int)width : G_MAXINT / 4, .is_fresh = TRUE};
   if (document->type == LTS_DOC_TABLE || document->type == LTS_DOC_SENTENCE) {
-    put_node(&page, document, 0, document->label ? measure(document->label) + GAP : 0);
+    put_node(&page, document, 0, document->label ? lts_text_measure(document->label) + GAP : 0);
     return g_string_free(page.text, FALSE);
   }
   /* Nothing is indented under the title, which would only cost room. */

@@ -1,11 +1,9 @@
 /* From a name as someone typed it to the symbol or module that they mean. */
-#include "core/analysis/names/names-private.h"
+#include "core/summary/names/names-private.h"
 
-#include "core/backend/workers/demangle.h"
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
-#include "core/formats/promotion.h"
 
 #include <string.h>
 
@@ -77,6 +75,25 @@ static Fit fit_name(const LtsNames *names, LtsSymbolId symbol, const char *typed
   return MIN(with_arguments, without);
 }
 
+/* As people write Rust, and C++ templates: with no paths in brackets, and a trait's method under
+ * its type or its trait. `typed` has lost its inner scopes too. */
+static Fit fit_loosely(const LtsNames *names, LtsSymbolId symbol, const char *typed) {
+  Fit best = FIT_NONE;
+  for (int keep_templates = 0; keep_templates < 2 && strchr(names->full[symbol], '<');
+       keep_templates++) {
+    char *stripped = g_strdup(names->full[symbol]);
+    lts_name_strip(stripped, keep_templates);
+    char *forms[] = {stripped, lts_name_dup_unqualified(stripped, FALSE),
+                     lts_name_dup_unqualified(stripped, TRUE)};
+    for (gsize i = 0; i < G_N_ELEMENTS(forms) && forms[i]; i++) {
+      lts_name_drop_inner_scopes(forms[i]);
+      best = MIN(best, fit_tail(forms[i], typed, ":& ", FIT_NO_ARGUMENTS));
+      g_free(forms[i]);
+    }
+  }
+  return best;
+}
+
 static gboolean is_defined_in(const LtsIndex *index, LtsSymbolId symbol, const char *file) {
   LTS_FOR_EACH_COPY (copy, index, symbol)
     if (fit_module(&index->modules[index->defs[copy].module], file) != FIT_NONE)
@@ -103,16 +120,26 @@ static void drop_aliases(const LtsIndex *index, GArray *symbols) {
   }
 }
 
-static GArray *match_symbols(const LtsNames *names, const char *file, const char *name) {
-  GArray *best = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
+/* A name as it was typed, in its parts. */
+typedef struct {
+  const char *file; /* Optional. */
+  const char *name;
+  const char *hash; /* Of a legacy Rust name: `h` and its digits. Optional. */
+} Query;
+
+typedef Fit (*FitFunc)(const LtsNames *names, LtsSymbolId symbol, const char *typed);
+
+/* Returns whether it found any. */
+static gboolean match_symbols(const LtsNames *names, Query query, FitFunc judge, GArray *best) {
   Fit best_fit = FIT_NONE;
-  for (LtsSymbolId symbol = 0; *name && symbol < names->index->n_symbols; symbol++) {
-    Fit fit = fit_name(names, symbol, name);
-    if (fit != FIT_NONE && (!file || is_defined_in(names->index, symbol, file)))
+  for (LtsSymbolId symbol = 0; *query.name && symbol < names->index->n_symbols; symbol++) {
+    Fit fit = judge(names, symbol, query.name);
+    if (fit != FIT_NONE && (!query.file || is_defined_in(names->index, symbol, query.file)) &&
+        (!query.hash || strstr(names->index->symbols[symbol].name, query.hash)))
       keep_best(best, &best_fit, symbol, fit);
   }
   drop_aliases(names->index, best);
-  return best;
+  return best->len > 0;
 }
 
 static void list_symbols(const LtsNames *names, const GArray *symbols, GString *text) {
@@ -161,36 +188,26 @@ static GArray *suggest_symbols(const LtsNames *names, const char *name) {
   return symbols;
 }
 
-const char *lts_name_skip_file(const char *typed) {
-  for (const char *at = typed; *at; at++) {
-    if (*at == ':' && at[1] == ':')
-      at++;
-    else if (*at == ':' && at > typed && !g_str_has_prefix(at - MIN(4, at - typed), "[abi"))
-      return at + 1;
-  }
-  return typed;
-}
-
-void lts_name_drop_decorations(char *name) {
-  static const char *const endings[] = {LTS_PROMOTION, " (" LTS_PROMOTION, " [clone " LTS_PROMOTION,
-                                        "@plt", "@@"};
-  for (gsize i = G_N_ELEMENTS(endings); i-- > 0;)
-    if (strstr(name, endings[i]))
-      *strstr(name, endings[i]) = '\0';
-}
-
-static GArray *match_typed(const LtsNames *names, const char *file, char *name) {
-  GArray *found = match_symbols(names, file, name);
-  if (found->len > 0)
-    return found;
-  g_array_unref(found);
+/* Tries the name as it stands, and then with less and less of it. */
+static gboolean match_typed(const LtsNames *names, const char *file, char *name, GArray *found) {
+  if (match_symbols(names, (Query){file, name}, fit_name, found))
+    return TRUE;
+  g_autofree char *decorated = g_strdup(name);
   lts_name_drop_decorations(name);
-  g_autoptr(GString) plain = g_string_new(g_str_has_prefix(name, "::") ? name + 2 : name);
+  const char *dropped = decorated + strlen(name);
+  g_autofree char *hash =
+      g_str_has_prefix(dropped, "::h") ? g_strndup(dropped + 2, strcspn(dropped, ". @")) : NULL;
+  const char *start = name + (g_str_has_prefix(name, "crate::") ? strlen("crate") : 0);
+  g_autoptr(GString) plain = g_string_new(start + (g_str_has_prefix(start, "::") ? 2 : 0));
   if (g_str_has_suffix(name, "()") && !g_str_has_suffix(name, "operator()"))
     g_string_truncate(plain, plain->len - 2);
   if (!g_str_has_suffix(plain->str, ")"))
     g_string_replace(plain, LTS_ANONYMOUS, "", 0);
-  return match_symbols(names, file, plain->str);
+  Query query = {file, plain->str, hash};
+  if (match_symbols(names, query, fit_name, found))
+    return TRUE;
+  lts_name_drop_inner_scopes(plain->str);
+  return match_symbols(names, query, fit_loosely, found);
 }
 
 LtsSymbolId lts_names_find_symbol(const LtsNames *names, const char *typed, GError **error) {
@@ -198,12 +215,10 @@ LtsSymbolId lts_names_find_symbol(const LtsNames *names, const char *typed, GErr
   const char *start = lts_name_skip_file(whole);
   g_autofree char *file = start > whole ? g_strndup(whole, (gsize)(start - whole - 1)) : NULL;
   g_autofree char *name = g_strstrip(lts_name_tidy(start));
-  g_autoptr(GArray) found = match_typed(names, file, name);
+  g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
   /* The colon may be part of the name. */
-  if (found->len == 0 && file) {
-    g_array_unref(found);
-    found = match_symbols(names, NULL, whole);
-  }
+  if (!match_typed(names, file, name, found) && file)
+    match_symbols(names, (Query){NULL, whole}, fit_name, found);
   if (found->len == 1)
     return g_array_index(found, LtsSymbolId, 0);
 

@@ -1,0 +1,141 @@
+#include "core/summary/names/names-private.h"
+
+#include "core/base/order.h"
+
+#include <string.h>
+
+static void find_shared_briefs(LtsNames *names) {
+  g_autoptr(GHashTable) full_of = g_hash_table_new(g_str_hash, g_str_equal);
+  for (LtsSymbolId symbol = 0; symbol < names->index->n_symbols; symbol++)
+    if (names->brief[symbol] != names->full[symbol])
+      g_hash_table_insert(full_of, (gpointer)names->brief[symbol], (gpointer)names->full[symbol]);
+  for (LtsSymbolId symbol = 0; g_hash_table_size(full_of) > 0 && symbol < names->index->n_symbols;
+       symbol++) {
+    const char *other = g_hash_table_lookup(full_of, names->brief[symbol]);
+    if (other && !g_str_equal(other, names->full[symbol]))
+      g_hash_table_add(names->shared_briefs, (gpointer)names->brief[symbol]);
+  }
+}
+
+LtsNames *lts_names_new(LtsIndex *index, GHashTable *demangled, GStringChunk *text) {
+  LtsNames *names = g_new(LtsNames, 1);
+  *names = (LtsNames){.index = lts_index_ref(index),
+                      .demangled = demangled,
+                      .text = text,
+                      .shared_briefs = g_hash_table_new(g_str_hash, g_str_equal)};
+  names->full = g_new(const char *, index->n_symbols);
+  names->brief = g_new(const char *, index->n_symbols);
+  for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
+    const char *name = index->symbols[symbol].name;
+    names->full[symbol] = names->brief[symbol] = lts_names_demangle(names, name);
+    if (names->full[symbol] == name)
+      continue;
+    char *brief = g_string_chunk_insert(names->text, names->full[symbol]);
+    lts_name_strip(brief, FALSE);
+    if (*brief)
+      names->brief[symbol] = brief;
+  }
+  find_shared_briefs(names);
+  return names;
+}
+
+void lts_names_free(LtsNames *names) {
+  lts_index_unref(names->index);
+  g_hash_table_unref(names->demangled);
+  g_hash_table_unref(names->shared_briefs);
+  g_free((void *)names->full);
+  g_free((void *)names->brief);
+  g_string_chunk_free(names->text);
+  g_free(names);
+}
+
+const char *lts_names_get_full(const LtsNames *names, LtsSymbolId symbol) {
+  return names->full[symbol];
+}
+
+const char *lts_names_get_short(const LtsNames *names, LtsSymbolId symbol) {
+  return names->brief[symbol];
+}
+
+const char *lts_names_get_distinct(const LtsNames *names, LtsSymbolId symbol) {
+  const char *brief = names->brief[symbol];
+  return g_hash_table_contains(names->shared_briefs, brief) ? names->full[symbol] : brief;
+}
+
+const char *lts_names_demangle(const LtsNames *names, const char *name) {
+  const char *readable = *name == '_' ? g_hash_table_lookup(names->demangled, name) : NULL;
+  return readable ? readable : name;
+}
+
+char *lts_names_dup_short(const LtsNames *names, const char *name) {
+  const char *full = lts_names_demangle(names, name);
+  g_autofree char *brief = g_strdup(full);
+  if (full != name)
+    lts_name_strip(brief, FALSE);
+  return *brief ? g_steal_pointer(&brief) : g_strdup(full);
+}
+
+char *lts_names_dup_unique(const LtsNames *names, LtsSymbolId symbol) {
+  const LtsIndex *index = names->index;
+  const LtsSymbol *found = &index->symbols[symbol];
+  if (!(found->flags & LTS_SYMBOL_LOCAL) || found->first_copy == LTS_NONE)
+    return g_strdup(found->name);
+  const LtsIndexModule *module = &index->modules[index->defs[found->first_copy].module];
+  return g_strconcat(module->summary.source_file, ":", found->name, NULL);
+}
+
+typedef struct {
+  LtsMatch match;
+  guint64 rank; /* Lower is better. */
+} Hit;
+
+static int compare_hits(gconstpointer a, gconstpointer b) {
+  return LTS_COMPARE(((const Hit *)a)->rank, ((const Hit *)b)->rank);
+}
+
+/* The whole name, then its start, then the start of a word, then anywhere; short before long. */
+static guint64 rank_hit(const char *name, const char *found, gsize length, gboolean is_minor) {
+  gboolean starts = found == name || found[-1] == ':' || found[-1] == '/' || found[-1] == '(';
+  guint64 place = starts ? found[length] != '\0' : 2 + (found[-1] != '_');
+  return (place * 2 + is_minor) << 32 | strlen(name);
+}
+
+static void search_symbols(const LtsNames *names, const char *typed, GArray *hits) {
+  const LtsIndex *index = names->index;
+  gsize length = strlen(typed);
+  for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
+    const char *forms[] = {names->brief[symbol], names->full[symbol], index->symbols[symbol].name};
+    for (guint i = 0; i < (forms[0] == forms[2] ? 1 : G_N_ELEMENTS(forms)); i++) {
+      const char *found = *forms[i] ? strcasestr(forms[i], typed) : NULL;
+      if (!found)
+        continue;
+      LtsDefId home = lts_symbol_get_home(index, symbol);
+      gboolean is_minor = home == LTS_NONE || index->defs[home].linkage == LTS_LINKAGE_PRIVATE;
+      Hit hit = {{symbol, lts_symbol_get_module(index, symbol)},
+                 rank_hit(forms[i], found, length, is_minor) + ((guint64)(i > 0) << 40)};
+      g_array_append_val(hits, hit);
+      break;
+    }
+  }
+}
+
+GArray *lts_names_search(const LtsNames *names, const char *typed, guint limit) {
+  g_autofree char *wanted = g_strstrip(g_strdup(typed));
+  g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(Hit));
+  search_symbols(names, wanted, hits);
+  for (LtsModuleId module = 0; module < names->index->n_modules; module++) {
+    const LtsIndexModule *source = &names->index->modules[module];
+    const char *name = source->module->name;
+    if (!strcasestr(name, wanted))
+      name = source->summary.source_file;
+    const char *found = strcasestr(name, wanted);
+    if (found)
+      g_array_append_val(hits,
+                         ((Hit){{LTS_NONE, module}, rank_hit(name, found, strlen(wanted), FALSE)}));
+  }
+  g_array_sort(hits, compare_hits);
+  GArray *matches = g_array_new(FALSE, FALSE, sizeof(LtsMatch));
+  for (guint i = 0; i < MIN(limit, hits->len); i++)
+    g_array_append_val(matches, g_array_index(hits, Hit, i).match);
+  return matches;
+}
