@@ -71,9 +71,8 @@ static void add_phases(LtsDoc *doc, const LtsRun *run) {
   if (info->usage.instructions == LTS_UNMEASURED)
     lts_doc_toned(lts_doc_say(section, NULL, _("The count of instructions is unavailable.")),
                   LTS_TONE_QUIET);
-  if (info->n_reused > 0)
-    lts_doc_say(section, NULL,
-                _("Backends were reused, so this is not the time of a whole build."));
+  if (lts_run_reused_work(run))
+    lts_doc_say(section, NULL, _("Work was reused, so this is not the time of a whole build."));
 }
 
 static void add_gains(LtsDoc *doc, const LtsRun *run, const LtsGainTotals *gains) {
@@ -194,12 +193,9 @@ LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *ba
   if (!lts_store_count_decisions(store, run, &now, error) ||
       (baseline && !lts_store_count_decisions(store, baseline, &then, error)))
     return NULL;
-  /* A build that reused backends did less work, so its cost is not compared. */
-  g_autofree char *reused = NULL;
-  if (run->info->n_reused > 0)
-    reused = g_strdup_printf(_("%u of %u reused"), run->info->n_reused, run->info->n_modules);
-  else if (baseline && baseline->info->n_reused > 0)
-    reused = g_strdup(_("baseline reused work"));
+  const char *reused = lts_run_reused_work(run)                    ? _("work was reused")
+                       : baseline && lts_run_reused_work(baseline) ? _("baseline reused work")
+                                                                   : NULL;
 
   LtsDoc *table = lts_doc_table(NULL, NULL, "", "", "");
   for (gsize i = 0; i < G_N_ELEMENTS(lts_main_metrics); i++) {

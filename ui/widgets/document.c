@@ -4,6 +4,9 @@
 #include "ui/widgets/links.h"
 #include "ui/widgets/widgets.h"
 
+/* A grid asks for the height that its cells need at their narrowest, so few of them may wrap. */
+#define LONGEST_UNWRAPPED 30
+
 static const char *const tone_classes[] = {[LTS_TONE_PLAIN] = NULL,
                                            [LTS_TONE_QUIET] = "dim-label",
                                            [LTS_TONE_GOOD] = "taken",
@@ -75,9 +78,9 @@ static void attach_cells(GtkGrid *grid, int line, const LtsDoc *row, const LtsFi
     gboolean is_figure = types[i] == LTS_FIELD_FIGURE;
     const char *classes =
         row->type == LTS_DOC_TABLE ? "caption-heading dim-label" : tone_classes[row->tone];
-    GtkWidget *cell = types[i] == LTS_FIELD_TEXT && i == n_columns - 1
-                          ? lts_paragraph_new(NULL, classes)
-                          : lts_label_new(NULL, classes);
+    gboolean wraps = types[i] == LTS_FIELD_TEXT && i == n_columns - 1 &&
+                     strlen(lts_doc_get_span(row, i)->text) > LONGEST_UNWRAPPED;
+    GtkWidget *cell = (wraps ? lts_paragraph_new : lts_label_new)(NULL, classes);
     if (is_figure)
       g_object_set(lts_widget_style(cell, "numeric"), "xalign", 1.0, "ellipsize",
                    PANGO_ELLIPSIZE_NONE, NULL);
@@ -145,7 +148,7 @@ static GtkWidget *new_sentence(const LtsDoc *sentence) {
 }
 
 static GtkWidget *new_section(const LtsDoc *section) {
-  GtkWidget *box = lts_vbox_new(6, NULL);
+  GtkWidget *box = lts_vbox_new(6, section->spans->len > 0 ? "headed" : NULL);
   if (section->spans->len > 0)
     lts_add(box, new_words(section, "section"));
   return add_children(box, section);

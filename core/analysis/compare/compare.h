@@ -136,6 +136,8 @@ LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
                                 GCancellable *cancellable, GError **error);
 void lts_comparison_free(LtsComparison *comparison);
 
+/* Whether it kept any object or code, so that its cost is not that of a whole build. */
+gboolean lts_run_reused_work(const LtsRun *run);
 /* Negative if it was not measured. */
 double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run);
 

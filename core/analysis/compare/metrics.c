@@ -22,7 +22,7 @@ static gboolean is_size(LtsMetric metric) {
   return metric <= LTS_METRIC_BSS;
 }
 
-static gboolean reused_work(const LtsRun *run) {
+gboolean lts_run_reused_work(const LtsRun *run) {
   for (guint i = 0; i < run->info->n_modules; i++)
     if (run->backends[i].reused || run->backends[i].codegen_skipped)
       return TRUE;
@@ -33,7 +33,7 @@ static gboolean reused_work(const LtsRun *run) {
 static LtsSample collect(const LtsRun *whole, GPtrArray *history, LtsMetric metric) {
   const LtsRunInfo *run = whole->info;
   LtsSample sample = {0};
-  if (!is_size(metric) && reused_work(whole))
+  if (!is_size(metric) && lts_run_reused_work(whole))
     return sample;
   for (guint i = 0; i < history->len; i++) {
     const LtsRunInfo *other = history->pdata[i];
@@ -70,7 +70,8 @@ gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError 
     change->before = collect(before, history, metric);
     change->after = collect(after, history, metric);
     change->sigmas = lts_sample_count_sigmas(change->before, change->after, drifts[metric]);
-    change->verdict = judge(change, metric, reused_work(before) || reused_work(after));
+    change->verdict =
+        judge(change, metric, lts_run_reused_work(before) || lts_run_reused_work(after));
   }
   return TRUE;
 }

@@ -5,6 +5,7 @@
 #include "ui/widgets/sheet.h"
 
 #define MOST_ROWS 5000
+#define TALLEST_TOTALS 260
 
 typedef enum {
   LIST_FUNCTIONS,
@@ -131,7 +132,9 @@ static GtkWidget *build(LtsView *view) {
   self->list = lts_add(toolbar, lts_choice_new(_("What to list"), titles));
   g_signal_connect_swapped(self->list, "notify::selected", G_CALLBACK(on_list), self);
   GtkWidget *content = lts_vbox_new(0, NULL);
-  self->totals = lts_add(content, lts_vbox_new(0, "page"));
+  self->totals = lts_vbox_new(0, "page");
+  g_object_set(lts_add(content, lts_scroller_new(self->totals)), "propagate-natural-height", TRUE,
+               "max-content-height", TALLEST_TOTALS, NULL);
   lts_add(content, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   self->stack = GTK_STACK(lts_add_filling(content, gtk_stack_new()));
   for (List list = 0; list < N_LISTS; list++) {
