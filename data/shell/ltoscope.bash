@@ -22,7 +22,7 @@ _ltoscope_words() {
   elif [[ $previous == --mode ]]; then
     echo thin full partitioned none
   elif [[ $previous == -s || $previous == --set || $previous == --sweep ]]; then
-    "$1" knobs | awk '{ print $1 "=" }'
+    COLUMNS='' "$1" knobs | awk '{ print $1 "=" }'
   elif [[ ${command[0]} == lesson ]]; then
     "$1" lesson | awk '{ print $1 }'
   fi

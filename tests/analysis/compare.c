@@ -131,7 +131,8 @@ static void assert_no_gate(const LtsProject *project, const char *runs, const ch
 
 static void test_a_gate_needs_two_different_finished_builds(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
-  lts_project_run(project, "ltoscope build; ltoscope compare 1 1");
+  lts_project_run(project, "ltoscope build --label 4711; ltoscope compare 1 1");
+  assert_no_gate(project, "4711 1", "same-run");
   assert_no_gate(project, "1", "same-run");
   assert_no_gate(project, "latest '#1'", "same-run");
   lts_project_run(project, "ltoscope build --repeat 2; ltoscope compare 1 3 --fail-over text=0");

@@ -38,6 +38,15 @@ static void test_text_fits_the_width_but_keeps_commands_whole(void) {
                   "  all                      700\n");
 }
 
+static void test_a_word_that_no_line_holds_is_broken(void) {
+  g_autoptr(LtsDoc) doc = lts_doc_say(NULL, NULL, "See {} or “{}”.",
+                                      lts_text(NULL, "--script=ä/long/way/down/the/tree"),
+                                      lts_code(NULL, "a/command/that/stays/whole"));
+  g_autofree char *text = lts_doc_to_text(doc, 20);
+  g_assert_cmpstr(text, ==,
+                  "See\n--script=ä/long/way/\ndown/the/tree or\n“a/command/that/stays/whole”.\n");
+}
+
 static void test_json_has_the_shape_of_the_keys(void) {
   g_autoptr(LtsDoc) doc = make_sample();
   g_autoptr(JsonNode) root = lts_doc_to_json(doc);
@@ -54,6 +63,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/document/text-fits-the-width-but-keeps-commands-whole",
                   test_text_fits_the_width_but_keeps_commands_whole);
+  g_test_add_func("/document/a-word-that-no-line-holds-is-broken",
+                  test_a_word_that_no_line_holds_is_broken);
   g_test_add_func("/document/json-has-the-shape-of-the-keys", test_json_has_the_shape_of_the_keys);
   return g_test_run();
 }

@@ -31,33 +31,30 @@ static gboolean parse_limits(GStrv texts, double limits[LTS_N_METRICS], GError *
   return TRUE;
 }
 
-/* Elsewhere a name passes over runs that failed. A gate that did so would pass an older program. */
-static const LtsRunInfo *find_newest(const GPtrArray *runs, const char *name) {
-  gint64 id = 0;
-  gboolean is_latest = !name || g_str_equal(name, "latest");
-  gboolean is_number =
-      name && g_ascii_string_to_signed(name + (*name == '#'), 10, 1, G_MAXINT, &id, NULL);
-  for (guint i = runs->len; i-- > 0;) {
-    const LtsRunInfo *info = runs->pdata[i];
-    if (is_latest || (is_number ? info->id == id : g_strcmp0(info->label, name) == 0))
-      return info;
+/* Elsewhere `latest` passes over runs that failed. A gate that did so would pass an older program.
+ */
+static LtsRunInfo *load_newest(LtsStore *store, const char *name, GError **error) {
+  gint64 id;
+  if (!lts_cli_find_run(store, name, &id, error))
+    return NULL;
+  if (id == LTS_LATEST_RUN) {
+    g_autoptr(GPtrArray) runs = lts_store_list_runs(store, error);
+    if (!runs || runs->len > 0)
+      return runs ? g_ptr_array_steal_index(runs, runs->len - 1) : NULL;
   }
-  return NULL;
+  return lts_store_load_run_info(store, id, error);
 }
 
-/* A name that fits no run is left for loading to report. */
-static gboolean check_runs(const LtsCli *cli, GError **error) {
-  g_autoptr(LtsStore) store = lts_cli_open_store(cli, error);
-  g_autoptr(GPtrArray) runs = store ? lts_store_list_runs(store, error) : NULL;
-  if (!runs)
+static gboolean check_runs(const LtsCli *cli, LtsStore *store, GError **error) {
+  g_autoptr(LtsRunInfo) before = load_newest(store, cli->arguments[0], error);
+  g_autoptr(LtsRunInfo) after = before ? load_newest(store, cli->arguments[1], error) : NULL;
+  if (!after)
     return FALSE;
-  const LtsRunInfo *before = find_newest(runs, cli->arguments[0]);
-  const LtsRunInfo *after = find_newest(runs, cli->arguments[1]);
   g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, NULL);
-  if (!before || !after || lts_report_gate_obstacle(doc, before, after, error))
-    return TRUE;
-  lts_cli_print_document(cli, doc);
-  return FALSE;
+  gboolean is_open = lts_report_gate_obstacle(doc, before, after, error);
+  if (!is_open)
+    lts_cli_print_document(cli, doc);
+  return is_open;
 }
 
 /* `limits` is optional. */
@@ -89,9 +86,9 @@ static gboolean run_compare(LtsCli *cli, GError **error) {
     return FALSE;
   if (limit < 0)
     return lts_fail(error, LTS_ERROR_USAGE, _("--limit cannot be negative"));
-  if (fail_over && !check_runs(cli, error))
+  g_autoptr(LtsStore) store = lts_cli_open_store(cli, error);
+  if (!store || (fail_over && !check_runs(cli, store, error)))
     return FALSE;
-  g_autoptr(LtsStore) store = NULL;
   g_autoptr(LtsRun) before = lts_cli_load_run(cli, cli->arguments[0], &store, error);
   g_autoptr(LtsRun) after = before ? lts_cli_load_run(cli, cli->arguments[1], &store, error) : NULL;
   g_autoptr(LtsComparison) comparison =

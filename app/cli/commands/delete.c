@@ -2,24 +2,19 @@
 #include "core/store/delete.h"
 #include "app/cli/commands.h"
 #include "app/cli/workspace.h"
-#include "core/base/format.h"
 
 static void print_result(const LtsCli *cli, const GArray *ids, guint64 freed) {
-  if (!cli->json) {
-    lts_cli_print(lts_plural("Deleted %u run; the workspace is %s smaller.\n",
-                             "Deleted %u runs; the workspace is %s smaller.\n", ids->len),
-                  ids->len, lts_format_bytes(freed).text);
-    return;
-  }
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_begin_array(json, "deleted");
+  g_autoptr(JsonArray) array = json_array_new();
   for (guint i = 0; i < ids->len; i++)
-    lts_json_add_int(json, NULL, g_array_index(ids, gint64, i));
-  json_builder_end_array(json);
-  lts_json_add_int(json, "freed_bytes", (gint64)freed);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
+    json_array_add_int_element(array, g_array_index(ids, gint64, i));
+  g_autoptr(LtsDoc) doc = lts_doc_say(
+      NULL, NULL,
+      lts_plural("Deleted {deleted} run; the workspace is {freed_bytes} smaller.",
+                 "Deleted {deleted} runs; the workspace is {freed_bytes} smaller.", ids->len),
+      lts_figure("deleted", ids->len, lts_format_count(ids->len).text,
+                 json_node_init_array(json_node_alloc(), array)),
+      lts_bytes("freed_bytes", (gint64)freed));
+  lts_cli_print_document(cli, doc);
 }
 
 static gboolean run(LtsCli *cli, GError **error) {

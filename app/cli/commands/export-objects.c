@@ -17,27 +17,19 @@ gboolean lts_cli_export_objects(LtsCli *cli, GError **error) {
   g_auto(GStrv) inputs = lts_export_dup_input_paths(store, run);
   if (!lts_objects_export(run, folder, inputs, error))
     return FALSE;
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_add_int(json, "run", run->info->id);
-  lts_json_begin_array(json, "objects");
-  guint count = 0;
+  g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, NULL, lts_id("run", run->info->id));
+  LtsDoc *objects = lts_doc_list(doc, "objects", NULL);
   for (LtsModuleId module = 0; module < run->link->index->n_modules; module++) {
     g_autofree char *name = lts_objects_dup_name(run, module);
     if (!name)
       continue;
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    lts_json_begin_object(json, NULL);
-    lts_json_add_text(json, "module", run->link->index->modules[module].module->name);
-    lts_json_add_text(json, "path", path);
-    json_builder_end_object(json);
-    count++;
+    lts_doc_item(objects, NULL, lts_module("module", run->link->index, module),
+                 lts_code("path", path));
   }
-  json_builder_end_object(json_builder_end_array(json));
-  if (cli->json)
-    lts_cli_print_json(json);
-  else
-    lts_cli_print(lts_plural("Wrote %u object to %s.\n", "Wrote %u objects to %s.\n", count), count,
-                  folder);
+  guint count = objects->children->len;
+  lts_doc_say(doc, NULL, lts_plural("Wrote {} object to {}.", "Wrote {} objects to {}.", count),
+              lts_count(NULL, count), lts_code(NULL, folder));
+  lts_cli_print_document(cli, doc);
   return TRUE;
 }

@@ -35,17 +35,9 @@ gboolean lts_cli_export_plans(LtsCli *cli, GError **error) {
     return FALSE;
   note_differences(run);
   g_autofree char *program = g_path_get_basename(run->line->output);
-  if (!cli->json) {
-    lts_cli_print(_("Wrote run %d to %s. Run ninja there to build %s.\n"), (int)run->info->id,
-                  folder, program);
-    return TRUE;
-  }
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_add_int(json, "run", run->info->id);
-  lts_json_add_text(json, "path", folder);
-  lts_json_add_text(json, "program", program);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
+  g_autoptr(LtsDoc) doc = lts_doc_say(
+      NULL, NULL, _("Wrote run {run} to {path}. Run ninja there to build {program}."),
+      lts_id("run", run->info->id), lts_code("path", folder), lts_code("program", program));
+  lts_cli_print_document(cli, doc);
   return TRUE;
 }

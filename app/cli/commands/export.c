@@ -27,16 +27,9 @@ gboolean lts_cli_write_export(const LtsCli *cli, LtsStore *store, const LtsRun *
   g_autoptr(GBytes) content = g_bytes_new_static(data, size);
   if (!lts_output_save(path, content, 0666, inputs, error))
     return FALSE;
-  if (!cli->json) {
-    lts_cli_print(_("Wrote %s.\n"), path);
-    return TRUE;
-  }
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_add_int(json, "run", run->info->id);
-  lts_json_add_text(json, "path", path);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
+  g_autoptr(LtsDoc) doc = lts_doc_say(NULL, NULL, _("Wrote {path}."), lts_id("run", run->info->id),
+                                      lts_code("path", path));
+  lts_cli_print_document(cli, doc);
   return TRUE;
 }
 

@@ -62,14 +62,21 @@ static void put_word(Page *page, GString *word, int margin) {
 
 static void put_wrapped(Page *page, const LtsField *spans, guint n_spans, int margin) {
   g_autoptr(GString) word = g_string_new(NULL);
+  gboolean has_code = FALSE;
+  int room = MAX(page->width - margin, NARROWEST);
   for (const LtsField *span = spans; span < spans + n_spans; span++) {
     if (span->type == LTS_FIELD_SYMBOL || span->type == LTS_FIELD_MODULE) {
       /* Punctuation may follow it. */
-      g_autofree char *cut = dup_cut(span, MAX(page->width - margin - 3, NARROWEST));
+      g_autofree char *cut = dup_cut(span, room - 3);
       g_string_append(word, cut);
       continue;
     }
     for (const char *at = span->text; *at; at++) {
+      /* A word that no line can hold is broken, between two letters. */
+      if (span->type == LTS_FIELD_TEXT && !has_code && (*at & 0xc0) != 0x80 &&
+          word->len >= (gsize)room && lts_text_measure(word->str) >= room)
+        put_word(page, word, margin);
+      has_code = (has_code && word->len > 0) || span->type == LTS_FIELD_CODE;
       if (span->type != LTS_FIELD_TEXT || (*at != ' ' && *at != '\n')) {
         g_string_append_c(word, *at);
         continue;
@@ -142,7 +149,8 @@ static void put_cells(Page *page, const LtsDoc *row, const Column *columns, guin
     if (columns[i].type == LTS_FIELD_MISSING)
       continue;
     gboolean is_figure = columns[i].type == LTS_FIELD_FIGURE;
-    if (i == n_columns - 1 && !is_figure && cell->type == LTS_FIELD_TEXT) {
+    if (i == n_columns - 1 && !is_figure && cell->type == LTS_FIELD_TEXT &&
+        strchr(cell->text, ' ')) {
       put_wrapped(page, cell, 1, margin);
       break;
     }
