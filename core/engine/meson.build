@@ -2,6 +2,7 @@ core_sources += files(
   'engine.c',
   'forecast.c',
   'make.c',
+  'override-names.c',
   'plan.c',
   'subprocess.c',
 )

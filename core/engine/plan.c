@@ -5,8 +5,8 @@
 #include "core/backend/plan/job.h"
 #include "core/backend/reuse/changes.h"
 #include "core/base/i18n.h"
+#include "core/engine/override-names.h"
 #include "core/store/save-run.h"
-#include "core/thinlink/overrides.h"
 
 gboolean lts_engine_take_snapshot(LtsEngine *engine, GError **error) {
   const LtsRecipe *recipe = engine->build->recipe;
@@ -52,12 +52,12 @@ static gboolean adopt_plans(LtsEngine *engine, GError **error) {
 }
 
 gboolean lts_engine_link_thinly(LtsEngine *engine, GError **error) {
-  const LtsSettings *settings = engine->build->settings;
-  g_autoptr(GArray) overrides = lts_overrides_bind(engine->index, settings, error);
-  if (!overrides)
+  g_autoptr(LtsSettings) settings =
+      lts_settings_dup_resolved(engine->build->settings, engine->index, engine->cancellable, error);
+  if (!settings)
     return FALSE;
   gboolean needs_lld = lts_index_needs_lld(engine->index);
-  if (needs_lld && overrides->len > 0)
+  if (needs_lld && settings->overrides->len > 0)
     return lts_fail(error, LTS_ERROR_UNSUPPORTED,
                     _("lld plans this link, which has full-LTO modules or type tests, and it takes "
                       "no what-if about one function"));

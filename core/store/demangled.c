@@ -39,9 +39,7 @@ void lts_store_add_demangled(LtsStore *store, gint64 known) {
     lts_sql_abort(store, failure);
     return;
   }
-  for (guint i = 0; i < ids->len && readable[i]; i++) {
-    g_autofree char *tidy = lts_name_tidy(readable[i]);
+  for (guint i = 0; i < ids->len && readable[i]; i++)
     lts_sql_run(store, "UPDATE names SET demangled = nullif(?, name) WHERE id = ?",
-                lts_sql_text(tidy), lts_sql_int(g_array_index(ids, gint64, i)));
-  }
+                lts_sql_text(readable[i]), lts_sql_int(g_array_index(ids, gint64, i)));
 }

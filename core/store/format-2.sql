@@ -5,6 +5,10 @@
 -- table also needs its lines in sweep.sql, and what people query belongs in views.sql.
 -- Do not rename a table or a column: SQLite refuses while a user's own view is without ours.
 
+-- Format 1 left Rust's names half demangled, and any name unbounded. The function is in schema.c.
+UPDATE names SET demangled = demangle_again(name, demangled)
+WHERE demangled NOT NULL AND demangled != demangle_again(name, demangled);
+
 -- A summary is named by its bitcode, of which a later reader may make another. `version` is
 -- LTS_SUMMARY_REVISION for a summary, and 0 for shares that are named by their own content.
 CREATE TEMP TABLE old_shares AS SELECT * FROM shares;

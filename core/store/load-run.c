@@ -1,5 +1,7 @@
-/* Reading a whole run. Its thin link is not read but run again, which is quicker. */
+/* Reading a whole run. Its thin link is not read but run again, which is quicker, and then
+ * held to the stored rows. */
 #include "core/base/i18n.h"
+#include "core/store/link-hashes.h"
 #include "core/store/run.h"
 #include "core/store/shares.h"
 
@@ -137,6 +139,37 @@ static GPtrArray *load_rows(LtsStore *store, gint64 id, LtsRun *run) {
   return modules;
 }
 
+static gboolean is_in_stored_partition(const LtsRun *run, LtsModuleId module) {
+  const guint32 *partition_of = run->link->partition_of;
+  return !partition_of || partition_of[module] == partition_of[run->backends[module].leader];
+}
+
+/* A release that mends the thin link may decide otherwise than the one that made the run. What it
+ * would then explain is not what happened. */
+static gboolean check_replay(LtsStore *store, const LtsRun *run, GError **error) {
+  lts_sql_begin(store, LTS_SQL_READ);
+  LtsRows rows = lts_sql_query(store,
+                               "SELECT (SELECT hash FROM shares WHERE id = fates),"
+                               " (SELECT hash FROM shares WHERE id = imports)"
+                               " FROM module_rows WHERE run = ? ORDER BY position",
+                               lts_sql_int(run->info->id));
+  for (LtsModuleId module = 0; module < run->info->n_modules && lts_rows_next(&rows); module++) {
+    LtsHash fates = lts_rows_hash(&rows);
+    LtsHash imports = lts_rows_hash(&rows);
+    if (!lts_hash_equal(fates, lts_hash_fates(run->link, module)) ||
+        !lts_hash_equal(imports, lts_hash_imports(run->link, module)) ||
+        !is_in_stored_partition(run, module))
+      lts_sql_fail(
+          store, LTS_ERROR_UNSUPPORTED,
+          _("%s: run %d cannot be replayed, because this release’s thin link decides otherwise "
+            "for %s than the one that made it. The workspace’s SQL views still have all of "
+            "that run; for anything else, build it again"),
+          store->path, (int)run->info->id, run->link->index->modules[module].module->name);
+  }
+  lts_rows_clear(&rows);
+  return lts_sql_end(store, error);
+}
+
 LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error) {
   g_autoptr(LtsRun) run = g_atomic_rc_box_new0(LtsRun);
   lts_sql_begin(store, LTS_SQL_READ);
@@ -151,7 +184,7 @@ LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error) {
     return NULL;
   }
   run->link = lts_thin_link_run(index, run->info->settings, n_threads);
-  return g_steal_pointer(&run);
+  return check_replay(store, run, error) ? g_steal_pointer(&run) : NULL;
 }
 
 LtsRun *lts_run_ref(LtsRun *run) {

@@ -4,6 +4,7 @@ core_sources += files(
   'decision-list.c',
   'delete.c',
   'demangled.c',
+  'link-hashes.c',
   'load-run.c',
   'outcomes.c',
   'reader.c',

@@ -2,9 +2,8 @@
 
 #include "core/backend/workers/outcome.h"
 #include "core/base/i18n.h"
+#include "core/store/link-hashes.h"
 #include "core/store/shares.h"
-
-#include <string.h>
 
 static gint64 null_unless(gboolean condition, gint64 value) {
   return condition ? value : LTS_SQL_NULL;
@@ -51,60 +50,22 @@ gint64 lts_save_summary(LtsWriter *writer, const LtsIndexModule *module) {
   return share;
 }
 
-typedef struct {
-  guint8 liveness;
-  guint8 linkage;
-  guint8 scope;
-} Fate;
-
 gint64 lts_save_fates(LtsWriter *writer, const LtsThinLink *link, LtsModuleId module) {
   const LtsIndexModule *source = &link->index->modules[module];
-  guint32 n_fates = source->summary.n_defs;
-  g_autofree Fate *fates = g_new(Fate, n_fates);
-  for (guint32 i = 0; i < n_fates; i++) {
-    LtsDefId def = source->first_def + i;
-    fates[i] = (Fate){link->symbols[link->index->defs[def].symbol].liveness,
-                      link->defs[def].linkage, link->defs[def].scope};
-  }
   gint64 share;
-  if (!lts_share_claim(lts_writer_get_store(writer), LTS_SHARE_FATES,
-                       lts_hash_data(fates, n_fates * sizeof *fates), &share))
+  if (!lts_share_claim(lts_writer_get_store(writer), LTS_SHARE_FATES, lts_hash_fates(link, module),
+                       &share))
     return share;
-  for (guint32 i = 0; i < n_fates; i++)
-    lts_writer_add_row(writer, share, i, fates[i].liveness != LTS_DEAD,
-                       lts_writer_intern_text(writer, lts_liveness_get_name(fates[i].liveness)),
-                       lts_writer_intern_text(writer, lts_linkage_get_name(fates[i].linkage)),
-                       lts_writer_intern_text(writer, lts_scope_get_name(fates[i].scope)));
+  for (guint32 i = 0; i < source->summary.n_defs; i++) {
+    const LtsDefFate *fate = &link->defs[source->first_def + i];
+    LtsLiveness liveness = link->symbols[link->index->defs[source->first_def + i].symbol].liveness;
+    lts_writer_add_row(writer, share, i, liveness != LTS_DEAD,
+                       lts_writer_intern_text(writer, lts_liveness_get_name(liveness)),
+                       lts_writer_intern_text(writer, lts_linkage_get_name(fate->linkage)),
+                       lts_writer_intern_text(writer, lts_scope_get_name(fate->scope)));
+  }
   lts_writer_flush(writer, "fate_rows");
   return share;
-}
-
-/* All that a row of import_rows says, in terms that are the same in every run. */
-typedef struct {
-  guint64 symbol;
-  guint64 caller;
-  guint64 source_module;
-  guint32 size;
-  guint32 threshold;
-  guint64 words;
-} ImportKey;
-
-static LtsHash hash_imports(const LtsIndex *index, const LtsImportList *list) {
-  g_autofree ImportKey *keys = g_new0(ImportKey, list->n_entries);
-  for (guint32 i = 0; i < list->n_entries; i++) {
-    const LtsImport *import = &list->entries[i];
-    keys[i].symbol = index->symbols[import->symbol].guid;
-    keys[i].threshold = import->threshold;
-    keys[i].words = import->reason | import->hotness << 8 | import->by_reference << 16;
-    keys[i].caller = lts_index_get_guid(index, import->caller);
-    if (import->copy != LTS_NONE) {
-      const LtsDef *copy = &index->defs[import->copy];
-      const char *source = index->modules[copy->module].module->name;
-      keys[i].source_module = lts_hash_data(source, strlen(source)).low;
-      keys[i].size = index->defs[copy->base].instructions;
-    }
-  }
-  return lts_hash_data(keys, list->n_entries * sizeof *keys);
 }
 
 static void add_import_row(LtsWriter *writer, gint64 share, guint32 position, const LtsIndex *index,
@@ -133,7 +94,7 @@ gint64 lts_save_imports(LtsWriter *writer, const LtsThinLink *link, LtsModuleId 
   const LtsImportList *list = &link->imports[module];
   gint64 share;
   if (!lts_share_claim(lts_writer_get_store(writer), LTS_SHARE_IMPORTS,
-                       hash_imports(link->index, list), &share))
+                       lts_hash_imports(link, module), &share))
     return share;
   for (guint32 i = 0; i < list->n_entries; i++)
     add_import_row(writer, share, i, link->index, &list->entries[i]);

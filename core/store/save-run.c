@@ -147,6 +147,10 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
   LtsPhase saving = {N_("store"), lts_meter_lap(&meter)};
   lts_meter_stop(&meter);
   save_phase(writer, run, THE_LINK, record->phases->len, &saving);
+  /* The run began before the names in its what-ifs could be looked up. */
+  g_autofree char *assignments = lts_settings_format(record->link->settings);
+  lts_sql_run(store, "UPDATE run_rows SET settings = ? WHERE id = ?", lts_sql_text(assignments),
+              lts_sql_int(run->id));
   mark_done(store, run, inputs, &saving.usage);
   return lts_sql_end(store, error);
 }

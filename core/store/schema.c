@@ -1,6 +1,7 @@
 #include "core/store/schema.h"
 
 #include "core/base/i18n.h"
+#include "core/formats/rust-names.h"
 #include "core/store/resources.h"
 
 enum {
@@ -59,8 +60,20 @@ static void drop_views(LtsStore *store) {
   lts_sql_run_script(store, drops);
 }
 
+/* demangle_again(name, demangled), in SQL. It needs no worker, since reading runs nothing. */
+static void demangle_again(sqlite3_context *context, int n_arguments, sqlite3_value **arguments) {
+  const char *name = (const char *)sqlite3_value_text(arguments[0]);
+  g_autofree char *rust = name ? lts_name_demangle_rust(name) : NULL;
+  g_autoptr(GString) text =
+      g_string_new(rust ? rust : (const char *)sqlite3_value_text(arguments[1]));
+  lts_demangled_bound(text);
+  sqlite3_result_text(context, text->str, -1, SQLITE_TRANSIENT);
+}
+
 /* One transaction, so the file is of the old format or of the new, whatever happens. */
 static gboolean migrate(LtsStore *store, LtsStoreAccess access, GError **error) {
+  sqlite3_create_function(store->database, "demangle_again", 2, SQLITE_UTF8, NULL, demangle_again,
+                          NULL, NULL);
   lts_sql_begin(store, LTS_SQL_WRITE);
   drop_views(store);
   /* Another process may have done the work while this one waited for the lock. */

@@ -10,9 +10,11 @@ typedef struct {
   LtsModuleId module; /* LTS_NONE for all. */
 } LtsBoundOverride;
 
-/* Returns LtsBoundOverride. With `error`, a name that matches nothing, or several statics, is an
- * LTS_ERROR_NOT_FOUND and the result is NULL; without, such an override is left out. */
-GArray *lts_overrides_bind(const LtsIndex *index, const LtsSettings *settings, GError **error);
+/* By its linker's name, perhaps after `file.c:`. LTS_NONE unless exactly one symbol fits. */
+LtsSymbolId lts_override_find_function(const LtsIndex *index, const char *written);
+
+/* Returns LtsBoundOverride. An override whose function or module is not found is left out. */
+GArray *lts_overrides_bind(const LtsIndex *index, const LtsSettings *settings);
 
 gboolean lts_overrides_contain(const GArray *overrides, LtsOverrideKind kind, LtsSymbolId symbol,
                                LtsModuleId module);

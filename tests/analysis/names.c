@@ -1,6 +1,10 @@
 /* Names as people type them, and calls that only C++ has. */
 #include "tests/support/mixer.h"
 
+#define RUST_METHOD \
+  "_ZN52_$LT$rusty..Cart$LT$T$GT$$u20$as$u20$rusty..Sums$GT$3sum17hfedcba9876543210E"
+#define RUST_INSTANCE "_RINvCs1234_5rusty4sortNtB2_4CartEB2_"
+
 static LtsProject *program;
 
 static void test_each_spelling_finds_its_symbol(void) {
@@ -16,6 +20,17 @@ static void test_each_spelling_finds_its_symbol(void) {
       {"two/b.c:helper.llvm.123", "two/b.c:helper"},
       {"::main()", "main"},
       {"rusty::parse", "_ZN5rusty5parse17h0123456789abcdefE"},
+      {"crate::parse", "_ZN5rusty5parse17h0123456789abcdefE"},
+      {"rusty::parse::h0123456789abcdef", "_ZN5rusty5parse17h0123456789abcdefE"},
+      {"<rusty::Cart<T> as rusty::Sums>::sum", RUST_METHOD},
+      {"<Cart<T> as Sums>::sum", RUST_METHOD},
+      {"<Cart as Sums>::sum", RUST_METHOD},
+      {"rusty::Cart::sum", RUST_METHOD},
+      {"Cart<T>::sum", RUST_METHOD},
+      {"Sums::sum", RUST_METHOD},
+      {"sum", RUST_METHOD},
+      {"sort::<Cart>", RUST_INSTANCE},
+      {"rusty::sort<rusty::Cart>", RUST_INSTANCE},
       {"rusty::emit", "_RNvCs1234_5rusty4emit"},
       {"caf\xe9", "caf\xef\xbf\xbd"},
   };
@@ -60,8 +75,45 @@ static void test_views_have_readable_names(void) {
 
 static void test_findings_tell_instances_apart(void) {
   g_autofree char *text = lts_project_read(program, "ltoscope show --limit 50");
-  lts_assert_contains(text, "  int geo::twice<int>(int): ");
-  lts_assert_contains(text, "  geo::measure: ");
+  lts_assert_contains(text, "  int geo::twice<int>(int)  ");
+  lts_assert_contains(text, "  geo::measure  ");
+}
+
+static void test_a_what_if_takes_the_names_that_why_takes(void) {
+  lts_project_run(program, "rm -f other.ltoscope; cp project.ltoscope other.ltoscope\n"
+                           "ltoscope build -w other.ltoscope --set forbid-import=Square::Square "
+                           "--set 'forbid-inline=scale(int)@main.cc'"
+                           " --set force-inline=a.c:helper --set force-import=Sums::sum\n"
+                           "ltoscope why -w other.ltoscope --quick --json Square::Square >answer");
+  lts_assert_json(program, "answer", "j ->> '$.calls[0].caller', j ->> '$.calls[0].inlined'",
+                  "main|0");
+  g_autofree char *stored =
+      lts_project_read(program, "sqlite3 other.ltoscope 'SELECT settings FROM runs WHERE id = 2'");
+  lts_assert_contains(stored, "forbid-inline=_ZN3geo5scaleEi@main.o force-inline=a.c:helper");
+  lts_assert_contains(stored, RUST_METHOD);
+  g_autofree char *message = lts_project_fail(program, 1, "ltoscope plan --set force-inline=scale");
+  lts_assert_contains(message, "geo::scale(double)");
+}
+
+/* Forty levels, each of which holds the one below twice: no machine could print all of it. */
+static void test_a_name_that_doubles_stays_short_and_is_found(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(
+      project,
+      "digits=0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ; type=4TwinIiiE calls=FviE\n"
+      "for i in {0..33}; do type+=S_IS${digits:i:1}_S${digits:i:1}_E; "
+      "calls+=FvS${digits:i:1}_S${digits:i:1}_E; done\n"
+      "n=0; for name in _Z5twins$type _Z5callsP$calls _Z4deep$(printf 'P%%.0s' {1..16000})i"
+      " _Z6deeper$(printf 'P%%.0s' {1..200000})i; do\n"
+      "  echo \"void f$((++n))(void) __asm__(\\\"$name\\\"); void f$n(void) {}\"\n"
+      "done >main.c; echo 'int main(void) {}' >>main.c; clang -O2 -flto=thin -c main.c\n"
+      "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld main.o; ltoscope build\n"
+      "ltoscope why --quick twins; ltoscope why --quick calls");
+  lts_project_assert_query(
+      project,
+      "SELECT substr(demangled, 1, 13), length(CAST(demangled AS BLOB)) <= 8192 FROM symbols ORDER "
+      "BY 1",
+      "_Z6deeperPPPP|0\ncalls(void (*|1\ndeep(int*****|1\nmain|1\ntwins(Twin<…>|1");
 }
 
 static void write_program(void) {
@@ -90,7 +142,10 @@ static void write_program(void) {
   lts_project_write(program, "two/b.c",
                     "__attribute__((noinline)) static int helper(int x) { return x * 9; }\n"
                     "int b(int x) __asm__(\"_RNvCs1234_5rusty4emit\");\n"
-                    "int b(int x) { return helper(x); }\n");
+                    "int b(int x) { return helper(x); }\n"
+                    "void method(void) __asm__(\"" RUST_METHOD
+                    "\"), instance(void) __asm__(\"" RUST_INSTANCE "\");\n"
+                    "void method(void) {} void instance(void) {}\n");
 }
 
 int main(int argc, char **argv) {
@@ -110,5 +165,9 @@ int main(int argc, char **argv) {
                   test_a_call_of_an_alias_is_one_of_its_aliasee);
   g_test_add_func("/names/views-have-readable-names", test_views_have_readable_names);
   g_test_add_func("/names/findings-tell-instances-apart", test_findings_tell_instances_apart);
+  g_test_add_func("/names/a-what-if-takes-the-names-that-why-takes",
+                  test_a_what_if_takes_the_names_that_why_takes);
+  g_test_add_func("/names/a-name-that-doubles-stays-short-and-is-found",
+                  test_a_name_that_doubles_stays_short_and_is_found);
   return g_test_run();
 }

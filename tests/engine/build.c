@@ -109,7 +109,7 @@ static void test_one_function_can_be_forced_or_forbidden(void) {
       "SELECT DISTINCT run, callee FROM inlines WHERE inlined AND module = 'main.o' ORDER BY 1",
       "1|stir\n2|step");
   g_autofree char *message = lts_project_fail(project, 1, "ltoscope build --set force-import=stpe");
-  lts_assert_contains(message, "no function “stpe”");
+  lts_assert_contains(message, "no symbol “stpe”");
 }
 
 int main(int argc, char **argv) {

@@ -283,6 +283,43 @@ static void test_a_run_under_another_kernel_fails_only_if_this_machine_restarted
   }
 }
 
+/* Other stored settings stand in for a later release whose thin link decides otherwise. */
+static void test_a_run_that_replays_differently_is_not_explained(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  lts_project_run(
+      project,
+      "sqlite3 project.ltoscope \"UPDATE run_rows SET settings = 'import-instr-limit=0'\"");
+  static const char *const commands[] = {"why step", "show", "export report page.html"};
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+    g_autofree char *message = lts_project_fail(project, 1, "ltoscope %s", commands[i]);
+    lts_assert_contains(message, "run 1 cannot be replayed");
+  }
+  lts_project_run(project, "ltoscope runs; ltoscope build; ltoscope why step");
+  lts_project_assert_query(project, "SELECT run, imported FROM imports WHERE symbol = 'step'",
+                           "1|1\n2|1");
+}
+
+static void test_a_summary_of_an_earlier_revision_is_read_again(void) {
+  g_autoptr(LtsProject) project = start_mixer();
+  lts_project_run(project,
+                  "sqlite3 project.ltoscope 'UPDATE shares SET version = 1 WHERE version > 0'\n"
+                  "ltoscope build; ltoscope compare 1 2");
+  lts_project_assert_query(project, "SELECT count(*), count(DISTINCT summary) FROM module_rows",
+                           "6|6");
+}
+
+static void test_migrating_demangles_rust_again_and_bounds_names(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(
+      project, WITH_FORMAT_1
+      "sqlite3 project.ltoscope \"INSERT INTO names VALUES"
+      " (1001, '_ZN3app1f17h0123456789abcdefE', 'app::f::h0123456789abcdef'),"
+      " (1002, '_Z1gv', 'g()'), (1003, '_Z1hv', hex(zeroblob(50000)))\"; ltoscope runs");
+  lts_project_assert_query(
+      project, "SELECT substr(demangled, -6), length(demangled) FROM names WHERE id > 1000",
+      "app::f|6\ng()|3\n00000…|8190");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/workspace/the-views-tell-what-happened", test_the_views_tell_what_happened);
@@ -309,5 +346,11 @@ int main(int argc, char **argv) {
                   test_a_run_is_live_as_long_as_its_builder_holds_it);
   g_test_add_func("/workspace/a-run-under-another-kernel-fails-only-if-this-machine-restarted",
                   test_a_run_under_another_kernel_fails_only_if_this_machine_restarted);
+  g_test_add_func("/workspace/a-run-that-replays-differently-is-not-explained",
+                  test_a_run_that_replays_differently_is_not_explained);
+  g_test_add_func("/workspace/a-summary-of-an-earlier-revision-is-read-again",
+                  test_a_summary_of_an_earlier_revision_is_read_again);
+  g_test_add_func("/workspace/migrating-demangles-rust-again-and-bounds-names",
+                  test_migrating_demangles_rust_again_and_bounds_names);
   return g_test_run();
 }

@@ -4,7 +4,6 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/CodeGen/CommandFlags.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/LTO/LTO.h>
@@ -275,11 +274,6 @@ void lts_llvm_write_trace(LtsLlvmSink sink, void *user) {
   raw_svector_ostream stream(trace);
   timeTraceProfilerWrite(stream);
   sink(trace.data(), trace.size(), user);
-}
-
-void lts_llvm_demangle(const char *name, LtsLlvmSink sink, void *user) {
-  std::string text = demangle(name);
-  sink(text.data(), text.size(), user);
 }
 
 void lts_llvm_list_libcalls(const char *triple, LtsLlvmSink sink, void *user) {

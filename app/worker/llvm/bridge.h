@@ -102,7 +102,14 @@ void lts_llvm_start_trace(unsigned granularity_microseconds);
 void lts_llvm_write_trace(LtsLlvmSink sink, void *user);
 
 /* A name that is not mangled comes back as it is. */
-void lts_llvm_demangle(const char *name, LtsLlvmSink sink, void *user);
+
+typedef struct {
+  size_t max_bytes;     /* Printing stops soon after it has passed this, in time as in length. */
+  bool elide_templates; /* Their arguments are printed as `<…>`. */
+} LtsLlvmDemangling;
+
+/* Writes nothing if the name is not C++. Returns false if it had to stop. */
+bool lts_llvm_demangle(const char *name, LtsLlvmDemangling how, LtsLlvmSink sink, void *user);
 void lts_llvm_list_libcalls(const char *triple, LtsLlvmSink sink, void *user);
 
 #ifdef __cplusplus

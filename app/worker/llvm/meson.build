@@ -10,6 +10,7 @@ bridge = declare_dependency(
   link_with: static_library(
     'bridge',
     'bridge.cpp',
+    'demangle.cpp',
     'extract.cpp',
     cpp_args: ['-fno-exceptions', '-DNDEBUG', '-Wno-unused-parameter', '-fno-sanitize=all'],
     override_options: ['debug=false', 'optimization=1'],

@@ -78,7 +78,7 @@ static LtsHash make_key(const LtsUnit *unit) {
 
 GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config) {
   const LtsThinLink *link = ((LtsPlan *)plans->pdata[0])->link;
-  g_autoptr(GArray) overrides = lts_overrides_bind(link->index, link->settings, NULL);
+  g_autoptr(GArray) overrides = lts_overrides_bind(link->index, link->settings);
   GPtrArray *units = g_ptr_array_new_with_free_func(free_unit);
   for (LtsModuleId module = 0; module < plans->len; module++) {
     if (!lts_index_has_backend(link->index, module))

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/formats/name-forms.h"
 
 gboolean lts_name_is_mangled(const char *name);
 

@@ -215,7 +215,7 @@ static float get_factor(const LtsSettings *settings, LtsKnob knob) {
 
 static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *settings) {
   LtsImporter importer = {.link = link,
-                          .overrides = lts_overrides_bind(link->index, settings, NULL),
+                          .overrides = lts_overrides_bind(link->index, settings),
                           .limit = (guint32)lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT),
                           .repeats = g_hash_table_new(NULL, NULL),
                           .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
