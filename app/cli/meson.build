@@ -32,7 +32,6 @@ cli_sources = files(
   'quantity.c',
   'reasons.c',
   'table.c',
-  'tuning.c',
   'why-json.c',
   'why-print.c',
   'workspace.c',

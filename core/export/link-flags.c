@@ -58,9 +58,7 @@ static void choose_flags(LtsLinkFlags *result, const LtsRecipe *recipe, const Lt
     if (!settings->is_set[knob] && !recorded->is_set[knob])
       continue;
     if (!settings->is_set[knob] && counts_by_presence(settings, knob)) {
-      result->obstacle = g_strdup_printf(
-          _("also take -%s off the link line: the run leaves it unset, and no flag undoes it"),
-          lts_knob_get_info(knob)->name);
+      result->obstacle = knob;
       continue;
     }
     double value = lts_settings_get(settings, knob);
@@ -101,32 +99,20 @@ static char *format_text(GStrv flags, LtsBuildSystem system, const LtsRecipe *re
 
 LtsLinkFlags *lts_link_flags_new(const LtsRecipe *recipe, const LtsSettings *settings,
                                  LtsBuildSystem system, GError **error) {
-  static const char *const advice[] = {
-      [LTS_FOR_CLANG] = N_("Add these to the end of the link command, or to LDFLAGS. They are link "
-                           "flags only: keep them out of CFLAGS."),
-      [LTS_FOR_CMAKE] = N_("Add this to CMakeLists.txt, for the executable or shared library and "
-                           "not for a static one. These are link flags only."),
-      [LTS_FOR_MESON] = N_("Add this to the executable() or shared_library() in meson.build. These "
-                           "are link flags only."),
-      [LTS_FOR_CARGO] = N_("Add these after -Clinker-plugin-lto, in RUSTFLAGS or in the rustflags "
-                           "of .cargo/config.toml. They are link flags only."),
-  };
   if (!lts_link_flags_can_reproduce(settings, error))
     return NULL;
   g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
   if (!line)
     return NULL;
-  LtsLinkFlags *result = g_new0(LtsLinkFlags, 1);
+  LtsLinkFlags *result = g_new(LtsLinkFlags, 1);
+  *result = (LtsLinkFlags){system, .obstacle = LTS_N_KNOBS};
   choose_flags(result, recipe, line->settings, settings);
   result->text = format_text(result->flags, system, recipe, line);
-  result->advice = g_strdup(*result->flags ? _(advice[system]) : _("No flags have to be added."));
   return result;
 }
 
 void lts_link_flags_free(LtsLinkFlags *flags) {
   g_strfreev(flags->flags);
   g_free(flags->text);
-  g_free(flags->advice);
-  g_free(flags->obstacle);
   g_free(flags);
 }

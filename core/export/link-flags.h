@@ -15,10 +15,10 @@ typedef enum {
 extern const char *const lts_build_system_names[];
 
 typedef struct {
-  GStrv flags;    /* For the compiler driver, after the recorded link's own. */
-  char *text;     /* The same, to paste. */
-  char *advice;   /* Where to paste it. Translated, as is the next. */
-  char *obstacle; /* What has to be taken off the recorded link first, or NULL. */
+  LtsBuildSystem system;
+  GStrv flags;      /* For the compiler driver, after the recorded link's own. */
+  char *text;       /* The same, to paste. */
+  LtsKnob obstacle; /* It has to be taken off the recorded link first; LTS_N_KNOBS for none. */
 } LtsLinkFlags;
 
 /* LTS_ERROR_UNSUPPORTED, with the reason, for settings that no flags reproduce. */

@@ -1,7 +1,7 @@
 #include "core/report/page.h"
 
 #include "core/base/order.h"
-#include "core/export/link-flags.h"
+#include "core/report/flags.h"
 #include "core/report/comparison.h"
 #include "core/report/findings.h"
 #include "core/report/summary.h"
@@ -10,18 +10,6 @@ enum {
   N_BARS = 15,
   N_FINDINGS = 10,
 };
-
-static void add_link_flags(LtsDoc *page, const LtsRun *run) {
-  g_autoptr(GError) refusal = NULL;
-  g_autoptr(LtsLinkFlags) flags =
-      lts_link_flags_new(run->recipe, run->info->settings, LTS_FOR_CLANG, &refusal);
-  LtsDoc *section = lts_doc_section(page, NULL, _("Link flags"));
-  lts_doc_say(section, NULL, "{}", lts_text(NULL, flags ? flags->advice : refusal->message));
-  if (flags && *flags->text)
-    lts_doc_listing(section, NULL, flags->text);
-  if (flags && flags->obstacle)
-    lts_doc_say(section, NULL, "{}", lts_text(NULL, flags->obstacle));
-}
 
 static LtsDoc *add_chart(LtsDoc *page, const char *title) {
   LtsDoc *chart = lts_doc_table(lts_doc_section(page, NULL, title), NULL, "", "");
@@ -86,7 +74,7 @@ char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancell
       findings && (comparison || !baseline) ? lts_report_totals(store, run, error) : NULL;
   if (!page)
     return NULL;
-  add_link_flags(page, run);
+  lts_report_link_flags(lts_doc_section(page, NULL, _("Reproducing it")), run->recipe, run->info->settings);
   if (comparison)
     lts_report_comparison(page, &(LtsComparisonReport){comparison, names, N_BARS});
   if (!lts_report_details(page, store, run, names, N_FINDINGS, error))

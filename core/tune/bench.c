@@ -7,7 +7,6 @@
 #include "core/tune/test-bed.h"
 
 #include <glib/gstdio.h>
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -102,7 +101,7 @@ static gboolean read_score(LtsBench *bench, const GString *output, double *value
     return FALSE;
   *value = score.value;
   if (!first->unit)
-    *first = (LtsPrintedScore){score.value, g_strdup(score.line), g_strdup(score.unit)};
+    *first = (LtsPrintedScore){score.value, g_strdup(score.line), g_strdup(score.unit), score.is_duration};
   return g_str_equal(score.unit, first->unit) ||
          lts_fail(error, LTS_ERROR_USAGE,
                   _("the benchmark printed “%s” and then “%s”; have it print every score in one "
@@ -153,10 +152,6 @@ LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec) {
   return lts_hasher_finish(hasher);
 }
 
-char *lts_score_format(LtsScoreKind kind, LtsSample scores) {
-  LtsFigure mean = kind == LTS_SCORE_TIME ? lts_format_seconds(scores.mean)
-                                          : lts_format_count(llround(scores.mean));
-  if (kind != LTS_SCORE_TIME && (scores.mean < 10000 || scores.mean > 1e18))
-    g_snprintf(mean.text, sizeof mean.text, "%.5g", scores.mean);
-  return lts_sample_format(scores, mean);
+LtsScoreKind lts_bench_get_kind(const LtsBench *bench) {
+  return bench->first_score.is_duration ? LTS_SCORE_TIME : bench->spec->score;
 }

@@ -25,6 +25,9 @@ void lts_bench_free(LtsBench *bench);
 gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
                        GError **error);
 
+/* The spec's kind, or LTS_SCORE_TIME once the benchmark has printed a duration. */
+LtsScoreKind lts_bench_get_kind(const LtsBench *bench);
+
 /* How often to run each program: as the spec says, or else by how much `trial` varies. */
 guint lts_bench_count_rounds(const LtsBenchSpec *spec, LtsSample trial);
 /* Whether scores vary so little that one of them tells the mean, as instruction counts do. */
@@ -32,6 +35,5 @@ gboolean lts_bench_is_steady(LtsSample scores);
 /* Changes when a file that the command names is written to. */
 LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec);
 
-char *lts_score_format(LtsScoreKind kind, LtsSample scores);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsBench, lts_bench_free)

@@ -1,5 +1,6 @@
 #include "core/tune/modes.h"
 
+#include "core/base/order.h"
 #include "core/tune/trial.h"
 
 #define LABEL "modes"
@@ -36,14 +37,22 @@ static void add_readers(const LtsRun *run, LtsModuleId module, Rebuild *rebuilds
     add_backend(&rebuilds[run->link->index->defs[imports->copies[i]].module], leader, seconds);
 }
 
+static int by_leader(gconstpointer a, gconstpointer b, gpointer data) {
+  const LtsBackendResult *backends = data;
+  return LTS_COMPARE(backends[*(const LtsModuleId *)a].leader, backends[*(const LtsModuleId *)b].leader);
+}
+
 /* An edit throughout a module rebuilds the backend that compiles it and all that import from it. */
 static double estimate_edit(const LtsRun *run) {
   guint n_modules = run->info->n_modules;
   g_autofree Rebuild *rebuilds = g_new0(Rebuild, n_modules);
-  for (LtsModuleId leader = 0; leader < n_modules; leader++)
-    for (LtsModuleId module = 0; module < n_modules; module++)
-      if (run->backends[module].leader == leader)
-        add_readers(run, module, rebuilds);
+  /* One backend's modules come together, so that it is added to each rebuild once. */
+  g_autofree LtsModuleId *order = g_new(LtsModuleId, n_modules);
+  for (LtsModuleId module = 0; module < n_modules; module++)
+    order[module] = module;
+  g_qsort_with_data(order, (int)n_modules, sizeof *order, by_leader, run->backends);
+  for (guint i = 0; i < n_modules; i++)
+    add_readers(run, order[i], rebuilds);
   double total = 0;
   for (guint i = 0; i < n_modules; i++)
     total += MAX(rebuilds[i].longest, rebuilds[i].sum / MAX(run->info->jobs, 1));
@@ -91,6 +100,7 @@ static gboolean score_modes(LtsTrials *trials, const LtsBenchSpec *bench, LtsMod
           !lts_trials_score(trials, result->program, &result->score, &result->failure, error))
         return FALSE;
     }
+  table->score = lts_bench_get_kind(trials->bench);
   return TRUE;
 }
 

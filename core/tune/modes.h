@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
   LtsModeResult modes[LTS_N_MODES];
+  LtsScoreKind score; /* As lts_bench_get_kind() has it. */
 } LtsModeTable;
 
 /* Called on the building thread before each mode's build. */

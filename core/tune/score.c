@@ -98,14 +98,13 @@ static char *dup_unit(const char *line, const GMatchInfo *quantity, gboolean is_
                      NULL);
 }
 
-static gboolean check_direction(const LtsPrintedScore *score, gboolean is_duration,
-                                LtsScoreKind kind, GError **error) {
-  if (kind == LTS_SCORE_RATE && is_duration)
+static gboolean check_direction(const LtsPrintedScore *score, LtsScoreKind kind, GError **error) {
+  if (kind == LTS_SCORE_RATE && score->is_duration)
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the benchmark printed “%s”, a time, of which less is better; use --score "
                       "printed"),
                     score->line);
-  if (kind == LTS_SCORE_PRINTED && !is_duration &&
+  if (kind == LTS_SCORE_PRINTED && !score->is_duration &&
       g_regex_match_simple(PER TIME_UNIT, score->unit, 0, 0))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the benchmark printed “%s”, a rate, of which more is better; use --score "
@@ -135,7 +134,8 @@ gboolean lts_printed_score_read(LtsPrintedScore *score, const GString *output, L
   score->value = plain   ? parse_number(plain)
                  : clock ? parse_clock(clock)
                          : parse_duration(duration);
-  score->unit = dup_unit(score->line, match, !plain);
+  score->is_duration = !plain;
+  score->unit = dup_unit(score->line, match, score->is_duration);
   /* The digits of 1_000 or 0x1F go on in what looks like their unit. */
   if (isnan(score->value) || g_regex_match_simple("#(?! )\\w*\\d", score->unit, 0, 0))
     return lts_fail(error, LTS_ERROR_TOOL,
@@ -145,7 +145,7 @@ gboolean lts_printed_score_read(LtsPrintedScore *score, const GString *output, L
   if (sign || !(score->value > 0 && isfinite(score->value)))
     return lts_fail(error, LTS_ERROR_TOOL, _("the benchmark printed “%s”; a score is above zero"),
                     score->line);
-  return check_direction(score, !plain, kind, error);
+  return check_direction(score, kind, error);
 }
 
 void lts_printed_score_clear(LtsPrintedScore *score) {

@@ -18,6 +18,7 @@ typedef struct {
   /* The words on either side of the number, such as "#MB/s" or "time(ms):#". Only scores with equal
    * units can be compared. */
   char *unit;
+  gboolean is_duration;
 } LtsPrintedScore;
 
 /* LTS_ERROR_TOOL if the last line has no one clear score, and LTS_ERROR_USAGE if its unit

@@ -8,8 +8,6 @@ typedef struct {
   const LtsTuneRequest *request;
   LtsTrials *trials;
   LtsTuning *tuning;
-  gboolean searches;
-  gboolean out_of_time; /* The budget ended the search. */
 
   /* With the points, this is what an interrupted session leaves behind. */
   gint64 start;         /* Moved back by the time that earlier sessions took. */
@@ -26,7 +24,7 @@ static inline double lts_tuner_get_seconds(const LtsTuner *tuner) {
   return (double)(g_get_monotonic_time() - tuner->start) / G_USEC_PER_SEC;
 }
 
-/* tune-candidates.c */
+/* candidates.c */
 
 /* The LtsSettings that the request's sweeps and presets name. */
 GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **error);
@@ -37,14 +35,14 @@ gboolean lts_tuner_has_tried(const LtsTuner *tuner, const LtsSettings *settings)
 LtsTunePoint *lts_tune_point_new(const LtsTuneRequest *request, LtsSettings *settings);
 void lts_tune_point_free(LtsTunePoint *point);
 
-/* tune-verdict.c */
+/* verdict.c */
 
 /* Sets `within_limits` and `on_front` by what has been measured so far, and returns the position
  * of the best point within the limits. In the final, only finalists count. */
 guint lts_tuner_rank(LtsTuner *tuner);
 void lts_tuner_recommend(LtsTuner *tuner);
 
-/* tune-journal.c */
+/* journal.c */
 
 void lts_tuner_save(LtsTuner *tuner);
 void lts_tuner_resume(LtsTuner *tuner);

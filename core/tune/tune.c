@@ -18,8 +18,11 @@ const char *const lts_goal_names[] = {"size", "speed", "link-time", NULL};
 
 static void announce(LtsTuner *tuner, guint position) {
   const LtsTuneRequest *request = tuner->request;
+  if (tuner->trials->bench)
+    tuner->tuning->score = lts_bench_get_kind(tuner->trials->bench);
+  lts_tuner_rank(tuner);
   if (request->on_point)
-    request->on_point(position, lts_tuner_get_point(tuner, position), request->build.data);
+    request->on_point(tuner->tuning, position, request->build.data);
 }
 
 static const LtsHash *find_uncollected_program(const LtsTuner *tuner) {
@@ -87,7 +90,7 @@ static gboolean check_baseline(const LtsTuner *tuner, GError **error) {
 
 /* A sweep only has to learn early that the benchmark works at all. */
 static guint count_screening_runs(const LtsTuner *tuner, guint position) {
-  if (!tuner->searches)
+  if (!tuner->tuning->is_search)
     return position == 0;
   return position > 0 && lts_bench_is_steady(lts_tuner_get_point(tuner, 0)->score) ? 1
                                                                                    : SCREENING_RUNS;
@@ -144,8 +147,8 @@ static gboolean has_time(LtsTuner *tuner) {
 static gboolean search(LtsTuner *tuner, GError **error) {
   while (tuner->tuning->points->len < LTS_TUNE_MAX_CANDIDATES) {
     g_autoptr(LtsSettings) settings = lts_tuner_propose(tuner);
-    tuner->out_of_time = settings && !has_time(tuner);
-    if (!settings || tuner->out_of_time)
+    tuner->tuning->verdict.out_of_time = settings && !has_time(tuner);
+    if (!settings || tuner->tuning->verdict.out_of_time)
       break;
     if (!try_settings(tuner, settings, error))
       return FALSE;
@@ -166,12 +169,12 @@ static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) 
   for (guint i = 0; i < candidates->len; i++)
     if (!try_settings(tuner, candidates->pdata[i], error))
       return FALSE;
-  return !tuner->searches || search(tuner, error);
+  return !tuner->tuning->is_search || search(tuner, error);
 }
 
 static void choose_finalists(LtsTuner *tuner) {
   guint best = lts_tuner_rank(tuner);
-  gboolean remeasures = tuner->searches && (count_bench_rounds(tuner) || count_link_rounds(tuner));
+  gboolean remeasures = tuner->tuning->is_search && (count_bench_rounds(tuner) || count_link_rounds(tuner));
   for (guint i = 0; i < tuner->tuning->points->len; i++) {
     LtsTunePoint *point = lts_tuner_get_point(tuner, i);
     point->finalist = !point->failure && (!remeasures || i == 0 || i == best || point->on_front);
@@ -247,9 +250,10 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
                  : NULL;
   if (!trials)
     return NULL;
-  g_autoptr(LtsTuning) tuning = g_new0(LtsTuning, 1);
-  tuning->points = g_ptr_array_new_with_free_func((GDestroyNotify)lts_tune_point_free);
-  LtsTuner tuner = {request, trials, tuning, .searches = candidates->len == 0, .start = start};
+  g_autoptr(LtsTuning) tuning = g_new(LtsTuning, 1);
+  *tuning = (LtsTuning){request->goal, request->bench.score, candidates->len == 0,
+                        g_ptr_array_new_with_free_func((GDestroyNotify)lts_tune_point_free)};
+  LtsTuner tuner = {request, trials, tuning, .start = start};
   if (!request->restart)
     lts_tuner_resume(&tuner);
 
@@ -266,6 +270,5 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
 
 void lts_tuning_free(LtsTuning *tuning) {
   g_ptr_array_unref(tuning->points);
-  g_free(tuning->verdict);
   g_free(tuning);
 }

@@ -41,13 +41,43 @@ typedef struct {
   LtsSample score_ratios;
   char *failure;          /* Why it is disqualified, or NULL. */
   gboolean finalist;      /* Measured in the final, interleaved rounds. */
-  gboolean within_limits; /* These two are settled at the end. */
+  gboolean within_limits; /* These two go by what has been measured so far. */
   gboolean on_front;      /* No other point is as good in every measure and better in one. */
 } LtsTunePoint;
 
-/* Called on the tuning thread when a point is built, and again whenever it is measured. `point` is
- * valid during the call. Position 0 is the baseline. */
-typedef void (*LtsTunePointFunc)(guint position, const LtsTunePoint *point, gpointer data);
+/* How a point's measurements differ from the baseline's. */
+typedef enum {
+  LTS_DIFFERENCE_UNMEASURED,
+  LTS_DIFFERENCE_NONE,
+  LTS_DIFFERENCE_NOISE,
+  LTS_DIFFERENCE_UNPROVEN, /* Too large to call noise, but not significant either. */
+  LTS_DIFFERENCE_WORSE,
+  LTS_DIFFERENCE_BETTER,
+} LtsTuneDifference;
+
+typedef struct {
+  guint recommended;       /* A position. 0 if nothing beats the baseline. */
+  LtsTuneDifference speed; /* Of that point. */
+  double worst_slowdown;   /* What the noise leaves room for, if that is past the limit; else NaN. */
+  guint best;              /* The one that measured best. If it is not the recommended one: */
+  LtsTuneDifference lead;  /* noise or unproven, */
+  double lead_share;       /* and by how much. */
+  gboolean out_of_time;    /* The budget ended the search. */
+} LtsTuneVerdict;
+
+typedef struct {
+  LtsGoal goal;
+  LtsScoreKind score; /* As lts_bench_get_kind() has it. */
+  gboolean is_search;
+  GPtrArray *points; /* LtsTunePoint, in the order of building; the baseline is first. */
+  guint n_resumed;   /* Points taken over from an interrupted session. */
+  gboolean is_done;
+  LtsTuneVerdict verdict; /* Once it is done. */
+} LtsTuning;
+
+/* Called on the tuning thread when the point at `position` is built, and again whenever it is
+ * measured. `tuning` is valid during the call. */
+typedef void (*LtsTunePointFunc)(const LtsTuning *tuning, guint position, gpointer data);
 
 typedef struct {
   LtsBuild build; /* The recipe, the baseline's settings, jobs, and callbacks for each build. */
@@ -62,14 +92,6 @@ typedef struct {
   gboolean restart;          /* Forget an interrupted session. */
   LtsTunePointFunc on_point; /* Optional; gets `build.data`. */
 } LtsTuneRequest;
-
-typedef struct {
-  GPtrArray *points; /* LtsTunePoint, in the order of building; the baseline is first. */
-  guint recommended; /* A position. 0 if nothing beats the baseline. */
-  gboolean is_noise; /* Another point measured better, but by no more than noise. */
-  guint n_resumed;   /* Points taken over from an interrupted session. */
-  char *verdict;     /* The recommendation and its caveats, in translated sentences. */
-} LtsTuning;
 
 /* Blocks. After a cancellation, the same request on the same inputs resumes where it stopped. */
 LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable *cancellable,

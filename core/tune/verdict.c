@@ -1,9 +1,6 @@
 /* The Pareto front, and the one point to recommend. */
 #include "core/tune/tune-private.h"
 
-#include "core/analysis/sentences.h"
-#include "core/base/i18n.h"
-
 /* A difference above this share that is not significant is called unproven, not noise. */
 #define MOST_NOISE 0.05
 
@@ -22,6 +19,9 @@ static gboolean competes(const LtsTuner *tuner, const LtsTunePoint *point) {
 
 /* Of two that are equal in everything, the earlier one wins: it has no more changes. */
 static gboolean dominates(const LtsTuner *tuner, guint winner, guint loser) {
+  /* Until its final, a sweep has points that are not scored yet. */
+  if (!lts_tuner_get_point(tuner, winner)->score.n != !lts_tuner_get_point(tuner, loser)->score.n)
+    return FALSE;
   gboolean better = winner < loser;
   for (LtsGoal goal = 0; lts_goal_names[goal]; goal++) {
     double lead = get_cost(tuner, lts_tuner_get_point(tuner, loser), goal) -
@@ -86,89 +86,46 @@ static gboolean differs_beyond_noise(const LtsTuner *tuner, const LtsTunePoint *
   return fmax(paired, apart) >= LTS_SIGMAS_LIKELY;
 }
 
-static gboolean is_slight(double before, double after) {
-  return fabs(after / before - 1) <= MOST_NOISE;
+static double measure_change(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
+  return fabs(get_cost(tuner, point, goal) / get_cost(tuner, lts_tuner_get_point(tuner, 0), goal) - 1);
 }
 
-static void describe_speed(const LtsTuner *tuner, const LtsTunePoint *point, char **text) {
+static LtsTuneDifference judge(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
+  double excess = get_cost(tuner, point, goal) - get_cost(tuner, lts_tuner_get_point(tuner, 0), goal);
+  if (goal == LTS_GOAL_SPEED && !tuner->trials->bench)
+    return LTS_DIFFERENCE_UNMEASURED;
+  if (excess == 0)
+    return LTS_DIFFERENCE_NONE;
+  if (differs_beyond_noise(tuner, point, goal))
+    return excess > 0 ? LTS_DIFFERENCE_WORSE : LTS_DIFFERENCE_BETTER;
+  return measure_change(tuner, point, goal) <= MOST_NOISE ? LTS_DIFFERENCE_NOISE
+                                                          : LTS_DIFFERENCE_UNPROVEN;
+}
+
+static double find_worst_slowdown(const LtsTuner *tuner, const LtsTunePoint *point) {
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
-  LtsFigure change = lts_format_growth(baseline->score.mean, point->score.mean);
-  double slowdown = get_slowdown(tuner, point);
-  if (!tuner->trials->bench)
-    lts_text_continue(text, _("No benchmark ran it, so test the program before you commit this."));
-  else if (point->score.mean == baseline->score.mean)
-    lts_text_continue(text, _("Its score is the same."));
-  else if (!differs_beyond_noise(tuner, point, LTS_GOAL_SPEED))
-    lts_text_continue(
-        text,
-        is_slight(baseline->score.mean, point->score.mean)
-            ? _("Its score differs by %s, which is noise.")
-            : _("Its score differs by %s, but the scores vary too much to tell whether "
-                "that is real."),
-        change.text);
-  else
-    lts_text_continue(text,
-                      slowdown > 0 ? _("It is slower: the score changes by %s.")
-                                   : _("It is faster: the score changes by %s."),
-                      change.text);
   double margin = hypot(lts_sample_get_margin(point->score) / point->score.mean,
                         lts_sample_get_margin(baseline->score) / baseline->score.mean);
-  margin = fmin(margin, lts_sample_get_margin(point->score_ratios));
-  if (slowdown + margin > tuner->request->max_slowdown + 1e-9)
-    lts_text_continue(
-        text,
-        _("The noise leaves room for it to be %s slower, which is past the limit; more "
-          "rounds or a steadier score would settle that."),
-        lts_format_percent(slowdown + margin).text);
-}
-
-static void describe_winner(const LtsTuner *tuner, const LtsTunePoint *point, char **text) {
-  const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
-  lts_text_continue(text, _("Use %s (run %d)."), point->changes, (int)point->run);
-  lts_text_continue(text, _("Against the baseline its size changes by %s."),
-                    lts_format_growth((double)baseline->bytes, (double)point->bytes).text);
-  if (tuner->request->goal == LTS_GOAL_LINK_TIME)
-    lts_text_continue(text, _("Its link time changes by %s."),
-                      lts_format_growth(baseline->link.mean, point->link.mean).text);
-  describe_speed(tuner, point, text);
-}
-
-static void describe_unproven(const LtsTuner *tuner, const LtsTunePoint *point, char **text) {
-  double before = fabs(get_cost(tuner, lts_tuner_get_point(tuner, 0), tuner->request->goal));
-  double after = fabs(get_cost(tuner, point, tuner->request->goal));
-  if (is_slight(before, after))
-    lts_text_continue(text, _("%s measured best, but its difference from the baseline is noise."),
-                      point->changes);
-  else
-    lts_text_continue(
-        text,
-        _("%s measured best, by %s, but the measurements vary too much to tell whether "
-          "that is real; more rounds or an idle machine would settle it."),
-        point->changes, lts_format_percent(fabs(after / before - 1)).text);
+  double worst = get_slowdown(tuner, point) + fmin(margin, lts_sample_get_margin(point->score_ratios));
+  return point != baseline && worst > tuner->request->max_slowdown + 1e-9 ? worst : NAN;
 }
 
 void lts_tuner_recommend(LtsTuner *tuner) {
-  LtsTuning *tuning = tuner->tuning;
+  LtsTuneVerdict *verdict = &tuner->tuning->verdict;
   LtsGoal goal = tuner->request->goal;
-  guint best = lts_tuner_rank(tuner);
-  for (guint i = 1; i < tuning->points->len; i++) {
+  verdict->best = lts_tuner_rank(tuner);
+  for (guint i = 1; i < tuner->tuning->points->len; i++) {
     const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
-    if (competes(tuner, point) && point->within_limits && beats(tuner, i, tuning->recommended) &&
-        (differs_beyond_noise(tuner, point, goal) ||
-         get_cost(tuner, point, goal) == get_cost(tuner, lts_tuner_get_point(tuner, 0), goal)))
-      tuning->recommended = i;
+    LtsTuneDifference difference = judge(tuner, point, goal);
+    if (competes(tuner, point) && point->within_limits && beats(tuner, i, verdict->recommended) &&
+        (difference == LTS_DIFFERENCE_BETTER || difference == LTS_DIFFERENCE_NONE))
+      verdict->recommended = i;
   }
-  tuning->is_noise = best != tuning->recommended;
-
-  char **text = &tuning->verdict;
-  if (tuning->recommended > 0)
-    describe_winner(tuner, lts_tuner_get_point(tuner, tuning->recommended), text);
-  else if (!tuning->is_noise)
-    lts_text_continue(text, _("Keep the baseline: nothing that was tried and allowed beats it."));
-  else
-    lts_text_continue(text, _("Keep the baseline."));
-  if (tuning->is_noise)
-    describe_unproven(tuner, lts_tuner_get_point(tuner, best), text);
-  if (tuner->out_of_time)
-    lts_text_continue(text, _("The budget ended the search; a larger one may find more."));
+  const LtsTunePoint *recommended = lts_tuner_get_point(tuner, verdict->recommended);
+  const LtsTunePoint *best = lts_tuner_get_point(tuner, verdict->best);
+  verdict->speed = judge(tuner, recommended, LTS_GOAL_SPEED);
+  verdict->worst_slowdown = find_worst_slowdown(tuner, recommended);
+  verdict->lead = judge(tuner, best, goal);
+  verdict->lead_share = measure_change(tuner, best, goal);
+  tuner->tuning->is_done = TRUE;
 }

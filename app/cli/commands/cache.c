@@ -1,26 +1,15 @@
 /* `ltoscope cache`: shows, clears and caps the cache. */
 #include "app/cli/commands.h"
 #include "app/cli/quantity.h"
-#include "core/base/format.h"
 #include "core/cache/upkeep.h"
 
 static void print_survey(LtsCli *cli, LtsCacheSurvey survey) {
-  if (!cli->json) {
-    lts_cli_print("%s\n", survey.path);
-    lts_cli_print(lts_plural("%s entry takes %s; the cap is %s.\n",
-                             "%s entries take %s; the cap is %s.\n", survey.n_entries),
-                  lts_format_count((gint64)survey.n_entries).text,
-                  lts_format_bytes(survey.bytes).text, lts_format_bytes(survey.cap_bytes).text);
-    return;
-  }
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_add_text(json, "path", survey.path);
-  lts_json_add_int(json, "entries", (gint64)survey.n_entries);
-  lts_json_add_int(json, "bytes", (gint64)survey.bytes);
-  lts_json_add_int(json, "cap_bytes", (gint64)survey.cap_bytes);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
+  g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, "{path}", lts_code("path", survey.path));
+  lts_doc_say(doc, NULL, lts_plural("{entries} entry takes {bytes}; the cap is {cap_bytes}.",
+                         "{entries} entries take {bytes}; the cap is {cap_bytes}.", survey.n_entries),
+              lts_count("entries", (gint64)survey.n_entries), lts_bytes("bytes", (gint64)survey.bytes),
+              lts_bytes("cap_bytes", (gint64)survey.cap_bytes));
+  lts_cli_print_document(cli, doc);
 }
 
 static gboolean run(LtsCli *cli, GError **error) {

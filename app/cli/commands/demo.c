@@ -1,11 +1,8 @@
 /* `ltoscope demo`: builds the bundled program twice, and shows what the import limit did. */
-#include "core/lessons/demo.h"
 #include "app/cli/building.h"
 #include "app/cli/commands.h"
 #include "app/cli/window.h"
-#include "core/base/shell.h"
-#include "core/report/comparison.h"
-#include "core/report/metrics.h"
+#include "core/report/lessons.h"
 #include "core/tune/bench.h"
 
 enum {
@@ -43,38 +40,6 @@ static gboolean time_programs(const LtsCli *cli, const LtsComparison *comparison
   return bench != NULL;
 }
 
-static void print(const LtsCli *cli, const LtsDemo *demo, const LtsComparisonReport *report,
-                  const LtsSample seconds[2]) {
-  g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, NULL);
-  lts_doc_say(
-      doc, NULL,
-      _("The demo is a ray tracer of {} modules, with its sources in {folder}. It was linked "
-        "with a small import limit, and with LLVM's usual one."),
-      lts_count(NULL, report->comparison->after->info->n_modules),
-      lts_code("folder", demo->folder));
-  lts_report_comparison(doc, report);
-  lts_doc_say(
-      doc, NULL,
-      _("The program draws its picture in {program_seconds_before} with the small limit, "
-        "and in {program_seconds_after} with the usual one."),
-      lts_sampled("program_seconds_before", seconds[0], lts_format_seconds(seconds[0].mean)),
-      lts_sampled("program_seconds_after", seconds[1], lts_format_seconds(seconds[1].mean)));
-  LtsDoc *next = lts_doc_section(doc, NULL, _("The workspace is {workspace}. Try next:"),
-                                 lts_code("workspace", demo->workspace));
-  static const char *const suggestions[] = {"why light_gather",
-                                            "build --set inline-threshold=500 -o tracer",
-                                            "tune --bench '{}' --budget 30s", "verify"};
-  g_autofree char *option = g_str_equal(demo->workspace, LTS_USUAL_WORKSPACE)
-                                ? g_strdup("")
-                                : lts_shell_join((const char *[]){"-w", demo->workspace, NULL});
-  for (gsize i = 0; i < G_N_ELEMENTS(suggestions); i++) {
-    g_autofree char *command =
-        g_strconcat("ltoscope ", suggestions[i], *option ? " " : "", option, NULL);
-    lts_doc_say(next, NULL, "{}", lts_code(NULL, command));
-  }
-  lts_cli_print_document(cli, doc);
-}
-
 static gboolean report(const LtsCli *cli, const LtsDemo *demo, GError **error) {
   g_autoptr(LtsStore) store = lts_store_open(demo->workspace, LTS_STORE_EXISTING, error);
   g_autoptr(LtsRun) before = store ? lts_store_load_run(store, demo->runs[0], error) : NULL;
@@ -85,7 +50,9 @@ static gboolean report(const LtsCli *cli, const LtsDemo *demo, GError **error) {
   LtsSample seconds[2] = {0};
   if (!comparison || !time_programs(cli, comparison, seconds, error))
     return FALSE;
-  print(cli, demo, &(LtsComparisonReport){comparison, names, N_LISTED}, seconds);
+  g_autoptr(LtsDoc) doc = lts_report_demo(demo, &(LtsComparisonReport){comparison, names, N_LISTED}, seconds,
+                                          !g_str_equal(demo->workspace, LTS_USUAL_WORKSPACE));
+  lts_cli_print_document(cli, doc);
   return TRUE;
 }
 

@@ -2,20 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/workspace.h"
 #include "core/base/nearest.h"
-#include "core/export/link-flags.h"
-
-static void print_json(gint64 run, LtsBuildSystem system, const LtsLinkFlags *flags) {
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_add_int(json, "run", run);
-  lts_json_add_text(json, "for", lts_build_system_names[system]);
-  lts_json_add_texts(json, "flags", flags->flags, g_strv_length(flags->flags));
-  lts_json_add_text(json, "text", flags->text);
-  lts_json_add_text(json, "advice", flags->advice);
-  lts_json_add_text(json, "obstacle", flags->obstacle);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
-}
+#include "core/report/flags.h"
 
 static gboolean run_flags(LtsCli *cli, GError **error) {
   g_autofree char *name = NULL;
@@ -34,13 +21,15 @@ static gboolean run_flags(LtsCli *cli, GError **error) {
       run ? lts_link_flags_new(run->recipe, run->info->settings, system, error) : NULL;
   if (!flags)
     return FALSE;
-  if (cli->json) {
-    print_json(run->info->id, system, flags);
-  } else {
-    lts_cli_note("%s", flags->advice);
-    lts_cli_print("%s\n", flags->text);
-  }
-  return !flags->obstacle || lts_fail(error, LTS_ERROR_CHECK, "%s", flags->obstacle);
+  g_autofree char *obstacle = lts_link_flags_dup_obstacle(flags);
+  g_autoptr(LtsDoc) doc = lts_doc_say(
+      NULL, NULL, "{text}", lts_id("run", run->info->id), lts_text("for", lts_build_system_names[system]),
+      lts_texts("flags", (const char *const *)flags->flags), lts_code("text", flags->text),
+      lts_text("advice", lts_link_flags_get_advice(flags)), lts_text("obstacle", obstacle));
+  if (!cli->json)
+    lts_cli_note("%s", lts_link_flags_get_advice(flags));
+  lts_cli_print_document(cli, doc);
+  return !obstacle || lts_fail(error, LTS_ERROR_CHECK, "%s", obstacle);
 }
 
 const LtsCommand lts_command_flags = {"flags", "[RUN] [--for clang|cmake|meson|cargo]",

@@ -3,8 +3,8 @@
 #include "app/cli/building.h"
 #include "app/cli/commands.h"
 #include "app/cli/quantity.h"
-#include "app/cli/tuning.h"
 #include "core/base/nearest.h"
+#include "core/report/tuning.h"
 
 #define USUAL_BUDGET "5m"
 
@@ -35,11 +35,13 @@ static void session_clear(Session *session) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
-static void note_point(guint position, const LtsTunePoint *point, gpointer data) {
+static void note_point(const LtsTuning *tuning, guint position, gpointer data) {
   Session *session = data;
   lts_building_hide_progress(&session->building);
   if (position == session->n_noted) {
-    lts_cli_note_tune_point(&session->request, point);
+    g_autoptr(LtsDoc) sentence = lts_report_tune_point(tuning, position);
+    g_autofree char *words = lts_doc_dup_words(sentence, FALSE);
+    lts_cli_note("%s", words);
     session->n_noted++;
   } else if (!session->final_noted) {
     lts_cli_note("%s", _("Measuring the finalists in turns…"));
@@ -121,7 +123,8 @@ static gboolean run(LtsCli *cli, GError **error) {
     lts_cli_note(lts_plural("%u setting came from an interrupted session.",
                             "%u settings came from an interrupted session.", tuning->n_resumed),
                  tuning->n_resumed);
-  (cli->json ? lts_cli_print_tuning_json : lts_cli_print_tuning)(&session.request, tuning);
+  g_autoptr(LtsDoc) doc = lts_report_tuning(tuning, session.building.recipe);
+  lts_cli_print_document(cli, doc);
   return TRUE;
 }
 
