@@ -1,14 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/ltoscope/Ltoscope">
-    <file alias="gtk/help-overlay.ui">shell/help-overlay.ui</file>
     <file>languages/lts-assembly.lang</file>
     <file>languages/lts-ir.lang</file>
-    <file alias="record-dialog.ui">shell/record-dialog.ui</file>
-    <file alias="start-page.ui">shell/start-page.ui</file>
     <file>style.css</file>
-    <file alias="window.ui">shell/window.ui</file>
-    <file alias="workbench.ui">shell/workbench.ui</file>
     <file alias="icons/scalable/apps/org.ltoscope.Ltoscope.svg">../data/desktop/org.ltoscope.Ltoscope.svg</file>
   </gresource>
   <gresource prefix="/org/ltoscope/Ltoscope/icons/scalable/actions">

@@ -22,16 +22,19 @@ char *lts_link_flags_dup_obstacle(const LtsLinkFlags *flags) {
       lts_knob_get_info(flags->obstacle)->name);
 }
 
-LtsDoc *lts_report_link_flags(LtsDoc *parent, const LtsRecipe *recipe, const LtsSettings *settings) {
+LtsDoc *lts_report_link_flags(LtsDoc *parent, const LtsRecipe *recipe,
+                              const LtsSettings *settings) {
   g_autoptr(GError) refusal = NULL;
   g_autoptr(LtsLinkFlags) flags = lts_link_flags_new(recipe, settings, LTS_FOR_CLANG, &refusal);
   g_autofree char *obstacle = flags ? lts_link_flags_dup_obstacle(flags) : NULL;
-  LtsDoc *section = lts_doc_section(parent, NULL, NULL, lts_text("flags", flags ? flags->text : NULL),
-                                    lts_text("obstacle", obstacle));
+  LtsDoc *section =
+      lts_doc_section(parent, NULL, NULL, lts_text("flags", flags ? flags->text : NULL),
+                      lts_text("obstacle", obstacle));
   if (flags && *flags->text)
     lts_doc_say(section, NULL, _("Link flags: {}"), lts_code(NULL, flags->text));
   if (obstacle)
     lts_doc_say(section, NULL, "({})", lts_text(NULL, obstacle));
-  lts_doc_say(section, NULL, "{}", lts_text(NULL, flags ? lts_link_flags_get_advice(flags) : refusal->message));
+  lts_doc_say(section, NULL, "{}",
+              lts_text(NULL, flags ? lts_link_flags_get_advice(flags) : refusal->message));
   return section;
 }

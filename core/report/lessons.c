@@ -9,14 +9,16 @@ static const char *get_knob_name(const LtsLesson *lesson) {
 
 static LtsDoc *add_lesson_data(LtsDoc *node, const LtsLesson *lesson) {
   return lts_doc_data(node, lts_text("name", lesson->name), lts_text("title", lesson->title),
-                      lts_text("question", lesson->question), lts_text("knob", get_knob_name(lesson)));
+                      lts_text("question", lesson->question),
+                      lts_text("knob", get_knob_name(lesson)));
 }
 
 LtsDoc *lts_report_lessons(const GPtrArray *lessons) {
   LtsDoc *table = lts_doc_table(NULL, "lessons", "", "");
   for (guint i = 0; i < lessons->len; i++) {
     const LtsLesson *lesson = lessons->pdata[i];
-    add_lesson_data(lts_doc_row(table, lts_code(NULL, lesson->name), lts_text(NULL, lesson->question)), lesson);
+    add_lesson_data(
+        lts_doc_row(table, lts_code(NULL, lesson->name), lts_text(NULL, lesson->question)), lesson);
   }
   return table;
 }
@@ -39,21 +41,25 @@ static char *dup_suggestion(const LtsLesson *lesson, const LtsExercise *exercise
 
 LtsDoc *lts_report_exercise(const LtsLesson *lesson, const LtsExercise *exercise) {
   g_autofree char *cd = lts_shell_join((const char *[]){"cd", exercise->folder, NULL});
-  LtsDoc *doc = add_lesson_data(lts_doc_section(NULL, NULL, "{}", lts_text(NULL, lesson->title)), lesson);
+  LtsDoc *doc =
+      add_lesson_data(lts_doc_section(NULL, NULL, "{}", lts_text(NULL, lesson->title)), lesson);
   lts_doc_say(doc, NULL, "{}", lts_text(NULL, lesson->question));
   lts_doc_say(lts_doc_section(doc, NULL, _("The sources and the workspace are ready:")), NULL, "{}",
-              lts_code(NULL, cd), lts_text("folder", exercise->folder), lts_text("workspace", exercise->workspace));
+              lts_code(NULL, cd), lts_text("folder", exercise->folder),
+              lts_text("workspace", exercise->workspace));
   LtsDoc *steps = lts_doc_list(doc, "steps", NULL);
   for (guint i = 0; i < lesson->steps->len; i++) {
     const LtsLessonStep *step = lesson->steps->pdata[i];
     g_autofree char *suggestion = dup_suggestion(lesson, exercise, i);
-    LtsDoc *item = lts_doc_item(steps, _("Step {} (run {run})"), lts_id(NULL, i + 1), lts_id("run", exercise->runs[i]),
-                                lts_text("view", step->view), lts_text("symbol", step->symbol));
+    LtsDoc *item = lts_doc_item(steps, _("Step {} (run {run})"), lts_id(NULL, i + 1),
+                                lts_id("run", exercise->runs[i]), lts_text("view", step->view),
+                                lts_text("symbol", step->symbol));
     lts_doc_say(item, NULL, "{text}", lts_text("text", step->text));
     lts_doc_say(item, NULL, "$ ltoscope {}", lts_code(NULL, suggestion));
   }
   if (get_knob_name(lesson))
-    lts_doc_say(doc, NULL, _("Your turn: ltoscope build --set {}=VALUE"), lts_code(NULL, get_knob_name(lesson)));
+    lts_doc_say(doc, NULL, _("Your turn: ltoscope build --set {}=VALUE"),
+                lts_code(NULL, get_knob_name(lesson)));
   lts_doc_say(doc, NULL, _("After an edit, run ./compile and then “ltoscope build”."));
   return doc;
 }
@@ -65,7 +71,8 @@ LtsDoc *lts_report_lesson_check(const LtsLesson *lesson, guint n_false_claims) {
   LtsDoc *doc = add_lesson_data(lts_doc_section(NULL, NULL, NULL), lesson);
   lts_doc_data(doc, lts_count("claims", n_claims), lts_count("false_claims", n_false_claims));
   if (n_false_claims == 0)
-    lts_doc_say(doc, NULL, lts_plural("{}: its {} claim holds.", "{}: all {} claims hold.", n_claims),
+    lts_doc_say(doc, NULL,
+                lts_plural("{}: its {} claim holds.", "{}: all {} claims hold.", n_claims),
                 lts_text(NULL, lesson->name), lts_count(NULL, n_claims));
   return doc;
 }
@@ -91,7 +98,8 @@ LtsDoc *lts_report_demo(const LtsDemo *demo, const LtsComparisonReport *report,
   static const char *const suggestions[] = {"why light_gather",
                                             "build --set inline-threshold=500 -o tracer",
                                             "tune --bench '{}' --budget 30s", "verify"};
-  g_autofree char *option = names_workspace ? lts_shell_join((const char *[]){"-w", demo->workspace, NULL}) : NULL;
+  g_autofree char *option =
+      names_workspace ? lts_shell_join((const char *[]){"-w", demo->workspace, NULL}) : NULL;
   for (gsize i = 0; i < G_N_ELEMENTS(suggestions); i++) {
     g_autofree char *command = g_strjoin(" ", "ltoscope", suggestions[i], option, NULL);
     lts_doc_say(next, NULL, "{}", lts_code(NULL, command));

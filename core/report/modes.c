@@ -50,12 +50,14 @@ LtsDoc *lts_report_modes(const LtsModeTable *modes) {
   for (LtsMode mode = 0; mode < LTS_N_MODES; mode++) {
     const LtsModeResult *result = &modes->modes[mode];
     const char *name = lts_mode_get_name(mode);
-    LtsDoc *row = lts_doc_row(table, lts_text(NULL, name), result->run ? lts_id("run", result->run) : lts_missing(NULL));
+    LtsDoc *row = lts_doc_row(table, lts_text(NULL, name),
+                              result->run ? lts_id("run", result->run) : lts_missing(NULL));
     for (LtsMeasure measure = 0; measure < LTS_N_MEASURES; measure++)
       lts_doc_append(row, NULL, lts_mode_measure(modes, mode, measure));
     lts_doc_data(lts_doc_keyed(row, name), lts_text("failure", result->failure));
     if (result->failure)
-      lts_doc_say(doc, NULL, _("The mode “{}” failed: {}"), lts_text(NULL, name), lts_text(NULL, result->failure));
+      lts_doc_say(doc, NULL, _("The mode “{}” failed: {}"), lts_text(NULL, name),
+                  lts_text(NULL, result->failure));
   }
   return doc;
 }

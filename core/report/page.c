@@ -1,9 +1,9 @@
 #include "core/report/page.h"
 
 #include "core/base/order.h"
-#include "core/report/flags.h"
 #include "core/report/comparison.h"
 #include "core/report/findings.h"
+#include "core/report/flags.h"
 #include "core/report/summary.h"
 
 enum {
@@ -74,7 +74,8 @@ char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancell
       findings && (comparison || !baseline) ? lts_report_totals(store, run, error) : NULL;
   if (!page)
     return NULL;
-  lts_report_link_flags(lts_doc_section(page, NULL, _("Reproducing it")), run->recipe, run->info->settings);
+  lts_report_link_flags(lts_doc_section(page, NULL, _("Reproducing it")), run->recipe,
+                        run->info->settings);
   if (comparison)
     lts_report_comparison(page, &(LtsComparisonReport){comparison, names, N_BARS});
   if (!lts_report_details(page, store, run, names, N_FINDINGS, error))

@@ -59,7 +59,8 @@ static LtsDoc *add_row(LtsDoc *table, const LtsTuning *tuning, const LtsTunePoin
       lts_measured(NULL, point->run ? (gint64)point->bytes : LTS_UNMEASURED),
       lts_growth(NULL, (double)baseline->bytes, point->run ? (double)point->bytes : NAN),
       lts_score(NULL, tuning->score, point->score),
-      lts_growth(NULL, baseline->score.n ? baseline->score.mean : NAN, point->score.n ? point->score.mean : NAN),
+      lts_growth(NULL, baseline->score.n ? baseline->score.mean : NAN,
+                 point->score.n ? point->score.mean : NAN),
       lts_sampled(NULL, point->link, lts_format_seconds(point->link.mean)),
       lts_code(NULL, rate_point(tuning, point)), name_point(point));
 }
@@ -86,21 +87,26 @@ static LtsField name_run(gint64 run) {
 
 static void describe_winner(LtsDoc *text, const LtsTuning *tuning) {
   static const char *const speeds[] = {
-      [LTS_DIFFERENCE_UNMEASURED] = N_("No benchmark ran it, so test the program before you commit this."),
+      [LTS_DIFFERENCE_UNMEASURED] =
+          N_("No benchmark ran it, so test the program before you commit this."),
       [LTS_DIFFERENCE_NONE] = N_("Its score is the same."),
       [LTS_DIFFERENCE_NOISE] = N_("Its score differs by {}, which is noise."),
-      [LTS_DIFFERENCE_UNPROVEN] = N_("Its score differs by {}, but the scores vary too much to tell whether that is real."),
+      [LTS_DIFFERENCE_UNPROVEN] =
+          N_("Its score differs by {}, but the scores vary too much to tell whether that is real."),
       [LTS_DIFFERENCE_WORSE] = N_("It is slower: the score changes by {}."),
       [LTS_DIFFERENCE_BETTER] = N_("It is faster: the score changes by {}."),
   };
   const LtsTuneVerdict *verdict = &tuning->verdict;
   const LtsTunePoint *baseline = get_point(tuning, 0);
   const LtsTunePoint *point = get_point(tuning, verdict->recommended);
-  lts_doc_append(text, _("Use {} {}. Against the baseline its size changes by {}."), name_point(point),
-                 name_run(point->run), lts_growth(NULL, (double)baseline->bytes, (double)point->bytes));
+  lts_doc_append(text, _("Use {} {}. Against the baseline its size changes by {}."),
+                 name_point(point), name_run(point->run),
+                 lts_growth(NULL, (double)baseline->bytes, (double)point->bytes));
   if (tuning->goal == LTS_GOAL_LINK_TIME)
-    add_sentence(text, _("Its link time changes by {}."), lts_growth(NULL, baseline->link.mean, point->link.mean));
-  add_sentence(text, _(speeds[verdict->speed]), lts_growth(NULL, baseline->score.mean, point->score.mean));
+    add_sentence(text, _("Its link time changes by {}."),
+                 lts_growth(NULL, baseline->link.mean, point->link.mean));
+  add_sentence(text, _(speeds[verdict->speed]),
+               lts_growth(NULL, baseline->score.mean, point->score.mean));
   if (!isnan(verdict->worst_slowdown))
     add_sentence(text,
                  _("The noise leaves room for it to be {} slower, which is past the limit; more "
@@ -118,15 +124,17 @@ LtsDoc *lts_report_verdict(LtsDoc *parent, const LtsTuning *tuning) {
   if (verdict->recommended > 0)
     describe_winner(text, tuning);
   else
-    lts_doc_append(text, is_noise ? _("Keep the baseline.")
-                                  : _("Keep the baseline: nothing that was tried and allowed beats it."));
+    lts_doc_append(text,
+                   is_noise ? _("Keep the baseline.")
+                            : _("Keep the baseline: nothing that was tried and allowed beats it."));
   if (is_noise)
-    add_sentence(text,
-                 verdict->lead == LTS_DIFFERENCE_NOISE
-                     ? _("{} measured best, but its difference from the baseline is noise.")
-                     : _("{} measured best, by {}, but the measurements vary too much to tell whether "
-                         "that is real; more rounds or an idle machine would settle it."),
-                 name_point(get_point(tuning, verdict->best)), lts_percent(NULL, verdict->lead_share));
+    add_sentence(
+        text,
+        verdict->lead == LTS_DIFFERENCE_NOISE
+            ? _("{} measured best, but its difference from the baseline is noise.")
+            : _("{} measured best, by {}, but the measurements vary too much to tell whether "
+                "that is real; more rounds or an idle machine would settle it."),
+        name_point(get_point(tuning, verdict->best)), lts_percent(NULL, verdict->lead_share));
   if (verdict->out_of_time)
     add_sentence(text, _("The budget ended the search; a larger one may find more."));
   return lts_doc_keyed(text, "verdict");
@@ -138,13 +146,15 @@ static void add_point_data(LtsDoc *node, const LtsTuning *tuning, const LtsTuneP
                lts_text("failure", point->failure));
   if (point->run)
     lts_doc_data(node, lts_id("run", point->run), lts_count("bytes", (gint64)point->bytes));
-  lts_doc_data(node, lts_score("score", tuning->score, point->score),
-               lts_score("link_seconds", LTS_SCORE_TIME, point->link), lts_flag("finalist", point->finalist),
-               lts_flag("within_limits", point->within_limits), lts_flag("on_front", point->on_front));
+  lts_doc_data(
+      node, lts_score("score", tuning->score, point->score),
+      lts_score("link_seconds", LTS_SCORE_TIME, point->link), lts_flag("finalist", point->finalist),
+      lts_flag("within_limits", point->within_limits), lts_flag("on_front", point->on_front));
 }
 
 static int smallest_first(gconstpointer a, gconstpointer b) {
-  return LTS_COMPARE((*(const LtsTunePoint *const *)a)->bytes, (*(const LtsTunePoint *const *)b)->bytes);
+  return LTS_COMPARE((*(const LtsTunePoint *const *)a)->bytes,
+                     (*(const LtsTunePoint *const *)b)->bytes);
 }
 
 /* A sweep shows all that it was asked for; a search, only its front. */
@@ -154,15 +164,18 @@ static void add_points(LtsDoc *doc, const LtsTuning *tuning) {
   for (guint i = 0; i < tuning->points->len; i++) {
     LtsTunePoint *point = tuning->points->pdata[i];
     add_point_data(lts_doc_item(all, NULL), tuning, point);
-    if (!point->failure && (!tuning->is_search || point->on_front || i == 0 || i == tuning->verdict.recommended))
+    if (!point->failure &&
+        (!tuning->is_search || point->on_front || i == 0 || i == tuning->verdict.recommended))
       g_ptr_array_add(shown, point);
   }
   g_ptr_array_sort(shown, smallest_first);
   LtsDoc *table = add_table(doc);
   for (guint i = 0; i < shown->len; i++)
     add_row(table, tuning, shown->pdata[i]);
-  LtsDoc *note = lts_doc_say(doc, NULL, lts_plural("{} setting was built.", "{} settings were built.", tuning->points->len),
-                             lts_count(NULL, tuning->points->len));
+  LtsDoc *note = lts_doc_say(
+      doc, NULL,
+      lts_plural("{} setting was built.", "{} settings were built.", tuning->points->len),
+      lts_count(NULL, tuning->points->len));
   if (get_point(tuning, 0)->score.n || get_point(tuning, 0)->link.n)
     add_sentence(note, _("± is a 95% confidence interval."));
 }
@@ -180,6 +193,7 @@ LtsDoc *lts_report_tuning(const LtsTuning *tuning, const LtsRecipe *recipe) {
   LtsDoc *failures = lts_doc_section(doc, NULL, _("Disqualified"));
   for (guint i = 0; i < tuning->points->len; i++)
     if (get_point(tuning, i)->failure)
-      lts_doc_say(failures, NULL, "{}: {}", name_point(get_point(tuning, i)), lts_text(NULL, get_point(tuning, i)->failure));
+      lts_doc_say(failures, NULL, "{}: {}", name_point(get_point(tuning, i)),
+                  lts_text(NULL, get_point(tuning, i)->failure));
   return doc;
 }

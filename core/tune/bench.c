@@ -101,7 +101,8 @@ static gboolean read_score(LtsBench *bench, const GString *output, double *value
     return FALSE;
   *value = score.value;
   if (!first->unit)
-    *first = (LtsPrintedScore){score.value, g_strdup(score.line), g_strdup(score.unit), score.is_duration};
+    *first = (LtsPrintedScore){score.value, g_strdup(score.line), g_strdup(score.unit),
+                               score.is_duration};
   return g_str_equal(score.unit, first->unit) ||
          lts_fail(error, LTS_ERROR_USAGE,
                   _("the benchmark printed “%s” and then “%s”; have it print every score in one "

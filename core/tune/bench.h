@@ -35,5 +35,4 @@ gboolean lts_bench_is_steady(LtsSample scores);
 /* Changes when a file that the command names is written to. */
 LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec);
 
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsBench, lts_bench_free)

@@ -39,7 +39,8 @@ static void add_readers(const LtsRun *run, LtsModuleId module, Rebuild *rebuilds
 
 static int by_leader(gconstpointer a, gconstpointer b, gpointer data) {
   const LtsBackendResult *backends = data;
-  return LTS_COMPARE(backends[*(const LtsModuleId *)a].leader, backends[*(const LtsModuleId *)b].leader);
+  return LTS_COMPARE(backends[*(const LtsModuleId *)a].leader,
+                     backends[*(const LtsModuleId *)b].leader);
 }
 
 /* An edit throughout a module rebuilds the backend that compiles it and all that import from it. */

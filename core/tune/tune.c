@@ -174,7 +174,8 @@ static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) 
 
 static void choose_finalists(LtsTuner *tuner) {
   guint best = lts_tuner_rank(tuner);
-  gboolean remeasures = tuner->tuning->is_search && (count_bench_rounds(tuner) || count_link_rounds(tuner));
+  gboolean remeasures =
+      tuner->tuning->is_search && (count_bench_rounds(tuner) || count_link_rounds(tuner));
   for (guint i = 0; i < tuner->tuning->points->len; i++) {
     LtsTunePoint *point = lts_tuner_get_point(tuner, i);
     point->finalist = !point->failure && (!remeasures || i == 0 || i == best || point->on_front);

@@ -58,11 +58,11 @@ typedef enum {
 typedef struct {
   guint recommended;       /* A position. 0 if nothing beats the baseline. */
   LtsTuneDifference speed; /* Of that point. */
-  double worst_slowdown;   /* What the noise leaves room for, if that is past the limit; else NaN. */
-  guint best;              /* The one that measured best. If it is not the recommended one: */
-  LtsTuneDifference lead;  /* noise or unproven, */
-  double lead_share;       /* and by how much. */
-  gboolean out_of_time;    /* The budget ended the search. */
+  double worst_slowdown;  /* What the noise leaves room for, if that is past the limit; else NaN. */
+  guint best;             /* The one that measured best. If it is not the recommended one: */
+  LtsTuneDifference lead; /* noise or unproven, */
+  double lead_share;      /* and by how much. */
+  gboolean out_of_time;   /* The budget ended the search. */
 } LtsTuneVerdict;
 
 typedef struct {

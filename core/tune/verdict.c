@@ -87,11 +87,13 @@ static gboolean differs_beyond_noise(const LtsTuner *tuner, const LtsTunePoint *
 }
 
 static double measure_change(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
-  return fabs(get_cost(tuner, point, goal) / get_cost(tuner, lts_tuner_get_point(tuner, 0), goal) - 1);
+  return fabs(get_cost(tuner, point, goal) / get_cost(tuner, lts_tuner_get_point(tuner, 0), goal) -
+              1);
 }
 
 static LtsTuneDifference judge(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
-  double excess = get_cost(tuner, point, goal) - get_cost(tuner, lts_tuner_get_point(tuner, 0), goal);
+  double excess =
+      get_cost(tuner, point, goal) - get_cost(tuner, lts_tuner_get_point(tuner, 0), goal);
   if (goal == LTS_GOAL_SPEED && !tuner->trials->bench)
     return LTS_DIFFERENCE_UNMEASURED;
   if (excess == 0)
@@ -106,7 +108,8 @@ static double find_worst_slowdown(const LtsTuner *tuner, const LtsTunePoint *poi
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
   double margin = hypot(lts_sample_get_margin(point->score) / point->score.mean,
                         lts_sample_get_margin(baseline->score) / baseline->score.mean);
-  double worst = get_slowdown(tuner, point) + fmin(margin, lts_sample_get_margin(point->score_ratios));
+  double worst =
+      get_slowdown(tuner, point) + fmin(margin, lts_sample_get_margin(point->score_ratios));
   return point != baseline && worst > tuner->request->max_slowdown + 1e-9 ? worst : NAN;
 }
 

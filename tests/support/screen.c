@@ -143,7 +143,6 @@ static gboolean has_action(GtkActionable *widget, const char *name) {
 
 static gboolean has_name(GtkWidget *widget, gconstpointer name) {
   return g_str_equal(gtk_widget_get_name(widget), name) ||
-         g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), name) == 0 ||
          (GTK_IS_ACTIONABLE(widget) && has_action(GTK_ACTIONABLE(widget), name));
 }
 

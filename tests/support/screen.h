@@ -4,7 +4,6 @@
  * A test finds a widget by a name that is never translated. A widget's names are:
  *   - what lts_named() gave it; each view has its own, as "graph", and so has "inspector";
  *   - without that, its type's name, as "LtsWindow";
- *   - its `id` in a .ui file;
  *   - the key of its node, in a document;
  *   - its action, with or without the target: "bench.rebuild", "bench.view::code".
  * Text is looked for only to check what a named widget says.

@@ -140,7 +140,7 @@ static void test_tune(Fixture *fixture, gconstpointer data) {
   lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_type("inline-threshold=0, 900");
   lts_screen_press("ctrl+Return");
-  lts_wait_for_text("tune", "Recommended");
+  lts_wait_for_text("tune", "recommended");
   lts_screen_focus_in("tune", LTS_TYPE_PLOT);
   lts_screen_press("Left Return");
   lts_wait_for(lts_settings_get(lts_session_get_settings(fixture->session),
@@ -163,8 +163,8 @@ static void test_tune_limits(Fixture *fixture, gconstpointer data) {
   gtk_spin_button_set_value(lts_screen_find_in("max-slowdown", GTK_TYPE_SPIN_BUTTON), 0);
   lts_screen_press("ctrl+Return");
   lts_wait_for_text("tune", "Keep the baseline");
-  g_assert_cmpstr(get_cell(1, 5), ==, "Past a limit");
-  g_assert_cmpstr(get_cell(2, 1), ==, "import-instr-limit=5");
+  g_assert_cmpstr(get_cell(1, 6), ==, "past a limit");
+  g_assert_cmpstr(get_cell(2, 7), ==, "import-instr-limit=5");
 }
 
 static void test_modes(Fixture *fixture, gconstpointer data) {
@@ -172,7 +172,7 @@ static void test_modes(Fixture *fixture, gconstpointer data) {
   lts_wait_for_text("modes", "Partitions: 3");
   g_assert_cmpstr(get_cell(0, 0), ==, "main");
   lts_screen_click("modes.start");
-  lts_wait_for_text("modes", "Serial time");
+  lts_wait_for_text("modes", "Serial");
   lts_project_assert_query(fixture->project, "SELECT count(DISTINCT mode) FROM runs WHERE id > 2",
                            "4");
   lts_screen_click("partitions.use");

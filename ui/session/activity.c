@@ -5,11 +5,14 @@
 #define MOST_WARNING_BYTES 65536
 
 typedef struct {
+  LtsActivity *activity;
   const LtsActivityKind *kind;
   GObject *owner;
   gpointer state;
   GCancellable *stop;    /* The user's. It leaves the job to deliver its end. */
   GCancellable *channel; /* The job's own, which news is posted through. */
+  char *path;            /* These two are NULL unless it builds. */
+  LtsSettings *settings;
 } Work;
 
 struct _LtsActivity {
@@ -25,6 +28,10 @@ G_DEFINE_FINAL_TYPE(LtsActivity, lts_activity, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
+static void post(const Work *work, LtsJobNewsFunc func, gpointer news) {
+  lts_job_post(work->channel, func, work->activity, news, g_free);
+}
+
 static void take_progress(gpointer self, gpointer progress) {
   LTS_ACTIVITY(self)->progress = *(LtsProgress *)progress;
   g_signal_emit(self, changed_signal, 0);
@@ -33,7 +40,7 @@ static void take_progress(gpointer self, gpointer progress) {
 static void on_progress(const LtsProgress *progress, gpointer data) {
   LtsProgress copy = {g_intern_string(progress->phase), progress->n_done, progress->n_total,
                       progress->fraction};
-  lts_job_post(((Work *)data)->channel, take_progress, g_memdup2(&copy, sizeof copy), g_free);
+  post(data, take_progress, g_memdup2(&copy, sizeof copy));
 }
 
 static void take_warning(gpointer self, gpointer message) {
@@ -43,7 +50,7 @@ static void take_warning(gpointer self, gpointer message) {
 }
 
 static void on_warning(const char *message, gpointer data) {
-  lts_job_post(((Work *)data)->channel, take_warning, g_strdup(message), g_free);
+  post(data, take_warning, g_strdup(message));
 }
 
 static void take_title(gpointer self, gpointer title) {
@@ -53,38 +60,24 @@ static void take_title(gpointer self, gpointer title) {
 }
 
 void lts_activity_retitle(gpointer data, const char *title) {
-  lts_job_post(((Work *)data)->channel, take_title, g_strdup(title), g_free);
-}
-
-typedef struct {
-  LtsJobNewsFunc func;
-  gpointer news;
-  GDestroyNotify free_news;
-} Letter;
-
-static void forward_letter(gpointer self, gpointer data) {
-  const Letter *letter = data;
-  letter->func(LTS_ACTIVITY(self)->work->owner, letter->news);
-}
-
-static void free_letter(gpointer data) {
-  Letter *letter = data;
-  letter->free_news(letter->news);
-  g_free(letter);
+  post(data, take_title, g_strdup(title));
 }
 
 void lts_activity_post(gpointer data, LtsJobNewsFunc func, gpointer news,
                        GDestroyNotify free_news) {
-  Letter letter = {func, news, free_news};
-  lts_job_post(((Work *)data)->channel, forward_letter, g_memdup2(&letter, sizeof letter),
-               free_letter);
+  const Work *work = data;
+  lts_job_post(work->channel, func, work->owner, news, free_news);
 }
 
 static gboolean run_work(gpointer state, GCancellable *cancellable, GError **error) {
   Work *work = state;
   work->channel = cancellable;
-  LtsBuild build = {.progress = on_progress, .warn = on_warning, .data = work};
-  return work->kind->work(work->state, &build, work->stop, error);
+  g_autoptr(LtsStore) store =
+      work->path ? lts_store_open(work->path, LTS_STORE_EXISTING, error) : NULL;
+  g_autoptr(LtsRecipe) recipe = store ? lts_engine_load_recipe(store, FALSE, error) : NULL;
+  LtsBuild build = {recipe, work->settings, .progress = on_progress, .warn = on_warning,
+                    .data = work};
+  return (!work->path || recipe) && work->kind->work(work->state, store, &build, work->stop, error);
 }
 
 static void end_work(gpointer owner, gpointer state, const GError *error) {
@@ -100,18 +93,33 @@ static void free_work(gpointer state) {
   work->kind->free(work->state);
   g_object_unref(work->owner);
   g_object_unref(work->stop);
+  g_free(work->path);
+  g_clear_pointer(&work->settings, lts_settings_free);
   g_free(work);
+}
+
+void lts_activity_start_build(LtsActivity *self, const char *title, gpointer owner,
+                              const LtsActivityKind *kind, gpointer state, const char *path,
+                              const LtsSettings *settings) {
+  static const LtsJobKind job_kind = {run_work, end_work, free_work};
+  g_assert(!self->work);
+  self->work = g_new(Work, 1);
+  *self->work = (Work){self,
+                       kind,
+                       g_object_ref(owner),
+                       state,
+                       g_cancellable_new(),
+                       NULL,
+                       g_strdup(path),
+                       settings ? lts_settings_copy(settings) : NULL};
+  g_string_truncate(self->warnings, 0);
+  lts_job_start(&self->job, self, &job_kind, self->work);
+  take_title(self, (gpointer)title);
 }
 
 void lts_activity_start(LtsActivity *self, const char *title, gpointer owner,
                         const LtsActivityKind *kind, gpointer state) {
-  static const LtsJobKind job_kind = {run_work, end_work, free_work};
-  g_assert(!self->work);
-  self->work = g_new(Work, 1);
-  *self->work = (Work){kind, g_object_ref(owner), state, g_cancellable_new()};
-  g_string_truncate(self->warnings, 0);
-  lts_job_start(&self->job, self, &job_kind, self->work);
-  take_title(self, (gpointer)title);
+  lts_activity_start_build(self, title, owner, kind, state, NULL, NULL);
 }
 
 void lts_activity_cancel(LtsActivity *self) {
@@ -141,12 +149,6 @@ char *lts_activity_describe(LtsActivity *self, double *fraction) {
 
 const char *lts_activity_get_warnings(LtsActivity *self) {
   return self->warnings->str;
-}
-
-LtsStore *lts_build_prepare(LtsBuild *build, const char *path, LtsRecipe **recipe, GError **error) {
-  g_autoptr(LtsStore) store = lts_store_open(path, LTS_STORE_EXISTING, error);
-  build->recipe = *recipe = store ? lts_engine_load_recipe(store, FALSE, error) : NULL;
-  return *recipe ? g_steal_pointer(&store) : NULL;
 }
 
 static void finalize(GObject *object) {

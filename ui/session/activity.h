@@ -9,8 +9,10 @@
 G_DECLARE_FINAL_TYPE(LtsActivity, lts_activity, LTS, ACTIVITY, GObject)
 
 typedef struct {
-  /* Runs on a thread. Of `build`, the callbacks and their data are filled in. */
-  gboolean (*work)(gpointer state, LtsBuild *build, GCancellable *cancellable, GError **error);
+  /* Runs on a thread. Of `build`, the callbacks and their data are filled in. `store` is NULL
+   * unless it was started as a build. */
+  gboolean (*work)(gpointer state, LtsStore *store, LtsBuild *build, GCancellable *cancellable,
+                   GError **error);
   /* Runs on the main loop; after a cancellation too, with `error` NULL and `finished` FALSE. */
   void (*done)(gpointer owner, gpointer state, gboolean finished, const GError *error);
   GDestroyNotify free;
@@ -19,6 +21,11 @@ typedef struct {
 /* It must be idle. `owner` is a GObject. */
 void lts_activity_start(LtsActivity *self, const char *title, gpointer owner,
                         const LtsActivityKind *kind, gpointer state);
+/* The same for work that builds: it gets the workspace at `path`, and `build` its recipe and a copy
+ * of `settings`. */
+void lts_activity_start_build(LtsActivity *self, const char *title, gpointer owner,
+                              const LtsActivityKind *kind, gpointer state, const char *path,
+                              const LtsSettings *settings);
 void lts_activity_cancel(LtsActivity *self);
 /* Cancels, and calls nobody back. */
 void lts_activity_abandon(LtsActivity *self);
@@ -32,6 +39,3 @@ const char *lts_activity_get_warnings(LtsActivity *self);
 /* From `work` and its callbacks, with the build's `data`. */
 void lts_activity_post(gpointer data, LtsJobNewsFunc func, gpointer news, GDestroyNotify free_news);
 void lts_activity_retitle(gpointer data, const char *title);
-
-/* Opens the workspace for `work`, and gives `build` its recipe, which `*recipe` owns. */
-LtsStore *lts_build_prepare(LtsBuild *build, const char *path, LtsRecipe **recipe, GError **error);

@@ -11,14 +11,13 @@ struct LtsJobRequest {
 typedef struct {
   GCancellable *cancellable;
   LtsJobNewsFunc func;
+  gpointer owner;
   gpointer news;
   GDestroyNotify free_news;
 } Post;
 
 /* Read and written on the main loop alone. */
 static guint n_running;
-
-#define OWNER_KEY "lts-job-owner"
 
 static void free_request(LtsJobRequest *request) {
   request->kind->free(request->state);
@@ -66,7 +65,6 @@ void lts_job_queue(LtsJob *job, gpointer owner, const LtsJobKind *kind, gpointer
   g_clear_pointer(&job->waiting, free_request);
   job->waiting = g_new(LtsJobRequest, 1);
   *job->waiting = (LtsJobRequest){job, g_object_ref(owner), kind, state, g_cancellable_new()};
-  g_object_set_data(G_OBJECT(job->waiting->cancellable), OWNER_KEY, owner);
   launch_waiting(job);
 }
 
@@ -84,34 +82,34 @@ void lts_job_cancel(LtsJob *job) {
 static gboolean deliver(gpointer data) {
   Post *post = data;
   if (!g_cancellable_is_cancelled(post->cancellable))
-    post->func(g_object_get_data(G_OBJECT(post->cancellable), OWNER_KEY), post->news);
+    post->func(post->owner, post->news);
   post->free_news(post->news);
   g_object_unref(post->cancellable);
   g_free(post);
   return G_SOURCE_REMOVE;
 }
 
-void lts_job_post(GCancellable *cancellable, LtsJobNewsFunc func, gpointer news,
+void lts_job_post(GCancellable *cancellable, LtsJobNewsFunc func, gpointer owner, gpointer news,
                   GDestroyNotify free_news) {
   Post *post = g_new(Post, 1);
-  *post = (Post){g_object_ref(cancellable), func, news, free_news};
+  *post = (Post){g_object_ref(cancellable), func, owner, news, free_news};
   g_idle_add_full(G_PRIORITY_DEFAULT, deliver, post, NULL);
 }
 
 typedef struct {
   gpointer data;
   GDestroyNotify free_data;
-} Waste;
+} Garbage;
 
 static void discard(GTask *task, gpointer source, gpointer data, GCancellable *cancellable) {
-  const Waste *waste = data;
-  waste->free_data(waste->data);
+  const Garbage *garbage = data;
+  garbage->free_data(garbage->data);
   g_task_return_boolean(task, TRUE);
 }
 
 void lts_job_discard(gpointer data, GDestroyNotify free_data) {
   g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
-  g_task_set_task_data(task, g_memdup2(&(Waste){data, free_data}, sizeof(Waste)), g_free);
+  g_task_set_task_data(task, g_memdup2(&(Garbage){data, free_data}, sizeof(Garbage)), g_free);
   g_task_run_in_thread(task, discard);
 }
 

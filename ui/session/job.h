@@ -26,9 +26,10 @@ void lts_job_start(LtsJob *job, gpointer owner, const LtsJobKind *kind, gpointer
 void lts_job_queue(LtsJob *job, gpointer owner, const LtsJobKind *kind, gpointer state);
 void lts_job_cancel(LtsJob *job);
 
-/* From `work`: calls `func` on the main loop, unless the request is cancelled by then. */
+/* From `work`: calls `func` on the main loop, unless the request is cancelled by then. The
+ * request has to keep `owner` alive. */
 typedef void (*LtsJobNewsFunc)(gpointer owner, gpointer news);
-void lts_job_post(GCancellable *cancellable, LtsJobNewsFunc func, gpointer news,
+void lts_job_post(GCancellable *cancellable, LtsJobNewsFunc func, gpointer owner, gpointer news,
                   GDestroyNotify free_news);
 
 /* Frees on a thread what would hold up the main loop. */

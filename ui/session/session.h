@@ -21,6 +21,8 @@ typedef enum {
   LTS_CHANGED_TRUST = 1 << 6,
   LTS_CHANGED_PROFILE = 1 << 7,
   LTS_CHANGED_ALL = (1 << 8) - 1,
+  /* What a view gets instead of LTS_CHANGED_SELECTION after its own lts_view_select(). */
+  LTS_CHANGED_OWN_SELECTION = 1 << 8,
 } LtsChange;
 
 /* Takes the workspace. */
@@ -28,6 +30,9 @@ LtsSession *lts_session_new(LtsWorkspace *workspace);
 /* Cancels all that it has under way. */
 void lts_session_close(LtsSession *self);
 LtsActivity *lts_session_get_activity(LtsSession *self);
+/* Starts that activity, to build with the knobs as they are. */
+void lts_session_start_build(LtsSession *self, const char *title, gpointer owner,
+                             const LtsActivityKind *kind, gpointer state);
 const LtsWorkspace *lts_session_get_workspace(LtsSession *self);
 LtsScene *lts_session_get_scene(LtsSession *self);
 /* NULL if there is none, or while it is being loaded. */
@@ -73,5 +78,5 @@ gboolean lts_session_is_stale(LtsSession *self, LtsSymbolId symbol);
 void lts_session_fail(LtsSession *self, const GError *error);
 /* Says that a file was saved, or why not. */
 void lts_session_report_saving(LtsSession *self, const char *path, const GError *error);
-/* Emits "news" with a short sentence for the user. */
+/* Emits "message" with a short sentence for the user. */
 void lts_session_tell(LtsSession *self, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -65,7 +65,7 @@ static void add_actions(LtsApplication *self) {
   static const char *const accelerators[][3] = {
       {"app.quit", "<Control>q"},       {"app.large-text", "<Control><Shift>t"},
       {"win.open", "<Control>o"},       {"win.record::command", "<Control>n"},
-      {"win.start-page", "<Control>w"},
+      {"win.start-page", "<Control>w"}, {"win.shortcuts", "<Control>question"},
   };
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
   for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)

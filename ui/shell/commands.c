@@ -2,8 +2,8 @@
 
 #include "core/base/shell.h"
 #include "core/engine/subprocess.h"
-#include "core/export/link-flags.h"
-#include "ui/shell/dialogs.h"
+#include "core/report/flags.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"
 
 struct _LtsCommands {
@@ -18,22 +18,17 @@ G_DEFINE_FINAL_TYPE(LtsCommands, lts_commands, G_TYPE_SIMPLE_ACTION_GROUP)
 #define SESSION_KEY "lts-session"
 
 typedef struct {
-  char *path;
-  LtsSettings *settings;
   char *first_module;
   gboolean fresh;
   gint64 run;
 } Rebuilding;
 
-static gboolean build(gpointer state, LtsBuild *request, GCancellable *cancellable,
+static gboolean build(gpointer state, LtsStore *store, LtsBuild *request, GCancellable *cancellable,
                       GError **error) {
   Rebuilding *job = state;
-  g_autoptr(LtsRecipe) recipe = NULL;
-  g_autoptr(LtsStore) store = lts_build_prepare(request, job->path, &recipe, error);
-  request->settings = job->settings;
   request->first_module = job->first_module;
   request->fresh = job->fresh;
-  job->run = store ? lts_build_apart(store, request, cancellable, error) : 0;
+  job->run = lts_build_apart(store, request, cancellable, error);
   return job->run != 0;
 }
 
@@ -50,8 +45,6 @@ static void show_build(gpointer session, gpointer state, gboolean finished, cons
 
 static void free_rebuilding(gpointer state) {
   Rebuilding *job = state;
-  g_free(job->path);
-  lts_settings_free(job->settings);
   g_free(job->first_module);
   g_free(job);
 }
@@ -72,11 +65,9 @@ static void rebuild(GSimpleAction *action, GVariant *parameter, gpointer data) {
     gtk_spin_button_update(GTK_SPIN_BUTTON(number));
   LtsModuleId module = lts_session_get_module(session);
   Rebuilding job = {
-      g_strdup(workspace->path), lts_settings_copy(lts_session_get_settings(session)),
       module == LTS_NONE ? NULL : g_strdup(lts_scene_get_module_name(workspace->scene, module)),
       g_str_equal(g_action_get_name(G_ACTION(action)), "build-afresh")};
-  lts_activity_start(lts_session_get_activity(session), _("Building"), session, &kind,
-                     g_memdup2(&job, sizeof job));
+  lts_session_start_build(session, _("Building"), session, &kind, g_memdup2(&job, sizeof job));
 }
 
 static gboolean remember_trust(gpointer path, GCancellable *cancellable, GError **error) {
@@ -129,14 +120,15 @@ static void copy_flags(GSimpleAction *action, GVariant *name, gpointer data) {
     lts_session_fail(self->session, error);
     return;
   }
+  g_autofree char *obstacle = lts_link_flags_dup_obstacle(flags);
   if (flags->flags[0]) {
     gdk_clipboard_set_text(gtk_widget_get_clipboard(self->widget), g_strchomp(flags->text));
     lts_session_tell(self->session, "%s", _("Copied the link flags"));
-  } else if (!flags->obstacle) {
+  } else if (!obstacle) {
     lts_session_tell(self->session, "%s", _("No flags to copy: every knob is as recorded"));
   }
-  if (flags->obstacle)
-    lts_dialog_tell(self->widget, _("Flags Alone Are Not Enough"), flags->obstacle);
+  if (obstacle)
+    lts_dialog_tell(self->widget, _("Flags Alone Are Not Enough"), obstacle);
 }
 
 static void revert(GSimpleAction *action, GVariant *parameter, gpointer data) {

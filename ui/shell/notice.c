@@ -2,7 +2,7 @@
 
 #include "ui/widgets/widgets.h"
 
-#define SECONDS_BETWEEN_LOOKS 3
+#define POLL_SECONDS 3
 
 struct _LtsNotice {
   GtkBox parent;
@@ -21,7 +21,7 @@ typedef struct {
   LtsScene *scene; /* NULL if the inputs are not to be looked at. */
   gboolean inputs_changed;
   GPtrArray *history;
-} Look;
+} Poll;
 
 static gboolean are_alike(const GPtrArray *history, const GPtrArray *other) {
   gboolean alike = history->len == other->len;
@@ -44,8 +44,8 @@ static void update(LtsNotice *self) {
   gtk_widget_set_visible(GTK_WIDGET(self), !is_trusted || self->inputs_changed);
 }
 
-static gboolean look(gpointer state, GCancellable *cancellable, GError **error) {
-  Look *job = state;
+static gboolean poll_workspace(gpointer state, GCancellable *cancellable, GError **error) {
+  Poll *job = state;
   g_autoptr(LtsStore) store = lts_store_open(job->path, LTS_STORE_EXISTING, error);
   job->history = store ? lts_store_list_runs(store, error) : NULL;
   if (!job->history || !job->scene)
@@ -57,9 +57,9 @@ static gboolean look(gpointer state, GCancellable *cancellable, GError **error) 
 }
 
 /* A failure is not shown: whatever the user does next meets it too, and says so. */
-static void take_look(gpointer owner, gpointer state, const GError *error) {
+static void take_poll(gpointer owner, gpointer state, const GError *error) {
   LtsNotice *self = owner;
-  const Look *job = state;
+  const Poll *job = state;
   if (error)
     return;
   self->inputs_changed = job->inputs_changed;
@@ -68,8 +68,8 @@ static void take_look(gpointer owner, gpointer state, const GError *error) {
     lts_session_reload(self->session);
 }
 
-static void free_look(gpointer state) {
-  Look *job = state;
+static void free_poll(gpointer state) {
+  Poll *job = state;
   g_free(job->path);
   g_clear_pointer(&job->history, g_ptr_array_unref);
   g_clear_pointer(&job->scene, lts_scene_unref);
@@ -77,7 +77,7 @@ static void free_look(gpointer state) {
 }
 
 static gboolean on_timer(gpointer data) {
-  static const LtsJobKind kind = {look, take_look, free_look};
+  static const LtsJobKind kind = {poll_workspace, take_poll, free_poll};
   LtsNotice *self = data;
   const LtsWorkspace *workspace = lts_session_get_workspace(self->session);
   if (self->job.running || lts_activity_is_busy(lts_session_get_activity(self->session)))
@@ -85,7 +85,7 @@ static gboolean on_timer(gpointer data) {
   /* An earlier run is looked at for what it was. */
   gboolean is_latest = workspace->scene && workspace->scene->run->info->id ==
                                                lts_workspace_find_run_before(workspace, G_MAXINT64);
-  Look job = {g_strdup(workspace->path),
+  Poll job = {g_strdup(workspace->path),
               is_latest && workspace->trusted ? lts_scene_ref(workspace->scene) : NULL};
   lts_job_start(&self->job, self, &kind, g_memdup2(&job, sizeof job));
   return G_SOURCE_CONTINUE;
@@ -102,7 +102,7 @@ static void on_changed(LtsNotice *self, LtsChange changes) {
 
 static void root(GtkWidget *widget) {
   GTK_WIDGET_CLASS(lts_notice_parent_class)->root(widget);
-  LTS_NOTICE(widget)->timer = g_timeout_add_seconds(SECONDS_BETWEEN_LOOKS, on_timer, widget);
+  LTS_NOTICE(widget)->timer = g_timeout_add_seconds(POLL_SECONDS, on_timer, widget);
 }
 
 static void unroot(GtkWidget *widget) {

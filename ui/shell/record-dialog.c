@@ -1,8 +1,8 @@
 #include "ui/shell/record-dialog.h"
 
 #include "core/capture/record/record.h"
-#include "ui/shell/dialogs.h"
-#include "ui/widgets/progress-line.h"
+#include "ui/shell/progress-line.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"
 
 struct _LtsRecordDialog {
@@ -11,7 +11,6 @@ struct _LtsRecordDialog {
   GStrv paths;      /* The folder, or the files. */
   GPtrArray *links; /* LtsRecipe, while the user is to choose one. */
   LtsActivity *activity;
-  GtkWidget *content;
   AdwPreferencesGroup *form;
   GtkWidget *command;
   AdwActionRow *place;
@@ -70,7 +69,8 @@ static gboolean save_link(Recording *job, LtsCache *cache, GCancellable *cancell
   return store && lts_store_save_recipe(store, recipe, error);
 }
 
-static gboolean record(gpointer state, LtsBuild *build, GCancellable *cancellable, GError **error) {
+static gboolean record(gpointer state, LtsStore *store, LtsBuild *build, GCancellable *cancellable,
+                       GError **error) {
   Recording *job = state;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
   if (!cache)
@@ -182,14 +182,6 @@ static void lts_record_dialog_class_init(LtsRecordDialogClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->finalize = finalize;
   widget_class->unrealize = unrealize;
-  gtk_widget_class_set_template_from_resource(widget_class,
-                                              "/org/ltoscope/Ltoscope/record-dialog.ui");
-  gtk_widget_class_bind_template_child(widget_class, LtsRecordDialog, content);
-  gtk_widget_class_bind_template_child(widget_class, LtsRecordDialog, form);
-  gtk_widget_class_bind_template_child(widget_class, LtsRecordDialog, command);
-  gtk_widget_class_bind_template_child(widget_class, LtsRecordDialog, place);
-  gtk_widget_class_bind_template_child(widget_class, LtsRecordDialog, several);
-  gtk_widget_class_bind_template_child(widget_class, LtsRecordDialog, list);
   gtk_widget_class_install_action(widget_class, "record.start", NULL, start);
   gtk_widget_class_install_action(widget_class, "record.choose", NULL, choose);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
@@ -197,11 +189,45 @@ static void lts_record_dialog_class_init(LtsRecordDialogClass *class) {
                                  NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
+static AdwPreferencesGroup *new_form(LtsRecordDialog *self) {
+  AdwPreferencesGroup *form = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "name", "form", NULL);
+  self->command =
+      g_object_new(ADW_TYPE_ENTRY_ROW, "title", _("Command"), "activates-default", TRUE, NULL);
+  adw_preferences_group_add(form, self->command);
+  GtkWidget *button = lts_button_new(_("_Choose…"), "record.choose");
+  self->place = g_object_new(ADW_TYPE_ACTION_ROW, "name", "place", "subtitle-lines", 3,
+                             "activatable-widget", button, NULL);
+  adw_preferences_row_set_use_markup(ADW_PREFERENCES_ROW(self->place), FALSE);
+  adw_action_row_add_suffix(self->place, button);
+  adw_preferences_group_add(form, GTK_WIDGET(self->place));
+  return form;
+}
+
+static GtkWidget *new_page(LtsRecordDialog *self) {
+  self->form = new_form(self);
+  self->several = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "name", "several", "title",
+                               _("Which Link?"), "description",
+                               _("The build has several links with link-time optimization."), NULL);
+  self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  adw_preferences_group_add(ADW_PREFERENCES_GROUP(self->several),
+                            lts_widget_style(self->list, "boxed-list"));
+  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE(adw_preferences_page_new());
+  adw_preferences_page_add(page, self->form);
+  adw_preferences_page_add(page, ADW_PREFERENCES_GROUP(self->several));
+  return GTK_WIDGET(page);
+}
+
 static void lts_record_dialog_init(LtsRecordDialog *self) {
-  gtk_widget_init_template(GTK_WIDGET(self));
   self->activity = g_object_new(LTS_TYPE_ACTIVITY, NULL);
-  lts_add(self->content,
-          lts_widget_style(lts_progress_line_new(self->activity), "toolbar status-bar"));
+  GtkWidget *content = lts_vbox_new(0, NULL);
+  GtkWidget *button =
+      lts_widget_style(lts_button_new(_("_Record"), "record.start"), "suggested-action");
+  adw_header_bar_pack_start(ADW_HEADER_BAR(lts_add(content, adw_header_bar_new())), button);
+  lts_add_filling(content, new_page(self));
+  lts_add(content, lts_widget_style(lts_progress_line_new(self->activity), "toolbar status-bar"));
+  g_object_set(self, "title", _("Record a Link"), "modal", TRUE, "destroy-with-parent", TRUE,
+               "default-width", 640, "default-height", 440, "content", content, "default-widget",
+               button, NULL);
   g_signal_connect_object(self->activity, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped(self->command, "changed", G_CALLBACK(update), self);
   g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_link_chosen), self);

@@ -1,19 +1,11 @@
 #include "ui/shell/start-page.h"
 
 #include "core/lessons/lesson.h"
-#include "ui/widgets/progress-line.h"
+#include "ui/shell/menus.h"
+#include "ui/shell/progress-line.h"
 #include "ui/widgets/widgets.h"
 
 #define MOST_RECENT 4
-
-struct _LtsStartPage {
-  GtkBox parent;
-  GtkMenuButton *menu;
-  GtkWidget *content;
-  AdwPreferencesGroup *recent;
-};
-
-G_DEFINE_FINAL_TYPE(LtsStartPage, lts_start_page, GTK_TYPE_BOX)
 
 void lts_start_page_remember(GSettings *preferences, const char *path) {
   g_autoptr(GVariant) old = g_settings_get_value(preferences, "recent");
@@ -39,21 +31,47 @@ static GtkWidget *new_row(const char *title, const char *subtitle, const char *a
   return row;
 }
 
-static void list_recent(LtsStartPage *self, GSettings *preferences) {
+static GtkWidget *list_beginnings(void) {
+  static const struct {
+    const char *title, *subtitle, *icon, *action;
+  } ways[] = {
+      {N_("Try the Demo"), N_("A small program, built at two import limits"),
+       "media-playback-start-symbolic", "win.demo"},
+      {N_("Record a Command…"), N_("make, ninja, cargo, or one clang line"),
+       "media-record-symbolic", "win.record::command"},
+      {N_("Record a Build Folder…"), N_("One that CMake or Meson set up for Ninja"),
+       "folder-open-symbolic", "win.record::folder"},
+      {N_("Link Bitcode Files…"), N_("Or drop them on this window"), "list-add-symbolic",
+       "win.record::files"},
+  };
+  AdwPreferencesGroup *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _("Begin"), NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS(ways); i++) {
+    GtkWidget *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "title", _(ways[i].title), "subtitle",
+                     _(ways[i].subtitle), "icon-name", ways[i].icon, "activatable", TRUE, NULL);
+    gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(row), ways[i].action);
+    adw_preferences_group_add(group, row);
+  }
+  return GTK_WIDGET(group);
+}
+
+static GtkWidget *list_recent(GSettings *preferences) {
+  AdwPreferencesGroup *group =
+      g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _("Recent Workspaces"), NULL);
   g_autoptr(GVariant) recent = g_settings_get_value(preferences, "recent");
   g_autofree const char **paths = g_variant_get_bytestring_array(recent, NULL);
   for (const char **path = paths; *path; path++) {
     g_autofree char *name = g_path_get_basename(*path);
     g_autofree char *folder = g_path_get_dirname(*path);
-    adw_preferences_group_add(self->recent, new_row(name, folder, "win.open-recent", *path));
+    adw_preferences_group_add(group, new_row(name, folder, "win.open-recent", *path));
   }
   if (!paths[0])
     adw_preferences_group_add(
-        self->recent,
-        lts_paragraph_new(
-            _("None yet. A workspace is one file that holds a recorded link and every "
-              "run of it, with the reason for each decision."),
-            "dim-label"));
+        group, lts_paragraph_new(
+                   _("None yet. A workspace is one file that holds a recorded link and every "
+                     "run of it, with the reason for each decision."),
+                   "dim-label"));
+  return GTK_WIDGET(group);
 }
 
 static void add_lesson(GtkWidget *flow, const LtsLesson *lesson) {
@@ -70,10 +88,10 @@ static void add_lesson(GtkWidget *flow, const LtsLesson *lesson) {
   gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "win.lesson");
 }
 
-static void list_lessons(LtsStartPage *self) {
+static GtkWidget *list_lessons(void) {
   g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) lessons = lts_lessons_list(problems);
-  GtkWidget *group = lts_add(self->content, lts_vbox_new(6, NULL));
+  GtkWidget *group = lts_vbox_new(6, NULL);
   lts_add(group, lts_label_new(_("Lessons"), "heading"));
   GtkWidget *flow = lts_add(group, lts_flow_new(3, 8));
   gtk_flow_box_set_homogeneous(GTK_FLOW_BOX(flow), TRUE);
@@ -81,6 +99,7 @@ static void list_lessons(LtsStartPage *self) {
     add_lesson(flow, lessons->pdata[i]);
   for (guint i = 0; i < problems->len; i++)
     lts_add(group, lts_paragraph_new(problems->pdata[i], "warning"));
+  return group;
 }
 
 static GtkWidget *new_banner(void) {
@@ -96,25 +115,27 @@ static GtkWidget *new_banner(void) {
   return banner;
 }
 
-static void lts_start_page_class_init(LtsStartPageClass *class) {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/ltoscope/Ltoscope/start-page.ui");
-  gtk_widget_class_bind_template_child(widget_class, LtsStartPage, menu);
-  gtk_widget_class_bind_template_child(widget_class, LtsStartPage, content);
-  gtk_widget_class_bind_template_child(widget_class, LtsStartPage, recent);
+static GtkWidget *new_header(void) {
+  AdwHeaderBar *header =
+      g_object_new(ADW_TYPE_HEADER_BAR, "title-widget", lts_hbox_new(0, NULL), NULL);
+  adw_header_bar_pack_start(header, lts_button_new(_("_Open Workspace…"), "win.open"));
+  adw_header_bar_pack_end(header, lts_menu_button_new());
+  return lts_widget_style(GTK_WIDGET(header), "flat");
 }
 
-static void lts_start_page_init(LtsStartPage *self) {
-  gtk_widget_init_template(GTK_WIDGET(self));
-  gtk_box_prepend(GTK_BOX(self->content), new_banner());
-}
-
-GtkWidget *lts_start_page_new(LtsActivity *activity, GSettings *preferences, GMenuModel *menu) {
-  LtsStartPage *self = g_object_new(LTS_TYPE_START_PAGE, NULL);
-  gtk_menu_button_set_menu_model(self->menu, menu);
-  list_recent(self, preferences);
-  list_lessons(self);
-  lts_add(GTK_WIDGET(self),
-          lts_widget_style(lts_progress_line_new(activity), "toolbar status-bar"));
-  return GTK_WIDGET(self);
+GtkWidget *lts_start_page_new(LtsActivity *activity, GSettings *preferences) {
+  GtkWidget *content = lts_vbox_new(18, "page");
+  lts_add(content, new_banner());
+  GtkWidget *columns =
+      lts_add(content, g_object_new(GTK_TYPE_BOX, "spacing", 24, "homogeneous", TRUE, NULL));
+  lts_add(columns, list_beginnings());
+  lts_add(columns, list_recent(preferences));
+  lts_add(content, list_lessons());
+  GtkWidget *page = lts_vbox_new(0, NULL);
+  lts_add(page, new_header());
+  lts_add_filling(
+      page, lts_scroller_new(g_object_new(ADW_TYPE_CLAMP, "maximum-size", 1100,
+                                          "tightening-threshold", 1000, "child", content, NULL)));
+  lts_add(page, lts_widget_style(lts_progress_line_new(activity), "toolbar status-bar"));
+  return page;
 }

@@ -1,7 +1,7 @@
 #include "ui/shell/status-bar.h"
 
 #include "core/base/format.h"
-#include "ui/widgets/progress-line.h"
+#include "ui/shell/progress-line.h"
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/words.h"
 

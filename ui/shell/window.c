@@ -1,17 +1,17 @@
 #include "ui/shell/window.h"
 
 #include "core/lessons/demo.h"
-#include "ui/shell/dialogs.h"
 #include "ui/shell/lesson-bar.h"
+#include "ui/shell/menus.h"
 #include "ui/shell/record-dialog.h"
 #include "ui/shell/start-page.h"
 #include "ui/shell/workbench.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"
 
 struct _LtsWindow {
   AdwApplicationWindow parent;
   GSettings *preferences;
-  GMenuModel *menu;
   LtsActivity *activity; /* Gets a workspace ready. */
 };
 
@@ -34,7 +34,11 @@ static void set_page(LtsWindow *self, GtkWidget *page, const char *title) {
 
 static void show_start_page(GtkWidget *widget, const char *action, GVariant *parameter) {
   LtsWindow *self = LTS_WINDOW(widget);
-  set_page(self, lts_start_page_new(self->activity, self->preferences, self->menu), "ltoscope");
+  set_page(self, lts_start_page_new(self->activity, self->preferences), "ltoscope");
+}
+
+static void show_shortcuts(GtkWidget *widget, const char *action, GVariant *parameter) {
+  lts_shortcuts_present(GTK_WINDOW(widget));
 }
 
 static LtsWorkspace *prepare_demo(const LtsBuild *build, GCancellable *cancellable,
@@ -55,7 +59,7 @@ static LtsWorkspace *prepare_lesson(Opening *job, const LtsBuild *build, GCancel
              : NULL;
 }
 
-static gboolean prepare(gpointer state, LtsBuild *build, GCancellable *cancellable,
+static gboolean prepare(gpointer state, LtsStore *store, LtsBuild *build, GCancellable *cancellable,
                         GError **error) {
   Opening *job = state;
   job->workspace = !job->path       ? prepare_demo(build, cancellable, error)
@@ -74,8 +78,7 @@ static void show_workspace(gpointer owner, gpointer state, gboolean finished, co
   if (!job->is_lesson)
     lts_start_page_remember(self->preferences, job->workspace->path);
   g_autofree char *title = g_filename_display_basename(job->workspace->path);
-  GtkWidget *workbench =
-      lts_workbench_new(g_steal_pointer(&job->workspace), self->preferences, self->menu);
+  GtkWidget *workbench = lts_workbench_new(g_steal_pointer(&job->workspace), self->preferences);
   set_page(self, workbench, job->lesson ? job->lesson->title : title);
   if (job->lesson)
     lts_lesson_bar_add(LTS_WORKBENCH(workbench), g_steal_pointer(&job->lesson),
@@ -184,8 +187,7 @@ static void lts_window_class_init(LtsWindowClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   widget_class->unmap = unmap;
   widget_class->unrealize = unrealize;
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/ltoscope/Ltoscope/window.ui");
-  gtk_widget_class_bind_template_child(widget_class, LtsWindow, menu);
+  gtk_widget_class_install_action(widget_class, "win.shortcuts", NULL, show_shortcuts);
   gtk_widget_class_install_action(widget_class, "win.start-page", NULL, show_start_page);
   gtk_widget_class_install_action(widget_class, "win.open", NULL, choose_workspace);
   gtk_widget_class_install_action(widget_class, "win.open-recent", "ay", open_recent);
@@ -195,7 +197,7 @@ static void lts_window_class_init(LtsWindowClass *class) {
 }
 
 static void lts_window_init(LtsWindow *self) {
-  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_window_set_icon_name(GTK_WINDOW(self), "org.ltoscope.Ltoscope");
   self->activity = g_object_new(LTS_TYPE_ACTIVITY, NULL);
   lts_widget_listen(GTK_WIDGET(self), gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY),
                     "drop", G_CALLBACK(on_drop));

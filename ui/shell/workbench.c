@@ -1,7 +1,7 @@
 #include "ui/shell/workbench.h"
 
 #include "ui/shell/commands.h"
-#include "ui/shell/dialogs.h"
+#include "ui/shell/menus.h"
 #include "ui/shell/notice.h"
 #include "ui/shell/profile-bar.h"
 #include "ui/shell/run-picker.h"
@@ -10,20 +10,17 @@
 #include "ui/views/inspector/inspector.h"
 #include "ui/views/knobs/panel.h"
 #include "ui/views/views.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/split.h"
 
 struct _LtsWorkbench {
   GtkBox parent;
   LtsSession *session;
   GSettings *preferences;
-  AdwHeaderBar *header;
-  GtkMenuButton *menu;
-  GtkWidget *rail;
-  GtkPaned *across;
-  GtkBox *centre;
+  GtkWidget *centre; /* The bars, above the views. */
   AdwToastOverlay *toasts;
   GtkStack *views;
-  GtkPaned *sidebar;
+  GtkWidget *sidebar;
   GtkWidget *search;
   GtkWidget *knobs;
 };
@@ -72,7 +69,7 @@ static void focus_view(GtkWidget *widget, const char *action, GVariant *paramete
 static void focus_knob(GtkWidget *widget, const char *action, GVariant *name) {
   LtsWorkbench *self = LTS_WORKBENCH(widget);
   LtsKnob knob;
-  gtk_widget_set_visible(GTK_WIDGET(self->sidebar), TRUE);
+  gtk_widget_set_visible(self->sidebar, TRUE);
   if (lts_knob_find(g_variant_get_string(name, NULL), &knob))
     lts_knob_panel_reveal(LTS_KNOB_PANEL(self->knobs), knob);
 }
@@ -81,7 +78,7 @@ static void on_search_finished(GtkWidget *widget) {
   focus_view(widget, NULL, NULL);
 }
 
-static void on_news(LtsWorkbench *self, const char *text) {
+static void on_message(LtsWorkbench *self, const char *text) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   g_autofree char *markup = g_markup_escape_text(valid, -1);
   adw_toast_overlay_add_toast(self->toasts,
@@ -96,7 +93,7 @@ static void on_button(GtkWidget *widget, int n_presses, double x, double y,
     lts_session_travel(LTS_WORKBENCH(widget)->session, button == 8 ? -1 : 1);
 }
 
-static void add_view(LtsWorkbench *self, guint i) {
+static void add_view(LtsWorkbench *self, GtkWidget *switcher, guint i) {
   gtk_stack_add_named(self->views,
                       lts_named(views[i].name, lts_view_new(views[i].get_type(), self->session)),
                       views[i].name);
@@ -109,19 +106,53 @@ static void add_view(LtsWorkbench *self, guint i) {
   GtkWidget *button =
       g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", content, "has-frame", FALSE, NULL);
   gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
-  lts_add(self->rail, lts_widget_name(button, _(views[i].title)));
+  lts_add(switcher, lts_widget_name(button, _(views[i].title)));
   lts_widget_add_shortcut(self, trigger, action);
 }
 
-static void add_header(LtsWorkbench *self, GMenuModel *menu) {
+static GtkWidget *new_header(LtsWorkbench *self) {
+  AdwHeaderBar *header = ADW_HEADER_BAR(adw_header_bar_new());
+  adw_header_bar_pack_start(header,
+                            lts_icon_button_new("go-previous-symbolic", _("Back"), "bench.back"));
+  adw_header_bar_pack_start(header,
+                            lts_icon_button_new("go-next-symbolic", _("Forward"), "bench.forward"));
+  adw_header_bar_pack_start(header,
+                            lts_named("run", lts_run_picker_new(self->session, LTS_PICK_RUN)));
+  adw_header_bar_pack_start(header, lts_run_picker_new(self->session, LTS_PICK_BASELINE));
   self->search = lts_search_new(self->session);
   g_signal_connect_swapped(self->search, "finished", G_CALLBACK(on_search_finished), self);
-  adw_header_bar_set_title_widget(self->header, self->search);
-  GtkWidget *pickers = lts_hbox_new(6, NULL);
-  lts_add(pickers, lts_named("run", lts_run_picker_new(self->session, LTS_PICK_RUN)));
-  lts_add(pickers, lts_run_picker_new(self->session, LTS_PICK_BASELINE));
-  adw_header_bar_pack_start(self->header, pickers);
-  gtk_menu_button_set_menu_model(self->menu, menu);
+  adw_header_bar_set_title_widget(header, self->search);
+  adw_header_bar_pack_end(header, lts_menu_button_new());
+  GtkWidget *sidebar =
+      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "sidebar-show-right-symbolic",
+                   "tooltip-text", _("Inspector and Knobs"), "action-name", "bench.sidebar", NULL);
+  adw_header_bar_pack_end(header, lts_widget_name(sidebar, _("Inspector and Knobs")));
+  GtkWidget *rebuild = lts_named("rebuild", lts_button_new(_("Rebuild"), "bench.rebuild"));
+  gtk_widget_set_tooltip_text(rebuild, _("Build with the knobs as they are"));
+  adw_header_bar_pack_end(header, lts_widget_style(rebuild, "suggested-action"));
+  return GTK_WIDGET(header);
+}
+
+/* The switcher, the views and the sidebar, from left to right. */
+static GtkWidget *new_body(LtsWorkbench *self) {
+  GtkWidget *body = lts_hbox_new(0, NULL);
+  GtkWidget *switcher = lts_vbox_new(0, "switcher");
+  lts_add(body, lts_scroller_new(switcher));
+  lts_add(body, gtk_separator_new(GTK_ORIENTATION_VERTICAL));
+  self->views = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS(views); i++)
+    add_view(self, switcher, i);
+  self->toasts = g_object_new(ADW_TYPE_TOAST_OVERLAY, "name", "toasts", "child", self->views, NULL);
+  self->centre = lts_vbox_new(0, NULL);
+  lts_add_filling(self->centre, GTK_WIDGET(self->toasts));
+  self->knobs = lts_view_new(LTS_TYPE_KNOB_PANEL, self->session);
+  GtkWidget *inspector = lts_named("inspector", lts_view_new(LTS_TYPE_INSPECTOR, self->session));
+  self->sidebar = lts_split_new_remembered(GTK_ORIENTATION_VERTICAL, inspector, self->knobs,
+                                           self->preferences, "inspector-share");
+  lts_add_filling(body, lts_split_new_remembered(GTK_ORIENTATION_HORIZONTAL, self->centre,
+                                                 lts_widget_style(self->sidebar, "side"),
+                                                 self->preferences, "views-share"));
+  return body;
 }
 
 /* Makes a property both an action and something that is remembered. */
@@ -153,22 +184,13 @@ static void lts_workbench_class_init(LtsWorkbenchClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->finalize = finalize;
   widget_class->unroot = unroot;
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/ltoscope/Ltoscope/workbench.ui");
-  gtk_widget_class_bind_template_child(widget_class, LtsWorkbench, header);
-  gtk_widget_class_bind_template_child(widget_class, LtsWorkbench, menu);
-  gtk_widget_class_bind_template_child(widget_class, LtsWorkbench, rail);
-  gtk_widget_class_bind_template_child(widget_class, LtsWorkbench, across);
-  gtk_widget_class_bind_template_child(widget_class, LtsWorkbench, centre);
-  gtk_widget_class_bind_template_child(widget_class, LtsWorkbench, toasts);
-  gtk_widget_class_bind_template_child(widget_class, LtsWorkbench, views);
-  gtk_widget_class_bind_template_child(widget_class, LtsWorkbench, sidebar);
   gtk_widget_class_install_action(widget_class, "workbench.search", NULL, focus_search);
   gtk_widget_class_install_action(widget_class, "workbench.focus-view", NULL, focus_view);
   gtk_widget_class_install_action(widget_class, "workbench.knob", "s", focus_knob);
 }
 
 static void lts_workbench_init(LtsWorkbench *self) {
-  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
   for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
     lts_widget_add_shortcut(self, shortcuts[i][0], shortcuts[i][1]);
   gtk_gesture_single_set_button(lts_widget_listen(GTK_WIDGET(self), gtk_gesture_click_new(),
@@ -176,32 +198,25 @@ static void lts_workbench_init(LtsWorkbench *self) {
                                 0);
 }
 
-GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GMenuModel *menu) {
+GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences) {
   LtsWorkbench *self = g_object_new(LTS_TYPE_WORKBENCH, NULL);
   LtsSession *session = self->session = lts_session_new(workspace);
   self->preferences = g_object_ref(preferences);
   LtsCommands *commands = lts_commands_install(GTK_WIDGET(self), session);
-  add_header(self, menu);
-  for (guint i = 0; i < G_N_ELEMENTS(views); i++)
-    add_view(self, i);
+  lts_add(GTK_WIDGET(self), new_header(self));
+  lts_add_filling(GTK_WIDGET(self), new_body(self));
   lts_workbench_add_bar(self, lts_named("notice", lts_notice_new(session)));
   lts_workbench_add_bar(self, lts_named("profile", lts_profile_bar_new(session)));
-  self->knobs = lts_view_new(LTS_TYPE_KNOB_PANEL, session);
-  gtk_paned_set_start_child(self->sidebar,
-                            lts_named("inspector", lts_view_new(LTS_TYPE_INSPECTOR, session)));
-  gtk_paned_set_end_child(self->sidebar, self->knobs);
   gtk_box_append(GTK_BOX(self), lts_named("status", lts_status_bar_new(session)));
   expose(self, commands, "view", self->views, "visible-child-name");
   expose(self, commands, "sidebar", self->sidebar, "visible");
-  lts_split_remember(self->across, preferences, "views-share");
-  lts_split_remember(self->sidebar, preferences, "inspector-share");
   g_signal_connect_swapped(session, "failed", G_CALLBACK(lts_dialog_show_error), self);
-  g_signal_connect_swapped(session, "news", G_CALLBACK(on_news), self);
+  g_signal_connect_swapped(session, "message", G_CALLBACK(on_message), self);
   return GTK_WIDGET(self);
 }
 
 void lts_workbench_add_bar(LtsWorkbench *self, GtkWidget *bar) {
-  gtk_box_prepend(self->centre, bar);
+  gtk_box_prepend(GTK_BOX(self->centre), bar);
 }
 
 LtsSession *lts_workbench_get_session(LtsWorkbench *self) {

@@ -6,6 +6,7 @@
 typedef struct {
   LtsSession *session;
   LtsChange missed;
+  gboolean is_selecting;
   LtsJob job;
   guint busy_timer;
   GtkWidget *toolbar;
@@ -67,6 +68,8 @@ static void on_changed(LtsView *view, LtsChange changes) {
   /* What is under way is about the old run, whose symbols have other numbers. */
   if (changes & LTS_CHANGED_RUN)
     lts_job_cancel(&get_private(view)->job);
+  if (get_private(view)->is_selecting && changes == LTS_CHANGED_SELECTION)
+    changes = LTS_CHANGED_OWN_SELECTION;
   invalidate(view, changes & (LTS_VIEW_GET_CLASS(view)->watches | LTS_CHANGED_RUN));
 }
 
@@ -180,6 +183,13 @@ gboolean lts_view_check_trust(gpointer view) {
   if (!is_trusted)
     gtk_widget_activate_action(view, "bench.trust", NULL);
   return is_trusted;
+}
+
+void lts_view_select(gpointer view, LtsSelection selection) {
+  LtsViewPrivate *private = get_private(view);
+  private->is_selecting = TRUE;
+  lts_session_select(private->session, selection);
+  private->is_selecting = FALSE;
 }
 
 void lts_view_select_row(gpointer view, const LtsRow *row) {

@@ -38,6 +38,8 @@ void lts_view_add_zoom(gpointer view, const char *action);
 void lts_view_add_starter(gpointer view, const char *label, const char *action);
 /* Whether the workspace may run things. If not, it asks the user. */
 gboolean lts_view_check_trust(gpointer view);
+/* For a selection that the view shows already: see LTS_CHANGED_OWN_SELECTION. */
+void lts_view_select(gpointer view, LtsSelection selection);
 /* A handler for a sheet's "chosen". */
 void lts_view_select_row(gpointer view, const LtsRow *row);
 /* Starts a request in the view's job. The view looks busy if that takes more than a moment. */

@@ -1,7 +1,7 @@
 /* Buttons that act on the session from anywhere inside the workbench. */
 #pragma once
 
-#include "ui/session/trail.h"
+#include "ui/widgets/selection.h"
 
 #include <gtk/gtk.h>
 

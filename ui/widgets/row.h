@@ -2,7 +2,7 @@
  * "filled". */
 #pragma once
 
-#include "ui/session/trail.h"
+#include "ui/widgets/selection.h"
 
 #include <gio/gio.h>
 

@@ -206,6 +206,19 @@ void lts_sheet_set_rows(LtsSheet *self, GPtrArray *rows) {
   show_model(self, G_LIST_MODEL(self->rows));
 }
 
+void lts_sheet_hide_empty_columns(LtsSheet *self) {
+  GListModel *columns = gtk_column_view_get_columns(self->view);
+  for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+    gboolean is_filled = FALSE;
+    for (guint j = 0; j < g_list_model_get_n_items(G_LIST_MODEL(self->rows)) && !is_filled; j++) {
+      g_autoptr(LtsRow) row = g_list_model_get_item(G_LIST_MODEL(self->rows), j);
+      is_filled = *g_array_index(row->cells, LtsCell, i).text != '\0';
+    }
+    g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+    gtk_column_view_column_set_visible(column, is_filled);
+  }
+}
+
 GListModel *lts_sheet_get_model(LtsSheet *self) {
   return G_LIST_MODEL(self->selection);
 }

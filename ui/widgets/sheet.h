@@ -26,6 +26,8 @@ typedef struct {
 GtkWidget *lts_sheet_new(const char *accessible_name, const LtsColumn *columns);
 /* The table sorts these itself. */
 void lts_sheet_set_rows(LtsSheet *self, GPtrArray *rows);
+/* Of those rows; a later call brings back the columns that have been filled. */
+void lts_sheet_hide_empty_columns(LtsSheet *self);
 /* The owner sorts these: on "sorted" it sets another model. */
 void lts_sheet_set_model(LtsSheet *self, GListModel *model);
 GListModel *lts_sheet_get_model(LtsSheet *self);

@@ -7,4 +7,5 @@
 GtkWidget *lts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
                          double share);
 /* Takes the share from a key of type double, and keeps it there when the user drags. */
-void lts_split_remember(GtkPaned *paned, GSettings *preferences, const char *key);
+GtkWidget *lts_split_new_remembered(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
+                                    GSettings *preferences, const char *key);

@@ -5,10 +5,12 @@
 
 static void print_survey(LtsCli *cli, LtsCacheSurvey survey) {
   g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, "{path}", lts_code("path", survey.path));
-  lts_doc_say(doc, NULL, lts_plural("{entries} entry takes {bytes}; the cap is {cap_bytes}.",
-                         "{entries} entries take {bytes}; the cap is {cap_bytes}.", survey.n_entries),
-              lts_count("entries", (gint64)survey.n_entries), lts_bytes("bytes", (gint64)survey.bytes),
-              lts_bytes("cap_bytes", (gint64)survey.cap_bytes));
+  lts_doc_say(
+      doc, NULL,
+      lts_plural("{entries} entry takes {bytes}; the cap is {cap_bytes}.",
+                 "{entries} entries take {bytes}; the cap is {cap_bytes}.", survey.n_entries),
+      lts_count("entries", (gint64)survey.n_entries), lts_bytes("bytes", (gint64)survey.bytes),
+      lts_bytes("cap_bytes", (gint64)survey.cap_bytes));
   lts_cli_print_document(cli, doc);
 }
 

@@ -50,8 +50,9 @@ static gboolean report(const LtsCli *cli, const LtsDemo *demo, GError **error) {
   LtsSample seconds[2] = {0};
   if (!comparison || !time_programs(cli, comparison, seconds, error))
     return FALSE;
-  g_autoptr(LtsDoc) doc = lts_report_demo(demo, &(LtsComparisonReport){comparison, names, N_LISTED}, seconds,
-                                          !g_str_equal(demo->workspace, LTS_USUAL_WORKSPACE));
+  g_autoptr(LtsDoc) doc =
+      lts_report_demo(demo, &(LtsComparisonReport){comparison, names, N_LISTED}, seconds,
+                      !g_str_equal(demo->workspace, LTS_USUAL_WORKSPACE));
   lts_cli_print_document(cli, doc);
   return TRUE;
 }

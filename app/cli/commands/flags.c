@@ -1,8 +1,8 @@
 /* `ltoscope flags`: standard output holds only what to paste, so that a script can use it. */
+#include "core/report/flags.h"
 #include "app/cli/commands.h"
 #include "app/cli/workspace.h"
 #include "core/base/nearest.h"
-#include "core/report/flags.h"
 
 static gboolean run_flags(LtsCli *cli, GError **error) {
   g_autofree char *name = NULL;
@@ -23,7 +23,8 @@ static gboolean run_flags(LtsCli *cli, GError **error) {
     return FALSE;
   g_autofree char *obstacle = lts_link_flags_dup_obstacle(flags);
   g_autoptr(LtsDoc) doc = lts_doc_say(
-      NULL, NULL, "{text}", lts_id("run", run->info->id), lts_text("for", lts_build_system_names[system]),
+      NULL, NULL, "{text}", lts_id("run", run->info->id),
+      lts_text("for", lts_build_system_names[system]),
       lts_texts("flags", (const char *const *)flags->flags), lts_code("text", flags->text),
       lts_text("advice", lts_link_flags_get_advice(flags)), lts_text("obstacle", obstacle));
   if (!cli->json)

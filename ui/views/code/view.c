@@ -27,7 +27,6 @@ struct _LtsCodeView {
   GtkWidget *beside;
   GtkWidget *panes[2];
   LtsModuleId backend;
-  gboolean is_selecting;
 };
 
 G_DEFINE_FINAL_TYPE(LtsCodeView, lts_code_view, LTS_TYPE_VIEW)
@@ -185,19 +184,13 @@ static void refresh(LtsView *view, LtsChange changes) {
   LtsCodeView *self = LTS_CODE_VIEW(view);
   for (int i = 0; changes & LTS_CHANGED_RUN && i < 2; i++)
     lts_code_pane_show_remark(LTS_CODE_PANE(self->panes[i]), "", NULL);
-  if (!self->is_selecting &&
-      (changes != LTS_CHANGED_BASELINE || lts_choice_get(self->beside) == BESIDE_BASELINE))
+  if (changes != LTS_CHANGED_BASELINE || lts_choice_get(self->beside) == BESIDE_BASELINE)
     show_code(self);
 }
 
 static void on_call_chosen(LtsCodeView *self, const LtsSourceLine *line, GtkWidget *pane) {
-  LtsSession *session = lts_view_get_session(self);
-  LtsSelection call = {line->callee, line->caller, self->backend};
-  if (pane == self->panes[1] && lts_choice_get(self->beside) == BESIDE_BASELINE)
-    return;
-  self->is_selecting = TRUE;
-  lts_session_select(session, call);
-  self->is_selecting = FALSE;
+  if (pane != self->panes[1] || lts_choice_get(self->beside) != BESIDE_BASELINE)
+    lts_view_select(self, (LtsSelection){line->callee, line->caller, self->backend});
 }
 
 static void next_stage(GtkWidget *widget, const char *action, GVariant *step) {

@@ -3,7 +3,7 @@
 
 #include "core/analysis/graph/scene.h"
 #include "core/store/decision-list.h"
-#include "ui/widgets/paged-model.h"
+#include "ui/views/decisions/paged-model.h"
 #include "ui/widgets/sheet.h"
 
 const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind);

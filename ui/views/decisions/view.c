@@ -4,10 +4,10 @@
 #include "core/base/format.h"
 #include "core/export/decision-csv.h"
 #include "core/export/inputs.h"
-#include "ui/shell/dialogs.h"
 #include "ui/views/decisions/histogram.h"
 #include "ui/views/decisions/rows.h"
 #include "ui/views/views.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/split.h"
 
 struct _LtsDecisionsView {
@@ -21,7 +21,6 @@ struct _LtsDecisionsView {
   GtkStack *stack;
   LtsPlot *histogram;
   GArray *tallies;
-  gboolean is_selecting;
   LtsJob saving;
 };
 
@@ -126,17 +125,14 @@ static void refresh(LtsView *view, LtsChange changes) {
   LtsDecisionsView *self = LTS_DECISIONS_VIEW(view);
   for (int i = 0; changes & LTS_CHANGED_RUN && i < 2; i++)
     lts_sheet_set_model(LTS_SHEET(self->sheets[i]), NULL);
-  if (changes & LTS_CHANGED_RUN ||
-      (changes & LTS_CHANGED_SELECTION && is_narrowed(self) && !self->is_selecting))
+  if (changes & LTS_CHANGED_RUN || (changes & LTS_CHANGED_SELECTION && is_narrowed(self)))
     query(self);
   if (changes & LTS_CHANGED_SETTINGS)
     show_histogram(self);
 }
 
 static void on_chosen(LtsDecisionsView *self, LtsRow *row) {
-  self->is_selecting = TRUE;
-  lts_view_select_row(self, row);
-  self->is_selecting = FALSE;
+  lts_view_select(self, row->selection);
 }
 
 static void on_activated(GtkWidget *self, LtsRow *row) {

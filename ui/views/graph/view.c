@@ -5,9 +5,9 @@
 #include "core/base/format.h"
 #include "core/base/output.h"
 #include "core/export/inputs.h"
-#include "ui/shell/dialogs.h"
 #include "ui/views/graph/canvas.h"
 #include "ui/views/views.h"
+#include "ui/widgets/dialogs.h"
 
 typedef enum {
   SHOW_CALLS,
@@ -26,7 +26,6 @@ struct _LtsGraphView {
   GtkWidget *module_legend;
   GArray *unfoldings;
   LtsSelection focus;
-  gboolean is_selecting;
   LtsJob saving;
 };
 
@@ -154,19 +153,14 @@ static void refocus(LtsGraphView *self) {
   redraw(self, FALSE);
 }
 
-static void on_showing(LtsGraphView *self) {
-  if (!self->is_selecting)
-    refocus(self);
-}
-
 static void on_option(LtsGraphView *self) {
   redraw(self, FALSE);
 }
 
 static void set_showing(LtsGraphView *self, Showing showing) {
-  self->is_selecting = TRUE;
+  g_signal_handlers_block_by_func(self->showing, (gpointer)refocus, self);
   gtk_drop_down_set_selected(GTK_DROP_DOWN(self->showing), showing);
-  self->is_selecting = FALSE;
+  g_signal_handlers_unblock_by_func(self->showing, (gpointer)refocus, self);
   refocus(self);
 }
 
@@ -174,21 +168,15 @@ static void refresh(LtsView *view, LtsChange changes) {
   LtsGraphView *self = LTS_GRAPH_VIEW(view);
   LtsSession *session = lts_view_get_session(view);
   const LtsGraph *graph = get_graph(self);
-  if (changes & LTS_CHANGED_RUN || (changes & LTS_CHANGED_SELECTION && !self->is_selecting))
+  if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_SELECTION))
     set_showing(self,
                 lts_session_get_selection(session).symbol != LTS_NONE ? SHOW_CALLS : SHOW_MODULE);
-  else if (graph && changes & LTS_CHANGED_SELECTION)
+  else if (graph && changes & LTS_CHANGED_OWN_SELECTION)
     show_selection(self, graph);
   if (graph && changes & LTS_CHANGED_PROFILE)
     show_staleness(self, graph);
   if (graph && changes & (LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF))
     recolour(self, graph, changes);
-}
-
-static void select_here(LtsGraphView *self, LtsSelection selection) {
-  self->is_selecting = TRUE;
-  lts_session_select(lts_view_get_session(self), selection);
-  self->is_selecting = FALSE;
 }
 
 static void unfold(LtsGraphView *self, const LtsNode *node, LtsDirection direction) {
@@ -202,8 +190,8 @@ static void on_node_chosen(LtsGraphView *self, guint position) {
     unfold(self, lts_graph_get_node(graph, node->anchor), node->direction);
     redraw(self, TRUE);
   } else if (node) {
-    select_here(self, is_of_modules(graph) ? lts_selection_of_module(node->module)
-                                           : lts_selection_of_symbol(node->symbol));
+    lts_view_select(self, is_of_modules(graph) ? lts_selection_of_module(node->module)
+                                               : lts_selection_of_symbol(node->symbol));
   }
 }
 
@@ -220,7 +208,7 @@ static void on_arc_chosen(LtsGraphView *self, guint position) {
   if (!arc || arc->fate == LTS_FATE_FOLDED)
     return;
   const LtsNode *from = lts_graph_get_node(graph, arc->from);
-  select_here(
+  lts_view_select(
       self, (LtsSelection){lts_graph_get_node(graph, arc->to)->symbol, from->symbol, from->module});
 }
 
@@ -262,7 +250,7 @@ static void build_toolbar(LtsGraphView *self, GtkWidget *toolbar) {
   self->depth = lts_add(toolbar, lts_choice_new(_("How many steps from the focus"), depths));
   self->references = lts_add(
       toolbar, lts_named("references", gtk_toggle_button_new_with_mnemonic(_("_References"))));
-  g_signal_connect_swapped(self->showing, "notify::selected", G_CALLBACK(on_showing), self);
+  g_signal_connect_swapped(self->showing, "notify::selected", G_CALLBACK(refocus), self);
   g_signal_connect_swapped(self->depth, "notify::selected", G_CALLBACK(on_option), self);
   g_signal_connect_swapped(self->references, "toggled", G_CALLBACK(on_option), self);
   self->note = lts_add_filling(toolbar, lts_label_new(NULL, "caption dim-label"));
@@ -298,8 +286,8 @@ static void lts_graph_view_class_init(LtsGraphViewClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   class->parent_class.build = build;
   class->parent_class.refresh = refresh;
-  class->parent_class.watches =
-      LTS_CHANGED_SELECTION | LTS_CHANGED_PROFILE | LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF;
+  class->parent_class.watches = LTS_CHANGED_SELECTION | LTS_CHANGED_OWN_SELECTION |
+                                LTS_CHANGED_PROFILE | LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF;
   gtk_widget_class_install_action(widget_class, "graph.expand", NULL, expand);
   gtk_widget_class_install_action(widget_class, "graph.zoom", "d", zoom);
   gtk_widget_class_install_action(widget_class, "graph.save", NULL, save);

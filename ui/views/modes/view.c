@@ -1,27 +1,14 @@
 /* The four modes side by side, each built afresh, above the partitions. */
-#include "core/base/format.h"
-#include "core/tune/modes.h"
+#include "core/report/modes.h"
+#include "ui/views/views.h"
 #include "ui/widgets/bench-form.h"
 #include "ui/widgets/words.h"
-
-#include "ui/views/views.h"
-
-typedef enum {
-  MEASURE_TEXT,
-  MEASURE_WALL,
-  MEASURE_SERIAL,
-  MEASURE_MEMORY,
-  MEASURE_EDIT,
-  MEASURE_SCORE,
-  N_MEASURES,
-} Measure;
 
 struct _LtsModesView {
   LtsView parent;
   LtsBenchForm *bench;
   GtkWidget *grid;
   LtsModeTable *scored; /* The latest that was measured here: a workspace keeps no scores. */
-  LtsScoreKind score;
 };
 
 G_DEFINE_FINAL_TYPE(LtsModesView, lts_modes_view, LTS_TYPE_VIEW)
@@ -31,33 +18,27 @@ static const LtsMode order[] = {LTS_MODE_NONE, LTS_MODE_THIN, LTS_MODE_PARTITION
 
 typedef struct {
   char *path;
-  LtsSettings *settings;
   LtsBenchSpec bench;
   LtsModeTable *table;
 } Measuring;
 
-static double get_value(const LtsModeResult *result, Measure measure) {
-  const double values[] = {(double)result->text_bytes, result->wall_seconds,
-                           result->serial_seconds,     (double)result->peak_rss_bytes,
-                           result->edit_seconds,       result->score.mean};
-  return values[measure];
+/* The largest among the modes; 0 if none has it. */
+static double find_most(const LtsModeTable *table, LtsMeasure measure) {
+  double most = 0;
+  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++) {
+    LtsField field = lts_mode_measure(table, mode, measure);
+    most = MAX(most, field.number);
+    lts_field_clear(&field);
+  }
+  return most;
 }
 
-static GtkWidget *new_figure(const LtsModeTable *table, LtsMode mode, Measure measure,
-                             LtsScoreKind score) {
-  const LtsModeResult *result = &table->modes[mode];
-  double value = get_value(result, measure), most = 0;
-  for (LtsMode other = 0; other < LTS_N_MODES; other++)
-    most = MAX(most, get_value(&table->modes[other], measure));
-  g_autofree char *text =
-      measure == MEASURE_SCORE    ? lts_score_format(score, result->score)
-      : measure == MEASURE_TEXT   ? g_strdup(lts_format_bytes(result->text_bytes).text)
-      : measure == MEASURE_MEMORY ? g_strdup(lts_format_peak(result->peak_rss_bytes).text)
-                                  : g_strdup(lts_format_seconds(value).text);
+static GtkWidget *new_figure(LtsField field, double most) {
   GtkWidget *box = lts_vbox_new(0, NULL);
-  lts_add(box, lts_label_new(text, "numeric"));
-  lts_add(box, g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction", most > 0 ? value / most : 0,
+  lts_add(box, lts_label_new(field.text, "numeric"));
+  lts_add(box, g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction", field.number / most,
                             "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+  lts_field_clear(&field);
   return box;
 }
 
@@ -68,17 +49,8 @@ static GtkWidget *new_failure(const LtsModeResult *result) {
   return label;
 }
 
-/* The rows: none before anything is built, and the score's only after a benchmark. */
-static Measure count_measures(const LtsModeTable *table) {
-  Measure count = 0;
-  for (const LtsModeResult *result = table->modes; result < table->modes + LTS_N_MODES; result++)
-    if (result->run)
-      count = MAX(count, result->score.n || result->failure ? N_MEASURES : MEASURE_SCORE);
-  return count;
-}
-
-static void add_column(LtsModesView *self, int column, LtsMode mode, const LtsModeTable *table) {
-  GtkGrid *grid = GTK_GRID(self->grid);
+/* Of a mode that has not been built, it says what that is. */
+static void add_column(GtkGrid *grid, int column, LtsMode mode, const LtsModeTable *table) {
   const LtsModeResult *result = &table->modes[mode];
   GtkWidget *title = lts_label_new(lts_mode_get_title(mode), "heading");
   gtk_grid_attach(grid, title, column, 0, 1, 1);
@@ -87,55 +59,45 @@ static void add_column(LtsModesView *self, int column, LtsMode mode, const LtsMo
                           ? new_failure(result)
                           : lts_paragraph_new(lts_mode_get_explanation(mode), "dim-label");
     g_object_set(text, "yalign", 0.0, "width-chars", 14, NULL);
-    gtk_grid_attach(grid, text, column, 1, 1, N_MEASURES);
+    gtk_grid_attach(grid, text, column, 1, 1, LTS_N_MEASURES);
     return;
   }
   gtk_widget_set_tooltip_text(title, lts_mode_get_explanation(mode));
-  for (Measure measure = 0; measure < count_measures(table); measure++)
-    gtk_grid_attach(grid,
-                    measure == MEASURE_SCORE && result->failure
-                        ? new_failure(result)
-                        : new_figure(table, mode, measure, self->score),
-                    column, 1 + (int)measure, 1, 1);
+  for (LtsMeasure measure = 0; measure < LTS_N_MEASURES; measure++) {
+    double most = find_most(table, measure);
+    if (measure == LTS_MEASURE_SCORE && result->failure)
+      gtk_grid_attach(grid, new_failure(result), column, 1 + (int)measure, 1, 1);
+    else if (most > 0)
+      gtk_grid_attach(grid, new_figure(lts_mode_measure(table, mode, measure), most), column,
+                      1 + (int)measure, 1, 1);
+  }
   g_autofree char *label = g_strdup_printf(_("Show Run %s"), lts_format_count(result->run).text);
   g_autofree char *action = g_strdup_printf("modes.show(int64 %" G_GINT64_FORMAT ")", result->run);
   gtk_grid_attach(grid, lts_widget_style(lts_button_new(label, action), "small"), column,
-                  1 + N_MEASURES, 1, 1);
+                  1 + LTS_N_MEASURES, 1, 1);
 }
 
-/* Of a mode that has not been built, it says what that is. */
 static void show_table(LtsModesView *self, const LtsModeTable *table) {
-  static const char *const titles[][2] = {
-      {N_("Text size"), N_("The program’s code")},
-      {N_("Link time"), N_("With nothing reused")},
-      {N_("Serial time"), N_("What more processors cannot shorten")},
-      {N_("Peak memory"), N_("Of the largest process")},
-      {N_("An edit (estimate)"),
-       N_("The mean relink after an edit to one module, estimated from this run’s times")},
-      {N_("Benchmark"), N_("The mean, with its 95% confidence interval")},
-  };
   lts_remove_all(self->grid);
-  for (Measure measure = 0; measure < count_measures(table); measure++) {
-    GtkWidget *title = lts_label_new(_(titles[measure][0]), "dim-label");
-    gtk_widget_set_tooltip_text(title, _(titles[measure][1]));
+  for (LtsMeasure measure = 0; measure < LTS_N_MEASURES; measure++) {
+    if (find_most(table, measure) == 0)
+      continue;
+    GtkWidget *title = lts_label_new(_(lts_measures[measure].title), "dim-label");
+    gtk_widget_set_tooltip_text(title, _(lts_measures[measure].explanation));
     gtk_grid_attach(GTK_GRID(self->grid), title, -1, 1 + (int)measure, 1, 1);
   }
   for (int i = 0; i < LTS_N_MODES; i++)
-    add_column(self, i, order[i], table);
+    add_column(GTK_GRID(self->grid), i, order[i], table);
 }
 
 static void on_mode(LtsMode mode, gpointer data) {
   lts_activity_retitle(data, lts_mode_get_title(mode));
 }
 
-static gboolean measure_modes(gpointer state, LtsBuild *build, GCancellable *cancellable,
-                              GError **error) {
+static gboolean measure_modes(gpointer state, LtsStore *store, LtsBuild *build,
+                              GCancellable *cancellable, GError **error) {
   Measuring *job = state;
-  g_autoptr(LtsRecipe) recipe = NULL;
-  g_autoptr(LtsStore) store = lts_build_prepare(build, job->path, &recipe, error);
-  build->settings = job->settings;
-  job->table =
-      store ? lts_modes_measure(store, build, &job->bench, on_mode, cancellable, error) : NULL;
+  job->table = lts_modes_measure(store, build, &job->bench, on_mode, cancellable, error);
   return job->table != NULL;
 }
 
@@ -145,7 +107,6 @@ static void show_measures(gpointer owner, gpointer state, gboolean finished, con
   if (finished) {
     g_clear_pointer(&self->scored, lts_mode_table_free);
     self->scored = g_steal_pointer(&job->table);
-    self->score = job->bench.score;
   }
   lts_session_reload(lts_view_get_session(self));
   if (error)
@@ -155,7 +116,6 @@ static void show_measures(gpointer owner, gpointer state, gboolean finished, con
 static void free_measuring(gpointer state) {
   Measuring *job = state;
   g_free(job->path);
-  g_clear_pointer(&job->settings, lts_settings_free);
   lts_bench_spec_clear(&job->bench);
   g_clear_pointer(&job->table, lts_mode_table_free);
   g_free(job);
@@ -167,10 +127,8 @@ static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
   const LtsWorkspace *workspace = lts_session_get_workspace(session);
   if (!lts_view_check_trust(widget))
     return;
-  Measuring job = {g_strdup(workspace->path), lts_settings_copy(lts_session_get_settings(session)),
-                   lts_bench_form_read(LTS_MODES_VIEW(widget)->bench, workspace->recipe)};
-  lts_activity_start(lts_session_get_activity(session), _("Building"), widget, &kind,
-                     g_memdup2(&job, sizeof job));
+  Measuring job = {.bench = lts_bench_form_read(LTS_MODES_VIEW(widget)->bench, workspace->recipe)};
+  lts_session_start_build(session, _("Building"), widget, &kind, g_memdup2(&job, sizeof job));
 }
 
 static gboolean recall(gpointer state, GCancellable *cancellable, GError **error) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/analysis/sizes/sizes.h"
-#include "ui/session/trail.h"
+#include "ui/widgets/selection.h"
 
 #include <gtk/gtk.h>
 

@@ -18,7 +18,6 @@ struct _LtsStepsView {
   guint n_in_module;
   guint n_done;
   guint timer;
-  gboolean is_selecting;
 };
 
 G_DEFINE_FINAL_TYPE(LtsStepsView, lts_steps_view, LTS_TYPE_VIEW)
@@ -132,8 +131,6 @@ static void refresh(LtsView *view, LtsChange changes) {
   static const LtsJobKind kind = {trace, show_playback, free_tracing};
   LtsStepsView *self = LTS_STEPS_VIEW(view);
   LtsSession *session = lts_view_get_session(view);
-  if (self->is_selecting)
-    return;
   set_playing(self, 0);
   /* A knob that is turned at the end shows the new end. */
   if (changes != LTS_CHANGED_WHAT_IF)
@@ -156,10 +153,7 @@ static void on_node_chosen(LtsStepsView *self, guint position) {
   if (!self->steps)
     return;
   const LtsNode *node = lts_graph_get_node(lts_graph_canvas_get_graph(self->canvas), position);
-  self->is_selecting = TRUE;
-  lts_session_select(lts_view_get_session(self),
-                     (LtsSelection){node->symbol, LTS_NONE, self->module});
-  self->is_selecting = FALSE;
+  lts_view_select(self, (LtsSelection){node->symbol, LTS_NONE, self->module});
 }
 
 static void zoom(GtkWidget *widget, const char *action, GVariant *factor) {

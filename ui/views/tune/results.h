@@ -1,19 +1,18 @@
-/* The points of a sweep as a plot above a table, which fill in while it runs. A click on a point,
- * or Enter on a row, emits "adopted" with a pointer to its LtsTunePoint. */
+/* The points of a tuning at one moment, as marks for a plot and rows for a table. A mark's `id` and
+ * a row's first cell are the point's run. */
 #pragma once
 
 #include "core/tune/tune.h"
+#include "ui/widgets/plot.h"
+#include "ui/widgets/sheet.h"
 
-#include <adwaita.h>
+typedef struct LtsTuneResults LtsTuneResults;
 
-#define LTS_TYPE_TUNE_RESULTS (lts_tune_results_get_type())
-G_DECLARE_FINAL_TYPE(LtsTuneResults, lts_tune_results, LTS, TUNE_RESULTS, AdwBin)
+extern const LtsColumn lts_tune_columns[];
 
-void lts_tune_results_reset(LtsTuneResults *self, LtsScoreKind score);
-/* Takes the point, which is one from lts_tune_point_copy(). */
-void lts_tune_results_set_point(LtsTuneResults *self, guint position, LtsTunePoint *point);
-void lts_tune_results_recommend(LtsTuneResults *self, guint position);
+/* It can run on any thread. */
+LtsTuneResults *lts_tune_results_new(const LtsTuning *tuning);
+void lts_tune_results_show(const LtsTuneResults *results, LtsPlot *plot, LtsSheet *sheet);
+void lts_tune_results_free(LtsTuneResults *results);
 
-/* A copy of its figures and texts, without the settings, which its run has. */
-LtsTunePoint *lts_tune_point_copy(const LtsTunePoint *point);
-void lts_tune_point_free_copy(gpointer data);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsTuneResults, lts_tune_results_free)

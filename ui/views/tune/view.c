@@ -1,7 +1,9 @@
 /* Sweeps or searches the knobs, starting from their present values. */
+#include "core/report/tuning.h"
 #include "ui/views/tune/results.h"
 #include "ui/views/views.h"
 #include "ui/widgets/bench-form.h"
+#include "ui/widgets/split.h"
 
 #define USUAL_SWEEP "import-instr-limit=5,30,100,300 inline-threshold=100,225,500"
 
@@ -16,48 +18,33 @@ struct _LtsTuneView {
   LtsBenchForm *bench;
   GtkWidget *verdict;
   GtkWidget *introduction;
-  LtsTuneResults *results;
+  LtsPlot *plot;
+  LtsSheet *sheet;
 };
 
 G_DEFINE_FINAL_TYPE(LtsTuneView, lts_tune_view, LTS_TYPE_VIEW)
 
 typedef struct {
-  char *path;
-  LtsSettings *settings;
   GStrv sweeps;
   GStrv presets;
   LtsTuneRequest request;
   LtsTuning *result;
 } Tuning;
 
-typedef struct {
-  guint position;
-  LtsTunePoint *point;
-} News;
-
-static void show_point(gpointer self, gpointer data) {
-  News *news = data;
-  lts_tune_results_set_point(LTS_TUNE_VIEW(self)->results, news->position,
-                             g_steal_pointer(&news->point));
+static void show_results(gpointer self, gpointer results) {
+  lts_tune_results_show(results, LTS_TUNE_VIEW(self)->plot, LTS_TUNE_VIEW(self)->sheet);
 }
 
-static void free_news(gpointer news) {
-  lts_tune_point_free_copy(((News *)news)->point);
-  g_free(news);
+static void on_point(const LtsTuning *tuning, guint position, gpointer data) {
+  lts_activity_post(data, show_results, lts_tune_results_new(tuning),
+                    (GDestroyNotify)lts_tune_results_free);
 }
 
-static void on_point(guint position, const LtsTunePoint *point, gpointer data) {
-  News news = {position, lts_tune_point_copy(point)};
-  lts_activity_post(data, show_point, g_memdup2(&news, sizeof news), free_news);
-}
-
-static gboolean tune(gpointer state, LtsBuild *build, GCancellable *cancellable, GError **error) {
+static gboolean tune(gpointer state, LtsStore *store, LtsBuild *build, GCancellable *cancellable,
+                     GError **error) {
   Tuning *job = state;
-  g_autoptr(LtsRecipe) recipe = NULL;
-  g_autoptr(LtsStore) store = lts_build_prepare(build, job->path, &recipe, error);
-  build->settings = job->settings;
   job->request.build = *build;
-  job->result = store ? lts_tune(store, &job->request, cancellable, error) : NULL;
+  job->result = lts_tune(store, &job->request, cancellable, error);
   return job->result != NULL;
 }
 
@@ -71,22 +58,21 @@ static void show_verdict(gpointer owner, gpointer state, gboolean finished, cons
   LtsTuneView *self = owner;
   const LtsTuning *result = ((const Tuning *)state)->result;
   lts_session_reload(lts_view_get_session(self));
-  if (error)
-    say(self, error->message, "error");
-  else
+  if (!finished) {
     say(self,
-        finished ? result->verdict : _("Stopped. Starting again with the same fields resumes it."),
-        NULL);
-  for (guint i = 0; finished && i < result->points->len; i++)
-    lts_tune_results_set_point(self->results, i, lts_tune_point_copy(result->points->pdata[i]));
-  if (finished)
-    lts_tune_results_recommend(self->results, result->recommended);
+        error ? error->message : _("Stopped. Starting again with the same fields resumes it."),
+        error ? "error" : NULL);
+    return;
+  }
+  g_autoptr(LtsDoc) verdict = lts_report_verdict(NULL, result);
+  g_autofree char *words = lts_doc_dup_words(verdict, FALSE);
+  say(self, words, NULL);
+  g_autoptr(LtsTuneResults) results = lts_tune_results_new(result);
+  show_results(self, results);
 }
 
 static void free_tuning(gpointer state) {
   Tuning *job = state;
-  g_free(job->path);
-  lts_settings_free(job->settings);
   g_strfreev(job->sweeps);
   g_strfreev(job->presets);
   lts_bench_spec_clear(&job->request.bench);
@@ -122,10 +108,8 @@ static double read_limit(GtkWidget *check) {
 }
 
 static Tuning *read_fields(LtsTuneView *self) {
-  LtsSession *session = lts_view_get_session(self);
-  const LtsWorkspace *workspace = lts_session_get_workspace(session);
-  Tuning job = {g_strdup(workspace->path), lts_settings_copy(lts_session_get_settings(session)),
-                read_sweeps(self), read_presets(self)};
+  const LtsWorkspace *workspace = lts_session_get_workspace(lts_view_get_session(self));
+  Tuning job = {read_sweeps(self), read_presets(self)};
   GtkSpinButton *minutes = GTK_SPIN_BUTTON(gtk_widget_get_first_child(self->budget));
   gtk_spin_button_update(minutes);
   job.request = (LtsTuneRequest){.sweeps = (const char *const *)job.sweeps,
@@ -154,18 +138,23 @@ static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
     free_tuning(job);
     return;
   }
-  lts_tune_results_reset(self->results, request->bench.score);
+  lts_sheet_set_model(self->sheet, NULL);
+  lts_plot_reset(self->plot, (LtsAxis){""}, (LtsAxis){""});
   say(self, _("Yellow is where it started, and blue is the front. A click on a point adopts it."),
       "dim-label");
   gtk_widget_set_visible(self->introduction, FALSE);
-  gtk_widget_set_visible(GTK_WIDGET(self->results), TRUE);
-  lts_activity_start(lts_session_get_activity(lts_view_get_session(self)), _("Tuning"), self, &kind,
-                     job);
+  lts_session_start_build(lts_view_get_session(self), _("Tuning"), self, &kind, job);
 }
 
-static void on_adopted(LtsTuneView *self, const LtsTunePoint *point) {
-  lts_session_show_run(lts_view_get_session(self), point->run, TRUE);
-  lts_session_tell(lts_view_get_session(self), _("Adopted: %s"), point->changes);
+static void adopt(LtsTuneView *self, guint run) {
+  lts_session_show_run(lts_view_get_session(self), run, TRUE);
+  lts_session_tell(lts_view_get_session(self), _("Adopted the settings of run %u"), run);
+}
+
+static void on_row(LtsTuneView *self, const LtsRow *row) {
+  const LtsCell *run = &g_array_index(row->cells, LtsCell, 0);
+  if (*run->text)
+    adopt(self, (guint)run->number);
 }
 
 /* Only a search needs a budget. */
@@ -244,9 +233,15 @@ static GtkWidget *build(LtsView *view) {
                          "for size. With no values, it searches by itself."),
                        NULL),
           "compact"));
-  self->results = LTS_TUNE_RESULTS(
-      lts_add_filling(content, g_object_new(LTS_TYPE_TUNE_RESULTS, "visible", FALSE, NULL)));
-  g_signal_connect_swapped(self->results, "adopted", G_CALLBACK(on_adopted), self);
+  self->plot = LTS_PLOT(lts_widget_style(lts_plot_new(_("Pareto plot")), "view"));
+  self->sheet = LTS_SHEET(lts_sheet_new(_("Candidates"), lts_tune_columns));
+  g_signal_connect_swapped(self->plot, "activated", G_CALLBACK(adopt), self);
+  g_signal_connect_swapped(self->sheet, "activated", G_CALLBACK(on_row), self);
+  GtkWidget *results =
+      lts_add_filling(content, lts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->plot),
+                                             GTK_WIDGET(self->sheet), 0.58));
+  g_object_bind_property(self->introduction, "visible", results, "visible",
+                         G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
   return content;
 }
 

@@ -1,4 +1,4 @@
-#include "ui/shell/dialogs.h"
+#include "ui/widgets/dialogs.h"
 
 #include "core/base/error.h"
 #include "ui/widgets/widgets.h"

@@ -1,4 +1,4 @@
-#include "ui/widgets/paged-model.h"
+#include "ui/views/decisions/paged-model.h"
 
 #include "ui/session/job.h"
 

@@ -1,4 +1,4 @@
-#include "ui/widgets/progress-line.h"
+#include "ui/shell/progress-line.h"
 
 #include "ui/widgets/widgets.h"
 
