@@ -42,43 +42,28 @@ static gboolean review_functions(LtsReview *review, GError **error) {
   return TRUE;
 }
 
-/* Seconds by name. */
-typedef struct {
-  GHashTable *positions;
-  GPtrArray *names;
-  GArray *seconds;
-} Clock;
-
-static Clock start_clock(void) {
-  return (Clock){g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new_with_free_func(g_free),
-                 g_array_new(FALSE, TRUE, sizeof(double))};
+/* From a name to its seconds. */
+static GHashTable *new_clock(void) {
+  return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
-static void clear_clock(Clock *clock) {
-  g_hash_table_unref(clock->positions);
-  g_ptr_array_unref(clock->names);
-  g_array_unref(clock->seconds);
+static void add_time(GHashTable *clock, const char *name, double seconds) {
+  double *sum = g_hash_table_lookup(clock, name);
+  if (!sum)
+    g_hash_table_insert(clock, g_strdup(name), sum = g_new0(double, 1));
+  *sum += seconds;
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Clock, clear_clock)
-
-static void add_time(Clock *clock, const char *name, double seconds) {
-  gpointer position;
-  if (!g_hash_table_lookup_extended(clock->positions, name, NULL, &position)) {
-    position = GUINT_TO_POINTER(clock->names->len);
-    g_ptr_array_add(clock->names, g_strdup(name));
-    g_hash_table_insert(clock->positions, clock->names->pdata[clock->names->len - 1], position);
-    g_array_set_size(clock->seconds, clock->names->len);
-  }
-  g_array_index(clock->seconds, double, GPOINTER_TO_UINT(position)) += seconds;
-}
-
-static void report_clock(LtsReview *review, LtsFindingKind kind, const Clock *clock, double total) {
-  g_autoptr(GArray) ranked = lts_rank_weights((const double *)clock->seconds->data,
-                                              clock->seconds->len, review->request->limit);
+static void report_clock(LtsReview *review, LtsFindingKind kind, GHashTable *clock, double total) {
+  guint n_names = 0;
+  g_autofree gpointer *names = g_hash_table_get_keys_as_array(clock, &n_names);
+  g_autofree double *seconds = g_new(double, n_names + 1);
+  for (guint i = 0; i < n_names; i++)
+    seconds[i] = *(const double *)g_hash_table_lookup(clock, names[i]);
+  g_autoptr(GArray) ranked = lts_rank_weights(seconds, n_names, review->request->limit);
   for (guint i = 0; i < ranked->len; i++) {
     LtsRanked entry = g_array_index(ranked, LtsRanked, i);
-    const char *name = clock->names->pdata[entry.id];
+    const char *name = names[entry.id];
     LtsSymbolId symbol =
         kind == LTS_FINDING_PASS ? LTS_NONE : lts_names_find_symbol(review->names, name, NULL);
     LtsFinding *finding = lts_review_add(review, kind, entry.weight, symbol);
@@ -95,8 +80,8 @@ static gboolean review_passes(LtsReview *review, const guint64 *sizes, const dou
     weights[module] = times[module] + (double)sizes[module] * 1e-15;
   g_autoptr(GArray) modules =
       lts_rank_weights(weights, review->index->n_modules, review->request->n_timed);
-  g_auto(Clock) passes = start_clock();
-  g_auto(Clock) functions = start_clock();
+  g_autoptr(GHashTable) passes = new_clock();
+  g_autoptr(GHashTable) functions = new_clock();
   double total = 0;
   for (guint i = 0; i < modules->len; i++) {
     g_autoptr(GBytes) trace = lts_lab_make(review->lab, LTS_LAB_TRACE, review->run->info->settings,
@@ -107,14 +92,14 @@ static gboolean review_passes(LtsReview *review, const guint64 *sizes, const dou
     for (guint j = 0; j < spans->len; j++) {
       const LtsSpan *span = &g_array_index(spans, LtsSpan, j);
       total += span->own_seconds;
-      add_time(&passes, span->name, span->own_seconds);
+      add_time(passes, span->name, span->own_seconds);
       if (*span->detail)
-        add_time(&functions, span->detail, span->own_seconds);
+        add_time(functions, span->detail, span->own_seconds);
     }
   }
   review->findings->n_timed = modules->len;
-  report_clock(review, LTS_FINDING_PASS, &passes, total);
-  report_clock(review, LTS_FINDING_SLOW_FUNCTION, &functions, total);
+  report_clock(review, LTS_FINDING_PASS, passes, total);
+  report_clock(review, LTS_FINDING_SLOW_FUNCTION, functions, total);
   return TRUE;
 }
 
