@@ -32,7 +32,6 @@ ui_sources = files(
   'views/graph/paint.c',
   'views/graph/view.c',
   'views/inspector/inspector.c',
-  'views/inspector/parts.c',
   'views/knobs/panel.c',
   'views/knobs/row.c',
   'views/modes/partitions.c',

@@ -32,7 +32,5 @@ cli_sources = files(
   'quantity.c',
   'reasons.c',
   'table.c',
-  'why-json.c',
-  'why-print.c',
   'workspace.c',
 )

@@ -1,15 +1,7 @@
-/* Why a definition was internalized, promoted, or left as it was. */
+/* Who uses a symbol, and which backend has a copy of it. */
 #pragma once
 
-#include "core/analysis/names/names.h"
-
-typedef struct {
-  char *sentence;       /* NULL for a definition that is dead. */
-  const char *boundary; /* If it stays global, a word for what needs it so. */
-  LtsSymbolId other;    /* The symbol that needs it, or LTS_NONE. */
-} LtsScopeReason;
-
-LtsScopeReason lts_scope_explain(const LtsRun *run, const LtsNames *names, LtsDefId id);
+#include "core/store/run.h"
 
 /* A live definition with an edge to `symbol` of one of `kinds`, a bit for each LtsEdgeKind, that is
  * not compiled in the backend `except`. LTS_NONE if there is none. */

@@ -15,4 +15,8 @@ core_sources += files(
   'run.c',
   'summary.c',
   'tuning.c',
+  'why/answer.c',
+  'why/module.c',
+  'why/sentences.c',
+  'why/words.c',
 )

@@ -183,6 +183,10 @@ LtsSettings *lts_settings_parse(const char *text, LtsMode mode, GError **error) 
   return g_steal_pointer(&settings);
 }
 
+const char *lts_override_kind_get_name(LtsOverrideKind kind) {
+  return override_names[kind];
+}
+
 const char *lts_mode_get_name(LtsMode mode) {
   g_assert(mode < LTS_N_MODES);
   return mode_names[mode];

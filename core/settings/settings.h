@@ -52,6 +52,7 @@ LtsSettings *lts_settings_parse(const char *text, LtsMode mode, GError **error);
 /* As it is assigned: `force-import=FUNCTION@MODULE`. */
 char *lts_override_format(const LtsOverride *override);
 
+const char *lts_override_kind_get_name(LtsOverrideKind kind);
 const char *lts_mode_get_name(LtsMode mode);
 gboolean lts_mode_parse(const char *name, LtsMode *mode, GError **error);
 

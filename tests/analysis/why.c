@@ -22,15 +22,16 @@ static const Case cases[] = {
     {"noinline", "never_inline", "noinline", "Remove __attribute__((noinline))"},
     {"always-inline", "always", "always_inline", "though its size"},
     {"inline-assembly", "with_assembly", "not eligible", "Its inline assembly"},
-    {"used-static", "with_used_static", "not eligible", "The static pinned has the attribute"},
+    {"used-static", "with_used_static", "not eligible", "The static pinned is marked as used"},
     {"label-address", "with_label", "not eligible", "It takes the address of a label"},
     {"native-code", "native", "native code", "Native code in native.o"},
     {"shared-library", "strtol", "shared library", "libc.so.6"},
-    {"dead-caller", "only_from_dead", "dead caller", "unreached is dead"},
+    {"dead-caller", "only_from_dead", "dead caller", "The caller is dead"},
     {"indirect-call", "pointed_at --caller through_pointer", "indirect", "becomes direct if"},
     {"too-costly", "costly", "too costly", "is not below the threshold of 225"},
     {"cold-call", "rare", "too costly", "(inline-cold-callsite-threshold)"},
-    {"target-feature", "with_features", "conflicting attributes", "that main lacks: avx,avx2"},
+    {"target-feature", "with_features", "conflicting attributes",
+     "that the caller lacks: avx,avx2"},
     {"attribute", "without_builtins", "conflicting attributes", "the attribute no-builtins"},
     {"recursive", "recursive --caller main", "recursive", "it calls itself"},
     {"varargs", "variadic", "varargs", "variable argument list"},
@@ -155,7 +156,7 @@ static void test_an_inlined_call_flips_the_other_way(void) {
 
 static void test_the_cost_is_shown_by_instruction(void) {
   g_autofree char *text = lts_project_read(program, "ltoscope why costly --costs");
-  lts_assert_contains(text, "bonus: the call and its arguments go away");
+  lts_assert_contains(text, "the call and its arguments go away");
   lts_assert_contains(text, "5   store volatile i32");
   lts_assert_contains(text, "The printer's context is not the inliner's");
 }
@@ -268,9 +269,9 @@ static void test_a_path_is_shown_without_its_detours(void) {
       project, "mkdir deep/er; ln -s deep/er short; echo '#include <loop.h>' >main.c\n"
                "clang -g -O2 -flto=thin -fdebug-compilation-dir=/elsewhere"
                " -I$PWD/short/.. -c main.c\n"
-               "ltoscope build >&2; ltoscope show\n"
+               "ltoscope build >&2; ltoscope show --json\n"
                "ltoscope why --quick stir --at $PWD/deep/loop.h:2");
-  lts_assert_contains(text, "/project/deep/loop.h:2) calls stir");
+  lts_assert_contains(text, "/project/deep/loop.h\"");
   lts_assert_contains(text, "/project/deep/loop.h:2:47, in main.o");
 }
 

@@ -4,7 +4,6 @@
 #include "core/analysis/why/why.h"
 
 #include <stdio.h>
-#include <string.h>
 
 typedef struct {
   LtsStore *store;
@@ -25,10 +24,8 @@ static const LtsChain *find_chain(const LtsWhy *why, const LtsDef *caller) {
 }
 
 static gboolean is_explained(const LtsChain *chain) {
-  for (guint i = 0; chain && i < chain->steps->len; i++)
-    if (strstr(((const LtsWhyStep *)chain->steps->pdata[i])->sentence, "LLVM's reason"))
-      return FALSE;
-  return chain != NULL;
+  return chain && chain->cause != LTS_WHY_NONE && chain->cause != LTS_WHY_INLINED_FOR_REASON &&
+         chain->cause != LTS_WHY_REFUSED_FOR_REASON;
 }
 
 static void count_calls(Tally *tally, LtsSymbolId callee, const LtsUse *uses, guint n_uses) {
@@ -44,7 +41,7 @@ static void count_calls(Tally *tally, LtsSymbolId callee, const LtsUse *uses, gu
     if (!why)
       why = lts_why_explain(tally->store, tally->run, tally->names, &request, NULL, NULL);
     const LtsChain *chain = why ? find_chain(why, caller) : NULL;
-    const char *cause = is_explained(chain) ? chain->cause : "(no answer)";
+    const char *cause = is_explained(chain) ? lts_why_kind_get_cause(chain->cause) : "(no answer)";
     tally->n_calls++;
     tally->n_unanswered += !is_explained(chain);
     g_tree_insert(tally->causes, (gpointer)cause,

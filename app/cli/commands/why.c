@@ -1,10 +1,12 @@
 /* `ltoscope why`: the chain of decisions about a symbol and its calls, and what flips them. */
 #include "app/cli/commands.h"
 #include "app/cli/patience.h"
-#include "app/cli/why-print.h"
 #include "app/cli/workspace.h"
+#include "core/report/why/answer.h"
 
 #include <string.h>
+
+#define FEWEST_LISTED 5
 
 typedef struct {
   char *caller;
@@ -39,7 +41,7 @@ static gboolean parse_options(LtsCli *cli, Options *options, GError **error) {
        N_("FILE:LINE")},
       LTS_RUN_OPTION(&options->run),
       {"limit", 0, 0, G_OPTION_ARG_INT, &options->limit,
-       N_("How many calls to go into (default: 3)"), "N"},
+       N_("How many blocks of calls to go into (default: 3)"), "N"},
       {"confirm", 0, 0, G_OPTION_ARG_NONE, &options->confirm,
        N_("Prove each flip by compiling its module"), NULL},
       {"costs", 0, 0, G_OPTION_ARG_NONE, &options->costs,
@@ -120,10 +122,6 @@ static LtsWhy *explain(const LtsCli *cli, LtsStore *store, LtsAnswer *answer,
   return why;
 }
 
-static gboolean is_narrowed(const LtsWhyRequest *request) {
-  return request->caller != LTS_NONE || request->module != LTS_NONE || request->file;
-}
-
 static gboolean run(LtsCli *cli, GError **error) {
   g_auto(Options) options = {.limit = 3};
   g_autoptr(LtsStore) store = NULL;
@@ -132,9 +130,12 @@ static gboolean run(LtsCli *cli, GError **error) {
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, options.run, &store, error);
   g_autoptr(LtsNames) names = run ? lts_names_load(store, run->link->index, error) : NULL;
   LtsWhyRequest request = {.n_detailed = (guint)options.limit,
+                           .by_block = !cli->json,
                            .may_read = TRUE,
                            .confirm = options.confirm,
                            .cost_table = options.costs,
+                           .assembly = options.assembly,
+                           .gains = !options.caller && !options.module && !options.at,
                            .no_prices = options.no_price};
   if (!names || !find_scope(names, &options, &request, error))
     return FALSE;
@@ -147,25 +148,20 @@ static gboolean run(LtsCli *cli, GError **error) {
 
   g_autoptr(LtsPatience) patience =
       lts_patience_new(_("Compiling on the side, once; --quick does without…"));
-  LtsAnswer answer = {run, names, &request};
+  request.distrust = distrust;
+  LtsAnswer answer = {run,
+                      names,
+                      &request,
+                      NULL,
+                      g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE) ? NULL : cli->workspace,
+                      MAX(request.n_detailed, FEWEST_LISTED)};
   g_autoptr(LtsWhy) why = explain(cli, store, &answer, &request, error);
   if (!why)
     return FALSE;
-  if (distrust)
-    g_ptr_array_add(why->notes, g_strdup_printf(_("Nothing was compiled for this answer: %s"),
-                                                distrust->message));
-  g_autoptr(LtsGains) gains = NULL;
-  if (request.symbol != LTS_NONE && (options.assembly || !is_narrowed(&request)) &&
-      !(gains = lts_gains_explain(store, run, names, request.symbol, options.assembly,
-                                  cli->cancellable, error)))
-    return FALSE;
   g_clear_pointer(&patience, lts_patience_free);
   answer.why = why;
-  answer.gains = gains;
-  if (cli->json)
-    lts_answer_print_json(&answer);
-  else
-    lts_answer_print(&answer);
+  g_autoptr(LtsDoc) document = lts_report_why(&answer, cli->json ? LTS_IN_JSON : LTS_IN_TEXT);
+  lts_cli_print_document(cli, document);
   return TRUE;
 }
 

@@ -3,6 +3,7 @@
 
 #include "app/worker/requests.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 LLVMModuleRef lts_load_bitcode(GBytes *bitcode, GError **error) {
@@ -24,11 +25,19 @@ void lts_block_add_number(GString *block, guint number) {
 
 /* The C API has no name for an attribute's number, so the names that matter are looked up. */
 static const char *const plain_attributes[] = {
-    "strictfp",           "noprofile",
-    "safestack",          "sanitize_address",
-    "sanitize_thread",    "sanitize_type",
-    "sanitize_memory",    "sanitize_realtime",
-    "sanitize_hwaddress", "sanitize_numerical_stability",
+    "strictfp",
+    "noprofile",
+    "safestack",
+    "sanitize_address",
+    "sanitize_thread",
+    "sanitize_type",
+    "sanitize_memory",
+    "sanitize_realtime",
+    "sanitize_hwaddress",
+    "sanitize_numerical_stability",
+    "optnone",
+    "inlinehint",
+    "naked",
 };
 
 static void add_attributes(GString *block, LLVMValueRef function) {
@@ -124,14 +133,28 @@ static gboolean is_address_taken(LLVMValueRef function) {
   return FALSE;
 }
 
+static gboolean has_count(LLVMValueRef function) {
+  size_t count;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+  LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
+  unsigned profile = LLVMGetMDKindIDInContext(context, "prof", strlen("prof"));
+  gboolean found = FALSE;
+  for (unsigned i = 0; i < count; i++)
+    found |= LLVMValueMetadataEntriesGetKind(entries, i) == profile;
+  LLVMDisposeValueMetadataEntries(entries);
+  return found;
+}
+
 static guint get_flags(LLVMValueRef function) {
   return (lts_llvm_is_local(function) ? LTS_FUNCTION_LOCAL : 0) |
          (LLVMGetFunctionCallConv(function) == LLVMFastCallConv ? LTS_FUNCTION_FAST_CALL : 0) |
          (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) ? LTS_FUNCTION_VARIADIC : 0) |
-         (is_address_taken(function) ? LTS_FUNCTION_ADDRESS_TAKEN : 0);
+         (is_address_taken(function) ? LTS_FUNCTION_ADDRESS_TAKEN : 0) |
+         (LLVMGetSubprogram(function) ? LTS_FUNCTION_HAS_LINES : 0) |
+         (has_count(function) ? LTS_FUNCTION_PROFILED : 0);
 }
 
-static void add_function(GString *block, LLVMValueRef function, Search search) {
+static void add_function(GString *block, LLVMValueRef function, Search search, GHashTable *owners) {
   find_obstacle(&search, function);
   g_string_append_c(block, LTS_FACTS_FUNCTION);
   lts_block_add_text(block, lts_llvm_get_name(function), G_MAXINT);
@@ -140,7 +163,7 @@ static void add_function(GString *block, LLVMValueRef function, Search search) {
   lts_block_add_text(block, search.culprit ? lts_llvm_get_name(search.culprit) : "", G_MAXINT);
   lts_block_add_number(block, get_flags(function));
   lts_block_add_number(block, search.obstacle);
-  lts_block_add_sites(block, function);
+  lts_block_add_sites(block, function, owners);
 }
 
 gboolean lts_serve_facts(gconstpointer request, gpointer answer, GError **error) {
@@ -152,11 +175,15 @@ gboolean lts_serve_facts(gconstpointer request, gpointer answer, GError **error)
   note_used(module, "llvm.compiler.used", used);
   size_t assembly_size;
   LLVMGetModuleInlineAsm(module, &assembly_size);
+  g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
+  for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
+    if (LLVMGetSubprogram(next))
+      g_hash_table_insert(owners, LLVMGetSubprogram(next), next);
   Search search = {used, assembly_size > 0 || g_hash_table_size(used) > 0};
   g_autoptr(GString) block = g_string_new(NULL);
   for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
     if (!LLVMIsDeclaration(next))
-      add_function(block, next, search);
+      add_function(block, next, search, owners);
   ((LtsBlob *)answer)->bytes = g_string_free_to_bytes(g_steal_pointer(&block));
   return TRUE;
 }

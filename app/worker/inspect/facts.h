@@ -13,8 +13,8 @@ static inline gboolean lts_is_call(LLVMValueRef value) {
 /* These add a field to a block of facts. The text ends after `length` bytes, or at a NUL. */
 void lts_block_add_text(GString *block, const char *text, gsize length);
 void lts_block_add_number(GString *block, guint number);
-/* Adds the records of the function's calls. */
-void lts_block_add_sites(GString *block, LLVMValueRef function);
+/* Adds the records of the function's calls. `owners` leads from a subprogram to its function. */
+void lts_block_add_sites(GString *block, LLVMValueRef function, GHashTable *owners);
 
 /* For each block in a loop, how many loops it is in. */
 GHashTable *lts_find_loop_depths(LLVMValueRef function);

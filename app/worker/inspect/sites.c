@@ -15,6 +15,7 @@ typedef struct {
   GString *block;
   LLVMValueRef function;
   LLVMContextRef context;
+  GHashTable *owners;
   GHashTable *seen; /* The places of inlined calls that have been added. */
 } Writer;
 
@@ -36,13 +37,21 @@ static Text get_text(LLVMValueRef node, unsigned position) {
   return text.data ? text : (Text){""};
 }
 
-/* The linker's name of the function whose source has that location. */
+static Text name_global(LLVMValueRef value) {
+  const char *name = value && LLVMIsAGlobalValue(value) ? lts_llvm_get_name(value) : "";
+  return (Text){name, (unsigned)strlen(name)};
+}
+
+/* The linker's name of the function whose source has that location. Line tables alone have only
+ * the plain name, which has to do for a function that is no longer in the module. */
 static Text name_function_at(const Writer *writer, LLVMMetadataRef location) {
   LLVMValueRef scope =
       location ? LLVMMetadataAsValue(writer->context, LLVMDILocationGetScope(location)) : NULL;
   while (scope && LLVMGetMetadataKind(LLVMValueAsMetadata(scope)) != LLVMDISubprogramMetadataKind)
     scope = get_operand(scope, OPERAND_SCOPE);
-  Text name = get_text(scope, OPERAND_LINKAGE_NAME);
+  LLVMValueRef owner =
+      scope ? g_hash_table_lookup(writer->owners, LLVMValueAsMetadata(scope)) : NULL;
+  Text name = owner ? name_global(owner) : get_text(scope, OPERAND_LINKAGE_NAME);
   return name.size ? name : get_text(scope, OPERAND_NAME);
 }
 
@@ -52,7 +61,8 @@ static void add_site(const Writer *writer, LtsSiteKind kind, Text callee, LLVMMe
   Text path = {""};
   if (file)
     path.data = LLVMDIFileGetFilename(file, &path.size);
-  Text within = name_function_at(writer, location);
+  Text within =
+      name_function_at(writer, location && LLVMDILocationGetInlinedAt(location) ? location : NULL);
   g_string_append_c(writer->block, LTS_FACTS_SITE);
   lts_block_add_text(writer->block, lts_llvm_get_name(writer->function), G_MAXINT);
   lts_block_add_text(writer->block, callee.data, callee.size);
@@ -107,11 +117,6 @@ static gboolean is_virtual(const Writer *writer, LLVMValueRef call) {
          LLVMGetNumArgOperands(call) > 0 && LLVMGetOperand(call, 0) == LLVMGetOperand(table, 0);
 }
 
-static Text name_global(LLVMValueRef value) {
-  const char *name = value && LLVMIsAGlobalValue(value) ? lts_llvm_get_name(value) : "";
-  return (Text){name, (unsigned)strlen(name)};
-}
-
 static void add_call(const Writer *writer, LLVMValueRef call, guint loop_depth) {
   LLVMValueRef target = LLVMGetCalledValue(call);
   LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call);
@@ -124,10 +129,11 @@ static void add_call(const Writer *writer, LLVMValueRef call, guint loop_depth) 
     add_site(writer, LTS_SITE_LOOPED, name_global(target), location, loop_depth);
 }
 
-void lts_block_add_sites(GString *block, LLVMValueRef function) {
+void lts_block_add_sites(GString *block, LLVMValueRef function, GHashTable *owners) {
   g_autoptr(GHashTable) depths = lts_find_loop_depths(function);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  Writer writer = {block, function, LLVMGetModuleContext(LLVMGetGlobalParent(function)), seen};
+  Writer writer = {block, function, LLVMGetModuleContext(LLVMGetGlobalParent(function)), owners,
+                   seen};
   for (LLVMBasicBlockRef basic = LLVMGetFirstBasicBlock(function); basic;
        basic = LLVMGetNextBasicBlock(basic)) {
     guint depth = GPOINTER_TO_UINT(g_hash_table_lookup(depths, basic));

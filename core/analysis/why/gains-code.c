@@ -1,63 +1,63 @@
 /* The gains that only the code shows. The module is compiled twice: alone, as in the mode `none`,
  * and as it is in the run. */
-#include "core/analysis/why/gains-private.h"
+#include "core/analysis/why/inquiry.h"
 
 #include "core/formats/promotion.h"
 
-static void study_convention(LtsStudy *study, const LtsFunctionFacts *before,
+typedef struct {
+  LtsInquiry *inquiry;
+  const LtsIndex *index;
+  LtsDefId def;
+  LtsSymbolId symbol;
+  LtsWhyKind boundary;
+  const LtsSettings *settings[2]; /* Alone, and the run's. */
+} Study;
+
+static void study_convention(const Study *study, const LtsFunctionFacts *before,
                              const LtsFunctionFacts *after) {
-  LtsDefId taker = lts_study_find_user(study, 1 << LTS_EDGE_REF);
+  LtsInquiry *inquiry = study->inquiry;
+  LtsDefId taker = lts_run_find_user(inquiry->run, study->symbol, 1 << LTS_EDGE_REF, LTS_NONE);
+  LtsWhyKind kind = LTS_WHY_NONE;
   if (after->flags & LTS_FUNCTION_FAST_CALL)
-    lts_study_add_gain(
-        study, LTS_GAIN_CONVENTION, NULL,
-        before && (before->flags & LTS_FUNCTION_FAST_CALL)
-            ? _("Its calling convention is LLVM's own, fastcc, as it is for a static without "
-                "LTO.")
-            : _("All its calls are known, so it gets LLVM's own calling convention, fastcc."));
+    kind = before && (before->flags & LTS_FUNCTION_FAST_CALL) ? LTS_WHY_FASTCC_AS_STATIC
+                                                              : LTS_WHY_FASTCC;
   else if (!(after->flags & LTS_FUNCTION_LOCAL))
-    lts_study_add_gain(study, LTS_GAIN_CONVENTION,
-                       study->boundary ? study->boundary : "another backend",
-                       _("As a global, it keeps the C calling convention and all its arguments."));
+    kind = LTS_WHY_CONVENTION_OF_GLOBAL;
   else if (after->flags & LTS_FUNCTION_ADDRESS_TAKEN)
-    lts_study_add_gain(
-        study, LTS_GAIN_CONVENTION, "address taken",
-        _("It keeps the C calling convention and all its arguments: %s takes its address."),
-        lts_study_name_def(study, taker == LTS_NONE ? study->def : taker));
+    kind = LTS_WHY_CONVENTION_OF_POINTER;
   else if (after->flags & LTS_FUNCTION_VARIADIC)
-    lts_study_add_gain(study, LTS_GAIN_CONVENTION, "variadic",
-                       _("It keeps the C calling convention: it takes a variable argument list."));
+    kind = LTS_WHY_CONVENTION_OF_VARARGS;
+  LtsWhyKind boundary = lts_why_kind_get_cause(kind) ? kind : LTS_WHY_NONE;
+  if (kind == LTS_WHY_CONVENTION_OF_GLOBAL && study->boundary)
+    boundary = study->boundary;
+  if (kind)
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONVENTION, boundary, kind,
+                         .symbol =
+                             study->index->defs[taker == LTS_NONE ? study->def : taker].symbol);
   if (before && !g_str_equal(before->signature, after->signature))
-    lts_study_add_gain(
-        study, LTS_GAIN_ARGUMENTS, NULL,
-        _("Its type changes from “%s” to “%s”: what is unused or always the same is dropped, "
-          "and what is only read through a pointer is passed by value."),
-        before->signature, after->signature);
-  if (lts_settings_get(study->run->info->settings, LTS_KNOB_ENABLE_IPRA) != 0)
-    lts_study_add_gain(
-        study, LTS_GAIN_CONVENTION, NULL,
-        _("With enable-ipra, callers in its backend keep values in the registers that it "
-          "leaves alone."));
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_ARGUMENTS, LTS_WHY_NONE, LTS_WHY_TYPE_CHANGED,
+                         .value = lts_inquiry_keep(inquiry, after->signature),
+                         .old_value = lts_inquiry_keep(inquiry, before->signature));
+  if (lts_settings_get(study->settings[1], LTS_KNOB_ENABLE_IPRA) != 0)
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONVENTION, LTS_WHY_NONE, LTS_WHY_IPRA);
   else if (after->flags & LTS_FUNCTION_FAST_CALL)
-    lts_study_add_gain(
-        study, LTS_GAIN_CONVENTION, "enable-ipra",
-        _("Its callers still save every register that it might use; enable-ipra changes that."));
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONVENTION, LTS_WHY_NO_IPRA, LTS_WHY_NO_IPRA);
 }
 
-static LtsFacts *make_facts(const LtsStudy *study, const LtsSettings *settings, GError **error) {
-  LtsModuleId module = study->index->defs[study->def].module;
-  g_autoptr(GBytes) block = lts_lab_make(study->lab, LTS_LAB_OPTIMIZED, settings, module, error);
+static LtsFacts *make_facts(const Study *study, const LtsSettings *settings) {
+  g_autoptr(GBytes) block =
+      lts_lab_make(study->inquiry->lab, LTS_LAB_OPTIMIZED, settings,
+                   study->index->defs[study->def].module, &study->inquiry->failure);
   return block ? lts_facts_parse(block) : NULL;
 }
 
-static gboolean study_function(LtsStudy *study, GError **error) {
-  g_autoptr(LtsFacts) alone = make_facts(study, study->alone, error);
-  g_autoptr(LtsFacts) linked = alone ? make_facts(study, study->run->info->settings, error) : NULL;
-  if (!linked)
-    return FALSE;
-  const LtsFunctionFacts *after = lts_facts_find_function(linked, study->index, study->def);
+static void study_function(const Study *study) {
+  g_autoptr(LtsFacts) alone = make_facts(study, study->settings[0]);
+  g_autoptr(LtsFacts) linked = alone ? make_facts(study, study->settings[1]) : NULL;
+  const LtsFunctionFacts *after =
+      linked ? lts_facts_find_function(linked, study->index, study->def) : NULL;
   if (after)
     study_convention(study, lts_facts_find_function(alone, study->index, study->def), after);
-  return TRUE;
 }
 
 /* From the dearest, with the relocation that gives each away. */
@@ -80,57 +80,46 @@ static const char *find_tls_model(const char *assembly, const char *variable) {
   return NULL;
 }
 
-static gboolean measure(const LtsStudy *study, const LtsSettings *settings, LtsDefId user,
-                        guint *bytes, GError **error) {
-  const LtsDef *def = &study->index->defs[user];
-  g_autoptr(LtsOutcome) outcome =
-      lts_lab_make_outcome(study->lab, LTS_LAB_OUTCOME, settings, def->module, error);
+static gboolean measure(const Study *study, const LtsSettings *settings, const LtsDef *user,
+                        gint64 *bytes) {
+  g_autoptr(LtsOutcome) outcome = lts_lab_make_outcome(
+      study->inquiry->lab, LTS_LAB_OUTCOME, settings, user->module, &study->inquiry->failure);
   for (guint i = 0; outcome && i < outcome->emitted->len; i++) {
     const LtsEmitted *emitted = &g_array_index(outcome->emitted, LtsEmitted, i);
-    if (emitted->guid == study->index->symbols[def->symbol].guid)
-      *bytes = (guint)emitted->bytes;
+    if (emitted->guid == study->index->symbols[user->symbol].guid)
+      *bytes = (gint64)emitted->bytes;
   }
   return outcome != NULL;
 }
 
-static gboolean study_tls(LtsStudy *study, LtsDefId user, GError **error) {
+static void study_tls(const Study *study, const LtsDef *user) {
+  LtsInquiry *inquiry = study->inquiry;
   const char *name = study->index->symbols[study->symbol].name;
-  const char *before = find_tls_model(study->gains->before, name);
-  const char *after = find_tls_model(study->gains->after, name);
-  guint sizes[2] = {0};
-  if (!before || !after)
-    return TRUE;
-  if (g_str_equal(after, "local-exec") && g_str_equal(before, after))
-    lts_study_add_gain(study, LTS_GAIN_TLS, NULL,
-                       _("%s has the cheapest access, local-exec, without LTO too."),
-                       lts_study_name_def(study, user));
-  else if (g_str_equal(before, after) && study->run->info->settings->mode == LTS_MODE_NONE)
-    lts_study_add_gain(study, LTS_GAIN_TLS, "mode none", _("%s has the %s access."),
-                       lts_study_name_def(study, user), after);
-  else if (g_str_equal(before, after) && study->run->line->output_kind != LTS_OUTPUT_SHARED)
-    lts_study_add_gain(
-        study, LTS_GAIN_TLS, "-fPIC",
-        _("%s keeps the %s access, as code that is compiled with -fPIC does. The linker may "
-          "still rewrite it, but saves no bytes."),
-        lts_study_name_def(study, user), after);
-  else if (g_str_equal(before, after))
-    lts_study_add_gain(
-        study, LTS_GAIN_TLS, study->boundary ? study->boundary : "shared library",
-        _("%s keeps the %s access: where the variable lies is not known before it is loaded."),
-        lts_study_name_def(study, user), after);
-  else if (measure(study, study->alone, user, &sizes[0], error) &&
-           measure(study, study->run->info->settings, user, &sizes[1], error))
-    lts_study_add_gain(
-        study, LTS_GAIN_TLS, NULL,
-        _("In %s the access goes from %s to %s, and the function from %u to %u bytes."),
-        lts_study_name_def(study, user), before, after, sizes[0], sizes[1]);
-  else
-    return FALSE;
-  return TRUE;
+  LtsWhyFact fact = {LTS_WHY_TLS_OF_LIBRARY, .symbol = user->symbol,
+                     .value = find_tls_model(inquiry->why->after, name),
+                     .old_value = find_tls_model(inquiry->why->before, name)};
+  if (!fact.value || !fact.old_value)
+    return;
+  if (!g_str_equal(fact.value, fact.old_value))
+    fact.kind = LTS_WHY_TLS_CHEAPER;
+  else if (g_str_equal(fact.value, "local-exec"))
+    fact.kind = LTS_WHY_TLS_CHEAPEST;
+  else if (study->settings[1]->mode == LTS_MODE_NONE)
+    fact.kind = LTS_WHY_TLS_IN_MODE_NONE;
+  else if (inquiry->run->line->output_kind != LTS_OUTPUT_SHARED)
+    fact.kind = LTS_WHY_TLS_OF_PIC;
+  if (fact.kind == LTS_WHY_TLS_CHEAPER &&
+      !(measure(study, study->settings[0], user, &fact.before) &&
+        measure(study, study->settings[1], user, &fact.after)))
+    return;
+  LtsGain gain = {LTS_GAIN_TLS, lts_why_kind_get_cause(fact.kind) ? fact.kind : LTS_WHY_NONE, fact};
+  if (fact.kind == LTS_WHY_TLS_OF_LIBRARY && study->boundary)
+    gain.boundary = study->boundary;
+  g_array_append_val(inquiry->why->gains, gain);
 }
 
 /* The function that shows a variable best: one with code of its own, in another module, small. */
-static LtsDefId choose_user(const LtsStudy *study, const gboolean *has_code) {
+static LtsDefId choose_user(const Study *study, const gboolean *has_code) {
   const LtsIndex *index = study->index;
   LtsDefId best = LTS_NONE;
   guint64 best_rank = G_MAXUINT64;
@@ -149,24 +138,30 @@ static LtsDefId choose_user(const LtsStudy *study, const gboolean *has_code) {
   return best;
 }
 
-gboolean lts_study_code(LtsStudy *study, const gboolean *has_code, GError **error) {
-  const LtsIndex *index = study->index;
-  gboolean is_function = index->defs[study->def].kind == LTS_KIND_FUNCTION;
-  LtsDefId shown = is_function ? study->def : choose_user(study, has_code);
-  if (shown == LTS_NONE)
-    return TRUE;
-  LtsGains *gains = study->gains;
-  LtsModuleId module = index->defs[shown].module;
-  gains->shown = index->defs[shown].symbol;
-  const char *name = index->symbols[gains->shown].name;
-  gains->before = lts_lab_list(study->lab, study->alone, module, LTS_POINT_ASSEMBLY, name, error);
-  if (!gains->before)
-    return FALSE;
-  gains->after =
-      lts_lab_list(study->lab, study->run->info->settings, module, LTS_POINT_ASSEMBLY, name, error);
-  if (!gains->after)
-    return FALSE;
-  if (is_function)
-    return !has_code[study->symbol] || study_function(study, error);
-  return !index->symbols[study->symbol].thread_local || study_tls(study, shown, error);
+void lts_why_study_code(LtsInquiry *inquiry, LtsDefId def, LtsWhyKind boundary,
+                        const gboolean *has_code) {
+  const LtsIndex *index = inquiry->index;
+  g_autoptr(LtsSettings) alone = lts_settings_copy(inquiry->run->info->settings);
+  alone->mode = LTS_MODE_NONE;
+  lts_settings_unset(alone, LTS_KNOB_ENABLE_IPRA);
+  const Study study = {inquiry,  index,
+                       def,      index->defs[def].symbol,
+                       boundary, {alone, inquiry->run->info->settings}};
+  gboolean is_function = index->defs[def].kind == LTS_KIND_FUNCTION;
+  LtsDefId id = is_function ? def : choose_user(&study, has_code);
+  if (id == LTS_NONE)
+    return;
+  const LtsDef *shown = &index->defs[id];
+  LtsWhy *why = inquiry->why;
+  why->shown = shown->symbol;
+  char **listings[] = {&why->before, &why->after};
+  for (int i = 0; i < 2; i++)
+    if (!(*listings[i] =
+              lts_lab_list(inquiry->lab, study.settings[i], shown->module, LTS_POINT_ASSEMBLY,
+                           index->symbols[why->shown].name, &inquiry->failure)))
+      return;
+  if (is_function && has_code[study.symbol])
+    study_function(&study);
+  else if (index->symbols[study.symbol].thread_local)
+    study_tls(&study, shown);
 }

@@ -1,47 +1,7 @@
 /* The gains that the thin link settles: what it removed, internalized and made constant. */
-#include "core/analysis/why/gains-private.h"
+#include "core/analysis/why/gains.h"
 
-#include "core/analysis/scope.h"
-#include "core/store/outcomes.h"
-
-const char *lts_gain_kind_get_name(LtsGainKind kind) {
-  static const char *const names[] = {
-      [LTS_GAIN_REMOVED] = "removed",       [LTS_GAIN_INTERNALIZED] = "internalized",
-      [LTS_GAIN_CONVENTION] = "convention", [LTS_GAIN_ARGUMENTS] = "arguments",
-      [LTS_GAIN_CONSTANT] = "constant",     [LTS_GAIN_TLS] = "tls",
-  };
-  return names[kind];
-}
-
-static void free_gain(gpointer gain) {
-  g_free(((LtsGain *)gain)->sentence);
-  g_free(gain);
-}
-
-void lts_gains_free(LtsGains *gains) {
-  g_ptr_array_unref(gains->gains);
-  g_free(gains->before);
-  g_free(gains->after);
-  g_free(gains);
-}
-
-void lts_study_add_gain(LtsStudy *study, LtsGainKind kind, const char *boundary, const char *format,
-                        ...) {
-  LtsGain *gain = g_new(LtsGain, 1);
-  va_list arguments;
-  va_start(arguments, format);
-  *gain = (LtsGain){kind, boundary, g_strdup_vprintf(format, arguments)};
-  va_end(arguments);
-  g_ptr_array_add(study->gains->gains, gain);
-}
-
-LtsDefId lts_study_find_user(const LtsStudy *study, guint kinds) {
-  return lts_run_find_user(study->run, study->symbol, kinds, LTS_NONE);
-}
-
-const char *lts_study_name_def(const LtsStudy *study, LtsDefId def) {
-  return lts_names_get_short(study->names, study->index->defs[def].symbol);
-}
+#include "core/analysis/why/inquiry.h"
 
 /* Whether the thin link, or a merged module's optimizer, finds it to be only read. */
 static gboolean is_made_constant(const LtsRun *run, LtsDefId def, gboolean is_written) {
@@ -54,32 +14,21 @@ static gboolean is_made_constant(const LtsRun *run, LtsDefId def, gboolean is_wr
   return fate->flags & LTS_DEF_READ_ONLY;
 }
 
-static void study_variable(LtsStudy *study) {
-  LtsDefId writer = lts_study_find_user(study, 1 << LTS_EDGE_REF_WRITE);
-  LtsDefId taker = lts_study_find_user(study, 1 << LTS_EDGE_REF);
-  if (study->index->defs[study->def].flags & LTS_DEF_CONSTANT)
-    return;
-  if (is_made_constant(study->run, study->def, writer != LTS_NONE || taker != LTS_NONE))
-    lts_study_add_gain(
-        study, LTS_GAIN_CONSTANT, NULL,
-        _("Nothing writes it, so it is a constant, and its value goes into the code."));
-  else if (study->run->link->defs[study->def].flags & LTS_DEF_WRITE_ONLY)
-    lts_study_add_gain(study, LTS_GAIN_CONSTANT, NULL,
-                       _("Nothing reads it, so the stores to it are dropped."));
-  else if (writer != LTS_NONE)
-    lts_study_add_gain(study, LTS_GAIN_CONSTANT, "written",
-                       _("It cannot be a constant: %s writes it."),
-                       lts_study_name_def(study, writer));
-  else if (taker != LTS_NONE)
-    lts_study_add_gain(
-        study, LTS_GAIN_CONSTANT, "address taken",
-        _("The thin link cannot make it a constant: %s takes its address, or both reads and "
-          "writes it."),
-        lts_study_name_def(study, taker));
-  else if (study->boundary)
-    lts_study_add_gain(
-        study, LTS_GAIN_CONSTANT, study->boundary,
-        _("It cannot be a constant: code that its backend does not see may write it."));
+static void study_variable(LtsInquiry *inquiry, LtsDefId id, LtsWhyKind boundary) {
+  const LtsRun *run = inquiry->run;
+  const LtsDef *defs = inquiry->index->defs;
+  LtsDefId writer = lts_run_find_user(run, defs[id].symbol, 1 << LTS_EDGE_REF_WRITE, LTS_NONE);
+  LtsDefId taker = lts_run_find_user(run, defs[id].symbol, 1 << LTS_EDGE_REF, LTS_NONE);
+  LtsDefId user = writer != LTS_NONE ? writer : taker;
+  LtsWhyKind use = writer != LTS_NONE ? LTS_WHY_WRITTEN : LTS_WHY_VARIABLE_ESCAPES;
+  if (is_made_constant(run, id, user != LTS_NONE))
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONSTANT, LTS_WHY_NONE, LTS_WHY_READ_ONLY);
+  else if (run->link->defs[id].flags & LTS_DEF_WRITE_ONLY)
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONSTANT, LTS_WHY_NONE, LTS_WHY_WRITE_ONLY);
+  else if (user != LTS_NONE)
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONSTANT, use, use, .symbol = defs[user].symbol);
+  else if (boundary)
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONSTANT, boundary, LTS_WHY_WRITTEN_UNSEEN);
 }
 
 static gboolean *find_emitted(LtsStore *store, const LtsRun *run, LtsSymbolId symbol,
@@ -96,47 +45,28 @@ static gboolean is_dissolved(const LtsIndex *index, const LtsDef *def, const gbo
          lts_index_has_backend(index, def->module) && !has_code[def->symbol];
 }
 
-static void study_fate(LtsStudy *study, const gboolean *has_code) {
-  const LtsDef *def = &study->index->defs[study->def];
-  LtsScope scope = study->run->link->defs[study->def].scope;
-  if (scope == LTS_SCOPE_DEAD) {
-    lts_study_add_gain(study, LTS_GAIN_REMOVED, NULL,
-                       _("It is removed, since nothing reaches it."));
+void lts_why_explain_gains(LtsInquiry *inquiry) {
+  const LtsIndex *index = inquiry->index;
+  if (!lts_symbol_is_bitcode(index, inquiry->request->symbol))
     return;
-  }
-  LtsScopeReason reason = lts_scope_explain(study->run, study->names, study->def);
-  study->boundary = reason.boundary;
-  if (scope != LTS_SCOPE_STATIC)
-    lts_study_add_gain(study, LTS_GAIN_INTERNALIZED, reason.boundary, "%s", reason.sentence);
-  g_free(reason.sentence);
-  if (is_dissolved(study->index, def, has_code))
-    lts_study_add_gain(study, LTS_GAIN_REMOVED, NULL,
-                       _("Its own code is removed, since every call was inlined or went away."));
-  if (def->kind == LTS_KIND_VARIABLE)
-    study_variable(study);
-}
-
-LtsGains *lts_gains_explain(LtsStore *store, const LtsRun *run, const LtsNames *names,
-                            LtsSymbolId symbol, gboolean may_compile, GCancellable *cancellable,
-                            GError **error) {
-  const LtsIndex *index = run->link->index;
-  g_autoptr(LtsGains) gains = g_new(LtsGains, 1);
-  *gains = (LtsGains){g_ptr_array_new_with_free_func(free_gain), LTS_NONE};
-  if (!lts_symbol_is_bitcode(index, symbol))
-    return g_steal_pointer(&gains);
-  LtsDefId def = index->defs[lts_symbol_get_home(index, symbol)].base;
-  symbol = index->defs[def].symbol;
-  gboolean needs_users = may_compile && index->defs[def].kind != LTS_KIND_FUNCTION;
-  g_autofree gboolean *has_code = find_emitted(store, run, needs_users ? LTS_NONE : symbol, error);
+  LtsDefId id = index->defs[lts_symbol_get_home(index, inquiry->request->symbol)].base;
+  const LtsDef *def = &index->defs[id];
+  gboolean needs_users = inquiry->request->assembly && def->kind != LTS_KIND_FUNCTION;
+  g_autofree gboolean *has_code = find_emitted(
+      inquiry->store, inquiry->run, needs_users ? LTS_NONE : def->symbol, &inquiry->failure);
   if (!has_code)
-    return NULL;
-  g_autoptr(LtsLab) lab = lts_lab_new(run, cancellable);
-  g_autoptr(LtsSettings) alone = lts_settings_copy(run->info->settings);
-  alone->mode = LTS_MODE_NONE;
-  lts_settings_unset(alone, LTS_KNOB_ENABLE_IPRA);
-  LtsStudy study = {run, index, names, def, symbol, NULL, lab, alone, gains};
-  study_fate(&study, has_code);
-  return !may_compile || lts_study_code(&study, has_code, error) ? g_steal_pointer(&gains) : NULL;
+    return;
+  LtsWhyFact scope = lts_why_find_scope(inquiry, id);
+  LtsWhyKind boundary = lts_why_kind_get_cause(scope.kind) ? scope.kind : LTS_WHY_NONE;
+  if (scope.kind && scope.kind != LTS_WHY_STATIC)
+    g_array_append_vals(inquiry->why->gains, &(LtsGain){LTS_GAIN_INTERNALIZED, boundary, scope}, 1);
+  if (!scope.kind || is_dissolved(index, def, has_code))
+    lts_inquiry_add_gain(inquiry, LTS_GAIN_REMOVED, LTS_WHY_NONE,
+                         scope.kind ? LTS_WHY_FUNCTION_DISSOLVED : LTS_WHY_DEAD);
+  else if (def->kind == LTS_KIND_VARIABLE && !(def->flags & LTS_DEF_CONSTANT))
+    study_variable(inquiry, id, boundary);
+  if (inquiry->request->assembly)
+    lts_why_study_code(inquiry, id, boundary, has_code);
 }
 
 static gboolean *find_written(const LtsThinLink *link) {

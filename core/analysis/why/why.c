@@ -1,253 +1,242 @@
-#include "core/analysis/why/why-private.h"
+/* An answer, in its order: the symbol, a chain for each call, and flips for the first of those. */
+#include "core/analysis/why/inquiry.h"
 
 #include "core/analysis/whole-costs.h"
-#include "core/base/paths.h"
-
-enum {
-  /* A backend with more bytes of code, as in the full mode, takes too long to compile unasked. */
-  MOST_TEXT_UNASKED = 500 * 1000,
-};
-
-static void add_note(LtsInquiry *inquiry, char *note) {
-  if (g_ptr_array_find_with_equal_func(inquiry->why->notes, note, g_str_equal, NULL))
-    g_free(note);
-  else
-    g_ptr_array_add(inquiry->why->notes, note);
-}
-
-/* Takes the failure of optional work. It becomes a note, unless it is a cancellation. */
-static void tolerate(LtsInquiry *inquiry, GError *failure) {
-  const LtsWhyRequest *request = inquiry->request;
-  if (!inquiry->failure && (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
-                            request->confirm || request->cost_table))
-    inquiry->failure = g_error_copy(failure);
-  if (inquiry->may_read || inquiry->may_compile)
-    add_note(inquiry, g_strdup_printf(_("This answer is from the workspace alone, without whole "
-                                        "costs or details from the bitcode: %s"),
-                                      failure->message));
-  inquiry->may_read = inquiry->may_compile = FALSE;
-  g_error_free(failure);
-}
-
-const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module) {
-  GError *failure = NULL;
-  const LtsFacts *facts =
-      inquiry->may_read ? lts_lab_get_facts(inquiry->lab, module, &failure) : NULL;
-  if (failure)
-    tolerate(inquiry, failure);
-  return facts;
-}
-
-const LtsFunctionFacts *lts_inquiry_get_function(LtsInquiry *inquiry, LtsDefId def) {
-  const LtsIndex *index = inquiry->index;
-  const LtsFacts *facts = lts_inquiry_get_facts(inquiry, index->defs[def].module);
-  return facts ? lts_facts_find_function(facts, index, def) : NULL;
-}
-
-gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module) {
-  const LtsWhyRequest *request = inquiry->request;
-  return inquiry->may_compile && lts_index_has_backend(inquiry->index, module) &&
-         (inquiry->text_sizes[module] <= MOST_TEXT_UNASKED || request->confirm ||
-          request->cost_table);
-}
-
-gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line) {
-  const LtsWhyRequest *request = inquiry->request;
-  if (!request->file || line != request->line)
-    return !request->file;
-  g_autofree char *readable = lts_path_dup_readable(file);
-  return lts_path_is_named(file, request->file) || lts_path_is_named(readable, request->file);
-}
 
 /* The optimizer replaces an alias with its aliasee, so a call of one is a call of all. */
-static void find_targets(LtsInquiry *inquiry) {
+static GPtrArray *find_targets(LtsInquiry *inquiry) {
   const LtsIndex *index = inquiry->index;
   LtsSymbolId symbol = inquiry->request->symbol;
-  g_array_append_val(inquiry->targets, symbol);
+  inquiry->is_target[symbol] = TRUE;
   LtsDefId home = lts_symbol_get_home(index, symbol);
-  if (home == LTS_NONE || !(index->defs[home].flags & LTS_DEF_ALIASED))
-    return;
-  const LtsIndexModule *module = &index->modules[index->defs[home].module];
-  for (guint32 i = 0; i < module->summary.n_defs; i++) {
-    const LtsDef *def = &index->defs[module->first_def + i];
-    if (def->base == index->defs[home].base && def->symbol != symbol &&
-        lts_symbol_get_home(index, def->symbol) == module->first_def + i)
-      g_array_append_val(inquiry->targets, def->symbol);
-  }
+  if (home != LTS_NONE && (index->defs[home].flags & LTS_DEF_ALIASED))
+    for (LtsDefId def = 0; def < index->n_defs; def++)
+      if (index->defs[def].base == index->defs[home].base &&
+          lts_symbol_get_home(index, index->defs[def].symbol) == def)
+        inquiry->is_target[index->defs[def].symbol] = TRUE;
+  GPtrArray *targets = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  for (LtsSymbolId target = 0; target < index->n_symbols; target++)
+    if (inquiry->is_target[target])
+      g_ptr_array_add(targets, &index->symbols[target]);
+  return targets;
 }
 
 static gboolean load_rows(LtsInquiry *inquiry) {
-  g_autofree const LtsSymbol **callees = g_new0(const LtsSymbol *, inquiry->targets->len + 1);
-  for (guint i = 0; i < inquiry->targets->len; i++)
-    callees[i] = &inquiry->index->symbols[g_array_index(inquiry->targets, LtsSymbolId, i)];
-  inquiry->is_target = g_new0(guint8, inquiry->index->n_symbols);
-  for (guint i = 0; i < inquiry->targets->len; i++)
-    inquiry->is_target[g_array_index(inquiry->targets, LtsSymbolId, i)] = TRUE;
+  g_autoptr(GPtrArray) targets = find_targets(inquiry);
+  LtsDecisionFilter filter = {(const LtsSymbol *const *)targets->pdata, LTS_NONE};
   LtsDefId home = lts_symbol_get_home(inquiry->index, inquiry->request->symbol);
   LtsSymbolId sized = home == LTS_NONE
                           ? inquiry->request->symbol
                           : inquiry->index->defs[inquiry->index->defs[home].base].symbol;
+  LtsStore *store = inquiry->store;
   GError **error = &inquiry->failure;
-  return (inquiry->decisions = lts_store_load_decisions(
-              inquiry->store, inquiry->run, (LtsDecisionFilter){callees, LTS_NONE}, error)) &&
-         (inquiry->sizes = lts_store_load_sizes(inquiry->store, inquiry->run, sized, error)) &&
-         (inquiry->text_sizes = lts_store_load_text_sizes(inquiry->store, inquiry->run, error));
+  return (inquiry->decisions = lts_store_load_decisions(store, inquiry->run, filter, error)) &&
+         (inquiry->sizes = lts_store_load_sizes(store, inquiry->run, sized, error)) &&
+         (inquiry->text_sizes = lts_store_load_text_sizes(store, inquiry->run, error));
 }
 
-/* Whole costs can tell apart calls that had seemed alike, so the calls are listed again. */
-static GArray *list_calls_with_whole_costs(LtsInquiry *inquiry) {
-  lts_whole_costs_recognize(inquiry->decisions, inquiry->link->settings);
-  GArray *calls = lts_why_list_calls(inquiry);
-  g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
-  for (guint i = 0; i < MIN(calls->len, inquiry->request->n_detailed); i++) {
-    const LtsCall *call = &g_array_index(calls, LtsCall, i);
-    if (call->decision && call->decision->cost_state == LTS_COST_PARTIAL &&
-        lts_inquiry_may_compile(inquiry, call->module) && !lts_ids_contain(modules, call->module))
-      g_array_append_val(modules, call->module);
-    if (call->decision && inquiry->may_compile && !lts_inquiry_may_compile(inquiry, call->module))
-      add_note(inquiry, g_strdup(_("A backend of this size is not compiled unasked; --confirm "
-                                   "takes its whole costs and tries the flip.")));
-  }
-  if (modules->len == 0)
-    return calls;
-  g_array_unref(calls);
-  GError *failure = NULL;
-  if (!lts_whole_costs_take(inquiry->store, inquiry->run, inquiry->lab, modules, inquiry->decisions,
-                            &failure))
-    tolerate(inquiry, failure);
-  return lts_why_list_calls(inquiry);
-}
-
-static void explain_origin(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+static void explain_site(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+  static const LtsWhyKind by_hotness[] = {[LTS_HOTNESS_COLD] = LTS_WHY_COLD,
+                                          [LTS_HOTNESS_NONE] = LTS_WHY_LUKEWARM,
+                                          [LTS_HOTNESS_HOT] = LTS_WHY_HOT,
+                                          [LTS_HOTNESS_CRITICAL] = LTS_WHY_HOT};
   if (!call->edge)
-    lts_why_add_step(chain->steps, LTS_WHY_CALL, "moved",
-                     _("The call came into %s at the link: with a function that was inlined there, "
-                       "or from a pointer that became known."),
-                     chain->caller_name);
+    lts_chain_add(chain, LTS_WHY_MOVED_AT_LINK);
   else if (inquiry->run->backends[inquiry->index->defs[call->body].module].leader != call->module)
-    lts_why_add_step(chain->steps, LTS_WHY_CALL, "imported caller",
-                     _("This is the copy of %s that is imported from %s."), chain->caller_name,
-                     lts_inquiry_def_module_name(inquiry, call->body));
-  if (call->edge && call->edge->hotness != LTS_HOTNESS_UNKNOWN)
-    lts_why_add_step(chain->steps, LTS_WHY_CALL, lts_hotness_get_name(call->edge->hotness),
-                     call->edge->hotness == LTS_HOTNESS_COLD ? _("The profile shows it to be cold.")
-                     : call->edge->hotness == LTS_HOTNESS_NONE
-                         ? _("The profile shows it to be neither hot nor cold.")
-                         : _("The profile shows it to be hot."));
+    lts_chain_add(chain, LTS_WHY_IMPORTED_CALLER);
+  if (call->edge && by_hotness[call->edge->hotness])
+    lts_chain_add(chain, by_hotness[call->edge->hotness]);
 }
 
 static void explain_call(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
-  LtsSiteFacts place = {.file = ""};
+  LtsSiteFacts site = {0};
   if (decision)
-    place =
-        (LtsSiteFacts){.file = decision->file, .line = decision->line, .column = decision->column};
-  LtsChain *chain = lts_inquiry_add_chain(inquiry, call->module, call->caller,
-                                          decision ? decision->caller : NULL, &place);
+    site = (LtsSiteFacts){decision->caller, .file = decision->file, .line = decision->line,
+                          .column = decision->column};
+  LtsChain *chain = lts_inquiry_begin_chain(inquiry, call->module, call->caller, &site);
   chain->n_decisions = call->count;
+  chain->inlined = decision && lts_inline_is_done(decision);
   if (!decision && !(inquiry->link->defs[call->body].flags & LTS_DEF_LIVE)) {
-    chain->cause = "dead caller";
-    lts_why_add_step(chain->steps, LTS_WHY_LIVENESS, chain->cause,
-                     _("%s is dead here, so the call is not in the program."), chain->caller_name);
-    return;
+    lts_chain_add(chain, LTS_WHY_DEAD_CALLER);
+  } else if (!lts_index_has_backend(inquiry->index, call->module)) {
+    lts_chain_add(chain, LTS_WHY_FULL_LTO);
+    lts_chain_add(chain, LTS_WHY_REPLACE_FULL_LTO, LTS_ORIGIN_FLAG,
+                  lts_module_get_language(inquiry->index, call->module), .attribute = "thinlto");
+  } else {
+    explain_site(inquiry, call, chain);
+    lts_why_explain_import(inquiry, call, chain);
+    lts_why_explain_inlining(inquiry, call, chain);
   }
-  if (!lts_index_has_backend(inquiry->index, call->module)) {
-    chain->cause = "full LTO";
-    lts_why_add_step(
-        chain->steps, LTS_WHY_INLINING, chain->cause,
-        _("This module was compiled with -flto=full, so lld optimizes it in the final link, where "
-          "decisions are not recorded. It sees the bodies of other such modules alone."));
-    chain->flip.sentence = g_strdup(_("Compile it with -flto=thin to see and steer its calls."));
-    return;
-  }
-  explain_origin(inquiry, call, chain);
-  lts_why_explain_inlining(inquiry, call, lts_why_explain_import(inquiry, call, chain), chain);
+  lts_inquiry_end_chain(inquiry, chain);
 }
+
+/* Returns the calls, each at the position of its chain. */
+static GArray *explain_calls(LtsInquiry *inquiry) {
+  g_hash_table_remove_all(inquiry->blocks);
+  g_array_set_size(inquiry->why->blocks, 0);
+  g_ptr_array_set_size(inquiry->why->chains, 0);
+  GArray *calls = lts_why_list_calls(inquiry);
+  for (guint i = 0; i < calls->len; i++)
+    explain_call(inquiry, &g_array_index(calls, LtsCall, i));
+  return calls;
+}
+
+/* Returns whether there were any to take. */
+static gboolean take_whole_costs(LtsInquiry *inquiry, const GArray *calls) {
+  g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
+  gboolean is_too_large = FALSE;
+  for (guint i = 0; inquiry->may_compile && i < calls->len; i++) {
+    const LtsCall *call = &g_array_index(calls, LtsCall, i);
+    if (!call->decision || !((LtsChain *)inquiry->why->chains->pdata[i])->is_detailed)
+      continue;
+    if (!lts_inquiry_may_compile(inquiry, call->module))
+      is_too_large = TRUE;
+    else if (call->decision->cost_state == LTS_COST_PARTIAL &&
+             !lts_ids_contain(modules, call->module))
+      g_array_append_val(modules, call->module);
+  }
+  if (is_too_large)
+    lts_inquiry_add(inquiry, LTS_WHY_BACKEND_TOO_LARGE);
+  GError *failure = NULL;
+  if (modules->len > 0 && !lts_whole_costs_take(inquiry->store, inquiry->run, inquiry->lab, modules,
+                                                inquiry->decisions, &failure))
+    lts_inquiry_tolerate(inquiry, failure);
+  return modules->len > 0;
+}
+
+typedef gboolean (*Detail)(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
+                           GError **error);
 
 typedef struct {
   const LtsInquiry *inquiry;
   const GArray *calls;
-} Details;
+  Detail add;
+} Round;
 
-static gboolean add_details(guint item, gpointer data, GError **error) {
-  const LtsInquiry *inquiry = ((Details *)data)->inquiry;
-  const LtsCall *call = &g_array_index(((Details *)data)->calls, LtsCall, item);
-  LtsChain *chain = inquiry->why->chains->pdata[item];
-  if (!chain->flip.sentence && !lts_why_find_flip(inquiry, call, chain, error))
-    return FALSE;
-  if (!lts_inquiry_may_compile(inquiry, call->module))
-    return TRUE;
-  return (!inquiry->request->confirm || !chain->flip.assignment ||
-          lts_why_confirm_flip(inquiry, call, chain, error)) &&
-         (!inquiry->request->cost_table || lts_why_tabulate_cost(inquiry, call, chain, error));
+static gboolean add_detail(guint item, gpointer data, GError **error) {
+  const Round *round = data;
+  LtsChain *chain = round->inquiry->why->chains->pdata[item];
+  return !chain->is_detailed ||
+         round->add(round->inquiry, &g_array_index(round->calls, LtsCall, item), chain, error);
 }
 
-/* Measuring takes many compiles, so only the first flip's size is measured. */
-static void add_prices(LtsInquiry *inquiry, guint n_detailed) {
-  LtsChain **chains = (LtsChain **)inquiry->why->chains->pdata;
-  gboolean measure = inquiry->may_compile;
-  for (guint i = 0; i < n_detailed; i++) {
-    LtsFlip *flip = &chains[i]->flip;
-    for (guint j = 0; j < i && flip->assignment && !flip->price; j++)
-      if (g_strcmp0(chains[j]->flip.assignment, flip->assignment) == 0 &&
-          g_strcmp0(chains[j]->flip.also, flip->also) == 0) {
-        flip->price = g_strdup(chains[j]->flip.price);
-        flip->text_change = chains[j]->flip.text_change;
-      }
-    if (!flip->assignment || flip->price)
+static void add_details(LtsInquiry *inquiry, const GArray *calls, Detail add) {
+  GError *failure = NULL;
+  /* After a failure nothing is compiled, so the second round cannot fail. */
+  while (!lts_lab_for_each(calls->len, add_detail, &(Round){inquiry, calls, add}, &failure))
+    lts_inquiry_tolerate(inquiry, g_steal_pointer(&failure));
+}
+
+static gboolean is_flipped_by_import(const LtsInquiry *inquiry, const LtsCall *call,
+                                     const LtsChain *chain) {
+  const LtsImport *import = call->import;
+  if (chain->inlined)
+    return import && import->reason == LTS_IMPORT_FITS && call->own == LTS_NONE;
+  return chain->cause == LTS_WHY_TOO_LARGE &&
+         !(inquiry->index->defs[inquiry->index->defs[import->copy].base].flags & LTS_DEF_NO_INLINE);
+}
+
+/* For the calls that no inline threshold flips. A backend's calls share their import. */
+static void add_other_flips(const LtsInquiry *inquiry, const GArray *calls) {
+  g_autofree const LtsFlip **shared = g_new0(const LtsFlip *, inquiry->index->n_modules);
+  for (guint i = 0; i < calls->len; i++) {
+    const LtsCall *call = &g_array_index(calls, LtsCall, i);
+    LtsChain *chain = inquiry->why->chains->pdata[i];
+    if (!chain->is_detailed || chain->flip.topic == LTS_TOPIC_INLINING ||
+        chain->cause == LTS_WHY_FULL_LTO)
       continue;
-    GError *failure = NULL;
-    if (!lts_why_price_flip(inquiry, flip, measure, &failure))
-      tolerate(inquiry, failure);
-    measure = FALSE;
+    LtsWhyKind kind = chain->inlined ? LTS_WHY_FLIP_STOPS_IMPORT : LTS_WHY_FLIP_IMPORTS;
+    if (is_flipped_by_import(inquiry, call, chain)) {
+      chain->flip =
+          shared[call->module] ? *shared[call->module] : lts_why_flip_import(inquiry, call);
+      shared[call->module] = &chain->flip;
+    } else if (chain->cause == LTS_WHY_NO_INLINER_AT_O0 ||
+               chain->cause == LTS_WHY_NO_IMPORTS_AT_O0) {
+      chain->flip = (LtsFlip){1, {LTS_KNOB_LTO_O}, {1}, LTS_TOPIC_INLINING};
+      kind = LTS_WHY_FLIP_LEVEL;
+    }
+    lts_chain_add(chain, chain->flip.n_knobs ? kind : LTS_WHY_NO_KNOB);
   }
 }
 
-static void explain_calls(LtsInquiry *inquiry) {
-  g_autoptr(GArray) calls = list_calls_with_whole_costs(inquiry);
-  for (guint i = 0; i < calls->len; i++)
-    explain_call(inquiry, &g_array_index(calls, LtsCall, i));
-  guint n_detailed = MIN(calls->len, inquiry->request->n_detailed);
-  GError *failure = NULL;
-  /* After a failure nothing is compiled, so the second round cannot fail. */
-  while (!lts_lab_for_each(n_detailed, add_details, &(Details){inquiry, calls}, &failure))
-    tolerate(inquiry, g_steal_pointer(&failure));
+static void explain_direct_calls(LtsInquiry *inquiry) {
+  lts_whole_costs_recognize(inquiry->decisions, inquiry->link->settings);
+  g_autoptr(GArray) calls = explain_calls(inquiry);
+  /* Whole costs can tell apart calls that had seemed alike. */
+  if (take_whole_costs(inquiry, calls)) {
+    g_array_unref(calls);
+    calls = explain_calls(inquiry);
+  }
+  add_details(inquiry, calls, lts_why_flip_inlining);
+  add_other_flips(inquiry, calls);
   if (!inquiry->request->no_prices)
-    add_prices(inquiry, n_detailed);
+    lts_why_add_prices(inquiry);
+  if (inquiry->request->confirm)
+    add_details(inquiry, calls, lts_why_confirm_flip);
+  if (inquiry->request->cost_table)
+    add_details(inquiry, calls, lts_why_tabulate_cost);
 }
 
-static void note_no_calls(LtsInquiry *inquiry) {
-  const LtsWhyRequest *request = inquiry->request;
-  if (request->file)
-    add_note(inquiry, g_strdup_printf(_("No call of it is known at %s:%u. Places need debug info, "
-                                        "which -g or -gline-tables-only adds."),
-                                      request->file, request->line));
-  else if (request->caller != LTS_NONE || request->module != LTS_NONE)
-    add_note(inquiry, g_strdup(_("No call of it from there reached the link. If the source has "
-                                 "one, the compiler had inlined or removed it; with -g, an inlined "
-                                 "one is shown.")));
+static void free_chain(gpointer data) {
+  LtsChain *chain = data;
+  g_array_unref(chain->facts);
+  g_free(chain->cost_listing);
+  g_free(chain);
+}
+
+static void clear_block(gpointer block) {
+  g_ptr_array_unref(((LtsWhyBlock *)block)->chains);
+}
+
+static LtsWhy *new_answer(void) {
+  LtsWhy *why = g_new(LtsWhy, 1);
+  *why = (LtsWhy){.facts = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact)),
+                  .chains = g_ptr_array_new_with_free_func(free_chain),
+                  .blocks = g_array_new(FALSE, FALSE, sizeof(LtsWhyBlock)),
+                  .gains = g_array_new(FALSE, FALSE, sizeof(LtsGain)),
+                  .shown = LTS_NONE,
+                  .texts = g_string_chunk_new(4096),
+                  .paths = g_ptr_array_new_with_free_func(g_free)};
+  g_array_set_clear_func(why->blocks, clear_block);
+  return why;
+}
+
+void lts_why_free(LtsWhy *why) {
+  g_array_unref(why->facts);
+  g_ptr_array_unref(why->chains);
+  g_array_unref(why->blocks);
+  g_array_unref(why->gains);
+  g_free(why->before);
+  g_free(why->after);
+  g_string_chunk_free(why->texts);
+  g_ptr_array_unref(why->paths);
+  g_free(why);
 }
 
 static void clear_inquiry(LtsInquiry *inquiry) {
   lts_lab_free(inquiry->lab);
-  g_array_unref(inquiry->targets);
-  g_hash_table_unref(inquiry->paths);
+  g_free(inquiry->is_target);
   g_clear_pointer(&inquiry->decisions, lts_decisions_free);
   g_clear_pointer(&inquiry->sizes, g_array_unref);
   g_free(inquiry->text_sizes);
-  g_free(inquiry->is_target);
+  g_hash_table_unref(inquiry->blocks);
+  g_hash_table_unref(inquiry->paths);
+  g_free(inquiry->exceptions);
+  g_array_unref(inquiry->overrides);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsInquiry, clear_inquiry)
 
 LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *names,
                         const LtsWhyRequest *request, GCancellable *cancellable, GError **error) {
-  g_autoptr(LtsWhy) why = lts_why_new();
+  g_autoptr(LtsWhy) why = new_answer();
+  const LtsIndex *index = run->link->index;
   g_auto(LtsInquiry) inquiry = {
       .store = store,
       .run = run,
       .link = run->link,
-      .index = run->link->index,
+      .index = index,
       .names = names,
       .request = request,
       .may_read = request->may_read,
@@ -255,22 +244,24 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
       .cancellable = cancellable,
       .lab = lts_lab_new(run, cancellable),
       .why = why,
-      .targets = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)),
-      .paths = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
-  if (run->info->planned_by_lld)
-    add_note(&inquiry, g_strdup(_("lld's thin link planned this run. The inliner's decisions are "
-                                  "real; liveness, scopes, imports and their flips are ltoscope's "
-                                  "estimate of lld's.")));
-  if (request->symbol != LTS_NONE) {
-    find_targets(&inquiry);
-    if (load_rows(&inquiry)) {
-      lts_why_explain_symbol(&inquiry);
-      explain_calls(&inquiry);
-    }
+      .is_target = g_new0(guint8, index->n_symbols),
+      .blocks =
+          g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+      .paths = g_hash_table_new(NULL, NULL),
+      .exceptions = g_new0(guint8, index->n_modules),
+      .overrides = lts_overrides_bind(index, run->link->settings)};
+  if (request->symbol != LTS_NONE && load_rows(&inquiry)) {
+    lts_why_explain_symbol(&inquiry);
+    explain_direct_calls(&inquiry);
   }
   lts_why_add_hidden_calls(&inquiry);
-  if (why->chains->len == 0 && request->symbol != LTS_NONE)
-    note_no_calls(&inquiry);
+  if (request->symbol != LTS_NONE && (request->gains || request->assembly) && !inquiry.failure)
+    lts_why_explain_gains(&inquiry);
+  if (run->info->planned_by_lld)
+    lts_inquiry_add(&inquiry, LTS_WHY_PLANNED_BY_LLD);
+  if (request->distrust)
+    lts_inquiry_add(&inquiry, LTS_WHY_NOT_TRUSTED,
+                    .value = lts_inquiry_keep(&inquiry, request->distrust->message));
   if (!inquiry.failure)
     return g_steal_pointer(&why);
   g_propagate_error(error, inquiry.failure);

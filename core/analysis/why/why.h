@@ -2,64 +2,57 @@
 #pragma once
 
 #include "core/analysis/names/names.h"
-#include "core/base/json.h"
+#include "core/analysis/why/fact.h"
 
-typedef enum {
-  LTS_WHY_RESOLUTION,
-  LTS_WHY_LIVENESS,
-  LTS_WHY_SCOPE,
-  LTS_WHY_CALL, /* What kind of call it is, where that needs saying. */
-  LTS_WHY_IMPORT,
-  LTS_WHY_INLINING,
-  LTS_WHY_PROGRAM,
-} LtsWhyStage;
-
-/* One link of a chain. */
+/* The smallest change of the knobs that flips a call's fate. */
 typedef struct {
-  LtsWhyStage stage;
-  const char *cause;  /* A word for scripts, such as "too large". It is not translated. */
-  char *sentence;     /* One or more. Names in it can be invalid UTF-8. */
-  LtsSymbolId symbol; /* The other symbol that it concerns, or LTS_NONE. */
-  JsonObject *facts;  /* The sentence's figures, by name. */
-} LtsWhyStep;
-
-typedef enum {
-  LTS_PROOF_NONE,
-  LTS_PROOF_FLIPPED,
-  LTS_PROOF_UNCHANGED,
-} LtsProof;
-
-/* The smallest change that flips a call's fate. */
-typedef struct {
-  char *assignment;  /* For lts_settings_assign(). NULL if no knob flips it. */
-  char *also;        /* A second assignment, where one knob caps the other. Optional. */
-  LtsWhyStage stage; /* The decision that it flips. */
-  gboolean exact;    /* Otherwise it is a prediction. */
-  char *sentence;
-  char *price;        /* What else the assignment changes. NULL if that was not worked out. */
-  double text_change; /* In bytes, for the whole program; NAN if it was not worked out. */
-  char *alone;        /* How to change this function alone in the source. Optional. */
-  char *override;     /* The what-if that does so, for lts_settings_assign(). Optional. */
-  LtsProof proof;     /* With `confirm`, what compiling the module showed. */
-  char *confirmation;
+  guint n_knobs; /* 0 if none does; 2 where one knob caps the other. */
+  LtsKnob knobs[2];
+  double values[2];
+  LtsTopic topic; /* The decision that it flips. */
+  gboolean exact; /* Otherwise it is a prediction. */
 } LtsFlip;
 
-/* One call as one backend saw it. Without debug info, calls that fared alike share a chain. */
+/* One call as one backend saw it. Without debug info, a caller's calls that fared alike are one. */
 typedef struct {
-  LtsSymbolId caller; /* LTS_NONE for a function that the optimizer made. */
-  char *caller_name;
+  LtsSymbolId caller;      /* LTS_NONE for a function that the optimizer made, */
+  const char *caller_name; /* which has only this, the linker's. */
   LtsModuleId module;
-  char *file; /* NULL without debug info. */
+  const char *file; /* NULL without debug info. */
   guint line;
   guint column;
   guint n_decisions;
   gboolean inlined;
-  const char *cause; /* That of the step that settled it. */
-  char *title;       /* Who calls, and where. */
-  GPtrArray *steps;  /* LtsWhyStep */
+  LtsWhyKind cause;     /* The fact that settled it. */
+  GArray *facts;        /* LtsWhyFact: its steps and remedies, then those of its flip. */
+  guint block;          /* Its position among the blocks. */
+  gboolean may_what_if; /* A what-if about the callee would turn it the other way. */
+  gboolean is_detailed; /* It has the rest. */
   LtsFlip flip;
-  char *cost_table; /* With `cost_table`: the cost, instruction by instruction. */
+  char *cost_listing; /* With `cost_table`: each instruction after its cost. */
 } LtsChain;
+
+/* Calls that fared alike: their steps and remedies are the same. */
+typedef struct {
+  GPtrArray *chains; /* LtsChain */
+  guint n_calls;
+} LtsWhyBlock;
+
+typedef enum {
+  LTS_GAIN_REMOVED,
+  LTS_GAIN_INTERNALIZED,
+  LTS_GAIN_CONVENTION, /* fastcc, or registers allocated across calls. */
+  LTS_GAIN_ARGUMENTS,  /* Dropped, or passed by value instead of by pointer. */
+  LTS_GAIN_CONSTANT,
+  LTS_GAIN_TLS,
+} LtsGainKind;
+
+/* What whole-program knowledge bought a symbol, or what stood in the way. */
+typedef struct {
+  LtsGainKind kind;
+  LtsWhyKind boundary; /* LTS_WHY_NONE if it was achieved. */
+  LtsWhyFact fact;
+} LtsGain;
 
 typedef struct {
   LtsSymbolId symbol;
@@ -68,18 +61,28 @@ typedef struct {
   LtsModuleId module;
   const char *file; /* With `line`, only the calls at this place. Optional. */
   guint line;
-  guint n_detailed;     /* How many chains, from the first, get flips, prices and whole costs. */
+  guint n_detailed;     /* How many calls, from the first, get flips, prices and whole costs. */
+  gboolean by_block;    /* Count only the first call of each block for that. */
   gboolean may_read;    /* Look into bitcode in the cache. Takes a moment, and needs no trust. */
   gboolean may_compile; /* Compile modules on the side. Takes seconds; check the trust first. */
-  gboolean confirm;     /* These two need `may_compile`. */
+  gboolean confirm;     /* These three need `may_compile`. */
   gboolean cost_table;
+  gboolean assembly; /* And the gains that only the code shows. */
+  gboolean gains;
   gboolean no_prices;
+  const GError *distrust; /* Why nothing may be compiled, for a note. Optional. */
 } LtsWhyRequest;
 
 typedef struct {
-  GPtrArray *steps;  /* LtsWhyStep, about the symbol itself. */
-  GPtrArray *chains; /* LtsChain; calls that stayed come first. */
-  GPtrArray *notes;  /* Sentences on what limits this answer. */
+  GArray *facts;       /* LtsWhyFact, about the symbol itself and what limits this answer. */
+  GPtrArray *chains;   /* LtsChain; calls that stayed come first. */
+  GArray *blocks;      /* LtsWhyBlock, in the order of their first chains. */
+  GArray *gains;       /* LtsGain */
+  LtsSymbolId shown;   /* With `assembly`: the symbol itself, or a function that uses a variable. */
+  char *before;        /* Its assembly when its module is optimized alone, and in this run. */
+  char *after;         /* Each is empty where no code is left. */
+  GStringChunk *texts; /* These two hold what the facts point to. */
+  GPtrArray *paths;
 } LtsWhy;
 
 /* Without `may_read` and `may_compile` it takes milliseconds. What compiling finds is kept, so a
@@ -88,10 +91,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
                         const LtsWhyRequest *request, GCancellable *cancellable, GError **error);
 void lts_why_free(LtsWhy *why);
 
-/* The `cause` of a step about this decision. */
+/* The word for the cause of an inliner's decision, as lts_why_kind_get_cause() has it. */
 const char *lts_inline_get_cause(const LtsInline *decision);
-
-const char *lts_why_stage_get_name(LtsWhyStage stage); /* For JSON. */
-const char *lts_why_stage_get_label(LtsWhyStage stage);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWhy, lts_why_free)

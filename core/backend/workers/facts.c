@@ -47,7 +47,8 @@ static void read_site(Cursor *cursor, GArray *sites) {
 LtsFacts *lts_facts_parse(GBytes *block) {
   LtsFacts *facts = g_new(LtsFacts, 1);
   *facts = (LtsFacts){g_array_new(FALSE, FALSE, sizeof(LtsFunctionFacts)),
-                      g_array_new(FALSE, FALSE, sizeof(LtsSiteFacts)), g_bytes_ref(block)};
+                      g_array_new(FALSE, FALSE, sizeof(LtsSiteFacts)),
+                      g_hash_table_new(g_str_hash, g_str_equal), g_bytes_ref(block)};
   if (g_bytes_get_size(block) == 0)
     return facts;
   Cursor cursor = {g_bytes_get_data(block, NULL)};
@@ -58,12 +59,17 @@ LtsFacts *lts_facts_parse(GBytes *block) {
     else
       read_site(&cursor, facts->sites);
   }
+  for (guint i = 0; i < facts->functions->len; i++) {
+    LtsFunctionFacts *function = &g_array_index(facts->functions, LtsFunctionFacts, i);
+    g_hash_table_insert(facts->by_name, (gpointer)function->name, function);
+  }
   return facts;
 }
 
 void lts_facts_free(LtsFacts *facts) {
   g_array_unref(facts->functions);
   g_array_unref(facts->sites);
+  g_hash_table_unref(facts->by_name);
   g_bytes_unref(facts->block);
   g_free(facts);
 }
@@ -76,15 +82,9 @@ char *lts_def_dup_promoted_name(const LtsIndex *index, LtsDefId def) {
 const LtsFunctionFacts *lts_facts_find_function(const LtsFacts *facts, const LtsIndex *index,
                                                 LtsDefId def) {
   g_autofree char *promoted = lts_def_dup_promoted_name(index, def);
-  const LtsFunctionFacts *found = NULL;
-  for (guint i = 0; i < facts->functions->len; i++) {
-    const LtsFunctionFacts *function = &g_array_index(facts->functions, LtsFunctionFacts, i);
-    if (g_str_equal(function->name, promoted))
-      return function;
-    if (g_str_equal(function->name, index->symbols[index->defs[def].symbol].name))
-      found = function;
-  }
-  return found;
+  const LtsFunctionFacts *found = g_hash_table_lookup(facts->by_name, promoted);
+  return found ? found
+               : g_hash_table_lookup(facts->by_name, index->symbols[index->defs[def].symbol].name);
 }
 
 char *lts_function_facts_dup_attribute(const LtsFunctionFacts *function, const char *name) {

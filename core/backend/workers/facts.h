@@ -9,6 +9,8 @@ typedef enum {
   LTS_FUNCTION_FAST_CALL = 1 << 1,
   LTS_FUNCTION_VARIADIC = 1 << 2,
   LTS_FUNCTION_ADDRESS_TAKEN = 1 << 3, /* It has a use that is not a call. */
+  LTS_FUNCTION_HAS_LINES = 1 << 4,
+  LTS_FUNCTION_PROFILED = 1 << 5, /* It has a count from a profile. */
 } LtsFunctionFlags;
 
 /* What keeps a function from being copied to another module. */
@@ -43,7 +45,7 @@ typedef enum {
 typedef struct {
   const char *caller; /* The function whose code holds it now. */
   const char *callee; /* For an indirect call, the global that the pointer comes from, or empty. */
-  const char *within; /* The function whose source has it; empty without debug info. */
+  const char *within; /* If debug info shows that it came with an inlined function, that one. */
   const char *file;
   guint line;
   guint column;
@@ -52,9 +54,10 @@ typedef struct {
 } LtsSiteFacts;
 
 typedef struct {
-  GArray *functions; /* LtsFunctionFacts */
-  GArray *sites;     /* LtsSiteFacts */
-  GBytes *block;     /* Holds their text. */
+  GArray *functions;   /* LtsFunctionFacts */
+  GArray *sites;       /* LtsSiteFacts */
+  GHashTable *by_name; /* The functions. */
+  GBytes *block;       /* Holds their text. */
 } LtsFacts;
 
 /* A block is a series of records: a letter, then the fields in the order above, each as text that

@@ -2,10 +2,14 @@
  * takes a compiler is done when the user asks. */
 #include "ui/views/inspector/inspector.h"
 
-#include "core/store/outcomes.h"
+#include "core/report/why/answer.h"
+#include "core/report/why/module.h"
 #include "ui/views/code/pane.h"
-#include "ui/views/inspector/parts.h"
+#include "ui/widgets/document.h"
 #include "ui/widgets/links.h"
+
+/* How many calls of a symbol are shown at first. */
+#define CALLS_SHOWN 6
 
 typedef enum {
   EFFORT_WORKSPACE,
@@ -17,8 +21,8 @@ typedef struct {
   LtsScene *scene;
   LtsSelection selection;
   Effort effort;
+  LtsWhyRequest request;
   LtsWhy *why;
-  LtsGains *gains;
   LtsOutcome *outcome;
 } Answer;
 
@@ -37,7 +41,6 @@ static void clear_answer(Answer *answer) {
   /* A much-used function has a chain for each of thousands of calls. */
   if (answer->why)
     lts_job_discard(g_steal_pointer(&answer->why), (GDestroyNotify)lts_why_free);
-  g_clear_pointer(&answer->gains, lts_gains_free);
   g_clear_pointer(&answer->outcome, lts_outcome_free);
   g_clear_pointer(&answer->scene, lts_scene_unref);
 }
@@ -61,40 +64,69 @@ static gboolean explain(gpointer state, GCancellable *cancellable, GError **erro
         lts_store_load_outcome(store, scene->run->backends[selection.module].outcome, error);
     return answer->outcome != NULL;
   }
-  LtsWhyRequest request = {.symbol = selection.symbol,
-                           .caller = selection.caller,
-                           .module = selection.caller == LTS_NONE ? LTS_NONE : selection.module,
-                           .n_detailed = selection.caller == LTS_NONE ? 1 : LTS_CHAINS_SHOWN,
-                           .may_read = answer->effort >= EFFORT_READING,
-                           .may_compile = compiles,
-                           .confirm = compiles};
-  answer->why = lts_why_explain(store, scene->run, scene->names, &request, cancellable, error);
-  if (answer->why)
-    answer->gains = lts_gains_explain(store, scene->run, scene->names, selection.symbol, compiles,
-                                      cancellable, error);
-  return answer->gains != NULL;
+  answer->request =
+      (LtsWhyRequest){.symbol = selection.symbol,
+                      .caller = selection.caller,
+                      .module = selection.caller == LTS_NONE ? LTS_NONE : selection.module,
+                      .n_detailed = selection.caller == LTS_NONE ? 1 : CALLS_SHOWN,
+                      .by_block = TRUE,
+                      .may_read = answer->effort >= EFFORT_READING,
+                      .may_compile = compiles,
+                      .confirm = compiles,
+                      .assembly = compiles,
+                      .gains = TRUE};
+  answer->why =
+      lts_why_explain(store, scene->run, scene->names, &answer->request, cancellable, error);
+  return answer->why != NULL;
+}
+
+static void add_title(GtkWidget *page, const char *title, const char *full) {
+  g_object_set(lts_add(page, lts_paragraph_new(title, "subject")), "selectable", TRUE, "focusable",
+               FALSE, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  if (!g_str_equal(title, full))
+    lts_paragraph_limit(lts_add(page, lts_paragraph_new(full, "caption dim-label")), 2);
+}
+
+static void show_module(GtkWidget *page, const Answer *answer) {
+  const char *name = lts_scene_get_module_name(answer->scene, answer->selection.module);
+  g_autofree char *title = lts_module_name_shorten(name);
+  add_title(page, title, name);
+  g_autoptr(LtsDoc) document =
+      lts_report_module(answer->scene, answer->selection.module, answer->outcome);
+  lts_add(page, lts_document_new(document));
+}
+
+static void show_symbol(LtsInspector *self, const Answer *answer) {
+  const LtsNames *names = answer->scene->names;
+  LtsSymbolId symbol = answer->selection.symbol;
+  add_title(self->page, lts_names_get_short(names, symbol), lts_names_get_full(names, symbol));
+  if (lts_session_is_stale(lts_view_get_session(self), symbol))
+    lts_add(self->page,
+            lts_paragraph_new(_("Stale: it has changed since the profile was taken, so its counts "
+                                "were dropped and none of its calls is hot."),
+                              "warning"));
+  g_autoptr(LtsDoc) document = lts_report_why(
+      &(LtsAnswer){answer->scene->run, names, &answer->request, answer->why, NULL, self->n_chains},
+      LTS_IN_WINDOW);
+  lts_add(self->page, lts_document_new(document));
+  if (answer->why->chains->len > self->n_chains)
+    lts_add(self->page,
+            lts_widget_style(lts_button_new(_("More Calls"), "inspector.more"), "small"));
+  if (answer->selection.caller != LTS_NONE)
+    lts_add(self->page,
+            lts_link_new(_("Show the calls from everywhere"), lts_selection_of_symbol(symbol)));
+  if (answer->why->before)
+    lts_add(self->page,
+            lts_widget_style(lts_button_new(_("Assembly Before and After"), "inspector.assembly"),
+                             "small"));
 }
 
 static void fill_page(LtsInspector *self) {
-  const Answer *answer = &self->answer;
-  LtsSelection selection = answer->selection;
   lts_remove_all(self->page);
-  if (answer->outcome) {
-    lts_inspect_module(self->page, answer->scene, selection.module, answer->outcome);
-    return;
-  }
-  lts_inspect_symbol(self->page, answer->scene, selection.symbol,
-                     lts_session_is_stale(lts_view_get_session(self), selection.symbol));
-  lts_inspect_calls(self->page, answer->why, selection.symbol, self->n_chains);
-  if (selection.caller != LTS_NONE) {
-    g_autofree char *text =
-        g_strdup_printf(_("Go to %s"), lts_names_get_short(answer->scene->names, selection.caller));
-    lts_add(self->page, lts_link_new(text, lts_selection_of_symbol(selection.caller)));
-    lts_add(self->page, lts_link_new(_("Show the calls from everywhere"),
-                                     lts_selection_of_symbol(selection.symbol)));
-  }
-  lts_inspect_fate(self->page, answer->why);
-  lts_inspect_gains(self->page, answer->gains);
+  if (self->answer.outcome)
+    show_module(self->page, &self->answer);
+  else
+    show_symbol(self, &self->answer);
 }
 
 static void ask(LtsInspector *self, Effort effort);
@@ -138,7 +170,7 @@ static void ask(LtsInspector *self, Effort effort) {
 
 static void refresh(LtsView *view, LtsChange changes) {
   LtsInspector *self = LTS_INSPECTOR(view);
-  self->n_chains = LTS_CHAINS_SHOWN;
+  self->n_chains = CALLS_SHOWN;
   /* Its links hold numbers that mean other symbols in another run. */
   if (changes & LTS_CHANGED_RUN)
     lts_remove_all(self->page);
@@ -156,15 +188,15 @@ static void compile(GtkWidget *widget, const char *action, GVariant *parameter) 
 }
 
 static void show_more(GtkWidget *widget, const char *action, GVariant *parameter) {
-  LTS_INSPECTOR(widget)->n_chains += 4 * LTS_CHAINS_SHOWN;
+  LTS_INSPECTOR(widget)->n_chains += 4 * CALLS_SHOWN;
   fill_page(LTS_INSPECTOR(widget));
 }
 
 static void show_assembly(GtkWidget *widget, const char *action, GVariant *parameter) {
   const Answer *answer = &LTS_INSPECTOR(widget)->answer;
-  lts_code_panes_present(widget, lts_names_get_short(answer->scene->names, answer->gains->shown),
+  lts_code_panes_present(widget, lts_names_get_short(answer->scene->names, answer->why->shown),
                          (const char *[]){_("Its module optimized alone"), _("In this run")},
-                         (const char *[]){answer->gains->before, answer->gains->after});
+                         (const char *[]){answer->why->before, answer->why->after});
 }
 
 static GtkWidget *build(LtsView *view) {

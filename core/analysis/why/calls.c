@@ -4,7 +4,7 @@
  * caller. The inliner's decisions give the calls as they were later: a call moves when the function
  * that makes it is inlined. The two lists are joined by backend and caller.
  */
-#include "core/analysis/why/why-private.h"
+#include "core/analysis/why/inquiry.h"
 
 #include "core/analysis/whole-costs.h"
 #include "core/base/order.h"

@@ -1,9 +1,8 @@
 /* The price of a flip. A knob moves every other decision near it too, so one call can cost a tenth
  * of the program's size. The thin link gives the imports exactly. For the size, a sample of the
  * modules that would change is compiled, each with a chance that follows its size. */
-#include "core/analysis/why/why-private.h"
+#include "core/analysis/why/inquiry.h"
 
-#include "core/base/format.h"
 #include "core/engine/engine.h"
 
 #include <math.h>
@@ -60,29 +59,23 @@ static gboolean compile_pick(guint item, gpointer data, GError **error) {
 }
 
 static gboolean measure_text(const LtsInquiry *inquiry, const LtsSettings *settings,
-                             const GArray *changed, LtsFlip *flip, GError **error) {
+                             const GArray *changed, LtsChain *chain, GError **error) {
   g_autoptr(GArray) picks = pick_modules(changed, inquiry->text_sizes);
   if (!lts_lab_for_each(picks->len, compile_pick, &(Sample){inquiry, settings, picks}, error))
     return FALSE;
   double change = 0;
   for (guint i = 0; i < picks->len; i++)
     change += g_array_index(picks, Pick, i).weight * g_array_index(picks, Pick, i).growth;
-  flip->text_change = round(change);
-  double text = (double)inquiry->run->info->text_bytes;
-  LtsFigure bytes = lts_format_change((gint64)flip->text_change);
-  LtsFigure share = lts_format_growth(text, text + flip->text_change);
-  if (changed->len <= SAMPLE_SIZE)
-    lts_text_continue(&flip->price, _("The objects' text changes by %s bytes (%s)."), bytes.text,
-                      share.text);
-  else
-    lts_text_continue(&flip->price, _("Text changes by roughly %s, estimated from %u of them."),
-                      share.text, picks->len);
+  gint64 text = (gint64)inquiry->run->info->text_bytes;
+  lts_chain_add(chain,
+                changed->len <= SAMPLE_SIZE ? LTS_WHY_PRICE_TEXT : LTS_WHY_PRICE_TEXT_ESTIMATE,
+                .count = picks->len, .before = text, .after = text + llround(change));
   return TRUE;
 }
 
-gboolean lts_why_price_flip(const LtsInquiry *inquiry, LtsFlip *flip, gboolean measure,
-                            GError **error) {
-  g_autoptr(LtsSettings) settings = lts_flip_dup_settings(flip, inquiry->run);
+static gboolean add_price(const LtsInquiry *inquiry, LtsChain *chain, gboolean measure,
+                          GError **error) {
+  g_autoptr(LtsSettings) settings = lts_flip_dup_settings(&chain->flip, inquiry->run);
   g_autoptr(LtsForecast) forecast = lts_engine_what_if(inquiry->run, settings);
   g_autoptr(GArray) changed = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
   gint64 before = 0;
@@ -97,11 +90,39 @@ gboolean lts_why_price_flip(const LtsInquiry *inquiry, LtsFlip *flip, gboolean m
     }
   }
   if (before != after)
-    lts_text_continue(&flip->price, _("The program's imports go from %s to %s."),
-                      lts_format_count(before).text, lts_format_count(after).text);
-  lts_text_continue(
-      &flip->price,
-      lts_plural("%u backend is compiled again.", "%u backends are compiled again.", changed->len),
-      changed->len);
-  return !measure || measure_text(inquiry, settings, changed, flip, error);
+    lts_chain_add(chain, LTS_WHY_PRICE_IMPORTS, .before = before, .after = after);
+  lts_chain_add(chain, LTS_WHY_PRICE_BACKENDS, .count = changed->len);
+  return !measure || measure_text(inquiry, settings, changed, chain, error);
+}
+
+static gboolean have_same_flip(gconstpointer first, gconstpointer second) {
+  const LtsFlip *a = &((const LtsChain *)first)->flip;
+  const LtsFlip *b = &((const LtsChain *)second)->flip;
+  return a->n_knobs == b->n_knobs && a->knobs[0] == b->knobs[0] && a->knobs[1] == b->knobs[1] &&
+         a->values[0] == b->values[0] && a->values[1] == b->values[1];
+}
+
+static void copy_price(const LtsChain *from, LtsChain *to) {
+  for (guint i = 0; i < from->facts->len; i++)
+    if (lts_why_kind_get_topic(g_array_index(from->facts, LtsWhyFact, i).kind) == LTS_TOPIC_PRICE)
+      lts_chain_add_fact(to, &g_array_index(from->facts, LtsWhyFact, i));
+}
+
+/* Measuring takes many compiles, so only the first flip's size is measured. */
+void lts_why_add_prices(LtsInquiry *inquiry) {
+  g_autoptr(GPtrArray) priced = g_ptr_array_new();
+  for (guint i = 0; i < inquiry->why->chains->len; i++) {
+    LtsChain *chain = inquiry->why->chains->pdata[i];
+    guint found;
+    GError *failure = NULL;
+    if (chain->flip.n_knobs == 0)
+      continue;
+    if (g_ptr_array_find_with_equal_func(priced, chain, have_same_flip, &found)) {
+      copy_price(priced->pdata[found], chain);
+      continue;
+    }
+    if (!add_price(inquiry, chain, inquiry->may_compile && priced->len == 0, &failure))
+      lts_inquiry_tolerate(inquiry, failure);
+    g_ptr_array_add(priced, chain);
+  }
 }

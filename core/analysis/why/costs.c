@@ -1,5 +1,5 @@
 /* A call's cost, instruction by instruction, from LLVM's cost printer. */
-#include "core/analysis/why/why-private.h"
+#include "core/analysis/why/inquiry.h"
 
 #include "core/analysis/whole-costs.h"
 #include "core/backend/workers/channel.h"
@@ -54,38 +54,25 @@ static void add_body(GString *table, const char *report) {
   }
 }
 
-G_GNUC_PRINTF(2, 3)
-static void add_line(GString *table, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_string_append_vprintf(table, format, arguments);
-  va_end(arguments);
-  g_string_append_c(table, '\n');
-}
-
-static char *tabulate(const char *report, const LtsDecision *real) {
+static void tabulate(const char *report, const LtsDecision *real, LtsChain *chain) {
   GString *table = g_string_new(NULL);
-  int start = read_figure(report, "cost before = ");
-  if (start <= -LTS_LAST_CALL_BONUS) {
-    add_line(table, "%7d   %s", -LTS_LAST_CALL_BONUS,
-             _("bonus: the last call of a local function"));
-    start += LTS_LAST_CALL_BONUS;
-  }
-  add_line(table, "%7d   %s", start, _("bonus: the call and its arguments go away"));
   add_body(table, report);
-  add_line(table, "%7d   %s", read_figure(report, " Cost: "), _("in all"));
-  add_line(
-      table,
-      _("Constant arguments: %d. Instructions that are free: %d. “-” marks code that constants "
-        "make unreachable."),
-      read_figure(report, "NumConstantArgs: "), read_figure(report, "NumInstructionsSimplified: "));
-  add_line(table, _("Arguments that point to the caller's locals: %d, which save %d."),
-           read_figure(report, "NumAllocaArgs: "), read_figure(report, "SROACostSavings: "));
-  add_line(table, _("The printer's context is not the inliner's: it has no x86 costs and no block "
-                    "frequencies, and sees the caller after its other calls were inlined."));
+  chain->cost_listing = g_string_free(table, FALSE);
+  int start = read_figure(report, "cost before = ");
+  gboolean is_last = start <= -LTS_LAST_CALL_BONUS;
+  lts_chain_add(chain, LTS_WHY_PRINTED_COST, .cost = read_figure(report, " Cost: "),
+                .bonus = -start - (is_last ? LTS_LAST_CALL_BONUS : 0));
+  if (is_last)
+    lts_chain_add(chain, LTS_WHY_LAST_CALL_BONUS, .bonus = LTS_LAST_CALL_BONUS);
+  lts_chain_add(chain, LTS_WHY_CONSTANT_ARGUMENTS,
+                .count = read_figure(report, "NumConstantArgs: "));
+  lts_chain_add(chain, LTS_WHY_FREE_INSTRUCTIONS,
+                .count = read_figure(report, "NumInstructionsSimplified: "));
+  lts_chain_add(chain, LTS_WHY_LOCAL_ARGUMENTS, .count = read_figure(report, "NumAllocaArgs: "),
+                .bonus = read_figure(report, "SROACostSavings: "));
+  lts_chain_add(chain, LTS_WHY_PRINTER_DIFFERS);
   if (real->call.has_cost && real->cost_state == LTS_COST_WHOLE)
-    add_line(table, _("The real decision's cost is %d."), real->call.cost);
-  return g_string_free(table, FALSE);
+    lts_chain_add(chain, LTS_WHY_REAL_COST, .cost = real->call.cost);
 }
 
 static GStrv dup_inline_options(const LtsSettings *settings) {
@@ -108,8 +95,10 @@ static GStrv list_names(const LtsIndex *index, LtsSymbolId symbol, const char *n
 gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
                                GError **error) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
+  if (!lts_inquiry_may_compile(inquiry, call->module))
+    return TRUE;
   if (!decision || decision->verdict == LTS_INLINE_NO_DEFINITION) {
-    chain->cost_table = g_strdup(_("The inliner did not weigh this call, so it has no cost.\n"));
+    lts_chain_add(chain, LTS_WHY_NOT_WEIGHED);
     return TRUE;
   }
   g_autoptr(GBytes) bitcode = lts_lab_make(inquiry->lab, LTS_LAB_IMPORTED,
@@ -128,14 +117,15 @@ gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, L
                              (guint32)lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O),
                              (const char *const *)options};
   g_autoptr(LtsReply) reply =
-      lts_worker_call(&(LtsWorkerCall){&lts_request_costs, &request, _("Printing the cost")},
+      lts_worker_call(&(LtsWorkerCall){&lts_request_costs, &request, "print<inline-cost>"},
                       inquiry->cancellable, error);
   if (!reply)
     return FALSE;
   const LtsCostsAnswer *site = reply->answer;
   g_autofree char *report = cut_report(reply->messages, site->callee, site->position);
-  chain->cost_table = report ? tabulate(report, call->decision)
-                             : g_strdup(_("The cost printer cannot show this call: without the "
-                                          "callee inlined elsewhere, it does not come about.\n"));
+  if (report)
+    tabulate(report, call->decision, chain);
+  else
+    lts_chain_add(chain, LTS_WHY_NOT_PRINTED);
   return TRUE;
 }

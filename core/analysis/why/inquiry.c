@@ -1,0 +1,117 @@
+/* Putting an answer together, and looking into the bitcode for it. */
+#include "core/analysis/why/inquiry.h"
+
+#include "core/base/paths.h"
+
+enum {
+  /* A backend with more bytes of code, as in the full mode, takes too long to compile unasked. */
+  MOST_TEXT_UNASKED = 500 * 1000,
+};
+
+const char *lts_inquiry_keep(LtsInquiry *inquiry, const char *text) {
+  return text ? g_string_chunk_insert_const(inquiry->why->texts, text) : NULL;
+}
+
+const char *lts_inquiry_keep_file(LtsInquiry *inquiry, const char *file) {
+  g_autofree char *readable = lts_path_dup_readable(file);
+  return lts_inquiry_keep(inquiry, readable);
+}
+
+LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols) {
+  LtsWhyPath *path = g_new0(LtsWhyPath, 1);
+  path->length = symbols->len;
+  guint n_kept = MIN(symbols->len, LTS_WHY_PATH_MOST);
+  for (guint i = 0; i < n_kept; i++)
+    path->symbols[i] =
+        g_array_index(symbols, LtsSymbolId, (i < n_kept / 2 ? symbols->len : n_kept) - 1 - i);
+  g_ptr_array_add(inquiry->why->paths, path);
+  return path;
+}
+
+void lts_chain_add_fact(LtsChain *chain, const LtsWhyFact *fact) {
+  if (lts_why_kind_get_cause(fact->kind))
+    chain->cause = fact->kind;
+  g_array_append_vals(chain->facts, fact, 1);
+}
+
+LtsChain *lts_inquiry_begin_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymbolId caller,
+                                  const LtsSiteFacts *site) {
+  LtsChain *chain = g_new(LtsChain, 1);
+  *chain = (LtsChain){.caller = caller,
+                      .caller_name = lts_inquiry_keep(inquiry, site->caller),
+                      .module = module,
+                      .file = site->line ? lts_inquiry_keep_file(inquiry, site->file) : NULL,
+                      .line = site->line,
+                      .column = site->column,
+                      .facts = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact))};
+  g_ptr_array_add(inquiry->why->chains, chain);
+  return chain;
+}
+
+void lts_inquiry_end_chain(LtsInquiry *inquiry, LtsChain *chain) {
+  GArray *blocks = inquiry->why->blocks;
+  g_autoptr(GBytes) facts = g_bytes_new(chain->facts->data, chain->facts->len * sizeof(LtsWhyFact));
+  gpointer position;
+  gboolean is_first = !g_hash_table_lookup_extended(inquiry->blocks, facts, NULL, &position);
+  if (is_first) {
+    position = GUINT_TO_POINTER(blocks->len);
+    g_hash_table_insert(inquiry->blocks, g_steal_pointer(&facts), position);
+    g_array_append_vals(blocks, &(LtsWhyBlock){g_ptr_array_new()}, 1);
+  }
+  chain->block = GPOINTER_TO_UINT(position);
+  LtsWhyBlock *block = &g_array_index(blocks, LtsWhyBlock, chain->block);
+  g_ptr_array_add(block->chains, chain);
+  block->n_calls += MAX(chain->n_decisions, 1);
+  const LtsWhyRequest *request = inquiry->request;
+  chain->is_detailed = request->by_block ? is_first && blocks->len <= request->n_detailed
+                                         : inquiry->why->chains->len <= request->n_detailed;
+}
+
+void lts_inquiry_tolerate(LtsInquiry *inquiry, GError *failure) {
+  const LtsWhyRequest *request = inquiry->request;
+  if (!inquiry->failure && (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+                            request->confirm || request->cost_table))
+    inquiry->failure = g_error_copy(failure);
+  if (inquiry->may_read || inquiry->may_compile)
+    lts_inquiry_add(inquiry, LTS_WHY_WORKSPACE_ONLY,
+                    .value = lts_inquiry_keep(inquiry, failure->message));
+  inquiry->may_read = inquiry->may_compile = FALSE;
+  g_error_free(failure);
+}
+
+const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module) {
+  GError *failure = NULL;
+  const LtsFacts *facts =
+      inquiry->may_read ? lts_lab_get_facts(inquiry->lab, module, &failure) : NULL;
+  if (failure)
+    lts_inquiry_tolerate(inquiry, failure);
+  return facts;
+}
+
+const LtsFunctionFacts *lts_inquiry_get_function(LtsInquiry *inquiry, LtsDefId def) {
+  const LtsIndex *index = inquiry->index;
+  const LtsFacts *facts = lts_inquiry_get_facts(inquiry, index->defs[def].module);
+  return facts ? lts_facts_find_function(facts, index, def) : NULL;
+}
+
+gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module) {
+  const LtsWhyRequest *request = inquiry->request;
+  return inquiry->may_compile && lts_index_has_backend(inquiry->index, module) &&
+         (inquiry->text_sizes[module] <= MOST_TEXT_UNASKED || request->confirm ||
+          request->cost_table);
+}
+
+gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line) {
+  const LtsWhyRequest *request = inquiry->request;
+  if (!request->file || line != request->line)
+    return !request->file;
+  g_autofree char *readable = lts_path_dup_readable(file);
+  return lts_path_is_named(file, request->file) || lts_path_is_named(readable, request->file);
+}
+
+LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run) {
+  LtsSettings *settings = lts_settings_copy(run->info->settings);
+  for (guint i = 0; i < flip->n_knobs; i++)
+    lts_settings_set(settings, flip->knobs[i], flip->values[i]);
+  return settings;
+}

@@ -1,0 +1,133 @@
+/* Shared by the files that implement why.h. */
+#pragma once
+
+#include "core/analysis/lab.h"
+#include "core/analysis/scope.h"
+#include "core/analysis/why/why.h"
+#include "core/store/outcomes.h"
+#include "core/thinlink/overrides.h"
+
+/* One question, and all that is at hand to answer it. */
+typedef struct {
+  LtsStore *store;
+  const LtsRun *run;
+  const LtsThinLink *link;
+  const LtsIndex *index;
+  const LtsNames *names;
+  const LtsWhyRequest *request;
+  gboolean may_read; /* As requested, until the bitcode turns out to be gone. */
+  gboolean may_compile;
+  GCancellable *cancellable;
+  LtsLab *lab;
+  LtsWhy *why;
+  guint8 *is_target;       /* For each symbol: it is the one asked about, or an alias of that. */
+  LtsDecisions *decisions; /* About calls of those. */
+  GArray *sizes;           /* LtsSize, of those. */
+  guint64 *text_sizes;     /* For each module. */
+  LtsWhyKind resolution;   /* These two: what the first facts about the symbol found. */
+  LtsWhyFact foreign_remedy;
+  GHashTable *blocks; /* From a chain's facts to the position of their block. */
+  GHashTable *paths;  /* From an LtsImport to the LtsWhyPath that led to it. */
+  guint8 *exceptions; /* For each module; see origins.c. */
+  GArray *overrides;  /* LtsBoundOverride */
+  GError *failure;    /* What ends the inquiry. */
+} LtsInquiry;
+
+/* A direct call in one backend: from a summary, from the inliner's decisions, or from both. */
+typedef struct {
+  LtsModuleId module;
+  LtsSymbolId caller; /* LTS_NONE for a function that the optimizer made. */
+  LtsSymbolId callee;
+  LtsDefId body;       /* The copy of the caller that the backend has, or LTS_NONE. */
+  LtsDefId own;        /* The copy of the callee that it has without an import, or LTS_NONE. */
+  const LtsEdge *edge; /* These two are optional. */
+  const LtsDecision *decision;
+  guint ordinal; /* How many decisions about the same site came before. */
+  guint count;
+  const LtsImport *import; /* The decision about the callee, in the list of `importer`. Optional. */
+  LtsModuleId importer;
+} LtsCall;
+
+/* inquiry.c. These two take the members of an LtsWhyFact. */
+#define lts_inquiry_add(inquiry, ...) \
+  g_array_append_vals((inquiry)->why->facts, &(LtsWhyFact){__VA_ARGS__}, 1)
+#define lts_chain_add(chain, ...) lts_chain_add_fact(chain, &(LtsWhyFact){__VA_ARGS__})
+/* The latest fact that has a cause becomes the chain's. */
+void lts_chain_add_fact(LtsChain *chain, const LtsWhyFact *fact);
+LtsChain *lts_inquiry_begin_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymbolId caller,
+                                  const LtsSiteFacts *site);
+/* Once it has its steps and remedies. */
+void lts_inquiry_end_chain(LtsInquiry *inquiry, LtsChain *chain);
+/* A copy that lasts as long as the answer. It is the same for equal texts, and NULL for NULL. */
+const char *lts_inquiry_keep(LtsInquiry *inquiry, const char *text);
+const char *lts_inquiry_keep_file(LtsInquiry *inquiry, const char *file);
+/* `symbols` has LtsSymbolId, from the path's end back to its start. */
+LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols);
+/* Takes the failure of optional work. It becomes a note, unless the user asked for that work. */
+void lts_inquiry_tolerate(LtsInquiry *inquiry, GError *failure);
+/* NULL if bitcode may not be read, or cannot. */
+const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module);
+const LtsFunctionFacts *lts_inquiry_get_function(LtsInquiry *inquiry, LtsDefId def);
+/* Whether that backend may be compiled on the side. */
+gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module);
+/* Whether the request is about this place. */
+gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line);
+/* The run's settings with the flip's. */
+LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run);
+
+/* origins.c */
+LtsLanguage lts_module_get_language(const LtsIndex *index, LtsModuleId module);
+/* That of the caller. */
+LtsLanguage lts_call_get_language(const LtsInquiry *inquiry, const LtsCall *call);
+/* Each says who gave a function an attribute, and how to undo that. */
+void lts_why_blame_noinline(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+void lts_why_blame_always_inline(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+void lts_why_blame_interposition(LtsInquiry *inquiry, LtsDefId copy, LtsChain *chain);
+void lts_why_blame_optnone(LtsInquiry *inquiry, LtsDefId def, LtsChain *chain);
+/* The name of the what-if of one of `kinds`, a bit for each, that applies to the call, or NULL. */
+const char *lts_why_find_what_if(const LtsInquiry *inquiry, const LtsCall *call, guint kinds);
+/* Suggests the attribute that turns this call the other way. */
+void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+
+/* symbol.c */
+/* As the compiler wrote it. The index has a weak one for what the linker redefines. */
+LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def);
+void lts_why_explain_symbol(LtsInquiry *inquiry);
+/* Why the definition was internalized, promoted or left as it was. LTS_WHY_NONE if it is dead. */
+LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId def);
+
+/* calls.c: an array of LtsCall, in the order of the answer. */
+GArray *lts_why_list_calls(const LtsInquiry *inquiry);
+/* The list's decision about importing the callee under any of its names, or NULL. */
+const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports);
+
+/* import.c, inlining.c and conflict.c add the steps of their names. */
+void lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+
+/* hidden.c: chains for the calls that no summary has. */
+void lts_why_add_hidden_calls(LtsInquiry *inquiry);
+
+/* flip-import.c */
+LtsFlip lts_why_flip_import(const LtsInquiry *inquiry, const LtsCall *call);
+
+/* flip-inlining.c and costs.c. Threads can work on different chains. */
+gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
+                               GError **error);
+gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
+                              GError **error);
+gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
+                               GError **error);
+
+/* price.c */
+void lts_why_add_prices(LtsInquiry *inquiry);
+
+/* gains.c and gains-code.c */
+#define lts_inquiry_add_gain(inquiry, kind, boundary, ...) \
+  g_array_append_vals((inquiry)->why->gains, &(LtsGain){kind, boundary, {__VA_ARGS__}}, 1)
+void lts_why_explain_gains(LtsInquiry *inquiry);
+/* `boundary` is what keeps the definition global. `has_code` says for each symbol whether an object
+ * holds it. */
+void lts_why_study_code(LtsInquiry *inquiry, LtsDefId def, LtsWhyKind boundary,
+                        const gboolean *has_code);

@@ -1,0 +1,332 @@
+#include "core/report/why/answer.h"
+
+#include "core/base/shell.h"
+#include "core/report/why/words.h"
+
+static const struct {
+  const char *name; /* For JSON. */
+  const char *label;
+} topics[] = {
+    [LTS_TOPIC_RESOLUTION] = {"resolution", N_("Resolution")},
+    [LTS_TOPIC_LIVENESS] = {"liveness", N_("Liveness")},
+    [LTS_TOPIC_SCOPE] = {"scope", N_("Scope")},
+    [LTS_TOPIC_CALL] = {"call", N_("Call")},
+    [LTS_TOPIC_IMPORT] = {"import", N_("Import")},
+    [LTS_TOPIC_INLINING] = {"inlining", N_("Inlining")},
+    [LTS_TOPIC_PROGRAM] = {"program", N_("Program")},
+    [LTS_TOPIC_FLIP] = {"flip", N_("To flip it")},
+    [LTS_TOPIC_PRICE] = {"price", N_("Price")},
+    [LTS_TOPIC_PROOF] = {"proof", N_("Proof")},
+    [LTS_TOPIC_REMEDY] = {"remedy", N_("Remedy")},
+    [LTS_TOPIC_COST] = {"cost", N_("Cost")},
+    [LTS_TOPIC_NOTE] = {"note", N_("Note")},
+};
+
+typedef struct {
+  const LtsAnswer *answer;
+  const LtsIndex *index;
+  LtsMedia medium;
+} Writer;
+
+/* Adds a list of the facts about the topics from `first` to `last`. People read those of one topic
+ * as a paragraph. */
+static void add_facts(const Writer *writer, LtsDoc *parent, const char *key, const LtsChain *chain,
+                      LtsTopic first, LtsTopic last) {
+  const GArray *facts = chain ? chain->facts : writer->answer->why->facts;
+  LtsDoc *list = lts_doc_list(parent, key, NULL);
+  LtsDoc *node = NULL;
+  LtsTopic topic = LTS_TOPIC_DETAIL;
+  LtsTopic latest = LTS_TOPIC_DETAIL;
+  for (guint i = 0; i < facts->len; i++) {
+    const LtsWhyFact *fact = &g_array_index(facts, LtsWhyFact, i);
+    if (lts_why_kind_get_topic(fact->kind) != LTS_TOPIC_DETAIL)
+      topic = lts_why_kind_get_topic(fact->kind);
+    if (topic < first || topic > last)
+      continue;
+    if (node && topic == latest && writer->medium != LTS_IN_JSON)
+      lts_doc_append(node, " ");
+    else
+      node = lts_doc_say(list, _(topics[topic].label), NULL, lts_text("stage", topics[topic].name),
+                         lts_text("cause", lts_why_kind_get_cause(fact->kind)));
+    lts_why_fact_word(fact, writer->answer, chain ? &chain->flip : NULL, node);
+    latest = topic;
+  }
+}
+
+static void add_gains(const Writer *writer, LtsDoc *parent) {
+  static const char *const names[] = {
+      [LTS_GAIN_REMOVED] = "removed",       [LTS_GAIN_INTERNALIZED] = "internalized",
+      [LTS_GAIN_CONVENTION] = "convention", [LTS_GAIN_ARGUMENTS] = "arguments",
+      [LTS_GAIN_CONSTANT] = "constant",     [LTS_GAIN_TLS] = "tls",
+  };
+  const LtsWhy *why = writer->answer->why;
+  LtsDoc *list = lts_doc_list(parent, "gains", NULL);
+  for (guint i = 0; i < why->gains->len; i++) {
+    const LtsGain *gain = &g_array_index(why->gains, LtsGain, i);
+    LtsDoc *node = lts_doc_say(list, gain->boundary ? _("Not gained") : _("Gained"), NULL);
+    lts_why_fact_word(&gain->fact, writer->answer, NULL, node);
+    g_autofree char *fact = lts_why_kind_dup_name(gain->fact.kind);
+    lts_doc_data(node, lts_kind(names[gain->kind]), lts_text("fact", fact),
+                 lts_flag("gained", !gain->boundary),
+                 lts_text("boundary", lts_why_kind_get_cause(gain->boundary)));
+    lts_doc_toned(node, gain->boundary ? LTS_TONE_PLAIN : LTS_TONE_GOOD);
+    /* The steps have told people of these. */
+    if (gain->kind == LTS_GAIN_REMOVED || gain->kind == LTS_GAIN_INTERNALIZED)
+      lts_doc_only(node, LTS_IN_JSON);
+  }
+  if (why->gains->len > 0 && !why->before)
+    lts_doc_only(lts_doc_say(parent, _("More"),
+                             _("--assembly shows what whole-program knowledge did to the code.")),
+                 LTS_IN_TEXT);
+}
+
+static void add_assembly(const Writer *writer, LtsDoc *assembly, const char *key,
+                         const char *heading, const char *code) {
+  const LtsAnswer *answer = writer->answer;
+  LtsDoc *section = lts_doc_section(assembly, NULL, heading,
+                                    lts_symbol("function", answer->names, answer->why->shown));
+  lts_doc_listing(section, key,
+                  *code || writer->medium == LTS_IN_JSON ? code : _("(no code of its own)"));
+}
+
+static void add_symbol(const Writer *writer, LtsDoc *parent) {
+  const LtsWhy *why = writer->answer->why;
+  add_facts(writer, parent, "steps", NULL, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
+  add_facts(writer, parent, "remedies", NULL, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
+  add_gains(writer, parent);
+  add_facts(writer, parent, "notes", NULL, LTS_TOPIC_NOTE, LTS_TOPIC_NOTE);
+  if (!why->before || writer->medium == LTS_IN_WINDOW)
+    return;
+  LtsDoc *assembly = lts_doc_section(parent, "assembly", NULL);
+  add_assembly(writer, assembly, "before", _("{function}, with its module optimized alone"),
+               why->before);
+  add_assembly(writer, assembly, "after", _("{function}, in this run"), why->after);
+}
+
+static const LtsWhyBlock *get_block(const LtsWhy *why, guint position) {
+  return &g_array_index(why->blocks, LtsWhyBlock, position);
+}
+
+static const LtsChain *get_first(const LtsWhyBlock *block) {
+  return block->chains->pdata[0];
+}
+
+static gboolean have_same_cause(gconstpointer first, gconstpointer second) {
+  const LtsChain *a = first;
+  const LtsChain *b = second;
+  return a->inlined == b->inlined &&
+         g_strcmp0(lts_why_kind_get_cause(a->cause), lts_why_kind_get_cause(b->cause)) == 0;
+}
+
+static void add_totals(const Writer *writer, LtsDoc *parent) {
+  const LtsWhy *why = writer->answer->why;
+  g_autoptr(GPtrArray) examples = g_ptr_array_new();
+  guint counts[2 * LTS_N_WHY_KINDS] = {0};
+  for (guint i = 0; i < why->blocks->len; i++) {
+    const LtsChain *chain = get_first(get_block(why, i));
+    guint position = examples->len;
+    if (!g_ptr_array_find_with_equal_func(examples, chain, have_same_cause, &position))
+      g_ptr_array_add(examples, (gpointer)chain);
+    counts[position] += get_block(why, i)->n_calls;
+  }
+  LtsDoc *section = lts_doc_section(parent, NULL, _("Its calls, over all backends"));
+  LtsDoc *table = lts_doc_table(section, "totals", "", "", "");
+  for (guint i = 0; i < examples->len; i++) {
+    const LtsChain *chain = examples->pdata[i];
+    const char *cause = lts_why_kind_get_cause(chain->cause);
+    lts_doc_row(table, lts_count("calls", counts[i]),
+                lts_text(NULL, chain->inlined ? _("inlined") : _("not inlined")),
+                lts_word("cause", cause, chain->cause == LTS_WHY_INLINED ? "" : _(cause)),
+                lts_flag("inlined", chain->inlined));
+  }
+  if (why->blocks->len < 2)
+    lts_doc_only(section, LTS_IN_JSON);
+}
+
+static char *dup_what_if(const Writer *writer, const LtsChain *chain) {
+  const LtsAnswer *answer = writer->answer;
+  if (!chain->may_what_if)
+    return NULL;
+  g_autofree char *name = lts_names_dup_unique(answer->names, answer->request->symbol);
+  return lts_override_format(&(LtsOverride){
+      chain->inlined ? LTS_OVERRIDE_FORBID_INLINE : LTS_OVERRIDE_FORCE_INLINE, name});
+}
+
+static void add_option(GPtrArray *words, const char *option, char *value) {
+  g_ptr_array_add(words, g_strdup(option));
+  g_ptr_array_add(words, value);
+}
+
+/* The command that builds this run again, with one what-if more. */
+static char *dup_command(const LtsAnswer *answer, const char *what_if) {
+  const LtsSettings *settings = answer->run->info->settings;
+  const LtsSettings *recorded = answer->run->line->settings;
+  g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(8, g_free, TRUE);
+  add_option(words, "ltoscope", g_strdup("build"));
+  if (answer->workspace)
+    add_option(words, "-w", g_strdup(answer->workspace));
+  if (settings->mode != LTS_MODE_THIN)
+    add_option(words, "--mode", g_strdup(lts_mode_get_name(settings->mode)));
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if (recorded->is_set[knob] && !settings->is_set[knob])
+      add_option(words, "--set", g_strconcat(lts_knob_get_info(knob)->name, "=unset", NULL));
+    else if (settings->is_set[knob] &&
+             (!recorded->is_set[knob] || recorded->values[knob] != settings->values[knob]))
+      add_option(words, "--set", lts_knob_dup_assignment(knob, settings->values[knob]));
+  for (guint i = 0; i < settings->overrides->len; i++)
+    add_option(words, "--set",
+               lts_override_format(&g_array_index(settings->overrides, LtsOverride, i)));
+  add_option(words, "--set", g_strdup(what_if));
+  return lts_shell_join((const char *const *)words->pdata);
+}
+
+static void add_flip(const Writer *writer, LtsDoc *item, const LtsChain *chain, GStrv assignments,
+                     const char *what_if) {
+  const LtsFlip *flip = &chain->flip;
+  LtsDoc *section =
+      lts_doc_section(item, "flip", NULL, lts_texts("set", (const char *const *)assignments),
+                      lts_text("stage", flip->n_knobs ? topics[flip->topic].name : NULL),
+                      lts_flag("exact", flip->exact), lts_text("what_if", what_if),
+                      lts_missing("text_change_bytes"), lts_missing("confirmed"));
+  for (guint i = 0; i < chain->facts->len; i++) {
+    const LtsWhyFact *fact = &g_array_index(chain->facts, LtsWhyFact, i);
+    if (fact->kind == LTS_WHY_PRICE_TEXT || fact->kind == LTS_WHY_PRICE_TEXT_ESTIMATE)
+      lts_doc_data(section, lts_change("text_change_bytes", fact->after - fact->before));
+    else if (lts_why_kind_get_topic(fact->kind) == LTS_TOPIC_PROOF)
+      lts_doc_data(section, lts_flag("confirmed", fact->kind != LTS_WHY_NOT_PROVEN));
+  }
+  add_facts(writer, section, "steps", chain, LTS_TOPIC_FLIP, LTS_TOPIC_PROOF);
+}
+
+static LtsField name_caller(const Writer *writer, const LtsChain *chain) {
+  const LtsNames *names = writer->answer->names;
+  return chain->caller == LTS_NONE ? lts_symbol_named("caller", names, chain->caller_name)
+                                   : lts_symbol("caller", names, chain->caller);
+}
+
+static LtsField name_place(const LtsChain *chain) {
+  g_autofree char *place =
+      chain->file ? g_strdup_printf("%s:%u:%u", chain->file, chain->line, chain->column) : NULL;
+  return lts_text("_place", place);
+}
+
+static LtsField name_backend(const Writer *writer, const LtsChain *chain) {
+  const LtsRun *run = writer->answer->run;
+  g_autofree char *name = lts_run_dup_backend_name(run, chain->module);
+  return run->link->partition_of ? lts_text("_backend", name)
+                                 : lts_module("_backend", writer->index, chain->module);
+}
+
+static LtsDoc *add_call(const Writer *writer, LtsDoc *list, const LtsChain *chain) {
+  LtsDoc *item = lts_doc_item(
+      list,
+      chain->file ? _("From {caller} at {_place}, in {_backend}")
+                  : _("From {caller}, in {_backend}"),
+      name_caller(writer, chain), name_place(chain), name_backend(writer, chain),
+      lts_module("module", writer->index, chain->module), lts_text("file", chain->file),
+      lts_id("line", chain->line), lts_id("column", chain->column),
+      lts_count("decisions", chain->n_decisions), lts_flag("inlined", chain->inlined),
+      lts_text("cause", lts_why_kind_get_cause(chain->cause)));
+  lts_doc_linked(item, writer->answer->request->symbol, chain->caller, chain->module);
+  return lts_doc_toned(item, chain->inlined ? LTS_TONE_GOOD : LTS_TONE_BAD);
+}
+
+static void add_chain(const Writer *writer, LtsDoc *item, const LtsChain *chain) {
+  g_auto(GStrv) assignments = lts_flip_dup_assignments(&chain->flip);
+  g_autofree char *what_if = chain->is_detailed ? dup_what_if(writer, chain) : NULL;
+  if (assignments[0])
+    lts_doc_offer(item, NULL, assignments[0], assignments[1]);
+  add_facts(writer, item, "steps", chain, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
+  if (chain->is_detailed)
+    add_flip(writer, item, chain, assignments, what_if);
+  else
+    lts_doc_data(item, lts_missing("flip"));
+  add_facts(writer, item, "remedies", chain, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
+  if (what_if) {
+    g_autofree char *command = dup_command(writer->answer, what_if);
+    lts_doc_only(lts_doc_say(item, _("To try that"), "{}", lts_code(NULL, command)), LTS_IN_TEXT);
+    lts_doc_offer(item, _("Try It for This Function Alone"), what_if, NULL);
+  }
+  if (writer->answer->request->cost_table)
+    add_facts(writer, item, "costs", chain, LTS_TOPIC_COST, LTS_TOPIC_COST);
+  if (chain->cost_listing)
+    lts_doc_listing(item, "cost_table", chain->cost_listing);
+}
+
+static void add_others(const Writer *writer, LtsDoc *item, const LtsWhyBlock *block) {
+  LtsDoc *section = lts_doc_only(lts_doc_section(item, NULL, _("Also from")), LTS_IN_TEXT);
+  LtsDoc *table = lts_doc_table(section, NULL, "", "", "");
+  guint end = MIN(block->chains->len, 1 + writer->answer->n_listed);
+  for (guint i = 1; i < end; i++) {
+    const LtsChain *chain = block->chains->pdata[i];
+    lts_doc_row(table, name_caller(writer, chain), name_backend(writer, chain), name_place(chain));
+  }
+  guint n_more = block->chains->len - end;
+  if (n_more > 0)
+    lts_doc_say(section, NULL, lts_plural("and {} more", "and {} more", n_more),
+                lts_count(NULL, n_more));
+}
+
+/* People read one call of each block that has its details. */
+static void add_blocks(const Writer *writer, LtsDoc *list) {
+  const LtsWhy *why = writer->answer->why;
+  guint n_left_out = 0;
+  for (guint i = 0; i < why->blocks->len; i++) {
+    const LtsWhyBlock *block = get_block(why, i);
+    if (!get_first(block)->is_detailed) {
+      n_left_out += block->n_calls;
+      continue;
+    }
+    LtsDoc *item = add_call(writer, list, get_first(block));
+    if (block->n_calls > 1)
+      lts_doc_append(item,
+                     lts_plural(", and {} more call that fared alike",
+                                ", and {} more calls that fared alike", block->n_calls - 1),
+                     lts_count(NULL, block->n_calls - 1));
+    add_chain(writer, item, get_first(block));
+    add_others(writer, item, block);
+  }
+  if (n_left_out > 0)
+    lts_doc_only(lts_doc_say(list, NULL,
+                             lts_plural("{} more call is left out; choose with --caller, --module "
+                                        "or --at, or raise --limit.",
+                                        "{} more calls are left out; choose with --caller, "
+                                        "--module or --at, or raise --limit.",
+                                        n_left_out),
+                             lts_count(NULL, n_left_out)),
+                 LTS_IN_TEXT);
+}
+
+/* JSON has every chain. The window names the first few, each as a link to itself. */
+static void add_calls(const Writer *writer, LtsDoc *list) {
+  const GPtrArray *chains = writer->answer->why->chains;
+  if (writer->medium != LTS_IN_JSON)
+    add_blocks(writer, list);
+  for (guint i = 0; i < chains->len; i++) {
+    const LtsChain *chain = chains->pdata[i];
+    if (writer->medium == LTS_IN_JSON)
+      add_chain(writer, lts_doc_data(add_call(writer, list, chain), lts_id("block", chain->block)),
+                chain);
+    else if (writer->medium == LTS_IN_WINDOW && i < writer->answer->n_listed && !chain->is_detailed)
+      add_call(writer, list, chain);
+  }
+}
+
+LtsDoc *lts_report_why(const LtsAnswer *answer, LtsMedia medium) {
+  const Writer writer = {answer, answer->run->link->index, medium};
+  LtsSymbolId symbol = answer->request->symbol;
+  /* The window has the name above the document, and little room below it, so calls come first. */
+  gboolean in_window = medium == LTS_IN_WINDOW;
+  LtsDoc *document = lts_doc_section(
+      NULL, NULL, in_window ? NULL : _("{name}, in run {run}"),
+      lts_id("run", answer->run->info->id), lts_symbol("symbol", answer->names, symbol),
+      lts_text("name", symbol == LTS_NONE ? answer->request->gone
+                                          : lts_names_get_full(answer->names, symbol)));
+  if (!in_window)
+    add_symbol(&writer, document);
+  add_totals(&writer, document);
+  add_calls(&writer, lts_doc_list(document, "calls", NULL));
+  if (in_window)
+    add_symbol(&writer, lts_doc_section(document, NULL, _("The Symbol Itself")));
+  return document;
+}

@@ -1,0 +1,13 @@
+/* The facts of `why` as parts of a document. */
+#pragma once
+
+#include "core/report/why/answer.h"
+
+/* Adds the fact's sentence to `node`, and for JSON its kind and all that the sentence names. `flip`
+ * is that of the fact's chain, if it has one. */
+void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const LtsFlip *flip,
+                       LtsDoc *node);
+
+/* `KNOB=VALUE`, and the same for each knob of a flip. */
+char *lts_knob_dup_assignment(LtsKnob knob, double value);
+GStrv lts_flip_dup_assignments(const LtsFlip *flip);
