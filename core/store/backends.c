@@ -1,6 +1,6 @@
 #include "core/store/backends.h"
 
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 LtsRebuilt *lts_store_list_rebuilt(LtsStore *store, gint64 run, GError **error) {
   g_autoptr(LtsRebuilt) rebuilt = g_new(LtsRebuilt, 1);

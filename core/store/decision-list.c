@@ -1,6 +1,6 @@
 #include "core/store/decision-list.h"
 
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 #define STEPS_BETWEEN_CHECKS 20000
 

@@ -1,7 +1,7 @@
 #include "core/store/delete.h"
 
 #include "core/base/i18n.h"
-#include "core/store/schema.h"
+#include "core/store/tables/schema.h"
 
 static gboolean contains(const GArray *ids, gint64 id) {
   for (guint i = 0; i < ids->len; i++)

@@ -1,7 +1,7 @@
 #include "core/store/demangled.h"
 
 #include "core/backend/workers/demangle.h"
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 GHashTable *lts_store_load_demangled(LtsStore *store, GStringChunk *text, GError **error) {
   g_autoptr(GHashTable) table = g_hash_table_new(g_str_hash, g_str_equal);

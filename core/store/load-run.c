@@ -1,9 +1,10 @@
 /* Reading a whole run. Its thin link is not read but run again, which is quicker, and then
  * held to the stored rows. */
 #include "core/base/i18n.h"
-#include "core/store/link-hashes.h"
+#include "core/store/recipe.h"
 #include "core/store/run.h"
-#include "core/store/shares.h"
+#include "core/store/tables/link-hashes.h"
+#include "core/store/tables/shares.h"
 
 static LtsRunInfo *load_finished_info(LtsStore *store, gint64 id) {
   g_autoptr(LtsRunInfo) info = lts_store_load_run_info(store, id, NULL);

@@ -1,8 +1,8 @@
 #include "core/store/outcomes.h"
 
 #include "core/base/order.h"
-#include "core/store/reader.h"
-#include "core/store/shares.h"
+#include "core/store/tables/reader.h"
+#include "core/store/tables/shares.h"
 
 /* What read_inline() reads of `i`, an inline_rows. */
 #define INLINE_COLUMNS                                                                          \

@@ -1,6 +1,7 @@
-/* Storing recipes. */
+#include "core/store/recipe.h"
+
 #include "core/base/i18n.h"
-#include "core/store/shares.h"
+#include "core/store/tables/shares.h"
 
 static GBytes *pack_words(GStrv words) {
   g_autoptr(GVariant) packed =

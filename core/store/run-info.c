@@ -1,7 +1,7 @@
 /* Reading what is known of a run as a whole. */
 #include "core/base/i18n.h"
-#include "core/store/builder.h"
 #include "core/store/run.h"
+#include "core/store/tables/builder.h"
 
 #define SELECT_RUNS                                                                             \
   "SELECT id, status, message, process, mode, settings, label, git_commit, started, repeat_of," \

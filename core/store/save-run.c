@@ -1,10 +1,11 @@
 #include "core/store/save-run.h"
 
 #include "core/base/i18n.h"
-#include "core/store/builder.h"
 #include "core/store/demangled.h"
-#include "core/store/save-module.h"
-#include "core/store/shares.h"
+#include "core/store/recipe.h"
+#include "core/store/tables/builder.h"
+#include "core/store/tables/save-module.h"
+#include "core/store/tables/shares.h"
 
 enum {
   THE_LINK = -1, /* In place of a module's position. */

@@ -1,6 +1,8 @@
+#include "core/store/store.h"
+
 #include "core/base/i18n.h"
-#include "core/store/builder.h"
-#include "core/store/schema.h"
+#include "core/store/tables/builder.h"
+#include "core/store/tables/schema.h"
 
 static void finalize_statement(gpointer statement) {
   sqlite3_finalize(statement);
@@ -37,7 +39,7 @@ LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error
   store->builder_lock = -1;
   store->statements = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, finalize_statement);
   connect_database(store, access);
-  if (!lts_schema_prepare(store, access, error))
+  if (!lts_schema_prepare(store, access == LTS_STORE_CREATE, error))
     return NULL;
   lts_builder_fail_abandoned_runs(store);
   return g_steal_pointer(&store);

@@ -1,7 +1,8 @@
 /* The workspace: one SQLite file with the recipe and every run.
  *
  * An LtsStore is one connection, for one thread at a time. Any number can be open on a file, in
- * any number of processes.
+ * any number of processes. This folder reads and writes runs; `tables/` is private to it, and has
+ * the SQL, the formats and the way that rows are shared.
  */
 #pragma once
 

@@ -1,6 +1,6 @@
 #include "core/store/tallies.h"
 
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 /* SQLite would sort all rows to group them; a hash table does with one pass. */
 static void count_inline(GArray *tallies, GHashTable *positions, LtsTally tally) {

@@ -1,6 +1,7 @@
 /* Whose commands a workspace holds. */
 #include "core/base/i18n.h"
-#include "core/store/sql.h"
+#include "core/store/store.h"
+#include "core/store/tables/sql.h"
 
 gboolean lts_store_check_trust(LtsStore *store, gboolean grant, GError **error) {
   g_autofree char *owner = lts_recipe_dup_current_owner();

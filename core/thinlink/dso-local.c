@@ -28,7 +28,7 @@ void lts_settle_dso_local(LtsThinLink *link) {
   }
 }
 
-gboolean lts_thin_link_is_direct(const LtsThinLink *link, LtsSymbolId symbol) {
+gboolean lts_thin_link_is_dso_local(const LtsThinLink *link, LtsSymbolId symbol) {
   LtsDefId copy = link->index->symbols[symbol].first_copy;
   return copy != LTS_NONE && !(link->index->symbols[symbol].flags & LTS_SYMBOL_LOCAL) &&
          (link->defs[copy].flags & LTS_DEF_DSO_LOCAL);

@@ -123,7 +123,7 @@ LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId mod
 
 /* Whether a module that only declares the symbol may take it for dso_local. A promoted static is
  * hidden, and so is dso_local without being told. */
-gboolean lts_thin_link_is_direct(const LtsThinLink *link, LtsSymbolId symbol);
+gboolean lts_thin_link_is_dso_local(const LtsThinLink *link, LtsSymbolId symbol);
 
 /* The module's decision about a symbol, or NULL if it made none. */
 const LtsImport *lts_thin_link_find_import(const LtsThinLink *link, LtsModuleId module,

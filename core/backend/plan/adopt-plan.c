@@ -59,15 +59,15 @@ static void copy_paths(Copy *copy, const LtsBitEntry *block) {
   copy->damaged |= cursor.damaged;
 }
 
-static void add_direct(Copy *copy, LtsModuleId id) {
+static void add_dso_local(Copy *copy, LtsModuleId id) {
   const LtsThinLink *link = copy->plan->link;
   const LtsIndexModule *module = &link->index->modules[id];
   for (guint32 i = 0; i < module->summary.n_values; i++) {
     const LtsSymbol *symbol = &link->index->symbols[module->symbols[i]];
-    if (lts_thin_link_is_direct(link, module->symbols[i]) &&
+    if (lts_thin_link_is_dso_local(link, module->symbols[i]) &&
         g_hash_table_add(copy->summarized, GSIZE_TO_POINTER(symbol->guid)))
-      lts_plan_add_direct(copy->writer, FIRST_ADDED_VALUE + g_hash_table_size(copy->summarized),
-                          copy->own_number, symbol->guid);
+      lts_plan_add_dso_local(copy->writer, FIRST_ADDED_VALUE + g_hash_table_size(copy->summarized),
+                             copy->own_number, symbol->guid);
   }
 }
 
@@ -87,9 +87,9 @@ static void copy_summaries(Copy *copy, const LtsBitEntry *block) {
       g_hash_table_add(copy->summarized, g_hash_table_lookup(copy->guids, value));
   }
   copy->damaged |= cursor.damaged;
-  add_direct(copy, copy->plan->module);
+  add_dso_local(copy, copy->plan->module);
   for (guint i = 0; i < copy->sources->len; i++)
-    add_direct(copy, g_array_index(copy->sources, LtsPlanSource, i).module);
+    add_dso_local(copy, g_array_index(copy->sources, LtsPlanSource, i).module);
 }
 
 static void copy_module(Copy *copy, const LtsBitEntry *block) {

@@ -36,7 +36,7 @@ static guint64 encode_flags(LtsDefFate fate) {
 
 /* A backend learns of dso_local only from a summary, and lld's in-process ones see them all. A
  * summary under the backend's own path tells it without asking for an import. */
-void lts_plan_add_direct(LtsBitWriter *writer, guint64 value, guint64 module, guint64 guid) {
+void lts_plan_add_dso_local(LtsBitWriter *writer, guint64 value, guint64 module, guint64 guid) {
   guint64 flags = encode_flags((LtsDefFate){.flags = LTS_DEF_LIVE | LTS_DEF_DSO_LOCAL});
   add_guid(writer, value, guid);
   LTS_ADD_RECORD(writer, LTS_FS_PLANNED_VARIABLE, value, module, flags | LTS_GV_DECLARATION, 0);
@@ -76,9 +76,9 @@ static void add_def(Writer *writer, guint64 module, LtsDefId id) {
 
 static void add_declaration(Writer *writer, LtsSymbolId symbol) {
   const LtsThinLink *link = writer->plan->link;
-  if (lts_thin_link_is_direct(link, symbol) &&
+  if (lts_thin_link_is_dso_local(link, symbol) &&
       g_hash_table_add(writer->written, GUINT_TO_POINTER(symbol)))
-    lts_plan_add_direct(writer->bits, writer->n_values++, 0, link->index->symbols[symbol].guid);
+    lts_plan_add_dso_local(writer->bits, writer->n_values++, 0, link->index->symbols[symbol].guid);
 }
 
 static void add_summaries(Writer *writer) {

@@ -5,4 +5,4 @@
 
 void lts_plan_add_path(LtsBitWriter *writer, guint64 module, const char *path);
 /* Says that a symbol which `module` only declares is dso_local. */
-void lts_plan_add_direct(LtsBitWriter *writer, guint64 value, guint64 module, guint64 guid);
+void lts_plan_add_dso_local(LtsBitWriter *writer, guint64 value, guint64 module, guint64 guid);

@@ -58,8 +58,8 @@ static guint64 pack_fate(LtsDefFate fate) {
 }
 
 /* GUIDs are hashes, so their sum stands for a set of them. */
-static guint64 get_guid_if_direct(const LtsThinLink *link, LtsSymbolId symbol) {
-  return lts_thin_link_is_direct(link, symbol) ? link->index->symbols[symbol].guid : 0;
+static guint64 get_guid_if_dso_local(const LtsThinLink *link, LtsSymbolId symbol) {
+  return lts_thin_link_is_dso_local(link, symbol) ? link->index->symbols[symbol].guid : 0;
 }
 
 guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def) {
@@ -68,7 +68,7 @@ guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def) {
   const LtsEdge *edges = lts_index_get_calls(index, body);
   guint64 direct = 0;
   for (guint32 i = 0; i < body->n_calls + body->n_refs; i++)
-    direct += get_guid_if_direct(link, edges[i].target);
+    direct += get_guid_if_dso_local(link, edges[i].target);
   guint64 guid = lts_def_is_literal(index, def) ? 0 : lts_index_get_guid(index, def);
   guint64 facts[] = {guid, pack_fate(get_imported_fate(link->defs[def])), body->n_refs, direct};
   return lts_hash_data(facts, sizeof facts).low;
@@ -141,7 +141,7 @@ static void add_own_module(Planner *planner, const LtsIndexModule *own) {
     add_fact(planner, pack_fate(get_own_fate(planner->link->defs[own->first_def + i])));
   guint64 direct = 0;
   for (guint32 i = 0; i < own->summary.n_values; i++)
-    direct += get_guid_if_direct(planner->link, own->symbols[i]);
+    direct += get_guid_if_dso_local(planner->link, own->symbols[i]);
   add_fact(planner, direct);
 }
 

@@ -1,7 +1,7 @@
 /* Tells a run that is being built from one whose process has died. */
 #pragma once
 
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 typedef enum {
   LTS_BUILDER_ALIVE,

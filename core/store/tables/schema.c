@@ -1,4 +1,4 @@
-#include "core/store/schema.h"
+#include "core/store/tables/schema.h"
 
 #include "core/base/i18n.h"
 #include "core/formats/rust-names.h"
@@ -27,12 +27,12 @@ void lts_schema_run_script(LtsStore *store, const char *name) {
   lts_sql_run_script(store, g_bytes_get_data(script, NULL));
 }
 
-static gint64 read_format(LtsStore *store, LtsStoreAccess access) {
+static gint64 read_format(LtsStore *store, gboolean may_create) {
   gint64 format = lts_sql_run(store, "PRAGMA user_version");
   gint64 application = lts_sql_run(store, "PRAGMA application_id");
   if (application == 0 && format == 0 &&
       !lts_sql_run(store, "SELECT count(*) FROM sqlite_schema")) {
-    if (access != LTS_STORE_CREATE)
+    if (!may_create)
       lts_sql_fail(store, LTS_ERROR_WORKSPACE,
                    _("%s: this file is empty, not a workspace; record a link "
                      "with “ltoscope record -- COMMAND”"),
@@ -71,13 +71,13 @@ static void demangle_again(sqlite3_context *context, int n_arguments, sqlite3_va
 }
 
 /* One transaction, so the file is of the old format or of the new, whatever happens. */
-static gboolean migrate(LtsStore *store, LtsStoreAccess access, GError **error) {
+static gboolean migrate(LtsStore *store, gboolean may_create, GError **error) {
   sqlite3_create_function(store->database, "demangle_again", 2, SQLITE_UTF8, NULL, demangle_again,
                           NULL, NULL);
   lts_sql_begin(store, LTS_SQL_WRITE);
   drop_views(store);
   /* Another process may have done the work while this one waited for the lock. */
-  for (gint64 format = read_format(store, access); format < LATEST_FORMAT; format++)
+  for (gint64 format = read_format(store, may_create); format < LATEST_FORMAT; format++)
     lts_schema_run_script(store, migrations[format]);
   lts_schema_run_script(store, "/views.sql");
   g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
@@ -97,22 +97,22 @@ static void switch_to_copy(LtsStore *store) {
   sqlite3_close(original);
 }
 
-gboolean lts_schema_prepare(LtsStore *store, LtsStoreAccess access, GError **error) {
+gboolean lts_schema_prepare(LtsStore *store, gboolean may_create, GError **error) {
   lts_sql_begin(store, LTS_SQL_READ);
-  gint64 format = read_format(store, access);
+  gint64 format = read_format(store, may_create);
   if (!lts_sql_end(store, error))
     return FALSE;
   if (format == 0) {
     /* Deleted runs give their pages back. This counts only before the first table is made. */
     lts_sql_run_script(store, "PRAGMA auto_vacuum = FULL");
-    return migrate(store, access, error);
+    return migrate(store, may_create, error);
   }
   g_autoptr(GError) refusal = NULL;
-  if (format == LATEST_FORMAT || migrate(store, access, &refusal))
+  if (format == LATEST_FORMAT || migrate(store, may_create, &refusal))
     return TRUE;
   /* An old file that cannot be written is still read, and by the code that reads all others. */
   switch_to_copy(store);
-  if (!migrate(store, access, error))
+  if (!migrate(store, may_create, error))
     return FALSE;
   store->write_refusal = g_steal_pointer(&refusal);
   return TRUE;

@@ -2,7 +2,7 @@
  * no earlier run has the same. */
 #pragma once
 
-#include "core/store/writer.h"
+#include "core/store/tables/writer.h"
 #include "core/thinlink/thinlink.h"
 
 gint64 lts_save_summary(LtsWriter *writer, const LtsIndexModule *module);

@@ -6,11 +6,13 @@
  */
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/usage.h"
-#include "core/store/store.h"
 
 #include <sqlite3.h>
+
+typedef struct LtsStore LtsStore;
 
 struct LtsStore {
   char *path;       /* As the user named it. */

@@ -1,4 +1,4 @@
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 #include "core/base/i18n.h"
 

@@ -1,7 +1,7 @@
 /* Shares: sets of rows and blobs that are stored once, under a hash of their content. */
 #pragma once
 
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 /* These numbers are part of the workspace format. */
 typedef enum {
@@ -21,7 +21,3 @@ gint64 lts_share_find(LtsStore *store, LtsShareKind kind, LtsHash hash);
 gboolean lts_share_claim(LtsStore *store, LtsShareKind kind, LtsHash hash, gint64 *id);
 void lts_share_write_blob(LtsStore *store, gint64 share, GBytes *bytes);
 gint64 lts_share_add_blob(LtsStore *store, LtsShareKind kind, GBytes *bytes);
-
-gint64 lts_share_add_recipe(LtsStore *store, const LtsRecipe *recipe);
-/* NULL if the transaction has failed. */
-LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share);

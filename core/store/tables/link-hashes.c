@@ -1,4 +1,4 @@
-#include "core/store/link-hashes.h"
+#include "core/store/tables/link-hashes.h"
 
 #include <string.h>
 

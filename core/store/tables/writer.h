@@ -1,7 +1,7 @@
 /* Writes the large tables, whose cells are all integers: text is interned first. */
 #pragma once
 
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 typedef struct LtsWriter LtsWriter;
 

@@ -1,9 +1,9 @@
-#include "core/store/save-module.h"
+#include "core/store/tables/save-module.h"
 
 #include "core/backend/workers/outcome.h"
 #include "core/base/i18n.h"
-#include "core/store/link-hashes.h"
-#include "core/store/shares.h"
+#include "core/store/tables/link-hashes.h"
+#include "core/store/tables/shares.h"
 
 static gint64 null_unless(gboolean condition, gint64 value) {
   return condition ? value : LTS_SQL_NULL;

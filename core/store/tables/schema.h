@@ -1,11 +1,11 @@
 /* The workspace's tables and views, and the way from one format to the next. */
 #pragma once
 
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
-/* Checks that the file is a workspace, and brings it to today's format. With LTS_STORE_CREATE, an
+/* Checks that the file is a workspace, and brings it to today's format. With `may_create`, an
  * empty file becomes one. An older one that cannot be written is left as it is, and can be read. */
-gboolean lts_schema_prepare(LtsStore *store, LtsStoreAccess access, GError **error);
+gboolean lts_schema_prepare(LtsStore *store, gboolean may_create, GError **error);
 
 /* Runs one of this folder's .sql files, such as "/sweep.sql". */
 void lts_schema_run_script(LtsStore *store, const char *name);

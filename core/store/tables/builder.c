@@ -5,9 +5,10 @@
  * Only the builder's own kernel knows of the lock. Under another, the builder is known to be dead
  * only if this is its machine, and has been started again since.
  */
-#include "core/store/builder.h"
+#include "core/store/tables/builder.h"
 
 #include "core/base/i18n.h"
+#include "core/capture/command/recipe.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "core/store/reader.h"
+#include "core/store/tables/reader.h"
 
 LtsReader lts_reader_start(GStringChunk *text) {
   return (LtsReader){text, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};

@@ -1,4 +1,4 @@
-#include "core/store/shares.h"
+#include "core/store/tables/shares.h"
 
 #include "core/summary/summary.h"
 

@@ -2,7 +2,7 @@
  * up once, where a join would look it up for every row. */
 #pragma once
 
-#include "core/store/sql.h"
+#include "core/store/tables/sql.h"
 
 typedef struct {
   GStringChunk *text; /* Borrowed. It holds what is read. */

@@ -1,4 +1,4 @@
-#include "core/store/writer.h"
+#include "core/store/tables/writer.h"
 
 #include "core/base/order.h"
 
