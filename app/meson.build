@@ -2,7 +2,21 @@
 subdir('cli')
 subdir('worker')
 
-cli = executable('ltoscope', cli_sources, dependencies: core, install: true)
+# These are loaded into other people's programs, which have no sanitizer's runtime.
+preload = []
+foreach name, source : {'preload': 'preload/intercept.c', 'stage': 'preload/stage.c'}
+  preload += shared_module(
+    'ltoscope-' + name,
+    source,
+    name_prefix: '',
+    include_directories: top_include,
+    override_options: ['b_sanitize=none', 'b_coverage=false'],
+    install: true,
+    install_dir: pkglibexecdir,
+  )
+endforeach
+
+cli = executable('ltoscope', cli_sources, dependencies: core, link_depends: preload, install: true)
 worker = executable(
   'ltoscope-worker',
   worker_sources,
@@ -28,17 +42,6 @@ schemas = custom_target(
     '--targetdir=@OUTDIR@',
     meson.project_source_root() / 'data/desktop',
   ],
-  install: true,
-  install_dir: pkglibexecdir,
-)
-
-# It is loaded into other people's programs, which have no sanitizer's runtime.
-preload = shared_module(
-  'ltoscope-preload',
-  'preload/preload.c',
-  name_prefix: '',
-  include_directories: top_include,
-  override_options: ['b_sanitize=none', 'b_coverage=false'],
   install: true,
   install_dir: pkglibexecdir,
 )

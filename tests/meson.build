@@ -24,6 +24,7 @@ tests = [
   'capture/link-line',
   'capture/real-builds',
   'capture/record',
+  'capture/same-link',
   'capture/snapshot',
   'cli/arguments',
   'engine/build',

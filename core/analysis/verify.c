@@ -8,10 +8,16 @@
 #include "core/analysis/verify.h"
 
 #include "core/base/files.h"
-#include "core/base/process.h"
+#include "core/base/paths.h"
+#include "core/capture/record/linker.h"
 #include "core/capture/snapshot/stage.h"
 #include "core/export/link-flags.h"
 #include "core/formats/elf-difference.h"
+
+#include <string.h>
+
+#define CACHE LTS_STAGE_PRIVATE "/cache"
+#define NUMBERED LTS_STAGE_PRIVATE "/object"
 
 typedef struct {
   const LtsRun *run;
@@ -22,27 +28,22 @@ typedef struct {
   LtsVerification *result;
 } Verifier;
 
-static gboolean link_with_lld(Verifier *verifier, const char *option, const char *path,
-                              GError **error) {
-  g_autofree char *keep = g_strconcat(option, path, NULL);
+/* Nothing is taken out of the user's command, so that a word which ltoscope wrongly takes for idle,
+ * or reads otherwise than lld, shows as a difference. */
+static gboolean link_with_lld(Verifier *verifier, const char *option, GError **error) {
+  const LtsRun *run = verifier->run;
+  g_auto(GStrv) words = lts_link_line_rewrite((const char *const *)run->recipe->arguments,
+                                              run->info->settings, LTS_KEEP_ALL);
   g_autofree char *jobs =
       verifier->jobs ? g_strdup_printf("--thinlto-jobs=%u", verifier->jobs) : NULL;
-  g_auto(GStrv) command = lts_stage_dup_command(verifier->stage, verifier->run->info->settings,
-                                                (const char *[]){keep, jobs, NULL}, error);
-  LtsProcessSpec spec = {.argv = (const char *const *)command,
-                         .directory = lts_stage_get_directory(verifier->stage)};
+  g_autoptr(LtsProcess) lld =
+      lts_stage_start_lld(verifier->stage, LTS_STAGE_SNAPSHOT, (const char *const *)words,
+                          (const char *[]){"--thinlto-cache-dir=", option, jobs, NULL}, error);
   g_auto(LtsProcessResult) result = {0};
-  if (!command || !lts_process_run(&spec, &result, verifier->cancellable, error))
+  if (!lld || !lts_process_wait(lld, &result, verifier->cancellable, error))
     return FALSE;
-  g_autofree char *messages = lts_stage_restore_paths(verifier->stage, result.errors->str);
-  g_string_assign(result.errors, messages);
   verifier->result->linker = result.usage;
   return lts_process_check(&result, "lld", error);
-}
-
-static char *dup_difference(const Verifier *verifier, GBytes *ours, GBytes *theirs) {
-  return verifier->result->without_debug_info ? lts_elf_dup_code_difference(ours, theirs)
-                                              : lts_elf_dup_difference(ours, theirs);
 }
 
 static gboolean compare_file(const Verifier *verifier, LtsHash content, const char *their_path,
@@ -51,55 +52,64 @@ static gboolean compare_file(const Verifier *verifier, LtsHash content, const ch
   if (!ours)
     return lts_fail_uncached(error, verifier->run->line->output);
   g_autoptr(GBytes) theirs = lts_file_map(their_path, error);
-  *difference = theirs ? dup_difference(verifier, ours, theirs) : NULL;
+  *difference = theirs ? lts_elf_dup_difference(ours, theirs) : NULL;
   return theirs != NULL;
 }
 
-/* Takes the equal of `ours` out of `theirs`, if there is one. */
-static gboolean take_equal(const Verifier *verifier, GBytes *ours, GPtrArray *theirs) {
-  for (guint i = 0; i < theirs->len; i++) {
-    g_autofree char *difference = dup_difference(verifier, ours, theirs->pdata[i]);
-    if (!difference) {
-      g_ptr_array_remove_index_fast(theirs, i);
-      return TRUE;
-    }
-  }
-  return FALSE;
+static int compare_hashes(gconstpointer a, gconstpointer b) {
+  return memcmp(a, b, sizeof(LtsHash));
 }
 
-/* Pairs each of our objects with one of its own in lld's cache. */
-static gboolean match_objects(Verifier *verifier, const char *folder) {
-  g_autoptr(GPtrArray) theirs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-  for (const char *name; listing && (name = g_dir_read_name(listing));) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    GBytes *object = g_str_has_prefix(name, "llvmcache-") ? lts_file_map(path, NULL) : NULL;
+/* Whether lld's cache holds just our objects. */
+static gboolean match_objects(Verifier *verifier) {
+  g_autofree char *folder = lts_mirror_dup_place(verifier->stage->mirror, CACHE);
+  g_autoptr(GArray) theirs = g_array_new(FALSE, FALSE, sizeof(LtsHash));
+  g_auto(GStrv) names = lts_folder_list(folder, NULL);
+  for (GStrv name = names; name && *name; name++) {
+    g_autofree char *path = g_build_filename(folder, *name, NULL);
+    g_autoptr(GBytes) object =
+        g_str_has_prefix(*name, "llvmcache-") ? lts_file_map(path, NULL) : NULL;
     if (object)
-      g_ptr_array_add(theirs, object);
+      g_array_append_vals(theirs, (LtsHash[]){lts_hash_bytes(object)}, 1);
   }
-  guint n_theirs = theirs->len;
   const LtsRun *run = verifier->run;
-  for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
-    if (!lts_index_has_backend(run->link->index, module))
-      continue;
-    g_autoptr(GBytes) ours = lts_cache_load_file(verifier->cache, run->backends[module].object);
-    if (!ours || !take_equal(verifier, ours, theirs))
-      return FALSE;
-  }
-  if (theirs->len == 0)
-    verifier->result->n_objects = verifier->result->n_equal = n_theirs;
-  return theirs->len == 0;
+  g_autoptr(GArray) ours = g_array_new(FALSE, FALSE, sizeof(LtsHash));
+  for (LtsModuleId module = 0; module < run->info->n_modules; module++)
+    if (lts_index_has_backend(run->link->index, module))
+      g_array_append_val(ours, run->backends[module].object);
+  g_array_sort(ours, compare_hashes);
+  g_array_sort(theirs, compare_hashes);
+  if (ours->len != theirs->len ||
+      (ours->len > 0 && memcmp(ours->data, theirs->data, ours->len * sizeof(LtsHash)) != 0))
+    return FALSE;
+  verifier->result->n_objects = verifier->result->n_equal = ours->len;
+  return TRUE;
 }
 
-static gboolean compare_numbered(Verifier *verifier, const char *prefix, GError **error) {
+/* The modules' objects come last, after one for each partition of the full-LTO part. */
+static guint find_first_task(const LtsRun *run, const char *prefix) {
+  guint task = 1;
+  for (;; task++) {
+    g_autofree char *path = g_strdup_printf("%s%u", prefix, task);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+      break;
+  }
+  for (LtsModuleId module = 0; module < run->info->n_modules; module++)
+    task -= lts_index_has_backend(run->link->index, module);
+  return task;
+}
+
+static gboolean compare_numbered(Verifier *verifier, GError **error) {
   const LtsRun *run = verifier->run;
   LtsVerification *result = verifier->result;
-  if (!link_with_lld(verifier, "--lto-obj-path=", prefix, error))
+  if (!link_with_lld(verifier, "--lto-obj-path=" NUMBERED, error))
     return FALSE;
+  g_autofree char *prefix = lts_mirror_dup_place(verifier->stage->mirror, NUMBERED);
+  guint first_task = find_first_task(run, prefix);
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
     if (!lts_index_has_backend(run->link->index, module))
       continue;
-    g_autofree char *path = g_strdup_printf("%s%u", prefix, ++result->n_objects);
+    g_autofree char *path = g_strdup_printf("%s%u", prefix, first_task + result->n_objects++);
     g_autofree char *difference = NULL;
     if (!compare_file(verifier, run->backends[module].object, path, &difference, error))
       return FALSE;
@@ -112,13 +122,6 @@ static gboolean compare_numbered(Verifier *verifier, const char *prefix, GError 
   return TRUE;
 }
 
-/* An object names its .dwo by the path that lld writes it to, and hashes that name into its debug
- * info. The stage moves an absolute path, or lld would overwrite the user's files. */
-static gboolean is_dwo_directory_moved(const LtsRun *run) {
-  const char *folder = run->line->backend.dwo_directory;
-  return folder && g_path_is_absolute(folder);
-}
-
 LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *cancellable,
                                 GError **error) {
   if (!lts_link_flags_can_reproduce(run->info->settings, error))
@@ -127,20 +130,17 @@ LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *can
   if (!cache || (!lts_cache_has_file(cache, run->info->program) &&
                  !lts_fail_uncached(error, run->line->output)))
     return NULL;
-  g_autoptr(LtsScratch) scratch = lts_scratch_new(cache, error);
-  g_autoptr(LtsStage) stage =
-      scratch ? lts_stage_new(run->recipe, run->inputs, cache, error) : NULL;
+  g_autoptr(LtsStage) stage = lts_stage_new(run->recipe, run->inputs, cache, error);
   if (!stage)
     return NULL;
-  const char *folder = lts_scratch_get_path(scratch);
-  g_autofree char *prefix = g_build_filename(folder, "object", NULL);
   g_autoptr(LtsVerification) result = g_new0(LtsVerification, 1);
-  result->without_debug_info = is_dwo_directory_moved(run);
+  g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
+  result->linker_version = lts_linker_dup_version(lld);
   Verifier verifier = {run, jobs, cancellable, cache, stage, result};
-  if (!link_with_lld(&verifier, "--thinlto-cache-dir=", folder, error) ||
-      !compare_file(&verifier, run->info->program, lts_stage_get_output(stage),
-                    &result->program_difference, error) ||
-      (!match_objects(&verifier, folder) && !compare_numbered(&verifier, prefix, error)))
+  if (!link_with_lld(&verifier, "--thinlto-cache-dir=" CACHE, error) ||
+      !compare_file(&verifier, run->info->program, stage->output, &result->program_difference,
+                    error) ||
+      (!match_objects(&verifier) && !compare_numbered(&verifier, error)))
     return NULL;
   return g_steal_pointer(&result);
 }
@@ -148,5 +148,6 @@ LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *can
 void lts_verification_free(LtsVerification *verification) {
   g_free(verification->object_difference);
   g_free(verification->program_difference);
+  g_free(verification->linker_version);
   g_free(verification);
 }

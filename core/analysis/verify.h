@@ -1,4 +1,5 @@
-/* Holds a run against the real lld: the same inputs and settings, linked from scratch. */
+/* Holds a run against the real lld: the same inputs and settings, linked from scratch by the
+ * user's own command. Objects and programs have to be equal byte for byte. */
 #pragma once
 
 #include "core/store/run.h"
@@ -9,7 +10,7 @@ typedef struct {
   const char *module;          /* The first whose object differs, or NULL. Borrowed from the run. */
   char *object_difference;     /* How it differs. */
   char *program_difference;    /* NULL if the programs are equal. */
-  gboolean without_debug_info; /* It names .dwo files by a path that lld could not be given. */
+  char *linker_version; /* What the lld that was run says of itself. */
   LtsUsage linker;             /* What lld used. */
 } LtsVerification;
 

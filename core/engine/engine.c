@@ -31,7 +31,6 @@ static LtsEngine start_engine(LtsStore *store, const LtsBuild *build, GCancellab
 static void clear_engine(LtsEngine *engine) {
   lts_workers_free(engine->workers);
   g_clear_pointer(&engine->final_link, lts_final_link_free);
-  g_clear_pointer(&engine->reports, lts_reports_free);
   for (guint i = 0; i < engine->tasks->len; i++)
     g_free(g_array_index(engine->tasks, LtsTask, i).messages);
   g_array_unref(engine->tasks);

@@ -27,11 +27,9 @@ gboolean lts_engine_start_final_link(LtsEngine *engine, GError **error) {
   /* Where lld's plans go unused, level 0 spares it the work of choosing imports. */
   if (!lts_index_needs_lld(engine->index))
     lts_settings_set(settings, LTS_KNOB_LTO_O, 0);
-  if (wants_reports(engine) &&
-      !(engine->reports = lts_reports_new(engine->build->recipe, engine->cache, error)))
-    return FALSE;
+  LtsKeep keep = wants_reports(engine) ? LTS_KEEP_REPORTS : LTS_KEEP_ESSENTIALS;
   engine->final_link = lts_final_link_start(engine->build->recipe, engine->snapshot->inputs,
-                                            settings, engine->reports, engine->cache, error);
+                                            settings, keep, engine->cache, error);
   return engine->final_link != NULL;
 }
 
@@ -155,11 +153,11 @@ static gboolean finish_final_link(LtsEngine *engine, const GArray *objects, LtsH
   engine->elsewhere = *lts_final_link_get_usage(engine->final_link);
   g_autofree char *messages = lts_final_link_dup_messages(engine->final_link);
   warn(engine, NULL, messages);
-  if (engine->reports && !lts_final_link_deliver_reports(engine->final_link, engine->reports,
+  if (wants_reports(engine) && !lts_final_link_deliver_reports(engine->final_link,
                                                          engine->build->printed, error))
     return FALSE;
   g_autoptr(GBytes) note = g_bytes_new(&engine->program, sizeof engine->program);
-  return lts_cache_save_note(engine->cache, key, note, error);
+  return engine->program.has_late_inputs || lts_cache_save_note(engine->cache, key, note, error);
 }
 
 /* The .dwo files of -gsplit-dwarf go where the link wants them if we stand in for it, and otherwise

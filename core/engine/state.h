@@ -24,7 +24,6 @@ typedef struct {
   GPtrArray *units;           /* LtsUnit */
   LtsBackendResult *backends; /* One for each module. */
   GArray *tasks;              /* LtsTask, for each unit. */
-  LtsReports *reports;        /* If the build is to write any. */
   LtsFinalLink *final_link;
   LtsProgram program;
 

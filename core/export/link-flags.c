@@ -2,7 +2,7 @@
 #include "core/export/link-flags.h"
 
 #include "core/base/i18n.h"
-#include "core/capture/builds/build-system.h"
+#include "core/capture/command/build-system.h"
 #include "core/capture/command/link-line.h"
 #include "core/settings/flags.h"
 

@@ -129,7 +129,7 @@ static LtsOutputFolder *open_empty_folder(const char *path, GError **error) {
 static gboolean adopt_plans(const Export *export, GCancellable *cancellable, GError **error) {
   const LtsRun *run = export->run;
   g_autoptr(LtsFinalLink) link = lts_final_link_start(run->recipe, run->inputs, run->info->settings,
-                                                      NULL, export->cache, error);
+                                                      LTS_KEEP_ESSENTIALS, export->cache, error);
   return link && lts_plans_adopt(export->plans, link, dup_bitcode_path, run->link->index,
                                  cancellable, error);
 }

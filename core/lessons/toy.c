@@ -6,7 +6,7 @@
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
-#include "core/capture/record/record.h"
+#include "core/capture/recording.h"
 
 #include <string.h>
 

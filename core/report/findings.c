@@ -1,6 +1,6 @@
 #include "core/report/findings.h"
 
-#include "core/capture/builds/build-system.h"
+#include "core/capture/command/build-system.h"
 
 #include <string.h>
 

@@ -150,6 +150,38 @@ gboolean lts_knob_parse_value(LtsKnob knob, const char *text, double *value, GEr
   return parse_number(knob, trimmed, value, error);
 }
 
+/* The base that LLVM sees in a whole number, or 10. Moves `digits` past its mark. */
+static guint take_base(const char **digits) {
+  static const struct {
+    const char *mark;
+    guint base;
+  } marks[] = {{"0x", 16}, {"0X", 16}, {"0b", 2}, {"0B", 2}, {"0o", 8}, {"0", 8}};
+  for (gsize i = 0; i < G_N_ELEMENTS(marks); i++)
+    if (g_str_has_prefix(*digits, marks[i].mark) && (*digits)[strlen(marks[i].mark)]) {
+      *digits += strlen(marks[i].mark);
+      return marks[i].base;
+    }
+  return 10;
+}
+
+gboolean lts_knob_parse_option(LtsKnob knob, const char *text, double *value, GError **error) {
+  const LtsKnobInfo *info = lts_knob_get_info(knob);
+  if (info->type == LTS_KNOB_TYPE_SWITCH && *text == '\0')
+    text = "true";
+  /* lld reads its own options in base 10. */
+  if (info->type != LTS_KNOB_TYPE_INTEGER || info->group == LTS_KNOB_GROUP_LINK)
+    return lts_knob_parse_value(knob, text, value, error);
+  gboolean is_negative = *text == '-';
+  const char *digits = text + is_negative;
+  guint base = take_base(&digits);
+  guint64 size;
+  if (!g_ascii_string_to_unsigned(digits, base, 0, G_MAXUINT64, &size, NULL))
+    return lts_fail(error, LTS_ERROR_USAGE, _("%s takes a whole number, not “%s”"), info->name,
+                    text);
+  g_autofree char *decimal = g_strdup_printf("%s%" G_GUINT64_FORMAT, is_negative ? "-" : "", size);
+  return lts_knob_parse_value(knob, decimal, value, error);
+}
+
 char *lts_knob_format_value(LtsKnob knob, double value) {
   const LtsKnobInfo *info = lts_knob_get_info(knob);
   if (info->type == LTS_KNOB_TYPE_SWITCH)

@@ -2,6 +2,8 @@
 
 #include "core/base/i18n.h"
 #include "core/store/tables/shares.h"
+#include "core/base/paths.h"
+#include "core/capture/command/relocate.h"
 
 static GBytes *pack_words(GStrv words) {
   g_autoptr(GVariant) packed =
@@ -20,15 +22,16 @@ static GStrv read_words(LtsRows *rows) {
 }
 
 static LtsHash hash_recipe(const LtsRecipe *recipe, GBytes *arguments, GBytes *command,
-                           GBytes *driver) {
+                           GBytes *driver, GBytes *written, const char *folder) {
   LtsHasher *hasher = lts_hasher_new("recipe");
   const char *texts[] = {recipe->directory,         recipe->linker, recipe->linker_version,
-                         recipe->command_directory, recipe->owner,  recipe->compile_level};
+                         recipe->command_directory, recipe->owner,  recipe->compile_level, folder};
   for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
     lts_hasher_add_text(hasher, texts[i]);
   lts_hasher_add_hash(hasher, lts_hash_bytes(arguments));
   lts_hasher_add_hash(hasher, lts_hash_bytes(command));
   lts_hasher_add_hash(hasher, lts_hash_bytes(driver));
+  lts_hasher_add_hash(hasher, lts_hash_bytes(written));
   for (guint i = 0; i < recipe->kept->len; i++) {
     const LtsKeptFile *file = recipe->kept->pdata[i];
     lts_hasher_add_text(hasher, file->path);
@@ -41,16 +44,19 @@ gint64 lts_share_add_recipe(LtsStore *store, const LtsRecipe *recipe) {
   g_autoptr(GBytes) arguments = pack_words(recipe->arguments);
   g_autoptr(GBytes) command = pack_words(recipe->command);
   g_autoptr(GBytes) driver = pack_words(recipe->driver);
+  g_autoptr(GBytes) written = pack_words(recipe->written);
+  g_autofree char *workspace = lts_path_dup_physical(store->path);
+  g_autofree char *folder = g_path_get_dirname(workspace);
   gint64 share;
-  if (!lts_share_claim(store, LTS_SHARE_RECIPE, hash_recipe(recipe, arguments, command, driver),
+  if (!lts_share_claim(store, LTS_SHARE_RECIPE, hash_recipe(recipe, arguments, command, driver, written, folder),
                        &share))
     return share;
-  lts_sql_run(store, "INSERT INTO recipes VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+  lts_sql_run(store, "INSERT INTO recipes VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
               lts_sql_int(share), lts_sql_text(recipe->directory), lts_sql_bytes(arguments),
               lts_sql_text(recipe->linker), lts_sql_text(recipe->linker_version),
               lts_sql_text(recipe->command_directory), lts_sql_bytes(command),
               lts_sql_text(recipe->owner), lts_sql_bytes(driver),
-              lts_sql_text(recipe->compile_level));
+              lts_sql_text(recipe->compile_level), lts_sql_bytes(written), lts_sql_text(folder));
   for (guint i = 0; i < recipe->kept->len; i++) {
     const LtsKeptFile *file = recipe->kept->pdata[i];
     gint64 content = lts_share_add_blob(store, LTS_SHARE_KEPT_FILE, file->content);
@@ -98,7 +104,8 @@ static void load_kept_files(LtsStore *store, gint64 share, LtsRecipe *recipe) {
 LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share) {
   g_auto(LtsRows) rows = lts_sql_query(store,
                                        "SELECT directory, arguments, linker, linker_version,"
-                                       " command_directory, command, owner, driver, compile_level"
+                                       " command_directory, command, owner, driver, compile_level,"
+ " written"
                                        " FROM recipes WHERE share = ?",
                                        lts_sql_int(share));
   if (!lts_rows_next(&rows)) {
@@ -115,8 +122,14 @@ LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share) {
   recipe->owner = g_strdup(lts_rows_text(&rows));
   recipe->driver = read_words(&rows);
   recipe->compile_level = lts_rows_dup_text(&rows);
+  recipe->written = read_words(&rows);
   load_kept_files(store, share, recipe);
   return recipe;
+}
+
+static char *dup_recorded_folder(LtsStore *store) {
+  g_auto(LtsRows) rows = lts_sql_query(store, "SELECT workspace_folder FROM recipes WHERE current");
+  return lts_rows_next(&rows) ? lts_rows_dup_text(&rows) : NULL;
 }
 
 LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error) {
@@ -128,5 +141,6 @@ LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error) {
                    "record -- COMMAND”"),
                  store->path);
   g_autoptr(LtsRecipe) recipe = lts_share_load_recipe(store, share);
-  return lts_sql_end(store, error) ? g_steal_pointer(&recipe) : NULL;
+  g_autofree char *folder = dup_recorded_folder(store);
+  return lts_sql_end(store, error) && lts_recipe_relocate(recipe, folder, store->path, error) ? g_steal_pointer(&recipe) : NULL;
 }

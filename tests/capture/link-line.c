@@ -28,6 +28,30 @@ static void test_knobs_are_read_in_every_spelling(void) {
   assert_settings("-mllvm -enable-ipra", "enable-ipra=true");
 }
 
+static void test_numbers_are_read_in_llvms_bases(void) {
+  const char *sixteens[] = {"16", "020", "0x10", "0X10", "0b10000", "0o20"};
+  for (gsize i = 0; i < G_N_ELEMENTS(sixteens); i++) {
+    g_autofree char *option = g_strconcat("-mllvm=-import-instr-limit=", sixteens[i], NULL);
+    assert_settings(option, "import-instr-limit=16");
+  }
+  assert_settings("-mllvm=-inline-threshold=-010", "inline-threshold=-8");
+  assert_settings("-mllvm=-import-hot-multiplier=010 -mllvm=-import-cold-multiplier=0x1p-1",
+                  "import-hot-multiplier=10 import-cold-multiplier=0.5");
+  assert_settings("-mllvm=-import-instr-limit=0 -mllvm=-enable-ipra=",
+                  "import-instr-limit=0 enable-ipra=true");
+  g_assert_null(parse("-mllvm=-inline-threshold=09", NULL));
+  g_assert_null(parse("-mllvm=-inline-threshold=1e2", NULL));
+}
+
+static void test_only_a_changed_knob_is_spelled_anew(void) {
+  const char *words[] = {"-mllvm", "-inline-threshold=010", "--icf=all", "--threads=1", "-M", NULL};
+  g_autoptr(LtsSettings) settings =
+      lts_settings_parse("inline-threshold=8 icf=safe", LTS_MODE_THIN, NULL);
+  g_auto(GStrv) rewritten = lts_link_line_rewrite(words, settings, LTS_KEEP_REPORTS);
+  g_assert_cmpstrv(rewritten,
+                   ((const char *[]){"-mllvm", "-inline-threshold=010", "-M", "--icf=safe", NULL}));
+}
+
 static void test_the_knob_that_lld_reads_last_wins(void) {
   assert_settings("--lto-O1 -plugin-opt=O3 --gc-sections --no-gc-sections",
                   "lto-O=3 gc-sections=false");
@@ -132,7 +156,7 @@ static void test_response_files_are_read_as_people_save_them(void) {
   lts_project_write(project, "outer", "\xef\xbb\xbf\"a b.o\"\r\n'c\"d.o' e\\ f.o\t@inner\r\n\r\n");
   lts_project_run(project, "printf 'g.o\\r\\né.o' | iconv -f UTF-8 -t UTF-16 >inner");
   g_auto(GStrv) words = lts_response_files_expand((const char *[]){"@outer", "@absent", NULL},
-                                                  project->directory, NULL);
+                                                  project->directory, NULL, NULL);
   g_assert_cmpstrv(words,
                    ((const char *[]){"a b.o", "c\"d.o", "e f.o", "g.o", "é.o", "@absent", NULL}));
 }
@@ -142,7 +166,7 @@ static void test_a_response_file_that_includes_itself_is_refused(void) {
   lts_project_write(project, "loop", "@loop @loop");
   g_autoptr(GError) error = NULL;
   g_assert_null(
-      lts_response_files_expand((const char *[]){"@loop", NULL}, project->directory, &error));
+      lts_response_files_expand((const char *[]){"@loop", NULL}, project->directory, NULL, &error));
   lts_assert_contains(error->message, "loop: response files include each other");
 }
 
@@ -154,7 +178,7 @@ static void test_a_long_command_survives_a_response_file(void) {
   g_auto(GStrv) command = g_strv_builder_end(builder);
   g_auto(GStrv) shorter = lts_response_file_shorten(g_strdupv(command), project->directory, NULL);
   g_assert_cmpuint(g_strv_length(shorter), ==, 2);
-  g_auto(GStrv) words = lts_response_files_expand((const char *const *)shorter, "/", NULL);
+  g_auto(GStrv) words = lts_response_files_expand((const char *const *)shorter, "/", NULL, NULL);
   g_assert_cmpstrv(words, command);
 }
 
@@ -181,5 +205,8 @@ int main(int argc, char **argv) {
                   test_a_response_file_that_includes_itself_is_refused);
   g_test_add_func("/link-line/a-long-command-survives-a-response-file",
                   test_a_long_command_survives_a_response_file);
+  g_test_add_func("/link-line/numbers-are-read-in-llvms-bases", test_numbers_are_read_in_llvms_bases);
+  g_test_add_func("/link-line/only-a-changed-knob-is-spelled-anew",
+                  test_only_a_changed_knob_is_spelled_anew);
   return g_test_run();
 }

@@ -94,6 +94,29 @@ static void test_an_idle_cargo_builds_only_the_programs_crate_again(void) {
                            "1");
 }
 
+static void test_an_idle_cargo_gives_the_version_that_is_there_now(void) {
+  g_autoptr(LtsProject) project = new_project();
+  if (skip_without_rust(project))
+    return;
+  lts_project_write(project, "src/main.rs", "fn main() { print!(env!(\"CARGO_PKG_VERSION\")) }");
+  lts_project_run(project, RUSTFLAGS
+                  "rm build.rs; export CARGO_BUILD_BUILD_DIR=$PWD/aside; ltoscope record -- " CARGO "\n"
+                  "sed -i 's/^version.*/version = \"9.8.7\"/' Cargo.toml;" CARGO "\n"
+                  "cp out/release/my-tool copy; mv copy out/release/my-tool; mkdir below; cd below\n"
+                  "ltoscope record -- cargo --color never run --message-format short --offline "
+                  "--release --target-dir ../out --manifest-path ../Cargo.toml -- more\n"
+                  "ltoscope build -o program; test $(./program) = 9.8.7");
+}
+
+static void test_a_copied_cmake_folder_is_refused(void) {
+  g_autoptr(LtsProject) project = new_project();
+  lts_project_run(project, CMAKE "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON; cp -a . ../copy");
+  g_autofree char *message =
+      lts_project_fail(project, 1, "cd ../copy; ltoscope record --target tool -- make -C out");
+  lts_assert_contains(message, "copy/out is a copy of the CMake folder");
+  lts_project_run(project, "test ! -e out/renamed");
+}
+
 static void test_rust_and_c_are_linked_together_under_cargo(void) {
   g_autoptr(LtsProject) project = new_project();
   if (skip_without_rust(project))
@@ -111,7 +134,7 @@ static void test_a_build_without_lto_gets_its_own_systems_flags(void) {
   assert_advice(project, "make CFLAGS=-O2", "CFLAGS");
   assert_advice(project,
                 "mkdir -p CMakeFiles/t.dir; cp *.o CMakeFiles/t.dir; clang CMakeFiles/t.dir/*.o",
-                "CMAKE_INTERPROCEDURAL_OPTIMIZATION");
+                "CMAKE_INTERPROCEDURAL_OPTIMIZATION=ON -DCMAKE_POLICY_DEFAULT_CMP0069=NEW");
   assert_advice(project, "mkdir t.p; cp *.o t.p; clang t.p/*.o", "b_lto_mode=thin");
   assert_advice(project, "rustc -Clink-arg=answer.o src/main.rs", "-Clinker-plugin-lto");
 }
@@ -170,7 +193,7 @@ static void test_split_debug_information_is_written_only_in_the_users_build(void
   lts_project_run(project, "clang -O2 -g -gsplit-dwarf -flto=thin -c *.c; ltoscope record -- sh "
                            "link; mv app-dwo expected; ltoscope build");
   lts_project_run(project,
-                  "ltoscope verify | grep 'debug info was not compared';"
+                  "ltoscope verify;"
                   "test ! -e app-dwo; ltoscope build -- sh link; diff -r app-dwo expected");
   /* Code that differs is still found, and the user's files are still left alone. */
   g_autofree char *report = lts_project_fail(
@@ -184,8 +207,11 @@ static void test_split_debug_information_is_written_only_in_the_users_build(void
 static void test_a_build_with_nothing_to_do_stores_no_run(void) {
   g_autoptr(LtsProject) project = new_project();
   g_autofree char *note =
-      lts_project_read(project, "ltoscope record -- make; ltoscope build -- make 2>&1");
+      lts_project_fail(project, 1, "ltoscope record -- make; ltoscope build -- make");
   lts_assert_contains(note, "did not link");
+  g_autofree char *other = lts_project_fail(
+      project, 1, "ltoscope build -- clang -flto=thin -fuse-ld=lld main.o answer.o -o renamed");
+  lts_assert_contains(other, "/renamed; if that is the program now");
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "0");
 }
 
@@ -230,5 +256,7 @@ int main(int argc, char **argv) {
                   test_a_build_with_nothing_to_do_stores_no_run);
   g_test_add_func("/real-builds/a-failed-link-fails-the-users-build",
                   test_a_failed_link_fails_the_users_build);
+  g_test_add_func("/real-builds/an-idle-cargo-gives-the-version-that-is-there-now", test_an_idle_cargo_gives_the_version_that_is_there_now);
+  g_test_add_func("/real-builds/a-copied-cmake-folder-is-refused", test_a_copied_cmake_folder_is_refused);
   return g_test_run();
 }

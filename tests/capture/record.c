@@ -1,4 +1,4 @@
-#include "core/capture/record/record.h"
+#include "core/capture/recording.h"
 #include "tests/support/project.h"
 
 #define LINK "clang -O2 -flto=thin -fuse-ld=lld "
@@ -64,6 +64,38 @@ static void test_it_shows_each_inputs_kind_and_the_settings(void) {
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "0");
 }
 
+static void test_it_prints_totals_unless_asked_for_every_input(void) {
+  g_autoptr(LtsProject) project = new_compiled_project();
+  lts_project_run(project, "for n in {1..30}; do cp f.o f$n.o; llvm-ar qc $n.a f$n.o; done\n"
+                           "ltoscope record -- " LINK "main.o *.a >brief 2>&1\n"
+                           "test $(wc -l <brief) -le 15; head -1 brief | grep Recorded\n"
+                           "ltoscope record --verbose -- " LINK "main.o *.a | grep -w 30.a");
+}
+
+static void test_another_program_in_a_workspace_is_announced(void) {
+  g_autoptr(LtsProject) project = new_project();
+  lts_project_run(project, "ltoscope record --target one -- make 2>first\n"
+                           "ltoscope record --target one -- make 2>>first\n"
+                           "test -z \"$(grep replaces first || :)\"\n"
+                           "ltoscope record --target two --json -- make 2>said | grep 'replaced.*/one'\n"
+                           "grep 'replaces the link of another program, .*/one' said");
+}
+
+static void test_a_linker_that_cannot_read_the_bitcode_is_named(void) {
+  g_autoptr(LtsProject) project = new_compiled_project();
+  lts_project_run(project, "echo 'int g(int *p) { return *p; }' | clang -O2 -flto=thin -xc -c - -o g.o");
+  assert_refused(project, "-- " LINK "--ld-path=ld.lld-19 g.o main.o f.o", "older than the LLVM 22");
+  assert_refused(project, "-- clang -fuse-ld=gold main.o f.o", "was given no plugin");
+}
+
+static void test_merged_fat_objects_are_not_called_damaged(void) {
+  g_autoptr(LtsProject) project = new_project();
+  lts_project_run(project, "clang -O2 -flto=thin -ffat-lto-objects -fPIC -c main.c f.c\n"
+                           "ld.bfd -r main.o f.o -o both.o; llvm-ar qc both.a both.o");
+  assert_refused(project, "-- " LINK "-ffat-lto-objects both.o", "several bitcode files");
+  assert_refused(project, "-- " LINK "-ffat-lto-objects both.a", "several bitcode files");
+}
+
 static void test_skip_link_spares_a_lone_link(void) {
   g_autoptr(LtsProject) project = new_compiled_project();
   lts_project_write(project, "link", LINK "main.o f.o -o app\n");
@@ -98,9 +130,6 @@ static void test_one_of_several_links_is_chosen_after_the_build(void) {
                  "no LTO link for “three”. Its LTO links are:\n  one\n  two");
   assert_recorded(project, "--target two -- sh -c 'make; :'", "two");
   lts_project_assert_query(project, "SELECT compile_level FROM recipes", "2");
-  /* Someone else linked it, perhaps otherwise. */
-  lts_project_run(project, "touch one two");
-  assert_refused(project, "--target two -- sh -c 'make; :'", "nothing to do");
 }
 
 static void test_a_targets_path_is_taken_as_it_is_typed(void) {
@@ -163,7 +192,7 @@ static void test_it_works_from_folders_with_awkward_names(void) {
   g_autoptr(LtsProject) project = new_compiled_project();
   lts_project_run(project, "home=\"$PWD/a b:$(printf %%0120d 0)\"; mkdir -p \"$home/app\"; touch "
                            "\"$home/ltoscope-uninstalled\";"
-                           "cp $(which ltoscope){,-preload.so} \"$home/app\";"
+                           "cp $(which ltoscope){,-preload.so,-stage.so} \"$home/app\";"
                            "XDG_CACHE_HOME=$home \"$home/app/ltoscope\" record --skip-link -- " LINK
                            "main.o f.o");
 }
@@ -249,5 +278,9 @@ int main(int argc, char **argv) {
                   test_an_interrupted_recording_leaves_nothing);
   g_test_add_func("/record/a-failed-build-records-nothing", test_a_failed_build_records_nothing);
   g_test_add_func("/record/wrong-usage-runs-nothing", test_wrong_usage_runs_nothing);
+  g_test_add_func("/record/it-prints-totals-unless-asked-for-every-input", test_it_prints_totals_unless_asked_for_every_input);
+  g_test_add_func("/record/another-program-in-a-workspace-is-announced", test_another_program_in_a_workspace_is_announced);
+  g_test_add_func("/record/a-linker-that-cannot-read-the-bitcode-is-named", test_a_linker_that_cannot_read_the_bitcode_is_named);
+  g_test_add_func("/record/merged-fat-objects-are-not-called-damaged", test_merged_fat_objects_are_not_called_damaged);
   return g_test_run();
 }

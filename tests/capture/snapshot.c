@@ -1,6 +1,5 @@
 #include "config.h"
-#include "core/base/shell.h"
-#include "core/capture/record/record.h"
+#include "core/capture/recording.h"
 #include "core/capture/snapshot/stage.h"
 #include "tests/support/project.h"
 
@@ -182,7 +181,6 @@ static void test_the_resolution_fits_an_input_that_keeps_changing(Fixture *fixtu
 typedef struct {
   const char *name;
   const char *script; /* Links `app`. */
-  gboolean in_place;  /* lld has to read one of its inputs where it is. */
 } StageCase;
 
 static const StageCase stage_cases[] = {
@@ -193,16 +191,18 @@ static const StageCase stage_cases[] = {
      "INPUT(\\\"$PWD/main.o\\\" -lf)\" >s;" LINK "s -o app"},
     {"a-thin-archive-elsewhere",
      "mkdir d; llvm-ar qcT d/libf.a f.o;" LINK "main.o $PWD/d/libf.a -o app"},
-    {"a-thin-archive-of-absolute-paths", "ar qcST libf.a $PWD/f.o;" LINK "main.o libf.a -o app",
-     TRUE},
+    {"a-thin-archive-of-absolute-paths", "ar qcST libf.a $PWD/f.o;" LINK "main.o libf.a -o app"},
     {"two-files-apart-by-a-symbolic-link",
      "mkdir -p d/e; ln -s d/e l; mv f.o d/main.o;" LINK "main.o l/../main.o -o app"},
     {"a-path-above-the-root", LINK "main.o ../../../../../../../../..$PWD/f.o -o app"},
     {"a-library-without-a-soname",
-     "clang -shared -DN=1 f.c -o libf.so;" LINK "main.o $PWD/libf.so -o app", TRUE},
-    {"a-blob", LINK "main.o f.o -Wl,-b,binary,$PWD/f.c,-b,elf -o app", TRUE},
+     "clang -shared -DN=1 f.c -o libf.so;" LINK "main.o $PWD/libf.so -o app"},
+    {"a-blob", LINK "main.o f.o -Wl,-b,binary,$PWD/f.c,-b,elf -o app"},
     {"versions-without-a-soname",
      "mkdir d; echo 'V { f; };' >v;" LINK "-shared f.o -Wl,--version-script=$PWD/v -o d/app"},
+    {"versions-and-an-absolute-output",
+     "echo 'V { f; };' >v;" LINK "-shared f.o -Wl,--version-script=v -o $PWD/app"},
+    {"an-output-above-the-root", LINK "main.o f.o -o ../../../../../../../../../..$PWD/app"},
     {"a-sysroot", "mkdir -p r/lib; mv f.o r/lib; echo 'INPUT(/lib/f.o)' >r/lib/libf.so; ld.lld "
                   "--sysroot=$PWD/r -L=/lib -e main main.o -lf -o app"},
     {"side-outputs", LINK "main.o f.o "
@@ -215,28 +215,22 @@ static void test_a_stage_links_the_same_program(Fixture *fixture, gconstpointer 
   record(fixture, stage_case->script);
   g_autoptr(LtsSnapshot) snapshot = take(fixture);
   g_autofree char *output = lts_recipe_dup_output(fixture->recipe);
-  lts_project_run(fixture->project, "mv '%s' ../expected; %s", output,
-                  stage_case->in_place ? "" : "rm -r ./*");
-  g_autofree char *before = lts_project_read(fixture->project, "ls -lR --full-time");
+  lts_project_run(fixture->project, "mv '%s' ../expected; rm -r ./*", output);
 
   g_autoptr(GError) error = NULL;
   g_autoptr(LtsStage) stage =
       lts_stage_new(fixture->recipe, snapshot->inputs, fixture->cache, &error);
   g_assert_no_error(error);
-  g_autoptr(LtsLinkLine) line =
-      lts_link_line_parse((const char *const *)fixture->recipe->arguments, NULL);
-  g_auto(GStrv) command = lts_stage_dup_command(stage, line->settings, NULL, NULL);
-  g_autofree char *text = lts_shell_join((const char *const *)command);
-  lts_project_run(fixture->project, "(cd '%s'; %s); cmp ../expected '%s'",
-                  lts_stage_get_directory(stage), text, lts_stage_get_output(stage));
-  g_autofree char *after = lts_project_read(fixture->project, "ls -lR --full-time");
-  g_assert_cmpstr(after, ==, before);
-
-  if (stage_case->in_place) {
-    lts_project_run(fixture->project, "for f in *; do echo >>$f; done");
-    g_assert_null(lts_stage_new(fixture->recipe, snapshot->inputs, fixture->cache, &error));
-    lts_assert_contains(error->message, "has changed");
-  }
+  g_autoptr(LtsProcess) lld = lts_stage_start_lld(stage, LTS_STAGE_SNAPSHOT,
+                                                  (const char *const *)fixture->recipe->arguments,
+                                                  (const char *[]){NULL}, &error);
+  g_auto(LtsProcessResult) result = {0};
+  g_assert_true(lld && lts_process_wait(lld, &result, NULL, &error));
+  lts_process_check(&result, "lld", &error);
+  g_assert_no_error(error);
+  lts_project_run(fixture->project, "cmp ../expected '%s'; test -z \"$(ls -A)\"", stage->output);
+  g_autoptr(GPtrArray) fetched = lts_stage_list_files(stage, LTS_FILE_READ, &error);
+  g_assert_cmpuint(fetched->len, ==, 0);
 }
 
 static void add(const char *name, void (*test)(Fixture *, gconstpointer), gconstpointer data) {

@@ -1,6 +1,6 @@
 #include "ui/shell/record-dialog.h"
 
-#include "core/capture/record/record.h"
+#include "core/capture/recording.h"
 #include "ui/shell/progress-line.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"

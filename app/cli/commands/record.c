@@ -1,10 +1,8 @@
 /* `ltoscope record`: stores the LTO link of a command, a build folder or an archive. */
-#include "core/capture/record/record.h"
 #include "app/cli/commands.h"
-#include "app/cli/table.h"
-#include "core/base/format.h"
 #include "core/base/output.h"
 #include "core/base/paths.h"
+#include "core/capture/recording.h"
 #include "core/store/store.h"
 #include "core/summary/module.h"
 
@@ -33,99 +31,81 @@ static gboolean is_kept(const LtsRecipe *recipe, const LtsInput *input) {
   return !g_file_test(place, G_FILE_TEST_EXISTS);
 }
 
-static gboolean is_link_knob(LtsKnob knob) {
-  return lts_knob_get_info(knob)->group != LTS_KNOB_GROUP_PARTITION;
+static void add_totals(LtsDoc *document, const LtsRecipe *recipe, GPtrArray *inputs) {
+  LtsDoc *table = lts_doc_table(document, NULL, _("Inputs"), _("Files"), _("Size"), _("Kept in the workspace"));
+  for (LtsInputKind kind = 0; kind < G_N_ELEMENTS(input_kinds); kind++) {
+    gint64 n_files = 0;
+    gint64 n_kept = 0;
+    gint64 bytes = 0;
+    for (guint i = 0; i < inputs->len; i++) {
+      const LtsInput *input = inputs->pdata[i];
+      if (input->kind == kind) {
+        n_files++;
+        n_kept += is_kept(recipe, input);
+        bytes += (gint64)input->size;
+      }
+    }
+    if (n_files > 0)
+      lts_doc_row(table, lts_text(NULL, _(input_kinds[kind][1])), lts_count(NULL, n_files),
+                  lts_bytes(NULL, bytes), n_kept ? lts_count(NULL, n_kept) : lts_text(NULL, ""));
+  }
 }
 
-static void print_inputs(const LtsRecipe *recipe, GPtrArray *inputs) {
-  g_autoptr(LtsTable) table = lts_table_new("lrl");
+static LtsDoc *add_inputs(LtsDoc *document, const LtsRecipe *recipe, GPtrArray *inputs) {
+  LtsDoc *table = lts_doc_table(document, "inputs", _("Kind"), _("Size"), _("Input"), "");
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
-    g_autofree char *path = g_strdup_printf(
-        is_kept(recipe, input) ? _("%s (kept in the workspace)") : "%s", input->path);
-    lts_table_add_row(table, _(input_kinds[input->kind][1]), lts_format_bytes(input->size).text,
-                      path);
+    gboolean kept = is_kept(recipe, input);
+    lts_doc_row(table, lts_word("kind", input_kinds[input->kind][0], _(input_kinds[input->kind][1])),
+                lts_bytes("bytes", (gint64)input->size), lts_code("path", input->path),
+                lts_text(NULL, kept ? _("kept in the workspace") : ""), lts_flag("kept", kept));
   }
-  lts_cli_print("%s\n", _("Inputs"));
-  lts_table_print(table, "  ");
+  return table;
 }
 
-static void print_settings(const LtsLinkLine *line) {
-  g_autoptr(LtsTable) table = lts_table_new("lrl");
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    g_autofree char *value = lts_knob_format_value(knob, lts_settings_get(line->settings, knob));
-    if (is_link_knob(knob))
-      lts_table_add_row(table, lts_knob_get_info(knob)->name, value,
-                        line->settings->is_set[knob] ? _("from the link") : _("unset"));
-  }
-  lts_cli_print("\n%s\n", _("Settings"));
-  lts_table_print(table, "  ");
-  g_autofree char *options = g_strjoinv(" ", line->backend.llvm_options);
-  if (*options)
-    lts_cli_print(_("  Other options for LLVM: %s\n"), options);
-}
-
-static void print_text(const LtsCli *cli, const LtsRecipe *recipe, const LtsRecording *recording) {
-  print_inputs(recipe, recording->snapshot->inputs);
-  print_settings(recording->line);
+static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRecording *recording,
+                        gboolean verbose) {
+  const LtsLinkLine *line = recording->line;
+  const GPtrArray *files = recording->snapshot->files;
+  g_autoptr(GPtrArray) modules = g_ptr_array_new_null_terminated(files->len, NULL, TRUE);
+  for (guint i = 0; i < files->len; i++)
+    g_ptr_array_add(modules, ((const LtsLinkedFile *)files->pdata[i])->name);
   g_autofree char *name = lts_record_dup_name(recipe);
-  guint n_modules = recording->snapshot->files->len;
-  lts_cli_print("\n");
-  lts_cli_print(lts_plural("Recorded the link of %s (%s, %u bitcode module) in %s.\n",
-                           "Recorded the link of %s (%s, %u bitcode modules) in %s.\n", n_modules),
-                name, _(output_kinds[recording->line->output_kind][1]), n_modules, cli->workspace);
-}
-
-static void add_inputs(JsonBuilder *json, const LtsRecipe *recipe, const LtsSnapshot *snapshot) {
-  lts_json_begin_array(json, "inputs");
-  for (guint i = 0; i < snapshot->inputs->len; i++) {
-    const LtsInput *input = snapshot->inputs->pdata[i];
-    lts_json_begin_object(json, NULL);
-    lts_json_add_text(json, "path", input->path);
-    lts_json_add_text(json, "kind", input_kinds[input->kind][0]);
-    lts_json_add_int(json, "bytes", (gint64)input->size);
-    lts_json_add_bool(json, "kept", is_kept(recipe, input));
-    json_builder_end_object(json);
-  }
-  json_builder_end_array(json);
-  lts_json_begin_array(json, "modules");
-  for (guint i = 0; i < snapshot->files->len; i++)
-    lts_json_add_text(json, NULL, ((const LtsLinkedFile *)snapshot->files->pdata[i])->name);
-  json_builder_end_array(json);
-}
-
-static void print_json(const LtsRecipe *recipe, const LtsRecording *recording) {
-  g_autoptr(JsonBuilder) json = json_builder_new();
   g_autofree char *output = lts_recipe_dup_output(recipe);
-  g_autofree char *settings = lts_settings_format(recording->line->settings);
-  lts_json_begin_object(json, NULL);
-  lts_json_add_text(json, "output", output);
-  lts_json_add_text(json, "output_kind", output_kinds[recording->line->output_kind][0]);
-  lts_json_add_text(json, "directory", recipe->directory);
-  lts_json_add_text(json, "linker", recipe->linker);
-  lts_json_add_text(json, "linker_version", recipe->linker_version);
-  lts_json_add_text(json, "caveat", recording->caveat);
-  lts_json_add_text(json, "settings", settings);
-  GStrv options = recording->line->backend.llvm_options;
-  lts_json_add_texts(json, "llvm_options", options, g_strv_length(options));
-  lts_json_add_texts(json, "arguments", recipe->arguments, g_strv_length(recipe->arguments));
-  add_inputs(json, recipe, recording->snapshot);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
+  g_autofree char *settings = lts_settings_format(line->settings);
+  g_autofree char *options = g_strjoinv(" ", line->backend.llvm_options);
+  const char *const *kind = output_kinds[line->output_kind];
+  LtsDoc *document = lts_doc_section(
+      NULL, NULL,
+      lts_plural("Recorded the link of {} ({output_kind}, {} bitcode module) in {}.",
+                 "Recorded the link of {} ({output_kind}, {} bitcode modules) in {}.", files->len),
+      lts_code(NULL, name), lts_word("output_kind", kind[0], _(kind[1])),
+      lts_count(NULL, files->len), lts_code(NULL, cli->workspace));
+  lts_doc_data(document, lts_text("output", output), lts_text("directory", recipe->directory),
+               lts_text("linker", recipe->linker),
+               lts_text("linker_version", recipe->linker_version),
+               lts_text("caveat", recording->caveat), lts_text("settings", settings),
+               lts_texts("llvm_options", (const char *const *)line->backend.llvm_options),
+               lts_texts("arguments", (const char *const *)recipe->arguments),
+               lts_texts("modules", (const char *const *)modules->pdata));
+  lts_doc_say(document, _("Settings"), "{}", lts_code(NULL, *settings ? settings : _("LLVM's defaults")));
+  if (*options)
+    lts_doc_say(document, _("For LLVM"), "{}", lts_code(NULL, options));
+  add_totals(document, recipe, recording->snapshot->inputs);
+  LtsDoc *inputs = add_inputs(document, recipe, recording->snapshot->inputs);
+  if (!verbose)
+    lts_doc_only(inputs, LTS_IN_JSON);
+  return document;
 }
 
 /* For a script, the links to choose from. The error lists them for a person. */
-static void print_links_json(GPtrArray *links) {
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_begin_array(json, "links");
-  for (guint i = 0; i < links->len; i++) {
-    g_autofree char *name = lts_record_dup_name(links->pdata[i]);
-    lts_json_add_text(json, NULL, name);
-  }
-  json_builder_end_array(json);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
+static void print_links_json(LtsCli *cli, GPtrArray *links) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(links->len, g_free, TRUE);
+  for (guint i = 0; i < links->len; i++)
+    g_ptr_array_add(names, lts_record_dup_name(links->pdata[i]));
+  g_autoptr(LtsDoc) document = lts_doc_section(NULL, NULL, NULL);
+  lts_doc_data(document, lts_texts("links", (const char *const *)names->pdata));
+  lts_cli_print_document(cli, document);
 }
 
 /* What a build would refuse should not be recorded. */
@@ -135,22 +115,26 @@ static gboolean check_modules(const LtsRecording *recording, LtsCache *cache, GE
   return modules != NULL;
 }
 
-static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache *cache,
+static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, gboolean verbose, LtsCache *cache,
                      GError **error) {
   LtsRecipe *recipe = lts_record_choose(links, target, error);
   if (!recipe && cli->json)
-    print_links_json(links);
+    print_links_json(cli, links);
   g_autoptr(LtsRecording) recording =
       recipe ? lts_recording_new(recipe, cache, cli->cancellable, error) : NULL;
   if (!recording || !check_modules(recording, cache, error))
     return FALSE;
   g_autoptr(LtsStore) store = lts_store_open(cli->workspace, LTS_STORE_CREATE, error);
+  g_autoptr(LtsRecipe) earlier = store ? lts_store_load_recipe(store, NULL) : NULL;
   if (!store || !lts_store_save_recipe(store, recipe, error))
     return FALSE;
-  if (cli->json)
-    print_json(recipe, recording);
-  else
-    print_text(cli, recipe, recording);
+  g_autofree char *replacement = lts_recording_dup_replacement(recipe, earlier);
+  g_autofree char *replaced = replacement ? lts_recipe_dup_output(earlier) : NULL;
+  g_autoptr(LtsDoc) document = describe(cli, recipe, recording, verbose);
+  lts_doc_data(document, lts_text("replaced", replaced));
+  lts_cli_print_document(cli, document);
+  if (replacement)
+    lts_cli_note("%s", replacement);
   if (recording->caveat)
     lts_cli_note("%s", recording->caveat);
   return TRUE;
@@ -174,6 +158,7 @@ static char *dup_target(const char *typed) {
 
 static gboolean run(LtsCli *cli, GError **error) {
   gboolean skip_link = FALSE;
+  gboolean verbose = FALSE;
   g_autofree char *typed = NULL;
   g_autofree char *from = NULL;
   const GOptionEntry entries[] = {
@@ -183,6 +168,7 @@ static gboolean run(LtsCli *cli, GError **error) {
        N_("Spare the real linker for a lone link command or the target"), NULL},
       {"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
        N_("Record from a Ninja build folder or an lld --reproduce archive"), N_("PATH")},
+      {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, N_("List every input"), NULL},
       G_OPTION_ENTRY_NULL,
   };
   if (!lts_cli_parse(cli, entries, 0, 0, error))
@@ -201,7 +187,7 @@ static gboolean run(LtsCli *cli, GError **error) {
                               .skip_link = skip_link};
   g_autoptr(GPtrArray) links = from ? lts_record_from(from, target, cache, cli->cancellable, error)
                                     : lts_record_command(&request, cache, cli->cancellable, error);
-  return links && save(cli, links, target, cache, error);
+  return links && save(cli, links, target, verbose, cache, error);
 }
 
 const LtsCommand lts_command_record = {

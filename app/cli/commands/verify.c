@@ -15,8 +15,9 @@ static void print_json(const LtsRun *run, const LtsVerification *result) {
   lts_json_add_text(json, "module", result->module);
   lts_json_add_text(json, "object_difference", result->object_difference);
   lts_json_add_text(json, "program_difference", result->program_difference);
-  lts_json_add_bool(json, "without_debug_info", result->without_debug_info);
+  lts_json_add_bool(json, "without_debug_info", FALSE);
   lts_json_begin_object(json, "lld");
+  lts_json_add_text(json, "version", result->linker_version);
   lts_cli_add_usage_json(json, &result->linker);
   json_builder_end_object(json);
   json_builder_end_object(json);
@@ -24,6 +25,9 @@ static void print_json(const LtsRun *run, const LtsVerification *result) {
 }
 
 static void print_text(const LtsRun *run, const LtsVerification *result) {
+  lts_cli_print(_("Linked again with “%s”.\n"), result->linker_version);
+  if (*run->recipe->linker_version && !g_str_equal(run->recipe->linker_version, result->linker_version))
+    lts_cli_print(_("Your build links with “%s”, which was not run.\n"), run->recipe->linker_version);
   lts_cli_print(lts_plural("Run %d: %u of %u object equals lld's.\n",
                            "Run %d: %u of %u objects equal lld's.\n", result->n_objects),
                 (int)run->info->id, result->n_equal, result->n_objects);
@@ -34,9 +38,6 @@ static void print_text(const LtsRun *run, const LtsVerification *result) {
     lts_cli_print(_("The programs differ: %s.\n"), result->program_difference);
   else
     lts_cli_print("%s\n", _("The programs are equal."));
-  if (result->without_debug_info)
-    lts_cli_print("%s\n", _("The debug info was not compared: it holds the absolute path of your "
-                            ".dwo files, and lld wrote its own elsewhere."));
 }
 
 static gboolean run_verify(LtsCli *cli, GError **error) {

@@ -3,6 +3,8 @@
 #include "core/base/paths.h"
 #include "core/capture/command/arguments.h"
 
+#include <string.h>
+
 GStrv lts_link_dup_input_paths(const LtsRecipe *recipe, GPtrArray *inputs) {
   GPtrArray *paths = g_ptr_array_new();
   for (guint i = 0; inputs && i < inputs->len; i++)
@@ -14,6 +16,9 @@ GStrv lts_link_dup_input_paths(const LtsRecipe *recipe, GPtrArray *inputs) {
     if (path)
       g_ptr_array_add(paths, lts_path_resolve(recipe->directory, path));
   }
+  for (GStrv word = recipe->written; word && *word; word++)
+    if (strchr(*word, '@'))
+      g_ptr_array_add(paths, lts_path_resolve(recipe->directory, strchr(*word, '@') + 1));
   g_ptr_array_add(paths, NULL);
   return (GStrv)g_ptr_array_free(paths, FALSE);
 }

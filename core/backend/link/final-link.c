@@ -1,10 +1,12 @@
 #include "core/backend/link/final-link.h"
 
+#include "core/backend/link/deliver.h"
 #include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/order.h"
-#include "core/base/process.h"
+#include "core/base/paths.h"
 #include "core/capture/snapshot/link-failure.h"
+#include "core/capture/snapshot/snapshot.h"
 
 #include <errno.h>
 #include <string.h>
@@ -19,10 +21,10 @@
 
 /* The distributor only tells us that lld is waiting, and waits for our answer. */
 static const char *const distributor[] = {
-    "--thinlto-distributor=/bin/sh",
+    "--thinlto-distributor=" LTS_STAGE_OUTSIDE "/bin/sh",
     "--thinlto-distributor-arg=-c",
     "--thinlto-distributor-arg=echo >&3 && read -r answer <&3",
-    "--thinlto-remote-compiler=/bin/false",
+    "--thinlto-remote-compiler=" LTS_STAGE_OUTSIDE "/bin/false",
     NULL,
 };
 
@@ -42,27 +44,15 @@ struct LtsFinalLink {
 };
 
 LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
-                                   const LtsSettings *settings, const LtsReports *reports,
-                                   LtsCache *cache, GError **error) {
-  g_autoptr(LtsFinalLink) link = g_new0(LtsFinalLink, 1);
-  link->cache = cache;
-  link->recipe = recipe;
-  link->inputs = inputs;
-  link->stage = lts_stage_new(recipe, inputs, cache, error);
-  g_autoptr(GStrvBuilder) options = g_strv_builder_new();
-  g_strv_builder_addv(options, (const char **)distributor);
-  if (reports)
-    lts_reports_add_options(reports, options);
-  g_auto(GStrv) extra = g_strv_builder_end(options);
-  g_auto(GStrv) command =
-      link->stage ? lts_stage_dup_command(link->stage, settings, (const char *const *)extra, error)
-                  : NULL;
-  if (!command)
+                                   const LtsSettings *settings, LtsKeep keep, LtsCache *cache,
+                                   GError **error) {
+  g_autoptr(LtsFinalLink) link = g_new(LtsFinalLink, 1);
+  *link = (LtsFinalLink){recipe, inputs, cache, lts_stage_new(recipe, inputs, cache, error)};
+  if (!link->stage)
     return NULL;
-  LtsProcessSpec spec = {.argv = (const char *const *)command,
-                         .directory = lts_stage_get_directory(link->stage),
-                         .channel = TRUE};
-  link->process = lts_process_start(&spec, error);
+  g_auto(GStrv) words = lts_link_line_rewrite((const char *const *)recipe->arguments, settings, keep);
+  link->process = lts_stage_start_lld(link->stage, LTS_STAGE_SNAPSHOT, (const char *const *)words,
+                                      distributor, error);
   return link->process ? g_steal_pointer(&link) : NULL;
 }
 
@@ -74,8 +64,52 @@ void lts_final_link_free(LtsFinalLink *link) {
   g_free(link);
 }
 
+/* As lld shows a file of `folder`. */
+static const char *get_shown_folder(const char *folder) {
+  while (g_str_has_prefix(folder, "./"))
+    folder += 2;
+  return g_str_equal(folder, ".") ? NULL : folder;
+}
+
+static gboolean restore_object_name(const GMatchInfo *match, GString *text, gpointer data) {
+  const GPtrArray *inputs = data;
+  g_auto(GStrv) parts = g_match_info_fetch_all(match);
+  const char *stem = parts[1];
+  const char *file = parts[2];
+  const char *member = parts[3] ? parts[3] : "";
+  for (guint i = 0; i < inputs->len; i++) {
+    const char *path = ((const LtsInput *)inputs->pdata[i])->path;
+    if (!lts_path_is_named(path, file))
+      continue;
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (get_shown_folder(folder))
+      g_string_append_printf(text, "%s/", get_shown_folder(folder));
+    break;
+  }
+  const char *extension = *member ? NULL : strrchr(file, '.');
+  g_string_append_printf(text, "%s%.*s%s.o", stem,
+                         (int)(extension ? (gsize)(extension - file) : strlen(file)), file, member);
+  return FALSE;
+}
+
+/* For a distributor, lld copies each archive member and fat object into the output's folder, and
+ * names its object after that copy: `OUTPUT.lto.lib.a(x.o at 8).NUMBER.PID.o`. The user's own link
+ * has it in the archive's folder, without the numbers. */
+static char *dup_with_usual_names(const LtsFinalLink *link, const char *text) {
+  g_autofree char *folder = g_path_get_dirname(link->stage->output_name);
+  g_autofree char *name = g_path_get_basename(link->stage->output_name);
+  g_autofree char *pattern = g_strdup_printf(
+      "(?:\\Q%s\\E/)?(\\Q%s\\E\\.lto\\.)([^/\\n(]+?)(\\([^/\\n]* at \\d+\\))?\\.\\d+\\.[0-9A-F]+\\.o",
+      get_shown_folder(folder) ? get_shown_folder(folder) : ".", name);
+  g_autoptr(GRegex) regex = *text ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
+  char *restored =
+      regex ? g_regex_replace_eval(regex, text, -1, 0, 0, restore_object_name, link->inputs, NULL)
+            : NULL;
+  return restored ? restored : g_strdup(text);
+}
+
 char *lts_final_link_dup_messages(const LtsFinalLink *link) {
-  return lts_stage_restore_paths(link->stage, link->result.errors->str);
+  return dup_with_usual_names(link, link->result.errors->str);
 }
 
 static gboolean await_exit(LtsFinalLink *link, GCancellable *cancellable, GError **error) {
@@ -113,7 +147,7 @@ static int compare_requests(gconstpointer a, gconstpointer b) {
 }
 
 static gboolean list_requests(LtsFinalLink *link, GError **error) {
-  g_autofree char *folder = g_path_get_dirname(lts_stage_get_output(link->stage));
+  g_autofree char *folder = g_path_get_dirname(link->stage->output);
   g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
   for (const char *name; listing && (name = g_dir_read_name(listing));) {
     Request request;
@@ -170,11 +204,15 @@ static gboolean hand_over(LtsFinalLink *self, const GArray *objects, GError **er
 }
 
 static gboolean save_program(LtsFinalLink *link, LtsProgram *program, GError **error) {
-  g_autoptr(GBytes) bytes = lts_file_map(lts_stage_get_output(link->stage), error);
+  g_autoptr(GBytes) bytes = lts_file_map(link->stage->output, error);
   if (!bytes)
     return FALSE;
   LtsElf elf;
-  *program = (LtsProgram){0};
+  g_autoptr(GPtrArray) late = lts_stage_list_files(link->stage, LTS_FILE_READ, error);
+  if (!late || (late->len > 0 && !lts_snapshot_add_late_inputs(link->recipe, link->inputs, late,
+                                                               link->cache, error)))
+    return FALSE;
+  *program = (LtsProgram){.has_late_inputs = late->len > 0};
   if (lts_elf_open(&elf, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))
     program->sizes = lts_sizes_measure(&elf);
   return lts_cache_save_file(link->cache, bytes, &program->content, error);
@@ -189,11 +227,32 @@ gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsPro
          save_program(link, program, error);
 }
 
-gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, const LtsReports *reports,
-                                        GString *printed, GError **error) {
-  g_autofree char *text = lts_stage_restore_paths(link->stage, link->result.output->str);
+static gboolean deliver_report(const LtsFinalLink *link, const char *name, GError **error) {
+  g_autofree char *draft = lts_mirror_dup_place(link->stage->mirror, name);
+  g_autofree char *data = NULL;
+  gsize size;
+  /* lld has removed its temporary files. */
+  if (g_str_equal(draft, link->stage->output) || !g_file_get_contents(draft, &data, &size, NULL))
+    return TRUE;
+  g_autofree char *path = lts_path_resolve(link->recipe->directory, name);
+  if (g_str_has_suffix(name, ".dwo")) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0777);
+  }
+  g_autofree char *text = strlen(data) == size ? dup_with_usual_names(link, data) : NULL;
+  g_autoptr(GBytes) content = g_bytes_new_static(text ? text : data, text ? strlen(text) : size);
+  g_auto(GStrv) inputs = lts_link_dup_input_paths(link->recipe, link->inputs);
+  return lts_output_save(path, content, 0666, inputs, error);
+}
+
+gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed, GError **error) {
+  g_autofree char *text = dup_with_usual_names(link, link->result.output->str);
   g_string_append(printed, text);
-  return lts_reports_deliver(reports, link->stage, error);
+  g_autoptr(GPtrArray) written = lts_stage_list_files(link->stage, LTS_FILE_WRITTEN, error);
+  for (guint i = 0; written && i < written->len; i++)
+    if (!deliver_report(link, written->pdata[i], error))
+      return FALSE;
+  return written != NULL;
 }
 
 const LtsUsage *lts_final_link_get_usage(const LtsFinalLink *link) {

@@ -6,19 +6,21 @@
  */
 #pragma once
 
-#include "core/capture/snapshot/reports.h"
+#include "core/capture/command/link-line.h"
+#include "core/capture/snapshot/stage.h"
 #include "core/formats/elf-sizes.h"
 
 typedef struct {
   LtsHash content; /* A file in the cache. */
   LtsSizes sizes;
+  gboolean has_late_inputs; /* lld read files that the snapshot lacked, so no key covers it. */
 } LtsProgram;
 
 typedef struct LtsFinalLink LtsFinalLink;
 
-/* lld's own thin link runs under `settings`. `reports` is optional. */
+/* lld's own thin link runs under `settings`. `keep` says whether it makes its side outputs. */
 LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
-                                   const LtsSettings *settings, const LtsReports *reports,
+                                   const LtsSettings *settings, LtsKeep keep,
                                    LtsCache *cache, GError **error);
 void lts_final_link_free(LtsFinalLink *link);
 
@@ -28,14 +30,14 @@ gboolean lts_final_link_await(LtsFinalLink *link, guint n_modules, GCancellable 
 /* After that: lld's own plan for one of them, counted in link order. */
 GBytes *lts_final_link_read_plan(LtsFinalLink *link, guint position, GError **error);
 
-/* Hands over `objects`, the LtsHash of one for each of them, and waits for the program. */
+/* Hands over `objects`, the LtsHash of one for each of them, and waits for the program. Any
+ * other file that lld has read is added to the link's `inputs`. */
 gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsProgram *program,
                                GCancellable *cancellable, GError **error);
 /* After that: what lld used, and what it warned of. */
 const LtsUsage *lts_final_link_get_usage(const LtsFinalLink *link);
 char *lts_final_link_dup_messages(const LtsFinalLink *link);
-/* Also after that: writes the reports, and adds what lld printed to `printed`. */
-gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, const LtsReports *reports,
-                                        GString *printed, GError **error);
+/* Also after that: writes the side outputs where the link wants them, and adds what lld printed to `printed`. */
+gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFinalLink, lts_final_link_free)

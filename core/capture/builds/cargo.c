@@ -1,12 +1,12 @@
 /* rustc deletes a program's objects after the link, so its crate has to be compiled again. Cargo
- * links `deps/NAME-HASH`, and gives the user a hard link to it. With the first removed, Cargo
+ * links `deps/NAME-HASH`, and gives the user a hard link to it, or a copy. With the first removed, Cargo
  * builds that crate alone, and the user's program is there all the while. */
 #include "core/capture/builds/cargo.h"
 
 #include "core/base/files.h"
 #include "core/base/json.h"
 #include "core/base/process.h"
-#include "core/capture/builds/build-system.h"
+#include "core/capture/command/build-system.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -27,15 +27,52 @@ static void add_programs(const char *line, GPtrArray *programs) {
   }
 }
 
-static GPtrArray *list_programs(const LtsHunt *hunt, const char *const *cargo, GError **error) {
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)cargo);
-  g_strv_builder_add(builder, "--message-format=json");
-  g_auto(GStrv) command = g_strv_builder_end(builder);
-  LtsProcessSpec spec = {.argv = (const char *const *)command,
-                         .directory = hunt->request->command.directory};
+/* Cargo's own options, and those of `build` that `metadata` takes too. Each has a value. */
+static gboolean is_shared_option(const char *word) {
+  static const char *const options[] = {"--color", "--config", "--manifest-path", "-C", "-Z"};
+  for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
+    if (g_str_has_prefix(word, options[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* How many words an option with a value takes. */
+static guint measure_option(const char *const *word) {
+  gboolean is_joined = (*word)[1] == '-' ? strchr(*word, '=') != NULL : (*word)[2] != '\0';
+  return is_joined || !word[1] ? 1 : 2;
+}
+
+static const char *const *find_subcommand(const char *const *words) {
+  for (words++; *words && (**words == '+' || **words == '-');)
+    words += is_shared_option(*words) ? measure_option(words) : 1;
+  return words;
+}
+
+/* The command that only builds, with `format` in place of its own; NULL for another subcommand, which
+ * would do its work three times. */
+static GStrv dup_build_command(const char *const *words, const char *format) {
+  const char *const *subcommand = find_subcommand(words);
+  gboolean runs = *subcommand && g_strv_contains((const char *[]){"run", "r", NULL}, *subcommand);
+  if (!runs && (!*subcommand ||
+                !g_strv_contains((const char *[]){"build", "b", "rustc", NULL}, *subcommand)))
+    return NULL;
+  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+  while (*words && !(runs && g_str_equal(*words, "--"))) {
+    gboolean is_format = g_str_has_prefix(*words, "--message-format");
+    if (words == subcommand)
+      g_strv_builder_add_many(command, runs ? "build" : *words, format, NULL);
+    else if (!is_format)
+      g_strv_builder_add(command, *words);
+    words += is_format ? measure_option(words) : 1;
+  }
+  return g_strv_builder_end(command);
+}
+
+static GPtrArray *list_programs(const LtsLinkSearch *search, const LtsUserCommand *cargo,
+                                GError **error) {
+  g_auto(GStrv) command = dup_build_command(cargo->words, "--message-format=json");
   g_auto(LtsProcessResult) result = {0};
-  if (!lts_process_run(&spec, &result, hunt->cancellable, error))
+  if (!lts_link_search_ask(search, cargo, command, &result, error))
     return NULL;
   GPtrArray *programs = g_ptr_array_new_with_free_func(g_free);
   g_auto(GStrv) lines = g_strsplit(result.output->str, "\n", -1);
@@ -44,51 +81,82 @@ static GPtrArray *list_programs(const LtsHunt *hunt, const char *const *cargo, G
   return programs;
 }
 
+/* Where Cargo keeps what is not for the user. NULL from a Cargo that has no such setting. */
+static char *dup_build_directory(const LtsLinkSearch *search, const LtsUserCommand *cargo) {
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  const char *const *word = cargo->words;
+  const char *const *subcommand = find_subcommand(word);
+  for (; word < subcommand; word++)
+    g_strv_builder_add(builder, *word);
+  g_strv_builder_add_many(builder, "metadata", "--no-deps", "--format-version=1", NULL);
+  for (; *word && !g_str_equal(*word, "--"); word++)
+    if (is_shared_option(*word))
+      g_strv_builder_add_many(builder, *word, measure_option(word) == 2 ? word[1] : NULL, NULL);
+  g_auto(GStrv) command = g_strv_builder_end(builder);
+  g_auto(LtsProcessResult) result = {0};
+  g_autoptr(JsonNode) root = lts_link_search_ask(search, cargo, command, &result, NULL)
+                                 ? json_from_string(result.output->str, NULL)
+                                 : NULL;
+  return root && JSON_NODE_HOLDS_OBJECT(root)
+             ? g_strdup(json_object_get_string_member_with_default(json_node_get_object(root),
+                                                                   "build_directory", NULL))
+             : NULL;
+}
+
 /* An example is linked in its own folder, and not in deps/. */
-static gboolean remove_original(const char *program) {
-  g_autofree char *folder = g_path_get_dirname(program);
+static gboolean remove_original_near(const char *program, const char *folder) {
   g_autofree char *originals =
       g_build_filename(folder, g_str_has_suffix(folder, "/examples") ? NULL : "deps", NULL);
+  g_autoptr(GBytes) bytes = lts_file_map(program, NULL);
   g_auto(GStrv) names = lts_folder_list(originals, NULL);
-  for (GStrv name = names; name && *name; name++) {
+  gboolean removed = FALSE;
+  for (GStrv name = names; bytes && name && *name; name++) {
     g_autofree char *path = g_build_filename(originals, *name, NULL);
-    if (!g_str_equal(path, program) && lts_file_is_same(path, program))
-      return unlink(path) == 0;
+    g_autoptr(GBytes) other = g_str_equal(path, program) ? NULL : lts_file_map(path, NULL);
+    removed |= other && g_bytes_equal(bytes, other) && unlink(path) == 0;
   }
-  return FALSE;
+  return removed;
+}
+
+/* A build directory has the same [TARGET/]PROFILE[/examples] below it as the program has above. */
+static gboolean remove_original(const char *program, const char *build_directory) {
+  g_autofree char *folder = g_path_get_dirname(program);
+  gboolean removed = remove_original_near(program, folder);
+  for (const char *tail = folder; build_directory && !removed && tail; tail = strchr(tail + 1, '/')) {
+    g_autofree char *counterpart = g_strconcat(build_directory, tail, NULL);
+    removed = remove_original_near(program, counterpart);
+  }
+  return removed;
 }
 
 /* Says whether Cargo now has something to do. */
-static gboolean outdate(GPtrArray *programs, const char *directory, const char *target) {
+static gboolean outdate(GPtrArray *programs, const char *build_directory, const char *directory,
+                        const char *target) {
   gboolean removed = FALSE;
   for (guint i = 0; i < programs->len; i++) {
     LtsRecipe link = {.directory = (char *)directory,
                       .arguments = (char *[]){"-o", programs->pdata[i], NULL}};
     if (!target || lts_build_system_match_target(&link, directory, target) != LTS_MATCH_NONE)
-      removed |= remove_original(programs->pdata[i]);
+      removed |= remove_original(programs->pdata[i], build_directory);
   }
   return removed;
 }
 
-/* Another subcommand, such as `run`, would do its work three times. */
-static gboolean only_builds(const char *const *words) {
-  while (!g_str_has_suffix(*words, "cargo") || strchr(*words, '='))
-    words++;
-  for (words++; *words && strchr("+-", **words);)
-    words++;
-  return g_strcmp0(*words, "build") == 0 || g_strcmp0(*words, "b") == 0;
-}
-
-gboolean lts_cargo_find_links(LtsHunt *hunt, const char *const *cargo, GError **error) {
-  const LtsRecordRequest *request = hunt->request;
-  const LtsUserCommand *build = &request->command;
-  if (!only_builds(cargo))
+gboolean lts_cargo_find_links(LtsLinkSearch *search, const LtsUserCommand *cargo, GError **error) {
+  g_auto(GStrv) command = dup_build_command(cargo->words, "--message-format=human");
+  if (!command)
     return TRUE;
-  g_autoptr(GPtrArray) programs = list_programs(hunt, cargo, error);
+  g_autoptr(GPtrArray) programs = list_programs(search, cargo, error);
   if (!programs)
     return FALSE;
+  LtsRecordRequest request = *search->request;
+  const char *directory = request.command.directory;
+  g_autofree char *build_directory = dup_build_directory(search, cargo);
   /* If the target names nothing, the user is to be shown what there is. */
-  gboolean has_work = outdate(programs, build->directory, request->target) ||
-                      (hunt->links->len == 0 && outdate(programs, build->directory, NULL));
-  return !has_work || lts_watch_command(hunt, request, error);
+  gboolean has_work =
+      outdate(programs, build_directory, directory, request.target) ||
+      (search->links->len == 0 && outdate(programs, build_directory, directory, NULL));
+  request.command = *cargo;
+  request.command.words = (const char *const *)command;
+  return !has_work || lts_watch_command(search, &request, error);
 }

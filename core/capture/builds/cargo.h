@@ -4,4 +4,4 @@
 #include "core/capture/record/watch.h"
 
 /* `cargo` is the command that builds them. */
-gboolean lts_cargo_find_links(LtsHunt *hunt, const char *const *cargo, GError **error);
+gboolean lts_cargo_find_links(LtsLinkSearch *search, const LtsUserCommand *cargo, GError **error);

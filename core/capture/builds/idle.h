@@ -3,5 +3,6 @@
 
 #include "core/capture/record/watch.h"
 
-/* Finds none, and is no error, for a kind of build that it does not know. */
-gboolean lts_idle_find_links(LtsHunt *hunt, GError **error);
+/* Asks each build tool that the search has seen at work, with the words, the directory and the
+ * environment that it had. */
+gboolean lts_idle_find_links(LtsLinkSearch *search, GError **error);

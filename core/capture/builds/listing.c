@@ -6,8 +6,8 @@
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
-#include "core/capture/builds/build-system.h"
-#include "core/capture/record/driver.h"
+#include "core/capture/command/build-system.h"
+#include "core/capture/command/driver.h"
 
 #include <string.h>
 
@@ -81,9 +81,9 @@ static gboolean is_link(const Step *step) {
 }
 
 /* A driver's arguments name the output and the objects as the linker's do. */
-static gboolean is_wanted(const Step *step, const LtsHunt *hunt, const char *target) {
+static gboolean is_wanted(const Step *step, const LtsLinkSearch *search, const char *target) {
   LtsRecipe link = {.directory = step->directory, .arguments = step->words + 1};
-  return !target || lts_build_system_match_target(&link, hunt->request->command.directory,
+  return !target || lts_build_system_match_target(&link, search->request->command.directory,
                                                   target) != LTS_MATCH_NONE;
 }
 
@@ -103,22 +103,22 @@ static GStrv dup_expanded_words(const Step *step, GCancellable *cancellable, GEr
   return lts_words_unpack(result.output->str, result.output->len);
 }
 
-static void try_link(const Step *step, LtsHunt *hunt) {
+static void try_link(const Step *step, LtsLinkSearch *search) {
   g_autoptr(GError) failure = NULL;
-  g_auto(GStrv) words = dup_expanded_words(step, hunt->cancellable, &failure);
+  g_auto(GStrv) words = dup_expanded_words(step, search->cancellable, &failure);
   LtsRecordRequest request = {.command = {(const char *const *)words, step->directory,
                                           .quiet = TRUE, .environment = step->environment},
                               .skip_link = TRUE};
-  if ((!words || !lts_watch_command(hunt, &request, &failure)) && !hunt->why_not)
-    lts_fail(&hunt->why_not, LTS_ERROR_TOOL,
+  if ((!words || !lts_watch_command(search, &request, &failure)) && !search->why_not)
+    lts_fail(&search->why_not, LTS_ERROR_TOOL,
              _("%s: a link cannot run yet; build the folder first. %s"), step->directory,
              failure->message);
 }
 
-static void try_links(GPtrArray *listing, LtsHunt *hunt, const char *target) {
-  for (guint i = 0; i < listing->len && !g_cancellable_is_cancelled(hunt->cancellable); i++)
-    if (is_link(listing->pdata[i]) && is_wanted(listing->pdata[i], hunt, target))
-      try_link(listing->pdata[i], hunt);
+static void try_links(GPtrArray *listing, LtsLinkSearch *search, const char *target) {
+  for (guint i = 0; i < listing->len && !g_cancellable_is_cancelled(search->cancellable); i++)
+    if (is_link(listing->pdata[i]) && is_wanted(listing->pdata[i], search, target))
+      try_link(listing->pdata[i], search);
 }
 
 /* The last -O of a compile for LTO, without the -O; otherwise NULL. */
@@ -141,17 +141,17 @@ static const char *find_highest_compile_level(GPtrArray *listing) {
   return NULL;
 }
 
-gboolean lts_listing_find_links(GPtrArray *listing, LtsHunt *hunt, GError **error) {
-  guint first = hunt->links->len;
-  try_links(listing, hunt, hunt->request->target);
+gboolean lts_listing_find_links(GPtrArray *listing, LtsLinkSearch *search, GError **error) {
+  guint first = search->links->len;
+  try_links(listing, search, search->request->target);
   /* If the target names nothing, the user is to be shown what there is. */
-  if (hunt->request->target && hunt->links->len == 0 && !hunt->why_not)
-    try_links(listing, hunt, NULL);
+  if (search->request->target && search->links->len == 0 && !search->why_not)
+    try_links(listing, search, NULL);
   const char *level = find_highest_compile_level(listing);
-  for (guint i = first; i < hunt->links->len; i++) {
-    LtsRecipe *recipe = hunt->links->pdata[i];
+  for (guint i = first; level && i < search->links->len; i++) {
+    LtsRecipe *recipe = search->links->pdata[i];
     g_free(recipe->compile_level);
     recipe->compile_level = g_strdup(level);
   }
-  return !g_cancellable_set_error_if_cancelled(hunt->cancellable, error);
+  return !g_cancellable_set_error_if_cancelled(search->cancellable, error);
 }

@@ -9,6 +9,6 @@ GPtrArray *lts_listing_new(void);
 void lts_listing_add(GPtrArray *listing, const char *directory, GStrv environment,
                      const char *script);
 
-/* Writes nothing into the build's folders. A link that cannot run is the hunt's `why_not`, as an
+/* Writes nothing into the build's folders. A link that cannot run is the search's `why_not`, as an
  * LTS_ERROR_TOOL. */
-gboolean lts_listing_find_links(GPtrArray *listing, LtsHunt *hunt, GError **error);
+gboolean lts_listing_find_links(GPtrArray *listing, LtsLinkSearch *search, GError **error);

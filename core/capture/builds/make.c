@@ -1,4 +1,4 @@
-/* One dry run names the programs that are up to date. A second, in which they are not, prints their
+/* One dry run names the build's programs. A second, in which they are out of date, prints their
  * recipes. If those hide the link, as libtool's do, the programs are linked again for real.
  *
  * -W would not reach a make that another make starts, and -B remakes the makefiles even in a dry
@@ -37,13 +37,13 @@ typedef struct {
 
 /* What a dry run shows. Names are as the makefiles have them. */
 typedef struct {
-  GHashTable *fresh;  /* The programs that need no remaking. */
-  GHashTable *remade; /* Those that do, and have a recipe. */
+  GHashTable *programs;
+  GHashTable *remade; /* Those that are out of date, and have a recipe. */
   GPtrArray *listing; /* Their recipes. */
 } DryRun;
 
 static void clear_dry_run(DryRun *run) {
-  g_clear_pointer(&run->fresh, g_hash_table_unref);
+  g_clear_pointer(&run->programs, g_hash_table_unref);
   g_clear_pointer(&run->remade, g_hash_table_unref);
   g_clear_pointer(&run->listing, g_ptr_array_unref);
 }
@@ -77,6 +77,11 @@ static void clear_frame(gpointer frame) {
   g_string_free(((Frame *)frame)->recipe, TRUE);
 }
 
+static void note_program(DryRun *run, const Make *make, const char *name) {
+  if (is_program(make->directory, name))
+    g_hash_table_add(run->programs, g_strdup(name));
+}
+
 static void note_remade(DryRun *run, const Frame *frame) {
   const Make *make = frame->make;
   if (frame->recipe->len == 0 || !make->environment || !is_program(make->directory, frame->name))
@@ -105,9 +110,11 @@ static void read_trace(DryRun *run, char *trace) {
     } else if (g_str_has_prefix(line, ENVIRONMENT_MARK)) {
       make->environment = line + strlen(ENVIRONMENT_MARK);
     } else if ((name = take_name(line, "No need to remake target "))) {
-      if (is_program(make->directory, name))
-        g_hash_table_add(run->fresh, g_strdup(name));
+      note_program(run, make, name);
     } else if ((name = take_name(line, "Must remake target "))) {
+      /* A dry run takes every recipe to change its target. In an automake tree that of config.h does
+       * not, and so the real build had nothing to do. */
+      note_program(run, make, name);
       Frame frame = {name, make, g_string_new(NULL)};
       g_array_append_val(frames, frame);
     } else if (top && take_name(line, "Successfully remade target file ")) {
@@ -146,13 +153,21 @@ static void add_outdating_options(GStrvBuilder *command, GHashTable *programs) {
                           "--eval=.DEFAULT_GOAL :=", NULL);
 }
 
+/* Without `--`, so that more options can follow. */
+static GStrvBuilder *start_command(const LtsUserCommand *make) {
+  GStrvBuilder *command = g_strv_builder_new();
+  for (const char *const *word = make->words; *word; word++)
+    if (!g_str_equal(*word, "--"))
+      g_strv_builder_add(command, *word);
+  return command;
+}
+
 /* A dry run that fails has still shown what it came to. `outdated` is optional. */
-static gboolean run_dry(DryRun *run, const LtsHunt *hunt, const char *const *make,
+static gboolean run_dry(DryRun *run, const LtsLinkSearch *search, const LtsUserCommand *make,
                         GHashTable *outdated, GError **error) {
   *run = (DryRun){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), lts_listing_new()};
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)make);
+  g_autoptr(GStrvBuilder) builder = start_command(make);
   g_strv_builder_add_many(
       builder, "--dry-run", "--jobs=1", "--debug=v", "--eval=$(info " DIRECTORY_MARK "$(CURDIR))",
       "--eval=.ltoscope: ; +echo " ENVIRONMENT_MARK "`env -0 | base64 -w0`", NULL);
@@ -160,40 +175,39 @@ static gboolean run_dry(DryRun *run, const LtsHunt *hunt, const char *const *mak
     add_outdating_options(builder, outdated);
   g_auto(GStrv) command = g_strv_builder_end(builder);
   /* Only the language changes: the rest of the locale can decide the order of the inputs. */
-  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LANGUAGE", "C", TRUE);
-  LtsProcessSpec spec = {.argv = (const char *const *)command,
-                         .directory = hunt->request->command.directory,
-                         .environment = (const char *const *)environment};
+  g_auto(GStrv) environment = g_environ_setenv(g_strdupv(make->environment), "LANGUAGE", "C", TRUE);
+  LtsUserCommand in_english = {.directory = make->directory, .environment = environment};
   g_auto(LtsProcessResult) result = {0};
-  if (!lts_process_run(&spec, &result, hunt->cancellable, error))
+  if (!lts_link_search_ask(search, &in_english, command, &result, error))
     return FALSE;
   read_trace(run, result.output->str);
   return TRUE;
 }
 
-static gboolean link_again(LtsHunt *hunt, const char *const *make, GHashTable *programs,
+static gboolean link_again(LtsLinkSearch *search, const LtsUserCommand *make, GHashTable *programs,
                            GError **error) {
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)make);
+  g_autoptr(GStrvBuilder) builder = start_command(make);
   add_outdating_options(builder, programs);
   g_auto(GStrv) command = g_strv_builder_end(builder);
-  LtsRecordRequest request = *hunt->request;
+  LtsRecordRequest request = *search->request;
+  request.command = *make;
   request.command.words = (const char *const *)command;
-  g_clear_error(&hunt->why_not);
-  return lts_watch_command(hunt, &request, error);
+  g_clear_error(&search->why_not);
+  return lts_watch_command(search, &request, error);
 }
 
-gboolean lts_make_find_links(LtsHunt *hunt, const char *const *make, GError **error) {
+gboolean lts_make_find_links(LtsLinkSearch *search, const LtsUserCommand *make, GError **error) {
   g_auto(DryRun) first = {0};
-  if (!run_dry(&first, hunt, make, NULL, error))
+  if (!run_dry(&first, search, make, NULL, error))
     return FALSE;
-  if (g_hash_table_size(first.fresh) == 0)
+  if (g_hash_table_size(first.programs) == 0)
     return TRUE;
+  guint n_known = search->links->len;
   g_auto(DryRun) second = {0};
-  if (!run_dry(&second, hunt, make, first.fresh, error) ||
-      !lts_listing_find_links(second.listing, hunt, error))
+  if (!run_dry(&second, search, make, first.programs, error) ||
+      !lts_listing_find_links(second.listing, search, error))
     return FALSE;
-  gboolean is_hidden = hunt->links->len == 0 && g_hash_table_size(second.remade) > 0 &&
-                       (!hunt->why_not || hunt->why_not->code == LTS_ERROR_TOOL);
-  return !is_hidden || link_again(hunt, make, second.remade, error);
+  gboolean is_hidden = search->links->len == n_known && g_hash_table_size(second.remade) > 0 &&
+                       (!search->why_not || search->why_not->code == LTS_ERROR_TOOL);
+  return !is_hidden || link_again(search, make, second.remade, error);
 }

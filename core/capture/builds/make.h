@@ -4,4 +4,4 @@
 #include "core/capture/record/watch.h"
 
 /* `make` is the command that builds them. */
-gboolean lts_make_find_links(LtsHunt *hunt, const char *const *make, GError **error);
+gboolean lts_make_find_links(LtsLinkSearch *search, const LtsUserCommand *make, GError **error);

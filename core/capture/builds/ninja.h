@@ -3,4 +3,4 @@
 
 #include "core/capture/record/watch.h"
 
-gboolean lts_ninja_find_links(LtsHunt *hunt, const char *folder, GError **error);
+gboolean lts_ninja_find_links(LtsLinkSearch *search, const LtsUserCommand *ninja, GError **error);

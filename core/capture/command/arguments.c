@@ -28,6 +28,9 @@ static gboolean read_option(LtsArgument *argument, const char *following, GError
     argument->value = argument->next_word = following;
   if (g_str_equal(argument->name, "plugin-opt"))
     read_plugin_option(argument);
+  if (g_str_equal(argument->name, "block-sections") &&
+      g_strv_contains((const char *[]){"all", "labels", "none", NULL}, argument->value))
+    argument->role = LTS_ARGUMENT_PLAIN;
   if (argument->role == LTS_ARGUMENT_LLVM)
     argument->role = lts_option_get_llvm_role(argument->value);
   return TRUE;
@@ -35,13 +38,10 @@ static gboolean read_option(LtsArgument *argument, const char *following, GError
 
 GArray *lts_arguments_split(const char *const *words, GError **error) {
   g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(LtsArgument));
-  LtsArgumentRole input_role = LTS_ARGUMENT_INPUT;
   while (*words) {
-    LtsArgument argument = {.role = input_role, .name = "", .word = *words, .value = *words};
+    LtsArgument argument = {.role = LTS_ARGUMENT_INPUT, .name = "", .word = *words, .value = *words};
     if (argument.word[0] == '-' && argument.word[1] && !read_option(&argument, words[1], error))
       return NULL;
-    if (g_str_equal(argument.name, "format"))
-      input_role = g_str_equal(argument.value, "binary") ? LTS_ARGUMENT_BLOB : LTS_ARGUMENT_INPUT;
     /* lld passes over an empty word. */
     if (*argument.word)
       g_array_append_val(arguments, argument);
@@ -77,7 +77,6 @@ const char *lts_arguments_get_output(GArray *arguments) {
 const char *lts_argument_get_path(const LtsArgument *argument) {
   switch (argument->role) {
   case LTS_ARGUMENT_INPUT:
-  case LTS_ARGUMENT_BLOB:
   case LTS_ARGUMENT_SCRIPT:
   case LTS_ARGUMENT_FILE:
   case LTS_ARGUMENT_LTO_FILE:
@@ -98,15 +97,4 @@ gboolean lts_argument_is_incidental(const LtsArgument *argument) {
 
 char *lts_argument_dup_text(const LtsArgument *argument) {
   return g_strjoin(" ", argument->word, argument->next_word, NULL);
-}
-
-void lts_argument_append(const LtsArgument *argument, const char *tail, const char *prefix,
-                         GStrvBuilder *command) {
-  const char *last = argument->next_word ? argument->next_word : argument->word;
-  if (argument->next_word)
-    g_strv_builder_add(command, argument->word);
-  g_autoptr(GString) word = g_string_new(last);
-  if (tail)
-    g_string_insert(word, tail - last, prefix);
-  g_strv_builder_add(command, word->str);
 }

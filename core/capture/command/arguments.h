@@ -6,16 +6,14 @@
 typedef enum {
   LTS_ARGUMENT_PLAIN,     /* lld's business. It is passed on as it is. */
   LTS_ARGUMENT_INPUT,     /* An object, a library or a script, named without an option. */
-  LTS_ARGUMENT_BLOB,      /* An input under `-b binary`. Its path names its symbols. */
   LTS_ARGUMENT_SCRIPT,    /* The value is a linker script, perhaps in a library folder. */
   LTS_ARGUMENT_FILE,      /* The value is another file that lld reads. */
   LTS_ARGUMENT_LTO_FILE,  /* The value is a file that LLVM reads, unknown to lld. */
   LTS_ARGUMENT_LIBRARY,   /* -l */
   LTS_ARGUMENT_FOLDER,    /* -L */
-  LTS_ARGUMENT_SYSROOT,   /* --sysroot */
   LTS_ARGUMENT_OUTPUT,    /* -o */
   LTS_ARGUMENT_REPORT,    /* Asks for a side output, such as a map. */
-  LTS_ARGUMENT_NO_EFFECT, /* Caches, job counts, lld's own account of its LTO: always left out. */
+  LTS_ARGUMENT_NO_EFFECT, /* Caches, job counts, lld's own account of its LTO: left out. */
   LTS_ARGUMENT_LLVM,      /* The value is an option of LLVM's. */
   LTS_ARGUMENT_KNOB,      /* One of lld's own options that is a knob. */
   LTS_ARGUMENT_REFUSED,   /* Changes the code in a way that ltoscope does not follow. */
@@ -47,8 +45,3 @@ gboolean lts_argument_is_incidental(const LtsArgument *argument);
 
 /* The argument as it was written. */
 char *lts_argument_dup_text(const LtsArgument *argument);
-
-/* Adds the argument's words to `command`. If `tail` is one of its tails, `prefix` goes before it.
- */
-void lts_argument_append(const LtsArgument *argument, const char *tail, const char *prefix,
-                         GStrvBuilder *command);

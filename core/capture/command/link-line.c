@@ -1,6 +1,7 @@
 #include "core/capture/command/link-line.h"
 
 #include "core/base/i18n.h"
+#include "core/settings/flags.h"
 
 #include <string.h>
 
@@ -39,7 +40,7 @@ static gboolean set_knob(LtsSettings *settings, LtsKnob knob, const char *text,
                          const LtsArgument *argument, GError **error) {
   double value;
   g_autoptr(GError) mistake = NULL;
-  if (!lts_knob_parse_value(knob, text, &value, &mistake)) {
+  if (!lts_knob_parse_option(knob, text, &value, &mistake)) {
     g_autofree char *written = lts_argument_dup_text(argument);
     return lts_fail(error, LTS_ERROR_INPUT, _("in the link option “%s”: %s"), written,
                     mistake->message);
@@ -106,6 +107,9 @@ static LtsBackendOptions read_backend_options(GArray *arguments) {
   }
   const char *level = lts_arguments_get_last(arguments, "codegen-level");
   const char *partitions = lts_arguments_get_last(arguments, "full-partitions");
+  /* lld warns that `labels` is out of date, and does nothing about it. */
+  const char *sections = lts_arguments_get_last(arguments, "block-sections");
+  gboolean has_sections = g_strcmp0(sections, "labels") != 0;
   return (LtsBackendOptions){
       .codegen_level = level ? g_ascii_digit_value(*level) : -1,
       .n_full_partitions = partitions ? (guint)g_ascii_strtoull(partitions, NULL, 10) : 1,
@@ -116,7 +120,7 @@ static LtsBackendOptions read_backend_options(GArray *arguments) {
       .cs_profile_generate = lts_arguments_get_flag(arguments, "cs-generate", FALSE),
       .pgo_warn_mismatch = lts_arguments_get_flag(arguments, "warn-mismatch", TRUE),
       .dwo_directory = dup_last(arguments, "dwo-directory"),
-      .block_sections = dup_last(arguments, "block-sections"),
+      .block_sections = has_sections ? dup_last(arguments, "block-sections") : NULL,
       .block_address_map = lts_arguments_get_flag(arguments, "address-map", FALSE),
       .unique_block_section_names = lts_arguments_get_flag(arguments, "unique-names", FALSE),
       .pass_plugins = g_strv_builder_end(plugins),
@@ -134,9 +138,51 @@ LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
                         .settings = lts_settings_new(),
                         .backend = read_backend_options(arguments),
                         .warnings = find_warning_policy(arguments)};
+  /* lld itself writes the .dwo of a full-LTO part. */
+  line->has_reports = lts_arguments_get_last(arguments, "object-path") || line->backend.dwo_directory;
   for (guint i = 0; i < arguments->len; i++)
     line->has_reports |= g_array_index(arguments, LtsArgument, i).role == LTS_ARGUMENT_REPORT;
   return read_knobs_and_llvm_options(line, arguments, error) ? g_steal_pointer(&line) : NULL;
+}
+
+static gboolean is_kept(const LtsArgument *argument, LtsKeep keep) {
+  if (argument->role == LTS_ARGUMENT_REPORT)
+    return keep >= LTS_KEEP_REPORTS;
+  return argument->role != LTS_ARGUMENT_NO_EFFECT || keep == LTS_KEEP_ALL;
+}
+
+/* Marks the knobs that the link does not set as `settings` do. */
+static void find_changed_knobs(GArray *arguments, const LtsSettings *settings, gboolean *changed) {
+  g_autoptr(LtsSettings) own = lts_settings_new();
+  LtsLinkLine line = {.settings = own};
+  gboolean is_read = read_knobs_and_llvm_options(&line, arguments, NULL);
+  g_strfreev(line.backend.llvm_options);
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    changed[knob] = !is_read || own->is_set[knob] != settings->is_set[knob] ||
+                    own->values[knob] != settings->values[knob];
+}
+
+GStrv lts_link_line_rewrite(const char *const *words, const LtsSettings *settings, LtsKeep keep) {
+  g_autoptr(GArray) arguments = lts_arguments_split(words, NULL);
+  gboolean changed[LTS_N_KNOBS] = {0};
+  if (settings)
+    find_changed_knobs(arguments, settings, changed);
+  g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+  for (guint i = 0; i < arguments->len; i++) {
+    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+    LtsKnob knob;
+    const char *value;
+    if (is_kept(argument, keep) && !(lts_link_line_find_knob(argument, &knob, &value) && changed[knob]))
+      g_strv_builder_add_many(kept, argument->word, argument->next_word, NULL);
+  }
+  for (LtsKnob knob = 0; settings && knob < LTS_N_KNOBS; knob++) {
+    g_autofree char *flag = changed[knob] && settings->is_set[knob]
+                                ? lts_knob_dup_linker_flag(knob, settings->values[knob])
+                                : NULL;
+    if (flag)
+      g_strv_builder_add(kept, flag);
+  }
+  return g_strv_builder_end(kept);
 }
 
 void lts_link_line_free(LtsLinkLine *line) {

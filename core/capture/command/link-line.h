@@ -53,4 +53,14 @@ void lts_link_line_free(LtsLinkLine *line);
 /* Whether the argument sets a knob, and to what. */
 gboolean lts_link_line_find_knob(const LtsArgument *argument, LtsKnob *knob, const char **value);
 
+typedef enum {
+  LTS_KEEP_ESSENTIALS, /* What decides the program. */
+  LTS_KEEP_REPORTS,    /* Side outputs too. */
+  LTS_KEEP_ALL,        /* Caches, job counts and the like too. */
+} LtsKeep;
+
+/* The words of a link that parses, under other `settings`, or under its own if that is NULL. Only a knob whose
+ * value differs is spelled anew: for the rest, lld reads what the user wrote. */
+GStrv lts_link_line_rewrite(const char *const *words, const LtsSettings *settings, LtsKeep keep);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsLinkLine, lts_link_line_free)

@@ -26,6 +26,7 @@ void lts_recipe_keep(LtsRecipe *recipe, const char *path, GBytes *content) {
 void lts_recipe_free(LtsRecipe *recipe) {
   g_free(recipe->directory);
   g_strfreev(recipe->arguments);
+  g_strfreev(recipe->written);
   g_free(recipe->linker);
   g_free(recipe->linker_version);
   g_free(recipe->command_directory);

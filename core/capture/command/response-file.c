@@ -55,14 +55,39 @@ typedef struct {
   const char *directory;
   GStrvBuilder *words;
   guint n_files;
+  gboolean is_whole;
 } Expansion;
+
+static gboolean expand(Expansion *expansion, const char *const *words, guint depth, GError **error);
+
+/* LLVM reads a file's words together, so a value can stand apart from its option there. */
+static gboolean expand_for_llvm(Expansion *expansion, const char *const *words, guint depth,
+                                GError **error) {
+  GStrvBuilder *outer = expansion->words;
+  g_autoptr(GStrvBuilder) inner = g_strv_builder_new();
+  expansion->words = inner;
+  gboolean is_read = expand(expansion, words, depth, error);
+  expansion->words = outer;
+  g_auto(GStrv) options = g_strv_builder_end(inner);
+  for (GStrv option = options; *option; option++) {
+    const char *next = strchr(*option, '=') ? NULL : option[1];
+    const char *value = next && (*next != '-' || g_ascii_isdigit(next[1])) ? next : NULL;
+    g_autofree char *word = g_strconcat("-mllvm=", *option, value ? "=" : NULL, value, NULL);
+    g_strv_builder_add(outer, word);
+    option += value != NULL;
+  }
+  return is_read;
+}
 
 static gboolean expand(Expansion *expansion, const char *const *words, guint depth,
                        GError **error) {
   for (; *words; words++) {
-    g_autofree char *path =
-        **words == '@' ? lts_path_resolve(expansion->directory, *words + 1) : NULL;
+    gboolean for_llvm = g_str_has_prefix(*words, "-mllvm=@") || g_str_has_prefix(*words, "--mllvm=@");
+    g_autofree char *path = for_llvm || **words == '@'
+                                ? lts_path_resolve(expansion->directory, strchr(*words, '@') + 1)
+                                : NULL;
     if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+      expansion->is_whole &= !path;
       g_strv_builder_add(expansion->words, *words);
       continue;
     }
@@ -70,15 +95,16 @@ static gboolean expand(Expansion *expansion, const char *const *words, guint dep
       return lts_fail(error, LTS_ERROR_INPUT,
                       _("%s: response files include each other without end, or too often"), path);
     g_auto(GStrv) inner = read_words(path, error);
-    if (!inner || !expand(expansion, (const char *const *)inner, depth + 1, error))
+    if (!inner || !(for_llvm ? expand_for_llvm : expand)(expansion, (const char *const *)inner,
+                                                         depth + 1, error))
       return FALSE;
   }
   return TRUE;
 }
 
-GStrv lts_response_files_expand(const char *const *words, const char *directory, GError **error) {
+GStrv lts_response_files_expand(const char *const *words, const char *directory, gboolean *is_whole, GError **error) {
   g_autoptr(GStrvBuilder) expanded = g_strv_builder_new();
-  Expansion expansion = {.directory = directory, .words = expanded};
+  Expansion expansion = {.directory = directory, .words = expanded, .is_whole = TRUE};
   if (!expand(&expansion, words, 0, error))
     return NULL;
   if (expansion.n_files && g_strv_contains(words, "--rsp-quoting=windows")) {
@@ -87,6 +113,8 @@ GStrv lts_response_files_expand(const char *const *words, const char *directory,
                "files as GNU tools do"));
     return NULL;
   }
+  if (is_whole)
+    *is_whole = expansion.is_whole;
   return g_strv_builder_end(expanded);
 }
 

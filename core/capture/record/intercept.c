@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
+#include "core/capture/command/build-system.h"
 
 #include <fcntl.h>
 #include <gio/gunixsocketaddress.h>
@@ -19,9 +20,21 @@ typedef struct {
 
 typedef struct {
   const char *folder;
-  LtsLinkerFunc func;
+  LtsToolFunc func;
   gpointer data;
+  GStrv environment; /* The command's own. */
+  GError *refusal;
 } Server;
+
+/* The words that a message begins with. */
+enum {
+  WORD_TOOL,
+  WORD_PROCESS,
+  WORD_PARENT,
+  WORD_DIRECTORY,
+  WORD_PROGRAM,
+  WORD_ARGUMENTS,
+};
 
 static gpointer run_job(gpointer data) {
   Job *job = data;
@@ -58,35 +71,58 @@ static const char *find_compile_level(const char *folder) {
   return NULL;
 }
 
-static LtsVerdict judge(const Server *server, const char *const *message, GString *output) {
-  g_autofree char *path = g_strconcat("/proc/", message[0], "/cmdline", NULL);
+static GStrv read_process_words(const char *process, const char *name) {
+  g_autofree char *path = g_build_filename("/proc", process, name, NULL);
   g_autofree char *text = NULL;
   gsize size = 0;
   g_file_get_contents(path, &text, &size, NULL);
-  g_auto(GStrv) parent = lts_words_unpack(text, size);
-  LtsLinkerCall call = {.directory = message[1],
-                        .linker = message[2],
-                        .arguments = message + 3,
-                        .parent = (const char *const *)parent,
-                        .compile_level = find_compile_level(server->folder),
-                        .output = output};
+  return lts_words_unpack(text, size);
+}
+
+static GStrv read_environment(const Server *server, const char *process) {
+  static const char *const ours[] = {"LD_PRELOAD", "ASAN_OPTIONS", LTS_INTERCEPT_VARIABLE,
+                                     LTS_BUILD_TOOL_VARIABLE};
+  GStrv environment = read_process_words(process, "environ");
+  for (gsize i = 0; i < G_N_ELEMENTS(ours); i++) {
+    const char *value = g_environ_getenv(server->environment, ours[i]);
+    environment = value ? g_environ_setenv(environment, ours[i], value, TRUE)
+                        : g_environ_unsetenv(environment, ours[i]);
+  }
+  return environment;
+}
+
+static LtsVerdict judge(Server *server, const char *const *message, GString *output) {
+  g_auto(GStrv) parent = read_process_words(message[WORD_PARENT], "cmdline");
+  g_auto(GStrv) environment = read_environment(server, message[WORD_PROCESS]);
+  LtsToolCall call = {.tool = (LtsTool)*message[WORD_TOOL],
+                      .directory = message[WORD_DIRECTORY],
+                      .program = message[WORD_PROGRAM],
+                      .arguments = message + WORD_ARGUMENTS,
+                      .environment = environment,
+                      .parent = (const char *const *)parent,
+                      .compile_level = find_compile_level(server->folder),
+                      .output = output};
+  if ((call.tool == LTS_TOOL_MAKE || call.tool == LTS_TOOL_NINJA) &&
+      !lts_build_system_check_folder(call.arguments, call.directory,
+                                     server->refusal ? NULL : &server->refusal))
+    return LTS_VERDICT_FAIL;
   return server->func(&call, server->data);
 }
 
-static void answer(const Server *server, GSocket *linker, GCancellable *cancellable) {
+static void answer(Server *server, GSocket *tool, GCancellable *cancellable) {
   g_autoptr(GString) message = g_string_new(NULL);
   char block[16384];
   gssize size;
-  while ((size = g_socket_receive(linker, block, sizeof block, cancellable, NULL)) > 0)
+  while ((size = g_socket_receive(tool, block, sizeof block, cancellable, NULL)) > 0)
     g_string_append_len(message, block, size);
   g_auto(GStrv) words = lts_words_unpack(message->str, message->len);
-  if (size < 0 || g_strv_length(words) < 3)
+  if (size < 0 || g_strv_length(words) < WORD_ARGUMENTS)
     return;
   g_autoptr(GString) reply = g_string_new(NULL);
   LtsVerdict verdict = judge(server, (const char *const *)words, reply);
   g_string_prepend_c(reply, (char)verdict);
   for (gsize sent = 0; sent < reply->len && size >= 0; sent += (gsize)size)
-    size = g_socket_send(linker, reply->str + sent, reply->len - sent, cancellable, NULL);
+    size = g_socket_send(tool, reply->str + sent, reply->len - sent, cancellable, NULL);
 }
 
 static GStrv extend(GStrv environment, const char *name, const char *item) {
@@ -96,31 +132,31 @@ static GStrv extend(GStrv environment, const char *name, const char *item) {
   return g_environ_setenv(environment, name, value, TRUE);
 }
 
-static GStrv dup_environment(const LtsUserCommand *command, const char *folder, const char *library,
+static GStrv dup_environment(GStrv own, const char *folder, const char *library,
                              int open_library) {
   /* LD_PRELOAD has no way to quote these. */
   g_autofree char *path = strpbrk(library, " :$")
                               ? g_strdup_printf("/proc/%d/fd/%d", getpid(), open_library)
                               : g_strdup(library);
-  GStrv environment = command->environment ? g_strdupv(command->environment) : g_get_environ();
+  GStrv environment = g_environ_unsetenv(g_strdupv(own), LTS_BUILD_TOOL_VARIABLE);
   environment = extend(environment, "LD_PRELOAD", path);
   /* A program built with AddressSanitizer would refuse to run beside a preloaded library. */
   environment = extend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
   return g_environ_setenv(environment, LTS_INTERCEPT_VARIABLE, folder, TRUE);
 }
 
-static void serve(const Server *server, GSocket *listener, Job *job) {
+static void serve(Server *server, GSocket *listener, Job *job) {
   GThread *thread = g_thread_new("command", run_job, job);
-  for (GSocket *linker; (linker = g_socket_accept(listener, job->ended, NULL));) {
-    answer(server, linker, job->cancellable);
-    g_object_unref(linker);
+  for (GSocket *tool; (tool = g_socket_accept(listener, job->ended, NULL));) {
+    answer(server, tool, job->cancellable);
+    g_object_unref(tool);
   }
-  /* Any linker that still waits is let go. */
+  /* Any tool that still waits is let go. */
   g_socket_close(listener, NULL);
   g_thread_join(thread);
 }
 
-gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsLinkerFunc func,
+gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsToolFunc func,
                        gpointer data, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsScratch) scratch = lts_scratch_new(cache, error);
   g_autoptr(GSocket) listener = scratch ? listen_in(lts_scratch_get_path(scratch), error) : NULL;
@@ -131,8 +167,9 @@ gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsLinker
   if (open_library < 0)
     return lts_fail_errno(error, library);
 
+  g_auto(GStrv) own = command->environment ? g_strdupv(command->environment) : g_get_environ();
   g_auto(GStrv) environment =
-      dup_environment(command, lts_scratch_get_path(scratch), library, open_library);
+      dup_environment(own, lts_scratch_get_path(scratch), library, open_library);
   g_autoptr(GCancellable) ended = g_cancellable_new();
   Job job = {.spec = {.argv = command->words,
                       .directory = command->directory,
@@ -140,9 +177,13 @@ gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsLinker
                       .inherit_streams = !command->quiet},
              .cancellable = cancellable,
              .ended = ended};
-  serve(&(Server){lts_scratch_get_path(scratch), func, data}, listener, &job);
+  Server server = {lts_scratch_get_path(scratch), func, data, own};
+  serve(&server, listener, &job);
   close(open_library);
-  if (job.failure)
-    g_propagate_error(error, job.failure);
-  return !job.failure;
+  if (server.refusal)
+    g_clear_error(&job.failure);
+  GError *failure = server.refusal ? server.refusal : job.failure;
+  if (failure)
+    g_propagate_error(error, failure);
+  return !failure;
 }

@@ -1,4 +1,4 @@
-/* Runs a user's command and stops each linker that it starts, for a look at the link. That finds
+/* Runs a user's command and stops each linker and build tool that it starts, for a look. That finds
  * a linker however it is named: on the PATH, by -B, by --ld-path, or by rustc. */
 #pragma once
 
@@ -13,17 +13,20 @@ typedef struct {
 } LtsUserCommand;
 
 typedef struct {
+  LtsTool tool;
   const char *directory;
-  const char *linker;
+  const char *program;
   const char *const *arguments;
+  GStrv environment; /* Without what ltoscope has added. */
   const char *const *parent; /* The command of the process that started it. */
   const char *compile_level; /* As in LtsRecipe, so far. */
   GString *output;           /* For what the linker is to print in the build, if it does not run. */
-} LtsLinkerCall;
+} LtsToolCall;
 
-/* Called on the caller's thread, for one linker at a time, while that linker waits. */
-typedef LtsVerdict (*LtsLinkerFunc)(const LtsLinkerCall *call, gpointer data);
+/* Called on the caller's thread, for one tool at a time, while that tool waits. */
+typedef LtsVerdict (*LtsToolFunc)(const LtsToolCall *call, gpointer data);
 
-/* A command that runs and fails is an LTS_ERROR_TOOL. */
-gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsLinkerFunc func,
+/* A command that runs and fails is an LTS_ERROR_TOOL. A build tool is kept from working in a
+ * copied CMake folder, which would build the original. */
+gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsToolFunc func,
                        gpointer data, GCancellable *cancellable, GError **error);

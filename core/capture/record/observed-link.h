@@ -1,4 +1,4 @@
-/* A sighting: one link of a user's build, seen just before its linker ran. */
+/* An observed link: one link of a user's build, seen just before its linker ran. */
 #pragma once
 
 #include "core/capture/command/input.h"
@@ -11,16 +11,18 @@ typedef struct {
   gboolean uses_lto;
   gboolean outdated; /* Its output is missing, or older than an input. */
   GPtrArray *inputs; /* LtsInput: copies of the files that it names, if it uses LTO. */
-} LtsSighting;
+} LtsObservedLink;
 
-LtsRecipe *lts_linker_call_dup_recipe(const LtsLinkerCall *call, const LtsUserCommand *command,
+/* For the call of a linker. */
+LtsRecipe *lts_tool_call_dup_recipe(const LtsToolCall *call, const LtsUserCommand *command,
                                       GError **error);
 
 /* Takes `recipe`. NULL without an error if it links nothing, as `ld --version`. */
-LtsSighting *lts_sighting_new(LtsRecipe *recipe, LtsCache *cache, GError **error);
-void lts_sighting_free(LtsSighting *sighting);
+LtsObservedLink *lts_observed_link_new(LtsRecipe *recipe, LtsCache *cache, GError **error);
+void lts_observed_link_free(LtsObservedLink *link);
 
-/* For when the build has ended: has the recipe keep the inputs that are gone. */
-gboolean lts_sighting_keep_lost_inputs(LtsSighting *sighting, LtsCache *cache, GError **error);
+/* For when the build has ended: has the recipe keep the inputs that are gone, and forget the
+ * response files that are. */
+gboolean lts_observed_link_keep_lost_inputs(LtsObservedLink *link, LtsCache *cache, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsSighting, lts_sighting_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsObservedLink, lts_observed_link_free)

@@ -1,14 +1,16 @@
 #include "core/capture/record/stand-in.h"
 
+#include "core/base/i18n.h"
 #include "core/base/paths.h"
-#include "core/capture/builds/build-system.h"
+#include "core/capture/command/build-system.h"
 #include "core/capture/record/linker.h"
 #include "core/capture/record/observed-link.h"
 
 typedef struct {
   LtsStandIn request;
   LtsCache *cache;
-  LtsSighting *linked;
+  LtsObservedLink *linked;
+  char *other; /* The output of the last link that was not the recorded one. */
   GError *failure;
 } Session;
 
@@ -19,25 +21,48 @@ static void complete(LtsRecipe *recipe, const LtsRecipe *recorded) {
     recipe->compile_level = g_strdup(recorded->compile_level);
 }
 
-static LtsVerdict take_link(const LtsLinkerCall *call, gpointer data) {
+static LtsVerdict take_link(const LtsToolCall *call, gpointer data) {
   Session *session = data;
   const LtsStandIn *request = &session->request;
-  /* A call that we cannot read is the real linker's to complain of. */
-  g_autoptr(LtsRecipe) recipe = lts_linker_call_dup_recipe(call, &request->command, NULL);
-  if (!recipe || !lts_build_system_is_same_target(recipe, request->recorded))
+  if (call->tool != LTS_TOOL_LINKER)
     return LTS_VERDICT_RUN;
+  /* A call that we cannot read is the real linker's to complain of. */
+  g_autoptr(LtsRecipe) recipe = lts_tool_call_dup_recipe(call, &request->command, NULL);
+  if (!recipe)
+    return LTS_VERDICT_RUN;
+  if (!lts_build_system_is_same_target(recipe, request->recorded)) {
+    if (!lts_build_system_is_probe(recipe) && g_strv_contains(call->arguments, "-o")) {
+      g_free(session->other);
+      session->other = lts_recipe_dup_output(recipe);
+    }
+    return LTS_VERDICT_RUN;
+  }
 
   complete(recipe, request->recorded);
   g_clear_error(&session->failure);
-  g_autoptr(LtsSighting) sighting =
-      lts_sighting_new(g_steal_pointer(&recipe), session->cache, &session->failure);
-  if (!sighting)
+  g_autoptr(LtsObservedLink) link =
+      lts_observed_link_new(g_steal_pointer(&recipe), session->cache, &session->failure);
+  if (!link)
     return session->failure ? LTS_VERDICT_FAIL : LTS_VERDICT_RUN;
-  if (!request->link(sighting->recipe, call->output, request->data, &session->failure))
+  if (!request->link(link->recipe, call->output, request->data, &session->failure))
     return LTS_VERDICT_FAIL;
-  g_clear_pointer(&session->linked, lts_sighting_free);
-  session->linked = g_steal_pointer(&sighting);
+  g_clear_pointer(&session->linked, lts_observed_link_free);
+  session->linked = g_steal_pointer(&link);
   return LTS_VERDICT_SUCCEED;
+}
+
+static void fail_without_link(const LtsRecipe *recorded, const char *other, GError **error) {
+  g_autofree char *output = lts_recipe_dup_output(recorded);
+  if (other)
+    lts_fail(error, LTS_ERROR_NOT_FOUND,
+             _("the command did not link %s, so there is no new run. It linked %s; if that is the "
+               "program now, record it with “ltoscope record -- COMMAND”."),
+             output, other);
+  else
+    lts_fail(error, LTS_ERROR_NOT_FOUND,
+             _("the command did not link %s, so there is no new run. If it is up to date, "
+               "“ltoscope build” makes a run of it as it is."),
+             output);
 }
 
 gboolean lts_stand_in_run(const LtsStandIn *stand_in, LtsCache *cache, LtsRecipe **linked,
@@ -48,9 +73,12 @@ gboolean lts_stand_in_run(const LtsStandIn *stand_in, LtsCache *cache, LtsRecipe
   g_autoptr(GError) failure = NULL;
   lts_intercept(&session.request.command, cache, take_link, &session, cancellable, &failure);
 
-  g_autoptr(LtsSighting) sighting = session.linked;
-  if (sighting && lts_sighting_keep_lost_inputs(sighting, cache, failure ? NULL : &failure))
-    *linked = g_steal_pointer(&sighting->recipe);
+  g_autoptr(LtsObservedLink) link = session.linked;
+  g_autofree char *other = session.other;
+  if (!link && !failure)
+    fail_without_link(stand_in->recorded, other, &failure);
+  if (link && lts_observed_link_keep_lost_inputs(link, cache, failure ? NULL : &failure))
+    *linked = g_steal_pointer(&link->recipe);
   /* The build knows only that its linker failed. */
   GError *cause = session.failure ? session.failure : g_steal_pointer(&failure);
   if (cause)

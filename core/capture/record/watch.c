@@ -1,130 +1,179 @@
 #include "core/capture/record/watch.h"
 
-#include "core/capture/builds/build-system.h"
-#include "core/capture/record/driver.h"
+#include "core/capture/command/build-system.h"
+#include "core/capture/command/driver.h"
 #include "core/capture/record/observed-link.h"
-#include "core/capture/record/recent.h"
+#include "core/capture/record/linker.h"
+#include "core/capture/snapshot/snapshot.h"
+
+#include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
   const LtsRecordRequest *request;
   LtsCache *cache;
+  GPtrArray *build_calls;
   gboolean is_lone_link;
-  GPtrArray *sightings; /* Those with LTO, one for each output. */
-  LtsSighting *native;  /* The last link without LTO that the user may have meant. */
+  GPtrArray *observed;     /* Those with LTO, one for each output. */
+  LtsObservedLink *native; /* The last link without LTO that the user may have meant. */
   gboolean skipped;
   GError *trouble; /* With the last link that could not be read. */
 } Watch;
 
 static void clear_watch(Watch *watch) {
-  g_ptr_array_unref(watch->sightings);
-  g_clear_pointer(&watch->native, lts_sighting_free);
+  g_ptr_array_unref(watch->observed);
+  g_clear_pointer(&watch->native, lts_observed_link_free);
   g_clear_error(&watch->trouble);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, clear_watch)
 
-static LtsTargetMatch match_target(const Watch *watch, const LtsSighting *sighting) {
+static LtsTargetMatch match_target(const Watch *watch, const LtsObservedLink *link) {
   const LtsRecordRequest *request = watch->request;
-  return request->target ? lts_build_system_match_target(
-                               sighting->recipe, request->command.directory, request->target)
+  return request->target ? lts_build_system_match_target(link->recipe, request->command.directory,
+                                                         request->target)
                          : LTS_MATCH_NONE;
 }
 
 /* A build takes a link that seems to succeed for done. That is harmless only if it will find the
  * output out of date the next time. */
-static gboolean may_skip(const Watch *watch, const LtsSighting *sighting) {
+static gboolean may_skip(const Watch *watch, const LtsObservedLink *link) {
   return watch->request->skip_link &&
-         (watch->is_lone_link || (sighting->uses_lto && sighting->outdated &&
-                                  match_target(watch, sighting) >= LTS_MATCH_NAME));
+         (watch->is_lone_link ||
+          (link->uses_lto && link->outdated && match_target(watch, link) >= LTS_MATCH_NAME));
 }
 
-static gboolean has_same_output(gconstpointer a, gconstpointer b) {
-  g_autofree char *first = lts_recipe_dup_output(((const LtsSighting *)a)->recipe);
-  g_autofree char *second = lts_recipe_dup_output(((const LtsSighting *)b)->recipe);
+static gboolean writes_same_file(gconstpointer a, gconstpointer b) {
+  g_autofree char *first = lts_recipe_dup_output(a);
+  g_autofree char *second = lts_recipe_dup_output(b);
   return g_str_equal(first, second);
 }
 
-static LtsVerdict note_link(const LtsLinkerCall *call, gpointer data) {
-  Watch *watch = data;
+static gboolean has_same_output(gconstpointer a, gconstpointer b) {
+  return writes_same_file(((const LtsObservedLink *)a)->recipe, ((const LtsObservedLink *)b)->recipe);
+}
+
+static LtsVerdict note_link(Watch *watch, const LtsToolCall *call) {
   g_autoptr(GError) trouble = NULL;
   g_autoptr(LtsRecipe) recipe =
-      lts_linker_call_dup_recipe(call, &watch->request->command, &trouble);
+      lts_tool_call_dup_recipe(call, &watch->request->command, &trouble);
   if (recipe && !watch->is_lone_link && lts_build_system_is_probe(recipe))
     return LTS_VERDICT_RUN;
-  g_autoptr(LtsSighting) sighting =
-      recipe ? lts_sighting_new(g_steal_pointer(&recipe), watch->cache, &trouble) : NULL;
+  g_autoptr(LtsObservedLink) link =
+      recipe ? lts_observed_link_new(g_steal_pointer(&recipe), watch->cache, &trouble) : NULL;
   if (trouble) {
     g_clear_error(&watch->trouble);
     watch->trouble = g_steal_pointer(&trouble);
   }
-  if (!sighting)
+  if (!link)
     return LTS_VERDICT_RUN;
 
-  gboolean skip = may_skip(watch, sighting);
+  gboolean skip = may_skip(watch, link);
   watch->skipped |= skip;
   guint earlier;
-  if (g_ptr_array_find_with_equal_func(watch->sightings, sighting, has_same_output, &earlier))
-    g_ptr_array_remove_index(watch->sightings, earlier);
-  if (sighting->uses_lto) {
-    g_ptr_array_add(watch->sightings, g_steal_pointer(&sighting));
-  } else if (!watch->request->target || match_target(watch, sighting) != LTS_MATCH_NONE) {
-    g_clear_pointer(&watch->native, lts_sighting_free);
-    watch->native = g_steal_pointer(&sighting);
+  if (g_ptr_array_find_with_equal_func(watch->observed, link, has_same_output, &earlier))
+    g_ptr_array_remove_index(watch->observed, earlier);
+  if (link->uses_lto) {
+    g_ptr_array_add(watch->observed, g_steal_pointer(&link));
+  } else if (!watch->request->target || match_target(watch, link) != LTS_MATCH_NONE) {
+    g_clear_pointer(&watch->native, lts_observed_link_free);
+    watch->native = g_steal_pointer(&link);
   }
   return skip ? LTS_VERDICT_SUCCEED : LTS_VERDICT_RUN;
 }
 
-static gboolean has_output(const LtsSighting *sighting) {
-  g_autofree char *output = lts_recipe_dup_output(sighting->recipe);
+static LtsVerdict note_call(const LtsToolCall *call, gpointer data) {
+  Watch *watch = data;
+  if (call->tool == LTS_TOOL_LINKER)
+    return note_link(watch, call);
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  g_strv_builder_add(words, call->program);
+  g_strv_builder_addv(words, (const char **)call->arguments);
+  LtsBuildCall build = {call->tool, g_strv_builder_end(words), g_strdup(call->directory),
+                        g_strdupv(call->environment)};
+  g_ptr_array_add(watch->build_calls, g_memdup2(&build, sizeof build));
+  return LTS_VERDICT_RUN;
+}
+
+static gboolean has_output(const LtsObservedLink *link) {
+  g_autofree char *output = lts_recipe_dup_output(link->recipe);
   return g_file_test(output, G_FILE_TEST_EXISTS);
 }
 
+/* A build that has just listed several links compiles nothing when the user comes back to choose
+ * one. So its compile level is noted, for as long as the output is the one that it wrote. */
+static void remember_compile_level(LtsRecipe *recipe, LtsCache *cache) {
+  g_autofree char *output = lts_recipe_dup_output(recipe);
+  struct stat status;
+  if (stat(output, &status) != 0)
+    return;
+  LtsHasher *hasher = lts_hasher_new("compile level");
+  lts_hasher_add_text(hasher, output);
+  lts_hasher_add_data(hasher, &status.st_mtim, sizeof status.st_mtim);
+  LtsHash key = lts_hasher_finish(hasher);
+  const char *level = recipe->compile_level;
+  g_autoptr(GBytes) note = level ? g_bytes_new(level, strlen(level)) : lts_cache_load_note(cache, key);
+  if (level)
+    lts_cache_save_note(cache, key, note, NULL);
+  else if (note)
+    recipe->compile_level = g_strndup(g_bytes_get_data(note, NULL), g_bytes_get_size(note));
+}
+
+/* Takes `recipe`. A link belongs to the user's build, whichever command was run to see it, and one
+ * that was seen earlier, in the build itself, counts for more. */
+static void adopt_link(LtsLinkSearch *search, LtsRecipe *recipe) {
+  if (g_ptr_array_find_with_equal_func(search->links, recipe, writes_same_file, NULL)) {
+    lts_recipe_free(recipe);
+    return;
+  }
+  remember_compile_level(recipe, search->cache);
+  g_strfreev(recipe->command);
+  recipe->command = g_strdupv((GStrv)search->request->command.words);
+  g_free(recipe->command_directory);
+  recipe->command_directory = g_strdup(search->request->command.directory);
+  g_ptr_array_add(search->links, recipe);
+}
+
 /* A link whose output the build threw away was a check of its own, unless all links were so. */
-static gboolean collect(Watch *watch, GPtrArray *links, GError **error) {
+static gboolean collect(Watch *watch, LtsLinkSearch *search, GError **error) {
   gboolean any_output = FALSE;
-  for (guint i = 0; i < watch->sightings->len; i++)
-    any_output |= has_output(watch->sightings->pdata[i]);
-  for (guint i = 0; i < watch->sightings->len; i++) {
-    LtsSighting *sighting = watch->sightings->pdata[i];
-    if (any_output && !has_output(sighting) && match_target(watch, sighting) == LTS_MATCH_NONE)
+  for (guint i = 0; i < watch->observed->len; i++)
+    any_output |= has_output(watch->observed->pdata[i]);
+  for (guint i = 0; i < watch->observed->len; i++) {
+    LtsObservedLink *link = watch->observed->pdata[i];
+    if (any_output && !has_output(link) && match_target(watch, link) == LTS_MATCH_NONE)
       continue;
-    if (!lts_sighting_keep_lost_inputs(sighting, watch->cache, error))
+    if (!lts_observed_link_keep_lost_inputs(link, watch->cache, error))
       return FALSE;
-    g_ptr_array_add(links, g_steal_pointer(&sighting->recipe));
+    adopt_link(search, g_steal_pointer(&link->recipe));
   }
   return TRUE;
 }
 
 /* Only lld can tell whether a linker script brings bitcode in. */
-static void consider_native(Watch *watch, GPtrArray *links, LtsHunt *hunt) {
-  LtsSighting *native = watch->native;
+static void consider_native(Watch *watch, LtsLinkSearch *search) {
+  LtsObservedLink *native = watch->native;
   g_autoptr(LtsSnapshot) snapshot =
-      lts_snapshot_take(native->recipe, watch->cache, hunt->cancellable, NULL);
+      lts_snapshot_take(native->recipe, watch->cache, search->cancellable, NULL);
   if (snapshot)
-    g_ptr_array_add(links, g_steal_pointer(&native->recipe));
-  else if (!hunt->why_not)
-    lts_survey_fail_no_bitcode(&native->survey, native->recipe, &hunt->why_not);
-}
-
-/* A link belongs to the user's build, whichever command was run to see it. */
-static void adopt_link(LtsRecipe *recipe, const LtsUserCommand *build) {
-  g_strfreev(recipe->command);
-  recipe->command = g_strdupv((GStrv)build->words);
-  g_free(recipe->command_directory);
-  recipe->command_directory = g_strdup(build->directory);
+    adopt_link(search, g_steal_pointer(&native->recipe));
+  else if (!search->why_not)
+    lts_survey_fail_no_bitcode(&native->survey, native->recipe, &search->why_not);
 }
 
 /* The last link is the likeliest cause of a failed build. */
 static gboolean explain_failure(Watch *watch, GError *failure, GCancellable *cancellable,
                                 GError **error) {
-  LtsSighting *last =
-      watch->sightings->len ? watch->sightings->pdata[watch->sightings->len - 1] : watch->native;
+  LtsObservedLink *last =
+      watch->observed->len ? watch->observed->pdata[watch->observed->len - 1] : watch->native;
   g_autoptr(GError) cause = NULL;
   if (last && g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL) && !has_output(last) &&
       lts_survey_check(&last->survey, last->recipe, &cause) && last->uses_lto &&
-      lts_sighting_keep_lost_inputs(last, watch->cache, NULL)) {
+      lts_observed_link_keep_lost_inputs(last, watch->cache, NULL)) {
     g_autoptr(LtsSnapshot) snapshot =
         lts_snapshot_take(last->recipe, watch->cache, cancellable, &cause);
+    if (snapshot)
+      lts_linker_check_bitcode(last->recipe, &last->survey, &cause);
   }
   /* lld's own words have been shown already. */
   if (cause && !g_error_matches(cause, LTS_ERROR, LTS_ERROR_TOOL))
@@ -133,39 +182,53 @@ static gboolean explain_failure(Watch *watch, GError *failure, GCancellable *can
   return FALSE;
 }
 
-gboolean lts_watch_command(LtsHunt *hunt, const LtsRecordRequest *request, GError **error) {
+gboolean lts_watch_command(LtsLinkSearch *search, const LtsRecordRequest *request, GError **error) {
   const LtsUserCommand *command = &request->command;
   g_auto(Watch) watch = {
       .request = request,
-      .cache = hunt->cache,
+      .cache = search->cache,
+      .build_calls = search->build_calls,
       .is_lone_link = lts_driver_is_lone_link(command->words, command->directory),
-      .sightings = g_ptr_array_new_with_free_func((GDestroyNotify)lts_sighting_free)};
+      .observed = g_ptr_array_new_with_free_func((GDestroyNotify)lts_observed_link_free)};
   g_autoptr(GError) failure = NULL;
   /* Steps that need the output of a skipped link are bound to fail. */
-  if (!lts_intercept(command, hunt->cache, note_link, &watch, hunt->cancellable, &failure) &&
+  if (!lts_intercept(command, search->cache, note_call, &watch, search->cancellable, &failure) &&
       !(watch.skipped && g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL)))
-    return explain_failure(&watch, failure, hunt->cancellable, error);
+    return explain_failure(&watch, failure, search->cancellable, error);
   /* The link that could not be read may be the one that the user means. */
   if (watch.trouble) {
     g_propagate_error(error, g_steal_pointer(&watch.trouble));
     return FALSE;
   }
-  g_autoptr(GPtrArray) links = lts_recipe_array_new();
-  if (watch.native && (request->target || watch.sightings->len == 0))
-    consider_native(&watch, links, hunt);
-  if (!collect(&watch, links, error))
-    return FALSE;
-  for (guint i = 0; i < links->len; i++)
-    adopt_link(links->pdata[i], &hunt->request->command);
-  /* A link that was skipped did not write the output that is there. */
-  if (!watch.skipped &&
-      !lts_recent_add(hunt->request->command.directory, links, hunt->cache, error))
-    return FALSE;
-  g_ptr_array_extend_and_steal(hunt->links, g_steal_pointer(&links));
-  return TRUE;
+  if (watch.native && (request->target || watch.observed->len == 0))
+    consider_native(&watch, search);
+  return collect(&watch, search, error);
 }
 
-void lts_hunt_clear(LtsHunt *hunt) {
-  g_ptr_array_unref(hunt->links);
-  g_clear_error(&hunt->why_not);
+static void free_build_call(gpointer data) {
+  LtsBuildCall *call = data;
+  g_strfreev(call->words);
+  g_free(call->directory);
+  g_strfreev(call->environment);
+  g_free(call);
+}
+
+LtsLinkSearch lts_link_search_start(const LtsRecordRequest *request, LtsCache *cache,
+                                    GCancellable *cancellable) {
+  return (LtsLinkSearch){request, cache, cancellable, lts_recipe_array_new(),
+                         g_ptr_array_new_with_free_func(free_build_call)};
+}
+
+void lts_link_search_clear(LtsLinkSearch *search) {
+  g_ptr_array_unref(search->links);
+  g_ptr_array_unref(search->build_calls);
+  g_clear_error(&search->why_not);
+}
+
+gboolean lts_link_search_ask(const LtsLinkSearch *search, const LtsUserCommand *build, GStrv words,
+                             LtsProcessResult *result, GError **error) {
+  LtsProcessSpec spec = {.argv = (const char *const *)words,
+                         .directory = build->directory,
+                         .environment = (const char *const *)build->environment};
+  return lts_process_run(&spec, result, search->cancellable, error);
 }

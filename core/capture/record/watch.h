@@ -1,7 +1,23 @@
 /* Runs a command once, and collects the links that it makes. */
 #pragma once
 
-#include "core/capture/record/record.h"
+#include "core/base/process.h"
+#include "core/capture/command/recipe.h"
+#include "core/capture/record/intercept.h"
+
+typedef struct {
+  LtsUserCommand command;
+  const char *target; /* An output's path or file name, or the build system's name. Optional. */
+  gboolean skip_link; /* Spare the linker of a lone link command, or of `target`. */
+} LtsRecordRequest;
+
+/* A Make, Ninja or Cargo that a command started, and how. */
+typedef struct {
+  LtsTool tool;
+  GStrv words;
+  char *directory;
+  GStrv environment;
+} LtsBuildCall;
 
 /* The search for a build's links, which can take several commands. */
 typedef struct {
@@ -9,12 +25,19 @@ typedef struct {
   LtsCache *cache;
   GCancellable *cancellable;
   GPtrArray *links; /* LtsRecipe: those with LTO. */
+  GPtrArray *build_calls; /* LtsBuildCall */
   GError *why_not;  /* The first reason why a link is not among them. */
-} LtsHunt;
+} LtsLinkSearch;
 
-void lts_hunt_clear(LtsHunt *hunt);
+LtsLinkSearch lts_link_search_start(const LtsRecordRequest *request, LtsCache *cache,
+                                    GCancellable *cancellable);
+void lts_link_search_clear(LtsLinkSearch *search);
+
+/* Runs other `words` where and as `build` runs, unwatched, for what they print. */
+gboolean lts_link_search_ask(const LtsLinkSearch *search, const LtsUserCommand *build, GStrv words,
+                             LtsProcessResult *result, GError **error);
 
 /* `request` is the user's own, or one that shows some of the same links. */
-gboolean lts_watch_command(LtsHunt *hunt, const LtsRecordRequest *request, GError **error);
+gboolean lts_watch_command(LtsLinkSearch *search, const LtsRecordRequest *request, GError **error);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsHunt, lts_hunt_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsLinkSearch, lts_link_search_clear)

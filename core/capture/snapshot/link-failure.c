@@ -59,13 +59,18 @@ static const LtsInput *find_unreadable(const char *message, GPtrArray *inputs) {
   return NULL;
 }
 
-static void add_remedy(GPtrArray *inputs, GError **error) {
+static void add_remedy(GPtrArray *inputs, const LtsSurvey *survey, GError **error) {
   const char *message = (*error)->message;
   const LtsInput *unreadable = find_unreadable(message, inputs);
   if (is_from_newer_llvm(message)) {
     append(error, LTS_ERROR_UNSUPPORTED,
            _("That bitcode is from a newer LLVM than ltoscope’s. Compile it with clang-22 or an "
              "older clang."));
+  } else if (survey->merged_object && strstr(message, survey->merged_object)) {
+    append(error, LTS_ERROR_UNSUPPORTED,
+           _("That file holds several bitcode files end to end, as when GNU ld merges fat objects "
+             "with -r, and lld reads only one. Link the objects that it was made from, or put them "
+             "in an archive."));
   } else if (unreadable) {
     append(error, LTS_ERROR_INPUT,
            unreadable->kind == LTS_INPUT_OTHER
@@ -91,7 +96,7 @@ void lts_link_failure_explain(const LtsRecipe *recipe, GPtrArray *inputs, LtsCac
     lts_survey_add_input(&survey, inputs->pdata[i], cache);
   g_autoptr(GError) cause = NULL;
   if (lts_survey_check(&survey, recipe, &cause))
-    add_remedy(inputs, error);
+    add_remedy(inputs, &survey, error);
   else
     append(error, cause->code, cause->message);
 }

@@ -61,7 +61,7 @@ static gboolean make_parent(LtsMirror *mirror, const char *place, GError **error
   return make_folder(mirror, folder, error);
 }
 
-static char *dup_place(const LtsMirror *mirror, const char *path) {
+char *lts_mirror_dup_place(const LtsMirror *mirror, const char *path) {
   return g_path_is_absolute(path) ? g_strconcat(mirror->root, path, NULL)
                                   : g_strconcat(mirror->directory, "/", path, NULL);
 }
@@ -77,7 +77,7 @@ static gboolean divert(LtsMirror *mirror, const char *path, guint number, GError
   g_autofree char *name = g_strdup_printf("_%u", number);
   g_autofree char *target = dup_deep_folder(mirror, name, count_steps_up(path));
   g_autofree char *before_turn = g_strndup(path, measure_to_turn(path));
-  g_autofree char *place = dup_place(mirror, before_turn);
+  g_autofree char *place = lts_mirror_dup_place(mirror, before_turn);
   return make_folder(mirror, target, error) && make_parent(mirror, place, error) &&
          (symlink(target, place) == 0 || errno == EEXIST || lts_fail_errno(error, place));
 }
@@ -122,7 +122,7 @@ static gboolean check_same_file(const LtsInput *input, const char *place, GError
 }
 
 static gboolean place_input(LtsMirror *mirror, const LtsInput *input, GError **error) {
-  g_autofree char *place = dup_place(mirror, input->path);
+  g_autofree char *place = lts_mirror_dup_place(mirror, input->path);
   g_autofree char *source = lts_cache_dup_file_path(mirror->cache, input->content);
   if (!make_parent(mirror, place, error))
     return FALSE;
@@ -134,7 +134,7 @@ static gboolean place_input(LtsMirror *mirror, const LtsInput *input, GError **e
   return write_copy(mirror, input, place, error);
 }
 
-LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, LtsCache *cache,
+LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, GPtrArray *other_paths, LtsCache *cache,
                           GError **error) {
   g_autoptr(LtsMirror) mirror = g_new0(LtsMirror, 1);
   mirror->cache = cache;
@@ -147,6 +147,10 @@ LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, LtsCache *ca
   guint depth = count_steps_above_root("", directory);
   for (guint i = 0; i < inputs->len; i++) {
     guint steps = count_steps_above_root(directory, ((LtsInput *)inputs->pdata[i])->path);
+    depth = MAX(depth, steps);
+  }
+  for (guint i = 0; i < other_paths->len; i++) {
+    guint steps = count_steps_above_root(directory, other_paths->pdata[i]);
     depth = MAX(depth, steps);
   }
   mirror->root = dup_deep_folder(mirror, "_", depth);
@@ -166,12 +170,4 @@ void lts_mirror_free(LtsMirror *mirror) {
   g_free(mirror->root);
   g_free(mirror->directory);
   g_free(mirror);
-}
-
-char *lts_mirror_make_room(LtsMirror *mirror, const char *path, GError **error) {
-  g_autofree char *place = dup_place(mirror, path);
-  if (!make_parent(mirror, place, error))
-    return NULL;
-  unlink(place);
-  return g_steal_pointer(&place);
 }

@@ -13,12 +13,12 @@ typedef struct {
   GHashTable *folders;
 } LtsMirror;
 
-/* Hard-links `inputs`, which are named from `directory`. */
-LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, LtsCache *cache,
+/* Hard-links `inputs`, which are named from `directory`. None of `other_paths` will lead out of
+ * the mirror, however many steps up it takes. */
+LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, GPtrArray *other_paths, LtsCache *cache,
                           GError **error);
 void lts_mirror_free(LtsMirror *mirror);
 
-/* Where `path` is in the mirror, with its folder made and with no file there. */
-char *lts_mirror_make_room(LtsMirror *mirror, const char *path, GError **error);
+char *lts_mirror_dup_place(const LtsMirror *mirror, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsMirror, lts_mirror_free)

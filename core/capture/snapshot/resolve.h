@@ -12,7 +12,7 @@ typedef struct {
 } LtsResolved;
 
 /* lld reads the user's files, and the cache's copies of those in `kept` (LtsInput). */
-gboolean lts_resolve(const LtsRecipe *recipe, GArray *arguments, GPtrArray *kept, LtsCache *cache,
+gboolean lts_resolve(const LtsRecipe *recipe, GPtrArray *kept, LtsCache *cache,
                      LtsResolved *resolved, GCancellable *cancellable, GError **error);
 void lts_resolved_clear(LtsResolved *resolved);
 

@@ -15,11 +15,11 @@ static GPtrArray *list_folders(GArray *arguments) {
   return folders;
 }
 
-static char *search(GPtrArray *folders, const char *const *names, const LtsLedger *ledger) {
+static char *search(GPtrArray *folders, const char *const *names, const LtsStatCache *stats) {
   for (guint i = 0; i < folders->len; i++) {
     for (const char *const *name = names; *name; name++) {
       g_autofree char *path = g_build_filename(folders->pdata[i], *name, NULL);
-      if (lts_ledger_has_file(ledger, path))
+      if (lts_stat_cache_has_file(stats, path))
         return g_steal_pointer(&path);
     }
   }
@@ -27,16 +27,16 @@ static char *search(GPtrArray *folders, const char *const *names, const LtsLedge
 }
 
 static char *search_library(GPtrArray *folders, const char *name, gboolean only_static,
-                            const LtsLedger *ledger) {
+                            const LtsStatCache *stats) {
   if (*name == ':')
-    return search(folders, (const char *[]){name + 1, NULL}, ledger);
+    return search(folders, (const char *[]){name + 1, NULL}, stats);
   g_autofree char *shared = g_strconcat("lib", name, ".so", NULL);
   g_autofree char *archive = g_strconcat("lib", name, ".a", NULL);
   const char *names[] = {shared, archive, NULL};
-  return search(folders, only_static ? names + 1 : names, ledger);
+  return search(folders, only_static ? names + 1 : names, stats);
 }
 
-GPtrArray *lts_search_named_files(GArray *arguments, const LtsLedger *ledger) {
+GPtrArray *lts_search_named_files(GArray *arguments, const LtsStatCache *stats) {
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) folders = list_folders(arguments);
   gboolean only_static = FALSE;
@@ -47,11 +47,11 @@ GPtrArray *lts_search_named_files(GArray *arguments, const LtsLedger *ledger) {
     if (g_str_equal(argument->name, "static") || g_str_equal(argument->name, "no-static"))
       only_static = g_str_equal(argument->name, "static");
     else if (argument->role == LTS_ARGUMENT_LIBRARY)
-      path = search_library(folders, argument->value, only_static, ledger);
-    else if (named && *named && lts_ledger_has_file(ledger, named))
+      path = search_library(folders, argument->value, only_static, stats);
+    else if (named && *named && lts_stat_cache_has_file(stats, named))
       path = g_strdup(named);
     else if (argument->role == LTS_ARGUMENT_SCRIPT)
-      path = search(folders, (const char *[]){named, NULL}, ledger);
+      path = search(folders, (const char *[]){named, NULL}, stats);
     if (path)
       g_ptr_array_add(paths, path);
   }
@@ -67,13 +67,13 @@ static char *dup_other_library(const char *name) {
                          is_archive ? ".so" : ".a");
 }
 
-static void hash_presence(const char *folder, const char *name, const LtsLedger *ledger,
+static void hash_presence(const char *folder, const char *name, const LtsStatCache *stats,
                           LtsHasher *hasher) {
   g_autofree char *path = g_build_filename(folder, name, NULL);
-  lts_hasher_add_number(hasher, lts_ledger_has_file(ledger, path));
+  lts_hasher_add_number(hasher, lts_stat_cache_has_file(stats, path));
 }
 
-void lts_search_hash_rivals(GArray *arguments, GPtrArray *inputs, const LtsLedger *ledger,
+void lts_search_hash_rivals(GArray *arguments, GPtrArray *inputs, const LtsStatCache *stats,
                             LtsHasher *hasher) {
   g_autoptr(GHashTable) unnamed = lts_input_array_index(inputs);
   g_autoptr(GPtrArray) folders = list_folders(arguments);
@@ -81,11 +81,11 @@ void lts_search_hash_rivals(GArray *arguments, GPtrArray *inputs, const LtsLedge
     const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
     const char *path = lts_argument_get_path(argument);
     if (path && !g_hash_table_remove(unnamed, path))
-      hash_presence("", path, ledger, hasher);
+      hash_presence("", path, stats, hasher);
     /* What -l finds can be named directly too, and then is not among those below. */
     for (int only_static = FALSE; argument->role == LTS_ARGUMENT_LIBRARY && only_static <= TRUE;
          only_static++) {
-      g_autofree char *found = search_library(folders, argument->value, only_static, ledger);
+      g_autofree char *found = search_library(folders, argument->value, only_static, stats);
       lts_hasher_add_text(hasher, found);
     }
   }
@@ -98,9 +98,9 @@ void lts_search_hash_rivals(GArray *arguments, GPtrArray *inputs, const LtsLedge
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *other = dup_other_library(name);
     for (guint j = 0; j < folders->len; j++) {
-      hash_presence(folders->pdata[j], name, ledger, hasher);
+      hash_presence(folders->pdata[j], name, stats, hasher);
       if (other)
-        hash_presence(folders->pdata[j], other, ledger, hasher);
+        hash_presence(folders->pdata[j], other, stats, hasher);
     }
   }
 }

@@ -24,7 +24,7 @@ typedef struct {
   const LtsRecipe *recipe;
   GArray *arguments;
   LtsCache *cache;
-  LtsLedger *ledger;
+  LtsStatCache *stats;
   GCancellable *cancellable;
 } Session;
 
@@ -54,9 +54,9 @@ static LtsHash compute_note_key(const Session *session, GPtrArray *inputs) {
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
     lts_hasher_add_text(hasher, input->path);
-    lts_hasher_add_hash(hasher, lts_ledger_get_outline(session->ledger, input));
+    lts_hasher_add_hash(hasher, lts_stat_cache_get_outline(session->stats, input));
   }
-  lts_search_hash_rivals(session->arguments, inputs, session->ledger, hasher);
+  lts_search_hash_rivals(session->arguments, inputs, session->stats, hasher);
   return lts_hasher_finish(hasher);
 }
 
@@ -76,7 +76,7 @@ static LtsSnapshot *start_snapshot(const Session *session, GPtrArray *inputs) {
 
 static LtsSnapshot *recall(const Session *session) {
   GPtrArray *inputs =
-      lts_ledger_copy(session->ledger, lts_ledger_get_saved_paths(session->ledger), NULL);
+      lts_stat_cache_copy(session->stats, lts_stat_cache_get_saved_paths(session->stats), NULL);
   if (!inputs)
     return NULL;
   g_autoptr(LtsSnapshot) snapshot = start_snapshot(session, inputs);
@@ -103,21 +103,22 @@ static GPtrArray *copy_kept_files(const Session *session, GError **error) {
     if (!g_file_test(place, G_FILE_TEST_EXISTS))
       g_ptr_array_add(paths, file->path);
   }
-  return lts_ledger_copy(session->ledger, paths, error);
+  return lts_stat_cache_copy(session->stats, paths, error);
 }
 
-static void add_files_of_llvm(const Session *session, GPtrArray *paths) {
+/* lld stops before it reads these. */
+static void add_files_of_options(const Session *session, GPtrArray *paths) {
   for (guint i = 0; i < session->arguments->len; i++) {
     const LtsArgument *argument = &g_array_index(session->arguments, LtsArgument, i);
     const char *path = lts_argument_get_path(argument);
-    if (path && (argument->role == LTS_ARGUMENT_LLVM || argument->role == LTS_ARGUMENT_LTO_FILE) &&
-        lts_ledger_has_file(session->ledger, path))
+    if (path && argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_SCRIPT &&
+        lts_stat_cache_has_file(session->stats, path))
       g_ptr_array_add(paths, g_strdup(path));
   }
 }
 
 static gboolean is_same_search(const Session *session, GPtrArray *before) {
-  g_autoptr(GPtrArray) after = lts_search_named_files(session->arguments, session->ledger);
+  g_autoptr(GPtrArray) after = lts_search_named_files(session->arguments, session->stats);
   gboolean same = before->len == after->len;
   for (guint i = 0; same && i < before->len; i++)
     same = g_str_equal(before->pdata[i], after->pdata[i]);
@@ -127,14 +128,13 @@ static gboolean is_same_search(const Session *session, GPtrArray *before) {
 static gboolean check_paths(const Session *session, GError **error) {
   for (guint i = 0; i < session->arguments->len; i++) {
     const LtsArgument *argument = &g_array_index(session->arguments, LtsArgument, i);
-    if (argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_BLOB &&
-        argument->role != LTS_ARGUMENT_FILE)
+    if (argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_FILE)
       continue;
     if (strchr(argument->value, '\n'))
       return lts_fail(error, LTS_ERROR_UNSUPPORTED,
                       _("%s: lld cannot report on a file with a line break in its name; rename it"),
                       argument->value);
-    if (!lts_ledger_has_file(session->ledger, argument->value))
+    if (!lts_stat_cache_has_file(session->stats, argument->value))
       return lts_input_fail_missing(session->recipe->directory, argument->value, error);
   }
   return TRUE;
@@ -143,8 +143,8 @@ static gboolean check_paths(const Session *session, GError **error) {
 /* Sets no error if the files did not hold still: lld may have met one that was half written. */
 static void explain_failure(const Session *session, GPtrArray *named, const GError *failure,
                             GError **error) {
-  g_autoptr(GPtrArray) inputs = lts_ledger_copy(session->ledger, named, NULL);
-  if (!inputs || !lts_ledger_is_steady(session->ledger))
+  g_autoptr(GPtrArray) inputs = lts_stat_cache_copy(session->stats, named, NULL);
+  if (!inputs || !lts_stat_cache_is_steady(session->stats))
     return;
   g_propagate_error(error, g_error_copy(failure));
   lts_link_failure_explain(session->recipe, inputs, session->cache, error);
@@ -171,23 +171,23 @@ static LtsSnapshot *finish_snapshot(const Session *session, GPtrArray *inputs,
 
 /* Returns NULL and no error if the files did not hold still. */
 static LtsSnapshot *try_to_resolve(const Session *session, GError **error) {
-  g_autoptr(GPtrArray) named = lts_search_named_files(session->arguments, session->ledger);
-  g_autoptr(GPtrArray) before = lts_ledger_copy(session->ledger, named, error);
+  g_autoptr(GPtrArray) named = lts_search_named_files(session->arguments, session->stats);
+  g_autoptr(GPtrArray) before = lts_stat_cache_copy(session->stats, named, error);
   g_autoptr(GPtrArray) kept = before ? copy_kept_files(session, error) : NULL;
   if (!kept || !check_paths(session, error))
     return NULL;
 
-  lts_ledger_begin_watch(session->ledger);
+  lts_stat_cache_begin_watch(session->stats);
   g_auto(LtsResolved) resolved = {0};
   g_autoptr(GError) failure = NULL;
-  if (!lts_resolve(session->recipe, session->arguments, kept, session->cache, &resolved,
+  if (!lts_resolve(session->recipe, kept, session->cache, &resolved,
                    session->cancellable, &failure)) {
     explain_failure(session, named, failure, error);
     return NULL;
   }
-  add_files_of_llvm(session, resolved.paths);
-  g_autoptr(GPtrArray) inputs = lts_ledger_copy(session->ledger, resolved.paths, error);
-  if (!inputs || !lts_ledger_is_steady(session->ledger) || !is_same_search(session, named))
+  add_files_of_options(session, resolved.paths);
+  g_autoptr(GPtrArray) inputs = lts_stat_cache_copy(session->stats, resolved.paths, error);
+  if (!inputs || !lts_stat_cache_is_steady(session->stats) || !is_same_search(session, named))
     return NULL;
   return finish_snapshot(session, inputs, &resolved, error);
 }
@@ -208,26 +208,52 @@ static LtsSnapshot *resolve(const Session *session, GError **error) {
   return NULL;
 }
 
+gboolean lts_snapshot_add_late_inputs(const LtsRecipe *recipe, GPtrArray *inputs, GPtrArray *paths,
+                                      LtsCache *cache, GError **error) {
+  g_autoptr(LtsStatCache) stats = lts_stat_cache_open("late inputs", recipe, cache);
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  GPtrArray *earlier = lts_stat_cache_get_saved_paths(stats);
+  for (guint i = 0; i < earlier->len; i++)
+    if (lts_stat_cache_has_file(stats, earlier->pdata[i]))
+      g_ptr_array_add(all, earlier->pdata[i]);
+  if (paths)
+    g_ptr_array_extend(all, paths, NULL, NULL);
+  if (all->len == 0)
+    return TRUE;
+  g_autoptr(GPtrArray) late = lts_stat_cache_copy(stats, all, error);
+  g_autoptr(GHashTable) known = lts_input_array_index(inputs);
+  for (guint i = 0; late && i < late->len; i++)
+    if (!g_hash_table_contains(known, ((const LtsInput *)late->pdata[i])->path))
+      lts_input_array_add(inputs, late->pdata[i]);
+  return late && lts_stat_cache_save(stats, late, error);
+}
+
 LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
                                GError **error) {
   g_autoptr(GArray) arguments = lts_arguments_split((const char *const *)recipe->arguments, error);
   if (!arguments)
     return NULL;
-  g_autoptr(LtsLedger) ledger = lts_ledger_open(recipe, cache);
-  Session session = {recipe, arguments, cache, ledger, cancellable};
+  g_autoptr(LtsStatCache) stats = lts_stat_cache_open(LTS_RESOLVED_INPUTS, recipe, cache);
+  Session session = {recipe, arguments, cache, stats, cancellable};
   g_autoptr(LtsSnapshot) snapshot = recall(&session);
   if (!snapshot)
     snapshot = resolve(&session, error);
-  return snapshot && lts_ledger_save(ledger, snapshot->inputs, error) ? g_steal_pointer(&snapshot)
-                                                                      : NULL;
+  if (!snapshot || !lts_stat_cache_save(stats, snapshot->inputs, error))
+    return NULL;
+  guint n_resolved = snapshot->inputs->len;
+  if (!lts_snapshot_add_late_inputs(recipe, snapshot->inputs, NULL, cache, error))
+    return NULL;
+  if (snapshot->inputs->len > n_resolved)
+    snapshot->key = compute_key(recipe, snapshot->inputs);
+  return g_steal_pointer(&snapshot);
 }
 
 gboolean lts_snapshot_is_current(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache) {
-  g_autoptr(LtsLedger) ledger = lts_ledger_open(recipe, cache);
+  g_autoptr(LtsStatCache) stats = lts_stat_cache_open(LTS_RESOLVED_INPUTS, recipe, cache);
   g_autoptr(GPtrArray) paths = g_ptr_array_new();
   for (guint i = 0; i < inputs->len; i++)
     g_ptr_array_add(paths, ((LtsInput *)inputs->pdata[i])->path);
-  g_autoptr(GPtrArray) now = lts_ledger_copy(ledger, paths, NULL);
+  g_autoptr(GPtrArray) now = lts_stat_cache_copy(stats, paths, NULL);
   return now && lts_hash_equal(compute_key(recipe, now), compute_key(recipe, inputs));
 }
 

@@ -34,6 +34,11 @@ LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancel
                                GError **error);
 void lts_snapshot_free(LtsSnapshot *snapshot);
 
+/* Copies the files at `paths` and adds those that are new to `inputs`. They are files that the link
+ * was seen to read only after it had resolved its symbols. Later snapshots have them from the start. */
+gboolean lts_snapshot_add_late_inputs(const LtsRecipe *recipe, GPtrArray *inputs, GPtrArray *paths,
+                                      LtsCache *cache, GError **error);
+
 /* Whether the inputs of an earlier snapshot are still as they were. It reads only the files that
  * have been touched since the last snapshot. */
 gboolean lts_snapshot_is_current(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache);

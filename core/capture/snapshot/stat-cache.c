@@ -32,7 +32,7 @@ typedef struct {
   guint32 trusted;
 } Entry;
 
-struct LtsLedger {
+struct LtsStatCache {
   const LtsRecipe *recipe;
   LtsCache *cache;
   LtsHash key;
@@ -60,22 +60,22 @@ static gboolean was_settled(const Stamp *stamp, gint64 moment) {
   return stamp->changed + (in_whole_seconds ? 2 * SECOND : 0) < moment;
 }
 
-static void load_entries(LtsLedger *ledger) {
+static void load_entries(LtsStatCache *stats) {
   gsize size = 0;
-  const char *data = ledger->note ? g_bytes_get_data(ledger->note, &size) : NULL;
+  const char *data = stats->note ? g_bytes_get_data(stats->note, &size) : NULL;
   for (gsize at = 0; at < size;) {
     const char *path = data + at + sizeof(Entry);
-    g_hash_table_insert(ledger->entries, g_strdup(path), g_memdup2(data + at, sizeof(Entry)));
-    g_ptr_array_add(ledger->saved_paths, (gpointer)path);
+    g_hash_table_insert(stats->entries, g_strdup(path), g_memdup2(data + at, sizeof(Entry)));
+    g_ptr_array_add(stats->saved_paths, (gpointer)path);
     at += sizeof(Entry) + strlen(path) + 1;
   }
 }
 
-LtsLedger *lts_ledger_open(const LtsRecipe *recipe, LtsCache *cache) {
-  LtsHasher *hasher = lts_hasher_new("ledger 2");
+LtsStatCache *lts_stat_cache_open(const char *purpose, const LtsRecipe *recipe, LtsCache *cache) {
+  LtsHasher *hasher = lts_hasher_new(purpose);
   lts_recipe_hash_link(recipe, hasher);
-  LtsLedger *ledger = g_new(LtsLedger, 1);
-  *ledger = (LtsLedger){.recipe = recipe,
+  LtsStatCache *stats = g_new(LtsStatCache, 1);
+  *stats = (LtsStatCache){.recipe = recipe,
                         .cache = cache,
                         .key = lts_hasher_finish(hasher),
                         .saved_paths = g_ptr_array_new(),
@@ -83,102 +83,102 @@ LtsLedger *lts_ledger_open(const LtsRecipe *recipe, LtsCache *cache) {
                         .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   for (guint i = 0; i < recipe->kept->len; i++) {
     LtsKeptFile *file = recipe->kept->pdata[i];
-    g_hash_table_insert(ledger->kept, g_strdup(file->path), file->content);
-    g_hash_table_insert(ledger->kept, g_canonicalize_filename(file->path, recipe->directory),
+    g_hash_table_insert(stats->kept, g_strdup(file->path), file->content);
+    g_hash_table_insert(stats->kept, g_canonicalize_filename(file->path, recipe->directory),
                         file->content);
   }
-  ledger->note = lts_cache_load_note(cache, ledger->key);
-  load_entries(ledger);
-  return ledger;
+  stats->note = lts_cache_load_note(cache, stats->key);
+  load_entries(stats);
+  return stats;
 }
 
-void lts_ledger_free(LtsLedger *ledger) {
-  g_clear_pointer(&ledger->note, g_bytes_unref);
-  g_ptr_array_unref(ledger->saved_paths);
-  g_hash_table_unref(ledger->entries);
-  g_hash_table_unref(ledger->kept);
-  g_free(ledger);
+void lts_stat_cache_free(LtsStatCache *stats) {
+  g_clear_pointer(&stats->note, g_bytes_unref);
+  g_ptr_array_unref(stats->saved_paths);
+  g_hash_table_unref(stats->entries);
+  g_hash_table_unref(stats->kept);
+  g_free(stats);
 }
 
-GPtrArray *lts_ledger_get_saved_paths(const LtsLedger *ledger) {
-  return ledger->saved_paths;
+GPtrArray *lts_stat_cache_get_saved_paths(const LtsStatCache *stats) {
+  return stats->saved_paths;
 }
 
-gboolean lts_ledger_save(LtsLedger *ledger, GPtrArray *inputs, GError **error) {
+gboolean lts_stat_cache_save(LtsStatCache *stats, GPtrArray *inputs, GError **error) {
   GByteArray *data = g_byte_array_new();
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
-    g_byte_array_append(data, g_hash_table_lookup(ledger->entries, input->path), sizeof(Entry));
+    g_byte_array_append(data, g_hash_table_lookup(stats->entries, input->path), sizeof(Entry));
     g_byte_array_append(data, (const guint8 *)input->path, (guint)strlen(input->path) + 1);
   }
   g_autoptr(GBytes) note = g_byte_array_free_to_bytes(data);
-  return (ledger->note && g_bytes_equal(note, ledger->note)) ||
-         lts_cache_save_note(ledger->cache, ledger->key, note, error);
+  return (stats->note && g_bytes_equal(note, stats->note)) ||
+         lts_cache_save_note(stats->cache, stats->key, note, error);
 }
 
 /* lld can reach a kept file by another spelling of its path, such as `./x`. */
-static GBytes *find_kept(const LtsLedger *ledger, const char *path) {
-  GBytes *content = g_hash_table_lookup(ledger->kept, path);
-  if (content || ledger->recipe->kept->len == 0)
+static GBytes *find_kept(const LtsStatCache *stats, const char *path) {
+  GBytes *content = g_hash_table_lookup(stats->kept, path);
+  if (content || stats->recipe->kept->len == 0)
     return content;
-  g_autofree char *plain = g_canonicalize_filename(path, ledger->recipe->directory);
-  return g_hash_table_lookup(ledger->kept, plain);
+  g_autofree char *plain = g_canonicalize_filename(path, stats->recipe->directory);
+  return g_hash_table_lookup(stats->kept, plain);
 }
 
-static gboolean save_bytes(LtsLedger *ledger, GBytes *bytes, Entry *entry, GError **error) {
+static gboolean save_bytes(LtsStatCache *stats, GBytes *bytes, Entry *entry, GError **error) {
   entry->size = g_bytes_get_size(bytes);
   entry->kind = lts_input_identify(g_bytes_get_data(bytes, NULL), entry->size);
-  if (!lts_cache_save_file(ledger->cache, bytes, &entry->content, error))
+  if (!lts_cache_save_file(stats->cache, bytes, &entry->content, error))
     return FALSE;
   entry->outline = lts_outline_compute(bytes, entry->content);
   return TRUE;
 }
 
 /* Reads and does not map, since the file may be cut short under us. */
-static gboolean save_from_disk(LtsLedger *ledger, const char *place, Entry *entry, GError **error) {
+static gboolean save_from_disk(LtsStatCache *stats, const char *place, Entry *entry, GError **error) {
   entry->trusted = was_settled(&entry->stamp, read_file_clock());
   char *data;
   gsize size;
   if (!g_file_get_contents(place, &data, &size, error))
     return FALSE;
   g_autoptr(GBytes) bytes = g_bytes_new_take(data, size);
-  return save_bytes(ledger, bytes, entry, error);
+  return save_bytes(stats, bytes, entry, error);
 }
 
-static gboolean save_from_recipe(LtsLedger *ledger, const char *path, Entry *entry,
+static gboolean save_from_recipe(LtsStatCache *stats, const char *path, Entry *entry,
                                  GError **error) {
-  GBytes *kept = find_kept(ledger, path);
-  return kept ? save_bytes(ledger, kept, entry, error)
-              : lts_input_fail_missing(ledger->recipe->directory, path, error);
+  GBytes *kept = find_kept(stats, path);
+  return kept ? save_bytes(stats, kept, entry, error)
+              : lts_input_fail_missing(stats->recipe->directory, path, error);
 }
 
-static void note_entry(LtsLedger *ledger, const char *path, const Entry *old, const Entry *entry) {
+static void note_entry(LtsStatCache *stats, const char *path, const Entry *old, const Entry *entry) {
   if (old ? memcmp(&old->stamp, &entry->stamp, sizeof(Stamp)) != 0 ||
                 !lts_hash_equal(old->content, entry->content)
-          : !was_settled(&entry->stamp, ledger->watch_start))
-    ledger->steady = FALSE;
-  g_hash_table_insert(ledger->entries, g_strdup(path), g_memdup2(entry, sizeof *entry));
+          : !was_settled(&entry->stamp, stats->watch_start))
+    stats->steady = FALSE;
+  g_hash_table_insert(stats->entries, g_strdup(path), g_memdup2(entry, sizeof *entry));
 }
 
-static gboolean copy_file(LtsLedger *ledger, const char *path, GPtrArray *inputs, GError **error) {
-  g_autofree char *place = lts_path_resolve(ledger->recipe->directory, path);
-  const Entry *old = g_hash_table_lookup(ledger->entries, path);
+static gboolean copy_file(LtsStatCache *stats, const char *path, GPtrArray *inputs, GError **error) {
+  g_autofree char *place = lts_path_resolve(stats->recipe->directory, path);
+  const Entry *old = g_hash_table_lookup(stats->entries, path);
   Entry entry = {0};
   struct stat status;
   if (stat(place, &status) != 0) {
-    if (!save_from_recipe(ledger, path, &entry, error))
+    if (!save_from_recipe(stats, path, &entry, error))
       return FALSE;
-    note_entry(ledger, path, old, &entry);
+    note_entry(stats, path, old, &entry);
   } else if (!S_ISREG(status.st_mode)) {
     return TRUE;
   } else {
     entry.stamp = (Stamp){status.st_dev, status.st_ino, (guint64)status.st_size,
                           to_nanoseconds(status.st_mtim), to_nanoseconds(status.st_ctim)};
     if (old && old->trusted && memcmp(&old->stamp, &entry.stamp, sizeof(Stamp)) == 0 &&
-        lts_cache_has_file(ledger->cache, old->content))
+        lts_cache_has_file(stats->cache, old->content))
       entry = *old;
-    else if (save_from_disk(ledger, place, &entry, error))
-      note_entry(ledger, path, old, &entry);
+    else if (save_from_disk(stats, place, &entry, error))
+      note_entry(stats, path, old, &entry);
     else
       return FALSE;
   }
@@ -186,52 +186,52 @@ static gboolean copy_file(LtsLedger *ledger, const char *path, GPtrArray *inputs
   return TRUE;
 }
 
-static gboolean copy_once(LtsLedger *ledger, const char *path, GHashTable *seen, GPtrArray *inputs,
+static gboolean copy_once(LtsStatCache *stats, const char *path, GHashTable *seen, GPtrArray *inputs,
                           GError **error) {
-  return !g_hash_table_add(seen, g_strdup(path)) || copy_file(ledger, path, inputs, error);
+  return !g_hash_table_add(seen, g_strdup(path)) || copy_file(stats, path, inputs, error);
 }
 
-static gboolean copy_members(LtsLedger *ledger, const LtsInput *archive, GHashTable *seen,
+static gboolean copy_members(LtsStatCache *stats, const LtsInput *archive, GHashTable *seen,
                              GPtrArray *inputs, GError **error) {
-  g_autoptr(GBytes) bytes = lts_input_load(archive, ledger->cache, error);
+  g_autoptr(GBytes) bytes = lts_input_load(archive, stats->cache, error);
   g_autoptr(GArray) members = bytes ? lts_archive_read_members(bytes, archive->path, error) : NULL;
   for (guint i = 0; members && i < members->len; i++) {
     g_autofree char *path =
         lts_archive_dup_member_path(archive->path, &g_array_index(members, LtsMember, i));
-    if (!copy_once(ledger, path, seen, inputs, error))
+    if (!copy_once(stats, path, seen, inputs, error))
       return FALSE;
   }
   return members != NULL;
 }
 
-GPtrArray *lts_ledger_copy(LtsLedger *ledger, GPtrArray *paths, GError **error) {
+GPtrArray *lts_stat_cache_copy(LtsStatCache *stats, GPtrArray *paths, GError **error) {
   g_autoptr(GPtrArray) inputs = lts_input_array_new();
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < paths->len; i++)
-    if (!copy_once(ledger, paths->pdata[i], seen, inputs, error))
+    if (!copy_once(stats, paths->pdata[i], seen, inputs, error))
       return NULL;
   for (guint i = 0, n_named = inputs->len; i < n_named; i++) {
     const LtsInput *input = inputs->pdata[i];
-    if (input->kind == LTS_INPUT_THIN_ARCHIVE && !copy_members(ledger, input, seen, inputs, error))
+    if (input->kind == LTS_INPUT_THIN_ARCHIVE && !copy_members(stats, input, seen, inputs, error))
       return NULL;
   }
   return g_steal_pointer(&inputs);
 }
 
-LtsHash lts_ledger_get_outline(const LtsLedger *ledger, const LtsInput *input) {
-  return ((const Entry *)g_hash_table_lookup(ledger->entries, input->path))->outline;
+LtsHash lts_stat_cache_get_outline(const LtsStatCache *stats, const LtsInput *input) {
+  return ((const Entry *)g_hash_table_lookup(stats->entries, input->path))->outline;
 }
 
-gboolean lts_ledger_has_file(const LtsLedger *ledger, const char *path) {
-  g_autofree char *place = lts_path_resolve(ledger->recipe->directory, path);
-  return g_file_test(place, G_FILE_TEST_EXISTS) || find_kept(ledger, path);
+gboolean lts_stat_cache_has_file(const LtsStatCache *stats, const char *path) {
+  g_autofree char *place = lts_path_resolve(stats->recipe->directory, path);
+  return g_file_test(place, G_FILE_TEST_EXISTS) || find_kept(stats, path);
 }
 
-void lts_ledger_begin_watch(LtsLedger *ledger) {
-  ledger->watch_start = read_file_clock();
-  ledger->steady = TRUE;
+void lts_stat_cache_begin_watch(LtsStatCache *stats) {
+  stats->watch_start = read_file_clock();
+  stats->steady = TRUE;
 }
 
-gboolean lts_ledger_is_steady(const LtsLedger *ledger) {
-  return ledger->steady;
+gboolean lts_stat_cache_is_steady(const LtsStatCache *stats) {
+  return stats->steady;
 }

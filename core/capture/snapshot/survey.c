@@ -3,8 +3,10 @@
 #include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
-#include "core/capture/builds/build-system.h"
+#include "core/capture/command/build-system.h"
 #include "core/formats/archive.h"
+#include "core/formats/bitcodes.h"
+#include "core/formats/bitstream.h"
 #include "core/formats/elf.h"
 
 #include <string.h>
@@ -34,8 +36,42 @@ static void add_elf(LtsSurvey *survey, const char *name, const guint8 *data, gsi
     note_first(&survey->gcc_object, name);
 }
 
+/* The number in a producer's name, such as `LLVM22.1.8`. */
+static guint read_llvm_version(const LtsBitEntry *block) {
+  g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
+  g_auto(LtsBitEntry) record = {0};
+  guint version = 0;
+  if (block->code == LTS_BLOCK_IDENTIFICATION && lts_bit_cursor_next(&cursor, &record) == LTS_BIT_RECORD)
+    for (guint i = strlen("LLVM"); i < record.n_operands && g_ascii_isdigit(record.operands[i]); i++)
+      version = version * 10 + (guint)(record.operands[i] - '0');
+  return version;
+}
+
+static void add_bitcode(LtsSurvey *survey, const char *name, const guint8 *data, gsize size) {
+  g_auto(LtsBitCursor) cursor = lts_bit_cursor_start(data, size);
+  g_auto(LtsBitEntry) block = {0};
+  gsize end = 0;
+  while (lts_bit_cursor_next(&cursor, &block) == LTS_BIT_BLOCK) {
+    guint version = read_llvm_version(&block);
+    if (version > survey->newest_llvm) {
+      g_free(survey->newest_object);
+      survey->newest_object = g_strdup(name);
+      survey->newest_llvm = version;
+    }
+    end = cursor.position / 8;
+  }
+  if (end > 0 && end < size && lts_input_identify(data + end, size - end) == LTS_INPUT_BITCODE)
+    note_first(&survey->merged_object, name);
+}
+
 static void add_object(LtsSurvey *survey, const char *name, const guint8 *data, gsize size) {
   LtsInputKind kind = lts_input_identify(data, size);
+  if (kind == LTS_INPUT_BITCODE || kind == LTS_INPUT_FAT) {
+    guint64 offset = 0;
+    guint64 length = size;
+    lts_input_narrow_to_bitcode(data, &offset, &length);
+    add_bitcode(survey, name, data + offset, length);
+  }
   if (kind == LTS_INPUT_BITCODE)
     survey->has_bitcode = TRUE;
   else if (kind == LTS_INPUT_FAT)
@@ -50,7 +86,7 @@ static GArray *read_members(LtsSurvey *survey, const char *name, GBytes *bytes, 
   return lts_archive_read_members(bytes, name, survey->trouble ? NULL : &survey->trouble);
 }
 
-void lts_survey_add(LtsSurvey *survey, const char *name, GBytes *bytes) {
+static void add_bytes(LtsSurvey *survey, const char *name, GBytes *bytes) {
   const guint8 *data = g_bytes_get_data(bytes, NULL);
   add_object(survey, name, data, g_bytes_get_size(bytes));
   g_autoptr(GArray) members = read_members(survey, name, bytes, LTS_INPUT_ARCHIVE);
@@ -66,7 +102,7 @@ static GBytes *add_mapped(LtsSurvey *survey, const char *directory, const char *
   GBytes *bytes = g_file_test(place, G_FILE_TEST_IS_REGULAR) ? lts_file_map(place, NULL) : NULL;
   if (!bytes)
     bytes = g_bytes_new(NULL, 0);
-  lts_survey_add(survey, path, bytes);
+  add_bytes(survey, path, bytes);
   return bytes;
 }
 
@@ -83,12 +119,14 @@ void lts_survey_add_file(LtsSurvey *survey, const char *directory, const char *p
 void lts_survey_add_input(LtsSurvey *survey, const LtsInput *input, LtsCache *cache) {
   g_autoptr(GBytes) bytes = lts_input_load(input, cache, NULL);
   if (bytes)
-    lts_survey_add(survey, input->path, bytes);
+    add_bytes(survey, input->path, bytes);
 }
 
 void lts_survey_clear(LtsSurvey *survey) {
   g_free(survey->fat_object);
   g_free(survey->gcc_object);
+  g_free(survey->merged_object);
+  g_free(survey->newest_object);
   g_clear_error(&survey->trouble);
   *survey = (LtsSurvey){0};
 }

@@ -18,3 +18,8 @@ CREATE TABLE shares (
 );
 INSERT INTO shares SELECT id, hash, kind, iif(kind = 4, 1, 0) FROM old_shares;
 DROP TABLE old_shares;
+
+-- A recipe follows its project to another folder, and its response files through edits. `written` is
+-- the link's words before those files were read, and `workspace_folder` where this file then was.
+ALTER TABLE recipes ADD COLUMN written BLOB DEFAULT x'';
+ALTER TABLE recipes ADD COLUMN workspace_folder TEXT;

@@ -1,11 +1,13 @@
-#include "core/capture/builds/build-system.h"
+#include "core/capture/command/build-system.h"
 
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
 #define CMAKE_OBJECT "*CMakeFiles/*.dir/*"
+#define CMAKE_FOLDER_ENTRY "\nCMAKE_CACHEFILE_DIR:INTERNAL="
 
 enum {
   CARGO_HASH_DIGITS = 16
@@ -99,13 +101,48 @@ gboolean lts_build_system_is_probe(const LtsRecipe *recipe) {
   return FALSE;
 }
 
+static char *dup_build_folder(const char *const *arguments, const char *directory) {
+  char *folder = g_strdup(directory);
+  for (const char *const *word = arguments; *word; word++) {
+    const char *value = NULL;
+    if (g_str_equal(*word, "-C") || g_str_equal(*word, "--directory"))
+      value = word[1];
+    else if (g_str_has_prefix(*word, "-C") || g_str_has_prefix(*word, "--directory="))
+      value = *word + ((*word)[1] == 'C' ? strlen("-C") : strlen("--directory="));
+    if (value) {
+      g_autofree char *previous = folder;
+      folder = g_canonicalize_filename(value, previous);
+    }
+  }
+  return folder;
+}
+
+gboolean lts_build_system_check_folder(const char *const *arguments, const char *directory,
+                                       GError **error) {
+  g_autofree char *folder = dup_build_folder(arguments, directory);
+  g_autofree char *path = g_build_filename(folder, "CMakeCache.txt", NULL);
+  g_autofree char *text = NULL;
+  char *original = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, CMAKE_FOLDER_ENTRY) : NULL;
+  if (!original)
+    return TRUE;
+  original += strlen(CMAKE_FOLDER_ENTRY);
+  original[strcspn(original, "\r\n")] = '\0';
+  return !g_file_test(original, G_FILE_TEST_IS_DIR) || lts_file_is_same(original, folder) ||
+         lts_fail(error, LTS_ERROR_INPUT,
+                  _("%s is a copy of the CMake folder %s, and would still build that project. "
+                    "Remove its CMakeCache.txt and configure it again."),
+                  folder, original);
+}
+
 const char *lts_build_system_get_lto_advice(const LtsRecipe *recipe) {
   if (lts_build_system_is_rust(recipe))
     return _("With Cargo, build with --release and RUSTFLAGS=\"-Clinker-plugin-lto "
              "-Clinker=clang-22 -Clink-arg=-fuse-ld=lld\".");
   if (find_argument(recipe, CMAKE_OBJECT))
     return _("With CMake, configure a new build folder with CC=clang-22 CXX=clang++-22 "
-             "LDFLAGS=-fuse-ld=lld and -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON.");
+             "LDFLAGS=-fuse-ld=lld and -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON "
+             "-DCMAKE_POLICY_DEFAULT_CMP0069=NEW. Without that policy, a project that asks for a "
+             "CMake older than 3.9 ignores the option.");
   if (find_argument(recipe, "*.p/*.o"))
     return _("With Meson, set up a new build folder with CC=clang-22 CXX=clang++-22 CC_LD=lld "
              "CXX_LD=lld AR=llvm-ar-22 and -Db_lto=true -Db_lto_mode=thin.");

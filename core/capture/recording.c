@@ -1,16 +1,15 @@
-#include "core/capture/record/record.h"
+#include "core/capture/recording.h"
 
 #include "core/base/i18n.h"
 #include "core/base/order.h"
 #include "core/base/paths.h"
 #include "core/base/shell.h"
-#include "core/capture/builds/build-system.h"
 #include "core/capture/builds/idle.h"
-#include "core/capture/record/driver.h"
+#include "core/capture/builds/ninja.h"
+#include "core/capture/command/build-system.h"
+#include "core/capture/command/driver.h"
 #include "core/capture/record/linker.h"
-#include "core/capture/record/recent.h"
 #include "core/capture/record/reproduce.h"
-#include "core/capture/record/watch.h"
 #include "core/capture/snapshot/survey.h"
 
 #include <string.h>
@@ -27,28 +26,6 @@ static gboolean has_match(GPtrArray *links, const char *target) {
   return FALSE;
 }
 
-/* `make app` is the same build as `make`, if `app` is the target. */
-static gboolean is_same_build(const LtsRecipe *earlier, const LtsRecordRequest *request) {
-  const char *const *word = request->command.words;
-  for (GStrv same = earlier->command; *same; same++, word++)
-    if (g_strcmp0(*same, *word) != 0)
-      return FALSE;
-  return !*word || (!word[1] && g_strcmp0(*word, request->target) == 0);
-}
-
-static void add_recent_links(const LtsRecordRequest *request, LtsCache *cache, GPtrArray *links) {
-  g_autoptr(GPtrArray) recent = lts_recent_load(request->command.directory, cache);
-  for (guint i = 0; i < recent->len;) {
-    const LtsRecipe *recipe = recent->pdata[i];
-    gboolean known = g_ptr_array_find_with_equal_func(
-        links, recipe, (GEqualFunc)lts_build_system_is_same_target, NULL);
-    if (!known && is_same_build(recipe, request))
-      g_ptr_array_add(links, g_ptr_array_steal_index(recent, i));
-    else
-      i++;
-  }
-}
-
 static gboolean fail_without_link(const LtsRecordRequest *request, GError **error) {
   g_autofree char *command = lts_shell_join(request->command.words);
   if (lts_driver_is_lone_link(request->command.words, request->command.directory))
@@ -63,27 +40,25 @@ static gboolean fail_without_link(const LtsRecordRequest *request, GError **erro
 }
 
 /* Returns the links, unless there is a reason for the lack of the one that the user wants. */
-static GPtrArray *settle(LtsHunt *hunt, const char *target, GError **error) {
-  if (!hunt->why_not || has_match(hunt->links, target))
-    return g_ptr_array_ref(hunt->links);
-  g_propagate_error(error, g_steal_pointer(&hunt->why_not));
+static GPtrArray *settle(LtsLinkSearch *search, const char *target, GError **error) {
+  if (!search->why_not || has_match(search->links, target))
+    return g_ptr_array_ref(search->links);
+  g_propagate_error(error, g_steal_pointer(&search->why_not));
   return NULL;
 }
 
 static GPtrArray *find_links(const LtsRecordRequest *request, LtsCache *cache,
                              GCancellable *cancellable, GError **error) {
-  g_auto(LtsHunt) hunt = {request, cache, cancellable, lts_recipe_array_new()};
-  if (!lts_watch_command(&hunt, request, error))
+  g_auto(LtsLinkSearch) search = lts_link_search_start(request, cache, cancellable);
+  if (!lts_watch_command(&search, request, error))
     return NULL;
   /* The build may have had nothing to do for the link that the user wants. */
-  if (!has_match(hunt.links, request->target))
-    add_recent_links(request, cache, hunt.links);
-  if (!hunt.why_not && !has_match(hunt.links, request->target) &&
-      !lts_idle_find_links(&hunt, error))
+  if (!search.why_not && !has_match(search.links, request->target) &&
+      !lts_idle_find_links(&search, error))
     return NULL;
-  if (hunt.links->len == 0 && !hunt.why_not)
-    fail_without_link(request, &hunt.why_not);
-  return settle(&hunt, request->target, error);
+  if (search.links->len == 0 && !search.why_not)
+    fail_without_link(request, &search.why_not);
+  return settle(&search, request->target, error);
 }
 
 GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
@@ -94,10 +69,10 @@ GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
   return find_links(&settled, cache, cancellable, error);
 }
 
-static GPtrArray *record_from_ninja(const char *path, const char *target, LtsCache *cache,
+static GPtrArray *record_from_ninja(const char *path, const char *file, const char *target, LtsCache *cache,
                                     GCancellable *cancellable, GError **error) {
   g_autofree char *directory = lts_path_dup_physical(path);
-  g_autofree char *manifest = g_build_filename(directory, "build.ninja", NULL);
+  g_autofree char *manifest = g_build_filename(directory, file, NULL);
   if (!g_file_test(manifest, G_FILE_TEST_EXISTS)) {
     lts_fail(
         error, LTS_ERROR_INPUT,
@@ -105,14 +80,15 @@ static GPtrArray *record_from_ninja(const char *path, const char *target, LtsCac
         path);
     return NULL;
   }
-  LtsRecordRequest request = {{(const char *[]){"ninja", NULL}, directory}, target};
-  g_auto(LtsHunt) hunt = {&request, cache, cancellable, lts_recipe_array_new()};
-  if (!lts_idle_find_links(&hunt, error))
+  LtsRecordRequest request = {{(const char *[]){"ninja", "-f", file, NULL}, directory}, target};
+  g_auto(LtsLinkSearch) search = lts_link_search_start(&request, cache, cancellable);
+  if (!lts_build_system_check_folder((const char *[]){NULL}, directory, error) ||
+      !lts_ninja_find_links(&search, &request.command, error))
     return NULL;
-  if (hunt.links->len == 0 && !hunt.why_not)
-    lts_fail(&hunt.why_not, LTS_ERROR_INPUT, _("%s: the build in this folder links no program"),
+  if (search.links->len == 0 && !search.why_not)
+    lts_fail(&search.why_not, LTS_ERROR_INPUT, _("%s: the build in this folder links no program"),
              path);
-  return settle(&hunt, NULL, error);
+  return settle(&search, NULL, error);
 }
 
 GPtrArray *lts_record_from(const char *path, const char *target, LtsCache *cache,
@@ -122,10 +98,11 @@ GPtrArray *lts_record_from(const char *path, const char *target, LtsCache *cache
     return NULL;
   }
   g_autofree char *name = g_path_get_basename(path);
-  g_autofree char *folder =
-      g_str_equal(name, "build.ninja") ? g_path_get_dirname(path) : g_strdup(path);
-  if (g_file_test(folder, G_FILE_TEST_IS_DIR))
-    return record_from_ninja(folder, target, cache, cancellable, error);
+  g_autofree char *folder = g_path_get_dirname(path);
+  if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    return record_from_ninja(path, "build.ninja", target, cache, cancellable, error);
+  if (g_str_has_suffix(name, ".ninja"))
+    return record_from_ninja(folder, name, target, cache, cancellable, error);
   LtsRecipe *recipe = lts_reproduce_read(path, error);
   if (!recipe)
     return NULL;
@@ -215,6 +192,15 @@ LtsRecording *lts_recording_new(LtsRecipe *recipe, LtsCache *cache, GCancellable
   return recording->snapshot && check_objects(recipe, recording->snapshot->inputs, cache, error)
              ? g_steal_pointer(&recording)
              : NULL;
+}
+
+char *lts_recording_dup_replacement(const LtsRecipe *recipe, const LtsRecipe *earlier) {
+  if (!earlier || lts_build_system_is_same_target(recipe, earlier))
+    return NULL;
+  g_autofree char *output = lts_recipe_dup_output(earlier);
+  return g_strdup_printf(_("This replaces the link of another program, %s. Its runs stay in the "
+                           "workspace; -w FILE gives each program a workspace of its own."),
+                         output);
 }
 
 void lts_recording_free(LtsRecording *recording) {

@@ -3,10 +3,7 @@
 
 #include <glib.h>
 
-/* Whether the program's name fits one of these patterns, perhaps behind `env` or `ccache`. */
-gboolean lts_driver_runs(const char *const *words, const char *const *programs);
-
-/* Whether that program is a compiler driver or a linker. */
+/* Whether the program is a compiler driver or a linker, perhaps behind `env` or `ccache`. */
 gboolean lts_driver_is_command(const char *const *words);
 
 /* The same, also for a shell that is given one such command, as text or in a file. */

@@ -9,14 +9,8 @@
 #pragma once
 
 #include "core/capture/command/link-line.h"
-#include "core/capture/record/intercept.h"
+#include "core/capture/record/watch.h"
 #include "core/capture/snapshot/snapshot.h"
-
-typedef struct {
-  LtsUserCommand command;
-  const char *target; /* An output's path or file name, or the build system's name. Optional. */
-  gboolean skip_link; /* Spare the linker of a lone link command, or of `target`. */
-} LtsRecordRequest;
 
 /* These three return an array of LtsRecipe, never an empty one. */
 GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
@@ -42,6 +36,8 @@ typedef struct {
 /* Completes the recipe, and checks that lld can resolve its link. */
 LtsRecording *lts_recording_new(LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
                                 GError **error);
+/* What to tell a user whose workspace had `earlier`, if `recipe` is of another program; else NULL. */
+char *lts_recording_dup_replacement(const LtsRecipe *recipe, const LtsRecipe *earlier);
 void lts_recording_free(LtsRecording *recording);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRecording, lts_recording_free)

@@ -1,6 +1,6 @@
-/* ltoscope loads this library into every process of a user's build. In a linker, it
- * tells ltoscope of the link before the linker begins, and does as ltoscope answers. It uses
- * nothing but the C library, and if it cannot reach ltoscope the linker simply runs. */
+/* ltoscope loads this library into every process of a user's build. In a linker or a build tool, it
+ * tells ltoscope of the command before that begins, and does as ltoscope answers. It uses nothing
+ * but the C library, and if it cannot reach ltoscope the tool simply runs. */
 #include "core/capture/record/intercept-protocol.h"
 
 #include <errno.h>
@@ -17,20 +17,34 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-static bool is_linker(const char *path) {
-  static const char *const patterns[] = {LTS_LINKER_PATTERNS};
+static LtsTool identify(const char *path) {
+  static const char *const linkers[] = {LTS_LINKER_PATTERNS};
   const char *slash = strrchr(path, '/');
-  for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
-    if (fnmatch(patterns[i], slash ? slash + 1 : path, 0) == 0)
-      return true;
-  return false;
+  const char *name = slash ? slash + 1 : path;
+  for (size_t i = 0; i < sizeof linkers / sizeof *linkers; i++)
+    if (fnmatch(linkers[i], name, 0) == 0)
+      return LTS_TOOL_LINKER;
+  if (strcmp(name, "make") == 0 || strcmp(name, "gmake") == 0)
+    return LTS_TOOL_MAKE;
+  if (strcmp(name, "ninja") == 0 || strcmp(name, "ninja-build") == 0)
+    return LTS_TOOL_NINJA;
+  return strcmp(name, "cargo") == 0 ? LTS_TOOL_CARGO : LTS_TOOL_OTHER;
 }
 
-/* A linker can also go by any name, through a symbolic link. */
-static bool is_this_a_linker(const char *name) {
+/* A tool can also go by any name, through a symbolic link. */
+static LtsTool identify_this_program(const char *name) {
   char program[PATH_MAX] = "";
-  return is_linker(name) ||
-         (readlink("/proc/self/exe", program, sizeof program - 1) > 0 && is_linker(program));
+  if (identify(name) || readlink("/proc/self/exe", program, sizeof program - 1) <= 0)
+    return identify(name);
+  return identify(program);
+}
+
+static bool is_worth_reporting(LtsTool tool, int argc) {
+  if (tool == LTS_TOOL_LINKER || tool == LTS_TOOL_OTHER)
+    return tool == LTS_TOOL_LINKER && argc > 1;
+  const char *above = getenv(LTS_BUILD_TOOL_VARIABLE);
+  return (!above || *above != (char)tool) &&
+         setenv(LTS_BUILD_TOOL_VARIABLE, (char[]){(char)tool, '\0'}, 1) == 0;
 }
 
 static int connect_to_ltoscope(const char *folder_path) {
@@ -58,13 +72,16 @@ static bool send_text(int channel, const char *text) {
   return true;
 }
 
-static char ask(int channel, char **argv) {
+static char ask(int channel, LtsTool tool, char **argv) {
   char directory[PATH_MAX];
   /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands this address over as a number. */
   const char *program = (const char *)getauxval(AT_EXECFN);
+  char self[16];
   char parent[16];
+  (void)snprintf(self, sizeof self, "%d", getpid());
   (void)snprintf(parent, sizeof parent, "%d", getppid());
-  bool sent = getcwd(directory, sizeof directory) && send_text(channel, parent) &&
+  bool sent = getcwd(directory, sizeof directory) && send_text(channel, (char[]){(char)tool, '\0'}) &&
+ send_text(channel, self) && send_text(channel, parent) &&
               send_text(channel, directory) && send_text(channel, program);
   for (char **word = argv + 1; sent && *word; word++)
     sent = send_text(channel, *word);
@@ -97,12 +114,13 @@ static void note_compile_level(const char *folder, char **argv) {
 }
 
 /* The GNU C library passes main()'s arguments to constructors. */
-__attribute__((constructor)) static void report_link(int argc, char **argv) {
+__attribute__((constructor)) static void report_command(int argc, char **argv) {
   const char *folder = getenv(LTS_INTERCEPT_VARIABLE);
   int saved_errno = errno;
-  int channel = folder && argc > 1 && is_this_a_linker(argv[0]) ? connect_to_ltoscope(folder) : -1;
+  LtsTool tool = folder && argc > 0 ? identify_this_program(argv[0]) : LTS_TOOL_OTHER;
+  int channel = is_worth_reporting(tool, argc) ? connect_to_ltoscope(folder) : -1;
   if (channel >= 0) {
-    char verdict = ask(channel, argv);
+    char verdict = ask(channel, tool, argv);
     close(channel);
     if (verdict != LTS_VERDICT_RUN)
       _exit(verdict == LTS_VERDICT_SUCCEED && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);

@@ -20,6 +20,11 @@ gboolean lts_build_system_is_same_target(const LtsRecipe *a, const LtsRecipe *b)
 /* Whether the link is the build system's own: a configure check or a build script. */
 gboolean lts_build_system_is_probe(const LtsRecipe *recipe);
 
+/* Refuses a CMake build folder that is a copy, since its files still name the original. `arguments`
+ * are those of a make or a Ninja that starts in `directory`. */
+gboolean lts_build_system_check_folder(const char *const *arguments, const char *directory,
+                                       GError **error);
+
 /* NULL unless the link is CMake's. */
 char *lts_build_system_dup_cmake_target(const LtsRecipe *recipe);
 gboolean lts_build_system_is_rust(const LtsRecipe *recipe);

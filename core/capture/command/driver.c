@@ -1,7 +1,7 @@
-#include "core/capture/record/driver.h"
+#include "core/capture/command/driver.h"
 
 #include "core/base/paths.h"
-#include "core/capture/record/intercept-protocol.h"
+#include "core/capture/command/tool-names.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -23,14 +23,10 @@ static gboolean is_one_of(const char *program, const char *const *patterns) {
   return FALSE;
 }
 
-gboolean lts_driver_runs(const char *const *words, const char *const *programs) {
+gboolean lts_driver_is_command(const char *const *words) {
   while (*words && (is_one_of(*words, launchers) || strchr(*words, '=')))
     words++;
-  return *words && is_one_of(*words, programs);
-}
-
-gboolean lts_driver_is_command(const char *const *words) {
-  return lts_driver_runs(words, drivers);
+  return *words && is_one_of(*words, drivers);
 }
 
 static char *dup_shell_text(const char *const *arguments, const char *directory) {
