@@ -80,9 +80,10 @@ static char ask(int channel, LtsTool tool, char **argv) {
   char parent[16];
   (void)snprintf(self, sizeof self, "%d", getpid());
   (void)snprintf(parent, sizeof parent, "%d", getppid());
-  bool sent = getcwd(directory, sizeof directory) && send_text(channel, (char[]){(char)tool, '\0'}) &&
- send_text(channel, self) && send_text(channel, parent) &&
-              send_text(channel, directory) && send_text(channel, program);
+  bool sent = getcwd(directory, sizeof directory) &&
+              send_text(channel, (char[]){(char)tool, '\0'}) && send_text(channel, self) &&
+              send_text(channel, parent) && send_text(channel, directory) &&
+              send_text(channel, program);
   for (char **word = argv + 1; sent && *word; word++)
     sent = send_text(channel, *word);
   char verdict = LTS_VERDICT_RUN;

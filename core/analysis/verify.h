@@ -7,11 +7,11 @@
 typedef struct {
   guint n_objects;
   guint n_equal;
-  const char *module;          /* The first whose object differs, or NULL. Borrowed from the run. */
-  char *object_difference;     /* How it differs. */
-  char *program_difference;    /* NULL if the programs are equal. */
-  char *linker_version; /* What the lld that was run says of itself. */
-  LtsUsage linker;             /* What lld used. */
+  const char *module;       /* The first whose object differs, or NULL. Borrowed from the run. */
+  char *object_difference;  /* How it differs. */
+  char *program_difference; /* NULL if the programs are equal. */
+  char *linker_version;     /* What the lld that was run says of itself. */
+  LtsUsage linker;          /* What lld used. */
 } LtsVerification;
 
 /* Runs the run's link line, so check the workspace's trust first. `jobs` may be 0. A difference is

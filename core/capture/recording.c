@@ -69,8 +69,8 @@ GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
   return find_links(&settled, cache, cancellable, error);
 }
 
-static GPtrArray *record_from_ninja(const char *path, const char *file, const char *target, LtsCache *cache,
-                                    GCancellable *cancellable, GError **error) {
+static GPtrArray *record_from_ninja(const char *path, const char *file, const char *target,
+                                    LtsCache *cache, GCancellable *cancellable, GError **error) {
   g_autofree char *directory = lts_path_dup_physical(path);
   g_autofree char *manifest = g_build_filename(directory, file, NULL);
   if (!g_file_test(manifest, G_FILE_TEST_EXISTS)) {

@@ -153,8 +153,8 @@ static gboolean finish_final_link(LtsEngine *engine, const GArray *objects, LtsH
   engine->elsewhere = *lts_final_link_get_usage(engine->final_link);
   g_autofree char *messages = lts_final_link_dup_messages(engine->final_link);
   warn(engine, NULL, messages);
-  if (wants_reports(engine) && !lts_final_link_deliver_reports(engine->final_link,
-                                                         engine->build->printed, error))
+  if (wants_reports(engine) &&
+      !lts_final_link_deliver_reports(engine->final_link, engine->build->printed, error))
     return FALSE;
   g_autoptr(GBytes) note = g_bytes_new(&engine->program, sizeof engine->program);
   return engine->program.has_late_inputs || lts_cache_save_note(engine->cache, key, note, error);

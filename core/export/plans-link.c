@@ -20,7 +20,8 @@ static const char distributor[] =
     "case $last in /*) last=$" LTS_STAGE_ROOT_VARIABLE "$last ;; *) last=./$last ;; esac\n"
     "folder=$(dirname \"$last\") line=0\n"
     "for task in $(ls -A \"$folder\" |\n"
-    "  LC_ALL=C sed -n \"s/.*\\.\\([0-9]*\\)\\.$PPID\\.native\\.o\\.thinlto\\.bc$/\\1/p\" | sort -n); do\n"
+    "  LC_ALL=C sed -n \"s/.*\\.\\([0-9]*\\)\\.$PPID\\.native\\.o\\.thinlto\\.bc$/\\1/p\" | sort "
+    "-n); do\n"
     "  line=$((line + 1))\n"
     "  object=$(sed -n \"${line}p\" \"$top/" LTS_PLANS_LINK "/objects\")\n"
     "  end=$task.$PPID.native.o.thinlto.bc\n"
@@ -48,7 +49,8 @@ static gboolean write_file(const LtsOutputFolder *folder, const char *name, cons
   return lts_output_folder_add(folder, path, data, size, error);
 }
 
-static gboolean copy_tree(const char *stage, const char *below, const LtsOutputFolder *folder, GError **error) {
+static gboolean copy_tree(const char *stage, const char *below, const LtsOutputFolder *folder,
+                          GError **error) {
   g_autofree char *from = g_strconcat(stage, below, NULL);
   g_autofree char *to = g_strconcat(folder->draft, "/" LTS_PLANS_LINK, below, NULL);
   g_autofree char *target = g_file_read_link(from, NULL);
@@ -61,7 +63,8 @@ static gboolean copy_tree(const char *stage, const char *below, const LtsOutputF
   if (!g_file_test(from, G_FILE_TEST_IS_DIR)) {
     g_autoptr(GBytes) bytes = lts_file_map(from, error);
     gsize size = bytes ? g_bytes_get_size(bytes) : 0;
-    return bytes && write_file(folder, below, size ? g_bytes_get_data(bytes, NULL) : "", size, error);
+    return bytes &&
+           write_file(folder, below, size ? g_bytes_get_data(bytes, NULL) : "", size, error);
   }
   if (g_mkdir_with_parents(to, 0777) != 0)
     return lts_fail_errno(error, folder->path);
@@ -84,8 +87,8 @@ static void add_arguments(GString *lines, const char *const *words) {
 }
 
 /* `up` is the top of the stage, from the link's directory. */
-static gboolean write_arguments(const LtsRun *run, const LtsStage *stage, const char *up, const LtsOutputFolder *folder,
-                                GError **error) {
+static gboolean write_arguments(const LtsRun *run, const LtsStage *stage, const char *up,
+                                const LtsOutputFolder *folder, GError **error) {
   g_autoptr(LtsSettings) settings = lts_settings_copy(run->info->settings);
   /* Where lld's plans go unused, level 0 spares it the work of choosing imports. */
   if (!run->info->planned_by_lld)
@@ -96,8 +99,8 @@ static gboolean write_arguments(const LtsRun *run, const LtsStage *stage, const 
   g_autoptr(GString) lines = g_string_new(NULL);
   add_arguments(lines, (const char *const *)words);
   add_arguments(lines, (const char *[]){"-o", stage->output_name,
-                                        "--thinlto-distributor=" LTS_STAGE_OUTSIDE "/bin/sh", script,
-                                        "--thinlto-remote-compiler=/bin/false", NULL});
+                                        "--thinlto-distributor=" LTS_STAGE_OUTSIDE "/bin/sh",
+                                        script, "--thinlto-remote-compiler=/bin/false", NULL});
   return write_file(folder, "arguments", lines->str, lines->len, error);
 }
 
@@ -106,8 +109,8 @@ static char *dup_quoted_copy(const char *stage, const char *path) {
   return lts_shell_join((const char *[]){copy, NULL});
 }
 
-gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const LtsOutputFolder *folder, char **root,
-                               GError **error) {
+gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const LtsOutputFolder *folder,
+                               char **root, GError **error) {
   g_autoptr(LtsStage) stage = lts_stage_new(run->recipe, run->inputs, cache, error);
   if (!stage)
     return FALSE;

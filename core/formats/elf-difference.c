@@ -1,11 +1,7 @@
-/* Names differ in length, so string tables and file offsets cannot be compared. Everything else
- * refers to sections and symbols by number, relocations and groups too, and is compared as bytes.
- */
 #include "core/formats/elf-difference.h"
 
 #include "core/base/i18n.h"
 #include "core/formats/elf.h"
-#include "core/formats/promotion.h"
 
 #include <string.h>
 
@@ -18,18 +14,6 @@ typedef struct {
 } Section;
 
 typedef char *(*Compare)(const Section *ours, const Section *theirs);
-
-static gboolean same_name(const char *a, const char *b) {
-  for (; *a == *b; a++, b++) {
-    if (*a == '.' && g_str_has_prefix(a, LTS_PROMOTION) && g_str_has_prefix(b, LTS_PROMOTION)) {
-      a += strlen(LTS_PROMOTION) + strspn(a + strlen(LTS_PROMOTION), G_CSET_DIGITS) - 1;
-      b += strlen(LTS_PROMOTION) + strspn(b + strlen(LTS_PROMOTION), G_CSET_DIGITS) - 1;
-    } else if (*a == '\0') {
-      return TRUE;
-    }
-  }
-  return FALSE;
-}
 
 static Section get_section(const LtsElf *elf, guint index) {
   Section section = {.elf = elf, .name = ""};
@@ -55,7 +39,7 @@ static char *compare_symbols(const Section *ours, const Section *theirs) {
     Elf64_Sym their;
     const char *our_name = read_symbol(ours, i, &our);
     const char *their_name = read_symbol(theirs, i, &their);
-    if (!same_name(our_name, their_name))
+    if (!g_str_equal(our_name, their_name))
       return g_strdup_printf(_("symbol %zu is “%s” in ours and “%s” in lld's"), i, our_name,
                              their_name);
     if (our.st_info != their.st_info || our.st_other != their.st_other)
@@ -82,7 +66,7 @@ static char *compare_bytes(const Section *ours, const Section *theirs) {
 }
 
 static char *compare_names(const Section *ours, const Section *theirs) {
-  if (same_name(ours->name, theirs->name))
+  if (g_str_equal(ours->name, theirs->name))
     return NULL;
   return g_strdup_printf(_("ours has section “%s” where lld's has “%s”"), ours->name, theirs->name);
 }
@@ -93,38 +77,15 @@ static char *compare_sections(const Section *ours, const Section *theirs) {
   if (our->sh_type != their->sh_type || our->sh_flags != their->sh_flags ||
       our->sh_addralign != their->sh_addralign || our->sh_entsize != their->sh_entsize)
     return g_strdup_printf(_("section “%s” differs in type, flags or alignment"), ours->name);
-  if (our->sh_type == SHT_STRTAB && !(our->sh_flags & SHF_ALLOC))
+  /* The build id and the names follow from the rest, which says more. */
+  if (our->sh_type == SHT_STRTAB || g_str_equal(ours->name, ".note.gnu.build-id"))
     return NULL;
-
-  char *difference = NULL;
-  if (our->sh_type == SHT_SYMTAB)
-    difference = compare_symbols(ours, theirs);
-  else if (!g_str_equal(ours->name, ".note.gnu.build-id"))
-    difference = compare_bytes(ours, theirs);
+  char *difference =
+      our->sh_type == SHT_SYMTAB ? compare_symbols(ours, theirs) : compare_bytes(ours, theirs);
   if (!difference && our->sh_size != their->sh_size)
     return g_strdup_printf(_("section “%s” has %zu bytes in ours and %zu in lld's"), ours->name,
                            (gsize)our->sh_size, (gsize)their->sh_size);
-  if (!difference && (our->sh_addr != their->sh_addr || our->sh_link != their->sh_link ||
-                      our->sh_info != their->sh_info))
-    return g_strdup_printf(_("section “%s” differs in its address, or in what it belongs to"),
-                           ours->name);
   return difference;
-}
-
-static char *compare_unless_debug(const Section *ours, const Section *theirs) {
-  gboolean is_debug = g_str_has_prefix(ours->name, ".debug_") ||
-                      g_str_has_prefix(ours->name, ".rela.debug_") ||
-                      g_str_equal(ours->name, ".gdb_index");
-  return is_debug ? NULL : compare_sections(ours, theirs);
-}
-
-static gboolean same_segments(const LtsElf *ours, const LtsElf *theirs) {
-  guint64 start = ours->header.e_phoff;
-  guint64 size = ours->header.e_phnum * sizeof(Elf64_Phdr);
-  guint64 shorter = MIN(ours->size, theirs->size);
-  return start == theirs->header.e_phoff && ours->header.e_phnum == theirs->header.e_phnum &&
-         start <= shorter && size <= shorter - start &&
-         memcmp(ours->data + start, theirs->data + start, size) == 0;
 }
 
 static char *compare_each(const LtsElf *ours, const LtsElf *theirs, Compare compare) {
@@ -137,29 +98,24 @@ static char *compare_each(const LtsElf *ours, const LtsElf *theirs, Compare comp
   return difference;
 }
 
-static char *compare_files(GBytes *ours, GBytes *theirs, Compare compare) {
+char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs) {
   if (g_bytes_equal(ours, theirs))
     return NULL;
+  gsize our_size;
+  gsize their_size;
+  const guint8 *our_data = g_bytes_get_data(ours, &our_size);
+  const guint8 *their_data = g_bytes_get_data(theirs, &their_size);
   LtsElf our;
   LtsElf their;
-  if (!lts_elf_open(&our, g_bytes_get_data(ours, NULL), g_bytes_get_size(ours)) ||
-      !lts_elf_open(&their, g_bytes_get_data(theirs, NULL), g_bytes_get_size(theirs)) ||
-      our.n_sections == 0)
-    return g_strdup(_("the bytes differ, and they are not both ELF files with sections"));
+  char *difference = NULL;
   /* One section more or less renumbers the others, so it is the difference to name. */
-  char *difference = compare_each(&our, &their, compare_names);
-  if (difference || (difference = compare_each(&our, &their, compare)))
+  if (lts_elf_open(&our, our_data, our_size) && lts_elf_open(&their, their_data, their_size) &&
+      ((difference = compare_each(&our, &their, compare_names)) ||
+       (difference = compare_each(&our, &their, compare_sections)) ||
+       (difference = compare_each(&our, &their, compare_bytes))))
     return difference;
-  if (memcmp(&our.header, &their.header, G_STRUCT_OFFSET(Elf64_Ehdr, e_phoff)) != 0 ||
-      !same_segments(&our, &their))
-    return g_strdup(_("the file headers or the segments differ"));
-  return NULL;
-}
-
-char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs) {
-  return compare_files(ours, theirs, compare_sections);
-}
-
-char *lts_elf_dup_code_difference(GBytes *ours, GBytes *theirs) {
-  return compare_files(ours, theirs, compare_unless_debug);
+  gsize at = 0;
+  while (at < MIN(our_size, their_size) && our_data[at] == their_data[at])
+    at++;
+  return g_strdup_printf(_("the files differ from offset 0x%zx"), at);
 }

@@ -1,9 +1,9 @@
 #include "core/store/recipe.h"
 
 #include "core/base/i18n.h"
-#include "core/store/tables/shares.h"
 #include "core/base/paths.h"
 #include "core/capture/command/relocate.h"
+#include "core/store/tables/shares.h"
 
 static GBytes *pack_words(GStrv words) {
   g_autoptr(GVariant) packed =
@@ -24,8 +24,13 @@ static GStrv read_words(LtsRows *rows) {
 static LtsHash hash_recipe(const LtsRecipe *recipe, GBytes *arguments, GBytes *command,
                            GBytes *driver, GBytes *written, const char *folder) {
   LtsHasher *hasher = lts_hasher_new("recipe");
-  const char *texts[] = {recipe->directory,         recipe->linker, recipe->linker_version,
-                         recipe->command_directory, recipe->owner,  recipe->compile_level, folder};
+  const char *texts[] = {recipe->directory,
+                         recipe->linker,
+                         recipe->linker_version,
+                         recipe->command_directory,
+                         recipe->owner,
+                         recipe->compile_level,
+                         folder};
   for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
     lts_hasher_add_text(hasher, texts[i]);
   lts_hasher_add_hash(hasher, lts_hash_bytes(arguments));
@@ -48,8 +53,8 @@ gint64 lts_share_add_recipe(LtsStore *store, const LtsRecipe *recipe) {
   g_autofree char *workspace = lts_path_dup_physical(store->path);
   g_autofree char *folder = g_path_get_dirname(workspace);
   gint64 share;
-  if (!lts_share_claim(store, LTS_SHARE_RECIPE, hash_recipe(recipe, arguments, command, driver, written, folder),
-                       &share))
+  if (!lts_share_claim(store, LTS_SHARE_RECIPE,
+                       hash_recipe(recipe, arguments, command, driver, written, folder), &share))
     return share;
   lts_sql_run(store, "INSERT INTO recipes VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
               lts_sql_int(share), lts_sql_text(recipe->directory), lts_sql_bytes(arguments),
@@ -105,7 +110,7 @@ LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share) {
   g_auto(LtsRows) rows = lts_sql_query(store,
                                        "SELECT directory, arguments, linker, linker_version,"
                                        " command_directory, command, owner, driver, compile_level,"
- " written"
+                                       " written"
                                        " FROM recipes WHERE share = ?",
                                        lts_sql_int(share));
   if (!lts_rows_next(&rows)) {
@@ -142,5 +147,7 @@ LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error) {
                  store->path);
   g_autoptr(LtsRecipe) recipe = lts_share_load_recipe(store, share);
   g_autofree char *folder = dup_recorded_folder(store);
-  return lts_sql_end(store, error) && lts_recipe_relocate(recipe, folder, store->path, error) ? g_steal_pointer(&recipe) : NULL;
+  return lts_sql_end(store, error) && lts_recipe_relocate(recipe, folder, store->path, error)
+             ? g_steal_pointer(&recipe)
+             : NULL;
 }

@@ -115,7 +115,7 @@ static const Case cases[] = {
     {"a-file-that-an-llvm-option-names",
      PARTS "echo 'main,noinline' >list.csv; link main.o f.o g.o "
            "-Wl,-mllvm,-forceattrs-csv-path=$PWD/list.csv",
- "echo f,noinline >list.csv; ltoscope build | grep 'Compiled 3 of 3'"},
+     "echo f,noinline >list.csv; ltoscope build | grep 'Compiled 3 of 3'"},
     {"awkward-names", AWKWARD_NAMES},
 };
 

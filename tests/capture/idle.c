@@ -87,19 +87,20 @@ static void test_a_program_without_lto_gets_advice(void) {
 }
 
 static void test_a_header_whose_rule_always_runs_hides_nothing(void) {
-  g_autoptr(LtsProject) project = new_built_project(
-      OBJECTS "tool: main.o answer.o\n\t" LINK "$^ -o $@\nmain.o: options.h\n"
-              "options.h: FORCE\n\t@test -f $@ || touch $@\nFORCE:\n");
+  g_autoptr(LtsProject) project =
+      new_built_project(OBJECTS "tool: main.o answer.o\n\t" LINK "$^ -o $@\nmain.o: options.h\n"
+                                "options.h: FORCE\n\t@test -f $@ || touch $@\nFORCE:\n");
   assert_recorded_untouched(project, "-- make", "tool");
 }
 
 static void test_a_script_gives_its_makes_file_folder_and_variables(void) {
-  g_autoptr(LtsProject) project = new_built_project(
-      OBJECTS "tool: main.o answer.o\n\t" LINK "$^ -o $@\n");
+  g_autoptr(LtsProject) project =
+      new_built_project(OBJECTS "tool: main.o answer.o\n\t" LINK "$^ -o $@\n");
   lts_project_write(project, "sub/other.mk",
                     "tool$(V): ../main.o ../answer.o\n\t" LINK "$^ $(MORE) -o $@\n");
   lts_project_write(project, "script", "cd sub; MORE=-s make -f other.mk -- V=$(cat ../version)");
-  lts_project_run(project, "echo 1 >version; ltoscope record -- sh script; echo 2 >version; sh script");
+  lts_project_run(project,
+                  "echo 1 >version; ltoscope record -- sh script; echo 2 >version; sh script");
   assert_recorded_untouched(project, "-- sh script", "sub/tool2");
 }
 
@@ -128,8 +129,11 @@ int main(int argc, char **argv) {
                   test_a_program_that_a_makefile_needs_is_left_alone);
   g_test_add_func("/idle/a-program-without-lto-gets-advice",
                   test_a_program_without_lto_gets_advice);
-  g_test_add_func("/idle/a-header-whose-rule-always-runs-hides-nothing", test_a_header_whose_rule_always_runs_hides_nothing);
-  g_test_add_func("/idle/a-script-gives-its-makes-file-folder-and-variables", test_a_script_gives_its_makes_file_folder_and_variables);
-  g_test_add_func("/idle/ninja-is-asked-about-its-own-file-and-targets", test_ninja_is_asked_about_its_own_file_and_targets);
+  g_test_add_func("/idle/a-header-whose-rule-always-runs-hides-nothing",
+                  test_a_header_whose_rule_always_runs_hides_nothing);
+  g_test_add_func("/idle/a-script-gives-its-makes-file-folder-and-variables",
+                  test_a_script_gives_its_makes_file_folder_and_variables);
+  g_test_add_func("/idle/ninja-is-asked-about-its-own-file-and-targets",
+                  test_ninja_is_asked_about_its_own_file_and_targets);
   return g_test_run();
 }

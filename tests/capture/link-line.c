@@ -205,7 +205,8 @@ int main(int argc, char **argv) {
                   test_a_response_file_that_includes_itself_is_refused);
   g_test_add_func("/link-line/a-long-command-survives-a-response-file",
                   test_a_long_command_survives_a_response_file);
-  g_test_add_func("/link-line/numbers-are-read-in-llvms-bases", test_numbers_are_read_in_llvms_bases);
+  g_test_add_func("/link-line/numbers-are-read-in-llvms-bases",
+                  test_numbers_are_read_in_llvms_bases);
   g_test_add_func("/link-line/only-a-changed-knob-is-spelled-anew",
                   test_only_a_changed_knob_is_spelled_anew);
   return g_test_run();

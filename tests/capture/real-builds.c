@@ -99,13 +99,14 @@ static void test_an_idle_cargo_gives_the_version_that_is_there_now(void) {
   if (skip_without_rust(project))
     return;
   lts_project_write(project, "src/main.rs", "fn main() { print!(env!(\"CARGO_PKG_VERSION\")) }");
-  lts_project_run(project, RUSTFLAGS
-                  "rm build.rs; export CARGO_BUILD_BUILD_DIR=$PWD/aside; ltoscope record -- " CARGO "\n"
-                  "sed -i 's/^version.*/version = \"9.8.7\"/' Cargo.toml;" CARGO "\n"
-                  "cp out/release/my-tool copy; mv copy out/release/my-tool; mkdir below; cd below\n"
-                  "ltoscope record -- cargo --color never run --message-format short --offline "
-                  "--release --target-dir ../out --manifest-path ../Cargo.toml -- more\n"
-                  "ltoscope build -o program; test $(./program) = 9.8.7");
+  lts_project_run(
+      project, RUSTFLAGS
+      "rm build.rs; export CARGO_BUILD_BUILD_DIR=$PWD/aside; ltoscope record -- " CARGO "\n"
+      "sed -i 's/^version.*/version = \"9.8.7\"/' Cargo.toml;" CARGO "\n"
+      "cp out/release/my-tool copy; mv copy out/release/my-tool; mkdir below; cd below\n"
+      "ltoscope record -- cargo --color never run --message-format short --offline "
+      "--release --target-dir ../out --manifest-path ../Cargo.toml -- more\n"
+      "ltoscope build -o program; test $(./program) = 9.8.7");
 }
 
 static void test_a_copied_cmake_folder_is_refused(void) {
@@ -256,7 +257,9 @@ int main(int argc, char **argv) {
                   test_a_build_with_nothing_to_do_stores_no_run);
   g_test_add_func("/real-builds/a-failed-link-fails-the-users-build",
                   test_a_failed_link_fails_the_users_build);
-  g_test_add_func("/real-builds/an-idle-cargo-gives-the-version-that-is-there-now", test_an_idle_cargo_gives_the_version_that_is_there_now);
-  g_test_add_func("/real-builds/a-copied-cmake-folder-is-refused", test_a_copied_cmake_folder_is_refused);
+  g_test_add_func("/real-builds/an-idle-cargo-gives-the-version-that-is-there-now",
+                  test_an_idle_cargo_gives_the_version_that_is_there_now);
+  g_test_add_func("/real-builds/a-copied-cmake-folder-is-refused",
+                  test_a_copied_cmake_folder_is_refused);
   return g_test_run();
 }

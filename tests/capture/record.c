@@ -74,17 +74,20 @@ static void test_it_prints_totals_unless_asked_for_every_input(void) {
 
 static void test_another_program_in_a_workspace_is_announced(void) {
   g_autoptr(LtsProject) project = new_project();
-  lts_project_run(project, "ltoscope record --target one -- make 2>first\n"
-                           "ltoscope record --target one -- make 2>>first\n"
-                           "test -z \"$(grep replaces first || :)\"\n"
-                           "ltoscope record --target two --json -- make 2>said | grep 'replaced.*/one'\n"
-                           "grep 'replaces the link of another program, .*/one' said");
+  lts_project_run(project,
+                  "ltoscope record --target one -- make 2>first\n"
+                  "ltoscope record --target one -- make 2>>first\n"
+                  "test -z \"$(grep replaces first || :)\"\n"
+                  "ltoscope record --target two --json -- make 2>said | grep 'replaced.*/one'\n"
+                  "grep 'replaces the link of another program, .*/one' said");
 }
 
 static void test_a_linker_that_cannot_read_the_bitcode_is_named(void) {
   g_autoptr(LtsProject) project = new_compiled_project();
-  lts_project_run(project, "echo 'int g(int *p) { return *p; }' | clang -O2 -flto=thin -xc -c - -o g.o");
-  assert_refused(project, "-- " LINK "--ld-path=ld.lld-19 g.o main.o f.o", "older than the LLVM 22");
+  lts_project_run(project,
+                  "echo 'int g(int *p) { return *p; }' | clang -O2 -flto=thin -xc -c - -o g.o");
+  assert_refused(project, "-- " LINK "--ld-path=ld.lld-19 g.o main.o f.o",
+                 "older than the LLVM 22");
   assert_refused(project, "-- clang -fuse-ld=gold main.o f.o", "was given no plugin");
 }
 
@@ -278,9 +281,13 @@ int main(int argc, char **argv) {
                   test_an_interrupted_recording_leaves_nothing);
   g_test_add_func("/record/a-failed-build-records-nothing", test_a_failed_build_records_nothing);
   g_test_add_func("/record/wrong-usage-runs-nothing", test_wrong_usage_runs_nothing);
-  g_test_add_func("/record/it-prints-totals-unless-asked-for-every-input", test_it_prints_totals_unless_asked_for_every_input);
-  g_test_add_func("/record/another-program-in-a-workspace-is-announced", test_another_program_in_a_workspace_is_announced);
-  g_test_add_func("/record/a-linker-that-cannot-read-the-bitcode-is-named", test_a_linker_that_cannot_read_the_bitcode_is_named);
-  g_test_add_func("/record/merged-fat-objects-are-not-called-damaged", test_merged_fat_objects_are_not_called_damaged);
+  g_test_add_func("/record/it-prints-totals-unless-asked-for-every-input",
+                  test_it_prints_totals_unless_asked_for_every_input);
+  g_test_add_func("/record/another-program-in-a-workspace-is-announced",
+                  test_another_program_in_a_workspace_is_announced);
+  g_test_add_func("/record/a-linker-that-cannot-read-the-bitcode-is-named",
+                  test_a_linker_that_cannot_read_the_bitcode_is_named);
+  g_test_add_func("/record/merged-fat-objects-are-not-called-damaged",
+                  test_merged_fat_objects_are_not_called_damaged);
   return g_test_run();
 }

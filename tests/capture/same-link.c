@@ -3,14 +3,14 @@
 #include "tests/support/project.h"
 
 /* `start OPTION…` links `app` and records that; `same` links it again and holds a run to it. */
-#define PRELUDE                                                                                \
-  "c() { echo \"$2\" | clang -O2 -flto=thin -fPIC \"${@:3}\" -xc -c - -o \"$1.o\"; }\n"        \
-  "own() { clang -O2 -flto=thin -fuse-ld=lld main.o f.o -o app \"${options[@]}\"; }\n"         \
-  "same() { own; ltoscope build -o ours; cmp ours app; }\n"                                    \
-  "start() { options=(\"$@\")\n"                                                               \
-  "  ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o f.o -o app \"$@\"; same; }\n" \
-  "changed() { cp app before; same; if cmp -s app before; then exit 1; fi; }\n"                \
-  "c main 'int f(int), g(int); int main(int n, char **v) { return f(n) + g(n) == 0; }'\n"      \
+#define PRELUDE                                                                                 \
+  "c() { echo \"$2\" | clang -O2 -flto=thin -fPIC \"${@:3}\" -xc -c - -o \"$1.o\"; }\n"         \
+  "own() { clang -O2 -flto=thin -fuse-ld=lld main.o f.o -o app \"${options[@]}\"; }\n"          \
+  "same() { own; ltoscope build -o ours; cmp ours app; }\n"                                     \
+  "start() { options=(\"$@\")\n"                                                                \
+  "  ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o f.o -o app \"$@\"; same; }\n"  \
+  "changed() { cp app before; same; if cmp -s app before; then exit 1; fi; }\n"                 \
+  "c main 'int f(int), g(int); int main(int n, char **v) { return f(n) + g(n) == 0; }'\n"       \
   "c f 'volatile int v; int f(int n) { v = n; v = n; v = n; v = n; v = n; v = n; v = n; v = n;" \
   " return v; } __attribute__((noinline)) int g(int n) { return v + n; }'\n"
 
@@ -24,9 +24,8 @@ typedef struct {
 } Case;
 
 static const Case cases[] = {
-    {"a-call-graph-file",
-     "echo 'main g 9' >order; start -Wl,--call-graph-ordering-file=order\n"
-     "echo 'g _start 9' >order; changed"},
+    {"a-call-graph-file", "echo 'main g 9' >order; start -Wl,--call-graph-ordering-file=order\n"
+                          "echo 'g _start 9' >order; changed"},
     {"a-file-that-full-lto-includes", INCLUDING("data")},
     {"a-file-that-full-lto-includes-by-its-absolute-path", INCLUDING("$PWD/data")},
     {"a-file-of-llvms-options",
@@ -45,7 +44,8 @@ static const Case cases[] = {
     {"a-copied-project",
      "mkdir -p p/lib p/out; cp *.o p/out; c h 'int h = 1;'; mv h.o p/lib; ln -s p linked\n"
      "cd p/out; start \"$PWD/../lib/h.o\" \"${PWD%/p/out}/linked/out/f.o\" -Wl,-u,h,-z,muldefs\n"
-     "cp -a ../../p ../../copy; cd ../../copy/out; c f 'int f(int n) { return n; } int g(int n) { return 0; }'\n"
+     "cp -a ../../p ../../copy; cd ../../copy/out; c f 'int f(int n) { return n; } int g(int n) { "
+     "return 0; }'\n"
      "c ../lib/h 'int h = 2;'; options=(\"$PWD/../lib/h.o\" \"$PWD/f.o\" -Wl,-u,h,-z,muldefs)\n"
      "changed"},
     {"a-moved-project",
@@ -55,9 +55,8 @@ static const Case cases[] = {
     {"a-workspace-that-is-moved-alone",
      "start; mkdir ../aside; mv project.ltoscope ../aside; cd ../aside\n"
      "ltoscope build -o ours; cmp ours ../project/app"},
-    {"block-sections-by-keyword",
-     "touch all; start -Wl,--lto-basic-block-sections=all; start "
-     "-Wl,--lto-basic-block-sections=labels"},
+    {"block-sections-by-keyword", "touch all; start -Wl,--lto-basic-block-sections=all; start "
+                                  "-Wl,--lto-basic-block-sections=labels"},
     {"a-knob-in-octal", "start -Wl,-mllvm,-import-instr-limit=010"},
     {"versions-and-an-absolute-output",
      "echo 'V { f; };' >v; start -shared -Wl,--version-script=v -o \"$PWD/app\""},
@@ -72,7 +71,8 @@ static const Case cases[] = {
      "  export XDG_CACHE_HOME=$home; same; ltoscope verify\n"
      "done"},
     {"the-linkers-warnings",
-     "mkdir d; c h '__asm__(\".section .odd,\\\"a\\\"; .byte 1; .text\"); int h;'; llvm-ar qc d/h.a h.o\n"
+     "mkdir d; c h '__asm__(\".section .odd,\\\"a\\\"; .byte 1; .text\"); int h;'; llvm-ar qc "
+     "d/h.a h.o\n"
      "echo 'SECTIONS { .text : { *(.text*) } }' >layout\n"
      "start -Wl,-u,h,-T,layout,--orphan-handling=warn,-z,norelro d/h.a\n"
      "own 2>theirs; grep -F 'd/app.lto.h.a(h.o at' theirs; rm -r \"$XDG_CACHE_HOME\"\n"

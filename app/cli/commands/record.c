@@ -32,7 +32,8 @@ static gboolean is_kept(const LtsRecipe *recipe, const LtsInput *input) {
 }
 
 static void add_totals(LtsDoc *document, const LtsRecipe *recipe, GPtrArray *inputs) {
-  LtsDoc *table = lts_doc_table(document, NULL, _("Inputs"), _("Files"), _("Size"), _("Kept in the workspace"));
+  LtsDoc *table =
+      lts_doc_table(document, NULL, _("Inputs"), _("Files"), _("Size"), _("Kept in the workspace"));
   for (LtsInputKind kind = 0; kind < G_N_ELEMENTS(input_kinds); kind++) {
     gint64 n_files = 0;
     gint64 n_kept = 0;
@@ -56,7 +57,8 @@ static LtsDoc *add_inputs(LtsDoc *document, const LtsRecipe *recipe, GPtrArray *
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
     gboolean kept = is_kept(recipe, input);
-    lts_doc_row(table, lts_word("kind", input_kinds[input->kind][0], _(input_kinds[input->kind][1])),
+    lts_doc_row(table,
+                lts_word("kind", input_kinds[input->kind][0], _(input_kinds[input->kind][1])),
                 lts_bytes("bytes", (gint64)input->size), lts_code("path", input->path),
                 lts_text(NULL, kept ? _("kept in the workspace") : ""), lts_flag("kept", kept));
   }
@@ -88,7 +90,8 @@ static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRec
                lts_texts("llvm_options", (const char *const *)line->backend.llvm_options),
                lts_texts("arguments", (const char *const *)recipe->arguments),
                lts_texts("modules", (const char *const *)modules->pdata));
-  lts_doc_say(document, _("Settings"), "{}", lts_code(NULL, *settings ? settings : _("LLVM's defaults")));
+  lts_doc_say(document, _("Settings"), "{}",
+              lts_code(NULL, *settings ? settings : _("LLVM's defaults")));
   if (*options)
     lts_doc_say(document, _("For LLVM"), "{}", lts_code(NULL, options));
   add_totals(document, recipe, recording->snapshot->inputs);
@@ -115,8 +118,8 @@ static gboolean check_modules(const LtsRecording *recording, LtsCache *cache, GE
   return modules != NULL;
 }
 
-static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, gboolean verbose, LtsCache *cache,
-                     GError **error) {
+static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, gboolean verbose,
+                     LtsCache *cache, GError **error) {
   LtsRecipe *recipe = lts_record_choose(links, target, error);
   if (!recipe && cli->json)
     print_links_json(cli, links);

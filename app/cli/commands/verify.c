@@ -1,8 +1,8 @@
 /* `ltoscope verify`: holds a run against the real lld. */
+#include "core/analysis/verify.h"
 #include "app/cli/commands.h"
 #include "app/cli/quantity.h"
 #include "app/cli/workspace.h"
-#include "core/analysis/verify.h"
 #include "core/store/store.h"
 
 static void print_json(const LtsRun *run, const LtsVerification *result) {
@@ -26,8 +26,10 @@ static void print_json(const LtsRun *run, const LtsVerification *result) {
 
 static void print_text(const LtsRun *run, const LtsVerification *result) {
   lts_cli_print(_("Linked again with “%s”.\n"), result->linker_version);
-  if (*run->recipe->linker_version && !g_str_equal(run->recipe->linker_version, result->linker_version))
-    lts_cli_print(_("Your build links with “%s”, which was not run.\n"), run->recipe->linker_version);
+  if (*run->recipe->linker_version &&
+      !g_str_equal(run->recipe->linker_version, result->linker_version))
+    lts_cli_print(_("Your build links with “%s”, which was not run.\n"),
+                  run->recipe->linker_version);
   lts_cli_print(lts_plural("Run %d: %u of %u object equals lld's.\n",
                            "Run %d: %u of %u objects equal lld's.\n", result->n_objects),
                 (int)run->info->id, result->n_equal, result->n_objects);

@@ -50,7 +50,8 @@ LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
   *link = (LtsFinalLink){recipe, inputs, cache, lts_stage_new(recipe, inputs, cache, error)};
   if (!link->stage)
     return NULL;
-  g_auto(GStrv) words = lts_link_line_rewrite((const char *const *)recipe->arguments, settings, keep);
+  g_auto(GStrv) words =
+      lts_link_line_rewrite((const char *const *)recipe->arguments, settings, keep);
   link->process = lts_stage_start_lld(link->stage, LTS_STAGE_SNAPSHOT, (const char *const *)words,
                                       distributor, error);
   return link->process ? g_steal_pointer(&link) : NULL;
@@ -98,9 +99,10 @@ static gboolean restore_object_name(const GMatchInfo *match, GString *text, gpoi
 static char *dup_with_usual_names(const LtsFinalLink *link, const char *text) {
   g_autofree char *folder = g_path_get_dirname(link->stage->output_name);
   g_autofree char *name = g_path_get_basename(link->stage->output_name);
-  g_autofree char *pattern = g_strdup_printf(
-      "(?:\\Q%s\\E/)?(\\Q%s\\E\\.lto\\.)([^/\\n(]+?)(\\([^/\\n]* at \\d+\\))?\\.\\d+\\.[0-9A-F]+\\.o",
-      get_shown_folder(folder) ? get_shown_folder(folder) : ".", name);
+  g_autofree char *pattern =
+      g_strdup_printf("(?:\\Q%s\\E/)?(\\Q%s\\E\\.lto\\.)([^/\\n(]+?)(\\([^/\\n]* at "
+                      "\\d+\\))?\\.\\d+\\.[0-9A-F]+\\.o",
+                      get_shown_folder(folder) ? get_shown_folder(folder) : ".", name);
   g_autoptr(GRegex) regex = *text ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
   char *restored =
       regex ? g_regex_replace_eval(regex, text, -1, 0, 0, restore_object_name, link->inputs, NULL)
@@ -245,7 +247,8 @@ static gboolean deliver_report(const LtsFinalLink *link, const char *name, GErro
   return lts_output_save(path, content, 0666, inputs, error);
 }
 
-gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed, GError **error) {
+gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed,
+                                        GError **error) {
   g_autofree char *text = dup_with_usual_names(link, link->result.output->str);
   g_string_append(printed, text);
   g_autoptr(GPtrArray) written = lts_stage_list_files(link->stage, LTS_FILE_WRITTEN, error);

@@ -20,8 +20,8 @@ typedef struct LtsFinalLink LtsFinalLink;
 
 /* lld's own thin link runs under `settings`. `keep` says whether it makes its side outputs. */
 LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
-                                   const LtsSettings *settings, LtsKeep keep,
-                                   LtsCache *cache, GError **error);
+                                   const LtsSettings *settings, LtsKeep keep, LtsCache *cache,
+                                   GError **error);
 void lts_final_link_free(LtsFinalLink *link);
 
 /* Waits until lld asks for the objects of its `n_modules` ThinLTO modules. */
@@ -37,7 +37,8 @@ gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsPro
 /* After that: what lld used, and what it warned of. */
 const LtsUsage *lts_final_link_get_usage(const LtsFinalLink *link);
 char *lts_final_link_dup_messages(const LtsFinalLink *link);
-/* Also after that: writes the side outputs where the link wants them, and adds what lld printed to `printed`. */
+/* Also after that: writes the side outputs where the link wants them, and adds what lld printed to
+ * `printed`. */
 gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFinalLink, lts_final_link_free)

@@ -1,6 +1,6 @@
 /* rustc deletes a program's objects after the link, so its crate has to be compiled again. Cargo
- * links `deps/NAME-HASH`, and gives the user a hard link to it, or a copy. With the first removed, Cargo
- * builds that crate alone, and the user's program is there all the while. */
+ * links `deps/NAME-HASH`, and gives the user a hard link to it, or a copy. With the first removed,
+ * Cargo builds that crate alone, and the user's program is there all the while. */
 #include "core/capture/builds/cargo.h"
 
 #include "core/base/files.h"
@@ -48,8 +48,8 @@ static const char *const *find_subcommand(const char *const *words) {
   return words;
 }
 
-/* The command that only builds, with `format` in place of its own; NULL for another subcommand, which
- * would do its work three times. */
+/* The command that only builds, with `format` in place of its own; NULL for another subcommand,
+ * which would do its work three times. */
 static GStrv dup_build_command(const char *const *words, const char *format) {
   const char *const *subcommand = find_subcommand(words);
   gboolean runs = *subcommand && g_strv_contains((const char *[]){"run", "r", NULL}, *subcommand);
@@ -122,7 +122,8 @@ static gboolean remove_original_near(const char *program, const char *folder) {
 static gboolean remove_original(const char *program, const char *build_directory) {
   g_autofree char *folder = g_path_get_dirname(program);
   gboolean removed = remove_original_near(program, folder);
-  for (const char *tail = folder; build_directory && !removed && tail; tail = strchr(tail + 1, '/')) {
+  for (const char *tail = folder; build_directory && !removed && tail;
+       tail = strchr(tail + 1, '/')) {
     g_autofree char *counterpart = g_strconcat(build_directory, tail, NULL);
     removed = remove_original_near(program, counterpart);
   }

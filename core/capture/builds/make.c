@@ -112,8 +112,8 @@ static void read_trace(DryRun *run, char *trace) {
     } else if ((name = take_name(line, "No need to remake target "))) {
       note_program(run, make, name);
     } else if ((name = take_name(line, "Must remake target "))) {
-      /* A dry run takes every recipe to change its target. In an automake tree that of config.h does
-       * not, and so the real build had nothing to do. */
+      /* A dry run takes every recipe to change its target. In an automake tree that of config.h
+       * does not, and so the real build had nothing to do. */
       note_program(run, make, name);
       Frame frame = {name, make, g_string_new(NULL)};
       g_array_append_val(frames, frame);

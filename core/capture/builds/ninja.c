@@ -10,7 +10,8 @@
 #define LETTERS_WITH_VALUES "Cdfjkltw"
 #define LABEL "[label=\""
 
-/* Parts Ninja's options, such as -C and -f, from its targets. FALSE if it was not there to build. */
+/* Parts Ninja's options, such as -C and -f, from its targets. FALSE if it was not there to build.
+ */
 static gboolean split_words(const char *const *words, GPtrArray *options, GPtrArray *targets) {
   g_ptr_array_add(options, (gpointer)*words);
   for (words++; *words; words++) {
@@ -64,7 +65,8 @@ static GPtrArray *list_commands(JsonArray *entries, GHashTable *wanted, GStrv en
   for (guint i = 0; i < json_array_get_length(entries); i++) {
     JsonObject *entry = json_array_get_object_element(entries, i);
     const char *command = json_object_get_string_member(entry, "command");
-    if ((!wanted || g_hash_table_contains(wanted, json_object_get_string_member(entry, "output"))) &&
+    if ((!wanted ||
+         g_hash_table_contains(wanted, json_object_get_string_member(entry, "output"))) &&
         g_hash_table_add(seen, (gpointer)command))
       lts_listing_add(listing, json_object_get_string_member(entry, "directory"), environment,
                       command);

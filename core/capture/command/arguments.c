@@ -39,7 +39,8 @@ static gboolean read_option(LtsArgument *argument, const char *following, GError
 GArray *lts_arguments_split(const char *const *words, GError **error) {
   g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(LtsArgument));
   while (*words) {
-    LtsArgument argument = {.role = LTS_ARGUMENT_INPUT, .name = "", .word = *words, .value = *words};
+    LtsArgument argument = {
+        .role = LTS_ARGUMENT_INPUT, .name = "", .word = *words, .value = *words};
     if (argument.word[0] == '-' && argument.word[1] && !read_option(&argument, words[1], error))
       return NULL;
     /* lld passes over an empty word. */

@@ -122,7 +122,8 @@ gboolean lts_build_system_check_folder(const char *const *arguments, const char 
   g_autofree char *folder = dup_build_folder(arguments, directory);
   g_autofree char *path = g_build_filename(folder, "CMakeCache.txt", NULL);
   g_autofree char *text = NULL;
-  char *original = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, CMAKE_FOLDER_ENTRY) : NULL;
+  char *original =
+      g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, CMAKE_FOLDER_ENTRY) : NULL;
   if (!original)
     return TRUE;
   original += strlen(CMAKE_FOLDER_ENTRY);

@@ -139,7 +139,8 @@ LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
                         .backend = read_backend_options(arguments),
                         .warnings = find_warning_policy(arguments)};
   /* lld itself writes the .dwo of a full-LTO part. */
-  line->has_reports = lts_arguments_get_last(arguments, "object-path") || line->backend.dwo_directory;
+  line->has_reports =
+      lts_arguments_get_last(arguments, "object-path") || line->backend.dwo_directory;
   for (guint i = 0; i < arguments->len; i++)
     line->has_reports |= g_array_index(arguments, LtsArgument, i).role == LTS_ARGUMENT_REPORT;
   return read_knobs_and_llvm_options(line, arguments, error) ? g_steal_pointer(&line) : NULL;
@@ -172,7 +173,8 @@ GStrv lts_link_line_rewrite(const char *const *words, const LtsSettings *setting
     const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
     LtsKnob knob;
     const char *value;
-    if (is_kept(argument, keep) && !(lts_link_line_find_knob(argument, &knob, &value) && changed[knob]))
+    if (is_kept(argument, keep) &&
+        !(lts_link_line_find_knob(argument, &knob, &value) && changed[knob]))
       g_strv_builder_add_many(kept, argument->word, argument->next_word, NULL);
   }
   for (LtsKnob knob = 0; settings && knob < LTS_N_KNOBS; knob++) {

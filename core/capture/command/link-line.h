@@ -59,8 +59,8 @@ typedef enum {
   LTS_KEEP_ALL,        /* Caches, job counts and the like too. */
 } LtsKeep;
 
-/* The words of a link that parses, under other `settings`, or under its own if that is NULL. Only a knob whose
- * value differs is spelled anew: for the rest, lld reads what the user wrote. */
+/* The words of a link that parses, under other `settings`, or under its own if that is NULL. Only a
+ * knob whose value differs is spelled anew: for the rest, lld reads what the user wrote. */
 GStrv lts_link_line_rewrite(const char *const *words, const LtsSettings *settings, LtsKeep keep);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsLinkLine, lts_link_line_free)

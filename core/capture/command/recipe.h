@@ -11,10 +11,10 @@ typedef struct {
 } LtsKeptFile;
 
 typedef struct {
-  char *directory;      /* Where the linker ran. */
-  GStrv arguments;      /* Without the linker's name; response files are expanded. */
-  GStrv written; /* The same before that, if the files outlast the build. Else NULL or empty. */
-  char *linker;         /* The linker that the build asked for. ltoscope always uses its own lld. */
+  char *directory; /* Where the linker ran. */
+  GStrv arguments; /* Without the linker's name; response files are expanded. */
+  GStrv written;   /* The same before that, if the files outlast the build. Else NULL or empty. */
+  char *linker;    /* The linker that the build asked for. ltoscope always uses its own lld. */
   char *linker_version; /* What that linker says of itself. */
   char *command_directory;
   GStrv command;       /* What was recorded: `make`, or the link command. */

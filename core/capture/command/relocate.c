@@ -42,7 +42,8 @@ static gboolean step_up(Pair *pair) {
   return TRUE;
 }
 
-/* A workspace can also be taken somewhere alone. Then the two folders have nothing else in common. */
+/* A workspace can also be taken somewhere alone. Then the two folders have nothing else in common.
+ */
 static gboolean is_same_project(const Pair *pair) {
   g_auto(GStrv) names = lts_folder_list(pair->from, NULL);
   for (GStrv name = names; name && *name; name++) {
@@ -53,7 +54,8 @@ static gboolean is_same_project(const Pair *pair) {
   return *pair->from && (!names || !*names);
 }
 
-static gboolean find_move(Move *move, const LtsRecipe *recipe, const char *before, const char *now) {
+static gboolean find_move(Move *move, const LtsRecipe *recipe, const char *before,
+                          const char *now) {
   move->project = (Pair){g_strdup(before), g_strdup(now)};
   if (g_str_equal(before, now))
     return FALSE;
@@ -96,7 +98,8 @@ static void move_words(const Move *move, GStrv words) {
     move_word(move, words);
 }
 
-/* Where nothing says so, it is the command's folder, if that is gone or has such a workspace too. */
+/* Where nothing says so, it is the command's folder, if that is gone or has such a workspace too.
+ */
 static const char *find_recorded_folder(const LtsRecipe *recipe, const char *workspace) {
   g_autofree char *name = g_path_get_basename(workspace);
   g_autofree char *original = g_build_filename(recipe->command_directory, name, NULL);

@@ -82,7 +82,8 @@ static gboolean expand_for_llvm(Expansion *expansion, const char *const *words, 
 static gboolean expand(Expansion *expansion, const char *const *words, guint depth,
                        GError **error) {
   for (; *words; words++) {
-    gboolean for_llvm = g_str_has_prefix(*words, "-mllvm=@") || g_str_has_prefix(*words, "--mllvm=@");
+    gboolean for_llvm =
+        g_str_has_prefix(*words, "-mllvm=@") || g_str_has_prefix(*words, "--mllvm=@");
     g_autofree char *path = for_llvm || **words == '@'
                                 ? lts_path_resolve(expansion->directory, strchr(*words, '@') + 1)
                                 : NULL;
@@ -102,7 +103,8 @@ static gboolean expand(Expansion *expansion, const char *const *words, guint dep
   return TRUE;
 }
 
-GStrv lts_response_files_expand(const char *const *words, const char *directory, gboolean *is_whole, GError **error) {
+GStrv lts_response_files_expand(const char *const *words, const char *directory, gboolean *is_whole,
+                                GError **error) {
   g_autoptr(GStrvBuilder) expanded = g_strv_builder_new();
   Expansion expansion = {.directory = directory, .words = expanded, .is_whole = TRUE};
   if (!expand(&expansion, words, 0, error))

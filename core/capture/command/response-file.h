@@ -5,7 +5,8 @@
 
 /* Replaces each `@FILE`, relative to `directory`, as lld does, and each `-mllvm=@FILE` with an
  * `-mllvm=` for each option in it. `is_whole` says whether all of those files were there. */
-GStrv lts_response_files_expand(const char *const *words, const char *directory, gboolean *is_whole, GError **error);
+GStrv lts_response_files_expand(const char *const *words, const char *directory, gboolean *is_whole,
+                                GError **error);
 
 /* Splits text at white space, with quotes and backslashes as GNU tools read them. */
 GStrv lts_response_file_split(const char *text, gsize size);

@@ -132,8 +132,7 @@ static GStrv extend(GStrv environment, const char *name, const char *item) {
   return g_environ_setenv(environment, name, value, TRUE);
 }
 
-static GStrv dup_environment(GStrv own, const char *folder, const char *library,
-                             int open_library) {
+static GStrv dup_environment(GStrv own, const char *folder, const char *library, int open_library) {
   /* LD_PRELOAD has no way to quote these. */
   g_autofree char *path = strpbrk(library, " :$")
                               ? g_strdup_printf("/proc/%d/fd/%d", getpid(), open_library)

@@ -17,7 +17,7 @@ typedef struct {
   const char *directory;
   const char *program;
   const char *const *arguments;
-  GStrv environment; /* Without what ltoscope has added. */
+  GStrv environment;         /* Without what ltoscope has added. */
   const char *const *parent; /* The command of the process that started it. */
   const char *compile_level; /* As in LtsRecipe, so far. */
   GString *output;           /* For what the linker is to print in the build, if it does not run. */

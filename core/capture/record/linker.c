@@ -102,7 +102,8 @@ char *lts_linker_dup_caveat(const LtsRecipe *recipe) {
       version, LTS_LLVM_VERSION);
 }
 
-gboolean lts_linker_check_bitcode(const LtsRecipe *recipe, const LtsSurvey *survey, GError **error) {
+gboolean lts_linker_check_bitcode(const LtsRecipe *recipe, const LtsSurvey *survey,
+                                  GError **error) {
   g_autofree char *version = lts_linker_dup_version(recipe->linker);
   const char *lld = strstr(version, "LLD ");
   if (lld && g_ascii_strtoull(lld + strlen("LLD "), NULL, 10) < survey->newest_llvm)

@@ -11,8 +11,8 @@ char *lts_linker_dup_version(const char *linker);
  * searches by itself and lld does not. */
 void lts_linker_identify(LtsRecipe *recipe, const LtsRecipe *earlier);
 
-/* A pass plugin without a slash is found on the loader's search path, which is the build's own. This
- * puts the file that `environment` leads to in its place, so that a snapshot holds it. */
+/* A pass plugin without a slash is found on the loader's search path, which is the build's own.
+ * This puts the file that `environment` leads to in its place, so that a snapshot holds it. */
 void lts_linker_locate_plugins(GStrv words, const char *directory, GStrv environment);
 
 /* What it means for the results that the build's linker is not our lld; NULL if it is. */

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 LtsRecipe *lts_tool_call_dup_recipe(const LtsToolCall *call, const LtsUserCommand *command,
-                                      GError **error) {
+                                    GError **error) {
   const char *const *words = call->arguments;
   /* This is how rustc tells its own lld to be ld.lld. */
   if (g_strcmp0(words[0], "-flavor") == 0 && words[1])

@@ -15,7 +15,7 @@ typedef struct {
 
 /* For the call of a linker. */
 LtsRecipe *lts_tool_call_dup_recipe(const LtsToolCall *call, const LtsUserCommand *command,
-                                      GError **error);
+                                    GError **error);
 
 /* Takes `recipe`. NULL without an error if it links nothing, as `ld --version`. */
 LtsObservedLink *lts_observed_link_new(LtsRecipe *recipe, LtsCache *cache, GError **error);

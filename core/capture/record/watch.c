@@ -2,8 +2,8 @@
 
 #include "core/capture/command/build-system.h"
 #include "core/capture/command/driver.h"
-#include "core/capture/record/observed-link.h"
 #include "core/capture/record/linker.h"
+#include "core/capture/record/observed-link.h"
 #include "core/capture/snapshot/snapshot.h"
 
 #include <string.h>
@@ -50,13 +50,13 @@ static gboolean writes_same_file(gconstpointer a, gconstpointer b) {
 }
 
 static gboolean has_same_output(gconstpointer a, gconstpointer b) {
-  return writes_same_file(((const LtsObservedLink *)a)->recipe, ((const LtsObservedLink *)b)->recipe);
+  return writes_same_file(((const LtsObservedLink *)a)->recipe,
+                          ((const LtsObservedLink *)b)->recipe);
 }
 
 static LtsVerdict note_link(Watch *watch, const LtsToolCall *call) {
   g_autoptr(GError) trouble = NULL;
-  g_autoptr(LtsRecipe) recipe =
-      lts_tool_call_dup_recipe(call, &watch->request->command, &trouble);
+  g_autoptr(LtsRecipe) recipe = lts_tool_call_dup_recipe(call, &watch->request->command, &trouble);
   if (recipe && !watch->is_lone_link && lts_build_system_is_probe(recipe))
     return LTS_VERDICT_RUN;
   g_autoptr(LtsObservedLink) link =
@@ -112,7 +112,8 @@ static void remember_compile_level(LtsRecipe *recipe, LtsCache *cache) {
   lts_hasher_add_data(hasher, &status.st_mtim, sizeof status.st_mtim);
   LtsHash key = lts_hasher_finish(hasher);
   const char *level = recipe->compile_level;
-  g_autoptr(GBytes) note = level ? g_bytes_new(level, strlen(level)) : lts_cache_load_note(cache, key);
+  g_autoptr(GBytes) note =
+      level ? g_bytes_new(level, strlen(level)) : lts_cache_load_note(cache, key);
   if (level)
     lts_cache_save_note(cache, key, note, NULL);
   else if (note)

@@ -24,9 +24,9 @@ typedef struct {
   const LtsRecordRequest *request; /* The user's. */
   LtsCache *cache;
   GCancellable *cancellable;
-  GPtrArray *links; /* LtsRecipe: those with LTO. */
+  GPtrArray *links;       /* LtsRecipe: those with LTO. */
   GPtrArray *build_calls; /* LtsBuildCall */
-  GError *why_not;  /* The first reason why a link is not among them. */
+  GError *why_not;        /* The first reason why a link is not among them. */
 } LtsLinkSearch;
 
 LtsLinkSearch lts_link_search_start(const LtsRecordRequest *request, LtsCache *cache,

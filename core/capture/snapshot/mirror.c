@@ -134,8 +134,8 @@ static gboolean place_input(LtsMirror *mirror, const LtsInput *input, GError **e
   return write_copy(mirror, input, place, error);
 }
 
-LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, GPtrArray *other_paths, LtsCache *cache,
-                          GError **error) {
+LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, GPtrArray *other_paths,
+                          LtsCache *cache, GError **error) {
   g_autoptr(LtsMirror) mirror = g_new0(LtsMirror, 1);
   mirror->cache = cache;
   mirror->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

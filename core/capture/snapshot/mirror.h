@@ -15,8 +15,8 @@ typedef struct {
 
 /* Hard-links `inputs`, which are named from `directory`. None of `other_paths` will lead out of
  * the mirror, however many steps up it takes. */
-LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, GPtrArray *other_paths, LtsCache *cache,
-                          GError **error);
+LtsMirror *lts_mirror_new(const char *directory, GPtrArray *inputs, GPtrArray *other_paths,
+                          LtsCache *cache, GError **error);
 void lts_mirror_free(LtsMirror *mirror);
 
 char *lts_mirror_dup_place(const LtsMirror *mirror, const char *path);

@@ -31,7 +31,8 @@ static GPtrArray *read_resolution(const LtsStage *stage, GError **error) {
 
 gboolean lts_resolve(const LtsRecipe *recipe, GPtrArray *kept, LtsCache *cache,
                      LtsResolved *resolved, GCancellable *cancellable, GError **error) {
-  g_auto(GStrv) words = lts_link_line_rewrite((const char *const *)recipe->arguments, NULL, LTS_KEEP_ESSENTIALS);
+  g_auto(GStrv) words =
+      lts_link_line_rewrite((const char *const *)recipe->arguments, NULL, LTS_KEEP_ESSENTIALS);
   g_autoptr(LtsStage) stage = lts_stage_new(recipe, kept, cache, error);
   g_autoptr(LtsProcess) lld =
       stage ? lts_stage_start_lld(stage, LTS_STAGE_LIVE, (const char *const *)words, options, error)

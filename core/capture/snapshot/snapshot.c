@@ -180,8 +180,8 @@ static LtsSnapshot *try_to_resolve(const Session *session, GError **error) {
   lts_stat_cache_begin_watch(session->stats);
   g_auto(LtsResolved) resolved = {0};
   g_autoptr(GError) failure = NULL;
-  if (!lts_resolve(session->recipe, kept, session->cache, &resolved,
-                   session->cancellable, &failure)) {
+  if (!lts_resolve(session->recipe, kept, session->cache, &resolved, session->cancellable,
+                   &failure)) {
     explain_failure(session, named, failure, error);
     return NULL;
   }

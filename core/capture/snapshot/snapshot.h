@@ -35,7 +35,8 @@ LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancel
 void lts_snapshot_free(LtsSnapshot *snapshot);
 
 /* Copies the files at `paths` and adds those that are new to `inputs`. They are files that the link
- * was seen to read only after it had resolved its symbols. Later snapshots have them from the start. */
+ * was seen to read only after it had resolved its symbols. Later snapshots have them from the
+ * start. */
 gboolean lts_snapshot_add_late_inputs(const LtsRecipe *recipe, GPtrArray *inputs, GPtrArray *paths,
                                       LtsCache *cache, GError **error);
 

@@ -76,11 +76,11 @@ LtsStatCache *lts_stat_cache_open(const char *purpose, const LtsRecipe *recipe, 
   lts_recipe_hash_link(recipe, hasher);
   LtsStatCache *stats = g_new(LtsStatCache, 1);
   *stats = (LtsStatCache){.recipe = recipe,
-                        .cache = cache,
-                        .key = lts_hasher_finish(hasher),
-                        .saved_paths = g_ptr_array_new(),
-                        .entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                        .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                          .cache = cache,
+                          .key = lts_hasher_finish(hasher),
+                          .saved_paths = g_ptr_array_new(),
+                          .entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                          .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   for (guint i = 0; i < recipe->kept->len; i++) {
     LtsKeptFile *file = recipe->kept->pdata[i];
     g_hash_table_insert(stats->kept, g_strdup(file->path), file->content);
@@ -135,7 +135,8 @@ static gboolean save_bytes(LtsStatCache *stats, GBytes *bytes, Entry *entry, GEr
 }
 
 /* Reads and does not map, since the file may be cut short under us. */
-static gboolean save_from_disk(LtsStatCache *stats, const char *place, Entry *entry, GError **error) {
+static gboolean save_from_disk(LtsStatCache *stats, const char *place, Entry *entry,
+                               GError **error) {
   entry->trusted = was_settled(&entry->stamp, read_file_clock());
   char *data;
   gsize size;
@@ -152,7 +153,8 @@ static gboolean save_from_recipe(LtsStatCache *stats, const char *path, Entry *e
               : lts_input_fail_missing(stats->recipe->directory, path, error);
 }
 
-static void note_entry(LtsStatCache *stats, const char *path, const Entry *old, const Entry *entry) {
+static void note_entry(LtsStatCache *stats, const char *path, const Entry *old,
+                       const Entry *entry) {
   if (old ? memcmp(&old->stamp, &entry->stamp, sizeof(Stamp)) != 0 ||
                 !lts_hash_equal(old->content, entry->content)
           : !was_settled(&entry->stamp, stats->watch_start))
@@ -160,7 +162,8 @@ static void note_entry(LtsStatCache *stats, const char *path, const Entry *old, 
   g_hash_table_insert(stats->entries, g_strdup(path), g_memdup2(entry, sizeof *entry));
 }
 
-static gboolean copy_file(LtsStatCache *stats, const char *path, GPtrArray *inputs, GError **error) {
+static gboolean copy_file(LtsStatCache *stats, const char *path, GPtrArray *inputs,
+                          GError **error) {
   g_autofree char *place = lts_path_resolve(stats->recipe->directory, path);
   const Entry *old = g_hash_table_lookup(stats->entries, path);
   Entry entry = {0};
@@ -186,8 +189,8 @@ static gboolean copy_file(LtsStatCache *stats, const char *path, GPtrArray *inpu
   return TRUE;
 }
 
-static gboolean copy_once(LtsStatCache *stats, const char *path, GHashTable *seen, GPtrArray *inputs,
-                          GError **error) {
+static gboolean copy_once(LtsStatCache *stats, const char *path, GHashTable *seen,
+                          GPtrArray *inputs, GError **error) {
   return !g_hash_table_add(seen, g_strdup(path)) || copy_file(stats, path, inputs, error);
 }
 

@@ -11,7 +11,8 @@ typedef struct LtsStatCache LtsStatCache;
 
 #define LTS_RESOLVED_INPUTS "inputs that lld resolves" /* The usual purpose. */
 
-/* Takes up what was saved for this link and `purpose`. The recipe and the cache have to outlive it. */
+/* Takes up what was saved for this link and `purpose`. The recipe and the cache have to outlive it.
+ */
 LtsStatCache *lts_stat_cache_open(const char *purpose, const LtsRecipe *recipe, LtsCache *cache);
 void lts_stat_cache_free(LtsStatCache *stats);
 

@@ -41,8 +41,10 @@ static guint read_llvm_version(const LtsBitEntry *block) {
   g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
   g_auto(LtsBitEntry) record = {0};
   guint version = 0;
-  if (block->code == LTS_BLOCK_IDENTIFICATION && lts_bit_cursor_next(&cursor, &record) == LTS_BIT_RECORD)
-    for (guint i = strlen("LLVM"); i < record.n_operands && g_ascii_isdigit(record.operands[i]); i++)
+  if (block->code == LTS_BLOCK_IDENTIFICATION &&
+      lts_bit_cursor_next(&cursor, &record) == LTS_BIT_RECORD)
+    for (guint i = strlen("LLVM"); i < record.n_operands && g_ascii_isdigit(record.operands[i]);
+         i++)
       version = version * 10 + (guint)(record.operands[i] - '0');
   return version;
 }
@@ -86,7 +88,7 @@ static GArray *read_members(LtsSurvey *survey, const char *name, GBytes *bytes, 
   return lts_archive_read_members(bytes, name, survey->trouble ? NULL : &survey->trouble);
 }
 
-static void add_bytes(LtsSurvey *survey, const char *name, GBytes *bytes) {
+void lts_survey_add(LtsSurvey *survey, const char *name, GBytes *bytes) {
   const guint8 *data = g_bytes_get_data(bytes, NULL);
   add_object(survey, name, data, g_bytes_get_size(bytes));
   g_autoptr(GArray) members = read_members(survey, name, bytes, LTS_INPUT_ARCHIVE);
@@ -102,7 +104,7 @@ static GBytes *add_mapped(LtsSurvey *survey, const char *directory, const char *
   GBytes *bytes = g_file_test(place, G_FILE_TEST_IS_REGULAR) ? lts_file_map(place, NULL) : NULL;
   if (!bytes)
     bytes = g_bytes_new(NULL, 0);
-  add_bytes(survey, path, bytes);
+  lts_survey_add(survey, path, bytes);
   return bytes;
 }
 
@@ -119,7 +121,7 @@ void lts_survey_add_file(LtsSurvey *survey, const char *directory, const char *p
 void lts_survey_add_input(LtsSurvey *survey, const LtsInput *input, LtsCache *cache) {
   g_autoptr(GBytes) bytes = lts_input_load(input, cache, NULL);
   if (bytes)
-    add_bytes(survey, input->path, bytes);
+    lts_survey_add(survey, input->path, bytes);
 }
 
 void lts_survey_clear(LtsSurvey *survey) {

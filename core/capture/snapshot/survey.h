@@ -7,15 +7,17 @@
 
 typedef struct {
   gboolean has_bitcode;
-  char *fat_object; /* The first of each, by name. */
-  char *gcc_object; /* One with no code but GCC's own IR. */
+  char *fat_object;    /* The first of each, by name. */
+  char *gcc_object;    /* One with no code but GCC's own IR. */
   char *merged_object; /* A fat object with several bitcode files end to end. */
   char *newest_object; /* The bitcode from the newest LLVM, */
   guint newest_llvm;   /* and that LLVM's major version. */
-  GError *trouble;  /* About the first file that no link can use. */
+  GError *trouble;     /* About the first file that no link can use. */
 } LtsSurvey;
 
-/* Looks at an object or an archive, with the members of a thin one, and passes over anything else. */
+/* `bytes` is an object or an archive; anything else is passed over. */
+void lts_survey_add(LtsSurvey *survey, const char *name, GBytes *bytes);
+/* The same for a file on disk, with the members of a thin archive. */
 void lts_survey_add_file(LtsSurvey *survey, const char *directory, const char *path);
 /* The same for a copy in the cache. */
 void lts_survey_add_input(LtsSurvey *survey, const LtsInput *input, LtsCache *cache);
