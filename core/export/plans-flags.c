@@ -76,6 +76,18 @@ static void add_backend_options(const Flags *flags, const LtsBackendOptions *bac
     add_llvm_option(flags, *option);
 }
 
+/* The assembler appends the name of an included file to each of these, even an absolute name. */
+static void add_include_folders(const Flags *flags) {
+  gboolean includes = FALSE;
+  for (guint i = 0; i < flags->run->inputs->len; i++)
+    includes |= ((const LtsInput *)flags->run->inputs->pdata[i])->kind == LTS_INPUT_INCLUDED;
+  if (!includes || !flags->root)
+    return;
+  g_autofree char *relative = g_strconcat("-I", flags->root, flags->run->recipe->directory, NULL);
+  g_autofree char *absolute = g_strconcat("-I", flags->root, NULL);
+  g_strv_builder_add_many(flags->words, "-Xclang", relative, "-Xclang", absolute, NULL);
+}
+
 GStrv lts_plans_dup_clang_flags(const LtsRun *run, const char *root, GError **error) {
   const char *unsupported = find_unsupported(run);
   if (unsupported) {
@@ -92,6 +104,7 @@ GStrv lts_plans_dup_clang_flags(const LtsRun *run, const char *root, GError **er
                           run->line->output_kind == LTS_OUTPUT_EXECUTABLE ? "-fno-pic" : "-fPIC",
                           NULL);
   add_backend_options(&(Flags){run, root, words}, &run->line->backend);
+  add_include_folders(&(Flags){run, root, words});
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
     if (!settings->is_set[knob] || !lts_knob_reaches_backends(knob) || knob == LTS_KNOB_LTO_O)
       continue;

@@ -17,6 +17,7 @@ typedef struct {
   GPtrArray *plans;
   GString *ninja;
   GString *objects; /* One a line, in link order. */
+  gboolean checks_includes;
 } Export;
 
 /* The rank makes the paths sort as lld's names do, which decides the order of importing. What
@@ -57,7 +58,7 @@ static gboolean write_module(Export *export, const LtsPlan *plan, GError **error
     g_string_append_printf(imports, "%s\n", source);
     g_string_append_printf(export->ninja, " $\n    %s", source);
   }
-  g_string_append_c(export->ninja, '\n');
+  g_string_append(export->ninja, export->checks_includes ? " || " LTS_PLANS_PARTS "/checked\n" : "\n");
   g_autoptr(GBytes) file =
       plan->adopted ? g_bytes_ref(plan->adopted) : lts_plan_write(plan, dup_bitcode_path, index);
   return write_part(export, path, "", g_bytes_get_data(bitcode, NULL), module->bitcode.size,
@@ -89,6 +90,30 @@ static void add_rules(GString *ninja, const char *launcher, const char *flags) {
                          "\nrule link\n"
                          "  command = sh " LTS_PLANS_LINK "/run $lld $out\n"
                          "  description = Linking $out\n\n");
+}
+
+/* The assembler takes a file at its original path before it looks for the folder's copy. */
+static gboolean add_include_check(Export *export, const char *root, GError **error) {
+  g_autoptr(GString) script = g_string_new(
+      "check() {\n"
+      "  [ ! -e \"$1\" ] || cmp -s -- \"$1\" \"$2\" ||\n"
+      "    { echo \"$1 differs from the run's copy, $2, and would be used instead\" >&2; exit 1; }\n"
+      "}\n");
+  for (guint i = 0; i < export->run->inputs->len; i++) {
+    const LtsInput *input = export->run->inputs->pdata[i];
+    if (input->kind != LTS_INPUT_INCLUDED)
+      continue;
+    g_autofree char *path = lts_path_resolve(export->run->recipe->directory, input->path);
+    g_autofree char *copy = g_strconcat(root, path, NULL);
+    g_autofree char *line = lts_shell_join((const char *[]){"check", input->path, copy, NULL});
+    g_string_append_printf(script, "%s\n", line);
+    export->checks_includes = TRUE;
+  }
+  if (!export->checks_includes)
+    return TRUE;
+  g_string_append(export->ninja, "rule check\n  command = sh " LTS_PLANS_PARTS "/check-includes\n\n"
+                                 "build " LTS_PLANS_PARTS "/checked: check\n\n");
+  return write_part(export, LTS_PLANS_PARTS "/check-includes", "", script->str, script->len, error);
 }
 
 static void add_link(Export *export, const char *program) {
@@ -152,6 +177,8 @@ gboolean lts_plans_export(const LtsRun *run, const char *path, const char *launc
   g_auto(GStrv) words = lts_plans_dup_clang_flags(run, root, NULL);
   g_autofree char *flags = lts_shell_join((const char *const *)words);
   add_rules(ninja, launcher, flags);
+  if (!add_include_check(&export, root, error))
+    return FALSE;
   for (LtsModuleId module = 0; module < plans->len; module++)
     if (lts_index_has_backend(run->link->index, module) &&
         (g_cancellable_set_error_if_cancelled(cancellable, error) ||

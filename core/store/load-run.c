@@ -54,7 +54,7 @@ static void load_inputs(LtsStore *store, LtsRun *run) {
   while (lts_rows_next(&rows)) {
     LtsInput *input = g_new0(LtsInput, 1);
     input->path = g_strdup(lts_rows_text(&rows));
-    input->kind = lts_rows_below(&rows, LTS_INPUT_OTHER + 1);
+    input->kind = lts_rows_below(&rows, LTS_INPUT_INCLUDED + 1);
     input->content = lts_rows_hash(&rows);
     input->size = (guint64)lts_rows_int(&rows);
     g_ptr_array_add(run->inputs, input);

@@ -23,12 +23,12 @@ static LtsInput copy_file(const LtsBackendFiles *files, const char *path) {
   gsize size;
   LtsHash content;
   if (!g_file_get_contents(place, &data, &size, NULL))
-    return (LtsInput){.kind = LTS_INPUT_OTHER};
+    return (LtsInput){.kind = LTS_INPUT_INCLUDED};
   g_autoptr(GBytes) bytes = g_bytes_new_take(data, size);
   /* If the cache is full, so that the copy is missing, storing the backend's object fails too. */
   if (!lts_cache_save_file(files->cache, bytes, &content, NULL))
     content = lts_hash_bytes(bytes);
-  return (LtsInput){.kind = LTS_INPUT_OTHER, .content = content, .size = size};
+  return (LtsInput){.kind = LTS_INPUT_INCLUDED, .content = content, .size = size};
 }
 
 /* A file is copied once, so that all backends of a run have the same. */
@@ -90,7 +90,7 @@ void lts_backend_files_expect(LtsBackendFiles *files, GPtrArray *inputs) {
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
     /* What lld has read of this run was not added by a backend. */
-    if (input->kind == LTS_INPUT_OTHER &&
+    if ((input->kind == LTS_INPUT_OTHER || input->kind == LTS_INPUT_INCLUDED) &&
         (inputs == files->inputs || !g_hash_table_contains(files->is_input, input->path)))
       get_copy(files, input->path);
   }
