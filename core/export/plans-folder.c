@@ -58,7 +58,8 @@ static gboolean write_module(Export *export, const LtsPlan *plan, GError **error
     g_string_append_printf(imports, "%s\n", source);
     g_string_append_printf(export->ninja, " $\n    %s", source);
   }
-  g_string_append(export->ninja, export->checks_includes ? " || " LTS_PLANS_PARTS "/checked\n" : "\n");
+  g_string_append(export->ninja,
+                  export->checks_includes ? " || " LTS_PLANS_PARTS "/checked\n" : "\n");
   g_autoptr(GBytes) file =
       plan->adopted ? g_bytes_ref(plan->adopted) : lts_plan_write(plan, dup_bitcode_path, index);
   return write_part(export, path, "", g_bytes_get_data(bitcode, NULL), module->bitcode.size,
@@ -94,11 +95,11 @@ static void add_rules(GString *ninja, const char *launcher, const char *flags) {
 
 /* The assembler takes a file at its original path before it looks for the folder's copy. */
 static gboolean add_include_check(Export *export, const char *root, GError **error) {
-  g_autoptr(GString) script = g_string_new(
-      "check() {\n"
-      "  [ ! -e \"$1\" ] || cmp -s -- \"$1\" \"$2\" ||\n"
-      "    { echo \"$1 differs from the run's copy, $2, and would be used instead\" >&2; exit 1; }\n"
-      "}\n");
+  g_autoptr(GString) script = g_string_new("check() {\n"
+                                           "  [ ! -e \"$1\" ] || cmp -s -- \"$1\" \"$2\" ||\n"
+                                           "    { echo \"$1 differs from the run's copy, $2, and "
+                                           "would be used instead\" >&2; exit 1; }\n"
+                                           "}\n");
   for (guint i = 0; i < export->run->inputs->len; i++) {
     const LtsInput *input = export->run->inputs->pdata[i];
     if (input->kind != LTS_INPUT_INCLUDED)

@@ -60,11 +60,12 @@ static void test_what_assembly_includes_goes_along(void) {
   lts_project_write(project, "main.c",
                     "__asm__(\".data\\n.globl text\\ntext: .include \\\"my parts/all.s\\\"\");\n"
                     "extern char text[]; int puts(char *); int main(void) { puts(text); }\n");
-  lts_project_run(project, "mkdir 'my parts'; printf one >absolute; printf two >../above\n"
-                           "printf '.incbin \"%%s\"\\n.incbin \"../above\"\\n.byte 0\\n' $PWD/absolute"
-                           " >'my parts/all.s'; clang -O2 -flto=thin -c main.c\n"
-                           "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o -o app\n"
-                           "ltoscope build; ltoscope export plans first; printf new >absolute");
+  lts_project_run(project,
+                  "mkdir 'my parts'; printf one >absolute; printf two >../above\n"
+                  "printf '.incbin \"%%s\"\\n.incbin \"../above\"\\n.byte 0\\n' $PWD/absolute"
+                  " >'my parts/all.s'; clang -O2 -flto=thin -c main.c\n"
+                  "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o -o app\n"
+                  "ltoscope build; ltoscope export plans first; printf new >absolute");
   g_autofree char *message = lts_project_fail(project, 1, "ninja -C first >&2");
   lts_assert_contains(message, "absolute differs from the run's copy");
   lts_project_run(project, "rm -r 'my parts' absolute ../above");
@@ -74,7 +75,8 @@ static void test_what_assembly_includes_goes_along(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/plans/what-assembly-includes-goes-along", test_what_assembly_includes_goes_along);
+  g_test_add_func("/plans/what-assembly-includes-goes-along",
+                  test_what_assembly_includes_goes_along);
   g_test_add_func("/plans/moved-folder-builds-the-runs-program",
                   test_moved_folder_builds_the_runs_program);
   g_test_add_func("/plans/member-that-only-dead-code-needs-is-linked",

@@ -6,18 +6,21 @@
 
 #include <string.h>
 
-LtsScene *lts_scene_load(LtsStore *store, gint64 run, GError **error) {
+LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error) {
   g_autoptr(LtsScene) scene = g_atomic_rc_box_new0(LtsScene);
   scene->path = g_strdup(lts_store_get_path(store));
-  scene->run = lts_store_load_run(store, run, error);
-  if (!scene->run)
-    return NULL;
+  scene->run = lts_run_ref(run);
   scene->index = scene->run->link->index;
   scene->names = lts_names_load(store, scene->index, error);
   if (!scene->names)
     return NULL;
   scene->callers = lts_callers_new(scene->index);
   return g_steal_pointer(&scene);
+}
+
+LtsScene *lts_scene_load(LtsStore *store, gint64 id, GError **error) {
+  g_autoptr(LtsRun) run = lts_store_load_run(store, id, error);
+  return run ? lts_scene_new(store, run, error) : NULL;
 }
 
 LtsScene *lts_scene_ref(LtsScene *scene) {

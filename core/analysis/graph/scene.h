@@ -13,7 +13,8 @@ typedef struct {
   LtsCallers *callers;
 } LtsScene;
 
-LtsScene *lts_scene_load(LtsStore *store, gint64 run, GError **error);
+LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error);
+LtsScene *lts_scene_load(LtsStore *store, gint64 id, GError **error);
 LtsScene *lts_scene_ref(LtsScene *scene);
 void lts_scene_unref(LtsScene *scene);
 

@@ -10,7 +10,7 @@ typedef enum {
   LTS_INPUT_ARCHIVE,
   LTS_INPUT_THIN_ARCHIVE,
   LTS_INPUT_SHARED,
-  LTS_INPUT_OTHER, /* Scripts, symbol lists, profiles. */
+  LTS_INPUT_OTHER,    /* Scripts, symbol lists, profiles. */
   LTS_INPUT_INCLUDED, /* Only a backend has opened it, as `.incbin` does. */
 } LtsInputKind;
 
