@@ -160,15 +160,15 @@ LtsOutputFile *lts_output_file_open(const char *path, int mode, GStrv inputs, GE
   return NULL;
 }
 
-static gboolean write_all(int fd, const char *data, gsize size) {
-  for (gssize written; size > 0; data += written, size -= (gsize)written)
+gboolean lts_write_all(int fd, const void *data, gsize size) {
+  for (gssize written; size > 0; data = (const char *)data + written, size -= (gsize)written)
     if ((written = TEMP_FAILURE_RETRY(write(fd, data, size))) < 0)
       return FALSE;
   return TRUE;
 }
 
 gboolean lts_output_file_write(LtsOutputFile *file, const void *data, gsize size, GError **error) {
-  return write_all(file->fd, data, size) || lts_fail_errno(error, file->path);
+  return lts_write_all(file->fd, data, size) || lts_fail_errno(error, file->path);
 }
 
 gboolean lts_output_file_commit(LtsOutputFile *file, GError **error) {
@@ -225,7 +225,7 @@ gboolean lts_output_folder_add(const LtsOutputFolder *folder, const char *name, 
   int fd = g_mkdir_with_parents(parent, 0777) == 0
                ? open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
                : -1;
-  gboolean is_written = fd >= 0 && write_all(fd, data, size);
+  gboolean is_written = fd >= 0 && lts_write_all(fd, data, size);
   return (fd >= 0 && close(fd) == 0 && is_written) || lts_fail_errno(error, shown);
 }
 

@@ -44,5 +44,8 @@ gboolean lts_output_folder_commit(LtsOutputFolder *folder, const char *outdated,
 /* Without a commit, the folder stays as it was. */
 void lts_output_folder_free(LtsOutputFolder *folder);
 
+/* Sets errno if it fails. */
+gboolean lts_write_all(int fd, const void *data, gsize size);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsOutputFile, lts_output_file_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsOutputFolder, lts_output_folder_free)

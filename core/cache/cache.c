@@ -3,6 +3,7 @@
 #include "core/cache/cache-private.h"
 
 #include "core/base/i18n.h"
+#include "core/base/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -131,17 +132,6 @@ static GBytes *read_entry(LtsCache *cache, const char *name, struct stat *status
   return bytes;
 }
 
-static gboolean write_whole(int file, const char *data, gsize size) {
-  while (size > 0) {
-    gssize n_written = TEMP_FAILURE_RETRY(write(file, data, size));
-    if (n_written < 0)
-      return FALSE;
-    data += n_written;
-    size -= (gsize)n_written;
-  }
-  return TRUE;
-}
-
 /* Books an entry of `size` bytes, and names the file to write it to. */
 static char *start_draft(LtsCache *cache, gsize size, GError **error) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->mutex);
@@ -164,7 +154,7 @@ static gboolean write_entry(LtsCache *cache, const char *name, GBytes *bytes, co
   int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0444);
   if (file < 0)
     return lts_fail_errno(error, cache->path);
-  gboolean whole = write_whole(file, data, size) && write_whole(file, (char *)seal, seal_size);
+  gboolean whole = lts_write_all(file, data, size) && lts_write_all(file, seal, seal_size);
   if (close(file) == 0 && whole) {
     stamp(AT_FDCWD, draft, size + seal_size);
     if (renameat(AT_FDCWD, draft, cache->root, name) == 0)

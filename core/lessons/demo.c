@@ -3,7 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/engine/subprocess.h"
-#include "core/lessons/toy.h"
+#include "core/lessons/example.h"
 
 #define SMALL_IMPORT_LIMIT 5
 
@@ -19,9 +19,10 @@ static LtsStore *open_workspace(LtsDemo *demo, const char *path, GError **error)
   return g_steal_pointer(&store);
 }
 
-static gboolean build_both(LtsDemo *demo, const LtsToy *toy, LtsStore *store, GError **error) {
+static gboolean build_both(LtsDemo *demo, const LtsExample *example, LtsStore *store,
+                           GError **error) {
   g_autoptr(LtsSettings) usual = NULL;
-  g_autoptr(LtsRecipe) recipe = lts_toy_record(toy, store, &usual, error);
+  g_autoptr(LtsRecipe) recipe = lts_example_record(example, store, &usual, error);
   if (!recipe)
     return FALSE;
   g_autoptr(LtsSettings) frugal = lts_settings_copy(usual);
@@ -29,10 +30,13 @@ static gboolean build_both(LtsDemo *demo, const LtsToy *toy, LtsStore *store, GE
   const LtsSettings *settings[] = {frugal, usual};
   const char *labels[] = {_("few imports"), _("LLVM's defaults")};
   for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
-    LtsBuild build = {
-        recipe,           settings[i], .fresh = TRUE, .label = labels[i], .progress = toy->progress,
-        .data = toy->data};
-    demo->runs[i] = lts_build_apart(store, &build, toy->cancellable, error);
+    LtsBuild build = {recipe,
+                      settings[i],
+                      .fresh = TRUE,
+                      .label = labels[i],
+                      .progress = example->progress,
+                      .data = example->data};
+    demo->runs[i] = lts_build_apart(store, &build, example->cancellable, error);
     if (demo->runs[i] == 0)
       return FALSE;
   }
@@ -48,12 +52,13 @@ LtsDemo *lts_demo_prepare(const char *workspace, LtsProgressFunc progress, gpoin
   }
   g_autoptr(LtsDemo) demo = g_new0(LtsDemo, 1);
   demo->folder = lts_path_dup_physical(folder);
-  LtsToy toy = {demo->folder, "tracer", NULL,       (const char *[]){"-lm", NULL},
-                progress,     data,     cancellable};
+  LtsExample example = {demo->folder, "tracer", NULL,       (const char *[]){"-lm", NULL},
+                        progress,     data,     cancellable};
   g_autofree char *originals = lts_paths_dup_data("demo");
-  g_autoptr(LtsStore) store =
-      lts_toy_copy(&toy, originals, FALSE, error) ? open_workspace(demo, workspace, error) : NULL;
-  if (!store || !lts_toy_compile(&toy, error) || !build_both(demo, &toy, store, error))
+  g_autoptr(LtsStore) store = lts_example_copy(&example, originals, FALSE, error)
+                                  ? open_workspace(demo, workspace, error)
+                                  : NULL;
+  if (!store || !lts_example_compile(&example, error) || !build_both(demo, &example, store, error))
     return NULL;
   return g_steal_pointer(&demo);
 }

@@ -5,7 +5,7 @@
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/engine/subprocess.h"
-#include "core/lessons/toy.h"
+#include "core/lessons/example.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -53,51 +53,53 @@ static GStrv dup_compile_flags(const LtsLesson *lesson) {
   g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
   g_strv_builder_add_many(flags, "-grecord-command-line", mark, NULL);
   if (lesson->train)
-    g_strv_builder_add(flags, "-fprofile-instr-use=" LTS_TOY_PROFILE);
+    g_strv_builder_add(flags, "-fprofile-instr-use=" LTS_EXAMPLE_PROFILE);
   if (lesson->compile_flags)
     g_strv_builder_addv(flags, (const char **)lesson->compile_flags);
   return g_strv_builder_end(flags);
 }
 
-static gint64 build_step(const LtsLesson *lesson, guint position, const LtsToy *toy,
+static gint64 build_step(const LtsLesson *lesson, guint position, const LtsExample *example,
                          LtsStore *store, GError **error) {
   const LtsLessonStep *step = lesson->steps->pdata[position];
   g_autofree char *edit = g_build_filename(lesson->folder, step->edit, NULL);
-  if (step->edit && !lts_toy_copy(toy, edit, TRUE, error))
+  if (step->edit && !lts_example_copy(example, edit, TRUE, error))
     return 0;
   g_autoptr(LtsSettings) of_link = NULL;
   g_autoptr(LtsRecipe) recipe = NULL;
-  if (((step->edit || position == 0) && !lts_toy_compile(toy, error)) ||
-      !(recipe = lts_toy_record(toy, store, &of_link, error)))
+  if (((step->edit || position == 0) && !lts_example_compile(example, error)) ||
+      !(recipe = lts_example_record(example, store, &of_link, error)))
     return 0;
   g_autoptr(LtsSettings) settings = lts_settings_copy(step->settings);
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
     if (of_link->is_set[knob] && !settings->is_set[knob])
       lts_settings_set(settings, knob, of_link->values[knob]);
   g_autofree char *label = g_strdup_printf(_("step %u"), position + 1);
-  LtsBuild build = {recipe, settings, .label = label, .progress = toy->progress, .data = toy->data};
-  return lts_build_apart(store, &build, toy->cancellable, error);
+  LtsBuild build = {recipe, settings, .label = label, .progress = example->progress,
+                    .data = example->data};
+  return lts_build_apart(store, &build, example->cancellable, error);
 }
 
-static gboolean build_steps(const LtsLesson *lesson, LtsExercise *exercise, LtsToy toy,
+static gboolean build_steps(const LtsLesson *lesson, LtsExercise *exercise, LtsExample example,
                             GError **error) {
-  if (!lts_toy_copy(&toy, lesson->folder, TRUE, error) ||
-      (lesson->train && !lts_toy_train(&toy, error)))
+  if (!lts_example_copy(&example, lesson->folder, TRUE, error) ||
+      (lesson->train && !lts_example_train(&example, error)))
     return FALSE;
   g_auto(GStrv) flags = dup_compile_flags(lesson);
-  toy.compile_flags = (const char *const *)flags;
+  example.compile_flags = (const char *const *)flags;
   g_autoptr(LtsStore) store = lts_store_open(exercise->workspace, LTS_STORE_CREATE, error);
   if (!store)
     return FALSE;
   g_autoptr(GString) numbers = g_string_new(NULL);
   for (guint i = 0; i < lesson->steps->len; i++) {
-    exercise->runs[i] = build_step(lesson, i, &toy, store, error);
+    exercise->runs[i] = build_step(lesson, i, &example, store, error);
     if (exercise->runs[i] == 0)
       return FALSE;
     g_string_append_printf(numbers, "%" G_GINT64_FORMAT "\n", exercise->runs[i]);
   }
   g_autofree char *path = g_build_filename(exercise->folder, RUNS_FILE, NULL);
-  return lts_toy_write_script(&toy, error) && g_file_set_contents(path, numbers->str, -1, error);
+  return lts_example_write_script(&example, error) &&
+         g_file_set_contents(path, numbers->str, -1, error);
 }
 
 static gboolean find_runs(const LtsLesson *lesson, LtsExercise *exercise, char *numbers,
@@ -132,19 +134,19 @@ LtsExercise *lts_lesson_prepare(const LtsLesson *lesson, const char *folder,
   exercise->workspace = g_build_filename(exercise->folder, "project.ltoscope", NULL);
   exercise->runs = g_new0(gint64, lesson->steps->len);
   if (lesson->train)
-    exercise->profile = g_build_filename(exercise->folder, LTS_TOY_PROFILE, NULL);
-  LtsToy toy = {exercise->folder,
-                "program",
-                (const char *const *)lesson->compile_flags,
-                (const char *const *)lesson->link_flags,
-                progress,
-                data,
-                cancellable};
+    exercise->profile = g_build_filename(exercise->folder, LTS_EXAMPLE_PROFILE, NULL);
+  LtsExample example = {exercise->folder,
+                        "program",
+                        (const char *const *)lesson->compile_flags,
+                        (const char *const *)lesson->link_flags,
+                        progress,
+                        data,
+                        cancellable};
   g_autofree char *path = g_build_filename(place, RUNS_FILE, NULL);
   g_autofree char *numbers = NULL;
   gboolean ready = g_file_get_contents(path, &numbers, NULL, NULL)
                        ? find_runs(lesson, exercise, numbers, error)
-                       : build_steps(lesson, exercise, toy, error);
+                       : build_steps(lesson, exercise, example, error);
   close(lock);
   return ready ? g_steal_pointer(&exercise) : NULL;
 }

@@ -7,7 +7,7 @@
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
 #include "core/lessons/claim.h"
-#include "core/lessons/toy.h"
+#include "core/lessons/example.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 core_sources += files(
   'claim.c',
   'demo.c',
+  'example.c',
   'exercise.c',
   'lesson.c',
-  'toy.c',
 )

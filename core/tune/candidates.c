@@ -163,9 +163,9 @@ gboolean lts_tuner_has_tried(const LtsTuner *tuner, const LtsSettings *settings)
 
 LtsSettings *lts_tuner_propose(LtsTuner *tuner) {
   const LtsTunePoint *best = lts_tuner_get_point(tuner, lts_tuner_rank(tuner));
-  for (gsize i = 0; i < G_N_ELEMENTS(moves); i++, tuner->next_move++) {
+  for (gsize i = 0; i < G_N_ELEMENTS(moves); i++, tuner->progress.next_move++) {
     g_autoptr(LtsSettings) settings = lts_settings_copy(best->settings);
-    lts_settings_assign(settings, moves[tuner->next_move % G_N_ELEMENTS(moves)], NULL);
+    lts_settings_assign(settings, moves[tuner->progress.next_move % G_N_ELEMENTS(moves)], NULL);
     if (!lts_tuner_has_tried(tuner, settings))
       return g_steal_pointer(&settings);
   }

@@ -2,14 +2,35 @@
  * the inputs. It only saves time, so a journal that cannot be written or trusted is passed over. */
 #include "core/tune/tune-private.h"
 
+#include "config.h"
+#include "core/base/codec.h"
 #include "core/base/shell.h"
 
-/* Settings, run, failure, finalist, and the samples. */
-#define POINT_TYPE "(ayxayba(uddd))"
-#define SAMPLES(point) \
-  {&(point)->link, &(point)->score, &(point)->link_ratios, &(point)->score_ratios}
-/* The benchmark's fingerprint, then the tuner's state. */
-#define JOURNAL_TYPE "(tdubda" POINT_TYPE ")"
+typedef struct {
+  const char *settings;
+  const char *failure;
+  LtsTunePoint point; /* Its run and its measurements. */
+} Entry;
+
+typedef struct {
+  LtsHash benchmark; /* Its fingerprint. */
+  double seconds;
+  LtsTuneProgress progress;
+  GArray *entries;
+} Journal;
+
+static const LtsSchema sample_schema =
+    LTS_SCHEMA(LtsSample, LTS_MEMBER(LtsSample, n), LTS_MEMBER(LtsSample, mean),
+               LTS_MEMBER(LtsSample, squares), LTS_MEMBER(LtsSample, latest));
+static const LtsSchema entry_schema = LTS_SCHEMA(
+    Entry, LTS_MEMBER(Entry, settings), LTS_MEMBER(Entry, failure), LTS_MEMBER(Entry, point.run),
+    LTS_MEMBER(Entry, point.finalist), LTS_MEMBER_STRUCT(Entry, point.link, &sample_schema),
+    LTS_MEMBER_STRUCT(Entry, point.score, &sample_schema),
+    LTS_MEMBER_STRUCT(Entry, point.link_ratios, &sample_schema),
+    LTS_MEMBER_STRUCT(Entry, point.score_ratios, &sample_schema));
+static const LtsSchema journal_schema = LTS_SCHEMA(
+    Journal, LTS_MEMBER(Journal, benchmark), LTS_MEMBER(Journal, seconds),
+    LTS_MEMBER(Journal, progress), LTS_MEMBER_ARRAY(Journal, entries, Entry, &entry_schema));
 
 static void add_words(LtsHasher *hasher, const char *const *words) {
   g_autofree char *line = words ? lts_shell_join(words) : NULL;
@@ -25,7 +46,7 @@ static void add_path(LtsHasher *hasher, const char *path) {
 static LtsHash make_key(const LtsTuner *tuner) {
   const LtsTuneRequest *request = tuner->request;
   g_autofree char *baseline = lts_settings_format(request->build.settings);
-  LtsHasher *hasher = lts_hasher_new("tuning journal, with times in seconds " JOURNAL_TYPE);
+  LtsHasher *hasher = lts_hasher_new("tuning journal " LTS_VERSION);
   add_path(hasher, lts_store_get_path(tuner->trials->store));
   lts_hasher_add_hash(hasher, tuner->trials->inputs);
   lts_hasher_add_text(hasher, baseline);
@@ -40,25 +61,17 @@ static LtsHash make_key(const LtsTuner *tuner) {
   return lts_hasher_finish(hasher);
 }
 
-static void add_point(GVariantBuilder *points, const LtsTunePoint *point) {
-  const LtsSample *samples[] = SAMPLES(point);
-  GVariantBuilder packed = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uddd)"));
-  for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
-    g_variant_builder_add(&packed, "(uddd)", samples[i]->n, samples[i]->mean, samples[i]->squares,
-                          samples[i]->latest);
-  g_autofree char *settings = lts_settings_format(point->settings);
-  g_variant_builder_add(points, "(^ayx^ayba(uddd))", settings, point->run,
-                        point->failure ? point->failure : "", point->finalist, &packed);
-}
-
 void lts_tuner_save(LtsTuner *tuner) {
-  GVariantBuilder points = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" POINT_TYPE));
-  for (guint i = 0; i < tuner->tuning->points->len; i++)
-    add_point(&points, lts_tuner_get_point(tuner, i));
-  g_autoptr(GVariant) journal = g_variant_ref_sink(g_variant_new(
-      JOURNAL_TYPE, lts_bench_fingerprint(&tuner->request->bench).low, lts_tuner_get_seconds(tuner),
-      tuner->next_move, tuner->in_final, tuner->bench_seconds, &points));
-  g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(journal);
+  g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < tuner->tuning->points->len; i++) {
+    const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
+    g_ptr_array_add(texts, lts_settings_format(point->settings));
+    g_array_append_val(entries, ((Entry){texts->pdata[i], point->failure, *point}));
+  }
+  Journal journal = {lts_bench_fingerprint(&tuner->request->bench), lts_tuner_get_seconds(tuner),
+                     tuner->progress, entries};
+  g_autoptr(GBytes) bytes = lts_encode(&journal_schema, &journal);
   lts_cache_save_note(tuner->trials->cache, make_key(tuner), bytes, NULL);
 }
 
@@ -68,60 +81,46 @@ void lts_tuner_forget(LtsTuner *tuner) {
 }
 
 /* NULL if the point's run or program is gone. */
-static LtsTunePoint *restore_point(const LtsTuner *tuner, GVariant *entry) {
-  LtsTunePoint saved = {0};
-  const char *text = NULL;
-  const char *failure = NULL;
-  g_autoptr(GVariantIter) packed = NULL;
-  g_variant_get(entry, "(^&ayx^&ayba(uddd))", &text, &saved.run, &failure, &saved.finalist,
-                &packed);
-  LtsSample *samples[] = SAMPLES(&saved);
-  for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
-    g_variant_iter_next(packed, "(uddd)", &samples[i]->n, &samples[i]->mean, &samples[i]->squares,
-                        &samples[i]->latest);
+static LtsTunePoint *restore_point(const LtsTuner *tuner, const Entry *entry) {
+  LtsTunePoint saved = entry->point;
   if (saved.run) {
     g_autoptr(LtsRunInfo) run = lts_store_load_run_info(tuner->trials->store, saved.run, NULL);
     g_autofree char *stored = run ? lts_settings_format(run->settings) : NULL;
-    if (g_strcmp0(stored, text) != 0 || !lts_cache_has_file(tuner->trials->cache, run->program))
+    if (g_strcmp0(stored, entry->settings) != 0 ||
+        !lts_cache_has_file(tuner->trials->cache, run->program))
       return NULL;
     saved.program = run->program;
     saved.bytes = run->text_bytes + run->data_bytes;
   }
-  saved.settings = lts_settings_parse(text, tuner->request->build.settings->mode, NULL);
+  saved.settings = lts_settings_parse(entry->settings, tuner->request->build.settings->mode, NULL);
   if (!saved.settings)
     return NULL;
   LtsTunePoint *point = lts_tune_point_new(tuner->request, saved.settings);
   saved.changes = point->changes;
-  saved.failure = *failure ? g_strdup(failure) : NULL;
+  saved.failure = g_strdup(entry->failure);
   *point = saved;
   return point;
 }
 
-void lts_tuner_resume(LtsTuner *tuner) {
-  g_autoptr(GBytes) bytes = lts_cache_load_note(tuner->trials->cache, make_key(tuner));
-  if (!bytes || g_bytes_get_size(bytes) == 0)
-    return;
-  g_autoptr(GVariant) journal =
-      g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(JOURNAL_TYPE), bytes, FALSE));
-  LtsTuner resumed = *tuner;
-  guint64 fingerprint = 0;
-  double seconds = 0;
-  g_autoptr(GVariant) entries = NULL;
-  g_variant_get(journal, "(tdubd@a*)", &fingerprint, &seconds, &resumed.next_move,
-                &resumed.in_final, &resumed.bench_seconds, &entries);
-  if (fingerprint != lts_bench_fingerprint(&tuner->request->bench).low)
-    return;
+static void restore(LtsTuner *tuner, const Journal *journal) {
   GPtrArray *points = tuner->tuning->points;
-  for (gsize i = 0; i < g_variant_n_children(entries); i++) {
-    g_autoptr(GVariant) entry = g_variant_get_child_value(entries, i);
-    LtsTunePoint *point = restore_point(tuner, entry);
+  for (guint i = 0; i < journal->entries->len; i++) {
+    LtsTunePoint *point = restore_point(tuner, &g_array_index(journal->entries, Entry, i));
     if (!point) {
       g_ptr_array_set_size(points, 0);
       return;
     }
     g_ptr_array_add(points, point);
   }
-  *tuner = resumed;
-  tuner->start -= (gint64)(seconds * G_USEC_PER_SEC);
+  tuner->progress = journal->progress;
+  tuner->start -= (gint64)(journal->seconds * G_USEC_PER_SEC);
   tuner->tuning->n_resumed = points->len;
+}
+
+void lts_tuner_resume(LtsTuner *tuner) {
+  g_autoptr(GBytes) bytes = lts_cache_load_note(tuner->trials->cache, make_key(tuner));
+  Journal *journal = lts_decode(&journal_schema, bytes);
+  if (journal && lts_hash_equal(journal->benchmark, lts_bench_fingerprint(&tuner->request->bench)))
+    restore(tuner, journal);
+  g_clear_pointer(&journal, lts_decoded_free);
 }

@@ -4,16 +4,19 @@
 #include "core/tune/trial.h"
 #include "core/tune/tune.h"
 
+/* With the points, this is what an interrupted session leaves behind. */
+typedef struct {
+  guint next_move;      /* Of the search. */
+  gboolean in_final;    /* The finalists are chosen, and their earlier measurements dropped. */
+  double bench_seconds; /* Of the benchmark's latest run. */
+} LtsTuneProgress;
+
 typedef struct {
   const LtsTuneRequest *request;
   LtsTrials *trials;
   LtsTuning *tuning;
-
-  /* With the points, this is what an interrupted session leaves behind. */
-  gint64 start;         /* Moved back by the time that earlier sessions took. */
-  guint next_move;      /* Of the search. */
-  gboolean in_final;    /* The finalists are chosen, and their earlier measurements dropped. */
-  double bench_seconds; /* Of the benchmark's latest run. */
+  gint64 start; /* Moved back by the time that earlier sessions took. */
+  LtsTuneProgress progress;
 } LtsTuner;
 
 static inline LtsTunePoint *lts_tuner_get_point(const LtsTuner *tuner, guint position) {

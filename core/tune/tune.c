@@ -14,8 +14,6 @@ enum {
   LINK_ROUNDS = 5,
 };
 
-const char *const lts_goal_names[] = {"size", "speed", "link-time", NULL};
-
 static void announce(LtsTuner *tuner, guint position) {
   const LtsTuneRequest *request = tuner->request;
   if (tuner->trials->bench)
@@ -77,7 +75,7 @@ static gboolean score_point(LtsTuner *tuner, LtsTunePoint *point, guint n_runs, 
     double before = lts_tuner_get_seconds(tuner);
     if (!lts_trials_score(tuner->trials, point->program, &point->score, &point->failure, error))
       return FALSE;
-    tuner->bench_seconds = lts_tuner_get_seconds(tuner) - before;
+    tuner->progress.bench_seconds = lts_tuner_get_seconds(tuner) - before;
     share_score(tuner, point);
   }
   return TRUE;
@@ -138,7 +136,7 @@ static gboolean has_time(LtsTuner *tuner) {
   guint n_finalists = 2;
   for (guint i = 1; i < points->len; i++)
     n_finalists += lts_tuner_get_point(tuner, i)->on_front;
-  double each = count_bench_rounds(tuner) * tuner->bench_seconds +
+  double each = count_bench_rounds(tuner) * tuner->progress.bench_seconds +
                 count_link_rounds(tuner) * lts_tuner_get_point(tuner, 0)->link.mean;
   double spent = lts_tuner_get_seconds(tuner);
   return spent + spent / points->len + n_finalists * each <= tuner->request->budget_seconds;
@@ -158,11 +156,11 @@ static gboolean search(LtsTuner *tuner, GError **error) {
 
 static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) {
   for (guint i = 0; i < tuner->tuning->n_resumed; i++)
-    if (tuner->in_final)
+    if (tuner->progress.in_final)
       announce(tuner, i);
     else if (!screen(tuner, i, error))
       return FALSE;
-  if (tuner->in_final)
+  if (tuner->progress.in_final)
     return TRUE;
   if (!try_settings(tuner, tuner->request->build.settings, error))
     return FALSE;
@@ -184,7 +182,7 @@ static void choose_finalists(LtsTuner *tuner) {
     if (point->finalist && remeasures)
       point->link = (LtsSample){0};
   }
-  tuner->in_final = TRUE;
+  tuner->progress.in_final = TRUE;
 }
 
 /* A resumed final goes through its earlier rounds again, and measures nothing in them. */
@@ -223,7 +221,7 @@ static gboolean run_round(LtsTuner *tuner, guint round, GError **error) {
 }
 
 static gboolean run_final(LtsTuner *tuner, GError **error) {
-  if (!tuner->in_final)
+  if (!tuner->progress.in_final)
     choose_finalists(tuner);
   for (guint round = 0; round < MAX(count_bench_rounds(tuner), count_link_rounds(tuner)); round++)
     if (!run_round(tuner, round, error))

@@ -4,6 +4,8 @@
 /* A difference above this share that is not significant is called unproven, not noise. */
 #define MOST_NOISE 0.05
 
+const char *const lts_goal_names[] = {"size", "speed", "link-time", NULL};
+
 /* By the measure of `goal`; lower is better. It is 0 for all points if that is not measured. */
 static double get_cost(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
   if (goal == LTS_GOAL_SIZE)
@@ -14,7 +16,7 @@ static double get_cost(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal
 }
 
 static gboolean competes(const LtsTuner *tuner, const LtsTunePoint *point) {
-  return !point->failure && (point->finalist || !tuner->in_final);
+  return !point->failure && (point->finalist || !tuner->progress.in_final);
 }
 
 /* Of two that are equal in everything, the earlier one wins: it has no more changes. */

@@ -13,6 +13,7 @@ typedef struct {
   LtsSheet *sheet;
   int position;
   LtsColumnKind kind;
+  gboolean is_wide;
 } Column;
 
 struct _LtsSheet {
@@ -120,8 +121,9 @@ static void on_activate(LtsSheet *self, guint position) {
 }
 
 static void add_column(LtsSheet *self, int position, const LtsColumn *spec) {
+  gboolean is_wide = spec->kind != LTS_COLUMN_NUMBER && spec->width >= LTS_WIDE_COLUMN;
   Column *column = g_new(Column, 1);
-  *column = (Column){self, position, spec->kind};
+  *column = (Column){self, position, spec->kind, is_wide};
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
   g_object_set_data_full(G_OBJECT(factory), COLUMN_KEY, column, g_free);
   g_signal_connect(factory, "setup", G_CALLBACK(on_setup), column);
@@ -131,7 +133,6 @@ static void add_column(LtsSheet *self, int position, const LtsColumn *spec) {
   g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(note_column, column, NULL);
   double em = lts_widget_get_em(GTK_WIDGET(self));
   double title = 0.52 * (double)g_utf8_strlen(_(spec->title), -1) + 1.6;
-  gboolean is_wide = spec->kind != LTS_COLUMN_NUMBER && spec->width >= LTS_WIDE_COLUMN;
   /* Wide columns give way before the table has to scroll, and text more than names do. */
   double share = !is_wide ? 1 : spec->kind == LTS_COLUMN_CODE ? 0.85 : 0.6;
   double least = MAX(share * spec->width, title);
@@ -215,7 +216,10 @@ void lts_sheet_hide_empty_columns(LtsSheet *self) {
       is_filled = *g_array_index(row->cells, LtsCell, i).text != '\0';
     }
     g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
-    gtk_column_view_column_set_visible(column, is_filled);
+    const Column *own =
+        g_object_get_data(G_OBJECT(gtk_column_view_column_get_factory(column)), COLUMN_KEY);
+    /* GTK gives a hidden column its share of the spare room too. */
+    g_object_set(column, "visible", is_filled, "expand", is_filled && own->is_wide, NULL);
   }
 }
 
