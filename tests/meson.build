@@ -12,6 +12,7 @@ tests = [
   'analysis/treemap',
   'analysis/verify',
   'analysis/why',
+  'analysis/why-origins',
   'backend/remote',
   'base/codec',
   'base/output',

@@ -8,5 +8,6 @@ core_sources += files(
   'elf.c',
   'guid.c',
   'name-forms.c',
+  'profile-file.c',
   'rust-names.c',
 )

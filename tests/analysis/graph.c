@@ -1,6 +1,6 @@
 #include "core/analysis/forecast/sketch.h"
 #include "core/analysis/graph/geometry.h"
-#include "core/analysis/graph/layout.h"
+#include "core/report/graph/layout.h"
 #include "tests/support/mixer.h"
 
 #include <locale.h>

@@ -1,4 +1,5 @@
 /* Each cause that `why` can give, on the program of tests/fixtures/causes. */
+#include "core/report/why/sentences.h"
 #include "tests/support/mixer.h"
 
 #include <string.h>
@@ -275,6 +276,44 @@ static void test_a_path_is_shown_without_its_detours(void) {
   lts_assert_contains(text, "/project/deep/loop.h:2:47, in main.o");
 }
 
+static void test_every_kind_of_fact_has_a_sentence(void) {
+  for (LtsWhyKind kind = LTS_WHY_NONE + 1; kind < LTS_N_WHY_KINDS; kind++)
+    g_assert_nonnull(lts_why_fact_get_format(&(LtsWhyFact){kind}));
+}
+
+/* f0 calls f1, and so on to f40, and each calls `leaf`. */
+static LtsProject *build_chain(void) {
+  LtsProject *project = lts_project_new();
+  lts_project_run(project,
+                  "for i in $(seq 0 39); do\n"
+                  "  echo \"int leaf(), f$((i + 1))(); int f$i() { return leaf() + f$((i + 1))(); }\""
+                  " >f$i.c\ndone\n"
+                  "echo 'int f0(); int main() { return f0(); }' >main.c\n"
+                  "echo 'volatile int x; int f40() { return x; }\n"
+                  "__attribute__((noinline)) int leaf() { return x; }' >end.c\n"
+                  "clang -O2 -flto=thin -c *.c\n"
+                  "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld *.o\n"
+                  "ltoscope build --set import-instr-evolution-factor=1");
+  return project;
+}
+
+static void test_long_paths_are_cut_and_alike_calls_share_a_block(void) {
+  g_autoptr(LtsProject) project = build_chain();
+  g_autofree char *far = lts_project_read(project, "ltoscope why --quick f40 --module main.o");
+  lts_assert_contains(far, "from there: main → f0 → f1 → f2 → f3 → f4 → f5 → f6 → (26 more) → f33 → "
+                           "f34 → f35 → f36 → f37 → f38 → f39 → f40.");
+  lts_assert_contains(far, "import-instr-evolution-factor 1^40, along the module's best path: main");
+  lts_project_run(project, "ltoscope why --quick leaf --module main.o --json >answer\n"
+                           "ltoscope why --quick leaf --module main.o >text\n"
+                           "test $(grep -c 'is not imported' text) = 1\n"
+                           "grep ', and 39 more calls that fared alike' text");
+  lts_assert_json(project, "answer",
+                  "j ->> '$.totals[0].calls', json_array_length(j, '$.calls'),"
+                  " j ->> '$.calls[39].block', json_type(j, '$.calls[2].flip'),"
+                  " json_type(j, '$.calls[3].flip')",
+                  "40|40|0|object|null");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_autoptr(LtsProject) project = program = lts_project_new();
@@ -311,5 +350,8 @@ int main(int argc, char **argv) {
                   test_the_path_of_an_import_is_the_one_that_gave_its_threshold);
   g_test_add_func("/why/a-path-is-shown-without-its-detours",
                   test_a_path_is_shown_without_its_detours);
+  g_test_add_func("/why/every-kind-of-fact-has-a-sentence", test_every_kind_of_fact_has_a_sentence);
+  g_test_add_func("/why/long-paths-are-cut-and-alike-calls-share-a-block",
+                  test_long_paths_are_cut_and_alike_calls_share_a_block);
   return g_test_run();
 }

@@ -1,7 +1,7 @@
 /* ltoscope export KIND PATH: writes something of a run to a file or a folder. */
 #include "app/cli/commands.h"
 #include "app/cli/workspace.h"
-#include "core/analysis/graph/layout.h"
+#include "core/report/graph/layout.h"
 #include "core/base/files.h"
 #include "core/base/nearest.h"
 #include "core/base/output.h"

@@ -11,8 +11,6 @@ guint32 lts_graph_add_module(LtsGraph *graph, LtsModuleId module);
 /* The pointer is valid until the next arc is added. */
 LtsArc *lts_graph_add_arc(LtsGraph *graph, guint32 from, guint32 to, LtsFate fate);
 void lts_graph_add_fold(LtsGraph *graph, guint32 anchor, LtsDirection direction, guint count);
-/* Whether one more neighbour fits, with room left for the folds. */
-gboolean lts_graph_has_room(const LtsGraph *graph);
 
 typedef struct {
   guint32 id;     /* A symbol or a module. */
@@ -36,9 +34,6 @@ void lts_graph_grow(LtsGraph *graph, const LtsGraphKind *kind, const LtsGraphReq
 /* Who imports from whom. */
 LtsGraph *lts_graph_new_modules(LtsScene *scene, const LtsGraphRequest *request);
 
-/* How many functions `importer` imports from `source`. */
-guint lts_thin_link_count_imports_from(const LtsThinLink *link, LtsModuleId importer,
-                                       LtsModuleId source);
 /* What the thin link alone makes of a call: any fate but inlined. */
 LtsFate lts_thin_link_judge_call(const LtsThinLink *link, const LtsRun *run, LtsModuleId module,
                                  LtsSymbolId callee);

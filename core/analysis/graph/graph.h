@@ -1,7 +1,7 @@
 /* A graph to look at: a small part of a run's calls or imports, with the fate of each edge.
  *
- * graph-calls.c and graph-modules.c choose the part; graph-layout.c gives it coordinates. The time
- * that a layout takes grows steeply with the edges, so a graph is capped, and what is left out is
+ * calls.c and modules.c choose the part; core/report/graph gives it labels and coordinates. The
+ * time that a layout takes grows steeply with the edges, so a graph is capped, and what is left out is
  * folded into nodes that say how much.
  */
 #pragma once
@@ -43,7 +43,8 @@ typedef struct {
   guint32 cluster;
   guint32 anchor; /* The node whose neighbours a fold stands for, in `direction`. */
   LtsDirection direction;
-  char *label; /* Both are valid UTF-8. */
+  gint64 count; /* Its instructions, or the neighbours that a fold stands for. */
+  char *label; /* Both come with the layout, and are valid UTF-8. */
   char *detail;
   gboolean is_focus;
   gboolean is_dead;
@@ -68,6 +69,7 @@ typedef struct {
 typedef struct {
   char *label;
   LtsModuleId module;
+  gboolean is_partition; /* That which the module leads. */
   int side;   /* As the graph's was when it was made. */
   LtsBox box; /* Empty if the layout had to do without clusters. */
 } LtsCluster;
@@ -117,6 +119,8 @@ static inline guint32 lts_node_get_id(const LtsNode *node) {
   return node->kind == LTS_NODE_MODULE ? node->module : node->symbol;
 }
 
+/* Whether one more neighbour fits, with room left for the folds. */
+gboolean lts_graph_has_room(const LtsGraph *graph);
 /* Both return a position, or LTS_NONE. */
 guint32 lts_graph_find_node(const LtsGraph *graph, guint32 id);
 guint32 lts_graph_find_arc(const LtsGraph *graph, guint32 from, guint32 to);
@@ -124,10 +128,9 @@ guint32 lts_graph_find_arc(const LtsGraph *graph, guint32 from, guint32 to);
 /* The arc's fate if the run were built with the thin link and the settings of `link`. A change of
  * import is exact; a change of inlining is a prediction. */
 LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link);
-/* A few lines on the arc under `link`, which may be the run's own. */
-char *lts_graph_describe_arc(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link);
-char *lts_graph_describe_node(const LtsGraph *graph, const LtsNode *node);
-const char *lts_fate_get_label(LtsFate fate);
+/* How many functions `importer` imports from `source`. */
+guint lts_thin_link_count_imports_from(const LtsThinLink *link, LtsModuleId importer,
+                                       LtsModuleId source);
 /* How thick to draw it. */
 double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc);
 

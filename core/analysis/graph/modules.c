@@ -34,22 +34,23 @@ static void note_import(LtsNeighbour *neighbour, const LtsImport *import) {
 static void list_neighbours(const LtsGraph *graph, const LtsGraphRequest *request, guint32 module,
                             LtsDirection direction, GArray *neighbours) {
   const LtsThinLink *link = graph->scene->run->link;
-  guint32 n_modules = link->index->n_modules;
-  g_autofree LtsNeighbour *all = g_new0(LtsNeighbour, n_modules);
+  g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL); /* Each plus one. */
   gboolean outwards = direction == LTS_TOWARDS_CALLEES;
-  for (LtsModuleId importer = outwards ? module : 0; importer < (outwards ? module + 1 : n_modules);
-       importer++)
+  LtsModuleId end = outwards ? module + 1 : link->index->n_modules;
+  for (LtsModuleId importer = outwards ? module : 0; importer < end; importer++)
     for (guint i = 0; i < link->imports[importer].n_entries; i++) {
       const LtsImport *import = &link->imports[importer].entries[i];
       LtsModuleId source = get_source(link, import);
-      if (outwards ? source != LTS_NONE : source == module)
-        note_import(&all[outwards ? source : importer], import);
+      LtsModuleId other = outwards ? source : importer;
+      if (other == module || (outwards ? source == LTS_NONE : source != module))
+        continue;
+      guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, GUINT_TO_POINTER(other)));
+      if (position == 0) {
+        position = g_array_append_vals(neighbours, &(LtsNeighbour){other}, 1)->len;
+        g_hash_table_insert(positions, GUINT_TO_POINTER(other), GUINT_TO_POINTER(position));
+      }
+      note_import(&g_array_index(neighbours, LtsNeighbour, position - 1), import);
     }
-  for (LtsModuleId other = 0; other < n_modules; other++) {
-    all[other].id = other;
-    if (all[other].interest && other != module)
-      g_array_append_val(neighbours, all[other]);
-  }
 }
 
 typedef struct {

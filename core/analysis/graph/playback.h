@@ -2,13 +2,14 @@
 #pragma once
 
 #include "core/analysis/graph/graph.h"
+#include "core/thinlink/import/trace.h"
 
 #define LTS_PLAYBACK_MOST_STEPS 60
 
 typedef struct {
   guint32 arc;
   LtsFate fate; /* Of the callee, after this step. */
-  char *sentence;
+  LtsImportStep traced;
 } LtsPlaybackStep;
 
 typedef struct {

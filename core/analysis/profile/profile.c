@@ -1,10 +1,9 @@
 #include "core/analysis/profile/profile.h"
 
-#include "core/analysis/profile/profile-file.h"
 #include "core/backend/workers/channel.h"
 #include "core/backend/workers/workers.h"
-#include "core/base/i18n.h"
 #include "core/base/order.h"
+#include "core/formats/profile-file.h"
 
 #include <string.h>
 
@@ -152,13 +151,14 @@ static void judge_leftovers(Check *check) {
   }
 }
 
-static void weigh_import(const Check *check, LtsLostCall *call) {
+static gpointer pair_up(const Check *check, LtsModuleId module, LtsSymbolId callee) {
+  return GSIZE_TO_POINTER((gsize)callee * check->index->n_modules + module);
+}
+
+static void weigh_import(const Check *check, const LtsImport *import, LtsLostCall *call) {
   const LtsSettings *settings = check->link->settings;
   double hot_threshold = lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT) *
                          lts_settings_get(settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER);
-  const LtsImport *import = lts_thin_link_find_import(check->link, call->module, call->callee);
-  if (!import || import->reason != LTS_IMPORT_TOO_LARGE)
-    return;
   const LtsDef *body = &check->index->defs[check->index->defs[import->copy].base];
   call->size = body->instructions;
   call->threshold = import->threshold;
@@ -167,16 +167,27 @@ static void weigh_import(const Check *check, LtsLostCall *call) {
                    !(body->flags & (LTS_DEF_NO_INLINE | LTS_DEF_NOT_ELIGIBLE));
 }
 
-static void list_lost_calls(Check *check, const LtsProfiledFunction *caller) {
-  const LtsDef *def = &check->index->defs[lts_symbol_get_home(check->index, caller->symbol)];
-  const LtsEdge *edges = lts_index_get_calls(check->index, def);
-  for (guint32 i = 0; i < def->n_calls; i++) {
-    LtsLostCall call = {caller->symbol, edges[i].target, caller->module};
-    call.was_hot = caller->hot && is_hot(check, check->records[call.callee]);
-    if (call.was_hot)
-      weigh_import(check, &call);
-    if (edges[i].hotness == LTS_HOTNESS_UNKNOWN)
-      g_array_append_val(check->health->calls, call);
+static void list_lost_calls(Check *check) {
+  g_autoptr(GHashTable) too_large = g_hash_table_new(NULL, NULL);
+  for (LtsModuleId module = 0; module < check->index->n_modules; module++)
+    for (guint32 i = 0; i < check->link->imports[module].n_entries; i++) {
+      LtsImport *import = &check->link->imports[module].entries[i];
+      if (import->reason == LTS_IMPORT_TOO_LARGE && is_hot(check, check->records[import->symbol]))
+        g_hash_table_insert(too_large, pair_up(check, module, import->symbol), import);
+    }
+  for (guint i = 0; i < check->health->n_functions[LTS_PROFILE_STALE]; i++) {
+    const LtsProfiledFunction *caller = &g_array_index(check->health->functions, LtsProfiledFunction, i);
+    const LtsDef *def = &check->index->defs[lts_symbol_get_home(check->index, caller->symbol)];
+    const LtsEdge *edges = lts_index_get_calls(check->index, def);
+    for (guint32 j = 0; j < def->n_calls; j++) {
+      LtsLostCall call = {caller->symbol, edges[j].target, caller->module};
+      call.was_hot = caller->hot && is_hot(check, check->records[call.callee]);
+      const LtsImport *import = g_hash_table_lookup(too_large, pair_up(check, call.module, call.callee));
+      if (call.was_hot && import)
+        weigh_import(check, import, &call);
+      if (edges[j].hotness == LTS_HOTNESS_UNKNOWN)
+        g_array_append_val(check->health->calls, call);
+    }
   }
 }
 
@@ -191,37 +202,12 @@ static int compare_functions(gconstpointer a, gconstpointer b) {
 }
 
 static gboolean check_use(const Check *check, const char *path, GError **error) {
-  guint n_others = 0;
-  const char *example = NULL;
+  LtsProfileHealth *health = check->health;
   for (LtsModuleId module = 0; module < check->index->n_modules; module++)
-    if (!check->uses_profile[module] && n_others++ == 0)
-      example = check->index->modules[module].module->name;
-  if (n_others == check->index->n_modules)
-    return lts_fail(error, LTS_ERROR_INPUT,
-                    _("no module was compiled with %s as it is now; compile with %s=FILE, and "
-                      "record again"),
-                    path, check->file->ir_level ? "-fprofile-use" : "-fprofile-instr-use");
-  if (n_others > 0)
-    g_ptr_array_add(check->health->notes,
-                    g_strdup_printf(lts_plural("%u module was not compiled with this profile: %s.",
-                                               "%u modules were not compiled with this profile, "
-                                               "such as %s.",
-                                               n_others),
-                                    n_others, example));
-  return TRUE;
-}
-
-static void add_notes(LtsProfileHealth *health) {
-  g_ptr_array_add(health->notes, g_strdup(_("Matched means only that the hash of the control flow "
-                                            "matches: a changed constant still does.")));
-  if (health->ir_level && health->n_functions[LTS_PROFILE_STALE] > 0)
-    g_ptr_array_add(health->notes, g_strdup(_("With -fprofile-use, a changed helper that is "
-                                              "inlined early makes its callers stale.")));
-  if (health->n_functions[LTS_PROFILE_UNCHECKED] > 0)
-    g_ptr_array_add(health->notes,
-                    g_strdup(_("Unchecked functions left no trace of the profile in the bitcode. "
-                               "Most are statics or inline functions that the compiler inlined; "
-                               "one that was removed looks the same.")));
+    if (!check->uses_profile[module] && health->n_unprofiled++ == 0)
+      health->unprofiled = module;
+  return health->n_unprofiled < check->index->n_modules ||
+         lts_profile_file_fail_unused(check->file, path, error);
 }
 
 static void clear_function(gpointer function) {
@@ -237,7 +223,7 @@ LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
   g_autoptr(LtsProfileHealth) health = g_new(LtsProfileHealth, 1);
   *health = (LtsProfileHealth){
       file->ir_level, g_array_new(FALSE, FALSE, sizeof(LtsProfiledFunction)),
-      g_array_new(FALSE, FALSE, sizeof(LtsLostCall)), .notes = g_ptr_array_new_full(0, g_free)};
+      g_array_new(FALSE, FALSE, sizeof(LtsLostCall))};
   g_array_set_clear_func(health->functions, clear_function);
   const LtsIndex *index = link->index;
   g_autofree gboolean *uses_profile = g_new0(gboolean, index->n_modules);
@@ -252,31 +238,12 @@ LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
   judge_functions(&check);
   judge_leftovers(&check);
   g_array_sort(health->functions, compare_functions);
-  for (guint i = 0; i < health->n_functions[LTS_PROFILE_STALE]; i++)
-    list_lost_calls(&check, &g_array_index(health->functions, LtsProfiledFunction, i));
-  add_notes(health);
+  list_lost_calls(&check);
   return g_steal_pointer(&health);
 }
 
 void lts_profile_health_free(LtsProfileHealth *health) {
   g_array_unref(health->functions);
   g_array_unref(health->calls);
-  g_ptr_array_unref(health->notes);
   g_free(health);
-}
-
-static const char *const state_words[][2] = {
-    [LTS_PROFILE_STALE] = {"stale", N_("Stale")},
-    [LTS_PROFILE_NEW] = {"new", N_("New")},
-    [LTS_PROFILE_GONE] = {"gone", N_("Gone")},
-    [LTS_PROFILE_MATCHED] = {"matched", N_("Matched")},
-    [LTS_PROFILE_UNCHECKED] = {"unchecked", N_("Unchecked")},
-};
-
-const char *lts_profile_state_get_name(LtsProfileState state) {
-  return state_words[state][0];
-}
-
-const char *lts_profile_state_get_label(LtsProfileState state) {
-  return _(state_words[state][1]);
 }

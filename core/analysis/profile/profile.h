@@ -46,7 +46,8 @@ typedef struct {
   GArray *calls;     /* LtsLostCall, in the order of their callers. */
   guint n_functions[LTS_N_PROFILE_STATES];
   guint64 counts[LTS_N_PROFILE_STATES];
-  GPtrArray *notes; /* Translated sentences on what limits this answer. */
+  guint n_unprofiled; /* Modules that were not compiled with this profile, and one of them. */
+  LtsModuleId unprofiled;
 } LtsProfileHealth;
 
 /* Blocks, but runs nothing of the workspace's. `path` is what llvm-profdata merged. The link's
@@ -54,8 +55,5 @@ typedef struct {
 LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
                                     GCancellable *cancellable, GError **error);
 void lts_profile_health_free(LtsProfileHealth *health);
-
-const char *lts_profile_state_get_name(LtsProfileState state); /* For JSON. */
-const char *lts_profile_state_get_label(LtsProfileState state);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsProfileHealth, lts_profile_health_free)

@@ -1,6 +1,7 @@
 #include "ui/views/graph/canvas.h"
 
 #include "core/analysis/graph/geometry.h"
+#include "core/report/graph/words.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>

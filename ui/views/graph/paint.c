@@ -1,5 +1,6 @@
 #include "ui/views/graph/paint.h"
 
+#include "core/report/graph/words.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>

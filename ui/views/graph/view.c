@@ -1,10 +1,10 @@
 /* The neighbourhood of the selection. A click selects and leaves the picture as it is; a selection
  * that is made elsewhere, a double click and Enter move the focus. */
 #include "core/analysis/forecast/sketch.h"
-#include "core/analysis/graph/layout.h"
 #include "core/base/format.h"
 #include "core/base/output.h"
 #include "core/export/inputs.h"
+#include "core/report/graph/layout.h"
 #include "ui/views/graph/canvas.h"
 #include "ui/views/views.h"
 #include "ui/widgets/dialogs.h"

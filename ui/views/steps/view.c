@@ -1,7 +1,8 @@
 /* Plays the import worklist of the selected module on a graph, one decision at a time, under the
  * knobs as they are. */
-#include "core/analysis/graph/layout.h"
 #include "core/analysis/graph/playback.h"
+#include "core/report/graph/layout.h"
+#include "core/report/graph/words.h"
 #include "ui/views/graph/canvas.h"
 #include "ui/views/views.h"
 
@@ -59,8 +60,9 @@ static void go_to(LtsStepsView *self, int n_done) {
                        ? _("Importing into %s: step %u of the first %u of %u")
                        : _("Importing into %s: step %u of %u"),
                    name, self->n_done, self->steps->len, self->n_in_module);
+  g_autofree char *sentence = latest ? lts_import_step_describe(&latest->traced, graph->scene) : NULL;
   lts_label_set(self->sentence,
-                latest ? latest->sentence
+                latest ? sentence
                        : _("The thin link looks at each call that leaves the module. What it "
                            "imports joins a worklist, "
                            "and the calls of that are looked at in turn, under a lower limit."));

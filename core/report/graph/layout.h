@@ -4,9 +4,9 @@
 
 #include "core/analysis/graph/graph.h"
 
-/* Gives the nodes, arcs and clusters their coordinates. */
+/* Gives the nodes, arcs and clusters their labels and coordinates. */
 gboolean lts_graph_lay_out(LtsGraph *graph, GCancellable *cancellable, GError **error);
 
 /* SVG, PNG or DOT, as the extension of `path` says. `-` stands for DOT. */
-GBytes *lts_graph_render(const LtsGraph *graph, const char *path, GCancellable *cancellable,
+GBytes *lts_graph_render(LtsGraph *graph, const char *path, GCancellable *cancellable,
                          GError **error);

@@ -1,8 +1,9 @@
-#include "core/analysis/graph/layout.h"
+#include "core/report/graph/layout.h"
 
-#include "core/analysis/graph/dot.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
+#include "core/report/graph/dot.h"
+#include "core/report/graph/words.h"
 
 #include <json-glib/json-glib.h>
 #include <string.h>
@@ -89,6 +90,7 @@ static void read_edge(JsonArray *array, guint i, JsonNode *element, gpointer dat
 }
 
 gboolean lts_graph_lay_out(LtsGraph *graph, GCancellable *cancellable, GError **error) {
+  lts_graph_label(graph);
   g_autoptr(GBytes) output = render(graph, 0, "json0", cancellable, error);
   g_autoptr(JsonParser) parser = json_parser_new_immutable();
   if (!output || !json_parser_load_from_data(parser, g_bytes_get_data(output, NULL),
@@ -104,8 +106,9 @@ gboolean lts_graph_lay_out(LtsGraph *graph, GCancellable *cancellable, GError **
   return TRUE;
 }
 
-GBytes *lts_graph_render(const LtsGraph *graph, const char *path, GCancellable *cancellable,
+GBytes *lts_graph_render(LtsGraph *graph, const char *path, GCancellable *cancellable,
                          GError **error) {
+  lts_graph_label(graph);
   const char *dot = strrchr(path, '.');
   g_autofree char *format = g_ascii_strdown(dot ? dot + 1 : "", -1);
   if (g_str_equal(format, "dot") || g_str_equal(format, "gv") || g_str_equal(path, "-")) {

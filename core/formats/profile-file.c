@@ -1,4 +1,4 @@
-#include "core/analysis/profile/profile-file.h"
+#include "core/formats/profile-file.h"
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
@@ -101,4 +101,11 @@ LtsProfileFile *lts_profile_file_read(const char *path, GCancellable *cancellabl
     lts_fail(error, LTS_ERROR_INPUT, _("%s is not a profile that llvm-profdata can read: %s"), path,
              g_strstrip(result.errors->str));
   return NULL;
+}
+
+gboolean lts_profile_file_fail_unused(const LtsProfileFile *file, const char *path, GError **error) {
+  return lts_fail(error, LTS_ERROR_INPUT,
+                  _("no module was compiled with %s as it is now; compile with %s=FILE, and "
+                    "record again"),
+                  path, file->ir_level ? "-fprofile-use" : "-fprofile-instr-use");
 }

@@ -1,6 +1,8 @@
 /* All numbers but inches are whole, and inches go through g_ascii_formatd(), so that no locale's
  * decimal comma reaches Graphviz. */
-#include "core/analysis/graph/dot.h"
+#include "core/report/graph/dot.h"
+
+#include "core/report/graph/words.h"
 
 #include <math.h>
 

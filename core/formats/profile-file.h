@@ -23,5 +23,7 @@ typedef struct {
 
 LtsProfileFile *lts_profile_file_read(const char *path, GCancellable *cancellable, GError **error);
 void lts_profile_file_free(LtsProfileFile *file);
+/* Sets the error for a profile that no module was compiled with, and returns FALSE. */
+gboolean lts_profile_file_fail_unused(const LtsProfileFile *file, const char *path, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsProfileFile, lts_profile_file_free)

@@ -1,0 +1,181 @@
+#include "core/report/graph/words.h"
+
+#include "core/formats/name-forms.h"
+#include "core/report/document.h"
+
+#include <string.h>
+
+#define MOST_LETTERS 34
+
+static char *make_label(const char *name) {
+  g_autofree char *valid = g_utf8_make_valid(name, -1);
+  return lts_name_shorten(valid, MOST_LETTERS);
+}
+
+/* Modules of one file name keep their folders and archives. */
+static char *make_module_label(const LtsGraph *graph, LtsModuleId module) {
+  const char *full = lts_scene_get_module_name(graph->scene, module);
+  g_autofree char *name = lts_module_name_shorten(full);
+  for (LtsModuleId other = 0; other < graph->scene->index->n_modules; other++) {
+    const char *others = lts_scene_get_module_name(graph->scene, other);
+    g_autofree char *shortened =
+        other != module && strstr(others, name) ? lts_module_name_shorten(others) : NULL;
+    if (g_strcmp0(shortened, name) == 0)
+      return make_label(full);
+  }
+  return make_label(name);
+}
+
+static void label_node(const LtsGraph *graph, LtsNode *node) {
+  const LtsScene *scene = graph->scene;
+  LtsFigure count = lts_format_count(node->count);
+  if (node->kind == LTS_NODE_FOLD)
+    node->label = g_strdup_printf(lts_plural("%s more", "%s more", (gulong)node->count), count.text);
+  else if (node->kind == LTS_NODE_MODULE)
+    node->label = make_module_label(graph, node->module);
+  else
+    node->label = make_label(lts_names_get_short(scene->names, node->symbol));
+  if (node->module == LTS_NONE || node->is_dead)
+    node->detail = g_strdup(node->is_dead ? _("dead") : "");
+  else if (node->def != LTS_NONE && scene->index->defs[node->def].kind == LTS_KIND_VARIABLE)
+    node->detail = g_strdup(_("variable"));
+  else /* Translators: short, for a node of the graph. */
+    node->detail = g_strdup_printf(_("%s instr."), count.text);
+}
+
+static char *make_cluster_label(const LtsGraph *graph, const LtsCluster *cluster) {
+  if (!cluster->is_partition)
+    return make_module_label(graph, cluster->module);
+  guint number = 0;
+  for (LtsModuleId i = 0; i <= cluster->module; i++)
+    number += graph->scene->run->backends[i].leader == i;
+  return g_strdup_printf(_("Partition %u"), number);
+}
+
+void lts_graph_label(LtsGraph *graph) {
+  for (guint i = 0; i < graph->nodes->len; i++)
+    if (!lts_graph_get_node(graph, i)->label)
+      label_node(graph, lts_graph_get_node(graph, i));
+  for (guint i = 0; i < graph->clusters->len; i++) {
+    LtsCluster *cluster = &g_array_index(graph->clusters, LtsCluster, i);
+    if (!cluster->label)
+      cluster->label = make_cluster_label(graph, cluster);
+  }
+}
+
+const char *lts_fate_get_label(LtsFate fate) {
+  static const char *const labels[] = {
+      [LTS_FATE_INLINED] = N_("Inlined"),        [LTS_FATE_IMPORTED] = N_("Imported only"),
+      [LTS_FATE_REFUSED] = N_("Import refused"), [LTS_FATE_KEPT] = N_("Local call"),
+      [LTS_FATE_EXTERNAL] = N_("External"),      [LTS_FATE_REFERENCE] = N_("Reference"),
+      [LTS_FATE_FOLDED] = N_("Not shown"),
+  };
+  return _(labels[fate]);
+}
+
+G_GNUC_PRINTF(2, 3)
+static void add_line(GString *text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_string_append_c(text, '\n');
+  g_string_append_vprintf(text, format, arguments);
+  va_end(arguments);
+}
+
+static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *arc,
+                          const LtsThinLink *link) {
+  static const char *const heat[] = {[LTS_HOTNESS_COLD] = N_("The call is cold"),
+                                     [LTS_HOTNESS_NONE] = N_("The call is neither hot nor cold"),
+                                     [LTS_HOTNESS_HOT] = N_("The call is hot"),
+                                     [LTS_HOTNESS_CRITICAL] = N_("The call is critically hot")};
+  const LtsNode *to = lts_graph_get_node(graph, arc->to);
+  const LtsImport *import =
+      lts_thin_link_find_import(link, lts_graph_get_node(graph, arc->from)->module, to->symbol);
+  if (import && (import->reason == LTS_IMPORT_FITS || import->reason == LTS_IMPORT_TOO_LARGE))
+    add_line(text, _("Import: size %u, threshold %u"),
+             link->index->defs[link->index->defs[import->copy].base].instructions,
+             import->threshold);
+  if (arc->count && arc->closest.has_cost)
+    add_line(text,
+             arc->closest.verdict == LTS_INLINE_TOO_COSTLY
+                 ? _("Inlining: cost %d or more, threshold %d")
+                 : _("Inlining: cost %d, threshold %d"),
+             arc->closest.cost, arc->closest.threshold);
+  if (heat[arc->hotness])
+    add_line(text, "%s", _(heat[arc->hotness]));
+}
+
+char *lts_graph_describe_arc(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link) {
+  const LtsNode *from = lts_graph_get_node(graph, arc->from);
+  const LtsNode *to = lts_graph_get_node(graph, arc->to);
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%s → %s", from->label, to->label);
+  LtsFate fate = lts_graph_judge(graph, arc, link);
+  if (fate != LTS_FATE_FOLDED && from->kind == LTS_NODE_MODULE) {
+    guint count = lts_thin_link_count_imports_from(link, from->module, to->module);
+    add_line(text, lts_plural("Imports %u function", "Imports %u functions", count), count);
+    return g_string_free(text, FALSE);
+  }
+  add_line(text, "%s", lts_fate_get_label(arc->fate));
+  if (fate != arc->fate)
+    add_line(text,
+             fate == LTS_FATE_REFUSED || arc->fate == LTS_FATE_REFUSED
+                 ? _("With the knobs as they are: %s")
+                 : _("Predicted with the knobs as they are: %s"),
+             lts_fate_get_label(fate));
+  if (fate < LTS_FATE_REFERENCE)
+    describe_call(text, graph, arc, link);
+  return g_string_free(text, FALSE);
+}
+
+char *lts_graph_describe_node(const LtsGraph *graph, const LtsNode *node) {
+  const LtsScene *scene = graph->scene;
+  if (node->kind == LTS_NODE_FOLD)
+    return g_strdup_printf(lts_graph_has_room(graph)
+                               ? _("%s: click to show some of them")
+                               : _("%s: the graph is full, but the Decisions view lists them all"),
+                           node->label);
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (node->kind == LTS_NODE_SYMBOL)
+    g_string_printf(text, "%s\n", lts_names_get_full(scene->names, node->symbol));
+  g_string_append(text, node->module == LTS_NONE ? _("Defined outside the bitcode")
+                                                 : lts_scene_get_module_name(scene, node->module));
+  if (node->is_stale)
+    add_line(text, "%s", _("Stale: changed since the profile was taken"));
+  return g_utf8_make_valid(text->str, -1);
+}
+
+static const char *describe_decision(const LtsImportStep *step) {
+  if (step->action == LTS_TRACE_SKIPPED)
+    return _("{callee} has been looked at under a threshold at least as high, so nothing changes.");
+  if (step->action == LTS_TRACE_REVISITED)
+    return _("{callee} is imported already, but this threshold is higher, so its calls are looked "
+             "at again.");
+  if (step->decision.reason == LTS_IMPORT_FITS)
+    return _("{callee} has size {size}, which fits. It is imported, and joins the worklist.");
+  if (step->decision.reason == LTS_IMPORT_TOO_LARGE)
+    return _("{callee} has size {size}, which is too large. It is refused.");
+  return lts_import_is_taken(&step->decision) ? _("{callee} is imported whatever its size ({reason}).")
+                                              : _("{callee} is refused whatever its size ({reason}).");
+}
+
+char *lts_import_step_describe(const LtsImportStep *step, const LtsScene *scene) {
+  const LtsImport *decision = &step->decision;
+  const LtsDef *defs = scene->index->defs;
+  const char *heat = decision->hotness == LTS_HOTNESS_COLD
+                         ? _("This call is cold, which makes that {threshold}.")
+                         : _("This call is hot, which makes that {threshold}.");
+  gboolean is_multiplied = decision->threshold != decision->budget;
+  g_autofree char *format = g_strconcat(
+      decision->by_import ? _("{caller} was imported, and the limit for its calls has decayed to {budget}.")
+                          : _("{caller} is the module’s own, so its calls get the whole limit, {budget}."),
+      " ", is_multiplied ? heat : "", is_multiplied ? " " : "", describe_decision(step), " ",
+      _("Waiting on the worklist: {waiting}."), NULL);
+  g_autoptr(LtsDoc) sentence = lts_doc_say(
+      NULL, NULL, format, lts_symbol("caller", scene->names, defs[decision->caller].symbol),
+      lts_symbol("callee", scene->names, decision->symbol), lts_count("budget", decision->budget),
+      lts_count("threshold", decision->threshold), lts_count("waiting", step->n_waiting),
+      lts_count("size", defs[lts_scene_get_body(scene, decision->symbol)].instructions),
+      lts_text("reason", _(lts_import_reason_get_name(decision->reason))));
+  return lts_doc_dup_words(sentence, FALSE);
+}
