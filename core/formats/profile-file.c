@@ -103,7 +103,8 @@ LtsProfileFile *lts_profile_file_read(const char *path, GCancellable *cancellabl
   return NULL;
 }
 
-gboolean lts_profile_file_fail_unused(const LtsProfileFile *file, const char *path, GError **error) {
+gboolean lts_profile_file_fail_unused(const LtsProfileFile *file, const char *path,
+                                      GError **error) {
   return lts_fail(error, LTS_ERROR_INPUT,
                   _("no module was compiled with %s as it is now; compile with %s=FILE, and "
                     "record again"),

@@ -40,7 +40,8 @@ static void shorten_list(const Report *report, LtsDoc *section, LtsDoc *list) {
     return;
   for (guint i = N_LISTED; i < count; i++)
     ((LtsDoc *)list->children->pdata[i])->media &= LTS_IN_JSON;
-  lts_doc_say(section, NULL, _("… and {} more; --all lists them."), lts_count(NULL, count - N_LISTED));
+  lts_doc_say(section, NULL, _("… and {} more; --all lists them."),
+              lts_count(NULL, count - N_LISTED));
 }
 
 static void add_totals(const Report *report) {
@@ -58,9 +59,9 @@ static void add_totals(const Report *report) {
 }
 
 static void add_functions(const Report *report, LtsProfileState state, guint first) {
-  LtsDoc *section = lts_doc_section(
-      report->document, NULL,
-      state == LTS_PROFILE_STALE ? _("Stale, by counts discarded") : _(states[state].label));
+  LtsDoc *section = lts_doc_section(report->document, NULL,
+                                    state == LTS_PROFILE_STALE ? _("Stale, by counts discarded")
+                                                               : _(states[state].label));
   LtsDoc *table = lts_doc_table(section, states[state].name, "", "", "");
   for (guint i = first; i < first + report->health->n_functions[state]; i++) {
     const LtsProfiledFunction *function =
@@ -156,7 +157,8 @@ LtsDoc *lts_report_profile(const LtsProfileHealth *health, const LtsIndex *index
                    demangled, all};
   add_totals(&report);
   guint first = 0;
-  for (LtsProfileState state = 0; state < LTS_N_PROFILE_STATES; first += health->n_functions[state++])
+  for (LtsProfileState state = 0; state < LTS_N_PROFILE_STATES;
+       first += health->n_functions[state++])
     add_functions(&report, state, first);
   add_lost_calls(&report);
   add_notes(&report);

@@ -5,6 +5,7 @@
 
 #define PLAIN "int get(int x) { return x + 1; }"
 #define OTHER "\nint other(int x) { return x - 1; }"
+#define WRAPPER "\nint __wrap_get(int x) { return x; }"
 
 typedef struct {
   const char *name;
@@ -30,10 +31,10 @@ static const Case cases[] = {
      "what-if|drop_what_if"},
     {"forbid-import", PLAIN, "", "", "--set forbid-import=get", "what-if|drop_what_if"},
     {"force-inline", PLAIN, "", "", "--set force-inline=get", "what-if|drop_what_if"},
-    {"always-inline", "__attribute__((always_inline)) " PLAIN, "", "", "", "source|unmark_function"},
+    {"always-inline", "__attribute__((always_inline)) " PLAIN, "", "", "",
+     "source|unmark_function"},
     {"weak", "#pragma weak get\n" PLAIN, "", "", "", "source|unmark_function_or_pragma"},
-    {"wrap", PLAIN "\nint __wrap_get(int x) { return x; }", "", "-Wl,--wrap=get", "",
-     "linker|drop_redefinition"},
+    {"wrap", PLAIN WRAPPER, "", "-Wl,--wrap=get", "", "linker|drop_redefinition"},
     {"defsym", PLAIN OTHER, "", "-Wl,--defsym=get=other", "", "linker|drop_redefinition"},
     {"defsym-alone", OTHER, "", "-Wl,--defsym=get=other", "", "|"},
     {"semantic-interposition", PLAIN, "-fPIC -fsemantic-interposition", "-shared", "",
@@ -82,7 +83,7 @@ static void test_native_code_is_told_apart_by_what_made_it(void) {
 
 static void test_a_redefined_symbol_keeps_its_written_linkage(void) {
   g_autoptr(LtsProject) project = lts_project_new();
-  build(project, &(Case){"", PLAIN OTHER, "", "-Wl,--defsym=get=other", ""});
+  build(project, &(Case){"", PLAIN WRAPPER, "", "-Wl,--wrap=get", ""});
   g_autofree char *text = lts_project_read(project, "ltoscope why --quick get");
   lts_assert_contains(text, "with external linkage");
   g_assert_null(strstr(text, "weak"));
@@ -92,22 +93,24 @@ static void test_rust_is_answered_in_rust(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_project_write(project, "app.rs",
                     "#[inline(never)] fn kept(x: usize) -> usize { x.rotate_left(3) }\n"
-                    "#[inline(never)] fn apply(f: &dyn Fn(usize) -> usize) -> usize { f(2) + 1 }\n"
+                    "#[inline(never)] fn apply(fs: &[&dyn Fn(usize) -> usize]) -> usize {\n"
+                    "  fs.iter().map(|f| f(2)).sum()\n}\n"
                     "fn main() {\n"
                     "  let mut all = Vec::new();\n"
                     "  for i in 0..std::env::args().count() { all.push(kept(i)) }\n"
-                    "  let n = apply(std::hint::black_box(&|x| x + all.len()));\n"
+                    "  let n = apply(std::hint::black_box(&[&|x| x + all.len()]));\n"
                     "  std::process::exit(n as i32)\n"
                     "}\n");
-  g_autofree char *text = lts_project_read(
-      project, "ltoscope record -- rustc -O -Clinker-plugin-lto -Clinker=clang"
-               " -Clink-arg=-fuse-ld=lld app.rs >&2; ltoscope build >&2\n"
-               "for name in app::kept app::apply grow_one std::process::exit; do\n"
-               "  ltoscope why --quick $name\ndone");
+  g_autofree char *text =
+      lts_project_read(project, "ltoscope record -- rustc -O -Clinker-plugin-lto -Clinker=clang"
+                                " -Clink-arg=-fuse-ld=lld app.rs >&2; ltoscope build >&2\n"
+                                "for name in app::kept app::apply grow_one std::process::exit; do\n"
+                                "  ltoscope why --quick $name\ndone");
   lts_assert_contains(text, "Remove #[inline(never)] from app::kept");
   lts_assert_contains(text, "A call through dyn");
   lts_assert_contains(text, "The standard library asks for that");
-  for (const char *const *word = (const char *[]){"__attribute__", "clang::", "-flto", "final", NULL};
+  for (const char *const *word =
+           (const char *[]){"__attribute__", "clang::", "-flto", "final", NULL};
        *word; word++)
     g_assert_null(strstr(text, *word));
 }

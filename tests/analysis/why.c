@@ -284,25 +284,27 @@ static void test_every_kind_of_fact_has_a_sentence(void) {
 /* f0 calls f1, and so on to f40, and each calls `leaf`. */
 static LtsProject *build_chain(void) {
   LtsProject *project = lts_project_new();
-  lts_project_run(project,
-                  "for i in $(seq 0 39); do\n"
-                  "  echo \"int leaf(), f$((i + 1))(); int f$i() { return leaf() + f$((i + 1))(); }\""
-                  " >f$i.c\ndone\n"
-                  "echo 'int f0(); int main() { return f0(); }' >main.c\n"
-                  "echo 'volatile int x; int f40() { return x; }\n"
-                  "__attribute__((noinline)) int leaf() { return x; }' >end.c\n"
-                  "clang -O2 -flto=thin -c *.c\n"
-                  "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld *.o\n"
-                  "ltoscope build --set import-instr-evolution-factor=1");
+  lts_project_run(
+      project, "for i in $(seq 0 39); do\n"
+               "  echo \"int leaf(), f$((i + 1))(); int f$i() { return leaf() + f$((i + 1))(); }\""
+               " >f$i.c\ndone\n"
+               "echo 'int f0(); int main() { return f0(); }' >main.c\n"
+               "echo 'volatile int x; int f40() { return x; }\n"
+               "__attribute__((noinline)) int leaf() { return x; }' >end.c\n"
+               "clang -O2 -flto=thin -c *.c\n"
+               "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld *.o\n"
+               "ltoscope build --set import-instr-evolution-factor=1");
   return project;
 }
 
 static void test_long_paths_are_cut_and_alike_calls_share_a_block(void) {
   g_autoptr(LtsProject) project = build_chain();
   g_autofree char *far = lts_project_read(project, "ltoscope why --quick f40 --module main.o");
-  lts_assert_contains(far, "from there: main → f0 → f1 → f2 → f3 → f4 → f5 → f6 → (26 more) → f33 → "
-                           "f34 → f35 → f36 → f37 → f38 → f39 → f40.");
-  lts_assert_contains(far, "import-instr-evolution-factor 1^40, along the module's best path: main");
+  lts_assert_contains(far,
+                      "from there: main → f0 → f1 → f2 → f3 → f4 → f5 → f6 → (26 more) → f33 → "
+                      "f34 → f35 → f36 → f37 → f38 → f39 → f40.");
+  lts_assert_contains(far,
+                      "import-instr-evolution-factor 1^40, along the module's best path: main");
   lts_project_run(project, "ltoscope why --quick leaf --module main.o --json >answer\n"
                            "ltoscope why --quick leaf --module main.o >text\n"
                            "test $(grep -c 'is not imported' text) = 1\n"

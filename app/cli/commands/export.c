@@ -1,7 +1,6 @@
 /* ltoscope export KIND PATH: writes something of a run to a file or a folder. */
 #include "app/cli/commands.h"
 #include "app/cli/workspace.h"
-#include "core/report/graph/layout.h"
 #include "core/base/files.h"
 #include "core/base/nearest.h"
 #include "core/base/output.h"
@@ -9,6 +8,7 @@
 #include "core/export/objects.h"
 #include "core/export/plans-folder.h"
 #include "core/export/trace.h"
+#include "core/report/graph/layout.h"
 #include "core/report/page.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* A graph to look at: a small part of a run's calls or imports, with the fate of each edge.
  *
  * calls.c and modules.c choose the part; core/report/graph gives it labels and coordinates. The
- * time that a layout takes grows steeply with the edges, so a graph is capped, and what is left out is
- * folded into nodes that say how much.
+ * time that a layout takes grows steeply with the edges, so a graph is capped, and what is left out
+ * is folded into nodes that say how much.
  */
 #pragma once
 
@@ -44,7 +44,7 @@ typedef struct {
   guint32 anchor; /* The node whose neighbours a fold stands for, in `direction`. */
   LtsDirection direction;
   gint64 count; /* Its instructions, or the neighbours that a fold stands for. */
-  char *label; /* Both come with the layout, and are valid UTF-8. */
+  char *label;  /* Both come with the layout, and are valid UTF-8. */
   char *detail;
   gboolean is_focus;
   gboolean is_dead;
@@ -70,8 +70,8 @@ typedef struct {
   char *label;
   LtsModuleId module;
   gboolean is_partition; /* That which the module leads. */
-  int side;   /* As the graph's was when it was made. */
-  LtsBox box; /* Empty if the layout had to do without clusters. */
+  int side;              /* As the graph's was when it was made. */
+  LtsBox box;            /* Empty if the layout had to do without clusters. */
 } LtsCluster;
 
 typedef struct {

@@ -176,13 +176,15 @@ static void list_lost_calls(Check *check) {
         g_hash_table_insert(too_large, pair_up(check, module, import->symbol), import);
     }
   for (guint i = 0; i < check->health->n_functions[LTS_PROFILE_STALE]; i++) {
-    const LtsProfiledFunction *caller = &g_array_index(check->health->functions, LtsProfiledFunction, i);
+    const LtsProfiledFunction *caller =
+        &g_array_index(check->health->functions, LtsProfiledFunction, i);
     const LtsDef *def = &check->index->defs[lts_symbol_get_home(check->index, caller->symbol)];
     const LtsEdge *edges = lts_index_get_calls(check->index, def);
     for (guint32 j = 0; j < def->n_calls; j++) {
       LtsLostCall call = {caller->symbol, edges[j].target, caller->module};
       call.was_hot = caller->hot && is_hot(check, check->records[call.callee]);
-      const LtsImport *import = g_hash_table_lookup(too_large, pair_up(check, call.module, call.callee));
+      const LtsImport *import =
+          g_hash_table_lookup(too_large, pair_up(check, call.module, call.callee));
       if (call.was_hot && import)
         weigh_import(check, import, &call);
       if (edges[j].hotness == LTS_HOTNESS_UNKNOWN)
@@ -221,9 +223,9 @@ LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
   if (!cache)
     return NULL;
   g_autoptr(LtsProfileHealth) health = g_new(LtsProfileHealth, 1);
-  *health = (LtsProfileHealth){
-      file->ir_level, g_array_new(FALSE, FALSE, sizeof(LtsProfiledFunction)),
-      g_array_new(FALSE, FALSE, sizeof(LtsLostCall))};
+  *health =
+      (LtsProfileHealth){file->ir_level, g_array_new(FALSE, FALSE, sizeof(LtsProfiledFunction)),
+                         g_array_new(FALSE, FALSE, sizeof(LtsLostCall))};
   g_array_set_clear_func(health->functions, clear_function);
   const LtsIndex *index = link->index;
   g_autofree gboolean *uses_profile = g_new0(gboolean, index->n_modules);

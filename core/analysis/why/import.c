@@ -93,7 +93,9 @@ static void explain_decision(LtsInquiry *inquiry, const LtsCall *call, LtsChain 
     lts_why_suggest_attribute(inquiry, call, chain);
   } else if (fact.kind == LTS_WHY_NOT_IMPORTED_NOINLINE) {
     lts_why_blame_noinline(inquiry, call, chain);
-  } else if (fact.kind == LTS_WHY_NOT_IMPORTED_INTERPOSABLE) {
+  } else if (fact.kind == LTS_WHY_NOT_IMPORTED_INTERPOSABLE ||
+             (fact.kind == LTS_WHY_COPY_IS_DEAD &&
+              (inquiry->index->symbols[fact.symbol].flags & LTS_SYMBOL_REDEFINED))) {
     lts_why_blame_interposition(inquiry, import->copy, chain);
   } else if (fact.kind == LTS_WHY_NOT_ELIGIBLE) {
     explain_obstacle(inquiry, copy->base, chain);

@@ -30,7 +30,8 @@ static void label_node(const LtsGraph *graph, LtsNode *node) {
   const LtsScene *scene = graph->scene;
   LtsFigure count = lts_format_count(node->count);
   if (node->kind == LTS_NODE_FOLD)
-    node->label = g_strdup_printf(lts_plural("%s more", "%s more", (gulong)node->count), count.text);
+    node->label =
+        g_strdup_printf(lts_plural("%s more", "%s more", (gulong)node->count), count.text);
   else if (node->kind == LTS_NODE_MODULE)
     node->label = make_module_label(graph, node->module);
   else
@@ -155,8 +156,9 @@ static const char *describe_decision(const LtsImportStep *step) {
     return _("{callee} has size {size}, which fits. It is imported, and joins the worklist.");
   if (step->decision.reason == LTS_IMPORT_TOO_LARGE)
     return _("{callee} has size {size}, which is too large. It is refused.");
-  return lts_import_is_taken(&step->decision) ? _("{callee} is imported whatever its size ({reason}).")
-                                              : _("{callee} is refused whatever its size ({reason}).");
+  return lts_import_is_taken(&step->decision)
+             ? _("{callee} is imported whatever its size ({reason}).")
+             : _("{callee} is refused whatever its size ({reason}).");
 }
 
 char *lts_import_step_describe(const LtsImportStep *step, const LtsScene *scene) {
@@ -167,8 +169,9 @@ char *lts_import_step_describe(const LtsImportStep *step, const LtsScene *scene)
                          : _("This call is hot, which makes that {threshold}.");
   gboolean is_multiplied = decision->threshold != decision->budget;
   g_autofree char *format = g_strconcat(
-      decision->by_import ? _("{caller} was imported, and the limit for its calls has decayed to {budget}.")
-                          : _("{caller} is the module’s own, so its calls get the whole limit, {budget}."),
+      decision->by_import
+          ? _("{caller} was imported, and the limit for its calls has decayed to {budget}.")
+          : _("{caller} is the module’s own, so its calls get the whole limit, {budget}."),
       " ", is_multiplied ? heat : "", is_multiplied ? " " : "", describe_decision(step), " ",
       _("Waiting on the worklist: {waiting}."), NULL);
   g_autoptr(LtsDoc) sentence = lts_doc_say(

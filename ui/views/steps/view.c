@@ -60,7 +60,8 @@ static void go_to(LtsStepsView *self, int n_done) {
                        ? _("Importing into %s: step %u of the first %u of %u")
                        : _("Importing into %s: step %u of %u"),
                    name, self->n_done, self->steps->len, self->n_in_module);
-  g_autofree char *sentence = latest ? lts_import_step_describe(&latest->traced, graph->scene) : NULL;
+  g_autofree char *sentence =
+      latest ? lts_import_step_describe(&latest->traced, graph->scene) : NULL;
   lts_label_set(self->sentence,
                 latest ? sentence
                        : _("The thin link looks at each call that leaves the module. What it "
