@@ -9,4 +9,4 @@ char *lts_objects_dup_name(const LtsRun *run, LtsModuleId module);
 
 /* Replaces the objects of an earlier export. It refuses a folder with any other file that is named
  * like one, since that would either be lost or be taken for part of the run. */
-gboolean lts_objects_export(const LtsRun *run, const char *folder, GStrv inputs, GError **error);
+gboolean lts_objects_export(const LtsRun *run, const char *path, GStrv inputs, GError **error);

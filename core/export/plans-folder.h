@@ -13,9 +13,9 @@
 #define LTS_PLANS_PARTS "thinlto.d"
 #define LTS_PLANS_LINK LTS_PLANS_PARTS "/link"
 
-/* `folder` must be new or empty. `launcher` is shell text to put before each backend's command, or
+/* `path` must be new or empty. `launcher` is shell text to put before each backend's command, or
  * NULL. Where lld planned the run, its link line is run again, so check the workspace's trust. */
-gboolean lts_plans_export(const LtsRun *run, const char *folder, const char *launcher,
+gboolean lts_plans_export(const LtsRun *run, const char *path, const char *launcher,
                           GCancellable *cancellable, GError **error);
 
 /* plans-link.c. Writes LTS_PLANS_LINK but for its list of objects. Its script `run` then links the

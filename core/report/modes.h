@@ -27,4 +27,4 @@ extern const LtsMeasureInfo lts_measures[LTS_N_MEASURES];
 /* Missing where it was not measured. */
 LtsField lts_mode_measure(const LtsModeTable *table, LtsMode mode, LtsMeasure measure);
 
-LtsDoc *lts_report_modes(const LtsModeTable *table);
+LtsDoc *lts_report_modes(const LtsModeTable *modes);
