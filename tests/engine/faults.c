@@ -94,7 +94,7 @@ static void test_a_full_disk_under_the_workspace_loses_nothing(void) {
   if (skip_without_mounts())
     return;
   g_autofree char *log = cause_on_small_disk(
-      "cp project.ltoscope first-run expected disk; cd disk; ln -s . disk; mkdir tmp\n"
+      "cp project.ltoscope *.o first-run expected disk; cd disk; ln -s . disk; mkdir tmp\n"
       "for free in 0 16 40; do\n"
       "  fill $free; ! ltoscope build 2>&1; check_runs\ndone\n"
       "rm filler; check_next_build expected");
