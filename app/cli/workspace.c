@@ -80,9 +80,3 @@ void lts_cli_add_run_json(JsonBuilder *json, const LtsRunInfo *info) {
   lts_json_add_int(json, "bss_bytes", (gint64)info->bss_bytes);
   lts_cli_add_usage_json(json, &info->usage);
 }
-
-void lts_cli_add_symbol_json(JsonBuilder *json, const char *member, const LtsNames *names,
-                             LtsSymbolId symbol) {
-  g_autofree char *name = symbol == LTS_NONE ? NULL : lts_names_dup_unique(names, symbol);
-  lts_json_add_text(json, member, name);
-}

@@ -24,6 +24,3 @@ LtsRun *lts_cli_load_run(const LtsCli *cli, const char *text, LtsStore **store, 
 /* The members that describe a run, in every command's JSON. */
 void lts_cli_add_run_json(JsonBuilder *json, const LtsRunInfo *info);
 void lts_cli_add_usage_json(JsonBuilder *json, const LtsUsage *usage);
-/* A symbol by the name that `why` takes; null for LTS_NONE. */
-void lts_cli_add_symbol_json(JsonBuilder *json, const char *member, const LtsNames *names,
-                             LtsSymbolId symbol);

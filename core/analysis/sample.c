@@ -75,23 +75,3 @@ double lts_sample_count_sigmas(LtsSample a, LtsSample b, double drift) {
 double lts_sample_count_sigmas_from_zero(LtsSample differences) {
   return lts_sample_count_sigmas(differences, (LtsSample){.n = 2}, 0);
 }
-
-char *lts_sample_format(LtsSample sample, LtsFigure mean) {
-  if (sample.n < 2)
-    return g_strdup(sample.n ? mean.text : "–");
-  return g_strdup_printf("%s ± %s", mean.text,
-                         lts_format_percent(lts_sample_get_margin(sample) / sample.mean).text);
-}
-
-void lts_sample_add_json(JsonBuilder *json, const char *name, LtsSample sample) {
-  if (sample.n == 0) {
-    lts_json_add_null(json, name);
-    return;
-  }
-  lts_json_begin_object(json, name);
-  lts_json_add_int(json, "n", sample.n);
-  lts_json_add_double(json, "mean", sample.mean);
-  lts_json_add_double(json, "deviation", lts_sample_get_deviation(sample));
-  lts_json_add_double(json, "margin", lts_sample_get_margin(sample));
-  json_builder_end_object(json);
-}

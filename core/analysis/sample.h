@@ -1,8 +1,7 @@
 /* Repeated measurements of one thing, and whether two such samples differ by more than noise. */
 #pragma once
 
-#include "core/base/format.h"
-#include "core/base/json.h"
+#include <glib.h>
 
 #define LTS_SIGMAS_LIKELY 3
 #define LTS_SIGMAS_CLEAR 4
@@ -29,8 +28,3 @@ double lts_sample_count_sigmas(LtsSample a, LtsSample b, double drift);
 
 /* The same for a sample of differences between paired measurements, against no difference. */
 double lts_sample_count_sigmas_from_zero(LtsSample differences);
-
-/* "1.25 s ± 2.0%", given the mean as text; "–" for an empty sample. */
-char *lts_sample_format(LtsSample sample, LtsFigure mean);
-/* An object with `n`, `mean`, `deviation` and `margin`; null for an empty sample. */
-void lts_sample_add_json(JsonBuilder *json, const char *name, LtsSample sample);

@@ -52,10 +52,13 @@ char *lts_metric_change_describe(const LtsMetricChange *change) {
 LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean) {
   if (sample.n == 0)
     return lts_missing(key);
-  g_autofree char *text = lts_sample_format(sample, mean);
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_sample_add_json(json, NULL, sample);
-  return lts_figure(key, sample.mean, text, json_builder_get_root(json));
+  double margin = lts_sample_get_margin(sample);
+  g_autofree char *text =
+      g_strdup_printf("%s ± %s", mean.text, lts_format_percent(margin / sample.mean).text);
+  g_autoptr(LtsDoc) members = lts_doc_section(
+      NULL, NULL, NULL, lts_count("n", sample.n), lts_number("mean", sample.mean),
+      lts_number("deviation", lts_sample_get_deviation(sample)), lts_number("margin", margin));
+  return lts_figure(key, sample.mean, sample.n > 1 ? text : mean.text, lts_doc_to_json(members));
 }
 
 /* Sizes are given to the byte. */

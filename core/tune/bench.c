@@ -1,5 +1,6 @@
 #include "core/tune/bench.h"
 
+#include "core/base/format.h"
 #include "core/base/i18n.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"

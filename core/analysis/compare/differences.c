@@ -2,6 +2,7 @@
 #include "core/analysis/compare/compare-private.h"
 
 #include "core/analysis/forecast/predict.h"
+#include "core/base/format.h"
 
 static const char *keep(LtsComparison *comparison, const char *text) {
   return text ? g_string_chunk_insert(comparison->text, text) : NULL;
