@@ -50,13 +50,18 @@ static const char *for_reading(const char *path, Path buffer) {
 }
 
 /* One write, so that the entries of two threads do not mix. */
-static int note(LtsFileUse use, const char *path, int file) {
+static void note(LtsFileUse use, const char *path) {
   char letter = (char)use;
   struct iovec entry[] = {{&letter, 1}, {(char *)path, strlen(path) + 1}};
-  if (file >= 0 && journal >= 0 && writev(journal, entry, 2) != (ssize_t)entry[1].iov_len + 1) {
+  if (journal >= 0 && writev(journal, entry, 2) != (ssize_t)entry[1].iov_len + 1) {
     perror("ltoscope: " LTS_STAGE_JOURNAL);
     _exit(EXIT_FAILURE);
   }
+}
+
+static int note_if_open(LtsFileUse use, const char *path, int file) {
+  if (file >= 0)
+    note(use, path);
   return file;
 }
 
@@ -78,7 +83,7 @@ static int open_to_write(const char *path, int flags, mode_t mode) {
   /* An input there is a hard link into the cache. */
   if (flags & O_TRUNC)
     (void)unlinkat(AT_FDCWD, place, 0);
-  return note(LTS_FILE_WRITTEN, path, openat(AT_FDCWD, place, flags, mode));
+  return note_if_open(LTS_FILE_WRITTEN, path, openat(AT_FDCWD, place, flags, mode));
 }
 
 static int open_file(const char *path, int flags, ...) {
@@ -93,16 +98,20 @@ static int open_file(const char *path, int flags, ...) {
   Path buffer;
   int file = openat(AT_FDCWD, for_reading(path, buffer), flags);
   if (is_live)
-    return note(LTS_FILE_READ, path, file);
+    return note_if_open(LTS_FILE_READ, path, file);
   if (file >= 0 || errno != ENOENT)
     return file;
-  return note(LTS_FILE_READ, path, openat(AT_FDCWD, outside(path, buffer), flags));
+  return note_if_open(LTS_FILE_READ, path, openat(AT_FDCWD, outside(path, buffer), flags));
 }
 REPLACE(open, open_file);
 REPLACE(open64, open_file);
 
+/* This is how lld searches for a library or a script. */
 static int check_access(const char *path, int mode) {
-  return faccessat(AT_FDCWD, for_reading(path, (Path){0}), mode, 0);
+  int result = faccessat(AT_FDCWD, for_reading(path, (Path){0}), mode, 0);
+  if (result != 0 && is_live)
+    note(LTS_FILE_MISSED, path);
+  return result;
 }
 REPLACE(access, check_access);
 

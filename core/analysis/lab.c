@@ -8,6 +8,7 @@
 
 struct LtsLab {
   const LtsRun *run;
+  const LtsConsent *consent;
   GCancellable *cancellable;
   LtsHash toolchain;
   GMutex lock; /* Of the fields below. */
@@ -15,9 +16,10 @@ struct LtsLab {
   LtsFacts **facts; /* For each module. */
 };
 
-LtsLab *lts_lab_new(const LtsRun *run, GCancellable *cancellable) {
+LtsLab *lts_lab_new(const LtsRun *run, const LtsConsent *consent, GCancellable *cancellable) {
   LtsLab *lab = g_new0(LtsLab, 1);
   lab->run = run;
+  lab->consent = consent;
   lab->cancellable = cancellable;
   lab->toolchain = lts_toolchain_get_key();
   lab->facts = g_new0(LtsFacts *, run->info->n_modules + 1);
@@ -148,7 +150,9 @@ static LtsReply *run_probe(LtsLab *lab, LtsProbe probe, const LtsSettings *setti
   probe.line = run->line;
   probe.directory = run->recipe->directory;
   probe.inputs = run->inputs;
-  return open_cache(lab, error) ? lts_probe_run(&probe, lab->cache, lab->cancellable, error) : NULL;
+  return open_cache(lab, error)
+             ? lts_probe_run(&probe, lab->consent, lab->cache, lab->cancellable, error)
+             : NULL;
 }
 
 char *lts_lab_list(LtsLab *lab, const LtsSettings *settings, LtsModuleId module, LtsPoint point,

@@ -9,8 +9,8 @@
 
 typedef struct LtsLab LtsLab;
 
-/* It borrows both. */
-LtsLab *lts_lab_new(const LtsRun *run, GCancellable *cancellable);
+/* It borrows them. Without `consent` it reads bitcode, but compiles nothing. */
+LtsLab *lts_lab_new(const LtsRun *run, const LtsConsent *consent, GCancellable *cancellable);
 void lts_lab_free(LtsLab *lab);
 
 /* Of the module as the compiler wrote it. The lab owns the result. */
@@ -26,7 +26,7 @@ typedef enum {
   LTS_LAB_TRACE,
 } LtsLabProduct;
 
-/* Compiles a module under `settings`. Check the workspace's trust first. */
+/* Compiles a module under `settings`. */
 GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
                      LtsModuleId module, GError **error);
 /* The same, unpacked, for the first two kinds. */

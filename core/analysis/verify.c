@@ -21,6 +21,7 @@
 
 typedef struct {
   const LtsRun *run;
+  const LtsConsent *consent;
   guint jobs;
   GCancellable *cancellable;
   LtsCache *cache;
@@ -36,9 +37,9 @@ static gboolean link_with_lld(Verifier *verifier, const char *option, GError **e
                                               run->info->settings, LTS_KEEP_ALL);
   g_autofree char *jobs =
       verifier->jobs ? g_strdup_printf("--thinlto-jobs=%u", verifier->jobs) : NULL;
-  g_autoptr(LtsProcess) lld =
-      lts_stage_start_lld(verifier->stage, LTS_STAGE_SNAPSHOT, (const char *const *)words,
-                          (const char *[]){"--thinlto-cache-dir=", option, jobs, NULL}, error);
+  g_autoptr(LtsProcess) lld = lts_stage_start_lld(
+      verifier->stage, verifier->consent, LTS_STAGE_SNAPSHOT, (const char *const *)words,
+      (const char *[]){"--thinlto-cache-dir=", option, jobs, NULL}, error);
   g_auto(LtsProcessResult) result = {0};
   if (!lld || !lts_process_wait(lld, &result, verifier->cancellable, error))
     return FALSE;
@@ -122,8 +123,8 @@ static gboolean compare_numbered(Verifier *verifier, GError **error) {
   return TRUE;
 }
 
-LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *cancellable,
-                                GError **error) {
+LtsVerification *lts_verify_run(const LtsRun *run, const LtsConsent *consent, guint jobs,
+                                GCancellable *cancellable, GError **error) {
   if (!lts_link_flags_can_reproduce(run->info->settings, error))
     return NULL;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
@@ -136,7 +137,7 @@ LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *can
   g_autoptr(LtsVerification) result = g_new0(LtsVerification, 1);
   g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
   result->linker_version = lts_linker_dup_version(lld);
-  Verifier verifier = {run, jobs, cancellable, cache, stage, result};
+  Verifier verifier = {run, consent, jobs, cancellable, cache, stage, result};
   if (!link_with_lld(&verifier, "--thinlto-cache-dir=" CACHE, error) ||
       !compare_file(&verifier, run->info->program, stage->output, &result->program_difference,
                     error) ||

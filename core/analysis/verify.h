@@ -14,10 +14,9 @@ typedef struct {
   LtsUsage linker;          /* What lld used. */
 } LtsVerification;
 
-/* Runs the run's link line, so check the workspace's trust first. `jobs` may be 0. A difference is
- * a result, not an error. */
-LtsVerification *lts_verify_run(const LtsRun *run, guint jobs, GCancellable *cancellable,
-                                GError **error);
+/* `jobs` may be 0. A difference is a result, not an error. */
+LtsVerification *lts_verify_run(const LtsRun *run, const LtsConsent *consent, guint jobs,
+                                GCancellable *cancellable, GError **error);
 void lts_verification_free(LtsVerification *verification);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsVerification, lts_verification_free)

@@ -31,8 +31,10 @@ static const LtsUnit *find_unit(GPtrArray *units, const LtsPlan *plan, GError **
   return NULL;
 }
 
-LtsReply *lts_probe_run(const LtsProbe *probe, LtsCache *cache, GCancellable *cancellable,
-                        GError **error) {
+LtsReply *lts_probe_run(const LtsProbe *probe, const LtsConsent *consent, LtsCache *cache,
+                        GCancellable *cancellable, GError **error) {
+  if (!lts_consent_require(consent, error))
+    return NULL;
   g_autoptr(LtsConfig) config =
       lts_config_new(probe->line, probe->link->settings, probe->llvm_options);
   g_autoptr(GPtrArray) plans = lts_plans_new(probe->link, g_get_num_processors());

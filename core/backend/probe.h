@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/backend/workers/workers.h"
+#include "core/capture/command/consent.h"
 #include "core/capture/command/link-line.h"
 #include "core/thinlink/thinlink.h"
 
@@ -20,6 +21,6 @@ typedef struct {
 } LtsProbe;
 
 /* The reply has an LtsCompileAnswer. LTS_ERROR_NOT_FOUND if the run's inputs are no longer in the
- * cache. Check the workspace's trust first: a link line can load a plugin. */
-LtsReply *lts_probe_run(const LtsProbe *probe, LtsCache *cache, GCancellable *cancellable,
-                        GError **error);
+ * cache. */
+LtsReply *lts_probe_run(const LtsProbe *probe, const LtsConsent *consent, LtsCache *cache,
+                        GCancellable *cancellable, GError **error);

@@ -28,8 +28,9 @@ gboolean lts_engine_start_final_link(LtsEngine *engine, GError **error) {
   if (!lts_index_needs_lld(engine->index))
     lts_settings_set(settings, LTS_KNOB_LTO_O, 0);
   LtsKeep keep = wants_reports(engine) ? LTS_KEEP_REPORTS : LTS_KEEP_ESSENTIALS;
-  engine->final_link = lts_final_link_start(engine->build->recipe, engine->snapshot->inputs,
-                                            settings, keep, engine->cache, error);
+  engine->final_link =
+      lts_final_link_start(lts_consent_get(engine->build->recipe->owner), engine->build->recipe,
+                           engine->snapshot->inputs, settings, keep, engine->cache, error);
   return engine->final_link != NULL;
 }
 

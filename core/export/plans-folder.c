@@ -152,16 +152,18 @@ static LtsOutputFolder *open_empty_folder(const char *path, GError **error) {
   return names && !*names ? g_steal_pointer(&folder) : NULL;
 }
 
-static gboolean adopt_plans(const Export *export, GCancellable *cancellable, GError **error) {
+static gboolean adopt_plans(const Export *export, const LtsConsent *consent,
+                            GCancellable *cancellable, GError **error) {
   const LtsRun *run = export->run;
-  g_autoptr(LtsFinalLink) link = lts_final_link_start(run->recipe, run->inputs, run->info->settings,
-                                                      LTS_KEEP_ESSENTIALS, export->cache, error);
+  g_autoptr(LtsFinalLink) link =
+      lts_final_link_start(consent, run->recipe, run->inputs, run->info->settings,
+                           LTS_KEEP_ESSENTIALS, export->cache, error);
   return link && lts_plans_adopt(export->plans, link, dup_bitcode_path, run->link->index,
                                  cancellable, error);
 }
 
-gboolean lts_plans_export(const LtsRun *run, const char *path, const char *launcher,
-                          GCancellable *cancellable, GError **error) {
+gboolean lts_plans_export(const LtsRun *run, const LtsConsent *consent, const char *path,
+                          const char *launcher, GCancellable *cancellable, GError **error) {
   launcher = launcher ? launcher : "";
   g_autofree char *program = g_path_get_basename(run->line->output);
   g_autoptr(LtsOutputFolder) folder =
@@ -172,7 +174,7 @@ gboolean lts_plans_export(const LtsRun *run, const char *path, const char *launc
   g_autoptr(GString) objects = g_string_new(NULL);
   Export export = {run, folder, cache, plans, ninja, objects};
   g_autofree char *root = NULL;
-  if (!cache || (run->info->planned_by_lld && !adopt_plans(&export, cancellable, error)) ||
+  if (!cache || (run->info->planned_by_lld && !adopt_plans(&export, consent, cancellable, error)) ||
       !lts_plans_export_link(run, cache, folder, &root, error))
     return FALSE;
   g_auto(GStrv) words = lts_plans_dup_clang_flags(run, root, NULL);

@@ -14,9 +14,9 @@
 #define LTS_PLANS_LINK LTS_PLANS_PARTS "/link"
 
 /* `path` must be new or empty. `launcher` is shell text to put before each backend's command, or
- * NULL. Where lld planned the run, its link line is run again, so check the workspace's trust. */
-gboolean lts_plans_export(const LtsRun *run, const char *path, const char *launcher,
-                          GCancellable *cancellable, GError **error);
+ * NULL. Where lld planned the run, its link line is run again. */
+gboolean lts_plans_export(const LtsRun *run, const LtsConsent *consent, const char *path,
+                          const char *launcher, GCancellable *cancellable, GError **error);
 
 /* plans-link.c. Writes LTS_PLANS_LINK but for its list of objects. Its script `run` then links the
  * program. `root` receives the folder that stands for `/`. */

@@ -99,7 +99,7 @@ static gboolean write_arguments(const LtsRun *run, const LtsStage *stage, const 
   g_autoptr(GString) lines = g_string_new(NULL);
   add_arguments(lines, (const char *const *)words);
   add_arguments(lines, (const char *[]){"-o", stage->output_name,
-                                        "--thinlto-distributor=" LTS_STAGE_OUTSIDE "/bin/sh",
+                                        ("--thinlto-distributor=" LTS_STAGE_OUTSIDE "/bin/sh"),
                                         script, "--thinlto-remote-compiler=/bin/false", NULL});
   return write_file(folder, "arguments", lines->str, lines->len, error);
 }

@@ -95,7 +95,8 @@ static gboolean is_rebuilt(const Evidence *evidence, Subject subject) {
 
 static gboolean listing_has(const Evidence *evidence, Subject subject, LtsPoint point) {
   const LtsRun *run = evidence->run;
-  g_autoptr(LtsLab) lab = lts_lab_new(run, evidence->cancellable);
+  g_autoptr(LtsLab) lab =
+      lts_lab_new(run, lts_consent_get(run->recipe->owner), evidence->cancellable);
   g_autofree char *listing =
       lts_lab_list(lab, run->info->settings, subject.module, point,
                    evidence->index->symbols[subject.symbol].name, evidence->error);

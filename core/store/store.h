@@ -25,6 +25,6 @@ LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error);
 
 /* LTS_ERROR_UNTRUSTED if any run's recipe is from another user or machine. `grant` makes them all
  * this user's instead. */
-gboolean lts_store_check_trust(LtsStore *store, gboolean grant, GError **error);
+const LtsConsent *lts_store_check_trust(LtsStore *store, gboolean grant, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsStore, lts_store_close)

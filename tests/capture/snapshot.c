@@ -137,6 +137,24 @@ static void test_a_library_in_an_earlier_folder_is_noticed(Fixture *fixture, gco
   g_assert_cmpstr(get_file(second, 1)->name, ==, "early/libf.a(f.o)");
 }
 
+static void test_a_file_beside_a_script_is_noticed(Fixture *fixture, gconstpointer data) {
+  record(fixture, "mkdir d; echo 'INPUT(f.o)' >d/script;" LINK "main.o d/script -o app");
+  g_autoptr(LtsSnapshot) first = take(fixture);
+  lts_project_run(fixture->project, "cp f.o d");
+  g_autoptr(LtsSnapshot) second = take(fixture);
+  g_assert_cmpstr(get_file(first, 1)->name, ==, "f.o");
+  g_assert_cmpstr(get_file(second, 1)->name, ==, "d/f.o");
+}
+
+static void test_a_strangers_link_is_not_run(Fixture *fixture, gconstpointer data) {
+  record(fixture, LINK "main.o f.o -o app");
+  g_autoptr(LtsSnapshot) own = take(fixture);
+  fixture->recipe->owner[0]++;
+  g_autoptr(GError) error = NULL;
+  g_assert_null(lts_snapshot_take(fixture->recipe, fixture->cache, NULL, &error));
+  g_assert_error(error, LTS_ERROR, LTS_ERROR_UNTRUSTED);
+}
+
 static void test_a_damaged_copy_is_made_again(Fixture *fixture, gconstpointer data) {
   record(fixture, LINK "main.o f.o -o app");
   g_autoptr(LtsSnapshot) first = take(fixture);
@@ -221,9 +239,9 @@ static void test_a_stage_links_the_same_program(Fixture *fixture, gconstpointer 
   g_autoptr(LtsStage) stage =
       lts_stage_new(fixture->recipe, snapshot->inputs, fixture->cache, &error);
   g_assert_no_error(error);
-  g_autoptr(LtsProcess) lld = lts_stage_start_lld(stage, LTS_STAGE_SNAPSHOT,
-                                                  (const char *const *)fixture->recipe->arguments,
-                                                  (const char *[]){NULL}, &error);
+  g_autoptr(LtsProcess) lld = lts_stage_start_lld(
+      stage, lts_consent_get(fixture->recipe->owner), LTS_STAGE_SNAPSHOT,
+      (const char *const *)fixture->recipe->arguments, (const char *[]){NULL}, &error);
   g_auto(LtsProcessResult) result = {0};
   g_assert_true(lld && lts_process_wait(lld, &result, NULL, &error));
   lts_process_check(&result, "lld", &error);
@@ -252,6 +270,8 @@ int main(int argc, char **argv) {
       test_an_edit_that_keeps_size_and_time_is_noticed, NULL);
   add("/snapshot/a-library-in-an-earlier-folder-is-noticed",
       test_a_library_in_an_earlier_folder_is_noticed, NULL);
+  add("/snapshot/a-file-beside-a-script-is-noticed", test_a_file_beside_a_script_is_noticed, NULL);
+  add("/snapshot/a-strangers-link-is-not-run", test_a_strangers_link_is_not_run, NULL);
   add("/snapshot/a-damaged-copy-is-made-again", test_a_damaged_copy_is_made_again, NULL);
   add("/snapshot/the-resolution-fits-an-input-that-keeps-changing",
       test_the_resolution_fits_an_input_that_keeps_changing, NULL);

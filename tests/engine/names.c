@@ -87,7 +87,7 @@ static void assert_listing_shows_the_code(const LtsProject *project) {
   g_autoptr(GError) error = NULL;
   g_autoptr(LtsStore) store = lts_store_open(path, LTS_STORE_EXISTING, &error);
   g_autoptr(LtsRun) run = lts_store_load_run(store, LTS_LATEST_RUN, &error);
-  g_autoptr(LtsLab) lab = lts_lab_new(run, NULL);
+  g_autoptr(LtsLab) lab = lts_lab_new(run, lts_consent_get(run->recipe->owner), NULL);
   g_autofree char *listing =
       lts_lab_list(lab, run->info->settings, 0, LTS_POINT_ASSEMBLY, "main", &error);
   g_assert_no_error(error);

@@ -94,8 +94,10 @@ static gboolean export_plans(Export *export, GError **error) {
       G_OPTION_ENTRY_NULL,
   };
   /* The folder holds the workspace's commands, ready to be run. */
-  if (!begin(export, entries, error) || !lts_store_check_trust(export->store, trust, error) ||
-      !lts_plans_export(export->run, export->path, launcher, export->cli->cancellable, error))
+  const LtsConsent *consent =
+      begin(export, entries, error) ? lts_store_check_trust(export->store, trust, error) : NULL;
+  if (!consent || !lts_plans_export(export->run, consent, export->path, launcher,
+                                    export->cli->cancellable, error))
     return FALSE;
   note_differences(export->run);
   g_autofree char *program = g_path_get_basename(export->run->line->output);

@@ -54,9 +54,9 @@ static gboolean run_verify(LtsCli *cli, GError **error) {
     return FALSE;
   g_autoptr(LtsStore) store = NULL;
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, cli->arguments[0], &store, error);
-  gboolean trusted = run && lts_store_check_trust(store, trust, error);
+  const LtsConsent *consent = run ? lts_store_check_trust(store, trust, error) : NULL;
   g_autoptr(LtsVerification) result =
-      trusted ? lts_verify_run(run, (guint)jobs, cli->cancellable, error) : NULL;
+      consent ? lts_verify_run(run, consent, (guint)jobs, cli->cancellable, error) : NULL;
   if (!result)
     return FALSE;
   (cli->json ? print_json : print_text)(run, result);

@@ -140,7 +140,7 @@ static gboolean run(LtsCli *cli, GError **error) {
   if (!names || !find_scope(names, &options, &request, error))
     return FALSE;
   g_autoptr(GError) distrust = NULL;
-  request.may_compile = !options.quick && lts_store_check_trust(store, options.trust, &distrust);
+  request.consent = options.quick ? NULL : lts_store_check_trust(store, options.trust, &distrust);
   if (distrust && (options.confirm || options.costs || options.assembly)) {
     g_propagate_error(error, g_steal_pointer(&distrust));
     return FALSE;

@@ -54,7 +54,8 @@ LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsName
   lts_whole_costs_recognize(decisions, run->info->settings);
   g_autoptr(LtsFindings) findings = g_new0(LtsFindings, 1);
   findings->items = g_ptr_array_new_with_free_func(free_finding);
-  g_autoptr(LtsLab) lab = lts_lab_new(run, cancellable);
+  const LtsConsent *consent = request->n_timed ? lts_store_check_trust(store, FALSE, NULL) : NULL;
+  g_autoptr(LtsLab) lab = lts_lab_new(run, consent, cancellable);
   LtsReview review = {store,
                       run,
                       run->link->index,

@@ -92,8 +92,7 @@ typedef struct {
   guint limit;           /* For each kind and cause. */
   const char *callgrind; /* A file of call counts. Optional. */
   gboolean may_read;     /* Look for loops in the cached bitcode: seconds, the first time. */
-  guint n_timed;         /* Compile this many of the costliest modules again to time their passes.
-                            Check the workspace's trust first. */
+  guint n_timed;         /* Compile this many of the costliest modules again, to time them. */
 } LtsFindingsRequest;
 
 LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsNames *names,

@@ -43,12 +43,6 @@ LtsStore *lts_scene_open_store(const LtsScene *scene, GError **error) {
   return lts_store_open(scene->path, LTS_STORE_EXISTING, error);
 }
 
-LtsStore *lts_scene_open_trusted_store(const LtsScene *scene, GError **error) {
-  g_autoptr(LtsStore) store = lts_scene_open_store(scene, error);
-  g_autoptr(LtsRecipe) recipe = store ? lts_engine_load_recipe(store, FALSE, error) : NULL;
-  return recipe ? g_steal_pointer(&store) : NULL;
-}
-
 LtsDefId lts_scene_get_body(const LtsScene *scene, LtsSymbolId symbol) {
   const LtsIndex *index = scene->index;
   return lts_symbol_is_bitcode(index, symbol) ? index->defs[lts_symbol_get_home(index, symbol)].base

@@ -20,8 +20,6 @@ void lts_scene_unref(LtsScene *scene);
 
 /* A connection of the calling thread's own. */
 LtsStore *lts_scene_open_store(const LtsScene *scene, GError **error);
-/* The same for work that runs the compiler: LTS_ERROR_UNTRUSTED unless the workspace may. */
-LtsStore *lts_scene_open_trusted_store(const LtsScene *scene, GError **error);
 
 /* The definition with a symbol's code: its home or, for an alias, the aliasee. LTS_NONE if no
  * bitcode defines it. */

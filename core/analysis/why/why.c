@@ -240,9 +240,9 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
       .names = names,
       .request = request,
       .may_read = request->may_read,
-      .may_compile = request->may_compile,
+      .may_compile = request->consent != NULL,
       .cancellable = cancellable,
-      .lab = lts_lab_new(run, cancellable),
+      .lab = lts_lab_new(run, request->consent, cancellable),
       .why = why,
       .is_target = g_new0(guint8, index->n_symbols),
       .blocks =

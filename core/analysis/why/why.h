@@ -61,11 +61,11 @@ typedef struct {
   LtsModuleId module;
   const char *file; /* With `line`, only the calls at this place. Optional. */
   guint line;
-  guint n_detailed;     /* How many calls, from the first, get flips, prices and whole costs. */
-  gboolean by_block;    /* Count only the first call of each block for that. */
-  gboolean may_read;    /* Look into bitcode in the cache. Takes a moment, and needs no trust. */
-  gboolean may_compile; /* Compile modules on the side. Takes seconds; check the trust first. */
-  gboolean confirm;     /* These three need `may_compile`. */
+  guint n_detailed;  /* How many calls, from the first, get flips, prices and whole costs. */
+  gboolean by_block; /* Count only the first call of each block for that. */
+  gboolean may_read; /* Look into bitcode in the cache. Takes a moment. */
+  const LtsConsent *consent; /* If set, compile modules on the side. Takes seconds. */
+  gboolean confirm;          /* These three need `consent`. */
   gboolean cost_table;
   gboolean assembly; /* And the gains that only the code shows. */
   gboolean gains;
@@ -85,7 +85,7 @@ typedef struct {
   GPtrArray *paths;
 } LtsWhy;
 
-/* Without `may_read` and `may_compile` it takes milliseconds. What compiling finds is kept, so a
+/* Without `may_read` and `consent` it takes milliseconds. What compiling finds is kept, so a
  * window can show the quick answer first and then ask again. */
 LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *names,
                         const LtsWhyRequest *request, GCancellable *cancellable, GError **error);

@@ -43,17 +43,17 @@ struct LtsFinalLink {
   GArray *requests; /* Request, by task; NULL until lld has asked. */
 };
 
-LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
-                                   const LtsSettings *settings, LtsKeep keep, LtsCache *cache,
-                                   GError **error) {
+LtsFinalLink *lts_final_link_start(const LtsConsent *consent, const LtsRecipe *recipe,
+                                   GPtrArray *inputs, const LtsSettings *settings, LtsKeep keep,
+                                   LtsCache *cache, GError **error) {
   g_autoptr(LtsFinalLink) link = g_new(LtsFinalLink, 1);
   *link = (LtsFinalLink){recipe, inputs, cache, lts_stage_new(recipe, inputs, cache, error)};
   if (!link->stage)
     return NULL;
   g_auto(GStrv) words =
       lts_link_line_rewrite((const char *const *)recipe->arguments, settings, keep);
-  link->process = lts_stage_start_lld(link->stage, LTS_STAGE_SNAPSHOT, (const char *const *)words,
-                                      distributor, error);
+  link->process = lts_stage_start_lld(link->stage, consent, LTS_STAGE_SNAPSHOT,
+                                      (const char *const *)words, distributor, error);
   return link->process ? g_steal_pointer(&link) : NULL;
 }
 

@@ -19,9 +19,9 @@ typedef struct {
 typedef struct LtsFinalLink LtsFinalLink;
 
 /* lld's own thin link runs under `settings`. `keep` says whether it makes its side outputs. */
-LtsFinalLink *lts_final_link_start(const LtsRecipe *recipe, GPtrArray *inputs,
-                                   const LtsSettings *settings, LtsKeep keep, LtsCache *cache,
-                                   GError **error);
+LtsFinalLink *lts_final_link_start(const LtsConsent *consent, const LtsRecipe *recipe,
+                                   GPtrArray *inputs, const LtsSettings *settings, LtsKeep keep,
+                                   LtsCache *cache, GError **error);
 void lts_final_link_free(LtsFinalLink *link);
 
 /* Waits until lld asks for the objects of its `n_modules` ThinLTO modules. */

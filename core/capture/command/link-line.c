@@ -152,22 +152,27 @@ static gboolean is_kept(const LtsArgument *argument, LtsKeep keep) {
   return argument->role != LTS_ARGUMENT_NO_EFFECT || keep == LTS_KEEP_ALL;
 }
 
-/* Marks the knobs that the link does not set as `settings` do. */
-static void find_changed_knobs(GArray *arguments, const LtsSettings *settings, gboolean *changed) {
+/* Marks the knobs that the link does not set as `settings` do, and sets them so in `additions`. */
+static void find_changed_knobs(GArray *arguments, const LtsSettings *settings, gboolean *changed,
+                               LtsSettings *additions) {
   g_autoptr(LtsSettings) own = lts_settings_new();
   LtsLinkLine line = {.settings = own};
-  gboolean is_read = read_knobs_and_llvm_options(&line, arguments, NULL);
+  read_knobs_and_llvm_options(&line, arguments, NULL);
   g_strfreev(line.backend.llvm_options);
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
-    changed[knob] = !is_read || own->is_set[knob] != settings->is_set[knob] ||
-                    own->values[knob] != settings->values[knob];
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
+    changed[knob] =
+        own->is_set[knob] != settings->is_set[knob] || own->values[knob] != settings->values[knob];
+    if (changed[knob] && settings->is_set[knob])
+      lts_settings_set(additions, knob, settings->values[knob]);
+  }
 }
 
 GStrv lts_link_line_rewrite(const char *const *words, const LtsSettings *settings, LtsKeep keep) {
   g_autoptr(GArray) arguments = lts_arguments_split(words, NULL);
   gboolean changed[LTS_N_KNOBS] = {0};
+  g_autoptr(LtsSettings) additions = lts_settings_new();
   if (settings)
-    find_changed_knobs(arguments, settings, changed);
+    find_changed_knobs(arguments, settings, changed, additions);
   g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
   for (guint i = 0; i < arguments->len; i++) {
     const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
@@ -177,13 +182,8 @@ GStrv lts_link_line_rewrite(const char *const *words, const LtsSettings *setting
         !(lts_link_line_find_knob(argument, &knob, &value) && changed[knob]))
       g_strv_builder_add_many(kept, argument->word, argument->next_word, NULL);
   }
-  for (LtsKnob knob = 0; settings && knob < LTS_N_KNOBS; knob++) {
-    g_autofree char *flag = changed[knob] && settings->is_set[knob]
-                                ? lts_knob_dup_linker_flag(knob, settings->values[knob])
-                                : NULL;
-    if (flag)
-      g_strv_builder_add(kept, flag);
-  }
+  g_auto(GStrv) flags = lts_settings_dup_linker_flags(additions);
+  g_strv_builder_addv(kept, (const char **)flags);
   return g_strv_builder_end(kept);
 }
 

@@ -2,8 +2,6 @@
 
 #include "core/capture/command/arguments.h"
 
-#include <unistd.h>
-
 static void free_kept_file(gpointer data) {
   LtsKeptFile *file = data;
   g_free(file->path);
@@ -53,14 +51,4 @@ void lts_recipe_hash_link(const LtsRecipe *recipe, LtsHasher *hasher) {
   for (GStrv word = recipe->arguments; *word; word++)
     lts_hasher_add_text(hasher, *word);
   lts_hasher_add_text(hasher, NULL);
-}
-
-/* The machine's identifier is confidential, so only a digest goes into a workspace. It is also
- * what keeps a stranger from writing a workspace that passes for one's own. */
-char *lts_recipe_dup_current_owner(void) {
-  g_autofree char *machine = NULL;
-  g_file_get_contents("/etc/machine-id", &machine, NULL, NULL);
-  g_autofree char *identity = g_strdup_printf("ltoscope %u %s", getuid(), machine ? machine : "");
-  g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
-  return g_strdup_printf("%s@%s (%.16s)", g_get_user_name(), g_get_host_name(), digest);
 }

@@ -1,8 +1,8 @@
 /* A recipe: all that is needed to run a recorded link again. */
 #pragma once
 
-#include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/capture/command/consent.h"
 
 /* An input that the user's build deletes after linking. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
   char *linker_version; /* What that linker says of itself. */
   char *command_directory;
   GStrv command;       /* What was recorded: `make`, or the link command. */
-  char *owner;         /* The user and machine that recorded it. */
+  char *owner;         /* The user and machine that recorded it; see consent.h. */
   GStrv driver;        /* The command of the clang that ran the linker. Can be NULL or empty. */
   char *compile_level; /* The highest -O among the build's LTO compiles, such as "3", or NULL. */
   GPtrArray *kept;     /* LtsKeptFile */
@@ -36,8 +36,5 @@ char *lts_recipe_dup_output(const LtsRecipe *recipe);
 
 /* Adds what makes the link this link: its directory and its arguments. */
 void lts_recipe_hash_link(const LtsRecipe *recipe, LtsHasher *hasher);
-
-/* Names this user on this machine, to compare with a recipe's `owner`. */
-char *lts_recipe_dup_current_owner(void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRecipe, lts_recipe_free)

@@ -28,7 +28,7 @@ LtsRecipe *lts_tool_call_dup_recipe(const LtsToolCall *call, const LtsUserComman
   recipe->linker = lts_path_resolve(call->directory, call->program);
   recipe->command_directory = g_strdup(command->directory);
   recipe->command = g_strdupv((GStrv)command->words);
-  recipe->owner = lts_recipe_dup_current_owner();
+  recipe->owner = lts_consent_dup_own_name();
   recipe->driver = lts_driver_is_command(call->parent) ? g_strdupv((GStrv)call->parent) : NULL;
   recipe->compile_level = g_strdup(call->compile_level);
   return g_steal_pointer(&recipe);

@@ -121,6 +121,6 @@ LtsRecipe *lts_reproduce_read(const char *path, GError **error) {
     recipe->linker_version = g_strdup("");
   recipe->command_directory = g_strdup(recipe->directory);
   recipe->command = g_strdupv((char *[]){"ld.lld", "@response.txt", NULL});
-  recipe->owner = lts_recipe_dup_current_owner();
+  recipe->owner = lts_consent_dup_own_name();
   return refuse_plugins(recipe, path, error) ? g_steal_pointer(&recipe) : NULL;
 }

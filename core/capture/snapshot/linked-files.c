@@ -203,15 +203,19 @@ GPtrArray *lts_linked_files_relocate(GPtrArray *earlier, GPtrArray *inputs, LtsC
   return g_steal_pointer(&files);
 }
 
-/* A note is the key of its snapshot and a run of these, each followed by the two names, with their
- * NULs, and the resolution. */
+/* A note is the key, the missed paths with an empty one at the end, and a run of these. Each is
+ * followed by the two names, with their NULs, and the resolution. */
 typedef struct {
   LtsBitcode bitcode;
   guint64 resolution_size;
 } Packed;
 
-GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key) {
+GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key, GPtrArray *missed) {
   GString *note = g_string_new_len((const char *)&key, sizeof key);
+  for (guint i = 0; i < missed->len; i++)
+    if (*(const char *)missed->pdata[i])
+      g_string_append_c(g_string_append(note, missed->pdata[i]), '\0');
+  g_string_append_c(note, '\0');
   for (guint i = 0; i < files->len; i++) {
     const LtsLinkedFile *file = files->pdata[i];
     Packed packed = {file->bitcode, g_bytes_get_size(file->resolution)};
@@ -224,12 +228,15 @@ GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key) {
   return g_string_free_to_bytes(note);
 }
 
-GPtrArray *lts_linked_files_unpack(GBytes *note, LtsHash *key) {
+GPtrArray *lts_linked_files_unpack(GBytes *note, LtsHash *key, GPtrArray *missed) {
   GPtrArray *files = g_ptr_array_new_with_free_func(free_file);
   gsize size;
   const char *data = g_bytes_get_data(note, &size);
   memcpy(key, data, sizeof *key);
-  for (gsize at = sizeof *key; at < size;) {
+  gsize at = sizeof *key;
+  for (; data[at]; at += strlen(data + at) + 1)
+    g_ptr_array_add(missed, (gpointer)(data + at));
+  for (at++; at < size;) {
     Packed packed;
     memcpy(&packed, data + at, sizeof packed);
     at += sizeof packed;

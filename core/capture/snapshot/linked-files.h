@@ -11,6 +11,7 @@ GPtrArray *lts_linked_files_locate(GPtrArray *resolution, GPtrArray *inputs, Lts
 GPtrArray *lts_linked_files_relocate(GPtrArray *earlier, GPtrArray *inputs, LtsCache *cache,
                                      GError **error);
 
-/* To a note for the cache, with the key of their snapshot, and back. */
-GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key);
-GPtrArray *lts_linked_files_unpack(GBytes *note, LtsHash *key);
+/* To a note for the cache, and back. With them go the key of their snapshot, and the paths that lld
+ * looked for in vain: unpacking adds those to `missed`, which borrows them from the note. */
+GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key, GPtrArray *missed);
+GPtrArray *lts_linked_files_unpack(GBytes *note, LtsHash *key, GPtrArray *missed);

@@ -1,15 +1,16 @@
 /* lld reads the user's own files to resolve, because only it knows which files those are. They are
  * copied before it starts and looked at again when it ends; if one has moved, it starts over.
  *
- * If the files that it read last time have the outlines that they had in some earlier snapshot, it
- * would read the same files and say the same, so the cache answers in its place. */
+ * If the files that it read last time have the outlines that they had in some earlier snapshot, and
+ * none has appeared where it searched in vain, it would read the same files and say the same, so
+ * the cache answers in its place. */
 #include "core/capture/snapshot/snapshot.h"
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/capture/snapshot/link-failure.h"
 #include "core/capture/snapshot/linked-files.h"
-#include "core/capture/snapshot/resolve.h"
+#include "core/capture/snapshot/resolution.h"
 #include "core/capture/snapshot/search.h"
 #include "core/capture/snapshot/survey.h"
 
@@ -50,19 +51,18 @@ static LtsHash compute_key(const LtsRecipe *recipe, GPtrArray *inputs) {
 }
 
 static LtsHash compute_note_key(const Session *session, GPtrArray *inputs) {
-  LtsHasher *hasher = start_key("linked files 1", session->recipe);
+  LtsHasher *hasher = start_key("linked files 2", session->recipe);
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
     lts_hasher_add_text(hasher, input->path);
     lts_hasher_add_hash(hasher, lts_stat_cache_get_outline(session->stats, input));
   }
-  lts_search_hash_rivals(session->arguments, inputs, session->stats, hasher);
   return lts_hasher_finish(hasher);
 }
 
 static gboolean save_note(const Session *session, LtsHash key, const LtsSnapshot *snapshot,
-                          GError **error) {
-  g_autoptr(GBytes) note = lts_linked_files_pack(snapshot->files, snapshot->key);
+                          GPtrArray *missed, GError **error) {
+  g_autoptr(GBytes) note = lts_linked_files_pack(snapshot->files, snapshot->key, missed);
   return lts_cache_save_note(session->cache, key, note, error);
 }
 
@@ -72,6 +72,14 @@ static LtsSnapshot *start_snapshot(const Session *session, GPtrArray *inputs) {
   snapshot->inputs = inputs;
   snapshot->key = compute_key(session->recipe, inputs);
   return snapshot;
+}
+
+/* A new library in an earlier folder changes a link as surely as an edit does. */
+static gboolean has_appeared(const Session *session, GPtrArray *missed) {
+  for (guint i = 0; i < missed->len; i++)
+    if (lts_stat_cache_has_file(session->stats, missed->pdata[i]))
+      return TRUE;
+  return FALSE;
 }
 
 static LtsSnapshot *recall(const Session *session) {
@@ -85,13 +93,17 @@ static LtsSnapshot *recall(const Session *session) {
   if (!note)
     return NULL;
   LtsHash earlier_key;
-  snapshot->files = lts_linked_files_unpack(note, &earlier_key);
+  g_autoptr(GPtrArray) missed = g_ptr_array_new();
+  snapshot->files = lts_linked_files_unpack(note, &earlier_key, missed);
+  if (has_appeared(session, missed))
+    return NULL;
   if (lts_hash_equal(earlier_key, snapshot->key))
     return g_steal_pointer(&snapshot);
   g_autoptr(GPtrArray) earlier = snapshot->files;
   snapshot->files = lts_linked_files_relocate(earlier, inputs, session->cache, NULL);
-  return snapshot->files && save_note(session, key, snapshot, NULL) ? g_steal_pointer(&snapshot)
-                                                                    : NULL;
+  return snapshot->files && save_note(session, key, snapshot, missed, NULL)
+             ? g_steal_pointer(&snapshot)
+             : NULL;
 }
 
 /* Those of the recipe's kept files that are still gone. */
@@ -107,22 +119,15 @@ static GPtrArray *copy_kept_files(const Session *session, GError **error) {
 }
 
 /* lld stops before it reads these. */
-static void add_files_of_options(const Session *session, GPtrArray *paths) {
+static void add_files_of_options(const Session *session, LtsResolved *resolved) {
   for (guint i = 0; i < session->arguments->len; i++) {
     const LtsArgument *argument = &g_array_index(session->arguments, LtsArgument, i);
     const char *path = lts_argument_get_path(argument);
-    if (path && argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_SCRIPT &&
-        lts_stat_cache_has_file(session->stats, path))
-      g_ptr_array_add(paths, g_strdup(path));
+    if (path && argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_SCRIPT)
+      g_ptr_array_add(lts_stat_cache_has_file(session->stats, path) ? resolved->paths
+                                                                    : resolved->missed,
+                      g_strdup(path));
   }
-}
-
-static gboolean is_same_search(const Session *session, GPtrArray *before) {
-  g_autoptr(GPtrArray) after = lts_search_named_files(session->arguments, session->stats);
-  gboolean same = before->len == after->len;
-  for (guint i = 0; same && i < before->len; i++)
-    same = g_str_equal(before->pdata[i], after->pdata[i]);
-  return same;
 }
 
 static gboolean check_paths(const Session *session, GError **error) {
@@ -164,7 +169,7 @@ static LtsSnapshot *finish_snapshot(const Session *session, GPtrArray *inputs,
     lts_survey_fail_no_bitcode(&survey, session->recipe, error);
     return NULL;
   }
-  if (!save_note(session, compute_note_key(session, inputs), snapshot, error))
+  if (!save_note(session, compute_note_key(session, inputs), snapshot, resolved->missed, error))
     return NULL;
   return g_steal_pointer(&snapshot);
 }
@@ -185,9 +190,10 @@ static LtsSnapshot *try_to_resolve(const Session *session, GError **error) {
     explain_failure(session, named, failure, error);
     return NULL;
   }
-  add_files_of_options(session, resolved.paths);
+  add_files_of_options(session, &resolved);
   g_autoptr(GPtrArray) inputs = lts_stat_cache_copy(session->stats, resolved.paths, error);
-  if (!inputs || !lts_stat_cache_is_steady(session->stats) || !is_same_search(session, named))
+  if (!inputs || !lts_stat_cache_is_steady(session->stats) ||
+      has_appeared(session, resolved.missed))
     return NULL;
   return finish_snapshot(session, inputs, &resolved, error);
 }
@@ -231,7 +237,7 @@ gboolean lts_snapshot_add_late_inputs(const LtsRecipe *recipe, GPtrArray *inputs
 LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
                                GError **error) {
   g_autoptr(GArray) arguments = lts_arguments_split((const char *const *)recipe->arguments, error);
-  if (!arguments)
+  if (!arguments || !lts_consent_require(lts_consent_get(recipe->owner), error))
     return NULL;
   g_autoptr(LtsStatCache) stats = lts_stat_cache_open(LTS_RESOLVED_INPUTS, recipe, cache);
   Session session = {recipe, arguments, cache, stats, cancellable};

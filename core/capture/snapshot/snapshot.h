@@ -30,6 +30,7 @@ typedef struct {
   LtsUsage linker;   /* What lld used to resolve; zero if the resolution was cached. */
 } LtsSnapshot;
 
+/* Every build begins with this, which refuses a recipe without consent. */
 LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
                                GError **error);
 void lts_snapshot_free(LtsSnapshot *snapshot);

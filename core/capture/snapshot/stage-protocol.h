@@ -22,7 +22,8 @@
 #define LTS_STAGE_OUTSIDE "/proc/self/root"
 
 typedef enum {
-  LTS_FILE_READ = 'r', /* From the user's folders. */
+  LTS_FILE_READ = 'r',   /* From the user's folders. */
+  LTS_FILE_MISSED = 'm', /* Looked for there in vain. */
   LTS_FILE_WRITTEN = 'w',
 } LtsFileUse;
 

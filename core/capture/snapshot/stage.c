@@ -85,8 +85,11 @@ static GStrv dup_environment(const LtsStage *stage, LtsStageView view) {
                                 : g_environ_unsetenv(environment, LTS_STAGE_LIVE_VARIABLE);
 }
 
-LtsProcess *lts_stage_start_lld(const LtsStage *stage, LtsStageView view, const char *const *words,
-                                const char *const *extra, GError **error) {
+LtsProcess *lts_stage_start_lld(const LtsStage *stage, const LtsConsent *consent, LtsStageView view,
+                                const char *const *words, const char *const *extra,
+                                GError **error) {
+  if (!lts_consent_require(consent, error))
+    return NULL;
   g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_add_many(builder, lld, "@" LTS_STAGE_GUARD, NULL);

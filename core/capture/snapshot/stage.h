@@ -28,8 +28,8 @@ typedef enum {
 } LtsStageView;
 
 /* Starts lld with `words`, the stage's output and then `extra`. It has a channel. */
-LtsProcess *lts_stage_start_lld(const LtsStage *stage, LtsStageView view, const char *const *words,
-                                const char *const *extra, GError **error);
+LtsProcess *lts_stage_start_lld(const LtsStage *stage, const LtsConsent *consent, LtsStageView view,
+                                const char *const *words, const char *const *extra, GError **error);
 
 /* When it has ended: the paths of the files that it used in this way, some more than once. */
 GPtrArray *lts_stage_list_files(const LtsStage *stage, LtsFileUse use, GError **error);

@@ -31,7 +31,7 @@ static char *dup_boot(void) {
 }
 
 static char *dup_machine(void) {
-  g_autofree char *owner = lts_recipe_dup_current_owner();
+  g_autofree char *owner = lts_consent_dup_own_name();
   return g_strconcat(g_get_host_name(), " ", owner, NULL);
 }
 

@@ -72,14 +72,13 @@ static char *drop_debug_records(const char *listing) {
 
 static void make_side(Side *side, GCancellable *cancellable) {
   const LtsScene *scene = side->scene;
-  g_autoptr(LtsStore) store = side->stage == STAGE_SOURCE
-                                  ? lts_scene_open_store(scene, &side->error)
-                                  : lts_scene_open_trusted_store(scene, &side->error);
+  g_autoptr(LtsStore) store = lts_scene_open_store(scene, &side->error);
+  const LtsConsent *consent = NULL;
   if (store && side->stage == STAGE_SOURCE) {
     side->source =
         lts_source_load(store, scene, side->def, side->backend, cancellable, &side->error);
-  } else if (store) {
-    g_autoptr(LtsLab) lab = lts_lab_new(scene->run, cancellable);
+  } else if (store && (consent = lts_store_check_trust(store, FALSE, &side->error))) {
+    g_autoptr(LtsLab) lab = lts_lab_new(scene->run, consent, cancellable);
     const char *name = scene->index->symbols[scene->index->defs[side->def].symbol].name;
     g_autofree char *listing = lts_lab_list(lab, scene->run->info->settings, side->backend,
                                             side->stage - 1, name, &side->error);

@@ -55,9 +55,9 @@ static gboolean explain(gpointer state, GCancellable *cancellable, GError **erro
   const LtsScene *scene = answer->scene;
   LtsSelection selection = answer->selection;
   gboolean compiles = answer->effort == EFFORT_COMPILING;
-  g_autoptr(LtsStore) store =
-      compiles ? lts_scene_open_trusted_store(scene, error) : lts_scene_open_store(scene, error);
-  if (!store)
+  g_autoptr(LtsStore) store = lts_scene_open_store(scene, error);
+  const LtsConsent *consent = NULL;
+  if (!store || (compiles && !(consent = lts_store_check_trust(store, FALSE, error))))
     return FALSE;
   if (selection.symbol == LTS_NONE) {
     answer->outcome =
@@ -71,7 +71,7 @@ static gboolean explain(gpointer state, GCancellable *cancellable, GError **erro
                       .n_detailed = selection.caller == LTS_NONE ? 1 : CALLS_SHOWN,
                       .by_block = TRUE,
                       .may_read = answer->effort >= EFFORT_READING,
-                      .may_compile = compiles,
+                      .consent = consent,
                       .confirm = compiles,
                       .assembly = compiles,
                       .gains = TRUE};

@@ -34,10 +34,11 @@ static gboolean gather(gpointer state, GCancellable *cancellable, GError **error
     job->rows = lts_timeline_list_backends(job->scene);
     return TRUE;
   }
-  g_autoptr(LtsStore) store = lts_scene_open_trusted_store(job->scene, error);
-  g_autoptr(LtsLab) lab = lts_lab_new(run, cancellable);
+  g_autoptr(LtsStore) store = lts_scene_open_store(job->scene, error);
+  const LtsConsent *consent = store ? lts_store_check_trust(store, FALSE, error) : NULL;
+  g_autoptr(LtsLab) lab = lts_lab_new(run, consent, cancellable);
   g_autoptr(GBytes) trace =
-      store ? lts_lab_make(lab, LTS_LAB_TRACE, run->info->settings, job->module, error) : NULL;
+      consent ? lts_lab_make(lab, LTS_LAB_TRACE, run->info->settings, job->module, error) : NULL;
   job->spans = trace ? lts_spans_parse(trace, error) : NULL;
   job->rows = job->spans ? lts_timeline_list_spans(job->scene, job->module, job->spans) : NULL;
   return job->rows != NULL;
