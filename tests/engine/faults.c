@@ -116,9 +116,9 @@ static void test_a_read_only_workspace_can_be_browsed(void) {
   if (skip_without_mounts())
     return;
   g_autofree char *log = cause_on_small_disk(
-      "start ltoscope build; hold; kill -KILL $victim; finish\n"
-      "cp project.ltoscope disk; mount -o remount,ro disk\n"
-      "w='-w disk/project.ltoscope'; ltoscope runs $w; ltoscope show $w; ltoscope why main $w\n"
+      "cp project.ltoscope *.o disk; w='-w disk/project.ltoscope'\n"
+      "start ltoscope build $w; hold; kill -KILL $victim; finish; mount -o remount,ro disk\n"
+      "ltoscope runs $w; ltoscope show $w; ltoscope why main $w\n"
       "! ltoscope build $w 2>&1");
   lts_assert_contains(log, "ended before it was done");
   lts_assert_contains(log, "main is a root");
