@@ -78,7 +78,7 @@ GtkWidget *lts_menu_button_new(void) {
       g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
     g_menu_append_item(section, item);
   }
-  return lts_widget_name(g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "open-menu-symbolic",
+  return lts_widget_label(g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "open-menu-symbolic",
                                       "tooltip-text", _("Main Menu"), "primary", TRUE, "menu-model",
                                       menu, NULL),
                          _("Main Menu"));

@@ -45,7 +45,7 @@ static void lts_progress_line_init(LtsProgressLine *self) {
   self->spinner = lts_add(line, g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, NULL));
   self->bar = lts_add(line, g_object_new(GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER,
                                          "width-request", 220, NULL));
-  lts_widget_name(self->bar, _("Progress"));
+  lts_widget_label(self->bar, _("Progress"));
   lts_add(line, lts_button_new(_("Cancel"), "progress.cancel"));
   lts_widget_add_shortcut(line, "<Shift>Escape", "progress.cancel");
 }

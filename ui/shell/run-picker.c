@@ -125,7 +125,7 @@ GtkWidget *lts_run_picker_new(LtsSession *session, LtsPick pick) {
   const char *name = pick == LTS_PICK_RUN ? _("The run on show") : _("The run to compare it with");
   self->session = g_object_ref(session);
   self->pick = pick;
-  gtk_widget_set_tooltip_text(lts_widget_name(GTK_WIDGET(self->choice), name), name);
+  gtk_widget_set_tooltip_text(lts_widget_label(GTK_WIDGET(self->choice), name), name);
   g_signal_connect_object(session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   update(self, LTS_CHANGED_ALL);
   return GTK_WIDGET(self);

@@ -209,7 +209,7 @@ static void lts_search_init(LtsSearch *self) {
   GtkWidget *widget = GTK_WIDGET(self);
   self->entry = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text",
                              _("Search symbols and modules"), "max-width-chars", 40, NULL);
-  gtk_widget_set_parent(lts_widget_name(self->entry, _("Search")), widget);
+  gtk_widget_set_parent(lts_widget_label(self->entry, _("Search")), widget);
   add_popover(self);
   g_signal_connect_swapped(self->entry, "changed", G_CALLBACK(on_typed), self);
   g_signal_connect_swapped(self->entry, "activate", G_CALLBACK(on_enter), self);

@@ -106,7 +106,7 @@ static void add_view(LtsWorkbench *self, GtkWidget *switcher, guint i) {
   GtkWidget *button =
       g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", content, "has-frame", FALSE, NULL);
   gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
-  lts_add(switcher, lts_widget_name(button, _(views[i].title)));
+  lts_add(switcher, lts_widget_label(button, _(views[i].title)));
   lts_widget_add_shortcut(self, trigger, action);
 }
 
@@ -126,7 +126,7 @@ static GtkWidget *new_header(LtsWorkbench *self) {
   GtkWidget *sidebar =
       g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "sidebar-show-right-symbolic",
                    "tooltip-text", _("Inspector and Knobs"), "action-name", "bench.sidebar", NULL);
-  adw_header_bar_pack_end(header, lts_widget_name(sidebar, _("Inspector and Knobs")));
+  adw_header_bar_pack_end(header, lts_widget_label(sidebar, _("Inspector and Knobs")));
   GtkWidget *rebuild = lts_named("rebuild", lts_button_new(_("Rebuild"), "bench.rebuild"));
   gtk_widget_set_tooltip_text(rebuild, _("Build with the knobs as they are"));
   adw_header_bar_pack_end(header, lts_widget_style(rebuild, "suggested-action"));

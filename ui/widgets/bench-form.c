@@ -19,7 +19,7 @@ static void lts_bench_form_init(LtsBenchForm *self) {
       GTK_WIDGET(self),
       g_object_new(GTK_TYPE_ENTRY, "name", "benchmark", "placeholder-text",
                    _("Optional benchmark command; {} stands for the program"), NULL));
-  lts_widget_name(self->command, _("Benchmark command"));
+  lts_widget_label(self->command, _("Benchmark command"));
   self->score =
       lts_add(GTK_WIDGET(self),
               lts_named("score", lts_choice_new(_("How the benchmark is scored"), scores)));

@@ -123,7 +123,7 @@ static GtkWidget *new_item(const LtsDoc *item) {
     gboolean is_good = item->tone == LTS_TONE_GOOD;
     GtkWidget *icon = gtk_image_new_from_icon_name(is_good ? "object-select-symbolic"
                                                            : "action-unavailable-symbolic");
-    gtk_widget_set_valign(lts_widget_name(icon, is_good ? _("yes") : _("no")), GTK_ALIGN_START);
+    gtk_widget_set_valign(lts_widget_label(icon, is_good ? _("yes") : _("no")), GTK_ALIGN_START);
     lts_add(heading, lts_widget_style(icon, tone_classes[item->tone]));
   }
   g_autofree char *title = lts_doc_dup_words(item, FALSE);

@@ -298,7 +298,7 @@ static void lts_plot_init(LtsPlot *self) {
 }
 
 GtkWidget *lts_plot_new(const char *accessible_name) {
-  return lts_widget_name(g_object_new(LTS_TYPE_PLOT, NULL), accessible_name);
+  return lts_widget_label(g_object_new(LTS_TYPE_PLOT, NULL), accessible_name);
 }
 
 void lts_plot_reset(LtsPlot *self, LtsAxis x, LtsAxis y) {

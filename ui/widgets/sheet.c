@@ -180,7 +180,7 @@ static void lts_sheet_init(LtsSheet *self) {
 
 GtkWidget *lts_sheet_new(const char *accessible_name, const LtsColumn *columns) {
   LtsSheet *self = g_object_new(LTS_TYPE_SHEET, NULL);
-  lts_widget_name(GTK_WIDGET(self->view), accessible_name);
+  lts_widget_label(GTK_WIDGET(self->view), accessible_name);
   for (int i = 0; columns[i].title; i++)
     add_column(self, i, &columns[i]);
   return GTK_WIDGET(self);

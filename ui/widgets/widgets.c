@@ -5,8 +5,8 @@ GtkWidget *lts_named(const char *name, GtkWidget *widget) {
   return widget;
 }
 
-GtkWidget *lts_widget_name(GtkWidget *widget, const char *name) {
-  g_autofree char *valid = g_utf8_make_valid(name, -1);
+GtkWidget *lts_widget_label(GtkWidget *widget, const char *label) {
+  g_autofree char *valid = g_utf8_make_valid(label, -1);
   gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, valid, -1);
   return widget;
 }
@@ -139,7 +139,7 @@ GtkWidget *lts_button_new(const char *label, const char *action) {
 GtkWidget *lts_icon_button_new(const char *icon, const char *tooltip, const char *action) {
   GtkWidget *button = gtk_button_new_from_icon_name(icon);
   gtk_widget_set_tooltip_text(button, tooltip);
-  return bind_button(lts_widget_name(button, tooltip), action);
+  return bind_button(lts_widget_label(button, tooltip), action);
 }
 
 GtkWidget *lts_choice_new(const char *name, const char *const *choices) {
@@ -149,7 +149,7 @@ GtkWidget *lts_choice_new(const char *name, const char *const *choices) {
   GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(list), NULL);
   gtk_widget_set_tooltip_text(choice, name);
   gtk_widget_set_valign(choice, GTK_ALIGN_CENTER);
-  return lts_widget_name(choice, name);
+  return lts_widget_label(choice, name);
 }
 
 guint lts_choice_get(GtkWidget *choice) {

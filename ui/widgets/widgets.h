@@ -8,8 +8,8 @@
 
 /* Sets the name by which tests find it, which is never translated. Returns the widget. */
 GtkWidget *lts_named(const char *name, GtkWidget *widget);
-/* Sets the name that a screen reader says, and returns the widget. */
-GtkWidget *lts_widget_name(GtkWidget *widget, const char *name);
+/* Sets what a screen reader calls it, and returns the widget. */
+GtkWidget *lts_widget_label(GtkWidget *widget, const char *label);
 /* Says what is under the pointer or the keyboard, in a tooltip and to screen readers. Optional. */
 void lts_widget_describe(GtkWidget *widget, const char *text);
 /* `classes` are CSS classes, parted by spaces, or NULL. Returns the widget. */

@@ -110,7 +110,7 @@ static void show_text(LtsCodePane *self, const char *title, const char *remark,
                       GtkSourceLanguage *language, const char *text) {
   g_clear_pointer(&self->lines, g_array_unref);
   lts_label_set(self->title, title);
-  lts_widget_name(GTK_WIDGET(self->view), title);
+  lts_widget_label(GTK_WIDGET(self->view), title);
   lts_label_set(self->remark, remark);
   g_object_set(self->remark, "visible", remark != NULL, "vexpand", text == NULL, "xalign",
                text ? 0.0 : 0.5, NULL);

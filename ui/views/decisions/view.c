@@ -168,7 +168,7 @@ static void build_toolbar(LtsDecisionsView *self, GtkWidget *toolbar) {
   self->result = lts_add(toolbar, lts_choice_new(_("Result"), results));
   self->filter = lts_add_filling(toolbar, g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text",
                                                        _("Name, module or reason"), NULL));
-  lts_widget_name(self->filter, _("Filter"));
+  lts_widget_label(self->filter, _("Filter"));
   lts_widget_add_shortcut(self->filter, "<Control><Shift>f", "decisions.filter");
   self->narrow = lts_add(toolbar, gtk_toggle_button_new_with_mnemonic(_("_Selection")));
   gtk_widget_set_tooltip_text(self->narrow,

@@ -285,7 +285,7 @@ static void lts_graph_canvas_init(LtsGraphCanvas *self) {
 }
 
 GtkWidget *lts_graph_canvas_new(void) {
-  return lts_widget_name(g_object_new(LTS_TYPE_GRAPH_CANVAS, NULL), _("Call graph"));
+  return lts_widget_label(g_object_new(LTS_TYPE_GRAPH_CANVAS, NULL), _("Call graph"));
 }
 
 /* Keeps the cursor's node, or a fold's anchor, where it is on the screen. */

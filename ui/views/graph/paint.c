@@ -187,5 +187,5 @@ GtkWidget *lts_graph_legend_new(LtsNodeKind kind) {
   GtkWidget *legend = lts_widget_style(lts_flow_new(8, 4), "legend");
   (kind == LTS_NODE_MODULE ? add_module_samples : add_call_samples)(legend);
   add_sample(legend, _("Would flip"), (Sample){{LTS_FATE_KEPT, .changed = TRUE}, 1.5});
-  return lts_widget_name(legend, _("Legend"));
+  return lts_widget_label(legend, _("Legend"));
 }

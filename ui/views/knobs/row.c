@@ -115,7 +115,7 @@ static void add_number(LtsKnobRow *self, const LtsKnobInfo *info) {
   g_object_set(self->control, "width-chars", 5, "max-width-chars", 5, "xalign", 1.0, "valign",
                GTK_ALIGN_CENTER, "digits", info->type == LTS_KNOB_TYPE_REAL ? REAL_DIGITS : 0,
                "update-policy", GTK_UPDATE_IF_VALID, NULL);
-  ignore_wheel(lts_widget_name(self->slider, info->name));
+  ignore_wheel(lts_widget_label(self->slider, info->name));
   ignore_wheel(self->control);
   g_signal_connect_swapped(self->slider, "value-changed", G_CALLBACK(on_slider), self);
   g_signal_connect_swapped(self->control, "value-changed", G_CALLBACK(on_control), self);
@@ -132,7 +132,7 @@ static void add_control(LtsKnobRow *self, const LtsKnobInfo *info, GtkWidget *he
   } else {
     add_number(self, info);
   }
-  lts_widget_name(self->control, info->name);
+  lts_widget_label(self->control, info->name);
 }
 
 static gboolean grab_focus(GtkWidget *widget) {

@@ -248,7 +248,7 @@ static void lts_treemap_init(LtsTreemap *self) {
 }
 
 GtkWidget *lts_treemap_new(void) {
-  return lts_widget_name(g_object_new(LTS_TYPE_TREEMAP, NULL), _("Map of code sizes"));
+  return lts_widget_label(g_object_new(LTS_TYPE_TREEMAP, NULL), _("Map of code sizes"));
 }
 
 void lts_treemap_set_sizes(LtsTreemap *self, GArray *sizes) {

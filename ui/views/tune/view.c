@@ -188,7 +188,7 @@ static GtkWidget *add_limit(GtkWidget *flow, const char *name, const char *label
   GtkWidget *check = lts_add(line, gtk_check_button_new_with_label(label));
   gtk_widget_set_tooltip_text(check, _("Recommend nothing that is worse than the start by more"));
   GtkWidget *percent =
-      lts_add(line, lts_widget_name(gtk_spin_button_new_with_range(0, 1000, 0.5), label));
+      lts_add(line, lts_widget_label(gtk_spin_button_new_with_range(0, 1000, 0.5), label));
   g_object_set(percent, "value", 1.0, "width-chars", 4, "max-width-chars", 4, "xalign", 1.0, NULL);
   g_object_bind_property(check, "active", percent, "sensitive", G_BINDING_SYNC_CREATE);
   lts_add(line, gtk_label_new("%"));
@@ -203,11 +203,11 @@ static GtkWidget *build(LtsView *view) {
   self->sweep = lts_add_filling(
       toolbar, g_object_new(GTK_TYPE_ENTRY, "name", "sweep", "text", USUAL_SWEEP,
                             "placeholder-text", _("KNOB=VALUE,VALUE… or empty to search"), NULL));
-  lts_widget_name(self->sweep, _("The values to sweep"));
+  lts_widget_label(self->sweep, _("The values to sweep"));
   g_signal_connect_swapped(self->sweep, "changed", G_CALLBACK(on_sweep_changed), self);
   self->budget = lts_add(toolbar, lts_hbox_new(6, NULL));
   GtkWidget *minutes =
-      lts_add(self->budget, lts_widget_name(gtk_spin_button_new_with_range(1, 1440, 1),
+      lts_add(self->budget, lts_widget_label(gtk_spin_button_new_with_range(1, 1440, 1),
                                             _("Minutes to search for")));
   gtk_spin_button_set_value(GTK_SPIN_BUTTON(minutes), 5);
   lts_add(self->budget, gtk_label_new(_("min")));
