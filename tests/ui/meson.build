@@ -4,10 +4,10 @@ screen = declare_dependency(
   dependencies: [support, ui],
 )
 
-foreach name : ['graph', 'names', 'sharing', 'views', 'window']
+foreach name : ['session/sharing', 'shell/window', 'views/graph', 'views/names', 'views/views']
   test(
     'ui/' + name,
-    executable('test-ui_' + name, name + '.c', dependencies: screen),
+    executable('test-ui_' + name.underscorify(), name + '.c', dependencies: screen),
     env: test_environment,
     protocol: 'tap',
     suite: 'ui',

@@ -79,9 +79,9 @@ GtkWidget *lts_menu_button_new(void) {
     g_menu_append_item(section, item);
   }
   return lts_widget_label(g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "open-menu-symbolic",
-                                      "tooltip-text", _("Main Menu"), "primary", TRUE, "menu-model",
-                                      menu, NULL),
-                         _("Main Menu"));
+                                       "tooltip-text", _("Main Menu"), "primary", TRUE,
+                                       "menu-model", menu, NULL),
+                          _("Main Menu"));
 }
 
 /* In GTK 4.8 these widgets take their children only as they do from a builder. */

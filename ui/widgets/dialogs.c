@@ -9,8 +9,8 @@ static GtkWidget *new_details(const char *details) {
                                  "wrap-mode", GTK_WRAP_WORD_CHAR, NULL);
   gtk_text_buffer_set_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), g_strchomp(valid), -1);
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child",
-                      lts_widget_label(lts_widget_style(view, "details"), _("Details")), "has-frame",
-                      TRUE, "min-content-height", 200, "width-request", 480, NULL);
+                      lts_widget_label(lts_widget_style(view, "details"), _("Details")),
+                      "has-frame", TRUE, "min-content-height", 200, "width-request", 480, NULL);
 }
 
 AdwMessageDialog *lts_dialog_new(gpointer widget, const char *title, const char *text,

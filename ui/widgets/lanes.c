@@ -205,7 +205,7 @@ static void lts_lanes_init(LtsLanes *self) {
 
 GtkWidget *lts_lanes_new(const char *accessible_name) {
   return lts_widget_label(lts_widget_style(g_object_new(LTS_TYPE_LANES, NULL), "view"),
-                         accessible_name);
+                          accessible_name);
 }
 
 void lts_lanes_clear(LtsLanes *self) {

@@ -208,7 +208,7 @@ static GtkWidget *build(LtsView *view) {
   self->budget = lts_add(toolbar, lts_hbox_new(6, NULL));
   GtkWidget *minutes =
       lts_add(self->budget, lts_widget_label(gtk_spin_button_new_with_range(1, 1440, 1),
-                                            _("Minutes to search for")));
+                                             _("Minutes to search for")));
   gtk_spin_button_set_value(GTK_SPIN_BUTTON(minutes), 5);
   lts_add(self->budget, gtk_label_new(_("min")));
   lts_view_add_starter(self, _("_Start"), "tune.start");
