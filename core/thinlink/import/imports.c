@@ -114,11 +114,13 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
   gboolean is_first = mark->as_callee == LTS_NONE;
   if (is_first) {
     mark->as_callee = importer->entries->len;
-    g_array_append_val(importer->entries, call);
+    g_array_set_size(importer->entries, mark->as_callee + 1);
   }
   LtsImport *entry = lts_importer_get_entry(importer, mark->as_callee);
-  call.copy = entry->copy;
-  call.reason = entry->reason;
+  if (!is_first) {
+    call.copy = entry->copy;
+    call.reason = entry->reason;
+  }
   /* The earlier threshold has lost its fraction, so 7.5 is above 7.5. */
   if (is_first || threshold > (float)entry->threshold)
     take_up(importer, caller, &call, entry, is_first);
@@ -141,9 +143,20 @@ static gboolean is_fruitless(LtsImporter *importer, LtsPending function) {
   return FALSE;
 }
 
+/* In a large link each target is far from the last. Asking for all at once overlaps the waits. */
+static void prefetch_targets(const LtsThinLink *link, const LtsDef *def) {
+  const LtsEdge *edges = lts_index_get_calls(link->index, def);
+  for (guint32 i = 0; i < def->n_calls + def->n_refs; i++) {
+    LtsDefId copy = link->index->symbols[edges[i].target].first_copy;
+    __builtin_prefetch(&link->index->defs[copy]);
+    __builtin_prefetch(&link->defs[copy]);
+  }
+}
+
 static void consider_function(LtsImporter *importer, LtsPending function) {
   const LtsDef *def = &importer->link->index->defs[function.def];
   const LtsEdge *calls = lts_index_get_calls(importer->link->index, def);
+  prefetch_targets(importer->link, def);
   lts_importer_take_variables(importer, function);
   for (guint32 i = 0; i < def->n_calls; i++)
     consider_call(importer, function, &calls[i]);
