@@ -18,7 +18,6 @@ core_sources += files(
   'tables/sql.c',
   'tables/writer.c',
   'tallies.c',
-  'trust.c',
 )
 core_sources += import('gnome').compile_resources(
   'resources',

@@ -116,7 +116,8 @@ static void merge_value(LtsSymbol *symbol, const LtsSummary *summary, const LtsV
 }
 
 /* In a large link each slot, and each symbol that is there already, is far from the last. Asking
- * for a whole module's at once overlaps the waits, and saves a quarter of the time to make an index. */
+ * for a whole module's at once overlaps the waits, and saves a quarter of the time to make an
+ * index. */
 static void prefetch_symbols(const LtsIndex *index, const LtsSummary *summary) {
   for (guint32 i = 0; i < summary->n_values; i++) {
     LtsSymbolId found = index->slots[summary->values[i].guid & index->slot_mask];

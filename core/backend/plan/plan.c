@@ -66,11 +66,11 @@ guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def) {
   const LtsIndex *index = link->index;
   const LtsDef *body = &index->defs[index->defs[def].base];
   const LtsEdge *edges = lts_index_get_calls(index, body);
-  guint64 direct = 0;
+  guint64 dso_local = 0;
   for (guint32 i = 0; i < body->n_calls + body->n_refs; i++)
-    direct += get_guid_if_dso_local(link, edges[i].target);
+    dso_local += get_guid_if_dso_local(link, edges[i].target);
   guint64 guid = lts_def_is_literal(index, def) ? 0 : lts_index_get_guid(index, def);
-  guint64 facts[] = {guid, pack_fate(get_imported_fate(link->defs[def])), body->n_refs, direct};
+  guint64 facts[] = {guid, pack_fate(get_imported_fate(link->defs[def])), body->n_refs, dso_local};
   return lts_hash_data(facts, sizeof facts).low;
 }
 
@@ -139,10 +139,10 @@ static void add_fact(Planner *planner, guint64 fact) {
 static void add_own_module(Planner *planner, const LtsIndexModule *own) {
   for (guint32 i = 0; i < own->summary.n_defs; i++)
     add_fact(planner, pack_fate(get_own_fate(planner->link->defs[own->first_def + i])));
-  guint64 direct = 0;
+  guint64 dso_local = 0;
   for (guint32 i = 0; i < own->summary.n_values; i++)
-    direct += get_guid_if_dso_local(planner->link, own->symbols[i]);
-  add_fact(planner, direct);
+    dso_local += get_guid_if_dso_local(planner->link, own->symbols[i]);
+  add_fact(planner, dso_local);
 }
 
 static LtsHash make_digest(Planner *planner, const LtsPlan *plan) {
