@@ -37,6 +37,7 @@ tests = [
   'engine/names',
   'engine/reuse',
   'engine/subprocess',
+  'engine/warnings',
   'export/link-flags',
   'export/plans-folder',
   'formats/elf-difference',

@@ -30,6 +30,8 @@ typedef struct {
 #define LTS_MODE_OPTION(building) \
   {"mode", 0, 0, G_OPTION_ARG_STRING, &(building)->mode, \
    N_("thin (the default), full, partitioned or none"), N_("MODE")}
+#define LTS_ALL_REASONS_OPTION(flag) \
+  {"all", 'a', 0, G_OPTION_ARG_NONE, flag, N_("List every module that is rebuilt"), NULL}
 #define LTS_HOSTS_OPTION(building) \
   {"hosts", 0, 0, G_OPTION_ARG_FILENAME, &(building)->hosts, \
    N_("Run the backends on these machines, over ssh"), N_("HOST,…")}

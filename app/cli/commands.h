@@ -26,7 +26,7 @@
   X(cache) \
   X(delete) \
   X(worker) \
-  X(apart) \
+  X(subprocess) \
   /* end */
 // clang-format on
 

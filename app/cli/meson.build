@@ -26,7 +26,6 @@ cli_sources = files(
   'main.c',
   'patience.c',
   'quantity.c',
-  'reasons.c',
   'table.c',
   'workspace.c',
 )

@@ -19,6 +19,7 @@ core_sources += files(
   'reuse/checksums.c',
   'reuse/fingerprints.c',
   'reuse/history.c',
+  'reuse/reason.c',
   'reuse/renaming.c',
   'reuse/reuse.c',
   'workers/channel.c',

@@ -6,70 +6,115 @@
 
 #include <string.h>
 
-static const struct {
-  const char *name;
-  LtsPhaseFunc run;
-} phases[] = {
-    {N_("snapshot"), lts_engine_take_snapshot}, {N_("summaries"), lts_engine_read_summaries},
-    {N_("thinlink"), lts_engine_link_thinly},   {N_("reuse"), lts_engine_find_reuse},
-    {N_("backends"), lts_engine_run_backends},  {N_("link"), lts_engine_link_program},
+#define MOST_ATTEMPTS 3
+
+typedef enum {
+  ALWAYS,
+  IF_LLD_PLANS,
+  IF_LLD_ONLY_LINKS,
+  IF_COMPILING,
+  IF_LINKING,
+} Condition;
+
+typedef struct {
+  const char *phase; /* A step without one is timed with the step before it. */
+  LtsEngineStep *take;
+  Condition condition;
+} Step;
+
+static const Step planning[] = {
+    {N_("snapshot"), lts_engine_take_snapshot},
+    {N_("summaries"), lts_engine_read_summaries},
+    {N_("thinlink"), lts_engine_link_thinly},
+    {NULL, lts_engine_start_linker, IF_LLD_PLANS},
+    {NULL, lts_engine_adopt_plans, IF_LLD_PLANS},
+    {N_("reuse"), lts_engine_find_reuse},
+    {NULL, lts_engine_explain},
+    {0},
 };
 
-#define N_PLANNING_PHASES 4
-#define MOST_ATTEMPTS 3
+/* lld resolves symbols while the backends run, and then waits for their objects. */
+static const Step making[] = {
+    {N_("backends"), lts_engine_lay_out_results},
+    {NULL, lts_engine_find_program},
+    {NULL, lts_engine_start_linker, IF_LLD_ONLY_LINKS},
+    {NULL, lts_engine_run_backends, IF_COMPILING},
+    {NULL, lts_engine_repeat_warnings},
+    {N_("link"), lts_engine_link_program, IF_LINKING},
+    {NULL, lts_engine_deliver},
+    {0},
+};
+
+static gboolean holds(const LtsEngine *engine, Condition condition) {
+  switch (condition) {
+  case IF_LLD_PLANS:
+    return lts_index_needs_lld(engine->index);
+  case IF_LLD_ONLY_LINKS:
+    return !lts_index_needs_lld(engine->index) && !engine->has_program;
+  case IF_COMPILING:
+    return engine->progress.n_total > 0;
+  case IF_LINKING:
+    return !engine->has_program;
+  default:
+    return TRUE;
+  }
+}
 
 static LtsEngine start_engine(LtsStore *store, const LtsBuild *build, GCancellable *cancellable) {
   guint jobs = build->jobs ? build->jobs : g_get_num_processors();
-  return (LtsEngine){store,
-                     build,
-                     cancellable,
-                     jobs,
-                     .workers = lts_workers_new(jobs),
-                     .tasks = g_array_new(FALSE, FALSE, sizeof(LtsTask))};
+  LtsEngine engine = {store,
+                      build,
+                      jobs,
+                      .tools = {.workers = lts_workers_new(jobs), .cancellable = cancellable},
+                      .tasks = g_array_new(FALSE, FALSE, sizeof(LtsTask)),
+                      .phases = g_array_new(FALSE, FALSE, sizeof(LtsPhase))};
+  lts_meter_start(&engine.meter);
+  return engine;
 }
 
 static void clear_engine(LtsEngine *engine) {
-  lts_workers_free(engine->workers);
+  lts_meter_stop(&engine->meter);
+  g_array_unref(engine->phases);
+  lts_workers_free(engine->tools.workers);
   g_clear_pointer(&engine->final_link, lts_final_link_free);
+  g_free(engine->linker_messages);
   for (guint i = 0; i < engine->tasks->len; i++)
     g_free(g_array_index(engine->tasks, LtsTask, i).messages);
   g_array_unref(engine->tasks);
-  for (LtsModuleId module = 0; engine->backends && module < engine->index->n_modules; module++)
-    g_free(engine->backends[module].reason);
-  g_free(engine->backends);
+  lts_backend_results_free(engine->backends, engine->index ? engine->index->n_modules : 0);
+  g_clear_pointer(&engine->forecast, lts_forecast_free);
   g_clear_pointer(&engine->units, g_ptr_array_unref);
   g_clear_pointer(&engine->plans, g_ptr_array_unref);
-  g_clear_pointer(&engine->files, lts_backend_files_free);
+  g_clear_pointer(&engine->tools.files, lts_backend_files_free);
   g_clear_pointer(&engine->config, lts_config_free);
   g_clear_pointer(&engine->link, lts_thin_link_unref);
   g_clear_pointer(&engine->index, lts_index_unref);
   g_clear_pointer(&engine->snapshot, lts_snapshot_free);
   g_clear_pointer(&engine->line, lts_link_line_free);
-  g_clear_pointer(&engine->cache, lts_cache_close);
+  g_clear_pointer(&engine->tools.cache, lts_cache_close);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsEngine, clear_engine)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsMeter, lts_meter_stop)
 
-/* Returns an LtsPhase for each. */
-static GArray *run_phases(LtsEngine *engine, gsize count, GError **error) {
-  g_autoptr(GArray) measured = g_array_new(FALSE, FALSE, sizeof(LtsPhase));
-  g_auto(LtsMeter) meter;
-  lts_meter_start(&meter);
-  for (gsize i = 0; i < count; i++) {
-    engine->progress.phase = phases[i].name;
-    engine->progress.module = NULL;
-    if (engine->build->progress)
-      engine->build->progress(&engine->progress, engine->build->data);
-    engine->elsewhere = (LtsUsage){0};
-    if (g_cancellable_set_error_if_cancelled(engine->cancellable, error) ||
-        !phases[i].run(engine, error))
-      return NULL;
-    LtsPhase phase = {phases[i].name, lts_meter_lap(&meter)};
-    lts_usage_include(&phase.usage, &engine->elsewhere);
-    g_array_append_val(measured, phase);
+static gboolean take_steps(LtsEngine *engine, const Step *steps, GError **error) {
+  for (const Step *step = steps; step->take; step++) {
+    if (step->phase) {
+      engine->progress.phase = step->phase;
+      engine->progress.module = NULL;
+      engine->elsewhere = (LtsUsage){0};
+      if (engine->build->progress)
+        engine->build->progress(&engine->progress, engine->build->data);
+    }
+    if (g_cancellable_set_error_if_cancelled(engine->tools.cancellable, error) ||
+        (holds(engine, step->condition) && !step->take(engine, error)))
+      return FALSE;
+    if (step[1].phase || !step[1].take) {
+      LtsPhase phase = {engine->progress.phase, lts_meter_lap(&engine->meter)};
+      lts_usage_include(&phase.usage, &engine->elsewhere);
+      g_array_append_val(engine->phases, phase);
+    }
   }
-  return g_steal_pointer(&measured);
+  return TRUE;
 }
 
 static LtsProcess *ask_for_commit(const LtsRecipe *recipe) {
@@ -98,9 +143,9 @@ static LtsUsage add_up(const GArray *measured) {
 static gboolean make_run(LtsEngine *engine, gint64 id, GError **error) {
   const LtsBuild *build = engine->build;
   g_autoptr(LtsProcess) git = ask_for_commit(build->recipe);
-  g_autoptr(GArray) measured = run_phases(engine, G_N_ELEMENTS(phases), error);
-  if (!measured)
+  if (!take_steps(engine, planning, error) || !take_steps(engine, making, error))
     return FALSE;
+  lts_backend_files_add_to_inputs(engine->tools.files);
   g_autofree char *commit = receive_commit(git);
   LtsRunInfo info = {.id = id,
                      .commit = commit,
@@ -111,9 +156,9 @@ static gboolean make_run(LtsEngine *engine, gint64 id, GError **error) {
                      .data_bytes = engine->program.sizes.data,
                      .bss_bytes = engine->program.sizes.bss,
                      .program = engine->program.content,
-                     .usage = add_up(measured)};
-  LtsRunRecord record = {
-      &info, engine->snapshot->inputs, engine->link, engine->backends, measured, engine->cache};
+                     .usage = add_up(engine->phases)};
+  LtsRunRecord record = {&info,          engine->snapshot->inputs, engine->link, engine->backends,
+                         engine->phases, engine->tools.cache};
   return lts_store_finish_run(engine->store, &record, error);
 }
 
@@ -125,11 +170,10 @@ gint64 lts_engine_build(LtsStore *store, const LtsBuild *build, GCancellable *ca
   GError *failure = NULL;
   for (int attempt = 1; !failure; attempt++) {
     g_auto(LtsEngine) engine = start_engine(store, build, cancellable);
-    engine.will_link = TRUE;
     if (make_run(&engine, id, &failure))
       return id;
     /* The cache may be deleted at any time, so that is a reason to start over, not to fail. */
-    if (attempt < MOST_ATTEMPTS && engine.cache && lts_cache_was_deleted(engine.cache))
+    if (attempt < MOST_ATTEMPTS && engine.tools.cache && lts_cache_was_deleted(engine.tools.cache))
       g_clear_error(&failure);
   }
   /* If even this cannot be written, the run counts as failed once this process has ended. */
@@ -141,16 +185,8 @@ gint64 lts_engine_build(LtsStore *store, const LtsBuild *build, GCancellable *ca
 LtsForecast *lts_engine_plan(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
                              GError **error) {
   g_auto(LtsEngine) engine = start_engine(store, build, cancellable);
-  g_autoptr(GArray) measured = run_phases(&engine, N_PLANNING_PHASES, error);
-  if (!measured)
-    return NULL;
-  LtsForecast *forecast = lts_forecast_new(engine.link);
-  for (guint i = 0; i < engine.tasks->len; i++) {
-    const LtsTask *task = &g_array_index(engine.tasks, LtsTask, i);
-    if (!task->reuse)
-      lts_forecast_add(forecast, task->unit, task->result->reason);
-  }
-  return forecast;
+  engine.only_plans = TRUE;
+  return take_steps(&engine, planning, error) ? g_steal_pointer(&engine.forecast) : NULL;
 }
 
 LtsRecipe *lts_engine_load_recipe(LtsStore *store, gboolean trust, GError **error) {

@@ -1,8 +1,8 @@
 /* The engine: one run of a workspace's link, on the inputs as they are now. Its calls block.
- * apart.h runs a build in a process of its own. */
+ * subprocess.h runs a build in a process of its own. */
 #pragma once
 
-#include "core/store/run.h"
+#include "core/engine/forecast.h"
 
 typedef struct {
   const char *phase; /* As in LtsPhase. */
@@ -43,20 +43,6 @@ LtsRecipe *lts_engine_load_recipe(LtsStore *store, gboolean trust, GError **erro
 gint64 lts_engine_build(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
                         GError **error);
 
-/* What a build would do. */
-typedef struct {
-  LtsThinLink *link;
-  GPtrArray *reasons; /* For each module, why it would be rebuilt; NULL if it would be reused. */
-  guint n_rebuilt;
-} LtsForecast;
-
-/* Stores no run. Its link is as lts_thin_link_run_briefly() makes it. */
+/* What the build would do. Stores no run. Its link is as lts_thin_link_run_briefly() makes it. */
 LtsForecast *lts_engine_plan(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
                              GError **error);
-void lts_forecast_free(LtsForecast *forecast);
-
-/* What would change if `run` were built again on the same inputs with other settings. It touches
- * no file, so it suits a slider. Its reasons are against `run` alone: the cache may spare more. */
-LtsForecast *lts_engine_what_if(const LtsRun *run, const LtsSettings *settings);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsForecast, lts_forecast_free)

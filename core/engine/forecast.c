@@ -1,18 +1,34 @@
-/* Forecasts: what a build would compile, and why. */
-#include "core/backend/reuse/changes.h"
-#include "core/engine/state.h"
+#include "core/engine/forecast.h"
 
-LtsForecast *lts_forecast_new(LtsThinLink *link) {
-  LtsForecast *forecast = g_new(LtsForecast, 1);
-  *forecast = (LtsForecast){lts_thin_link_ref(link), g_ptr_array_new_with_free_func(g_free)};
-  g_ptr_array_set_size(forecast->reasons, (int)link->index->n_modules);
-  return forecast;
+#include "core/backend/reuse/changes.h"
+
+static void free_reason(gpointer reason) {
+  if (reason)
+    g_variant_unref(reason);
 }
 
-void lts_forecast_add(LtsForecast *forecast, const LtsUnit *unit, const char *reason) {
-  for (guint i = 0; i < unit->plans->len; i++)
-    forecast->reasons->pdata[lts_unit_get_plan(unit, i)->module] = g_strdup(reason);
-  forecast->n_rebuilt += unit->plans->len;
+static gboolean differ_in_options(const LtsLinkLine *a, const LtsLinkLine *b) {
+  g_autoptr(LtsConfig) first = lts_config_new(a, a->settings, NULL);
+  g_autoptr(LtsConfig) second = lts_config_new(b, a->settings, NULL);
+  return !lts_hash_equal(first->key, second->key) ||
+         g_strcmp0(a->backend.dwo_directory, b->backend.dwo_directory) != 0;
+}
+
+LtsForecast *lts_forecast_new(LtsThinLink *link, const LtsLinkLine *line, const GArray *tasks,
+                              const LtsRun *earlier) {
+  LtsForecast *forecast = g_new(LtsForecast, 1);
+  *forecast = (LtsForecast){lts_thin_link_ref(link), g_ptr_array_new_with_free_func(free_reason)};
+  g_ptr_array_set_size(forecast->reasons, (int)link->index->n_modules);
+  g_autoptr(LtsChanges) changes =
+      lts_changes_new(earlier ? earlier->link : NULL, link,
+                      earlier && line && differ_in_options(earlier->line, line));
+  for (guint i = 0; i < tasks->len; i++) {
+    const LtsTask *task = &g_array_index(tasks, LtsTask, i);
+    g_autoptr(LtsReason) reason = task->reuse ? NULL : lts_changes_explain(changes, task);
+    for (guint at = 0; reason && at < task->unit->plans->len; at++, forecast->n_rebuilt++)
+      forecast->reasons->pdata[lts_unit_get_plan(task->unit, at)->module] = g_variant_ref(reason);
+  }
+  return forecast;
 }
 
 void lts_forecast_free(LtsForecast *forecast) {
@@ -21,40 +37,79 @@ void lts_forecast_free(LtsForecast *forecast) {
   g_free(forecast);
 }
 
-/* On one link line and one set of inputs, configurations differ by their knobs alone. */
-static LtsConfig outline_config(const LtsSettings *settings) {
-  LtsHasher *hasher = lts_hasher_new("knobs");
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    double value = lts_settings_get(settings, knob);
-    if (lts_knob_reaches_backends(knob) && (settings->is_set[knob] || knob == LTS_KNOB_LTO_O)) {
-      lts_hasher_add_number(hasher, knob);
-      lts_hasher_add_data(hasher, &value, sizeof value);
-    }
+static void count_imports(LtsForecast *forecast, const LtsThinLink *before) {
+  /* For each symbol, one more than the latest module that imported it before. */
+  g_autofree guint32 *importer = g_new0(guint32, before->index->n_symbols);
+  const LtsDef *defs = before->index->defs;
+  for (LtsModuleId module = 0; module < before->index->n_modules; module++) {
+    const LtsImportList *old = &before->imports[module], *new = &forecast->link->imports[module];
+    for (guint i = 0; i < old->n_imported; i++)
+      importer[defs[old->copies[i]].symbol] = module + 1;
+    guint kept = 0;
+    for (guint i = 0; i < new->n_imported; i++)
+      kept += importer[defs[new->copies[i]].symbol] == module + 1;
+    forecast->imports_gained += new->n_imported - kept;
+    forecast->imports_lost += old->n_imported - kept;
   }
-  return (LtsConfig){.key = lts_hasher_finish(hasher)};
 }
 
-LtsForecast *lts_engine_what_if(const LtsRun *run, const LtsSettings *settings) {
+LtsForecast *lts_forecast_what_if(const LtsRun *run, const LtsSettings *settings) {
   guint n_threads = g_get_num_processors();
   g_autoptr(LtsThinLink) link = lts_thin_link_run(run->link->index, settings, n_threads);
-  LtsConfig old_config = outline_config(run->link->settings);
-  LtsConfig new_config = outline_config(settings);
+  g_autoptr(LtsConfig) old_config = lts_config_new(run->line, run->link->settings, NULL);
+  g_autoptr(LtsConfig) new_config = lts_config_new(run->line, settings, NULL);
   g_autoptr(GPtrArray) old_plans = lts_plans_new(run->link, n_threads);
   g_autoptr(GPtrArray) new_plans = lts_plans_new(link, n_threads);
-  g_autoptr(GPtrArray) old_units = lts_units_new(old_plans, &old_config);
-  g_autoptr(GPtrArray) new_units = lts_units_new(new_plans, &new_config);
+  g_autoptr(GPtrArray) old_units = lts_units_new(old_plans, old_config);
+  g_autoptr(GPtrArray) new_units = lts_units_new(new_plans, new_config);
 
   g_autoptr(GHashTable) compiled = g_hash_table_new(lts_hash_table_hash, lts_hash_table_equal);
   for (guint i = 0; i < old_units->len; i++)
     g_hash_table_add(compiled, &((LtsUnit *)old_units->pdata[i])->key);
-  g_autoptr(LtsChanges) changes = lts_changes_new(run->link, link, FALSE);
-  LtsForecast *forecast = lts_forecast_new(link);
+  g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(LtsTask));
   for (guint i = 0; i < new_units->len; i++) {
-    const LtsUnit *unit = new_units->pdata[i];
-    if (!g_hash_table_contains(compiled, &unit->key)) {
-      g_autofree char *reason = lts_changes_describe(changes, unit, (LtsMismatch){0});
-      lts_forecast_add(forecast, unit, reason);
-    }
+    LtsTask task = {new_units->pdata[i]};
+    if (!g_hash_table_contains(compiled, &task.unit->key))
+      g_array_append_val(tasks, task);
   }
+  LtsForecast *forecast = lts_forecast_new(link, NULL, tasks, run);
+  count_imports(forecast, run->link);
   return forecast;
+}
+
+static char *format_all_but_thresholds(const LtsSettings *settings) {
+  g_autoptr(LtsSettings) rest = lts_settings_copy(settings);
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
+    LtsKnobGroup group = lts_knob_get_info(knob)->group;
+    if (group == LTS_KNOB_GROUP_IMPORT || group == LTS_KNOB_GROUP_INLINE)
+      lts_settings_unset(rest, knob);
+  }
+  return lts_settings_format(rest);
+}
+
+LtsPartialLink *lts_forecast_imports(const LtsRun *run, const LtsSettings *settings,
+                                     const GArray *modules) {
+  const LtsThinLink *base = run->link;
+  g_autofree char *before = format_all_but_thresholds(base->settings);
+  g_autofree char *after = format_all_but_thresholds(settings);
+  if (!base->optimized || base->settings->mode != LTS_MODE_THIN ||
+      settings->mode != LTS_MODE_THIN || !g_str_equal(before, after))
+    return NULL;
+  LtsPartialLink *link = g_memdup2(base, sizeof *base);
+  link->settings = lts_settings_copy(settings);
+  link->imports = g_new0(LtsImportList, base->index->n_modules);
+  for (guint i = 0; i < modules->len; i++) {
+    LtsModuleId module = g_array_index(modules, LtsModuleId, i);
+    if (module != LTS_NONE && !link->imports[module].entries)
+      link->imports[module] = lts_thin_link_try_imports(base, module, settings);
+  }
+  return link;
+}
+
+void lts_partial_link_free(LtsPartialLink *link) {
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++)
+    g_free(link->imports[module].entries);
+  g_free(link->imports);
+  lts_settings_free(link->settings);
+  g_free(link);
 }

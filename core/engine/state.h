@@ -1,4 +1,4 @@
-/* What the engine's phases hand to each other. Private to the engine. */
+/* What the engine's steps hand to each other. Private to the engine. */
 #pragma once
 
 #include "core/backend/compile.h"
@@ -8,45 +8,46 @@
 typedef struct {
   LtsStore *store;
   const LtsBuild *build;
-  GCancellable *cancellable;
   guint jobs;
-  gboolean will_link; /* It is a build, not a plan. */
-  LtsCache *cache;
-  LtsWorkers *workers;
-  LtsLinkLine *line;
+  gboolean only_plans;
+  LtsBackendTools tools;
 
+  LtsLinkLine *line;
   LtsSnapshot *snapshot;
   LtsIndex *index;
   LtsThinLink *link;
+  GPtrArray *plans; /* LtsPlan */
   LtsConfig *config;
-  LtsBackendFiles *files;
-  GPtrArray *plans;           /* LtsPlan */
   GPtrArray *units;           /* LtsUnit */
-  LtsBackendResult *backends; /* One for each module. */
   GArray *tasks;              /* LtsTask, for each unit. */
+  LtsBackendResult *backends; /* One for each module. */
+  LtsForecast *forecast;
+
+  gboolean has_program; /* The cache had it, and so all objects too. */
   LtsFinalLink *final_link;
   LtsProgram program;
+  char *linker_messages;
 
   LtsProgress progress;
   guint64 work_done;
   guint64 work_in_all;
+  LtsMeter meter;
+  GArray *phases;     /* LtsPhase */
   LtsUsage elsewhere; /* What other processes have used for the current phase. */
 } LtsEngine;
 
-typedef gboolean (*LtsPhaseFunc)(LtsEngine *engine, GError **error);
+typedef gboolean LtsEngineStep(LtsEngine *engine, GError **error);
 
-/* engine-plan.c: the phases that `plan` and `build` share. */
-gboolean lts_engine_take_snapshot(LtsEngine *engine, GError **error);
-gboolean lts_engine_read_summaries(LtsEngine *engine, GError **error);
-gboolean lts_engine_link_thinly(LtsEngine *engine, GError **error);
-gboolean lts_engine_find_reuse(LtsEngine *engine, GError **error);
+/* plan.c: from the inputs to the list of what has to be compiled. */
+LtsEngineStep lts_engine_take_snapshot, lts_engine_read_summaries, lts_engine_link_thinly,
+    lts_engine_adopt_plans, lts_engine_find_reuse, lts_engine_explain, lts_engine_lay_out_results;
 
-/* engine-make.c: those of `build` alone. */
-gboolean lts_engine_run_backends(LtsEngine *engine, GError **error);
-gboolean lts_engine_link_program(LtsEngine *engine, GError **error);
-/* Starts lld on its half of the final link, unless it has been. */
-gboolean lts_engine_start_final_link(LtsEngine *engine, GError **error);
+/* make.c: from that list to the objects. */
+LtsEngineStep lts_engine_run_backends, lts_engine_repeat_warnings;
 
-/* forecast.c */
-LtsForecast *lts_forecast_new(LtsThinLink *link);
-void lts_forecast_add(LtsForecast *forecast, const LtsUnit *unit, const char *reason);
+/* link.c: from the objects to the program. */
+LtsEngineStep lts_engine_find_program, lts_engine_start_linker, lts_engine_link_program,
+    lts_engine_deliver;
+
+/* Passes `messages` to the user unless it is blank. `prefix` is optional. */
+void lts_engine_warn(const LtsEngine *engine, const char *prefix, const char *messages);

@@ -80,11 +80,11 @@ static News *converse(int channel, const LtsStore *store, const LtsBuild *build,
   return end;
 }
 
-gint64 lts_build_apart(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
-                       GError **error) {
+gint64 lts_build_in_subprocess(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
+                               GError **error) {
   g_assert(!build->printed);
   g_autofree char *program = lts_paths_dup_program("ltoscope");
-  LtsProcessSpec spec = {.argv = (const char *[]){program, "apart", NULL}, .channel = TRUE};
+  LtsProcessSpec spec = {.argv = (const char *[]){program, "subprocess", NULL}, .channel = TRUE};
   g_autoptr(LtsProcess) child = lts_process_start(&spec, error);
   if (!child)
     return 0;

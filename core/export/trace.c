@@ -66,7 +66,8 @@ static gboolean add_backend(JsonBuilder *json, const char *name, const LtsBacken
   if (end == 0)
     return FALSE;
   begin_span(json, "backend", name, backend->worker + 1, start, end);
-  lts_json_add_text(json, "reason", backend->reason);
+  g_autofree char *reason = lts_reason_dup_words(backend->reason, NULL, NULL);
+  lts_json_add_text(json, "reason", reason);
   end_event(json);
   for (LtsStep step = 0; step < LTS_N_STEPS; step++)
     if (backend->steps[step].wall_seconds > 0)

@@ -36,7 +36,7 @@ static gboolean build_both(LtsDemo *demo, const LtsExample *example, LtsStore *s
                       .label = labels[i],
                       .progress = example->progress,
                       .data = example->data};
-    demo->runs[i] = lts_build_apart(store, &build, example->cancellable, error);
+    demo->runs[i] = lts_build_in_subprocess(store, &build, example->cancellable, error);
     if (demo->runs[i] == 0)
       return FALSE;
   }

@@ -77,7 +77,7 @@ static gint64 build_step(const LtsLesson *lesson, guint position, const LtsExamp
   g_autofree char *label = g_strdup_printf(_("step %u"), position + 1);
   LtsBuild build = {recipe, settings, .label = label, .progress = example->progress,
                     .data = example->data};
-  return lts_build_apart(store, &build, example->cancellable, error);
+  return lts_build_in_subprocess(store, &build, example->cancellable, error);
 }
 
 static gboolean build_steps(const LtsLesson *lesson, LtsExercise *exercise, LtsExample example,

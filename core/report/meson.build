@@ -13,6 +13,7 @@ core_sources += files(
   'modes.c',
   'page.c',
   'profile.c',
+  'rebuilds.c',
   'render/html.c',
   'render/json.c',
   'render/text.c',

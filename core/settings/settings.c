@@ -199,3 +199,16 @@ gboolean lts_mode_parse(const char *name, LtsMode *mode, GError **error) {
   *mode = position;
   return TRUE;
 }
+
+int lts_settings_get_inline_threshold(const LtsSettings *settings) {
+  if (!settings->is_set[LTS_KNOB_INLINE_THRESHOLD] &&
+      lts_settings_get(settings, LTS_KNOB_LTO_O) > 2)
+    return 250;
+  return (int)lts_settings_get(settings, LTS_KNOB_INLINE_THRESHOLD);
+}
+
+char *lts_settings_dup_value(const LtsSettings *settings, LtsKnob knob) {
+  return lts_knob_format_value(knob, knob == LTS_KNOB_INLINE_THRESHOLD
+                                         ? lts_settings_get_inline_threshold(settings)
+                                         : lts_settings_get(settings, knob));
+}

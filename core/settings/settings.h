@@ -56,4 +56,9 @@ const char *lts_override_kind_get_name(LtsOverrideKind kind);
 const char *lts_mode_get_name(LtsMode mode);
 gboolean lts_mode_parse(const char *name, LtsMode *mode, GError **error);
 
+/* The threshold of an ordinary call, before bonuses. Unless it is set, it goes by the level. */
+int lts_settings_get_inline_threshold(const LtsSettings *settings);
+/* The value that is in force, for people. */
+char *lts_settings_dup_value(const LtsSettings *settings, LtsKnob knob);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsSettings, lts_settings_free)

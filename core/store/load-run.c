@@ -1,6 +1,7 @@
 /* Reading a whole run. Its thin link is not read but run again, which is quicker, and then
  * held to the stored rows. */
 #include "core/base/i18n.h"
+#include "core/store/backends.h"
 #include "core/store/recipe.h"
 #include "core/store/run.h"
 #include "core/store/tables/link-hashes.h"
@@ -65,7 +66,7 @@ static void load_backends(LtsStore *store, LtsRun *run, guint n_modules) {
   run->backends = g_new0(LtsBackendResult, n_modules);
   g_auto(LtsRows) rows = lts_sql_query(store,
                                        "SELECT leader, reused, codegen_skipped,"
-                                       " (SELECT text FROM texts WHERE id = reason), worker,"
+                                       " " LTS_REASON_COLUMNS ", worker,"
                                        " object, (SELECT hash FROM shares WHERE id = outcome),"
                                        " dwarf FROM module_rows WHERE run = ? ORDER BY position",
                                        lts_sql_int(run->info->id));
@@ -74,7 +75,7 @@ static void load_backends(LtsStore *store, LtsRun *run, guint n_modules) {
     backend->leader = lts_rows_below(&rows, n_modules);
     backend->reused = lts_rows_int(&rows) != 0;
     backend->codegen_skipped = lts_rows_int(&rows) != 0;
-    backend->reason = g_strdup(lts_rows_text(&rows));
+    backend->reason = lts_rows_dup_reason(&rows);
     backend->worker = (guint)lts_rows_int(&rows);
     backend->object = lts_rows_hash(&rows);
     backend->outcome = lts_rows_hash(&rows);
@@ -194,9 +195,7 @@ LtsRun *lts_run_ref(LtsRun *run) {
 
 static void clear_run(gpointer data) {
   LtsRun *run = data;
-  for (guint i = 0; run->backends && i < run->info->n_modules; i++)
-    g_free(run->backends[i].reason);
-  g_free(run->backends);
+  lts_backend_results_free(run->backends, run->info ? run->info->n_modules : 0);
   g_clear_pointer(&run->info, lts_run_info_free);
   g_clear_pointer(&run->recipe, lts_recipe_free);
   g_clear_pointer(&run->line, lts_link_line_free);

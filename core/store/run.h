@@ -1,8 +1,8 @@
 /* Reading runs back. */
 #pragma once
 
+#include "core/backend/reuse/result.h"
 #include "core/backend/workers/outcome.h"
-#include "core/backend/workers/result.h"
 #include "core/capture/command/link-line.h"
 #include "core/store/store.h"
 #include "core/thinlink/thinlink.h"

@@ -85,6 +85,8 @@ static void save_module(LtsWriter *writer, const LtsRunRecord *record, LtsModule
   const LtsIndexModule *indexed = &record->link->index->modules[id];
   const LtsModule *module = indexed->module;
   const LtsBackendResult *backend = &record->backends[id];
+  g_autofree char *reason = lts_reason_dup_words(backend->reason, NULL, NULL);
+  g_autoptr(GBytes) causes = g_variant_get_data_as_bytes(backend->reason);
   gint64 name = lts_writer_intern_text(writer, module->name);
   gint64 summary = lts_save_summary(writer, indexed);
   gint64 binding = lts_share_add_blob(store, LTS_SHARE_BINDING, module->binding);
@@ -92,14 +94,14 @@ static void save_module(LtsWriter *writer, const LtsRunRecord *record, LtsModule
   gint64 imports = lts_save_imports(writer, record->link, id);
   gint64 outcome = lts_save_outcome(writer, record->cache, backend->outcome, module->name);
   lts_sql_run(
-      store, "INSERT INTO module_rows VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+      store, "INSERT INTO module_rows VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
       lts_sql_int(record->info->id), lts_sql_int(id), lts_sql_int(name), lts_sql_int(module->rank),
       lts_sql_hash(&module->bitcode.file), lts_sql_int((gint64)module->bitcode.offset),
       lts_sql_int((gint64)module->bitcode.size), lts_sql_int(summary), lts_sql_int(binding),
       lts_sql_int(fates), lts_sql_int(imports), lts_sql_int(outcome), lts_sql_int(backend->leader),
       lts_sql_int(backend->reused), lts_sql_int(backend->codegen_skipped),
-      lts_sql_int(lts_writer_intern_text(writer, backend->reason)), lts_sql_int(backend->worker),
-      lts_sql_hash(&backend->object), lts_sql_hash(&backend->dwarf));
+      lts_sql_int(lts_writer_intern_text(writer, reason)), lts_sql_int(backend->worker),
+      lts_sql_hash(&backend->object), lts_sql_hash(&backend->dwarf), lts_sql_bytes(causes));
   for (LtsStep step = 0; step < LTS_N_STEPS; step++)
     if (backend->steps[step].start != 0)
       save_phase(writer, record->info, id, step,

@@ -1,7 +1,7 @@
 /* Writing a run. It is whole or marked failed, never half there. */
 #pragma once
 
-#include "core/backend/workers/result.h"
+#include "core/backend/reuse/result.h"
 #include "core/store/run.h"
 
 /* Takes the next run number. If this process dies, the run counts as failed. */

@@ -47,7 +47,7 @@ static gboolean blame(LtsTrials *trials, GError *trouble, char **failure, GError
 gboolean lts_trials_build(LtsTrials *trials, const LtsBuild *build, LtsRunInfo **run,
                           char **failure, GError **error) {
   GError *trouble = NULL;
-  gint64 id = lts_build_apart(trials->store, build, trials->cancellable, &trouble);
+  gint64 id = lts_build_in_subprocess(trials->store, build, trials->cancellable, &trouble);
   if (id == 0 && !blame(trials, trouble, failure, error))
     return FALSE;
   LtsHash inputs;

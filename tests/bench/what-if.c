@@ -25,7 +25,7 @@ int main(int argc, char **argv) {
   for (int trial = 0; trial < N_TRIALS; trial++) {
     lts_settings_set(settings, LTS_KNOB_IMPORT_INSTR_LIMIT, 83 + trial);
     gint64 start = g_get_monotonic_time();
-    lts_forecast_free(lts_engine_what_if(run, settings));
+    lts_forecast_free(lts_forecast_what_if(run, settings));
     times[trial] = g_get_monotonic_time() - start;
   }
   qsort(times, N_TRIALS, sizeof *times, compare_times);

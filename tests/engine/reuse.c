@@ -46,9 +46,9 @@ static void test_a_knob_rebuilds_by_its_effect(void) {
                      "lib.o|exports changed: -helper\nmain.o|imports changed: -small");
   lts_assert_rebuilt(project, "true", "", "");
   lts_assert_rebuilt(project, "true", "--set inline-threshold=230",
-                     "lib.o|setting changed: inline-threshold unset → 230\n"
-                     "main.o|setting changed: inline-threshold unset → 230\n"
-                     "other.o|setting changed: inline-threshold unset → 230");
+                     "lib.o|setting changed: inline-threshold 225 → 230\n"
+                     "main.o|setting changed: inline-threshold 225 → 230\n"
+                     "other.o|setting changed: inline-threshold 225 → 230");
   lts_project_assert_query(
       project, "SELECT sum(codegen_skipped) FROM backends WHERE " LTS_IN_LATEST_RUN, "3");
   lts_assert_rebuilt(project, "true", "--set gc-sections=on", "");
@@ -160,7 +160,7 @@ static void test_a_file_that_an_option_names_is_in_the_key(void) {
                   "printf 'main:20:1\\n 1: 20\\n' >samples; ltoscope build; ltoscope verify");
   lts_project_assert_query(project,
                            "SELECT DISTINCT reused, reason FROM backends WHERE " LTS_IN_LATEST_RUN,
-                           "0|setting changed: a link option, or its file");
+                           "0|file changed: samples");
 }
 
 static void test_two_builds_share_the_cache(void) {

@@ -39,15 +39,15 @@ static void note_module(const LtsProgress *progress, gpointer order) {
 static void test_measures(Fixture *fixture, gconstpointer data) {
   g_autofree char *ballast = memset(g_malloc(BALLAST_BYTES), 1, BALLAST_BYTES);
   g_autoptr(GString) order = g_string_new(NULL);
-  LtsBuild build = {fixture->recipe,  fixture->settings,        .jobs = 1,
-                    .label = "apart", .first_module = "step.o", .progress = note_module,
+  LtsBuild build = {fixture->recipe,       fixture->settings,        .jobs = 1,
+                    .label = "subprocess", .first_module = "step.o", .progress = note_module,
                     .data = order};
   g_autoptr(LtsRunInfo) info = lts_store_load_run_info(
-      fixture->store, lts_build_apart(fixture->store, &build, NULL, NULL), NULL);
+      fixture->store, lts_build_in_subprocess(fixture->store, &build, NULL, NULL), NULL);
   g_assert_cmpint(info->usage.peak_rss_bytes, >, 10 << 20);
   g_assert_cmpint(info->usage.peak_rss_bytes, <, BALLAST_BYTES);
   g_assert_nonnull(g_strstr_len(ballast, 1, "\1"));
-  g_assert_cmpstr(info->label, ==, "apart");
+  g_assert_cmpstr(info->label, ==, "subprocess");
   g_assert_cmpfloat(lts_settings_get(info->settings, LTS_KNOB_IMPORT_INSTR_LIMIT), ==, 5);
   g_assert_true(g_str_has_prefix(order->str, "step.o "));
 }
@@ -61,7 +61,8 @@ static void test_cancelling(Fixture *fixture, gconstpointer data) {
   g_autoptr(GError) error = NULL;
   fixture->build.progress = cancel;
   fixture->build.data = cancellable;
-  g_assert_cmpint(lts_build_apart(fixture->store, &fixture->build, cancellable, &error), ==, 0);
+  g_assert_cmpint(lts_build_in_subprocess(fixture->store, &fixture->build, cancellable, &error), ==,
+                  0);
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   lts_project_assert_query(fixture->project, "SELECT status FROM runs", "failed");
 }
@@ -70,17 +71,18 @@ static void test_another_link(Fixture *fixture, gconstpointer data) {
   g_autoptr(GError) error = NULL;
   lts_project_run(fixture->project,
                   "ltoscope record -- clang -flto=thin -fuse-ld=lld main.o step.o stir.o -o other");
-  g_assert_cmpint(lts_build_apart(fixture->store, &fixture->build, NULL, &error), ==, 0);
+  g_assert_cmpint(lts_build_in_subprocess(fixture->store, &fixture->build, NULL, &error), ==, 0);
   g_assert_error(error, LTS_ERROR, LTS_ERROR_INPUT);
   lts_assert_contains(error->message, "another link has been recorded");
 }
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add("/apart/the-callers-memory-does-not-count", Fixture, NULL, set_up, test_measures,
+  g_test_add("/engine/subprocess/the-callers-memory-does-not-count", Fixture, NULL, set_up,
+             test_measures, tear_down);
+  g_test_add("/engine/subprocess/a-build-can-be-cancelled", Fixture, NULL, set_up, test_cancelling,
              tear_down);
-  g_test_add("/apart/a-build-can-be-cancelled", Fixture, NULL, set_up, test_cancelling, tear_down);
-  g_test_add("/apart/another-link-is-not-built-instead", Fixture, NULL, set_up, test_another_link,
-             tear_down);
+  g_test_add("/engine/subprocess/another-link-is-not-built-instead", Fixture, NULL, set_up,
+             test_another_link, tear_down);
   return g_test_run();
 }

@@ -1,11 +1,12 @@
 /* The session's settings, and the what-if that follows them. */
+#include "core/store/tallies.h"
 #include "ui/session/session-private.h"
 
 typedef struct {
   LtsScene *scene;
   LtsSettings *settings;
   GArray *tallies;
-  LtsWhatIf *result;
+  LtsForecast *result;
 } Forecasting;
 
 static gboolean settings_are_equal(const LtsSettings *a, const LtsSettings *b) {
@@ -23,7 +24,9 @@ static gboolean forecast(gpointer state, GCancellable *cancellable, GError **err
     if (!store || !(job->tallies = lts_store_tally_inlines(store, run->info->id, error)))
       return FALSE;
   }
-  job->result = lts_what_if_new(run, predicts ? job->tallies : NULL, job->settings);
+  job->result = lts_forecast_what_if(run, job->settings);
+  if (predicts)
+    lts_forecast_predict_inlines(job->result, job->tallies, run->info->settings);
   return TRUE;
 }
 
@@ -34,7 +37,7 @@ static void take_what_if(gpointer owner, gpointer state, const GError *error) {
     lts_session_fail(self, error);
     return;
   }
-  g_autoptr(LtsWhatIf) old = self->what_if;
+  g_autoptr(LtsForecast) old = self->what_if;
   self->what_if = g_steal_pointer(&job->result);
   if (!self->inline_tallies && job->tallies) {
     self->inline_tallies = g_steal_pointer(&job->tallies);
@@ -50,7 +53,7 @@ static void free_forecasting(gpointer state) {
   lts_scene_unref(job->scene);
   lts_settings_free(job->settings);
   g_clear_pointer(&job->tallies, g_array_unref);
-  g_clear_pointer(&job->result, lts_what_if_free);
+  g_clear_pointer(&job->result, lts_forecast_free);
   g_free(job);
 }
 
@@ -60,7 +63,7 @@ void lts_session_forecast(LtsSession *self) {
   if (!scene || !lts_session_is_tweaked(self) ||
       self->settings->mode != scene->run->info->settings->mode) {
     lts_job_cancel(&self->forecasting);
-    g_clear_pointer(&self->what_if, lts_what_if_free);
+    g_clear_pointer(&self->what_if, lts_forecast_free);
     return;
   }
   Forecasting job = {lts_scene_ref(scene), lts_settings_copy(self->settings),
@@ -105,10 +108,10 @@ gboolean lts_session_is_tweaked(LtsSession *self) {
   return !settings_are_equal(self->settings, lts_session_get_run_settings(self));
 }
 
-const LtsWhatIf *lts_session_get_what_if(LtsSession *self) {
+const LtsForecast *lts_session_get_what_if(LtsSession *self) {
   return self->what_if;
 }
 
 LtsThinLink *lts_session_get_link(LtsSession *self) {
-  return self->what_if ? self->what_if->forecast->link : self->workspace->scene->run->link;
+  return self->what_if ? self->what_if->link : self->workspace->scene->run->link;
 }

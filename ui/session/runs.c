@@ -92,7 +92,7 @@ static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
     self->settings = lts_settings_copy(lts_session_get_run_settings(self));
   }
   lts_job_cancel(&self->forecasting);
-  g_clear_pointer(&self->what_if, lts_what_if_free);
+  g_clear_pointer(&self->what_if, lts_forecast_free);
   g_clear_pointer(&self->inline_tallies, g_array_unref);
   lts_session_forecast(self);
   lts_session_check_profile(self);

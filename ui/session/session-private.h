@@ -12,7 +12,7 @@ struct _LtsSession {
   gboolean baseline_is_pinned;
   LtsTrail trail;
   LtsSettings *settings;
-  LtsWhatIf *what_if;
+  LtsForecast *what_if;
   GArray *inline_tallies; /* Of the run on show; NULL until a prediction needs them. */
   char *profile;
   LtsProfileHealth *health;

@@ -2,7 +2,7 @@
  * knobs. Whatever changes, it emits "changed" with LtsChange flags; "failed" carries a GError. */
 #pragma once
 
-#include "core/analysis/forecast/what-if.h"
+#include "core/analysis/forecast/predict.h"
 #include "core/analysis/profile/profile.h"
 #include "ui/session/activity.h"
 #include "ui/session/trail.h"
@@ -65,7 +65,7 @@ const LtsSettings *lts_session_get_run_settings(LtsSession *self);
 /* Whether the settings differ from the run's. */
 gboolean lts_session_is_tweaked(LtsSession *self);
 /* NULL unless the session is tweaked. It follows the settings with a short delay. */
-const LtsWhatIf *lts_session_get_what_if(LtsSession *self);
+const LtsForecast *lts_session_get_what_if(LtsSession *self);
 /* The what-if's thin link if there is one, and otherwise the run's. */
 LtsThinLink *lts_session_get_link(LtsSession *self);
 

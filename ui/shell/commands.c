@@ -28,7 +28,7 @@ static gboolean build(gpointer state, LtsStore *store, LtsBuild *request, GCance
   Rebuilding *job = state;
   request->first_module = job->first_module;
   request->fresh = job->fresh;
-  job->run = lts_build_apart(store, request, cancellable, error);
+  job->run = lts_build_in_subprocess(store, request, cancellable, error);
   return job->run != 0;
 }
 

@@ -41,12 +41,12 @@ static void describe_run(GString *line, const LtsRunInfo *info, const LtsScene *
            lts_format_seconds(info->usage.wall_seconds).text);
 }
 
-static void describe_what_if(GString *line, const LtsWhatIf *what_if, const LtsRunInfo *info) {
+static void describe_what_if(GString *line, const LtsForecast *what_if, const LtsRunInfo *info) {
   add_part(line, _("Imports: %s gained, %s lost"), lts_format_count(what_if->imports_gained).text,
            lts_format_count(what_if->imports_lost).text);
   add_part(line,
            lts_plural("%u of %u module to rebuild", "%u of %u modules to rebuild", info->n_modules),
-           what_if->forecast->n_rebuilt, info->n_modules);
+           what_if->n_rebuilt, info->n_modules);
   if (what_if->inlines_gained || what_if->inlines_lost || what_if->inlines_unsure)
     add_part(line, _("Predicted inlines: %s gained, %s lost, %s unsure"),
              lts_format_count((gint64)what_if->inlines_gained).text,
@@ -60,7 +60,7 @@ static void update(LtsStatusBar *self) {
   LtsSession *session = self->session;
   LtsActivity *activity = lts_session_get_activity(session);
   const LtsScene *scene = lts_session_get_scene(session);
-  const LtsWhatIf *what_if = lts_session_get_what_if(session);
+  const LtsForecast *what_if = lts_session_get_what_if(session);
   LtsMode mode = lts_session_get_settings(session)->mode;
   g_autoptr(GString) line = g_string_new(NULL);
   if (!scene)

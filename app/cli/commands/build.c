@@ -1,12 +1,10 @@
 /* ltoscope build: one run on the inputs as they are now. */
 #include "app/cli/building.h"
 #include "app/cli/commands.h"
-#include "app/cli/reasons.h"
 #include "app/cli/workspace.h"
 #include "core/backend/link/deliver.h"
-#include "core/base/format.h"
 #include "core/capture/record/stand-in.h"
-#include "core/store/backends.h"
+#include "core/report/rebuilds.h"
 
 #define MAX_REPEATS 1000
 
@@ -24,39 +22,14 @@ static void clear_options(Options *options) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
-static void print_text(const LtsRunInfo *info, const LtsRebuilt *rebuilt, gboolean all) {
-  lts_cli_print(_("Run %d: text %s, data %s, bss %s bytes, in %s.\n"), (int)info->id,
-                lts_format_count((gint64)info->text_bytes).text,
-                lts_format_count((gint64)info->data_bytes).text,
-                lts_format_count((gint64)info->bss_bytes).text,
-                lts_format_seconds(info->usage.wall_seconds).text);
-  lts_cli_print(lts_plural("Compiled %u of %u module, and reused %u.\n",
-                           "Compiled %u of %u modules, and reused %u.\n", info->n_modules),
-                info->n_modules - info->n_reused, info->n_modules, info->n_reused);
-  if (rebuilt->n_skipped > 0)
-    lts_cli_print(lts_plural("The optimized IR of %u was unchanged, so its code was kept.\n",
-                             "The optimized IR of %u was unchanged, so their code was kept.\n",
-                             rebuilt->n_skipped),
-                  rebuilt->n_skipped);
-  lts_reasons_print(rebuilt->names, rebuilt->reasons, all);
-}
-
 static gboolean print_run(const LtsCli *cli, LtsStore *store, gint64 id, gboolean all,
                           GError **error) {
   g_autoptr(LtsRunInfo) info = lts_store_load_run_info(store, id, error);
   g_autoptr(LtsRebuilt) rebuilt = info ? lts_store_list_rebuilt(store, id, error) : NULL;
   if (!rebuilt)
     return FALSE;
-  if (!cli->json) {
-    print_text(info, rebuilt, all);
-    return TRUE;
-  }
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_cli_add_run_json(json, info);
-  lts_reasons_add_json(json, rebuilt->names, rebuilt->reasons);
-  json_builder_end_object(json);
-  lts_cli_print_json(json);
+  g_autoptr(LtsDoc) report = lts_report_build(info, rebuilt, all);
+  lts_cli_print_document(cli, report);
   return TRUE;
 }
 

@@ -1,5 +1,5 @@
-/* ltoscope apart: the process in which lts_build_apart() has a build done. It is not for people, so
- * the help leaves it out. */
+/* ltoscope subprocess: the process in which lts_build_in_subprocess() has a build done. It is not
+ * for people, so the help leaves it out. */
 #include "core/engine/subprocess.h"
 #include "app/cli/commands.h"
 
@@ -7,4 +7,4 @@ static gboolean run(LtsCli *cli, GError **error) {
   return lts_serve_build(cli->cancellable, error);
 }
 
-const LtsCommand lts_command_apart = {"apart", "", NULL, run};
+const LtsCommand lts_command_subprocess = {"subprocess", "", NULL, run};

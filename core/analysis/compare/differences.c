@@ -1,7 +1,6 @@
 /* What two runs were given: their settings, their links' options and their inputs. */
 #include "core/analysis/compare/compare-private.h"
 
-#include "core/analysis/forecast/predict.h"
 #include "core/base/format.h"
 
 static const char *keep(LtsComparison *comparison, const char *text) {
@@ -30,12 +29,6 @@ void lts_compare_add_file(LtsComparison *comparison, LtsDifferenceKind kind, con
         after ? lts_hash_format(*after).text : NULL);
 }
 
-static char *dup_value(const LtsSettings *settings, LtsKnob knob) {
-  return lts_knob_format_value(knob, knob == LTS_KNOB_INLINE_THRESHOLD
-                                         ? lts_settings_get_inline_threshold(settings)
-                                         : lts_settings_get(settings, knob));
-}
-
 static char *dup_what_ifs(const LtsSettings *settings) {
   LtsSettings what_ifs = {.overrides = settings->overrides};
   return settings->overrides->len ? lts_settings_format(&what_ifs) : NULL;
@@ -47,8 +40,8 @@ static void compare_settings(LtsComparison *comparison, const LtsSettings *befor
   compare_texts(comparison, LTS_DIFFERENCE_SETTING, "mode", lts_mode_get_name(before->mode),
                 lts_mode_get_name(after->mode));
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    g_autofree char *old_value = dup_value(before, knob);
-    g_autofree char *new_value = dup_value(after, knob);
+    g_autofree char *old_value = lts_settings_dup_value(before, knob);
+    g_autofree char *new_value = lts_settings_dup_value(after, knob);
     if (before->is_set[knob] == after->is_set[knob] &&
         (!before->is_set[knob] || g_str_equal(old_value, new_value)))
       continue;

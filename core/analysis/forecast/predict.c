@@ -1,6 +1,7 @@
 /* A remark gives a threshold, but not where it came from. LLVM starts from one of a few knobs and
  * adds bonuses in fixed proportions, so the number itself tells which knob and which bonuses. */
 #include "core/analysis/forecast/predict.h"
+#include "core/store/tallies.h"
 
 /* The whole vector bonus is granted at the start, and taken back at the end from a callee with
  * little vector code. A refusal that still has it was given up before the end. */
@@ -8,13 +9,6 @@
 static const LtsBonuses possible_bonuses[] = {
     {0, 0}, {50, 0}, {0, WHOLE_VECTOR_BONUS}, {50, WHOLE_VECTOR_BONUS}, {0, 75}, {50, 75},
 };
-
-int lts_settings_get_inline_threshold(const LtsSettings *settings) {
-  if (!settings->is_set[LTS_KNOB_INLINE_THRESHOLD] &&
-      lts_settings_get(settings, LTS_KNOB_LTO_O) > 2)
-    return 250;
-  return (int)lts_settings_get(settings, LTS_KNOB_INLINE_THRESHOLD);
-}
 
 static gint64 get_base(LtsCallClass call, const LtsSettings *settings) {
   double ordinary = lts_settings_get_inline_threshold(settings);
@@ -111,4 +105,29 @@ gboolean lts_inline_flip(const LtsInline *decision, LtsSettings *settings) {
   if (get_base(origin.call, settings) != base)
     lts_settings_set(settings, LTS_KNOB_INLINE_THRESHOLD, (double)base);
   return TRUE;
+}
+
+gboolean lts_settings_differ_in_inlining(const LtsSettings *a, const LtsSettings *b) {
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if ((lts_knob_get_info(knob)->group == LTS_KNOB_GROUP_INLINE || knob == LTS_KNOB_LTO_O) &&
+        (a->is_set[knob] != b->is_set[knob] ||
+         lts_settings_get(a, knob) != lts_settings_get(b, knob)))
+      return TRUE;
+  return FALSE;
+}
+
+void lts_forecast_predict_inlines(LtsForecast *forecast, const GArray *inlines,
+                                  const LtsSettings *before) {
+  for (guint i = 0; i < inlines->len; i++) {
+    const LtsTally *tally = &g_array_index(inlines, LtsTally, i);
+    LtsInline decision = {.cost = tally->amount,
+                          .threshold = tally->threshold,
+                          .has_cost = TRUE,
+                          .verdict = tally->taken ? LTS_INLINE_DONE : LTS_INLINE_TOO_COSTLY};
+    LtsPrediction prediction = lts_inline_predict(&decision, before, forecast->link->settings);
+    if (prediction == LTS_PREDICT_UNSURE)
+      forecast->inlines_unsure += tally->count;
+    else if (prediction == LTS_PREDICT_FLIPS)
+      *(tally->taken ? &forecast->inlines_lost : &forecast->inlines_gained) += tally->count;
+  }
 }

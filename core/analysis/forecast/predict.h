@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/backend/workers/outcome.h"
+#include "core/engine/forecast.h"
 #include "core/settings/settings.h"
 
 typedef enum {
@@ -15,8 +16,12 @@ typedef enum {
 LtsPrediction lts_inline_predict(const LtsInline *decision, const LtsSettings *before,
                                  const LtsSettings *after);
 
-/* The threshold of an ordinary call, before bonuses. */
-int lts_settings_get_inline_threshold(const LtsSettings *settings);
+/* Whether the two differ in a way that moves inline thresholds. */
+gboolean lts_settings_differ_in_inlining(const LtsSettings *a, const LtsSettings *b);
+
+/* Fills in a what-if's inlines, from the lts_store_tally_inlines() of a run under `before`. */
+void lts_forecast_predict_inlines(LtsForecast *forecast, const GArray *inlines,
+                                  const LtsSettings *before);
 
 typedef enum {
   LTS_CALL_ORDINARY,

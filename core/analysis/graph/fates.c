@@ -34,6 +34,14 @@ LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinL
   return (arc->fate == LTS_FATE_INLINED) != flips ? LTS_FATE_INLINED : fate;
 }
 
+GArray *lts_graph_list_importers(const LtsGraph *graph) {
+  GArray *modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
+  for (guint i = 0; i < graph->arcs->len; i++)
+    g_array_append_val(modules,
+                       lts_graph_get_node(graph, lts_graph_get_arc(graph, i)->from)->module);
+  return modules;
+}
+
 double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc) {
   static const double weights[] = {[LTS_HOTNESS_UNKNOWN] = 1.5,
                                    [LTS_HOTNESS_COLD] = 0.7,

@@ -131,6 +131,8 @@ LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinL
 /* How many functions `importer` imports from `source`. */
 guint lts_thin_link_count_imports_from(const LtsThinLink *link, LtsModuleId importer,
                                        LtsModuleId source);
+/* The LtsModuleId of each module whose imports that looks at. */
+GArray *lts_graph_list_importers(const LtsGraph *graph);
 /* How thick to draw it. */
 double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc);
 

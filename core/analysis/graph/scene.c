@@ -1,6 +1,5 @@
 #include "core/analysis/graph/scene.h"
 
-#include "core/analysis/names/mangled-text.h"
 #include "core/engine/engine.h"
 #include "core/formats/guid.h"
 
@@ -69,10 +68,6 @@ LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene) {
 
 const char *lts_scene_get_module_name(const LtsScene *scene, LtsModuleId module) {
   return scene->index->modules[module].module->name;
-}
-
-char *lts_scene_dup_reason(const LtsScene *scene, LtsModuleId module) {
-  return lts_names_shorten_text(scene->names, scene->run->backends[module].reason);
 }
 
 char *lts_module_name_shorten(const char *name) {

@@ -31,8 +31,6 @@ LtsModuleId lts_scene_get_module(const LtsScene *scene, LtsSymbolId symbol);
 LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene);
 
 const char *lts_scene_get_module_name(const LtsScene *scene, LtsModuleId module);
-/* Why the module was compiled or reused, with names as people read them. */
-char *lts_scene_dup_reason(const LtsScene *scene, LtsModuleId module);
 /* For a label: without its archive and folders. */
 char *lts_module_name_shorten(const char *name);
 

@@ -76,7 +76,7 @@ static gboolean measure_text(const LtsInquiry *inquiry, const LtsSettings *setti
 static gboolean add_price(const LtsInquiry *inquiry, LtsChain *chain, gboolean measure,
                           GError **error) {
   g_autoptr(LtsSettings) settings = lts_flip_dup_settings(&chain->flip, inquiry->run);
-  g_autoptr(LtsForecast) forecast = lts_engine_what_if(inquiry->run, settings);
+  g_autoptr(LtsForecast) forecast = lts_forecast_what_if(inquiry->run, settings);
   g_autoptr(GArray) changed = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
   gint64 before = 0;
   gint64 after = 0;

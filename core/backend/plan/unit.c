@@ -20,8 +20,8 @@ static LtsUnit *new_unit(const LtsConfig *config, guint position, gboolean merge
   unit->plans = g_ptr_array_new();
   unit->overrides = g_array_new(FALSE, FALSE, sizeof(LtsJobOverride));
   unit->merged = merged ? g_array_new(FALSE, FALSE, sizeof(guint64)) : NULL;
-  const LtsBackendOptions *options = config->line ? &config->line->backend : NULL;
-  if (options && options->dwo_directory) {
+  const LtsBackendOptions *options = &config->line->backend;
+  if (options->dwo_directory) {
     g_autofree char *file = g_strdup_printf("%u.dwo", options->n_full_partitions + position);
     unit->dwarf_name = g_build_filename(options->dwo_directory, file, NULL);
   }

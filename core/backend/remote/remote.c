@@ -6,8 +6,8 @@
 
 #include "core/backend/remote/hosts.h"
 #include "core/backend/remote/parcel.h"
+#include "core/backend/reuse/result.h"
 #include "core/backend/workers/channel.h"
-#include "core/backend/workers/result.h"
 #include "core/base/i18n.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"

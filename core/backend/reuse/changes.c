@@ -1,83 +1,81 @@
 #include "core/backend/reuse/changes.h"
 
 #include "core/backend/plan/literals.h"
-#include "core/base/i18n.h"
 
+/* Under one heading, and in all before a partition's other modules go unasked. */
 #define MAX_NAMES 3
-#define MAX_CLAUSES 6
+#define MAX_CAUSES 6
 
 struct LtsChanges {
   const LtsThinLink *before;
   const LtsThinLink *after;
-  GPtrArray *for_all;  /* Clauses that hold for every unit. */
-  GHashTable *modules; /* From a name to its module in `before`, plus one. */
-  guint32 *marks;      /* For each symbol of `after`; they count if they equal `stamp`. */
+  GArray *for_all;      /* The causes that hold for every unit. */
+  GStringChunk *values; /* Of their knobs. */
+  GHashTable *modules;  /* From a name to its module in `before`, plus one. */
+  guint32 *marks;       /* For each symbol of `after`; they count if they equal `stamp`. */
   guint32 stamp;
 };
 
-/* The first few of many names. */
-typedef struct {
-  GString *text;
-  guint count;
-} Names;
+static GArray *new_causes(void) {
+  return g_array_new(FALSE, FALSE, sizeof(LtsRebuildCause));
+}
 
-static void add_name(Names *names, const char *prefix, const char *name) {
-  if (names->count++ >= MAX_NAMES)
+static void add_cause(GArray *causes, LtsRebuildKind kind, const char *name) {
+  g_array_append_vals(causes, &(LtsRebuildCause){kind, name}, 1);
+}
+
+/* Adds the first few of `alike`, and the count of the rest. */
+static void add_first(GArray *causes, const GArray *alike) {
+  g_array_append_vals(causes, alike->data, MIN(alike->len, MAX_NAMES));
+  if (alike->len > MAX_NAMES)
+    g_array_index(causes, LtsRebuildCause, causes->len - 1).n_more = alike->len - MAX_NAMES;
+}
+
+/* A knob that is set to its default can still change the code, so that has to show. */
+static void compare_knob(LtsChanges *changes, LtsKnob knob, GArray *causes) {
+  const LtsSettings *before = changes->before->settings, *after = changes->after->settings;
+  g_autofree char *old = lts_settings_dup_value(before, knob);
+  g_autofree char *new = lts_settings_dup_value(after, knob);
+  gboolean equal = g_str_equal(old, new);
+  if (equal ? before->is_set[knob] == after->is_set[knob]
+            : !before->is_set[knob] && !after->is_set[knob])
     return;
-  if (!names->text)
-    names->text = g_string_new(NULL);
-  g_string_append(
-      g_string_append(g_string_append(names->text, names->count > 1 ? ", " : ""), prefix), name);
+  LtsRebuildCause cause = {LTS_REBUILD_SETTING, lts_knob_get_info(knob)->name,
+                           g_string_chunk_insert(changes->values, old),
+                           g_string_chunk_insert(changes->values, new)};
+  if (equal)
+    cause.kind = after->is_set[knob] ? LTS_REBUILD_SETTING_GIVEN : LTS_REBUILD_SETTING_DROPPED;
+  g_array_append_val(causes, cause);
 }
 
-/* Adds "HEADING: a, b, c and 4 more", if there are names, and frees them. */
-static void add_clause(GPtrArray *clauses, const char *heading, Names *names) {
-  if (!names->text)
-    return;
-  g_autofree char *first = g_string_free(names->text, FALSE);
-  if (names->count > MAX_NAMES)
-    g_ptr_array_add(clauses, g_strdup_printf(_("%s: %s and %u more"), heading, first,
-                                             names->count - MAX_NAMES));
-  else
-    g_ptr_array_add(clauses, g_strdup_printf(_("%s: %s"), heading, first));
-}
-
-static char *format_knob(const LtsSettings *settings, LtsKnob knob) {
-  return settings->is_set[knob] ? lts_knob_format_value(knob, settings->values[knob])
-                                : g_strdup("unset");
-}
-
-static void compare_settings(const LtsSettings *before, const LtsSettings *after,
-                             GPtrArray *clauses) {
-  Names names = {0};
-  if (before->mode != after->mode) {
-    g_autofree char *change = g_strdup_printf("mode %s → %s", lts_mode_get_name(before->mode),
-                                              lts_mode_get_name(after->mode));
-    add_name(&names, "", change);
-  }
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    g_autofree char *old = format_knob(before, knob);
-    g_autofree char *new = format_knob(after, knob);
-    if (!lts_knob_reaches_backends(knob) || g_str_equal(old, new))
-      continue;
-    g_autofree char *change =
-        g_strdup_printf("%s %s → %s", lts_knob_get_info(knob)->name, old, new);
-    add_name(&names, "", change);
-  }
-  add_clause(clauses, _("setting changed"), &names);
+static void compare_settings(LtsChanges *changes) {
+  LtsMode before = changes->before->settings->mode, after = changes->after->settings->mode;
+  g_autoptr(GArray) causes = new_causes();
+  if (before != after)
+    g_array_append_vals(causes,
+                        &(LtsRebuildCause){LTS_REBUILD_SETTING, "mode", lts_mode_get_name(before),
+                                           lts_mode_get_name(after)},
+                        1);
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if (lts_knob_reaches_backends(knob))
+      compare_knob(changes, knob, causes);
+  add_first(changes->for_all, causes);
 }
 
 LtsChanges *lts_changes_new(const LtsThinLink *before, const LtsThinLink *after,
                             gboolean options_changed) {
   LtsChanges *changes = g_new(LtsChanges, 1);
-  *changes = (LtsChanges){before, after, g_ptr_array_new_with_free_func(g_free),
+  *changes = (LtsChanges){before,
+                          after,
+                          new_causes(),
+                          g_string_chunk_new(64),
                           g_hash_table_new(g_str_hash, g_str_equal),
                           g_new0(guint32, after->index->n_symbols + 1)};
   if (!before)
     return changes;
-  compare_settings(before->settings, after->settings, changes->for_all);
+  compare_settings(changes);
   if (options_changed)
-    g_ptr_array_add(changes->for_all, g_strdup(_("setting changed: a link option")));
+    add_cause(changes->for_all, LTS_REBUILD_LINK_OPTION, NULL);
   for (LtsModuleId module = 0; module < before->index->n_modules; module++)
     g_hash_table_insert(changes->modules, before->index->modules[module].module->name,
                         GUINT_TO_POINTER(module + 1));
@@ -85,7 +83,8 @@ LtsChanges *lts_changes_new(const LtsThinLink *before, const LtsThinLink *after,
 }
 
 void lts_changes_free(LtsChanges *changes) {
-  g_ptr_array_unref(changes->for_all);
+  g_array_unref(changes->for_all);
+  g_string_chunk_free(changes->values);
   g_hash_table_unref(changes->modules);
   g_free(changes->marks);
   g_free(changes);
@@ -105,62 +104,69 @@ static LtsSymbolId carry_over(const LtsChanges *changes, LtsSymbolId symbol) {
 
 /* Literals come and go with what refers to them, and their names say nothing. */
 static void compare_imports(LtsChanges *changes, LtsModuleId earlier, const LtsPlan *plan,
-                            GPtrArray *clauses) {
+                            GArray *causes) {
   const LtsIndex *index = changes->after->index;
   guint32 imported_now = ++changes->stamp;
   guint32 imported_in_both = ++changes->stamp;
   for (guint32 i = 0; i < plan->n_imports; i++)
     changes->marks[index->defs[plan->imports[i]].symbol] = imported_now;
 
-  Names names = {0};
+  g_autoptr(GArray) imports = new_causes();
   const LtsImportList *list = &changes->before->imports[earlier];
   for (const LtsDefId *copy = list->copies; copy < list->copies + list->n_imported; copy++) {
     LtsSymbolId symbol = carry_over(changes, changes->before->index->defs[*copy].symbol);
     if (symbol != LTS_NONE && changes->marks[symbol] >= imported_now)
       changes->marks[symbol] = imported_in_both;
     else if (!lts_def_is_literal(changes->before->index, *copy))
-      add_name(&names, "-", get_name(changes->before, *copy));
+      add_cause(imports, LTS_REBUILD_IMPORT_LOST, get_name(changes->before, *copy));
   }
   for (guint32 i = 0; i < plan->n_imports; i++)
     if (changes->marks[index->defs[plan->imports[i]].symbol] == imported_now &&
         !lts_def_is_literal(index, plan->imports[i]))
-      add_name(&names, "+", get_name(changes->after, plan->imports[i]));
-  add_clause(clauses, _("imports changed"), &names);
+      add_cause(imports, LTS_REBUILD_IMPORT_GAINED, get_name(changes->after, plan->imports[i]));
+  add_first(causes, imports);
 }
 
-/* How the thin link's results for one definition differ, scope aside; NULL if they do not. */
-static const char *compare_fates(LtsDefFate before, LtsDefFate after) {
+/* Adds how the thin link's results for one definition differ, scope aside, if they do. */
+static void compare_fates(LtsDefFate before, LtsDefFate after, const char *name, GArray *causes) {
+  static const struct {
+    guint32 flags;
+    LtsRebuildKind gained;
+    LtsRebuildKind lost;
+  } results[] = {
+      {LTS_DEF_LIVE, LTS_REBUILD_NOW_LIVE, LTS_REBUILD_NOW_DEAD},
+      {LTS_DEF_READ_ONLY, LTS_REBUILD_NOW_READ_ONLY, LTS_REBUILD_NOT_READ_ONLY},
+      {LTS_DEF_WRITE_ONLY, LTS_REBUILD_NOW_WRITE_ONLY, LTS_REBUILD_NOT_WRITE_ONLY},
+      {LTS_DEF_NO_UNWIND | LTS_DEF_NO_RECURSE, LTS_REBUILD_ATTRIBUTES, LTS_REBUILD_ATTRIBUTES},
+  };
   guint32 flipped = before.flags ^ after.flags;
-  if (flipped & LTS_DEF_LIVE)
-    return after.flags & LTS_DEF_LIVE ? _("now live: ") : _("now dead: ");
-  if (flipped & LTS_DEF_READ_ONLY)
-    return after.flags & LTS_DEF_READ_ONLY ? _("now read-only: ") : _("no longer read-only: ");
-  if (flipped & LTS_DEF_WRITE_ONLY)
-    return after.flags & LTS_DEF_WRITE_ONLY ? _("now write-only: ") : _("no longer write-only: ");
-  if (flipped & (LTS_DEF_NO_UNWIND | LTS_DEF_NO_RECURSE))
-    return _("inferred attributes of ");
+  for (gsize i = 0; i < G_N_ELEMENTS(results); i++) {
+    if (flipped & results[i].flags) {
+      add_cause(causes, after.flags & results[i].flags ? results[i].gained : results[i].lost, name);
+      return;
+    }
+  }
   if (flipped || before.linkage != after.linkage || before.visibility != after.visibility)
-    return _("resolution of ");
-  return NULL;
+    add_cause(causes, LTS_REBUILD_RESOLUTION, name);
 }
 
 /* With equal bitcode, a module's definitions come in the same order in both. */
 static void compare_results(LtsChanges *changes, LtsModuleId earlier, const LtsPlan *plan,
-                            GPtrArray *clauses) {
+                            GArray *causes) {
   const LtsThinLink *before = changes->before;
   const LtsThinLink *after = changes->after;
   const LtsIndexModule *own = &after->index->modules[plan->module];
-  Names exports = {0};
-  Names results = {0};
+  g_autoptr(GArray) exports = new_causes();
+  g_autoptr(GArray) results = new_causes();
   for (guint32 i = 0; i < own->summary.n_defs; i++) {
     LtsDefFate old = before->defs[before->index->modules[earlier].first_def + i];
     LtsDefFate new = after->defs[own->first_def + i];
     gboolean exported = !lts_linkage_is_local(new.linkage);
     const char *name = get_name(after, own->first_def + i);
     if ((old.flags & new.flags & LTS_DEF_LIVE) && exported == lts_linkage_is_local(old.linkage))
-      add_name(&exports, exported ? "+" : "-", name);
-    else if (compare_fates(old, new))
-      add_name(&results, compare_fates(old, new), name);
+      add_cause(exports, exported ? LTS_REBUILD_EXPORT_GAINED : LTS_REBUILD_EXPORT_LOST, name);
+    else
+      compare_fates(old, new, name, results);
   }
   const LtsImportList *list = &before->imports[earlier];
   for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++) {
@@ -170,13 +176,11 @@ static void compare_results(LtsChanges *changes, LtsModuleId earlier, const LtsP
         lts_def_is_literal(before->index, entry->copy))
       continue;
     const guint32 access = LTS_DEF_READ_ONLY | LTS_DEF_WRITE_ONLY;
-    const char *change = compare_fates((LtsDefFate){before->defs[entry->copy].flags & access},
-                                       (LtsDefFate){after->defs[copy].flags & access});
-    if (change)
-      add_name(&results, change, get_name(after, copy));
+    compare_fates((LtsDefFate){before->defs[entry->copy].flags & access},
+                  (LtsDefFate){after->defs[copy].flags & access}, get_name(after, copy), results);
   }
-  add_clause(clauses, _("exports changed"), &exports);
-  add_clause(clauses, _("global result changed"), &results);
+  add_first(causes, exports);
+  add_first(causes, results);
 }
 
 /* The module of that name in `before`, or LTS_NONE. */
@@ -190,23 +194,21 @@ static gboolean is_edited(const LtsChanges *changes, LtsModuleId earlier, const 
 }
 
 static void compare_module(LtsChanges *changes, const LtsPlan *plan, gboolean merged,
-                           GPtrArray *clauses) {
+                           GArray *causes) {
   const LtsModule *module = changes->after->index->modules[plan->module].module;
   LtsModuleId earlier = find_earlier(changes, module);
   if (earlier == LTS_NONE) {
-    g_ptr_array_add(clauses, merged ? g_strdup_printf(_("new module: %s"), module->name)
-                                    : g_strdup(_("new module")));
+    add_cause(causes, LTS_REBUILD_NEW_MODULE, merged ? module->name : NULL);
   } else if (is_edited(changes, earlier, module)) {
-    g_ptr_array_add(clauses, merged ? g_strdup_printf(_("own bitcode changed: %s"), module->name)
-                                    : g_strdup(_("own bitcode changed")));
+    add_cause(causes, LTS_REBUILD_OWN_BITCODE, merged ? module->name : NULL);
   } else if (!plan->adopted && changes->before->settings->mode == changes->after->settings->mode) {
-    compare_imports(changes, earlier, plan, clauses);
-    compare_results(changes, earlier, plan, clauses);
+    compare_imports(changes, earlier, plan, causes);
+    compare_results(changes, earlier, plan, causes);
   }
 }
 
 /* An import from an edited module that now refers to other things, and so is in no variant. */
-static LtsMismatch find_changed_import(const LtsChanges *changes, const LtsPlan *plan) {
+static LtsDefId find_changed_import(const LtsChanges *changes, const LtsPlan *plan) {
   const LtsIndex *before = changes->before->index;
   const LtsIndex *after = changes->after->index;
   for (guint32 i = 0; before != after && i < plan->n_imports; i++) {
@@ -220,61 +222,42 @@ static LtsMismatch find_changed_import(const LtsChanges *changes, const LtsPlan 
     LtsDefId copy = symbol == LTS_NONE ? LTS_NONE : lts_index_find_copy(before, symbol, earlier);
     if (copy != LTS_NONE && lts_plan_digest_import(changes->before, copy) !=
                                 lts_plan_digest_import(changes->after, def))
-      return (LtsMismatch){LTS_MISMATCH_IMPORT, def};
+      return def;
   }
-  return (LtsMismatch){LTS_MISMATCH_UNKNOWN};
-}
-
-static char *describe_mismatch(const LtsThinLink *link, LtsMismatch mismatch) {
-  if (mismatch.kind == LTS_MISMATCH_NAMES)
-    return g_strdup(_("imported names changed, and its code may depend on them"));
-  if (mismatch.kind == LTS_MISMATCH_CHECKSUM)
-    return g_strdup(_("a source checksum changed in its debug info"));
-  if (mismatch.kind == LTS_MISMATCH_FILE)
-    return g_strdup_printf(_("%s: %s"), _("file changed"), mismatch.name);
-  if (mismatch.kind == LTS_MISMATCH_SOURCE)
-    return g_strdup_printf(_("%s: %s"), _("flags or assembly of an imported module changed"),
-                           mismatch.name);
-  /* Literals are compared by position, so the one that differs may only have moved. */
-  if (lts_def_is_literal(link->index, mismatch.import))
-    return g_strdup(_("imported literals changed, or their order"));
-  gboolean variable = link->index->defs[mismatch.import].kind == LTS_KIND_VARIABLE;
-  return g_strdup_printf(_("%s: %s"),
-                         variable ? _("imported variable changed") : _("imported function changed"),
-                         get_name(link, mismatch.import));
+  return LTS_NONE;
 }
 
 /* When nothing plainer has changed. */
-static const char *find_remaining_cause(const LtsChanges *changes, const LtsUnit *unit) {
+static LtsRebuildCause find_remaining_cause(const LtsChanges *changes, const LtsUnit *unit) {
   const LtsPlan *plan = lts_unit_get_plan(unit, 0);
+  LtsDefId import = find_changed_import(changes, plan);
+  if (import != LTS_NONE)
+    return lts_import_get_cause(changes->after->index, import);
   if (unit->overrides->len > 0 || changes->before->settings->overrides->len > 0)
-    return _("setting changed: a what-if about inlining");
-  if (plan->adopted)
-    return _("lld's plan changed, or a module that it imports from");
-  if (unit->merged)
-    return _("its partition changed, or is not in the cache");
+    return (LtsRebuildCause){LTS_REBUILD_WHAT_IF};
+  if (plan->adopted || unit->merged)
+    return (LtsRebuildCause){plan->adopted ? LTS_REBUILD_PLAN_OF_LLD : LTS_REBUILD_PARTITION};
   const LtsModule *module = changes->after->index->modules[plan->module].module;
   g_autoptr(LtsPlan) earlier = lts_plan_new(changes->before, find_earlier(changes, module));
-  if (!lts_hash_equal(earlier->digest, plan->digest) ||
-      !lts_hash_equal(lts_plan_digest_variable_order(earlier),
-                      lts_plan_digest_variable_order(plan)))
-    return _("global result changed: the resolution or order of what it refers to");
-  return _("not in the cache");
+  gboolean same =
+      lts_hash_equal(earlier->digest, plan->digest) &&
+      lts_hash_equal(lts_plan_digest_variable_order(earlier), lts_plan_digest_variable_order(plan));
+  return (LtsRebuildCause){same ? LTS_REBUILD_NOT_CACHED : LTS_REBUILD_REFERENCES};
 }
 
-char *lts_changes_describe(LtsChanges *changes, const LtsUnit *unit, LtsMismatch mismatch) {
+LtsReason *lts_changes_explain(LtsChanges *changes, const LtsTask *task) {
+  const LtsUnit *unit = task->unit;
+  if (task->cause.kind == LTS_REBUILD_NO_REUSE)
+    return lts_reason_new(&task->cause, 1);
   if (!changes->before)
-    return g_strdup(_("first build"));
-  g_autoptr(GPtrArray) clauses = g_ptr_array_new_null_terminated(4, g_free, TRUE);
-  for (guint i = 0; i < changes->for_all->len; i++)
-    g_ptr_array_add(clauses, g_strdup(changes->for_all->pdata[i]));
-  for (guint i = 0; i < unit->plans->len && clauses->len < MAX_CLAUSES; i++)
-    compare_module(changes, lts_unit_get_plan(unit, i), unit->merged != NULL, clauses);
-  if (clauses->len == 0 && mismatch.kind == LTS_MISMATCH_UNKNOWN)
-    mismatch = find_changed_import(changes, lts_unit_get_plan(unit, 0));
-  if (mismatch.kind != LTS_MISMATCH_UNKNOWN)
-    g_ptr_array_add(clauses, describe_mismatch(changes->after, mismatch));
-  if (clauses->len == 0)
-    return g_strdup(find_remaining_cause(changes, unit));
-  return g_strjoinv("; ", (GStrv)clauses->pdata);
+    return lts_reason_new_plain(LTS_REBUILD_FIRST_BUILD);
+  g_autoptr(GArray) causes = g_array_copy(changes->for_all);
+  for (guint i = 0; i < unit->plans->len && causes->len < MAX_CAUSES; i++)
+    compare_module(changes, lts_unit_get_plan(unit, i), unit->merged != NULL, causes);
+  if (task->cause.kind != LTS_REBUILD_NOT_CACHED)
+    g_array_append_val(causes, task->cause);
+  if (causes->len > 0)
+    return lts_reason_new((LtsRebuildCause *)causes->data, causes->len);
+  LtsRebuildCause remaining = find_remaining_cause(changes, unit);
+  return lts_reason_new(&remaining, 1);
 }

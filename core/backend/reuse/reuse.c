@@ -46,16 +46,38 @@ void lts_task_complete(LtsTask *task, const LtsProduct *product, LtsBackendFiles
   lts_backend_files_keep(files, product->reads);
 }
 
+/* Literals are compared by position, so the one that differs may only have moved. */
+LtsRebuildCause lts_import_get_cause(const LtsIndex *index, LtsDefId import) {
+  const LtsDef *def = &index->defs[import];
+  if (lts_def_is_literal(index, import))
+    return (LtsRebuildCause){LTS_REBUILD_IMPORTED_LITERALS};
+  return (LtsRebuildCause){def->kind == LTS_KIND_VARIABLE ? LTS_REBUILD_IMPORTED_VARIABLE
+                                                          : LTS_REBUILD_IMPORTED_FUNCTION,
+                           index->symbols[def->symbol].name};
+}
+
 static gboolean has_split_dwarf(const LtsProduct *product) {
   return !lts_hash_equal(product->dwarf, (LtsHash){0});
 }
 
 /* Only the first variant explains a rebuild, since it is the one that the user saw last. */
-static gboolean reject(const Candidate *candidate, const LtsVariant *variant,
-                       LtsMismatch mismatch) {
+static gboolean reject(const Candidate *candidate, const LtsVariant *variant, LtsRebuildKind kind,
+                       const char *name) {
   if (variant == (LtsVariant *)candidate->history->variants->data)
-    candidate->task->mismatch = mismatch;
+    candidate->task->cause = (LtsRebuildCause){kind, name};
   return FALSE;
+}
+
+static gboolean reject_import(const Candidate *candidate, const LtsVariant *variant, LtsDefId def) {
+  LtsRebuildCause cause = lts_import_get_cause(candidate->history->index, def);
+  return reject(candidate, variant, cause.kind, cause.name);
+}
+
+static void take_product(const Search *search, LtsTask *task, const LtsProduct *product,
+                         LtsRebuildKind how) {
+  task->reuse = TRUE;
+  task->cause = (LtsRebuildCause){how};
+  lts_task_complete(task, product, search->tools->files);
 }
 
 /* Whether the variant can serve but for its sources. */
@@ -65,7 +87,7 @@ static gboolean is_at_hand(const Search *search, const Candidate *candidate,
   LtsCache *cache = search->tools->cache;
   const char *changed = lts_backend_files_find_changed(search->tools->files, product->reads);
   if (changed)
-    return reject(candidate, variant, (LtsMismatch){LTS_MISMATCH_FILE, .name = changed});
+    return reject(candidate, variant, LTS_REBUILD_FILE, changed);
   return lts_hash_equal(variant->module_names,
                         lts_history_digest_module_names(candidate->history, product)) &&
          lts_cache_has_file(cache, product->object) &&
@@ -78,8 +100,7 @@ static gboolean try_same_inputs(const Search *search, const Candidate *candidate
   for (guint i = 0; i < history->variants->len; i++) {
     const LtsVariant *variant = &g_array_index(history->variants, LtsVariant, i);
     if (lts_history_is_current(history, variant) && is_at_hand(search, candidate, variant)) {
-      candidate->task->reuse = LTS_REUSE_SAME_INPUTS;
-      lts_task_complete(candidate->task, &variant->product, search->tools->files);
+      take_product(search, candidate->task, &variant->product, LTS_REBUILD_UNCHANGED);
       return i == 0 || lts_history_put_first(history, variant, search->tools->cache, error);
     }
   }
@@ -120,14 +141,13 @@ static gboolean compare_source(const Search *search, const Candidate *candidate,
     if (!old || !new)
       return FALSE;
     if (!lts_hash_equal(old->unnumbered, new->unnumbered))
-      return reject(candidate, variant, (LtsMismatch){LTS_MISMATCH_IMPORT, source->defs[i]});
+      return reject_import(candidate, variant, source->defs[i]);
     names_statics |= old->names_statics != 0;
     renumbered |= !lts_hash_equal(old->exact, new->exact);
   }
   if (!lts_hash_equal(before->common, after->common))
-    return reject(
-        candidate, variant,
-        (LtsMismatch){LTS_MISMATCH_SOURCE, .name = index->modules[source->module].module->name});
+    return reject(candidate, variant, LTS_REBUILD_IMPORTED_MODULE,
+                  index->modules[source->module].module->name);
   if (names_statics)
     lts_renaming_add_source(patch->renaming, position, renumbered);
   patch->renumbered |= renumbered;
@@ -147,7 +167,7 @@ static GBytes *patch_object(const Search *search, const Candidate *candidate,
     g_autoptr(GBytes) earlier = g_steal_pointer(&object);
     if (!earlier || !(object = lts_checksum_patcher_apply(search->patcher, candidate->task->unit,
                                                           earlier, patch->checksums))) {
-      reject(candidate, variant, (LtsMismatch){LTS_MISMATCH_CHECKSUM});
+      reject(candidate, variant, LTS_REBUILD_CHECKSUM, NULL);
       return NULL;
     }
   }
@@ -155,7 +175,7 @@ static GBytes *patch_object(const Search *search, const Candidate *candidate,
     return g_steal_pointer(&object);
   GBytes *renamed = object ? lts_renaming_apply(patch->renaming, object) : NULL;
   if (!renamed)
-    reject(candidate, variant, (LtsMismatch){LTS_MISMATCH_NAMES});
+    reject(candidate, variant, LTS_REBUILD_IMPORTED_NAMES, NULL);
   return renamed;
 }
 
@@ -180,10 +200,10 @@ static gboolean try_same_imports(const Search *search, const Candidate *candidat
     if (!lts_cache_save_file(cache, object, &product.object, error))
       return FALSE;
   }
-  candidate->task->reuse = patch.renumbered           ? LTS_REUSE_RENUMBERED
-                           : patch.checksums->len > 0 ? LTS_REUSE_NEW_CHECKSUM
-                                                      : LTS_REUSE_SAME_IMPORTS;
-  lts_task_complete(candidate->task, &product, search->tools->files);
+  take_product(search, candidate->task, &product,
+               patch.renumbered           ? LTS_REBUILD_RENUMBERED
+               : patch.checksums->len > 0 ? LTS_REBUILD_NEW_CHECKSUM
+                                          : LTS_REBUILD_SAME_IMPORTS);
   return lts_history_save(history, &product, variant, cache, error);
 }
 

@@ -1,6 +1,5 @@
 #include "core/backend/workers/outcome.h"
 
-#include "core/backend/workers/result.h"
 #include "core/base/codec.h"
 #include "core/base/error.h"
 #include "core/base/i18n.h"
@@ -63,9 +62,4 @@ const char *lts_inline_verdict_get_name(LtsInlineVerdict verdict) {
       [LTS_INLINE_FAILED] = N_("failed"),
   };
   return names[verdict];
-}
-
-const char *lts_step_get_name(LtsStep step) {
-  static const char *const names[] = {"import", "optimize", "codegen"};
-  return names[step];
 }

@@ -88,3 +88,8 @@ const LtsRequestKind lts_request_layout = {"layout",
                                                       LTS_MEMBER(LtsLayoutRequest, dot),
                                                       LTS_MEMBER(LtsLayoutRequest, format)),
                                            BLOB_SCHEMA};
+
+const char *lts_step_get_name(LtsStep step) {
+  static const char *const names[] = {"import", "optimize", "codegen"};
+  return names[step];
+}

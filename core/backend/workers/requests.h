@@ -6,8 +6,8 @@
 #pragma once
 
 #include "core/backend/workers/llvm-config.h"
-#include "core/backend/workers/result.h"
 #include "core/base/codec.h"
+#include "core/base/usage.h"
 #include "core/capture/snapshot/snapshot.h"
 
 typedef struct {
@@ -18,6 +18,16 @@ typedef struct {
 
 /* "compile": one backend. */
 extern const LtsRequestKind lts_request_compile;
+
+typedef enum {
+  LTS_STEP_IMPORT,
+  LTS_STEP_OPTIMIZE,
+  LTS_STEP_CODEGEN,
+  LTS_N_STEPS,
+} LtsStep;
+
+/* The word that the `phases` view uses. It is not translated. */
+const char *lts_step_get_name(LtsStep step);
 
 typedef enum {
   LTS_POINT_LOADED, /* The module as the compiler wrote it. */

@@ -1,6 +1,7 @@
 #include "core/report/why/module.h"
 
 #include "core/base/order.h"
+#include "core/report/rebuilds.h"
 
 #define LARGEST_SHOWN 12
 
@@ -35,7 +36,7 @@ LtsDoc *lts_report_module(const LtsScene *scene, LtsModuleId module, const LtsOu
     return document;
   }
   lts_doc_say(document, _("Code"), "{}", lts_bytes(NULL, (gint64)outcome->text_bytes));
-  g_autofree char *reason = lts_scene_dup_reason(scene, module);
+  g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
   lts_doc_say(document, backend->reused ? _("Reused") : _("Compiled"), "{}",
               lts_text(NULL, reason));
   add_largest(document, scene, outcome);

@@ -23,3 +23,6 @@ DROP TABLE old_shares;
 -- the link's words before those files were read, and `workspace_folder` where this file then was.
 ALTER TABLE recipes ADD COLUMN written BLOB DEFAULT x'';
 ALTER TABLE recipes ADD COLUMN workspace_folder TEXT;
+
+-- Why a module was compiled or reused, as an LtsReason. `reason` has it in English, for the view.
+ALTER TABLE module_rows ADD COLUMN causes BLOB;

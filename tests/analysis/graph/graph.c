@@ -1,5 +1,5 @@
-#include "core/analysis/forecast/sketch.h"
 #include "core/analysis/graph/geometry.h"
+#include "core/engine/forecast.h"
 #include "core/report/graph/layout.h"
 #include "tests/support/mixer.h"
 
@@ -47,28 +47,28 @@ static void test_each_edge_has_its_fate_in_each_mode(void) {
   }
 }
 
-static void test_a_sketch_judges_as_the_whole_link_does(void) {
+static void test_a_partial_link_judges_as_the_whole_link_does(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "ltoscope build --set import-instr-limit=20");
   g_autoptr(LtsGraph) graph = load_graph(project, "main", 2);
   const LtsThinLink *base = graph->scene->run->link;
   g_autoptr(LtsSettings) settings = lts_settings_copy(base->settings);
+  g_autoptr(GArray) modules = lts_graph_list_importers(graph);
   guint n_flips = 0;
   for (int limit = 0; limit < 150; limit++) {
     lts_settings_set(settings, LTS_KNOB_IMPORT_INSTR_LIMIT, limit);
-    g_assert_true(lts_sketch_suffices(base, settings));
-    g_auto(LtsSketch) sketch = lts_sketch_make(graph, settings);
+    g_autoptr(LtsPartialLink) partial = lts_forecast_imports(graph->scene->run, settings, modules);
     g_autoptr(LtsThinLink) whole = lts_thin_link_run(base->index, settings, 1);
     for (guint i = 0; i < graph->arcs->len; i++) {
       const LtsArc *arc = lts_graph_get_arc(graph, i);
       LtsFate fate = lts_graph_judge(graph, arc, whole);
-      g_assert_cmpint(lts_graph_judge(graph, arc, &sketch.link), ==, fate);
+      g_assert_cmpint(lts_graph_judge(graph, arc, partial), ==, fate);
       n_flips += fate != arc->fate;
     }
   }
   g_assert_cmpuint(n_flips, >, 0);
   lts_settings_set(settings, LTS_KNOB_LTO_O, 0);
-  g_assert_false(lts_sketch_suffices(base, settings));
+  g_assert_null(lts_forecast_imports(graph->scene->run, settings, modules));
 }
 
 static void assert_laid_out(const LtsGraph *graph) {
@@ -144,8 +144,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/graph/each-edge-has-its-fate-in-each-mode",
                   test_each_edge_has_its_fate_in_each_mode);
-  g_test_add_func("/graph/a-sketch-judges-as-the-whole-link-does",
-                  test_a_sketch_judges_as_the_whole_link_does);
+  g_test_add_func("/graph/a-partial-link-judges-as-the-whole-link-does",
+                  test_a_partial_link_judges_as_the_whole_link_does);
   g_test_add_func("/graph/two-thousand-callers-are-folded", test_two_thousand_callers_are_folded);
   g_test_add_func("/graph/a-decimal-comma-does-not-reach-graphviz",
                   test_a_decimal_comma_does_not_reach_graphviz);

@@ -1,8 +1,8 @@
 /* The neighbourhood of the selection. A click selects and leaves the picture as it is; a selection
  * that is made elsewhere, a double click and Enter move the focus. */
-#include "core/analysis/forecast/sketch.h"
 #include "core/base/format.h"
 #include "core/base/output.h"
+#include "core/engine/forecast.h"
 #include "core/export/inputs.h"
 #include "core/report/graph/layout.h"
 #include "ui/views/graph/canvas.h"
@@ -109,15 +109,14 @@ static void show_staleness(LtsGraphView *self, const LtsGraph *graph) {
 }
 
 /* Thresholds show at once. Any other knob has to wait for the whole thin link. */
-static void recolour(LtsGraphView *self, const LtsGraph *graph, LtsChange changes) {
+static void recolour(LtsGraphView *self, const LtsGraph *graph) {
   LtsSession *session = lts_view_get_session(self);
   const LtsSettings *settings = lts_session_get_settings(session);
-  if (!lts_session_is_tweaked(session) || !lts_sketch_suffices(graph->scene->run->link, settings)) {
-    lts_graph_canvas_judge(self->canvas, lts_session_get_link(session));
-  } else if (changes & LTS_CHANGED_SETTINGS) {
-    g_auto(LtsSketch) sketch = lts_sketch_make(graph, settings);
-    lts_graph_canvas_judge(self->canvas, &sketch.link);
-  }
+  g_autoptr(GArray) modules = lts_graph_list_importers(graph);
+  g_autoptr(LtsPartialLink) link = lts_session_is_tweaked(session)
+                                       ? lts_forecast_imports(graph->scene->run, settings, modules)
+                                       : NULL;
+  lts_graph_canvas_judge(self->canvas, link ? link : lts_session_get_link(session));
 }
 
 static void show_drawing(gpointer owner, gpointer state, const GError *error) {
@@ -127,7 +126,7 @@ static void show_drawing(gpointer owner, gpointer state, const GError *error) {
     return;
   LtsGraph *graph = g_steal_pointer(&job->graph);
   lts_graph_canvas_set_graph(self->canvas, graph, job->steady);
-  recolour(self, graph, LTS_CHANGED_ALL);
+  recolour(self, graph);
   show_selection(self, graph);
   show_staleness(self, graph);
   gtk_widget_set_visible(self->call_legend, !is_of_modules(graph));
@@ -176,7 +175,7 @@ static void refresh(LtsView *view, LtsChange changes) {
   if (graph && changes & LTS_CHANGED_PROFILE)
     show_staleness(self, graph);
   if (graph && changes & (LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF))
-    recolour(self, graph, changes);
+    recolour(self, graph);
 }
 
 static void unfold(LtsGraphView *self, const LtsNode *node, LtsDirection direction) {

@@ -2,6 +2,7 @@
 #include "core/analysis/timeline/schedule.h"
 #include "core/base/format.h"
 #include "core/base/i18n.h"
+#include "core/report/rebuilds.h"
 #include "ui/views/timeline/rows.h"
 
 const LtsColumn lts_backend_columns[] = {
@@ -58,7 +59,7 @@ static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId modu
   LtsInterval when = lts_backend_get_interval(backend);
   LtsUsage usage = sum_steps(backend);
   const char *name = lts_scene_get_module_name(scene, module);
-  g_autofree char *reason = lts_scene_dup_reason(scene, module);
+  g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
   g_autofree char *title = g_strdup_printf("%s: %s", name, reason);
   lts_lanes_add(lanes, (LtsBar){lane, when.start, when.end, LTS_BAR_FRAME, .id = module,
                                 lts_module_name_shorten(name), describe(title, &usage)});
@@ -121,7 +122,7 @@ GPtrArray *lts_timeline_list_backends(const LtsScene *scene) {
     lts_row_add_number(row, (double)usage.peak_rss_bytes,
                        usage.peak_rss_bytes ? lts_format_bytes((guint64)usage.peak_rss_bytes).text
                                             : "–");
-    g_autofree char *reason = lts_scene_dup_reason(scene, module);
+    g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
     lts_row_add_text(row, reason)->style = backend->reused ? "dim-label" : NULL;
     g_ptr_array_add(rows, row);
   }

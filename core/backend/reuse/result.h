@@ -1,15 +1,10 @@
 /* How one backend of a run went. */
 #pragma once
 
+#include "core/backend/reuse/reason.h"
+#include "core/backend/workers/requests.h"
 #include "core/base/hash.h"
 #include "core/base/usage.h"
-
-typedef enum {
-  LTS_STEP_IMPORT,
-  LTS_STEP_OPTIMIZE,
-  LTS_STEP_CODEGEN,
-  LTS_N_STEPS,
-} LtsStep;
 
 /* A run has one for each module, in the index's order. In the full and partitioned modes a group
  * of modules is compiled as one: its first module has the group's work, and the others name it as
@@ -18,7 +13,7 @@ typedef struct {
   guint32 leader;           /* The module whose backend compiled this one; in a thin run, itself. */
   gboolean reused;          /* Nothing was compiled, so `steps` and `worker` are zero. */
   gboolean codegen_skipped; /* The optimized IR had been seen before. */
-  char *reason;             /* Why it was rebuilt, or reused. */
+  LtsReason *reason;        /* Why it was rebuilt, or reused. */
   LtsHash object;           /* Files in the cache. */
   LtsHash outcome;          /* For lts_outcome_unpack(). Equal hashes can share rows. */
   LtsHash dwarf;            /* The .dwo of -gsplit-dwarf; zero if there is none. */
@@ -33,5 +28,8 @@ static inline double lts_backend_get_wall_seconds(const LtsBackendResult *backen
   return seconds;
 }
 
-/* The word that the `phases` view uses. It is not translated. */
-const char *lts_step_get_name(LtsStep step);
+static inline void lts_backend_results_free(LtsBackendResult *results, guint count) {
+  for (guint i = 0; results && i < count; i++)
+    g_clear_pointer(&results[i].reason, g_variant_unref);
+  g_free(results);
+}

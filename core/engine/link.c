@@ -1,0 +1,140 @@
+/* From the objects to the program. */
+#include "core/backend/link/deliver.h"
+#include "core/base/i18n.h"
+#include "core/base/paths.h"
+#include "core/engine/state.h"
+
+#include <glib/gstdio.h>
+
+/* What the cache notes of a link. */
+typedef struct {
+  LtsProgram program;
+  const char *messages;
+} Note;
+
+static const LtsSchema note_schema =
+    LTS_SCHEMA(Note, LTS_MEMBER(Note, program.content), LTS_MEMBER(Note, program.sizes),
+               LTS_MEMBER(Note, messages));
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Note, lts_decoded_free)
+
+static gboolean wants_reports(const LtsEngine *engine) {
+  return engine->build->printed && engine->line->has_reports;
+}
+
+static GArray *list_objects(const LtsEngine *engine) {
+  GArray *objects = g_array_new(FALSE, FALSE, sizeof(LtsHash));
+  for (LtsModuleId module = 0; module < engine->index->n_modules; module++)
+    if (lts_index_has_backend(engine->index, module))
+      g_array_append_val(objects, engine->backends[module].object);
+  return objects;
+}
+
+static LtsHash make_program_key(const LtsEngine *engine) {
+  g_autoptr(GArray) objects = list_objects(engine);
+  const LtsSettings *settings = engine->build->settings;
+  LtsHasher *hasher = lts_hasher_new("program");
+  lts_hasher_add_hash(hasher, engine->snapshot->key);
+  lts_hasher_add_data(hasher, objects->data, objects->len * sizeof(LtsHash));
+  lts_hasher_add_number(hasher, (guint64)lts_settings_get(settings, LTS_KNOB_GC_SECTIONS));
+  lts_hasher_add_number(hasher, (guint64)lts_settings_get(settings, LTS_KNOB_ICF));
+  /* lld compiles the full-LTO part itself, under every knob. */
+  g_autofree char *knobs =
+      lts_index_needs_lld(engine->index) ? lts_settings_format(settings) : NULL;
+  lts_hasher_add_text(hasher, knobs);
+  return lts_hasher_finish(hasher);
+}
+
+/* Takes the program from the cache, if these objects have been linked before. */
+static gboolean take_cached_program(LtsEngine *engine) {
+  if (engine->build->fresh || wants_reports(engine))
+    return FALSE;
+  g_autoptr(GBytes) bytes = lts_cache_load_note(engine->tools.cache, make_program_key(engine));
+  g_autoptr(Note) note = lts_decode(&note_schema, bytes);
+  if (!note || !lts_cache_has_file(engine->tools.cache, note->program.content))
+    return FALSE;
+  engine->program = note->program;
+  engine->linker_messages = g_strdup(note->messages);
+  return TRUE;
+}
+
+gboolean lts_engine_find_program(LtsEngine *engine, GError **error) {
+  engine->has_program = engine->progress.n_total == 0 && take_cached_program(engine);
+  return TRUE;
+}
+
+gboolean lts_engine_start_linker(LtsEngine *engine, GError **error) {
+  g_autoptr(LtsSettings) settings = lts_settings_copy(engine->build->settings);
+  /* Where lld's plans go unused, level 0 spares it the work of choosing imports. */
+  if (!lts_index_needs_lld(engine->index))
+    lts_settings_set(settings, LTS_KNOB_LTO_O, 0);
+  LtsKeep keep = wants_reports(engine) ? LTS_KEEP_REPORTS : LTS_KEEP_ESSENTIALS;
+  engine->final_link =
+      lts_final_link_start(lts_consent_get(engine->build->recipe->owner), engine->build->recipe,
+                           engine->snapshot->inputs, settings, keep, engine->tools.cache, error);
+  return engine->final_link != NULL;
+}
+
+gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
+  if (take_cached_program(engine))
+    return TRUE;
+  g_autoptr(GArray) objects = list_objects(engine);
+  if (!lts_final_link_finish(engine->final_link, objects, &engine->program,
+                             engine->tools.cancellable, error) ||
+      (wants_reports(engine) &&
+       !lts_final_link_deliver_reports(engine->final_link, engine->build->printed, error)))
+    return FALSE;
+  engine->elsewhere = *lts_final_link_get_usage(engine->final_link);
+  engine->linker_messages = lts_final_link_dup_messages(engine->final_link);
+  g_autoptr(GBytes) note =
+      lts_encode(&note_schema, &(Note){engine->program, engine->linker_messages});
+  return engine->program.has_late_inputs ||
+         lts_cache_save_note(engine->tools.cache, make_program_key(engine), note, error);
+}
+
+/* The .dwo files of -gsplit-dwarf go where the link wants them if we stand in for it, and otherwise
+ * beside the program, in the folder that clang would name. */
+static char *dup_dwo_folder(const LtsEngine *engine, const char *output) {
+  const char *recorded = engine->line->backend.dwo_directory;
+  return engine->build->printed && recorded
+             ? lts_path_resolve(engine->build->recipe->directory, recorded)
+             : g_strconcat(output, "-dwo", NULL);
+}
+
+/* A link's own folder can be shared with other programs, so lld clears nothing out of it. */
+static gboolean deliver_dwarf(LtsEngine *engine, const char *output, GStrv inputs, GError **error) {
+  g_autofree char *path = dup_dwo_folder(engine, output);
+  g_autoptr(LtsOutputFolder) folder = NULL;
+  for (guint i = 0; i < engine->units->len; i++) {
+    const LtsUnit *unit = engine->units->pdata[i];
+    LtsHash dwarf = engine->backends[lts_unit_get_leader(unit)].dwarf;
+    if (lts_hash_equal(dwarf, (LtsHash){0}))
+      continue;
+    g_autofree char *name = g_path_get_basename(unit->dwarf_name);
+    if (!(folder || (folder = lts_output_folder_open(path, error))) ||
+        !lts_deliver_into(engine->tools.cache, dwarf, folder, name, error))
+      return FALSE;
+  }
+  const char *outdated = engine->build->printed ? NULL : "^\\d+\\.dwo$";
+  return !folder || lts_output_folder_commit(folder, outdated, inputs, error);
+}
+
+/* In lld's place we do as lld does, which replaces a symbolic link, and an input if it is told to.
+ */
+gboolean lts_engine_deliver(LtsEngine *engine, GError **error) {
+  const LtsBuild *build = engine->build;
+  const char *output = build->output;
+  lts_engine_warn(engine, NULL, engine->linker_messages);
+  if (!output)
+    return TRUE;
+  g_auto(GStrv) inputs =
+      build->printed ? NULL : lts_link_dup_input_paths(build->recipe, engine->snapshot->inputs);
+  if (build->printed && g_file_test(output, G_FILE_TEST_IS_SYMLINK) &&
+      g_file_test(output, G_FILE_TEST_IS_REGULAR) && !g_str_has_prefix(output, "/dev/"))
+    g_unlink(output);
+  int mode = engine->line->output_kind == LTS_OUTPUT_RELOCATABLE ? 0666 : 0777;
+  return lts_deliver_file(engine->tools.cache, engine->program.content, output, mode, inputs,
+                          error) &&
+         (!g_file_test(output, G_FILE_TEST_IS_REGULAR) || g_str_has_prefix(output, "/dev/") ||
+          deliver_dwarf(engine, output, inputs, error));
+}
