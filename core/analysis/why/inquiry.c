@@ -6,6 +6,8 @@
 enum {
   /* A backend with more bytes of code, as in the full mode, takes too long to compile unasked. */
   MOST_TEXT_UNASKED = 500 * 1000,
+  /* Each module that is read alone starts a worker, so after this many all are read at once. */
+  MOST_READ_ALONE = 16,
 };
 
 const char *lts_inquiry_keep(LtsInquiry *inquiry, const char *text) {
@@ -81,8 +83,12 @@ void lts_inquiry_tolerate(LtsInquiry *inquiry, GError *failure) {
 
 const LtsFacts *lts_inquiry_get_facts(LtsInquiry *inquiry, LtsModuleId module) {
   GError *failure = NULL;
-  const LtsFacts *facts =
-      inquiry->may_read ? lts_lab_get_facts(inquiry->lab, module, &failure) : NULL;
+  if (!inquiry->may_read)
+    return NULL;
+  if (g_hash_table_add(inquiry->read, GUINT_TO_POINTER(module)) &&
+      g_hash_table_size(inquiry->read) == MOST_READ_ALONE)
+    lts_lab_read_all_facts(inquiry->lab, NULL);
+  const LtsFacts *facts = lts_lab_get_facts(inquiry->lab, module, &failure);
   if (failure)
     lts_inquiry_tolerate(inquiry, failure);
   return facts;

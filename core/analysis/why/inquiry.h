@@ -28,6 +28,7 @@ typedef struct {
   LtsWhyFact foreign_remedy;
   GHashTable *blocks; /* From a chain's facts to the position of their block. */
   GHashTable *paths;  /* From an LtsImport to the LtsWhyPath that led to it. */
+  GHashTable *read; /* The modules whose bitcode it has looked into. */
   guint8 *exceptions; /* For each module; see origins.c. */
   GArray *overrides;  /* LtsBoundOverride */
   GError *failure;    /* What ends the inquiry. */

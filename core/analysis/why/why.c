@@ -222,6 +222,7 @@ static void clear_inquiry(LtsInquiry *inquiry) {
   g_free(inquiry->text_sizes);
   g_hash_table_unref(inquiry->blocks);
   g_hash_table_unref(inquiry->paths);
+  g_hash_table_unref(inquiry->read);
   g_free(inquiry->exceptions);
   g_array_unref(inquiry->overrides);
 }
@@ -248,6 +249,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
       .blocks =
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
       .paths = g_hash_table_new(NULL, NULL),
+      .read = g_hash_table_new(NULL, NULL),
       .exceptions = g_new0(guint8, index->n_modules),
       .overrides = lts_overrides_bind(index, run->link->settings)};
   if (request->symbol != LTS_NONE && load_rows(&inquiry)) {
