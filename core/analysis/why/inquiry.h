@@ -28,7 +28,7 @@ typedef struct {
   LtsWhyFact foreign_remedy;
   GHashTable *blocks; /* From a chain's facts to the position of their block. */
   GHashTable *paths;  /* From an LtsImport to the LtsWhyPath that led to it. */
-  GHashTable *read; /* The modules whose bitcode it has looked into. */
+  GHashTable *read;   /* The modules whose bitcode it has looked into. */
   guint8 *exceptions; /* For each module; see origins.c. */
   GArray *overrides;  /* LtsBoundOverride */
   GError *failure;    /* What ends the inquiry. */
@@ -95,7 +95,7 @@ void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call, LtsChai
 LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def);
 void lts_why_explain_symbol(LtsInquiry *inquiry);
 /* Why the definition was internalized, promoted or left as it was. LTS_WHY_NONE if it is dead. */
-LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId def);
+LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id);
 
 /* calls.c: an array of LtsCall, in the order of the answer. */
 GArray *lts_why_list_calls(const LtsInquiry *inquiry);

@@ -255,15 +255,17 @@ static void add_chain(const Writer *writer, LtsDoc *item, const LtsChain *chain)
 
 static void add_others(const Writer *writer, LtsDoc *item, const LtsWhyBlock *block) {
   LtsDoc *section = lts_doc_only(lts_doc_section(item, NULL, _("Also from")), LTS_IN_TEXT);
-  LtsDoc *table = lts_doc_table(section, NULL, "", "", "");
+  LtsDoc *table = lts_doc_table(section, NULL, "", "", "", "");
+  guint n_more = block->n_calls - MAX(get_first(block)->n_decisions, 1);
   guint end = MIN(block->chains->len, 1 + writer->answer->n_listed);
   for (guint i = 1; i < end; i++) {
     const LtsChain *chain = block->chains->pdata[i];
-    lts_doc_row(table, name_caller(writer, chain), name_backend(writer, chain), name_place(chain));
+    n_more -= MAX(chain->n_decisions, 1);
+    lts_doc_row(table, lts_count(NULL, MAX(chain->n_decisions, 1)), name_caller(writer, chain),
+                name_backend(writer, chain), name_place(chain));
   }
-  guint n_more = block->chains->len - end;
   if (n_more > 0)
-    lts_doc_say(section, NULL, lts_plural("and {} more", "and {} more", n_more),
+    lts_doc_say(section, NULL, lts_plural("and {} more call", "and {} more calls", n_more),
                 lts_count(NULL, n_more));
 }
 
