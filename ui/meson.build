@@ -54,8 +54,8 @@ ui_sources = files(
   'widgets/paint.c',
   'widgets/plot.c',
   'widgets/row.c',
-  'widgets/sheet.c',
   'widgets/split.c',
+  'widgets/table-view.c',
   'widgets/widgets.c',
   'widgets/words.c',
 )

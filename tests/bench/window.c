@@ -6,7 +6,7 @@
 #include "core/base/order.h"
 #include "tests/support/screen.h"
 #include "ui/shell/search.h"
-#include "ui/widgets/sheet.h"
+#include "ui/widgets/table-view.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -125,7 +125,7 @@ static void time_rebuild(LtsSession *session) {
   lts_screen_settle();
   Beat beat = {g_get_monotonic_time(), .latest_cpu = read_cpu_milliseconds()};
   guint timer = g_timeout_add(1, on_beat, &beat);
-  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.rebuild", NULL);
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "session.rebuild", NULL);
   while (lts_jobs_are_running())
     g_main_context_iteration(NULL, TRUE);
   lts_screen_settle();
@@ -145,12 +145,12 @@ static double measure_megabytes(void) {
 }
 
 static void weigh_table(void) {
-  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.view", "s",
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "session.view", "s",
                              "decisions");
   lts_screen_settle();
-  GtkWidget *sheet = lts_screen_find_type(LTS_TYPE_SHEET);
+  GtkWidget *table = lts_screen_find_type(LTS_TYPE_TABLE_VIEW);
   GtkAdjustment *place =
-      gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(adw_bin_get_child(ADW_BIN(sheet))));
+      gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(adw_bin_get_child(ADW_BIN(table))));
   double megabytes[3];
   for (int third = 0; third < 3; third++) {
     megabytes[third] = measure_megabytes();
@@ -161,7 +161,7 @@ static void weigh_table(void) {
   }
   printf("%-28s %7.1f MB at its top, %.1f half way down, %.1f at its end (%u rows)\n",
          "Memory with the imports table", megabytes[0], megabytes[1], megabytes[2],
-         g_list_model_get_n_items(lts_sheet_get_model(LTS_SHEET(sheet))));
+         g_list_model_get_n_items(lts_table_view_get_model(LTS_TABLE_VIEW(table))));
 }
 
 int main(int argc, char **argv) {

@@ -5,7 +5,7 @@
  *   - what lts_named() gave it; each view has its own, as "graph", and so has "inspector";
  *   - without that, its type's name, as "LtsWindow";
  *   - the key of its node, in a document;
- *   - its action, with or without the target: "bench.rebuild", "bench.view::code".
+ *   - its action, with or without the target: "session.rebuild", "session.view::code".
  * Text is looked for only to check what a named widget says.
  */
 #pragma once

@@ -222,6 +222,6 @@ LtsCommands *lts_commands_install(GtkWidget *widget, LtsSession *session) {
   g_signal_connect_object(lts_session_get_activity(session), "changed", G_CALLBACK(update), self,
                           G_CONNECT_SWAPPED);
   update(self);
-  gtk_widget_insert_action_group(widget, "bench", G_ACTION_GROUP(self));
+  gtk_widget_insert_action_group(widget, "session", G_ACTION_GROUP(self));
   return self;
 }

@@ -1,4 +1,4 @@
-/* The actions that work on a session: "bench.rebuild", "bench.copy-flags" and their like. */
+/* The actions that work on a session: "session.rebuild", "session.copy-flags" and their like. */
 #pragma once
 
 #include "ui/session/session.h"
@@ -8,5 +8,5 @@
 #define LTS_TYPE_COMMANDS (lts_commands_get_type())
 G_DECLARE_FINAL_TYPE(LtsCommands, lts_commands, LTS, COMMANDS, GSimpleActionGroup)
 
-/* Dialogs and the clipboard are `widget`'s. It owns the result, as its group "bench". */
+/* Dialogs and the clipboard are `widget`'s. It owns the result, as its group "session". */
 LtsCommands *lts_commands_install(GtkWidget *widget, LtsSession *session);

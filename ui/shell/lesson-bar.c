@@ -40,7 +40,7 @@ static void go_to(LtsLessonBar *self, guint position) {
   gtk_widget_action_set_enabled(bar, "lesson.back", position > 0);
   gtk_widget_action_set_enabled(bar, "lesson.next", position + 1 < self->lesson->steps->len);
   if (step->view)
-    gtk_widget_activate_action(bar, "bench.view", "s", step->view);
+    gtk_widget_activate_action(bar, "session.view", "s", step->view);
   if (self->lesson->knob != LTS_N_KNOBS)
     gtk_widget_activate_action(bar, "workbench.knob", "s",
                                lts_knob_get_info(self->lesson->knob)->name);

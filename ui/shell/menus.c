@@ -7,7 +7,7 @@ static const char *const items[][2] = {
     {NULL},
     {N_("_Open Workspace…"), "win.open"},
     {N_("_Record a Link…"), "win.record::command"},
-    {N_("Check a _Profile…"), "bench.profile"},
+    {N_("Check a _Profile…"), "session.profile"},
     {N_("_Start Page"), "win.start-page"},
     {NULL},
     {N_("_Follow the System’s Style"), "app.style::system"},
@@ -74,7 +74,7 @@ GtkWidget *lts_menu_button_new(void) {
       continue;
     }
     g_autoptr(GMenuItem) item = g_menu_item_new(_(items[i][0]), items[i][1]);
-    if (g_str_has_prefix(items[i][1], "bench."))
+    if (g_str_has_prefix(items[i][1], "session."))
       g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
     g_menu_append_item(section, item);
   }

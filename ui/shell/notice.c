@@ -40,7 +40,7 @@ static void update(LtsNotice *self) {
                                "around; building needs your consent."));
   gtk_button_set_label(GTK_BUTTON(self->button), is_trusted ? _("Rebuild") : _("Review…"));
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->button),
-                                 is_trusted ? "bench.rebuild" : "bench.trust");
+                                 is_trusted ? "session.rebuild" : "session.trust");
   gtk_widget_set_visible(GTK_WIDGET(self), !is_trusted || self->inputs_changed);
 }
 

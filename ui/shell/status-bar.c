@@ -81,16 +81,16 @@ static void update(LtsStatusBar *self) {
 }
 
 static GtkWidget *new_copy_button(void) {
-  static const char *const systems[][2] = {{N_("For _CMake"), "bench.copy-flags::cmake"},
-                                           {N_("For _Meson"), "bench.copy-flags::meson"},
-                                           {N_("For C_argo"), "bench.copy-flags::cargo"}};
+  static const char *const systems[][2] = {{N_("For _CMake"), "session.copy-flags::cmake"},
+                                           {N_("For _Meson"), "session.copy-flags::meson"},
+                                           {N_("For C_argo"), "session.copy-flags::cargo"}};
   g_autoptr(GMenu) menu = g_menu_new();
   for (gsize i = 0; i < G_N_ELEMENTS(systems); i++)
     g_menu_append(menu, _(systems[i][0]), systems[i][1]);
   GtkWidget *button = g_object_new(ADW_TYPE_SPLIT_BUTTON, "label", _("Copy Flags"), "menu-model",
                                    menu, "direction", GTK_ARROW_UP, "tooltip-text",
                                    _("Copy the link flags for the knobs as they are"), NULL);
-  gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), "bench.copy-flags::clang");
+  gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), "session.copy-flags::clang");
   return button;
 }
 
@@ -114,8 +114,8 @@ GtkWidget *lts_status_bar_new(LtsSession *session) {
   lts_add_filling(bar, lts_progress_line_new(activity));
   self->warnings =
       lts_add(bar, lts_icon_button_new("dialog-warning-symbolic", _("Show the Build’s Warnings"),
-                                       "bench.warnings"));
-  self->revert = lts_add(bar, lts_button_new(_("Revert Knobs"), "bench.revert"));
+                                       "session.warnings"));
+  self->revert = lts_add(bar, lts_button_new(_("Revert Knobs"), "session.revert"));
   lts_add(bar, new_copy_button());
   g_signal_connect_object(session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(activity, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);

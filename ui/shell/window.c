@@ -85,7 +85,7 @@ static void show_workspace(gpointer owner, gpointer state, gboolean finished, co
                        g_steal_pointer(&job->exercise));
   gtk_widget_activate_action(workbench, "workbench.focus-view", NULL);
   if (job->builds)
-    gtk_widget_activate_action(workbench, "bench.rebuild", NULL);
+    gtk_widget_activate_action(workbench, "session.rebuild", NULL);
 }
 
 static void free_opening(gpointer state) {

@@ -49,13 +49,13 @@ static const char *const shortcuts[][2] = {
     {"<Control>l", "workbench.knob::import-instr-limit"},
     {"<Control>i", "workbench.knob::inline-threshold"},
     {"Escape", "workbench.focus-view"},
-    {"<Control>r|F5", "bench.rebuild"},
-    {"<Shift>F5", "bench.build-afresh"},
-    {"<Control><Shift>r", "bench.revert"},
-    {"<Control><Shift>c", "bench.copy-flags::clang"},
-    {"<Alt>Left", "bench.back"},
-    {"<Alt>Right", "bench.forward"},
-    {"F9", "bench.sidebar"},
+    {"<Control>r|F5", "session.rebuild"},
+    {"<Shift>F5", "session.build-afresh"},
+    {"<Control><Shift>r", "session.revert"},
+    {"<Control><Shift>c", "session.copy-flags::clang"},
+    {"<Alt>Left", "session.back"},
+    {"<Alt>Right", "session.forward"},
+    {"F9", "session.sidebar"},
 };
 
 static void focus_search(GtkWidget *widget, const char *action, GVariant *parameter) {
@@ -97,7 +97,7 @@ static void add_view(LtsWorkbench *self, GtkWidget *switcher, guint i) {
   gtk_stack_add_named(self->views,
                       lts_named(views[i].name, lts_view_new(views[i].get_type(), self->session)),
                       views[i].name);
-  g_autofree char *action = g_strconcat("bench.view::", views[i].name, NULL);
+  g_autofree char *action = g_strconcat("session.view::", views[i].name, NULL);
   g_autofree char *icon = g_strdup_printf("lts-%s-symbolic", views[i].name);
   g_autofree char *trigger = g_strdup_printf("<Alt>%u", (i + 1) % 10);
   GtkWidget *content = lts_vbox_new(2, NULL);
@@ -113,9 +113,9 @@ static void add_view(LtsWorkbench *self, GtkWidget *switcher, guint i) {
 static GtkWidget *new_header(LtsWorkbench *self) {
   AdwHeaderBar *header = ADW_HEADER_BAR(adw_header_bar_new());
   adw_header_bar_pack_start(header,
-                            lts_icon_button_new("go-previous-symbolic", _("Back"), "bench.back"));
-  adw_header_bar_pack_start(header,
-                            lts_icon_button_new("go-next-symbolic", _("Forward"), "bench.forward"));
+                            lts_icon_button_new("go-previous-symbolic", _("Back"), "session.back"));
+  adw_header_bar_pack_start(
+      header, lts_icon_button_new("go-next-symbolic", _("Forward"), "session.forward"));
   adw_header_bar_pack_start(header,
                             lts_named("run", lts_run_picker_new(self->session, LTS_PICK_RUN)));
   adw_header_bar_pack_start(header, lts_run_picker_new(self->session, LTS_PICK_BASELINE));
@@ -123,11 +123,11 @@ static GtkWidget *new_header(LtsWorkbench *self) {
   g_signal_connect_swapped(self->search, "finished", G_CALLBACK(on_search_finished), self);
   adw_header_bar_set_title_widget(header, self->search);
   adw_header_bar_pack_end(header, lts_menu_button_new());
-  GtkWidget *sidebar =
-      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "sidebar-show-right-symbolic",
-                   "tooltip-text", _("Inspector and Knobs"), "action-name", "bench.sidebar", NULL);
+  GtkWidget *sidebar = g_object_new(
+      GTK_TYPE_TOGGLE_BUTTON, "icon-name", "sidebar-show-right-symbolic", "tooltip-text",
+      _("Inspector and Knobs"), "action-name", "session.sidebar", NULL);
   adw_header_bar_pack_end(header, lts_widget_label(sidebar, _("Inspector and Knobs")));
-  GtkWidget *rebuild = lts_named("rebuild", lts_button_new(_("Rebuild"), "bench.rebuild"));
+  GtkWidget *rebuild = lts_named("rebuild", lts_button_new(_("Rebuild"), "session.rebuild"));
   gtk_widget_set_tooltip_text(rebuild, _("Build with the knobs as they are"));
   adw_header_bar_pack_end(header, lts_widget_style(rebuild, "suggested-action"));
   return GTK_WIDGET(header);

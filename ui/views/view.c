@@ -49,7 +49,7 @@ static void invalidate(gpointer view, LtsChange changes) {
   if (is_empty) {
     lts_view_show_message(view, _("No Run Yet"),
                           _("The link has been recorded. Build it to see what it does."),
-                          _("_Build"), "bench.rebuild");
+                          _("_Build"), "session.rebuild");
     return;
   }
   if (!private->content) {
@@ -181,7 +181,7 @@ void lts_view_add_starter(gpointer view, const char *label, const char *action) 
 gboolean lts_view_check_trust(gpointer view) {
   gboolean is_trusted = lts_session_get_workspace(get_private(view)->session)->trusted;
   if (!is_trusted)
-    gtk_widget_activate_action(view, "bench.trust", NULL);
+    gtk_widget_activate_action(view, "session.trust", NULL);
   return is_trusted;
 }
 
@@ -231,7 +231,7 @@ gboolean lts_view_check(gpointer view, const GError *error) {
     lts_view_show_message(view, _("This Needs Your Consent"),
                           _("This view runs the compiler as the workspace says, and the workspace "
                             "comes from another user or machine."),
-                          _("_Review…"), "bench.trust");
+                          _("_Review…"), "session.trust");
   else
     lts_view_show_message(view, _("This Cannot Be Shown"), error->message, NULL, NULL);
   return !error;

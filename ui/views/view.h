@@ -40,7 +40,7 @@ void lts_view_add_starter(gpointer view, const char *label, const char *action);
 gboolean lts_view_check_trust(gpointer view);
 /* For a selection that the view shows already: see LTS_CHANGED_OWN_SELECTION. */
 void lts_view_select(gpointer view, LtsSelection selection);
-/* A handler for a sheet's "chosen". */
+/* A handler for a table view's "chosen". */
 void lts_view_select_row(gpointer view, const LtsRow *row);
 /* Starts a request in the view's job. The view looks busy if that takes more than a moment. */
 void lts_view_start(gpointer view, const LtsJobKind *kind, gpointer state);

@@ -43,7 +43,7 @@ static void add_markup(GString *markup, const LtsDoc *node, const LtsField *span
 
 static gboolean follow_link(GtkWidget *label, const char *address) {
   g_autoptr(GVariant) target = g_variant_parse(G_VARIANT_TYPE("(uuu)"), address, NULL, NULL, NULL);
-  gtk_widget_activate_action_variant(label, "bench.select", target);
+  gtk_widget_activate_action_variant(label, "session.select", target);
   return TRUE;
 }
 

@@ -11,6 +11,6 @@
  * as its name. */
 GtkWidget *lts_document_new(const LtsDoc *document);
 
-/* A table's rows for a sheet, which suits thousands of them. After its columns, each row has one
- * more cell with the sentences under it. It can run on any thread. */
+/* A table's rows for a table view, which suits thousands of them. After its columns, each row has
+ * one more cell with the sentences under it. It can run on any thread. */
 GPtrArray *lts_document_list_rows(const LtsDoc *table);

@@ -5,7 +5,7 @@
 GtkWidget *lts_link_to(GtkWidget *actionable, LtsSelection selection) {
   gtk_actionable_set_action_target(GTK_ACTIONABLE(actionable), "(uuu)", selection.symbol,
                                    selection.caller, selection.module);
-  gtk_actionable_set_action_name(GTK_ACTIONABLE(actionable), "bench.select");
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(actionable), "session.select");
   return actionable;
 }
 
@@ -30,6 +30,6 @@ GtkWidget *lts_assign_button_new(const char *label, const char *first, const cha
   lts_tooltip_set(button, assignment);
   gtk_actionable_set_action_target_value(GTK_ACTIONABLE(button),
                                          g_variant_new_bytestring_array(assignments, -1));
-  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "bench.assign");
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "session.assign");
   return button;
 }

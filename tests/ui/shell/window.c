@@ -83,11 +83,11 @@ static void test_a_chosen_profile_is_checked(void) {
                   "llvm-profdata merge old.proftext -o old.profdata\n"
                   "clang -O2 -flto=thin -fprofile-use=old.profdata -c step.c; ltoscope build");
   lts_screen_open_project(project);
-  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.profile", NULL);
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "session.profile", NULL);
   choose_file(project, "main.c");
   lts_wait_for_text("dialog", "main.c");
   lts_screen_respond("close");
-  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "bench.profile", NULL);
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "session.profile", NULL);
   choose_file(project, "old.profdata");
   lts_wait_for_text("profile", "Profile: 1 stale");
   lts_wait_for_text("profile", "1 gone");
@@ -149,7 +149,7 @@ static void test_a_foreign_workspace_runs_nothing_without_consent(void) {
   lts_screen_press("ctrl+bracketright");
   lts_wait_for_text("code", "This Needs Your Consent");
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "1");
-  lts_screen_click("bench.trust");
+  lts_screen_click("session.trust");
   lts_wait_for_text("dialog", "step.o");
   lts_screen_respond("trust");
   lts_wait_for_text("code", "@step(");

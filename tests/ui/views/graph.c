@@ -63,12 +63,12 @@ static void test_from_a_refused_import_to_flags(void) {
   lts_wait_for_text("status", "against run 1");
   g_assert_cmpint(get_look("main", "step").fate, ==, LTS_FATE_INLINED);
   g_assert_false(get_look("main", "step").changed);
-  lts_screen_click("bench.view::compare");
+  lts_screen_click("session.view::compare");
   lts_wait_for_text("compare", "import-instr-limit: 5 → ");
   lts_screen_click_row("compare", 0);
   lts_wait_for_text("compare", "as it is now imported");
 
-  lts_screen_click("bench.copy-flags::clang");
+  lts_screen_click("session.copy-flags::clang");
   lts_wait_for_text("toasts", "Copied the link flags");
   g_auto(GValue) copied = G_VALUE_INIT;
   g_value_init(&copied, G_TYPE_STRING);
@@ -105,13 +105,13 @@ static void test_the_inspector_applies_the_flipping_value(void) {
   lts_project_run(project, "ltoscope build --set import-instr-limit=5");
   LtsSession *session = lts_screen_open_project(project);
   lts_screen_search("step");
-  lts_screen_click("bench.assign");
+  lts_screen_click("session.assign");
   g_assert_cmpint(get_look("main", "step").fate, ==, LTS_FATE_IMPORTED);
   lts_screen_press("ctrl+l");
   lts_screen_settle();
   lts_screen_press("Left");
   g_assert_cmpint(get_look("main", "step").fate, ==, LTS_FATE_REFUSED);
-  lts_screen_click("bench.revert");
+  lts_screen_click("session.revert");
   g_assert_false(lts_session_is_tweaked(session));
   lts_screen_press("ctrl+d");
   lts_screen_settle();

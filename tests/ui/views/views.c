@@ -3,7 +3,7 @@
 #include "tests/support/screen.h"
 #include "ui/views/size/treemap.h"
 #include "ui/widgets/plot.h"
-#include "ui/widgets/sheet.h"
+#include "ui/widgets/table-view.h"
 
 typedef struct {
   LtsProject *project;
@@ -24,8 +24,8 @@ static void tear_down(Fixture *fixture, gconstpointer data) {
 
 static const char *get_cell(guint position, guint column) {
   lts_screen_settle();
-  g_autoptr(LtsRow) row =
-      g_list_model_get_item(lts_sheet_get_model(lts_screen_find_type(LTS_TYPE_SHEET)), position);
+  g_autoptr(LtsRow) row = g_list_model_get_item(
+      lts_table_view_get_model(lts_screen_find_type(LTS_TYPE_TABLE_VIEW)), position);
   return g_intern_string(g_array_index(row->cells, LtsCell, column).text);
 }
 
@@ -40,7 +40,7 @@ static const char *get_selected(const Fixture *fixture) {
 }
 
 static void test_overview(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("bench.view::overview");
+  lts_screen_click("session.view::overview");
   lts_wait_for_text("overview", "new, was 0");
   lts_wait_for_text("overview", "Refused by the inliner: too costly");
   lts_screen_focus_in("overview", LTS_TYPE_PLOT);
@@ -52,7 +52,7 @@ static void test_overview(Fixture *fixture, gconstpointer data) {
 }
 
 static void test_decisions(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("bench.view::decisions");
+  lts_screen_click("session.view::decisions");
   lts_screen_sort("decisions", 0);
   g_assert_cmpstr(get_cell(0, 0), ==, "printf");
   lts_screen_sort("decisions", 0);
@@ -74,7 +74,7 @@ static void test_decisions(Fixture *fixture, gconstpointer data) {
 }
 
 static void test_code(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("bench.view::code");
+  lts_screen_click("session.view::code");
   lts_wait_for_text("code", "x = stir(step(x))");
   lts_screen_focus_in("code", GTK_TYPE_TEXT_VIEW);
   lts_screen_press("Down Down Return");
@@ -107,7 +107,7 @@ static void test_code_scrolls(Fixture *fixture, gconstpointer data) {
 }
 
 static void test_timeline(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("bench.view::timeline");
+  lts_screen_click("session.view::timeline");
   lts_wait_for_text("timeline", "Why Compiled");
   lts_screen_click_row("timeline", 0);
   lts_screen_click("timeline.passes");
@@ -132,7 +132,7 @@ static void test_size(Fixture *fixture, gconstpointer data) {
 }
 
 static void test_tune(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("bench.view::tune");
+  lts_screen_click("session.view::tune");
   lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_type("inline-treshold=0");
   lts_screen_click("tune.start");
@@ -149,7 +149,7 @@ static void test_tune(Fixture *fixture, gconstpointer data) {
 }
 
 static void test_tune_limits(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("bench.view::tune");
+  lts_screen_click("session.view::tune");
   lts_screen_click("linux");
   lts_screen_click_in("max-slowdown", GTK_TYPE_CHECK_BUTTON);
   lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
@@ -168,7 +168,7 @@ static void test_tune_limits(Fixture *fixture, gconstpointer data) {
 }
 
 static void test_modes(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("bench.view::modes");
+  lts_screen_click("session.view::modes");
   lts_wait_for_text("modes", "Partitions: 3");
   g_assert_cmpstr(get_cell(0, 0), ==, "main");
   lts_screen_click("modes.start");
@@ -186,14 +186,14 @@ static void test_modes(Fixture *fixture, gconstpointer data) {
   lts_screen_close();
   lts_project_run(fixture->project, "ltoscope delete 4");
   lts_screen_open_project(fixture->project);
-  lts_screen_click("bench.view::modes");
+  lts_screen_click("session.view::modes");
   lts_wait_for(lts_screen_find_in("modes.show(int64 3)", GTK_TYPE_BUTTON));
   lts_wait_for(lts_screen_find_in("modes.show(int64 6)", GTK_TYPE_BUTTON));
   lts_wait_for_text("modes", "All modules are merged");
 }
 
 static void test_steps(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("bench.view::steps");
+  lts_screen_click("session.view::steps");
   lts_wait_for_text("steps", "step 0 of 2");
   lts_screen_press("ctrl+bracketright");
   lts_wait_for_text("steps", "which fits. It is imported");

@@ -2,7 +2,7 @@
 #include "core/report/comparison.h"
 #include "ui/views/views.h"
 #include "ui/widgets/document.h"
-#include "ui/widgets/sheet.h"
+#include "ui/widgets/table-view.h"
 
 #define MOST_ROWS 5000
 #define TALLEST_TOTALS 260
@@ -21,7 +21,7 @@ struct _LtsCompareView {
   GtkWidget *list;
   GtkWidget *cause; /* The chosen row's, in full. */
   GtkStack *stack;
-  LtsSheet *sheets[N_LISTS];
+  LtsTableView *tables[N_LISTS];
 };
 
 G_DEFINE_FINAL_TYPE(LtsCompareView, lts_compare_view, LTS_TYPE_VIEW)
@@ -80,7 +80,7 @@ static void show_comparison(gpointer owner, gpointer state, const GError *error)
   lts_remove_all(self->totals);
   lts_add(self->totals, lts_document_new(job->totals));
   for (List list = 0; list < N_LISTS; list++)
-    lts_sheet_set_rows(self->sheets[list], job->rows[list]);
+    lts_table_view_set_rows(self->tables[list], job->rows[list]);
 }
 
 static void free_comparing(gpointer state) {
@@ -100,7 +100,7 @@ static void refresh(LtsView *view, LtsChange changes) {
   gtk_widget_set_visible(lts_view_get_toolbar(view), baseline != NULL);
   gtk_widget_set_visible(self->cause, FALSE);
   for (List list = 0; list < N_LISTS; list++)
-    lts_sheet_set_model(self->sheets[list], NULL);
+    lts_table_view_set_model(self->tables[list], NULL);
   if (!baseline) {
     lts_view_ask_for_baseline(view);
     return;
@@ -110,7 +110,7 @@ static void refresh(LtsView *view, LtsChange changes) {
 }
 
 static void on_list(LtsCompareView *self) {
-  gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->sheets[lts_choice_get(self->list)]));
+  gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->tables[lts_choice_get(self->list)]));
 }
 
 static void on_chosen(LtsCompareView *self, const LtsRow *row) {
@@ -121,7 +121,7 @@ static void on_chosen(LtsCompareView *self, const LtsRow *row) {
 }
 
 static void on_activated(GtkWidget *self) {
-  gtk_widget_activate_action(self, "bench.view", "s", "code");
+  gtk_widget_activate_action(self, "session.view", "s", "code");
 }
 
 static GtkWidget *build(LtsView *view) {
@@ -138,11 +138,11 @@ static GtkWidget *build(LtsView *view) {
   lts_add(content, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   self->stack = GTK_STACK(lts_add_filling(content, gtk_stack_new()));
   for (List list = 0; list < N_LISTS; list++) {
-    GtkWidget *sheet = lts_sheet_new(_(titles[list]), columns[list]);
-    g_signal_connect_swapped(sheet, "chosen", G_CALLBACK(on_chosen), self);
-    g_signal_connect_swapped(sheet, "activated", G_CALLBACK(on_activated), self);
-    gtk_stack_add_child(self->stack, sheet);
-    self->sheets[list] = LTS_SHEET(sheet);
+    GtkWidget *table = lts_table_view_new(_(titles[list]), columns[list]);
+    g_signal_connect_swapped(table, "chosen", G_CALLBACK(on_chosen), self);
+    g_signal_connect_swapped(table, "activated", G_CALLBACK(on_activated), self);
+    gtk_stack_add_child(self->stack, table);
+    self->tables[list] = LTS_TABLE_VIEW(table);
   }
   self->cause = lts_add(content, lts_paragraph_new(NULL, "narration caption"));
   return content;

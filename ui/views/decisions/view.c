@@ -17,7 +17,7 @@ struct _LtsDecisionsView {
   GtkWidget *filter;
   GtkWidget *narrow;
   GtkWidget *count;
-  GtkWidget *sheets[2]; /* By LtsDecisionKind. */
+  GtkWidget *tables[2]; /* By LtsDecisionKind. */
   GtkStack *stack;
   LtsPlot *histogram;
   GArray *tallies;
@@ -59,7 +59,8 @@ static Listing *new_listing(LtsDecisionsView *self) {
                                  job.text,
                                  NULL,
                                  LTS_NONE};
-  int order = lts_sheet_get_order(LTS_SHEET(self->sheets[job.query.kind]), &job.query.descending);
+  int order =
+      lts_table_view_get_order(LTS_TABLE_VIEW(self->tables[job.query.kind]), &job.query.descending);
   job.query.order = order < 0 ? LTS_FIELD_NONE : (LtsDecisionField)order;
   LtsSelection selection = lts_session_get_selection(lts_view_get_session(self));
   if (is_narrowed(self) && selection.symbol != LTS_NONE)
@@ -87,7 +88,7 @@ static void show_histogram(LtsDecisionsView *self) {
     return;
   const LtsSettings *settings = lts_session_get_settings(lts_view_get_session(self));
   const LtsSettings *run = lts_session_get_run_settings(lts_view_get_session(self));
-  if (gtk_stack_get_visible_child(self->stack) == self->sheets[LTS_DECISIONS_IMPORTS])
+  if (gtk_stack_get_visible_child(self->stack) == self->tables[LTS_DECISIONS_IMPORTS])
     lts_histogram_show(self->histogram, self->tallies, LTS_KNOB_IMPORT_INSTR_LIMIT,
                        lts_settings_get(run, LTS_KNOB_IMPORT_INSTR_LIMIT),
                        lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT));
@@ -108,9 +109,9 @@ static void show_listing(gpointer owner, gpointer state, const GError *error) {
   g_autoptr(LtsPagedModel) rows =
       lts_decision_rows_new(job->scene, job->query.kind, g_steal_pointer(&job->list));
   g_signal_connect_object(rows, "failed", G_CALLBACK(lts_view_check), self, G_CONNECT_SWAPPED);
-  lts_sheet_set_model(LTS_SHEET(self->sheets[!job->query.kind]), NULL);
-  lts_sheet_set_model(LTS_SHEET(self->sheets[job->query.kind]), G_LIST_MODEL(rows));
-  gtk_stack_set_visible_child(self->stack, self->sheets[job->query.kind]);
+  lts_table_view_set_model(LTS_TABLE_VIEW(self->tables[!job->query.kind]), NULL);
+  lts_table_view_set_model(LTS_TABLE_VIEW(self->tables[job->query.kind]), G_LIST_MODEL(rows));
+  gtk_stack_set_visible_child(self->stack, self->tables[job->query.kind]);
   g_clear_pointer(&self->tallies, g_array_unref);
   self->tallies = g_steal_pointer(&job->tallies);
   show_histogram(self);
@@ -124,7 +125,7 @@ static void query(LtsDecisionsView *self) {
 static void refresh(LtsView *view, LtsChange changes) {
   LtsDecisionsView *self = LTS_DECISIONS_VIEW(view);
   for (int i = 0; changes & LTS_CHANGED_RUN && i < 2; i++)
-    lts_sheet_set_model(LTS_SHEET(self->sheets[i]), NULL);
+    lts_table_view_set_model(LTS_TABLE_VIEW(self->tables[i]), NULL);
   if (changes & LTS_CHANGED_RUN || (changes & LTS_CHANGED_SELECTION && is_narrowed(self)))
     query(self);
   if (changes & LTS_CHANGED_SETTINGS)
@@ -137,7 +138,7 @@ static void on_chosen(LtsDecisionsView *self, LtsRow *row) {
 
 static void on_activated(GtkWidget *self, LtsRow *row) {
   on_chosen(LTS_DECISIONS_VIEW(self), row);
-  gtk_widget_activate_action(self, "bench.view", "s", "graph");
+  gtk_widget_activate_action(self, "session.view", "s", "graph");
 }
 
 static void report_saving(gpointer self, gpointer state, const GError *error) {
@@ -187,12 +188,12 @@ static GtkWidget *build(LtsView *view) {
   build_toolbar(self, lts_view_get_toolbar(view));
   self->stack = GTK_STACK(gtk_stack_new());
   for (LtsDecisionKind kind = 0; kind <= LTS_DECISIONS_INLINES; kind++) {
-    GtkWidget *sheet = self->sheets[kind] =
-        lts_sheet_new(_("Decisions"), lts_decision_columns_get(kind));
-    g_signal_connect_swapped(sheet, "sorted", G_CALLBACK(query), self);
-    g_signal_connect_swapped(sheet, "chosen", G_CALLBACK(on_chosen), self);
-    g_signal_connect_swapped(sheet, "activated", G_CALLBACK(on_activated), self);
-    gtk_stack_add_child(self->stack, sheet);
+    GtkWidget *table = self->tables[kind] =
+        lts_table_view_new(_("Decisions"), lts_decision_columns_get(kind));
+    g_signal_connect_swapped(table, "sorted", G_CALLBACK(query), self);
+    g_signal_connect_swapped(table, "chosen", G_CALLBACK(on_chosen), self);
+    g_signal_connect_swapped(table, "activated", G_CALLBACK(on_activated), self);
+    gtk_stack_add_child(self->stack, table);
   }
   self->histogram = LTS_PLOT(lts_widget_style(lts_plot_new(_("Histogram")), "view"));
   return lts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->stack),

@@ -4,8 +4,8 @@
 #include "core/thinlink/partition/partition.h"
 #include "ui/views/views.h"
 #include "ui/widgets/plot.h"
-#include "ui/widgets/sheet.h"
 #include "ui/widgets/split.h"
+#include "ui/widgets/table-view.h"
 
 #define MOST_ROWS 5000
 #define MOST_MODULES_NAMED 12
@@ -14,7 +14,7 @@ struct _LtsPartitionsView {
   LtsView parent;
   GtkWidget *summary;
   LtsPlot *plot;
-  LtsSheet *cuts;
+  LtsTableView *cuts;
 };
 
 G_DEFINE_FINAL_TYPE(LtsPartitionsView, lts_partitions_view, LTS_TYPE_VIEW)
@@ -92,7 +92,7 @@ static void show_partitions(gpointer owner, gpointer state, const GError *error)
                                        .id = partition->leader,
                                        .description = describe(job, i)});
   }
-  lts_sheet_set_rows(self->cuts, job->rows);
+  lts_table_view_set_rows(self->cuts, job->rows);
 }
 
 static void free_dividing(gpointer state) {
@@ -108,7 +108,7 @@ static void free_dividing(gpointer state) {
 static void refresh(LtsView *view, LtsChange changes) {
   static const LtsJobKind kind = {divide, show_partitions, free_dividing};
   if (changes & LTS_CHANGED_RUN) {
-    lts_sheet_set_model(LTS_PARTITIONS_VIEW(view)->cuts, NULL);
+    lts_table_view_set_model(LTS_PARTITIONS_VIEW(view)->cuts, NULL);
     lts_plot_reset(LTS_PARTITIONS_VIEW(view)->plot, (LtsAxis){""}, (LtsAxis){""});
   }
   Dividing job = {lts_scene_ref(lts_view_get_scene(view)),
@@ -138,7 +138,7 @@ static GtkWidget *build(LtsView *view) {
   self->summary = lts_add_filling(lts_view_get_toolbar(view), lts_label_new(NULL, "heading"));
   lts_add(lts_view_get_toolbar(view), lts_button_new(_("Use _Partitions"), "partitions.use"));
   self->plot = LTS_PLOT(lts_widget_style(lts_plot_new(_("Sizes of the partitions")), "view"));
-  self->cuts = LTS_SHEET(lts_sheet_new(_("Calls that are cut"), columns));
+  self->cuts = LTS_TABLE_VIEW(lts_table_view_new(_("Calls that are cut"), columns));
   g_signal_connect_swapped(self->plot, "activated", G_CALLBACK(on_partition_chosen), self);
   g_signal_connect_swapped(self->cuts, "chosen", G_CALLBACK(lts_view_select_row), self);
   return lts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->plot), GTK_WIDGET(self->cuts),

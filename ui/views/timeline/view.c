@@ -13,8 +13,8 @@ struct _LtsTimelineView {
   GtkWidget *afresh;
   LtsLanes *lanes;
   GtkStack *stack;
-  LtsSheet *backends;
-  LtsSheet *passes;
+  LtsTableView *backends;
+  LtsTableView *passes;
   LtsModuleId opened; /* LTS_NONE while the run is shown. */
 };
 
@@ -51,7 +51,7 @@ static void show_selection(LtsTimelineView *self) {
   if (self->opened != LTS_NONE || module == LTS_NONE)
     return;
   lts_lanes_select(self->lanes, lts_view_get_scene(self)->run->backends[module].leader);
-  lts_sheet_reveal(self->backends, lts_selection_of_module(module));
+  lts_table_view_reveal(self->backends, lts_selection_of_module(module));
 }
 
 static void show_timing(gpointer owner, gpointer state, const GError *error) {
@@ -61,9 +61,9 @@ static void show_timing(gpointer owner, gpointer state, const GError *error) {
   if (!lts_view_check(self, error))
     return;
   self->opened = job->module;
-  LtsSheet *sheet = job->spans ? self->passes : self->backends;
-  lts_sheet_set_rows(sheet, job->rows);
-  gtk_stack_set_visible_child(self->stack, GTK_WIDGET(sheet));
+  LtsTableView *table = job->spans ? self->passes : self->backends;
+  lts_table_view_set_rows(table, job->rows);
+  gtk_stack_set_visible_child(self->stack, GTK_WIDGET(table));
   gtk_widget_set_visible(self->legend, !job->spans);
   gtk_widget_set_visible(self->afresh, !job->spans && job->scene->run->info->n_reused > 0);
   lts_lanes_clear(self->lanes);
@@ -103,8 +103,8 @@ static void refresh(LtsView *view, LtsChange changes) {
     return;
   }
   lts_lanes_clear(self->lanes);
-  lts_sheet_set_model(self->backends, NULL);
-  lts_sheet_set_model(self->passes, NULL);
+  lts_table_view_set_model(self->backends, NULL);
+  lts_table_view_set_model(self->passes, NULL);
   open_module(self, LTS_NONE);
 }
 
@@ -133,7 +133,7 @@ static void zoom(GtkWidget *widget, const char *action, GVariant *factor) {
 static void build_toolbar(LtsTimelineView *self, GtkWidget *toolbar) {
   lts_view_add_tool(self, "go-up-symbolic", _("The Whole Run"), "timeline.run", "<Alt>Up");
   self->title = lts_add_filling(toolbar, lts_label_new(NULL, "heading"));
-  self->afresh = lts_add(toolbar, lts_button_new(_("Build _Afresh"), "bench.build-afresh"));
+  self->afresh = lts_add(toolbar, lts_button_new(_("Build _Afresh"), "session.build-afresh"));
   gtk_widget_set_tooltip_text(self->afresh, _("Reuse nothing, so that every backend is timed"));
   GtkWidget *passes = lts_add(toolbar, lts_button_new(_("_Passes"), "timeline.passes"));
   gtk_widget_set_tooltip_text(passes, _("Time every pass of the selected module"));
@@ -149,12 +149,12 @@ static GtkWidget *new_legend(void) {
   return legend;
 }
 
-static LtsSheet *add_sheet(LtsTimelineView *self, const char *name, const LtsColumn *columns) {
-  GtkWidget *sheet = lts_sheet_new(name, columns);
-  g_signal_connect_swapped(sheet, "chosen", G_CALLBACK(lts_view_select_row), self);
-  g_signal_connect_swapped(sheet, "activated", G_CALLBACK(on_activated), self);
-  gtk_stack_add_child(self->stack, sheet);
-  return LTS_SHEET(sheet);
+static LtsTableView *add_table(LtsTimelineView *self, const char *name, const LtsColumn *columns) {
+  GtkWidget *table = lts_table_view_new(name, columns);
+  g_signal_connect_swapped(table, "chosen", G_CALLBACK(lts_view_select_row), self);
+  g_signal_connect_swapped(table, "activated", G_CALLBACK(on_activated), self);
+  gtk_stack_add_child(self->stack, table);
+  return LTS_TABLE_VIEW(table);
 }
 
 static GtkWidget *build(LtsView *view) {
@@ -166,8 +166,8 @@ static GtkWidget *build(LtsView *view) {
   g_signal_connect_swapped(self->lanes, "chosen", G_CALLBACK(on_bar_chosen), self);
   g_signal_connect_swapped(self->lanes, "activated", G_CALLBACK(on_activated), self);
   self->stack = GTK_STACK(gtk_stack_new());
-  self->backends = add_sheet(self, _("Backends"), lts_backend_columns);
-  self->passes = add_sheet(self, _("Passes"), lts_pass_columns);
+  self->backends = add_table(self, _("Backends"), lts_backend_columns);
+  self->passes = add_table(self, _("Passes"), lts_pass_columns);
   return lts_split_new(GTK_ORIENTATION_VERTICAL, chart, GTK_WIDGET(self->stack), 0.44);
 }
 

@@ -79,9 +79,9 @@ LtsTuneResults *lts_tune_results_new(const LtsTuning *tuning) {
   return results;
 }
 
-void lts_tune_results_show(const LtsTuneResults *results, LtsPlot *plot, LtsSheet *sheet) {
-  lts_sheet_set_rows(sheet, results->rows);
-  lts_sheet_hide_empty_columns(sheet);
+void lts_tune_results_show(const LtsTuneResults *results, LtsPlot *plot, LtsTableView *table) {
+  lts_table_view_set_rows(table, results->rows);
+  lts_table_view_hide_empty_columns(table);
   lts_plot_reset(plot, results->x, results->y);
   for (guint i = 0; i < results->marks->len; i++) {
     LtsMark mark = g_array_index(results->marks, LtsMark, i);

@@ -4,7 +4,7 @@
 
 #include "core/tune/tune.h"
 #include "ui/widgets/plot.h"
-#include "ui/widgets/sheet.h"
+#include "ui/widgets/table-view.h"
 
 typedef struct LtsTuneResults LtsTuneResults;
 
@@ -12,7 +12,7 @@ extern const LtsColumn lts_tune_columns[];
 
 /* It can run on any thread. */
 LtsTuneResults *lts_tune_results_new(const LtsTuning *tuning);
-void lts_tune_results_show(const LtsTuneResults *results, LtsPlot *plot, LtsSheet *sheet);
+void lts_tune_results_show(const LtsTuneResults *results, LtsPlot *plot, LtsTableView *table);
 void lts_tune_results_free(LtsTuneResults *results);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsTuneResults, lts_tune_results_free)

@@ -19,7 +19,7 @@ struct _LtsTuneView {
   GtkWidget *verdict;
   GtkWidget *introduction;
   LtsPlot *plot;
-  LtsSheet *sheet;
+  LtsTableView *table;
 };
 
 G_DEFINE_FINAL_TYPE(LtsTuneView, lts_tune_view, LTS_TYPE_VIEW)
@@ -32,7 +32,7 @@ typedef struct {
 } Tuning;
 
 static void show_results(gpointer self, gpointer results) {
-  lts_tune_results_show(results, LTS_TUNE_VIEW(self)->plot, LTS_TUNE_VIEW(self)->sheet);
+  lts_tune_results_show(results, LTS_TUNE_VIEW(self)->plot, LTS_TUNE_VIEW(self)->table);
 }
 
 static void on_point(const LtsTuning *tuning, guint position, gpointer data) {
@@ -138,7 +138,7 @@ static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
     free_tuning(job);
     return;
   }
-  lts_sheet_set_model(self->sheet, NULL);
+  lts_table_view_set_model(self->table, NULL);
   lts_plot_reset(self->plot, (LtsAxis){""}, (LtsAxis){""});
   say(self, _("Yellow is where it started, and blue is the front. A click on a point adopts it."),
       "dim-label");
@@ -234,12 +234,12 @@ static GtkWidget *build(LtsView *view) {
                        NULL),
           "compact"));
   self->plot = LTS_PLOT(lts_widget_style(lts_plot_new(_("Pareto plot")), "view"));
-  self->sheet = LTS_SHEET(lts_sheet_new(_("Candidates"), lts_tune_columns));
+  self->table = LTS_TABLE_VIEW(lts_table_view_new(_("Candidates"), lts_tune_columns));
   g_signal_connect_swapped(self->plot, "activated", G_CALLBACK(adopt), self);
-  g_signal_connect_swapped(self->sheet, "activated", G_CALLBACK(on_row), self);
+  g_signal_connect_swapped(self->table, "activated", G_CALLBACK(on_row), self);
   GtkWidget *results =
       lts_add_filling(content, lts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->plot),
-                                             GTK_WIDGET(self->sheet), 0.58));
+                                             GTK_WIDGET(self->table), 0.58));
   g_object_bind_property(self->introduction, "visible", results, "visible",
                          G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
   return content;

@@ -1,4 +1,4 @@
-#include "ui/widgets/sheet.h"
+#include "ui/widgets/table-view.h"
 
 #include "core/base/order.h"
 #include "ui/widgets/paint.h"
@@ -10,13 +10,13 @@
  * cells are inscriptions, which are laid out only when they are drawn. */
 
 typedef struct {
-  LtsSheet *sheet;
+  LtsTableView *table;
   int position;
   LtsColumnKind kind;
   gboolean is_wide;
 } Column;
 
-struct _LtsSheet {
+struct _LtsTableView {
   AdwBin parent;
   GtkColumnView *view;
   GtkSingleSelection *selection;
@@ -26,7 +26,7 @@ struct _LtsSheet {
   gboolean is_quiet;
 };
 
-G_DEFINE_FINAL_TYPE(LtsSheet, lts_sheet, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(LtsTableView, lts_table_view, ADW_TYPE_BIN)
 
 enum {
   CHOSEN,
@@ -82,12 +82,12 @@ static void on_unbind(GtkListItemFactory *factory, GtkListItem *item) {
  * and reverses the answer for a descending order. */
 static int note_column(gconstpointer a, gconstpointer b, gpointer data) {
   const Column *column = data;
-  column->sheet->order = column;
+  column->table->order = column;
   return -1;
 }
 
 static int compare_rows(gconstpointer a, gconstpointer b, gpointer data) {
-  const LtsSheet *self = data;
+  const LtsTableView *self = data;
   const LtsCell *x = &g_array_index(((const LtsRow *)a)->cells, LtsCell, self->order->position);
   const LtsCell *y = &g_array_index(((const LtsRow *)b)->cells, LtsCell, self->order->position);
   int order = self->order->kind == LTS_COLUMN_NUMBER ? LTS_COMPARE(x->number, y->number)
@@ -95,32 +95,32 @@ static int compare_rows(gconstpointer a, gconstpointer b, gpointer data) {
   return self->descending ? -order : order;
 }
 
-static void sort_rows(LtsSheet *self) {
+static void sort_rows(LtsTableView *self) {
   self->is_quiet = TRUE;
   if (self->rows && self->order)
     g_list_store_sort(self->rows, compare_rows, self);
   self->is_quiet = FALSE;
 }
 
-static void on_sorter_changed(GtkSorter *sorter, GtkSorterChange change, LtsSheet *self) {
+static void on_sorter_changed(GtkSorter *sorter, GtkSorterChange change, LtsTableView *self) {
   self->order = NULL;
   self->descending = gtk_sorter_compare(sorter, sorter, self) == GTK_ORDERING_LARGER;
   sort_rows(self);
   g_signal_emit(self, signals[SORTED], 0);
 }
 
-static void on_selected(LtsSheet *self) {
+static void on_selected(LtsTableView *self) {
   LtsRow *row = gtk_single_selection_get_selected_item(self->selection);
   if (row && !self->is_quiet)
     g_signal_emit(self, signals[CHOSEN], 0, row);
 }
 
-static void on_activate(LtsSheet *self, guint position) {
+static void on_activate(LtsTableView *self, guint position) {
   g_autoptr(LtsRow) row = g_list_model_get_item(G_LIST_MODEL(self->selection), position);
   g_signal_emit(self, signals[ACTIVATED], 0, row);
 }
 
-static void add_column(LtsSheet *self, int position, const LtsColumn *spec) {
+static void add_column(LtsTableView *self, int position, const LtsColumn *spec) {
   gboolean is_wide = spec->kind != LTS_COLUMN_NUMBER && spec->width >= LTS_WIDE_COLUMN;
   Column *column = g_new(Column, 1);
   *column = (Column){self, position, spec->kind, is_wide};
@@ -147,24 +147,24 @@ static void add_column(LtsSheet *self, int position, const LtsColumn *spec) {
 }
 
 static void dispose(GObject *object) {
-  LtsSheet *self = LTS_SHEET(object);
+  LtsTableView *self = LTS_TABLE_VIEW(object);
   if (self->view)
     g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->view), self);
   self->view = NULL;
   self->is_quiet = TRUE;
   g_clear_object(&self->rows);
-  G_OBJECT_CLASS(lts_sheet_parent_class)->dispose(object);
+  G_OBJECT_CLASS(lts_table_view_parent_class)->dispose(object);
 }
 
-static void lts_sheet_class_init(LtsSheetClass *class) {
+static void lts_table_view_class_init(LtsTableViewClass *class) {
   static const char *const names[] = {"chosen", "activated", "sorted"};
   G_OBJECT_CLASS(class)->dispose = dispose;
   for (guint i = 0; i < N_SIGNALS; i++)
-    signals[i] = g_signal_new(names[i], LTS_TYPE_SHEET, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+    signals[i] = g_signal_new(names[i], LTS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, i != SORTED, LTS_TYPE_ROW);
 }
 
-static void lts_sheet_init(LtsSheet *self) {
+static void lts_table_view_init(LtsTableView *self) {
   self->selection =
       g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
   self->view = GTK_COLUMN_VIEW(gtk_column_view_new(GTK_SELECTION_MODEL(self->selection)));
@@ -178,15 +178,15 @@ static void lts_sheet_init(LtsSheet *self) {
                     g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
 }
 
-GtkWidget *lts_sheet_new(const char *accessible_name, const LtsColumn *columns) {
-  LtsSheet *self = g_object_new(LTS_TYPE_SHEET, NULL);
+GtkWidget *lts_table_view_new(const char *accessible_name, const LtsColumn *columns) {
+  LtsTableView *self = g_object_new(LTS_TYPE_TABLE_VIEW, NULL);
   lts_widget_label(GTK_WIDGET(self->view), accessible_name);
   for (int i = 0; columns[i].title; i++)
     add_column(self, i, &columns[i]);
   return GTK_WIDGET(self);
 }
 
-static void show_model(LtsSheet *self, GListModel *model) {
+static void show_model(LtsTableView *self, GListModel *model) {
   self->is_quiet = TRUE;
   /* Across one change a list would look through all rows for those that it had. */
   gtk_single_selection_set_model(self->selection, NULL);
@@ -194,12 +194,12 @@ static void show_model(LtsSheet *self, GListModel *model) {
   self->is_quiet = FALSE;
 }
 
-void lts_sheet_set_model(LtsSheet *self, GListModel *model) {
+void lts_table_view_set_model(LtsTableView *self, GListModel *model) {
   g_clear_object(&self->rows);
   show_model(self, model);
 }
 
-void lts_sheet_set_rows(LtsSheet *self, GPtrArray *rows) {
+void lts_table_view_set_rows(LtsTableView *self, GPtrArray *rows) {
   g_clear_object(&self->rows);
   self->rows = g_list_store_new(LTS_TYPE_ROW);
   g_list_store_splice(self->rows, 0, 0, rows->pdata, rows->len);
@@ -207,7 +207,7 @@ void lts_sheet_set_rows(LtsSheet *self, GPtrArray *rows) {
   show_model(self, G_LIST_MODEL(self->rows));
 }
 
-void lts_sheet_hide_empty_columns(LtsSheet *self) {
+void lts_table_view_hide_empty_columns(LtsTableView *self) {
   GListModel *columns = gtk_column_view_get_columns(self->view);
   for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
     gboolean is_filled = FALSE;
@@ -223,11 +223,11 @@ void lts_sheet_hide_empty_columns(LtsSheet *self) {
   }
 }
 
-GListModel *lts_sheet_get_model(LtsSheet *self) {
+GListModel *lts_table_view_get_model(LtsTableView *self) {
   return G_LIST_MODEL(self->selection);
 }
 
-int lts_sheet_get_order(LtsSheet *self, gboolean *descending) {
+int lts_table_view_get_order(LtsTableView *self, gboolean *descending) {
   *descending = self->descending;
   return self->order ? self->order->position : -1;
 }
@@ -238,7 +238,7 @@ static gboolean has_selection(const LtsRow *row, LtsSelection selection) {
 
 /* A list that is scrolled before its rows have been placed is left blank, so this waits a frame. */
 static gboolean scroll_to_selected(GtkWidget *widget, GdkFrameClock *clock, gpointer has_waited) {
-  LtsSheet *self = LTS_SHEET(widget);
+  LtsTableView *self = LTS_TABLE_VIEW(widget);
   if (!*(gboolean *)has_waited) {
     *(gboolean *)has_waited = TRUE;
     return G_SOURCE_CONTINUE;
@@ -250,7 +250,7 @@ static gboolean scroll_to_selected(GtkWidget *widget, GdkFrameClock *clock, gpoi
   return G_SOURCE_REMOVE;
 }
 
-void lts_sheet_reveal(LtsSheet *self, LtsSelection selection) {
+void lts_table_view_reveal(LtsTableView *self, LtsSelection selection) {
   if (!self->rows ||
       has_selection(gtk_single_selection_get_selected_item(self->selection), selection))
     return;

@@ -6,8 +6,8 @@
 
 #include <adwaita.h>
 
-#define LTS_TYPE_SHEET (lts_sheet_get_type())
-G_DECLARE_FINAL_TYPE(LtsSheet, lts_sheet, LTS, SHEET, AdwBin)
+#define LTS_TYPE_TABLE_VIEW (lts_table_view_get_type())
+G_DECLARE_FINAL_TYPE(LtsTableView, lts_table_view, LTS, TABLE_VIEW, AdwBin)
 
 typedef enum {
   LTS_COLUMN_TEXT,
@@ -23,15 +23,15 @@ typedef struct {
   double width; /* In ems. Wide columns of text and code share what is left over. */
 } LtsColumn;
 
-GtkWidget *lts_sheet_new(const char *accessible_name, const LtsColumn *columns);
+GtkWidget *lts_table_view_new(const char *accessible_name, const LtsColumn *columns);
 /* The table sorts these itself. */
-void lts_sheet_set_rows(LtsSheet *self, GPtrArray *rows);
+void lts_table_view_set_rows(LtsTableView *self, GPtrArray *rows);
 /* Of those rows; a later call brings back the columns that have been filled. */
-void lts_sheet_hide_empty_columns(LtsSheet *self);
+void lts_table_view_hide_empty_columns(LtsTableView *self);
 /* The owner sorts these: on "sorted" it sets another model. */
-void lts_sheet_set_model(LtsSheet *self, GListModel *model);
-GListModel *lts_sheet_get_model(LtsSheet *self);
+void lts_table_view_set_model(LtsTableView *self, GListModel *model);
+GListModel *lts_table_view_get_model(LtsTableView *self);
 /* The column that the user sorts by, or -1. */
-int lts_sheet_get_order(LtsSheet *self, gboolean *descending);
+int lts_table_view_get_order(LtsTableView *self, gboolean *descending);
 /* Highlights the first of the rows with this selection, without emitting "chosen". */
-void lts_sheet_reveal(LtsSheet *self, LtsSelection selection);
+void lts_table_view_reveal(LtsTableView *self, LtsSelection selection);
