@@ -48,7 +48,7 @@ static void test_a_subfolder_is_told_of_the_workspace_above(void) {
 static void test_a_bad_output_is_refused_before_the_build(void) {
   assert_fails(1, "ltoscope build -o absent/app", "absent/app: No such file");
   assert_fails(1, "mkdir folder; ltoscope build -o folder/", "folder/: Is a directory");
-  assert_fails(2, "ltoscope build -o ./project.ltoscope", "is the workspace");
+  assert_fails(2, "ltoscope build -o ./project.ltoscope", "is a workspace");
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "1");
 }
 

@@ -58,7 +58,7 @@ static void test_only_named_paths_are_written(void) {
   lts_project_run(project,
                   "rm -f mixer map deps; ls >../before; ltoscope build; ls | diff ../before -");
   g_autofree char *refusal = lts_project_fail(project, 2, "ltoscope build -o project.ltoscope");
-  lts_assert_contains(refusal, "is the workspace");
+  lts_assert_contains(refusal, "is a workspace");
 }
 
 /* The code generator gives up on a builtin for which the function lacks the target feature. */

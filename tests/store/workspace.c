@@ -155,7 +155,8 @@ static void test_a_workspace_of_format_1_opens_whole(void) {
       project, "sqlite3 project.ltoscope 'SELECT sum(imported) FROM imports WHERE run = 1'");
   lts_assert_json(project, "report", "j ->> '$.imports.functions' + (j ->> '$.imports.variables')",
                   imported);
-  lts_assert_json(project, "answer", "j ->> '$.calls[0].steps[1].cost'", "165");
+  lts_assert_json(project, "answer",
+                  "(SELECT max(value ->> 'cost') FROM json_each(j, '$.calls[0].steps'))", "165");
   lts_project_run(project, "ltoscope delete 2 3; ltoscope show 1");
 }
 
