@@ -26,14 +26,10 @@ static const struct {
   const LtsRequestKind *kind;
   LtsServeFunc *serve;
 } services[] = {
-    {&lts_request_compile, lts_serve_compile},
-    {&lts_request_costs, lts_serve_costs},
-    {&lts_request_demangle, lts_serve_demangle},
-    {&lts_request_facts, lts_serve_facts},
-    {&lts_request_fingerprint, lts_serve_fingerprint},
-    {&lts_request_layout, lts_serve_layout},
+    {&lts_request_compile, lts_serve_compile},         {&lts_request_costs, lts_serve_costs},
+    {&lts_request_demangle, lts_serve_demangle},       {&lts_request_facts, lts_serve_facts},
+    {&lts_request_fingerprint, lts_serve_fingerprint}, {&lts_request_layout, lts_serve_layout},
     {&lts_request_locate, lts_serve_locate},
-    {&lts_request_profile_marks, lts_serve_profile_marks},
 };
 
 /* Returns the answer, encoded. */

@@ -14,7 +14,6 @@ worker_sources = files(
   'inspect/layout.c',
   'inspect/locate.c',
   'inspect/loops.c',
-  'inspect/profile-marks.c',
   'inspect/sites.c',
   'llvm.c',
   'main.c',

@@ -29,7 +29,7 @@ LtsLab *lts_lab_new(const LtsRun *run, const LtsConsent *consent, GCancellable *
 
 void lts_lab_free(LtsLab *lab) {
   for (guint i = 0; i < lab->run->info->n_modules; i++)
-    g_clear_pointer(&lab->facts[i], lts_facts_free);
+    lts_decoded_free(lab->facts[i]);
   g_free((void *)lab->facts);
   g_clear_pointer(&lab->cache, lts_cache_close);
   g_mutex_clear(&lab->lock);
@@ -74,7 +74,7 @@ static gboolean finish_reading(guint item, const LtsReply *reply, gpointer data,
   LtsModuleId module = g_array_index(((Reading *)data)->modules, LtsModuleId, item);
   if (!lts_reply_check(reply, get_module(lab, module)->name, error))
     return FALSE;
-  GBytes *block = ((LtsBlob *)reply->answer)->bytes;
+  g_autoptr(GBytes) block = lts_encode(&lts_request_facts.answer, reply->answer);
   lab->facts[module] = lts_facts_parse(block);
   lts_cache_save_note(lab->cache, get_facts_key(lab, module), block, NULL);
   return TRUE;
@@ -137,7 +137,7 @@ static GBytes *take_product(LtsLab *lab, LtsLabProduct product, const LtsCompile
     return g_bytes_ref(product == LTS_LAB_TRACE ? answer->trace : answer->product);
   LtsWorkerCall call = {&lts_request_facts, &(LtsBlob){answer->product}, _("Reading bitcode")};
   g_autoptr(LtsReply) reply = lts_worker_call(&call, lab->cancellable, error);
-  return reply ? g_bytes_ref(((LtsBlob *)reply->answer)->bytes) : NULL;
+  return reply ? lts_encode(&lts_request_facts.answer, reply->answer) : NULL;
 }
 
 static LtsReply *run_probe(LtsLab *lab, LtsProbe probe, const LtsSettings *settings,

@@ -7,20 +7,15 @@
 #include <string.h>
 
 LLVMModuleRef lts_load_bitcode(GBytes *bitcode, GError **error) {
+  if (!bitcode) {
+    lts_fail(error, LTS_ERROR_NOT_FOUND, _("its bitcode is no longer in the cache"));
+    return NULL;
+  }
   LtsLlvmFile file = {"module", g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode)};
   static LtsLlvmListener listener;
   LLVMModuleRef module = NULL;
   char *message = lts_llvm_load(lts_llvm_create_context(&listener), &file, &module);
   return lts_llvm_check(message, error) ? module : NULL;
-}
-
-void lts_block_add_text(GString *block, const char *text, gsize length) {
-  g_string_append_c(g_string_append_len(block, text, length ? (gssize)strnlen(text, length) : 0),
-                    0);
-}
-
-void lts_block_add_number(GString *block, guint number) {
-  g_string_append_printf(block, "%u%c", number, '\0');
 }
 
 /* The C API has no name for an attribute's number, so the names that matter are looked up. */
@@ -40,9 +35,9 @@ static const char *const plain_attributes[] = {
     "naked",
 };
 
-static void add_attributes(GString *block, LLVMValueRef function) {
+static char *dup_attributes(LLVMValueRef function) {
   const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
-  g_autoptr(GString) text = g_string_new(NULL);
+  GString *text = g_string_new(NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(plain_attributes); i++) {
     unsigned kind =
         LLVMGetEnumAttributeKindForName(plain_attributes[i], strlen(plain_attributes[i]));
@@ -62,8 +57,10 @@ static void add_attributes(GString *block, LLVMValueRef function) {
     g_string_append_printf(text, "%.*s%s%.*s\n", (int)key_length, key, value_length ? "=" : "",
                            (int)value_length, value_length ? value : "");
   }
-  lts_block_add_text(block, text->str, text->len);
+  return g_string_free(text, FALSE);
 }
+
+#define DEEPEST_CONSTANT 8
 
 typedef struct {
   GHashTable *used; /* The statics in llvm.used and llvm.compiler.used. */
@@ -96,9 +93,6 @@ static void examine_global(Search *search, LLVMValueRef global) {
 }
 
 static void examine_operands(Search *search, LLVMValueRef user, guint depth) {
-  enum {
-    DEEPEST = 8
-  };
   for (int i = 0; !search->obstacle && i < LLVMGetNumOperands(user); i++) {
     LLVMValueRef operand = LLVMGetOperand(user, (unsigned)i);
     if (LLVMIsAInlineAsm(operand) && search->assembly_is_risky)
@@ -107,7 +101,7 @@ static void examine_operands(Search *search, LLVMValueRef user, guint depth) {
       examine_global(search, operand);
     else if (LLVMIsABlockAddress(operand))
       search->obstacle = LTS_OBSTACLE_LABEL_ADDRESS;
-    else if (LLVMIsAConstantExpr(operand) && depth < DEEPEST)
+    else if (LLVMIsAConstantExpr(operand) && depth < DEEPEST_CONSTANT)
       examine_operands(search, operand, depth + 1);
   }
 }
@@ -133,6 +127,7 @@ static gboolean is_address_taken(LLVMValueRef function) {
   return FALSE;
 }
 
+/* Either kind of instrumentation gives an entry count, be it zero, exactly if the hash matches. */
 static gboolean has_count(LLVMValueRef function) {
   size_t count;
   LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
@@ -154,16 +149,24 @@ static guint get_flags(LLVMValueRef function) {
          (has_count(function) ? LTS_FUNCTION_PROFILED : 0);
 }
 
-static void add_function(GString *block, LLVMValueRef function, Search search, GHashTable *owners) {
+static void add_function(GArray *functions, LLVMValueRef function, Search search) {
   find_obstacle(&search, function);
-  g_string_append_c(block, LTS_FACTS_FUNCTION);
-  lts_block_add_text(block, lts_llvm_get_name(function), G_MAXINT);
-  lts_block_add_text(block, LLVMPrintTypeToString(LLVMGlobalGetValueType(function)), G_MAXINT);
-  add_attributes(block, function);
-  lts_block_add_text(block, search.culprit ? lts_llvm_get_name(search.culprit) : "", G_MAXINT);
-  lts_block_add_number(block, get_flags(function));
-  lts_block_add_number(block, search.obstacle);
-  lts_block_add_sites(block, function, owners);
+  LtsFunctionFacts facts = {
+      lts_llvm_get_name(function), LLVMPrintTypeToString(LLVMGlobalGetValueType(function)),
+      dup_attributes(function),    search.culprit ? lts_llvm_get_name(search.culprit) : "",
+      get_flags(function),         search.obstacle};
+  g_array_append_val(functions, facts);
+}
+
+/* A profile's summary is a module flag: a list of pairs, each of a name and a figure. */
+static guint64 read_profile_summary(LLVMModuleRef module, const char *name) {
+  LLVMMetadataRef flag = LLVMGetModuleFlag(module, "ProfileSummary", strlen("ProfileSummary"));
+  LLVMValueRef pairs = flag ? LLVMMetadataAsValue(LLVMGetModuleContext(module), flag) : NULL;
+  LLVMValueRef pair;
+  for (unsigned i = 0; (pair = lts_get_operand(pairs, i)); i++)
+    if (g_str_equal(lts_get_text(pair, 0), name) && LLVMIsAConstantInt(lts_get_operand(pair, 1)))
+      return LLVMConstIntGetZExtValue(lts_get_operand(pair, 1));
+  return 0;
 }
 
 gboolean lts_serve_facts(gconstpointer request, gpointer answer, GError **error) {
@@ -180,10 +183,17 @@ gboolean lts_serve_facts(gconstpointer request, gpointer answer, GError **error)
     if (LLVMGetSubprogram(next))
       g_hash_table_insert(owners, LLVMGetSubprogram(next), next);
   Search search = {used, assembly_size > 0 || g_hash_table_size(used) > 0};
-  g_autoptr(GString) block = g_string_new(NULL);
-  for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
-    if (!LLVMIsDeclaration(next))
-      add_function(block, next, search, owners);
-  ((LtsBlob *)answer)->bytes = g_string_free_to_bytes(g_steal_pointer(&block));
+  LtsFacts *facts = answer;
+  *facts = (LtsFacts){g_array_new(FALSE, FALSE, sizeof(LtsFunctionFacts)),
+                      g_array_new(FALSE, FALSE, sizeof(LtsSiteFacts)),
+                      read_profile_summary(module, "TotalCount"),
+                      read_profile_summary(module, "NumFunctions")};
+  for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next)) {
+    if (LLVMIsDeclaration(next))
+      continue;
+    add_function(facts->functions, next, search);
+    lts_add_sites(facts->sites, next, owners);
+  }
+  g_array_sort(facts->functions, lts_function_facts_compare);
   return TRUE;
 }

@@ -10,11 +10,14 @@ static inline gboolean lts_is_call(LLVMValueRef value) {
   return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
 }
 
-/* These add a field to a block of facts. The text ends after `length` bytes, or at a NUL. */
-void lts_block_add_text(GString *block, const char *text, gsize length);
-void lts_block_add_number(GString *block, guint number);
-/* Adds the records of the function's calls. `owners` leads from a subprogram to its function. */
-void lts_block_add_sites(GString *block, LLVMValueRef function, GHashTable *owners);
+/* NULL unless `node` is a metadata node with such an operand. */
+LLVMValueRef lts_get_operand(LLVMValueRef node, unsigned position);
+/* That operand's text, or "". */
+const char *lts_get_text(LLVMValueRef node, unsigned position);
+
+/* Adds an LtsSiteFacts for the function's calls. `owners` leads from a subprogram to its function.
+ */
+void lts_add_sites(GArray *sites, LLVMValueRef function, GHashTable *owners);
 
 /* For each block in a loop, how many loops it is in. */
 GHashTable *lts_find_loop_depths(LLVMValueRef function);

@@ -12,66 +12,60 @@ enum {
 };
 
 typedef struct {
-  GString *block;
+  GArray *sites;
   LLVMValueRef function;
   LLVMContextRef context;
   GHashTable *owners;
   GHashTable *seen; /* The places of inlined calls that have been added. */
 } Writer;
 
-typedef struct {
-  const char *data;
-  unsigned size;
-} Text;
-
-static LLVMValueRef get_operand(LLVMValueRef node, unsigned position) {
+LLVMValueRef lts_get_operand(LLVMValueRef node, unsigned position) {
   return node && LLVMIsAMDNode(node) && position < LLVMGetMDNodeNumOperands(node)
              ? LLVMGetOperand(node, position)
              : NULL;
 }
 
-static Text get_text(LLVMValueRef node, unsigned position) {
-  LLVMValueRef operand = get_operand(node, position);
-  Text text = {0};
-  text.data = operand ? LLVMGetMDString(operand, &text.size) : NULL;
-  return text.data ? text : (Text){""};
+/* LLVM keeps the text of metadata in a table of strings, each of which ends with a NUL. */
+const char *lts_get_text(LLVMValueRef node, unsigned position) {
+  LLVMValueRef operand = lts_get_operand(node, position);
+  unsigned size;
+  const char *text = operand ? LLVMGetMDString(operand, &size) : NULL;
+  return text ? text : "";
 }
 
-static Text name_global(LLVMValueRef value) {
-  const char *name = value && LLVMIsAGlobalValue(value) ? lts_llvm_get_name(value) : "";
-  return (Text){name, (unsigned)strlen(name)};
+static const char *name_global(LLVMValueRef value) {
+  return value && LLVMIsAGlobalValue(value) ? lts_llvm_get_name(value) : "";
 }
 
 /* The linker's name of the function whose source has that location. Line tables alone have only
  * the plain name, which has to do for a function that is no longer in the module. */
-static Text name_function_at(const Writer *writer, LLVMMetadataRef location) {
+static const char *name_function_at(const Writer *writer, LLVMMetadataRef location) {
   LLVMValueRef scope =
       location ? LLVMMetadataAsValue(writer->context, LLVMDILocationGetScope(location)) : NULL;
   while (scope && LLVMGetMetadataKind(LLVMValueAsMetadata(scope)) != LLVMDISubprogramMetadataKind)
-    scope = get_operand(scope, OPERAND_SCOPE);
+    scope = lts_get_operand(scope, OPERAND_SCOPE);
   LLVMValueRef owner =
       scope ? g_hash_table_lookup(writer->owners, LLVMValueAsMetadata(scope)) : NULL;
-  Text name = owner ? name_global(owner) : get_text(scope, OPERAND_LINKAGE_NAME);
-  return name.size ? name : get_text(scope, OPERAND_NAME);
+  const char *name = owner ? name_global(owner) : lts_get_text(scope, OPERAND_LINKAGE_NAME);
+  return *name ? name : lts_get_text(scope, OPERAND_NAME);
 }
 
-static void add_site(const Writer *writer, LtsSiteKind kind, Text callee, LLVMMetadataRef location,
-                     guint loop_depth) {
+static void add_site(const Writer *writer, LtsSiteKind kind, const char *callee,
+                     LLVMMetadataRef location, guint loop_depth) {
   LLVMMetadataRef file = location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
-  Text path = {""};
-  if (file)
-    path.data = LLVMDIFileGetFilename(file, &path.size);
-  Text within =
+  unsigned size = 0;
+  const char *path = file ? LLVMDIFileGetFilename(file, &size) : NULL;
+  const char *within =
       name_function_at(writer, location && LLVMDILocationGetInlinedAt(location) ? location : NULL);
-  g_string_append_c(writer->block, LTS_FACTS_SITE);
-  lts_block_add_text(writer->block, lts_llvm_get_name(writer->function), G_MAXINT);
-  lts_block_add_text(writer->block, callee.data, callee.size);
-  lts_block_add_text(writer->block, within.data, within.size);
-  lts_block_add_text(writer->block, path.data, path.size);
-  lts_block_add_number(writer->block, location ? LLVMDILocationGetLine(location) : 0);
-  lts_block_add_number(writer->block, location ? LLVMDILocationGetColumn(location) : 0);
-  lts_block_add_number(writer->block, loop_depth);
-  lts_block_add_number(writer->block, kind);
+  LtsSiteFacts site = {lts_llvm_get_name(writer->function),
+                       callee,
+                       within,
+                       size ? path : "",
+                       location ? LLVMDILocationGetLine(location) : 0,
+                       location ? LLVMDILocationGetColumn(location) : 0,
+                       loop_depth,
+                       kind};
+  g_array_append_val(writer->sites, site);
 }
 
 static void add_inlined_sites(const Writer *writer, LLVMMetadataRef location, guint loop_depth) {
@@ -109,9 +103,8 @@ static gboolean is_virtual(const Writer *writer, LLVMValueRef call) {
   if (!LLVMIsALoadInst(table))
     return FALSE;
   LLVMValueRef tag = get_metadata(writer, table, "tbaa");
-  Text type = get_text(get_operand(tag, 0), 0);
   if (tag)
-    return type.size == strlen("vtable pointer") && !memcmp(type.data, "vtable pointer", type.size);
+    return g_str_equal(lts_get_text(lts_get_operand(tag, 0), 0), "vtable pointer");
   /* Without type information, go by the shape: C++ that passes the table's holder as `this`. */
   return g_str_has_prefix(lts_llvm_get_name(writer->function), "_Z") &&
          LLVMGetNumArgOperands(call) > 0 && LLVMGetOperand(call, 0) == LLVMGetOperand(table, 0);
@@ -129,10 +122,10 @@ static void add_call(const Writer *writer, LLVMValueRef call, guint loop_depth) 
     add_site(writer, LTS_SITE_LOOPED, name_global(target), location, loop_depth);
 }
 
-void lts_block_add_sites(GString *block, LLVMValueRef function, GHashTable *owners) {
+void lts_add_sites(GArray *sites, LLVMValueRef function, GHashTable *owners) {
   g_autoptr(GHashTable) depths = lts_find_loop_depths(function);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  Writer writer = {block, function, LLVMGetModuleContext(LLVMGetGlobalParent(function)), owners,
+  Writer writer = {sites, function, LLVMGetModuleContext(LLVMGetGlobalParent(function)), owners,
                    seen};
   for (LLVMBasicBlockRef basic = LLVMGetFirstBasicBlock(function); basic;
        basic = LLVMGetNextBasicBlock(basic)) {

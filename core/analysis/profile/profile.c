@@ -1,6 +1,7 @@
 #include "core/analysis/profile/profile.h"
 
 #include "core/backend/workers/channel.h"
+#include "core/backend/workers/facts.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/order.h"
 #include "core/formats/profile-file.h"
@@ -29,7 +30,7 @@ static GBytes *ask_for_marks(guint module, gpointer data) {
   const Check *check = data;
   g_autoptr(GBytes) bitcode =
       lts_module_load_bitcode(check->index->modules[module].module, check->cache, NULL);
-  return lts_encode(&lts_request_profile_marks.request, &(LtsBlob){bitcode});
+  return lts_encode(&lts_request_facts.request, &(LtsBlob){bitcode});
 }
 
 static gboolean take_marks(guint id, const LtsReply *reply, gpointer data, GError **error) {
@@ -37,16 +38,14 @@ static gboolean take_marks(guint id, const LtsReply *reply, gpointer data, GErro
   const LtsIndexModule *module = &check->index->modules[id];
   if (!lts_reply_check(reply, module->module->name, error))
     return FALSE;
-  const LtsProfileMarks *marks = reply->answer;
-  check->uses_profile[id] = marks->n_functions > 0 &&
-                            marks->total_count == check->file->total_count &&
-                            marks->n_functions == check->file->n_functions;
-  g_autoptr(GHashTable) counted = g_hash_table_new(g_str_hash, g_str_equal);
-  for (const char *const *name = marks->counted; *name; name++)
-    g_hash_table_add(counted, (gpointer)*name);
-  for (LtsDefId def = module->first_def; def < module->first_def + module->summary.n_defs; def++)
-    check->has_counts[def] =
-        g_hash_table_contains(counted, check->index->symbols[check->index->defs[def].symbol].name);
+  const LtsFacts *facts = reply->answer;
+  check->uses_profile[id] = facts->profile_functions > 0 &&
+                            facts->profile_count == check->file->total_count &&
+                            facts->profile_functions == check->file->n_functions;
+  for (LtsDefId def = module->first_def; def < module->first_def + module->summary.n_defs; def++) {
+    const LtsFunctionFacts *function = lts_facts_find_function(facts, check->index, def);
+    check->has_counts[def] = function && (function->flags & LTS_FUNCTION_PROFILED);
+  }
   return TRUE;
 }
 
@@ -57,8 +56,7 @@ static gboolean read_marks(Check *check, GCancellable *cancellable, GError **err
       return lts_fail_uncached(error, module->name);
   }
   g_autoptr(LtsWorkers) workers = lts_workers_new(g_get_num_processors());
-  LtsBatch batch = {&lts_request_profile_marks, check->index->n_modules, ask_for_marks, take_marks,
-                    check};
+  LtsBatch batch = {&lts_request_facts, check->index->n_modules, ask_for_marks, take_marks, check};
   return lts_workers_run(workers, &batch, cancellable, error);
 }
 

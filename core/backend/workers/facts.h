@@ -2,6 +2,7 @@
  * worker reads them from bitcode, which runs nothing of the user's. */
 #pragma once
 
+#include "core/base/codec.h"
 #include "core/summary/index.h"
 
 typedef enum {
@@ -21,7 +22,6 @@ typedef enum {
   LTS_OBSTACLE_SECTION, /* These three concern a static: the function, or one that it uses. */
   LTS_OBSTACLE_USED,
   LTS_OBSTACLE_IFUNC,
-  LTS_N_OBSTACLES,
 } LtsObstacle;
 
 /* A function that the module defines. */
@@ -54,19 +54,15 @@ typedef struct {
 } LtsSiteFacts;
 
 typedef struct {
-  GArray *functions;   /* LtsFunctionFacts */
-  GArray *sites;       /* LtsSiteFacts */
-  GHashTable *by_name; /* The functions. */
-  GBytes *block;       /* Holds their text. */
+  GArray *functions;     /* LtsFunctionFacts, by name. */
+  GArray *sites;         /* LtsSiteFacts */
+  guint64 profile_count; /* These two are of the profile that it was compiled with, or zero. */
+  guint64 profile_functions;
 } LtsFacts;
 
-/* A block is a series of records: a letter, then the fields in the order above, each as text that
- * ends with a NUL. */
-#define LTS_FACTS_FUNCTION 'g'
-#define LTS_FACTS_SITE 's'
-
-LtsFacts *lts_facts_parse(GBytes *block);
-void lts_facts_free(LtsFacts *facts);
+/* From the encoded answer of a worker. */
+LtsFacts *lts_facts_parse(GBytes *encoded);
+int lts_function_facts_compare(gconstpointer a, gconstpointer b);
 /* The definition, whether or not it has been promoted; NULL if it is not there. */
 const LtsFunctionFacts *lts_facts_find_function(const LtsFacts *facts, const LtsIndex *index,
                                                 LtsDefId def);
@@ -75,4 +71,4 @@ char *lts_def_dup_promoted_name(const LtsIndex *index, LtsDefId def);
 /* The attribute's value, which is empty for a plain one; NULL if the function lacks it. */
 char *lts_function_facts_dup_attribute(const LtsFunctionFacts *function, const char *name);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFacts, lts_facts_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFacts, lts_decoded_free)

@@ -1,4 +1,5 @@
 #include "core/backend/workers/requests.h"
+#include "core/backend/workers/facts.h"
 
 #define BLOB_SCHEMA LTS_SCHEMA(LtsBlob, LTS_MEMBER(LtsBlob, bytes))
 #define NAMES_SCHEMA LTS_SCHEMA(LtsNameList, LTS_MEMBER(LtsNameList, names))
@@ -57,12 +58,22 @@ const LtsRequestKind lts_request_fingerprint = {
                LTS_MEMBER(LtsFingerprintAnswer, common), LTS_MEMBER(LtsFingerprintAnswer, checksum),
                LTS_MEMBER(LtsFingerprintAnswer, usage))};
 
-const LtsRequestKind lts_request_facts = {"facts", BLOB_SCHEMA, BLOB_SCHEMA};
+static const LtsSchema function_schema = LTS_SCHEMA(
+    LtsFunctionFacts, LTS_MEMBER(LtsFunctionFacts, name), LTS_MEMBER(LtsFunctionFacts, signature),
+    LTS_MEMBER(LtsFunctionFacts, attributes), LTS_MEMBER(LtsFunctionFacts, culprit),
+    LTS_MEMBER(LtsFunctionFacts, flags), LTS_MEMBER(LtsFunctionFacts, obstacle));
 
-const LtsRequestKind lts_request_profile_marks = {
-    "profile-marks", BLOB_SCHEMA,
-    LTS_SCHEMA(LtsProfileMarks, LTS_MEMBER(LtsProfileMarks, total_count),
-               LTS_MEMBER(LtsProfileMarks, n_functions), LTS_MEMBER(LtsProfileMarks, counted))};
+static const LtsSchema site_schema =
+    LTS_SCHEMA(LtsSiteFacts, LTS_MEMBER(LtsSiteFacts, caller), LTS_MEMBER(LtsSiteFacts, callee),
+               LTS_MEMBER(LtsSiteFacts, within), LTS_MEMBER(LtsSiteFacts, file),
+               LTS_MEMBER(LtsSiteFacts, line), LTS_MEMBER(LtsSiteFacts, column),
+               LTS_MEMBER(LtsSiteFacts, loop_depth), LTS_MEMBER(LtsSiteFacts, kind));
+
+const LtsRequestKind lts_request_facts = {
+    "facts", BLOB_SCHEMA,
+    LTS_SCHEMA(LtsFacts, LTS_MEMBER_ARRAY(LtsFacts, functions, LtsFunctionFacts, &function_schema),
+               LTS_MEMBER_ARRAY(LtsFacts, sites, LtsSiteFacts, &site_schema),
+               LTS_MEMBER(LtsFacts, profile_count), LTS_MEMBER(LtsFacts, profile_functions))};
 
 const LtsRequestKind lts_request_locate = {
     "locate",

@@ -129,22 +129,12 @@ typedef struct {
   LtsUsage usage;
 } LtsFingerprintAnswer;
 
-/* The request of the next three, and the answer of "facts" and "layout". */
 typedef struct {
   GBytes *bytes;
 } LtsBlob;
 
-/* "facts": from bitcode to a block of facts, as facts.h describes it. */
+/* "facts": from an LtsBlob of bitcode to the LtsFacts of facts.h. */
 extern const LtsRequestKind lts_request_facts;
-
-/* "profile-marks": what a profile has left in bitcode. */
-extern const LtsRequestKind lts_request_profile_marks;
-
-typedef struct {
-  guint64 total_count; /* These two are of the profile that it was compiled with, or zero. */
-  guint64 n_functions;
-  const char *const *counted; /* The functions that got their counts. */
-} LtsProfileMarks;
 
 /* "locate": where debug info puts a definition. */
 extern const LtsRequestKind lts_request_locate;
@@ -186,7 +176,7 @@ typedef struct {
   const char *const *names;
 } LtsNameList;
 
-/* "layout": Graphviz. */
+/* "layout": Graphviz. The answer is an LtsBlob. */
 extern const LtsRequestKind lts_request_layout;
 
 typedef struct {

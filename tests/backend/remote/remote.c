@@ -109,11 +109,27 @@ static void test_jobs_of_a_lost_host_are_retried(Cluster *cluster, gconstpointer
   lts_assert_contains(warning, "two cannot be reached, and is left out");
 }
 
+/* The host has no such file where the link has it, or anywhere else. */
+static void test_included_files_go_to_hosts(Cluster *cluster, gconstpointer data) {
+  lts_project_write(cluster->project, "blob.c", "__asm__(\".data\\n.incbin \\\"blob.txt\\\"\");\n");
+  lts_project_write(cluster->project, "one/before",
+                    "find . -type f -path '*/tmp/*' -exec cat {} + >>seen\n");
+  lts_project_run(
+      cluster->project,
+      "echo early >blob.txt; clang -flto=thin -c blob.c\n"
+      "link='clang -O2 -flto=thin -fuse-ld=lld main.o blob.o lib.a'; ltoscope record -- $link\n"
+      "ltoscope build --hosts 1/one -o ours; cmp ours a.out\n"
+      "echo lateness >blob.txt; $link; ltoscope build --hosts 1/one -o ours\n"
+      "cmp ours a.out; grep -aq lateness one/seen");
+}
+
 static void test_another_toolchain_is_refused(Cluster *cluster, gconstpointer data) {
-  lts_project_write(cluster->project, "two/before", "echo 'ltoscope 0 (LLVM 21.1.0)'; exit\n");
+  lts_project_write(cluster->project, "two/before",
+                    "eval \"$SSH_ORIGINAL_COMMAND\" | sed 's/toolchain /&x/'; exit\n");
   g_autofree char *message =
       lts_project_fail(cluster->project, 1, "ltoscope build --hosts one,two");
-  lts_assert_contains(message, "two answers “ltoscope 0 (LLVM 21.1.0)”");
+  lts_assert_contains(message, "two answers “ltoscope ");
+  lts_assert_contains(message, "toolchain x");
   g_autofree char *mistake =
       lts_project_fail(cluster->project, 2, "ltoscope build --hosts=one,-oOption");
   lts_assert_contains(mistake, "“-oOption” is no host");
@@ -125,6 +141,8 @@ int main(int argc, char **argv) {
              test_two_hosts_give_the_local_objects, tear_down);
   g_test_add("/remote/jobs-of-a-lost-host-are-retried", Cluster, NULL, set_up,
              test_jobs_of_a_lost_host_are_retried, tear_down);
+  g_test_add("/remote/included-files-go-to-hosts", Cluster, NULL, set_up,
+             test_included_files_go_to_hosts, tear_down);
   g_test_add("/remote/another-toolchain-is-refused", Cluster, NULL, set_up,
              test_another_toolchain_is_refused, tear_down);
   return g_test_run();
