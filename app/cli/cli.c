@@ -81,13 +81,6 @@ gboolean lts_cli_parse(LtsCli *cli, const GOptionEntry *entries, guint min_argum
   return TRUE;
 }
 
-void lts_cli_print(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vprintf(format, arguments);
-  va_end(arguments);
-}
-
 void lts_cli_note(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -97,15 +90,6 @@ void lts_cli_note(const char *format, ...) {
 }
 
 static JsonNode *held_json;
-
-static void hold_json(JsonNode *root) {
-  lts_cli_finish_json(NULL);
-  held_json = root;
-}
-
-void lts_cli_print_json(JsonBuilder *json) {
-  hold_json(json_builder_get_root(json));
-}
 
 static const char *get_error_kind(const GError *error) {
   static const char *const kinds[] = {[LTS_ERROR_USAGE] = "usage",
@@ -135,7 +119,7 @@ void lts_cli_finish_json(const GError *error) {
   }
   g_autofree char *text = root ? json_to_string(root, TRUE) : NULL;
   if (text)
-    lts_cli_print("%s\n", text);
+    (void)puts(text);
 }
 
 /* 0 for a pipe or a file, where a line should stay whole, unless COLUMNS asks for a width. */
@@ -150,9 +134,11 @@ static guint get_line_width(void) {
 
 void lts_cli_print_document(const LtsCli *cli, const LtsDoc *document) {
   if (cli->json) {
-    hold_json(lts_doc_to_json(document));
+    lts_cli_finish_json(NULL);
+    held_json = lts_doc_to_json(document);
     return;
   }
   g_autofree char *text = lts_doc_to_text(document, get_line_width());
-  lts_cli_print("%s", text);
+  /* Unlike g_print(), this leaves the bytes of names as they are. */
+  (void)fputs(text, stdout);
 }

@@ -3,7 +3,6 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
-#include "core/base/json.h"
 #include "core/report/document.h"
 
 #define LTS_USUAL_WORKSPACE "project.ltoscope"
@@ -31,11 +30,8 @@ struct LtsCli {
 gboolean lts_cli_parse(LtsCli *cli, const GOptionEntry *entries, guint min_arguments,
                        guint max_arguments, GError **error);
 
-/* Prints a result to standard output. Unlike g_print(), it leaves names' bytes as they are. */
-void lts_cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints a line about progress or trouble to standard error. */
 void lts_cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void lts_cli_print_json(JsonBuilder *json);
 /* Prints the result: as JSON with --json, and otherwise as text that fits the terminal. */
 void lts_cli_print_document(const LtsCli *cli, const LtsDoc *document);
 /* JSON is held back until this, so that it is one value whatever happens. `error` is optional, and

@@ -132,7 +132,7 @@ int main(int argc, char **argv) {
     return EXIT_SUCCESS;
   }
   if (g_str_equal(*words, "--version")) {
-    lts_cli_print("ltoscope %s (LLVM %s)\n", LTS_VERSION, LTS_LLVM_VERSION);
+    (void)printf("ltoscope %s (LLVM %s)\n", LTS_VERSION, LTS_LLVM_VERSION);
     return EXIT_SUCCESS;
   }
   return run_command(words);

@@ -20,7 +20,3 @@ LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error);
 gboolean lts_cli_find_run(LtsStore *store, const char *text, gint64 *id, GError **error);
 /* The run that RUN names. If `*store` is NULL it is opened, even if there is no such run. */
 LtsRun *lts_cli_load_run(const LtsCli *cli, const char *text, LtsStore **store, GError **error);
-
-/* The members that describe a run, in every command's JSON. */
-void lts_cli_add_run_json(JsonBuilder *json, const LtsRunInfo *info);
-void lts_cli_add_usage_json(JsonBuilder *json, const LtsUsage *usage);

@@ -8,7 +8,7 @@ static JsonBuilder *member(JsonBuilder *json, const char *name) {
 
 void lts_json_add_text(JsonBuilder *json, const char *name, const char *text) {
   if (!text) {
-    lts_json_add_null(json, name);
+    json_builder_add_null_value(member(json, name));
     return;
   }
   g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -23,22 +23,7 @@ void lts_json_add_double(JsonBuilder *json, const char *name, double value) {
   if (isfinite(value))
     json_builder_add_double_value(member(json, name), value);
   else
-    lts_json_add_null(json, name);
-}
-
-void lts_json_add_bool(JsonBuilder *json, const char *name, gboolean value) {
-  json_builder_add_boolean_value(member(json, name), value);
-}
-
-void lts_json_add_null(JsonBuilder *json, const char *name) {
-  json_builder_add_null_value(member(json, name));
-}
-
-void lts_json_add_texts(JsonBuilder *json, const char *name, char *const *texts, guint n_texts) {
-  lts_json_begin_array(json, name);
-  for (guint i = 0; i < n_texts; i++)
-    lts_json_add_text(json, NULL, texts[i]);
-  json_builder_end_array(json);
+    json_builder_add_null_value(member(json, name));
 }
 
 void lts_json_begin_object(JsonBuilder *json, const char *name) {

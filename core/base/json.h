@@ -8,9 +8,6 @@ void lts_json_add_text(JsonBuilder *json, const char *name, const char *text);
 void lts_json_add_int(JsonBuilder *json, const char *name, gint64 value);
 /* NaN and the infinities, which JSON lacks, become null. */
 void lts_json_add_double(JsonBuilder *json, const char *name, double value);
-void lts_json_add_bool(JsonBuilder *json, const char *name, gboolean value);
-void lts_json_add_null(JsonBuilder *json, const char *name);
-void lts_json_add_texts(JsonBuilder *json, const char *name, char *const *texts, guint n_texts);
 
 /* Close these with json_builder_end_object() and json_builder_end_array(). */
 void lts_json_begin_object(JsonBuilder *json, const char *name);
