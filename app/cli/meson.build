@@ -26,6 +26,5 @@ cli_sources = files(
   'main.c',
   'patience.c',
   'quantity.c',
-  'table.c',
   'workspace.c',
 )

@@ -9,7 +9,7 @@
 #include "core/export/plans-folder.h"
 #include "core/export/trace.h"
 #include "core/report/graph/layout.h"
-#include "core/report/page.h"
+#include "core/report/show/page.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/patience.h"
 #include "app/cli/workspace.h"
-#include "core/report/findings.h"
-#include "core/report/summary.h"
+#include "core/report/show/findings.h"
+#include "core/report/show/summary.h"
 
 enum {
   N_TIMED_MODULES = 3

@@ -1,4 +1,4 @@
-/* Findings: what in a run deserves a look, ranked. core/report/findings.c words them. */
+/* Findings: what in a run deserves a look, ranked. core/report/show/findings.c words them. */
 #pragma once
 
 #include "core/analysis/names/names.h"

@@ -1,7 +1,7 @@
 /* The run against its baseline, what deserves a look in it, and the history of runs. */
-#include "core/report/findings.h"
 #include "core/report/metrics.h"
-#include "core/report/summary.h"
+#include "core/report/show/findings.h"
+#include "core/report/show/summary.h"
 #include "ui/views/views.h"
 #include "ui/widgets/document.h"
 #include "ui/widgets/plot.h"

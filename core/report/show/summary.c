@@ -1,4 +1,4 @@
-#include "core/report/summary.h"
+#include "core/report/show/summary.h"
 
 #include "core/analysis/why/gains.h"
 #include "core/report/metrics.h"

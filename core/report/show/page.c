@@ -1,10 +1,10 @@
-#include "core/report/page.h"
+#include "core/report/show/page.h"
 
 #include "core/base/order.h"
 #include "core/report/comparison.h"
-#include "core/report/findings.h"
 #include "core/report/flags.h"
-#include "core/report/summary.h"
+#include "core/report/show/findings.h"
+#include "core/report/show/summary.h"
 
 enum {
   N_BARS = 15,

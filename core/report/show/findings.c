@@ -1,4 +1,4 @@
-#include "core/report/findings.h"
+#include "core/report/show/findings.h"
 
 #include "core/capture/command/build-system.h"
 
