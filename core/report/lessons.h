@@ -3,7 +3,7 @@
 
 #include "core/lessons/demo.h"
 #include "core/lessons/lesson.h"
-#include "core/report/comparison.h"
+#include "core/report/compare/comparison.h"
 
 /* `lessons` is an array of LtsLesson. */
 LtsDoc *lts_report_lessons(const GPtrArray *lessons);

@@ -1,6 +1,7 @@
 core_sources += files(
-  'causes.c',
-  'comparison.c',
+  'compare/causes.c',
+  'compare/comparison.c',
+  'compare/metrics.c',
   'document.c',
   'field.c',
   'flags.c',
@@ -8,7 +9,6 @@ core_sources += files(
   'graph/layout.c',
   'graph/words.c',
   'lessons.c',
-  'metrics.c',
   'modes.c',
   'profile.c',
   'rebuilds.c',

@@ -1,8 +1,8 @@
 #include "core/report/tuning.h"
 
 #include "core/base/order.h"
+#include "core/report/compare/metrics.h"
 #include "core/report/flags.h"
-#include "core/report/metrics.h"
 
 static const char *const difference_names[] = {
     [LTS_DIFFERENCE_UNMEASURED] = "unmeasured", [LTS_DIFFERENCE_NONE] = "same",

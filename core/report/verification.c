@@ -21,7 +21,8 @@ LtsDoc *lts_report_verification(const LtsRun *run, const LtsVerification *result
               lts_id("run", run->info->id), lts_count("objects", result->n_objects),
               lts_count("equal_objects", result->n_equal));
   lts_doc_say(doc, NULL,
-              result->module ? _("The first difference is in {module}: {object_difference}.") : NULL,
+              result->module ? _("The first difference is in {module}: {object_difference}.")
+                             : NULL,
               lts_module_named("module", result->module),
               lts_text("object_difference", result->object_difference));
   lts_doc_say(doc, NULL,

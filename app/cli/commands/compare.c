@@ -3,8 +3,8 @@
 #include "app/cli/quantity.h"
 #include "app/cli/workspace.h"
 #include "core/base/nearest.h"
-#include "core/report/comparison.h"
-#include "core/report/metrics.h"
+#include "core/report/compare/comparison.h"
+#include "core/report/compare/metrics.h"
 
 #include <math.h>
 

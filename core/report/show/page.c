@@ -1,7 +1,7 @@
 #include "core/report/show/page.h"
 
 #include "core/base/order.h"
-#include "core/report/comparison.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/flags.h"
 #include "core/report/show/findings.h"
 #include "core/report/show/summary.h"

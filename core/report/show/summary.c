@@ -1,7 +1,7 @@
 #include "core/report/show/summary.h"
 
 #include "core/analysis/why/gains.h"
-#include "core/report/metrics.h"
+#include "core/report/compare/metrics.h"
 #include "core/report/run.h"
 #include "core/thinlink/partition/partition.h"
 

@@ -1,5 +1,5 @@
 /* What changed from the baseline to the run on show, and which decisions did it. */
-#include "core/report/comparison.h"
+#include "core/report/compare/comparison.h"
 #include "ui/views/views.h"
 #include "ui/widgets/document.h"
 #include "ui/widgets/table-view.h"

@@ -1,5 +1,5 @@
 /* The run against its baseline, what deserves a look in it, and the history of runs. */
-#include "core/report/metrics.h"
+#include "core/report/compare/metrics.h"
 #include "core/report/show/findings.h"
 #include "core/report/show/summary.h"
 #include "ui/views/views.h"

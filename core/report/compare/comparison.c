@@ -1,7 +1,7 @@
-#include "core/report/comparison.h"
+#include "core/report/compare/comparison.h"
 
-#include "core/report/causes.h"
-#include "core/report/metrics.h"
+#include "core/report/compare/causes.h"
+#include "core/report/compare/metrics.h"
 #include "core/report/run.h"
 
 enum {

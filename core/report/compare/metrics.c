@@ -1,4 +1,4 @@
-#include "core/report/metrics.h"
+#include "core/report/compare/metrics.h"
 
 #include <math.h>
 

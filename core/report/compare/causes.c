@@ -1,4 +1,4 @@
-#include "core/report/causes.h"
+#include "core/report/compare/causes.h"
 
 #include "core/analysis/compare/reach.h"
 #include "core/analysis/whole-costs.h"
