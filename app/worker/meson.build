@@ -1,5 +1,4 @@
 worker_sources = files(
-  'backend/callee-facts.c',
   'backend/canonical.c',
   'backend/compile.c',
   'backend/fingerprint.c',
@@ -12,10 +11,9 @@ worker_sources = files(
   'inspect/demangle.c',
   'inspect/facts.c',
   'inspect/layout.c',
-  'inspect/locate.c',
   'inspect/loops.c',
   'inspect/sites.c',
-  'llvm.c',
+  'llvm/helpers.c',
   'main.c',
 )
 worker_libraries = [

@@ -1,7 +1,6 @@
 #include "core/analysis/lab.h"
 
-#include "core/backend/plan/backend-config.h"
-#include "core/backend/probe.h"
+#include "core/backend/plan/job.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
@@ -140,49 +139,80 @@ static GBytes *take_product(LtsLab *lab, LtsLabProduct product, const LtsCompile
   return reply ? lts_encode(&lts_request_facts.answer, reply->answer) : NULL;
 }
 
-static LtsReply *run_probe(LtsLab *lab, LtsProbe probe, const LtsSettings *settings,
-                           GError **error) {
+static gboolean check_cached(const LtsLab *lab, const LtsCompileRequest *request, GError **error) {
+  for (guint i = 0; i < request->modules->len; i++) {
+    const LtsJobModule *module = &g_array_index(request->modules, LtsJobModule, i);
+    g_autofree char *name = lts_job_restore_names(module->path);
+    if (!g_file_test(module->file, G_FILE_TEST_EXISTS))
+      return lts_fail_uncached(error, name);
+  }
+  for (guint i = 0; i < request->files->len; i++) {
+    const LtsJobFile *file = &g_array_index(request->files, LtsJobFile, i);
+    if (!lts_cache_has_file(lab->cache, file->content))
+      return lts_fail_uncached(error, file->path);
+  }
+  return TRUE;
+}
+
+static const LtsUnit *find_unit(GPtrArray *units, const LtsPlan *plan, GError **error) {
+  for (guint i = 0; i < units->len; i++)
+    if (g_ptr_array_find(((LtsUnit *)units->pdata[i])->plans, plan, NULL))
+      return units->pdata[i];
+  lts_fail(error, LTS_ERROR_UNSUPPORTED, _("%s is a full-LTO module, which only lld compiles"),
+           plan->link->index->modules[plan->module].module->name);
+  return NULL;
+}
+
+/* How far to compile a module. No program is linked from it, so `option` may change the code. */
+typedef struct {
+  LtsPoint stop;
+  gboolean want_product;
+  gboolean want_trace;
+  const char *option;
+  const char *listing;
+} Probe;
+
+static LtsReply *run_probe(LtsLab *lab, Probe probe, const LtsSettings *settings,
+                           LtsModuleId module, GError **error) {
   const LtsRun *run = lab->run;
+  if (!lts_consent_require(lab->consent, error) || !open_cache(lab, error))
+    return NULL;
   g_autoptr(LtsThinLink) link = settings == run->info->settings
                                     ? lts_thin_link_ref(run->link)
                                     : lts_thin_link_run(run->link->index, settings, 1);
-  probe.link = link;
-  probe.line = run->line;
-  probe.directory = run->recipe->directory;
-  probe.inputs = run->inputs;
-  return open_cache(lab, error)
-             ? lts_probe_run(&probe, lab->consent, lab->cache, lab->cancellable, error)
-             : NULL;
+  g_autoptr(LtsConfig) config =
+      lts_config_new(run->line, settings, (const char *[]){probe.option, NULL});
+  g_autoptr(GPtrArray) plans = lts_plans_new(link, g_get_num_processors());
+  g_autoptr(GPtrArray) units = lts_units_new(plans, config);
+  const LtsUnit *unit = find_unit(units, plans->pdata[module], error);
+  if (!unit)
+    return NULL;
+  g_autoptr(LtsBackendFiles) files =
+      lts_backend_files_new(config, run->recipe->directory, run->inputs, lab->cache);
+  lts_backend_files_expect(files, run->inputs);
+  g_autofree char *subject = lts_job_dup_module_path(link->index, module);
+  g_auto(LtsCompileRequest) request = lts_job_make(unit, files, lab->cache);
+  request.stop = probe.stop;
+  request.subject = subject;
+  request.listing = probe.listing;
+  request.want_product = probe.want_product;
+  request.want_trace = probe.want_trace;
+  g_autofree char *name = lts_unit_dup_name(unit);
+  g_autofree char *what = g_strdup_printf(_("The backend of %s"), name);
+  LtsWorkerCall call = {&lts_request_compile, &request, what};
+  return check_cached(lab, &request, error) ? lts_worker_call(&call, lab->cancellable, error)
+                                            : NULL;
 }
 
 char *lts_lab_list(LtsLab *lab, const LtsSettings *settings, LtsModuleId module, LtsPoint point,
                    const char *function, GError **error) {
-  LtsProbe probe = {.module = module, .stop = point, .listing = function, .want_product = TRUE};
-  g_autoptr(LtsReply) reply = run_probe(lab, probe, settings, error);
+  g_autoptr(LtsReply) reply =
+      run_probe(lab, (Probe){point, TRUE, .listing = function}, settings, module, error);
   if (!reply)
     return NULL;
   gsize size;
   const char *text = g_bytes_get_data(((LtsCompileAnswer *)reply->answer)->product, &size);
   return g_strndup(size ? text : "", size);
-}
-
-static GBytes *compile(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
-                       LtsModuleId module, GError **error) {
-  static const LtsPoint stops[] = {
-      [LTS_LAB_OUTCOME] = LTS_POINT_OBJECT,    [LTS_LAB_WHOLE_COSTS] = LTS_POINT_OPTIMIZED,
-      [LTS_LAB_IMPORTED] = LTS_POINT_IMPORTED, [LTS_LAB_OPTIMIZED] = LTS_POINT_OPTIMIZED,
-      [LTS_LAB_TRACE] = LTS_POINT_OBJECT,
-  };
-  LtsProbe probe = {
-      .module = module,
-      .stop = stops[product],
-      .llvm_options =
-          product == LTS_LAB_WHOLE_COSTS ? (const char *[]){"-inline-cost-full", NULL} : NULL,
-      .want_product = product == LTS_LAB_IMPORTED || product == LTS_LAB_OPTIMIZED,
-      .want_trace = product == LTS_LAB_TRACE,
-  };
-  g_autoptr(LtsReply) reply = run_probe(lab, probe, settings, error);
-  return reply ? take_product(lab, product, reply->answer, error) : NULL;
 }
 
 GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
@@ -193,7 +223,15 @@ GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *sett
   GBytes *bytes = lts_cache_load_note(lab->cache, key);
   if (bytes)
     return bytes;
-  bytes = compile(lab, product, settings, module, error);
+  static const Probe probes[] = {
+      [LTS_LAB_OUTCOME] = {LTS_POINT_OBJECT},
+      [LTS_LAB_WHOLE_COSTS] = {LTS_POINT_OPTIMIZED, .option = "-inline-cost-full"},
+      [LTS_LAB_IMPORTED] = {LTS_POINT_IMPORTED, .want_product = TRUE},
+      [LTS_LAB_OPTIMIZED] = {LTS_POINT_OPTIMIZED, .want_product = TRUE},
+      [LTS_LAB_TRACE] = {LTS_POINT_OBJECT, .want_trace = TRUE},
+  };
+  g_autoptr(LtsReply) reply = run_probe(lab, probes[product], settings, module, error);
+  bytes = reply ? take_product(lab, product, reply->answer, error) : NULL;
   /* A full cache costs only the next asking's time. */
   if (bytes)
     lts_cache_save_note(lab->cache, key, bytes, NULL);

@@ -1,6 +1,6 @@
-#include "core/engine/override-names.h"
+#include "core/engine/state.h"
 
-#include "core/backend/workers/demangle.h"
+#include "core/backend/workers/workers.h"
 #include "core/summary/names/names.h"
 #include "core/thinlink/overrides.h"
 

@@ -5,7 +5,6 @@
 #include "core/backend/plan/job.h"
 #include "core/backend/workers/outcome.h"
 #include "core/base/i18n.h"
-#include "core/engine/override-names.h"
 #include "core/store/save-run.h"
 
 gboolean lts_engine_take_snapshot(LtsEngine *engine, GError **error) {
@@ -88,10 +87,16 @@ gboolean lts_engine_find_reuse(LtsEngine *engine, GError **error) {
 
 /* Against the latest run, which is what the user remembers. */
 gboolean lts_engine_explain(LtsEngine *engine, GError **error) {
+  g_autoptr(GError) failure = NULL;
   g_autoptr(LtsRun) latest =
       engine->progress.n_total > 0 && (!engine->build->fresh || engine->build->hosts)
-          ? lts_store_load_run(engine->store, LTS_LATEST_RUN, NULL)
+          ? lts_store_load_run(engine->store, LTS_LATEST_RUN, &failure)
           : NULL;
+  gboolean is_unreadable = failure && !g_error_matches(failure, LTS_ERROR, LTS_ERROR_NOT_FOUND);
+  for (guint i = 0; is_unreadable && i < engine->tasks->len; i++) {
+    LtsRebuildCause *cause = &g_array_index(engine->tasks, LtsTask, i).cause;
+    cause->kind = cause->kind == LTS_REBUILD_NOT_CACHED ? LTS_REBUILD_UNCOMPARED : cause->kind;
+  }
   if (latest && engine->build->hosts)
     lts_backend_files_expect(engine->tools.files, latest->inputs);
   engine->forecast = lts_forecast_new(engine->link, engine->line, engine->tasks, latest);

@@ -4,6 +4,8 @@
 #include "core/backend/compile.h"
 #include "core/backend/link/final-link.h"
 #include "core/engine/engine.h"
+#include "core/settings/settings.h"
+#include "core/summary/index.h"
 
 typedef struct {
   LtsStore *store;
@@ -51,3 +53,10 @@ LtsEngineStep lts_engine_find_program, lts_engine_start_linker, lts_engine_link_
 
 /* Passes `messages` to the user unless it is blank. `prefix` is optional. */
 void lts_engine_warn(const LtsEngine *engine, const char *prefix, const char *messages);
+
+/* The names in per-function what-ifs, as people type them. */
+
+/* A copy of the settings with the linker's names for all functions and modules, which is what a
+ * run stores. A name is read as `why` reads it, and fails as it does there. */
+LtsSettings *lts_settings_dup_resolved(const LtsSettings *settings, LtsIndex *index,
+                                       GCancellable *cancellable, GError **error);

@@ -1,6 +1,6 @@
 #include "core/report/profile.h"
 
-#include "core/backend/workers/demangle.h"
+#include "core/backend/workers/workers.h"
 
 #define N_LISTED 15
 

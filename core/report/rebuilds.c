@@ -1,6 +1,6 @@
 #include "core/report/rebuilds.h"
 
-#include "core/backend/workers/demangle.h"
+#include "core/backend/workers/workers.h"
 #include "core/report/run.h"
 
 /* More modules than this with one reason make one row. */

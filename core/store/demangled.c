@@ -1,6 +1,6 @@
 #include "core/store/demangled.h"
 
-#include "core/backend/workers/demangle.h"
+#include "core/backend/workers/workers.h"
 #include "core/store/tables/sql.h"
 
 GHashTable *lts_store_load_demangled(LtsStore *store, GStringChunk *text, GError **error) {

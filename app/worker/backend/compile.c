@@ -3,11 +3,10 @@
  * LLVM drives a thin backend, and calls us between the steps. For a partition it only applies each
  * module's plan; we then merge the modules and take the other steps ourselves.
  */
-#include "app/worker/backend/canonical.h"
-#include "app/worker/backend/listing.h"
 #include "app/worker/backend/orderings.h"
 #include "app/worker/backend/passes.h"
 #include "app/worker/backend/reads.h"
+#include "app/worker/backend/recorder.h"
 #include "app/worker/requests.h"
 #include "core/base/files.h"
 

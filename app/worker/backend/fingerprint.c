@@ -6,9 +6,9 @@
  * edit changes, and which can be put right in a finished object. So can the numbers of literals,
  * which a second hash leaves out too.
  */
-#include "app/worker/llvm.h"
+#include "app/worker/llvm/helpers.h"
 #include "app/worker/requests.h"
-#include "core/backend/plan/literals.h"
+#include "core/backend/plan/plan.h"
 #include "core/base/i18n.h"
 #include "core/base/usage.h"
 #include "core/formats/guid.h"

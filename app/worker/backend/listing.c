@@ -1,4 +1,4 @@
-#include "app/worker/backend/listing.h"
+#include "app/worker/backend/recorder.h"
 
 #include <string.h>
 

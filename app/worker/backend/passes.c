@@ -40,20 +40,16 @@ gboolean lts_passes_run(LLVMModuleRef module, const LtsLlvmConfig *config, const
   return !failure || lts_fail(error, LTS_ERROR_TOOL, "%s", LLVMGetErrorMessage(failure));
 }
 
-static unsigned get_attribute_kind(const char *name) {
-  return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
 void lts_passes_set_inlining(LLVMValueRef function, gboolean force) {
-  const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
   /* An optnone function has to stay noinline. */
-  if (LLVMGetEnumAttributeAtIndex(function, whole, get_attribute_kind("optnone")))
+  if (LLVMGetEnumAttributeAtIndex(function, LTS_ON_FUNCTION,
+                                  lts_llvm_get_attribute_kind("optnone")))
     return;
   LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
-  unsigned always = get_attribute_kind("alwaysinline");
-  unsigned never = get_attribute_kind("noinline");
-  LLVMRemoveEnumAttributeAtIndex(function, whole, force ? never : always);
-  LLVMAddAttributeAtIndex(function, whole,
+  unsigned always = lts_llvm_get_attribute_kind("alwaysinline");
+  unsigned never = lts_llvm_get_attribute_kind("noinline");
+  LLVMRemoveEnumAttributeAtIndex(function, LTS_ON_FUNCTION, force ? never : always);
+  LLVMAddAttributeAtIndex(function, LTS_ON_FUNCTION,
                           LLVMCreateEnumAttribute(context, force ? always : never, 0));
 }
 
@@ -87,7 +83,7 @@ void lts_passes_mark_statics(LLVMModuleRef module, guint64 digits, LtsRecorder *
 static void remove_attributes(LLVMValueRef function, LLVMAttributeIndex position,
                               const char *const *names) {
   for (const char *const *name = names; *name; name++)
-    LLVMRemoveEnumAttributeAtIndex(function, position, get_attribute_kind(*name));
+    LLVMRemoveEnumAttributeAtIndex(function, position, lts_llvm_get_attribute_kind(*name));
 }
 
 void lts_passes_distrust_weak(LLVMModuleRef module) {
@@ -100,7 +96,7 @@ void lts_passes_distrust_weak(LLVMModuleRef module) {
   for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next)) {
     if (LLVMGetLinkage(next) != LLVMWeakAnyLinkage)
       continue;
-    remove_attributes(next, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, of_function);
+    remove_attributes(next, LTS_ON_FUNCTION, of_function);
     /* The return value, then each parameter. */
     for (unsigned position = 0; position <= LLVMCountParams(next); position++)
       remove_attributes(next, position, of_value);

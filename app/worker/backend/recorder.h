@@ -1,7 +1,7 @@
 /* Writes down a backend's outcome as it happens, under the names and GUIDs of the index. */
 #pragma once
 
-#include "app/worker/llvm.h"
+#include "app/worker/llvm/helpers.h"
 #include "core/backend/workers/outcome.h"
 
 typedef struct LtsRecorder LtsRecorder;
@@ -29,3 +29,8 @@ const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name
 /* For LtsLlvmListener; `data` is the recorder. */
 void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *data);
 gboolean lts_recorder_add_object(LtsRecorder *recorder, GBytes *object, GError **error);
+
+/* One function's text, cut from a module or its assembly. `name` is without `.llvm.N`. */
+
+GString *lts_listing_from_module(LLVMModuleRef module, const char *name, LtsRecorder *recorder);
+GString *lts_listing_from_assembly(const char *assembly, const char *name, LtsRecorder *recorder);

@@ -1,4 +1,4 @@
-#include "app/worker/llvm.h"
+#include "app/worker/llvm/helpers.h"
 #include "app/worker/requests.h"
 #include "core/formats/rust-names.h"
 

@@ -36,17 +36,14 @@ static const char *const plain_attributes[] = {
 };
 
 static char *dup_attributes(LLVMValueRef function) {
-  const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
   GString *text = g_string_new(NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS(plain_attributes); i++) {
-    unsigned kind =
-        LLVMGetEnumAttributeKindForName(plain_attributes[i], strlen(plain_attributes[i]));
-    if (LLVMGetEnumAttributeAtIndex(function, whole, kind))
+  for (gsize i = 0; i < G_N_ELEMENTS(plain_attributes); i++)
+    if (LLVMGetEnumAttributeAtIndex(function, LTS_ON_FUNCTION,
+                                    lts_llvm_get_attribute_kind(plain_attributes[i])))
       g_string_append_printf(text, "%s\n", plain_attributes[i]);
-  }
-  unsigned count = LLVMGetAttributeCountAtIndex(function, whole);
+  unsigned count = LLVMGetAttributeCountAtIndex(function, LTS_ON_FUNCTION);
   g_autofree LLVMAttributeRef *all = g_new(LLVMAttributeRef, count + 1);
-  LLVMGetAttributesAtIndex(function, whole, all);
+  LLVMGetAttributesAtIndex(function, LTS_ON_FUNCTION, all);
   for (unsigned i = 0; i < count; i++) {
     if (!LLVMIsStringAttribute(all[i]))
       continue;

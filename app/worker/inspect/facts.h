@@ -1,7 +1,7 @@
 /* Shared by the requests that look into one module's bitcode. */
 #pragma once
 
-#include "app/worker/llvm.h"
+#include "app/worker/llvm/helpers.h"
 #include "core/backend/workers/facts.h"
 
 LLVMModuleRef lts_load_bitcode(GBytes *bitcode, GError **error);

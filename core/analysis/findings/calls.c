@@ -6,7 +6,7 @@
 #include "core/analysis/forecast/predict.h"
 #include "core/analysis/pair-key.h"
 #include "core/analysis/why/why.h"
-#include "core/backend/workers/demangle.h"
+#include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/base/order.h"
 #include "core/base/paths.h"

@@ -15,6 +15,7 @@ typedef struct {
   LtsPlan *plan;
   LtsPlanPathFunc get_path;
   gpointer data;
+  GHashTable *by_hash; /* One more than the first module with a hash. */
   LtsBitWriter *writer;
   GArray *sources; /* LtsPlanSource */
   guint64 own_number;
@@ -29,11 +30,13 @@ static LtsModuleId find_module(Copy *copy, guint64 hash) {
   const LtsIndex *index = copy->plan->link->index;
   if (!copy->found_own && index->modules[copy->plan->module].summary.hash == hash)
     return copy->plan->module;
-  for (LtsModuleId module = 0; module < index->n_modules; module++)
-    if (module != copy->plan->module && index->modules[module].summary.hash == hash)
-      return module;
-  copy->damaged = TRUE;
-  return copy->plan->module;
+  LtsModuleId source =
+      GPOINTER_TO_UINT(g_hash_table_lookup(copy->by_hash, GSIZE_TO_POINTER(hash))) - 1;
+  while (source < index->n_modules &&
+         (source == copy->plan->module || index->modules[source].summary.hash != hash))
+    source++;
+  copy->damaged |= source >= index->n_modules;
+  return copy->damaged ? copy->plan->module : source;
 }
 
 static void copy_paths(Copy *copy, const LtsBitEntry *block) {
@@ -119,13 +122,14 @@ static void copy_strings(Copy *copy, const LtsBitEntry *block) {
   lts_bit_writer_add_blob_block(copy->writer, LTS_BLOCK_STRINGS, record.blob, record.blob_size);
 }
 
-static gboolean adopt(LtsPlan *plan, GBytes *file, LtsPlanPathFunc get_path, gpointer data,
-                      GError **error) {
+static gboolean adopt(LtsPlan *plan, GBytes *file, GHashTable *by_hash, LtsPlanPathFunc get_path,
+                      gpointer data, GError **error) {
   g_autoptr(GHashTable) guids = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) summarized = g_hash_table_new(NULL, NULL);
   Copy copy = {plan,
                get_path,
                data,
+               by_hash,
                lts_bit_writer_new(),
                g_array_new(FALSE, FALSE, sizeof(LtsPlanSource)),
                .guids = guids,
@@ -156,8 +160,12 @@ static gboolean adopt(LtsPlan *plan, GBytes *file, LtsPlanPathFunc get_path, gpo
 gboolean lts_plans_adopt(GPtrArray *plans, LtsFinalLink *link, LtsPlanPathFunc get_path,
                          gpointer data, GCancellable *cancellable, GError **error) {
   g_autoptr(GPtrArray) thin = g_ptr_array_new();
+  g_autoptr(GHashTable) by_hash = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < plans->len; i++) {
     LtsPlan *plan = plans->pdata[i];
+    const LtsIndexModule *module = &plan->link->index->modules[i];
+    if (module->n_earlier_twins == 0)
+      g_hash_table_insert(by_hash, GSIZE_TO_POINTER(module->summary.hash), GUINT_TO_POINTER(i + 1));
     if (lts_index_has_backend(plan->link->index, plan->module))
       g_ptr_array_add(thin, plan);
   }
@@ -165,7 +173,7 @@ gboolean lts_plans_adopt(GPtrArray *plans, LtsFinalLink *link, LtsPlanPathFunc g
     return FALSE;
   for (guint i = 0; i < thin->len; i++) {
     g_autoptr(GBytes) file = lts_final_link_read_plan(link, i, error);
-    if (!file || !adopt(thin->pdata[i], file, get_path, data, error))
+    if (!file || !adopt(thin->pdata[i], file, by_hash, get_path, data, error))
       return FALSE;
   }
   return TRUE;

@@ -1,10 +1,11 @@
 #include "core/backend/plan/plan.h"
 
-#include "core/backend/plan/literals.h"
 #include "core/base/flat.h"
 #include "core/base/order.h"
 #include "core/base/parallel.h"
 #include "core/formats/bitcodes.h"
+
+#include <string.h>
 
 /* What a definition brings to every plan that imports it. A large link has ten million imports, so
  * this is worked out once for each definition, and kept small. */
@@ -23,6 +24,26 @@ typedef struct {
   GArray *sources;    /* guint64: a rank, then a module. */
   GArray *facts;      /* guint64: what the digest covers. */
 } Planner;
+
+/* Clang leaves the number off a file's first string. */
+#define FIRST_STRING ".str"
+
+gboolean lts_name_is_numbered(const char *name) {
+  const char *dot = strrchr(name, '.');
+  return dot && dot[1] &&
+         (dot[1 + strspn(dot + 1, G_CSET_DIGITS)] == '\0' || g_str_has_suffix(name, FIRST_STRING));
+}
+
+gboolean lts_def_is_literal(const LtsIndex *index, LtsDefId def) {
+  const LtsDef *copy = &index->defs[def];
+  if (copy->kind != LTS_KIND_VARIABLE || !lts_linkage_is_local(copy->linkage) ||
+      (copy->flags & (LTS_DEF_CONSTANT | LTS_DEF_NOT_ELIGIBLE)) != LTS_DEF_CONSTANT)
+    return FALSE;
+  /* A file of the same name, with a literal of the same number, would not import this one. */
+  const LtsSymbol *symbol = &index->symbols[copy->symbol];
+  return symbol->first_copy == def && copy->next_copy == LTS_NONE &&
+         lts_name_is_numbered(symbol->name);
+}
 
 static guint64 *new_bits(guint32 count) {
   return g_new0(guint64, count / 64 + 1);
@@ -216,6 +237,28 @@ GArray *lts_plan_list_named(const LtsPlan *plan) {
       g_array_append_vals(named, &lts_index_get_calls(index, body)[edge].target, 1);
   }
   return named;
+}
+
+LtsHash lts_plan_digest_variable_order(const LtsPlan *plan) {
+  const LtsIndex *index = plan->link->index;
+  g_autoptr(GArray) symbols = lts_plan_list_named(plan);
+  g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+  for (guint i = 0; i < symbols->len; i++)
+    g_hash_table_add(named, GUINT_TO_POINTER(g_array_index(symbols, LtsSymbolId, i)));
+  LtsHasher *hasher = lts_hasher_new("order of variables");
+  for (guint32 i = 0; i < plan->n_sources; i++) {
+    const LtsIndexModule *source = &index->modules[plan->sources[i].module];
+    const LtsValue *values = source->summary.values;
+    lts_hasher_add_number(hasher, i);
+    for (guint32 at = 0; at < source->summary.n_values && values[at].kind == LTS_KIND_VARIABLE;
+         at++) {
+      LtsDefId copy = index->symbols[source->symbols[at]].first_copy;
+      if (g_hash_table_contains(named, GUINT_TO_POINTER(source->symbols[at])))
+        lts_hasher_add_number(
+            hasher, copy != LTS_NONE && lts_def_is_literal(index, copy) ? 0 : values[at].guid);
+    }
+  }
+  return lts_hasher_finish(hasher);
 }
 
 void lts_plan_free(LtsPlan *plan) {

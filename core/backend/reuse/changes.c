@@ -1,6 +1,6 @@
 #include "core/backend/reuse/changes.h"
 
-#include "core/backend/plan/literals.h"
+#include "core/backend/plan/plan.h"
 
 /* Under one heading, and in all before a partition's other modules go unasked. */
 #define MAX_NAMES 3
@@ -247,7 +247,7 @@ static LtsRebuildCause find_remaining_cause(const LtsChanges *changes, const Lts
 
 LtsReason *lts_changes_explain(LtsChanges *changes, const LtsTask *task) {
   const LtsUnit *unit = task->unit;
-  if (task->cause.kind == LTS_REBUILD_NO_REUSE)
+  if (task->cause.kind == LTS_REBUILD_NO_REUSE || task->cause.kind == LTS_REBUILD_UNCOMPARED)
     return lts_reason_new(&task->cause, 1);
   if (!changes->before)
     return lts_reason_new_plain(LTS_REBUILD_FIRST_BUILD);

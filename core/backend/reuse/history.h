@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "core/backend/plan/literals.h"
+#include "core/backend/plan/plan.h"
 #include "core/backend/plan/unit.h"
 #include "core/backend/workers/requests.h"
 

@@ -25,6 +25,8 @@ static const struct {
          N_("its imports are unchanged; the numbers of their literals were brought up to date")},
     [LTS_REBUILD_FIRST_BUILD] = {"first_build", N_("first build")},
     [LTS_REBUILD_NO_REUSE] = {"no_reuse", N_("reuse was switched off")},
+    [LTS_REBUILD_UNCOMPARED] = {"uncompared",
+                                N_("not in the cache, and the latest run cannot be loaded")},
     [LTS_REBUILD_FULL_LTO] = {"full_lto", N_("full LTO: lld compiles it in the final link")},
     [LTS_REBUILD_SETTING] = {"setting", SETTING, "%s %s → %s"},
     [LTS_REBUILD_SETTING_GIVEN] = {"setting_given", SETTING,

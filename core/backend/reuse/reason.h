@@ -13,6 +13,7 @@ typedef enum {
   /* It was compiled. */
   LTS_REBUILD_FIRST_BUILD,
   LTS_REBUILD_NO_REUSE,
+  LTS_REBUILD_UNCOMPARED,
   LTS_REBUILD_FULL_LTO,
   LTS_REBUILD_SETTING,
   LTS_REBUILD_SETTING_GIVEN, /* These two are about a knob's default value. */

@@ -1,4 +1,3 @@
-#include "core/backend/workers/demangle.h"
 
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"

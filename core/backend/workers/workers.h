@@ -7,6 +7,7 @@
 
 #include "core/backend/workers/channel.h"
 #include "core/backend/workers/requests.h"
+#include "core/base/error.h"
 
 #include <gio/gio.h>
 
@@ -52,6 +53,14 @@ typedef struct {
 
 /* One request, in a worker of its own. A reply that is returned has an answer. */
 LtsReply *lts_worker_call(const LtsWorkerCall *call, GCancellable *cancellable, GError **error);
+
+/* C++ and Rust names as people write them. */
+
+gboolean lts_name_is_mangled(const char *name);
+
+/* One text for each name; a name that is not mangled comes back as it is. It starts a worker, if
+ * any name needs one, so ask for many at once. */
+GStrv lts_demangle_all(const char *const *names, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsReply, lts_reply_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWorkers, lts_workers_free)

@@ -18,3 +18,9 @@ gboolean lts_llvm_is_local(LLVMValueRef global);
 
 /* The module's functions, variables and aliases, as LLVMValueRef. */
 GPtrArray *lts_llvm_list_globals(LLVMModuleRef module);
+
+#define LTS_ON_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+
+static inline unsigned lts_llvm_get_attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
