@@ -160,6 +160,18 @@ static void *load_library(const char *path, int flags) {
 }
 REPLACE(dlopen, load_library);
 
+/* For a distributor, lld makes its LTO object of the subclass DTLTO, which only copies archive
+ * members and fat objects to files and renames their modules after those. Linker scripts, maps and
+ * messages would all see the new names. Our distributor reads no bitcode, so the subclass gets the
+ * virtual table of its base: this definition takes the place of LLVM's. */
+void *dtlto_virtual_table[7] __asm__("_ZTVN4llvm3lto5DTLTOE");
+
+__attribute__((constructor)) static void keep_module_names(void) {
+  const void *base = dlsym(RTLD_NEXT, "_ZTVN4llvm3lto3LTOE");
+  if (base)
+    memcpy((void *)dtlto_virtual_table, base, sizeof dtlto_virtual_table);
+}
+
 /* LLVM takes $PWD for its working directory if the two are one folder, as they are here. */
 __attribute__((constructor)) static void enter_stage(void) {
   directory = getenv("PWD");

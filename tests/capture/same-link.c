@@ -57,6 +57,13 @@ static const Case cases[] = {
      "ltoscope build -o ours; cmp ours ../project/app"},
     {"block-sections-by-keyword", "touch all; start -Wl,--lto-basic-block-sections=all; start "
                                   "-Wl,--lto-basic-block-sections=labels"},
+    {"a-script-that-picks-members-by-their-folder",
+     "mkdir lib; c h 'int h(void) { return 1; }'; c t 'int t(void) { return 2; }'\n"
+     "c lib/fat 'int fat(void) { return 3; }' -ffat-lto-objects\n"
+     "llvm-ar qc lib/h.a h.o; llvm-ar qcT lib/t.a t.o\n"
+     "echo 'SECTIONS { .picked : { lib/*(.text*) } } INSERT AFTER .text;' >script\n"
+     "start lib/h.a lib/t.a lib/fat.o -ffat-lto-objects -Wl,-u,h,-u,t,-u,fat,-T,script\n"
+     "test $(llvm-objdump -t ours | grep -c 'F .picked') = 3"},
     {"a-knob-in-octal", "start -Wl,-mllvm,-import-instr-limit=010"},
     {"versions-and-an-absolute-output",
      "echo 'V { f; };' >v; start -shared -Wl,--version-script=v -o \"$PWD/app\""},

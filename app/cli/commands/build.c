@@ -6,6 +6,8 @@
 #include "core/capture/record/stand-in.h"
 #include "core/report/rebuilds.h"
 
+#include <stdio.h>
+
 #define MAX_REPEATS 1000
 
 typedef struct {
@@ -103,6 +105,15 @@ static gboolean link_in_build(const LtsRecipe *recipe, GString *printed, gpointe
   return state->id != 0;
 }
 
+static void print_no_run(const LtsCli *cli, const LtsRecipe *recipe) {
+  g_autofree char *output = lts_recipe_dup_output(recipe);
+  lts_cli_note(_("The command did not link %s, so there is no new run. If it is up to date, "
+                 "“ltoscope build” makes a run of it as it is."),
+               output);
+  if (cli->json)
+    (void)puts("null");
+}
+
 static gboolean build_in_command(const LtsCli *cli, LtsBuilding *building, const Options *options,
                                  GError **error) {
   InBuild state = {cli, building, options};
@@ -111,8 +122,10 @@ static gboolean build_in_command(const LtsCli *cli, LtsBuilding *building, const
   g_autoptr(LtsCache) cache = lts_cache_open(error);
   g_autoptr(LtsRecipe) linked = NULL;
   gboolean built = cache && lts_stand_in_run(&stand_in, cache, &linked, cli->cancellable, error);
+  if (built && !linked)
+    print_no_run(cli, building->recipe);
   if (!linked)
-    return FALSE;
+    return built;
   GError **next_error = built ? error : NULL;
   return lts_store_save_recipe(building->store, linked, next_error) &&
          print_run(cli, building->store, state.id, options->all, next_error) && built;

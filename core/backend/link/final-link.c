@@ -65,62 +65,14 @@ void lts_final_link_free(LtsFinalLink *link) {
   g_free(link);
 }
 
-/* As lld shows a file of `folder`. */
-static const char *get_shown_folder(const char *folder) {
-  while (g_str_has_prefix(folder, "./"))
-    folder += 2;
-  return g_str_equal(folder, ".") ? NULL : folder;
-}
-
-static gboolean restore_object_name(const GMatchInfo *match, GString *text, gpointer data) {
-  const GPtrArray *inputs = data;
-  g_auto(GStrv) parts = g_match_info_fetch_all(match);
-  const char *stem = parts[1];
-  const char *file = parts[2];
-  const char *member = parts[3] ? parts[3] : "";
-  for (guint i = 0; i < inputs->len; i++) {
-    const char *path = ((const LtsInput *)inputs->pdata[i])->path;
-    if (!lts_path_is_named(path, file))
-      continue;
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (get_shown_folder(folder))
-      g_string_append_printf(text, "%s/", get_shown_folder(folder));
-    break;
-  }
-  const char *extension = *member ? NULL : strrchr(file, '.');
-  g_string_append_printf(text, "%s%.*s%s.o", stem,
-                         (int)(extension ? (gsize)(extension - file) : strlen(file)), file, member);
-  return FALSE;
-}
-
-/* For a distributor, lld copies each archive member and fat object into the output's folder, and
- * names its object after that copy: `OUTPUT.lto.lib.a(x.o at 8).NUMBER.PID.o`. The user's own link
- * has it in the archive's folder, without the numbers. */
-static char *dup_with_usual_names(const LtsFinalLink *link, const char *text) {
-  g_autofree char *folder = g_path_get_dirname(link->stage->output_name);
-  g_autofree char *name = g_path_get_basename(link->stage->output_name);
-  g_autofree char *pattern =
-      g_strdup_printf("(?:\\Q%s\\E/)?(\\Q%s\\E\\.lto\\.)([^/\\n(]+?)(\\([^/\\n]* at "
-                      "\\d+\\))?\\.\\d+\\.[0-9A-F]+\\.o",
-                      get_shown_folder(folder) ? get_shown_folder(folder) : ".", name);
-  g_autoptr(GRegex) regex = *text ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
-  char *restored =
-      regex ? g_regex_replace_eval(regex, text, -1, 0, 0, restore_object_name, link->inputs, NULL)
-            : NULL;
-  return restored ? restored : g_strdup(text);
-}
-
 char *lts_final_link_dup_messages(const LtsFinalLink *link) {
-  return dup_with_usual_names(link, link->result.errors->str);
+  return g_strdup(link->result.errors->str);
 }
 
 static gboolean await_exit(LtsFinalLink *link, GCancellable *cancellable, GError **error) {
   if (!lts_process_wait(link->process, &link->result, cancellable, error))
     return FALSE;
-  g_autofree char *text = lts_final_link_dup_messages(link);
-  g_autoptr(GString) messages = g_string_new(text);
-  LtsProcessResult restored = {link->result.wait_status, .errors = messages};
-  if (lts_process_check(&restored, _("The final link"), error))
+  if (lts_process_check(&link->result, _("The final link"), error))
     return TRUE;
   lts_link_failure_explain(link->recipe, link->inputs, link->cache, error);
   return FALSE;
@@ -241,16 +193,14 @@ static gboolean deliver_report(const LtsFinalLink *link, const char *name, GErro
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0777);
   }
-  g_autofree char *text = strlen(data) == size ? dup_with_usual_names(link, data) : NULL;
-  g_autoptr(GBytes) content = g_bytes_new_static(text ? text : data, text ? strlen(text) : size);
+  g_autoptr(GBytes) content = g_bytes_new_static(data, size);
   g_auto(GStrv) inputs = lts_link_dup_input_paths(link->recipe, link->inputs);
   return lts_output_save(path, content, 0666, inputs, error);
 }
 
 gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed,
                                         GError **error) {
-  g_autofree char *text = dup_with_usual_names(link, link->result.output->str);
-  g_string_append(printed, text);
+  g_string_append(printed, link->result.output->str);
   g_autoptr(GPtrArray) written = lts_stage_list_files(link->stage, LTS_FILE_WRITTEN, error);
   for (guint i = 0; written && i < written->len; i++)
     if (!deliver_report(link, written->pdata[i], error))

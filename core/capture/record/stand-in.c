@@ -51,17 +51,19 @@ static LtsVerdict take_link(const LtsToolCall *call, gpointer data) {
   return LTS_VERDICT_SUCCEED;
 }
 
-static void fail_without_link(const LtsRecipe *recorded, const char *other, GError **error) {
+/* A build may have nothing to do. But a script must not take an earlier run for that of a program
+ * which is gone or has a new name. */
+static void check_up_to_date(const LtsRecipe *recorded, const char *other, GError **error) {
   g_autofree char *output = lts_recipe_dup_output(recorded);
   if (other)
     lts_fail(error, LTS_ERROR_NOT_FOUND,
              _("the command did not link %s, so there is no new run. It linked %s; if that is the "
                "program now, record it with “ltoscope record -- COMMAND”."),
              output, other);
-  else
+  else if (!g_file_test(output, G_FILE_TEST_EXISTS))
     lts_fail(error, LTS_ERROR_NOT_FOUND,
-             _("the command did not link %s, so there is no new run. If it is up to date, "
-               "“ltoscope build” makes a run of it as it is."),
+             _("the command did not link %s, and there is no such file. Give the command that "
+               "builds it, or record the program with “ltoscope record -- COMMAND”."),
              output);
 }
 
@@ -76,7 +78,7 @@ gboolean lts_stand_in_run(const LtsStandIn *stand_in, LtsCache *cache, LtsRecipe
   g_autoptr(LtsObservedLink) link = session.linked;
   g_autofree char *other = session.other;
   if (!link && !failure)
-    fail_without_link(stand_in->recorded, other, &failure);
+    check_up_to_date(stand_in->recorded, other, &failure);
   if (link && lts_observed_link_keep_lost_inputs(link, cache, failure ? NULL : &failure))
     *linked = g_steal_pointer(&link->recipe);
   /* The build knows only that its linker failed. */

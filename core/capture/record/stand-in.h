@@ -17,7 +17,7 @@ typedef struct {
 } LtsStandIn;
 
 /* Sets `linked` to the recipe of the link that the caller made, with the inputs that the build
- * deleted afterwards, even if the build went on to fail. A build without such a link is an
- * error, so that no script takes an earlier run for this one. */
+ * deleted afterwards, even if the build went on to fail. It stays NULL, without an error, if
+ * the build links nothing and the output is there. */
 gboolean lts_stand_in_run(const LtsStandIn *stand_in, LtsCache *cache, LtsRecipe **linked,
                           GCancellable *cancellable, GError **error);

@@ -207,9 +207,12 @@ static void test_split_debug_information_is_written_only_in_the_users_build(void
 
 static void test_a_build_with_nothing_to_do_stores_no_run(void) {
   g_autoptr(LtsProject) project = new_project();
-  g_autofree char *note =
-      lts_project_fail(project, 1, "ltoscope record -- make; ltoscope build -- make");
-  lts_assert_contains(note, "did not link");
+  lts_project_run(project, "ltoscope record -- make; ltoscope build --json -- make >said 2>note\n"
+                           "grep 'did not link' note; grep -x null said");
+  g_autofree char *gone =
+      lts_project_fail(project, 1, "find . -type f -executable -delete; ltoscope build -- true");
+  lts_assert_contains(gone, "there is no such file");
+  lts_project_run(project, "make");
   g_autofree char *other = lts_project_fail(
       project, 1, "ltoscope build -- clang -flto=thin -fuse-ld=lld main.o answer.o -o renamed");
   lts_assert_contains(other, "/renamed; if that is the program now");
