@@ -254,7 +254,8 @@ LtsReason *lts_changes_explain(LtsChanges *changes, const LtsTask *task) {
   g_autoptr(GArray) causes = g_array_copy(changes->for_all);
   for (guint i = 0; i < unit->plans->len && causes->len < MAX_CAUSES; i++)
     compare_module(changes, lts_unit_get_plan(unit, i), unit->merged != NULL, causes);
-  if (task->cause.kind != LTS_REBUILD_NOT_CACHED)
+  /* Under other settings, the product that could not serve is not the earlier run's. */
+  if (task->cause.kind != LTS_REBUILD_NOT_CACHED && changes->for_all->len == 0)
     g_array_append_val(causes, task->cause);
   if (causes->len > 0)
     return lts_reason_new((LtsRebuildCause *)causes->data, causes->len);
