@@ -23,7 +23,7 @@ LtsRenaming *lts_renaming_new(const LtsHistory *history, const LtsVariant *varia
 void lts_renaming_free(LtsRenaming *renaming);
 
 /* The object may name statics of the source at that position. */
-void lts_renaming_add_source(LtsRenaming *renaming, guint source, gboolean renumbered);
+void lts_renaming_add_source(LtsRenaming *renaming, guint position, gboolean renumbered);
 
 gboolean lts_renaming_is_empty(const LtsRenaming *renaming);
 
