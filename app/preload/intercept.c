@@ -1,7 +1,7 @@
 /* ltoscope loads this library into every process of a user's build. In a linker or a build tool, it
  * tells ltoscope of the command before that begins, and does as ltoscope answers. It uses nothing
  * but the C library, and if it cannot reach ltoscope the tool simply runs. */
-#include "core/capture/record/intercept-protocol.h"
+#include "core/capture/command/intercept-protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -37,14 +37,12 @@ static gboolean link_with_lld(Verifier *verifier, const char *option, GError **e
                                               run->info->settings, LTS_KEEP_ALL);
   g_autofree char *jobs =
       verifier->jobs ? g_strdup_printf("--thinlto-jobs=%u", verifier->jobs) : NULL;
-  g_autoptr(LtsProcess) lld = lts_stage_start_lld(
-      verifier->stage, verifier->consent, LTS_STAGE_SNAPSHOT, (const char *const *)words,
-      (const char *[]){"--thinlto-cache-dir=", option, jobs, NULL}, error);
-  g_auto(LtsProcessResult) result = {0};
-  if (!lld || !lts_process_wait(lld, &result, verifier->cancellable, error))
+  if (!lts_stage_start_lld(verifier->stage, verifier->consent, LTS_STAGE_SNAPSHOT, words,
+                           (const char *[]){"--thinlto-cache-dir=", option, jobs, NULL}, error) ||
+      !lts_stage_wait(verifier->stage, "lld", verifier->cancellable, error))
     return FALSE;
-  verifier->result->linker = result.usage;
-  return lts_process_check(&result, "lld", error);
+  verifier->result->linker = verifier->stage->result.usage;
+  return TRUE;
 }
 
 static gboolean compare_file(const Verifier *verifier, LtsHash content, const char *their_path,
@@ -63,7 +61,7 @@ static int compare_hashes(gconstpointer a, gconstpointer b) {
 
 /* Whether lld's cache holds just our objects. */
 static gboolean match_objects(Verifier *verifier) {
-  g_autofree char *folder = lts_mirror_dup_place(verifier->stage->mirror, CACHE);
+  g_autofree char *folder = lts_stage_dup_place(verifier->stage, CACHE);
   g_autoptr(GArray) theirs = g_array_new(FALSE, FALSE, sizeof(LtsHash));
   g_auto(GStrv) names = lts_folder_list(folder, NULL);
   for (GStrv name = names; name && *name; name++) {
@@ -105,7 +103,7 @@ static gboolean compare_numbered(Verifier *verifier, GError **error) {
   LtsVerification *result = verifier->result;
   if (!link_with_lld(verifier, "--lto-obj-path=" NUMBERED, error))
     return FALSE;
-  g_autofree char *prefix = lts_mirror_dup_place(verifier->stage->mirror, NUMBERED);
+  g_autofree char *prefix = lts_stage_dup_place(verifier->stage, NUMBERED);
   guint first_task = find_first_task(run, prefix);
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
     if (!lts_index_has_backend(run->link->index, module))

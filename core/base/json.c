@@ -7,12 +7,11 @@ static JsonBuilder *member(JsonBuilder *json, const char *name) {
 }
 
 void lts_json_add_text(JsonBuilder *json, const char *name, const char *text) {
-  if (!text) {
+  g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+  if (valid)
+    json_builder_add_string_value(member(json, name), valid);
+  else
     json_builder_add_null_value(member(json, name));
-    return;
-  }
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
-  json_builder_add_string_value(member(json, name), valid);
 }
 
 void lts_json_add_int(JsonBuilder *json, const char *name, gint64 value) {

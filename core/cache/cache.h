@@ -34,6 +34,23 @@ GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key);
 /* Reports as LTS_ERROR_NOT_FOUND that the entry for `name` is gone, and returns FALSE. */
 gboolean lts_fail_uncached(GError **error, const char *name);
 
+#define LTS_CACHE_USUAL_CAP G_GUINT64_CONSTANT(5000000000)
+
+typedef struct {
+  const char *path; /* Borrowed from the cache. */
+  guint64 n_entries;
+  guint64 bytes;
+  guint64 cap_bytes;
+} LtsCacheSurvey;
+
+/* Looks at every entry. */
+LtsCacheSurvey lts_cache_survey(LtsCache *cache);
+
+/* These two prune at once, so they are for a cache that has handed nothing out. While a build has
+ * the cache open, a lower cap takes effect when that build ends, and clearing is refused. */
+gboolean lts_cache_set_cap(LtsCache *cache, guint64 bytes, GError **error);
+gboolean lts_cache_clear(LtsCache *cache, GError **error);
+
 /* An empty folder on the cache's file system. It is removed when it is freed or, if its owner is
  * killed, by the next process that opens the cache. */
 typedef struct LtsScratch LtsScratch;

@@ -1,5 +1,3 @@
 core_sources += files(
   'cache.c',
-  'scratch.c',
-  'upkeep.c',
 )

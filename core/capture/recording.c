@@ -4,10 +4,8 @@
 #include "core/base/order.h"
 #include "core/base/paths.h"
 #include "core/base/shell.h"
-#include "core/capture/builds/idle.h"
-#include "core/capture/builds/ninja.h"
+#include "core/capture/builds/builds.h"
 #include "core/capture/command/build-system.h"
-#include "core/capture/command/driver.h"
 #include "core/capture/record/linker.h"
 #include "core/capture/record/reproduce.h"
 #include "core/capture/snapshot/survey.h"
@@ -26,17 +24,15 @@ static gboolean has_match(GPtrArray *links, const char *target) {
   return FALSE;
 }
 
-static gboolean fail_without_link(const LtsRecordRequest *request, GError **error) {
-  g_autofree char *command = lts_shell_join(request->command.words);
-  if (lts_driver_is_lone_link(request->command.words, request->command.directory))
-    return lts_fail(
-        error, LTS_ERROR_INPUT,
-        _("“%s” linked no program. Record the command that links, not one that only compiles."),
-        command);
-  return lts_fail(error, LTS_ERROR_INPUT,
-                  _("“%s” linked no program, as when a build has nothing to do. Remove the program "
-                    "or touch one of its source files, and record again."),
-                  command);
+static void fail_without_link(const LtsUserCommand *command, GError **error) {
+  g_autofree char *text = lts_shell_join(command->words);
+  lts_fail(
+      error, LTS_ERROR_INPUT,
+      lts_driver_is_lone_link(command->words, command->directory)
+          ? _("“%s” linked no program. Record the command that links, not one that only compiles.")
+          : _("“%s” linked no program, as when a build has nothing to do. Remove the program "
+              "or touch one of its source files, and record again."),
+      text);
 }
 
 /* Returns the links, unless there is a reason for the lack of the one that the user wants. */
@@ -47,18 +43,21 @@ static GPtrArray *settle(LtsLinkSearch *search, const char *target, GError **err
   return NULL;
 }
 
-static GPtrArray *find_links(const LtsRecordRequest *request, LtsCache *cache,
-                             GCancellable *cancellable, GError **error) {
-  g_auto(LtsLinkSearch) search = lts_link_search_start(request, cache, cancellable);
-  if (!lts_watch_command(&search, request, error))
-    return NULL;
-  /* The build may have had nothing to do for the link that the user wants. */
-  if (!search.why_not && !has_match(search.links, request->target) &&
-      !lts_idle_find_links(&search, error))
-    return NULL;
-  if (search.links->len == 0 && !search.why_not)
-    fail_without_link(request, &search.why_not);
-  return settle(&search, request->target, error);
+/* Asks each build tool that the command started, with the words and surroundings that it had. */
+static gboolean ask_build_tools(LtsLinkSearch *search, GError **error) {
+  /* Asking a tool can run it again, which adds to the calls. */
+  for (guint i = 0, n_calls = search->build_calls->len; i < n_calls; i++) {
+    const LtsBuildCall *call = search->build_calls->pdata[i];
+    LtsUserCommand command = {(const char *const *)call->words, call->directory,
+                              search->request->command.quiet, call->environment};
+    /* A configure check's folder is gone by now. */
+    if (g_file_test(call->directory, G_FILE_TEST_IS_DIR) &&
+        !(call->tool == LTS_TOOL_MAKE    ? lts_make_find_links(search, &command, error)
+          : call->tool == LTS_TOOL_CARGO ? lts_cargo_find_links(search, &command, error)
+                                         : lts_ninja_find_links(search, &command, error)))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
@@ -66,7 +65,16 @@ GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
   g_autofree char *directory = lts_path_dup_physical(request->command.directory);
   LtsRecordRequest settled = *request;
   settled.command.directory = directory;
-  return find_links(&settled, cache, cancellable, error);
+  g_auto(LtsLinkSearch) search = lts_link_search_start(&settled, cache, cancellable);
+  if (!lts_watch_command(&search, &settled, error))
+    return NULL;
+  /* The build may have had nothing to do for the link that the user wants. */
+  if (!search.why_not && !has_match(search.links, request->target) &&
+      !ask_build_tools(&search, error))
+    return NULL;
+  if (search.links->len == 0 && !search.why_not)
+    fail_without_link(&settled.command, &search.why_not);
+  return settle(&search, request->target, error);
 }
 
 static GPtrArray *record_from_ninja(const char *path, const char *file, const char *target,
@@ -174,10 +182,11 @@ LtsRecipe *lts_record_choose(GPtrArray *links, const char *target, GError **erro
 /* lld takes GCC's LTO objects for empty ones, and fails only when it has compiled all the rest. */
 static gboolean check_objects(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache,
                               GError **error) {
-  g_auto(LtsSurvey) survey = {0};
+  g_autoptr(GPtrArray) objects = g_ptr_array_new();
   for (guint i = 0; i < inputs->len; i++)
     if (((const LtsInput *)inputs->pdata[i])->kind == LTS_INPUT_NATIVE)
-      lts_survey_add_input(&survey, inputs->pdata[i], cache);
+      g_ptr_array_add(objects, inputs->pdata[i]);
+  g_auto(LtsSurvey) survey = lts_survey_inputs(objects, cache);
   return lts_survey_check(&survey, recipe, error);
 }
 

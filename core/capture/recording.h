@@ -36,8 +36,7 @@ typedef struct {
 /* Completes the recipe, and checks that lld can resolve its link. */
 LtsRecording *lts_recording_new(LtsRecipe *recipe, LtsCache *cache, GCancellable *cancellable,
                                 GError **error);
-/* What to tell a user whose workspace had `earlier`, if `recipe` is of another program; else NULL.
- */
+/* What to tell a user whose workspace had `earlier`, if `recipe` is of another program, or NULL. */
 char *lts_recording_dup_replacement(const LtsRecipe *recipe, const LtsRecipe *earlier);
 void lts_recording_free(LtsRecording *recording);
 

@@ -4,7 +4,7 @@
 #include "core/base/i18n.h"
 #include "core/capture/command/build-system.h"
 #include "core/capture/command/link-line.h"
-#include "core/settings/flags.h"
+#include "core/settings/settings.h"
 
 #include <string.h>
 

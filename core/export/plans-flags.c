@@ -3,7 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/capture/command/input.h"
-#include "core/settings/flags.h"
+#include "core/settings/settings.h"
 
 #include <string.h>
 

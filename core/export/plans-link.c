@@ -114,11 +114,10 @@ gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const LtsOutp
   g_autoptr(LtsStage) stage = lts_stage_new(run->recipe, run->inputs, cache, error);
   if (!stage)
     return FALSE;
-  const LtsMirror *mirror = stage->mirror;
-  const char *scratch = lts_scratch_get_path(mirror->scratch);
-  g_autofree char *up = dup_way_up(mirror->directory + strlen(scratch));
-  *root = g_strconcat(LTS_PLANS_LINK, mirror->root + strlen(scratch), NULL);
-  g_autofree char *directory = dup_quoted_copy(scratch, mirror->directory);
+  const char *scratch = lts_scratch_get_path(stage->scratch);
+  g_autofree char *up = dup_way_up(stage->directory + strlen(scratch));
+  *root = g_strconcat(LTS_PLANS_LINK, stage->root + strlen(scratch), NULL);
+  g_autofree char *directory = dup_quoted_copy(scratch, stage->directory);
   g_autofree char *variables = lts_shell_join((const char *const *)stage->variables);
   g_autofree char *output = dup_quoted_copy(scratch, stage->output);
   g_autofree char *script = g_strdup_printf(runner, directory, variables, up, output);

@@ -20,3 +20,12 @@ Elf64_Shdr lts_elf_get_section(const LtsElf *elf, guint index);
 const char *lts_elf_get_string(const LtsElf *elf, const Elf64_Shdr *table, guint64 offset);
 /* The first section whose name begins with `prefix`. */
 gboolean lts_elf_find_section(const LtsElf *elf, const char *prefix, Elf64_Shdr *section);
+
+/* As `size` counts them. */
+typedef struct {
+  guint64 text; /* Code and read-only data. */
+  guint64 data;
+  guint64 bss;
+} LtsSizes;
+
+LtsSizes lts_sizes_measure(const LtsElf *elf);

@@ -4,7 +4,6 @@ core_sources += files(
   'bitstream.c',
   'elf-difference.c',
   'elf-names.c',
-  'elf-sizes.c',
   'elf.c',
   'guid.c',
   'name-forms.c',

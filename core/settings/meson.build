@@ -1,5 +1,4 @@
 core_sources += files(
-  'flags.c',
   'knobs.c',
   'settings.c',
 )

@@ -91,14 +91,13 @@ static gboolean assign_knob(LtsSettings *settings, LtsKnob knob, const char *tex
     return lts_fail(error, LTS_ERROR_USAGE, _("%s needs a value, as in %s=%s or %s=unset"),
                     info->name, info->name, usual, info->name);
   }
-  if (g_ascii_strcasecmp(text, "unset") == 0) {
-    lts_settings_unset(settings, knob);
-    return TRUE;
-  }
   double value = 0;
-  if (!lts_knob_parse_value(knob, text, &value, error))
+  if (g_ascii_strcasecmp(text, "unset") == 0)
+    lts_settings_unset(settings, knob);
+  else if (lts_knob_parse_value(knob, text, &value, error))
+    lts_settings_set(settings, knob, value);
+  else
     return FALSE;
-  lts_settings_set(settings, knob, value);
   return TRUE;
 }
 
@@ -193,11 +192,7 @@ const char *lts_mode_get_name(LtsMode mode) {
 }
 
 gboolean lts_mode_parse(const char *name, LtsMode *mode, GError **error) {
-  guint position = 0;
-  if (!lts_choose_word(name, mode_names, &position, error))
-    return FALSE;
-  *mode = position;
-  return TRUE;
+  return lts_choose_word(name, mode_names, mode, error);
 }
 
 int lts_settings_get_inline_threshold(const LtsSettings *settings) {
@@ -211,4 +206,43 @@ char *lts_settings_dup_value(const LtsSettings *settings, LtsKnob knob) {
   return lts_knob_format_value(knob, knob == LTS_KNOB_INLINE_THRESHOLD
                                          ? lts_settings_get_inline_threshold(settings)
                                          : lts_settings_get(settings, knob));
+}
+
+char *lts_knob_dup_llvm_option(LtsKnob knob, double value) {
+  g_autofree char *text = lts_knob_format_value(knob, value);
+  return g_strconcat("-", lts_knob_get_info(knob)->name, "=", text, NULL);
+}
+
+/* lld passes an option to LLVM in two ways, and they differ on a warm ThinLTO cache. An option
+ * after -mllvm is part of every module's cache key; one after -plugin-opt= is not. Import lists are
+ * in the key anyway, so import knobs take -plugin-opt= and rebuild only the modules that change.
+ * Any other option needs -mllvm, or the cache would hand back the old code.
+ *
+ * Each flag is a single word, because CMake drops a word that repeats.
+ */
+char *lts_knob_dup_linker_flag(LtsKnob knob, double value) {
+  LtsKnobGroup group = lts_knob_get_info(knob)->group;
+  if (group == LTS_KNOB_GROUP_PARTITION)
+    return NULL;
+  if (knob == LTS_KNOB_GC_SECTIONS)
+    return g_strdup(value != 0 ? "--gc-sections" : "--no-gc-sections");
+  if (knob == LTS_KNOB_LTO_O)
+    return g_strdup_printf("--lto-O%d", (int)value);
+  g_autofree char *option = lts_knob_dup_llvm_option(knob, value);
+  if (group == LTS_KNOB_GROUP_LINK)
+    return g_strconcat("-", option, NULL);
+  gboolean shapes_import_lists =
+      group == LTS_KNOB_GROUP_IMPORT && knob != LTS_KNOB_DISABLE_THINLTO_FUNCATTRS;
+  return g_strconcat(shapes_import_lists ? "-plugin-opt=" : "-mllvm=", option, NULL);
+}
+
+GStrv lts_settings_dup_linker_flags(const LtsSettings *settings) {
+  g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
+    g_autofree char *flag =
+        settings->is_set[knob] ? lts_knob_dup_linker_flag(knob, settings->values[knob]) : NULL;
+    if (flag)
+      g_strv_builder_add(flags, flag);
+  }
+  return g_strv_builder_end(flags);
 }

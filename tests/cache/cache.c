@@ -1,4 +1,4 @@
-#include "core/cache/upkeep.h"
+#include "core/cache/cache.h"
 #include "tests/support/project.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* Archives, and the ELF objects in and out of them. */
 #include "core/formats/archive.h"
-#include "core/capture/snapshot/outline.h"
+#include "core/capture/command/input.h"
 #include "core/capture/snapshot/survey.h"
 #include "tests/fuzz/target.h"
 
@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_auto(LtsSurvey) survey = {0};
   lts_survey_add(&survey, "input", bytes);
   check_bitcode_is_inside(data, 0, size);
-  lts_outline_compute(bytes, (LtsHash){0});
+  lts_input_compute_outline(bytes, (LtsHash){0});
 
   g_autoptr(GArray) members = lts_archive_read_members(bytes, "input", NULL);
   gboolean is_thin = lts_input_identify(data, size) == LTS_INPUT_THIN_ARCHIVE;

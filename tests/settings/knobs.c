@@ -1,4 +1,4 @@
-#include "core/settings/flags.h"
+#include "core/settings/settings.h"
 #include "tests/support/project.h"
 
 static void append_row(GString *table, LtsKnob knob) {

@@ -1,4 +1,4 @@
-#include "core/settings/flags.h"
+#include "core/settings/settings.h"
 #include "tests/support/project.h"
 
 #include <locale.h>

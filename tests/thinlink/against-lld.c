@@ -7,7 +7,7 @@
 
 #include "core/backend/plan/plan.h"
 #include "core/engine/engine.h"
-#include "core/settings/flags.h"
+#include "core/settings/settings.h"
 
 #define KNOB_SETS_PER_PROGRAM 2
 

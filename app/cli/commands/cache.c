@@ -1,7 +1,7 @@
 /* `ltoscope cache`: shows, clears and caps the cache. */
+#include "core/cache/cache.h"
 #include "app/cli/commands.h"
 #include "app/cli/quantity.h"
-#include "core/cache/upkeep.h"
 
 static void print_survey(LtsCli *cli, LtsCacheSurvey survey) {
   g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, "{path}", lts_code("path", survey.path));

@@ -71,7 +71,7 @@ static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRec
   const GPtrArray *files = recording->snapshot->files;
   g_autoptr(GPtrArray) modules = g_ptr_array_new_null_terminated(files->len, NULL, TRUE);
   for (guint i = 0; i < files->len; i++)
-    g_ptr_array_add(modules, ((const LtsLinkedFile *)files->pdata[i])->name);
+    g_ptr_array_add(modules, (char *)((const LtsLinkedFile *)files->pdata[i])->name);
   g_autofree char *name = lts_record_dup_name(recipe);
   g_autofree char *output = lts_recipe_dup_output(recipe);
   g_autofree char *settings = lts_settings_format(line->settings);

@@ -1,7 +1,7 @@
 #include "app/worker/backend/recorder.h"
 
 #include "core/base/i18n.h"
-#include "core/formats/elf-sizes.h"
+#include "core/formats/elf.h"
 #include "core/formats/guid.h"
 #include "core/formats/promotion.h"
 

@@ -4,7 +4,7 @@
 #include "core/analysis/whole-costs.h"
 #include "core/backend/workers/channel.h"
 #include "core/backend/workers/workers.h"
-#include "core/settings/flags.h"
+#include "core/settings/settings.h"
 
 #include <string.h>
 

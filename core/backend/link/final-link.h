@@ -8,7 +8,7 @@
 
 #include "core/capture/command/link-line.h"
 #include "core/capture/snapshot/stage.h"
-#include "core/formats/elf-sizes.h"
+#include "core/formats/elf.h"
 
 typedef struct {
   LtsHash content; /* A file in the cache. */

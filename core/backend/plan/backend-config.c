@@ -3,7 +3,7 @@
 #include "config.h"
 #include "core/backend/workers/requests.h"
 #include "core/base/paths.h"
-#include "core/settings/flags.h"
+#include "core/settings/settings.h"
 #include "revision.h"
 
 #include <glib/gstdio.h>

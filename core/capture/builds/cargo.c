@@ -1,7 +1,7 @@
 /* rustc deletes a program's objects after the link, so its crate has to be compiled again. Cargo
  * links `deps/NAME-HASH`, and gives the user a hard link to it, or a copy. With the first removed,
  * Cargo builds that crate alone, and the user's program is there all the while. */
-#include "core/capture/builds/cargo.h"
+#include "core/capture/builds/builds.h"
 
 #include "core/base/files.h"
 #include "core/base/json.h"
@@ -29,11 +29,7 @@ static void add_programs(const char *line, GPtrArray *programs) {
 
 /* Cargo's own options, and those of `build` that `metadata` takes too. Each has a value. */
 static gboolean is_shared_option(const char *word) {
-  static const char *const options[] = {"--color", "--config", "--manifest-path", "-C", "-Z"};
-  for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
-    if (g_str_has_prefix(word, options[i]))
-      return TRUE;
-  return FALSE;
+  return g_regex_match_simple("^(--color|--config|--manifest-path|-C|-Z)", word, G_REGEX_RAW, 0);
 }
 
 /* How many words an option with a value takes. */
@@ -52,10 +48,10 @@ static const char *const *find_subcommand(const char *const *words) {
  * which would do its work three times. */
 static GStrv dup_build_command(const char *const *words, const char *format) {
   const char *const *subcommand = find_subcommand(words);
-  gboolean runs = *subcommand && g_strv_contains((const char *[]){"run", "r", NULL}, *subcommand);
-  if (!runs && (!*subcommand ||
-                !g_strv_contains((const char *[]){"build", "b", "rustc", NULL}, *subcommand)))
+  if (!*subcommand ||
+      !g_strv_contains((const char *[]){"build", "b", "rustc", "run", "r", NULL}, *subcommand))
     return NULL;
+  gboolean runs = g_strv_contains((const char *[]){"run", "r", NULL}, *subcommand);
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
   while (*words && !(runs && g_str_equal(*words, "--"))) {
     gboolean is_format = g_str_has_prefix(*words, "--message-format");
@@ -131,8 +127,9 @@ static gboolean remove_original(const char *program, const char *build_directory
 }
 
 /* Says whether Cargo now has something to do. */
-static gboolean outdate(GPtrArray *programs, const char *build_directory, const char *directory,
-                        const char *target) {
+static gboolean outdate(const LtsLinkSearch *search, GPtrArray *programs,
+                        const char *build_directory, const char *target) {
+  const char *directory = search->request->command.directory;
   gboolean removed = FALSE;
   for (guint i = 0; i < programs->len; i++) {
     LtsRecipe link = {.directory = (char *)directory,
@@ -150,14 +147,9 @@ gboolean lts_cargo_find_links(LtsLinkSearch *search, const LtsUserCommand *cargo
   g_autoptr(GPtrArray) programs = list_programs(search, cargo, error);
   if (!programs)
     return FALSE;
-  LtsRecordRequest request = *search->request;
-  const char *directory = request.command.directory;
   g_autofree char *build_directory = dup_build_directory(search, cargo);
   /* If the target names nothing, the user is to be shown what there is. */
-  gboolean has_work =
-      outdate(programs, build_directory, directory, request.target) ||
-      (search->links->len == 0 && outdate(programs, build_directory, directory, NULL));
-  request.command = *cargo;
-  request.command.words = (const char *const *)command;
-  return !has_work || lts_watch_command(search, &request, error);
+  gboolean has_work = outdate(search, programs, build_directory, search->request->target) ||
+                      (search->links->len == 0 && outdate(search, programs, build_directory, NULL));
+  return !has_work || lts_link_search_rebuild(search, cargo, command, error);
 }

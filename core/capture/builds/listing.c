@@ -1,13 +1,12 @@
 /* Only the compiler driver knows the linker's arguments. So each link command is run with its
  * linker spared, and without the steps before and after it. */
-#include "core/capture/builds/listing.h"
+#include "core/capture/builds/builds.h"
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
 #include "core/capture/command/build-system.h"
-#include "core/capture/command/driver.h"
 
 #include <string.h>
 
@@ -72,19 +71,14 @@ void lts_listing_add(GPtrArray *listing, const char *directory, GStrv environmen
     add_line(listing, directory, environment, *line);
 }
 
-static gboolean is_link(const Step *step) {
+static gboolean is_link_of(const Step *step, const char *directory, const char *target) {
   static const char *const others[] = {"-c", "-S", "-E", "-M", "-MM", "-MF", "-fsyntax-only", NULL};
   for (GStrv word = step->words; *word; word++)
     if (g_strv_contains(others, *word))
       return FALSE;
-  return TRUE;
-}
-
-/* A driver's arguments name the output and the objects as the linker's do. */
-static gboolean is_wanted(const Step *step, const LtsLinkSearch *search, const char *target) {
+  /* A driver's arguments name the output and the objects as the linker's do. */
   LtsRecipe link = {.directory = step->directory, .arguments = step->words + 1};
-  return !target || lts_build_system_match_target(&link, search->request->command.directory,
-                                                  target) != LTS_MATCH_NONE;
+  return !target || lts_build_system_match_target(&link, directory, target) != LTS_MATCH_NONE;
 }
 
 /* A shell expands `*.o` and `$(pkg-config …)`, and prints the words. A variable that is not
@@ -92,10 +86,8 @@ static gboolean is_wanted(const Step *step, const LtsLinkSearch *search, const c
 static GStrv dup_expanded_words(const Step *step, GCancellable *cancellable, GError **error) {
   g_autofree char *script = g_strconcat("printf '%s\\0' env ", step->text, NULL);
   g_autoptr(GBytes) input = g_bytes_new(script, strlen(script));
-  LtsProcessSpec spec = {.argv = (const char *[]){"sh", "-u", NULL},
-                         .directory = step->directory,
-                         .environment = (const char *const *)step->environment,
-                         .input = input};
+  LtsProcessSpec spec = {(const char *[]){"sh", "-u", NULL}, step->directory,
+                         (const char *const *)step->environment, input};
   g_auto(LtsProcessResult) result = {0};
   if (!lts_process_run(&spec, &result, cancellable, error) ||
       !lts_process_check(&result, "sh", error))
@@ -117,7 +109,7 @@ static void try_link(const Step *step, LtsLinkSearch *search) {
 
 static void try_links(GPtrArray *listing, LtsLinkSearch *search, const char *target) {
   for (guint i = 0; i < listing->len && !g_cancellable_is_cancelled(search->cancellable); i++)
-    if (is_link(listing->pdata[i]) && is_wanted(listing->pdata[i], search, target))
+    if (is_link_of(listing->pdata[i], search->request->command.directory, target))
       try_link(listing->pdata[i], search);
 }
 

@@ -1,17 +1,15 @@
-#include "core/capture/builds/ninja.h"
+#include "core/capture/builds/builds.h"
 
 #include "core/base/i18n.h"
 #include "core/base/json.h"
 #include "core/base/process.h"
-#include "core/capture/builds/listing.h"
 
 #include <string.h>
 
 #define LETTERS_WITH_VALUES "Cdfjkltw"
 #define LABEL "[label=\""
 
-/* Parts Ninja's options, such as -C and -f, from its targets. FALSE if it was not there to build.
- */
+/* Parts Ninja's options, such as -C and -f, from its targets. FALSE unless it was to build. */
 static gboolean split_words(const char *const *words, GPtrArray *options, GPtrArray *targets) {
   g_ptr_array_add(options, (gpointer)*words);
   for (words++; *words; words++) {

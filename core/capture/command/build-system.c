@@ -2,16 +2,15 @@
 
 #include "core/base/files.h"
 #include "core/base/i18n.h"
+#include "core/base/paths.h"
+#include "core/capture/command/intercept-protocol.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
 #define CMAKE_OBJECT "*CMakeFiles/*.dir/*"
 #define CMAKE_FOLDER_ENTRY "\nCMAKE_CACHEFILE_DIR:INTERNAL="
-
-enum {
-  CARGO_HASH_DIGITS = 16
-};
+#define CARGO_HASH_DIGITS 16
 
 static const char *find_argument(const LtsRecipe *recipe, const char *pattern) {
   for (GStrv word = recipe->arguments; *word; word++)
@@ -85,20 +84,23 @@ LtsTargetMatch lts_build_system_match_target(const LtsRecipe *recipe, const char
   return is_library_name(file, name) ? LTS_MATCH_LIBRARY : LTS_MATCH_NONE;
 }
 
-gboolean lts_build_system_is_probe(const LtsRecipe *recipe) {
-  static const char *const patterns[] = {
-      "*/conftest",
-      "*/conftest.*",
-      "*/CMakeFiles/*",
-      "*/meson-private/*",
-      "*/build/*/build_script_*-*",
-      "/dev/null",
-  };
-  g_autofree char *output = lts_recipe_dup_output(recipe);
-  for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++)
-    if (fnmatch(patterns[i], output, 0) == 0)
+static gboolean matches_any(const char *text, const char *const *patterns) {
+  for (; *patterns; patterns++)
+    if (fnmatch(*patterns, text, 0) == 0)
       return TRUE;
   return FALSE;
+}
+
+gboolean lts_build_system_is_probe(const LtsRecipe *recipe) {
+  static const char *const probes[] = {"*/conftest",
+                                       "*/conftest.*",
+                                       "*/CMakeFiles/*",
+                                       "*/meson-private/*",
+                                       "*/build/*/build_script_*-*",
+                                       "/dev/null",
+                                       NULL};
+  g_autofree char *output = lts_recipe_dup_output(recipe);
+  return matches_any(output, probes);
 }
 
 static char *dup_build_folder(const char *const *arguments, const char *directory) {
@@ -149,4 +151,44 @@ const char *lts_build_system_get_lto_advice(const LtsRecipe *recipe) {
              "CXX_LD=lld AR=llvm-ar-22 and -Db_lto=true -Db_lto_mode=thin.");
   return _("Compile with clang-22 -O2 -flto=thin (CC and CFLAGS, for Make), link with -flto=thin "
            "-fuse-ld=lld (LDFLAGS), and rebuild everything.");
+}
+
+static const char *const drivers[] = {
+    "cc",   "*-cc",        "c++",    "*-c++",         "*gcc",  "*gcc-[0-9]*",
+    "*g++", "*g++-[0-9]*", "*clang", "*clang-[0-9]*", "rustc", LTS_LINKER_PATTERNS,
+    NULL,
+};
+static const char *const launchers[] = {"env",     "nice",   "time", "ccache",
+                                        "sccache", "distcc", "exec", NULL};
+static const char *const shells[] = {"sh", "bash", "dash", NULL};
+
+static gboolean is_one_of(const char *program, const char *const *patterns) {
+  g_autofree char *name = g_path_get_basename(program);
+  return matches_any(name, patterns);
+}
+
+gboolean lts_driver_is_command(const char *const *words) {
+  while (*words && (is_one_of(*words, launchers) || strchr(*words, '=')))
+    words++;
+  return *words && is_one_of(*words, drivers);
+}
+
+static char *dup_shell_text(const char *const *arguments, const char *directory) {
+  if (g_str_equal(arguments[0], "-c"))
+    return g_strdup(arguments[1]);
+  g_autofree char *path = lts_path_resolve(directory, arguments[0]);
+  char *text = NULL;
+  if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    g_file_get_contents(path, &text, NULL, NULL);
+  return text;
+}
+
+gboolean lts_driver_is_lone_link(const char *const *words, const char *directory) {
+  if (!is_one_of(words[0], shells) || !words[1])
+    return lts_driver_is_command(words);
+  g_autofree char *text = dup_shell_text(words + 1, directory);
+  g_auto(GStrv) inner = NULL;
+  return text && !strpbrk(g_strstrip(text), "\n;&|(`") &&
+         g_shell_parse_argv(text, NULL, &inner, NULL) &&
+         lts_driver_is_command((const char *const *)inner);
 }

@@ -1,4 +1,4 @@
-/* What ltoscope knows of the habits of CMake, Meson, Cargo and Autoconf. */
+/* What ltoscope knows of the habits of compiler drivers, CMake, Meson, Cargo and Autoconf. */
 #pragma once
 
 #include "core/capture/command/recipe.h"
@@ -31,3 +31,9 @@ gboolean lts_build_system_is_rust(const LtsRecipe *recipe);
 
 /* Sentences on how to turn ThinLTO on in the build that the link is part of. */
 const char *lts_build_system_get_lto_advice(const LtsRecipe *recipe);
+
+/* Whether the program is a compiler driver or a linker, perhaps behind `env` or `ccache`. */
+gboolean lts_driver_is_command(const char *const *words);
+
+/* The same, also for a shell that is given one such command, as text or in a file. */
+gboolean lts_driver_is_lone_link(const char *const *words, const char *directory);

@@ -36,3 +36,8 @@ gboolean lts_input_fail_missing(const char *directory, const char *path, GError 
 LtsInputKind lts_input_identify(const void *data, gsize size);
 /* Narrows a stretch of `data` that is a fat object to its bitcode. Leaves any other as it is. */
 void lts_input_narrow_to_bitcode(const guint8 *data, guint64 *offset, guint64 *size);
+
+/* A file's outline: a hash of all in it that lld looks at to resolve symbols. Of bitcode that is
+ * the symbol table, which an edit that names nothing new leaves as it is. `content` is the hash of
+ * all the bytes, which serves for any file but bitcode and archives. */
+LtsHash lts_input_compute_outline(GBytes *bytes, LtsHash content);

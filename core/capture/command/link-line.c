@@ -1,7 +1,7 @@
 #include "core/capture/command/link-line.h"
 
 #include "core/base/i18n.h"
-#include "core/settings/flags.h"
+#include "core/settings/settings.h"
 
 #include <string.h>
 
@@ -22,18 +22,12 @@ gboolean lts_link_line_find_knob(const LtsArgument *argument, LtsKnob *knob, con
          lts_knob_get_info(*knob)->group != LTS_KNOB_GROUP_PARTITION;
 }
 
-static gboolean refuse_unhonoured(GArray *arguments, GError **error) {
-  for (guint i = 0; i < arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
-    if (argument->role != LTS_ARGUMENT_REFUSED)
-      continue;
-    g_autofree char *text = lts_argument_dup_text(argument);
-    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
-                    _("the link option “%s” changes what lld builds, and ltoscope does not follow "
-                      "it; take it out of the link and record again"),
-                    text);
-  }
-  return TRUE;
+static gboolean refuse(const LtsArgument *argument, GError **error) {
+  g_autofree char *text = lts_argument_dup_text(argument);
+  return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                  _("the link option “%s” changes what lld builds, and ltoscope does not follow "
+                    "it; take it out of the link and record again"),
+                  text);
 }
 
 static gboolean set_knob(LtsSettings *settings, LtsKnob knob, const char *text,
@@ -130,7 +124,7 @@ static LtsBackendOptions read_backend_options(GArray *arguments) {
 
 LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
   g_autoptr(GArray) arguments = lts_arguments_split(words, error);
-  if (!arguments || !refuse_unhonoured(arguments, error))
+  if (!arguments)
     return NULL;
   g_autoptr(LtsLinkLine) line = g_new(LtsLinkLine, 1);
   *line = (LtsLinkLine){.output = g_strdup(lts_arguments_get_output(arguments)),
@@ -141,8 +135,12 @@ LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
   /* lld itself writes the .dwo of a full-LTO part. */
   line->has_reports =
       lts_arguments_get_last(arguments, "object-path") || line->backend.dwo_directory;
-  for (guint i = 0; i < arguments->len; i++)
-    line->has_reports |= g_array_index(arguments, LtsArgument, i).role == LTS_ARGUMENT_REPORT;
+  for (guint i = 0; i < arguments->len; i++) {
+    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+    if (argument->role == LTS_ARGUMENT_REFUSED && !refuse(argument, error))
+      return NULL;
+    line->has_reports |= argument->role == LTS_ARGUMENT_REPORT;
+  }
   return read_knobs_and_llvm_options(line, arguments, error) ? g_steal_pointer(&line) : NULL;
 }
 

@@ -8,23 +8,14 @@
 
 /* A folder and its counterpart, without a slash at the end: the root is "". */
 typedef struct {
-  char *from;
-  char *to;
+  char from[PATH_MAX];
+  char to[PATH_MAX];
 } Pair;
 
 typedef struct {
   Pair project; /* The smallest folder that holds the workspace, the command and the link. */
   Pair outer;   /* The largest that may have come along, to judge by the folders' names. */
 } Move;
-
-static void clear_move(Move *move) {
-  g_free(move->project.from);
-  g_free(move->project.to);
-  g_free(move->outer.from);
-  g_free(move->outer.to);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Move, clear_move)
 
 /* What follows `folder` in `path`; NULL if the path is not in it. */
 static const char *get_rest(const char *path, const char *folder) {
@@ -42,8 +33,7 @@ static gboolean step_up(Pair *pair) {
   return TRUE;
 }
 
-/* A workspace can also be taken somewhere alone. Then the two folders have nothing else in common.
- */
+/* A workspace can also be taken somewhere alone. The two folders then share nothing else. */
 static gboolean is_same_project(const Pair *pair) {
   g_auto(GStrv) names = lts_folder_list(pair->from, NULL);
   for (GStrv name = names; name && *name; name++) {
@@ -56,14 +46,14 @@ static gboolean is_same_project(const Pair *pair) {
 
 static gboolean find_move(Move *move, const LtsRecipe *recipe, const char *before,
                           const char *now) {
-  move->project = (Pair){g_strdup(before), g_strdup(now)};
-  if (g_str_equal(before, now))
+  if (g_str_equal(before, now) || g_strlcpy(move->project.from, before, PATH_MAX) >= PATH_MAX ||
+      g_strlcpy(move->project.to, now, PATH_MAX) >= PATH_MAX)
     return FALSE;
   while (!get_rest(recipe->directory, move->project.from) ||
          !get_rest(recipe->command_directory, move->project.from))
     if (!step_up(&move->project))
       return FALSE;
-  move->outer = (Pair){g_strdup(move->project.from), g_strdup(move->project.to)};
+  move->outer = move->project;
   while (step_up(&move->outer))
     continue;
   return is_same_project(&move->project);
@@ -98,8 +88,7 @@ static void move_words(const Move *move, GStrv words) {
     move_word(move, words);
 }
 
-/* Where nothing says so, it is the command's folder, if that is gone or has such a workspace too.
- */
+/* Where nothing says so, it is the command's folder, if that is gone or has such a workspace. */
 static const char *find_recorded_folder(const LtsRecipe *recipe, const char *workspace) {
   g_autofree char *name = g_path_get_basename(workspace);
   g_autofree char *original = g_build_filename(recipe->command_directory, name, NULL);
@@ -133,7 +122,7 @@ gboolean lts_recipe_relocate(LtsRecipe *recipe, const char *recorded_in, const c
   g_autofree char *physical = lts_path_dup_physical(workspace);
   g_autofree char *folder = g_path_get_dirname(physical);
   const char *before = recorded_in ? recorded_in : find_recorded_folder(recipe, physical);
-  g_auto(Move) move = {0};
+  Move move;
   if (!before || !recipe->command_directory || !find_move(&move, recipe, before, folder))
     return read_response_files(recipe, error);
   move_word(&move, &recipe->directory);

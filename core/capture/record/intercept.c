@@ -10,19 +10,15 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The user's command, which a thread of its own sees through. */
-typedef struct {
-  LtsProcessSpec spec;
-  GCancellable *cancellable;
-  GCancellable *ended;
-  GError *failure;
-} Job;
-
 typedef struct {
   const char *folder;
+  GStrv environment; /* The command's own. */
   LtsToolFunc func;
   gpointer data;
-  GStrv environment; /* The command's own. */
+  GCancellable *cancellable;
+  GCancellable *ended;
+  LtsProcessSpec spec; /* The user's command, which a thread of its own sees through. */
+  GError *failure;     /* That thread's. */
   GError *refusal;
 } Server;
 
@@ -36,15 +32,15 @@ enum {
   WORD_ARGUMENTS,
 };
 
-static gpointer run_job(gpointer data) {
-  Job *job = data;
+static gpointer run_command(gpointer data) {
+  Server *server = data;
   g_auto(LtsProcessResult) result = {0};
-  if (lts_process_run(&job->spec, &result, job->cancellable, &job->failure)) {
+  if (lts_process_run(&server->spec, &result, server->cancellable, &server->failure)) {
     /* Ninja passes its commands' complaints on to its standard output. */
     g_string_prepend(result.errors, result.output->str);
-    lts_process_check(&result, job->spec.argv[0], &job->failure);
+    lts_process_check(&result, server->spec.argv[0], &server->failure);
   }
-  g_cancellable_cancel(job->ended);
+  g_cancellable_cancel(server->ended);
   return NULL;
 }
 
@@ -109,11 +105,11 @@ static LtsVerdict judge(Server *server, const char *const *message, GString *out
   return server->func(&call, server->data);
 }
 
-static void answer(Server *server, GSocket *tool, GCancellable *cancellable) {
+static void answer(Server *server, GSocket *tool) {
   g_autoptr(GString) message = g_string_new(NULL);
   char block[16384];
   gssize size;
-  while ((size = g_socket_receive(tool, block, sizeof block, cancellable, NULL)) > 0)
+  while ((size = g_socket_receive(tool, block, sizeof block, server->cancellable, NULL)) > 0)
     g_string_append_len(message, block, size);
   g_auto(GStrv) words = lts_words_unpack(message->str, message->len);
   if (size < 0 || g_strv_length(words) < WORD_ARGUMENTS)
@@ -122,7 +118,7 @@ static void answer(Server *server, GSocket *tool, GCancellable *cancellable) {
   LtsVerdict verdict = judge(server, (const char *const *)words, reply);
   g_string_prepend_c(reply, (char)verdict);
   for (gsize sent = 0; sent < reply->len && size >= 0; sent += (gsize)size)
-    size = g_socket_send(tool, reply->str + sent, reply->len - sent, cancellable, NULL);
+    size = g_socket_send(tool, reply->str + sent, reply->len - sent, server->cancellable, NULL);
 }
 
 static GStrv extend(GStrv environment, const char *name, const char *item) {
@@ -144,10 +140,10 @@ static GStrv dup_environment(GStrv own, const char *folder, const char *library,
   return g_environ_setenv(environment, LTS_INTERCEPT_VARIABLE, folder, TRUE);
 }
 
-static void serve(Server *server, GSocket *listener, Job *job) {
-  GThread *thread = g_thread_new("command", run_job, job);
-  for (GSocket *tool; (tool = g_socket_accept(listener, job->ended, NULL));) {
-    answer(server, tool, job->cancellable);
+static void serve(Server *server, GSocket *listener) {
+  GThread *thread = g_thread_new("command", run_command, server);
+  for (GSocket *tool; (tool = g_socket_accept(listener, server->ended, NULL));) {
+    answer(server, tool);
     g_object_unref(tool);
   }
   /* Any tool that still waits is let go. */
@@ -170,18 +166,14 @@ gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsToolFu
   g_auto(GStrv) environment =
       dup_environment(own, lts_scratch_get_path(scratch), library, open_library);
   g_autoptr(GCancellable) ended = g_cancellable_new();
-  Job job = {.spec = {.argv = command->words,
-                      .directory = command->directory,
-                      .environment = (const char *const *)environment,
-                      .inherit_streams = !command->quiet},
-             .cancellable = cancellable,
-             .ended = ended};
-  Server server = {lts_scratch_get_path(scratch), func, data, own};
-  serve(&server, listener, &job);
+  LtsProcessSpec spec = {command->words, command->directory, (const char *const *)environment,
+                         .inherit_streams = !command->quiet};
+  Server server = {lts_scratch_get_path(scratch), own, func, data, cancellable, ended, spec};
+  serve(&server, listener);
   close(open_library);
   if (server.refusal)
-    g_clear_error(&job.failure);
-  GError *failure = server.refusal ? server.refusal : job.failure;
+    g_clear_error(&server.failure);
+  GError *failure = server.refusal ? server.refusal : server.failure;
   if (failure)
     g_propagate_error(error, failure);
   return !failure;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/cache/cache.h"
-#include "core/capture/record/intercept-protocol.h"
+#include "core/capture/command/intercept-protocol.h"
 
 typedef struct {
   const char *const *words;

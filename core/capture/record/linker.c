@@ -7,9 +7,7 @@
 
 #include <string.h>
 
-enum {
-  PATIENCE_SECONDS = 10
-};
+#define PATIENCE_SECONDS 10
 
 char *lts_linker_dup_version(const char *linker) {
   /* Under these names lld has to be told which linker to be. */
@@ -53,9 +51,7 @@ static char *dup_library_path(const char *name, const char *directory, GStrv own
   g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
   g_auto(GStrv) environment = g_environ_setenv(g_strdupv(own), "LD_PRELOAD", name, TRUE);
   environment = g_environ_setenv(environment, "LD_TRACE_LOADED_OBJECTS", "1", TRUE);
-  LtsProcessSpec spec = {.argv = (const char *[]){lld, NULL},
-                         .directory = directory,
-                         .environment = (const char *const *)environment,
+  LtsProcessSpec spec = {(const char *[]){lld, NULL}, directory, (const char *const *)environment,
                          .deadline_seconds = PATIENCE_SECONDS};
   g_auto(LtsProcessResult) result = {0};
   g_autofree char *opening = g_strconcat("\t", name, " ", NULL);
@@ -91,14 +87,15 @@ char *lts_linker_dup_caveat(const LtsRecipe *recipe) {
   const char *ours = strstr(version, "LLD " LTS_LLVM_VERSION);
   if (ours && !g_ascii_isdigit(ours[strlen("LLD " LTS_LLVM_VERSION)]))
     return NULL;
-  if (strstr(version, "LLD "))
-    return g_strdup_printf(
-        _("The build links with “%s”, and ltoscope with lld %s. Runs show what this version makes "
-          "of the same bitcode: your own program’s decisions, sizes and best settings can differ."),
-        version, LTS_LLVM_VERSION);
   return g_strdup_printf(
-      _("The build links with “%s”, and ltoscope with lld %s. Layout, sizes and some decisions can "
-        "differ from your own program’s until you link with -fuse-ld=lld."),
+      strstr(version, "LLD ")
+          ? _("The build links with “%s”, and ltoscope with lld %s. Runs show what this version "
+              "makes "
+              "of the same bitcode: your own program’s decisions, sizes and best settings can "
+              "differ.")
+          : _("The build links with “%s”, and ltoscope with lld %s. Layout, sizes and some "
+              "decisions can "
+              "differ from your own program’s until you link with -fuse-ld=lld."),
       version, LTS_LLVM_VERSION);
 }
 

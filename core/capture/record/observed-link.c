@@ -2,10 +2,9 @@
 
 #include "core/base/paths.h"
 #include "core/capture/command/build-system.h"
-#include "core/capture/command/driver.h"
 #include "core/capture/command/response-file.h"
 #include "core/capture/record/linker.h"
-#include "core/capture/snapshot/search.h"
+#include "core/capture/snapshot/stat-cache.h"
 
 #include <sys/stat.h>
 
@@ -38,9 +37,9 @@ LtsRecipe *lts_tool_call_dup_recipe(const LtsToolCall *call, const LtsUserComman
 static gint64 read_modification_time(const char *directory, const char *path) {
   g_autofree char *place = lts_path_resolve(directory, path);
   struct stat status;
-  if (stat(place, &status) != 0)
-    return 0;
-  return status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+  return stat(place, &status) == 0
+             ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
+             : 0;
 }
 
 static void look_at_files(LtsObservedLink *link, GArray *arguments, GPtrArray *paths) {
@@ -60,12 +59,13 @@ static void look_at_files(LtsObservedLink *link, GArray *arguments, GPtrArray *p
 LtsObservedLink *lts_observed_link_new(LtsRecipe *recipe, LtsCache *cache, GError **error) {
   g_autoptr(LtsObservedLink) link = g_new0(LtsObservedLink, 1);
   link->recipe = recipe;
+  link->output = lts_recipe_dup_output(recipe);
   const char *const *words = (const char *const *)recipe->arguments;
   g_autoptr(GArray) arguments = lts_arguments_split(words, NULL);
   if (!arguments || g_strv_contains(words, "--version"))
     return NULL;
   g_autoptr(LtsStatCache) stats = lts_stat_cache_open(LTS_RESOLVED_INPUTS, recipe, cache);
-  g_autoptr(GPtrArray) paths = lts_search_named_files(arguments, stats);
+  g_autoptr(GPtrArray) paths = lts_stat_cache_find_named(stats, arguments);
   if (paths->len == 0)
     return NULL;
   look_at_files(link, arguments, paths);
@@ -76,6 +76,7 @@ LtsObservedLink *lts_observed_link_new(LtsRecipe *recipe, LtsCache *cache, GErro
 
 void lts_observed_link_free(LtsObservedLink *link) {
   g_clear_pointer(&link->recipe, lts_recipe_free);
+  g_free(link->output);
   lts_survey_clear(&link->survey);
   g_clear_pointer(&link->inputs, g_ptr_array_unref);
   g_free(link);

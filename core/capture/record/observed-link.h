@@ -7,6 +7,7 @@
 
 typedef struct {
   LtsRecipe *recipe;
+  char *output; /* An absolute path. */
   LtsSurvey survey;
   gboolean uses_lto;
   gboolean outdated; /* Its output is missing, or older than an input. */

@@ -10,10 +10,7 @@
 
 #define MAX_FILE_BYTES 900000000 /* A workspace holds no larger value. */
 #define MAX_TOTAL_BYTES (G_GINT64_CONSTANT(8) << 30)
-
-enum {
-  BLOCK_BYTES = 64 * 1024
-};
+#define BLOCK_BYTES 65536
 
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
@@ -51,12 +48,11 @@ static void add_file(LtsRecipe *recipe, const char *name, GBytes *content) {
 }
 
 static gboolean read_files(Archive *archive, const char *path, LtsRecipe *recipe, GError **error) {
+  if (archive_read_open_filename(archive, path, BLOCK_BYTES) != ARCHIVE_OK)
+    return fail_to_read(archive, path, error);
   gint64 total = 0;
-  for (;;) {
-    struct archive_entry *entry;
-    int status = archive_read_next_header(archive, &entry);
-    if (status == ARCHIVE_EOF)
-      return TRUE;
+  struct archive_entry *entry;
+  for (int status; (status = archive_read_next_header(archive, &entry)) != ARCHIVE_EOF;) {
     /* A name that is not UTF-8 earns a warning, and comes through as it is. */
     if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY || !archive_entry_pathname(entry))
       return fail_to_read(archive, path, error);
@@ -74,6 +70,9 @@ static gboolean read_files(Archive *archive, const char *path, LtsRecipe *recipe
       return fail_to_read(archive, path, error);
     add_file(recipe, archive_entry_pathname(entry), content);
   }
+  return recipe->arguments ||
+         lts_fail(error, LTS_ERROR_INPUT,
+                  _("%s has no response.txt, so it is not from lld’s --reproduce"), path);
 }
 
 /* Such archives come from strangers, so nothing in one is run. A response file could hide any
@@ -103,18 +102,9 @@ LtsRecipe *lts_reproduce_read(const char *path, GError **error) {
   archive_read_support_filter_bzip2(archive);
   archive_read_support_filter_xz(archive);
   archive_read_support_filter_zstd(archive);
-  if (archive_read_open_filename(archive, path, BLOCK_BYTES) != ARCHIVE_OK) {
-    fail_to_read(archive, path, error);
-    return NULL;
-  }
   g_autoptr(LtsRecipe) recipe = lts_recipe_new();
   if (!read_files(archive, path, recipe, error))
     return NULL;
-  if (!recipe->arguments) {
-    lts_fail(error, LTS_ERROR_INPUT,
-             _("%s has no response.txt, so it is not from lld’s --reproduce"), path);
-    return NULL;
-  }
   recipe->directory = g_canonicalize_filename(path, NULL);
   recipe->linker = g_strdup("ld.lld");
   if (!recipe->linker_version)

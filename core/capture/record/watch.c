@@ -1,7 +1,6 @@
 #include "core/capture/record/watch.h"
 
 #include "core/capture/command/build-system.h"
-#include "core/capture/command/driver.h"
 #include "core/capture/record/linker.h"
 #include "core/capture/record/observed-link.h"
 #include "core/capture/snapshot/snapshot.h"
@@ -11,8 +10,7 @@
 
 typedef struct {
   const LtsRecordRequest *request;
-  LtsCache *cache;
-  GPtrArray *build_calls;
+  LtsLinkSearch *search;
   gboolean is_lone_link;
   GPtrArray *observed;     /* Those with LTO, one for each output. */
   LtsObservedLink *native; /* The last link without LTO that the user may have meant. */
@@ -43,15 +41,8 @@ static gboolean may_skip(const Watch *watch, const LtsObservedLink *link) {
           (link->uses_lto && link->outdated && match_target(watch, link) >= LTS_MATCH_NAME));
 }
 
-static gboolean writes_same_file(gconstpointer a, gconstpointer b) {
-  g_autofree char *first = lts_recipe_dup_output(a);
-  g_autofree char *second = lts_recipe_dup_output(b);
-  return g_str_equal(first, second);
-}
-
 static gboolean has_same_output(gconstpointer a, gconstpointer b) {
-  return writes_same_file(((const LtsObservedLink *)a)->recipe,
-                          ((const LtsObservedLink *)b)->recipe);
+  return g_str_equal(((const LtsObservedLink *)a)->output, ((const LtsObservedLink *)b)->output);
 }
 
 static LtsVerdict note_link(Watch *watch, const LtsToolCall *call) {
@@ -60,7 +51,8 @@ static LtsVerdict note_link(Watch *watch, const LtsToolCall *call) {
   if (recipe && !watch->is_lone_link && lts_build_system_is_probe(recipe))
     return LTS_VERDICT_RUN;
   g_autoptr(LtsObservedLink) link =
-      recipe ? lts_observed_link_new(g_steal_pointer(&recipe), watch->cache, &trouble) : NULL;
+      recipe ? lts_observed_link_new(g_steal_pointer(&recipe), watch->search->cache, &trouble)
+             : NULL;
   if (trouble) {
     g_clear_error(&watch->trouble);
     watch->trouble = g_steal_pointer(&trouble);
@@ -91,19 +83,17 @@ static LtsVerdict note_call(const LtsToolCall *call, gpointer data) {
   g_strv_builder_addv(words, (const char **)call->arguments);
   LtsBuildCall build = {call->tool, g_strv_builder_end(words), g_strdup(call->directory),
                         g_strdupv(call->environment)};
-  g_ptr_array_add(watch->build_calls, g_memdup2(&build, sizeof build));
+  g_ptr_array_add(watch->search->build_calls, g_memdup2(&build, sizeof build));
   return LTS_VERDICT_RUN;
 }
 
 static gboolean has_output(const LtsObservedLink *link) {
-  g_autofree char *output = lts_recipe_dup_output(link->recipe);
-  return g_file_test(output, G_FILE_TEST_EXISTS);
+  return g_file_test(link->output, G_FILE_TEST_EXISTS);
 }
 
 /* A build that has just listed several links compiles nothing when the user comes back to choose
  * one. So its compile level is noted, for as long as the output is the one that it wrote. */
-static void remember_compile_level(LtsRecipe *recipe, LtsCache *cache) {
-  g_autofree char *output = lts_recipe_dup_output(recipe);
+static void remember_compile_level(LtsRecipe *recipe, const char *output, LtsCache *cache) {
   struct stat status;
   if (stat(output, &status) != 0)
     return;
@@ -120,14 +110,13 @@ static void remember_compile_level(LtsRecipe *recipe, LtsCache *cache) {
     recipe->compile_level = g_strndup(g_bytes_get_data(note, NULL), g_bytes_get_size(note));
 }
 
-/* Takes `recipe`. A link belongs to the user's build, whichever command was run to see it, and one
- * that was seen earlier, in the build itself, counts for more. */
-static void adopt_link(LtsLinkSearch *search, LtsRecipe *recipe) {
-  if (g_ptr_array_find_with_equal_func(search->links, recipe, writes_same_file, NULL)) {
-    lts_recipe_free(recipe);
+/* Takes the recipe. A link belongs to the user's build, whichever command was run to see it, and
+ * one that was seen earlier, in the build itself, counts for more. */
+static void adopt_link(LtsLinkSearch *search, LtsObservedLink *link) {
+  if (!g_hash_table_add(search->outputs, g_strdup(link->output)))
     return;
-  }
-  remember_compile_level(recipe, search->cache);
+  LtsRecipe *recipe = g_steal_pointer(&link->recipe);
+  remember_compile_level(recipe, link->output, search->cache);
   g_strfreev(recipe->command);
   recipe->command = g_strdupv((GStrv)search->request->command.words);
   g_free(recipe->command_directory);
@@ -144,9 +133,9 @@ static gboolean collect(Watch *watch, LtsLinkSearch *search, GError **error) {
     LtsObservedLink *link = watch->observed->pdata[i];
     if (any_output && !has_output(link) && match_target(watch, link) == LTS_MATCH_NONE)
       continue;
-    if (!lts_observed_link_keep_lost_inputs(link, watch->cache, error))
+    if (!lts_observed_link_keep_lost_inputs(link, watch->search->cache, error))
       return FALSE;
-    adopt_link(search, g_steal_pointer(&link->recipe));
+    adopt_link(search, link);
   }
   return TRUE;
 }
@@ -155,24 +144,23 @@ static gboolean collect(Watch *watch, LtsLinkSearch *search, GError **error) {
 static void consider_native(Watch *watch, LtsLinkSearch *search) {
   LtsObservedLink *native = watch->native;
   g_autoptr(LtsSnapshot) snapshot =
-      lts_snapshot_take(native->recipe, watch->cache, search->cancellable, NULL);
+      lts_snapshot_take(native->recipe, watch->search->cache, search->cancellable, NULL);
   if (snapshot)
-    adopt_link(search, g_steal_pointer(&native->recipe));
+    adopt_link(search, native);
   else if (!search->why_not)
     lts_survey_fail_no_bitcode(&native->survey, native->recipe, &search->why_not);
 }
 
 /* The last link is the likeliest cause of a failed build. */
-static gboolean explain_failure(Watch *watch, GError *failure, GCancellable *cancellable,
-                                GError **error) {
+static gboolean explain_failure(Watch *watch, GError *failure, GError **error) {
   LtsObservedLink *last =
       watch->observed->len ? watch->observed->pdata[watch->observed->len - 1] : watch->native;
   g_autoptr(GError) cause = NULL;
   if (last && g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL) && !has_output(last) &&
       lts_survey_check(&last->survey, last->recipe, &cause) && last->uses_lto &&
-      lts_observed_link_keep_lost_inputs(last, watch->cache, NULL)) {
+      lts_observed_link_keep_lost_inputs(last, watch->search->cache, NULL)) {
     g_autoptr(LtsSnapshot) snapshot =
-        lts_snapshot_take(last->recipe, watch->cache, cancellable, &cause);
+        lts_snapshot_take(last->recipe, watch->search->cache, watch->search->cancellable, &cause);
     if (snapshot)
       lts_linker_check_bitcode(last->recipe, &last->survey, &cause);
   }
@@ -185,17 +173,14 @@ static gboolean explain_failure(Watch *watch, GError *failure, GCancellable *can
 
 gboolean lts_watch_command(LtsLinkSearch *search, const LtsRecordRequest *request, GError **error) {
   const LtsUserCommand *command = &request->command;
-  g_auto(Watch) watch = {
-      .request = request,
-      .cache = search->cache,
-      .build_calls = search->build_calls,
-      .is_lone_link = lts_driver_is_lone_link(command->words, command->directory),
-      .observed = g_ptr_array_new_with_free_func((GDestroyNotify)lts_observed_link_free)};
+  g_auto(Watch) watch = {request, search,
+                         lts_driver_is_lone_link(command->words, command->directory),
+                         g_ptr_array_new_with_free_func((GDestroyNotify)lts_observed_link_free)};
   g_autoptr(GError) failure = NULL;
   /* Steps that need the output of a skipped link are bound to fail. */
   if (!lts_intercept(command, search->cache, note_call, &watch, search->cancellable, &failure) &&
       !(watch.skipped && g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL)))
-    return explain_failure(&watch, failure, search->cancellable, error);
+    return explain_failure(&watch, failure, error);
   /* The link that could not be read may be the one that the user means. */
   if (watch.trouble) {
     g_propagate_error(error, g_steal_pointer(&watch.trouble));
@@ -216,20 +201,31 @@ static void free_build_call(gpointer data) {
 
 LtsLinkSearch lts_link_search_start(const LtsRecordRequest *request, LtsCache *cache,
                                     GCancellable *cancellable) {
-  return (LtsLinkSearch){request, cache, cancellable, lts_recipe_array_new(),
+  return (LtsLinkSearch){request,
+                         cache,
+                         cancellable,
+                         lts_recipe_array_new(),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                          g_ptr_array_new_with_free_func(free_build_call)};
 }
 
 void lts_link_search_clear(LtsLinkSearch *search) {
   g_ptr_array_unref(search->links);
+  g_hash_table_unref(search->outputs);
   g_ptr_array_unref(search->build_calls);
   g_clear_error(&search->why_not);
 }
 
 gboolean lts_link_search_ask(const LtsLinkSearch *search, const LtsUserCommand *build, GStrv words,
                              LtsProcessResult *result, GError **error) {
-  LtsProcessSpec spec = {.argv = (const char *const *)words,
-                         .directory = build->directory,
-                         .environment = (const char *const *)build->environment};
+  LtsProcessSpec spec = {(const char *const *)words, build->directory,
+                         (const char *const *)build->environment};
   return lts_process_run(&spec, result, search->cancellable, error);
+}
+
+gboolean lts_link_search_rebuild(LtsLinkSearch *search, const LtsUserCommand *build, GStrv words,
+                                 GError **error) {
+  LtsRecordRequest request = {*build, search->request->target, search->request->skip_link};
+  request.command.words = (const char *const *)words;
+  return lts_watch_command(search, &request, error);
 }

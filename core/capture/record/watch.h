@@ -25,6 +25,7 @@ typedef struct {
   LtsCache *cache;
   GCancellable *cancellable;
   GPtrArray *links;       /* LtsRecipe: those with LTO. */
+  GHashTable *outputs;    /* Their paths. */
   GPtrArray *build_calls; /* LtsBuildCall */
   GError *why_not;        /* The first reason why a link is not among them. */
 } LtsLinkSearch;
@@ -36,6 +37,10 @@ void lts_link_search_clear(LtsLinkSearch *search);
 /* Runs other `words` where and as `build` runs, unwatched, for what they print. */
 gboolean lts_link_search_ask(const LtsLinkSearch *search, const LtsUserCommand *build, GStrv words,
                              LtsProcessResult *result, GError **error);
+
+/* The same, but watched, for the links that they make. */
+gboolean lts_link_search_rebuild(LtsLinkSearch *search, const LtsUserCommand *build, GStrv words,
+                                 GError **error);
 
 /* `request` is the user's own, or one that shows some of the same links. */
 gboolean lts_watch_command(LtsLinkSearch *search, const LtsRecordRequest *request, GError **error);

@@ -1,7 +1,6 @@
 #include "core/capture/snapshot/linked-files.h"
 
 #include "core/base/i18n.h"
-#include "core/capture/snapshot/resolution.h"
 #include "core/formats/archive.h"
 
 #include <fnmatch.h>
@@ -9,69 +8,39 @@
 
 typedef struct {
   LtsCache *cache;
-  GHashTable *inputs;   /* From path to LtsInput. */
-  GHashTable *archives; /* From path to GBytes, for those whose members are listed. */
-  GPtrArray *places;    /* Of those members. */
-  GHashTable *by_name;  /* Both lead to a Place. */
-  GHashTable *by_link_name;
-  GHashTable *plain_names; /* Given to temporary objects. */
+  GStringChunk *names;
+  GHashTable *inputs;       /* From path to LtsInput. */
+  GHashTable *archives;     /* From path to GBytes, for those whose members are listed. */
+  GHashTable *by_name;      /* Owns the Place of each such member. */
+  GHashTable *by_link_name; /* Leads to the same. */
+  GHashTable *plain_names;  /* Given to temporary objects. */
 } Locator;
 
 /* A stretch of an input. */
 typedef struct {
-  char *name;
-  char *link_name;
+  const char *name;
+  const char *link_name;
   const LtsInput *input;
   guint64 offset;
   guint64 size;
 } Place;
 
-static void free_place(gpointer place) {
-  g_free(((Place *)place)->name);
-  g_free(((Place *)place)->link_name);
-  g_free(place);
+static char *keep_name(const Locator *locator, char *taken) {
+  g_autofree char *name = taken;
+  return g_string_chunk_insert(locator->names, name);
 }
-
-static void free_file(gpointer data) {
-  LtsLinkedFile *file = data;
-  g_free(file->name);
-  g_free(file->link_name);
-  g_bytes_unref(file->resolution);
-  g_free(file);
-}
-
-static Locator make_locator(GPtrArray *inputs, LtsCache *cache) {
-  return (Locator){.cache = cache,
-                   .inputs = lts_input_array_index(inputs),
-                   .archives = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-                                                     (GDestroyNotify)g_bytes_unref),
-                   .places = g_ptr_array_new_with_free_func(free_place),
-                   .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                   .by_link_name = g_hash_table_new(g_str_hash, g_str_equal),
-                   .plain_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-}
-
-static void clear_locator(Locator *locator) {
-  g_hash_table_unref(locator->inputs);
-  g_hash_table_unref(locator->archives);
-  g_hash_table_unref(locator->by_name);
-  g_hash_table_unref(locator->plain_names);
-  g_hash_table_unref(locator->by_link_name);
-  g_ptr_array_unref(locator->places);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Locator, clear_locator)
 
 /* `twins` counts the members of each name so far. A member can itself be called `x.o#2`. */
-static char *dup_member_name(const Locator *locator, const char *archive, const char *base,
-                             GHashTable *twins) {
+static char *name_member(const Locator *locator, const char *archive, const char *base,
+                         GHashTable *twins) {
   for (;;) {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(twins, base)) + 1;
     g_hash_table_insert(twins, (gpointer)base, GUINT_TO_POINTER(number));
-    g_autofree char *name = number == 1 ? g_strdup_printf("%s(%s)", archive, base)
-                                        : g_strdup_printf("%s(%s#%u)", archive, base, number);
+    char *name =
+        keep_name(locator, number == 1 ? g_strdup_printf("%s(%s)", archive, base)
+                                       : g_strdup_printf("%s(%s#%u)", archive, base, number));
     if (!g_hash_table_contains(locator->by_name, name))
-      return g_steal_pointer(&name);
+      return name;
   }
 }
 
@@ -87,13 +56,12 @@ static void list_member(Locator *locator, const LtsInput *archive, const LtsMemb
       return;
     place = (Place){.input = input, .size = input->size};
   }
-  place.name = dup_member_name(locator, archive->path, base, twins);
-  place.link_name =
-      g_strdup_printf("%s(%s at %" G_GUINT64_FORMAT ")", archive->path, base, member->header);
+  place.name = name_member(locator, archive->path, base, twins);
+  place.link_name = keep_name(locator, g_strdup_printf("%s(%s at %" G_GUINT64_FORMAT ")",
+                                                       archive->path, base, member->header));
   Place *listed = g_memdup2(&place, sizeof place);
-  g_ptr_array_add(locator->places, listed);
-  g_hash_table_insert(locator->by_name, listed->name, listed);
-  g_hash_table_insert(locator->by_link_name, listed->link_name, listed);
+  g_hash_table_insert(locator->by_name, (char *)listed->name, listed);
+  g_hash_table_insert(locator->by_link_name, (char *)listed->link_name, listed);
 }
 
 static gboolean list_members(Locator *locator, const LtsInput *archive, GError **error) {
@@ -152,103 +120,42 @@ static char *dup_plain_name(const char *path) {
   return NULL;
 }
 
-static char *dup_stable_name(Locator *locator, const char *name) {
-  g_autofree char *plain = dup_plain_name(name);
+static const char *make_stable_name(Locator *locator, const char *name) {
+  char *plain = dup_plain_name(name);
+  plain = plain ? keep_name(locator, plain) : NULL;
   gboolean is_free = plain && !g_hash_table_contains(locator->inputs, plain) &&
-                     g_hash_table_add(locator->plain_names, g_strdup(plain));
-  return g_strdup(is_free ? plain : name);
+                     g_hash_table_add(locator->plain_names, plain);
+  return is_free ? plain : name;
 }
 
-/* `members` is the locator's table for the kind of name that `name` is. */
-static gboolean locate_file(Locator *locator, GHashTable *members, char *name, GBytes *resolution,
-                            GPtrArray *files, GError **error) {
-  const LtsInput *input = g_hash_table_lookup(locator->inputs, name);
-  Place whole = {.name = name, .link_name = name, .input = input, .size = input ? input->size : 0};
-  const Place *place = input ? &whole : find_member(locator, members, name, error);
-  LtsBitcode bitcode;
-  if (!place || !find_bitcode(locator, place, &bitcode, error))
+/* A member moves within its archive, so one that was found before goes by its stable name. */
+static gboolean locate_file(Locator *locator, LtsLinkedFile *file, GError **error) {
+  const LtsInput *input = g_hash_table_lookup(locator->inputs, file->link_name);
+  Place whole = {file->link_name, file->link_name, input, .size = input ? input->size : 0};
+  const Place *place = input ? &whole
+                       : file->name
+                           ? find_member(locator, locator->by_name, file->name, error)
+                           : find_member(locator, locator->by_link_name, file->link_name, error);
+  if (!place)
     return FALSE;
-  LtsLinkedFile *file = g_new(LtsLinkedFile, 1);
-  *file = (LtsLinkedFile){.name = dup_stable_name(locator, place->name),
-                          .link_name = g_strdup(place->link_name),
-                          .bitcode = bitcode,
-                          .resolution = g_bytes_ref(resolution)};
-  g_ptr_array_add(files, file);
-  return TRUE;
+  file->name = make_stable_name(locator, place->name);
+  file->link_name = place->link_name;
+  return find_bitcode(locator, place, &file->bitcode, error);
 }
 
-GPtrArray *lts_linked_files_locate(GPtrArray *resolution, GPtrArray *inputs, LtsCache *cache,
-                                   GError **error) {
-  g_auto(Locator) locator = make_locator(inputs, cache);
-  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
-  for (guint i = 0; i < resolution->len; i++) {
-    const LtsResolvedFile *file = resolution->pdata[i];
-    if (!locate_file(&locator, locator.by_link_name, file->name, file->symbols, files, error))
+GArray *lts_linked_files_locate(const GArray *files, GPtrArray *inputs, LtsCache *cache,
+                                GStringChunk *names, GError **error) {
+  g_autoptr(GHashTable) by_path = lts_input_array_index(inputs);
+  g_autoptr(GHashTable) archives =
+      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
+  g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+  g_autoptr(GHashTable) by_link_name = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) plain_names = g_hash_table_new(g_str_hash, g_str_equal);
+  Locator locator = {cache, names, by_path, archives, by_name, by_link_name, plain_names};
+  g_autoptr(GArray) located = g_array_new(FALSE, FALSE, sizeof(LtsLinkedFile));
+  g_array_append_vals(located, files->data, files->len);
+  for (guint i = 0; i < located->len; i++)
+    if (!locate_file(&locator, &g_array_index(located, LtsLinkedFile, i), error))
       return NULL;
-  }
-  return g_steal_pointer(&files);
-}
-
-GPtrArray *lts_linked_files_relocate(GPtrArray *earlier, GPtrArray *inputs, LtsCache *cache,
-                                     GError **error) {
-  g_auto(Locator) locator = make_locator(inputs, cache);
-  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
-  for (guint i = 0; i < earlier->len; i++) {
-    const LtsLinkedFile *file = earlier->pdata[i];
-    char *name =
-        g_hash_table_contains(locator.inputs, file->link_name) ? file->link_name : file->name;
-    if (!locate_file(&locator, locator.by_name, name, file->resolution, files, error))
-      return NULL;
-  }
-  return g_steal_pointer(&files);
-}
-
-/* A note is the key, the missed paths with an empty one at the end, and a run of these. Each is
- * followed by the two names, with their NULs, and the resolution. */
-typedef struct {
-  LtsBitcode bitcode;
-  guint64 resolution_size;
-} Packed;
-
-GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key, GPtrArray *missed) {
-  GString *note = g_string_new_len((const char *)&key, sizeof key);
-  for (guint i = 0; i < missed->len; i++)
-    if (*(const char *)missed->pdata[i])
-      g_string_append_c(g_string_append(note, missed->pdata[i]), '\0');
-  g_string_append_c(note, '\0');
-  for (guint i = 0; i < files->len; i++) {
-    const LtsLinkedFile *file = files->pdata[i];
-    Packed packed = {file->bitcode, g_bytes_get_size(file->resolution)};
-    g_string_append_len(note, (const char *)&packed, sizeof packed);
-    g_string_append_c(g_string_append(note, file->name), '\0');
-    g_string_append_c(g_string_append(note, file->link_name), '\0');
-    g_string_append_len(note, g_bytes_get_data(file->resolution, NULL),
-                        (gssize)packed.resolution_size);
-  }
-  return g_string_free_to_bytes(note);
-}
-
-GPtrArray *lts_linked_files_unpack(GBytes *note, LtsHash *key, GPtrArray *missed) {
-  GPtrArray *files = g_ptr_array_new_with_free_func(free_file);
-  gsize size;
-  const char *data = g_bytes_get_data(note, &size);
-  memcpy(key, data, sizeof *key);
-  gsize at = sizeof *key;
-  for (; data[at]; at += strlen(data + at) + 1)
-    g_ptr_array_add(missed, (gpointer)(data + at));
-  for (at++; at < size;) {
-    Packed packed;
-    memcpy(&packed, data + at, sizeof packed);
-    at += sizeof packed;
-    LtsLinkedFile *file = g_new(LtsLinkedFile, 1);
-    file->bitcode = packed.bitcode;
-    file->name = g_strdup(data + at);
-    at += strlen(file->name) + 1;
-    file->link_name = g_strdup(data + at);
-    at += strlen(file->link_name) + 1;
-    file->resolution = g_bytes_new_from_bytes(note, at, packed.resolution_size);
-    at += packed.resolution_size;
-    g_ptr_array_add(files, file);
-  }
-  return files;
+  return g_steal_pointer(&located);
 }

@@ -1,17 +1,20 @@
-/* The bitcode that lld chose to link: where each piece is, and what to call it. */
+/* The bitcode that lld chooses to link: which it is, where each piece is, and what to call it. */
 #pragma once
 
 #include "core/capture/snapshot/snapshot.h"
+#include "core/capture/snapshot/stage.h"
 
-/* Finds each LtsResolvedFile among `inputs`. Returns an array of LtsLinkedFile. */
-GPtrArray *lts_linked_files_locate(GPtrArray *resolution, GPtrArray *inputs, LtsCache *cache,
-                                   GError **error);
+/* Asks lld, which reads the user's own files and compiles nothing. Returns an array of
+ * LtsLinkedFile that have only their `link_name` and `resolution`. */
+GArray *lts_resolve(const LtsRecipe *recipe, LtsStage *stage, GCancellable *cancellable,
+                    GError **error);
 
-/* The same for the files of an earlier snapshot, whose inputs had the same outlines. */
-GPtrArray *lts_linked_files_relocate(GPtrArray *earlier, GPtrArray *inputs, LtsCache *cache,
-                                     GError **error);
+/* Reads what lld writes under --save-temps=resolution: for each bitcode file a line with its name,
+ * then `-r=NAME,SYMBOL,FLAGS` for each of its symbols. */
+GArray *lts_resolution_parse(GBytes *text, GError **error);
 
-/* To a note for the cache, and back. With them go the key of their snapshot, and the paths that lld
- * looked for in vain: unpacking adds those to `missed`, which borrows them from the note. */
-GBytes *lts_linked_files_pack(GPtrArray *files, LtsHash key, GPtrArray *missed);
-GPtrArray *lts_linked_files_unpack(GBytes *note, LtsHash *key, GPtrArray *missed);
+/* Finds `files` among `inputs`. They are either from lts_resolve(), or those of an earlier snapshot
+ * whose inputs had the same outlines. The result borrows from them, and has its names in `names`.
+ */
+GArray *lts_linked_files_locate(const GArray *files, GPtrArray *inputs, LtsCache *cache,
+                                GStringChunk *names, GError **error);

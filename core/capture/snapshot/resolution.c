@@ -1,4 +1,4 @@
-#include "core/capture/snapshot/resolution.h"
+#include "core/capture/snapshot/linked-files.h"
 
 #include "core/base/files.h"
 #include "core/base/i18n.h"
@@ -22,11 +22,10 @@ static const char *const options[] = {
     NULL,
 };
 
-static void free_file(gpointer data) {
-  LtsResolvedFile *file = data;
-  g_free(file->name);
-  g_bytes_unref(file->symbols);
-  g_free(file);
+static void clear_file(gpointer data) {
+  LtsLinkedFile *file = data;
+  g_free((char *)file->link_name);
+  g_bytes_unref(file->resolution);
 }
 
 static gboolean ends_with_flags(const char *start, const char *end) {
@@ -44,7 +43,7 @@ static const char *skip_symbol(const char *symbol, const char *end) {
 }
 
 /* Returns the place after the file's last symbol, or NULL if the text is cut short. */
-static const char *read_file(const char *text, const char *end, GPtrArray *files) {
+static const char *read_file(const char *text, const char *end, GArray *files) {
   const char *line_end = memchr(text, '\n', (gsize)(end - text));
   if (!line_end)
     return NULL;
@@ -59,15 +58,15 @@ static const char *read_file(const char *text, const char *end, GPtrArray *files
       return NULL;
     g_byte_array_append(symbols, (const guint8 *)symbol, (guint)(text - symbol));
   }
-  LtsResolvedFile *file = g_new(LtsResolvedFile, 1);
-  file->name = g_steal_pointer(&name);
-  file->symbols = g_byte_array_free_to_bytes(g_steal_pointer(&symbols));
-  g_ptr_array_add(files, file);
+  LtsLinkedFile file = {.link_name = g_steal_pointer(&name),
+                        .resolution = g_byte_array_free_to_bytes(g_steal_pointer(&symbols))};
+  g_array_append_val(files, file);
   return text;
 }
 
-GPtrArray *lts_resolution_parse(GBytes *text, GError **error) {
-  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
+GArray *lts_resolution_parse(GBytes *text, GError **error) {
+  g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(LtsLinkedFile));
+  g_array_set_clear_func(files, clear_file);
   gsize size;
   const char *start = g_bytes_get_data(text, &size);
   for (gsize at = 0; at < size;) {
@@ -82,37 +81,18 @@ GPtrArray *lts_resolution_parse(GBytes *text, GError **error) {
   return g_steal_pointer(&files);
 }
 
-static GPtrArray *read_resolution(const LtsStage *stage, GError **error) {
-  g_autofree char *path = lts_mirror_dup_place(stage->mirror, OUTPUT ".resolution.txt");
+GArray *lts_resolve(const LtsRecipe *recipe, LtsStage *stage, GCancellable *cancellable,
+                    GError **error) {
+  g_auto(GStrv) words =
+      lts_link_line_rewrite((const char *const *)recipe->arguments, NULL, LTS_KEEP_ESSENTIALS);
+  if (!lts_stage_start_lld(stage, lts_consent_get(recipe->owner), LTS_STAGE_LIVE, words, options,
+                           error) ||
+      !lts_stage_wait(stage, "lld", cancellable, error))
+    return NULL;
+  g_autofree char *path = lts_stage_dup_place(stage, OUTPUT ".resolution.txt");
   g_autoptr(GBytes) text = lts_file_map(path, NULL);
   /* Without bitcode, lld writes none. */
   if (!text)
     text = g_bytes_new(NULL, 0);
   return lts_resolution_parse(text, error);
-}
-
-gboolean lts_resolve(const LtsRecipe *recipe, GPtrArray *kept, LtsCache *cache,
-                     LtsResolved *resolved, GCancellable *cancellable, GError **error) {
-  g_auto(GStrv) words =
-      lts_link_line_rewrite((const char *const *)recipe->arguments, NULL, LTS_KEEP_ESSENTIALS);
-  g_autoptr(LtsStage) stage = lts_stage_new(recipe, kept, cache, error);
-  g_autoptr(LtsProcess) lld =
-      stage ? lts_stage_start_lld(stage, lts_consent_get(recipe->owner), LTS_STAGE_LIVE,
-                                  (const char *const *)words, options, error)
-            : NULL;
-  g_auto(LtsProcessResult) result = {0};
-  if (!lld || !lts_process_wait(lld, &result, cancellable, error) ||
-      !lts_process_check(&result, "lld", error))
-    return FALSE;
-  resolved->usage = result.usage;
-  resolved->paths = lts_stage_list_files(stage, LTS_FILE_READ, error);
-  resolved->missed = resolved->paths ? lts_stage_list_files(stage, LTS_FILE_MISSED, error) : NULL;
-  resolved->resolution = resolved->missed ? read_resolution(stage, error) : NULL;
-  return resolved->resolution != NULL;
-}
-
-void lts_resolved_clear(LtsResolved *resolved) {
-  g_clear_pointer(&resolved->paths, g_ptr_array_unref);
-  g_clear_pointer(&resolved->missed, g_ptr_array_unref);
-  g_clear_pointer(&resolved->resolution, g_ptr_array_unref);
 }

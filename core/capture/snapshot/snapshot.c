@@ -6,12 +6,11 @@
  * the cache answers in its place. */
 #include "core/capture/snapshot/snapshot.h"
 
+#include "core/base/codec.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
-#include "core/capture/snapshot/link-failure.h"
 #include "core/capture/snapshot/linked-files.h"
-#include "core/capture/snapshot/resolution.h"
-#include "core/capture/snapshot/search.h"
+#include "core/capture/snapshot/stat-cache.h"
 #include "core/capture/snapshot/survey.h"
 
 #include <string.h>
@@ -29,81 +28,82 @@ typedef struct {
   GCancellable *cancellable;
 } Session;
 
-static LtsHasher *start_key(const char *purpose, const LtsRecipe *recipe) {
-  LtsHasher *hasher = lts_hasher_new(purpose);
+/* What the cache notes of a resolution. */
+typedef struct {
+  LtsHash key;               /* Of the snapshot in which the files were located. */
+  const char *const *missed; /* The paths that lld looked for in vain. */
+  GArray *files;
+} Note;
+
+static const LtsSchema file_schema =
+    LTS_SCHEMA(LtsLinkedFile, LTS_MEMBER(LtsLinkedFile, name), LTS_MEMBER(LtsLinkedFile, link_name),
+               LTS_MEMBER(LtsLinkedFile, bitcode), LTS_MEMBER(LtsLinkedFile, resolution));
+static const LtsSchema note_schema =
+    LTS_SCHEMA(Note, LTS_MEMBER(Note, key), LTS_MEMBER(Note, missed),
+               LTS_MEMBER_ARRAY(Note, files, LtsLinkedFile, &file_schema));
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Note, lts_decoded_free)
+
+/* Covers the inputs' contents or, with `stats`, only their outlines. */
+static LtsHash compute_key(const LtsRecipe *recipe, GPtrArray *inputs, const LtsStatCache *stats) {
+  LtsHasher *hasher = lts_hasher_new(stats ? "linked files 3" : "snapshot 1");
   g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
   struct stat status = {0};
   stat(lld, &status);
   lts_hasher_add_number(hasher, (guint64)status.st_size);
   lts_hasher_add_number(hasher, (guint64)status.st_mtime);
   lts_recipe_hash_link(recipe, hasher);
-  return hasher;
-}
-
-static LtsHash compute_key(const LtsRecipe *recipe, GPtrArray *inputs) {
-  LtsHasher *hasher = start_key("snapshot 1", recipe);
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
     lts_hasher_add_text(hasher, input->path);
-    lts_hasher_add_hash(hasher, input->content);
+    lts_hasher_add_hash(hasher, stats ? lts_stat_cache_get_outline(stats, input) : input->content);
   }
   return lts_hasher_finish(hasher);
 }
 
-static LtsHash compute_note_key(const Session *session, GPtrArray *inputs) {
-  LtsHasher *hasher = start_key("linked files 2", session->recipe);
-  for (guint i = 0; i < inputs->len; i++) {
-    const LtsInput *input = inputs->pdata[i];
-    lts_hasher_add_text(hasher, input->path);
-    lts_hasher_add_hash(hasher, lts_stat_cache_get_outline(session->stats, input));
-  }
-  return lts_hasher_finish(hasher);
+/* Takes `note`. */
+static LtsSnapshot *make_snapshot(GPtrArray *inputs, Note *note) {
+  LtsSnapshot snapshot = {g_ptr_array_ref(inputs), g_ptr_array_new(), note->key, .note = note};
+  for (guint i = 0; i < note->files->len; i++)
+    g_ptr_array_add(snapshot.files, &g_array_index(note->files, LtsLinkedFile, i));
+  return g_memdup2(&snapshot, sizeof snapshot);
 }
 
-static gboolean save_note(const Session *session, LtsHash key, const LtsSnapshot *snapshot,
-                          GPtrArray *missed, GError **error) {
-  g_autoptr(GBytes) note = lts_linked_files_pack(snapshot->files, snapshot->key, missed);
-  return lts_cache_save_note(session->cache, key, note, error);
-}
-
-/* Takes `inputs`. */
-static LtsSnapshot *start_snapshot(const Session *session, GPtrArray *inputs) {
-  LtsSnapshot *snapshot = g_new0(LtsSnapshot, 1);
-  snapshot->inputs = inputs;
-  snapshot->key = compute_key(session->recipe, inputs);
-  return snapshot;
+static LtsSnapshot *locate_and_note(const Session *session, GPtrArray *inputs, const GArray *files,
+                                    const char *const *missed, GError **error) {
+  g_autoptr(GStringChunk) names = g_string_chunk_new(4096);
+  g_autoptr(GArray) located = lts_linked_files_locate(files, inputs, session->cache, names, error);
+  if (!located)
+    return NULL;
+  Note note = {compute_key(session->recipe, inputs, NULL), missed, located};
+  g_autoptr(GBytes) bytes = lts_encode(&note_schema, &note);
+  LtsHash key = compute_key(session->recipe, inputs, session->stats);
+  return lts_cache_save_note(session->cache, key, bytes, error)
+             ? make_snapshot(inputs, lts_decode(&note_schema, bytes))
+             : NULL;
 }
 
 /* A new library in an earlier folder changes a link as surely as an edit does. */
-static gboolean has_appeared(const Session *session, GPtrArray *missed) {
-  for (guint i = 0; i < missed->len; i++)
-    if (lts_stat_cache_has_file(session->stats, missed->pdata[i]))
+static gboolean has_appeared(const Session *session, const char *const *missed) {
+  for (; *missed; missed++)
+    if (**missed && lts_stat_cache_has_file(session->stats, *missed))
       return TRUE;
   return FALSE;
 }
 
 static LtsSnapshot *recall(const Session *session) {
-  GPtrArray *inputs =
-      lts_stat_cache_copy(session->stats, lts_stat_cache_get_saved_paths(session->stats), NULL);
+  g_autoptr(GPtrArray) inputs =
+      lts_stat_cache_copy(session->stats, session->stats->saved_paths, NULL);
   if (!inputs)
     return NULL;
-  g_autoptr(LtsSnapshot) snapshot = start_snapshot(session, inputs);
-  LtsHash key = compute_note_key(session, inputs);
-  g_autoptr(GBytes) note = lts_cache_load_note(session->cache, key);
-  if (!note)
+  g_autoptr(GBytes) bytes =
+      lts_cache_load_note(session->cache, compute_key(session->recipe, inputs, session->stats));
+  g_autoptr(Note) note = lts_decode(&note_schema, bytes);
+  if (!note || has_appeared(session, note->missed))
     return NULL;
-  LtsHash earlier_key;
-  g_autoptr(GPtrArray) missed = g_ptr_array_new();
-  snapshot->files = lts_linked_files_unpack(note, &earlier_key, missed);
-  if (has_appeared(session, missed))
-    return NULL;
-  if (lts_hash_equal(earlier_key, snapshot->key))
-    return g_steal_pointer(&snapshot);
-  g_autoptr(GPtrArray) earlier = snapshot->files;
-  snapshot->files = lts_linked_files_relocate(earlier, inputs, session->cache, NULL);
-  return snapshot->files && save_note(session, key, snapshot, missed, NULL)
-             ? g_steal_pointer(&snapshot)
-             : NULL;
+  if (lts_hash_equal(note->key, compute_key(session->recipe, inputs, NULL)))
+    return make_snapshot(inputs, g_steal_pointer(&note));
+  return locate_and_note(session, inputs, note->files, note->missed, NULL);
 }
 
 /* Those of the recipe's kept files that are still gone. */
@@ -119,13 +119,12 @@ static GPtrArray *copy_kept_files(const Session *session, GError **error) {
 }
 
 /* lld stops before it reads these. */
-static void add_files_of_options(const Session *session, LtsResolved *resolved) {
+static void add_files_of_options(const Session *session, LtsStage *stage) {
   for (guint i = 0; i < session->arguments->len; i++) {
     const LtsArgument *argument = &g_array_index(session->arguments, LtsArgument, i);
     const char *path = lts_argument_get_path(argument);
     if (path && argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_SCRIPT)
-      g_ptr_array_add(lts_stat_cache_has_file(session->stats, path) ? resolved->paths
-                                                                    : resolved->missed,
+      g_ptr_array_add(lts_stat_cache_has_file(session->stats, path) ? stage->read : stage->missed,
                       g_strdup(path));
   }
 }
@@ -145,57 +144,44 @@ static gboolean check_paths(const Session *session, GError **error) {
   return TRUE;
 }
 
-/* Sets no error if the files did not hold still: lld may have met one that was half written. */
-static void explain_failure(const Session *session, GPtrArray *named, const GError *failure,
-                            GError **error) {
-  g_autoptr(GPtrArray) inputs = lts_stat_cache_copy(session->stats, named, NULL);
-  if (!inputs || !lts_stat_cache_is_steady(session->stats))
-    return;
-  g_propagate_error(error, g_error_copy(failure));
-  lts_link_failure_explain(session->recipe, inputs, session->cache, error);
-}
-
-static LtsSnapshot *finish_snapshot(const Session *session, GPtrArray *inputs,
-                                    const LtsResolved *resolved, GError **error) {
-  g_autoptr(LtsSnapshot) snapshot = start_snapshot(session, g_ptr_array_ref(inputs));
-  snapshot->linker = resolved->usage;
-  snapshot->files = lts_linked_files_locate(resolved->resolution, inputs, session->cache, error);
-  if (!snapshot->files)
-    return NULL;
-  if (snapshot->files->len == 0) {
-    g_auto(LtsSurvey) survey = {0};
-    for (guint i = 0; i < inputs->len; i++)
-      lts_survey_add_input(&survey, inputs->pdata[i], session->cache);
-    lts_survey_fail_no_bitcode(&survey, session->recipe, error);
-    return NULL;
-  }
-  if (!save_note(session, compute_note_key(session, inputs), snapshot, resolved->missed, error))
-    return NULL;
-  return g_steal_pointer(&snapshot);
-}
-
 /* Returns NULL and no error if the files did not hold still. */
 static LtsSnapshot *try_to_resolve(const Session *session, GError **error) {
-  g_autoptr(GPtrArray) named = lts_search_named_files(session->arguments, session->stats);
+  g_autoptr(GPtrArray) named = lts_stat_cache_find_named(session->stats, session->arguments);
   g_autoptr(GPtrArray) before = lts_stat_cache_copy(session->stats, named, error);
   g_autoptr(GPtrArray) kept = before ? copy_kept_files(session, error) : NULL;
-  if (!kept || !check_paths(session, error))
+  g_autoptr(LtsStage) stage = kept && check_paths(session, error)
+                                  ? lts_stage_new(session->recipe, kept, session->cache, error)
+                                  : NULL;
+  if (!stage)
     return NULL;
 
   lts_stat_cache_begin_watch(session->stats);
-  g_auto(LtsResolved) resolved = {0};
   g_autoptr(GError) failure = NULL;
-  if (!lts_resolve(session->recipe, kept, session->cache, &resolved, session->cancellable,
-                   &failure)) {
-    explain_failure(session, named, failure, error);
+  g_autoptr(GArray) files = lts_resolve(session->recipe, stage, session->cancellable, &failure);
+  if (files)
+    add_files_of_options(session, stage);
+  g_autoptr(GPtrArray) inputs =
+      lts_stat_cache_copy(session->stats, files ? stage->read : named, files ? error : NULL);
+  /* Even a failure counts for nothing then: lld may have met a file that was half written. */
+  if (!inputs || !session->stats->is_steady)
+    return NULL;
+  if (!files) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    lts_survey_explain_failure(session->recipe, inputs, session->cache, error);
     return NULL;
   }
-  add_files_of_options(session, &resolved);
-  g_autoptr(GPtrArray) inputs = lts_stat_cache_copy(session->stats, resolved.paths, error);
-  if (!inputs || !lts_stat_cache_is_steady(session->stats) ||
-      has_appeared(session, resolved.missed))
+  const char *const *missed = (const char *const *)stage->missed->pdata;
+  if (has_appeared(session, missed))
     return NULL;
-  return finish_snapshot(session, inputs, &resolved, error);
+  if (files->len == 0) {
+    g_auto(LtsSurvey) survey = lts_survey_inputs(inputs, session->cache);
+    lts_survey_fail_no_bitcode(&survey, session->recipe, error);
+    return NULL;
+  }
+  LtsSnapshot *snapshot = locate_and_note(session, inputs, files, missed, error);
+  if (snapshot)
+    snapshot->linker = stage->result.usage;
+  return snapshot;
 }
 
 static LtsSnapshot *resolve(const Session *session, GError **error) {
@@ -218,10 +204,9 @@ gboolean lts_snapshot_add_late_inputs(const LtsRecipe *recipe, GPtrArray *inputs
                                       LtsCache *cache, GError **error) {
   g_autoptr(LtsStatCache) stats = lts_stat_cache_open("late inputs", recipe, cache);
   g_autoptr(GPtrArray) all = g_ptr_array_new();
-  GPtrArray *earlier = lts_stat_cache_get_saved_paths(stats);
-  for (guint i = 0; i < earlier->len; i++)
-    if (lts_stat_cache_has_file(stats, earlier->pdata[i]))
-      g_ptr_array_add(all, earlier->pdata[i]);
+  for (guint i = 0; i < stats->saved_paths->len; i++)
+    if (lts_stat_cache_has_file(stats, stats->saved_paths->pdata[i]))
+      g_ptr_array_add(all, stats->saved_paths->pdata[i]);
   if (paths)
     g_ptr_array_extend(all, paths, NULL, NULL);
   if (all->len == 0)
@@ -250,7 +235,7 @@ LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancel
   if (!lts_snapshot_add_late_inputs(recipe, snapshot->inputs, NULL, cache, error))
     return NULL;
   if (snapshot->inputs->len > n_resolved)
-    snapshot->key = compute_key(recipe, snapshot->inputs);
+    snapshot->key = compute_key(recipe, snapshot->inputs, NULL);
   return g_steal_pointer(&snapshot);
 }
 
@@ -260,11 +245,12 @@ gboolean lts_snapshot_is_current(const LtsRecipe *recipe, GPtrArray *inputs, Lts
   for (guint i = 0; i < inputs->len; i++)
     g_ptr_array_add(paths, ((LtsInput *)inputs->pdata[i])->path);
   g_autoptr(GPtrArray) now = lts_stat_cache_copy(stats, paths, NULL);
-  return now && lts_hash_equal(compute_key(recipe, now), compute_key(recipe, inputs));
+  return now && lts_hash_equal(compute_key(recipe, now, NULL), compute_key(recipe, inputs, NULL));
 }
 
 void lts_snapshot_free(LtsSnapshot *snapshot) {
-  g_clear_pointer(&snapshot->inputs, g_ptr_array_unref);
-  g_clear_pointer(&snapshot->files, g_ptr_array_unref);
+  g_ptr_array_unref(snapshot->inputs);
+  g_ptr_array_unref(snapshot->files);
+  lts_decoded_free(snapshot->note);
   g_free(snapshot);
 }

@@ -17,8 +17,8 @@ typedef struct {
 
 /* A bitcode file or archive member that lld chose to link. */
 typedef struct {
-  char *name;      /* Unique, and stable across builds: `a.o`, `lib.a(x.o)`, `lib.a(x.o#2)`. */
-  char *link_name; /* lld's name for it in the recorded link: `lib.a(x.o at 1234)`. */
+  const char *name; /* Unique, and stable across builds: `a.o`, `lib.a(x.o)`, `lib.a(x.o#2)`. */
+  const char *link_name; /* lld's name for it in the recorded link: `lib.a(x.o at 1234)`. */
   LtsBitcode bitcode;
   GBytes *resolution; /* One line for each symbol, in lld's order: `NAME,FLAGS\n` (p, l, x, r). */
 } LtsLinkedFile;
@@ -28,6 +28,7 @@ typedef struct {
   GPtrArray *files;  /* LtsLinkedFile, in the order in which lld adds them to the LTO link. */
   LtsHash key;       /* Covers the arguments, every input and the linker. */
   LtsUsage linker;   /* What lld used to resolve; zero if the resolution was cached. */
+  gpointer note;     /* Owns the files. */
 } LtsSnapshot;
 
 /* Every build begins with this, which refuses a recipe without consent. */

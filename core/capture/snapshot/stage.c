@@ -1,32 +1,135 @@
+/* A stage is made from paths alone, since the user's folders may have changed by now. So every
+ * symbolic link in a path becomes a plain folder, and `link/..` leads elsewhere than it did. That
+ * does no harm, as a file is put where its path leads, unless the path climbs out of the tree or
+ * meets another file. */
 #include "core/capture/snapshot/stage.h"
 
+#include "core/base/files.h"
+#include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/base/shell.h"
 #include "core/capture/command/arguments.h"
 #include "core/capture/command/response-file.h"
 
+#include <errno.h>
 #include <unistd.h>
 
-/* Any option's value may be a path that lld writes to. */
-static GPtrArray *list_outputs(GArray *arguments) {
-  GPtrArray *paths = g_ptr_array_new();
+static guint count_steps_above_root(const char *directory, const char *path) {
+  if (!strstr(path, ".."))
+    return 0;
+  g_autofree char *whole = lts_path_resolve(directory, path);
+  g_auto(GStrv) steps = g_strsplit(whole, "/", -1);
+  int depth = 0;
+  int lowest = 0;
+  for (GStrv step = steps; *step; step++) {
+    if (**step && !g_str_equal(*step, "."))
+      depth += g_str_equal(*step, "..") ? -1 : 1;
+    lowest = MIN(lowest, depth);
+  }
+  return (guint)-lowest;
+}
+
+/* No input may lead out of the stage, nor any option's value: lld may write there. */
+static guint find_depth(const char *directory, GPtrArray *inputs, GArray *arguments) {
+  guint depth = 0;
+  for (guint i = 0; i < inputs->len; i++)
+    depth = MAX(depth, count_steps_above_root(directory, ((LtsInput *)inputs->pdata[i])->path));
   for (guint i = 0; i < arguments->len; i++) {
     const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
     if (argument->value && argument->role != LTS_ARGUMENT_FOLDER)
-      g_ptr_array_add(paths, (gpointer)argument->value);
+      depth = MAX(depth, count_steps_above_root(directory, argument->value));
   }
-  return paths;
+  return depth;
 }
 
-static gboolean add_private_files(const LtsMirror *mirror, GError **error) {
+/* A folder from which that many steps up stay below `name`. */
+static char *dup_deep_folder(const LtsStage *stage, const char *name, guint depth) {
+  GString *path = g_string_new(lts_scratch_get_path(stage->scratch));
+  g_string_append_printf(path, "/%s", name);
+  for (guint i = 0; i < depth; i++)
+    g_string_append(path, "/_");
+  return g_string_free(path, FALSE);
+}
+
+char *lts_stage_dup_place(const LtsStage *stage, const char *path) {
+  return g_path_is_absolute(path) ? g_strconcat(stage->root, path, NULL)
+                                  : g_strconcat(stage->directory, "/", path, NULL);
+}
+
+static gboolean make_parent(const char *place) {
+  g_autofree char *folder = g_path_get_dirname(place);
+  return g_mkdir_with_parents(folder, 0700) == 0;
+}
+
+/* The length of `path` up to its first `..` that follows a name; 0 if it has none. */
+static gsize measure_to_turn(const char *path) {
+  const char *turn = strstr(path + strspn(path, "./"), "/../");
+  return turn ? (gsize)(turn - path) : 0;
+}
+
+/* Makes the folder before the turn a symbolic link again, to a place of its own. */
+static gboolean divert(LtsStage *stage, const char *path, guint number, GError **error) {
+  guint n_steps_up = 0;
+  for (const char *step = strstr(path, "../"); step; step = strstr(step + 1, "../"))
+    n_steps_up++;
+  g_autofree char *name = g_strdup_printf("_%u", number);
+  g_autofree char *target = dup_deep_folder(stage, name, n_steps_up);
+  g_autofree char *before_turn = g_strndup(path, measure_to_turn(path));
+  g_autofree char *place = lts_stage_dup_place(stage, before_turn);
+  return (g_mkdir_with_parents(target, 0700) == 0 && make_parent(place) &&
+          (symlink(target, place) == 0 || errno == EEXIST)) ||
+         lts_fail_errno(error, place);
+}
+
+static gboolean keep_files_apart(LtsStage *stage, const char *directory, GPtrArray *inputs,
+                                 GError **error) {
+  for (guint i = 0; i < inputs->len; i++) {
+    const LtsInput *input = inputs->pdata[i];
+    if (!measure_to_turn(input->path))
+      continue;
+    g_autofree char *place = g_canonicalize_filename(input->path, directory);
+    const char *name = strrchr(place, '/') + 1;
+    for (guint j = 0; j < inputs->len; j++) {
+      const LtsInput *other = inputs->pdata[j];
+      if (!g_str_has_suffix(other->path, name) || lts_hash_equal(other->content, input->content))
+        continue;
+      g_autofree char *other_place = g_canonicalize_filename(other->path, directory);
+      if (g_str_equal(place, other_place) && !divert(stage, input->path, i, error))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+static gboolean place_input(LtsStage *stage, const LtsInput *input, LtsCache *cache,
+                            GError **error) {
+  g_autofree char *place = lts_stage_dup_place(stage, input->path);
+  g_autofree char *source = lts_cache_dup_file_path(cache, input->content);
+  if (link(source, place) == 0 ||
+      (errno == ENOENT && make_parent(place) && link(source, place) == 0))
+    return TRUE;
+  g_autoptr(GBytes) present = lts_file_map(place, NULL);
+  if (present)
+    return lts_hash_equal(lts_hash_bytes(present), input->content) ||
+           lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("%s: only symbolic links tell this input from another; name it by a path "
+                      "without “..”"),
+                    input->path);
+  /* Some file systems have no hard links, and all limit their number. */
+  g_autoptr(GBytes) bytes = lts_input_load(input, cache, error);
+  return bytes && (make_parent(place) || lts_fail_errno(error, place)) &&
+         g_file_set_contents_full(place, g_bytes_get_data(bytes, NULL), (gssize)input->size,
+                                  G_FILE_SET_CONTENTS_NONE, 0400, error);
+}
+
+static gboolean add_private_files(const LtsStage *stage, GError **error) {
   g_autofree char *library = lts_paths_dup_program("ltoscope-stage.so");
-  g_autofree char *folder = lts_mirror_dup_place(mirror, LTS_STAGE_PRIVATE);
-  g_autofree char *link = lts_mirror_dup_place(mirror, LTS_STAGE_LIBRARY);
-  g_autofree char *journal = lts_mirror_dup_place(mirror, LTS_STAGE_JOURNAL);
-  g_autofree char *guard = lts_mirror_dup_place(mirror, LTS_STAGE_GUARD);
+  g_autofree char *link = lts_stage_dup_place(stage, LTS_STAGE_LIBRARY);
+  g_autofree char *journal = lts_stage_dup_place(stage, LTS_STAGE_JOURNAL);
+  g_autofree char *guard = lts_stage_dup_place(stage, LTS_STAGE_GUARD);
   if (access(library, R_OK) != 0)
     return lts_fail_errno(error, library);
-  if (g_mkdir_with_parents(folder, 0700) != 0 || symlink(library, link) != 0)
+  if (!make_parent(link) || symlink(library, link) != 0)
     return lts_fail_errno(error, link);
   return g_file_set_contents_full(journal, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
          g_file_set_contents_full(guard, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, error);
@@ -48,27 +151,40 @@ static GStrv dup_variables(const char *directory) {
 LtsStage *lts_stage_new(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache,
                         GError **error) {
   g_autoptr(GArray) arguments = lts_arguments_split((const char *const *)recipe->arguments, error);
-  if (!arguments)
+  g_autoptr(LtsStage) stage = g_new0(LtsStage, 1);
+  if (!arguments || !(stage->scratch = lts_scratch_new(cache, error)))
     return NULL;
-  /* Only in this form does the directory have as many steps in the mirror as it shows. */
+  /* Only in this form does the directory have as many steps in the stage as it shows. */
   g_autofree char *directory = g_canonicalize_filename(recipe->directory, "/");
-  g_autoptr(GPtrArray) outputs = list_outputs(arguments);
-  g_autoptr(LtsMirror) mirror = lts_mirror_new(directory, inputs, outputs, cache, error);
-  if (!mirror || !add_private_files(mirror, error))
-    return NULL;
+  stage->root = dup_deep_folder(stage, "_", find_depth(directory, inputs, arguments));
+  stage->directory = g_strconcat(stage->root, directory, NULL);
+  stage->variables = dup_variables(directory);
   const char *output = lts_arguments_get_output(arguments);
-  if (lts_stage_is_system_path(output) || g_str_equal(output, "-"))
-    output = LTS_STAGE_PRIVATE "/output";
-  LtsStage *stage = g_new(LtsStage, 1);
-  *stage = (LtsStage){.output_name = g_strdup(output),
-                      .output = lts_mirror_dup_place(mirror, output),
-                      .variables = dup_variables(directory)};
-  stage->mirror = g_steal_pointer(&mirror);
-  return stage;
+  gboolean is_device = lts_stage_is_system_path(output) || g_str_equal(output, "-");
+  stage->output_name = g_strdup(is_device ? LTS_STAGE_PRIVATE "/output" : output);
+  stage->output = lts_stage_dup_place(stage, stage->output_name);
+
+  gboolean is_made = (g_mkdir_with_parents(stage->directory, 0700) == 0 ||
+                      lts_fail_errno(error, stage->directory)) &&
+                     keep_files_apart(stage, directory, inputs, error);
+  for (guint i = 0; is_made && i < inputs->len; i++)
+    is_made = place_input(stage, inputs->pdata[i], cache, error);
+  return is_made && add_private_files(stage, error) ? g_steal_pointer(&stage) : NULL;
+}
+
+static void end_lld(LtsStage *stage) {
+  g_clear_pointer(&stage->lld, lts_process_free);
+  lts_process_result_clear(&stage->result);
+  g_clear_pointer(&stage->read, g_ptr_array_unref);
+  g_clear_pointer(&stage->missed, g_ptr_array_unref);
+  g_clear_pointer(&stage->written, g_ptr_array_unref);
 }
 
 void lts_stage_free(LtsStage *stage) {
-  lts_mirror_free(stage->mirror);
+  end_lld(stage);
+  lts_scratch_free(stage->scratch);
+  g_free(stage->root);
+  g_free(stage->directory);
   g_free(stage->output_name);
   g_free(stage->output);
   g_strfreev(stage->variables);
@@ -85,11 +201,11 @@ static GStrv dup_environment(const LtsStage *stage, LtsStageView view) {
                                 : g_environ_unsetenv(environment, LTS_STAGE_LIVE_VARIABLE);
 }
 
-LtsProcess *lts_stage_start_lld(const LtsStage *stage, const LtsConsent *consent, LtsStageView view,
-                                const char *const *words, const char *const *extra,
-                                GError **error) {
+gboolean lts_stage_start_lld(LtsStage *stage, const LtsConsent *consent, LtsStageView view,
+                             GStrv words, const char *const *extra, GError **error) {
   if (!lts_consent_require(consent, error))
-    return NULL;
+    return FALSE;
+  end_lld(stage);
   g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_add_many(builder, lld, "@" LTS_STAGE_GUARD, NULL);
@@ -97,26 +213,36 @@ LtsProcess *lts_stage_start_lld(const LtsStage *stage, const LtsConsent *consent
   g_strv_builder_add_many(builder, "-o", stage->output_name, NULL);
   g_strv_builder_addv(builder, (const char **)extra);
   g_autofree char *folder =
-      g_strconcat(LTS_STAGE_OUTSIDE, lts_scratch_get_path(stage->mirror->scratch), NULL);
+      g_strconcat(LTS_STAGE_OUTSIDE, lts_scratch_get_path(stage->scratch), NULL);
   g_auto(GStrv) command = lts_response_file_shorten(g_strv_builder_end(builder), folder, error);
   g_auto(GStrv) environment = dup_environment(stage, view);
   LtsProcessSpec spec = {.argv = (const char *const *)command,
-                         .directory = stage->mirror->directory,
+                         .directory = stage->directory,
                          .environment = (const char *const *)environment,
                          .channel = TRUE};
-  return command ? lts_process_start(&spec, error) : NULL;
+  return command && (stage->lld = lts_process_start(&spec, error));
 }
 
-GPtrArray *lts_stage_list_files(const LtsStage *stage, LtsFileUse use, GError **error) {
-  g_autofree char *journal = lts_mirror_dup_place(stage->mirror, LTS_STAGE_JOURNAL);
+static GPtrArray *list_paths(GStrv entries, LtsFileUse use) {
+  GPtrArray *paths = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  for (; *entries; entries++)
+    if (**entries == (char)use && !g_str_has_prefix(*entries + 1, LTS_STAGE_PRIVATE "/"))
+      g_ptr_array_add(paths, g_strdup(*entries + 1));
+  return paths;
+}
+
+gboolean lts_stage_wait(LtsStage *stage, const char *what, GCancellable *cancellable,
+                        GError **error) {
+  g_autofree char *journal = lts_stage_dup_place(stage, LTS_STAGE_JOURNAL);
   g_autofree char *text = NULL;
   gsize size;
-  if (!g_file_get_contents(journal, &text, &size, error))
-    return NULL;
+  if (!lts_process_wait(stage->lld, &stage->result, cancellable, error) ||
+      !lts_process_check(&stage->result, what, error) ||
+      !g_file_get_contents(journal, &text, &size, error))
+    return FALSE;
   g_auto(GStrv) entries = lts_words_unpack(text, size);
-  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-  for (GStrv entry = entries; *entry; entry++)
-    if (**entry == (char)use && !g_str_has_prefix(*entry + 1, LTS_STAGE_PRIVATE "/"))
-      g_ptr_array_add(paths, g_strdup(*entry + 1));
-  return paths;
+  stage->read = list_paths(entries, LTS_FILE_READ);
+  stage->missed = list_paths(entries, LTS_FILE_MISSED);
+  stage->written = list_paths(entries, LTS_FILE_WRITTEN);
+  return TRUE;
 }

@@ -4,7 +4,7 @@
 #include "core/capture/snapshot/stat-cache.h"
 
 #include "core/base/paths.h"
-#include "core/capture/snapshot/outline.h"
+#include "core/capture/command/input.h"
 #include "core/formats/archive.h"
 
 #include <string.h>
@@ -31,18 +31,6 @@ typedef struct {
   guint32 kind;
   guint32 trusted;
 } Entry;
-
-struct LtsStatCache {
-  const LtsRecipe *recipe;
-  LtsCache *cache;
-  LtsHash key;
-  GBytes *note;
-  GPtrArray *saved_paths; /* Borrowed from the note. */
-  GHashTable *entries;    /* From path to Entry. */
-  GHashTable *kept;       /* From path to the recipe's GBytes. */
-  gint64 watch_start;
-  gboolean steady;
-};
 
 static gint64 to_nanoseconds(struct timespec time) {
   return time.tv_sec * SECOND + time.tv_nsec;
@@ -100,10 +88,6 @@ void lts_stat_cache_free(LtsStatCache *stats) {
   g_free(stats);
 }
 
-GPtrArray *lts_stat_cache_get_saved_paths(const LtsStatCache *stats) {
-  return stats->saved_paths;
-}
-
 gboolean lts_stat_cache_save(LtsStatCache *stats, GPtrArray *inputs, GError **error) {
   GByteArray *data = g_byte_array_new();
   for (guint i = 0; i < inputs->len; i++) {
@@ -125,73 +109,53 @@ static GBytes *find_kept(const LtsStatCache *stats, const char *path) {
   return g_hash_table_lookup(stats->kept, plain);
 }
 
-static gboolean save_bytes(LtsStatCache *stats, GBytes *bytes, Entry *entry, GError **error) {
-  entry->size = g_bytes_get_size(bytes);
-  entry->kind = lts_input_identify(g_bytes_get_data(bytes, NULL), entry->size);
-  if (!lts_cache_save_file(stats->cache, bytes, &entry->content, error))
-    return FALSE;
-  entry->outline = lts_outline_compute(bytes, entry->content);
-  return TRUE;
-}
-
-/* Reads and does not map, since the file may be cut short under us. */
-static gboolean save_from_disk(LtsStatCache *stats, const char *place, Entry *entry,
-                               GError **error) {
-  entry->trusted = was_settled(&entry->stamp, read_file_clock());
+static GBytes *read_file(const LtsStatCache *stats, const char *path, const char *place,
+                         GError **error) {
   char *data;
   gsize size;
-  if (!g_file_get_contents(place, &data, &size, error))
-    return FALSE;
-  g_autoptr(GBytes) bytes = g_bytes_new_take(data, size);
-  return save_bytes(stats, bytes, entry, error);
-}
-
-static gboolean save_from_recipe(LtsStatCache *stats, const char *path, Entry *entry,
-                                 GError **error) {
+  /* Reads and does not map, since the file may be cut short under us. */
+  if (place)
+    return g_file_get_contents(place, &data, &size, error) ? g_bytes_new_take(data, size) : NULL;
   GBytes *kept = find_kept(stats, path);
-  return kept ? save_bytes(stats, kept, entry, error)
-              : lts_input_fail_missing(stats->recipe->directory, path, error);
+  if (!kept)
+    lts_input_fail_missing(stats->recipe->directory, path, error);
+  return kept ? g_bytes_ref(kept) : NULL;
 }
 
-static void note_entry(LtsStatCache *stats, const char *path, const Entry *old,
-                       const Entry *entry) {
-  if (old ? memcmp(&old->stamp, &entry->stamp, sizeof(Stamp)) != 0 ||
-                !lts_hash_equal(old->content, entry->content)
-          : !was_settled(&entry->stamp, stats->watch_start))
-    stats->steady = FALSE;
-  g_hash_table_insert(stats->entries, g_strdup(path), g_memdup2(entry, sizeof *entry));
-}
-
-static gboolean copy_file(LtsStatCache *stats, const char *path, GPtrArray *inputs,
-                          GError **error) {
-  g_autofree char *place = lts_path_resolve(stats->recipe->directory, path);
+/* `place` is NULL for a file that is not on disk. */
+static const Entry *update_entry(LtsStatCache *stats, const char *path, const char *place,
+                                 Stamp stamp, GError **error) {
   const Entry *old = g_hash_table_lookup(stats->entries, path);
-  Entry entry = {0};
-  struct stat status;
-  if (stat(place, &status) != 0) {
-    if (!save_from_recipe(stats, path, &entry, error))
-      return FALSE;
-    note_entry(stats, path, old, &entry);
-  } else if (!S_ISREG(status.st_mode)) {
-    return TRUE;
-  } else {
-    entry.stamp = (Stamp){status.st_dev, status.st_ino, (guint64)status.st_size,
-                          to_nanoseconds(status.st_mtim), to_nanoseconds(status.st_ctim)};
-    if (old && old->trusted && memcmp(&old->stamp, &entry.stamp, sizeof(Stamp)) == 0 &&
-        lts_cache_has_file(stats->cache, old->content))
-      entry = *old;
-    else if (save_from_disk(stats, place, &entry, error))
-      note_entry(stats, path, old, &entry);
-    else
-      return FALSE;
-  }
-  lts_input_array_add(inputs, &(LtsInput){(char *)path, entry.kind, entry.content, entry.size});
-  return TRUE;
+  gboolean looks_alike = old && memcmp(&old->stamp, &stamp, sizeof stamp) == 0;
+  if (looks_alike && old->trusted && lts_cache_has_file(stats->cache, old->content))
+    return old;
+  Entry entry = {stamp, .trusted = place && was_settled(&stamp, read_file_clock())};
+  g_autoptr(GBytes) bytes = read_file(stats, path, place, error);
+  if (!bytes || !lts_cache_save_file(stats->cache, bytes, &entry.content, error))
+    return NULL;
+  entry.size = g_bytes_get_size(bytes);
+  entry.kind = lts_input_identify(g_bytes_get_data(bytes, NULL), entry.size);
+  entry.outline = lts_input_compute_outline(bytes, entry.content);
+  stats->is_steady &= old ? looks_alike && lts_hash_equal(old->content, entry.content)
+                          : was_settled(&stamp, stats->watch_start);
+  g_hash_table_insert(stats->entries, g_strdup(path), g_memdup2(&entry, sizeof entry));
+  return g_hash_table_lookup(stats->entries, path);
 }
 
 static gboolean copy_once(LtsStatCache *stats, const char *path, GHashTable *seen,
                           GPtrArray *inputs, GError **error) {
-  return !g_hash_table_add(seen, g_strdup(path)) || copy_file(stats, path, inputs, error);
+  g_autofree char *place = lts_path_resolve(stats->recipe->directory, path);
+  struct stat status = {0};
+  gboolean exists = stat(place, &status) == 0;
+  if (!g_hash_table_add(seen, g_strdup(path)) || (exists && !S_ISREG(status.st_mode)))
+    return TRUE;
+  Stamp stamp = {status.st_dev, status.st_ino, (guint64)status.st_size,
+                 to_nanoseconds(status.st_mtim), to_nanoseconds(status.st_ctim)};
+  const Entry *entry = update_entry(stats, path, exists ? place : NULL, stamp, error);
+  if (entry)
+    lts_input_array_add(inputs,
+                        &(LtsInput){(char *)path, entry->kind, entry->content, entry->size});
+  return entry != NULL;
 }
 
 static gboolean copy_members(LtsStatCache *stats, const LtsInput *archive, GHashTable *seen,
@@ -232,9 +196,61 @@ gboolean lts_stat_cache_has_file(const LtsStatCache *stats, const char *path) {
 
 void lts_stat_cache_begin_watch(LtsStatCache *stats) {
   stats->watch_start = read_file_clock();
-  stats->steady = TRUE;
+  stats->is_steady = TRUE;
 }
 
-gboolean lts_stat_cache_is_steady(const LtsStatCache *stats) {
-  return stats->steady;
+static GPtrArray *list_folders(GArray *arguments) {
+  GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+  const char *sysroot = lts_arguments_get_last(arguments, "sysroot");
+  for (guint i = 0; i < arguments->len; i++) {
+    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+    if (argument->role == LTS_ARGUMENT_FOLDER)
+      g_ptr_array_add(folders, *argument->value == '=' ? g_build_filename(sysroot ? sysroot : "",
+                                                                          argument->value + 1, NULL)
+                                                       : g_strdup(argument->value));
+  }
+  return folders;
+}
+
+static char *search(GPtrArray *folders, const char *const *names, const LtsStatCache *stats) {
+  for (guint i = 0; i < folders->len; i++) {
+    for (const char *const *name = names; *name; name++) {
+      g_autofree char *path = g_build_filename(folders->pdata[i], *name, NULL);
+      if (lts_stat_cache_has_file(stats, path))
+        return g_steal_pointer(&path);
+    }
+  }
+  return NULL;
+}
+
+static char *search_library(GPtrArray *folders, const char *name, gboolean only_static,
+                            const LtsStatCache *stats) {
+  if (*name == ':')
+    return search(folders, (const char *[]){name + 1, NULL}, stats);
+  g_autofree char *shared = g_strconcat("lib", name, ".so", NULL);
+  g_autofree char *archive = g_strconcat("lib", name, ".a", NULL);
+  const char *names[] = {shared, archive, NULL};
+  return search(folders, only_static ? names + 1 : names, stats);
+}
+
+GPtrArray *lts_stat_cache_find_named(const LtsStatCache *stats, GArray *arguments) {
+  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GPtrArray) folders = list_folders(arguments);
+  gboolean only_static = FALSE;
+  for (guint i = 0; i < arguments->len; i++) {
+    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+    const char *named = lts_argument_get_path(argument);
+    char *path = NULL;
+    if (g_str_equal(argument->name, "static") || g_str_equal(argument->name, "no-static"))
+      only_static = g_str_equal(argument->name, "static");
+    else if (argument->role == LTS_ARGUMENT_LIBRARY)
+      path = search_library(folders, argument->value, only_static, stats);
+    else if (named && *named && lts_stat_cache_has_file(stats, named))
+      path = g_strdup(named);
+    else if (argument->role == LTS_ARGUMENT_SCRIPT)
+      path = search(folders, (const char *[]){named, NULL}, stats);
+    if (path)
+      g_ptr_array_add(paths, path);
+  }
+  return paths;
 }

@@ -4,10 +4,23 @@
 #pragma once
 
 #include "core/cache/cache.h"
+#include "core/capture/command/arguments.h"
 #include "core/capture/command/input.h"
 #include "core/capture/command/recipe.h"
 
-typedef struct LtsStatCache LtsStatCache;
+typedef struct {
+  GPtrArray *saved_paths; /* Those of the inputs that were last saved. */
+  gboolean is_steady;     /* Every file copied since the watch began is as it was then. */
+
+  /* Private. */
+  const LtsRecipe *recipe;
+  LtsCache *cache;
+  LtsHash key;
+  GBytes *note;
+  GHashTable *entries; /* From path to how the file was. */
+  GHashTable *kept;    /* From path to the recipe's GBytes. */
+  gint64 watch_start;
+} LtsStatCache;
 
 #define LTS_RESOLVED_INPUTS "inputs that lld resolves" /* The usual purpose. */
 
@@ -16,8 +29,6 @@ typedef struct LtsStatCache LtsStatCache;
 LtsStatCache *lts_stat_cache_open(const char *purpose, const LtsRecipe *recipe, LtsCache *cache);
 void lts_stat_cache_free(LtsStatCache *stats);
 
-/* The paths of the inputs that were last saved. */
-GPtrArray *lts_stat_cache_get_saved_paths(const LtsStatCache *stats);
 gboolean lts_stat_cache_save(LtsStatCache *stats, GPtrArray *inputs, GError **error);
 
 /* Copies these files, and the members of the thin archives among them, as they are now. Returns an
@@ -25,14 +36,15 @@ gboolean lts_stat_cache_save(LtsStatCache *stats, GPtrArray *inputs, GError **er
  * as /dev/null, are left out. */
 GPtrArray *lts_stat_cache_copy(LtsStatCache *stats, GPtrArray *paths, GError **error);
 
-/* Of an input that has just been copied; see outline.h. */
+/* Of an input that has just been copied; see input.h. */
 LtsHash lts_stat_cache_get_outline(const LtsStatCache *stats, const LtsInput *input);
 
 /* Whether there is such a file, on disk or kept. */
 gboolean lts_stat_cache_has_file(const LtsStatCache *stats, const char *path);
+/* The paths of those that the arguments name, directly or with -l. What scripts and objects pull
+ * in is known only to lld. */
+GPtrArray *lts_stat_cache_find_named(const LtsStatCache *stats, GArray *arguments);
 
-/* Starts a period, and says whether every file copied since then is as it was at its start. */
 void lts_stat_cache_begin_watch(LtsStatCache *stats);
-gboolean lts_stat_cache_is_steady(const LtsStatCache *stats);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsStatCache, lts_stat_cache_free)

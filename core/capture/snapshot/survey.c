@@ -12,6 +12,8 @@
 #include <string.h>
 
 #define GCC_SLIM_SYMBOL "__gnu_lto_slim"
+#define ERROR_MARK "ld.lld: error: "
+#define PRODUCER_MARK "Producer: 'LLVM"
 
 static void note_first(char **first, const char *name) {
   if (!*first)
@@ -74,9 +76,8 @@ static void add_object(LtsSurvey *survey, const char *name, const guint8 *data, 
     lts_input_narrow_to_bitcode(data, &offset, &length);
     add_bitcode(survey, name, data + offset, length);
   }
-  if (kind == LTS_INPUT_BITCODE)
-    survey->has_bitcode = TRUE;
-  else if (kind == LTS_INPUT_FAT)
+  survey->has_bitcode |= kind == LTS_INPUT_BITCODE;
+  if (kind == LTS_INPUT_FAT)
     note_first(&survey->fat_object, name);
   else if (kind == LTS_INPUT_NATIVE || kind == LTS_INPUT_SHARED)
     add_elf(survey, name, data, size);
@@ -118,10 +119,15 @@ void lts_survey_add_file(LtsSurvey *survey, const char *directory, const char *p
   }
 }
 
-void lts_survey_add_input(LtsSurvey *survey, const LtsInput *input, LtsCache *cache) {
-  g_autoptr(GBytes) bytes = lts_input_load(input, cache, NULL);
-  if (bytes)
-    lts_survey_add(survey, input->path, bytes);
+LtsSurvey lts_survey_inputs(GPtrArray *inputs, LtsCache *cache) {
+  LtsSurvey survey = {0};
+  for (guint i = 0; i < inputs->len; i++) {
+    const LtsInput *input = inputs->pdata[i];
+    g_autoptr(GBytes) bytes = lts_input_load(input, cache, NULL);
+    if (bytes)
+      lts_survey_add(&survey, input->path, bytes);
+  }
+  return survey;
 }
 
 void lts_survey_clear(LtsSurvey *survey) {
@@ -130,7 +136,6 @@ void lts_survey_clear(LtsSurvey *survey) {
   g_free(survey->merged_object);
   g_free(survey->newest_object);
   g_clear_error(&survey->trouble);
-  *survey = (LtsSurvey){0};
 }
 
 gboolean lts_survey_check(const LtsSurvey *survey, const LtsRecipe *recipe, GError **error) {
@@ -154,11 +159,92 @@ gboolean lts_survey_fail_no_bitcode(const LtsSurvey *survey, const LtsRecipe *re
                       "-flto=thin -ffat-lto-objects -fuse-ld=lld."),
                     survey->fat_object);
   g_autofree char *output = lts_recipe_dup_output(recipe);
-  if (survey->has_bitcode)
-    return lts_fail(error, LTS_ERROR_INPUT,
-                    _("the link of %s takes none of the LLVM bitcode in its libraries. %s"), output,
-                    lts_build_system_get_lto_advice(recipe));
   return lts_fail(error, LTS_ERROR_INPUT,
-                  _("the link of %s has no LLVM bitcode among its inputs. %s"), output,
-                  lts_build_system_get_lto_advice(recipe));
+                  survey->has_bitcode
+                      ? _("the link of %s takes none of the LLVM bitcode in its libraries. %s")
+                      : _("the link of %s has no LLVM bitcode among its inputs. %s"),
+                  output, lts_build_system_get_lto_advice(recipe));
+}
+
+typedef struct {
+  const char *sign;
+  LtsError code; /* LTS_ERROR_TOOL where lld has named the cause itself. */
+  const char *remedy;
+} Advice;
+
+static const Advice advice[] = {
+    {" is incompatible with ", LTS_ERROR_UNSUPPORTED,
+     N_("That file is for another architecture, and ltoscope builds only for x86-64. Compile it "
+        "for x86_64-linux-gnu.")},
+    {"duplicate symbol: ", LTS_ERROR_TOOL,
+     N_("Define the symbol in one of these files only, or make it static.")},
+    {"undefined symbol: ", LTS_ERROR_TOOL,
+     N_("Define the symbol, or add the file or library that does to the link and record it "
+        "again.")},
+    {"unable to find library ", LTS_ERROR_TOOL,
+     N_("Build or install the library, or add its folder to the link with -L and record it "
+        "again.")},
+    {"unknown argument ", LTS_ERROR_UNSUPPORTED,
+     N_("ltoscope links with lld, which lacks this option. Take it out of the link and record "
+        "again.")},
+};
+
+/* lld begins so when it cannot read a file: `a.o: …`, `lib.a(a.o): …` or `a.o:1: …`. A complaint
+ * about a place in the code has a parenthesis after the colon. */
+static const LtsInput *find_unreadable(const char *message, GPtrArray *inputs) {
+  const char *subject = strstr(message, ERROR_MARK);
+  if (!subject || strstr(subject, ":("))
+    return NULL;
+  subject += strlen(ERROR_MARK);
+  for (guint i = 0; i < inputs->len; i++) {
+    const LtsInput *input = inputs->pdata[i];
+    gsize length = strlen(input->path);
+    if (strncmp(subject, input->path, length) == 0 &&
+        (subject[length] == ':' || subject[length] == '('))
+      return input;
+  }
+  return NULL;
+}
+
+static Advice find_advice(const char *message, GPtrArray *inputs, const LtsSurvey *survey) {
+  const char *producer = strstr(message, PRODUCER_MARK);
+  if (producer && g_ascii_strtoull(producer + strlen(PRODUCER_MARK), NULL, 10) >
+                      g_ascii_strtoull(LTS_LLVM_VERSION, NULL, 10))
+    return (Advice){
+        NULL, LTS_ERROR_UNSUPPORTED,
+        N_("That bitcode is from a newer LLVM than ltoscope’s. Compile it with clang-22 or an "
+           "older clang.")};
+  if (survey->merged_object && strstr(message, survey->merged_object))
+    return (Advice){
+        NULL, LTS_ERROR_UNSUPPORTED,
+        N_("That file holds several bitcode files end to end, as when GNU ld merges fat objects "
+           "with -r, and lld reads only one. Link the objects that it was made from, or put them "
+           "in an archive.")};
+  const LtsInput *unreadable = find_unreadable(message, inputs);
+  if (unreadable)
+    return (Advice){
+        NULL, LTS_ERROR_INPUT,
+        unreadable->kind == LTS_INPUT_OTHER
+            ? N_("That file is not an object, a library or a valid linker script. If it is "
+                 "truncated or damaged, build it again.")
+            : N_("That file is truncated or damaged. Compile it again.")};
+  for (gsize i = 0; i < G_N_ELEMENTS(advice); i++)
+    if (strstr(message, advice[i].sign))
+      return advice[i];
+  return (Advice){0};
+}
+
+void lts_survey_explain_failure(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache,
+                                GError **error) {
+  if (!error || !g_error_matches(*error, LTS_ERROR, LTS_ERROR_TOOL))
+    return;
+  g_auto(LtsSurvey) survey = lts_survey_inputs(inputs, cache);
+  g_autoptr(GError) terse = g_steal_pointer(error);
+  Advice found = find_advice(terse->message, inputs, &survey);
+  if (!lts_survey_check(&survey, recipe, error))
+    g_prefix_error(error, "%s\n", terse->message);
+  else if (found.remedy)
+    lts_fail(error, found.code, "%s\n%s", terse->message, _(found.remedy));
+  else
+    *error = g_steal_pointer(&terse);
 }

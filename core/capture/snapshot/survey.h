@@ -19,8 +19,8 @@ typedef struct {
 void lts_survey_add(LtsSurvey *survey, const char *name, GBytes *bytes);
 /* The same for a file on disk, with the members of a thin archive. */
 void lts_survey_add_file(LtsSurvey *survey, const char *directory, const char *path);
-/* The same for a copy in the cache. */
-void lts_survey_add_input(LtsSurvey *survey, const LtsInput *input, LtsCache *cache);
+/* A survey of the copies in the cache. */
+LtsSurvey lts_survey_inputs(GPtrArray *inputs, LtsCache *cache);
 void lts_survey_clear(LtsSurvey *survey);
 
 /* For a link that failed: FALSE, with the cause, if the survey shows it. */
@@ -28,5 +28,8 @@ gboolean lts_survey_check(const LtsSurvey *survey, const LtsRecipe *recipe, GErr
 /* For a link without bitcode: says why, and what to change in the user's kind of build. */
 gboolean lts_survey_fail_no_bitcode(const LtsSurvey *survey, const LtsRecipe *recipe,
                                     GError **error);
+/* lld says what is wrong, tersely. If `*error` has its messages, this adds cause and remedy. */
+void lts_survey_explain_failure(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache,
+                                GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsSurvey, lts_survey_clear)

@@ -1,5 +1,5 @@
 #include "core/capture/command/link-line.h"
-#include "core/capture/command/options.h"
+#include "core/capture/command/arguments.h"
 #include "core/capture/command/response-file.h"
 #include "tests/support/project.h"
 
@@ -130,9 +130,8 @@ static void compare_with_lld(const LtsProject *project, char **options, guint n_
     g_string_append_printf(words, " %s --marker-%u", options[i], i);
   g_autofree char *errors = lts_project_fail(project, 1, "ld.lld %s --unknown", words->str);
   for (guint i = 0; i < n_options; i++) {
-    const char *value;
-    gboolean wants_word;
-    lts_option_find(options[i], &value, &wants_word);
+    g_autoptr(GArray) split = lts_arguments_split((const char *[]){options[i], "x", NULL}, NULL);
+    gboolean wants_word = split->len == 1;
     g_autofree char *complaint = g_strdup_printf("unknown argument '--marker-%u'", i);
     if (wants_word != !strstr(errors, complaint))
       g_error("we and lld disagree on whether %s takes the next word", options[i]);

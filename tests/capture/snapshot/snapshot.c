@@ -239,16 +239,12 @@ static void test_a_stage_links_the_same_program(Fixture *fixture, gconstpointer 
   g_autoptr(LtsStage) stage =
       lts_stage_new(fixture->recipe, snapshot->inputs, fixture->cache, &error);
   g_assert_no_error(error);
-  g_autoptr(LtsProcess) lld = lts_stage_start_lld(
-      stage, lts_consent_get(fixture->recipe->owner), LTS_STAGE_SNAPSHOT,
-      (const char *const *)fixture->recipe->arguments, (const char *[]){NULL}, &error);
-  g_auto(LtsProcessResult) result = {0};
-  g_assert_true(lld && lts_process_wait(lld, &result, NULL, &error));
-  lts_process_check(&result, "lld", &error);
+  if (lts_stage_start_lld(stage, lts_consent_get(fixture->recipe->owner), LTS_STAGE_SNAPSHOT,
+                          fixture->recipe->arguments, (const char *[]){NULL}, &error))
+    lts_stage_wait(stage, "lld", NULL, &error);
   g_assert_no_error(error);
   lts_project_run(fixture->project, "cmp ../expected '%s'; test -z \"$(ls -A)\"", stage->output);
-  g_autoptr(GPtrArray) fetched = lts_stage_list_files(stage, LTS_FILE_READ, &error);
-  g_assert_cmpuint(fetched->len, ==, 0);
+  g_assert_cmpuint(stage->read->len, ==, 0);
 }
 
 static void add(const char *name, void (*test)(Fixture *, gconstpointer), gconstpointer data) {

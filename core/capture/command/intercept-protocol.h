@@ -6,7 +6,13 @@
  * option is. */
 #pragma once
 
-#include "core/capture/command/tool-names.h"
+/* Patterns for the file names of linkers. */
+#define LTS_LINKER_PATTERNS                                                                    \
+  "ld", "*-ld", "*ld.bfd*", "*ld.gold*", "*ld.lld*", "*ld.mold*", "gold", "lld", "lld-[0-9]*", \
+      "rust-lld", "mold"
+
+/* What follows -O in a compile, from the highest level down. */
+#define LTS_COMPILE_LEVELS "3", "2", "s", "z", "1", "0"
 
 /* Names the folder that holds the socket. */
 #define LTS_INTERCEPT_VARIABLE "LTOSCOPE_INTERCEPT"
