@@ -68,6 +68,7 @@ tests = [
   'tune/modes',
   'tune/tune',
   'ui/desktop',
+  'worker/heap',
 ]
 
 support = declare_dependency(
@@ -84,10 +85,14 @@ support = declare_dependency(
 
 test_environment = {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'fatal-warnings'}
 
+# What a test needs from outside core/.
+more_sources = {'worker/heap': '../app/worker/heap.c'}
+
 foreach name : tests
+  sources = [name + '.c', more_sources.get(name, [])]
   test(
     name,
-    executable('test-' + name.underscorify(), name + '.c', dependencies: support),
+    executable('test-' + name.underscorify(), sources, dependencies: support),
     env: test_environment,
     protocol: 'tap',
     suite: name.split('/')[0],

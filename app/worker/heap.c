@@ -1,20 +1,12 @@
-/* The heap of LLVM's objects: C++'s operators new and delete, under their mangled names.
- *
- * A backend makes and drops millions of objects, and ends within seconds. So freed blocks are never
- * merged or given back: each waits in a list for the next object of its size class. Very large
- * objects, and those that find no room in the region, go to malloc().
- *
- * The C++ library builds the operators' other forms on these.
- */
-#include <glib.h>
+#include "app/worker/heap.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-/* Size classes are a grain apart up to 2^FINE_BITS bytes. Above that there are four to a doubling.
- */
+/* Size classes are a grain apart up to 2^FINE_BITS bytes, and four to a doubling above that. */
 #define GRAIN 16
 #define FINE_BITS 10
 #define LARGEST_BITS 16
@@ -24,16 +16,6 @@
 #define SLAB_BYTES ((gsize)16 << 10)
 #define MOST_SLABS ((gsize)1 << 16)
 #define HUGE_PAGE_BYTES ((gsize)2 << 20)
-
-void *lts_new(gsize size) __asm__("_Znwm");
-void *lts_new_or_null(gsize size, const void *tag) __asm__("_ZnwmRKSt9nothrow_t");
-void *lts_new_aligned_or_null(gsize size, gsize alignment,
-                              const void *tag) __asm__("_ZnwmSt11align_val_tRKSt9nothrow_t");
-void lts_delete(void *object) __asm__("_ZdlPv");
-void lts_delete_sized(void *object, gsize size) __asm__("_ZdlPvm");
-void lts_delete_aligned(void *object, gsize alignment) __asm__("_ZdlPvSt11align_val_t");
-void lts_delete_sized_aligned(void *object, gsize size,
-                              gsize alignment) __asm__("_ZdlPvmSt11align_val_t");
 
 typedef struct Block {
   struct Block *next;
@@ -115,7 +97,6 @@ static void *take(gsize size) {
   if (!block)
     return take_fresh(size_class);
   pools[size_class].freed = block->next;
-  __builtin_prefetch(block->next);
   return block;
 }
 
