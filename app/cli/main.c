@@ -1,20 +1,26 @@
 /* The command line: picks a subcommand, and turns its result into an exit status. */
-#include "app/cli/commands.h"
+#include "app/cli/cli.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
 
-#include <glib-unix.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-  EXIT_USAGE = 2
-};
+#define EXIT_USAGE 2
 
-#define ADDRESS(name) &lts_command_##name,
-static const LtsCommand *const commands[] = {LTS_COMMANDS(ADDRESS) NULL};
+/* In the order of the help. */
+static const LtsCommand *const commands[] = {&lts_command_demo,       &lts_command_gui,
+                                             &lts_command_record,     &lts_command_build,
+                                             &lts_command_plan,       &lts_command_runs,
+                                             &lts_command_show,       &lts_command_why,
+                                             &lts_command_compare,    &lts_command_tune,
+                                             &lts_command_modes,      &lts_command_flags,
+                                             &lts_command_verify,     &lts_command_profile,
+                                             &lts_command_export,     &lts_command_lesson,
+                                             &lts_command_knobs,      &lts_command_cache,
+                                             &lts_command_delete,     &lts_command_worker,
+                                             &lts_command_subprocess, NULL};
 
 static void print_help(FILE *stream) {
   (void)fprintf(stream, "%s\n\n", _("Usage: ltoscope COMMAND [OPTION…]"));
@@ -54,61 +60,39 @@ static void move_command_first(char **words) {
   }
 }
 
-static gboolean cancel_work(gpointer cancellable) {
-  g_cancellable_cancel(cancellable);
-  /* The default action returns, so that a second Ctrl-C ends the process at once. */
-  return G_SOURCE_REMOVE;
-}
-
-static gpointer await_signals(gpointer context) {
-  for (;;)
-    g_main_context_iteration(context, TRUE);
-  return NULL;
-}
-
-/* The first source starts a thread of GLib's. That has to be over before a command calls exec(),
- * during which starting a thread fails, and GLib aborts. */
-static void watch_signals(GCancellable *cancellable) {
-  GMainContext *context = g_main_context_new();
-  const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-  for (gsize i = 0; i < G_N_ELEMENTS(signals); i++) {
-    g_autoptr(GSource) source = g_unix_signal_source_new(signals[i]);
-    g_source_set_callback(source, cancel_work, g_object_ref(cancellable), g_object_unref);
-    g_source_attach(source, context);
-  }
-  g_thread_unref(g_thread_new("signals", await_signals, context));
-}
-
-/* A command can begin with variables, as in a shell: `-- CC=clang make`. */
-static GStrv dup_after_dashes(const LtsCommand *command, char **words) {
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  if (command->takes_command && *words && (*words)[strcspn(*words, "=/")] == '=')
-    g_strv_builder_add(builder, "env");
-  g_strv_builder_addv(builder, (const char **)words);
-  return g_strv_builder_end(builder);
+/* Ends `words` at `--`, and returns what follows it, or NULL. */
+static GStrv cut_at_dashes(const LtsCommand *command, char **words) {
+  while (*words && !g_str_equal(*words, "--"))
+    words++;
+  if (!*words)
+    return NULL;
+  *words++ = NULL;
+  g_autoptr(GStrvBuilder) rest = g_strv_builder_new();
+  /* A command can begin with variables, as in a shell: `-- CC=clang make`. */
+  if ((command->shared & LTS_TAKES_COMMAND) && *words && (*words)[strcspn(*words, "=/")] == '=')
+    g_strv_builder_add(rest, "env");
+  g_strv_builder_addv(rest, (const char **)words);
+  return g_strv_builder_end(rest);
 }
 
 static int run_command(char **words) {
+  static LtsCli cli = {.workspace = LTS_USUAL_WORKSPACE};
+  lts_cli_start(&cli);
   g_autoptr(GError) error = NULL;
-  LtsCli cli = {.command = find_command(*words, &error), .cancellable = g_cancellable_new()};
-  watch_signals(cli.cancellable);
-  g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-  for (; *words && !g_str_equal(*words, "--"); words++)
-    g_strv_builder_add(arguments, *words);
-  cli.arguments = g_strv_builder_end(arguments);
-  cli.after_dashes = cli.command && *words ? dup_after_dashes(cli.command, words + 1) : NULL;
-  /* A wrong command line may not be read as far as --json. */
-  gboolean names_json = g_strv_contains((const char *const *)cli.arguments, "--json");
+  const LtsCommand *command = find_command(*words, &error);
+  cli.arguments = words;
+  cli.after_dashes = command ? cut_at_dashes(command, words) : NULL;
+  gboolean done = command && (!command->summary || lts_cli_parse(&cli, command, words, &error)) &&
+                  command->run(&cli, &error);
+  lts_cli_hide_progress();
+  g_clear_pointer(&cli.store, lts_store_close);
 
-  gboolean done = cli.command && cli.command->run(&cli, &error);
   gboolean is_misused = g_error_matches(error, LTS_ERROR, LTS_ERROR_USAGE);
-  lts_cli_finish_json(!done && (cli.json || (names_json && is_misused)) ? error : NULL);
+  /* A wrong command line may not be read as far as --json. */
+  cli.json |= is_misused && g_strv_contains((const char *const *)words, "--json");
+  lts_cli_finish_json(!done && cli.json ? error : NULL);
   if ((fflush(stdout) != 0 || ferror(stdout)) && done)
     done = lts_fail_errno(&error, _("standard output"));
-  g_strfreev(cli.arguments);
-  g_strfreev(cli.after_dashes);
-  g_free(cli.workspace);
-  g_object_unref(cli.cancellable);
   if (done)
     return EXIT_SUCCESS;
   lts_cli_note("ltoscope: %s", error->message);

@@ -1,9 +1,4 @@
-#include "app/cli/quantity.h"
-
-#include "core/base/error.h"
-#include "core/base/i18n.h"
-
-#define MAX_JOBS 1024
+#include "app/cli/cli.h"
 
 typedef struct {
   const char *pattern;
@@ -48,9 +43,4 @@ gboolean lts_cli_parse_size(const char *text, guint64 *bytes, GError **error) {
                     _("“%s” is not a size with a unit, such as 500M or 2.5G"), text);
   *bytes = (guint64)amount;
   return TRUE;
-}
-
-gboolean lts_cli_check_jobs(int jobs, GError **error) {
-  return (jobs >= 0 && jobs <= MAX_JOBS) ||
-         lts_fail(error, LTS_ERROR_USAGE, _("-j takes a number from 1 to %d"), MAX_JOBS);
 }

@@ -1,5 +1,5 @@
-#include "app/cli/workspace.h"
-
+/* From a command's arguments to its workspace, its runs and its recorded link. */
+#include "app/cli/cli.h"
 #include "core/base/files.h"
 
 /* The usual workspace of the nearest folder above this one that has it, or NULL. */
@@ -15,28 +15,30 @@ static char *find_workspace_above(void) {
   return NULL;
 }
 
-LtsStore *lts_cli_open_store(const LtsCli *cli, GError **error) {
+gboolean lts_cli_open_store(LtsCli *cli, GError **error) {
   gboolean is_absent = g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE) &&
                        !g_file_test(cli->workspace, G_FILE_TEST_EXISTS);
   /* It may be another program's, so it is not taken unasked. */
   g_autofree char *above = is_absent ? find_workspace_above() : NULL;
-  if (!above)
-    return lts_store_open(cli->workspace, LTS_STORE_EXISTING, error);
-  lts_fail(error, LTS_ERROR_WORKSPACE,
-           _("this folder has no workspace; for the one above it, add “-w %s”"), above);
-  return NULL;
+  if (above)
+    return lts_fail(error, LTS_ERROR_WORKSPACE,
+                    _("this folder has no workspace; for the one above it, add “-w %s”"), above);
+  return cli->store || (cli->store = lts_store_open(cli->workspace, LTS_STORE_EXISTING, error));
 }
 
-gboolean lts_cli_find_run(LtsStore *store, const char *text, gint64 *id, GError **error) {
+gboolean lts_cli_find_run(LtsCli *cli, const char *text, gint64 *id, GError **error) {
   *id = LTS_LATEST_RUN;
-  return !text || g_str_equal(text, "latest") || lts_store_find_run(store, text, id, error);
+  return lts_cli_open_store(cli, error) &&
+         (!text || g_str_equal(text, "latest") || lts_store_find_run(cli->store, text, id, error));
 }
 
-LtsRun *lts_cli_load_run(const LtsCli *cli, const char *text, LtsStore **store, GError **error) {
-  if (!*store)
-    *store = lts_cli_open_store(cli, error);
+LtsRun *lts_cli_load_run(LtsCli *cli, const char *text, GError **error) {
   gint64 id;
-  return *store && lts_cli_find_run(*store, text, &id, error)
-             ? lts_store_load_run(*store, id, error)
-             : NULL;
+  return lts_cli_find_run(cli, text, &id, error) ? lts_store_load_run(cli->store, id, error) : NULL;
+}
+
+gboolean lts_cli_load_recipe(LtsCli *cli, GError **error) {
+  return lts_cli_open_store(cli, error) &&
+         (cli->build.recipe = lts_engine_load_recipe(cli->store, cli->trust, error)) &&
+         (cli->build.settings = lts_cli_dup_settings(cli, cli->build.recipe, error));
 }

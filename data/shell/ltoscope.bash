@@ -5,16 +5,14 @@
 _ltoscope_words() {
   local -x LC_ALL=C.UTF-8 LANGUAGE=C
   local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} help kinds
-  local command=("${COMP_WORDS[1]}")
+  local command=${COMP_WORDS[1]}
   if ((COMP_CWORD == 1)); then
     "$1" --help | awk '/^  [a-z]/ { print $1 }'
     return
   fi
   [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]] && return
-  help=$("$1" "${command[@]}" --help)
+  help=$("$1" "$command" --help)
   kinds=$(sed -nE '2s/.* ([a-z]+(\|[a-z]+)+) .*/\1/p' <<<"$help")
-  [[ $kinds && "|$kinds|" == *"|${COMP_WORDS[2]}|"* ]] &&
-    help=$("$1" "${command[@]}" "${COMP_WORDS[2]}" --help)
   if [[ $current == -* ]]; then
     sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help"
   elif [[ $kinds && $COMP_CWORD == 2 ]]; then
@@ -23,7 +21,7 @@ _ltoscope_words() {
     echo thin full partitioned none
   elif [[ $previous == -s || $previous == --set || $previous == --sweep ]]; then
     COLUMNS='' "$1" knobs | awk '{ print $1 "=" }'
-  elif [[ ${command[0]} == lesson ]]; then
+  elif [[ $command == lesson ]]; then
     "$1" lesson | awk '{ print $1 }'
   fi
 }

@@ -1,22 +1,28 @@
 /* `ltoscope compare`: what changed between two runs, and a check on it for CI. */
-#include "app/cli/commands.h"
-#include "app/cli/quantity.h"
-#include "app/cli/workspace.h"
+#include "app/cli/cli.h"
 #include "core/base/nearest.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/compare/metrics.h"
 
 #include <math.h>
 
-enum {
-  USUAL_LIMIT = 10,
+static GStrv fail_over;
+static int n_rows = 10;
+
+static const GOptionEntry options[] = {
+    {"fail-over", 0, 0, G_OPTION_ARG_STRING_ARRAY, &fail_over,
+     N_("Fail if text, data, bss, instructions, cpu, wall or memory grew by more"),
+     N_("METRIC=PERCENT")},
+    {"limit", 'n', 0, G_OPTION_ARG_INT, &n_rows,
+     N_("List this many modules and functions (default: 10; 0 for all)"), "N"},
+    G_OPTION_ENTRY_NULL,
 };
 
 /* A metric without a limit gets infinity. */
-static gboolean parse_limits(GStrv texts, double limits[LTS_N_METRICS], GError **error) {
+static gboolean parse_limits(double limits[LTS_N_METRICS], GError **error) {
   for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++)
     limits[metric] = INFINITY;
-  for (GStrv text = texts; text && *text; text++) {
+  for (GStrv text = fail_over; text && *text; text++) {
     g_auto(GStrv) parts = g_strsplit(*text, "=", 2);
     if (g_strv_length(parts) != 2)
       return lts_fail(error, LTS_ERROR_USAGE,
@@ -31,72 +37,52 @@ static gboolean parse_limits(GStrv texts, double limits[LTS_N_METRICS], GError *
   return TRUE;
 }
 
-/* Elsewhere `latest` passes over runs that failed. A gate that did so would pass an older program.
- */
-static LtsRunInfo *load_newest(LtsStore *store, const char *name, GError **error) {
+/* Elsewhere `latest` passes over failed runs. A gate that did so would pass an older program. */
+static LtsRunInfo *load_newest(LtsCli *cli, const char *name, GError **error) {
   gint64 id;
-  if (!lts_cli_find_run(store, name, &id, error))
+  if (!lts_cli_find_run(cli, name, &id, error))
     return NULL;
   if (id == LTS_LATEST_RUN) {
-    g_autoptr(GPtrArray) runs = lts_store_list_runs(store, error);
+    g_autoptr(GPtrArray) runs = lts_store_list_runs(cli->store, error);
     if (!runs || runs->len > 0)
       return runs ? g_ptr_array_steal_index(runs, runs->len - 1) : NULL;
   }
-  return lts_store_load_run_info(store, id, error);
+  return lts_store_load_run_info(cli->store, id, error);
 }
 
-static gboolean check_runs(const LtsCli *cli, LtsStore *store, GError **error) {
-  g_autoptr(LtsRunInfo) before = load_newest(store, cli->arguments[0], error);
-  g_autoptr(LtsRunInfo) after = before ? load_newest(store, cli->arguments[1], error) : NULL;
-  if (!after)
-    return FALSE;
+static gboolean check_runs(LtsCli *cli, GError **error) {
+  g_autoptr(LtsRunInfo) before = load_newest(cli, cli->arguments[0], error);
+  g_autoptr(LtsRunInfo) after = before ? load_newest(cli, cli->arguments[1], error) : NULL;
   g_autoptr(LtsDoc) doc = lts_doc_section(NULL, NULL, NULL);
-  gboolean is_open = lts_report_gate_obstacle(doc, before, after, error);
-  if (!is_open)
-    lts_cli_print_document(cli, doc);
-  return is_open;
+  if (!after || lts_report_gate_obstacle(doc, before, after, error))
+    return after != NULL;
+  lts_cli_print(cli, g_steal_pointer(&doc));
+  return FALSE;
 }
 
-/* `limits` is optional. */
-static gboolean report(const LtsCli *cli, LtsStore *store, const LtsComparison *comparison,
-                       guint n_rows, const double *limits, GError **error) {
-  g_autoptr(LtsNames) names = lts_names_load(store, comparison->after->link->index, error);
+static gboolean run(LtsCli *cli, GError **error) {
+  double limits[LTS_N_METRICS];
+  if (!parse_limits(limits, error) || (fail_over && !check_runs(cli, error)))
+    return FALSE;
+  g_autoptr(LtsRun) before = lts_cli_load_run(cli, cli->arguments[0], error);
+  g_autoptr(LtsRun) after = before ? lts_cli_load_run(cli, cli->arguments[1], error) : NULL;
+  g_autoptr(LtsComparison) comparison =
+      after ? lts_compare_runs(cli->store, before, after, cli->cancellable, error) : NULL;
+  g_autoptr(LtsNames) names =
+      comparison ? lts_names_load(cli->store, after->link->index, error) : NULL;
   if (!names)
     return FALSE;
-  g_autoptr(LtsDoc) doc =
-      lts_report_comparison(NULL, &(LtsComparisonReport){comparison, names, n_rows});
-  gboolean passed = !limits || lts_report_gate(doc, comparison, limits, error);
-  lts_cli_print_document(cli, doc);
-  return passed;
-}
-
-static gboolean run_compare(LtsCli *cli, GError **error) {
-  g_auto(GStrv) fail_over = NULL;
-  int limit = USUAL_LIMIT;
-  const GOptionEntry entries[] = {
-      {"fail-over", 0, 0, G_OPTION_ARG_STRING_ARRAY, &fail_over,
-       N_("Fail if text, data, bss, instructions, cpu, wall or memory grew by more"),
-       N_("METRIC=PERCENT")},
-      {"limit", 'n', 0, G_OPTION_ARG_INT, &limit,
-       N_("List this many modules and functions (default: 10; 0 for all)"), "N"},
-      G_OPTION_ENTRY_NULL,
-  };
-  double limits[LTS_N_METRICS];
-  if (!lts_cli_parse(cli, entries, 1, 2, error) || !parse_limits(fail_over, limits, error))
-    return FALSE;
-  if (limit < 0)
-    return lts_fail(error, LTS_ERROR_USAGE, _("--limit cannot be negative"));
-  g_autoptr(LtsStore) store = lts_cli_open_store(cli, error);
-  if (!store || (fail_over && !check_runs(cli, store, error)))
-    return FALSE;
-  g_autoptr(LtsRun) before = lts_cli_load_run(cli, cli->arguments[0], &store, error);
-  g_autoptr(LtsRun) after = before ? lts_cli_load_run(cli, cli->arguments[1], &store, error) : NULL;
-  g_autoptr(LtsComparison) comparison =
-      after ? lts_compare_runs(store, before, after, cli->cancellable, error) : NULL;
-  return comparison && report(cli, store, comparison, limit ? (guint)limit : G_MAXUINT,
-                              fail_over ? limits : NULL, error);
+  LtsDoc *doc = lts_report_comparison(
+      NULL, &(LtsComparisonReport){comparison, names, n_rows ? (guint)n_rows : G_MAXUINT});
+  gboolean passed = !fail_over || lts_report_gate(doc, comparison, limits, error);
+  return lts_cli_print(cli, doc) && passed;
 }
 
 const LtsCommand lts_command_compare = {
-    "compare", "RUN [RUN]", N_("Show what changed between two runs, and which decisions did it"),
-    run_compare};
+    "compare",
+    "RUN [RUN]",
+    N_("Show what changed between two runs, and which decisions did it"),
+    run,
+    options,
+    .min_arguments = 1,
+    .max_arguments = 2};

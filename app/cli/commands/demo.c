@@ -1,25 +1,19 @@
 /* `ltoscope demo`: builds the bundled program twice, and shows what the import limit did. */
-#include "app/cli/building.h"
-#include "app/cli/commands.h"
-#include "app/cli/window.h"
+#include "app/cli/cli.h"
 #include "core/report/lessons.h"
 #include "core/tune/bench.h"
 
-enum {
-  N_LISTED = 3,
-  N_ROUNDS = 5,
-};
+#define N_LISTED 3
+#define N_ROUNDS 5
 
 /* The usual workspace lets other commands follow without -w, unless it is taken. */
 static LtsDemo *prepare(const LtsCli *cli, GError **error) {
-  g_auto(LtsBuilding) building = {0};
-  LtsBuild build = lts_building_get_build(&building);
   g_autoptr(GError) trouble = NULL;
   LtsDemo *demo =
-      lts_demo_prepare(cli->workspace, build.progress, build.data, cli->cancellable, &trouble);
+      lts_demo_prepare(cli->workspace, cli->build.progress, NULL, cli->cancellable, &trouble);
   if (g_error_matches(trouble, G_IO_ERROR, G_IO_ERROR_EXISTS) &&
       g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE))
-    return lts_demo_prepare(NULL, build.progress, build.data, cli->cancellable, error);
+    return lts_demo_prepare(NULL, cli->build.progress, NULL, cli->cancellable, error);
   if (trouble)
     g_propagate_error(error, g_steal_pointer(&trouble));
   return demo;
@@ -50,11 +44,9 @@ static gboolean report(const LtsCli *cli, const LtsDemo *demo, GError **error) {
   LtsSample seconds[2] = {0};
   if (!comparison || !time_programs(cli, comparison, seconds, error))
     return FALSE;
-  g_autoptr(LtsDoc) doc =
-      lts_report_demo(demo, &(LtsComparisonReport){comparison, names, N_LISTED}, seconds,
-                      !g_str_equal(demo->workspace, LTS_USUAL_WORKSPACE));
-  lts_cli_print_document(cli, doc);
-  return TRUE;
+  return lts_cli_print(
+      cli, lts_report_demo(demo, &(LtsComparisonReport){comparison, names, N_LISTED}, seconds,
+                           !g_str_equal(demo->workspace, LTS_USUAL_WORKSPACE)));
 }
 
 static gboolean has_display(void) {
@@ -63,12 +55,9 @@ static gboolean has_display(void) {
 }
 
 static gboolean run(LtsCli *cli, GError **error) {
-  if (!lts_cli_parse(cli, NULL, 0, 0, error))
-    return FALSE;
   g_autoptr(LtsDemo) demo = prepare(cli, error);
-  if (!demo || !report(cli, demo, error))
-    return FALSE;
-  return cli->json || !has_display() || lts_cli_become_window(demo->workspace, error);
+  return demo && report(cli, demo, error) &&
+         (cli->json || !has_display() || lts_cli_become_window(demo->workspace, error));
 }
 
 const LtsCommand lts_command_demo = {"demo", "", N_("Build the bundled program, and look inside"),

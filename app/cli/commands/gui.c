@@ -1,6 +1,6 @@
-/* ltoscope gui: opens the window. */
-#include "app/cli/commands.h"
-#include "app/cli/window.h"
+/* ltoscope gui: becomes the window, which is an executable of its own so that the command line
+ * never loads GTK. */
+#include "app/cli/cli.h"
 #include "core/base/paths.h"
 
 #include <stdio.h>
@@ -18,8 +18,6 @@ gboolean lts_cli_become_window(const char *workspace, GError **error) {
 }
 
 static gboolean run(LtsCli *cli, GError **error) {
-  if (!lts_cli_parse(cli, NULL, 0, 1, error))
-    return FALSE;
   const char *workspace = cli->arguments[0] ? cli->arguments[0] : cli->workspace;
   if (access(workspace, F_OK) == 0)
     return lts_cli_become_window(workspace, error);
@@ -28,4 +26,5 @@ static gboolean run(LtsCli *cli, GError **error) {
   return lts_cli_become_window(NULL, error);
 }
 
-const LtsCommand lts_command_gui = {"gui", "[FILE]", N_("Open the window"), run};
+const LtsCommand lts_command_gui = {"gui", "[FILE]", N_("Open the window"), run,
+                                    .max_arguments = 1};

@@ -1,14 +1,20 @@
 /* ltoscope lesson: lists the lessons, builds one for a student, or checks one for its author. */
-#include "app/cli/building.h"
-#include "app/cli/commands.h"
+#include "app/cli/cli.h"
 #include "core/lessons/claim.h"
 #include "core/report/lessons.h"
+
+static gboolean checking;
+
+static const GOptionEntry options[] = {
+    {"check", 0, 0, G_OPTION_ARG_NONE, &checking,
+     N_("Build the lesson afresh, and hold its claims against the engine")},
+    G_OPTION_ENTRY_NULL,
+};
 
 static gboolean list(const LtsCli *cli) {
   g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) lessons = lts_lessons_list(problems);
-  g_autoptr(LtsDoc) doc = lts_report_lessons(lessons);
-  lts_cli_print_document(cli, doc);
+  lts_cli_print(cli, lts_report_lessons(lessons));
   for (guint i = 0; i < problems->len; i++)
     lts_cli_note("%s", (char *)problems->pdata[i]);
   return TRUE;
@@ -16,9 +22,7 @@ static gboolean list(const LtsCli *cli) {
 
 static LtsExercise *prepare(const LtsCli *cli, const LtsLesson *lesson, const char *folder,
                             GError **error) {
-  g_auto(LtsBuilding) building = {0};
-  LtsBuild build = lts_building_get_build(&building);
-  return lts_lesson_prepare(lesson, folder, build.progress, build.data, cli->cancellable, error);
+  return lts_lesson_prepare(lesson, folder, cli->build.progress, NULL, cli->cancellable, error);
 }
 
 static gboolean check(const LtsCli *cli, const LtsLesson *lesson, GError **error) {
@@ -30,32 +34,21 @@ static gboolean check(const LtsCli *cli, const LtsLesson *lesson, GError **error
       exercise ? lts_lesson_check(lesson, exercise, cli->cancellable, error) : NULL;
   if (!failures)
     return FALSE;
-  g_autoptr(LtsDoc) doc = lts_report_lesson_check(lesson, g_strv_length(failures));
-  lts_cli_print_document(cli, doc);
+  lts_cli_print(cli, lts_report_lesson_check(lesson, g_strv_length(failures)));
   g_autofree char *lines = g_strjoinv("\n", failures);
   return !*failures || lts_fail(error, LTS_ERROR_CHECK, "%s:\n%s", lesson->name, lines);
 }
 
 static gboolean run(LtsCli *cli, GError **error) {
-  gboolean checking = FALSE;
-  const GOptionEntry entries[] = {
-      {"check", 0, 0, G_OPTION_ARG_NONE, &checking,
-       N_("Build the lesson afresh, and hold its claims against the engine"), NULL},
-      G_OPTION_ENTRY_NULL,
-  };
-  if (!lts_cli_parse(cli, entries, 0, 1, error))
-    return FALSE;
   if (!cli->arguments[0])
     return checking ? lts_fail(error, LTS_ERROR_USAGE, _("--check needs a lesson")) : list(cli);
   g_autoptr(LtsLesson) lesson = lts_lesson_load(cli->arguments[0], error);
   if (!lesson || checking)
     return lesson && check(cli, lesson, error);
   g_autoptr(LtsExercise) exercise = prepare(cli, lesson, NULL, error);
-  g_autoptr(LtsDoc) doc = exercise ? lts_report_exercise(lesson, exercise) : NULL;
-  if (doc)
-    lts_cli_print_document(cli, doc);
-  return exercise != NULL;
+  return exercise && lts_cli_print(cli, lts_report_exercise(lesson, exercise));
 }
 
-const LtsCommand lts_command_lesson = {"lesson", "[NAME|FOLDER]",
-                                       N_("List the lessons, or build one to explore"), run};
+const LtsCommand lts_command_lesson = {
+    "lesson", "[NAME|FOLDER]", N_("List the lessons, or build one to explore"),
+    run,      options,         .max_arguments = 1};

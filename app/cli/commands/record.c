@@ -1,5 +1,5 @@
 /* `ltoscope record`: stores the LTO link of a command, a build folder or an archive. */
-#include "app/cli/commands.h"
+#include "app/cli/cli.h"
 #include "core/base/output.h"
 #include "core/base/paths.h"
 #include "core/capture/recording.h"
@@ -7,6 +7,20 @@
 #include "core/summary/module.h"
 
 #include <string.h>
+
+static gboolean skip_link, verbose;
+static const char *typed_target, *from;
+
+static const GOptionEntry options[] = {
+    {"target", 0, 0, G_OPTION_ARG_FILENAME, &typed_target,
+     N_("The link to record, by its output or its build system’s name"), N_("NAME")},
+    {"skip-link", 0, 0, G_OPTION_ARG_NONE, &skip_link,
+     N_("Spare the real linker for a lone link command or the target")},
+    {"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
+     N_("Record from a Ninja build folder or an lld --reproduce archive"), N_("PATH")},
+    {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, N_("List every input")},
+    G_OPTION_ENTRY_NULL,
+};
 
 /* The first is for JSON. */
 static const char *const input_kinds[][2] = {
@@ -65,8 +79,7 @@ static LtsDoc *add_inputs(LtsDoc *document, const LtsRecipe *recipe, GPtrArray *
   return table;
 }
 
-static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRecording *recording,
-                        gboolean verbose) {
+static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRecording *recording) {
   const LtsLinkLine *line = recording->line;
   const GPtrArray *files = recording->snapshot->files;
   g_autoptr(GPtrArray) modules = g_ptr_array_new_null_terminated(files->len, NULL, TRUE);
@@ -75,7 +88,7 @@ static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRec
   g_autofree char *name = lts_record_dup_name(recipe);
   g_autofree char *output = lts_recipe_dup_output(recipe);
   g_autofree char *settings = lts_settings_format(line->settings);
-  g_autofree char *options = g_strjoinv(" ", line->backend.llvm_options);
+  g_autofree char *for_llvm = g_strjoinv(" ", line->backend.llvm_options);
   const char *const *kind = output_kinds[line->output_kind];
   LtsDoc *document = lts_doc_section(
       NULL, NULL,
@@ -92,8 +105,8 @@ static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRec
                lts_texts("modules", (const char *const *)modules->pdata));
   lts_doc_say(document, _("Settings"), "{}",
               lts_code(NULL, *settings ? settings : _("LLVM's defaults")));
-  if (*options)
-    lts_doc_say(document, _("For LLVM"), "{}", lts_code(NULL, options));
+  if (*for_llvm)
+    lts_doc_say(document, _("For LLVM"), "{}", lts_code(NULL, for_llvm));
   add_totals(document, recipe, recording->snapshot->inputs);
   LtsDoc *inputs = add_inputs(document, recipe, recording->snapshot->inputs);
   if (!verbose)
@@ -106,9 +119,9 @@ static void print_links_json(LtsCli *cli, GPtrArray *links) {
   g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(links->len, g_free, TRUE);
   for (guint i = 0; i < links->len; i++)
     g_ptr_array_add(names, lts_record_dup_name(links->pdata[i]));
-  g_autoptr(LtsDoc) document = lts_doc_section(NULL, NULL, NULL);
+  LtsDoc *document = lts_doc_section(NULL, NULL, NULL);
   lts_doc_data(document, lts_texts("links", (const char *const *)names->pdata));
-  lts_cli_print_document(cli, document);
+  lts_cli_print(cli, document);
 }
 
 /* What a build would refuse should not be recorded. */
@@ -118,8 +131,8 @@ static gboolean check_modules(const LtsRecording *recording, LtsCache *cache, GE
   return modules != NULL;
 }
 
-static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, gboolean verbose,
-                     LtsCache *cache, GError **error) {
+static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache *cache,
+                     GError **error) {
   LtsRecipe *recipe = lts_record_choose(links, target, error);
   if (!recipe && cli->json)
     print_links_json(cli, links);
@@ -133,9 +146,9 @@ static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, gboolean
     return FALSE;
   g_autofree char *replacement = lts_recording_dup_replacement(recipe, earlier);
   g_autofree char *replaced = replacement ? lts_recipe_dup_output(earlier) : NULL;
-  g_autoptr(LtsDoc) document = describe(cli, recipe, recording, verbose);
+  LtsDoc *document = describe(cli, recipe, recording);
   lts_doc_data(document, lts_text("replaced", replaced));
-  lts_cli_print_document(cli, document);
+  lts_cli_print(cli, document);
   if (replacement)
     lts_cli_note("%s", replacement);
   if (recording->caveat)
@@ -160,22 +173,6 @@ static char *dup_target(const char *typed) {
 }
 
 static gboolean run(LtsCli *cli, GError **error) {
-  gboolean skip_link = FALSE;
-  gboolean verbose = FALSE;
-  g_autofree char *typed = NULL;
-  g_autofree char *from = NULL;
-  const GOptionEntry entries[] = {
-      {"target", 0, 0, G_OPTION_ARG_FILENAME, &typed,
-       N_("The link to record, by its output or its build system’s name"), N_("NAME")},
-      {"skip-link", 0, 0, G_OPTION_ARG_NONE, &skip_link,
-       N_("Spare the real linker for a lone link command or the target"), NULL},
-      {"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
-       N_("Record from a Ninja build folder or an lld --reproduce archive"), N_("PATH")},
-      {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, N_("List every input"), NULL},
-      G_OPTION_ENTRY_NULL,
-  };
-  if (!lts_cli_parse(cli, entries, 0, 0, error))
-    return FALSE;
   gboolean has_command = cli->after_dashes && cli->after_dashes[0];
   if (has_command == (from != NULL))
     return lts_fail(
@@ -184,15 +181,18 @@ static gboolean run(LtsCli *cli, GError **error) {
   g_autoptr(LtsCache) cache = check_workspace(cli, error) ? lts_cache_open(error) : NULL;
   if (!cache)
     return FALSE;
-  g_autofree char *target = dup_target(typed);
+  g_autofree char *target = dup_target(typed_target);
   LtsRecordRequest request = {.command = {(const char *const *)cli->after_dashes, "."},
                               .target = target,
                               .skip_link = skip_link};
   g_autoptr(GPtrArray) links = from ? lts_record_from(from, target, cache, cli->cancellable, error)
                                     : lts_record_command(&request, cache, cli->cancellable, error);
-  return links && save(cli, links, target, verbose, cache, error);
+  return links && save(cli, links, target, cache, error);
 }
 
-const LtsCommand lts_command_record = {
-    "record", "[--skip-link] [--target NAME] -- COMMAND… | --from PATH",
-    N_("Record the LTO link of a command or a build"), run, .takes_command = TRUE};
+const LtsCommand lts_command_record = {"record",
+                                       "[--skip-link] [--target NAME] -- COMMAND… | --from PATH",
+                                       N_("Record the LTO link of a command or a build"),
+                                       run,
+                                       options,
+                                       LTS_TAKES_COMMAND};

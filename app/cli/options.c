@@ -1,0 +1,144 @@
+/* Reads a command's options and arguments. A mistake in them is reported as one, whatever the state
+ * of the workspace. */
+#include "app/cli/cli.h"
+#include "core/backend/remote/hosts.h"
+#include "core/base/nearest.h"
+
+#define MAX_JOBS 1024
+
+static const char *score;
+
+static GArray *list_entries(LtsCli *cli, const LtsCommand *command) {
+  const struct {
+    LtsSharedOptions flag;
+    GOptionEntry entry;
+  } shared[] = {
+      {LTS_TAKES_RUN,
+       {"run", 0, 0, G_OPTION_ARG_STRING, &cli->run, N_("The run (default: the latest)"),
+        N_("RUN")}},
+      {LTS_TAKES_BENCH,
+       {"bench", 0, 0, G_OPTION_ARG_FILENAME, &cli->bench.command,
+        N_("A shell command that measures the program, which {} stands for"), N_("COMMAND")}},
+      {LTS_TAKES_BENCH,
+       {"score", 0, 0, G_OPTION_ARG_STRING, &score,
+        N_("The command's time (default), or the number that it prints: a cost, or a rate"),
+        "time|printed|rate"}},
+      {LTS_TAKES_BENCH,
+       {"rounds", 0, 0, G_OPTION_ARG_INT, &cli->bench.rounds,
+        N_("Measure each program N times (default: by the noise)"), "N"}},
+      {LTS_TAKES_SET,
+       {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->assignments,
+        N_("Set a knob for this run alone; the value “unset” clears it"), N_("KNOB=VALUE")}},
+      {LTS_TAKES_JOBS,
+       {"jobs", 'j', 0, G_OPTION_ARG_INT, &cli->build.jobs,
+        N_("Backends to run at once (default: one for each processor)"), "N"}},
+      {LTS_TAKES_MODE,
+       {"mode", 0, 0, G_OPTION_ARG_STRING, &cli->mode,
+        N_("thin (the default), full, partitioned or none"), N_("MODE")}},
+      {LTS_TAKES_HOSTS,
+       {"hosts", 0, 0, G_OPTION_ARG_FILENAME, &cli->build.hosts,
+        N_("Run the backends on these machines, over ssh"), N_("HOST,…")}},
+      {LTS_TAKES_TRUST,
+       {"trust", 0, 0, G_OPTION_ARG_NONE, &cli->trust,
+        N_("Run the commands of a workspace from another user or machine")}},
+      {0,
+       {"workspace", 'w', 0, G_OPTION_ARG_FILENAME, &cli->workspace,
+        N_("The workspace (default: project.ltoscope)"), N_("FILE")}},
+      {0, {"json", 0, 0, G_OPTION_ARG_NONE, &cli->json, N_("Print the result as JSON")}},
+  };
+  GArray *entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+  for (const GOptionEntry *entry = command->options; entry && entry->long_name; entry++)
+    g_array_append_vals(entries, entry, 1);
+  for (gsize i = 0; i < G_N_ELEMENTS(shared); i++)
+    if (!shared[i].flag || (command->shared & shared[i].flag))
+      g_array_append_vals(entries, &shared[i].entry, 1);
+  return entries;
+}
+
+/* Whether `word` is, in full, an option that takes a value. */
+static gboolean awaits_value(const GOptionEntry *entries, const char *word) {
+  for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+    if (g_str_has_prefix(word, "--")
+            ? g_str_equal(word + 2, entry->long_name)
+            : word[0] == '-' && word[1] && word[1] == entry->short_name && !word[2])
+      return entry->arg != G_OPTION_ARG_NONE;
+  return FALSE;
+}
+
+/* The words before `--`, in the form that GOption takes. People also write `-j8` and a lone `-j`,
+ * as for make, and `-j=8`. */
+static GStrv detach_values(GStrv word, const GOptionEntry *entries) {
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  for (; *word; word++) {
+    const char *text = *word;
+    g_autofree char *option = g_strndup(text, 2);
+    if (g_str_equal(text, "-j") && awaits_value(entries, text) && (!word[1] || *word[1] == '-'))
+      g_strv_builder_add(words, "--jobs=0");
+    else if (strlen(text) > 2 && awaits_value(entries, option))
+      g_strv_builder_add_many(words, option, text + 2 + (text[2] == '='), NULL);
+    /* The next word is a value, whatever it looks like: `--set -import-instr-limit=5`. */
+    else if (word[1] && awaits_value(entries, text))
+      g_strv_builder_add_many(words, text, *++word, NULL);
+    else
+      g_strv_builder_add(words, text);
+  }
+  return g_strv_builder_end(words);
+}
+
+static gboolean apply_settings(const LtsCli *cli, LtsSettings *settings, GError **error) {
+  for (GStrv assignment = cli->assignments; assignment && *assignment; assignment++)
+    if (!lts_settings_assign(settings, *assignment, error))
+      return FALSE;
+  return !cli->mode || lts_mode_parse(cli->mode, &settings->mode, error);
+}
+
+LtsSettings *lts_cli_dup_settings(const LtsCli *cli, const LtsRecipe *recipe, GError **error) {
+  g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
+  return line && apply_settings(cli, line->settings, error) ? lts_settings_copy(line->settings)
+                                                            : NULL;
+}
+
+static gboolean check_values(LtsCli *cli, const GOptionEntry *entry, GError **error) {
+  if (cli->build.jobs > MAX_JOBS)
+    return lts_fail(error, LTS_ERROR_USAGE, _("-j takes a number from 1 to %d"), MAX_JOBS);
+  for (; entry->long_name; entry++)
+    if (entry->arg == G_OPTION_ARG_INT && *(int *)entry->arg_data < 0)
+      return lts_fail(error, LTS_ERROR_USAGE, _("--%s cannot be negative"), entry->long_name);
+  if (score && !lts_choose_word(score, lts_score_kind_names, &cli->bench.score, error))
+    return FALSE;
+  if (score && !cli->bench.command)
+    return lts_fail(error, LTS_ERROR_USAGE, _("--score needs a --bench"));
+  g_autoptr(GPtrArray) hosts = NULL;
+  g_autoptr(LtsSettings) trial = lts_settings_new();
+  return (!cli->build.hosts || (hosts = lts_hosts_parse(cli->build.hosts, error))) &&
+         apply_settings(cli, trial, error);
+}
+
+gboolean lts_cli_parse(LtsCli *cli, const LtsCommand *command, GStrv words, GError **error) {
+  g_autoptr(GArray) all = list_entries(cli, command);
+  const GOptionEntry *entries = &g_array_index(all, GOptionEntry, 0);
+  g_autofree char *program = g_strconcat("ltoscope ", command->name, NULL);
+  g_set_prgname(program);
+  g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
+  g_option_context_set_summary(context, _(command->summary));
+  g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+  g_auto(GStrv) rest = detach_values(words, entries);
+  g_autoptr(GError) mistake = NULL;
+  if (!g_option_context_parse_strv(context, &rest, &mistake))
+    return lts_fail(error, LTS_ERROR_USAGE, _("%s; see “%s --help”"), mistake->message, program);
+
+  /* After `--`, an argument can begin with a dash. */
+  g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+  g_strv_builder_addv(arguments, (const char **)rest + 1);
+  if (cli->after_dashes && !(command->shared & LTS_TAKES_COMMAND))
+    g_strv_builder_addv(arguments, (const char **)cli->after_dashes);
+  cli->arguments = g_strv_builder_end(arguments);
+  guint count = g_strv_length(cli->arguments);
+  if (count > command->max_arguments)
+    return lts_fail(error, LTS_ERROR_USAGE, _("unexpected argument “%s”; usage: %s %s"),
+                    cli->arguments[command->max_arguments], program, command->usage);
+  if (count < command->min_arguments)
+    return lts_fail(error, LTS_ERROR_USAGE, _("an argument is missing; usage: %s %s"), program,
+                    command->usage);
+  return check_values(cli, entries, error);
+}
