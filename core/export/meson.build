@@ -6,5 +6,4 @@ core_sources += files(
   'plans-flags.c',
   'plans-folder.c',
   'plans-link.c',
-  'trace.c',
 )

@@ -1,4 +1,5 @@
-#include "core/lessons/claim.h"
+/* A claim: what a lesson says of a run, as `[not] VERB NAME`, which the engine can confirm. */
+#include "core/lessons/lesson.h"
 
 #include "core/analysis/lab.h"
 #include "core/analysis/names/names.h"
@@ -17,35 +18,33 @@ typedef struct {
   const char *profile;
   GCancellable *cancellable;
   GError **error;
-} Evidence;
-
-typedef struct {
+  /* What the claim at hand is about. */
   LtsSymbolId symbol;
   LtsDefId def;
   LtsModuleId module;
   const char *text; /* What follows the name, for a verb that takes more. */
-} Subject;
+} Evidence;
 
-static gboolean is_imported(const Evidence *evidence, Subject subject) {
+static gboolean is_imported(const Evidence *evidence) {
   LtsModuleId first = 0;
   LtsModuleId last = evidence->index->n_modules - 1;
-  if (*subject.text)
-    first = last = lts_names_find_module(evidence->names, subject.text, evidence->error);
+  if (*evidence->text)
+    first = last = lts_names_find_module(evidence->names, evidence->text, evidence->error);
   for (LtsModuleId module = first; module != LTS_NONE && module <= last; module++) {
     const LtsImport *import =
-        lts_thin_link_find_import(evidence->run->link, module, subject.symbol);
+        lts_thin_link_find_import(evidence->run->link, module, evidence->symbol);
     if (import && lts_import_is_taken(import))
       return TRUE;
   }
   return FALSE;
 }
 
-static gboolean is_inlined(const Evidence *evidence, Subject subject) {
+static gboolean is_inlined(const Evidence *evidence) {
   for (guint module = 0; module < evidence->outcomes->len; module++) {
     const GArray *inlines = ((LtsOutcome *)evidence->outcomes->pdata[module])->inlines;
     for (guint i = 0; i < inlines->len; i++) {
       const LtsInline *decision = &g_array_index(inlines, LtsInline, i);
-      if (decision->callee_guid == evidence->index->symbols[subject.symbol].guid &&
+      if (decision->callee_guid == evidence->index->symbols[evidence->symbol].guid &&
           lts_inline_is_done(decision))
         return TRUE;
     }
@@ -53,62 +52,63 @@ static gboolean is_inlined(const Evidence *evidence, Subject subject) {
   return FALSE;
 }
 
-static gboolean is_emitted(const Evidence *evidence, Subject subject) {
-  LtsModuleId leader = evidence->run->backends[subject.module].leader;
+static gboolean is_emitted(const Evidence *evidence) {
+  LtsModuleId leader = evidence->run->backends[evidence->module].leader;
   const GArray *emitted = ((LtsOutcome *)evidence->outcomes->pdata[leader])->emitted;
   for (guint i = 0; i < emitted->len; i++)
-    if (g_array_index(emitted, LtsEmitted, i).guid == evidence->index->symbols[subject.symbol].guid)
+    if (g_array_index(emitted, LtsEmitted, i).guid ==
+        evidence->index->symbols[evidence->symbol].guid)
       return TRUE;
   return FALSE;
 }
 
-static gboolean is_live(const Evidence *evidence, Subject subject) {
-  return evidence->run->link->symbols[subject.symbol].liveness != LTS_DEAD;
+static gboolean is_live(const Evidence *evidence) {
+  return evidence->run->link->symbols[evidence->symbol].liveness != LTS_DEAD;
 }
 
-static gboolean is_internalized(const Evidence *evidence, Subject subject) {
-  return lts_def_fate_is_internalized(&evidence->run->link->defs[subject.def]);
+static gboolean is_internalized(const Evidence *evidence) {
+  return lts_def_fate_is_internalized(&evidence->run->link->defs[evidence->def]);
 }
 
-static gboolean is_hot(const Evidence *evidence, Subject subject) {
+static gboolean is_hot(const Evidence *evidence) {
   for (guint32 i = 0; i < evidence->index->n_edges; i++)
-    if (evidence->index->edges[i].target == subject.symbol &&
+    if (evidence->index->edges[i].target == evidence->symbol &&
         evidence->index->edges[i].hotness >= LTS_HOTNESS_HOT)
       return TRUE;
   return FALSE;
 }
 
-static gboolean is_stale(const Evidence *evidence, Subject subject) {
+static gboolean is_stale(const Evidence *evidence) {
   if (!evidence->profile)
     return lts_fail(evidence->error, LTS_ERROR_INPUT, _("the lesson needs Train=true for that"));
   g_autoptr(LtsProfileHealth) health = lts_profile_check(evidence->profile, evidence->run->link,
                                                          evidence->cancellable, evidence->error);
   for (guint i = 0; health && i < health->n_functions[LTS_PROFILE_STALE]; i++)
-    if (g_array_index(health->functions, LtsProfiledFunction, i).symbol == subject.symbol)
+    if (g_array_index(health->functions, LtsProfiledFunction, i).symbol == evidence->symbol)
       return TRUE;
   return FALSE;
 }
 
-static gboolean is_rebuilt(const Evidence *evidence, Subject subject) {
-  return !evidence->run->backends[subject.module].reused;
+static gboolean is_rebuilt(const Evidence *evidence) {
+  return !evidence->run->backends[evidence->module].reused;
 }
 
-static gboolean listing_has(const Evidence *evidence, Subject subject, LtsPoint point) {
+static gboolean listing_has(const Evidence *evidence, LtsPoint point) {
   const LtsRun *run = evidence->run;
   g_autoptr(LtsLab) lab =
       lts_lab_new(run, lts_consent_get(run->recipe->owner), evidence->cancellable);
   g_autofree char *listing =
-      lts_lab_list(lab, run->info->settings, subject.module, point,
-                   evidence->index->symbols[subject.symbol].name, evidence->error);
-  return listing && strstr(g_strdelimit(listing, "\t", ' '), subject.text);
+      lts_lab_list(lab, run->info->settings, evidence->module, point,
+                   evidence->index->symbols[evidence->symbol].name, evidence->error);
+  return listing && strstr(g_strdelimit(listing, "\t", ' '), evidence->text);
 }
 
-static gboolean ir_has(const Evidence *evidence, Subject subject) {
-  return listing_has(evidence, subject, LTS_POINT_OPTIMIZED);
+static gboolean ir_has(const Evidence *evidence) {
+  return listing_has(evidence, LTS_POINT_OPTIMIZED);
 }
 
-static gboolean assembly_has(const Evidence *evidence, Subject subject) {
-  return listing_has(evidence, subject, LTS_POINT_ASSEMBLY);
+static gboolean assembly_has(const Evidence *evidence) {
+  return listing_has(evidence, LTS_POINT_ASSEMBLY);
 }
 
 typedef enum {
@@ -120,7 +120,7 @@ typedef enum {
 
 static const struct {
   const char *name;
-  gboolean (*holds)(const Evidence *evidence, Subject subject);
+  gboolean (*holds)(const Evidence *evidence);
   Operands operands;
 } verbs[] = {
     {"imported", is_imported, OF_SYMBOL_AND_ANY_MODULE},
@@ -162,33 +162,33 @@ gboolean lts_claim_check_form(const char *claim, GError **error) {
   return words != NULL;
 }
 
-static gboolean find_symbol(const Evidence *evidence, const char *name, Subject *subject) {
-  subject->symbol = lts_names_find_symbol(evidence->names, name, evidence->error);
-  if (subject->symbol == LTS_NONE)
+static gboolean find_symbol(Evidence *evidence, const char *name) {
+  evidence->symbol = lts_names_find_symbol(evidence->names, name, evidence->error);
+  if (evidence->symbol == LTS_NONE)
     return FALSE;
-  subject->def = lts_symbol_get_home(evidence->index, subject->symbol);
-  if (subject->def == LTS_NONE)
+  evidence->def = lts_symbol_get_home(evidence->index, evidence->symbol);
+  if (evidence->def == LTS_NONE)
     return lts_fail(evidence->error, LTS_ERROR_INPUT, _("no bitcode defines “%s”"), name);
-  subject->module = evidence->index->defs[subject->def].module;
+  evidence->module = evidence->index->defs[evidence->def].module;
   return TRUE;
 }
 
 /* The answer counts only if no error is set. */
-static gboolean holds(const Evidence *evidence, const char *claim) {
+static gboolean holds(Evidence *evidence, const char *claim) {
   gboolean negated;
   guint verb = 0;
   g_auto(GStrv) words = parse(claim, &negated, &verb, evidence->error);
-  Subject subject = {.text = words[2]};
+  evidence->text = words[2];
   if (verbs[verb].operands == OF_MODULE)
-    subject.module = lts_names_find_module(evidence->names, words[1], evidence->error);
+    evidence->module = lts_names_find_module(evidence->names, words[1], evidence->error);
   else
-    find_symbol(evidence, words[1], &subject);
-  return !*evidence->error && verbs[verb].holds(evidence, subject) != negated;
+    find_symbol(evidence, words[1]);
+  return !*evidence->error && verbs[verb].holds(evidence) != negated;
 }
 
-static gboolean check_step(const Evidence *evidence, const LtsLessonStep *step, guint number,
+static gboolean check_step(Evidence *evidence, const LtsLessonStep *step, guint number,
                            GStrvBuilder *failures) {
-  if (step->symbol && !find_symbol(evidence, step->symbol, &(Subject){0}))
+  if (step->symbol && !find_symbol(evidence, step->symbol))
     return FALSE;
   for (GStrv claim = step->claims; *claim && !*evidence->error; claim++)
     if (!holds(evidence, *claim)) {

@@ -6,8 +6,6 @@
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
-#include "core/lessons/claim.h"
-#include "core/lessons/example.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -29,7 +27,6 @@ static void free_step(gpointer data) {
   g_free(step->text);
   g_clear_pointer(&step->settings, lts_settings_free);
   g_free(step->edit);
-  g_free(step->view);
   g_free(step->symbol);
   g_strfreev(step->claims);
   g_free(step);
@@ -98,13 +95,13 @@ static gboolean read_claims(LtsLessonStep *step, Group group, GError **error) {
   g_autofree char *text = dup_word(group, "Claims");
   g_auto(GStrv) parts = g_strsplit(text ? text : "", ";", -1);
   g_autoptr(GStrvBuilder) claims = g_strv_builder_new();
-  for (GStrv part = parts; *part; part++)
-    if (*g_strstrip(*part))
-      g_strv_builder_add(claims, *part);
-  step->claims = g_strv_builder_end(claims);
-  for (GStrv claim = step->claims; *claim; claim++)
-    if (!lts_claim_check_form(*claim, error))
+  for (GStrv part = parts; *part; part++) {
+    if (*g_strstrip(*part) && !lts_claim_check_form(*part, error))
       return FALSE;
+    if (**part)
+      g_strv_builder_add(claims, *part);
+  }
+  step->claims = g_strv_builder_end(claims);
   return TRUE;
 }
 
@@ -120,7 +117,7 @@ static gboolean read_step(LtsLesson *lesson, Group group, GError **error) {
       (mode_name && !lts_mode_parse(mode_name, &mode, error)) ||
       (view_name && !lts_choose_word(view_name, views, &view, error)))
     return FALSE;
-  step->view = g_strdup(views[view]);
+  step->view = views[view];
   step->edit = dup_word(group, "Edit");
   step->symbol = dup_word(group, "Select");
   step->settings = lts_settings_parse(assignments ? assignments : "", mode, error);

@@ -8,10 +8,10 @@
 typedef struct {
   char *text; /* A paragraph of plain text. */
   LtsSettings *settings;
-  char *edit;   /* A subfolder whose files replace the program's before this build. */
-  char *view;   /* The name of one of the window's views. */
-  char *symbol; /* To select; for lts_names_find_symbol(). */
-  GStrv claims; /* See claim.h. Never NULL. */
+  const char *view; /* The name of one of the window's views. */
+  char *edit;       /* A subfolder whose files replace the program's before this build. */
+  char *symbol;     /* To select; for lts_names_find_symbol(). */
+  GStrv claims;     /* Each is `[not] VERB NAME`, which the engine can confirm. Never NULL. */
 } LtsLessonStep;
 
 typedef struct {
@@ -34,7 +34,7 @@ void lts_lesson_free(LtsLesson *lesson);
  * that cannot be read adds a message to `problems`, which is optional and frees with g_free(). */
 GPtrArray *lts_lessons_list(GPtrArray *problems);
 
-/* A lesson that has been built, in a folder where the student can edit it. */
+/* A lesson or the demo, built in a folder where the student can edit it. */
 typedef struct {
   char *folder;
   char *workspace;
@@ -48,7 +48,18 @@ typedef struct {
 LtsExercise *lts_lesson_prepare(const LtsLesson *lesson, const char *folder,
                                 LtsProgressFunc progress, gpointer data, GCancellable *cancellable,
                                 GError **error);
+/* The same for the program in data/demo, whose edited sources are kept. Its two runs have an import
+ * limit of 5, and LLVM's usual settings. A NULL `workspace` is beside the sources; another
+ * project's is refused with G_IO_ERROR_EXISTS. */
+LtsExercise *lts_demo_prepare(const char *workspace, LtsProgressFunc progress, gpointer data,
+                              GCancellable *cancellable, GError **error);
 void lts_exercise_free(LtsExercise *exercise);
+
+gboolean lts_claim_check_form(const char *claim, GError **error);
+/* Holds every step's claims, and its selection, against its run. Returns a translated sentence for
+ * each that is false. */
+GStrv lts_lesson_check(const LtsLesson *lesson, const LtsExercise *exercise,
+                       GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsLesson, lts_lesson_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsExercise, lts_exercise_free)

@@ -77,7 +77,7 @@ LtsDoc *lts_report_lesson_check(const LtsLesson *lesson, guint n_false_claims) {
   return doc;
 }
 
-LtsDoc *lts_report_demo(const LtsDemo *demo, const LtsComparisonReport *report,
+LtsDoc *lts_report_demo(const LtsExercise *demo, const LtsComparisonReport *report,
                         const LtsSample seconds[2], gboolean names_workspace) {
   LtsDoc *doc = lts_doc_section(NULL, NULL, NULL);
   lts_doc_say(

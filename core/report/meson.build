@@ -19,6 +19,7 @@ core_sources += files(
   'show/findings.c',
   'show/page.c',
   'show/summary.c',
+  'trace.c',
   'tuning.c',
   'verification.c',
   'why/answer.c',

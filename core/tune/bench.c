@@ -1,14 +1,23 @@
+/* The program to measure lies in a scratch folder that stands for `/`, with symbolic links around
+ * it that make the dynamic loader treat it as the original, under a search path such as
+ * $ORIGIN/../lib too. Every program gets the same path for its turn, since even the length of that
+ * path shifts the stack, and with it the time. */
 #include "core/tune/bench.h"
 
+#include "core/base/files.h"
 #include "core/base/format.h"
 #include "core/base/i18n.h"
+#include "core/base/output.h"
+#include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
 #include "core/capture/command/link-line.h"
-#include "core/tune/test-bed.h"
+#include "core/formats/elf.h"
 
 #include <glib/gstdio.h>
-#include <string.h>
+#include <sys/inotify.h>
+
+#define LOG_NAME ".loader-log"
 
 enum {
   STEADY_ROUNDS = 3,
@@ -20,7 +29,13 @@ enum {
 struct LtsBench {
   const LtsBenchSpec *spec;
   LtsCache *cache;
-  LtsTestBed *bed;
+  LtsScratch *scratch;
+  char *original; /* The link's output, which need not exist. */
+  char *origin;   /* Its folder. */
+  char *path;     /* Its place in the scratch folder. */
+  char *soname;   /* Of the first program, if it has one. */
+  gboolean has_links;
+  int events; /* Of inotify. */
   GString *script;
   double deadline_seconds;
   gboolean needs_loader_check; /* The program is a library, and this is the first run. */
@@ -36,33 +51,127 @@ LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCa
     return NULL;
   }
   g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
-  g_autofree char *original = line ? lts_recipe_dup_output(recipe) : NULL;
-  LtsTestBed *bed = line ? lts_test_bed_new(original, cache, error) : NULL;
-  if (!bed)
+  LtsScratch *scratch = line ? lts_scratch_new(cache, error) : NULL;
+  if (!scratch)
     return NULL;
-  LtsBench *bench = g_new(LtsBench, 1);
-  *bench = (LtsBench){spec, cache, bed, g_string_new(spec->command),
+  g_autoptr(LtsBench) bench = g_new(LtsBench, 1);
+  *bench = (LtsBench){spec,
+                      cache,
+                      scratch,
+                      lts_recipe_dup_output(recipe),
+                      .script = g_string_new(spec->command),
                       .needs_loader_check = line->output_kind == LTS_OUTPUT_SHARED};
-  g_autofree char *word = lts_shell_join((const char *[]){lts_test_bed_get_path(bed), NULL});
+  g_autofree char *folder = g_path_get_dirname(bench->original);
+  bench->origin = lts_path_dup_physical(folder);
+  g_autofree char *mirrored = g_strconcat(lts_scratch_get_path(scratch), bench->origin, NULL);
+  bench->path = g_build_filename(mirrored, strrchr(bench->original, '/'), NULL);
+  g_autofree char *word = lts_shell_join((const char *[]){bench->path, NULL});
   g_string_replace(bench->script, "'{}'", "{}", 0);
   g_string_replace(bench->script, "\"{}\"", "{}", 0);
   g_string_replace(bench->script, "{}", word, 0);
-  return bench;
+  bench->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+  if (bench->events >= 0 && g_mkdir_with_parents(mirrored, 0700) == 0)
+    return g_steal_pointer(&bench);
+  lts_fail_errno(error, bench->events < 0 ? "inotify" : mirrored);
+  return NULL;
 }
 
 void lts_bench_free(LtsBench *bench) {
-  lts_test_bed_free(bench->bed);
+  if (bench->events >= 0)
+    close(bench->events);
+  lts_scratch_free(bench->scratch);
+  g_free(bench->original);
+  g_free(bench->origin);
+  g_free(bench->path);
+  g_free(bench->soname);
   lts_printed_score_clear(&bench->first_score);
   g_string_free(bench->script, TRUE);
   g_free(bench);
 }
 
+/* Borrowed from `program`; NULL if its dynamic section has no such entry. */
+static const char *find_dynamic_text(GBytes *program, Elf64_Sxword tag) {
+  LtsElf elf;
+  Elf64_Shdr dynamic;
+  if (!lts_elf_open(&elf, g_bytes_get_data(program, NULL), g_bytes_get_size(program)) ||
+      !lts_elf_find_section(&elf, ".dynamic", &dynamic) || dynamic.sh_link >= elf.n_sections)
+    return NULL;
+  Elf64_Shdr texts = lts_elf_get_section(&elf, dynamic.sh_link);
+  Elf64_Dyn entry;
+  for (gsize i = 0; i < dynamic.sh_size / sizeof entry; i++) {
+    memcpy(&entry, elf.data + dynamic.sh_offset + i * sizeof entry, sizeof entry);
+    if (entry.d_tag == tag)
+      return lts_elf_get_string(&elf, &texts, entry.d_un.d_val);
+  }
+  return NULL;
+}
+
+/* The first link of a name stays. One that cannot be made shows when the benchmark needs it. */
+static void add_link(const LtsBench *bench, const char *folder, const char *name,
+                     const char *target) {
+  g_autofree char *parent = g_strconcat(lts_scratch_get_path(bench->scratch), folder, NULL);
+  g_autofree char *link = g_build_filename(parent, name, NULL);
+  g_mkdir_with_parents(parent, 0700);
+  G_GNUC_UNUSED int status = symlink(target, link);
+}
+
+/* Other files get no link, or a benchmark could overwrite them through it. */
+static void link_libraries(const LtsBench *bench, const char *folder) {
+  g_auto(GStrv) names = lts_folder_list(folder, NULL);
+  for (GStrv name = names; name && *name; name++) {
+    g_autofree char *path = g_build_filename(folder, *name, NULL);
+    if (lts_file_is_same(path, bench->original))
+      add_link(bench, folder, *name, bench->path);
+    else if (g_str_has_suffix(*name, ".so") || strstr(*name, ".so."))
+      add_link(bench, folder, *name, path);
+  }
+}
+
+static void add_links(LtsBench *bench, GBytes *program) {
+  bench->soname = g_strdup(find_dynamic_text(program, DT_SONAME));
+  if (bench->soname && !strchr(bench->soname, '/'))
+    add_link(bench, bench->origin, bench->soname, bench->path);
+  link_libraries(bench, bench->origin);
+  const char *runpath = find_dynamic_text(program, DT_RUNPATH);
+  g_autoptr(GString) search =
+      g_string_new(runpath ? runpath : find_dynamic_text(program, DT_RPATH));
+  g_string_replace(search, "${ORIGIN}", "$ORIGIN", 0);
+  g_auto(GStrv) entries = g_strsplit(search->str, ":", -1);
+  for (GStrv entry = entries; *entry; entry++)
+    if (g_str_has_prefix(*entry, "$ORIGIN")) {
+      g_autofree char *named = g_strconcat(bench->origin, *entry + strlen("$ORIGIN"), NULL);
+      g_autofree char *folder = g_canonicalize_filename(named, NULL);
+      link_libraries(bench, folder);
+    }
+  bench->has_links = TRUE;
+}
+
+/* Whether anything has run, loaded or read the program since the last call. */
+static gboolean was_opened(LtsBench *bench) {
+  gboolean is_seen = FALSE;
+  /* An event of a file has no name after it. */
+  for (struct inotify_event event; read(bench->events, &event, sizeof event) > 0;)
+    is_seen |= (event.mask & IN_OPEN) != 0;
+  return is_seen;
+}
+
+static gboolean install(LtsBench *bench, LtsHash hash, GError **error) {
+  g_autoptr(GBytes) program = lts_cache_load_file(bench->cache, hash);
+  if (!program)
+    return lts_fail_uncached(error, strrchr(bench->path, '/') + 1);
+  (void)unlink(bench->path);
+  if (!lts_output_save(bench->path, program, 0700, NULL, error))
+    return FALSE;
+  if (!bench->has_links)
+    add_links(bench, program);
+  was_opened(bench);
+  return inotify_add_watch(bench->events, bench->path, IN_OPEN | IN_ONESHOT) >= 0 ||
+         lts_fail_errno(error, "inotify");
+}
+
 static gboolean run_script(LtsBench *bench, LtsHash program, GStrv environment,
                            LtsProcessResult *result, GCancellable *cancellable, GError **error) {
-  g_autoptr(GBytes) bytes = lts_cache_load_file(bench->cache, program);
-  if (!bytes)
-    return lts_fail_uncached(error, strrchr(lts_test_bed_get_path(bench->bed), '/') + 1);
-  if (!lts_test_bed_install(bench->bed, bytes, error))
+  if (!install(bench, program, error))
     return FALSE;
   LtsProcessSpec spec = {
       .argv = (const char *[]){"bash", "-o", "pipefail", "-c", bench->script->str, NULL},
@@ -79,16 +188,62 @@ static gboolean run_script(LtsBench *bench, LtsHash program, GStrv environment,
   return FALSE;
 }
 
+/* A copy that the benchmark has made, and perhaps removed again, is as good as the file itself. */
+static gboolean may_be_installed_one(const LtsBench *bench, const char *path) {
+  struct stat own;
+  struct stat other;
+  if (stat(path, &other) != 0 || stat(bench->path, &own) != 0)
+    return TRUE;
+  return other.st_ctim.tv_sec != own.st_mtim.tv_sec ? other.st_ctim.tv_sec > own.st_mtim.tv_sec
+                                                    : other.st_ctim.tv_nsec >= own.st_mtim.tv_nsec;
+}
+
+/* Adds the libraries that one process loaded. The loader writes a file for each. */
+static void read_log(const char *path, const char *directory, GHashTable *loaded) {
+  static const char mark[] = "calling init: ";
+  g_autofree char *text = NULL;
+  g_file_get_contents(path, &text, NULL, NULL);
+  for (const char *next = text; next && (next = strstr(next, mark));) {
+    next += strlen(mark);
+    g_autofree char *library = g_strndup(next, strcspn(next, "\n"));
+    g_hash_table_add(loaded, lts_path_resolve(directory, library));
+  }
+}
+
+/* By the loader's logs, the library that was loaded instead of the installed one, or NULL. */
+static char *find_substitute(const LtsBench *bench) {
+  g_autoptr(GHashTable) loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GDir) listing = g_dir_open(lts_scratch_get_path(bench->scratch), 0, NULL);
+  for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    g_autofree char *path = g_build_filename(lts_scratch_get_path(bench->scratch), name, NULL);
+    if (g_str_has_prefix(name, LOG_NAME))
+      read_log(path, bench->spec->directory ? bench->spec->directory : ".", loaded);
+  }
+  const char *substitute = NULL;
+  g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(loaded, NULL);
+  for (const char **path = paths; *path; path++) {
+    const char *name = strrchr(*path, '/') + 1;
+    if (g_strcmp0(name, bench->soname) != 0 && !g_str_equal(name, strrchr(bench->path, '/') + 1) &&
+        !lts_file_is_same(*path, bench->original) && !lts_file_is_same(*path, bench->path))
+      continue;
+    if (may_be_installed_one(bench, *path))
+      return NULL;
+    substitute = *path;
+  }
+  return g_strdup(substitute);
+}
+
 /* The loader's log slows a run down, so this one is not scored. */
 static gboolean check_loader(LtsBench *bench, LtsHash program, GCancellable *cancellable,
                              GError **error) {
-  g_auto(GStrv) environment = lts_test_bed_dup_logging_environment(bench->bed);
+  g_autofree char *log = g_build_filename(lts_scratch_get_path(bench->scratch), LOG_NAME, NULL);
+  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LD_DEBUG", "files", TRUE);
+  environment = g_environ_setenv(environment, "LD_DEBUG_OUTPUT", log, TRUE);
   g_auto(LtsProcessResult) result = {0};
   if (!run_script(bench, program, environment, &result, cancellable, error))
     return FALSE;
   bench->needs_loader_check = FALSE;
-  const char *directory = bench->spec->directory;
-  g_autofree char *other = lts_test_bed_find_substitute(bench->bed, directory ? directory : ".");
+  g_autofree char *other = find_substitute(bench);
   return !other || lts_fail(error, LTS_ERROR_USAGE,
                             _("the benchmark loads %s instead of the library to measure; put "
                               "LD_PRELOAD={} before its program, which overrides an RPATH too"),
@@ -117,7 +272,7 @@ gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancell
   if ((bench->needs_loader_check && !check_loader(bench, program, cancellable, error)) ||
       !run_script(bench, program, NULL, &result, cancellable, error))
     return FALSE;
-  if (!lts_test_bed_was_opened(bench->bed))
+  if (!was_opened(bench))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the benchmark “%s” never runs or reads the file that {} stands for, so its "
                       "score says nothing about it"),

@@ -48,10 +48,6 @@ static const char *const moves[] = {
     "hot-callsite-threshold=1000",
 };
 
-static GPtrArray *settings_array_new(void) {
-  return g_ptr_array_new_with_free_func((GDestroyNotify)lts_settings_free);
-}
-
 static gboolean add_preset(GPtrArray *candidates, const LtsSettings *baseline, const char *name,
                            GError **error) {
   const char *names[G_N_ELEMENTS(lts_presets)];
@@ -95,28 +91,26 @@ static gboolean multiply(GPtrArray *grid, const char *sweep, GError **error) {
 }
 
 /* A second sweep of a knob would overwrite the values of the first. */
-static gboolean check_distinct(const char *const *sweeps, GError **error) {
-  for (const char *const *sweep = sweeps; sweep && *sweep; sweep++) {
-    gsize length = strcspn(*sweep, "=");
-    for (const char *const *earlier = sweeps; earlier < sweep; earlier++)
-      if (strncmp(*earlier, *sweep, length + 1) == 0)
-        return lts_fail(error, LTS_ERROR_USAGE,
-                        _("%.*s is swept twice; list its values in one sweep, parted by commas"),
-                        (int)length, *sweep);
-  }
+static gboolean check_is_new(const char *const *earlier, const char *const *sweep, GError **error) {
+  gsize length = strcspn(*sweep, "=");
+  for (; earlier < sweep; earlier++)
+    if (strncmp(*earlier, *sweep, length + 1) == 0)
+      return lts_fail(error, LTS_ERROR_USAGE,
+                      _("%.*s is swept twice; list its values in one sweep, parted by commas"),
+                      (int)length, *sweep);
   return TRUE;
 }
 
 GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **error) {
   const LtsSettings *baseline = request->build.settings;
-  g_autoptr(GPtrArray) candidates = settings_array_new();
-  if (!check_distinct(request->sweeps, error))
-    return NULL;
-  if (request->sweeps && *request->sweeps)
-    g_ptr_array_add(candidates, lts_settings_copy(baseline));
+  g_autoptr(GPtrArray) candidates =
+      g_ptr_array_new_with_free_func((GDestroyNotify)lts_settings_free);
+  g_ptr_array_add(candidates, lts_settings_copy(baseline));
   for (const char *const *sweep = request->sweeps; sweep && *sweep; sweep++)
-    if (!multiply(candidates, *sweep, error))
+    if (!check_is_new(request->sweeps, sweep, error) || !multiply(candidates, *sweep, error))
       return NULL;
+  if (request->sweeps && *request->sweeps)
+    g_ptr_array_insert(candidates, 0, lts_settings_copy(baseline));
   for (const char *const *name = request->presets; name && *name; name++)
     if (!add_preset(candidates, baseline, *name, error))
       return NULL;

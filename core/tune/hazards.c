@@ -1,7 +1,7 @@
 /* gc-sections keeps what relocations lead to. A program can also walk a section from __start_NAME
  * to __stop_NAME, and lld does not count that as a use of what lies between. A benchmark rarely
  * misses a lost entry, so such sections are held against the same link without gc-sections. */
-#include "core/tune/hazards.h"
+#include "core/tune/trial.h"
 
 #include "core/base/i18n.h"
 #include "core/formats/elf.h"
@@ -94,9 +94,8 @@ static gboolean check_collection(LtsTrials *trials, LtsBuild build, LtsHash prog
   if (section)
     *failure = g_strdup_printf(
         has_layout_script(trials->recipe)
-            ? _("gc-sections drops entries of the section “%s”, which the program may walk; KEEP "
-                "in "
-                "the linker script keeps them")
+            ? _("gc-sections drops entries of the section “%s”, which the program may walk; "
+                "KEEP in the linker script keeps them")
             : _("gc-sections drops entries of the section “%s”, which the program may walk from "
                 "its __start_ symbol; -Wl,-z,nostart-stop-gc in your link keeps them"),
         section);

@@ -32,32 +32,25 @@ static const LtsSchema journal_schema = LTS_SCHEMA(
     Journal, LTS_MEMBER(Journal, benchmark), LTS_MEMBER(Journal, seconds),
     LTS_MEMBER(Journal, progress), LTS_MEMBER_ARRAY(Journal, entries, Entry, &entry_schema));
 
-static void add_words(LtsHasher *hasher, const char *const *words) {
-  g_autofree char *line = words ? lts_shell_join(words) : NULL;
-  lts_hasher_add_text(hasher, line);
-}
-
-static void add_path(LtsHasher *hasher, const char *path) {
-  g_autofree char *absolute = g_canonicalize_filename(path ? path : ".", NULL);
-  lts_hasher_add_text(hasher, absolute);
-}
-
 /* The budget, the limits and the number of rounds can change between sessions. */
 static LtsHash make_key(const LtsTuner *tuner) {
   const LtsTuneRequest *request = tuner->request;
-  g_autofree char *baseline = lts_settings_format(request->build.settings);
+  const char *directory = request->bench.directory;
+  char *texts[] = {g_canonicalize_filename(lts_store_get_path(tuner->trials->store), NULL),
+                   g_canonicalize_filename(directory ? directory : ".", NULL),
+                   lts_settings_format(request->build.settings),
+                   request->sweeps ? lts_shell_join(request->sweeps) : NULL,
+                   request->presets ? lts_shell_join(request->presets) : NULL,
+                   g_strdup(request->bench.command)};
+  guint numbers[] = {request->build.settings->mode, request->build.jobs, request->goal,
+                     request->bench.score};
   LtsHasher *hasher = lts_hasher_new("tuning journal " LTS_VERSION);
-  add_path(hasher, lts_store_get_path(tuner->trials->store));
   lts_hasher_add_hash(hasher, tuner->trials->inputs);
-  lts_hasher_add_text(hasher, baseline);
-  lts_hasher_add_number(hasher, request->build.settings->mode);
-  lts_hasher_add_number(hasher, request->build.jobs);
-  add_words(hasher, request->sweeps);
-  add_words(hasher, request->presets);
-  lts_hasher_add_number(hasher, request->goal);
-  lts_hasher_add_text(hasher, request->bench.command);
-  add_path(hasher, request->bench.directory);
-  lts_hasher_add_number(hasher, request->bench.score);
+  lts_hasher_add_data(hasher, numbers, sizeof numbers);
+  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+    lts_hasher_add_text(hasher, texts[i]);
+    g_free(texts[i]);
+  }
   return lts_hasher_finish(hasher);
 }
 

@@ -5,7 +5,6 @@ core_sources += files(
   'journal.c',
   'modes.c',
   'score.c',
-  'test-bed.c',
   'trial.c',
   'tune.c',
   'verdict.c',

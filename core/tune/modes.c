@@ -1,6 +1,5 @@
 #include "core/tune/modes.h"
 
-#include "core/base/order.h"
 #include "core/tune/trial.h"
 
 #define LABEL "modes"
@@ -15,48 +14,28 @@ static double get_seconds_outside_backends(const LtsRun *run) {
   return seconds;
 }
 
-/* The backends that an edit to one module starts. */
-typedef struct {
-  double sum;
-  double longest;
-  guint last; /* The backend that was added last, counted from 1. */
-} Rebuild;
-
-static void add_backend(Rebuild *rebuild, LtsModuleId leader, double seconds) {
-  if (rebuild->last == leader + 1)
-    return;
-  *rebuild = (Rebuild){rebuild->sum + seconds, MAX(rebuild->longest, seconds), leader + 1};
-}
-
-static void add_readers(const LtsRun *run, LtsModuleId module, Rebuild *rebuilds) {
-  LtsModuleId leader = run->backends[module].leader;
-  double seconds = lts_backend_get_wall_seconds(&run->backends[leader]);
-  add_backend(&rebuilds[module], leader, seconds);
-  const LtsImportList *imports = &run->link->imports[module];
-  for (guint i = 0; i < imports->n_imported; i++)
-    add_backend(&rebuilds[run->link->index->defs[imports->copies[i]].module], leader, seconds);
-}
-
-static int by_leader(gconstpointer a, gconstpointer b, gpointer data) {
-  const LtsBackendResult *backends = data;
-  return LTS_COMPARE(backends[*(const LtsModuleId *)a].leader,
-                     backends[*(const LtsModuleId *)b].leader);
-}
-
 /* An edit throughout a module rebuilds the backend that compiles it and all that import from it. */
 static double estimate_edit(const LtsRun *run) {
   guint n_modules = run->info->n_modules;
-  g_autofree Rebuild *rebuilds = g_new0(Rebuild, n_modules);
-  /* One backend's modules come together, so that it is added to each rebuild once. */
-  g_autofree LtsModuleId *order = g_new(LtsModuleId, n_modules);
-  for (LtsModuleId module = 0; module < n_modules; module++)
-    order[module] = module;
-  g_qsort_with_data(order, (int)n_modules, sizeof *order, by_leader, run->backends);
-  for (guint i = 0; i < n_modules; i++)
-    add_readers(run, order[i], rebuilds);
+  g_autofree double *sums = g_new0(double, n_modules);
+  g_autofree double *longest = g_new0(double, n_modules);
+  g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+  for (LtsModuleId module = 0; module < n_modules; module++) {
+    LtsModuleId leader = run->backends[module].leader;
+    double seconds = lts_backend_get_wall_seconds(&run->backends[leader]);
+    const LtsImportList *imports = &run->link->imports[module];
+    for (guint i = 0; i <= imports->n_imported; i++) {
+      gsize edited =
+          i < imports->n_imported ? run->link->index->defs[imports->copies[i]].module : module;
+      if (g_hash_table_add(counted, GSIZE_TO_POINTER(edited * n_modules + leader))) {
+        sums[edited] += seconds;
+        longest[edited] = MAX(longest[edited], seconds);
+      }
+    }
+  }
   double total = 0;
   for (guint i = 0; i < n_modules; i++)
-    total += MAX(rebuilds[i].longest, rebuilds[i].sum / MAX(run->info->jobs, 1));
+    total += MAX(longest[i], sums[i] / MAX(run->info->jobs, 1));
   return get_seconds_outside_backends(run) + total / MAX(n_modules, 1);
 }
 

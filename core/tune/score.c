@@ -152,7 +152,3 @@ void lts_printed_score_clear(LtsPrintedScore *score) {
   g_clear_pointer(&score->line, g_free);
   g_clear_pointer(&score->unit, g_free);
 }
-
-double lts_score_get_slowdown(LtsScoreKind kind, double baseline, double score) {
-  return (kind == LTS_SCORE_RATE ? baseline / score : score / baseline) - 1;
-}

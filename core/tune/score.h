@@ -27,7 +27,4 @@ gboolean lts_printed_score_read(LtsPrintedScore *score, const GString *output, L
                                 GError **error);
 void lts_printed_score_clear(LtsPrintedScore *score);
 
-/* 0.01 if `score` is 1% slower than `baseline`. */
-double lts_score_get_slowdown(LtsScoreKind kind, double baseline, double score);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsPrintedScore, lts_printed_score_clear)

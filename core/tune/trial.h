@@ -25,4 +25,10 @@ gboolean lts_trials_build(LtsTrials *trials, const LtsBuild *build, LtsRunInfo *
 gboolean lts_trials_score(LtsTrials *trials, LtsHash program, LtsSample *scores, char **failure,
                           GError **error);
 
+/* hazards.c. Sets `failure` if the knobs that `build` adds to the recorded link may have broken
+ * `program`, which it gave. `known` is optional and saves a build: the program of the same link
+ * without gc-sections, at any other settings. */
+gboolean lts_trials_check_hazards(LtsTrials *trials, const LtsBuild *build, LtsHash program,
+                                  const LtsHash *known, char **failure, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsTrials, lts_trials_free)

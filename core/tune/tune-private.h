@@ -29,7 +29,7 @@ static inline double lts_tuner_get_seconds(const LtsTuner *tuner) {
 
 /* candidates.c */
 
-/* The LtsSettings that the request's sweeps and presets name. */
+/* The LtsSettings to build: the baseline, and then those that the sweeps and presets name. */
 GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **error);
 /* The next settings that a search should try; NULL if no move from the best point is left. */
 LtsSettings *lts_tuner_propose(LtsTuner *tuner);

@@ -7,21 +7,11 @@
 #include "core/tune/tune-private.h"
 
 #include "core/base/i18n.h"
-#include "core/tune/hazards.h"
 
 enum {
   SCREENING_RUNS = 3,
   LINK_ROUNDS = 5,
 };
-
-static void announce(LtsTuner *tuner, guint position) {
-  const LtsTuneRequest *request = tuner->request;
-  if (tuner->trials->bench)
-    tuner->tuning->score = lts_bench_get_kind(tuner->trials->bench);
-  lts_tuner_rank(tuner);
-  if (request->on_point)
-    request->on_point(tuner->tuning, position, request->build.data);
-}
 
 static const LtsHash *find_uncollected_program(const LtsTuner *tuner) {
   for (guint i = 0; i < tuner->tuning->points->len; i++) {
@@ -69,8 +59,9 @@ static void share_score(LtsTuner *tuner, const LtsTunePoint *point) {
   }
 }
 
-/* Runs the benchmark until the point has `n_runs` scores. */
-static gboolean score_point(LtsTuner *tuner, LtsTunePoint *point, guint n_runs, GError **error) {
+/* Runs the benchmark until the point has `n_runs` scores, and tells the caller of it. */
+static gboolean measure(LtsTuner *tuner, guint position, guint n_runs, GError **error) {
+  LtsTunePoint *point = lts_tuner_get_point(tuner, position);
   while (tuner->trials->bench && !point->failure && point->score.n < n_runs) {
     double before = lts_tuner_get_seconds(tuner);
     if (!lts_trials_score(tuner->trials, point->program, &point->score, &point->failure, error))
@@ -78,29 +69,23 @@ static gboolean score_point(LtsTuner *tuner, LtsTunePoint *point, guint n_runs, 
     tuner->progress.bench_seconds = lts_tuner_get_seconds(tuner) - before;
     share_score(tuner, point);
   }
-  return TRUE;
-}
-
-static gboolean check_baseline(const LtsTuner *tuner, GError **error) {
   const char *failure = lts_tuner_get_point(tuner, 0)->failure;
-  return !failure || lts_fail(error, LTS_ERROR_TOOL, _("the baseline itself fails: %s"), failure);
-}
-
-/* A sweep only has to learn early that the benchmark works at all. */
-static guint count_screening_runs(const LtsTuner *tuner, guint position) {
-  if (!tuner->tuning->is_search)
-    return position == 0;
-  return position > 0 && lts_bench_is_steady(lts_tuner_get_point(tuner, 0)->score) ? 1
-                                                                                   : SCREENING_RUNS;
+  if (failure)
+    return lts_fail(error, LTS_ERROR_TOOL, _("the baseline itself fails: %s"), failure);
+  if (tuner->trials->bench)
+    tuner->tuning->score = lts_bench_get_kind(tuner->trials->bench);
+  lts_tuner_rank(tuner);
+  if (tuner->request->on_point)
+    tuner->request->on_point(tuner->tuning, position, tuner->request->build.data);
+  return TRUE;
 }
 
 static gboolean screen(LtsTuner *tuner, guint position, GError **error) {
-  if (!score_point(tuner, lts_tuner_get_point(tuner, position),
-                   count_screening_runs(tuner, position), error) ||
-      !check_baseline(tuner, error))
-    return FALSE;
-  announce(tuner, position);
-  return TRUE;
+  /* A sweep only has to learn early that the benchmark works at all. */
+  if (!tuner->tuning->is_search)
+    return measure(tuner, position, position == 0, error);
+  gboolean is_steady = position > 0 && lts_bench_is_steady(lts_tuner_get_point(tuner, 0)->score);
+  return measure(tuner, position, is_steady ? 1 : SCREENING_RUNS, error);
 }
 
 static gboolean try_settings(LtsTuner *tuner, const LtsSettings *settings, GError **error) {
@@ -154,22 +139,6 @@ static gboolean search(LtsTuner *tuner, GError **error) {
   return TRUE;
 }
 
-static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) {
-  for (guint i = 0; i < tuner->tuning->n_resumed; i++)
-    if (tuner->progress.in_final)
-      announce(tuner, i);
-    else if (!screen(tuner, i, error))
-      return FALSE;
-  if (tuner->progress.in_final)
-    return TRUE;
-  if (!try_settings(tuner, tuner->request->build.settings, error))
-    return FALSE;
-  for (guint i = 0; i < candidates->len; i++)
-    if (!try_settings(tuner, candidates->pdata[i], error))
-      return FALSE;
-  return !tuner->tuning->is_search || search(tuner, error);
-}
-
 static void choose_finalists(LtsTuner *tuner) {
   guint best = lts_tuner_rank(tuner);
   gboolean remeasures =
@@ -185,19 +154,26 @@ static void choose_finalists(LtsTuner *tuner) {
   tuner->progress.in_final = TRUE;
 }
 
+/* Ends with the finalists chosen. */
+static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) {
+  for (guint i = 0; i < tuner->tuning->n_resumed; i++)
+    if (!(tuner->progress.in_final ? measure(tuner, i, 0, error) : screen(tuner, i, error)))
+      return FALSE;
+  if (tuner->progress.in_final)
+    return TRUE;
+  for (guint i = 0; i < candidates->len; i++)
+    if (!try_settings(tuner, candidates->pdata[i], error))
+      return FALSE;
+  if (tuner->tuning->is_search && !search(tuner, error))
+    return FALSE;
+  choose_finalists(tuner);
+  return TRUE;
+}
+
 /* A resumed final goes through its earlier rounds again, and measures nothing in them. */
 static void add_ratio(LtsSample *ratios, LtsSample own, LtsSample baseline, guint round) {
   if (ratios->n == round && own.n == round + 1 && baseline.n == round + 1)
     lts_sample_add(ratios, log(own.latest / baseline.latest));
-}
-
-static void pair_with_baseline(LtsTuner *tuner, guint round) {
-  const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
-  for (guint i = 1; i < tuner->tuning->points->len; i++) {
-    LtsTunePoint *point = lts_tuner_get_point(tuner, i);
-    add_ratio(&point->link_ratios, point->link, baseline->link, round);
-    add_ratio(&point->score_ratios, point->score, baseline->score, round);
-  }
 }
 
 static gboolean run_round(LtsTuner *tuner, guint round, GError **error) {
@@ -211,21 +187,16 @@ static gboolean run_round(LtsTuner *tuner, guint round, GError **error) {
     if (!point->finalist || point->failure)
       continue;
     if ((links && point->link.n <= round && !build_point(tuner, point, error)) ||
-        !score_point(tuner, point, n_scores, error) || !check_baseline(tuner, error))
+        !measure(tuner, position, n_scores, error))
       return FALSE;
-    announce(tuner, position);
   }
-  pair_with_baseline(tuner, round);
+  const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
+  for (guint i = 1; i < n_points; i++) {
+    LtsTunePoint *point = lts_tuner_get_point(tuner, i);
+    add_ratio(&point->link_ratios, point->link, baseline->link, round);
+    add_ratio(&point->score_ratios, point->score, baseline->score, round);
+  }
   lts_tuner_save(tuner);
-  return TRUE;
-}
-
-static gboolean run_final(LtsTuner *tuner, GError **error) {
-  if (!tuner->progress.in_final)
-    choose_finalists(tuner);
-  for (guint round = 0; round < MAX(count_bench_rounds(tuner), count_link_rounds(tuner)); round++)
-    if (!run_round(tuner, round, error))
-      return FALSE;
   return TRUE;
 }
 
@@ -250,13 +221,16 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
   if (!trials)
     return NULL;
   g_autoptr(LtsTuning) tuning = g_new(LtsTuning, 1);
-  *tuning = (LtsTuning){request->goal, request->bench.score, candidates->len == 0,
+  *tuning = (LtsTuning){request->goal, request->bench.score, candidates->len == 1,
                         g_ptr_array_new_with_free_func((GDestroyNotify)lts_tune_point_free)};
   LtsTuner tuner = {request, trials, tuning, .start = start};
   if (!request->restart)
     lts_tuner_resume(&tuner);
 
-  gboolean done = explore(&tuner, candidates, error) && run_final(&tuner, error);
+  gboolean done = explore(&tuner, candidates, error);
+  for (guint round = 0; done && round < MAX(count_bench_rounds(&tuner), count_link_rounds(&tuner));
+       round++)
+    done = run_round(&tuner, round, error);
   if (done || (tuning->points->len > 0 && lts_tuner_get_point(&tuner, 0)->failure))
     lts_tuner_forget(&tuner);
   else

@@ -39,8 +39,8 @@ static double get_slowdown(const LtsTuner *tuner, const LtsTunePoint *point) {
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
   if (point->score.n == 0 || baseline->score.n == 0)
     return 0;
-  return lts_score_get_slowdown(tuner->request->bench.score, baseline->score.mean,
-                                point->score.mean);
+  double own = point->score.mean, usual = baseline->score.mean;
+  return (tuner->request->bench.score == LTS_SCORE_RATE ? usual / own : own / usual) - 1;
 }
 
 static gboolean is_within_limits(const LtsTuner *tuner, const LtsTunePoint *point) {

@@ -1,6 +1,5 @@
 #include "core/base/files.h"
 #include "core/base/paths.h"
-#include "core/lessons/example.h"
 #include "tests/support/mixer.h"
 
 static void test_claims_hold(gconstpointer name) {

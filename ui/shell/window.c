@@ -1,6 +1,5 @@
 #include "ui/shell/window.h"
 
-#include "core/lessons/demo.h"
 #include "ui/shell/lesson-bar.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/record-dialog.h"
@@ -43,7 +42,7 @@ static void show_shortcuts(GtkWidget *widget, const char *action, GVariant *para
 
 static LtsWorkspace *prepare_demo(const LtsBuild *build, GCancellable *cancellable,
                                   GError **error) {
-  g_autoptr(LtsDemo) demo =
+  g_autoptr(LtsExercise) demo =
       lts_demo_prepare(NULL, build->progress, build->data, cancellable, error);
   return demo ? lts_workspace_load(demo->workspace, LTS_LATEST_RUN, NULL, error) : NULL;
 }

@@ -7,9 +7,9 @@
 #define N_ROUNDS 5
 
 /* The usual workspace lets other commands follow without -w, unless it is taken. */
-static LtsDemo *prepare(const LtsCli *cli, GError **error) {
+static LtsExercise *prepare(const LtsCli *cli, GError **error) {
   g_autoptr(GError) trouble = NULL;
-  LtsDemo *demo =
+  LtsExercise *demo =
       lts_demo_prepare(cli->workspace, cli->build.progress, NULL, cli->cancellable, &trouble);
   if (g_error_matches(trouble, G_IO_ERROR, G_IO_ERROR_EXISTS) &&
       g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE))
@@ -34,7 +34,7 @@ static gboolean time_programs(const LtsCli *cli, const LtsComparison *comparison
   return bench != NULL;
 }
 
-static gboolean report(const LtsCli *cli, const LtsDemo *demo, GError **error) {
+static gboolean report(const LtsCli *cli, const LtsExercise *demo, GError **error) {
   g_autoptr(LtsStore) store = lts_store_open(demo->workspace, LTS_STORE_EXISTING, error);
   g_autoptr(LtsRun) before = store ? lts_store_load_run(store, demo->runs[0], error) : NULL;
   g_autoptr(LtsRun) after = before ? lts_store_load_run(store, demo->runs[1], error) : NULL;
@@ -55,7 +55,7 @@ static gboolean has_display(void) {
 }
 
 static gboolean run(LtsCli *cli, GError **error) {
-  g_autoptr(LtsDemo) demo = prepare(cli, error);
+  g_autoptr(LtsExercise) demo = prepare(cli, error);
   return demo && report(cli, demo, error) &&
          (cli->json || !has_display() || lts_cli_become_window(demo->workspace, error));
 }

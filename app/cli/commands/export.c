@@ -6,9 +6,9 @@
 #include "core/export/inputs.h"
 #include "core/export/objects.h"
 #include "core/export/plans-folder.h"
-#include "core/export/trace.h"
 #include "core/report/graph/layout.h"
 #include "core/report/show/page.h"
+#include "core/report/trace.h"
 
 #include <stdio.h>
 

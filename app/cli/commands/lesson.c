@@ -1,6 +1,5 @@
 /* ltoscope lesson: lists the lessons, builds one for a student, or checks one for its author. */
 #include "app/cli/cli.h"
-#include "core/lessons/claim.h"
 #include "core/report/lessons.h"
 
 static gboolean checking;
