@@ -3,38 +3,28 @@
 #include "core/report/tuning.h"
 
 const LtsMeasureInfo lts_measures[] = {
-    {N_("Text"), N_("The bytes of the program’s code.")},
-    {N_("Data"), N_("The bytes of its initialized data.")},
-    {N_("Link"), N_("The time of one build, with nothing reused.")},
-    {N_("CPU"), N_("The CPU time of all its processes.")},
-    {N_("Serial"), N_("The time that more processors cannot shorten.")},
-    {N_("Memory"), N_("The peak of the largest process.")},
-    {N_("Edit (est.)"), N_("An estimate: the mean relink after an edit throughout one module.")},
-    {N_("Score"), N_("The benchmark’s mean, with its 95% confidence interval.")},
+    {"text_bytes", N_("Text"), N_("The bytes of the program’s code.")},
+    {"data_bytes", N_("Data"), N_("The bytes of its initialized data.")},
+    {"wall_seconds", N_("Link"), N_("The time of one build, with nothing reused.")},
+    {"cpu_seconds", N_("CPU"), N_("The CPU time of all its processes.")},
+    {"serial_seconds", N_("Serial"), N_("The time that more processors cannot shorten.")},
+    {"peak_rss_bytes", N_("Memory"), N_("The peak of the largest process.")},
+    {"estimated_edit_seconds", N_("Edit (est.)"),
+     N_("An estimate: the mean relink after an edit throughout one module.")},
+    {"score", N_("Score"), N_("The benchmark’s mean, with its 95% confidence interval.")},
 };
 
 LtsField lts_mode_measure(const LtsModeTable *table, LtsMode mode, LtsMeasure measure) {
   const LtsModeResult *result = &table->modes[mode];
   if (!result->run)
     return lts_missing(NULL);
-  switch (measure) {
-  case LTS_MEASURE_TEXT:
-    return lts_count("text_bytes", (gint64)result->text_bytes);
-  case LTS_MEASURE_DATA:
-    return lts_count("data_bytes", (gint64)result->data_bytes);
-  case LTS_MEASURE_WALL:
-    return lts_seconds("wall_seconds", result->wall_seconds);
-  case LTS_MEASURE_CPU:
-    return lts_seconds("cpu_seconds", result->cpu_seconds);
-  case LTS_MEASURE_SERIAL:
-    return lts_seconds("serial_seconds", result->serial_seconds);
-  case LTS_MEASURE_MEMORY:
-    return lts_bytes("peak_rss_bytes", result->peak_rss_bytes);
-  case LTS_MEASURE_EDIT:
-    return lts_seconds("estimated_edit_seconds", result->edit_seconds);
-  default:
-    return lts_score("score", table->score, result->score);
-  }
+  const char *key = lts_measures[measure].key;
+  if (measure == LTS_MEASURE_SCORE)
+    return lts_score(key, table->score, result->score);
+  double value = result->measures[measure];
+  if (measure == LTS_MEASURE_MEMORY)
+    return lts_bytes(key, (gint64)value);
+  return measure <= LTS_MEASURE_DATA ? lts_count(key, (gint64)value) : lts_seconds(key, value);
 }
 
 LtsDoc *lts_report_modes(const LtsModeTable *modes) {

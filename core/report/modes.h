@@ -4,21 +4,9 @@
 #include "core/report/document.h"
 #include "core/tune/modes.h"
 
-typedef enum {
-  LTS_MEASURE_TEXT,
-  LTS_MEASURE_DATA,
-  LTS_MEASURE_WALL,
-  LTS_MEASURE_CPU,
-  LTS_MEASURE_SERIAL,
-  LTS_MEASURE_MEMORY,
-  LTS_MEASURE_EDIT,
-  LTS_MEASURE_SCORE,
-  LTS_N_MEASURES,
-} LtsMeasure;
-
-/* Both are to pass through _(). */
 typedef struct {
-  const char *title;
+  const char *key;
+  const char *title; /* These two are to pass through _(). */
   const char *explanation;
 } LtsMeasureInfo;
 

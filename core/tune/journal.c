@@ -73,47 +73,42 @@ void lts_tuner_forget(LtsTuner *tuner) {
   lts_cache_save_note(tuner->trials->cache, make_key(tuner), nothing, NULL);
 }
 
-/* NULL if the point's run or program is gone. */
-static LtsTunePoint *restore_point(const LtsTuner *tuner, const Entry *entry) {
+/* FALSE if the point's run or program is gone. */
+static gboolean restore_point(const LtsTuner *tuner, const Entry *entry) {
   LtsTunePoint saved = entry->point;
   if (saved.run) {
     g_autoptr(LtsRunInfo) run = lts_store_load_run_info(tuner->trials->store, saved.run, NULL);
     g_autofree char *stored = run ? lts_settings_format(run->settings) : NULL;
     if (g_strcmp0(stored, entry->settings) != 0 ||
         !lts_cache_has_file(tuner->trials->cache, run->program))
-      return NULL;
+      return FALSE;
     saved.program = run->program;
     saved.bytes = run->text_bytes + run->data_bytes;
   }
   saved.settings = lts_settings_parse(entry->settings, tuner->request->build.settings->mode, NULL);
   if (!saved.settings)
-    return NULL;
+    return FALSE;
   LtsTunePoint *point = lts_tune_point_new(tuner->request, saved.settings);
   saved.changes = point->changes;
   saved.failure = g_strdup(entry->failure);
   *point = saved;
-  return point;
-}
-
-static void restore(LtsTuner *tuner, const Journal *journal) {
-  GPtrArray *points = tuner->tuning->points;
-  for (guint i = 0; i < journal->entries->len; i++) {
-    LtsTunePoint *point = restore_point(tuner, &g_array_index(journal->entries, Entry, i));
-    if (!point) {
-      g_ptr_array_set_size(points, 0);
-      return;
-    }
-    g_ptr_array_add(points, point);
-  }
-  tuner->progress = journal->progress;
-  tuner->start -= (gint64)(journal->seconds * G_USEC_PER_SEC);
-  tuner->tuning->n_resumed = points->len;
+  g_ptr_array_add(tuner->tuning->points, point);
+  return TRUE;
 }
 
 void lts_tuner_resume(LtsTuner *tuner) {
   g_autoptr(GBytes) bytes = lts_cache_load_note(tuner->trials->cache, make_key(tuner));
   Journal *journal = lts_decode(&journal_schema, bytes);
-  if (journal && lts_hash_equal(journal->benchmark, lts_bench_fingerprint(&tuner->request->bench)))
-    restore(tuner, journal);
-  g_clear_pointer(&journal, lts_decoded_free);
+  GPtrArray *points = tuner->tuning->points;
+  gboolean is_usable =
+      journal && lts_hash_equal(journal->benchmark, lts_bench_fingerprint(&tuner->request->bench));
+  for (guint i = 0; is_usable && i < journal->entries->len; i++)
+    is_usable = restore_point(tuner, &g_array_index(journal->entries, Entry, i));
+  if (is_usable) {
+    tuner->progress = journal->progress;
+    tuner->start -= (gint64)(journal->seconds * G_USEC_PER_SEC);
+    tuner->tuning->n_resumed = points->len;
+  }
+  g_ptr_array_set_size(points, (int)tuner->tuning->n_resumed);
+  lts_decoded_free(journal);
 }

@@ -47,15 +47,16 @@ static gboolean measure_run(LtsStore *store, gint64 id, LtsModeResult *result, G
   double longest = 0;
   for (LtsModuleId module = 0; module < info->n_modules; module++)
     longest = MAX(longest, lts_backend_get_wall_seconds(&run->backends[module]));
-  *result = (LtsModeResult){.run = id,
-                            .program = info->program,
-                            .text_bytes = info->text_bytes,
-                            .data_bytes = info->data_bytes,
-                            .wall_seconds = info->usage.wall_seconds,
-                            .cpu_seconds = info->usage.cpu_seconds,
-                            .serial_seconds = get_seconds_outside_backends(run) + longest,
-                            .peak_rss_bytes = info->usage.peak_rss_bytes,
-                            .edit_seconds = estimate_edit(run)};
+  *result = (LtsModeResult){
+      .run = id,
+      .program = info->program,
+      .measures = {[LTS_MEASURE_TEXT] = (double)info->text_bytes,
+                   [LTS_MEASURE_DATA] = (double)info->data_bytes,
+                   [LTS_MEASURE_WALL] = info->usage.wall_seconds,
+                   [LTS_MEASURE_CPU] = info->usage.cpu_seconds,
+                   [LTS_MEASURE_SERIAL] = get_seconds_outside_backends(run) + longest,
+                   [LTS_MEASURE_MEMORY] = (double)info->usage.peak_rss_bytes,
+                   [LTS_MEASURE_EDIT] = estimate_edit(run)}};
   return TRUE;
 }
 

@@ -5,19 +5,24 @@
 #include "core/engine/engine.h"
 #include "core/tune/bench.h"
 
+/* Bytes or seconds, and the benchmark's score. core/report/modes.c explains each. */
+typedef enum {
+  LTS_MEASURE_TEXT,
+  LTS_MEASURE_DATA,
+  LTS_MEASURE_WALL,
+  LTS_MEASURE_CPU,
+  LTS_MEASURE_SERIAL,
+  LTS_MEASURE_MEMORY,
+  LTS_MEASURE_EDIT,
+  LTS_MEASURE_SCORE,
+  LTS_N_MEASURES,
+} LtsMeasure;
+
 typedef struct {
   gint64 run;    /* 0 if the build failed. */
   char *failure; /* Why the build or the benchmark failed, or NULL. */
   LtsHash program;
-  guint64 text_bytes;
-  guint64 data_bytes;
-  double wall_seconds;
-  double cpu_seconds;
-  double serial_seconds; /* What more processors cannot shorten: the longest backend, and all that
-                            is not a backend. */
-  gint64 peak_rss_bytes; /* Of the largest process. */
-  /* An estimate, from this run's times: the mean relink after an edit throughout one module. */
-  double edit_seconds;
+  double measures[LTS_MEASURE_SCORE];
   LtsSample score; /* Empty without a benchmark. */
 } LtsModeResult;
 

@@ -76,8 +76,6 @@ guint lts_tuner_rank(LtsTuner *tuner) {
 static gboolean differs_beyond_noise(const LtsTuner *tuner, const LtsTunePoint *point,
                                      LtsGoal goal) {
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
-  if (goal == LTS_GOAL_SIZE)
-    return TRUE;
   gboolean by_score = goal == LTS_GOAL_SPEED;
   /* A load that changes from round to round spreads the measurements, but not their ratios. With
    * few rounds on a steady machine, the measurements themselves prove more. */
@@ -88,22 +86,22 @@ static gboolean differs_beyond_noise(const LtsTuner *tuner, const LtsTunePoint *
   return fmax(paired, apart) >= LTS_SIGMAS_LIKELY;
 }
 
-static double measure_change(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
-  return fabs(get_cost(tuner, point, goal) / get_cost(tuner, lts_tuner_get_point(tuner, 0), goal) -
-              1);
+/* The share by which it costs more than the baseline. */
+static double get_excess(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
+  double usual = get_cost(tuner, lts_tuner_get_point(tuner, 0), goal);
+  double own = get_cost(tuner, point, goal);
+  return own == usual ? 0 : (own - usual) / fabs(usual);
 }
 
 static LtsTuneDifference judge(const LtsTuner *tuner, const LtsTunePoint *point, LtsGoal goal) {
-  double excess =
-      get_cost(tuner, point, goal) - get_cost(tuner, lts_tuner_get_point(tuner, 0), goal);
+  double excess = get_excess(tuner, point, goal);
   if (goal == LTS_GOAL_SPEED && !tuner->trials->bench)
     return LTS_DIFFERENCE_UNMEASURED;
   if (excess == 0)
     return LTS_DIFFERENCE_NONE;
-  if (differs_beyond_noise(tuner, point, goal))
+  if (goal == LTS_GOAL_SIZE || differs_beyond_noise(tuner, point, goal))
     return excess > 0 ? LTS_DIFFERENCE_WORSE : LTS_DIFFERENCE_BETTER;
-  return measure_change(tuner, point, goal) <= MOST_NOISE ? LTS_DIFFERENCE_NOISE
-                                                          : LTS_DIFFERENCE_UNPROVEN;
+  return fabs(excess) <= MOST_NOISE ? LTS_DIFFERENCE_NOISE : LTS_DIFFERENCE_UNPROVEN;
 }
 
 static double find_worst_slowdown(const LtsTuner *tuner, const LtsTunePoint *point) {
@@ -131,6 +129,6 @@ void lts_tuner_recommend(LtsTuner *tuner) {
   verdict->speed = judge(tuner, recommended, LTS_GOAL_SPEED);
   verdict->worst_slowdown = find_worst_slowdown(tuner, recommended);
   verdict->lead = judge(tuner, best, goal);
-  verdict->lead_share = measure_change(tuner, best, goal);
+  verdict->lead_share = fabs(get_excess(tuner, best, goal));
   tuner->tuning->is_done = TRUE;
 }

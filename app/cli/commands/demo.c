@@ -1,7 +1,6 @@
 /* `ltoscope demo`: builds the bundled program twice, and shows what the import limit did. */
 #include "app/cli/cli.h"
 #include "core/report/lessons.h"
-#include "core/tune/bench.h"
 
 #define N_LISTED 3
 #define N_ROUNDS 5

@@ -19,18 +19,9 @@ static gboolean list(const LtsCli *cli) {
   return TRUE;
 }
 
-static LtsExercise *prepare(const LtsCli *cli, const LtsLesson *lesson, const char *folder,
-                            GError **error) {
-  return lts_lesson_prepare(lesson, folder, cli->build.progress, NULL, cli->cancellable, error);
-}
-
-static gboolean check(const LtsCli *cli, const LtsLesson *lesson, GError **error) {
-  g_autoptr(LtsCache) cache = lts_cache_open(error);
-  g_autoptr(LtsScratch) scratch = cache ? lts_scratch_new(cache, error) : NULL;
-  g_autoptr(LtsExercise) exercise =
-      scratch ? prepare(cli, lesson, lts_scratch_get_path(scratch), error) : NULL;
-  g_auto(GStrv) failures =
-      exercise ? lts_lesson_check(lesson, exercise, cli->cancellable, error) : NULL;
+static gboolean check(const LtsCli *cli, const LtsLesson *lesson, const LtsExercise *exercise,
+                      GError **error) {
+  g_auto(GStrv) failures = lts_lesson_check(lesson, exercise, cli->cancellable, error);
   if (!failures)
     return FALSE;
   lts_cli_print(cli, lts_report_lesson_check(lesson, g_strv_length(failures)));
@@ -42,10 +33,15 @@ static gboolean run(LtsCli *cli, GError **error) {
   if (!cli->arguments[0])
     return checking ? lts_fail(error, LTS_ERROR_USAGE, _("--check needs a lesson")) : list(cli);
   g_autoptr(LtsLesson) lesson = lts_lesson_load(cli->arguments[0], error);
-  if (!lesson || checking)
-    return lesson && check(cli, lesson, error);
-  g_autoptr(LtsExercise) exercise = prepare(cli, lesson, NULL, error);
-  return exercise && lts_cli_print(cli, lts_report_exercise(lesson, exercise));
+  g_autoptr(LtsCache) cache = lesson && checking ? lts_cache_open(error) : NULL;
+  g_autoptr(LtsScratch) scratch = cache ? lts_scratch_new(cache, error) : NULL;
+  if (!lesson || (checking && !scratch))
+    return FALSE;
+  g_autoptr(LtsExercise) exercise =
+      lts_lesson_prepare(lesson, checking ? lts_scratch_get_path(scratch) : NULL,
+                         cli->build.progress, NULL, cli->cancellable, error);
+  return exercise && (checking ? check(cli, lesson, exercise, error)
+                               : lts_cli_print(cli, lts_report_exercise(lesson, exercise)));
 }
 
 const LtsCommand lts_command_lesson = {
