@@ -31,8 +31,9 @@ static void test_man_page_has_every_command_and_knob(void) {
   g_autofree char *page =
       lts_project_read(project, "MANWIDTH=200 man --warnings -l my*/share/man/man1/ltoscope.1 "
                                 "2>warnings; test ! -s warnings");
-  static const char *const parts[] = {"ltoscope record [OPTION...]", "--skip-link", "--launcher",
-                                      "ltoscope export [OPTION...] objects|plans|graph|trace|report PATH", "--hosts"};
+  static const char *const parts[] = {
+      "ltoscope record [OPTION...]", "--skip-link", "--launcher",
+      "ltoscope export [OPTION...] objects|plans|graph|trace|report PATH", "--hosts"};
   for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
     lts_assert_contains(page, parts[i]);
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)

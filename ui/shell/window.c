@@ -1,5 +1,6 @@
 #include "ui/shell/window.h"
 
+#include "core/lessons/demo.h"
 #include "ui/shell/lesson-bar.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/record-dialog.h"
@@ -42,7 +43,7 @@ static void show_shortcuts(GtkWidget *widget, const char *action, GVariant *para
 
 static LtsWorkspace *prepare_demo(const LtsBuild *build, GCancellable *cancellable,
                                   GError **error) {
-  g_autoptr(LtsExercise) demo =
+  g_autoptr(LtsDemo) demo =
       lts_demo_prepare(NULL, build->progress, build->data, cancellable, error);
   return demo ? lts_workspace_load(demo->workspace, LTS_LATEST_RUN, NULL, error) : NULL;
 }

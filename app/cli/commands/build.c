@@ -13,7 +13,8 @@ static int repeats;
 static gboolean all;
 
 static const GOptionEntry options[] = {
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &destination, N_("Write the program to FILE"), N_("FILE")},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &destination, N_("Write the program to FILE"),
+     N_("FILE")},
     {"label", 0, 0, G_OPTION_ARG_FILENAME, &label, N_("Give the run a label"), N_("TEXT")},
     {"repeat", 0, 0, G_OPTION_ARG_INT, &repeats,
      N_("Build N times without reuse, to measure time and memory"), "N"},
