@@ -3,7 +3,7 @@
 
 #include "core/engine/forecast.h"
 #include "core/report/document.h"
-#include "core/store/backends.h"
+#include "core/store/run.h"
 
 /* Without `all`, modules that share a reason make one row, and a long list is cut. */
 LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with_imports);

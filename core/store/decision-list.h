@@ -2,7 +2,7 @@
  * temporary table on disk, so memory does not grow with the number of rows. */
 #pragma once
 
-#include "core/store/tallies.h"
+#include "core/store/outcomes.h"
 
 typedef enum {
   LTS_DECISIONS_IMPORTS,

@@ -1,27 +1,26 @@
-#include "core/store/delete.h"
-
+/* Deleting runs. */
 #include "core/base/i18n.h"
+#include "core/store/save-run.h"
 #include "core/store/tables/schema.h"
 
-static gboolean contains(const GArray *ids, gint64 id) {
-  for (guint i = 0; i < ids->len; i++)
-    if (g_array_index(ids, gint64, i) == id)
-      return TRUE;
-  return FALSE;
-}
-
-static void resolve(LtsStore *store, GArray *ids) {
-  g_autoptr(GArray) asked = g_array_copy(ids);
-  g_array_set_size(ids, 0);
-  for (guint i = 0; i < asked->len; i++) {
+/* Leaves `ids` with the numbers of the runs that went. */
+static void delete_rows(LtsStore *store, GArray *ids) {
+  /* All are looked up first: deleting one changes which is the latest. */
+  g_autoptr(GArray) asked = g_array_new(FALSE, FALSE, sizeof(gint64));
+  for (guint i = 0; i < ids->len; i++) {
     g_autoptr(LtsRunInfo) info =
-        lts_store_load_run_info(store, g_array_index(asked, gint64, i), NULL);
+        lts_store_load_run_info(store, g_array_index(ids, gint64, i), NULL);
     if (info && info->status == LTS_RUN_RUNNING && !info->is_built_elsewhere)
       lts_sql_fail(store, LTS_ERROR_WORKSPACE,
                    _("run %d is still being built; stop its build first"), (int)info->id);
-    if (info && !contains(ids, info->id))
-      g_array_append_val(ids, info->id);
+    else if (info)
+      g_array_append_val(asked, info->id);
   }
+  g_array_set_size(ids, 0);
+  for (guint i = 0; i < asked->len; i++)
+    if (lts_sql_run(store, "DELETE FROM run_rows WHERE id = ? RETURNING id",
+                    g_array_index(asked, gint64, i)))
+      g_array_append_val(ids, g_array_index(asked, gint64, i));
 }
 
 static gint64 count_bytes(LtsStore *store) {
@@ -31,10 +30,7 @@ static gint64 count_bytes(LtsStore *store) {
 gboolean lts_store_delete_runs(LtsStore *store, GArray *ids, guint64 *freed_bytes, GError **error) {
   lts_sql_begin(store, LTS_SQL_WRITE);
   gint64 before = count_bytes(store);
-  resolve(store, ids);
-  for (guint i = 0; i < ids->len; i++)
-    lts_sql_run(store, "DELETE FROM run_rows WHERE id = ?",
-                lts_sql_int(g_array_index(ids, gint64, i)));
+  delete_rows(store, ids);
   lts_schema_run_script(store, "/sweep.sql");
   if (!lts_sql_end(store, error))
     return FALSE;

@@ -1,8 +1,6 @@
 core_sources += files(
-  'backends.c',
   'decision-list.c',
   'delete.c',
-  'demangled.c',
   'load-run.c',
   'outcomes.c',
   'recipe.c',
@@ -11,13 +9,11 @@ core_sources += files(
   'store.c',
   'tables/builder.c',
   'tables/link-hashes.c',
-  'tables/reader.c',
   'tables/save-module.c',
   'tables/schema.c',
   'tables/shares.c',
   'tables/sql.c',
   'tables/writer.c',
-  'tallies.c',
 )
 core_sources += import('gnome').compile_resources(
   'resources',

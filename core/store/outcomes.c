@@ -1,89 +1,80 @@
 #include "core/store/outcomes.h"
 
 #include "core/base/order.h"
-#include "core/store/tables/reader.h"
 #include "core/store/tables/shares.h"
 
-/* What read_inline() reads of `i`, an inline_rows. */
-#define INLINE_COLUMNS                                                                          \
-  "i.caller_guid, i.callee_guid, i.caller, i.callee, i.file, i.line, i.col, i.verdict, i.cost," \
-  " i.threshold, i.reason"
+/* Reads the text that the large tables name by number. Each is looked up once, where a join would
+ * look it up for every row. */
+typedef struct {
+  LtsStore *store;
+  GStringChunk *text; /* It holds what is read. */
+  GHashTable *known;  /* By id: a name's as it is, and that of other text complemented. */
+} Reader;
 
-#define SELECT_DECISIONS(condition)                                                           \
-  "SELECT " INLINE_COLUMNS ", m.position, i.position, w.run IS NOT NULL, w.verdict, w.cost,"  \
-  " w.threshold, w.reason FROM module_rows m CROSS JOIN inline_rows i ON i.share = m.outcome" \
-  " LEFT JOIN whole_cost_rows w ON (w.run, w.module, w.position) ="                           \
-  " (m.run, m.position, i.position) WHERE m.run = ?1 AND m.position BETWEEN ?2 AND ?3"        \
-  " AND " condition
-
-#define SELECT_SIZES(condition)                           \
-  "SELECT e.guid, m.position, e.bytes FROM module_rows m" \
-  " CROSS JOIN emitted_rows e ON e.share = m.outcome WHERE m.run = ?1 AND " condition
-
-static void read_verdict(LtsRows *rows, LtsInline *call) {
-  call->verdict = lts_rows_below(rows, LTS_INLINE_FAILED + 1);
-  call->has_cost = !lts_rows_is_null(rows);
-  call->cost = (gint32)lts_rows_int(rows);
-  call->threshold = (gint32)lts_rows_int(rows);
-}
-
-static LtsInline read_inline(LtsRows *rows, LtsReader *reader) {
-  LtsInline call = {0};
-  call.caller_guid = (guint64)lts_rows_int(rows);
-  call.callee_guid = (guint64)lts_rows_int(rows);
-  call.caller = lts_reader_name(reader, rows);
-  call.callee = lts_reader_name(reader, rows);
-  call.file = lts_reader_text(reader, rows);
-  call.line = (guint32)lts_rows_int(rows);
-  call.column = (guint32)lts_rows_int(rows);
-  read_verdict(rows, &call);
-  call.reason = lts_reader_text(reader, rows);
-  return call;
-}
-
-static void load_inlines(LtsStore *store, gint64 share, LtsReader *reader, LtsOutcome *outcome) {
-  g_auto(LtsRows) rows = lts_sql_query(
-      store, "SELECT " INLINE_COLUMNS " FROM inline_rows i WHERE share = ? ORDER BY position",
-      lts_sql_int(share));
-  while (lts_rows_next(&rows)) {
-    LtsInline call = read_inline(&rows, reader);
-    g_array_append_val(outcome->inlines, call);
+static const char *look_up(Reader *reader, const char *select, gint64 id, gint64 key) {
+  const char *text = id ? g_hash_table_lookup(reader->known, GSIZE_TO_POINTER(key)) : "";
+  if (!text) {
+    LtsRows rows = lts_sql_query(reader->store, select, id);
+    text = lts_rows_next(&rows, &text) ? g_string_chunk_insert(reader->text, text) : "";
+    g_hash_table_insert(reader->known, GSIZE_TO_POINTER(key), (gpointer)text);
   }
+  return text;
 }
 
-static void load_emitted(LtsStore *store, gint64 share, LtsReader *reader, LtsOutcome *outcome) {
-  g_auto(LtsRows) rows = lts_sql_query(
-      store,
-      "SELECT guid, name, bytes, is_function FROM emitted_rows WHERE share = ? ORDER BY position",
-      lts_sql_int(share));
-  while (lts_rows_next(&rows)) {
-    LtsEmitted emitted = {0};
-    emitted.guid = (guint64)lts_rows_int(&rows);
-    emitted.name = lts_reader_name(reader, &rows);
-    emitted.bytes = (guint64)lts_rows_int(&rows);
-    emitted.is_function = lts_rows_int(&rows) != 0;
-    g_array_append_val(outcome->emitted, emitted);
-  }
+static const char *get_name(Reader *reader, gint64 id) {
+  return look_up(reader, "SELECT name FROM names WHERE id = ?", id, id);
+}
+
+static const char *get_text(Reader *reader, gint64 id) {
+  return look_up(reader, "SELECT text FROM texts WHERE id = ?", id, ~id);
+}
+
+/* Of `i`, an inline_rows. A query goes on with its module's position. */
+#define INLINE_COLUMNS                                                                  \
+  "i.caller_guid, i.callee_guid, i.caller, i.callee, i.file, i.line, i.col, i.verdict," \
+  " i.cost NOTNULL, i.cost, i.threshold, i.reason, i.position"
+
+static gboolean read_decision(LtsRows *rows, Reader *reader, LtsDecision *decision) {
+  LtsInline *call = &decision->call;
+  gint64 caller, callee, file, reason;
+  if (!lts_rows_next(rows, &call->caller_guid, &call->callee_guid, &caller, &callee, &file,
+                     &call->line, &call->column, &call->verdict, &call->has_cost, &call->cost,
+                     &call->threshold, &reason, &decision->position, &decision->module))
+    return FALSE;
+  call->caller = get_name(reader, caller);
+  call->callee = get_name(reader, callee);
+  call->file = get_text(reader, file);
+  call->reason = get_text(reader, reason);
+  return lts_sql_expect(rows->store, call->verdict <= LTS_INLINE_FAILED);
 }
 
 static void load_outcome(LtsStore *store, LtsHash hash, LtsOutcome *outcome) {
   if (lts_hash_equal(hash, (LtsHash){0}))
     return;
-  g_auto(LtsRows) rows = lts_sql_query(store,
-                                       "SELECT id, text_bytes, data_bytes, bss_bytes FROM shares"
-                                       " JOIN outcomes ON share = id WHERE hash = ? AND kind = ?",
-                                       lts_sql_hash(&hash), lts_sql_int(LTS_SHARE_OUTCOME));
-  if (!lts_rows_next(&rows)) {
+  gint64 share = lts_share_find(store, LTS_SHARE_OUTCOME, hash);
+  LtsRows rows = lts_sql_query(
+      store, "SELECT text_bytes, data_bytes, bss_bytes FROM outcomes WHERE share = ?", share);
+  if (!lts_rows_next(&rows, &outcome->text_bytes, &outcome->data_bytes, &outcome->bss_bytes))
     lts_sql_abort_deleted(store);
-    return;
+
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  Reader reader = {store, outcome->text, known};
+  rows = lts_sql_query(
+      store, "SELECT " INLINE_COLUMNS ", 0 FROM inline_rows i WHERE share = ? ORDER BY position",
+      share);
+  for (LtsDecision decision = {0}; read_decision(&rows, &reader, &decision);)
+    g_array_append_val(outcome->inlines, decision.call);
+
+  rows = lts_sql_query(
+      store,
+      "SELECT name, guid, bytes, is_function FROM emitted_rows WHERE share = ? ORDER BY position",
+      share);
+  LtsEmitted emitted = {0};
+  for (gint64 name;
+       lts_rows_next(&rows, &name, &emitted.guid, &emitted.bytes, &emitted.is_function);) {
+    emitted.name = get_name(&reader, name);
+    g_array_append_val(outcome->emitted, emitted);
   }
-  gint64 share = lts_rows_int(&rows);
-  outcome->text_bytes = (guint64)lts_rows_int(&rows);
-  outcome->data_bytes = (guint64)lts_rows_int(&rows);
-  outcome->bss_bytes = (guint64)lts_rows_int(&rows);
-  g_auto(LtsReader) reader = lts_reader_start(outcome->text);
-  load_inlines(store, share, &reader, outcome);
-  load_emitted(store, share, &reader, outcome);
 }
 
 LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error) {
@@ -106,25 +97,8 @@ GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **
 /* Without its rows a run would seem to have decided nothing. */
 static void begin_reading(LtsStore *store, const LtsRun *run) {
   lts_sql_begin(store, LTS_SQL_READ);
-  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", lts_sql_int(run->info->id)))
+  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run->info->id))
     lts_sql_abort_deleted(store);
-}
-
-static LtsDecision read_decision(LtsRows *rows, const LtsRun *run, LtsReader *reader) {
-  LtsDecision decision = {.call = read_inline(rows, reader)};
-  decision.module = lts_rows_below(rows, run->info->n_modules);
-  decision.position = (guint32)lts_rows_int(rows);
-  gboolean is_counted = lts_rows_int(rows) != 0;
-  if (!is_counted) {
-    if (decision.call.verdict == LTS_INLINE_TOO_COSTLY)
-      decision.cost_state = LTS_COST_PARTIAL;
-  } else if (lts_rows_is_null(rows)) {
-    decision.cost_state = LTS_COST_UNREPEATABLE;
-  } else {
-    read_verdict(rows, &decision.call);
-    decision.call.reason = g_string_chunk_insert_const(reader->text, lts_rows_text(rows));
-  }
-  return decision;
 }
 
 static int compare_decisions(gconstpointer first, gconstpointer second) {
@@ -134,18 +108,48 @@ static int compare_decisions(gconstpointer first, gconstpointer second) {
                                 : LTS_COMPARE(a->position, b->position);
 }
 
+/* Only a refusal for its cost is counted again, so no other call has a whole cost. */
+static void add_whole_cost(Reader *reader, const LtsRun *run, LtsDecision *decision) {
+  LtsInline *call = &decision->call;
+  decision->cost_state = LTS_COST_WHOLE;
+  if (call->verdict != LTS_INLINE_TOO_COSTLY)
+    return;
+  LtsRows rows = lts_sql_query(
+      reader->store,
+      "SELECT verdict ISNULL, verdict, cost NOTNULL, cost, threshold, reason FROM whole_cost_rows"
+      " WHERE run = ? AND module = ? AND position = ?",
+      run->info->id, decision->module, decision->position);
+  LtsInline whole = *call;
+  gboolean is_unrepeatable;
+  if (!lts_rows_next(&rows, &is_unrepeatable, &whole.verdict, &whole.has_cost, &whole.cost,
+                     &whole.threshold, &whole.reason)) {
+    decision->cost_state = LTS_COST_PARTIAL;
+  } else if (is_unrepeatable) {
+    decision->cost_state = LTS_COST_UNREPEATABLE;
+  } else if (lts_sql_expect(reader->store, whole.verdict <= LTS_INLINE_FAILED)) {
+    *call = whole;
+    call->reason = g_string_chunk_insert_const(reader->text, whole.reason);
+  }
+}
+
+#define SELECT_DECISIONS                                                              \
+  "SELECT " INLINE_COLUMNS ", m.position FROM module_rows m CROSS JOIN inline_rows i" \
+  " ON i.share = m.outcome WHERE m.run = ? AND m.position BETWEEN ? AND ?"
+
 static void load_decisions(LtsStore *store, const LtsRun *run, LtsModuleId module,
                            const LtsSymbol *callee, LtsDecisions *decisions) {
-  g_auto(LtsRows) rows = lts_sql_query(
-      store,
-      callee ? SELECT_DECISIONS("i.callee = (SELECT id FROM names WHERE name = ?4)"
-                                " AND i.callee_guid = ?5")
-             : SELECT_DECISIONS("?5 = 0"),
-      lts_sql_int(run->info->id), lts_sql_int(module == LTS_NONE ? 0 : module), lts_sql_int(module),
-      lts_sql_text(callee ? callee->name : NULL), lts_sql_int(callee ? (gint64)callee->guid : 0));
-  g_auto(LtsReader) reader = lts_reader_start(decisions->text);
-  while (lts_rows_next(&rows)) {
-    LtsDecision decision = read_decision(&rows, run, &reader);
+  LtsModuleId first = module == LTS_NONE ? 0 : module;
+  LtsRows rows = callee ? lts_sql_query(store,
+                                        SELECT_DECISIONS
+                                        " AND i.callee_guid = ?"
+                                        " AND i.callee = (SELECT id FROM names WHERE name = ?)",
+                                        run->info->id, first, module, callee->guid, callee->name)
+                        : lts_sql_query(store, SELECT_DECISIONS, run->info->id, first, module);
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  Reader reader = {store, decisions->text, known};
+  for (LtsDecision decision = {0}; read_decision(&rows, &reader, &decision);) {
+    lts_sql_expect(store, decision.module < run->info->n_modules);
+    add_whole_cost(&reader, run, &decision);
     g_array_append_val(decisions->items, decision);
   }
 }
@@ -188,16 +192,12 @@ gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisi
   for (guint module = 0; module < run->info->n_modules; module++)
     count_imports(&run->link->imports[module], totals);
   begin_reading(store, run);
-  LtsRows rows = lts_sql_query(store,
-                               "SELECT sum(inlined), sum(verdict = ?), count(*) FROM module_rows"
-                               " CROSS JOIN inline_rows ON share = outcome WHERE run = ?",
-                               lts_sql_int(LTS_INLINE_NO_DEFINITION), lts_sql_int(run->info->id));
-  if (lts_rows_next(&rows)) {
-    totals->n_inlined = lts_rows_int(&rows);
-    totals->n_without_body = lts_rows_int(&rows);
-    totals->n_inlines_refused = lts_rows_int(&rows) - totals->n_inlined - totals->n_without_body;
-  }
-  lts_rows_clear(&rows);
+  LtsRows rows =
+      lts_sql_query(store,
+                    "SELECT sum(inlined), sum(verdict = ?1), sum(NOT inlined AND verdict != ?1)"
+                    " FROM module_rows CROSS JOIN inline_rows ON share = outcome WHERE run = ?2",
+                    LTS_INLINE_NO_DEFINITION, run->info->id);
+  lts_rows_next(&rows, &totals->n_inlined, &totals->n_without_body, &totals->n_inlines_refused);
   return lts_sql_end(store, error);
 }
 
@@ -210,15 +210,17 @@ gboolean lts_store_save_whole_costs(LtsStore *store, const LtsRun *run, const GA
     const LtsInline *call = &decision->call;
     gboolean is_whole = decision->cost_state == LTS_COST_WHOLE;
     lts_sql_run(store, "INSERT OR REPLACE INTO whole_cost_rows VALUES (?, ?, ?, ?, ?, ?, ?)",
-                lts_sql_int(run->info->id), lts_sql_int(decision->module),
-                lts_sql_int(decision->position),
-                lts_sql_int(is_whole ? (gint64)call->verdict : LTS_SQL_NULL),
-                lts_sql_int(is_whole && call->has_cost ? call->cost : LTS_SQL_NULL),
-                lts_sql_int(is_whole && call->has_cost ? call->threshold : LTS_SQL_NULL),
-                lts_sql_text(call->reason));
+                run->info->id, decision->module, decision->position,
+                is_whole ? call->verdict : LTS_SQL_NULL,
+                is_whole && call->has_cost ? call->cost : LTS_SQL_NULL,
+                is_whole && call->has_cost ? call->threshold : LTS_SQL_NULL, call->reason);
   }
   return lts_sql_end(store, error);
 }
+
+#define SELECT_SIZES                                      \
+  "SELECT e.guid, m.position, e.bytes FROM module_rows m" \
+  " CROSS JOIN emitted_rows e ON e.share = m.outcome WHERE m.run = ?"
 
 GArray *lts_store_load_sizes(LtsStore *store, const LtsRun *run, LtsSymbolId symbol,
                              GError **error) {
@@ -226,19 +228,17 @@ GArray *lts_store_load_sizes(LtsStore *store, const LtsRun *run, LtsSymbolId sym
   gboolean all = symbol == LTS_NONE;
   g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(LtsSize));
   begin_reading(store, run);
-  LtsRows rows = lts_sql_query(
-      store,
-      all ? SELECT_SIZES("?2 IS NULL")
-          : SELECT_SIZES("e.name = (SELECT id FROM names WHERE name = ?2)"),
-      lts_sql_int(run->info->id), lts_sql_text(all ? NULL : index->symbols[symbol].name));
-  while (lts_rows_next(&rows)) {
-    LtsSize size = {lts_index_find_symbol(index, (guint64)lts_rows_int(&rows))};
-    size.module = lts_rows_below(&rows, index->n_modules);
-    size.bytes = (guint64)lts_rows_int(&rows);
+  LtsRows rows =
+      all ? lts_sql_query(store, SELECT_SIZES, run->info->id)
+          : lts_sql_query(store, SELECT_SIZES " AND e.name = (SELECT id FROM names WHERE name = ?)",
+                          run->info->id, index->symbols[symbol].name);
+  LtsSize size;
+  for (guint64 guid; lts_rows_next(&rows, &guid, &size.module, &size.bytes);) {
+    lts_sql_expect(store, size.module < index->n_modules);
+    size.symbol = lts_index_find_symbol(index, guid);
     if (size.symbol != LTS_NONE && (all || size.symbol == symbol))
       g_array_append_val(sizes, size);
   }
-  lts_rows_clear(&rows);
   return lts_sql_end(store, error) ? g_steal_pointer(&sizes) : NULL;
 }
 
@@ -248,12 +248,11 @@ guint64 *lts_store_load_text_sizes(LtsStore *store, const LtsRun *run, GError **
   LtsRows rows = lts_sql_query(
       store,
       "SELECT position, text_bytes FROM module_rows JOIN outcomes ON share = outcome WHERE run = ?",
-      lts_sql_int(run->info->id));
-  while (lts_rows_next(&rows)) {
-    guint module = lts_rows_below(&rows, run->info->n_modules);
-    sizes[module] = (guint64)lts_rows_int(&rows);
-  }
-  lts_rows_clear(&rows);
+      run->info->id);
+  guint64 bytes;
+  for (LtsModuleId module; lts_rows_next(&rows, &module, &bytes);)
+    if (lts_sql_expect(store, module < run->info->n_modules))
+      sizes[module] = bytes;
   return lts_sql_end(store, error) ? g_steal_pointer(&sizes) : NULL;
 }
 
@@ -271,11 +270,33 @@ double *lts_store_load_compile_times(LtsStore *store, const LtsRun *run, GError 
                     " FROM module_rows e CROSS JOIN m ON m.name = e.name"
                     " WHERE NOT e.reused AND e.object = m.object"
                     " ORDER BY NOT e.codegen_skipped, e.run = ?1, e.run",
-                    lts_sql_int(run->info->id));
-  while (lts_rows_next(&rows)) {
-    guint module = lts_rows_below(&rows, run->info->n_modules);
-    times[module] = lts_rows_real(&rows);
-  }
-  lts_rows_clear(&rows);
+                    run->info->id);
+  double seconds;
+  for (LtsModuleId module; lts_rows_next(&rows, &module, &seconds);)
+    if (lts_sql_expect(store, module < run->info->n_modules))
+      times[module] = seconds;
   return lts_sql_end(store, error) ? g_steal_pointer(&times) : NULL;
+}
+
+GArray *lts_store_tally_inlines(LtsStore *store, gint64 run, GError **error) {
+  g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(LtsTally));
+  /* SQLite would sort all rows to group them. These have each tally's position plus one. */
+  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) refused = g_hash_table_new(NULL, NULL);
+  lts_sql_begin(store, LTS_SQL_READ);
+  LtsRows rows = lts_sql_query(
+      store,
+      "SELECT cost, threshold, inlined FROM module_rows m JOIN inline_rows i ON i.share = m.outcome"
+      " WHERE run = ? AND verdict IN (?, ?) AND cost NOTNULL",
+      run, LTS_INLINE_DONE, LTS_INLINE_TOO_COSTLY);
+  for (LtsTally tally = {0}; lts_rows_next(&rows, &tally.amount, &tally.threshold, &tally.taken);) {
+    gpointer key = GSIZE_TO_POINTER((guint64)tally.amount << 32 | (guint32)tally.threshold);
+    guint found = GPOINTER_TO_UINT(g_hash_table_lookup(tally.taken ? taken : refused, key));
+    if (!found) {
+      found = g_array_append_val(tallies, tally)->len;
+      g_hash_table_insert(tally.taken ? taken : refused, key, GUINT_TO_POINTER(found));
+    }
+    g_array_index(tallies, LtsTally, found - 1).count++;
+  }
+  return lts_sql_end(store, error) ? g_steal_pointer(&tallies) : NULL;
 }

@@ -46,6 +46,17 @@ typedef struct {
 gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisionTotals *totals,
                                    GError **error);
 
+/* How many decisions had this size or cost, this threshold and this result. */
+typedef struct {
+  gint32 amount;
+  gint32 threshold;
+  gboolean taken;
+  guint64 count;
+} LtsTally;
+
+/* An LtsTally array of the inline decisions that were settled by cost. */
+GArray *lts_store_tally_inlines(LtsStore *store, gint64 run, GError **error);
+
 /* Keeps whole costs: an array of LtsDecision, none of them LTS_COST_PARTIAL. It does not wait for
  * another writer. */
 gboolean lts_store_save_whole_costs(LtsStore *store, const LtsRun *run, const GArray *decisions,

@@ -70,8 +70,19 @@ LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error);
 LtsRun *lts_run_ref(LtsRun *run);
 void lts_run_unref(LtsRun *run);
 
+/* Which modules a run compiled, without loading the run. */
+typedef struct {
+  GPtrArray *names;   /* Of the modules that were compiled, in link order. */
+  GPtrArray *reasons; /* An LtsReason for each. */
+  guint n_skipped;    /* Those whose code generation was skipped. */
+} LtsRebuilt;
+
+LtsRebuilt *lts_store_list_rebuilt(LtsStore *store, gint64 run, GError **error);
+void lts_rebuilt_free(LtsRebuilt *rebuilt);
+
 /* One backend's decisions and sizes, by LtsBackendResult's `outcome`. */
 LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error);
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRebuilt, lts_rebuilt_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRunInfo, lts_run_info_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRun, lts_run_unref)

@@ -1,4 +1,4 @@
-/* Writing a run. It is whole or marked failed, never half there. */
+/* Writing and deleting runs. A run is whole or marked failed, never half there. */
 #pragma once
 
 #include "core/backend/reuse/result.h"
@@ -21,6 +21,10 @@ typedef struct {
  * "store", and to the run's total. */
 gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GError **error);
 gboolean lts_store_fail_run(LtsStore *store, gint64 id, const char *message, GError **error);
+
+/* Deletes all of the runs or none, with every row that only they used, and shrinks the file. Their
+ * numbers are not used again. `ids` holds gint64, and is left with each run's number once. */
+gboolean lts_store_delete_runs(LtsStore *store, GArray *ids, guint64 *freed_bytes, GError **error);
 
 /* An LtsSummaryLookup; `store` is an LtsStore. */
 GBytes *lts_store_lookup_summary(LtsHash content, gpointer store);

@@ -60,3 +60,13 @@ void lts_store_close(LtsStore *store) {
 const char *lts_store_get_path(const LtsStore *store) {
   return store->path;
 }
+
+GHashTable *lts_store_load_demangled(LtsStore *store, GStringChunk *text, GError **error) {
+  g_autoptr(GHashTable) table = g_hash_table_new(g_str_hash, g_str_equal);
+  lts_sql_begin(store, LTS_SQL_READ);
+  LtsRows rows = lts_sql_query(store, "SELECT name, demangled FROM names WHERE demangled NOT NULL");
+  for (const char *name, *readable; lts_rows_next(&rows, &name, &readable);)
+    g_hash_table_insert(table, g_string_chunk_insert(text, name),
+                        g_string_chunk_insert(text, readable));
+  return lts_sql_end(store, error) ? g_steal_pointer(&table) : NULL;
+}

@@ -19,6 +19,9 @@ LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error
 void lts_store_close(LtsStore *store);
 const char *lts_store_get_path(const LtsStore *store);
 
+/* A table from each mangled name to its readable form. Both live in `text`. */
+GHashTable *lts_store_load_demangled(LtsStore *store, GStringChunk *text, GError **error);
+
 /* Makes `recipe` the one that builds use. Earlier runs keep theirs. */
 gboolean lts_store_save_recipe(LtsStore *store, const LtsRecipe *recipe, GError **error);
 LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error);

@@ -6,31 +6,13 @@
 
 #include <string.h>
 
-typedef struct {
-  const char *name; /* Not terminated. */
-  gsize name_size;
-  guint8 flags;
-} Line;
-
-/* Reads `NAME,FLAGS\n`. A name can hold commas. */
-static gboolean read_line(const char **next, const char *end, Line *line) {
-  const char *newline = *next < end ? memchr(*next, '\n', (gsize)(end - *next)) : NULL;
-  const char *comma = newline ? memrchr(*next, ',', (gsize)(newline - *next)) : NULL;
-  if (!comma)
-    return FALSE;
-  *line = (Line){*next, (gsize)(comma - *next), LTS_BOUND_LISTED};
-  for (const char *flag = comma + 1; flag < newline; flag++)
-    line->flags |= (*flag == 'p' ? LTS_BOUND_PREVAILING : 0) |
-                   (*flag == 'l' ? LTS_BOUND_FINAL : 0) | (*flag == 'x' ? LTS_BOUND_VISIBLE : 0) |
-                   (*flag == 'r' ? LTS_BOUND_REDEFINED : 0);
-  *next = newline + 1;
-  return TRUE;
-}
-
-static gboolean is_named(const LtsSummary *summary, const LtsValue *value, const Line *line) {
-  const char *name = summary->text + value->name;
-  return strnlen(name, line->name_size + 1) == line->name_size &&
-         memcmp(name, line->name, line->name_size) == 0;
+/* Cuts `NAME,FLAGS` down to the name, which can hold commas, and returns its LtsBoundFlags. */
+static guint8 cut_flags(char *line) {
+  char *flags = strrchr(line, ',');
+  *flags++ = '\0';
+  return LTS_BOUND_LISTED | (strchr(flags, 'p') ? LTS_BOUND_PREVAILING : 0) |
+         (strchr(flags, 'l') ? LTS_BOUND_FINAL : 0) | (strchr(flags, 'x') ? LTS_BOUND_VISIBLE : 0) |
+         (strchr(flags, 'r') ? LTS_BOUND_REDEFINED : 0);
 }
 
 /* The values of one module of the file that the linker may list, in its order. */
@@ -65,13 +47,13 @@ static GHashTable *find_assembly_values(const LtsSummary *summary) {
   return values;
 }
 
-static void bind_assembly_name(GByteArray *binding, GHashTable *assembly_values, const Line *line) {
-  g_autofree char *name = g_strndup(line->name, line->name_size);
+static void bind_assembly_name(GByteArray *binding, GHashTable *assembly_values, const char *name,
+                               guint8 flags) {
   guint64 guid = lts_guid_compute(name, NULL);
   guint value = GPOINTER_TO_UINT(g_hash_table_lookup(assembly_values, &guid));
-  LtsAssemblyName entry = {guid, line->flags};
+  LtsAssemblyName entry = {guid, flags};
   if (value)
-    binding->data[value - 1] |= line->flags;
+    binding->data[value - 1] |= flags;
   else
     g_byte_array_append(binding, (const guint8 *)&entry, sizeof entry);
 }
@@ -86,19 +68,20 @@ GBytes *lts_binding_new(const LtsSummary *summary, GBytes *resolution) {
   n_candidates += list_candidates(summary, LTS_VALUE_FULL_PART, candidates + n_candidates);
   g_autoptr(GHashTable) assembly_values = find_assembly_values(summary);
 
-  gsize size;
-  const char *next = g_bytes_get_data(resolution, &size);
-  const char *end = size ? next + size : next;
+  g_autofree char *lines =
+      g_strndup(g_bytes_get_data(resolution, NULL), g_bytes_get_size(resolution));
   guint32 first_unmatched = 0;
-  for (Line line; read_line(&next, end, &line);) {
+  for (char *rest = lines, *line; (line = strsep(&rest, "\n")) && rest && strchr(line, ',');) {
+    guint8 flags = cut_flags(line);
     guint32 i = first_unmatched;
-    while (i < n_candidates && !is_named(summary, &summary->values[candidates[i]], &line))
+    while (i < n_candidates &&
+           !g_str_equal(summary->text + summary->values[candidates[i]].name, line))
       i++;
     if (i < n_candidates) {
-      binding->data[candidates[i]] |= line.flags;
+      binding->data[candidates[i]] |= flags;
       first_unmatched = i + 1;
     } else {
-      bind_assembly_name(binding, assembly_values, &line);
+      bind_assembly_name(binding, assembly_values, line, flags);
     }
   }
   return g_byte_array_free_to_bytes(binding);

@@ -6,8 +6,6 @@
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
 #include "core/summary/binding.h"
-#include "core/summary/namesakes.h"
-#include "core/summary/symbols.h"
 
 #include <string.h>
 
@@ -153,10 +151,10 @@ void lts_index_unref(LtsIndex *index) {
 }
 
 LtsDefId lts_index_find_copy(const LtsIndex *index, LtsSymbolId symbol, LtsModuleId module) {
-  LtsDefId copy = index->symbols[symbol].first_copy;
-  while (copy != LTS_NONE && index->defs[copy].module != module)
-    copy = index->defs[copy].next_copy;
-  return copy;
+  LTS_FOR_EACH_COPY (copy, index, symbol)
+    if (index->defs[copy].module == module)
+      return copy;
+  return LTS_NONE;
 }
 
 LtsModuleId lts_index_find_module(const LtsIndex *index, const char *name) {

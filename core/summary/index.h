@@ -161,4 +161,8 @@ static inline const LtsEdge *lts_index_get_refs(const LtsIndex *index, const Lts
   return index->edges + def->first_edge + def->n_calls;
 }
 
+/* Steps of lts_index_new(). The first touches neither definitions nor edges. */
+void lts_index_gather_symbols(LtsIndex *index);
+void lts_index_redirect_to_namesakes(LtsIndex *index);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsIndex, lts_index_unref)

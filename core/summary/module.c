@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/summary/binding.h"
-#include "core/summary/read-bitcode.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -65,11 +64,9 @@ GPtrArray *lts_modules_read(const LtsSnapshot *snapshot, LtsCache *cache, LtsSum
   g_autoptr(GPtrArray) modules = lts_module_array_new();
   for (guint i = 0; i < snapshot->files->len; i++) {
     const LtsLinkedFile *file = snapshot->files->pdata[i];
-    LtsModule *module = g_new0(LtsModule, 1);
-    module->name = g_strdup(file->name);
-    module->bitcode = file->bitcode;
-    module->summary = lookup ? lookup(file->bitcode.content, lookup_data) : NULL;
-    g_ptr_array_add(modules, module);
+    LtsModule module = {.name = g_strdup(file->name), .bitcode = file->bitcode};
+    module.summary = lookup ? lookup(file->bitcode.content, lookup_data) : NULL;
+    g_ptr_array_add(modules, g_memdup2(&module, sizeof module));
   }
   rank_modules(snapshot, modules);
 

@@ -5,9 +5,8 @@
  * call to the static function of that name, if there is exactly one. It does so with or without a
  * profile, which can keep such a static alive and have it imported.
  */
-#include "core/summary/namesakes.h"
-
 #include "core/formats/guid.h"
+#include "core/summary/index.h"
 
 #define AMBIGUOUS (LTS_NONE - 1)
 

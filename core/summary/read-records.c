@@ -16,20 +16,21 @@ typedef struct {
   guint32 n_globals;
   GHashTable *profiled; /* From the number of a target that only a profile names, to its value. */
   guint32 *def_of;      /* For each global, its definition's position plus one. */
-  gboolean damaged;
 } Block;
 
-gboolean lts_fail_damaged_bitcode(GError **error) {
-  return lts_fail(error, LTS_ERROR_INPUT,
-                  _("the bitcode is truncated or damaged; compile it again"));
+gboolean lts_draft_expect(LtsSummaryDraft *draft, gboolean holds) {
+  if (!holds && !draft->failure)
+    lts_fail(&draft->failure, LTS_ERROR_INPUT,
+             _("the bitcode is truncated or damaged; compile it again"));
+  return holds;
 }
 
 static guint32 find_value(Block *block, guint64 number) {
   if (number < block->n_globals)
     return block->draft->first_value + (guint32)number;
   gpointer value = NULL;
-  if (!g_hash_table_lookup_extended(block->profiled, GSIZE_TO_POINTER(number), NULL, &value))
-    block->damaged = TRUE;
+  lts_draft_expect(block->draft, g_hash_table_lookup_extended(
+                                     block->profiled, GSIZE_TO_POINTER(number), NULL, &value));
   return GPOINTER_TO_UINT(value);
 }
 
@@ -49,10 +50,9 @@ static void add_refs(Block *block, const guint64 *numbers, guint64 count, LtsEdg
 /* Every definition's record begins with its number and these flags. */
 static LtsSummaryDef *add_def(Block *block, const LtsBitEntry *record, LtsKind kind,
                               guint32 min_operands) {
-  if (record->n_operands < min_operands || record->operands[0] >= block->n_globals) {
-    block->damaged = TRUE;
+  if (!lts_draft_expect(block->draft, record->n_operands >= min_operands &&
+                                          record->operands[0] < block->n_globals))
     return NULL;
-  }
   GArray *defs = block->draft->defs;
   guint64 flags = record->operands[1];
   LtsSummaryDef def = {.value = find_value(block, record->operands[0]),
@@ -83,10 +83,9 @@ static void read_function(Block *block, const LtsBitEntry *record) {
   guint64 n_refs = operands[N_REFS];
   guint64 n_reads = operands[N_READ_REFS];
   guint64 n_writes = operands[N_WRITE_REFS];
-  if (n_refs > record->n_operands - REFS || n_reads > n_refs || n_writes > n_refs - n_reads) {
-    block->damaged = TRUE;
+  if (!lts_draft_expect(block->draft, n_refs <= record->n_operands - REFS && n_reads <= n_refs &&
+                                          n_writes <= n_refs - n_reads))
     return;
-  }
   def->instructions = (guint32)operands[INSTRUCTIONS];
   def->flags |= operands[FLAGS] & LTS_DEF_FUNCTION_BITS;
   def->n_refs = (guint32)n_refs;
@@ -115,10 +114,8 @@ static void read_variable(Block *block, const LtsBitEntry *record) {
     return;
   def->flags |= (guint32)(record->operands[2] & 7) << LTS_DEF_VARIABLE_SHIFT;
   def->n_refs = record->n_operands - first_ref;
-  if (counted) {
-    block->damaged |= record->operands[3] > def->n_refs;
-    def->n_refs = (guint32)MIN(record->operands[3], def->n_refs);
-  }
+  if (counted && lts_draft_expect(block->draft, record->operands[3] <= def->n_refs))
+    def->n_refs = (guint32)record->operands[3];
   add_refs(block, record->operands + first_ref, def->n_refs, LTS_EDGE_REF);
 }
 
@@ -130,10 +127,8 @@ static void read_alias(Block *block, const LtsBitEntry *record) {
 
 static void read_profiled_target(Block *block, const LtsBitEntry *record) {
   gboolean halved = block->version >= FIRST_WITH_HALVED_GUIDS;
-  if (record->n_operands < (halved ? 3 : 2)) {
-    block->damaged = TRUE;
+  if (!lts_draft_expect(block->draft, record->n_operands >= (halved ? 3 : 2)))
     return;
-  }
   guint64 guid = halved ? record->operands[1] << 32 | record->operands[2] : record->operands[1];
   LtsValue value = {.guid = guid, .flags = LTS_VALUE_GUID_ONLY};
   g_hash_table_insert(block->profiled, GSIZE_TO_POINTER(record->operands[0]),
@@ -142,62 +137,46 @@ static void read_profiled_target(Block *block, const LtsBitEntry *record) {
 }
 
 static void read_record(Block *block, const LtsBitEntry *record) {
+  guint32 code = record->code;
   guint64 first = record->n_operands ? record->operands[0] : 0;
-  switch (record->code) {
-  case LTS_FS_FUNCTION:
-  case LTS_FS_FUNCTION_WITH_HOTNESS:
-  case LTS_FS_FUNCTION_WITH_FREQUENCY:
+  if (code == LTS_FS_FUNCTION || code == LTS_FS_FUNCTION_WITH_HOTNESS ||
+      code == LTS_FS_FUNCTION_WITH_FREQUENCY)
     read_function(block, record);
-    break;
-  case LTS_FS_VARIABLE:
-  case LTS_FS_VTABLE:
+  else if (code == LTS_FS_VARIABLE || code == LTS_FS_VTABLE)
     read_variable(block, record);
-    break;
-  case LTS_FS_ALIAS:
+  else if (code == LTS_FS_ALIAS)
     read_alias(block, record);
-    break;
-  case LTS_FS_VALUE_GUID:
+  else if (code == LTS_FS_VALUE_GUID)
     read_profiled_target(block, record);
-    break;
-  case LTS_FS_FLAGS:
-    block->draft->index_flags |= (guint32)first;
-    break;
-  case LTS_FS_BLOCK_COUNT:
-    block->draft->n_blocks += first;
-    break;
-  default:
-    if (record->code >= LTS_FS_FIRST_TYPE_TEST && record->code <= LTS_FS_LAST_TYPE_TEST)
-      block->draft->flags |= LTS_SUMMARY_TYPE_TESTS;
-  }
+  else if (code == LTS_FS_FLAGS)
+    block->draft->header.index_flags |= (guint32)first;
+  else if (code == LTS_FS_BLOCK_COUNT)
+    block->draft->header.n_blocks += first;
+  else if (code >= LTS_FS_FIRST_TYPE_TEST && code <= LTS_FS_LAST_TYPE_TEST)
+    block->draft->header.flags |= LTS_SUMMARY_TYPE_TESTS;
 }
 
-static gboolean check_version(const Block *block, GError **error) {
-  if (block->version >= OLDEST_VERSION && block->version <= LTS_SUMMARY_VERSION)
-    return TRUE;
-  return lts_fail(error, LTS_ERROR_UNSUPPORTED,
-                  _("it was written by %s, whose summaries LLVM %s cannot stand in for; compile it "
-                    "with clang 22"),
-                  block->draft->text->str + block->draft->producer, LTS_LLVM_VERSION);
-}
-
-gboolean lts_summary_draft_read_block(LtsSummaryDraft *draft, const LtsBitEntry *entry,
-                                      GError **error) {
+void lts_draft_read_block(LtsSummaryDraft *draft, const LtsBitEntry *entry) {
   g_auto(LtsBitCursor) cursor = lts_bit_entry_open(entry);
   g_auto(LtsBitEntry) record = {0};
-  if (draft->summarized_parts == draft->n_parts ||
-      lts_bit_cursor_next(&cursor, &record) != LTS_BIT_RECORD || record.code != LTS_FS_VERSION ||
-      record.n_operands == 0)
-    return lts_fail_damaged_bitcode(error);
+  if (!lts_draft_expect(draft, draft->summarized_parts != draft->n_parts &&
+                                   lts_bit_cursor_next(&cursor, &record) == LTS_BIT_RECORD &&
+                                   record.code == LTS_FS_VERSION && record.n_operands > 0))
+    return;
   draft->summarized_parts = draft->n_parts;
 
   guint32 n_globals = draft->values->len - draft->first_value;
   g_autoptr(GHashTable) profiled = g_hash_table_new(NULL, NULL);
   g_autofree guint32 *def_of = g_new0(guint32, n_globals);
   Block block = {draft, record.operands[0], n_globals, profiled, def_of};
-  if (!check_version(&block, error))
-    return FALSE;
-  for (LtsBitEntryKind kind; (kind = lts_bit_cursor_next(&cursor, &record)) != LTS_BIT_END;)
+  if (block.version < OLDEST_VERSION || block.version > LTS_SUMMARY_VERSION)
+    lts_fail(&draft->failure, LTS_ERROR_UNSUPPORTED,
+             _("it was written by %s, whose summaries LLVM %s cannot stand in for; compile it "
+               "with clang 22"),
+             draft->text->str + draft->header.producer_at, LTS_LLVM_VERSION);
+  for (LtsBitEntryKind kind;
+       !draft->failure && (kind = lts_bit_cursor_next(&cursor, &record)) != LTS_BIT_END;)
     if (kind == LTS_BIT_RECORD)
       read_record(&block, &record);
-  return !(block.damaged || cursor.damaged) || lts_fail_damaged_bitcode(error);
+  lts_draft_expect(draft, !cursor.damaged);
 }

@@ -11,17 +11,13 @@ typedef struct {
   GArray *edges;  /* LtsEdge */
   GString *text;  /* Begins with an empty string. */
   gsize max_text;
-  guint32 source_file;
-  guint32 producer;
-  guint32 flags;
-  guint32 index_flags;
-  guint64 n_blocks;
-  guint64 hash;
+  LtsSummary header;
+  GError *failure;        /* The first. Reading stops there. */
   guint n_parts;          /* Modules met in the file so far. */
   guint32 first_value;    /* Of the one being read. */
   guint summarized_parts; /* What `n_parts` was at the last summary block: each has one. */
 } LtsSummaryDraft;
 
-gboolean lts_summary_draft_read_block(LtsSummaryDraft *draft, const LtsBitEntry *entry,
-                                      GError **error);
-gboolean lts_fail_damaged_bitcode(GError **error);
+void lts_draft_read_block(LtsSummaryDraft *draft, const LtsBitEntry *entry);
+/* Returns `holds`. Otherwise the bitcode is damaged, and that is the draft's failure. */
+gboolean lts_draft_expect(LtsSummaryDraft *draft, gboolean holds);

@@ -1,50 +1,29 @@
-/* A summary's block is a header, then its values, definitions, edges and text. */
 #include "core/summary/summary.h"
 
 #include "core/base/i18n.h"
 
 #include <string.h>
 
-typedef struct {
-  guint32 source_file; /* Offsets into the text. */
-  guint32 producer;
-  guint32 flags;
-  guint32 index_flags;
-  guint64 n_blocks;
-  guint64 hash;
-  guint32 n_values;
-  guint32 n_defs;
-  guint32 n_edges;
-  guint32 text_size;
-} Header;
+#define HEADER_SIZE offsetof(LtsSummary, values)
 
-static gsize get_block_size(const Header *header) {
-  return sizeof *header + header->n_values * sizeof(LtsValue) +
+static gsize get_block_size(const LtsSummary *header) {
+  return HEADER_SIZE + header->n_values * sizeof(LtsValue) +
          header->n_defs * sizeof(LtsSummaryDef) + header->n_edges * sizeof(LtsEdge) +
          header->text_size;
 }
 
-static guint8 *append(guint8 *end, const void *data, gsize size) {
-  return size ? mempcpy(end, data, size) : end;
-}
-
-GBytes *lts_summary_pack(const LtsSummary *summary) {
-  Header header = {.source_file = (guint32)(summary->source_file - summary->text),
-                   .producer = (guint32)(summary->producer - summary->text),
-                   .flags = summary->flags,
-                   .index_flags = summary->index_flags,
-                   .n_blocks = summary->n_blocks,
-                   .hash = summary->hash,
-                   .n_values = summary->n_values,
-                   .n_defs = summary->n_defs,
-                   .n_edges = summary->n_edges,
-                   .text_size = summary->text_size};
+GBytes *lts_summary_pack(LtsSummary header, GArray *values, GArray *defs, GArray *edges,
+                         GString *text) {
+  header.n_values = values->len;
+  header.n_defs = defs->len;
+  header.n_edges = edges->len;
+  header.text_size = (guint32)text->len;
   guint8 *block = g_malloc(get_block_size(&header));
-  guint8 *end = append(block, &header, sizeof header);
-  end = append(end, summary->values, summary->n_values * sizeof(LtsValue));
-  end = append(end, summary->defs, summary->n_defs * sizeof(LtsSummaryDef));
-  end = append(end, summary->edges, summary->n_edges * sizeof(LtsEdge));
-  append(end, summary->text, summary->text_size);
+  guint8 *end = mempcpy(block, &header, HEADER_SIZE);
+  end = mempcpy(end, values->data, values->len * sizeof(LtsValue));
+  end = mempcpy(end, defs->data, defs->len * sizeof(LtsSummaryDef));
+  end = mempcpy(end, edges->data, edges->len * sizeof(LtsEdge));
+  memcpy(end, text->str, text->len);
   return g_bytes_new_take(block, get_block_size(&header));
 }
 
@@ -76,27 +55,17 @@ static gboolean is_sound(const LtsSummary *summary) {
 
 gboolean lts_summary_view(GBytes *block, LtsSummary *summary, GError **error) {
   gsize size;
-  const Header *header = g_bytes_get_data(block, &size);
-  if (size >= sizeof *header && size == get_block_size(header) &&
-      MAX(header->source_file, header->producer) < header->text_size) {
-    const LtsValue *values = (const LtsValue *)(header + 1);
-    const LtsSummaryDef *defs = (const LtsSummaryDef *)(values + header->n_values);
-    const LtsEdge *edges = (const LtsEdge *)(defs + header->n_defs);
-    const char *text = (const char *)(edges + header->n_edges);
-    *summary = (LtsSummary){.source_file = text + header->source_file,
-                            .producer = text + header->producer,
-                            .flags = header->flags,
-                            .index_flags = header->index_flags,
-                            .n_blocks = header->n_blocks,
-                            .hash = header->hash,
-                            .n_values = header->n_values,
-                            .n_defs = header->n_defs,
-                            .n_edges = header->n_edges,
-                            .values = values,
-                            .defs = defs,
-                            .edges = edges,
-                            .text = text,
-                            .text_size = header->text_size};
+  const char *data = g_bytes_get_data(block, &size);
+  *summary = (LtsSummary){0};
+  if (size >= HEADER_SIZE)
+    memcpy(summary, data, HEADER_SIZE);
+  if (size == get_block_size(summary) &&
+      MAX(summary->source_file_at, summary->producer_at) < summary->text_size) {
+    summary->values = (const LtsValue *)(data + HEADER_SIZE);
+    summary->defs = (const LtsSummaryDef *)(summary->values + summary->n_values);
+    summary->edges = (const LtsEdge *)(summary->defs + summary->n_defs);
+    summary->text = (const char *)(summary->edges + summary->n_edges);
+    summary->source_file = summary->text + summary->source_file_at;
     if (is_sound(summary))
       return TRUE;
   }

@@ -10,7 +10,7 @@
 /* Raise it whenever the same bitcode gives another summary than before. A build then reads the
  * bitcode again, while stored runs keep the summaries that they were made from. So a new flag must
  * mean, where it is clear, what earlier revisions took for granted. */
-#define LTS_SUMMARY_REVISION 3
+#define LTS_SUMMARY_REVISION 4
 
 #define LTS_NONE G_MAXUINT32
 
@@ -89,7 +89,7 @@ typedef enum {
   LTS_VALUE_LOCAL = 1 << 0,
   LTS_VALUE_DEFINED = 1 << 1,
   LTS_VALUE_THREAD_LOCAL = 1 << 2,
-  LTS_VALUE_HAS_SECTION = 1 << 3,
+  /* Earlier revisions used 1 << 3. */
   LTS_VALUE_GUID_ONLY = 1 << 4, /* Not in the IR: only a profile or assembly names it. */
   LTS_VALUE_FULL_PART = 1 << 5, /* Of the full-LTO module that follows the thin one in a file. */
   LTS_VALUE_ESCAPED = 1 << 6,   /* In the IR its name has a leading \1. */
@@ -135,10 +135,10 @@ typedef enum {
   LTS_SUMMARY_OTHER_ENVIRONMENT = 1 << 6, /* Such as musl. */
 } LtsSummaryFlags;
 
-/* A view of a summary's block. */
+/* A view of a summary's block, which is the fields before `values`, and then the four arrays. */
 typedef struct {
-  const char *source_file;
-  const char *producer;
+  guint32 source_file_at; /* Offsets into the text. */
+  guint32 producer_at;
   guint32 flags;       /* LtsSummaryFlags */
   guint32 index_flags; /* LLVM's index-wide flags. */
   guint64 n_blocks;    /* Basic blocks, which scale a partial sample profile. */
@@ -146,15 +146,20 @@ typedef struct {
   guint32 n_values;
   guint32 n_defs;
   guint32 n_edges;
+  guint32 text_size;
   const LtsValue *values;
   const LtsSummaryDef *defs;
   const LtsEdge *edges;
   const char *text;
-  guint32 text_size;
+  const char *source_file;
 } LtsSummary;
 
-/* Copies all that `summary` points to into one block. Its two strings must lie in its text. */
-GBytes *lts_summary_pack(const LtsSummary *summary);
+/* Reads a block straight from bitcode, without loading any IR. The error gives the cause; the
+ * caller knows the file. */
+GBytes *lts_bitcode_read_summary(const guint8 *data, gsize size, GError **error);
+/* Makes a block of `header`, with its counts taken from the arrays. */
+GBytes *lts_summary_pack(LtsSummary header, GArray *values, GArray *defs, GArray *edges,
+                         GString *text);
 /* Checks the block, then points `summary` into it. */
 gboolean lts_summary_view(GBytes *block, LtsSummary *summary, GError **error);
 

@@ -2,11 +2,10 @@
  *
  * In LLVM: LTO::addModuleToGlobalRes().
  */
-#include "core/summary/symbols.h"
-
 #include "core/base/flat.h"
 #include "core/formats/guid.h"
 #include "core/summary/binding.h"
+#include "core/summary/index.h"
 
 #include <string.h>
 
@@ -141,15 +140,9 @@ static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolI
     if (get_spelling(value) == SPELLING_PLAIN)
       mentions[id].environments |= (guint8)get_environment(summary);
   }
-}
-
-static void note_prevailing(LtsIndex *index, const LtsIndexModule *module) {
-  const guint8 *binding = g_bytes_get_data(module->module->binding, NULL);
-  for (guint32 i = 0; i < module->summary.n_defs; i++) {
-    guint32 value = module->summary.defs[i].value;
-    if (binding[value] & LTS_BOUND_PREVAILING)
-      index->symbols[module->symbols[value]].prevailing = module->first_def + i;
-  }
+  for (guint32 i = 0; i < summary->n_defs; i++)
+    if (bound[summary->defs[i].value] & LTS_BOUND_PREVAILING)
+      index->symbols[ids[summary->defs[i].value]].prevailing = module->first_def + i;
 }
 
 /* Where the chosen copy is assembly, LLVM loses track of the resolution. */
@@ -193,7 +186,6 @@ void lts_index_gather_symbols(LtsIndex *index) {
     add_values(index, module, symbols, mentions);
     module->symbols = symbols;
     symbols += module->summary.n_values;
-    note_prevailing(index, module);
   }
   for (LtsModuleId id = 0; id < index->n_modules; id++)
     mark_assembly_names(index, &index->modules[id]);

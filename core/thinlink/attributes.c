@@ -136,39 +136,33 @@ static void walk_from(Walk *walk, LtsSymbolId root) {
 
 static int compare_guids(gconstpointer a, gconstpointer b, gpointer data) {
   const LtsSymbol *symbols = data;
-  guint64 left = symbols[*(const LtsSymbolId *)a].guid;
-  guint64 right = symbols[*(const LtsSymbolId *)b].guid;
-  return LTS_COMPARE(left, right);
-}
-
-static gboolean is_function(const LtsIndex *index, LtsSymbolId symbol) {
-  LtsDefId first = index->symbols[symbol].first_copy;
-  return first != LTS_NONE && index->defs[first].kind == LTS_KIND_FUNCTION;
+  return LTS_COMPARE(symbols[*(const LtsSymbolId *)a].guid, symbols[*(const LtsSymbolId *)b].guid);
 }
 
 /* Like LLVM, we start from the functions that nobody calls, in order of GUID. Its search for them
  * marks a callee as called before it looks into it, and so never does: only the calls of functions
  * that it comes to first count. */
-static GArray *find_roots(const LtsIndex *index) {
-  g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
-  for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++)
-    if (is_function(index, symbol))
-      g_array_append_val(functions, symbol);
-  g_array_sort_with_data(functions, compare_guids, index->symbols);
+static void walk_from_roots(Walk *walk) {
+  const LtsIndex *index = walk->link->index;
+  g_autofree LtsSymbolId *functions = lts_flat_new0(LtsSymbolId, index->n_symbols);
+  guint32 n_functions = 0;
+  for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
+    LtsDefId first = index->symbols[symbol].first_copy;
+    if (first != LTS_NONE && index->defs[first].kind == LTS_KIND_FUNCTION)
+      functions[n_functions++] = symbol;
+  }
+  g_qsort_with_data(functions, (int)n_functions, sizeof *functions, compare_guids, index->symbols);
 
   g_autofree gboolean *called = lts_flat_new0(gboolean, index->n_symbols);
-  for (guint i = 0; i < functions->len; i++) {
-    LtsSymbolId symbol = g_array_index(functions, LtsSymbolId, i);
-    const LtsDef *node = get_node(index, symbol);
-    guint32 n_calls = called[symbol] ? 0 : node->n_calls;
+  for (guint32 i = 0; i < n_functions; i++) {
+    const LtsDef *node = get_node(index, functions[i]);
+    guint32 n_calls = called[functions[i]] ? 0 : node->n_calls;
     for (guint32 call = 0; call < n_calls; call++)
       called[lts_index_get_calls(index, node)[call].target] = TRUE;
   }
-  GArray *roots = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
-  for (guint i = 0; i < functions->len; i++)
-    if (!called[g_array_index(functions, LtsSymbolId, i)])
-      g_array_append_val(roots, g_array_index(functions, LtsSymbolId, i));
-  return roots;
+  for (guint32 i = 0; i < n_functions; i++)
+    if (!called[functions[i]] && !walk->visits[functions[i]])
+      walk_from(walk, functions[i]);
 }
 
 void lts_propagate_attributes(LtsThinLink *link) {
@@ -181,10 +175,5 @@ void lts_propagate_attributes(LtsThinLink *link) {
   g_autofree guint32 *visits = lts_flat_new0(guint32, index->n_symbols);
   g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Frame));
   g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
-  Walk walk = {link, bodies, visits, 0, path, open};
-
-  g_autoptr(GArray) roots = find_roots(index);
-  for (guint i = 0; i < roots->len; i++)
-    if (!visits[g_array_index(roots, LtsSymbolId, i)])
-      walk_from(&walk, g_array_index(roots, LtsSymbolId, i));
+  walk_from_roots(&(Walk){link, bodies, visits, 0, path, open});
 }

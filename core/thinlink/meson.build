@@ -4,7 +4,6 @@ core_sources += files(
   'dso-local.c',
   'exports.c',
   'import/imports.c',
-  'import/marks.c',
   'import/variables.c',
   'import/visit-order.c',
   'liveness.c',

@@ -1,6 +1,6 @@
 /* The bitstream and the summary in it, and a thin link of two copies of whatever is accepted. */
 #include "core/summary/binding.h"
-#include "core/summary/read-bitcode.h"
+#include "core/summary/summary.h"
 #include "core/thinlink/thinlink.h"
 #include "tests/fuzz/target.h"
 

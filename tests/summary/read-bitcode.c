@@ -1,4 +1,4 @@
-#include "core/summary/read-bitcode.h"
+#include "core/summary/summary.h"
 
 #include "core/formats/bit-writer.h"
 #include "core/formats/bitcodes.h"

@@ -1,5 +1,5 @@
 /* The session's settings, and the what-if that follows them. */
-#include "core/store/tallies.h"
+#include "core/store/outcomes.h"
 #include "ui/session/session-private.h"
 
 typedef struct {

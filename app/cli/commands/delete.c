@@ -1,6 +1,6 @@
 /* `ltoscope delete`: removes runs, and gives their space back. */
-#include "core/store/delete.h"
 #include "app/cli/cli.h"
+#include "core/store/save-run.h"
 
 static gboolean run(LtsCli *cli, GError **error) {
   g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));

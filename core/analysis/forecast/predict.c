@@ -1,7 +1,7 @@
 /* A remark gives a threshold, but not where it came from. LLVM starts from one of a few knobs and
  * adds bonuses in fixed proportions, so the number itself tells which knob and which bonuses. */
 #include "core/analysis/forecast/predict.h"
-#include "core/store/tallies.h"
+#include "core/store/outcomes.h"
 
 /* The whole vector bonus is granted at the start, and taken back at the end from a callee with
  * little vector code. A refusal that still has it was given up before the end. */

@@ -1,7 +1,7 @@
 #include "core/analysis/names/names.h"
 
 #include "core/base/i18n.h"
-#include "core/store/demangled.h"
+#include "core/store/store.h"
 
 LtsNames *lts_names_load(LtsStore *store, LtsIndex *index, GError **error) {
   g_autoptr(GStringChunk) text = g_string_chunk_new(1 << 16);

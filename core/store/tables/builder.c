@@ -97,25 +97,15 @@ const char *lts_builder_describe_death(void) {
   return _("the process that was building it ended before it was done");
 }
 
-static GArray *list_dead_runs(LtsStore *store) {
-  GArray *dead = g_array_new(FALSE, FALSE, sizeof(gint64));
-  g_auto(LtsRows) rows =
-      lts_sql_query(store, "SELECT id, process FROM run_rows WHERE status = 'running'");
-  while (lts_rows_next(&rows)) {
-    gint64 id = lts_rows_int(&rows);
-    if (lts_builder_get_state(store, lts_rows_text(&rows)) == LTS_BUILDER_DEAD)
-      g_array_append_val(dead, id);
-  }
-  return dead;
-}
-
 void lts_builder_fail_abandoned_runs(LtsStore *store) {
   lts_sql_begin(store, LTS_SQL_READ);
-  g_autoptr(GArray) dead = list_dead_runs(store);
-  for (guint i = 0; i < dead->len; i++)
-    lts_sql_run(
-        store, "UPDATE run_rows SET status = 'failed', process = NULL, message = ? WHERE id = ?",
-        lts_sql_text(lts_builder_describe_death()), lts_sql_int(g_array_index(dead, gint64, i)));
+  LtsRows rows = lts_sql_query(store, "SELECT id, process FROM run_rows WHERE status = 'running'");
+  const char *process;
+  for (gint64 id; lts_rows_next(&rows, &id, &process);)
+    if (lts_builder_get_state(store, process) == LTS_BUILDER_DEAD)
+      lts_sql_run(store,
+                  "UPDATE run_rows SET status = 'failed', process = NULL, message = ? WHERE id = ?",
+                  lts_builder_describe_death(), id);
   /* Where this fails, readers still see through such a run, and the next open tries again. */
   lts_sql_end(store, NULL);
 }

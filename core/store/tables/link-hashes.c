@@ -8,7 +8,7 @@ typedef struct {
   guint8 scope;
 } FateKey;
 
-LtsHash lts_hash_fates(const LtsThinLink *link, LtsModuleId module) {
+static LtsHash hash_fates(const LtsThinLink *link, LtsModuleId module) {
   const LtsIndexModule *source = &link->index->modules[module];
   g_autofree FateKey *keys = g_new(FateKey, source->summary.n_defs);
   for (guint32 i = 0; i < source->summary.n_defs; i++) {
@@ -29,7 +29,8 @@ typedef struct {
   guint64 words;
 } ImportKey;
 
-LtsHash lts_hash_imports(const LtsThinLink *link, LtsModuleId module) {
+static LtsHash hash_imports(const LtsThinLink *link, LtsModuleId module,
+                            const guint64 *module_keys) {
   const LtsIndex *index = link->index;
   const LtsImportList *list = &link->imports[module];
   g_autofree ImportKey *keys = g_new0(ImportKey, list->n_entries);
@@ -41,10 +42,23 @@ LtsHash lts_hash_imports(const LtsThinLink *link, LtsModuleId module) {
     keys[i].caller = lts_index_get_guid(index, import->caller);
     if (import->copy != LTS_NONE) {
       const LtsDef *copy = &index->defs[import->copy];
-      const char *source = index->modules[copy->module].module->name;
-      keys[i].source_module = lts_hash_data(source, strlen(source)).low;
+      keys[i].source_module = module_keys[copy->module];
       keys[i].size = index->defs[copy->base].instructions;
     }
   }
   return lts_hash_data(keys, list->n_entries * sizeof *keys);
+}
+
+LtsLinkHashes *lts_hash_link(const LtsThinLink *link) {
+  const LtsIndex *index = link->index;
+  g_autofree guint64 *module_keys = g_new(guint64, index->n_modules);
+  for (LtsModuleId module = 0; module < index->n_modules; module++) {
+    const char *name = index->modules[module].module->name;
+    module_keys[module] = lts_hash_data(name, strlen(name)).low;
+  }
+  LtsLinkHashes *hashes = g_new(LtsLinkHashes, index->n_modules);
+  for (LtsModuleId module = 0; module < index->n_modules; module++)
+    hashes[module] =
+        (LtsLinkHashes){hash_fates(link, module), hash_imports(link, module, module_keys)};
+  return hashes;
 }

@@ -17,14 +17,14 @@ static const char *const migrations[] = {
 
 #define LATEST_FORMAT ((gint64)G_N_ELEMENTS(migrations))
 
-static GBytes *load_script(const char *name) {
-  return g_resource_lookup_data(lts_schema_get_resource(), name, G_RESOURCE_LOOKUP_FLAGS_NONE,
-                                NULL);
+/* A resource that is not compressed lies in the program itself, and so outlasts its GBytes. */
+static const char *load_script(const char *name) {
+  g_autoptr(GBytes) script = g_resource_lookup_data(lts_schema_get_resource(), name, 0, NULL);
+  return g_bytes_get_data(script, NULL);
 }
 
 void lts_schema_run_script(LtsStore *store, const char *name) {
-  g_autoptr(GBytes) script = load_script(name);
-  lts_sql_run_script(store, g_bytes_get_data(script, NULL));
+  lts_sql_run_script(store, load_script(name));
 }
 
 static gint64 read_format(LtsStore *store, gboolean may_create) {
@@ -50,14 +50,14 @@ static gint64 read_format(LtsStore *store, gboolean may_create) {
 
 /* Drops the views that views.sql makes, and none that a user has added. */
 static void drop_views(LtsStore *store) {
-  g_autoptr(GBytes) script = load_script("/views.sql");
   LtsRows rows = lts_sql_query(store,
                                "SELECT group_concat('DROP VIEW ' || name, ';') FROM sqlite_schema"
                                " WHERE type = 'view' AND instr(?, 'CREATE VIEW ' || name || ' AS')",
-                               lts_sql_text(g_bytes_get_data(script, NULL)));
-  g_autofree char *drops = g_strdup(lts_rows_next(&rows) ? lts_rows_text(&rows) : "");
-  lts_rows_clear(&rows);
-  lts_sql_run_script(store, drops);
+                               load_script("/views.sql"));
+  g_autofree char *drops = NULL;
+  lts_rows_next(&rows, &drops);
+  sqlite3_reset(rows.statement);
+  lts_sql_run_script(store, drops ? drops : "");
 }
 
 /* demangle_again(name, demangled), in SQL. It needs no worker, since reading runs nothing. */

@@ -17,7 +17,8 @@ typedef enum {
 
 /* Its id, or 0. */
 gint64 lts_share_find(LtsStore *store, LtsShareKind kind, LtsHash hash);
-/* Sets `id`, and returns TRUE if the share is new, so that the caller has to write its rows. */
-gboolean lts_share_claim(LtsStore *store, LtsShareKind kind, LtsHash hash, gint64 *id);
-void lts_share_write_blob(LtsStore *store, gint64 share, GBytes *bytes);
+/* Sets `id`, and returns TRUE if the share is new, so that the caller has to write its rows.
+ * `blob` is optional, and is written here. */
+gboolean lts_share_claim(LtsStore *store, LtsShareKind kind, LtsHash hash, GBytes *blob,
+                         gint64 *id);
 gint64 lts_share_add_blob(LtsStore *store, LtsShareKind kind, GBytes *bytes);

@@ -65,8 +65,8 @@ gboolean lts_sql_check(LtsStore *store, int status) {
   return FALSE;
 }
 
-void lts_sql_abort_damaged(LtsStore *store) {
-  lts_sql_check(store, SQLITE_CORRUPT);
+gboolean lts_sql_expect(LtsStore *store, gboolean holds) {
+  return lts_sql_check(store, holds ? SQLITE_OK : SQLITE_CORRUPT);
 }
 
 void lts_sql_abort_deleted(LtsStore *store) {
@@ -83,8 +83,13 @@ void lts_sql_begin(LtsStore *store, LtsSqlIntent intent) {
 
 gboolean lts_sql_end(LtsStore *store, GError **error) {
   gboolean outermost = --store->depth == 0;
-  if (outermost)
+  if (outermost) {
+    /* A query that was not read to its end would keep the file locked. */
+    for (sqlite3_stmt *next = NULL;
+         store->database && (next = sqlite3_next_stmt(store->database, next));)
+      sqlite3_reset(next);
     lts_sql_run(store, "COMMIT");
+  }
   if (!store->failure)
     return TRUE;
   g_propagate_error(error, g_error_copy(store->failure));
@@ -96,8 +101,7 @@ gboolean lts_sql_end(LtsStore *store, GError **error) {
 }
 
 LtsSqlValue lts_sql_int(gint64 value) {
-  return (LtsSqlValue){.type = value == LTS_SQL_NULL ? SQLITE_NULL : SQLITE_INTEGER,
-                       .integer = value};
+  return (LtsSqlValue){value == LTS_SQL_NULL ? SQLITE_NULL : SQLITE_INTEGER, .integer = value};
 }
 
 LtsSqlValue lts_sql_real(double value) {
@@ -105,21 +109,17 @@ LtsSqlValue lts_sql_real(double value) {
 }
 
 LtsSqlValue lts_sql_text(const char *text) {
-  if (!text)
-    return (LtsSqlValue){.type = SQLITE_NULL};
-  return (LtsSqlValue){.type = SQLITE_TEXT, .data = text, .size = strlen(text)};
+  return (LtsSqlValue){SQLITE_TEXT, .data = text, .size = text ? strlen(text) : 0};
 }
 
 LtsSqlValue lts_sql_bytes(GBytes *bytes) {
   gsize size = g_bytes_get_size(bytes);
-  return (LtsSqlValue){
-      .type = SQLITE_BLOB, .data = size ? g_bytes_get_data(bytes, NULL) : "", .size = size};
+  return (LtsSqlValue){SQLITE_BLOB, .data = size ? g_bytes_get_data(bytes, NULL) : "", size};
 }
 
 LtsSqlValue lts_sql_hash(const LtsHash *hash) {
-  if (lts_hash_equal(*hash, (LtsHash){0}))
-    return (LtsSqlValue){.type = SQLITE_NULL};
-  return (LtsSqlValue){.type = SQLITE_BLOB, .data = hash, .size = sizeof *hash};
+  gboolean is_zero = lts_hash_equal(*hash, (LtsHash){0});
+  return (LtsSqlValue){is_zero ? SQLITE_NULL : SQLITE_BLOB, .data = hash, sizeof *hash};
 }
 
 static int bind_value(sqlite3_stmt *statement, int position, const LtsSqlValue *value) {
@@ -139,42 +139,22 @@ static int bind_value(sqlite3_stmt *statement, int position, const LtsSqlValue *
 }
 
 LtsRows lts_sql_query_values(LtsStore *store, const char *sql, const LtsSqlValue *values) {
-  LtsRows rows = {.store = store};
-  if (store->failure)
-    return rows;
-  if (!g_hash_table_steal_extended(store->statements, sql, NULL, (gpointer *)&rows.statement))
-    lts_sql_check(store, sqlite3_prepare_v2(store->database, sql, -1, &rows.statement, NULL));
-  for (int i = 0; rows.statement && values[i].type; i++)
-    lts_sql_check(store, bind_value(rows.statement, i + 1, &values[i]));
-  return rows;
-}
-
-gboolean lts_rows_next(LtsRows *rows) {
-  if (rows->store->failure)
-    return FALSE;
-  rows->column = 0;
-  int status = sqlite3_step(rows->statement);
-  return lts_sql_check(rows->store, status) && status == SQLITE_ROW;
-}
-
-void lts_rows_clear(LtsRows *rows) {
-  sqlite3_stmt *statement = g_steal_pointer(&rows->statement);
-  if (!statement)
-    return;
+  sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
+  if (!statement && !store->failure &&
+      lts_sql_check(store, sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL)))
+    g_hash_table_insert(store->statements, (gpointer)sqlite3_sql(statement), statement);
   sqlite3_reset(statement);
-  g_hash_table_replace(rows->store->statements, (gpointer)sqlite3_sql(statement), statement);
+  for (int i = 0; !store->failure && values[i].type; i++)
+    lts_sql_check(store, bind_value(statement, i + 1, &values[i]));
+  return (LtsRows){store, statement};
 }
 
 gint64 lts_sql_run_values(LtsStore *store, const char *sql, const LtsSqlValue *values) {
-  g_auto(LtsRows) rows = lts_sql_query_values(store, sql, values);
-  return lts_rows_next(&rows) ? lts_rows_int(&rows) : 0;
-}
-
-gint64 lts_sql_insert_values(LtsStore *store, const char *sql, const LtsSqlValue *values) {
-  lts_sql_run_values(store, sql, values);
-  if (store->failure || sqlite3_changes(store->database) == 0)
-    return 0;
-  return sqlite3_last_insert_rowid(store->database);
+  LtsRows rows = lts_sql_query_values(store, sql, values);
+  gint64 result = 0;
+  lts_rows_next(&rows, &result);
+  sqlite3_reset(rows.statement);
+  return result;
 }
 
 void lts_sql_run_script(LtsStore *store, const char *script) {
@@ -182,59 +162,32 @@ void lts_sql_run_script(LtsStore *store, const char *script) {
     lts_sql_check(store, sqlite3_exec(store->database, script, NULL, NULL, NULL));
 }
 
-gboolean lts_rows_is_null(const LtsRows *rows) {
-  return sqlite3_column_type(rows->statement, rows->column) == SQLITE_NULL;
+static void read_column(sqlite3_stmt *row, int position, LtsSqlColumn column) {
+  if (column.kind == LTS_COLUMN_INT32) {
+    *(gint32 *)column.place = sqlite3_column_int(row, position);
+  } else if (column.kind == LTS_COLUMN_INT64) {
+    *(gint64 *)column.place = sqlite3_column_int64(row, position);
+  } else if (column.kind == LTS_COLUMN_REAL) {
+    *(double *)column.place = sqlite3_column_double(row, position);
+  } else if (column.kind == LTS_COLUMN_TEXT || column.kind == LTS_COLUMN_NEW_TEXT) {
+    const char *text = (const char *)sqlite3_column_text(row, position);
+    const char *borrowed = text ? text : "";
+    *(const char **)column.place = column.kind == LTS_COLUMN_TEXT ? borrowed : g_strdup(text);
+  } else {
+    const void *data = sqlite3_column_blob(row, position);
+    gsize size = (gsize)sqlite3_column_bytes(row, position);
+    if (column.kind == LTS_COLUMN_NEW_BYTES)
+      *(GBytes **)column.place = g_bytes_new(data, size);
+    else
+      memcpy(column.place, size == sizeof(LtsHash) ? data : &(const LtsHash){0}, sizeof(LtsHash));
+  }
 }
 
-gint64 lts_rows_int(LtsRows *rows) {
-  return sqlite3_column_int64(rows->statement, rows->column++);
-}
-
-guint lts_rows_below(LtsRows *rows, guint limit) {
-  gint64 value = lts_rows_int(rows);
-  if (value >= 0 && value < limit)
-    return (guint)value;
-  lts_sql_abort_damaged(rows->store);
-  return 0;
-}
-
-double lts_rows_real(LtsRows *rows) {
-  return sqlite3_column_double(rows->statement, rows->column++);
-}
-
-const char *lts_rows_text(LtsRows *rows) {
-  const char *text = (const char *)sqlite3_column_text(rows->statement, rows->column++);
-  return text ? text : "";
-}
-
-char *lts_rows_dup_text(LtsRows *rows) {
-  return g_strdup((const char *)sqlite3_column_text(rows->statement, rows->column++));
-}
-
-GBytes *lts_rows_dup_bytes(LtsRows *rows) {
-  const void *data = sqlite3_column_blob(rows->statement, rows->column);
-  return g_bytes_new(data, (gsize)sqlite3_column_bytes(rows->statement, rows->column++));
-}
-
-LtsHash lts_rows_hash(LtsRows *rows) {
-  LtsHash hash = {0};
-  const void *data = sqlite3_column_blob(rows->statement, rows->column);
-  if (sqlite3_column_bytes(rows->statement, rows->column++) == sizeof hash)
-    memcpy(&hash, data, sizeof hash);
-  return hash;
-}
-
-static gint64 read_measure(LtsRows *rows) {
-  gboolean missing = lts_rows_is_null(rows);
-  gint64 value = lts_rows_int(rows);
-  return missing ? LTS_UNMEASURED : value;
-}
-
-LtsUsage lts_rows_usage(LtsRows *rows) {
-  LtsUsage usage = {0};
-  usage.wall_seconds = lts_rows_real(rows);
-  usage.cpu_seconds = lts_rows_real(rows);
-  usage.peak_rss_bytes = read_measure(rows);
-  usage.instructions = read_measure(rows);
-  return usage;
+gboolean lts_rows_next_columns(LtsRows *rows, const LtsSqlColumn *columns) {
+  int status = rows->store->failure ? SQLITE_DONE : sqlite3_step(rows->statement);
+  if (!lts_sql_check(rows->store, status) || status != SQLITE_ROW)
+    return FALSE;
+  for (int i = 0; columns[i].place; i++)
+    read_column(rows->statement, i, columns[i]);
+  return TRUE;
 }

@@ -1,5 +1,6 @@
 #include "core/store/tables/writer.h"
 
+#include "core/backend/workers/workers.h"
 #include "core/base/order.h"
 
 #include <stdlib.h>
@@ -9,65 +10,63 @@ enum {
   ROWS_PER_STATEMENT = 32,
 };
 
-typedef struct {
-  const char *insert;
-  const char *select;
-  GHashTable *ids;
-} Dictionary;
-
-struct LtsWriter {
-  LtsStore *store;
-  Dictionary names;
-  Dictionary texts;
-  GStringChunk *keys;
-  GArray *cells; /* gint64 */
-  guint n_columns;
-};
-
-LtsWriter *lts_writer_new(LtsStore *store) {
-  LtsWriter *writer = g_new(LtsWriter, 1);
-  *writer = (LtsWriter){
-      .store = store,
-      .names = {"INSERT OR IGNORE INTO names (name) VALUES (?)",
-                "SELECT id FROM names WHERE name = ?", g_hash_table_new(g_str_hash, g_str_equal)},
-      .texts = {"INSERT OR IGNORE INTO texts (text) VALUES (?)",
-                "SELECT id FROM texts WHERE text = ?", g_hash_table_new(g_str_hash, g_str_equal)},
-      .keys = g_string_chunk_new(1 << 16),
-      .cells = g_array_new(FALSE, FALSE, sizeof(gint64)),
-  };
-  return writer;
+LtsWriter lts_writer_start(LtsStore *store) {
+  return (LtsWriter){.store = store,
+                     .names = g_hash_table_new(g_str_hash, g_str_equal),
+                     .texts = g_hash_table_new(g_str_hash, g_str_equal),
+                     .keys = g_string_chunk_new(1 << 16),
+                     .mangled = g_ptr_array_new(),
+                     .cells = g_array_new(FALSE, FALSE, sizeof(gint64))};
 }
 
-void lts_writer_free(LtsWriter *writer) {
-  g_hash_table_unref(writer->names.ids);
-  g_hash_table_unref(writer->texts.ids);
+void lts_writer_clear(LtsWriter *writer) {
+  g_ptr_array_unref(writer->mangled);
+  g_hash_table_unref(writer->names);
+  g_hash_table_unref(writer->texts);
   g_string_chunk_free(writer->keys);
   g_array_unref(writer->cells);
-  g_free(writer);
 }
 
-LtsStore *lts_writer_get_store(const LtsWriter *writer) {
-  return writer->store;
-}
-
-static gint64 intern(LtsWriter *writer, Dictionary *dictionary, const char *text) {
-  gint64 id = (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(dictionary->ids, text));
+static gint64 intern(LtsWriter *writer, GHashTable *ids, const char *insert, const char *select,
+                     const char *text) {
+  gint64 id = (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(ids, text));
   if (id)
     return id;
-  id = lts_sql_insert(writer->store, dictionary->insert, lts_sql_text(text));
-  if (!id)
-    id = lts_sql_run(writer->store, dictionary->select, lts_sql_text(text));
-  g_hash_table_insert(dictionary->ids, g_string_chunk_insert(writer->keys, text),
-                      GSIZE_TO_POINTER(id));
+  char *key = g_string_chunk_insert(writer->keys, text);
+  lts_sql_run(writer->store, insert, text);
+  if (writer->store->failure || sqlite3_changes(writer->store->database) == 0) {
+    id = lts_sql_run(writer->store, select, text);
+  } else {
+    id = sqlite3_last_insert_rowid(writer->store->database);
+    if (ids == writer->names && lts_name_is_mangled(text))
+      g_ptr_array_add(writer->mangled, key);
+  }
+  g_hash_table_insert(ids, key, GSIZE_TO_POINTER(id));
   return id;
 }
 
-gint64 lts_writer_intern_name(LtsWriter *writer, const char *name) {
-  return intern(writer, &writer->names, name);
+gint64 lts_intern_name(LtsWriter *writer, const char *name) {
+  return intern(writer, writer->names, "INSERT OR IGNORE INTO names (name) VALUES (?)",
+                "SELECT id FROM names WHERE name = ?", name);
 }
 
-gint64 lts_writer_intern_text(LtsWriter *writer, const char *text) {
-  return text && *text ? intern(writer, &writer->texts, text) : LTS_SQL_NULL;
+gint64 lts_intern_text(LtsWriter *writer, const char *text) {
+  if (!text || !*text)
+    return LTS_SQL_NULL;
+  return intern(writer, writer->texts, "INSERT OR IGNORE INTO texts (text) VALUES (?)",
+                "SELECT id FROM texts WHERE text = ?", text);
+}
+
+void lts_writer_demangle(LtsWriter *writer) {
+  g_ptr_array_add(writer->mangled, NULL);
+  const char **names = (const char **)writer->mangled->pdata;
+  GError *failure = NULL;
+  g_auto(GStrv) readable = lts_demangle_all(names, NULL, &failure);
+  if (!readable)
+    lts_sql_abort(writer->store, failure);
+  for (guint i = 0; readable && names[i] && readable[i]; i++)
+    lts_sql_run(writer->store, "UPDATE names SET demangled = nullif(?, name) WHERE id = ?",
+                readable[i], lts_intern_name(writer, names[i]));
 }
 
 void lts_writer_add_cells(LtsWriter *writer, const gint64 *cells, guint n_cells) {
@@ -101,8 +100,8 @@ static void insert_in_steps(LtsWriter *writer, const char *table, guint n_rows, 
   if (*next + step > writer->cells->len)
     return;
   g_autofree char *sql = format_insert(table, writer->n_columns, n_rows);
-  g_auto(LtsRows) rows = lts_sql_query(writer->store, sql);
-  for (; rows.statement && *next + step <= writer->cells->len; *next += step) {
+  LtsRows rows = lts_sql_query(writer->store, sql);
+  for (; !writer->store->failure && *next + step <= writer->cells->len; *next += step) {
     for (guint i = 0; i < step; i++) {
       gint64 cell = g_array_index(writer->cells, gint64, *next + i);
       if (cell == LTS_SQL_NULL)
@@ -110,7 +109,7 @@ static void insert_in_steps(LtsWriter *writer, const char *table, guint n_rows, 
       else
         sqlite3_bind_int64(rows.statement, (int)i + 1, cell);
     }
-    lts_rows_next(&rows);
+    lts_sql_check(writer->store, sqlite3_step(rows.statement));
     sqlite3_reset(rows.statement);
   }
 }

@@ -3,16 +3,25 @@
 
 #include "core/store/tables/sql.h"
 
-typedef struct LtsWriter LtsWriter;
-
 /* It lives within one transaction. */
-LtsWriter *lts_writer_new(LtsStore *store);
-void lts_writer_free(LtsWriter *writer);
-LtsStore *lts_writer_get_store(const LtsWriter *writer);
+typedef struct {
+  LtsStore *store;
+  GHashTable *names; /* From each that was met to its id. */
+  GHashTable *texts;
+  GStringChunk *keys;
+  GPtrArray *mangled; /* The new names that still lack their readable forms. */
+  GArray *cells;      /* gint64 */
+  guint n_columns;
+} LtsWriter;
+
+LtsWriter lts_writer_start(LtsStore *store);
+void lts_writer_clear(LtsWriter *writer);
 
 /* The ids of a symbol's name, and of other text. Text that is NULL or empty is LTS_SQL_NULL. */
-gint64 lts_writer_intern_name(LtsWriter *writer, const char *name);
-gint64 lts_writer_intern_text(LtsWriter *writer, const char *text);
+gint64 lts_intern_name(LtsWriter *writer, const char *name);
+gint64 lts_intern_text(LtsWriter *writer, const char *text);
+/* Stores the new names' readable forms, so that a workspace needs no LLVM to be searched. */
+void lts_writer_demangle(LtsWriter *writer);
 
 /* Collects a row. Its first three cells are the table's key, or begin with it. */
 void lts_writer_add_cells(LtsWriter *writer, const gint64 *cells, guint n_cells);
@@ -22,4 +31,4 @@ void lts_writer_add_cells(LtsWriter *writer, const gint64 *cells, guint n_cells)
 /* Inserts the rows that were collected, all of one share. */
 void lts_writer_flush(LtsWriter *writer, const char *table);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWriter, lts_writer_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsWriter, lts_writer_clear)

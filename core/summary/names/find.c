@@ -1,9 +1,8 @@
 /* From a name as someone typed it to the symbol or module that they mean. */
-#include "core/summary/names/names-private.h"
-
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
+#include "core/summary/names/names.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "core/summary/names/names-private.h"
+#include "core/summary/names/names.h"
 
 #include "core/base/order.h"
 
@@ -19,12 +19,12 @@ static void find_shared_briefs(LtsNames *names) {
 
 LtsNames *lts_names_new(LtsIndex *index, GHashTable *demangled, GStringChunk *text) {
   LtsNames *names = g_new(LtsNames, 1);
-  *names = (LtsNames){.index = lts_index_ref(index),
-                      .demangled = demangled,
-                      .text = text,
-                      .shared_briefs = g_hash_table_new(g_str_hash, g_str_equal)};
-  names->full = g_new(const char *, index->n_symbols);
-  names->brief = g_new(const char *, index->n_symbols);
+  *names = (LtsNames){lts_index_ref(index),
+                      demangled,
+                      g_new(const char *, index->n_symbols),
+                      g_new(const char *, index->n_symbols),
+                      g_hash_table_new(g_str_hash, g_str_equal),
+                      text};
   for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
     const char *name = index->symbols[symbol].name;
     names->full[symbol] = names->brief[symbol] = lts_names_demangle(names, name);

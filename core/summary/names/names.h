@@ -4,7 +4,14 @@
 #include "core/formats/name-forms.h"
 #include "core/summary/index.h"
 
-typedef struct LtsNames LtsNames;
+typedef struct {
+  LtsIndex *index;
+  GHashTable *demangled;
+  const char **full; /* For each symbol. */
+  const char **brief;
+  GHashTable *shared_briefs; /* The short forms that stand for several full ones. */
+  GStringChunk *text;
+} LtsNames;
 
 /* Takes `demangled`, a table from linker's names to their readable forms, and `text`, which holds
  * those. Keeps a reference to `index`. */

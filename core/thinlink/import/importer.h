@@ -62,5 +62,8 @@ static inline gboolean lts_is_other_static(const LtsIndex *index, LtsDefId copy,
          def->module != index->defs[user].module;
 }
 
+/* The module's definitions, in the order in which LLVM's importer visits them. */
+LtsDefId *lts_visit_order_new(const LtsIndex *index, LtsModuleId module);
+
 /* Imports the variables that `user` refers to, and those that their initializers refer to. */
 void lts_importer_take_variables(LtsImporter *importer, LtsPending user);

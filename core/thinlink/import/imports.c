@@ -12,9 +12,10 @@
  */
 #include "core/base/parallel.h"
 #include "core/thinlink/import/importer.h"
-#include "core/thinlink/import/visit-order.h"
 #include "core/thinlink/partition/partition.h"
 #include "core/thinlink/passes.h"
+
+#define FIRST_MARK_BITS 12
 
 /* As x86-64 converts: toward zero, keeping the low 32 bits. */
 static guint32 truncate_float(float value) {
@@ -117,10 +118,8 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
     g_array_set_size(importer->entries, mark->as_callee + 1);
   }
   LtsImport *entry = lts_importer_get_entry(importer, mark->as_callee);
-  if (!is_first) {
-    call.copy = entry->copy;
-    call.reason = entry->reason;
-  }
+  call.copy = entry->copy;
+  call.reason = entry->reason;
   /* The earlier threshold has lost its fraction, so 7.5 is above 7.5. */
   if (is_first || threshold > (float)entry->threshold)
     take_up(importer, caller, &call, entry, is_first);
@@ -168,7 +167,8 @@ static void import_into(LtsImporter *importer, LtsModuleId module) {
   if (!importer->link->optimized)
     return;
   importer->module = module;
-  lts_marks_reset(&importer->marks);
+  g_free(importer->marks.slots);
+  importer->marks = lts_marks_new(FIRST_MARK_BITS);
   g_array_set_size(importer->entries, 0);
   g_hash_table_remove_all(importer->repeats);
 
@@ -187,13 +187,10 @@ static void import_into(LtsImporter *importer, LtsModuleId module) {
       consider_function(importer, function);
 }
 
-static LtsImport *dup_entries(const LtsImporter *importer) {
-  return g_memdup2(importer->entries->data, importer->entries->len * sizeof(LtsImport));
-}
-
 static LtsImportList make_list(LtsImporter *importer) {
   const LtsIndex *index = importer->link->index;
-  LtsImportList list = {.entries = importer->keep_entries ? dup_entries(importer) : NULL,
+  gsize kept = importer->keep_entries ? importer->entries->len * sizeof(LtsImport) : 0;
+  LtsImportList list = {.entries = g_memdup2(importer->entries->data, kept),
                         .copies = g_new(LtsDefId, importer->entries->len),
                         .n_entries = importer->entries->len};
   for (guint32 i = 0; i < list.n_entries; i++) {
@@ -222,21 +219,19 @@ LtsKnob lts_hotness_get_decay(LtsHotness hotness) {
                                     : LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR;
 }
 
-static float get_factor(const LtsSettings *settings, LtsKnob knob) {
-  return knob == LTS_N_KNOBS ? 1 : (float)lts_settings_get(settings, knob);
-}
-
 static LtsImporter start_importer(const LtsThinLink *link, const LtsSettings *settings) {
   LtsImporter importer = {.link = link,
                           .overrides = lts_overrides_bind(link->index, settings),
                           .limit = (guint32)lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT),
                           .repeats = g_hash_table_new(NULL, NULL),
-                          .entries = g_array_new(FALSE, FALSE, sizeof(LtsImport)),
+                          .entries = g_array_new(FALSE, TRUE, sizeof(LtsImport)),
                           .functions = g_array_new(FALSE, FALSE, sizeof(LtsPending)),
                           .variables = g_array_new(FALSE, FALSE, sizeof(LtsPending))};
   for (LtsHotness hotness = 0; hotness <= LTS_HOTNESS_CRITICAL; hotness++) {
-    importer.multipliers[hotness] = get_factor(settings, lts_hotness_get_multiplier(hotness));
-    importer.decays[hotness] = get_factor(settings, lts_hotness_get_decay(hotness));
+    LtsKnob knob = lts_hotness_get_multiplier(hotness);
+    importer.multipliers[hotness] =
+        knob == LTS_N_KNOBS ? 1 : (float)lts_settings_get(settings, knob);
+    importer.decays[hotness] = (float)lts_settings_get(settings, lts_hotness_get_decay(hotness));
   }
   return importer;
 }
@@ -273,7 +268,8 @@ LtsImportList lts_thin_link_try_imports(const LtsThinLink *link, LtsModuleId mod
                                         const LtsSettings *settings) {
   g_auto(LtsImporter) importer = start_importer(link, settings);
   import_into(&importer, module);
-  return (LtsImportList){.entries = dup_entries(&importer), .n_entries = importer.entries->len};
+  guint32 n_entries = importer.entries->len;
+  return (LtsImportList){.entries = g_array_steal(importer.entries, NULL), .n_entries = n_entries};
 }
 
 GArray *lts_thin_link_trace_imports(const LtsThinLink *link, LtsModuleId module) {

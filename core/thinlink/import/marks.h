@@ -20,15 +20,28 @@ typedef struct {
   guint32 n_marks;
 } LtsMarks;
 
-/* Starts afresh. Free `slots` with g_free(). */
-void lts_marks_reset(LtsMarks *marks);
-void lts_marks_grow(LtsMarks *marks);
+/* Free `slots` with g_free(). */
+static inline LtsMarks lts_marks_new(guint32 n_bits) {
+  gsize size = sizeof(LtsSymbolMark) << n_bits;
+  /* Every field is then LTS_NONE. */
+  return (LtsMarks){memset(g_malloc(size), 0xff, size), n_bits};
+}
 
 static inline LtsSymbolMark *lts_marks_find_slot(const LtsMarks *marks, LtsSymbolId symbol) {
   guint32 slot = symbol * 0x9e3779b1U >> (32 - marks->n_bits);
   while (marks->slots[slot].symbol != symbol && marks->slots[slot].symbol != LTS_NONE)
     slot = (slot + 1) & ((1U << marks->n_bits) - 1);
   return &marks->slots[slot];
+}
+
+static inline void lts_marks_grow(LtsMarks *marks) {
+  LtsMarks larger = lts_marks_new(marks->n_bits + 1);
+  larger.n_marks = marks->n_marks;
+  for (gsize slot = 0; slot < (gsize)1 << marks->n_bits; slot++)
+    if (marks->slots[slot].symbol != LTS_NONE)
+      *lts_marks_find_slot(&larger, marks->slots[slot].symbol) = marks->slots[slot];
+  g_free(marks->slots);
+  *marks = larger;
 }
 
 /* Valid until the next call. */

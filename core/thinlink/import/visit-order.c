@@ -3,9 +3,8 @@
  * order of a hash table's buckets, so to choose as lld does we lay out the same table: filled in
  * order of GUID, probed in growing steps, and doubled when it is three quarters full.
  */
-#include "core/thinlink/import/visit-order.h"
-
 #include "core/base/order.h"
+#include "core/thinlink/import/importer.h"
 
 #include <stdlib.h>
 
@@ -18,9 +17,7 @@ typedef struct {
 } Bucket;
 
 static int compare_guids(const void *a, const void *b) {
-  guint64 left = ((const Bucket *)a)->guid;
-  guint64 right = ((const Bucket *)b)->guid;
-  return LTS_COMPARE(left, right);
+  return LTS_COMPARE(((const Bucket *)a)->guid, ((const Bucket *)b)->guid);
 }
 
 static void insert(Bucket *table, guint32 size, Bucket entry) {

@@ -1,7 +1,7 @@
 /* The sizes or costs of decisions as a histogram, with the knob that they are held against. */
 #pragma once
 
-#include "core/store/tallies.h"
+#include "core/store/outcomes.h"
 #include "ui/widgets/plot.h"
 
 /* `knob` is the import limit or the inline threshold: `used` in the run, and `wanted` now. */
