@@ -12,7 +12,7 @@
 #include "core/capture/record/linker.h"
 #include "core/capture/snapshot/stage.h"
 #include "core/export/link-flags.h"
-#include "core/formats/elf-difference.h"
+#include "core/formats/elf.h"
 
 #include <string.h>
 

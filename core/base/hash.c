@@ -3,10 +3,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-struct LtsHasher {
-  XXH3_state_t *state;
-};
-
 static LtsHash from_xxh(XXH128_hash_t hash) {
   return (LtsHash){.high = hash.high64, .low = hash.low64};
 }
@@ -20,12 +16,8 @@ LtsHash lts_hash_bytes(GBytes *bytes) {
 }
 
 LtsHashText lts_hash_format(LtsHash hash) {
-  static const char digits[] = "0123456789abcdef";
-  LtsHashText result = {0};
-  for (int i = 0; i < 16; i++) {
-    result.text[i] = digits[(hash.high >> (60 - 4 * i)) & 15];
-    result.text[16 + i] = digits[(hash.low >> (60 - 4 * i)) & 15];
-  }
+  LtsHashText result;
+  g_snprintf(result.text, sizeof result.text, "%016lx%016lx", hash.high, hash.low);
   return result;
 }
 
@@ -38,20 +30,19 @@ gboolean lts_hash_table_equal(gconstpointer a, gconstpointer b) {
 }
 
 LtsHasher *lts_hasher_new(const char *purpose) {
-  LtsHasher *hasher = g_new(LtsHasher, 1);
-  hasher->state = XXH3_createState();
-  XXH3_128bits_reset(hasher->state);
+  LtsHasher *hasher = XXH3_createState();
+  XXH3_128bits_reset(hasher);
   lts_hasher_add_text(hasher, purpose);
   return hasher;
 }
 
 void lts_hasher_add_number(LtsHasher *hasher, guint64 number) {
-  XXH3_128bits_update(hasher->state, &number, sizeof number);
+  XXH3_128bits_update(hasher, &number, sizeof number);
 }
 
 void lts_hasher_add_data(LtsHasher *hasher, const void *data, gsize size) {
   lts_hasher_add_number(hasher, size);
-  XXH3_128bits_update(hasher->state, data, size);
+  XXH3_128bits_update(hasher, data, size);
 }
 
 void lts_hasher_add_text(LtsHasher *hasher, const char *text) {
@@ -59,12 +50,11 @@ void lts_hasher_add_text(LtsHasher *hasher, const char *text) {
 }
 
 void lts_hasher_add_hash(LtsHasher *hasher, LtsHash hash) {
-  XXH3_128bits_update(hasher->state, &hash, sizeof hash);
+  XXH3_128bits_update(hasher, &hash, sizeof hash);
 }
 
 LtsHash lts_hasher_finish(LtsHasher *hasher) {
-  LtsHash hash = from_xxh(XXH3_128bits_digest(hasher->state));
-  XXH3_freeState(hasher->state);
-  g_free(hasher);
+  LtsHash hash = from_xxh(XXH3_128bits_digest(hasher));
+  XXH3_freeState(hasher);
   return hash;
 }

@@ -25,7 +25,7 @@ guint lts_hash_table_hash(gconstpointer hash);
 gboolean lts_hash_table_equal(gconstpointer a, gconstpointer b);
 
 /* Hashes a sequence of fields. Each field is framed, so ("ab", "c") differs from ("a", "bc"). */
-typedef struct LtsHasher LtsHasher;
+typedef struct XXH3_state_s LtsHasher;
 
 /* `purpose` keeps keys of different kinds apart. */
 LtsHasher *lts_hasher_new(const char *purpose);

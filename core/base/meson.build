@@ -13,5 +13,4 @@ core_sources += files(
   'process.c',
   'shell.c',
   'usage.c',
-  'width.c',
 )

@@ -16,6 +16,7 @@
 
 #define DRAFT ".ltoscope-draft"
 #define MAX_LINKS 40
+#define APPLICATION_ID_OFFSET 68 /* In the header of an SQLite database. */
 
 struct LtsOutputFile {
   char *path;   /* As the user named it. */
@@ -41,9 +42,6 @@ static char *follow_links(const char *path) {
 /* The name comes first: it protects a damaged workspace too, and closing a file would drop the
  * locks that SQLite holds on it in this process. */
 static gboolean is_workspace(const char *path) {
-  enum {
-    APPLICATION_ID_OFFSET = 68
-  };
   struct stat status;
   if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
     return FALSE;
@@ -66,17 +64,6 @@ static gboolean belongs_to_workspace(const char *path) {
   return is_workspace(database);
 }
 
-static gboolean is_among(const char *path, GStrv others) {
-  struct stat own;
-  struct stat other;
-  if (!others || stat(path, &own) != 0 || !S_ISREG(own.st_mode))
-    return FALSE;
-  for (; *others; others++)
-    if (stat(*others, &other) == 0 && other.st_dev == own.st_dev && other.st_ino == own.st_ino)
-      return TRUE;
-  return FALSE;
-}
-
 static gboolean is_stream(const char *path, const char *target) {
   /* A link in /proc can lead to a file that has no name. */
   return g_file_test(path, G_FILE_TEST_EXISTS) &&
@@ -90,9 +77,11 @@ gboolean lts_output_check(const char *path, GStrv inputs, GError **error) {
   if (belongs_to_workspace(target) || belongs_to_workspace(path))
     return lts_fail(error, LTS_ERROR_USAGE, _("%s is a workspace's journal; name another file"),
                     path);
-  if (is_among(path, inputs))
-    return lts_fail(error, LTS_ERROR_USAGE, _("%s is an input of the link; name another file"),
-                    path);
+  for (GStrv input = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? inputs : NULL; input && *input;
+       input++)
+    if (lts_file_is_same(path, *input))
+      return lts_fail(error, LTS_ERROR_USAGE, _("%s is an input of the link; name another file"),
+                      path);
   /* What cannot be read might be a workspace. */
   struct stat status;
   if (stat(path, &status) != 0 ? errno != ENOENT

@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -41,16 +42,13 @@ static void prepare_child(gpointer data) {
 }
 
 static gboolean open_streams(LtsProcess *process, GBytes *input, GError **error) {
-  for (int i = 0; i < 3; i++) {
-    process->streams[i] = memfd_create("ltoscope", MFD_CLOEXEC);
-    if (process->streams[i] < 0)
+  for (int i = 0; i < 3; i++)
+    if ((process->streams[i] = memfd_create("ltoscope", MFD_CLOEXEC)) < 0)
       return lts_fail_errno(error, process->name);
-  }
   gsize size = 0;
   const void *data = input ? g_bytes_get_data(input, &size) : NULL;
-  if (size && pwrite(process->streams[STDIN_FILENO], data, size, 0) != (ssize_t)size)
-    return lts_fail_errno(error, process->name);
-  return TRUE;
+  return size == 0 || pwrite(process->streams[STDIN_FILENO], data, size, 0) == (ssize_t)size ||
+         lts_fail_errno(error, process->name);
 }
 
 LtsProcess *lts_process_start(const LtsProcessSpec *spec, GError **error) {
@@ -87,34 +85,35 @@ int lts_process_get_channel(const LtsProcess *process) {
 }
 
 static GString *read_stream(int fd) {
-  GString *text = g_string_new(NULL);
-  off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
-  if (size > 0) {
-    g_string_set_size(text, (gsize)size);
-    ssize_t count = pread(fd, text->str, text->len, 0);
-    g_string_truncate(text, (gsize)MAX(count, 0));
-  }
-  return text;
+  gsize size = fd < 0 ? 0 : (gsize)MAX(lseek(fd, 0, SEEK_END), 0);
+  GString *text = g_string_set_size(g_string_new(NULL), size);
+  ssize_t count = pread(fd, text->str, size, 0);
+  return g_string_truncate(text, (gsize)MAX(count, 0));
+}
+
+int lts_await_input(int fd, gint64 deadline, GCancellable *cancellable) {
+  struct pollfd events[] = {{fd, POLLIN}, {g_cancellable_get_fd(cancellable), POLLIN}};
+  int ready = TEMP_FAILURE_RETRY(
+      poll(events, 2,
+           deadline ? (int)CLAMP((deadline - g_get_monotonic_time()) / 1000, 0, G_MAXINT) : -1));
+  if (events[1].fd >= 0)
+    g_cancellable_release_fd(cancellable);
+  return ready;
 }
 
 static gboolean await_exit(const LtsProcess *process, GCancellable *cancellable, GError **error) {
-  struct pollfd events[] = {{.fd = pidfd_open(process->pid, 0), .events = POLLIN},
-                            {.fd = g_cancellable_get_fd(cancellable), .events = POLLIN}};
-  int ready = -1;
-  while (events[0].fd >= 0 && ready < 0) {
-    gint64 left = (process->deadline - g_get_monotonic_time()) / 1000;
-    ready = poll(events, 2, process->deadline ? (int)CLAMP(left, 0, G_MAXINT) : -1);
-    if (ready < 0 && errno != EINTR)
-      break;
-  }
+  int end = pidfd_open(process->pid, 0);
+  int ready = end < 0 ? -1 : lts_await_input(end, process->deadline, cancellable);
   if (ready < 0)
     lts_fail_errno(error, process->name);
   else if (ready == 0)
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _("%s took too long"), process->name);
-  close_if_open(&events[0].fd);
-  if (events[1].fd >= 0)
-    g_cancellable_release_fd(cancellable);
+  close_if_open(&end);
   return ready > 0 && !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+static double to_seconds(struct timeval time) {
+  return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
 }
 
 gboolean lts_process_wait(LtsProcess *process, LtsProcessResult *result, GCancellable *cancellable,
@@ -126,7 +125,10 @@ gboolean lts_process_wait(LtsProcess *process, LtsProcessResult *result, GCancel
   if (TEMP_FAILURE_RETRY(wait4(process->pid, &result->wait_status, 0, &usage)) < 0)
     return lts_fail_errno(error, process->name);
   process->pid = 0;
-  result->usage = lts_usage_of_child(process->start, &usage);
+  result->usage =
+      (LtsUsage){process->start, (double)(g_get_monotonic_time() - process->start) / G_USEC_PER_SEC,
+                 to_seconds(usage.ru_utime) + to_seconds(usage.ru_stime), usage.ru_maxrss * 1024,
+                 LTS_UNMEASURED};
   result->output = read_stream(process->streams[STDOUT_FILENO]);
   result->errors = read_stream(process->streams[STDERR_FILENO]);
   return TRUE;

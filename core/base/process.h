@@ -43,5 +43,8 @@ gboolean lts_process_run(const LtsProcessSpec *spec, LtsProcessResult *result,
 gboolean lts_process_check(const LtsProcessResult *result, const char *what, GError **error);
 void lts_process_result_clear(LtsProcessResult *result);
 
+/* As poll(), for input on `fd` or a cancellation. `deadline` is a monotonic time, or 0. */
+int lts_await_input(int fd, gint64 deadline, GCancellable *cancellable);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsProcess, lts_process_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsProcessResult, lts_process_result_clear)

@@ -67,18 +67,6 @@ void lts_meter_stop(LtsMeter *meter) {
   meter->counter = -1;
 }
 
-static double to_seconds(struct timeval time) {
-  return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
-}
-
-LtsUsage lts_usage_of_child(gint64 start, const struct rusage *child) {
-  return (LtsUsage){.start = start,
-                    .wall_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC,
-                    .cpu_seconds = to_seconds(child->ru_utime) + to_seconds(child->ru_stime),
-                    .peak_rss_bytes = child->ru_maxrss * 1024,
-                    .instructions = LTS_UNMEASURED};
-}
-
 void lts_usage_include(LtsUsage *usage, const LtsUsage *other) {
   usage->cpu_seconds += other->cpu_seconds;
   gboolean peaks_known = MIN(usage->peak_rss_bytes, other->peak_rss_bytes) != LTS_UNMEASURED;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <sys/resource.h>
 
 #define LTS_UNMEASURED (-1)
 
@@ -24,9 +23,6 @@ void lts_meter_start(LtsMeter *meter);
 /* What was used since the start or the last lap. The peak is that stretch's own. */
 LtsUsage lts_meter_lap(LtsMeter *meter);
 void lts_meter_stop(LtsMeter *meter);
-
-/* The usage of a child process that began at `start` and has just been waited for. */
-LtsUsage lts_usage_of_child(gint64 start, const struct rusage *child);
 
 /* Adds the CPU time, instructions and peak of work that ran during `usage`, in another process. */
 void lts_usage_include(LtsUsage *usage, const LtsUsage *other);

@@ -5,7 +5,6 @@ core_sources += files(
   'builds/ninja.c',
   'command/arguments.c',
   'command/build-system.c',
-  'command/consent.c',
   'command/input.c',
   'command/link-line.c',
   'command/recipe.c',

@@ -17,11 +17,13 @@ static LtsTargetMatch match(const LtsRecipe *recipe, const char *target) {
                 : LTS_MATCH_PATH;
 }
 
-static gboolean has_match(GPtrArray *links, const char *target) {
-  for (guint i = 0; i < links->len; i++)
-    if (match(links->pdata[i], target) != LTS_MATCH_NONE)
-      return TRUE;
-  return FALSE;
+static LtsTargetMatch find_best_match(GPtrArray *links, const char *target) {
+  LtsTargetMatch best = LTS_MATCH_NONE;
+  for (guint i = 0; i < links->len; i++) {
+    LtsTargetMatch quality = match(links->pdata[i], target);
+    best = MAX(best, quality);
+  }
+  return best;
 }
 
 static void fail_without_link(const LtsUserCommand *command, GError **error) {
@@ -37,7 +39,7 @@ static void fail_without_link(const LtsUserCommand *command, GError **error) {
 
 /* Returns the links, unless there is a reason for the lack of the one that the user wants. */
 static GPtrArray *settle(LtsLinkSearch *search, const char *target, GError **error) {
-  if (!search->why_not || has_match(search->links, target))
+  if (!search->why_not || find_best_match(search->links, target) != LTS_MATCH_NONE)
     return g_ptr_array_ref(search->links);
   g_propagate_error(error, g_steal_pointer(&search->why_not));
   return NULL;
@@ -69,7 +71,7 @@ GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
   if (!lts_watch_command(&search, &settled, error))
     return NULL;
   /* The build may have had nothing to do for the link that the user wants. */
-  if (!search.why_not && !has_match(search.links, request->target) &&
+  if (!search.why_not && find_best_match(search.links, request->target) == LTS_MATCH_NONE &&
       !ask_build_tools(&search, error))
     return NULL;
   if (search.links->len == 0 && !search.why_not)
@@ -148,28 +150,20 @@ char *lts_record_dup_name(const LtsRecipe *recipe) {
   return g_strdup(g_str_has_prefix(output, folder) ? output + strlen(folder) : output);
 }
 
-/* Lists those that match at least so well. */
-static char *dup_list(GPtrArray *links, const char *target, LtsTargetMatch least) {
-  g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(links->len, g_free, TRUE);
-  for (guint i = 0; i < links->len; i++)
-    if (match(links->pdata[i], target) >= least)
-      g_ptr_array_add(names, lts_record_dup_name(links->pdata[i]));
-  g_ptr_array_sort(names, lts_compare_texts);
-  return g_strjoinv("\n  ", (GStrv)names->pdata);
-}
-
 LtsRecipe *lts_record_choose(GPtrArray *links, const char *target, GError **error) {
+  LtsTargetMatch best = find_best_match(links, target);
   LtsRecipe *chosen = NULL;
-  LtsTargetMatch best = LTS_MATCH_NONE;
+  g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(links->len, g_free, TRUE);
   for (guint i = 0; i < links->len; i++) {
-    LtsTargetMatch quality = match(links->pdata[i], target);
-    if (quality >= best)
-      chosen = quality > best ? links->pdata[i] : NULL;
-    best = MAX(best, quality);
+    if (match(links->pdata[i], target) == best) {
+      chosen = links->pdata[i];
+      g_ptr_array_add(names, lts_record_dup_name(chosen));
+    }
   }
-  if (chosen)
+  if (names->len == 1 && best != LTS_MATCH_NONE)
     return chosen;
-  g_autofree char *list = dup_list(links, target, best);
+  g_ptr_array_sort(names, lts_compare_texts);
+  g_autofree char *list = g_strjoinv("\n  ", (GStrv)names->pdata);
   if (best == LTS_MATCH_NONE)
     lts_fail(error, LTS_ERROR_NOT_FOUND,
              _("the build ran no LTO link for “%s”. Its LTO links are:\n  %s"), target, list);

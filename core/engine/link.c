@@ -84,8 +84,8 @@ gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
       (wants_reports(engine) &&
        !lts_final_link_deliver_reports(engine->final_link, engine->build->printed, error)))
     return FALSE;
-  engine->elsewhere = *lts_final_link_get_usage(engine->final_link);
-  engine->linker_messages = lts_final_link_dup_messages(engine->final_link);
+  engine->elsewhere = engine->final_link->stage->result.usage;
+  engine->linker_messages = g_strdup(engine->final_link->stage->result.errors->str);
   g_autoptr(GBytes) note =
       lts_encode(&note_schema, &(Note){engine->program, engine->linker_messages});
   return engine->program.has_late_inputs ||

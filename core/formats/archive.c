@@ -5,10 +5,6 @@
 #include <ar.h>
 #include <string.h>
 
-enum {
-  MAX_NAME = 4096 /* PATH_MAX */
-};
-
 typedef struct {
   const char *data;
   gsize size;
@@ -29,7 +25,7 @@ static char *dup_long_name(const Reader *reader, guint64 offset) {
   if (offset >= reader->long_names_size)
     return NULL;
   const char *name = reader->long_names + offset;
-  const char *end = memmem(name, MIN(reader->long_names_size - offset, MAX_NAME), "/\n", 2);
+  const char *end = memmem(name, MIN(reader->long_names_size - offset, PATH_MAX), "/\n", 2);
   return end ? g_strndup(name, (gsize)(end - name)) : NULL;
 }
 

@@ -1,4 +1,4 @@
-#include "core/formats/bit-writer.h"
+#include "core/formats/bitstream.h"
 
 #include "core/formats/bitcodes.h"
 

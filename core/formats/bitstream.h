@@ -1,7 +1,5 @@
-/* A cursor over LLVM's bitstream container: nested blocks of records, packed by abbreviations.
- *
- * It never reads past its data. After any fault it is `damaged`, and stays so; callers check once.
- */
+/* Reads and writes LLVM's bitstream container: nested blocks of records, packed by abbreviations.
+ * A cursor never reads past its data. After any fault it stays `damaged`; callers check once. */
 #pragma once
 
 #include <glib.h>
@@ -49,6 +47,24 @@ static inline LtsBitCursor lts_bit_entry_open(const LtsBitEntry *entry) {
 }
 
 void lts_bit_entry_clear(LtsBitEntry *entry);
+
+/* Plans are small, so records are written unabbreviated. */
+typedef struct LtsBitWriter LtsBitWriter;
+
+LtsBitWriter *lts_bit_writer_new(void);
+/* Frees the writer. */
+GBytes *lts_bit_writer_finish(LtsBitWriter *writer);
+
+void lts_bit_writer_begin_block(LtsBitWriter *writer, guint id);
+void lts_bit_writer_end_block(LtsBitWriter *writer);
+void lts_bit_writer_add_record(LtsBitWriter *writer, guint code, const guint64 *operands,
+                               gsize n_operands);
+/* A block whose one record is a blob: the form of a string table. */
+void lts_bit_writer_add_blob_block(LtsBitWriter *writer, guint id, const void *data, gsize size);
+
+#define LTS_ADD_RECORD(writer, code, ...)                                 \
+  lts_bit_writer_add_record(writer, code, (const guint64[]){__VA_ARGS__}, \
+                            sizeof((const guint64[]){__VA_ARGS__}) / sizeof(guint64))
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsBitCursor, lts_bit_cursor_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsBitEntry, lts_bit_entry_clear)

@@ -1,4 +1,4 @@
-#include "core/formats/elf-difference.h"
+/* Where two objects, or two programs, differ. */
 
 #include "core/base/i18n.h"
 #include "core/formats/elf.h"

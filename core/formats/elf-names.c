@@ -2,8 +2,6 @@
  * depends on a name's length. The table is sorted by the names' endings, so that a name which ends
  * another can share its bytes.
  */
-#include "core/formats/elf-names.h"
-
 #include "core/formats/elf.h"
 
 #include <string.h>

@@ -29,3 +29,14 @@ typedef struct {
 } LtsSizes;
 
 LtsSizes lts_sizes_measure(const LtsElf *elf);
+
+/* Returns the new name of a section or a symbol, to free; or NULL to give up. */
+typedef char *(*LtsElfRenameFunc)(const char *name, gboolean undefined, gpointer data);
+
+/* Returns, byte for byte, what LLVM would have written with those names. NULL if `rename` gives up,
+ * or if the object is laid out in another way than LLVM's. */
+GBytes *lts_elf_rename(GBytes *object, LtsElfRenameFunc rename, gpointer data);
+
+/* The most telling difference of two objects or programs, as a translated phrase that speaks of
+ * "ours" and "lld's". NULL if the bytes are the same. */
+char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs);

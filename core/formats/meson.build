@@ -8,5 +8,4 @@ core_sources += files(
   'guid.c',
   'name-forms.c',
   'profile-file.c',
-  'rust-names.c',
 )

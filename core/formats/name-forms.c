@@ -1,14 +1,13 @@
 #include "core/formats/name-forms.h"
 
-#include "core/base/width.h"
+#include "core/base/format.h"
 #include "core/formats/promotion.h"
 
+#include <libiberty/demangle.h>
+#include <setjmp.h>
 #include <string.h>
 
-enum {
-  RUST_HASH_DIGITS = 16,
-  MOST_LEVELS_KEPT = 3, /* Of brackets, in a name that is too long. */
-};
+#define MOST_LEVELS_KEPT 3 /* Of brackets, in a name that is too long. */
 
 char *lts_name_tidy(const char *name) {
   static const char *const changes[][2] = {
@@ -188,15 +187,6 @@ char *lts_name_dup_unqualified(const char *name, gboolean by_trait) {
   return g_strdup_printf("%.*s%s", (int)(to - from), from, rest);
 }
 
-char *lts_name_find_rust_hash(const char *name) {
-  char *hash = g_strrstr(name, "::h");
-  const char *digits = hash ? hash + strlen("::h") : "";
-  return strlen(digits) == RUST_HASH_DIGITS &&
-                 strspn(digits, "0123456789abcdef") == RUST_HASH_DIGITS
-             ? hash
-             : NULL;
-}
-
 const char *lts_name_skip_file(const char *typed) {
   for (const char *at = typed; *at; at++) {
     if (*at == ':' && at[1] == ':')
@@ -213,7 +203,41 @@ void lts_name_drop_decorations(char *name) {
   for (gsize i = G_N_ELEMENTS(endings); i-- > 0;)
     if (strstr(name, endings[i]))
       *strstr(name, endings[i]) = '\0';
-  char *hash = lts_name_find_rust_hash(name);
-  if (hash)
+  /* Other tools end a legacy Rust name in its hash. */
+  char *hash = g_strrstr(name, "::h");
+  if (hash && g_regex_match_simple("^::h[0-9a-f]{16}$", hash, G_REGEX_RAW, 0))
     *hash = '\0';
+}
+
+typedef struct {
+  GString *text;
+  jmp_buf full; /* The demangler has no other way to be stopped. */
+} Output;
+
+static void append(const char *part, size_t size, void *data) {
+  Output *output = data;
+  g_string_append_len(output->text, part, (gssize)size);
+  if (output->text->len > LTS_MAX_DEMANGLED_BYTES)
+    longjmp(output->full, 1);
+}
+
+static gboolean demangle_into(Output *output, const char *name) {
+  if (setjmp(output->full))
+    return TRUE;
+  return rust_demangle_callback(name, 0, append, output);
+}
+
+char *lts_name_demangle_rust(const char *name) {
+  Output output = {.text = g_string_new(NULL)};
+  gboolean is_rust = demangle_into(&output, name);
+  lts_demangled_bound(output.text);
+  return g_string_free(output.text, !is_rust);
+}
+
+void lts_demangled_bound(GString *text) {
+  if (text->len <= LTS_MAX_DEMANGLED_BYTES)
+    return;
+  const char *cut =
+      g_utf8_find_prev_char(text->str, text->str + LTS_MAX_DEMANGLED_BYTES - strlen("…") + 1);
+  g_string_append(g_string_truncate(text, cut ? (gsize)(cut - text->str) : 0), "…");
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
-#include "core/capture/command/relocate.h"
+#include "core/capture/command/recipe.h"
 #include "core/store/tables/shares.h"
 
 static GBytes *pack_words(GStrv words) {

@@ -1,6 +1,5 @@
 /* Demangled names, and their shorter forms. */
 #include "core/formats/name-forms.h"
-#include "core/formats/rust-names.h"
 
 #include <string.h>
 

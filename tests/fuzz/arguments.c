@@ -1,7 +1,7 @@
 /* A response file, through to what its words mean; and the same bytes as a line for the shell. */
+#include "core/capture/command/arguments.h"
 #include "core/base/shell.h"
 #include "core/capture/command/link-line.h"
-#include "core/capture/command/response-file.h"
 #include "tests/fuzz/target.h"
 
 /* Splitting loses nothing: the arguments give their words back. */

@@ -1,7 +1,7 @@
 #include "core/summary/summary.h"
 
-#include "core/formats/bit-writer.h"
 #include "core/formats/bitcodes.h"
+#include "core/formats/bitstream.h"
 #include "core/formats/guid.h"
 #include "tests/support/project.h"
 

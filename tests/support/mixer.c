@@ -1,7 +1,7 @@
 #include "tests/support/mixer.h"
 
 #include "core/base/files.h"
-#include "core/formats/elf-difference.h"
+#include "core/formats/elf.h"
 
 void lts_mixer_write(const LtsProject *project) {
   lts_project_write(project, "main.c",

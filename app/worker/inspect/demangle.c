@@ -1,6 +1,6 @@
 #include "app/worker/llvm/helpers.h"
 #include "app/worker/requests.h"
-#include "core/formats/rust-names.h"
+#include "core/formats/name-forms.h"
 
 #include <string.h>
 

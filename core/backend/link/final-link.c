@@ -28,14 +28,6 @@ static const char *const distributor[] = {
     NULL,
 };
 
-struct LtsFinalLink {
-  const LtsRecipe *recipe;
-  GPtrArray *inputs;
-  LtsCache *cache;
-  LtsStage *stage;
-  GPtrArray *plans; /* The paths of lld's plans, by task; NULL until it has asked. */
-};
-
 LtsFinalLink *lts_final_link_start(const LtsConsent *consent, const LtsRecipe *recipe,
                                    GPtrArray *inputs, const LtsSettings *settings, LtsKeep keep,
                                    LtsCache *cache, GError **error) {
@@ -80,23 +72,16 @@ static gboolean list_plans(LtsFinalLink *link, GError **error) {
   return listing != NULL;
 }
 
-static gboolean await_signal(int channel, GCancellable *cancellable) {
-  GPollFD events[] = {{channel, G_IO_IN}, {-1}};
-  gboolean cancellable_polled = g_cancellable_make_pollfd(cancellable, &events[1]);
-  TEMP_FAILURE_RETRY(g_poll(events, G_N_ELEMENTS(events), -1));
-  if (cancellable_polled)
-    g_cancellable_release_fd(cancellable);
-  char signal;
-  return events[0].revents && read(channel, &signal, 1) == 1;
-}
-
 gboolean lts_final_link_await(LtsFinalLink *link, guint n_modules, GCancellable *cancellable,
                               GError **error) {
   if (link->plans)
     return TRUE;
   link->plans = g_ptr_array_new_with_free_func(g_free);
   /* Without a word from the distributor, lld has failed, or had nothing to distribute. */
-  gboolean asked = await_signal(lts_process_get_channel(link->stage->lld), cancellable);
+  int channel = lts_process_get_channel(link->stage->lld);
+  char signal;
+  gboolean asked = lts_await_input(channel, 0, cancellable) > 0 &&
+                   !g_cancellable_is_cancelled(cancellable) && read(channel, &signal, 1) == 1;
   if (!(asked ? list_plans(link, error) : await_exit(link, cancellable, error)))
     return FALSE;
   return link->plans->len == n_modules ||
@@ -104,21 +89,17 @@ gboolean lts_final_link_await(LtsFinalLink *link, guint n_modules, GCancellable 
                   link->plans->len, n_modules);
 }
 
-GBytes *lts_final_link_read_plan(LtsFinalLink *link, guint position, GError **error) {
-  return lts_file_map(link->plans->pdata[position], error);
-}
-
-static gboolean hand_over(LtsFinalLink *self, const GArray *objects, GError **error) {
+static gboolean hand_over(LtsFinalLink *link, const GArray *objects, GError **error) {
   for (guint i = 0; i < objects->len; i++) {
     g_autofree char *object =
-        lts_cache_dup_file_path(self->cache, g_array_index(objects, LtsHash, i));
-    const char *plan = self->plans->pdata[i];
+        lts_cache_dup_file_path(link->cache, g_array_index(objects, LtsHash, i));
+    const char *plan = link->plans->pdata[i];
     g_autofree char *place = g_strndup(plan, strlen(plan) - strlen(PLAN_SUFFIX));
     if (symlink(object, place) != 0)
       return lts_fail_errno(error, object);
   }
   /* If lld has died meanwhile, waiting for it tells why. */
-  send(lts_process_get_channel(self->stage->lld), "\n", 1, MSG_NOSIGNAL);
+  send(lts_process_get_channel(link->stage->lld), "\n", 1, MSG_NOSIGNAL);
   return TRUE;
 }
 
@@ -167,12 +148,4 @@ gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *print
     if (!deliver_report(link, written->pdata[i], error))
       return FALSE;
   return TRUE;
-}
-
-const LtsUsage *lts_final_link_get_usage(const LtsFinalLink *link) {
-  return &link->stage->result.usage;
-}
-
-char *lts_final_link_dup_messages(const LtsFinalLink *link) {
-  return g_strdup(link->stage->result.errors->str);
 }

@@ -16,7 +16,13 @@ typedef struct {
   gboolean has_late_inputs; /* lld read files that the snapshot lacked, so no key covers it. */
 } LtsProgram;
 
-typedef struct LtsFinalLink LtsFinalLink;
+typedef struct {
+  const LtsRecipe *recipe;
+  GPtrArray *inputs;
+  LtsCache *cache;
+  LtsStage *stage;  /* Its `result` says in the end what lld used, and what it warned of. */
+  GPtrArray *plans; /* The paths of lld's own plans, in link order; NULL until it has asked. */
+} LtsFinalLink;
 
 /* lld's own thin link runs under `settings`. `keep` says whether it makes its side outputs. */
 LtsFinalLink *lts_final_link_start(const LtsConsent *consent, const LtsRecipe *recipe,
@@ -27,18 +33,12 @@ void lts_final_link_free(LtsFinalLink *link);
 /* Waits until lld asks for the objects of its `n_modules` ThinLTO modules. */
 gboolean lts_final_link_await(LtsFinalLink *link, guint n_modules, GCancellable *cancellable,
                               GError **error);
-/* After that: lld's own plan for one of them, counted in link order. */
-GBytes *lts_final_link_read_plan(LtsFinalLink *link, guint position, GError **error);
 
 /* Hands over `objects`, the LtsHash of one for each of them, and waits for the program. Any
  * other file that lld has read is added to the link's `inputs`. */
 gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsProgram *program,
                                GCancellable *cancellable, GError **error);
-/* After that: what lld used, and what it warned of. */
-const LtsUsage *lts_final_link_get_usage(const LtsFinalLink *link);
-char *lts_final_link_dup_messages(const LtsFinalLink *link);
-/* Also after that: writes the side outputs where the link wants them, and adds what lld printed to
- * `printed`. */
+/* After that: writes the side outputs where the link wants them, and what lld printed. */
 gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFinalLink, lts_final_link_free)

@@ -4,6 +4,7 @@
 #include "core/backend/plan/adopt-plan.h"
 
 #include "core/backend/plan/plan-records.h"
+#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/formats/bitcodes.h"
 #include "core/formats/bitstream.h"
@@ -172,7 +173,7 @@ gboolean lts_plans_adopt(GPtrArray *plans, LtsFinalLink *link, LtsPlanPathFunc g
   if (!lts_final_link_await(link, thin->len, cancellable, error))
     return FALSE;
   for (guint i = 0; i < thin->len; i++) {
-    g_autoptr(GBytes) file = lts_final_link_read_plan(link, i, error);
+    g_autoptr(GBytes) file = lts_file_map(link->plans->pdata[i], error);
     if (!file || !adopt(thin->pdata[i], file, by_hash, get_path, data, error))
       return FALSE;
   }

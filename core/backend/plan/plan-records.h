@@ -1,7 +1,7 @@
 /* The records that plan files are made of, whether we write one or amend one of lld's. */
 #pragma once
 
-#include "core/formats/bit-writer.h"
+#include "core/formats/bitstream.h"
 
 void lts_plan_add_path(LtsBitWriter *writer, guint64 module, const char *path);
 /* Says that a symbol which `module` only declares is dso_local. */

@@ -1,6 +1,5 @@
 #include "core/backend/reuse/renaming.h"
 
-#include "core/formats/elf-names.h"
 #include "core/formats/elf.h"
 #include "core/formats/guid.h"
 #include "core/formats/promotion.h"

@@ -8,9 +8,8 @@ gboolean lts_cargo_find_links(LtsLinkSearch *search, const LtsUserCommand *cargo
 gboolean lts_make_find_links(LtsLinkSearch *search, const LtsUserCommand *make, GError **error);
 gboolean lts_ninja_find_links(LtsLinkSearch *search, const LtsUserCommand *ninja, GError **error);
 
-/* A listing has the commands that a build system shows without running them. */
-GPtrArray *lts_listing_new(void);
-/* Adds each line of `script`, which a shell would run there. `environment` is NULL for ours. */
+/* A listing is an array of the steps that a build system shows without running them. This adds each
+ * line of `script`, which a shell would run there. `environment` is NULL for ours. */
 void lts_listing_add(GPtrArray *listing, const char *directory, GStrv environment,
                      const char *script);
 

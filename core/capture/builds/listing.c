@@ -10,27 +10,6 @@
 
 #include <string.h>
 
-/* One simple command. */
-typedef struct {
-  char *directory;
-  GStrv environment;
-  char *text;
-  GStrv words; /* Without their quotes, but not expanded. */
-} Step;
-
-static void free_step(gpointer data) {
-  Step *step = data;
-  g_free(step->directory);
-  g_strfreev(step->environment);
-  g_free(step->text);
-  g_strfreev(step->words);
-  g_free(step);
-}
-
-GPtrArray *lts_listing_new(void) {
-  return g_ptr_array_new_with_free_func(free_step);
-}
-
 /* CMake's makefiles keep a link in a file: `cmake -E cmake_link_script FILE`. */
 static char *dup_link_script(GStrv words, const char *directory) {
   if (g_strv_length(words) < 4 || !g_str_equal(words[2], "cmake_link_script"))
@@ -55,8 +34,8 @@ static void add_line(GPtrArray *listing, const char *start, GStrv environment, c
       g_autofree char *previous = directory;
       directory = g_canonicalize_filename(words[1], previous);
     } else if (lts_driver_is_command((const char *const *)words)) {
-      Step step = {g_strdup(directory), g_strdupv(environment), g_strdup(*text),
-                   g_steal_pointer(&words)};
+      LtsBuildCall step = {LTS_TOOL_OTHER, g_steal_pointer(&words), g_strdup(directory),
+                           g_strdupv(environment), g_strdup(*text)};
       g_ptr_array_add(listing, g_memdup2(&step, sizeof step));
     }
   }
@@ -71,7 +50,7 @@ void lts_listing_add(GPtrArray *listing, const char *directory, GStrv environmen
     add_line(listing, directory, environment, *line);
 }
 
-static gboolean is_link_of(const Step *step, const char *directory, const char *target) {
+static gboolean is_link_of(const LtsBuildCall *step, const char *directory, const char *target) {
   static const char *const others[] = {"-c", "-S", "-E", "-M", "-MM", "-MF", "-fsyntax-only", NULL};
   for (GStrv word = step->words; *word; word++)
     if (g_strv_contains(others, *word))
@@ -83,7 +62,8 @@ static gboolean is_link_of(const Step *step, const char *directory, const char *
 
 /* A shell expands `*.o` and `$(pkg-config …)`, and prints the words. A variable that is not
  * set may be one that an earlier step sets, so it is an error. */
-static GStrv dup_expanded_words(const Step *step, GCancellable *cancellable, GError **error) {
+static GStrv dup_expanded_words(const LtsBuildCall *step, GCancellable *cancellable,
+                                GError **error) {
   g_autofree char *script = g_strconcat("printf '%s\\0' env ", step->text, NULL);
   g_autoptr(GBytes) input = g_bytes_new(script, strlen(script));
   LtsProcessSpec spec = {(const char *[]){"sh", "-u", NULL}, step->directory,
@@ -95,7 +75,7 @@ static GStrv dup_expanded_words(const Step *step, GCancellable *cancellable, GEr
   return lts_words_unpack(result.output->str, result.output->len);
 }
 
-static void try_link(const Step *step, LtsLinkSearch *search) {
+static void try_link(const LtsBuildCall *step, LtsLinkSearch *search) {
   g_autoptr(GError) failure = NULL;
   g_auto(GStrv) words = dup_expanded_words(step, search->cancellable, &failure);
   LtsRecordRequest request = {.command = {(const char *const *)words, step->directory,
@@ -114,7 +94,7 @@ static void try_links(GPtrArray *listing, LtsLinkSearch *search, const char *tar
 }
 
 /* The last -O of a compile for LTO, without the -O; otherwise NULL. */
-static const char *get_compile_level(const Step *step) {
+static const char *get_compile_level(const LtsBuildCall *step) {
   const char *level = NULL;
   gboolean for_lto = FALSE;
   for (GStrv word = step->words; *word; word++) {

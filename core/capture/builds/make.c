@@ -168,7 +168,7 @@ static gboolean run_dry(DryRun *run, const LtsLinkSearch *search, const LtsUserC
 gboolean lts_make_find_links(LtsLinkSearch *search, const LtsUserCommand *make, GError **error) {
   g_autoptr(GHashTable) programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) remade = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(GPtrArray) listing = lts_listing_new();
+  g_autoptr(GPtrArray) listing = lts_build_call_array_new();
   DryRun run = {programs, remade, listing};
   if (!run_dry(&run, search, make, error))
     return FALSE;

@@ -57,7 +57,7 @@ static GHashTable *list_nodes(char *graph) {
 
 /* `wanted` is optional. */
 static GPtrArray *list_commands(JsonArray *entries, GHashTable *wanted, GStrv environment) {
-  GPtrArray *listing = lts_listing_new();
+  GPtrArray *listing = lts_build_call_array_new();
   /* A command is listed once for each of its outputs. */
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint i = 0; i < json_array_get_length(entries); i++) {

@@ -44,8 +44,8 @@ static gboolean set_knob(LtsSettings *settings, LtsKnob knob, const char *text,
 }
 
 /* lld hands LLVM the processor first, then every -plugin-opt, then every -mllvm. So -mllvm wins,
- * wherever it stands. */
-static gboolean read_knobs_and_llvm_options(LtsLinkLine *line, GArray *arguments, GError **error) {
+ * wherever it stands. Knobs go into `settings`, and the rest is returned. */
+static GStrv read_llvm_options(GArray *arguments, LtsSettings *settings, GError **error) {
   g_autoptr(GStrvBuilder) options = g_strv_builder_new();
   const char *processor = lts_arguments_get_last(arguments, "mcpu");
   if (processor) {
@@ -60,15 +60,14 @@ static gboolean read_knobs_and_llvm_options(LtsLinkLine *line, GArray *arguments
       LtsKnob knob;
       const char *value;
       if (lts_link_line_find_knob(argument, &knob, &value)) {
-        if (!set_knob(line->settings, knob, value, argument, error))
-          return FALSE;
+        if (!set_knob(settings, knob, value, argument, error))
+          return NULL;
       } else if (argument->role == LTS_ARGUMENT_LLVM && !g_str_equal(argument->name, "mcpu")) {
         g_strv_builder_add(options, argument->value);
       }
     }
   }
-  line->backend.llvm_options = g_strv_builder_end(options);
-  return TRUE;
+  return g_strv_builder_end(options);
 }
 
 static LtsOutputKind find_output_kind(GArray *arguments) {
@@ -141,7 +140,8 @@ LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
       return NULL;
     line->has_reports |= argument->role == LTS_ARGUMENT_REPORT;
   }
-  return read_knobs_and_llvm_options(line, arguments, error) ? g_steal_pointer(&line) : NULL;
+  line->backend.llvm_options = read_llvm_options(arguments, line->settings, error);
+  return line->backend.llvm_options ? g_steal_pointer(&line) : NULL;
 }
 
 static gboolean is_kept(const LtsArgument *argument, LtsKeep keep) {
@@ -150,38 +150,30 @@ static gboolean is_kept(const LtsArgument *argument, LtsKeep keep) {
   return argument->role != LTS_ARGUMENT_NO_EFFECT || keep == LTS_KEEP_ALL;
 }
 
-/* Marks the knobs that the link does not set as `settings` do, and sets them so in `additions`. */
-static void find_changed_knobs(GArray *arguments, const LtsSettings *settings, gboolean *changed,
-                               LtsSettings *additions) {
-  g_autoptr(LtsSettings) own = lts_settings_new();
-  LtsLinkLine line = {.settings = own};
-  read_knobs_and_llvm_options(&line, arguments, NULL);
-  g_strfreev(line.backend.llvm_options);
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    changed[knob] =
-        own->is_set[knob] != settings->is_set[knob] || own->values[knob] != settings->values[knob];
-    if (changed[knob] && settings->is_set[knob])
-      lts_settings_set(additions, knob, settings->values[knob]);
-  }
+static gboolean differs(const LtsSettings *own, const LtsSettings *settings, LtsKnob knob) {
+  return settings && (own->is_set[knob] != settings->is_set[knob] ||
+                      own->values[knob] != settings->values[knob]);
 }
 
 GStrv lts_link_line_rewrite(const char *const *words, const LtsSettings *settings, LtsKeep keep) {
   g_autoptr(GArray) arguments = lts_arguments_split(words, NULL);
-  gboolean changed[LTS_N_KNOBS] = {0};
-  g_autoptr(LtsSettings) additions = lts_settings_new();
-  if (settings)
-    find_changed_knobs(arguments, settings, changed, additions);
+  g_autoptr(LtsSettings) own = lts_settings_new();
+  g_strfreev(read_llvm_options(arguments, own, NULL));
   g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
   for (guint i = 0; i < arguments->len; i++) {
     const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
     LtsKnob knob;
     const char *value;
     if (is_kept(argument, keep) &&
-        !(lts_link_line_find_knob(argument, &knob, &value) && changed[knob]))
+        !(lts_link_line_find_knob(argument, &knob, &value) && differs(own, settings, knob)))
       g_strv_builder_add_many(kept, argument->word, argument->next_word, NULL);
   }
-  g_auto(GStrv) flags = lts_settings_dup_linker_flags(additions);
-  g_strv_builder_addv(kept, (const char **)flags);
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
+    g_autofree char *flag = differs(own, settings, knob) && settings->is_set[knob]
+                                ? lts_knob_dup_linker_flag(knob, settings->values[knob])
+                                : NULL;
+    g_strv_builder_add_many(kept, flag, NULL);
+  }
   return g_strv_builder_end(kept);
 }
 

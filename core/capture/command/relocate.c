@@ -1,8 +1,9 @@
-#include "core/capture/command/relocate.h"
+/* A workspace that is moved or copied with its project belongs to the project in its new place. */
+#include "core/capture/command/recipe.h"
 
 #include "core/base/files.h"
 #include "core/base/paths.h"
-#include "core/capture/command/response-file.h"
+#include "core/capture/command/arguments.h"
 
 #include <string.h>
 

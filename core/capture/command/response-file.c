@@ -1,4 +1,5 @@
-#include "core/capture/command/response-file.h"
+/* Response files: `@FILE` on a linker's command line stands for the words in FILE. */
+#include "core/capture/command/arguments.h"
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"

@@ -1,8 +1,8 @@
-#include "core/capture/record/observed-link.h"
+#include "core/capture/record/intercept.h"
 
 #include "core/base/paths.h"
+#include "core/capture/command/arguments.h"
 #include "core/capture/command/build-system.h"
-#include "core/capture/command/response-file.h"
 #include "core/capture/record/linker.h"
 #include "core/capture/snapshot/stat-cache.h"
 

@@ -2,7 +2,6 @@
 
 #include "core/base/i18n.h"
 #include "core/capture/command/arguments.h"
-#include "core/capture/command/response-file.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -3,8 +3,8 @@
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/capture/command/build-system.h"
+#include "core/capture/record/intercept.h"
 #include "core/capture/record/linker.h"
-#include "core/capture/record/observed-link.h"
 
 typedef struct {
   LtsStandIn request;

@@ -1,8 +1,8 @@
 #include "core/capture/record/watch.h"
 
 #include "core/capture/command/build-system.h"
+#include "core/capture/record/intercept.h"
 #include "core/capture/record/linker.h"
-#include "core/capture/record/observed-link.h"
 #include "core/capture/snapshot/snapshot.h"
 
 #include <string.h>
@@ -17,14 +17,6 @@ typedef struct {
   gboolean skipped;
   GError *trouble; /* With the last link that could not be read. */
 } Watch;
-
-static void clear_watch(Watch *watch) {
-  g_ptr_array_unref(watch->observed);
-  g_clear_pointer(&watch->native, lts_observed_link_free);
-  g_clear_error(&watch->trouble);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, clear_watch)
 
 static LtsTargetMatch match_target(const Watch *watch, const LtsObservedLink *link) {
   const LtsRecordRequest *request = watch->request;
@@ -140,17 +132,6 @@ static gboolean collect(Watch *watch, LtsLinkSearch *search, GError **error) {
   return TRUE;
 }
 
-/* Only lld can tell whether a linker script brings bitcode in. */
-static void consider_native(Watch *watch, LtsLinkSearch *search) {
-  LtsObservedLink *native = watch->native;
-  g_autoptr(LtsSnapshot) snapshot =
-      lts_snapshot_take(native->recipe, watch->search->cache, search->cancellable, NULL);
-  if (snapshot)
-    adopt_link(search, native);
-  else if (!search->why_not)
-    lts_survey_fail_no_bitcode(&native->survey, native->recipe, &search->why_not);
-}
-
 /* The last link is the likeliest cause of a failed build. */
 static gboolean explain_failure(Watch *watch, GError *failure, GError **error) {
   LtsObservedLink *last =
@@ -173,21 +154,31 @@ static gboolean explain_failure(Watch *watch, GError *failure, GError **error) {
 
 gboolean lts_watch_command(LtsLinkSearch *search, const LtsRecordRequest *request, GError **error) {
   const LtsUserCommand *command = &request->command;
-  g_auto(Watch) watch = {request, search,
-                         lts_driver_is_lone_link(command->words, command->directory),
-                         g_ptr_array_new_with_free_func((GDestroyNotify)lts_observed_link_free)};
+  g_autoptr(GPtrArray) observed =
+      g_ptr_array_new_with_free_func((GDestroyNotify)lts_observed_link_free);
+  Watch watch = {request, search, lts_driver_is_lone_link(command->words, command->directory),
+                 observed};
   g_autoptr(GError) failure = NULL;
+  lts_intercept(command, search->cache, note_call, &watch, search->cancellable, &failure);
+  g_autoptr(LtsObservedLink) native = watch.native;
+  g_autoptr(GError) trouble = watch.trouble;
   /* Steps that need the output of a skipped link are bound to fail. */
-  if (!lts_intercept(command, search->cache, note_call, &watch, search->cancellable, &failure) &&
-      !(watch.skipped && g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL)))
+  if (failure && !(watch.skipped && g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL)))
     return explain_failure(&watch, failure, error);
   /* The link that could not be read may be the one that the user means. */
-  if (watch.trouble) {
-    g_propagate_error(error, g_steal_pointer(&watch.trouble));
+  if (trouble) {
+    g_propagate_error(error, g_steal_pointer(&trouble));
     return FALSE;
   }
-  if (watch.native && (request->target || watch.observed->len == 0))
-    consider_native(&watch, search);
+  /* Only lld can tell whether a linker script brings bitcode in. */
+  if (native && (request->target || observed->len == 0)) {
+    g_autoptr(LtsSnapshot) snapshot =
+        lts_snapshot_take(native->recipe, search->cache, search->cancellable, NULL);
+    if (snapshot)
+      adopt_link(search, native);
+    else if (!search->why_not)
+      lts_survey_fail_no_bitcode(&native->survey, native->recipe, &search->why_not);
+  }
   return collect(&watch, search, error);
 }
 
@@ -196,7 +187,12 @@ static void free_build_call(gpointer data) {
   g_strfreev(call->words);
   g_free(call->directory);
   g_strfreev(call->environment);
+  g_free(call->text);
   g_free(call);
+}
+
+GPtrArray *lts_build_call_array_new(void) {
+  return g_ptr_array_new_with_free_func(free_build_call);
 }
 
 LtsLinkSearch lts_link_search_start(const LtsRecordRequest *request, LtsCache *cache,
@@ -206,7 +202,7 @@ LtsLinkSearch lts_link_search_start(const LtsRecordRequest *request, LtsCache *c
                          cancellable,
                          lts_recipe_array_new(),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         g_ptr_array_new_with_free_func(free_build_call)};
+                         lts_build_call_array_new()};
 }
 
 void lts_link_search_clear(LtsLinkSearch *search) {

@@ -11,13 +11,17 @@ typedef struct {
   gboolean skip_link; /* Spare the linker of a lone link command, or of `target`. */
 } LtsRecordRequest;
 
-/* A Make, Ninja or Cargo that a command started, and how. */
+/* A command of a build: a Make, Ninja or Cargo that was seen to start, or a step that one lists. */
 typedef struct {
   LtsTool tool;
-  GStrv words;
+  GStrv words; /* A step's are without their quotes, but not expanded. */
   char *directory;
   GStrv environment;
+  char *text; /* A step as it is written. */
 } LtsBuildCall;
+
+/* An empty array that frees its LtsBuildCall elements. */
+GPtrArray *lts_build_call_array_new(void);
 
 /* The search for a build's links, which can take several commands. */
 typedef struct {

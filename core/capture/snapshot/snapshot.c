@@ -16,9 +16,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-  MAX_ATTEMPTS = 10
-};
+#define MAX_ATTEMPTS 10
 
 typedef struct {
   const LtsRecipe *recipe;

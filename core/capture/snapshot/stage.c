@@ -9,7 +9,6 @@
 #include "core/base/paths.h"
 #include "core/base/shell.h"
 #include "core/capture/command/arguments.h"
-#include "core/capture/command/response-file.h"
 
 #include <errno.h>
 #include <unistd.h>

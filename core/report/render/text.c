@@ -2,7 +2,7 @@
  * up the middles of its longest names. What people would type stays in one piece. */
 #include "core/report/document.h"
 
-#include "core/base/width.h"
+#include "core/base/format.h"
 #include "core/formats/name-forms.h"
 
 #include <string.h>

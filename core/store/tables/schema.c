@@ -1,7 +1,7 @@
 #include "core/store/tables/schema.h"
 
 #include "core/base/i18n.h"
-#include "core/formats/rust-names.h"
+#include "core/formats/name-forms.h"
 #include "core/store/resources.h"
 
 enum {

@@ -1,6 +1,5 @@
 #include "core/capture/command/link-line.h"
 #include "core/capture/command/arguments.h"
-#include "core/capture/command/response-file.h"
 #include "tests/support/project.h"
 
 static LtsLinkLine *parse(const char *text, GError **error) {
