@@ -46,26 +46,22 @@ static void add_row(const LtsListedDecision *decision, gpointer data) {
   g_string_append(csv, "\r\n");
 }
 
-static gboolean write_rows(LtsDecisionList *list, LtsDecisionKind kind, LtsOutputFile *file,
-                           GCancellable *cancellable, GError **error) {
-  g_autoptr(GString) text = g_string_new(headings[kind]);
-  guint length = lts_decision_list_get_length(list);
-  for (guint first = 0; first == 0 || first < length; first += ROWS_AT_ONCE) {
-    if (!lts_decision_list_read(list, first, MIN(ROWS_AT_ONCE, length - first), add_row,
-                                &(Writer){text, kind}, error) ||
-        g_cancellable_set_error_if_cancelled(cancellable, error) ||
-        !lts_output_file_write(file, text->str, text->len, error))
-      return FALSE;
-    g_string_truncate(text, 0);
-  }
-  return TRUE;
-}
-
 gboolean lts_decisions_save_csv(const char *workspace, const LtsDecisionQuery *query,
                                 const char *path, GStrv inputs, GCancellable *cancellable,
                                 GError **error) {
   g_autoptr(LtsDecisionList) list = lts_decision_list_open(workspace, query, cancellable, error);
   g_autoptr(LtsOutputFile) file = list ? lts_output_file_open(path, 0666, inputs, error) : NULL;
-  return file && write_rows(list, query->kind, file, cancellable, error) &&
-         lts_output_file_commit(file, error);
+  if (!file)
+    return FALSE;
+  g_autoptr(GString) text = g_string_new(headings[query->kind]);
+  guint length = lts_decision_list_get_length(list);
+  for (guint first = 0; first == 0 || first < length; first += ROWS_AT_ONCE) {
+    if (!lts_decision_list_read(list, first, MIN(ROWS_AT_ONCE, length - first), add_row,
+                                &(Writer){text, query->kind}, error) ||
+        g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !lts_output_file_write(file, text->str, text->len, error))
+      return FALSE;
+    g_string_truncate(text, 0);
+  }
+  return lts_output_file_commit(file, error);
 }

@@ -1,3 +1,4 @@
+/* The flags that make clang run a backend as the run did. */
 #include "core/export/plans-folder.h"
 
 #include "core/base/i18n.h"
@@ -11,13 +12,13 @@ typedef struct {
   const LtsRun *run;
   const char *root;
   GStrvBuilder *words;
+  GHashTable *inputs;
 } Flags;
 
 /* Adds `option` and `value` as one word. A value that names an input names its copy. */
 static void add_valued(const Flags *flags, const char *option, const char *value) {
-  g_autoptr(GHashTable) inputs = lts_input_array_index(flags->run->inputs);
   g_autofree char *path = lts_path_resolve(flags->run->recipe->directory, value);
-  g_autofree char *word = flags->root && g_hash_table_contains(inputs, value)
+  g_autofree char *word = g_hash_table_contains(flags->inputs, value)
                               ? g_strconcat(option, flags->root, path, NULL)
                               : g_strconcat(option, value, NULL);
   g_strv_builder_add(flags->words, word);
@@ -36,21 +37,6 @@ static void add_llvm_option(const Flags *flags, const char *option) {
   g_autofree char *name = g_strndup(option, equals ? (gsize)(equals + 1 - option) : 0);
   g_strv_builder_add(flags->words, "-mllvm");
   add_valued(flags, name, option + strlen(name));
-}
-
-static const char *find_unsupported(const LtsRun *run) {
-  const LtsBackendOptions *backend = &run->line->backend;
-  const LtsSettings *settings = run->info->settings;
-  for (guint i = 0; i < settings->overrides->len; i++) {
-    LtsOverrideKind kind = g_array_index(settings->overrides, LtsOverride, i).kind;
-    if (kind == LTS_OVERRIDE_FORCE_INLINE || kind == LTS_OVERRIDE_FORBID_INLINE)
-      return kind == LTS_OVERRIDE_FORCE_INLINE ? "force-inline" : "forbid-inline";
-  }
-  if (run->link->partition_of)
-    return settings->mode == LTS_MODE_FULL ? "--mode full" : "--mode partitioned";
-  if (backend->passes)
-    return "--lto-newpm-passes";
-  return backend->alias_analyses ? "--lto-aa-pipeline" : NULL;
 }
 
 static void add_backend_options(const Flags *flags, const LtsBackendOptions *backend) {
@@ -76,35 +62,20 @@ static void add_backend_options(const Flags *flags, const LtsBackendOptions *bac
     add_llvm_option(flags, *option);
 }
 
-/* The assembler appends the name of an included file to each of these, even an absolute name. */
-static void add_include_folders(const Flags *flags) {
-  gboolean includes = FALSE;
-  for (guint i = 0; i < flags->run->inputs->len; i++)
-    includes |= ((const LtsInput *)flags->run->inputs->pdata[i])->kind == LTS_INPUT_INCLUDED;
-  if (!includes || !flags->root)
-    return;
-  g_autofree char *relative = g_strconcat("-I", flags->root, flags->run->recipe->directory, NULL);
-  g_autofree char *absolute = g_strconcat("-I", flags->root, NULL);
-  g_strv_builder_add_many(flags->words, "-Xclang", relative, "-Xclang", absolute, NULL);
-}
-
-GStrv lts_plans_dup_clang_flags(const LtsRun *run, const char *root, GError **error) {
-  const char *unsupported = find_unsupported(run);
-  if (unsupported) {
-    lts_fail(error, LTS_ERROR_UNSUPPORTED,
-             _("run %d used %s, which stock clang cannot do; export another run, or use “build "
-               "--hosts”"),
-             (int)run->info->id, unsupported);
-    return NULL;
-  }
+GStrv lts_plans_dup_clang_flags(const LtsRun *run, const char *root, gboolean includes) {
   const LtsSettings *settings = run->info->settings;
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   g_autofree char *level = g_strdup_printf("-O%d", (int)lts_settings_get(settings, LTS_KNOB_LTO_O));
   g_strv_builder_add_many(words, level, "-ffunction-sections", "-fdata-sections",
                           run->line->output_kind == LTS_OUTPUT_EXECUTABLE ? "-fno-pic" : "-fPIC",
                           NULL);
-  add_backend_options(&(Flags){run, root, words}, &run->line->backend);
-  add_include_folders(&(Flags){run, root, words});
+  g_autoptr(GHashTable) inputs = lts_input_array_index(run->inputs);
+  add_backend_options(&(Flags){run, root, words, inputs}, &run->line->backend);
+  /* The assembler appends the name of an included file to each of these, even an absolute name. */
+  g_autofree char *relative = g_strconcat("-I", root, run->recipe->directory, NULL);
+  g_autofree char *absolute = g_strconcat("-I", root, NULL);
+  if (includes)
+    g_strv_builder_add_many(words, "-Xclang", relative, "-Xclang", absolute, NULL);
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
     if (!settings->is_set[knob] || !lts_knob_reaches_backends(knob) || knob == LTS_KNOB_LTO_O)
       continue;

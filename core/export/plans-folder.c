@@ -14,7 +14,6 @@ typedef struct {
   const LtsRun *run;
   LtsOutputFolder *folder;
   LtsCache *cache;
-  GPtrArray *plans;
   GString *ninja;
   GString *objects; /* One a line, in link order. */
   gboolean checks_includes;
@@ -35,10 +34,9 @@ static char *dup_bitcode_path(LtsModuleId module, gpointer index) {
   return g_strconcat(LTS_PLANS_PARTS "/bitcode/", stem, ".bc", NULL);
 }
 
-static gboolean write_part(const Export *export, const char *name, const char *suffix,
-                           const void *data, gsize size, GError **error) {
-  g_autofree char *path = g_strconcat(name, suffix, NULL);
-  return lts_output_folder_add(export->folder, path, data, size, error);
+static gboolean write_text(const Export *export, const char *name, const GString *text,
+                           GError **error) {
+  return lts_output_folder_add(export->folder, name, text->str, text->len, error);
 }
 
 static gboolean write_module(Export *export, const LtsPlan *plan, GError **error) {
@@ -62,11 +60,13 @@ static gboolean write_module(Export *export, const LtsPlan *plan, GError **error
                   export->checks_includes ? " || " LTS_PLANS_PARTS "/checked\n" : "\n");
   g_autoptr(GBytes) file =
       plan->adopted ? g_bytes_ref(plan->adopted) : lts_plan_write(plan, dup_bitcode_path, index);
-  return write_part(export, path, "", g_bytes_get_data(bitcode, NULL), module->bitcode.size,
-                    error) &&
-         write_part(export, path, ".thinlto.bc", g_bytes_get_data(file, NULL),
-                    g_bytes_get_size(file), error) &&
-         write_part(export, path, ".imports", imports->str, imports->len, error);
+  g_autofree char *plan_path = g_strconcat(path, ".thinlto.bc", NULL);
+  g_autofree char *imports_path = g_strconcat(path, ".imports", NULL);
+  return lts_output_folder_add(export->folder, path, g_bytes_get_data(bitcode, NULL),
+                               module->bitcode.size, error) &&
+         lts_output_folder_add(export->folder, plan_path, g_bytes_get_data(file, NULL),
+                               g_bytes_get_size(file), error) &&
+         write_text(export, imports_path, imports, error);
 }
 
 static void add_variable(GString *ninja, const char *name, const char *value) {
@@ -78,8 +78,6 @@ static void add_variable(GString *ninja, const char *name, const char *value) {
 static void add_rules(GString *ninja, const char *launcher, const char *flags) {
   g_autofree char *clang = lts_paths_dup_llvm_tool("clang");
   g_autofree char *lld = lts_paths_dup_llvm_tool("ld.lld");
-  g_string_append(ninja, "# A ThinLTO build, exported by ltoscope. It needs clang and lld of "
-                         "LLVM " LTS_LLVM_VERSION ".\n");
   add_variable(ninja, "launcher", launcher);
   add_variable(ninja, "clang", clang);
   add_variable(ninja, "lld", lld);
@@ -114,7 +112,7 @@ static gboolean add_include_check(Export *export, const char *root, GError **err
     return TRUE;
   g_string_append(export->ninja, "rule check\n  command = sh " LTS_PLANS_PARTS "/check-includes\n\n"
                                  "build " LTS_PLANS_PARTS "/checked: check\n\n");
-  return write_part(export, LTS_PLANS_PARTS "/check-includes", "", script->str, script->len, error);
+  return write_text(export, LTS_PLANS_PARTS "/check-includes", script, error);
 }
 
 static void add_link(Export *export, const char *program) {
@@ -130,11 +128,30 @@ static void add_link(Export *export, const char *program) {
                          target->str);
 }
 
+static const char *find_unsupported(const LtsRun *run) {
+  const LtsBackendOptions *backend = &run->line->backend;
+  const LtsSettings *settings = run->info->settings;
+  for (guint i = 0; i < settings->overrides->len; i++) {
+    LtsOverrideKind kind = g_array_index(settings->overrides, LtsOverride, i).kind;
+    if (kind == LTS_OVERRIDE_FORCE_INLINE || kind == LTS_OVERRIDE_FORBID_INLINE)
+      return kind == LTS_OVERRIDE_FORCE_INLINE ? "force-inline" : "forbid-inline";
+  }
+  if (run->link->partition_of)
+    return settings->mode == LTS_MODE_FULL ? "--mode full" : "--mode partitioned";
+  if (backend->passes)
+    return "--lto-newpm-passes";
+  return backend->alias_analyses ? "--lto-aa-pipeline" : NULL;
+}
+
 static gboolean check_request(const LtsRun *run, const char *program, const char *launcher,
                               GError **error) {
-  g_auto(GStrv) flags = lts_plans_dup_clang_flags(run, NULL, error);
-  if (!flags)
-    return FALSE;
+  const char *unsupported = find_unsupported(run);
+  if (unsupported)
+    return lts_fail(
+        error, LTS_ERROR_UNSUPPORTED,
+        _("run %d used %s, which stock clang cannot do; export another run, or use “build "
+          "--hosts”"),
+        (int)run->info->id, unsupported);
   if (strpbrk(launcher, "\r\n"))
     return lts_fail(error, LTS_ERROR_USAGE, _("the launcher has to be one line"));
   if (strpbrk(program, "|\r\n") || g_str_equal(program, "build.ninja") ||
@@ -152,14 +169,17 @@ static LtsOutputFolder *open_empty_folder(const char *path, GError **error) {
   return names && !*names ? g_steal_pointer(&folder) : NULL;
 }
 
-static gboolean adopt_plans(const Export *export, const LtsConsent *consent,
-                            GCancellable *cancellable, GError **error) {
-  const LtsRun *run = export->run;
-  g_autoptr(LtsFinalLink) link =
-      lts_final_link_start(consent, run->recipe, run->inputs, run->info->settings,
-                           LTS_KEEP_ESSENTIALS, export->cache, error);
-  return link && lts_plans_adopt(export->plans, link, dup_bitcode_path, run->link->index,
-                                 cancellable, error);
+static GPtrArray *list_plans(const LtsRun *run, const LtsConsent *consent, LtsCache *cache,
+                             GCancellable *cancellable, GError **error) {
+  g_autoptr(GPtrArray) plans = lts_plans_new(run->link, g_get_num_processors());
+  if (!run->info->planned_by_lld)
+    return g_steal_pointer(&plans);
+  g_autoptr(LtsFinalLink) link = lts_final_link_start(
+      consent, run->recipe, run->inputs, run->info->settings, LTS_KEEP_ESSENTIALS, cache, error);
+  return link && lts_plans_adopt(plans, link, dup_bitcode_path, run->link->index, cancellable,
+                                 error)
+             ? g_steal_pointer(&plans)
+             : NULL;
 }
 
 gboolean lts_plans_export(const LtsRun *run, const LtsConsent *consent, const char *path,
@@ -169,26 +189,26 @@ gboolean lts_plans_export(const LtsRun *run, const LtsConsent *consent, const ch
   g_autoptr(LtsOutputFolder) folder =
       check_request(run, program, launcher, error) ? open_empty_folder(path, error) : NULL;
   g_autoptr(LtsCache) cache = folder ? lts_cache_open(error) : NULL;
-  g_autoptr(GPtrArray) plans = lts_plans_new(run->link, g_get_num_processors());
-  g_autoptr(GString) ninja = g_string_new(NULL);
+  g_autoptr(GPtrArray) plans = cache ? list_plans(run, consent, cache, cancellable, error) : NULL;
+  g_autoptr(GString) ninja = g_string_new(
+      "# A ThinLTO build, exported by ltoscope. It needs clang and lld of LLVM " LTS_LLVM_VERSION
+      ".\n");
   g_autoptr(GString) objects = g_string_new(NULL);
-  Export export = {run, folder, cache, plans, ninja, objects};
+  Export export = {run, folder, cache, ninja, objects};
   g_autofree char *root = NULL;
-  if (!cache || (run->info->planned_by_lld && !adopt_plans(&export, consent, cancellable, error)) ||
-      !lts_plans_export_link(run, cache, folder, &root, error))
+  if (!plans || !lts_plans_export_link(run, cache, folder, &root, error) ||
+      !add_include_check(&export, root, error))
     return FALSE;
-  g_auto(GStrv) words = lts_plans_dup_clang_flags(run, root, NULL);
+  g_auto(GStrv) words = lts_plans_dup_clang_flags(run, root, export.checks_includes);
   g_autofree char *flags = lts_shell_join((const char *const *)words);
   add_rules(ninja, launcher, flags);
-  if (!add_include_check(&export, root, error))
-    return FALSE;
   for (LtsModuleId module = 0; module < plans->len; module++)
     if (lts_index_has_backend(run->link->index, module) &&
         (g_cancellable_set_error_if_cancelled(cancellable, error) ||
          !write_module(&export, plans->pdata[module], error)))
       return FALSE;
   add_link(&export, program);
-  return write_part(&export, LTS_PLANS_LINK "/objects", "", objects->str, objects->len, error) &&
-         write_part(&export, "build.ninja", "", ninja->str, ninja->len, error) &&
+  return write_text(&export, LTS_PLANS_LINK "/objects", objects, error) &&
+         write_text(&export, "build.ninja", ninja, error) &&
          lts_output_folder_commit(folder, NULL, NULL, error);
 }

@@ -23,6 +23,6 @@ gboolean lts_plans_export(const LtsRun *run, const LtsConsent *consent, const ch
 gboolean lts_plans_export_link(const LtsRun *run, LtsCache *cache, const LtsOutputFolder *folder,
                                char **root, GError **error);
 
-/* plans-flags.c. The flags that make clang run a backend as the run did, or LTS_ERROR_UNSUPPORTED.
- * With a `root`, the files that they name are those below it. */
-GStrv lts_plans_dup_clang_flags(const LtsRun *run, const char *root, GError **error);
+/* plans-flags.c. The files that they name are those below `root`. With `includes`, the run's
+ * assembly includes files. */
+GStrv lts_plans_dup_clang_flags(const LtsRun *run, const char *root, gboolean includes);

@@ -23,6 +23,7 @@ typedef struct {
   LtsDefId def;
   LtsModuleId module;
   const char *text; /* What follows the name, for a verb that takes more. */
+  LtsPoint point;   /* Of the listing that it searches. */
 } Evidence;
 
 static gboolean is_imported(const Evidence *evidence) {
@@ -93,22 +94,14 @@ static gboolean is_rebuilt(const Evidence *evidence) {
   return !evidence->run->backends[evidence->module].reused;
 }
 
-static gboolean listing_has(const Evidence *evidence, LtsPoint point) {
+static gboolean listing_has(const Evidence *evidence) {
   const LtsRun *run = evidence->run;
   g_autoptr(LtsLab) lab =
       lts_lab_new(run, lts_consent_get(run->recipe->owner), evidence->cancellable);
   g_autofree char *listing =
-      lts_lab_list(lab, run->info->settings, evidence->module, point,
+      lts_lab_list(lab, run->info->settings, evidence->module, evidence->point,
                    evidence->index->symbols[evidence->symbol].name, evidence->error);
   return listing && strstr(g_strdelimit(listing, "\t", ' '), evidence->text);
-}
-
-static gboolean ir_has(const Evidence *evidence) {
-  return listing_has(evidence, LTS_POINT_OPTIMIZED);
-}
-
-static gboolean assembly_has(const Evidence *evidence) {
-  return listing_has(evidence, LTS_POINT_ASSEMBLY);
 }
 
 typedef enum {
@@ -122,6 +115,7 @@ static const struct {
   const char *name;
   gboolean (*holds)(const Evidence *evidence);
   Operands operands;
+  LtsPoint point;
 } verbs[] = {
     {"imported", is_imported, OF_SYMBOL_AND_ANY_MODULE},
     {"inlined", is_inlined},
@@ -131,8 +125,8 @@ static const struct {
     {"hot", is_hot},
     {"stale", is_stale},
     {"rebuilt", is_rebuilt, OF_MODULE},
-    {"ir", ir_has, OF_SYMBOL_AND_TEXT},
-    {"assembly", assembly_has, OF_SYMBOL_AND_TEXT},
+    {"ir", listing_has, OF_SYMBOL_AND_TEXT, LTS_POINT_OPTIMIZED},
+    {"assembly", listing_has, OF_SYMBOL_AND_TEXT, LTS_POINT_ASSEMBLY},
 };
 
 /* Returns the verb, the name and the text, or NULL. */
@@ -179,6 +173,7 @@ static gboolean holds(Evidence *evidence, const char *claim) {
   guint verb = 0;
   g_auto(GStrv) words = parse(claim, &negated, &verb, evidence->error);
   evidence->text = words[2];
+  evidence->point = verbs[verb].point;
   if (verbs[verb].operands == OF_MODULE)
     evidence->module = lts_names_find_module(evidence->names, words[1], evidence->error);
   else

@@ -49,13 +49,10 @@ static gboolean build_point(LtsTuner *tuner, LtsTunePoint *point, GError **error
 }
 
 /* Settings that give one program have one score, or noise alone would rank them. */
-static void share_score(LtsTuner *tuner, const LtsTunePoint *point) {
-  for (guint i = 0; i < tuner->tuning->points->len; i++) {
-    LtsTunePoint *twin = lts_tuner_get_point(tuner, i);
-    if (twin != point && !twin->failure && lts_hash_equal(twin->program, point->program)) {
-      twin->score = point->score;
-      twin->failure = g_strdup(point->failure);
-    }
+static void copy_score(const LtsTunePoint *from, LtsTunePoint *to) {
+  if (to != from && !to->failure && lts_hash_equal(to->program, from->program)) {
+    to->score = from->score;
+    to->failure = g_strdup(from->failure);
   }
 }
 
@@ -67,7 +64,8 @@ static gboolean measure(LtsTuner *tuner, guint position, guint n_runs, GError **
     if (!lts_trials_score(tuner->trials, point->program, &point->score, &point->failure, error))
       return FALSE;
     tuner->progress.bench_seconds = lts_tuner_get_seconds(tuner) - before;
-    share_score(tuner, point);
+    for (guint i = 0; i < tuner->tuning->points->len; i++)
+      copy_score(point, lts_tuner_get_point(tuner, i));
   }
   const char *failure = lts_tuner_get_point(tuner, 0)->failure;
   if (failure)
@@ -95,10 +93,9 @@ static gboolean try_settings(LtsTuner *tuner, const LtsSettings *settings, GErro
   if (!build_point(tuner, point, error))
     return FALSE;
   GPtrArray *points = tuner->tuning->points;
+  for (guint i = 0; i < points->len; i++)
+    copy_score(points->pdata[i], point);
   g_ptr_array_add(points, g_steal_pointer(&point));
-  for (guint i = 0; i + 1 < points->len; i++)
-    if (lts_tuner_get_point(tuner, i)->run)
-      share_score(tuner, points->pdata[i]);
   lts_tuner_save(tuner);
   return screen(tuner, points->len - 1, error);
 }
