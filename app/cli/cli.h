@@ -6,8 +6,6 @@
 #include "core/report/document.h"
 #include "core/tune/bench.h"
 
-#define LTS_USUAL_WORKSPACE "project.ltoscope"
-
 /* The options that several commands take. All take -w and --json. */
 typedef enum {
   LTS_TAKES_RUN = 1 << 0,
@@ -38,13 +36,11 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  const char *usage;   /* What follows the options, such as "[RUN]". */
+  const char *usage;   /* Its arguments, as in "RUN [RUN]" or "RUN…", and then any options. */
   const char *summary; /* One line, to pass through _(). NULL hides it, and leaves its words raw. */
   gboolean (*run)(LtsCli *cli, GError **error);
   const GOptionEntry *options; /* Its own, if any. No number among them can be negative. */
   LtsSharedOptions shared;
-  guint min_arguments;
-  guint max_arguments;
 } LtsCommand;
 
 extern const LtsCommand lts_command_build, lts_command_cache, lts_command_compare,

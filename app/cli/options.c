@@ -114,6 +114,20 @@ static gboolean check_values(LtsCli *cli, const GOptionEntry *entry, GError **er
          apply_settings(cli, trial, error);
 }
 
+/* Each word of the usage before its options takes an argument, or with `…` all that are left. */
+static gboolean check_count(GStrv argument, const char *program, const char *usage,
+                            GError **error) {
+  g_auto(GStrv) words = g_strsplit(usage, " ", -1);
+  for (GStrv word = words; *word && !g_str_has_prefix(*word, "[-"); word++)
+    if (*argument)
+      argument += g_str_has_suffix(*word, "…") ? g_strv_length(argument) : 1;
+    else if (**word != '[')
+      return lts_fail(error, LTS_ERROR_USAGE, _("an argument is missing; usage: %s %s"), program,
+                      usage);
+  return !*argument || lts_fail(error, LTS_ERROR_USAGE, _("unexpected argument “%s”; usage: %s %s"),
+                                *argument, program, usage);
+}
+
 gboolean lts_cli_parse(LtsCli *cli, const LtsCommand *command, GStrv words, GError **error) {
   g_autoptr(GArray) all = list_entries(cli, command);
   const GOptionEntry *entries = &g_array_index(all, GOptionEntry, 0);
@@ -133,12 +147,6 @@ gboolean lts_cli_parse(LtsCli *cli, const LtsCommand *command, GStrv words, GErr
   if (cli->after_dashes && !(command->shared & LTS_TAKES_COMMAND))
     g_strv_builder_addv(arguments, (const char **)cli->after_dashes);
   cli->arguments = g_strv_builder_end(arguments);
-  guint count = g_strv_length(cli->arguments);
-  if (count > command->max_arguments)
-    return lts_fail(error, LTS_ERROR_USAGE, _("unexpected argument “%s”; usage: %s %s"),
-                    cli->arguments[command->max_arguments], program, command->usage);
-  if (count < command->min_arguments)
-    return lts_fail(error, LTS_ERROR_USAGE, _("an argument is missing; usage: %s %s"), program,
-                    command->usage);
-  return check_values(cli, entries, error);
+  return check_count(cli->arguments, program, command->usage, error) &&
+         check_values(cli, entries, error);
 }

@@ -287,7 +287,7 @@ LtsExercise *lts_lesson_prepare(const LtsLesson *lesson, const char *folder,
   if (!open_folder(&example, place, lesson->steps->len, error))
     return NULL;
   LtsExercise *exercise = example.exercise;
-  exercise->workspace = g_build_filename(exercise->folder, "project.ltoscope", NULL);
+  exercise->workspace = g_build_filename(exercise->folder, LTS_USUAL_WORKSPACE, NULL);
   exercise->profile = lesson->train ? g_build_filename(exercise->folder, PROFILE, NULL) : NULL;
   g_autofree char *path = g_build_filename(place, RUNS_FILE, NULL);
   g_autofree char *numbers = NULL;
@@ -305,9 +305,13 @@ static gboolean open_demo_workspace(Example *example, const char *path, GError *
       example->store && path ? lts_store_load_recipe(example->store, NULL) : NULL;
   if (!recorded || g_str_equal(recorded->directory, demo->folder))
     return example->store != NULL;
-  g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-              _("%s holds another project; give the demo a workspace of its own"), path);
-  return FALSE;
+  if (g_str_equal(path, LTS_USUAL_WORKSPACE)) {
+    g_clear_pointer(&example->store, lts_store_close);
+    g_free(demo->workspace);
+    return open_demo_workspace(example, NULL, error);
+  }
+  return lts_fail(error, LTS_ERROR_WORKSPACE,
+                  _("%s holds another project; give the demo a workspace of its own"), path);
 }
 
 LtsExercise *lts_demo_prepare(const char *workspace, LtsProgressFunc progress, gpointer data,

@@ -49,8 +49,8 @@ LtsExercise *lts_lesson_prepare(const LtsLesson *lesson, const char *folder,
                                 LtsProgressFunc progress, gpointer data, GCancellable *cancellable,
                                 GError **error);
 /* The same for the program in data/demo, whose edited sources are kept. Its two runs have an import
- * limit of 5, and LLVM's usual settings. A NULL `workspace` is beside the sources; another
- * project's is refused with G_IO_ERROR_EXISTS. */
+ * limit of 5, and LLVM's usual settings. A NULL `workspace` is beside the sources, and so is
+ * the usual one if another project has it. */
 LtsExercise *lts_demo_prepare(const char *workspace, LtsProgressFunc progress, gpointer data,
                               GCancellable *cancellable, GError **error);
 void lts_exercise_free(LtsExercise *exercise);

@@ -8,6 +8,8 @@
 
 #include "core/capture/command/recipe.h"
 
+#define LTS_USUAL_WORKSPACE "project.ltoscope"
+
 typedef struct LtsStore LtsStore;
 
 typedef enum {

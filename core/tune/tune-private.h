@@ -27,9 +27,8 @@ static inline double lts_tuner_get_seconds(const LtsTuner *tuner) {
   return (double)(g_get_monotonic_time() - tuner->start) / G_USEC_PER_SEC;
 }
 
-/* candidates.c */
-
-/* The LtsSettings to build: the baseline, and then those that the sweeps and presets name. */
+/* candidates.c. The LtsSettings to build: the baseline, and then those that the sweeps and presets
+ * name. */
 GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **error);
 /* The next settings that a search should try; NULL if no move from the best point is left. */
 LtsSettings *lts_tuner_propose(LtsTuner *tuner);
@@ -38,15 +37,12 @@ gboolean lts_tuner_has_tried(const LtsTuner *tuner, const LtsSettings *settings)
 LtsTunePoint *lts_tune_point_new(const LtsTuneRequest *request, LtsSettings *settings);
 void lts_tune_point_free(LtsTunePoint *point);
 
-/* verdict.c */
-
-/* Sets `within_limits` and `on_front` by what has been measured so far, and returns the position
- * of the best point within the limits. In the final, only finalists count. */
+/* verdict.c. Sets `within_limits` and `on_front` by what has been measured so far, and returns the
+ * position of the best point within the limits. In the final, only finalists count. */
 guint lts_tuner_rank(LtsTuner *tuner);
 void lts_tuner_recommend(LtsTuner *tuner);
 
 /* journal.c */
-
 void lts_tuner_save(LtsTuner *tuner);
 void lts_tuner_resume(LtsTuner *tuner);
 void lts_tuner_forget(LtsTuner *tuner);

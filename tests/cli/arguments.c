@@ -31,6 +31,20 @@ static void test_a_name_with_a_dash_goes_after_two_dashes(void) {
   assert_fails(2, "ltoscope runs -- make", "unexpected argument “make”");
 }
 
+static void test_arguments_are_counted_by_the_usage(void) {
+  assert_fails(2, "ltoscope compare", "an argument is missing");
+  assert_fails(2, "ltoscope export trace", "an argument is missing");
+  assert_fails(2, "ltoscope compare 1 1 third", "unexpected argument “third”");
+  assert_fails(2, "ltoscope flags 1 meson", "unexpected argument “meson”");
+  assert_fails(1, "ltoscope delete 1 1 99", "99");
+}
+
+static void test_an_option_is_refused_where_it_means_nothing(void) {
+  assert_fails(2, "ltoscope export trace out --against 1", "for “export report” alone");
+  assert_fails(2, "ltoscope show --limit -1", "--limit cannot be negative");
+  assert_fails(2, "ltoscope runs --trust", "--trust");
+}
+
 static void test_a_command_can_begin_with_variables(void) {
   lts_project_run(project,
                   "ltoscope record -w other -- OUT=named sh -c './link -o $OUT' | grep 'of named'");
@@ -76,6 +90,10 @@ int main(int argc, char **argv) {
                   test_shared_options_can_come_before_the_command);
   g_test_add_func("/arguments/a-name-with-a-dash-goes-after-two-dashes",
                   test_a_name_with_a_dash_goes_after_two_dashes);
+  g_test_add_func("/arguments/arguments-are-counted-by-the-usage",
+                  test_arguments_are_counted_by_the_usage);
+  g_test_add_func("/arguments/an-option-is-refused-where-it-means-nothing",
+                  test_an_option_is_refused_where_it_means_nothing);
   g_test_add_func("/arguments/a-command-can-begin-with-variables",
                   test_a_command_can_begin_with_variables);
   g_test_add_func("/arguments/a-mistyped-command-gets-a-suggestion-and-any-gets-help",

@@ -79,10 +79,5 @@ static gboolean run(LtsCli *cli, GError **error) {
 }
 
 const LtsCommand lts_command_compare = {
-    "compare",
-    "RUN [RUN]",
-    N_("Show what changed between two runs, and which decisions did it"),
-    run,
-    options,
-    .min_arguments = 1,
-    .max_arguments = 2};
+    "compare", "RUN [RUN]", N_("Show what changed between two runs, and which decisions did it"),
+    run, options};

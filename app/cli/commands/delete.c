@@ -24,9 +24,5 @@ static gboolean run(LtsCli *cli, GError **error) {
   return lts_cli_print(cli, doc);
 }
 
-const LtsCommand lts_command_delete = {"delete",
-                                       "RUN…",
-                                       N_("Delete runs and free their space"),
-                                       run,
-                                       .min_arguments = 1,
-                                       .max_arguments = G_MAXUINT};
+const LtsCommand lts_command_delete = {"delete", "RUN…", N_("Delete runs and free their space"),
+                                       run};

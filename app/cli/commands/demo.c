@@ -5,19 +5,6 @@
 #define N_LISTED 3
 #define N_ROUNDS 5
 
-/* The usual workspace lets other commands follow without -w, unless it is taken. */
-static LtsExercise *prepare(const LtsCli *cli, GError **error) {
-  g_autoptr(GError) trouble = NULL;
-  LtsExercise *demo =
-      lts_demo_prepare(cli->workspace, cli->build.progress, NULL, cli->cancellable, &trouble);
-  if (g_error_matches(trouble, G_IO_ERROR, G_IO_ERROR_EXISTS) &&
-      g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE))
-    return lts_demo_prepare(NULL, cli->build.progress, NULL, cli->cancellable, error);
-  if (trouble)
-    g_propagate_error(error, g_steal_pointer(&trouble));
-  return demo;
-}
-
 static gboolean time_programs(const LtsCli *cli, const LtsComparison *comparison,
                               LtsSample seconds[2], GError **error) {
   const LtsRun *runs[] = {comparison->before, comparison->after};
@@ -54,7 +41,8 @@ static gboolean has_display(void) {
 }
 
 static gboolean run(LtsCli *cli, GError **error) {
-  g_autoptr(LtsExercise) demo = prepare(cli, error);
+  g_autoptr(LtsExercise) demo =
+      lts_demo_prepare(cli->workspace, cli->build.progress, NULL, cli->cancellable, error);
   return demo && report(cli, demo, error) &&
          (cli->json || !has_display() || lts_cli_become_window(demo->workspace, error));
 }

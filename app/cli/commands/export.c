@@ -156,6 +156,4 @@ const LtsCommand lts_command_export = {"export",
                                        N_("Write a run's objects, plans, graph, trace or report"),
                                        run,
                                        options,
-                                       LTS_TAKES_RUN | LTS_TAKES_TRUST,
-                                       .min_arguments = 2,
-                                       .max_arguments = 2};
+                                       LTS_TAKES_RUN | LTS_TAKES_TRUST};

@@ -32,9 +32,6 @@ static gboolean run_flags(LtsCli *cli, GError **error) {
   return !obstacle || lts_fail(error, LTS_ERROR_CHECK, "%s", obstacle);
 }
 
-const LtsCommand lts_command_flags = {"flags",
-                                      "[RUN] [--for clang|cmake|meson|cargo]",
-                                      N_("Print the link flags that reproduce a run"),
-                                      run_flags,
-                                      options,
-                                      .max_arguments = 1};
+const LtsCommand lts_command_flags = {"flags", "[RUN] [--for clang|cmake|meson|cargo]",
+                                      N_("Print the link flags that reproduce a run"), run_flags,
+                                      options};

@@ -26,5 +26,4 @@ static gboolean run(LtsCli *cli, GError **error) {
   return lts_cli_become_window(NULL, error);
 }
 
-const LtsCommand lts_command_gui = {"gui", "[FILE]", N_("Open the window"), run,
-                                    .max_arguments = 1};
+const LtsCommand lts_command_gui = {"gui", "[FILE]", N_("Open the window"), run};

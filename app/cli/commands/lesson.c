@@ -45,5 +45,4 @@ static gboolean run(LtsCli *cli, GError **error) {
 }
 
 const LtsCommand lts_command_lesson = {
-    "lesson", "[NAME|FOLDER]", N_("List the lessons, or build one to explore"),
-    run,      options,         .max_arguments = 1};
+    "lesson", "[NAME|FOLDER]", N_("List the lessons, or build one to explore"), run, options};

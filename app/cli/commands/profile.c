@@ -34,11 +34,6 @@ static gboolean run(LtsCli *cli, GError **error) {
   return link && check_link(cli, link, error);
 }
 
-const LtsCommand lts_command_profile = {"profile",
-                                        "FILE",
-                                        N_("Check a PGO profile against the bitcode"),
-                                        run,
-                                        options,
-                                        LTS_TAKES_TRUST,
-                                        .min_arguments = 1,
-                                        .max_arguments = 1};
+const LtsCommand lts_command_profile = {
+    "profile", "FILE",  N_("Check a PGO profile against the bitcode"),
+    run,       options, LTS_TAKES_TRUST};

@@ -35,10 +35,6 @@ static gboolean run(LtsCli *cli, GError **error) {
   return lts_cli_print(cli, g_steal_pointer(&doc));
 }
 
-const LtsCommand lts_command_show = {"show",
-                                     "[RUN]",
-                                     N_("Report on a run, and on what deserves a look"),
-                                     run,
-                                     options,
-                                     LTS_TAKES_TRUST,
-                                     .max_arguments = 1};
+const LtsCommand lts_command_show = {
+    "show", "[RUN]", N_("Report on a run, and on what deserves a look"),
+    run,    options, LTS_TAKES_TRUST};

@@ -16,9 +16,6 @@ static gboolean run_verify(LtsCli *cli, GError **error) {
   return TRUE;
 }
 
-const LtsCommand lts_command_verify = {"verify",
-                                       "[RUN]",
-                                       N_("Check that a run has the real lld's code"),
-                                       run_verify,
-                                       .shared = LTS_TAKES_JOBS | LTS_TAKES_TRUST,
-                                       .max_arguments = 1};
+const LtsCommand lts_command_verify = {"verify", "[RUN]",
+                                       N_("Check that a run has the real lld's code"), run_verify,
+                                       .shared = LTS_TAKES_JOBS | LTS_TAKES_TRUST};

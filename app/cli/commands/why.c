@@ -109,11 +109,6 @@ static gboolean run(LtsCli *cli, GError **error) {
   return why && lts_cli_print(cli, lts_report_why(&answer, cli->json ? LTS_IN_JSON : LTS_IN_TEXT));
 }
 
-const LtsCommand lts_command_why = {"why",
-                                    "SYMBOL",
-                                    N_("Explain what became of a symbol and its calls"),
-                                    run,
-                                    options,
-                                    LTS_TAKES_RUN | LTS_TAKES_TRUST,
-                                    .min_arguments = 1,
-                                    .max_arguments = 1};
+const LtsCommand lts_command_why = {
+    "why", "SYMBOL", N_("Explain what became of a symbol and its calls"),
+    run,   options,  LTS_TAKES_RUN | LTS_TAKES_TRUST};
