@@ -267,3 +267,32 @@ gboolean lts_lab_for_each(guint n_items, LtsLabFunc func, gpointer data, GError 
   }
   return done;
 }
+
+typedef struct {
+  LtsLab *lab;
+  LtsLabProduct product;
+  const LtsSettings *settings;
+  const GArray *modules;
+  gpointer *outcomes;
+} Series;
+
+static gboolean make_item(guint item, gpointer data, GError **error) {
+  const Series *series = data;
+  LtsModuleId module = g_array_index(series->modules, LtsModuleId, item);
+  series->outcomes[item] =
+      lts_lab_make_outcome(series->lab, series->product, series->settings, module, error);
+  return series->outcomes[item] != NULL;
+}
+
+static void free_outcome(gpointer outcome) {
+  g_clear_pointer(&outcome, lts_outcome_free);
+}
+
+GPtrArray *lts_lab_make_outcomes(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
+                                 const GArray *modules, GError **error) {
+  g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func(free_outcome);
+  g_ptr_array_set_size(outcomes, (int)modules->len);
+  Series series = {lab, product, settings, modules, outcomes->pdata};
+  return lts_lab_for_each(modules->len, make_item, &series, error) ? g_steal_pointer(&outcomes)
+                                                                   : NULL;
+}

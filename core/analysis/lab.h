@@ -32,6 +32,9 @@ GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *sett
 /* The same, unpacked, for the first two kinds. */
 LtsOutcome *lts_lab_make_outcome(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
                                  LtsModuleId module, GError **error);
+/* An LtsOutcome for each LtsModuleId, made side by side. */
+GPtrArray *lts_lab_make_outcomes(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
+                                 const GArray *modules, GError **error);
 
 /* One function's IR at that point, or its assembly. `function` is the symbol's name, without
  * `.llvm.N`; a variable's works too. The text is empty if the module has no body for it there. */

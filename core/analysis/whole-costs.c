@@ -17,36 +17,23 @@ void lts_whole_costs_recognize(LtsDecisions *decisions, const LtsSettings *setti
   }
 }
 
-gboolean lts_inline_has_same_site(const LtsInline *a, const LtsInline *b) {
+gboolean lts_inline_has_same_site(gconstpointer first, gconstpointer second) {
+  const LtsInline *a = first, *b = second;
   return a->caller_guid == b->caller_guid && a->callee_guid == b->callee_guid &&
          a->line == b->line && a->column == b->column;
 }
 
-const LtsInline *lts_outcome_find_decision(const LtsOutcome *outcome, const LtsInline *decision,
-                                           guint ordinal) {
-  for (guint i = 0; i < outcome->inlines->len; i++) {
-    const LtsInline *other = &g_array_index(outcome->inlines, LtsInline, i);
-    if (lts_inline_has_same_site(decision, other) && ordinal-- == 0)
-      return other;
-  }
-  return NULL;
-}
-
-static guint hash_site(gconstpointer data) {
-  const LtsInline *call = data;
+guint lts_inline_hash_site(gconstpointer decision) {
+  const LtsInline *call = decision;
   return (guint)(call->caller_guid * 31 + call->callee_guid) + call->line * 257 + call->column;
-}
-
-static gboolean equal_sites(gconstpointer a, gconstpointer b) {
-  return lts_inline_has_same_site(a, b);
 }
 
 /* Adds an LtsDecision to `wholes` for each of `real`'s partial costs. Where the two compiles part
  * ways, the decisions about a site still come in the same order. */
 static void match_costs(const LtsOutcome *real, const LtsOutcome *counted, LtsModuleId module,
                         GArray *wholes, GStringChunk *text) {
-  g_autoptr(GHashTable) queues =
-      g_hash_table_new_full(hash_site, equal_sites, NULL, (GDestroyNotify)g_queue_free);
+  g_autoptr(GHashTable) queues = g_hash_table_new_full(
+      lts_inline_hash_site, lts_inline_has_same_site, NULL, (GDestroyNotify)g_queue_free);
   for (guint i = 0; i < counted->inlines->len; i++) {
     LtsInline *call = &g_array_index(counted->inlines, LtsInline, i);
     if (!g_hash_table_contains(queues, call))
@@ -69,17 +56,6 @@ static void match_costs(const LtsOutcome *real, const LtsOutcome *counted, LtsMo
   }
 }
 
-static void apply_cost(const LtsDecision *whole, LtsDecision *decision) {
-  decision->cost_state = whole->cost_state;
-  if (whole->cost_state != LTS_COST_WHOLE)
-    return;
-  decision->call.verdict = whole->call.verdict;
-  decision->call.has_cost = whole->call.has_cost;
-  decision->call.cost = whole->call.cost;
-  decision->call.threshold = whole->call.threshold;
-  decision->call.reason = whole->call.reason;
-}
-
 static void apply_costs(const GArray *wholes, LtsModuleId module, LtsDecisions *decisions) {
   guint next = 0;
   for (guint i = 0; i < decisions->items->len; i++) {
@@ -89,36 +65,24 @@ static void apply_costs(const GArray *wholes, LtsModuleId module, LtsDecisions *
     while (next < wholes->len &&
            g_array_index(wholes, LtsDecision, next).position < decision->position)
       next++;
-    if (next < wholes->len)
-      apply_cost(&g_array_index(wholes, LtsDecision, next), decision);
+    const LtsDecision *whole =
+        next < wholes->len ? &g_array_index(wholes, LtsDecision, next) : decision;
+    decision->cost_state = whole->cost_state;
+    if (whole->cost_state != LTS_COST_WHOLE)
+      continue;
+    decision->call.verdict = whole->call.verdict;
+    decision->call.has_cost = whole->call.has_cost;
+    decision->call.cost = whole->call.cost;
+    decision->call.threshold = whole->call.threshold;
+    decision->call.reason = whole->call.reason;
   }
-}
-
-typedef struct {
-  LtsLab *lab;
-  const LtsRun *run;
-  const GArray *modules;
-  GPtrArray *counted; /* LtsOutcome */
-} Count;
-
-static gboolean count_module(guint item, gpointer data, GError **error) {
-  Count *count = data;
-  count->counted->pdata[item] =
-      lts_lab_make_outcome(count->lab, LTS_LAB_WHOLE_COSTS, count->run->info->settings,
-                           g_array_index(count->modules, LtsModuleId, item), error);
-  return count->counted->pdata[item] != NULL;
-}
-
-static void free_outcome(gpointer outcome) {
-  if (outcome)
-    lts_outcome_free(outcome);
 }
 
 gboolean lts_whole_costs_take(LtsStore *store, const LtsRun *run, LtsLab *lab,
                               const GArray *modules, LtsDecisions *decisions, GError **error) {
-  g_autoptr(GPtrArray) counted = g_ptr_array_new_with_free_func(free_outcome);
-  g_ptr_array_set_size(counted, (int)modules->len);
-  if (!lts_lab_for_each(modules->len, count_module, &(Count){lab, run, modules, counted}, error))
+  g_autoptr(GPtrArray) counted =
+      lts_lab_make_outcomes(lab, LTS_LAB_WHOLE_COSTS, run->info->settings, modules, error);
+  if (!counted)
     return FALSE;
   for (guint i = 0; i < modules->len; i++) {
     LtsModuleId module = g_array_index(modules, LtsModuleId, i);

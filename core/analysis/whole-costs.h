@@ -21,8 +21,6 @@ static inline gboolean lts_cost_shows_last_call(gint64 cost) {
   return cost < -1000;
 }
 
-/* Whether both are decisions about one place in one function. */
-gboolean lts_inline_has_same_site(const LtsInline *a, const LtsInline *b);
-/* The counterpart in `outcome` of the decision that was its site's number `ordinal`, or NULL. */
-const LtsInline *lts_outcome_find_decision(const LtsOutcome *outcome, const LtsInline *decision,
-                                           guint ordinal);
+/* Whether two LtsInline are decisions about one place in one function, and a hash of that. */
+gboolean lts_inline_has_same_site(gconstpointer first, gconstpointer second);
+guint lts_inline_hash_site(gconstpointer decision);

@@ -1,6 +1,5 @@
 /* bench-why-coverage WORKSPACE: asks why about every function that another module calls, and counts
  * the calls by cause. It fails if a call has no answer, or one that only repeats LLVM's words. */
-#include "core/analysis/graph/callers.h"
 #include "core/analysis/why/why.h"
 
 #include <stdio.h>
@@ -28,20 +27,16 @@ static gboolean is_explained(const LtsChain *chain) {
          chain->cause != LTS_WHY_REFUSED_FOR_REASON;
 }
 
-static void count_calls(Tally *tally, LtsSymbolId callee, const LtsUse *uses, guint n_uses) {
-  const LtsIndex *index = tally->run->link->index;
+/* `callers` has an LtsDef for each call of `callee` from another module. */
+static void count_calls(Tally *tally, LtsSymbolId callee, const GSList *callers) {
   LtsWhyRequest request = {.symbol = callee, .caller = LTS_NONE, .module = LTS_NONE};
   g_autoptr(LtsWhy) why = NULL;
-  for (guint i = 0; i < n_uses; i++) {
-    const LtsDef *caller = &index->defs[uses[i].from];
-    const LtsEdge *edge = &index->edges[uses[i].edge];
-    if (edge->kind != LTS_EDGE_CALL || edge->target != callee ||
-        lts_index_find_copy(index, callee, caller->module) != LTS_NONE)
-      continue;
+  for (; callers; callers = callers->next) {
+    const LtsDef *caller = callers->data;
     if (!why)
       why = lts_why_explain(tally->store, tally->run, tally->names, &request, NULL, NULL);
     const LtsChain *chain = why ? find_chain(why, caller) : NULL;
-    const char *cause = is_explained(chain) ? lts_why_kind_get_cause(chain->cause) : "(no answer)";
+    const char *cause = is_explained(chain) ? lts_why_kinds[chain->cause].cause : "(no answer)";
     tally->n_calls++;
     tally->n_unanswered += !is_explained(chain);
     g_tree_insert(tally->causes, (gpointer)cause,
@@ -63,13 +58,19 @@ int main(int argc, char **argv) {
     g_printerr("%s\n", error->message);
     return 1;
   }
-  g_autoptr(LtsCallers) callers = lts_callers_new(run->link->index);
+  const LtsIndex *index = run->link->index;
+  g_autofree GSList **callers = g_new0(GSList *, index->n_symbols);
+  for (LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
+    for (guint32 i = 0; i < def->n_calls; i++) {
+      LtsSymbolId callee = lts_index_get_calls(index, def)[i].target;
+      if (lts_index_find_copy(index, callee, def->module) == LTS_NONE)
+        callers[callee] = g_slist_prepend(callers[callee], def);
+    }
   g_autoptr(GTree) causes = g_tree_new((GCompareFunc)g_strcmp0);
   Tally tally = {store, run, names, causes};
   for (LtsSymbolId callee = 0; callee < run->link->index->n_symbols; callee++) {
-    guint n_uses;
-    const LtsUse *uses = lts_callers_get(callers, callee, &n_uses);
-    count_calls(&tally, callee, uses, n_uses);
+    count_calls(&tally, callee, callers[callee]);
+    g_slist_free(callers[callee]);
   }
   g_tree_foreach(causes, print_cause, NULL);
   printf("%u calls between modules, %u without an answer\n", tally.n_calls, tally.n_unanswered);

@@ -42,31 +42,24 @@ static gboolean read_text(LtsSource *source, gint64 run_started, GError **error)
 /* Puts the decisions on one call together, with the one that counts first. */
 static int by_place(gconstpointer a, gconstpointer b) {
   const LtsInline *x = a, *y = b;
-  if (x->line != y->line)
-    return LTS_COMPARE(x->line, y->line);
-  if (x->column != y->column)
-    return LTS_COMPARE(x->column, y->column);
-  if (x->callee_guid != y->callee_guid)
-    return LTS_COMPARE(x->callee_guid, y->callee_guid);
-  return (int)x->verdict - (int)y->verdict;
+  int order =
+      x->line != y->line ? LTS_COMPARE(x->line, y->line) : LTS_COMPARE(x->column, y->column);
+  order = order ? order : LTS_COMPARE(x->callee_guid, y->callee_guid);
+  return order ? order : LTS_COMPARE(x->verdict, y->verdict);
 }
 
-static const char *name_verdict(const LtsInline *call, gboolean is_external) {
-  static const char *const words[] = {
-      [LTS_INLINE_DONE] = N_("inlined"),
-      [LTS_INLINE_ALWAYS] = N_("inlined"),
-      [LTS_INLINE_TOO_COSTLY] = N_("too costly"),
-      [LTS_INLINE_NEVER] = N_("never inlined"),
-      [LTS_INLINE_NO_DEFINITION] = N_("not imported"),
-      [LTS_INLINE_DEFERRED] = N_("deferred"),
-      [LTS_INLINE_FAILED] = N_("not inlinable"),
-  };
-  return is_external ? _("external") : _(words[call->verdict]);
-}
+static const char *const verdicts[] = {
+    [LTS_INLINE_DONE] = N_("inlined"),
+    [LTS_INLINE_ALWAYS] = N_("inlined"),
+    [LTS_INLINE_TOO_COSTLY] = N_("too costly"),
+    [LTS_INLINE_NEVER] = N_("never inlined"),
+    [LTS_INLINE_NO_DEFINITION] = N_("not imported"),
+    [LTS_INLINE_DEFERRED] = N_("deferred"),
+    [LTS_INLINE_FAILED] = N_("not inlinable"),
+};
 
-static void append_details(LtsSourceLine *line, const char *callee, const char *verdict,
+static void append_details(GString *text, const char *callee, const char *verdict,
                            const LtsInline *call) {
-  g_autoptr(GString) text = g_string_new(line->details);
   g_string_append_printf(text, "%s%s: %s", text->len ? "\n" : "", callee, verdict);
   if (call->has_cost)
     g_string_append_printf(text,
@@ -76,8 +69,6 @@ static void append_details(LtsSourceLine *line, const char *callee, const char *
                            call->cost, call->threshold);
   else if (*call->reason)
     g_string_append_printf(text, " (%s)", call->reason);
-  g_free(line->details);
-  line->details = g_strdup(text->str);
 }
 
 static void add_call(LtsSourceLine *line, const LtsScene *scene, const LtsInline *call) {
@@ -85,23 +76,20 @@ static void add_call(LtsSourceLine *line, const LtsScene *scene, const LtsInline
   gboolean is_external = call->verdict == LTS_INLINE_NO_DEFINITION &&
                          (callee == LTS_NONE || lts_scene_get_body(scene, callee) == LTS_NONE);
   gboolean is_refused = !is_external && !lts_inline_is_done(call);
-  const char *verdict = name_verdict(call, is_external);
-  if (!line->verdict || (!is_external && !line->n_refused && (is_refused || !line->n_inlined))) {
+  const char *verdict = is_external ? _("external") : _(verdicts[call->verdict]);
+  if (!line->verdict->len ||
+      (!is_external && !line->n_refused && (is_refused || !line->n_inlined))) {
     line->callee = callee;
     line->caller =
         callee == LTS_NONE ? LTS_NONE : lts_index_find_symbol(scene->index, call->caller_guid);
-    g_free(line->verdict);
-    line->verdict = g_strdup(verdict);
+    g_string_assign(line->verdict, verdict);
   }
   line->n_inlined += lts_inline_is_done(call);
   line->n_refused += is_refused;
-  line->n_external += is_external;
-  if (line->n_inlined && line->n_refused) {
-    g_free(line->verdict);
-    line->verdict =
-        g_strdup_printf(_("%u of %u inlined"), line->n_inlined, line->n_inlined + line->n_refused);
-  }
-  append_details(line,
+  if (line->n_inlined && line->n_refused)
+    g_string_printf(line->verdict, _("%u of %u inlined"), line->n_inlined,
+                    line->n_inlined + line->n_refused);
+  append_details(line->details,
                  callee == LTS_NONE ? call->callee : lts_names_get_short(scene->names, callee),
                  verdict, call);
 }
@@ -117,22 +105,17 @@ static void add_lines(LtsSource *source, const LtsScene *scene, GArray *calls, c
          previous->callee_guid == call->callee_guid))
       continue;
     if (!is_same_line)
-      g_array_append_val(source->lines, ((LtsSourceLine){call->line}));
+      g_array_append_val(source->lines,
+                         ((LtsSourceLine){call->line, g_string_new(""), g_string_new("")}));
     add_call(&g_array_index(source->lines, LtsSourceLine, source->lines->len - 1), scene, call);
     previous = call;
   }
-}
-
-static void clear_line(gpointer data) {
-  g_free(((LtsSourceLine *)data)->verdict);
-  g_free(((LtsSourceLine *)data)->details);
 }
 
 LtsSource *lts_source_load(LtsStore *store, const LtsScene *scene, LtsDefId def,
                            LtsModuleId backend, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsSource) source = g_new0(LtsSource, 1);
   source->lines = g_array_new(FALSE, FALSE, sizeof(LtsSourceLine));
-  g_array_set_clear_func(source->lines, clear_line);
   g_autofree char *file = locate(source, scene, def, cancellable, error);
   if (!file || !source->path)
     return file ? g_steal_pointer(&source) : NULL;
@@ -146,6 +129,10 @@ LtsSource *lts_source_load(LtsStore *store, const LtsScene *scene, LtsDefId def,
 }
 
 void lts_source_free(LtsSource *source) {
+  for (guint i = 0; i < source->lines->len; i++) {
+    g_string_free(g_array_index(source->lines, LtsSourceLine, i).verdict, TRUE);
+    g_string_free(g_array_index(source->lines, LtsSourceLine, i).details, TRUE);
+  }
   g_free(source->path);
   g_free(source->text);
   g_array_unref(source->lines);

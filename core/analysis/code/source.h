@@ -7,11 +7,10 @@
 
 typedef struct {
   guint line;
-  guint n_inlined; /* A call counts as inlined if any decision on it was. */
+  GString *verdict; /* A few words for the margin. */
+  GString *details; /* A line for each call. */
+  guint n_inlined;  /* A call counts as inlined if any decision on it was. */
   guint n_refused;
-  guint n_external;
-  char *verdict; /* A few words for the margin. */
-  char *details; /* A line for each call. */
   /* Of the line's first refused call or, failing that, its first call. LTS_NONE for functions that
    * the optimizer made. */
   LtsSymbolId callee;

@@ -1,4 +1,5 @@
-#include "core/analysis/graph/geometry.h"
+/* Finding things in a graph that has been laid out. */
+#include "core/analysis/graph/graph.h"
 
 #include <math.h>
 

@@ -1,38 +1,26 @@
-#include "core/analysis/graph/graph-private.h"
+#include "core/analysis/graph/graph.h"
+
+#include "core/analysis/forecast/predict.h"
+
+#include <math.h>
 
 /* Each node that is left waiting when the graph fills up can still need a fold. */
 #define SHARE_FOR_NEIGHBOURS 0.6
 
-static void clear_node(gpointer data) {
-  LtsNode *node = data;
-  g_free(node->label);
-  g_free(node->detail);
-}
-
-static void clear_arc(gpointer arc) {
-  g_array_unref(((LtsArc *)arc)->curve);
-}
-
-static void clear_cluster(gpointer cluster) {
-  g_free(((LtsCluster *)cluster)->label);
-}
-
-static GArray *new_array(guint size, GDestroyNotify clear) {
-  GArray *array = g_array_new(FALSE, FALSE, size);
-  g_array_set_clear_func(array, clear);
-  return array;
-}
-
 LtsGraph *lts_graph_new(LtsScene *scene) {
   LtsGraph *graph = g_new0(LtsGraph, 1);
   graph->scene = lts_scene_ref(scene);
-  graph->nodes = new_array(sizeof(LtsNode), clear_node);
-  graph->arcs = new_array(sizeof(LtsArc), clear_arc);
-  graph->clusters = new_array(sizeof(LtsCluster), clear_cluster);
+  graph->nodes = g_array_new(FALSE, FALSE, sizeof(LtsNode));
+  graph->arcs = g_array_new(FALSE, FALSE, sizeof(LtsArc));
+  graph->clusters = g_array_new(FALSE, FALSE, sizeof(LtsCluster));
+  graph->texts = g_string_chunk_new(1024);
   return graph;
 }
 
 void lts_graph_free(LtsGraph *graph) {
+  for (guint i = 0; i < graph->arcs->len; i++)
+    g_array_unref(lts_graph_get_arc(graph, i)->curve);
+  g_string_chunk_free(graph->texts);
   g_array_unref(graph->nodes);
   g_array_unref(graph->arcs);
   g_array_unref(graph->clusters);
@@ -63,65 +51,104 @@ static guint32 find_cluster(LtsGraph *graph, LtsModuleId module, gboolean is_par
   return graph->clusters->len - 1;
 }
 
-static LtsNode *add_node(LtsGraph *graph, LtsNodeKind kind) {
-  LtsNode node = {kind, LTS_NONE, LTS_NONE, LTS_NONE, LTS_NONE, LTS_NONE};
-  g_array_append_val(graph->nodes, node);
-  return lts_graph_get_node(graph, graph->nodes->len - 1);
-}
-
-guint32 lts_graph_add_symbol(LtsGraph *graph, LtsSymbolId symbol) {
-  guint32 present = lts_graph_find_node(graph, symbol);
+guint32 lts_graph_add_node(LtsGraph *graph, LtsNodeKind kind, guint32 id) {
+  guint32 present = lts_graph_find_node(graph, id);
   if (present != LTS_NONE)
     return present;
   const LtsScene *scene = graph->scene;
-  LtsNode *node = add_node(graph, LTS_NODE_SYMBOL);
-  node->symbol = symbol;
-  node->def = lts_scene_get_body(scene, symbol);
-  if (node->def != LTS_NONE) {
-    node->module = scene->index->defs[node->def].module;
-    node->count = scene->index->defs[node->def].instructions;
-    node->is_dead = scene->run->link->symbols[symbol].liveness == LTS_DEAD;
-    node->cluster = find_cluster(graph, node->module, FALSE);
+  LtsNode node = {kind, LTS_NONE, LTS_NONE, LTS_NONE, LTS_NONE, LTS_NONE};
+  if (kind == LTS_NODE_SYMBOL) {
+    node.symbol = id;
+    node.def = lts_scene_get_body(scene, id);
+  } else if (kind == LTS_NODE_MODULE) {
+    node.module = id;
+    for (guint32 i = 0; i < scene->index->modules[id].summary.n_defs; i++)
+      node.count += scene->index->modules[id].summary.defs[i].instructions;
+    if (scene->run->info->settings->mode == LTS_MODE_PARTITIONED)
+      node.cluster = find_cluster(graph, scene->run->backends[id].leader, TRUE);
   }
-  return graph->nodes->len - 1;
+  if (node.def != LTS_NONE) {
+    node.module = scene->index->defs[node.def].module;
+    node.count = scene->index->defs[node.def].instructions;
+    node.is_dead = scene->run->link->symbols[id].liveness == LTS_DEAD;
+    node.cluster = find_cluster(graph, node.module, FALSE);
+  }
+  return g_array_append_val(graph->nodes, node)->len - 1;
 }
 
-guint32 lts_graph_add_module(LtsGraph *graph, LtsModuleId module) {
-  guint32 present = lts_graph_find_node(graph, module);
+guint32 lts_graph_add_arc(LtsGraph *graph, LtsArc arc) {
+  guint32 present = lts_graph_find_arc(graph, arc.from, arc.to);
   if (present != LTS_NONE)
     return present;
-  const LtsRun *run = graph->scene->run;
-  const LtsSummary *summary = &graph->scene->index->modules[module].summary;
-  LtsNode *node = add_node(graph, LTS_NODE_MODULE);
-  node->module = module;
-  for (guint32 i = 0; i < summary->n_defs; i++)
-    node->count += summary->defs[i].instructions;
-  if (run->info->settings->mode == LTS_MODE_PARTITIONED)
-    node->cluster = find_cluster(graph, run->backends[module].leader, TRUE);
-  return graph->nodes->len - 1;
-}
-
-LtsArc *lts_graph_add_arc(LtsGraph *graph, guint32 from, guint32 to, LtsFate fate) {
-  LtsArc arc = {from, to, fate, .curve = g_array_new(FALSE, FALSE, sizeof(LtsXy))};
-  g_array_append_val(graph->arcs, arc);
-  return lts_graph_get_arc(graph, graph->arcs->len - 1);
-}
-
-void lts_graph_add_fold(LtsGraph *graph, guint32 anchor, LtsDirection direction, guint count) {
-  if (graph->nodes->len == LTS_GRAPH_MOST_NODES || graph->arcs->len == LTS_GRAPH_MOST_ARCS)
-    return;
-  guint32 position = graph->nodes->len;
-  LtsNode *node = add_node(graph, LTS_NODE_FOLD);
-  node->anchor = anchor;
-  node->direction = direction;
-  node->count = count;
-  if (direction == LTS_TOWARDS_CALLERS)
-    lts_graph_add_arc(graph, position, anchor, LTS_FATE_FOLDED)->count = count;
-  else
-    lts_graph_add_arc(graph, anchor, position, LTS_FATE_FOLDED)->count = count;
+  arc.curve = g_array_new(FALSE, FALSE, sizeof(LtsXy));
+  return g_array_append_val(graph->arcs, arc)->len - 1;
 }
 
 gboolean lts_graph_has_room(const LtsGraph *graph) {
   return graph->nodes->len < SHARE_FOR_NEIGHBOURS * LTS_GRAPH_MOST_NODES &&
          graph->arcs->len < SHARE_FOR_NEIGHBOURS * LTS_GRAPH_MOST_ARCS;
+}
+
+LtsModuleId lts_import_get_source(const LtsImport *import, const LtsIndex *index) {
+  return import->by_reference || import->copy == LTS_NONE ? LTS_NONE
+                                                          : index->defs[import->copy].module;
+}
+
+guint lts_thin_link_count_imports_from(const LtsThinLink *link, LtsModuleId importer,
+                                       LtsModuleId source) {
+  const LtsImportList *list = &link->imports[importer];
+  guint count = 0;
+  for (guint i = 0; i < list->n_entries; i++)
+    count += lts_import_is_taken(&list->entries[i]) &&
+             lts_import_get_source(&list->entries[i], link->index) == source;
+  return count;
+}
+
+LtsFate lts_graph_judge_import(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link) {
+  const LtsBackendResult *backends = graph->scene->run->backends;
+  LtsModuleId module = lts_graph_get_node(graph, arc->from)->module;
+  LtsSymbolId callee = lts_graph_get_node(graph, arc->to)->symbol;
+  if (!lts_symbol_is_bitcode(link->index, callee))
+    return LTS_FATE_EXTERNAL;
+  LTS_FOR_EACH_COPY (copy, link->index, callee)
+    if (backends[link->index->defs[copy].module].leader == backends[module].leader)
+      return LTS_FATE_KEPT;
+  const LtsImport *import = lts_thin_link_find_import(link, module, callee);
+  return import && lts_import_is_taken(import) ? LTS_FATE_IMPORTED : LTS_FATE_REFUSED;
+}
+
+LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link) {
+  const LtsRun *run = graph->scene->run;
+  const LtsNode *from = lts_graph_get_node(graph, arc->from);
+  const LtsNode *to = lts_graph_get_node(graph, arc->to);
+  if (link == run->link || arc->fate >= LTS_FATE_EXTERNAL)
+    return arc->fate;
+  if (from->kind == LTS_NODE_MODULE)
+    return lts_thin_link_count_imports_from(link, from->module, to->module) ? LTS_FATE_IMPORTED
+                                                                            : LTS_FATE_REFUSED;
+  LtsFate fate = lts_graph_judge_import(graph, arc, link);
+  if (fate == LTS_FATE_REFUSED)
+    return fate;
+  gboolean flips = arc->count && lts_inline_predict(&arc->closest, run->info->settings,
+                                                    link->settings) == LTS_PREDICT_FLIPS;
+  return (arc->fate == LTS_FATE_INLINED) != flips ? LTS_FATE_INLINED : fate;
+}
+
+GArray *lts_graph_list_importers(const LtsGraph *graph) {
+  GArray *modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
+  for (guint i = 0; i < graph->arcs->len; i++)
+    g_array_append_val(modules,
+                       lts_graph_get_node(graph, lts_graph_get_arc(graph, i)->from)->module);
+  return modules;
+}
+
+double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc) {
+  static const double weights[] = {[LTS_HOTNESS_UNKNOWN] = 1.5,
+                                   [LTS_HOTNESS_COLD] = 0.7,
+                                   [LTS_HOTNESS_NONE] = 1.5,
+                                   [LTS_HOTNESS_HOT] = 3.2,
+                                   [LTS_HOTNESS_CRITICAL] = 4.4};
+  if (arc->fate != LTS_FATE_FOLDED && lts_graph_get_node(graph, arc->from)->kind == LTS_NODE_MODULE)
+    return 1 + 0.45 * log2(1 + arc->count);
+  return weights[arc->hotness];
 }

@@ -1,6 +1,6 @@
 /* A graph to look at: a small part of a run's calls or imports, with the fate of each edge.
  *
- * calls.c and modules.c choose the part; core/report/graph gives it labels and coordinates. The
+ * neighbourhood.c chooses the part; core/report/graph gives it labels and coordinates. The
  * time that a layout takes grows steeply with the edges, so a graph is capped, and what is left out
  * is folded into nodes that say how much.
  */
@@ -43,9 +43,9 @@ typedef struct {
   guint32 cluster;
   guint32 anchor; /* The node whose neighbours a fold stands for, in `direction`. */
   LtsDirection direction;
-  gint64 count; /* Its instructions, or the neighbours that a fold stands for. */
-  char *label;  /* Both come with the layout, and are valid UTF-8. */
-  char *detail;
+  gint64 count;      /* Its instructions, or the neighbours that a fold stands for. */
+  const char *label; /* Both come with the layout, and are valid UTF-8. */
+  const char *detail;
   gboolean is_focus;
   gboolean is_dead;
   gboolean is_stale; /* For the caller to set, from a profile's health. */
@@ -67,7 +67,7 @@ typedef struct {
 } LtsArc;
 
 typedef struct {
-  char *label;
+  const char *label;
   LtsModuleId module;
   gboolean is_partition; /* That which the module leads. */
   int side;              /* As the graph's was when it was made. */
@@ -76,9 +76,10 @@ typedef struct {
 
 typedef struct {
   LtsScene *scene;
-  GArray *nodes;    /* LtsNode */
-  GArray *arcs;     /* LtsArc */
-  GArray *clusters; /* LtsCluster */
+  GArray *nodes;       /* LtsNode */
+  GArray *arcs;        /* LtsArc */
+  GArray *clusters;    /* LtsCluster */
+  GStringChunk *texts; /* Holds the labels. */
   /* Where new nodes go: -1 among the callers, 0 at the focus, 1 among the callees. A module has a
    * cluster on each side, so that calls run from left to right. */
   int side;
@@ -121,13 +122,20 @@ static inline guint32 lts_node_get_id(const LtsNode *node) {
 
 /* Whether one more neighbour fits, with room left for the folds. */
 gboolean lts_graph_has_room(const LtsGraph *graph);
-/* Both return a position, or LTS_NONE. */
+/* These return a position, or LTS_NONE. The last three need a layout. */
 guint32 lts_graph_find_node(const LtsGraph *graph, guint32 id);
 guint32 lts_graph_find_arc(const LtsGraph *graph, guint32 from, guint32 to);
+guint32 lts_graph_find_node_at(const LtsGraph *graph, LtsXy point);
+/* The nearest arc that passes within `reach`. */
+guint32 lts_graph_find_arc_at(const LtsGraph *graph, LtsXy point, double reach);
+/* The next node from `from` in the direction of a unit vector; `from` itself at the rim. */
+guint32 lts_graph_find_node_towards(const LtsGraph *graph, guint32 from, LtsXy towards);
 
 /* The arc's fate if the run were built with the thin link and the settings of `link`. A change of
  * import is exact; a change of inlining is a prediction. */
 LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link);
+/* The module that a function was imported or refused from; LTS_NONE for any other entry. */
+LtsModuleId lts_import_get_source(const LtsImport *import, const LtsIndex *index);
 /* How many functions `importer` imports from `source`. */
 guint lts_thin_link_count_imports_from(const LtsThinLink *link, LtsModuleId importer,
                                        LtsModuleId source);
@@ -135,5 +143,12 @@ guint lts_thin_link_count_imports_from(const LtsThinLink *link, LtsModuleId impo
 GArray *lts_graph_list_importers(const LtsGraph *graph);
 /* How thick to draw it. */
 double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc);
+
+/* For putting a graph together. These two return a position, and add nothing that is there. */
+guint32 lts_graph_add_node(LtsGraph *graph, LtsNodeKind kind, guint32 id);
+guint32 lts_graph_add_arc(LtsGraph *graph, LtsArc arc);
+LtsGraph *lts_graph_new(LtsScene *scene);
+/* What the thin link alone makes of a call: any fate but inlined. */
+LtsFate lts_graph_judge_import(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsGraph, lts_graph_free)

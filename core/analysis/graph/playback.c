@@ -1,28 +1,19 @@
 #include "core/analysis/graph/playback.h"
 
-#include "core/analysis/graph/graph-private.h"
-
-static void add_step(LtsPlayback *playback, const LtsImportStep *step) {
-  LtsGraph *graph = playback->graph;
-  const LtsImport *decision = &step->decision;
-  guint32 from = lts_graph_add_symbol(graph, graph->scene->index->defs[decision->caller].symbol);
-  guint32 to = lts_graph_add_symbol(graph, decision->symbol);
-  lts_graph_get_node(graph, from)->is_focus |= !decision->by_import;
-  LtsFate fate = lts_import_is_taken(decision) ? LTS_FATE_IMPORTED : LTS_FATE_REFUSED;
-  if (lts_graph_find_arc(graph, from, to) == LTS_NONE)
-    lts_graph_add_arc(graph, from, to, fate)->hotness = decision->hotness;
-  LtsPlaybackStep shown = {lts_graph_find_arc(graph, from, to), fate, *step};
-  g_array_append_val(playback->steps, shown);
-}
-
 static void add_steps(LtsPlayback *playback, const GArray *trace, LtsSymbolId root) {
-  const LtsScene *scene = playback->graph->scene;
+  LtsGraph *graph = playback->graph;
   for (guint i = 0; i < trace->len && playback->steps->len < LTS_PLAYBACK_MOST_STEPS; i++) {
     const LtsImportStep *step = &g_array_index(trace, LtsImportStep, i);
-    LtsSymbolId caller = scene->index->defs[step->decision.caller].symbol;
-    if (root == LTS_NONE || caller == root ||
-        lts_graph_find_node(playback->graph, caller) != LTS_NONE)
-      add_step(playback, step);
+    LtsSymbolId caller = graph->scene->index->defs[step->decision.caller].symbol;
+    if (root != LTS_NONE && caller != root && lts_graph_find_node(graph, caller) == LTS_NONE)
+      continue;
+    LtsArc arc = {lts_graph_add_node(graph, LTS_NODE_SYMBOL, caller),
+                  .hotness = step->decision.hotness};
+    arc.to = lts_graph_add_node(graph, LTS_NODE_SYMBOL, step->decision.symbol);
+    arc.fate = lts_import_is_taken(&step->decision) ? LTS_FATE_IMPORTED : LTS_FATE_REFUSED;
+    lts_graph_get_node(graph, arc.from)->is_focus |= !step->decision.by_import;
+    LtsPlaybackStep shown = {lts_graph_add_arc(graph, arc), arc.fate, *step};
+    g_array_append_val(playback->steps, shown);
   }
 }
 

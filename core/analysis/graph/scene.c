@@ -11,10 +11,7 @@ LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error) {
   scene->run = lts_run_ref(run);
   scene->index = scene->run->link->index;
   scene->names = lts_names_load(store, scene->index, error);
-  if (!scene->names)
-    return NULL;
-  scene->callers = lts_callers_new(scene->index);
-  return g_steal_pointer(&scene);
+  return scene->names ? g_steal_pointer(&scene) : NULL;
 }
 
 LtsScene *lts_scene_load(LtsStore *store, gint64 id, GError **error) {
@@ -28,7 +25,6 @@ LtsScene *lts_scene_ref(LtsScene *scene) {
 
 static void clear_scene(gpointer data) {
   LtsScene *scene = data;
-  g_clear_pointer(&scene->callers, lts_callers_free);
   g_clear_pointer(&scene->names, lts_names_free);
   g_clear_pointer(&scene->run, lts_run_unref);
   g_free(scene->path);

@@ -1,8 +1,6 @@
-/* A scene: a run made ready to explore, with its names and each symbol's callers. It never changes,
- * so threads can share it. */
+/* A scene: a run with its names, ready to explore. It never changes, so threads can share it. */
 #pragma once
 
-#include "core/analysis/graph/callers.h"
 #include "core/analysis/names/names.h"
 
 typedef struct {
@@ -10,7 +8,6 @@ typedef struct {
   LtsRun *run;
   LtsIndex *index; /* The run's. */
   LtsNames *names;
-  LtsCallers *callers;
 } LtsScene;
 
 LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error);

@@ -6,6 +6,3 @@
 
 /* Needs the workspace alone. Keeps a reference to `index`. */
 LtsNames *lts_names_load(LtsStore *store, LtsIndex *index, GError **error);
-
-/* The backend that compiles the module, for a sentence: the module itself, or its partition. */
-char *lts_run_dup_backend_name(const LtsRun *run, LtsModuleId module);

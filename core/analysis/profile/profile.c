@@ -1,5 +1,6 @@
 #include "core/analysis/profile/profile.h"
 
+#include "core/analysis/pair-key.h"
 #include "core/backend/workers/channel.h"
 #include "core/backend/workers/facts.h"
 #include "core/backend/workers/workers.h"
@@ -149,10 +150,6 @@ static void judge_leftovers(Check *check) {
   }
 }
 
-static gpointer pair_up(const Check *check, LtsModuleId module, LtsSymbolId callee) {
-  return GSIZE_TO_POINTER((gsize)callee * check->index->n_modules + module);
-}
-
 static void weigh_import(const Check *check, const LtsImport *import, LtsLostCall *call) {
   const LtsSettings *settings = check->link->settings;
   double hot_threshold = lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT) *
@@ -171,7 +168,7 @@ static void list_lost_calls(Check *check) {
     for (guint32 i = 0; i < check->link->imports[module].n_entries; i++) {
       LtsImport *import = &check->link->imports[module].entries[i];
       if (import->reason == LTS_IMPORT_TOO_LARGE && is_hot(check, check->records[import->symbol]))
-        g_hash_table_insert(too_large, pair_up(check, module, import->symbol), import);
+        g_hash_table_insert(too_large, lts_pair_key(module, import->symbol), import);
     }
   for (guint i = 0; i < check->health->n_functions[LTS_PROFILE_STALE]; i++) {
     const LtsProfiledFunction *caller =
@@ -182,7 +179,7 @@ static void list_lost_calls(Check *check) {
       LtsLostCall call = {caller->symbol, edges[j].target, caller->module};
       call.was_hot = caller->hot && is_hot(check, check->records[call.callee]);
       const LtsImport *import =
-          g_hash_table_lookup(too_large, pair_up(check, call.module, call.callee));
+          g_hash_table_lookup(too_large, lts_pair_key(call.module, call.callee));
       if (call.was_hot && import)
         weigh_import(check, import, &call);
       if (edges[j].hotness == LTS_HOTNESS_UNKNOWN)
@@ -199,15 +196,6 @@ static int compare_functions(gconstpointer a, gconstpointer b) {
   if (left->counts != right->counts)
     return LTS_COMPARE(right->counts, left->counts);
   return strcmp(left->name, right->name);
-}
-
-static gboolean check_use(const Check *check, const char *path, GError **error) {
-  LtsProfileHealth *health = check->health;
-  for (LtsModuleId module = 0; module < check->index->n_modules; module++)
-    if (!check->uses_profile[module] && health->n_unprofiled++ == 0)
-      health->unprofiled = module;
-  return health->n_unprofiled < check->index->n_modules ||
-         lts_profile_file_fail_unused(check->file, path, error);
 }
 
 static void clear_function(gpointer function) {
@@ -233,8 +221,15 @@ LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
   g_autoptr(GRegex) uncounted = g_regex_new(UNCOUNTED_NAMES, G_REGEX_RAW, 0, NULL);
   Check check = {link,       index,   cache,   file,      uses_profile,
                  has_counts, records, claimed, uncounted, health};
-  if (!read_marks(&check, cancellable, error) || !check_use(&check, path, error))
+  if (!read_marks(&check, cancellable, error))
     return NULL;
+  for (LtsModuleId module = 0; module < index->n_modules; module++)
+    if (!uses_profile[module] && health->n_unprofiled++ == 0)
+      health->unprofiled = module;
+  if (health->n_unprofiled == index->n_modules) {
+    lts_profile_file_fail_unused(file, path, error);
+    return NULL;
+  }
   judge_functions(&check);
   judge_leftovers(&check);
   g_array_sort(health->functions, compare_functions);

@@ -4,11 +4,9 @@
 
 #include "core/thinlink/import/trace.h"
 
-enum {
-  /* A search goes no higher. A hundred times this still fits LLVM's 32 bits. */
-  MOST_STEPS = 1 << 24,
-  STEPS_PER_UNIT = 100, /* Of a factor. */
-};
+/* A search goes no higher. A hundred times this still fits LLVM's 32 bits. */
+#define MOST_STEPS (1 << 24)
+#define STEPS_PER_UNIT 100 /* Of a factor. */
 
 static gboolean is_imported_under(const LtsInquiry *inquiry, const LtsCall *call,
                                   const LtsSettings *settings) {

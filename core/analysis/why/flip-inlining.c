@@ -6,27 +6,38 @@
 #include "core/analysis/forecast/predict.h"
 #include "core/analysis/whole-costs.h"
 
-enum {
-  MOST_ROUNDS = 8
-};
+#define MOST_ROUNDS 8
 
-static guint count_inlined(const LtsOutcome *outcome, guint64 callee) {
-  guint count = 0;
+/* How the call fares under other settings. */
+typedef struct {
+  const LtsInline *counterpart; /* Optional. */
+  gboolean inlined;
+  gboolean has_body;
+} Trial;
+
+/* For a call that nobody decided about, the first decision about the callee in its caller stands.
+ */
+static Trial follow_call(const LtsInquiry *inquiry, const LtsOutcome *outcome,
+                         const LtsCall *call) {
+  const LtsSymbol *symbols = inquiry->index->symbols;
+  const LtsInline *decision = call->decision ? &call->decision->call : NULL;
+  Trial trial = {0};
+  guint ordinal = 0;
   for (guint i = 0; i < outcome->inlines->len; i++) {
-    const LtsInline *call = &g_array_index(outcome->inlines, LtsInline, i);
-    count += call->callee_guid == callee && lts_inline_is_done(call);
+    const LtsInline *other = &g_array_index(outcome->inlines, LtsInline, i);
+    if (other->callee_guid != symbols[call->callee].guid)
+      continue;
+    trial.inlined |= lts_inline_is_done(other);
+    trial.has_body |= other->verdict != LTS_INLINE_NO_DEFINITION;
+    gboolean is_here = decision ? lts_inline_has_same_site(decision, other)
+                                : other->caller_guid == symbols[call->caller].guid;
+    if (is_here && ordinal++ == call->ordinal)
+      trial.counterpart = other;
   }
-  return count;
-}
-
-/* A call that has no counterpart was inlined at an earlier point, or never got this far. */
-static gboolean is_inlined_in(const LtsOutcome *outcome, const LtsCall *call,
-                              const LtsInline **counterpart) {
-  const LtsInline *decision = &call->decision->call;
-  *counterpart = lts_outcome_find_decision(outcome, decision, call->ordinal);
-  if (*counterpart)
-    return lts_inline_is_done(*counterpart);
-  return !lts_inline_is_done(decision) && count_inlined(outcome, decision->callee_guid) > 0;
+  /* A call that has no counterpart was inlined at an earlier point, or never got this far. */
+  trial.inlined = trial.counterpart ? lts_inline_is_done(trial.counterpart)
+                                    : trial.inlined && decision && !lts_inline_is_done(decision);
+  return trial;
 }
 
 /* Moves `settings` on until the call flips in the lab. Sets `holds` if it does. */
@@ -37,10 +48,9 @@ static gboolean refine(const LtsInquiry *inquiry, const LtsCall *call, LtsSettin
         lts_lab_make_outcome(inquiry->lab, LTS_LAB_WHOLE_COSTS, settings, call->module, error);
     if (!outcome)
       return FALSE;
-    const LtsInline *counterpart;
-    *holds =
-        is_inlined_in(outcome, call, &counterpart) != lts_inline_is_done(&call->decision->call);
-    if (*holds || !counterpart || !lts_inline_flip(counterpart, settings))
+    Trial trial = follow_call(inquiry, outcome, call);
+    *holds = trial.inlined != lts_inline_is_done(&call->decision->call);
+    if (*holds || !trial.counterpart || !lts_inline_flip(trial.counterpart, settings))
       break;
   }
   return TRUE;
@@ -82,27 +92,6 @@ gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, L
   return TRUE;
 }
 
-/* The callee's fate in the caller, for a call whose decisions have no counterparts to follow. */
-static const LtsInline *find_any_decision(const LtsInquiry *inquiry, const LtsOutcome *outcome,
-                                          const LtsCall *call) {
-  for (guint i = 0; call->caller != LTS_NONE && i < outcome->inlines->len; i++) {
-    const LtsInline *decision = &g_array_index(outcome->inlines, LtsInline, i);
-    if (decision->caller_guid == inquiry->index->symbols[call->caller].guid &&
-        decision->callee_guid == inquiry->index->symbols[call->callee].guid)
-      return decision;
-  }
-  return NULL;
-}
-
-static gboolean has_body_in(const LtsOutcome *outcome, guint64 callee) {
-  for (guint i = 0; i < outcome->inlines->len; i++) {
-    const LtsInline *call = &g_array_index(outcome->inlines, LtsInline, i);
-    if (call->callee_guid == callee && call->verdict != LTS_INLINE_NO_DEFINITION)
-      return TRUE;
-  }
-  return FALSE;
-}
-
 gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
                               GError **error) {
   const LtsFlip *flip = &chain->flip;
@@ -113,15 +102,12 @@ gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, Lt
       lts_lab_make_outcome(inquiry->lab, LTS_LAB_OUTCOME, settings, call->module, error);
   if (!outcome)
     return FALSE;
-  const LtsInline *decision = find_any_decision(inquiry, outcome, call);
-  gboolean inlined = call->decision ? is_inlined_in(outcome, call, &decision)
-                                    : decision && lts_inline_is_done(decision);
-  gboolean has_body = has_body_in(outcome, inquiry->index->symbols[call->callee].guid);
+  Trial trial = follow_call(inquiry, outcome, call);
   LtsWhyKind kind = LTS_WHY_PROVEN_KEPT;
-  if ((flip->topic == LTS_TOPIC_IMPORT ? has_body : inlined) == chain->inlined)
+  if ((flip->topic == LTS_TOPIC_IMPORT ? trial.has_body : trial.inlined) == chain->inlined)
     kind = LTS_WHY_NOT_PROVEN;
   else if (!chain->inlined)
-    kind = inlined ? LTS_WHY_PROVEN_INLINED : LTS_WHY_PROVEN_IMPORTED;
+    kind = trial.inlined ? LTS_WHY_PROVEN_INLINED : LTS_WHY_PROVEN_IMPORTED;
   lts_chain_add(chain, kind, .module = call->module);
   lts_chain_add(chain, LTS_WHY_MODULE_TEXT, .before = (gint64)inquiry->text_sizes[call->module],
                 .after = (gint64)outcome->text_bytes);

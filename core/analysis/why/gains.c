@@ -1,7 +1,28 @@
-/* The gains that the thin link settles: what it removed, internalized and made constant. */
+/* The thin link settles what is removed, internalized and made constant. For the gains that only
+ * the code shows, the module is compiled twice: alone, as in the mode `none`, and as in the run. */
 #include "core/analysis/why/gains.h"
 
 #include "core/analysis/why/inquiry.h"
+#include "core/formats/promotion.h"
+
+typedef struct {
+  LtsInquiry *inquiry;
+  LtsDefId id;
+  const LtsDef *def;
+  const gboolean *has_code;       /* For each symbol: an object holds it. */
+  const char *boundary;           /* What keeps it global, if anything. */
+  const LtsSettings *settings[2]; /* Alone, and the run's. */
+} Study;
+
+/* A kind with a cause is a gain that was missed. */
+static void add_gain(const Study *study, LtsWhyFact fact) {
+  gboolean is_for_scope = fact.kind == LTS_WHY_CONVENTION_OF_GLOBAL ||
+                          fact.kind == LTS_WHY_TLS_OF_LIBRARY ||
+                          fact.kind == LTS_WHY_WRITTEN_UNSEEN;
+  fact.boundary =
+      is_for_scope && study->boundary ? study->boundary : lts_why_kinds[fact.kind].cause;
+  g_array_append_val(study->inquiry->why->gains, fact);
+}
 
 /* Whether the thin link, or a merged module's optimizer, finds it to be only read. */
 static gboolean is_made_constant(const LtsRun *run, LtsDefId def, gboolean is_written) {
@@ -14,21 +35,151 @@ static gboolean is_made_constant(const LtsRun *run, LtsDefId def, gboolean is_wr
   return fate->flags & LTS_DEF_READ_ONLY;
 }
 
-static void study_variable(LtsInquiry *inquiry, LtsDefId id, LtsWhyKind boundary) {
-  const LtsRun *run = inquiry->run;
-  const LtsDef *defs = inquiry->index->defs;
-  LtsDefId writer = lts_run_find_user(run, defs[id].symbol, 1 << LTS_EDGE_REF_WRITE, LTS_NONE);
-  LtsDefId taker = lts_run_find_user(run, defs[id].symbol, 1 << LTS_EDGE_REF, LTS_NONE);
-  LtsDefId user = writer != LTS_NONE ? writer : taker;
-  LtsWhyKind use = writer != LTS_NONE ? LTS_WHY_WRITTEN : LTS_WHY_VARIABLE_ESCAPES;
-  if (is_made_constant(run, id, user != LTS_NONE))
-    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONSTANT, LTS_WHY_NONE, LTS_WHY_READ_ONLY);
-  else if (run->link->defs[id].flags & LTS_DEF_WRITE_ONLY)
-    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONSTANT, LTS_WHY_NONE, LTS_WHY_WRITE_ONLY);
+static void study_variable(const Study *study) {
+  const LtsInquiry *inquiry = study->inquiry;
+  LtsSymbolId symbol = study->def->symbol;
+  LtsDefId writer = lts_inquiry_find_user(inquiry, symbol, 1 << LTS_EDGE_REF_WRITE, LTS_NONE);
+  LtsDefId user = writer != LTS_NONE
+                      ? writer
+                      : lts_inquiry_find_user(inquiry, symbol, 1 << LTS_EDGE_REF, LTS_NONE);
+  if (is_made_constant(inquiry->run, study->id, user != LTS_NONE))
+    add_gain(study, (LtsWhyFact){LTS_WHY_READ_ONLY});
+  else if (inquiry->link->defs[study->id].flags & LTS_DEF_WRITE_ONLY)
+    add_gain(study, (LtsWhyFact){LTS_WHY_WRITE_ONLY});
   else if (user != LTS_NONE)
-    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONSTANT, use, use, .symbol = defs[user].symbol);
-  else if (boundary)
-    lts_inquiry_add_gain(inquiry, LTS_GAIN_CONSTANT, boundary, LTS_WHY_WRITTEN_UNSEEN);
+    add_gain(study, (LtsWhyFact){user == writer ? LTS_WHY_WRITTEN : LTS_WHY_VARIABLE_ESCAPES,
+                                 .symbol = inquiry->index->defs[user].symbol});
+  else if (study->boundary)
+    add_gain(study, (LtsWhyFact){LTS_WHY_WRITTEN_UNSEEN});
+}
+
+static LtsFacts *make_facts(const Study *study, const LtsSettings *settings) {
+  g_autoptr(GBytes) block = lts_lab_make(study->inquiry->lab, LTS_LAB_OPTIMIZED, settings,
+                                         study->def->module, &study->inquiry->failure);
+  return block ? lts_facts_parse(block) : NULL;
+}
+
+static void study_function(const Study *study) {
+  LtsInquiry *inquiry = study->inquiry;
+  const LtsIndex *index = inquiry->index;
+  g_autoptr(LtsFacts) alone = make_facts(study, study->settings[0]);
+  g_autoptr(LtsFacts) linked = alone ? make_facts(study, study->settings[1]) : NULL;
+  const LtsFunctionFacts *after = linked ? lts_facts_find_function(linked, index, study->id) : NULL;
+  if (!after)
+    return;
+  const LtsFunctionFacts *before = lts_facts_find_function(alone, index, study->id);
+  LtsDefId taker = lts_inquiry_find_user(inquiry, study->def->symbol, 1 << LTS_EDGE_REF, LTS_NONE);
+  gboolean was_fast = before && (before->flags & LTS_FUNCTION_FAST_CALL);
+  if (after->flags & LTS_FUNCTION_FAST_CALL)
+    add_gain(study, (LtsWhyFact){was_fast ? LTS_WHY_FASTCC_AS_STATIC : LTS_WHY_FASTCC});
+  else if (!(after->flags & LTS_FUNCTION_LOCAL))
+    add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_GLOBAL});
+  else if (after->flags & LTS_FUNCTION_ADDRESS_TAKEN)
+    add_gain(study,
+             (LtsWhyFact){LTS_WHY_CONVENTION_OF_POINTER,
+                          .symbol = index->defs[taker == LTS_NONE ? study->id : taker].symbol});
+  else if (after->flags & LTS_FUNCTION_VARIADIC)
+    add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_VARARGS});
+  if (before && !g_str_equal(before->signature, after->signature))
+    add_gain(study, (LtsWhyFact){LTS_WHY_TYPE_CHANGED,
+                                 .value = lts_inquiry_keep(inquiry, after->signature),
+                                 .old_value = lts_inquiry_keep(inquiry, before->signature)});
+  if (lts_settings_get(study->settings[1], LTS_KNOB_ENABLE_IPRA) != 0)
+    add_gain(study, (LtsWhyFact){LTS_WHY_IPRA});
+  else if (after->flags & LTS_FUNCTION_FAST_CALL)
+    add_gain(study, (LtsWhyFact){LTS_WHY_NO_IPRA});
+}
+
+/* From the dearest, with the relocation that gives each away. */
+static const struct {
+  const char *model;
+  const char *marker;
+} tls_models[] = {
+    {"general-dynamic", "@TLSGD"}, {"general-dynamic", "@tlsdesc"}, {"local-dynamic", "@DTPOFF"},
+    {"initial-exec", "@GOTTPOFF"}, {"local-exec", "@TPOFF"},
+};
+
+static const char *find_tls_model(const char *assembly, const char *variable) {
+  g_autofree char *name = g_regex_escape_string(variable, -1);
+  for (gsize i = 0; i < G_N_ELEMENTS(tls_models); i++) {
+    g_autofree char *pattern = g_strconcat(
+        "[ \t:\"]", name, "(" LTS_PROMOTION_PATTERN "\\d+)?\"?(?i)", tls_models[i].marker, NULL);
+    if (g_regex_match_simple(pattern, assembly, G_REGEX_RAW, 0))
+      return tls_models[i].model;
+  }
+  return NULL;
+}
+
+static gboolean measure(const Study *study, const LtsSettings *settings, const LtsDef *user,
+                        gint64 *bytes) {
+  g_autoptr(LtsOutcome) outcome = lts_lab_make_outcome(
+      study->inquiry->lab, LTS_LAB_OUTCOME, settings, user->module, &study->inquiry->failure);
+  for (guint i = 0; outcome && i < outcome->emitted->len; i++) {
+    const LtsEmitted *emitted = &g_array_index(outcome->emitted, LtsEmitted, i);
+    if (emitted->guid == study->inquiry->index->symbols[user->symbol].guid)
+      *bytes = (gint64)emitted->bytes;
+  }
+  return outcome != NULL;
+}
+
+static void study_tls(const Study *study, const LtsDef *user) {
+  LtsInquiry *inquiry = study->inquiry;
+  const char *name = inquiry->index->symbols[study->def->symbol].name;
+  LtsWhyFact fact = {LTS_WHY_TLS_OF_LIBRARY, .symbol = user->symbol,
+                     .value = find_tls_model(inquiry->why->after, name),
+                     .old_value = find_tls_model(inquiry->why->before, name)};
+  if (!fact.value || !fact.old_value)
+    return;
+  if (!g_str_equal(fact.value, fact.old_value))
+    fact.kind = LTS_WHY_TLS_CHEAPER;
+  else if (g_str_equal(fact.value, "local-exec"))
+    fact.kind = LTS_WHY_TLS_CHEAPEST;
+  else if (study->settings[1]->mode == LTS_MODE_NONE)
+    fact.kind = LTS_WHY_TLS_IN_MODE_NONE;
+  else if (inquiry->run->line->output_kind != LTS_OUTPUT_SHARED)
+    fact.kind = LTS_WHY_TLS_OF_PIC;
+  if (fact.kind != LTS_WHY_TLS_CHEAPER || (measure(study, study->settings[0], user, &fact.before) &&
+                                           measure(study, study->settings[1], user, &fact.after)))
+    add_gain(study, fact);
+}
+
+/* The function that shows a variable best: one with code of its own, in another module, small. */
+static LtsDefId choose_user(const Study *study) {
+  const LtsIndex *index = study->inquiry->index;
+  LtsDefId best = LTS_NONE;
+  guint64 best_rank = G_MAXUINT64;
+  for (LtsDefId id = 0; id < index->n_defs; id++) {
+    const LtsDef *def = &index->defs[id];
+    guint64 rank = (guint64)!study->has_code[def->symbol] << 33 |
+                   (guint64)(def->module == study->def->module) << 32 | def->instructions;
+    for (guint32 i = 0; def->kind == LTS_KIND_FUNCTION && i < def->n_refs && rank < best_rank; i++)
+      if (lts_index_get_refs(index, def)[i].target == study->def->symbol &&
+          lts_symbol_get_home(index, def->symbol) == id) {
+        best = id;
+        best_rank = rank;
+      }
+  }
+  return best;
+}
+
+static void study_code(const Study *study) {
+  LtsInquiry *inquiry = study->inquiry;
+  LtsDefId id = study->def->kind == LTS_KIND_FUNCTION ? study->id : choose_user(study);
+  if (id == LTS_NONE)
+    return;
+  const LtsDef *shown = &inquiry->index->defs[id];
+  inquiry->why->shown = shown->symbol;
+  char **listings[] = {&inquiry->why->before, &inquiry->why->after};
+  for (int i = 0; i < 2; i++) {
+    *listings[i] = lts_lab_list(inquiry->lab, study->settings[i], shown->module, LTS_POINT_ASSEMBLY,
+                                inquiry->index->symbols[shown->symbol].name, &inquiry->failure);
+    if (!*listings[i])
+      return;
+  }
+  if (id == study->id && study->has_code[shown->symbol])
+    study_function(study);
+  else if (inquiry->index->symbols[study->def->symbol].thread_local)
+    study_tls(study, shown);
 }
 
 static gboolean *find_emitted(LtsStore *store, const LtsRun *run, LtsSymbolId symbol,
@@ -57,16 +208,23 @@ void lts_why_explain_gains(LtsInquiry *inquiry) {
   if (!has_code)
     return;
   LtsWhyFact scope = lts_why_find_scope(inquiry, id);
-  LtsWhyKind boundary = lts_why_kind_get_cause(scope.kind) ? scope.kind : LTS_WHY_NONE;
+  g_autoptr(LtsSettings) alone = lts_settings_copy(inquiry->run->info->settings);
+  alone->mode = LTS_MODE_NONE;
+  lts_settings_unset(alone, LTS_KNOB_ENABLE_IPRA);
+  const Study study = {inquiry,
+                       id,
+                       def,
+                       has_code,
+                       lts_why_kinds[scope.kind].cause,
+                       .settings = {alone, inquiry->run->info->settings}};
   if (scope.kind && scope.kind != LTS_WHY_STATIC)
-    g_array_append_vals(inquiry->why->gains, &(LtsGain){LTS_GAIN_INTERNALIZED, boundary, scope}, 1);
+    add_gain(&study, scope);
   if (!scope.kind || is_dissolved(index, def, has_code))
-    lts_inquiry_add_gain(inquiry, LTS_GAIN_REMOVED, LTS_WHY_NONE,
-                         scope.kind ? LTS_WHY_FUNCTION_DISSOLVED : LTS_WHY_DEAD);
+    add_gain(&study, (LtsWhyFact){scope.kind ? LTS_WHY_FUNCTION_DISSOLVED : LTS_WHY_DEAD});
   else if (def->kind == LTS_KIND_VARIABLE && !(def->flags & LTS_DEF_CONSTANT))
-    study_variable(inquiry, id, boundary);
+    study_variable(&study);
   if (inquiry->request->assembly)
-    lts_why_study_code(inquiry, id, boundary, has_code);
+    study_code(&study);
 }
 
 static gboolean *find_written(const LtsThinLink *link) {

@@ -9,31 +9,10 @@
 typedef struct {
   LtsInquiry *inquiry;
   LtsModuleId module;
+  const LtsFacts *facts;
   LtsLanguage language;
   GHashTable *symbols; /* By their names. */
-  gboolean has_profile;
 } Search;
-
-static Search start_search(LtsInquiry *inquiry, LtsModuleId id) {
-  const LtsIndexModule *module = &inquiry->index->modules[id];
-  const LtsSummary *summary = &module->summary;
-  Search search = {inquiry, id, lts_module_get_language(inquiry->index, id),
-                   g_hash_table_new(g_str_hash, g_str_equal)};
-  for (guint32 i = 0; i < summary->n_values; i++)
-    g_hash_table_insert(search.symbols, (gpointer)(summary->text + summary->values[i].name),
-                        GUINT_TO_POINTER(module->symbols[i] + 1));
-  const LtsFacts *facts = lts_inquiry_get_facts(inquiry, id);
-  for (guint i = 0; facts && i < facts->functions->len; i++)
-    search.has_profile |=
-        (g_array_index(facts->functions, LtsFunctionFacts, i).flags & LTS_FUNCTION_PROFILED) != 0;
-  return search;
-}
-
-static void clear_search(Search *search) {
-  g_hash_table_unref(search->symbols);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, clear_search)
 
 static LtsSymbolId find_symbol(const Search *search, const char *name) {
   return GPOINTER_TO_UINT(g_hash_table_lookup(search->symbols, name)) - 1;
@@ -56,40 +35,18 @@ static gboolean is_in_vtable(const LtsIndex *index, LtsDefId taker) {
 
 /* The ways to make such a call direct that the module does not use yet. */
 static void add_remedies(const Search *search, LtsSiteKind kind, GArray *facts) {
+  static const LtsWhyKind for_virtual[] = {[LTS_LANGUAGE_UNKNOWN] = LTS_WHY_USE_CONSTANT_POINTER,
+                                           [LTS_LANGUAGE_C] = LTS_WHY_USE_FINAL,
+                                           [LTS_LANGUAGE_RUST] = LTS_WHY_USE_GENERIC};
   const LtsSummary *summary = &search->inquiry->index->modules[search->module].summary;
-  gboolean is_cxx = kind == LTS_SITE_VIRTUAL && search->language == LTS_LANGUAGE_C;
-  gboolean is_dyn = kind == LTS_SITE_VIRTUAL && search->language == LTS_LANGUAGE_RUST;
-  const LtsWhyKind kinds[] = {is_cxx   ? LTS_WHY_USE_FINAL
-                              : is_dyn ? LTS_WHY_USE_GENERIC
-                                       : LTS_WHY_USE_CONSTANT_POINTER,
-                              is_cxx && !(summary->flags & LTS_SUMMARY_TYPE_TESTS)
-                                  ? LTS_WHY_USE_VTABLES_FLAG
-                                  : LTS_WHY_NONE,
-                              search->has_profile ? LTS_WHY_NONE : LTS_WHY_USE_PROFILE};
-  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
-    if (kinds[i])
-      g_array_append_vals(facts, &(LtsWhyFact){kinds[i], .language = search->language}, 1);
-}
-
-static void explain_indirect(const Search *search, const LtsSiteFacts *site, LtsDefId taker,
-                             LtsChain *chain) {
-  LtsInquiry *inquiry = search->inquiry;
-  lts_chain_add(chain,
-                site->kind == LTS_SITE_VIRTUAL ? LTS_WHY_VIRTUAL_CALL : LTS_WHY_INDIRECT_CALL,
-                .symbol = inquiry->index->defs[taker].symbol);
-  if (*site->callee)
-    lts_chain_add(chain, LTS_WHY_POINTER_SOURCE, .name = lts_inquiry_keep(inquiry, site->callee));
-  lts_chain_add(chain, LTS_WHY_NO_CALLEE);
-  add_remedies(search, site->kind, chain->facts);
-}
-
-static void explain_gone(const Search *search, const LtsSiteFacts *site, LtsChain *chain) {
-  chain->inlined = TRUE;
-  lts_chain_add(chain, LTS_WHY_INLINED_BEFORE_LINK, .module = search->module);
-  lts_chain_add(chain,
-                search->language == LTS_LANGUAGE_C ? LTS_WHY_MARK_CALL : LTS_WHY_MARK_FUNCTION,
-                LTS_ORIGIN_SOURCE, search->language,
-                .name = lts_inquiry_keep(search->inquiry, site->callee), .attribute = "noinline");
+  LtsLanguage language = search->language;
+  LtsWhyKind first =
+      kind == LTS_SITE_VIRTUAL ? for_virtual[language] : LTS_WHY_USE_CONSTANT_POINTER;
+  g_array_append_vals(facts, &(LtsWhyFact){first, .language = language}, 1);
+  if (first == LTS_WHY_USE_FINAL && !(summary->flags & LTS_SUMMARY_TYPE_TESTS))
+    g_array_append_vals(facts, &(LtsWhyFact){LTS_WHY_USE_VTABLES_FLAG, .language = language}, 1);
+  if (search->facts->profile_functions == 0)
+    g_array_append_vals(facts, &(LtsWhyFact){LTS_WHY_USE_PROFILE, .language = language}, 1);
 }
 
 static void add_chain(const Search *search, const LtsSiteFacts *site, LtsDefId taker) {
@@ -99,13 +56,29 @@ static void add_chain(const Search *search, const LtsSiteFacts *site, LtsDefId t
   if (*site->within)
     lts_chain_add(chain, LTS_WHY_MOVED_BY_COMPILER,
                   .name = lts_inquiry_keep(inquiry, site->within));
-  if (site->kind == LTS_SITE_GONE)
-    explain_gone(search, site, chain);
-  else
-    explain_indirect(search, site, taker, chain);
+  const char *callee = lts_inquiry_keep(inquiry, site->callee);
+  chain->inlined = site->kind == LTS_SITE_GONE;
+  if (chain->inlined) {
+    lts_chain_add(chain, LTS_WHY_INLINED_BEFORE_LINK, .module = search->module);
+    lts_chain_add(chain,
+                  search->language == LTS_LANGUAGE_C ? LTS_WHY_MARK_CALL : LTS_WHY_MARK_FUNCTION,
+                  LTS_ORIGIN_SOURCE, search->language, .name = callee, .attribute = "noinline");
+  } else {
+    lts_chain_add(chain,
+                  site->kind == LTS_SITE_VIRTUAL ? LTS_WHY_VIRTUAL_CALL : LTS_WHY_INDIRECT_CALL,
+                  .symbol = inquiry->index->defs[taker].symbol);
+    if (*callee)
+      lts_chain_add(chain, LTS_WHY_POINTER_SOURCE, .name = callee);
+    lts_chain_add(chain, LTS_WHY_NO_CALLEE);
+    add_remedies(search, site->kind, chain->facts);
+  }
   lts_inquiry_end_chain(inquiry, chain);
   if (chain->is_detailed)
     lts_chain_add(chain, LTS_WHY_NO_KNOB);
+}
+
+static gboolean is_narrowed(const LtsWhyRequest *request) {
+  return request->caller != LTS_NONE || request->module != LTS_NONE || request->file;
 }
 
 static gboolean is_wanted(const LtsInquiry *inquiry, const LtsSiteFacts *site) {
@@ -115,43 +88,14 @@ static gboolean is_wanted(const LtsInquiry *inquiry, const LtsSiteFacts *site) {
          (!name || g_str_equal(site->caller, name) || g_str_equal(site->within, name));
 }
 
-/* With a `taker` of the symbol's address, calls through pointers count too. */
-static void search_module(LtsInquiry *inquiry, LtsModuleId module, LtsDefId taker) {
-  g_auto(Search) search = start_search(inquiry, module);
-  const LtsFacts *facts = lts_inquiry_get_facts(inquiry, module);
-  LtsSiteKind through_pointer = taker == LTS_NONE                     ? LTS_N_SITE_KINDS
-                                : is_in_vtable(inquiry->index, taker) ? LTS_SITE_VIRTUAL
-                                                                      : LTS_SITE_INDIRECT;
-  for (guint i = 0; facts && i < facts->sites->len; i++) {
-    const LtsSiteFacts *site = &g_array_index(facts->sites, LtsSiteFacts, i);
-    gboolean is_gone = site->kind == LTS_SITE_GONE && is_subject(&search, site->callee);
-    if ((is_gone || site->kind == through_pointer) && is_wanted(inquiry, site))
-      add_chain(&search, site, taker);
-  }
-}
-
-static LtsDefId find_taker(const LtsInquiry *inquiry) {
-  const LtsIndex *index = inquiry->index;
-  for (LtsDefId id = 0; id < index->n_defs; id++) {
-    const LtsEdge *refs = lts_index_get_refs(index, &index->defs[id]);
-    for (guint32 i = 0; i < index->defs[id].n_refs; i++)
-      if (inquiry->is_target[refs[i].target] && refs[i].kind == LTS_EDGE_REF &&
-          index->symbols[refs[i].target].kind != LTS_KIND_VARIABLE &&
-          (inquiry->link->defs[id].flags & LTS_DEF_LIVE))
-        return id;
-  }
-  return LTS_NONE;
-}
-
 /* The calls of that kind that the symbol itself makes. They have no callee to be asked about. */
-static void note_own_calls(LtsInquiry *inquiry, LtsModuleId module, LtsSiteKind kind) {
-  g_auto(Search) search = start_search(inquiry, module);
-  const LtsFacts *facts = lts_inquiry_get_facts(inquiry, module);
+static void note_own_calls(const Search *search, LtsSiteKind kind) {
+  LtsInquiry *inquiry = search->inquiry;
   const LtsSiteFacts *first = NULL;
   guint count = 0;
-  for (guint i = 0; facts && i < facts->sites->len; i++) {
-    const LtsSiteFacts *site = &g_array_index(facts->sites, LtsSiteFacts, i);
-    if (site->kind == kind && is_subject(&search, site->caller) && count++ == 0)
+  for (guint i = 0; i < search->facts->sites->len; i++) {
+    const LtsSiteFacts *site = &g_array_index(search->facts->sites, LtsSiteFacts, i);
+    if (site->kind == kind && is_subject(search, site->caller) && count++ == 0)
       first = site;
   }
   if (!first)
@@ -163,7 +107,32 @@ static void note_own_calls(LtsInquiry *inquiry, LtsModuleId module, LtsSiteKind 
   if (first->line)
     lts_inquiry_add(inquiry, LTS_WHY_FIRST_PLACE,
                     .file = lts_inquiry_keep_file(inquiry, first->file), .line = first->line);
-  add_remedies(&search, kind, inquiry->why->facts);
+  add_remedies(search, kind, inquiry->why->facts);
+}
+
+/* With a `taker` of the symbol's address, calls through pointers count too. */
+static void search_module(LtsInquiry *inquiry, LtsModuleId id, LtsDefId taker) {
+  const LtsFacts *facts = lts_inquiry_get_facts(inquiry, id);
+  if (!facts)
+    return;
+  const LtsIndexModule *module = &inquiry->index->modules[id];
+  g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint32 i = 0; i < module->summary.n_values; i++)
+    g_hash_table_insert(symbols, (gpointer)(module->summary.text + module->summary.values[i].name),
+                        GUINT_TO_POINTER(module->symbols[i] + 1));
+  const Search search = {inquiry, id, facts, lts_module_get_language(inquiry->index, id), symbols};
+  LtsSiteKind through_pointer = taker == LTS_NONE                     ? LTS_N_SITE_KINDS
+                                : is_in_vtable(inquiry->index, taker) ? LTS_SITE_VIRTUAL
+                                                                      : LTS_SITE_INDIRECT;
+  for (guint i = 0; i < facts->sites->len; i++) {
+    const LtsSiteFacts *site = &g_array_index(facts->sites, LtsSiteFacts, i);
+    gboolean is_gone = site->kind == LTS_SITE_GONE && is_subject(&search, site->callee);
+    if ((is_gone || site->kind == through_pointer) && is_wanted(inquiry, site))
+      add_chain(&search, site, taker);
+  }
+  for (LtsSiteKind kind = LTS_SITE_INDIRECT;
+       !is_narrowed(inquiry->request) && kind <= LTS_SITE_VIRTUAL; kind++)
+    note_own_calls(&search, kind);
 }
 
 /* `module` is where the call was expected, or LTS_NONE. */
@@ -195,7 +164,7 @@ static LtsModuleId search_narrowly(LtsInquiry *inquiry, LtsDefId taker) {
     return module;
   }
   /* A header is no module's source, so a caller's module stands for it. */
-  LtsDefId user = lts_run_find_user(inquiry->run, request->symbol, 1 << LTS_EDGE_CALL, LTS_NONE);
+  LtsDefId user = lts_inquiry_find_user(inquiry, request->symbol, 1 << LTS_EDGE_CALL, LTS_NONE);
   LtsModuleId found = user == LTS_NONE ? LTS_NONE : index->defs[user].module;
   for (LtsModuleId module = 0; module < index->n_modules; module++)
     if (lts_path_is_named(index->modules[module].summary.source_file, request->file))
@@ -206,8 +175,11 @@ static LtsModuleId search_narrowly(LtsInquiry *inquiry, LtsDefId taker) {
 void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   const LtsWhyRequest *request = inquiry->request;
   const LtsIndex *index = inquiry->index;
-  LtsDefId taker = find_taker(inquiry);
-  if (request->caller != LTS_NONE || request->module != LTS_NONE || request->file) {
+  gboolean is_code =
+      request->symbol != LTS_NONE && index->symbols[request->symbol].kind != LTS_KIND_VARIABLE;
+  LtsDefId taker =
+      is_code ? lts_inquiry_find_user(inquiry, LTS_NONE, 1 << LTS_EDGE_REF, LTS_NONE) : LTS_NONE;
+  if (is_narrowed(request)) {
     LtsModuleId module = search_narrowly(inquiry, taker);
     if (inquiry->why->chains->len == 0)
       note_no_calls(inquiry, module);
@@ -217,9 +189,6 @@ void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
     lts_inquiry_add(inquiry, is_in_vtable(index, taker) ? LTS_WHY_IN_VTABLE : LTS_WHY_ADDRESS_TAKEN,
                     .symbol = index->defs[taker].symbol);
   LtsModuleId home = lts_symbol_get_module(index, request->symbol);
-  if (home == LTS_NONE)
-    return;
-  search_module(inquiry, home, LTS_NONE);
-  note_own_calls(inquiry, home, LTS_SITE_INDIRECT);
-  note_own_calls(inquiry, home, LTS_SITE_VIRTUAL);
+  if (home != LTS_NONE)
+    search_module(inquiry, home, LTS_NONE);
 }

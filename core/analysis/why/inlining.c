@@ -43,7 +43,7 @@ static LtsWhyKind read_reason(const LtsInline *decision) {
 
 const char *lts_inline_get_cause(const LtsInline *decision) {
   LtsWhyKind kind = read_reason(decision);
-  return kind ? lts_why_kind_get_cause(kind) : lts_inline_verdict_get_name(decision->verdict);
+  return kind ? lts_why_kinds[kind].cause : lts_inline_verdict_get_name(decision->verdict);
 }
 
 /* Only C and C++ have words for the attribute of a call. rustc gives it to calls that clean up. */

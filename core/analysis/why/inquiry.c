@@ -31,7 +31,7 @@ LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols) {
 }
 
 void lts_chain_add_fact(LtsChain *chain, const LtsWhyFact *fact) {
-  if (lts_why_kind_get_cause(fact->kind))
+  if (lts_why_kinds[fact->kind].cause)
     chain->cause = fact->kind;
   g_array_append_vals(chain->facts, fact, 1);
 }
@@ -51,21 +51,18 @@ LtsChain *lts_inquiry_begin_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSy
 }
 
 void lts_inquiry_end_chain(LtsInquiry *inquiry, LtsChain *chain) {
-  GArray *blocks = inquiry->why->blocks;
-  g_autoptr(GBytes) facts = g_bytes_new(chain->facts->data, chain->facts->len * sizeof(LtsWhyFact));
-  gpointer position;
-  gboolean is_first = !g_hash_table_lookup_extended(inquiry->blocks, facts, NULL, &position);
-  if (is_first) {
-    position = GUINT_TO_POINTER(blocks->len);
-    g_hash_table_insert(inquiry->blocks, g_steal_pointer(&facts), position);
-    g_array_append_vals(blocks, &(LtsWhyBlock){g_ptr_array_new()}, 1);
-  }
-  chain->block = GPOINTER_TO_UINT(position);
-  LtsWhyBlock *block = &g_array_index(blocks, LtsWhyBlock, chain->block);
-  g_ptr_array_add(block->chains, chain);
-  block->n_calls += MAX(chain->n_decisions, 1);
+  GPtrArray *blocks = inquiry->why->blocks;
+  GBytes *facts = g_bytes_new(chain->facts->data, chain->facts->len * sizeof(LtsWhyFact));
+  LtsChain *previous = g_hash_table_lookup(inquiry->blocks, facts);
+  g_hash_table_insert(inquiry->blocks, facts, chain);
+  chain->block = previous ? previous->block : blocks->len;
+  if (previous)
+    previous->next_alike = chain;
+  else
+    g_ptr_array_add(blocks, chain);
+  ((LtsChain *)blocks->pdata[chain->block])->n_alike += MAX(chain->n_decisions, 1);
   const LtsWhyRequest *request = inquiry->request;
-  chain->is_detailed = request->by_block ? is_first && blocks->len <= request->n_detailed
+  chain->is_detailed = request->by_block ? !previous && blocks->len <= request->n_detailed
                                          : inquiry->why->chains->len <= request->n_detailed;
 }
 
@@ -113,6 +110,22 @@ gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, gu
     return !request->file;
   g_autofree char *readable = lts_path_dup_readable(file);
   return lts_path_is_named(file, request->file) || lts_path_is_named(readable, request->file);
+}
+
+LtsDefId lts_inquiry_find_user(const LtsInquiry *inquiry, LtsSymbolId symbol, guint kinds,
+                               LtsModuleId except) {
+  for (LtsDefId id = 0; id < inquiry->index->n_defs; id++) {
+    const LtsDef *def = &inquiry->index->defs[id];
+    if (!(inquiry->link->defs[id].flags & LTS_DEF_LIVE) ||
+        inquiry->run->backends[def->module].leader == except)
+      continue;
+    const LtsEdge *edges = lts_index_get_calls(inquiry->index, def);
+    for (guint32 i = 0; i < def->n_calls + def->n_refs; i++)
+      if ((symbol == LTS_NONE ? inquiry->is_target[edges[i].target] : edges[i].target == symbol) &&
+          (kinds >> edges[i].kind & 1))
+        return id;
+  }
+  return LTS_NONE;
 }
 
 LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/analysis/lab.h"
-#include "core/analysis/scope.h"
 #include "core/analysis/why/why.h"
 #include "core/store/outcomes.h"
 #include "core/thinlink/overrides.h"
@@ -26,12 +25,13 @@ typedef struct {
   guint64 *text_sizes;     /* For each module. */
   LtsWhyKind resolution;   /* These two: what the first facts about the symbol found. */
   LtsWhyFact foreign_remedy;
-  GHashTable *blocks; /* From a chain's facts to the position of their block. */
-  GHashTable *paths;  /* From an LtsImport to the LtsWhyPath that led to it. */
-  GHashTable *read;   /* The modules whose bitcode it has looked into. */
-  guint8 *exceptions; /* For each module; see origins.c. */
-  GArray *overrides;  /* LtsBoundOverride */
-  GError *failure;    /* What ends the inquiry. */
+  GHashTable *blocks;     /* From a block's facts to its latest chain. */
+  GHashTable *paths;      /* From an LtsImport to the LtsWhyPath that led to it. */
+  GHashTable *read;       /* The modules whose bitcode it has looked into. */
+  GHashTable *own_copies; /* See calls.c. */
+  guint8 *exceptions;     /* For each module; see origins.c. */
+  GArray *overrides;      /* LtsBoundOverride */
+  GError *failure;        /* What ends the inquiry. */
 } LtsInquiry;
 
 /* A direct call in one backend: from a summary, from the inliner's decisions, or from both. */
@@ -73,6 +73,10 @@ const LtsFunctionFacts *lts_inquiry_get_function(LtsInquiry *inquiry, LtsDefId d
 gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module);
 /* Whether the request is about this place. */
 gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line);
+/* A live definition, not compiled in the backend `except`, with an edge of one of `kinds`, a bit
+ * each, to `symbol` or, for LTS_NONE, to any target. LTS_NONE if there is none. */
+LtsDefId lts_inquiry_find_user(const LtsInquiry *inquiry, LtsSymbolId symbol, guint kinds,
+                               LtsModuleId except);
 /* The run's settings with the flip's. */
 LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run);
 
@@ -90,10 +94,11 @@ const char *lts_why_find_what_if(const LtsInquiry *inquiry, const LtsCall *call,
 /* Suggests the attribute that turns this call the other way. */
 void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
 
-/* symbol.c */
+/* symbol.c and foreign.c */
 /* As the compiler wrote it. The index has a weak one for what the linker redefines. */
 LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def);
 void lts_why_explain_symbol(LtsInquiry *inquiry);
+void lts_why_explain_foreign(LtsInquiry *inquiry);
 /* Why the definition was internalized, promoted or left as it was. LTS_WHY_NONE if it is dead. */
 LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id);
 
@@ -110,8 +115,10 @@ void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call, LtsChain
 /* hidden.c: chains for the calls that no summary has. */
 void lts_why_add_hidden_calls(LtsInquiry *inquiry);
 
-/* flip-import.c */
+/* flip-import.c, price.c and gains.c */
 LtsFlip lts_why_flip_import(const LtsInquiry *inquiry, const LtsCall *call);
+void lts_why_add_prices(LtsInquiry *inquiry);
+void lts_why_explain_gains(LtsInquiry *inquiry);
 
 /* flip-inlining.c and costs.c. Threads can work on different chains. */
 gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
@@ -120,15 +127,3 @@ gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, Lt
                               GError **error);
 gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
                                GError **error);
-
-/* price.c */
-void lts_why_add_prices(LtsInquiry *inquiry);
-
-/* gains.c and gains-code.c */
-#define lts_inquiry_add_gain(inquiry, kind, boundary, ...) \
-  g_array_append_vals((inquiry)->why->gains, &(LtsGain){kind, boundary, {__VA_ARGS__}}, 1)
-void lts_why_explain_gains(LtsInquiry *inquiry);
-/* `boundary` is what keeps the definition global. `has_code` says for each symbol whether an object
- * holds it. */
-void lts_why_study_code(LtsInquiry *inquiry, LtsDefId def, LtsWhyKind boundary,
-                        const gboolean *has_code);

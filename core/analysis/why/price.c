@@ -7,65 +7,41 @@
 
 #include <math.h>
 
-enum {
-  SAMPLE_SIZE = 10
-};
+#define SAMPLE_SIZE 10
 
-typedef struct {
-  LtsModuleId module;
-  double weight; /* How many bytes of text it stands for. */
-  double growth; /* As a share of its own. */
-} Pick;
-
-/* Lays the modules end to end by size, and picks at even steps. */
-static GArray *pick_modules(const GArray *changed, const guint64 *sizes) {
-  GArray *picks = g_array_new(FALSE, FALSE, sizeof(Pick));
-  double total = 0;
+/* Lays the modules end to end by size, and picks at even steps. Each pick's weight is how many
+ * bytes of text it stands for. */
+static GArray *pick_modules(const GArray *changed, const guint64 *sizes, double *weights) {
+  GArray *picks = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
+  double step = 0;
   for (guint i = 0; i < changed->len; i++)
-    total += (double)sizes[g_array_index(changed, LtsModuleId, i)];
-  double step = total / SAMPLE_SIZE;
-  double next = step / 2;
-  double end = 0;
-  for (guint i = 0; i < changed->len; i++) {
-    Pick pick = {g_array_index(changed, LtsModuleId, i)};
-    end += (double)sizes[pick.module];
-    while (next < end) {
-      pick.weight += step;
-      next += step;
-    }
-    if (changed->len <= SAMPLE_SIZE)
-      pick.weight = (double)sizes[pick.module];
-    if (pick.weight > 0)
-      g_array_append_val(picks, pick);
+    step += (double)sizes[g_array_index(changed, LtsModuleId, i)] / SAMPLE_SIZE;
+  double start = 0;
+  for (guint i = 0; step > 0 && i < changed->len; i++) {
+    LtsModuleId module = g_array_index(changed, LtsModuleId, i);
+    double size = (double)sizes[module];
+    double n_steps = round((start + size) / step) - round(start / step);
+    start += size;
+    weights[picks->len] = changed->len <= SAMPLE_SIZE ? size : n_steps * step;
+    if (weights[picks->len] > 0)
+      g_array_append_val(picks, module);
   }
   return picks;
 }
 
-typedef struct {
-  const LtsInquiry *inquiry;
-  const LtsSettings *settings;
-  GArray *picks;
-} Sample;
-
-static gboolean compile_pick(guint item, gpointer data, GError **error) {
-  const Sample *sample = data;
-  Pick *pick = &g_array_index(sample->picks, Pick, item);
-  g_autoptr(LtsOutcome) outcome = lts_lab_make_outcome(sample->inquiry->lab, LTS_LAB_OUTCOME,
-                                                       sample->settings, pick->module, error);
-  if (outcome)
-    pick->growth =
-        (double)outcome->text_bytes / (double)sample->inquiry->text_sizes[pick->module] - 1;
-  return outcome != NULL;
-}
-
 static gboolean measure_text(const LtsInquiry *inquiry, const LtsSettings *settings,
                              const GArray *changed, LtsChain *chain, GError **error) {
-  g_autoptr(GArray) picks = pick_modules(changed, inquiry->text_sizes);
-  if (!lts_lab_for_each(picks->len, compile_pick, &(Sample){inquiry, settings, picks}, error))
+  double weights[SAMPLE_SIZE + 1];
+  g_autoptr(GArray) picks = pick_modules(changed, inquiry->text_sizes, weights);
+  g_autoptr(GPtrArray) outcomes =
+      lts_lab_make_outcomes(inquiry->lab, LTS_LAB_OUTCOME, settings, picks, error);
+  if (!outcomes)
     return FALSE;
   double change = 0;
-  for (guint i = 0; i < picks->len; i++)
-    change += g_array_index(picks, Pick, i).weight * g_array_index(picks, Pick, i).growth;
+  for (guint i = 0; i < picks->len; i++) {
+    double before = (double)inquiry->text_sizes[g_array_index(picks, LtsModuleId, i)];
+    change += weights[i] * ((double)((LtsOutcome *)outcomes->pdata[i])->text_bytes / before - 1);
+  }
   gint64 text = (gint64)inquiry->run->info->text_bytes;
   lts_chain_add(chain,
                 changed->len <= SAMPLE_SIZE ? LTS_WHY_PRICE_TEXT : LTS_WHY_PRICE_TEXT_ESTIMATE,
@@ -104,7 +80,7 @@ static gboolean have_same_flip(gconstpointer first, gconstpointer second) {
 
 static void copy_price(const LtsChain *from, LtsChain *to) {
   for (guint i = 0; i < from->facts->len; i++)
-    if (lts_why_kind_get_topic(g_array_index(from->facts, LtsWhyFact, i).kind) == LTS_TOPIC_PRICE)
+    if (lts_why_kinds[g_array_index(from->facts, LtsWhyFact, i).kind].topic == LTS_TOPIC_PRICE)
       lts_chain_add_fact(to, &g_array_index(from->facts, LtsWhyFact, i));
 }
 
@@ -113,16 +89,15 @@ void lts_why_add_prices(LtsInquiry *inquiry) {
   g_autoptr(GPtrArray) priced = g_ptr_array_new();
   for (guint i = 0; i < inquiry->why->chains->len; i++) {
     LtsChain *chain = inquiry->why->chains->pdata[i];
-    guint found;
+    guint found = priced->len;
     GError *failure = NULL;
     if (chain->flip.n_knobs == 0)
       continue;
-    if (g_ptr_array_find_with_equal_func(priced, chain, have_same_flip, &found)) {
+    if (g_ptr_array_find_with_equal_func(priced, chain, have_same_flip, &found))
       copy_price(priced->pdata[found], chain);
-      continue;
-    }
-    if (!add_price(inquiry, chain, inquiry->may_compile && priced->len == 0, &failure))
+    else if (!add_price(inquiry, chain, inquiry->may_compile && priced->len == 0, &failure))
       lts_inquiry_tolerate(inquiry, failure);
-    g_ptr_array_add(priced, chain);
+    if (found == priced->len)
+      g_ptr_array_add(priced, chain);
   }
 }

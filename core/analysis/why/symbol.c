@@ -2,47 +2,9 @@
  * is left of it. */
 #include "core/analysis/why/inquiry.h"
 
-#include "core/analysis/why/provider.h"
-
 LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def) {
   const LtsIndexModule *module = &index->modules[index->defs[def].module];
   return module->summary.defs[def - module->first_def].linkage;
-}
-
-/* What would bring the provider's code into the link as bitcode. */
-static LtsWhyFact find_foreign_remedy(const LtsProvider *provider) {
-  if (provider->input->kind == LTS_INPUT_SHARED)
-    return (LtsWhyFact){LTS_WHY_LINK_STATICALLY};
-  if (provider->has_bitcode)
-    return (LtsWhyFact){LTS_WHY_LINK_FAT_OBJECTS, LTS_ORIGIN_LINKER};
-  if (provider->is_prebuilt || provider->language == LTS_LANGUAGE_UNKNOWN)
-    return (LtsWhyFact){LTS_WHY_NONE};
-  return (LtsWhyFact){LTS_WHY_COMPILE_FOR_THINLTO, LTS_ORIGIN_FLAG, provider->language,
-                      .attribute = "thinlto"};
-}
-
-static void explain_foreign(LtsInquiry *inquiry, const LtsSymbol *symbol) {
-  LtsProvider provider = {0};
-  LtsWhyKind kind = LTS_WHY_EXTERNAL;
-  if (symbol->kind == LTS_KIND_IFUNC)
-    kind = LTS_WHY_IFUNC;
-  else if (inquiry->may_read && lts_find_provider(inquiry->run, symbol->name, &provider))
-    kind = provider.input->kind == LTS_INPUT_SHARED ? LTS_WHY_SHARED_LIBRARY
-           : provider.has_bitcode                   ? LTS_WHY_FAT_OBJECT
-                                                    : LTS_WHY_NATIVE_FILE;
-  else if ((symbol->flags & LTS_SYMBOL_FINAL) || symbol->first_copy != LTS_NONE)
-    kind = LTS_WHY_NATIVE;
-  inquiry->resolution = kind;
-  lts_inquiry_add(inquiry, kind, .language = provider.language,
-                  .file =
-                      provider.input ? lts_inquiry_keep_file(inquiry, provider.input->path) : NULL);
-  if (symbol->first_copy != LTS_NONE)
-    lts_inquiry_add(inquiry, LTS_WHY_BITCODE_PASSED_OVER, LTS_ORIGIN_LINKER,
-                    .module = inquiry->index->defs[symbol->first_copy].module);
-  if (symbol->flags & LTS_SYMBOL_REDEFINED)
-    lts_inquiry_add(inquiry, LTS_WHY_FROM_LINKER, LTS_ORIGIN_LINKER);
-  else if (provider.input)
-    inquiry->foreign_remedy = find_foreign_remedy(&provider);
 }
 
 static void explain_definition(LtsInquiry *inquiry, LtsDefId home) {
@@ -122,8 +84,8 @@ LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id) {
   if (fate->scope == LTS_SCOPE_OUTSIDE)
     return (LtsWhyFact){find_outside_use(inquiry, &defs[id])};
   LtsDefId user = fate->scope == LTS_SCOPE_CROSS_MODULE
-                      ? lts_run_find_user(inquiry->run, defs[id].symbol, G_MAXUINT,
-                                          inquiry->run->backends[defs[id].module].leader)
+                      ? lts_inquiry_find_user(inquiry, defs[id].symbol, G_MAXUINT,
+                                              inquiry->run->backends[defs[id].module].leader)
                       : fate->exported_for;
   if (!kinds[fate->scope][1] || user == LTS_NONE ||
       (user == id && fate->scope == LTS_SCOPE_PROMOTED))
@@ -178,7 +140,7 @@ static void explain_remains(LtsInquiry *inquiry, LtsDefId home) {
 void lts_why_explain_symbol(LtsInquiry *inquiry) {
   LtsSymbolId symbol = inquiry->request->symbol;
   if (!lts_symbol_is_bitcode(inquiry->index, symbol)) {
-    explain_foreign(inquiry, &inquiry->index->symbols[symbol]);
+    lts_why_explain_foreign(inquiry);
     return;
   }
   LtsDefId home = lts_symbol_get_home(inquiry->index, symbol);

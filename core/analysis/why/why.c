@@ -4,30 +4,21 @@
 #include "core/analysis/whole-costs.h"
 
 /* The optimizer replaces an alias with its aliasee, so a call of one is a call of all. */
-static GPtrArray *find_targets(LtsInquiry *inquiry) {
+static gboolean load_targets(LtsInquiry *inquiry) {
   const LtsIndex *index = inquiry->index;
   LtsSymbolId symbol = inquiry->request->symbol;
-  inquiry->is_target[symbol] = TRUE;
   LtsDefId home = lts_symbol_get_home(index, symbol);
-  if (home != LTS_NONE && (index->defs[home].flags & LTS_DEF_ALIASED))
-    for (LtsDefId def = 0; def < index->n_defs; def++)
-      if (index->defs[def].base == index->defs[home].base &&
-          lts_symbol_get_home(index, index->defs[def].symbol) == def)
-        inquiry->is_target[index->defs[def].symbol] = TRUE;
-  GPtrArray *targets = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-  for (LtsSymbolId target = 0; target < index->n_symbols; target++)
+  g_autoptr(GPtrArray) targets = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  for (LtsSymbolId target = 0; target < index->n_symbols; target++) {
+    LtsDefId other = home == LTS_NONE ? LTS_NONE : lts_symbol_get_home(index, target);
+    inquiry->is_target[target] =
+        target == symbol || (other != LTS_NONE && (index->defs[home].flags & LTS_DEF_ALIASED) &&
+                             index->defs[other].base == index->defs[home].base);
     if (inquiry->is_target[target])
       g_ptr_array_add(targets, &index->symbols[target]);
-  return targets;
-}
-
-static gboolean load_rows(LtsInquiry *inquiry) {
-  g_autoptr(GPtrArray) targets = find_targets(inquiry);
+  }
   LtsDecisionFilter filter = {(const LtsSymbol *const *)targets->pdata, LTS_NONE};
-  LtsDefId home = lts_symbol_get_home(inquiry->index, inquiry->request->symbol);
-  LtsSymbolId sized = home == LTS_NONE
-                          ? inquiry->request->symbol
-                          : inquiry->index->defs[inquiry->index->defs[home].base].symbol;
+  LtsSymbolId sized = home == LTS_NONE ? symbol : index->defs[index->defs[home].base].symbol;
   LtsStore *store = inquiry->store;
   GError **error = &inquiry->failure;
   return (inquiry->decisions = lts_store_load_decisions(store, inquiry->run, filter, error)) &&
@@ -71,15 +62,13 @@ static void explain_call(LtsInquiry *inquiry, const LtsCall *call) {
   lts_inquiry_end_chain(inquiry, chain);
 }
 
-/* Returns the calls, each at the position of its chain. */
-static GArray *explain_calls(LtsInquiry *inquiry) {
+/* Each call is at the position of its chain. */
+static void explain_calls(LtsInquiry *inquiry, const GArray *calls) {
   g_hash_table_remove_all(inquiry->blocks);
-  g_array_set_size(inquiry->why->blocks, 0);
+  g_ptr_array_set_size(inquiry->why->blocks, 0);
   g_ptr_array_set_size(inquiry->why->chains, 0);
-  GArray *calls = lts_why_list_calls(inquiry);
   for (guint i = 0; i < calls->len; i++)
     explain_call(inquiry, &g_array_index(calls, LtsCall, i));
-  return calls;
 }
 
 /* Returns whether there were any to take. */
@@ -105,13 +94,11 @@ static gboolean take_whole_costs(LtsInquiry *inquiry, const GArray *calls) {
   return modules->len > 0;
 }
 
-typedef gboolean (*Detail)(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
-                           GError **error);
-
+/* One kind of detail for all chains, side by side. */
 typedef struct {
-  const LtsInquiry *inquiry;
+  LtsInquiry *inquiry;
   const GArray *calls;
-  Detail add;
+  gboolean (*add)(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain, GError **error);
 } Round;
 
 static gboolean add_detail(guint item, gpointer data, GError **error) {
@@ -121,11 +108,11 @@ static gboolean add_detail(guint item, gpointer data, GError **error) {
          round->add(round->inquiry, &g_array_index(round->calls, LtsCall, item), chain, error);
 }
 
-static void add_details(LtsInquiry *inquiry, const GArray *calls, Detail add) {
+static void add_details(Round round) {
   GError *failure = NULL;
   /* After a failure nothing is compiled, so the second round cannot fail. */
-  while (!lts_lab_for_each(calls->len, add_detail, &(Round){inquiry, calls, add}, &failure))
-    lts_inquiry_tolerate(inquiry, g_steal_pointer(&failure));
+  while (!lts_lab_for_each(round.calls->len, add_detail, &round, &failure))
+    lts_inquiry_tolerate(round.inquiry, g_steal_pointer(&failure));
 }
 
 static gboolean is_flipped_by_import(const LtsInquiry *inquiry, const LtsCall *call,
@@ -162,20 +149,22 @@ static void add_other_flips(const LtsInquiry *inquiry, const GArray *calls) {
 
 static void explain_direct_calls(LtsInquiry *inquiry) {
   lts_whole_costs_recognize(inquiry->decisions, inquiry->link->settings);
-  g_autoptr(GArray) calls = explain_calls(inquiry);
+  g_autoptr(GArray) calls = lts_why_list_calls(inquiry);
+  explain_calls(inquiry, calls);
   /* Whole costs can tell apart calls that had seemed alike. */
   if (take_whole_costs(inquiry, calls)) {
     g_array_unref(calls);
-    calls = explain_calls(inquiry);
+    calls = lts_why_list_calls(inquiry);
+    explain_calls(inquiry, calls);
   }
-  add_details(inquiry, calls, lts_why_flip_inlining);
+  add_details((Round){inquiry, calls, lts_why_flip_inlining});
   add_other_flips(inquiry, calls);
   if (!inquiry->request->no_prices)
     lts_why_add_prices(inquiry);
   if (inquiry->request->confirm)
-    add_details(inquiry, calls, lts_why_confirm_flip);
+    add_details((Round){inquiry, calls, lts_why_confirm_flip});
   if (inquiry->request->cost_table)
-    add_details(inquiry, calls, lts_why_tabulate_cost);
+    add_details((Round){inquiry, calls, lts_why_tabulate_cost});
 }
 
 static void free_chain(gpointer data) {
@@ -185,27 +174,10 @@ static void free_chain(gpointer data) {
   g_free(chain);
 }
 
-static void clear_block(gpointer block) {
-  g_ptr_array_unref(((LtsWhyBlock *)block)->chains);
-}
-
-static LtsWhy *new_answer(void) {
-  LtsWhy *why = g_new(LtsWhy, 1);
-  *why = (LtsWhy){.facts = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact)),
-                  .chains = g_ptr_array_new_with_free_func(free_chain),
-                  .blocks = g_array_new(FALSE, FALSE, sizeof(LtsWhyBlock)),
-                  .gains = g_array_new(FALSE, FALSE, sizeof(LtsGain)),
-                  .shown = LTS_NONE,
-                  .texts = g_string_chunk_new(4096),
-                  .paths = g_ptr_array_new_with_free_func(g_free)};
-  g_array_set_clear_func(why->blocks, clear_block);
-  return why;
-}
-
 void lts_why_free(LtsWhy *why) {
   g_array_unref(why->facts);
   g_ptr_array_unref(why->chains);
-  g_array_unref(why->blocks);
+  g_ptr_array_unref(why->blocks);
   g_array_unref(why->gains);
   g_free(why->before);
   g_free(why->after);
@@ -223,6 +195,7 @@ static void clear_inquiry(LtsInquiry *inquiry) {
   g_hash_table_unref(inquiry->blocks);
   g_hash_table_unref(inquiry->paths);
   g_hash_table_unref(inquiry->read);
+  g_hash_table_unref(inquiry->own_copies);
   g_free(inquiry->exceptions);
   g_array_unref(inquiry->overrides);
 }
@@ -231,15 +204,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsInquiry, clear_inquiry)
 
 LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *names,
                         const LtsWhyRequest *request, GCancellable *cancellable, GError **error) {
-  g_autoptr(LtsWhy) why = new_answer();
+  g_autoptr(LtsWhy) why = g_new(LtsWhy, 1);
+  *why = (LtsWhy){.facts = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact)),
+                  .chains = g_ptr_array_new_with_free_func(free_chain),
+                  .blocks = g_ptr_array_new(),
+                  .gains = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact)),
+                  .shown = LTS_NONE,
+                  .texts = g_string_chunk_new(4096),
+                  .paths = g_ptr_array_new_with_free_func(g_free)};
   const LtsIndex *index = run->link->index;
   g_auto(LtsInquiry) inquiry = {
-      .store = store,
-      .run = run,
-      .link = run->link,
-      .index = index,
-      .names = names,
-      .request = request,
+      store,
+      run,
+      run->link,
+      index,
+      names,
+      request,
       .may_read = request->may_read,
       .may_compile = request->consent != NULL,
       .cancellable = cancellable,
@@ -250,9 +230,10 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
       .paths = g_hash_table_new(NULL, NULL),
       .read = g_hash_table_new(NULL, NULL),
+      .own_copies = g_hash_table_new(NULL, NULL),
       .exceptions = g_new0(guint8, index->n_modules),
       .overrides = lts_overrides_bind(index, run->link->settings)};
-  if (request->symbol != LTS_NONE && load_rows(&inquiry)) {
+  if (request->symbol != LTS_NONE && load_targets(&inquiry)) {
     lts_why_explain_symbol(&inquiry);
     explain_direct_calls(&inquiry);
   }

@@ -14,7 +14,7 @@ typedef struct {
 } LtsFlip;
 
 /* One call as one backend saw it. Without debug info, a caller's calls that fared alike are one. */
-typedef struct {
+typedef struct LtsChain {
   LtsSymbolId caller;      /* LTS_NONE for a function that the optimizer made, */
   const char *caller_name; /* which has only this, the linker's. */
   LtsModuleId module;
@@ -23,36 +23,16 @@ typedef struct {
   guint column;
   guint n_decisions;
   gboolean inlined;
-  LtsWhyKind cause;     /* The fact that settled it. */
-  GArray *facts;        /* LtsWhyFact: its steps and remedies, then those of its flip. */
-  guint block;          /* Its position among the blocks. */
-  gboolean may_what_if; /* A what-if about the callee would turn it the other way. */
-  gboolean is_detailed; /* It has the rest. */
+  LtsWhyKind cause; /* The fact that settled it. */
+  GArray *facts;    /* LtsWhyFact: its steps and remedies, then those of its flip. */
+  guint block;      /* Calls with the same steps and remedies are a block. This is its position, */
+  struct LtsChain *next_alike; /* this its next call, */
+  guint n_alike;               /* and in the first of them, this is their number. */
+  gboolean may_what_if;        /* A what-if about the callee would turn it the other way. */
+  gboolean is_detailed;        /* It has the rest. */
   LtsFlip flip;
   char *cost_listing; /* With `cost_table`: each instruction after its cost. */
 } LtsChain;
-
-/* Calls that fared alike: their steps and remedies are the same. */
-typedef struct {
-  GPtrArray *chains; /* LtsChain */
-  guint n_calls;
-} LtsWhyBlock;
-
-typedef enum {
-  LTS_GAIN_REMOVED,
-  LTS_GAIN_INTERNALIZED,
-  LTS_GAIN_CONVENTION, /* fastcc, or registers allocated across calls. */
-  LTS_GAIN_ARGUMENTS,  /* Dropped, or passed by value instead of by pointer. */
-  LTS_GAIN_CONSTANT,
-  LTS_GAIN_TLS,
-} LtsGainKind;
-
-/* What whole-program knowledge bought a symbol, or what stood in the way. */
-typedef struct {
-  LtsGainKind kind;
-  LtsWhyKind boundary; /* LTS_WHY_NONE if it was achieved. */
-  LtsWhyFact fact;
-} LtsGain;
 
 typedef struct {
   LtsSymbolId symbol;
@@ -74,10 +54,10 @@ typedef struct {
 } LtsWhyRequest;
 
 typedef struct {
-  GArray *facts;       /* LtsWhyFact, about the symbol itself and what limits this answer. */
-  GPtrArray *chains;   /* LtsChain; calls that stayed come first. */
-  GArray *blocks;      /* LtsWhyBlock, in the order of their first chains. */
-  GArray *gains;       /* LtsGain */
+  GArray *facts;     /* LtsWhyFact, about the symbol itself and what limits this answer. */
+  GPtrArray *chains; /* LtsChain; calls that stayed come first. */
+  GPtrArray *blocks; /* The first chain of each. */
+  GArray *gains; /* LtsWhyFact: what whole-program knowledge bought, or what stood in the way. */
   LtsSymbolId shown;   /* With `assembly`: the symbol itself, or a function that uses a variable. */
   char *before;        /* Its assembly when its module is optimized alone, and in this run. */
   char *after;         /* Each is empty where no code is left. */
@@ -91,7 +71,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
                         const LtsWhyRequest *request, GCancellable *cancellable, GError **error);
 void lts_why_free(LtsWhy *why);
 
-/* The word for the cause of an inliner's decision, as lts_why_kind_get_cause() has it. */
+/* The word for the cause of an inliner's decision, as kinds.h has it. */
 const char *lts_inline_get_cause(const LtsInline *decision);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWhy, lts_why_free)

@@ -7,9 +7,12 @@
 
 #define MOST_LETTERS 34
 
-static char *make_label(const char *name) {
-  g_autofree char *valid = g_utf8_make_valid(name, -1);
-  return lts_name_shorten(valid, MOST_LETTERS);
+/* It takes `text`. */
+static const char *keep(const LtsGraph *graph, char *text) {
+  g_autofree char *taken = text;
+  g_autofree char *valid = g_utf8_make_valid(taken, -1);
+  g_autofree char *label = lts_name_shorten(valid, MOST_LETTERS);
+  return g_string_chunk_insert(graph->texts, label);
 }
 
 /* Modules of one file name keep their folders and archives. */
@@ -21,27 +24,27 @@ static char *make_module_label(const LtsGraph *graph, LtsModuleId module) {
     g_autofree char *shortened =
         other != module && strstr(others, name) ? lts_module_name_shorten(others) : NULL;
     if (g_strcmp0(shortened, name) == 0)
-      return make_label(full);
+      return g_strdup(full);
   }
-  return make_label(name);
+  return g_steal_pointer(&name);
 }
 
 static void label_node(const LtsGraph *graph, LtsNode *node) {
   const LtsScene *scene = graph->scene;
   LtsFigure count = lts_format_count(node->count);
   if (node->kind == LTS_NODE_FOLD)
-    node->label =
-        g_strdup_printf(lts_plural("%s more", "%s more", (gulong)node->count), count.text);
+    node->label = keep(
+        graph, g_strdup_printf(lts_plural("%s more", "%s more", (gulong)node->count), count.text));
   else if (node->kind == LTS_NODE_MODULE)
-    node->label = make_module_label(graph, node->module);
+    node->label = keep(graph, make_module_label(graph, node->module));
   else
-    node->label = make_label(lts_names_get_short(scene->names, node->symbol));
+    node->label = keep(graph, g_strdup(lts_names_get_short(scene->names, node->symbol)));
   if (node->module == LTS_NONE || node->is_dead)
-    node->detail = g_strdup(node->is_dead ? _("dead") : "");
+    node->detail = node->is_dead ? _("dead") : "";
   else if (node->def != LTS_NONE && scene->index->defs[node->def].kind == LTS_KIND_VARIABLE)
-    node->detail = g_strdup(_("variable"));
+    node->detail = _("variable");
   else /* Translators: short, for a node of the graph. */
-    node->detail = g_strdup_printf(_("%s instr."), count.text);
+    node->detail = keep(graph, g_strdup_printf(_("%s instr."), count.text));
 }
 
 static char *make_cluster_label(const LtsGraph *graph, const LtsCluster *cluster) {
@@ -54,13 +57,13 @@ static char *make_cluster_label(const LtsGraph *graph, const LtsCluster *cluster
 }
 
 void lts_graph_label(LtsGraph *graph) {
+  if (graph->nodes->len == 0 || lts_graph_get_node(graph, 0)->label)
+    return;
   for (guint i = 0; i < graph->nodes->len; i++)
-    if (!lts_graph_get_node(graph, i)->label)
-      label_node(graph, lts_graph_get_node(graph, i));
+    label_node(graph, lts_graph_get_node(graph, i));
   for (guint i = 0; i < graph->clusters->len; i++) {
     LtsCluster *cluster = &g_array_index(graph->clusters, LtsCluster, i);
-    if (!cluster->label)
-      cluster->label = make_cluster_label(graph, cluster);
+    cluster->label = keep(graph, make_cluster_label(graph, cluster));
   }
 }
 
@@ -74,13 +77,8 @@ const char *lts_fate_get_label(LtsFate fate) {
   return _(labels[fate]);
 }
 
-G_GNUC_PRINTF(2, 3)
-static void add_line(GString *text, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_string_append_c(text, '\n');
-  g_string_append_vprintf(text, format, arguments);
-  va_end(arguments);
+static GString *new_line(GString *text) {
+  return g_string_append_c(text, '\n');
 }
 
 static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *arc,
@@ -93,17 +91,17 @@ static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *ar
   const LtsImport *import =
       lts_thin_link_find_import(link, lts_graph_get_node(graph, arc->from)->module, to->symbol);
   if (import && (import->reason == LTS_IMPORT_FITS || import->reason == LTS_IMPORT_TOO_LARGE))
-    add_line(text, _("Import: size %u, threshold %u"),
-             link->index->defs[link->index->defs[import->copy].base].instructions,
-             import->threshold);
+    g_string_append_printf(new_line(text), _("Import: size %u, threshold %u"),
+                           link->index->defs[link->index->defs[import->copy].base].instructions,
+                           import->threshold);
   if (arc->count && arc->closest.has_cost)
-    add_line(text,
-             arc->closest.verdict == LTS_INLINE_TOO_COSTLY
-                 ? _("Inlining: cost %d or more, threshold %d")
-                 : _("Inlining: cost %d, threshold %d"),
-             arc->closest.cost, arc->closest.threshold);
+    g_string_append_printf(new_line(text),
+                           arc->closest.verdict == LTS_INLINE_TOO_COSTLY
+                               ? _("Inlining: cost %d or more, threshold %d")
+                               : _("Inlining: cost %d, threshold %d"),
+                           arc->closest.cost, arc->closest.threshold);
   if (heat[arc->hotness])
-    add_line(text, "%s", _(heat[arc->hotness]));
+    g_string_append(new_line(text), _(heat[arc->hotness]));
 }
 
 char *lts_graph_describe_arc(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link) {
@@ -114,16 +112,17 @@ char *lts_graph_describe_arc(const LtsGraph *graph, const LtsArc *arc, const Lts
   LtsFate fate = lts_graph_judge(graph, arc, link);
   if (fate != LTS_FATE_FOLDED && from->kind == LTS_NODE_MODULE) {
     guint count = lts_thin_link_count_imports_from(link, from->module, to->module);
-    add_line(text, lts_plural("Imports %u function", "Imports %u functions", count), count);
+    g_string_append_printf(new_line(text),
+                           lts_plural("Imports %u function", "Imports %u functions", count), count);
     return g_string_free(text, FALSE);
   }
-  add_line(text, "%s", lts_fate_get_label(arc->fate));
+  g_string_append(new_line(text), lts_fate_get_label(arc->fate));
   if (fate != arc->fate)
-    add_line(text,
-             fate == LTS_FATE_REFUSED || arc->fate == LTS_FATE_REFUSED
-                 ? _("With the knobs as they are: %s")
-                 : _("Predicted with the knobs as they are: %s"),
-             lts_fate_get_label(fate));
+    g_string_append_printf(new_line(text),
+                           fate == LTS_FATE_REFUSED || arc->fate == LTS_FATE_REFUSED
+                               ? _("With the knobs as they are: %s")
+                               : _("Predicted with the knobs as they are: %s"),
+                           lts_fate_get_label(fate));
   if (fate < LTS_FATE_REFERENCE)
     describe_call(text, graph, arc, link);
   return g_string_free(text, FALSE);
@@ -142,7 +141,7 @@ char *lts_graph_describe_node(const LtsGraph *graph, const LtsNode *node) {
   g_string_append(text, node->module == LTS_NONE ? _("Defined outside the bitcode")
                                                  : lts_scene_get_module_name(scene, node->module));
   if (node->is_stale)
-    add_line(text, "%s", _("Stale: changed since the profile was taken"));
+    g_string_append(new_line(text), _("Stale: changed since the profile was taken"));
   return g_utf8_make_valid(text->str, -1);
 }
 

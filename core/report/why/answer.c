@@ -19,12 +19,15 @@ static const struct {
     [LTS_TOPIC_PROOF] = {"proof", N_("Proof")},
     [LTS_TOPIC_REMEDY] = {"remedy", N_("Remedy")},
     [LTS_TOPIC_COST] = {"cost", N_("Cost")},
+    [LTS_TOPIC_CONVENTION] = {"convention"},
+    [LTS_TOPIC_ARGUMENTS] = {"arguments"},
+    [LTS_TOPIC_CONSTANT] = {"constant"},
+    [LTS_TOPIC_TLS] = {"tls"},
     [LTS_TOPIC_NOTE] = {"note", N_("Note")},
 };
 
 typedef struct {
   const LtsAnswer *answer;
-  const LtsIndex *index;
   LtsMedia medium;
 } Writer;
 
@@ -39,40 +42,36 @@ static void add_facts(const Writer *writer, LtsDoc *parent, const char *key, con
   LtsTopic latest = LTS_TOPIC_DETAIL;
   for (guint i = 0; i < facts->len; i++) {
     const LtsWhyFact *fact = &g_array_index(facts, LtsWhyFact, i);
-    if (lts_why_kind_get_topic(fact->kind) != LTS_TOPIC_DETAIL)
-      topic = lts_why_kind_get_topic(fact->kind);
+    if (lts_why_kinds[fact->kind].topic != LTS_TOPIC_DETAIL)
+      topic = lts_why_kinds[fact->kind].topic;
     if (topic < first || topic > last)
       continue;
     if (node && topic == latest && writer->medium != LTS_IN_JSON)
       lts_doc_append(node, " ");
     else
       node = lts_doc_say(list, _(topics[topic].label), NULL, lts_text("stage", topics[topic].name),
-                         lts_text("cause", lts_why_kind_get_cause(fact->kind)));
+                         lts_text("cause", lts_why_kinds[fact->kind].cause));
     lts_why_fact_word(fact, writer->answer, chain ? &chain->flip : NULL, node);
     latest = topic;
   }
 }
 
 static void add_gains(const Writer *writer, LtsDoc *parent) {
-  static const char *const names[] = {
-      [LTS_GAIN_REMOVED] = "removed",       [LTS_GAIN_INTERNALIZED] = "internalized",
-      [LTS_GAIN_CONVENTION] = "convention", [LTS_GAIN_ARGUMENTS] = "arguments",
-      [LTS_GAIN_CONSTANT] = "constant",     [LTS_GAIN_TLS] = "tls",
-  };
   const LtsWhy *why = writer->answer->why;
   LtsDoc *list = lts_doc_list(parent, "gains", NULL);
   for (guint i = 0; i < why->gains->len; i++) {
-    const LtsGain *gain = &g_array_index(why->gains, LtsGain, i);
+    const LtsWhyFact *gain = &g_array_index(why->gains, LtsWhyFact, i);
+    LtsTopic topic = lts_why_kinds[gain->kind].topic;
     LtsDoc *node = lts_doc_say(list, gain->boundary ? _("Not gained") : _("Gained"), NULL);
-    lts_why_fact_word(&gain->fact, writer->answer, NULL, node);
-    g_autofree char *fact = lts_why_kind_dup_name(gain->fact.kind);
-    lts_doc_data(node, lts_kind(names[gain->kind]), lts_text("fact", fact),
-                 lts_flag("gained", !gain->boundary),
-                 lts_text("boundary", lts_why_kind_get_cause(gain->boundary)));
+    lts_why_fact_word(gain, writer->answer, NULL, node);
+    lts_doc_data(node, lts_text("fact", json_object_get_string_member(node->members, "kind")),
+                 lts_kind(topics[topic].name), lts_flag("gained", !gain->boundary),
+                 lts_text("boundary", gain->boundary));
     lts_doc_toned(node, gain->boundary ? LTS_TONE_PLAIN : LTS_TONE_GOOD);
     /* The steps have told people of these. */
-    if (gain->kind == LTS_GAIN_REMOVED || gain->kind == LTS_GAIN_INTERNALIZED)
-      lts_doc_only(node, LTS_IN_JSON);
+    if (topic <= LTS_TOPIC_PROGRAM)
+      lts_doc_data(lts_doc_only(node, LTS_IN_JSON),
+                   lts_kind(topic == LTS_TOPIC_SCOPE ? "internalized" : "removed"));
   }
   if (why->gains->len > 0 && !why->before)
     lts_doc_only(lts_doc_say(parent, _("More"),
@@ -103,19 +102,11 @@ static void add_symbol(const Writer *writer, LtsDoc *parent) {
   add_assembly(writer, assembly, "after", _("{function}, in this run"), why->after);
 }
 
-static const LtsWhyBlock *get_block(const LtsWhy *why, guint position) {
-  return &g_array_index(why->blocks, LtsWhyBlock, position);
-}
-
-static const LtsChain *get_first(const LtsWhyBlock *block) {
-  return block->chains->pdata[0];
-}
-
 static gboolean have_same_cause(gconstpointer first, gconstpointer second) {
   const LtsChain *a = first;
   const LtsChain *b = second;
   return a->inlined == b->inlined &&
-         g_strcmp0(lts_why_kind_get_cause(a->cause), lts_why_kind_get_cause(b->cause)) == 0;
+         g_strcmp0(lts_why_kinds[a->cause].cause, lts_why_kinds[b->cause].cause) == 0;
 }
 
 static void add_totals(const Writer *writer, LtsDoc *parent) {
@@ -123,17 +114,17 @@ static void add_totals(const Writer *writer, LtsDoc *parent) {
   g_autoptr(GPtrArray) examples = g_ptr_array_new();
   guint counts[2 * LTS_N_WHY_KINDS] = {0};
   for (guint i = 0; i < why->blocks->len; i++) {
-    const LtsChain *chain = get_first(get_block(why, i));
+    const LtsChain *chain = why->blocks->pdata[i];
     guint position = examples->len;
     if (!g_ptr_array_find_with_equal_func(examples, chain, have_same_cause, &position))
       g_ptr_array_add(examples, (gpointer)chain);
-    counts[position] += get_block(why, i)->n_calls;
+    counts[position] += chain->n_alike;
   }
   LtsDoc *section = lts_doc_section(parent, NULL, _("Its calls, over all backends"));
   LtsDoc *table = lts_doc_table(section, "totals", "", "", "");
   for (guint i = 0; i < examples->len; i++) {
     const LtsChain *chain = examples->pdata[i];
-    const char *cause = lts_why_kind_get_cause(chain->cause);
+    const char *cause = lts_why_kinds[chain->cause].cause;
     lts_doc_row(table, lts_count("calls", counts[i]),
                 lts_text(NULL, chain->inlined ? _("inlined") : _("not inlined")),
                 lts_word("cause", cause, chain->cause == LTS_WHY_INLINED ? "" : _(cause)),
@@ -141,15 +132,6 @@ static void add_totals(const Writer *writer, LtsDoc *parent) {
   }
   if (why->blocks->len < 2)
     lts_doc_only(section, LTS_IN_JSON);
-}
-
-static char *dup_what_if(const Writer *writer, const LtsChain *chain) {
-  const LtsAnswer *answer = writer->answer;
-  if (!chain->may_what_if)
-    return NULL;
-  g_autofree char *name = lts_names_dup_unique(answer->names, answer->request->symbol);
-  return lts_override_format(&(LtsOverride){
-      chain->inlined ? LTS_OVERRIDE_FORBID_INLINE : LTS_OVERRIDE_FORCE_INLINE, name});
 }
 
 static void add_option(GPtrArray *words, const char *option, char *value) {
@@ -192,7 +174,7 @@ static void add_flip(const Writer *writer, LtsDoc *item, const LtsChain *chain, 
     const LtsWhyFact *fact = &g_array_index(chain->facts, LtsWhyFact, i);
     if (fact->kind == LTS_WHY_PRICE_TEXT || fact->kind == LTS_WHY_PRICE_TEXT_ESTIMATE)
       lts_doc_data(section, lts_change("text_change_bytes", fact->after - fact->before));
-    else if (lts_why_kind_get_topic(fact->kind) == LTS_TOPIC_PROOF)
+    else if (lts_why_kinds[fact->kind].topic == LTS_TOPIC_PROOF)
       lts_doc_data(section, lts_flag("confirmed", fact->kind != LTS_WHY_NOT_PROVEN));
   }
   add_facts(writer, section, "steps", chain, LTS_TOPIC_FLIP, LTS_TOPIC_PROOF);
@@ -211,10 +193,14 @@ static LtsField name_place(const LtsChain *chain) {
 }
 
 static LtsField name_backend(const Writer *writer, const LtsChain *chain) {
-  const LtsRun *run = writer->answer->run;
-  g_autofree char *name = lts_run_dup_backend_name(run, chain->module);
-  return run->link->partition_of ? lts_text("_backend", name)
-                                 : lts_module("_backend", writer->index, chain->module);
+  const LtsThinLink *link = writer->answer->run->link;
+  if (!link->partition_of)
+    return lts_module("_backend", link->index, chain->module);
+  LtsModuleId leader = writer->answer->run->backends[chain->module].leader;
+  g_autofree char *partition =
+      g_strdup_printf(_("the partition of %s"), link->index->modules[leader].module->name);
+  return lts_text("_backend",
+                  link->settings->mode == LTS_MODE_FULL ? _("the merged module") : partition);
 }
 
 static LtsDoc *add_call(const Writer *writer, LtsDoc *list, const LtsChain *chain) {
@@ -223,17 +209,23 @@ static LtsDoc *add_call(const Writer *writer, LtsDoc *list, const LtsChain *chai
       chain->file ? _("From {caller} at {_place}, in {_backend}")
                   : _("From {caller}, in {_backend}"),
       name_caller(writer, chain), name_place(chain), name_backend(writer, chain),
-      lts_module("module", writer->index, chain->module), lts_text("file", chain->file),
-      lts_id("line", chain->line), lts_id("column", chain->column),
+      lts_module("module", writer->answer->run->link->index, chain->module),
+      lts_text("file", chain->file), lts_id("line", chain->line), lts_id("column", chain->column),
       lts_count("decisions", chain->n_decisions), lts_flag("inlined", chain->inlined),
-      lts_text("cause", lts_why_kind_get_cause(chain->cause)));
+      lts_text("cause", lts_why_kinds[chain->cause].cause));
   lts_doc_linked(item, writer->answer->request->symbol, chain->caller, chain->module);
   return lts_doc_toned(item, chain->inlined ? LTS_TONE_GOOD : LTS_TONE_BAD);
 }
 
 static void add_chain(const Writer *writer, LtsDoc *item, const LtsChain *chain) {
   g_auto(GStrv) assignments = lts_flip_dup_assignments(&chain->flip);
-  g_autofree char *what_if = chain->is_detailed ? dup_what_if(writer, chain) : NULL;
+  const LtsAnswer *answer = writer->answer;
+  g_autofree char *name = chain->is_detailed && chain->may_what_if
+                              ? lts_names_dup_unique(answer->names, answer->request->symbol)
+                              : NULL;
+  LtsOverride flipped = {chain->inlined ? LTS_OVERRIDE_FORBID_INLINE : LTS_OVERRIDE_FORCE_INLINE,
+                         name};
+  g_autofree char *what_if = name ? lts_override_format(&flipped) : NULL;
   if (assignments[0])
     lts_doc_offer(item, NULL, assignments[0], assignments[1]);
   add_facts(writer, item, "steps", chain, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
@@ -253,13 +245,12 @@ static void add_chain(const Writer *writer, LtsDoc *item, const LtsChain *chain)
     lts_doc_listing(item, "cost_table", chain->cost_listing);
 }
 
-static void add_others(const Writer *writer, LtsDoc *item, const LtsWhyBlock *block) {
+static void add_others(const Writer *writer, LtsDoc *item, const LtsChain *first) {
   LtsDoc *section = lts_doc_only(lts_doc_section(item, NULL, _("Also from")), LTS_IN_TEXT);
   LtsDoc *table = lts_doc_table(section, NULL, "", "", "", "");
-  guint n_more = block->n_calls - MAX(get_first(block)->n_decisions, 1);
-  guint end = MIN(block->chains->len, 1 + writer->answer->n_listed);
-  for (guint i = 1; i < end; i++) {
-    const LtsChain *chain = block->chains->pdata[i];
+  guint n_more = first->n_alike - MAX(first->n_decisions, 1);
+  for (const LtsChain *chain = first->next_alike;
+       chain && table->children->len < writer->answer->n_listed; chain = chain->next_alike) {
     n_more -= MAX(chain->n_decisions, 1);
     lts_doc_row(table, lts_count(NULL, MAX(chain->n_decisions, 1)), name_caller(writer, chain),
                 name_backend(writer, chain), name_place(chain));
@@ -274,19 +265,19 @@ static void add_blocks(const Writer *writer, LtsDoc *list) {
   const LtsWhy *why = writer->answer->why;
   guint n_left_out = 0;
   for (guint i = 0; i < why->blocks->len; i++) {
-    const LtsWhyBlock *block = get_block(why, i);
-    if (!get_first(block)->is_detailed) {
-      n_left_out += block->n_calls;
+    const LtsChain *first = why->blocks->pdata[i];
+    if (!first->is_detailed) {
+      n_left_out += first->n_alike;
       continue;
     }
-    LtsDoc *item = add_call(writer, list, get_first(block));
-    if (block->n_calls > 1)
+    LtsDoc *item = add_call(writer, list, first);
+    if (first->n_alike > 1)
       lts_doc_append(item,
                      lts_plural(", and {} more call that fared alike",
-                                ", and {} more calls that fared alike", block->n_calls - 1),
-                     lts_count(NULL, block->n_calls - 1));
-    add_chain(writer, item, get_first(block));
-    add_others(writer, item, block);
+                                ", and {} more calls that fared alike", first->n_alike - 1),
+                     lts_count(NULL, first->n_alike - 1));
+    add_chain(writer, item, first);
+    add_others(writer, item, first);
   }
   if (n_left_out > 0)
     lts_doc_only(lts_doc_say(list, NULL,
@@ -315,7 +306,7 @@ static void add_calls(const Writer *writer, LtsDoc *list) {
 }
 
 LtsDoc *lts_report_why(const LtsAnswer *answer, LtsMedia medium) {
-  const Writer writer = {answer, answer->run->link->index, medium};
+  const Writer writer = {answer, medium};
   LtsSymbolId symbol = answer->request->symbol;
   /* The window has the name above the document, and little room below it, so calls come first. */
   gboolean in_window = medium == LTS_IN_WINDOW;

@@ -1,6 +1,7 @@
 /* The answer of `why` as a document, for the command line and the window's inspector. */
 #pragma once
 
+#include "core/analysis/graph/scene.h"
 #include "core/analysis/why/why.h"
 #include "core/report/document.h"
 
@@ -15,3 +16,5 @@ typedef struct {
 
 /* A function can have thousands of calls, so the document has only what `medium` shows. */
 LtsDoc *lts_report_why(const LtsAnswer *answer, LtsMedia medium);
+/* What became of one module, for the inspector. */
+LtsDoc *lts_report_module(const LtsScene *scene, LtsModuleId module, const LtsOutcome *outcome);

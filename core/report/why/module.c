@@ -1,4 +1,5 @@
-#include "core/report/why/module.h"
+/* What became of one module, for the window's inspector. */
+#include "core/report/why/answer.h"
 
 #include "core/base/order.h"
 #include "core/report/rebuilds.h"

@@ -1,12 +1,9 @@
 /* Fills a fact's sentence in. Only what the sentence names is made, so JSON has just that. */
 #include "core/report/why/words.h"
 
-#include "core/report/why/sentences.h"
-
 #include <string.h>
 
-/* How people write what LLVM calls an attribute. Where a language has no way, LLVM's name stands.
- */
+/* How people write an attribute of LLVM's. Where a language has no way, LLVM's name stands. */
 typedef struct {
   const char *attribute;
   const char *in_c;
@@ -112,14 +109,33 @@ GStrv lts_flip_dup_assignments(const LtsFlip *flip) {
   return assignments;
 }
 
-static LtsField show_flip(const char *key, const LtsFlip *flip) {
-  g_auto(GStrv) assignments = lts_flip_dup_assignments(flip);
-  return lts_texts(key, (const char *const *)assignments);
-}
-
-static LtsField show_symbol(const char *key, const LtsNames *names, const LtsWhyFact *fact) {
-  return fact->name ? lts_symbol_named(key, names, fact->name)
-                    : lts_symbol(key, names, fact->symbol);
+const char *lts_why_fact_get_format(const LtsWhyFact *fact) {
+  gulong count = (gulong)fact->count;
+  switch (fact->kind) {
+  case LTS_WHY_FUNCTION:
+    return lts_plural("{module} defines it, with {value} linkage and {size} instruction.",
+                      "{module} defines it, with {value} linkage and {size} instructions.",
+                      (gulong)fact->size);
+  case LTS_WHY_EMITTED:
+    return lts_plural("It takes {bytes} byte in the object of {module}.",
+                      "It takes {bytes} bytes in the object of {module}.", (gulong)fact->bytes);
+  case LTS_WHY_VARIABLE_IMPORTED:
+    return lts_plural("{count} module imports its definition ({reason}).",
+                      "{count} modules import its definition ({reason}).", count);
+  case LTS_WHY_VARIABLE_REFUSED:
+    return lts_plural("{count} module cannot import its definition ({reason}).",
+                      "{count} modules cannot import its definition ({reason}).", count);
+  case LTS_WHY_MAKES_VIRTUAL_CALLS:
+    return lts_plural("It makes {count} virtual call.", "It makes {count} virtual calls.", count);
+  case LTS_WHY_MAKES_INDIRECT_CALLS:
+    return lts_plural("It makes {count} call through a pointer.",
+                      "It makes {count} calls through pointers.", count);
+  case LTS_WHY_PRICE_BACKENDS:
+    return lts_plural("{count} backend is compiled again.", "{count} backends are compiled again.",
+                      count);
+  default:
+    return _(lts_why_kinds[fact->kind].sentence);
+  }
 }
 
 void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const LtsFlip *flip,
@@ -132,7 +148,8 @@ void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const Lt
   static const char *const languages[] = {[LTS_LANGUAGE_C] = "c", [LTS_LANGUAGE_RUST] = "rust"};
   const LtsIndex *index = answer->run->link->index;
   const char *format = lts_why_fact_get_format(fact);
-  g_autofree char *kind = lts_why_kind_dup_name(fact->kind);
+  g_autofree char *kind = g_ascii_strdown(lts_why_kinds[fact->kind].name, -1);
+  g_auto(GStrv) assignments = flip ? lts_flip_dup_assignments(flip) : NULL;
   LtsField fields[32] = {lts_kind(kind)};
   LtsField *next = fields + 1;
   if (fact->origin)
@@ -141,7 +158,10 @@ void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const Lt
     *next++ = lts_text("language", languages[fact->language]);
 #define IF_NAMED(key, make, ...) \
   (strstr(format, "{" key "}") ? (void)(*next++ = make(key, __VA_ARGS__)) : (void)0)
-  IF_NAMED("symbol", show_symbol, answer->names, fact);
+  if (fact->name)
+    IF_NAMED("symbol", lts_symbol_named, answer->names, fact->name);
+  else
+    IF_NAMED("symbol", lts_symbol, answer->names, fact->symbol);
   IF_NAMED("module", lts_module, index, fact->module);
   IF_NAMED("source", lts_text, index->modules[fact->module].summary.source_file);
   IF_NAMED("file", lts_code, fact->file);
@@ -154,7 +174,7 @@ void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const Lt
   IF_NAMED("old_value", lts_text, fact->old_value);
   IF_NAMED("reason", lts_word, fact->value, _(fact->value));
   IF_NAMED("knob", lts_text, lts_knob_get_info(fact->knob)->name);
-  IF_NAMED("set", show_flip, flip);
+  IF_NAMED("set", lts_texts, (const char *const *)assignments);
   IF_NAMED("path", show_path, answer->names, fact->path);
   IF_NAMED("product", show_product, answer->run->link->settings, fact);
   IF_NAMED("count", lts_count, fact->count);

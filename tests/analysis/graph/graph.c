@@ -1,4 +1,4 @@
-#include "core/analysis/graph/geometry.h"
+#include "core/analysis/graph/graph.h"
 #include "core/engine/forecast.h"
 #include "core/report/graph/layout.h"
 #include "tests/support/mixer.h"

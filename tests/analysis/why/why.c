@@ -1,5 +1,5 @@
 /* Each cause that `why` can give, on the program of tests/fixtures/causes. */
-#include "core/report/why/sentences.h"
+#include "core/report/why/words.h"
 #include "tests/support/mixer.h"
 
 #include <string.h>

@@ -48,7 +48,7 @@ static char *dup_markup(const LtsSourceLine *line) {
       line->n_refused   ? "✗ "
       : line->n_inlined ? "✓ "
                         : "",
-      line->verdict);
+      line->verdict->str);
 }
 
 static void on_query_margin(LtsCodePane *self, GtkSourceGutterLines *lines, guint number) {
@@ -70,7 +70,7 @@ static const LtsSourceLine *find_line_at(LtsCodePane *self, double y) {
 static gboolean on_margin_tooltip(LtsCodePane *self, int x, int y, gboolean by_key,
                                   GtkTooltip *tooltip) {
   const LtsSourceLine *line = find_line_at(self, y);
-  g_autofree char *details = line ? g_utf8_make_valid(line->details, -1) : NULL;
+  g_autofree char *details = line ? g_utf8_make_valid(line->details->str, -1) : NULL;
   gtk_tooltip_set_text(tooltip, details);
   return line != NULL;
 }

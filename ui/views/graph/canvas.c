@@ -1,6 +1,6 @@
 #include "ui/views/graph/canvas.h"
 
-#include "core/analysis/graph/geometry.h"
+#include "core/analysis/graph/graph.h"
 #include "core/report/graph/words.h"
 #include "ui/widgets/widgets.h"
 

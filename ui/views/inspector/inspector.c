@@ -3,7 +3,6 @@
 #include "ui/views/inspector/inspector.h"
 
 #include "core/report/why/answer.h"
-#include "core/report/why/module.h"
 #include "ui/views/code/pane.h"
 #include "ui/widgets/document.h"
 #include "ui/widgets/links.h"
