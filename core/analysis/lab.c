@@ -6,6 +6,7 @@
 #include "core/base/parallel.h"
 
 struct LtsLab {
+  const LtsIndex *index;
   const LtsRun *run;
   const LtsConsent *consent;
   GCancellable *cancellable;
@@ -15,19 +16,25 @@ struct LtsLab {
   LtsFacts **facts; /* For each module. */
 };
 
-LtsLab *lts_lab_new(const LtsRun *run, const LtsConsent *consent, GCancellable *cancellable) {
+LtsLab *lts_lab_new_reader(const LtsIndex *index, GCancellable *cancellable) {
   LtsLab *lab = g_new0(LtsLab, 1);
-  lab->run = run;
-  lab->consent = consent;
+  lab->index = index;
   lab->cancellable = cancellable;
   lab->toolchain = lts_toolchain_get_key();
-  lab->facts = g_new0(LtsFacts *, run->info->n_modules + 1);
+  lab->facts = g_new0(LtsFacts *, index->n_modules + 1);
   g_mutex_init(&lab->lock);
   return lab;
 }
 
+LtsLab *lts_lab_new(const LtsRun *run, const LtsConsent *consent, GCancellable *cancellable) {
+  LtsLab *lab = lts_lab_new_reader(run->link->index, cancellable);
+  lab->run = run;
+  lab->consent = consent;
+  return lab;
+}
+
 void lts_lab_free(LtsLab *lab) {
-  for (guint i = 0; i < lab->run->info->n_modules; i++)
+  for (guint i = 0; i < lab->index->n_modules; i++)
     lts_decoded_free(lab->facts[i]);
   g_free((void *)lab->facts);
   g_clear_pointer(&lab->cache, lts_cache_close);
@@ -48,7 +55,7 @@ static LtsHasher *start_key(const LtsLab *lab, const char *purpose) {
 }
 
 static const LtsModule *get_module(const LtsLab *lab, LtsModuleId module) {
-  return lab->run->link->index->modules[module].module;
+  return lab->index->modules[module].module;
 }
 
 static LtsHash get_facts_key(const LtsLab *lab, LtsModuleId module) {
@@ -111,7 +118,7 @@ const LtsFacts *lts_lab_get_facts(LtsLab *lab, LtsModuleId module, GError **erro
 }
 
 gboolean lts_lab_read_all_facts(LtsLab *lab, GError **error) {
-  return read_facts(lab, 0, lab->run->info->n_modules, error);
+  return read_facts(lab, 0, lab->index->n_modules, error);
 }
 
 static LtsHash get_product_key(const LtsLab *lab, LtsLabProduct product,

@@ -11,6 +11,8 @@ typedef struct LtsLab LtsLab;
 
 /* It borrows them. Without `consent` it reads bitcode, but compiles nothing. */
 LtsLab *lts_lab_new(const LtsRun *run, const LtsConsent *consent, GCancellable *cancellable);
+/* One that only reads the facts of modules, which need not be a run's. */
+LtsLab *lts_lab_new_reader(const LtsIndex *index, GCancellable *cancellable);
 void lts_lab_free(LtsLab *lab);
 
 /* Of the module as the compiler wrote it. The lab owns the result. */

@@ -5,7 +5,6 @@ core_sources += files(
   'document.c',
   'field.c',
   'flags.c',
-  'graph/dot.c',
   'graph/layout.c',
   'graph/words.c',
   'lessons.c',
@@ -24,6 +23,5 @@ core_sources += files(
   'verification.c',
   'why/answer.c',
   'why/module.c',
-  'why/sentences.c',
   'why/words.c',
 )

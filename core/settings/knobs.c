@@ -191,3 +191,8 @@ char *lts_knob_format_value(LtsKnob knob, double value) {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
   return g_strdup(g_ascii_formatd(text, sizeof text, "%.15g", value));
 }
+
+char *lts_knob_dup_assignment(LtsKnob knob, double value) {
+  g_autofree char *text = lts_knob_format_value(knob, value);
+  return g_strconcat(lts_knob_get_info(knob)->name, "=", text, NULL);
+}

@@ -77,5 +77,7 @@ gboolean lts_knob_find(const char *name, LtsKnob *knob);
 /* Both read and write a decimal point, whatever the locale. */
 gboolean lts_knob_parse_value(LtsKnob knob, const char *text, double *value, GError **error);
 char *lts_knob_format_value(LtsKnob knob, double value);
+/* `KNOB=VALUE` */
+char *lts_knob_dup_assignment(LtsKnob knob, double value);
 /* The same for the value of a link option. To LLVM, 010 is eight, and 0b10 and 0o2 are two. */
 gboolean lts_knob_parse_option(LtsKnob knob, const char *text, double *value, GError **error);

@@ -157,10 +157,8 @@ char *lts_override_format(const LtsOverride *override) {
 char *lts_settings_format(const LtsSettings *settings) {
   g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
-    if (settings->is_set[knob]) {
-      g_autofree char *value = lts_knob_format_value(knob, settings->values[knob]);
-      g_ptr_array_add(words, g_strconcat(lts_knob_get_info(knob)->name, "=", value, NULL));
-    }
+    if (settings->is_set[knob])
+      g_ptr_array_add(words, lts_knob_dup_assignment(knob, settings->values[knob]));
   for (guint i = 0; i < settings->overrides->len; i++)
     g_ptr_array_add(words,
                     lts_override_format(&g_array_index(settings->overrides, LtsOverride, i)));

@@ -1,9 +1,7 @@
 #include "core/analysis/profile/profile.h"
 
+#include "core/analysis/lab.h"
 #include "core/analysis/pair-key.h"
-#include "core/backend/workers/channel.h"
-#include "core/backend/workers/facts.h"
-#include "core/backend/workers/workers.h"
 #include "core/base/order.h"
 #include "core/formats/profile-file.h"
 
@@ -16,49 +14,21 @@
 typedef struct {
   const LtsThinLink *link;
   const LtsIndex *index;
-  LtsCache *cache;
+  LtsLab *lab; /* It has read all modules. */
   const LtsProfileFile *file;
-  gboolean *uses_profile;           /* For each module. */
-  gboolean *has_counts;             /* For each definition. */
   const LtsProfileRecord **records; /* For each symbol. */
   GHashTable *claimed;              /* The records that a function has. */
   GRegex *uncounted;
   LtsProfileHealth *health;
 } Check;
 
-/* Bitcode that has left the cache since it was checked is reported by the worker. */
-static GBytes *ask_for_marks(guint module, gpointer data) {
-  const Check *check = data;
-  g_autoptr(GBytes) bitcode =
-      lts_module_load_bitcode(check->index->modules[module].module, check->cache, NULL);
-  return lts_encode(&lts_request_facts.request, &(LtsBlob){bitcode});
-}
-
-static gboolean take_marks(guint id, const LtsReply *reply, gpointer data, GError **error) {
-  Check *check = data;
-  const LtsIndexModule *module = &check->index->modules[id];
-  if (!lts_reply_check(reply, module->module->name, error))
-    return FALSE;
-  const LtsFacts *facts = reply->answer;
-  check->uses_profile[id] = facts->profile_functions > 0 &&
-                            facts->profile_count == check->file->total_count &&
-                            facts->profile_functions == check->file->n_functions;
-  for (LtsDefId def = module->first_def; def < module->first_def + module->summary.n_defs; def++) {
-    const LtsFunctionFacts *function = lts_facts_find_function(facts, check->index, def);
-    check->has_counts[def] = function && (function->flags & LTS_FUNCTION_PROFILED);
-  }
-  return TRUE;
-}
-
-static gboolean read_marks(Check *check, GCancellable *cancellable, GError **error) {
-  for (LtsModuleId id = 0; id < check->index->n_modules; id++) {
-    const LtsModule *module = check->index->modules[id].module;
-    if (!lts_cache_has_file(check->cache, module->bitcode.file))
-      return lts_fail_uncached(error, module->name);
-  }
-  g_autoptr(LtsWorkers) workers = lts_workers_new(g_get_num_processors());
-  LtsBatch batch = {&lts_request_facts, check->index->n_modules, ask_for_marks, take_marks, check};
-  return lts_workers_run(workers, &batch, cancellable, error);
+/* The module's facts, if it was compiled with this profile. */
+static const LtsFacts *get_marks(const Check *check, LtsModuleId module) {
+  const LtsFacts *facts = lts_lab_get_facts(check->lab, module, NULL);
+  return facts->profile_functions > 0 && facts->profile_count == check->file->total_count &&
+                 facts->profile_functions == check->file->n_functions
+             ? facts
+             : NULL;
 }
 
 /* What stands before the name of one of the module's statics in the profile. */
@@ -82,20 +52,27 @@ static gboolean is_hot(const Check *check, const LtsProfileRecord *record) {
   return record && record->largest > 0 && record->largest >= check->file->hot_count;
 }
 
-static void add_function(Check *check, LtsProfiledFunction function,
+/* `symbol` is LTS_NONE for a function that the link does not have. */
+static void add_function(Check *check, const char *name, LtsSymbolId symbol, LtsProfileState state,
                          const LtsProfileRecord *record) {
-  function.counts = record ? record->sum : 0;
-  function.hot = is_hot(check, record);
+  LtsProfiledFunction function = {g_strdup(name),
+                                  symbol,
+                                  lts_symbol_get_module(check->index, symbol),
+                                  state,
+                                  record ? record->sum : 0,
+                                  is_hot(check, record)};
   g_array_append_val(check->health->functions, function);
-  check->health->n_functions[function.state]++;
-  check->health->counts[function.state] += function.counts;
+  check->health->n_functions[state]++;
+  check->health->counts[state] += function.counts;
 }
 
 static LtsProfileState judge_def(const Check *check, LtsDefId id) {
   const LtsDef *def = &check->index->defs[id];
-  if (!check->uses_profile[def->module])
+  const LtsFacts *facts = get_marks(check, def->module);
+  if (!facts)
     return LTS_PROFILE_UNCHECKED;
-  if (check->has_counts[id])
+  const LtsFunctionFacts *function = lts_facts_find_function(facts, check->index, id);
+  if (function && (function->flags & LTS_FUNCTION_PROFILED))
     return LTS_PROFILE_MATCHED;
   if (check->records[def->symbol])
     return LTS_PROFILE_STALE;
@@ -119,9 +96,7 @@ static void judge_functions(Check *check) {
     gboolean has_body =
         def && def->kind == LTS_KIND_FUNCTION && def->linkage != LTS_LINKAGE_AVAILABLE_EXTERNALLY;
     if (has_body || record)
-      add_function(check,
-                   (LtsProfiledFunction){g_strdup(name), symbol, def ? def->module : LTS_NONE,
-                                         has_body ? judge_def(check, home) : LTS_PROFILE_UNCHECKED},
+      add_function(check, name, symbol, has_body ? judge_def(check, home) : LTS_PROFILE_UNCHECKED,
                    record);
   }
 }
@@ -143,9 +118,7 @@ static void judge_leftovers(Check *check) {
     gboolean may_be_inlined = separator
                                   ? g_hash_table_contains(prefixes, prefix)
                                   : g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R");
-    add_function(check,
-                 (LtsProfiledFunction){g_strdup(name), LTS_NONE, LTS_NONE,
-                                       may_be_inlined ? LTS_PROFILE_UNCHECKED : LTS_PROFILE_GONE},
+    add_function(check, name, LTS_NONE, may_be_inlined ? LTS_PROFILE_UNCHECKED : LTS_PROFILE_GONE,
                  record);
   }
 }
@@ -189,8 +162,7 @@ static void list_lost_calls(Check *check) {
 }
 
 static int compare_functions(gconstpointer a, gconstpointer b) {
-  const LtsProfiledFunction *left = a;
-  const LtsProfiledFunction *right = b;
+  const LtsProfiledFunction *left = a, *right = b;
   if (left->state != right->state)
     return LTS_COMPARE(left->state, right->state);
   if (left->counts != right->counts)
@@ -198,33 +170,23 @@ static int compare_functions(gconstpointer a, gconstpointer b) {
   return strcmp(left->name, right->name);
 }
 
-static void clear_function(gpointer function) {
-  g_free(((LtsProfiledFunction *)function)->name);
-}
-
 LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
                                     GCancellable *cancellable, GError **error) {
   g_autoptr(LtsProfileFile) file = lts_profile_file_read(path, cancellable, error);
-  g_autoptr(LtsCache) cache = file ? lts_cache_open(error) : NULL;
-  if (!cache)
+  g_autoptr(LtsLab) lab = lts_lab_new_reader(link->index, cancellable);
+  if (!file || !lts_lab_read_all_facts(lab, error))
     return NULL;
   g_autoptr(LtsProfileHealth) health = g_new(LtsProfileHealth, 1);
   *health =
       (LtsProfileHealth){file->ir_level, g_array_new(FALSE, FALSE, sizeof(LtsProfiledFunction)),
                          g_array_new(FALSE, FALSE, sizeof(LtsLostCall))};
-  g_array_set_clear_func(health->functions, clear_function);
   const LtsIndex *index = link->index;
-  g_autofree gboolean *uses_profile = g_new0(gboolean, index->n_modules);
-  g_autofree gboolean *has_counts = g_new0(gboolean, index->n_defs);
   g_autofree const LtsProfileRecord **records = g_new0(const LtsProfileRecord *, index->n_symbols);
   g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
   g_autoptr(GRegex) uncounted = g_regex_new(UNCOUNTED_NAMES, G_REGEX_RAW, 0, NULL);
-  Check check = {link,       index,   cache,   file,      uses_profile,
-                 has_counts, records, claimed, uncounted, health};
-  if (!read_marks(&check, cancellable, error))
-    return NULL;
+  Check check = {link, index, lab, file, records, claimed, uncounted, health};
   for (LtsModuleId module = 0; module < index->n_modules; module++)
-    if (!uses_profile[module] && health->n_unprofiled++ == 0)
+    if (!get_marks(&check, module) && health->n_unprofiled++ == 0)
       health->unprofiled = module;
   if (health->n_unprofiled == index->n_modules) {
     lts_profile_file_fail_unused(file, path, error);
@@ -238,6 +200,8 @@ LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
 }
 
 void lts_profile_health_free(LtsProfileHealth *health) {
+  for (guint i = 0; i < health->functions->len; i++)
+    g_free(g_array_index(health->functions, LtsProfiledFunction, i).name);
   g_array_unref(health->functions);
   g_array_unref(health->calls);
   g_free(health);

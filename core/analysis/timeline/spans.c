@@ -32,8 +32,7 @@ static void add_event(JsonArray *events, guint position, JsonNode *node, gpointe
 }
 
 static int compare_spans(gconstpointer first, gconstpointer second) {
-  const LtsSpan *a = first;
-  const LtsSpan *b = second;
+  const LtsSpan *a = first, *b = second;
   return a->start != b->start ? LTS_COMPARE(a->start, b->start)
                               : LTS_COMPARE(b->seconds, a->seconds);
 }

@@ -4,6 +4,7 @@
 #include "core/analysis/whole-costs.h"
 #include "core/backend/workers/channel.h"
 #include "core/backend/workers/workers.h"
+#include "core/base/format.h"
 #include "core/settings/settings.h"
 
 #include <string.h>
@@ -33,17 +34,14 @@ static void add_instruction(GString *table, const char *comment, char *instructi
   if (strstr(instruction, ", !"))
     *strstr(instruction, ", !") = '\0';
   const char *simplified = strstr(comment, "simplified to ");
-  int delta = read_figure(comment, "cost delta = ");
-  if (!strstr(comment, "cost delta = "))
-    g_string_append_printf(table, "%7s %s\n", "-", instruction);
-  else if (simplified)
-    g_string_append_printf(table, "%7d %s  ; = %s\n", delta, instruction,
-                           simplified + strlen("simplified to "));
-  else
-    g_string_append_printf(table, "%7d %s\n", delta, instruction);
+  LtsFigure delta = lts_format_count(read_figure(comment, "cost delta = "));
+  g_string_append_printf(table, "%7s %s%s%s\n", strstr(comment, "cost delta = ") ? delta.text : "-",
+                         instruction, simplified ? "  ; = " : "",
+                         simplified ? simplified + strlen("simplified to ") : "");
 }
 
-static void add_body(GString *table, const char *report) {
+static char *list_instructions(const char *report) {
+  GString *table = g_string_new(NULL);
   g_auto(GStrv) lines = g_strsplit(report, "\n", 0);
   for (GStrv line = lines; *line && !g_str_equal(*line, "}"); line++) {
     if ((g_str_has_prefix(*line, "; cost ") || g_str_has_prefix(*line, "; No analysis")) && line[1])
@@ -52,12 +50,11 @@ static void add_body(GString *table, const char *report) {
              !g_str_has_prefix(*line, "define "))
       g_string_append_printf(table, "%7s %.*s:\n", "", (int)strcspn(*line, ":"), *line);
   }
+  return g_string_free(table, FALSE);
 }
 
 static void tabulate(const char *report, const LtsDecision *real, LtsChain *chain) {
-  GString *table = g_string_new(NULL);
-  add_body(table, report);
-  chain->cost_listing = g_string_free(table, FALSE);
+  chain->cost_listing = list_instructions(report);
   int start = read_figure(report, "cost before = ");
   gboolean is_last = start <= -LTS_LAST_CALL_BONUS;
   lts_chain_add(chain, LTS_WHY_PRINTED_COST, .cost = read_figure(report, " Cost: "),
@@ -68,8 +65,9 @@ static void tabulate(const char *report, const LtsDecision *real, LtsChain *chai
                 .count = read_figure(report, "NumConstantArgs: "));
   lts_chain_add(chain, LTS_WHY_FREE_INSTRUCTIONS,
                 .count = read_figure(report, "NumInstructionsSimplified: "));
-  lts_chain_add(chain, LTS_WHY_LOCAL_ARGUMENTS, .count = read_figure(report, "NumAllocaArgs: "),
-                .bonus = read_figure(report, "SROACostSavings: "));
+  if (read_figure(report, "NumAllocaArgs: ") > 0)
+    lts_chain_add(chain, LTS_WHY_LOCAL_ARGUMENTS, .count = read_figure(report, "NumAllocaArgs: "),
+                  .bonus = read_figure(report, "SROACostSavings: "));
   lts_chain_add(chain, LTS_WHY_PRINTER_DIFFERS);
   if (real->call.has_cost && real->cost_state == LTS_COST_WHOLE)
     lts_chain_add(chain, LTS_WHY_REAL_COST, .cost = real->call.cost);
@@ -106,15 +104,16 @@ gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, L
   if (!bitcode)
     return FALSE;
   g_auto(GStrv) options = dup_inline_options(inquiry->link->settings);
-  g_auto(GStrv) caller_names = list_names(inquiry->index, call->caller, decision->caller);
-  g_auto(GStrv) callee_names = list_names(inquiry->index, call->callee, decision->callee);
+  g_auto(GStrv) callers = list_names(inquiry->index, call->caller, decision->caller);
+  g_auto(GStrv) callees = list_names(inquiry->index, call->callee, decision->callee);
+  guint32 level = (guint32)lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O);
   LtsCostsRequest request = {bitcode,
-                             (const char *const *)caller_names,
-                             (const char *const *)callee_names,
+                             (const char *const *)callers,
+                             (const char *const *)callees,
                              decision->line,
                              decision->column,
                              call->ordinal,
-                             (guint32)lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O),
+                             level,
                              (const char *const *)options};
   g_autoptr(LtsReply) reply =
       lts_worker_call(&(LtsWorkerCall){&lts_request_costs, &request, "print<inline-cost>"},

@@ -27,9 +27,11 @@ typedef enum {
 } LtsTopic;
 
 typedef enum {
-#define KIND(kind, ...) LTS_WHY_##kind,
+#define FACT(kind, ...) LTS_WHY_##kind,
+#define CAUSE FACT
 #include "core/analysis/why/kinds.h"
-#undef KIND
+#undef FACT
+#undef CAUSE
   LTS_N_WHY_KINDS
 } LtsWhyKind;
 

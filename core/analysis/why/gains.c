@@ -21,7 +21,7 @@ static void add_gain(const Study *study, LtsWhyFact fact) {
                           fact.kind == LTS_WHY_WRITTEN_UNSEEN;
   fact.boundary =
       is_for_scope && study->boundary ? study->boundary : lts_why_kinds[fact.kind].cause;
-  g_array_append_val(study->inquiry->why->gains, fact);
+  lts_why_add_fact(study->inquiry->why, study->inquiry->why->gains, fact);
 }
 
 /* Whether the thin link, or a merged module's optimizer, finds it to be only read. */
@@ -81,9 +81,8 @@ static void study_function(const Study *study) {
   else if (after->flags & LTS_FUNCTION_VARIADIC)
     add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_VARARGS});
   if (before && !g_str_equal(before->signature, after->signature))
-    add_gain(study, (LtsWhyFact){LTS_WHY_TYPE_CHANGED,
-                                 .value = lts_inquiry_keep(inquiry, after->signature),
-                                 .old_value = lts_inquiry_keep(inquiry, before->signature)});
+    add_gain(study, (LtsWhyFact){LTS_WHY_TYPE_CHANGED, .value = after->signature,
+                                 .old_value = before->signature});
   if (lts_settings_get(study->settings[1], LTS_KNOB_ENABLE_IPRA) != 0)
     add_gain(study, (LtsWhyFact){LTS_WHY_IPRA});
   else if (after->flags & LTS_FUNCTION_FAST_CALL)

@@ -54,9 +54,8 @@ static void add_chain(const Search *search, const LtsSiteFacts *site, LtsDefId t
   LtsChain *chain =
       lts_inquiry_begin_chain(inquiry, search->module, find_symbol(search, site->caller), site);
   if (*site->within)
-    lts_chain_add(chain, LTS_WHY_MOVED_BY_COMPILER,
-                  .name = lts_inquiry_keep(inquiry, site->within));
-  const char *callee = lts_inquiry_keep(inquiry, site->callee);
+    lts_chain_add(chain, LTS_WHY_MOVED_BY_COMPILER, .name = site->within);
+  const char *callee = site->callee;
   chain->inlined = site->kind == LTS_SITE_GONE;
   if (chain->inlined) {
     lts_chain_add(chain, LTS_WHY_INLINED_BEFORE_LINK, .module = search->module);
@@ -139,7 +138,7 @@ static void search_module(LtsInquiry *inquiry, LtsModuleId id, LtsDefId taker) {
 static void note_no_calls(LtsInquiry *inquiry, LtsModuleId module) {
   const LtsWhyRequest *request = inquiry->request;
   lts_inquiry_add(inquiry, request->file ? LTS_WHY_NO_CALL_AT_PLACE : LTS_WHY_NO_CALL_FROM_THERE,
-                  .file = lts_inquiry_keep(inquiry, request->file), .line = request->line);
+                  .file = request->file, .line = request->line);
   const LtsFacts *facts = module == LTS_NONE ? NULL : lts_inquiry_get_facts(inquiry, module);
   for (guint i = 0; facts && i < facts->functions->len; i++)
     if (g_array_index(facts->functions, LtsFunctionFacts, i).flags & LTS_FUNCTION_HAS_LINES)

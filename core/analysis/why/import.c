@@ -50,8 +50,7 @@ static void explain_obstacle(LtsInquiry *inquiry, LtsDefId body, LtsChain *chain
   const LtsFunctionFacts *facts = lts_inquiry_get_function(inquiry, body);
   const LtsWhyKind *found = kinds[facts ? facts->obstacle : LTS_OBSTACLE_NONE];
   for (int i = 0; i < 2 && found[i]; i++)
-    lts_chain_add(chain, found[i],
-                  .name = facts ? lts_inquiry_keep(inquiry, facts->culprit) : NULL);
+    lts_chain_add(chain, found[i], .name = facts ? facts->culprit : NULL);
 }
 
 static void explain_decision(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
@@ -83,26 +82,25 @@ static void explain_decision(LtsInquiry *inquiry, const LtsCall *call, LtsChain 
     fact.attribute =
         lts_why_find_what_if(inquiry, call, lts_import_is_taken(import) ? forcing : ~forcing);
   }
-  lts_chain_add_fact(chain, &fact);
+  lts_chain_add_fact(chain, fact);
   if (fact.kind == LTS_WHY_FITS || fact.kind == LTS_WHY_TOO_LARGE)
     derive_threshold(inquiry, call, chain);
-  if (fact.kind == LTS_WHY_TOO_LARGE && (body->flags & LTS_DEF_NO_INLINE)) {
+  gboolean is_noinline = fact.kind == LTS_WHY_TOO_LARGE && (body->flags & LTS_DEF_NO_INLINE);
+  if (is_noinline)
     lts_chain_add(chain, LTS_WHY_ALSO_NOINLINE);
+  if (is_noinline || fact.kind == LTS_WHY_NOT_IMPORTED_NOINLINE)
     lts_why_blame_noinline(inquiry, call, chain);
-  } else if (fact.kind == LTS_WHY_TOO_LARGE && call->decision && !chain->inlined) {
+  else if (fact.kind == LTS_WHY_TOO_LARGE && call->decision && !chain->inlined)
     lts_why_suggest_attribute(inquiry, call, chain);
-  } else if (fact.kind == LTS_WHY_NOT_IMPORTED_NOINLINE) {
-    lts_why_blame_noinline(inquiry, call, chain);
-  } else if (fact.kind == LTS_WHY_NOT_IMPORTED_INTERPOSABLE ||
-             (fact.kind == LTS_WHY_COPY_IS_DEAD &&
-              (inquiry->index->symbols[fact.symbol].flags & LTS_SYMBOL_REDEFINED))) {
+  else if (fact.kind == LTS_WHY_NOT_IMPORTED_INTERPOSABLE ||
+           (fact.kind == LTS_WHY_COPY_IS_DEAD &&
+            (inquiry->index->symbols[fact.symbol].flags & LTS_SYMBOL_REDEFINED)))
     lts_why_blame_interposition(inquiry, import->copy, chain);
-  } else if (fact.kind == LTS_WHY_NOT_ELIGIBLE) {
+  else if (fact.kind == LTS_WHY_NOT_ELIGIBLE)
     explain_obstacle(inquiry, copy->base, chain);
-  } else if (fact.kind == LTS_WHY_IMPORT_FORBIDDEN) {
+  else if (fact.kind == LTS_WHY_IMPORT_FORBIDDEN)
     lts_chain_add(chain, LTS_WHY_DROP_WHAT_IF, fact.origin, .symbol = fact.symbol,
                   .attribute = fact.attribute);
-  }
 }
 
 static LtsWhyKind explain_own(const LtsInquiry *inquiry, const LtsCall *call) {
@@ -122,7 +120,7 @@ void lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call, LtsChain *
     lts_chain_add(chain, LTS_WHY_NO_BITCODE, .symbol = call->callee);
     chain->cause = inquiry->resolution;
     if (inquiry->foreign_remedy.kind)
-      lts_chain_add_fact(chain, &inquiry->foreign_remedy);
+      lts_chain_add_fact(chain, inquiry->foreign_remedy);
   } else if (import && !import->by_reference && import->copy != LTS_NONE) {
     explain_decision(inquiry, call, chain);
   } else {

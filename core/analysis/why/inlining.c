@@ -46,29 +46,24 @@ const char *lts_inline_get_cause(const LtsInline *decision) {
   return kind ? lts_why_kinds[kind].cause : lts_inline_verdict_get_name(decision->verdict);
 }
 
-/* Only C and C++ have words for the attribute of a call. rustc gives it to calls that clean up. */
-static void blame_noinline_call(LtsLanguage language, LtsChain *chain) {
-  if (language == LTS_LANGUAGE_C)
-    lts_chain_add(chain, LTS_WHY_UNMARK_CALL, LTS_ORIGIN_SOURCE, language, .attribute = "noinline");
-  else if (language == LTS_LANGUAGE_RUST)
-    lts_chain_add(chain, LTS_WHY_FROM_COMPILER, LTS_ORIGIN_COMPILER, language);
-}
-
 static void explain_reason(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
   const LtsInline *decision = &call->decision->call;
   LtsWhyKind kind = read_reason(decision);
+  LtsLanguage language = lts_call_get_language(inquiry, call);
   LtsDefId copy = call->own == LTS_NONE && call->import ? call->import->copy : call->own;
   if (kind == LTS_WHY_NONE)
     lts_chain_add(chain, chain->inlined ? LTS_WHY_INLINED_FOR_REASON : LTS_WHY_REFUSED_FOR_REASON,
-                  .symbol = call->callee, .value = lts_inquiry_keep(inquiry, decision->reason));
+                  .symbol = call->callee, .value = decision->reason);
   else if (kind == LTS_WHY_ALWAYS_INLINE)
     lts_why_blame_always_inline(inquiry, call, chain);
   else
     lts_chain_add(chain, kind, .symbol = call->callee);
   if (kind == LTS_WHY_NOINLINE)
     lts_why_blame_noinline(inquiry, call, chain);
-  else if (kind == LTS_WHY_NOINLINE_CALL)
-    blame_noinline_call(lts_call_get_language(inquiry, call), chain);
+  else if (kind == LTS_WHY_NOINLINE_CALL && language == LTS_LANGUAGE_C)
+    lts_chain_add(chain, LTS_WHY_UNMARK_CALL, LTS_ORIGIN_SOURCE, language, .attribute = "noinline");
+  else if (kind == LTS_WHY_NOINLINE_CALL && language == LTS_LANGUAGE_RUST) /* For clean-up calls. */
+    lts_chain_add(chain, LTS_WHY_FROM_COMPILER, LTS_ORIGIN_COMPILER, language);
   else if (kind == LTS_WHY_OPTNONE_CALLER)
     lts_why_blame_optnone(inquiry, call->body, chain);
   else if (kind == LTS_WHY_INTERPOSABLE && copy != LTS_NONE)

@@ -1,22 +1,29 @@
 /* Putting an answer together, and looking into the bitcode for it. */
 #include "core/analysis/why/inquiry.h"
 
+#include "core/base/i18n.h"
 #include "core/base/paths.h"
 
-enum {
-  /* A backend with more bytes of code, as in the full mode, takes too long to compile unasked. */
-  MOST_TEXT_UNASKED = 500 * 1000,
-  /* Each module that is read alone starts a worker, so after this many all are read at once. */
-  MOST_READ_ALONE = 16,
+G_STATIC_ASSERT(offsetof(LtsWhyFact, name) == offsetof(LtsWhyFact, module) + sizeof(LtsModuleId));
+
+const LtsWhyKindInfo lts_why_kinds[] = {
+#define FACT(kind, topic, sentence) {#kind, LTS_TOPIC_##topic, sentence},
+#define CAUSE(kind, topic, cause, sentence) {#kind, LTS_TOPIC_##topic, sentence, cause},
+#include "core/analysis/why/kinds.h"
 };
 
-const char *lts_inquiry_keep(LtsInquiry *inquiry, const char *text) {
-  return text ? g_string_chunk_insert_const(inquiry->why->texts, text) : NULL;
+/* A backend with more bytes of code, as in the full mode, takes too long to compile unasked. */
+#define MOST_TEXT_UNASKED 500000
+/* Each module that is read alone starts a worker, so after this many all are read at once. */
+#define MOST_READ_ALONE 16
+
+static const char *keep(LtsWhy *why, const char *text) {
+  return text ? g_string_chunk_insert_const(why->texts, text) : NULL;
 }
 
 const char *lts_inquiry_keep_file(LtsInquiry *inquiry, const char *file) {
   g_autofree char *readable = lts_path_dup_readable(file);
-  return lts_inquiry_keep(inquiry, readable);
+  return keep(inquiry->why, readable);
 }
 
 LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols) {
@@ -30,21 +37,29 @@ LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols) {
   return path;
 }
 
-void lts_chain_add_fact(LtsChain *chain, const LtsWhyFact *fact) {
-  if (lts_why_kinds[fact->kind].cause)
-    chain->cause = fact->kind;
-  g_array_append_vals(chain->facts, fact, 1);
+void lts_why_add_fact(LtsWhy *why, GArray *facts, LtsWhyFact fact) {
+  const char **texts[] = {&fact.name, &fact.attribute, &fact.value, &fact.old_value, &fact.file};
+  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+    *texts[i] = keep(why, *texts[i]);
+  g_array_append_val(facts, fact);
+}
+
+void lts_chain_add_fact(LtsChain *chain, LtsWhyFact fact) {
+  if (lts_why_kinds[fact.kind].cause)
+    chain->cause = fact.kind;
+  lts_why_add_fact(chain->why, chain->facts, fact);
 }
 
 LtsChain *lts_inquiry_begin_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymbolId caller,
                                   const LtsSiteFacts *site) {
   LtsChain *chain = g_new(LtsChain, 1);
-  *chain = (LtsChain){.caller = caller,
-                      .caller_name = lts_inquiry_keep(inquiry, site->caller),
-                      .module = module,
-                      .file = site->line ? lts_inquiry_keep_file(inquiry, site->file) : NULL,
-                      .line = site->line,
-                      .column = site->column,
+  *chain = (LtsChain){inquiry->why,
+                      caller,
+                      keep(inquiry->why, site->caller),
+                      module,
+                      site->line ? lts_inquiry_keep_file(inquiry, site->file) : NULL,
+                      site->line,
+                      site->column,
                       .facts = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact))};
   g_ptr_array_add(inquiry->why->chains, chain);
   return chain;
@@ -72,8 +87,7 @@ void lts_inquiry_tolerate(LtsInquiry *inquiry, GError *failure) {
                             request->confirm || request->cost_table))
     inquiry->failure = g_error_copy(failure);
   if (inquiry->may_read || inquiry->may_compile)
-    lts_inquiry_add(inquiry, LTS_WHY_WORKSPACE_ONLY,
-                    .value = lts_inquiry_keep(inquiry, failure->message));
+    lts_inquiry_add(inquiry, LTS_WHY_WORKSPACE_ONLY, .value = failure->message);
   inquiry->may_read = inquiry->may_compile = FALSE;
   g_error_free(failure);
 }

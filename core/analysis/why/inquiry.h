@@ -49,18 +49,18 @@ typedef struct {
   LtsModuleId importer;
 } LtsCall;
 
-/* inquiry.c. These two take the members of an LtsWhyFact. */
+/* inquiry.c. These two take the members of an LtsWhyFact, and copy its texts. */
 #define lts_inquiry_add(inquiry, ...) \
-  g_array_append_vals((inquiry)->why->facts, &(LtsWhyFact){__VA_ARGS__}, 1)
-#define lts_chain_add(chain, ...) lts_chain_add_fact(chain, &(LtsWhyFact){__VA_ARGS__})
+  lts_why_add_fact((inquiry)->why, (inquiry)->why->facts, (LtsWhyFact){__VA_ARGS__})
+#define lts_chain_add(chain, ...) lts_chain_add_fact(chain, (LtsWhyFact){__VA_ARGS__})
+void lts_why_add_fact(LtsWhy *why, GArray *facts, LtsWhyFact fact);
 /* The latest fact that has a cause becomes the chain's. */
-void lts_chain_add_fact(LtsChain *chain, const LtsWhyFact *fact);
+void lts_chain_add_fact(LtsChain *chain, LtsWhyFact fact);
 LtsChain *lts_inquiry_begin_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymbolId caller,
                                   const LtsSiteFacts *site);
 /* Once it has its steps and remedies. */
 void lts_inquiry_end_chain(LtsInquiry *inquiry, LtsChain *chain);
-/* A copy that lasts as long as the answer. It is the same for equal texts, and NULL for NULL. */
-const char *lts_inquiry_keep(LtsInquiry *inquiry, const char *text);
+/* As people read it, for as long as the answer lasts. */
 const char *lts_inquiry_keep_file(LtsInquiry *inquiry, const char *file);
 /* `symbols` has LtsSymbolId, from the path's end back to its start. */
 LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols);
@@ -115,12 +115,12 @@ void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call, LtsChain
 /* hidden.c: chains for the calls that no summary has. */
 void lts_why_add_hidden_calls(LtsInquiry *inquiry);
 
-/* flip-import.c, price.c and gains.c */
-LtsFlip lts_why_flip_import(const LtsInquiry *inquiry, const LtsCall *call);
+/* flips.c, price.c and gains.c. `calls` are at the positions of their chains. */
+void lts_why_add_other_flips(const LtsInquiry *inquiry, const GArray *calls);
 void lts_why_add_prices(LtsInquiry *inquiry);
 void lts_why_explain_gains(LtsInquiry *inquiry);
 
-/* flip-inlining.c and costs.c. Threads can work on different chains. */
+/* flips.c and costs.c. Threads can work on different chains, as these facts have no texts. */
 gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
                                GError **error);
 gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,

@@ -56,10 +56,9 @@ static void blame(const LtsInquiry *inquiry, LtsDefId id, LtsOrigin origin, cons
   if (origin == LTS_ORIGIN_SOURCE && is_in_standard_library(inquiry, def))
     origin = LTS_ORIGIN_LIBRARY;
   LtsLanguage language = lts_module_get_language(inquiry->index, def->module);
-  LtsWhyFact fact = {
-      kinds[origin][0],      origin, language, .symbol = def->symbol, .module = def->module,
-      .attribute = attribute};
-  lts_chain_add_fact(chain, &fact);
+  LtsWhyFact fact = {kinds[origin][0],      origin,      language,
+                     .symbol = def->symbol, def->module, .attribute = attribute};
+  lts_chain_add_fact(chain, fact);
   fact.kind = kinds[origin][1];
   gboolean is_optnone = g_str_equal(attribute, "optnone");
   if (origin == LTS_ORIGIN_SOURCE && language == LTS_LANGUAGE_C &&
@@ -68,7 +67,7 @@ static void blame(const LtsInquiry *inquiry, LtsDefId id, LtsOrigin origin, cons
   else if (origin == LTS_ORIGIN_FLAG_OR_SOURCE && is_optnone)
     fact.kind = LTS_WHY_OPTIMIZE_OR_UNMARK;
   if (fact.kind)
-    lts_chain_add_fact(chain, &fact);
+    lts_chain_add_fact(chain, fact);
 }
 
 static gboolean has_attribute(const LtsFunctionFacts *function, const char *name) {
@@ -86,7 +85,10 @@ enum {
 /* clang's -O0 makes every function optnone, and -fno-inline and -fno-inline-functions make it
  * noinline, but for those that are declared inline. Nothing else in the bitcode shows these flags,
  * so only another function that lacks the attribute can rule them out. */
-static guint find_exceptions(LtsInquiry *inquiry, LtsModuleId id) {
+static LtsOrigin choose_flag_or_source(LtsInquiry *inquiry, LtsDefId asked, guint exception) {
+  LtsModuleId id = inquiry->index->defs[asked].module;
+  if (lts_module_get_language(inquiry->index, id) != LTS_LANGUAGE_C)
+    return LTS_ORIGIN_SOURCE;
   const LtsIndexModule *module = &inquiry->index->modules[id];
   guint8 *found = &inquiry->exceptions[id];
   for (guint32 i = 0; !(*found & SEARCHED) && i < module->summary.n_defs; i++) {
@@ -98,14 +100,8 @@ static guint find_exceptions(LtsInquiry *inquiry, LtsModuleId id) {
     *found |= (def->flags & LTS_DEF_NO_INLINE ? 0 : WITHOUT_NOINLINE) |
               (has_attribute(function, "optnone") ? 0 : WITHOUT_OPTNONE);
   }
-  return *found |= SEARCHED;
-}
-
-static LtsOrigin choose_flag_or_source(LtsInquiry *inquiry, LtsDefId def, guint exception) {
-  LtsModuleId module = inquiry->index->defs[def].module;
-  gboolean may_be_flag = lts_module_get_language(inquiry->index, module) == LTS_LANGUAGE_C &&
-                         !(find_exceptions(inquiry, module) & exception);
-  return may_be_flag ? LTS_ORIGIN_FLAG_OR_SOURCE : LTS_ORIGIN_SOURCE;
+  *found |= SEARCHED;
+  return *found & exception ? LTS_ORIGIN_SOURCE : LTS_ORIGIN_FLAG_OR_SOURCE;
 }
 
 void lts_why_blame_optnone(LtsInquiry *inquiry, LtsDefId def, LtsChain *chain) {
@@ -132,13 +128,12 @@ void lts_why_blame_noinline(LtsInquiry *inquiry, const LtsCall *call, LtsChain *
     return;
   }
   const LtsFunctionFacts *function = lts_inquiry_get_function(inquiry, def);
-  if (!function)
-    return;
-  if (has_attribute(function, "optnone"))
+  if (function && has_attribute(function, "optnone"))
     lts_why_blame_optnone(inquiry, def, chain);
-  else if (has_attribute(function, "naked") || g_str_has_prefix(function->name, "__clang_"))
+  else if (function &&
+           (has_attribute(function, "naked") || g_str_has_prefix(function->name, "__clang_")))
     blame(inquiry, def, LTS_ORIGIN_COMPILER, "noinline", chain);
-  else
+  else if (function)
     blame(inquiry, def, choose_flag_or_source(inquiry, def, WITHOUT_NOINLINE), "noinline", chain);
 }
 

@@ -78,26 +78,24 @@ static gboolean have_same_flip(gconstpointer first, gconstpointer second) {
          a->values[0] == b->values[0] && a->values[1] == b->values[1];
 }
 
-static void copy_price(const LtsChain *from, LtsChain *to) {
-  for (guint i = 0; i < from->facts->len; i++)
-    if (lts_why_kinds[g_array_index(from->facts, LtsWhyFact, i).kind].topic == LTS_TOPIC_PRICE)
-      lts_chain_add_fact(to, &g_array_index(from->facts, LtsWhyFact, i));
-}
-
 /* Measuring takes many compiles, so only the first flip's size is measured. */
 void lts_why_add_prices(LtsInquiry *inquiry) {
   g_autoptr(GPtrArray) priced = g_ptr_array_new();
   for (guint i = 0; i < inquiry->why->chains->len; i++) {
     LtsChain *chain = inquiry->why->chains->pdata[i];
-    guint found = priced->len;
+    guint found;
     GError *failure = NULL;
     if (chain->flip.n_knobs == 0)
       continue;
-    if (g_ptr_array_find_with_equal_func(priced, chain, have_same_flip, &found))
-      copy_price(priced->pdata[found], chain);
-    else if (!add_price(inquiry, chain, inquiry->may_compile && priced->len == 0, &failure))
-      lts_inquiry_tolerate(inquiry, failure);
-    if (found == priced->len)
+    if (!g_ptr_array_find_with_equal_func(priced, chain, have_same_flip, &found)) {
+      if (!add_price(inquiry, chain, inquiry->may_compile && priced->len == 0, &failure))
+        lts_inquiry_tolerate(inquiry, failure);
       g_ptr_array_add(priced, chain);
+      continue;
+    }
+    const GArray *facts = ((LtsChain *)priced->pdata[found])->facts;
+    for (guint j = 0; j < facts->len; j++)
+      if (lts_why_kinds[g_array_index(facts, LtsWhyFact, j).kind].topic == LTS_TOPIC_PRICE)
+        lts_chain_add_fact(chain, g_array_index(facts, LtsWhyFact, j));
   }
 }

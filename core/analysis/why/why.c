@@ -43,8 +43,8 @@ static void explain_call(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
   LtsSiteFacts site = {0};
   if (decision)
-    site = (LtsSiteFacts){decision->caller, .file = decision->file, .line = decision->line,
-                          .column = decision->column};
+    site = (LtsSiteFacts){decision->caller, NULL,           NULL,
+                          decision->file,   decision->line, decision->column};
   LtsChain *chain = lts_inquiry_begin_chain(inquiry, call->module, call->caller, &site);
   chain->n_decisions = call->count;
   chain->inlined = decision && lts_inline_is_done(decision);
@@ -62,13 +62,15 @@ static void explain_call(LtsInquiry *inquiry, const LtsCall *call) {
   lts_inquiry_end_chain(inquiry, chain);
 }
 
-/* Each call is at the position of its chain. */
-static void explain_calls(LtsInquiry *inquiry, const GArray *calls) {
+/* Returns the calls, each at the position of its chain. */
+static GArray *explain_calls(LtsInquiry *inquiry) {
   g_hash_table_remove_all(inquiry->blocks);
   g_ptr_array_set_size(inquiry->why->blocks, 0);
   g_ptr_array_set_size(inquiry->why->chains, 0);
+  GArray *calls = lts_why_list_calls(inquiry);
   for (guint i = 0; i < calls->len; i++)
     explain_call(inquiry, &g_array_index(calls, LtsCall, i));
+  return calls;
 }
 
 /* Returns whether there were any to take. */
@@ -115,50 +117,16 @@ static void add_details(Round round) {
     lts_inquiry_tolerate(round.inquiry, g_steal_pointer(&failure));
 }
 
-static gboolean is_flipped_by_import(const LtsInquiry *inquiry, const LtsCall *call,
-                                     const LtsChain *chain) {
-  const LtsImport *import = call->import;
-  if (chain->inlined)
-    return import && import->reason == LTS_IMPORT_FITS && call->own == LTS_NONE;
-  return chain->cause == LTS_WHY_TOO_LARGE &&
-         !(inquiry->index->defs[inquiry->index->defs[import->copy].base].flags & LTS_DEF_NO_INLINE);
-}
-
-/* For the calls that no inline threshold flips. A backend's calls share their import. */
-static void add_other_flips(const LtsInquiry *inquiry, const GArray *calls) {
-  g_autofree const LtsFlip **shared = g_new0(const LtsFlip *, inquiry->index->n_modules);
-  for (guint i = 0; i < calls->len; i++) {
-    const LtsCall *call = &g_array_index(calls, LtsCall, i);
-    LtsChain *chain = inquiry->why->chains->pdata[i];
-    if (!chain->is_detailed || chain->flip.topic == LTS_TOPIC_INLINING ||
-        chain->cause == LTS_WHY_FULL_LTO)
-      continue;
-    LtsWhyKind kind = chain->inlined ? LTS_WHY_FLIP_STOPS_IMPORT : LTS_WHY_FLIP_IMPORTS;
-    if (is_flipped_by_import(inquiry, call, chain)) {
-      chain->flip =
-          shared[call->module] ? *shared[call->module] : lts_why_flip_import(inquiry, call);
-      shared[call->module] = &chain->flip;
-    } else if (chain->cause == LTS_WHY_NO_INLINER_AT_O0 ||
-               chain->cause == LTS_WHY_NO_IMPORTS_AT_O0) {
-      chain->flip = (LtsFlip){1, {LTS_KNOB_LTO_O}, {1}, LTS_TOPIC_INLINING};
-      kind = LTS_WHY_FLIP_LEVEL;
-    }
-    lts_chain_add(chain, chain->flip.n_knobs ? kind : LTS_WHY_NO_KNOB);
-  }
-}
-
 static void explain_direct_calls(LtsInquiry *inquiry) {
   lts_whole_costs_recognize(inquiry->decisions, inquiry->link->settings);
-  g_autoptr(GArray) calls = lts_why_list_calls(inquiry);
-  explain_calls(inquiry, calls);
+  g_autoptr(GArray) calls = explain_calls(inquiry);
   /* Whole costs can tell apart calls that had seemed alike. */
   if (take_whole_costs(inquiry, calls)) {
     g_array_unref(calls);
-    calls = lts_why_list_calls(inquiry);
-    explain_calls(inquiry, calls);
+    calls = explain_calls(inquiry);
   }
   add_details((Round){inquiry, calls, lts_why_flip_inlining});
-  add_other_flips(inquiry, calls);
+  lts_why_add_other_flips(inquiry, calls);
   if (!inquiry->request->no_prices)
     lts_why_add_prices(inquiry);
   if (inquiry->request->confirm)
@@ -243,8 +211,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
   if (run->info->planned_by_lld)
     lts_inquiry_add(&inquiry, LTS_WHY_PLANNED_BY_LLD);
   if (request->distrust)
-    lts_inquiry_add(&inquiry, LTS_WHY_NOT_TRUSTED,
-                    .value = lts_inquiry_keep(&inquiry, request->distrust->message));
+    lts_inquiry_add(&inquiry, LTS_WHY_NOT_TRUSTED, .value = request->distrust->message);
   if (!inquiry.failure)
     return g_steal_pointer(&why);
   g_propagate_error(error, inquiry.failure);

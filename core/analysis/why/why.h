@@ -15,6 +15,7 @@ typedef struct {
 
 /* One call as one backend saw it. Without debug info, a caller's calls that fared alike are one. */
 typedef struct LtsChain {
+  struct LtsWhy *why;
   LtsSymbolId caller;      /* LTS_NONE for a function that the optimizer made, */
   const char *caller_name; /* which has only this, the linker's. */
   LtsModuleId module;
@@ -53,7 +54,7 @@ typedef struct {
   const GError *distrust; /* Why nothing may be compiled, for a note. Optional. */
 } LtsWhyRequest;
 
-typedef struct {
+typedef struct LtsWhy {
   GArray *facts;     /* LtsWhyFact, about the symbol itself and what limits this answer. */
   GPtrArray *chains; /* LtsChain; calls that stayed come first. */
   GPtrArray *blocks; /* The first chain of each. */

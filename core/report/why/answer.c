@@ -26,16 +26,11 @@ static const struct {
     [LTS_TOPIC_NOTE] = {"note", N_("Note")},
 };
 
-typedef struct {
-  const LtsAnswer *answer;
-  LtsMedia medium;
-} Writer;
-
 /* Adds a list of the facts about the topics from `first` to `last`. People read those of one topic
  * as a paragraph. */
-static void add_facts(const Writer *writer, LtsDoc *parent, const char *key, const LtsChain *chain,
-                      LtsTopic first, LtsTopic last) {
-  const GArray *facts = chain ? chain->facts : writer->answer->why->facts;
+static void add_facts(const LtsAnswer *answer, LtsDoc *parent, const char *key,
+                      const LtsChain *chain, LtsTopic first, LtsTopic last) {
+  const GArray *facts = chain ? chain->facts : answer->why->facts;
   LtsDoc *list = lts_doc_list(parent, key, NULL);
   LtsDoc *node = NULL;
   LtsTopic topic = LTS_TOPIC_DETAIL;
@@ -46,24 +41,24 @@ static void add_facts(const Writer *writer, LtsDoc *parent, const char *key, con
       topic = lts_why_kinds[fact->kind].topic;
     if (topic < first || topic > last)
       continue;
-    if (node && topic == latest && writer->medium != LTS_IN_JSON)
+    if (node && topic == latest && answer->medium != LTS_IN_JSON)
       lts_doc_append(node, " ");
     else
       node = lts_doc_say(list, _(topics[topic].label), NULL, lts_text("stage", topics[topic].name),
                          lts_text("cause", lts_why_kinds[fact->kind].cause));
-    lts_why_fact_word(fact, writer->answer, chain ? &chain->flip : NULL, node);
+    lts_why_fact_word(fact, answer, chain ? &chain->flip : NULL, node);
     latest = topic;
   }
 }
 
-static void add_gains(const Writer *writer, LtsDoc *parent) {
-  const LtsWhy *why = writer->answer->why;
+static void add_gains(const LtsAnswer *answer, LtsDoc *parent) {
+  const LtsWhy *why = answer->why;
   LtsDoc *list = lts_doc_list(parent, "gains", NULL);
   for (guint i = 0; i < why->gains->len; i++) {
     const LtsWhyFact *gain = &g_array_index(why->gains, LtsWhyFact, i);
     LtsTopic topic = lts_why_kinds[gain->kind].topic;
     LtsDoc *node = lts_doc_say(list, gain->boundary ? _("Not gained") : _("Gained"), NULL);
-    lts_why_fact_word(gain, writer->answer, NULL, node);
+    lts_why_fact_word(gain, answer, NULL, node);
     lts_doc_data(node, lts_text("fact", json_object_get_string_member(node->members, "kind")),
                  lts_kind(topics[topic].name), lts_flag("gained", !gain->boundary),
                  lts_text("boundary", gain->boundary));
@@ -73,44 +68,39 @@ static void add_gains(const Writer *writer, LtsDoc *parent) {
       lts_doc_data(lts_doc_only(node, LTS_IN_JSON),
                    lts_kind(topic == LTS_TOPIC_SCOPE ? "internalized" : "removed"));
   }
-  if (why->gains->len > 0 && !why->before)
-    lts_doc_only(lts_doc_say(parent, _("More"),
-                             _("--assembly shows what whole-program knowledge did to the code.")),
-                 LTS_IN_TEXT);
+  if (why->gains->len > 0 && !why->before && answer->medium == LTS_IN_TEXT)
+    lts_doc_say(parent, _("More"),
+                _("--assembly shows what whole-program knowledge did to the code."));
 }
 
-static void add_assembly(const Writer *writer, LtsDoc *assembly, const char *key,
-                         const char *heading, const char *code) {
-  const LtsAnswer *answer = writer->answer;
-  LtsDoc *section = lts_doc_section(assembly, NULL, heading,
-                                    lts_symbol("function", answer->names, answer->why->shown));
-  lts_doc_listing(section, key,
-                  *code || writer->medium == LTS_IN_JSON ? code : _("(no code of its own)"));
-}
-
-static void add_symbol(const Writer *writer, LtsDoc *parent) {
-  const LtsWhy *why = writer->answer->why;
-  add_facts(writer, parent, "steps", NULL, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
-  add_facts(writer, parent, "remedies", NULL, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
-  add_gains(writer, parent);
-  add_facts(writer, parent, "notes", NULL, LTS_TOPIC_NOTE, LTS_TOPIC_NOTE);
-  if (!why->before || writer->medium == LTS_IN_WINDOW)
+static void add_symbol(const LtsAnswer *answer, LtsDoc *parent) {
+  const LtsWhy *why = answer->why;
+  add_facts(answer, parent, "steps", NULL, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
+  add_facts(answer, parent, "remedies", NULL, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
+  add_gains(answer, parent);
+  add_facts(answer, parent, "notes", NULL, LTS_TOPIC_NOTE, LTS_TOPIC_NOTE);
+  if (!why->before || answer->medium == LTS_IN_WINDOW)
     return;
   LtsDoc *assembly = lts_doc_section(parent, "assembly", NULL);
-  add_assembly(writer, assembly, "before", _("{function}, with its module optimized alone"),
-               why->before);
-  add_assembly(writer, assembly, "after", _("{function}, in this run"), why->after);
+  const char *const listings[][3] = {
+      {"before", _("{function}, with its module optimized alone"), why->before},
+      {"after", _("{function}, in this run"), why->after}};
+  for (int i = 0; i < 2; i++) {
+    LtsDoc *section = lts_doc_section(assembly, NULL, listings[i][1],
+                                      lts_symbol("function", answer->names, why->shown));
+    gboolean is_empty = !*listings[i][2] && answer->medium != LTS_IN_JSON;
+    lts_doc_listing(section, listings[i][0], is_empty ? _("(no code of its own)") : listings[i][2]);
+  }
 }
 
 static gboolean have_same_cause(gconstpointer first, gconstpointer second) {
-  const LtsChain *a = first;
-  const LtsChain *b = second;
+  const LtsChain *a = first, *b = second;
   return a->inlined == b->inlined &&
          g_strcmp0(lts_why_kinds[a->cause].cause, lts_why_kinds[b->cause].cause) == 0;
 }
 
-static void add_totals(const Writer *writer, LtsDoc *parent) {
-  const LtsWhy *why = writer->answer->why;
+static void add_totals(const LtsAnswer *answer, LtsDoc *parent) {
+  const LtsWhy *why = answer->why;
   g_autoptr(GPtrArray) examples = g_ptr_array_new();
   guint counts[2 * LTS_N_WHY_KINDS] = {0};
   for (guint i = 0; i < why->blocks->len; i++) {
@@ -125,9 +115,11 @@ static void add_totals(const Writer *writer, LtsDoc *parent) {
   for (guint i = 0; i < examples->len; i++) {
     const LtsChain *chain = examples->pdata[i];
     const char *cause = lts_why_kinds[chain->cause].cause;
+    const char *label =
+        chain->cause == LTS_WHY_INLINED_BEFORE_LINK ? _("before the link") : _(cause);
     lts_doc_row(table, lts_count("calls", counts[i]),
                 lts_text(NULL, chain->inlined ? _("inlined") : _("not inlined")),
-                lts_word("cause", cause, chain->cause == LTS_WHY_INLINED ? "" : _(cause)),
+                lts_word("cause", cause, chain->cause == LTS_WHY_INLINED ? "" : label),
                 lts_flag("inlined", chain->inlined));
   }
   if (why->blocks->len < 2)
@@ -137,6 +129,18 @@ static void add_totals(const Writer *writer, LtsDoc *parent) {
 static void add_option(GPtrArray *words, const char *option, char *value) {
   g_ptr_array_add(words, g_strdup(option));
   g_ptr_array_add(words, value);
+}
+
+/* People get the name that they read, if it means this function alone. */
+static char *dup_what_if(const LtsAnswer *answer, const LtsChain *chain) {
+  LtsSymbolId symbol = answer->request->symbol;
+  g_autofree char *unique = lts_names_dup_unique(answer->names, symbol);
+  const char *brief = lts_names_get_short(answer->names, symbol);
+  gboolean is_clear = answer->medium == LTS_IN_TEXT &&
+                      lts_names_find_symbol(answer->names, brief, NULL) == symbol &&
+                      strstr(brief, "::");
+  LtsOverrideKind kind = chain->inlined ? LTS_OVERRIDE_FORBID_INLINE : LTS_OVERRIDE_FORCE_INLINE;
+  return lts_override_format(&(LtsOverride){kind, is_clear ? (char *)brief : unique});
 }
 
 /* The command that builds this run again, with one what-if more. */
@@ -162,8 +166,8 @@ static char *dup_command(const LtsAnswer *answer, const char *what_if) {
   return lts_shell_join((const char *const *)words->pdata);
 }
 
-static void add_flip(const Writer *writer, LtsDoc *item, const LtsChain *chain, GStrv assignments,
-                     const char *what_if) {
+static void add_flip(const LtsAnswer *answer, LtsDoc *item, const LtsChain *chain,
+                     GStrv assignments, const char *what_if) {
   const LtsFlip *flip = &chain->flip;
   LtsDoc *section =
       lts_doc_section(item, "flip", NULL, lts_texts("set", (const char *const *)assignments),
@@ -177,11 +181,10 @@ static void add_flip(const Writer *writer, LtsDoc *item, const LtsChain *chain, 
     else if (lts_why_kinds[fact->kind].topic == LTS_TOPIC_PROOF)
       lts_doc_data(section, lts_flag("confirmed", fact->kind != LTS_WHY_NOT_PROVEN));
   }
-  add_facts(writer, section, "steps", chain, LTS_TOPIC_FLIP, LTS_TOPIC_PROOF);
+  add_facts(answer, section, "steps", chain, LTS_TOPIC_FLIP, LTS_TOPIC_PROOF);
 }
 
-static LtsField name_caller(const Writer *writer, const LtsChain *chain) {
-  const LtsNames *names = writer->answer->names;
+static LtsField name_caller(const LtsNames *names, const LtsChain *chain) {
   return chain->caller == LTS_NONE ? lts_symbol_named("caller", names, chain->caller_name)
                                    : lts_symbol("caller", names, chain->caller);
 }
@@ -192,68 +195,63 @@ static LtsField name_place(const LtsChain *chain) {
   return lts_text("_place", place);
 }
 
-static LtsField name_backend(const Writer *writer, const LtsChain *chain) {
-  const LtsThinLink *link = writer->answer->run->link;
+static LtsField name_backend(const LtsAnswer *answer, const LtsChain *chain) {
+  const LtsThinLink *link = answer->run->link;
   if (!link->partition_of)
     return lts_module("_backend", link->index, chain->module);
-  LtsModuleId leader = writer->answer->run->backends[chain->module].leader;
+  LtsModuleId leader = answer->run->backends[chain->module].leader;
   g_autofree char *partition =
       g_strdup_printf(_("the partition of %s"), link->index->modules[leader].module->name);
   return lts_text("_backend",
                   link->settings->mode == LTS_MODE_FULL ? _("the merged module") : partition);
 }
 
-static LtsDoc *add_call(const Writer *writer, LtsDoc *list, const LtsChain *chain) {
+static LtsDoc *add_call(const LtsAnswer *answer, LtsDoc *list, const LtsChain *chain) {
   LtsDoc *item = lts_doc_item(
       list,
       chain->file ? _("From {caller} at {_place}, in {_backend}")
                   : _("From {caller}, in {_backend}"),
-      name_caller(writer, chain), name_place(chain), name_backend(writer, chain),
-      lts_module("module", writer->answer->run->link->index, chain->module),
-      lts_text("file", chain->file), lts_id("line", chain->line), lts_id("column", chain->column),
+      name_caller(answer->names, chain), name_place(chain), name_backend(answer, chain),
+      lts_module("module", answer->run->link->index, chain->module), lts_text("file", chain->file),
+      lts_id("line", chain->line), lts_id("column", chain->column),
       lts_count("decisions", chain->n_decisions), lts_flag("inlined", chain->inlined),
       lts_text("cause", lts_why_kinds[chain->cause].cause));
-  lts_doc_linked(item, writer->answer->request->symbol, chain->caller, chain->module);
+  lts_doc_linked(item, answer->request->symbol, chain->caller, chain->module);
   return lts_doc_toned(item, chain->inlined ? LTS_TONE_GOOD : LTS_TONE_BAD);
 }
 
-static void add_chain(const Writer *writer, LtsDoc *item, const LtsChain *chain) {
+static void add_chain(const LtsAnswer *answer, LtsDoc *item, const LtsChain *chain) {
   g_auto(GStrv) assignments = lts_flip_dup_assignments(&chain->flip);
-  const LtsAnswer *answer = writer->answer;
-  g_autofree char *name = chain->is_detailed && chain->may_what_if
-                              ? lts_names_dup_unique(answer->names, answer->request->symbol)
-                              : NULL;
-  LtsOverride flipped = {chain->inlined ? LTS_OVERRIDE_FORBID_INLINE : LTS_OVERRIDE_FORCE_INLINE,
-                         name};
-  g_autofree char *what_if = name ? lts_override_format(&flipped) : NULL;
+  g_autofree char *what_if =
+      chain->is_detailed && chain->may_what_if ? dup_what_if(answer, chain) : NULL;
   if (assignments[0])
     lts_doc_offer(item, NULL, assignments[0], assignments[1]);
-  add_facts(writer, item, "steps", chain, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
+  add_facts(answer, item, "steps", chain, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
   if (chain->is_detailed)
-    add_flip(writer, item, chain, assignments, what_if);
+    add_flip(answer, item, chain, assignments, what_if);
   else
     lts_doc_data(item, lts_missing("flip"));
-  add_facts(writer, item, "remedies", chain, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
+  add_facts(answer, item, "remedies", chain, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
   if (what_if) {
-    g_autofree char *command = dup_command(writer->answer, what_if);
+    g_autofree char *command = dup_command(answer, what_if);
     lts_doc_only(lts_doc_say(item, _("To try that"), "{}", lts_code(NULL, command)), LTS_IN_TEXT);
     lts_doc_offer(item, _("Try It for This Function Alone"), what_if, NULL);
   }
-  if (writer->answer->request->cost_table)
-    add_facts(writer, item, "costs", chain, LTS_TOPIC_COST, LTS_TOPIC_COST);
+  if (answer->request->cost_table)
+    add_facts(answer, item, "costs", chain, LTS_TOPIC_COST, LTS_TOPIC_COST);
   if (chain->cost_listing)
     lts_doc_listing(item, "cost_table", chain->cost_listing);
 }
 
-static void add_others(const Writer *writer, LtsDoc *item, const LtsChain *first) {
+static void add_others(const LtsAnswer *answer, LtsDoc *item, const LtsChain *first) {
   LtsDoc *section = lts_doc_only(lts_doc_section(item, NULL, _("Also from")), LTS_IN_TEXT);
   LtsDoc *table = lts_doc_table(section, NULL, "", "", "", "");
   guint n_more = first->n_alike - MAX(first->n_decisions, 1);
-  for (const LtsChain *chain = first->next_alike;
-       chain && table->children->len < writer->answer->n_listed; chain = chain->next_alike) {
+  for (const LtsChain *chain = first->next_alike; chain && table->children->len < answer->n_listed;
+       chain = chain->next_alike) {
     n_more -= MAX(chain->n_decisions, 1);
-    lts_doc_row(table, lts_count(NULL, MAX(chain->n_decisions, 1)), name_caller(writer, chain),
-                name_backend(writer, chain), name_place(chain));
+    lts_doc_row(table, lts_count(NULL, MAX(chain->n_decisions, 1)),
+                name_caller(answer->names, chain), name_backend(answer, chain), name_place(chain));
   }
   if (n_more > 0)
     lts_doc_say(section, NULL, lts_plural("and {} more call", "and {} more calls", n_more),
@@ -261,8 +259,8 @@ static void add_others(const Writer *writer, LtsDoc *item, const LtsChain *first
 }
 
 /* People read one call of each block that has its details. */
-static void add_blocks(const Writer *writer, LtsDoc *list) {
-  const LtsWhy *why = writer->answer->why;
+static void add_blocks(const LtsAnswer *answer, LtsDoc *list) {
+  const LtsWhy *why = answer->why;
   guint n_left_out = 0;
   for (guint i = 0; i < why->blocks->len; i++) {
     const LtsChain *first = why->blocks->pdata[i];
@@ -270,56 +268,54 @@ static void add_blocks(const Writer *writer, LtsDoc *list) {
       n_left_out += first->n_alike;
       continue;
     }
-    LtsDoc *item = add_call(writer, list, first);
+    LtsDoc *item = add_call(answer, list, first);
     if (first->n_alike > 1)
       lts_doc_append(item,
                      lts_plural(", and {} more call that fared alike",
                                 ", and {} more calls that fared alike", first->n_alike - 1),
                      lts_count(NULL, first->n_alike - 1));
-    add_chain(writer, item, first);
-    add_others(writer, item, first);
+    add_chain(answer, item, first);
+    add_others(answer, item, first);
   }
-  if (n_left_out > 0)
-    lts_doc_only(lts_doc_say(list, NULL,
-                             lts_plural("{} more call is left out; choose with --caller, --module "
-                                        "or --at, or raise --limit.",
-                                        "{} more calls are left out; choose with --caller, "
-                                        "--module or --at, or raise --limit.",
-                                        n_left_out),
-                             lts_count(NULL, n_left_out)),
-                 LTS_IN_TEXT);
+  const char *rest = lts_plural(
+      "{} more call is left out; choose with --caller, --module or --at, or raise --limit.",
+      "{} more calls are left out; choose with --caller, --module or --at, or raise --limit.",
+      n_left_out);
+  if (n_left_out > 0 && answer->medium == LTS_IN_TEXT)
+    lts_doc_say(list, NULL, rest, lts_count(NULL, n_left_out));
 }
 
 /* JSON has every chain. The window names the first few, each as a link to itself. */
-static void add_calls(const Writer *writer, LtsDoc *list) {
-  const GPtrArray *chains = writer->answer->why->chains;
-  if (writer->medium != LTS_IN_JSON)
-    add_blocks(writer, list);
+static void add_calls(const LtsAnswer *answer, LtsDoc *list) {
+  const GPtrArray *chains = answer->why->chains;
+  if (answer->medium != LTS_IN_JSON)
+    add_blocks(answer, list);
   for (guint i = 0; i < chains->len; i++) {
     const LtsChain *chain = chains->pdata[i];
-    if (writer->medium == LTS_IN_JSON)
-      add_chain(writer, lts_doc_data(add_call(writer, list, chain), lts_id("block", chain->block)),
+    if (answer->medium == LTS_IN_JSON)
+      add_chain(answer, lts_doc_data(add_call(answer, list, chain), lts_id("block", chain->block)),
                 chain);
-    else if (writer->medium == LTS_IN_WINDOW && i < writer->answer->n_listed && !chain->is_detailed)
-      add_call(writer, list, chain);
+    else if (answer->medium == LTS_IN_WINDOW && i < answer->n_listed && !chain->is_detailed)
+      add_call(answer, list, chain);
   }
 }
 
-LtsDoc *lts_report_why(const LtsAnswer *answer, LtsMedia medium) {
-  const Writer writer = {answer, medium};
+LtsDoc *lts_report_why(const LtsAnswer *given, LtsMedia medium) {
+  LtsAnswer *answer = (LtsAnswer[]){*given};
+  answer->medium = medium;
   LtsSymbolId symbol = answer->request->symbol;
   /* The window has the name above the document, and little room below it, so calls come first. */
-  gboolean in_window = medium == LTS_IN_WINDOW;
+  gboolean in_window = answer->medium == LTS_IN_WINDOW;
   LtsDoc *document = lts_doc_section(
       NULL, NULL, in_window ? NULL : _("{name}, in run {run}"),
       lts_id("run", answer->run->info->id), lts_symbol("symbol", answer->names, symbol),
       lts_text("name", symbol == LTS_NONE ? answer->request->gone
                                           : lts_names_get_full(answer->names, symbol)));
   if (!in_window)
-    add_symbol(&writer, document);
-  add_totals(&writer, document);
-  add_calls(&writer, lts_doc_list(document, "calls", NULL));
+    add_symbol(answer, document);
+  add_totals(answer, document);
+  add_calls(answer, lts_doc_list(document, "calls", NULL));
   if (in_window)
-    add_symbol(&writer, lts_doc_section(document, NULL, _("The Symbol Itself")));
+    add_symbol(answer, lts_doc_section(document, NULL, _("The Symbol Itself")));
   return document;
 }

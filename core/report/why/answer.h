@@ -12,6 +12,7 @@ typedef struct {
   const LtsWhy *why;
   const char *workspace; /* For the commands that it suggests; NULL if they need not name it. */
   guint n_listed;        /* How many calls to name without going into them. */
+  LtsMedia medium;       /* lts_report_why() sets it. */
 } LtsAnswer;
 
 /* A function can have thousands of calls, so the document has only what `medium` shows. */

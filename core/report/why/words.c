@@ -59,10 +59,7 @@ static LtsField spell(const char *key, const LtsWhyFact *fact) {
 /* In JSON, an object: "length", and the "symbols" that are kept of it. */
 static LtsField show_path(const char *key, const LtsNames *names, const LtsWhyPath *path) {
   g_autoptr(GString) text = g_string_new(NULL);
-  g_autoptr(JsonBuilder) json = json_builder_new();
-  lts_json_begin_object(json, NULL);
-  lts_json_add_int(json, "length", path->length);
-  lts_json_begin_array(json, "symbols");
+  g_autoptr(JsonArray) symbols = json_array_new();
   for (guint i = 0; i < MIN(path->length, LTS_WHY_PATH_MOST); i++) {
     guint n_left_out = i == LTS_WHY_PATH_MOST / 2 ? MAX(path->length, 2 * i) - 2 * i : 0;
     if (n_left_out > 0)
@@ -72,10 +69,14 @@ static LtsField show_path(const char *key, const LtsNames *names, const LtsWhyPa
     g_string_append(g_string_append(text, i ? " → " : ""),
                     lts_names_get_short(names, path->symbols[i]));
     g_autofree char *unique = lts_names_dup_unique(names, path->symbols[i]);
-    lts_json_add_text(json, NULL, unique);
+    g_autofree char *valid = g_utf8_make_valid(unique, -1);
+    json_array_add_string_element(symbols, valid);
   }
-  json_builder_end_object(json_builder_end_array(json));
-  LtsField field = lts_figure(key, path->length, text->str, json_builder_get_root(json));
+  g_autoptr(JsonObject) json = json_object_new();
+  json_object_set_int_member(json, "length", path->length);
+  json_object_set_array_member(json, "symbols", g_steal_pointer(&symbols));
+  LtsField field =
+      lts_figure(key, path->length, text->str, json_node_init_object(json_node_alloc(), json));
   field.type = LTS_FIELD_TEXT;
   return field;
 }
@@ -95,11 +96,6 @@ static LtsField show_product(const char *key, const LtsSettings *settings, const
       g_string_append_printf(text, "^%u", power);
   }
   return lts_text(key, text->str);
-}
-
-char *lts_knob_dup_assignment(LtsKnob knob, double value) {
-  g_autofree char *text = lts_knob_format_value(knob, value);
-  return g_strconcat(lts_knob_get_info(knob)->name, "=", text, NULL);
 }
 
 GStrv lts_flip_dup_assignments(const LtsFlip *flip) {

@@ -1,12 +1,102 @@
-/* What flips an inliner's decision? It starts as a prediction from cost and threshold. A higher
- * threshold lets more be inlined into the callee too, which raises its cost, so the prediction is
- * tried in the lab and made anew until it holds. */
+/* What flips a call's fate?
+ *
+ * For an import the answer is exact: the module's imports are chosen again, which is cheap, in a
+ * search over the knob's values. For inlining it starts as a prediction from cost and threshold. A
+ * higher threshold lets more be inlined into the callee too, which raises its cost, so the
+ * prediction is tried in the lab and made anew until it holds. */
 #include "core/analysis/why/inquiry.h"
 
 #include "core/analysis/forecast/predict.h"
 #include "core/analysis/whole-costs.h"
+#include "core/thinlink/import/trace.h"
 
 #define MOST_ROUNDS 8
+/* A search goes no higher. A hundred times this still fits LLVM's 32 bits. */
+#define MOST_STEPS (1 << 24)
+#define STEPS_PER_UNIT 100 /* Of a factor. */
+
+static gboolean is_imported_under(const LtsInquiry *inquiry, const LtsCall *call,
+                                  const LtsSettings *settings) {
+  gboolean taken = FALSE;
+  for (LtsModuleId module = call->module; module < inquiry->index->n_modules && !taken; module++) {
+    if (inquiry->run->backends[module].leader != call->module)
+      continue;
+    LtsImportList imports = lts_thin_link_try_imports(inquiry->link, module, settings);
+    const LtsImport *import = lts_why_pick_import(inquiry, &imports);
+    taken = import && lts_import_is_taken(import);
+    g_free(imports.entries);
+  }
+  return taken;
+}
+
+/* Finds the value of the knob, nearest to today's, at which the import is the other way. */
+static gboolean search_knob(const LtsInquiry *inquiry, const LtsCall *call, LtsKnob knob,
+                            gboolean was_taken, double *value) {
+  g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
+  double scale = lts_knob_get_info(knob)->type == LTS_KNOB_TYPE_REAL ? STEPS_PER_UNIT : 1;
+  gint64 same = (gint64)(lts_settings_get(settings, knob) * scale);
+  gint64 flipped = was_taken ? 0 : same;
+  for (;; same = flipped) {
+    flipped = was_taken ? 0 : flipped * 2 + 1;
+    lts_settings_set(settings, knob, (double)flipped / scale);
+    if (is_imported_under(inquiry, call, settings) != was_taken)
+      break;
+    if (was_taken || flipped > MOST_STEPS)
+      return FALSE;
+  }
+  while (ABS(flipped - same) > 1) {
+    gint64 middle = (flipped + same) / 2;
+    lts_settings_set(settings, knob, (double)middle / scale);
+    *(is_imported_under(inquiry, call, settings) == was_taken ? &same : &flipped) = middle;
+  }
+  *value = (double)flipped / scale;
+  return TRUE;
+}
+
+static LtsFlip flip_import(const LtsInquiry *inquiry, const LtsCall *call) {
+  /* The limit cannot help where a factor is zero. */
+  const LtsKnob knobs[] = {LTS_KNOB_IMPORT_INSTR_LIMIT,
+                           lts_hotness_get_multiplier(call->import->hotness),
+                           LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR};
+  double value;
+  for (gsize i = 0; i < G_N_ELEMENTS(knobs); i++)
+    if (knobs[i] != LTS_N_KNOBS &&
+        search_knob(inquiry, call, knobs[i], lts_import_is_taken(call->import), &value))
+      return (LtsFlip){
+          1, {knobs[i]}, {value}, LTS_TOPIC_IMPORT, !inquiry->run->info->planned_by_lld};
+  return (LtsFlip){0};
+}
+
+static gboolean is_flipped_by_import(const LtsInquiry *inquiry, const LtsCall *call,
+                                     const LtsChain *chain) {
+  const LtsImport *import = call->import;
+  if (chain->inlined)
+    return import && import->reason == LTS_IMPORT_FITS && call->own == LTS_NONE;
+  return chain->cause == LTS_WHY_TOO_LARGE &&
+         !(inquiry->index->defs[inquiry->index->defs[import->copy].base].flags & LTS_DEF_NO_INLINE);
+}
+
+/* For the calls that no inline threshold flips. A backend's calls share their import. */
+void lts_why_add_other_flips(const LtsInquiry *inquiry, const GArray *calls) {
+  g_autofree const LtsFlip **shared = g_new0(const LtsFlip *, inquiry->index->n_modules);
+  for (guint i = 0; i < calls->len; i++) {
+    const LtsCall *call = &g_array_index(calls, LtsCall, i);
+    LtsChain *chain = inquiry->why->chains->pdata[i];
+    if (!chain->is_detailed || chain->flip.topic == LTS_TOPIC_INLINING ||
+        chain->cause == LTS_WHY_FULL_LTO)
+      continue;
+    LtsWhyKind kind = chain->inlined ? LTS_WHY_FLIP_STOPS_IMPORT : LTS_WHY_FLIP_IMPORTS;
+    if (is_flipped_by_import(inquiry, call, chain)) {
+      chain->flip = shared[call->module] ? *shared[call->module] : flip_import(inquiry, call);
+      shared[call->module] = &chain->flip;
+    } else if (chain->cause == LTS_WHY_NO_INLINER_AT_O0 ||
+               chain->cause == LTS_WHY_NO_IMPORTS_AT_O0) {
+      chain->flip = (LtsFlip){1, {LTS_KNOB_LTO_O}, {1}, LTS_TOPIC_INLINING};
+      kind = LTS_WHY_FLIP_LEVEL;
+    }
+    lts_chain_add(chain, chain->flip.n_knobs ? kind : LTS_WHY_NO_KNOB);
+  }
+}
 
 /* How the call fares under other settings. */
 typedef struct {
