@@ -151,11 +151,8 @@ LtsFieldType lts_doc_get_column_type(const LtsDoc *table, guint column, LtsMedia
   LtsFieldType type = LTS_FIELD_MISSING;
   for (guint i = 0; i < table->children->len && type != LTS_FIELD_FIGURE; i++) {
     const LtsDoc *row = table->children->pdata[i];
-    g_assert(row->type == LTS_DOC_ROW);
-    if (!(row->media & medium))
-      continue;
-    g_assert(column < row->spans->len);
-    if (*lts_doc_get_span(row, column)->text)
+    g_assert(row->type == LTS_DOC_ROW && (column < row->spans->len || !(row->media & medium)));
+    if (row->media & medium && *lts_doc_get_span(row, column)->text)
       type = lts_doc_get_span(row, column)->type;
   }
   return type;

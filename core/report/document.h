@@ -82,6 +82,8 @@ typedef struct {
 /* The labels of a section's sentences make a column. */
 #define lts_doc_say(parent, label, format, ...) \
   lts_doc_add(parent, LTS_DOC_SENTENCE, NULL, label, format, LTS_FIELDS(__VA_ARGS__))
+/* A sentence that JSON leaves out, even in a list. */
+#define lts_doc_note(parent, ...) lts_doc_only(lts_doc_say(parent, NULL, __VA_ARGS__), LTS_IN_WORDS)
 /* Takes a heading for each column; if all are "", there is no line of headings. */
 #define lts_doc_table(parent, key, ...) \
   lts_doc_add_table(parent, key, (const char *[]){__VA_ARGS__, NULL})

@@ -1,5 +1,4 @@
 core_sources += files(
-  'compare/causes.c',
   'compare/comparison.c',
   'compare/metrics.c',
   'document.c',

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-void lts_report_usage_data(LtsDoc *node, const LtsUsage *usage) {
-  lts_doc_data(node, lts_seconds("wall_seconds", usage->wall_seconds),
-               lts_seconds("cpu_seconds", usage->cpu_seconds),
-               lts_bytes("peak_rss_bytes", usage->peak_rss_bytes),
-               lts_measured("instructions", usage->instructions));
+LtsDoc *lts_report_usage_data(LtsDoc *node, const LtsUsage *usage) {
+  return lts_doc_append(node, NULL, lts_seconds("wall_seconds", usage->wall_seconds),
+                        lts_seconds("cpu_seconds", usage->cpu_seconds),
+                        lts_bytes("peak_rss_bytes", usage->peak_rss_bytes),
+                        lts_measured("instructions", usage->instructions));
 }
 
 void lts_report_run_data(LtsDoc *node, const LtsRunInfo *info) {
@@ -31,13 +31,6 @@ void lts_report_run_data(LtsDoc *node, const LtsRunInfo *info) {
   lts_report_usage_data(node, &info->usage);
 }
 
-static LtsField describe_settings(const LtsRunInfo *info) {
-  g_autofree char *settings = lts_settings_format(info->settings);
-  g_autofree char *text =
-      g_strconcat(lts_mode_get_name(info->settings->mode), *settings ? " " : "", settings, NULL);
-  return lts_text(NULL, text);
-}
-
 static void add_run(LtsDoc *table, const LtsRunInfo *info) {
   g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(info->started);
   g_autofree char *started = time ? g_date_time_format(time, "%F %R") : NULL;
@@ -55,7 +48,9 @@ static void add_run(LtsDoc *table, const LtsRunInfo *info) {
     lts_doc_append(row, NULL,
                    lts_text(NULL, info->status == LTS_RUN_FAILED ? _("failed") : _("running")),
                    lts_missing(NULL), lts_missing(NULL), lts_missing(NULL), lts_missing(NULL));
-  lts_doc_append(row, NULL, describe_settings(info));
+  g_autofree char *settings = lts_settings_format(info->settings);
+  g_autofree char *words = g_strjoin(" ", lts_mode_get_name(info->settings->mode), settings, NULL);
+  lts_doc_append(row, NULL, lts_text(NULL, g_strchomp(words)));
   lts_report_run_data(row, info);
   if (info->status == LTS_RUN_FAILED) {
     g_autofree char *cause = g_strndup(info->message, strcspn(info->message, "\n"));

@@ -5,7 +5,8 @@
 
 /* Add the members that describe a run, or what it cost, in every command's JSON. */
 void lts_report_run_data(LtsDoc *node, const LtsRunInfo *info);
-void lts_report_usage_data(LtsDoc *node, const LtsUsage *usage);
+/* They are cells too, if it is a row. Returns the node. */
+LtsDoc *lts_report_usage_data(LtsDoc *node, const LtsUsage *usage);
 
 /* A table of LtsRunInfo. */
 LtsDoc *lts_report_runs(const GPtrArray *runs);

@@ -1,43 +1,143 @@
+/* Pairs the modules of two runs by name, and compares their imports and the sizes of their code. */
 #include "core/analysis/compare/compare-private.h"
 
 #include "core/base/order.h"
 
-/* A module of either run, by its position in each; LTS_NONE in a run that lacks it. */
-typedef struct {
-  const char *name;
-  LtsModuleId ids[2];
-} Pair;
+static guint64 get_distance(const LtsSizeChange *change) {
+  return MAX(change->bytes[0], change->bytes[1]) - MIN(change->bytes[0], change->bytes[1]);
+}
 
-static GArray *pair_modules(const LtsRun *const runs[2]) {
-  GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
-  g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
-  for (int side = 0; side < 2; side++) {
-    const LtsIndex *index = runs[side]->link->index;
-    for (LtsModuleId id = 0; id < index->n_modules; id++) {
-      char *name = index->modules[id].module->name;
-      gpointer position = GUINT_TO_POINTER(pairs->len);
-      if (!g_hash_table_lookup_extended(positions, name, NULL, &position)) {
-        position = GUINT_TO_POINTER(pairs->len);
-        g_hash_table_insert(positions, name, position);
-        g_array_append_val(pairs, ((Pair){name, {LTS_NONE, LTS_NONE}}));
+static int largest_first(gconstpointer a, gconstpointer b) {
+  return LTS_COMPARE(get_distance(*(LtsSizeChange *const *)b),
+                     get_distance(*(LtsSizeChange *const *)a));
+}
+
+static void free_change(gpointer change) {
+  g_ptr_array_unref(((LtsSizeChange *)change)->flips);
+  g_ptr_array_unref(((LtsSizeChange *)change)->influences);
+  g_free(change);
+}
+
+/* The sum for `key`. A new one starts as `blank`, and goes to the end of `all`. */
+static LtsSizeChange *get_sum(GHashTable *sums, gconstpointer key, GPtrArray *all,
+                              LtsSizeChange blank) {
+  LtsSizeChange *sum = g_hash_table_lookup(sums, key);
+  if (!sum) {
+    blank.flips = g_ptr_array_new();
+    blank.influences = g_ptr_array_new();
+    g_ptr_array_add(all, sum = g_memdup2(&blank, sizeof blank));
+    g_hash_table_insert(sums, (gpointer)key, sum);
+  }
+  return sum;
+}
+
+/* Moves the sums that differ to `changes`, and frees the rest. */
+static void keep_changes(const GPtrArray *all, GPtrArray *changes, GStringChunk *text) {
+  for (guint i = 0; i < all->len; i++) {
+    LtsSizeChange *change = all->pdata[i];
+    if (get_distance(change) == 0) {
+      free_change(change);
+      continue;
+    }
+    change->name = change->name ? g_string_chunk_insert(text, change->name) : NULL;
+    g_ptr_array_add(changes, change);
+  }
+}
+
+/* Where modules are compiled in groups, a function counts towards the module that defines it. */
+static const char *find_module(const LtsCompareScope *scope, int side, guint64 guid) {
+  if (scope->module)
+    return scope->module;
+  const LtsIndex *index = scope->runs[side]->link->index;
+  LtsModuleId module = lts_symbol_get_module(index, lts_index_find_symbol(index, guid));
+  return module == LTS_NONE ? "" : index->modules[module].module->name;
+}
+
+static void compare_sizes(const LtsCompareScope *scope) {
+  g_autoptr(GHashTable) by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
+  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GPtrArray) functions = g_ptr_array_new();
+  g_autoptr(GPtrArray) modules = g_ptr_array_new();
+  for (int side = 0; side < 2; side++)
+    for (guint i = 0; i < scope->outcomes[side]->len; i++) {
+      const GArray *all = ((const LtsOutcome *)scope->outcomes[side]->pdata[i])->emitted;
+      for (guint j = 0; j < all->len; j++) {
+        const LtsEmitted *code = &g_array_index(all, LtsEmitted, j);
+        if (!code->is_function)
+          continue;
+        LtsSizeChange blank = {find_module(scope, side, code->guid), code->name, code->guid};
+        LtsSizeChange *sum = get_sum(by_guid, &code->guid, functions, blank);
+        sum->bytes[side] += code->bytes;
+        get_sum(by_name, sum->module, modules, (LtsSizeChange){sum->module})->bytes[side] +=
+            code->bytes;
       }
-      g_array_index(pairs, Pair, GPOINTER_TO_UINT(position)).ids[side] = id;
+    }
+  keep_changes(modules, scope->comparison->modules, scope->comparison->text);
+  keep_changes(functions, scope->comparison->functions, scope->comparison->text);
+}
+
+static void compare_scope(LtsCompareScope *scope) {
+  scope->first_function = scope->comparison->functions->len;
+  scope->first_flip = scope->comparison->flips->len;
+  compare_sizes(scope);
+  lts_compare_flips(scope);
+  lts_compare_influences(scope);
+  g_ptr_array_set_size(scope->outcomes[0], 0);
+  g_ptr_array_set_size(scope->outcomes[1], 0);
+}
+
+static void compare_imports(const LtsCompareScope *scope) {
+  g_autoptr(GHashTable) lost = g_hash_table_new(NULL, NULL);
+  for (int side = 0; side < 2; side++) {
+    const LtsThinLink *link = scope->runs[side]->link;
+    LtsModuleId id = scope->ids[side];
+    for (guint i = 0; id != LTS_NONE && i < link->imports[id].n_imported; i++) {
+      gpointer guid =
+          GSIZE_TO_POINTER(lts_index_get_guid(link->index, link->imports[id].copies[i]));
+      if (side == 0)
+        g_hash_table_add(lost, guid);
+      else if (!g_hash_table_remove(lost, guid))
+        scope->comparison->n_imports_gained++;
     }
   }
-  return pairs;
+  scope->comparison->n_imports_lost += g_hash_table_size(lost);
 }
 
-static gboolean is_in_both(const Pair *pair) {
-  return pair->ids[0] != LTS_NONE && pair->ids[1] != LTS_NONE;
+/* The cache's packed copy, while it lasts, is several times quicker to read than the rows. */
+static LtsOutcome *load_outcome(LtsStore *store, LtsCache *cache, LtsHash hash, GError **error) {
+  g_autoptr(GBytes) packed = cache ? lts_cache_load_file(cache, hash) : NULL;
+  LtsOutcome *outcome = packed ? lts_outcome_unpack(packed, NULL) : NULL;
+  return outcome ? outcome : lts_store_load_outcome(store, hash, error);
 }
 
-static const LtsHash *get_content(const LtsRun *run, LtsModuleId module) {
-  return module == LTS_NONE ? NULL : &run->link->index->modules[module].module->bitcode.content;
-}
+/* The modules `scope->ids`. Their code is compared at once, unless `as_a_whole`. */
+static gboolean compare_module(LtsCompareScope *scope, gboolean as_a_whole, LtsStore *store,
+                               LtsCache *cache, GError **error) {
+  const LtsHash *contents[2] = {NULL}, *outcomes[2] = {NULL};
+  const char *name = NULL;
+  for (int side = 0; side < 2; side++)
+    if (scope->ids[side] != LTS_NONE) {
+      const LtsModule *module = scope->runs[side]->link->index->modules[scope->ids[side]].module;
+      name = module->name;
+      contents[side] = &module->bitcode.content;
+      outcomes[side] = &scope->runs[side]->backends[scope->ids[side]].outcome;
+    }
+  lts_compare_add_file(scope->comparison, LTS_DIFFERENCE_MODULE, name, contents[0], contents[1]);
+  compare_imports(scope);
+  if (!as_a_whole && outcomes[0] && outcomes[1] && lts_hash_equal(*outcomes[0], *outcomes[1]))
+    return TRUE;
 
-static gboolean has_same_outcome(const LtsRun *const runs[2], const Pair *pair) {
-  return is_in_both(pair) && lts_hash_equal(runs[0]->backends[pair->ids[0]].outcome,
-                                            runs[1]->backends[pair->ids[1]].outcome);
+  for (int side = 0; side < 2; side++) {
+    LtsOutcome *outcome =
+        outcomes[side] ? load_outcome(store, cache, *outcomes[side], error) : lts_outcome_new();
+    if (!outcome)
+      return FALSE;
+    g_ptr_array_add(scope->outcomes[side], outcome);
+  }
+  scope->module = as_a_whole ? NULL : name;
+  if (!as_a_whole)
+    compare_scope(scope);
+  return TRUE;
 }
 
 static gboolean compiles_groups(const LtsRun *run) {
@@ -47,146 +147,69 @@ static gboolean compiles_groups(const LtsRun *run) {
   return FALSE;
 }
 
-static LtsImportList get_imports(const LtsCompareScope *scope, const Pair *pair, int side) {
-  LtsModuleId id = pair->ids[side];
-  return id == LTS_NONE ? (LtsImportList){0} : scope->runs[side]->link->imports[id];
-}
-
-static void mark_imports(LtsCompareScope *scope, const Pair *pair, gboolean present) {
-  for (int side = 0; side < 2; side++) {
-    LtsImportList list = get_imports(scope, pair, side);
-    for (guint i = 0; i < list.n_entries; i++)
-      scope->imports[side][list.entries[i].symbol] = present ? &list.entries[i] : NULL;
-  }
-}
-
-const LtsImport *lts_compare_find_import(const LtsCompareScope *scope, int side, guint64 guid) {
-  LtsSymbolId symbol = lts_index_find_symbol(scope->runs[side]->link->index, guid);
-  return symbol == LTS_NONE ? NULL : scope->imports[side][symbol];
-}
-
-static guint count_imports_only_on(const LtsCompareScope *scope, const Pair *pair, int side) {
-  const LtsSymbol *symbols = scope->runs[side]->link->index->symbols;
-  LtsImportList list = get_imports(scope, pair, side);
-  guint count = 0;
-  for (guint i = 0; i < list.n_entries; i++)
-    if (lts_import_is_taken(&list.entries[i])) {
-      const LtsImport *other =
-          lts_compare_find_import(scope, !side, symbols[list.entries[i].symbol].guid);
-      count += !other || !lts_import_is_taken(other);
-    }
-  return count;
-}
-
-/* The cache's packed copy, while it lasts, is several times quicker to read than the rows. */
-static gboolean load_outcome(LtsStore *store, LtsCache *cache, LtsCompareScope *scope,
-                             const Pair *pair, int side, GError **error) {
-  if (pair->ids[side] == LTS_NONE)
-    return TRUE;
-  LtsHash hash = scope->runs[side]->backends[pair->ids[side]].outcome;
-  g_autoptr(GBytes) packed = cache ? lts_cache_load_file(cache, hash) : NULL;
-  LtsOutcome *outcome = packed ? lts_outcome_unpack(packed, NULL) : NULL;
-  if (!outcome)
-    outcome = lts_store_load_outcome(store, hash, error);
-  if (outcome)
-    g_ptr_array_add(scope->outcomes[side], outcome);
-  return outcome != NULL;
-}
-
-static void compare_scope(LtsComparison *comparison, LtsCompareScope *scope) {
-  guint first_function = comparison->functions->len;
-  lts_compare_sizes(comparison, scope);
-  lts_compare_flips(comparison, scope, first_function);
-  lts_compare_influences(comparison, scope, first_function);
-  for (int side = 0; side < 2; side++)
-    g_ptr_array_set_size(scope->outcomes[side], 0);
-}
-
-static gboolean compare_modules(LtsComparison *comparison, LtsStore *store, LtsCompareScope *scope,
+/* First the modules of the run before, and then those that only the run after has. */
+static gboolean compare_modules(LtsComparison *comparison, LtsStore *store,
                                 GCancellable *cancellable, GError **error) {
-  gboolean as_a_whole = compiles_groups(scope->runs[0]) || compiles_groups(scope->runs[1]);
-  g_autoptr(GArray) pairs = pair_modules(scope->runs);
+  g_autoptr(GPtrArray) before = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
+  g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
+  LtsCompareScope scope = {
+      comparison, {comparison->before, comparison->after}, .outcomes = {before, after}};
+  gboolean as_a_whole = compiles_groups(scope.runs[0]) || compiles_groups(scope.runs[1]);
   g_autoptr(LtsCache) cache = lts_cache_open(NULL);
-  for (guint i = 0; i < pairs->len; i++) {
-    const Pair *pair = &g_array_index(pairs, Pair, i);
-    if (g_cancellable_set_error_if_cancelled(cancellable, error))
-      return FALSE;
-    lts_compare_add_file(comparison, LTS_DIFFERENCE_MODULE, pair->name,
-                         get_content(scope->runs[0], pair->ids[0]),
-                         get_content(scope->runs[1], pair->ids[1]));
-    mark_imports(scope, pair, TRUE);
-    comparison->n_imports_lost += count_imports_only_on(scope, pair, 0);
-    comparison->n_imports_gained += count_imports_only_on(scope, pair, 1);
-    if (as_a_whole || !has_same_outcome(scope->runs, pair)) {
-      if (!load_outcome(store, cache, scope, pair, 0, error) ||
-          !load_outcome(store, cache, scope, pair, 1, error))
+  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int side = 0; side < 2; side++)
+    for (LtsModuleId id = 0; id < scope.runs[side]->link->index->n_modules; id++) {
+      char *name = scope.runs[side]->link->index->modules[id].module->name;
+      scope.ids[0] = side == 0 ? id : LTS_NONE;
+      scope.ids[1] = lts_comparison_find_module(comparison, name);
+      if (g_hash_table_add(names, name) &&
+          (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+           !compare_module(&scope, as_a_whole, store, cache, error)))
         return FALSE;
-      scope->module = as_a_whole ? NULL : pair->name;
-      scope->ids[0] = pair->ids[0];
-      scope->ids[1] = pair->ids[1];
-      if (!as_a_whole)
-        compare_scope(comparison, scope);
     }
-    mark_imports(scope, pair, FALSE);
-  }
   if (as_a_whole)
-    compare_scope(comparison, scope);
+    compare_scope(&scope);
   return TRUE;
 }
 
-static guint64 get_distance(const LtsSizeChange *change) {
-  return MAX(change->before, change->after) - MIN(change->before, change->after);
-}
-
-static int largest_first(gconstpointer a, gconstpointer b) {
-  return LTS_COMPARE(get_distance(b), get_distance(a));
-}
-
-static void clear_function(gpointer change) {
-  g_array_unref(((LtsSizeChange *)change)->flips);
-  g_array_unref(((LtsSizeChange *)change)->influences);
-}
-
-static LtsComparison *comparison_new(LtsRun *before, LtsRun *after) {
-  LtsComparison *comparison = g_new(LtsComparison, 1);
-  *comparison = (LtsComparison){.before = lts_run_ref(before),
-                                .after = lts_run_ref(after),
-                                .differences = g_array_new(FALSE, FALSE, sizeof(LtsDifference)),
-                                .modules = g_array_new(FALSE, FALSE, sizeof(LtsSizeChange)),
-                                .functions = g_array_new(FALSE, FALSE, sizeof(LtsSizeChange)),
-                                .flips = g_array_new(FALSE, FALSE, sizeof(LtsFlippedCall)),
-                                .text = g_string_chunk_new(1 << 16)};
-  g_array_set_clear_func(comparison->functions, clear_function);
-  return comparison;
+LtsModuleId lts_comparison_find_module(const LtsComparison *comparison, const char *name) {
+  const LtsIndexModule *module = name ? g_hash_table_lookup(comparison->by_name, name) : NULL;
+  return module ? (LtsModuleId)(module - comparison->after->link->index->modules) : LTS_NONE;
 }
 
 LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
                                 GCancellable *cancellable, GError **error) {
-  g_autoptr(LtsComparison) comparison = comparison_new(before, after);
+  g_autoptr(LtsComparison) comparison = g_new(LtsComparison, 1);
+  *comparison = (LtsComparison){.before = lts_run_ref(before),
+                                .after = lts_run_ref(after),
+                                .differences = g_array_new(FALSE, FALSE, sizeof(LtsDifference)),
+                                .modules = g_ptr_array_new_with_free_func(free_change),
+                                .functions = g_ptr_array_new_with_free_func(free_change),
+                                .flips = g_ptr_array_new_with_free_func(g_free),
+                                .influences = g_ptr_array_new_with_free_func(g_free),
+                                .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                                .text = g_string_chunk_new(1 << 16)};
+  LtsIndexModule *modules = after->link->index->modules;
+  for (LtsModuleId id = 0; id < after->link->index->n_modules; id++)
+    g_hash_table_insert(comparison->by_name, modules[id].module->name, &modules[id]);
   lts_compare_differences(comparison);
-  LtsCompareScope scope = {.runs = {before, after}};
-  for (int side = 0; side < 2; side++) {
-    scope.outcomes[side] = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
-    scope.imports[side] = g_new0(const LtsImport *, scope.runs[side]->link->index->n_symbols);
-  }
-  gboolean done = lts_compare_metrics(comparison, store, error) &&
-                  compare_modules(comparison, store, &scope, cancellable, error);
-  for (int side = 0; side < 2; side++) {
-    g_ptr_array_unref(scope.outcomes[side]);
-    g_free(scope.imports[side]);
-  }
-  g_array_sort(comparison->modules, largest_first);
-  g_array_sort(comparison->functions, largest_first);
-  return done ? g_steal_pointer(&comparison) : NULL;
+  if (!lts_compare_metrics(comparison, store, error) ||
+      !compare_modules(comparison, store, cancellable, error))
+    return NULL;
+  g_ptr_array_sort(comparison->modules, largest_first);
+  g_ptr_array_sort(comparison->functions, largest_first);
+  return g_steal_pointer(&comparison);
 }
 
 void lts_comparison_free(LtsComparison *comparison) {
   lts_run_unref(comparison->before);
   lts_run_unref(comparison->after);
   g_array_unref(comparison->differences);
-  g_array_unref(comparison->modules);
-  g_array_unref(comparison->functions);
-  g_array_unref(comparison->flips);
+  g_ptr_array_unref(comparison->modules);
+  g_ptr_array_unref(comparison->functions);
+  g_ptr_array_unref(comparison->flips);
+  g_ptr_array_unref(comparison->influences);
+  g_hash_table_unref(comparison->by_name);
   g_string_chunk_free(comparison->text);
   g_free(comparison);
 }

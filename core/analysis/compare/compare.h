@@ -1,4 +1,5 @@
-/* What changed from one run to another, and which decisions did it. */
+/* What changed from one run to another, and which decisions did it. In a pair, the first is that
+ * of the run before, and the second that of the run after. */
 #pragma once
 
 #include "core/analysis/names/names.h"
@@ -21,7 +22,7 @@ typedef enum {
   LTS_CHANGE_EXACT,       /* A size, which has no noise. */
   LTS_CHANGE_CLEAR,       /* From 4σ. */
   LTS_CHANGE_LIKELY,      /* From 3σ. */
-  LTS_CHANGE_NOISE,       /* The verdicts from here on mark no change. */
+  LTS_CHANGE_NOISE,       /* The verdicts after this one judge nothing. */
   LTS_CHANGE_UNREPEATED,  /* Measured once, so the noise is unknown. */
   LTS_CHANGE_REUSED,      /* A run reused backends, so its cost is not that of a build. */
   LTS_CHANGE_UNAVAILABLE, /* The machine has no counters. */
@@ -36,9 +37,12 @@ typedef struct {
   LtsChangeVerdict verdict;
 } LtsMetricChange;
 
-static inline gboolean lts_metric_change_is_judged(const LtsMetricChange *change) {
-  return change->verdict <= LTS_CHANGE_NOISE;
-}
+/* The worst last. A limit that cannot be checked never passes, and is no regression either. */
+typedef enum {
+  LTS_GATE_PASSED,
+  LTS_GATE_UNJUDGED,
+  LTS_GATE_FAILED,
+} LtsGateVerdict;
 
 typedef enum {
   LTS_DIFFERENCE_SETTING, /* A knob, "mode" or "what-ifs". */
@@ -57,7 +61,7 @@ typedef enum {
 typedef struct {
   LtsDifferenceKind kind;
   const char *name;       /* NULL for a kind of which there is only one. */
-  const char *values[2];  /* Before and after; NULL where a run has none. */
+  const char *values[2];  /* NULL where a run has none. */
   gboolean is_default[2]; /* The knob is unset, and the value is what then applies. */
 } LtsDifference;
 
@@ -76,13 +80,12 @@ typedef struct {
   const char *callee;
   guint64 caller_guid;
   guint64 callee_guid;
-  guint n_before; /* How many were inlined. */
-  guint n_after;
+  guint n_inlined[2];
   LtsFlipCause cause;
-  /* Of the run that inlines fewer, and of the other: the import's size and threshold for
-   * LTS_FLIP_IMPORT (-1 if that run never considered it), else the inliner's cost and threshold. */
-  gint64 refused_cost, refused_threshold;
-  gint64 taken_cost, taken_threshold;
+  /* The inlined call's cost and the inliner's thresholds or, for LTS_FLIP_IMPORT, the callee's size
+   * and the import's thresholds. A threshold is -1 where none decided. */
+  gint64 amount;
+  gint64 thresholds[2];
 } LtsFlippedCall;
 
 typedef enum {
@@ -99,10 +102,9 @@ typedef struct {
   const char *symbol; /* Symbol names, not demangled. */
   /* Who calls or refers to it; for a scope, the import that needs it global. NULL if none does. */
   const char *user;
-  gboolean gained; /* The run after has the body or the value, or has it local, or live. */
-  /* Before and after: its instructions, and its import's threshold. -1 where there is none. */
-  gint64 sizes[2];
-  gint64 thresholds[2];
+  gboolean gained;      /* The run after has the body or the value, or has it local, or live. */
+  gint64 sizes[2];      /* Its instructions, or -1. */
+  gint64 thresholds[2]; /* Its import's, or -1. */
 } LtsInfluence;
 
 /* A function or a module whose code differs in size. */
@@ -110,13 +112,12 @@ typedef struct {
   const char *module; /* "" for functions that the optimizer made in a group of modules. */
   const char *name;   /* NULL for a module. */
   guint64 guid;
-  guint64 before; /* Bytes; 0 if it is not in that run's objects. */
-  guint64 after;
-  /* For a function, positions in `flips`: those in its own body or, failing that, in what it
-   * inlines. If it came or went, those that inline it. The weightiest is first, and last
-   * are those that moved the cost of another. */
-  GArray *flips;
-  GArray *influences; /* LtsInfluence: the nearest if it has no flips, else those behind them. */
+  guint64 bytes[2]; /* 0 if it is not in that run's objects. */
+  /* For a function, the LtsFlippedCall in its own body or, failing that, in what it inlines. If it
+   * came or went, those that inline it. The weightiest is first, and last are those that moved the
+   * cost of another. */
+  GPtrArray *flips;
+  GPtrArray *influences; /* LtsInfluence: the nearest if it has no flips, else those behind them. */
 } LtsSizeChange;
 
 typedef struct {
@@ -124,21 +125,27 @@ typedef struct {
   LtsRun *after;
   GArray *differences; /* LtsDifference, by kind. */
   LtsMetricChange metrics[LTS_N_METRICS];
-  GArray *modules;        /* LtsSizeChange, the largest change first. */
-  GArray *functions;      /* The same. */
-  GArray *flips;          /* LtsFlippedCall */
+  GPtrArray *modules;     /* LtsSizeChange, the largest change first. */
+  GPtrArray *functions;   /* The same. */
+  GPtrArray *flips;       /* LtsFlippedCall */
+  GPtrArray *influences;  /* Holds those of the functions. */
   guint n_imports_gained; /* Of functions and variables. */
   guint n_imports_lost;
-  GStringChunk *text; /* Holds the names above. */
+  GHashTable *by_name; /* The LtsIndexModule of the run after. */
+  GStringChunk *text;  /* Holds the names above. */
 } LtsComparison;
 
 LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
                                 GCancellable *cancellable, GError **error);
 void lts_comparison_free(LtsComparison *comparison);
+/* In the run after; LTS_NONE if that lacks it, or if `name` is NULL. */
+LtsModuleId lts_comparison_find_module(const LtsComparison *comparison, const char *name);
 
 /* Whether it kept any object or code, so that its cost is not that of a whole build. */
 gboolean lts_run_reused_work(const LtsRun *run);
 /* Negative if it was not measured. */
 double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run);
+/* Whether it grew by more than `limit`, a share of the first run's value. */
+LtsGateVerdict lts_gate_judge(const LtsMetricChange *change, double limit);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsComparison, lts_comparison_free)

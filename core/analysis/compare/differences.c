@@ -7,26 +7,24 @@ static const char *keep(LtsComparison *comparison, const char *text) {
   return text ? g_string_chunk_insert(comparison->text, text) : NULL;
 }
 
-static LtsDifference *add(LtsComparison *comparison, LtsDifferenceKind kind, const char *name,
-                          const char *before, const char *after) {
-  GArray *all = comparison->differences;
-  LtsDifference difference = {
-      kind, keep(comparison, name), {keep(comparison, before), keep(comparison, after)}};
-  g_array_append_val(all, difference);
-  return &g_array_index(all, LtsDifference, all->len - 1);
+/* Copies the texts. */
+static void add(LtsComparison *comparison, LtsDifference difference) {
+  difference.name = keep(comparison, difference.name);
+  difference.values[0] = keep(comparison, difference.values[0]);
+  difference.values[1] = keep(comparison, difference.values[1]);
+  g_array_append_val(comparison->differences, difference);
 }
 
 static void compare_texts(LtsComparison *comparison, LtsDifferenceKind kind, const char *name,
                           const char *before, const char *after) {
   if (g_strcmp0(before, after) != 0)
-    add(comparison, kind, name, before, after);
+    add(comparison, (LtsDifference){kind, name, {before, after}});
 }
 
 void lts_compare_add_file(LtsComparison *comparison, LtsDifferenceKind kind, const char *name,
                           const LtsHash *before, const LtsHash *after) {
-  if (!before || !after || !lts_hash_equal(*before, *after))
-    add(comparison, kind, name, before ? lts_hash_format(*before).text : NULL,
-        after ? lts_hash_format(*after).text : NULL);
+  compare_texts(comparison, kind, name, before ? lts_hash_format(*before).text : NULL,
+                after ? lts_hash_format(*after).text : NULL);
 }
 
 static char *dup_what_ifs(const LtsSettings *settings) {
@@ -42,13 +40,13 @@ static void compare_settings(LtsComparison *comparison, const LtsSettings *befor
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
     g_autofree char *old_value = lts_settings_dup_value(before, knob);
     g_autofree char *new_value = lts_settings_dup_value(after, knob);
-    if (before->is_set[knob] == after->is_set[knob] &&
-        (!before->is_set[knob] || g_str_equal(old_value, new_value)))
-      continue;
-    LtsDifference *setting = add(comparison, LTS_DIFFERENCE_SETTING, lts_knob_get_info(knob)->name,
-                                 old_value, new_value);
-    setting->is_default[0] = !before->is_set[knob];
-    setting->is_default[1] = !after->is_set[knob];
+    LtsDifference setting = {LTS_DIFFERENCE_SETTING,
+                             lts_knob_get_info(knob)->name,
+                             {old_value, new_value},
+                             {!before->is_set[knob], !after->is_set[knob]}};
+    if (before->is_set[knob] != after->is_set[knob] ||
+        (before->is_set[knob] && !g_str_equal(old_value, new_value)))
+      add(comparison, setting);
   }
   g_autofree char *old_what_ifs = dup_what_ifs(before);
   g_autofree char *new_what_ifs = dup_what_ifs(after);
@@ -91,7 +89,8 @@ static char *compare_arguments(LtsComparison *comparison, GPtrArray *const texts
       g_hash_table_insert(counts, text, GUINT_TO_POINTER(count - 1));
       g_string_append_printf(shared, "%s\n", text);
     } else if (!g_hash_table_contains(files, text)) {
-      add(comparison, LTS_DIFFERENCE_OPTION, text, side ? NULL : text, side ? text : NULL);
+      compare_texts(comparison, LTS_DIFFERENCE_OPTION, text, side ? NULL : text,
+                    side ? text : NULL);
     }
   }
   return g_string_free(shared, FALSE);
@@ -105,7 +104,7 @@ static void compare_options(LtsComparison *comparison) {
   g_autofree char *old_order = compare_arguments(comparison, texts, 0, files);
   g_autofree char *new_order = compare_arguments(comparison, texts, 1, files);
   if (!g_str_equal(old_order, new_order))
-    add(comparison, LTS_DIFFERENCE_ORDER, NULL, NULL, NULL);
+    add(comparison, (LtsDifference){LTS_DIFFERENCE_ORDER});
 }
 
 /* A file of bitcode is compared as its modules. */
@@ -115,13 +114,10 @@ static void compare_inputs(LtsComparison *comparison, int side) {
   for (guint i = 0; i < runs[side]->inputs->len; i++) {
     const LtsInput *input = runs[side]->inputs->pdata[i];
     const LtsInput *other = g_hash_table_lookup(others, input->path);
-    if (input->kind == LTS_INPUT_BITCODE)
-      continue;
-    if (side == 1)
-      lts_compare_add_file(comparison, LTS_DIFFERENCE_INPUT, input->path,
-                           other ? &other->content : NULL, &input->content);
-    else if (!other)
-      lts_compare_add_file(comparison, LTS_DIFFERENCE_INPUT, input->path, &input->content, NULL);
+    const LtsHash *contents[] = {&input->content, other ? &other->content : NULL};
+    if (input->kind != LTS_INPUT_BITCODE && (side == 1 || !other))
+      lts_compare_add_file(comparison, LTS_DIFFERENCE_INPUT, input->path, contents[side],
+                           contents[!side]);
   }
 }
 

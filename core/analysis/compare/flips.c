@@ -16,30 +16,7 @@ typedef struct {
   const LtsInline *refused[2]; /* The one with the highest threshold. */
 } Calls;
 
-typedef struct {
-  Calls *all;
-  guint n_calls;
-  GHashTable *by_pair; /* Calls */
-} Tally;
-
-static guint hash_pair(gconstpointer decision) {
-  const LtsInline *call = decision;
-  return (guint)(call->caller_guid * 31 + call->callee_guid);
-}
-
-static gboolean same_pair(gconstpointer a, gconstpointer b) {
-  const LtsInline *one = a;
-  const LtsInline *other = b;
-  return one->caller_guid == other->caller_guid && one->callee_guid == other->callee_guid;
-}
-
-static void count_decision(Tally *tally, const LtsInline *decision, int side) {
-  Calls *calls = g_hash_table_lookup(tally->by_pair, decision);
-  if (!calls) {
-    calls = &tally->all[tally->n_calls++];
-    *calls = (Calls){.first = decision};
-    g_hash_table_insert(tally->by_pair, (gpointer)decision, calls);
-  }
+static void count_decision(Calls *calls, const LtsInline *decision, int side) {
   if (lts_inline_is_done(decision)) {
     if (calls->n_inlined[side]++ == 0 || decision->cost > calls->inlined[side]->cost)
       calls->inlined[side] = decision;
@@ -49,133 +26,109 @@ static void count_decision(Tally *tally, const LtsInline *decision, int side) {
   }
 }
 
-static GArray *get_decisions(const LtsCompareScope *scope, int side, guint outcome) {
-  return ((const LtsOutcome *)scope->outcomes[side]->pdata[outcome])->inlines;
-}
-
-static Tally tally_decisions(const LtsCompareScope *scope) {
-  gsize n_decisions = 0;
-  for (int side = 0; side < 2; side++)
-    for (guint i = 0; i < scope->outcomes[side]->len; i++)
-      n_decisions += get_decisions(scope, side, i)->len;
-  Tally tally = {.all = g_new(Calls, n_decisions),
-                 .by_pair = g_hash_table_new(hash_pair, same_pair)};
+/* An array of Calls, in the order of their first decisions. */
+static GPtrArray *tally_decisions(const LtsCompareScope *scope) {
+  GPtrArray *all = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GHashTable) by_pair = g_hash_table_new(NULL, NULL);
   for (int side = 0; side < 2; side++)
     for (guint i = 0; i < scope->outcomes[side]->len; i++) {
-      GArray *decisions = get_decisions(scope, side, i);
-      for (guint j = 0; j < decisions->len; j++)
-        count_decision(&tally, &g_array_index(decisions, LtsInline, j), side);
+      const GArray *decisions = ((const LtsOutcome *)scope->outcomes[side]->pdata[i])->inlines;
+      for (guint j = 0; j < decisions->len; j++) {
+        const LtsInline *decision = &g_array_index(decisions, LtsInline, j);
+        /* GUIDs are hashes, so this is one too. */
+        gpointer key = GSIZE_TO_POINTER(decision->caller_guid * 31 + decision->callee_guid);
+        Calls *calls = g_hash_table_lookup(by_pair, key);
+        if (!calls) {
+          g_ptr_array_add(all, calls = g_memdup2(&(Calls){decision}, sizeof(Calls)));
+          g_hash_table_insert(by_pair, key, calls);
+        }
+        count_decision(calls, decision, side);
+      }
     }
-  return tally;
+  return all;
 }
 
-static void read_import(const LtsCompareScope *scope, int side, const LtsImport *import,
-                        gint64 *size, gint64 *threshold) {
-  if (!import || (import->reason != LTS_IMPORT_FITS && import->reason != LTS_IMPORT_TOO_LARGE))
-    return;
-  const LtsDef *defs = scope->runs[side]->link->index->defs;
-  *size = defs[defs[import->copy].base].instructions;
-  *threshold = import->threshold;
-}
-
-static void find_cause(LtsFlippedCall *flip, const Calls *calls, const LtsCompareScope *scope) {
+static void add_flip(const LtsCompareScope *scope, const Calls *calls) {
+  LtsFlippedCall flip = {scope->module,
+                         g_string_chunk_insert(scope->comparison->text, calls->first->caller),
+                         g_string_chunk_insert(scope->comparison->text, calls->first->callee),
+                         calls->first->caller_guid,
+                         calls->first->callee_guid,
+                         {calls->n_inlined[0], calls->n_inlined[1]},
+                         LTS_FLIP_RULE,
+                         .thresholds = {-1, -1}};
   int more = calls->n_inlined[1] > calls->n_inlined[0];
   const LtsInline *inlined = calls->inlined[more];
   const LtsInline *refused = calls->refused[!more];
-  flip->refused_cost = flip->refused_threshold = flip->taken_cost = flip->taken_threshold = -1;
-  /* Refusals that both runs make, as of a cold call, explain nothing. */
-  if (!refused || (refused->verdict != LTS_INLINE_NO_DEFINITION &&
-                   calls->n_refused[!more] <= calls->n_refused[more])) {
-    flip->cause = LTS_FLIP_CALLS;
-  } else if (refused->verdict == LTS_INLINE_NO_DEFINITION) {
-    flip->cause = LTS_FLIP_IMPORT;
-    read_import(scope, !more, lts_compare_find_import(scope, !more, flip->callee_guid),
-                &flip->refused_cost, &flip->refused_threshold);
-    read_import(scope, more, lts_compare_find_import(scope, more, flip->callee_guid),
-                &flip->taken_cost, &flip->taken_threshold);
+  if (refused && refused->verdict == LTS_INLINE_NO_DEFINITION) {
+    flip.cause = LTS_FLIP_IMPORT;
+  } else if (!refused || calls->n_refused[!more] <= calls->n_refused[more]) {
+    /* Refusals that both runs make, as of a cold call, explain nothing. */
+    flip.cause = LTS_FLIP_CALLS;
   } else if (refused->verdict == LTS_INLINE_TOO_COSTLY && inlined->verdict == LTS_INLINE_DONE) {
-    flip->cause = inlined->cost >= refused->threshold ? LTS_FLIP_THRESHOLD : LTS_FLIP_COST;
-    flip->refused_cost = refused->cost;
-    flip->refused_threshold = refused->threshold;
-    flip->taken_cost = inlined->cost;
-    flip->taken_threshold = inlined->threshold;
-  } else {
-    flip->cause = LTS_FLIP_RULE;
+    flip.cause = inlined->cost >= refused->threshold ? LTS_FLIP_THRESHOLD : LTS_FLIP_COST;
+    flip.amount = inlined->cost;
+    flip.thresholds[more] = inlined->threshold;
+    flip.thresholds[!more] = refused->threshold;
   }
-}
-
-static void add_flip(LtsComparison *comparison, const LtsCompareScope *scope, const Calls *calls) {
-  LtsFlippedCall flip = {.module = scope->module,
-                         .caller = g_string_chunk_insert(comparison->text, calls->first->caller),
-                         .callee = g_string_chunk_insert(comparison->text, calls->first->callee),
-                         .caller_guid = calls->first->caller_guid,
-                         .callee_guid = calls->first->callee_guid,
-                         .n_before = calls->n_inlined[0],
-                         .n_after = calls->n_inlined[1]};
-  find_cause(&flip, calls, scope);
-  g_array_append_val(comparison->flips, flip);
+  g_ptr_array_add(scope->comparison->flips, g_memdup2(&flip, sizeof flip));
 }
 
 /* Decisions come before what follows from them, and many calls before few. */
 static int by_weight(gconstpointer a, gconstpointer b, gpointer unused) {
-  const LtsFlippedCall *one = a;
-  const LtsFlippedCall *other = b;
+  const LtsFlippedCall *one = *(LtsFlippedCall *const *)a;
+  const LtsFlippedCall *other = *(LtsFlippedCall *const *)b;
   int follows = (one->cause == LTS_FLIP_CALLS) - (other->cause == LTS_FLIP_CALLS);
   return follows ? follows
-                 : ABS((int)(other->n_after - other->n_before)) -
-                       ABS((int)(one->n_after - one->n_before));
+                 : ABS((int)(other->n_inlined[1] - other->n_inlined[0])) -
+                       ABS((int)(one->n_inlined[1] - one->n_inlined[0]));
 }
 
-static void add_new(GArray *flips, GHashTable *known, const GArray *more, guint limit) {
-  for (guint i = 0; more && i < MIN(more->len, limit); i++)
-    if (g_hash_table_add(known, GUINT_TO_POINTER(g_array_index(more, guint, i))))
-      g_array_append_val(flips, g_array_index(more, guint, i));
+static void add_new(GPtrArray *flips, GHashTable *known, const GPtrArray *more, guint limit) {
+  for (guint i = 0; i < MIN(more->len, limit); i++)
+    if (g_hash_table_add(known, more->pdata[i]))
+      g_ptr_array_add(flips, more->pdata[i]);
 }
 
 /* A cost moves because the callee changed, so the flips in the callee follow. */
-static void tie(GArray *flips, const GArray *nearest, const GArray *all, const LtsReach *bodies) {
+static void tie(GPtrArray *flips, const GPtrArray *nearest, LtsReach *bodies) {
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   add_new(flips, known, nearest, G_MAXUINT);
   guint most = flips->len + LTS_MOST_DISTANT_CAUSES;
   for (guint i = 0; i < flips->len && flips->len < most; i++) {
-    const LtsFlippedCall *flip =
-        &g_array_index(all, LtsFlippedCall, g_array_index(flips, guint, i));
+    const LtsFlippedCall *flip = flips->pdata[i];
     if (flip->cause == LTS_FLIP_COST)
       add_new(flips, known, lts_reach_get(bodies, flip->callee_guid), most - flips->len);
   }
 }
 
-void lts_compare_flips(LtsComparison *comparison, const LtsCompareScope *scope,
-                       guint first_function) {
-  GArray *flips = comparison->flips;
-  guint first_flip = flips->len;
+void lts_compare_flips(const LtsCompareScope *scope) {
   /* From a function to the flips in it or in what it inlines, and to the flips that inline it. */
-  g_autoptr(LtsReach) bodies = lts_reach_new();
-  g_autoptr(LtsReach) callers = lts_reach_new();
-  Tally tally = tally_decisions(scope);
-  for (guint i = 0; i < tally.n_calls; i++) {
-    const Calls *calls = &tally.all[i];
+  g_auto(LtsReach) bodies = lts_reach_new();
+  g_auto(LtsReach) callers = lts_reach_new();
+  g_autoptr(GPtrArray) all = tally_decisions(scope);
+  for (guint i = 0; i < all->len; i++) {
+    const Calls *calls = all->pdata[i];
     if (calls->n_inlined[0] != calls->n_inlined[1])
-      add_flip(comparison, scope, calls);
+      add_flip(scope, calls);
     else if (calls->n_inlined[0] > 0)
-      lts_reach_link(bodies, calls->first->caller_guid, calls->first->callee_guid);
+      lts_reach_link(&bodies, calls->first->caller_guid, calls->first->callee_guid);
   }
-  g_free(tally.all);
-  g_hash_table_unref(tally.by_pair);
-  if (flips->len == first_flip)
+  GPtrArray *flips = scope->comparison->flips;
+  if (flips->len == scope->first_flip)
     return;
 
-  g_qsort_with_data(&g_array_index(flips, LtsFlippedCall, first_flip),
-                    (int)(flips->len - first_flip), sizeof(LtsFlippedCall), by_weight, NULL);
-  for (guint i = first_flip; i < flips->len; i++) {
-    lts_reach_mark(bodies, g_array_index(flips, LtsFlippedCall, i).caller_guid, i);
-    lts_reach_mark(callers, g_array_index(flips, LtsFlippedCall, i).callee_guid, i);
+  g_qsort_with_data(flips->pdata + scope->first_flip, (int)(flips->len - scope->first_flip),
+                    sizeof(gpointer), by_weight, NULL);
+  for (guint i = scope->first_flip; i < flips->len; i++) {
+    LtsFlippedCall *flip = flips->pdata[i];
+    lts_reach_mark(&bodies, flip->caller_guid, flip);
+    lts_reach_mark(&callers, flip->callee_guid, flip);
   }
-  lts_reach_spread(bodies);
-  for (guint i = first_function; i < comparison->functions->len; i++) {
-    const LtsSizeChange *function = &g_array_index(comparison->functions, LtsSizeChange, i);
-    gboolean is_in_both = function->before > 0 && function->after > 0;
-    tie(function->flips, lts_reach_get(is_in_both ? bodies : callers, function->guid), flips,
-        bodies);
+  lts_reach_spread(&bodies);
+  for (guint i = scope->first_function; i < scope->comparison->functions->len; i++) {
+    const LtsSizeChange *function = scope->comparison->functions->pdata[i];
+    gboolean is_in_both = function->bytes[0] > 0 && function->bytes[1] > 0;
+    tie(function->flips, lts_reach_get(is_in_both ? &bodies : &callers, function->guid), &bodies);
   }
 }

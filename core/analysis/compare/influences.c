@@ -17,8 +17,8 @@ typedef struct {
   const LtsThinLink *link;
   LtsDefId copy; /* The backend's own, or an imported one. LTS_NONE if it has neither. */
   gboolean is_own;
-  gboolean is_known;       /* The link has a symbol of that name. */
-  const LtsImport *import; /* Optional. */
+  gboolean is_known;      /* The link has a symbol of that name. */
+  gint64 size, threshold; /* As in LtsInfluence. */
 } Sight;
 
 /* A symbol, and the backend that sees it in each run. */
@@ -33,8 +33,7 @@ typedef struct {
   GHashTable *imports[2]; /* The same to its LtsImport. */
   GArray *places;         /* Place: those that are the same in both runs, so their uses count. */
   GHashTable *seen;       /* The nodes of `places`. */
-  GArray *influences;     /* The marks of `reach` are positions in this. */
-  LtsReach *reach;
+  LtsReach reach;         /* Its marks are LtsInfluence. */
 } Search;
 
 /* A GUID is a hash, so adding to it keeps it one. */
@@ -63,36 +62,24 @@ static void index_module(Search *search, int side, LtsModuleId module) {
 
 static Sight look_at(const Search *search, int side, Place place) {
   const LtsThinLink *link = search->scope->runs[side]->link;
+  const LtsDef *defs = link->index->defs;
   LtsSymbolId symbol = lts_index_find_symbol(link->index, place.guid);
-  if (symbol == LTS_NONE)
-    return (Sight){link, LTS_NONE};
   gpointer key = lts_pair_key(place.backends[side], symbol);
   const LtsDef *own = g_hash_table_lookup(search->copies[side], key);
-  if (own)
-    return (Sight){link, (LtsDefId)(own - link->index->defs), .is_own = TRUE, .is_known = TRUE};
-  const LtsImport *import = g_hash_table_lookup(search->imports[side], key);
-  gboolean is_imported = import && lts_import_is_taken(import);
-  return (Sight){link, is_imported ? import->copy : LTS_NONE, .is_known = TRUE, .import = import};
-}
-
-static const LtsDef *get_body(const LtsIndex *index, LtsDefId copy) {
-  return &index->defs[index->defs[copy].base];
+  const LtsImport *import = own ? NULL : g_hash_table_lookup(search->imports[side], key);
+  LtsDefId copy = own ? (LtsDefId)(own - defs) : import ? import->copy : LTS_NONE;
+  Sight sight = {link, copy, own != NULL, symbol != LTS_NONE, .size = -1, .threshold = -1};
+  if (copy != LTS_NONE && defs[defs[copy].base].kind == LTS_KIND_FUNCTION)
+    sight.size = defs[defs[copy].base].instructions;
+  if (import && (import->reason == LTS_IMPORT_FITS || import->reason == LTS_IMPORT_TOO_LARGE))
+    sight.threshold = import->threshold;
+  if (import && !lts_import_is_taken(import))
+    sight.copy = LTS_NONE;
+  return sight;
 }
 
 static const char *get_name(const LtsIndex *index, LtsDefId def) {
   return def == LTS_NONE ? NULL : index->symbols[index->defs[def].symbol].name;
-}
-
-static gint64 get_size(Sight sight) {
-  LtsDefId copy = sight.import ? sight.import->copy : sight.copy;
-  const LtsDef *body = copy == LTS_NONE ? NULL : get_body(sight.link->index, copy);
-  return body && body->kind == LTS_KIND_FUNCTION ? (gint64)body->instructions : -1;
-}
-
-static gint64 get_threshold(Sight sight) {
-  gboolean by_size = sight.import && (sight.import->reason == LTS_IMPORT_FITS ||
-                                      sight.import->reason == LTS_IMPORT_TOO_LARGE);
-  return by_size ? (gint64)sight.import->threshold : -1;
 }
 
 /* A constant's uses gain nothing from its being local. */
@@ -113,52 +100,46 @@ static const char *find_exporter(Sight global, Sight local) {
   return get_name(global.link->index, global.link->defs[global.copy].exported_for);
 }
 
-/* Fills in the kind of difference, if there is one. At least one side has a copy. */
-static gboolean find_difference(Sight before, Sight after, LtsInfluence *influence) {
-  gboolean is_own = before.is_own && after.is_own;
-  influence->gained = after.copy != LTS_NONE;
-  if (!before.is_known || !after.is_known) {
-    influence->kind = LTS_INFLUENCE_EDIT;
-  } else if (before.copy == LTS_NONE || after.copy == LTS_NONE) {
-    gboolean is_function = influence->sizes[influence->gained] >= 0;
-    influence->kind = is_function ? LTS_INFLUENCE_BODY : LTS_INFLUENCE_VALUE;
-  } else if (is_own && is_live(before) != is_live(after)) {
-    influence->kind = LTS_INFLUENCE_LIVENESS;
-    influence->gained = is_live(after);
-  } else if (is_own && is_local(before) != is_local(after)) {
-    influence->kind = LTS_INFLUENCE_SCOPE;
-    influence->gained = is_local(after);
-    influence->user = is_local(after) ? find_exporter(before, after) : find_exporter(after, before);
-  } else {
-    influence->kind = LTS_INFLUENCE_EDIT;
-    return influence->sizes[0] != influence->sizes[1];
-  }
-  return TRUE;
-}
-
-static gboolean find_influence(const Search *search, Place place, const char *user,
-                               LtsInfluence *influence) {
+/* NULL if the runs see it alike. */
+static LtsInfluence *find_influence(const Search *search, Place place, const char *user) {
   Sight before = look_at(search, 0, place);
   Sight after = look_at(search, 1, place);
   Sight known = after.copy != LTS_NONE ? after : before;
   if (known.copy == LTS_NONE)
-    return FALSE;
-  *influence = (LtsInfluence){.symbol = get_name(known.link->index, known.copy),
-                              .user = user,
-                              .sizes = {get_size(before), get_size(after)},
-                              .thresholds = {get_threshold(before), get_threshold(after)}};
-  return find_difference(before, after, influence);
+    return NULL;
+  LtsInfluence found = {LTS_INFLUENCE_EDIT,
+                        get_name(known.link->index, known.copy),
+                        user,
+                        after.copy != LTS_NONE,
+                        {before.size, after.size},
+                        {before.threshold, after.threshold}};
+  gboolean is_own = before.is_own && after.is_own;
+  if (before.copy == LTS_NONE || after.copy == LTS_NONE) {
+    if (before.is_known && after.is_known)
+      found.kind = known.size >= 0 ? LTS_INFLUENCE_BODY : LTS_INFLUENCE_VALUE;
+  } else if (is_own && is_live(before) != is_live(after)) {
+    found.kind = LTS_INFLUENCE_LIVENESS;
+    found.gained = is_live(after);
+  } else if (is_own && is_local(before) != is_local(after)) {
+    found.kind = LTS_INFLUENCE_SCOPE;
+    found.gained = is_local(after);
+    found.user = is_local(after) ? find_exporter(before, after) : find_exporter(after, before);
+  } else if (before.size == after.size) {
+    return NULL;
+  }
+  LtsInfluence *influence = g_memdup2(&found, sizeof found);
+  g_ptr_array_add(search->scope->comparison->influences, influence);
+  return influence;
 }
 
 /* `from` is the node of `user`, or that of `place` itself at the start. */
 static void visit(Search *search, guint64 from, const char *user, Place place) {
-  LtsInfluence influence;
-  if (find_influence(search, place, user, &influence)) {
-    lts_reach_mark(search->reach, from, search->influences->len);
-    g_array_append_val(search->influences, influence);
+  LtsInfluence *influence = find_influence(search, place, user);
+  if (influence) {
+    lts_reach_mark(&search->reach, from, influence);
     return;
   }
-  lts_reach_link(search->reach, from, get_node(place));
+  lts_reach_link(&search->reach, from, get_node(place));
   if (g_hash_table_add(search->seen, GSIZE_TO_POINTER(get_node(place))))
     g_array_append_val(search->places, place);
 }
@@ -168,7 +149,7 @@ static void visit_uses(Search *search, Place place) {
   LtsDefId copy = look_at(search, 1, place).copy;
   if (copy == LTS_NONE)
     return;
-  const LtsDef *body = get_body(index, copy);
+  const LtsDef *body = &index->defs[index->defs[copy].base];
   const LtsEdge *edges = lts_index_get_calls(index, body);
   for (guint32 i = 0; i < body->n_calls + body->n_refs; i++) {
     Place used = place;
@@ -192,40 +173,39 @@ static gboolean locate(const LtsCompareScope *scope, guint64 guid, Place *place)
   return TRUE;
 }
 
-static void add_influences(const Search *search, const GArray *flips, Place place,
-                           LtsSizeChange *function) {
+static void add_influence(LtsSizeChange *function, GHashTable *known, LtsInfluence *influence) {
+  if (influence && g_hash_table_add(known, (gpointer)influence->symbol))
+    g_ptr_array_add(function->influences, influence);
+}
+
+static void add_influences(Search *search, Place place, LtsSizeChange *function) {
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-  const GArray *nearest =
-      function->flips->len == 0 ? lts_reach_get(search->reach, get_node(place)) : NULL;
-  for (guint i = 0; nearest && i < nearest->len; i++) {
-    const LtsInfluence *influence =
-        &g_array_index(search->influences, LtsInfluence, g_array_index(nearest, guint, i));
-    if (g_hash_table_add(known, (gpointer)influence->symbol))
-      g_array_append_val(function->influences, *influence);
-  }
+  const GPtrArray *nearest = lts_reach_get(&search->reach, get_node(place));
+  for (guint i = 0; function->flips->len == 0 && i < nearest->len; i++)
+    add_influence(function, known, nearest->pdata[i]);
   /* Only a local function has a last call. */
   for (guint i = 0; i < function->flips->len; i++) {
-    const LtsFlippedCall *flip =
-        &g_array_index(flips, LtsFlippedCall, g_array_index(function->flips, guint, i));
-    LtsInfluence influence;
+    const LtsFlippedCall *flip = function->flips->pdata[i];
     place.guid = flip->callee_guid;
-    if (flip->cause == LTS_FLIP_COST && lts_cost_shows_last_call(flip->taken_cost) &&
-        find_influence(search, place, NULL, &influence) &&
-        g_hash_table_add(known, (gpointer)influence.symbol))
-      g_array_append_val(function->influences, influence);
+    if (flip->cause == LTS_FLIP_COST && lts_cost_shows_last_call(flip->amount))
+      add_influence(function, known, find_influence(search, place, NULL));
   }
 }
 
-void lts_compare_influences(const LtsComparison *comparison, const LtsCompareScope *scope,
-                            guint first_function) {
-  GArray *functions = comparison->functions;
-  if (first_function == functions->len)
+static void add_import_figures(const Search *search, LtsFlippedCall *flip) {
+  Place place;
+  if (flip->cause != LTS_FLIP_IMPORT || !locate(search->scope, flip->caller_guid, &place))
     return;
+  place.guid = flip->callee_guid;
+  flip->amount = look_at(search, 1, place).size;
+  for (int side = 0; side < 2; side++)
+    flip->thresholds[side] = look_at(search, side, place).threshold;
+}
+
+void lts_compare_influences(const LtsCompareScope *scope) {
   g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  g_autoptr(GArray) influences = g_array_new(FALSE, FALSE, sizeof(LtsInfluence));
-  g_autoptr(LtsReach) reach = lts_reach_new();
-  Search search = {scope, .places = places, .seen = seen, .influences = influences, .reach = reach};
+  Search search = {scope, .places = places, .seen = seen, .reach = lts_reach_new()};
   for (int side = 0; side < 2; side++) {
     search.copies[side] = g_hash_table_new(NULL, NULL);
     search.imports[side] = g_hash_table_new(NULL, NULL);
@@ -234,22 +214,24 @@ void lts_compare_influences(const LtsComparison *comparison, const LtsCompareSco
     for (LtsModuleId id = 0; !scope->module && id < scope->runs[side]->info->n_modules; id++)
       index_module(&search, side, id);
   }
+  for (guint i = scope->first_flip; i < scope->comparison->flips->len; i++)
+    add_import_figures(&search, scope->comparison->flips->pdata[i]);
 
+  const GPtrArray *functions = scope->comparison->functions;
   Place place;
-  for (guint i = first_function; i < functions->len; i++) {
-    const LtsSizeChange *function = &g_array_index(functions, LtsSizeChange, i);
+  for (guint i = scope->first_function; i < functions->len; i++) {
+    const LtsSizeChange *function = functions->pdata[i];
     if (function->flips->len == 0 && locate(scope, function->guid, &place))
       visit(&search, get_node(place), NULL, place);
   }
   for (guint i = 0; i < places->len; i++)
     visit_uses(&search, g_array_index(places, Place, i));
-  lts_reach_spread(reach);
-  for (guint i = first_function; i < functions->len; i++) {
-    LtsSizeChange *function = &g_array_index(functions, LtsSizeChange, i);
-    if (locate(scope, function->guid, &place))
-      add_influences(&search, comparison->flips, place, function);
-  }
+  lts_reach_spread(&search.reach);
+  for (guint i = scope->first_function; i < functions->len; i++)
+    if (locate(scope, ((const LtsSizeChange *)functions->pdata[i])->guid, &place))
+      add_influences(&search, place, functions->pdata[i]);
 
+  lts_reach_clear(&search.reach);
   for (int side = 0; side < 2; side++) {
     g_hash_table_unref(search.copies[side]);
     g_hash_table_unref(search.imports[side]);

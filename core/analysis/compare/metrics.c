@@ -18,10 +18,6 @@ double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run) {
   return values[metric];
 }
 
-static gboolean is_size(LtsMetric metric) {
-  return metric <= LTS_METRIC_BSS;
-}
-
 gboolean lts_run_reused_work(const LtsRun *run) {
   for (guint i = 0; i < run->info->n_modules; i++)
     if (run->backends[i].reused || run->backends[i].codegen_skipped)
@@ -33,12 +29,12 @@ gboolean lts_run_reused_work(const LtsRun *run) {
 static LtsSample collect(const LtsRun *whole, GPtrArray *history, LtsMetric metric) {
   const LtsRunInfo *run = whole->info;
   LtsSample sample = {0};
-  if (!is_size(metric) && lts_run_reused_work(whole))
+  if (metric > LTS_METRIC_BSS && lts_run_reused_work(whole))
     return sample;
   for (guint i = 0; i < history->len; i++) {
     const LtsRunInfo *other = history->pdata[i];
     gboolean is_repeat = run->repeat_of && other->repeat_of == run->repeat_of &&
-                         other->status == LTS_RUN_DONE && !is_size(metric);
+                         other->status == LTS_RUN_DONE && metric > LTS_METRIC_BSS;
     if ((other->id == run->id || is_repeat) && lts_metric_measure(metric, other) >= 0)
       lts_sample_add(&sample, lts_metric_measure(metric, other));
   }
@@ -46,7 +42,7 @@ static LtsSample collect(const LtsRun *whole, GPtrArray *history, LtsMetric metr
 }
 
 static LtsChangeVerdict judge(const LtsMetricChange *change, LtsMetric metric, gboolean reused) {
-  if (is_size(metric))
+  if (metric <= LTS_METRIC_BSS)
     return change->before.mean == change->after.mean ? LTS_CHANGE_NONE : LTS_CHANGE_EXACT;
   if (reused)
     return LTS_CHANGE_REUSED;
@@ -74,4 +70,11 @@ gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError 
         judge(change, metric, lts_run_reused_work(before) || lts_run_reused_work(after));
   }
   return TRUE;
+}
+
+LtsGateVerdict lts_gate_judge(const LtsMetricChange *change, double limit) {
+  if (change->verdict > LTS_CHANGE_NOISE)
+    return LTS_GATE_UNJUDGED;
+  gboolean is_over = change->after.mean - change->before.mean > change->before.mean * limit;
+  return is_over && change->verdict != LTS_CHANGE_NOISE ? LTS_GATE_FAILED : LTS_GATE_PASSED;
 }

@@ -1,4 +1,4 @@
-#include "core/analysis/findings/findings-private.h"
+#include "core/analysis/findings/review.h"
 
 #include "core/analysis/whole-costs.h"
 #include "core/base/order.h"
@@ -11,30 +11,47 @@ static void free_finding(gpointer data) {
 }
 
 void lts_findings_free(LtsFindings *findings) {
-  g_ptr_array_unref(findings->items);
+  g_ptr_array_unref(findings->all);
+  g_ptr_array_unref(findings->groups);
   g_clear_error(&findings->unread);
   g_free(findings);
 }
 
-LtsFinding *lts_review_add(LtsReview *review, LtsFindingKind kind, double weight,
-                           LtsSymbolId symbol) {
-  LtsFinding *finding = g_new(LtsFinding, 1);
-  *finding = (LtsFinding){kind, weight, symbol, .caller = LTS_NONE, .module = LTS_NONE};
-  g_ptr_array_add(review->findings->items, finding);
-  return finding;
+static int compare_findings(gconstpointer first, gconstpointer second) {
+  const LtsFinding *a = *(LtsFinding *const *)first;
+  const LtsFinding *b = *(LtsFinding *const *)second;
+  if (a->kind != b->kind)
+    return LTS_COMPARE(a->kind, b->kind);
+  /* Flags stay in the order in which they were found. */
+  if (a->weight != b->weight || a->kind == LTS_FINDING_FLAG)
+    return LTS_COMPARE(b->weight, a->weight);
+  if (a->amount != b->amount)
+    return LTS_COMPARE(a->amount, b->amount);
+  return a->caller != b->caller ? LTS_COMPARE(a->caller, b->caller)
+                                : LTS_COMPARE(a->symbol, b->symbol);
 }
 
-static int compare_weights(gconstpointer a, gconstpointer b) {
-  return LTS_COMPARE(((const LtsRanked *)b)->weight, ((const LtsRanked *)a)->weight);
+static gboolean belongs_to(gconstpointer group, gconstpointer finding) {
+  const LtsFinding *a = ((const GPtrArray *)group)->pdata[0];
+  const LtsFinding *b = finding;
+  return a->kind == b->kind && a->has_body == b->has_body && g_strcmp0(a->cause, b->cause) == 0;
 }
 
-GArray *lts_rank_weights(const double *weights, guint32 count, guint limit) {
-  GArray *ranked = g_array_new(FALSE, FALSE, sizeof(LtsRanked));
-  for (guint32 id = 0; id < count; id++)
-    if (weights[id] > 0)
-      g_array_append_val(ranked, ((LtsRanked){id, weights[id]}));
-  g_array_sort(ranked, compare_weights);
-  return g_array_set_size(ranked, MIN(ranked->len, limit));
+static void rank(LtsFindings *findings, const LtsNames *names) {
+  g_ptr_array_sort(findings->all, compare_findings);
+  for (guint i = 0; i < findings->all->len; i++) {
+    LtsFinding *finding = findings->all->pdata[i];
+    if (finding->weight == 0 && finding->kind != LTS_FINDING_FLAG)
+      continue;
+    guint place = findings->groups->len;
+    if (!g_ptr_array_find_with_equal_func(findings->groups, finding, belongs_to, &place))
+      g_ptr_array_add(findings->groups, g_ptr_array_new());
+    GPtrArray *group = findings->groups->pdata[place];
+    /* A trace has only names, and a search for one is too slow to make for all. */
+    if (finding->kind == LTS_FINDING_SLOW_FUNCTION && group->len < findings->limit)
+      finding->symbol = lts_names_find_symbol(names, finding->name, NULL);
+    g_ptr_array_add(group, finding);
+  }
 }
 
 static gboolean has_profile(const LtsIndex *index) {
@@ -52,23 +69,20 @@ LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsName
   if (!decisions)
     return NULL;
   lts_whole_costs_recognize(decisions, run->info->settings);
-  g_autoptr(LtsFindings) findings = g_new0(LtsFindings, 1);
-  findings->items = g_ptr_array_new_with_free_func(free_finding);
+  g_autoptr(LtsFindings) findings = g_new(LtsFindings, 1);
+  *findings = (LtsFindings){g_ptr_array_new_with_free_func(free_finding),
+                            g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                            request->limit};
   const LtsConsent *consent = request->n_timed ? lts_store_check_trust(store, FALSE, NULL) : NULL;
   g_autoptr(LtsLab) lab = lts_lab_new(run, consent, cancellable);
-  LtsReview review = {store,
-                      run,
-                      run->link->index,
-                      names,
-                      request,
-                      lab,
-                      decisions->items,
-                      findings,
-                      has_profile(run->link->index)};
+  g_autoptr(GHashTable) tallies = g_hash_table_new(NULL, NULL);
+  const LtsIndex *index = run->link->index;
+  LtsReview review = {store, run, index, names, request, lab, decisions->items, findings, tallies};
+  review.has_profile = has_profile(index);
   lts_review_flags(&review);
-  if (!lts_review_busy_calls(&review, error))
+  lts_review_thresholds(&review);
+  if (!lts_review_busy_calls(&review, error) || !lts_review_costs(&review, error))
     return NULL;
-  lts_review_near_misses(&review);
-  lts_review_wasted_imports(&review);
-  return lts_review_costs(&review, error) ? g_steal_pointer(&findings) : NULL;
+  rank(findings, names);
+  return g_steal_pointer(&findings);
 }

@@ -40,32 +40,15 @@ typedef struct {
   LtsModuleId module;
   char *name;       /* A flag, a knob, a call's file or a pass. Optional. */
   char *assignment; /* A remedy, for lts_settings_assign(). Optional. */
-  union {
-    struct {
-      LtsFlagProblem problem;
-      int value; /* The knob's, or a number of modules. */
-    } flag;
-    struct {
-      const char *cause; /* As the workspace's views word it. */
-      gboolean has_body; /* The inliner refused it, not the thin link. */
-      gint64 busyness;   /* Calls, hotness or depth of loops. */
-      guint line;
-      guint instructions;
-      guint n_alike; /* All busy calls of this cause, which follow each other. */
-    } call;
-    struct {
-      int amount; /* Instructions against the import limit, or a cost against a threshold. */
-      int limit;
-    } miss;
-    struct {
-      guint instructions;
-      guint n_modules;
-    } function;
-    struct {
-      double share; /* Of all the time. */
-      guint64 text_bytes;
-    } time;
-  };
+  LtsFlagProblem problem;
+  /* A flag's value or number of modules, a module's bytes of text, the cost of a near inline, and
+   * otherwise the symbol's instructions. */
+  gint64 amount;
+  gint64 threshold;  /* That a near miss was held against. */
+  gint64 count;      /* Of modules or calls; for a busy call, by LtsBusyness. */
+  const char *cause; /* The rest is a busy call's. This is as the workspace's views word it. */
+  gboolean has_body; /* The inliner refused it, not the thin link. */
+  guint line;
 } LtsFinding;
 
 /* What tells how busy a call is. */
@@ -76,16 +59,16 @@ typedef enum {
 } LtsBusyness;
 
 typedef struct {
-  GPtrArray *items; /* LtsFinding, by kind and then by rank. */
+  GPtrArray *all; /* Holds the findings. */
+  /* For each kind, and each cause of busy calls, a GPtrArray of LtsFinding, the heaviest first. */
+  GPtrArray *groups;
+  guint limit; /* How many of a group to report; flags are all reported. */
   LtsBusyness busyness;
-  GError *unread; /* Why the bitcode's loops are not known. Optional. */
-  struct {
-    gint64 n_functions;
-    gint64 n_wasted;
-    double instructions;
-    double wasted_instructions;
-  } imported;
-  guint n_timed; /* Backends that were compiled again. */
+  GError *unread;             /* Why the bitcode's loops are not known. Optional. */
+  gint64 n_imports, n_wasted; /* Of functions. */
+  double imported_instructions, wasted_instructions;
+  guint n_timed;                         /* Backends that were compiled again. */
+  double backend_seconds, timed_seconds; /* Of all backends, and of those. */
 } LtsFindings;
 
 typedef struct {

@@ -1,16 +1,17 @@
 /* Flags that do nothing, switch inlining off, or link at a lower level than the compile. */
-#include "core/analysis/findings/findings-private.h"
+#include "core/analysis/findings/review.h"
 
 #include "core/analysis/forecast/predict.h"
 
 #include <string.h>
 
+#define FEWEST_FUNCTIONS 3 /* With fewer, a module may well be all noinline on purpose. */
+
 static LtsFinding *add_flag(LtsReview *review, LtsFlagProblem problem, const char *name,
                             int value) {
-  LtsFinding *finding = lts_review_add(review, LTS_FINDING_FLAG, 0, LTS_NONE);
-  finding->name = g_strdup(name);
-  finding->flag.problem = problem;
-  finding->flag.value = value;
+  LtsFinding *finding = lts_review_add(review, LTS_FINDING_FLAG, name);
+  finding->problem = problem;
+  finding->amount = value;
   return finding;
 }
 
@@ -110,9 +111,6 @@ static void review_levels(LtsReview *review) {
 }
 
 static void review_unoptimized(LtsReview *review) {
-  enum {
-    FEWEST_FUNCTIONS = 3
-  };
   guint n_modules = 0;
   LtsModuleId first = LTS_NONE;
   for (LtsModuleId module = 0; module < review->index->n_modules; module++) {

@@ -15,17 +15,6 @@ static GArray *new_sizes(void) {
   return sizes;
 }
 
-static void add_function(GArray *modules, const LtsScene *scene, const LtsSize *emitted) {
-  LtsModuleId home = lts_scene_get_module(scene, emitted->symbol);
-  gboolean is_merged = home != LTS_NONE && scene->run->backends[home].leader == emitted->module;
-  LtsCodeSize function = {g_strdup(lts_names_get_short(scene->names, emitted->symbol)),
-                          emitted->bytes, emitted->bytes, emitted->symbol,
-                          is_merged ? home : emitted->module};
-  LtsCodeSize *module = &g_array_index(modules, LtsCodeSize, function.module);
-  module->before = module->bytes += function.bytes;
-  g_array_append_val(module->parts, function);
-}
-
 /* One for each module, in the index's order. */
 static GArray *load_modules(LtsStore *store, const LtsScene *scene, GError **error) {
   g_autoptr(GArray) emitted = lts_store_load_sizes(store, scene->run, LTS_NONE, error);
@@ -33,18 +22,20 @@ static GArray *load_modules(LtsStore *store, const LtsScene *scene, GError **err
     return NULL;
   GArray *modules = new_sizes();
   for (LtsModuleId i = 0; i < scene->index->n_modules; i++) {
-    LtsCodeSize module = {lts_module_name_shorten(lts_scene_get_module_name(scene, i)),
-                          0,
-                          0,
-                          LTS_NONE,
-                          i,
-                          new_sizes()};
-    g_array_append_val(modules, module);
+    char *name = lts_module_name_shorten(lts_scene_get_module_name(scene, i));
+    g_array_append_val(modules, ((LtsCodeSize){name, 0, 0, LTS_NONE, i, new_sizes()}));
   }
   for (guint i = 0; i < emitted->len; i++) {
     const LtsSize *size = &g_array_index(emitted, LtsSize, i);
-    if (size->bytes && scene->index->symbols[size->symbol].kind == LTS_KIND_FUNCTION)
-      add_function(modules, scene, size);
+    if (size->bytes == 0 || scene->index->symbols[size->symbol].kind != LTS_KIND_FUNCTION)
+      continue;
+    LtsModuleId home = lts_scene_get_module(scene, size->symbol);
+    gboolean is_merged = home != LTS_NONE && scene->run->backends[home].leader == size->module;
+    LtsCodeSize function = {g_strdup(lts_names_get_short(scene->names, size->symbol)), size->bytes,
+                            size->bytes, size->symbol, is_merged ? home : size->module};
+    LtsCodeSize *module = &g_array_index(modules, LtsCodeSize, function.module);
+    module->before = module->bytes += function.bytes;
+    g_array_append_val(module->parts, function);
   }
   return modules;
 }
@@ -69,8 +60,7 @@ static void set_before(LtsCodeSize *module, const LtsScene *scene, const LtsCode
 }
 
 static int by_bytes(gconstpointer a, gconstpointer b) {
-  guint64 x = ((const LtsCodeSize *)a)->bytes, y = ((const LtsCodeSize *)b)->bytes;
-  return LTS_COMPARE(y, x);
+  return LTS_COMPARE(((const LtsCodeSize *)b)->bytes, ((const LtsCodeSize *)a)->bytes);
 }
 
 GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,

@@ -1,6 +1,7 @@
 #include "core/report/compare/comparison.h"
 
-#include "core/report/compare/causes.h"
+#include "core/analysis/compare/reach.h"
+#include "core/analysis/whole-costs.h"
 #include "core/report/compare/metrics.h"
 #include "core/report/run.h"
 
@@ -10,10 +11,8 @@ enum {
   COMMIT_DIGITS = 12,
 };
 
-static const struct {
-  const char *name;
-  const char *label;
-} kinds[LTS_N_DIFFERENCE_KINDS] = {
+/* For JSON, and for people. */
+static const char *const kinds[LTS_N_DIFFERENCE_KINDS][2] = {
     [LTS_DIFFERENCE_SETTING] = {"setting", N_("Setting")},
     [LTS_DIFFERENCE_COMMIT] = {"commit", N_("Commit")},
     [LTS_DIFFERENCE_JOBS] = {"jobs", N_("Jobs")},
@@ -47,15 +46,6 @@ static LtsField describe_value(const char *key, const LtsDifference *difference,
   return lts_text(key, difference->kind == LTS_DIFFERENCE_COMMIT ? commit : value);
 }
 
-static LtsDoc *add_difference(LtsDoc *list, const LtsDifference *difference, const char *label) {
-  gboolean is_file = difference->kind >= LTS_DIFFERENCE_INPUT;
-  return lts_doc_say(
-      list, label, word_difference(difference), lts_kind(kinds[difference->kind].name),
-      (is_file ? lts_module_named : lts_text)("name", difference->name),
-      lts_text("before", difference->values[0]), lts_text("after", difference->values[1]),
-      describe_value("_old", difference, 0), describe_value("_new", difference, 1));
-}
-
 /* JSON has all. The window has little room, so there they go without labels. */
 static void add_differences(LtsDoc *parent, const GArray *differences, guint limit,
                             gboolean is_labelled) {
@@ -65,8 +55,12 @@ static void add_differences(LtsDoc *parent, const GArray *differences, guint lim
   for (guint i = 0; i < differences->len; i++) {
     const LtsDifference *difference = &g_array_index(differences, LtsDifference, i);
     LtsDifferenceKind kind = difference->kind;
-    const char *label = is_labelled || !difference->name ? _(kinds[kind].label) : NULL;
-    LtsDoc *sentence = add_difference(list, difference, label);
+    const char *label = is_labelled || !difference->name ? _(kinds[kind][1]) : NULL;
+    LtsDoc *sentence = lts_doc_say(
+        list, label, word_difference(difference), lts_kind(kinds[kind][0]),
+        (kind >= LTS_DIFFERENCE_INPUT ? lts_module_named : lts_text)("name", difference->name),
+        lts_text("before", difference->values[0]), lts_text("after", difference->values[1]),
+        describe_value("_old", difference, 0), describe_value("_new", difference, 1));
     gboolean is_last = i + 1 == differences->len || difference[1].kind != kind;
     if (++counts[kind] > limit && kind != LTS_DIFFERENCE_SETTING)
       lts_doc_only(sentence, LTS_IN_JSON);
@@ -81,22 +75,21 @@ static void add_differences(LtsDoc *parent, const GArray *differences, guint lim
   }
   lts_doc_data(parent, lts_count("edited_modules", counts[LTS_DIFFERENCE_MODULE]));
   if (differences->len == 0)
-    lts_doc_only(lts_doc_say(list, NULL, _("The settings, link options and inputs are the same.")),
-                 LTS_IN_WORDS);
+    lts_doc_note(list, _("The settings, link options and inputs are the same."));
 }
 
 static void add_totals(LtsDoc *parent, const LtsComparison *comparison) {
   guint n_gained = 0;
   guint n_lost = 0;
   for (guint i = 0; i < comparison->flips->len; i++) {
-    const LtsFlippedCall *flip = &g_array_index(comparison->flips, LtsFlippedCall, i);
-    n_gained += MAX(flip->n_after, flip->n_before) - flip->n_before;
-    n_lost += MAX(flip->n_after, flip->n_before) - flip->n_after;
+    const guint *n_inlined = ((const LtsFlippedCall *)comparison->flips->pdata[i])->n_inlined;
+    n_gained += MAX(n_inlined[0], n_inlined[1]) - n_inlined[0];
+    n_lost += MAX(n_inlined[0], n_inlined[1]) - n_inlined[1];
   }
   lts_report_metrics(parent, comparison);
   lts_doc_say(parent, NULL,
               _("Imports: {imports_gained} gained, {imports_lost} lost. Inlined calls: "
-                "{inlines_gained} gained, {inlines_lost} lost. Functions that changed in size: "
+                "{inlines_gained} gained, {inlines_lost} lost.\nFunctions that changed in size: "
                 "{changed_functions}."),
               lts_count("imports_gained", comparison->n_imports_gained),
               lts_count("imports_lost", comparison->n_imports_lost),
@@ -105,70 +98,191 @@ static void add_totals(LtsDoc *parent, const LtsComparison *comparison) {
               lts_count("changed_functions", comparison->functions->len));
 }
 
-/* From a module's name to one more than its id, so that one without any gets LTS_NONE. */
-static GHashTable *index_modules(const LtsIndex *index) {
-  GHashTable *ids = g_hash_table_new(g_str_hash, g_str_equal);
-  for (LtsModuleId id = 0; id < index->n_modules; id++)
-    g_hash_table_insert(ids, index->modules[id].module->name, GUINT_TO_POINTER(id + 1));
-  return ids;
+static LtsField describe_cause(const LtsFlippedCall *flip) {
+  static const char *const causes[][2] = {
+      [LTS_FLIP_IMPORT] = {"import", N_("only one run imports it")},
+      [LTS_FLIP_THRESHOLD] = {"threshold", N_("the threshold moved")},
+      [LTS_FLIP_COST] = {"cost", N_("the cost moved")},
+      [LTS_FLIP_RULE] = {"rule", N_("a rule decided")},
+      [LTS_FLIP_CALLS] = {"calls", N_("the number of calls changed")},
+  };
+  return lts_word("cause", causes[flip->cause][0], _(causes[flip->cause][1]));
 }
 
-static LtsField name_module(GHashTable *ids, const char *name) {
+/* The thresholds are negative where the import was not decided by size. */
+static const char *word_import(gboolean gained, const gint64 thresholds[2]) {
+  if (thresholds[0] < 0 || thresholds[1] < 0)
+    return gained ? _("its body is now in the module.") : _("its body is no longer in the module.");
+  return gained ? _("it is now imported (size {_amount}, threshold {_old} → {_new}).")
+                : _("it is no longer imported (size {_amount}, threshold {_old} → {_new}).");
+}
+
+/* A refused call's cost is partial, so only that of the inlined one is given. */
+static const char *word_flip(const LtsFlippedCall *flip, gboolean gained) {
+  if (flip->cause == LTS_FLIP_THRESHOLD)
+    return _(" (cost {_amount}, threshold {_old} → {_new}).");
+  if (flip->cause == LTS_FLIP_IMPORT)
+    return word_import(gained, flip->thresholds);
+  if (flip->cause == LTS_FLIP_RULE)
+    return _("an attribute or another rule decided, not the cost.");
+  if (flip->cause == LTS_FLIP_CALLS)
+    return gained ? _("other inlining or an edit brought the calls.")
+                  : _("other inlining or an edit took the calls away.");
+  if (lts_cost_shows_last_call(flip->amount))
+    return gained ? _("it is now the last call of a local function.")
+                  : _("it is no longer the last call of a local function.");
+  return gained ? _("its cost fell to {_amount}, below the threshold of {_new}.")
+                : _("its cost rose from {_amount} past the threshold of {_new}.");
+}
+
+/* Under the caller's own row, `in_caller`, its name is not repeated. */
+static LtsDoc *add_flip(LtsDoc *parent, const LtsFlippedCall *flip, const LtsNames *names,
+                        gboolean in_caller) {
+  gboolean gained = flip->n_inlined[1] > flip->n_inlined[0];
+  gboolean is_import = flip->cause == LTS_FLIP_IMPORT;
+  const gint64 *thresholds = flip->thresholds;
+  LtsDoc *sentence = lts_doc_say(parent, NULL, in_caller ? "{callee}" : _("{callee} in {caller}"),
+                                 lts_symbol_named("caller", names, flip->caller),
+                                 lts_symbol_named("callee", names, flip->callee));
+  lts_doc_append(sentence, _(": {inlined_before} → {inlined_after} inlined{}"),
+                 lts_count("inlined_before", flip->n_inlined[0]),
+                 lts_count("inlined_after", flip->n_inlined[1]), describe_cause(flip),
+                 lts_text(NULL, flip->cause == LTS_FLIP_THRESHOLD ? "" : _(", as ")));
+  if (is_import ? thresholds[0] >= 0 && thresholds[1] >= 0 : flip->cause < LTS_FLIP_RULE)
+    lts_doc_data(sentence, lts_id(is_import ? "size" : "cost", flip->amount),
+                 lts_id("threshold_when_inlined", thresholds[gained]),
+                 lts_id("threshold_when_refused", thresholds[!gained]));
+  return lts_doc_append(sentence, word_flip(flip, gained), lts_id("_amount", flip->amount),
+                        lts_id("_old", thresholds[0]), lts_id("_new", thresholds[1]));
+}
+
+static const char *word_influence(const LtsInfluence *influence) {
+  gboolean gained = influence->gained;
+  if (influence->kind == LTS_INFLUENCE_EDIT && influence->sizes[0] >= 0 && influence->sizes[1] >= 0)
+    return _("{symbol} changed before the link, from {_old} to {_new} instructions.");
+  if (influence->kind == LTS_INFLUENCE_EDIT)
+    return gained ? _("{symbol} is new in the bitcode.") : _("{symbol} is gone from the bitcode.");
+  if (influence->kind == LTS_INFLUENCE_LIVENESS)
+    return gained ? _("{symbol} is no longer removed as dead.")
+                  : _("{symbol} is now removed as dead.");
+  if (influence->kind == LTS_INFLUENCE_SCOPE && !influence->user)
+    return gained ? _("{symbol} is now local to its backend.")
+                  : _("{symbol} is no longer local to its backend.");
+  if (influence->kind == LTS_INFLUENCE_SCOPE)
+    return gained
+               ? _("{symbol} is now local to its backend, as no other one imports {user} any more.")
+               : _("{symbol} is no longer local to its backend, as another one now imports "
+                   "{user}.");
+  if (!influence->user)
+    return gained ? _("{symbol} is now in this backend.")
+                  : _("{symbol} is no longer in this backend.");
+  if (influence->kind == LTS_INFLUENCE_VALUE)
+    return gained ? _("{user} uses {symbol}, whose definition is now in the module.")
+                  : _("{user} uses {symbol}, whose definition is no longer in the module.");
+  return _("{user} calls {symbol}; ");
+}
+
+static void add_pair(LtsDoc *parent, const char *key, const gint64 figures[2]) {
+  if (figures[0] >= 0 && figures[1] >= 0)
+    lts_doc_section(parent, key, NULL, lts_id("before", figures[0]), lts_id("after", figures[1]));
+}
+
+static LtsDoc *add_influence(LtsDoc *parent, const LtsInfluence *influence, const LtsNames *names) {
+  static const char *const words[] = {"edit", "body", "value", "scope", "liveness"};
+  const gint64 *thresholds = influence->thresholds;
+  LtsDoc *sentence = lts_doc_say(
+      parent, NULL, word_influence(influence), lts_kind(words[influence->kind]),
+      lts_symbol_named("symbol", names, influence->symbol),
+      lts_symbol_named("user", names, influence->user), lts_flag("gained", influence->gained),
+      lts_id("_old", influence->sizes[0]), lts_id("_new", influence->sizes[1]));
+  if (influence->kind == LTS_INFLUENCE_BODY && influence->user) {
+    lts_doc_append(sentence, word_import(influence->gained, thresholds),
+                   lts_id("_amount", influence->sizes[1]), lts_id("_old", thresholds[0]),
+                   lts_id("_new", thresholds[1]));
+    lts_doc_append(sentence,
+                   _(" No inlining flipped, but the optimizer infers attributes from a body."));
+  }
+  add_pair(sentence, "size", influence->sizes);
+  add_pair(sentence, "threshold", thresholds);
+  return sentence;
+}
+
+/* People read the first few of them. Returns the first, or NULL. */
+static const LtsDoc *add_causes(LtsDoc *row, const LtsSizeChange *function, const LtsNames *names) {
+  guint n_flips = function->flips->len;
+  guint n_causes = n_flips + function->influences->len;
+  LtsDoc *flips = lts_doc_list(row, "flips", NULL);
+  LtsDoc *influences = lts_doc_list(row, "influences", NULL);
+  for (guint i = 0; i < n_causes; i++) {
+    const LtsFlippedCall *flip = i < n_flips ? function->flips->pdata[i] : NULL;
+    LtsDoc *cause =
+        flip ? add_flip(flips, flip, names, flip->caller_guid == function->guid)
+             : add_influence(influences, function->influences->pdata[i - n_flips], names);
+    if (i >= CAUSES_SHOWN)
+      lts_doc_only(cause, LTS_IN_JSON);
+  }
+  if (n_causes == 0)
+    lts_doc_say(row, NULL, _("No decision differs for it, or for what it uses."));
+  else if (n_causes > CAUSES_SHOWN)
+    lts_doc_say(row, NULL,
+                n_causes < LTS_MOST_DISTANT_CAUSES ? _("And {} more.") : _("And at least {} more."),
+                lts_count(NULL, n_causes - CAUSES_SHOWN));
+  return n_causes ? (n_flips ? flips : influences)->children->pdata[0] : NULL;
+}
+
+static LtsField name_module(const LtsComparison *comparison, const char *name) {
   if (name && !*name)
     return lts_text("module", _("(made by the optimizer)"));
   LtsField module = lts_module_named("module", name);
-  module.id = name ? GPOINTER_TO_UINT(g_hash_table_lookup(ids, name)) - 1 : LTS_NONE;
+  module.id = lts_comparison_find_module(comparison, name);
   return module;
 }
 
-/* A row that ends with the module and its three figures. */
-static LtsDoc *end_size_row(LtsDoc *row, GHashTable *ids, const LtsSizeChange *change) {
-  LtsField module = name_module(ids, change->module);
-  gint64 growth = (gint64)(change->after - change->before);
+/* Adds the module and its three figures. */
+static LtsDoc *add_sizes(LtsDoc *row, const LtsComparison *comparison,
+                         const LtsSizeChange *change) {
+  LtsField module = name_module(comparison, change->module);
+  gint64 before = (gint64)change->bytes[0], after = (gint64)change->bytes[1];
   row->link.module = module.id;
-  lts_doc_toned(row, growth > 0 ? LTS_TONE_BAD : LTS_TONE_GOOD);
-  return lts_doc_append(row, NULL, module, lts_count("before", (gint64)change->before),
-                        lts_count("after", (gint64)change->after), lts_change("change", growth));
+  row->tone = after > before ? LTS_TONE_BAD : LTS_TONE_GOOD;
+  return lts_doc_append(row, NULL, module, lts_count("before", before), lts_count("after", after),
+                        lts_change("change", after - before));
 }
 
 static LtsDoc *add_modules(LtsDoc *parent, const LtsComparisonReport *report) {
-  const GArray *modules = report->comparison->modules;
-  g_autoptr(GHashTable) ids = index_modules(report->comparison->after->link->index);
+  const GPtrArray *modules = report->comparison->modules;
   LtsDoc *table = lts_doc_table(parent, "modules", _("Module"), _("Before"), _("After"),
                                 _("Change"), _("Growth"));
   table->bar_column = 3;
   for (guint i = 0; i < MIN(modules->len, report->limit); i++) {
-    const LtsSizeChange *change = &g_array_index(modules, LtsSizeChange, i);
-    lts_doc_append(end_size_row(lts_doc_row(table), ids, change), NULL,
-                   lts_growth("growth", (double)change->before, (double)change->after));
+    const LtsSizeChange *change = modules->pdata[i];
+    lts_doc_append(add_sizes(lts_doc_row(table), report->comparison, change), NULL,
+                   lts_growth("growth", (double)change->bytes[0], (double)change->bytes[1]));
   }
   return table;
 }
 
-static LtsDoc *add_functions(LtsDoc *parent, const LtsComparisonReport *report,
-                             gboolean with_summaries) {
+/* A table that stands alone is the window's, which has a column for the first cause. */
+static LtsDoc *add_functions(LtsDoc *parent, const LtsComparisonReport *report) {
   const LtsComparison *comparison = report->comparison;
-  const LtsIndex *index = comparison->after->link->index;
-  g_autoptr(GHashTable) ids = index_modules(index);
   LtsDoc *table = lts_doc_table(parent, "functions", _("Function"), _("Module"), _("Before"),
                                 _("After"), _("Change"), _("Because"));
   table->bar_column = 4;
   for (guint i = 0; i < MIN(comparison->functions->len, report->limit); i++) {
-    const LtsSizeChange *change = &g_array_index(comparison->functions, LtsSizeChange, i);
-    g_autofree char *summary =
-        with_summaries ? lts_causes_summarize(comparison, change, report->names) : NULL;
+    const LtsSizeChange *change = comparison->functions->pdata[i];
     LtsDoc *row = lts_doc_row(table, lts_symbol_named("name", report->names, change->name));
-    row->link.symbol = lts_index_find_symbol(index, change->guid);
-    lts_doc_append(end_size_row(row, ids, change), NULL, lts_text(NULL, summary),
+    row->link.symbol = lts_index_find_symbol(comparison->after->link->index, change->guid);
+    const LtsDoc *cause = add_causes(row, change, report->names);
+    g_autofree char *because = cause && !parent ? lts_doc_dup_words(cause, FALSE) : NULL;
+    lts_doc_append(add_sizes(row, comparison, change), NULL, lts_text(NULL, because),
                    lts_text("demangled", lts_names_demangle(report->names, change->name)));
-    lts_report_causes(row, comparison, change, report->names, CAUSES_SHOWN);
   }
   return table;
 }
 
-static LtsDoc *add_heading(LtsDoc *parent, const char *format, const GArray *changes, guint limit) {
-  return lts_doc_section(parent, NULL, format, lts_count(NULL, MIN(changes->len, limit)),
-                         lts_count(NULL, changes->len));
+static LtsDoc *add_heading(LtsDoc *parent, const char *format, guint n_rows, guint limit) {
+  return lts_doc_section(parent, NULL, format, lts_count(NULL, MIN(n_rows, limit)),
+                         lts_count(NULL, n_rows));
 }
 
 static void append_run(LtsDoc *heading, const char *key, const LtsRunInfo *info) {
@@ -185,11 +299,11 @@ LtsDoc *lts_report_comparison(LtsDoc *parent, const LtsComparisonReport *report)
   add_totals(doc, comparison);
   add_differences(doc, comparison->differences, report->limit, TRUE);
   add_modules(add_heading(doc, _("Modules, by change in bytes of code ({} of {})"),
-                          comparison->modules, report->limit),
+                          comparison->modules->len, report->limit),
               report);
   add_functions(add_heading(doc, _("Functions, by change in bytes of code ({} of {})"),
-                            comparison->functions, report->limit),
-                report, FALSE);
+                            comparison->functions->len, report->limit),
+                report);
   return doc;
 }
 
@@ -204,7 +318,7 @@ LtsDoc *lts_report_comparison_totals(const LtsComparisonReport *report) {
 }
 
 LtsDoc *lts_report_changed_functions(const LtsComparisonReport *report) {
-  return add_functions(NULL, report, TRUE);
+  return add_functions(NULL, report);
 }
 
 LtsDoc *lts_report_changed_modules(const LtsComparisonReport *report) {
@@ -212,25 +326,24 @@ LtsDoc *lts_report_changed_modules(const LtsComparisonReport *report) {
 }
 
 LtsDoc *lts_report_flipped_calls(const LtsComparisonReport *report) {
-  const GArray *flips = report->comparison->flips;
+  const GPtrArray *flips = report->comparison->flips;
   const LtsIndex *index = report->comparison->after->link->index;
-  g_autoptr(GHashTable) ids = index_modules(index);
   LtsDoc *table = lts_doc_table(NULL, "flips", _("Callee"), _("Caller"), _("Module"), _("Inlined"),
                                 _("Because"));
   for (guint i = 0; i < MIN(flips->len, report->limit); i++) {
-    const LtsFlippedCall *flip = &g_array_index(flips, LtsFlippedCall, i);
-    g_autofree char *counts = g_strdup_printf("%u → %u", flip->n_before, flip->n_after);
+    const LtsFlippedCall *flip = flips->pdata[i];
+    g_autofree char *counts = g_strdup_printf("%u → %u", flip->n_inlined[0], flip->n_inlined[1]);
     LtsSymbolId callee = lts_index_find_symbol(index, flip->callee_guid);
-    LtsField module = name_module(ids, flip->module);
-    LtsDoc *row =
-        lts_doc_row(table, lts_symbol_named("callee", report->names, flip->callee),
-                    lts_symbol_named("caller", report->names, flip->caller), module,
-                    lts_figure("change", (double)flip->n_after - flip->n_before, counts, NULL),
-                    lts_flip_describe_cause(flip));
+    LtsField module = name_module(report->comparison, flip->module);
+    LtsDoc *row = lts_doc_row(
+        table, lts_symbol_named("callee", report->names, flip->callee),
+        lts_symbol_named("caller", report->names, flip->caller), module,
+        lts_figure("change", (double)flip->n_inlined[1] - flip->n_inlined[0], counts, NULL),
+        describe_cause(flip));
     lts_doc_linked(row, callee,
                    callee == LTS_NONE ? LTS_NONE : lts_index_find_symbol(index, flip->caller_guid),
                    module.id);
-    lts_report_flip(row, flip, report->names);
+    add_flip(row, flip, report->names, FALSE);
   }
   return table;
 }

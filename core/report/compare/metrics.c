@@ -6,8 +6,17 @@ const char *const lts_metric_names[] = {"text", "data", "bss",    "instructions"
                                         "cpu",  "wall", "memory", NULL};
 const LtsMetric lts_main_metrics[] = {LTS_METRIC_TEXT, LTS_METRIC_WALL, LTS_METRIC_MEMORY};
 
-static const char *const change_names[] = {"none",  "exact",      "clear",  "likely",
-                                           "noise", "unrepeated", "reused", "unavailable"};
+/* For JSON, and for people. */
+static const char *const verdicts[][2] = {
+    [LTS_CHANGE_NONE] = {"none", N_("no change")},
+    [LTS_CHANGE_EXACT] = {"exact", N_("{growth} ({change})")},
+    [LTS_CHANGE_CLEAR] = {"clear", N_("{growth}, clearly ({sigmas}σ)")},
+    [LTS_CHANGE_LIKELY] = {"likely", N_("{growth}, probably ({sigmas}σ)")},
+    [LTS_CHANGE_NOISE] = {"noise", N_("within noise ({sigmas}σ)")},
+    [LTS_CHANGE_UNREPEATED] = {"unrepeated", N_("not judged: measured once")},
+    [LTS_CHANGE_REUSED] = {"reused", N_("not judged: work was reused")},
+    [LTS_CHANGE_UNAVAILABLE] = {"unavailable", N_("unavailable")},
+};
 static const char *const gate_names[] = {"passed", "unjudged", "failed"};
 
 const char *lts_metric_get_title(LtsMetric metric) {
@@ -24,29 +33,14 @@ LtsFigure lts_metric_format(LtsMetric metric, double value) {
                                            : lts_format_bytes((guint64)value);
 }
 
-char *lts_metric_change_describe(const LtsMetricChange *change) {
-  LtsFigure growth = lts_format_growth(change->before.mean, change->after.mean);
-  switch (change->verdict) {
-  case LTS_CHANGE_NONE:
-    return g_strdup(_("no change"));
-  case LTS_CHANGE_EXACT:
-    return g_strdup_printf(
-        "%s (%s)", growth.text,
-        lts_format_change(llround(change->after.mean - change->before.mean)).text);
-  case LTS_CHANGE_CLEAR:
-    return g_strdup_printf(_("%s, clearly (%.1fσ)"), growth.text, change->sigmas);
-  case LTS_CHANGE_LIKELY:
-    return g_strdup_printf(_("%s, probably (%.1fσ)"), growth.text, change->sigmas);
-  case LTS_CHANGE_NOISE:
-    return g_strdup_printf(_("within noise (%.1fσ)"), change->sigmas);
-  case LTS_CHANGE_UNREPEATED:
-    return g_strdup(_("not judged: measured once"));
-  case LTS_CHANGE_REUSED:
-    return g_strdup(_("not judged: work was reused"));
-  case LTS_CHANGE_UNAVAILABLE:
-    return g_strdup(_("unavailable"));
-  }
-  g_assert_not_reached();
+/* "+3.1%, clearly (5.2σ)" */
+static char *describe_change(const LtsMetricChange *change) {
+  g_autofree char *sigmas = g_strdup_printf("%.1f", change->sigmas);
+  g_autoptr(LtsDoc) words =
+      lts_doc_say(NULL, NULL, _(verdicts[change->verdict][1]), lts_text("sigmas", sigmas),
+                  lts_growth("growth", change->before.mean, change->after.mean),
+                  lts_change("change", llround(change->after.mean - change->before.mean)));
+  return lts_doc_dup_words(words, FALSE);
 }
 
 LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean) {
@@ -69,38 +63,17 @@ static LtsField describe_sample(const char *key, LtsMetric metric, LtsSample sam
 }
 
 static void add_metric(LtsDoc *table, LtsMetric metric, const LtsMetricChange *change) {
-  g_autofree char *verdict = lts_metric_change_describe(change);
+  g_autofree char *verdict = describe_change(change);
   LtsDoc *row = lts_doc_row(table, lts_text(NULL, lts_metric_get_title(metric)),
                             describe_sample("before", metric, change->before),
                             describe_sample("after", metric, change->after),
-                            lts_word("verdict", change_names[change->verdict], verdict),
+                            lts_word("verdict", verdicts[change->verdict][0], verdict),
                             lts_number("sigmas", change->sigmas));
   lts_doc_keyed(row, lts_metric_names[metric]);
-  if (!lts_metric_change_is_judged(change))
+  if (change->verdict > LTS_CHANGE_NOISE)
     lts_doc_only(row, LTS_IN_JSON);
   else if (change->verdict != LTS_CHANGE_NONE && change->verdict != LTS_CHANGE_NOISE)
     lts_doc_toned(row, change->after.mean > change->before.mean ? LTS_TONE_BAD : LTS_TONE_GOOD);
-}
-
-/* What keeps the time from being judged keeps all costs from it. */
-static void add_unjudged(LtsDoc *parent, const LtsMetricChange metrics[LTS_N_METRICS]) {
-  const LtsMetricChange *wall = &metrics[LTS_METRIC_WALL];
-  g_autoptr(GStrvBuilder) titles = g_strv_builder_new();
-  for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++)
-    if (!lts_metric_change_is_judged(&metrics[metric]))
-      g_strv_builder_add(titles, lts_metric_get_title(metric));
-  g_auto(GStrv) unjudged = g_strv_builder_end(titles);
-  if (!*unjudged)
-    return;
-  const char *format = _("Unavailable: {_metrics}.");
-  if (wall->verdict == LTS_CHANGE_REUSED)
-    format = _("Build costs are not judged: work was reused. Use “{_command}”.");
-  else if (wall->verdict == LTS_CHANGE_UNREPEATED)
-    format = _("Build costs are not judged: measured once. Use “{_command}”.");
-  lts_doc_toned(lts_doc_say(parent, NULL, format,
-                            lts_texts("_metrics", (const char *const *)unjudged),
-                            lts_code("_command", "build --repeat 5")),
-                LTS_TONE_QUIET);
 }
 
 void lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison) {
@@ -110,17 +83,22 @@ void lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison) {
   LtsDoc *table = lts_doc_table(section, NULL, "", first, second, _("Change"));
   for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++)
     add_metric(table, metric, &comparison->metrics[metric]);
-  add_unjudged(section, comparison->metrics);
-}
 
-static gboolean fail_gate(LtsMetric metric, const LtsMetricChange *change, double limit,
-                          GError **error) {
-  g_autofree char *verdict = lts_metric_change_describe(change);
-  if (lts_gate_judge(change, limit) == LTS_GATE_UNJUDGED)
-    return lts_fail(error, LTS_ERROR_USAGE, _("--fail-over cannot check %s (%s)"),
-                    lts_metric_names[metric], verdict);
-  return lts_fail(error, LTS_ERROR_CHECK, _("%s is over its limit of %s: %s"),
-                  lts_metric_names[metric], lts_format_percent(limit).text, verdict);
+  /* What keeps the time from being judged keeps all costs from it. */
+  LtsChangeVerdict wall = comparison->metrics[LTS_METRIC_WALL].verdict;
+  const char *unjudged[LTS_N_METRICS + 1] = {NULL};
+  for (guint metric = 0, n = 0; metric < LTS_N_METRICS; metric++)
+    if (comparison->metrics[metric].verdict > LTS_CHANGE_NOISE)
+      unjudged[n++] = lts_metric_get_title(metric);
+  const char *format = _("Unavailable: {_metrics}.");
+  if (wall == LTS_CHANGE_REUSED)
+    format = _("Build costs are not judged: work was reused. Use “{_command}”.");
+  else if (wall == LTS_CHANGE_UNREPEATED)
+    format = _("Build costs are not judged: measured once. Use “{_command}”.");
+  if (*unjudged)
+    lts_doc_say(section, NULL, format, lts_texts("_metrics", unjudged),
+                lts_code("_command", "build --repeat 5"))
+        ->tone = LTS_TONE_QUIET;
 }
 
 static LtsDoc *add_gate(LtsDoc *parent) {
@@ -149,32 +127,41 @@ gboolean lts_report_gate(LtsDoc *parent, const LtsComparison *comparison,
     }
   }
   lts_doc_data(gate, lts_text("verdict", gate_names[worst]));
+  g_autofree char *change = describe_change(&comparison->metrics[culprit]);
+  if (worst == LTS_GATE_UNJUDGED)
+    return lts_fail(error, LTS_ERROR_USAGE, _("--fail-over cannot check %s (%s)"),
+                    lts_metric_names[culprit], change);
   return worst == LTS_GATE_PASSED ||
-         fail_gate(culprit, &comparison->metrics[culprit], limits[culprit], error);
+         lts_fail(error, LTS_ERROR_CHECK, _("%s is over its limit of %s: %s"),
+                  lts_metric_names[culprit], lts_format_percent(limits[culprit]).text, change);
 }
 
 gboolean lts_report_gate_obstacle(LtsDoc *parent, const LtsRunInfo *before, const LtsRunInfo *after,
                                   GError **error) {
-  static const char *const names[] = {NULL, "same-run", "same-series", "unfinished"};
-  LtsGateObstacle obstacle = lts_gate_find_obstacle(before, after);
-  if (obstacle == LTS_GATE_OPEN)
+  const LtsRunInfo *run = after->status != LTS_RUN_DONE ? after : before;
+  const char *obstacle = "unfinished";
+  if (run->status != LTS_RUN_DONE) {
+    lts_fail(error, LTS_ERROR_USAGE,
+             run->status == LTS_RUN_FAILED
+                 ? _("--fail-over cannot check run %d, which failed")
+                 : _("--fail-over cannot check run %d, which has not finished"),
+             (int)run->id);
+  } else if (before->id == after->id) {
+    obstacle = "same-run";
+    lts_fail(error, LTS_ERROR_USAGE,
+             _("--fail-over would hold run %d against itself; “ltoscope runs” shows whether "
+               "the last build made a run"),
+             (int)before->id);
+  } else if (before->repeat_of && before->repeat_of == after->repeat_of) {
+    obstacle = "same-series";
+    lts_fail(error, LTS_ERROR_USAGE,
+             _("--fail-over would hold a build against itself: runs %d and %d are repeats "
+               "of one “build --repeat”"),
+             (int)before->id, (int)after->id);
+  } else {
     return TRUE;
+  }
   lts_doc_data(add_gate(parent), lts_text("verdict", gate_names[LTS_GATE_UNJUDGED]),
-               lts_text("obstacle", names[obstacle]));
-  if (obstacle == LTS_GATE_SAME_RUN)
-    return lts_fail(error, LTS_ERROR_USAGE,
-                    _("--fail-over would hold run %d against itself; “ltoscope runs” shows whether "
-                      "the last build made a run"),
-                    (int)before->id);
-  if (obstacle == LTS_GATE_SAME_SERIES)
-    return lts_fail(error, LTS_ERROR_USAGE,
-                    _("--fail-over would hold a build against itself: runs %d and %d are repeats "
-                      "of one “build --repeat”"),
-                    (int)before->id, (int)after->id);
-  const LtsRunInfo *unfinished = after->status != LTS_RUN_DONE ? after : before;
-  return lts_fail(error, LTS_ERROR_USAGE,
-                  unfinished->status == LTS_RUN_FAILED
-                      ? _("--fail-over cannot check run %d, which failed")
-                      : _("--fail-over cannot check run %d, which has not finished"),
-                  (int)unfinished->id);
+               lts_text("obstacle", obstacle));
+  return FALSE;
 }

@@ -1,7 +1,7 @@
 /* The metrics of two runs in words, and a gate's verdict on them. */
 #pragma once
 
-#include "core/analysis/compare/gate.h"
+#include "core/analysis/compare/compare.h"
 #include "core/report/document.h"
 
 /* The words of JSON and the command line, which are not translated. It ends with NULL. */
@@ -14,8 +14,6 @@ const char *lts_metric_get_title(LtsMetric metric);
 LtsFigure lts_metric_format(LtsMetric metric, double value);
 /* "1.25 s ± 2.0%", given the mean as text. JSON has `n`, `mean`, `deviation` and `margin`. */
 LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean);
-/* "+3.1%, clearly (5.2σ)" */
-char *lts_metric_change_describe(const LtsMetricChange *change);
 
 /* A table of the metrics that are judged, and one line for the rest. */
 void lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison);

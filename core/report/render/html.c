@@ -4,9 +4,7 @@
 
 #include <math.h>
 
-enum {
-  CHART_WIDTH = 1000, /* Coordinates are whole numbers, which no locale writes differently. */
-};
+#define CHART_WIDTH 1000 /* Coordinates are whole numbers, which no locale writes differently. */
 
 static const char style[] =
     ":root{color-scheme:light dark}"
@@ -21,21 +19,18 @@ static const char style[] =
     "svg{display:block;width:16em;height:1.3em}rect{fill:#3584e4}rect.less{fill:#e66100}"
     "pre{white-space:pre-wrap;background:#8882;padding:.6em;border-radius:6px}";
 
-static void add_text(GString *page, const char *text) {
+static char *escape(const char *text) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
-  g_autofree char *escaped = g_markup_escape_text(valid, -1);
-  g_string_append(page, escaped);
+  return g_markup_escape_text(valid, -1);
 }
 
 static void add_span(GString *page, const LtsField *span) {
-  gboolean is_name = span->type == LTS_FIELD_SYMBOL || span->type == LTS_FIELD_MODULE;
-  if (is_name) {
-    g_string_append(page, "<span title=\"");
-    add_text(page, span->whole ? span->whole : span->text);
-  }
-  g_string_append(page, is_name ? "\">" : span->type == LTS_FIELD_CODE ? "<code>" : "");
-  add_text(page, span->text);
-  g_string_append(page, is_name ? "</span>" : span->type == LTS_FIELD_CODE ? "</code>" : "");
+  g_autofree char *text = escape(span->text);
+  g_autofree char *whole = escape(span->whole ? span->whole : span->text);
+  if (span->type == LTS_FIELD_SYMBOL || span->type == LTS_FIELD_MODULE)
+    g_string_append_printf(page, "<span title=\"%s\">%s</span>", whole, text);
+  else
+    g_string_append_printf(page, span->type == LTS_FIELD_CODE ? "<code>%s</code>" : "%s", text);
 }
 
 static void add_words(GString *page, const char *tag, const LtsDoc *node) {
@@ -82,24 +77,24 @@ static void add_table(GString *page, const LtsDoc *table, int level) {
   g_autofree LtsFieldType *types = g_new(LtsFieldType, n_columns);
   for (guint i = 0; i < n_columns; i++)
     types[i] = lts_doc_get_column_type(table, i, LTS_IN_HTML);
-  g_autoptr(GPtrArray) rows = g_ptr_array_new();
-  double low = 0;
-  double high = 0;
-  for (guint i = 0; i < table->children->len; i++) {
-    LtsDoc *row = table->children->pdata[i];
-    if (!(row->media & LTS_IN_HTML))
-      continue;
-    g_ptr_array_add(rows, row);
-    low = MIN(low, row->bar_start + lts_doc_get_span(row, table->bar_column)->number);
-    high = MAX(high, row->bar_start + lts_doc_get_span(row, table->bar_column)->number);
+  double low = 0, high = 0;
+  for (guint i = 0; table->bar_column && i < table->children->len; i++) {
+    const LtsDoc *row = table->children->pdata[i];
+    double end = row->media & LTS_IN_HTML
+                     ? row->bar_start + lts_doc_get_span(row, table->bar_column)->number
+                     : 0;
+    low = MIN(low, end);
+    high = MAX(high, end);
   }
   g_string_append(page, "<table>\n");
   if (lts_doc_has_headings(table)) {
     add_cells(page, table, types, n_columns);
     g_string_append(page, "</tr>\n");
   }
-  for (guint i = 0; i < rows->len; i++) {
-    const LtsDoc *row = rows->pdata[i];
+  for (guint i = 0; i < table->children->len; i++) {
+    const LtsDoc *row = table->children->pdata[i];
+    if (!(row->media & LTS_IN_HTML))
+      continue;
     add_cells(page, row, types, n_columns);
     if (table->bar_column)
       add_bar(page, row->bar_start, lts_doc_get_span(row, table->bar_column)->number, low, high);
@@ -119,9 +114,8 @@ static void add_node(GString *page, const LtsDoc *node, int level) {
     return;
   }
   if (node->label) {
-    g_string_append(page, "<div class=\"labelled\"><b>");
-    add_text(page, node->label);
-    g_string_append(page, "</b>");
+    g_autofree char *label = escape(node->label);
+    g_string_append_printf(page, "<div class=\"labelled\"><b>%s</b>", label);
     add_words(page, "span", node);
     g_string_append(page, "</div>\n");
   } else if (node->type == LTS_DOC_SENTENCE || node->type == LTS_DOC_LISTING) {
@@ -135,10 +129,11 @@ static void add_node(GString *page, const LtsDoc *node, int level) {
 
 char *lts_doc_to_html(const LtsDoc *document) {
   g_autofree char *title = lts_doc_dup_words(document, FALSE);
+  g_autofree char *escaped = escape(title);
   GString *page = g_string_new("<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\"/>\n"
-                               "<meta name=\"viewport\" content=\"width=device-width\"/>\n<title>");
-  add_text(page, title);
-  g_string_append_printf(page, "</title>\n<style>%s</style></head><body>\n", style);
+                               "<meta name=\"viewport\" content=\"width=device-width\"/>\n");
+  g_string_append_printf(page, "<title>%s</title>\n<style>%s</style></head><body>\n", escaped,
+                         style);
   add_node(page, document, 1);
   return g_string_free(g_string_append(page, "</body></html>\n"), FALSE);
 }

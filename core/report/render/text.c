@@ -123,16 +123,29 @@ typedef struct {
   int width;
 } Column;
 
-static void narrow(Column *columns, guint n_columns, int room) {
+/* The column's width once its cells are cut to `room`. */
+static int measure_column(const LtsDoc *table, guint column, int room) {
+  int width = lts_text_measure(lts_doc_get_span(table, column)->text);
+  for (guint i = 0; i < table->children->len; i++) {
+    const LtsDoc *row = table->children->pdata[i];
+    g_autofree char *cut =
+        row->media & LTS_IN_TEXT ? dup_cut(lts_doc_get_span(row, column), room) : NULL;
+    width = MAX(width, cut ? lts_text_measure(cut) : 0);
+  }
+  return width;
+}
+
+static void narrow(const LtsDoc *table, Column *columns, int room) {
   int excess = -GAP - room;
-  for (guint i = 0; i < n_columns; i++)
-    if (columns[i].type != LTS_FIELD_MISSING) {
-      columns[i].width = MIN(columns[i].width, MAX(room, NARROWEST));
-      excess += columns[i].width + GAP;
-    }
+  for (guint i = 0; i < table->spans->len; i++) {
+    gboolean is_symbol = columns[i].type == LTS_FIELD_SYMBOL;
+    columns[i].width = measure_column(table, i, is_symbol ? columns[i].width : G_MAXINT);
+    columns[i].width = MIN(columns[i].width, MAX(room, NARROWEST));
+    excess += columns[i].type == LTS_FIELD_MISSING ? 0 : columns[i].width + GAP;
+  }
   for (; excess > 0; excess--) {
     Column *widest = NULL;
-    for (Column *column = columns; column < columns + n_columns; column++)
+    for (Column *column = columns; column < columns + table->spans->len; column++)
       if (column->type != LTS_FIELD_FIGURE && column->type != LTS_FIELD_MISSING &&
           column->type != LTS_FIELD_CODE && column->width > (widest ? widest->width : NARROWEST))
         widest = column;
@@ -167,16 +180,11 @@ static void put_cells(Page *page, const LtsDoc *row, const Column *columns, guin
 static void put_table(Page *page, const LtsDoc *table, int margin) {
   guint n_columns = table->spans->len;
   g_autofree Column *columns = g_new(Column, n_columns);
-  for (guint i = 0; i < n_columns; i++) {
-    columns[i] = (Column){lts_doc_get_column_type(table, i, LTS_IN_TEXT),
-                          lts_text_measure(lts_doc_get_span(table, i)->text)};
-    for (guint j = 0; j < table->children->len; j++) {
-      const LtsDoc *row = table->children->pdata[j];
-      int width = row->media & LTS_IN_TEXT ? lts_text_measure(lts_doc_get_span(row, i)->text) : 0;
-      columns[i].width = MAX(columns[i].width, width);
-    }
-  }
-  narrow(columns, n_columns, page->width - margin);
+  for (guint i = 0; i < n_columns; i++)
+    columns[i] = (Column){lts_doc_get_column_type(table, i, LTS_IN_TEXT), G_MAXINT};
+  /* A name that is cut loses whole parts. The second round hands out the room that this frees. */
+  narrow(table, columns, page->width - margin);
+  narrow(table, columns, page->width - margin);
   begin_block(page, lts_doc_has_headings(table));
   if (lts_doc_has_headings(table))
     put_cells(page, table, columns, n_columns, margin);
@@ -191,22 +199,17 @@ static void put_table(Page *page, const LtsDoc *table, int margin) {
   }
 }
 
-static void put_listing(Page *page, const LtsDoc *listing, int margin) {
-  const char *text = lts_doc_get_span(listing, 0)->text;
-  for (const char *end; *text; text = end + (*end != '\0')) {
-    end = strchrnul(text, '\n');
-    move_to(page, margin);
-    g_string_append_len(page->text, text, end - text);
-    end_line(page);
-  }
-}
-
 static void put_node(Page *page, const LtsDoc *node, int margin, int label_room) {
   if (node->type == LTS_DOC_TABLE) {
     put_table(page, node, margin);
   } else if (node->type == LTS_DOC_LISTING) {
     begin_block(page, FALSE);
-    put_listing(page, node, margin + INDENT);
+    for (const char *line = lts_doc_get_span(node, 0)->text; *line; line += *line == '\n') {
+      move_to(page, margin + INDENT);
+      for (; *line && *line != '\n'; line++)
+        g_string_append_c(page->text, *line);
+      end_line(page);
+    }
   } else if (node->spans->len == 0) {
     put_children(page, node, margin, label_room);
   } else if (node->type == LTS_DOC_SENTENCE) {

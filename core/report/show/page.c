@@ -6,59 +6,48 @@
 #include "core/report/show/findings.h"
 #include "core/report/show/summary.h"
 
-enum {
-  N_BARS = 15,
-  N_FINDINGS = 10,
-};
+#define N_BARS 15
+#define N_FINDINGS 10
 
-static LtsDoc *add_chart(LtsDoc *page, const char *title) {
+typedef struct {
+  const char *name;
+  gint64 count;
+} Bar;
+
+static int longest_first(gconstpointer a, gconstpointer b, gpointer unused) {
+  return LTS_COMPARE(((const Bar *)b)->count, ((const Bar *)a)->count);
+}
+
+static void add_chart(LtsDoc *page, const char *title, Bar *bars, guint n_bars) {
   LtsDoc *chart = lts_doc_table(lts_doc_section(page, NULL, title), NULL, "", "");
   chart->bar_column = 1;
-  return chart;
+  g_qsort_with_data(bars, (int)n_bars, sizeof(Bar), longest_first, NULL);
+  for (guint i = 0; i < MIN(n_bars, N_BARS) && bars[i].count > 0; i++)
+    lts_doc_row(chart, lts_module_named(NULL, bars[i].name), lts_count(NULL, bars[i].count));
 }
 
-static int longest_first(gconstpointer a, gconstpointer b) {
-  return LTS_COMPARE(lts_doc_get_span(*(LtsDoc *const *)b, 1)->number,
-                     lts_doc_get_span(*(LtsDoc *const *)a, 1)->number);
-}
-
-static void rank(LtsDoc *chart) {
-  g_ptr_array_sort(chart->children, longest_first);
-  g_ptr_array_set_size(chart->children, (int)MIN(chart->children->len, N_BARS));
-}
-
-static void add_charts(LtsDoc *page, const LtsRun *run, const GPtrArray *outcomes) {
-  LtsDoc *modules = add_chart(page, _("Largest modules, by bytes of text"));
-  LtsDoc *taken = add_chart(page, _("Imports, by reason"));
-  LtsDoc *refused = add_chart(page, _("Refused imports, by reason"));
-  LtsDoc *inlines = add_chart(page, _("The inliner's decisions"));
-  gint64 by_reason[G_MAXUINT8 + 1] = {0};
-  gint64 by_verdict[LTS_INLINE_FAILED + 1] = {0};
+static void add_charts(LtsDoc *page, const LtsThinLink *link, const GPtrArray *outcomes) {
+  g_autofree Bar *modules = g_new(Bar, outcomes->len + 1);
+  Bar reasons[LTS_IMPORT_FORBIDDEN + 1], verdicts[LTS_INLINE_FAILED + 1];
+  for (LtsImportReason reason = 0; reason < G_N_ELEMENTS(reasons); reason++)
+    reasons[reason] = (Bar){_(lts_import_reason_get_name(reason))};
+  for (LtsInlineVerdict verdict = 0; verdict < G_N_ELEMENTS(verdicts); verdict++)
+    verdicts[verdict] = (Bar){_(lts_inline_verdict_get_name(verdict))};
   for (LtsModuleId module = 0; module < outcomes->len; module++) {
     const LtsOutcome *outcome = outcomes->pdata[module];
-    const LtsImportList *imports = &run->link->imports[module];
-    if (outcome->text_bytes > 0)
-      lts_doc_row(modules, lts_module(NULL, run->link->index, module),
-                  lts_count(NULL, (gint64)outcome->text_bytes));
+    const LtsImportList *imports = &link->imports[module];
+    modules[module] = (Bar){link->index->modules[module].module->name, (gint64)outcome->text_bytes};
     /* As in the totals, a symbol that no bitcode defines is not a refusal. */
     for (guint i = 0; i < imports->n_entries; i++)
-      by_reason[imports->entries[i].reason] += imports->entries[i].copy != LTS_NONE;
+      reasons[imports->entries[i].reason].count += imports->entries[i].copy != LTS_NONE;
     for (guint i = 0; i < outcome->inlines->len; i++)
-      by_verdict[g_array_index(outcome->inlines, LtsInline, i).verdict]++;
+      verdicts[g_array_index(outcome->inlines, LtsInline, i).verdict].count++;
   }
-  for (LtsImportReason reason = 0; reason < G_N_ELEMENTS(by_reason); reason++)
-    if (by_reason[reason] > 0)
-      lts_doc_row(reason < LTS_IMPORT_TOO_LARGE ? taken : refused,
-                  lts_text(NULL, _(lts_import_reason_get_name(reason))),
-                  lts_count(NULL, by_reason[reason]));
-  for (LtsInlineVerdict verdict = 0; verdict < G_N_ELEMENTS(by_verdict); verdict++)
-    if (by_verdict[verdict] > 0)
-      lts_doc_row(inlines, lts_text(NULL, _(lts_inline_verdict_get_name(verdict))),
-                  lts_count(NULL, by_verdict[verdict]));
-  rank(modules);
-  rank(taken);
-  rank(refused);
-  rank(inlines);
+  add_chart(page, _("Largest modules, by bytes of text"), modules, outcomes->len);
+  add_chart(page, _("Imports, by reason"), reasons, LTS_IMPORT_TOO_LARGE);
+  add_chart(page, _("Refused imports, by reason"), reasons + LTS_IMPORT_TOO_LARGE,
+            G_N_ELEMENTS(reasons) - LTS_IMPORT_TOO_LARGE);
+  add_chart(page, _("The inliner's decisions"), verdicts, G_N_ELEMENTS(verdicts));
 }
 
 char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancellable *cancellable,
@@ -81,6 +70,6 @@ char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancell
   if (!lts_report_details(page, store, run, names, N_FINDINGS, error))
     return NULL;
   lts_report_findings(page, run, names, findings);
-  add_charts(page, run, outcomes);
+  add_charts(page, run->link, outcomes);
   return lts_doc_to_html(page);
 }

@@ -9,8 +9,14 @@ static gint64 count_imports(const LtsDecisionTotals *totals) {
   return totals->n_functions_imported + totals->n_variables_imported;
 }
 
-static void add_totals(LtsDoc *doc, const LtsRun *run, const LtsDecisionTotals *totals) {
+LtsDoc *lts_report_totals(LtsStore *store, const LtsRun *run, GError **error) {
+  LtsDecisionTotals totals;
+  if (!lts_store_count_decisions(store, run, &totals, error))
+    return NULL;
   const LtsRunInfo *info = run->info;
+  LtsDoc *doc = lts_doc_section(NULL, NULL, _("Run {id} of {output}"), lts_id("id", info->id),
+                                lts_module_named("output", run->line->output));
+  lts_report_run_data(doc, info);
   g_autofree char *settings = lts_settings_format(info->settings);
   lts_doc_say(doc, _("Settings"), _("mode {}, {}"),
               lts_text(NULL, lts_mode_get_name(info->settings->mode)),
@@ -30,28 +36,22 @@ static void add_totals(LtsDoc *doc, const LtsRun *run, const LtsDecisionTotals *
   LtsDoc *imports =
       lts_doc_say(lts_doc_section(doc, "imports", NULL), _("Imports"),
                   _("{total}: {functions} functions and {variables} variables; {refused} refused"),
-                  lts_count("total", count_imports(totals)),
-                  lts_count("functions", totals->n_functions_imported),
-                  lts_count("variables", totals->n_variables_imported),
-                  lts_count("refused", totals->n_imports_refused));
+                  lts_count("total", count_imports(&totals)),
+                  lts_count("functions", totals.n_functions_imported),
+                  lts_count("variables", totals.n_variables_imported),
+                  lts_count("refused", totals.n_imports_refused));
   if (!run->link->optimized)
     lts_doc_only(imports, LTS_IN_JSON);
   lts_doc_say(lts_doc_section(doc, "inlines", NULL), _("Inlining"),
               _("{inlined} calls inlined; {refused} refused; {without_body} without a body"),
-              lts_count("inlined", totals->n_inlined),
-              lts_count("refused", totals->n_inlines_refused),
-              lts_count("without_body", totals->n_without_body));
+              lts_count("inlined", totals.n_inlined),
+              lts_count("refused", totals.n_inlines_refused),
+              lts_count("without_body", totals.n_without_body));
   if (info->planned_by_lld)
     lts_doc_say(doc, _("Note"),
                 _("lld's thin link planned this run. Sizes, times and inlining are real; imports, "
                   "liveness and scopes are ltoscope's estimate of lld's."));
-}
-
-static LtsDoc *add_usage(LtsDoc *table, LtsField name, const LtsUsage *usage) {
-  return lts_doc_row(table, name, lts_seconds("wall_seconds", usage->wall_seconds),
-                     lts_seconds("cpu_seconds", usage->cpu_seconds),
-                     lts_bytes("peak_rss_bytes", usage->peak_rss_bytes),
-                     lts_measured("instructions", usage->instructions));
+  return doc;
 }
 
 static void add_phases(LtsDoc *doc, const LtsRun *run) {
@@ -62,10 +62,12 @@ static void add_phases(LtsDoc *doc, const LtsRun *run) {
   LtsDoc *table = lts_doc_table(section, "phases", _("Phase"), _("Wall"), _("CPU"),
                                 _("Peak memory"), _("Instructions"));
   table->bar_column = 1;
-  lts_doc_only(add_usage(table, lts_text(NULL, _("all")), &info->usage), LTS_IN_WORDS);
+  lts_doc_only(lts_report_usage_data(lts_doc_row(table, lts_text(NULL, _("all"))), &info->usage),
+               LTS_IN_WORDS);
   for (guint i = 0; i < run->phases->len; i++) {
     const LtsPhase *phase = &g_array_index(run->phases, LtsPhase, i);
-    add_usage(table, lts_word("phase", phase->name, _(phase->name)), &phase->usage)->bar_start =
+    LtsDoc *row = lts_doc_row(table, lts_word("phase", phase->name, _(phase->name)));
+    lts_report_usage_data(row, &phase->usage)->bar_start =
         (double)phase->usage.start / G_USEC_PER_SEC;
   }
   if (info->usage.instructions == LTS_UNMEASURED)
@@ -100,20 +102,6 @@ static void add_gains(LtsDoc *doc, const LtsRun *run, const LtsGainTotals *gains
   }
 }
 
-static void add_cut_calls(LtsDoc *parent, const LtsIndex *index, const LtsNames *names,
-                          const GArray *calls, guint limit) {
-  LtsDoc *table = lts_doc_table(lts_doc_section(parent, NULL, _("Calls that were cut ({} in all)"),
-                                                lts_count(NULL, calls->len)),
-                                "cut_calls", _("Caller"), _("Callee"), _("Imported"));
-  for (guint i = 0; i < MIN(calls->len, limit); i++) {
-    const LtsCutCall *call = &g_array_index(calls, LtsCutCall, i);
-    lts_doc_row(table, lts_symbol("caller", names, index->defs[call->caller].symbol),
-                lts_symbol("callee", names, index->defs[call->callee].symbol),
-                lts_flag("imported", call->imported),
-                lts_text("hotness", lts_hotness_get_name(call->hotness)));
-  }
-}
-
 static void add_partitions(LtsDoc *doc, const LtsRun *run, const LtsNames *names, guint limit) {
   const LtsIndex *index = run->link->index;
   g_autoptr(LtsPartitionReport) report = lts_partition_report_new(run->link);
@@ -142,18 +130,17 @@ static void add_partitions(LtsDoc *doc, const LtsRun *run, const LtsNames *names
                 lts_count("cut_calls", part->n_cut_calls),
                 lts_texts("modules", (const char *const *)modules->pdata));
   }
-  add_cut_calls(both, index, names, report->cut_calls, limit);
-}
 
-LtsDoc *lts_report_totals(LtsStore *store, const LtsRun *run, GError **error) {
-  LtsDecisionTotals totals;
-  if (!lts_store_count_decisions(store, run, &totals, error))
-    return NULL;
-  LtsDoc *doc = lts_doc_section(NULL, NULL, _("Run {id} of {output}"), lts_id("id", run->info->id),
-                                lts_module_named("output", run->line->output));
-  lts_report_run_data(doc, run->info);
-  add_totals(doc, run, &totals);
-  return doc;
+  LtsDoc *cut = lts_doc_section(both, NULL, _("Calls that were cut ({} in all)"),
+                                lts_count(NULL, report->cut_calls->len));
+  table = lts_doc_table(cut, "cut_calls", _("Caller"), _("Callee"), _("Imported"));
+  for (guint i = 0; i < MIN(report->cut_calls->len, limit); i++) {
+    const LtsCutCall *call = &g_array_index(report->cut_calls, LtsCutCall, i);
+    lts_doc_row(table, lts_symbol("caller", names, index->defs[call->caller].symbol),
+                lts_symbol("callee", names, index->defs[call->callee].symbol),
+                lts_flag("imported", call->imported),
+                lts_text("hotness", lts_hotness_get_name(call->hotness)));
+  }
 }
 
 gboolean lts_report_details(LtsDoc *parent, LtsStore *store, const LtsRun *run,
@@ -176,10 +163,8 @@ static LtsField measure(LtsMetric metric, const LtsRun *run) {
 /* `obstacle` is what to say in place of a change. Optional. */
 static void add_figure(LtsDoc *table, const char *title, LtsField value, LtsField before,
                        const char *obstacle) {
-  if (!obstacle && value.type == LTS_FIELD_MISSING)
-    obstacle = _("unavailable");
-  else if (!obstacle && before.type == LTS_FIELD_MISSING)
-    obstacle = _("no baseline");
+  if (!obstacle && (value.type == LTS_FIELD_MISSING || before.type == LTS_FIELD_MISSING))
+    obstacle = value.type == LTS_FIELD_MISSING ? _("unavailable") : _("no baseline");
   g_autofree char *change = g_strdup_printf(
       _("%s, was %s"), lts_format_growth(before.number, value.number).text, before.text);
   lts_doc_row(table, lts_text(NULL, title), value, lts_text(NULL, obstacle ? obstacle : change),

@@ -26,7 +26,7 @@ static void test_growth_is_tied_to_the_decisions_that_flipped(void) {
                   "1|main.o|0");
   lts_project_run(project, "ltoscope cache --clear; ltoscope compare 3 2 --json | cmp - costs");
   g_autofree char *text = lts_project_read(project, "ltoscope compare 2 1");
-  lts_assert_contains(text, "from main to step: 1 → 0, as it is no longer imported (size 9, "
+  lts_assert_contains(text, " step: 1 → 0 inlined, as it is no longer imported (size 9, "
                             "threshold 100 → 5).");
 }
 
@@ -102,7 +102,7 @@ static void test_a_last_call_that_is_lost_leads_to_the_import_behind_it(void) {
                "clang -O2 -flto=thin -c stir.c\n"
                "ltoscope build --set import-instr-limit=1 >&2\n"
                "ltoscope build --set import-instr-limit=5 >&2; ltoscope compare 1 2");
-  lts_assert_contains(text, "from stir to mix: 1 → 0, as it is no longer the last call of a local");
+  lts_assert_contains(text, "mix: 1 → 0 inlined, as it is no longer the last call of a local");
   lts_assert_contains(text,
                       "mix is no longer local to its backend, as another one now imports stir");
 }
@@ -142,6 +142,32 @@ static void test_a_gate_needs_two_different_finished_builds(void) {
                           "clang -O2 -flto=thin -c main.c; ltoscope build"));
   assert_no_gate(project, "1 latest", "unfinished");
   assert_no_gate(project, "4 1", "unfinished");
+}
+
+/* The manual's recipe. The fourth of six commits grows the program, and the second does not build.
+ */
+static void test_git_bisect_finds_the_commit_that_grew_the_program(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "tool/Makefile",
+                    "tool: main.o\n\tclang -O2 -flto=thin -fuse-ld=lld main.o -o $@\n"
+                    "main.o: main.c\n\tclang -O2 -flto=thin -c main.c\n");
+  lts_project_write(project, "tool/main.c", "int main(void) { return 0; }\n");
+  g_autofree char *found = lts_project_read(
+      project,
+      "sed -n '/^## With `git bisect run`/,/^exit /p' \"$G_TEST_SRCDIR\"/../docs/tuning.md |\n"
+      "  sed -n '/^#!/,$p' >grew; chmod +x grew; cd tool; exec 3>&1 >&2\n"
+      "git init -b main; git config user.name Tester; git config user.email tester@example.org\n"
+      "git add .; git commit -m first; git tag v1.0\n"
+      "commit() { echo \"$2\" >>main.c; git commit -am \"$1\"; }\n"
+      "commit broken 'no C'; sed -i '$d' main.c; commit mended '/* A comment. */'\n"
+      "commit larger '__attribute__((used, retain)) const char table[999] = {1};'\n"
+      "commit later '/* Another. */'; commit last '/* And one more. */'\n"
+      "W='-w ../size.ltoscope'\n"
+      "git checkout v1.0; ltoscope record $W -- make -B; ltoscope build $W\n"
+      "git bisect start main v1.0; git bisect run ../grew\n"
+      "git log -1 --format=%%s refs/bisect/bad >&3\n"
+      "for commit in main~4 v1.0; do git checkout $commit; ../grew || echo $? >&3; done");
+  g_assert_cmpstr(found, ==, "larger\n125");
 }
 
 static void test_json_has_the_verdict_of_a_gate(void) {
@@ -267,6 +293,8 @@ int main(int argc, char **argv) {
                   test_repeated_times_are_marked_by_significance);
   g_test_add_func("/compare/a-gate-needs-two-different-finished-builds",
                   test_a_gate_needs_two_different_finished_builds);
+  g_test_add_func("/compare/git-bisect-finds-the-commit-that-grew-the-program",
+                  test_git_bisect_finds_the_commit_that_grew_the_program);
   g_test_add_func("/compare/json-has-the-verdict-of-a-gate", test_json_has_the_verdict_of_a_gate);
   g_test_add_func("/compare/whatever-differs-is-named", test_whatever_differs_is_named);
   g_test_add_func("/compare/a-cause-is-found-at-the-end-of-a-chain",
