@@ -138,8 +138,8 @@ static int measure_column(const LtsDoc *table, guint column, int room) {
 static void narrow(const LtsDoc *table, Column *columns, int room) {
   int excess = -GAP - room;
   for (guint i = 0; i < table->spans->len; i++) {
-    gboolean is_symbol = columns[i].type == LTS_FIELD_SYMBOL;
-    columns[i].width = measure_column(table, i, is_symbol ? columns[i].width : G_MAXINT);
+    gboolean stays_cut = i == 0 && columns[i].type == LTS_FIELD_SYMBOL;
+    columns[i].width = measure_column(table, i, stays_cut ? columns[i].width : G_MAXINT);
     columns[i].width = MIN(columns[i].width, MAX(room, NARROWEST));
     excess += columns[i].type == LTS_FIELD_MISSING ? 0 : columns[i].width + GAP;
   }
@@ -182,7 +182,7 @@ static void put_table(Page *page, const LtsDoc *table, int margin) {
   g_autofree Column *columns = g_new(Column, n_columns);
   for (guint i = 0; i < n_columns; i++)
     columns[i] = (Column){lts_doc_get_column_type(table, i, LTS_IN_TEXT), G_MAXINT};
-  /* A name that is cut loses whole parts. The second round hands out the room that this frees. */
+  /* A row's name is cut by whole parts. The second round hands out the room that this frees. */
   narrow(table, columns, page->width - margin);
   narrow(table, columns, page->width - margin);
   begin_block(page, lts_doc_has_headings(table));
