@@ -4,6 +4,28 @@
     <file>languages/lts-assembly.lang</file>
     <file>languages/lts-ir.lang</file>
     <file>style.css</file>
+    <file alias="gtk/menus.ui">shell/menus.ui</file>
+    <file>shell/lesson-bar.ui</file>
+    <file>shell/record-dialog.ui</file>
+    <file>shell/search.ui</file>
+    <file>shell/shortcuts.ui</file>
+    <file>shell/start-page.ui</file>
+    <file>shell/workbench.ui</file>
+    <file>views/code/pane.ui</file>
+    <file>views/code/view.ui</file>
+    <file>views/compare/view.ui</file>
+    <file>views/decisions/view.ui</file>
+    <file>views/graph/view.ui</file>
+    <file>views/inspector/inspector.ui</file>
+    <file>views/knobs/panel.ui</file>
+    <file>views/modes/partitions.ui</file>
+    <file>views/modes/view.ui</file>
+    <file>views/overview/view.ui</file>
+    <file>views/size/view.ui</file>
+    <file>views/steps/view.ui</file>
+    <file>views/timeline/view.ui</file>
+    <file>views/tune/view.ui</file>
+    <file>views/view.ui</file>
     <file alias="icons/scalable/apps/org.ltoscope.Ltoscope.svg">../data/desktop/org.ltoscope.Ltoscope.svg</file>
   </gresource>
   <gresource prefix="/org/ltoscope/Ltoscope/icons/scalable/actions">

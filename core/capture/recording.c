@@ -202,7 +202,8 @@ char *lts_recording_dup_replacement(const LtsRecipe *recipe, const LtsRecipe *ea
     return NULL;
   g_autofree char *output = lts_recipe_dup_output(earlier);
   return g_strdup_printf(_("This replaces the link of another program, %s. Its runs stay in the "
-                           "workspace; -w FILE gives each program a workspace of its own."),
+                           "workspace; “ltoscope record -w FILE” gives each program a workspace "
+                           "of its own."),
                          output);
 }
 

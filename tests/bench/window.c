@@ -126,7 +126,7 @@ static void time_rebuild(LtsSession *session) {
   Beat beat = {g_get_monotonic_time(), .latest_cpu = read_cpu_milliseconds()};
   guint timer = g_timeout_add(1, on_beat, &beat);
   gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "session.rebuild", NULL);
-  while (lts_jobs_are_running())
+  while (lts_jobs_are_running(NULL, NULL))
     g_main_context_iteration(NULL, TRUE);
   lts_screen_settle();
   g_source_remove(timer);

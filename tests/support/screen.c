@@ -87,7 +87,7 @@ void lts_screen_close(void) {
   gpointer session = NULL;
   g_set_weak_pointer(&session, workbench ? (gpointer)lts_workbench_get_session(workbench) : NULL);
   g_action_group_activate_action(G_ACTION_GROUP(g_application_get_default()), "quit", NULL);
-  lts_wait_for(!lts_jobs_are_running() && !session);
+  lts_wait_for(!lts_jobs_are_running(NULL, NULL) && !session);
 }
 
 typedef gboolean (*Test)(GtkWidget *widget, gconstpointer data);
@@ -197,9 +197,9 @@ void lts_screen_await_frame(void) {
 void lts_screen_settle(void) {
   do {
     gdk_display_sync(gdk_display_get_default());
-    lts_wait_for(!lts_jobs_are_running() && !g_main_context_pending(NULL));
+    lts_wait_for(!lts_jobs_are_running(NULL, NULL) && !g_main_context_pending(NULL));
     lts_screen_await_frame();
-  } while (lts_jobs_are_running());
+  } while (lts_jobs_are_running(NULL, NULL));
 }
 
 static void run_xdotool(const char *const *argv) {

@@ -1,118 +1,146 @@
 #include "ui/session/job.h"
 
-struct LtsJobRequest {
-  LtsJob *job;
-  GObject *owner;
-  const LtsJobKind *kind;
-  gpointer state;
-  GCancellable *cancellable;
-};
+typedef struct {
+  gpointer data;
+  GDestroyNotify free;
+} Owned;
 
 typedef struct {
-  GCancellable *cancellable;
+  LtsJob *job;
   LtsJobNewsFunc func;
-  gpointer owner;
-  gpointer news;
-  GDestroyNotify free_news;
+  Owned news;
 } Post;
 
-/* Read and written on the main loop alone. */
-static guint n_running;
+/* Jobs that are on a thread, and those that wait for one of these. The main loop's alone. */
+static GList *running, *waiting;
 
-static void free_request(LtsJobRequest *request) {
-  request->kind->free(request->state);
-  /* Whatever `work` has posted and the main loop has not seen is out of date now. */
-  g_cancellable_cancel(request->cancellable);
-  g_object_unref(request->cancellable);
-  g_object_unref(request->owner);
-  g_free(request);
+LtsJob *lts_job_new(gpointer owner, const LtsJobKind *kind, gpointer input) {
+  LtsJob job = {kind, g_object_ref(owner), input, g_cancellable_new(), kind->done};
+  return g_atomic_rc_box_dup(sizeof job, &job);
+}
+
+LtsJob *lts_job_ref(LtsJob *job) {
+  return g_atomic_rc_box_acquire(job);
+}
+
+static void free_owned(gpointer data) {
+  g_autofree Owned *owned = data;
+  owned->free(owned->data);
+}
+
+static void clear_job(gpointer data) {
+  LtsJob *job = data;
+  if (job->result && job->kind->free_result)
+    job->kind->free_result(job->result);
+  g_slist_free_full(job->kept, free_owned);
+  g_clear_error(&job->error);
+  g_object_unref(job->cancellable);
+  g_free(job->input);
+}
+
+void lts_job_unref(LtsJob *job) {
+  g_atomic_rc_box_release_full(job, clear_job);
+}
+
+gpointer lts_job_keep_full(LtsJob *job, gpointer data, GDestroyNotify free_data) {
+  if (data)
+    job->kept = g_slist_prepend(job->kept, g_memdup2(&(Owned){data, free_data}, sizeof(Owned)));
+  return data;
+}
+
+static gboolean matches(const LtsJob *job, gpointer owner, const LtsJobKind *kind) {
+  return (!owner || job->owner == owner) && (!kind || job->kind == kind);
+}
+
+static LtsJob *find(const GList *jobs, gpointer owner, const LtsJobKind *kind) {
+  while (jobs && !matches(jobs->data, owner, kind))
+    jobs = jobs->next;
+  return jobs ? jobs->data : NULL;
 }
 
 static void work(GTask *task, gpointer source, gpointer data, GCancellable *cancellable) {
-  LtsJobRequest *request = data;
-  GError *error = NULL;
-  if (request->kind->work(request->state, cancellable, &error))
-    g_task_return_boolean(task, TRUE);
-  else
-    g_task_return_error(task, error);
-}
-
-static void launch_waiting(LtsJob *job);
-
-static void finish(GObject *source, GAsyncResult *result, gpointer data) {
-  LtsJobRequest *request = data;
-  g_autoptr(GError) error = NULL;
-  g_task_propagate_boolean(G_TASK(result), &error);
-  request->job->running = NULL;
-  if (!g_cancellable_is_cancelled(request->cancellable))
-    request->kind->done(request->owner, request->state, error);
-  launch_waiting(request->job);
-  n_running--;
-  free_request(request);
-}
-
-static void launch_waiting(LtsJob *job) {
-  if (job->running || !job->waiting)
-    return;
-  LtsJobRequest *request = job->running = g_steal_pointer(&job->waiting);
-  n_running++;
-  g_autoptr(GTask) task = g_task_new(NULL, request->cancellable, finish, request);
-  g_task_set_task_data(task, request, NULL);
-  g_task_run_in_thread(task, work);
-}
-
-void lts_job_queue(LtsJob *job, gpointer owner, const LtsJobKind *kind, gpointer state) {
-  g_clear_pointer(&job->waiting, free_request);
-  job->waiting = g_new(LtsJobRequest, 1);
-  *job->waiting = (LtsJobRequest){job, g_object_ref(owner), kind, state, g_cancellable_new()};
-  launch_waiting(job);
-}
-
-void lts_job_start(LtsJob *job, gpointer owner, const LtsJobKind *kind, gpointer state) {
-  lts_job_cancel(job);
-  lts_job_queue(job, owner, kind, state);
-}
-
-void lts_job_cancel(LtsJob *job) {
-  g_clear_pointer(&job->waiting, free_request);
-  if (job->running)
-    g_cancellable_cancel(job->running->cancellable);
-}
-
-static gboolean deliver(gpointer data) {
-  Post *post = data;
-  if (!g_cancellable_is_cancelled(post->cancellable))
-    post->func(post->owner, post->news);
-  post->free_news(post->news);
-  g_object_unref(post->cancellable);
-  g_free(post);
-  return G_SOURCE_REMOVE;
-}
-
-void lts_job_post(GCancellable *cancellable, LtsJobNewsFunc func, gpointer owner, gpointer news,
-                  GDestroyNotify free_news) {
-  Post *post = g_new(Post, 1);
-  *post = (Post){g_object_ref(cancellable), func, owner, news, free_news};
-  g_idle_add_full(G_PRIORITY_DEFAULT, deliver, post, NULL);
-}
-
-typedef struct {
-  gpointer data;
-  GDestroyNotify free_data;
-} Garbage;
-
-static void discard(GTask *task, gpointer source, gpointer data, GCancellable *cancellable) {
-  const Garbage *garbage = data;
-  garbage->free_data(garbage->data);
+  LtsJob *job = data;
+  gboolean builds = job->kind->flags & LTS_JOB_BUILDS;
+  g_autoptr(LtsStore) store = builds || job->kind->flags & LTS_JOB_READS
+                                  ? lts_store_open(job->path, LTS_STORE_EXISTING, &job->error)
+                                  : NULL;
+  g_autoptr(LtsRecipe) recipe =
+      builds && store ? lts_engine_load_recipe(store, FALSE, &job->error) : NULL;
+  job->store = store;
+  job->build.recipe = recipe;
+  if (!job->error)
+    job->result = job->kind->work(job, &job->error);
   g_task_return_boolean(task, TRUE);
 }
 
-void lts_job_discard(gpointer data, GDestroyNotify free_data) {
-  g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
-  g_task_set_task_data(task, g_memdup2(&(Garbage){data, free_data}, sizeof(Garbage)), g_free);
-  g_task_run_in_thread(task, discard);
+static void end(LtsJob *job) {
+  job->is_dropped = TRUE;
+  g_clear_object(&job->owner);
+  lts_job_unref(job);
 }
 
-gboolean lts_jobs_are_running(void) {
-  return n_running > 0;
+static void launch_waiting(gpointer owner, const LtsJobKind *kind);
+
+static void finish(GObject *source, GAsyncResult *result, gpointer data) {
+  LtsJob *job = data;
+  running = g_list_remove(running, job);
+  if (!job->is_dropped)
+    job->done(job->owner, job);
+  launch_waiting(job->owner, job->kind);
+  end(job);
+}
+
+static void launch_waiting(gpointer owner, const LtsJobKind *kind) {
+  LtsJob *job = find(waiting, owner, kind);
+  if (!job || find(running, owner, kind))
+    return;
+  waiting = g_list_remove(waiting, job);
+  running = g_list_prepend(running, job);
+  g_autoptr(GTask) task = g_task_new(NULL, NULL, finish, job);
+  g_task_set_task_data(task, job, NULL);
+  g_task_run_in_thread(task, work);
+}
+
+static void drop(gpointer owner, const LtsJobKind *kind, gboolean running_too) {
+  g_autoptr(GList) jobs =
+      g_list_concat(g_list_copy(waiting), running_too ? g_list_copy(running) : NULL);
+  for (const GList *link = jobs; link; link = link->next) {
+    LtsJob *job = link->data;
+    if (!matches(job, owner, kind) || job->kind->flags & LTS_JOB_PERSISTS)
+      continue;
+    job->is_dropped = TRUE;
+    g_cancellable_cancel(job->cancellable);
+    if (g_list_find(waiting, job)) {
+      waiting = g_list_remove(waiting, job);
+      end(job);
+    }
+  }
+}
+
+void lts_job_start(LtsJob *job) {
+  drop(job->owner, job->kind, !(job->kind->flags & LTS_JOB_QUEUES));
+  waiting = g_list_append(waiting, job);
+  launch_waiting(job->owner, job->kind);
+}
+
+void lts_jobs_cancel(gpointer owner, const LtsJobKind *kind) {
+  drop(owner, kind, TRUE);
+}
+
+gboolean lts_jobs_are_running(gpointer owner, const LtsJobKind *kind) {
+  return find(running, owner, kind) || find(waiting, owner, kind);
+}
+
+static gboolean deliver(gpointer data) {
+  g_autofree Post *post = data;
+  if (!post->job->is_dropped)
+    post->func(post->job, post->news.data);
+  post->news.free(post->news.data);
+  lts_job_unref(post->job);
+  return G_SOURCE_REMOVE;
+}
+
+void lts_job_post(LtsJob *job, LtsJobNewsFunc func, gpointer news, GDestroyNotify free_news) {
+  Post post = {lts_job_ref(job), func, {news, free_news}};
+  g_idle_add_full(G_PRIORITY_DEFAULT, deliver, g_memdup2(&post, sizeof post), NULL);
 }

@@ -1,39 +1,69 @@
-/* Work off the main loop. A job is a slot in its owner in which the latest request wins: starting
- * one cancels the one under way, and at most one thread works for a slot at a time. */
+/* Work off the main loop. Of an owner's jobs of one kind the latest wins: starting one cancels the
+ * one under way, and at most one of them is on a thread at a time. */
 #pragma once
 
-#include <gio/gio.h>
+#include "core/analysis/graph/scene.h"
+#include "core/engine/engine.h"
+#include "ui/widgets/selection.h"
+
+typedef struct LtsJob LtsJob;
+typedef void (*LtsJobDoneFunc)(gpointer owner, LtsJob *job);
+
+typedef enum {
+  LTS_JOB_READS = 1 << 0,    /* It gets `store`. */
+  LTS_JOB_BUILDS = 1 << 1,   /* It gets `store`, and the recipe in `build`. */
+  LTS_JOB_QUEUES = 1 << 2,   /* The one under way is finished first. It suits a slider. */
+  LTS_JOB_PERSISTS = 1 << 3, /* Nothing cancels it, as it writes a file of the user's. */
+} LtsJobFlags;
 
 typedef struct {
-  /* Runs on a thread, and touches nothing but `state`. */
-  gboolean (*work)(gpointer state, GCancellable *cancellable, GError **error);
-  /* Runs on the main loop, unless the request was cancelled. `error` is NULL on success. */
-  void (*done)(gpointer owner, gpointer state, const GError *error);
-  GDestroyNotify free;
+  /* Runs on a thread, and touches nothing but the job. Returns the result, or NULL on failure. */
+  gpointer (*work)(LtsJob *job, GError **error);
+  /* Runs on the main loop, unless the job was cancelled. It can steal the result. */
+  LtsJobDoneFunc done;
+  LtsJobFlags flags;
+  GDestroyNotify free_result; /* Optional. */
 } LtsJobKind;
 
-typedef struct LtsJobRequest LtsJobRequest;
+struct LtsJob {
+  const LtsJobKind *kind;
+  gpointer owner;
+  gpointer input;
+  GCancellable *cancellable;
+  LtsJobDoneFunc done; /* The kind's, unless the starter puts its own before that. */
+  gpointer activity;   /* The one that shows its progress, if any. */
+  /* What the session held when the job was made, if a session made it. */
+  char *path;
+  LtsScene *scene;
+  LtsScene *baseline;
+  LtsSelection selection;
+  LtsModuleId module;
+  LtsSettings *settings;
+  /* For `work`. */
+  LtsStore *store;
+  LtsBuild build;
+  /* For `done`. */
+  gpointer result;
+  GError *error;
+  /* Private. */
+  GSList *kept;
+  gboolean is_dropped;
+};
 
-/* All zeros when idle. */
-typedef struct {
-  LtsJobRequest *running;
-  LtsJobRequest *waiting;
-} LtsJob;
+/* `owner` is a GObject, which is kept alive until the job ends. `input` is freed with g_free(). */
+LtsJob *lts_job_new(gpointer owner, const LtsJobKind *kind, gpointer input);
+LtsJob *lts_job_ref(LtsJob *job);
+void lts_job_unref(LtsJob *job);
+/* Frees `data` with the job, the latest first, and returns it. It can be NULL. */
+gpointer lts_job_keep_full(LtsJob *job, gpointer data, GDestroyNotify free_data);
+#define lts_job_keep(job, data, free_data) lts_job_keep_full(job, data, (GDestroyNotify)(free_data))
 
-/* `owner` is the GObject that `job` is a part of. The request keeps it alive. */
-void lts_job_start(LtsJob *job, gpointer owner, const LtsJobKind *kind, gpointer state);
-/* The same, but the request under way is finished and delivered first. It suits a slider. */
-void lts_job_queue(LtsJob *job, gpointer owner, const LtsJobKind *kind, gpointer state);
-void lts_job_cancel(LtsJob *job);
+/* Takes the job. */
+void lts_job_start(LtsJob *job);
+/* For these two, a `kind` of NULL is any kind. An `owner` of NULL is any owner. */
+void lts_jobs_cancel(gpointer owner, const LtsJobKind *kind);
+gboolean lts_jobs_are_running(gpointer owner, const LtsJobKind *kind);
 
-/* From `work`: calls `func` on the main loop, unless the request is cancelled by then. The
- * request has to keep `owner` alive. */
-typedef void (*LtsJobNewsFunc)(gpointer owner, gpointer news);
-void lts_job_post(GCancellable *cancellable, LtsJobNewsFunc func, gpointer owner, gpointer news,
-                  GDestroyNotify free_news);
-
-/* Frees on a thread what would hold up the main loop. */
-void lts_job_discard(gpointer data, GDestroyNotify free_data);
-
-/* Whether any job of any owner is under way. */
-gboolean lts_jobs_are_running(void);
+/* From `work`: calls `func` on the main loop, unless the job is cancelled or over by then. */
+typedef void (*LtsJobNewsFunc)(LtsJob *job, gpointer news);
+void lts_job_post(LtsJob *job, LtsJobNewsFunc func, gpointer news, GDestroyNotify free_news);

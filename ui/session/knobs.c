@@ -1,13 +1,6 @@
 /* The session's settings, and the what-if that follows them. */
 #include "core/store/outcomes.h"
-#include "ui/session/session-private.h"
-
-typedef struct {
-  LtsScene *scene;
-  LtsSettings *settings;
-  GArray *tallies;
-  LtsForecast *result;
-} Forecasting;
+#include "ui/session/session.h"
 
 static gboolean settings_are_equal(const LtsSettings *a, const LtsSettings *b) {
   g_autofree char *x = lts_settings_format(a);
@@ -15,64 +8,57 @@ static gboolean settings_are_equal(const LtsSettings *a, const LtsSettings *b) {
   return a->mode == b->mode && g_str_equal(x, y);
 }
 
-static gboolean forecast(gpointer state, GCancellable *cancellable, GError **error) {
-  Forecasting *job = state;
+/* The input is a place for the run's inline tallies, which are read if they are not there. */
+static gpointer forecast(LtsJob *job, GError **error) {
+  GArray **tallies = job->input;
   const LtsRun *run = job->scene->run;
   gboolean predicts = lts_settings_differ_in_inlining(run->info->settings, job->settings);
-  if (predicts && !job->tallies) {
+  if (predicts && !*tallies) {
     g_autoptr(LtsStore) store = lts_scene_open_store(job->scene, error);
-    if (!store || !(job->tallies = lts_store_tally_inlines(store, run->info->id, error)))
-      return FALSE;
+    if (!store || !(*tallies = lts_store_tally_inlines(store, run->info->id, error)))
+      return NULL;
+    lts_job_keep(job, *tallies, g_array_unref);
   }
-  job->result = lts_forecast_what_if(run, job->settings);
+  LtsForecast *what_if = lts_forecast_what_if(run, job->settings);
   if (predicts)
-    lts_forecast_predict_inlines(job->result, job->tallies, run->info->settings);
-  return TRUE;
+    lts_forecast_predict_inlines(what_if, *tallies, run->info->settings);
+  return what_if;
 }
 
-static void take_what_if(gpointer owner, gpointer state, const GError *error) {
+static void take_what_if(gpointer owner, LtsJob *job) {
   LtsSession *self = owner;
-  Forecasting *job = state;
-  if (error) {
-    lts_session_fail(self, error);
+  GArray **tallies = job->input;
+  if (job->error) {
+    lts_session_fail(self, job->error);
     return;
   }
   g_autoptr(LtsForecast) old = self->what_if;
   self->what_if = g_steal_pointer(&job->result);
-  if (!self->inline_tallies && job->tallies) {
-    self->inline_tallies = g_steal_pointer(&job->tallies);
-    /* A request that waits was made without them, and would read them again. */
-    if (self->forecasting.waiting)
+  if (!self->inline_tallies && *tallies) {
+    self->inline_tallies = g_array_ref(*tallies);
+    /* A job that waits was made without them, and would read them again. */
+    if (lts_jobs_are_running(self, job->kind))
       lts_session_forecast(self);
   }
   lts_session_emit(self, LTS_CHANGED_WHAT_IF);
 }
 
-static void free_forecasting(gpointer state) {
-  Forecasting *job = state;
-  lts_scene_unref(job->scene);
-  lts_settings_free(job->settings);
-  g_clear_pointer(&job->tallies, g_array_unref);
-  g_clear_pointer(&job->result, lts_forecast_free);
-  g_free(job);
-}
+const LtsJobKind lts_forecasting = {forecast, take_what_if, LTS_JOB_QUEUES,
+                                    (GDestroyNotify)lts_forecast_free};
 
 void lts_session_forecast(LtsSession *self) {
-  static const LtsJobKind kind = {forecast, take_what_if, free_forecasting};
   LtsScene *scene = self->workspace->scene;
   if (!scene || !lts_session_is_tweaked(self) ||
       self->settings->mode != scene->run->info->settings->mode) {
-    lts_job_cancel(&self->forecasting);
+    lts_jobs_cancel(self, &lts_forecasting);
     g_clear_pointer(&self->what_if, lts_forecast_free);
     return;
   }
-  Forecasting job = {lts_scene_ref(scene), lts_settings_copy(self->settings),
-                     self->inline_tallies ? g_array_ref(self->inline_tallies) : NULL};
-  lts_job_queue(&self->forecasting, self, &kind, g_memdup2(&job, sizeof job));
-}
-
-const LtsSettings *lts_session_get_settings(LtsSession *self) {
-  return self->settings;
+  LtsJob *job = lts_session_new_job(self, self, &lts_forecasting,
+                                    g_memdup2(&self->inline_tallies, sizeof(GArray *)));
+  if (self->inline_tallies)
+    lts_job_keep(job, g_array_ref(self->inline_tallies), g_array_unref);
+  lts_job_start(job);
 }
 
 const LtsSettings *lts_session_get_run_settings(LtsSession *self) {
@@ -106,10 +92,6 @@ void lts_session_assign(LtsSession *self, const char *assignment) {
 
 gboolean lts_session_is_tweaked(LtsSession *self) {
   return !settings_are_equal(self->settings, lts_session_get_run_settings(self));
-}
-
-const LtsForecast *lts_session_get_what_if(LtsSession *self) {
-  return self->what_if;
 }
 
 LtsThinLink *lts_session_get_link(LtsSession *self) {

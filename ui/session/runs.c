@@ -1,39 +1,26 @@
-/* The run on show and its baseline. The knobs and the profile follow when the run changes. */
+/* The run on show and its baseline. The knobs and the profile follow when the run changes. Every
+ * few seconds the session looks for changed inputs, and for runs that others add and delete. */
 #include "core/base/format.h"
 #include "core/base/i18n.h"
-#include "ui/session/session-private.h"
+#include "ui/session/session.h"
+
+#define POLL_SECONDS 3
 
 typedef struct {
-  char *path;
   gint64 run;
   gboolean adopt;
-  LtsScene *known;
-  LtsWorkspace *result;
 } Loading;
 
-static gboolean load(gpointer state, GCancellable *cancellable, GError **error) {
-  Loading *loading = state;
-  loading->result = lts_workspace_load(loading->path, loading->run, loading->known, error);
-  return loading->result != NULL;
+static gpointer load(LtsJob *job, GError **error) {
+  gint64 run = ((const Loading *)job->input)->run;
+  gboolean is_baseline = job->baseline && job->baseline->run->info->id == run;
+  gboolean is_on_show = job->scene && job->scene->run->info->id == run;
+  return lts_workspace_load(job->path, run, is_baseline && !is_on_show ? job->baseline : job->scene,
+                            error);
 }
 
-static void free_loading(gpointer state) {
-  Loading *loading = state;
-  g_free(loading->path);
-  g_clear_pointer(&loading->known, lts_scene_unref);
-  g_clear_pointer(&loading->result, lts_workspace_free);
-  g_free(loading);
-}
-
-static Loading *new_loading(LtsSession *self, gint64 run) {
-  Loading *loading = g_new0(Loading, 1);
-  loading->path = g_strdup(self->workspace->path);
-  loading->run = run;
-  LtsScene *scenes[] = {self->workspace->scene, self->baseline};
-  for (gsize i = 0; i < G_N_ELEMENTS(scenes) && !loading->known; i++)
-    if (scenes[i] && scenes[i]->run->info->id == run)
-      loading->known = lts_scene_ref(scenes[i]);
-  return loading;
+static void start_loading(LtsSession *self, const LtsJobKind *kind, Loading loading) {
+  lts_job_start(lts_session_new_job(self, self, kind, g_memdup2(&loading, sizeof loading)));
 }
 
 static void set_baseline(LtsSession *self, LtsScene *scene) {
@@ -43,23 +30,21 @@ static void set_baseline(LtsSession *self, LtsScene *scene) {
   self->baseline = scene;
 }
 
-static void take_baseline(gpointer self, gpointer state, const GError *error) {
-  if (error) {
-    lts_session_fail(self, error);
+static void take_baseline(gpointer self, LtsJob *job) {
+  if (job->error) {
+    lts_session_fail(self, job->error);
     return;
   }
-  set_baseline(self, ((Loading *)state)->result->scene);
+  set_baseline(self, ((LtsWorkspace *)job->result)->scene);
   lts_session_emit(self, LTS_CHANGED_BASELINE);
 }
 
-static void load_baseline(LtsSession *self, gint64 run) {
-  static const LtsJobKind kind = {load, take_baseline, free_loading};
-  lts_job_start(&self->loading_baseline, self, &kind, new_loading(self, run));
-}
+static const LtsJobKind loading_baseline = {load, take_baseline, 0,
+                                            (GDestroyNotify)lts_workspace_free};
 
 void lts_session_choose_baseline(LtsSession *self, gint64 run, gboolean pin) {
   self->baseline_is_pinned = pin;
-  load_baseline(self, run);
+  start_loading(self, &loading_baseline, (Loading){run});
 }
 
 /* The usual one is the run before the one on show. */
@@ -70,7 +55,7 @@ static void load_usual_baseline(LtsSession *self) {
   self->baseline_is_pinned = FALSE;
   set_baseline(self, NULL);
   if (previous)
-    load_baseline(self, previous);
+    start_loading(self, &loading_baseline, (Loading){previous});
 }
 
 /* Carries the baseline, the selection and the knobs over from `old`. It is NULL before the first
@@ -82,7 +67,7 @@ static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
   else
     self->trail = (LtsTrail){0};
   if (old && !self->baseline_is_pinned) {
-    lts_job_cancel(&self->loading_baseline);
+    lts_jobs_cancel(self, &loading_baseline);
     set_baseline(self, old);
   }
   if (scene && self->trail.n_stops == 0)
@@ -91,7 +76,8 @@ static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
     g_clear_pointer(&self->settings, lts_settings_free);
     self->settings = lts_settings_copy(lts_session_get_run_settings(self));
   }
-  lts_job_cancel(&self->forecasting);
+  self->inputs_changed = FALSE;
+  lts_jobs_cancel(self, &lts_forecasting);
   g_clear_pointer(&self->what_if, lts_forecast_free);
   g_clear_pointer(&self->inline_tallies, g_array_unref);
   lts_session_forecast(self);
@@ -102,16 +88,16 @@ static gboolean is_deleted(LtsSession *self, const LtsScene *scene) {
   return scene && !lts_workspace_has_run(self->workspace, scene->run->info->id);
 }
 
-static void take_workspace(gpointer owner, gpointer state, const GError *error) {
+static void take_workspace(gpointer owner, LtsJob *job) {
   LtsSession *self = owner;
-  Loading *loading = state;
-  if (error) {
-    lts_session_fail(self, error);
+  const Loading *loading = job->input;
+  if (job->error) {
+    lts_session_fail(self, job->error);
     return;
   }
   gboolean was_tweaked = lts_session_is_tweaked(self);
   g_autoptr(LtsWorkspace) old = self->workspace;
-  self->workspace = g_steal_pointer(&loading->result);
+  self->workspace = g_steal_pointer(&job->result);
   LtsChange changes =
       LTS_CHANGED_HISTORY | (old->trusted != self->workspace->trusted ? LTS_CHANGED_TRUST : 0);
   gboolean is_lost = is_deleted(self, old->scene);
@@ -129,17 +115,64 @@ static void take_workspace(gpointer owner, gpointer state, const GError *error) 
   lts_session_emit(self, changes);
 }
 
+static const LtsJobKind loading_run = {load, take_workspace, 0, (GDestroyNotify)lts_workspace_free};
+
 void lts_session_show_run(LtsSession *self, gint64 run, gboolean adopt) {
-  static const LtsJobKind kind = {load, take_workspace, free_loading};
-  Loading *loading = new_loading(self, run);
-  loading->adopt = adopt;
-  lts_job_start(&self->loading, self, &kind, loading);
+  start_loading(self, &loading_run, (Loading){run, adopt});
 }
 
 void lts_session_reload(LtsSession *self) {
   const LtsScene *scene = self->workspace->scene;
-  if (!self->loading.running)
+  if (!lts_jobs_are_running(self, &loading_run))
     lts_session_show_run(self, scene ? scene->run->info->id : LTS_LATEST_RUN, !scene);
+}
+
+typedef struct {
+  gboolean checks_inputs;
+  gboolean inputs_changed;
+} Poll;
+
+/* The result is the history. */
+static gpointer poll_workspace(LtsJob *job, GError **error) {
+  Poll *poll = job->input;
+  if (poll->checks_inputs) {
+    g_autoptr(LtsRecipe) recipe = lts_engine_load_recipe(job->store, FALSE, error);
+    g_autoptr(LtsCache) cache = recipe ? lts_cache_open(error) : NULL;
+    if (!cache)
+      return NULL;
+    poll->inputs_changed = !lts_snapshot_is_current(recipe, job->scene->run->inputs, cache);
+  }
+  return lts_store_list_runs(job->store, error);
+}
+
+/* A failure is not shown: whatever the user does next meets it too, and says so. */
+static void take_poll(gpointer owner, LtsJob *job) {
+  LtsSession *self = owner;
+  const GPtrArray *history = job->result, *known = self->workspace->history;
+  if (!history || job->scene != self->workspace->scene)
+    return;
+  self->inputs_changed = ((const Poll *)job->input)->inputs_changed;
+  lts_session_emit(self, LTS_CHANGED_INPUTS);
+  gboolean is_alike = history->len == known->len;
+  for (guint i = 0; is_alike && i < history->len; i++) {
+    const LtsRunInfo *a = history->pdata[i], *b = known->pdata[i];
+    is_alike = a->id == b->id && a->status == b->status;
+  }
+  if (!is_alike)
+    lts_session_reload(self);
+}
+
+static gboolean start_poll(gpointer data) {
+  static const LtsJobKind kind = {poll_workspace, take_poll, LTS_JOB_READS,
+                                  (GDestroyNotify)g_ptr_array_unref};
+  LtsSession *self = data;
+  const LtsScene *scene = self->workspace->scene;
+  /* An earlier run is looked at for what it was. */
+  Poll poll = {self->workspace->trusted && scene &&
+               scene->run->info->id == lts_workspace_find_run_before(self->workspace, G_MAXINT64)};
+  if (!self->activity->job && !lts_jobs_are_running(self, &kind))
+    lts_job_start(lts_session_new_job(self, self, &kind, g_memdup2(&poll, sizeof poll)));
+  return G_SOURCE_CONTINUE;
 }
 
 LtsSession *lts_session_new(LtsWorkspace *workspace) {
@@ -148,5 +181,6 @@ LtsSession *lts_session_new(LtsWorkspace *workspace) {
   self->settings = lts_settings_copy(workspace->recorded);
   move_to_run(self, NULL, TRUE);
   load_usual_baseline(self);
+  self->timer = g_timeout_add_seconds(POLL_SECONDS, start_poll, self);
   return self;
 }

@@ -1,22 +1,15 @@
-#include "core/base/i18n.h"
-#include "ui/session/session-private.h"
+#include "ui/session/session.h"
+
+#include "ui/widgets/widgets.h"
 
 G_DEFINE_FINAL_TYPE(LtsSession, lts_session, G_TYPE_OBJECT)
 
-enum {
-  CHANGED,
-  FAILED,
-  MESSAGE,
-  N_SIGNALS
-};
-static guint signals[N_SIGNALS];
-
 void lts_session_emit(LtsSession *self, LtsChange changes) {
-  g_signal_emit(self, signals[CHANGED], 0, changes);
+  g_signal_emit_by_name(self, "changed", changes);
 }
 
 void lts_session_fail(LtsSession *self, const GError *error) {
-  g_signal_emit(self, signals[FAILED], 0, error);
+  g_signal_emit_by_name(self, "failed", error);
 }
 
 void lts_session_tell(LtsSession *self, const char *format, ...) {
@@ -24,15 +17,7 @@ void lts_session_tell(LtsSession *self, const char *format, ...) {
   va_start(arguments, format);
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  g_signal_emit(self, signals[MESSAGE], 0, text);
-}
-
-void lts_session_report_saving(LtsSession *self, const char *path, const GError *error) {
-  g_autofree char *name = g_path_get_basename(path);
-  if (error)
-    lts_session_fail(self, error);
-  else
-    lts_session_tell(self, _("Saved %s"), name);
+  g_signal_emit_by_name(self, "message", text);
 }
 
 LtsSelection lts_session_get_selection(LtsSession *self) {
@@ -59,38 +44,30 @@ void lts_session_travel(LtsSession *self, int step) {
   lts_session_emit(self, LTS_CHANGED_SELECTION);
 }
 
-const LtsTrail *lts_session_get_trail(LtsSession *self) {
-  return &self->trail;
+static LtsScene *keep_scene(LtsJob *job, LtsScene *scene) {
+  return scene ? lts_job_keep(job, lts_scene_ref(scene), lts_scene_unref) : NULL;
 }
 
-const LtsWorkspace *lts_session_get_workspace(LtsSession *self) {
-  return self->workspace;
-}
-
-LtsActivity *lts_session_get_activity(LtsSession *self) {
-  return self->activity;
-}
-
-void lts_session_start_build(LtsSession *self, const char *title, gpointer owner,
-                             const LtsActivityKind *kind, gpointer state) {
-  lts_activity_start_build(self->activity, title, owner, kind, state, self->workspace->path,
-                           self->settings);
+LtsJob *lts_session_new_job(LtsSession *self, gpointer owner, const LtsJobKind *kind,
+                            gpointer input) {
+  LtsJob *job = lts_job_new(owner, kind, input);
+  job->path = lts_job_keep(job, g_strdup(self->workspace->path), g_free);
+  job->scene = keep_scene(job, self->workspace->scene);
+  job->baseline = keep_scene(job, self->baseline);
+  job->selection = lts_session_get_selection(self);
+  job->module = lts_session_get_module(self);
+  job->settings = lts_job_keep(job, lts_settings_copy(self->settings), lts_settings_free);
+  return job;
 }
 
 LtsScene *lts_session_get_scene(LtsSession *self) {
   return self->workspace->scene;
 }
 
-LtsScene *lts_session_get_baseline(LtsSession *self) {
-  return self->baseline;
-}
-
 void lts_session_close(LtsSession *self) {
+  g_clear_handle_id(&self->timer, g_source_remove);
   lts_activity_abandon(self->activity);
-  lts_job_cancel(&self->checking);
-  lts_job_cancel(&self->loading);
-  lts_job_cancel(&self->loading_baseline);
-  lts_job_cancel(&self->forecasting);
+  lts_jobs_cancel(self, NULL);
 }
 
 static void finalize(GObject *object) {
@@ -107,12 +84,10 @@ static void finalize(GObject *object) {
 }
 
 static void lts_session_class_init(LtsSessionClass *class) {
-  static const char *const names[] = {"changed", "failed", "message"};
-  const GType types[] = {G_TYPE_UINT, G_TYPE_ERROR, G_TYPE_STRING};
   G_OBJECT_CLASS(class)->finalize = finalize;
-  for (guint i = 0; i < N_SIGNALS; i++)
-    signals[i] = g_signal_new(names[i], LTS_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                              G_TYPE_NONE, 1, types[i]);
+  lts_signal_new(class, "changed", G_TYPE_UINT);
+  lts_signal_new(class, "failed", G_TYPE_ERROR);
+  lts_signal_new(class, "message", G_TYPE_STRING);
 }
 
 static void lts_session_init(LtsSession *self) {

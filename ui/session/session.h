@@ -20,23 +20,37 @@ typedef enum {
   LTS_CHANGED_WHAT_IF = 1 << 5,
   LTS_CHANGED_TRUST = 1 << 6,
   LTS_CHANGED_PROFILE = 1 << 7,
-  LTS_CHANGED_ALL = (1 << 8) - 1,
+  LTS_CHANGED_INPUTS = 1 << 8,
+  LTS_CHANGED_ALL = (1 << 9) - 1,
   /* What a view gets instead of LTS_CHANGED_SELECTION after its own lts_view_select(). */
-  LTS_CHANGED_OWN_SELECTION = 1 << 8,
+  LTS_CHANGED_OWN_SELECTION = 1 << 9,
 } LtsChange;
+
+/* Only the files of this folder write to it. */
+struct _LtsSession {
+  GObject parent;
+  LtsWorkspace *workspace;
+  LtsActivity *activity;
+  LtsScene *baseline; /* NULL if there is none, or while it is being loaded. */
+  gboolean baseline_is_pinned;
+  LtsTrail trail;
+  LtsSettings *settings;  /* Those that the next build gets. */
+  LtsForecast *what_if;   /* NULL unless it is tweaked. It follows with a short delay. */
+  GArray *inline_tallies; /* Of the run on show; NULL until a prediction needs them. */
+  char *profile;
+  LtsProfileHealth *health; /* NULL without a profile, and while it is being read. */
+  gboolean inputs_changed;  /* Since the run on show, if that is the latest. */
+  guint timer;
+};
 
 /* Takes the workspace. */
 LtsSession *lts_session_new(LtsWorkspace *workspace);
 /* Cancels all that it has under way. */
 void lts_session_close(LtsSession *self);
-LtsActivity *lts_session_get_activity(LtsSession *self);
-/* Starts that activity, to build with the knobs as they are. */
-void lts_session_start_build(LtsSession *self, const char *title, gpointer owner,
-                             const LtsActivityKind *kind, gpointer state);
-const LtsWorkspace *lts_session_get_workspace(LtsSession *self);
+/* A job that knows the session as it is now. */
+LtsJob *lts_session_new_job(LtsSession *self, gpointer owner, const LtsJobKind *kind,
+                            gpointer input);
 LtsScene *lts_session_get_scene(LtsSession *self);
-/* NULL if there is none, or while it is being loaded. */
-LtsScene *lts_session_get_baseline(LtsSession *self);
 
 /* Reads the history again, and shows a run. What was on show becomes the baseline, unless one is
  * pinned. With `adopt`, the knobs go to the run's settings. */
@@ -50,12 +64,9 @@ LtsSelection lts_session_get_selection(LtsSession *self);
 /* The module in which the selection is best looked at, or LTS_NONE. */
 LtsModuleId lts_session_get_module(LtsSession *self);
 void lts_session_select(LtsSession *self, LtsSelection selection);
-const LtsTrail *lts_session_get_trail(LtsSession *self);
 /* One step back for -1, or forward for 1. */
 void lts_session_travel(LtsSession *self, int step);
 
-/* The settings that the next build gets. */
-const LtsSettings *lts_session_get_settings(LtsSession *self);
 void lts_session_set_settings(LtsSession *self, const LtsSettings *settings);
 void lts_session_set_mode(LtsSession *self, LtsMode mode);
 /* Applies one assignment, as lts_settings_assign() takes it. */
@@ -64,19 +75,21 @@ void lts_session_assign(LtsSession *self, const char *assignment);
 const LtsSettings *lts_session_get_run_settings(LtsSession *self);
 /* Whether the settings differ from the run's. */
 gboolean lts_session_is_tweaked(LtsSession *self);
-/* NULL unless the session is tweaked. It follows the settings with a short delay. */
-const LtsForecast *lts_session_get_what_if(LtsSession *self);
 /* The what-if's thin link if there is one, and otherwise the run's. */
 LtsThinLink *lts_session_get_link(LtsSession *self);
 
 /* The profile to hold runs against, in place of the one that the link line names. */
 void lts_session_set_profile(LtsSession *self, const char *path);
-/* NULL without a profile, and while it is being read. */
-const LtsProfileHealth *lts_session_get_health(LtsSession *self);
 gboolean lts_session_is_stale(LtsSession *self, LtsSymbolId symbol);
 
 void lts_session_fail(LtsSession *self, const GError *error);
-/* Says that a file was saved, or why not. */
-void lts_session_report_saving(LtsSession *self, const char *path, const GError *error);
 /* Emits "message" with a short sentence for the user. */
 void lts_session_tell(LtsSession *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* For the files of this folder. */
+void lts_session_emit(LtsSession *self, LtsChange changes);
+/* Brings the what-if up to date with the settings, in a job of this kind. */
+extern const LtsJobKind lts_forecasting;
+void lts_session_forecast(LtsSession *self);
+/* Brings the profile's health up to date with the run. */
+void lts_session_check_profile(LtsSession *self);

@@ -10,13 +10,6 @@
 #define APPLICATION_ID "org.ltoscope.Ltoscope"
 #define LARGE_TEXT_SCALE 1.25
 
-struct _LtsApplication {
-  AdwApplication parent;
-  GSettings *preferences;
-};
-
-G_DEFINE_FINAL_TYPE(LtsApplication, lts_application, ADW_TYPE_APPLICATION)
-
 /* The compiled schema lies beside the executable, so that it is found wherever that is. */
 static GSettings *open_preferences(void) {
   g_autofree char *compiled = lts_paths_dup_program("gschemas.compiled");
@@ -60,7 +53,7 @@ static void quit(GSimpleAction *action, GVariant *parameter, gpointer applicatio
     gtk_window_destroy(windows->data);
 }
 
-static void add_actions(LtsApplication *self) {
+static void add_actions(GApplication *self) {
   static const GActionEntry entries[] = {{"about", show_about}, {"quit", quit}};
   static const char *const accelerators[][3] = {
       {"app.quit", "<Control>q"},       {"app.large-text", "<Control><Shift>t"},
@@ -73,58 +66,51 @@ static void add_actions(LtsApplication *self) {
                                           &accelerators[i][1]);
 }
 
-static void offer_preference(LtsApplication *self, const char *key, void (*apply)(GSettings *)) {
-  g_autoptr(GAction) action = g_settings_create_action(self->preferences, key);
+static void offer_preference(GApplication *self, GSettings *preferences, const char *key,
+                             void (*apply)(GSettings *)) {
+  g_autoptr(GAction) action = g_settings_create_action(preferences, key);
   g_action_map_add_action(G_ACTION_MAP(self), action);
   g_autofree char *signal = g_strconcat("changed::", key, NULL);
-  g_signal_connect(self->preferences, signal, G_CALLBACK(apply), NULL);
-  apply(self->preferences);
+  g_signal_connect(preferences, signal, G_CALLBACK(apply), NULL);
+  apply(preferences);
 }
 
-static void startup(GApplication *application) {
-  LtsApplication *self = LTS_APPLICATION(application);
-  G_APPLICATION_CLASS(lts_application_parent_class)->startup(application);
+static void startup(GApplication *self, GSettings *preferences) {
   gtk_source_init();
-  self->preferences = open_preferences();
   add_actions(self);
-  offer_preference(self, "style", apply_style);
-  offer_preference(self, "large-text", apply_text_size);
+  offer_preference(self, preferences, "style", apply_style);
+  offer_preference(self, preferences, "large-text", apply_text_size);
 }
 
-static void activate(GApplication *application) {
-  gtk_window_present(GTK_WINDOW(
-      lts_window_new(GTK_APPLICATION(application), LTS_APPLICATION(application)->preferences)));
+static void activate(GApplication *application, GSettings *preferences) {
+  gtk_window_present(GTK_WINDOW(lts_window_new(GTK_APPLICATION(application), preferences)));
 }
 
-static void open_files(GApplication *application, GFile **files, int n_files, const char *hint) {
+static void open_files(GApplication *application, GFile **files, int n_files, const char *hint,
+                       GSettings *preferences) {
   for (int i = 0; i < n_files; i++) {
-    LtsWindow *window =
-        lts_window_new(GTK_APPLICATION(application), LTS_APPLICATION(application)->preferences);
+    LtsWindow *window = lts_window_new(GTK_APPLICATION(application), preferences);
     g_autofree char *name = g_file_get_parse_name(files[i]);
     lts_window_open(window, g_file_peek_path(files[i]) ? g_file_peek_path(files[i]) : name);
     gtk_window_present(GTK_WINDOW(window));
   }
 }
 
+/* The jobs have been cancelled, but a build has yet to mark its run and to clear up. */
 static void shut_down(GApplication *application) {
-  /* They have been cancelled, but a build has yet to mark its run and to clear up. */
-  while (lts_jobs_are_running())
+  while (lts_jobs_are_running(NULL, NULL))
     g_main_context_iteration(NULL, TRUE);
-  g_clear_object(&LTS_APPLICATION(application)->preferences);
-  G_APPLICATION_CLASS(lts_application_parent_class)->shutdown(application);
 }
-
-static void lts_application_class_init(LtsApplicationClass *class) {
-  G_APPLICATION_CLASS(class)->startup = startup;
-  G_APPLICATION_CLASS(class)->activate = activate;
-  G_APPLICATION_CLASS(class)->open = open_files;
-  G_APPLICATION_CLASS(class)->shutdown = shut_down;
-}
-
-static void lts_application_init(LtsApplication *self) {}
 
 /* Each start is a process of its own, since a build needs the environment of its terminal. */
 GApplication *lts_application_new(void) {
-  return g_object_new(LTS_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
-                      G_APPLICATION_NON_UNIQUE | G_APPLICATION_HANDLES_OPEN, NULL);
+  GApplication *self = G_APPLICATION(
+      adw_application_new(APPLICATION_ID, G_APPLICATION_NON_UNIQUE | G_APPLICATION_HANDLES_OPEN));
+  GSettings *preferences = open_preferences();
+  g_object_set_data_full(G_OBJECT(self), "preferences", preferences, g_object_unref);
+  g_signal_connect(self, "startup", G_CALLBACK(startup), preferences);
+  g_signal_connect(self, "activate", G_CALLBACK(activate), preferences);
+  g_signal_connect(self, "open", G_CALLBACK(open_files), preferences);
+  g_signal_connect(self, "shutdown", G_CALLBACK(shut_down), NULL);
+  return self;
 }

@@ -5,8 +5,8 @@
 struct _LtsLessonBar {
   GtkBox parent;
   LtsSession *session;
-  LtsLesson *lesson;
-  LtsExercise *exercise;
+  const LtsLesson *lesson;
+  const LtsExercise *exercise;
   GtkWidget *position;
   GtkWidget *text;
   guint step;
@@ -59,16 +59,7 @@ static void open_folder(GtkWidget *widget, const char *action, GVariant *paramet
   gtk_show_uri(GTK_WINDOW(gtk_widget_get_root(widget)), uri, GDK_CURRENT_TIME);
 }
 
-static void finalize(GObject *object) {
-  LtsLessonBar *self = LTS_LESSON_BAR(object);
-  g_object_unref(self->session);
-  lts_lesson_free(self->lesson);
-  lts_exercise_free(self->exercise);
-  G_OBJECT_CLASS(lts_lesson_bar_parent_class)->finalize(object);
-}
-
 static void lts_lesson_bar_class_init(LtsLessonBarClass *class) {
-  G_OBJECT_CLASS(class)->finalize = finalize;
   gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "lesson.back", NULL, move);
   gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "lesson.next", NULL, move);
   gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "lesson.folder", NULL, open_folder);
@@ -76,29 +67,22 @@ static void lts_lesson_bar_class_init(LtsLessonBarClass *class) {
 
 static void lts_lesson_bar_init(LtsLessonBar *self) {}
 
-void lts_lesson_bar_add(LtsWorkbench *workbench, LtsLesson *lesson, LtsExercise *exercise) {
+void lts_lesson_bar_add(LtsWorkbench *workbench, const LtsLesson *lesson,
+                        const LtsExercise *exercise, LtsJob *job) {
   LtsLessonBar *self =
       g_object_new(LTS_TYPE_LESSON_BAR, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   GtkWidget *bar = lts_named("lesson", lts_widget_style(GTK_WIDGET(self), "lesson"));
-  self->session = g_object_ref(lts_workbench_get_session(workbench));
+  g_object_set_data_full(G_OBJECT(self), "job", lts_job_ref(job), (GDestroyNotify)lts_job_unref);
+  self->session = lts_workbench_get_session(workbench);
   self->lesson = lesson;
   self->exercise = exercise;
-  GtkWidget *heading = lts_add(bar, lts_hbox_new(6, NULL));
-  lts_add_filling(heading, lts_paragraph_new(lesson->question, "heading"));
-  lts_widget_style(
-      lts_add(heading, lts_icon_button_new("folder-open-symbolic", _("Open the Lesson’s Sources"),
-                                           "lesson.folder")),
-      "flat small");
-  self->position = lts_widget_style(lts_add(heading, gtk_label_new(NULL)), "numeric dim-label");
-  lts_widget_style(lts_add(heading, lts_button_new(_("Previous"), "lesson.back")), "small");
-  lts_widget_style(lts_add(heading, lts_button_new(_("Next"), "lesson.next")),
-                   "small suggested-action");
-  lts_widget_add_shortcut(bar, "<Alt>Page_Up", "lesson.back");
-  lts_widget_add_shortcut(bar, "<Alt>Page_Down", "lesson.next");
+  g_autoptr(GtkBuilder) layout = lts_layout_load("shell/lesson-bar.ui");
+  lts_add(bar, lts_layout_get(layout, "heading"));
+  lts_label_set(lts_layout_get(layout, "question"), lesson->question);
+  self->position = lts_layout_get(layout, "position");
   self->text = lts_add(bar, lts_paragraph_new(NULL, NULL));
   lts_workbench_add_bar(workbench, bar);
-  g_signal_connect_object(self->session, "changed", G_CALLBACK(on_changed), self,
-                          G_CONNECT_SWAPPED);
+  lts_connect(self->session, "changed", G_CALLBACK(on_changed), self);
   if (exercise->profile)
     lts_session_set_profile(self->session, exercise->profile);
   go_to(self, 0);

@@ -8,5 +8,6 @@
 #define LTS_TYPE_LESSON_BAR (lts_lesson_bar_get_type())
 G_DECLARE_FINAL_TYPE(LtsLessonBar, lts_lesson_bar, LTS, LESSON_BAR, GtkBox)
 
-/* Takes the lesson and the exercise, and goes to the first step. */
-void lts_lesson_bar_add(LtsWorkbench *workbench, LtsLesson *lesson, LtsExercise *exercise);
+/* Goes to the first step. `job` is the one that keeps the lesson and the exercise. */
+void lts_lesson_bar_add(LtsWorkbench *workbench, const LtsLesson *lesson,
+                        const LtsExercise *exercise, LtsJob *job);

@@ -1,7 +1,7 @@
 #include "ui/shell/record-dialog.h"
 
 #include "core/capture/recording.h"
-#include "ui/shell/progress-line.h"
+#include "ui/shell/bars.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"
 
@@ -11,7 +11,7 @@ struct _LtsRecordDialog {
   GStrv paths;      /* The folder, or the files. */
   GPtrArray *links; /* LtsRecipe, while the user is to choose one. */
   LtsActivity *activity;
-  AdwPreferencesGroup *form;
+  GtkWidget *form;
   GtkWidget *command;
   AdwActionRow *place;
   GtkWidget *several;
@@ -19,8 +19,6 @@ struct _LtsRecordDialog {
 };
 
 G_DEFINE_FINAL_TYPE(LtsRecordDialog, lts_record_dialog, ADW_TYPE_WINDOW)
-
-static guint recorded_signal;
 
 typedef struct {
   LtsRecordSource source;
@@ -30,6 +28,7 @@ typedef struct {
   guint choice;
   char *workspace; /* Set once a link has been saved. */
   char *caveat;
+  char *replacement;
 } Recording;
 
 /* The command line's advice for such a folder is of no use here. */
@@ -41,44 +40,46 @@ static gboolean check_folder(const char *folder, GError **error) {
                   folder);
 }
 
-static GPtrArray *find_links(const Recording *job, LtsCache *cache, GCancellable *cancellable,
+static GPtrArray *find_links(const Recording *request, LtsCache *cache, GCancellable *cancellable,
                              GError **error) {
-  if (job->source == LTS_RECORD_FOLDER)
-    return check_folder(job->paths[0], error)
-               ? lts_record_from(job->paths[0], NULL, cache, cancellable, error)
+  if (request->source == LTS_RECORD_FOLDER)
+    return check_folder(request->paths[0], error)
+               ? lts_record_from(request->paths[0], NULL, cache, cancellable, error)
                : NULL;
-  if (job->source == LTS_RECORD_FILES)
-    return lts_record_files((const char *const *)job->paths, cache, cancellable, error);
-  LtsRecordRequest request = {
-      .command = {(const char *[]){"sh", "-c", job->command, NULL}, job->paths[0], .quiet = TRUE}};
-  return lts_record_command(&request, cache, cancellable, error);
+  if (request->source == LTS_RECORD_FILES)
+    return lts_record_files((const char *const *)request->paths, cache, cancellable, error);
+  LtsRecordRequest watched = {.command = {(const char *[]){"sh", "-c", request->command, NULL},
+                                          request->paths[0], .quiet = TRUE}};
+  return lts_record_command(&watched, cache, cancellable, error);
 }
 
-static gboolean save_link(Recording *job, LtsCache *cache, GCancellable *cancellable,
-                          GError **error) {
-  LtsRecipe *recipe = job->links->pdata[job->choice];
-  g_autoptr(LtsRecording) recording = lts_recording_new(recipe, cache, cancellable, error);
+static gboolean save_link(LtsJob *job, LtsCache *cache, GError **error) {
+  Recording *request = job->input;
+  LtsRecipe *recipe = request->links->pdata[request->choice];
+  g_autoptr(LtsRecording) recording = lts_recording_new(recipe, cache, job->cancellable, error);
   if (!recording)
     return FALSE;
-  g_autofree char *folder =
-      job->source == LTS_RECORD_FILES ? g_path_get_dirname(job->paths[0]) : g_strdup(job->paths[0]);
+  g_autofree char *folder = request->source == LTS_RECORD_FILES
+                                ? g_path_get_dirname(request->paths[0])
+                                : g_strdup(request->paths[0]);
   g_autofree char *output = g_path_get_basename(recording->line->output);
-  job->workspace = g_strdup_printf("%s/%s.ltoscope", folder, output);
-  job->caveat = g_strdup(recording->caveat);
-  g_autoptr(LtsStore) store = lts_store_open(job->workspace, LTS_STORE_CREATE, error);
+  request->workspace = lts_job_keep(job, g_strdup_printf("%s/%s.ltoscope", folder, output), g_free);
+  request->caveat = lts_job_keep(job, g_strdup(recording->caveat), g_free);
+  g_autoptr(LtsStore) store = lts_store_open(request->workspace, LTS_STORE_CREATE, error);
+  g_autoptr(LtsRecipe) earlier = store ? lts_store_load_recipe(store, NULL) : NULL;
+  request->replacement = lts_job_keep(job, lts_recording_dup_replacement(recipe, earlier), g_free);
   return store && lts_store_save_recipe(store, recipe, error);
 }
 
-static gboolean record(gpointer state, LtsStore *store, LtsBuild *build, GCancellable *cancellable,
-                       GError **error) {
-  Recording *job = state;
+static gpointer record(LtsJob *job, GError **error) {
+  Recording *request = job->input;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
-  if (!cache)
-    return FALSE;
-  if (job->links)
-    return save_link(job, cache, cancellable, error);
-  job->links = find_links(job, cache, cancellable, error);
-  return job->links && (job->links->len > 1 || save_link(job, cache, cancellable, error));
+  if (cache && !request->links) {
+    request->links = find_links(request, cache, job->cancellable, error);
+    if (lts_job_keep(job, request->links, g_ptr_array_unref) && request->links->len > 1)
+      return request;
+  }
+  return cache && request->links && save_link(job, cache, error) ? request : NULL;
 }
 
 static void offer_links(LtsRecordDialog *self, GPtrArray *links) {
@@ -94,38 +95,31 @@ static void offer_links(LtsRecordDialog *self, GPtrArray *links) {
     gtk_widget_child_focus(self->list, GTK_DIR_TAB_FORWARD);
 }
 
-static void show_result(gpointer owner, gpointer state, gboolean finished, const GError *error) {
-  LtsRecordDialog *self = owner;
-  const Recording *job = state;
-  if (error)
-    lts_dialog_tell(self, _("Nothing Was Recorded"), error->message);
-  if (!finished)
+static void show_result(gpointer self, LtsJob *job) {
+  const Recording *result = job->result;
+  if (job->error)
+    lts_dialog_tell(self, _("Nothing Was Recorded"), job->error->message);
+  if (result && !result->workspace)
+    offer_links(self, result->links);
+  if (!result || !result->workspace)
     return;
-  if (!job->workspace) {
-    offer_links(self, job->links);
-    return;
-  }
-  g_signal_emit(self, recorded_signal, 0, job->workspace);
-  if (job->caveat)
-    lts_dialog_tell(gtk_window_get_transient_for(owner), _("Recorded, With a Caveat"), job->caveat);
-  gtk_window_destroy(owner);
-}
-
-static void free_recording(gpointer state) {
-  Recording *job = state;
-  g_strfreev(job->paths);
-  g_free(job->command);
-  g_clear_pointer(&job->links, g_ptr_array_unref);
-  g_free(job->workspace);
-  g_free(job->caveat);
-  g_free(job);
+  GtkWindow *parent = gtk_window_get_transient_for(self);
+  g_signal_emit_by_name(self, "recorded", result->workspace);
+  if (result->replacement)
+    lts_dialog_tell(parent, _("Recorded, in Place of Another Program"), result->replacement);
+  if (result->caveat)
+    lts_dialog_tell(parent, _("Recorded, With a Caveat"), result->caveat);
+  gtk_window_destroy(self);
 }
 
 static void start_recording(LtsRecordDialog *self, GPtrArray *links, guint choice) {
-  static const LtsActivityKind kind = {record, show_result, free_recording};
-  Recording job = {self->source, g_strdupv(self->paths),
-                   g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->command))), links, choice};
-  lts_activity_start(self->activity, _("Recording"), self, &kind, g_memdup2(&job, sizeof job));
+  static const LtsJobKind kind = {record, show_result};
+  LtsJob *job = lts_job_new(self, &kind, g_new(Recording, 1));
+  *(Recording *)job->input = (Recording){
+      self->source, lts_job_keep(job, g_strdupv(self->paths), g_strfreev),
+      lts_job_keep(job, g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->command))), g_free),
+      links ? lts_job_keep(job, g_ptr_array_ref(links), g_ptr_array_unref) : NULL, choice};
+  lts_activity_start(self->activity, _("Recording"), job);
 }
 
 static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
@@ -134,12 +128,12 @@ static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
 }
 
 static void on_link_chosen(LtsRecordDialog *self, GtkListBoxRow *row) {
-  if (!lts_activity_is_busy(self->activity))
-    start_recording(self, g_ptr_array_ref(self->links), (guint)gtk_list_box_row_get_index(row));
+  if (!self->activity->job)
+    start_recording(self, self->links, (guint)gtk_list_box_row_get_index(row));
 }
 
 static void update(LtsRecordDialog *self) {
-  gboolean is_idle = !lts_activity_is_busy(self->activity);
+  gboolean is_idle = !self->activity->job;
   gboolean has_command =
       self->source != LTS_RECORD_COMMAND || *gtk_editable_get_text(GTK_EDITABLE(self->command));
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "record.choose", is_idle);
@@ -185,52 +179,25 @@ static void lts_record_dialog_class_init(LtsRecordDialogClass *class) {
   gtk_widget_class_install_action(widget_class, "record.start", NULL, start);
   gtk_widget_class_install_action(widget_class, "record.choose", NULL, choose);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-  recorded_signal = g_signal_new("recorded", LTS_TYPE_RECORD_DIALOG, G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
-}
-
-static AdwPreferencesGroup *new_form(LtsRecordDialog *self) {
-  AdwPreferencesGroup *form = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "name", "form", NULL);
-  self->command =
-      g_object_new(ADW_TYPE_ENTRY_ROW, "title", _("Command"), "activates-default", TRUE, NULL);
-  adw_preferences_group_add(form, self->command);
-  GtkWidget *button = lts_button_new(_("_Choose…"), "record.choose");
-  self->place = g_object_new(ADW_TYPE_ACTION_ROW, "name", "place", "subtitle-lines", 3,
-                             "activatable-widget", button, NULL);
-  adw_preferences_row_set_use_markup(ADW_PREFERENCES_ROW(self->place), FALSE);
-  adw_action_row_add_suffix(self->place, button);
-  adw_preferences_group_add(form, GTK_WIDGET(self->place));
-  return form;
-}
-
-static GtkWidget *new_page(LtsRecordDialog *self) {
-  self->form = new_form(self);
-  self->several = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "name", "several", "title",
-                               _("Which Link?"), "description",
-                               _("The build has several links with link-time optimization."), NULL);
-  self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
-  adw_preferences_group_add(ADW_PREFERENCES_GROUP(self->several),
-                            lts_widget_style(self->list, "boxed-list"));
-  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE(adw_preferences_page_new());
-  adw_preferences_page_add(page, self->form);
-  adw_preferences_page_add(page, ADW_PREFERENCES_GROUP(self->several));
-  return GTK_WIDGET(page);
+  lts_signal_new(class, "recorded", G_TYPE_STRING);
 }
 
 static void lts_record_dialog_init(LtsRecordDialog *self) {
-  self->activity = g_object_new(LTS_TYPE_ACTIVITY, NULL);
-  GtkWidget *content = lts_vbox_new(0, NULL);
-  GtkWidget *button =
-      lts_widget_style(lts_button_new(_("_Record"), "record.start"), "suggested-action");
-  adw_header_bar_pack_start(ADW_HEADER_BAR(lts_add(content, adw_header_bar_new())), button);
-  lts_add_filling(content, new_page(self));
-  lts_add(content, lts_widget_style(lts_progress_line_new(self->activity), "toolbar status-bar"));
+  g_autoptr(GtkBuilder) layout = lts_layout_load("shell/record-dialog.ui");
+  self->activity =
+      lts_connect(g_object_new(LTS_TYPE_ACTIVITY, NULL), "changed", G_CALLBACK(update), self);
+  self->form = lts_layout_get(layout, "form");
+  self->command =
+      lts_connect(lts_layout_get(layout, "command"), "changed", G_CALLBACK(update), self);
+  self->place = lts_layout_get(layout, "place");
+  self->several = lts_layout_get(layout, "several");
+  self->list = lts_connect(lts_layout_get(layout, "list"), "row-activated",
+                           G_CALLBACK(on_link_chosen), self);
+  lts_progress_bar_follow(lts_layout_get(layout, "progress"), self->activity);
   g_object_set(self, "title", _("Record a Link"), "modal", TRUE, "destroy-with-parent", TRUE,
-               "default-width", 640, "default-height", 440, "content", content, "default-widget",
-               button, NULL);
-  g_signal_connect_object(self->activity, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_swapped(self->command, "changed", G_CALLBACK(update), self);
-  g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_link_chosen), self);
+               "default-width", 640, "default-height", 440, "content",
+               lts_layout_get(layout, "content"), "default-widget", lts_layout_get(layout, "start"),
+               NULL);
 }
 
 GtkWindow *lts_record_dialog_new(GtkWindow *parent, LtsRecordSource source,
@@ -246,7 +213,7 @@ GtkWindow *lts_record_dialog_new(GtkWindow *parent, LtsRecordSource source,
   };
   LtsRecordDialog *self = g_object_new(LTS_TYPE_RECORD_DIALOG, "transient-for", parent, NULL);
   self->source = source;
-  adw_preferences_group_set_description(self->form, _(explanations[source]));
+  g_object_set(self->form, "description", _(explanations[source]), NULL);
   adw_preferences_row_set_title(ADW_PREFERENCES_ROW(self->place),
                                 source == LTS_RECORD_FILES ? _("Files") : _("Folder"));
   gtk_widget_set_visible(self->command, source == LTS_RECORD_COMMAND);

@@ -5,19 +5,17 @@
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/words.h"
 
-struct _LtsRunPicker {
-  AdwBin parent;
+typedef struct {
   LtsSession *session;
   LtsPick pick;
-  GtkDropDown *choice;
   GListStore *rows; /* LtsRow: a title and a description, and the run's number as `id`. */
   gboolean is_updating;
-};
+} Picker;
 
-G_DEFINE_FINAL_TYPE(LtsRunPicker, lts_run_picker, ADW_TYPE_BIN)
+#define PICKER_KEY "lts-picker"
 
 /* A drop-down makes widgets for each new row at once, so the oldest runs keep theirs. */
-static void replace_rows(LtsRunPicker *self, const GPtrArray *rows) {
+static void replace_rows(Picker *self, const GPtrArray *rows) {
   guint n_old = g_list_model_get_n_items(G_LIST_MODEL(self->rows)), n_new = rows->len;
   for (; n_old > 0 && n_new > 0; n_old--, n_new--) {
     g_autoptr(LtsRow) old = g_list_model_get_item(G_LIST_MODEL(self->rows), n_old - 1);
@@ -27,8 +25,8 @@ static void replace_rows(LtsRunPicker *self, const GPtrArray *rows) {
   g_list_store_splice(self->rows, 0, n_old, rows->pdata, n_new);
 }
 
-static void list_runs(LtsRunPicker *self) {
-  const GPtrArray *history = lts_session_get_workspace(self->session)->history;
+static void list_runs(Picker *self) {
+  const GPtrArray *history = self->session->workspace->history;
   g_autoptr(GPtrArray) rows = lts_row_array_new();
   for (guint i = history->len; i-- > 0;) {
     const LtsRunInfo *info = history->pdata[i];
@@ -47,14 +45,15 @@ static void list_runs(LtsRunPicker *self) {
   replace_rows(self, rows);
 }
 
-static void update(LtsRunPicker *self, LtsChange changes) {
+static void update(GtkDropDown *choice, LtsChange changes) {
+  Picker *self = g_object_get_data(G_OBJECT(choice), PICKER_KEY);
   if (!(changes & (LTS_CHANGED_HISTORY | LTS_CHANGED_BASELINE)))
     return;
   self->is_updating = TRUE;
   if (changes & LTS_CHANGED_HISTORY)
     list_runs(self);
-  const LtsScene *scene = self->pick == LTS_PICK_RUN ? lts_session_get_scene(self->session)
-                                                     : lts_session_get_baseline(self->session);
+  const LtsScene *scene =
+      self->pick == LTS_PICK_RUN ? lts_session_get_scene(self->session) : self->session->baseline;
   guint n_rows = g_list_model_get_n_items(G_LIST_MODEL(self->rows));
   guint position = n_rows ? 0 : GTK_INVALID_LIST_POSITION;
   for (guint i = 0; scene && i < n_rows; i++) {
@@ -62,13 +61,13 @@ static void update(LtsRunPicker *self, LtsChange changes) {
     if (row->id == scene->run->info->id)
       position = i;
   }
-  gtk_drop_down_set_selected(self->choice, position);
-  gtk_widget_set_visible(GTK_WIDGET(self), scene != NULL);
+  gtk_drop_down_set_selected(choice, position);
+  gtk_widget_set_visible(GTK_WIDGET(choice), scene != NULL);
   self->is_updating = FALSE;
 }
 
-static void on_selected(LtsRunPicker *self) {
-  const LtsRow *row = gtk_drop_down_get_selected_item(self->choice);
+static void on_selected(GtkDropDown *choice, GParamSpec *property, const Picker *self) {
+  const LtsRow *row = gtk_drop_down_get_selected_item(choice);
   if (self->is_updating || !row)
     return;
   if (self->pick == LTS_PICK_RUN)
@@ -100,33 +99,14 @@ static GtkListItemFactory *new_factory(gboolean is_in_list) {
   return factory;
 }
 
-static void dispose(GObject *object) {
-  LTS_RUN_PICKER(object)->is_updating = TRUE;
-  g_clear_object(&LTS_RUN_PICKER(object)->session);
-  G_OBJECT_CLASS(lts_run_picker_parent_class)->dispose(object);
-}
-
-static void lts_run_picker_class_init(LtsRunPickerClass *class) {
-  G_OBJECT_CLASS(class)->dispose = dispose;
-}
-
-static void lts_run_picker_init(LtsRunPicker *self) {
+void lts_run_picker_follow(GtkDropDown *choice, LtsSession *session, LtsPick pick) {
   g_autoptr(GtkListItemFactory) in_button = new_factory(FALSE);
   g_autoptr(GtkListItemFactory) in_list = new_factory(TRUE);
-  self->rows = g_list_store_new(LTS_TYPE_ROW);
-  self->choice = GTK_DROP_DOWN(gtk_drop_down_new(G_LIST_MODEL(self->rows), NULL));
-  g_object_set(self->choice, "factory", in_button, "list-factory", in_list, NULL);
-  g_signal_connect_swapped(self->choice, "notify::selected", G_CALLBACK(on_selected), self);
-  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->choice));
-}
-
-GtkWidget *lts_run_picker_new(LtsSession *session, LtsPick pick) {
-  LtsRunPicker *self = g_object_new(LTS_TYPE_RUN_PICKER, NULL);
-  const char *name = pick == LTS_PICK_RUN ? _("The run on show") : _("The run to compare it with");
-  self->session = g_object_ref(session);
-  self->pick = pick;
-  gtk_widget_set_tooltip_text(lts_widget_label(GTK_WIDGET(self->choice), name), name);
-  g_signal_connect_object(session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  update(self, LTS_CHANGED_ALL);
-  return GTK_WIDGET(self);
+  g_autoptr(GListStore) rows = g_list_store_new(LTS_TYPE_ROW);
+  Picker *self = g_memdup2(&(Picker){session, pick, rows}, sizeof(Picker));
+  g_object_set_data_full(G_OBJECT(choice), PICKER_KEY, self, g_free);
+  g_object_set(choice, "factory", in_button, "list-factory", in_list, "model", rows, NULL);
+  g_signal_connect(choice, "notify::selected", G_CALLBACK(on_selected), self);
+  lts_connect(session, "changed", G_CALLBACK(update), choice);
+  update(choice, LTS_CHANGED_ALL);
 }

@@ -8,7 +8,7 @@
 #define LTS_TYPE_SEARCH (lts_search_get_type())
 G_DECLARE_FINAL_TYPE(LtsSearch, lts_search, LTS, SEARCH, GtkWidget)
 
-/* It emits "finished" when the user has chosen or given up. */
+/* When the user has chosen or given up, it activates "workbench.focus-view". */
 GtkWidget *lts_search_new(LtsSession *session);
 /* How many matches are on show. */
 guint lts_search_count_matches(LtsSearch *self);

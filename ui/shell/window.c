@@ -2,7 +2,6 @@
 
 #include "core/lessons/demo.h"
 #include "ui/shell/lesson-bar.h"
-#include "ui/shell/menus.h"
 #include "ui/shell/record-dialog.h"
 #include "ui/shell/start-page.h"
 #include "ui/shell/workbench.h"
@@ -18,13 +17,17 @@ struct _LtsWindow {
 G_DEFINE_FINAL_TYPE(LtsWindow, lts_window, ADW_TYPE_APPLICATION_WINDOW)
 
 typedef struct {
-  char *path; /* Of a workspace or a lesson; NULL for the demo. */
   gboolean is_lesson;
   gboolean builds; /* It has just been recorded. */
   LtsLesson *lesson;
   LtsExercise *exercise;
-  LtsWorkspace *workspace;
 } Opening;
+
+/* The application reads it from menus.ui. */
+static GMenuModel *get_menu(void) {
+  return G_MENU_MODEL(
+      gtk_application_get_menu_by_id(GTK_APPLICATION(g_application_get_default()), "main-menu"));
+}
 
 static void set_page(LtsWindow *self, GtkWidget *page, const char *title) {
   gtk_root_set_focus(GTK_ROOT(self), NULL);
@@ -34,77 +37,66 @@ static void set_page(LtsWindow *self, GtkWidget *page, const char *title) {
 
 static void show_start_page(GtkWidget *widget, const char *action, GVariant *parameter) {
   LtsWindow *self = LTS_WINDOW(widget);
-  set_page(self, lts_start_page_new(self->activity, self->preferences), "ltoscope");
+  set_page(self, lts_start_page_new(self->activity, self->preferences, get_menu()), "ltoscope");
 }
 
 static void show_shortcuts(GtkWidget *widget, const char *action, GVariant *parameter) {
-  lts_shortcuts_present(GTK_WINDOW(widget));
+  g_autoptr(GtkBuilder) layout = lts_layout_load("shell/shortcuts.ui");
+  gtk_window_set_transient_for(lts_layout_get(layout, "window"), GTK_WINDOW(widget));
+  gtk_window_present(lts_layout_get(layout, "window"));
 }
 
-static LtsWorkspace *prepare_demo(const LtsBuild *build, GCancellable *cancellable,
-                                  GError **error) {
-  g_autoptr(LtsDemo) demo =
-      lts_demo_prepare(NULL, build->progress, build->data, cancellable, error);
-  return demo ? lts_workspace_load(demo->workspace, LTS_LATEST_RUN, NULL, error) : NULL;
+/* The job's path is a workspace's or a lesson's, or NULL for the demo. */
+static gpointer prepare(LtsJob *job, GError **error) {
+  Opening *opening = job->input;
+  LtsProgressFunc progress = job->build.progress;
+  const char *path = job->path;
+  g_autoptr(LtsDemo) demo = NULL;
+  if (!path) {
+    demo = lts_demo_prepare(NULL, progress, job, job->cancellable, error);
+    path = demo ? demo->workspace : NULL;
+  } else if (opening->is_lesson) {
+    opening->lesson = lts_job_keep(job, lts_lesson_load(path, error), lts_lesson_free);
+    if (opening->lesson)
+      opening->exercise =
+          lts_lesson_prepare(opening->lesson, NULL, progress, job, job->cancellable, error);
+    path = lts_job_keep(job, opening->exercise, lts_exercise_free) ? opening->exercise->workspace
+                                                                   : NULL;
+  }
+  gint64 run = opening->exercise ? opening->exercise->runs[0] : LTS_LATEST_RUN;
+  return path ? lts_workspace_load(path, run, NULL, error) : NULL;
 }
 
-static LtsWorkspace *prepare_lesson(Opening *job, const LtsBuild *build, GCancellable *cancellable,
-                                    GError **error) {
-  job->lesson = lts_lesson_load(job->path, error);
-  job->exercise = job->lesson ? lts_lesson_prepare(job->lesson, NULL, build->progress, build->data,
-                                                   cancellable, error)
-                              : NULL;
-  return job->exercise
-             ? lts_workspace_load(job->exercise->workspace, job->exercise->runs[0], NULL, error)
-             : NULL;
-}
-
-static gboolean prepare(gpointer state, LtsStore *store, LtsBuild *build, GCancellable *cancellable,
-                        GError **error) {
-  Opening *job = state;
-  job->workspace = !job->path       ? prepare_demo(build, cancellable, error)
-                   : job->is_lesson ? prepare_lesson(job, build, cancellable, error)
-                                    : lts_workspace_load(job->path, LTS_LATEST_RUN, NULL, error);
-  return job->workspace && !g_cancellable_set_error_if_cancelled(cancellable, error);
-}
-
-static void show_workspace(gpointer owner, gpointer state, gboolean finished, const GError *error) {
+static void show_workspace(gpointer owner, LtsJob *job) {
   LtsWindow *self = owner;
-  Opening *job = state;
-  if (error)
-    lts_dialog_show_error(self, error);
-  if (!finished)
+  const Opening *opening = job->input;
+  const LtsWorkspace *workspace = job->result;
+  if (job->error)
+    lts_dialog_show_error(self, job->error);
+  if (!workspace || g_cancellable_is_cancelled(job->cancellable))
     return;
-  if (!job->is_lesson)
-    lts_start_page_remember(self->preferences, job->workspace->path);
-  g_autofree char *title = g_filename_display_basename(job->workspace->path);
-  GtkWidget *workbench = lts_workbench_new(g_steal_pointer(&job->workspace), self->preferences);
-  set_page(self, workbench, job->lesson ? job->lesson->title : title);
-  if (job->lesson)
-    lts_lesson_bar_add(LTS_WORKBENCH(workbench), g_steal_pointer(&job->lesson),
-                       g_steal_pointer(&job->exercise));
+  if (!opening->lesson)
+    lts_start_page_remember(self->preferences, workspace->path);
+  g_autofree char *title = g_filename_display_basename(workspace->path);
+  GtkWidget *workbench =
+      lts_workbench_new(g_steal_pointer(&job->result), self->preferences, get_menu());
+  set_page(self, workbench, opening->lesson ? opening->lesson->title : title);
+  if (opening->lesson)
+    lts_lesson_bar_add(LTS_WORKBENCH(workbench), opening->lesson, opening->exercise, job);
   gtk_widget_activate_action(workbench, "workbench.focus-view", NULL);
-  if (job->builds)
+  if (opening->builds)
     gtk_widget_activate_action(workbench, "session.rebuild", NULL);
 }
 
-static void free_opening(gpointer state) {
-  Opening *job = state;
-  g_free(job->path);
-  g_clear_pointer(&job->lesson, lts_lesson_free);
-  g_clear_pointer(&job->exercise, lts_exercise_free);
-  g_clear_pointer(&job->workspace, lts_workspace_free);
-  g_free(job);
-}
-
-static void start_opening(LtsWindow *self, const char *title, Opening job) {
-  static const LtsActivityKind kind = {prepare, show_workspace, free_opening};
-  lts_activity_abandon(self->activity);
-  lts_activity_start(self->activity, title, self, &kind, g_memdup2(&job, sizeof job));
+static void start_opening(LtsWindow *self, const char *title, const char *path, Opening opening) {
+  static const LtsJobKind kind = {prepare, show_workspace, 0, (GDestroyNotify)lts_workspace_free};
+  LtsJob *job = lts_job_new(self, &kind, g_memdup2(&opening, sizeof opening));
+  job->path = lts_job_keep(job, g_strdup(path), g_free);
+  lts_activity_start(self->activity, title, job);
 }
 
 void lts_window_open(LtsWindow *self, const char *path) {
-  start_opening(self, _("Opening the workspace"), (Opening){g_strdup(path)});
+  start_opening(self, _("Opening the workspace"), path, (Opening){0});
 }
 
 static void open_chosen(gpointer self, const char *const *paths) {
@@ -120,21 +112,21 @@ static void open_recent(GtkWidget *widget, const char *action, GVariant *path) {
 }
 
 static void open_lesson(GtkWidget *widget, const char *action, GVariant *folder) {
-  start_opening(LTS_WINDOW(widget), _("Building the lesson"),
-                (Opening){g_variant_dup_bytestring(folder, NULL), .is_lesson = TRUE});
+  start_opening(LTS_WINDOW(widget), _("Building the lesson"), g_variant_get_bytestring(folder),
+                (Opening){.is_lesson = TRUE});
 }
 
 static void open_demo(GtkWidget *widget, const char *action, GVariant *parameter) {
-  start_opening(LTS_WINDOW(widget), _("Building the demo"), (Opening){NULL});
+  start_opening(LTS_WINDOW(widget), _("Building the demo"), NULL, (Opening){0});
 }
 
 static void on_recorded(LtsWindow *self, const char *path) {
-  start_opening(self, _("Opening the workspace"), (Opening){g_strdup(path), .builds = TRUE});
+  start_opening(self, _("Opening the workspace"), path, (Opening){.builds = TRUE});
 }
 
 static void show_record_dialog(LtsWindow *self, LtsRecordSource source, const char *const *paths) {
   GtkWindow *dialog = lts_record_dialog_new(GTK_WINDOW(self), source, paths);
-  g_signal_connect_object(dialog, "recorded", G_CALLBACK(on_recorded), self, G_CONNECT_SWAPPED);
+  lts_connect(dialog, "recorded", G_CALLBACK(on_recorded), self);
   gtk_window_present(dialog);
 }
 

@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(LtsWorkbench, lts_workbench, LTS, WORKBENCH, GtkBox)
 
 /* Takes the workspace. `preferences` remember the layout. */
-GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences);
+GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GMenuModel *menu);
 /* Puts a bar above the views. */
 void lts_workbench_add_bar(LtsWorkbench *self, GtkWidget *bar);
 LtsSession *lts_workbench_get_session(LtsWorkbench *self);

@@ -7,26 +7,17 @@
 #define SHORTEST_VIEW_SECONDS 1e-4
 
 struct _LtsLanes {
-  GtkWidget parent;
+  LtsDrawing parent;
   GPtrArray *titles;
   GArray *bars; /* LtsBar */
   double total; /* These are seconds. */
   double from;
   double span;
-  double from_before_drag;
   LtsBox area; /* Of all lanes, as last drawn. */
-  double pointer;
   guint32 selected;
 };
 
-G_DEFINE_FINAL_TYPE(LtsLanes, lts_lanes, GTK_TYPE_WIDGET)
-
-enum {
-  CHOSEN,
-  ACTIVATED,
-  N_SIGNALS
-};
-static guint signals[N_SIGNALS];
+G_DEFINE_FINAL_TYPE(LtsLanes, lts_lanes, LTS_TYPE_DRAWING)
 
 static double to_x(const LtsLanes *self, double seconds) {
   return self->area.x + (seconds - self->from) / self->span * self->area.width;
@@ -102,13 +93,22 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
     paint_bar(self, &painter, &g_array_index(self->bars, LtsBar, i));
 }
 
-static const LtsBar *find_bar(const LtsLanes *self, LtsXy point) {
+static guint32 find(gpointer drawing, LtsXy point) {
+  const LtsLanes *self = drawing;
   for (guint i = self->bars->len; i-- > 0;) {
     const LtsBar *bar = &g_array_index(self->bars, LtsBar, i);
     if (bar->description && lts_box_contains(locate(self, bar), point))
-      return bar;
+      return i;
   }
-  return NULL;
+  return LTS_NONE;
+}
+
+static char *describe(gpointer self, guint32 item) {
+  return g_strdup(g_array_index(LTS_LANES(self)->bars, LtsBar, item).description);
+}
+
+static guint32 get_id(gpointer self, guint32 item) {
+  return g_array_index(LTS_LANES(self)->bars, LtsBar, item).id;
 }
 
 static void show_from(LtsLanes *self, double from) {
@@ -116,52 +116,23 @@ static void show_from(LtsLanes *self, double from) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-/* `anchor` is the share of the width that stays where it is. */
-static void zoom_at(LtsLanes *self, double factor, double anchor) {
+static void zoom(gpointer drawing, double factor, LtsXy at) {
+  LtsLanes *self = drawing;
+  double anchor = (at.x - self->area.x) / MAX(self->area.width, 1);
   double fixed = self->from + anchor * self->span;
   self->span =
       factor > 0 ? MIN(MAX(self->span / factor, SHORTEST_VIEW_SECONDS), self->total) : self->total;
   show_from(self, fixed - anchor * self->span);
 }
 
-static void on_motion(LtsLanes *self, double x, double y) {
-  const LtsBar *bar = find_bar(self, (LtsXy){x, y});
-  self->pointer = x;
-  lts_widget_describe(GTK_WIDGET(self), bar ? bar->description : NULL);
+static void pan(gpointer drawing, LtsXy by) {
+  LtsLanes *self = drawing;
+  show_from(self, self->from - by.x / MAX(self->area.width, 1) * self->span);
 }
 
-static gboolean on_scroll(LtsLanes *self, double dx, double dy, GtkEventControllerScroll *scroll) {
-  double notch = gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_WHEEL ? 1 : 0.05;
-  zoom_at(self, pow(1.25, -dy * notch), (self->pointer - self->area.x) / MAX(self->area.width, 1));
-  show_from(self, self->from + dx * notch * self->span / 10);
+static gboolean move(gpointer self, LtsXy towards, gboolean with_shift) {
+  pan(self, (LtsXy){-towards.x * LTS_LANES(self)->area.width / 5});
   return TRUE;
-}
-
-static void on_drag_begin(LtsLanes *self) {
-  self->from_before_drag = self->from;
-}
-
-static void on_drag(LtsLanes *self, double dx) {
-  show_from(self, self->from_before_drag - dx / MAX(self->area.width, 1) * self->span);
-}
-
-static void on_click(LtsLanes *self, int n_presses, double x, double y) {
-  gtk_widget_grab_focus(GTK_WIDGET(self));
-  const LtsBar *bar = find_bar(self, (LtsXy){x, y});
-  if (bar && bar->id != LTS_NONE)
-    g_signal_emit(self, signals[n_presses == 2 ? ACTIVATED : CHOSEN], 0, bar->id);
-}
-
-static gboolean on_key(LtsLanes *self, guint key, guint code, GdkModifierType state) {
-  if (state & GDK_ALT_MASK || (key != GDK_KEY_Left && key != GDK_KEY_Right))
-    return FALSE;
-  show_from(self, self->from + self->span / (key == GDK_KEY_Left ? -5 : 5));
-  return TRUE;
-}
-
-static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
-                    int *natural, int *minimum_baseline, int *natural_baseline) {
-  *minimum = *natural = (int)(8 * lts_widget_get_em(widget));
 }
 
 static void clear_bar(gpointer data) {
@@ -178,37 +149,20 @@ static void finalize(GObject *object) {
 static void lts_lanes_class_init(LtsLanesClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   GTK_WIDGET_CLASS(class)->snapshot = snapshot;
-  GTK_WIDGET_CLASS(class)->measure = measure;
-  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "drawing");
-  gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
-  for (guint i = 0; i < N_SIGNALS; i++)
-    signals[i] = g_signal_new(i == CHOSEN ? "chosen" : "activated", LTS_TYPE_LANES,
-                              G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  class->parent_class.methods =
+      (LtsDrawingMethods){find, describe, move, get_id, .zoom = zoom, pan, .least_ems = 8, 8};
 }
 
 static void lts_lanes_init(LtsLanes *self) {
-  GtkWidget *widget = GTK_WIDGET(self);
   self->titles = g_ptr_array_new_with_free_func(g_free);
   self->bars = g_array_new(FALSE, FALSE, sizeof(LtsBar));
   g_array_set_clear_func(self->bars, clear_bar);
   self->selected = LTS_NONE;
-  gtk_widget_set_focusable(widget, TRUE);
-  lts_widget_listen(widget, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
-  lts_widget_listen(widget, gtk_gesture_click_new(), "released", G_CALLBACK(on_click));
-  lts_widget_listen(widget, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key));
-  lts_widget_listen(widget, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
-                    "scroll", G_CALLBACK(on_scroll));
-  g_signal_connect_swapped(
-      lts_widget_listen(widget, gtk_gesture_drag_new(), "drag-update", G_CALLBACK(on_drag)),
-      "drag-begin", G_CALLBACK(on_drag_begin), self);
-}
-
-GtkWidget *lts_lanes_new(const char *accessible_name) {
-  return lts_widget_label(lts_widget_style(g_object_new(LTS_TYPE_LANES, NULL), "view"),
-                          accessible_name);
+  gtk_widget_set_vexpand(GTK_WIDGET(self), TRUE);
 }
 
 void lts_lanes_clear(LtsLanes *self) {
+  lts_drawing_hover(self, LTS_NONE);
   g_ptr_array_set_size(self->titles, 0);
   g_array_set_size(self->bars, 0);
   self->total = self->span = 0;
@@ -228,8 +182,4 @@ void lts_lanes_add(LtsLanes *self, LtsBar bar) {
 void lts_lanes_select(LtsLanes *self, guint32 id) {
   self->selected = id;
   gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-void lts_lanes_zoom(LtsLanes *self, double factor) {
-  zoom_at(self, factor, 0.5);
 }

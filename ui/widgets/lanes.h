@@ -2,11 +2,10 @@
  * emits "chosen" with a bar's `id`, and a double click "activated". */
 #pragma once
 
-#include "core/summary/summary.h"
-#include "ui/widgets/paint.h"
+#include "ui/widgets/drawing.h"
 
 #define LTS_TYPE_LANES (lts_lanes_get_type())
-G_DECLARE_FINAL_TYPE(LtsLanes, lts_lanes, LTS, LANES, GtkWidget)
+G_DECLARE_FINAL_TYPE(LtsLanes, lts_lanes, LTS, LANES, LtsDrawing)
 
 typedef enum {
   LTS_BAR_SOLID,
@@ -27,12 +26,9 @@ typedef struct {
   char *description; /* Of bars that overlap, the last with one counts. */
 } LtsBar;
 
-GtkWidget *lts_lanes_new(const char *accessible_name);
 void lts_lanes_clear(LtsLanes *self);
 /* Returns the lane's position. `title` can be empty. */
 guint lts_lanes_add_lane(LtsLanes *self, const char *title);
 void lts_lanes_add(LtsLanes *self, LtsBar bar);
 /* Outlines the frames with this id. */
 void lts_lanes_select(LtsLanes *self, guint32 id);
-/* A factor of 0 shows all. */
-void lts_lanes_zoom(LtsLanes *self, double factor);

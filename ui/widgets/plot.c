@@ -5,25 +5,21 @@
 #include <math.h>
 
 typedef struct {
-  char *title;
+  const char *title;
   LtsUnit unit;
   double low;
   double high;
 } Scale;
 
 struct _LtsPlot {
-  GtkWidget parent;
+  LtsDrawing parent;
   GArray *marks; /* LtsMark */
-  GArray *rules; /* LtsMark, of which `x` and `description` count. */
   Scale x;
   Scale y;
   LtsBox area; /* Inside the axes, as last drawn. */
-  int current; /* The mark under the pointer or the keyboard, or -1. */
 };
 
-G_DEFINE_FINAL_TYPE(LtsPlot, lts_plot, GTK_TYPE_WIDGET)
-
-static guint activated_signal;
+G_DEFINE_FINAL_TYPE(LtsPlot, lts_plot, LTS_TYPE_DRAWING)
 
 static const LtsMark *get_mark(const GArray *marks, guint i) {
   return &g_array_index(marks, LtsMark, i);
@@ -50,14 +46,13 @@ static void choose_ranges(LtsPlot *self) {
     const LtsMark *mark = get_mark(self->marks, i);
     include(&self->x, mark->x - mark->width / 2);
     include(&self->x, mark->x + mark->width / 2);
-    include(&self->y, mark->y);
+    if (!mark->is_rule)
+      include(&self->y, mark->y);
     if (mark->width > 0) {
       include(&self->y, mark->base);
       has_bars = TRUE;
     }
   }
-  for (guint i = 0; i < self->rules->len; i++)
-    include(&self->x, get_mark(self->rules, i)->x);
   pad(&self->x, has_bars ? 0.01 : 0.05, has_bars ? 0.01 : 0.05);
   pad(&self->y, has_bars ? 0 : 0.15, 0.15);
 }
@@ -168,8 +163,8 @@ static void draw_mark(const LtsPlot *self, const LtsPainter *painter, const LtsM
   }
 }
 
-static void draw_rule(const LtsPlot *self, const LtsPainter *painter, guint i) {
-  const LtsMark *rule = get_mark(self->rules, i);
+static void draw_rule(const LtsPlot *self, const LtsPainter *painter, const LtsMark *rule,
+                      guint i) {
   double x = round(locate(self, rule->x, 0).x), em = painter->em;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.9);
   lts_paint_line(painter, (LtsXy){x, self->area.y + (1.3 * i - 0.5) * em},
@@ -196,14 +191,19 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
   draw_y_axis(self, &painter, gtk_widget_get_width(widget));
   draw_x_axis(self, &painter);
   draw_joins(self, &painter);
-  for (guint i = 0; i < self->marks->len; i++)
-    draw_mark(self, &painter, get_mark(self->marks, i), (int)i == self->current);
-  for (guint i = self->rules->len; i-- > 0;)
-    draw_rule(self, &painter, i);
+  guint n_rules = 0;
+  for (guint i = 0; i < self->marks->len; i++) {
+    const LtsMark *mark = get_mark(self->marks, i);
+    if (mark->is_rule)
+      draw_rule(self, &painter, mark, n_rules++);
+    else
+      draw_mark(self, &painter, mark, i == self->parent.hovered);
+  }
 }
 
-static int find_mark(const LtsPlot *self, LtsXy point) {
-  int nearest = -1;
+static guint32 find(gpointer drawing, LtsXy point) {
+  const LtsPlot *self = drawing;
+  guint32 nearest = LTS_NONE;
   double best = 14;
   for (guint i = 0; i < self->marks->len; i++) {
     const LtsMark *mark = get_mark(self->marks, i);
@@ -211,54 +211,29 @@ static int find_mark(const LtsPlot *self, LtsXy point) {
     double distance = hypot(centre.x - point.x, centre.y - point.y);
     if (mark->width > 0 && lts_box_contains(locate_bar(self, mark), point))
       distance = 0;
-    if (distance < best) {
+    if (distance < best && !mark->is_rule) {
       best = distance;
-      nearest = (int)i;
+      nearest = i;
     }
   }
   return nearest;
 }
 
-static void set_current(LtsPlot *self, int current) {
-  if (current == self->current)
-    return;
-  self->current = current;
-  const char *description = current < 0 ? NULL : get_mark(self->marks, current)->description;
-  lts_widget_describe(GTK_WIDGET(self), description);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+static char *describe(gpointer self, guint32 item) {
+  return g_strdup(get_mark(LTS_PLOT(self)->marks, item)->description);
 }
 
-static void activate_current(LtsPlot *self) {
-  if (self->current >= 0)
-    g_signal_emit(self, activated_signal, 0, get_mark(self->marks, self->current)->id);
+static guint32 get_id(gpointer self, guint32 item) {
+  return get_mark(LTS_PLOT(self)->marks, item)->id;
 }
 
-static void on_motion(LtsPlot *self, double x, double y) {
-  set_current(self, find_mark(self, (LtsXy){x, y}));
-}
-
-static void on_click(LtsPlot *self, int n_presses, double x, double y) {
-  on_motion(self, x, y);
-  activate_current(self);
-}
-
-static gboolean on_key(LtsPlot *self, guint key) {
-  int last = (int)self->marks->len - 1;
-  if (key == GDK_KEY_Return || key == GDK_KEY_space)
-    activate_current(self);
-  else if (key == GDK_KEY_Right && last >= 0)
-    set_current(self, MIN(self->current + 1, last));
-  else if (key == GDK_KEY_Left && last >= 0)
-    set_current(self, self->current < 0 ? last : MAX(self->current - 1, 0));
-  else
-    return FALSE;
-  return TRUE;
-}
-
-static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
-                    int *natural, int *minimum_baseline, int *natural_baseline) {
-  *minimum = (int)(9 * lts_widget_get_em(widget));
-  *natural = (int)(12 * lts_widget_get_em(widget));
+static gboolean move(gpointer drawing, LtsXy towards, gboolean with_shift) {
+  LtsPlot *self = drawing;
+  guint32 n_marks = self->marks->len, current = self->parent.hovered;
+  guint32 next = towards.x > 0 ? current + 1 : MIN(current, n_marks) - 1;
+  if (next < n_marks)
+    lts_drawing_hover(self, next);
+  return n_marks > 0;
 }
 
 static void clear_mark(gpointer mark) {
@@ -266,59 +241,41 @@ static void clear_mark(gpointer mark) {
 }
 
 static void finalize(GObject *object) {
-  LtsPlot *self = LTS_PLOT(object);
-  g_array_unref(self->marks);
-  g_array_unref(self->rules);
-  g_free(self->x.title);
-  g_free(self->y.title);
+  g_array_unref(LTS_PLOT(object)->marks);
   G_OBJECT_CLASS(lts_plot_parent_class)->finalize(object);
 }
 
 static void lts_plot_class_init(LtsPlotClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   GTK_WIDGET_CLASS(class)->snapshot = snapshot;
-  GTK_WIDGET_CLASS(class)->measure = measure;
-  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "drawing");
-  gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
-  activated_signal = g_signal_new("activated", LTS_TYPE_PLOT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  class->parent_class.methods =
+      (LtsDrawingMethods){find, describe, move, get_id, .least_ems = 9, 12};
 }
 
 static void lts_plot_init(LtsPlot *self) {
-  GtkWidget *widget = GTK_WIDGET(self);
-  self->marks = g_array_new(FALSE, FALSE, sizeof(LtsMark));
-  self->rules = g_array_new(FALSE, FALSE, sizeof(LtsMark));
-  g_array_set_clear_func(self->marks, clear_mark);
-  g_array_set_clear_func(self->rules, clear_mark);
-  self->current = -1;
-  gtk_widget_set_focusable(widget, TRUE);
-  lts_widget_listen(widget, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
-  lts_widget_listen(widget, gtk_gesture_click_new(), "released", G_CALLBACK(on_click));
-  lts_widget_listen(widget, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key));
+  self->marks = lts_marks_new();
 }
 
-GtkWidget *lts_plot_new(const char *accessible_name) {
-  return lts_widget_label(g_object_new(LTS_TYPE_PLOT, NULL), accessible_name);
+GArray *lts_marks_new(void) {
+  GArray *marks = g_array_new(FALSE, FALSE, sizeof(LtsMark));
+  g_array_set_clear_func(marks, clear_mark);
+  return marks;
 }
 
-void lts_plot_reset(LtsPlot *self, LtsAxis x, LtsAxis y) {
-  set_current(self, -1);
-  g_array_set_size(self->marks, 0);
-  g_array_set_size(self->rules, 0);
-  g_free(self->x.title);
-  g_free(self->y.title);
-  self->x = (Scale){g_strdup(x.title), x.unit, 0, 1};
-  self->y = (Scale){g_strdup(y.title), y.unit, 0, 1};
+LtsPlot *lts_plot_new(const char *accessible_name, gpointer owner, GCallback picked) {
+  return lts_drawing_new(LTS_TYPE_PLOT, accessible_name, owner, picked, picked);
+}
+
+void lts_plot_show(LtsPlot *self, GArray *marks, LtsAxis x, LtsAxis y) {
+  lts_drawing_hover(self, LTS_NONE);
+  g_autoptr(GArray) old = self->marks;
+  self->marks = g_array_ref(marks);
+  self->x = (Scale){x.title, x.unit, 0, 1};
+  self->y = (Scale){y.title, y.unit, 0, 1};
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-void lts_plot_add(LtsPlot *self, LtsMark mark) {
-  g_array_append_val(self->marks, mark);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-void lts_plot_add_rule(LtsPlot *self, double x, const char *label) {
-  LtsMark rule = {.x = x, .description = g_strdup(label)};
-  g_array_append_val(self->rules, rule);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+void lts_plot_clear(LtsPlot *self) {
+  g_autoptr(GArray) none = lts_marks_new();
+  lts_plot_show(self, none, (LtsAxis){0}, (LtsAxis){0});
 }

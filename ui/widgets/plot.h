@@ -1,11 +1,11 @@
 /* A chart of bars or points, drawn from a flat array. Hovering describes a mark; a click, or the
- * arrow keys and Enter, emits "activated" with its `id`. */
+ * arrow keys and Enter, picks it by its `id`. */
 #pragma once
 
-#include "ui/widgets/paint.h"
+#include "ui/widgets/drawing.h"
 
 #define LTS_TYPE_PLOT (lts_plot_get_type())
-G_DECLARE_FINAL_TYPE(LtsPlot, lts_plot, LTS, PLOT, GtkWidget)
+G_DECLARE_FINAL_TYPE(LtsPlot, lts_plot, LTS, PLOT, LtsDrawing)
 
 typedef struct {
   double x;
@@ -15,8 +15,9 @@ typedef struct {
   LtsColour colour;
   gboolean joined; /* A line leads from each such point to the next. */
   gboolean ringed;
+  gboolean is_rule; /* An upright line at `x`, labelled with the description. */
   guint id;
-  char *description; /* The plot takes it. */
+  char *description; /* The array takes it. */
 } LtsMark;
 
 typedef enum {
@@ -27,13 +28,15 @@ typedef enum {
 } LtsUnit;
 
 typedef struct {
-  const char *title;
+  const char *title; /* Static. */
   LtsUnit unit;
 } LtsAxis;
 
-GtkWidget *lts_plot_new(const char *accessible_name);
-/* Takes away all marks and rules. */
-void lts_plot_reset(LtsPlot *self, LtsAxis x, LtsAxis y);
-void lts_plot_add(LtsPlot *self, LtsMark mark);
-/* An upright line with a label. */
-void lts_plot_add_rule(LtsPlot *self, double x, const char *label);
+/* An empty array that owns its marks. It can be filled on any thread. */
+GArray *lts_marks_new(void);
+
+/* `picked` is optional, and gets `owner` and a mark's id. */
+LtsPlot *lts_plot_new(const char *accessible_name, gpointer owner, GCallback picked);
+/* It shares the array, which can be added to until the next frame. */
+void lts_plot_show(LtsPlot *self, GArray *marks, LtsAxis x, LtsAxis y);
+void lts_plot_clear(LtsPlot *self);

@@ -39,25 +39,20 @@ static void free_split(gpointer data, GClosure *closure) {
   g_free(data);
 }
 
-static GtkWidget *new_paned(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
-                            Split state) {
-  GtkWidget *paned = g_object_new(GTK_TYPE_PANED, "orientation", orientation, "start-child", first,
-                                  "end-child", second, "shrink-start-child", FALSE,
-                                  "shrink-end-child", FALSE, "resize-end-child", !state.key, NULL);
+static GtkWidget *keep_share(GtkWidget *paned, Split state) {
   Split *split = g_memdup2(&state, sizeof state);
+  g_object_set(paned, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
   g_signal_connect(paned, "notify::max-position", G_CALLBACK(on_limits), split);
   g_signal_connect_data(paned, "notify::position", G_CALLBACK(on_position), split, free_split, 0);
   return paned;
 }
 
-GtkWidget *lts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
-                         double share) {
-  return new_paned(orientation, first, second, (Split){share});
+GtkWidget *lts_split_fill(GtkWidget *paned, gpointer first, gpointer second, double share) {
+  g_object_set(paned, "start-child", first, "end-child", second, NULL);
+  return keep_share(paned, (Split){share});
 }
 
-GtkWidget *lts_split_new_remembered(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
-                                    GSettings *preferences, const char *key) {
-  return new_paned(
-      orientation, first, second,
-      (Split){g_settings_get_double(preferences, key), 0, g_object_ref(preferences), key});
+void lts_split_remember(GtkWidget *paned, GSettings *preferences, const char *key) {
+  keep_share(paned,
+             (Split){g_settings_get_double(preferences, key), 0, g_object_ref(preferences), key});
 }

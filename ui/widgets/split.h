@@ -3,9 +3,7 @@
 
 #include <gtk/gtk.h>
 
-/* The first child gets `share` of the room. */
-GtkWidget *lts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
-                         double share);
-/* Takes the share from a key of type double, and keeps it there when the user drags. */
-GtkWidget *lts_split_new_remembered(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
-                                    GSettings *preferences, const char *key);
+/* Gives a paned its children, of which the first gets `share` of the room. Returns the paned. */
+GtkWidget *lts_split_fill(GtkWidget *paned, gpointer first, gpointer second, double share);
+/* Takes a paned's share from a key of type double, and keeps it there when the user drags. */
+void lts_split_remember(GtkWidget *paned, GSettings *preferences, const char *key);

@@ -28,14 +28,6 @@ struct _LtsTableView {
 
 G_DEFINE_FINAL_TYPE(LtsTableView, lts_table_view, ADW_TYPE_BIN)
 
-enum {
-  CHOSEN,
-  ACTIVATED,
-  SORTED,
-  N_SIGNALS
-};
-static guint signals[N_SIGNALS];
-
 #define COLUMN_KEY "lts-column"
 
 static void show_cell(LtsRow *row, GtkWidget *label) {
@@ -106,18 +98,18 @@ static void on_sorter_changed(GtkSorter *sorter, GtkSorterChange change, LtsTabl
   self->order = NULL;
   self->descending = gtk_sorter_compare(sorter, sorter, self) == GTK_ORDERING_LARGER;
   sort_rows(self);
-  g_signal_emit(self, signals[SORTED], 0);
+  g_signal_emit_by_name(self, "sorted");
 }
 
 static void on_selected(LtsTableView *self) {
   LtsRow *row = gtk_single_selection_get_selected_item(self->selection);
   if (row && !self->is_quiet)
-    g_signal_emit(self, signals[CHOSEN], 0, row);
+    g_signal_emit_by_name(self, "chosen", row);
 }
 
 static void on_activate(LtsTableView *self, guint position) {
   g_autoptr(LtsRow) row = g_list_model_get_item(G_LIST_MODEL(self->selection), position);
-  g_signal_emit(self, signals[ACTIVATED], 0, row);
+  g_signal_emit_by_name(self, "activated", row);
 }
 
 static void add_column(LtsTableView *self, int position, const LtsColumn *spec) {
@@ -157,11 +149,10 @@ static void dispose(GObject *object) {
 }
 
 static void lts_table_view_class_init(LtsTableViewClass *class) {
-  static const char *const names[] = {"chosen", "activated", "sorted"};
   G_OBJECT_CLASS(class)->dispose = dispose;
-  for (guint i = 0; i < N_SIGNALS; i++)
-    signals[i] = g_signal_new(names[i], LTS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                              G_TYPE_NONE, i != SORTED, LTS_TYPE_ROW);
+  lts_signal_new(class, "chosen", LTS_TYPE_ROW);
+  lts_signal_new(class, "activated", LTS_TYPE_ROW);
+  lts_signal_new(class, "sorted", G_TYPE_NONE);
 }
 
 static void lts_table_view_init(LtsTableView *self) {
@@ -178,12 +169,13 @@ static void lts_table_view_init(LtsTableView *self) {
                     g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
 }
 
-GtkWidget *lts_table_view_new(const char *accessible_name, const LtsColumn *columns) {
+gpointer lts_table_view_new(const char *accessible_name, const LtsColumn *columns, gpointer owner,
+                            GCallback chosen, GCallback activated) {
   LtsTableView *self = g_object_new(LTS_TYPE_TABLE_VIEW, NULL);
   lts_widget_label(GTK_WIDGET(self->view), accessible_name);
   for (int i = 0; columns[i].title; i++)
     add_column(self, i, &columns[i]);
-  return GTK_WIDGET(self);
+  return lts_connect(lts_connect(self, "chosen", chosen, owner), "activated", activated, owner);
 }
 
 static void show_model(LtsTableView *self, GListModel *model) {

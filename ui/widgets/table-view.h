@@ -23,7 +23,9 @@ typedef struct {
   double width; /* In ems. Wide columns of text and code share what is left over. */
 } LtsColumn;
 
-GtkWidget *lts_table_view_new(const char *accessible_name, const LtsColumn *columns);
+/* Connects the handlers, which can be NULL, with `owner` as their first argument. */
+gpointer lts_table_view_new(const char *accessible_name, const LtsColumn *columns, gpointer owner,
+                            GCallback chosen, GCallback activated);
 /* The table sorts these itself. */
 void lts_table_view_set_rows(LtsTableView *self, GPtrArray *rows);
 /* Of those rows; a later call brings back the columns that have been filled. */

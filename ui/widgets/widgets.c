@@ -12,9 +12,20 @@ GtkWidget *lts_widget_label(GtkWidget *widget, const char *label) {
 }
 
 void lts_widget_describe(GtkWidget *widget, const char *text) {
-  lts_tooltip_set(widget, text);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                 text ? gtk_widget_get_tooltip_text(widget) : "", -1);
+  g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, valid,
+                                 -1);
+}
+
+void lts_signal_new(gpointer class, const char *name, GType argument) {
+  g_signal_new(name, G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+               argument != G_TYPE_NONE, argument);
+}
+
+gpointer lts_connect(gpointer object, const char *signal, GCallback handler, gpointer owner) {
+  if (handler)
+    g_signal_connect_object(object, signal, handler, owner, G_CONNECT_SWAPPED);
+  return object;
 }
 
 GtkWidget *lts_widget_style(GtkWidget *widget, const char *classes) {
@@ -53,29 +64,33 @@ static gboolean show_whole_text(GtkLabel *label, int x, int y, gboolean by_key,
   return TRUE;
 }
 
-GtkWidget *lts_label_new(const char *text, const char *classes) {
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                  "has-tooltip", TRUE, NULL);
+static GtkWidget *prepare_label(GtkWidget *label) {
+  /* A hyphen where a long symbol is broken would read as a part of its name. */
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+  if (gtk_label_get_wrap(GTK_LABEL(label)))
+    gtk_label_set_attributes(GTK_LABEL(label), attributes);
+  gtk_widget_set_has_tooltip(label, TRUE);
   g_signal_connect(label, "query-tooltip", G_CALLBACK(show_whole_text), NULL);
+  return label;
+}
+
+GtkWidget *lts_label_new(const char *text, const char *classes) {
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   lts_label_set(label, text);
-  return lts_widget_style(label, classes);
+  return lts_widget_style(prepare_label(label), classes);
 }
 
 GtkWidget *lts_paragraph_new(const char *text, const char *classes) {
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
                                   PANGO_WRAP_WORD_CHAR, NULL);
-  /* A hyphen where a long symbol is broken would read as a part of its name. */
-  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
-  pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
-  gtk_label_set_attributes(GTK_LABEL(label), attributes);
   lts_label_set(label, text);
-  return lts_widget_style(label, classes);
+  return lts_widget_style(prepare_label(label), classes);
 }
 
 void lts_paragraph_limit(GtkWidget *paragraph, int n_lines) {
-  g_object_set(paragraph, "lines", n_lines, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "has-tooltip",
-               TRUE, NULL);
-  g_signal_connect(paragraph, "query-tooltip", G_CALLBACK(show_whole_text), NULL);
+  g_object_set(paragraph, "lines", n_lines, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
 }
 
 void lts_label_set(GtkWidget *label, const char *text) {
@@ -142,31 +157,15 @@ GtkWidget *lts_icon_button_new(const char *icon, const char *tooltip, const char
   return bind_button(lts_widget_label(button, tooltip), action);
 }
 
-GtkWidget *lts_choice_new(const char *name, const char *const *choices) {
-  GtkStringList *list = gtk_string_list_new(NULL);
-  for (; *choices; choices++)
-    gtk_string_list_append(list, _(*choices));
-  GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(list), NULL);
-  gtk_widget_set_tooltip_text(choice, name);
-  gtk_widget_set_valign(choice, GTK_ALIGN_CENTER);
-  return lts_widget_label(choice, name);
+GtkWidget *lts_add_tool(GtkWidget *box, const char *icon, const char *tooltip, const char *action,
+                        const char *trigger) {
+  GtkWidget *button = lts_icon_button_new(icon, tooltip, action);
+  lts_widget_add_shortcut(button, trigger, action);
+  return lts_add(box, button);
 }
 
-guint lts_choice_get(GtkWidget *choice) {
-  return gtk_drop_down_get_selected(GTK_DROP_DOWN(choice));
-}
-
-GtkWidget *lts_scroller_new(GtkWidget *child) {
-  GtkWidget *viewport =
-      g_object_new(GTK_TYPE_VIEWPORT, "child", child, "scroll-to-focus", TRUE, NULL);
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child",
-                      viewport, NULL);
-}
-
-GtkWidget *lts_flow_new(guint most_per_line, int spacing) {
-  return g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
-                      "max-children-per-line", most_per_line, "column-spacing", spacing,
-                      "row-spacing", spacing / 2, NULL);
+char *lts_entry_dup_text(GtkWidget *editable) {
+  return g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(editable))));
 }
 
 GtkWidget *lts_flow_add(GtkWidget *flow, GtkWidget *child) {
@@ -175,10 +174,22 @@ GtkWidget *lts_flow_add(GtkWidget *flow, GtkWidget *child) {
   return child;
 }
 
-GtkWidget *lts_swatch_new(const char *colour, const char *label) {
-  GtkWidget *line = lts_hbox_new(5, NULL);
-  GtkWidget *swatch = lts_add(line, lts_widget_style(lts_hbox_new(0, "swatch"), colour));
-  gtk_widget_set_valign(swatch, GTK_ALIGN_CENTER);
-  lts_add(line, lts_label_new(label, "caption"));
-  return line;
+GtkBuilder *lts_layout_load(const char *path) {
+  g_autofree char *resource = g_strconcat(LTS_RESOURCES, path, NULL);
+  GtkBuilder *layout = gtk_builder_new_from_resource(resource);
+  g_autoptr(GSList) objects = gtk_builder_get_objects(layout);
+  for (const GSList *link = objects; link; link = link->next)
+    if (GTK_IS_LABEL(link->data))
+      prepare_label(link->data);
+  return layout;
+}
+
+gpointer lts_layout_get(GtkBuilder *layout, const char *id) {
+  return gtk_builder_get_object(layout, id);
+}
+
+GtkWidget *lts_layout_dup_floating(GtkBuilder *layout, const char *id) {
+  GObject *widget = g_object_ref(gtk_builder_get_object(layout, id));
+  g_object_force_floating(widget);
+  return GTK_WIDGET(widget);
 }

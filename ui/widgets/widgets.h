@@ -6,14 +6,20 @@
 
 #include <adwaita.h>
 
+#define LTS_RESOURCES "/org/ltoscope/Ltoscope/"
+
 /* Sets the name by which tests find it, which is never translated. Returns the widget. */
 GtkWidget *lts_named(const char *name, GtkWidget *widget);
 /* Sets what a screen reader calls it, and returns the widget. */
 GtkWidget *lts_widget_label(GtkWidget *widget, const char *label);
-/* Says what is under the pointer or the keyboard, in a tooltip and to screen readers. Optional. */
+/* Tells screen readers what is under the pointer or the keyboard. `text` is optional. */
 void lts_widget_describe(GtkWidget *widget, const char *text);
 /* `classes` are CSS classes, parted by spaces, or NULL. Returns the widget. */
 GtkWidget *lts_widget_style(GtkWidget *widget, const char *classes);
+/* Gives a class a signal with one argument, or with none for G_TYPE_NONE. */
+void lts_signal_new(gpointer class, const char *name, GType argument);
+/* Connects `handler`, if there is one, with `owner` as its first argument. Returns `object`. */
+gpointer lts_connect(gpointer object, const char *signal, GCallback handler, gpointer owner);
 /* Adds an event controller, and connects `handler` to it with the widget as first argument.
  * Returns the controller. */
 gpointer lts_widget_listen(GtkWidget *widget, gpointer controller, const char *signal,
@@ -43,14 +49,17 @@ void lts_remove_all(GtkWidget *container);
 /* `action` is a detailed name, such as "win.view::code". */
 GtkWidget *lts_button_new(const char *label, const char *action);
 GtkWidget *lts_icon_button_new(const char *icon, const char *tooltip, const char *action);
-/* `choices` ends with NULL, and is passed through _(). */
-GtkWidget *lts_choice_new(const char *name, const char *const *choices);
-guint lts_choice_get(GtkWidget *choice);
-/* Scrolls up and down only. */
-GtkWidget *lts_scroller_new(GtkWidget *child);
-/* Its children flow into as many lines as they need. */
-GtkWidget *lts_flow_new(guint most_per_line, int spacing);
+/* Appends an icon button to a box, with a shortcut for it. */
+GtkWidget *lts_add_tool(GtkWidget *box, const char *icon, const char *tooltip, const char *action,
+                        const char *trigger);
+/* Without the spaces around it. */
+char *lts_entry_dup_text(GtkWidget *editable);
+/* Appends to a flow box, and returns the child. */
 GtkWidget *lts_flow_add(GtkWidget *flow, GtkWidget *child);
 
-/* An entry of a legend. `colour` is a name of the palette, such as "blue". */
-GtkWidget *lts_swatch_new(const char *colour, const char *label);
+/* The objects of a .ui file, by its path below ui/, and one of them. Its labels behave as those
+ * above. */
+GtkBuilder *lts_layout_load(const char *path);
+gpointer lts_layout_get(GtkBuilder *layout, const char *id);
+/* A top widget of it, with a floating reference as if it were new. */
+GtkWidget *lts_layout_dup_floating(GtkBuilder *layout, const char *id);

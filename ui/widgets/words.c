@@ -2,16 +2,12 @@
 
 #include "core/base/i18n.h"
 
-const char *const lts_mode_titles[] = {
-    [LTS_MODE_THIN] = N_("Thin"),
-    [LTS_MODE_FULL] = N_("Full"),
-    [LTS_MODE_PARTITIONED] = N_("Partitioned"),
-    [LTS_MODE_NONE] = N_("No LTO"),
-    [LTS_N_MODES] = NULL,
-};
-
 const char *lts_mode_get_title(LtsMode mode) {
-  return _(lts_mode_titles[mode]);
+  static const char *const titles[] = {[LTS_MODE_THIN] = N_("Thin"),
+                                       [LTS_MODE_FULL] = N_("Full"),
+                                       [LTS_MODE_PARTITIONED] = N_("Partitioned"),
+                                       [LTS_MODE_NONE] = N_("No LTO")};
+  return _(titles[mode]);
 }
 
 const char *lts_mode_get_explanation(LtsMode mode) {

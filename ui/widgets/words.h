@@ -3,9 +3,6 @@
 
 #include "core/store/run.h"
 
-/* By LtsMode, to pass through _(). It ends with NULL. */
-extern const char *const lts_mode_titles[];
-
 const char *lts_mode_get_title(LtsMode mode);
 const char *lts_mode_get_explanation(LtsMode mode);
 

@@ -53,7 +53,7 @@ static void test_the_run_on_show_is_deleted(void) {
   lts_project_run(project, "ltoscope build --set import-instr-limit=5; ltoscope delete 1");
   lts_wait_for_text("toasts", "Run 1 has been deleted");
   g_assert_cmpint(get_id(lts_session_get_scene(session)), ==, 2);
-  g_assert_null(lts_session_get_baseline(session));
+  g_assert_null(session->baseline);
   g_assert_false(lts_session_is_tweaked(session));
 
   lts_project_run(project, "ltoscope delete 2");

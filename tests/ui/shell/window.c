@@ -34,6 +34,28 @@ static void test_a_command_is_recorded_and_built(void) {
   g_assert_no_errno(chdir(before));
 }
 
+static void test_replacing_another_program_is_said(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_mixer_write(project);
+  lts_project_run(project, "mkdir old; clang -O2 -flto=thin -c *.c\n"
+                           "ltoscope record -w new.ltoscope -- "
+                           "clang -flto=thin -fuse-ld=lld *.o -o old/program");
+  g_autofree char *clang = lts_paths_dup_llvm_tool("clang");
+  g_autofree char *command = g_strdup_printf("%s -flto=thin -fuse-ld=lld *.o -o new", clang);
+  g_autofree char *before = g_get_current_dir();
+  g_assert_no_errno(chdir(project->directory));
+  lts_screen_open(NULL);
+  lts_screen_click("win.record::command");
+  lts_wait_for_text("form", "as in a terminal");
+  lts_screen_type(command);
+  lts_screen_press("Return");
+  lts_wait_for_text("dialog", "old/program");
+  lts_screen_respond("close");
+  lts_wait_for_text("status", "modules compiled in");
+  lts_screen_close();
+  g_assert_no_errno(chdir(before));
+}
+
 static void test_the_demo_is_built_and_measured(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_screen_open(NULL);
@@ -206,8 +228,7 @@ static void test_a_lesson_marks_its_stale_function(void) {
     lts_screen_settle();
   }
   LtsSession *session = lts_screen_get_session();
-  lts_screen_search(
-      g_array_index(lts_session_get_health(session)->functions, LtsProfiledFunction, 0).name);
+  lts_screen_search(g_array_index(session->health->functions, LtsProfiledFunction, 0).name);
   lts_screen_press("alt+2");
   lts_wait_for_text("inspector", "Stale");
   lts_screen_settle();
@@ -220,6 +241,8 @@ static void test_a_lesson_marks_its_stale_function(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/window/a-command-is-recorded-and-built", test_a_command_is_recorded_and_built);
+  g_test_add_func("/window/replacing-another-program-is-said",
+                  test_replacing_another_program_is_said);
   g_test_add_func("/window/the-demo-is-built-and-measured", test_the_demo_is_built_and_measured);
   g_test_add_func("/window/a-build-folder-is-recorded", test_a_build_folder_is_recorded);
   g_test_add_func("/window/a-chosen-profile-is-checked", test_a_chosen_profile_is_checked);

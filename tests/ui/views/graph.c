@@ -75,10 +75,10 @@ static void test_from_a_refused_import_to_flags(void) {
   g_assert_true(gdk_content_provider_get_value(
       gdk_clipboard_get_content(gdk_display_get_clipboard(gdk_display_get_default())), &copied,
       NULL));
-  lts_project_run(
-      project, "./link %s -o pasted; ltoscope build -o ours --set import-instr-limit=%d",
-      g_value_get_string(&copied),
-      (int)lts_settings_get(lts_session_get_settings(session), LTS_KNOB_IMPORT_INSTR_LIMIT));
+  lts_project_run(project,
+                  "./link %s -o pasted; ltoscope build -o ours --set import-instr-limit=%d",
+                  g_value_get_string(&copied),
+                  (int)lts_settings_get(session->settings, LTS_KNOB_IMPORT_INSTR_LIMIT));
   lts_assert_same_code(project, "ours", "pasted");
   lts_screen_close();
 }

@@ -143,8 +143,7 @@ static void test_tune(Fixture *fixture, gconstpointer data) {
   lts_wait_for_text("tune", "recommended");
   lts_screen_focus_in("tune", LTS_TYPE_PLOT);
   lts_screen_press("Left Return");
-  lts_wait_for(lts_settings_get(lts_session_get_settings(fixture->session),
-                                LTS_KNOB_INLINE_THRESHOLD) == 900);
+  lts_wait_for(lts_settings_get(fixture->session->settings, LTS_KNOB_INLINE_THRESHOLD) == 900);
   g_assert_false(lts_session_is_tweaked(fixture->session));
 }
 

@@ -22,8 +22,6 @@ struct _LtsCodePane {
 
 G_DEFINE_FINAL_TYPE(LtsCodePane, lts_code_pane, GTK_TYPE_BOX)
 
-static guint call_chosen_signal;
-
 static int by_line(gconstpointer a, gconstpointer b) {
   guint x = ((const LtsSourceLine *)a)->line, y = ((const LtsSourceLine *)b)->line;
   return LTS_COMPARE(x, y);
@@ -77,7 +75,7 @@ static gboolean on_margin_tooltip(LtsCodePane *self, int x, int y, gboolean by_k
 
 static void choose_line(LtsCodePane *self, const LtsSourceLine *line) {
   if (line)
-    g_signal_emit(self, call_chosen_signal, 0, line);
+    g_signal_emit_by_name(self, "call-chosen", line);
 }
 
 static void on_margin_click(LtsCodePane *self, int n_presses, double x, double y) {
@@ -195,29 +193,14 @@ void lts_code_pane_show_source(LtsCodePane *self, const char *title, const LtsSo
 
 static void finalize(GObject *object) {
   g_clear_pointer(&LTS_CODE_PANE(object)->lines, g_array_unref);
-  g_object_unref(LTS_CODE_PANE(object)->buffer);
   G_OBJECT_CLASS(lts_code_pane_parent_class)->finalize(object);
 }
 
 static void lts_code_pane_class_init(LtsCodePaneClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
-  call_chosen_signal = g_signal_new("call-chosen", LTS_TYPE_CODE_PANE, G_SIGNAL_RUN_LAST, 0, NULL,
-                                    NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  lts_signal_new(class, "call-chosen", G_TYPE_POINTER);
   gtk_source_language_manager_prepend_search_path(gtk_source_language_manager_get_default(),
                                                   "resource:///org/ltoscope/Ltoscope/languages/");
-}
-
-static void add_margin(LtsCodePane *self) {
-  self->margin = g_object_new(GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xpad", 6, "yalign", 0.5,
-                              "has-tooltip", TRUE, NULL);
-  g_signal_connect_swapped(self->margin, "query-data", G_CALLBACK(on_query_margin), self);
-  g_signal_connect_swapped(self->margin, "query-tooltip", G_CALLBACK(on_margin_tooltip), self);
-  GtkGesture *click = gtk_gesture_click_new();
-  g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_margin_click), self);
-  gtk_widget_add_controller(GTK_WIDGET(self->margin), GTK_EVENT_CONTROLLER(click));
-  gtk_source_gutter_insert(
-      gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self->view), GTK_TEXT_WINDOW_LEFT), self->margin,
-      -100);
 }
 
 static void lts_code_pane_init(LtsCodePane *self) {
@@ -225,30 +208,29 @@ static void lts_code_pane_init(LtsCodePane *self) {
   gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
   self->title = lts_add(pane, lts_label_new(NULL, "pane-title caption-heading"));
   self->remark = lts_add(pane, lts_paragraph_new(NULL, "remark dim-label"));
-  self->buffer = g_object_new(GTK_SOURCE_TYPE_BUFFER, "enable-undo", FALSE,
-                              "highlight-matching-brackets", FALSE, NULL);
+  g_autoptr(GtkBuilder) layout = lts_layout_load("views/code/pane.ui");
+  self->scroller = lts_add(pane, lts_layout_get(layout, "scroller"));
+  self->view = lts_layout_get(layout, "view");
+  self->buffer = lts_layout_get(layout, "buffer");
+  self->margin = lts_layout_get(layout, "margin");
   self->marking = gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(self->buffer), NULL, NULL);
-  self->view = g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE,
-                            "monospace", TRUE, "show-line-numbers", TRUE, "highlight-current-line",
-                            TRUE, "left-margin", 6, "accepts-tab", FALSE, NULL);
-  self->scroller =
-      lts_add_filling(pane, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
-  add_margin(self);
+  lts_connect(self->margin, "query-data", G_CALLBACK(on_query_margin), self);
+  lts_connect(self->margin, "query-tooltip", G_CALLBACK(on_margin_tooltip), self);
+  lts_connect(lts_layout_get(layout, "click"), "pressed", G_CALLBACK(on_margin_click), self);
+  gtk_source_gutter_insert(
+      gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self->view), GTK_TEXT_WINDOW_LEFT), self->margin,
+      -100);
   gtk_event_controller_set_propagation_phase(
       lts_widget_listen(pane, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key)),
       GTK_PHASE_CAPTURE);
-  g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_theme),
-                          self, G_CONNECT_SWAPPED);
+  lts_connect(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_theme), self);
   follow_theme(self);
-}
-
-GtkWidget *lts_code_pane_new(void) {
-  return g_object_new(LTS_TYPE_CODE_PANE, NULL);
 }
 
 void lts_code_panes_present(gpointer widget, const char *subject, const char *const titles[2],
                             const char *const texts[2]) {
-  GtkWidget *panes[] = {lts_code_pane_new(), lts_code_pane_new()};
+  GtkWidget *panes[] = {g_object_new(LTS_TYPE_CODE_PANE, NULL),
+                        g_object_new(LTS_TYPE_CODE_PANE, NULL)};
   for (int i = 0; i < 2; i++) {
     g_autoptr(GArray) marked = lts_lines_find_own(texts[i], texts[!i]);
     if (*texts[i])
@@ -259,7 +241,8 @@ void lts_code_panes_present(gpointer widget, const char *subject, const char *co
   }
   GtkWidget *content = lts_vbox_new(0, NULL);
   lts_add(content, adw_header_bar_new());
-  lts_add_filling(content, lts_split_new(GTK_ORIENTATION_HORIZONTAL, panes[0], panes[1], 0.5));
+  lts_add_filling(
+      content, lts_split_fill(gtk_paned_new(GTK_ORIENTATION_HORIZONTAL), panes[0], panes[1], 0.5));
   g_autofree char *title = g_utf8_make_valid(subject, -1);
   GtkWidget *window = g_object_new(ADW_TYPE_WINDOW, "transient-for", gtk_widget_get_root(widget),
                                    "destroy-with-parent", TRUE, "title", title, "default-width",

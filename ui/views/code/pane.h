@@ -13,7 +13,6 @@ G_DECLARE_FINAL_TYPE(LtsCodePane, lts_code_pane, LTS, CODE_PANE, GtkBox)
 #define LTS_LANGUAGE_IR "lts-ir"
 #define LTS_LANGUAGE_ASSEMBLY "lts-assembly"
 
-GtkWidget *lts_code_pane_new(void);
 /* `marked`, from lts_lines_find_own(), is optional. */
 void lts_code_pane_show_listing(LtsCodePane *self, const char *title, const char *language,
                                 const char *text, const GArray *marked);

@@ -17,19 +17,10 @@ enum {
   BESIDE_STAGES,
 };
 
-static const char *const stages[] = {N_("Source"),          N_("IR Before Import"),
-                                     N_("IR After Import"), N_("IR After Optimization"),
-                                     N_("Assembly"),        NULL};
-
-struct _LtsCodeView {
-  LtsView parent;
-  GtkWidget *stage;
-  GtkWidget *beside;
+typedef struct {
+  LtsView view;
   GtkWidget *panes[2];
-  LtsModuleId backend;
-};
-
-G_DEFINE_FINAL_TYPE(LtsCodeView, lts_code_view, LTS_TYPE_VIEW)
+} CodeView;
 
 typedef struct {
   LtsScene *scene; /* NULL if the side is not used. */
@@ -43,21 +34,10 @@ typedef struct {
   GError *error;
 } Side;
 
-static void free_sides(gpointer state) {
-  for (Side *side = state; side < (Side *)state + 2; side++) {
-    g_clear_pointer(&side->scene, lts_scene_unref);
-    g_clear_pointer(&side->source, lts_source_free);
-    g_clear_pointer(&side->marked, g_array_unref);
-    g_clear_error(&side->error);
-    g_free(side->listing);
-  }
-  g_free(state);
-}
-
 static Side plan_side(LtsScene *scene, guint stage, LtsSelection selection) {
   LtsSymbolId symbol = selection.caller != LTS_NONE ? selection.caller : selection.symbol;
   LtsDefId def = symbol == LTS_NONE ? LTS_NONE : lts_scene_get_body(scene, symbol);
-  Side side = {lts_scene_ref(scene), stage, selection, def, selection.module};
+  Side side = {scene, stage, selection, def, selection.module};
   if (side.backend == LTS_NONE && def != LTS_NONE)
     side.backend = scene->index->defs[def].module;
   return side;
@@ -70,37 +50,39 @@ static char *drop_debug_records(const char *listing) {
   return g_regex_replace_literal(record, listing, -1, 0, "", 0, NULL);
 }
 
-static void make_side(Side *side, GCancellable *cancellable) {
+static void make_side(LtsJob *job, Side *side) {
   const LtsScene *scene = side->scene;
-  g_autoptr(LtsStore) store = lts_scene_open_store(scene, &side->error);
   const LtsConsent *consent = NULL;
-  if (store && side->stage == STAGE_SOURCE) {
-    side->source =
-        lts_source_load(store, scene, side->def, side->backend, cancellable, &side->error);
-  } else if (store && (consent = lts_store_check_trust(store, FALSE, &side->error))) {
-    g_autoptr(LtsLab) lab = lts_lab_new(scene->run, consent, cancellable);
+  if (side->stage == STAGE_SOURCE) {
+    side->source = lts_source_load(job->store, scene, side->def, side->backend, job->cancellable,
+                                   &side->error);
+  } else if ((consent = lts_store_check_trust(job->store, FALSE, &side->error))) {
+    g_autoptr(LtsLab) lab = lts_lab_new(scene->run, consent, job->cancellable);
     const char *name = scene->index->symbols[scene->index->defs[side->def].symbol].name;
     g_autofree char *listing = lts_lab_list(lab, scene->run->info->settings, side->backend,
                                             side->stage - 1, name, &side->error);
-    side->listing = listing ? drop_debug_records(listing) : NULL;
+    side->listing = listing ? lts_job_keep(job, drop_debug_records(listing), g_free) : NULL;
   }
+  lts_job_keep(job, side->source, lts_source_free);
+  lts_job_keep(job, side->error, g_error_free);
 }
 
-static gboolean make_sides(gpointer state, GCancellable *cancellable, GError **error) {
-  Side *sides = state;
+static gpointer make_sides(LtsJob *job, GError **error) {
+  Side *sides = job->input;
   for (int i = 0; i < 2; i++) {
     if (sides[i].scene && sides[i].def != LTS_NONE)
-      make_side(&sides[i], cancellable);
+      make_side(job, &sides[i]);
     if (g_error_matches(sides[i].error, LTS_ERROR, LTS_ERROR_UNTRUSTED)) {
-      g_propagate_error(error, g_steal_pointer(&sides[i].error));
-      return FALSE;
+      g_propagate_error(error, g_error_copy(sides[i].error));
+      return NULL;
     }
   }
   gboolean are_alike = sides[0].listing && sides[1].listing &&
                        (sides[0].stage == STAGE_ASSEMBLY) == (sides[1].stage == STAGE_ASSEMBLY);
   for (int i = 0; are_alike && i < 2; i++)
-    sides[i].marked = lts_lines_find_own(sides[i].listing, sides[!i].listing);
-  return TRUE;
+    sides[i].marked =
+        lts_job_keep(job, lts_lines_find_own(sides[i].listing, sides[!i].listing), g_array_unref);
+  return sides;
 }
 
 static const char *explain_absence(const Side *side) {
@@ -142,90 +124,70 @@ static void show_side(LtsCodePane *pane, const Side *side) {
         side->listing, side->marked);
 }
 
-static void show_sides(gpointer owner, gpointer state, const GError *error) {
-  LtsCodeView *self = owner;
-  const Side *sides = state;
-  if (!lts_view_check(self, error))
-    return;
-  self->backend = sides[0].backend;
+static void show_sides(gpointer view, LtsJob *job) {
+  CodeView *self = view;
+  const Side *sides = job->result;
   gtk_widget_set_visible(self->panes[1], sides[1].scene != NULL);
   for (int i = 0; i < 2 && sides[i].scene; i++)
     show_side(LTS_CODE_PANE(self->panes[i]), &sides[i]);
 }
 
-static void show_code(LtsCodeView *self) {
-  static const LtsJobKind kind = {make_sides, show_sides, free_sides};
-  LtsSession *session = lts_view_get_session(self);
-  LtsScene *scene = lts_view_get_scene(self), *baseline = lts_session_get_baseline(session);
+static void show_code(CodeView *self) {
+  static const LtsJobKind kind = {make_sides, show_sides, LTS_JOB_READS};
+  LtsSession *session = self->view.session;
+  LtsScene *scene = lts_view_get_scene(self), *baseline = session->baseline;
   LtsSelection selection = lts_session_get_selection(session);
-  guint stage = lts_choice_get(self->stage), beside = lts_choice_get(self->beside);
-  Side *sides = g_new0(Side, 2);
-  sides[0] = plan_side(scene, stage, selection);
+  guint stage = lts_view_get_choice(self, "stage"), beside = lts_view_get_choice(self, "beside");
+  Side sides[2] = {plan_side(scene, stage, selection)};
   if (beside >= BESIDE_STAGES)
     sides[1] = plan_side(scene, beside - BESIDE_STAGES, selection);
   else if (beside == BESIDE_BASELINE && baseline)
     sides[1] = plan_side(baseline, stage,
                          lts_selection_translate(selection, scene->index, baseline->index));
-  if (sides[0].def != LTS_NONE && (sides[1].scene || beside == BESIDE_NOTHING)) {
-    lts_view_start(self, &kind, sides);
-    return;
-  }
   if (sides[0].def == LTS_NONE)
     lts_view_show_message(self, _("No Code to Show"),
-                          _("Select a function or a variable that the bitcode defines."), NULL,
-                          NULL);
-  else
+                          _("Select a function or a variable that the bitcode defines."));
+  else if (!sides[1].scene && beside != BESIDE_NOTHING)
     lts_view_ask_for_baseline(self);
-  free_sides(sides);
+  else
+    lts_view_start(lts_view_new_job(self, &kind, g_memdup2(sides, sizeof sides)));
 }
 
-static void refresh(LtsView *view, LtsChange changes) {
-  LtsCodeView *self = LTS_CODE_VIEW(view);
+static void refresh(gpointer view, LtsChange changes) {
+  CodeView *self = view;
   for (int i = 0; changes & LTS_CHANGED_RUN && i < 2; i++)
     lts_code_pane_show_remark(LTS_CODE_PANE(self->panes[i]), "", NULL);
-  if (changes != LTS_CHANGED_BASELINE || lts_choice_get(self->beside) == BESIDE_BASELINE)
+  if (changes != LTS_CHANGED_BASELINE || lts_view_get_choice(self, "beside") == BESIDE_BASELINE)
     show_code(self);
 }
 
-static void on_call_chosen(LtsCodeView *self, const LtsSourceLine *line, GtkWidget *pane) {
-  if (pane != self->panes[1] || lts_choice_get(self->beside) != BESIDE_BASELINE)
-    lts_view_select(self, (LtsSelection){line->callee, line->caller, self->backend});
+static void on_call_chosen(CodeView *self, const LtsSourceLine *line, GtkWidget *pane) {
+  const Side *sides = self->view.shown ? self->view.shown->result : NULL;
+  if (sides && (pane != self->panes[1] || lts_view_get_choice(self, "beside") != BESIDE_BASELINE))
+    lts_view_select(self, (LtsSelection){line->callee, line->caller, sides[0].backend});
 }
 
-static void next_stage(GtkWidget *widget, const char *action, GVariant *step) {
-  GtkWidget *stage = LTS_CODE_VIEW(widget)->stage;
-  int wanted = (int)lts_choice_get(stage) + g_variant_get_int32(step);
-  gtk_drop_down_set_selected(GTK_DROP_DOWN(stage), CLAMP(wanted, 0, STAGE_ASSEMBLY));
+static void next_stage(gpointer view, GVariant *step) {
+  int wanted = (int)lts_view_get_choice(view, "stage") + g_variant_get_int32(step);
+  gtk_drop_down_set_selected(lts_view_get(view, "stage"), CLAMP(wanted, 0, STAGE_ASSEMBLY));
 }
 
-static GtkWidget *build(LtsView *view) {
-  LtsCodeView *self = LTS_CODE_VIEW(view);
-  GtkWidget *toolbar = lts_view_get_toolbar(view);
-  const char *besides[BESIDE_STAGES + G_N_ELEMENTS(stages)] = {N_("Nothing"),
-                                                               N_("The Baseline Run")};
-  for (gsize i = 0; stages[i]; i++)
-    besides[BESIDE_STAGES + i] = stages[i];
-  self->stage = lts_add(toolbar, lts_named("stage", lts_choice_new(_("What to show"), stages)));
-  lts_add(toolbar, lts_label_new(_("beside"), "dim-label"));
-  self->beside =
-      lts_add(toolbar, lts_named("beside", lts_choice_new(_("What to show beside it"), besides)));
-  lts_widget_add_shortcut(self->stage, "<Control>bracketleft", "code.stage(-1)");
-  lts_widget_add_shortcut(self->stage, "<Control>bracketright", "code.stage(1)");
-  g_signal_connect_swapped(self->stage, "notify::selected", G_CALLBACK(show_code), self);
-  g_signal_connect_swapped(self->beside, "notify::selected", G_CALLBACK(show_code), self);
+static void build(gpointer view) {
+  CodeView *self = view;
+  lts_view_connect(self, "stage", "notify::selected", G_CALLBACK(show_code));
+  lts_view_connect(self, "beside", "notify::selected", G_CALLBACK(show_code));
   for (int i = 0; i < 2; i++) {
-    self->panes[i] = lts_code_pane_new();
-    g_signal_connect_swapped(self->panes[i], "call-chosen", G_CALLBACK(on_call_chosen), self);
+    self->panes[i] = g_object_new(LTS_TYPE_CODE_PANE, "visible", i == 0, NULL);
+    lts_connect(self->panes[i], "call-chosen", G_CALLBACK(on_call_chosen), self);
   }
-  gtk_widget_set_visible(self->panes[1], FALSE);
-  return lts_split_new(GTK_ORIENTATION_HORIZONTAL, self->panes[0], self->panes[1], 0.5);
+  lts_split_fill(lts_view_get(self, "content"), self->panes[0], self->panes[1], 0.5);
 }
 
-static void lts_code_view_class_init(LtsCodeViewClass *class) {
-  class->parent_class.build = build;
-  class->parent_class.refresh = refresh;
-  class->parent_class.watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE | LTS_CHANGED_TRUST;
-  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "code.stage", "i", next_stage);
-}
-
-static void lts_code_view_init(LtsCodeView *self) {}
+const LtsViewKind lts_code_view = {"code",
+                                   "code/view.ui",
+                                   sizeof(CodeView),
+                                   build,
+                                   refresh,
+                                   .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE |
+                                              LTS_CHANGED_TRUST,
+                                   .actions = {{"code.stage", "i", next_stage}}};

@@ -14,7 +14,7 @@ typedef struct {
   guint64 counts[MOST_BINS][2]; /* Refused and taken. The bins at both ends take all beyond. */
 } Bins;
 
-static void add_bars(LtsPlot *plot, const Bins *bins, int i, gboolean of_imports) {
+static void add_bars(GArray *marks, const Bins *bins, int i, gboolean of_imports) {
   const guint64 *counts = bins->counts[i];
   double from = bins->low + i * bins->step, taken = (double)counts[TRUE];
   g_autofree char *range = i == bins->n_bins - 1 ? g_strdup_printf(_("%'.0f or more"), from)
@@ -26,18 +26,19 @@ static void add_bars(LtsPlot *plot, const Bins *bins, int i, gboolean of_imports
       lts_format_count((gint64)counts[TRUE]).text, lts_format_count((gint64)counts[FALSE]).text);
   for (int is_taken = 0; is_taken < 2; is_taken++)
     if (counts[is_taken] || (is_taken && (i == 0 || i == bins->n_bins - 1)))
-      lts_plot_add(plot, (LtsMark){.x = from + bins->step / 2,
-                                   .y = is_taken ? taken : taken + (double)counts[FALSE],
-                                   .base = is_taken ? 0 : taken,
-                                   .width = bins->step,
-                                   .colour = is_taken ? LTS_COLOUR_GREEN : LTS_COLOUR_RED,
-                                   .description = g_strdup(description)});
+      g_array_append_val(
+          marks, ((LtsMark){from + bins->step / 2, is_taken ? taken : taken + (double)counts[FALSE],
+                            .base = is_taken ? 0 : taken, .width = bins->step,
+                            .colour = is_taken ? LTS_COLOUR_GREEN : LTS_COLOUR_RED,
+                            .description = g_strdup(description)}));
 }
 
-static void add_rule(LtsPlot *plot, const Bins *bins, const char *format, LtsKnob knob,
+static void add_rule(GArray *marks, const Bins *bins, const char *format, LtsKnob knob,
                      double value) {
-  g_autofree char *label = g_strdup_printf(format, lts_knob_get_info(knob)->name, value);
-  lts_plot_add_rule(plot, CLAMP(value, bins->low, bins->low + bins->n_bins * bins->step), label);
+  LtsMark rule = {.x = CLAMP(value, bins->low, bins->low + bins->n_bins * bins->step),
+                  .is_rule = TRUE,
+                  .description = g_strdup_printf(format, lts_knob_get_info(knob)->name, value)};
+  g_array_append_val(marks, rule);
 }
 
 void lts_histogram_show(LtsPlot *plot, const GArray *tallies, LtsKnob knob, double used,
@@ -53,15 +54,16 @@ void lts_histogram_show(LtsPlot *plot, const GArray *tallies, LtsKnob knob, doub
     double bin = floor((tally->amount - bins.low) / bins.step);
     bins.counts[(int)CLAMP(bin, 0, bins.n_bins - 1)][tally->taken] += tally->count;
   }
-  lts_plot_reset(plot,
-                 (LtsAxis){of_imports ? _("Size in instructions; the last bar has all beyond")
-                                      : _("Cost; the bars at both ends have all beyond")},
-                 (LtsAxis){of_imports
-                               ? _("Functions imported (green, below) and refused (orange, above)")
-                               : _("Calls inlined (green, below) and refused (orange, above)")});
+  g_autoptr(GArray) marks = lts_marks_new();
+  lts_plot_show(plot, marks,
+                (LtsAxis){of_imports ? _("Size in instructions; the last bar has all beyond")
+                                     : _("Cost; the bars at both ends have all beyond")},
+                (LtsAxis){of_imports
+                              ? _("Functions imported (green, below) and refused (orange, above)")
+                              : _("Calls inlined (green, below) and refused (orange, above)")});
   for (int i = 0; i < bins.n_bins; i++)
-    add_bars(plot, &bins, i, of_imports);
-  add_rule(plot, &bins, _("%s %.0f in this run"), knob, used);
+    add_bars(marks, &bins, i, of_imports);
+  add_rule(marks, &bins, _("%s %.0f in this run"), knob, used);
   if (wanted != used)
-    add_rule(plot, &bins, _("%s %.0f now"), knob, wanted);
+    add_rule(marks, &bins, _("%s %.0f now"), knob, wanted);
 }

@@ -1,18 +1,17 @@
 #include "ui/views/decisions/paged-model.h"
 
-#include "ui/session/job.h"
+#include "ui/widgets/widgets.h"
 
 #define PAGE_ROWS 64
 
 struct _LtsPagedModel {
   GObject parent;
   guint n_rows;
-  LtsReadRowsFunc read;
-  gpointer data;
-  GDestroyNotify free_data;
+  LtsJob *listing;
+  LtsDecisionKind kind;
+  LtsDecisionList *list;
   GHashTable *rows; /* The rows that are alive, by position. It owns none of them. */
   guint idle;
-  LtsJob job;
 };
 
 static void init_list_model(GListModelInterface *interface);
@@ -20,10 +19,7 @@ static void init_list_model(GListModelInterface *interface);
 G_DEFINE_FINAL_TYPE_WITH_CODE(LtsPagedModel, lts_paged_model, G_TYPE_OBJECT,
                               G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, init_list_model))
 
-static guint failed_signal;
-
 typedef struct {
-  const LtsPagedModel *model;
   guint first;
   guint count;
   GPtrArray *rows;
@@ -31,16 +27,26 @@ typedef struct {
 
 static void read_next_page(gpointer data);
 
-static gboolean read_page(gpointer state, GCancellable *cancellable, GError **error) {
-  Page *page = state;
-  return page->model->read(page->model->data, page->first, page->count, page->rows, error);
+static void add_row(const LtsListedDecision *decision, gpointer data) {
+  const LtsJob *job = data;
+  const LtsPagedModel *self = job->owner;
+  g_ptr_array_add(((Page *)job->input)->rows,
+                  lts_decision_row_new(self->listing->scene, self->kind, decision));
 }
 
-static void fill_rows(gpointer owner, gpointer state, const GError *error) {
+static gpointer read_page(LtsJob *job, GError **error) {
+  const LtsPagedModel *self = job->owner;
+  Page *page = job->input;
+  page->rows = lts_job_keep(job, lts_row_array_new(), g_ptr_array_unref);
+  return lts_decision_list_read(self->list, page->first, page->count, add_row, job, error) ? page
+                                                                                           : NULL;
+}
+
+static void fill_rows(gpointer owner, LtsJob *job) {
   LtsPagedModel *self = owner;
-  Page *page = state;
-  if (error) {
-    g_signal_emit(self, failed_signal, 0, error);
+  const Page *page = job->input;
+  if (job->error) {
+    g_signal_emit_by_name(self, "failed", job->error);
     return;
   }
   g_assert(page->rows->len == page->count);
@@ -53,13 +59,8 @@ static void fill_rows(gpointer owner, gpointer state, const GError *error) {
     read_next_page(self);
 }
 
-static void free_page(gpointer page) {
-  g_ptr_array_unref(((Page *)page)->rows);
-  g_free(page);
-}
-
 static void read_next_page(gpointer data) {
-  static const LtsJobKind reading = {read_page, fill_rows, free_page};
+  static const LtsJobKind reading = {read_page, fill_rows};
   LtsPagedModel *self = data;
   self->idle = 0;
   guint first = G_MAXUINT;
@@ -69,10 +70,10 @@ static void read_next_page(gpointer data) {
   while (g_hash_table_iter_next(&rows, &position, &row))
     if (((LtsRow *)row)->cells->len == 0)
       first = MIN(first, GPOINTER_TO_UINT(position));
-  if (first == G_MAXUINT || self->job.running)
+  if (first == G_MAXUINT || lts_jobs_are_running(self, NULL))
     return;
-  Page page = {self, first, MIN(PAGE_ROWS, self->n_rows - first), lts_row_array_new()};
-  lts_job_start(&self->job, self, &reading, g_memdup2(&page, sizeof page));
+  Page page = {first, MIN(PAGE_ROWS, self->n_rows - first)};
+  lts_job_start(lts_job_new(self, &reading, g_memdup2(&page, sizeof page)));
 }
 
 static gboolean is_row(gpointer position, gpointer row, gpointer wanted) {
@@ -121,26 +122,24 @@ static void finalize(GObject *object) {
   g_clear_handle_id(&self->idle, g_source_remove);
   g_hash_table_foreach(self->rows, release_row, self);
   g_hash_table_unref(self->rows);
-  self->free_data(self->data);
+  lts_job_unref(self->listing);
   G_OBJECT_CLASS(lts_paged_model_parent_class)->finalize(object);
 }
 
 static void lts_paged_model_class_init(LtsPagedModelClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
-  failed_signal = g_signal_new("failed", LTS_TYPE_PAGED_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                               NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
+  lts_signal_new(class, "failed", G_TYPE_ERROR);
 }
 
 static void lts_paged_model_init(LtsPagedModel *self) {
   self->rows = g_hash_table_new(NULL, NULL);
 }
 
-LtsPagedModel *lts_paged_model_new(guint n_rows, LtsReadRowsFunc read, gpointer data,
-                                   GDestroyNotify free_data) {
+LtsPagedModel *lts_paged_model_new(LtsJob *listing, LtsDecisionKind kind, LtsDecisionList *list) {
   LtsPagedModel *self = g_object_new(LTS_TYPE_PAGED_MODEL, NULL);
-  self->n_rows = n_rows;
-  self->read = read;
-  self->data = data;
-  self->free_data = free_data;
+  self->n_rows = lts_decision_list_get_length(list);
+  self->listing = lts_job_ref(listing);
+  self->kind = kind;
+  self->list = list;
   return self;
 }

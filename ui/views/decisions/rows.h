@@ -3,9 +3,8 @@
 
 #include "core/analysis/graph/scene.h"
 #include "core/store/decision-list.h"
-#include "ui/views/decisions/paged-model.h"
 #include "ui/widgets/table-view.h"
 
 const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind);
-/* Takes the list. */
-LtsPagedModel *lts_decision_rows_new(LtsScene *scene, LtsDecisionKind kind, LtsDecisionList *list);
+LtsRow *lts_decision_row_new(const LtsScene *scene, LtsDecisionKind kind,
+                             const LtsListedDecision *decision);

@@ -1,16 +1,12 @@
 /* Draws a graph that has been laid out, and lets the pointer and the keyboard move about in it.
- *
- * Its signals carry a position in the graph: "node-chosen" for a click or Space, "node-activated"
- * for a double click or Enter, and "arc-chosen".
- */
+ * Its items are the nodes, and then the arcs. */
 #pragma once
 
 #include "ui/views/graph/paint.h"
+#include "ui/widgets/drawing.h"
 
 #define LTS_TYPE_GRAPH_CANVAS (lts_graph_canvas_get_type())
-G_DECLARE_FINAL_TYPE(LtsGraphCanvas, lts_graph_canvas, LTS, GRAPH_CANVAS, GtkWidget)
-
-GtkWidget *lts_graph_canvas_new(void);
+G_DECLARE_FINAL_TYPE(LtsGraphCanvas, lts_graph_canvas, LTS, GRAPH_CANVAS, LtsDrawing)
 
 /* Takes the graph. The view stays as it is, around the node that the user was at, if `steady`. */
 void lts_graph_canvas_set_graph(LtsGraphCanvas *self, LtsGraph *graph, gboolean steady);
@@ -18,13 +14,10 @@ const LtsGraph *lts_graph_canvas_get_graph(LtsGraphCanvas *self);
 
 /* Recolours the arcs for another thin link. Nothing moves. */
 void lts_graph_canvas_judge(LtsGraphCanvas *self, const LtsThinLink *link);
-void lts_graph_canvas_mark_stale(LtsGraphCanvas *self, guint32 node, gboolean is_stale);
 /* One for each arc. After changing them, queue a draw. */
 LtsArcLook *lts_graph_canvas_get_looks(LtsGraphCanvas *self);
 /* Either can be LTS_NONE. */
 void lts_graph_canvas_select(LtsGraphCanvas *self, guint32 node, guint32 arc);
 
-/* A factor of 0 shows all. */
-void lts_graph_canvas_zoom(LtsGraphCanvas *self, double factor);
 /* Where a point of the graph is in the widget. */
 LtsXy lts_graph_canvas_locate(LtsGraphCanvas *self, LtsXy point);

@@ -171,21 +171,13 @@ static void add_sample(GtkWidget *legend, const char *label, Sample sample) {
   lts_widget_style(lts_add(row, gtk_label_new(label)), "caption");
 }
 
-static void add_call_samples(GtkWidget *legend) {
+void lts_graph_legends_fill(GtkWidget *calls, GtkWidget *modules) {
   for (LtsFate fate = 0; fate < LTS_FATE_FOLDED; fate++)
-    add_sample(legend, lts_fate_get_label(fate), (Sample){{fate}, 1.5});
-  add_sample(legend, _("Hot"), (Sample){{LTS_FATE_KEPT}, 3.2});
-}
-
-static void add_module_samples(GtkWidget *legend) {
-  add_sample(legend, _("Imports from"), (Sample){{LTS_FATE_IMPORTED}, 1.5});
-  add_sample(legend, _("Imports much from"), (Sample){{LTS_FATE_IMPORTED}, 3.2});
-  add_sample(legend, _("Imports nothing from"), (Sample){{LTS_FATE_REFUSED}, 1.5});
-}
-
-GtkWidget *lts_graph_legend_new(LtsNodeKind kind) {
-  GtkWidget *legend = lts_widget_style(lts_flow_new(8, 4), "legend");
-  (kind == LTS_NODE_MODULE ? add_module_samples : add_call_samples)(legend);
-  add_sample(legend, _("Would flip"), (Sample){{LTS_FATE_KEPT, .changed = TRUE}, 1.5});
-  return lts_widget_label(legend, _("Legend"));
+    add_sample(calls, lts_fate_get_label(fate), (Sample){{fate}, 1.5});
+  add_sample(calls, _("Hot"), (Sample){{LTS_FATE_KEPT}, 3.2});
+  add_sample(calls, _("Would flip"), (Sample){{LTS_FATE_KEPT, .changed = TRUE}, 1.5});
+  add_sample(modules, _("Imports from"), (Sample){{LTS_FATE_IMPORTED}, 1.5});
+  add_sample(modules, _("Imports much from"), (Sample){{LTS_FATE_IMPORTED}, 3.2});
+  add_sample(modules, _("Imports nothing from"), (Sample){{LTS_FATE_REFUSED}, 1.5});
+  add_sample(modules, _("Would flip"), (Sample){{LTS_FATE_KEPT, .changed = TRUE}, 1.5});
 }

@@ -24,5 +24,5 @@ void lts_paint_cluster_label(const LtsPainter *painter, const LtsCluster *cluste
 void lts_paint_arc(const LtsPainter *painter, const LtsArc *arc, double weight, LtsArcLook look);
 void lts_paint_node(const LtsPainter *painter, const LtsNode *node, LtsNodeLook look);
 
-/* The legend of those looks, for a graph of symbols or of modules. */
-GtkWidget *lts_graph_legend_new(LtsNodeKind kind);
+/* Fills two flow boxes with those looks, for a graph of symbols and for one of modules. */
+void lts_graph_legends_fill(GtkWidget *calls, GtkWidget *modules);

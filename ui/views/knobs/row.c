@@ -19,7 +19,7 @@ struct _LtsKnobRow {
 
 G_DEFINE_FINAL_TYPE(LtsKnobRow, lts_knob_row, GTK_TYPE_BOX)
 
-static double get_value(const LtsSettings *settings, LtsKnob knob) {
+double lts_knob_get_shown(const LtsSettings *settings, LtsKnob knob) {
   return knob == LTS_KNOB_INLINE_THRESHOLD ? lts_settings_get_inline_threshold(settings)
                                            : lts_settings_get(settings, knob);
 }
@@ -37,13 +37,13 @@ static void set_value(LtsKnobRow *self, double value) {
   double scale =
       lts_knob_get_info(self->knob)->type == LTS_KNOB_TYPE_REAL ? pow(10, REAL_DIGITS) : 1;
   value = round(value * scale) / scale;
-  g_autoptr(LtsSettings) settings = lts_settings_copy(lts_session_get_settings(self->session));
-  if (value == round(get_value(settings, self->knob) * scale) / scale)
+  g_autoptr(LtsSettings) settings = lts_settings_copy(self->session->settings);
+  if (value == round(lts_knob_get_shown(settings, self->knob) * scale) / scale)
     return;
   /* Unset is not the same as the usual value, so coming back to the run's value restores that. */
   const LtsSettings *run = lts_session_get_run_settings(self->session);
   copy_knob(settings, run, self->knob);
-  if (value != get_value(settings, self->knob))
+  if (value != lts_knob_get_shown(settings, self->knob))
     lts_settings_set(settings, self->knob, value);
   lts_session_set_settings(self->session, settings);
 }
@@ -58,13 +58,13 @@ static void on_control(LtsKnobRow *self) {
   else if (GTK_IS_SWITCH(self->control))
     set_value(self, gtk_switch_get_active(GTK_SWITCH(self->control)));
   else
-    set_value(self, lts_choice_get(self->control));
+    set_value(self, gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control)));
 }
 
 static void reset(GtkWidget *widget, const char *action, GVariant *parameter) {
   LtsKnobRow *self = LTS_KNOB_ROW(widget);
-  g_autoptr(LtsSettings) settings = lts_settings_copy(lts_session_get_settings(self->session));
-  copy_knob(settings, lts_session_get_workspace(self->session)->recorded, self->knob);
+  g_autoptr(LtsSettings) settings = lts_settings_copy(self->session->settings);
+  copy_knob(settings, self->session->workspace->recorded, self->knob);
   lts_session_set_settings(self->session, settings);
 }
 
@@ -74,9 +74,9 @@ static gboolean is_same(const LtsSettings *a, const LtsSettings *b, LtsKnob knob
 }
 
 void lts_knob_row_update(LtsKnobRow *self) {
-  const LtsSettings *settings = lts_session_get_settings(self->session);
+  const LtsSettings *settings = self->session->settings;
   const LtsSettings *run = lts_session_get_run_settings(self->session);
-  double value = get_value(settings, self->knob);
+  double value = lts_knob_get_shown(settings, self->knob);
   self->is_updating = TRUE;
   if (self->slider) {
     gtk_range_set_value(GTK_RANGE(self->slider), value);
@@ -87,12 +87,11 @@ void lts_knob_row_update(LtsKnobRow *self) {
     gtk_drop_down_set_selected(GTK_DROP_DOWN(self->control), (guint)value);
   }
   self->is_updating = FALSE;
-  g_autofree char *before = lts_knob_format_value(self->knob, get_value(run, self->knob));
+  g_autofree char *before = lts_knob_format_value(self->knob, lts_knob_get_shown(run, self->knob));
   lts_label_printf(self->was, _("was %s"), before);
   gtk_widget_set_visible(self->was, !is_same(settings, run, self->knob));
-  gtk_widget_action_set_enabled(
-      GTK_WIDGET(self), "knob.reset",
-      !is_same(settings, lts_session_get_workspace(self->session)->recorded, self->knob));
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "knob.reset",
+                                !is_same(settings, self->session->workspace->recorded, self->knob));
 }
 
 /* The wheel scrolls the panel, and never turns a knob that passes under the pointer. */

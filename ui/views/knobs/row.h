@@ -8,6 +8,9 @@
 #define LTS_TYPE_KNOB_ROW (lts_knob_row_get_type())
 G_DECLARE_FINAL_TYPE(LtsKnobRow, lts_knob_row, LTS, KNOB_ROW, GtkBox)
 
+/* Its value or, for an inline threshold that is not set, the optimization level's. */
+double lts_knob_get_shown(const LtsSettings *settings, LtsKnob knob);
+
 /* The widget is named after the knob. */
 GtkWidget *lts_knob_row_new(LtsSession *session, LtsKnob knob);
 /* Shows the session's value. */

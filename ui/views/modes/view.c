@@ -1,26 +1,13 @@
 /* The four modes side by side, each built afresh, above the partitions. */
 #include "core/report/modes.h"
 #include "ui/views/views.h"
-#include "ui/widgets/bench-form.h"
 #include "ui/widgets/words.h"
 
-struct _LtsModesView {
-  LtsView parent;
-  LtsBenchForm *bench;
-  GtkWidget *grid;
-  LtsModeTable *scored; /* The latest that was measured here: a workspace keeps no scores. */
-};
-
-G_DEFINE_FINAL_TYPE(LtsModesView, lts_modes_view, LTS_TYPE_VIEW)
+/* The view's data: the latest LtsModeTable that was measured here. A workspace keeps no scores. */
+#define SCORED "lts-scored"
 
 /* From the least knowledge of the program to the most. */
 static const LtsMode order[] = {LTS_MODE_NONE, LTS_MODE_THIN, LTS_MODE_PARTITIONED, LTS_MODE_FULL};
-
-typedef struct {
-  char *path;
-  LtsBenchSpec bench;
-  LtsModeTable *table;
-} Measuring;
 
 /* The largest among the modes; 0 if none has it. */
 static double find_most(const LtsModeTable *table, LtsMeasure measure) {
@@ -77,119 +64,82 @@ static void add_column(GtkGrid *grid, int column, LtsMode mode, const LtsModeTab
                   1 + LTS_N_MEASURES, 1, 1);
 }
 
-static void show_table(LtsModesView *self, const LtsModeTable *table) {
-  lts_remove_all(self->grid);
+static void show_table(gpointer view, const LtsModeTable *table) {
+  GtkWidget *grid = lts_view_get(view, "grid");
+  lts_remove_all(grid);
   for (LtsMeasure measure = 0; measure < LTS_N_MEASURES; measure++) {
     if (find_most(table, measure) == 0)
       continue;
     GtkWidget *title = lts_label_new(_(lts_measures[measure].title), "dim-label");
     gtk_widget_set_tooltip_text(title, _(lts_measures[measure].explanation));
-    gtk_grid_attach(GTK_GRID(self->grid), title, -1, 1 + (int)measure, 1, 1);
+    gtk_grid_attach(GTK_GRID(grid), title, -1, 1 + (int)measure, 1, 1);
   }
   for (int i = 0; i < LTS_N_MODES; i++)
-    add_column(GTK_GRID(self->grid), i, order[i], table);
+    add_column(GTK_GRID(grid), i, order[i], table);
 }
 
 static void on_mode(LtsMode mode, gpointer data) {
   lts_activity_retitle(data, lts_mode_get_title(mode));
 }
 
-static gboolean measure_modes(gpointer state, LtsStore *store, LtsBuild *build,
-                              GCancellable *cancellable, GError **error) {
-  Measuring *job = state;
-  job->table = lts_modes_measure(store, build, &job->bench, on_mode, cancellable, error);
-  return job->table != NULL;
+static gpointer measure_modes(LtsJob *job, GError **error) {
+  return lts_modes_measure(job->store, &job->build, job->input, on_mode, job->cancellable, error);
 }
 
-static void show_measures(gpointer owner, gpointer state, gboolean finished, const GError *error) {
-  LtsModesView *self = owner;
-  Measuring *job = state;
-  if (finished) {
-    g_clear_pointer(&self->scored, lts_mode_table_free);
-    self->scored = g_steal_pointer(&job->table);
-  }
-  lts_session_reload(lts_view_get_session(self));
-  if (error)
-    lts_session_fail(lts_view_get_session(self), error);
+static void show_measures(gpointer view, LtsJob *job) {
+  if (job->result)
+    g_object_set_data_full(view, SCORED, g_steal_pointer(&job->result), job->kind->free_result);
+  lts_session_reload(LTS_VIEW(view)->session);
+  if (job->error)
+    lts_session_fail(LTS_VIEW(view)->session, job->error);
 }
 
-static void free_measuring(gpointer state) {
-  Measuring *job = state;
-  g_free(job->path);
-  lts_bench_spec_clear(&job->bench);
-  g_clear_pointer(&job->table, lts_mode_table_free);
-  g_free(job);
-}
-
-static void start(GtkWidget *widget, const char *action, GVariant *parameter) {
-  static const LtsActivityKind kind = {measure_modes, show_measures, free_measuring};
-  LtsSession *session = lts_view_get_session(widget);
-  const LtsWorkspace *workspace = lts_session_get_workspace(session);
-  if (!lts_view_check_trust(widget))
+static void start(gpointer view, GVariant *parameter) {
+  static const LtsJobKind kind = {measure_modes, show_measures, LTS_JOB_BUILDS,
+                                  (GDestroyNotify)lts_mode_table_free};
+  LtsView *self = view;
+  if (!lts_view_check_trust(self))
     return;
-  Measuring job = {.bench = lts_bench_form_read(LTS_MODES_VIEW(widget)->bench, workspace->recipe)};
-  lts_session_start_build(session, _("Building"), widget, &kind, g_memdup2(&job, sizeof job));
+  LtsJob *job = lts_view_new_job(self, &kind, g_new(LtsBenchSpec, 1));
+  *(LtsBenchSpec *)job->input = lts_view_read_benchmark(job);
+  lts_activity_start(self->session->activity, _("Building"), job);
 }
 
-static gboolean recall(gpointer state, GCancellable *cancellable, GError **error) {
-  Measuring *job = state;
-  g_autoptr(LtsStore) store = lts_store_open(job->path, LTS_STORE_EXISTING, error);
-  job->table = store ? lts_modes_recall(store, error) : NULL;
-  return job->table != NULL;
+static gpointer recall(LtsJob *job, GError **error) {
+  return lts_modes_recall(job->store, error);
 }
 
-static void show_recalled(gpointer owner, gpointer state, const GError *error) {
-  LtsModesView *self = owner;
-  const LtsModeTable *table = ((const Measuring *)state)->table;
-  if (!lts_view_check(self, error))
-    return;
-  gboolean is_scored = self->scored != NULL;
-  for (LtsMode mode = 0; is_scored && mode < LTS_N_MODES; mode++)
-    is_scored = table->modes[mode].run == self->scored->modes[mode].run;
-  show_table(self, is_scored ? self->scored : table);
+static void show_recalled(gpointer view, LtsJob *job) {
+  const LtsModeTable *table = job->result, *scored = g_object_get_data(view, SCORED);
+  for (LtsMode mode = 0; scored && mode < LTS_N_MODES; mode++)
+    if (table->modes[mode].run != scored->modes[mode].run)
+      scored = NULL;
+  show_table(view, scored ? scored : table);
 }
 
-static void refresh(LtsView *view, LtsChange changes) {
-  static const LtsJobKind kind = {recall, show_recalled, free_measuring};
-  Measuring job = {g_strdup(lts_session_get_workspace(lts_view_get_session(view))->path)};
-  lts_view_start(view, &kind, g_memdup2(&job, sizeof job));
+static void refresh(gpointer view, LtsChange changes) {
+  static const LtsJobKind kind = {recall, show_recalled, LTS_JOB_READS,
+                                  (GDestroyNotify)lts_mode_table_free};
+  lts_view_start(lts_view_new_job(view, &kind, NULL));
 }
 
-static void show_run(GtkWidget *widget, const char *action, GVariant *run) {
-  lts_session_show_run(lts_view_get_session(widget), g_variant_get_int64(run), TRUE);
+static void show_run(gpointer view, GVariant *run) {
+  lts_session_show_run(LTS_VIEW(view)->session, g_variant_get_int64(run), TRUE);
 }
 
-static GtkWidget *build(LtsView *view) {
-  LtsModesView *self = LTS_MODES_VIEW(view);
-  self->bench = LTS_BENCH_FORM(
-      lts_add_filling(lts_view_get_toolbar(view), g_object_new(LTS_TYPE_BENCH_FORM, NULL)));
-  lts_view_add_starter(view, _("Build _All Four"), "modes.start");
-  self->grid = lts_widget_style(g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 6,
-                                             "column-homogeneous", TRUE, NULL),
-                                "page modes");
-  show_table(self, &(LtsModeTable){0});
-  GtkWidget *content = lts_vbox_new(0, NULL);
-  g_object_set(lts_add(content, lts_scroller_new(self->grid)), "propagate-natural-height", TRUE,
-               NULL);
-  lts_add(content, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-  lts_add_filling(content,
-                  lts_view_new(lts_partitions_view_get_type(), lts_view_get_session(view)));
-  return content;
+static void build(gpointer view) {
+  show_table(view, &(LtsModeTable){0});
+  lts_add_filling(lts_view_get(view, "content"),
+                  lts_view_new(&lts_partitions_view, LTS_VIEW(view)->session));
 }
 
-static void finalize(GObject *object) {
-  g_clear_pointer(&LTS_MODES_VIEW(object)->scored, lts_mode_table_free);
-  G_OBJECT_CLASS(lts_modes_view_parent_class)->finalize(object);
-}
-
-static void lts_modes_view_class_init(LtsModesViewClass *class) {
-  G_OBJECT_CLASS(class)->finalize = finalize;
-  class->parent_class.build = build;
-  class->parent_class.refresh = refresh;
-  class->parent_class.watches = LTS_CHANGED_HISTORY;
-  class->parent_class.needs_no_run = TRUE;
-  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "modes.start", NULL, start);
-  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "modes.show", "x", show_run);
-}
-
-static void lts_modes_view_init(LtsModesView *self) {}
+const LtsViewKind lts_modes_view = {
+    "modes",
+    "modes/view.ui",
+    sizeof(LtsView),
+    build,
+    refresh,
+    .watches = LTS_CHANGED_HISTORY,
+    .actions = {{"modes.start", NULL, start}, {"modes.show", "x", show_run}},
+    .needs_no_run = TRUE,
+    .starter = "modes.start"};

@@ -2,7 +2,6 @@
 
 #include "core/analysis/sizes/treemap.h"
 #include "core/base/format.h"
-#include "ui/widgets/paint.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>
@@ -11,29 +10,21 @@
 #define LEAST_AREA 24
 
 struct _LtsTreemap {
-  GtkWidget parent;
+  LtsDrawing parent;
   GArray *sizes;
   GArray *boxes;          /* LtsBox. A module comes before its functions. */
   GPtrArray *tiles;       /* The LtsCodeSize of each box. */
   GskRenderNode *picture; /* Of thousands of tiles, so it is kept while the pointer moves. */
   LtsSelection selection;
-  guint32 hovered;
 };
 
-G_DEFINE_FINAL_TYPE(LtsTreemap, lts_treemap, GTK_TYPE_WIDGET)
-
-enum {
-  CHOSEN,
-  ACTIVATED,
-  N_SIGNALS
-};
-static guint signals[N_SIGNALS];
+G_DEFINE_FINAL_TYPE(LtsTreemap, lts_treemap, LTS_TYPE_DRAWING)
 
 static void discard_picture(LtsTreemap *self) {
   g_clear_pointer(&self->picture, gsk_render_node_unref);
   g_array_set_size(self->boxes, 0);
   g_ptr_array_set_size(self->tiles, 0);
-  self->hovered = LTS_NONE;
+  lts_drawing_hover(self, LTS_NONE);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -153,7 +144,7 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
     paint_picture(self);
   if (self->picture)
     gtk_snapshot_append_node(to, self->picture);
-  outline(self, to, self->hovered, 1);
+  outline(self, to, self->parent.hovered, 1);
   outline(self, to, find_selected(self), 2);
 }
 
@@ -161,7 +152,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   discard_picture(LTS_TREEMAP(widget));
 }
 
-static char *describe(const LtsCodeSize *size) {
+static char *describe(gpointer self, guint32 tile) {
+  const LtsCodeSize *size = lts_treemap_get_size(self, tile);
   LtsFigure bytes = lts_format_count((gint64)size->bytes);
   if (size->bytes == size->before)
     return g_strdup_printf(_("%s\n%s bytes"), size->name, bytes.text);
@@ -170,47 +162,31 @@ static char *describe(const LtsCodeSize *size) {
                          lts_format_growth((double)size->before, (double)size->bytes).text);
 }
 
-static void hover(LtsTreemap *self, guint32 tile) {
-  if (tile == self->hovered)
-    return;
-  self->hovered = tile;
-  g_autofree char *text = tile == LTS_NONE ? NULL : describe(self->tiles->pdata[tile]);
-  lts_widget_describe(GTK_WIDGET(self), text);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+static guint32 find(gpointer self, LtsXy point) {
+  const GArray *boxes = LTS_TREEMAP(self)->boxes;
+  for (guint i = boxes->len; i-- > 0;)
+    if (lts_box_contains(g_array_index(boxes, LtsBox, i), point))
+      return i;
+  return LTS_NONE;
 }
 
-static void on_motion(LtsTreemap *self, double x, double y) {
-  guint32 found = LTS_NONE;
-  for (guint i = 0; i < self->boxes->len; i++)
-    if (lts_box_contains(g_array_index(self->boxes, LtsBox, i), (LtsXy){x, y}))
-      found = i;
-  hover(self, found);
-}
-
-static void on_click(LtsTreemap *self, int n_presses, double x, double y) {
-  gtk_widget_grab_focus(GTK_WIDGET(self));
-  on_motion(self, x, y);
-  if (self->hovered != LTS_NONE)
-    g_signal_emit(self, signals[n_presses == 2 ? ACTIVATED : CHOSEN], 0,
-                  self->tiles->pdata[self->hovered]);
+static guint32 get_cursor(gpointer drawing) {
+  LtsTreemap *self = drawing;
+  return self->parent.hovered != LTS_NONE ? self->parent.hovered : find_selected(self);
 }
 
 /* Left and Right go through the tiles of one level by size. */
-static gboolean on_key(LtsTreemap *self, guint key, guint code, GdkModifierType state) {
-  int step = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
-  if (self->tiles->len == 0 || state & GDK_ALT_MASK || (step == 0 && key != GDK_KEY_Return))
-    return FALSE;
-  guint32 current = self->hovered != LTS_NONE ? self->hovered : find_selected(self);
-  guint32 next = current == LTS_NONE ? 0 : current + step;
-  gboolean of_modules = ((const LtsCodeSize *)self->tiles->pdata[0])->parts != NULL;
-  while (step && next < self->tiles->len && of_modules &&
-         !((const LtsCodeSize *)self->tiles->pdata[next])->parts)
-    next += step;
-  if (next < self->tiles->len) {
-    hover(self, next);
-    g_signal_emit(self, signals[step ? CHOSEN : ACTIVATED], 0, self->tiles->pdata[next]);
+static gboolean move(gpointer self, LtsXy towards, gboolean with_shift) {
+  guint32 n_tiles = LTS_TREEMAP(self)->tiles->len, current = get_cursor(self);
+  guint32 next = current == LTS_NONE ? 0 : current + (int)towards.x;
+  while (next < n_tiles && lts_treemap_get_size(self, 0)->parts &&
+         !lts_treemap_get_size(self, next)->parts)
+    next += (int)towards.x;
+  if (next < n_tiles) {
+    lts_drawing_hover(self, next);
+    lts_drawing_choose(self, next, FALSE);
   }
-  return TRUE;
+  return n_tiles > 0;
 }
 
 static void finalize(GObject *object) {
@@ -226,29 +202,17 @@ static void lts_treemap_class_init(LtsTreemapClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   GTK_WIDGET_CLASS(class)->snapshot = snapshot;
   GTK_WIDGET_CLASS(class)->size_allocate = size_allocate;
-  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "drawing");
-  gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
-  for (guint i = 0; i < N_SIGNALS; i++)
-    signals[i] =
-        g_signal_new(i == CHOSEN ? "chosen" : "activated", LTS_TYPE_TREEMAP, G_SIGNAL_RUN_LAST, 0,
-                     NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  class->parent_class.methods = (LtsDrawingMethods){find, describe, move, .get_cursor = get_cursor};
 }
 
 static void lts_treemap_init(LtsTreemap *self) {
-  GtkWidget *widget = GTK_WIDGET(self);
   self->boxes = g_array_new(FALSE, FALSE, sizeof(LtsBox));
   self->tiles = g_ptr_array_new();
-  self->hovered = LTS_NONE;
-  gtk_widget_set_focusable(widget, TRUE);
-  lts_widget_listen(widget, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
-  lts_widget_listen(widget, gtk_gesture_click_new(), "released", G_CALLBACK(on_click));
-  lts_widget_listen(widget, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key));
-  g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                          G_CALLBACK(discard_picture), self, G_CONNECT_SWAPPED);
+  lts_connect(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(discard_picture), self);
 }
 
-GtkWidget *lts_treemap_new(void) {
-  return lts_widget_label(g_object_new(LTS_TYPE_TREEMAP, NULL), _("Map of code sizes"));
+const LtsCodeSize *lts_treemap_get_size(LtsTreemap *self, guint32 tile) {
+  return self->tiles->pdata[tile];
 }
 
 void lts_treemap_set_sizes(LtsTreemap *self, GArray *sizes) {

@@ -4,13 +4,6 @@
 #include "core/report/tuning.h"
 #include "ui/widgets/document.h"
 
-struct LtsTuneResults {
-  GPtrArray *rows;
-  GArray *marks; /* LtsMark, from left to right. */
-  LtsAxis x;
-  LtsAxis y;
-};
-
 const LtsColumn lts_tune_columns[] = {
     {N_("Run"), LTS_COLUMN_NUMBER, 3},    {N_("Bytes"), LTS_COLUMN_NUMBER, 6},
     {N_("Growth"), LTS_COLUMN_NUMBER, 4}, {N_("Score"), LTS_COLUMN_NUMBER, 8},
@@ -61,8 +54,7 @@ LtsTuneResults *lts_tune_results_new(const LtsTuning *tuning) {
   g_autoptr(LtsDoc) table = lts_report_tune_points(tuning);
   LtsAxis size = {_("Text and data"), LTS_UNIT_BYTES};
   LtsTuneResults *results = g_new(LtsTuneResults, 1);
-  *results = (LtsTuneResults){lts_document_list_rows(table),
-                              g_array_new(FALSE, FALSE, sizeof(LtsMark)), size};
+  *results = (LtsTuneResults){lts_document_list_rows(table), lts_marks_new(), size};
   if (baseline->score.n && tuning->score == LTS_SCORE_TIME) {
     results->y = (LtsAxis){_("Benchmark time"), LTS_UNIT_SECONDS};
   } else if (baseline->score.n) {
@@ -79,20 +71,7 @@ LtsTuneResults *lts_tune_results_new(const LtsTuning *tuning) {
   return results;
 }
 
-void lts_tune_results_show(const LtsTuneResults *results, LtsPlot *plot, LtsTableView *table) {
-  lts_table_view_set_rows(table, results->rows);
-  lts_table_view_hide_empty_columns(table);
-  lts_plot_reset(plot, results->x, results->y);
-  for (guint i = 0; i < results->marks->len; i++) {
-    LtsMark mark = g_array_index(results->marks, LtsMark, i);
-    mark.description = g_strdup(mark.description);
-    lts_plot_add(plot, mark);
-  }
-}
-
 void lts_tune_results_free(LtsTuneResults *results) {
-  for (guint i = 0; i < results->marks->len; i++)
-    g_free(g_array_index(results->marks, LtsMark, i).description);
   g_array_unref(results->marks);
   g_ptr_array_unref(results->rows);
   g_free(results);

@@ -6,13 +6,15 @@
 #include "ui/widgets/plot.h"
 #include "ui/widgets/table-view.h"
 
-typedef struct LtsTuneResults LtsTuneResults;
+typedef struct {
+  GPtrArray *rows;
+  GArray *marks; /* LtsMark, from left to right. */
+  LtsAxis x;
+  LtsAxis y;
+} LtsTuneResults;
 
 extern const LtsColumn lts_tune_columns[];
 
 /* It can run on any thread. */
 LtsTuneResults *lts_tune_results_new(const LtsTuning *tuning);
-void lts_tune_results_show(const LtsTuneResults *results, LtsPlot *plot, LtsTableView *table);
 void lts_tune_results_free(LtsTuneResults *results);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsTuneResults, lts_tune_results_free)
