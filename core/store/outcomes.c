@@ -48,9 +48,11 @@ static gboolean read_decision(LtsRows *rows, Reader *reader, LtsDecision *decisi
   return lts_sql_expect(rows->store, call->verdict <= LTS_INLINE_FAILED);
 }
 
-static void load_outcome(LtsStore *store, LtsHash hash, LtsOutcome *outcome) {
+LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error) {
   if (lts_hash_equal(hash, (LtsHash){0}))
-    return;
+    return lts_outcome_new();
+  g_autoptr(LtsOutcome) outcome = lts_outcome_new();
+  lts_sql_begin(store, LTS_SQL_READ);
   gint64 share = lts_share_find(store, LTS_SHARE_OUTCOME, hash);
   LtsRows rows = lts_sql_query(
       store, "SELECT text_bytes, data_bytes, bss_bytes FROM outcomes WHERE share = ?", share);
@@ -75,12 +77,6 @@ static void load_outcome(LtsStore *store, LtsHash hash, LtsOutcome *outcome) {
     emitted.name = get_name(&reader, name);
     g_array_append_val(outcome->emitted, emitted);
   }
-}
-
-LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error) {
-  g_autoptr(LtsOutcome) outcome = lts_outcome_new();
-  lts_sql_begin(store, LTS_SQL_READ);
-  load_outcome(store, hash, outcome);
   return lts_sql_end(store, error) ? g_steal_pointer(&outcome) : NULL;
 }
 
@@ -88,8 +84,9 @@ GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **
   g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
   lts_sql_begin(store, LTS_SQL_READ);
   for (guint i = 0; i < run->info->n_modules; i++) {
-    g_ptr_array_add(outcomes, lts_outcome_new());
-    load_outcome(store, run->backends[i].outcome, outcomes->pdata[i]);
+    LtsOutcome *outcome = lts_store_load_outcome(store, run->backends[i].outcome, NULL);
+    if (outcome)
+      g_ptr_array_add(outcomes, outcome);
   }
   return lts_sql_end(store, error) ? g_steal_pointer(&outcomes) : NULL;
 }
@@ -139,12 +136,12 @@ static void add_whole_cost(Reader *reader, const LtsRun *run, LtsDecision *decis
 static void load_decisions(LtsStore *store, const LtsRun *run, LtsModuleId module,
                            const LtsSymbol *callee, LtsDecisions *decisions) {
   LtsModuleId first = module == LTS_NONE ? 0 : module;
-  LtsRows rows = callee ? lts_sql_query(store,
-                                        SELECT_DECISIONS
-                                        " AND i.callee_guid = ?"
-                                        " AND i.callee = (SELECT id FROM names WHERE name = ?)",
-                                        run->info->id, first, module, callee->guid, callee->name)
-                        : lts_sql_query(store, SELECT_DECISIONS, run->info->id, first, module);
+  static const char of_callee[] = SELECT_DECISIONS
+      " AND i.callee_guid = ? AND i.callee = (SELECT id FROM names WHERE name = ?)";
+  gint64 id = run->info->id;
+  LtsRows rows =
+      callee ? lts_sql_query(store, of_callee, id, first, module, callee->guid, callee->name)
+             : lts_sql_query(store, SELECT_DECISIONS, id, first, module);
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   Reader reader = {store, decisions->text, known};
   for (LtsDecision decision = {0}; read_decision(&rows, &reader, &decision);) {
@@ -174,23 +171,16 @@ void lts_decisions_free(LtsDecisions *decisions) {
   g_free(decisions);
 }
 
-static void count_imports(const LtsImportList *imports, LtsDecisionTotals *totals) {
-  for (guint32 i = 0; i < imports->n_entries; i++) {
-    const LtsImport *import = &imports->entries[i];
-    if (!lts_import_is_taken(import))
-      totals->n_imports_refused += import->copy != LTS_NONE;
-    else if (import->by_reference)
-      totals->n_variables_imported++;
-    else
-      totals->n_functions_imported++;
-  }
-}
-
 gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisionTotals *totals,
                                    GError **error) {
   *totals = (LtsDecisionTotals){0};
-  for (guint module = 0; module < run->info->n_modules; module++)
-    count_imports(&run->link->imports[module], totals);
+  for (guint module = 0; module < run->info->n_modules; module++) {
+    const LtsImportList *list = &run->link->imports[module];
+    totals->n_functions_imported += list->n_imported - list->n_variables;
+    totals->n_variables_imported += list->n_variables;
+    for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
+      totals->n_imports_refused += !lts_import_is_taken(entry) && entry->copy != LTS_NONE;
+  }
   begin_reading(store, run);
   LtsRows rows =
       lts_sql_query(store,

@@ -1,8 +1,10 @@
 #include "core/store/store.h"
 
 #include "core/base/i18n.h"
+#include "core/store/save-run.h"
 #include "core/store/tables/builder.h"
 #include "core/store/tables/schema.h"
+#include "core/store/tables/shares.h"
 
 static void finalize_statement(gpointer statement) {
   sqlite3_finalize(statement);
@@ -24,11 +26,21 @@ static gboolean check_path(const char *path, LtsStoreAccess access, GError **err
 static void connect_database(LtsStore *store, LtsStoreAccess access) {
   /* An absolute path is never taken for ":memory:" or a URI. */
   g_autofree char *folder = g_get_current_dir();
-  g_autofree char *file = g_path_is_absolute(store->path)
-                              ? g_strdup(store->path)
-                              : g_build_filename(folder, store->path, NULL);
+  g_autofree char *file =
+      g_build_filename(g_path_is_absolute(store->path) ? "" : folder, store->path, NULL);
   lts_sql_connect(store, file, access == LTS_STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
   store->file = g_strdup(store->failure ? file : sqlite3_db_filename(store->database, "main"));
+}
+
+/* Where this fails, readers still see through such a run, and the next open tries again. */
+static void fail_abandoned_runs(LtsStore *store) {
+  lts_sql_begin(store, LTS_SQL_READ);
+  LtsRows rows = lts_sql_query(store, "SELECT id, process FROM run_rows WHERE status = 'running'");
+  const char *process;
+  for (gint64 id; lts_rows_next(&rows, &id, &process);)
+    if (lts_builder_get_state(store, process) == LTS_BUILDER_DEAD)
+      lts_store_fail_run(store, id, lts_builder_describe_death(), NULL);
+  lts_sql_end(store, NULL);
 }
 
 LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error) {
@@ -41,7 +53,7 @@ LtsStore *lts_store_open(const char *path, LtsStoreAccess access, GError **error
   connect_database(store, access);
   if (!lts_schema_prepare(store, access == LTS_STORE_CREATE, error))
     return NULL;
-  lts_builder_fail_abandoned_runs(store);
+  fail_abandoned_runs(store);
   return g_steal_pointer(&store);
 }
 
@@ -69,4 +81,43 @@ GHashTable *lts_store_load_demangled(LtsStore *store, GStringChunk *text, GError
     g_hash_table_insert(table, g_string_chunk_insert(text, name),
                         g_string_chunk_insert(text, readable));
   return lts_sql_end(store, error) ? g_steal_pointer(&table) : NULL;
+}
+
+gboolean lts_store_save_recipe(LtsStore *store, const LtsRecipe *recipe, GError **error) {
+  lts_sql_begin(store, LTS_SQL_WRITE);
+  gint64 share = lts_share_add_recipe(store, recipe);
+  lts_sql_run(store, "UPDATE recipes SET current = NOT current WHERE current != (share = ?)",
+              share);
+  if (lts_sql_run(store,
+                  "SELECT share FROM recipes WHERE NOT current EXCEPT SELECT recipe FROM run_rows"))
+    lts_sql_run_script(store, lts_schema_get_script("/sweep.sql"));
+  return lts_sql_end(store, error);
+}
+
+LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error) {
+  lts_sql_begin(store, LTS_SQL_READ);
+  LtsRows rows = lts_sql_query(store, "SELECT share, workspace_folder FROM recipes WHERE current");
+  gint64 share = 0;
+  g_autofree char *folder = NULL;
+  if (!lts_rows_next(&rows, &share, &folder))
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
+                 _("%s: no link is recorded yet; record one with “ltoscope record -- COMMAND”"),
+                 store->path);
+  g_autoptr(LtsRecipe) recipe = lts_share_load_recipe(store, share);
+  return lts_sql_end(store, error) && lts_recipe_relocate(recipe, folder, store->path, error)
+             ? g_steal_pointer(&recipe)
+             : NULL;
+}
+
+const LtsConsent *lts_store_check_trust(LtsStore *store, gboolean grant, GError **error) {
+  g_autofree char *owner = lts_consent_dup_own_name();
+  lts_sql_begin(store, grant ? LTS_SQL_WRITE : LTS_SQL_READ);
+  if (grant)
+    lts_sql_run(store, "UPDATE recipes SET owner = ?1 WHERE owner IS NOT ?1", owner);
+  else if (lts_sql_run(store, "SELECT count(*) FROM recipes WHERE owner IS NOT ?", owner))
+    lts_sql_fail(store, LTS_ERROR_UNTRUSTED,
+                 _("%s was recorded by another user or on another machine, and "
+                   "its link can run any code; pass --trust if you trust it"),
+                 store->path);
+  return lts_sql_end(store, error) ? lts_consent_get(owner) : NULL;
 }

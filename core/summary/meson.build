@@ -6,7 +6,6 @@ core_sources += files(
   'names/names.c',
   'namesakes.c',
   'read-bitcode.c',
-  'read-records.c',
   'summary.c',
   'symbols.c',
 )

@@ -73,19 +73,12 @@ gboolean lts_summary_view(GBytes *block, LtsSummary *summary, GError **error) {
 }
 
 const char *lts_linkage_get_name(LtsLinkage linkage) {
-  static const char *const names[] = {
-      [LTS_LINKAGE_EXTERNAL] = "external",
-      [LTS_LINKAGE_AVAILABLE_EXTERNALLY] = "available_externally",
-      [LTS_LINKAGE_LINKONCE] = "linkonce",
-      [LTS_LINKAGE_LINKONCE_ODR] = "linkonce_odr",
-      [LTS_LINKAGE_WEAK] = "weak",
-      [LTS_LINKAGE_WEAK_ODR] = "weak_odr",
-      [LTS_LINKAGE_APPENDING] = "appending",
-      [LTS_LINKAGE_INTERNAL] = "internal",
-      [LTS_LINKAGE_PRIVATE] = "private",
-      [LTS_LINKAGE_EXTERN_WEAK] = "extern_weak",
-      [LTS_LINKAGE_COMMON] = "common",
-  };
+  static const char *const names[] = {"external",  "available_externally",
+                                      "linkonce",  "linkonce_odr",
+                                      "weak",      "weak_odr",
+                                      "appending", "internal",
+                                      "private",   "extern_weak",
+                                      "common"};
   return names[linkage];
 }
 

@@ -58,17 +58,13 @@ typedef enum {
 } LtsEdgeKind;
 
 typedef enum {
-  /* Functions. The low ten bits are LLVM's function flags. */
-  LTS_DEF_READ_NONE = 1 << 0,
-  LTS_DEF_ONLY_READS = 1 << 1,
+  /* Functions. The low ten bits are LLVM's function flags; those that we use have names. */
   LTS_DEF_NO_RECURSE = 1 << 2,
-  LTS_DEF_RETURNS_NO_ALIAS = 1 << 3,
   LTS_DEF_NO_INLINE = 1 << 4,
   LTS_DEF_ALWAYS_INLINE = 1 << 5,
   LTS_DEF_NO_UNWIND = 1 << 6,
   LTS_DEF_MAY_THROW = 1 << 7,
   LTS_DEF_HAS_UNKNOWN_CALL = 1 << 8, /* An indirect call, or inline assembly. */
-  LTS_DEF_MUST_BE_UNREACHABLE = 1 << 9,
   /* Variables. In a summary the first two mean "may be"; the thin link settles them. */
   LTS_DEF_READ_ONLY = 1 << 10,
   LTS_DEF_WRITE_ONLY = 1 << 11,

@@ -11,8 +11,6 @@
 #include "core/base/flat.h"
 #include "core/base/order.h"
 
-#define UNKNOWN (LTS_NONE - 1)
-
 /* A symbol on the path of the depth-first search, which is kept here and not on the C stack. */
 typedef struct {
   LtsSymbolId symbol;
@@ -22,7 +20,7 @@ typedef struct {
 
 typedef struct {
   LtsThinLink *link;
-  LtsDefId *bodies; /* For each symbol: what it stands for, LTS_NONE, or UNKNOWN so far. */
+  LtsDefId *bodies; /* For each symbol: the code that it stands for, or LTS_NONE. */
   guint32 *visits;  /* 0 before its visit, LTS_NONE once its cycle is settled. */
   guint32 n_visits;
   GArray *path; /* Frame */
@@ -57,24 +55,18 @@ static LtsDefId find_body(const LtsThinLink *link, LtsSymbolId symbol) {
   return local;
 }
 
-static LtsDefId get_body(Walk *walk, LtsSymbolId symbol) {
-  if (walk->bodies[symbol] == UNKNOWN)
-    walk->bodies[symbol] = find_body(walk->link, symbol);
-  return walk->bodies[symbol];
-}
-
 static guint32 infer_flags(Walk *walk, const LtsSymbolId *cycle, guint32 length) {
   const LtsIndex *index = walk->link->index;
   guint32 flags = LTS_DEF_NO_UNWIND | (length == 1 ? LTS_DEF_NO_RECURSE : 0);
   for (guint32 i = 0; i < length; i++) {
-    LtsDefId body = get_body(walk, cycle[i]);
+    LtsDefId body = walk->bodies[cycle[i]];
     if (body == LTS_NONE)
       return 0;
     const LtsDef *def = &index->defs[body];
     if (def->flags & LTS_DEF_MAY_THROW)
       flags &= ~(guint32)LTS_DEF_NO_UNWIND;
     for (guint32 call = 0; call < def->n_calls; call++) {
-      LtsDefId callee = get_body(walk, lts_index_get_calls(index, def)[call].target);
+      LtsDefId callee = walk->bodies[lts_index_get_calls(index, def)[call].target];
       flags &= callee == LTS_NONE ? 0 : walk->link->defs[callee].flags;
     }
   }
@@ -171,7 +163,7 @@ void lts_propagate_attributes(LtsThinLink *link) {
     return;
   g_autofree LtsDefId *bodies = lts_flat_new0(LtsDefId, index->n_symbols);
   for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++)
-    bodies[symbol] = UNKNOWN;
+    bodies[symbol] = find_body(link, symbol);
   g_autofree guint32 *visits = lts_flat_new0(guint32, index->n_symbols);
   g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Frame));
   g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));

@@ -9,14 +9,6 @@
 
 #include "core/base/flat.h"
 
-static void mark_imported(LtsThinLink *link) {
-  for (LtsModuleId module = 0; module < link->index->n_modules; module++) {
-    const LtsImportList *list = &link->imports[module];
-    for (guint32 i = 0; i < list->n_imported; i++)
-      link->defs[list->copies[i]].exported_for = list->copies[i];
-  }
-}
-
 /* `latest_copy` has each symbol's copy in the module of `id`, or else a stale one. */
 static void export_targets(LtsThinLink *link, LtsDefId id, const LtsDefId *latest_copy) {
   const LtsIndex *index = link->index;
@@ -35,7 +27,10 @@ static void export_targets(LtsThinLink *link, LtsDefId id, const LtsDefId *lates
 
 void lts_find_exports(LtsThinLink *link) {
   const LtsIndex *index = link->index;
-  mark_imported(link);
+  for (const LtsImportList *list = link->imports; list < link->imports + index->n_modules; list++)
+    for (guint32 i = 0; i < list->n_imported; i++)
+      link->defs[list->copies[i]].exported_for = list->copies[i];
+
   g_autofree LtsDefId *latest_copy = lts_flat_new0(LtsDefId, index->n_symbols);
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
     LtsDefId first = index->modules[module].first_def;

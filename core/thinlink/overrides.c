@@ -37,14 +37,3 @@ GArray *lts_overrides_bind(const LtsIndex *index, const LtsSettings *settings) {
   }
   return bound;
 }
-
-gboolean lts_overrides_contain(const GArray *overrides, LtsOverrideKind kind, LtsSymbolId symbol,
-                               LtsModuleId module) {
-  for (guint i = 0; i < overrides->len; i++) {
-    const LtsBoundOverride *override = &g_array_index(overrides, LtsBoundOverride, i);
-    if (override->kind == kind && override->symbol == symbol &&
-        (override->module == LTS_NONE || override->module == module))
-      return TRUE;
-  }
-  return FALSE;
-}

@@ -15,6 +15,3 @@ LtsSymbolId lts_override_find_function(const LtsIndex *index, const char *writte
 
 /* Returns LtsBoundOverride. An override whose function or module is not found is left out. */
 GArray *lts_overrides_bind(const LtsIndex *index, const LtsSettings *settings);
-
-gboolean lts_overrides_contain(const GArray *overrides, LtsOverrideKind kind, LtsSymbolId symbol,
-                               LtsModuleId module);

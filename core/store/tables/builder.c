@@ -96,16 +96,3 @@ LtsBuilderState lts_builder_get_state(LtsStore *store, const char *identity) {
 const char *lts_builder_describe_death(void) {
   return _("the process that was building it ended before it was done");
 }
-
-void lts_builder_fail_abandoned_runs(LtsStore *store) {
-  lts_sql_begin(store, LTS_SQL_READ);
-  LtsRows rows = lts_sql_query(store, "SELECT id, process FROM run_rows WHERE status = 'running'");
-  const char *process;
-  for (gint64 id; lts_rows_next(&rows, &id, &process);)
-    if (lts_builder_get_state(store, process) == LTS_BUILDER_DEAD)
-      lts_sql_run(store,
-                  "UPDATE run_rows SET status = 'failed', process = NULL, message = ? WHERE id = ?",
-                  lts_builder_describe_death(), id);
-  /* Where this fails, readers still see through such a run, and the next open tries again. */
-  lts_sql_end(store, NULL);
-}

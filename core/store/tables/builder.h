@@ -15,6 +15,3 @@ LtsBuilderState lts_builder_get_state(LtsStore *store, const char *identity);
 
 /* Why a run failed, if its process died. */
 const char *lts_builder_describe_death(void);
-
-/* Marks the runs of dead processes as failed, if the workspace can be written right now. */
-void lts_builder_fail_abandoned_runs(LtsStore *store);

@@ -4,9 +4,7 @@
 #include "core/formats/name-forms.h"
 #include "core/store/resources.h"
 
-enum {
-  APPLICATION_ID = 0x4c544f53, /* "LTOS" */
-};
+#define APPLICATION_ID 0x4c544f53 /* "LTOS" */
 
 /* Script N leads from format N to N + 1, and format 0 is an empty file. The script of a
  * format that has been released never changes. */
@@ -18,13 +16,9 @@ static const char *const migrations[] = {
 #define LATEST_FORMAT ((gint64)G_N_ELEMENTS(migrations))
 
 /* A resource that is not compressed lies in the program itself, and so outlasts its GBytes. */
-static const char *load_script(const char *name) {
+const char *lts_schema_get_script(const char *name) {
   g_autoptr(GBytes) script = g_resource_lookup_data(lts_schema_get_resource(), name, 0, NULL);
   return g_bytes_get_data(script, NULL);
-}
-
-void lts_schema_run_script(LtsStore *store, const char *name) {
-  lts_sql_run_script(store, load_script(name));
 }
 
 static gint64 read_format(LtsStore *store, gboolean may_create) {
@@ -53,7 +47,7 @@ static void drop_views(LtsStore *store) {
   LtsRows rows = lts_sql_query(store,
                                "SELECT group_concat('DROP VIEW ' || name, ';') FROM sqlite_schema"
                                " WHERE type = 'view' AND instr(?, 'CREATE VIEW ' || name || ' AS')",
-                               load_script("/views.sql"));
+                               lts_schema_get_script("/views.sql"));
   g_autofree char *drops = NULL;
   lts_rows_next(&rows, &drops);
   sqlite3_reset(rows.statement);
@@ -78,8 +72,8 @@ static gboolean migrate(LtsStore *store, gboolean may_create, GError **error) {
   drop_views(store);
   /* Another process may have done the work while this one waited for the lock. */
   for (gint64 format = read_format(store, may_create); format < LATEST_FORMAT; format++)
-    lts_schema_run_script(store, migrations[format]);
-  lts_schema_run_script(store, "/views.sql");
+    lts_sql_run_script(store, lts_schema_get_script(migrations[format]));
+  lts_sql_run_script(store, lts_schema_get_script("/views.sql"));
   g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                            APPLICATION_ID, (int)LATEST_FORMAT);
   lts_sql_run_script(store, stamp);

@@ -7,5 +7,5 @@
  * empty file becomes one. An older one that cannot be written is left as it is, and can be read. */
 gboolean lts_schema_prepare(LtsStore *store, gboolean may_create, GError **error);
 
-/* Runs one of this folder's .sql files, such as "/sweep.sql". */
-void lts_schema_run_script(LtsStore *store, const char *name);
+/* One of this folder's .sql files, such as "/sweep.sql". */
+const char *lts_schema_get_script(const char *name);

@@ -22,3 +22,7 @@ gint64 lts_share_find(LtsStore *store, LtsShareKind kind, LtsHash hash);
 gboolean lts_share_claim(LtsStore *store, LtsShareKind kind, LtsHash hash, GBytes *blob,
                          gint64 *id);
 gint64 lts_share_add_blob(LtsStore *store, LtsShareKind kind, GBytes *bytes);
+
+gint64 lts_share_add_recipe(LtsStore *store, const LtsRecipe *recipe);
+/* NULL if the transaction has failed. */
+LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share);

@@ -4,9 +4,7 @@
 
 #include <string.h>
 
-enum {
-  LOCK_WAIT_MILLISECONDS = 120 * 1000,
-};
+#define LOCK_WAIT_MILLISECONDS (120 * 1000)
 
 /* The journal is SQLite's plain one, not a write-ahead log: the workspace stays one file, can be
  * read where nothing can be written, and a run's new pages go to the disk once. */
@@ -22,17 +20,11 @@ void lts_sql_connect(LtsStore *store, const char *file, int flags) {
   lts_sql_run_script(store, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384");
 }
 
-void lts_sql_abort(LtsStore *store, GError *failure) {
-  if (store->failure)
-    g_error_free(failure);
-  else
-    store->failure = failure;
-}
-
 void lts_sql_fail(LtsStore *store, LtsError code, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  lts_sql_abort(store, g_error_new_valist(LTS_ERROR, (int)code, format, arguments));
+  if (!store->failure)
+    store->failure = g_error_new_valist(LTS_ERROR, (int)code, format, arguments);
   va_end(arguments);
 }
 
@@ -75,7 +67,7 @@ void lts_sql_abort_deleted(LtsStore *store) {
 
 void lts_sql_begin(LtsStore *store, LtsSqlIntent intent) {
   if (intent == LTS_SQL_WRITE && store->write_refusal)
-    lts_sql_abort(store, g_error_copy(store->write_refusal));
+    lts_sql_fail(store, LTS_ERROR_WORKSPACE, "%s", store->write_refusal->message);
   /* A writer takes its lock at once, since SQLite cannot wait for it in mid-transaction. */
   if (store->depth++ == 0)
     lts_sql_run(store, intent == LTS_SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");

@@ -39,8 +39,7 @@ typedef enum {
 /* Pairs can nest; the outermost one is the transaction. */
 void lts_sql_begin(LtsStore *store, LtsSqlIntent intent);
 gboolean lts_sql_end(LtsStore *store, GError **error);
-/* Fails the transaction for a reason of the caller's. Takes `failure`. */
-void lts_sql_abort(LtsStore *store, GError *failure);
+/* Fails the transaction for a reason of the caller's. */
 void lts_sql_fail(LtsStore *store, LtsError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Fails it because the run that is being read is gone. */
 void lts_sql_abort_deleted(LtsStore *store);
@@ -132,7 +131,3 @@ typedef struct {
 gboolean lts_rows_next_columns(LtsRows *rows, const LtsSqlColumn *columns);
 #define lts_rows_next(rows, ...) \
   lts_rows_next_columns(rows, (const LtsSqlColumn[]){LTS_EACH(LTS_SQL_COLUMN, __VA_ARGS__){0}})
-
-/* Of a run or a phase. What went unmeasured is stored as NULL, and read as LTS_UNMEASURED. */
-#define LTS_USAGE_COLUMNS \
-  "wall_seconds, cpu_seconds, ifnull(peak_rss_bytes, -1), ifnull(instructions, -1)"

@@ -5,10 +5,8 @@
 
 #include <stdlib.h>
 
-enum {
-  /* One statement for many rows costs a third of one for each. */
-  ROWS_PER_STATEMENT = 32,
-};
+/* One statement for many rows costs a third of one for each. */
+#define ROWS_PER_STATEMENT 32
 
 LtsWriter lts_writer_start(LtsStore *store) {
   return (LtsWriter){.store = store,
@@ -60,10 +58,8 @@ gint64 lts_intern_text(LtsWriter *writer, const char *text) {
 void lts_writer_demangle(LtsWriter *writer) {
   g_ptr_array_add(writer->mangled, NULL);
   const char **names = (const char **)writer->mangled->pdata;
-  GError *failure = NULL;
-  g_auto(GStrv) readable = lts_demangle_all(names, NULL, &failure);
-  if (!readable)
-    lts_sql_abort(writer->store, failure);
+  GError **failure = &writer->store->failure;
+  g_auto(GStrv) readable = *failure ? NULL : lts_demangle_all(names, NULL, failure);
   for (guint i = 0; readable && names[i] && readable[i]; i++)
     lts_sql_run(writer->store, "UPDATE names SET demangled = nullif(?, name) WHERE id = ?",
                 readable[i], lts_intern_name(writer, names[i]));

@@ -6,10 +6,8 @@
 
 #include <string.h>
 
-enum {
-  MOST_LISTED = 12,
-  MOST_SUGGESTED = 5,
-};
+#define MOST_LISTED 12
+#define MOST_SUGGESTED 5
 
 /* How well a name fits, from the best. Only the best fit that occurs counts. */
 typedef enum {

@@ -6,13 +6,11 @@
 
 static void find_shared_briefs(LtsNames *names) {
   g_autoptr(GHashTable) full_of = g_hash_table_new(g_str_hash, g_str_equal);
-  for (LtsSymbolId symbol = 0; symbol < names->index->n_symbols; symbol++)
-    if (names->brief[symbol] != names->full[symbol])
-      g_hash_table_insert(full_of, (gpointer)names->brief[symbol], (gpointer)names->full[symbol]);
-  for (LtsSymbolId symbol = 0; g_hash_table_size(full_of) > 0 && symbol < names->index->n_symbols;
-       symbol++) {
+  for (LtsSymbolId symbol = 0; symbol < names->index->n_symbols; symbol++) {
     const char *other = g_hash_table_lookup(full_of, names->brief[symbol]);
-    if (other && !g_str_equal(other, names->full[symbol]))
+    if (!other)
+      g_hash_table_insert(full_of, (gpointer)names->brief[symbol], (gpointer)names->full[symbol]);
+    else if (!g_str_equal(other, names->full[symbol]))
       g_hash_table_add(names->shared_briefs, (gpointer)names->brief[symbol]);
   }
 }
@@ -35,7 +33,8 @@ LtsNames *lts_names_new(LtsIndex *index, GHashTable *demangled, GStringChunk *te
     if (*brief)
       names->brief[symbol] = brief;
   }
-  find_shared_briefs(names);
+  if (g_hash_table_size(demangled) > 0)
+    find_shared_briefs(names);
   return names;
 }
 
@@ -47,14 +46,6 @@ void lts_names_free(LtsNames *names) {
   g_free((void *)names->brief);
   g_string_chunk_free(names->text);
   g_free(names);
-}
-
-const char *lts_names_get_full(const LtsNames *names, LtsSymbolId symbol) {
-  return names->full[symbol];
-}
-
-const char *lts_names_get_short(const LtsNames *names, LtsSymbolId symbol) {
-  return names->brief[symbol];
 }
 
 const char *lts_names_get_distinct(const LtsNames *names, LtsSymbolId symbol) {
@@ -84,13 +75,8 @@ char *lts_names_dup_unique(const LtsNames *names, LtsSymbolId symbol) {
   return g_strconcat(module->summary.source_file, ":", found->name, NULL);
 }
 
-typedef struct {
-  LtsMatch match;
-  guint64 rank; /* Lower is better. */
-} Hit;
-
-static int compare_hits(gconstpointer a, gconstpointer b) {
-  return LTS_COMPARE(((const Hit *)a)->rank, ((const Hit *)b)->rank);
+static int compare_matches(gconstpointer a, gconstpointer b) {
+  return LTS_COMPARE(((const LtsMatch *)a)->rank, ((const LtsMatch *)b)->rank);
 }
 
 /* The whole name, then its start, then the start of a word, then anywhere; short before long. */
@@ -111,8 +97,8 @@ static void search_symbols(const LtsNames *names, const char *typed, GArray *hit
         continue;
       LtsDefId home = lts_symbol_get_home(index, symbol);
       gboolean is_minor = home == LTS_NONE || index->defs[home].linkage == LTS_LINKAGE_PRIVATE;
-      Hit hit = {{symbol, lts_symbol_get_module(index, symbol)},
-                 rank_hit(forms[i], found, length, is_minor) + ((guint64)(i > 0) << 40)};
+      LtsMatch hit = {symbol, lts_symbol_get_module(index, symbol),
+                      rank_hit(forms[i], found, length, is_minor) + ((guint64)(i > 0) << 40)};
       g_array_append_val(hits, hit);
       break;
     }
@@ -121,7 +107,7 @@ static void search_symbols(const LtsNames *names, const char *typed, GArray *hit
 
 GArray *lts_names_search(const LtsNames *names, const char *typed, guint limit) {
   g_autofree char *wanted = g_strstrip(g_strdup(typed));
-  g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(Hit));
+  GArray *hits = g_array_new(FALSE, FALSE, sizeof(LtsMatch));
   search_symbols(names, wanted, hits);
   for (LtsModuleId module = 0; module < names->index->n_modules; module++) {
     const LtsIndexModule *source = &names->index->modules[module];
@@ -130,12 +116,9 @@ GArray *lts_names_search(const LtsNames *names, const char *typed, guint limit) 
       name = source->summary.source_file;
     const char *found = strcasestr(name, wanted);
     if (found)
-      g_array_append_val(hits,
-                         ((Hit){{LTS_NONE, module}, rank_hit(name, found, strlen(wanted), FALSE)}));
+      g_array_append_val(
+          hits, ((LtsMatch){LTS_NONE, module, rank_hit(name, found, strlen(wanted), FALSE)}));
   }
-  g_array_sort(hits, compare_hits);
-  GArray *matches = g_array_new(FALSE, FALSE, sizeof(LtsMatch));
-  for (guint i = 0; i < MIN(limit, hits->len); i++)
-    g_array_append_val(matches, g_array_index(hits, Hit, i).match);
-  return matches;
+  g_array_sort(hits, compare_matches);
+  return g_array_set_size(hits, MIN(limit, hits->len));
 }

@@ -19,9 +19,15 @@ LtsNames *lts_names_new(LtsIndex *index, GHashTable *demangled, GStringChunk *te
 void lts_names_free(LtsNames *names);
 
 /* Demangled, with its arguments. Like all names, these two can be invalid UTF-8. */
-const char *lts_names_get_full(const LtsNames *names, LtsSymbolId symbol);
+static inline const char *lts_names_get_full(const LtsNames *names, LtsSymbolId symbol) {
+  return names->full[symbol];
+}
+
 /* Without return type, arguments and template arguments: `Plan::EdgeFinished`. */
-const char *lts_names_get_short(const LtsNames *names, LtsSymbolId symbol);
+static inline const char *lts_names_get_short(const LtsNames *names, LtsSymbolId symbol) {
+  return names->brief[symbol];
+}
+
 /* The short form, or the full one where overloads or a template's instances share that. */
 const char *lts_names_get_distinct(const LtsNames *names, LtsSymbolId symbol);
 /* The full form of a linker's name, which need not be in the index. It may be `name` itself. */
@@ -41,6 +47,7 @@ LtsModuleId lts_names_find_module(const LtsNames *names, const char *typed, GErr
 typedef struct {
   LtsSymbolId symbol; /* LTS_NONE if the match is a module. */
   LtsModuleId module; /* The symbol's home; LTS_NONE if no bitcode defines it. */
+  guint64 rank;       /* Lower is better. */
 } LtsMatch;
 
 /* An array of LtsMatch: the best symbols and modules whose names contain `typed`, in any case. */

@@ -23,9 +23,13 @@ static guint32 truncate_float(float value) {
 }
 
 static gboolean is_overridden(const LtsImporter *importer, LtsOverrideKind kind, LtsDefId copy) {
-  return importer->overrides->len > 0 &&
-         lts_overrides_contain(importer->overrides, kind, importer->link->index->defs[copy].symbol,
-                               importer->module);
+  for (guint i = 0; i < importer->overrides->len; i++) {
+    const LtsBoundOverride *override = &g_array_index(importer->overrides, LtsBoundOverride, i);
+    if (override->kind == kind && override->symbol == importer->link->index->defs[copy].symbol &&
+        (override->module == LTS_NONE || override->module == importer->module))
+      return TRUE;
+  }
+  return FALSE;
 }
 
 static LtsImportReason judge_copy(const LtsImporter *importer, LtsDefId copy,
