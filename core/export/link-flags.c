@@ -13,15 +13,11 @@ const char *const lts_build_system_names[] = {"clang", "cmake", "meson", "cargo"
 gboolean lts_link_flags_can_reproduce(const LtsSettings *settings, GError **error) {
   static const char *const remedies[] = {
       [LTS_OVERRIDE_FORCE_IMPORT] =
-          N_("no link flag reproduces the what-if %s; in the source, "
-             "__attribute__((always_inline)) has a function imported whatever its size"),
+          N_("__attribute__((always_inline)) has a function imported whatever its size"),
       [LTS_OVERRIDE_FORBID_IMPORT] =
-          N_("no link flag reproduces the what-if %s; in the source, "
-             "__attribute__((noinline)) keeps a function from being imported"),
-      [LTS_OVERRIDE_FORCE_INLINE] = N_("no link flag reproduces the what-if %s; in the source, "
-                                       "give the function __attribute__((always_inline))"),
-      [LTS_OVERRIDE_FORBID_INLINE] = N_("no link flag reproduces the what-if %s; in the source, "
-                                        "give the function __attribute__((noinline))"),
+          N_("__attribute__((noinline)) keeps a function from being imported"),
+      [LTS_OVERRIDE_FORCE_INLINE] = N_("give the function __attribute__((always_inline))"),
+      [LTS_OVERRIDE_FORBID_INLINE] = N_("give the function __attribute__((noinline))"),
   };
   if (settings->mode != LTS_MODE_THIN)
     return lts_fail(error, LTS_ERROR_UNSUPPORTED,
@@ -32,7 +28,9 @@ gboolean lts_link_flags_can_reproduce(const LtsSettings *settings, GError **erro
     return TRUE;
   const LtsOverride *override = &g_array_index(settings->overrides, LtsOverride, 0);
   g_autofree char *what_if = lts_override_format(override);
-  return lts_fail(error, LTS_ERROR_UNSUPPORTED, _(remedies[override->kind]), what_if);
+  return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                  _("no link flag reproduces the what-if %s; in the source, %s"), what_if,
+                  _(remedies[override->kind]));
 }
 
 /* LLVM asks whether these were given at all, so no value stands for "unset". */

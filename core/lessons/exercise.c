@@ -69,23 +69,14 @@ static gboolean is_cxx(const char *name) {
   return g_str_has_suffix(name, ".cpp") || g_str_has_suffix(name, ".cc");
 }
 
-static gboolean list_sources(Example *example, GError **error) {
-  const char *folder = example->exercise->folder;
-  g_auto(GStrv) names = lts_folder_list(folder, error);
-  g_ptr_array_set_size(example->sources, 0);
-  for (GStrv name = names; name && *name; name++)
-    if (g_str_has_suffix(*name, ".c") || is_cxx(*name))
-      g_ptr_array_add(example->sources, g_strdup(*name));
-  return names && (example->sources->len > 0 ||
-                   lts_fail(error, LTS_ERROR_INPUT, _("%s has no .c or .cpp file"), folder));
-}
-
-/* The files of `from`, without its subfolders. Only with `replace` is any overwritten. */
+/* The files of `from`, without its subfolders. Only with `replace` is any overwritten.
+ * It then lists the sources anew. */
 static gboolean copy_files(Example *example, const char *from, gboolean replace, GError **error) {
+  const char *folder = example->exercise->folder;
   g_auto(GStrv) names = lts_folder_list(from, error);
   for (GStrv name = names; name && *name; name++) {
     g_autofree char *original = g_build_filename(from, *name, NULL);
-    g_autofree char *copy = g_build_filename(example->exercise->folder, *name, NULL);
+    g_autofree char *copy = g_build_filename(folder, *name, NULL);
     /* An author's own workspace can lie among the sources. */
     if (!g_file_test(original, G_FILE_TEST_IS_REGULAR) || strstr(*name, ".ltoscope") ||
         (!replace && g_file_test(copy, G_FILE_TEST_EXISTS)))
@@ -94,7 +85,13 @@ static gboolean copy_files(Example *example, const char *from, gboolean replace,
     if (!content || !lts_output_save(copy, content, 0666, NULL, error))
       return FALSE;
   }
-  return names && list_sources(example, error);
+  g_auto(GStrv) all = names ? lts_folder_list(folder, error) : NULL;
+  g_ptr_array_set_size(example->sources, 0);
+  for (GStrv name = all; name && *name; name++)
+    if (g_str_has_suffix(*name, ".c") || is_cxx(*name))
+      g_ptr_array_add(example->sources, g_strdup(*name));
+  return all && (example->sources->len > 0 ||
+                 lts_fail(error, LTS_ERROR_INPUT, _("%s has no .c or .cpp file"), folder));
 }
 
 static gboolean run(const Example *example, const char *const *command, GError **error) {

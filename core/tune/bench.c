@@ -39,7 +39,7 @@ struct LtsBench {
   GString *script;
   double deadline_seconds;
   gboolean needs_loader_check; /* The program is a library, and this is the first run. */
-  LtsPrintedScore first_score;
+  LtsScoreForm first_score;
 };
 
 LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCache *cache,
@@ -84,7 +84,8 @@ void lts_bench_free(LtsBench *bench) {
   g_free(bench->origin);
   g_free(bench->path);
   g_free(bench->soname);
-  lts_printed_score_clear(&bench->first_score);
+  g_free(bench->first_score.line);
+  g_free(bench->first_score.unit);
   g_string_free(bench->script, TRUE);
   g_free(bench);
 }
@@ -250,22 +251,6 @@ static gboolean check_loader(LtsBench *bench, LtsHash program, GCancellable *can
                             other);
 }
 
-static gboolean read_score(LtsBench *bench, const GString *output, double *value, GError **error) {
-  g_auto(LtsPrintedScore) score = {0};
-  LtsPrintedScore *first = &bench->first_score;
-  if (!lts_printed_score_read(&score, output, bench->spec->score, error))
-    return FALSE;
-  *value = score.value;
-  if (!first->unit)
-    *first = (LtsPrintedScore){score.value, g_strdup(score.line), g_strdup(score.unit),
-                               score.is_duration};
-  return g_str_equal(score.unit, first->unit) ||
-         lts_fail(error, LTS_ERROR_USAGE,
-                  _("the benchmark printed “%s” and then “%s”; have it print every score in one "
-                    "unit, with the same words next to it"),
-                  first->line, score.line);
-}
-
 gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
                        GError **error) {
   g_auto(LtsProcessResult) result = {0};
@@ -280,7 +265,8 @@ gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancell
   if (bench->deadline_seconds == 0)
     bench->deadline_seconds = HANG_FACTOR * result.usage.wall_seconds + 60;
   *score = result.usage.wall_seconds;
-  return bench->spec->score == LTS_SCORE_TIME || read_score(bench, result.output, score, error);
+  return bench->spec->score == LTS_SCORE_TIME ||
+         lts_score_read(result.output, bench->spec->score, &bench->first_score, score, error);
 }
 
 gboolean lts_bench_is_steady(LtsSample scores) {

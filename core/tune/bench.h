@@ -43,21 +43,17 @@ gboolean lts_bench_is_steady(LtsSample scores);
 /* Changes when a file that the command names is written to. */
 LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec);
 
-/* score.c: the score that a benchmark prints. */
+/* score.c. What the first score that a benchmark printed was like; at first, all zero. */
 typedef struct {
-  double value; /* A duration is in seconds, however it was printed. */
   char *line;
-  /* The words on either side of the number, such as "#MB/s" or "time(ms):#". Only scores with equal
-   * units can be compared. */
-  char *unit;
+  char *unit; /* The words on either side of the number, such as "#MB/s" or "time(ms):#". */
   gboolean is_duration;
-} LtsPrintedScore;
+} LtsScoreForm;
 
-/* LTS_ERROR_TOOL if the last line has no one clear score, and LTS_ERROR_USAGE if its unit
- * contradicts `kind`. */
-gboolean lts_printed_score_read(LtsPrintedScore *score, const GString *output, LtsScoreKind kind,
-                                GError **error);
-void lts_printed_score_clear(LtsPrintedScore *score);
+/* A duration is in seconds, however it was printed. LTS_ERROR_TOOL if the last line has no one
+ * clear score, and LTS_ERROR_USAGE if its unit contradicts `kind`, or differs from the first one's.
+ */
+gboolean lts_score_read(const GString *output, LtsScoreKind kind, LtsScoreForm *first,
+                        double *score, GError **error);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsPrintedScore, lts_printed_score_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsBench, lts_bench_free)

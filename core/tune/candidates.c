@@ -133,11 +133,13 @@ static char *dup_changes(const LtsSettings *baseline, const LtsSettings *setting
   return g_strstrip(g_string_free(g_string_append(text, assignments), FALSE));
 }
 
-LtsTunePoint *lts_tune_point_new(const LtsTuneRequest *request, LtsSettings *settings) {
-  LtsTunePoint *point = g_new0(LtsTunePoint, 1);
-  point->changes = dup_changes(request->build.settings, settings);
-  point->settings = settings;
-  return point;
+LtsTunePoint *lts_tuner_new_point(const LtsTuner *tuner, const LtsSettings *settings) {
+  g_autofree char *changes = dup_changes(tuner->request->build.settings, settings);
+  for (guint i = 0; i < tuner->tuning->points->len; i++)
+    if (g_str_equal(lts_tuner_get_point(tuner, i)->changes, changes))
+      return NULL;
+  LtsTunePoint point = {g_steal_pointer(&changes), lts_settings_copy(settings)};
+  return g_memdup2(&point, sizeof point);
 }
 
 void lts_tune_point_free(LtsTunePoint *point) {
@@ -147,21 +149,14 @@ void lts_tune_point_free(LtsTunePoint *point) {
   g_free(point);
 }
 
-gboolean lts_tuner_has_tried(const LtsTuner *tuner, const LtsSettings *settings) {
-  g_autofree char *changes = dup_changes(tuner->request->build.settings, settings);
-  for (guint i = 0; i < tuner->tuning->points->len; i++)
-    if (g_str_equal(lts_tuner_get_point(tuner, i)->changes, changes))
-      return TRUE;
-  return FALSE;
-}
-
-LtsSettings *lts_tuner_propose(LtsTuner *tuner) {
+LtsTunePoint *lts_tuner_propose(LtsTuner *tuner) {
   const LtsTunePoint *best = lts_tuner_get_point(tuner, lts_tuner_rank(tuner));
   for (gsize i = 0; i < G_N_ELEMENTS(moves); i++, tuner->progress.next_move++) {
     g_autoptr(LtsSettings) settings = lts_settings_copy(best->settings);
     lts_settings_assign(settings, moves[tuner->progress.next_move % G_N_ELEMENTS(moves)], NULL);
-    if (!lts_tuner_has_tried(tuner, settings))
-      return g_steal_pointer(&settings);
+    LtsTunePoint *point = lts_tuner_new_point(tuner, settings);
+    if (point)
+      return point;
   }
   return NULL;
 }

@@ -85,11 +85,13 @@ static gboolean restore_point(const LtsTuner *tuner, const Entry *entry) {
     saved.program = run->program;
     saved.bytes = run->text_bytes + run->data_bytes;
   }
-  saved.settings = lts_settings_parse(entry->settings, tuner->request->build.settings->mode, NULL);
-  if (!saved.settings)
+  g_autoptr(LtsSettings) settings =
+      lts_settings_parse(entry->settings, tuner->request->build.settings->mode, NULL);
+  LtsTunePoint *point = settings ? lts_tuner_new_point(tuner, settings) : NULL;
+  if (!point)
     return FALSE;
-  LtsTunePoint *point = lts_tune_point_new(tuner->request, saved.settings);
   saved.changes = point->changes;
+  saved.settings = point->settings;
   saved.failure = g_strdup(entry->failure);
   *point = saved;
   g_ptr_array_add(tuner->tuning->points, point);

@@ -107,35 +107,26 @@ LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const Lt
 }
 
 /* A series is built in the modes' order, with one set of knobs. Other runs can lie in between. */
-static void find_latest_series(const GPtrArray *history, const LtsRunInfo *series[LTS_N_MODES]) {
+LtsModeTable *lts_modes_recall(LtsStore *store, GError **error) {
+  g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
+  g_autoptr(LtsModeTable) table = history ? g_new0(LtsModeTable, 1) : NULL;
   g_autofree char *knobs = NULL;
-  LtsMode later = LTS_N_MODES;
-  for (guint i = history->len; i-- > 0;) {
+  LtsMode mode = LTS_N_MODES;
+  for (guint i = history ? history->len : 0; i-- > 0;) {
     const LtsRunInfo *info = history->pdata[i];
     if (g_strcmp0(info->label, LABEL) != 0 || info->status == LTS_RUN_RUNNING)
       continue;
     g_autofree char *its = lts_settings_format(info->settings);
-    if (info->settings->mode >= later || (knobs && !g_str_equal(its, knobs)))
-      return;
+    if (info->settings->mode >= mode || (knobs && !g_str_equal(its, knobs)))
+      break;
     if (!knobs)
       knobs = g_steal_pointer(&its);
-    later = info->settings->mode;
-    series[later] = info;
-  }
-}
-
-LtsModeTable *lts_modes_recall(LtsStore *store, GError **error) {
-  g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
-  if (!history)
-    return NULL;
-  const LtsRunInfo *series[LTS_N_MODES] = {NULL};
-  find_latest_series(history, series);
-  g_autoptr(LtsModeTable) table = g_new0(LtsModeTable, 1);
-  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
-    if (series[mode] && series[mode]->status == LTS_RUN_FAILED)
-      table->modes[mode].failure = g_strdup(series[mode]->message);
-    else if (series[mode] && !measure_run(store, series[mode]->id, &table->modes[mode], error))
+    mode = info->settings->mode;
+    if (info->status == LTS_RUN_FAILED)
+      table->modes[mode].failure = g_strdup(info->message);
+    else if (!measure_run(store, info->id, &table->modes[mode], error))
       return NULL;
+  }
   return g_steal_pointer(&table);
 }
 

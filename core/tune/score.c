@@ -98,57 +98,56 @@ static char *dup_unit(const char *line, const GMatchInfo *quantity, gboolean is_
                      NULL);
 }
 
-static gboolean check_direction(const LtsPrintedScore *score, LtsScoreKind kind, GError **error) {
-  if (kind == LTS_SCORE_RATE && score->is_duration)
+static gboolean check_form(LtsScoreForm form, LtsScoreKind kind, LtsScoreForm *first,
+                           GError **error) {
+  if (kind == LTS_SCORE_RATE && form.is_duration)
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the benchmark printed “%s”, a time, of which less is better; use --score "
                       "printed"),
-                    score->line);
-  if (kind == LTS_SCORE_PRINTED && !score->is_duration &&
-      g_regex_match_simple(PER TIME_UNIT, score->unit, 0, 0))
+                    form.line);
+  if (kind == LTS_SCORE_PRINTED && !form.is_duration &&
+      g_regex_match_simple(PER TIME_UNIT, form.unit, 0, 0))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the benchmark printed “%s”, a rate, of which more is better; use --score "
                       "rate"),
-                    score->line);
-  return TRUE;
+                    form.line);
+  if (!first->unit)
+    *first = (LtsScoreForm){g_strdup(form.line), g_strdup(form.unit), form.is_duration};
+  return g_str_equal(form.unit, first->unit) ||
+         lts_fail(error, LTS_ERROR_USAGE,
+                  _("the benchmark printed “%s” and then “%s”; have it print every score in one "
+                    "unit, with the same words next to it"),
+                  first->line, form.line);
 }
 
-gboolean lts_printed_score_read(LtsPrintedScore *score, const GString *output, LtsScoreKind kind,
-                                GError **error) {
-  score->line = dup_last_line(output);
-  if (g_str_has_prefix(score->line, "sys ") && strstr(output->str, "real"))
+gboolean lts_score_read(const GString *output, LtsScoreKind kind, LtsScoreForm *first,
+                        double *score, GError **error) {
+  g_autofree char *line = dup_last_line(output);
+  if (g_str_has_prefix(line, "sys ") && strstr(output->str, "real"))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the last line of “time” is the kernel's time alone; print one time, as "
                       "TIMEFORMAT=%%R does, or use --score time"));
-  g_autoptr(GMatchInfo) match = search(QUANTITY, score->line);
-  g_autoptr(GMatchInfo) second = search(QUANTITY, score->line);
+  g_autoptr(GMatchInfo) match = search(QUANTITY, line);
+  g_autoptr(GMatchInfo) second = search(QUANTITY, line);
   if (!g_match_info_matches(match) || g_match_info_next(second, NULL))
     return lts_fail(error, LTS_ERROR_TOOL,
                     _("the last line of the benchmark's standard output has to hold exactly one "
                       "number, but it is “%s” (2>&1 adds standard error)"),
-                    score->line);
+                    line);
   g_autofree char *sign = fetch(match, "sign");
   g_autofree char *clock = fetch(match, "clock");
   g_autofree char *duration = fetch(match, "duration");
   g_autofree char *plain = fetch(match, "plain");
-  score->value = plain   ? parse_number(plain)
-                 : clock ? parse_clock(clock)
-                         : parse_duration(duration);
-  score->is_duration = !plain;
-  score->unit = dup_unit(score->line, match, score->is_duration);
+  *score = plain ? parse_number(plain) : clock ? parse_clock(clock) : parse_duration(duration);
+  g_autofree char *unit = dup_unit(line, match, !plain);
   /* The digits of 1_000 or 0x1F go on in what looks like their unit. */
-  if (isnan(score->value) || g_regex_match_simple("#(?! )\\w*\\d", score->unit, 0, 0))
+  if (isnan(*score) || g_regex_match_simple("#(?! )\\w*\\d", unit, 0, 0))
     return lts_fail(error, LTS_ERROR_TOOL,
                     _("the benchmark printed “%s”, which can be read in more than one way; print "
                       "one number, with a decimal point and without grouping"),
-                    score->line);
-  if (sign || !(score->value > 0 && isfinite(score->value)))
+                    line);
+  if (sign || !(*score > 0 && isfinite(*score)))
     return lts_fail(error, LTS_ERROR_TOOL, _("the benchmark printed “%s”; a score is above zero"),
-                    score->line);
-  return check_direction(score, kind, error);
-}
-
-void lts_printed_score_clear(LtsPrintedScore *score) {
-  g_clear_pointer(&score->line, g_free);
-  g_clear_pointer(&score->unit, g_free);
+                    line);
+  return check_form((LtsScoreForm){line, unit, !plain}, kind, first, error);
 }

@@ -3,11 +3,16 @@
 #include "core/base/i18n.h"
 #include "core/engine/subprocess.h"
 
-static gboolean hash_inputs(LtsTrials *trials, LtsHash *inputs, GError **error) {
+/* Whether the inputs are still as the first call found them. */
+static gboolean check_inputs(LtsTrials *trials, GError **error) {
   g_autoptr(LtsSnapshot) snapshot =
       lts_snapshot_take(trials->recipe, trials->cache, trials->cancellable, error);
-  if (snapshot)
-    *inputs = snapshot->key;
+  if (snapshot && lts_hash_equal(trials->inputs, (LtsHash){0}))
+    trials->inputs = snapshot->key;
+  if (snapshot && !lts_hash_equal(snapshot->key, trials->inputs))
+    return lts_fail(error, LTS_ERROR_INPUT,
+                    _("the link's inputs changed between two builds, which can therefore not be "
+                      "compared; start again when the project's own build has ended"));
   return snapshot != NULL;
 }
 
@@ -18,7 +23,7 @@ LtsTrials *lts_trials_new(LtsStore *store, const LtsRecipe *recipe, const LtsBen
   if (!trials->cache ||
       !(trials->line = lts_link_line_parse((const char *const *)recipe->arguments, error)) ||
       (bench->command && !(trials->bench = lts_bench_new(bench, recipe, trials->cache, error))) ||
-      !hash_inputs(trials, &trials->inputs, error))
+      !check_inputs(trials, error))
     return NULL;
   return g_steal_pointer(&trials);
 }
@@ -48,15 +53,8 @@ gboolean lts_trials_build(LtsTrials *trials, const LtsBuild *build, LtsRunInfo *
                           char **failure, GError **error) {
   GError *trouble = NULL;
   gint64 id = lts_build_in_subprocess(trials->store, build, trials->cancellable, &trouble);
-  if (id == 0 && !blame(trials, trouble, failure, error))
+  if ((id == 0 && !blame(trials, trouble, failure, error)) || !check_inputs(trials, error))
     return FALSE;
-  LtsHash inputs;
-  if (!hash_inputs(trials, &inputs, error))
-    return FALSE;
-  if (!lts_hash_equal(inputs, trials->inputs))
-    return lts_fail(error, LTS_ERROR_INPUT,
-                    _("the link's inputs changed between two builds, which can therefore not be "
-                      "compared; start again when the project's own build has ended"));
   *run = id ? lts_store_load_run_info(trials->store, id, error) : NULL;
   return id == 0 || *run;
 }

@@ -30,11 +30,10 @@ static inline double lts_tuner_get_seconds(const LtsTuner *tuner) {
 /* candidates.c. The LtsSettings to build: the baseline, and then those that the sweeps and presets
  * name. */
 GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **error);
-/* The next settings that a search should try; NULL if no move from the best point is left. */
-LtsSettings *lts_tuner_propose(LtsTuner *tuner);
-gboolean lts_tuner_has_tried(const LtsTuner *tuner, const LtsSettings *settings);
-/* A point that is not built yet. Takes `settings` over. */
-LtsTunePoint *lts_tune_point_new(const LtsTuneRequest *request, LtsSettings *settings);
+/* A point that is not built yet; NULL if the session has one with these settings. */
+LtsTunePoint *lts_tuner_new_point(const LtsTuner *tuner, const LtsSettings *settings);
+/* The next that a search should try; NULL if no move from the best point is left. */
+LtsTunePoint *lts_tuner_propose(LtsTuner *tuner);
 void lts_tune_point_free(LtsTunePoint *point);
 
 /* verdict.c. Sets `within_limits` and `on_front` by what has been measured so far, and returns the

@@ -86,10 +86,9 @@ static gboolean screen(LtsTuner *tuner, guint position, GError **error) {
   return measure(tuner, position, is_steady ? 1 : SCREENING_RUNS, error);
 }
 
-static gboolean try_settings(LtsTuner *tuner, const LtsSettings *settings, GError **error) {
-  if (lts_tuner_has_tried(tuner, settings))
-    return TRUE;
-  g_autoptr(LtsTunePoint) point = lts_tune_point_new(tuner->request, lts_settings_copy(settings));
+/* Takes `untried` over. */
+static gboolean try_point(LtsTuner *tuner, LtsTunePoint *untried, GError **error) {
+  g_autoptr(LtsTunePoint) point = untried;
   if (!build_point(tuner, point, error))
     return FALSE;
   GPtrArray *points = tuner->tuning->points;
@@ -126,11 +125,11 @@ static gboolean has_time(LtsTuner *tuner) {
 
 static gboolean search(LtsTuner *tuner, GError **error) {
   while (tuner->tuning->points->len < LTS_TUNE_MAX_CANDIDATES) {
-    g_autoptr(LtsSettings) settings = lts_tuner_propose(tuner);
-    tuner->tuning->verdict.out_of_time = settings && !has_time(tuner);
-    if (!settings || tuner->tuning->verdict.out_of_time)
+    g_autoptr(LtsTunePoint) point = lts_tuner_propose(tuner);
+    tuner->tuning->verdict.out_of_time = point && !has_time(tuner);
+    if (!point || tuner->tuning->verdict.out_of_time)
       break;
-    if (!try_settings(tuner, settings, error))
+    if (!try_point(tuner, g_steal_pointer(&point), error))
       return FALSE;
   }
   return TRUE;
@@ -158,9 +157,11 @@ static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) 
       return FALSE;
   if (tuner->progress.in_final)
     return TRUE;
-  for (guint i = 0; i < candidates->len; i++)
-    if (!try_settings(tuner, candidates->pdata[i], error))
+  for (guint i = 0; i < candidates->len; i++) {
+    LtsTunePoint *point = lts_tuner_new_point(tuner, candidates->pdata[i]);
+    if (point && !try_point(tuner, point, error))
       return FALSE;
+  }
   if (tuner->tuning->is_search && !search(tuner, error))
     return FALSE;
   choose_finalists(tuner);
