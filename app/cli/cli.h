@@ -27,8 +27,6 @@ typedef struct {
   gboolean json;
   const char *run;
   gboolean trust;
-  GStrv assignments;
-  const char *mode;
   LtsBenchSpec bench;
   LtsBuild build;  /* Has -j, --hosts and the progress bar; see lts_cli_load_recipe(). */
   LtsStore *store; /* Once it is open. */
@@ -52,7 +50,7 @@ extern const LtsCommand lts_command_build, lts_command_cache, lts_command_compar
 /* options.c. `words` begins with the command's name. */
 gboolean lts_cli_parse(LtsCli *cli, const LtsCommand *command, GStrv words, GError **error);
 /* The settings of `recipe`, with --set and --mode on top. */
-LtsSettings *lts_cli_dup_settings(const LtsCli *cli, const LtsRecipe *recipe, GError **error);
+LtsSettings *lts_cli_dup_settings(const LtsRecipe *recipe, GError **error);
 
 /* quantity.c: amounts as people type them. "1" and "1%" are both the share 0.01. */
 gboolean lts_cli_parse_percent(const char *text, double *share, GError **error);

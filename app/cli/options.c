@@ -6,7 +6,8 @@
 
 #define MAX_JOBS 1024
 
-static const char *score;
+static const char *score, *mode;
+static GStrv assignments;
 
 static GArray *list_entries(LtsCli *cli, const LtsCommand *command) {
   const struct {
@@ -27,13 +28,13 @@ static GArray *list_entries(LtsCli *cli, const LtsCommand *command) {
        {"rounds", 0, 0, G_OPTION_ARG_INT, &cli->bench.rounds,
         N_("Measure each program N times (default: by the noise)"), "N"}},
       {LTS_TAKES_SET,
-       {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->assignments,
+       {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &assignments,
         N_("Set a knob for this run alone; the value “unset” clears it"), N_("KNOB=VALUE")}},
       {LTS_TAKES_JOBS,
        {"jobs", 'j', 0, G_OPTION_ARG_INT, &cli->build.jobs,
         N_("Backends to run at once (default: one for each processor)"), "N"}},
       {LTS_TAKES_MODE,
-       {"mode", 0, 0, G_OPTION_ARG_STRING, &cli->mode,
+       {"mode", 0, 0, G_OPTION_ARG_STRING, &mode,
         N_("thin (the default), full, partitioned or none"), N_("MODE")}},
       {LTS_TAKES_HOSTS,
        {"hosts", 0, 0, G_OPTION_ARG_FILENAME, &cli->build.hosts,
@@ -85,17 +86,16 @@ static GStrv detach_values(GStrv word, const GOptionEntry *entries) {
   return g_strv_builder_end(words);
 }
 
-static gboolean apply_settings(const LtsCli *cli, LtsSettings *settings, GError **error) {
-  for (GStrv assignment = cli->assignments; assignment && *assignment; assignment++)
+static gboolean apply_settings(LtsSettings *settings, GError **error) {
+  for (GStrv assignment = assignments; assignment && *assignment; assignment++)
     if (!lts_settings_assign(settings, *assignment, error))
       return FALSE;
-  return !cli->mode || lts_mode_parse(cli->mode, &settings->mode, error);
+  return !mode || lts_mode_parse(mode, &settings->mode, error);
 }
 
-LtsSettings *lts_cli_dup_settings(const LtsCli *cli, const LtsRecipe *recipe, GError **error) {
+LtsSettings *lts_cli_dup_settings(const LtsRecipe *recipe, GError **error) {
   g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
-  return line && apply_settings(cli, line->settings, error) ? lts_settings_copy(line->settings)
-                                                            : NULL;
+  return line && apply_settings(line->settings, error) ? lts_settings_copy(line->settings) : NULL;
 }
 
 static gboolean check_values(LtsCli *cli, const GOptionEntry *entry, GError **error) {
@@ -111,7 +111,7 @@ static gboolean check_values(LtsCli *cli, const GOptionEntry *entry, GError **er
   g_autoptr(GPtrArray) hosts = NULL;
   g_autoptr(LtsSettings) trial = lts_settings_new();
   return (!cli->build.hosts || (hosts = lts_hosts_parse(cli->build.hosts, error))) &&
-         apply_settings(cli, trial, error);
+         apply_settings(trial, error);
 }
 
 /* Each word of the usage before its options takes an argument, or with `…` all that are left. */

@@ -40,5 +40,5 @@ LtsRun *lts_cli_load_run(LtsCli *cli, const char *text, GError **error) {
 gboolean lts_cli_load_recipe(LtsCli *cli, GError **error) {
   return lts_cli_open_store(cli, error) &&
          (cli->build.recipe = lts_engine_load_recipe(cli->store, cli->trust, error)) &&
-         (cli->build.settings = lts_cli_dup_settings(cli, cli->build.recipe, error));
+         (cli->build.settings = lts_cli_dup_settings(cli->build.recipe, error));
 }

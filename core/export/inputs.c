@@ -1,4 +1,4 @@
-#include "core/export/inputs.h"
+#include "core/export/export.h"
 
 #include "core/backend/link/deliver.h"
 

@@ -1,4 +1,4 @@
-#include "core/export/objects.h"
+#include "core/export/export.h"
 
 #include "core/analysis/graph/scene.h"
 #include "core/backend/link/deliver.h"

@@ -1,5 +1,5 @@
 /* The flags that make clang run a backend as the run did. */
-#include "core/export/plans-folder.h"
+#include "core/export/export.h"
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"

@@ -1,4 +1,4 @@
-#include "core/export/plans-folder.h"
+#include "core/export/export.h"
 
 #include "core/backend/plan/adopt-plan.h"
 #include "core/base/i18n.h"

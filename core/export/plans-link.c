@@ -1,7 +1,7 @@
 /* The link of an exported folder is a copy of the run's stage. As in the engine, lld reads the
  * bitcode and resolves symbols as it always did, and its distributor hands it the finished objects:
  * a plain link of those would choose other members. */
-#include "core/export/plans-folder.h"
+#include "core/export/export.h"
 
 #include "core/base/files.h"
 #include "core/base/shell.h"

@@ -181,24 +181,12 @@ static gboolean holds(Evidence *evidence, const char *claim) {
   return !*evidence->error && verbs[verb].holds(evidence) != negated;
 }
 
-static gboolean check_step(Evidence *evidence, const LtsLessonStep *step, guint number,
-                           GStrvBuilder *failures) {
-  if (step->symbol && !find_symbol(evidence, step->symbol))
-    return FALSE;
-  for (GStrv claim = step->claims; *claim && !*evidence->error; claim++)
-    if (!holds(evidence, *claim)) {
-      g_autofree char *failure = g_strdup_printf(_("step %u: “%s” is false"), number, *claim);
-      g_strv_builder_add(failures, failure);
-    }
-  return !*evidence->error;
-}
-
 GStrv lts_lesson_check(const LtsLesson *lesson, const LtsExercise *exercise,
                        GCancellable *cancellable, GError **error) {
   g_autoptr(LtsStore) store = lts_store_open(exercise->workspace, LTS_STORE_EXISTING, error);
   if (!store)
     return NULL;
-  g_autoptr(GStrvBuilder) failures = g_strv_builder_new();
+  g_autoptr(GPtrArray) failures = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   for (guint i = 0; i < lesson->steps->len; i++) {
     g_autoptr(LtsRun) run = lts_store_load_run(store, exercise->runs[i], error);
     g_autoptr(LtsNames) names = run ? lts_names_load(store, run->link->index, error) : NULL;
@@ -208,10 +196,16 @@ GStrv lts_lesson_check(const LtsLesson *lesson, const LtsExercise *exercise,
     GError *trouble = NULL;
     Evidence evidence = {run,         outcomes, run->link->index, names, exercise->profile,
                          cancellable, &trouble};
-    if (!check_step(&evidence, lesson->steps->pdata[i], i + 1, failures)) {
+    const LtsLessonStep *step = lesson->steps->pdata[i];
+    if (step->symbol)
+      find_symbol(&evidence, step->symbol);
+    for (GStrv claim = step->claims; *claim && !trouble; claim++)
+      if (!holds(&evidence, *claim))
+        g_ptr_array_add(failures, g_strdup_printf(_("step %u: “%s” is false"), i + 1, *claim));
+    if (trouble) {
       g_propagate_prefixed_error(error, trouble, _("step %u: "), i + 1);
       return NULL;
     }
   }
-  return g_strv_builder_end(failures);
+  return g_strdupv((GStrv)failures->pdata);
 }

@@ -60,18 +60,6 @@ static gboolean measure_run(LtsStore *store, gint64 id, LtsModeResult *result, G
   return TRUE;
 }
 
-static gboolean build_mode(LtsTrials *trials, LtsBuild build, LtsMode mode, LtsModeResult *result,
-                           GError **error) {
-  g_autoptr(LtsSettings) settings = lts_settings_copy(build.settings);
-  settings->mode = mode;
-  build.settings = settings;
-  build.label = LABEL;
-  build.fresh = TRUE;
-  g_autoptr(LtsRunInfo) info = NULL;
-  return lts_trials_build(trials, &build, &info, &result->failure, error) &&
-         (!info || measure_run(trials->store, info->id, result, error));
-}
-
 static gboolean score_modes(LtsTrials *trials, const LtsBenchSpec *bench, LtsModeTable *table,
                             GError **error) {
   for (guint round = 0; round < lts_bench_count_rounds(bench, table->modes[0].score); round++)
@@ -91,10 +79,18 @@ LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const Lt
   if (!trials)
     return NULL;
   g_autoptr(LtsModeTable) table = g_new0(LtsModeTable, 1);
-  for (LtsMode mode = 0; mode < LTS_N_MODES; mode++) {
+  g_autoptr(LtsSettings) settings = lts_settings_copy(build->settings);
+  LtsBuild each = *build;
+  each.settings = settings;
+  each.label = LABEL;
+  each.fresh = TRUE;
+  for (settings->mode = 0; settings->mode < LTS_N_MODES; settings->mode++) {
     if (on_mode)
-      on_mode(mode, build->data);
-    if (!build_mode(trials, *build, mode, &table->modes[mode], error))
+      on_mode(settings->mode, build->data);
+    LtsModeResult *result = &table->modes[settings->mode];
+    g_autoptr(LtsRunInfo) info = NULL;
+    if (!lts_trials_build(trials, &each, &info, &result->failure, error) ||
+        (info && !measure_run(store, info->id, result, error)))
       return NULL;
   }
   if (trials->bench && !score_modes(trials, bench, table, error))

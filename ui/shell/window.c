@@ -1,6 +1,6 @@
 #include "ui/shell/window.h"
 
-#include "core/lessons/demo.h"
+#include "core/lessons/lesson.h"
 #include "ui/shell/lesson-bar.h"
 #include "ui/shell/record-dialog.h"
 #include "ui/shell/start-page.h"
@@ -51,7 +51,7 @@ static gpointer prepare(LtsJob *job, GError **error) {
   Opening *opening = job->input;
   LtsProgressFunc progress = job->build.progress;
   const char *path = job->path;
-  g_autoptr(LtsDemo) demo = NULL;
+  g_autoptr(LtsExercise) demo = NULL;
   if (!path) {
     demo = lts_demo_prepare(NULL, progress, job, job->cancellable, error);
     path = demo ? demo->workspace : NULL;

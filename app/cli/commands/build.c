@@ -78,7 +78,7 @@ static gboolean link_in_build(const LtsRecipe *recipe, GString *printed, gpointe
                               GError **error) {
   InBuild *state = data;
   g_autofree char *output = lts_recipe_dup_output(recipe);
-  g_autoptr(LtsSettings) settings = lts_cli_dup_settings(state->cli, recipe, error);
+  g_autoptr(LtsSettings) settings = lts_cli_dup_settings(recipe, error);
   if (!settings)
     return FALSE;
   LtsBuild build = state->cli->build;

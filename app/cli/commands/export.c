@@ -1,11 +1,9 @@
 /* ltoscope export KIND PATH: writes something of a run to a file or a folder. */
+#include "core/export/export.h"
 #include "app/cli/cli.h"
 #include "core/base/files.h"
 #include "core/base/nearest.h"
 #include "core/base/output.h"
-#include "core/export/inputs.h"
-#include "core/export/objects.h"
-#include "core/export/plans-folder.h"
 #include "core/report/graph/layout.h"
 #include "core/report/show/page.h"
 #include "core/report/trace.h"

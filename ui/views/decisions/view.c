@@ -2,7 +2,7 @@
  * sorts and filters; the table reads the pages that it shows. */
 #include "core/base/format.h"
 #include "core/export/decision-csv.h"
-#include "core/export/inputs.h"
+#include "core/export/export.h"
 #include "ui/views/decisions/histogram.h"
 #include "ui/views/decisions/paged-model.h"
 #include "ui/views/knobs/row.h"

@@ -3,7 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/output.h"
 #include "core/engine/forecast.h"
-#include "core/export/inputs.h"
+#include "core/export/export.h"
 #include "core/report/graph/layout.h"
 #include "ui/views/graph/canvas.h"
 #include "ui/views/views.h"
