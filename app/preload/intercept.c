@@ -34,9 +34,8 @@ static LtsTool identify(const char *path) {
 /* A tool can also go by any name, through a symbolic link. */
 static LtsTool identify_this_program(const char *name) {
   char program[PATH_MAX] = "";
-  if (identify(name) || readlink("/proc/self/exe", program, sizeof program - 1) <= 0)
-    return identify(name);
-  return identify(program);
+  bool asks_kernel = !identify(name) && readlink("/proc/self/exe", program, sizeof program - 1) > 0;
+  return identify(asks_kernel ? program : name);
 }
 
 static bool is_worth_reporting(LtsTool tool, int argc) {

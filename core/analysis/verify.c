@@ -55,47 +55,30 @@ static gboolean compare_file(const Verifier *verifier, LtsHash content, const ch
   return theirs != NULL;
 }
 
-static int compare_hashes(gconstpointer a, gconstpointer b) {
-  return memcmp(a, b, sizeof(LtsHash));
+static LtsHash add_hashes(LtsHash a, LtsHash b) {
+  return (LtsHash){a.high + b.high, a.low + b.low};
 }
 
-/* Whether lld's cache holds just our objects. */
+/* Whether lld's cache holds just our objects. A sum of hashes does not depend on their order. */
 static gboolean match_objects(Verifier *verifier) {
   g_autofree char *folder = lts_stage_dup_place(verifier->stage, CACHE);
-  g_autoptr(GArray) theirs = g_array_new(FALSE, FALSE, sizeof(LtsHash));
   g_auto(GStrv) names = lts_folder_list(folder, NULL);
+  LtsHash theirs = {0};
   for (GStrv name = names; name && *name; name++) {
     g_autofree char *path = g_build_filename(folder, *name, NULL);
     g_autoptr(GBytes) object =
         g_str_has_prefix(*name, "llvmcache-") ? lts_file_map(path, NULL) : NULL;
     if (object)
-      g_array_append_vals(theirs, (LtsHash[]){lts_hash_bytes(object)}, 1);
+      theirs = add_hashes(theirs, lts_hash_bytes(object));
   }
   const LtsRun *run = verifier->run;
-  g_autoptr(GArray) ours = g_array_new(FALSE, FALSE, sizeof(LtsHash));
+  LtsHash ours = {0};
   for (LtsModuleId module = 0; module < run->info->n_modules; module++)
-    if (lts_index_has_backend(run->link->index, module))
-      g_array_append_val(ours, run->backends[module].object);
-  g_array_sort(ours, compare_hashes);
-  g_array_sort(theirs, compare_hashes);
-  if (ours->len != theirs->len ||
-      (ours->len > 0 && memcmp(ours->data, theirs->data, ours->len * sizeof(LtsHash)) != 0))
-    return FALSE;
-  verifier->result->n_objects = verifier->result->n_equal = ours->len;
-  return TRUE;
-}
-
-/* The modules' objects come last, after one for each partition of the full-LTO part. */
-static guint find_first_task(const LtsRun *run, const char *prefix) {
-  guint task = 1;
-  for (;; task++) {
-    g_autofree char *path = g_strdup_printf("%s%u", prefix, task);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-      break;
-  }
-  for (LtsModuleId module = 0; module < run->info->n_modules; module++)
-    task -= lts_index_has_backend(run->link->index, module);
-  return task;
+    if (lts_index_has_backend(run->link->index, module)) {
+      ours = add_hashes(ours, run->backends[module].object);
+      verifier->result->n_equal = ++verifier->result->n_objects;
+    }
+  return lts_hash_equal(ours, theirs);
 }
 
 static gboolean compare_numbered(Verifier *verifier, GError **error) {
@@ -104,15 +87,22 @@ static gboolean compare_numbered(Verifier *verifier, GError **error) {
   if (!link_with_lld(verifier, "--lto-obj-path=" NUMBERED, error))
     return FALSE;
   g_autofree char *prefix = lts_stage_dup_place(verifier->stage, NUMBERED);
-  guint first_task = find_first_task(run, prefix);
+  /* The modules' objects come last, after one for each partition of the full-LTO part. */
+  guint task = 1;
+  for (;; task++) {
+    g_autofree char *path = g_strdup_printf("%s%u", prefix, task);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+      break;
+  }
+  task -= result->n_objects;
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
     if (!lts_index_has_backend(run->link->index, module))
       continue;
-    g_autofree char *path = g_strdup_printf("%s%u", prefix, first_task + result->n_objects++);
+    g_autofree char *path = g_strdup_printf("%s%u", prefix, task++);
     g_autofree char *difference = NULL;
     if (!compare_file(verifier, run->backends[module].object, path, &difference, error))
       return FALSE;
-    result->n_equal += !difference;
+    result->n_equal -= difference != NULL;
     if (difference && !result->module) {
       result->module = run->link->index->modules[module].module->name;
       result->object_difference = g_steal_pointer(&difference);
@@ -123,9 +113,8 @@ static gboolean compare_numbered(Verifier *verifier, GError **error) {
 
 LtsVerification *lts_verify_run(const LtsRun *run, const LtsConsent *consent, guint jobs,
                                 GCancellable *cancellable, GError **error) {
-  if (!lts_link_flags_can_reproduce(run->info->settings, error))
-    return NULL;
-  g_autoptr(LtsCache) cache = lts_cache_open(error);
+  g_autoptr(LtsCache) cache =
+      lts_link_flags_can_reproduce(run->info->settings, error) ? lts_cache_open(error) : NULL;
   if (!cache || (!lts_cache_has_file(cache, run->info->program) &&
                  !lts_fail_uncached(error, run->line->output)))
     return NULL;

@@ -18,16 +18,15 @@ gboolean lts_file_is_same(const char *one, const char *other) {
          first.st_ino == second.st_ino;
 }
 
-GStrv lts_folder_list(const char *folder, GError **error) {
+GStrv lts_folder_list_but(const char *folder, const char *prefix, GError **error) {
   g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
   if (!listing)
     return NULL;
-  GPtrArray *names = g_ptr_array_new();
+  GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   for (const char *name; (name = g_dir_read_name(listing));)
-    if (*name != '.')
+    if (!g_str_has_prefix(name, prefix))
       g_ptr_array_add(names, g_strdup(name));
   g_ptr_array_sort(names, lts_compare_texts);
-  g_ptr_array_add(names, NULL);
   return (GStrv)g_ptr_array_free(names, FALSE);
 }
 

@@ -5,7 +5,6 @@ core_sources += files(
   'flat.c',
   'format.c',
   'hash.c',
-  'json.c',
   'nearest.c',
   'output.c',
   'parallel.c',

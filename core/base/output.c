@@ -218,23 +218,14 @@ gboolean lts_output_folder_add(const LtsOutputFolder *folder, const char *name, 
   return (fd >= 0 && close(fd) == 0 && is_written) || lts_fail_errno(error, shown);
 }
 
-static GStrv list_all(const char *folder, GError **error) {
-  g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
-  g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-  for (const char *name; listing && (name = g_dir_read_name(listing));)
-    if (!g_str_equal(name, DRAFT))
-      g_strv_builder_add(names, name);
-  return listing ? g_strv_builder_end(names) : NULL;
-}
-
 GStrv lts_output_folder_list(const LtsOutputFolder *folder, GError **error) {
-  return list_all(folder->path, error);
+  return lts_folder_list_but(folder->path, DRAFT, error);
 }
 
 /* All are checked before the first is removed. */
 static gboolean make_room(const LtsOutputFolder *folder, const char *outdated, GStrv inputs,
                           GError **error) {
-  g_auto(GStrv) names = list_all(folder->path, error);
+  g_auto(GStrv) names = lts_folder_list_but(folder->path, DRAFT, error);
   g_autoptr(GPtrArray) doomed = g_ptr_array_new_with_free_func(g_free);
   for (GStrv name = names; name && *name; name++) {
     g_autofree char *successor = g_build_filename(folder->draft, *name, NULL);
@@ -253,7 +244,7 @@ static gboolean make_room(const LtsOutputFolder *folder, const char *outdated, G
 
 gboolean lts_output_folder_commit(LtsOutputFolder *folder, const char *outdated, GStrv inputs,
                                   GError **error) {
-  g_auto(GStrv) names = list_all(folder->draft, error);
+  g_auto(GStrv) names = lts_folder_list_but(folder->draft, DRAFT, error);
   if (!names || !make_room(folder, outdated, inputs, error))
     return FALSE;
   for (GStrv name = names; *name; name++) {

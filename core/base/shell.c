@@ -47,11 +47,10 @@ GStrv lts_shell_split(const char *line) {
 }
 
 GStrv lts_words_unpack(const char *data, gsize size) {
-  GPtrArray *words = g_ptr_array_new();
+  GPtrArray *words = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   for (gsize at = 0, length; at < size; at += length + 1) {
     length = strnlen(data + at, size - at);
     g_ptr_array_add(words, g_strndup(data + at, length));
   }
-  g_ptr_array_add(words, NULL);
   return (GStrv)g_ptr_array_free(words, FALSE);
 }

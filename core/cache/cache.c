@@ -230,8 +230,8 @@ static gboolean write_entry(LtsCache *cache, const char *name, GBytes *bytes, co
 
 gboolean lts_cache_save_file(LtsCache *cache, GBytes *bytes, LtsHash *content, GError **error) {
   *content = lts_hash_bytes(bytes);
-  EntryName name = name_entry("files", *content);
-  return lts_cache_has_file(cache, *content) || write_entry(cache, name.text, bytes, NULL, error);
+  return lts_cache_has_file(cache, *content) ||
+         write_entry(cache, name_entry("files", *content).text, bytes, NULL, error);
 }
 
 GBytes *lts_cache_load_file(LtsCache *cache, LtsHash content) {
@@ -272,9 +272,8 @@ static LtsHash seal_note(LtsHash key, const void *value, gsize size) {
 }
 
 gboolean lts_cache_save_note(LtsCache *cache, LtsHash key, GBytes *value, GError **error) {
-  EntryName name = name_entry("notes", key);
   LtsHash seal = seal_note(key, g_bytes_get_data(value, NULL), g_bytes_get_size(value));
-  return write_entry(cache, name.text, value, &seal, error);
+  return write_entry(cache, name_entry("notes", key).text, value, &seal, error);
 }
 
 GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key) {

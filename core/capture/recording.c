@@ -82,18 +82,16 @@ GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
 static GPtrArray *record_from_ninja(const char *path, const char *file, const char *target,
                                     LtsCache *cache, GCancellable *cancellable, GError **error) {
   g_autofree char *directory = lts_path_dup_physical(path);
-  g_autofree char *manifest = g_build_filename(directory, file, NULL);
-  if (!g_file_test(manifest, G_FILE_TEST_EXISTS)) {
-    lts_fail(
-        error, LTS_ERROR_INPUT,
-        _("%s has no build.ninja. For another kind of build, use “ltoscope record -- COMMAND”."),
-        path);
-    return NULL;
-  }
   LtsRecordRequest request = {{(const char *[]){"ninja", "-f", file, NULL}, directory}, target};
   g_auto(LtsLinkSearch) search = lts_link_search_start(&request, cache, cancellable);
-  if (!lts_build_system_check_folder((const char *[]){NULL}, directory, error) ||
-      !lts_ninja_find_links(&search, &request.command, error))
+  g_autofree char *manifest = g_build_filename(directory, file, NULL);
+  if (!g_file_test(manifest, G_FILE_TEST_EXISTS))
+    lts_fail(
+        &search.why_not, LTS_ERROR_INPUT,
+        _("%s has no build.ninja. For another kind of build, use “ltoscope record -- COMMAND”."),
+        path);
+  else if (!lts_build_system_check_folder((const char *[]){NULL}, directory, error) ||
+           !lts_ninja_find_links(&search, &request.command, error))
     return NULL;
   if (search.links->len == 0 && !search.why_not)
     lts_fail(&search.why_not, LTS_ERROR_INPUT, _("%s: the build in this folder links no program"),

@@ -88,34 +88,32 @@ static char *compare_sections(const Section *ours, const Section *theirs) {
   return difference;
 }
 
-static char *compare_each(const LtsElf *ours, const LtsElf *theirs, Compare compare) {
+/* One section more or less renumbers the others, so it is the first difference to name. */
+static char *compare_files(const LtsElf *ours, const LtsElf *theirs) {
+  static const Compare passes[] = {compare_names, compare_sections, compare_bytes};
   char *difference = NULL;
-  for (guint i = 1; !difference && i < MAX(ours->n_sections, theirs->n_sections); i++) {
-    Section our = get_section(ours, i);
-    Section their = get_section(theirs, i);
-    difference = compare(&our, &their);
-  }
+  for (gsize pass = 0; pass < G_N_ELEMENTS(passes); pass++)
+    for (guint i = 1; !difference && i < MAX(ours->n_sections, theirs->n_sections); i++) {
+      Section our = get_section(ours, i);
+      Section their = get_section(theirs, i);
+      difference = passes[pass](&our, &their);
+    }
   return difference;
 }
 
 char *lts_elf_dup_difference(GBytes *ours, GBytes *theirs) {
   if (g_bytes_equal(ours, theirs))
     return NULL;
-  gsize our_size;
-  gsize their_size;
-  const guint8 *our_data = g_bytes_get_data(ours, &our_size);
-  const guint8 *their_data = g_bytes_get_data(theirs, &their_size);
+  /* A view has its data and size even if the file is not ELF. */
   LtsElf our;
   LtsElf their;
-  char *difference = NULL;
-  /* One section more or less renumbers the others, so it is the difference to name. */
-  if (lts_elf_open(&our, our_data, our_size) && lts_elf_open(&their, their_data, their_size) &&
-      ((difference = compare_each(&our, &their, compare_names)) ||
-       (difference = compare_each(&our, &their, compare_sections)) ||
-       (difference = compare_each(&our, &their, compare_bytes))))
+  gboolean are_elf = lts_elf_open(&our, g_bytes_get_data(ours, NULL), g_bytes_get_size(ours));
+  are_elf &= lts_elf_open(&their, g_bytes_get_data(theirs, NULL), g_bytes_get_size(theirs));
+  char *difference = are_elf ? compare_files(&our, &their) : NULL;
+  if (difference)
     return difference;
   gsize at = 0;
-  while (at < MIN(our_size, their_size) && our_data[at] == their_data[at])
+  while (at < MIN(our.size, their.size) && our.data[at] == their.data[at])
     at++;
   return g_strdup_printf(_("the files differ from offset 0x%zx"), at);
 }

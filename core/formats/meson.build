@@ -1,6 +1,5 @@
 core_sources += files(
   'archive.c',
-  'bit-writer.c',
   'bitstream.c',
   'elf-difference.c',
   'elf-names.c',

@@ -66,8 +66,7 @@ static LtsProfileFile *parse(char *text) {
 static gboolean show(const char *path, const char *option, LtsProcessResult *result,
                      GCancellable *cancellable, GError **error) {
   g_autofree char *tool = lts_paths_dup_llvm_tool("llvm-profdata");
-  g_autofree char *whole = g_canonicalize_filename(".", NULL);
-  g_autofree char *file = lts_path_resolve(whole, path);
+  g_autofree char *file = lts_path_resolve(".", path);
   LtsProcessSpec spec = {
       .argv = (const char *[]){tool, "show", "--counts", "--detailed-summary", option, file, NULL}};
   return lts_process_run(&spec, result, cancellable, error);

@@ -6,7 +6,8 @@
 
 #include "core/analysis/names/names.h"
 #include "core/base/format.h"
-#include "core/base/json.h"
+
+#include <json-glib/json-glib.h>
 
 typedef enum {
   LTS_FIELD_END,     /* Ends an array of fields. */

@@ -83,26 +83,6 @@ gboolean lts_knob_find(const char *name, LtsKnob *knob) {
   return FALSE;
 }
 
-static gboolean parse_word(const LtsKnobInfo *info, const char *text, double *value,
-                           GError **error) {
-  gboolean is_switch = info->type == LTS_KNOB_TYPE_SWITCH;
-  const char *const *words = is_switch ? switch_words : info->choices;
-  for (guint i = 0; words[i]; i++)
-    if (g_ascii_strcasecmp(words[i], text) == 0) {
-      *value = is_switch ? i % 2 : i;
-      return TRUE;
-    }
-  g_autofree char *all = is_switch ? g_strdup("true, false") : g_strjoinv(", ", (char **)words);
-  return lts_fail(error, LTS_ERROR_USAGE, _("%s cannot be “%s” (it takes %s); did you mean “%s”?"),
-                  info->name, text, all, lts_nearest_word(text, words));
-}
-
-static gboolean read_number(const char *text, double *value) {
-  char *end = NULL;
-  *value = g_ascii_strtod(text, &end) + 0.0; /* The sum turns -0 into 0. */
-  return end != text && *end == '\0' && isfinite(*value);
-}
-
 /* The number that `text` was meant to be: "0,7" is 0.7, "1,000" is 1000, "50k" starts with 50. */
 static double guess_number(const LtsKnobInfo *info, const char *text) {
   g_autoptr(GString) repaired = g_string_new(text);
@@ -127,7 +107,10 @@ static gboolean parse_number(LtsKnob knob, const char *text, double *value, GErr
     number += g_str_has_prefix(number, "-O");
     number += g_ascii_toupper(*number) == 'O';
   }
-  gboolean is_number = read_number(number, value) && (!whole || *value == floor(*value));
+  char *end = NULL;
+  *value = g_ascii_strtod(number, &end) + 0.0; /* The sum turns -0 into 0. */
+  gboolean is_number =
+      end != number && *end == '\0' && isfinite(*value) && (!whole || *value == floor(*value));
   if (is_number && *value >= info->minimum && *value <= info->maximum)
     return TRUE;
 
@@ -145,9 +128,16 @@ static gboolean parse_number(LtsKnob knob, const char *text, double *value, GErr
 gboolean lts_knob_parse_value(LtsKnob knob, const char *text, double *value, GError **error) {
   const LtsKnobInfo *info = lts_knob_get_info(knob);
   g_autofree char *trimmed = g_strstrip(g_strdup(text));
-  if (info->type == LTS_KNOB_TYPE_SWITCH || info->type == LTS_KNOB_TYPE_CHOICE)
-    return parse_word(info, trimmed, value, error);
-  return parse_number(knob, trimmed, value, error);
+  gboolean is_switch = info->type == LTS_KNOB_TYPE_SWITCH;
+  if (!is_switch && info->type != LTS_KNOB_TYPE_CHOICE)
+    return parse_number(knob, trimmed, value, error);
+  guint position;
+  if (!lts_choose_word(trimmed, is_switch ? switch_words : info->choices, &position, error)) {
+    g_prefix_error(error, "%s: ", info->name);
+    return FALSE;
+  }
+  *value = is_switch ? position % 2 : position;
+  return TRUE;
 }
 
 /* The base that LLVM sees in a whole number, or 10. Moves `digits` past its mark. */

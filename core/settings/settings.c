@@ -233,14 +233,3 @@ char *lts_knob_dup_linker_flag(LtsKnob knob, double value) {
       group == LTS_KNOB_GROUP_IMPORT && knob != LTS_KNOB_DISABLE_THINLTO_FUNCATTRS;
   return g_strconcat(shapes_import_lists ? "-plugin-opt=" : "-mllvm=", option, NULL);
 }
-
-GStrv lts_settings_dup_linker_flags(const LtsSettings *settings) {
-  g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    g_autofree char *flag =
-        settings->is_set[knob] ? lts_knob_dup_linker_flag(knob, settings->values[knob]) : NULL;
-    if (flag)
-      g_strv_builder_add(flags, flag);
-  }
-  return g_strv_builder_end(flags);
-}

@@ -67,7 +67,4 @@ char *lts_knob_dup_llvm_option(LtsKnob knob, double value);
 /* The one argument for lld that sets a knob; NULL for a knob of the partition group. */
 char *lts_knob_dup_linker_flag(LtsKnob knob, double value);
 
-/* Those arguments for all knobs that are set, in the table's order. */
-GStrv lts_settings_dup_linker_flags(const LtsSettings *settings);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsSettings, lts_settings_free)

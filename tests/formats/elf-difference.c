@@ -22,11 +22,14 @@ static LtsProject *assemble_sample(void) {
   return project;
 }
 
-static void test_the_digits_of_promoted_names_and_the_build_id_are_left_aside(void) {
+static void test_the_digits_of_promoted_names_and_the_build_id_count(void) {
   g_autoptr(LtsProject) project = assemble_sample();
-  g_assert_null(dup_difference_after(project, "s/123/98765432109876543210/g"));
-  lts_project_run(project, "for x in a b; do ld.lld --defsym g=0 --build-id=uuid $x.o -o $x; done");
-  lts_assert_same_code(project, "a", "b");
+  g_assert_null(lts_project_dup_difference(project, "a.o", "a.o"));
+  g_autofree char *digits = dup_difference_after(project, "s/123/98765432109876543210/g");
+  lts_assert_contains(digits, "where lld's has “.text.f.llvm.98765432109876543210”");
+  lts_project_run(project, "for x in a b; do ld.lld --defsym g=0 --build-id=uuid a.o -o $x; done");
+  g_autofree char *build_id = lts_project_dup_difference(project, "a", "b");
+  lts_assert_contains(build_id, "“.note.gnu.build-id”");
 }
 
 static void test_any_other_difference_is_named(void) {
@@ -53,8 +56,8 @@ static void test_any_other_difference_is_named(void) {
 }
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/elf-difference/the-digits-of-promoted-names-and-the-build-id-are-left-aside",
-                  test_the_digits_of_promoted_names_and_the_build_id_are_left_aside);
+  g_test_add_func("/elf-difference/the-digits-of-promoted-names-and-the-build-id-count",
+                  test_the_digits_of_promoted_names_and_the_build_id_count);
   g_test_add_func("/elf-difference/any-other-difference-is-named",
                   test_any_other_difference_is_named);
   return g_test_run();

@@ -1,4 +1,5 @@
 #include "core/settings/settings.h"
+#include "core/capture/command/link-line.h"
 #include "tests/support/project.h"
 
 #include <locale.h>
@@ -60,7 +61,7 @@ static void test_flags_have_a_decimal_point_in_any_locale(void) {
   g_assert_nonnull(setlocale(LC_NUMERIC, "de_DE"));
   g_autoptr(LtsSettings) settings = lts_settings_parse(
       "import-cold-multiplier=0.5 inline-threshold=7 O3 icf=safe partitions=2", 0, NULL);
-  g_auto(GStrv) flags = lts_settings_dup_linker_flags(settings);
+  g_auto(GStrv) flags = lts_link_line_rewrite((const char *[]){NULL}, settings, LTS_KEEP_ALL);
   (void)setlocale(LC_NUMERIC, "C");
   g_unsetenv("LOCPATH");
   g_autofree char *line = g_strjoinv(" ", flags);
@@ -74,7 +75,7 @@ static void test_lld_accepts_every_knob(void) {
   g_autoptr(LtsSettings) settings = lts_settings_new();
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
     lts_settings_set(settings, knob, lts_knob_get_info(knob)->usual);
-  g_auto(GStrv) flags = lts_settings_dup_linker_flags(settings);
+  g_auto(GStrv) flags = lts_link_line_rewrite((const char *[]){NULL}, settings, LTS_KEEP_ALL);
   g_autofree char *line = g_strjoinv(" ", flags);
   lts_project_run(project,
                   "echo 'int f;' | clang -xc -flto=thin -c - -o f.o\n"

@@ -6,8 +6,9 @@
  */
 #pragma once
 
-#include "core/base/json.h"
 #include "core/base/process.h"
+
+#include <json-glib/json-glib.h>
 
 typedef struct {
   char *root;      /* Holds the two below. */

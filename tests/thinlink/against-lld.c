@@ -6,6 +6,7 @@
 #include "tests/support/random-program.h"
 
 #include "core/backend/plan/plan.h"
+#include "core/capture/command/link-line.h"
 #include "core/engine/engine.h"
 #include "core/settings/settings.h"
 
@@ -108,7 +109,7 @@ static void read_refusals(const char *report, GPtrArray *facts) {
 
 static GPtrArray *ask_lld(const LtsProject *project, const char *link, const LtsThinLink *ours) {
   GPtrArray *facts = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-  g_auto(GStrv) flags = lts_settings_dup_linker_flags(ours->settings);
+  g_auto(GStrv) flags = lts_link_line_rewrite((const char *[]){NULL}, ours->settings, LTS_KEEP_ALL);
   g_autofree char *knobs = g_strjoinv(" ", flags);
   g_autofree char *output =
       lts_project_read(project,

@@ -40,43 +40,32 @@ static const char *const output_kinds[][2] = {
     [LTS_OUTPUT_RELOCATABLE] = {"relocatable", N_("relocatable object")},
 };
 
-static gboolean is_kept(const LtsRecipe *recipe, const LtsInput *input) {
-  g_autofree char *place = lts_path_resolve(recipe->directory, input->path);
-  return !g_file_test(place, G_FILE_TEST_EXISTS);
-}
-
-static void add_totals(LtsDoc *document, const LtsRecipe *recipe, GPtrArray *inputs) {
-  LtsDoc *table =
+static void add_inputs(LtsDoc *document, const LtsRecipe *recipe, GPtrArray *inputs) {
+  LtsDoc *sums =
       lts_doc_table(document, NULL, _("Inputs"), _("Files"), _("Size"), _("Kept in the workspace"));
-  for (LtsInputKind kind = 0; kind < G_N_ELEMENTS(input_kinds); kind++) {
-    gint64 n_files = 0;
-    gint64 n_kept = 0;
-    gint64 bytes = 0;
-    for (guint i = 0; i < inputs->len; i++) {
-      const LtsInput *input = inputs->pdata[i];
-      if (input->kind == kind) {
-        n_files++;
-        n_kept += is_kept(recipe, input);
-        bytes += (gint64)input->size;
-      }
-    }
-    if (n_files > 0)
-      lts_doc_row(table, lts_text(NULL, _(input_kinds[kind][1])), lts_count(NULL, n_files),
-                  lts_bytes(NULL, bytes), n_kept ? lts_count(NULL, n_kept) : lts_text(NULL, ""));
-  }
-}
-
-static LtsDoc *add_inputs(LtsDoc *document, const LtsRecipe *recipe, GPtrArray *inputs) {
   LtsDoc *table = lts_doc_table(document, "inputs", _("Kind"), _("Size"), _("Input"), "");
+  if (!verbose)
+    lts_doc_only(table, LTS_IN_JSON);
+  struct {
+    gint64 n_files, n_kept, bytes;
+  } totals[G_N_ELEMENTS(input_kinds)] = {0};
   for (guint i = 0; i < inputs->len; i++) {
     const LtsInput *input = inputs->pdata[i];
-    gboolean kept = is_kept(recipe, input);
+    g_autofree char *place = lts_path_resolve(recipe->directory, input->path);
+    gboolean kept = !g_file_test(place, G_FILE_TEST_EXISTS);
     lts_doc_row(table,
                 lts_word("kind", input_kinds[input->kind][0], _(input_kinds[input->kind][1])),
                 lts_bytes("bytes", (gint64)input->size), lts_code("path", input->path),
                 lts_text(NULL, kept ? _("kept in the workspace") : ""), lts_flag("kept", kept));
+    totals[input->kind].n_files++;
+    totals[input->kind].n_kept += kept;
+    totals[input->kind].bytes += (gint64)input->size;
   }
-  return table;
+  for (LtsInputKind kind = 0; kind < G_N_ELEMENTS(input_kinds); kind++)
+    if (totals[kind].n_files > 0)
+      lts_doc_row(sums, lts_text(NULL, _(input_kinds[kind][1])),
+                  lts_count(NULL, totals[kind].n_files), lts_bytes(NULL, totals[kind].bytes),
+                  totals[kind].n_kept ? lts_count(NULL, totals[kind].n_kept) : lts_text(NULL, ""));
 }
 
 static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRecording *recording) {
@@ -107,10 +96,7 @@ static LtsDoc *describe(const LtsCli *cli, const LtsRecipe *recipe, const LtsRec
               lts_code(NULL, *settings ? settings : _("LLVM's defaults")));
   if (*for_llvm)
     lts_doc_say(document, _("For LLVM"), "{}", lts_code(NULL, for_llvm));
-  add_totals(document, recipe, recording->snapshot->inputs);
-  LtsDoc *inputs = add_inputs(document, recipe, recording->snapshot->inputs);
-  if (!verbose)
-    lts_doc_only(inputs, LTS_IN_JSON);
+  add_inputs(document, recipe, recording->snapshot->inputs);
   return document;
 }
 
@@ -124,13 +110,6 @@ static void print_links_json(LtsCli *cli, GPtrArray *links) {
   lts_cli_print(cli, document);
 }
 
-/* What a build would refuse should not be recorded. */
-static gboolean check_modules(const LtsRecording *recording, LtsCache *cache, GError **error) {
-  g_autoptr(GPtrArray) modules =
-      lts_modules_read(recording->snapshot, cache, NULL, NULL, g_get_num_processors(), error);
-  return modules != NULL;
-}
-
 static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache *cache,
                      GError **error) {
   LtsRecipe *recipe = lts_record_choose(links, target, error);
@@ -138,7 +117,11 @@ static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache
     print_links_json(cli, links);
   g_autoptr(LtsRecording) recording =
       recipe ? lts_recording_new(recipe, cache, cli->cancellable, error) : NULL;
-  if (!recording || !check_modules(recording, cache, error))
+  /* What a build would refuse should not be recorded. */
+  g_autoptr(GPtrArray) modules = recording ? lts_modules_read(recording->snapshot, cache, NULL,
+                                                              NULL, g_get_num_processors(), error)
+                                           : NULL;
+  if (!modules)
     return FALSE;
   g_autoptr(LtsStore) store = lts_store_open(cli->workspace, LTS_STORE_CREATE, error);
   g_autoptr(LtsRecipe) earlier = store ? lts_store_load_recipe(store, NULL) : NULL;

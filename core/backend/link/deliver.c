@@ -6,20 +6,19 @@
 #include <string.h>
 
 GStrv lts_link_dup_input_paths(const LtsRecipe *recipe, GPtrArray *inputs) {
-  GPtrArray *paths = g_ptr_array_new();
+  GPtrArray *paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   for (guint i = 0; inputs && i < inputs->len; i++)
     g_ptr_array_add(paths,
                     lts_path_resolve(recipe->directory, ((LtsInput *)inputs->pdata[i])->path));
   g_autoptr(GArray) arguments = lts_arguments_split((const char *const *)recipe->arguments, NULL);
   for (guint i = 0; arguments && i < arguments->len; i++) {
-    const char *path = lts_argument_get_path(&g_array_index(arguments, LtsArgument, i));
+    const char *path = lts_argument_get_path(lts_arguments_begin(arguments) + i);
     if (path)
       g_ptr_array_add(paths, lts_path_resolve(recipe->directory, path));
   }
   for (GStrv word = recipe->written; word && *word; word++)
     if (strchr(*word, '@'))
       g_ptr_array_add(paths, lts_path_resolve(recipe->directory, strchr(*word, '@') + 1));
-  g_ptr_array_add(paths, NULL);
   return (GStrv)g_ptr_array_free(paths, FALSE);
 }
 

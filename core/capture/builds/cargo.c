@@ -4,10 +4,10 @@
 #include "core/capture/builds/builds.h"
 
 #include "core/base/files.h"
-#include "core/base/json.h"
 #include "core/base/process.h"
 #include "core/capture/command/build-system.h"
 
+#include <json-glib/json-glib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -62,19 +62,6 @@ static GStrv dup_build_command(const char *const *words, const char *format) {
     words += is_format ? measure_option(words) : 1;
   }
   return g_strv_builder_end(command);
-}
-
-static GPtrArray *list_programs(const LtsLinkSearch *search, const LtsUserCommand *cargo,
-                                GError **error) {
-  g_auto(GStrv) command = dup_build_command(cargo->words, "--message-format=json");
-  g_auto(LtsProcessResult) result = {0};
-  if (!lts_link_search_ask(search, cargo, command, &result, error))
-    return NULL;
-  GPtrArray *programs = g_ptr_array_new_with_free_func(g_free);
-  g_auto(GStrv) lines = g_strsplit(result.output->str, "\n", -1);
-  for (GStrv line = lines; *line; line++)
-    add_programs(*line, programs);
-  return programs;
 }
 
 /* Where Cargo keeps what is not for the user. NULL from a Cargo that has no such setting. */
@@ -144,9 +131,14 @@ gboolean lts_cargo_find_links(LtsLinkSearch *search, const LtsUserCommand *cargo
   g_auto(GStrv) command = dup_build_command(cargo->words, "--message-format=human");
   if (!command)
     return TRUE;
-  g_autoptr(GPtrArray) programs = list_programs(search, cargo, error);
-  if (!programs)
+  g_auto(GStrv) listing = dup_build_command(cargo->words, "--message-format=json");
+  g_auto(LtsProcessResult) result = {0};
+  if (!lts_link_search_ask(search, cargo, listing, &result, error))
     return FALSE;
+  g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func(g_free);
+  for (char *rest = result.output->str; rest;)
+    add_programs(strsep(&rest, "\n"), programs);
+
   g_autofree char *build_directory = dup_build_directory(search, cargo);
   /* If the target names nothing, the user is to be shown what there is. */
   gboolean has_work = outdate(search, programs, build_directory, search->request->target) ||

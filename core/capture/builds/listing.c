@@ -62,35 +62,31 @@ static gboolean is_link_of(const LtsBuildCall *step, const char *directory, cons
 
 /* A shell expands `*.o` and `$(pkg-config …)`, and prints the words. A variable that is not
  * set may be one that an earlier step sets, so it is an error. */
-static GStrv dup_expanded_words(const LtsBuildCall *step, GCancellable *cancellable,
-                                GError **error) {
+static gboolean try_link(const LtsBuildCall *step, LtsLinkSearch *search, GError **error) {
   g_autofree char *script = g_strconcat("printf '%s\\0' env ", step->text, NULL);
   g_autoptr(GBytes) input = g_bytes_new(script, strlen(script));
   LtsProcessSpec spec = {(const char *[]){"sh", "-u", NULL}, step->directory,
                          (const char *const *)step->environment, input};
   g_auto(LtsProcessResult) result = {0};
-  if (!lts_process_run(&spec, &result, cancellable, error) ||
+  if (!lts_process_run(&spec, &result, search->cancellable, error) ||
       !lts_process_check(&result, "sh", error))
-    return NULL;
-  return lts_words_unpack(result.output->str, result.output->len);
-}
-
-static void try_link(const LtsBuildCall *step, LtsLinkSearch *search) {
-  g_autoptr(GError) failure = NULL;
-  g_auto(GStrv) words = dup_expanded_words(step, search->cancellable, &failure);
-  LtsRecordRequest request = {.command = {(const char *const *)words, step->directory,
-                                          .quiet = TRUE, .environment = step->environment},
-                              .skip_link = TRUE};
-  if ((!words || !lts_watch_command(search, &request, &failure)) && !search->why_not)
-    lts_fail(&search->why_not, LTS_ERROR_TOOL,
-             _("%s: a link cannot run yet; build the folder first. %s"), step->directory,
-             failure->message);
+    return FALSE;
+  g_auto(GStrv) words = lts_words_unpack(result.output->str, result.output->len);
+  LtsUserCommand command = {(const char *const *)words, step->directory, .quiet = TRUE,
+                            step->environment};
+  return lts_watch_command(search, &(LtsRecordRequest){command, .skip_link = TRUE}, error);
 }
 
 static void try_links(GPtrArray *listing, LtsLinkSearch *search, const char *target) {
-  for (guint i = 0; i < listing->len && !g_cancellable_is_cancelled(search->cancellable); i++)
-    if (is_link_of(listing->pdata[i], search->request->command.directory, target))
-      try_link(listing->pdata[i], search);
+  for (guint i = 0; i < listing->len && !g_cancellable_is_cancelled(search->cancellable); i++) {
+    const LtsBuildCall *step = listing->pdata[i];
+    g_autoptr(GError) failure = NULL;
+    if (is_link_of(step, search->request->command.directory, target) &&
+        !try_link(step, search, &failure) && !search->why_not)
+      lts_fail(&search->why_not, LTS_ERROR_TOOL,
+               _("%s: a link cannot run yet; build the folder first. %s"), step->directory,
+               failure->message);
+  }
 }
 
 /* The last -O of a compile for LTO, without the -O; otherwise NULL. */

@@ -86,14 +86,13 @@ static void read_trace(DryRun *run, char *trace) {
   g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
   g_array_set_clear_func(frames, clear_frame);
   Make *make = NULL;
-  char *rest = NULL;
-  for (char *line = strtok_r(trace, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+  for (char *line; (line = strsep(&trace, "\n"));) {
     const Frame *top = frames->len ? &g_array_index(frames, Frame, frames->len - 1) : NULL;
     const char *name = NULL;
     if (g_str_has_prefix(line, DIRECTORY_MARK)) {
       make = g_memdup2(&(Make){line + strlen(DIRECTORY_MARK)}, sizeof(Make));
       g_ptr_array_add(makes, make);
-    } else if (!make) {
+    } else if (!make || !*line) {
       continue;
     } else if (g_str_has_prefix(line, ENVIRONMENT_MARK)) {
       make->environment = line + strlen(ENVIRONMENT_MARK);

@@ -1,9 +1,9 @@
 #include "core/capture/builds/builds.h"
 
 #include "core/base/i18n.h"
-#include "core/base/json.h"
 #include "core/base/process.h"
 
+#include <json-glib/json-glib.h>
 #include <string.h>
 
 #define LETTERS_WITH_VALUES "Cdfjkltw"
@@ -44,8 +44,7 @@ static char *run_tool(const LtsLinkSearch *search, const LtsUserCommand *ninja, 
 /* The files that a graph has nodes for, each on a line with `[label="PATH"]`. */
 static GHashTable *list_nodes(char *graph) {
   GHashTable *nodes = g_hash_table_new(g_str_hash, g_str_equal);
-  char *rest = NULL;
-  for (char *line = strtok_r(graph, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+  for (char *line; (line = strsep(&graph, "\n"));) {
     char *label = strstr(line, LABEL);
     if (label && g_str_has_suffix(label, "\"]")) {
       line[strlen(line) - strlen("\"]")] = '\0';

@@ -5,8 +5,8 @@
 #include <string.h>
 
 /* All the spellings of the options that mean one thing to us, with spaces between them. `-name`
- * takes one dash or two, `--name` only two, and a single letter only one. The end says where the
- * value is:
+ * takes one dash or two, `--name` only two, and a single letter only one. One that begins with `!`
+ * takes the flag back. The end says where the value is:
  *   name     none
  *   name*    joined to the name
  *   name_    in the next word
@@ -33,8 +33,7 @@ static const Option linker_options[] = {
     {LTS_ARGUMENT_LTO_FILE, "block-sections", "--lto-basic-block-sections=*"},
     {LTS_ARGUMENT_LTO_FILE, "cs-profile", "--lto-cs-profile-file=*"},
     {LTS_ARGUMENT_LTO_FILE, "sample-profile", "--lto-sample-profile=*"},
-    {LTS_ARGUMENT_KNOB, "gc-sections", "-gc-sections"},
-    {LTS_ARGUMENT_KNOB, "no-gc-sections", "-no-gc-sections"},
+    {LTS_ARGUMENT_KNOB, "gc-sections", "-gc-sections !-no-gc-sections"},
     {LTS_ARGUMENT_KNOB, "icf", "-icf=*"},
     {LTS_ARGUMENT_KNOB, "lto-O", "--lto-O*"},
     {LTS_ARGUMENT_LLVM, "mllvm", "-mllvm:"},
@@ -57,30 +56,26 @@ static const Option linker_options[] = {
      "--thinlto-distributor=* --thinlto-distributor-arg: --thinlto-index-only "
      "--thinlto-index-only=* --thinlto-remote-compiler=* --thinlto-remote-compiler-arg: "
      "--thinlto-remote-compiler-prepend-arg: --thinlto-single-module=*"},
-    {LTS_ARGUMENT_PLAIN, "pie", "-pie -pic-executable"},
-    {LTS_ARGUMENT_PLAIN, "no-pie", "-no-pie"},
+    {LTS_ARGUMENT_PLAIN, "pie", "-pie -pic-executable !-no-pie"},
     {LTS_ARGUMENT_PLAIN, "relocatable", "-r -relocatable"},
     {LTS_ARGUMENT_PLAIN, "shared", "-shared -Bshareable"},
-    {LTS_ARGUMENT_PLAIN, "static", "-static -Bstatic -dn -non_shared"},
-    {LTS_ARGUMENT_PLAIN, "no-static", "-Bdynamic -dy -call_shared"},
-    {LTS_ARGUMENT_PLAIN, "fat", "--fat-lto-objects"},
-    {LTS_ARGUMENT_PLAIN, "no-fat", "--no-fat-lto-objects"},
+    {LTS_ARGUMENT_PLAIN, "static",
+     "-static -Bstatic -dn -non_shared !-Bdynamic !-dy !-call_shared"},
+    {LTS_ARGUMENT_PLAIN, "fat", "--fat-lto-objects !--no-fat-lto-objects"},
     {LTS_ARGUMENT_PLAIN, "alias-analyses", "--lto-aa-pipeline=*"},
-    {LTS_ARGUMENT_PLAIN, "address-map", "--lto-basic-block-address-map"},
-    {LTS_ARGUMENT_PLAIN, "no-address-map", "--no-lto-basic-block-address-map"},
+    {LTS_ARGUMENT_PLAIN, "address-map",
+     "--lto-basic-block-address-map !--no-lto-basic-block-address-map"},
     {LTS_ARGUMENT_PLAIN, "codegen-level", "--lto-CGO*"},
     {LTS_ARGUMENT_PLAIN, "cs-generate", "--lto-cs-profile-generate"},
     {LTS_ARGUMENT_PLAIN, "passes", "--lto-newpm-passes=*"},
     {LTS_ARGUMENT_PLAIN, "full-partitions", "--lto-partitions=*"},
-    {LTS_ARGUMENT_PLAIN, "fatal", "-fatal-warnings"},
-    {LTS_ARGUMENT_PLAIN, "no-fatal", "-no-fatal-warnings"},
+    {LTS_ARGUMENT_PLAIN, "fatal", "-fatal-warnings !-no-fatal-warnings"},
     {LTS_ARGUMENT_PLAIN, "silent", "--no-warnings -w"},
-    {LTS_ARGUMENT_PLAIN, "warn-mismatch", "--lto-pgo-warn-mismatch"},
-    {LTS_ARGUMENT_PLAIN, "no-warn-mismatch", "--no-lto-pgo-warn-mismatch"},
-    {LTS_ARGUMENT_PLAIN, "unique-names", "--lto-unique-basic-block-section-names"},
-    {LTS_ARGUMENT_PLAIN, "no-unique-names", "--no-lto-unique-basic-block-section-names"},
-    {LTS_ARGUMENT_PLAIN, "whole-program", "--lto-whole-program-visibility"},
-    {LTS_ARGUMENT_PLAIN, "no-whole-program", "--no-lto-whole-program-visibility"},
+    {LTS_ARGUMENT_PLAIN, "warn-mismatch", "--lto-pgo-warn-mismatch !--no-lto-pgo-warn-mismatch"},
+    {LTS_ARGUMENT_PLAIN, "unique-names",
+     "--lto-unique-basic-block-section-names !--no-lto-unique-basic-block-section-names"},
+    {LTS_ARGUMENT_PLAIN, "whole-program",
+     "--lto-whole-program-visibility !--no-lto-whole-program-visibility"},
     /* These are here so that a value is not taken for an input, nor `-long-plt` for a library. */
     {LTS_ARGUMENT_PLAIN, "",
      "-b_ -e_ -f_ -F_ -G_ -h+ -m_ -O_ -R_ -u_ -z_ --android-memtag-mode: -auxiliary: --chroot: "
@@ -134,6 +129,7 @@ typedef struct {
   const char *value;
   gboolean wants_word;
   const Option *option;
+  gboolean is_off;
 } Match;
 
 static Match match_name(const char *spelling, gsize length, const char *text) {
@@ -164,10 +160,12 @@ static Match find_option(const Option *options, const char *word) {
   Match best = {0};
   for (const Option *option = options; option->spellings; option++) {
     for (const char *spelling = option->spellings; *spelling;) {
+      gboolean is_off = *spelling == '!';
+      spelling += is_off;
       gsize length = strcspn(spelling, " ");
       Match match = (options == linker_options ? match_dashes : match_name)(spelling, length, word);
-      match.option = option;
-      best = match.length > best.length ? match : best;
+      if (match.length > best.length)
+        best = (Match){match.length, match.value, match.wants_word, option, is_off};
       spelling += length + (spelling[length] == ' ');
     }
   }
@@ -178,6 +176,7 @@ static void adopt(LtsArgument *argument, Match match) {
   argument->role = match.option ? match.option->role : LTS_ARGUMENT_PLAIN;
   argument->name = match.option ? match.option->name : "";
   argument->value = match.value;
+  argument->is_off = match.is_off;
 }
 
 static void read_plugin_option(LtsArgument *argument) {
@@ -214,7 +213,7 @@ static gboolean read_option(LtsArgument *argument, const char *following, GError
 }
 
 GArray *lts_arguments_split(const char *const *words, GError **error) {
-  g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(LtsArgument));
+  g_autoptr(GArray) arguments = g_array_new(TRUE, FALSE, sizeof(LtsArgument));
   while (*words) {
     LtsArgument argument = {
         .role = LTS_ARGUMENT_INPUT, .name = "", .word = *words, .value = *words};
@@ -228,23 +227,21 @@ GArray *lts_arguments_split(const char *const *words, GError **error) {
   return g_steal_pointer(&arguments);
 }
 
-const char *lts_arguments_get_last(GArray *arguments, const char *name) {
-  for (guint i = arguments->len; i > 0; i--) {
-    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i - 1);
-    if (g_str_equal(argument->name, name))
-      return argument->value;
-  }
+static const LtsArgument *find_last(GArray *arguments, const char *name) {
+  for (guint i = arguments->len; i-- > 0;)
+    if (g_str_equal(g_array_index(arguments, LtsArgument, i).name, name))
+      return &g_array_index(arguments, LtsArgument, i);
   return NULL;
 }
 
+const char *lts_arguments_get_last(GArray *arguments, const char *name) {
+  const LtsArgument *last = find_last(arguments, name);
+  return last ? last->value : NULL;
+}
+
 gboolean lts_arguments_get_flag(GArray *arguments, const char *name, gboolean usual) {
-  for (guint i = arguments->len; i > 0; i--) {
-    const char *found = g_array_index(arguments, LtsArgument, i - 1).name;
-    gboolean negated = g_str_has_prefix(found, "no-");
-    if (g_str_equal(found + (negated ? strlen("no-") : 0), name))
-      return !negated;
-  }
-  return usual;
+  const LtsArgument *last = find_last(arguments, name);
+  return last ? !last->is_off : usual;
 }
 
 const char *lts_arguments_get_output(GArray *arguments) {

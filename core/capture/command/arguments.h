@@ -26,14 +26,19 @@ typedef struct {
   const char *word;      /* As written. */
   const char *next_word; /* The second word, if it has two. */
   const char *value;     /* The tail of its last word; NULL for a flag. */
+  gboolean is_off;       /* It takes a flag back, as --no-pie does. */
 } LtsArgument;
 
-/* Returns an array of LtsArgument. */
+/* Returns an array of LtsArgument. After its end comes one without a `word`. */
 GArray *lts_arguments_split(const char *const *words, GError **error);
+
+static inline const LtsArgument *lts_arguments_begin(const GArray *arguments) {
+  return (const LtsArgument *)arguments->data;
+}
 
 /* The value of the last option of that name, or NULL. */
 const char *lts_arguments_get_last(GArray *arguments, const char *name);
-/* Whether `name` comes after the last `no-name`; `usual` if neither is there. */
+/* Whether the last flag of that name turns it on; `usual` if there is none. */
 gboolean lts_arguments_get_flag(GArray *arguments, const char *name, gboolean usual);
 const char *lts_arguments_get_output(GArray *arguments);
 

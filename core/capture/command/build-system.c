@@ -10,7 +10,6 @@
 
 #define CMAKE_OBJECT "*CMakeFiles/*.dir/*"
 #define CMAKE_FOLDER_ENTRY "\nCMAKE_CACHEFILE_DIR:INTERNAL="
-#define CARGO_HASH_DIGITS 16
 
 static const char *find_argument(const LtsRecipe *recipe, const char *pattern) {
   for (GStrv word = recipe->arguments; *word; word++)
@@ -27,8 +26,8 @@ gboolean lts_build_system_is_rust(const LtsRecipe *recipe) {
 static char *dup_output_without_hash(const LtsRecipe *recipe) {
   char *output = lts_recipe_dup_output(recipe);
   char *dash = strrchr(output, '-');
-  if (dash && strlen(dash + 1) == CARGO_HASH_DIGITS &&
-      strspn(dash + 1, "0123456789abcdef") == CARGO_HASH_DIGITS && lts_build_system_is_rust(recipe))
+  if (dash && g_regex_match_simple("^-[0-9a-f]{16}$", dash, G_REGEX_RAW, 0) &&
+      lts_build_system_is_rust(recipe))
     *dash = '\0';
   return output;
 }
@@ -49,23 +48,14 @@ char *lts_build_system_dup_cmake_target(const LtsRecipe *recipe) {
   return g_strndup(name, (gsize)(strstr(name, ".dir/") - name));
 }
 
-/* Meson writes NAME:TYPE where two targets have one name. */
-static char *dup_without_meson_type(const char *target) {
-  static const char *const types[] = {":executable", ":shared_library", ":shared_module", NULL};
-  const char *type = strrchr(target, ':');
-  return type && g_strv_contains(types, type) ? g_strndup(target, (gsize)(type - target))
-                                              : g_strdup(target);
-}
-
-static gboolean is_library_name(const char *file, const char *name) {
-  g_autofree char *library = g_strconcat("lib", name, ".so", NULL);
-  const char *rest = g_str_has_prefix(file, library) ? file + strlen(library) : NULL;
-  return rest && (*rest == '\0' || *rest == '.');
-}
-
 LtsTargetMatch lts_build_system_match_target(const LtsRecipe *recipe, const char *directory,
                                              const char *typed) {
-  g_autofree char *target = dup_without_meson_type(typed);
+  /* Meson writes NAME:TYPE where two targets have one name. */
+  static const char *const types[] = {":executable", ":shared_library", ":shared_module", NULL};
+  g_autofree char *target = g_strdup(typed);
+  char *type = strrchr(target, ':');
+  if (type && g_strv_contains(types, type))
+    *type = '\0';
   g_autofree char *output = lts_recipe_dup_output(recipe);
   g_autofree char *path = g_canonicalize_filename(target, directory);
   if (g_str_equal(output, path))
@@ -81,7 +71,10 @@ LtsTargetMatch lts_build_system_match_target(const LtsRecipe *recipe, const char
   if (g_str_has_suffix(output, tail) || g_str_equal(file, name) ||
       g_strcmp0(cmake_target, target) == 0)
     return LTS_MATCH_NAME;
-  return is_library_name(file, name) ? LTS_MATCH_LIBRARY : LTS_MATCH_NONE;
+  g_autofree char *library = g_strconcat("lib", name, ".so", NULL);
+  gboolean is_library = g_str_has_prefix(file, library) &&
+                        (file[strlen(library)] == '\0' || file[strlen(library)] == '.');
+  return is_library ? LTS_MATCH_LIBRARY : LTS_MATCH_NONE;
 }
 
 static gboolean matches_any(const char *text, const char *const *patterns) {

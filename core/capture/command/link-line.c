@@ -7,10 +7,8 @@
 
 gboolean lts_link_line_find_knob(const LtsArgument *argument, LtsKnob *knob, const char **value) {
   if (argument->role == LTS_ARGUMENT_KNOB) {
-    gboolean negated = g_str_has_prefix(argument->name, "no-");
-    const char *flag = negated ? "0" : "1";
-    *value = argument->value ? argument->value : flag;
-    return lts_knob_find(argument->name + (negated ? strlen("no-") : 0), knob);
+    *value = argument->value ? argument->value : argument->is_off ? "0" : "1";
+    return lts_knob_find(argument->name, knob);
   }
   if (argument->role != LTS_ARGUMENT_LLVM || *argument->value != '-')
     return FALSE;
@@ -53,8 +51,7 @@ static GStrv read_llvm_options(GArray *arguments, LtsSettings *settings, GError 
     g_strv_builder_add(options, option);
   }
   for (int mllvm = FALSE; mllvm <= TRUE; mllvm++) {
-    for (guint i = 0; i < arguments->len; i++) {
-      const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+    for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++) {
       if (g_str_equal(argument->name, "mllvm") != mllvm)
         continue;
       LtsKnob knob;
@@ -93,11 +90,9 @@ static char *dup_last(GArray *arguments, const char *name) {
 
 static LtsBackendOptions read_backend_options(GArray *arguments) {
   g_autoptr(GStrvBuilder) plugins = g_strv_builder_new();
-  for (guint i = 0; i < arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+  for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++)
     if (g_str_equal(argument->name, "pass-plugin"))
       g_strv_builder_add(plugins, argument->value);
-  }
   const char *level = lts_arguments_get_last(arguments, "codegen-level");
   const char *partitions = lts_arguments_get_last(arguments, "full-partitions");
   /* lld warns that `labels` is out of date, and does nothing about it. */
@@ -134,20 +129,13 @@ LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
   /* lld itself writes the .dwo of a full-LTO part. */
   line->has_reports =
       lts_arguments_get_last(arguments, "object-path") || line->backend.dwo_directory;
-  for (guint i = 0; i < arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+  for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++) {
     if (argument->role == LTS_ARGUMENT_REFUSED && !refuse(argument, error))
       return NULL;
     line->has_reports |= argument->role == LTS_ARGUMENT_REPORT;
   }
   line->backend.llvm_options = read_llvm_options(arguments, line->settings, error);
   return line->backend.llvm_options ? g_steal_pointer(&line) : NULL;
-}
-
-static gboolean is_kept(const LtsArgument *argument, LtsKeep keep) {
-  if (argument->role == LTS_ARGUMENT_REPORT)
-    return keep >= LTS_KEEP_REPORTS;
-  return argument->role != LTS_ARGUMENT_NO_EFFECT || keep == LTS_KEEP_ALL;
 }
 
 static gboolean differs(const LtsSettings *own, const LtsSettings *settings, LtsKnob knob) {
@@ -160,11 +148,13 @@ GStrv lts_link_line_rewrite(const char *const *words, const LtsSettings *setting
   g_autoptr(LtsSettings) own = lts_settings_new();
   g_strfreev(read_llvm_options(arguments, own, NULL));
   g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-  for (guint i = 0; i < arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+  for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++) {
     LtsKnob knob;
     const char *value;
-    if (is_kept(argument, keep) &&
+    LtsKeep needed = argument->role == LTS_ARGUMENT_REPORT      ? LTS_KEEP_REPORTS
+                     : argument->role == LTS_ARGUMENT_NO_EFFECT ? LTS_KEEP_ALL
+                                                                : LTS_KEEP_ESSENTIALS;
+    if (keep >= needed &&
         !(lts_link_line_find_knob(argument, &knob, &value) && differs(own, settings, knob)))
       g_strv_builder_add_many(kept, argument->word, argument->next_word, NULL);
   }

@@ -14,31 +14,25 @@ typedef struct {
   GError *failure;
 } Session;
 
-/* What this build did not show is as it was recorded. */
-static void complete(LtsRecipe *recipe, const LtsRecipe *recorded) {
-  lts_linker_identify(recipe, recorded);
-  if (!recipe->compile_level)
-    recipe->compile_level = g_strdup(recorded->compile_level);
-}
-
 static LtsVerdict take_link(const LtsToolCall *call, gpointer data) {
   Session *session = data;
   const LtsStandIn *request = &session->request;
-  if (call->tool != LTS_TOOL_LINKER)
-    return LTS_VERDICT_RUN;
   /* A call that we cannot read is the real linker's to complain of. */
-  g_autoptr(LtsRecipe) recipe = lts_tool_call_dup_recipe(call, &request->command, NULL);
-  if (!recipe)
-    return LTS_VERDICT_RUN;
-  if (!lts_build_system_is_same_target(recipe, request->recorded)) {
-    if (!lts_build_system_is_probe(recipe) && g_strv_contains(call->arguments, "-o")) {
+  g_autoptr(LtsRecipe) recipe = call->tool == LTS_TOOL_LINKER
+                                    ? lts_tool_call_dup_recipe(call, &request->command, NULL)
+                                    : NULL;
+  if (!recipe || !lts_build_system_is_same_target(recipe, request->recorded)) {
+    if (recipe && !lts_build_system_is_probe(recipe) && g_strv_contains(call->arguments, "-o")) {
       g_free(session->other);
       session->other = lts_recipe_dup_output(recipe);
     }
     return LTS_VERDICT_RUN;
   }
 
-  complete(recipe, request->recorded);
+  /* What this build did not show is as it was recorded. */
+  lts_linker_identify(recipe, request->recorded);
+  if (!recipe->compile_level)
+    recipe->compile_level = g_strdup(request->recorded->compile_level);
   g_clear_error(&session->failure);
   g_autoptr(LtsObservedLink) link =
       lts_observed_link_new(g_steal_pointer(&recipe), session->cache, &session->failure);

@@ -61,7 +61,7 @@ static LtsHash compute_key(const LtsRecipe *recipe, GPtrArray *inputs, const Lts
 
 /* Takes `note`. */
 static LtsSnapshot *make_snapshot(GPtrArray *inputs, Note *note) {
-  LtsSnapshot snapshot = {g_ptr_array_ref(inputs), g_ptr_array_new(), note->key, .note = note};
+  LtsSnapshot snapshot = {g_ptr_array_ref(inputs), g_ptr_array_new(), .note = note};
   for (guint i = 0; i < note->files->len; i++)
     g_ptr_array_add(snapshot.files, &g_array_index(note->files, LtsLinkedFile, i));
   return g_memdup2(&snapshot, sizeof snapshot);
@@ -104,22 +104,10 @@ static LtsSnapshot *recall(const Session *session) {
   return locate_and_note(session, inputs, note->files, note->missed, NULL);
 }
 
-/* Those of the recipe's kept files that are still gone. */
-static GPtrArray *copy_kept_files(const Session *session, GError **error) {
-  g_autoptr(GPtrArray) paths = g_ptr_array_new();
-  for (guint i = 0; i < session->recipe->kept->len; i++) {
-    const LtsKeptFile *file = session->recipe->kept->pdata[i];
-    g_autofree char *place = lts_path_resolve(session->recipe->directory, file->path);
-    if (!g_file_test(place, G_FILE_TEST_EXISTS))
-      g_ptr_array_add(paths, file->path);
-  }
-  return lts_stat_cache_copy(session->stats, paths, error);
-}
-
 /* lld stops before it reads these. */
 static void add_files_of_options(const Session *session, LtsStage *stage) {
-  for (guint i = 0; i < session->arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(session->arguments, LtsArgument, i);
+  for (const LtsArgument *argument = lts_arguments_begin(session->arguments); argument->word;
+       argument++) {
     const char *path = lts_argument_get_path(argument);
     if (path && argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_SCRIPT)
       g_ptr_array_add(lts_stat_cache_has_file(session->stats, path) ? stage->read : stage->missed,
@@ -128,8 +116,8 @@ static void add_files_of_options(const Session *session, LtsStage *stage) {
 }
 
 static gboolean check_paths(const Session *session, GError **error) {
-  for (guint i = 0; i < session->arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(session->arguments, LtsArgument, i);
+  for (const LtsArgument *argument = lts_arguments_begin(session->arguments); argument->word;
+       argument++) {
     if (argument->role != LTS_ARGUMENT_INPUT && argument->role != LTS_ARGUMENT_FILE)
       continue;
     if (strchr(argument->value, '\n'))
@@ -146,7 +134,8 @@ static gboolean check_paths(const Session *session, GError **error) {
 static LtsSnapshot *try_to_resolve(const Session *session, GError **error) {
   g_autoptr(GPtrArray) named = lts_stat_cache_find_named(session->stats, session->arguments);
   g_autoptr(GPtrArray) before = lts_stat_cache_copy(session->stats, named, error);
-  g_autoptr(GPtrArray) kept = before ? copy_kept_files(session, error) : NULL;
+  g_autoptr(GPtrArray) kept =
+      before ? lts_stat_cache_copy(session->stats, session->stats->kept_paths, error) : NULL;
   g_autoptr(LtsStage) stage = kept && check_paths(session, error)
                                   ? lts_stage_new(session->recipe, kept, session->cache, error)
                                   : NULL;
@@ -182,22 +171,6 @@ static LtsSnapshot *try_to_resolve(const Session *session, GError **error) {
   return snapshot;
 }
 
-static LtsSnapshot *resolve(const Session *session, GError **error) {
-  g_autoptr(GError) failure = NULL;
-  for (guint attempt = 0; attempt < MAX_ATTEMPTS && !failure; attempt++) {
-    LtsSnapshot *snapshot = try_to_resolve(session, &failure);
-    if (snapshot)
-      return snapshot;
-  }
-  if (failure)
-    g_propagate_error(error, g_steal_pointer(&failure));
-  else
-    lts_fail(error, LTS_ERROR_INPUT,
-             _("the inputs of the link keep changing; let the build that writes them finish, and "
-               "try again"));
-  return NULL;
-}
-
 gboolean lts_snapshot_add_late_inputs(const LtsRecipe *recipe, GPtrArray *inputs, GPtrArray *paths,
                                       LtsCache *cache, GError **error) {
   g_autoptr(LtsStatCache) stats = lts_stat_cache_open("late inputs", recipe, cache);
@@ -225,15 +198,19 @@ LtsSnapshot *lts_snapshot_take(const LtsRecipe *recipe, LtsCache *cache, GCancel
   g_autoptr(LtsStatCache) stats = lts_stat_cache_open(LTS_RESOLVED_INPUTS, recipe, cache);
   Session session = {recipe, arguments, cache, stats, cancellable};
   g_autoptr(LtsSnapshot) snapshot = recall(&session);
-  if (!snapshot)
-    snapshot = resolve(&session, error);
-  if (!snapshot || !lts_stat_cache_save(stats, snapshot->inputs, error))
+  g_autoptr(GError) failure = NULL;
+  for (guint attempt = 0; attempt < MAX_ATTEMPTS && !snapshot && !failure; attempt++)
+    snapshot = try_to_resolve(&session, &failure);
+  if (failure)
+    g_propagate_error(error, g_steal_pointer(&failure));
+  else if (!snapshot)
+    lts_fail(error, LTS_ERROR_INPUT,
+             _("the inputs of the link keep changing; let the build that writes them finish, and "
+               "try again"));
+  if (!snapshot || !lts_stat_cache_save(stats, snapshot->inputs, error) ||
+      !lts_snapshot_add_late_inputs(recipe, snapshot->inputs, NULL, cache, error))
     return NULL;
-  guint n_resolved = snapshot->inputs->len;
-  if (!lts_snapshot_add_late_inputs(recipe, snapshot->inputs, NULL, cache, error))
-    return NULL;
-  if (snapshot->inputs->len > n_resolved)
-    snapshot->key = compute_key(recipe, snapshot->inputs, NULL);
+  snapshot->key = compute_key(recipe, snapshot->inputs, NULL);
   return g_steal_pointer(&snapshot);
 }
 

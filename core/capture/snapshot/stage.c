@@ -33,11 +33,9 @@ static guint find_depth(const char *directory, GPtrArray *inputs, GArray *argume
   guint depth = 0;
   for (guint i = 0; i < inputs->len; i++)
     depth = MAX(depth, count_steps_above_root(directory, ((LtsInput *)inputs->pdata[i])->path));
-  for (guint i = 0; i < arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+  for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++)
     if (argument->value && argument->role != LTS_ARGUMENT_FOLDER)
       depth = MAX(depth, count_steps_above_root(directory, argument->value));
-  }
   return depth;
 }
 
@@ -80,22 +78,30 @@ static gboolean divert(LtsStage *stage, const char *path, guint number, GError *
          lts_fail_errno(error, place);
 }
 
+/* Returns the set of places to which the paths of different files lead. */
+static GHashTable *find_shared_places(const char *directory, GPtrArray *inputs) {
+  GHashTable *shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < inputs->len; i++) {
+    LtsInput *input = inputs->pdata[i];
+    char *place = g_canonicalize_filename(input->path, directory);
+    const LtsInput *other = g_hash_table_lookup(owners, place);
+    if (other && !lts_hash_equal(other->content, input->content))
+      g_hash_table_add(shared, g_strdup(place));
+    g_hash_table_insert(owners, place, input);
+  }
+  return shared;
+}
+
 static gboolean keep_files_apart(LtsStage *stage, const char *directory, GPtrArray *inputs,
                                  GError **error) {
-  for (guint i = 0; i < inputs->len; i++) {
-    const LtsInput *input = inputs->pdata[i];
-    if (!measure_to_turn(input->path))
-      continue;
-    g_autofree char *place = g_canonicalize_filename(input->path, directory);
-    const char *name = strrchr(place, '/') + 1;
-    for (guint j = 0; j < inputs->len; j++) {
-      const LtsInput *other = inputs->pdata[j];
-      if (!g_str_has_suffix(other->path, name) || lts_hash_equal(other->content, input->content))
-        continue;
-      g_autofree char *other_place = g_canonicalize_filename(other->path, directory);
-      if (g_str_equal(place, other_place) && !divert(stage, input->path, i, error))
-        return FALSE;
-    }
+  g_autoptr(GHashTable) shared = find_shared_places(directory, inputs);
+  for (guint i = 0; g_hash_table_size(shared) > 0 && i < inputs->len; i++) {
+    const char *path = ((const LtsInput *)inputs->pdata[i])->path;
+    g_autofree char *place = g_canonicalize_filename(path, directory);
+    if (measure_to_turn(path) && g_hash_table_contains(shared, place) &&
+        !divert(stage, path, i, error))
+      return FALSE;
   }
   return TRUE;
 }
@@ -215,10 +221,8 @@ gboolean lts_stage_start_lld(LtsStage *stage, const LtsConsent *consent, LtsStag
       g_strconcat(LTS_STAGE_OUTSIDE, lts_scratch_get_path(stage->scratch), NULL);
   g_auto(GStrv) command = lts_response_file_shorten(g_strv_builder_end(builder), folder, error);
   g_auto(GStrv) environment = dup_environment(stage, view);
-  LtsProcessSpec spec = {.argv = (const char *const *)command,
-                         .directory = stage->directory,
-                         .environment = (const char *const *)environment,
-                         .channel = TRUE};
+  LtsProcessSpec spec = {(const char *const *)command, stage->directory,
+                         (const char *const *)environment, .channel = TRUE};
   return command && (stage->lld = lts_process_start(&spec, error));
 }
 

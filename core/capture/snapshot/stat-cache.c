@@ -67,10 +67,12 @@ LtsStatCache *lts_stat_cache_open(const char *purpose, const LtsRecipe *recipe, 
                           .cache = cache,
                           .key = lts_hasher_finish(hasher),
                           .saved_paths = g_ptr_array_new(),
+                          .kept_paths = g_ptr_array_new(),
                           .entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                           .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   for (guint i = 0; i < recipe->kept->len; i++) {
     LtsKeptFile *file = recipe->kept->pdata[i];
+    g_ptr_array_add(stats->kept_paths, file->path);
     g_hash_table_insert(stats->kept, g_strdup(file->path), file->content);
     g_hash_table_insert(stats->kept, g_canonicalize_filename(file->path, recipe->directory),
                         file->content);
@@ -83,6 +85,7 @@ LtsStatCache *lts_stat_cache_open(const char *purpose, const LtsRecipe *recipe, 
 void lts_stat_cache_free(LtsStatCache *stats) {
   g_clear_pointer(&stats->note, g_bytes_unref);
   g_ptr_array_unref(stats->saved_paths);
+  g_ptr_array_unref(stats->kept_paths);
   g_hash_table_unref(stats->entries);
   g_hash_table_unref(stats->kept);
   g_free(stats);
@@ -202,13 +205,11 @@ void lts_stat_cache_begin_watch(LtsStatCache *stats) {
 static GPtrArray *list_folders(GArray *arguments) {
   GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
   const char *sysroot = lts_arguments_get_last(arguments, "sysroot");
-  for (guint i = 0; i < arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+  for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++)
     if (argument->role == LTS_ARGUMENT_FOLDER)
       g_ptr_array_add(folders, *argument->value == '=' ? g_build_filename(sysroot ? sysroot : "",
                                                                           argument->value + 1, NULL)
                                                        : g_strdup(argument->value));
-  }
   return folders;
 }
 
@@ -237,12 +238,11 @@ GPtrArray *lts_stat_cache_find_named(const LtsStatCache *stats, GArray *argument
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) folders = list_folders(arguments);
   gboolean only_static = FALSE;
-  for (guint i = 0; i < arguments->len; i++) {
-    const LtsArgument *argument = &g_array_index(arguments, LtsArgument, i);
+  for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++) {
     const char *named = lts_argument_get_path(argument);
     char *path = NULL;
-    if (g_str_equal(argument->name, "static") || g_str_equal(argument->name, "no-static"))
-      only_static = g_str_equal(argument->name, "static");
+    if (g_str_equal(argument->name, "static"))
+      only_static = !argument->is_off;
     else if (argument->role == LTS_ARGUMENT_LIBRARY)
       path = search_library(folders, argument->value, only_static, stats);
     else if (named && *named && lts_stat_cache_has_file(stats, named))

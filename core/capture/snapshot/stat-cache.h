@@ -10,6 +10,7 @@
 
 typedef struct {
   GPtrArray *saved_paths; /* Those of the inputs that were last saved. */
+  GPtrArray *kept_paths;  /* Those of the files that the recipe keeps. */
   gboolean is_steady;     /* Every file copied since the watch began is as it was then. */
 
   /* Private. */

@@ -40,7 +40,7 @@ static void add_elf(LtsSurvey *survey, const char *name, const guint8 *data, gsi
 
 /* The number in a producer's name, such as `LLVM22.1.8`. */
 static guint read_llvm_version(const LtsBitEntry *block) {
-  g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
+  g_auto(LtsBitCursor) cursor = block->inside;
   g_auto(LtsBitEntry) record = {0};
   guint version = 0;
   if (block->code == LTS_BLOCK_IDENTIFICATION &&
