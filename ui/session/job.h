@@ -10,6 +10,7 @@ typedef struct LtsJob LtsJob;
 typedef void (*LtsJobDoneFunc)(gpointer owner, LtsJob *job);
 
 typedef enum {
+  LTS_JOB_PLAIN = 0,
   LTS_JOB_READS = 1 << 0,    /* It gets `store`. */
   LTS_JOB_BUILDS = 1 << 1,   /* It gets `store`, and the recipe in `build`. */
   LTS_JOB_QUEUES = 1 << 2,   /* The one under way is finished first. It suits a slider. */

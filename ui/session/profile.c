@@ -18,7 +18,8 @@ static void take_health(gpointer owner, LtsJob *job) {
 }
 
 void lts_session_check_profile(LtsSession *self) {
-  static const LtsJobKind kind = {check, take_health, 0, (GDestroyNotify)lts_profile_health_free};
+  static const LtsJobKind kind = {check, take_health, LTS_JOB_PLAIN,
+                                  (GDestroyNotify)lts_profile_health_free};
   LtsScene *scene = self->workspace->scene;
   lts_jobs_cancel(self, &kind);
   g_clear_pointer(&self->health, lts_profile_health_free);

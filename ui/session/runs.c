@@ -39,7 +39,7 @@ static void take_baseline(gpointer self, LtsJob *job) {
   lts_session_emit(self, LTS_CHANGED_BASELINE);
 }
 
-static const LtsJobKind loading_baseline = {load, take_baseline, 0,
+static const LtsJobKind loading_baseline = {load, take_baseline, LTS_JOB_PLAIN,
                                             (GDestroyNotify)lts_workspace_free};
 
 void lts_session_choose_baseline(LtsSession *self, gint64 run, gboolean pin) {
@@ -115,7 +115,8 @@ static void take_workspace(gpointer owner, LtsJob *job) {
   lts_session_emit(self, changes);
 }
 
-static const LtsJobKind loading_run = {load, take_workspace, 0, (GDestroyNotify)lts_workspace_free};
+static const LtsJobKind loading_run = {load, take_workspace, LTS_JOB_PLAIN,
+                                       (GDestroyNotify)lts_workspace_free};
 
 void lts_session_show_run(LtsSession *self, gint64 run, gboolean adopt) {
   start_loading(self, &loading_run, (Loading){run, adopt});

@@ -12,6 +12,7 @@
 G_DECLARE_FINAL_TYPE(LtsSession, lts_session, LTS, SESSION, GObject)
 
 typedef enum {
+  LTS_CHANGED_NOTHING = 0,
   LTS_CHANGED_HISTORY = 1 << 0,
   LTS_CHANGED_RUN = 1 << 1,
   LTS_CHANGED_BASELINE = 1 << 2,

@@ -187,7 +187,7 @@ GActionMap *lts_commands_install(GtkWidget *widget, LtsSession *session) {
   g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), widget);
   lts_connect(session, "changed", G_CALLBACK(follow_trail), actions);
   lts_connect(session->activity, "changed", G_CALLBACK(follow_activity), actions);
-  follow_trail(actions, 0, session);
+  follow_trail(actions, LTS_CHANGED_ALL, session);
   gtk_widget_insert_action_group(widget, "session", G_ACTION_GROUP(group));
   return actions;
 }

@@ -89,7 +89,8 @@ static void show_workspace(gpointer owner, LtsJob *job) {
 }
 
 static void start_opening(LtsWindow *self, const char *title, const char *path, Opening opening) {
-  static const LtsJobKind kind = {prepare, show_workspace, 0, (GDestroyNotify)lts_workspace_free};
+  static const LtsJobKind kind = {prepare, show_workspace, LTS_JOB_PLAIN,
+                                  (GDestroyNotify)lts_workspace_free};
   LtsJob *job = lts_job_new(self, &kind, g_memdup2(&opening, sizeof opening));
   job->path = lts_job_keep(job, g_strdup(path), g_free);
   lts_activity_start(self->activity, title, job);

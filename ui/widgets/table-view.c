@@ -14,6 +14,7 @@ typedef struct {
   int position;
   LtsColumnKind kind;
   gboolean is_wide;
+  int width; /* At the least, in pixels. */
 } Column;
 
 struct _LtsTableView {
@@ -127,8 +128,8 @@ static void add_column(LtsTableView *self, int position, const LtsColumn *spec) 
   double title = 0.52 * (double)g_utf8_strlen(_(spec->title), -1) + 1.6;
   /* Wide columns give way before the table has to scroll, and text more than names do. */
   double share = !is_wide ? 1 : spec->kind == LTS_COLUMN_CODE ? 0.85 : 0.6;
-  double least = MAX(share * spec->width, title);
-  g_object_set(view_column, "sorter", sorter, "resizable", TRUE, "fixed-width", (int)(least * em),
+  column->width = (int)(MAX(share * spec->width, title) * em);
+  g_object_set(view_column, "sorter", sorter, "resizable", TRUE, "fixed-width", column->width,
                "expand", is_wide, NULL);
   gtk_column_view_append_column(self->view, view_column);
   /* A title stands over its figures. GTK has no property for that. */
@@ -210,8 +211,10 @@ void lts_table_view_hide_empty_columns(LtsTableView *self) {
     g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
     const Column *own =
         g_object_get_data(G_OBJECT(gtk_column_view_column_get_factory(column)), COLUMN_KEY);
-    /* GTK gives a hidden column its share of the spare room too. */
-    g_object_set(column, "visible", is_filled, "expand", is_filled && own->is_wide, NULL);
+    /* GTK gives a hidden column its width, and its share of the spare room too. */
+    if (is_filled != gtk_column_view_column_get_visible(column))
+      g_object_set(column, "visible", is_filled, "expand", is_filled && own->is_wide, "fixed-width",
+                   is_filled ? own->width : 0, NULL);
   }
 }
 

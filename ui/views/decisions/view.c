@@ -79,7 +79,7 @@ static void show_listing(gpointer view, LtsJob *job) {
 }
 
 static void query(DecisionsView *self) {
-  static const LtsJobKind kind = {list, show_listing, 0, (GDestroyNotify)g_array_unref};
+  static const LtsJobKind kind = {list, show_listing, LTS_JOB_PLAIN, (GDestroyNotify)g_array_unref};
   lts_view_start(new_job(self, &kind));
 }
 

@@ -93,9 +93,10 @@ static void show_symbol(Inspector *self, const LtsJob *job) {
             lts_paragraph_new(_("Stale: it has changed since the profile was taken, so its counts "
                                 "were dropped and none of its calls is hot."),
                               "warning"));
-  g_autoptr(LtsDoc) document = lts_report_why(
-      &(LtsAnswer){job->scene->run, names, &question->request, why, NULL, self->n_chains},
-      LTS_IN_WINDOW);
+  g_autoptr(LtsDoc) document =
+      lts_report_why(&(LtsAnswer){job->scene->run, names, &question->request, why, NULL,
+                                  self->n_chains, LTS_IN_WINDOW},
+                     LTS_IN_WINDOW);
   lts_add(page, lts_document_new(document));
   if (why->chains->len > self->n_chains)
     lts_add(page, lts_widget_style(lts_button_new(_("More Calls"), "inspector.more"), "small"));

@@ -100,7 +100,7 @@ static void show_partitions(gpointer view, LtsJob *job) {
 }
 
 static void refresh(gpointer view, LtsChange changes) {
-  static const LtsJobKind kind = {divide, show_partitions, 0, g_free};
+  static const LtsJobKind kind = {divide, show_partitions, LTS_JOB_PLAIN, g_free};
   if (changes & LTS_CHANGED_RUN) {
     lts_table_view_set_model(((PartitionsView *)view)->cuts, NULL);
     lts_plot_clear(((PartitionsView *)view)->plot);
