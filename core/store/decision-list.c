@@ -18,8 +18,7 @@ struct LtsDecisionList {
 #define DECISIONS_VIEW                                                                         \
   "CREATE TEMP VIEW decisions (run, module, module_name, position, caller, threshold, callee," \
   " taken, external, by_reference, amount, reason, place, within_place, line, partial,"        \
-  " callee_guid, caller_guid) AS SELECT m.run, m.position, m.name, d.position, d.caller, "     \
-  "d.threshold, "
+  " callee_guid, caller_guid) AS SELECT run, m.position, name, d.position, caller, threshold, "
 
 static const char *const views[] = {
     [LTS_DECISIONS_IMPORTS] = DECISIONS_VIEW
@@ -114,9 +113,8 @@ gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
                                 LtsDecisionFunc func, gpointer data, GError **error) {
   static const char select[] =
       "SELECT " NAMES ","
-      " reason, place, line, d.taken, d.amount NOTNULL, partial, d.amount, threshold, module, "
-      "position,"
-      " callee_guid, caller_guid"
+      " reason, place, line, d.taken, d.amount NOTNULL, partial, d.amount, threshold, module,"
+      " position, callee_guid, caller_guid"
       " FROM temp.chosen c CROSS JOIN temp.decisions d USING (module, callee, position)"
       " WHERE run = ?1 AND c.rowid > ?2 AND c.rowid <= ?2 + ?3 ORDER BY c.rowid";
   lts_sql_begin(list->store, LTS_SQL_READ);

@@ -114,13 +114,12 @@ static LtsReason *make_reason(GBytes *causes, const char *words) {
 
 static GPtrArray *load_modules(LtsStore *store, const LtsRunInfo *info) {
   GPtrArray *modules = lts_module_array_new();
-  LtsRows rows = lts_sql_query(store,
-                               "SELECT ifnull(module, ''), rank, file, file_offset, size,"
-                               " (SELECT hash FROM shares WHERE id = summary), (SELECT data FROM "
-                               "blobs WHERE share = summary),"
-                               " (SELECT data FROM blobs WHERE share = binding)"
-                               " FROM named_module_rows WHERE run = ? ORDER BY position",
-                               info->id);
+  static const char select[] =
+      "SELECT ifnull(module, ''), rank, file, file_offset, size, hash, data,"
+      " (SELECT data FROM blobs WHERE share = binding) FROM named_module_rows"
+      " CROSS JOIN shares ON id = summary CROSS JOIN blobs ON share = id"
+      " WHERE run = ? ORDER BY position";
+  LtsRows rows = lts_sql_query(store, select, info->id);
   LtsModule module = {0};
   while (lts_rows_next(&rows, &module.name, &module.rank, &module.bitcode.file,
                        &module.bitcode.offset, &module.bitcode.size, &module.bitcode.content,
@@ -134,11 +133,10 @@ static GPtrArray *load_modules(LtsStore *store, const LtsRunInfo *info) {
 
 static void load_inputs(LtsStore *store, LtsRun *run) {
   run->inputs = lts_input_array_new();
-  LtsRows rows = lts_sql_query(
-      store,
+  static const char select[] =
       "SELECT ifnull((SELECT text FROM texts WHERE id = path), ''), kind, content, size"
-      " FROM run_rows JOIN input_rows ON share = inputs WHERE id = ? ORDER BY position",
-      run->info->id);
+      " FROM run_rows JOIN input_rows ON share = inputs WHERE id = ? ORDER BY position";
+  LtsRows rows = lts_sql_query(store, select, run->info->id);
   LtsInput input = {0};
   while (lts_rows_next(&rows, &input.path, &input.kind, &input.content, &input.size)) {
     lts_sql_expect(store, input.kind <= LTS_INPUT_INCLUDED);
@@ -165,13 +163,12 @@ static void check_replay(LtsStore *store, const LtsRun *run, LtsModuleId module,
 static void load_backends(LtsStore *store, LtsRun *run) {
   g_autofree LtsLinkHashes *replayed = lts_hash_link(run->link);
   run->backends = g_new0(LtsBackendResult, run->info->n_modules);
-  LtsRows rows = lts_sql_query(
-      store,
+  static const char select[] =
       "SELECT leader, reused, codegen_skipped, worker, object, dwarf, " REASON_COLUMNS ","
       " (SELECT hash FROM shares WHERE id = outcome), (SELECT hash FROM shares WHERE id = fates),"
       " (SELECT hash FROM shares WHERE id = imports)"
-      " FROM module_rows WHERE run = ? ORDER BY position",
-      run->info->id);
+      " FROM module_rows WHERE run = ? ORDER BY position";
+  LtsRows rows = lts_sql_query(store, select, run->info->id);
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
     LtsBackendResult *backend = &run->backends[module];
     GBytes *causes;
@@ -187,19 +184,13 @@ static void load_backends(LtsStore *store, LtsRun *run) {
   }
 }
 
-static void clear_phase(gpointer phase) {
-  g_free((char *)((LtsPhase *)phase)->name);
-}
-
 /* The link's own, and the steps of its backends. */
 static void load_phases(LtsStore *store, LtsRun *run) {
   run->phases = g_array_new(FALSE, FALSE, sizeof(LtsPhase));
-  g_array_set_clear_func(run->phases, clear_phase);
-  LtsRows rows =
-      lts_sql_query(store,
-                    "SELECT module, position, (SELECT text FROM texts WHERE id = phase), start,"
-                    " " USAGE_COLUMNS " FROM phase_rows WHERE run = ? ORDER BY module, position",
-                    run->info->id);
+  static const char select[] =
+      "SELECT module, position, (SELECT text FROM texts WHERE id = phase), start,"
+      " " USAGE_COLUMNS " FROM phase_rows WHERE run = ? ORDER BY module, position";
+  LtsRows rows = lts_sql_query(store, select, run->info->id);
   gint64 module;
   guint step;
   const char *name;
@@ -207,7 +198,7 @@ static void load_phases(LtsStore *store, LtsRun *run) {
   while (lts_rows_next(&rows, &module, &step, &name, &usage.start, &usage.wall_seconds,
                        &usage.cpu_seconds, &usage.peak_rss_bytes, &usage.instructions))
     if (module < 0)
-      g_array_append_val(run->phases, ((LtsPhase){g_strdup(name), usage}));
+      g_array_append_val(run->phases, ((LtsPhase){g_intern_string(name), usage}));
     else if (lts_sql_expect(store, module < run->info->n_modules && step < LTS_N_STEPS))
       run->backends[module].steps[step] = usage;
 }
@@ -269,11 +260,10 @@ LtsRebuilt *lts_store_list_rebuilt(LtsStore *store, gint64 run, GError **error) 
   *rebuilt = (LtsRebuilt){g_ptr_array_new_with_free_func(g_free),
                           g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref)};
   lts_sql_begin(store, LTS_SQL_READ);
-  LtsRows rows =
-      lts_sql_query(store,
-                    "SELECT module, codegen_skipped, " REASON_COLUMNS
-                    " FROM named_module_rows WHERE run = ? AND NOT reused ORDER BY position",
-                    run);
+  static const char select[] =
+      "SELECT module, codegen_skipped, " REASON_COLUMNS
+      " FROM named_module_rows WHERE run = ? AND NOT reused ORDER BY position";
+  LtsRows rows = lts_sql_query(store, select, run);
   const char *name, *words;
   gboolean skipped;
   for (GBytes *causes; lts_rows_next(&rows, &name, &skipped, &causes, &words);) {

@@ -111,11 +111,11 @@ static void add_whole_cost(Reader *reader, const LtsRun *run, LtsDecision *decis
   decision->cost_state = LTS_COST_WHOLE;
   if (call->verdict != LTS_INLINE_TOO_COSTLY)
     return;
-  LtsRows rows = lts_sql_query(
-      reader->store,
+  static const char select[] =
       "SELECT verdict ISNULL, verdict, cost NOTNULL, cost, threshold, reason FROM whole_cost_rows"
-      " WHERE run = ? AND module = ? AND position = ?",
-      run->info->id, decision->module, decision->position);
+      " WHERE run = ? AND module = ? AND position = ?";
+  LtsRows rows =
+      lts_sql_query(reader->store, select, run->info->id, decision->module, decision->position);
   LtsInline whole = *call;
   gboolean is_unrepeatable;
   if (!lts_rows_next(&rows, &is_unrepeatable, &whole.verdict, &whole.has_cost, &whole.cost,
@@ -182,11 +182,10 @@ gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisi
       totals->n_imports_refused += !lts_import_is_taken(entry) && entry->copy != LTS_NONE;
   }
   begin_reading(store, run);
-  LtsRows rows =
-      lts_sql_query(store,
-                    "SELECT sum(inlined), sum(verdict = ?1), sum(NOT inlined AND verdict != ?1)"
-                    " FROM module_rows CROSS JOIN inline_rows ON share = outcome WHERE run = ?2",
-                    LTS_INLINE_NO_DEFINITION, run->info->id);
+  static const char select[] =
+      "SELECT sum(inlined), sum(verdict = ?1), sum(NOT inlined AND verdict != ?1)"
+      " FROM module_rows CROSS JOIN inline_rows ON share = outcome WHERE run = ?2";
+  LtsRows rows = lts_sql_query(store, select, LTS_INLINE_NO_DEFINITION, run->info->id);
   lts_rows_next(&rows, &totals->n_inlined, &totals->n_without_body, &totals->n_inlines_refused);
   return lts_sql_end(store, error);
 }
@@ -235,10 +234,9 @@ GArray *lts_store_load_sizes(LtsStore *store, const LtsRun *run, LtsSymbolId sym
 guint64 *lts_store_load_text_sizes(LtsStore *store, const LtsRun *run, GError **error) {
   g_autofree guint64 *sizes = g_new0(guint64, run->info->n_modules + 1);
   begin_reading(store, run);
-  LtsRows rows = lts_sql_query(
-      store,
-      "SELECT position, text_bytes FROM module_rows JOIN outcomes ON share = outcome WHERE run = ?",
-      run->info->id);
+  static const char select[] =
+      "SELECT position, text_bytes FROM module_rows JOIN outcomes ON share = outcome WHERE run = ?";
+  LtsRows rows = lts_sql_query(store, select, run->info->id);
   guint64 bytes;
   for (LtsModuleId module; lts_rows_next(&rows, &module, &bytes);)
     if (lts_sql_expect(store, module < run->info->n_modules))
@@ -251,16 +249,13 @@ double *lts_store_load_compile_times(LtsStore *store, const LtsRun *run, GError 
   begin_reading(store, run);
   /* Later rows replace earlier ones, so the best match comes last. SQLite indexes a materialized
    * table for the join, where it would scan the run's rows for each other row. */
-  LtsRows rows =
-      lts_sql_query(store,
-                    "WITH m AS MATERIALIZED (SELECT position, name, object FROM module_rows"
-                    "  WHERE run = ?1)"
-                    " SELECT m.position, (SELECT sum(cpu_seconds) FROM phase_rows"
-                    "  WHERE run = e.run AND module = e.position)"
-                    " FROM module_rows e CROSS JOIN m ON m.name = e.name"
-                    " WHERE NOT e.reused AND e.object = m.object"
-                    " ORDER BY NOT e.codegen_skipped, e.run = ?1, e.run",
-                    run->info->id);
+  static const char select[] =
+      "WITH m AS MATERIALIZED (SELECT position, name, object FROM module_rows WHERE run = ?1)"
+      " SELECT m.position, (SELECT sum(cpu_seconds) FROM phase_rows"
+      "  WHERE run = e.run AND module = e.position)"
+      " FROM module_rows e CROSS JOIN m ON m.name = e.name AND m.object = e.object WHERE NOT reused"
+      " ORDER BY NOT e.codegen_skipped, e.run = ?1, e.run";
+  LtsRows rows = lts_sql_query(store, select, run->info->id);
   double seconds;
   for (LtsModuleId module; lts_rows_next(&rows, &module, &seconds);)
     if (lts_sql_expect(store, module < run->info->n_modules))
@@ -274,11 +269,10 @@ GArray *lts_store_tally_inlines(LtsStore *store, gint64 run, GError **error) {
   g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) refused = g_hash_table_new(NULL, NULL);
   lts_sql_begin(store, LTS_SQL_READ);
-  LtsRows rows = lts_sql_query(
-      store,
+  static const char select[] =
       "SELECT cost, threshold, inlined FROM module_rows m JOIN inline_rows i ON i.share = m.outcome"
-      " WHERE run = ? AND verdict IN (?, ?) AND cost NOTNULL",
-      run, LTS_INLINE_DONE, LTS_INLINE_TOO_COSTLY);
+      " WHERE run = ? AND verdict IN (?, ?) AND cost NOTNULL";
+  LtsRows rows = lts_sql_query(store, select, run, LTS_INLINE_DONE, LTS_INLINE_TOO_COSTLY);
   for (LtsTally tally = {0}; lts_rows_next(&rows, &tally.amount, &tally.threshold, &tally.taken);) {
     gpointer key = GSIZE_TO_POINTER((guint64)tally.amount << 32 | (guint32)tally.threshold);
     guint found = GPOINTER_TO_UINT(g_hash_table_lookup(tally.taken ? taken : refused, key));

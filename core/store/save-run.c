@@ -135,21 +135,18 @@ GBytes *lts_store_lookup_summary(LtsHash content, gpointer store) {
 /* Leaves `ids` with the numbers of the runs that went. */
 static void delete_rows(LtsStore *store, GArray *ids) {
   /* All are looked up first: deleting one changes which is the latest. */
-  g_autoptr(GArray) asked = g_array_new(FALSE, FALSE, sizeof(gint64));
-  for (guint i = 0; i < ids->len; i++) {
-    g_autoptr(LtsRunInfo) info =
-        lts_store_load_run_info(store, g_array_index(ids, gint64, i), NULL);
+  for (gint64 *id = (gint64 *)ids->data; id < (gint64 *)ids->data + ids->len; id++) {
+    g_autoptr(LtsRunInfo) info = lts_store_load_run_info(store, *id, NULL);
     if (info && info->status == LTS_RUN_RUNNING && !info->is_built_elsewhere)
       lts_sql_fail(store, LTS_ERROR_WORKSPACE,
                    _("run %d is still being built; stop its build first"), (int)info->id);
-    else if (info)
-      g_array_append_val(asked, info->id);
+    *id = info ? info->id : *id;
   }
-  g_array_set_size(ids, 0);
-  for (guint i = 0; i < asked->len; i++)
-    if (lts_sql_run(store, "DELETE FROM run_rows WHERE id = ? RETURNING id",
-                    g_array_index(asked, gint64, i)))
-      g_array_append_val(ids, g_array_index(asked, gint64, i));
+  guint n_deleted = 0;
+  for (gint64 *id = (gint64 *)ids->data; id < (gint64 *)ids->data + ids->len; id++)
+    if (lts_sql_run(store, "DELETE FROM run_rows WHERE id = ? RETURNING id", *id))
+      g_array_index(ids, gint64, n_deleted++) = *id;
+  g_array_set_size(ids, n_deleted);
 }
 
 static gint64 count_bytes(LtsStore *store) {

@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-static const char no_name[] = "";
-
 typedef enum {
   ENVIRONMENT_GNU = 1 << 0,
   ENVIRONMENT_ANDROID = 1 << 1,
@@ -66,7 +64,7 @@ static LtsSymbolId intern(LtsIndex *index, guint64 guid) {
   if (*slot == LTS_NONE) {
     *slot = index->n_symbols++;
     index->symbols[*slot] =
-        (LtsSymbol){.guid = guid, .name = no_name, .first_copy = LTS_NONE, .prevailing = LTS_NONE};
+        (LtsSymbol){.guid = guid, .name = "", .first_copy = LTS_NONE, .prevailing = LTS_NONE};
   }
   return *slot;
 }
@@ -106,7 +104,7 @@ static void merge_resolution(LtsSymbol *symbol, const LtsSummary *summary, guint
 
 static void merge_value(LtsSymbol *symbol, const LtsSummary *summary, const LtsValue *value) {
   /* A declaration cannot tell an alias from a function. */
-  if (symbol->name == no_name || (value->flags & LTS_VALUE_DEFINED)) {
+  if (!*symbol->name || (value->flags & LTS_VALUE_DEFINED)) {
     symbol->name = summary->text + value->name;
     symbol->kind = (guint8)value->kind;
   }

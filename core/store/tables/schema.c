@@ -44,10 +44,9 @@ static gint64 read_format(LtsStore *store, gboolean may_create) {
 
 /* Drops the views that views.sql makes, and none that a user has added. */
 static void drop_views(LtsStore *store) {
-  LtsRows rows = lts_sql_query(store,
-                               "SELECT group_concat('DROP VIEW ' || name, ';') FROM sqlite_schema"
-                               " WHERE type = 'view' AND instr(?, 'CREATE VIEW ' || name || ' AS')",
-                               lts_schema_get_script("/views.sql"));
+  static const char select[] = "SELECT group_concat('DROP VIEW ' || name, ';') FROM sqlite_schema"
+                               " WHERE type = 'view' AND instr(?, 'CREATE VIEW ' || name || ' AS')";
+  LtsRows rows = lts_sql_query(store, select, lts_schema_get_script("/views.sql"));
   g_autofree char *drops = NULL;
   lts_rows_next(&rows, &drops);
   sqlite3_reset(rows.statement);

@@ -86,11 +86,10 @@ gint64 lts_share_add_recipe(LtsStore *store, const LtsRecipe *recipe) {
 }
 
 static void load_kept_files(LtsStore *store, gint64 share, LtsRecipe *recipe) {
-  LtsRows rows =
-      lts_sql_query(store,
-                    "SELECT path, data FROM kept_files k JOIN blobs b ON b.share = k.content"
-                    " WHERE k.share = ? ORDER BY position",
-                    share);
+  static const char select[] =
+      "SELECT path, data FROM kept_files k JOIN blobs b ON b.share = k.content"
+      " WHERE k.share = ? ORDER BY position";
+  LtsRows rows = lts_sql_query(store, select, share);
   const char *path;
   for (GBytes *content; lts_rows_next(&rows, &path, &content); g_bytes_unref(content))
     lts_recipe_keep(recipe, path, content);
@@ -99,11 +98,10 @@ static void load_kept_files(LtsStore *store, gint64 share, LtsRecipe *recipe) {
 LtsRecipe *lts_share_load_recipe(LtsStore *store, gint64 share) {
   g_autoptr(LtsRecipe) recipe = lts_recipe_new();
   GBytes *arguments, *command, *driver, *written;
-  LtsRows rows = lts_sql_query(
-      store,
+  static const char select[] =
       "SELECT ifnull(directory, ''), arguments, linker, linker_version, command_directory, command,"
-      " ifnull(owner, ''), driver, compile_level, written FROM recipes WHERE share = ?",
-      share);
+      " ifnull(owner, ''), driver, compile_level, written FROM recipes WHERE share = ?";
+  LtsRows rows = lts_sql_query(store, select, share);
   if (!lts_rows_next(&rows, &recipe->directory, &arguments, &recipe->linker,
                      &recipe->linker_version, &recipe->command_directory, &command, &recipe->owner,
                      &driver, &recipe->compile_level, &written)) {

@@ -92,28 +92,6 @@ gboolean lts_sql_end(LtsStore *store, GError **error) {
   return FALSE;
 }
 
-LtsSqlValue lts_sql_int(gint64 value) {
-  return (LtsSqlValue){value == LTS_SQL_NULL ? SQLITE_NULL : SQLITE_INTEGER, .integer = value};
-}
-
-LtsSqlValue lts_sql_real(double value) {
-  return (LtsSqlValue){.type = SQLITE_FLOAT, .real = value};
-}
-
-LtsSqlValue lts_sql_text(const char *text) {
-  return (LtsSqlValue){SQLITE_TEXT, .data = text, .size = text ? strlen(text) : 0};
-}
-
-LtsSqlValue lts_sql_bytes(GBytes *bytes) {
-  gsize size = g_bytes_get_size(bytes);
-  return (LtsSqlValue){SQLITE_BLOB, .data = size ? g_bytes_get_data(bytes, NULL) : "", size};
-}
-
-LtsSqlValue lts_sql_hash(const LtsHash *hash) {
-  gboolean is_zero = lts_hash_equal(*hash, (LtsHash){0});
-  return (LtsSqlValue){is_zero ? SQLITE_NULL : SQLITE_BLOB, .data = hash, sizeof *hash};
-}
-
 static int bind_value(sqlite3_stmt *statement, int position, const LtsSqlValue *value) {
   switch (value->type) {
   case SQLITE_INTEGER:

@@ -71,11 +71,28 @@ typedef struct {
 /* As an integer, stands for NULL. So do a NULL text and a zero hash. */
 #define LTS_SQL_NULL G_MININT64
 
-LtsSqlValue lts_sql_int(gint64 value);
-LtsSqlValue lts_sql_real(double value);
-LtsSqlValue lts_sql_text(const char *text);
-LtsSqlValue lts_sql_bytes(GBytes *bytes);
-LtsSqlValue lts_sql_hash(const LtsHash *hash);
+static inline LtsSqlValue lts_sql_int(gint64 value) {
+  return (LtsSqlValue){value == LTS_SQL_NULL ? SQLITE_NULL : SQLITE_INTEGER, .integer = value};
+}
+
+static inline LtsSqlValue lts_sql_real(double value) {
+  return (LtsSqlValue){.type = SQLITE_FLOAT, .real = value};
+}
+
+static inline LtsSqlValue lts_sql_text(const char *text) {
+  return (LtsSqlValue){SQLITE_TEXT, .data = text, .size = text ? strlen(text) : 0};
+}
+
+static inline LtsSqlValue lts_sql_bytes(GBytes *bytes) {
+  gsize size = g_bytes_get_size(bytes);
+  return (LtsSqlValue){SQLITE_BLOB, .data = size ? g_bytes_get_data(bytes, NULL) : "", size};
+}
+
+static inline LtsSqlValue lts_sql_hash(const LtsHash *hash) {
+  gboolean is_zero = lts_hash_equal(*hash, (LtsHash){0});
+  return (LtsSqlValue){is_zero ? SQLITE_NULL : SQLITE_BLOB, .data = hash, sizeof *hash};
+}
+
 #define LTS_SQL_VALUE(value)         \
   _Generic(value,                    \
       double: lts_sql_real,          \

@@ -79,15 +79,11 @@ static int compare_keys(gconstpointer first, gconstpointer second) {
 
 static char *format_insert(const char *table, guint n_columns, guint n_rows) {
   /* With OR FAIL, SQLite keeps no journal for undoing a single statement. */
-  GString *sql = g_string_new("INSERT OR FAIL INTO ");
-  g_string_append(g_string_append(sql, table), " VALUES");
-  for (guint row = 0; row < n_rows; row++) {
-    g_string_append(sql, row ? ",(?" : "(?");
-    for (guint column = 1; column < n_columns; column++)
-      g_string_append(sql, ",?");
-    g_string_append_c(sql, ')');
-  }
-  return g_string_free(sql, FALSE);
+  GString *sql = g_string_new(NULL);
+  g_string_printf(sql, "INSERT OR FAIL INTO %s VALUES (?", table);
+  for (guint cell = 1; cell < n_rows * n_columns; cell++)
+    g_string_append(sql, cell % n_columns ? ",?" : "),(?");
+  return g_string_free(g_string_append_c(sql, ')'), FALSE);
 }
 
 /* Inserts from cell `next` on, as long as there are `n_rows` rows left. */

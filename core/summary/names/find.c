@@ -219,8 +219,8 @@ LtsSymbolId lts_names_find_symbol(const LtsNames *names, const char *typed, GErr
   if (found->len == 1)
     return g_array_index(found, LtsSymbolId, 0);
 
-  g_autoptr(GString) list = g_string_new(NULL);
   g_autoptr(GArray) shown = found->len ? g_array_ref(found) : suggest_symbols(names, name);
+  g_autoptr(GString) list = g_string_new(NULL);
   list_symbols(names, shown, list);
   if (found->len > 0)
     lts_fail(error, LTS_ERROR_INPUT, _("“%s” could be any of these; name one:%s"), whole,

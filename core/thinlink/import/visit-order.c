@@ -28,15 +28,6 @@ static void insert(Bucket *table, guint32 size, Bucket entry) {
   table[slot] = entry;
 }
 
-static Bucket *grow(Bucket *table, guint32 size) {
-  Bucket *larger = g_new0(Bucket, 2 * (gsize)size);
-  for (guint32 slot = 0; slot < size; slot++)
-    if (table[slot].taken)
-      insert(larger, 2 * size, table[slot]);
-  g_free(table);
-  return larger;
-}
-
 LtsDefId *lts_visit_order_new(const LtsIndex *index, LtsModuleId module) {
   const LtsSummary *summary = &index->modules[module].summary;
   g_autofree Bucket *sorted = g_new(Bucket, summary->n_defs + 1);
@@ -49,8 +40,12 @@ LtsDefId *lts_visit_order_new(const LtsIndex *index, LtsModuleId module) {
   g_autofree Bucket *table = g_new0(Bucket, size);
   for (guint32 i = 0; i < summary->n_defs; i++) {
     if (((guint64)i + 1) * 4 >= (guint64)size * 3) {
-      table = grow(table, size);
+      g_autofree Bucket *smaller = table;
       size *= 2;
+      table = g_new0(Bucket, size);
+      for (guint32 slot = 0; slot < size / 2; slot++)
+        if (smaller[slot].taken)
+          insert(table, size, smaller[slot]);
     }
     insert(table, size, sorted[i]);
   }
