@@ -1,7 +1,7 @@
 #include "core/report/lessons.h"
 
 #include "core/base/shell.h"
-#include "core/report/compare/metrics.h"
+#include "core/report/compare/comparison.h"
 
 static const char *get_knob_name(const LtsLesson *lesson) {
   return lesson->knob < LTS_N_KNOBS ? lts_knob_get_info(lesson->knob)->name : NULL;

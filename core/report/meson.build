@@ -19,7 +19,6 @@ core_sources += files(
   'show/summary.c',
   'trace.c',
   'tuning.c',
-  'verification.c',
   'why/answer.c',
   'why/module.c',
   'why/words.c',

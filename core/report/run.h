@@ -1,6 +1,7 @@
 /* Runs in words. */
 #pragma once
 
+#include "core/analysis/verify.h"
 #include "core/report/document.h"
 
 /* Add the members that describe a run, or what it cost, in every command's JSON. */
@@ -10,3 +11,5 @@ LtsDoc *lts_report_usage_data(LtsDoc *node, const LtsUsage *usage);
 
 /* A table of LtsRunInfo. */
 LtsDoc *lts_report_runs(const GPtrArray *runs);
+/* How a run compares with lld's own link. */
+LtsDoc *lts_report_verification(const LtsRun *run, const LtsVerification *result);

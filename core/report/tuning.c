@@ -1,7 +1,7 @@
 #include "core/report/tuning.h"
 
 #include "core/base/order.h"
-#include "core/report/compare/metrics.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/flags.h"
 
 static const char *const difference_names[] = {

@@ -41,7 +41,7 @@ static void test_the_report_stands_alone_and_keeps_names_as_text(void) {
   g_assert_true(g_markup_parse_context_parse(context, page, -1, NULL) &&
                 g_markup_parse_context_end_parse(context, NULL));
   lts_assert_contains(text->str, "<script>&\uFFFD.o");
-  lts_assert_contains(text->str, "from main to step: 0 → 1");
+  lts_assert_contains(text->str, "step: 0 → 1 inlined");
 
   g_free(lts_project_fail(project, 2, "ltoscope export report ./project.ltoscope"));
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "2");

@@ -2,7 +2,6 @@
 #include "app/cli/cli.h"
 #include "core/base/nearest.h"
 #include "core/report/compare/comparison.h"
-#include "core/report/compare/metrics.h"
 
 #include <math.h>
 

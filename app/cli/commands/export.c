@@ -5,7 +5,7 @@
 #include "core/base/nearest.h"
 #include "core/base/output.h"
 #include "core/report/graph/layout.h"
-#include "core/report/show/page.h"
+#include "core/report/show/summary.h"
 #include "core/report/trace.h"
 
 #include <stdio.h>

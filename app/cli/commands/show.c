@@ -1,6 +1,5 @@
 /* `ltoscope show`: one run's report, with what deserves a look. */
 #include "app/cli/cli.h"
-#include "core/report/show/findings.h"
 #include "core/report/show/summary.h"
 
 #define N_TIMED_MODULES 3
@@ -26,13 +25,10 @@ static gboolean run(LtsCli *cli, GError **error) {
   lts_cli_note_if_slow(_("Looking into the bitcode, once; --quick does without…"));
   LtsFindingsRequest request = {limit, callgrind, !quick, passes ? N_TIMED_MODULES : 0};
   g_autoptr(LtsNames) names = lts_names_load(cli->store, run->link->index, error);
-  g_autoptr(LtsFindings) findings =
-      names ? lts_findings_list(cli->store, run, names, &request, cli->cancellable, error) : NULL;
-  g_autoptr(LtsDoc) doc = findings ? lts_report_totals(cli->store, run, error) : NULL;
-  if (!doc || !lts_report_details(doc, cli->store, run, names, limit, error))
-    return FALSE;
-  lts_report_findings(doc, run, names, findings);
-  return lts_cli_print(cli, g_steal_pointer(&doc));
+  LtsDoc *doc =
+      names ? lts_report_show(cli->store, run, names, &request, NULL, cli->cancellable, error)
+            : NULL;
+  return doc && lts_cli_print(cli, doc);
 }
 
 const LtsCommand lts_command_show = {

@@ -1,6 +1,6 @@
 /* `ltoscope verify`: holds a run against the real lld. */
 #include "app/cli/cli.h"
-#include "core/report/verification.h"
+#include "core/report/run.h"
 
 static gboolean run_verify(LtsCli *cli, GError **error) {
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, cli->arguments[0], error);

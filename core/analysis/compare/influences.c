@@ -29,11 +29,11 @@ typedef struct {
 
 typedef struct {
   const LtsCompareScope *scope;
-  GHashTable *copies[2];  /* From a backend and a symbol to its own LtsDef. */
-  GHashTable *imports[2]; /* The same to its LtsImport. */
-  GArray *places;         /* Place: those that are the same in both runs, so their uses count. */
-  GHashTable *seen;       /* The nodes of `places`. */
-  LtsReach reach;         /* Its marks are LtsInfluence. */
+  GHashTable *copies;  /* From a side, a backend and a symbol to its own LtsDef. */
+  GHashTable *imports; /* The same to its LtsImport. */
+  GArray *places;      /* Place: those that are the same in both runs, so their uses count. */
+  GHashTable *seen;    /* The nodes of `places`. */
+  LtsReach *reach;     /* Its marks are LtsInfluence. */
 } Search;
 
 /* A GUID is a hash, so adding to it keeps it one. */
@@ -44,19 +44,19 @@ static guint64 get_node(Place place) {
 static void index_module(Search *search, int side, LtsModuleId module) {
   const LtsRun *run = search->scope->runs[side];
   const LtsIndex *index = run->link->index;
-  LtsModuleId backend = run->backends[module].leader;
+  guint32 backend = 2 * run->backends[module].leader + side;
   for (guint32 i = 0; i < index->modules[module].summary.n_defs; i++) {
     LtsDefId copy = index->modules[module].first_def + i;
     LtsSymbolId symbol = index->defs[copy].symbol;
     if (copy == index->symbols[symbol].prevailing ||
-        !g_hash_table_contains(search->copies[side], lts_pair_key(backend, symbol)))
-      g_hash_table_insert(search->copies[side], lts_pair_key(backend, symbol), &index->defs[copy]);
+        !g_hash_table_contains(search->copies, lts_pair_key(backend, symbol)))
+      g_hash_table_insert(search->copies, lts_pair_key(backend, symbol), &index->defs[copy]);
   }
   for (guint32 i = 0; i < run->link->imports[module].n_entries; i++) {
     LtsImport *import = &run->link->imports[module].entries[i];
     gpointer key = lts_pair_key(backend, import->symbol);
-    if (lts_import_is_taken(import) || !g_hash_table_contains(search->imports[side], key))
-      g_hash_table_insert(search->imports[side], key, import);
+    if (lts_import_is_taken(import) || !g_hash_table_contains(search->imports, key))
+      g_hash_table_insert(search->imports, key, import);
   }
 }
 
@@ -64,9 +64,9 @@ static Sight look_at(const Search *search, int side, Place place) {
   const LtsThinLink *link = search->scope->runs[side]->link;
   const LtsDef *defs = link->index->defs;
   LtsSymbolId symbol = lts_index_find_symbol(link->index, place.guid);
-  gpointer key = lts_pair_key(place.backends[side], symbol);
-  const LtsDef *own = g_hash_table_lookup(search->copies[side], key);
-  const LtsImport *import = own ? NULL : g_hash_table_lookup(search->imports[side], key);
+  gpointer key = lts_pair_key(2 * place.backends[side] + side, symbol);
+  const LtsDef *own = g_hash_table_lookup(search->copies, key);
+  const LtsImport *import = own ? NULL : g_hash_table_lookup(search->imports, key);
   LtsDefId copy = own ? (LtsDefId)(own - defs) : import ? import->copy : LTS_NONE;
   Sight sight = {link, copy, own != NULL, symbol != LTS_NONE, .size = -1, .threshold = -1};
   if (copy != LTS_NONE && defs[defs[copy].base].kind == LTS_KIND_FUNCTION)
@@ -136,10 +136,10 @@ static LtsInfluence *find_influence(const Search *search, Place place, const cha
 static void visit(Search *search, guint64 from, const char *user, Place place) {
   LtsInfluence *influence = find_influence(search, place, user);
   if (influence) {
-    lts_reach_mark(&search->reach, from, influence);
+    lts_reach_mark(search->reach, from, influence);
     return;
   }
-  lts_reach_link(&search->reach, from, get_node(place));
+  lts_reach_link(search->reach, from, get_node(place));
   if (g_hash_table_add(search->seen, GSIZE_TO_POINTER(get_node(place))))
     g_array_append_val(search->places, place);
 }
@@ -180,7 +180,7 @@ static void add_influence(LtsSizeChange *function, GHashTable *known, LtsInfluen
 
 static void add_influences(Search *search, Place place, LtsSizeChange *function) {
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-  const GPtrArray *nearest = lts_reach_get(&search->reach, get_node(place));
+  const GPtrArray *nearest = lts_reach_get(search->reach, get_node(place));
   for (guint i = 0; function->flips->len == 0 && i < nearest->len; i++)
     add_influence(function, known, nearest->pdata[i]);
   /* Only a local function has a last call. */
@@ -205,10 +205,11 @@ static void add_import_figures(const Search *search, LtsFlippedCall *flip) {
 void lts_compare_influences(const LtsCompareScope *scope) {
   g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  Search search = {scope, .places = places, .seen = seen, .reach = lts_reach_new()};
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) imports = g_hash_table_new(NULL, NULL);
+  g_auto(LtsReach) reach = lts_reach_new();
+  Search search = {scope, copies, imports, places, seen, &reach};
   for (int side = 0; side < 2; side++) {
-    search.copies[side] = g_hash_table_new(NULL, NULL);
-    search.imports[side] = g_hash_table_new(NULL, NULL);
     if (scope->module && scope->ids[side] != LTS_NONE)
       index_module(&search, side, scope->ids[side]);
     for (LtsModuleId id = 0; !scope->module && id < scope->runs[side]->info->n_modules; id++)
@@ -226,14 +227,8 @@ void lts_compare_influences(const LtsCompareScope *scope) {
   }
   for (guint i = 0; i < places->len; i++)
     visit_uses(&search, g_array_index(places, Place, i));
-  lts_reach_spread(&search.reach);
+  lts_reach_spread(&reach);
   for (guint i = scope->first_function; i < functions->len; i++)
     if (locate(scope, ((const LtsSizeChange *)functions->pdata[i])->guid, &place))
       add_influences(&search, place, functions->pdata[i]);
-
-  lts_reach_clear(&search.reach);
-  for (int side = 0; side < 2; side++) {
-    g_hash_table_unref(search.copies[side]);
-    g_hash_table_unref(search.imports[side]);
-  }
 }

@@ -8,25 +8,19 @@
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 
-typedef struct {
-  LtsSymbolId caller;
-  LtsSymbolId callee;
-  double busyness; /* Calls, hotness or depth of loops. */
-  guint line;      /* Of the deepest call; 0 for any. */
-  const LtsDecision *refusal;
-  gboolean is_unclear; /* Some of these calls were inlined, and nothing tells which. */
-} Busy;
-
-/* `calls` has a Busy for each caller and callee. */
-static Busy *get_busy(const LtsIndex *index, GHashTable *calls, LtsSymbolId caller,
-                      LtsSymbolId callee) {
+/* `calls` has a finding for each caller and callee. It gets a weight once it is seen refused. */
+static LtsFinding *get_busy(LtsReview *review, GHashTable *calls, LtsSymbolId caller,
+                            LtsSymbolId callee) {
+  const LtsIndex *index = review->index;
   LtsDefId home = lts_symbol_get_home(index, callee);
   if (home != LTS_NONE && !lts_linkage_is_interposable(index->defs[home].linkage) &&
       index->defs[home].module == lts_symbol_get_module(index, caller))
     callee = index->defs[index->defs[home].base].symbol;
-  Busy *busy = g_hash_table_lookup(calls, lts_pair_key(caller, callee));
+  LtsFinding *busy = g_hash_table_lookup(calls, lts_pair_key(caller, callee));
   if (!busy) {
-    busy = g_memdup2(&(Busy){caller, callee}, sizeof(Busy));
+    busy = lts_review_add(review, LTS_FINDING_BUSY_CALL, NULL);
+    busy->caller = caller;
+    busy->symbol = callee;
     g_hash_table_insert(calls, lts_pair_key(caller, callee), busy);
   }
   return busy;
@@ -36,24 +30,25 @@ static gboolean tally_counts(LtsReview *review, GHashTable *calls, GError **erro
   g_autoptr(GArray) counted = lts_review_read_callgrind(review, error);
   for (guint i = 0; counted && i < counted->len; i++) {
     const LtsCountedCall *call = &g_array_index(counted, LtsCountedCall, i);
-    get_busy(review->index, calls, call->caller, call->callee)->busyness += (double)call->count;
+    get_busy(review, calls, call->caller, call->callee)->count += (gint64)call->count;
   }
   return counted != NULL;
 }
 
-static void tally_profile(const LtsIndex *index, GHashTable *calls) {
+static void tally_profile(LtsReview *review, GHashTable *calls) {
+  const LtsIndex *index = review->index;
   for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
     for (guint32 i = 0; i < def->n_calls; i++) {
       const LtsEdge *edge = &lts_index_get_calls(index, def)[i];
       if (edge->hotness >= LTS_HOTNESS_HOT)
-        get_busy(index, calls, def->symbol, edge->target)->busyness =
+        get_busy(review, calls, def->symbol, edge->target)->count =
             edge->hotness - LTS_HOTNESS_NONE;
     }
 }
 
-static void tally_module_loops(const LtsIndex *index, GHashTable *calls, LtsModuleId module,
-                               const LtsFacts *facts) {
-  const LtsIndexModule *source = &index->modules[module];
+static void tally_module_loops(LtsReview *review, GHashTable *calls, LtsModuleId module) {
+  const LtsFacts *facts = lts_lab_get_facts(review->lab, module, NULL);
+  const LtsIndexModule *source = &review->index->modules[module];
   g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint32 i = 0; i < source->summary.n_values; i++)
     g_hash_table_insert(symbols, (gpointer)(source->summary.text + source->summary.values[i].name),
@@ -63,11 +58,11 @@ static void tally_module_loops(const LtsIndex *index, GHashTable *calls, LtsModu
     const LtsSymbolId *caller = g_hash_table_lookup(symbols, site->caller);
     const LtsSymbolId *callee = g_hash_table_lookup(symbols, site->callee);
     if (site->kind != LTS_SITE_LOOPED || !caller || !callee ||
-        lts_symbol_get_home(index, *caller) == LTS_NONE)
+        lts_symbol_get_home(review->index, *caller) == LTS_NONE)
       continue;
-    Busy *busy = get_busy(index, calls, *caller, *callee);
-    if (site->loop_depth > busy->busyness) {
-      busy->busyness = site->loop_depth;
+    LtsFinding *busy = get_busy(review, calls, *caller, *callee);
+    if (site->loop_depth > busy->count) {
+      busy->count = site->loop_depth;
       busy->line = site->line;
     }
   }
@@ -84,26 +79,8 @@ static gboolean tally_loops(LtsReview *review, GHashTable *calls, GError **error
     return FALSE;
   }
   for (LtsModuleId module = 0; module < review->index->n_modules; module++)
-    tally_module_loops(review->index, calls, module, lts_lab_get_facts(review->lab, module, NULL));
+    tally_module_loops(review, calls, module);
   return TRUE;
-}
-
-static void match_decisions(const LtsReview *review, GHashTable *calls) {
-  for (guint i = 0; i < review->decisions->len; i++) {
-    const LtsDecision *decision = &g_array_index(review->decisions, LtsDecision, i);
-    LtsSymbolId caller = lts_index_find_symbol(review->index, decision->call.caller_guid);
-    LtsSymbolId callee = lts_index_find_symbol(review->index, decision->call.callee_guid);
-    Busy *busy = g_hash_table_lookup(calls, lts_pair_key(caller, callee));
-    if (!busy || (busy->line && busy->line != decision->call.line))
-      continue;
-    LtsModuleId home = lts_symbol_get_module(review->index, caller);
-    if (review->run->backends[home].leader != decision->module)
-      continue;
-    if (!lts_inline_is_done(&decision->call))
-      busy->refusal = decision;
-    else if (review->findings->busyness != LTS_BUSY_BY_COUNTS)
-      busy->is_unclear = TRUE;
-  }
 }
 
 /* From a module and a symbol to the LtsImport that refused it. */
@@ -119,55 +96,66 @@ static GHashTable *index_refusals(const LtsThinLink *link) {
 }
 
 /* A loop says nothing of a call on a rare path, and no function can be inlined into itself. */
-static gboolean is_false_lead(const LtsReview *review, const Busy *busy) {
+static gboolean is_false_lead(const LtsReview *review, const LtsInline *call) {
   LtsThresholdOrigin origin;
-  return busy->caller == busy->callee ||
-         (lts_inline_find_origin(&busy->refusal->call, review->run->info->settings, &origin) &&
+  return call->caller_guid == call->callee_guid ||
+         (lts_inline_find_origin(call, review->run->info->settings, &origin) &&
           origin.call == LTS_CALL_COLD);
 }
 
-static void add_finding(LtsReview *review, const Busy *busy, GHashTable *refusals) {
-  const LtsIndex *index = review->index;
+/* `import` is the thin link's refusal. Optional. */
+static void note_refusal(const LtsReview *review, LtsFinding *busy, const LtsInline *call,
+                         const LtsImport *import) {
+  const LtsDef *defs = review->index->defs;
   LtsBusyness source = review->findings->busyness;
-  LtsDefId home = lts_symbol_get_home(index, busy->callee);
-  if (!busy->refusal || busy->is_unclear || home == LTS_NONE ||
-      (source == LTS_BUSY_BY_LOOPS && is_false_lead(review, busy)))
-    return;
-  const LtsInline *call = &busy->refusal->call;
-  LtsFinding *finding = lts_review_add(review, LTS_FINDING_BUSY_CALL, NULL);
-  finding->symbol = busy->callee;
-  finding->caller = busy->caller;
-  finding->module = busy->refusal->module;
-  finding->name = call->line ? lts_path_dup_readable(call->file) : NULL;
-  finding->line = call->line;
-  finding->count = (gint64)busy->busyness;
-  finding->amount = index->defs[index->defs[home].base].instructions;
+  g_free(busy->name);
+  busy->name = call->line ? lts_path_dup_readable(call->file) : NULL;
+  busy->line = call->line;
+  busy->has_body = call->verdict != LTS_INLINE_NO_DEFINITION;
+  busy->cause = busy->has_body ? lts_inline_get_cause(call)
+                : import       ? lts_import_reason_get_name(import->reason)
+                               : N_("not imported");
+  busy->amount = defs[defs[lts_symbol_get_home(review->index, busy->symbol)].base].instructions;
   /* Without counts, the smaller callee goes first: more of its time is the call itself. */
-  finding->weight =
-      busy->busyness + (source == LTS_BUSY_BY_COUNTS ? 0 : 1.0 / (double)(finding->amount + 2));
+  double bonus = source == LTS_BUSY_BY_COUNTS ? 0 : 1.0 / (double)(busy->amount + 2);
+  busy->weight =
+      source == LTS_BUSY_BY_LOOPS && is_false_lead(review, call) ? 0 : (double)busy->count + bonus;
+}
 
-  const LtsImport *import = g_hash_table_lookup(
-      refusals, lts_pair_key(lts_symbol_get_module(index, busy->caller), busy->callee));
-  finding->has_body = call->verdict != LTS_INLINE_NO_DEFINITION;
-  finding->cause = finding->has_body ? lts_inline_get_cause(call)
-                   : import          ? lts_import_reason_get_name(import->reason)
-                                     : N_("not imported");
+static void match_decisions(const LtsReview *review, GHashTable *calls) {
+  LtsBusyness source = review->findings->busyness;
+  g_autoptr(GHashTable) refusals = index_refusals(review->run->link);
+  for (guint i = 0; i < review->decisions->len; i++) {
+    const LtsDecision *decision = &g_array_index(review->decisions, LtsDecision, i);
+    LtsSymbolId caller = lts_index_find_symbol(review->index, decision->call.caller_guid);
+    LtsSymbolId callee = lts_index_find_symbol(review->index, decision->call.callee_guid);
+    LtsModuleId home = lts_symbol_get_module(review->index, caller);
+    LtsFinding *busy = g_hash_table_lookup(calls, lts_pair_key(caller, callee));
+    if (!busy || review->run->backends[home].leader != decision->module ||
+        lts_symbol_get_home(review->index, callee) == LTS_NONE ||
+        (source == LTS_BUSY_BY_LOOPS && busy->line && busy->line != decision->call.line))
+      continue;
+    busy->module = decision->module;
+    if (!lts_inline_is_done(&decision->call)) {
+      note_refusal(review, busy, &decision->call,
+                   g_hash_table_lookup(refusals, lts_pair_key(home, callee)));
+    } else if (source != LTS_BUSY_BY_COUNTS) {
+      /* Some of these calls were inlined, and nothing tells which. */
+      busy->weight = 0;
+      g_hash_table_remove(calls, lts_pair_key(caller, callee));
+    }
+  }
 }
 
 gboolean lts_review_busy_calls(LtsReview *review, GError **error) {
-  g_autoptr(GHashTable) calls = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
   LtsBusyness source = review->has_profile ? LTS_BUSY_BY_PROFILE : LTS_BUSY_BY_LOOPS;
   review->findings->busyness = source = review->request->callgrind ? LTS_BUSY_BY_COUNTS : source;
   if (source == LTS_BUSY_BY_PROFILE)
-    tally_profile(review->index, calls);
+    tally_profile(review, calls);
   else if (!(source == LTS_BUSY_BY_COUNTS ? tally_counts : tally_loops)(review, calls, error))
     return FALSE;
-  if (g_hash_table_size(calls) == 0)
-    return TRUE;
-  match_decisions(review, calls);
-  g_autoptr(GHashTable) refusals = index_refusals(review->run->link);
-  g_autoptr(GList) all = g_hash_table_get_values(calls);
-  for (const GList *busy = all; busy; busy = busy->next)
-    add_finding(review, busy->data, refusals);
+  if (g_hash_table_size(calls) > 0)
+    match_decisions(review, calls);
   return TRUE;
 }

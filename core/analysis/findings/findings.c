@@ -31,9 +31,7 @@ static int compare_findings(gconstpointer first, gconstpointer second) {
                                 : LTS_COMPARE(a->symbol, b->symbol);
 }
 
-static gboolean belongs_to(gconstpointer group, gconstpointer finding) {
-  const LtsFinding *a = ((const GPtrArray *)group)->pdata[0];
-  const LtsFinding *b = finding;
+static gboolean is_alike(const LtsFinding *a, const LtsFinding *b) {
   return a->kind == b->kind && a->has_body == b->has_body && g_strcmp0(a->cause, b->cause) == 0;
 }
 
@@ -43,10 +41,12 @@ static void rank(LtsFindings *findings, const LtsNames *names) {
     LtsFinding *finding = findings->all->pdata[i];
     if (finding->weight == 0 && finding->kind != LTS_FINDING_FLAG)
       continue;
-    guint place = findings->groups->len;
-    if (!g_ptr_array_find_with_equal_func(findings->groups, finding, belongs_to, &place))
-      g_ptr_array_add(findings->groups, g_ptr_array_new());
-    GPtrArray *group = findings->groups->pdata[place];
+    GPtrArray *group = NULL;
+    for (guint j = 0; !group && j < findings->groups->len; j++)
+      if (is_alike(finding, ((const GPtrArray *)findings->groups->pdata[j])->pdata[0]))
+        group = findings->groups->pdata[j];
+    if (!group)
+      g_ptr_array_add(findings->groups, group = g_ptr_array_new());
     /* A trace has only names, and a search for one is too slow to make for all. */
     if (finding->kind == LTS_FINDING_SLOW_FUNCTION && group->len < findings->limit)
       finding->symbol = lts_names_find_symbol(names, finding->name, NULL);

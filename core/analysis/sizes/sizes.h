@@ -1,6 +1,7 @@
-/* A run's code by module and function, against a baseline. */
+/* A run's code by module and function, against a baseline, and as a treemap. */
 #pragma once
 
+#include "core/analysis/graph/box.h"
 #include "core/analysis/graph/scene.h"
 
 typedef struct {
@@ -17,3 +18,7 @@ typedef struct {
  * otherwise under its backend. `baseline` is optional. */
 GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,
                        GError **error);
+
+/* Cuts a rectangle into `pieces` whose areas are in proportion to their weights. Those are positive
+ * and come largest first. */
+void lts_treemap_divide(LtsBox whole, const double *weights, guint n_weights, LtsBox *pieces);

@@ -1,7 +1,7 @@
 /* Pieces are laid in strips along the shorter side of what is left. A strip takes one more piece
  * for as long as that makes its most oblong piece squarer, so pieces are easy to compare and label.
  */
-#include "core/analysis/sizes/treemap.h"
+#include "core/analysis/sizes/sizes.h"
 
 /* The worst ratio of sides in a strip of this length, given areas. */
 static double oblongness(double length, double total, double largest, double smallest) {

@@ -2,7 +2,6 @@
 
 #include "core/analysis/compare/reach.h"
 #include "core/analysis/whole-costs.h"
-#include "core/report/compare/metrics.h"
 #include "core/report/run.h"
 
 enum {
@@ -249,7 +248,7 @@ static LtsDoc *add_sizes(LtsDoc *row, const LtsComparison *comparison,
                         lts_change("change", after - before));
 }
 
-static LtsDoc *add_modules(LtsDoc *parent, const LtsComparisonReport *report) {
+LtsDoc *lts_report_changed_modules(LtsDoc *parent, const LtsComparisonReport *report) {
   const GPtrArray *modules = report->comparison->modules;
   LtsDoc *table = lts_doc_table(parent, "modules", _("Module"), _("Before"), _("After"),
                                 _("Change"), _("Growth"));
@@ -263,7 +262,7 @@ static LtsDoc *add_modules(LtsDoc *parent, const LtsComparisonReport *report) {
 }
 
 /* A table that stands alone is the window's, which has a column for the first cause. */
-static LtsDoc *add_functions(LtsDoc *parent, const LtsComparisonReport *report) {
+LtsDoc *lts_report_changed_functions(LtsDoc *parent, const LtsComparisonReport *report) {
   const LtsComparison *comparison = report->comparison;
   LtsDoc *table = lts_doc_table(parent, "functions", _("Function"), _("Module"), _("Before"),
                                 _("After"), _("Change"), _("Because"));
@@ -298,12 +297,13 @@ LtsDoc *lts_report_comparison(LtsDoc *parent, const LtsComparisonReport *report)
   append_run(lts_doc_append(doc, _(" to run ")), "after", comparison->after->info);
   add_totals(doc, comparison);
   add_differences(doc, comparison->differences, report->limit, TRUE);
-  add_modules(add_heading(doc, _("Modules, by change in bytes of code ({} of {})"),
-                          comparison->modules->len, report->limit),
-              report);
-  add_functions(add_heading(doc, _("Functions, by change in bytes of code ({} of {})"),
-                            comparison->functions->len, report->limit),
-                report);
+  lts_report_changed_modules(add_heading(doc, _("Modules, by change in bytes of code ({} of {})"),
+                                         comparison->modules->len, report->limit),
+                             report);
+  lts_report_changed_functions(add_heading(doc,
+                                           _("Functions, by change in bytes of code ({} of {})"),
+                                           comparison->functions->len, report->limit),
+                               report);
   return doc;
 }
 
@@ -317,19 +317,11 @@ LtsDoc *lts_report_comparison_totals(const LtsComparisonReport *report) {
   return doc;
 }
 
-LtsDoc *lts_report_changed_functions(const LtsComparisonReport *report) {
-  return add_functions(NULL, report);
-}
-
-LtsDoc *lts_report_changed_modules(const LtsComparisonReport *report) {
-  return add_modules(NULL, report);
-}
-
-LtsDoc *lts_report_flipped_calls(const LtsComparisonReport *report) {
+LtsDoc *lts_report_flipped_calls(LtsDoc *parent, const LtsComparisonReport *report) {
   const GPtrArray *flips = report->comparison->flips;
   const LtsIndex *index = report->comparison->after->link->index;
-  LtsDoc *table = lts_doc_table(NULL, "flips", _("Callee"), _("Caller"), _("Module"), _("Inlined"),
-                                _("Because"));
+  LtsDoc *table = lts_doc_table(parent, "flips", _("Callee"), _("Caller"), _("Module"),
+                                _("Inlined"), _("Because"));
   for (guint i = 0; i < MIN(flips->len, report->limit); i++) {
     const LtsFlippedCall *flip = flips->pdata[i];
     g_autofree char *counts = g_strdup_printf("%u → %u", flip->n_inlined[0], flip->n_inlined[1]);

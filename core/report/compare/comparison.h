@@ -1,4 +1,5 @@
-/* Two runs in words: totals, what they were given differently, and the code that changed. */
+/* Two runs in words: their metrics, what they were given differently, the code that changed, and a
+ * gate's verdict. */
 #pragma once
 
 #include "core/analysis/compare/compare.h"
@@ -13,8 +14,30 @@ typedef struct {
 /* All of it, as a section of `parent`, which is optional. */
 LtsDoc *lts_report_comparison(LtsDoc *parent, const LtsComparisonReport *report);
 
-/* Its parts, for a window that lays them out itself. Each is a new document. */
+/* Its parts, for a window that lays them out itself. */
 LtsDoc *lts_report_comparison_totals(const LtsComparisonReport *report);
-LtsDoc *lts_report_changed_functions(const LtsComparisonReport *report);
-LtsDoc *lts_report_changed_modules(const LtsComparisonReport *report);
-LtsDoc *lts_report_flipped_calls(const LtsComparisonReport *report);
+LtsDoc *lts_report_changed_functions(LtsDoc *parent, const LtsComparisonReport *report);
+LtsDoc *lts_report_changed_modules(LtsDoc *parent, const LtsComparisonReport *report);
+LtsDoc *lts_report_flipped_calls(LtsDoc *parent, const LtsComparisonReport *report);
+
+/* The words of JSON and the command line, which are not translated. It ends with NULL. */
+extern const char *const lts_metric_names[LTS_N_METRICS + 1];
+/* Those that an overview shows. */
+extern const LtsMetric lts_main_metrics[3];
+
+const char *lts_metric_get_title(LtsMetric metric);
+/* Rounded, with its unit. */
+LtsFigure lts_metric_format(LtsMetric metric, double value);
+/* "1.25 s ± 2.0%", given the mean as text. JSON has `n`, `mean`, `deviation` and `margin`. */
+LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean);
+
+/* A table of the metrics that are judged, and one line for the rest. */
+void lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison);
+
+/* Adds "gate", and fails unless it is passed: LTS_ERROR_CHECK for a metric over its limit, else
+ * LTS_ERROR_USAGE. A limit is a share, or infinity for none. */
+gboolean lts_report_gate(LtsDoc *parent, const LtsComparison *comparison,
+                         const double limits[LTS_N_METRICS], GError **error);
+/* The same for two runs that make no gate. Passes, and adds nothing, if they do make one. */
+gboolean lts_report_gate_obstacle(LtsDoc *parent, const LtsRunInfo *before, const LtsRunInfo *after,
+                                  GError **error);

@@ -1,4 +1,5 @@
-#include "core/report/compare/metrics.h"
+/* The metrics of two runs in words, and a gate's verdict on them. */
+#include "core/report/compare/comparison.h"
 
 #include <math.h>
 

@@ -1,4 +1,5 @@
-#include "core/report/show/findings.h"
+/* Findings in words. */
+#include "core/report/show/summary.h"
 
 #include "core/capture/command/build-system.h"
 

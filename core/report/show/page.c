@@ -1,10 +1,9 @@
-#include "core/report/show/page.h"
-
+/* A run as one HTML page with charts. */
 #include "core/base/order.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/flags.h"
-#include "core/report/show/findings.h"
 #include "core/report/show/summary.h"
+#include "core/store/outcomes.h"
 
 #define N_BARS 15
 #define N_FINDINGS 10
@@ -54,22 +53,18 @@ char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancell
                         GError **error) {
   g_autoptr(LtsNames) names = lts_names_load(store, run->link->index, error);
   g_autoptr(GPtrArray) outcomes = names ? lts_store_load_outcomes(store, run, error) : NULL;
+  LtsDoc *opening = NULL;
   LtsFindingsRequest request = {.limit = N_FINDINGS};
-  g_autoptr(LtsFindings) findings =
-      outcomes ? lts_findings_list(store, run, names, &request, cancellable, error) : NULL;
-  g_autoptr(LtsComparison) comparison =
-      findings && baseline ? lts_compare_runs(store, baseline, run, cancellable, error) : NULL;
   g_autoptr(LtsDoc) page =
-      findings && (comparison || !baseline) ? lts_report_totals(store, run, error) : NULL;
-  if (!page)
+      outcomes ? lts_report_show(store, run, names, &request, &opening, cancellable, error) : NULL;
+  g_autoptr(LtsComparison) comparison =
+      page && baseline ? lts_compare_runs(store, baseline, run, cancellable, error) : NULL;
+  if (!page || (baseline && !comparison))
     return NULL;
-  lts_report_link_flags(lts_doc_section(page, NULL, _("Reproducing it")), run->recipe,
+  lts_report_link_flags(lts_doc_section(opening, NULL, _("Reproducing it")), run->recipe,
                         run->info->settings);
   if (comparison)
-    lts_report_comparison(page, &(LtsComparisonReport){comparison, names, N_BARS});
-  if (!lts_report_details(page, store, run, names, N_FINDINGS, error))
-    return NULL;
-  lts_report_findings(page, run, names, findings);
+    lts_report_comparison(opening, &(LtsComparisonReport){comparison, names, N_BARS});
   add_charts(page, run->link, outcomes);
   return lts_doc_to_html(page);
 }

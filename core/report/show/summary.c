@@ -1,18 +1,16 @@
 #include "core/report/show/summary.h"
 
 #include "core/analysis/why/gains.h"
-#include "core/report/compare/metrics.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/run.h"
+#include "core/store/outcomes.h"
 #include "core/thinlink/partition/partition.h"
 
 static gint64 count_imports(const LtsDecisionTotals *totals) {
   return totals->n_functions_imported + totals->n_variables_imported;
 }
 
-LtsDoc *lts_report_totals(LtsStore *store, const LtsRun *run, GError **error) {
-  LtsDecisionTotals totals;
-  if (!lts_store_count_decisions(store, run, &totals, error))
-    return NULL;
+static LtsDoc *describe_totals(const LtsRun *run, LtsDecisionTotals totals) {
   const LtsRunInfo *info = run->info;
   LtsDoc *doc = lts_doc_section(NULL, NULL, _("Run {id} of {output}"), lts_id("id", info->id),
                                 lts_module_named("output", run->line->output));
@@ -143,15 +141,24 @@ static void add_partitions(LtsDoc *doc, const LtsRun *run, const LtsNames *names
   }
 }
 
-gboolean lts_report_details(LtsDoc *parent, LtsStore *store, const LtsRun *run,
-                            const LtsNames *names, guint limit, GError **error) {
+LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *names,
+                        const LtsFindingsRequest *request, LtsDoc **opening,
+                        GCancellable *cancellable, GError **error) {
+  LtsDecisionTotals totals;
   LtsGainTotals gains;
-  if (!lts_gains_count(store, run, &gains, error))
-    return FALSE;
-  add_phases(parent, run);
-  add_partitions(parent, run, names, limit);
-  add_gains(parent, run, &gains);
-  return TRUE;
+  g_autoptr(LtsFindings) findings =
+      lts_findings_list(store, run, names, request, cancellable, error);
+  if (!findings || !lts_store_count_decisions(store, run, &totals, error) ||
+      !lts_gains_count(store, run, &gains, error))
+    return NULL;
+  LtsDoc *doc = describe_totals(run, totals);
+  if (opening)
+    *opening = lts_doc_section(doc, NULL, NULL);
+  add_phases(doc, run);
+  add_partitions(doc, run, names, request->limit);
+  add_gains(doc, run, &gains);
+  lts_report_findings(doc, run, names, findings);
+  return doc;
 }
 
 static LtsField measure(LtsMetric metric, const LtsRun *run) {

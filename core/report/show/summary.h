@@ -1,17 +1,21 @@
-/* One run in words: its totals, its phases, its partitions and what whole-program knowledge
- * bought. */
+/* One run in words. */
 #pragma once
 
+#include "core/analysis/findings/findings.h"
 #include "core/report/document.h"
-#include "core/store/outcomes.h"
 
-/* A new document. */
-LtsDoc *lts_report_totals(LtsStore *store, const LtsRun *run, GError **error);
-/* Adds the rest. It lists at most `limit` calls. */
-gboolean lts_report_details(LtsDoc *parent, LtsStore *store, const LtsRun *run,
-                            const LtsNames *names, guint limit, GError **error);
-
-/* A table of a run's five main figures: a title, the value, and how it compares with `baseline`,
- * which is optional. */
+/* Its totals, phases and partitions, what whole-program knowledge bought, and its findings.
+ * `opening`, if given, gets an empty section that follows the totals. */
+LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *names,
+                        const LtsFindingsRequest *request, LtsDoc **opening,
+                        GCancellable *cancellable, GError **error);
+/* A section for each kind, and one array in JSON. `parent` is optional. Returns the list. */
+LtsDoc *lts_report_findings(LtsDoc *parent, const LtsRun *run, const LtsNames *names,
+                            const LtsFindings *findings);
+/* A table of five main figures: a title, the value, and its change from an optional `baseline`. */
 LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *baseline,
                             GError **error);
+/* One HTML page with charts, for a code review or a handout. With a `baseline`, it opens with what
+ * changed since that run. Needs the workspace alone. */
+char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancellable *cancellable,
+                        GError **error);

@@ -1,4 +1,4 @@
-#include "core/analysis/sizes/treemap.h"
+#include "core/analysis/sizes/sizes.h"
 
 #define N_PIECES 200
 

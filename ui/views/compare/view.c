@@ -43,7 +43,7 @@ typedef struct {
 } Comparing;
 
 static gpointer compare(LtsJob *job, GError **error) {
-  static LtsDoc *(*const tables[N_LISTS])(const LtsComparisonReport *) = {
+  static LtsDoc *(*const tables[N_LISTS])(LtsDoc *, const LtsComparisonReport *) = {
       lts_report_changed_functions, lts_report_changed_modules, lts_report_flipped_calls};
   g_autoptr(LtsComparison) comparison =
       lts_compare_runs(job->store, job->baseline->run, job->scene->run, job->cancellable, error);
@@ -52,7 +52,7 @@ static gpointer compare(LtsJob *job, GError **error) {
   LtsComparisonReport report = {comparison, job->scene->names, MOST_ROWS};
   Comparing result = {lts_job_keep(job, lts_report_comparison_totals(&report), lts_doc_free)};
   for (List list = 0; list < N_LISTS; list++) {
-    g_autoptr(LtsDoc) table = tables[list](&report);
+    g_autoptr(LtsDoc) table = tables[list](NULL, &report);
     result.rows[list] = lts_job_keep(job, lts_document_list_rows(table), g_ptr_array_unref);
   }
   return g_memdup2(&result, sizeof result);

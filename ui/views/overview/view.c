@@ -1,6 +1,5 @@
 /* The run against its baseline, what deserves a look in it, and the history of runs. */
-#include "core/report/compare/metrics.h"
-#include "core/report/show/findings.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/show/summary.h"
 #include "ui/views/views.h"
 #include "ui/widgets/document.h"

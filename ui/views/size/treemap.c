@@ -1,6 +1,6 @@
 #include "ui/views/size/treemap.h"
 
-#include "core/analysis/sizes/treemap.h"
+#include "core/analysis/sizes/sizes.h"
 #include "core/base/format.h"
 #include "ui/widgets/widgets.h"
 
