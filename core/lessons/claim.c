@@ -130,10 +130,8 @@ static const struct {
 };
 
 /* Returns the verb, the name and the text, or NULL. */
-static GStrv parse(const char *claim, gboolean *negated, guint *verb, GError **error) {
-  *negated = g_str_has_prefix(claim, "not ");
-  g_autofree char *rest = g_strchug(g_strdup(claim + (*negated ? strlen("not ") : 0)));
-  g_auto(GStrv) words = g_regex_split_simple("^(\\S+)\\s+(\\S+)\\s*", rest, 0, 0);
+static GStrv parse(const char *claim, guint *verb, GError **error) {
+  g_auto(GStrv) words = g_regex_split_simple("^(?:not +)?+(\\S+)\\s+(\\S+)\\s*", claim, 0, 0);
   const char *names[G_N_ELEMENTS(verbs) + 1] = {0};
   for (gsize i = 0; i < G_N_ELEMENTS(verbs); i++)
     names[i] = verbs[i].name;
@@ -150,9 +148,7 @@ static GStrv parse(const char *claim, gboolean *negated, guint *verb, GError **e
 }
 
 gboolean lts_claim_check_form(const char *claim, GError **error) {
-  gboolean negated;
-  guint verb;
-  g_auto(GStrv) words = parse(claim, &negated, &verb, error);
+  g_auto(GStrv) words = parse(claim, &(guint){0}, error);
   return words != NULL;
 }
 
@@ -169,16 +165,15 @@ static gboolean find_symbol(Evidence *evidence, const char *name) {
 
 /* The answer counts only if no error is set. */
 static gboolean holds(Evidence *evidence, const char *claim) {
-  gboolean negated;
   guint verb = 0;
-  g_auto(GStrv) words = parse(claim, &negated, &verb, evidence->error);
+  g_auto(GStrv) words = parse(claim, &verb, evidence->error);
   evidence->text = words[2];
   evidence->point = verbs[verb].point;
   if (verbs[verb].operands == OF_MODULE)
     evidence->module = lts_names_find_module(evidence->names, words[1], evidence->error);
   else
     find_symbol(evidence, words[1]);
-  return !*evidence->error && verbs[verb].holds(evidence) != negated;
+  return !*evidence->error && verbs[verb].holds(evidence) != g_str_has_prefix(claim, "not ");
 }
 
 GStrv lts_lesson_check(const LtsLesson *lesson, const LtsExercise *exercise,

@@ -18,13 +18,10 @@
 #include <sys/inotify.h>
 
 #define LOG_NAME ".loader-log"
-
-enum {
-  STEADY_ROUNDS = 3,
-  NOISY_ROUNDS = 10,
-  /* A program hangs if it takes this many times as long as the first one did, and a minute more. */
-  HANG_FACTOR = 20,
-};
+#define STEADY_ROUNDS 3
+#define NOISY_ROUNDS 10
+/* A program hangs if it takes this many times as long as the first one did, and a minute more. */
+#define HANG_FACTOR 20
 
 struct LtsBench {
   const LtsBenchSpec *spec;

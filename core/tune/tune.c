@@ -8,10 +8,8 @@
 
 #include "core/base/i18n.h"
 
-enum {
-  SCREENING_RUNS = 3,
-  LINK_ROUNDS = 5,
-};
+#define SCREENING_RUNS 3
+#define LINK_ROUNDS 5
 
 static const LtsHash *find_uncollected_program(const LtsTuner *tuner) {
   for (guint i = 0; i < tuner->tuning->points->len; i++) {
