@@ -6,8 +6,9 @@
 #include "core/report/document.h"
 #include "core/tune/bench.h"
 
-/* The options that several commands take. All take -w and --json. */
+/* The options that several commands take. */
 typedef enum {
+  LTS_TAKES_USUAL = 0, /* -w and --json, which all take. */
   LTS_TAKES_RUN = 1 << 0,
   LTS_TAKES_TRUST = 1 << 1,
   LTS_TAKES_JOBS = 1 << 2,

@@ -42,16 +42,17 @@ static GArray *list_entries(LtsCli *cli, const LtsCommand *command) {
       {LTS_TAKES_TRUST,
        {"trust", 0, 0, G_OPTION_ARG_NONE, &cli->trust,
         N_("Run the commands of a workspace from another user or machine")}},
-      {0,
+      {LTS_TAKES_USUAL,
        {"workspace", 'w', 0, G_OPTION_ARG_FILENAME, &cli->workspace,
         N_("The workspace (default: project.ltoscope)"), N_("FILE")}},
-      {0, {"json", 0, 0, G_OPTION_ARG_NONE, &cli->json, N_("Print the result as JSON")}},
+      {LTS_TAKES_USUAL,
+       {"json", 0, 0, G_OPTION_ARG_NONE, &cli->json, N_("Print the result as JSON")}},
   };
   GArray *entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
   for (const GOptionEntry *entry = command->options; entry && entry->long_name; entry++)
     g_array_append_vals(entries, entry, 1);
   for (gsize i = 0; i < G_N_ELEMENTS(shared); i++)
-    if (!shared[i].flag || (command->shared & shared[i].flag))
+    if ((command->shared & shared[i].flag) == shared[i].flag)
       g_array_append_vals(entries, &shared[i].entry, 1);
   return entries;
 }

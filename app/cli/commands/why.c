@@ -101,12 +101,12 @@ static gboolean run(LtsCli *cli, GError **error) {
   request.gains = !caller && !module && !at;
 
   lts_cli_note_if_slow(_("Compiling on the side, once; --quick does without…"));
-  const char *workspace = g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE) ? NULL : cli->workspace;
-  LtsAnswer answer = {run,  names,     &request,
-                      NULL, workspace, MAX(request.n_detailed, FEWEST_LISTED)};
+  LtsAnswer answer = {run, names, &request, .n_listed = MAX(request.n_detailed, FEWEST_LISTED),
+                      .medium = cli->json ? LTS_IN_JSON : LTS_IN_TEXT};
+  answer.workspace = g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE) ? NULL : cli->workspace;
   g_autoptr(LtsWhy) why = explain(cli, &answer, error);
   answer.why = why;
-  return why && lts_cli_print(cli, lts_report_why(&answer, cli->json ? LTS_IN_JSON : LTS_IN_TEXT));
+  return why && lts_cli_print(cli, lts_report_why(&answer, answer.medium));
 }
 
 const LtsCommand lts_command_why = {
