@@ -1,6 +1,5 @@
 core_sources += files(
   'compile.c',
-  'link/deliver.c',
   'link/final-link.c',
   'plan/adopt-plan.c',
   'plan/backend-config.c',

@@ -21,9 +21,8 @@ static int open_instruction_counter(void) {
 /* Reads the high-water mark of resident memory, then has the kernel start it afresh. */
 static gint64 take_peak_rss(void) {
   g_autofree char *status = NULL;
-  const char *field = NULL;
-  if (g_file_get_contents("/proc/self/status", &status, NULL, NULL))
-    field = strstr(status, "VmHWM:");
+  g_file_get_contents("/proc/self/status", &status, NULL, NULL);
+  const char *field = status ? strstr(status, "VmHWM:") : NULL;
   int control = open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC);
   if (control >= 0) {
     /* Where the reset is refused, the mark covers the process so far: still an upper bound. */

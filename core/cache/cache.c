@@ -113,19 +113,14 @@ static EntryName name_entry(const char *folder, LtsHash hash) {
   return name;
 }
 
-static char *dup_cache_path(void) {
-  /* GLib's own lookup remembers its first answer, and tests change the variable. */
-  const char *home = g_getenv("XDG_CACHE_HOME");
-  g_autofree char *path = home && *home
-                              ? g_build_filename(home, "ltoscope", NULL)
-                              : g_build_filename(g_get_home_dir(), ".cache", "ltoscope", NULL);
-  return g_canonicalize_filename(path, NULL);
-}
-
 static const char *const folders[] = {"files", "notes", "scratch"};
 
 LtsCache *lts_cache_open(GError **error) {
-  g_autofree char *path = dup_cache_path();
+  /* GLib's own lookup remembers its first answer, and tests change the variable. */
+  const char *home = g_getenv("XDG_CACHE_HOME");
+  g_autofree char *usual = g_build_filename(g_get_home_dir(), ".cache", NULL);
+  g_autofree char *parent = g_canonicalize_filename(home && *home ? home : usual, NULL);
+  g_autofree char *path = g_build_filename(parent, "ltoscope", NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
     g_autofree char *folder = g_build_filename(path, folders[i], NULL);
     if (g_mkdir_with_parents(folder, 0700) != 0) {

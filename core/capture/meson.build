@@ -8,7 +8,6 @@ core_sources += files(
   'command/input.c',
   'command/link-line.c',
   'command/recipe.c',
-  'command/relocate.c',
   'command/response-file.c',
   'record/intercept.c',
   'record/linker.c',

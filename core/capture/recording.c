@@ -112,10 +112,9 @@ GPtrArray *lts_record_from(const char *path, const char *target, LtsCache *cache
   if (g_str_has_suffix(name, ".ninja"))
     return record_from_ninja(folder, name, target, cache, cancellable, error);
   LtsRecipe *recipe = lts_reproduce_read(path, error);
-  if (!recipe)
-    return NULL;
-  GPtrArray *links = lts_recipe_array_new();
-  g_ptr_array_add(links, recipe);
+  GPtrArray *links = recipe ? lts_recipe_array_new() : NULL;
+  if (links)
+    g_ptr_array_add(links, recipe);
   return links;
 }
 

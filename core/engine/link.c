@@ -1,5 +1,5 @@
 /* From the objects to the program. */
-#include "core/backend/link/deliver.h"
+#include "core/backend/link/final-link.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/engine/state.h"

@@ -1,6 +1,6 @@
 #include "core/export/export.h"
 
-#include "core/backend/link/deliver.h"
+#include "core/backend/link/final-link.h"
 
 GStrv lts_export_dup_input_paths(LtsStore *store, const LtsRun *run) {
   g_autoptr(LtsRecipe) recipe = lts_store_load_recipe(store, NULL);

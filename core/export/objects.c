@@ -1,7 +1,7 @@
 #include "core/export/export.h"
 
 #include "core/analysis/graph/scene.h"
-#include "core/backend/link/deliver.h"
+#include "core/backend/link/final-link.h"
 #include "core/base/files.h"
 #include "core/base/i18n.h"
 

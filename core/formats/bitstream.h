@@ -31,7 +31,7 @@ typedef struct {
   guint32 capacity;
   const guint8 *blob;
   guint64 blob_size;
-  /* A block: a cursor over its inside, to take with lts_bit_entry_open(). */
+  /* A block: a cursor over its inside, for the caller to copy and clear. */
   LtsBitCursor inside;
 } LtsBitEntry;
 
@@ -41,10 +41,6 @@ void lts_bit_cursor_clear(LtsBitCursor *cursor);
 
 /* Reads the next record, or steps over the next block. */
 LtsBitEntryKind lts_bit_cursor_next(LtsBitCursor *cursor, LtsBitEntry *entry);
-
-static inline LtsBitCursor lts_bit_entry_open(const LtsBitEntry *entry) {
-  return entry->inside;
-}
 
 void lts_bit_entry_clear(LtsBitEntry *entry);
 

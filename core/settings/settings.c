@@ -169,12 +169,10 @@ char *lts_settings_format(const LtsSettings *settings) {
 LtsSettings *lts_settings_parse(const char *text, LtsMode mode, GError **error) {
   g_autoptr(LtsSettings) settings = lts_settings_new();
   settings->mode = mode;
-  if (text[strspn(text, " \t\n")] == '\0')
-    return g_steal_pointer(&settings);
   g_auto(GStrv) words = NULL;
-  if (!g_shell_parse_argv(text, NULL, &words, error))
+  if (text[strspn(text, " \t\n")] != '\0' && !g_shell_parse_argv(text, NULL, &words, error))
     return NULL;
-  for (GStrv word = words; *word; word++)
+  for (GStrv word = words; word && *word; word++)
     if (!lts_settings_assign(settings, *word, error))
       return NULL;
   return g_steal_pointer(&settings);

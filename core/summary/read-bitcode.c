@@ -193,7 +193,7 @@ static void read_record(Reader *reader, const LtsBitEntry *record, guint64 versi
 }
 
 static void read_summary_block(Reader *reader, const LtsBitEntry *entry) {
-  g_auto(LtsBitCursor) cursor = lts_bit_entry_open(entry);
+  g_auto(LtsBitCursor) cursor = entry->inside;
   g_auto(LtsBitEntry) record = {0};
   if (!expect(reader, reader->summarized_parts != reader->n_parts &&
                           lts_bit_cursor_next(&cursor, &record) == LTS_BIT_RECORD &&
@@ -291,7 +291,7 @@ static void read_module_record(Reader *reader, const LtsBitEntry *record) {
 }
 
 static void read_module(Reader *reader, const LtsBitEntry *block) {
-  g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
+  g_auto(LtsBitCursor) cursor = block->inside;
   g_auto(LtsBitEntry) entry = {0};
   gboolean thin = FALSE;
   reader->n_parts++;
@@ -316,7 +316,7 @@ static gboolean find_strings(Reader *reader, const guint8 *data, gsize size) {
   g_auto(LtsBitEntry) block = {0};
   g_auto(LtsBitEntry) record = {0};
   while (lts_bit_cursor_next(&cursor, &block) == LTS_BIT_BLOCK) {
-    g_auto(LtsBitCursor) inside = lts_bit_entry_open(&block);
+    g_auto(LtsBitCursor) inside = block.inside;
     if (block.code == LTS_BLOCK_MODULE || lts_bit_cursor_next(&inside, &record) != LTS_BIT_RECORD)
       continue;
     if (block.code == LTS_BLOCK_IDENTIFICATION && !reader->header.producer_at)

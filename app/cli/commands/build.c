@@ -1,7 +1,7 @@
 /* ltoscope build: one run on the inputs as they are now. */
 #include "app/cli/cli.h"
-#include "core/backend/link/deliver.h"
-#include "core/capture/record/stand-in.h"
+#include "core/backend/link/final-link.h"
+#include "core/capture/record/watch.h"
 #include "core/report/rebuilds.h"
 
 #include <stdio.h>

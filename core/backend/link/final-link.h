@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "core/base/output.h"
 #include "core/capture/command/link-line.h"
 #include "core/capture/snapshot/stage.h"
 #include "core/formats/elf.h"
@@ -40,5 +41,15 @@ gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsPro
                                GCancellable *cancellable, GError **error);
 /* After that: writes the side outputs where the link wants them, and what lld printed. */
 gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed, GError **error);
+
+/* What no output may replace: a run's `inputs`, if there are any, and the files that the link's
+ * arguments name. */
+GStrv lts_link_dup_input_paths(const LtsRecipe *recipe, GPtrArray *inputs);
+
+/* These copy from the cache, by the rules of output.h. LTS_ERROR_NOT_FOUND if it is gone there. */
+gboolean lts_deliver_file(LtsCache *cache, LtsHash content, const char *path, int mode,
+                          GStrv inputs, GError **error);
+gboolean lts_deliver_into(LtsCache *cache, LtsHash content, const LtsOutputFolder *folder,
+                          const char *name, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsFinalLink, lts_final_link_free)

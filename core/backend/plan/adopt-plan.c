@@ -41,7 +41,7 @@ static LtsModuleId find_module(Copy *copy, guint64 hash) {
 }
 
 static void copy_paths(Copy *copy, const LtsBitEntry *block) {
-  g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
+  g_auto(LtsBitCursor) cursor = block->inside;
   g_auto(LtsBitEntry) record = {0};
   guint64 number = 0;
   while (lts_bit_cursor_next(&cursor, &record) == LTS_BIT_RECORD && record.n_operands >= 2) {
@@ -76,7 +76,7 @@ static void add_dso_local(Copy *copy, LtsModuleId id) {
 }
 
 static void copy_summaries(Copy *copy, const LtsBitEntry *block) {
-  g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
+  g_auto(LtsBitCursor) cursor = block->inside;
   g_auto(LtsBitEntry) record = {0};
   while (lts_bit_cursor_next(&cursor, &record) == LTS_BIT_RECORD) {
     lts_bit_writer_add_record(copy->writer, (guint)record.code, record.operands, record.n_operands);
@@ -97,7 +97,7 @@ static void copy_summaries(Copy *copy, const LtsBitEntry *block) {
 }
 
 static void copy_module(Copy *copy, const LtsBitEntry *block) {
-  g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
+  g_auto(LtsBitCursor) cursor = block->inside;
   g_auto(LtsBitEntry) entry = {0};
   lts_bit_writer_begin_block(copy->writer, LTS_BLOCK_MODULE);
   for (LtsBitEntryKind kind; (kind = lts_bit_cursor_next(&cursor, &entry)) != LTS_BIT_END;) {
@@ -117,7 +117,7 @@ static void copy_module(Copy *copy, const LtsBitEntry *block) {
 }
 
 static void copy_strings(Copy *copy, const LtsBitEntry *block) {
-  g_auto(LtsBitCursor) cursor = lts_bit_entry_open(block);
+  g_auto(LtsBitCursor) cursor = block->inside;
   g_auto(LtsBitEntry) record = {0};
   lts_bit_cursor_next(&cursor, &record);
   lts_bit_writer_add_blob_block(copy->writer, LTS_BLOCK_STRINGS, record.blob, record.blob_size);

@@ -166,20 +166,14 @@ gboolean lts_driver_is_command(const char *const *words) {
   return *words && is_one_of(*words, drivers);
 }
 
-static char *dup_shell_text(const char *const *arguments, const char *directory) {
-  if (g_str_equal(arguments[0], "-c"))
-    return g_strdup(arguments[1]);
-  g_autofree char *path = lts_path_resolve(directory, arguments[0]);
-  char *text = NULL;
-  if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-    g_file_get_contents(path, &text, NULL, NULL);
-  return text;
-}
-
 gboolean lts_driver_is_lone_link(const char *const *words, const char *directory) {
   if (!is_one_of(words[0], shells) || !words[1])
     return lts_driver_is_command(words);
-  g_autofree char *text = dup_shell_text(words + 1, directory);
+  gboolean is_inline = g_str_equal(words[1], "-c");
+  g_autofree char *text = is_inline ? g_strdup(words[2]) : NULL;
+  g_autofree char *path = lts_path_resolve(directory, words[1]);
+  if (!is_inline && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    g_file_get_contents(path, &text, NULL, NULL);
   g_auto(GStrv) inner = NULL;
   return text && !strpbrk(g_strstrip(text), "\n;&|(`") &&
          g_shell_parse_argv(text, NULL, &inner, NULL) &&

@@ -20,14 +20,6 @@ gboolean lts_link_line_find_knob(const LtsArgument *argument, LtsKnob *knob, con
          lts_knob_get_info(*knob)->group != LTS_KNOB_GROUP_PARTITION;
 }
 
-static gboolean refuse(const LtsArgument *argument, GError **error) {
-  g_autofree char *text = lts_argument_dup_text(argument);
-  return lts_fail(error, LTS_ERROR_UNSUPPORTED,
-                  _("the link option “%s” changes what lld builds, and ltoscope does not follow "
-                    "it; take it out of the link and record again"),
-                  text);
-}
-
 static gboolean set_knob(LtsSettings *settings, LtsKnob knob, const char *text,
                          const LtsArgument *argument, GError **error) {
   double value;
@@ -83,12 +75,12 @@ static LtsWarningPolicy find_warning_policy(GArray *arguments) {
 }
 
 /* To lld, an empty value is no value. */
-static char *dup_last(GArray *arguments, const char *name) {
+static char *copy_last(GArray *arguments, const char *name, GStringChunk *texts) {
   const char *value = lts_arguments_get_last(arguments, name);
-  return value && *value ? g_strdup(value) : NULL;
+  return value && *value ? g_string_chunk_insert(texts, value) : NULL;
 }
 
-static LtsBackendOptions read_backend_options(GArray *arguments) {
+static LtsBackendOptions read_backend_options(GArray *arguments, GStringChunk *texts) {
   g_autoptr(GStrvBuilder) plugins = g_strv_builder_new();
   for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++)
     if (g_str_equal(argument->name, "pass-plugin"))
@@ -101,14 +93,14 @@ static LtsBackendOptions read_backend_options(GArray *arguments) {
   return (LtsBackendOptions){
       .codegen_level = level ? g_ascii_digit_value(*level) : -1,
       .n_full_partitions = partitions ? (guint)g_ascii_strtoull(partitions, NULL, 10) : 1,
-      .passes = dup_last(arguments, "passes"),
-      .alias_analyses = dup_last(arguments, "alias-analyses"),
-      .sample_profile = dup_last(arguments, "sample-profile"),
-      .cs_profile = dup_last(arguments, "cs-profile"),
+      .passes = copy_last(arguments, "passes", texts),
+      .alias_analyses = copy_last(arguments, "alias-analyses", texts),
+      .sample_profile = copy_last(arguments, "sample-profile", texts),
+      .cs_profile = copy_last(arguments, "cs-profile", texts),
       .cs_profile_generate = lts_arguments_get_flag(arguments, "cs-generate", FALSE),
       .pgo_warn_mismatch = lts_arguments_get_flag(arguments, "warn-mismatch", TRUE),
-      .dwo_directory = dup_last(arguments, "dwo-directory"),
-      .block_sections = has_sections ? dup_last(arguments, "block-sections") : NULL,
+      .dwo_directory = copy_last(arguments, "dwo-directory", texts),
+      .block_sections = has_sections ? copy_last(arguments, "block-sections", texts) : NULL,
       .block_address_map = lts_arguments_get_flag(arguments, "address-map", FALSE),
       .unique_block_section_names = lts_arguments_get_flag(arguments, "unique-names", FALSE),
       .pass_plugins = g_strv_builder_end(plugins),
@@ -121,17 +113,25 @@ LtsLinkLine *lts_link_line_parse(const char *const *words, GError **error) {
   if (!arguments)
     return NULL;
   g_autoptr(LtsLinkLine) line = g_new(LtsLinkLine, 1);
-  *line = (LtsLinkLine){.output = g_strdup(lts_arguments_get_output(arguments)),
-                        .output_kind = find_output_kind(arguments),
-                        .settings = lts_settings_new(),
-                        .backend = read_backend_options(arguments),
-                        .warnings = find_warning_policy(arguments)};
+  GStringChunk *texts = g_string_chunk_new(256);
+  *line = (LtsLinkLine){g_strdup(lts_arguments_get_output(arguments)),
+                        find_output_kind(arguments),
+                        lts_settings_new(),
+                        read_backend_options(arguments, texts),
+                        find_warning_policy(arguments),
+                        .texts = texts};
   /* lld itself writes the .dwo of a full-LTO part. */
   line->has_reports =
       lts_arguments_get_last(arguments, "object-path") || line->backend.dwo_directory;
   for (const LtsArgument *argument = lts_arguments_begin(arguments); argument->word; argument++) {
-    if (argument->role == LTS_ARGUMENT_REFUSED && !refuse(argument, error))
+    if (argument->role == LTS_ARGUMENT_REFUSED) {
+      g_autofree char *text = lts_argument_dup_text(argument);
+      lts_fail(error, LTS_ERROR_UNSUPPORTED,
+               _("the link option “%s” changes what lld builds, and ltoscope does not follow "
+                 "it; take it out of the link and record again"),
+               text);
       return NULL;
+    }
     line->has_reports |= argument->role == LTS_ARGUMENT_REPORT;
   }
   line->backend.llvm_options = read_llvm_options(arguments, line->settings, error);
@@ -171,12 +171,7 @@ void lts_link_line_free(LtsLinkLine *line) {
   g_free(line->output);
   lts_settings_free(line->settings);
   g_strfreev(line->backend.llvm_options);
-  g_free(line->backend.passes);
-  g_free(line->backend.alias_analyses);
-  g_free(line->backend.sample_profile);
-  g_free(line->backend.cs_profile);
-  g_free(line->backend.dwo_directory);
-  g_free(line->backend.block_sections);
+  g_string_chunk_free(line->texts);
   g_strfreev(line->backend.pass_plugins);
   g_free(line);
 }

@@ -44,6 +44,7 @@ typedef struct {
   LtsBackendOptions backend;
   LtsWarningPolicy warnings;
   gboolean has_reports; /* It asks for side outputs, such as a map. */
+  GStringChunk *texts;  /* Owns the backend's single texts. */
 } LtsLinkLine;
 
 /* Refuses, by name, an option that changes the code and that ltoscope does not honour. */

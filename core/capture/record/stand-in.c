@@ -1,4 +1,4 @@
-#include "core/capture/record/stand-in.h"
+#include "core/capture/record/watch.h"
 
 #include "core/base/i18n.h"
 #include "core/base/paths.h"

@@ -1,4 +1,5 @@
-/* Runs a command once, and collects the links that it makes. */
+/* Runs a user's build: to collect the links that it makes, or to stand in for one of its linkers.
+ */
 #pragma once
 
 #include "core/base/process.h"
@@ -48,5 +49,24 @@ gboolean lts_link_search_rebuild(LtsLinkSearch *search, const LtsUserCommand *bu
 
 /* `request` is the user's own, or one that shows some of the same links. */
 gboolean lts_watch_command(LtsLinkSearch *search, const LtsRecordRequest *request, GError **error);
+
+/* Has to write the link's output and side outputs. `recipe` is the link as it is now. What lld
+ * writes to its standard output goes into `printed`. */
+typedef gboolean (*LtsStandInFunc)(const LtsRecipe *recipe, GString *printed, gpointer data,
+                                   GError **error);
+
+typedef struct {
+  const LtsRecipe *recorded;
+  LtsUserCommand command;
+  LtsStandInFunc link;
+  gpointer data;
+} LtsStandIn;
+
+/* The caller takes the place of the recorded output's linker. Sets `linked` to the recipe of the
+ * link that the caller made, with the inputs that the build deleted afterwards, even if the build
+ * went on to fail. It stays NULL, without an error, if the build links nothing and the output is
+ * there. */
+gboolean lts_stand_in_run(const LtsStandIn *stand_in, LtsCache *cache, LtsRecipe **linked,
+                          GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsLinkSearch, lts_link_search_clear)
