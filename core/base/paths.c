@@ -21,11 +21,9 @@ static char *find_above_executable(const char *relative) {
 /* A build folder is known by `ltoscope-uninstalled`, its link to the sources of data/. */
 static char *locate(const char *in_build, const char *installed, const char *name) {
   g_autofree char *marker = find_above_executable("ltoscope-uninstalled");
-  if (marker) {
-    g_autofree char *build = g_path_get_dirname(marker);
-    return g_build_filename(build, in_build, name, NULL);
-  }
-  g_autofree char *folder = find_above_executable(installed);
+  g_autofree char *folder = marker ? g_path_get_dirname(marker) : find_above_executable(installed);
+  if (marker)
+    return g_build_filename(folder, in_build, name, NULL);
   return g_build_filename(folder ? folder : installed, name, NULL);
 }
 

@@ -113,9 +113,9 @@ static const Case cases[] = {
           " -g -gsplit-dwarf; link -g -gsplit-dwarf main.o f.o g.o",
      "./out; test ! -e app-dwo"},
     {"a-file-that-an-llvm-option-names",
-     PARTS "echo 'main,noinline' >list.csv; link main.o f.o g.o "
-           "-Wl,-mllvm,-forceattrs-csv-path=$PWD/list.csv",
-     "echo f,noinline >list.csv; ltoscope build | grep 'Compiled 3 of 3'"},
+     PARTS ": >calls; link main.o f.o g.o -Wl,-mllvm,-cgscc-inline-replay=$PWD/calls",
+     "echo \"m.c:1:1: 'f' inlined into 'main' at callsite main:0:1;\" >calls\n"
+     "ltoscope build | grep 'Compiled 3 of 3'; ltoscope verify"},
     {"awkward-names", AWKWARD_NAMES},
 };
 

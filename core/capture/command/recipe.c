@@ -21,9 +21,8 @@ LtsRecipe *lts_recipe_new(void) {
 }
 
 void lts_recipe_keep(LtsRecipe *recipe, const char *path, GBytes *content) {
-  LtsKeptFile *file = g_new(LtsKeptFile, 1);
-  *file = (LtsKeptFile){.path = g_strdup(path), .content = g_bytes_ref(content)};
-  g_ptr_array_add(recipe->kept, file);
+  LtsKeptFile file = {g_strdup(path), g_bytes_ref(content)};
+  g_ptr_array_add(recipe->kept, g_memdup2(&file, sizeof file));
 }
 
 void lts_recipe_free(LtsRecipe *recipe) {

@@ -144,17 +144,6 @@ static GStrv dup_environment(GStrv own, const char *folder, const char *library,
   return g_environ_setenv(environment, LTS_INTERCEPT_VARIABLE, folder, TRUE);
 }
 
-static void serve(Server *server, GSocket *listener) {
-  GThread *thread = g_thread_new("command", run_command, server);
-  for (GSocket *tool; (tool = g_socket_accept(listener, server->ended, NULL));) {
-    answer(server, tool);
-    g_object_unref(tool);
-  }
-  /* Any tool that still waits is let go. */
-  g_socket_close(listener, NULL);
-  g_thread_join(thread);
-}
-
 gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsToolFunc func,
                        gpointer data, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsScratch) scratch = lts_scratch_new(cache, error);
@@ -173,7 +162,12 @@ gboolean lts_intercept(const LtsUserCommand *command, LtsCache *cache, LtsToolFu
   LtsProcessSpec spec = {command->words, command->directory, (const char *const *)environment,
                          .inherit_streams = !command->quiet};
   Server server = {lts_scratch_get_path(scratch), own, func, data, cancellable, ended, spec};
-  serve(&server, listener);
+  GThread *thread = g_thread_new("command", run_command, &server);
+  for (GSocket *tool; (tool = g_socket_accept(listener, ended, NULL)); g_object_unref(tool))
+    answer(&server, tool);
+  /* Any tool that still waits is let go. */
+  g_socket_close(listener, NULL);
+  g_thread_join(thread);
   close(open_library);
   if (server.refusal)
     g_clear_error(&server.failure);

@@ -33,10 +33,6 @@ static gboolean may_skip(const Watch *watch, const LtsObservedLink *link) {
           (link->uses_lto && link->outdated && match_target(watch, link) >= LTS_MATCH_NAME));
 }
 
-static gboolean has_same_output(gconstpointer a, gconstpointer b) {
-  return g_str_equal(((const LtsObservedLink *)a)->output, ((const LtsObservedLink *)b)->output);
-}
-
 static LtsVerdict note_link(Watch *watch, const LtsToolCall *call) {
   g_autoptr(GError) trouble = NULL;
   g_autoptr(LtsRecipe) recipe = lts_tool_call_dup_recipe(call, &watch->request->command, &trouble);
@@ -54,9 +50,9 @@ static LtsVerdict note_link(Watch *watch, const LtsToolCall *call) {
 
   gboolean skip = may_skip(watch, link);
   watch->skipped |= skip;
-  guint earlier;
-  if (g_ptr_array_find_with_equal_func(watch->observed, link, has_same_output, &earlier))
-    g_ptr_array_remove_index(watch->observed, earlier);
+  for (guint i = watch->observed->len; i-- > 0;)
+    if (g_str_equal(((LtsObservedLink *)watch->observed->pdata[i])->output, link->output))
+      g_ptr_array_remove_index(watch->observed, i);
   if (link->uses_lto) {
     g_ptr_array_add(watch->observed, g_steal_pointer(&link));
   } else if (!watch->request->target || match_target(watch, link) != LTS_MATCH_NONE) {
