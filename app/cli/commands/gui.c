@@ -19,11 +19,10 @@ gboolean lts_cli_become_window(const char *workspace, GError **error) {
 
 static gboolean run(LtsCli *cli, GError **error) {
   const char *workspace = cli->arguments[0] ? cli->arguments[0] : cli->workspace;
-  if (access(workspace, F_OK) == 0)
-    return lts_cli_become_window(workspace, error);
-  if (cli->arguments[0] || !g_str_equal(workspace, LTS_USUAL_WORKSPACE))
+  gboolean exists = access(workspace, F_OK) == 0;
+  if (!exists && (cli->arguments[0] || !g_str_equal(workspace, LTS_USUAL_WORKSPACE)))
     return lts_fail_errno(error, workspace);
-  return lts_cli_become_window(NULL, error);
+  return lts_cli_become_window(exists ? workspace : NULL, error);
 }
 
 const LtsCommand lts_command_gui = {"gui", "[FILE]", N_("Open the window"), run};
