@@ -58,18 +58,19 @@ static void add_totals(const Report *report) {
                 lts_percent("share", (double)health->counts[state] / MAX(total, 1)));
 }
 
-static void add_functions(const Report *report, LtsProfileState state, guint first) {
+static void add_functions(const Report *report, LtsProfileState state) {
   LtsDoc *section = lts_doc_section(report->document, NULL,
                                     state == LTS_PROFILE_STALE ? _("Stale, by counts discarded")
                                                                : _(states[state].label));
   LtsDoc *table = lts_doc_table(section, states[state].name, "", "", "");
-  for (guint i = first; i < first + report->health->n_functions[state]; i++) {
+  for (guint i = 0; i < report->health->functions->len; i++) {
     const LtsProfiledFunction *function =
         &g_array_index(report->health->functions, LtsProfiledFunction, i);
-    lts_doc_row(table, show_counts("counts", function->counts),
-                lts_module("module", report->index, function->module),
-                show_name("name", function->name, report->names[i]),
-                lts_text("demangled", report->names[i]));
+    if (function->state == state)
+      lts_doc_row(table, show_counts("counts", function->counts),
+                  lts_module("module", report->index, function->module),
+                  show_name("name", function->name, report->names[i]),
+                  lts_text("demangled", report->names[i]));
   }
   shorten_list(report, section, table);
   if (state >= LTS_PROFILE_MATCHED && !report->all)
@@ -156,10 +157,8 @@ LtsDoc *lts_report_profile(const LtsProfileHealth *health, const LtsIndex *index
   Report report = {health, index, lts_doc_section(NULL, NULL, _("A profile for {kind}"), kind),
                    demangled, all};
   add_totals(&report);
-  guint first = 0;
-  for (LtsProfileState state = 0; state < LTS_N_PROFILE_STATES;
-       first += health->n_functions[state++])
-    add_functions(&report, state, first);
+  for (LtsProfileState state = 0; state < LTS_N_PROFILE_STATES; state++)
+    add_functions(&report, state);
   add_lost_calls(&report);
   add_notes(&report);
   return report.document;

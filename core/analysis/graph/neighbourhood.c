@@ -35,7 +35,9 @@ typedef struct {
   const LtsGraphRequest *request;
   LtsNodeKind kind;
   gboolean with_references;
-  GArray *visits; /* Visit. Each node has at most one for each direction. */
+  Visit visits[2 * LTS_GRAPH_MOST_NODES]; /* Each node has at most one for each direction. */
+  guint n_visits;
+  gboolean is_planned[LTS_GRAPH_MOST_NODES][2];
 } Growth;
 
 /* Hot calls come first, then those that cross modules, since they are what a thin link decides. */
@@ -144,13 +146,10 @@ static guint count_unfoldings(const LtsGraphRequest *request, guint32 id, LtsDir
   return count;
 }
 
-static void plan_visit(const Growth *growth, Visit visit) {
-  for (guint i = 0; i < growth->visits->len; i++) {
-    const Visit *planned = &g_array_index(growth->visits, Visit, i);
-    if (planned->node == visit.node && planned->direction == visit.direction)
-      return;
-  }
-  g_array_append_val(growth->visits, visit);
+static void plan_visit(Growth *growth, Visit visit) {
+  if (!growth->is_planned[visit.node][visit.direction])
+    growth->visits[growth->n_visits++] = visit;
+  growth->is_planned[visit.node][visit.direction] = TRUE;
 }
 
 /* `arc` leads from the node that is visited to its neighbour, and is turned round for a caller. */
@@ -162,7 +161,7 @@ static void add_arc(LtsGraph *graph, Visit visit, LtsArc arc) {
   lts_graph_add_arc(graph, arc);
 }
 
-static void join(const Growth *growth, Visit visit, const Neighbour *neighbour) {
+static void join(Growth *growth, Visit visit, const Neighbour *neighbour) {
   LtsGraph *graph = growth->graph;
   graph->side = visit.direction == LTS_TOWARDS_CALLEES ? 1 : -1;
   guint32 n_before = graph->nodes->len;
@@ -177,7 +176,7 @@ static void join(const Growth *growth, Visit visit, const Neighbour *neighbour) 
       plan_visit(growth, (Visit){other, direction, growth->request->depth});
 }
 
-static void visit_node(const Growth *growth, Visit visit) {
+static void visit_node(Growth *growth, Visit visit) {
   LtsGraph *graph = growth->graph;
   const LtsNode *node = lts_graph_get_node(graph, visit.node);
   guint allowance = SHOWN_BY_UNFOLDING *
@@ -270,16 +269,15 @@ LtsGraph *lts_graph_new_neighbourhood(LtsScene *scene, LtsStore *store,
   /* A variable has no calls to show. */
   gboolean is_variable =
       of_symbols && scene->index->symbols[request->focus].kind == LTS_KIND_VARIABLE;
-  g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(Visit));
-  const Growth growth = {graph, request, of_symbols ? LTS_NODE_SYMBOL : LTS_NODE_MODULE,
-                         request->with_references || is_variable, visits};
+  Growth growth = {graph, request, of_symbols ? LTS_NODE_SYMBOL : LTS_NODE_MODULE,
+                   request->with_references || is_variable};
   guint32 centre =
       lts_graph_add_node(graph, growth.kind, of_symbols ? request->focus : request->module);
   lts_graph_get_node(graph, centre)->is_focus = TRUE;
   plan_visit(&growth, (Visit){centre, LTS_TOWARDS_CALLERS, 0});
   plan_visit(&growth, (Visit){centre, LTS_TOWARDS_CALLEES, 0});
-  for (guint i = 0; i < visits->len; i++)
-    visit_node(&growth, g_array_index(visits, Visit, i));
+  for (guint i = 0; i < growth.n_visits; i++)
+    visit_node(&growth, growth.visits[i]);
   for (guint i = 0; i < graph->arcs->len; i++) {
     LtsArc *arc = lts_graph_get_arc(graph, i);
     if (arc->fate == LTS_FATE_KEPT && !settle_call(graph, store, arc, error))

@@ -17,10 +17,10 @@ static void add_event(JsonArray *events, guint position, JsonNode *node, gpointe
   if (!g_str_equal(json_object_get_string_member_with_default(event, "ph", ""), "X") ||
       g_str_has_prefix(name, "Total "))
     return;
-  const char *detail = json_object_has_member(event, "args")
-                           ? json_object_get_string_member_with_default(
-                                 json_object_get_object_member(event, "args"), "detail", "")
-                           : "";
+  JsonNode *args = json_object_get_member(event, "args");
+  const char *detail =
+      args ? json_object_get_string_member_with_default(json_node_get_object(args), "detail", "")
+           : "";
   /* The code generator's pass manager puts the pass where the optimizer's puts the function. */
   gboolean is_legacy = g_str_equal(name, "RunPass") || g_str_equal(name, "RunLoopPass");
   LtsSpan span = {g_strdup(is_legacy ? detail : name), g_strdup(is_legacy ? "" : detail),
@@ -48,16 +48,17 @@ static char *dup_function(const char *detail) {
   return g_strdup(*detail == '[' || *detail == '<' || g_ascii_isdigit(*detail) ? "" : detail);
 }
 
+static gboolean is_inside(const LtsSpan *span, const LtsSpan *earlier) {
+  return span->start + span->seconds / 2 < earlier->start + earlier->seconds;
+}
+
 static void nest_spans(GArray *spans) {
   g_autoptr(GPtrArray) open = g_ptr_array_new();
   for (guint i = 0; i < spans->len; i++) {
     LtsSpan *span = &g_array_index(spans, LtsSpan, i);
-    LtsSpan *parent = NULL;
-    for (; open->len > 0 && !parent; g_ptr_array_set_size(open, (int)open->len - !parent)) {
-      LtsSpan *last = open->pdata[open->len - 1];
-      if (span->start + span->seconds / 2 < last->start + last->seconds)
-        parent = last;
-    }
+    while (open->len > 0 && !is_inside(span, open->pdata[open->len - 1]))
+      g_ptr_array_remove_index(open, open->len - 1);
+    LtsSpan *parent = open->len > 0 ? open->pdata[open->len - 1] : NULL;
     g_autofree char *detail = span->detail;
     span->detail = dup_function(*detail || !parent ? detail : parent->detail);
     span->depth = open->len;

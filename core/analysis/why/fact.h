@@ -4,36 +4,19 @@
 #include "core/settings/settings.h"
 #include "core/summary/index.h"
 
-/* What a fact is about. */
 typedef enum {
-  LTS_TOPIC_RESOLUTION,
-  LTS_TOPIC_LIVENESS,
-  LTS_TOPIC_SCOPE,
-  LTS_TOPIC_CALL,
-  LTS_TOPIC_IMPORT,
-  LTS_TOPIC_INLINING,
-  LTS_TOPIC_PROGRAM,
-  LTS_TOPIC_FLIP,
-  LTS_TOPIC_PRICE,
-  LTS_TOPIC_PROOF,
-  LTS_TOPIC_REMEDY,
-  LTS_TOPIC_COST,
-  LTS_TOPIC_CONVENTION, /* These four are what whole-program knowledge can gain. */
-  LTS_TOPIC_ARGUMENTS,
-  LTS_TOPIC_CONSTANT,
-  LTS_TOPIC_TLS,
-  LTS_TOPIC_NOTE,
-  LTS_TOPIC_DETAIL, /* It adds to the fact before it, and shares its topic. */
-} LtsTopic;
-
-typedef enum {
+#define TOPIC(topic, label) LTS_TOPIC_##topic,
 #define FACT(kind, ...) LTS_WHY_##kind,
 #define CAUSE FACT
 #include "core/analysis/why/kinds.h"
+#undef TOPIC
 #undef FACT
 #undef CAUSE
   LTS_N_WHY_KINDS
 } LtsWhyKind;
+
+/* What a fact is about: a heading among the kinds. */
+typedef LtsWhyKind LtsTopic;
 
 /* Who gave a function or a call an attribute. Its remedy has to go there. */
 typedef enum {
@@ -92,9 +75,10 @@ typedef struct {
 /* A row of kinds.h. */
 typedef struct {
   const char *name;
-  LtsTopic topic;
-  const char *sentence;
+  const char *words; /* A sentence, or a topic's label. */
   const char *cause;
+  gboolean is_topic;
 } LtsWhyKindInfo;
 
 extern const LtsWhyKindInfo lts_why_kinds[LTS_N_WHY_KINDS];
+LtsTopic lts_why_kind_get_topic(LtsWhyKind kind);

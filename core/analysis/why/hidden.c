@@ -99,9 +99,8 @@ static void note_own_calls(const Search *search, LtsSiteKind kind) {
   }
   if (!first)
     return;
-  lts_inquiry_add(inquiry,
-                  kind == LTS_SITE_VIRTUAL ? LTS_WHY_MAKES_VIRTUAL_CALLS
-                                           : LTS_WHY_MAKES_INDIRECT_CALLS,
+  gboolean is_virtual = kind == LTS_SITE_VIRTUAL;
+  lts_inquiry_add(inquiry, is_virtual ? LTS_WHY_MAKES_VIRTUAL_CALLS : LTS_WHY_MAKES_INDIRECT_CALLS,
                   .count = count);
   if (first->line)
     lts_inquiry_add(inquiry, LTS_WHY_FIRST_PLACE,

@@ -86,8 +86,8 @@ static void derive_threshold(const LtsInquiry *inquiry, const LtsDecision *decis
   };
   LtsThresholdOrigin origin;
   if (!lts_inline_find_origin(&decision->call, inquiry->link->settings, &origin)) {
-    lts_chain_add(chain, decision->call.threshold == 0 ? LTS_WHY_THRESHOLD_UNREACHABLE
-                                                       : LTS_WHY_THRESHOLD_FIXED);
+    lts_chain_add(chain, decision->call.threshold ? LTS_WHY_THRESHOLD_FIXED
+                                                  : LTS_WHY_THRESHOLD_UNREACHABLE);
     return;
   }
   lts_chain_add(chain, kinds[origin.call], .knob = lts_call_class_get_knob(origin.call),
@@ -124,21 +124,15 @@ static LtsWhyKind explain_vanished_body(const LtsInquiry *inquiry, const LtsCall
   return inquiry->run->info->planned_by_lld ? LTS_WHY_NOT_IMPORTED_BY_LLD : LTS_WHY_BODY_DROPPED;
 }
 
-static void explain_undecided(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
-  LtsDefId home = lts_symbol_get_home(inquiry->index, call->callee);
-  if (lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O) == 0)
-    lts_chain_add(chain, LTS_WHY_NO_INLINER_AT_O0);
-  else if (home != LTS_NONE && inquiry->index->defs[home].base != home &&
-           lts_linkage_is_interposable(inquiry->link->defs[home].linkage))
-    lts_chain_add(chain, LTS_WHY_INTERPOSABLE_ALIAS);
-  else
-    lts_chain_add(chain, LTS_WHY_NEVER_SEEN);
-}
-
 void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
-  if (!decision) {
-    explain_undecided(inquiry, call, chain);
+  LtsDefId home = lts_symbol_get_home(inquiry->index, call->callee);
+  if (!decision && lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O) == 0) {
+    lts_chain_add(chain, LTS_WHY_NO_INLINER_AT_O0);
+  } else if (!decision) {
+    gboolean is_weak_alias = home != LTS_NONE && inquiry->index->defs[home].base != home &&
+                             lts_linkage_is_interposable(inquiry->link->defs[home].linkage);
+    lts_chain_add(chain, is_weak_alias ? LTS_WHY_INTERPOSABLE_ALIAS : LTS_WHY_NEVER_SEEN);
   } else if (decision->verdict == LTS_INLINE_NO_DEFINITION) {
     if (call->own != LTS_NONE || (call->import && lts_import_is_taken(call->import)))
       lts_chain_add(chain, explain_vanished_body(inquiry, call), .symbol = call->callee);

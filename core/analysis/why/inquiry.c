@@ -7,8 +7,9 @@
 G_STATIC_ASSERT(offsetof(LtsWhyFact, name) == offsetof(LtsWhyFact, module) + sizeof(LtsModuleId));
 
 const LtsWhyKindInfo lts_why_kinds[] = {
-#define FACT(kind, topic, sentence) {#kind, LTS_TOPIC_##topic, sentence},
-#define CAUSE(kind, topic, cause, sentence) {#kind, LTS_TOPIC_##topic, sentence, cause},
+#define TOPIC(topic, label) {#topic, label, .is_topic = TRUE},
+#define FACT(kind, sentence) {#kind, sentence},
+#define CAUSE(kind, cause, sentence) {#kind, sentence, cause},
 #include "core/analysis/why/kinds.h"
 };
 
@@ -16,6 +17,12 @@ const LtsWhyKindInfo lts_why_kinds[] = {
 #define MOST_TEXT_UNASKED 500000
 /* Each module that is read alone starts a worker, so after this many all are read at once. */
 #define MOST_READ_ALONE 16
+
+LtsTopic lts_why_kind_get_topic(LtsWhyKind kind) {
+  while (kind != LTS_WHY_NONE && !lts_why_kinds[kind].is_topic)
+    kind--;
+  return kind;
+}
 
 static const char *keep(LtsWhy *why, const char *text) {
   return text ? g_string_chunk_insert_const(why->texts, text) : NULL;

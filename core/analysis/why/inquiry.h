@@ -21,7 +21,6 @@ typedef struct {
   LtsWhy *why;
   guint8 *is_target;       /* For each symbol: it is the one asked about, or an alias of that. */
   LtsDecisions *decisions; /* About calls of those. */
-  GArray *sizes;           /* LtsSize, of those. */
   guint64 *text_sizes;     /* For each module. */
   LtsWhyKind resolution;   /* These two: what the first facts about the symbol found. */
   LtsWhyFact foreign_remedy;

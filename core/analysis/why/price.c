@@ -95,7 +95,7 @@ void lts_why_add_prices(LtsInquiry *inquiry) {
     }
     const GArray *facts = ((LtsChain *)priced->pdata[found])->facts;
     for (guint j = 0; j < facts->len; j++)
-      if (lts_why_kinds[g_array_index(facts, LtsWhyFact, j).kind].topic == LTS_TOPIC_PRICE)
+      if (lts_why_kind_get_topic(g_array_index(facts, LtsWhyFact, j).kind) == LTS_TOPIC_PRICE)
         lts_chain_add_fact(chain, g_array_index(facts, LtsWhyFact, j));
   }
 }

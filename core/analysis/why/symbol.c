@@ -56,13 +56,11 @@ static LtsWhyKind find_outside_use(const LtsInquiry *inquiry, const LtsDef *def)
                      def->visibility != LTS_VISIBILITY_HIDDEN;
   if (flags & LTS_SYMBOL_VISIBLE)
     return exports ? LTS_WHY_GLOBAL_EXPORTED : LTS_WHY_GLOBAL_FOR_NATIVE;
-  if (flags & LTS_SYMBOL_USED)
-    return LTS_WHY_GLOBAL_USED;
-  if (flags & LTS_SYMBOL_LIBCALL)
-    return LTS_WHY_GLOBAL_LIBCALL;
-  if (flags & LTS_SYMBOL_ESCAPED)
-    return LTS_WHY_GLOBAL_ESCAPED;
-  return flags & LTS_SYMBOL_UNSUMMARIZED ? LTS_WHY_GLOBAL_UNSUMMARIZED : LTS_WHY_GLOBAL_IN_ASSEMBLY;
+  return flags & LTS_SYMBOL_USED           ? LTS_WHY_GLOBAL_USED
+         : flags & LTS_SYMBOL_LIBCALL      ? LTS_WHY_GLOBAL_LIBCALL
+         : flags & LTS_SYMBOL_ESCAPED      ? LTS_WHY_GLOBAL_ESCAPED
+         : flags & LTS_SYMBOL_UNSUMMARIZED ? LTS_WHY_GLOBAL_UNSUMMARIZED
+                                           : LTS_WHY_GLOBAL_IN_ASSEMBLY;
 }
 
 LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id) {
@@ -125,9 +123,11 @@ static LtsWhyKind explain_absence(const LtsInquiry *inquiry, LtsDefId home, cons
 
 static void explain_remains(LtsInquiry *inquiry, LtsDefId home) {
   const LtsDef *body = &inquiry->index->defs[inquiry->index->defs[home].base];
+  g_autoptr(GArray) sizes =
+      lts_store_load_sizes(inquiry->store, inquiry->run, body->symbol, &inquiry->failure);
   const LtsSize *size = NULL;
-  for (guint i = 0; i < inquiry->sizes->len; i++) {
-    const LtsSize *next = &g_array_index(inquiry->sizes, LtsSize, i);
+  for (guint i = 0; sizes && i < sizes->len; i++) {
+    const LtsSize *next = &g_array_index(sizes, LtsSize, i);
     if (!size || next->module == inquiry->run->backends[body->module].leader)
       size = next;
   }

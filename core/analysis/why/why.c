@@ -18,11 +18,9 @@ static gboolean load_targets(LtsInquiry *inquiry) {
       g_ptr_array_add(targets, &index->symbols[target]);
   }
   LtsDecisionFilter filter = {(const LtsSymbol *const *)targets->pdata, LTS_NONE};
-  LtsSymbolId sized = home == LTS_NONE ? symbol : index->defs[index->defs[home].base].symbol;
   LtsStore *store = inquiry->store;
   GError **error = &inquiry->failure;
   return (inquiry->decisions = lts_store_load_decisions(store, inquiry->run, filter, error)) &&
-         (inquiry->sizes = lts_store_load_sizes(store, inquiry->run, sized, error)) &&
          (inquiry->text_sizes = lts_store_load_text_sizes(store, inquiry->run, error));
 }
 
@@ -158,7 +156,6 @@ static void clear_inquiry(LtsInquiry *inquiry) {
   lts_lab_free(inquiry->lab);
   g_free(inquiry->is_target);
   g_clear_pointer(&inquiry->decisions, lts_decisions_free);
-  g_clear_pointer(&inquiry->sizes, g_array_unref);
   g_free(inquiry->text_sizes);
   g_hash_table_unref(inquiry->blocks);
   g_hash_table_unref(inquiry->paths);
@@ -182,12 +179,12 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
                   .paths = g_ptr_array_new_with_free_func(g_free)};
   const LtsIndex *index = run->link->index;
   g_auto(LtsInquiry) inquiry = {
-      store,
-      run,
-      run->link,
-      index,
-      names,
-      request,
+      .store = store,
+      .run = run,
+      .link = run->link,
+      .index = index,
+      .names = names,
+      .request = request,
       .may_read = request->may_read,
       .may_compile = request->consent != NULL,
       .cancellable = cancellable,
@@ -212,8 +209,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
     lts_inquiry_add(&inquiry, LTS_WHY_PLANNED_BY_LLD);
   if (request->distrust)
     lts_inquiry_add(&inquiry, LTS_WHY_NOT_TRUSTED, .value = request->distrust->message);
-  if (!inquiry.failure)
-    return g_steal_pointer(&why);
-  g_propagate_error(error, inquiry.failure);
-  return NULL;
+  if (inquiry.failure)
+    g_propagate_error(error, inquiry.failure);
+  return inquiry.failure ? NULL : g_steal_pointer(&why);
 }

@@ -140,20 +140,17 @@ static char *write_dot(const LtsGraph *graph, DotFlags flags) {
   return g_string_free(dot, FALSE);
 }
 
-static GBytes *run_graphviz(const LtsGraph *graph, DotFlags flags, const char *format,
-                            GCancellable *cancellable, GError **error) {
-  g_autofree char *dot = write_dot(graph, flags);
-  LtsWorkerCall call = {&lts_request_layout, &(LtsLayoutRequest){dot, format}, "Graphviz",
-                        DEADLINE_SECONDS};
-  g_autoptr(LtsReply) reply = lts_worker_call(&call, cancellable, error);
-  return reply ? g_bytes_ref(((LtsBlob *)reply->answer)->bytes) : NULL;
-}
-
 /* Graphviz fails on some arrangements of clusters, and is quicker without them. */
 static GBytes *render(const LtsGraph *graph, DotFlags flags, const char *format,
                       GCancellable *cancellable, GError **error) {
-  GBytes *output = run_graphviz(graph, flags | DOT_CLUSTERS, format, cancellable, NULL);
-  return output ? output : run_graphviz(graph, flags, format, cancellable, error);
+  g_autofree char *dot = write_dot(graph, flags);
+  LtsWorkerCall call = {&lts_request_layout, &(LtsLayoutRequest){dot, format}, "Graphviz",
+                        DEADLINE_SECONDS};
+  g_autoptr(LtsReply) reply =
+      lts_worker_call(&call, cancellable, flags & DOT_CLUSTERS ? NULL : error);
+  if (!reply && (flags & DOT_CLUSTERS))
+    return render(graph, flags & ~DOT_CLUSTERS, format, cancellable, error);
+  return reply ? g_bytes_ref(((LtsBlob *)reply->answer)->bytes) : NULL;
 }
 
 /* Reads `X,Y` and the separator after it. Graphviz's y axis points up from the bottom. */
@@ -179,11 +176,9 @@ static LtsBox read_bounds(JsonObject *object, double height) {
 static guint32 read_position(JsonObject *object, const char *member, const char *prefix,
                              const GArray *array) {
   const char *name = json_object_get_string_member_with_default(object, member, "");
-  guint64 position;
-  if (!g_str_has_prefix(name, prefix) || array->len == 0 ||
-      !g_ascii_string_to_unsigned(name + strlen(prefix), 10, 0, array->len - 1, &position, NULL))
-    return LTS_NONE;
-  return (guint32)position;
+  gboolean is_ours = g_str_has_prefix(name, prefix) && g_ascii_isdigit(name[strlen(prefix)]);
+  guint64 position = is_ours ? g_ascii_strtoull(name + strlen(prefix), NULL, 10) : LTS_NONE;
+  return position < array->len ? (guint32)position : LTS_NONE;
 }
 
 static void read_object(JsonArray *array, guint i, JsonNode *element, gpointer data) {
@@ -221,7 +216,7 @@ static void read_edge(JsonArray *array, guint i, JsonNode *element, gpointer dat
 
 gboolean lts_graph_lay_out(LtsGraph *graph, GCancellable *cancellable, GError **error) {
   lts_graph_label(graph);
-  g_autoptr(GBytes) output = render(graph, 0, "json0", cancellable, error);
+  g_autoptr(GBytes) output = render(graph, DOT_CLUSTERS, "json0", cancellable, error);
   g_autoptr(JsonParser) parser = json_parser_new_immutable();
   if (!output || !json_parser_load_from_data(parser, g_bytes_get_data(output, NULL),
                                              (gssize)g_bytes_get_size(output), error))
@@ -246,7 +241,7 @@ GBytes *lts_graph_render(LtsGraph *graph, const char *path, GCancellable *cancel
     return g_bytes_new_take(text, strlen(text));
   }
   if (g_str_equal(format, "svg") || g_str_equal(format, "png"))
-    return render(graph, DOT_PICTURE, format, cancellable, error);
+    return render(graph, DOT_CLUSTERS | DOT_PICTURE, format, cancellable, error);
   lts_fail(error, LTS_ERROR_USAGE, _("%s: the name has to end in .svg, .png or .dot"), path);
   return NULL;
 }

@@ -21,9 +21,8 @@ static char *make_module_label(const LtsGraph *graph, LtsModuleId module) {
   g_autofree char *name = lts_module_name_shorten(full);
   for (LtsModuleId other = 0; other < graph->scene->index->n_modules; other++) {
     const char *others = lts_scene_get_module_name(graph->scene, other);
-    g_autofree char *shortened =
-        other != module && strstr(others, name) ? lts_module_name_shorten(others) : NULL;
-    if (g_strcmp0(shortened, name) == 0)
+    g_autofree char *shortened = strstr(others, name) ? lts_module_name_shorten(others) : NULL;
+    if (other != module && g_strcmp0(shortened, name) == 0)
       return g_strdup(full);
   }
   return g_steal_pointer(&name);

@@ -3,29 +3,6 @@
 #include "core/base/shell.h"
 #include "core/report/why/words.h"
 
-static const struct {
-  const char *name; /* For JSON. */
-  const char *label;
-} topics[] = {
-    [LTS_TOPIC_RESOLUTION] = {"resolution", N_("Resolution")},
-    [LTS_TOPIC_LIVENESS] = {"liveness", N_("Liveness")},
-    [LTS_TOPIC_SCOPE] = {"scope", N_("Scope")},
-    [LTS_TOPIC_CALL] = {"call", N_("Call")},
-    [LTS_TOPIC_IMPORT] = {"import", N_("Import")},
-    [LTS_TOPIC_INLINING] = {"inlining", N_("Inlining")},
-    [LTS_TOPIC_PROGRAM] = {"program", N_("Program")},
-    [LTS_TOPIC_FLIP] = {"flip", N_("To flip it")},
-    [LTS_TOPIC_PRICE] = {"price", N_("Price")},
-    [LTS_TOPIC_PROOF] = {"proof", N_("Proof")},
-    [LTS_TOPIC_REMEDY] = {"remedy", N_("Remedy")},
-    [LTS_TOPIC_COST] = {"cost", N_("Cost")},
-    [LTS_TOPIC_CONVENTION] = {"convention"},
-    [LTS_TOPIC_ARGUMENTS] = {"arguments"},
-    [LTS_TOPIC_CONSTANT] = {"constant"},
-    [LTS_TOPIC_TLS] = {"tls"},
-    [LTS_TOPIC_NOTE] = {"note", N_("Note")},
-};
-
 /* Adds a list of the facts about the topics from `first` to `last`. People read those of one topic
  * as a paragraph. */
 static void add_facts(const LtsAnswer *answer, LtsDoc *parent, const char *key,
@@ -37,15 +14,16 @@ static void add_facts(const LtsAnswer *answer, LtsDoc *parent, const char *key,
   LtsTopic latest = LTS_TOPIC_DETAIL;
   for (guint i = 0; i < facts->len; i++) {
     const LtsWhyFact *fact = &g_array_index(facts, LtsWhyFact, i);
-    if (lts_why_kinds[fact->kind].topic != LTS_TOPIC_DETAIL)
-      topic = lts_why_kinds[fact->kind].topic;
+    if (lts_why_kind_get_topic(fact->kind) != LTS_TOPIC_DETAIL)
+      topic = lts_why_kind_get_topic(fact->kind);
     if (topic < first || topic > last)
       continue;
     if (node && topic == latest && answer->medium != LTS_IN_JSON)
       lts_doc_append(node, " ");
     else
-      node = lts_doc_say(list, _(topics[topic].label), NULL, lts_text("stage", topics[topic].name),
-                         lts_text("cause", lts_why_kinds[fact->kind].cause));
+      node =
+          lts_doc_say(list, _(lts_why_kinds[topic].words), NULL, lts_why_kind_name("stage", topic),
+                      lts_text("cause", lts_why_kinds[fact->kind].cause));
     lts_why_fact_word(fact, answer, chain ? &chain->flip : NULL, node);
     latest = topic;
   }
@@ -56,12 +34,11 @@ static void add_gains(const LtsAnswer *answer, LtsDoc *parent) {
   LtsDoc *list = lts_doc_list(parent, "gains", NULL);
   for (guint i = 0; i < why->gains->len; i++) {
     const LtsWhyFact *gain = &g_array_index(why->gains, LtsWhyFact, i);
-    LtsTopic topic = lts_why_kinds[gain->kind].topic;
+    LtsTopic topic = lts_why_kind_get_topic(gain->kind);
     LtsDoc *node = lts_doc_say(list, gain->boundary ? _("Not gained") : _("Gained"), NULL);
     lts_why_fact_word(gain, answer, NULL, node);
-    lts_doc_data(node, lts_text("fact", json_object_get_string_member(node->members, "kind")),
-                 lts_kind(topics[topic].name), lts_flag("gained", !gain->boundary),
-                 lts_text("boundary", gain->boundary));
+    lts_doc_data(node, lts_why_kind_name("fact", gain->kind), lts_why_kind_name("kind", topic),
+                 lts_flag("gained", !gain->boundary), lts_text("boundary", gain->boundary));
     lts_doc_toned(node, gain->boundary ? LTS_TONE_PLAIN : LTS_TONE_GOOD);
     /* The steps have told people of these. */
     if (topic <= LTS_TOPIC_PROGRAM)
@@ -171,14 +148,14 @@ static void add_flip(const LtsAnswer *answer, LtsDoc *item, const LtsChain *chai
   const LtsFlip *flip = &chain->flip;
   LtsDoc *section =
       lts_doc_section(item, "flip", NULL, lts_texts("set", (const char *const *)assignments),
-                      lts_text("stage", flip->n_knobs ? topics[flip->topic].name : NULL),
+                      lts_why_kind_name("stage", flip->n_knobs ? flip->topic : LTS_WHY_NONE),
                       lts_flag("exact", flip->exact), lts_text("what_if", what_if),
                       lts_missing("text_change_bytes"), lts_missing("confirmed"));
   for (guint i = 0; i < chain->facts->len; i++) {
     const LtsWhyFact *fact = &g_array_index(chain->facts, LtsWhyFact, i);
     if (fact->kind == LTS_WHY_PRICE_TEXT || fact->kind == LTS_WHY_PRICE_TEXT_ESTIMATE)
       lts_doc_data(section, lts_change("text_change_bytes", fact->after - fact->before));
-    else if (lts_why_kinds[fact->kind].topic == LTS_TOPIC_PROOF)
+    else if (lts_why_kind_get_topic(fact->kind) == LTS_TOPIC_PROOF)
       lts_doc_data(section, lts_flag("confirmed", fact->kind != LTS_WHY_NOT_PROVEN));
   }
   add_facts(answer, section, "steps", chain, LTS_TOPIC_FLIP, LTS_TOPIC_PROOF);

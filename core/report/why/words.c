@@ -105,6 +105,11 @@ GStrv lts_flip_dup_assignments(const LtsFlip *flip) {
   return assignments;
 }
 
+LtsField lts_why_kind_name(const char *key, LtsWhyKind kind) {
+  g_autofree char *name = kind ? g_ascii_strdown(lts_why_kinds[kind].name, -1) : NULL;
+  return lts_text(key, name);
+}
+
 const char *lts_why_fact_get_format(const LtsWhyFact *fact) {
   gulong count = (gulong)fact->count;
   switch (fact->kind) {
@@ -130,7 +135,7 @@ const char *lts_why_fact_get_format(const LtsWhyFact *fact) {
     return lts_plural("{count} backend is compiled again.", "{count} backends are compiled again.",
                       count);
   default:
-    return _(lts_why_kinds[fact->kind].sentence);
+    return _(lts_why_kinds[fact->kind].words);
   }
 }
 
@@ -144,9 +149,8 @@ void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const Lt
   static const char *const languages[] = {[LTS_LANGUAGE_C] = "c", [LTS_LANGUAGE_RUST] = "rust"};
   const LtsIndex *index = answer->run->link->index;
   const char *format = lts_why_fact_get_format(fact);
-  g_autofree char *kind = g_ascii_strdown(lts_why_kinds[fact->kind].name, -1);
   g_auto(GStrv) assignments = flip ? lts_flip_dup_assignments(flip) : NULL;
-  LtsField fields[32] = {lts_kind(kind)};
+  LtsField fields[32] = {lts_why_kind_name("kind", fact->kind)};
   LtsField *next = fields + 1;
   if (fact->origin)
     *next++ = lts_text("origin", origins[fact->origin]);
