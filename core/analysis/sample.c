@@ -19,10 +19,11 @@ double lts_sample_get_deviation(LtsSample sample) {
   return sample.n < 2 ? NAN : sqrt(sample.squares / (sample.n - 1));
 }
 
-/* The chance that |T| exceeds `t`. With T = √ν·cot θ, the density is proportional to sin^(ν-1) θ.
- */
+/* The chance that |T| exceeds `t`. With T = √ν·cot θ, the density goes as sin^(ν-1) θ. */
 static double get_student_tail(double t, double freedom) {
   const int n_steps = 400;
+  /* Beyond this many degrees of freedom little changes, and the gamma function overflows. */
+  freedom = fmax(1, fmin(freedom, 300));
   double step = atan2(sqrt(freedom), t) / n_steps;
   double area = 0;
   for (int i = 0; i < n_steps; i++)
@@ -45,15 +46,10 @@ static double invert_tail(double (*tail)(double, double), double freedom, double
   return high;
 }
 
-/* Beyond this many degrees of freedom little changes, and the gamma function overflows. */
-static double bound_freedom(double freedom) {
-  return fmax(1, fmin(freedom, 300));
-}
-
 double lts_sample_get_margin(LtsSample sample) {
   if (sample.n < 2)
     return NAN;
-  double t = invert_tail(get_student_tail, bound_freedom(sample.n - 1), 0.05, 16);
+  double t = invert_tail(get_student_tail, sample.n - 1, 0.05, 16);
   return t * lts_sample_get_deviation(sample) / sqrt(sample.n);
 }
 
@@ -68,7 +64,7 @@ double lts_sample_count_sigmas(LtsSample a, LtsSample b, double drift) {
   if (variance == 0)
     return MAX_SIGMAS;
   double freedom = variance * variance / (of_a * of_a / (a.n - 1) + of_b * of_b / (b.n - 1));
-  double chance = get_student_tail(fabs(a.mean - b.mean) / sqrt(variance), bound_freedom(freedom));
+  double chance = get_student_tail(fabs(a.mean - b.mean) / sqrt(variance), freedom);
   return invert_tail(get_normal_tail, 0, chance, MAX_SIGMAS);
 }
 

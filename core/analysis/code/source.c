@@ -58,19 +58,6 @@ static const char *const verdicts[] = {
     [LTS_INLINE_FAILED] = N_("not inlinable"),
 };
 
-static void append_details(GString *text, const char *callee, const char *verdict,
-                           const LtsInline *call) {
-  g_string_append_printf(text, "%s%s: %s", text->len ? "\n" : "", callee, verdict);
-  if (call->has_cost)
-    g_string_append_printf(text,
-                           call->verdict == LTS_INLINE_TOO_COSTLY
-                               ? _(" (cost %d or more, threshold %d)")
-                               : _(" (cost %d, threshold %d)"),
-                           call->cost, call->threshold);
-  else if (*call->reason)
-    g_string_append_printf(text, " (%s)", call->reason);
-}
-
 static void add_call(LtsSourceLine *line, const LtsScene *scene, const LtsInline *call) {
   LtsSymbolId callee = lts_index_find_symbol(scene->index, call->callee_guid);
   gboolean is_external = call->verdict == LTS_INLINE_NO_DEFINITION &&
@@ -89,9 +76,15 @@ static void add_call(LtsSourceLine *line, const LtsScene *scene, const LtsInline
   if (line->n_inlined && line->n_refused)
     g_string_printf(line->verdict, _("%u of %u inlined"), line->n_inlined,
                     line->n_inlined + line->n_refused);
-  append_details(line->details,
-                 callee == LTS_NONE ? call->callee : lts_names_get_short(scene->names, callee),
-                 verdict, call);
+
+  const char *name = callee == LTS_NONE ? call->callee : lts_names_get_short(scene->names, callee);
+  g_string_append_printf(line->details, "%s%s: %s", line->details->len ? "\n" : "", name, verdict);
+  const char *cost = call->verdict == LTS_INLINE_TOO_COSTLY ? _(" (cost %d or more, threshold %d)")
+                                                            : _(" (cost %d, threshold %d)");
+  if (call->has_cost)
+    g_string_append_printf(line->details, cost, call->cost, call->threshold);
+  else if (*call->reason)
+    g_string_append_printf(line->details, " (%s)", call->reason);
 }
 
 static void add_lines(LtsSource *source, const LtsScene *scene, GArray *calls, const char *file) {

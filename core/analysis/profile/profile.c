@@ -16,8 +16,7 @@ typedef struct {
   const LtsIndex *index;
   LtsLab *lab; /* It has read all modules. */
   const LtsProfileFile *file;
-  const LtsProfileRecord **records; /* For each symbol. */
-  GHashTable *claimed;              /* The records that a function has. */
+  GHashTable *claimed; /* The records that a function has. */
   GRegex *uncounted;
   LtsProfileHealth *health;
 } Check;
@@ -39,11 +38,12 @@ static char *dup_static_prefix(const Check *check, LtsModuleId module) {
                                : g_strconcat(slash ? slash + 1 : source, ":", NULL);
 }
 
-static const LtsProfileRecord *find_record(const Check *check, const LtsDef *def) {
-  const char *name = check->index->symbols[def->symbol].name;
-  if (!lts_linkage_is_local(def->linkage))
+static const LtsProfileRecord *find_record(const Check *check, LtsSymbolId symbol) {
+  const char *name = check->index->symbols[symbol].name;
+  LtsDefId home = lts_symbol_get_home(check->index, symbol);
+  if (home == LTS_NONE || !lts_linkage_is_local(check->index->defs[home].linkage))
     return g_hash_table_lookup(check->file->records, name);
-  g_autofree char *prefix = dup_static_prefix(check, def->module);
+  g_autofree char *prefix = dup_static_prefix(check, check->index->defs[home].module);
   g_autofree char *whole = g_strconcat(prefix, name, NULL);
   return g_hash_table_lookup(check->file->records, whole);
 }
@@ -74,7 +74,7 @@ static LtsProfileState judge_def(const Check *check, LtsDefId id) {
   const LtsFunctionFacts *function = lts_facts_find_function(facts, check->index, id);
   if (function && (function->flags & LTS_FUNCTION_PROFILED))
     return LTS_PROFILE_MATCHED;
-  if (check->records[def->symbol])
+  if (find_record(check, def->symbol))
     return LTS_PROFILE_STALE;
   /* The front end does not count the inline functions of system headers either. */
   gboolean uncounted =
@@ -89,9 +89,7 @@ static void judge_functions(Check *check) {
     const char *name = index->symbols[symbol].name;
     LtsDefId home = lts_symbol_get_home(index, symbol);
     const LtsDef *def = home == LTS_NONE ? NULL : &index->defs[home];
-    const LtsProfileRecord *record =
-        def ? find_record(check, def) : g_hash_table_lookup(check->file->records, name);
-    check->records[symbol] = record;
+    const LtsProfileRecord *record = find_record(check, symbol);
     g_hash_table_add(check->claimed, (gpointer)record);
     gboolean has_body =
         def && def->kind == LTS_KIND_FUNCTION && def->linkage != LTS_LINKAGE_AVAILABLE_EXTERNALLY;
@@ -123,24 +121,15 @@ static void judge_leftovers(Check *check) {
   }
 }
 
-static void weigh_import(const Check *check, const LtsImport *import, LtsLostCall *call) {
-  const LtsSettings *settings = check->link->settings;
-  double hot_threshold = lts_settings_get(settings, LTS_KNOB_IMPORT_INSTR_LIMIT) *
-                         lts_settings_get(settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER);
-  const LtsDef *body = &check->index->defs[check->index->defs[import->copy].base];
-  call->size = body->instructions;
-  call->threshold = import->threshold;
-  call->hot_threshold = (guint32)MIN(hot_threshold, G_MAXUINT32);
-  call->at_stake = call->size <= call->hot_threshold &&
-                   !(body->flags & (LTS_DEF_NO_INLINE | LTS_DEF_NOT_ELIGIBLE));
-}
-
 static void list_lost_calls(Check *check) {
+  double hot_threshold = lts_settings_get(check->link->settings, LTS_KNOB_IMPORT_INSTR_LIMIT) *
+                         lts_settings_get(check->link->settings, LTS_KNOB_IMPORT_HOT_MULTIPLIER);
   g_autoptr(GHashTable) too_large = g_hash_table_new(NULL, NULL);
   for (LtsModuleId module = 0; module < check->index->n_modules; module++)
     for (guint32 i = 0; i < check->link->imports[module].n_entries; i++) {
       LtsImport *import = &check->link->imports[module].entries[i];
-      if (import->reason == LTS_IMPORT_TOO_LARGE && is_hot(check, check->records[import->symbol]))
+      if (import->reason == LTS_IMPORT_TOO_LARGE &&
+          is_hot(check, find_record(check, import->symbol)))
         g_hash_table_insert(too_large, lts_pair_key(module, import->symbol), import);
     }
   for (guint i = 0; i < check->health->n_functions[LTS_PROFILE_STALE]; i++) {
@@ -150,11 +139,17 @@ static void list_lost_calls(Check *check) {
     const LtsEdge *edges = lts_index_get_calls(check->index, def);
     for (guint32 j = 0; j < def->n_calls; j++) {
       LtsLostCall call = {caller->symbol, edges[j].target, caller->module};
-      call.was_hot = caller->hot && is_hot(check, check->records[call.callee]);
+      call.was_hot = caller->hot && is_hot(check, find_record(check, call.callee));
       const LtsImport *import =
           g_hash_table_lookup(too_large, lts_pair_key(call.module, call.callee));
-      if (call.was_hot && import)
-        weigh_import(check, import, &call);
+      if (call.was_hot && import) {
+        const LtsDef *body = &check->index->defs[check->index->defs[import->copy].base];
+        call.size = body->instructions;
+        call.threshold = import->threshold;
+        call.hot_threshold = (guint32)MIN(hot_threshold, G_MAXUINT32);
+        call.at_stake = call.size <= call.hot_threshold &&
+                        !(body->flags & (LTS_DEF_NO_INLINE | LTS_DEF_NOT_ELIGIBLE));
+      }
       if (edges[j].hotness == LTS_HOTNESS_UNKNOWN)
         g_array_append_val(check->health->calls, call);
     }
@@ -181,10 +176,9 @@ LtsProfileHealth *lts_profile_check(const char *path, const LtsThinLink *link,
       (LtsProfileHealth){file->ir_level, g_array_new(FALSE, FALSE, sizeof(LtsProfiledFunction)),
                          g_array_new(FALSE, FALSE, sizeof(LtsLostCall))};
   const LtsIndex *index = link->index;
-  g_autofree const LtsProfileRecord **records = g_new0(const LtsProfileRecord *, index->n_symbols);
   g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
   g_autoptr(GRegex) uncounted = g_regex_new(UNCOUNTED_NAMES, G_REGEX_RAW, 0, NULL);
-  Check check = {link, index, lab, file, records, claimed, uncounted, health};
+  Check check = {link, index, lab, file, claimed, uncounted, health};
   for (LtsModuleId module = 0; module < index->n_modules; module++)
     if (!get_marks(&check, module) && health->n_unprofiled++ == 0)
       health->unprofiled = module;

@@ -31,8 +31,7 @@ guint32 lts_run_find_critical_worker(const LtsRun *run) {
 }
 
 static int by_time(gconstpointer a, gconstpointer b) {
-  double x = ((const LtsLevel *)a)->time, y = ((const LtsLevel *)b)->time;
-  return LTS_COMPARE(x, y);
+  return LTS_COMPARE(((const LtsLevel *)a)->time, ((const LtsLevel *)b)->time);
 }
 
 GArray *lts_run_trace_memory(const LtsRun *run) {

@@ -176,8 +176,8 @@ static int compare_calls(gconstpointer first, gconstpointer second, gpointer inq
   return LTS_COMPARE((guint64)a->module << 32 | a->caller, (guint64)b->module << 32 | b->caller);
 }
 
-GArray *lts_why_list_calls(const LtsInquiry *inquiry) {
-  GArray *calls = g_array_new(FALSE, FALSE, sizeof(LtsCall));
+void lts_why_list_calls(const LtsInquiry *inquiry) {
+  GArray *calls = g_array_set_size(inquiry->calls, 0);
   g_autoptr(GHashTable) summarized = list_summarized(inquiry);
   add_decided(inquiry, summarized, calls);
   GHashTableIter iter;
@@ -187,5 +187,4 @@ GArray *lts_why_list_calls(const LtsInquiry *inquiry) {
       g_array_append_vals(calls, call, 1);
   find_callees(inquiry, calls);
   g_array_sort_with_data(calls, compare_calls, (gpointer)inquiry);
-  return calls;
 }

@@ -72,7 +72,7 @@ static gboolean explain_features(const Pair *pair, LtsLanguage language) {
   return missing || extra;
 }
 
-void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsIndex *index = inquiry->index;
   LtsDefId callee = lts_symbol_get_home(index, call->callee);
   if (call->body == LTS_NONE || callee == LTS_NONE)
@@ -81,12 +81,12 @@ void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call, LtsChain
   gboolean is_shared = language == lts_module_get_language(index, index->defs[callee].module);
   Pair pair = {lts_inquiry_get_function(inquiry, call->body),
                lts_inquiry_get_function(inquiry, index->defs[callee].base),
-               is_shared ? language : LTS_LANGUAGE_UNKNOWN, chain};
+               is_shared ? language : LTS_LANGUAGE_UNKNOWN, call->chain};
   if (!pair.caller || !pair.callee || explain_disagreement(&pair))
     return;
   if (explain_attributes(&pair, LTS_WHY_ONLY_CALLEE_HAS, "no-builtin")) {
-    lts_chain_add(chain, LTS_WHY_COMPILE_ALIKE, LTS_ORIGIN_FLAG_OR_SOURCE, pair.shared,
-                  .attribute = "no-builtins");
+    lts_call_add(call, LTS_WHY_COMPILE_ALIKE, LTS_ORIGIN_FLAG_OR_SOURCE, pair.shared,
+                 .attribute = "no-builtins");
   } else if (!explain_features(&pair, language) && !explain_difference(&pair, "target-cpu", TRUE)) {
     explain_attributes(&pair, LTS_WHY_ONLY_CALLER_HAS, "");
     explain_attributes(&pair, LTS_WHY_ONLY_CALLEE_HAS, "");

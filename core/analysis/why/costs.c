@@ -90,13 +90,12 @@ static GStrv list_names(const LtsIndex *index, LtsSymbolId symbol, const char *n
   return g_strdupv((GStrv)(const char *[]){promoted ? promoted : name, name, NULL});
 }
 
-gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
-                               GError **error) {
+gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, GError **error) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
   if (!lts_inquiry_may_compile(inquiry, call->module))
     return TRUE;
   if (!decision || decision->verdict == LTS_INLINE_NO_DEFINITION) {
-    lts_chain_add(chain, LTS_WHY_NOT_WEIGHED);
+    lts_call_add(call, LTS_WHY_NOT_WEIGHED);
     return TRUE;
   }
   g_autoptr(GBytes) bitcode = lts_lab_make(inquiry->lab, LTS_LAB_IMPORTED,
@@ -123,8 +122,8 @@ gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, L
   const LtsCostsAnswer *site = reply->answer;
   g_autofree char *report = cut_report(reply->messages, site->callee, site->position);
   if (report)
-    tabulate(report, call->decision, chain);
+    tabulate(report, call->decision, call->chain);
   else
-    lts_chain_add(chain, LTS_WHY_NOT_PRINTED);
+    lts_call_add(call, LTS_WHY_NOT_PRINTED);
   return TRUE;
 }

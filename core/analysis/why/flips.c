@@ -15,6 +15,11 @@
 #define MOST_STEPS (1 << 24)
 #define STEPS_PER_UNIT 100 /* Of a factor. */
 
+static const char *intern_assignment(LtsKnob knob, double value) {
+  g_autofree char *assignment = lts_knob_dup_assignment(knob, value);
+  return g_intern_string(assignment);
+}
+
 static gboolean is_imported_under(const LtsInquiry *inquiry, const LtsCall *call,
                                   const LtsSettings *settings) {
   gboolean taken = FALSE;
@@ -29,9 +34,9 @@ static gboolean is_imported_under(const LtsInquiry *inquiry, const LtsCall *call
   return taken;
 }
 
-/* Finds the value of the knob, nearest to today's, at which the import is the other way. */
-static gboolean search_knob(const LtsInquiry *inquiry, const LtsCall *call, LtsKnob knob,
-                            gboolean was_taken, double *value) {
+/* The assignment, nearest to today's, under which the import is the other way; or NULL. */
+static const char *search_knob(const LtsInquiry *inquiry, const LtsCall *call, LtsKnob knob) {
+  gboolean was_taken = lts_import_is_taken(call->import);
   g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
   double scale = lts_knob_get_info(knob)->type == LTS_KNOB_TYPE_REAL ? STEPS_PER_UNIT : 1;
   gint64 same = (gint64)(lts_settings_get(settings, knob) * scale);
@@ -42,15 +47,14 @@ static gboolean search_knob(const LtsInquiry *inquiry, const LtsCall *call, LtsK
     if (is_imported_under(inquiry, call, settings) != was_taken)
       break;
     if (was_taken || flipped > MOST_STEPS)
-      return FALSE;
+      return NULL;
   }
   while (ABS(flipped - same) > 1) {
     gint64 middle = (flipped + same) / 2;
     lts_settings_set(settings, knob, (double)middle / scale);
     *(is_imported_under(inquiry, call, settings) == was_taken ? &same : &flipped) = middle;
   }
-  *value = (double)flipped / scale;
-  return TRUE;
+  return intern_assignment(knob, (double)flipped / scale);
 }
 
 static LtsFlip flip_import(const LtsInquiry *inquiry, const LtsCall *call) {
@@ -58,43 +62,39 @@ static LtsFlip flip_import(const LtsInquiry *inquiry, const LtsCall *call) {
   const LtsKnob knobs[] = {LTS_KNOB_IMPORT_INSTR_LIMIT,
                            lts_hotness_get_multiplier(call->import->hotness),
                            LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR};
-  double value;
-  for (gsize i = 0; i < G_N_ELEMENTS(knobs); i++)
-    if (knobs[i] != LTS_N_KNOBS &&
-        search_knob(inquiry, call, knobs[i], lts_import_is_taken(call->import), &value))
-      return (LtsFlip){
-          1, {knobs[i]}, {value}, LTS_TOPIC_IMPORT, !inquiry->run->info->planned_by_lld};
-  return (LtsFlip){0};
+  const char *found = NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS(knobs) && !found; i++)
+    found = knobs[i] == LTS_N_KNOBS ? NULL : search_knob(inquiry, call, knobs[i]);
+  return (LtsFlip){{found}, LTS_TOPIC_IMPORT, found && !inquiry->run->info->planned_by_lld};
 }
 
-static gboolean is_flipped_by_import(const LtsInquiry *inquiry, const LtsCall *call,
-                                     const LtsChain *chain) {
+static gboolean is_flipped_by_import(const LtsInquiry *inquiry, const LtsCall *call) {
   const LtsImport *import = call->import;
-  if (chain->inlined)
+  if (call->chain->inlined)
     return import && import->reason == LTS_IMPORT_FITS && call->own == LTS_NONE;
-  return chain->cause == LTS_WHY_TOO_LARGE &&
+  return call->chain->cause == LTS_WHY_TOO_LARGE &&
          !(inquiry->index->defs[inquiry->index->defs[import->copy].base].flags & LTS_DEF_NO_INLINE);
 }
 
 /* For the calls that no inline threshold flips. A backend's calls share their import. */
-void lts_why_add_other_flips(const LtsInquiry *inquiry, const GArray *calls) {
+void lts_why_add_other_flips(const LtsInquiry *inquiry) {
   g_autofree const LtsFlip **shared = g_new0(const LtsFlip *, inquiry->index->n_modules);
-  for (guint i = 0; i < calls->len; i++) {
-    const LtsCall *call = &g_array_index(calls, LtsCall, i);
-    LtsChain *chain = inquiry->why->chains->pdata[i];
+  for (guint i = 0; i < inquiry->calls->len; i++) {
+    const LtsCall *call = &g_array_index(inquiry->calls, LtsCall, i);
+    LtsChain *chain = call->chain;
     if (!chain->is_detailed || chain->flip.topic == LTS_TOPIC_INLINING ||
         chain->cause == LTS_WHY_FULL_LTO)
       continue;
     LtsWhyKind kind = chain->inlined ? LTS_WHY_FLIP_STOPS_IMPORT : LTS_WHY_FLIP_IMPORTS;
-    if (is_flipped_by_import(inquiry, call, chain)) {
+    if (is_flipped_by_import(inquiry, call)) {
       chain->flip = shared[call->module] ? *shared[call->module] : flip_import(inquiry, call);
       shared[call->module] = &chain->flip;
     } else if (chain->cause == LTS_WHY_NO_INLINER_AT_O0 ||
                chain->cause == LTS_WHY_NO_IMPORTS_AT_O0) {
-      chain->flip = (LtsFlip){1, {LTS_KNOB_LTO_O}, {1}, LTS_TOPIC_INLINING};
+      chain->flip = (LtsFlip){{intern_assignment(LTS_KNOB_LTO_O, 1)}, LTS_TOPIC_INLINING};
       kind = LTS_WHY_FLIP_LEVEL;
     }
-    lts_chain_add(chain, chain->flip.n_knobs ? kind : LTS_WHY_NO_KNOB);
+    lts_chain_add(chain, chain->flip.set[0] ? kind : LTS_WHY_NO_KNOB);
   }
 }
 
@@ -105,8 +105,7 @@ typedef struct {
   gboolean has_body;
 } Trial;
 
-/* For a call that nobody decided about, the first decision about the callee in its caller stands.
- */
+/* A call that nobody decided about goes by the first decision on the callee in its caller. */
 static Trial follow_call(const LtsInquiry *inquiry, const LtsOutcome *outcome,
                          const LtsCall *call) {
   const LtsSymbol *symbols = inquiry->index->symbols;
@@ -146,46 +145,43 @@ static gboolean refine(const LtsInquiry *inquiry, const LtsCall *call, LtsSettin
   return TRUE;
 }
 
+/* FALSE if there are none, or too many. */
 static gboolean note_changes(const LtsSettings *before, const LtsSettings *after, LtsFlip *flip) {
-  LtsFlip found = *flip;
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    if (after->is_set[knob] == before->is_set[knob] && after->values[knob] == before->values[knob])
-      continue;
-    if (found.n_knobs == G_N_ELEMENTS(found.knobs))
-      return FALSE;
-    found.knobs[found.n_knobs] = knob;
-    found.values[found.n_knobs++] = after->values[knob];
-  }
-  *flip = found;
-  return found.n_knobs > 0;
+  const char *changes[LTS_N_KNOBS] = {0};
+  guint n = 0;
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if (after->is_set[knob] != before->is_set[knob] || after->values[knob] != before->values[knob])
+      changes[n++] = intern_assignment(knob, after->values[knob]);
+  for (guint i = 0; i < n && n < G_N_ELEMENTS(flip->set); i++)
+    flip->set[i] = changes[i];
+  return flip->set[0] != NULL;
 }
 
-gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
-                               GError **error) {
+gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, GError **error) {
   g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
-  if (chain->flip.topic == LTS_TOPIC_INLINING || !call->decision ||
+  if (call->chain->flip.topic == LTS_TOPIC_INLINING || !call->decision ||
       !call->decision->call.has_cost || !lts_inline_flip(&call->decision->call, settings))
     return TRUE;
   gboolean tried = lts_inquiry_may_compile(inquiry, call->module);
   gboolean holds = FALSE;
   if (tried && !refine(inquiry, call, settings, &holds, error))
     return FALSE;
-  chain->flip.topic = LTS_TOPIC_INLINING;
-  if ((tried && !holds) || !note_changes(inquiry->link->settings, settings, &chain->flip))
-    lts_chain_add(chain, LTS_WHY_FLIP_NOT_FOUND);
+  call->chain->flip.topic = LTS_TOPIC_INLINING;
+  if ((tried && !holds) || !note_changes(inquiry->link->settings, settings, &call->chain->flip))
+    lts_call_add(call, LTS_WHY_FLIP_NOT_FOUND);
   else if (tried)
-    lts_chain_add(chain, chain->inlined ? LTS_WHY_FLIP_KEEPS : LTS_WHY_FLIP_INLINES);
+    lts_call_add(call, call->chain->inlined ? LTS_WHY_FLIP_KEEPS : LTS_WHY_FLIP_INLINES);
   else if (call->decision->cost_state != LTS_COST_WHOLE)
-    lts_chain_add(chain, LTS_WHY_FLIP_AT_LEAST);
+    lts_call_add(call, LTS_WHY_FLIP_AT_LEAST);
   else
-    lts_chain_add(chain, chain->inlined ? LTS_WHY_FLIP_SHOULD_KEEP : LTS_WHY_FLIP_SHOULD_INLINE);
+    lts_call_add(call,
+                 call->chain->inlined ? LTS_WHY_FLIP_SHOULD_KEEP : LTS_WHY_FLIP_SHOULD_INLINE);
   return TRUE;
 }
 
-gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
-                              GError **error) {
-  const LtsFlip *flip = &chain->flip;
-  if (flip->n_knobs == 0 || !lts_inquiry_may_compile(inquiry, call->module))
+gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, GError **error) {
+  const LtsFlip *flip = &call->chain->flip;
+  if (!flip->set[0] || !lts_inquiry_may_compile(inquiry, call->module))
     return TRUE;
   g_autoptr(LtsSettings) settings = lts_flip_dup_settings(flip, inquiry->run);
   g_autoptr(LtsOutcome) outcome =
@@ -194,12 +190,12 @@ gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, Lt
     return FALSE;
   Trial trial = follow_call(inquiry, outcome, call);
   LtsWhyKind kind = LTS_WHY_PROVEN_KEPT;
-  if ((flip->topic == LTS_TOPIC_IMPORT ? trial.has_body : trial.inlined) == chain->inlined)
+  if ((flip->topic == LTS_TOPIC_IMPORT ? trial.has_body : trial.inlined) == call->chain->inlined)
     kind = LTS_WHY_NOT_PROVEN;
-  else if (!chain->inlined)
+  else if (!call->chain->inlined)
     kind = trial.inlined ? LTS_WHY_PROVEN_INLINED : LTS_WHY_PROVEN_IMPORTED;
-  lts_chain_add(chain, kind, .module = call->module);
-  lts_chain_add(chain, LTS_WHY_MODULE_TEXT, .before = (gint64)inquiry->text_sizes[call->module],
-                .after = (gint64)outcome->text_bytes);
+  lts_call_add(call, kind, .module = call->module);
+  lts_call_add(call, LTS_WHY_MODULE_TEXT, .before = (gint64)inquiry->text_sizes[call->module],
+               .after = (gint64)outcome->text_bytes);
   return TRUE;
 }

@@ -11,7 +11,7 @@ typedef struct {
   const LtsDef *def;
   const gboolean *has_code;       /* For each symbol: an object holds it. */
   const char *boundary;           /* What keeps it global, if anything. */
-  const LtsSettings *settings[2]; /* Alone, and the run's. */
+  const LtsSettings *settings[2]; /* While its code is studied: alone, and the run's. */
 } Study;
 
 /* A kind with a cause is a gain that was missed. */
@@ -39,9 +39,8 @@ static void study_variable(const Study *study) {
   const LtsInquiry *inquiry = study->inquiry;
   LtsSymbolId symbol = study->def->symbol;
   LtsDefId writer = lts_inquiry_find_user(inquiry, symbol, 1 << LTS_EDGE_REF_WRITE, LTS_NONE);
-  LtsDefId user = writer != LTS_NONE
-                      ? writer
-                      : lts_inquiry_find_user(inquiry, symbol, 1 << LTS_EDGE_REF, LTS_NONE);
+  LtsDefId taker = lts_inquiry_find_user(inquiry, symbol, 1 << LTS_EDGE_REF, LTS_NONE);
+  LtsDefId user = writer != LTS_NONE ? writer : taker;
   if (is_made_constant(inquiry->run, study->id, user != LTS_NONE))
     add_gain(study, (LtsWhyFact){LTS_WHY_READ_ONLY});
   else if (inquiry->link->defs[study->id].flags & LTS_DEF_WRITE_ONLY)
@@ -69,15 +68,14 @@ static void study_function(const Study *study) {
     return;
   const LtsFunctionFacts *before = lts_facts_find_function(alone, index, study->id);
   LtsDefId taker = lts_inquiry_find_user(inquiry, study->def->symbol, 1 << LTS_EDGE_REF, LTS_NONE);
+  LtsSymbolId taken_by = index->defs[taker == LTS_NONE ? study->id : taker].symbol;
   gboolean was_fast = before && (before->flags & LTS_FUNCTION_FAST_CALL);
   if (after->flags & LTS_FUNCTION_FAST_CALL)
     add_gain(study, (LtsWhyFact){was_fast ? LTS_WHY_FASTCC_AS_STATIC : LTS_WHY_FASTCC});
   else if (!(after->flags & LTS_FUNCTION_LOCAL))
     add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_GLOBAL});
   else if (after->flags & LTS_FUNCTION_ADDRESS_TAKEN)
-    add_gain(study,
-             (LtsWhyFact){LTS_WHY_CONVENTION_OF_POINTER,
-                          .symbol = index->defs[taker == LTS_NONE ? study->id : taker].symbol});
+    add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_POINTER, .symbol = taken_by});
   else if (after->flags & LTS_FUNCTION_VARIADIC)
     add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_VARARGS});
   if (before && !g_str_equal(before->signature, after->signature))
@@ -89,22 +87,18 @@ static void study_function(const Study *study) {
     add_gain(study, (LtsWhyFact){LTS_WHY_NO_IPRA});
 }
 
-/* From the dearest, with the relocation that gives each away. */
-static const struct {
-  const char *model;
-  const char *marker;
-} tls_models[] = {
-    {"general-dynamic", "@TLSGD"}, {"general-dynamic", "@tlsdesc"}, {"local-dynamic", "@DTPOFF"},
-    {"initial-exec", "@GOTTPOFF"}, {"local-exec", "@TPOFF"},
-};
-
 static const char *find_tls_model(const char *assembly, const char *variable) {
+  /* From the dearest, each with the relocation that gives it away. */
+  static const char *const models[][2] = {{"general-dynamic", "@(TLSGD|tlsdesc)"},
+                                          {"local-dynamic", "@DTPOFF"},
+                                          {"initial-exec", "@GOTTPOFF"},
+                                          {"local-exec", "@TPOFF"}};
   g_autofree char *name = g_regex_escape_string(variable, -1);
-  for (gsize i = 0; i < G_N_ELEMENTS(tls_models); i++) {
+  for (gsize i = 0; i < G_N_ELEMENTS(models); i++) {
     g_autofree char *pattern = g_strconcat(
-        "[ \t:\"]", name, "(" LTS_PROMOTION_PATTERN "\\d+)?\"?(?i)", tls_models[i].marker, NULL);
+        "[ \t:\"]", name, "(" LTS_PROMOTION_PATTERN "\\d+)?\"?(?i)", models[i][1], NULL);
     if (g_regex_match_simple(pattern, assembly, G_REGEX_RAW, 0))
-      return tls_models[i].model;
+      return models[i][0];
   }
   return NULL;
 }
@@ -161,11 +155,16 @@ static LtsDefId choose_user(const Study *study) {
   return best;
 }
 
-static void study_code(const Study *study) {
+static void study_code(Study *study) {
   LtsInquiry *inquiry = study->inquiry;
   LtsDefId id = study->def->kind == LTS_KIND_FUNCTION ? study->id : choose_user(study);
   if (id == LTS_NONE)
     return;
+  g_autoptr(LtsSettings) alone = lts_settings_copy(inquiry->run->info->settings);
+  alone->mode = LTS_MODE_NONE;
+  lts_settings_unset(alone, LTS_KNOB_ENABLE_IPRA);
+  study->settings[0] = alone;
+  study->settings[1] = inquiry->run->info->settings;
   const LtsDef *shown = &inquiry->index->defs[id];
   inquiry->why->shown = shown->symbol;
   char **listings[] = {&inquiry->why->before, &inquiry->why->after};
@@ -207,15 +206,7 @@ void lts_why_explain_gains(LtsInquiry *inquiry) {
   if (!has_code)
     return;
   LtsWhyFact scope = lts_why_find_scope(inquiry, id);
-  g_autoptr(LtsSettings) alone = lts_settings_copy(inquiry->run->info->settings);
-  alone->mode = LTS_MODE_NONE;
-  lts_settings_unset(alone, LTS_KNOB_ENABLE_IPRA);
-  const Study study = {inquiry,
-                       id,
-                       def,
-                       has_code,
-                       lts_why_kinds[scope.kind].cause,
-                       .settings = {alone, inquiry->run->info->settings}};
+  Study study = {inquiry, id, def, has_code, lts_why_kinds[scope.kind].cause};
   if (scope.kind && scope.kind != LTS_WHY_STATIC)
     add_gain(&study, scope);
   if (!scope.kind || is_dissolved(index, def, has_code))

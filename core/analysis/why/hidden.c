@@ -55,19 +55,18 @@ static void add_chain(const Search *search, const LtsSiteFacts *site, LtsDefId t
       lts_inquiry_begin_chain(inquiry, search->module, find_symbol(search, site->caller), site);
   if (*site->within)
     lts_chain_add(chain, LTS_WHY_MOVED_BY_COMPILER, .name = site->within);
-  const char *callee = site->callee;
   chain->inlined = site->kind == LTS_SITE_GONE;
   if (chain->inlined) {
     lts_chain_add(chain, LTS_WHY_INLINED_BEFORE_LINK, .module = search->module);
-    lts_chain_add(chain,
-                  search->language == LTS_LANGUAGE_C ? LTS_WHY_MARK_CALL : LTS_WHY_MARK_FUNCTION,
-                  LTS_ORIGIN_SOURCE, search->language, .name = callee, .attribute = "noinline");
+    lts_chain_add(
+        chain, search->language == LTS_LANGUAGE_C ? LTS_WHY_MARK_CALL : LTS_WHY_MARK_FUNCTION,
+        LTS_ORIGIN_SOURCE, search->language, .name = site->callee, .attribute = "noinline");
   } else {
     lts_chain_add(chain,
                   site->kind == LTS_SITE_VIRTUAL ? LTS_WHY_VIRTUAL_CALL : LTS_WHY_INDIRECT_CALL,
                   .symbol = inquiry->index->defs[taker].symbol);
-    if (*callee)
-      lts_chain_add(chain, LTS_WHY_POINTER_SOURCE, .name = callee);
+    if (*site->callee)
+      lts_chain_add(chain, LTS_WHY_POINTER_SOURCE, .name = site->callee);
     lts_chain_add(chain, LTS_WHY_NO_CALLEE);
     add_remedies(search, site->kind, chain->facts);
   }
@@ -103,8 +102,7 @@ static void note_own_calls(const Search *search, LtsSiteKind kind) {
   lts_inquiry_add(inquiry, is_virtual ? LTS_WHY_MAKES_VIRTUAL_CALLS : LTS_WHY_MAKES_INDIRECT_CALLS,
                   .count = count);
   if (first->line)
-    lts_inquiry_add(inquiry, LTS_WHY_FIRST_PLACE,
-                    .file = lts_inquiry_keep_file(inquiry, first->file), .line = first->line);
+    lts_inquiry_add(inquiry, LTS_WHY_FIRST_PLACE, .file = first->file, .line = first->line);
   add_remedies(search, kind, inquiry->why->facts);
 }
 
@@ -128,9 +126,10 @@ static void search_module(LtsInquiry *inquiry, LtsModuleId id, LtsDefId taker) {
     if ((is_gone || site->kind == through_pointer) && is_wanted(inquiry, site))
       add_chain(&search, site, taker);
   }
-  for (LtsSiteKind kind = LTS_SITE_INDIRECT;
-       !is_narrowed(inquiry->request) && kind <= LTS_SITE_VIRTUAL; kind++)
-    note_own_calls(&search, kind);
+  if (!is_narrowed(inquiry->request)) {
+    note_own_calls(&search, LTS_SITE_INDIRECT);
+    note_own_calls(&search, LTS_SITE_VIRTUAL);
+  }
 }
 
 /* `module` is where the call was expected, or LTS_NONE. */
@@ -173,10 +172,9 @@ static LtsModuleId search_narrowly(LtsInquiry *inquiry, LtsDefId taker) {
 void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   const LtsWhyRequest *request = inquiry->request;
   const LtsIndex *index = inquiry->index;
-  gboolean is_code =
-      request->symbol != LTS_NONE && index->symbols[request->symbol].kind != LTS_KIND_VARIABLE;
-  LtsDefId taker =
-      is_code ? lts_inquiry_find_user(inquiry, LTS_NONE, 1 << LTS_EDGE_REF, LTS_NONE) : LTS_NONE;
+  LtsDefId taker = LTS_NONE;
+  if (request->symbol != LTS_NONE && index->symbols[request->symbol].kind != LTS_KIND_VARIABLE)
+    taker = lts_inquiry_find_user(inquiry, LTS_NONE, 1 << LTS_EDGE_REF, LTS_NONE);
   if (is_narrowed(request)) {
     LtsModuleId module = search_narrowly(inquiry, taker);
     if (inquiry->why->chains->len == 0)

@@ -20,18 +20,17 @@ static LtsWhyPath *trace_path(LtsInquiry *inquiry, const LtsCall *call) {
   return path;
 }
 
-static void derive_threshold(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+static void derive_threshold(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsImport *import = call->import;
   LtsKnob multiplier = lts_hotness_get_multiplier(import->hotness);
-  if (!import->by_import && multiplier == LTS_N_KNOBS) {
-    lts_chain_add(chain, LTS_WHY_THRESHOLD_IS_LIMIT);
-  } else if (!import->by_import && call->edge && call->edge->hotness == import->hotness) {
-    lts_chain_add(chain, LTS_WHY_THRESHOLD_PRODUCT, .knob = multiplier);
-  } else {
-    const LtsWhyPath *path = g_hash_table_lookup(inquiry->paths, import);
-    lts_chain_add(chain, LTS_WHY_THRESHOLD_PATH, .knob = multiplier,
-                  .path = path ? path : trace_path(inquiry, call));
-  }
+  const LtsWhyPath *path = g_hash_table_lookup(inquiry->paths, import);
+  if (!import->by_import && multiplier == LTS_N_KNOBS)
+    lts_call_add(call, LTS_WHY_THRESHOLD_IS_LIMIT);
+  else if (!import->by_import && call->edge && call->edge->hotness == import->hotness)
+    lts_call_add(call, LTS_WHY_THRESHOLD_PRODUCT, .knob = multiplier);
+  else
+    lts_call_add(call, LTS_WHY_THRESHOLD_PATH, .knob = multiplier,
+                 .path = path ? path : trace_path(inquiry, call));
 }
 
 static void explain_obstacle(LtsInquiry *inquiry, LtsDefId body, LtsChain *chain) {
@@ -53,7 +52,7 @@ static void explain_obstacle(LtsInquiry *inquiry, LtsDefId body, LtsChain *chain
     lts_chain_add(chain, found[i], .name = facts ? facts->culprit : NULL);
 }
 
-static void explain_decision(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+static void explain_decision(LtsInquiry *inquiry, const LtsCall *call) {
   static const LtsWhyKind kinds[] = {
       [LTS_IMPORT_FITS] = LTS_WHY_FITS,
       [LTS_IMPORT_ALWAYS_INLINE] = LTS_WHY_IMPORTED_ALWAYS_INLINE,
@@ -82,25 +81,24 @@ static void explain_decision(LtsInquiry *inquiry, const LtsCall *call, LtsChain 
     fact.attribute =
         lts_why_find_what_if(inquiry, call, lts_import_is_taken(import) ? forcing : ~forcing);
   }
-  lts_chain_add_fact(chain, fact);
+  lts_chain_add_fact(call->chain, fact);
   if (fact.kind == LTS_WHY_FITS || fact.kind == LTS_WHY_TOO_LARGE)
-    derive_threshold(inquiry, call, chain);
+    derive_threshold(inquiry, call);
   gboolean is_noinline = fact.kind == LTS_WHY_TOO_LARGE && (body->flags & LTS_DEF_NO_INLINE);
   if (is_noinline)
-    lts_chain_add(chain, LTS_WHY_ALSO_NOINLINE);
+    lts_call_add(call, LTS_WHY_ALSO_NOINLINE);
   if (is_noinline || fact.kind == LTS_WHY_NOT_IMPORTED_NOINLINE)
-    lts_why_blame_noinline(inquiry, call, chain);
-  else if (fact.kind == LTS_WHY_TOO_LARGE && call->decision && !chain->inlined)
-    lts_why_suggest_attribute(inquiry, call, chain);
+    lts_why_blame_noinline(inquiry, call);
+  else if (fact.kind == LTS_WHY_TOO_LARGE && call->decision && !call->chain->inlined)
+    lts_why_suggest_attribute(inquiry, call);
   else if (fact.kind == LTS_WHY_NOT_IMPORTED_INTERPOSABLE ||
            (fact.kind == LTS_WHY_COPY_IS_DEAD &&
             (inquiry->index->symbols[fact.symbol].flags & LTS_SYMBOL_REDEFINED)))
-    lts_why_blame_interposition(inquiry, import->copy, chain);
+    lts_why_blame_interposition(inquiry, import->copy, call->chain);
   else if (fact.kind == LTS_WHY_NOT_ELIGIBLE)
-    explain_obstacle(inquiry, copy->base, chain);
+    explain_obstacle(inquiry, copy->base, call->chain);
   else if (fact.kind == LTS_WHY_IMPORT_FORBIDDEN)
-    lts_chain_add(chain, LTS_WHY_DROP_WHAT_IF, fact.origin, .symbol = fact.symbol,
-                  .attribute = fact.attribute);
+    lts_call_add(call, LTS_WHY_DROP_WHAT_IF, fact.origin, .attribute = fact.attribute);
 }
 
 static LtsWhyKind explain_own(const LtsInquiry *inquiry, const LtsCall *call) {
@@ -112,22 +110,21 @@ static LtsWhyKind explain_own(const LtsInquiry *inquiry, const LtsCall *call) {
   return mode == LTS_MODE_FULL ? LTS_WHY_MERGED : LTS_WHY_SAME_PARTITION;
 }
 
-void lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+void lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsImport *import = call->import;
+  const LtsWhyFact *resolution = &g_array_index(inquiry->why->facts, LtsWhyFact, 0);
   if (call->own != LTS_NONE) {
-    lts_chain_add(chain, explain_own(inquiry, call), .symbol = call->callee);
+    lts_call_add(call, explain_own(inquiry, call));
   } else if (inquiry->index->symbols[call->callee].first_copy == LTS_NONE) {
-    lts_chain_add(chain, LTS_WHY_NO_BITCODE, .symbol = call->callee);
-    chain->cause = inquiry->resolution;
+    lts_call_add(call, LTS_WHY_NO_BITCODE);
+    call->chain->cause = resolution->kind;
     if (inquiry->foreign_remedy.kind)
-      lts_chain_add_fact(chain, inquiry->foreign_remedy);
+      lts_chain_add_fact(call->chain, inquiry->foreign_remedy);
   } else if (import && !import->by_reference && import->copy != LTS_NONE) {
-    explain_decision(inquiry, call, chain);
+    explain_decision(inquiry, call);
+  } else if (inquiry->link->settings->mode == LTS_MODE_NONE) {
+    lts_call_add(call, LTS_WHY_MODE_NONE);
   } else {
-    lts_chain_add(chain,
-                  inquiry->link->settings->mode == LTS_MODE_NONE ? LTS_WHY_MODE_NONE
-                  : inquiry->link->optimized                     ? LTS_WHY_LATE_CALL
-                                                                 : LTS_WHY_NO_IMPORTS_AT_O0,
-                  .symbol = call->callee);
+    lts_call_add(call, inquiry->link->optimized ? LTS_WHY_LATE_CALL : LTS_WHY_NO_IMPORTS_AT_O0);
   }
 }

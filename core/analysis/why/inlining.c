@@ -46,32 +46,33 @@ const char *lts_inline_get_cause(const LtsInline *decision) {
   return kind ? lts_why_kinds[kind].cause : lts_inline_verdict_get_name(decision->verdict);
 }
 
-static void explain_reason(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+static void explain_reason(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = &call->decision->call;
   LtsWhyKind kind = read_reason(decision);
   LtsLanguage language = lts_call_get_language(inquiry, call);
   LtsDefId copy = call->own == LTS_NONE && call->import ? call->import->copy : call->own;
   if (kind == LTS_WHY_NONE)
-    lts_chain_add(chain, chain->inlined ? LTS_WHY_INLINED_FOR_REASON : LTS_WHY_REFUSED_FOR_REASON,
-                  .symbol = call->callee, .value = decision->reason);
+    lts_call_add(call,
+                 call->chain->inlined ? LTS_WHY_INLINED_FOR_REASON : LTS_WHY_REFUSED_FOR_REASON,
+                 .value = decision->reason);
   else if (kind == LTS_WHY_ALWAYS_INLINE)
-    lts_why_blame_always_inline(inquiry, call, chain);
+    lts_why_blame_always_inline(inquiry, call);
   else
-    lts_chain_add(chain, kind, .symbol = call->callee);
+    lts_call_add(call, kind);
   if (kind == LTS_WHY_NOINLINE)
-    lts_why_blame_noinline(inquiry, call, chain);
+    lts_why_blame_noinline(inquiry, call);
   else if (kind == LTS_WHY_NOINLINE_CALL && language == LTS_LANGUAGE_C)
-    lts_chain_add(chain, LTS_WHY_UNMARK_CALL, LTS_ORIGIN_SOURCE, language, .attribute = "noinline");
+    lts_call_add(call, LTS_WHY_UNMARK_CALL, LTS_ORIGIN_SOURCE, language, .attribute = "noinline");
   else if (kind == LTS_WHY_NOINLINE_CALL && language == LTS_LANGUAGE_RUST) /* For clean-up calls. */
-    lts_chain_add(chain, LTS_WHY_FROM_COMPILER, LTS_ORIGIN_COMPILER, language);
+    lts_call_add(call, LTS_WHY_FROM_COMPILER, LTS_ORIGIN_COMPILER, language);
   else if (kind == LTS_WHY_OPTNONE_CALLER)
-    lts_why_blame_optnone(inquiry, call->body, chain);
+    lts_why_blame_optnone(inquiry, call->body, call->chain);
   else if (kind == LTS_WHY_INTERPOSABLE && copy != LTS_NONE)
-    lts_why_blame_interposition(inquiry, copy, chain);
+    lts_why_blame_interposition(inquiry, copy, call->chain);
   else if (kind == LTS_WHY_CONFLICT)
-    lts_why_explain_conflict(inquiry, call, chain);
+    lts_why_explain_conflict(inquiry, call);
   else if (kind == LTS_WHY_COST_OVER_BENEFIT || kind == LTS_WHY_DYNAMIC_ALLOCA)
-    lts_why_suggest_attribute(inquiry, call, chain);
+    lts_why_suggest_attribute(inquiry, call);
 }
 
 static void derive_threshold(const LtsInquiry *inquiry, const LtsDecision *decision,
@@ -98,21 +99,21 @@ static void derive_threshold(const LtsInquiry *inquiry, const LtsDecision *decis
     lts_chain_add(chain, LTS_WHY_VECTOR_BONUS, .bonus = origin.bonuses.vector);
 }
 
-static void explain_cost(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+static void explain_cost(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = &call->decision->call;
   LtsCostState state = call->decision->cost_state;
-  lts_chain_add(chain,
-                chain->inlined            ? LTS_WHY_INLINED
-                : state == LTS_COST_WHOLE ? LTS_WHY_TOO_COSTLY
-                                          : LTS_WHY_TOO_COSTLY_SO_FAR,
-                .symbol = call->callee, .cost = decision->cost, .threshold = decision->threshold);
+  lts_call_add(call,
+               call->chain->inlined      ? LTS_WHY_INLINED
+               : state == LTS_COST_WHOLE ? LTS_WHY_TOO_COSTLY
+                                         : LTS_WHY_TOO_COSTLY_SO_FAR,
+               .cost = decision->cost, .threshold = decision->threshold);
   if (lts_cost_shows_last_call(decision->cost))
-    lts_chain_add(chain, LTS_WHY_LAST_CALL_BONUS, .bonus = LTS_LAST_CALL_BONUS);
+    lts_call_add(call, LTS_WHY_LAST_CALL_BONUS, .bonus = LTS_LAST_CALL_BONUS);
   else
-    derive_threshold(inquiry, call->decision, chain);
+    derive_threshold(inquiry, call->decision, call->chain);
   if (state == LTS_COST_UNREPEATABLE)
-    lts_chain_add(chain, LTS_WHY_COST_UNREPEATABLE);
-  lts_why_suggest_attribute(inquiry, call, chain);
+    lts_call_add(call, LTS_WHY_COST_UNREPEATABLE);
+  lts_why_suggest_attribute(inquiry, call);
 }
 
 /* The backend was given a body, and yet the inliner had none. */
@@ -124,27 +125,27 @@ static LtsWhyKind explain_vanished_body(const LtsInquiry *inquiry, const LtsCall
   return inquiry->run->info->planned_by_lld ? LTS_WHY_NOT_IMPORTED_BY_LLD : LTS_WHY_BODY_DROPPED;
 }
 
-void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
   LtsDefId home = lts_symbol_get_home(inquiry->index, call->callee);
   if (!decision && lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O) == 0) {
-    lts_chain_add(chain, LTS_WHY_NO_INLINER_AT_O0);
+    lts_call_add(call, LTS_WHY_NO_INLINER_AT_O0);
   } else if (!decision) {
     gboolean is_weak_alias = home != LTS_NONE && inquiry->index->defs[home].base != home &&
                              lts_linkage_is_interposable(inquiry->link->defs[home].linkage);
-    lts_chain_add(chain, is_weak_alias ? LTS_WHY_INTERPOSABLE_ALIAS : LTS_WHY_NEVER_SEEN);
+    lts_call_add(call, is_weak_alias ? LTS_WHY_INTERPOSABLE_ALIAS : LTS_WHY_NEVER_SEEN);
   } else if (decision->verdict == LTS_INLINE_NO_DEFINITION) {
     if (call->own != LTS_NONE || (call->import && lts_import_is_taken(call->import)))
-      lts_chain_add(chain, explain_vanished_body(inquiry, call), .symbol = call->callee);
+      lts_call_add(call, explain_vanished_body(inquiry, call));
   } else if (decision->verdict == LTS_INLINE_DEFERRED) {
-    lts_chain_add(chain, LTS_WHY_DEFERRED, .symbol = call->callee);
+    lts_call_add(call, LTS_WHY_DEFERRED);
   } else if (decision->has_cost &&
              (decision->verdict == LTS_INLINE_DONE || decision->verdict == LTS_INLINE_TOO_COSTLY)) {
-    explain_cost(inquiry, call, chain);
+    explain_cost(inquiry, call);
   } else {
-    explain_reason(inquiry, call, chain);
+    explain_reason(inquiry, call);
   }
-  lts_chain_add(chain, chain->inlined                       ? LTS_WHY_CALL_GONE
-                       : chain->cause == LTS_WHY_NEVER_SEEN ? LTS_WHY_NO_CALL
-                                                            : LTS_WHY_CALL_STAYS);
+  lts_call_add(call, call->chain->inlined                       ? LTS_WHY_CALL_GONE
+                     : call->chain->cause == LTS_WHY_NEVER_SEEN ? LTS_WHY_NO_CALL
+                                                                : LTS_WHY_CALL_STAYS);
 }

@@ -28,9 +28,9 @@ static const char *keep(LtsWhy *why, const char *text) {
   return text ? g_string_chunk_insert_const(why->texts, text) : NULL;
 }
 
-const char *lts_inquiry_keep_file(LtsInquiry *inquiry, const char *file) {
-  g_autofree char *readable = lts_path_dup_readable(file);
-  return keep(inquiry->why, readable);
+static const char *keep_file(LtsWhy *why, const char *file) {
+  g_autofree char *readable = file ? lts_path_dup_readable(file) : NULL;
+  return keep(why, readable);
 }
 
 LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols) {
@@ -45,9 +45,11 @@ LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols) {
 }
 
 void lts_why_add_fact(LtsWhy *why, GArray *facts, LtsWhyFact fact) {
-  const char **texts[] = {&fact.name, &fact.attribute, &fact.value, &fact.old_value, &fact.file};
-  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
-    *texts[i] = keep(why, *texts[i]);
+  fact.name = keep(why, fact.name);
+  fact.attribute = keep(why, fact.attribute);
+  fact.value = keep(why, fact.value);
+  fact.old_value = keep(why, fact.old_value);
+  fact.file = keep_file(why, fact.file);
   g_array_append_val(facts, fact);
 }
 
@@ -59,15 +61,11 @@ void lts_chain_add_fact(LtsChain *chain, LtsWhyFact fact) {
 
 LtsChain *lts_inquiry_begin_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSymbolId caller,
                                   const LtsSiteFacts *site) {
+  LtsWhy *why = inquiry->why;
+  const char *file = site->line ? keep_file(why, site->file) : NULL;
   LtsChain *chain = g_new(LtsChain, 1);
-  *chain = (LtsChain){inquiry->why,
-                      caller,
-                      keep(inquiry->why, site->caller),
-                      module,
-                      site->line ? lts_inquiry_keep_file(inquiry, site->file) : NULL,
-                      site->line,
-                      site->column,
-                      .facts = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact))};
+  *chain = (LtsChain){why, caller, keep(why, site->caller), module, file, site->line, site->column};
+  chain->facts = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact));
   g_ptr_array_add(inquiry->why->chains, chain);
   return chain;
 }
@@ -151,7 +149,7 @@ LtsDefId lts_inquiry_find_user(const LtsInquiry *inquiry, LtsSymbolId symbol, gu
 
 LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run) {
   LtsSettings *settings = lts_settings_copy(run->info->settings);
-  for (guint i = 0; i < flip->n_knobs; i++)
-    lts_settings_set(settings, flip->knobs[i], flip->values[i]);
+  for (const char *const *assignment = flip->set; *assignment; assignment++)
+    lts_settings_assign(settings, *assignment, NULL);
   return settings;
 }

@@ -19,18 +19,18 @@ typedef struct {
   GCancellable *cancellable;
   LtsLab *lab;
   LtsWhy *why;
-  guint8 *is_target;       /* For each symbol: it is the one asked about, or an alias of that. */
-  LtsDecisions *decisions; /* About calls of those. */
-  guint64 *text_sizes;     /* For each module. */
-  LtsWhyKind resolution;   /* These two: what the first facts about the symbol found. */
-  LtsWhyFact foreign_remedy;
-  GHashTable *blocks;     /* From a block's facts to its latest chain. */
-  GHashTable *paths;      /* From an LtsImport to the LtsWhyPath that led to it. */
-  GHashTable *read;       /* The modules whose bitcode it has looked into. */
-  GHashTable *own_copies; /* See calls.c. */
-  guint8 *exceptions;     /* For each module; see origins.c. */
-  GArray *overrides;      /* LtsBoundOverride */
-  GError *failure;        /* What ends the inquiry. */
+  guint8 *is_target;         /* For each symbol: it is the one asked about, or an alias of that. */
+  LtsDecisions *decisions;   /* About calls of those. */
+  guint64 *text_sizes;       /* For each module. */
+  LtsWhyFact foreign_remedy; /* What would bring the symbol into the link as bitcode. */
+  GArray *calls;             /* LtsCall, in the order of the answer. */
+  GHashTable *blocks;        /* From a block's facts to its latest chain. */
+  GHashTable *paths;         /* From an LtsImport to the LtsWhyPath that led to it. */
+  GHashTable *read;          /* The modules whose bitcode it has looked into. */
+  GHashTable *own_copies;    /* See calls.c. */
+  guint8 *exceptions;        /* For each module; see origins.c. */
+  GArray *overrides;         /* LtsBoundOverride */
+  GError *failure;           /* What ends the inquiry. */
 } LtsInquiry;
 
 /* A direct call in one backend: from a summary, from the inliner's decisions, or from both. */
@@ -46,12 +46,14 @@ typedef struct {
   guint count;
   const LtsImport *import; /* The decision about the callee, in the list of `importer`. Optional. */
   LtsModuleId importer;
+  LtsChain *chain;
 } LtsCall;
 
-/* inquiry.c. These two take the members of an LtsWhyFact, and copy its texts. */
+/* inquiry.c. These three take the members of an LtsWhyFact, and copy its texts. */
 #define lts_inquiry_add(inquiry, ...) \
   lts_why_add_fact((inquiry)->why, (inquiry)->why->facts, (LtsWhyFact){__VA_ARGS__})
 #define lts_chain_add(chain, ...) lts_chain_add_fact(chain, (LtsWhyFact){__VA_ARGS__})
+#define lts_call_add(call, ...) lts_chain_add((call)->chain, __VA_ARGS__, .symbol = (call)->callee)
 void lts_why_add_fact(LtsWhy *why, GArray *facts, LtsWhyFact fact);
 /* The latest fact that has a cause becomes the chain's. */
 void lts_chain_add_fact(LtsChain *chain, LtsWhyFact fact);
@@ -59,8 +61,6 @@ LtsChain *lts_inquiry_begin_chain(LtsInquiry *inquiry, LtsModuleId module, LtsSy
                                   const LtsSiteFacts *site);
 /* Once it has its steps and remedies. */
 void lts_inquiry_end_chain(LtsInquiry *inquiry, LtsChain *chain);
-/* As people read it, for as long as the answer lasts. */
-const char *lts_inquiry_keep_file(LtsInquiry *inquiry, const char *file);
 /* `symbols` has LtsSymbolId, from the path's end back to its start. */
 LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols);
 /* Takes the failure of optional work. It becomes a note, unless the user asked for that work. */
@@ -84,45 +84,41 @@ LtsLanguage lts_module_get_language(const LtsIndex *index, LtsModuleId module);
 /* That of the caller. */
 LtsLanguage lts_call_get_language(const LtsInquiry *inquiry, const LtsCall *call);
 /* Each says who gave a function an attribute, and how to undo that. */
-void lts_why_blame_noinline(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
-void lts_why_blame_always_inline(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+void lts_why_blame_noinline(LtsInquiry *inquiry, const LtsCall *call);
+void lts_why_blame_always_inline(LtsInquiry *inquiry, const LtsCall *call);
 void lts_why_blame_interposition(LtsInquiry *inquiry, LtsDefId copy, LtsChain *chain);
 void lts_why_blame_optnone(LtsInquiry *inquiry, LtsDefId def, LtsChain *chain);
 /* The name of the what-if of one of `kinds`, a bit for each, that applies to the call, or NULL. */
 const char *lts_why_find_what_if(const LtsInquiry *inquiry, const LtsCall *call, guint kinds);
 /* Suggests the attribute that turns this call the other way. */
-void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call);
 
-/* symbol.c and foreign.c */
+/* symbol.c */
 /* As the compiler wrote it. The index has a weak one for what the linker redefines. */
 LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def);
 void lts_why_explain_symbol(LtsInquiry *inquiry);
-void lts_why_explain_foreign(LtsInquiry *inquiry);
 /* Why the definition was internalized, promoted or left as it was. LTS_WHY_NONE if it is dead. */
 LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id);
 
-/* calls.c: an array of LtsCall, in the order of the answer. */
-GArray *lts_why_list_calls(const LtsInquiry *inquiry);
+/* calls.c: fills `calls`, without their chains. */
+void lts_why_list_calls(const LtsInquiry *inquiry);
 /* The list's decision about importing the callee under any of its names, or NULL. */
 const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports);
 
 /* import.c, inlining.c and conflict.c add the steps of their names. */
-void lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
-void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
-void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain);
+void lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call);
+void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call);
+void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call);
 
 /* hidden.c: chains for the calls that no summary has. */
 void lts_why_add_hidden_calls(LtsInquiry *inquiry);
 
-/* flips.c, price.c and gains.c. `calls` are at the positions of their chains. */
-void lts_why_add_other_flips(const LtsInquiry *inquiry, const GArray *calls);
+/* flips.c, price.c and gains.c */
+void lts_why_add_other_flips(const LtsInquiry *inquiry);
 void lts_why_add_prices(LtsInquiry *inquiry);
 void lts_why_explain_gains(LtsInquiry *inquiry);
 
 /* flips.c and costs.c. Threads can work on different chains, as these facts have no texts. */
-gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
-                               GError **error);
-gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
-                              GError **error);
-gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain,
-                               GError **error);
+gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, GError **error);
+gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, GError **error);
+gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, GError **error);

@@ -210,8 +210,7 @@ CAUSE(FULL_LTO, N_("full LTO"),
       N_("This module was compiled for full LTO, so lld optimizes it in the final link, where "
          "decisions are not recorded. It sees the bodies of other such modules alone."))
 CAUSE(NEVER_SEEN, N_("removed"),
-      N_("The inliner never saw the call. Earlier passes folded it away, found it unreachable, or "
-         "dropped this copy of the caller."))
+      N_("The inliner never saw the call: earlier passes removed it, or this copy of the caller."))
 FACT(THRESHOLD_ORDINARY, N_("The threshold starts from {threshold} ({knob})."))
 FACT(THRESHOLD_HINTED,
      N_("The threshold starts from {threshold} ({knob}), as the callee is declared inline or hot."))

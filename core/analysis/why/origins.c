@@ -117,41 +117,42 @@ static LtsDefId find_callee(const LtsInquiry *inquiry, const LtsCall *call) {
   return copy == LTS_NONE ? LTS_NONE : inquiry->index->defs[copy].base;
 }
 
-void lts_why_blame_noinline(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+void lts_why_blame_noinline(LtsInquiry *inquiry, const LtsCall *call) {
   LtsDefId def = find_callee(inquiry, call);
   if (def == LTS_NONE)
     return;
   const char *what_if = lts_why_find_what_if(inquiry, call, 1 << LTS_OVERRIDE_FORBID_INLINE);
   if (!(inquiry->index->defs[def].flags & LTS_DEF_NO_INLINE)) {
     blame(inquiry, def, what_if ? LTS_ORIGIN_WHAT_IF : LTS_ORIGIN_COMPILER,
-          what_if ? what_if : "noinline", chain);
+          what_if ? what_if : "noinline", call->chain);
     return;
   }
   const LtsFunctionFacts *function = lts_inquiry_get_function(inquiry, def);
   if (function && has_attribute(function, "optnone"))
-    lts_why_blame_optnone(inquiry, def, chain);
+    lts_why_blame_optnone(inquiry, def, call->chain);
   else if (function &&
            (has_attribute(function, "naked") || g_str_has_prefix(function->name, "__clang_")))
-    blame(inquiry, def, LTS_ORIGIN_COMPILER, "noinline", chain);
+    blame(inquiry, def, LTS_ORIGIN_COMPILER, "noinline", call->chain);
   else if (function)
-    blame(inquiry, def, choose_flag_or_source(inquiry, def, WITHOUT_NOINLINE), "noinline", chain);
+    blame(inquiry, def, choose_flag_or_source(inquiry, def, WITHOUT_NOINLINE), "noinline",
+          call->chain);
 }
 
-void lts_why_blame_always_inline(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+void lts_why_blame_always_inline(LtsInquiry *inquiry, const LtsCall *call) {
   LtsDefId def = find_callee(inquiry, call);
   const char *what_if = lts_why_find_what_if(inquiry, call, 1 << LTS_OVERRIDE_FORCE_INLINE);
   gboolean is_written =
       def != LTS_NONE && (inquiry->index->defs[def].flags & LTS_DEF_ALWAYS_INLINE);
   if (def != LTS_NONE && (is_written || what_if)) {
-    lts_chain_add(chain, LTS_WHY_ALWAYS_INLINE, .symbol = call->callee);
+    lts_call_add(call, LTS_WHY_ALWAYS_INLINE);
     blame(inquiry, def, is_written ? LTS_ORIGIN_SOURCE : LTS_ORIGIN_WHAT_IF,
-          is_written ? "alwaysinline" : what_if, chain);
+          is_written ? "alwaysinline" : what_if, call->chain);
     return;
   }
-  lts_chain_add(chain, LTS_WHY_ALWAYS_INLINE_CALL, .symbol = call->callee);
+  lts_call_add(call, LTS_WHY_ALWAYS_INLINE_CALL);
   if (lts_call_get_language(inquiry, call) == LTS_LANGUAGE_C)
-    lts_chain_add(chain, LTS_WHY_UNMARK_CALL_OR_CALLER, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C,
-                  .attribute = "alwaysinline");
+    lts_call_add(call, LTS_WHY_UNMARK_CALL_OR_CALLER, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C,
+                 .attribute = "alwaysinline");
 }
 
 /* Besides weak linkage, only one flag makes a definition interposable. */
@@ -171,20 +172,19 @@ LtsLanguage lts_call_get_language(const LtsInquiry *inquiry, const LtsCall *call
                                                                : index->defs[call->body].module);
 }
 
-void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call) {
   LtsDefId id = find_callee(inquiry, call);
   if (id == LTS_NONE)
     return;
   const LtsDef *def = &inquiry->index->defs[id];
-  const char *attribute = chain->inlined ? "noinline" : "alwaysinline";
+  const char *attribute = call->chain->inlined ? "noinline" : "alwaysinline";
   if (!is_in_standard_library(inquiry, def))
-    lts_chain_add(chain, LTS_WHY_MARK_FUNCTION, LTS_ORIGIN_SOURCE,
-                  lts_module_get_language(inquiry->index, def->module), .symbol = call->callee,
-                  .attribute = attribute);
+    lts_call_add(call, LTS_WHY_MARK_FUNCTION, LTS_ORIGIN_SOURCE,
+                 lts_module_get_language(inquiry->index, def->module), .attribute = attribute);
   /* An attribute of a call imports nothing. */
   if (lts_call_get_language(inquiry, call) == LTS_LANGUAGE_C &&
-      (chain->inlined || call->own != LTS_NONE))
-    lts_chain_add(chain, LTS_WHY_MARK_CALL, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C,
-                  .attribute = attribute);
-  chain->may_what_if = !inquiry->run->info->planned_by_lld;
+      (call->chain->inlined || call->own != LTS_NONE))
+    lts_call_add(call, LTS_WHY_MARK_CALL, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C,
+                 .attribute = attribute);
+  call->chain->may_what_if = !inquiry->run->info->planned_by_lld;
 }

@@ -72,10 +72,8 @@ static gboolean add_price(const LtsInquiry *inquiry, LtsChain *chain, gboolean m
 }
 
 static gboolean have_same_flip(gconstpointer first, gconstpointer second) {
-  const LtsFlip *a = &((const LtsChain *)first)->flip;
-  const LtsFlip *b = &((const LtsChain *)second)->flip;
-  return a->n_knobs == b->n_knobs && a->knobs[0] == b->knobs[0] && a->knobs[1] == b->knobs[1] &&
-         a->values[0] == b->values[0] && a->values[1] == b->values[1];
+  const LtsChain *a = first, *b = second;
+  return a->flip.set[0] == b->flip.set[0] && a->flip.set[1] == b->flip.set[1];
 }
 
 /* Measuring takes many compiles, so only the first flip's size is measured. */
@@ -85,7 +83,7 @@ void lts_why_add_prices(LtsInquiry *inquiry) {
     LtsChain *chain = inquiry->why->chains->pdata[i];
     guint found;
     GError *failure = NULL;
-    if (chain->flip.n_knobs == 0)
+    if (!chain->flip.set[0])
       continue;
     if (!g_ptr_array_find_with_equal_func(priced, chain, have_same_flip, &found)) {
       if (!add_price(inquiry, chain, inquiry->may_compile && priced->len == 0, &failure))

@@ -18,32 +18,31 @@ static gboolean load_targets(LtsInquiry *inquiry) {
       g_ptr_array_add(targets, &index->symbols[target]);
   }
   LtsDecisionFilter filter = {(const LtsSymbol *const *)targets->pdata, LTS_NONE};
-  LtsStore *store = inquiry->store;
   GError **error = &inquiry->failure;
-  return (inquiry->decisions = lts_store_load_decisions(store, inquiry->run, filter, error)) &&
-         (inquiry->text_sizes = lts_store_load_text_sizes(store, inquiry->run, error));
+  inquiry->decisions = lts_store_load_decisions(inquiry->store, inquiry->run, filter, error);
+  return inquiry->decisions &&
+         (inquiry->text_sizes = lts_store_load_text_sizes(inquiry->store, inquiry->run, error));
 }
 
-static void explain_site(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain) {
+static void explain_site(const LtsInquiry *inquiry, const LtsCall *call) {
   static const LtsWhyKind by_hotness[] = {[LTS_HOTNESS_COLD] = LTS_WHY_COLD,
                                           [LTS_HOTNESS_NONE] = LTS_WHY_LUKEWARM,
                                           [LTS_HOTNESS_HOT] = LTS_WHY_HOT,
                                           [LTS_HOTNESS_CRITICAL] = LTS_WHY_HOT};
   if (!call->edge)
-    lts_chain_add(chain, LTS_WHY_MOVED_AT_LINK);
+    lts_call_add(call, LTS_WHY_MOVED_AT_LINK);
   else if (inquiry->run->backends[inquiry->index->defs[call->body].module].leader != call->module)
-    lts_chain_add(chain, LTS_WHY_IMPORTED_CALLER);
+    lts_call_add(call, LTS_WHY_IMPORTED_CALLER);
   if (call->edge && by_hotness[call->edge->hotness])
-    lts_chain_add(chain, by_hotness[call->edge->hotness]);
+    lts_call_add(call, by_hotness[call->edge->hotness]);
 }
 
-static void explain_call(LtsInquiry *inquiry, const LtsCall *call) {
+static void explain_call(LtsInquiry *inquiry, LtsCall *call) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
-  LtsSiteFacts site = {0};
-  if (decision)
-    site = (LtsSiteFacts){decision->caller, NULL,           NULL,
-                          decision->file,   decision->line, decision->column};
-  LtsChain *chain = lts_inquiry_begin_chain(inquiry, call->module, call->caller, &site);
+  LtsInline at = decision ? *decision : (LtsInline){0};
+  LtsSiteFacts site = {at.caller, .file = at.file, .line = at.line, .column = at.column};
+  LtsChain *chain = call->chain =
+      lts_inquiry_begin_chain(inquiry, call->module, call->caller, &site);
   chain->n_decisions = call->count;
   chain->inlined = decision && lts_inline_is_done(decision);
   if (!decision && !(inquiry->link->defs[call->body].flags & LTS_DEF_LIVE)) {
@@ -53,31 +52,29 @@ static void explain_call(LtsInquiry *inquiry, const LtsCall *call) {
     lts_chain_add(chain, LTS_WHY_REPLACE_FULL_LTO, LTS_ORIGIN_FLAG,
                   lts_module_get_language(inquiry->index, call->module), .attribute = "thinlto");
   } else {
-    explain_site(inquiry, call, chain);
-    lts_why_explain_import(inquiry, call, chain);
-    lts_why_explain_inlining(inquiry, call, chain);
+    explain_site(inquiry, call);
+    lts_why_explain_import(inquiry, call);
+    lts_why_explain_inlining(inquiry, call);
   }
   lts_inquiry_end_chain(inquiry, chain);
 }
 
-/* Returns the calls, each at the position of its chain. */
-static GArray *explain_calls(LtsInquiry *inquiry) {
+static void explain_calls(LtsInquiry *inquiry) {
   g_hash_table_remove_all(inquiry->blocks);
   g_ptr_array_set_size(inquiry->why->blocks, 0);
   g_ptr_array_set_size(inquiry->why->chains, 0);
-  GArray *calls = lts_why_list_calls(inquiry);
-  for (guint i = 0; i < calls->len; i++)
-    explain_call(inquiry, &g_array_index(calls, LtsCall, i));
-  return calls;
+  lts_why_list_calls(inquiry);
+  for (guint i = 0; i < inquiry->calls->len; i++)
+    explain_call(inquiry, &g_array_index(inquiry->calls, LtsCall, i));
 }
 
 /* Returns whether there were any to take. */
-static gboolean take_whole_costs(LtsInquiry *inquiry, const GArray *calls) {
+static gboolean take_whole_costs(LtsInquiry *inquiry) {
   g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
   gboolean is_too_large = FALSE;
-  for (guint i = 0; inquiry->may_compile && i < calls->len; i++) {
-    const LtsCall *call = &g_array_index(calls, LtsCall, i);
-    if (!call->decision || !((LtsChain *)inquiry->why->chains->pdata[i])->is_detailed)
+  for (guint i = 0; inquiry->may_compile && i < inquiry->calls->len; i++) {
+    const LtsCall *call = &g_array_index(inquiry->calls, LtsCall, i);
+    if (!call->decision || !call->chain->is_detailed)
       continue;
     if (!lts_inquiry_may_compile(inquiry, call->module))
       is_too_large = TRUE;
@@ -97,40 +94,36 @@ static gboolean take_whole_costs(LtsInquiry *inquiry, const GArray *calls) {
 /* One kind of detail for all chains, side by side. */
 typedef struct {
   LtsInquiry *inquiry;
-  const GArray *calls;
-  gboolean (*add)(const LtsInquiry *inquiry, const LtsCall *call, LtsChain *chain, GError **error);
+  gboolean (*add)(const LtsInquiry *inquiry, const LtsCall *call, GError **error);
 } Round;
 
 static gboolean add_detail(guint item, gpointer data, GError **error) {
   const Round *round = data;
-  LtsChain *chain = round->inquiry->why->chains->pdata[item];
-  return !chain->is_detailed ||
-         round->add(round->inquiry, &g_array_index(round->calls, LtsCall, item), chain, error);
+  const LtsCall *call = &g_array_index(round->inquiry->calls, LtsCall, item);
+  return !call->chain->is_detailed || round->add(round->inquiry, call, error);
 }
 
 static void add_details(Round round) {
   GError *failure = NULL;
   /* After a failure nothing is compiled, so the second round cannot fail. */
-  while (!lts_lab_for_each(round.calls->len, add_detail, &round, &failure))
+  while (!lts_lab_for_each(round.inquiry->calls->len, add_detail, &round, &failure))
     lts_inquiry_tolerate(round.inquiry, g_steal_pointer(&failure));
 }
 
 static void explain_direct_calls(LtsInquiry *inquiry) {
   lts_whole_costs_recognize(inquiry->decisions, inquiry->link->settings);
-  g_autoptr(GArray) calls = explain_calls(inquiry);
+  explain_calls(inquiry);
   /* Whole costs can tell apart calls that had seemed alike. */
-  if (take_whole_costs(inquiry, calls)) {
-    g_array_unref(calls);
-    calls = explain_calls(inquiry);
-  }
-  add_details((Round){inquiry, calls, lts_why_flip_inlining});
-  lts_why_add_other_flips(inquiry, calls);
+  if (take_whole_costs(inquiry))
+    explain_calls(inquiry);
+  add_details((Round){inquiry, lts_why_flip_inlining});
+  lts_why_add_other_flips(inquiry);
   if (!inquiry->request->no_prices)
     lts_why_add_prices(inquiry);
   if (inquiry->request->confirm)
-    add_details((Round){inquiry, calls, lts_why_confirm_flip});
+    add_details((Round){inquiry, lts_why_confirm_flip});
   if (inquiry->request->cost_table)
-    add_details((Round){inquiry, calls, lts_why_tabulate_cost});
+    add_details((Round){inquiry, lts_why_tabulate_cost});
 }
 
 static void free_chain(gpointer data) {
@@ -157,6 +150,7 @@ static void clear_inquiry(LtsInquiry *inquiry) {
   g_free(inquiry->is_target);
   g_clear_pointer(&inquiry->decisions, lts_decisions_free);
   g_free(inquiry->text_sizes);
+  g_array_unref(inquiry->calls);
   g_hash_table_unref(inquiry->blocks);
   g_hash_table_unref(inquiry->paths);
   g_hash_table_unref(inquiry->read);
@@ -193,6 +187,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
       .is_target = g_new0(guint8, index->n_symbols),
       .blocks =
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+      .calls = g_array_new(FALSE, FALSE, sizeof(LtsCall)),
       .paths = g_hash_table_new(NULL, NULL),
       .read = g_hash_table_new(NULL, NULL),
       .own_copies = g_hash_table_new(NULL, NULL),

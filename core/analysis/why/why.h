@@ -6,9 +6,8 @@
 
 /* The smallest change of the knobs that flips a call's fate. */
 typedef struct {
-  guint n_knobs; /* 0 if none does; 2 where one knob caps the other. */
-  LtsKnob knobs[2];
-  double values[2];
+  const char
+      *set[3];    /* Interned `KNOB=VALUE`, then NULL. None may do; two where one caps the other. */
   LtsTopic topic; /* The decision that it flips. */
   gboolean exact; /* Otherwise it is a prediction. */
 } LtsFlip;

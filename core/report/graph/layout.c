@@ -1,6 +1,7 @@
 #include "core/report/graph/layout.h"
 
 #include "core/backend/workers/workers.h"
+#include "core/base/format.h"
 #include "core/base/i18n.h"
 #include "core/report/graph/words.h"
 
@@ -45,15 +46,9 @@ static void add_text(GString *dot, const char *text) {
       g_string_append_c(dot, g_ascii_iscntrl(*text) ? ' ' : *text);
 }
 
-static double measure_text(const char *text) {
-  double width = 0;
-  for (; *text; text = g_utf8_next_char(text))
-    width += g_unichar_iswide(g_utf8_get_char(text)) ? 2 * LETTER_WIDTH : LETTER_WIDTH;
-  return width;
-}
-
 static LtsBox measure_node(const LtsNode *node) {
-  double width = MAX(measure_text(node->label), 0.8 * measure_text(node->detail));
+  double width =
+      LETTER_WIDTH * fmax(lts_text_measure(node->label), 0.8 * lts_text_measure(node->detail));
   return (LtsBox){.width = ceil(width + 1.5 * LTS_GRAPH_EM),
                   .height = (*node->detail ? 2.9 : 1.9) * LTS_GRAPH_EM};
 }
@@ -167,9 +162,8 @@ static gboolean read_point(const char **text, double height, LtsXy *point) {
 static LtsBox read_bounds(JsonObject *object, double height) {
   const char *text = json_object_get_string_member_with_default(object, "bb", "");
   LtsXy low, high;
-  if (!read_point(&text, height, &low) || !read_point(&text, height, &high))
-    return (LtsBox){0};
-  return (LtsBox){low.x, high.y, high.x - low.x, low.y - high.y};
+  gboolean is_read = read_point(&text, height, &low) && read_point(&text, height, &high);
+  return is_read ? (LtsBox){low.x, high.y, high.x - low.x, low.y - high.y} : (LtsBox){0};
 }
 
 /* The N of a member that is `prefix` and N, if that is a position in `array`; else LTS_NONE. */

@@ -46,15 +46,6 @@ static void label_node(const LtsGraph *graph, LtsNode *node) {
     node->detail = keep(graph, g_strdup_printf(_("%s instr."), count.text));
 }
 
-static char *make_cluster_label(const LtsGraph *graph, const LtsCluster *cluster) {
-  if (!cluster->is_partition)
-    return make_module_label(graph, cluster->module);
-  guint number = 0;
-  for (LtsModuleId i = 0; i <= cluster->module; i++)
-    number += graph->scene->run->backends[i].leader == i;
-  return g_strdup_printf(_("Partition %u"), number);
-}
-
 void lts_graph_label(LtsGraph *graph) {
   if (graph->nodes->len == 0 || lts_graph_get_node(graph, 0)->label)
     return;
@@ -62,7 +53,11 @@ void lts_graph_label(LtsGraph *graph) {
     label_node(graph, lts_graph_get_node(graph, i));
   for (guint i = 0; i < graph->clusters->len; i++) {
     LtsCluster *cluster = &g_array_index(graph->clusters, LtsCluster, i);
-    cluster->label = keep(graph, make_cluster_label(graph, cluster));
+    guint number = 0;
+    for (LtsModuleId module = 0; cluster->is_partition && module <= cluster->module; module++)
+      number += graph->scene->run->backends[module].leader == module;
+    cluster->label = keep(graph, number ? g_strdup_printf(_("Partition %u"), number)
+                                        : make_module_label(graph, cluster->module));
   }
 }
 

@@ -144,11 +144,11 @@ static char *dup_command(const LtsAnswer *answer, const char *what_if) {
 }
 
 static void add_flip(const LtsAnswer *answer, LtsDoc *item, const LtsChain *chain,
-                     GStrv assignments, const char *what_if) {
+                     const char *what_if) {
   const LtsFlip *flip = &chain->flip;
   LtsDoc *section =
-      lts_doc_section(item, "flip", NULL, lts_texts("set", (const char *const *)assignments),
-                      lts_why_kind_name("stage", flip->n_knobs ? flip->topic : LTS_WHY_NONE),
+      lts_doc_section(item, "flip", NULL, lts_texts("set", flip->set),
+                      lts_why_kind_name("stage", flip->set[0] ? flip->topic : LTS_WHY_NONE),
                       lts_flag("exact", flip->exact), lts_text("what_if", what_if),
                       lts_missing("text_change_bytes"), lts_missing("confirmed"));
   for (guint i = 0; i < chain->facts->len; i++) {
@@ -198,14 +198,13 @@ static LtsDoc *add_call(const LtsAnswer *answer, LtsDoc *list, const LtsChain *c
 }
 
 static void add_chain(const LtsAnswer *answer, LtsDoc *item, const LtsChain *chain) {
-  g_auto(GStrv) assignments = lts_flip_dup_assignments(&chain->flip);
   g_autofree char *what_if =
       chain->is_detailed && chain->may_what_if ? dup_what_if(answer, chain) : NULL;
-  if (assignments[0])
-    lts_doc_offer(item, NULL, assignments[0], assignments[1]);
+  if (chain->flip.set[0])
+    lts_doc_offer(item, NULL, chain->flip.set[0], chain->flip.set[1]);
   add_facts(answer, item, "steps", chain, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
   if (chain->is_detailed)
-    add_flip(answer, item, chain, assignments, what_if);
+    add_flip(answer, item, chain, what_if);
   else
     lts_doc_data(item, lts_missing("flip"));
   add_facts(answer, item, "remedies", chain, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);

@@ -98,13 +98,6 @@ static LtsField show_product(const char *key, const LtsSettings *settings, const
   return lts_text(key, text->str);
 }
 
-GStrv lts_flip_dup_assignments(const LtsFlip *flip) {
-  GStrv assignments = g_new0(char *, G_N_ELEMENTS(flip->knobs) + 1);
-  for (guint i = 0; i < flip->n_knobs; i++)
-    assignments[i] = lts_knob_dup_assignment(flip->knobs[i], flip->values[i]);
-  return assignments;
-}
-
 LtsField lts_why_kind_name(const char *key, LtsWhyKind kind) {
   g_autofree char *name = kind ? g_ascii_strdown(lts_why_kinds[kind].name, -1) : NULL;
   return lts_text(key, name);
@@ -149,7 +142,6 @@ void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const Lt
   static const char *const languages[] = {[LTS_LANGUAGE_C] = "c", [LTS_LANGUAGE_RUST] = "rust"};
   const LtsIndex *index = answer->run->link->index;
   const char *format = lts_why_fact_get_format(fact);
-  g_auto(GStrv) assignments = flip ? lts_flip_dup_assignments(flip) : NULL;
   LtsField fields[32] = {lts_why_kind_name("kind", fact->kind)};
   LtsField *next = fields + 1;
   if (fact->origin)
@@ -174,7 +166,7 @@ void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const Lt
   IF_NAMED("old_value", lts_text, fact->old_value);
   IF_NAMED("reason", lts_word, fact->value, _(fact->value));
   IF_NAMED("knob", lts_text, lts_knob_get_info(fact->knob)->name);
-  IF_NAMED("set", lts_texts, (const char *const *)assignments);
+  IF_NAMED("set", lts_texts, flip->set);
   IF_NAMED("path", show_path, answer->names, fact->path);
   IF_NAMED("product", show_product, answer->run->link->settings, fact);
   IF_NAMED("count", lts_count, fact->count);

@@ -11,5 +11,3 @@ const char *lts_why_fact_get_format(const LtsWhyFact *fact);
  * is that of the fact's chain, if it has one. */
 void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const LtsFlip *flip,
                        LtsDoc *node);
-/* `KNOB=VALUE` for each of its knobs. */
-GStrv lts_flip_dup_assignments(const LtsFlip *flip);
