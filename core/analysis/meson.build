@@ -29,7 +29,6 @@ core_sources += files(
   'verify.c',
   'whole-costs.c',
   'why/calls.c',
-  'why/conflict.c',
   'why/costs.c',
   'why/flips.c',
   'why/gains.c',
@@ -38,7 +37,6 @@ core_sources += files(
   'why/inlining.c',
   'why/inquiry.c',
   'why/origins.c',
-  'why/price.c',
   'why/symbol.c',
   'why/why.c',
 )

@@ -8,12 +8,10 @@
 #define SHARE_FOR_NEIGHBOURS 0.6
 
 LtsGraph *lts_graph_new(LtsScene *scene) {
-  LtsGraph *graph = g_new0(LtsGraph, 1);
-  graph->scene = lts_scene_ref(scene);
-  graph->nodes = g_array_new(FALSE, FALSE, sizeof(LtsNode));
-  graph->arcs = g_array_new(FALSE, FALSE, sizeof(LtsArc));
-  graph->clusters = g_array_new(FALSE, FALSE, sizeof(LtsCluster));
-  graph->texts = g_string_chunk_new(1024);
+  LtsGraph *graph = g_new(LtsGraph, 1);
+  *graph = (LtsGraph){lts_scene_ref(scene), g_array_new(FALSE, FALSE, sizeof(LtsNode)),
+                      g_array_new(FALSE, FALSE, sizeof(LtsArc)),
+                      g_array_new(FALSE, FALSE, sizeof(LtsCluster)), g_string_chunk_new(1024)};
   return graph;
 }
 

@@ -59,15 +59,6 @@ static void add_edge(const Growth *growth, const LtsDef *caller, const LtsEdge *
     g_array_append_val(neighbours, neighbour);
 }
 
-static void list_callees(const Growth *growth, LtsDefId body, GArray *neighbours) {
-  const LtsIndex *index = growth->graph->scene->index;
-  const LtsDef *def = body == LTS_NONE ? NULL : &index->defs[body];
-  for (guint32 i = 0; def && i < def->n_calls + def->n_refs; i++) {
-    const LtsEdge *edge = &index->edges[def->first_edge + i];
-    add_edge(growth, def, edge, (Neighbour){edge->target}, neighbours);
-  }
-}
-
 /* One pass over the link's edges, which takes far less time than the layout. The callers of an
  * alias are its aliasee's too. */
 static void list_callers(const Growth *growth, LtsSymbolId symbol, GArray *neighbours) {
@@ -122,12 +113,16 @@ static int by_interest(gconstpointer a, gconstpointer b) {
 /* The neighbours, each once, the most interesting first. */
 static GArray *rank_neighbours(const Growth *growth, const LtsNode *node, LtsDirection direction) {
   g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Neighbour));
+  const LtsIndex *index = growth->graph->scene->index;
+  const LtsDef *def = node->def == LTS_NONE ? NULL : &index->defs[node->def];
+  const LtsEdge *edges = def ? lts_index_get_calls(index, def) : NULL;
   if (node->kind == LTS_NODE_MODULE)
     list_modules(growth->graph->scene->run->link, node->module, direction, all);
-  else if (direction == LTS_TOWARDS_CALLEES)
-    list_callees(growth, node->def, all);
-  else
+  else if (direction == LTS_TOWARDS_CALLERS)
     list_callers(growth, node->symbol, all);
+  else
+    for (guint32 i = 0; def && i < def->n_calls + def->n_refs; i++)
+      add_edge(growth, def, &edges[i], (Neighbour){edges[i].target}, all);
   g_array_sort(all, by_interest);
   GArray *ranked = g_array_new(FALSE, FALSE, sizeof(Neighbour));
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);

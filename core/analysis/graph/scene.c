@@ -9,7 +9,7 @@ LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error) {
   g_autoptr(LtsScene) scene = g_atomic_rc_box_new0(LtsScene);
   scene->path = g_strdup(lts_store_get_path(store));
   scene->run = lts_run_ref(run);
-  scene->index = scene->run->link->index;
+  scene->index = run->link->index;
   scene->names = lts_names_load(store, scene->index, error);
   return scene->names ? g_steal_pointer(&scene) : NULL;
 }

@@ -42,10 +42,6 @@ static void explain_obstacle(LtsInquiry *inquiry, LtsDefId body, LtsChain *chain
       [LTS_OBSTACLE_USED] = {LTS_WHY_OBSTACLE_USED, LTS_WHY_MAKE_GLOBAL},
       [LTS_OBSTACLE_IFUNC] = {LTS_WHY_OBSTACLE_IFUNC, LTS_WHY_MAKE_GLOBAL},
   };
-  if (!lts_index_has_backend(inquiry->index, inquiry->index->defs[body].module)) {
-    lts_chain_add(chain, LTS_WHY_OBSTACLE_FULL_LTO, LTS_ORIGIN_FLAG);
-    return;
-  }
   const LtsFunctionFacts *facts = lts_inquiry_get_function(inquiry, body);
   const LtsWhyKind *found = kinds[facts ? facts->obstacle : LTS_OBSTACLE_NONE];
   for (int i = 0; i < 2 && found[i]; i++)
@@ -95,6 +91,9 @@ static void explain_decision(LtsInquiry *inquiry, const LtsCall *call) {
            (fact.kind == LTS_WHY_COPY_IS_DEAD &&
             (inquiry->index->symbols[fact.symbol].flags & LTS_SYMBOL_REDEFINED)))
     lts_why_blame_interposition(inquiry, import->copy, call->chain);
+  else if (fact.kind == LTS_WHY_NOT_ELIGIBLE &&
+           !lts_index_has_backend(inquiry->index, body->module))
+    lts_call_add(call, LTS_WHY_OBSTACLE_FULL_LTO, LTS_ORIGIN_FLAG);
   else if (fact.kind == LTS_WHY_NOT_ELIGIBLE)
     explain_obstacle(inquiry, copy->base, call->chain);
   else if (fact.kind == LTS_WHY_IMPORT_FORBIDDEN)

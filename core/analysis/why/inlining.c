@@ -46,6 +46,99 @@ const char *lts_inline_get_cause(const LtsInline *decision) {
   return kind ? lts_why_kinds[kind].cause : lts_inline_verdict_get_name(decision->verdict);
 }
 
+typedef struct {
+  const LtsFunctionFacts *caller;
+  const LtsFunctionFacts *callee;
+  LtsLanguage shared; /* Unknown if they differ, as two compilers have no flag in common to name. */
+  LtsChain *chain;
+} Pair;
+
+static gboolean explain_difference(const Pair *pair, const char *attribute, gboolean is_one_way) {
+  g_autofree char *ours = lts_function_facts_dup_attribute(pair->caller, attribute);
+  g_autofree char *theirs = lts_function_facts_dup_attribute(pair->callee, attribute);
+  if (g_strcmp0(ours, theirs) == 0 || (is_one_way && !theirs))
+    return FALSE;
+  LtsWhyKind kind = !ours     ? LTS_WHY_ONLY_CALLEE_HAS
+                    : !theirs ? LTS_WHY_ONLY_CALLER_HAS
+                              : LTS_WHY_VALUES_DIFFER;
+  lts_chain_add(pair->chain, kind, .attribute = attribute, .value = theirs, .old_value = ours);
+  lts_chain_add(pair->chain, LTS_WHY_COMPILE_ALIKE, LTS_ORIGIN_FLAG_OR_SOURCE, pair->shared,
+                .attribute = attribute);
+  return TRUE;
+}
+
+static gboolean explain_disagreement(const Pair *pair) {
+  /* Both functions must have these, or neither. */
+  static const char *const attributes[] = {
+      "sanitize_address",  "sanitize_thread",    "sanitize_type",
+      "sanitize_memory",   "sanitize_hwaddress", "sanitize_numerical_stability",
+      "sanitize_realtime", "safestack",          "use-sample-profile",
+      "noprofile",         "denormal-fp-math",
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(attributes); i++)
+    if (explain_difference(pair, attributes[i], FALSE))
+      return TRUE;
+  return explain_difference(pair, "strictfp", TRUE);
+}
+
+/* The items of `theirs` that start with `prefix` and that `ours` lacks, without `skip` bytes. */
+static char *list_missing(const char *ours, const char *theirs, const char *separator,
+                          const char *prefix, gsize skip) {
+  g_auto(GStrv) had = g_strsplit(ours ? ours : "", separator, 0);
+  g_auto(GStrv) needed = g_strsplit(theirs ? theirs : "", separator, 0);
+  GString *missing = g_string_new(NULL);
+  for (GStrv item = needed; *item; item++)
+    if (g_str_has_prefix(*item, prefix) && !g_strv_contains((const char *const *)had, *item))
+      g_string_append_printf(missing, "%s%s", missing->len ? "," : "", *item + skip);
+  return g_string_free(missing, missing->len == 0);
+}
+
+static gboolean explain_attributes(const Pair *pair, LtsWhyKind kind, const char *prefix) {
+  const char *lists[] = {pair->caller->attributes, pair->callee->attributes};
+  int owner = kind == LTS_WHY_ONLY_CALLEE_HAS;
+  g_autofree char *missing = list_missing(lists[!owner], lists[owner], "\n", prefix, 0);
+  if (missing)
+    lts_chain_add(pair->chain, kind, .attribute = missing);
+  return missing != NULL;
+}
+
+static gboolean explain_features(const Pair *pair, LtsLanguage language) {
+  g_autofree char *ours = lts_function_facts_dup_attribute(pair->caller, "target-features");
+  g_autofree char *theirs = lts_function_facts_dup_attribute(pair->callee, "target-features");
+  g_autofree char *missing = list_missing(ours, theirs, ",", "+", 1);
+  g_autofree char *extra = list_missing(theirs, ours, ",", "+", 1);
+  if (missing) {
+    lts_chain_add(pair->chain, LTS_WHY_CALLER_LACKS_FEATURES, .value = missing);
+    lts_chain_add(pair->chain, LTS_WHY_GIVE_CALLER_FEATURES, LTS_ORIGIN_SOURCE, language,
+                  .attribute = "target-features", .value = missing);
+  } else if (extra) {
+    lts_chain_add(pair->chain, LTS_WHY_CALLEE_LACKS_FEATURES, .value = extra);
+  }
+  return missing || extra;
+}
+
+/* Names the attribute or target feature behind LLVM's "conflicting attributes". */
+static void explain_conflict(LtsInquiry *inquiry, const LtsCall *call) {
+  const LtsIndex *index = inquiry->index;
+  LtsDefId callee = lts_symbol_get_home(index, call->callee);
+  if (call->body == LTS_NONE || callee == LTS_NONE)
+    return;
+  LtsLanguage language = lts_call_get_language(inquiry, call);
+  gboolean is_shared = language == lts_module_get_language(index, index->defs[callee].module);
+  Pair pair = {lts_inquiry_get_function(inquiry, call->body),
+               lts_inquiry_get_function(inquiry, index->defs[callee].base),
+               is_shared ? language : LTS_LANGUAGE_UNKNOWN, call->chain};
+  if (!pair.caller || !pair.callee || explain_disagreement(&pair))
+    return;
+  if (explain_attributes(&pair, LTS_WHY_ONLY_CALLEE_HAS, "no-builtin")) {
+    lts_call_add(call, LTS_WHY_COMPILE_ALIKE, LTS_ORIGIN_FLAG_OR_SOURCE, pair.shared,
+                 .attribute = "no-builtins");
+  } else if (!explain_features(&pair, language) && !explain_difference(&pair, "target-cpu", TRUE)) {
+    explain_attributes(&pair, LTS_WHY_ONLY_CALLER_HAS, "");
+    explain_attributes(&pair, LTS_WHY_ONLY_CALLEE_HAS, "");
+  }
+}
+
 static void explain_reason(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = &call->decision->call;
   LtsWhyKind kind = read_reason(decision);
@@ -70,7 +163,7 @@ static void explain_reason(LtsInquiry *inquiry, const LtsCall *call) {
   else if (kind == LTS_WHY_INTERPOSABLE && copy != LTS_NONE)
     lts_why_blame_interposition(inquiry, copy, call->chain);
   else if (kind == LTS_WHY_CONFLICT)
-    lts_why_explain_conflict(inquiry, call);
+    explain_conflict(inquiry, call);
   else if (kind == LTS_WHY_COST_OVER_BENEFIT || kind == LTS_WHY_DYNAMIC_ALLOCA)
     lts_why_suggest_attribute(inquiry, call);
 }
@@ -116,15 +209,6 @@ static void explain_cost(LtsInquiry *inquiry, const LtsCall *call) {
   lts_why_suggest_attribute(inquiry, call);
 }
 
-/* The backend was given a body, and yet the inliner had none. */
-static LtsWhyKind explain_vanished_body(const LtsInquiry *inquiry, const LtsCall *call) {
-  if (call->own != LTS_NONE &&
-      (lts_linkage_is_interposable(inquiry->index->defs[call->own].linkage) ||
-       !(inquiry->link->defs[call->own].flags & LTS_DEF_LIVE)))
-    return LTS_WHY_WEAK_COPY_DROPPED;
-  return inquiry->run->info->planned_by_lld ? LTS_WHY_NOT_IMPORTED_BY_LLD : LTS_WHY_BODY_DROPPED;
-}
-
 void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
   LtsDefId home = lts_symbol_get_home(inquiry->index, call->callee);
@@ -135,8 +219,14 @@ void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call) {
                              lts_linkage_is_interposable(inquiry->link->defs[home].linkage);
     lts_call_add(call, is_weak_alias ? LTS_WHY_INTERPOSABLE_ALIAS : LTS_WHY_NEVER_SEEN);
   } else if (decision->verdict == LTS_INLINE_NO_DEFINITION) {
-    if (call->own != LTS_NONE || (call->import && lts_import_is_taken(call->import)))
-      lts_call_add(call, explain_vanished_body(inquiry, call));
+    /* The backend may have been given a body, and yet the inliner had none. */
+    if (call->own != LTS_NONE &&
+        (lts_linkage_is_interposable(inquiry->index->defs[call->own].linkage) ||
+         !(inquiry->link->defs[call->own].flags & LTS_DEF_LIVE)))
+      lts_call_add(call, LTS_WHY_WEAK_COPY_DROPPED);
+    else if (call->own != LTS_NONE || (call->import && lts_import_is_taken(call->import)))
+      lts_call_add(call, inquiry->run->info->planned_by_lld ? LTS_WHY_NOT_IMPORTED_BY_LLD
+                                                            : LTS_WHY_BODY_DROPPED);
   } else if (decision->verdict == LTS_INLINE_DEFERRED) {
     lts_call_add(call, LTS_WHY_DEFERRED);
   } else if (decision->has_cost &&

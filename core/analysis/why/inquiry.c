@@ -146,10 +146,3 @@ LtsDefId lts_inquiry_find_user(const LtsInquiry *inquiry, LtsSymbolId symbol, gu
   }
   return LTS_NONE;
 }
-
-LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run) {
-  LtsSettings *settings = lts_settings_copy(run->info->settings);
-  for (const char *const *assignment = flip->set; *assignment; assignment++)
-    lts_settings_assign(settings, *assignment, NULL);
-  return settings;
-}

@@ -76,11 +76,11 @@ gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, gu
  * each, to `symbol` or, for LTS_NONE, to any target. LTS_NONE if there is none. */
 LtsDefId lts_inquiry_find_user(const LtsInquiry *inquiry, LtsSymbolId symbol, guint kinds,
                                LtsModuleId except);
-/* The run's settings with the flip's. */
-LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run);
 
 /* origins.c */
 LtsLanguage lts_module_get_language(const LtsIndex *index, LtsModuleId module);
+/* As the compiler wrote it. The index has a weak one for what the linker redefines. */
+LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def);
 /* That of the caller. */
 LtsLanguage lts_call_get_language(const LtsInquiry *inquiry, const LtsCall *call);
 /* Each says who gave a function an attribute, and how to undo that. */
@@ -94,8 +94,6 @@ const char *lts_why_find_what_if(const LtsInquiry *inquiry, const LtsCall *call,
 void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call);
 
 /* symbol.c */
-/* As the compiler wrote it. The index has a weak one for what the linker redefines. */
-LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def);
 void lts_why_explain_symbol(LtsInquiry *inquiry);
 /* Why the definition was internalized, promoted or left as it was. LTS_WHY_NONE if it is dead. */
 LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id);
@@ -105,20 +103,14 @@ void lts_why_list_calls(const LtsInquiry *inquiry);
 /* The list's decision about importing the callee under any of its names, or NULL. */
 const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports);
 
-/* import.c, inlining.c and conflict.c add the steps of their names. */
+/* import.c and inlining.c add the steps of their names. */
 void lts_why_explain_import(LtsInquiry *inquiry, const LtsCall *call);
 void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call);
-void lts_why_explain_conflict(LtsInquiry *inquiry, const LtsCall *call);
 
 /* hidden.c: chains for the calls that no summary has. */
 void lts_why_add_hidden_calls(LtsInquiry *inquiry);
 
-/* flips.c, price.c and gains.c */
-void lts_why_add_other_flips(const LtsInquiry *inquiry);
-void lts_why_add_prices(LtsInquiry *inquiry);
-void lts_why_explain_gains(LtsInquiry *inquiry);
-
-/* flips.c and costs.c. Threads can work on different chains, as these facts have no texts. */
-gboolean lts_why_flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, GError **error);
-gboolean lts_why_confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, GError **error);
+/* flips.c, costs.c and gains.c */
+void lts_why_add_flips(LtsInquiry *inquiry);
 gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, GError **error);
+void lts_why_explain_gains(LtsInquiry *inquiry);

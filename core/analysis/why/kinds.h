@@ -316,8 +316,8 @@ TOPIC(COST, N_("Cost"))
 FACT(NOT_WEIGHED, N_("The inliner did not weigh this call, so it has no cost."))
 FACT(NOT_PRINTED,
      N_("The cost printer cannot show this call: it arises only once other calls are inlined."))
-FACT(PRINTED_COST,
-     N_("The instructions below come to {cost}, after a bonus of {bonus} for removing the call."))
+FACT(PRINTED_COST, N_("The instructions below come to {cost}, after a bonus of {bonus} because the "
+                      "call and its arguments go away."))
 FACT(FREE_INSTRUCTIONS,
      N_("Instructions that are free: {count}. “-” marks code that constants make unreachable."))
 FACT(CONSTANT_ARGUMENTS, N_("Constant arguments: {count}."))

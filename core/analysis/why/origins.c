@@ -20,6 +20,11 @@ LtsLanguage lts_module_get_language(const LtsIndex *index, LtsModuleId module) {
   return is_rust ? LTS_LANGUAGE_RUST : LTS_LANGUAGE_UNKNOWN;
 }
 
+LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def) {
+  const LtsIndexModule *module = &index->modules[index->defs[def].module];
+  return module->summary.defs[def - module->first_def].linkage;
+}
+
 /* Templates and generics are compiled into the user's modules, from sources that are not theirs. */
 static gboolean is_in_standard_library(const LtsInquiry *inquiry, const LtsDef *def) {
   const char *name = lts_names_get_short(inquiry->names, def->symbol);
@@ -143,14 +148,13 @@ void lts_why_blame_always_inline(LtsInquiry *inquiry, const LtsCall *call) {
   const char *what_if = lts_why_find_what_if(inquiry, call, 1 << LTS_OVERRIDE_FORCE_INLINE);
   gboolean is_written =
       def != LTS_NONE && (inquiry->index->defs[def].flags & LTS_DEF_ALWAYS_INLINE);
-  if (def != LTS_NONE && (is_written || what_if)) {
-    lts_call_add(call, LTS_WHY_ALWAYS_INLINE);
-    blame(inquiry, def, is_written ? LTS_ORIGIN_SOURCE : LTS_ORIGIN_WHAT_IF,
-          is_written ? "alwaysinline" : what_if, call->chain);
-    return;
-  }
-  lts_call_add(call, LTS_WHY_ALWAYS_INLINE_CALL);
-  if (lts_call_get_language(inquiry, call) == LTS_LANGUAGE_C)
+  gboolean is_of_callee = is_written || (def != LTS_NONE && what_if);
+  lts_call_add(call, is_of_callee ? LTS_WHY_ALWAYS_INLINE : LTS_WHY_ALWAYS_INLINE_CALL);
+  if (is_written)
+    blame(inquiry, def, LTS_ORIGIN_SOURCE, "alwaysinline", call->chain);
+  else if (is_of_callee)
+    blame(inquiry, def, LTS_ORIGIN_WHAT_IF, what_if, call->chain);
+  else if (lts_call_get_language(inquiry, call) == LTS_LANGUAGE_C)
     lts_call_add(call, LTS_WHY_UNMARK_CALL_OR_CALLER, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C,
                  .attribute = "alwaysinline");
 }

@@ -93,11 +93,6 @@ static void explain_foreign(LtsInquiry *inquiry) {
                                            fact.language, .attribute = "thinlto"};
 }
 
-LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def) {
-  const LtsIndexModule *module = &index->modules[index->defs[def].module];
-  return module->summary.defs[def - module->first_def].linkage;
-}
-
 static void explain_definition(LtsInquiry *inquiry, LtsDefId home) {
   const LtsIndex *index = inquiry->index;
   const LtsDef *def = &index->defs[home];

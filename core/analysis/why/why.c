@@ -91,41 +91,6 @@ static gboolean take_whole_costs(LtsInquiry *inquiry) {
   return modules->len > 0;
 }
 
-/* One kind of detail for all chains, side by side. */
-typedef struct {
-  LtsInquiry *inquiry;
-  gboolean (*add)(const LtsInquiry *inquiry, const LtsCall *call, GError **error);
-} Round;
-
-static gboolean add_detail(guint item, gpointer data, GError **error) {
-  const Round *round = data;
-  const LtsCall *call = &g_array_index(round->inquiry->calls, LtsCall, item);
-  return !call->chain->is_detailed || round->add(round->inquiry, call, error);
-}
-
-static void add_details(Round round) {
-  GError *failure = NULL;
-  /* After a failure nothing is compiled, so the second round cannot fail. */
-  while (!lts_lab_for_each(round.inquiry->calls->len, add_detail, &round, &failure))
-    lts_inquiry_tolerate(round.inquiry, g_steal_pointer(&failure));
-}
-
-static void explain_direct_calls(LtsInquiry *inquiry) {
-  lts_whole_costs_recognize(inquiry->decisions, inquiry->link->settings);
-  explain_calls(inquiry);
-  /* Whole costs can tell apart calls that had seemed alike. */
-  if (take_whole_costs(inquiry))
-    explain_calls(inquiry);
-  add_details((Round){inquiry, lts_why_flip_inlining});
-  lts_why_add_other_flips(inquiry);
-  if (!inquiry->request->no_prices)
-    lts_why_add_prices(inquiry);
-  if (inquiry->request->confirm)
-    add_details((Round){inquiry, lts_why_confirm_flip});
-  if (inquiry->request->cost_table)
-    add_details((Round){inquiry, lts_why_tabulate_cost});
-}
-
 static void free_chain(gpointer data) {
   LtsChain *chain = data;
   g_array_unref(chain->facts);
@@ -195,7 +160,12 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
       .overrides = lts_overrides_bind(index, run->link->settings)};
   if (request->symbol != LTS_NONE && load_targets(&inquiry)) {
     lts_why_explain_symbol(&inquiry);
-    explain_direct_calls(&inquiry);
+    lts_whole_costs_recognize(inquiry.decisions, run->link->settings);
+    explain_calls(&inquiry);
+    /* Whole costs can tell apart calls that had seemed alike. */
+    if (take_whole_costs(&inquiry))
+      explain_calls(&inquiry);
+    lts_why_add_flips(&inquiry);
   }
   lts_why_add_hidden_calls(&inquiry);
   if (request->symbol != LTS_NONE && (request->gains || request->assembly) && !inquiry.failure)

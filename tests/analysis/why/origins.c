@@ -175,6 +175,22 @@ static void test_the_command_to_try_builds_the_same_run_with_the_what_if(void) {
   lts_assert_json(project, "answer", "j ->> '$.run', j ->> '$.calls[0].inlined'", "2|1");
 }
 
+static void test_the_command_to_try_has_the_name_that_people_read(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "get.cpp", "namespace app { int get(int n) { return 3 * n; } }\n");
+  lts_project_write(project, "main.cpp",
+                    "namespace app { int get(int); }\n"
+                    "int main(int n, char **) { return app::get(n); }\n");
+  g_autofree char *command = lts_project_read(
+      project, "clang++ -O2 -flto=thin -c get.cpp main.cpp\n"
+               "ltoscope record --skip-link -- clang++ -O2 -flto=thin -fuse-ld=lld *.o >&2\n"
+               "ltoscope build >&2\n"
+               "ltoscope why --quick app::get | sed -n 's/.*To try that *//p' | tee try\n"
+               "bash try >&2; ltoscope why --quick --json app::get >answer");
+  lts_assert_contains(command, "forbid-inline=app::get");
+  lts_assert_json(project, "answer", "j ->> '$.run', j ->> '$.calls[0].inlined'", "2|0");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -192,5 +208,7 @@ int main(int argc, char **argv) {
                   test_a_flag_that_is_on_is_not_advised);
   g_test_add_func("/why-origins/the-command-to-try-builds-the-same-run-with-the-what-if",
                   test_the_command_to_try_builds_the_same_run_with_the_what_if);
+  g_test_add_func("/why-origins/the-command-to-try-has-the-name-that-people-read",
+                  test_the_command_to_try_has_the_name_that_people_read);
   return g_test_run();
 }
