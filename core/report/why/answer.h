@@ -16,6 +16,6 @@ typedef struct {
 } LtsAnswer;
 
 /* A function can have thousands of calls, so the document has only what `medium` shows. */
-LtsDoc *lts_report_why(const LtsAnswer *answer, LtsMedia medium);
+LtsDoc *lts_report_why(const LtsAnswer *given, LtsMedia medium);
 /* What became of one module, for the inspector. */
 LtsDoc *lts_report_module(const LtsScene *scene, LtsModuleId module, const LtsOutcome *outcome);
