@@ -11,7 +11,6 @@
 #include "core/base/paths.h"
 #include "core/capture/record/linker.h"
 #include "core/capture/snapshot/stage.h"
-#include "core/export/link-flags.h"
 #include "core/formats/elf.h"
 
 #include <string.h>
@@ -114,7 +113,7 @@ static gboolean compare_numbered(Verifier *verifier, GError **error) {
 LtsVerification *lts_verify_run(const LtsRun *run, const LtsConsent *consent, guint jobs,
                                 GCancellable *cancellable, GError **error) {
   g_autoptr(LtsCache) cache =
-      lts_link_flags_can_reproduce(run->info->settings, error) ? lts_cache_open(error) : NULL;
+      lts_settings_check_reproducible(run->info->settings, error) ? lts_cache_open(error) : NULL;
   if (!cache || (!lts_cache_has_file(cache, run->info->program) &&
                  !lts_fail_uncached(error, run->line->output)))
     return NULL;

@@ -10,29 +10,6 @@
 
 const char *const lts_build_system_names[] = {"clang", "cmake", "meson", "cargo", NULL};
 
-gboolean lts_link_flags_can_reproduce(const LtsSettings *settings, GError **error) {
-  static const char *const remedies[] = {
-      [LTS_OVERRIDE_FORCE_IMPORT] =
-          N_("__attribute__((always_inline)) has a function imported whatever its size"),
-      [LTS_OVERRIDE_FORBID_IMPORT] =
-          N_("__attribute__((noinline)) keeps a function from being imported"),
-      [LTS_OVERRIDE_FORCE_INLINE] = N_("give the function __attribute__((always_inline))"),
-      [LTS_OVERRIDE_FORBID_INLINE] = N_("give the function __attribute__((noinline))"),
-  };
-  if (settings->mode != LTS_MODE_THIN)
-    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
-                    _("no link flags reproduce the mode “%s”: lld links this bitcode only as "
-                      "ThinLTO; choose a thin run"),
-                    lts_mode_get_name(settings->mode));
-  if (settings->overrides->len == 0)
-    return TRUE;
-  const LtsOverride *override = &g_array_index(settings->overrides, LtsOverride, 0);
-  g_autofree char *what_if = lts_override_format(override);
-  return lts_fail(error, LTS_ERROR_UNSUPPORTED,
-                  _("no link flag reproduces the what-if %s; in the source, %s"), what_if,
-                  _(remedies[override->kind]));
-}
-
 /* LLVM asks whether these were given at all, so no value stands for "unset". */
 static gboolean counts_by_presence(const LtsSettings *settings, LtsKnob knob) {
   return knob == LTS_KNOB_INLINE_THRESHOLD ||
@@ -97,7 +74,7 @@ static char *format_text(GStrv flags, LtsBuildSystem system, const LtsRecipe *re
 
 LtsLinkFlags *lts_link_flags_new(const LtsRecipe *recipe, const LtsSettings *settings,
                                  LtsBuildSystem system, GError **error) {
-  if (!lts_link_flags_can_reproduce(settings, error))
+  if (!lts_settings_check_reproducible(settings, error))
     return NULL;
   g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
   if (!line)

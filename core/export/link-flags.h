@@ -21,10 +21,7 @@ typedef struct {
   LtsKnob obstacle; /* It has to be taken off the recorded link first; LTS_N_KNOBS for none. */
 } LtsLinkFlags;
 
-/* LTS_ERROR_UNSUPPORTED, with the reason, for settings that no flags reproduce. */
-gboolean lts_link_flags_can_reproduce(const LtsSettings *settings, GError **error);
-
-/* Fails in the same way. */
+/* Fails as lts_settings_check_reproducible() does. */
 LtsLinkFlags *lts_link_flags_new(const LtsRecipe *recipe, const LtsSettings *settings,
                                  LtsBuildSystem system, GError **error);
 void lts_link_flags_free(LtsLinkFlags *flags);

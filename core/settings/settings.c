@@ -231,3 +231,26 @@ char *lts_knob_dup_linker_flag(LtsKnob knob, double value) {
       group == LTS_KNOB_GROUP_IMPORT && knob != LTS_KNOB_DISABLE_THINLTO_FUNCATTRS;
   return g_strconcat(shapes_import_lists ? "-plugin-opt=" : "-mllvm=", option, NULL);
 }
+
+gboolean lts_settings_check_reproducible(const LtsSettings *settings, GError **error) {
+  static const char *const remedies[] = {
+      [LTS_OVERRIDE_FORCE_IMPORT] =
+          N_("__attribute__((always_inline)) has a function imported whatever its size"),
+      [LTS_OVERRIDE_FORBID_IMPORT] =
+          N_("__attribute__((noinline)) keeps a function from being imported"),
+      [LTS_OVERRIDE_FORCE_INLINE] = N_("give the function __attribute__((always_inline))"),
+      [LTS_OVERRIDE_FORBID_INLINE] = N_("give the function __attribute__((noinline))"),
+  };
+  if (settings->mode != LTS_MODE_THIN)
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("no link flags reproduce the mode “%s”: lld links this bitcode only as "
+                      "ThinLTO; choose a thin run"),
+                    lts_mode_get_name(settings->mode));
+  if (settings->overrides->len == 0)
+    return TRUE;
+  const LtsOverride *override = &g_array_index(settings->overrides, LtsOverride, 0);
+  g_autofree char *what_if = lts_override_format(override);
+  return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                  _("no link flag reproduces the what-if %s; in the source, %s"), what_if,
+                  _(remedies[override->kind]));
+}

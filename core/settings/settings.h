@@ -61,6 +61,9 @@ int lts_settings_get_inline_threshold(const LtsSettings *settings);
 /* The value that is in force, for people. */
 char *lts_settings_dup_value(const LtsSettings *settings, LtsKnob knob);
 
+/* LTS_ERROR_UNSUPPORTED, with the reason, for settings that no link flags reproduce. */
+gboolean lts_settings_check_reproducible(const LtsSettings *settings, GError **error);
+
 /* `-NAME=VALUE`, for a knob of the import, inline or codegen group. */
 char *lts_knob_dup_llvm_option(LtsKnob knob, double value);
 

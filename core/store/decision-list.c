@@ -48,14 +48,14 @@ static const char *const filters[] = {
 };
 
 static const char *const orders[] = {
-    [LTS_FIELD_CALLEE] = NAME("callee") " COLLATE NOCASE ASC",
-    [LTS_FIELD_CALLER] = NAME("caller") " COLLATE NOCASE ASC",
-    [LTS_FIELD_MODULE] = MODULE_NAME " ASC",
-    [LTS_FIELD_REASON] = "NOT taken ASC, reason ASC",
-    [LTS_FIELD_AMOUNT] = "amount ASC NULLS LAST",
-    [LTS_FIELD_THRESHOLD] = "iif(amount ISNULL, NULL, threshold) ASC NULLS LAST",
-    [LTS_FIELD_PLACE] = "place ASC NULLS LAST, within_place ASC",
-    [LTS_FIELD_NONE] = "module, by_reference, position",
+    [LTS_BY_CALLEE] = NAME("callee") " COLLATE NOCASE ASC",
+    [LTS_BY_CALLER] = NAME("caller") " COLLATE NOCASE ASC",
+    [LTS_BY_MODULE] = MODULE_NAME " ASC",
+    [LTS_BY_REASON] = "NOT taken ASC, reason ASC",
+    [LTS_BY_AMOUNT] = "amount ASC NULLS LAST",
+    [LTS_BY_THRESHOLD] = "iif(amount ISNULL, NULL, threshold) ASC NULLS LAST",
+    [LTS_BY_PLACE] = "place ASC NULLS LAST, within_place ASC",
+    [LTS_BY_SEQUENCE] = "module, by_reference, position",
 };
 
 static int check_cancelled(void *cancellable) {

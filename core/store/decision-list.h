@@ -10,15 +10,15 @@ typedef enum {
 } LtsDecisionKind;
 
 typedef enum {
-  LTS_FIELD_CALLEE,
-  LTS_FIELD_CALLER,
-  LTS_FIELD_MODULE,
-  LTS_FIELD_REASON, /* Those that were taken sort first. */
-  LTS_FIELD_AMOUNT,
-  LTS_FIELD_THRESHOLD,
-  LTS_FIELD_PLACE,
-  LTS_FIELD_NONE, /* By module and as they were made; functions before variables. */
-} LtsDecisionField;
+  LTS_BY_CALLEE,
+  LTS_BY_CALLER,
+  LTS_BY_MODULE,
+  LTS_BY_REASON, /* Those that were taken sort first. */
+  LTS_BY_AMOUNT,
+  LTS_BY_THRESHOLD,
+  LTS_BY_PLACE,
+  LTS_BY_SEQUENCE, /* By module and as they were made; functions before variables. */
+} LtsDecisionOrder;
 
 typedef enum {
   LTS_RESULT_ANY,
@@ -34,7 +34,7 @@ typedef struct {
   const char *text;   /* In the callee, caller, module or reason, in any case; empty for all. */
   const char *symbol; /* The linker's name of the callee or caller. Optional. */
   LtsModuleId module; /* LTS_NONE for all. */
-  LtsDecisionField order;
+  LtsDecisionOrder order;
   gboolean descending;
 } LtsDecisionQuery;
 

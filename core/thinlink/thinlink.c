@@ -69,15 +69,6 @@ void lts_thin_link_unref(LtsThinLink *link) {
   g_atomic_rc_box_release_full(link, clear_link);
 }
 
-const LtsImport *lts_thin_link_find_import(const LtsThinLink *link, LtsModuleId module,
-                                           LtsSymbolId symbol) {
-  const LtsImportList *imports = &link->imports[module];
-  for (guint32 i = 0; i < imports->n_entries; i++)
-    if (imports->entries[i].symbol == symbol)
-      return &imports->entries[i];
-  return NULL;
-}
-
 const char *lts_import_reason_get_name(LtsImportReason reason) {
   static const char *const names[] = {
       [LTS_IMPORT_FITS] = N_("within threshold"),

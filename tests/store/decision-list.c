@@ -25,16 +25,16 @@ static void test_every_order_and_filter_agrees_with_the_views(void) {
         g_strdup_printf("inlines WHERE %s ORDER BY callee DESC", results[result]);
     assert_rows(project,
                 (LtsDecisionQuery){1, LTS_DECISIONS_INLINES, result, "", NULL, LTS_NONE,
-                                   LTS_FIELD_CALLEE, TRUE},
+                                   LTS_BY_CALLEE, TRUE},
                 "callee, caller, module, reason, inlined, cost, threshold", source);
   }
   assert_rows(project,
               (LtsDecisionQuery){1, LTS_DECISIONS_IMPORTS, LTS_RESULT_ANY, "ST", NULL, 0,
-                                 LTS_FIELD_AMOUNT, TRUE},
+                                 LTS_BY_AMOUNT, TRUE},
               "symbol, reason, source_module, imported",
               "imports WHERE symbol <> 'printf' ORDER BY size DESC");
   for (LtsDecisionKind kind = 0; kind <= LTS_DECISIONS_INLINES; kind++)
-    for (LtsDecisionField order = 0; order <= LTS_FIELD_NONE; order++)
+    for (LtsDecisionOrder order = 0; order <= LTS_BY_SEQUENCE; order++)
       assert_rows(project, (LtsDecisionQuery){1, kind, LTS_RESULT_ANY, "", "stir", LTS_NONE, order},
                   "count(*)",
                   kind == LTS_DECISIONS_IMPORTS ? "imports WHERE symbol = 'stir'"
@@ -54,7 +54,7 @@ static void test_statics_of_one_name_have_their_own_reasons(void) {
       "2");
   assert_rows(
       project,
-      (LtsDecisionQuery){1, LTS_DECISIONS_INLINES, LTS_RESULT_ANY, "", "work", 0, LTS_FIELD_REASON},
+      (LtsDecisionQuery){1, LTS_DECISIONS_INLINES, LTS_RESULT_ANY, "", "work", 0, LTS_BY_REASON},
       "reason", "inlines WHERE module = 'main.o' AND callee = 'work' ORDER BY reason");
 }
 

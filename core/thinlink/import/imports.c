@@ -300,3 +300,12 @@ GArray *lts_thin_link_trace_path(const LtsThinLink *link, LtsModuleId module, Lt
     g_array_append_val(path, steps[i].decision);
   return path;
 }
+
+const LtsImport *lts_thin_link_find_import(const LtsThinLink *link, LtsModuleId module,
+                                           LtsSymbolId symbol) {
+  const LtsImportList *imports = &link->imports[module];
+  for (guint32 i = 0; i < imports->n_entries; i++)
+    if (imports->entries[i].symbol == symbol)
+      return &imports->entries[i];
+  return NULL;
+}

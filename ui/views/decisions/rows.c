@@ -4,7 +4,7 @@
 #include "core/base/i18n.h"
 
 const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
-  static const LtsColumn columns[][LTS_FIELD_NONE + 1] = {
+  static const LtsColumn columns[][LTS_BY_SEQUENCE + 1] = {
       {{N_("Symbol"), LTS_COLUMN_CODE, 9},
        {N_("Wanted by"), LTS_COLUMN_CODE, 8},
        {N_("Into"), LTS_COLUMN_TEXT, 6},

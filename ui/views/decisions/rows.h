@@ -1,4 +1,4 @@
-/* Decisions as the rows of a table view. Columns are in the order of LtsDecisionField. */
+/* Decisions as the rows of a table view. Columns are in the order of LtsDecisionOrder. */
 #pragma once
 
 #include "core/analysis/graph/scene.h"

@@ -36,7 +36,7 @@ static LtsJob *new_job(DecisionsView *self, const LtsJobKind *kind) {
       lts_job_keep(job, lts_entry_dup_text(lts_view_get(self, "filter")), g_free),
       .module = LTS_NONE};
   int order = lts_table_view_get_order(self->tables[query->kind], &query->descending);
-  query->order = order < 0 ? LTS_FIELD_NONE : (LtsDecisionField)order;
+  query->order = order < 0 ? LTS_BY_SEQUENCE : (LtsDecisionOrder)order;
   if (is_narrowed(self) && job->selection.symbol != LTS_NONE)
     query->symbol = job->scene->index->symbols[job->selection.symbol].name;
   else if (is_narrowed(self))
