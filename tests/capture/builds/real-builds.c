@@ -199,7 +199,7 @@ static void test_split_debug_information_is_written_only_in_the_users_build(void
   /* Code that differs is still found, and the user's files are still left alone. */
   g_autofree char *report = lts_project_fail(
       project, 1,
-      "ltoscope build --set import-instr-limit=0;"
+      "ltoscope build --set inline-threshold=-1000;"
       "sqlite3 project.ltoscope \"UPDATE run_rows SET settings = ''\"; ltoscope verify >&2");
   lts_assert_contains(report, "The first difference is in main.o: ");
   lts_project_run(project, "diff -r app-dwo expected");
