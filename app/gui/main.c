@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "ui/shell/application.h"
 
+#include <gtk/gtk.h>
 #include <stdlib.h>
 
 int main(int argc, char **argv) {

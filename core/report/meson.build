@@ -21,5 +21,6 @@ core_sources += files(
   'tuning.c',
   'why/answer.c',
   'why/module.c',
+  'why/sentences.c',
   'why/words.c',
 )

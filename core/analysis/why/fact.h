@@ -5,9 +5,9 @@
 #include "core/summary/index.h"
 
 typedef enum {
-#define TOPIC(topic, label) LTS_TOPIC_##topic,
-#define FACT(kind, ...) LTS_WHY_##kind,
-#define CAUSE FACT
+#define TOPIC(topic) LTS_TOPIC_##topic,
+#define FACT(kind) LTS_WHY_##kind,
+#define CAUSE(kind, cause) FACT(kind)
 #include "core/analysis/why/kinds.h"
 #undef TOPIC
 #undef FACT
@@ -75,7 +75,6 @@ typedef struct {
 /* A row of kinds.h. */
 typedef struct {
   const char *name;
-  const char *words; /* A sentence, or a topic's label. */
   const char *cause;
   gboolean is_topic;
 } LtsWhyKindInfo;

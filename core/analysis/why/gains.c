@@ -68,14 +68,16 @@ static void study_function(const Study *study) {
     return;
   const LtsFunctionFacts *before = lts_facts_find_function(alone, index, study->id);
   LtsDefId taker = lts_inquiry_find_user(inquiry, study->def->symbol, 1 << LTS_EDGE_REF, LTS_NONE);
-  LtsSymbolId taken_by = index->defs[taker == LTS_NONE ? study->id : taker].symbol;
   gboolean was_fast = before && (before->flags & LTS_FUNCTION_FAST_CALL);
   if (after->flags & LTS_FUNCTION_FAST_CALL)
     add_gain(study, (LtsWhyFact){was_fast ? LTS_WHY_FASTCC_AS_STATIC : LTS_WHY_FASTCC});
   else if (!(after->flags & LTS_FUNCTION_LOCAL))
     add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_GLOBAL});
+  else if (after->flags & LTS_FUNCTION_ADDRESS_TAKEN && taker == LTS_NONE)
+    add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_ADDRESS});
   else if (after->flags & LTS_FUNCTION_ADDRESS_TAKEN)
-    add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_POINTER, .symbol = taken_by});
+    add_gain(study,
+             (LtsWhyFact){LTS_WHY_CONVENTION_OF_POINTER, .symbol = index->defs[taker].symbol});
   else if (after->flags & LTS_FUNCTION_VARIADIC)
     add_gain(study, (LtsWhyFact){LTS_WHY_CONVENTION_OF_VARARGS});
   if (before && !g_str_equal(before->signature, after->signature))

@@ -7,9 +7,9 @@
 G_STATIC_ASSERT(offsetof(LtsWhyFact, name) == offsetof(LtsWhyFact, module) + sizeof(LtsModuleId));
 
 const LtsWhyKindInfo lts_why_kinds[] = {
-#define TOPIC(topic, label) {#topic, label, .is_topic = TRUE},
-#define FACT(kind, sentence) {#kind, sentence},
-#define CAUSE(kind, cause, sentence) {#kind, sentence, cause},
+#define TOPIC(topic) {#topic, .is_topic = TRUE},
+#define FACT(kind) {#kind},
+#define CAUSE(kind, cause) {#kind, cause},
 #include "core/analysis/why/kinds.h"
 };
 

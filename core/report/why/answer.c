@@ -21,9 +21,8 @@ static void add_facts(const LtsAnswer *answer, LtsDoc *parent, const char *key,
     if (node && topic == latest && answer->medium != LTS_IN_JSON)
       lts_doc_append(node, " ");
     else
-      node =
-          lts_doc_say(list, _(lts_why_kinds[topic].words), NULL, lts_why_kind_name("stage", topic),
-                      lts_text("cause", lts_why_kinds[fact->kind].cause));
+      node = lts_doc_say(list, lts_topic_get_label(topic), NULL, lts_why_kind_name("stage", topic),
+                         lts_text("cause", lts_why_kinds[fact->kind].cause));
     lts_why_fact_word(fact, answer, chain ? &chain->flip : NULL, node);
     latest = topic;
   }

@@ -103,35 +103,6 @@ LtsField lts_why_kind_name(const char *key, LtsWhyKind kind) {
   return lts_text(key, name);
 }
 
-const char *lts_why_fact_get_format(const LtsWhyFact *fact) {
-  gulong count = (gulong)fact->count;
-  switch (fact->kind) {
-  case LTS_WHY_FUNCTION:
-    return lts_plural("{module} defines it, with {value} linkage and {size} instruction.",
-                      "{module} defines it, with {value} linkage and {size} instructions.",
-                      (gulong)fact->size);
-  case LTS_WHY_EMITTED:
-    return lts_plural("It takes {bytes} byte in the object of {module}.",
-                      "It takes {bytes} bytes in the object of {module}.", (gulong)fact->bytes);
-  case LTS_WHY_VARIABLE_IMPORTED:
-    return lts_plural("{count} module imports its definition ({reason}).",
-                      "{count} modules import its definition ({reason}).", count);
-  case LTS_WHY_VARIABLE_REFUSED:
-    return lts_plural("{count} module cannot import its definition ({reason}).",
-                      "{count} modules cannot import its definition ({reason}).", count);
-  case LTS_WHY_MAKES_VIRTUAL_CALLS:
-    return lts_plural("It makes {count} virtual call.", "It makes {count} virtual calls.", count);
-  case LTS_WHY_MAKES_INDIRECT_CALLS:
-    return lts_plural("It makes {count} call through a pointer.",
-                      "It makes {count} calls through pointers.", count);
-  case LTS_WHY_PRICE_BACKENDS:
-    return lts_plural("{count} backend is compiled again.", "{count} backends are compiled again.",
-                      count);
-  default:
-    return _(lts_why_kinds[fact->kind].words);
-  }
-}
-
 void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const LtsFlip *flip,
                        LtsDoc *node) {
   static const char *const origins[] = {

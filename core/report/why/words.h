@@ -5,6 +5,7 @@
 
 /* The name of a kind or a topic, in lower case. */
 LtsField lts_why_kind_name(const char *key, LtsWhyKind kind);
+const char *lts_topic_get_label(LtsTopic topic);
 /* Translated, with braces around what is to be filled in. */
 const char *lts_why_fact_get_format(const LtsWhyFact *fact);
 /* Adds the fact's sentence to `node`, and for JSON its kind and all that the sentence names. `flip`
