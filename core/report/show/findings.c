@@ -132,12 +132,15 @@ static LtsDoc *add_table(LtsDoc *section, const Writer *writer, const GPtrArray 
   case LTS_FINDING_LARGE_FUNCTION:
     return lts_doc_table(section, NULL, _("Function"), _("Bytes"),
                          _("Instructions before the link"));
-  default:
+  case LTS_FINDING_PASS:
+  case LTS_FINDING_SLOW_FUNCTION:
     lts_doc_append(
         section,
         lts_plural(", in the costliest backend", ", in the {} costliest backends", all->n_timed),
         lts_count(NULL, all->n_timed));
     return lts_doc_table(section, NULL, "", "", "");
+  default:
+    g_assert_not_reached();
   }
 }
 
@@ -184,9 +187,12 @@ static LtsDoc *add_row(LtsDoc *table, const Writer *writer, const LtsFinding *fi
     table->bar_column = 1;
     return lts_doc_append(row, NULL, lts_count("bytes", (gint64)finding->weight),
                           lts_count("instructions", finding->amount));
-  default:
+  case LTS_FINDING_PASS:
+  case LTS_FINDING_SLOW_FUNCTION:
     return lts_doc_append(row, NULL, lts_seconds("seconds", finding->weight),
                           lts_percent("share", finding->weight / all->timed_seconds));
+  default:
+    g_assert_not_reached();
   }
 }
 
