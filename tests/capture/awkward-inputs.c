@@ -4,9 +4,9 @@
 /* In a case's script, `c NAME TEXT [FLAG…]` compiles NAME.o, and `link …` records a link. */
 #define PRELUDE                                                                                \
   "c() { mkdir -p -- \"$(dirname -- \"$1\")\"; echo \"$2\" >\"./$1.c\";"                       \
-  "  (cd -- \"$(dirname -- \"$1\")\"; ${CC-clang} -O2 -flto=thin -fPIC -c \"${@:3}\" "         \
+  "  (cd -- \"$(dirname -- \"$1\")\"; ${cc-clang} -O2 -flto=thin -fPIC -c \"${@:3}\" "         \
   "\"./${1##*/}.c\" -o \"./${1##*/}.o\"); };"                                                  \
-  "link() { ltoscope record --skip-link -- ${CC-clang} -O2 -flto=thin -fuse-ld=lld \"$@\" -o " \
+  "link() { ltoscope record --skip-link -- ${cc-clang} -O2 -flto=thin -fuse-ld=lld \"$@\" -o " \
   "app; };"
 
 #define MAIN "c main 'int f(int), g(int); int main(int n) { return f(n) + g(n) != 5; }' -w;"
@@ -51,7 +51,7 @@ static const Case cases[] = {
     {"fat-objects-as-native-code",
      MAIN "c f " F " -ffat-lto-objects; c g " G "; link main.o f.o g.o | grep '2 bitcode modules'"},
     {"bitcode-from-clang-19-and-an-empty-module", MAIN
-     "CC=clang-19 c f " F " -g; CC=clang-19 c g " G "; c empty ''; link main.o f.o g.o empty.o"},
+     "cc=clang-19 c f " F " -g; cc=clang-19 c g " G "; c empty ''; link main.o f.o g.o empty.o"},
     {"a-version-script",
      PARTS "echo 'V1 { global: main; f; local: *; };' >v; link -shared main.o f.o g.o "
            "-Wl,--version-script=v",
@@ -104,7 +104,7 @@ static const Case cases[] = {
      PARTS CONSTRUCTOR("a") CONSTRUCTOR("b") CONSTRUCTOR("c") "link c.o main.o a.o f.o g.o b.o",
      "test $(./out) = cab"},
     {"exceptions-across-modules",
-     "CC=clang++; error='struct Error { virtual ~Error() {} int code = 4; };';"
+     "cc=clang++; error='struct Error { virtual ~Error() {} int code = 4; };';"
      "c f \"$error void f(int n) { if (n) throw Error(); }\" -xc++;"
      "c main \"$error void f(int); int main(int n, char **) { try { f(n); } catch (Error &e) { "
      "return e.code - 4; } return 1; }\" -xc++; link main.o f.o"},

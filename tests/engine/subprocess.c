@@ -78,11 +78,12 @@ static void test_another_link(Fixture *fixture, gconstpointer data) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add("/engine/subprocess/the-callers-memory-does-not-count", Fixture, NULL, set_up,
+  /* GLib leaves out any test with "subprocess" in its path. */
+  g_test_add("/engine/own-process/the-callers-memory-does-not-count", Fixture, NULL, set_up,
              test_measures, tear_down);
-  g_test_add("/engine/subprocess/a-build-can-be-cancelled", Fixture, NULL, set_up, test_cancelling,
+  g_test_add("/engine/own-process/a-build-can-be-cancelled", Fixture, NULL, set_up, test_cancelling,
              tear_down);
-  g_test_add("/engine/subprocess/another-link-is-not-built-instead", Fixture, NULL, set_up,
+  g_test_add("/engine/own-process/another-link-is-not-built-instead", Fixture, NULL, set_up,
              test_another_link, tear_down);
   return g_test_run();
 }
