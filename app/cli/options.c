@@ -22,7 +22,7 @@ static GArray *list_entries(LtsCli *cli, const LtsCommand *command) {
         N_("A shell command that measures the program, which {} stands for"), N_("COMMAND")}},
       {LTS_TAKES_BENCH,
        {"score", 0, 0, G_OPTION_ARG_STRING, &score,
-        N_("The command's time (default), or the number that it prints: a cost, or a rate"),
+        N_("The command's time (default), the cost that it has printed, or a printed rate"),
         "time|printed|rate"}},
       {LTS_TAKES_BENCH,
        {"rounds", 0, 0, G_OPTION_ARG_INT, &cli->bench.rounds,

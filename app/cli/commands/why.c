@@ -18,7 +18,7 @@ static const GOptionEntry options[] = {
      N_("MODULE")},
     {"at", 0, 0, G_OPTION_ARG_FILENAME, &at, N_("Only the calls on this line"), N_("FILE:LINE")},
     {"limit", 0, 0, G_OPTION_ARG_INT, &request.n_detailed,
-     N_("How many blocks of calls to go into (default: 3)"), "N"},
+     N_("How many groups of like calls to explain (default: 3)"), "N"},
     {"confirm", 0, 0, G_OPTION_ARG_NONE, &request.confirm,
      N_("Prove each flip by compiling its module")},
     {"costs", 0, 0, G_OPTION_ARG_NONE, &request.cost_table,

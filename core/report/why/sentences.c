@@ -88,8 +88,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         "Summaries name no callee for it, so it imports nothing, and the inliner passes over it."),
     [LTS_WHY_IN_VTABLE] = N_(
         "It is in {symbol}, so virtual calls may reach it; --caller lists those of one function."),
-    [LTS_WHY_ADDRESS_TAKEN] = N_(
-        "{symbol} takes its address, so indirect calls may reach it; --caller lists a function's."),
+    [LTS_WHY_ADDRESS_TAKEN] = N_("{symbol} takes its address, so indirect calls may reach it; "
+                                 "--caller lists those of one function."),
     [LTS_WHY_FIRST_PLACE] = N_("The first is at {file}:{line}."),
 
     [LTS_TOPIC_IMPORT] = N_("Import"),
@@ -219,7 +219,9 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("The code after the call is unreachable, so the call is inlined only if that is free."),
     [LTS_WHY_THRESHOLD_FIXED] = N_(
         "No knob sets this threshold: LLVM fixes it for -Oz, and for frequent calls at lto-O=3."),
+    /* xgettext:no-c-format */
     [LTS_WHY_ONE_BLOCK_BONUS] = N_("A callee without branches gets {bonus}% more."),
+    /* xgettext:no-c-format */
     [LTS_WHY_VECTOR_BONUS] = N_("A callee with vector code gets {bonus}% more."),
     [LTS_WHY_COST_UNREPEATABLE] =
         N_("Its whole cost is unknown: counting to the end changes this module's decisions."),
@@ -386,7 +388,7 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
            "from the bitcode: {value}"),
     [LTS_WHY_NOT_TRUSTED] = N_("Nothing was compiled for this answer: {value}"),
     [LTS_WHY_BACKEND_TOO_LARGE] =
-        N_("So large a backend is compiled only for --confirm, which takes whole costs and flips."),
+        N_("This backend is too large to compile unasked; --confirm adds whole costs and flips."),
     [LTS_WHY_NO_CALL_AT_PLACE] = N_("No call of it is known at {file}:{line}."),
     [LTS_WHY_NO_CALL_FROM_THERE] =
         N_("No call of it from there reached the link. If the source has one, the "
