@@ -11,8 +11,9 @@ const LtsMeasureInfo lts_measures[] = {
     {"peak_rss_bytes", N_("Memory"), N_("The peak of the largest process.")},
     {"estimated_edit_seconds", N_("Edit (est.)"),
      N_("An estimate: the mean relink after an edit throughout one module.")},
-    /* xgettext:no-c-format */
-    {"score", N_("Score"), N_("The benchmark’s mean, with its 95% confidence interval.")},
+    {"score", N_("Score"),
+     /* xgettext:no-c-format */
+     N_("The benchmark’s mean, with its 95% confidence interval.")},
 };
 
 LtsField lts_mode_measure(const LtsModeTable *table, LtsMode mode, LtsMeasure measure) {

@@ -177,7 +177,8 @@ static void add_points(LtsDoc *doc, const LtsTuning *tuning) {
       lts_plural("{} setting was built.", "{} settings were built.", tuning->points->len),
       lts_count(NULL, tuning->points->len));
   if (get_point(tuning, 0)->score.n || get_point(tuning, 0)->link.n)
-    add_sentence(note, /* xgettext:no-c-format */ _("± is a 95% confidence interval."));
+    /* xgettext:no-c-format */
+    add_sentence(note, _("± is a 95% confidence interval."));
 }
 
 LtsDoc *lts_report_tuning(const LtsTuning *tuning, const LtsRecipe *recipe) {
