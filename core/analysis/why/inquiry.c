@@ -13,8 +13,9 @@ const LtsWhyKindInfo lts_why_kinds[] = {
 #include "core/analysis/why/kinds.h"
 };
 
-/* A backend with more bytes of code, as in the full mode, takes too long to compile unasked. */
+/* A backend with more bytes of code, or more definitions, takes too long to compile unasked. */
 #define MOST_TEXT_UNASKED 500000
+#define MOST_DEFS_UNASKED 4000
 /* Each module that is read alone starts a worker, so after this many all are read at once. */
 #define MOST_READ_ALONE 16
 
@@ -118,9 +119,12 @@ const LtsFunctionFacts *lts_inquiry_get_function(LtsInquiry *inquiry, LtsDefId d
 
 gboolean lts_inquiry_may_compile(const LtsInquiry *inquiry, LtsModuleId module) {
   const LtsWhyRequest *request = inquiry->request;
+  guint n_defs =
+      inquiry->index->modules[module].summary.n_defs + inquiry->link->imports[module].n_imported;
+  gboolean is_small =
+      inquiry->text_sizes[module] <= MOST_TEXT_UNASKED && n_defs <= MOST_DEFS_UNASKED;
   return inquiry->may_compile && lts_index_has_backend(inquiry->index, module) &&
-         (inquiry->text_sizes[module] <= MOST_TEXT_UNASKED || request->confirm ||
-          request->cost_table);
+         (is_small || request->confirm || request->cost_table);
 }
 
 gboolean lts_inquiry_wants_place(const LtsInquiry *inquiry, const char *file, guint line) {

@@ -316,6 +316,21 @@ static void test_long_paths_are_cut_and_alike_calls_share_a_block(void) {
                   "40|40|0|object|null");
 }
 
+static void test_a_backend_of_many_definitions_is_compiled_only_on_request(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(project,
+                  "echo 'int leaf(int n) { return n * 3; }' >leaf.c\n"
+                  "echo 'int leaf(int); int main(int n, char **v) { return leaf(n); }' >main.c\n"
+                  "seq -f 'int unused%%g;' 4000 >>main.c; clang -O2 -flto=thin -c main.c leaf.c\n"
+                  "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o leaf.o -o app\n"
+                  "ltoscope build");
+  g_autofree char *plain = lts_project_read(project, "ltoscope why leaf");
+  lts_assert_contains(plain, "too large to compile unasked");
+  g_assert_null(strstr(plain, "text changes by"));
+  g_autofree char *confirmed = lts_project_read(project, "ltoscope why leaf --confirm");
+  lts_assert_contains(confirmed, "text changes by");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_autoptr(LtsProject) project = program = lts_project_new();
@@ -355,5 +370,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/why/every-kind-of-fact-has-a-sentence", test_every_kind_of_fact_has_a_sentence);
   g_test_add_func("/why/long-paths-are-cut-and-alike-calls-share-a-block",
                   test_long_paths_are_cut_and_alike_calls_share_a_block);
+  g_test_add_func("/why/a-backend-of-many-definitions-is-compiled-only-on-request",
+                  test_a_backend_of_many_definitions_is_compiled_only_on_request);
   return g_test_run();
 }
