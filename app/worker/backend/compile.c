@@ -187,15 +187,9 @@ static gboolean compile_merged(Backend *backend, GError **error) {
   lts_passes_internalize(merged, job->merged);
   if (!lts_passes_verify(merged, error))
     return FALSE;
-  if (!finish_import(merged, backend))
-    return TRUE;
-  const LtsLlvmConfig *config = &job->config;
-  g_autofree char *pipeline = g_strdup_printf("lto<O%u>", config->level);
-  if (!lts_passes_run(merged, config, config->passes ? config->passes : pipeline, error))
-    return FALSE;
-  return !finish_optimization(merged, backend) ||
-         lts_llvm_check(
-             lts_llvm_generate(config, &backend->output, merged, finish_codegen, backend), error);
+  LtsLlvmSteps steps = {NULL, finish_optimization, finish_codegen, backend};
+  return !finish_import(merged, backend) ||
+         lts_llvm_check(lts_llvm_run_merged(&job->config, &backend->output, merged, &steps), error);
 }
 
 static gboolean take_steps(Backend *backend, GError **error) {
@@ -255,6 +249,7 @@ gboolean lts_serve_compile(gconstpointer request, gpointer answer, GError **erro
     lts_llvm_start_trace(TRACE_GRANULARITY_MICROSECONDS);
   if (!configure(&backend, error))
     return FALSE;
+  backend.listener.passes = lts_recorder_passes;
   backend.listener.user = backend.recorder;
   backend.context = lts_llvm_create_context(&backend.listener);
   lts_orderings_watch(backend.answer->orderings);

@@ -103,22 +103,28 @@ static gboolean find_verdict(const char *remark_name, LtsInlineVerdict *verdict)
   return FALSE;
 }
 
+const char *const lts_recorder_passes[] = {"inline", "sample-profile-inline", NULL};
+
 void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *data) {
   LtsRecorder *recorder = data;
   LtsInline decision = {.line = remark->line, .column = remark->column};
   if (!find_verdict(terminate(recorder, remark->name), &decision.verdict))
     return;
-  const LtsOriginal *caller = lts_recorder_identify(recorder, terminate(recorder, remark->caller));
-  const LtsOriginal *callee = lts_recorder_identify(recorder, terminate(recorder, remark->callee));
+  const LtsOriginal *caller = lts_recorder_identify(
+      recorder, terminate(recorder, lts_llvm_find_argument(remark, "Caller")));
+  const LtsOriginal *callee = lts_recorder_identify(
+      recorder, terminate(recorder, lts_llvm_find_argument(remark, "Callee")));
   decision.caller_guid = caller->guid;
   decision.callee_guid = callee->guid;
   decision.caller = caller->name;
   decision.callee = callee->name;
-  decision.reason = keep(recorder, terminate(recorder, remark->reason));
+  decision.reason = keep(recorder, terminate(recorder, lts_llvm_find_argument(remark, "Reason")));
   decision.file = keep(recorder, terminate(recorder, remark->file));
-  decision.has_cost = remark->cost.size > 0;
-  decision.cost = (gint32)g_ascii_strtoll(terminate(recorder, remark->cost), NULL, 10);
-  decision.threshold = (gint32)g_ascii_strtoll(terminate(recorder, remark->threshold), NULL, 10);
+  decision.has_cost = lts_llvm_find_argument(remark, "Cost").size > 0;
+  decision.cost = (gint32)g_ascii_strtoll(
+      terminate(recorder, lts_llvm_find_argument(remark, "Cost")), NULL, 10);
+  decision.threshold = (gint32)g_ascii_strtoll(
+      terminate(recorder, lts_llvm_find_argument(remark, "Threshold")), NULL, 10);
   if (decision.verdict == LTS_INLINE_DONE && !decision.has_cost)
     decision.verdict = LTS_INLINE_ALWAYS;
   g_array_append_val(recorder->outcome->inlines, decision);

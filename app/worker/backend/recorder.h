@@ -27,6 +27,7 @@ gboolean lts_recorder_forget_static(LtsRecorder *recorder, const char *name);
 const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name);
 
 /* For LtsLlvmListener; `data` is the recorder. */
+extern const char *const lts_recorder_passes[];
 void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *data);
 gboolean lts_recorder_add_object(LtsRecorder *recorder, GBytes *object, GError **error);
 

@@ -1,5 +1,7 @@
 #include "app/worker/llvm/bridge.h"
 
+#include "app/worker/llvm/pipeline.h"
+
 #include <llvm-c/Target.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -49,9 +51,9 @@ public:
 
   bool handleDiagnostics(const DiagnosticInfo &info) override {
     if (const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info)) {
-      StringRef pass = remark->getPassName();
-      if (listener->remark && (pass == "inline" || pass == "sample-profile-inline"))
-        report(*remark);
+      for (const char *const *pass = listener->passes; listener->remark && *pass; pass++)
+        if (remark->getPassName() == *pass)
+          report(*remark);
       if (!remark->isEnabled())
         return true;
     }
@@ -69,19 +71,15 @@ public:
 
 private:
   void report(const DiagnosticInfoOptimizationBase &from) const {
+    SmallVector<LtsLlvmArgument, 16> arguments;
+    for (const auto &argument : from.getArgs())
+      arguments.push_back({to_text(argument.Key), to_text(argument.Val)});
     LtsLlvmRemark remark{};
+    remark.pass = to_text(from.getPassName());
     remark.name = to_text(from.getRemarkName());
-    for (const auto &argument : from.getArgs()) {
-      LtsLlvmText *field = StringSwitch<LtsLlvmText *>(argument.Key)
-                               .Case("Caller", &remark.caller)
-                               .Case("Callee", &remark.callee)
-                               .Case("Cost", &remark.cost)
-                               .Case("Threshold", &remark.threshold)
-                               .Case("Reason", &remark.reason)
-                               .Default(nullptr);
-      if (field)
-        *field = to_text(argument.Val);
-    }
+    remark.function = to_text(from.getFunction().getName());
+    remark.arguments = arguments.data();
+    remark.n_arguments = arguments.size();
     if (from.isLocationAvailable()) {
       StringRef file;
       from.getLocation(file, remark.line, remark.column);
@@ -137,25 +135,28 @@ Error configure(lto::Config &to, const LtsLlvmConfig &from, const LtsLlvmOutput 
   return set_block_sections(to.Options, from.block_sections);
 }
 
-struct Backend {
+/* `run` calls LLVM with the configuration, and with a stream for the code. */
+char *run_steps(const LtsLlvmConfig &from, const LtsLlvmOutput &output, const LtsLlvmSteps &steps,
+                const ModuleSummaryIndex *plan,
+                function_ref<Error(const lto::Config &, AddStreamFn)> run) {
   lto::Config config;
-  FunctionImporter::ImportIDTable ids;
-  FunctionImporter::ImportMapTy imports{ids};
-  GVSummaryMapTy defined;
-  MapVector<StringRef, BitcodeModule> sources;
-
-  Error run(Module &module, const ModuleSummaryIndex &index, LtsLlvmSink generated, void *user) {
-    SmallString<0> code;
-    auto open = [&](unsigned, const Twine &) {
-      return std::make_unique<CachedFileStream>(std::make_unique<raw_svector_ostream>(code));
-    };
-    Error error = lto::thinBackend(config, 0, open, module, index, imports, defined, &sources,
-                                   config.CodeGenOnly);
-    if (!code.empty())
-      generated(code.data(), code.size(), user);
-    return error;
-  }
-};
+  if (Error error = configure(config, from, output))
+    return to_message(std::move(error));
+  config.PostImportModuleHook = [&](unsigned, const Module &module) {
+    return steps.imported(wrap(&module), steps.user);
+  };
+  config.PostOptModuleHook = [&](unsigned, const Module &module) {
+    return steps.optimized(wrap(&module), steps.user);
+  };
+  lts::join_pipeline(config, plan, steps);
+  SmallString<0> code;
+  Error error = run(config, [&](unsigned, const Twine &) {
+    return std::make_unique<CachedFileStream>(std::make_unique<raw_svector_ostream>(code));
+  });
+  if (!code.empty())
+    steps.generated(code.data(), code.size(), steps.user);
+  return to_message(std::move(error));
+}
 
 } // namespace
 
@@ -202,35 +203,33 @@ char *lts_llvm_run_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *out
   auto index = getModuleSummaryIndex(to_buffer(*plan));
   if (!index)
     return to_message(index.takeError());
-  Backend backend;
-  if (Error error = configure(backend.config, *config, *output))
-    return to_message(std::move(error));
-  backend.config.PostImportModuleHook = [steps](unsigned, const Module &current) {
-    return steps->imported(wrap(&current), steps->user);
-  };
-  backend.config.PostOptModuleHook = [steps](unsigned, const Module &current) {
-    return steps->optimized(wrap(&current), steps->user);
-  };
+  MapVector<StringRef, BitcodeModule> modules;
   for (const LtsLlvmFile &source : ArrayRef(sources, n_sources)) {
     auto bitcode = open_module(source);
     if (!bitcode)
       return to_message(bitcode.takeError());
-    backend.sources.insert({source.path, *bitcode});
+    modules.insert({source.path, *bitcode});
   }
+  Module &own = *unwrap(module);
   DenseMap<StringRef, GVSummaryMapTy> defined;
   (*index)->collectDefinedGVSummariesPerModule(defined);
-  backend.defined = std::move(defined[unwrap(module)->getModuleIdentifier()]);
-  lto::initImportList(*unwrap(module), **index, backend.imports);
-  return to_message(backend.run(*unwrap(module), **index, steps->generated, steps->user));
+  FunctionImporter::ImportIDTable ids;
+  FunctionImporter::ImportMapTy imports(ids);
+  lto::initImportList(own, **index, imports);
+  return run_steps(*config, *output, *steps, index->get(),
+                   [&](const lto::Config &whole, const AddStreamFn &open) {
+                     return lto::thinBackend(whole, 0, open, own, **index, imports,
+                                             defined[own.getModuleIdentifier()], &modules, false);
+                   });
 }
 
-char *lts_llvm_generate(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
-                        LLVMModuleRef module, LtsLlvmSink generated, void *user) {
-  Backend backend;
-  if (Error error = configure(backend.config, *config, *output))
-    return to_message(std::move(error));
-  backend.config.CodeGenOnly = true;
-  return to_message(backend.run(*unwrap(module), ModuleSummaryIndex(false), generated, user));
+char *lts_llvm_run_merged(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
+                          LLVMModuleRef module, const LtsLlvmSteps *steps) {
+  return run_steps(*config, *output, *steps, nullptr,
+                   [&](const lto::Config &whole, const AddStreamFn &open) {
+                     ModuleSummaryIndex none(false);
+                     return lto::backend(whole, open, 1, *unwrap(module), none);
+                   });
 }
 
 char *lts_llvm_load_source(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleRef *module) {

@@ -28,21 +28,26 @@ typedef struct {
   size_t size;
 } LtsLlvmText;
 
-/* A remark of an inliner. What it lacks is empty. */
 typedef struct {
+  LtsLlvmText key;
+  LtsLlvmText value;
+} LtsLlvmArgument;
+
+/* What a pass says of its work. What it lacks is empty. */
+typedef struct {
+  LtsLlvmText pass;
   LtsLlvmText name;
-  LtsLlvmText caller;
-  LtsLlvmText callee;
-  LtsLlvmText cost;
-  LtsLlvmText threshold;
-  LtsLlvmText reason;
+  LtsLlvmText function;
   LtsLlvmText file;
   unsigned line;
   unsigned column;
+  const LtsLlvmArgument *arguments; /* Their values, joined, are LLVM's message. */
+  size_t n_arguments;
 } LtsLlvmRemark;
 
 typedef struct {
   void (*remark)(const LtsLlvmRemark *remark, void *user); /* NULL while none is wanted. */
+  const char *const *passes;                               /* Whose remarks are wanted. */
   void *user;
   unsigned n_warnings;
   bool failed; /* An error was printed. */
@@ -79,9 +84,9 @@ typedef struct {
 char *lts_llvm_run_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
                            LLVMModuleRef module, const LtsLlvmFile *plan,
                            const LtsLlvmFile *sources, size_t n_sources, const LtsLlvmSteps *steps);
-/* Its last step alone. */
-char *lts_llvm_generate(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
-                        LLVMModuleRef module, LtsLlvmSink generated, void *user);
+/* lto::backend: optimizes a merged module as full LTO does, and generates code. */
+char *lts_llvm_run_merged(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
+                          LLVMModuleRef module, const LtsLlvmSteps *steps);
 /* The module as an importer sees it: with its bodies unread, and without the lists of its debug
  * info that importing leaves behind. */
 char *lts_llvm_load_source(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleRef *module);

@@ -14,6 +14,15 @@ void lts_llvm_append(const char *data, size_t size, void *string) {
   g_string_append_len(string, data, (gssize)size);
 }
 
+LtsLlvmText lts_llvm_find_argument(const LtsLlvmRemark *remark, const char *key) {
+  for (size_t i = remark->n_arguments; i-- > 0;) {
+    const LtsLlvmArgument *argument = &remark->arguments[i];
+    if (argument->key.size == strlen(key) && !strncmp(argument->key.data, key, argument->key.size))
+      return argument->value;
+  }
+  return (LtsLlvmText){0};
+}
+
 const char *lts_llvm_get_name(LLVMValueRef value) {
   size_t size;
   const char *name = LLVMGetValueName2(value, &size);

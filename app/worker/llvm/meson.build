@@ -12,11 +12,13 @@ bridge = declare_dependency(
     'bridge.cpp',
     'demangle.cpp',
     'extract.cpp',
+    'pipeline.cpp',
     cpp_args: ['-fno-exceptions', '-DNDEBUG', '-Wno-unused-parameter', '-fno-sanitize=all'],
     override_options: ['debug=false', 'optimization=1'],
     include_directories: top_include,
     dependencies: llvm,
   ),
+  link_args: '-Wl,--export-dynamic-symbol=llvmGetPassPluginInfo',
   include_directories: top_include,
   dependencies: llvm,
 )
