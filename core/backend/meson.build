@@ -1,11 +1,12 @@
 core_sources += files(
   'compile.c',
   'link/final-link.c',
-  'plan/adopt-plan.c',
+  'link/lld-share.c',
   'plan/backend-config.c',
   'plan/backend-files.c',
   'plan/job.c',
   'plan/plan-file.c',
+  'plan/plan-types.c',
   'plan/plan.c',
   'plan/unit.c',
   'remote/hosts.c',

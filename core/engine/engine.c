@@ -10,8 +10,8 @@
 
 typedef enum {
   ALWAYS,
-  IF_LLD_PLANS,
-  IF_LLD_ONLY_LINKS,
+  IF_RESOLVING_TYPES,
+  IF_LINKER_IS_DUE,
   IF_COMPILING,
   IF_LINKING,
 } Condition;
@@ -25,9 +25,10 @@ typedef struct {
 static const Step planning[] = {
     {N_("snapshot"), lts_engine_take_snapshot},
     {N_("summaries"), lts_engine_read_summaries},
-    {N_("thinlink"), lts_engine_link_thinly},
-    {NULL, lts_engine_start_linker, IF_LLD_PLANS},
-    {NULL, lts_engine_adopt_plans, IF_LLD_PLANS},
+    {N_("thinlink"), lts_engine_recall_types},
+    {NULL, lts_engine_start_linker, IF_RESOLVING_TYPES},
+    {NULL, lts_engine_resolve_types, IF_RESOLVING_TYPES},
+    {NULL, lts_engine_link_thinly},
     {N_("reuse"), lts_engine_find_reuse},
     {NULL, lts_engine_explain},
     {0},
@@ -37,7 +38,7 @@ static const Step planning[] = {
 static const Step making[] = {
     {N_("backends"), lts_engine_lay_out_results},
     {NULL, lts_engine_find_program},
-    {NULL, lts_engine_start_linker, IF_LLD_ONLY_LINKS},
+    {NULL, lts_engine_start_linker, IF_LINKER_IS_DUE},
     {NULL, lts_engine_run_backends, IF_COMPILING},
     {NULL, lts_engine_repeat_warnings},
     {N_("link"), lts_engine_link_program, IF_LINKING},
@@ -47,10 +48,10 @@ static const Step making[] = {
 
 static gboolean holds(const LtsEngine *engine, Condition condition) {
   switch (condition) {
-  case IF_LLD_PLANS:
-    return lts_index_needs_lld(engine->index);
-  case IF_LLD_ONLY_LINKS:
-    return !lts_index_needs_lld(engine->index) && !engine->has_program;
+  case IF_RESOLVING_TYPES:
+    return (engine->index->flags & LTS_SUMMARY_TYPE_TESTS) && !engine->index->resolutions;
+  case IF_LINKER_IS_DUE:
+    return !engine->final_link && !engine->has_program;
   case IF_COMPILING:
     return engine->progress.n_total > 0;
   case IF_LINKING:
@@ -150,7 +151,6 @@ static gboolean make_run(LtsEngine *engine, gint64 id, GError **error) {
   LtsRunInfo info = {.id = id,
                      .commit = commit,
                      .repeat_of = build->repeat_of == LTS_REPEAT_FIRST ? id : build->repeat_of,
-                     .planned_by_lld = lts_index_needs_lld(engine->index),
                      .jobs = engine->jobs,
                      .text_bytes = engine->program.sizes.text,
                      .data_bytes = engine->program.sizes.data,

@@ -1,5 +1,5 @@
 /* From the objects to the program. */
-#include "core/backend/link/final-link.h"
+#include "core/backend/link/lld-share.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/engine/state.h"
@@ -36,11 +36,8 @@ static LtsHash make_program_key(const LtsEngine *engine) {
   LtsHasher *hasher = lts_hasher_new("program");
   lts_hasher_add_hash(hasher, engine->snapshot->key);
   lts_hasher_add_data(hasher, objects->data, objects->len * sizeof(LtsHash));
-  lts_hasher_add_number(hasher, (guint64)lts_settings_get(settings, LTS_KNOB_GC_SECTIONS));
-  lts_hasher_add_number(hasher, (guint64)lts_settings_get(settings, LTS_KNOB_ICF));
-  /* lld compiles the full-LTO part itself, under every knob. */
-  g_autofree char *knobs =
-      lts_index_needs_lld(engine->index) ? lts_settings_format(settings) : NULL;
+  g_autoptr(LtsSettings) of_lld = lts_settings_dup_for_lld(settings, engine->index);
+  g_autofree char *knobs = lts_settings_format(of_lld);
   lts_hasher_add_text(hasher, knobs);
   return lts_hasher_finish(hasher);
 }
@@ -64,14 +61,13 @@ gboolean lts_engine_find_program(LtsEngine *engine, GError **error) {
 }
 
 gboolean lts_engine_start_linker(LtsEngine *engine, GError **error) {
-  g_autoptr(LtsSettings) settings = lts_settings_copy(engine->build->settings);
-  /* Where lld's plans go unused, level 0 spares it the work of choosing imports. */
-  if (!lts_index_needs_lld(engine->index))
-    lts_settings_set(settings, LTS_KNOB_LTO_O, 0);
+  g_autoptr(LtsSettings) settings =
+      lts_settings_dup_for_lld(engine->build->settings, engine->index);
   LtsKeep keep = wants_reports(engine) ? LTS_KEEP_REPORTS : LTS_KEEP_ESSENTIALS;
   engine->final_link =
       lts_final_link_start(lts_consent_get(engine->build->recipe->owner), engine->build->recipe,
-                           engine->snapshot->inputs, settings, keep, engine->tools.cache, error);
+                           engine->snapshot->inputs, settings, keep,
+                           lts_lld_share_get_words(engine->index), engine->tools.cache, error);
   return engine->final_link != NULL;
 }
 

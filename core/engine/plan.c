@@ -1,11 +1,12 @@
 /* From the inputs to the list of what has to be compiled. */
 #include "core/engine/state.h"
 
-#include "core/backend/plan/adopt-plan.h"
-#include "core/backend/plan/job.h"
+#include "core/backend/link/lld-share.h"
 #include "core/backend/workers/outcome.h"
 #include "core/base/i18n.h"
 #include "core/store/save-run.h"
+#include "core/summary/resolutions.h"
+#include "core/thinlink/overrides.h"
 
 gboolean lts_engine_take_snapshot(LtsEngine *engine, GError **error) {
   const LtsRecipe *recipe = engine->build->recipe;
@@ -41,25 +42,69 @@ gboolean lts_engine_read_summaries(LtsEngine *engine, GError **error) {
   return engine->index && check_mode(engine->index, engine->build->settings->mode, error);
 }
 
+static LtsHash make_types_key(const LtsEngine *engine) {
+  g_autoptr(LtsSettings) settings =
+      lts_settings_dup_for_lld(engine->build->settings, engine->index);
+  g_autofree char *knobs = lts_settings_format(settings);
+  LtsHasher *hasher = lts_hasher_new("resolutions of types");
+  lts_hasher_add_hash(hasher, engine->snapshot->key);
+  lts_hasher_add_text(hasher, knobs);
+  return lts_hasher_finish(hasher);
+}
+
+static gboolean take_types(LtsEngine *engine, GBytes *resolutions, GError **error) {
+  return lts_index_devirtualize(engine->index, resolutions) ||
+         lts_fail(error, LTS_ERROR_TOOL, _("lld’s results of devirtualization are damaged"));
+}
+
+gboolean lts_engine_recall_types(LtsEngine *engine, GError **error) {
+  if (!(engine->index->flags & LTS_SUMMARY_TYPE_TESTS) || engine->build->fresh)
+    return TRUE;
+  g_autoptr(GBytes) resolutions = lts_cache_load_note(engine->tools.cache, make_types_key(engine));
+  return !resolutions || take_types(engine, resolutions, error);
+}
+
+/* The final link begins early for this, and then waits for its objects. */
+gboolean lts_engine_resolve_types(LtsEngine *engine, GError **error) {
+  g_autoptr(GBytes) resolutions = lts_lld_share_await_resolutions(engine->final_link, engine->index,
+                                                                  engine->tools.cancellable, error);
+  return resolutions && take_types(engine, resolutions, error) &&
+         lts_cache_save_note(engine->tools.cache, make_types_key(engine), resolutions, error);
+}
+
+static gboolean is_only_in_full_lto(const LtsIndex *index, LtsSymbolId symbol) {
+  LTS_FOR_EACH_COPY (copy, index, symbol)
+    if (!(index->defs[copy].flags & LTS_DEF_FULL_LTO))
+      return FALSE;
+  return index->symbols[symbol].first_copy != LTS_NONE;
+}
+
+static gboolean check_what_ifs(const LtsIndex *index, const LtsSettings *settings, GError **error) {
+  g_autoptr(GArray) overrides = lts_overrides_bind(index, settings);
+  for (guint i = 0; i < overrides->len; i++) {
+    const LtsBoundOverride *what_if = &g_array_index(overrides, LtsBoundOverride, i);
+    LtsModuleId module = is_only_in_full_lto(index, what_if->symbol)
+                             ? lts_symbol_get_module(index, what_if->symbol)
+                             : what_if->module;
+    if (module != LTS_NONE && !lts_index_has_backend(index, module))
+      return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                      _("%s is compiled with -flto=full, so lld optimizes it, and no what-if about "
+                        "one function reaches it; compile it with -flto=thin"),
+                      index->modules[module].module->name);
+  }
+  return TRUE;
+}
+
 gboolean lts_engine_link_thinly(LtsEngine *engine, GError **error) {
   g_autoptr(LtsSettings) settings = lts_settings_dup_resolved(
       engine->build->settings, engine->index, engine->tools.cancellable, error);
-  if (!settings)
+  if (!settings || !check_what_ifs(engine->index, settings, error))
     return FALSE;
-  if (lts_index_needs_lld(engine->index) && settings->overrides->len > 0)
-    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
-                    _("lld plans this link, which has full-LTO modules or type tests, and it takes "
-                      "no what-if about one function"));
   engine->link = !engine->only_plans
                      ? lts_thin_link_run(engine->index, settings, engine->jobs)
                      : lts_thin_link_run_briefly(engine->index, settings, engine->jobs);
   engine->plans = lts_plans_new(engine->link, engine->jobs);
   return TRUE;
-}
-
-gboolean lts_engine_adopt_plans(LtsEngine *engine, GError **error) {
-  return lts_plans_adopt(engine->plans, engine->final_link, lts_job_dup_plan_path, engine->index,
-                         engine->tools.cancellable, error);
 }
 
 gboolean lts_engine_find_reuse(LtsEngine *engine, GError **error) {

@@ -41,8 +41,9 @@ typedef struct {
 typedef gboolean LtsEngineStep(LtsEngine *engine, GError **error);
 
 /* plan.c: from the inputs to the list of what has to be compiled. */
-LtsEngineStep lts_engine_take_snapshot, lts_engine_read_summaries, lts_engine_link_thinly,
-    lts_engine_adopt_plans, lts_engine_find_reuse, lts_engine_explain, lts_engine_lay_out_results;
+LtsEngineStep lts_engine_take_snapshot, lts_engine_read_summaries, lts_engine_recall_types,
+    lts_engine_resolve_types, lts_engine_link_thinly, lts_engine_find_reuse, lts_engine_explain,
+    lts_engine_lay_out_results;
 
 /* make.c: from that list to the objects. */
 LtsEngineStep lts_engine_run_backends, lts_engine_repeat_warnings;

@@ -27,9 +27,9 @@ gboolean lts_objects_export(const LtsRun *run, const char *path, GStrv inputs, G
  *   thinlto.d/link/      the recorded link: all its inputs, its arguments and its distributor
  *
  * `path` must be new or empty. `launcher` is shell text to put before each backend's command, or
- * NULL. Where lld planned the run, its link line is run again. */
-gboolean lts_plans_export(const LtsRun *run, const LtsConsent *consent, const char *path,
-                          const char *launcher, GCancellable *cancellable, GError **error);
+ * NULL. */
+gboolean lts_plans_export(const LtsRun *run, const char *path, const char *launcher,
+                          GCancellable *cancellable, GError **error);
 
 /* plans-link.c. Writes LTS_PLANS_LINK but for its list of objects. Its script `run` then links the
  * program. `root` receives the folder that stands for `/`. */

@@ -1,6 +1,6 @@
 #include "core/export/export.h"
 
-#include "core/backend/plan/adopt-plan.h"
+#include "core/backend/plan/plan.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/base/shell.h"
@@ -58,8 +58,7 @@ static gboolean write_module(Export *export, const LtsPlan *plan, GError **error
   }
   g_string_append(export->ninja,
                   export->checks_includes ? " || " LTS_PLANS_PARTS "/checked\n" : "\n");
-  g_autoptr(GBytes) file =
-      plan->adopted ? g_bytes_ref(plan->adopted) : lts_plan_write(plan, dup_bitcode_path, index);
+  g_autoptr(GBytes) file = lts_plan_write(plan, dup_bitcode_path, index);
   g_autofree char *plan_path = g_strconcat(path, ".thinlto.bc", NULL);
   g_autofree char *imports_path = g_strconcat(path, ".imports", NULL);
   return lts_output_folder_add(export->folder, path, g_bytes_get_data(bitcode, NULL),
@@ -152,6 +151,11 @@ static gboolean check_request(const LtsRun *run, const char *program, const char
         _("run %d used %s, which stock clang cannot do; export another run, or use “build "
           "--hosts”"),
         (int)run->info->id, unsupported);
+  if (run->info->planned_by_lld)
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("run %d is from an earlier release, which did not record what lld "
+                      "devirtualized; build it again"),
+                    (int)run->info->id);
   if (strpbrk(launcher, "\r\n"))
     return lts_fail(error, LTS_ERROR_USAGE, _("the launcher has to be one line"));
   if (strpbrk(program, "|\r\n") || g_str_equal(program, "build.ninja") ||
@@ -169,27 +173,14 @@ static LtsOutputFolder *open_empty_folder(const char *path, GError **error) {
   return names && !*names ? g_steal_pointer(&folder) : NULL;
 }
 
-static GPtrArray *list_plans(const LtsRun *run, const LtsConsent *consent, LtsCache *cache,
-                             GCancellable *cancellable, GError **error) {
-  g_autoptr(GPtrArray) plans = lts_plans_new(run->link, g_get_num_processors());
-  if (!run->info->planned_by_lld)
-    return g_steal_pointer(&plans);
-  g_autoptr(LtsFinalLink) link = lts_final_link_start(
-      consent, run->recipe, run->inputs, run->info->settings, LTS_KEEP_ESSENTIALS, cache, error);
-  return link && lts_plans_adopt(plans, link, dup_bitcode_path, run->link->index, cancellable,
-                                 error)
-             ? g_steal_pointer(&plans)
-             : NULL;
-}
-
-gboolean lts_plans_export(const LtsRun *run, const LtsConsent *consent, const char *path,
-                          const char *launcher, GCancellable *cancellable, GError **error) {
+gboolean lts_plans_export(const LtsRun *run, const char *path, const char *launcher,
+                          GCancellable *cancellable, GError **error) {
   launcher = launcher ? launcher : "";
   g_autofree char *program = g_path_get_basename(run->line->output);
   g_autoptr(LtsOutputFolder) folder =
       check_request(run, program, launcher, error) ? open_empty_folder(path, error) : NULL;
   g_autoptr(LtsCache) cache = folder ? lts_cache_open(error) : NULL;
-  g_autoptr(GPtrArray) plans = cache ? list_plans(run, consent, cache, cancellable, error) : NULL;
+  g_autoptr(GPtrArray) plans = cache ? lts_plans_new(run->link, g_get_num_processors()) : NULL;
   g_autoptr(GString) ninja = g_string_new(
       "# A ThinLTO build, exported by ltoscope. It needs clang and lld of LLVM " LTS_LLVM_VERSION
       ".\n");

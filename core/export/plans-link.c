@@ -3,6 +3,7 @@
  * a plain link of those would choose other members. */
 #include "core/export/export.h"
 
+#include "core/backend/link/lld-share.h"
 #include "core/base/files.h"
 #include "core/base/shell.h"
 #include "core/capture/snapshot/stage.h"
@@ -89,10 +90,7 @@ static void add_arguments(GString *lines, const char *const *words) {
 /* `up` is the top of the stage, from the link's directory. */
 static gboolean write_arguments(const LtsRun *run, const LtsStage *stage, const char *up,
                                 const LtsOutputFolder *folder, GError **error) {
-  g_autoptr(LtsSettings) settings = lts_settings_copy(run->info->settings);
-  /* Where lld's plans go unused, level 0 spares it the work of choosing imports. */
-  if (!run->info->planned_by_lld)
-    lts_settings_set(settings, LTS_KNOB_LTO_O, 0);
+  g_autoptr(LtsSettings) settings = lts_settings_dup_for_lld(run->info->settings, run->link->index);
   g_auto(GStrv) words = lts_link_line_rewrite((const char *const *)run->recipe->arguments, settings,
                                               LTS_KEEP_ESSENTIALS);
   g_autofree char *script = g_strconcat("--thinlto-distributor-arg=", up, "/hand-over", NULL);

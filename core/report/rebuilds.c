@@ -112,9 +112,9 @@ LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with
   const LtsThinLink *link = forecast->link;
   const LtsIndex *index = link->index;
   g_autofree char *settings = lts_settings_format(link->settings);
-  LtsDoc *doc = lts_doc_section(
-      NULL, NULL, NULL, lts_text("mode", lts_mode_get_name(link->settings->mode)),
-      lts_text("settings", settings), lts_flag("planned_by_lld", lts_index_needs_lld(index)));
+  LtsDoc *doc =
+      lts_doc_section(NULL, NULL, NULL, lts_text("mode", lts_mode_get_name(link->settings->mode)),
+                      lts_text("settings", settings), lts_flag("planned_by_lld", FALSE));
   if (with_imports)
     add_imports(doc, link);
   g_autoptr(GPtrArray) modules = g_ptr_array_new();
@@ -134,10 +134,6 @@ LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with
       lts_count("imported_functions", n_imported - n_variables),
       lts_count("imported_instructions", n_instructions),
       lts_count("imported_variables", n_variables), lts_count("refused_as_too_large", n_too_large));
-  if (lts_index_needs_lld(index))
-    lts_doc_say(
-        doc, NULL,
-        _("These are estimates: lld plans this link, which has full-LTO modules or type tests."));
   lts_doc_say(doc, NULL,
               lts_plural("A build would compile {} of {modules} module.",
                          "A build would compile {} of {modules} modules.", index->n_modules),

@@ -5,6 +5,7 @@
 #include "core/store/tables/builder.h"
 #include "core/store/tables/save-module.h"
 #include "core/store/tables/shares.h"
+#include "core/summary/resolutions.h"
 
 /* Of a run or a phase. What went unmeasured is stored as NULL, and read as LTS_UNMEASURED. */
 #define USAGE_COLUMNS \
@@ -179,7 +180,7 @@ static void load_backends(LtsStore *store, LtsRun *run) {
                        &backend->outcome, &stored.fates, &stored.imports))
       return;
     backend->reason = make_reason(causes, words);
-    if (lts_sql_expect(store, backend->leader < run->info->n_modules))
+    if (lts_sql_expect(store, backend->leader < run->info->n_modules) && !run->info->planned_by_lld)
       check_replay(store, run, module, stored, replayed[module]);
   }
 }
@@ -203,6 +204,14 @@ static void load_phases(LtsStore *store, LtsRun *run) {
       run->backends[module].steps[step] = usage;
 }
 
+static void load_resolutions(LtsStore *store, gint64 run, LtsIndex *index) {
+  LtsRows rows = lts_sql_query(
+      store, "SELECT data FROM run_rows JOIN blobs ON share = resolutions WHERE id = ?", run);
+  g_autoptr(GBytes) written = NULL;
+  if (lts_rows_next(&rows, &written))
+    lts_sql_expect(store, lts_index_devirtualize(index, written));
+}
+
 static void load_finished_run(LtsStore *store, LtsRun *run) {
   g_autoptr(GPtrArray) modules = load_modules(store, run->info);
   run->recipe = lts_share_load_recipe(
@@ -216,6 +225,7 @@ static void load_finished_run(LtsStore *store, LtsRun *run) {
     g_prefix_error(&store->failure, "%s: ", store->path);
     return;
   }
+  load_resolutions(store, run->info->id, index);
   run->link = lts_thin_link_run(index, run->info->settings, n_threads);
   load_inputs(store, run);
   load_backends(store, run);

@@ -23,10 +23,11 @@ typedef struct {
   char *message;               /* Why it failed. */
   LtsSettings *settings;
   char *label;
-  char *commit;            /* The project's git commit, or NULL. */
-  gint64 started;          /* Seconds since 1970. */
-  gint64 repeat_of;        /* The first run of its `build --repeat`, itself included; else 0. */
-  gboolean planned_by_lld; /* lld's thin link drove the backends, so ours is an estimate. */
+  char *commit;     /* The project's git commit, or NULL. */
+  gint64 started;   /* Seconds since 1970. */
+  gint64 repeat_of; /* The first run of its `build --repeat`, itself included; else 0. */
+  gboolean
+      planned_by_lld; /* In format 1: lld's thin link drove the backends; ours is an estimate. */
   guint jobs;
   guint n_modules;
   guint n_reused;

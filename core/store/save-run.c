@@ -5,6 +5,7 @@
 #include "core/store/tables/save-module.h"
 #include "core/store/tables/schema.h"
 #include "core/store/tables/shares.h"
+#include "core/summary/resolutions.h"
 
 #define THE_LINK (-1) /* In place of a module's position. */
 
@@ -77,6 +78,14 @@ static void save_modules(LtsWriter *writer, const LtsRunRecord *record) {
   }
 }
 
+static void save_resolutions(LtsStore *store, const LtsRunRecord *record) {
+  const LtsResolutions *resolutions = record->link->index->resolutions;
+  g_autoptr(GBytes) written = resolutions ? lts_resolutions_write(resolutions) : NULL;
+  if (written)
+    lts_sql_run(store, "UPDATE run_rows SET resolutions = ? WHERE id = ?",
+                lts_share_add_blob(store, LTS_SHARE_RESOLUTIONS, written), record->info->id);
+}
+
 static void mark_done(LtsStore *store, const LtsRunRecord *record, gint64 inputs,
                       const LtsUsage *saving) {
   const LtsRunInfo *run = record->info;
@@ -86,13 +95,13 @@ static void mark_done(LtsStore *store, const LtsRunRecord *record, gint64 inputs
   g_autofree char *assignments = lts_settings_format(record->link->settings);
   lts_sql_run(store,
               "UPDATE run_rows SET status = 'done', process = NULL, message = NULL, settings = ?,"
-              " git_commit = ?, repeat_of = nullif(?, 0), planned_by_lld = ?, jobs = ?, inputs = ?,"
+              " git_commit = ?, repeat_of = nullif(?, 0), planned_by_lld = 0, jobs = ?, inputs = ?,"
               " text_bytes = ?, data_bytes = ?, bss_bytes = ?, program = ?, wall_seconds = ?,"
               " cpu_seconds = ?, peak_rss_bytes = nullif(?, -1), instructions = nullif(?, -1),"
               " (modules, reused) = (SELECT count(*), sum(reused) FROM module_rows WHERE run = id)"
               " WHERE id = ?",
-              assignments, run->commit, run->repeat_of, run->planned_by_lld, run->jobs, inputs,
-              run->text_bytes, run->data_bytes, run->bss_bytes, &run->program,
+              assignments, run->commit, run->repeat_of, run->jobs, inputs, run->text_bytes,
+              run->data_bytes, run->bss_bytes, &run->program,
               usage.wall_seconds + saving->wall_seconds, usage.cpu_seconds, usage.peak_rss_bytes,
               usage.instructions, run->id);
 }
@@ -109,6 +118,7 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
   save_verdict_words(store);
   gint64 inputs = save_inputs(&writer, record->inputs);
   save_modules(&writer, record);
+  save_resolutions(store, record);
   lts_writer_demangle(&writer);
   for (guint i = 0; i < record->phases->len; i++)
     save_phase(&writer, run, THE_LINK, i, g_array_index(record->phases, LtsPhase, i));

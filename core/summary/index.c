@@ -5,13 +5,14 @@
 #include "core/base/flat.h"
 #include "core/base/i18n.h"
 #include "core/base/parallel.h"
+#include "core/formats/bitcodes.h"
 #include "core/summary/binding.h"
 
 #include <string.h>
 
 /* Until renumber() has run, what stands for a symbol is the position of the module's value. */
 static void copy_defs(LtsIndex *index, LtsModuleId id) {
-  const LtsIndexModule *module = &index->modules[id];
+  LtsIndexModule *module = &index->modules[id];
   const LtsSummary *summary = &module->summary;
   const guint8 *binding = g_bytes_get_data(module->module->binding, NULL);
   LtsDef *defs = index->defs + module->first_def;
@@ -20,11 +21,13 @@ static void copy_defs(LtsIndex *index, LtsModuleId id) {
     /* LLVM applies the resolution to thin summaries only. */
     gboolean is_thin = lts_index_has_backend(index, id) &&
                        !(summary->values[from->value].flags & LTS_VALUE_FULL_PART);
+    module->n_thin_defs += (guint32)is_thin;
     guint8 bound = is_thin ? binding[from->value] : 0;
     defs[i] = (LtsDef){.symbol = from->value,
                        .module = id,
                        .base = module->first_def + (from->aliasee == LTS_NONE ? i : from->aliasee),
-                       .flags = from->flags | (bound & LTS_BOUND_FINAL ? LTS_DEF_DSO_LOCAL : 0),
+                       .flags = from->flags | (bound & LTS_BOUND_FINAL ? LTS_DEF_DSO_LOCAL : 0) |
+                                (is_thin ? 0 : LTS_DEF_FULL_LTO),
                        .instructions = from->instructions,
                        .first_edge = module->first_edge + from->first_edge,
                        .n_calls = from->n_calls,
@@ -85,6 +88,8 @@ static gboolean allocate(LtsIndex *index, GError **error) {
                       module->module->name);
     index->n_blocks += module->summary.n_blocks;
     index->flags |= module->summary.flags;
+    index->is_partly_split |= ((module->summary.index_flags ^ index->modules->summary.index_flags) &
+                               LTS_INDEX_SPLIT_UNIT) != 0;
     module->rank = module->module->rank;
     module->first_def = (LtsDefId)n_defs;
     module->first_edge = (guint32)n_edges;
@@ -143,6 +148,7 @@ static void clear_index(gpointer data) {
   g_free(index->edges);
   g_free(index->value_symbols);
   g_free(index->slots);
+  g_clear_pointer(&index->resolutions, index->free_resolutions);
   g_ptr_array_unref(index->sources);
 }
 
@@ -155,6 +161,13 @@ LtsDefId lts_index_find_copy(const LtsIndex *index, LtsSymbolId symbol, LtsModul
     if (index->defs[copy].module == module)
       return copy;
   return LTS_NONE;
+}
+
+guint lts_index_count_backends(const LtsIndex *index) {
+  guint count = 0;
+  for (LtsModuleId module = 0; module < index->n_modules; module++)
+    count += (guint)lts_index_has_backend(index, module);
+  return count;
 }
 
 LtsModuleId lts_index_find_module(const LtsIndex *index, const char *name) {

@@ -19,18 +19,21 @@ typedef guint32 LtsModuleId;
 
 /* The linker's resolution, merged over all modules. */
 typedef enum {
-  LTS_SYMBOL_RESOLVED = 1 << 0,      /* The linker has seen it. */
-  LTS_SYMBOL_PREVAILS = 1 << 1,      /* The copy that it chose is bitcode. */
-  LTS_SYMBOL_VISIBLE = 1 << 2,       /* To native code, or exported. */
-  LTS_SYMBOL_USED = 1 << 3,          /* __attribute__((used)). */
-  LTS_SYMBOL_LIBCALL = 1 << 4,       /* The code generator may call it. */
-  LTS_SYMBOL_IN_ASSEMBLY = 1 << 5,   /* Module-level assembly names it. */
-  LTS_SYMBOL_REDEFINED = 1 << 6,     /* By --wrap, --defsym or a script. */
-  LTS_SYMBOL_CROSS_MODULE = 1 << 7,  /* More than one module names it. */
-  LTS_SYMBOL_FINAL = 1 << 8,         /* Defined in this program, and cannot be preempted. */
-  LTS_SYMBOL_LOCAL = 1 << 9,         /* A static. */
-  LTS_SYMBOL_ESCAPED = 1 << 10,      /* Only some modules write its name with a leading \1. */
-  LTS_SYMBOL_UNSUMMARIZED = 1 << 11, /* A module without a summary names it. */
+  LTS_SYMBOL_RESOLVED = 1 << 0,       /* The linker has seen it. */
+  LTS_SYMBOL_PREVAILS = 1 << 1,       /* The copy that it chose is bitcode. */
+  LTS_SYMBOL_VISIBLE = 1 << 2,        /* To native code, or exported. */
+  LTS_SYMBOL_USED = 1 << 3,           /* __attribute__((used)). */
+  LTS_SYMBOL_LIBCALL = 1 << 4,        /* The code generator may call it. */
+  LTS_SYMBOL_IN_ASSEMBLY = 1 << 5,    /* Module-level assembly names it. */
+  LTS_SYMBOL_REDEFINED = 1 << 6,      /* By --wrap, --defsym or a script. */
+  LTS_SYMBOL_CROSS_MODULE = 1 << 7,   /* More than one module names it. */
+  LTS_SYMBOL_FINAL = 1 << 8,          /* Defined in this program, and cannot be preempted. */
+  LTS_SYMBOL_LOCAL = 1 << 9,          /* A static. */
+  LTS_SYMBOL_ESCAPED = 1 << 10,       /* Only some modules write its name with a leading \1. */
+  LTS_SYMBOL_UNSUMMARIZED = 1 << 11,  /* A module without a summary names it. */
+  LTS_SYMBOL_IN_THIN_LTO = 1 << 12,   /* A thin module names it. */
+  LTS_SYMBOL_DEVIRTUALIZED = 1 << 13, /* A virtual call in another module is made a call of it. */
+  LTS_SYMBOL_IN_JUMP_TABLE = 1 << 14, /* That of CFI. */
 } LtsSymbolFlags;
 
 /* Any of these puts a use of the symbol beyond what the summaries show. */
@@ -66,12 +69,15 @@ typedef struct {
 typedef struct {
   const LtsModule *module;
   LtsSummary summary;
-  guint32 n_earlier_twins; /* Modules with the same hash, or with none either. */
-  LtsDefId first_def;      /* Its definitions follow in the summary's order. */
-  guint32 first_edge;
+  guint32 n_earlier_twins;    /* Modules with the same hash, or with none either. */
+  LtsDefId first_def;         /* Its definitions follow in the summary's order. */
+  guint32 n_thin_defs;        /* Those for its own backend. They come before any of full LTO. */
+  guint32 first_edge;         /* Until the index is devirtualized. */
   guint32 rank;               /* The module's, kept at hand for the planner. */
   const LtsSymbolId *symbols; /* The symbol of each of the summary's values. */
 } LtsIndexModule;
+
+typedef struct LtsResolutions LtsResolutions;
 
 typedef struct {
   guint32 n_modules;
@@ -82,11 +88,14 @@ typedef struct {
   LtsSymbol *symbols;
   LtsDef *defs;
   LtsEdge *edges;
-  guint64 n_blocks;   /* As in LtsSummary, for the whole program. */
-  guint32 flags;      /* The LtsSummaryFlags that any module has. */
-  GPtrArray *sources; /* The LtsModule array that it was made from. */
+  guint64 n_blocks;            /* As in LtsSummary, for the whole program. */
+  guint32 flags;               /* The LtsSummaryFlags that any module has. */
+  GPtrArray *sources;          /* The LtsModule array that it was made from. */
+  gboolean is_partly_split;    /* Only some modules are split LTO units. */
+  LtsResolutions *resolutions; /* See resolutions.h. NULL without type tests. */
 
   /* Private. */
+  void (*free_resolutions)(LtsResolutions *resolutions);
   guint32 n_values;
   LtsSymbolId *value_symbols;
   LtsSymbolId *slots;
@@ -101,11 +110,6 @@ LtsSymbolId lts_index_find_symbol(const LtsIndex *index, guint64 guid);
 /* The symbol's copy in that module. */
 LtsDefId lts_index_find_copy(const LtsIndex *index, LtsSymbolId symbol, LtsModuleId module);
 LtsModuleId lts_index_find_module(const LtsIndex *index, const char *name);
-
-/* Whether the link needs more than our thin link computes, so that lld's has to plan it. */
-static inline gboolean lts_index_needs_lld(const LtsIndex *index) {
-  return (index->flags & (LTS_SUMMARY_FULL_LTO | LTS_SUMMARY_TYPE_TESTS)) != 0;
-}
 
 /* Whether the linker needs the symbol's bitcode definition for a use that no summary shows. */
 static inline gboolean lts_symbol_is_preserved(const LtsSymbol *symbol) {
@@ -147,6 +151,13 @@ static inline gboolean lts_ids_contain(const GArray *ids, guint32 id) {
 /* A module that was compiled with -flto=full has none: lld compiles it in the final link. */
 static inline gboolean lts_index_has_backend(const LtsIndex *index, LtsModuleId module) {
   return (index->modules[module].summary.flags & LTS_SUMMARY_THIN_LTO) != 0;
+}
+
+guint lts_index_count_backends(const LtsIndex *index);
+
+/* The definition's module; or LTS_NONE for the full-LTO part, which LLVM takes for one module. */
+static inline LtsModuleId lts_def_get_part(const LtsDef *def) {
+  return def->flags & LTS_DEF_FULL_LTO ? LTS_NONE : def->module;
 }
 
 static inline guint64 lts_index_get_guid(const LtsIndex *index, LtsDefId def) {

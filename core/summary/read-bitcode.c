@@ -3,6 +3,7 @@
  * each definition: its flags, its size, and the numbers of the globals that it refers to and calls.
  * Everything else, function bodies above all, is stepped over unread. */
 #include "core/base/i18n.h"
+#include "core/base/order.h"
 #include "core/formats/bitcodes.h"
 #include "core/formats/bitstream.h"
 #include "core/formats/guid.h"
@@ -34,10 +35,11 @@ typedef struct {
 } Strings;
 
 typedef struct {
-  GArray *values; /* LtsValue */
-  GArray *defs;   /* LtsSummaryDef */
-  GArray *edges;  /* LtsEdge */
-  GString *text;  /* Begins with an empty string. */
+  GArray *values;    /* LtsValue */
+  GArray *defs;      /* LtsSummaryDef */
+  GArray *edges;     /* LtsEdge */
+  GString *text;     /* Begins with an empty string. */
+  GArray *type_uses; /* LtsTypeUse */
   gsize max_text;
   LtsSummary header;
   GError *failure; /* The first. Reading stops there. */
@@ -61,6 +63,11 @@ static gboolean expect(Reader *reader, gboolean holds) {
     lts_fail(&reader->failure, LTS_ERROR_INPUT,
              _("the bitcode is truncated or damaged; compile it again"));
   return holds;
+}
+
+static gboolean has_name(Reader *reader, guint64 offset, guint64 size) {
+  return expect(reader, offset <= reader->strings.size && size <= reader->strings.size - offset &&
+                            reader->text->len + size <= reader->max_text);
 }
 
 static guint32 find_value(Reader *reader, guint64 number) {
@@ -173,6 +180,39 @@ static void read_profiled_target(Reader *reader, const LtsBitEntry *record, gboo
   g_array_append_val(reader->values, value);
 }
 
+/* They come before the record of their function. */
+static void read_type_uses(Reader *reader, const LtsBitEntry *record) {
+  gboolean is_call = record->code != LTS_FS_TYPE_TESTS;
+  guint32 stride = record->code >= LTS_FS_CONSTANT_CALL ? record->n_operands : 1 + (guint)is_call;
+  reader->header.flags |= LTS_SUMMARY_TYPE_TESTS;
+  for (guint32 i = 0; i < record->n_operands; i += stride) {
+    LtsTypeUse use = {record->operands[i], is_call ? get_operand(record, i + 1) : 0,
+                      reader->defs->len, .kind = is_call ? LTS_TYPE_CALLED : LTS_TYPE_TESTED};
+    g_array_append_val(reader->type_uses, use);
+  }
+}
+
+/* A type's name, and then each of its vtables after the offset of its address point. */
+static void read_vtables(Reader *reader, const LtsBitEntry *record) {
+  guint64 offset = get_operand(record, NAME_OFFSET);
+  guint64 size = get_operand(record, NAME_SIZE);
+  if (!has_name(reader, offset, size))
+    return;
+  LtsTypeUse use = {.name = (guint32)reader->text->len, .kind = LTS_TYPE_IMPLEMENTED};
+  g_string_append_len(reader->text, reader->strings.data + offset, (gssize)size);
+  use.type = lts_guid_compute(g_string_append_c(reader->text, '\0')->str + use.name, NULL);
+  for (guint32 i = 3; i < record->n_operands; i += 2) {
+    use.def = record->operands[i] < reader->n_globals ? reader->def_of[record->operands[i]] - 1
+                                                      : LTS_NONE;
+    if (use.def != LTS_NONE)
+      g_array_append_val(reader->type_uses, use);
+  }
+}
+
+static int compare_type_uses(gconstpointer a, gconstpointer b) {
+  return LTS_COMPARE(((const LtsTypeUse *)a)->def, ((const LtsTypeUse *)b)->def);
+}
+
 static void read_record(Reader *reader, const LtsBitEntry *record, guint64 version) {
   guint32 code = record->code;
   if (code == LTS_FS_FUNCTION || code == LTS_FS_FUNCTION_WITH_HOTNESS ||
@@ -188,8 +228,10 @@ static void read_record(Reader *reader, const LtsBitEntry *record, guint64 versi
     reader->header.index_flags |= (guint32)get_operand(record, 0);
   else if (code == LTS_FS_BLOCK_COUNT)
     reader->header.n_blocks += get_operand(record, 0);
-  else if (code >= LTS_FS_FIRST_TYPE_TEST && code <= LTS_FS_LAST_TYPE_TEST)
-    reader->header.flags |= LTS_SUMMARY_TYPE_TESTS;
+  else if (code >= LTS_FS_TYPE_TESTS && code <= LTS_FS_CHECKED_CONSTANT_CALL)
+    read_type_uses(reader, record);
+  else if (code == LTS_FS_TYPE_VTABLES)
+    read_vtables(reader, record);
 }
 
 static void read_summary_block(Reader *reader, const LtsBitEntry *entry) {
@@ -241,9 +283,7 @@ static void read_global(Reader *reader, const LtsBitEntry *record, LtsKind kind)
   Strings strings = reader->strings;
   guint64 offset = get_operand(record, NAME_OFFSET);
   guint64 size = get_operand(record, NAME_SIZE);
-  if (!expect(reader, record->n_operands > LINKAGE && offset <= strings.size &&
-                          size <= strings.size - offset &&
-                          reader->text->len + size <= reader->max_text))
+  if (!expect(reader, record->n_operands > LINKAGE) || !has_name(reader, offset, size))
     return;
   /* A leading \1 only tells the code generator to leave the name alone. */
   gsize escape = size > 0 && strings.data[offset] == '\1';
@@ -386,7 +426,9 @@ GBytes *lts_bitcode_read_summary(const guint8 *data, gsize size, GError **error)
   g_autoptr(GArray) defs = g_array_sized_new(FALSE, FALSE, sizeof(LtsSummaryDef), 128);
   g_autoptr(GArray) edges = g_array_sized_new(FALSE, FALSE, sizeof(LtsEdge), 1024);
   g_autoptr(GString) text = g_string_append_c(g_string_sized_new(8192), '\0');
-  Reader reader = {values, defs, edges, text, MIN(size * MAX_NAME_OVERLAP, MAX_NAME_BYTES)};
+  g_autoptr(GArray) type_uses = g_array_new(FALSE, FALSE, sizeof(LtsTypeUse));
+  Reader reader = {values, defs,      edges,
+                   text,   type_uses, MIN(size * MAX_NAME_OVERLAP, MAX_NAME_BYTES)};
   if (size >= 4 && memcmp(data, LTS_BITCODE_MAGIC, 4) == 0)
     read_file(&reader, data, size);
   else
@@ -395,6 +437,7 @@ GBytes *lts_bitcode_read_summary(const guint8 *data, gsize size, GError **error)
     g_propagate_error(error, reader.failure);
     return NULL;
   }
-  g_autoptr(GBytes) block = lts_summary_pack(reader.header, values, defs, edges, text);
+  g_array_sort(type_uses, compare_type_uses);
+  g_autoptr(GBytes) block = lts_summary_pack(reader.header, values, defs, edges, text, type_uses);
   return lts_summary_view(block, &reader.header, error) ? g_steal_pointer(&block) : NULL;
 }

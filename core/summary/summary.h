@@ -10,7 +10,7 @@
 /* Raise it whenever the same bitcode gives another summary than before. A build then reads the
  * bitcode again, while stored runs keep the summaries that they were made from. So a new flag must
  * mean, where it is clear, what earlier revisions took for granted. */
-#define LTS_SUMMARY_REVISION 4
+#define LTS_SUMMARY_REVISION 5
 
 #define LTS_NONE G_MAXUINT32
 
@@ -75,6 +75,8 @@ typedef enum {
   LTS_DEF_DSO_LOCAL = 1 << 17,
   LTS_DEF_CAN_AUTO_HIDE = 1 << 18,
   LTS_DEF_ALIASED = 1 << 19, /* In an index: an alias, or the aliasee of one. */
+  LTS_DEF_FULL_LTO =
+      1 << 20, /* In an index: lld compiles it, merged with all others of its kind. */
 } LtsDefFlags;
 
 #define LTS_DEF_FUNCTION_BITS 0x3ffU
@@ -101,10 +103,26 @@ typedef struct {
 } LtsValue;
 
 typedef struct {
-  guint32 target;  /* In a summary, a position in `values`; in an index, a symbol. */
-  guint16 kind;    /* LtsEdgeKind */
-  guint16 hotness; /* LtsHotness */
+  guint32 target;          /* In a summary, a position in `values`; in an index, a symbol. */
+  guint16 kind;            /* LtsEdgeKind */
+  guint8 hotness;          /* LtsHotness */
+  guint8 is_devirtualized; /* In an index: the call was virtual, and its slot has one target. */
 } LtsEdge;
+
+typedef enum {
+  LTS_TYPE_TESTED,
+  LTS_TYPE_CALLED,      /* The function calls through the slot at `offset`. */
+  LTS_TYPE_IMPLEMENTED, /* The variable is a vtable of the type. Split units do not say so. */
+} LtsTypeUseKind;
+
+/* What a definition does with a class, or with the type of a function. */
+typedef struct __attribute__((packed)) {
+  guint64 type; /* The GUID of its name. */
+  guint64 offset;
+  guint32 def;
+  guint32 name; /* For a vtable: the type's, as an offset into the text. */
+  guint8 kind;  /* LtsTypeUseKind */
+} LtsTypeUse;
 
 typedef struct {
   guint32 value;
@@ -131,7 +149,7 @@ typedef enum {
   LTS_SUMMARY_OTHER_ENVIRONMENT = 1 << 6, /* Such as musl. */
 } LtsSummaryFlags;
 
-/* A view of a summary's block, which is the fields before `values`, and then the four arrays. */
+/* A view of a summary's block, which is the fields before `values`, and then the five arrays. */
 typedef struct {
   guint32 source_file_at; /* Offsets into the text. */
   guint32 producer_at;
@@ -147,6 +165,8 @@ typedef struct {
   const LtsSummaryDef *defs;
   const LtsEdge *edges;
   const char *text;
+  const LtsTypeUse *type_uses; /* By definition. They fill the rest of the block. */
+  guint32 n_type_uses;
   const char *source_file;
 } LtsSummary;
 
@@ -155,9 +175,13 @@ typedef struct {
 GBytes *lts_bitcode_read_summary(const guint8 *data, gsize size, GError **error);
 /* Makes a block of `header`, with its counts taken from the arrays. */
 GBytes *lts_summary_pack(LtsSummary header, GArray *values, GArray *defs, GArray *edges,
-                         GString *text);
+                         GString *text, GArray *type_uses);
 /* Checks the block, then points `summary` into it. */
 gboolean lts_summary_view(GBytes *block, LtsSummary *summary, GError **error);
+
+/* Those of the definition at that position. */
+const LtsTypeUse *lts_summary_find_type_uses(const LtsSummary *summary, guint32 def,
+                                             guint32 *count);
 
 static inline gboolean lts_linkage_is_local(LtsLinkage linkage) {
   return linkage == LTS_LINKAGE_INTERNAL || linkage == LTS_LINKAGE_PRIVATE;

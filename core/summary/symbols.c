@@ -135,6 +135,8 @@ static void add_values(LtsIndex *index, const LtsIndexModule *module, LtsSymbolI
       continue;
     merge_spelling(&index->symbols[id], &mentions[id], get_spelling(value), bound[i]);
     merge_resolution(&index->symbols[id], summary, bound[i]);
+    if ((summary->flags & LTS_SUMMARY_THIN_LTO) && !(value->flags & LTS_VALUE_FULL_PART))
+      index->symbols[id].flags |= LTS_SYMBOL_IN_THIN_LTO;
     if (get_spelling(value) == SPELLING_PLAIN)
       mentions[id].environments |= (guint8)get_environment(summary);
   }

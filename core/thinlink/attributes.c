@@ -43,6 +43,12 @@ static LtsDefId find_body(const LtsThinLink *link, LtsSymbolId symbol) {
     if (link->defs[copy].scope == LTS_SCOPE_PROMOTED && !(flags & LTS_DEF_ALIASED))
       continue;
     LtsLinkage linkage = link->defs[copy].linkage;
+    /* No copy in the full-LTO part prevails either, as far as the index knows. */
+    LtsLinkage written = index->defs[copy].linkage;
+    if ((flags & LTS_DEF_FULL_LTO) && !lts_linkage_is_local(written) &&
+        !(written == LTS_LINKAGE_EXTERNAL &&
+          (lts_linkage_is_local(linkage) || (flags & LTS_DEF_ALIASED))))
+      continue;
     if (lts_linkage_is_local(linkage)) {
       if (local != LTS_NONE)
         return LTS_NONE;

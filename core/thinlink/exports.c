@@ -27,14 +27,14 @@ static void export_targets(LtsThinLink *link, LtsDefId id, const LtsDefId *lates
 
 void lts_find_exports(LtsThinLink *link) {
   const LtsIndex *index = link->index;
-  for (const LtsImportList *list = link->imports; list < link->imports + index->n_modules; list++)
+  for (const LtsImportList *list = link->imports; list <= link->imports + index->n_modules; list++)
     for (guint32 i = 0; i < list->n_imported; i++)
       link->defs[list->copies[i]].exported_for = list->copies[i];
 
   g_autofree LtsDefId *latest_copy = lts_flat_new0(LtsDefId, index->n_symbols);
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
     LtsDefId first = index->modules[module].first_def;
-    LtsDefId end = first + index->modules[module].summary.n_defs;
+    LtsDefId end = first + index->modules[module].n_thin_defs;
     for (LtsDefId id = first; id < end; id++)
       latest_copy[index->defs[id].symbol] = id;
     for (LtsDefId id = first; id < end; id++)

@@ -59,7 +59,8 @@ static void follow(Search *search, LtsDefId id) {
   const LtsEdge *edges = lts_index_get_calls(index, def);
   for (guint32 i = 0; i < def->n_calls + def->n_refs; i++) {
     LtsSymbolId target = edges[i].target;
-    if (fates[target].liveness == LTS_DEAD && !is_replaced_by_native(index, target))
+    if (fates[target].liveness == LTS_DEAD && !edges[i].is_devirtualized &&
+        !is_replaced_by_native(index, target))
       enqueue(search, target, LTS_LIVE_REACHED, id);
   }
 }

@@ -17,6 +17,8 @@ static LtsScope get_linker_scope(const LtsThinLink *link, LtsSymbolId id) {
     return LTS_SCOPE_OUTSIDE;
   if (flags & LTS_SYMBOL_REDEFINED)
     return LTS_SCOPE_REDEFINED;
+  if (!(flags & LTS_SYMBOL_IN_THIN_LTO))
+    return LTS_SCOPE_MERGED;
   return flags & LTS_SYMBOL_CROSS_MODULE ? LTS_SCOPE_CROSS_MODULE : LTS_SCOPE_DEAD;
 }
 
@@ -31,14 +33,21 @@ static LtsScope choose_scope(const LtsThinLink *link, LtsDefId id) {
   const LtsSymbol *symbol = &link->index->symbols[def->symbol];
   gboolean exported = link->defs[id].exported_for != LTS_NONE;
   if (lts_linkage_is_local(def->linkage))
-    return exported ? LTS_SCOPE_PROMOTED : LTS_SCOPE_STATIC;
+    return exported || (symbol->flags & LTS_SYMBOL_DEVIRTUALIZED) ? LTS_SCOPE_PROMOTED
+                                                                  : LTS_SCOPE_STATIC;
   if (def->linkage == LTS_LINKAGE_APPENDING)
     return LTS_SCOPE_SPECIAL;
   LtsScope by_linker = get_linker_scope(link, def->symbol);
+  if (by_linker == LTS_SCOPE_MERGED && symbol->prevailing != id)
+    return LTS_SCOPE_NOT_PREVAILING;
   if (by_linker != LTS_SCOPE_DEAD)
     return by_linker;
   if (exported)
     return LTS_SCOPE_EXPORTED;
+  if (symbol->flags & LTS_SYMBOL_DEVIRTUALIZED)
+    return LTS_SCOPE_DEVIRTUALIZED;
+  if (symbol->flags & LTS_SYMBOL_IN_JUMP_TABLE)
+    return LTS_SCOPE_JUMP_TABLE;
   /* Making several weak copies static would give the program one of each. */
   gboolean only_copy =
       symbol->prevailing == id && symbol->first_copy == id && def->next_copy == LTS_NONE;
@@ -53,7 +62,7 @@ void lts_promote_and_internalize(LtsThinLink *link) {
     LtsScope scope = choose_scope(link, id);
     if (scope == LTS_SCOPE_PROMOTED)
       fate->linkage = LTS_LINKAGE_EXTERNAL;
-    else if (scope == LTS_SCOPE_INTERNALIZED)
+    else if (scope == LTS_SCOPE_INTERNALIZED || scope == LTS_SCOPE_MERGED)
       fate->linkage = LTS_LINKAGE_INTERNAL;
     fate->scope = (guint8)(fate->flags & LTS_DEF_LIVE ? scope : LTS_SCOPE_DEAD);
   }

@@ -10,7 +10,7 @@ static LtsThinLink *start_link(LtsIndex *index, const LtsSettings *settings) {
   link->settings = lts_settings_copy(settings);
   link->symbols = lts_flat_new0(LtsSymbolFate, index->n_symbols);
   link->defs = lts_flat_new0(LtsDefFate, index->n_defs);
-  link->imports = g_new0(LtsImportList, index->n_modules);
+  link->imports = g_new0(LtsImportList, index->n_modules + 1);
   link->optimized = lts_settings_get(settings, LTS_KNOB_LTO_O) > 0 &&
                     (settings->mode == LTS_MODE_THIN || settings->mode == LTS_MODE_PARTITIONED);
   for (LtsDefId id = 0; id < index->n_defs; id++) {
@@ -53,7 +53,7 @@ LtsThinLink *lts_thin_link_ref(LtsThinLink *link) {
 
 static void clear_link(gpointer data) {
   LtsThinLink *link = data;
-  for (LtsModuleId module = 0; module < link->index->n_modules; module++) {
+  for (LtsModuleId module = 0; module <= link->index->n_modules; module++) {
     g_free(link->imports[module].entries);
     g_free(link->imports[module].copies);
   }
@@ -106,6 +106,8 @@ const char *lts_scope_get_name(LtsScope scope) {
       [LTS_SCOPE_NOT_PREVAILING] = "not prevailing",
       [LTS_SCOPE_SPECIAL] = "special",
       [LTS_SCOPE_MERGED] = "internalized after merging",
+      [LTS_SCOPE_DEVIRTUALIZED] = "needed by a devirtualized call",
+      [LTS_SCOPE_JUMP_TABLE] = "in a jump table",
       [LTS_SCOPE_SEPARATE] = "compiled separately",
   };
   return names[scope];

@@ -30,7 +30,7 @@ typedef struct {
 typedef enum {
   LTS_SCOPE_DEAD,
   LTS_SCOPE_STATIC,         /* Local, and nothing imported needs it. */
-  LTS_SCOPE_PROMOTED,       /* Local, but `exported_for` is imported and is it or refers to it. */
+  LTS_SCOPE_PROMOTED,       /* Local, but `exported_for` or a devirtualized call needs it. */
   LTS_SCOPE_INTERNALIZED,   /* Nothing outside its module needs it. */
   LTS_SCOPE_OUTSIDE,        /* Stays global: see the symbol's LTS_SYMBOL_OUTSIDE flags. */
   LTS_SCOPE_REDEFINED,      /* Stays global: the linker redefines it. */
@@ -40,6 +40,8 @@ typedef enum {
   LTS_SCOPE_SPECIAL,        /* LLVM's own tables, which keep their linkage. */
   LTS_SCOPE_SEPARATE,       /* Stays global: the mode `none` knows nothing of other modules. */
   LTS_SCOPE_MERGED,         /* Internalized: all modules that name it are compiled as one. */
+  LTS_SCOPE_DEVIRTUALIZED,  /* Stays global: see LTS_SYMBOL_DEVIRTUALIZED. */
+  LTS_SCOPE_JUMP_TABLE,     /* Stays global: CFI's jump table leads to it. */
 } LtsScope;
 
 typedef struct {
@@ -101,7 +103,7 @@ typedef struct {
   LtsSettings *settings;
   LtsSymbolFate *symbols;
   LtsDefFate *defs;
-  LtsImportList *imports; /* One for each module. */
+  LtsImportList *imports; /* One for each module, and then one for the full-LTO part. */
   /* In the full and partitioned modes, each module's partition; else NULL. See partition.h. */
   guint32 *partition_of;
   guint32 n_partitions;

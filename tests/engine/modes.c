@@ -101,12 +101,11 @@ static void test_every_mode_links_random_programs(void) {
   }
 }
 
-static void assert_planned_by_lld(const LtsProject *project) {
+static void assert_equals_llds(const LtsProject *project) {
   assert_works(project, "");
   lts_project_run(project, "ltoscope verify");
   assert_works(project, "--set import-instr-limit=0 --set inline-threshold=10");
   lts_project_run(project, "ltoscope verify");
-  lts_project_assert_query(project, "SELECT DISTINCT planned_by_lld FROM runs", "1");
 }
 
 static void test_full_modules_among_thin_ones(void) {
@@ -116,7 +115,7 @@ static void test_full_modules_among_thin_ones(void) {
       "clang++ -O2 -flto=thin -c main.cc square.cc; clang++ -O2 -flto=full -c measure.cc twice.cc\n"
       "llvm-ar rc lib.a square.o twice.o\n"
       "ltoscope record -- clang++ -O2 -flto=thin -fuse-ld=lld main.o measure.o lib.a -o app");
-  assert_planned_by_lld(project);
+  assert_equals_llds(project);
   g_autofree char *message = lts_project_fail(project, 1, "ltoscope build --mode none");
   lts_assert_contains(message, "measure.o is compiled with -flto=full");
 }
@@ -124,7 +123,7 @@ static void test_full_modules_among_thin_ones(void) {
 static void test_full_modules_alone(void) {
   g_autoptr(LtsProject) project = write_shapes();
   lts_project_run(project, "ltoscope record -- clang++ -O2 -flto=full -fuse-ld=lld *.cc -o app");
-  assert_planned_by_lld(project);
+  assert_equals_llds(project);
 }
 
 static void test_type_metadata(gconstpointer flags) {
@@ -134,7 +133,7 @@ static void test_type_metadata(gconstpointer flags) {
                   "lib.a square.o twice.o\n"
                   "ltoscope record -- $cc -fuse-ld=lld main.o measure.o lib.a -o app",
                   (const char *)flags);
-  assert_planned_by_lld(project);
+  assert_equals_llds(project);
 }
 
 int main(int argc, char **argv) {

@@ -35,7 +35,7 @@ static void test_member_that_only_dead_code_needs_is_linked(void) {
   g_assert_cmpstr(printed, ==, "hello");
 }
 
-static void test_link_that_lld_plans_is_exported(void) {
+static void test_mixed_link_is_exported(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_mixer_write(project);
   lts_project_run(project, "clang -O2 -flto=thin -c main.c step.c && clang -O2 -flto -c stir.c\n"
@@ -81,7 +81,7 @@ int main(int argc, char **argv) {
                   test_moved_folder_builds_the_runs_program);
   g_test_add_func("/plans/member-that-only-dead-code-needs-is-linked",
                   test_member_that_only_dead_code_needs_is_linked);
-  g_test_add_func("/plans/link-that-lld-plans-is-exported", test_link_that_lld_plans_is_exported);
+  g_test_add_func("/plans/mixed-link-is-exported", test_mixed_link_is_exported);
   g_test_add_func("/plans/refusals-write-nothing", test_refusals_write_nothing);
   return g_test_run();
 }

@@ -6,6 +6,8 @@
 
 #define MAX_MODULES 5
 #define N_GLOBALS 36
+#define N_CLASSES 6
+#define N_SLOTS 3
 
 typedef enum {
   STRONG,
@@ -28,10 +30,21 @@ typedef struct {
 } Global;
 
 typedef struct {
+  int base;                      /* An earlier class, or -1. */
+  int methods[N_SLOTS];          /* Globals. */
+  const char *copy[MAX_MODULES]; /* The linkage of each module's vtable, or NULL. */
+  gboolean is_public;
+} Class;
+
+typedef struct {
   GRand *dice;
   int n_modules;
   gboolean profiled;
+  gboolean has_classes;
+  gboolean is_split;
+  gboolean is_full[MAX_MODULES];
   Global globals[N_GLOBALS];
+  Class classes[N_CLASSES];
   /* The module that is being written. */
   int module;
   GString *text;
@@ -117,6 +130,76 @@ static void design_global(Program *program, int number) {
       global->form == FOREIGN ? one_in(program, 2) : may_yield && one_in(program, 6);
 }
 
+/* A method that is a static ties its vtables to one module. */
+static void design_class(Program *program, int number) {
+  Class *class = &program->classes[number];
+  int home = roll(program, program->n_modules);
+  gboolean is_tied = FALSE;
+  class->base = number > 0 && !one_in(program, 3) ? roll(program, number) : -1;
+  class->is_public = one_in(program, 6);
+  for (int slot = 0; slot < N_SLOTS; slot++) {
+    int method = class->base >= 0 && !one_in(program, 4)
+                     ? program->classes[class->base].methods[slot]
+                     : roll(program, N_GLOBALS);
+    const Global *global = &program->globals[method];
+    gboolean fits = global->is_function && (global->form != STATIC || global->copy[home]);
+    class->methods[slot] = fits ? method : 1;
+    is_tied |= fits && global->form == STATIC;
+  }
+  gboolean is_inline = !is_tied && one_in(program, 2);
+  for (int module = 0; module < program->n_modules; module++)
+    if (module == home || (is_inline && one_in(program, 2)))
+      class->copy[module] = is_inline ? "linkonce_odr" : "";
+}
+
+static void write_vtable(Program *program, int number) {
+  const Class *class = &program->classes[number];
+  GString *text = program->text;
+  if (!class->copy[program->module]) {
+    g_string_append_printf(text, "@vtable%d = external constant ptr\n", number);
+    return;
+  }
+  g_string_append_printf(text, "@vtable%d = %s hidden constant [%d x ptr] [", number,
+                         class->copy[program->module], N_SLOTS);
+  for (int slot = 0; slot < N_SLOTS; slot++) {
+    g_string_append_printf(text, "%sptr @g%d", slot ? ", " : "", class->methods[slot]);
+    program->mentioned[class->methods[slot]] = TRUE;
+  }
+  g_string_append_printf(text, "], !vcall_visibility !{i64 %d}", !class->is_public);
+  for (int type = number; type >= 0; type = program->classes[type].base)
+    g_string_append_printf(text, ", !type !{i64 0, !\"class%d\"}", type);
+  g_string_append_c(text, '\n');
+}
+
+/* It makes an object, or calls through a slot: as CFI does, or under an assumption. */
+static void write_class_statement(Program *program, int step) {
+  int class = roll(program, N_CLASSES);
+  int offset = 8 * roll(program, N_SLOTS);
+  g_autoptr(GString) code = g_string_new("  %table# = load volatile ptr, ptr %p\n");
+  if (one_in(program, 3))
+    g_string_printf(code, "  store volatile ptr @vtable%d, ptr %%p\n", class);
+  else if (program->is_split && one_in(program, 4))
+    g_string_append_printf(
+        code,
+        "  %%pair# = call {ptr, i1} @llvm.type.checked.load(ptr %%table#, i32 %d, metadata "
+        "!\"class%d\")\n"
+        "  %%fits# = extractvalue {ptr, i1} %%pair#, 1\n  store volatile i1 %%fits#, ptr %%p\n"
+        "  %%method# = extractvalue {ptr, i1} %%pair#, 0\n  call void %%method#(ptr %%p)\n",
+        offset, class);
+  else
+    g_string_append_printf(
+        code,
+        "  %%fits# = call i1 @llvm.type.test(ptr %%table#, metadata !\"class%d\")\n"
+        "  call void @llvm.assume(i1 %%fits#)\n"
+        "  %%slot# = getelementptr i8, ptr %%table#, i64 %d\n  %%method# = load ptr, ptr %%slot#\n "
+        " %s\n",
+        class, offset,
+        one_in(program, 8) ? "store volatile ptr %method#, ptr %p" : "call void %method#(ptr %p)");
+  g_autofree char *number = g_strdup_printf("%d", step);
+  g_string_replace(code, "#", number, 0);
+  g_string_append(program->text, code->str);
+}
+
 /* A global of the wanted kind, or -1. Outside its modules, a static's name is a foreign symbol's.
  */
 static int pick_target(Program *program, gboolean function) {
@@ -180,8 +263,11 @@ static void write_function(Program *program, int number, const char *linkage) {
                          attributes[roll(program, G_N_ELEMENTS(attributes))],
                          pick_placement(program, &program->globals[number], FALSE),
                          program->profiled ? counts[roll(program, G_N_ELEMENTS(counts))] : "");
-  for (int step = roll(program, number == 0 ? 1 : 6) + (number == 0 ? 10 : 0); step > 0; step--)
+  for (int step = roll(program, number == 0 ? 1 : 6) + (number == 0 ? 10 : 0); step > 0; step--) {
     write_statement(program, step);
+    if (program->has_classes && one_in(program, 2))
+      write_class_statement(program, step);
+  }
   for (int filler = roll(program, one_in(program, 4) ? 60 : 8); filler > 0; filler--)
     g_string_append_printf(program->text, "  store volatile i32 %d, ptr %%p\n", filler);
   g_string_append(program->text, "  ret void\n}\n");
@@ -235,6 +321,8 @@ static void write_module(Program *program, const LtsProject *project) {
   for (int number = 0; number < N_GLOBALS; number++)
     if (program->globals[number].copy[program->module])
       write_global(program, number);
+  for (int number = 0; program->has_classes && number < N_CLASSES; number++)
+    write_vtable(program, number);
   int used = one_in(program, 3) ? pick_target(program, one_in(program, 2)) : -1;
   if (used >= 0)
     g_string_append_printf(
@@ -246,9 +334,11 @@ static void write_module(Program *program, const LtsProject *project) {
                              program->globals[number].is_function ? "declare void @g%d(ptr)\n"
                                                                   : "@g%d = external global ptr\n",
                              number);
-  g_string_append_printf(text,
-                         "!llvm.module.flags = !{!0%s}\n!0 = !{i32 8, !\"PIC Level\", i32 2}\n",
-                         program->profiled ? ", !5" : "");
+  g_string_append_printf(
+      text,
+      "!llvm.module.flags = !{!0%s%s}\n!0 = !{i32 8, !\"PIC Level\", i32 2}\n"
+      "!6 = !{i32 1, !\"EnableSplitLTOUnit\", i32 1}\n!7 = !{i32 1, !\"ThinLTO\", i32 0}\n",
+      program->profiled ? ", !5" : "", program->is_full[program->module] ? ", !6, !7" : "");
   if (program->profiled)
     g_string_append_printf(text, profile, (gint64)lts_guid_compute("g1", NULL));
   g_autofree char *name = g_strdup_printf("m%d.ll", program->module);
@@ -266,10 +356,16 @@ static void write_native(Program *program, const LtsProject *project) {
   lts_project_write(project, "native.s", text->str);
 }
 
-char *lts_random_program_write(const LtsProject *project, GRand *dice) {
-  Program program = {dice, g_rand_int_range(dice, 2, MAX_MODULES + 1), g_rand_boolean(dice)};
+static char *write_program(const LtsProject *project, GRand *dice, gboolean has_classes) {
+  Program program = {dice, g_rand_int_range(dice, 2, MAX_MODULES + 1), g_rand_boolean(dice),
+                     has_classes};
   for (int number = 0; number < N_GLOBALS; number++)
     design_global(&program, number);
+  for (int number = 0; has_classes && number < N_CLASSES; number++)
+    design_class(&program, number);
+  program.is_split = has_classes && !one_in(&program, 3);
+  for (int module = 1; program.is_split && module < program.n_modules; module++)
+    program.is_full[module] = one_in(&program, 4);
   GString *link =
       g_string_new("ld.lld -e g0 --noinhibit-exec --unresolved-symbols=ignore-all -o app");
   g_string_append(link, one_in(&program, 4) ? " -shared" : " -pie");
@@ -282,7 +378,20 @@ char *lts_random_program_write(const LtsProject *project, GRand *dice) {
                            reversed ? program.n_modules - 1 - program.module : program.module);
   }
   write_native(&program, project);
-  lts_project_run(project, "for m in m?.ll; do opt -thinlto-bc $m -o ${m%%.ll}.o; done\n"
-                           "as native.s -o native.o");
+  lts_project_run(
+      project,
+      "for m in m?.ll; do\n"
+      "  how='-thinlto-bc %s'; if grep -q 'flags.*!7' $m; then how=-module-summary; fi\n"
+      "  opt $how $m -o ${m%%.ll}.o\ndone\n"
+      "as native.s -o native.o",
+      program.is_split ? "-thinlto-split-lto-unit" : "");
   return g_string_free(g_string_append(link, " native.o"), FALSE);
+}
+
+char *lts_random_program_write(const LtsProject *project, GRand *dice) {
+  return write_program(project, dice, FALSE);
+}
+
+char *lts_random_program_write_with_classes(const LtsProject *project, GRand *dice) {
+  return write_program(project, dice, TRUE);
 }

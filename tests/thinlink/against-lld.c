@@ -114,11 +114,13 @@ static GPtrArray *ask_lld(const LtsProject *project, const char *link, const Lts
   g_autofree char *output =
       lts_project_read(project,
                        "%s %s --thinlto-index-only -mllvm -print-import-failures 2>&1\n"
-                       "llvm-dis m?.o.thinlto.bc",
+                       "find . -name \"*.thinlto.bc\" -size +0 -exec llvm-dis {} +",
                        link, knobs);
   read_refusals(output, facts);
   for (LtsModuleId id = 0; id < ours->index->n_modules; id++) {
     const char *module = ours->index->modules[id].module->name;
+    if (!lts_index_has_backend(ours->index, id))
+      continue;
     g_autofree char *path = g_strdup_printf("%s/%s.thinlto.ll", project->directory, module);
     g_autofree char *plan = NULL;
     g_assert_true(g_file_get_contents(path, &plan, NULL, NULL));
@@ -168,12 +170,15 @@ static char *describe_import(const LtsThinLink *link, const char *module, const 
 static GPtrArray *describe_link(const LtsThinLink *link) {
   GPtrArray *facts = g_ptr_array_new_null_terminated(0, g_free, TRUE);
   for (LtsDefId def = 0; def < link->index->n_defs; def++)
-    g_ptr_array_add(facts, describe_def(link, def));
-  for (LtsModuleId id = 0; id < link->index->n_modules; id++) {
+    if (!(link->index->defs[def].flags & LTS_DEF_FULL_LTO))
+      g_ptr_array_add(facts, describe_def(link, def));
+  /* Of the full-LTO part, which has no name and no plan, lld tells only what it refuses. */
+  for (LtsModuleId id = 0; id <= link->index->n_modules; id++) {
+    const char *module = id < link->index->n_modules ? link->index->modules[id].module->name : "";
     const LtsImportList *list = &link->imports[id];
     for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
-      if (lts_import_is_taken(entry) || !entry->by_reference)
-        g_ptr_array_add(facts, describe_import(link, link->index->modules[id].module->name, entry));
+      if (lts_import_is_taken(entry) ? *module : !entry->by_reference)
+        g_ptr_array_add(facts, describe_import(link, module, entry));
   }
   return facts;
 }
@@ -189,8 +194,13 @@ static guint count_missing(GPtrArray *facts, GPtrArray *from, const char *side) 
   return count;
 }
 
+typedef struct {
+  guint n_imports;
+  guint n_devirtualized;
+} Tally;
+
 static void compare_at_random_knobs(const LtsProject *project, const char *link, GRand *dice,
-                                    guint *n_imports) {
+                                    Tally *tally) {
   g_autoptr(GError) error = NULL;
   g_autofree char *path = lts_project_dup_path(project, "project.ltoscope");
   g_autoptr(LtsStore) store = lts_store_open(path, LTS_STORE_EXISTING, &error);
@@ -207,35 +217,39 @@ static void compare_at_random_knobs(const LtsProject *project, const char *link,
   if (count_missing(ours, theirs, "ours") + count_missing(theirs, ours, "lld's") > 0)
     g_error("the thin links differ in %s at %s: %s", project->directory, knobs, link);
   for (LtsModuleId module = 0; module < forecast->link->index->n_modules; module++)
-    *n_imports += forecast->link->imports[module].n_imported;
+    tally->n_imports += forecast->link->imports[module].n_imported;
+  for (guint32 i = 0; i < whole->index->n_edges; i++)
+    tally->n_devirtualized += whole->index->edges[i].is_devirtualized;
 }
 
-static char *record_random_program(const LtsProject *project, GRand *dice) {
-  char *link = lts_random_program_write(project, dice);
+static char *record_random_program(const LtsProject *project, GRand *dice, gboolean has_classes) {
+  char *link = has_classes ? lts_random_program_write_with_classes(project, dice)
+                           : lts_random_program_write(project, dice);
   lts_project_run(project, "ltoscope record --skip-link -- %s", link);
   return link;
 }
 
-static void test_decisions_equal_llds(void) {
-  guint n_imports = 0;
-  for (guint seed = 1; seed <= lts_count_seeds(30); seed++) {
+static void test_decisions_equal_llds(gconstpointer has_classes) {
+  Tally tally = {0};
+  for (guint seed = 1; seed <= lts_count_seeds(has_classes ? 12 : 30); seed++) {
     g_test_message("seed %u", seed);
     g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
     g_autoptr(LtsProject) project = lts_project_new();
-    g_autofree char *link = record_random_program(project, dice);
+    g_autofree char *link = record_random_program(project, dice, has_classes != NULL);
     for (int i = 0; i < KNOB_SETS_PER_PROGRAM; i++)
-      compare_at_random_knobs(project, link, dice, &n_imports);
+      compare_at_random_knobs(project, link, dice, &tally);
   }
-  g_assert_cmpuint(n_imports, >, 0);
+  g_assert_cmpuint(tally.n_imports, >, 0);
+  g_assert_cmpint(tally.n_devirtualized > 0, ==, has_classes != NULL);
 }
 
 /* This covers what lld's plans do not show, dso_local above all. */
-static void test_objects_equal_llds(void) {
-  for (guint seed = 1; seed <= lts_count_seeds(12); seed++) {
+static void test_objects_equal_llds(gconstpointer has_classes) {
+  for (guint seed = 1; seed <= lts_count_seeds(has_classes ? 6 : 12); seed++) {
     g_test_message("seed %u", seed);
     g_autoptr(GRand) dice = g_rand_new_with_seed(G_MAXUINT32 - seed);
     g_autoptr(LtsProject) project = lts_project_new();
-    g_free(record_random_program(project, dice));
+    g_free(record_random_program(project, dice, has_classes != NULL));
     g_autoptr(LtsSettings) settings = roll_knobs(dice);
     g_autofree char *knobs = lts_settings_format(settings);
     lts_project_run(project, "ltoscope build $(printf -- ' --set %%s' lto-O=2 %s); ltoscope verify",
@@ -245,7 +259,9 @@ static void test_objects_equal_llds(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/thinlink/decisions-equal-llds", test_decisions_equal_llds);
-  g_test_add_func("/thinlink/objects-equal-llds", test_objects_equal_llds);
+  g_test_add_data_func("/thinlink/decisions-equal-llds", NULL, test_decisions_equal_llds);
+  g_test_add_data_func("/thinlink/objects-equal-llds", NULL, test_objects_equal_llds);
+  g_test_add_data_func("/thinlink/classes/decisions-equal-llds", "", test_decisions_equal_llds);
+  g_test_add_data_func("/thinlink/classes/objects-equal-llds", "", test_objects_equal_llds);
   return g_test_run();
 }

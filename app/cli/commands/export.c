@@ -81,8 +81,8 @@ static void note_differences(const LtsRun *run) {
 static gboolean export_plans(LtsCli *cli, LtsRun *run, GError **error) {
   const char *path = cli->arguments[1];
   /* The folder holds the workspace's commands, ready to be run. */
-  const LtsConsent *consent = lts_store_check_trust(cli->store, cli->trust, error);
-  if (!consent || !lts_plans_export(run, consent, path, launcher, cli->cancellable, error))
+  if (!lts_store_check_trust(cli->store, cli->trust, error) ||
+      !lts_plans_export(run, path, launcher, cli->cancellable, error))
     return FALSE;
   note_differences(run);
   g_autofree char *program = g_path_get_basename(run->line->output);

@@ -73,7 +73,7 @@ static LtsFlip flip_import(const LtsInquiry *inquiry, const LtsCall *call) {
   const char *found = NULL;
   for (gsize i = 0; i < G_N_ELEMENTS(knobs) && !found; i++)
     found = knobs[i] == LTS_N_KNOBS ? NULL : search_knob(inquiry, call, knobs[i]);
-  return (LtsFlip){{found}, LTS_TOPIC_IMPORT, found && !inquiry->run->info->planned_by_lld};
+  return (LtsFlip){{found}, LTS_TOPIC_IMPORT, found != NULL};
 }
 
 static gboolean is_flipped_by_import(const LtsInquiry *inquiry, const LtsCall *call) {

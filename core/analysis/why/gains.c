@@ -193,7 +193,7 @@ static gboolean *find_emitted(LtsStore *store, const LtsRun *run, LtsSymbolId sy
 
 static gboolean is_dissolved(const LtsIndex *index, const LtsDef *def, const gboolean *has_code) {
   return def->kind == LTS_KIND_FUNCTION && def->linkage == LTS_LINKAGE_EXTERNAL &&
-         lts_index_has_backend(index, def->module) && !has_code[def->symbol];
+         !(def->flags & LTS_DEF_FULL_LTO) && !has_code[def->symbol];
 }
 
 void lts_why_explain_gains(LtsInquiry *inquiry) {

@@ -91,8 +91,7 @@ static void explain_decision(LtsInquiry *inquiry, const LtsCall *call) {
            (fact.kind == LTS_WHY_COPY_IS_DEAD &&
             (inquiry->index->symbols[fact.symbol].flags & LTS_SYMBOL_REDEFINED)))
     lts_why_blame_interposition(inquiry, import->copy, call->chain);
-  else if (fact.kind == LTS_WHY_NOT_ELIGIBLE &&
-           !lts_index_has_backend(inquiry->index, body->module))
+  else if (fact.kind == LTS_WHY_NOT_ELIGIBLE && (body->flags & LTS_DEF_FULL_LTO))
     lts_call_add(call, LTS_WHY_OBSTACLE_FULL_LTO, LTS_ORIGIN_FLAG);
   else if (fact.kind == LTS_WHY_NOT_ELIGIBLE)
     explain_obstacle(inquiry, copy->base, call->chain);

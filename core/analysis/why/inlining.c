@@ -225,8 +225,7 @@ void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call) {
          !(inquiry->link->defs[call->own].flags & LTS_DEF_LIVE)))
       lts_call_add(call, LTS_WHY_WEAK_COPY_DROPPED);
     else if (call->own != LTS_NONE || (call->import && lts_import_is_taken(call->import)))
-      lts_call_add(call, inquiry->run->info->planned_by_lld ? LTS_WHY_NOT_IMPORTED_BY_LLD
-                                                            : LTS_WHY_BODY_DROPPED);
+      lts_call_add(call, LTS_WHY_BODY_DROPPED);
   } else if (decision->verdict == LTS_INLINE_DEFERRED) {
     lts_call_add(call, LTS_WHY_DEFERRED);
   } else if (decision->has_cost &&

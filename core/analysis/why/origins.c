@@ -190,5 +190,5 @@ void lts_why_suggest_attribute(LtsInquiry *inquiry, const LtsCall *call) {
       (call->chain->inlined || call->own != LTS_NONE))
     lts_call_add(call, LTS_WHY_MARK_CALL, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C,
                  .attribute = attribute);
-  call->chain->may_what_if = !inquiry->run->info->planned_by_lld;
+  call->chain->may_what_if = lts_index_has_backend(inquiry->index, call->module);
 }

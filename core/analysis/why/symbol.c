@@ -161,6 +161,8 @@ LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id) {
       [LTS_SCOPE_SPECIAL] = {LTS_WHY_GLOBAL_SPECIAL},
       [LTS_SCOPE_SEPARATE] = {LTS_WHY_GLOBAL_IN_MODE_NONE},
       [LTS_SCOPE_MERGED] = {LTS_WHY_INTERNALIZED_BY_MERGING},
+      [LTS_SCOPE_DEVIRTUALIZED] = {LTS_WHY_GLOBAL_DEVIRTUALIZED},
+      [LTS_SCOPE_JUMP_TABLE] = {LTS_WHY_GLOBAL_IN_JUMP_TABLE},
   };
   const LtsDef *defs = inquiry->index->defs;
   const LtsDefFate *fate = &inquiry->link->defs[id];
@@ -209,8 +211,7 @@ static void explain_remains(LtsInquiry *inquiry, LtsDefId home) {
     lts_inquiry_add(inquiry, LTS_WHY_EMITTED, .module = size->module, .bytes = (gint64)size->bytes);
   else if (!(inquiry->link->defs[home].flags & LTS_DEF_LIVE))
     lts_inquiry_add(inquiry, LTS_WHY_REMOVED);
-  else if (!lts_index_has_backend(inquiry->index, body->module) ||
-           (inquiry->run->info->planned_by_lld && body->kind == LTS_KIND_VARIABLE))
+  else if (body->flags & LTS_DEF_FULL_LTO)
     lts_inquiry_add(inquiry, LTS_WHY_LEFT_TO_LLD);
   else if (body->linkage == LTS_LINKAGE_PRIVATE)
     lts_inquiry_add(inquiry, LTS_WHY_NAMELESS);

@@ -30,11 +30,16 @@ static const char *const distributor[] = {
 
 LtsFinalLink *lts_final_link_start(const LtsConsent *consent, const LtsRecipe *recipe,
                                    GPtrArray *inputs, const LtsSettings *settings, LtsKeep keep,
-                                   LtsCache *cache, GError **error) {
+                                   const char *const *more, LtsCache *cache, GError **error) {
   g_auto(GStrv) words =
       lts_link_line_rewrite((const char *const *)recipe->arguments, settings, keep);
   g_autoptr(LtsStage) stage = lts_stage_new(recipe, inputs, cache, error);
-  if (!stage || !lts_stage_start_lld(stage, consent, LTS_STAGE_SNAPSHOT, words, distributor, error))
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_addv(builder, (const char **)distributor);
+  g_strv_builder_addv(builder, (const char **)more);
+  g_auto(GStrv) extra = g_strv_builder_end(builder);
+  if (!stage || !lts_stage_start_lld(stage, consent, LTS_STAGE_SNAPSHOT, words,
+                                     (const char *const *)extra, error))
     return NULL;
   LtsFinalLink link = {recipe, inputs, cache, g_steal_pointer(&stage)};
   return g_memdup2(&link, sizeof link);
@@ -128,8 +133,9 @@ gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsPro
 static gboolean deliver_report(const LtsFinalLink *link, const char *name, GError **error) {
   g_autofree char *draft = lts_stage_dup_place(link->stage, name);
   g_autoptr(GBytes) content = lts_file_map(draft, NULL);
+  g_autofree char *index = g_strconcat(link->stage->output, LTS_WHOLE_INDEX_SUFFIX, NULL);
   /* lld has removed its temporary files. */
-  if (g_str_equal(draft, link->stage->output) || !content)
+  if (g_str_equal(draft, link->stage->output) || g_str_has_prefix(draft, index) || !content)
     return TRUE;
   g_autofree char *path = lts_path_resolve(link->recipe->directory, name);
   if (g_str_has_suffix(name, ".dwo")) {

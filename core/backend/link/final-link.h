@@ -25,10 +25,13 @@ typedef struct {
   GPtrArray *plans; /* The paths of lld's own plans, in link order; NULL until it has asked. */
 } LtsFinalLink;
 
-/* lld's own thin link runs under `settings`. `keep` says whether it makes its side outputs. */
+/* What follows the output's name in those of the index files that lld writes if it is asked to. */
+#define LTS_WHOLE_INDEX_SUFFIX ".index."
+
+/* lld runs under `settings`, with `more` words. `keep` says whether it makes its side outputs. */
 LtsFinalLink *lts_final_link_start(const LtsConsent *consent, const LtsRecipe *recipe,
                                    GPtrArray *inputs, const LtsSettings *settings, LtsKeep keep,
-                                   LtsCache *cache, GError **error);
+                                   const char *const *more, LtsCache *cache, GError **error);
 void lts_final_link_free(LtsFinalLink *link);
 
 /* Waits until lld asks for the objects of its `n_modules` ThinLTO modules. */

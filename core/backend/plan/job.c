@@ -12,7 +12,7 @@ char *lts_job_restore_names(const char *messages) {
   return g_regex_replace_literal(rank, messages, -1, 0, "", 0, NULL);
 }
 
-char *lts_job_dup_plan_path(LtsModuleId module, gpointer index) {
+static char *dup_plan_path(LtsModuleId module, gpointer index) {
   return lts_job_dup_module_path(index, module);
 }
 
@@ -41,8 +41,7 @@ LtsCompileRequest lts_job_make(const LtsUnit *unit, const LtsBackendFiles *files
   for (guint i = 0; i < unit->plans->len; i++) {
     const LtsPlan *plan = lts_unit_get_plan(unit, i);
     LtsJobModule own = make_module(plan, plan->module, cache);
-    own.plan = plan->adopted ? g_bytes_ref(plan->adopted)
-                             : lts_plan_write(plan, lts_job_dup_plan_path, plan->link->index);
+    own.plan = lts_plan_write(plan, dup_plan_path, plan->link->index);
     g_array_append_val(modules, own);
     g_hash_table_add(listed, GUINT_TO_POINTER(plan->module));
   }

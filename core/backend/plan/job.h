@@ -6,8 +6,6 @@
 
 /* The path that a job's plans have for a module. Its rank comes first, to sort as lld's does. */
 char *lts_job_dup_module_path(const LtsIndex *index, LtsModuleId module);
-/* The same as an LtsPlanPathFunc. */
-char *lts_job_dup_plan_path(LtsModuleId module, gpointer index);
 /* LLVM's messages, with those paths turned back into names. */
 char *lts_job_restore_names(const char *messages);
 

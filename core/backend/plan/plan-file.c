@@ -2,7 +2,6 @@
  * backend's own definitions and each import. LLVM imports whatever is filed under another path. */
 #include "core/backend/plan/plan.h"
 
-#include "core/backend/plan/plan-records.h"
 #include "core/formats/bitcodes.h"
 
 #include <string.h>
@@ -14,9 +13,10 @@ typedef struct {
   const LtsPlan *plan;
   guint64 n_values;
   GHashTable *written; /* Symbols. */
+  GString *strings;
 } Writer;
 
-void lts_plan_add_path(LtsBitWriter *writer, guint64 module, const char *path) {
+static void add_path(LtsBitWriter *writer, guint64 module, const char *path) {
   gsize length = strlen(path);
   g_autofree guint64 *operands = g_new(guint64, length + 1);
   operands[0] = module;
@@ -36,15 +36,15 @@ static guint64 encode_flags(LtsDefFate fate) {
 
 /* A backend learns of dso_local only from a summary, and lld's in-process ones see them all. A
  * summary under the backend's own path tells it without asking for an import. */
-void lts_plan_add_dso_local(LtsBitWriter *writer, guint64 value, guint64 module, guint64 guid) {
+static void add_dso_local(LtsBitWriter *writer, guint64 value, guint64 guid) {
   guint64 flags = encode_flags((LtsDefFate){.flags = LTS_DEF_LIVE | LTS_DEF_DSO_LOCAL});
   add_guid(writer, value, guid);
-  LTS_ADD_RECORD(writer, LTS_FS_PLANNED_VARIABLE, value, module, flags | LTS_GV_DECLARATION, 0);
+  LTS_ADD_RECORD(writer, LTS_FS_PLANNED_VARIABLE, value, 0, flags | LTS_GV_DECLARATION, 0);
 }
 
 static void add_module(Writer *writer, guint64 number, guint64 digits, const char *path) {
   /* Promoted names end in the first 64 bits of this "hash". */
-  lts_plan_add_path(writer->bits, number, path);
+  add_path(writer->bits, number, path);
   LTS_ADD_RECORD(writer->bits, LTS_PATHS_HASH, digits >> 32, (guint32)digits, 0, 0, 0);
 }
 
@@ -78,7 +78,7 @@ static void add_declaration(Writer *writer, LtsSymbolId symbol) {
   const LtsThinLink *link = writer->plan->link;
   if (lts_thin_link_is_dso_local(link, symbol) &&
       g_hash_table_add(writer->written, GUINT_TO_POINTER(symbol)))
-    lts_plan_add_dso_local(writer->bits, writer->n_values++, 0, link->index->symbols[symbol].guid);
+    add_dso_local(writer->bits, writer->n_values++, link->index->symbols[symbol].guid);
 }
 
 static void add_summaries(Writer *writer) {
@@ -88,7 +88,7 @@ static void add_summaries(Writer *writer) {
   lts_bit_writer_begin_block(writer->bits, LTS_BLOCK_THIN_SUMMARY);
   LTS_ADD_RECORD(writer->bits, LTS_FS_VERSION, LTS_SUMMARY_VERSION);
   LTS_ADD_RECORD(writer->bits, LTS_FS_FLAGS, plan->index_flags);
-  for (guint32 i = 0; i < own->summary.n_defs; i++)
+  for (guint32 i = 0; i < own->n_thin_defs; i++)
     add_def(writer, 0, own->first_def + i);
   const LtsDefId *import = plan->imports;
   for (guint32 source = 0; source < plan->n_sources; source++)
@@ -97,13 +97,15 @@ static void add_summaries(Writer *writer) {
   g_autoptr(GArray) named = lts_plan_list_named(plan);
   for (guint i = 0; i < named->len; i++)
     add_declaration(writer, g_array_index(named, LtsSymbolId, i));
+  lts_plan_add_types(plan, writer->bits, writer->strings);
   LTS_ADD_RECORD(writer->bits, LTS_FS_BLOCK_COUNT, index->n_blocks);
   lts_bit_writer_end_block(writer->bits);
 }
 
 GBytes *lts_plan_write(const LtsPlan *plan, LtsPlanPathFunc get_path, gpointer data) {
   g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-  Writer writer = {lts_bit_writer_new(), plan, .written = written};
+  g_autoptr(GString) strings = g_string_new(NULL);
+  Writer writer = {lts_bit_writer_new(), plan, .written = written, .strings = strings};
   lts_bit_writer_begin_block(writer.bits, LTS_BLOCK_MODULE);
   LTS_ADD_RECORD(writer.bits, LTS_MODULE_VERSION, STRING_TABLE_MODULE_VERSION);
   lts_bit_writer_begin_block(writer.bits, LTS_BLOCK_MODULE_PATHS);
@@ -115,6 +117,6 @@ GBytes *lts_plan_write(const LtsPlan *plan, LtsPlanPathFunc get_path, gpointer d
   lts_bit_writer_end_block(writer.bits);
   add_summaries(&writer);
   lts_bit_writer_end_block(writer.bits);
-  lts_bit_writer_add_blob_block(writer.bits, LTS_BLOCK_STRINGS, NULL, 0);
+  lts_bit_writer_add_blob_block(writer.bits, LTS_BLOCK_STRINGS, strings->str, strings->len);
   return lts_bit_writer_finish(writer.bits);
 }

@@ -1,9 +1,11 @@
 #include "core/backend/plan/plan.h"
 
+#include "core/backend/plan/plan-types.h"
 #include "core/base/flat.h"
 #include "core/base/order.h"
 #include "core/base/parallel.h"
 #include "core/formats/bitcodes.h"
+#include "core/summary/resolutions.h"
 
 #include <string.h>
 
@@ -158,7 +160,7 @@ static void add_fact(Planner *planner, guint64 fact) {
 }
 
 static void add_own_module(Planner *planner, const LtsIndexModule *own) {
-  for (guint32 i = 0; i < own->summary.n_defs; i++)
+  for (guint32 i = 0; i < own->n_thin_defs; i++)
     add_fact(planner, pack_fate(get_own_fate(planner->link->defs[own->first_def + i])));
   guint64 dso_local = 0;
   for (guint32 i = 0; i < own->summary.n_values; i++)
@@ -169,8 +171,9 @@ static void add_own_module(Planner *planner, const LtsIndexModule *own) {
 static LtsHash make_digest(Planner *planner, const LtsPlan *plan) {
   const LtsIndex *index = planner->link->index;
   const LtsIndexModule *own = &index->modules[plan->module];
-  guint64 header[] = {plan->index_flags,   index->n_blocks, lts_plan_get_digits(plan, plan->module),
-                      own->summary.n_defs, plan->n_imports, plan->n_sources};
+  guint64 header[] = {plan->index_flags, index->n_blocks, lts_plan_get_digits(plan, plan->module),
+                      own->n_thin_defs,  plan->n_imports, plan->n_sources,
+                      plan->types.low,   plan->types.high};
   g_array_append_vals(g_array_set_size(planner->facts, 0), header, G_N_ELEMENTS(header));
   add_own_module(planner, own);
   for (guint32 i = 0; i < plan->n_sources; i++)
@@ -188,7 +191,28 @@ static guint32 get_index_flags(const LtsThinLink *link, const LtsIndexModule *ow
   return LTS_INDEX_LINKAGE_SETTLED | LTS_INDEX_DSO_LOCAL_SETTLED |
          (link->stripped ? LTS_INDEX_DEAD_STRIPPED : 0) |
          (link->optimized ? LTS_INDEX_VARIABLES_ANALYSED : 0) |
+         (link->index->is_partly_split ? LTS_INDEX_PARTLY_SPLIT : 0) |
+         (link->index->resolutions ? link->index->resolutions->index_flags : 0) |
          (own->summary.index_flags & (LTS_INDEX_SPLIT_UNIT | LTS_INDEX_UNIFIED));
+}
+
+void lts_plan_add_types(const LtsPlan *plan, LtsBitWriter *writer, GString *strings) {
+  if (!plan->link->index->resolutions)
+    return;
+  g_autoptr(GArray) named = lts_plan_list_named(plan);
+  LtsTypeUsers users = {plan->link, plan->module, plan->imports, plan->n_imports, named};
+  lts_plan_write_types(&users, writer, strings);
+}
+
+/* It has the whole name of a static target, so an edit of that one's module rebuilds its callers.
+ */
+static LtsHash digest_types(const LtsPlan *plan) {
+  LtsBitWriter *writer = lts_bit_writer_new();
+  g_autoptr(GString) strings = g_string_new(NULL);
+  lts_plan_add_types(plan, writer, strings);
+  lts_bit_writer_add_blob_block(writer, LTS_BLOCK_STRINGS, strings->str, strings->len);
+  g_autoptr(GBytes) records = lts_bit_writer_finish(writer);
+  return strings->len > 0 ? lts_hash_bytes(records) : (LtsHash){0};
 }
 
 static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
@@ -197,6 +221,8 @@ static LtsPlan *make_plan(Planner *planner, LtsModuleId module) {
   *plan =
       (LtsPlan){link, module, .index_flags = get_index_flags(link, &link->index->modules[module])};
   list_imports(planner, plan);
+  if (link->index->resolutions)
+    plan->types = digest_types(plan);
   plan->digest = make_digest(planner, plan);
   return plan;
 }
@@ -264,7 +290,6 @@ LtsHash lts_plan_digest_variable_order(const LtsPlan *plan) {
 void lts_plan_free(LtsPlan *plan) {
   g_free(plan->sources);
   g_free(plan->imports);
-  g_bytes_unref(plan->adopted);
   g_free(plan);
 }
 

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "core/formats/bitstream.h"
 #include "core/summary/index.h"
 #include "core/thinlink/thinlink.h"
 
@@ -36,8 +37,7 @@ typedef struct {
   guint32 index_flags; /* LLVM's. */
   /* Equal for plans that have the same effect on equal bitcode, whatever its imports are named. */
   LtsHash digest;
-  /* A plan file of lld's that stands in for ours, or NULL. Only its sources are known then. */
-  GBytes *adopted;
+  LtsHash types; /* Its share of that: what devirtualization and CFI tell it. */
 } LtsPlan;
 
 /* Plans borrow their link. */
@@ -53,6 +53,9 @@ LtsHash lts_plan_digest_variable_order(const LtsPlan *plan);
 
 /* The LtsSymbolId of all that the module or its imports define or refer to, with repeats. */
 GArray *lts_plan_list_named(const LtsPlan *plan);
+
+/* Adds its records of types to a summary block, and their names to the file's `strings`. */
+void lts_plan_add_types(const LtsPlan *plan, LtsBitWriter *writer, GString *strings);
 
 /* A definition's share of the digest of any plan that imports it. */
 guint64 lts_plan_digest_import(const LtsThinLink *link, LtsDefId def);

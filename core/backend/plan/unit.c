@@ -33,7 +33,7 @@ static gboolean has_body(const LtsPlan *plan, LtsSymbolId symbol) {
   for (guint32 i = 0; i < plan->n_imports; i++)
     if (index->defs[plan->imports[i]].symbol == symbol)
       return TRUE;
-  return plan->adopted || lts_index_find_copy(index, symbol, plan->module) != LTS_NONE;
+  return lts_index_find_copy(index, symbol, plan->module) != LTS_NONE;
 }
 
 static void add_overrides(LtsUnit *unit, const LtsPlan *plan, const GArray *overrides) {

@@ -158,7 +158,7 @@ static void compare_results(LtsChanges *changes, LtsModuleId earlier, const LtsP
   const LtsIndexModule *own = &after->index->modules[plan->module];
   g_autoptr(GArray) exports = new_causes();
   g_autoptr(GArray) results = new_causes();
-  for (guint32 i = 0; i < own->summary.n_defs; i++) {
+  for (guint32 i = 0; i < own->n_thin_defs; i++) {
     LtsDefFate old = before->defs[before->index->modules[earlier].first_def + i];
     LtsDefFate new = after->defs[own->first_def + i];
     gboolean exported = !lts_linkage_is_local(new.linkage);
@@ -201,7 +201,7 @@ static void compare_module(LtsChanges *changes, const LtsPlan *plan, gboolean me
     add_cause(causes, LTS_REBUILD_NEW_MODULE, merged ? module->name : NULL);
   } else if (is_edited(changes, earlier, module)) {
     add_cause(causes, LTS_REBUILD_OWN_BITCODE, merged ? module->name : NULL);
-  } else if (!plan->adopted && changes->before->settings->mode == changes->after->settings->mode) {
+  } else if (changes->before->settings->mode == changes->after->settings->mode) {
     compare_imports(changes, earlier, plan, causes);
     compare_results(changes, earlier, plan, causes);
   }
@@ -235,10 +235,12 @@ static LtsRebuildCause find_remaining_cause(const LtsChanges *changes, const Lts
     return lts_import_get_cause(changes->after->index, import);
   if (unit->overrides->len > 0 || changes->before->settings->overrides->len > 0)
     return (LtsRebuildCause){LTS_REBUILD_WHAT_IF};
-  if (plan->adopted || unit->merged)
-    return (LtsRebuildCause){plan->adopted ? LTS_REBUILD_PLAN_OF_LLD : LTS_REBUILD_PARTITION};
+  if (unit->merged)
+    return (LtsRebuildCause){LTS_REBUILD_PARTITION};
   const LtsModule *module = changes->after->index->modules[plan->module].module;
   g_autoptr(LtsPlan) earlier = lts_plan_new(changes->before, find_earlier(changes, module));
+  if (!lts_hash_equal(earlier->types, plan->types))
+    return (LtsRebuildCause){LTS_REBUILD_DEVIRTUALIZATION};
   gboolean same =
       lts_hash_equal(earlier->digest, plan->digest) &&
       lts_hash_equal(lts_plan_digest_variable_order(earlier), lts_plan_digest_variable_order(plan));

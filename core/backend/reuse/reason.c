@@ -63,8 +63,8 @@ static const struct {
                                     N_("imported names changed, and its code may depend on them")},
     [LTS_REBUILD_CHECKSUM] = {"checksum", N_("a source checksum changed in its debug info")},
     [LTS_REBUILD_FILE] = {"file", N_("file changed"), "%s"},
-    [LTS_REBUILD_PLAN_OF_LLD] = {"plan_of_lld",
-                                 N_("lld's plan changed, or a module that it imports from")},
+    [LTS_REBUILD_DEVIRTUALIZATION] =
+        {"devirtualization", N_("the targets of its virtual calls changed, or its CFI checks")},
     [LTS_REBUILD_PARTITION] = {"partition", N_("its partition changed, or is not in the cache")},
     [LTS_REBUILD_NOT_CACHED] = {"not_cached", N_("not in the cache")},
     [LTS_REBUILD_TEXT] = {"text", NULL, "%s"},

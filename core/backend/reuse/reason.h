@@ -42,7 +42,7 @@ typedef enum {
   LTS_REBUILD_IMPORTED_NAMES,
   LTS_REBUILD_CHECKSUM,
   LTS_REBUILD_FILE,
-  LTS_REBUILD_PLAN_OF_LLD,
+  LTS_REBUILD_DEVIRTUALIZATION,
   LTS_REBUILD_PARTITION,
   LTS_REBUILD_TEXT, /* Format 1 kept only words, which are its name. */
 } LtsRebuildKind;

@@ -220,7 +220,7 @@ gboolean lts_reuse_find(const LtsBackendTools *tools, GArray *tasks, LtsUsage *u
     Candidate candidate = {task, history};
     if (!try_same_inputs(&search, &candidate, error))
       return FALSE;
-    if (task->reuse || history->variants->len == 0 || lts_unit_get_plan(task->unit, 0)->adopted)
+    if (task->reuse || history->variants->len == 0)
       continue;
     for (guint at = 0; at < history->variants->len; at++)
       want_fingerprints(&search, history, &g_array_index(history->variants, LtsVariant, at));

@@ -47,8 +47,9 @@ static LtsDoc *describe_totals(const LtsRun *run, LtsDecisionTotals totals) {
               lts_count("without_body", totals.n_without_body));
   if (info->planned_by_lld)
     lts_doc_say(doc, _("Note"),
-                _("lld's thin link planned this run. Sizes, times and inlining are real; imports, "
-                  "liveness and scopes are ltoscope's estimate of lld's."));
+                _("An earlier release made this run, and did not record what lld devirtualized. "
+                  "Its imports "
+                  "and scopes are estimates; build it again to have them exact."));
   return doc;
 }
 

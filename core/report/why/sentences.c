@@ -53,6 +53,9 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("It stays global: the shared library exports it, or native code refers to it."),
     [LTS_WHY_GLOBAL_FOR_NATIVE] =
         N_("It stays global: native code refers to it, or the program exports it."),
+    [LTS_WHY_GLOBAL_DEVIRTUALIZED] =
+        N_("It stays global: a virtual call in another module was made a call of it."),
+    [LTS_WHY_GLOBAL_IN_JUMP_TABLE] = N_("It stays global: the jump table of CFI leads to it."),
     [LTS_WHY_GLOBAL_USED] = N_("It stays global: it is marked as used."),
     [LTS_WHY_GLOBAL_LIBCALL] = N_("It stays global: the code generator may call it."),
     [LTS_WHY_GLOBAL_IN_ASSEMBLY] = N_("It stays global: top-level assembly names it."),
@@ -194,8 +197,6 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_PERSONALITY] = N_(
         "{symbol} is never inlined here: its caller handles exceptions as another language does."),
     [LTS_WHY_REFUSED_FOR_REASON] = N_("{symbol} is not inlined. LLVM's reason: {value}."),
-    [LTS_WHY_NOT_IMPORTED_BY_LLD] =
-        N_("The inliner had no body for {symbol}: lld's thin link did not import it."),
     [LTS_WHY_BODY_DROPPED] =
         N_("The optimizer had dropped its unused copy of {symbol} before this call became direct."),
     [LTS_WHY_NO_INLINER_AT_O0] = N_("At lto-O=0 the inliner does not run."),
@@ -380,9 +381,9 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         "{symbol} keeps the {value} access: the variable's place is unknown until it is loaded."),
 
     [LTS_TOPIC_NOTE] = N_("Note"),
-    [LTS_WHY_PLANNED_BY_LLD] =
-        N_("lld's thin link planned this run. The inliner's decisions are real; liveness, scopes, "
-           "imports and their flips are ltoscope's estimate of lld's."),
+    [LTS_WHY_PLANNED_BY_LLD] = N_(
+        "An earlier release made this run, and did not record what lld devirtualized. Its imports "
+        "and scopes are estimates; build it again to have them exact."),
     [LTS_WHY_WORKSPACE_ONLY] =
         N_("This answer is from the workspace alone, without whole costs or details "
            "from the bitcode: {value}"),

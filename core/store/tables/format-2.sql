@@ -26,3 +26,6 @@ ALTER TABLE recipes ADD COLUMN workspace_folder TEXT;
 
 -- Why a module was compiled or reused, as an LtsReason. `reason` has it in English, for the view.
 ALTER TABLE module_rows ADD COLUMN causes BLOB;
+
+-- What LLVM decided about a link's types, which its thin link needs: see core/summary/resolutions.h.
+ALTER TABLE run_rows ADD COLUMN resolutions INTEGER;

@@ -13,6 +13,7 @@ typedef enum {
   LTS_SHARE_FATES,
   LTS_SHARE_IMPORTS,
   LTS_SHARE_OUTCOME,
+  LTS_SHARE_RESOLUTIONS,
 } LtsShareKind;
 
 /* Its id, or 0. */

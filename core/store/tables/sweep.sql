@@ -11,6 +11,7 @@ DELETE FROM shares WHERE id IN (
   EXCEPT SELECT share FROM recipes
   EXCEPT SELECT content FROM kept_files
   EXCEPT SELECT inputs FROM run_rows
+  EXCEPT SELECT resolutions FROM run_rows
   EXCEPT SELECT summary FROM module_rows
   EXCEPT SELECT binding FROM module_rows
   EXCEPT SELECT fates FROM module_rows

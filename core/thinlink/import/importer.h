@@ -107,11 +107,12 @@ static inline gboolean lts_is_other_static(const LtsIndex *index, LtsDefId copy,
   const LtsDef *def = &index->defs[copy];
   gboolean alone = index->symbols[def->symbol].first_copy == copy && def->next_copy == LTS_NONE;
   return !alone && lts_linkage_is_local(index->defs[def->base].linkage) &&
-         def->module != index->defs[user].module;
+         lts_def_get_part(def) != lts_def_get_part(&index->defs[user]);
 }
 
-/* The module's definitions, in the order in which LLVM's importer visits them. */
-LtsDefId *lts_visit_order_new(const LtsIndex *index, LtsModuleId module);
+/* The LtsDefId of the module's definitions, in the order in which LLVM's importer visits them. The
+ * full-LTO part comes after the last module. */
+GArray *lts_visit_order_new(const LtsIndex *index, LtsModuleId module);
 
 /* Imports the variables that `user` refers to, and those that their initializers refer to. */
 void lts_importer_take_variables(LtsImporter *importer, LtsPending user);

@@ -176,8 +176,9 @@ static void import_into(LtsImporter *importer, LtsModuleId module) {
   g_array_set_size(importer->entries, 0);
   g_hash_table_remove_all(importer->repeats);
 
-  g_autofree LtsDefId *own = lts_visit_order_new(index, module);
-  guint32 n_own = index->modules[module].summary.n_defs;
+  g_autoptr(GArray) order = lts_visit_order_new(index, module);
+  const LtsDefId *own = (const LtsDefId *)order->data;
+  guint32 n_own = order->len;
   for (guint32 i = 0; i < n_own; i++)
     lts_marks_get(&importer->marks, index->defs[own[i]].symbol)->own_copy = own[i];
   for (guint32 i = 0; i < n_own; i++) {
@@ -263,7 +264,9 @@ void lts_choose_imports(LtsThinLink *link, gboolean keep_entries, guint n_thread
     importers[i] = start_importer(link, link->settings);
     importers[i].keep_entries = keep_entries;
   }
-  lts_parallel_for(link->index->n_modules, n_threads, import_on_thread, importers);
+  /* LLVM chooses imports for the full-LTO part too. It never makes them, but exports them. */
+  guint n_parts = link->index->n_modules + ((link->index->flags & LTS_SUMMARY_FULL_LTO) != 0);
+  lts_parallel_for(n_parts, n_threads, import_on_thread, importers);
   for (guint i = 0; i < n_threads; i++)
     clear_importer(&importers[i]);
 }

@@ -6,8 +6,6 @@
 #include "core/base/order.h"
 #include "core/thinlink/import/importer.h"
 
-#include <stdlib.h>
-
 #define FIRST_TABLE_SIZE 64
 
 typedef struct {
@@ -28,17 +26,34 @@ static void insert(Bucket *table, guint32 size, Bucket entry) {
   table[slot] = entry;
 }
 
-LtsDefId *lts_visit_order_new(const LtsIndex *index, LtsModuleId module) {
-  const LtsSummary *summary = &index->modules[module].summary;
-  g_autofree Bucket *sorted = g_new(Bucket, summary->n_defs + 1);
-  for (guint32 i = 0; i < summary->n_defs; i++)
-    sorted[i] = (Bucket){summary->values[summary->defs[i].value].guid,
-                         index->modules[module].first_def + i, TRUE};
-  qsort(sorted, summary->n_defs, sizeof *sorted, compare_guids);
+/* Of several copies in the full-LTO part, the last stands for all. */
+static GArray *list_by_guid(const LtsIndex *index, LtsModuleId module) {
+  GArray *sorted = g_array_new(FALSE, FALSE, sizeof(Bucket));
+  gboolean is_full = module == index->n_modules;
+  LtsDefId first = is_full ? 0 : index->modules[module].first_def;
+  LtsDefId end = is_full ? index->n_defs : first + index->modules[module].n_thin_defs;
+  for (LtsDefId def = first; def < end; def++) {
+    if (is_full && !(index->defs[def].flags & LTS_DEF_FULL_LTO))
+      continue;
+    const LtsIndexModule *own = &index->modules[index->defs[def].module];
+    Bucket entry = {own->summary.values[own->summary.defs[def - own->first_def].value].guid, def,
+                    TRUE};
+    g_array_append_val(sorted, entry);
+  }
+  g_array_sort(sorted, compare_guids);
+  guint count = 0;
+  Bucket *all = (Bucket *)sorted->data;
+  for (guint i = 0; i < sorted->len; i++)
+    if (i + 1 == sorted->len || all[i + 1].guid != all[i].guid)
+      all[count++] = all[i];
+  return g_array_set_size(sorted, count);
+}
 
+GArray *lts_visit_order_new(const LtsIndex *index, LtsModuleId module) {
+  g_autoptr(GArray) sorted = list_by_guid(index, module);
   guint32 size = FIRST_TABLE_SIZE;
   g_autofree Bucket *table = g_new0(Bucket, size);
-  for (guint32 i = 0; i < summary->n_defs; i++) {
+  for (guint32 i = 0; i < sorted->len; i++) {
     if (((guint64)i + 1) * 4 >= (guint64)size * 3) {
       g_autofree Bucket *smaller = table;
       size *= 2;
@@ -47,13 +62,12 @@ LtsDefId *lts_visit_order_new(const LtsIndex *index, LtsModuleId module) {
         if (smaller[slot].taken)
           insert(table, size, smaller[slot]);
     }
-    insert(table, size, sorted[i]);
+    insert(table, size, g_array_index(sorted, Bucket, i));
   }
 
-  LtsDefId *order = g_new(LtsDefId, summary->n_defs + 1);
-  guint32 count = 0;
+  GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(LtsDefId), sorted->len);
   for (guint32 slot = 0; slot < size; slot++)
     if (table[slot].taken)
-      order[count++] = table[slot].def;
+      g_array_append_val(order, table[slot].def);
   return order;
 }

@@ -205,7 +205,7 @@ static void test_a_mixed_link_says_what_is_llds(void) {
                "ltoscope build >&2; ltoscope why thin; ltoscope why main; ltoscope show");
   lts_assert_contains(text, "lld optimizes it in the final link");
   lts_assert_contains(text, "What is left of it is compiled by lld");
-  lts_assert_contains(text, "estimate of lld's");
+  g_assert_null(strstr(text, "estimate"));
   g_assert_null(strstr(text, "without code of their own"));
 }
 
