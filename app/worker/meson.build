@@ -10,9 +10,13 @@ worker_sources = files(
   'inspect/costs.c',
   'inspect/demangle.c',
   'inspect/facts.c',
+  'inspect/interface.c',
   'inspect/layout.c',
   'inspect/loops.c',
   'inspect/sites.c',
+  'inspect/trial-memory.c',
+  'inspect/trial-values.c',
+  'inspect/trials.c',
   'llvm/helpers.c',
   'main.c',
 )

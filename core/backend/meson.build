@@ -21,6 +21,7 @@ core_sources += files(
   'workers/channel.c',
   'workers/demangle.c',
   'workers/facts.c',
+  'workers/interfaces.c',
   'workers/outcome.c',
   'workers/requests.c',
   'workers/workers.c',

@@ -162,29 +162,76 @@ static gboolean make_run(LtsEngine *engine, gint64 id, GError **error) {
   return lts_store_finish_run(engine->store, &record, error);
 }
 
+/* A recorded link may have options that do nothing in a run. Nobody sets one for that. */
+static gboolean check_option(const LtsBuild *build, const char *option, GError **error) {
+  g_autoptr(GArray) arguments = lts_arguments_split((const char *[]){option, NULL}, NULL);
+  if (!arguments)
+    return lts_fail(error, LTS_ERROR_USAGE, _("the linker option “%s” lacks its value"), option);
+  LtsArgumentRole role = lts_arguments_begin(arguments)->role;
+  if (role == LTS_ARGUMENT_OUTPUT)
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("the link’s output cannot be set; “ltoscope build -o FILE” writes the "
+                      "program elsewhere"));
+  if (role == LTS_ARGUMENT_REFUSED)
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("the link option “%s” changes what lld builds, and ltoscope does not follow "
+                      "it; leave it out"),
+                    option);
+  if (build->warn &&
+      (role == LTS_ARGUMENT_NO_EFFECT || (role == LTS_ARGUMENT_REPORT && !build->printed))) {
+    g_autofree char *warning = g_strdup_printf(
+        role == LTS_ARGUMENT_REPORT
+            ? _("“%s” asks for a side output, which only “ltoscope build -- COMMAND” writes.")
+            : _("“%s” is about how lld does its own LTO, and has no effect on a run."),
+        option);
+    build->warn(warning, build->data);
+  }
+  return TRUE;
+}
+
+static gboolean check_options(const LtsBuild *build, GError **error) {
+  for (GStrv option = build->settings->options; option && *option; option++)
+    if (!check_option(build, *option, error))
+      return FALSE;
+  return TRUE;
+}
+
 gint64 lts_engine_build(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
                         GError **error) {
   gint64 id;
-  if (!lts_store_begin_run(store, build->recipe, build->settings, build->label, &id, error))
+  if (!check_options(build, error) ||
+      !lts_store_begin_run(store, build->recipe, build->settings, build->label, &id, error))
     return 0;
+  g_autoptr(LtsRecipe) recipe = lts_recipe_extend(build->recipe, build->settings->options);
+  LtsBuild extended = *build;
+  extended.recipe = recipe;
   GError *failure = NULL;
+  gboolean is_kept = FALSE;
   for (int attempt = 1; !failure; attempt++) {
-    g_auto(LtsEngine) engine = start_engine(store, build, cancellable);
+    g_auto(LtsEngine) engine = start_engine(store, &extended, cancellable);
     if (make_run(&engine, id, &failure))
       return id;
     /* The cache may be deleted at any time, so that is a reason to start over, not to fail. */
     if (attempt < MOST_ATTEMPTS && engine.tools.cache && lts_cache_was_deleted(engine.tools.cache))
       g_clear_error(&failure);
+    else
+      is_kept = lts_engine_keep_failure(&engine, &(LtsRunInfo){id}, failure);
   }
   /* If even this cannot be written, the run counts as failed once this process has ended. */
-  lts_store_fail_run(store, id, failure->message, NULL);
+  if (!is_kept)
+    lts_store_fail_run(store, id, failure->message, NULL);
   g_propagate_error(error, failure);
   return 0;
 }
 
 LtsForecast *lts_engine_plan(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
                              GError **error) {
-  g_auto(LtsEngine) engine = start_engine(store, build, cancellable);
+  if (!check_options(build, error))
+    return NULL;
+  g_autoptr(LtsRecipe) recipe = lts_recipe_extend(build->recipe, build->settings->options);
+  LtsBuild extended = *build;
+  extended.recipe = recipe;
+  g_auto(LtsEngine) engine = start_engine(store, &extended, cancellable);
   engine.only_plans = TRUE;
   return take_steps(&engine, planning, error) ? g_steal_pointer(&engine.forecast) : NULL;
 }

@@ -1,5 +1,7 @@
 core_sources += files(
+  'dropped.c',
   'engine.c',
+  'failure.c',
   'forecast.c',
   'link.c',
   'make.c',

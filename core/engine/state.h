@@ -52,6 +52,10 @@ LtsEngineStep lts_engine_run_backends, lts_engine_repeat_warnings;
 LtsEngineStep lts_engine_find_program, lts_engine_start_linker, lts_engine_link_program,
     lts_engine_deliver;
 
+/* failure.c. Stores the run of `info` as failed, with as much as was decided, and adds to `failure`
+ * what the thin link shows of its cause. FALSE if there is nothing to store, or no way to. */
+gboolean lts_engine_keep_failure(LtsEngine *engine, LtsRunInfo *info, GError *failure);
+
 /* Passes `messages` to the user unless it is blank. `prefix` is optional. */
 void lts_engine_warn(const LtsEngine *engine, const char *prefix, const char *messages);
 

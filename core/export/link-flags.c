@@ -2,8 +2,10 @@
 #include "core/export/link-flags.h"
 
 #include "core/base/i18n.h"
+#include "core/base/shell.h"
 #include "core/capture/command/build-system.h"
 #include "core/capture/command/link-line.h"
+#include "core/settings/link-options.h"
 #include "core/settings/settings.h"
 
 #include <string.h>
@@ -43,6 +45,10 @@ static void choose_flags(LtsLinkFlags *result, const LtsRecipe *recipe, const Lt
     if (for_driver)
       g_strv_builder_add(flags, for_driver);
   }
+  for (GStrv option = settings->options; option && *option; option++) {
+    g_autofree char *for_driver = lts_link_option_format(*option);
+    g_strv_builder_add(flags, for_driver);
+  }
   result->flags = g_strv_builder_end(flags);
 }
 
@@ -58,10 +64,28 @@ static char *guess_cmake_target(const LtsRecipe *recipe, const LtsLinkLine *line
   return g_strcanon(target, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-", '_');
 }
 
+/* An option's value can be any text, such as $ORIGIN. */
+static char *quote(const char *flag, LtsBuildSystem system) {
+  if (system == LTS_FOR_CLANG)
+    return lts_shell_join((const char *[]){flag, NULL});
+  const char *special = system == LTS_FOR_MESON   ? "\\'"
+                        : system == LTS_FOR_CARGO ? ""
+                                                  : "\\\"$;#() ";
+  GString *text = g_string_new(NULL);
+  for (; *flag; flag++)
+    g_string_append_printf(text, "%s%c", strchr(special, *flag) ? "\\" : "", *flag);
+  return g_string_free(text, FALSE);
+}
+
 static char *format_text(GStrv flags, LtsBuildSystem system, const LtsRecipe *recipe,
                          const LtsLinkLine *line) {
   static const char *const separators[] = {" ", " ", "', '", " -Clink-arg="};
-  g_autofree char *joined = g_strjoinv(separators[system], flags);
+  g_autoptr(GString) words = g_string_new(NULL);
+  for (GStrv flag = flags; *flag; flag++) {
+    g_autofree char *quoted = quote(*flag, system);
+    g_string_append_printf(words, "%s%s", flag > flags ? separators[system] : "", quoted);
+  }
+  g_autofree char *joined = g_strdup(words->str);
   if (!*flags || system == LTS_FOR_CLANG)
     return g_steal_pointer(&joined);
   if (system == LTS_FOR_MESON)

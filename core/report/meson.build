@@ -15,6 +15,7 @@ core_sources += files(
   'render/text.c',
   'run.c',
   'show/findings.c',
+  'show/mismatches.c',
   'show/page.c',
   'show/summary.c',
   'trace.c',

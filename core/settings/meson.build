@@ -1,4 +1,5 @@
 core_sources += files(
   'knobs.c',
+  'link-options.c',
   'settings.c',
 )

@@ -4,8 +4,11 @@
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/base/shell.h"
+#include "core/settings/link-options.h"
 
 #include <string.h>
+
+#define SHORT_NAME 8
 
 static const char *const mode_names[] = {"thin", "full", "partitioned", "none", NULL};
 static const char *const override_names[] = {"force-import", "forbid-import", "force-inline",
@@ -29,6 +32,7 @@ LtsSettings *lts_settings_copy(const LtsSettings *settings) {
   GArray *overrides = copy->overrides;
   *copy = *settings;
   copy->overrides = overrides;
+  copy->options = g_strdupv(settings->options);
   for (guint i = 0; i < settings->overrides->len; i++) {
     const LtsOverride *old = &g_array_index(settings->overrides, LtsOverride, i);
     LtsOverride override = {old->kind, g_strdup(old->function), g_strdup(old->module)};
@@ -41,6 +45,7 @@ void lts_settings_free(LtsSettings *settings) {
   if (!settings)
     return;
   g_array_unref(settings->overrides);
+  g_strfreev(settings->options);
   g_free(settings);
 }
 
@@ -101,20 +106,25 @@ static gboolean assign_knob(LtsSettings *settings, LtsKnob knob, const char *tex
   return TRUE;
 }
 
-static gboolean fail_unknown(const char *name, GError **error) {
-  if (g_str_equal(name, "mode"))
-    return lts_fail(error, LTS_ERROR_USAGE, _("the mode is not a knob; choose it with --mode"));
+static const char *find_nearest_name(const char *name) {
   const char *names[LTS_N_KNOBS + G_N_ELEMENTS(override_names)];
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
     names[knob] = lts_knob_get_info(knob)->name;
   memcpy((void *)(names + LTS_N_KNOBS), (const void *)override_names, sizeof override_names);
-  return lts_fail(error, LTS_ERROR_USAGE, _("there is no knob “%s”; did you mean “%s”?"), name,
-                  lts_nearest_word(name, names));
+  return lts_nearest_word(name, names);
 }
 
-/* People paste link flags, so `-Wl,-mllvm,-inline-threshold=5` is `inline-threshold=5`. */
-static char *skip_flag_syntax(char *text) {
-  static const char *const wrappers[] = {"-", " ", ",", "=", "Wl,", "mllvm", "plugin-opt"};
+static gboolean fail_unknown(const char *name, GError **error) {
+  if (g_str_equal(name, "mode"))
+    return lts_fail(error, LTS_ERROR_USAGE, _("the mode is not a knob; choose it with --mode"));
+  return lts_fail(error, LTS_ERROR_USAGE,
+                  _("there is no knob “%s”, nor such an option of lld or LLVM; did you mean “%s”?"),
+                  name, find_nearest_name(name));
+}
+
+/* People paste link flags, so `-mllvm=-inline-threshold=5` is `inline-threshold=5`. */
+static const char *skip_flag_syntax(const char *text) {
+  static const char *const wrappers[] = {"-", " ", "=", "mllvm", "plugin-opt"};
   for (gsize i = 0; i < G_N_ELEMENTS(wrappers);)
     if (g_str_has_prefix(text, wrappers[i])) {
       text += strlen(wrappers[i]);
@@ -125,9 +135,10 @@ static char *skip_flag_syntax(char *text) {
   return text;
 }
 
-gboolean lts_settings_assign(LtsSettings *settings, const char *assignment, GError **error) {
-  g_autofree char *copy = g_strdup(assignment);
-  char *name = skip_flag_syntax(copy);
+/* Sets `unknown` to the name, and changes nothing, if that is no knob's and no what-if's. */
+static gboolean assign_known(LtsSettings *settings, const char *assignment, char **unknown,
+                             GError **error) {
+  g_autofree char *name = g_strdup(skip_flag_syntax(assignment));
   char *value = strchr(name, '=');
   if (value) {
     *value++ = '\0';
@@ -146,7 +157,58 @@ gboolean lts_settings_assign(LtsSettings *settings, const char *assignment, GErr
   const char *level = g_str_has_prefix(name, "lto-") ? name + strlen("lto-") : name;
   if (level[0] == 'O' && strlen(level) == (value ? 1 : 2))
     return assign_knob(settings, LTS_KNOB_LTO_O, value ? value : level, error);
-  return fail_unknown(name, error);
+  *unknown = g_steal_pointer(&name);
+  return TRUE;
+}
+
+static void add_option(LtsSettings *settings, const char *word) {
+  guint count = settings->options ? g_strv_length(settings->options) : 0;
+  settings->options = g_renew(char *, settings->options, count + 2);
+  settings->options[count] = g_strdup(word);
+  settings->options[count + 1] = NULL;
+}
+
+void lts_settings_drop_option(LtsSettings *settings, guint position) {
+  g_auto(GStrv) old = g_steal_pointer(&settings->options);
+  for (guint i = 0; old && old[i]; i++)
+    if (i != position)
+      add_option(settings, old[i]);
+}
+
+static gboolean assign_option(LtsSettings *settings, const char *word, GError **error) {
+  g_autofree char *unknown = NULL;
+  /* lld's own -O is about its output, not about LTO. */
+  if (!g_str_has_prefix(word, "-O") && !assign_known(settings, word, &unknown, error))
+    return FALSE;
+  if (!unknown && !g_str_has_prefix(word, "-O"))
+    return TRUE;
+  /* No option of theirs is that close to a knob with a long name. */
+  if (unknown && strlen(unknown) > SHORT_NAME &&
+      lts_edit_distance(unknown, find_nearest_name(unknown)) == 1)
+    return fail_unknown(unknown, error);
+  add_option(settings, word);
+  return TRUE;
+}
+
+gboolean lts_settings_assign(LtsSettings *settings, const char *assignment, GError **error) {
+  g_autofree char *unknown = NULL;
+  if (!lts_link_options_are_addressed(assignment)) {
+    gboolean is_right = assign_known(settings, assignment, &unknown, error);
+    if (!unknown)
+      return is_right;
+  }
+  g_autoptr(GError) mistake = NULL;
+  g_auto(GStrv) words = lts_link_options_parse(assignment, &mistake);
+  if (mistake) {
+    g_propagate_error(error, g_steal_pointer(&mistake));
+    return FALSE;
+  }
+  if (!words)
+    return fail_unknown(unknown ? unknown : assignment, error);
+  for (GStrv word = words; *word; word++)
+    if (!assign_option(settings, *word, error))
+      return FALSE;
+  return TRUE;
 }
 
 char *lts_override_format(const LtsOverride *override) {
@@ -159,6 +221,8 @@ char *lts_settings_format(const LtsSettings *settings) {
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
     if (settings->is_set[knob])
       g_ptr_array_add(words, lts_knob_dup_assignment(knob, settings->values[knob]));
+  for (GStrv option = settings->options; option && *option; option++)
+    g_ptr_array_add(words, lts_link_option_format(*option));
   for (guint i = 0; i < settings->overrides->len; i++)
     g_ptr_array_add(words,
                     lts_override_format(&g_array_index(settings->overrides, LtsOverride, i)));

@@ -1,4 +1,5 @@
-/* The effective settings of a run: its mode, its knobs and its per-function what-ifs. */
+/* The effective settings of a run: its mode, its knobs, its other options and its per-function
+ * what-ifs. */
 #pragma once
 
 #include "core/settings/knobs.h"
@@ -30,6 +31,7 @@ typedef struct {
   gboolean is_set[LTS_N_KNOBS];
   double values[LTS_N_KNOBS];
   GArray *overrides; /* LtsOverride */
+  GStrv options;     /* For lld, after the recorded link's own: see link-options.h. Optional. */
 } LtsSettings;
 
 /* Thin, with every knob unset. */
@@ -42,8 +44,11 @@ double lts_settings_get(const LtsSettings *settings, LtsKnob knob);
 void lts_settings_set(LtsSettings *settings, LtsKnob knob, double value);
 void lts_settings_unset(LtsSettings *settings, LtsKnob knob);
 
-/* Applies `KNOB=VALUE`, `KNOB=unset` or an override. A mistake is an LTS_ERROR_USAGE. */
+/* Applies `KNOB=VALUE`, `KNOB=unset`, an override, or options of lld and LLVM. A mistake is an
+ * LTS_ERROR_USAGE. */
 gboolean lts_settings_assign(LtsSettings *settings, const char *assignment, GError **error);
+
+void lts_settings_drop_option(LtsSettings *settings, guint position);
 
 /* The assignments that are set, in the table's order, as shell words; without the mode. */
 char *lts_settings_format(const LtsSettings *settings);

@@ -68,7 +68,13 @@ LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error) 
           ? lts_sql_query(store, SELECT_RUNS "WHERE status = 'done' ORDER BY id DESC LIMIT 1")
           : lts_sql_query(store, SELECT_RUNS "WHERE id = ?", id);
   g_autoptr(LtsRunInfo) info = read_run(&rows);
-  if (!info && id == LTS_LATEST_RUN)
+  gint64 failed = !info && id == LTS_LATEST_RUN ? lts_store_find_failed_run(store) : 0;
+  if (failed)
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
+                 _("%s: no run has finished yet. Run %d failed; “ltoscope why SYMBOL” answers from "
+                   "its thin link"),
+                 store->path, (int)failed);
+  else if (!info && id == LTS_LATEST_RUN)
     lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
                  _("%s: no run has finished yet; make one with “ltoscope build”"), store->path);
   else if (!info)
@@ -214,10 +220,11 @@ static void load_resolutions(LtsStore *store, gint64 run, LtsIndex *index) {
 
 static void load_finished_run(LtsStore *store, LtsRun *run) {
   g_autoptr(GPtrArray) modules = load_modules(store, run->info);
-  run->recipe = lts_share_load_recipe(
+  g_autoptr(LtsRecipe) recorded = lts_share_load_recipe(
       store, lts_sql_run(store, "SELECT recipe FROM run_rows WHERE id = ?", run->info->id));
   if (store->failure)
     return;
+  run->recipe = lts_recipe_extend(recorded, run->info->settings->options);
   guint n_threads = g_get_num_processors();
   run->line = lts_link_line_parse((const char *const *)run->recipe->arguments, &store->failure);
   g_autoptr(LtsIndex) index = run->line ? lts_index_new(modules, n_threads, &store->failure) : NULL;
@@ -232,11 +239,11 @@ static void load_finished_run(LtsStore *store, LtsRun *run) {
   load_phases(store, run);
 }
 
-LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error) {
+static LtsRun *load_run(LtsStore *store, gint64 id, gboolean may_have_failed, GError **error) {
   g_autoptr(LtsRun) run = g_atomic_rc_box_new0(LtsRun);
   lts_sql_begin(store, LTS_SQL_READ);
   const LtsRunInfo *info = run->info = lts_store_load_run_info(store, id, NULL);
-  if (info && info->status == LTS_RUN_DONE)
+  if (info && (info->status == LTS_RUN_DONE || (may_have_failed && info->n_modules > 0)))
     load_finished_run(store, run);
   else if (info && info->status == LTS_RUN_RUNNING)
     lts_sql_fail(store, LTS_ERROR_NOT_FOUND, _("run %d is still being built"), (int)id);
@@ -244,6 +251,21 @@ LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error) {
     lts_sql_fail(store, LTS_ERROR_NOT_FOUND, _("run %d failed, so it has no results: %s"), (int)id,
                  info->message);
   return lts_sql_end(store, error) ? g_steal_pointer(&run) : NULL;
+}
+
+LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error) {
+  return load_run(store, id, FALSE, error);
+}
+
+LtsRun *lts_store_load_attempt(LtsStore *store, gint64 id, GError **error) {
+  return load_run(store, id, TRUE, error);
+}
+
+gint64 lts_store_find_failed_run(LtsStore *store) {
+  lts_sql_begin(store, LTS_SQL_READ);
+  gint64 id = lts_sql_run(store, "SELECT iif(status = 'failed', id, 0) FROM run_rows"
+                                 " WHERE modules > 0 ORDER BY id DESC LIMIT 1");
+  return lts_sql_end(store, NULL) ? id : 0;
 }
 
 LtsRun *lts_run_ref(LtsRun *run) {

@@ -49,7 +49,7 @@ typedef struct {
  * so threads can share it. */
 typedef struct {
   LtsRunInfo *info;
-  LtsRecipe *recipe;
+  LtsRecipe *recipe; /* With the options of its settings among its arguments. */
   LtsLinkLine *line;
   GPtrArray *inputs; /* LtsInput */
   LtsThinLink *link;
@@ -68,6 +68,16 @@ gboolean lts_store_find_run(LtsStore *store, const char *name, gint64 *id, GErro
 GPtrArray *lts_store_list_runs(LtsStore *store, GError **error);
 
 LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error);
+/* The same, or a run that failed after its thin link: see lts_run_has_outcome(). */
+LtsRun *lts_store_load_attempt(LtsStore *store, gint64 id, GError **error);
+/* The latest such run, if no later one is done; else 0. */
+gint64 lts_store_find_failed_run(LtsStore *store);
+
+/* Whether the module's backend came to its end, as all do in a run that is done. */
+static inline gboolean lts_run_has_outcome(const LtsRun *run, LtsModuleId module) {
+  return !lts_hash_equal(run->backends[run->backends[module].leader].outcome, (LtsHash){0});
+}
+
 LtsRun *lts_run_ref(LtsRun *run);
 void lts_run_unref(LtsRun *run);
 

@@ -106,6 +106,15 @@ static void mark_done(LtsStore *store, const LtsRunRecord *record, gint64 inputs
               usage.instructions, run->id);
 }
 
+static void mark_failed(LtsStore *store, const LtsRunRecord *record, gint64 inputs) {
+  g_autofree char *assignments = lts_settings_format(record->link->settings);
+  lts_sql_run(
+      store,
+      "UPDATE run_rows SET status = 'failed', process = NULL, message = ?, settings = ?,"
+      " inputs = ?, modules = (SELECT count(*) FROM module_rows WHERE run = id) WHERE id = ?",
+      record->info->message, assignments, inputs, record->info->id);
+}
+
 gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GError **error) {
   const LtsRunInfo *run = record->info;
   LtsMeter meter;
@@ -127,7 +136,10 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
   LtsPhase saving = {N_("store"), lts_meter_lap(&meter)};
   lts_meter_stop(&meter);
   save_phase(&writer, run, THE_LINK, record->phases->len, saving);
-  mark_done(store, record, inputs, &saving.usage);
+  if (run->status == LTS_RUN_FAILED)
+    mark_failed(store, record, inputs);
+  else
+    mark_done(store, record, inputs, &saving.usage);
   return lts_sql_end(store, error);
 }
 

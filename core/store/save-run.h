@@ -18,7 +18,8 @@ typedef struct {
 } LtsRunRecord;
 
 /* Writes all of the run in one transaction. The time that this takes is added as the phase
- * "store", and to the run's total. */
+ * "store", and to the run's total. If its info says that it has failed, it has no program, and some
+ * backends may have no outcome. */
 gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GError **error);
 gboolean lts_store_fail_run(LtsStore *store, gint64 id, const char *message, GError **error);
 

@@ -126,6 +126,9 @@ static char *dup_changes(const LtsSettings *baseline, const LtsSettings *setting
     else if (settings->is_set[knob] &&
              (!baseline->is_set[knob] || baseline->values[knob] != settings->values[knob]))
       lts_settings_set(changed, knob, settings->values[knob]);
+  if (settings->options)
+    changed->options =
+        g_strdupv(settings->options + (baseline->options ? g_strv_length(baseline->options) : 0));
   LtsSettings with_what_ifs = *changed;
   with_what_ifs.overrides = settings->overrides;
   gboolean adds_what_ifs = settings->overrides->len != baseline->overrides->len;

@@ -33,6 +33,25 @@ static void test_knobs_are_read_as_people_type_them(void) {
   assert_means("icf=all icf=unset", "");
 }
 
+static void test_other_options_are_read_as_people_paste_them(void) {
+  const char *limit = "-Wl,-mllvm=-opt-bisect-limit=10";
+  const char *const spellings[] = {limit,
+                                   "-Wl,-mllvm,-opt-bisect-limit=10",
+                                   "opt-bisect-limit=10",
+                                   "'-mllvm -opt-bisect-limit=10'",
+                                   "'--opt-bisect-limit 10'",
+                                   "'-Xlinker -mllvm -Xlinker -opt-bisect-limit=10'"};
+  for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
+    assert_means(spellings[i], limit);
+  assert_means("-Bsymbolic-functions", "-Wl,--Bsymbolic-functions");
+  assert_means("'-z now' '-u nique' -lm", "-Wl,-znow -Wl,--undefined=nique -Wl,-lm");
+  assert_means("-Wl,--wrap,f,--gc-sections,-O1", "gc-sections=true -Wl,--wrap=f -Wl,-O1");
+  assert_means("--rpath=a,b", "--for-linker=--rpath=a,b");
+  assert_means("'--for-linker=--rpath=a b'", "'--for-linker=--rpath=a b'");
+  assert_refused("-Wl,extra.o", "is not an option");
+  assert_refused("-Wl,-mllvm,-inline-treshold=5", "did you mean “inline-threshold”");
+}
+
 static void test_a_mistake_gets_the_nearest_right_spelling(void) {
   assert_refused("inline-treshold=5", "did you mean “inline-threshold”");
   assert_refused("import-limit=5", "did you mean “import-instr-limit”");
@@ -87,6 +106,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/settings/knobs-are-read-as-people-type-them",
                   test_knobs_are_read_as_people_type_them);
+  g_test_add_func("/settings/other-options-are-read-as-people-paste-them",
+                  test_other_options_are_read_as_people_paste_them);
   g_test_add_func("/settings/a-mistake-gets-the-nearest-right-spelling",
                   test_a_mistake_gets_the_nearest_right_spelling);
   g_test_add_func("/settings/what-ifs-keep-any-name-and-the-later-one-wins",

@@ -29,6 +29,7 @@ typedef struct {
   char *workspace; /* Set once a link has been saved. */
   char *caveat;
   char *replacement;
+  const char *failure; /* Of the link that was recorded. Optional. */
 } Recording;
 
 /* The command line's advice for such a folder is of no use here. */
@@ -41,7 +42,7 @@ static gboolean check_folder(const char *folder, GError **error) {
 }
 
 static GPtrArray *find_links(const Recording *request, LtsCache *cache, GCancellable *cancellable,
-                             GError **error) {
+                             GError **link_failure, GError **error) {
   if (request->source == LTS_RECORD_FOLDER)
     return check_folder(request->paths[0], error)
                ? lts_record_from(request->paths[0], NULL, cache, cancellable, error)
@@ -49,7 +50,8 @@ static GPtrArray *find_links(const Recording *request, LtsCache *cache, GCancell
   if (request->source == LTS_RECORD_FILES)
     return lts_record_files((const char *const *)request->paths, cache, cancellable, error);
   LtsRecordRequest watched = {.command = {(const char *[]){"sh", "-c", request->command, NULL},
-                                          request->paths[0], .quiet = TRUE}};
+                                          request->paths[0], .quiet = TRUE},
+                              .link_failure = link_failure};
   return lts_record_command(&watched, cache, cancellable, error);
 }
 
@@ -75,7 +77,9 @@ static gpointer record(LtsJob *job, GError **error) {
   Recording *request = job->input;
   g_autoptr(LtsCache) cache = lts_cache_open(error);
   if (cache && !request->links) {
-    request->links = find_links(request, cache, job->cancellable, error);
+    g_autoptr(GError) failure = NULL;
+    request->links = find_links(request, cache, job->cancellable, &failure, error);
+    request->failure = failure ? lts_job_keep(job, g_strdup(failure->message), g_free) : NULL;
     if (lts_job_keep(job, request->links, g_ptr_array_unref) && request->links->len > 1)
       return request;
   }
@@ -107,6 +111,8 @@ static void show_result(gpointer self, LtsJob *job) {
   g_signal_emit_by_name(self, "recorded", result->workspace);
   if (result->replacement)
     lts_dialog_tell(parent, _("Recorded, in Place of Another Program"), result->replacement);
+  if (result->failure)
+    lts_dialog_tell(parent, _("Recorded, but the Link Fails"), result->failure);
   if (result->caveat)
     lts_dialog_tell(parent, _("Recorded, With a Caveat"), result->caveat);
   gtk_window_destroy(self);

@@ -2,6 +2,7 @@
 #include "app/cli/cli.h"
 #include "core/base/output.h"
 #include "core/base/paths.h"
+#include "core/capture/record/linker.h"
 #include "core/capture/recording.h"
 #include "core/store/store.h"
 #include "core/summary/module.h"
@@ -139,6 +140,41 @@ static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache
   return TRUE;
 }
 
+/* The link is run once more, since only a run has a thin link to ask. */
+static gboolean save_failed(LtsCli *cli, LtsRecipe *recipe, const GError *failure, GError **error) {
+  lts_linker_identify(recipe, NULL);
+  g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
+  cli->store = line ? lts_store_open(cli->workspace, LTS_STORE_CREATE, error) : NULL;
+  g_autoptr(LtsRecipe) earlier = cli->store ? lts_store_load_recipe(cli->store, NULL) : NULL;
+  if (!cli->store || !lts_store_save_recipe(cli->store, recipe, error))
+    return FALSE;
+  g_autofree char *replacement = lts_recording_dup_replacement(recipe, earlier);
+  if (replacement)
+    lts_cli_note("%s", replacement);
+  LtsBuild build = cli->build;
+  build.recipe = recipe;
+  build.settings = line->settings;
+  build.warn = NULL;
+  g_autoptr(GError) again = NULL;
+  gint64 done = lts_engine_build(cli->store, &build, cli->cancellable, &again);
+  if (g_cancellable_set_error_if_cancelled(cli->cancellable, error))
+    return FALSE;
+  g_autofree char *name = lts_record_dup_name(recipe);
+  if (done)
+    return lts_fail(
+        error, LTS_ERROR_TOOL,
+        _("%s\nIts link of %s wrote nothing, and is recorded in %s. With ltoscope’s lld "
+          "that link succeeds, as run %d."),
+        failure->message, name, cli->workspace, (int)done);
+  return lts_fail(
+      error, LTS_ERROR_TOOL,
+      lts_store_find_failed_run(cli->store)
+          ? _("%s\n%s\nThe link of %s is recorded in %s all the same, and “ltoscope why "
+              "SYMBOL” answers from its thin link.")
+          : _("%s\n%s\nThe link of %s is recorded in %s all the same."),
+      failure->message, again->message, name, cli->workspace);
+}
+
 /* A build can take long, so a mistake in -w should show before it. A failed recording should
  * leave no workspace behind. */
 static gboolean check_workspace(const LtsCli *cli, GError **error) {
@@ -165,11 +201,15 @@ static gboolean run(LtsCli *cli, GError **error) {
   if (!cache)
     return FALSE;
   g_autofree char *target = dup_target(typed_target);
+  g_autoptr(GError) failure = NULL;
   LtsRecordRequest request = {.command = {(const char *const *)cli->after_dashes, "."},
                               .target = target,
-                              .skip_link = skip_link};
+                              .skip_link = skip_link,
+                              .link_failure = &failure};
   g_autoptr(GPtrArray) links = from ? lts_record_from(from, target, cache, cli->cancellable, error)
                                     : lts_record_command(&request, cache, cli->cancellable, error);
+  if (links && failure)
+    return save_failed(cli, links->pdata[0], failure, error);
   return links && save(cli, links, target, cache, error);
 }
 

@@ -14,7 +14,8 @@ static const GOptionEntry options[] = {
      N_("Rank calls by the counts in callgrind's output"), N_("FILE")},
     {"passes", 0, 0, G_OPTION_ARG_NONE, &passes,
      N_("Compile the costliest modules again to time passes and functions")},
-    {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, N_("Do not look for loops in the bitcode")},
+    {"quick", 0, 0, G_OPTION_ARG_NONE, &quick,
+     N_("Do not look for loops or mismatches in the bitcode")},
     G_OPTION_ENTRY_NULL,
 };
 

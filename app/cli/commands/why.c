@@ -1,5 +1,6 @@
 /* `ltoscope why`: the chain of decisions about a symbol and its calls, and what flips them. */
 #include "app/cli/cli.h"
+#include "core/engine/dropped.h"
 #include "core/report/why/answer.h"
 
 #include <string.h>
@@ -65,6 +66,21 @@ static LtsWhy *explain_gone(const LtsCli *cli, const LtsAnswer *answer) {
   return why && why->chains->len > 0 ? g_steal_pointer(&why) : NULL;
 }
 
+/* No module of the link names what only assembly needs from an archive. */
+static char *dup_left_out(const LtsCli *cli, const LtsRun *run) {
+  g_autoptr(LtsDroppedList) list =
+      run->info->message
+          ? lts_dropped_find(run->link, run->inputs, run->info->message, TRUE, cli->cancellable)
+          : NULL;
+  for (guint i = 0; list && i < list->items->len; i++) {
+    const LtsDropped *dropped = &g_array_index(list->items, LtsDropped, i);
+    if (g_str_equal(dropped->name, cli->arguments[0]) ||
+        g_str_equal(dropped->readable, cli->arguments[0]))
+      return lts_dropped_dup_advice(list, dropped, run->link->index);
+  }
+  return NULL;
+}
+
 static LtsWhy *explain(const LtsCli *cli, const LtsAnswer *answer, GError **error) {
   g_autoptr(GError) unknown = NULL;
   request.symbol = lts_names_find_symbol(answer->names, cli->arguments[0], &unknown);
@@ -72,7 +88,10 @@ static LtsWhy *explain(const LtsCli *cli, const LtsAnswer *answer, GError **erro
     return lts_why_explain(cli->store, answer->run, answer->names, &request, cli->cancellable,
                            error);
   LtsWhy *why = unknown->code == LTS_ERROR_NOT_FOUND ? explain_gone(cli, answer) : NULL;
-  if (!why && unknown->code == LTS_ERROR_NOT_FOUND && request.caller == LTS_NONE)
+  g_autofree char *left_out = why ? NULL : dup_left_out(cli, answer->run);
+  if (left_out)
+    lts_fail(error, LTS_ERROR_NOT_FOUND, "%s", left_out);
+  else if (!why && unknown->code == LTS_ERROR_NOT_FOUND && request.caller == LTS_NONE)
     lts_fail(error, LTS_ERROR_NOT_FOUND, "%s\n%s", unknown->message,
              _("A static that the compiler inlined everywhere never reaches the link. With debug "
                "info, FILE:NAME or --caller finds its calls."));
@@ -81,12 +100,31 @@ static LtsWhy *explain(const LtsCli *cli, const LtsAnswer *answer, GError **erro
   return why;
 }
 
+/* A run that has failed since the latest one is meant if there is no other, or if its errors name
+ * the symbol. */
+static LtsRun *load_run(LtsCli *cli, GError **error) {
+  gint64 id;
+  if (!lts_cli_find_run(cli, cli->run, &id, error))
+    return NULL;
+  gint64 failed = cli->run ? 0 : lts_store_find_failed_run(cli->store);
+  g_autoptr(LtsRunInfo) failure = failed ? lts_store_load_run_info(cli->store, failed, NULL) : NULL;
+  g_autoptr(LtsRunInfo) done = failure ? lts_store_load_run_info(cli->store, id, NULL) : NULL;
+  g_autofree char *name = g_regex_escape_string(lts_name_skip_file(cli->arguments[0]), -1);
+  g_autofree char *mention = g_strdup_printf("(symbol: |::|-u,)%s(?!\\w)", name);
+  if (failure && (!done || g_regex_match_simple(mention, failure->message, G_REGEX_RAW, 0)))
+    id = failed;
+  else if (failure)
+    lts_cli_note(_("Run %d has failed since; to ask about that one, add “--run %d”."), (int)failed,
+                 (int)failed);
+  return lts_store_load_attempt(cli->store, id, error);
+}
+
 static gboolean run(LtsCli *cli, GError **error) {
   gboolean must_compile = request.confirm || request.cost_table || request.assembly;
   if (quick && must_compile)
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("--confirm, --costs and --assembly have to compile, so leave out --quick"));
-  g_autoptr(LtsRun) run = lts_cli_load_run(cli, cli->run, error);
+  g_autoptr(LtsRun) run = load_run(cli, error);
   g_autoptr(LtsNames) names = run ? lts_names_load(cli->store, run->link->index, error) : NULL;
   if (!names || !find_scope(names, error))
     return FALSE;

@@ -14,6 +14,8 @@ void lts_findings_free(LtsFindings *findings) {
   g_ptr_array_unref(findings->all);
   g_ptr_array_unref(findings->groups);
   g_clear_error(&findings->unread);
+  lts_decoded_free(findings->mismatches);
+  g_clear_error(&findings->unchecked);
   g_free(findings);
 }
 
@@ -82,6 +84,10 @@ LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsName
   lts_review_flags(&review);
   lts_review_thresholds(&review);
   if (!lts_review_busy_calls(&review, error) || !lts_review_costs(&review, error))
+    return NULL;
+  findings->mismatches =
+      lts_mismatches_find(run, request->may_read, cancellable, &findings->unchecked);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   rank(findings, names);
   return g_steal_pointer(&findings);

@@ -1,6 +1,7 @@
 /* Findings: what in a run deserves a look, ranked. core/report/show/findings.c words them. */
 #pragma once
 
+#include "core/analysis/findings/mismatches.h"
 #include "core/analysis/names/names.h"
 
 /* In the order of a report. */
@@ -69,13 +70,16 @@ typedef struct {
   double imported_instructions, wasted_instructions;
   guint n_timed;                         /* Backends that were compiled again. */
   double backend_seconds, timed_seconds; /* Of all backends, and of those. */
+  LtsMismatches *mismatches;             /* NULL if the bitcode was not read, or could not be: */
+  GError *unchecked;                     /* then this says why. */
 } LtsFindings;
 
 typedef struct {
   guint limit;           /* For each kind and cause. */
   const char *callgrind; /* A file of call counts. Optional. */
-  gboolean may_read;     /* Look for loops in the cached bitcode: seconds, the first time. */
-  guint n_timed;         /* Compile this many of the costliest modules again, to time them. */
+  gboolean
+      may_read;  /* Look for loops and mismatches in the cached bitcode: seconds, the first time. */
+  guint n_timed; /* Compile this many of the costliest modules again, to time them. */
 } LtsFindingsRequest;
 
 LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsNames *names,

@@ -98,6 +98,9 @@ void lts_why_explain_symbol(LtsInquiry *inquiry);
 /* Why the definition was internalized, promoted or left as it was. LTS_WHY_NONE if it is dead. */
 LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id);
 
+/* failure.c */
+void lts_why_explain_failure(LtsInquiry *inquiry);
+
 /* calls.c: fills `calls`, without their chains. */
 void lts_why_list_calls(const LtsInquiry *inquiry);
 /* The list's decision about importing the callee under any of its names, or NULL. */

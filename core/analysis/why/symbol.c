@@ -93,6 +93,25 @@ static void explain_foreign(LtsInquiry *inquiry) {
                                            fact.language, .attribute = "thinlto"};
 }
 
+/* The split-off part of a module has a body of each of its small virtual methods, to evaluate, and
+ * a module can have one from a header just to inline it. The linker chooses among neither. */
+static gboolean is_written_copy(const LtsIndex *index, LtsDefId copy) {
+  return lts_def_get_written_linkage(index, copy) != LTS_LINKAGE_AVAILABLE_EXTERNALLY;
+}
+
+/* Whether the symbol's own file has a full-LTO part that names it, and no other file does. */
+static gboolean is_named_by_own_part_only(const LtsIndex *index, const LtsDef *def) {
+  guint n_mentions = 0;
+  for (LtsModuleId id = 0; id < index->n_modules; id++)
+    for (guint32 i = 0; i < index->modules[id].summary.n_values; i++)
+      if (index->modules[id].symbols[i] == def->symbol) {
+        if (id != def->module)
+          return FALSE;
+        n_mentions++;
+      }
+  return n_mentions > 1;
+}
+
 static void explain_definition(LtsInquiry *inquiry, LtsDefId home) {
   const LtsIndex *index = inquiry->index;
   const LtsDef *def = &index->defs[home];
@@ -105,7 +124,7 @@ static void explain_definition(LtsInquiry *inquiry, LtsDefId home) {
                   .size = def->instructions);
   guint n_copies = 0;
   LTS_FOR_EACH_COPY (copy, index, def->symbol)
-    n_copies++;
+    n_copies += (guint)is_written_copy(index, copy);
   if (n_copies > 1 && index->symbols[def->symbol].prevailing == home)
     lts_inquiry_add(inquiry, LTS_WHY_ONE_OF_COPIES, LTS_ORIGIN_LINKER, .count = n_copies);
 }
@@ -168,6 +187,8 @@ LtsWhyFact lts_why_find_scope(const LtsInquiry *inquiry, LtsDefId id) {
   const LtsDefFate *fate = &inquiry->link->defs[id];
   if (fate->scope == LTS_SCOPE_OUTSIDE)
     return (LtsWhyFact){find_outside_use(inquiry, &defs[id])};
+  if (fate->scope == LTS_SCOPE_CROSS_MODULE && is_named_by_own_part_only(inquiry->index, &defs[id]))
+    return (LtsWhyFact){LTS_WHY_GLOBAL_FOR_OWN_PART, .module = defs[id].module};
   LtsDefId user = fate->scope == LTS_SCOPE_CROSS_MODULE
                       ? lts_inquiry_find_user(inquiry, defs[id].symbol, G_MAXUINT,
                                               inquiry->run->backends[defs[id].module].leader)
@@ -234,5 +255,6 @@ void lts_why_explain_symbol(LtsInquiry *inquiry) {
     g_array_append_val(inquiry->why->facts, scope);
   if (inquiry->index->defs[home].kind == LTS_KIND_VARIABLE)
     explain_variable_imports(inquiry, symbol);
-  explain_remains(inquiry, home);
+  if (lts_run_has_outcome(inquiry->run, inquiry->index->defs[home].module))
+    explain_remains(inquiry, home);
 }

@@ -54,7 +54,10 @@ static void explain_call(LtsInquiry *inquiry, LtsCall *call) {
   } else {
     explain_site(inquiry, call);
     lts_why_explain_import(inquiry, call);
-    lts_why_explain_inlining(inquiry, call);
+    if (lts_run_has_outcome(inquiry->run, call->module))
+      lts_why_explain_inlining(inquiry, call);
+    else
+      lts_chain_add(chain, LTS_WHY_BACKEND_UNFINISHED);
   }
   lts_inquiry_end_chain(inquiry, chain);
 }
@@ -103,6 +106,7 @@ void lts_why_free(LtsWhy *why) {
   g_ptr_array_unref(why->chains);
   g_ptr_array_unref(why->blocks);
   g_array_unref(why->gains);
+  lts_decoded_free(why->mismatches);
   g_free(why->before);
   g_free(why->after);
   g_string_chunk_free(why->texts);
@@ -158,17 +162,24 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
       .own_copies = g_hash_table_new(NULL, NULL),
       .exceptions = g_new0(guint8, index->n_modules),
       .overrides = lts_overrides_bind(index, run->link->settings)};
+  gboolean has_failed = run->info->status == LTS_RUN_FAILED;
   if (request->symbol != LTS_NONE && load_targets(&inquiry)) {
     lts_why_explain_symbol(&inquiry);
+    if (has_failed)
+      lts_why_explain_failure(&inquiry);
+    if (request->may_read)
+      why->mismatches = lts_mismatches_find_of(run, request->symbol, cancellable);
     lts_whole_costs_recognize(inquiry.decisions, run->link->settings);
     explain_calls(&inquiry);
     /* Whole costs can tell apart calls that had seemed alike. */
     if (take_whole_costs(&inquiry))
       explain_calls(&inquiry);
-    lts_why_add_flips(&inquiry);
+    if (!has_failed)
+      lts_why_add_flips(&inquiry);
   }
   lts_why_add_hidden_calls(&inquiry);
-  if (request->symbol != LTS_NONE && (request->gains || request->assembly) && !inquiry.failure)
+  if (request->symbol != LTS_NONE && (request->gains || request->assembly) && !inquiry.failure &&
+      !has_failed)
     lts_why_explain_gains(&inquiry);
   if (run->info->planned_by_lld)
     lts_inquiry_add(&inquiry, LTS_WHY_PLANNED_BY_LLD);

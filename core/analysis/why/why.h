@@ -1,6 +1,7 @@
 /* Why: the chain of decisions about a symbol and about each call of it, and what flips them. */
 #pragma once
 
+#include "core/analysis/findings/mismatches.h"
 #include "core/analysis/names/names.h"
 #include "core/analysis/why/fact.h"
 
@@ -58,10 +59,11 @@ typedef struct LtsWhy {
   GPtrArray *chains; /* LtsChain; calls that stayed come first. */
   GPtrArray *blocks; /* The first chain of each. */
   GArray *gains; /* LtsWhyFact: what whole-program knowledge bought, or what stood in the way. */
-  LtsSymbolId shown;   /* With `assembly`: the symbol itself, or a function that uses a variable. */
-  char *before;        /* Its assembly when its module is optimized alone, and in this run. */
-  char *after;         /* Each is empty where no code is left. */
-  GStringChunk *texts; /* These two hold what the facts point to. */
+  LtsSymbolId shown; /* With `assembly`: the symbol itself, or a function that uses a variable. */
+  char *before;      /* Its assembly when its module is optimized alone, and in this run. */
+  char *after;       /* Each is empty where no code is left. */
+  LtsMismatches *mismatches; /* Among them, the symbol's. Optional. */
+  GStringChunk *texts;       /* These two hold what the facts point to. */
   GPtrArray *paths;
 } LtsWhy;
 

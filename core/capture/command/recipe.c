@@ -25,6 +25,20 @@ void lts_recipe_keep(LtsRecipe *recipe, const char *path, GBytes *content) {
   g_ptr_array_add(recipe->kept, g_memdup2(&file, sizeof file));
 }
 
+LtsRecipe *lts_recipe_extend(const LtsRecipe *recipe, GStrv options) {
+  g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+  g_strv_builder_addv(arguments, (const char **)recipe->arguments);
+  if (options)
+    g_strv_builder_addv(arguments, (const char **)options);
+  LtsRecipe copy = {g_strdup(recipe->directory),      g_strv_builder_end(arguments),
+                    g_strdupv(recipe->written),       g_strdup(recipe->linker),
+                    g_strdup(recipe->linker_version), g_strdup(recipe->command_directory),
+                    g_strdupv(recipe->command),       g_strdup(recipe->owner),
+                    g_strdupv(recipe->driver),        g_strdup(recipe->compile_level),
+                    g_ptr_array_ref(recipe->kept)};
+  return g_memdup2(&copy, sizeof copy);
+}
+
 void lts_recipe_free(LtsRecipe *recipe) {
   g_free(recipe->directory);
   g_strfreev(recipe->arguments);

@@ -27,6 +27,8 @@ typedef struct {
 /* With nothing set, and nothing kept. */
 LtsRecipe *lts_recipe_new(void);
 void lts_recipe_keep(LtsRecipe *recipe, const char *path, GBytes *content);
+/* A copy whose link has `options`, which are optional, after its own arguments. */
+LtsRecipe *lts_recipe_extend(const LtsRecipe *recipe, GStrv options);
 void lts_recipe_free(LtsRecipe *recipe);
 /* An empty array that frees its LtsRecipe elements. */
 GPtrArray *lts_recipe_array_new(void);

@@ -214,6 +214,7 @@ static gint64 read_modification_time(const char *directory, const char *path) {
 static void look_at_files(LtsObservedLink *link, GArray *arguments, GPtrArray *paths) {
   const char *directory = link->recipe->directory;
   gint64 linked = read_modification_time(directory, lts_arguments_get_output(arguments));
+  link->earlier_output = linked;
   link->outdated = linked == 0;
   /* rustc writes its objects anew for each link, so their age says nothing. */
   gboolean ages_count = !lts_build_system_is_rust(link->recipe);
@@ -249,6 +250,11 @@ void lts_observed_link_free(LtsObservedLink *link) {
   lts_survey_clear(&link->survey);
   g_clear_pointer(&link->inputs, g_ptr_array_unref);
   g_free(link);
+}
+
+gboolean lts_observed_link_has_written(const LtsObservedLink *link) {
+  gint64 written = read_modification_time("/", link->output);
+  return written != 0 && written != link->earlier_output;
 }
 
 gboolean lts_observed_link_keep_lost_inputs(LtsObservedLink *link, LtsCache *cache,

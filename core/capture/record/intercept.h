@@ -38,8 +38,9 @@ typedef struct {
   char *output; /* An absolute path. */
   LtsSurvey survey;
   gboolean uses_lto;
-  gboolean outdated; /* Its output is missing, or older than an input. */
-  GPtrArray *inputs; /* LtsInput: copies of the files that it names, if it uses LTO. */
+  gboolean outdated;     /* Its output is missing, or older than an input. */
+  gint64 earlier_output; /* When its output had last been written; 0 if there was none. */
+  GPtrArray *inputs;     /* LtsInput: copies of the files that it names, if it uses LTO. */
 } LtsObservedLink;
 
 /* For the call of a linker. */
@@ -49,6 +50,9 @@ LtsRecipe *lts_tool_call_dup_recipe(const LtsToolCall *call, const LtsUserComman
 /* Takes `recipe`. NULL without an error if it links nothing, as `ld --version`. */
 LtsObservedLink *lts_observed_link_new(LtsRecipe *recipe, LtsCache *cache, GError **error);
 void lts_observed_link_free(LtsObservedLink *link);
+
+/* For when the build has ended: whether the output is there, and newer than before the link. */
+gboolean lts_observed_link_has_written(const LtsObservedLink *link);
 
 /* For when the build has ended: has the recipe keep the inputs that are gone, and forget the
  * response files that are. */

@@ -128,24 +128,39 @@ static gboolean collect(Watch *watch, LtsLinkSearch *search, GError **error) {
   return TRUE;
 }
 
-/* The last link is the likeliest cause of a failed build. */
+/* The last link that wrote nothing is the likeliest cause of a failed build. */
+static LtsObservedLink *find_failed_link(const Watch *watch) {
+  for (guint i = watch->observed->len; i-- > 0;) {
+    LtsObservedLink *link = watch->observed->pdata[i];
+    if (!lts_observed_link_has_written(link) &&
+        (!watch->request->target || match_target(watch, link) != LTS_MATCH_NONE))
+      return link;
+  }
+  return watch->native && !has_output(watch->native) ? watch->native : NULL;
+}
+
+/* TRUE if the search goes on with the link that failed. */
 static gboolean explain_failure(Watch *watch, GError *failure, GError **error) {
   LtsObservedLink *last =
-      watch->observed->len ? watch->observed->pdata[watch->observed->len - 1] : watch->native;
+      g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL) ? find_failed_link(watch) : NULL;
   g_autoptr(GError) cause = NULL;
-  if (last && g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL) && !has_output(last) &&
-      lts_survey_check(&last->survey, last->recipe, &cause) && last->uses_lto &&
-      lts_observed_link_keep_lost_inputs(last, watch->search->cache, NULL)) {
-    g_autoptr(LtsSnapshot) snapshot =
-        lts_snapshot_take(last->recipe, watch->search->cache, watch->search->cancellable, &cause);
-    if (snapshot)
-      lts_linker_check_bitcode(last->recipe, &last->survey, &cause);
-  }
+  gboolean is_usable = last && lts_survey_check(&last->survey, last->recipe, &cause) &&
+                       last->uses_lto &&
+                       lts_observed_link_keep_lost_inputs(last, watch->search->cache, NULL);
+  g_autoptr(LtsSnapshot) snapshot = is_usable
+                                        ? lts_snapshot_take(last->recipe, watch->search->cache,
+                                                            watch->search->cancellable, &cause)
+                                        : NULL;
+  if (snapshot)
+    lts_linker_check_bitcode(last->recipe, &last->survey, &cause);
   /* lld's own words have been shown already. */
   if (cause && !g_error_matches(cause, LTS_ERROR, LTS_ERROR_TOOL))
     return lts_fail(error, LTS_ERROR_TOOL, "%s\n%s", failure->message, cause->message);
-  g_propagate_error(error, g_error_copy(failure));
-  return FALSE;
+  GError **kept = is_usable ? watch->request->link_failure : NULL;
+  g_propagate_error(kept ? kept : error, g_error_copy(failure));
+  if (kept)
+    adopt_link(watch->search, last);
+  return kept != NULL;
 }
 
 gboolean lts_watch_command(LtsLinkSearch *search, const LtsRecordRequest *request, GError **error) {

@@ -10,6 +10,9 @@ typedef struct {
   LtsUserCommand command;
   const char *target; /* An output's path or file name, or the build system's name. Optional. */
   gboolean skip_link; /* Spare the linker of a lone link command, or of `target`. */
+  /* Optional. If a command fails in its LTO link, that link is found all the same, and this gets
+   * the failure. */
+  GError **link_failure;
 } LtsRecordRequest;
 
 /* A command of a build: a Make, Ninja or Cargo that was seen to start, or a step that one lists. */

@@ -178,15 +178,12 @@ static const Advice advice[] = {
         "for x86_64-linux-gnu.")},
     {"duplicate symbol: ", LTS_ERROR_TOOL,
      N_("Define the symbol in one of these files only, or make it static.")},
-    {"undefined symbol: ", LTS_ERROR_TOOL,
-     N_("Define the symbol, or add the file or library that does to the link and record it "
-        "again.")},
     {"unable to find library ", LTS_ERROR_TOOL,
      N_("Build or install the library, or add its folder to the link with -L and record it "
         "again.")},
     {"unknown argument ", LTS_ERROR_UNSUPPORTED,
-     N_("ltoscope links with lld, which lacks this option. Take it out of the link and record "
-        "again.")},
+     N_("ltoscope links with lld, which lacks this option. Take it out of --set, or out of the "
+        "link and record again.")},
 };
 
 /* lld begins so when it cannot read a file: `a.o: …`, `lib.a(a.o): …` or `a.o:1: …`. A complaint

@@ -2,6 +2,7 @@
 #include "core/report/show/summary.h"
 
 #include "core/capture/command/build-system.h"
+#include "core/report/show/mismatches.h"
 
 #include <string.h>
 
@@ -220,6 +221,7 @@ static void add_group(LtsDoc *section, const Writer *writer, const GPtrArray *gr
 LtsDoc *lts_report_findings(LtsDoc *parent, const LtsRun *run, const LtsNames *names,
                             const LtsFindings *findings) {
   LtsDoc *list = lts_doc_list(parent, "findings", NULL);
+  lts_report_mismatches(list, findings, names);
   if (findings->unread)
     lts_doc_say(list, NULL, _("Calls in loops cannot be listed: {message}."), lts_kind("busy-call"),
                 lts_text("cause", "no bitcode"), lts_text("message", findings->unread->message));

@@ -1,7 +1,9 @@
 #include "core/report/why/answer.h"
 
 #include "core/base/shell.h"
+#include "core/report/show/mismatches.h"
 #include "core/report/why/words.h"
+#include "core/settings/link-options.h"
 
 /* Adds a list of the facts about the topics from `first` to `last`. People read those of one topic
  * as a paragraph. */
@@ -52,6 +54,12 @@ static void add_gains(const LtsAnswer *answer, LtsDoc *parent) {
 static void add_symbol(const LtsAnswer *answer, LtsDoc *parent) {
   const LtsWhy *why = answer->why;
   add_facts(answer, parent, "steps", NULL, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
+  LtsDoc *mismatches = lts_doc_list(parent, "mismatches", NULL);
+  for (guint i = 0; why->mismatches && i < why->mismatches->items->len; i++) {
+    const LtsMismatch *mismatch = &g_array_index(why->mismatches->items, LtsMismatch, i);
+    if (mismatch->symbol == answer->request->symbol)
+      lts_report_mismatch(mismatches, _("Mismatch"), mismatch, answer->names);
+  }
   add_facts(answer, parent, "remedies", NULL, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
   add_gains(answer, parent);
   add_facts(answer, parent, "notes", NULL, LTS_TOPIC_NOTE, LTS_TOPIC_NOTE);
@@ -135,6 +143,8 @@ static char *dup_command(const LtsAnswer *answer, const char *what_if) {
     else if (settings->is_set[knob] &&
              (!recorded->is_set[knob] || recorded->values[knob] != settings->values[knob]))
       add_option(words, "--set", lts_knob_dup_assignment(knob, settings->values[knob]));
+  for (GStrv option = settings->options; option && *option; option++)
+    add_option(words, "--set", lts_link_option_format(*option));
   for (guint i = 0; i < settings->overrides->len; i++)
     add_option(words, "--set",
                lts_override_format(&g_array_index(settings->overrides, LtsOverride, i)));

@@ -15,6 +15,7 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_EXTERNAL] =
         N_("No bitcode defines it; it is left to native code or a shared library."),
     [LTS_WHY_ONE_OF_COPIES] = N_("The linker chose this one of {count} copies."),
+    [LTS_WHY_LEFT_IN_ARCHIVE] = N_("{file} defines it, but was not in the link when LTO ran."),
     [LTS_WHY_BITCODE_PASSED_OVER] = N_("The linker chose that over the bitcode in {module}."),
 
     [LTS_TOPIC_LIVENESS] = N_("Liveness"),
@@ -64,6 +65,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_GLOBAL_UNSUMMARIZED] = N_("It stays global: a module without a summary names it."),
     [LTS_WHY_GLOBAL_REDEFINED] =
         N_("It stays global: --wrap, --defsym or a linker script redefines it."),
+    [LTS_WHY_GLOBAL_FOR_OWN_PART] = N_("It stays global: clang has split {module} in two, for "
+                                       "-fwhole-program-vtables or CFI, and both parts name it."),
     [LTS_WHY_GLOBAL_FOR_USER] =
         N_("It stays global: {symbol} uses it, and {module} is compiled by another backend."),
     [LTS_WHY_GLOBAL_FOR_MODULE] =
@@ -165,6 +168,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_COST_OVER_BENEFIT] =
         N_("{symbol} is not inlined: by the profile, the cycles that it would save are too few for "
            "its size. No threshold applies to such a hot call."),
+    [LTS_WHY_BACKEND_UNFINISHED] = N_(
+        "The run failed before this backend had finished, so the inliner's decision is not known."),
     [LTS_WHY_DEFERRED] = N_(
         "{symbol} is not inlined, since that would make the caller too costly to inline in turn."),
     [LTS_WHY_NOINLINE] = N_("{symbol} is never inlined: it is noinline."),
@@ -240,6 +245,11 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_REMOVED] = N_("Nothing of it is in the program."),
     [LTS_WHY_LEFT_TO_LLD] =
         N_("No backend has it. What is left of it is compiled by lld in the final link."),
+    [LTS_WHY_MISSED] = N_("The link fails for want of it."),
+    [LTS_WHY_MISSED_BY_ASSEMBLY] = N_("The link fails for want of it: inline assembly in {symbol} "
+                                      "of {module} names it, which LTO does not see."),
+    [LTS_WHY_MISSED_BY_BACKEND] = N_("The link fails for want of it: the need arose only after LTO "
+                                     "had decided, as when the code generator adds a call."),
     [LTS_WHY_NAMELESS] = N_("It has no symbol in the object, so no size is known."),
     [LTS_WHY_FUNCTION_DISSOLVED] =
         N_("It has no code of its own: every call was inlined or removed."),
@@ -300,6 +310,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("To see and steer its calls, compile it for ThinLTO, with {spelling}."),
     [LTS_WHY_LINK_FAT_OBJECTS] =
         N_("Add -ffat-lto-objects to the link command, or --fat-lto-objects to lld's."),
+    [LTS_WHY_LINK_UNDEFINED] = N_("Link with -Wl,-u,{value}, which keeps it."),
+    [LTS_WHY_MARK_USED] = N_("Give its definition __attribute__((used))."),
     [LTS_WHY_LINK_STATICALLY] = N_("Link its library statically, compiled for ThinLTO."),
     [LTS_WHY_COMPILE_ALIKE] = N_("Compile both alike as to {spelling}."),
     [LTS_WHY_GIVE_CALLER_FEATURES] = N_("Give the caller those features, with {spelling}."),
@@ -387,6 +399,7 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_WORKSPACE_ONLY] =
         N_("This answer is from the workspace alone, without whole costs or details "
            "from the bitcode: {value}"),
+    [LTS_WHY_RUN_FAILED] = N_("This run failed, so it has no program: {value}"),
     [LTS_WHY_NOT_TRUSTED] = N_("Nothing was compiled for this answer: {value}"),
     [LTS_WHY_BACKEND_TOO_LARGE] =
         N_("This backend is too large to compile unasked; --confirm adds whole costs and flips."),

@@ -235,7 +235,7 @@ static void test_an_interrupted_recording_leaves_nothing(void) {
 
 static void test_a_failed_build_records_nothing(void) {
   g_autoptr(LtsProject) project = new_compiled_project();
-  assert_refused(project, "-- " LINK "main.o", "undefined symbol: f");
+  assert_refused(project, "-- clang -flto=thin -c missing.c", "missing.c");
   assert_refused(project, "-- no-such-command", "no-such-command");
   assert_refused(project, "-- clang -c main.c", "only compiles");
   lts_project_run(project, "test ! -e project.ltoscope");

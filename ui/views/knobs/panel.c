@@ -18,10 +18,23 @@ static void drop_override(gpointer view, GVariant *position) {
   g_autoptr(LtsSettings) settings = lts_settings_copy(session->settings);
   if (g_variant_get_uint32(position) < settings->overrides->len)
     g_array_remove_index(settings->overrides, g_variant_get_uint32(position));
+  else
+    lts_settings_drop_option(settings, g_variant_get_uint32(position) - settings->overrides->len);
   lts_session_set_settings(session, settings);
 }
 
-static void show_overrides(KnobPanel *self, const GArray *overrides) {
+static void show_removable(KnobPanel *self, guint position, const char *sentence,
+                           const char *subject) {
+  GtkWidget *line = lts_add(lts_view_get(self, "overrides"), lts_hbox_new(6, "knob"));
+  lts_label_printf(lts_add_filling(line, lts_paragraph_new(NULL, NULL)), sentence, subject);
+  g_autofree char *action = g_strdup_printf("knobs.drop-override(uint32 %u)", position);
+  lts_widget_style(lts_add(line, lts_icon_button_new("edit-delete-symbolic", _("Remove"), action)),
+                   "flat small");
+}
+
+/* The options of lld and LLVM are numbered after the what-ifs. */
+static void show_overrides(KnobPanel *self, const LtsSettings *settings) {
+  const GArray *overrides = settings->overrides;
   static const char *const sentences[] = {
       [LTS_OVERRIDE_FORCE_IMPORT] = N_("Always import %s"),
       [LTS_OVERRIDE_FORBID_IMPORT] = N_("Never import %s"),
@@ -32,14 +45,10 @@ static void show_overrides(KnobPanel *self, const GArray *overrides) {
   for (guint i = 0; i < overrides->len; i++) {
     const LtsOverride *override = &g_array_index(overrides, LtsOverride, i);
     g_autofree char *subject = g_strjoin("@", override->function, override->module, NULL);
-    GtkWidget *line = lts_add(lts_view_get(self, "overrides"), lts_hbox_new(6, "knob"));
-    lts_label_printf(lts_add_filling(line, lts_paragraph_new(NULL, NULL)),
-                     _(sentences[override->kind]), subject);
-    g_autofree char *action = g_strdup_printf("knobs.drop-override(uint32 %u)", i);
-    lts_widget_style(
-        lts_add(line, lts_icon_button_new("edit-delete-symbolic", _("Remove"), action)),
-        "flat small");
+    show_removable(self, i, _(sentences[override->kind]), subject);
   }
+  for (guint i = 0; settings->options && settings->options[i]; i++)
+    show_removable(self, overrides->len + i, _("Link with %s"), settings->options[i]);
 }
 
 static void refresh(gpointer view, LtsChange changes) {
@@ -51,7 +60,7 @@ static void refresh(gpointer view, LtsChange changes) {
   gboolean imports = settings->mode == LTS_MODE_THIN || settings->mode == LTS_MODE_PARTITIONED;
   gtk_widget_set_visible(lts_view_get(self, "importing"), imports);
   gtk_widget_set_visible(self->rows[LTS_KNOB_IMPORT_INSTR_LIMIT], imports);
-  show_overrides(self, settings->overrides);
+  show_overrides(self, settings);
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
     lts_knob_row_update(LTS_KNOB_ROW(self->rows[knob]));
 }
