@@ -248,7 +248,8 @@ GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *sett
 LtsOutcome *lts_lab_make_outcome(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
                                  LtsModuleId module, GError **error) {
   g_autoptr(GBytes) packed = lts_lab_make(lab, product, settings, module, error);
-  return packed ? lts_outcome_unpack(packed, error) : NULL;
+  LtsThresholds thresholds = lts_thresholds_from_settings(settings);
+  return packed ? lts_outcome_unpack(packed, &thresholds, error) : NULL;
 }
 
 typedef struct {

@@ -17,17 +17,6 @@ void lts_whole_costs_recognize(LtsDecisions *decisions, const LtsSettings *setti
   }
 }
 
-gboolean lts_inline_has_same_site(gconstpointer first, gconstpointer second) {
-  const LtsInline *a = first, *b = second;
-  return a->caller_guid == b->caller_guid && a->callee_guid == b->callee_guid &&
-         a->line == b->line && a->column == b->column;
-}
-
-guint lts_inline_hash_site(gconstpointer decision) {
-  const LtsInline *call = decision;
-  return (guint)(call->caller_guid * 31 + call->callee_guid) + call->line * 257 + call->column;
-}
-
 /* Adds an LtsDecision to `wholes` for each of `real`'s partial costs. Where the two compiles part
  * ways, the decisions about a site still come in the same order. */
 static void match_costs(const LtsOutcome *real, const LtsOutcome *counted, LtsModuleId module,
@@ -87,7 +76,7 @@ gboolean lts_whole_costs_take(LtsStore *store, const LtsRun *run, LtsLab *lab,
   for (guint i = 0; i < modules->len; i++) {
     LtsModuleId module = g_array_index(modules, LtsModuleId, i);
     g_autoptr(LtsOutcome) real =
-        lts_store_load_outcome(store, run->backends[module].outcome, error);
+        lts_store_load_outcome(store, run, module, error);
     if (!real)
       return FALSE;
     g_autoptr(GArray) wholes = g_array_new(FALSE, FALSE, sizeof(LtsDecision));

@@ -20,7 +20,3 @@ gboolean lts_whole_costs_take(LtsStore *store, const LtsRun *run, LtsLab *lab,
 static inline gboolean lts_cost_shows_last_call(gint64 cost) {
   return cost < -1000;
 }
-
-/* Whether two LtsInline are decisions about one place in one function, and a hash of that. */
-gboolean lts_inline_has_same_site(gconstpointer first, gconstpointer second);
-guint lts_inline_hash_site(gconstpointer decision);

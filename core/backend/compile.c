@@ -71,7 +71,9 @@ static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GEr
   LtsProduct product = {.messages = messages,
                         .n_warnings = answer->n_warnings,
                         .reads = answer->reads,
-                        .orderings = answer->orderings};
+                        .orderings = answer->orderings,
+ .thresholds = task->unit->config->thresholds,
+ .standing = answer->standing};
   if (!save_product(tools->cache, task->unit, answer, &product, error))
     return FALSE;
   lts_task_complete(task, &product, tools->files);

@@ -24,5 +24,6 @@ core_sources += files(
   'workers/interfaces.c',
   'workers/outcome.c',
   'workers/requests.c',
+  'workers/thresholds.c',
   'workers/workers.c',
 )

@@ -65,11 +65,13 @@ LtsForecast *lts_forecast_what_if(const LtsRun *run, const LtsSettings *settings
 
   g_autoptr(GHashTable) compiled = g_hash_table_new(lts_hash_table_hash, lts_hash_table_equal);
   for (guint i = 0; i < old_units->len; i++)
-    g_hash_table_add(compiled, &((LtsUnit *)old_units->pdata[i])->key);
+    g_hash_table_insert(compiled, &((LtsUnit *)old_units->pdata[i])->key, old_units->pdata[i]);
   g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(LtsTask));
   for (guint i = 0; i < new_units->len; i++) {
     LtsTask task = {new_units->pdata[i]};
-    if (!g_hash_table_contains(compiled, &task.unit->key))
+    const LtsUnit *old = g_hash_table_lookup(compiled, &task.unit->key);
+    if (!old || !lts_standing_holds(&run->backends[lts_unit_get_leader(old)].standing,
+                                    &old_config->thresholds, &new_config->thresholds))
       g_array_append_val(tasks, task);
   }
   LtsForecast *forecast = lts_forecast_new(link, NULL, tasks, run);

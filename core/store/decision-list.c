@@ -14,30 +14,31 @@ struct LtsDecisionList {
 #define MODULE_NAME "(SELECT text FROM texts WHERE id = module_name)"
 #define NAMES NAME("d.callee") ", " NAME("caller") ", " MODULE_NAME
 
-/* The two kinds of row, in common terms. `m` is the module's row, and `d` the decision's. */
+/* The two kinds of row, in common terms. `d` is the decision's. */
 #define DECISIONS_VIEW                                                                         \
   "CREATE TEMP VIEW decisions (run, module, module_name, position, caller, threshold, callee," \
   " taken, external, by_reference, amount, reason, place, within_place, line, partial,"        \
-  " callee_guid, caller_guid) AS SELECT run, m.position, name, d.position, caller, threshold, "
+  " callee_guid, caller_guid) AS SELECT "
 
 static const char *const views[] = {
     [LTS_DECISIONS_IMPORTS] = DECISIONS_VIEW
-    "d.symbol, d.imported, d.source_module ISNULL, NOT d.is_call, iif(d.is_call, d.size, NULL),"
+    "run, m.position, name, d.position, caller, threshold,"
+    " d.symbol, d.imported, d.source_module ISNULL, NOT d.is_call, iif(d.is_call, d.size, NULL),"
     " (SELECT text FROM texts WHERE id = d.reason),"
     " (SELECT text FROM texts WHERE id = d.source_module), d.position, 0, 0, 0, 0"
     " FROM module_rows m CROSS JOIN import_rows d ON d.share = m.imports",
     [LTS_DECISIONS_INLINES] = DECISIONS_VIEW
-    "d.callee, d.inlined, d.verdict IN (SELECT verdict FROM verdicts WHERE undefined)"
-    "  AND NOT EXISTS (SELECT 1 FROM import_rows WHERE share = m.imports AND symbol = d.callee"
+    "run, module_position, module_name, d.position, caller, run_threshold,"
+    " d.callee, d.inlined, d.verdict IN (SELECT verdict FROM verdicts WHERE undefined)"
+    "  AND NOT EXISTS (SELECT 1 FROM import_rows WHERE share = d.imports AND symbol = d.callee"
     "   AND source_module NOTNULL), 0, d.cost,"
     " coalesce((SELECT 'not imported: ' || t.text FROM verdicts v, import_rows r, texts t"
-    "  WHERE v.verdict = d.verdict AND v.undefined AND r.share = m.imports AND r.symbol = d.callee"
+    "  WHERE v.verdict = d.verdict AND v.undefined AND r.share = d.imports AND r.symbol = d.callee"
     "  AND NOT r.imported AND t.id = r.reason AND coalesce(r.guid = d.callee_guid, 1)),"
     "  (SELECT text FROM texts WHERE id = d.reason),"
     "  (SELECT word FROM verdicts WHERE verdict = d.verdict)),"
     " (SELECT text FROM texts WHERE id = d.file), d.line, d.line,"
-    " (SELECT partial FROM verdicts WHERE verdict = d.verdict), d.callee_guid, d.caller_guid"
-    " FROM module_rows m CROSS JOIN inline_rows d ON d.share = m.outcome",
+    " is_partial, d.callee_guid, d.caller_guid FROM run_inline_rows d",
 };
 
 static const char *const filters[] = {

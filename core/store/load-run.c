@@ -3,6 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/store/run.h"
 #include "core/store/tables/builder.h"
+#include "core/store/tables/inline-rows.h"
 #include "core/store/tables/save-module.h"
 #include "core/store/tables/shares.h"
 #include "core/summary/resolutions.h"
@@ -189,6 +190,7 @@ static void load_backends(LtsStore *store, LtsRun *run) {
     if (lts_sql_expect(store, backend->leader < run->info->n_modules) && !run->info->planned_by_lld)
       check_replay(store, run, module, stored, replayed[module]);
   }
+  lts_standing_rows_read(store, run->info->id, run->backends, run->info->n_modules);
 }
 
 /* The link's own, and the steps of its backends. */

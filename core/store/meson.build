@@ -5,6 +5,7 @@ core_sources += files(
   'save-run.c',
   'store.c',
   'tables/builder.c',
+  'tables/inline-rows.c',
   'tables/save-module.c',
   'tables/schema.c',
   'tables/shares.c',

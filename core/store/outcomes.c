@@ -8,6 +8,7 @@
 typedef struct {
   LtsStore *store;
   GStringChunk *text; /* It holds what is read. */
+  LtsThresholds thresholds;
   GHashTable *known;  /* By id: a name's as it is, and that of other text complemented. */
 } Reader;
 
@@ -29,26 +30,64 @@ static const char *get_text(Reader *reader, gint64 id) {
   return look_up(reader, "SELECT text FROM texts WHERE id = ?", id, ~id);
 }
 
-/* Of `i`, an inline_rows. A query goes on with its module's position. */
-#define INLINE_COLUMNS                                                                  \
+/* Of `i`, an inline_rows or an unweighed_rows. A query starts with its module's position. */
+#define CALL_COLUMNS                                                                    \
   "i.caller_guid, i.callee_guid, i.caller, i.callee, i.file, i.line, i.col, i.verdict," \
-  " i.cost NOTNULL, i.cost, i.threshold, i.reason, i.position"
+  " i.through, i.knows_chain, i.in_caller, i.in_callee, i.position"
+#define INLINE_COLUMNS                                                                        \
+  CALL_COLUMNS ", i.cost NOTNULL, i.cost, i.threshold, i.reason,"                             \
+               " coalesce(i.partial, i.verdict = 2), i.class, i.one_block, i.vector,"         \
+               " i.last_call, i.turn, i.nested, i.ordinal, i.call_end, i.attribute"
+#define UNWEIGHED_COLUMNS CALL_COLUMNS ", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0"
+G_STATIC_ASSERT(LTS_INLINE_TOO_COSTLY == 2 && LTS_END_CALL_LEFT == 1);
 
 static gboolean read_decision(LtsRows *rows, Reader *reader, LtsDecision *decision) {
   LtsInline *call = &decision->call;
-  gint64 caller, callee, file, reason;
-  if (!lts_rows_next(rows, &call->caller_guid, &call->callee_guid, &caller, &callee, &file,
-                     &call->line, &call->column, &call->verdict, &call->has_cost, &call->cost,
-                     &call->threshold, &reason, &decision->position, &decision->module))
+  LtsOrigin *origin = &call->origin;
+  gint64 caller, callee, file, reason = 0, attribute = 0, in_caller, in_callee;
+  const LtsSqlColumn columns[] = {
+      LTS_EACH(LTS_SQL_COLUMN, &decision->module, &call->caller_guid, &call->callee_guid, &caller,
+               &callee, &file, &call->line, &call->column, &call->verdict, &call->through,
+               &call->knows_chain, &in_caller, &in_callee, &decision->position)
+          LTS_EACH(LTS_SQL_COLUMN, &call->has_cost, &call->cost, &call->threshold, &reason,
+                   &call->is_partial, &origin->call, &origin->bonuses.one_block,
+                   &origin->bonuses.vector, &origin->last_call, &origin->turn, &origin->nested,
+                   &call->ordinal, &call->end, &attribute){0}};
+  if (!lts_rows_next_columns(rows, columns))
     return FALSE;
   call->caller = get_name(reader, caller);
   call->callee = get_name(reader, callee);
   call->file = get_text(reader, file);
   call->reason = get_text(reader, reason);
-  return lts_sql_expect(rows->store, call->verdict <= LTS_INLINE_FAILED);
+  call->conflict = (LtsConflict){
+      call->verdict == LTS_INLINE_OTHER_TYPE ? LTS_CONFLICT_TYPE : get_text(reader, attribute),
+      get_text(reader, in_caller), get_text(reader, in_callee)};
+  if (!lts_sql_expect(rows->store,
+                      call->verdict < (decision->is_unweighed ? LTS_N_VERDICTS
+                                                              : LTS_INLINE_OTHER_TYPE) &&
+                          origin->call < LTS_N_CLASSES && call->end <= LTS_END_NO_CALLER))
+    return FALSE;
+  lts_inline_settle(call, &reader->thresholds);
+  return TRUE;
 }
 
-LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error) {
+static void read_frames(Reader *reader, gint64 share, GArray *frames) {
+  static const char select[] =
+      "SELECT function, file, line, col, outer_frame FROM frame_rows WHERE share = ? ORDER BY number";
+  LtsRows rows = lts_sql_query(reader->store, select, share);
+  LtsFrame frame;
+  for (gint64 function, file;
+       lts_rows_next(&rows, &function, &file, &frame.line, &frame.column, &frame.outer) &&
+       lts_sql_expect(reader->store, frame.outer <= frames->len);) {
+    frame.function = get_name(reader, function);
+    frame.file = get_text(reader, file);
+    g_array_append_val(frames, frame);
+  }
+}
+
+LtsOutcome *lts_store_load_outcome(LtsStore *store, const LtsRun *run, LtsModuleId module,
+                                   GError **error) {
+  LtsHash hash = run->backends[module].outcome;
   if (lts_hash_equal(hash, (LtsHash){0}))
     return lts_outcome_new();
   g_autoptr(LtsOutcome) outcome = lts_outcome_new();
@@ -60,12 +99,19 @@ LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error
     lts_sql_abort_deleted(store);
 
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-  Reader reader = {store, outcome->text, known};
+  Reader reader = {store, outcome->text, lts_thresholds_from_settings(run->info->settings), known};
   rows = lts_sql_query(
-      store, "SELECT " INLINE_COLUMNS ", 0 FROM inline_rows i WHERE share = ? ORDER BY position",
+      store, "SELECT 0, " INLINE_COLUMNS " FROM inline_rows i WHERE share = ? ORDER BY position",
       share);
   for (LtsDecision decision = {0}; read_decision(&rows, &reader, &decision);)
     g_array_append_val(outcome->inlines, decision.call);
+  rows = lts_sql_query(
+      store, "SELECT 0, " UNWEIGHED_COLUMNS " FROM unweighed_rows i WHERE share = ? ORDER BY position",
+      share);
+  for (LtsDecision decision = {.is_unweighed = TRUE}; read_decision(&rows, &reader, &decision);)
+    g_array_append_val(outcome->unweighed, decision.call);
+  read_frames(&reader, share, outcome->frames);
+  outcome->standing = run->backends[module].standing;
 
   rows = lts_sql_query(
       store,
@@ -84,7 +130,7 @@ GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **
   g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
   lts_sql_begin(store, LTS_SQL_READ);
   for (guint i = 0; i < run->info->n_modules; i++) {
-    LtsOutcome *outcome = lts_store_load_outcome(store, run->backends[i].outcome, NULL);
+    LtsOutcome *outcome = lts_store_load_outcome(store, run, i, NULL);
     if (outcome)
       g_ptr_array_add(outcomes, outcome);
   }
@@ -109,7 +155,7 @@ static int compare_decisions(gconstpointer first, gconstpointer second) {
 static void add_whole_cost(Reader *reader, const LtsRun *run, LtsDecision *decision) {
   LtsInline *call = &decision->call;
   decision->cost_state = LTS_COST_WHOLE;
-  if (call->verdict != LTS_INLINE_TOO_COSTLY)
+  if (!call->is_partial)
     return;
   static const char select[] =
       "SELECT verdict ISNULL, verdict, cost NOTNULL, cost, threshold, reason FROM whole_cost_rows"
@@ -130,7 +176,7 @@ static void add_whole_cost(Reader *reader, const LtsRun *run, LtsDecision *decis
 }
 
 #define SELECT_DECISIONS                                                              \
-  "SELECT " INLINE_COLUMNS ", m.position FROM module_rows m CROSS JOIN inline_rows i" \
+  "SELECT m.position, " INLINE_COLUMNS " FROM module_rows m CROSS JOIN inline_rows i" \
   " ON i.share = m.outcome WHERE m.run = ? AND m.position BETWEEN ? AND ?"
 
 static void load_decisions(LtsStore *store, const LtsRun *run, LtsModuleId module,
@@ -143,7 +189,7 @@ static void load_decisions(LtsStore *store, const LtsRun *run, LtsModuleId modul
       callee ? lts_sql_query(store, of_callee, id, first, module, callee->guid, callee->name)
              : lts_sql_query(store, SELECT_DECISIONS, id, first, module);
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-  Reader reader = {store, decisions->text, known};
+  Reader reader = {store, decisions->text, lts_thresholds_from_settings(run->info->settings), known};
   for (LtsDecision decision = {0}; read_decision(&rows, &reader, &decision);) {
     lts_sql_expect(store, decision.module < run->info->n_modules);
     add_whole_cost(&reader, run, &decision);
@@ -270,7 +316,7 @@ GArray *lts_store_tally_inlines(LtsStore *store, gint64 run, GError **error) {
   g_autoptr(GHashTable) refused = g_hash_table_new(NULL, NULL);
   lts_sql_begin(store, LTS_SQL_READ);
   static const char select[] =
-      "SELECT cost, threshold, inlined FROM module_rows m JOIN inline_rows i ON i.share = m.outcome"
+      "SELECT cost, run_threshold, inlined FROM run_inline_rows"
       " WHERE run = ? AND verdict IN (?, ?) AND cost NOTNULL";
   LtsRows rows = lts_sql_query(store, select, run, LTS_INLINE_DONE, LTS_INLINE_TOO_COSTLY);
   for (LtsTally tally = {0}; lts_rows_next(&rows, &tally.amount, &tally.threshold, &tally.taken);) {

@@ -17,6 +17,7 @@ typedef struct {
   LtsModuleId module;
   guint32 position; /* In its outcome. */
   LtsCostState cost_state;
+  gboolean is_unweighed; /* `position` is then among those. */
 } LtsDecision;
 
 typedef struct {

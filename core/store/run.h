@@ -91,8 +91,8 @@ typedef struct {
 LtsRebuilt *lts_store_list_rebuilt(LtsStore *store, gint64 run, GError **error);
 void lts_rebuilt_free(LtsRebuilt *rebuilt);
 
-/* One backend's decisions and sizes, by LtsBackendResult's `outcome`. */
-LtsOutcome *lts_store_load_outcome(LtsStore *store, LtsHash hash, GError **error);
+/* The decisions and sizes of a module's backend. */
+LtsOutcome *lts_store_load_outcome(LtsStore *store, const LtsRun *run, LtsModuleId module, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRebuilt, lts_rebuilt_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRunInfo, lts_run_info_free)

@@ -2,6 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/store/tables/builder.h"
+#include "core/store/tables/inline-rows.h"
 #include "core/store/tables/save-module.h"
 #include "core/store/tables/schema.h"
 #include "core/store/tables/shares.h"
@@ -51,7 +52,7 @@ static gint64 save_inputs(LtsWriter *writer, GPtrArray *inputs) {
 }
 
 static void save_verdict_words(LtsStore *store) {
-  for (LtsInlineVerdict verdict = 0; verdict <= LTS_INLINE_FAILED; verdict++)
+  for (LtsInlineVerdict verdict = 0; verdict < LTS_N_VERDICTS; verdict++)
     lts_sql_run(store, "INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?, ?)", verdict,
                 lts_inline_verdict_get_name(verdict), verdict == LTS_INLINE_TOO_COSTLY,
                 verdict == LTS_INLINE_NO_DEFINITION);
@@ -125,6 +126,7 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
                  store->path, (int)run->id);
   g_auto(LtsWriter) writer = lts_writer_start(store);
   save_verdict_words(store);
+  lts_base_rows_write(store, run->id, record->link->settings);
   gint64 inputs = save_inputs(&writer, record->inputs);
   save_modules(&writer, record);
   save_resolutions(store, record);

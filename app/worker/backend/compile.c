@@ -7,6 +7,7 @@
 #include "app/worker/backend/passes.h"
 #include "app/worker/backend/reads.h"
 #include "app/worker/backend/recorder.h"
+#include "app/worker/inline/decisions.h"
 #include "app/worker/requests.h"
 #include "core/base/files.h"
 
@@ -24,6 +25,7 @@ typedef struct {
   LtsLlvmListener listener;
   LLVMContextRef context;
   LtsRecorder *recorder;
+  LtsDecisionLog *decisions;
   LtsLlvmFile *bitcode; /* Of each of the job's modules. */
   LtsMeter meter;
   gboolean keeps_ir;      /* It is not to be made canonical. */
@@ -85,7 +87,7 @@ static bool finish_import(LLVMModuleRef module, void *data) {
   Backend *backend = data;
   lts_passes_apply_overrides(module, backend->job->overrides, backend->recorder);
   backend->answer->steps[LTS_STEP_IMPORT] = lts_meter_lap(&backend->meter);
-  backend->listener.remark = lts_recorder_add_remark;
+  backend->listener.remark = lts_decision_log_add_remark;
   return !stop_at(backend, LTS_POINT_IMPORTED, module);
 }
 
@@ -123,6 +125,7 @@ static bool finish_optimization(LLVMModuleRef module, void *data) {
   Backend *backend = data;
   LtsCompileAnswer *answer = backend->answer;
   backend->listener.remark = NULL;
+  lts_decision_log_finish(backend->decisions, module);
   answer->steps[LTS_STEP_OPTIMIZE] = lts_meter_lap(&backend->meter);
   if (stop_at(backend, LTS_POINT_OPTIMIZED, module))
     return false;
@@ -227,6 +230,7 @@ static gboolean gather_answer(Backend *backend, GError **error) {
     answer->trace = g_string_free_to_bytes(trace);
   }
   answer->outcome = lts_outcome_pack(lts_recorder_get_outcome(backend->recorder));
+  answer->standing = lts_recorder_get_outcome(backend->recorder)->standing;
   answer->n_warnings = backend->listener.n_warnings;
   answer->steps[LTS_STEP_CODEGEN] = lts_meter_lap(&backend->meter);
   return TRUE;
@@ -249,8 +253,8 @@ gboolean lts_serve_compile(gconstpointer request, gpointer answer, GError **erro
     lts_llvm_start_trace(TRACE_GRANULARITY_MICROSECONDS);
   if (!configure(&backend, error))
     return FALSE;
-  backend.listener.passes = lts_recorder_passes;
-  backend.listener.user = backend.recorder;
+  backend.listener.passes = lts_decision_log_passes;
+  backend.listener.user = backend.decisions = lts_decision_log_new(backend.recorder, job);
   backend.context = lts_llvm_create_context(&backend.listener);
   lts_orderings_watch(backend.answer->orderings);
   if (!take_steps(&backend, error))

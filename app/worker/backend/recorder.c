@@ -13,18 +13,17 @@ struct LtsRecorder {
   GHashTable *source_files; /* By digits. */
   GHashTable *statics;      /* From a name to its source file. */
   GHashTable *originals;    /* From a name in LLVM to its LtsOriginal. */
-  GString *scratch;
 };
 
 LtsRecorder *lts_recorder_new(void) {
   LtsRecorder *recorder = g_new(LtsRecorder, 1);
   *recorder = (LtsRecorder){lts_outcome_new(), g_hash_table_new(NULL, NULL),
                             g_hash_table_new(g_str_hash, g_str_equal),
-                            g_hash_table_new(g_str_hash, g_str_equal), g_string_new(NULL)};
+                            g_hash_table_new(g_str_hash, g_str_equal)};
   return recorder;
 }
 
-const LtsOutcome *lts_recorder_get_outcome(const LtsRecorder *recorder) {
+LtsOutcome *lts_recorder_get_outcome(const LtsRecorder *recorder) {
   return recorder->outcome;
 }
 
@@ -32,10 +31,8 @@ static char *keep(LtsRecorder *recorder, const char *text) {
   return g_string_chunk_insert_const(recorder->outcome->text, text);
 }
 
-/* Valid until the next call. */
-static const char *terminate(LtsRecorder *recorder, LtsLlvmText text) {
-  g_string_truncate(recorder->scratch, 0);
-  return text.size ? g_string_append_len(recorder->scratch, text.data, (gssize)text.size)->str : "";
+const char *lts_recorder_keep(LtsRecorder *recorder, const char *text) {
+  return keep(recorder, text);
 }
 
 void lts_recorder_add_source(LtsRecorder *recorder, guint64 digits, const char *source_file) {
@@ -82,52 +79,11 @@ const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name
   return original;
 }
 
-static gboolean find_verdict(const char *remark_name, LtsInlineVerdict *verdict) {
-  static const struct {
-    const char *name;
-    LtsInlineVerdict verdict;
-  } names[] = {
-      {"NoDefinition", LTS_INLINE_NO_DEFINITION},
-      {"Inlined", LTS_INLINE_DONE},
-      {"TooCostly", LTS_INLINE_TOO_COSTLY},
-      {"AlwaysInline", LTS_INLINE_ALWAYS},
-      {"NeverInline", LTS_INLINE_NEVER},
-      {"IncreaseCostInOtherContexts", LTS_INLINE_DEFERRED},
-      {"NotInlined", LTS_INLINE_FAILED},
-  };
-  for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-    *verdict = names[i].verdict;
-    if (g_str_equal(names[i].name, remark_name))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-const char *const lts_recorder_passes[] = {"inline", "sample-profile-inline", NULL};
-
-void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *data) {
-  LtsRecorder *recorder = data;
-  LtsInline decision = {.line = remark->line, .column = remark->column};
-  if (!find_verdict(terminate(recorder, remark->name), &decision.verdict))
-    return;
-  const LtsOriginal *caller = lts_recorder_identify(
-      recorder, terminate(recorder, lts_llvm_find_argument(remark, "Caller")));
-  const LtsOriginal *callee = lts_recorder_identify(
-      recorder, terminate(recorder, lts_llvm_find_argument(remark, "Callee")));
-  decision.caller_guid = caller->guid;
-  decision.callee_guid = callee->guid;
-  decision.caller = caller->name;
-  decision.callee = callee->name;
-  decision.reason = keep(recorder, terminate(recorder, lts_llvm_find_argument(remark, "Reason")));
-  decision.file = keep(recorder, terminate(recorder, remark->file));
-  decision.has_cost = lts_llvm_find_argument(remark, "Cost").size > 0;
-  decision.cost = (gint32)g_ascii_strtoll(
-      terminate(recorder, lts_llvm_find_argument(remark, "Cost")), NULL, 10);
-  decision.threshold = (gint32)g_ascii_strtoll(
-      terminate(recorder, lts_llvm_find_argument(remark, "Threshold")), NULL, 10);
-  if (decision.verdict == LTS_INLINE_DONE && !decision.has_cost)
-    decision.verdict = LTS_INLINE_ALWAYS;
-  g_array_append_val(recorder->outcome->inlines, decision);
+LtsInline lts_recorder_name_call(LtsRecorder *recorder, const char *caller, const char *callee) {
+  const LtsOriginal *from = lts_recorder_identify(recorder, caller);
+  const LtsOriginal *to = callee ? lts_recorder_identify(recorder, callee) : &(LtsOriginal){0, ""};
+  return (LtsInline){from->guid, to->guid, from->name, to->name,
+                     .reason = "", .file = "", .conflict = LTS_NO_CONFLICT};
 }
 
 static void add_symbols(LtsRecorder *recorder, const LtsElf *elf, const Elf64_Shdr *table) {

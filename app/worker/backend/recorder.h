@@ -13,7 +13,9 @@ typedef struct {
 } LtsOriginal;
 
 LtsRecorder *lts_recorder_new(void);
-const LtsOutcome *lts_recorder_get_outcome(const LtsRecorder *recorder);
+LtsOutcome *lts_recorder_get_outcome(const LtsRecorder *recorder);
+/* The outcome's one copy of that text. */
+const char *lts_recorder_keep(LtsRecorder *recorder, const char *text);
 
 /* Statics that end in `.llvm.DIGITS` are of this source file. */
 void lts_recorder_add_source(LtsRecorder *recorder, guint64 digits, const char *source_file);
@@ -26,9 +28,9 @@ void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint
 gboolean lts_recorder_forget_static(LtsRecorder *recorder, const char *name);
 const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name);
 
-/* For LtsLlvmListener; `data` is the recorder. */
-extern const char *const lts_recorder_passes[];
-void lts_recorder_add_remark(const LtsLlvmRemark *remark, void *data);
+/* A record of a call between two names in LLVM, with nothing else known. `callee` is optional. */
+LtsInline lts_recorder_name_call(LtsRecorder *recorder, const char *caller, const char *callee);
+
 gboolean lts_recorder_add_object(LtsRecorder *recorder, GBytes *object, GError **error);
 
 /* One function's text, cut from a module or its assembly. `name` is without `.llvm.N`. */

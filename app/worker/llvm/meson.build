@@ -9,6 +9,7 @@ llvm = declare_dependency(
 bridge = declare_dependency(
   link_with: static_library(
     'bridge',
+    'advisor.cpp',
     'bridge.cpp',
     'demangle.cpp',
     'extract.cpp',

@@ -1,6 +1,8 @@
 /* LLVM shows its pass builder only to plugins, so the worker is a plugin of its own. */
 #include "app/worker/llvm/pipeline.h"
 
+#include "app/worker/llvm/advisor.h"
+
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 
@@ -25,6 +27,7 @@ ModulePassManager build_usual_pipeline(PassBuilder &builder) {
 }
 
 void register_callbacks(PassBuilder &builder) {
+  lts::register_advisor(builder);
   builder.registerParseTopLevelPipelineCallback(
       [&builder](ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement> pipeline) {
         if (pipeline.front().Name != usual_pipeline)

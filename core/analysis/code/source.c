@@ -79,7 +79,7 @@ static void add_call(LtsSourceLine *line, const LtsScene *scene, const LtsInline
 
   const char *name = callee == LTS_NONE ? call->callee : lts_names_get_short(scene->names, callee);
   g_string_append_printf(line->details, "%s%s: %s", line->details->len ? "\n" : "", name, verdict);
-  const char *cost = call->verdict == LTS_INLINE_TOO_COSTLY ? _(" (cost %d or more, threshold %d)")
+  const char *cost = call->is_partial ? _(" (cost %d or more, threshold %d)")
                                                             : _(" (cost %d, threshold %d)");
   if (call->has_cost)
     g_string_append_printf(line->details, cost, call->cost, call->threshold);
@@ -114,7 +114,7 @@ LtsSource *lts_source_load(LtsStore *store, const LtsScene *scene, LtsDefId def,
     return file ? g_steal_pointer(&source) : NULL;
   const LtsBackendResult *backends = scene->run->backends;
   g_autoptr(LtsOutcome) outcome =
-      lts_store_load_outcome(store, backends[backends[backend].leader].outcome, error);
+      lts_store_load_outcome(store, scene->run, backends[backend].leader, error);
   if (!outcome || !read_text(source, scene->run->info->started, error))
     return NULL;
   add_lines(source, scene, outcome->inlines, file);

@@ -45,6 +45,22 @@ static LtsHash make_key(LtsLlvmConfig llvm, const GPtrArray *options) {
   return lts_hasher_finish(hasher);
 }
 
+/* Whether the advisor's questions are sure to be all that the inline knobs change. With a profile
+ * on the link line, other passes read them, and a decision can depend on those of other calls. */
+static gboolean is_usual(const LtsLlvmConfig *llvm, const char *const *options) {
+  static const char *const harmless[] = {"mcpu",         "mattr",           "code-model",
+                                         "emulated-tls", "relocation-model", "debugger-tune",
+                                         "generate-arange-section", NULL};
+  for (; options && *options; options++) {
+    const char *start = *options + strspn(*options, "-");
+    g_autofree char *name = g_strndup(start, strcspn(start, "="));
+    if (!g_strv_contains(harmless, name))
+      return FALSE;
+  }
+  return !llvm->passes && !llvm->sample_profile && !llvm->cs_profile &&
+         !llvm->cs_profile_generate && !*llvm->pass_plugins;
+}
+
 LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings,
                           const char *const *more_options) {
   const LtsBackendOptions *backend = &line->backend;
@@ -71,7 +87,13 @@ LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings,
   config->codegen_key = make_key(config->llvm, options);
   add_knobs(options, settings, LTS_KNOB_GROUP_INLINE);
   add_options(options, more_options);
-  config->key = make_key(config->llvm, options);
+  config->key = is_usual(&config->llvm, (const char *const *)backend->llvm_options)
+                    ? config->codegen_key
+                    : make_key(config->llvm, options);
+  config->knobs = (LtsSettings){0};
+  memcpy(config->knobs.is_set, settings->is_set, sizeof settings->is_set);
+  memcpy(config->knobs.values, settings->values, sizeof settings->values);
+  config->thresholds = lts_thresholds_from_settings(settings);
   config->llvm.options = (const char *const *)g_ptr_array_free(options, FALSE);
   return config;
 }

@@ -3,14 +3,19 @@
 #pragma once
 
 #include "core/backend/workers/llvm-config.h"
+#include "core/backend/workers/thresholds.h"
 #include "core/base/hash.h"
 #include "core/capture/command/link-line.h"
 
 typedef struct {
   LtsLlvmConfig llvm;
   const LtsLinkLine *line; /* Borrowed, as are the texts of `llvm`. */
-  LtsHash key;             /* Covers `llvm` and the toolchain. */
-  LtsHash codegen_key;     /* The same without the inliner's knobs. */
+  /* Covers `llvm` and the toolchain. It leaves out the inliner's knobs if only the advisor is known
+   * to read them, since a product then says which thresholds it stands under. */
+  LtsHash key;
+  LtsHash codegen_key; /* The same, always without the inliner's knobs. */
+  LtsSettings knobs;   /* Only which knobs are set, and their values. */
+  LtsThresholds thresholds;
 } LtsConfig;
 
 /* `more_options` is for LLVM, and optional. */

@@ -60,7 +60,9 @@ LtsCompileRequest lts_job_make(const LtsUnit *unit, const LtsBackendFiles *files
                                .merged = unit->merged,
                                .dwarf_name = unit->dwarf_name,
                                .stop = LTS_POINT_OBJECT,
-                               .want_product = TRUE};
+                               .want_product = TRUE,
+ .rulings = unit->rulings,
+ .knobs = unit->config->knobs};
   lts_backend_files_offer(files, &request);
   return request;
 }

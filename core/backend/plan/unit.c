@@ -8,6 +8,7 @@ static void free_unit(gpointer data) {
   LtsUnit *unit = data;
   g_ptr_array_unref(unit->plans);
   g_array_unref(unit->overrides);
+  g_array_unref(unit->rulings);
   g_clear_pointer(&unit->merged, g_array_unref);
   g_free(unit->dwarf_name);
   g_free(unit);
@@ -19,6 +20,7 @@ static LtsUnit *new_unit(const LtsConfig *config, guint position, gboolean merge
   unit->config = config;
   unit->plans = g_ptr_array_new();
   unit->overrides = g_array_new(FALSE, FALSE, sizeof(LtsJobOverride));
+  unit->rulings = g_array_new(FALSE, FALSE, sizeof(LtsCallRuling));
   unit->merged = merged ? g_array_new(FALSE, FALSE, sizeof(guint64)) : NULL;
   const LtsBackendOptions *options = &config->line->backend;
   if (options->dwo_directory) {
@@ -66,6 +68,7 @@ static LtsHash make_key(const LtsUnit *unit) {
   lts_hasher_add_hash(hasher, unit->config->key);
   lts_hasher_add_text(hasher, unit->dwarf_name);
   lts_hasher_add_data(hasher, unit->overrides->data, unit->overrides->len * sizeof(LtsJobOverride));
+  lts_hasher_add_data(hasher, unit->rulings->data, unit->rulings->len * sizeof(LtsCallRuling));
   if (unit->merged)
     lts_hasher_add_data(hasher, unit->merged->data, unit->merged->len * sizeof(guint64));
   for (guint i = 0; i < unit->plans->len; i++) {
@@ -92,6 +95,11 @@ GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config) {
   for (guint i = 0; i < units->len; i++)
     ((LtsUnit *)units->pdata[i])->key = make_key(units->pdata[i]);
   return units;
+}
+
+void lts_unit_add_rulings(LtsUnit *unit, const LtsCallRuling *rulings, guint count) {
+  g_array_append_vals(unit->rulings, rulings, count);
+  unit->key = make_key(unit);
 }
 
 char *lts_unit_dup_name(const LtsUnit *unit) {

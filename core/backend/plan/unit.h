@@ -10,6 +10,7 @@ typedef struct {
   const LtsConfig *config;
   GPtrArray *plans;  /* LtsPlan, one for each of its modules, in link order. */
   GArray *overrides; /* LtsJobOverride */
+  GArray *rulings;   /* LtsCallRuling */
   GArray *merged;    /* GUIDs to internalize after merging; NULL if nothing is merged. */
   char *dwarf_name;  /* Where its debug info goes with -gsplit-dwarf; else NULL. */
   guint64 work;      /* An estimate of its time, in no unit. */
@@ -20,6 +21,9 @@ typedef struct {
 /* The LtsUnit array for the plans of a link, which it borrows. A module that is only full LTO has
  * none: lld compiles it in the final link. */
 GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config);
+
+/* Adds what-ifs about single calls, and gives the unit its new key. */
+void lts_unit_add_rulings(LtsUnit *unit, const LtsCallRuling *rulings, guint count);
 
 static inline const LtsPlan *lts_unit_get_plan(const LtsUnit *unit, guint position) {
   return unit->plans->pdata[position];

@@ -1,6 +1,6 @@
 #include "core/backend/reuse/history.h"
 
-#define MAX_VARIANTS 6
+#define MAX_VARIANTS 16
 
 typedef struct {
   GArray *variants;
@@ -9,7 +9,7 @@ typedef struct {
 static const LtsSchema product_schema =
     LTS_SCHEMA(LtsProduct, LTS_MEMBER(LtsProduct, object), LTS_MEMBER(LtsProduct, outcome),
                LTS_MEMBER(LtsProduct, dwarf), LTS_MEMBER(LtsProduct, messages),
-               LTS_MEMBER(LtsProduct, n_warnings),
+               LTS_MEMBER(LtsProduct, n_warnings), LTS_MEMBER(LtsProduct, thresholds), LTS_MEMBER(LtsProduct, standing),
                LTS_MEMBER_ARRAY(LtsProduct, reads, LtsJobFile, &lts_job_file_schema),
                LTS_MEMBER_ARRAY(LtsProduct, orderings, LtsOrdering, &lts_ordering_schema));
 
@@ -68,6 +68,11 @@ gboolean lts_history_is_current(const LtsHistory *history, const LtsVariant *var
   return TRUE;
 }
 
+gboolean lts_history_stands(const LtsHistory *history, const LtsVariant *variant) {
+  return lts_standing_holds(&variant->product.standing, &variant->product.thresholds,
+                            &history->unit->config->thresholds);
+}
+
 LtsHash lts_history_digest_variable_order(const LtsHistory *history) {
   LtsHasher *hasher = lts_hasher_new("orders of variables");
   for (guint i = 0; i < history->unit->plans->len; i++)
@@ -105,9 +110,11 @@ static gboolean save_variants(const LtsHistory *history, const LtsVariant *first
   g_array_append_vals(variants, first, 1);
   for (guint i = 0; i < history->variants->len && variants->len < MAX_VARIANTS; i++) {
     const LtsVariant *variant = &g_array_index(history->variants, LtsVariant, i);
-    /* Of two variants of the same sources, the older is of use only if it has read other files. */
+    /* Of two variants of the same sources, the older is of use only if it has read other files,
+     * or has made other decisions. */
     if (variant != replaced &&
-        (variant->product.reads->len > 0 || !lts_history_is_current(history, variant)))
+        (variant->product.reads->len > 0 || !lts_history_is_current(history, variant) ||
+         !lts_history_stands(history, variant)))
       g_array_append_vals(variants, variant, 1);
   }
   g_autoptr(GBytes) note = lts_encode(&note_schema, &(Note){variants});

@@ -1,8 +1,8 @@
 /* A unit's history in the cache.
  *
  * A unit's key covers everything but what can change without its own bitcode or plan: the content
- * of its imports, the names of their statics, the order of their variables, and the files that it
- * opens. Under that key the cache has the last few *variants*: a product, and what it was made
+ * of its imports, the names of their statics, the order of their variables, the files that it
+ * opens, and the inline thresholds. Under that key the cache has the last few *variants*: a product, and what it was made
  * from.
  */
 #pragma once
@@ -20,6 +20,8 @@ typedef struct {
   guint32 n_warnings;
   GArray *reads; /* These two are as in LtsCompileAnswer. */
   GArray *orderings;
+  LtsThresholds thresholds; /* Those that it was made under. */
+  LtsStanding standing;
 } LtsProduct;
 
 typedef struct {
@@ -67,6 +69,9 @@ static inline const LtsSourceVersion *lts_variant_get_source(const LtsVariant *v
 
 gboolean lts_history_is_edited(const LtsHistory *history, const LtsVariant *variant, guint source);
 gboolean lts_history_is_current(const LtsHistory *history, const LtsVariant *variant);
+
+/* Whether its inline decisions are those that the unit's thresholds would give. */
+gboolean lts_history_stands(const LtsHistory *history, const LtsVariant *variant);
 
 /* As a variant that was made now would have them. */
 LtsHash lts_history_digest_variable_order(const LtsHistory *history);

@@ -7,6 +7,7 @@ typedef enum {
   LTS_REBUILD_NOT_CACHED, /* Nothing else is known to have changed. */
   /* It was reused. */
   LTS_REBUILD_UNCHANGED,
+  LTS_REBUILD_SAME_DECISIONS,
   LTS_REBUILD_SAME_IMPORTS,
   LTS_REBUILD_NEW_CHECKSUM,
   LTS_REBUILD_RENUMBERED,

@@ -1,4 +1,5 @@
-/* A variant serves if its sources and files are the current ones. It also serves if, where a source
+/* A variant serves if its sources and files are the current ones, and its inline decisions stand.
+ * It also serves if, where a source
  * differs, all that is imported from it has the same fingerprint in both versions. Its object may
  * then need that source's new checksum, and the new names of its statics.
  */
@@ -99,8 +100,13 @@ static gboolean try_same_inputs(const Search *search, const Candidate *candidate
   const LtsHistory *history = candidate->history;
   for (guint i = 0; i < history->variants->len; i++) {
     const LtsVariant *variant = &g_array_index(history->variants, LtsVariant, i);
-    if (lts_history_is_current(history, variant) && is_at_hand(search, candidate, variant)) {
-      take_product(search, candidate->task, &variant->product, LTS_REBUILD_UNCHANGED);
+    if (lts_history_stands(history, variant) && lts_history_is_current(history, variant) &&
+        is_at_hand(search, candidate, variant)) {
+      take_product(search, candidate->task, &variant->product,
+                   lts_thresholds_equal(&variant->product.thresholds,
+                                        &history->unit->config->thresholds)
+                       ? LTS_REBUILD_UNCHANGED
+                       : LTS_REBUILD_SAME_DECISIONS);
       return i == 0 || lts_history_put_first(history, variant, search->tools->cache, error);
     }
   }
@@ -109,6 +115,8 @@ static gboolean try_same_inputs(const Search *search, const Candidate *candidate
 
 static void want_fingerprints(const Search *search, const LtsHistory *history,
                               const LtsVariant *variant) {
+  if (!lts_history_stands(history, variant))
+    return;
   for (guint i = 0; i < history->sources->len; i++) {
     if (!lts_history_is_edited(history, variant, i))
       continue;
@@ -183,6 +191,8 @@ static gboolean try_same_imports(const Search *search, const Candidate *candidat
                                  const LtsVariant *variant, GError **error) {
   const LtsHistory *history = candidate->history;
   LtsCache *cache = search->tools->cache;
+  if (!lts_history_stands(history, variant))
+    return TRUE;
   g_auto(Patch) patch = {g_array_new(FALSE, FALSE, sizeof(LtsChecksumChange)),
                          lts_renaming_new(history, variant)};
   for (guint i = 0; i < history->sources->len; i++)

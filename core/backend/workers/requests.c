@@ -26,6 +26,9 @@ const LtsSchema lts_job_file_schema =
 const LtsSchema lts_ordering_schema =
     LTS_SCHEMA(LtsOrdering, LTS_MEMBER(LtsOrdering, digits), LTS_MEMBER(LtsOrdering, by_digits));
 
+static const LtsSchema knobs_schema =
+    LTS_SCHEMA(LtsSettings, LTS_MEMBER(LtsSettings, is_set), LTS_MEMBER(LtsSettings, values));
+
 const LtsRequestKind lts_request_compile = {
     "compile",
     LTS_SCHEMA(
@@ -38,9 +41,9 @@ const LtsRequestKind lts_request_compile = {
         LTS_MEMBER(LtsCompileRequest, dwarf_name), LTS_MEMBER(LtsCompileRequest, codegen_key),
         LTS_MEMBER(LtsCompileRequest, fresh), LTS_MEMBER(LtsCompileRequest, stop),
         LTS_MEMBER(LtsCompileRequest, subject), LTS_MEMBER(LtsCompileRequest, listing),
-        LTS_MEMBER(LtsCompileRequest, want_product), LTS_MEMBER(LtsCompileRequest, want_trace)),
+        LTS_MEMBER(LtsCompileRequest, want_product), LTS_MEMBER(LtsCompileRequest, want_trace), LTS_MEMBER_ARRAY(LtsCompileRequest, rulings, LtsCallRuling, NULL), LTS_MEMBER_STRUCT(LtsCompileRequest, knobs, &knobs_schema)),
     LTS_SCHEMA(LtsCompileAnswer, LTS_MEMBER(LtsCompileAnswer, product),
-               LTS_MEMBER(LtsCompileAnswer, outcome), LTS_MEMBER(LtsCompileAnswer, dwarf),
+               LTS_MEMBER(LtsCompileAnswer, outcome), LTS_MEMBER(LtsCompileAnswer, standing), LTS_MEMBER(LtsCompileAnswer, dwarf),
                LTS_MEMBER(LtsCompileAnswer, trace),
                LTS_MEMBER_ARRAY(LtsCompileAnswer, reads, LtsJobFile, &lts_job_file_schema),
                LTS_MEMBER_ARRAY(LtsCompileAnswer, orderings, LtsOrdering, &lts_ordering_schema),

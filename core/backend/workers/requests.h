@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/backend/workers/llvm-config.h"
+#include "core/backend/workers/thresholds.h"
 #include "core/base/codec.h"
 #include "core/base/usage.h"
 #include "core/capture/snapshot/snapshot.h"
@@ -60,6 +61,18 @@ typedef struct {
   guint64 force; /* Else forbid. */
 } LtsJobOverride;
 
+/* An inlining what-if about single calls, as LtsInline describes them. A zero matches any ordinal,
+ * line or column. Only what LLVM would refuse for its cost can be forced, and a call of an
+ * always_inline function never gets to the advisor. */
+typedef struct {
+  guint64 caller_guid;
+  guint64 callee_guid;
+  guint32 ordinal;
+  guint32 line;
+  guint32 column;
+  gboolean inlines;
+} LtsCallRuling;
+
 typedef struct {
   LtsLlvmConfig config;
   GArray *modules;        /* LtsJobModule: those with plans first, in link order. */
@@ -75,6 +88,8 @@ typedef struct {
   const char *listing; /* A function's name. The product is then that function's text. */
   gboolean want_product;
   gboolean want_trace;
+  GArray *rulings;   /* LtsCallRuling. The first that matches counts. */
+  LtsSettings knobs; /* Only which knobs are set, and their values. */
 } LtsCompileRequest;
 
 /* The exit status of a backend without a `directory` that opens a file which its request lacks. */
@@ -89,6 +104,7 @@ typedef struct {
 typedef struct {
   GBytes *product; /* The object; at an earlier point, assembly or bitcode. */
   GBytes *outcome; /* See outcome.h. */
+  LtsStanding standing; /* The outcome's. */
   GBytes *dwarf;
   GBytes *trace;
   GArray *reads;     /* LtsJobFile */

@@ -29,3 +29,51 @@ ALTER TABLE module_rows ADD COLUMN causes BLOB;
 
 -- What LLVM decided about a link's types, which its thin link needs: see core/summary/resolutions.h.
 ALTER TABLE run_rows ADD COLUMN resolutions INTEGER;
+
+-- Whole inline decisions; the columns are LtsInline's. `class` is an LtsCallClass. Where it is
+-- known, `threshold` is NULL and follows from the run's base_rows, so that runs with other knobs
+-- can share the row. `partial` is NULL in the rows of format 1, where every refusal's cost is.
+ALTER TABLE inline_rows ADD COLUMN partial INTEGER;
+ALTER TABLE inline_rows ADD COLUMN class INTEGER;
+ALTER TABLE inline_rows ADD COLUMN one_block INTEGER;
+ALTER TABLE inline_rows ADD COLUMN vector INTEGER;
+ALTER TABLE inline_rows ADD COLUMN last_call INTEGER;
+ALTER TABLE inline_rows ADD COLUMN turn INTEGER;
+ALTER TABLE inline_rows ADD COLUMN nested INTEGER;
+ALTER TABLE inline_rows ADD COLUMN ordinal INTEGER;
+ALTER TABLE inline_rows ADD COLUMN through INTEGER;
+ALTER TABLE inline_rows ADD COLUMN knows_chain INTEGER;
+ALTER TABLE inline_rows ADD COLUMN call_end INTEGER;
+ALTER TABLE inline_rows ADD COLUMN attribute INTEGER;
+ALTER TABLE inline_rows ADD COLUMN in_caller INTEGER;
+ALTER TABLE inline_rows ADD COLUMN in_callee INTEGER;
+
+-- The calls that are left in a module although the inliner did not refuse them.
+CREATE TABLE unweighed_rows (
+  share INTEGER, callee INTEGER, position INTEGER, caller INTEGER, callee_guid INTEGER,
+  caller_guid INTEGER, verdict INTEGER, file INTEGER, line INTEGER, col INTEGER, through INTEGER,
+  knows_chain INTEGER, in_caller INTEGER, in_callee INTEGER,
+  PRIMARY KEY (share, callee, position)
+) WITHOUT ROWID;
+
+CREATE TABLE frame_rows (
+  share INTEGER, number INTEGER, function INTEGER, file INTEGER, line INTEGER, col INTEGER,
+  outer_frame INTEGER,
+  PRIMARY KEY (share, number)
+) WITHOUT ROWID;
+
+-- An outcome's LtsStanding.
+ALTER TABLE outcomes ADD COLUMN rigid INTEGER DEFAULT 1;
+CREATE TABLE standing_rows (
+  share INTEGER, slot INTEGER, low INTEGER, high INTEGER, PRIMARY KEY (share, slot)
+) WITHOUT ROWID;
+
+-- The base of each class in a run, and where it is from. With all other knobs as they are, one knob
+-- sets that base to its own value, held between `floor` and `ceiling`.
+CREATE TABLE base_rows (
+  run INTEGER, class INTEGER, base INTEGER, basis TEXT, knob TEXT, PRIMARY KEY (run, class)
+) WITHOUT ROWID;
+CREATE TABLE base_limit_rows (
+  run INTEGER, class INTEGER, knob TEXT, floor INTEGER, ceiling INTEGER,
+  PRIMARY KEY (run, class, knob)
+) WITHOUT ROWID;

@@ -2,6 +2,7 @@
 
 #include "core/backend/workers/outcome.h"
 #include "core/base/i18n.h"
+#include "core/store/tables/inline-rows.h"
 #include "core/store/tables/shares.h"
 
 #include <string.h>
@@ -134,26 +135,17 @@ static void write_imports(LtsWriter *writer, gint64 share, const LtsIndex *index
 static void write_outcome(LtsWriter *writer, gint64 share, const LtsRunRecord *record,
                           LtsModuleId id) {
   g_autoptr(GBytes) packed = lts_cache_load_file(record->cache, record->backends[id].outcome);
-  g_autoptr(LtsOutcome) outcome = packed ? lts_outcome_unpack(packed, NULL) : NULL;
+  LtsThresholds thresholds = lts_thresholds_from_settings(record->link->settings);
+  g_autoptr(LtsOutcome) outcome = packed ? lts_outcome_unpack(packed, &thresholds, NULL) : NULL;
   if (!outcome) {
     lts_sql_fail(writer->store, LTS_ERROR_NOT_FOUND,
                  _("%s: its decisions left the cache during the build; build again"),
                  record->link->index->modules[id].module->name);
     return;
   }
-  lts_sql_run(writer->store, "INSERT INTO outcomes VALUES (?, ?, ?, ?)", share, outcome->text_bytes,
-              outcome->data_bytes, outcome->bss_bytes);
-  for (guint i = 0; i < outcome->inlines->len; i++) {
-    const LtsInline *call = &g_array_index(outcome->inlines, LtsInline, i);
-    lts_writer_add_row(
-        writer, share, lts_intern_name(writer, call->callee), i,
-        lts_intern_name(writer, call->caller), (gint64)call->callee_guid, (gint64)call->caller_guid,
-        lts_inline_is_done(call), call->verdict, null_unless(call->has_cost, call->cost),
-        null_unless(call->has_cost, call->threshold), lts_intern_text(writer, call->reason),
-        lts_intern_text(writer, call->file), null_unless(call->line > 0, call->line),
-        null_unless(call->line > 0, call->column));
-  }
-  lts_writer_flush(writer, "inline_rows");
+  lts_sql_run(writer->store, "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?)", share, outcome->text_bytes,
+              outcome->data_bytes, outcome->bss_bytes, outcome->standing.is_rigid);
+  lts_inline_rows_write(writer, share, outcome);
   for (guint i = 0; i < outcome->emitted->len; i++) {
     const LtsEmitted *emitted = &g_array_index(outcome->emitted, LtsEmitted, i);
     lts_writer_add_row(writer, share, lts_intern_name(writer, emitted->name), i,

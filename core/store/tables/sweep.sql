@@ -2,6 +2,8 @@
 
 DELETE FROM module_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM phase_rows WHERE run NOT IN (SELECT id FROM run_rows);
+DELETE FROM base_rows WHERE run NOT IN (SELECT id FROM run_rows);
+DELETE FROM base_limit_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM whole_cost_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM recipes WHERE NOT current AND share NOT IN (SELECT recipe FROM run_rows);
 DELETE FROM kept_files WHERE share NOT IN (SELECT share FROM recipes);
@@ -26,6 +28,9 @@ DELETE FROM edge_rows WHERE share NOT IN (SELECT id FROM shares);
 DELETE FROM import_rows WHERE share NOT IN (SELECT id FROM shares);
 DELETE FROM outcomes WHERE share NOT IN (SELECT id FROM shares);
 DELETE FROM inline_rows WHERE share NOT IN (SELECT id FROM shares);
+DELETE FROM unweighed_rows WHERE share NOT IN (SELECT id FROM shares);
+DELETE FROM frame_rows WHERE share NOT IN (SELECT id FROM shares);
+DELETE FROM standing_rows WHERE share NOT IN (SELECT id FROM shares);
 DELETE FROM emitted_rows WHERE share NOT IN (SELECT id FROM shares);
 
 -- Imports name only what definitions and edges name.
@@ -35,6 +40,9 @@ DELETE FROM names WHERE id IN (
   EXCEPT SELECT target FROM edge_rows
   EXCEPT SELECT caller FROM inline_rows
   EXCEPT SELECT callee FROM inline_rows
+  EXCEPT SELECT caller FROM unweighed_rows
+  EXCEPT SELECT callee FROM unweighed_rows
+  EXCEPT SELECT function FROM frame_rows
   EXCEPT SELECT name FROM emitted_rows);
 
 DELETE FROM texts WHERE id IN (
@@ -52,4 +60,11 @@ DELETE FROM texts WHERE id IN (
   EXCEPT SELECT reason FROM import_rows
   EXCEPT SELECT hotness FROM import_rows
   EXCEPT SELECT reason FROM inline_rows
+  EXCEPT SELECT attribute FROM inline_rows WHERE attribute NOTNULL
+  EXCEPT SELECT in_caller FROM inline_rows WHERE attribute NOTNULL
+  EXCEPT SELECT in_callee FROM inline_rows WHERE attribute NOTNULL
+  EXCEPT SELECT file FROM unweighed_rows
+  EXCEPT SELECT in_caller FROM unweighed_rows
+  EXCEPT SELECT in_callee FROM unweighed_rows
+  EXCEPT SELECT file FROM frame_rows
   EXCEPT SELECT file FROM inline_rows);

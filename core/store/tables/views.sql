@@ -67,12 +67,25 @@ JOIN import_rows i ON i.share = m.imports
 LEFT JOIN names s ON s.id = i.symbol
 LEFT JOIN names c ON c.id = i.caller;
 
+-- inline_rows with what depends on the run. The sum is that of lts_bonuses_add().
+CREATE VIEW run_inline_rows AS
+SELECT m.run, m.position AS module_position, m.name AS module_name, m.imports, i.*, t.base, t.basis,
+  t.knob,
+  coalesce(i.threshold, t.base + t.base * i.one_block / 100 +
+    CASE i.vector WHEN 0 THEN 0 WHEN 75 THEN t.base * 3 / 2 - t.base * 3 / 2 / 2
+      ELSE t.base * 3 / 2 END) AS run_threshold,
+  coalesce(i.partial, (SELECT partial FROM verdicts WHERE verdict = i.verdict)) AS is_partial
+FROM module_rows m
+JOIN inline_rows i ON i.share = m.outcome
+LEFT JOIN base_rows t ON t.run = m.run AND t.class = i.class;
+
 CREATE VIEW inlines AS
-SELECT m.run, m.module, a.name AS caller, b.name AS callee, i.inlined, i.cost, i.threshold,
+SELECT i.run, m.text AS module, a.name AS caller, b.name AS callee, i.inlined, i.cost,
+  i.run_threshold AS threshold,
   (SELECT coalesce(
       CASE WHEN v.undefined THEN (
         SELECT 'not imported: ' || t.text FROM import_rows r JOIN texts t ON t.id = r.reason
-        WHERE r.share = m.imports AND r.symbol = i.callee AND NOT r.imported
+        WHERE r.share = i.imports AND r.symbol = i.callee AND NOT r.imported
           AND coalesce(r.guid = i.callee_guid, 1)) END,
       (SELECT text FROM texts WHERE id = i.reason),
       v.word)
@@ -80,18 +93,58 @@ SELECT m.run, m.module, a.name AS caller, b.name AS callee, i.inlined, i.cost, i
   (SELECT text FROM texts WHERE id = i.file) AS file,
   i.line, i.col,
   (SELECT word FROM verdicts WHERE verdict = i.verdict) AS verdict,
-  (SELECT partial FROM verdicts WHERE verdict = i.verdict) AS cost_is_partial,
-  (SELECT cost FROM whole_cost_rows
-   WHERE run = m.run AND module = m.position AND position = i.position) AS whole_cost,
-  (SELECT threshold FROM whole_cost_rows
-   WHERE run = m.run AND module = m.position AND position = i.position) AS whole_threshold,
+  i.is_partial AS cost_is_partial,
+  iif(i.partial = 0, i.cost, (SELECT cost FROM whole_cost_rows
+    WHERE run = i.run AND module = i.module_position AND position = i.position)) AS whole_cost,
+  iif(i.partial = 0, i.run_threshold, (SELECT threshold FROM whole_cost_rows
+    WHERE run = i.run AND module = i.module_position AND position = i.position)) AS whole_threshold,
   coalesce(a.demangled, a.name) AS caller_demangled,
   coalesce(b.demangled, b.name) AS callee_demangled,
-  i.caller_guid, i.callee_guid
-FROM named_module_rows m
-JOIN inline_rows i ON i.share = m.outcome
+  i.caller_guid, i.callee_guid, i.position AS decision, i.basis, i.knob, i.base,
+  i.one_block AS one_block_bonus, i.vector AS vector_bonus, i.last_call AS last_call_bonus,
+  i.turn AS inlined_from, i.through AS frame, coalesce(i.knows_chain, 0) AS chain_is_whole,
+  (SELECT text FROM texts WHERE id = i.attribute) AS conflict,
+  (SELECT text FROM texts WHERE id = i.in_caller) AS in_caller,
+  (SELECT text FROM texts WHERE id = i.in_callee) AS in_callee,
+  CASE i.call_end WHEN 1 THEN 'call' WHEN 2 THEN 'no call' WHEN 3 THEN 'no caller' END AS in_object
+FROM run_inline_rows i
+JOIN texts m ON m.id = i.module_name
 LEFT JOIN names a ON a.id = i.caller
 LEFT JOIN names b ON b.id = i.callee;
+
+CREATE VIEW inline_ranges AS
+SELECT m.run, m.module, i.position AS decision, a.name AS caller, b.name AS callee, i.inlined,
+  k.knob,
+  CASE WHEN i.verdict != 2 AND k.floor < i.turn THEN i.turn END AS low,
+  CASE WHEN i.verdict = 2 AND k.ceiling >= i.turn THEN i.turn - 1 END AS high,
+  i.nested = 0 AS exact
+FROM named_module_rows m
+JOIN inline_rows i ON i.share = m.outcome
+JOIN base_limit_rows k ON k.run = m.run AND k.class = i.class
+LEFT JOIN names a ON a.id = i.caller
+LEFT JOIN names b ON b.id = i.callee;
+
+CREATE VIEW inline_frames AS
+SELECT m.run, m.module, f.number AS frame, n.name AS function,
+  (SELECT text FROM texts WHERE id = f.file) AS file, f.line, f.col, f.outer_frame,
+  coalesce(n.demangled, n.name) AS demangled
+FROM named_module_rows m
+JOIN frame_rows f ON f.share = m.outcome
+LEFT JOIN names n ON n.id = f.function;
+
+CREATE VIEW unweighed_calls AS
+SELECT m.run, m.module, a.name AS caller, b.name AS callee,
+  (SELECT word FROM verdicts WHERE verdict = u.verdict) AS verdict,
+  (SELECT text FROM texts WHERE id = u.file) AS file, u.line, u.col, u.through AS frame,
+  u.knows_chain AS chain_is_whole,
+  (SELECT text FROM texts WHERE id = u.in_caller) AS call_type,
+  (SELECT text FROM texts WHERE id = u.in_callee) AS callee_type,
+  coalesce(a.demangled, a.name) AS caller_demangled,
+  coalesce(b.demangled, b.name) AS callee_demangled
+FROM named_module_rows m
+JOIN unweighed_rows u ON u.share = m.outcome
+LEFT JOIN names a ON a.id = u.caller
+LEFT JOIN names b ON b.id = u.callee;
 
 CREATE VIEW functions AS
 SELECT m.run, m.module, n.name, e.bytes, coalesce(n.demangled, n.name) AS demangled, e.guid

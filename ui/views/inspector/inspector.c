@@ -46,7 +46,7 @@ static gpointer explain(LtsJob *job, GError **error) {
     return NULL;
   if (selection.symbol == LTS_NONE) {
     g_autoptr(LtsOutcome) outcome =
-        lts_store_load_outcome(job->store, scene->run->backends[selection.module].outcome, error);
+        lts_store_load_outcome(job->store, scene->run, selection.module, error);
     return outcome ? lts_job_keep(job, lts_report_module(scene, selection.module, outcome),
                                   lts_doc_free)
                    : NULL;
