@@ -4,7 +4,6 @@ tests = [
   'analysis/compare/compare',
   'analysis/findings/findings',
   'analysis/findings/mismatches',
-  'analysis/forecast/predict',
   'analysis/graph/graph',
   'analysis/names/names',
   'analysis/profile/profile',

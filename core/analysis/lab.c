@@ -137,7 +137,7 @@ static LtsHash get_product_key(const LtsLab *lab, LtsLabProduct product,
 
 static GBytes *take_product(LtsLab *lab, LtsLabProduct product, const LtsCompileAnswer *answer,
                             GError **error) {
-  if (product == LTS_LAB_OUTCOME || product == LTS_LAB_WHOLE_COSTS)
+  if (product == LTS_LAB_OUTCOME || product == LTS_LAB_DECISIONS)
     return g_bytes_ref(answer->outcome);
   if (product != LTS_LAB_OPTIMIZED)
     return g_bytes_ref(product == LTS_LAB_TRACE ? answer->trace : answer->product);
@@ -170,12 +170,11 @@ static const LtsUnit *find_unit(GPtrArray *units, const LtsPlan *plan, GError **
   return NULL;
 }
 
-/* How far to compile a module. No program is linked from it, so `option` may change the code. */
+/* How far to compile a module. */
 typedef struct {
   LtsPoint stop;
   gboolean want_product;
   gboolean want_trace;
-  const char *option;
   const char *listing;
 } Probe;
 
@@ -187,8 +186,7 @@ static LtsReply *run_probe(LtsLab *lab, Probe probe, const LtsSettings *settings
   g_autoptr(LtsThinLink) link = settings == run->info->settings
                                     ? lts_thin_link_ref(run->link)
                                     : lts_thin_link_run(run->link->index, settings, 1);
-  g_autoptr(LtsConfig) config =
-      lts_config_new(run->line, settings, (const char *[]){probe.option, NULL});
+  g_autoptr(LtsConfig) config = lts_config_new(run->line, settings);
   g_autoptr(GPtrArray) plans = lts_plans_new(link, g_get_num_processors());
   g_autoptr(GPtrArray) units = lts_units_new(plans, config);
   const LtsUnit *unit = find_unit(units, plans->pdata[module], error);
@@ -232,7 +230,7 @@ GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *sett
     return bytes;
   static const Probe probes[] = {
       [LTS_LAB_OUTCOME] = {LTS_POINT_OBJECT},
-      [LTS_LAB_WHOLE_COSTS] = {LTS_POINT_OPTIMIZED, .option = "-inline-cost-full"},
+      [LTS_LAB_DECISIONS] = {LTS_POINT_OPTIMIZED},
       [LTS_LAB_IMPORTED] = {LTS_POINT_IMPORTED, .want_product = TRUE},
       [LTS_LAB_OPTIMIZED] = {LTS_POINT_OPTIMIZED, .want_product = TRUE},
       [LTS_LAB_TRACE] = {LTS_POINT_OBJECT, .want_trace = TRUE},

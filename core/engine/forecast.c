@@ -8,8 +8,8 @@ static void free_reason(gpointer reason) {
 }
 
 static gboolean differ_in_options(const LtsLinkLine *a, const LtsLinkLine *b) {
-  g_autoptr(LtsConfig) first = lts_config_new(a, a->settings, NULL);
-  g_autoptr(LtsConfig) second = lts_config_new(b, a->settings, NULL);
+  g_autoptr(LtsConfig) first = lts_config_new(a, a->settings);
+  g_autoptr(LtsConfig) second = lts_config_new(b, a->settings);
   return !lts_hash_equal(first->key, second->key) ||
          g_strcmp0(a->backend.dwo_directory, b->backend.dwo_directory) != 0;
 }
@@ -34,6 +34,7 @@ LtsForecast *lts_forecast_new(LtsThinLink *link, const LtsLinkLine *line, const 
 void lts_forecast_free(LtsForecast *forecast) {
   lts_thin_link_unref(forecast->link);
   g_ptr_array_unref(forecast->reasons);
+  g_clear_pointer(&forecast->flips, lts_flips_free);
   g_free(forecast);
 }
 
@@ -56,8 +57,8 @@ static void count_imports(LtsForecast *forecast, const LtsThinLink *before) {
 LtsForecast *lts_forecast_what_if(const LtsRun *run, const LtsSettings *settings) {
   guint n_threads = g_get_num_processors();
   g_autoptr(LtsThinLink) link = lts_thin_link_run(run->link->index, settings, n_threads);
-  g_autoptr(LtsConfig) old_config = lts_config_new(run->line, run->link->settings, NULL);
-  g_autoptr(LtsConfig) new_config = lts_config_new(run->line, settings, NULL);
+  g_autoptr(LtsConfig) old_config = lts_config_new(run->line, run->link->settings);
+  g_autoptr(LtsConfig) new_config = lts_config_new(run->line, settings);
   g_autoptr(GPtrArray) old_plans = lts_plans_new(run->link, n_threads);
   g_autoptr(GPtrArray) new_plans = lts_plans_new(link, n_threads);
   g_autoptr(GPtrArray) old_units = lts_units_new(old_plans, old_config);
@@ -79,14 +80,44 @@ LtsForecast *lts_forecast_what_if(const LtsRun *run, const LtsSettings *settings
   return forecast;
 }
 
-static char *format_all_but_thresholds(const LtsSettings *settings) {
+/* `groups` has a bit for each LtsKnobGroup. */
+static char *format_all_but(const LtsSettings *settings, guint groups) {
   g_autoptr(LtsSettings) rest = lts_settings_copy(settings);
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
-    LtsKnobGroup group = lts_knob_get_info(knob)->group;
-    if (group == LTS_KNOB_GROUP_IMPORT || group == LTS_KNOB_GROUP_INLINE)
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if (groups >> lts_knob_get_info(knob)->group & 1)
       lts_settings_unset(rest, knob);
-  }
   return lts_settings_format(rest);
+}
+
+static char *format_all_but_thresholds(const LtsSettings *settings) {
+  return format_all_but(settings, 1 << LTS_KNOB_GROUP_IMPORT | 1 << LTS_KNOB_GROUP_INLINE);
+}
+
+gboolean lts_settings_differ_in_thresholds(const LtsSettings *a, const LtsSettings *b) {
+  LtsThresholds first = lts_thresholds_from_settings(a), second = lts_thresholds_from_settings(b);
+  return a->mode == b->mode && lts_settings_get(a, LTS_KNOB_LTO_O) > 0 &&
+         lts_settings_get(b, LTS_KNOB_LTO_O) > 0 && !lts_thresholds_equal(&first, &second);
+}
+
+static gboolean have_same_modules(const LtsIndex *a, const LtsIndex *b) {
+  for (LtsModuleId id = 0; a->n_modules == b->n_modules && id < a->n_modules; id++)
+    if (!lts_hash_equal(a->modules[id].module->bitcode.content,
+                        b->modules[id].module->bitcode.content) ||
+        !g_bytes_equal(a->modules[id].module->binding, b->modules[id].module->binding))
+      return FALSE;
+  return a->n_modules == b->n_modules;
+}
+
+void lts_forecast_add_flips(LtsForecast *forecast, const LtsLinkLine *line, const LtsRun *run,
+                            LtsTurns *turns) {
+  const LtsThinLink *link = forecast->link;
+  g_autofree char *before = format_all_but(run->link->settings, 1 << LTS_KNOB_GROUP_INLINE);
+  g_autofree char *after = format_all_but(link->settings, 1 << LTS_KNOB_GROUP_INLINE);
+  LtsThresholds thresholds = lts_thresholds_from_settings(link->settings);
+  forecast->flips =
+      lts_flips_new(turns, run, &thresholds,
+                    g_str_equal(before, after) && !(line && differ_in_options(run->line, line)) &&
+                        have_same_modules(run->link->index, link->index));
 }
 
 LtsPartialLink *lts_forecast_imports(const LtsRun *run, const LtsSettings *settings,

@@ -1,7 +1,7 @@
 /* Forecasts: what a build would import and compile, and why. */
 #pragma once
 
-#include "core/store/run.h"
+#include "core/engine/turns.h"
 
 typedef struct {
   LtsThinLink *link;
@@ -10,9 +10,7 @@ typedef struct {
   guint n_rebuilt;
   guint imports_gained; /* These two are counted only in a what-if. */
   guint imports_lost;
-  guint64 inlines_gained; /* These are zero unless they have been predicted. */
-  guint64 inlines_lost;
-  guint64 inlines_unsure;
+  LtsFlips *flips; /* NULL until lts_forecast_add_flips(). */
 } LtsForecast;
 
 /* Gives each LtsTask that is not reused its reason, against `earlier`, which is optional. `line` is
@@ -20,6 +18,12 @@ typedef struct {
 LtsForecast *lts_forecast_new(LtsThinLink *link, const LtsLinkLine *line, const GArray *tasks,
                               const LtsRun *earlier);
 void lts_forecast_free(LtsForecast *forecast);
+
+/* Whether the two give other inline thresholds to an inliner that runs. */
+gboolean lts_settings_differ_in_thresholds(const LtsSettings *a, const LtsSettings *b);
+/* Adds what its inline thresholds do to `run`. `line` is as above. */
+void lts_forecast_add_flips(LtsForecast *forecast, const LtsLinkLine *line, const LtsRun *run,
+                            LtsTurns *turns);
 
 /* The forecast for `run` on the same inputs with other settings. It touches no file, so it suits a
  * slider. It is against `run` alone: the cache may spare more. */

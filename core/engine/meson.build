@@ -8,4 +8,5 @@ core_sources += files(
   'override-names.c',
   'plan.c',
   'subprocess.c',
+  'turns.c',
 )

@@ -109,7 +109,7 @@ gboolean lts_engine_link_thinly(LtsEngine *engine, GError **error) {
 
 gboolean lts_engine_find_reuse(LtsEngine *engine, GError **error) {
   const LtsBuild *build = engine->build;
-  engine->config = lts_config_new(engine->line, build->settings, NULL);
+  engine->config = lts_config_new(engine->line, build->settings);
   engine->tools.files = lts_backend_files_new(engine->config, build->recipe->directory,
                                               engine->snapshot->inputs, engine->tools.cache);
   engine->units = lts_units_new(engine->plans, engine->config);
@@ -130,11 +130,18 @@ gboolean lts_engine_find_reuse(LtsEngine *engine, GError **error) {
   return TRUE;
 }
 
+static gboolean plans_other_thresholds(const LtsEngine *engine) {
+  g_autoptr(LtsRunInfo) latest =
+      engine->only_plans ? lts_store_load_run_info(engine->store, LTS_LATEST_RUN, NULL) : NULL;
+  return latest && lts_settings_differ_in_thresholds(latest->settings, engine->link->settings);
+}
+
 /* Against the latest run, which is what the user remembers. */
 gboolean lts_engine_explain(LtsEngine *engine, GError **error) {
   g_autoptr(GError) failure = NULL;
+  gboolean wants_flips = plans_other_thresholds(engine);
   g_autoptr(LtsRun) latest =
-      engine->progress.n_total > 0 && (!engine->build->fresh || engine->build->hosts)
+      wants_flips || (engine->progress.n_total > 0 && (!engine->build->fresh || engine->build->hosts))
           ? lts_store_load_run(engine->store, LTS_LATEST_RUN, &failure)
           : NULL;
   gboolean is_unreadable = failure && !g_error_matches(failure, LTS_ERROR, LTS_ERROR_NOT_FOUND);
@@ -145,7 +152,13 @@ gboolean lts_engine_explain(LtsEngine *engine, GError **error) {
   if (latest && engine->build->hosts)
     lts_backend_files_expect(engine->tools.files, latest->inputs);
   engine->forecast = lts_forecast_new(engine->link, engine->line, engine->tasks, latest);
-  return TRUE;
+  if (!wants_flips || !latest)
+    return TRUE;
+  g_autoptr(LtsTurns) turns =
+      lts_turns_load(engine->store, latest, &engine->config->thresholds, error);
+  if (turns)
+    lts_forecast_add_flips(engine->forecast, engine->line, latest, turns);
+  return turns != NULL;
 }
 
 /* A module without a backend of its own has an empty object, which lld passes over. */

@@ -95,6 +95,13 @@ LtsDoc *lts_doc_offer(LtsDoc *parent, const char *label, const char *first, cons
                       LTS_IN_WINDOW);
 }
 
+LtsDoc *lts_doc_offer_all(LtsDoc *parent, const char *label, const char *const *assignments) {
+  LtsDoc *offer = lts_doc_offer(parent, label, assignments[0], NULL);
+  while (*++assignments)
+    lts_doc_append(offer, "{}", lts_code(NULL, *assignments));
+  return offer;
+}
+
 LtsDoc *lts_doc_only(LtsDoc *node, LtsMedia media) {
   node->media = media;
   return node;

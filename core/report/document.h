@@ -94,6 +94,8 @@ typedef struct {
 LtsDoc *lts_doc_listing(LtsDoc *parent, const char *key, const char *text);
 /* A button of the window that makes one or two assignments, as `--set` does. */
 LtsDoc *lts_doc_offer(LtsDoc *parent, const char *label, const char *first, const char *second);
+/* The same for a list of them, which ends with NULL. */
+LtsDoc *lts_doc_offer_all(LtsDoc *parent, const char *label, const char *const *assignments);
 
 /* Adds words to a sentence or a heading or, with a NULL format, cells to a row. */
 #define lts_doc_append(node, format, ...) lts_doc_extend(node, format, LTS_FIELDS(__VA_ARGS__))

@@ -20,6 +20,7 @@ core_sources += files(
   'show/summary.c',
   'trace.c',
   'tuning.c',
+  'turns.c',
   'why/answer.c',
   'why/module.c',
   'why/sentences.c',

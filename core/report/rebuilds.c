@@ -2,6 +2,7 @@
 
 #include "core/backend/workers/workers.h"
 #include "core/report/run.h"
+#include "core/report/turns.h"
 
 /* More modules than this with one reason make one row. */
 #define MAX_ALIKE 3
@@ -139,6 +140,8 @@ LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with
                          "A build would compile {} of {modules} modules.", index->n_modules),
               lts_count(NULL, forecast->n_rebuilt), lts_count("modules", index->n_modules));
   add_reasons(doc, modules, forecast->reasons, all);
+  if (forecast->flips)
+    lts_report_flips(doc, forecast->flips, all);
   return doc;
 }
 

@@ -43,7 +43,7 @@ G_STATIC_ASSERT(LTS_INLINE_TOO_COSTLY == 2 && LTS_END_CALL_LEFT == 1);
 
 static gboolean read_decision(LtsRows *rows, Reader *reader, LtsDecision *decision) {
   LtsInline *call = &decision->call;
-  LtsOrigin *origin = &call->origin;
+  LtsThresholdOrigin *origin = &call->origin;
   gint64 caller, callee, file, reason = 0, attribute = 0, in_caller, in_callee;
   const LtsSqlColumn columns[] = {
       LTS_EACH(LTS_SQL_COLUMN, &decision->module, &call->caller_guid, &call->callee_guid, &caller,
@@ -148,71 +148,115 @@ static int compare_decisions(gconstpointer first, gconstpointer second) {
   const LtsDecision *a = first;
   const LtsDecision *b = second;
   return a->module != b->module ? LTS_COMPARE(a->module, b->module)
-                                : LTS_COMPARE(a->position, b->position);
+         : a->is_unweighed != b->is_unweighed ? a->is_unweighed - b->is_unweighed
+ : LTS_COMPARE(a->position, b->position);
 }
 
-/* Only a refusal for its cost is counted again, so no other call has a whole cost. */
+/* The release that wrote format 1 counted some refusals to the end afterwards. */
 static void add_whole_cost(Reader *reader, const LtsRun *run, LtsDecision *decision) {
-  LtsInline *call = &decision->call;
-  decision->cost_state = LTS_COST_WHOLE;
-  if (!call->is_partial)
-    return;
   static const char select[] =
-      "SELECT verdict ISNULL, verdict, cost NOTNULL, cost, threshold, reason FROM whole_cost_rows"
-      " WHERE run = ? AND module = ? AND position = ?";
+      "SELECT verdict, cost NOTNULL, cost, threshold, reason FROM whole_cost_rows"
+      " WHERE run = ? AND module = ? AND position = ? AND verdict NOTNULL";
   LtsRows rows =
       lts_sql_query(reader->store, select, run->info->id, decision->module, decision->position);
-  LtsInline whole = *call;
-  gboolean is_unrepeatable;
-  if (!lts_rows_next(&rows, &is_unrepeatable, &whole.verdict, &whole.has_cost, &whole.cost,
-                     &whole.threshold, &whole.reason)) {
-    decision->cost_state = LTS_COST_PARTIAL;
-  } else if (is_unrepeatable) {
-    decision->cost_state = LTS_COST_UNREPEATABLE;
-  } else if (lts_sql_expect(reader->store, whole.verdict <= LTS_INLINE_FAILED)) {
-    *call = whole;
-    call->reason = g_string_chunk_insert_const(reader->text, whole.reason);
+  LtsInline whole = decision->call;
+  if (!lts_rows_next(&rows, &whole.verdict, &whole.has_cost, &whole.cost, &whole.threshold,
+                     &whole.reason) ||
+      !lts_sql_expect(reader->store, whole.verdict <= LTS_INLINE_FAILED))
+    return;
+  whole.reason = g_string_chunk_insert_const(reader->text, whole.reason);
+  whole.is_partial = FALSE;
+  decision->call = whole;
+}
+
+typedef struct {
+  Reader reader;
+  const LtsRun *run;
+  LtsDecisions *decisions;
+  GHashTable *frames; /* From a module and its number for a frame to the number in `decisions`. */
+} Loading;
+
+/* Copies a chain, from its inner end, as far as it is not there yet. Returns its new number. */
+static guint32 load_chain(Loading *loading, LtsModuleId module, guint32 number) {
+  static const char select[] =
+      "SELECT function, file, line, col, outer_frame FROM frame_rows WHERE number = ?"
+      " AND share = (SELECT outcome FROM module_rows WHERE run = ? AND position = ?)";
+  GArray *frames = loading->decisions->frames;
+  guint32 first = 0, inner = 0;
+  for (gboolean is_new = TRUE; number && is_new;) {
+    gpointer key = GSIZE_TO_POINTER((guint64)module << 32 | number);
+    guint32 own = GPOINTER_TO_UINT(g_hash_table_lookup(loading->frames, key));
+    if ((is_new = !own)) {
+      LtsStore *store = loading->reader.store;
+      LtsRows rows = lts_sql_query(store, select, number, loading->run->info->id, module);
+      LtsFrame frame = {0};
+      gint64 function, file;
+      guint32 outer;
+      if (!lts_sql_expect(store, lts_rows_next(&rows, &function, &file, &frame.line, &frame.column,
+                                               &outer) && outer < number))
+        return 0;
+      frame.function = get_name(&loading->reader, function);
+      frame.file = get_text(&loading->reader, file);
+      own = g_array_append_val(frames, frame)->len;
+      g_hash_table_insert(loading->frames, key, GUINT_TO_POINTER(own));
+      number = outer;
+    }
+    *(inner ? &g_array_index(frames, LtsFrame, inner - 1).outer : &first) = own;
+    inner = own;
+  }
+  return first;
+}
+
+static void add_decisions(Loading *loading, LtsRows rows, gboolean is_unweighed, gboolean in_full) {
+  for (LtsDecision decision = {.is_unweighed = is_unweighed};
+       read_decision(&rows, &loading->reader, &decision);) {
+    lts_sql_expect(rows.store, decision.module < loading->run->info->n_modules);
+    if (decision.call.is_partial)
+      add_whole_cost(&loading->reader, loading->run, &decision);
+    decision.call.through =
+        in_full ? load_chain(loading, decision.module, decision.call.through) : 0;
+    g_array_append_val(loading->decisions->items, decision);
   }
 }
 
-#define SELECT_DECISIONS                                                              \
-  "SELECT m.position, " INLINE_COLUMNS " FROM module_rows m CROSS JOIN inline_rows i" \
+#define SELECT_CALLS(columns, table)                                           \
+  "SELECT m.position, " columns " FROM module_rows m CROSS JOIN " table " i" \
   " ON i.share = m.outcome WHERE m.run = ? AND m.position BETWEEN ? AND ?"
-
-static void load_decisions(LtsStore *store, const LtsRun *run, LtsModuleId module,
-                           const LtsSymbol *callee, LtsDecisions *decisions) {
-  LtsModuleId first = module == LTS_NONE ? 0 : module;
-  static const char of_callee[] = SELECT_DECISIONS
-      " AND i.callee_guid = ? AND i.callee = (SELECT id FROM names WHERE name = ?)";
-  gint64 id = run->info->id;
-  LtsRows rows =
-      callee ? lts_sql_query(store, of_callee, id, first, module, callee->guid, callee->name)
-             : lts_sql_query(store, SELECT_DECISIONS, id, first, module);
-  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-  Reader reader = {store, decisions->text, lts_thresholds_from_settings(run->info->settings), known};
-  for (LtsDecision decision = {0}; read_decision(&rows, &reader, &decision);) {
-    lts_sql_expect(store, decision.module < run->info->n_modules);
-    add_whole_cost(&reader, run, &decision);
-    g_array_append_val(decisions->items, decision);
-  }
-}
+#define OF_CALLEE " AND i.callee_guid = ? AND i.callee = (SELECT id FROM names WHERE name = ?)"
 
 LtsDecisions *lts_store_load_decisions(LtsStore *store, const LtsRun *run, LtsDecisionFilter filter,
                                        GError **error) {
+  static const char all[] = SELECT_CALLS(INLINE_COLUMNS, "inline_rows") " AND (NOT ? OR i.class)";
+  static const char *const of_callee[] = {SELECT_CALLS(INLINE_COLUMNS, "inline_rows") OF_CALLEE,
+                                          SELECT_CALLS(UNWEIGHED_COLUMNS, "unweighed_rows") OF_CALLEE};
   g_autoptr(LtsDecisions) decisions = g_new(LtsDecisions, 1);
-  *decisions =
-      (LtsDecisions){g_array_new(FALSE, FALSE, sizeof(LtsDecision)), g_string_chunk_new(4096)};
+  *decisions = (LtsDecisions){g_array_new(FALSE, FALSE, sizeof(LtsDecision)),
+                              g_array_new(FALSE, FALSE, sizeof(LtsFrame)),
+                              .text = g_string_chunk_new(4096)};
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) frames = g_hash_table_new(NULL, NULL);
+  Loading loading = {{store, decisions->text, lts_thresholds_from_settings(run->info->settings), known},
+                     run, decisions, frames};
+  gint64 id = run->info->id;
+  LtsModuleId first = filter.module == LTS_NONE ? 0 : filter.module;
   begin_reading(store, run);
+  decisions->knows_ends = lts_sql_run(store, "SELECT count(*) FROM base_rows WHERE run = ?", id) > 0;
   if (!filter.callees)
-    load_decisions(store, run, filter.module, NULL, decisions);
+    add_decisions(&loading, lts_sql_query(store, all, id, first, filter.module, filter.only_by_cost),
+                  FALSE, FALSE);
   for (const LtsSymbol *const *callee = filter.callees; callee && *callee; callee++)
-    load_decisions(store, run, filter.module, *callee, decisions);
+    for (int table = 0; table <= filter.in_full; table++)
+      add_decisions(&loading,
+                    lts_sql_query(store, of_callee[table], id, first, filter.module,
+                                  (*callee)->guid, (*callee)->name),
+                    table, filter.in_full);
   g_array_sort(decisions->items, compare_decisions);
   return lts_sql_end(store, error) ? g_steal_pointer(&decisions) : NULL;
 }
 
 void lts_decisions_free(LtsDecisions *decisions) {
   g_array_unref(decisions->items);
+  g_array_unref(decisions->frames);
   g_string_chunk_free(decisions->text);
   g_free(decisions);
 }
@@ -233,23 +277,6 @@ gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisi
       " FROM module_rows CROSS JOIN inline_rows ON share = outcome WHERE run = ?2";
   LtsRows rows = lts_sql_query(store, select, LTS_INLINE_NO_DEFINITION, run->info->id);
   lts_rows_next(&rows, &totals->n_inlined, &totals->n_without_body, &totals->n_inlines_refused);
-  return lts_sql_end(store, error);
-}
-
-gboolean lts_store_save_whole_costs(LtsStore *store, const LtsRun *run, const GArray *decisions,
-                                    GError **error) {
-  /* Beginning as a reader is what makes SQLite refuse at once instead of waiting. */
-  begin_reading(store, run);
-  for (guint i = 0; i < decisions->len; i++) {
-    const LtsDecision *decision = &g_array_index(decisions, LtsDecision, i);
-    const LtsInline *call = &decision->call;
-    gboolean is_whole = decision->cost_state == LTS_COST_WHOLE;
-    lts_sql_run(store, "INSERT OR REPLACE INTO whole_cost_rows VALUES (?, ?, ?, ?, ?, ?, ?)",
-                run->info->id, decision->module, decision->position,
-                is_whole ? call->verdict : LTS_SQL_NULL,
-                is_whole && call->has_cost ? call->cost : LTS_SQL_NULL,
-                is_whole && call->has_cost ? call->threshold : LTS_SQL_NULL, call->reason);
-  }
   return lts_sql_end(store, error);
 }
 
@@ -307,26 +334,4 @@ double *lts_store_load_compile_times(LtsStore *store, const LtsRun *run, GError 
     if (lts_sql_expect(store, module < run->info->n_modules))
       times[module] = seconds;
   return lts_sql_end(store, error) ? g_steal_pointer(&times) : NULL;
-}
-
-GArray *lts_store_tally_inlines(LtsStore *store, gint64 run, GError **error) {
-  g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(LtsTally));
-  /* SQLite would sort all rows to group them. These have each tally's position plus one. */
-  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) refused = g_hash_table_new(NULL, NULL);
-  lts_sql_begin(store, LTS_SQL_READ);
-  static const char select[] =
-      "SELECT cost, run_threshold, inlined FROM run_inline_rows"
-      " WHERE run = ? AND verdict IN (?, ?) AND cost NOTNULL";
-  LtsRows rows = lts_sql_query(store, select, run, LTS_INLINE_DONE, LTS_INLINE_TOO_COSTLY);
-  for (LtsTally tally = {0}; lts_rows_next(&rows, &tally.amount, &tally.threshold, &tally.taken);) {
-    gpointer key = GSIZE_TO_POINTER((guint64)tally.amount << 32 | (guint32)tally.threshold);
-    guint found = GPOINTER_TO_UINT(g_hash_table_lookup(tally.taken ? taken : refused, key));
-    if (!found) {
-      found = g_array_append_val(tallies, tally)->len;
-      g_hash_table_insert(tally.taken ? taken : refused, key, GUINT_TO_POINTER(found));
-    }
-    g_array_index(tallies, LtsTally, found - 1).count++;
-  }
-  return lts_sql_end(store, error) ? g_steal_pointer(&tallies) : NULL;
 }

@@ -6,22 +6,17 @@
 /* An LtsOutcome for each of the run's modules. */
 GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **error);
 
-typedef enum {
-  LTS_COST_WHOLE,
-  LTS_COST_PARTIAL,      /* A lower bound. The whole cost has not been taken. */
-  LTS_COST_UNREPEATABLE, /* A lower bound. Counting to the end changed the module's decisions. */
-} LtsCostState;
-
 typedef struct {
-  LtsInline call; /* With its whole cost, and what that revealed, once it has been taken. */
+  LtsInline call;
   LtsModuleId module;
   guint32 position; /* In its outcome. */
-  LtsCostState cost_state;
   gboolean is_unweighed; /* `position` is then among those. */
 } LtsDecision;
 
 typedef struct {
   GArray *items; /* LtsDecision, by module and then by position. */
+  GArray *frames; /* LtsFrame, with `in_full`. Each `through` is then a number among these. */
+  gboolean knows_ends; /* A run of format 1 did not record which calls are left. */
   GStringChunk *text;
 } LtsDecisions;
 
@@ -29,6 +24,8 @@ typedef struct {
 typedef struct {
   const LtsSymbol *const *callees; /* Ends with NULL. Optional. */
   LtsModuleId module;              /* LTS_NONE for all. */
+  gboolean only_by_cost; /* Only those that have a class. */
+  gboolean in_full; /* The unweighed calls too, and the chains. It needs `callees`. */
 } LtsDecisionFilter;
 
 LtsDecisions *lts_store_load_decisions(LtsStore *store, const LtsRun *run, LtsDecisionFilter filter,
@@ -47,21 +44,12 @@ typedef struct {
 gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisionTotals *totals,
                                    GError **error);
 
-/* How many decisions had this size or cost, this threshold and this result. */
+/* How many decisions had this size or cost, and this result. */
 typedef struct {
   gint32 amount;
-  gint32 threshold;
   gboolean taken;
   guint64 count;
 } LtsTally;
-
-/* An LtsTally array of the inline decisions that were settled by cost. */
-GArray *lts_store_tally_inlines(LtsStore *store, gint64 run, GError **error);
-
-/* Keeps whole costs: an array of LtsDecision, none of them LTS_COST_PARTIAL. It does not wait for
- * another writer. */
-gboolean lts_store_save_whole_costs(LtsStore *store, const LtsRun *run, const GArray *decisions,
-                                    GError **error);
 
 typedef struct {
   LtsSymbolId symbol;

@@ -1,5 +1,4 @@
 /* The session's settings, and the what-if that follows them. */
-#include "core/store/outcomes.h"
 #include "ui/session/session.h"
 
 static gboolean settings_are_equal(const LtsSettings *a, const LtsSettings *b) {
@@ -8,34 +7,34 @@ static gboolean settings_are_equal(const LtsSettings *a, const LtsSettings *b) {
   return a->mode == b->mode && g_str_equal(x, y);
 }
 
-/* The input is a place for the run's inline tallies, which are read if they are not there. */
+/* The input is a place for the run's LtsTurns, which are read if they are not there. */
 static gpointer forecast(LtsJob *job, GError **error) {
-  GArray **tallies = job->input;
+  LtsTurns **turns = job->input;
   const LtsRun *run = job->scene->run;
-  gboolean predicts = lts_settings_differ_in_inlining(run->info->settings, job->settings);
-  if (predicts && !*tallies) {
+  gboolean wants_flips = lts_settings_differ_in_thresholds(run->info->settings, job->settings);
+  if (wants_flips && !*turns) {
     g_autoptr(LtsStore) store = lts_scene_open_store(job->scene, error);
-    if (!store || !(*tallies = lts_store_tally_inlines(store, run->info->id, error)))
+    if (!store || !(*turns = lts_turns_load(store, run, NULL, error)))
       return NULL;
-    lts_job_keep(job, *tallies, g_array_unref);
+    lts_job_keep(job, *turns, lts_turns_unref);
   }
   LtsForecast *what_if = lts_forecast_what_if(run, job->settings);
-  if (predicts)
-    lts_forecast_predict_inlines(what_if, *tallies, run->info->settings);
+  if (wants_flips)
+    lts_forecast_add_flips(what_if, NULL, run, *turns);
   return what_if;
 }
 
 static void take_what_if(gpointer owner, LtsJob *job) {
   LtsSession *self = owner;
-  GArray **tallies = job->input;
+  LtsTurns **turns = job->input;
   if (job->error) {
     lts_session_fail(self, job->error);
     return;
   }
   g_autoptr(LtsForecast) old = self->what_if;
   self->what_if = g_steal_pointer(&job->result);
-  if (!self->inline_tallies && *tallies) {
-    self->inline_tallies = g_array_ref(*tallies);
+  if (!self->turns && *turns) {
+    self->turns = lts_turns_ref(*turns);
     /* A job that waits was made without them, and would read them again. */
     if (lts_jobs_are_running(self, job->kind))
       lts_session_forecast(self);
@@ -55,9 +54,9 @@ void lts_session_forecast(LtsSession *self) {
     return;
   }
   LtsJob *job = lts_session_new_job(self, self, &lts_forecasting,
-                                    g_memdup2(&self->inline_tallies, sizeof(GArray *)));
-  if (self->inline_tallies)
-    lts_job_keep(job, g_array_ref(self->inline_tallies), g_array_unref);
+                                    g_memdup2(&self->turns, sizeof(LtsTurns *)));
+  if (self->turns)
+    lts_job_keep(job, lts_turns_ref(self->turns), lts_turns_unref);
   lts_job_start(job);
 }
 

@@ -79,7 +79,7 @@ static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
   self->inputs_changed = FALSE;
   lts_jobs_cancel(self, &lts_forecasting);
   g_clear_pointer(&self->what_if, lts_forecast_free);
-  g_clear_pointer(&self->inline_tallies, g_array_unref);
+  g_clear_pointer(&self->turns, lts_turns_unref);
   lts_session_forecast(self);
   lts_session_check_profile(self);
 }

@@ -73,7 +73,7 @@ void lts_session_close(LtsSession *self) {
 static void finalize(GObject *object) {
   LtsSession *self = LTS_SESSION(object);
   g_clear_pointer(&self->what_if, lts_forecast_free);
-  g_clear_pointer(&self->inline_tallies, g_array_unref);
+  g_clear_pointer(&self->turns, lts_turns_unref);
   g_clear_pointer(&self->baseline, lts_scene_unref);
   g_clear_pointer(&self->health, lts_profile_health_free);
   g_free(self->profile);

@@ -2,7 +2,7 @@
  * knobs. Whatever changes, it emits "changed" with LtsChange flags; "failed" carries a GError. */
 #pragma once
 
-#include "core/analysis/forecast/predict.h"
+#include "core/engine/forecast.h"
 #include "core/analysis/profile/profile.h"
 #include "ui/session/activity.h"
 #include "ui/session/trail.h"
@@ -37,7 +37,7 @@ struct _LtsSession {
   LtsTrail trail;
   LtsSettings *settings;  /* Those that the next build gets. */
   LtsForecast *what_if;   /* NULL unless it is tweaked. It follows with a short delay. */
-  GArray *inline_tallies; /* Of the run on show; NULL until a prediction needs them. */
+  LtsTurns *turns; /* Of the run on show; NULL until a what-if needs them. */
   char *profile;
   LtsProfileHealth *health; /* NULL without a profile, and while it is being read. */
   gboolean inputs_changed;  /* Since the run on show, if that is the latest. */

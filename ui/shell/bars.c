@@ -37,11 +37,11 @@ static void describe_what_if(GString *line, const LtsForecast *what_if, const Lt
   add_part(line,
            lts_plural("%u of %u module to rebuild", "%u of %u modules to rebuild", info->n_modules),
            what_if->n_rebuilt, info->n_modules);
-  if (what_if->inlines_gained || what_if->inlines_lost || what_if->inlines_unsure)
-    add_part(line, _("Predicted inlines: %s gained, %s lost, %s unsure"),
-             lts_format_count((gint64)what_if->inlines_gained).text,
-             lts_format_count((gint64)what_if->inlines_lost).text,
-             lts_format_count((gint64)what_if->inlines_unsure).text);
+  const LtsFlips *flips = what_if->flips;
+  if (flips && flips->first->len > 0)
+    add_part(line, _("Inlines, estimated: %s gained, %s lost"),
+             lts_format_count((gint64)flips->n_gained).text,
+             lts_format_count((gint64)flips->n_lost).text);
   if (info->planned_by_lld)
     add_part(line, "%s", _("estimates, since lld planned this run"));
 }

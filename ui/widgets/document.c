@@ -154,6 +154,13 @@ static GtkWidget *new_section(const LtsDoc *section) {
   return add_children(box, section);
 }
 
+static GtkWidget *new_offer(const LtsDoc *offer) {
+  g_autofree const char **assignments = g_new0(const char *, offer->spans->len + 1);
+  for (guint i = 0; i < offer->spans->len; i++)
+    assignments[i] = lts_doc_get_span(offer, i)->text;
+  return lts_assign_button_new(offer->label, assignments);
+}
+
 static GtkWidget *new_unnamed(const LtsDoc *node) {
   switch (node->type) {
   case LTS_DOC_TABLE:
@@ -163,8 +170,7 @@ static GtkWidget *new_unnamed(const LtsDoc *node) {
   case LTS_DOC_LISTING:
     return lts_paragraph_new(lts_doc_get_span(node, 0)->text, "code");
   case LTS_DOC_OFFER:
-    return lts_assign_button_new(node->label, lts_doc_get_span(node, 0)->text,
-                                 node->spans->len > 1 ? lts_doc_get_span(node, 1)->text : NULL);
+    return new_offer(node);
   default:
     return node->type == LTS_DOC_ITEM && node->spans->len > 0 ? new_item(node) : new_section(node);
   }

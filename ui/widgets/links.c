@@ -20,8 +20,7 @@ GtkWidget *lts_link_new(const char *text, LtsSelection selection) {
   return lts_link_to(button, selection);
 }
 
-GtkWidget *lts_assign_button_new(const char *label, const char *first, const char *second) {
-  const char *assignments[] = {first, second, NULL};
+GtkWidget *lts_assign_button_new(const char *label, const char *const *assignments) {
   g_autofree char *assignment = g_strjoinv(", ", (GStrv)assignments);
   GtkWidget *text = lts_label_new(label, NULL);
   if (!label)

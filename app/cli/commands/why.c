@@ -27,7 +27,7 @@ static const GOptionEntry options[] = {
     {"assembly", 0, 0, G_OPTION_ARG_NONE, &request.assembly,
      N_("Show the code without and with whole-program knowledge")},
     {"quick", 0, 0, G_OPTION_ARG_NONE, &quick,
-     N_("Compile nothing: leave out whole costs and sizes")},
+     N_("Compile nothing: leave out trials and sizes")},
     {"no-price", 0, 0, G_OPTION_ARG_NONE, &request.no_prices,
      N_("Do not work out what else a flip changes")},
     G_OPTION_ENTRY_NULL,

@@ -57,7 +57,7 @@ static LtsLlvmCost weigh_under(LtsLlvmCall *call, const LtsThresholds *threshold
 /* FALSE if the threshold is not what the class and the knobs make it. */
 static gboolean find_bonuses(const LtsScales *scales, LtsLlvmCall *call, LtsWeighing *weighing) {
   static const LtsBonuses all[] = {{0, 0}, {50, 0}, {0, 75}, {50, 75}, {0, 150}, {50, 150}};
-  LtsOrigin *origin = &weighing->origin;
+  LtsThresholdOrigin *origin = &weighing->origin;
   gint32 base = lts_call_class_get_base(origin->call, &scales->thresholds);
   gboolean has_bonuses = lts_call_class_has_bonuses(origin->call);
   gint32 telling = base, threshold = weighing->cost.threshold;
@@ -75,7 +75,7 @@ static gboolean find_bonuses(const LtsScales *scales, LtsLlvmCall *call, LtsWeig
   return FALSE;
 }
 
-static gboolean keeps_nested(const LtsScales *scales, const LtsOrigin *origin, gint32 base) {
+static gboolean keeps_nested(const LtsScales *scales, const LtsThresholdOrigin *origin, gint32 base) {
   LtsThresholds other;
   gboolean keeps = aim(scales, origin->call, base, &other);
   for (LtsCallClass inner = 0; inner < LTS_N_CLASSES; inner++)
@@ -94,7 +94,7 @@ static gboolean inlines_at(const LtsScales *scales, LtsLlvmCall *call, LtsCallCl
 /* The whole cost rules out any base below `turn`. This raises it to where LLVM does inline.
  * Returns whether the answers on both sides of it were about one and the same cost. */
 static gboolean search_turn(const LtsScales *scales, LtsLlvmCall *call, LtsWeighing *weighing) {
-  LtsOrigin *origin = &weighing->origin;
+  LtsThresholdOrigin *origin = &weighing->origin;
   gint32 base = lts_call_class_get_base(origin->call, &scales->thresholds);
   gint32 least = origin->turn;
   gint32 refused = weighing->inlines ? least - 1 : MAX(least - 1, base);
@@ -124,7 +124,7 @@ static void pin(LtsScales *scales, guint slot) {
 
 /* The bases of its class under which a decision by cost stands. */
 static LtsRange find_range(const LtsScales *scales, LtsLlvmCall *call, LtsWeighing *weighing) {
-  LtsOrigin *origin = &weighing->origin;
+  LtsThresholdOrigin *origin = &weighing->origin;
   gint32 base = lts_call_class_get_base(origin->call, &scales->thresholds);
   LtsRange only = {base, base};
   if (origin->nested || !lts_base_is_tame(base))

@@ -17,7 +17,7 @@ typedef struct {
   LtsLlvmCost cost;
   gboolean is_partial;
   gboolean inlines; /* What the advisor will say. */
-  LtsOrigin origin;
+  LtsThresholdOrigin origin;
 } LtsWeighing;
 
 LtsScales lts_scales_make(const LtsSettings *settings, LtsStanding *standing);

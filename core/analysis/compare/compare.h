@@ -86,6 +86,7 @@ typedef struct {
    * and the import's thresholds. A threshold is -1 where none decided. */
   gint64 amount;
   gint64 thresholds[2];
+  gboolean is_last_call; /* The inlined call had the bonus for that, and the other had not. */
 } LtsFlippedCall;
 
 typedef enum {

@@ -68,6 +68,7 @@ static void add_flip(const LtsCompareScope *scope, const Calls *calls) {
   } else if (refused->verdict == LTS_INLINE_TOO_COSTLY && inlined->verdict == LTS_INLINE_DONE) {
     flip.cause = inlined->cost >= refused->threshold ? LTS_FLIP_THRESHOLD : LTS_FLIP_COST;
     flip.amount = inlined->cost;
+    flip.is_last_call = inlined->origin.last_call > refused->origin.last_call;
     flip.thresholds[more] = inlined->threshold;
     flip.thresholds[!more] = refused->threshold;
   }

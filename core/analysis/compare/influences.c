@@ -10,7 +10,6 @@
 
 #include "core/analysis/compare/reach.h"
 #include "core/analysis/pair-key.h"
-#include "core/analysis/whole-costs.h"
 
 /* A symbol as the function's backend sees it in one run. */
 typedef struct {
@@ -187,7 +186,7 @@ static void add_influences(Search *search, Place place, LtsSizeChange *function)
   for (guint i = 0; i < function->flips->len; i++) {
     const LtsFlippedCall *flip = function->flips->pdata[i];
     place.guid = flip->callee_guid;
-    if (flip->cause == LTS_FLIP_COST && lts_cost_shows_last_call(flip->amount))
+    if (flip->cause == LTS_FLIP_COST && flip->is_last_call)
       add_influence(function, known, find_influence(search, place, NULL));
   }
 }

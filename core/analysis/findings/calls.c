@@ -2,7 +2,6 @@
  * from callgrind, else a profile's hotness, else the loops around it. */
 #include "core/analysis/findings/review.h"
 
-#include "core/analysis/forecast/predict.h"
 #include "core/analysis/why/why.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
@@ -96,11 +95,9 @@ static GHashTable *index_refusals(const LtsThinLink *link) {
 }
 
 /* A loop says nothing of a call on a rare path, and no function can be inlined into itself. */
-static gboolean is_false_lead(const LtsReview *review, const LtsInline *call) {
-  LtsThresholdOrigin origin;
+static gboolean is_false_lead(const LtsInline *call) {
   return call->caller_guid == call->callee_guid ||
-         (lts_inline_find_origin(call, review->run->info->settings, &origin) &&
-          origin.call == LTS_CALL_COLD);
+         lts_call_class_get_heat(call->origin.call) == LTS_HEAT_COLD_CALL;
 }
 
 /* `import` is the thin link's refusal. Optional. */
@@ -119,7 +116,7 @@ static void note_refusal(const LtsReview *review, LtsFinding *busy, const LtsInl
   /* Without counts, the smaller callee goes first: more of its time is the call itself. */
   double bonus = source == LTS_BUSY_BY_COUNTS ? 0 : 1.0 / (double)(busy->amount + 2);
   busy->weight =
-      source == LTS_BUSY_BY_LOOPS && is_false_lead(review, call) ? 0 : (double)busy->count + bonus;
+      source == LTS_BUSY_BY_LOOPS && is_false_lead(call) ? 0 : (double)busy->count + bonus;
 }
 
 static void match_decisions(const LtsReview *review, GHashTable *calls) {

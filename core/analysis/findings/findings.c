@@ -1,6 +1,5 @@
 #include "core/analysis/findings/review.h"
 
-#include "core/analysis/whole-costs.h"
 #include "core/base/order.h"
 
 static void free_finding(gpointer data) {
@@ -70,7 +69,6 @@ LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsName
       lts_store_load_decisions(store, run, (LtsDecisionFilter){NULL, LTS_NONE}, error);
   if (!decisions)
     return NULL;
-  lts_whole_costs_recognize(decisions, run->info->settings);
   g_autoptr(LtsFindings) findings = g_new(LtsFindings, 1);
   *findings = (LtsFindings){g_ptr_array_new_with_free_func(free_finding),
                             g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),

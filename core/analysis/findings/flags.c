@@ -1,7 +1,6 @@
 /* Flags that do nothing, switch inlining off, or link at a lower level than the compile. */
 #include "core/analysis/findings/review.h"
 
-#include "core/analysis/forecast/predict.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What lies just past a threshold, and what got past the import limit but was not inlined. */
 #include "core/analysis/findings/review.h"
 
-#include "core/analysis/forecast/predict.h"
+#include "core/engine/turns.h"
 
 /* A miss by at most this share of the threshold is a near one. */
 #define NEAR 0.1
@@ -22,15 +22,13 @@ static LtsFinding *tally_miss(LtsReview *review, LtsFindingKind kind, LtsSymbolI
 
 static void review_refusal(LtsReview *review, const LtsDecision *decision, LtsSymbolId callee) {
   const LtsInline *call = &decision->call;
-  LtsThresholdOrigin origin;
-  if (call->cost > call->threshold * (1 + NEAR) || decision->cost_state != LTS_COST_WHOLE ||
-      !lts_inline_find_origin(call, review->run->info->settings, &origin) ||
-      origin.call != LTS_CALL_ORDINARY)
+  if (call->origin.call != LTS_CLASS_PLAIN || call->cost > call->threshold * (1 + NEAR) ||
+      call->cost < call->threshold)
     return;
   LtsFinding *miss =
       tally_miss(review, LTS_FINDING_NEAR_INLINE, callee, call->cost, call->threshold);
   g_autoptr(LtsSettings) settings = miss ? lts_settings_copy(review->run->info->settings) : NULL;
-  if (miss && lts_inline_flip(call, settings))
+  if (miss && lts_inline_flip(call, 0, settings))
     miss->assignment =
         g_strdup_printf("inline-threshold=%d", lts_settings_get_inline_threshold(settings));
 }

@@ -1,6 +1,6 @@
 #include "core/analysis/graph/graph.h"
 
-#include "core/analysis/forecast/predict.h"
+#include "core/engine/turns.h"
 
 #include <math.h>
 
@@ -127,8 +127,8 @@ LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinL
   LtsFate fate = lts_graph_judge_import(graph, arc, link);
   if (fate == LTS_FATE_REFUSED)
     return fate;
-  gboolean flips = arc->count && lts_inline_predict(&arc->closest, run->info->settings,
-                                                    link->settings) == LTS_PREDICT_FLIPS;
+  LtsThresholds thresholds = lts_thresholds_from_settings(link->settings);
+  gboolean flips = arc->count && lts_inline_flips_under(&arc->closest, &thresholds);
   return (arc->fate == LTS_FATE_INLINED) != flips ? LTS_FATE_INLINED : fate;
 }
 

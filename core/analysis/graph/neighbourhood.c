@@ -246,7 +246,9 @@ static gboolean settle_call(const LtsGraph *graph, LtsStore *store, LtsArc *arc,
       arc->closest = (LtsInline){.cost = call->cost,
                                  .threshold = call->threshold,
                                  .has_cost = call->has_cost,
-                                 .verdict = call->verdict};
+                                 .verdict = call->verdict,
+ .is_partial = call->is_partial,
+ .origin = call->origin};
   }
   if (arc->count && lts_inline_is_done(&arc->closest))
     arc->fate = LTS_FATE_INLINED;

@@ -10,7 +10,6 @@
 #include "core/analysis/why/inquiry.h"
 
 #include "core/analysis/pair-key.h"
-#include "core/analysis/whole-costs.h"
 #include "core/base/order.h"
 
 const LtsImport *lts_why_pick_import(const LtsInquiry *inquiry, const LtsImportList *imports) {
@@ -78,13 +77,24 @@ static GHashTable *list_summarized(const LtsInquiry *inquiry) {
 }
 
 static guint hash_fate(gconstpointer decision) {
-  return lts_inline_hash_site(decision) * 31 + (guint)((const LtsInline *)decision)->cost;
+  const LtsInline *call = decision;
+  return (lts_inline_hash_site(call) * 31 + call->through) * 31 + (guint)call->cost;
 }
 
 static gboolean have_same_fate(gconstpointer first, gconstpointer second) {
   const LtsInline *a = first, *b = second;
   return lts_inline_has_same_site(a, b) && a->verdict == b->verdict && a->cost == b->cost &&
-         a->threshold == b->threshold && g_str_equal(a->reason, b->reason);
+         a->threshold == b->threshold && g_str_equal(a->reason, b->reason) &&
+ a->through == b->through && a->origin.call == b->origin.call;
+}
+
+static gboolean have_same_chain(gconstpointer first, gconstpointer second) {
+  const LtsInline *a = first, *b = second;
+  return lts_inline_has_same_site(a, b) && a->through == b->through;
+}
+
+static guint hash_chain(gconstpointer decision) {
+  return lts_inline_hash_site(decision) * 31 + ((const LtsInline *)decision)->through;
 }
 
 static gboolean is_wanted(const LtsInquiry *inquiry, const LtsCall *call) {
@@ -101,12 +111,14 @@ static gboolean is_wanted(const LtsInquiry *inquiry, const LtsCall *call) {
 /* Decisions about one site that fared alike make one call. It counts them in `summarized` too. */
 static void add_decided(const LtsInquiry *inquiry, GHashTable *summarized, GArray *calls) {
   g_autoptr(GHashTable) ordinals = g_hash_table_new(lts_inline_hash_site, lts_inline_has_same_site);
+  g_autoptr(GHashTable) alikes = g_hash_table_new(hash_chain, have_same_chain);
   g_autoptr(GHashTable) positions = g_hash_table_new(hash_fate, have_same_fate); /* Plus one. */
   for (guint i = 0; i < inquiry->decisions->items->len; i++) {
     LtsDecision *decision = &g_array_index(inquiry->decisions->items, LtsDecision, i);
     LtsInline *site = &decision->call;
     if (i > 0 && decision[-1].module != decision->module) {
       g_hash_table_remove_all(ordinals);
+      g_hash_table_remove_all(alikes);
       g_hash_table_remove_all(positions);
     }
     LtsCall call = {decision->module,
@@ -114,7 +126,10 @@ static void add_decided(const LtsInquiry *inquiry, GHashTable *summarized, GArra
                     lts_index_find_symbol(inquiry->index, site->callee_guid),
                     .decision = decision,
                     .ordinal = GPOINTER_TO_UINT(g_hash_table_lookup(ordinals, site)),
-                    .count = 1};
+                    .alike = GPOINTER_TO_UINT(g_hash_table_lookup(alikes, site)),
+ .count = 1};
+    g_hash_table_insert(alikes, site, GUINT_TO_POINTER(call.alike + 1));
+    inquiry->has_unweighed[call.module] |= decision->is_unweighed;
     g_hash_table_insert(ordinals, site, GUINT_TO_POINTER(call.ordinal + 1));
     LtsCall *written = g_hash_table_lookup(summarized, lts_pair_key(call.module, call.caller));
     call.body = written ? written->body : find_body(inquiry, call.caller, call.module);

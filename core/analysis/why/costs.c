@@ -1,13 +1,15 @@
 /* A call's cost, instruction by instruction, from LLVM's cost printer. */
 #include "core/analysis/why/inquiry.h"
 
-#include "core/analysis/whole-costs.h"
 #include "core/backend/workers/channel.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/format.h"
 #include "core/settings/settings.h"
 
 #include <string.h>
+
+/* What the printer takes off the cost of a local function's last call, without saying so. */
+#define LAST_CALL_BONUS 15000
 
 /* The number after `label` in the text; 0 if there is none. */
 static int read_figure(const char *text, const char *label) {
@@ -56,11 +58,11 @@ static char *list_instructions(const char *report) {
 static void tabulate(const char *report, const LtsDecision *real, LtsChain *chain) {
   chain->cost_listing = list_instructions(report);
   int start = read_figure(report, "cost before = ");
-  gboolean is_last = start <= -LTS_LAST_CALL_BONUS;
+  gboolean is_last = start <= -LAST_CALL_BONUS;
   lts_chain_add(chain, LTS_WHY_PRINTED_COST, .cost = read_figure(report, " Cost: "),
-                .bonus = -start - (is_last ? LTS_LAST_CALL_BONUS : 0));
+                .bonus = -start - (is_last ? LAST_CALL_BONUS : 0));
   if (is_last)
-    lts_chain_add(chain, LTS_WHY_LAST_CALL_BONUS, .bonus = LTS_LAST_CALL_BONUS);
+    lts_chain_add(chain, LTS_WHY_LAST_CALL_BONUS, .bonus = LAST_CALL_BONUS);
   lts_chain_add(chain, LTS_WHY_CONSTANT_ARGUMENTS,
                 .count = read_figure(report, "NumConstantArgs: "));
   lts_chain_add(chain, LTS_WHY_FREE_INSTRUCTIONS,
@@ -69,7 +71,7 @@ static void tabulate(const char *report, const LtsDecision *real, LtsChain *chai
     lts_chain_add(chain, LTS_WHY_LOCAL_ARGUMENTS, .count = read_figure(report, "NumAllocaArgs: "),
                   .bonus = read_figure(report, "SROACostSavings: "));
   lts_chain_add(chain, LTS_WHY_PRINTER_DIFFERS);
-  if (real->call.has_cost && real->cost_state == LTS_COST_WHOLE)
+  if (real->call.has_cost && !real->call.is_partial)
     lts_chain_add(chain, LTS_WHY_REAL_COST, .cost = real->call.cost);
 }
 
@@ -94,7 +96,7 @@ gboolean lts_why_tabulate_cost(const LtsInquiry *inquiry, const LtsCall *call, G
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
   if (!lts_inquiry_may_compile(inquiry, call->module))
     return TRUE;
-  if (!decision || decision->verdict == LTS_INLINE_NO_DEFINITION) {
+  if (!decision || call->decision->is_unweighed || decision->verdict == LTS_INLINE_NO_DEFINITION) {
     lts_call_add(call, LTS_WHY_NOT_WEIGHED);
     return TRUE;
   }

@@ -1,24 +1,19 @@
-/* What flips a call's fate, and at what price?
+/* What flips a call's fate?
  *
  * For an import the answer is exact: the module's imports are chosen again, which is cheap, in a
- * search over the knob's values. For inlining it starts as a prediction from cost and threshold. A
- * higher threshold lets more be inlined into the callee too, which raises its cost, so the
- * prediction is tried in the lab and made anew until it holds.
- *
- * A knob moves every other decision near it too, so one call can cost a tenth
- * of the program's size. The thin link gives the imports exactly. For the size, a sample of the
- * modules that would change is compiled, each with a chance that follows its size. */
+ * search over the knob's values. For inlining the record has the threshold at which the decision
+ * turns. That is exact if no earlier decision of the backend turns with it. Otherwise more may be
+ * inlined into the callee too, which raises its cost, so the value is tried in the lab and raised
+ * until it holds. A callee that has to be imported first is weighed there as well. */
 #include "core/analysis/why/inquiry.h"
 
-#include "core/analysis/forecast/predict.h"
-#include "core/analysis/whole-costs.h"
-#include "core/engine/engine.h"
+#include "core/engine/turns.h"
 #include "core/thinlink/import/trace.h"
 
-#include <math.h>
-
-#define MOST_ROUNDS 8
-#define SAMPLE_SIZE 10
+#define MOST_ROUNDS 10
+/* From this round on, a trial goes further than the last one asked for, by a growing share. */
+#define FIRST_BOLD_ROUND 4
+#define BOLDNESS 0.15
 /* A search goes no higher. A hundred times this still fits LLVM's 32 bits. */
 #define MOST_STEPS (1 << 24)
 #define STEPS_PER_UNIT 100 /* Of a factor. */
@@ -102,207 +97,158 @@ static void add_other_flips(const LtsInquiry *inquiry) {
       chain->flip = (LtsFlip){{intern_assignment(LTS_KNOB_LTO_O, 1)}, LTS_TOPIC_INLINING};
       kind = LTS_WHY_FLIP_LEVEL;
     }
-    lts_chain_add(chain, chain->flip.set[0] ? kind : LTS_WHY_NO_KNOB);
+    if (kind != LTS_WHY_FLIP_IMPORTS || !chain->flip.set[0])
+      lts_chain_add(chain, chain->flip.set[0] ? kind : LTS_WHY_NO_KNOB);
   }
 }
 
-/* How the call fares under other settings. */
-typedef struct {
-  const LtsInline *counterpart; /* Optional. */
-  gboolean inlined;
-  gboolean has_body;
-} Trial;
-
-/* A call that nobody decided about goes by the first decision on the callee in its caller. */
-static Trial follow_call(const LtsInquiry *inquiry, const LtsOutcome *outcome,
-                         const LtsCall *call) {
-  const LtsSymbol *symbols = inquiry->index->symbols;
-  const LtsInline *decision = call->decision ? &call->decision->call : NULL;
-  Trial trial = {0};
-  guint ordinal = 0;
-  for (guint i = 0; i < outcome->inlines->len; i++) {
-    const LtsInline *other = &g_array_index(outcome->inlines, LtsInline, i);
-    if (other->callee_guid != symbols[call->callee].guid)
-      continue;
-    trial.inlined |= lts_inline_is_done(other);
-    trial.has_body |= other->verdict != LTS_INLINE_NO_DEFINITION;
-    gboolean is_here = decision ? lts_inline_has_same_site(decision, other)
-                                : other->caller_guid == symbols[call->caller].guid;
-    if (is_here && ordinal++ == call->ordinal)
-      trial.counterpart = other;
-  }
-  /* A call that has no counterpart was inlined at an earlier point, or never got this far. */
-  trial.inlined = trial.counterpart ? lts_inline_is_done(trial.counterpart)
-                                    : trial.inlined && decision && !lts_inline_is_done(decision);
-  return trial;
+static gboolean is_inlined(const LtsInline *decision) {
+  return decision && lts_inline_is_done(decision);
 }
 
-/* Moves `settings` on until the call flips in the lab. Sets `holds` if it does. */
+typedef enum {
+  TRIAL_FLIPS,
+  TRIAL_STUCK, /* The call is refused for something else than its cost, or is not to be found. */
+  TRIAL_ENDLESS,
+} TrialEnd;
+
+/* Moves `settings` on until the call flips in the lab. `cause` gets the word for what stops it. */
 static gboolean refine(const LtsInquiry *inquiry, const LtsCall *call, LtsSettings *settings,
-                       gboolean *holds, GError **error) {
-  for (guint round = 0; round < MOST_ROUNDS; round++) {
+                       TrialEnd *end, const char **cause, GError **error) {
+  *end = TRIAL_ENDLESS;
+  for (int round = 0; round < MOST_ROUNDS && *end == TRIAL_ENDLESS; round++) {
     g_autoptr(LtsOutcome) outcome =
-        lts_lab_make_outcome(inquiry->lab, LTS_LAB_WHOLE_COSTS, settings, call->module, error);
+        lts_lab_make_outcome(inquiry->lab, LTS_LAB_DECISIONS, settings, call->module, error);
     if (!outcome)
       return FALSE;
-    Trial trial = follow_call(inquiry, outcome, call);
-    *holds = trial.inlined != lts_inline_is_done(&call->decision->call);
-    if (*holds || !trial.counterpart || !lts_inline_flip(trial.counterpart, settings))
-      break;
+    const LtsInline *same = lts_why_follow_call(inquiry, outcome, call);
+    *cause = same ? lts_inline_get_cause(same) : NULL;
+    if (same && is_inlined(same) != call->chain->inlined)
+      *end = TRIAL_FLIPS;
+    else if (!same ||
+             !lts_inline_flip(same, BOLDNESS * MAX(round + 1 - FIRST_BOLD_ROUND, 0), settings))
+      *end = TRIAL_STUCK;
   }
   return TRUE;
 }
 
-/* FALSE if there are none, or too many. */
-static gboolean note_changes(const LtsSettings *before, const LtsSettings *after, LtsFlip *flip) {
-  const char *changes[LTS_N_KNOBS] = {0};
+static void note_changes(const LtsSettings *before, const LtsSettings *after, LtsFlip *flip) {
   guint n = 0;
-  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS && n + 1 < G_N_ELEMENTS(flip->set); knob++)
     if (after->is_set[knob] != before->is_set[knob] || after->values[knob] != before->values[knob])
-      changes[n++] = intern_assignment(knob, after->values[knob]);
-  for (guint i = 0; i < n && n < G_N_ELEMENTS(flip->set); i++)
-    flip->set[i] = changes[i];
-  return flip->set[0] != NULL;
+      flip->set[n++] = intern_assignment(knob, after->values[knob]);
 }
 
-static gboolean flip_inlining(const LtsInquiry *inquiry, const LtsCall *call, GError **error) {
-  g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
-  if (call->chain->flip.topic == LTS_TOPIC_INLINING || !call->decision ||
-      !call->decision->call.has_cost || !lts_inline_flip(&call->decision->call, settings))
-    return TRUE;
-  gboolean tried = lts_inquiry_may_compile(inquiry, call->module);
-  gboolean holds = FALSE;
-  if (tried && !refine(inquiry, call, settings, &holds, error))
+/* Whether the call is the first of its backend to flip under `settings`, so that it surely does. */
+static gboolean flips_first(const LtsInquiry *inquiry, const LtsCall *call,
+                            const LtsSettings *settings) {
+  LtsThresholds thresholds = lts_thresholds_from_settings(settings);
+  if (!lts_run_differs_by_flips_alone(inquiry->run, call->module, &thresholds))
     return FALSE;
-  call->chain->flip.topic = LTS_TOPIC_INLINING;
-  if ((tried && !holds) || !note_changes(inquiry->link->settings, settings, &call->chain->flip))
-    lts_call_add(call, LTS_WHY_FLIP_NOT_FOUND);
-  else if (tried)
-    lts_call_add(call, call->chain->inlined ? LTS_WHY_FLIP_KEEPS : LTS_WHY_FLIP_INLINES);
-  else if (call->decision->cost_state != LTS_COST_WHOLE)
-    lts_call_add(call, LTS_WHY_FLIP_AT_LEAST);
-  else
-    lts_call_add(call,
-                 call->chain->inlined ? LTS_WHY_FLIP_SHOULD_KEEP : LTS_WHY_FLIP_SHOULD_INLINE);
-  return TRUE;
+  g_autoptr(LtsDecisions) all = lts_store_load_decisions(
+      inquiry->store, inquiry->run, (LtsDecisionFilter){NULL, call->module, .only_by_cost = TRUE},
+      NULL);
+  for (guint i = 0; all && i < all->items->len; i++) {
+    const LtsDecision *other = &g_array_index(all->items, LtsDecision, i);
+    if (lts_inline_flips_under(&other->call, &thresholds))
+      return other->position == call->decision->position;
+  }
+  return FALSE;
 }
 
-/* The run's settings with the flip's. */
-static LtsSettings *dup_settings(const LtsFlip *flip, const LtsRun *run) {
-  LtsSettings *settings = lts_settings_copy(run->info->settings);
-  for (const char *const *assignment = flip->set; *assignment; assignment++)
-    lts_settings_assign(settings, *assignment, NULL);
-  return settings;
+/* From the records alone. The lab then tries the flips that are not exact. */
+static void add_threshold_flips(const LtsInquiry *inquiry) {
+  for (guint i = 0; i < inquiry->calls->len; i++) {
+    const LtsCall *call = &g_array_index(inquiry->calls, LtsCall, i);
+    const LtsInline *decision = call->decision ? &call->decision->call : NULL;
+    LtsFlip *flip = &call->chain->flip;
+    if (!call->chain->is_detailed || !decision || !decision->has_cost)
+      continue;
+    g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
+    if (lts_inline_flip(decision, 0, settings)) {
+      note_changes(inquiry->link->settings, settings, flip);
+      flip->topic = LTS_TOPIC_INLINING;
+      flip->exact = flips_first(inquiry, call, settings);
+    } else if (!decision->origin.call && decision->cost >= 0) {
+      flip->topic = LTS_TOPIC_INLINING;
+      lts_call_add(call, LTS_WHY_FLIP_UNKNOWN);
+    }
+  }
+}
+
+static gboolean needs_trial(const LtsChain *chain) {
+  const LtsFlip *flip = &chain->flip;
+  if (flip->topic == LTS_TOPIC_IMPORT)
+    return flip->set[0] && !chain->inlined;
+  return flip->set[0] && chain->cause != LTS_WHY_NO_INLINER_AT_O0 &&
+         chain->cause != LTS_WHY_NO_IMPORTS_AT_O0;
+}
+
+static gboolean has_flip_fact(const LtsChain *chain) {
+  return lts_why_kind_get_topic(g_array_index(chain->facts, LtsWhyFact, chain->facts->len - 1).kind) ==
+         LTS_TOPIC_FLIP;
+}
+
+static gboolean try_flip(const LtsInquiry *inquiry, const LtsCall *call, GError **error) {
+  LtsChain *chain = call->chain;
+  LtsFlip *flip = &chain->flip;
+  gboolean imports = flip->topic == LTS_TOPIC_IMPORT;
+  if (!needs_trial(chain) || has_flip_fact(chain))
+    return TRUE;
+  if (!imports && flip->exact) {
+    lts_call_add(call, chain->inlined ? LTS_WHY_FLIP_KEEPS_FIRST : LTS_WHY_FLIP_INLINES_FIRST);
+    return TRUE;
+  }
+  if (!lts_inquiry_may_compile(inquiry, call->module)) {
+    lts_call_add(call, imports          ? LTS_WHY_FLIP_IMPORTS
+                       : chain->inlined ? LTS_WHY_FLIP_SHOULD_KEEP
+                                        : LTS_WHY_FLIP_SHOULD_INLINE);
+    return TRUE;
+  }
+  g_autoptr(LtsSettings) settings = lts_flip_dup_settings(flip, inquiry->run);
+  TrialEnd end;
+  const char *cause;
+  if (!refine(inquiry, call, settings, &end, &cause, error))
+    return FALSE;
+  if (end == TRIAL_FLIPS) {
+    *flip = (LtsFlip){.topic = LTS_TOPIC_INLINING, .exact = TRUE};
+    note_changes(inquiry->link->settings, settings, flip);
+    lts_call_add(call, imports          ? LTS_WHY_FLIP_IMPORTS_AND_INLINES
+                       : chain->inlined ? LTS_WHY_FLIP_KEEPS
+                                        : LTS_WHY_FLIP_INLINES);
+  } else if (imports) {
+    /* The word is a constant. Copying it would need a lock. */
+    g_array_append_vals(chain->facts,
+                        &(LtsWhyFact){cause ? LTS_WHY_FLIP_ONLY_IMPORTS : LTS_WHY_FLIP_IMPORTS,
+                                      .value = cause},
+                        1);
+  } else {
+    *flip = (LtsFlip){.topic = LTS_TOPIC_INLINING};
+    lts_call_add(call, LTS_WHY_FLIP_NOT_FOUND);
+  }
+  return TRUE;
 }
 
 static gboolean confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, GError **error) {
   const LtsFlip *flip = &call->chain->flip;
   if (!flip->set[0] || !lts_inquiry_may_compile(inquiry, call->module))
     return TRUE;
-  g_autoptr(LtsSettings) settings = dup_settings(flip, inquiry->run);
+  g_autoptr(LtsSettings) settings = lts_flip_dup_settings(flip, inquiry->run);
   g_autoptr(LtsOutcome) outcome =
       lts_lab_make_outcome(inquiry->lab, LTS_LAB_OUTCOME, settings, call->module, error);
   if (!outcome)
     return FALSE;
-  Trial trial = follow_call(inquiry, outcome, call);
+  const LtsInline *same = lts_why_follow_call(inquiry, outcome, call);
+  gboolean has_body = same && same->verdict != LTS_INLINE_NO_DEFINITION;
   LtsWhyKind kind = LTS_WHY_PROVEN_KEPT;
-  if ((flip->topic == LTS_TOPIC_IMPORT ? trial.has_body : trial.inlined) == call->chain->inlined)
+  if (!same || (flip->topic == LTS_TOPIC_IMPORT ? has_body : is_inlined(same)) == call->chain->inlined)
     kind = LTS_WHY_NOT_PROVEN;
   else if (!call->chain->inlined)
-    kind = trial.inlined ? LTS_WHY_PROVEN_INLINED : LTS_WHY_PROVEN_IMPORTED;
+    kind = is_inlined(same) ? LTS_WHY_PROVEN_INLINED : LTS_WHY_PROVEN_IMPORTED;
   lts_call_add(call, kind, .module = call->module);
   lts_call_add(call, LTS_WHY_MODULE_TEXT, .before = (gint64)inquiry->text_sizes[call->module],
                .after = (gint64)outcome->text_bytes);
   return TRUE;
-}
-
-/* Lays the modules end to end by size, and picks at even steps. Each pick's weight is how many
- * bytes of text it stands for. */
-static GArray *pick_modules(const GArray *changed, const guint64 *sizes, double *weights) {
-  GArray *picks = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
-  double step = 0;
-  for (guint i = 0; i < changed->len; i++)
-    step += (double)sizes[g_array_index(changed, LtsModuleId, i)] / SAMPLE_SIZE;
-  double start = 0;
-  for (guint i = 0; step > 0 && i < changed->len; i++) {
-    LtsModuleId module = g_array_index(changed, LtsModuleId, i);
-    double size = (double)sizes[module];
-    double n_steps = round((start + size) / step) - round(start / step);
-    start += size;
-    weights[picks->len] = changed->len <= SAMPLE_SIZE ? size : n_steps * step;
-    if (weights[picks->len] > 0)
-      g_array_append_val(picks, module);
-  }
-  return picks;
-}
-
-static gboolean measure_text(const LtsInquiry *inquiry, const LtsSettings *settings,
-                             const GArray *changed, LtsChain *chain, GError **error) {
-  double weights[SAMPLE_SIZE + 1];
-  g_autoptr(GArray) picks = pick_modules(changed, inquiry->text_sizes, weights);
-  g_autoptr(GPtrArray) outcomes =
-      lts_lab_make_outcomes(inquiry->lab, LTS_LAB_OUTCOME, settings, picks, error);
-  if (!outcomes)
-    return FALSE;
-  double change = 0;
-  for (guint i = 0; i < picks->len; i++) {
-    double before = (double)inquiry->text_sizes[g_array_index(picks, LtsModuleId, i)];
-    change += weights[i] * ((double)((LtsOutcome *)outcomes->pdata[i])->text_bytes / before - 1);
-  }
-  gint64 text = (gint64)inquiry->run->info->text_bytes;
-  lts_chain_add(chain,
-                changed->len <= SAMPLE_SIZE ? LTS_WHY_PRICE_TEXT : LTS_WHY_PRICE_TEXT_ESTIMATE,
-                .count = picks->len, .before = text, .after = text + llround(change));
-  return TRUE;
-}
-
-static gboolean add_price(const LtsInquiry *inquiry, LtsChain *chain, gboolean measure,
-                          GError **error) {
-  g_autoptr(LtsSettings) settings = dup_settings(&chain->flip, inquiry->run);
-  g_autoptr(LtsForecast) forecast = lts_forecast_what_if(inquiry->run, settings);
-  g_autoptr(GArray) changed = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
-  gint64 before = 0;
-  gint64 after = 0;
-  for (LtsModuleId module = 0; module < inquiry->index->n_modules; module++) {
-    before += inquiry->link->imports[module].n_imported;
-    after += forecast->link->imports[module].n_imported;
-    if (forecast->reasons->pdata[module] && lts_index_has_backend(inquiry->index, module) &&
-        inquiry->run->backends[module].leader == module) {
-      g_array_append_val(changed, module);
-      measure = measure && lts_inquiry_may_compile(inquiry, module);
-    }
-  }
-  if (before != after)
-    lts_chain_add(chain, LTS_WHY_PRICE_IMPORTS, .before = before, .after = after);
-  lts_chain_add(chain, LTS_WHY_PRICE_BACKENDS, .count = changed->len);
-  return !measure || measure_text(inquiry, settings, changed, chain, error);
-}
-
-static gboolean have_same_flip(gconstpointer first, gconstpointer second) {
-  const LtsChain *a = first, *b = second;
-  return a->flip.set[0] == b->flip.set[0] && a->flip.set[1] == b->flip.set[1];
-}
-
-/* Measuring takes many compiles, so only the first flip's size is measured. */
-static void add_prices(LtsInquiry *inquiry) {
-  g_autoptr(GPtrArray) priced = g_ptr_array_new();
-  for (guint i = 0; i < inquiry->why->chains->len; i++) {
-    LtsChain *chain = inquiry->why->chains->pdata[i];
-    guint found;
-    GError *failure = NULL;
-    if (!chain->flip.set[0])
-      continue;
-    if (!g_ptr_array_find_with_equal_func(priced, chain, have_same_flip, &found)) {
-      if (!add_price(inquiry, chain, inquiry->may_compile && priced->len == 0, &failure))
-        lts_inquiry_tolerate(inquiry, failure);
-      g_ptr_array_add(priced, chain);
-      continue;
-    }
-    const GArray *facts = ((LtsChain *)priced->pdata[found])->facts;
-    for (guint j = 0; j < facts->len; j++)
-      if (lts_why_kind_get_topic(g_array_index(facts, LtsWhyFact, j).kind) == LTS_TOPIC_PRICE)
-        lts_chain_add_fact(chain, g_array_index(facts, LtsWhyFact, j));
-  }
 }
 
 /* One kind of detail for all chains, side by side. Its facts have no texts, so need no lock. */
@@ -325,10 +271,18 @@ static void add_details(Round round) {
 }
 
 void lts_why_add_flips(LtsInquiry *inquiry) {
-  add_details((Round){inquiry, flip_inlining});
+  add_threshold_flips(inquiry);
   add_other_flips(inquiry);
+  add_details((Round){inquiry, try_flip});
+  gboolean is_too_large = FALSE;
+  for (guint i = 0; inquiry->may_compile && i < inquiry->calls->len; i++) {
+    const LtsCall *call = &g_array_index(inquiry->calls, LtsCall, i);
+    is_too_large |= call->chain->flip.set[0] && !lts_inquiry_may_compile(inquiry, call->module);
+  }
+  if (is_too_large)
+    lts_inquiry_add(inquiry, LTS_WHY_BACKEND_TOO_LARGE);
   if (!inquiry->request->no_prices)
-    add_prices(inquiry);
+    lts_why_add_prices(inquiry);
   if (inquiry->request->confirm)
     add_details((Round){inquiry, confirm_flip});
   if (inquiry->request->cost_table)

@@ -1,14 +1,14 @@
 /* The inlining step, and what became of the call. */
 #include "core/analysis/why/inquiry.h"
 
-#include "core/analysis/forecast/predict.h"
-#include "core/analysis/whole-costs.h"
 
 /* LLVM gives its reasons only as words. This is how they begin. */
 static const struct {
   const char *reason;
   LtsWhyKind kind;
 } reasons[] = {
+    {LTS_REASON_FORCED, LTS_WHY_CALL_FORCED},
+    {LTS_REASON_FORBIDDEN, LTS_WHY_CALL_FORBIDDEN},
     {"always inline", LTS_WHY_ALWAYS_INLINE},
     {"empty function", LTS_WHY_EMPTY},
     {"benefit over cost", LTS_WHY_BENEFIT_OVER_COST},
@@ -46,96 +46,34 @@ const char *lts_inline_get_cause(const LtsInline *decision) {
   return kind ? lts_why_kinds[kind].cause : lts_inline_verdict_get_name(decision->verdict);
 }
 
-typedef struct {
-  const LtsFunctionFacts *caller;
-  const LtsFunctionFacts *callee;
-  LtsLanguage shared; /* Unknown if they differ, as two compilers have no flag in common to name. */
-  LtsChain *chain;
-} Pair;
-
-static gboolean explain_difference(const Pair *pair, const char *attribute, gboolean is_one_way) {
-  g_autofree char *ours = lts_function_facts_dup_attribute(pair->caller, attribute);
-  g_autofree char *theirs = lts_function_facts_dup_attribute(pair->callee, attribute);
-  if (g_strcmp0(ours, theirs) == 0 || (is_one_way && !theirs))
-    return FALSE;
-  LtsWhyKind kind = !ours     ? LTS_WHY_ONLY_CALLEE_HAS
-                    : !theirs ? LTS_WHY_ONLY_CALLER_HAS
-                              : LTS_WHY_VALUES_DIFFER;
-  lts_chain_add(pair->chain, kind, .attribute = attribute, .value = theirs, .old_value = ours);
-  lts_chain_add(pair->chain, LTS_WHY_COMPILE_ALIKE, LTS_ORIGIN_FLAG_OR_SOURCE, pair->shared,
-                .attribute = attribute);
-  return TRUE;
-}
-
-static gboolean explain_disagreement(const Pair *pair) {
-  /* Both functions must have these, or neither. */
-  static const char *const attributes[] = {
-      "sanitize_address",  "sanitize_thread",    "sanitize_type",
-      "sanitize_memory",   "sanitize_hwaddress", "sanitize_numerical_stability",
-      "sanitize_realtime", "safestack",          "use-sample-profile",
-      "noprofile",         "denormal-fp-math",
-  };
-  for (gsize i = 0; i < G_N_ELEMENTS(attributes); i++)
-    if (explain_difference(pair, attributes[i], FALSE))
-      return TRUE;
-  return explain_difference(pair, "strictfp", TRUE);
-}
-
-/* The items of `theirs` that start with `prefix` and that `ours` lacks, without `skip` bytes. */
-static char *list_missing(const char *ours, const char *theirs, const char *separator,
-                          const char *prefix, gsize skip) {
-  g_auto(GStrv) had = g_strsplit(ours ? ours : "", separator, 0);
-  g_auto(GStrv) needed = g_strsplit(theirs ? theirs : "", separator, 0);
-  GString *missing = g_string_new(NULL);
-  for (GStrv item = needed; *item; item++)
-    if (g_str_has_prefix(*item, prefix) && !g_strv_contains((const char *const *)had, *item))
-      g_string_append_printf(missing, "%s%s", missing->len ? "," : "", *item + skip);
-  return g_string_free(missing, missing->len == 0);
-}
-
-static gboolean explain_attributes(const Pair *pair, LtsWhyKind kind, const char *prefix) {
-  const char *lists[] = {pair->caller->attributes, pair->callee->attributes};
-  int owner = kind == LTS_WHY_ONLY_CALLEE_HAS;
-  g_autofree char *missing = list_missing(lists[!owner], lists[owner], "\n", prefix, 0);
-  if (missing)
-    lts_chain_add(pair->chain, kind, .attribute = missing);
-  return missing != NULL;
-}
-
-static gboolean explain_features(const Pair *pair, LtsLanguage language) {
-  g_autofree char *ours = lts_function_facts_dup_attribute(pair->caller, "target-features");
-  g_autofree char *theirs = lts_function_facts_dup_attribute(pair->callee, "target-features");
-  g_autofree char *missing = list_missing(ours, theirs, ",", "+", 1);
-  g_autofree char *extra = list_missing(theirs, ours, ",", "+", 1);
-  if (missing) {
-    lts_chain_add(pair->chain, LTS_WHY_CALLER_LACKS_FEATURES, .value = missing);
-    lts_chain_add(pair->chain, LTS_WHY_GIVE_CALLER_FEATURES, LTS_ORIGIN_SOURCE, language,
-                  .attribute = "target-features", .value = missing);
-  } else if (extra) {
-    lts_chain_add(pair->chain, LTS_WHY_CALLEE_LACKS_FEATURES, .value = extra);
-  }
-  return missing || extra;
-}
-
-/* Names the attribute or target feature behind LLVM's "conflicting attributes". */
+/* The attribute or target feature behind LLVM's "conflicting attributes". */
 static void explain_conflict(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsIndex *index = inquiry->index;
+  const LtsConflict *conflict = &call->decision->call.conflict;
   LtsDefId callee = lts_symbol_get_home(index, call->callee);
-  if (call->body == LTS_NONE || callee == LTS_NONE)
-    return;
   LtsLanguage language = lts_call_get_language(inquiry, call);
-  gboolean is_shared = language == lts_module_get_language(index, index->defs[callee].module);
-  Pair pair = {lts_inquiry_get_function(inquiry, call->body),
-               lts_inquiry_get_function(inquiry, index->defs[callee].base),
-               is_shared ? language : LTS_LANGUAGE_UNKNOWN, call->chain};
-  if (!pair.caller || !pair.callee || explain_disagreement(&pair))
-    return;
-  if (explain_attributes(&pair, LTS_WHY_ONLY_CALLEE_HAS, "no-builtin")) {
-    lts_call_add(call, LTS_WHY_COMPILE_ALIKE, LTS_ORIGIN_FLAG_OR_SOURCE, pair.shared,
-                 .attribute = "no-builtins");
-  } else if (!explain_features(&pair, language) && !explain_difference(&pair, "target-cpu", TRUE)) {
-    explain_attributes(&pair, LTS_WHY_ONLY_CALLER_HAS, "");
-    explain_attributes(&pair, LTS_WHY_ONLY_CALLEE_HAS, "");
+  if (!*conflict->attribute) {
+    lts_call_add(call, LTS_WHY_CONFLICT_UNKNOWN);
+  } else if (!g_str_equal(conflict->attribute, LTS_CONFLICT_FEATURES)) {
+    LtsWhyKind kind = !*conflict->in_caller   ? LTS_WHY_ONLY_CALLEE_HAS
+                      : !*conflict->in_callee ? LTS_WHY_ONLY_CALLER_HAS
+                                              : LTS_WHY_VALUES_DIFFER;
+    lts_call_add(call, kind, .attribute = conflict->attribute, .value = conflict->in_callee,
+                 .old_value = conflict->in_caller);
+    /* Two compilers have no flag in common to name. */
+    gboolean is_shared =
+        callee != LTS_NONE && language == lts_module_get_language(index, index->defs[callee].module);
+    lts_call_add(call, LTS_WHY_COMPILE_ALIKE, LTS_ORIGIN_FLAG_OR_SOURCE,
+                 is_shared ? language : LTS_LANGUAGE_UNKNOWN,
+                 .attribute = g_str_has_prefix(conflict->attribute, "no-builtin")
+                                  ? "no-builtins"
+                                  : conflict->attribute);
+  } else if (*conflict->in_callee) {
+    lts_call_add(call, LTS_WHY_CALLER_LACKS_FEATURES, .value = conflict->in_callee);
+    lts_call_add(call, LTS_WHY_GIVE_CALLER_FEATURES, LTS_ORIGIN_SOURCE, language,
+                 .attribute = conflict->attribute, .value = conflict->in_callee);
+  } else {
+    lts_call_add(call, LTS_WHY_CALLEE_LACKS_FEATURES, .value = conflict->in_caller);
   }
 }
 
@@ -168,56 +106,88 @@ static void explain_reason(LtsInquiry *inquiry, const LtsCall *call) {
     lts_why_suggest_attribute(inquiry, call);
 }
 
-static void derive_threshold(const LtsInquiry *inquiry, const LtsDecision *decision,
-                             LtsChain *chain) {
+static LtsWhyKind explain_base(LtsCallClass call, LtsBase base) {
   static const LtsWhyKind kinds[] = {
-      [LTS_CALL_ORDINARY] = LTS_WHY_THRESHOLD_ORDINARY,
-      [LTS_CALL_HINTED] = LTS_WHY_THRESHOLD_HINTED,
-      [LTS_CALL_HOT] = LTS_WHY_THRESHOLD_HOT,
-      [LTS_CALL_COLD] = LTS_WHY_THRESHOLD_COLD,
-      [LTS_CALL_COLD_CALLEE] = LTS_WHY_THRESHOLD_COLD_CALLEE,
-      [LTS_CALL_FOR_SIZE] = LTS_WHY_THRESHOLD_FOR_SIZE,
+      [LTS_BASE_ORDINARY] = LTS_WHY_THRESHOLD_ORDINARY,
+      [LTS_BASE_HINTED] = LTS_WHY_THRESHOLD_HINTED,
+      [LTS_BASE_COLD_CALLEE] = LTS_WHY_THRESHOLD_COLD_CALLEE,
+      [LTS_BASE_HOT_CALL] = LTS_WHY_THRESHOLD_HOT,
+      [LTS_BASE_COLD_CALL] = LTS_WHY_THRESHOLD_COLD,
+      [LTS_BASE_FOR_SIZE] = LTS_WHY_THRESHOLD_FOR_SIZE,
+      [LTS_BASE_FOR_MIN_SIZE] = LTS_WHY_THRESHOLD_FOR_SIZE,
+      [LTS_BASE_IN_LOOP] = LTS_WHY_THRESHOLD_FIXED,
+      [LTS_BASE_UNREACHABLE] = LTS_WHY_THRESHOLD_UNREACHABLE,
   };
-  LtsThresholdOrigin origin;
-  if (!lts_inline_find_origin(&decision->call, inquiry->link->settings, &origin)) {
-    lts_chain_add(chain, decision->call.threshold ? LTS_WHY_THRESHOLD_FIXED
-                                                  : LTS_WHY_THRESHOLD_UNREACHABLE);
+  return base == LTS_BASE_HINTED && lts_call_class_get_heat(call) == LTS_HEAT_HOT_CALLEE
+             ? LTS_WHY_THRESHOLD_HOT_CALLEE
+             : kinds[base];
+}
+
+static void explain_threshold(const LtsInquiry *inquiry, const LtsCall *call) {
+  const LtsInline *decision = &call->decision->call;
+  const LtsThresholdOrigin *origin = &decision->origin;
+  if (!origin->call) {
+    lts_call_add(call, inquiry->decisions->knows_ends ? LTS_WHY_THRESHOLD_UNKNOWN
+                                                      : LTS_WHY_THRESHOLD_NOT_RECORDED);
     return;
   }
-  lts_chain_add(chain, kinds[origin.call], .knob = lts_call_class_get_knob(origin.call),
-                .threshold = origin.base);
-  if (decision->cost_state == LTS_COST_WHOLE && origin.bonuses.one_block)
-    lts_chain_add(chain, LTS_WHY_ONE_BLOCK_BONUS, .bonus = origin.bonuses.one_block);
-  if (decision->cost_state == LTS_COST_WHOLE && origin.bonuses.vector)
-    lts_chain_add(chain, LTS_WHY_VECTOR_BONUS, .bonus = origin.bonuses.vector);
+  LtsThresholds thresholds = lts_thresholds_from_settings(inquiry->link->settings);
+  LtsBase base = lts_call_class_pick_base(origin->call, &thresholds);
+  LtsKnob knob = lts_base_get_knob(base);
+  lts_call_add(call, explain_base(origin->call, base),
+               .knob = knob == LTS_N_KNOBS ? LTS_KNOB_INLINE_THRESHOLD : knob,
+               .threshold = thresholds.values[base]);
+  if (origin->bonuses.one_block)
+    lts_call_add(call, LTS_WHY_ONE_BLOCK_BONUS, .bonus = origin->bonuses.one_block);
+  if (origin->bonuses.vector)
+    lts_call_add(call, LTS_WHY_VECTOR_BONUS, .bonus = origin->bonuses.vector);
 }
 
 static void explain_cost(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = &call->decision->call;
-  LtsCostState state = call->decision->cost_state;
   lts_call_add(call,
-               call->chain->inlined      ? LTS_WHY_INLINED
-               : state == LTS_COST_WHOLE ? LTS_WHY_TOO_COSTLY
-                                         : LTS_WHY_TOO_COSTLY_SO_FAR,
+               call->chain->inlined                   ? LTS_WHY_INLINED
+               : decision->is_partial                 ? LTS_WHY_TOO_COSTLY_SO_FAR
+               : decision->cost < decision->threshold ? LTS_WHY_TOO_COSTLY_ON_THE_WAY
+                                                      : LTS_WHY_TOO_COSTLY,
                .cost = decision->cost, .threshold = decision->threshold);
-  if (lts_cost_shows_last_call(decision->cost))
-    lts_call_add(call, LTS_WHY_LAST_CALL_BONUS, .bonus = LTS_LAST_CALL_BONUS);
-  else
-    derive_threshold(inquiry, call->decision, call->chain);
-  if (state == LTS_COST_UNREPEATABLE)
-    lts_call_add(call, LTS_WHY_COST_UNREPEATABLE);
+  if (decision->origin.last_call)
+    lts_call_add(call, LTS_WHY_LAST_CALL_BONUS, .bonus = decision->origin.last_call);
+  explain_threshold(inquiry, call);
   lts_why_suggest_attribute(inquiry, call);
+}
+
+/* Only the module as the code generator got it says whether a call is there. */
+static LtsWhyKind explain_end(const LtsInquiry *inquiry, const LtsCall *call) {
+  if (!call->decision)
+    return !inquiry->decisions->knows_ends         ? LTS_WHY_END_NOT_RECORDED
+           : inquiry->has_unweighed[call->module] ? LTS_WHY_CALL_MAY_HAVE_MOVED
+                                                   : LTS_WHY_NO_CALL;
+  LtsCallEnd end = call->decision->call.end;
+  if (call->chain->inlined)
+    return end == LTS_END_CALL_LEFT ? LTS_WHY_OTHER_CALL_LEFT : LTS_WHY_CALL_GONE;
+  return end == LTS_END_NO_CALL     ? LTS_WHY_CALL_REMOVED
+         : end == LTS_END_NO_CALLER ? LTS_WHY_CALLER_GONE
+                                    : LTS_WHY_CALL_STAYS;
 }
 
 void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call) {
   const LtsInline *decision = call->decision ? &call->decision->call : NULL;
   LtsDefId home = lts_symbol_get_home(inquiry->index, call->callee);
-  if (!decision && lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O) == 0) {
+  gboolean is_unseen = !decision || decision->verdict == LTS_INLINE_UNSEEN;
+  gboolean is_weak_alias = home != LTS_NONE && inquiry->index->defs[home].base != home &&
+                           lts_linkage_is_interposable(inquiry->link->defs[home].linkage);
+  if (decision && decision->verdict == LTS_INLINE_OTHER_TYPE) {
+    lts_call_add(call, LTS_WHY_OTHER_TYPE, .value = decision->conflict.in_caller,
+                 .old_value = decision->conflict.in_callee);
+    lts_call_add(call, LTS_WHY_DECLARE_ALIKE, LTS_ORIGIN_SOURCE);
+  } else if ((!decision || call->decision->is_unweighed) &&
+             lts_settings_get(inquiry->link->settings, LTS_KNOB_LTO_O) == 0) {
     lts_call_add(call, LTS_WHY_NO_INLINER_AT_O0);
-  } else if (!decision) {
-    gboolean is_weak_alias = home != LTS_NONE && inquiry->index->defs[home].base != home &&
-                             lts_linkage_is_interposable(inquiry->link->defs[home].linkage);
-    lts_call_add(call, is_weak_alias ? LTS_WHY_INTERPOSABLE_ALIAS : LTS_WHY_NEVER_SEEN);
+  } else if (is_unseen) {
+    lts_call_add(call, is_weak_alias ? LTS_WHY_INTERPOSABLE_ALIAS
+                       : decision    ? LTS_WHY_NOT_CONSIDERED
+                                     : LTS_WHY_NEVER_SEEN);
   } else if (decision->verdict == LTS_INLINE_NO_DEFINITION) {
     /* The backend may have been given a body, and yet the inliner had none. */
     if (call->own != LTS_NONE &&
@@ -234,7 +204,5 @@ void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call) {
   } else {
     explain_reason(inquiry, call);
   }
-  lts_call_add(call, call->chain->inlined                       ? LTS_WHY_CALL_GONE
-                     : call->chain->cause == LTS_WHY_NEVER_SEEN ? LTS_WHY_NO_CALL
-                                                                : LTS_WHY_CALL_STAYS);
+  lts_call_add(call, explain_end(inquiry, call));
 }

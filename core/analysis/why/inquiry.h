@@ -28,6 +28,7 @@ typedef struct {
   GHashTable *paths;         /* From an LtsImport to the LtsWhyPath that led to it. */
   GHashTable *read;          /* The modules whose bitcode it has looked into. */
   GHashTable *own_copies;    /* See calls.c. */
+  guint8 *has_unweighed; /* For each backend: a call is left that the inliner did not refuse. */
   guint8 *exceptions;        /* For each module; see origins.c. */
   GArray *overrides;         /* LtsBoundOverride */
   GError *failure;           /* What ends the inquiry. */
@@ -43,6 +44,7 @@ typedef struct {
   const LtsEdge *edge; /* These two are optional. */
   const LtsDecision *decision;
   guint ordinal; /* How many decisions about the same site came before. */
+  guint alike; /* How many of those had the same chain. */
   guint count;
   const LtsImport *import; /* The decision about the callee, in the list of `importer`. Optional. */
   LtsModuleId importer;
@@ -112,6 +114,14 @@ void lts_why_explain_inlining(LtsInquiry *inquiry, const LtsCall *call);
 
 /* hidden.c: chains for the calls that no summary has. */
 void lts_why_add_hidden_calls(LtsInquiry *inquiry);
+
+/* trials.c: what stands for the call in the outcome of other settings, or NULL. */
+const LtsInline *lts_why_follow_call(const LtsInquiry *inquiry, const LtsOutcome *outcome,
+ const LtsCall *call);
+
+/* prices.c */
+LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run);
+void lts_why_add_prices(LtsInquiry *inquiry);
 
 /* flips.c, costs.c and gains.c */
 void lts_why_add_flips(LtsInquiry *inquiry);

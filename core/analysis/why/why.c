@@ -1,7 +1,8 @@
 /* An answer, in its order: the symbol, a chain for each call, and flips for the first of those. */
 #include "core/analysis/why/inquiry.h"
 
-#include "core/analysis/whole-costs.h"
+#include "core/base/paths.h"
+
 
 /* The optimizer replaces an alias with its aliasee, so a call of one is a call of all. */
 static gboolean load_targets(LtsInquiry *inquiry) {
@@ -17,7 +18,7 @@ static gboolean load_targets(LtsInquiry *inquiry) {
     if (inquiry->is_target[target])
       g_ptr_array_add(targets, &index->symbols[target]);
   }
-  LtsDecisionFilter filter = {(const LtsSymbol *const *)targets->pdata, LTS_NONE};
+  LtsDecisionFilter filter = {(const LtsSymbol *const *)targets->pdata, LTS_NONE, .in_full = TRUE};
   GError **error = &inquiry->failure;
   inquiry->decisions = lts_store_load_decisions(inquiry->store, inquiry->run, filter, error);
   return inquiry->decisions &&
@@ -29,10 +30,12 @@ static void explain_site(const LtsInquiry *inquiry, const LtsCall *call) {
                                           [LTS_HOTNESS_NONE] = LTS_WHY_LUKEWARM,
                                           [LTS_HOTNESS_HOT] = LTS_WHY_HOT,
                                           [LTS_HOTNESS_CRITICAL] = LTS_WHY_HOT};
-  if (!call->edge)
+  if (!call->edge) {
     lts_call_add(call, LTS_WHY_MOVED_AT_LINK);
-  else if (inquiry->run->backends[inquiry->index->defs[call->body].module].leader != call->module)
-    lts_call_add(call, LTS_WHY_IMPORTED_CALLER);
+    if (!call->chain->through && !call->chain->knows_chain)
+      lts_call_add(call, LTS_WHY_CHAIN_UNKNOWN);
+  } else if (inquiry->run->backends[inquiry->index->defs[call->body].module].leader != call->module)
+  { lts_call_add(call, LTS_WHY_IMPORTED_CALLER); }
   if (call->edge && by_hotness[call->edge->hotness])
     lts_call_add(call, by_hotness[call->edge->hotness]);
 }
@@ -44,6 +47,8 @@ static void explain_call(LtsInquiry *inquiry, LtsCall *call) {
   LtsChain *chain = call->chain =
       lts_inquiry_begin_chain(inquiry, call->module, call->caller, &site);
   chain->n_decisions = call->count;
+  chain->through = at.through;
+  chain->knows_chain = at.knows_chain;
   chain->inlined = decision && lts_inline_is_done(decision);
   if (!decision && !(inquiry->link->defs[call->body].flags & LTS_DEF_LIVE)) {
     lts_chain_add(chain, LTS_WHY_DEAD_CALLER);
@@ -63,35 +68,17 @@ static void explain_call(LtsInquiry *inquiry, LtsCall *call) {
 }
 
 static void explain_calls(LtsInquiry *inquiry) {
-  g_hash_table_remove_all(inquiry->blocks);
-  g_ptr_array_set_size(inquiry->why->blocks, 0);
-  g_ptr_array_set_size(inquiry->why->chains, 0);
+  LtsWhy *why = inquiry->why;
+  for (guint i = 0; i < inquiry->decisions->frames->len; i++) {
+    LtsFrame frame = g_array_index(inquiry->decisions->frames, LtsFrame, i);
+    g_autofree char *file = frame.line ? lts_path_dup_readable(frame.file) : NULL;
+    frame.function = g_string_chunk_insert_const(why->texts, frame.function);
+    frame.file = file ? g_string_chunk_insert_const(why->texts, file) : NULL;
+    g_array_append_val(why->frames, frame);
+  }
   lts_why_list_calls(inquiry);
   for (guint i = 0; i < inquiry->calls->len; i++)
     explain_call(inquiry, &g_array_index(inquiry->calls, LtsCall, i));
-}
-
-/* Returns whether there were any to take. */
-static gboolean take_whole_costs(LtsInquiry *inquiry) {
-  g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
-  gboolean is_too_large = FALSE;
-  for (guint i = 0; inquiry->may_compile && i < inquiry->calls->len; i++) {
-    const LtsCall *call = &g_array_index(inquiry->calls, LtsCall, i);
-    if (!call->decision || !call->chain->is_detailed)
-      continue;
-    if (!lts_inquiry_may_compile(inquiry, call->module))
-      is_too_large = TRUE;
-    else if (call->decision->cost_state == LTS_COST_PARTIAL &&
-             !lts_ids_contain(modules, call->module))
-      g_array_append_val(modules, call->module);
-  }
-  if (is_too_large)
-    lts_inquiry_add(inquiry, LTS_WHY_BACKEND_TOO_LARGE);
-  GError *failure = NULL;
-  if (modules->len > 0 && !lts_whole_costs_take(inquiry->store, inquiry->run, inquiry->lab, modules,
-                                                inquiry->decisions, &failure))
-    lts_inquiry_tolerate(inquiry, failure);
-  return modules->len > 0;
 }
 
 static void free_chain(gpointer data) {
@@ -105,6 +92,7 @@ void lts_why_free(LtsWhy *why) {
   g_array_unref(why->facts);
   g_ptr_array_unref(why->chains);
   g_ptr_array_unref(why->blocks);
+  g_array_unref(why->frames);
   g_array_unref(why->gains);
   lts_decoded_free(why->mismatches);
   g_free(why->before);
@@ -124,6 +112,7 @@ static void clear_inquiry(LtsInquiry *inquiry) {
   g_hash_table_unref(inquiry->paths);
   g_hash_table_unref(inquiry->read);
   g_hash_table_unref(inquiry->own_copies);
+  g_free(inquiry->has_unweighed);
   g_free(inquiry->exceptions);
   g_array_unref(inquiry->overrides);
 }
@@ -137,6 +126,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
                   .chains = g_ptr_array_new_with_free_func(free_chain),
                   .blocks = g_ptr_array_new(),
                   .gains = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact)),
+                  .frames = g_array_new(FALSE, FALSE, sizeof(LtsFrame)),
                   .shown = LTS_NONE,
                   .texts = g_string_chunk_new(4096),
                   .paths = g_ptr_array_new_with_free_func(g_free)};
@@ -160,6 +150,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
       .paths = g_hash_table_new(NULL, NULL),
       .read = g_hash_table_new(NULL, NULL),
       .own_copies = g_hash_table_new(NULL, NULL),
+      .has_unweighed = g_new0(guint8, index->n_modules),
       .exceptions = g_new0(guint8, index->n_modules),
       .overrides = lts_overrides_bind(index, run->link->settings)};
   gboolean has_failed = run->info->status == LTS_RUN_FAILED;
@@ -169,11 +160,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
       lts_why_explain_failure(&inquiry);
     if (request->may_read)
       why->mismatches = lts_mismatches_find_of(run, request->symbol, cancellable);
-    lts_whole_costs_recognize(inquiry.decisions, run->link->settings);
     explain_calls(&inquiry);
-    /* Whole costs can tell apart calls that had seemed alike. */
-    if (take_whole_costs(&inquiry))
-      explain_calls(&inquiry);
     if (!has_failed)
       lts_why_add_flips(&inquiry);
   }

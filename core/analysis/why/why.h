@@ -7,10 +7,11 @@
 
 /* The smallest change of the knobs that flips a call's fate. */
 typedef struct {
-  const char
-      *set[3];    /* Interned `KNOB=VALUE`, then NULL. None may do; two where one caps the other. */
-  LtsTopic topic; /* The decision that it flips. */
-  gboolean exact; /* Otherwise it is a prediction. */
+  /* Interned `KNOB=VALUE`, then NULL. None may do. An import knob comes first, and there are two
+   * inline knobs where one caps the other. */
+  const char *set[6];
+  LtsTopic topic; /* The last decision that it flips. */
+  gboolean exact; /* Otherwise it is an estimate. */
 } LtsFlip;
 
 /* One call as one backend saw it. Without debug info, a caller's calls that fared alike are one. */
@@ -22,6 +23,8 @@ typedef struct LtsChain {
   const char *file; /* NULL without debug info. */
   guint line;
   guint column;
+  guint32 through; /* As in LtsInline, among the answer's frames. */
+  gboolean knows_chain;
   guint n_decisions;
   gboolean inlined;
   LtsWhyKind cause; /* The fact that settled it. */
@@ -42,7 +45,7 @@ typedef struct {
   LtsModuleId module;
   const char *file; /* With `line`, only the calls at this place. Optional. */
   guint line;
-  guint n_detailed;  /* How many calls, from the first, get flips, prices and whole costs. */
+  guint n_detailed;  /* How many calls, from the first, get flips and prices. */
   gboolean by_block; /* Count only the first call of each block for that. */
   gboolean may_read; /* Look into bitcode in the cache. Takes a moment. */
   const LtsConsent *consent; /* If set, compile modules on the side. Takes seconds. */
@@ -57,6 +60,7 @@ typedef struct {
 typedef struct LtsWhy {
   GArray *facts;     /* LtsWhyFact, about the symbol itself and what limits this answer. */
   GPtrArray *chains; /* LtsChain; calls that stayed come first. */
+  GArray *frames; /* LtsFrame. A file is NULL without debug info. */
   GPtrArray *blocks; /* The first chain of each. */
   GArray *gains; /* LtsWhyFact: what whole-program knowledge bought, or what stood in the way. */
   LtsSymbolId shown; /* With `assembly`: the symbol itself, or a function that uses a variable. */

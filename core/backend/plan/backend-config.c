@@ -61,8 +61,7 @@ static gboolean is_usual(const LtsLlvmConfig *llvm, const char *const *options) 
          !llvm->cs_profile_generate && !*llvm->pass_plugins;
 }
 
-LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings,
-                          const char *const *more_options) {
+LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings) {
   const LtsBackendOptions *backend = &line->backend;
   guint level = (guint)lts_settings_get(settings, LTS_KNOB_LTO_O);
   LtsConfig *config = g_new(LtsConfig, 1);
@@ -86,10 +85,8 @@ LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings,
   add_knobs(options, settings, LTS_KNOB_GROUP_CODEGEN);
   config->codegen_key = make_key(config->llvm, options);
   add_knobs(options, settings, LTS_KNOB_GROUP_INLINE);
-  add_options(options, more_options);
-  config->key = is_usual(&config->llvm, (const char *const *)backend->llvm_options)
-                    ? config->codegen_key
-                    : make_key(config->llvm, options);
+  config->is_usual = is_usual(&config->llvm, (const char *const *)backend->llvm_options);
+  config->key = config->is_usual ? config->codegen_key : make_key(config->llvm, options);
   config->knobs = (LtsSettings){0};
   memcpy(config->knobs.is_set, settings->is_set, sizeof settings->is_set);
   memcpy(config->knobs.values, settings->values, sizeof settings->values);

@@ -10,17 +10,16 @@
 typedef struct {
   LtsLlvmConfig llvm;
   const LtsLinkLine *line; /* Borrowed, as are the texts of `llvm`. */
-  /* Covers `llvm` and the toolchain. It leaves out the inliner's knobs if only the advisor is known
-   * to read them, since a product then says which thresholds it stands under. */
+  gboolean is_usual; /* No option makes anything but the advisor read the inliner's knobs. */
+  /* Covers `llvm` and the toolchain. In a usual one it leaves out the inliner's knobs, since a
+   * product says which thresholds it stands under. */
   LtsHash key;
   LtsHash codegen_key; /* The same, always without the inliner's knobs. */
   LtsSettings knobs;   /* Only which knobs are set, and their values. */
   LtsThresholds thresholds;
 } LtsConfig;
 
-/* `more_options` is for LLVM, and optional. */
-LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings,
-                          const char *const *more_options);
+LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings);
 void lts_config_free(LtsConfig *config);
 
 /* Changes whenever LLVM, lld or the worker's way of using them does. */

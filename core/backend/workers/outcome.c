@@ -66,7 +66,7 @@ LtsOutcome *lts_outcome_unpack(GBytes *packed, const LtsThresholds *thresholds, 
 }
 
 void lts_inline_settle(LtsInline *decision, const LtsThresholds *thresholds) {
-  const LtsOrigin *origin = &decision->origin;
+  const LtsThresholdOrigin *origin = &decision->origin;
   if (origin->call)
     decision->threshold =
         (gint32)lts_bonuses_add(origin->bonuses, lts_call_class_get_base(origin->call, thresholds));

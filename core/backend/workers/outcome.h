@@ -36,7 +36,7 @@ typedef struct {
   gint32 last_call; /* Taken off the cost of a local function's last call. */
   gint32 turn;      /* The lowest base at which the call is inlined. */
   guint32 nested;   /* A bit for each class whose nested base the cost may depend on. */
-} LtsOrigin;
+} LtsThresholdOrigin;
 
 /* An attribute, and its value on each side: "true" if it has none, and "" where it is absent. */
 typedef struct {
@@ -77,7 +77,7 @@ typedef struct {
   gboolean has_cost;
   LtsInlineVerdict verdict;
   gboolean is_partial; /* LLVM stopped counting at the threshold, and nobody went on. */
-  LtsOrigin origin;
+  LtsThresholdOrigin origin;
   guint32 ordinal;      /* From 1, among the advisor's decisions about this caller and callee. */
   guint32 through;      /* The frame of the function whose source has the call, or 0. */
   gboolean knows_chain; /* Otherwise it may have come through more functions than that. */

@@ -1,7 +1,6 @@
 #include "core/report/compare/comparison.h"
 
 #include "core/analysis/compare/reach.h"
-#include "core/analysis/whole-costs.h"
 #include "core/report/run.h"
 
 enum {
@@ -127,7 +126,7 @@ static const char *word_flip(const LtsFlippedCall *flip, gboolean gained) {
   if (flip->cause == LTS_FLIP_CALLS)
     return gained ? _("other inlining or an edit brought the calls.")
                   : _("other inlining or an edit took the calls away.");
-  if (lts_cost_shows_last_call(flip->amount))
+  if (flip->is_last_call)
     return gained ? _("it is now the last call of a local function.")
                   : _("it is no longer the last call of a local function.");
   return gained ? _("its cost fell to {_amount}, below the threshold of {_new}.")

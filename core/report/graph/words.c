@@ -90,7 +90,7 @@ static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *ar
                            import->threshold);
   if (arc->count && arc->closest.has_cost)
     g_string_append_printf(new_line(text),
-                           arc->closest.verdict == LTS_INLINE_TOO_COSTLY
+                           arc->closest.is_partial
                                ? _("Inlining: cost %d or more, threshold %d")
                                : _("Inlining: cost %d, threshold %d"),
                            arc->closest.cost, arc->closest.threshold);

@@ -206,11 +206,33 @@ static LtsDoc *add_call(const LtsAnswer *answer, LtsDoc *list, const LtsChain *c
   return lts_doc_toned(item, chain->inlined ? LTS_TONE_GOOD : LTS_TONE_BAD);
 }
 
+/* From the function whose source has the call, outwards. */
+static void add_frames(const LtsAnswer *answer, LtsDoc *item, const LtsChain *chain) {
+  lts_doc_data(item, lts_flag("through_is_whole", chain->knows_chain));
+  LtsDoc *list = lts_doc_list(item, "through", NULL);
+  LtsDoc *node = NULL;
+  for (guint32 number = chain->through; number;) {
+    const LtsFrame *frame = &g_array_index(answer->why->frames, LtsFrame, number - 1);
+    if (!node || answer->medium == LTS_IN_JSON)
+      node = lts_doc_say(list, _("Came with"), NULL);
+    else
+      lts_doc_append(node, " → ");
+    lts_doc_append(node, frame->file ? _("{function}, inlined at {file}:{line}") : "{function}",
+                   lts_symbol_named("function", answer->names, frame->function),
+                   lts_text("file", frame->file), lts_id("line", frame->line),
+                   lts_id("column", frame->column));
+    number = frame->outer;
+  }
+  if (node && !chain->knows_chain && answer->medium != LTS_IN_JSON)
+    lts_doc_append(node, _(" (without debug info, earlier steps are not known)"));
+}
+
 static void add_chain(const LtsAnswer *answer, LtsDoc *item, const LtsChain *chain) {
   g_autofree char *what_if =
       chain->is_detailed && chain->may_what_if ? dup_what_if(answer, chain) : NULL;
   if (chain->flip.set[0])
-    lts_doc_offer(item, NULL, chain->flip.set[0], chain->flip.set[1]);
+    lts_doc_offer_all(item, NULL, chain->flip.set);
+  add_frames(answer, item, chain);
   add_facts(answer, item, "steps", chain, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
   if (chain->is_detailed)
     add_flip(answer, item, chain, what_if);

@@ -5,7 +5,7 @@ static gint64 null_unless(gboolean condition, gint64 value) {
 }
 
 static void write_decision(LtsWriter *writer, gint64 share, guint position, const LtsInline *call) {
-  const LtsOrigin *origin = &call->origin;
+  const LtsThresholdOrigin *origin = &call->origin;
   gboolean is_known = origin->call != LTS_CLASS_UNKNOWN;
   lts_writer_add_row(
       writer, share, lts_intern_name(writer, call->callee), position,

@@ -1,6 +1,8 @@
 /* The mode and every knob, in groups, and the what-ifs about single functions. */
+#include "core/report/turns.h"
 #include "ui/views/knobs/row.h"
 #include "ui/views/views.h"
+#include "ui/widgets/document.h"
 #include "ui/widgets/words.h"
 
 typedef struct {
@@ -51,8 +53,21 @@ static void show_overrides(KnobPanel *self, const LtsSettings *settings) {
     show_removable(self, overrides->len + i, _("Link with %s"), settings->options[i]);
 }
 
+/* In a popover, since a list that grew would move the sliders under the pointer. */
+static void fill_flips(GtkMenuButton *button, gpointer view) {
+  const LtsForecast *what_if = LTS_VIEW(view)->session->what_if;
+  g_autoptr(LtsDoc) document = lts_doc_section(NULL, NULL, NULL);
+  if (what_if && what_if->flips)
+    lts_report_flips(document, what_if->flips, FALSE);
+  gtk_scrolled_window_set_child(lts_view_get(view, "flip_list"), lts_document_new(document));
+}
+
 static void refresh(gpointer view, LtsChange changes) {
   KnobPanel *self = view;
+  const LtsForecast *what_if = self->view.session->what_if;
+  gtk_widget_set_sensitive(lts_view_get(self, "flips"), what_if && what_if->flips);
+  if (!(changes & LTS_CHANGED_SETTINGS))
+    return;
   const LtsSettings *settings = self->view.session->settings;
   gtk_drop_down_set_selected(lts_view_get(self, "mode"), settings->mode);
   gtk_widget_set_tooltip_text(lts_view_get(self, "mode"), lts_mode_get_explanation(settings->mode));
@@ -74,6 +89,7 @@ static void build(gpointer view) {
   KnobPanel *self = view;
   for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
     gtk_string_list_append(lts_view_get(self, "mode_items"), lts_mode_get_title(mode));
+  gtk_menu_button_set_create_popup_func(lts_view_get(self, "flips"), fill_flips, self, NULL);
   lts_view_connect(self, "mode", "notify::selected", G_CALLBACK(on_mode));
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
     /* The two knobs that matter most come first, so that both are in sight. */
@@ -108,6 +124,6 @@ const LtsViewKind lts_knob_panel = {"knobs",
                                     sizeof(KnobPanel),
                                     build,
                                     refresh,
-                                    .watches = LTS_CHANGED_SETTINGS,
+                                    .watches = LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF,
                                     .actions = {{"knobs.drop-override", "u", drop_override}},
                                     .needs_no_run = TRUE};

@@ -1,6 +1,5 @@
 #include "ui/views/knobs/row.h"
 
-#include "core/analysis/forecast/predict.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>

@@ -1,0 +1,8 @@
+/* What other inline thresholds do to a run, for `plan` and the window's knobs. */
+#pragma once
+
+#include "core/engine/turns.h"
+#include "core/report/document.h"
+
+/* Without `all`, people get the first few flips. */
+void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, gboolean all);
