@@ -39,6 +39,7 @@ tests = [
   'engine/options',
   'engine/reuse',
   'engine/subprocess',
+  'engine/thresholds',
   'engine/warnings',
   'export/link-flags',
   'export/plans-folder',

@@ -45,12 +45,7 @@ static void test_a_knob_rebuilds_by_its_effect(void) {
   lts_assert_rebuilt(project, "true", "--set import-instr-limit=0",
                      "lib.o|exports changed: -helper\nmain.o|imports changed: -small");
   lts_assert_rebuilt(project, "true", "", "");
-  lts_assert_rebuilt(project, "true", "--set inline-threshold=230",
-                     "lib.o|setting changed: inline-threshold 225 → 230\n"
-                     "main.o|setting changed: inline-threshold 225 → 230\n"
-                     "other.o|setting changed: inline-threshold 225 → 230");
-  lts_project_assert_query(
-      project, "SELECT sum(codegen_skipped) FROM backends WHERE " LTS_IN_LATEST_RUN, "3");
+  lts_assert_rebuilt(project, "true", "--set inline-threshold=230", "");
   lts_assert_rebuilt(project, "true", "--set gc-sections=on", "");
 }
 

@@ -9,5 +9,5 @@
 GtkWidget *lts_link_to(GtkWidget *actionable, LtsSelection selection);
 /* A name that selects. */
 GtkWidget *lts_link_new(const char *text, LtsSelection selection);
-/* Turns a knob, or adds a what-if. `second` is optional. Without `label`, it shows them. */
+/* Turns knobs, or adds what-ifs: a list that ends with NULL. Without `label`, it shows them. */
 GtkWidget *lts_assign_button_new(const char *label, const char *const *assignments);

@@ -6,6 +6,8 @@
 #include "app/worker/inline/weighing.h"
 #include "app/worker/inspect/facts.h"
 
+#include <llvm-c/DebugInfo.h>
+
 struct LtsDecisionLog {
   LtsRecorder *recorder;
   LtsOutcome *outcome;

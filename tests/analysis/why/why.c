@@ -129,18 +129,15 @@ static void test_an_inline_flip_is_the_least_and_its_price_is_a_builds(void) {
                   growth);
 }
 
-static void test_a_whole_cost_is_taken_on_demand_and_kept(void) {
-  static const char ask[] = "ltoscope why rare --run 1";
-  g_autofree char *before = lts_project_read(
-      program, "sqlite3 project.ltoscope 'DELETE FROM whole_cost_rows'; %s --quick", ask);
-  lts_assert_contains(before, "LLVM stopped counting");
-  g_autofree char *after =
-      lts_project_read(program, "%s >&2; XDG_CACHE_HOME=$PWD/empty %s --quick", ask, ask);
-  lts_assert_contains(after, "is not below the threshold of 45");
+static void test_a_whole_cost_needs_no_compile(void) {
+  g_autofree char *text =
+      lts_project_read(program, "XDG_CACHE_HOME=$PWD/empty ltoscope why rare --run 1 --quick");
+  lts_assert_contains(text, "its cost, 165, is not below the threshold of 45");
+  lts_assert_contains(text, "inline-cold-callsite-threshold=166 is the lowest value");
   lts_project_assert_query(program,
-                           "SELECT whole_cost > cost, whole_threshold, cost_is_partial FROM inlines"
-                           " WHERE callee = 'rare'",
-                           "1|45|1");
+                           "SELECT whole_cost = cost, whole_threshold, cost_is_partial FROM inlines"
+                           " WHERE callee = 'rare' AND run = 1",
+                           "1|45|0");
 }
 
 static void test_a_cold_call_flips_with_its_own_knob(void) {
@@ -348,8 +345,8 @@ int main(int argc, char **argv) {
                   test_an_import_flips_in_lld_at_the_value_and_not_below);
   g_test_add_func("/why/an-inline-flip-is-the-least-and-its-price-is-a-builds",
                   test_an_inline_flip_is_the_least_and_its_price_is_a_builds);
-  g_test_add_func("/why/a-whole-cost-is-taken-on-demand-and-kept",
-                  test_a_whole_cost_is_taken_on_demand_and_kept);
+  g_test_add_func("/why/a-whole-cost-needs-no-compile",
+                  test_a_whole_cost_needs_no_compile);
   g_test_add_func("/why/a-cold-call-flips-with-its-own-knob",
                   test_a_cold_call_flips_with_its_own_knob);
   g_test_add_func("/why/an-inlined-call-flips-the-other-way",
