@@ -21,10 +21,10 @@ const LtsFacts *lts_lab_get_facts(LtsLab *lab, LtsModuleId module, GError **erro
 gboolean lts_lab_read_all_facts(LtsLab *lab, GError **error);
 
 typedef enum {
-  LTS_LAB_OUTCOME,     /* A packed LtsOutcome, as a build would have it. */
+  LTS_LAB_OUTCOME,   /* A packed LtsOutcome, as a build would have it. */
   LTS_LAB_DECISIONS, /* One without sizes, which is made sooner. */
-  LTS_LAB_IMPORTED,    /* Bitcode. */
-  LTS_LAB_OPTIMIZED,   /* Encoded LtsFacts. */
+  LTS_LAB_IMPORTED,  /* Bitcode. */
+  LTS_LAB_OPTIMIZED, /* Encoded LtsFacts. */
   LTS_LAB_TRACE,
 } LtsLabProduct;
 

@@ -72,8 +72,8 @@ static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GEr
                         .n_warnings = answer->n_warnings,
                         .reads = answer->reads,
                         .orderings = answer->orderings,
- .thresholds = task->unit->config->thresholds,
- .standing = answer->standing};
+                        .thresholds = task->unit->config->thresholds,
+                        .standing = answer->standing};
   if (!save_product(tools->cache, task->unit, answer, &product, error))
     return FALSE;
   lts_task_complete(task, &product, tools->files);

@@ -140,10 +140,10 @@ static gboolean plans_other_thresholds(const LtsEngine *engine) {
 gboolean lts_engine_explain(LtsEngine *engine, GError **error) {
   g_autoptr(GError) failure = NULL;
   gboolean wants_flips = plans_other_thresholds(engine);
-  g_autoptr(LtsRun) latest =
-      wants_flips || (engine->progress.n_total > 0 && (!engine->build->fresh || engine->build->hosts))
-          ? lts_store_load_run(engine->store, LTS_LATEST_RUN, &failure)
-          : NULL;
+  g_autoptr(LtsRun) latest = wants_flips || (engine->progress.n_total > 0 &&
+                                             (!engine->build->fresh || engine->build->hosts))
+                                 ? lts_store_load_run(engine->store, LTS_LATEST_RUN, &failure)
+                                 : NULL;
   gboolean is_unreadable = failure && !g_error_matches(failure, LTS_ERROR, LTS_ERROR_NOT_FOUND);
   for (guint i = 0; is_unreadable && i < engine->tasks->len; i++) {
     LtsRebuildCause *cause = &g_array_index(engine->tasks, LtsTask, i).cause;

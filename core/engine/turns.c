@@ -89,7 +89,8 @@ static void add_module(LtsTurns *turns, const GArray *decisions) {
     LtsRange own = was_advised(call) ? (LtsRange){call->origin.turn, G_MAXINT32}
                                      : (LtsRange){0, call->origin.turn - 1};
     LtsRange others = so_far.slots[call->origin.call].range;
-    if (so_far.slots[call->origin.call].is_bound && own.low <= others.low && own.high >= others.high)
+    if (so_far.slots[call->origin.call].is_bound && own.low <= others.low &&
+        own.high >= others.high)
       continue;
     lts_standing_narrow(&so_far, call->origin.call, own);
     call->caller = g_string_chunk_insert_const(turns->text, call->caller);
@@ -159,10 +160,10 @@ LtsFlips *lts_flips_new(LtsTurns *turns, const LtsRun *run, const LtsThresholds 
     has_flip[front->module] = TRUE;
     LtsInline later = front->call;
     lts_inline_settle(&later, thresholds);
-    LtsFirstFlip flip = {
-        g_intern_string(run->link->index->modules[front->module].module->name), front->call,
-        later.threshold,
-        alone && is_usual && differs_by_flips_alone(run, front->module, thresholds)};
+    LtsFirstFlip flip = {g_intern_string(run->link->index->modules[front->module].module->name),
+                         front->call, later.threshold,
+                         alone && is_usual &&
+                             differs_by_flips_alone(run, front->module, thresholds)};
     flips->n_certain += flip.is_certain;
     g_array_append_val(flips->first, flip);
   }

@@ -39,9 +39,9 @@ typedef struct {
 typedef struct {
   LtsTurns *turns; /* It holds the texts. */
   gint64 run;
-  GArray *first;   /* LtsFirstFlip, one a backend. Those that the least change flips come first. */
-  guint n_certain; /* Of those. */
-  guint n_unknown; /* Backends without a known flip, which have to be compiled to tell. */
+  GArray *first;    /* LtsFirstFlip, one a backend. Those that the least change flips come first. */
+  guint n_certain;  /* Of those. */
+  guint n_unknown;  /* Backends without a known flip, which have to be compiled to tell. */
   guint64 n_gained; /* These two are estimates. */
   guint64 n_lost;
 } LtsFlips;

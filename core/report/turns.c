@@ -59,13 +59,13 @@ static void add_rows(LtsDoc *section, const LtsFlips *flips, guint n_rows) {
 
 void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, gboolean all) {
   guint n_first = flips->first->len;
-  LtsDoc *section = lts_doc_section(
-      parent, "inline_flips", _("Inline decisions, against run {run}"), lts_id("run", flips->run),
-      lts_count("modules", flips->n_certain),
-      lts_count("modules_estimated", n_first - flips->n_certain),
-      lts_count("modules_unknown", flips->n_unknown),
-      lts_count("estimated_gained", (gint64)flips->n_gained),
-      lts_count("estimated_lost", (gint64)flips->n_lost));
+  LtsDoc *section =
+      lts_doc_section(parent, "inline_flips", _("Inline decisions, against run {run}"),
+                      lts_id("run", flips->run), lts_count("modules", flips->n_certain),
+                      lts_count("modules_estimated", n_first - flips->n_certain),
+                      lts_count("modules_unknown", flips->n_unknown),
+                      lts_count("estimated_gained", (gint64)flips->n_gained),
+                      lts_count("estimated_lost", (gint64)flips->n_lost));
   LtsDoc *data = lts_doc_only(lts_doc_list(section, "first", NULL), LTS_IN_JSON);
   for (guint i = 0; i < n_first; i++)
     add_data(data, get_flip(flips, i));

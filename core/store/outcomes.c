@@ -9,7 +9,7 @@ typedef struct {
   LtsStore *store;
   GStringChunk *text; /* It holds what is read. */
   LtsThresholds thresholds;
-  GHashTable *known;  /* By id: a name's as it is, and that of other text complemented. */
+  GHashTable *known; /* By id: a name's as it is, and that of other text complemented. */
 } Reader;
 
 static const char *look_up(Reader *reader, const char *select, gint64 id, gint64 key) {
@@ -34,9 +34,9 @@ static const char *get_text(Reader *reader, gint64 id) {
 #define CALL_COLUMNS                                                                    \
   "i.caller_guid, i.callee_guid, i.caller, i.callee, i.file, i.line, i.col, i.verdict," \
   " i.through, i.knows_chain, i.in_caller, i.in_callee, i.position"
-#define INLINE_COLUMNS                                                                        \
-  CALL_COLUMNS ", i.cost NOTNULL, i.cost, i.threshold, i.reason,"                             \
-               " coalesce(i.partial, i.verdict = 2), i.class, i.one_block, i.vector,"         \
+#define INLINE_COLUMNS                                                                \
+  CALL_COLUMNS ", i.cost NOTNULL, i.cost, i.threshold, i.reason,"                     \
+               " coalesce(i.partial, i.verdict = 2), i.class, i.one_block, i.vector," \
                " i.last_call, i.turn, i.nested, i.ordinal, i.call_end, i.attribute"
 #define UNWEIGHED_COLUMNS CALL_COLUMNS ", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0"
 G_STATIC_ASSERT(LTS_INLINE_TOO_COSTLY == 2 && LTS_END_CALL_LEFT == 1);
@@ -63,8 +63,8 @@ static gboolean read_decision(LtsRows *rows, Reader *reader, LtsDecision *decisi
       call->verdict == LTS_INLINE_OTHER_TYPE ? LTS_CONFLICT_TYPE : get_text(reader, attribute),
       get_text(reader, in_caller), get_text(reader, in_callee)};
   if (!lts_sql_expect(rows->store,
-                      call->verdict < (decision->is_unweighed ? LTS_N_VERDICTS
-                                                              : LTS_INLINE_OTHER_TYPE) &&
+                      call->verdict <
+                              (decision->is_unweighed ? LTS_N_VERDICTS : LTS_INLINE_OTHER_TYPE) &&
                           origin->call < LTS_N_CLASSES && call->end <= LTS_END_NO_CALLER))
     return FALSE;
   lts_inline_settle(call, &reader->thresholds);
@@ -72,8 +72,8 @@ static gboolean read_decision(LtsRows *rows, Reader *reader, LtsDecision *decisi
 }
 
 static void read_frames(Reader *reader, gint64 share, GArray *frames) {
-  static const char select[] =
-      "SELECT function, file, line, col, outer_frame FROM frame_rows WHERE share = ? ORDER BY number";
+  static const char select[] = "SELECT function, file, line, col, outer_frame FROM frame_rows "
+                               "WHERE share = ? ORDER BY number";
   LtsRows rows = lts_sql_query(reader->store, select, share);
   LtsFrame frame;
   for (gint64 function, file;
@@ -105,9 +105,10 @@ LtsOutcome *lts_store_load_outcome(LtsStore *store, const LtsRun *run, LtsModule
       share);
   for (LtsDecision decision = {0}; read_decision(&rows, &reader, &decision);)
     g_array_append_val(outcome->inlines, decision.call);
-  rows = lts_sql_query(
-      store, "SELECT 0, " UNWEIGHED_COLUMNS " FROM unweighed_rows i WHERE share = ? ORDER BY position",
-      share);
+  rows = lts_sql_query(store,
+                       "SELECT 0, " UNWEIGHED_COLUMNS
+                       " FROM unweighed_rows i WHERE share = ? ORDER BY position",
+                       share);
   for (LtsDecision decision = {.is_unweighed = TRUE}; read_decision(&rows, &reader, &decision);)
     g_array_append_val(outcome->unweighed, decision.call);
   read_frames(&reader, share, outcome->frames);
@@ -147,9 +148,9 @@ static void begin_reading(LtsStore *store, const LtsRun *run) {
 static int compare_decisions(gconstpointer first, gconstpointer second) {
   const LtsDecision *a = first;
   const LtsDecision *b = second;
-  return a->module != b->module ? LTS_COMPARE(a->module, b->module)
+  return a->module != b->module               ? LTS_COMPARE(a->module, b->module)
          : a->is_unweighed != b->is_unweighed ? a->is_unweighed - b->is_unweighed
- : LTS_COMPARE(a->position, b->position);
+                                              : LTS_COMPARE(a->position, b->position);
 }
 
 /* The release that wrote format 1 counted some refusals to the end afterwards. */
@@ -192,8 +193,9 @@ static guint32 load_chain(Loading *loading, LtsModuleId module, guint32 number) 
       LtsFrame frame = {0};
       gint64 function, file;
       guint32 outer;
-      if (!lts_sql_expect(store, lts_rows_next(&rows, &function, &file, &frame.line, &frame.column,
-                                               &outer) && outer < number))
+      if (!lts_sql_expect(
+              store, lts_rows_next(&rows, &function, &file, &frame.line, &frame.column, &outer) &&
+                         outer < number))
         return 0;
       frame.function = get_name(&loading->reader, function);
       frame.file = get_text(&loading->reader, file);
@@ -219,7 +221,7 @@ static void add_decisions(Loading *loading, LtsRows rows, gboolean is_unweighed,
   }
 }
 
-#define SELECT_CALLS(columns, table)                                           \
+#define SELECT_CALLS(columns, table)                                         \
   "SELECT m.position, " columns " FROM module_rows m CROSS JOIN " table " i" \
   " ON i.share = m.outcome WHERE m.run = ? AND m.position BETWEEN ? AND ?"
 #define OF_CALLEE " AND i.callee_guid = ? AND i.callee = (SELECT id FROM names WHERE name = ?)"
@@ -228,22 +230,28 @@ LtsDecisions *lts_store_load_decisions(LtsStore *store, const LtsRun *run, LtsDe
                                        GError **error) {
   static const char all[] = SELECT_CALLS(INLINE_COLUMNS, "inline_rows") " AND (NOT ? OR i.class)";
   static const char *const of_callee[] = {SELECT_CALLS(INLINE_COLUMNS, "inline_rows") OF_CALLEE,
-                                          SELECT_CALLS(UNWEIGHED_COLUMNS, "unweighed_rows") OF_CALLEE};
+                                          SELECT_CALLS(UNWEIGHED_COLUMNS, "unweighed_rows")
+                                              OF_CALLEE};
   g_autoptr(LtsDecisions) decisions = g_new(LtsDecisions, 1);
-  *decisions = (LtsDecisions){g_array_new(FALSE, FALSE, sizeof(LtsDecision)),
-                              g_array_new(FALSE, FALSE, sizeof(LtsFrame)),
-                              .text = g_string_chunk_new(4096)};
+  *decisions =
+      (LtsDecisions){g_array_new(FALSE, FALSE, sizeof(LtsDecision)),
+                     g_array_new(FALSE, FALSE, sizeof(LtsFrame)), .text = g_string_chunk_new(4096)};
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) frames = g_hash_table_new(NULL, NULL);
-  Loading loading = {{store, decisions->text, lts_thresholds_from_settings(run->info->settings), known},
-                     run, decisions, frames};
+  Loading loading = {
+      {store, decisions->text, lts_thresholds_from_settings(run->info->settings), known},
+      run,
+      decisions,
+      frames};
   gint64 id = run->info->id;
   LtsModuleId first = filter.module == LTS_NONE ? 0 : filter.module;
   begin_reading(store, run);
-  decisions->knows_ends = lts_sql_run(store, "SELECT count(*) FROM base_rows WHERE run = ?", id) > 0;
+  decisions->knows_ends =
+      lts_sql_run(store, "SELECT count(*) FROM base_rows WHERE run = ?", id) > 0;
   if (!filter.callees)
-    add_decisions(&loading, lts_sql_query(store, all, id, first, filter.module, filter.only_by_cost),
-                  FALSE, FALSE);
+    add_decisions(&loading,
+                  lts_sql_query(store, all, id, first, filter.module, filter.only_by_cost), FALSE,
+                  FALSE);
   for (const LtsSymbol *const *callee = filter.callees; callee && *callee; callee++)
     for (int table = 0; table <= filter.in_full; table++)
       add_decisions(&loading,

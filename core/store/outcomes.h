@@ -9,13 +9,13 @@ GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **
 typedef struct {
   LtsInline call;
   LtsModuleId module;
-  guint32 position; /* In its outcome. */
+  guint32 position;      /* In its outcome. */
   gboolean is_unweighed; /* `position` is then among those. */
 } LtsDecision;
 
 typedef struct {
-  GArray *items; /* LtsDecision, by module and then by position. */
-  GArray *frames; /* LtsFrame, with `in_full`. Each `through` is then a number among these. */
+  GArray *items;       /* LtsDecision, by module and then by position. */
+  GArray *frames;      /* LtsFrame, with `in_full`. Each `through` is then a number among these. */
   gboolean knows_ends; /* A run of format 1 did not record which calls are left. */
   GStringChunk *text;
 } LtsDecisions;
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   const LtsSymbol *const *callees; /* Ends with NULL. Optional. */
   LtsModuleId module;              /* LTS_NONE for all. */
-  gboolean only_by_cost; /* Only those that have a class. */
+  gboolean only_by_cost;           /* Only those that have a class. */
   gboolean in_full; /* The unweighed calls too, and the chains. It needs `callees`. */
 } LtsDecisionFilter;
 

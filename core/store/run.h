@@ -92,7 +92,8 @@ LtsRebuilt *lts_store_list_rebuilt(LtsStore *store, gint64 run, GError **error);
 void lts_rebuilt_free(LtsRebuilt *rebuilt);
 
 /* The decisions and sizes of a module's backend. */
-LtsOutcome *lts_store_load_outcome(LtsStore *store, const LtsRun *run, LtsModuleId module, GError **error);
+LtsOutcome *lts_store_load_outcome(LtsStore *store, const LtsRun *run, LtsModuleId module,
+                                   GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRebuilt, lts_rebuilt_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsRunInfo, lts_run_info_free)

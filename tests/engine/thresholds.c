@@ -3,10 +3,10 @@
 #include "tests/support/rebuilds.h"
 
 /* S(n) is n stores in a row, for n up to 511. */
-#define STORES                                                                       \
-  "#define D(s) s s\n#define B(n, bit, s) if (n & bit) { s }\n#define X v = x;\n" \
+#define STORES                                                                         \
+  "#define D(s) s s\n#define B(n, bit, s) if (n & bit) { s }\n#define X v = x;\n"      \
   "#define X4 X X X X\n#define X32 D(D(D(X4)))\n"                                      \
-  "#define S(n) B(n, 1, X) B(n, 2, X X) B(n, 4, X4) B(n, 8, D(X4)) B(n, 16, D(D(X4)))"  \
+  "#define S(n) B(n, 1, X) B(n, 2, X X) B(n, 4, X4) B(n, 8, D(X4)) B(n, 16, D(D(X4)))" \
   " B(n, 32, X32) B(n, 64, D(X32)) B(n, 128, D(D(X32))) B(n, 256, D(D(D(X32))))\n"
 
 /* Each caller is a module of its own, with one call of one class. */
@@ -30,8 +30,7 @@ static const struct {
 static LtsProject *build_project(void) {
   LtsProject *project = lts_project_new();
   lts_project_write(project, "lib.c",
-                    "volatile int v;\n" STORES
-                    "int branchy(int x) { if (v) { S(48) } return x; }\n"
+                    "volatile int v;\n" STORES "int branchy(int x) { if (v) { S(48) } return x; }\n"
                     "int straight_line(int x) { S(72) return x; }\n"
                     "extern inline int with_hint(int x) { if (v) { S(14) } return x; }\n"
                     "int small(int x) { S(24) return x; }\n"
@@ -91,13 +90,14 @@ static void test_a_module_is_compiled_just_where_its_range_ends(void) {
 
 static void test_setting_a_knob_to_its_default_lifts_the_caps(void) {
   lts_project_run(program, "ltoscope build");
-  lts_assert_rebuilt(program, "true", "--set inline-threshold=225",
-                     "cold.o|setting changed: inline-threshold 225 by default → 225 explicitly\n"
-                     "for_size.o|setting changed: inline-threshold 225 by default → 225 explicitly\n"
-                     "min_size.o|setting changed: inline-threshold 225 by default → 225 explicitly");
+  lts_assert_rebuilt(
+      program, "true", "--set inline-threshold=225",
+      "cold.o|setting changed: inline-threshold 225 by default → 225 explicitly\n"
+      "for_size.o|setting changed: inline-threshold 225 by default → 225 explicitly\n"
+      "min_size.o|setting changed: inline-threshold 225 by default → 225 explicitly");
 }
 
-#define RECORDS                                                                              \
+#define RECORDS                                                                            \
   "SELECT module, decision, caller, callee, verdict, cost, threshold, basis, inlined_from" \
   " FROM inlines WHERE " LTS_IN_LATEST_RUN " ORDER BY 1, 2"
 
@@ -128,9 +128,10 @@ static void test_an_unknown_llvm_option_spares_nothing(void) {
                   "ltoscope record -w odd --skip-link -- clang -O2 -flto=thin -fuse-ld=lld"
                   " -rdynamic *.o -Wl,-mllvm,-inline-deferral -o app; ltoscope build -w odd\n"
                   "ltoscope plan -w odd --json --set hot-callsite-threshold=3001 >answer");
-  lts_assert_json(program, "answer",
-                  "json_array_length(j, '$.rebuilt') || ' ' || (j ->> '$.inline_flips.modules_unknown')",
-                  "10 10");
+  lts_assert_json(
+      program, "answer",
+      "json_array_length(j, '$.rebuilt') || ' ' || (j ->> '$.inline_flips.modules_unknown')",
+      "10 10");
 }
 
 /* The specializer copies walk() for one function or the other only under a high threshold, and the

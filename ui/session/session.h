@@ -2,8 +2,8 @@
  * knobs. Whatever changes, it emits "changed" with LtsChange flags; "failed" carries a GError. */
 #pragma once
 
-#include "core/engine/forecast.h"
 #include "core/analysis/profile/profile.h"
+#include "core/engine/forecast.h"
 #include "ui/session/activity.h"
 #include "ui/session/trail.h"
 #include "ui/session/workspace.h"
@@ -35,9 +35,9 @@ struct _LtsSession {
   LtsScene *baseline; /* NULL if there is none, or while it is being loaded. */
   gboolean baseline_is_pinned;
   LtsTrail trail;
-  LtsSettings *settings;  /* Those that the next build gets. */
-  LtsForecast *what_if;   /* NULL unless it is tweaked. It follows with a short delay. */
-  LtsTurns *turns; /* Of the run on show; NULL until a what-if needs them. */
+  LtsSettings *settings; /* Those that the next build gets. */
+  LtsForecast *what_if;  /* NULL unless it is tweaked. It follows with a short delay. */
+  LtsTurns *turns;       /* Of the run on show; NULL until a what-if needs them. */
   char *profile;
   LtsProfileHealth *health; /* NULL without a profile, and while it is being read. */
   gboolean inputs_changed;  /* Since the run on show, if that is the latest. */

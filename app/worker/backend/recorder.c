@@ -82,8 +82,13 @@ const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name
 LtsInline lts_recorder_name_call(LtsRecorder *recorder, const char *caller, const char *callee) {
   const LtsOriginal *from = lts_recorder_identify(recorder, caller);
   const LtsOriginal *to = callee ? lts_recorder_identify(recorder, callee) : &(LtsOriginal){0, ""};
-  return (LtsInline){from->guid, to->guid, from->name, to->name,
-                     .reason = "", .file = "", .conflict = LTS_NO_CONFLICT};
+  return (LtsInline){from->guid,
+                     to->guid,
+                     from->name,
+                     to->name,
+                     .reason = "",
+                     .file = "",
+                     .conflict = LTS_NO_CONFLICT};
 }
 
 static void add_symbols(LtsRecorder *recorder, const LtsElf *elf, const Elf64_Shdr *table) {

@@ -106,12 +106,9 @@ void lts_chains_locate(LtsChains *chains, LLVMValueRef call, LtsInline *decision
 
 void lts_chains_mark(LtsChains *chains, LLVMValueRef call) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
-  chains->mark = (Mark){call,
-                        LLVMGetNextInstruction(call),
-                        LLVMGetPreviousInstruction(call),
-                        block,
-                        LLVMGetNextBasicBlock(block),
-                        LLVMGetSubprogram(LLVMGetCalledValue(call)) != NULL};
+  chains->mark = (Mark){
+      call,  LLVMGetNextInstruction(call), LLVMGetPreviousInstruction(call),
+      block, LLVMGetNextBasicBlock(block), LLVMGetSubprogram(LLVMGetCalledValue(call)) != NULL};
 }
 
 /* LLVM splits the call's block there, and puts the callee's blocks between the halves. */

@@ -98,7 +98,8 @@ static LtsLlvmRuling consider_call(LtsLlvmCall *call, LLVMValueRef instruction, 
   lts_chains_mark(log->chains, instruction);
 
   const LtsCallRuling *ruling = find_ruling(log, &log->open);
-  LtsLlvmCost cost = ruling && ruling->inlines ? lts_llvm_weigh(call, NULL, TRUE) : (LtsLlvmCost){0};
+  LtsLlvmCost cost =
+      ruling && ruling->inlines ? lts_llvm_weigh(call, NULL, TRUE) : (LtsLlvmCost){0};
   log->is_ruled = ruling && (!ruling->inlines || cost.has_cost || cost.by_benefit);
   if (log->is_ruled)
     return (LtsLlvmRuling){ruling->inlines ? LTS_REASON_FORCED : LTS_REASON_FORBIDDEN,
@@ -111,14 +112,15 @@ static LtsLlvmRuling consider_call(LtsLlvmCall *call, LLVMValueRef instruction, 
 
 LtsDecisionLog *lts_decision_log_new(LtsRecorder *recorder, const LtsCompileRequest *job) {
   LtsDecisionLog *log = g_new(LtsDecisionLog, 1);
-  *log = (LtsDecisionLog){recorder,
-                          lts_recorder_get_outcome(recorder),
-                          job->rulings,
-                          {enter_inliner, consider_call, make_rigid, log},
-                          .bodiless = g_array_new(FALSE, FALSE, sizeof(LtsInline)),
-                          .chains = lts_chains_new(recorder),
-                          .counts = g_hash_table_new(lts_inline_hash_pair, lts_inline_has_same_pair),
-                          .scratch = g_string_new(NULL)};
+  *log =
+      (LtsDecisionLog){recorder,
+                       lts_recorder_get_outcome(recorder),
+                       job->rulings,
+                       {enter_inliner, consider_call, make_rigid, log},
+                       .bodiless = g_array_new(FALSE, FALSE, sizeof(LtsInline)),
+                       .chains = lts_chains_new(recorder),
+                       .counts = g_hash_table_new(lts_inline_hash_pair, lts_inline_has_same_pair),
+                       .scratch = g_string_new(NULL)};
   log->scales = lts_scales_make(&job->knobs, &log->outcome->standing);
   lts_llvm_advise(&log->hooks);
   return log;
@@ -186,8 +188,8 @@ static gboolean is_foreseen(const LtsWeighing *weighing, const LtsInline *decisi
     return weighing->inlines;
   case LTS_INLINE_NEVER:
     /* "high cost" is for a call that is over its threshold before LLVM has counted anything. */
-    return !weighing->inlines &&
-           (g_str_equal(decision->reason, "high cost") || g_str_equal(decision->reason, cost->reason));
+    return !weighing->inlines && (g_str_equal(decision->reason, "high cost") ||
+                                  g_str_equal(decision->reason, cost->reason));
   default:
     return !weighing->inlines;
   }

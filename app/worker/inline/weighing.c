@@ -75,7 +75,8 @@ static gboolean find_bonuses(const LtsScales *scales, LtsLlvmCall *call, LtsWeig
   return FALSE;
 }
 
-static gboolean keeps_nested(const LtsScales *scales, const LtsThresholdOrigin *origin, gint32 base) {
+static gboolean keeps_nested(const LtsScales *scales, const LtsThresholdOrigin *origin,
+                             gint32 base) {
   LtsThresholds other;
   gboolean keeps = aim(scales, origin->call, base, &other);
   for (LtsCallClass inner = 0; inner < LTS_N_CLASSES; inner++)

@@ -79,8 +79,8 @@ static void add_call(LtsSourceLine *line, const LtsScene *scene, const LtsInline
 
   const char *name = callee == LTS_NONE ? call->callee : lts_names_get_short(scene->names, callee);
   g_string_append_printf(line->details, "%s%s: %s", line->details->len ? "\n" : "", name, verdict);
-  const char *cost = call->is_partial ? _(" (cost %d or more, threshold %d)")
-                                                            : _(" (cost %d, threshold %d)");
+  const char *cost =
+      call->is_partial ? _(" (cost %d or more, threshold %d)") : _(" (cost %d, threshold %d)");
   if (call->has_cost)
     g_string_append_printf(line->details, cost, call->cost, call->threshold);
   else if (*call->reason)

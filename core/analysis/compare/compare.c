@@ -106,7 +106,8 @@ static void compare_imports(const LtsCompareScope *scope) {
 /* The cache's packed copy, while it lasts, is several times quicker to read than the rows. */
 static LtsOutcome *load_outcome(LtsStore *store, LtsCache *cache, const LtsRun *run,
                                 LtsModuleId module, GError **error) {
-  g_autoptr(GBytes) packed = cache ? lts_cache_load_file(cache, run->backends[module].outcome) : NULL;
+  g_autoptr(GBytes) packed =
+      cache ? lts_cache_load_file(cache, run->backends[module].outcome) : NULL;
   LtsThresholds thresholds = lts_thresholds_from_settings(run->info->settings);
   LtsOutcome *outcome = packed ? lts_outcome_unpack(packed, &thresholds, NULL) : NULL;
   return outcome ? outcome : lts_store_load_outcome(store, run, module, error);
@@ -131,7 +132,8 @@ static gboolean compare_module(LtsCompareScope *scope, gboolean as_a_whole, LtsS
 
   for (int side = 0; side < 2; side++) {
     LtsOutcome *outcome =
-        outcomes[side] ? load_outcome(store, cache, scope->runs[side], scope->ids[side], error) : lts_outcome_new();
+        outcomes[side] ? load_outcome(store, cache, scope->runs[side], scope->ids[side], error)
+                       : lts_outcome_new();
     if (!outcome)
       return FALSE;
     g_ptr_array_add(scope->outcomes[side], outcome);

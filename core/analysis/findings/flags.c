@@ -1,7 +1,6 @@
 /* Flags that do nothing, switch inlining off, or link at a lower level than the compile. */
 #include "core/analysis/findings/review.h"
 
-
 #include <string.h>
 
 #define FEWEST_FUNCTIONS 3 /* With fewer, a module may well be all noinline on purpose. */

@@ -247,8 +247,8 @@ static gboolean settle_call(const LtsGraph *graph, LtsStore *store, LtsArc *arc,
                                  .threshold = call->threshold,
                                  .has_cost = call->has_cost,
                                  .verdict = call->verdict,
- .is_partial = call->is_partial,
- .origin = call->origin};
+                                 .is_partial = call->is_partial,
+                                 .origin = call->origin};
   }
   if (arc->count && lts_inline_is_done(&arc->closest))
     arc->fate = LTS_FATE_INLINED;

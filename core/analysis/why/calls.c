@@ -85,7 +85,7 @@ static gboolean have_same_fate(gconstpointer first, gconstpointer second) {
   const LtsInline *a = first, *b = second;
   return lts_inline_has_same_site(a, b) && a->verdict == b->verdict && a->cost == b->cost &&
          a->threshold == b->threshold && g_str_equal(a->reason, b->reason) &&
- a->through == b->through && a->origin.call == b->origin.call;
+         a->through == b->through && a->origin.call == b->origin.call;
 }
 
 static gboolean have_same_chain(gconstpointer first, gconstpointer second) {
@@ -127,7 +127,7 @@ static void add_decided(const LtsInquiry *inquiry, GHashTable *summarized, GArra
                     .decision = decision,
                     .ordinal = GPOINTER_TO_UINT(g_hash_table_lookup(ordinals, site)),
                     .alike = GPOINTER_TO_UINT(g_hash_table_lookup(alikes, site)),
- .count = 1};
+                    .count = 1};
     g_hash_table_insert(alikes, site, GUINT_TO_POINTER(call.alike + 1));
     inquiry->has_unweighed[call.module] |= decision->is_unweighed;
     g_hash_table_insert(ordinals, site, GUINT_TO_POINTER(call.ordinal + 1));

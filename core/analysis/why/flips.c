@@ -145,9 +145,9 @@ static gboolean flips_first(const LtsInquiry *inquiry, const LtsCall *call,
   LtsThresholds thresholds = lts_thresholds_from_settings(settings);
   if (!lts_run_differs_by_flips_alone(inquiry->run, call->module, &thresholds))
     return FALSE;
-  g_autoptr(LtsDecisions) all = lts_store_load_decisions(
-      inquiry->store, inquiry->run, (LtsDecisionFilter){NULL, call->module, .only_by_cost = TRUE},
-      NULL);
+  g_autoptr(LtsDecisions) all =
+      lts_store_load_decisions(inquiry->store, inquiry->run,
+                               (LtsDecisionFilter){NULL, call->module, .only_by_cost = TRUE}, NULL);
   for (guint i = 0; all && i < all->items->len; i++) {
     const LtsDecision *other = &g_array_index(all->items, LtsDecision, i);
     if (lts_inline_flips_under(&other->call, &thresholds))
@@ -185,8 +185,8 @@ static gboolean needs_trial(const LtsChain *chain) {
 }
 
 static gboolean has_flip_fact(const LtsChain *chain) {
-  return lts_why_kind_get_topic(g_array_index(chain->facts, LtsWhyFact, chain->facts->len - 1).kind) ==
-         LTS_TOPIC_FLIP;
+  return lts_why_kind_get_topic(
+             g_array_index(chain->facts, LtsWhyFact, chain->facts->len - 1).kind) == LTS_TOPIC_FLIP;
 }
 
 static gboolean try_flip(const LtsInquiry *inquiry, const LtsCall *call, GError **error) {
@@ -218,10 +218,9 @@ static gboolean try_flip(const LtsInquiry *inquiry, const LtsCall *call, GError 
                                         : LTS_WHY_FLIP_INLINES);
   } else if (imports) {
     /* The word is a constant. Copying it would need a lock. */
-    g_array_append_vals(chain->facts,
-                        &(LtsWhyFact){cause ? LTS_WHY_FLIP_ONLY_IMPORTS : LTS_WHY_FLIP_IMPORTS,
-                                      .value = cause},
-                        1);
+    g_array_append_vals(
+        chain->facts,
+        &(LtsWhyFact){cause ? LTS_WHY_FLIP_ONLY_IMPORTS : LTS_WHY_FLIP_IMPORTS, .value = cause}, 1);
   } else {
     *flip = (LtsFlip){.topic = LTS_TOPIC_INLINING};
     lts_call_add(call, LTS_WHY_FLIP_NOT_FOUND);
@@ -241,7 +240,8 @@ static gboolean confirm_flip(const LtsInquiry *inquiry, const LtsCall *call, GEr
   const LtsInline *same = lts_why_follow_call(inquiry, outcome, call);
   gboolean has_body = same && same->verdict != LTS_INLINE_NO_DEFINITION;
   LtsWhyKind kind = LTS_WHY_PROVEN_KEPT;
-  if (!same || (flip->topic == LTS_TOPIC_IMPORT ? has_body : is_inlined(same)) == call->chain->inlined)
+  if (!same ||
+      (flip->topic == LTS_TOPIC_IMPORT ? has_body : is_inlined(same)) == call->chain->inlined)
     kind = LTS_WHY_NOT_PROVEN;
   else if (!call->chain->inlined)
     kind = is_inlined(same) ? LTS_WHY_PROVEN_INLINED : LTS_WHY_PROVEN_IMPORTED;

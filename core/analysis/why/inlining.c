@@ -1,7 +1,6 @@
 /* The inlining step, and what became of the call. */
 #include "core/analysis/why/inquiry.h"
 
-
 /* LLVM gives its reasons only as words. This is how they begin. */
 static const struct {
   const char *reason;
@@ -61,8 +60,8 @@ static void explain_conflict(LtsInquiry *inquiry, const LtsCall *call) {
     lts_call_add(call, kind, .attribute = conflict->attribute, .value = conflict->in_callee,
                  .old_value = conflict->in_caller);
     /* Two compilers have no flag in common to name. */
-    gboolean is_shared =
-        callee != LTS_NONE && language == lts_module_get_language(index, index->defs[callee].module);
+    gboolean is_shared = callee != LTS_NONE &&
+                         language == lts_module_get_language(index, index->defs[callee].module);
     lts_call_add(call, LTS_WHY_COMPILE_ALIKE, LTS_ORIGIN_FLAG_OR_SOURCE,
                  is_shared ? language : LTS_LANGUAGE_UNKNOWN,
                  .attribute = g_str_has_prefix(conflict->attribute, "no-builtin")
@@ -160,9 +159,9 @@ static void explain_cost(LtsInquiry *inquiry, const LtsCall *call) {
 /* Only the module as the code generator got it says whether a call is there. */
 static LtsWhyKind explain_end(const LtsInquiry *inquiry, const LtsCall *call) {
   if (!call->decision)
-    return !inquiry->decisions->knows_ends         ? LTS_WHY_END_NOT_RECORDED
+    return !inquiry->decisions->knows_ends        ? LTS_WHY_END_NOT_RECORDED
            : inquiry->has_unweighed[call->module] ? LTS_WHY_CALL_MAY_HAVE_MOVED
-                                                   : LTS_WHY_NO_CALL;
+                                                  : LTS_WHY_NO_CALL;
   LtsCallEnd end = call->decision->call.end;
   if (call->chain->inlined)
     return end == LTS_END_CALL_LEFT ? LTS_WHY_OTHER_CALL_LEFT : LTS_WHY_CALL_GONE;

@@ -28,7 +28,7 @@ typedef struct {
   GHashTable *paths;         /* From an LtsImport to the LtsWhyPath that led to it. */
   GHashTable *read;          /* The modules whose bitcode it has looked into. */
   GHashTable *own_copies;    /* See calls.c. */
-  guint8 *has_unweighed; /* For each backend: a call is left that the inliner did not refuse. */
+  guint8 *has_unweighed;     /* For each backend: a call is left that the inliner did not refuse. */
   guint8 *exceptions;        /* For each module; see origins.c. */
   GArray *overrides;         /* LtsBoundOverride */
   GError *failure;           /* What ends the inquiry. */
@@ -44,7 +44,7 @@ typedef struct {
   const LtsEdge *edge; /* These two are optional. */
   const LtsDecision *decision;
   guint ordinal; /* How many decisions about the same site came before. */
-  guint alike; /* How many of those had the same chain. */
+  guint alike;   /* How many of those had the same chain. */
   guint count;
   const LtsImport *import; /* The decision about the callee, in the list of `importer`. Optional. */
   LtsModuleId importer;
@@ -117,7 +117,7 @@ void lts_why_add_hidden_calls(LtsInquiry *inquiry);
 
 /* trials.c: what stands for the call in the outcome of other settings, or NULL. */
 const LtsInline *lts_why_follow_call(const LtsInquiry *inquiry, const LtsOutcome *outcome,
- const LtsCall *call);
+                                     const LtsCall *call);
 
 /* prices.c */
 LtsSettings *lts_flip_dup_settings(const LtsFlip *flip, const LtsRun *run);

@@ -107,4 +107,3 @@ void lts_why_add_prices(LtsInquiry *inquiry) {
         lts_chain_add_fact(chain, g_array_index(facts, LtsWhyFact, j));
   }
 }
-

@@ -78,7 +78,8 @@ const LtsInline *lts_why_follow_call(const LtsInquiry *inquiry, const LtsOutcome
   if (own.call->line || !own.call->through)
     found = find_in(outcome, own.call, own.call->caller);
   const LtsFrame *frame = get_frame(own.frames, own.call->through);
-  for (const LtsInline *outer = NULL; !found && frame; frame = get_frame(own.frames, frame->outer)) {
+  for (const LtsInline *outer = NULL; !found && frame;
+       frame = get_frame(own.frames, frame->outer)) {
     const LtsInline *here = find_in(outcome, own.call, frame->function);
     outer = here ? here : outer;
     found = frame->outer ? NULL : outer;

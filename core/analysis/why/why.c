@@ -3,7 +3,6 @@
 
 #include "core/base/paths.h"
 
-
 /* The optimizer replaces an alias with its aliasee, so a call of one is a call of all. */
 static gboolean load_targets(LtsInquiry *inquiry) {
   const LtsIndex *index = inquiry->index;
@@ -34,8 +33,10 @@ static void explain_site(const LtsInquiry *inquiry, const LtsCall *call) {
     lts_call_add(call, LTS_WHY_MOVED_AT_LINK);
     if (!call->chain->through && !call->chain->knows_chain)
       lts_call_add(call, LTS_WHY_CHAIN_UNKNOWN);
-  } else if (inquiry->run->backends[inquiry->index->defs[call->body].module].leader != call->module)
-  { lts_call_add(call, LTS_WHY_IMPORTED_CALLER); }
+  } else if (inquiry->run->backends[inquiry->index->defs[call->body].module].leader !=
+             call->module) {
+    lts_call_add(call, LTS_WHY_IMPORTED_CALLER);
+  }
   if (call->edge && by_hotness[call->edge->hotness])
     lts_call_add(call, by_hotness[call->edge->hotness]);
 }

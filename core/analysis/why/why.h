@@ -45,9 +45,9 @@ typedef struct {
   LtsModuleId module;
   const char *file; /* With `line`, only the calls at this place. Optional. */
   guint line;
-  guint n_detailed;  /* How many calls, from the first, get flips and prices. */
-  gboolean by_block; /* Count only the first call of each block for that. */
-  gboolean may_read; /* Look into bitcode in the cache. Takes a moment. */
+  guint n_detailed;          /* How many calls, from the first, get flips and prices. */
+  gboolean by_block;         /* Count only the first call of each block for that. */
+  gboolean may_read;         /* Look into bitcode in the cache. Takes a moment. */
   const LtsConsent *consent; /* If set, compile modules on the side. Takes seconds. */
   gboolean confirm;          /* These three need `consent`. */
   gboolean cost_table;
@@ -60,7 +60,7 @@ typedef struct {
 typedef struct LtsWhy {
   GArray *facts;     /* LtsWhyFact, about the symbol itself and what limits this answer. */
   GPtrArray *chains; /* LtsChain; calls that stayed come first. */
-  GArray *frames; /* LtsFrame. A file is NULL without debug info. */
+  GArray *frames;    /* LtsFrame. A file is NULL without debug info. */
   GPtrArray *blocks; /* The first chain of each. */
   GArray *gains; /* LtsWhyFact: what whole-program knowledge bought, or what stood in the way. */
   LtsSymbolId shown; /* With `assembly`: the symbol itself, or a function that uses a variable. */

@@ -48,9 +48,14 @@ static LtsHash make_key(LtsLlvmConfig llvm, const GPtrArray *options) {
 /* Whether the advisor's questions are sure to be all that the inline knobs change. With a profile
  * on the link line, other passes read them, and a decision can depend on those of other calls. */
 static gboolean is_usual(const LtsLlvmConfig *llvm, const char *const *options) {
-  static const char *const harmless[] = {"mcpu",         "mattr",           "code-model",
-                                         "emulated-tls", "relocation-model", "debugger-tune",
-                                         "generate-arange-section", NULL};
+  static const char *const harmless[] = {"mcpu",
+                                         "mattr",
+                                         "code-model",
+                                         "emulated-tls",
+                                         "relocation-model",
+                                         "debugger-tune",
+                                         "generate-arange-section",
+                                         NULL};
   for (; options && *options; options++) {
     const char *start = *options + strspn(*options, "-");
     g_autofree char *name = g_strndup(start, strcspn(start, "="));

@@ -10,7 +10,7 @@
 typedef struct {
   LtsLlvmConfig llvm;
   const LtsLinkLine *line; /* Borrowed, as are the texts of `llvm`. */
-  gboolean is_usual; /* No option makes anything but the advisor read the inliner's knobs. */
+  gboolean is_usual;       /* No option makes anything but the advisor read the inliner's knobs. */
   /* Covers `llvm` and the toolchain. In a usual one it leaves out the inliner's knobs, since a
    * product says which thresholds it stands under. */
   LtsHash key;

@@ -61,8 +61,8 @@ LtsCompileRequest lts_job_make(const LtsUnit *unit, const LtsBackendFiles *files
                                .dwarf_name = unit->dwarf_name,
                                .stop = LTS_POINT_OBJECT,
                                .want_product = TRUE,
- .rulings = unit->rulings,
- .knobs = unit->config->knobs};
+                               .rulings = unit->rulings,
+                               .knobs = unit->config->knobs};
   lts_backend_files_offer(files, &request);
   return request;
 }

@@ -9,7 +9,8 @@ typedef struct {
 static const LtsSchema product_schema =
     LTS_SCHEMA(LtsProduct, LTS_MEMBER(LtsProduct, object), LTS_MEMBER(LtsProduct, outcome),
                LTS_MEMBER(LtsProduct, dwarf), LTS_MEMBER(LtsProduct, messages),
-               LTS_MEMBER(LtsProduct, n_warnings), LTS_MEMBER(LtsProduct, thresholds), LTS_MEMBER(LtsProduct, standing),
+               LTS_MEMBER(LtsProduct, n_warnings), LTS_MEMBER(LtsProduct, thresholds),
+               LTS_MEMBER(LtsProduct, standing),
                LTS_MEMBER_ARRAY(LtsProduct, reads, LtsJobFile, &lts_job_file_schema),
                LTS_MEMBER_ARRAY(LtsProduct, orderings, LtsOrdering, &lts_ordering_schema));
 

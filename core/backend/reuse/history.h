@@ -2,8 +2,8 @@
  *
  * A unit's key covers everything but what can change without its own bitcode or plan: the content
  * of its imports, the names of their statics, the order of their variables, the files that it
- * opens, and the inline thresholds. Under that key the cache has the last few *variants*: a product, and what it was made
- * from.
+ * opens, and the inline thresholds. Under that key the cache has the last few *variants*: a
+ * product, and what it was made from.
  */
 #pragma once
 

@@ -17,7 +17,7 @@ static const struct {
 } kinds[] = {
     [LTS_REBUILD_UNCHANGED] = {"unchanged", N_("unchanged")},
     [LTS_REBUILD_SAME_DECISIONS] = {"same_decisions",
- N_("no inline decision flips under these thresholds")},
+                                    N_("no inline decision flips under these thresholds")},
     [LTS_REBUILD_SAME_IMPORTS] = {"same_imports",
                                   N_("its imports are unchanged, though their module was edited")},
     [LTS_REBUILD_NEW_CHECKSUM] =

@@ -17,7 +17,7 @@ typedef struct {
   LtsHash object;           /* Files in the cache. */
   LtsHash outcome;          /* For lts_outcome_unpack(). Equal hashes can share rows. */
   LtsHash dwarf;            /* The .dwo of -gsplit-dwarf; zero if there is none. */
-  LtsStanding standing; /* The outcome's. Only a run that was read back has it. */
+  LtsStanding standing;     /* The outcome's. Only a run that was read back has it. */
   guint worker;
   LtsUsage steps[LTS_N_STEPS];
 } LtsBackendResult;

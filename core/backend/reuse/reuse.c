@@ -102,11 +102,11 @@ static gboolean try_same_inputs(const Search *search, const Candidate *candidate
     const LtsVariant *variant = &g_array_index(history->variants, LtsVariant, i);
     if (lts_history_stands(history, variant) && lts_history_is_current(history, variant) &&
         is_at_hand(search, candidate, variant)) {
-      take_product(search, candidate->task, &variant->product,
-                   lts_thresholds_equal(&variant->product.thresholds,
-                                        &history->unit->config->thresholds)
-                       ? LTS_REBUILD_UNCHANGED
-                       : LTS_REBUILD_SAME_DECISIONS);
+      take_product(
+          search, candidate->task, &variant->product,
+          lts_thresholds_equal(&variant->product.thresholds, &history->unit->config->thresholds)
+              ? LTS_REBUILD_UNCHANGED
+              : LTS_REBUILD_SAME_DECISIONS);
       return i == 0 || lts_history_put_first(history, variant, search->tools->cache, error);
     }
   }

@@ -8,26 +8,31 @@ static const LtsSchema conflict_schema =
     LTS_SCHEMA(LtsConflict, LTS_MEMBER(LtsConflict, attribute), LTS_MEMBER(LtsConflict, in_caller),
                LTS_MEMBER(LtsConflict, in_callee));
 
-static const LtsSchema frame_schema =
-    LTS_SCHEMA(LtsFrame, LTS_MEMBER(LtsFrame, function), LTS_MEMBER(LtsFrame, file),
-               LTS_MEMBER(LtsFrame, line), LTS_MEMBER(LtsFrame, column), LTS_MEMBER(LtsFrame, outer));
+static const LtsSchema frame_schema = LTS_SCHEMA(
+    LtsFrame, LTS_MEMBER(LtsFrame, function), LTS_MEMBER(LtsFrame, file),
+    LTS_MEMBER(LtsFrame, line), LTS_MEMBER(LtsFrame, column), LTS_MEMBER(LtsFrame, outer));
 
 static const LtsSchema inline_schema = LTS_SCHEMA(
     LtsInline, LTS_MEMBER(LtsInline, caller_guid), LTS_MEMBER(LtsInline, callee_guid),
     LTS_MEMBER(LtsInline, caller), LTS_MEMBER(LtsInline, callee), LTS_MEMBER(LtsInline, reason),
     LTS_MEMBER(LtsInline, file), LTS_MEMBER(LtsInline, line), LTS_MEMBER(LtsInline, column),
     LTS_MEMBER(LtsInline, cost), LTS_MEMBER(LtsInline, threshold), LTS_MEMBER(LtsInline, has_cost),
-    LTS_MEMBER(LtsInline, verdict), LTS_MEMBER(LtsInline, is_partial), LTS_MEMBER(LtsInline, origin), LTS_MEMBER(LtsInline, ordinal), LTS_MEMBER(LtsInline, through), LTS_MEMBER(LtsInline, knows_chain), LTS_MEMBER(LtsInline, end), LTS_MEMBER_STRUCT(LtsInline, conflict, &conflict_schema));
+    LTS_MEMBER(LtsInline, verdict), LTS_MEMBER(LtsInline, is_partial),
+    LTS_MEMBER(LtsInline, origin), LTS_MEMBER(LtsInline, ordinal), LTS_MEMBER(LtsInline, through),
+    LTS_MEMBER(LtsInline, knows_chain), LTS_MEMBER(LtsInline, end),
+    LTS_MEMBER_STRUCT(LtsInline, conflict, &conflict_schema));
 
 static const LtsSchema emitted_schema =
     LTS_SCHEMA(LtsEmitted, LTS_MEMBER(LtsEmitted, guid), LTS_MEMBER(LtsEmitted, name),
                LTS_MEMBER(LtsEmitted, bytes), LTS_MEMBER(LtsEmitted, is_function));
 
-static const LtsSchema schema =
-    LTS_SCHEMA(LtsOutcome, LTS_MEMBER_ARRAY(LtsOutcome, inlines, LtsInline, &inline_schema),
-LTS_MEMBER_ARRAY(LtsOutcome, unweighed, LtsInline, &inline_schema), LTS_MEMBER_ARRAY(LtsOutcome, frames, LtsFrame, &frame_schema), LTS_MEMBER(LtsOutcome, standing), LTS_MEMBER_ARRAY(LtsOutcome, emitted, LtsEmitted, &emitted_schema),
-               LTS_MEMBER(LtsOutcome, text_bytes), LTS_MEMBER(LtsOutcome, data_bytes),
-               LTS_MEMBER(LtsOutcome, bss_bytes));
+static const LtsSchema schema = LTS_SCHEMA(
+    LtsOutcome, LTS_MEMBER_ARRAY(LtsOutcome, inlines, LtsInline, &inline_schema),
+    LTS_MEMBER_ARRAY(LtsOutcome, unweighed, LtsInline, &inline_schema),
+    LTS_MEMBER_ARRAY(LtsOutcome, frames, LtsFrame, &frame_schema), LTS_MEMBER(LtsOutcome, standing),
+    LTS_MEMBER_ARRAY(LtsOutcome, emitted, LtsEmitted, &emitted_schema),
+    LTS_MEMBER(LtsOutcome, text_bytes), LTS_MEMBER(LtsOutcome, data_bytes),
+    LTS_MEMBER(LtsOutcome, bss_bytes));
 
 LtsOutcome *lts_outcome_new(void) {
   LtsOutcome *outcome = g_new0(LtsOutcome, 1);

@@ -94,10 +94,10 @@ typedef struct {
 } LtsEmitted;
 
 typedef struct {
-  GArray *inlines; /* LtsInline, in the inliner's order. */
+  GArray *inlines;   /* LtsInline, in the inliner's order. */
   GArray *unweighed; /* LtsInline: the calls that are left, and that no refusal accounts for. */
-  GArray *frames; /* LtsFrame. They are numbered from 1. */
-  GArray *emitted; /* LtsEmitted */
+  GArray *frames;    /* LtsFrame. They are numbered from 1. */
+  GArray *emitted;   /* LtsEmitted */
   LtsStanding standing;
   guint64 text_bytes;
   guint64 data_bytes;

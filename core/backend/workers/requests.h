@@ -102,8 +102,8 @@ typedef struct {
 } LtsOrdering;
 
 typedef struct {
-  GBytes *product; /* The object; at an earlier point, assembly or bitcode. */
-  GBytes *outcome; /* See outcome.h. */
+  GBytes *product;      /* The object; at an earlier point, assembly or bitcode. */
+  GBytes *outcome;      /* See outcome.h. */
   LtsStanding standing; /* The outcome's. */
   GBytes *dwarf;
   GBytes *trace;

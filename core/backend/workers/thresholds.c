@@ -121,7 +121,9 @@ gint64 lts_bonuses_add(LtsBonuses bonuses, gint64 base) {
   /* LLVM grants the whole vector bonus, and then takes back all of it, half or none. */
   gint64 vector = base * 150 / 100;
   return base + base * bonuses.one_block / 100 +
-         (bonuses.vector == 75 ? vector - vector / 2 : bonuses.vector ? vector : 0);
+         (bonuses.vector == 75 ? vector - vector / 2
+          : bonuses.vector     ? vector
+                               : 0);
 }
 
 gint32 lts_bonuses_find_base(LtsBonuses bonuses, gint32 cost) {

@@ -90,9 +90,8 @@ static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *ar
                            import->threshold);
   if (arc->count && arc->closest.has_cost)
     g_string_append_printf(new_line(text),
-                           arc->closest.is_partial
-                               ? _("Inlining: cost %d or more, threshold %d")
-                               : _("Inlining: cost %d, threshold %d"),
+                           arc->closest.is_partial ? _("Inlining: cost %d or more, threshold %d")
+                                                   : _("Inlining: cost %d, threshold %d"),
                            arc->closest.cost, arc->closest.threshold);
   if (heat[arc->hotness])
     g_string_append(new_line(text), _(heat[arc->hotness]));

@@ -78,7 +78,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("It stays global: in the mode “none”, a module knows nothing of the others."),
 
     [LTS_TOPIC_CALL] = N_("Call"),
-    [LTS_WHY_MOVED_AT_LINK] = N_("The call arose at the link: from an inlined function, a pointer that became known, or a library call that was simplified."),
+    [LTS_WHY_MOVED_AT_LINK] = N_("The call arose at the link: from an inlined function, a pointer "
+                                 "that became known, or a library call that was simplified."),
     [LTS_WHY_CHAIN_UNKNOWN] = N_("Which function it came with, if any, is not known."),
     [LTS_WHY_MOVED_BY_COMPILER] = N_("It is written in {symbol}, which the compiler inlined here."),
     [LTS_WHY_IMPORTED_CALLER] = N_("The caller is a copy that this backend imports."),
@@ -164,7 +165,10 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("{symbol} is not inlined: its cost, {cost}, is not below the threshold of {threshold}."),
     [LTS_WHY_CALL_FORBIDDEN] = N_("{symbol} is not inlined: a what-if forbids this call."),
     [LTS_WHY_CALL_FORCED] = N_("{symbol} is inlined: a what-if forces this call."),
-    [LTS_WHY_TOO_COSTLY_ON_THE_WAY] = N_("{symbol} is not inlined, although its whole cost, {cost}, is below the threshold of {threshold}. LLVM gave up before it got to a call through a pointer that would become direct, and lower the cost."),
+    [LTS_WHY_TOO_COSTLY_ON_THE_WAY] =
+        N_("{symbol} is not inlined, although its whole cost, {cost}, is below the threshold of "
+           "{threshold}. LLVM gave up before it got to a call through a pointer that would become "
+           "direct, and lower the cost."),
     [LTS_WHY_TOO_COSTLY_SO_FAR] = N_(
         "{symbol} is not inlined: LLVM stopped counting at a cost of {cost}, with a threshold of "
         "at most {threshold}."),
@@ -212,11 +216,16 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("This module was compiled for full LTO, so lld optimizes it in the final link, where "
            "decisions are not recorded. It sees the bodies of other such modules alone."),
     [LTS_WHY_NEVER_SEEN] = N_("The inliner never saw the call in this copy of the caller."),
-    [LTS_WHY_NOT_CONSIDERED] = N_("The inliner did not consider this call. It passes over calls of an alias or ifunc, those that would unroll a recursion, and those that arise after it has left the caller."),
-    [LTS_WHY_OTHER_TYPE] = N_("The inliner never considers this call: it has the type {value}, but {symbol} is defined with the type {old_value}."),
+    [LTS_WHY_NOT_CONSIDERED] = N_(
+        "The inliner did not consider this call. It passes over calls of an alias or ifunc, those "
+        "that would unroll a recursion, and those that arise after it has left the caller."),
+    [LTS_WHY_OTHER_TYPE] = N_("The inliner never considers this call: it has the type {value}, but "
+                              "{symbol} is defined with the type {old_value}."),
     [LTS_WHY_THRESHOLD_ORDINARY] = N_("The threshold starts from {threshold} ({knob})."),
-    [LTS_WHY_THRESHOLD_HINTED] = N_("The threshold starts from {threshold} ({knob}), as the callee is declared inline."),
-    [LTS_WHY_THRESHOLD_HOT_CALLEE] = N_("The threshold starts from {threshold} ({knob}), as the profile shows the callee to be hot."),
+    [LTS_WHY_THRESHOLD_HINTED] =
+        N_("The threshold starts from {threshold} ({knob}), as the callee is declared inline."),
+    [LTS_WHY_THRESHOLD_HOT_CALLEE] = N_("The threshold starts from {threshold} ({knob}), as the "
+                                        "profile shows the callee to be hot."),
     [LTS_WHY_THRESHOLD_HOT] = N_(
         "The threshold starts from {threshold} ({knob}), as the profile shows the call to be hot."),
     [LTS_WHY_THRESHOLD_COLD] =
@@ -227,9 +236,12 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         "The threshold starts from {threshold}: the caller is optimized for size, {knob} unset."),
     [LTS_WHY_THRESHOLD_UNREACHABLE] =
         N_("The code after the call is unreachable, so the call is inlined only if that is free."),
-    [LTS_WHY_THRESHOLD_FIXED] = N_("No knob sets this threshold: at lto-O=3 it starts from {threshold} for a call that is reached far more often than its caller."),
+    [LTS_WHY_THRESHOLD_FIXED] =
+        N_("No knob sets this threshold: at lto-O=3 it starts from {threshold} for a call that is "
+           "reached far more often than its caller."),
     [LTS_WHY_CONFLICT_UNKNOWN] = N_("Which attribute conflicts was not recorded."),
-    [LTS_WHY_THRESHOLD_NOT_RECORDED] = N_("An earlier release made this run, and did not record where the threshold comes from."),
+    [LTS_WHY_THRESHOLD_NOT_RECORDED] =
+        N_("An earlier release made this run, and did not record where the threshold comes from."),
     [LTS_WHY_THRESHOLD_UNKNOWN] = N_("Where this threshold comes from is not known."),
     /* xgettext:no-c-format */
     [LTS_WHY_ONE_BLOCK_BONUS] = N_("A callee without branches gets {bonus}% more."),
@@ -261,27 +273,39 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("It has no storage of its own: its uses were folded, split or removed."),
     [LTS_WHY_CALL_GONE] = N_("The call is gone; the callee's code is part of the caller."),
     [LTS_WHY_CALL_STAYS] = N_("The call stays."),
-    [LTS_WHY_END_NOT_RECORDED] = N_("An earlier release made this run, and did not record whether the call is in the object."),
-    [LTS_WHY_CALL_MAY_HAVE_MOVED] = N_("The caller makes no such call here. Other functions do, and may have it from the caller."),
-    [LTS_WHY_CALLER_GONE] = N_("The call stays, and goes wherever the caller is inlined. The caller has no code of its own here."),
-    [LTS_WHY_CALL_REMOVED] = N_("In the end the caller has no call of it: it was inlined at a later look, or optimized away."),
-    [LTS_WHY_OTHER_CALL_LEFT] = N_("The callee's code takes the place of this call. The caller still has another call of it."),
-    [LTS_WHY_NO_CALL] = N_("There is no such call here: earlier passes removed it, or this copy of the caller."),
+    [LTS_WHY_END_NOT_RECORDED] = N_(
+        "An earlier release made this run, and did not record whether the call is in the object."),
+    [LTS_WHY_CALL_MAY_HAVE_MOVED] = N_(
+        "The caller makes no such call here. Other functions do, and may have it from the caller."),
+    [LTS_WHY_CALLER_GONE] = N_("The call stays, and goes wherever the caller is inlined. The "
+                               "caller has no code of its own here."),
+    [LTS_WHY_CALL_REMOVED] = N_("In the end the caller has no call of it: it was inlined at a "
+                                "later look, or optimized away."),
+    [LTS_WHY_OTHER_CALL_LEFT] = N_(
+        "The callee's code takes the place of this call. The caller still has another call of it."),
+    [LTS_WHY_NO_CALL] =
+        N_("There is no such call here: earlier passes removed it, or this copy of the caller."),
 
     [LTS_TOPIC_FLIP] = N_("To flip it"),
     [LTS_WHY_NO_KNOB] = N_("No knob changes this."),
-    [LTS_WHY_FLIP_IMPORTS] = N_("{set} is the lowest value that imports it. That only imports it; the inliner may still keep the call."),
+    [LTS_WHY_FLIP_IMPORTS] = N_("{set} is the lowest value that imports it. That only imports it; "
+                                "the inliner may still keep the call."),
     [LTS_WHY_FLIP_STOPS_IMPORT] = N_("{set} is the highest value that stops the import."),
-    [LTS_WHY_FLIP_LEVEL] = N_("{set} is the lowest level that imports and runs the inliner, which may still keep the call."),
+    [LTS_WHY_FLIP_LEVEL] = N_("{set} is the lowest level that imports and runs the inliner, which "
+                              "may still keep the call."),
     [LTS_WHY_FLIP_INLINES] = N_("{set} inlines it, as a trial has shown."),
     [LTS_WHY_FLIP_KEEPS] = N_("{set} keeps the call, as a trial has shown."),
     [LTS_WHY_FLIP_UNKNOWN] = N_("The run did not record which knob decides this."),
-    [LTS_WHY_FLIP_ONLY_IMPORTS] = N_("{set} is the lowest value that imports it, but only imports it: no threshold was found that inlines it then ({reason})."),
-    [LTS_WHY_FLIP_IMPORTS_AND_INLINES] = N_("{set} imports it and inlines it, as a trial has shown."),
+    [LTS_WHY_FLIP_ONLY_IMPORTS] = N_("{set} is the lowest value that imports it, but only imports "
+                                     "it: no threshold was found that inlines it then ({reason})."),
+    [LTS_WHY_FLIP_IMPORTS_AND_INLINES] =
+        N_("{set} imports it and inlines it, as a trial has shown."),
     [LTS_WHY_FLIP_KEEPS_FIRST] = N_("{set} is the highest value that keeps the call."),
     [LTS_WHY_FLIP_INLINES_FIRST] = N_("{set} is the lowest value that inlines it."),
-    [LTS_WHY_FLIP_SHOULD_INLINE] = N_("{set} should inline it. That is an estimate: other calls flip before it, and may change its cost."),
-    [LTS_WHY_FLIP_SHOULD_KEEP] = N_("{set} should keep the call. That is an estimate: other calls flip before it, and may change its cost."),
+    [LTS_WHY_FLIP_SHOULD_INLINE] = N_("{set} should inline it. That is an estimate: other calls "
+                                      "flip before it, and may change its cost."),
+    [LTS_WHY_FLIP_SHOULD_KEEP] = N_("{set} should keep the call. That is an estimate: other calls "
+                                    "flip before it, and may change its cost."),
     [LTS_WHY_FLIP_NOT_FOUND] =
         N_("No threshold was found that flips it: each one tried changed the callee or call too."),
 
@@ -318,7 +342,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("Link without the option or the script's line that redefines {symbol}."),
     [LTS_WHY_DROP_WHAT_IF] = N_("Build without the what-if {attribute} for {symbol}."),
     [LTS_WHY_COMPILE_FOR_THINLTO] = N_("Compile the file that defines it with {spelling}."),
-    [LTS_WHY_DECLARE_ALIKE] = N_("Declare {symbol} for the caller as it is defined, best in a header that both include."),
+    [LTS_WHY_DECLARE_ALIKE] =
+        N_("Declare {symbol} for the caller as it is defined, best in a header that both include."),
     [LTS_WHY_REPLACE_FULL_LTO] =
         N_("To see and steer its calls, compile it for ThinLTO, with {spelling}."),
     [LTS_WHY_LINK_FAT_OBJECTS] =
@@ -410,9 +435,11 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         "An earlier release made this run, and did not record what lld devirtualized. Its imports "
         "and scopes are estimates; build it again to have them exact."),
     [LTS_WHY_RUN_FAILED] = N_("This run failed, so it has no program: {value}"),
-    [LTS_WHY_WORKSPACE_ONLY] = N_("This answer is from the workspace alone, without trials or details from the bitcode: {value}"),
+    [LTS_WHY_WORKSPACE_ONLY] = N_("This answer is from the workspace alone, without trials or "
+                                  "details from the bitcode: {value}"),
     [LTS_WHY_NOT_TRUSTED] = N_("Nothing was compiled for this answer: {value}"),
-    [LTS_WHY_BACKEND_TOO_LARGE] = N_("This backend is too large to compile unasked; --confirm tries the flips."),
+    [LTS_WHY_BACKEND_TOO_LARGE] =
+        N_("This backend is too large to compile unasked; --confirm tries the flips."),
     [LTS_WHY_NO_CALL_AT_PLACE] = N_("No call of it is known at {file}:{line}."),
     [LTS_WHY_NO_CALL_FROM_THERE] =
         N_("No call of it from there reached the link. If the source has one, the "

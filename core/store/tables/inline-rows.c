@@ -45,11 +45,10 @@ void lts_inline_rows_write(LtsWriter *writer, gint64 share, const LtsOutcome *ou
   lts_writer_flush(writer, "unweighed_rows");
   for (guint i = 0; i < outcome->frames->len; i++) {
     const LtsFrame *frame = &g_array_index(outcome->frames, LtsFrame, i);
-    lts_writer_add_row(writer, share, i + 1, lts_intern_name(writer, frame->function),
-                       lts_intern_text(writer, frame->file),
-                       null_unless(frame->line > 0, frame->line),
-                       null_unless(frame->line > 0, frame->column),
-                       null_unless(frame->outer > 0, frame->outer));
+    lts_writer_add_row(
+        writer, share, i + 1, lts_intern_name(writer, frame->function),
+        lts_intern_text(writer, frame->file), null_unless(frame->line > 0, frame->line),
+        null_unless(frame->line > 0, frame->column), null_unless(frame->outer > 0, frame->outer));
   }
   lts_writer_flush(writer, "frame_rows");
   for (guint slot = 0; slot < LTS_N_SLOTS; slot++)

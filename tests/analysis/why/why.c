@@ -174,7 +174,7 @@ static void test_other_modes_have_their_own_causes(void) {
       {"--mode none", "the mode “none” imports nothing"},
       {"--mode full", "All modules are merged into one"},
       {"--mode partitioned --set partition-strategy=one", "is in this partition"},
-      {"--mode partitioned --set partition-strategy=per-module", "import-instr-limit=121 is"},
+      {"--mode partitioned --set partition-strategy=per-module", "import-instr-limit=121, inline-"},
       {"--set lto-O=0", "at lto-O=0 nothing is imported"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(modes); i++) {
@@ -345,8 +345,7 @@ int main(int argc, char **argv) {
                   test_an_import_flips_in_lld_at_the_value_and_not_below);
   g_test_add_func("/why/an-inline-flip-is-the-least-and-its-price-is-a-builds",
                   test_an_inline_flip_is_the_least_and_its_price_is_a_builds);
-  g_test_add_func("/why/a-whole-cost-needs-no-compile",
-                  test_a_whole_cost_needs_no_compile);
+  g_test_add_func("/why/a-whole-cost-needs-no-compile", test_a_whole_cost_needs_no_compile);
   g_test_add_func("/why/a-cold-call-flips-with-its-own-knob",
                   test_a_cold_call_flips_with_its_own_knob);
   g_test_add_func("/why/an-inlined-call-flips-the-other-way",
