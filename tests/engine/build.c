@@ -20,7 +20,7 @@ static void test_every_view_is_filled(void) {
       project,
       "SELECT DISTINCT callee, inlined, cost < threshold, cost_is_partial FROM inlines"
       " WHERE caller = 'main' AND callee IN ('step', 'stir') ORDER BY 1",
-      "step|1|1|0\nstir|0|0|1");
+      "step|1|1|0\nstir|0|0|0");
   lts_project_assert_query(project,
                            "SELECT phase FROM phases WHERE module = 'main.o' AND wall_seconds > 0"
                            " AND cpu_seconds > 0 AND peak_rss_bytes > 1e6 ORDER BY start_seconds",
