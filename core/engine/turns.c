@@ -43,7 +43,8 @@ static gboolean differs_by_flips_alone(const LtsRun *run, LtsModuleId module,
     rest.slots[call].is_bound = FALSE;
   /* At a threshold of 0 a hot call's benefit is not estimated, which no record shows. */
   gint32 old = before.values[LTS_BASE_HOT_CALL], new = thresholds->values[LTS_BASE_HOT_CALL];
-  return (old == 0) == (new == 0) && lts_standing_holds(&rest, &before, thresholds);
+  return !rest.may_defer && (old == 0) == (new == 0) &&
+         lts_standing_holds(&rest, &before, thresholds);
 }
 
 gboolean lts_run_differs_by_flips_alone(const LtsRun *run, LtsModuleId module,

@@ -78,8 +78,8 @@ void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, gboolean all) {
                 lts_count(NULL, flips->n_certain));
   if (n_first > flips->n_certain)
     lts_doc_say(section, NULL,
-                lts_plural("One is estimated to flip in {} module, where more than that changes.",
-                           "One is estimated to flip in {} modules, where more than that changes.",
+                lts_plural("In {} module a flip is an estimate, since more than it can change.",
+                           "In {} modules a flip is an estimate, since more than it can change.",
                            n_first - flips->n_certain),
                 lts_count(NULL, n_first - flips->n_certain));
   if (flips->n_unknown > 0)

@@ -141,7 +141,7 @@ static LtsRange find_range(const LtsScales *scales, LtsLlvmCall *call, LtsWeighi
   return weighing->inlines ? (LtsRange){origin->turn, G_MAXINT32} : (LtsRange){0, origin->turn - 1};
 }
 
-LtsWeighing lts_scales_weigh(LtsScales *scales, LtsLlvmCall *call) {
+static LtsWeighing weigh_alone(LtsScales *scales, LtsLlvmCall *call) {
   gboolean whole = scales->allowance > 0;
   LtsWeighing weighing = {lts_llvm_weigh(call, NULL, whole)};
   const LtsLlvmCost *cost = &weighing.cost;
@@ -170,5 +170,36 @@ LtsWeighing lts_scales_weigh(LtsScales *scales, LtsLlvmCall *call) {
     weighing.origin.call = class;
     lts_standing_narrow(scales->standing, class, find_range(scales, call, &weighing));
   }
+  return weighing;
+}
+
+typedef struct {
+  LtsScales *scales;
+  gint32 inner_cost;
+} Deferral;
+
+/* Of an outer call, LLVM asks whether it would be inlined, and whether it still would be with the
+ * inner cost added. Both answers have to stay. */
+static void bind_outer(LtsLlvmCall *call, void *data) {
+  const Deferral *deferral = data;
+  LtsScales *scales = deferral->scales;
+  LtsWeighing outer = weigh_alone(scales, call);
+  const LtsThresholdOrigin *origin = &outer.origin;
+  if (!origin->call || !outer.inlines)
+    return;
+  gint64 both = (gint64)outer.cost.cost + deferral->inner_cost - 1;
+  gint32 turn = lts_bonuses_find_base(origin->bonuses, (gint32)MIN(both, G_MAXINT32));
+  lts_standing_narrow(scales->standing, origin->call,
+                      outer.cost.threshold > both ? (LtsRange){turn, G_MAXINT32}
+                                                  : (LtsRange){0, turn - 1});
+}
+
+LtsWeighing lts_scales_weigh(LtsScales *scales, LtsLlvmCall *call) {
+  LtsWeighing weighing = weigh_alone(scales, call);
+  if (!lts_llvm_may_defer(call))
+    return weighing;
+  scales->standing->may_defer = TRUE;
+  if (weighing.inlines && weighing.cost.cost > 0)
+    lts_llvm_list_outer(call, bind_outer, &(Deferral){scales, weighing.cost.cost});
   return weighing;
 }

@@ -53,6 +53,7 @@ bool ends_unreachable(CallBase &call) {
 struct LtsLlvmCall {
   CallBase &site;
   Function &callee;
+  TargetTransformInfo &target_costs;
   FunctionAnalysisManager &analyses;
   const InlineParams &params;
   ProfileSummaryInfo *profile;
@@ -128,8 +129,6 @@ public:
                       2 * function.hasFnAttribute(Attribute::InlineHint))
               .second)
         declared_targets.push_back(&function);
-    if (params.EnableDeferral.value_or(false))
-      hooks->others_read(hooks->user);
   }
 
   static InlineAdvisor *create(Module &module, FunctionAnalysisManager &analyses,
@@ -150,7 +149,8 @@ private:
     Function &callee = *site.getCalledFunction();
     auto *profile = FAM.getResult<ModuleAnalysisManagerFunctionProxy>(*site.getCaller())
                         .getCachedResult<ProfileSummaryAnalysis>(M);
-    LtsLlvmCall call{site, callee, FAM, params, profile, declared_targets};
+    LtsLlvmCall call{site,    callee,          FAM.getResult<TargetIRAnalysis>(callee), FAM, params,
+                     profile, declared_targets};
     LtsLlvmRuling ruling = hooks->consider(&call, wrap(&site), hooks->user);
     if (!ruling.reason)
       return usual->getAdvice(site);
@@ -160,8 +160,7 @@ private:
     };
     OptimizationRemarkEmitter &remarks = getCallerORE(site);
     return std::make_unique<DefaultInlineAdvice>(
-        this, site,
-        shouldInline(site, FAM.getResult<TargetIRAnalysis>(callee), rule, remarks, false), remarks);
+        this, site, shouldInline(site, call.target_costs, rule, remarks, false), remarks);
   }
 
   InlineParams params;
@@ -286,7 +285,7 @@ LtsLlvmCost lts_llvm_weigh(LtsLlvmCall *call, const LtsLlvmParams *other, bool w
                   : own.emplace(function, analyses.getResult<AssumptionAnalysis>(function));
   };
   InlineCost cost = getInlineCost(
-      call->site, params, analyses.getResult<TargetIRAnalysis>(call->callee), assumptions,
+      call->site, params, call->target_costs, assumptions,
       [&](Function &function) -> const TargetLibraryInfo & { return call->get_library(function); },
       frequencies, call->profile, nullptr, ephemerals);
   if (!cost.isVariable())
@@ -321,10 +320,26 @@ void lts_llvm_list_nested(LtsLlvmCall *call, void (*add)(LtsLlvmTraits, void *),
   }
 }
 
+bool lts_llvm_may_defer(const LtsLlvmCall *call) {
+  return call->params.EnableDeferral.value_or(false);
+}
+
+/* LLVM weighs these with the target of the inner callee. */
+void lts_llvm_list_outer(LtsLlvmCall *call, void (*add)(LtsLlvmCall *, void *), void *user) {
+  Function &caller = *call->site.getCaller();
+  if (!caller.hasLocalLinkage() && !caller.hasLinkOnceODRLinkage())
+    return;
+  for (User *use : caller.users())
+    if (auto *site = dyn_cast<CallBase>(use); site && site->getCalledFunction() == &caller) {
+      LtsLlvmCall outer{*site,        caller,        call->target_costs,    call->analyses,
+                        call->params, call->profile, call->declared_targets};
+      add(&outer, user);
+    }
+}
+
 LtsLlvmConflict lts_llvm_find_conflict(LtsLlvmCall *call) {
   Function &caller = *call->site.getCaller();
-  if (!call->analyses.getResult<TargetIRAnalysis>(call->callee)
-           .areInlineCompatible(&caller, &call->callee))
+  if (!call->target_costs.areInlineCompatible(&caller, &call->callee))
     return LTS_LLVM_CONFLICT_TARGET;
   return AttributeFuncs::areInlineCompatible(caller, call->callee) ? LTS_LLVM_CONFLICT_BUILTINS
                                                                    : LTS_LLVM_CONFLICT_ATTRIBUTES;

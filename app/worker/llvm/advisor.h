@@ -62,6 +62,13 @@ LtsLlvmTraits lts_llvm_get_traits(LtsLlvmCall *call);
 void lts_llvm_list_nested(LtsLlvmCall *call, void (*add)(LtsLlvmTraits traits, void *user),
                           void *user);
 
+/* With a profile on the link line, LLVM may keep a call that is cheap enough, so that the caller
+ * can be inlined in turn. */
+bool lts_llvm_may_defer(const LtsLlvmCall *call);
+/* The calls of the caller that it weighs for that, if this one's cost is above zero. */
+void lts_llvm_list_outer(LtsLlvmCall *call, void (*add)(LtsLlvmCall *outer, void *user),
+                         void *user);
+
 typedef enum {
   LTS_LLVM_CONFLICT_TARGET,
   LTS_LLVM_CONFLICT_BUILTINS,

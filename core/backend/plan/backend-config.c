@@ -45,8 +45,8 @@ static LtsHash make_key(LtsLlvmConfig llvm, const GPtrArray *options) {
   return lts_hasher_finish(hasher);
 }
 
-/* Whether the advisor's questions are sure to be all that the inline knobs change. With a profile
- * on the link line, other passes read them, and a decision can depend on those of other calls. */
+/* Whether the advisor's questions are sure to be all that the inline knobs change. The loader of a
+ * sample profile reads them too. */
 static gboolean is_usual(const LtsLlvmConfig *llvm, const char *const *options) {
   static const char *const harmless[] = {"mcpu",
                                          "mattr",
@@ -62,8 +62,7 @@ static gboolean is_usual(const LtsLlvmConfig *llvm, const char *const *options) 
     if (!g_strv_contains(harmless, name))
       return FALSE;
   }
-  return !llvm->passes && !llvm->sample_profile && !llvm->cs_profile &&
-         !llvm->cs_profile_generate && !*llvm->pass_plugins;
+  return !llvm->passes && !llvm->sample_profile && !*llvm->pass_plugins;
 }
 
 LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings) {

@@ -105,7 +105,8 @@ gint32 lts_slot_get_base(guint slot, const LtsThresholds *thresholds);
 
 /* The thresholds under which all decisions of a backend stand. */
 typedef struct {
-  guint32 is_rigid; /* Something else read the thresholds, so only its own will do. */
+  guint32 is_rigid;  /* Something else read the thresholds, so only its own will do. */
+  guint32 may_defer; /* The ranges are not those of its own decisions alone. */
   struct {
     guint32 is_bound;
     LtsRange range;

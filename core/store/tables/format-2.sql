@@ -64,6 +64,7 @@ CREATE TABLE frame_rows (
 
 -- An outcome's LtsStanding.
 ALTER TABLE outcomes ADD COLUMN rigid INTEGER DEFAULT 1;
+ALTER TABLE outcomes ADD COLUMN may_defer INTEGER;
 CREATE TABLE standing_rows (
   share INTEGER, slot INTEGER, low INTEGER, high INTEGER, PRIMARY KEY (share, slot)
 ) WITHOUT ROWID;

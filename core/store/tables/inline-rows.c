@@ -76,15 +76,17 @@ void lts_base_rows_write(LtsStore *store, gint64 run, const LtsSettings *setting
 
 void lts_standing_rows_read(LtsStore *store, gint64 run, LtsBackendResult *backends, guint count) {
   static const char select[] =
-      "SELECT m.position, o.rigid, s.slot NOTNULL, s.slot, s.low, s.high FROM module_rows m"
+      "SELECT m.position, o.rigid, o.may_defer, s.slot NOTNULL, s.slot, s.low, s.high"
+      " FROM module_rows m"
       " JOIN outcomes o ON o.share = m.outcome LEFT JOIN standing_rows s ON s.share = m.outcome"
       " WHERE m.run = ?";
   LtsRows rows = lts_sql_query(store, select, run);
-  guint32 module, is_rigid, has_slot, slot;
-  for (LtsRange range;
-       lts_rows_next(&rows, &module, &is_rigid, &has_slot, &slot, &range.low, &range.high) &&
-       lts_sql_expect(store, module < count && slot < LTS_N_SLOTS);) {
+  guint32 module, is_rigid, may_defer, has_slot, slot;
+  for (LtsRange range; lts_rows_next(&rows, &module, &is_rigid, &may_defer, &has_slot, &slot,
+                                     &range.low, &range.high) &&
+                       lts_sql_expect(store, module < count && slot < LTS_N_SLOTS);) {
     backends[module].standing.is_rigid = is_rigid;
+    backends[module].standing.may_defer = may_defer;
     if (has_slot)
       lts_standing_narrow(&backends[module].standing, slot, range);
   }

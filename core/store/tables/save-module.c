@@ -143,9 +143,9 @@ static void write_outcome(LtsWriter *writer, gint64 share, const LtsRunRecord *r
                  record->link->index->modules[id].module->name);
     return;
   }
-  lts_sql_run(writer->store, "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?)", share,
+  lts_sql_run(writer->store, "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?)", share,
               outcome->text_bytes, outcome->data_bytes, outcome->bss_bytes,
-              outcome->standing.is_rigid);
+              outcome->standing.is_rigid, outcome->standing.may_defer);
   lts_inline_rows_write(writer, share, outcome);
   for (guint i = 0; i < outcome->emitted->len; i++) {
     const LtsEmitted *emitted = &g_array_index(outcome->emitted, LtsEmitted, i);

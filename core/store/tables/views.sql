@@ -117,7 +117,7 @@ SELECT m.run, m.module, i.position AS decision, a.name AS caller, b.name AS call
   k.knob,
   CASE WHEN i.verdict != 2 AND k.floor < i.turn THEN i.turn END AS low,
   CASE WHEN i.verdict = 2 AND k.ceiling >= i.turn THEN i.turn - 1 END AS high,
-  i.nested = 0 AS exact
+  i.nested = 0 AND NOT (SELECT may_defer FROM outcomes WHERE share = m.outcome) AS exact
 FROM named_module_rows m
 JOIN inline_rows i ON i.share = m.outcome
 JOIN base_limit_rows k ON k.run = m.run AND k.class = i.class

@@ -302,15 +302,16 @@ static void test_long_paths_are_cut_and_alike_calls_share_a_block(void) {
                       "f34 → f35 → f36 → f37 → f38 → f39 → f40.");
   lts_assert_contains(far,
                       "import-instr-evolution-factor 1^40, along the module's best path: main");
-  lts_project_run(project, "ltoscope why --quick leaf --module main.o --json >answer\n"
-                           "ltoscope why --quick leaf --module main.o >text\n"
-                           "test $(grep -c 'is not imported' text) = 1\n"
-                           "grep ', and 39 more calls that fared alike' text");
+  lts_project_run(project,
+                  "ltoscope why --quick leaf --module main.o --json >answer\n"
+                  "ltoscope why --quick leaf --module main.o >text\n"
+                  "test $(grep -c 'is not imported' text) = 2; grep 'From main, in main.o' text\n"
+                  "grep ', and 39 more calls that fared alike' text");
   lts_assert_json(project, "answer",
                   "j ->> '$.totals[0].calls', json_array_length(j, '$.calls'),"
                   " j ->> '$.calls[39].block', json_type(j, '$.calls[2].flip'),"
                   " json_type(j, '$.calls[3].flip')",
-                  "40|40|0|object|null");
+                  "41|41|0|object|null");
 }
 
 static void test_a_backend_of_many_definitions_is_compiled_only_on_request(void) {
