@@ -68,6 +68,7 @@ tests = [
   'thinlink/separate',
   'thinlink/variables',
   'tune/bench',
+  'tune/bisect',
   'tune/modes',
   'tune/tune',
   'ui/desktop',
@@ -106,6 +107,7 @@ endforeach
 subdir('fuzz')
 subdir('ui')
 
+executable('bench-mismatches', 'bench/mismatches.c', dependencies: core)
 executable('bench-what-if', 'bench/what-if.c', dependencies: core)
 executable('bench-why-coverage', 'bench/why-coverage.c', dependencies: core)
 executable('bench-window', 'bench/window.c', dependencies: screen)

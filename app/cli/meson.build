@@ -1,4 +1,5 @@
 cli_sources = files(
+  'commands/bisect.c',
   'commands/build.c',
   'commands/cache.c',
   'commands/compare.c',

@@ -1,4 +1,5 @@
 core_sources += files(
+  'bisection.c',
   'compare/comparison.c',
   'compare/metrics.c',
   'document.c',

@@ -231,12 +231,16 @@ static char *find_substitute(const LtsBench *bench) {
   return g_strdup(substitute);
 }
 
+static GStrv dup_logging_environment(const LtsBench *bench) {
+  g_autofree char *log = g_build_filename(lts_scratch_get_path(bench->scratch), LOG_NAME, NULL);
+  GStrv environment = g_environ_setenv(g_get_environ(), "LD_DEBUG", "files", TRUE);
+  return g_environ_setenv(environment, "LD_DEBUG_OUTPUT", log, TRUE);
+}
+
 /* The loader's log slows a run down, so this one is not scored. */
 static gboolean check_loader(LtsBench *bench, LtsHash program, GCancellable *cancellable,
                              GError **error) {
-  g_autofree char *log = g_build_filename(lts_scratch_get_path(bench->scratch), LOG_NAME, NULL);
-  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LD_DEBUG", "files", TRUE);
-  environment = g_environ_setenv(environment, "LD_DEBUG_OUTPUT", log, TRUE);
+  g_auto(GStrv) environment = dup_logging_environment(bench);
   g_auto(LtsProcessResult) result = {0};
   if (!run_script(bench, program, environment, &result, cancellable, error))
     return FALSE;
@@ -264,6 +268,34 @@ gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancell
   *score = result.usage.wall_seconds;
   return bench->spec->score == LTS_SCORE_TIME ||
          lts_score_read(result.output, bench->spec->score, &bench->first_score, score, error);
+}
+
+/* A program that hangs can print without end. */
+#define KEEP_LAST_OUTPUT "bash -c \"$0\" 2>&1 | tail -c 2000 >&2"
+
+gboolean lts_bench_test(LtsBench *bench, LtsHash program, double deadline_seconds,
+                        LtsProcessResult *result, GCancellable *cancellable, GError **error) {
+  g_auto(GStrv) environment = bench->needs_loader_check ? dup_logging_environment(bench) : NULL;
+  LtsProcessSpec spec = {
+      (const char *[]){"bash", "-o", "pipefail", "-c", KEEP_LAST_OUTPUT, bench->script->str, NULL},
+      bench->spec->directory, (const char *const *)environment,
+      .deadline_seconds = deadline_seconds};
+  if (!install(bench, program, error) || !lts_process_run(&spec, result, cancellable, error))
+    return FALSE;
+  g_autofree char *other = bench->needs_loader_check ? find_substitute(bench) : NULL;
+  bench->needs_loader_check = FALSE;
+  if (other)
+    return lts_fail(
+        error, LTS_ERROR_USAGE,
+        _("the test loads %s instead of the library to try; put LD_PRELOAD={} before its "
+          "program, which overrides an RPATH too"),
+        other);
+  g_strchomp(result->errors->str);
+  return was_opened(bench) ||
+         lts_fail(error, LTS_ERROR_USAGE,
+                  _("the test “%s” never runs or reads the file that {} stands for, so it says "
+                    "nothing about it%s%s"),
+                  bench->spec->command, *result->errors->str ? ":\n" : "", result->errors->str);
 }
 
 gboolean lts_bench_is_steady(LtsSample scores) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/sample.h"
+#include "core/base/process.h"
 #include "core/cache/cache.h"
 #include "core/capture/command/recipe.h"
 
@@ -32,6 +33,11 @@ void lts_bench_free(LtsBench *bench);
  * LTS_ERROR_USAGE that the benchmark does not measure it. */
 gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
                        GError **error);
+
+/* Runs the command as a test, whose `result` is no error, and has the end of what it printed as its
+ * `errors`. Past the deadline: G_IO_ERROR_TIMED_OUT. */
+gboolean lts_bench_test(LtsBench *bench, LtsHash program, double deadline_seconds,
+                        LtsProcessResult *result, GCancellable *cancellable, GError **error);
 
 /* The spec's kind, or LTS_SCORE_TIME once the benchmark has printed a duration. */
 LtsScoreKind lts_bench_get_kind(const LtsBench *bench);

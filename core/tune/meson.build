@@ -1,5 +1,9 @@
 core_sources += files(
   'bench.c',
+  'bisect/bisect.c',
+  'bisect/suspects.c',
+  'bisect/tester.c',
+  'bisect/variant.c',
   'candidates.c',
   'hazards.c',
   'journal.c',

@@ -38,7 +38,7 @@ static void test_an_option_that_cannot_work_says_so(void) {
   lts_assert_contains(output, "build -o FILE");
   g_autofree char *refused = lts_project_fail(project, 1, "ltoscope plan --set import-cutoff=1");
   lts_assert_contains(refused, "does not follow it");
-  g_autofree char *idle = lts_project_fail(project, 0, "ltoscope build --set --save-temps");
+  g_autofree char *idle = lts_project_read(project, "ltoscope build --set --save-temps 2>&1");
   lts_assert_contains(idle, "has no effect on a run");
 }
 

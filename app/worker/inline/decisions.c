@@ -76,7 +76,8 @@ static guint32 count_call(LtsDecisionLog *log, const LtsInline *call) {
 static const LtsCallRuling *find_ruling(const LtsDecisionLog *log, const LtsInline *call) {
   for (guint i = 0; log->rulings && i < log->rulings->len; i++) {
     const LtsCallRuling *ruling = &g_array_index(log->rulings, LtsCallRuling, i);
-    if (ruling->caller_guid == call->caller_guid && ruling->callee_guid == call->callee_guid &&
+    if ((!ruling->caller_guid || ruling->caller_guid == call->caller_guid) &&
+        (!ruling->callee_guid || ruling->callee_guid == call->callee_guid) &&
         (!ruling->ordinal || ruling->ordinal == call->ordinal) &&
         (!ruling->line || ruling->line == call->line) &&
         (!ruling->column || ruling->column == call->column))

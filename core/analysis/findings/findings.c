@@ -84,7 +84,7 @@ LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsName
   if (!lts_review_busy_calls(&review, error) || !lts_review_costs(&review, error))
     return NULL;
   findings->mismatches =
-      lts_mismatches_find(run, request->may_read, cancellable, &findings->unchecked);
+      lts_mismatches_find(index, run->inputs, request->may_read, cancellable, &findings->unchecked);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   rank(findings, names);

@@ -246,9 +246,8 @@ static int compare_kinds(gconstpointer a, gconstpointer b) {
 }
 
 /* Returns LtsMismatches, encoded. `wanted` is as for lts_interfaces_read(). */
-static GBytes *check_modules(const LtsRun *run, const guint8 *wanted, LtsCache *cache,
-                             GCancellable *cancellable, GError **error) {
-  const LtsIndex *index = run->link->index;
+static GBytes *check_modules(const LtsIndex *index, const GPtrArray *inputs, const guint8 *wanted,
+                             LtsCache *cache, GCancellable *cancellable, GError **error) {
   g_autoptr(GPtrArray) interfaces = lts_interfaces_read(index, wanted, cache, cancellable, error);
   if (!interfaces)
     return NULL;
@@ -257,16 +256,15 @@ static GBytes *check_modules(const LtsRun *run, const guint8 *wanted, LtsCache *
   g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(LtsMismatch));
   Check check = {index, chosen, found, items};
   for_each_use(&check, interfaces, choose_definition);
-  for (guint i = 0; i < run->inputs->len; i++)
-    if (((const LtsInput *)run->inputs->pdata[i])->kind == LTS_INPUT_NATIVE)
-      add_native_variables(&check, run->inputs->pdata[i], cache);
+  for (guint i = 0; i < inputs->len; i++)
+    if (((const LtsInput *)inputs->pdata[i])->kind == LTS_INPUT_NATIVE)
+      add_native_variables(&check, inputs->pdata[i], cache);
   for_each_use(&check, interfaces, check_use);
   g_array_sort(items, compare_kinds);
   return lts_encode(&list_schema, &(LtsMismatches){items});
 }
 
-static LtsHash make_key(const LtsRun *run) {
-  const LtsIndex *index = run->link->index;
+static LtsHash make_key(const LtsIndex *index, const GPtrArray *inputs) {
   LtsHasher *hasher = lts_hasher_new("mismatches");
   lts_hasher_add_hash(hasher, lts_toolchain_get_key());
   for (const LtsIndexModule *own = index->modules; own < index->modules + index->n_modules; own++) {
@@ -276,32 +274,31 @@ static LtsHash make_key(const LtsRun *run) {
     /* Symbols are numbered as the summaries have them, which a revision may change. */
     lts_hasher_add_number(hasher, own->summary.n_values);
   }
-  for (guint i = 0; i < run->inputs->len; i++) {
-    const LtsInput *input = run->inputs->pdata[i];
+  for (guint i = 0; i < inputs->len; i++) {
+    const LtsInput *input = inputs->pdata[i];
     lts_hasher_add_text(hasher, input->path);
     lts_hasher_add_hash(hasher, input->content);
   }
   return lts_hasher_finish(hasher);
 }
 
-LtsMismatches *lts_mismatches_find(const LtsRun *run, gboolean may_read, GCancellable *cancellable,
-                                   GError **error) {
+LtsMismatches *lts_mismatches_find(const LtsIndex *index, const GPtrArray *inputs,
+                                   gboolean may_read, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsCache) cache = lts_cache_open(may_read ? error : NULL);
   if (!cache)
     return NULL;
-  LtsHash key = make_key(run);
+  LtsHash key = make_key(index, inputs);
   g_autoptr(GBytes) note = lts_cache_load_note(cache, key);
-  if (!note && may_read && (note = check_modules(run, NULL, cache, cancellable, error)))
+  if (!note && may_read && (note = check_modules(index, inputs, NULL, cache, cancellable, error)))
     lts_cache_save_note(cache, key, note, NULL);
   return lts_decode(&list_schema, note);
 }
 
-LtsMismatches *lts_mismatches_find_of(const LtsRun *run, LtsSymbolId symbol,
-                                      GCancellable *cancellable) {
-  const LtsIndex *index = run->link->index;
+LtsMismatches *lts_mismatches_find_of(const LtsIndex *index, const GPtrArray *inputs,
+                                      LtsSymbolId symbol, GCancellable *cancellable) {
   if (!(index->symbols[symbol].flags & LTS_SYMBOL_CROSS_MODULE))
     return NULL;
-  LtsMismatches *known = lts_mismatches_find(run, FALSE, cancellable, NULL);
+  LtsMismatches *known = lts_mismatches_find(index, inputs, FALSE, cancellable, NULL);
   if (known)
     return known;
   g_autofree guint8 *wanted = g_new0(guint8, index->n_modules);
@@ -312,6 +309,7 @@ LtsMismatches *lts_mismatches_find_of(const LtsRun *run, LtsSymbolId symbol,
     n_wanted += wanted[module];
   }
   g_autoptr(LtsCache) cache = n_wanted <= MOST_MODULES_FOR_ONE_SYMBOL ? lts_cache_open(NULL) : NULL;
-  g_autoptr(GBytes) bytes = cache ? check_modules(run, wanted, cache, cancellable, NULL) : NULL;
+  g_autoptr(GBytes) bytes =
+      cache ? check_modules(index, inputs, wanted, cache, cancellable, NULL) : NULL;
   return lts_decode(&list_schema, bytes);
 }

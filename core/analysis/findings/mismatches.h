@@ -2,7 +2,8 @@
  * only the name; the program may work until LTO puts the two sides together. */
 #pragma once
 
-#include "core/store/run.h"
+#include "core/base/codec.h"
+#include "core/summary/index.h"
 
 typedef enum {
   LTS_MISMATCH_CALL_TYPE,
@@ -42,12 +43,12 @@ typedef struct {
   GArray *items; /* LtsMismatch, by kind. */
 } LtsMismatches;
 
-/* Those of the whole program. The first asking for a run has to read bitcode that no earlier one
- * has; without `may_read` it gives NULL and no error instead. */
-LtsMismatches *lts_mismatches_find(const LtsRun *run, gboolean may_read, GCancellable *cancellable,
-                                   GError **error);
+/* Those of the whole program; `inputs` are its LtsInput. The first asking has to read bitcode that
+ * no earlier one has; without `may_read` it gives NULL and no error instead. */
+LtsMismatches *lts_mismatches_find(const LtsIndex *index, const GPtrArray *inputs,
+                                   gboolean may_read, GCancellable *cancellable, GError **error);
 /* They include those of `symbol`. NULL where that would take long, or the bitcode is gone. */
-LtsMismatches *lts_mismatches_find_of(const LtsRun *run, LtsSymbolId symbol,
-                                      GCancellable *cancellable);
+LtsMismatches *lts_mismatches_find_of(const LtsIndex *index, const GPtrArray *inputs,
+                                      LtsSymbolId symbol, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsMismatches, lts_decoded_free)

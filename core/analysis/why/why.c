@@ -160,7 +160,7 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
     if (has_failed)
       lts_why_explain_failure(&inquiry);
     if (request->may_read)
-      why->mismatches = lts_mismatches_find_of(run, request->symbol, cancellable);
+      why->mismatches = lts_mismatches_find_of(index, run->inputs, request->symbol, cancellable);
     explain_calls(&inquiry);
     if (!has_failed)
       lts_why_add_flips(&inquiry);

@@ -61,8 +61,8 @@ typedef struct {
   guint64 force; /* Else forbid. */
 } LtsJobOverride;
 
-/* An inlining what-if about single calls, as LtsInline describes them. A zero matches any ordinal,
- * line or column. Only what LLVM would refuse for its cost can be forced, and a call of an
+/* An inlining what-if about single calls, as LtsInline describes them. A zero in a member matches
+ * anything. Only what LLVM would refuse for its cost can be forced, and a call of an
  * always_inline function never gets to the advisor. */
 typedef struct {
   guint64 caller_guid;
