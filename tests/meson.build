@@ -11,6 +11,7 @@ tests = [
   'analysis/sizes/treemap',
   'analysis/verify',
   'analysis/why/gains',
+  'analysis/why/inlining',
   'analysis/why/origins',
   'analysis/why/why',
   'backend/remote/remote',

@@ -302,10 +302,10 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("{set} imports it and inlines it, as a trial has shown."),
     [LTS_WHY_FLIP_KEEPS_FIRST] = N_("{set} is the highest value that keeps the call."),
     [LTS_WHY_FLIP_INLINES_FIRST] = N_("{set} is the lowest value that inlines it."),
-    [LTS_WHY_FLIP_SHOULD_INLINE] =
-        N_("{set} should inline it. That is an estimate, since the value changes other calls too."),
-    [LTS_WHY_FLIP_SHOULD_KEEP] = N_("{set} should keep the call. That is an estimate, since the "
-                                    "value changes other calls too."),
+    [LTS_WHY_FLIP_SHOULD_INLINE] = N_("{set} is an estimate, from its present cost. That value "
+                                      "changes other calls too, so it often takes more."),
+    [LTS_WHY_FLIP_SHOULD_KEEP] = N_("{set} is an estimate, from its present cost. That value "
+                                    "changes other calls too, so it often takes less."),
     [LTS_WHY_FLIP_NOT_FOUND] =
         N_("No threshold was found that flips it: each one tried changed the callee or call too."),
 

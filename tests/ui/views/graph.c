@@ -91,7 +91,10 @@ static void test_an_inline_knob_predicts_what_a_rebuild_does(void) {
   lts_screen_press("ctrl+i");
   lts_screen_settle();
   lts_screen_press("End");
-  lts_wait_for_text("status", "Predicted inlines: 2 gained, 0 lost");
+  lts_wait_for_text("status", "Inlines, estimated: 2 gained, 0 lost");
+  lts_screen_click_in("flips", GTK_TYPE_TOGGLE_BUTTON);
+  lts_wait_for_text("flips", "stir is inlined into main");
+  lts_screen_press("Escape");
   g_assert_cmpint(get_look("main", "stir").fate, ==, LTS_FATE_INLINED);
   g_assert_true(get_look("main", "stir").changed);
   lts_screen_press("ctrl+r");
