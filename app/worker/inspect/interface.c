@@ -116,26 +116,48 @@ static void add_call(Reader *reader, LLVMValueRef call, LLVMValueRef caller) {
   g_array_append_val(reader->interface->uses, use);
 }
 
-/* Returns a digest of its instructions' kinds and plain constants. */
-static guint64 read_body(Reader *reader, LLVMValueRef function) {
-  guint64 digest = 1;
-  gboolean wants_digest = get_linkage_flags(function) & LTS_USE_ODR;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef next = LLVMGetFirstInstruction(block); next;
-         next = LLVMGetNextInstruction(next)) {
-      if (lts_is_call(next) || LLVMIsACallBrInst(next))
-        add_call(reader, next, function);
-      if (!wants_digest)
-        continue;
-      digest = lts_mix(digest, LLVMGetInstructionOpcode(next));
-      for (int i = 0; i < LLVMGetNumOperands(next); i++) {
-        LLVMValueRef operand = LLVMGetOperand(next, (unsigned)i);
-        if (LLVMIsAConstantInt(operand) && LLVMGetIntTypeWidth(LLVMTypeOf(operand)) <= 64)
-          digest = lts_mix(digest, LLVMConstIntGetZExtValue(operand));
-      }
-    }
-  return digest;
+/* 0 unless it is a number, or the address of a string. */
+static guint64 digest_constant(LLVMValueRef value) {
+  LLVMBool is_inexact;
+  if (LLVMIsAConstantInt(value) && lts_scalar_get_width(LLVMTypeOf(value)))
+    return lts_mix(1, LLVMConstIntGetZExtValue(value));
+  if (LLVMIsAConstantFP(value))
+    return lts_mix(2, lts_scalar_from_real(LLVMConstRealGetDouble(value, &is_inexact), LLVMTypeOf(value)).bits);
+  LLVMValueRef text = LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value) &&
+                              g_str_has_prefix(lts_llvm_get_name(value), ".str")
+                          ? LLVMGetInitializer(value)
+                          : NULL;
+  if (!text || !LLVMIsAConstantDataArray(text) || !LLVMIsConstantString(text))
+    return 0;
+  size_t size;
+  const char *letters = LLVMGetAsString(text, &size);
+  g_autofree char *ended = g_strndup(letters, size);
+  return lts_digest_text(ended);
+}
+
+/* Constants are summed, since the optimizer may put like instructions in any order. */
+static void digest_instruction(LLVMValueRef instruction, LtsUse *use) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  use->shape = lts_mix(lts_mix(use->shape, opcode), lts_scalar_get_width(LLVMTypeOf(instruction)));
+  use->shape = lts_mix(use->shape, LLVMGetICmpPredicate(instruction) + 64U * LLVMGetFCmpPredicate(instruction));
+  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
+    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    guint64 constant = digest_constant(operand);
+    use->constants += constant;
+    use->shape = lts_mix(use->shape, LLVMIsAFunction(operand) ? lts_digest_text(get_name(operand))
+                                                              : constant != 0);
+  }
+  for (unsigned i = 1; opcode == LLVMSwitch && i < LLVMGetNumSuccessors(instruction); i++)
+    use->constants += digest_constant(LLVMGetSwitchCaseValue(instruction, i));
+}
+
+/* NULL after the function's last. */
+static LLVMValueRef get_next(LLVMValueRef function, LLVMValueRef instruction) {
+  if (instruction && LLVMGetNextInstruction(instruction))
+    return LLVMGetNextInstruction(instruction);
+  LLVMBasicBlockRef block = instruction ? LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction))
+                                        : LLVMGetFirstBasicBlock(function);
+  return block ? LLVMGetFirstInstruction(block) : NULL;
 }
 
 static guint64 digest_style(LLVMValueRef function) {
@@ -158,7 +180,7 @@ static guint64 measure_object(LLVMValueRef function) {
   return size ? LLVMGetEnumAttributeValue(size) : 0;
 }
 
-static void add_function(Reader *reader, LLVMValueRef global, LLVMValueRef body, guint64 content) {
+static void add_function(Reader *reader, LLVMValueRef global, LLVMValueRef body) {
   LLVMTypeRef type = LLVMGlobalGetValueType(body);
   LtsUse use = start_use(global, LTS_USE_FUNCTION, body);
   use.type = dup_signature(reader, type, body, LLVMIsFunctionVarArg(type));
@@ -167,7 +189,8 @@ static void add_function(Reader *reader, LLVMValueRef global, LLVMValueRef body,
     use.flags &= ~(guint)LTS_USE_ODR;
   if (use.flags & LTS_USE_ODR) {
     use.size = measure_object(body);
-    use.content = content;
+    for (LLVMValueRef next = NULL; (next = get_next(body, next));)
+      digest_instruction(next, &use);
     use.style = digest_style(body);
     use.trials = lts_run_trials(body, reader->layout);
   }
@@ -215,7 +238,7 @@ static void add_variable(Reader *reader, LLVMValueRef global) {
   if (value && !LLVMIsNull(value) &&
       (LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value) || LLVMIsAConstantDataArray(value))) {
     const char *text = LLVMPrintValueToString(value);
-    use.content = lts_hash_data(text, strlen(text)).low | 1;
+    use.constants = lts_hash_data(text, strlen(text)).low | 1;
   }
   g_array_append_val(reader->interface->uses, use);
 }
@@ -223,7 +246,7 @@ static void add_variable(Reader *reader, LLVMValueRef global) {
 static void add_alias(Reader *reader, LLVMValueRef alias) {
   LLVMValueRef target = LLVMAliasGetAliasee(alias);
   if (LLVMIsAFunction(target))
-    add_function(reader, alias, target, 0);
+    add_function(reader, alias, target);
   else if (LLVMIsAGlobalVariable(target))
     add_variable(reader, alias);
 }
@@ -240,7 +263,9 @@ gboolean lts_serve_interface(gconstpointer request, gpointer answer, GError **er
   g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
   for (guint i = 0; i < globals->len; i++) {
     LLVMValueRef global = globals->pdata[i];
-    guint64 content = LLVMIsAFunction(global) ? read_body(&reader, global) : 0;
+    for (LLVMValueRef next = NULL; LLVMIsAFunction(global) && (next = get_next(global, next));)
+      if (lts_is_call(next) || LLVMIsACallBrInst(next))
+        add_call(&reader, next, global);
     if (lts_llvm_is_local(global))
       continue;
     if (LLVMIsAGlobalVariable(global))
@@ -249,7 +274,7 @@ gboolean lts_serve_interface(gconstpointer request, gpointer answer, GError **er
       add_alias(&reader, global);
     else if (LLVMIsAFunction(global) && !LLVMIsDeclaration(global) &&
              LLVMGetLinkage(global) != LLVMAvailableExternallyLinkage)
-      add_function(&reader, global, global, content);
+      add_function(&reader, global, global);
   }
   return TRUE;
 }

@@ -1,6 +1,7 @@
 /* The memory of a trial. An address's top byte says what it belongs to. */
 #include "app/worker/inspect/trials.h"
 #include "app/worker/llvm/helpers.h"
+#include "core/base/order.h"
 
 #include <string.h>
 
@@ -134,7 +135,7 @@ static gboolean is_c_string(LLVMValueRef constant) {
   return constant && LLVMIsAConstantDataArray(constant) && LLVMIsConstantString(constant);
 }
 
-/* 0 for an address that says nothing. __FILE__ goes by the flags, so only a path's end counts. */
+/* 0 for an address that says nothing. */
 guint64 lts_trial_memory_digest_value(LtsTrialMemory *memory, guint64 value) {
   if (get_region(value) != REGION_BLOCK && get_region(value) != REGION_OWN)
     return lts_mix(1, value) | 1;
@@ -144,23 +145,22 @@ guint64 lts_trial_memory_digest_value(LtsTrialMemory *memory, guint64 value) {
   for (guint byte;
        text->len < LONGEST_STRING && (byte = read_byte(memory, value++)) % UNDEFINED_BYTE;)
     g_string_append_c(text, (char)byte);
-  const char *slash = strrchr(text->str, '/');
-  const char *tail = slash ? slash + 1 : text->str;
-  return lts_hash_data(tail, strlen(tail)).low | 1;
+  return lts_digest_text(text->str);
 }
 
-void lts_trial_memory_digest_stores(LtsTrialMemory *memory, LtsTrial *trial) {
-  GHashTableIter iterator;
-  gpointer key;
-  gpointer stored;
-  g_hash_table_iter_init(&iterator, memory->bytes);
-  while (g_hash_table_iter_next(&iterator, &key, &stored)) {
-    guint64 address = GPOINTER_TO_SIZE(key);
+static int compare_addresses(gconstpointer a, gconstpointer b) {
+  return LTS_COMPARE(GPOINTER_TO_SIZE(a), GPOINTER_TO_SIZE(b));
+}
+
+void lts_trial_memory_list_stores(LtsTrialMemory *memory, LtsTrial *trial) {
+  g_autoptr(GList) places = g_list_sort(g_hash_table_get_keys(memory->bytes), compare_addresses);
+  guint count = 0;
+  for (const GList *place = places; place && count < LTS_TRIAL_STORES; place = place->next) {
+    guint64 address = GPOINTER_TO_SIZE(place->data);
+    guint byte = read_byte(memory, address);
     guint top = read_byte(memory, address | 7);
-    if (get_region(address) == REGION_BLOCK || GPOINTER_TO_UINT(stored) - 1 == UNDEFINED_BYTE ||
-        top == REGION_BLOCK || top == REGION_OWN)
-      continue;
-    trial->places += lts_mix(1, address);
-    trial->values += lts_mix(lts_mix(2, address), GPOINTER_TO_UINT(stored));
+    if (get_region(address) != REGION_BLOCK && byte != UNDEFINED_BYTE && top != REGION_BLOCK &&
+        top != REGION_OWN)
+      trial->stores[count++] = (guint32)(lts_mix(1, address) | 1) << 8 | byte;
   }
 }

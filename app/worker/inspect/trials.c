@@ -308,7 +308,7 @@ static void run_trial(Trial *trial, LLVMValueRef function) {
   trial->seen->returned = TRUE;
   if (result.is_known && has_own_attribute(function, LLVMAttributeReturnIndex, "noundef"))
     trial->seen->result = lts_trial_memory_digest_value(trial->memory, result.bits);
-  lts_trial_memory_digest_stores(trial->memory, trial->seen);
+  lts_trial_memory_list_stores(trial->memory, trial->seen);
 }
 
 GBytes *lts_run_trials(LLVMValueRef function, LLVMTargetDataRef layout) {

@@ -12,6 +12,7 @@
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
+#include <string.h>
 
 /* LTS_N_TRIALS of LtsTrial. */
 GBytes *lts_run_trials(LLVMValueRef function, LLVMTargetDataRef layout);
@@ -19,6 +20,13 @@ GBytes *lts_run_trials(LLVMValueRef function, LLVMTargetDataRef layout);
 static inline guint64 lts_mix(guint64 digest, guint64 value) {
   digest = (digest ^ (digest >> 29) ^ value) * 0x9e3779b97f4a7c15U + 0x632be59bd9b4e019U;
   return digest ^ (digest >> 32);
+}
+
+/* __FILE__ goes by the flags, so of a header's path only the end counts. Never 0. */
+static inline guint64 lts_digest_text(const char *text) {
+  const char *slash = strrchr(text, '/');
+  const char *tail = slash && strchr(slash, '.') ? slash + 1 : text;
+  return lts_hash_data(tail, strlen(tail)).low | 1;
 }
 
 /* An integer, a pointer or a number's bits. Anything else, and whatever is undefined, is unknown.
@@ -63,4 +71,4 @@ gboolean lts_trial_memory_store(LtsTrialMemory *memory, guint64 address, guint s
                                 LtsScalar value);
 /* What stands for a value in any module: a string for its address, say. */
 guint64 lts_trial_memory_digest_value(LtsTrialMemory *memory, guint64 value);
-void lts_trial_memory_digest_stores(LtsTrialMemory *memory, LtsTrial *trial);
+void lts_trial_memory_list_stores(LtsTrialMemory *memory, LtsTrial *trial);

@@ -79,7 +79,12 @@ static LtsMismatchKind compare_trial(const LtsIndex *index, const LtsTrial *a, L
     return AGREES;
   if (differ(a->result, b->result))
     return LTS_MISMATCH_COPY_RESULT;
-  return a->places == b->places && a->values != b->values ? LTS_MISMATCH_COPY_STORES : AGREES;
+  /* One may leave padding alone that the other writes, so only what both have stored counts. */
+  for (guint i = 0; i < LTS_TRIAL_STORES && a->stores[i]; i++)
+    for (guint k = 0; k < LTS_TRIAL_STORES && b->stores[k]; k++)
+      if (a->stores[i] >> 8 == b->stores[k] >> 8 && a->stores[i] != b->stores[k])
+        return LTS_MISMATCH_COPY_STORES;
+  return AGREES;
 }
 
 static gboolean is_same_place(const LtsUse *a, const LtsUse *b) {
@@ -100,6 +105,9 @@ static LtsMismatchKind compare_copies(const LtsIndex *index, const Side *chosen,
     return LTS_MISMATCH_COPY_TYPE;
   if (differ(a->size, b->size))
     return LTS_MISMATCH_COPY_OBJECT;
+  /* The chosen definition may be an ordinary one, which has had no trials. */
+  if (!(a->flags & LTS_USE_ODR))
+    return AGREES;
   gboolean fare_alike = TRUE;
   for (guint i = 0; get_trials(a) && get_trials(b) && i < LTS_N_TRIALS; i++) {
     /* The bytes need not be aligned. */
@@ -112,10 +120,11 @@ static LtsMismatchKind compare_copies(const LtsIndex *index, const Side *chosen,
       return kind;
     fare_alike &= memcmp(&of_a, &of_b, sizeof of_a) == 0 && of_a.returned;
   }
-  return a->line && b->line && !is_same_place(a, b) && a->style == b->style && !fare_alike &&
-                 differ(a->content, b->content)
-             ? LTS_MISMATCH_COPY_PLACE
-             : AGREES;
+  if (a->style != b->style)
+    return AGREES;
+  if (a->shape == b->shape)
+    return differ(a->constants, b->constants) ? LTS_MISMATCH_COPY_CONSTANTS : AGREES;
+  return a->line && b->line && !is_same_place(a, b) && !fare_alike ? LTS_MISMATCH_COPY_PLACE : AGREES;
 }
 
 static LtsMismatchKind compare_variables(const LtsUse *chosen, const LtsUse *other) {
@@ -125,7 +134,7 @@ static LtsMismatchKind compare_variables(const LtsUse *chosen, const LtsUse *oth
       (other->size > chosen->size ? !(other->flags & LTS_USE_AT_MOST)
                                   : other->size < chosen->size && !may_be_larger))
     return are_copies ? LTS_MISMATCH_COPY_SIZE : LTS_MISMATCH_VARIABLE_SIZE;
-  return differ(chosen->content, other->content) ? LTS_MISMATCH_COPY_VALUE : AGREES;
+  return differ(chosen->constants, other->constants) ? LTS_MISMATCH_COPY_VALUE : AGREES;
 }
 
 /* Each language spells the same convention in types of its own. */

@@ -27,14 +27,15 @@ typedef enum {
  * Copies that optimizing has made to differ still do the same. */
 #define LTS_N_TRIALS 4
 #define LTS_TRIAL_CALLS 4
+#define LTS_TRIAL_STORES 32
 
 typedef struct {
   guint64 callees[LTS_TRIAL_CALLS];   /* The GUIDs of the first that it calls in other modules, */
   guint64 arguments[LTS_TRIAL_CALLS]; /* and a digest of what each is given; 0 if not known. */
   guint64 returned;                   /* Whether it came to its end. Only then do the rest count. */
   guint64 result;                     /* A digest of what it returns; 0 if not known. */
-  guint64 places;                     /* Digests of where it has stored, and of what. */
-  guint64 values;
+  /* The first bytes that it has stored, each below a digest of its address; then zeros. */
+  guint32 stores[LTS_TRIAL_STORES];
 } LtsTrial;
 
 typedef struct {
@@ -46,7 +47,8 @@ typedef struct {
   const char *caller; /* Of a call. */
   const char *file;   /* NULL without debug info. */
   guint32 line;
-  guint64 content; /* Of an ODR copy: a digest of its code or of its plain value; else 0. */
+  guint64 shape; /* Of an ODR function: a digest of its instructions and callees. */
+  guint64 constants; /* Of an ODR copy: a digest of those in its code, or of its plain value; else 0. */
   guint64 style;   /* Of an ODR function: a digest of the compile flags that show in it. */
   GBytes *trials;  /* Of an ODR function: LTS_N_TRIALS of LtsTrial. */
 } LtsUse;

@@ -59,6 +59,8 @@ static const char header[] =
     "inline void paint() { V == 1 ? red() : blue(); }\n"
     "inline void reset(int *p) { *p = V; }\n"
     "struct Box { char room[V * 8]; int peek() { return *room; } };\n"
+    "inline double rare(double x) { return x > 1e6 * V ? x * x + 1 : x; }\n"
+    "inline std::string title() { return V == 1 ? \"one\" : \"seven\"; }\n"
     "inline int depth = V;\n"
     "inline int same(int x) { assert(x > 3); std::printf(\"same\\n\"); return helper(x) * 8 / 4; "
     "}\n"
@@ -67,7 +69,7 @@ static const char header[] =
     "inline unsigned long words(const char *p) {\n"
     "  std::map<std::string, std::vector<int>> m; m[p].push_back(1); return m.size(); }\n"
     "template <int> void *kept[] = {(void *)limit, (void *)greet, (void *)paint, (void *)reset,\n"
-    "  (void *)same, (void *)flag, (void *)words, &depth};\n"
+    "  (void *)same, (void *)flag, (void *)words, (void *)rare, (void *)title, &depth};\n"
     "void **NAME() { return kept<sizeof(__BASE_FILE__)>; }\n"
     "auto NAME(int) { return &Box::peek; }\n";
 
@@ -84,10 +86,10 @@ static void test_copies_differ_by_source_and_not_by_flags(void) {
                   "ltoscope build");
   assert_mismatches(project, "");
   lts_project_run(project,
-                  "clang++ -std=c++17 -fPIC -flto=thin -c -Os -DV=2 -DNAME=c ccc.cpp\n" LINK
+                  "clang++ -std=c++17 -fPIC -flto=thin -c -O1 -DV=2 -DNAME=c ccc.cpp\n" LINK
                   "a.o bb.o ccc.o colours.o; ltoscope build");
   assert_mismatches(project, "Box::peek(): object size\ndepth: value\ngreet(): calls\n"
-                             "limit(int): result\npaint(): calls\nreset(int*): stores");
+                             "limit(int): result\npaint(): calls\nrare(double): constants\nreset(int*): stores\ntitle[abi:cxx11](): stores");
   g_autofree char *answer = lts_project_read(project, "ltoscope why limit");
   lts_assert_contains(answer, "The linker chose the copy of a.o.");
 }
