@@ -121,6 +121,10 @@ static gboolean read_step(LtsLesson *lesson, Group group, GError **error) {
   step->edit = dup_word(group, "Edit");
   step->symbol = dup_word(group, "Select");
   step->settings = lts_settings_parse(assignments ? assignments : "", mode, error);
+  /* An option can load a plugin, and nobody is asked whether a lesson is to be trusted. */
+  if (step->settings && step->settings->options)
+    return lts_fail(error, LTS_ERROR_INPUT, _("a step can set knobs and what-ifs, but not “%s”"),
+                    *step->settings->options);
   return step->settings && read_claims(step, group, error);
 }
 

@@ -95,20 +95,28 @@ static const char *spell_attribute(const LtsSuspect *culprit, const LtsIndex *in
   return is_rust ? NULL : "__attribute__((used))";
 }
 
+static gboolean is_always_inline(const LtsSuspect *culprit, const LtsIndex *index) {
+  return culprit->kind == LTS_SUSPECT_IMPORT &&
+         (index->defs[index->defs[culprit->def].base].flags & LTS_DEF_ALWAYS_INLINE);
+}
+
 static void add_remedy(LtsDoc *document, const LtsBisection *bisection, const LtsNames *names) {
   const LtsSuspect *culprit = &g_array_index(bisection->culprits, LtsSuspect, 0);
   const char *attribute = spell_attribute(culprit, names->index);
   gboolean is_pass = culprit->kind == LTS_SUSPECT_PASS;
   if (!attribute || (is_pass && !bisection->function))
     return;
-  LtsDoc *node = lts_doc_say(lts_doc_section(document, "remedy", NULL), _("To avoid it"),
-                             _("Give {symbol} {attribute}."),
-                             is_pass ? lts_symbol_named("symbol", names, bisection->function)
-                                     : name_subject(culprit, names),
-                             lts_code("attribute", attribute),
-                             bisection->remedy == LTS_REMEDY_UNTRIED
-                                 ? lts_missing("passes")
-                                 : lts_flag("passes", bisection->remedy == LTS_REMEDY_WORKS));
+  LtsDoc *node = lts_doc_say(
+      lts_doc_section(document, "remedy", NULL), _("To avoid it"),
+      is_always_inline(culprit, names->index)
+          ? _("Give {symbol} {attribute}, in place of its attribute for always inlining.")
+          : _("Give {symbol} {attribute}."),
+      is_pass ? lts_symbol_named("symbol", names, bisection->function)
+              : name_subject(culprit, names),
+      lts_code("attribute", attribute),
+      bisection->remedy == LTS_REMEDY_UNTRIED
+          ? lts_missing("passes")
+          : lts_flag("passes", bisection->remedy == LTS_REMEDY_WORKS));
   lts_doc_append(
       node, bisection->remedy == LTS_REMEDY_WORKS ? _(" Built so, the whole run passes the test.")
             : bisection->remedy == LTS_REMEDY_UNTRIED

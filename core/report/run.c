@@ -53,7 +53,7 @@ static void add_run(LtsDoc *table, const LtsRunInfo *info) {
   lts_doc_append(row, NULL, lts_text(NULL, g_strchomp(words)));
   lts_report_run_data(row, info);
   if (info->status == LTS_RUN_FAILED) {
-    g_autofree char *cause = g_strndup(info->message, strcspn(info->message, "\n"));
+    g_autofree char *cause = lts_run_info_dup_cause(info);
     lts_doc_say(row, NULL, "{}", lts_text(NULL, cause));
   }
 }

@@ -25,6 +25,12 @@ void lts_run_info_free(LtsRunInfo *info) {
   g_free(info);
 }
 
+char *lts_run_info_dup_cause(const LtsRunInfo *info) {
+  const char *error = strstr(info->message, "error: ");
+  const char *start = error ? error + strlen("error: ") : info->message;
+  return g_strndup(start, strcspn(start, "\n"));
+}
+
 const char *lts_run_status_get_name(LtsRunStatus status) {
   static const char *const names[] = {
       [LTS_RUN_RUNNING] = "running", [LTS_RUN_DONE] = "done", [LTS_RUN_FAILED] = "failed"};

@@ -60,6 +60,8 @@ typedef struct {
 /* The word that the `runs` view and JSON use. It is not translated. */
 const char *lts_run_status_get_name(LtsRunStatus status);
 
+/* One line of a failed run's message: a tool's first error, or else its first. */
+char *lts_run_info_dup_cause(const LtsRunInfo *info);
 void lts_run_info_free(LtsRunInfo *info);
 LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error);
 /* Reads a run's number, or the label of one: the latest that has it. */

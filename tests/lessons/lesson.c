@@ -29,6 +29,7 @@ static void test_false_claim_fails_the_check(void) {
 
 static void test_mistakes_are_named(void) {
   static const char *const cases[][2] = {
+      {"Set=-Wl,--load-pass-plugin=x.so", "a step can set knobs and what-ifs"},
       {"Claim=live one", "[Only]: there is no key “Claim”; did you mean “Claims”?"},
       {"Claims=inlind one", "inlined"},
       {"Claims=assembly main", "is no claim"},

@@ -122,7 +122,9 @@ static guint64 digest_constant(LLVMValueRef value) {
   if (LLVMIsAConstantInt(value) && lts_scalar_get_width(LLVMTypeOf(value)))
     return lts_mix(1, LLVMConstIntGetZExtValue(value));
   if (LLVMIsAConstantFP(value))
-    return lts_mix(2, lts_scalar_from_real(LLVMConstRealGetDouble(value, &is_inexact), LLVMTypeOf(value)).bits);
+    return lts_mix(
+        2,
+        lts_scalar_from_real(LLVMConstRealGetDouble(value, &is_inexact), LLVMTypeOf(value)).bits);
   LLVMValueRef text = LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value) &&
                               g_str_has_prefix(lts_llvm_get_name(value), ".str")
                           ? LLVMGetInitializer(value)
@@ -139,7 +141,8 @@ static guint64 digest_constant(LLVMValueRef value) {
 static void digest_instruction(LLVMValueRef instruction, LtsUse *use) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   use->shape = lts_mix(lts_mix(use->shape, opcode), lts_scalar_get_width(LLVMTypeOf(instruction)));
-  use->shape = lts_mix(use->shape, LLVMGetICmpPredicate(instruction) + 64U * LLVMGetFCmpPredicate(instruction));
+  use->shape = lts_mix(use->shape,
+                       LLVMGetICmpPredicate(instruction) + 64U * LLVMGetFCmpPredicate(instruction));
   for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
     LLVMValueRef operand = LLVMGetOperand(instruction, i);
     guint64 constant = digest_constant(operand);
@@ -155,8 +158,9 @@ static void digest_instruction(LLVMValueRef instruction, LtsUse *use) {
 static LLVMValueRef get_next(LLVMValueRef function, LLVMValueRef instruction) {
   if (instruction && LLVMGetNextInstruction(instruction))
     return LLVMGetNextInstruction(instruction);
-  LLVMBasicBlockRef block = instruction ? LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction))
-                                        : LLVMGetFirstBasicBlock(function);
+  LLVMBasicBlockRef block = instruction
+                                ? LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction))
+                                : LLVMGetFirstBasicBlock(function);
   return block ? LLVMGetFirstInstruction(block) : NULL;
 }
 

@@ -124,7 +124,8 @@ static LtsMismatchKind compare_copies(const LtsIndex *index, const Side *chosen,
     return AGREES;
   if (a->shape == b->shape)
     return differ(a->constants, b->constants) ? LTS_MISMATCH_COPY_CONSTANTS : AGREES;
-  return a->line && b->line && !is_same_place(a, b) && !fare_alike ? LTS_MISMATCH_COPY_PLACE : AGREES;
+  return a->line && b->line && !is_same_place(a, b) && !fare_alike ? LTS_MISMATCH_COPY_PLACE
+                                                                   : AGREES;
 }
 
 static LtsMismatchKind compare_variables(const LtsUse *chosen, const LtsUse *other) {

@@ -18,7 +18,7 @@ typedef enum {
   LTS_MISMATCH_COPY_STORES,
   LTS_MISMATCH_COPY_CALLS,
   LTS_MISMATCH_COPY_CONSTANTS, /* The same instructions have other numbers or strings. */
-  LTS_MISMATCH_COPY_PLACE, /* Their code differs, and comes from different source lines. */
+  LTS_MISMATCH_COPY_PLACE,     /* Their code differs, and comes from different source lines. */
   LTS_N_MISMATCH_KINDS,
 } LtsMismatchKind;
 

@@ -3,8 +3,6 @@
 
 #include "core/engine/dropped.h"
 
-#include <string.h>
-
 static void explain_dropped(LtsInquiry *inquiry, const LtsDroppedList *list,
                             const LtsDropped *dropped) {
   if (dropped->kind == LTS_DROPPED_IN_ARCHIVE)
@@ -29,8 +27,6 @@ void lts_why_explain_failure(LtsInquiry *inquiry) {
     if (dropped->symbol == inquiry->request->symbol)
       explain_dropped(inquiry, list, dropped);
   }
-  const char *error = strstr(run->info->message, "error: ");
-  const char *cause = error ? error + strlen("error: ") : run->info->message;
-  g_autofree char *line = g_strndup(cause, strcspn(cause, "\n"));
+  g_autofree char *line = lts_run_info_dup_cause(run->info);
   lts_inquiry_add(inquiry, LTS_WHY_RUN_FAILED, .value = line);
 }

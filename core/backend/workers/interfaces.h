@@ -48,9 +48,10 @@ typedef struct {
   const char *file;   /* NULL without debug info. */
   guint32 line;
   guint64 shape; /* Of an ODR function: a digest of its instructions and callees. */
-  guint64 constants; /* Of an ODR copy: a digest of those in its code, or of its plain value; else 0. */
-  guint64 style;   /* Of an ODR function: a digest of the compile flags that show in it. */
-  GBytes *trials;  /* Of an ODR function: LTS_N_TRIALS of LtsTrial. */
+  guint64
+      constants; /* Of an ODR copy: a digest of those in its code, or of its plain value; else 0. */
+  guint64 style; /* Of an ODR function: a digest of the compile flags that show in it. */
+  GBytes *trials; /* Of an ODR function: LTS_N_TRIALS of LtsTrial. */
 } LtsUse;
 
 typedef struct {

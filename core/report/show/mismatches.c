@@ -45,7 +45,10 @@ static const struct {
     [LTS_MISMATCH_COPY_CALLS] = {"copies differ", "calls",
                                  N_("The copies of {symbol} differ: given the same input, those of "
                                     "{chosen} and {module} make different calls.")},
-    [LTS_MISMATCH_COPY_CONSTANTS] = {"copies differ", "constants", N_("The copies of {symbol} differ: those of {chosen} and {module} have the same instructions, but with different numbers or strings.")},
+    [LTS_MISMATCH_COPY_CONSTANTS] =
+        {"copies differ", "constants",
+         N_("The copies of {symbol} differ: those of {chosen} and {module} have the same "
+            "instructions, but with different numbers or strings.")},
     [LTS_MISMATCH_COPY_PLACE] =
         {"copies differ", "source",
          N_("The copies of {symbol} differ: {chosen} and {module} have it "

@@ -348,7 +348,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("To see and steer its calls, compile it for ThinLTO, with {spelling}."),
     [LTS_WHY_LINK_FAT_OBJECTS] =
         N_("Add -ffat-lto-objects to the link command, or --fat-lto-objects to lld's."),
-    [LTS_WHY_LINK_UNDEFINED] = N_("Link with -Wl,-u,{value}, which keeps it."),
+    [LTS_WHY_LINK_UNDEFINED] =
+        N_("The link flag -Wl,-u,{value} keeps it with no change to the source."),
     [LTS_WHY_MARK_USED] = N_("Give its definition __attribute__((used))."),
     [LTS_WHY_LINK_STATICALLY] = N_("Link its library statically, compiled for ThinLTO."),
     [LTS_WHY_COMPILE_ALIKE] = N_("Compile both alike as to {spelling}."),

@@ -239,7 +239,8 @@ gboolean lts_tester_fail_for_all(const LtsTester *tester, LtsTestResult result, 
                     lts_format_seconds(get_patience(tester)).text);
   return lts_fail(
       error, LTS_ERROR_CHECK,
-      _("the program fails the test even without link-time decisions and optimizations, "
-        "so the cause is in its source, its compiles or the test.\n%s"),
+      _("the program fails the test even without link-time decisions and optimizations. That "
+        "leaves the test itself, the source and its compiles, modules with -flto=full, and lld’s "
+        "own work, such as icf; “ltoscope show” lists where modules disagree.\n%s"),
       tester->latest_failure ? tester->latest_failure : "");
 }

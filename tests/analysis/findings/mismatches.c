@@ -89,7 +89,8 @@ static void test_copies_differ_by_source_and_not_by_flags(void) {
                   "clang++ -std=c++17 -fPIC -flto=thin -c -O1 -DV=2 -DNAME=c ccc.cpp\n" LINK
                   "a.o bb.o ccc.o colours.o; ltoscope build");
   assert_mismatches(project, "Box::peek(): object size\ndepth: value\ngreet(): calls\n"
-                             "limit(int): result\npaint(): calls\nrare(double): constants\nreset(int*): stores\ntitle[abi:cxx11](): stores");
+                             "limit(int): result\npaint(): calls\nrare(double): "
+                             "constants\nreset(int*): stores\ntitle[abi:cxx11](): stores");
   g_autofree char *answer = lts_project_read(project, "ltoscope why limit");
   lts_assert_contains(answer, "The linker chose the copy of a.o.");
 }
