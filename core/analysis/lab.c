@@ -137,7 +137,7 @@ static LtsHash get_product_key(const LtsLab *lab, LtsLabProduct product,
 
 static GBytes *take_product(LtsLab *lab, LtsLabProduct product, const LtsCompileAnswer *answer,
                             GError **error) {
-  if (product == LTS_LAB_OUTCOME || product == LTS_LAB_DECISIONS)
+  if (product == LTS_LAB_OUTCOME || product == LTS_LAB_DECISIONS || product == LTS_LAB_WITH_LINES)
     return g_bytes_ref(answer->outcome);
   if (product != LTS_LAB_OPTIMIZED)
     return g_bytes_ref(product == LTS_LAB_TRACE ? answer->trace : answer->product);
@@ -176,6 +176,7 @@ typedef struct {
   gboolean want_product;
   gboolean want_trace;
   const char *listing;
+  gboolean adds_lines;
 } Probe;
 
 static LtsReply *run_probe(LtsLab *lab, Probe probe, const LtsSettings *settings,
@@ -199,6 +200,8 @@ static LtsReply *run_probe(LtsLab *lab, Probe probe, const LtsSettings *settings
   g_auto(LtsCompileRequest) request = lts_job_make(unit, files, lab->cache);
   request.stop = probe.stop;
   request.subject = subject;
+  request.adds_lines = probe.adds_lines;
+  request.dwarf_name = probe.adds_lines ? NULL : request.dwarf_name;
   request.listing = probe.listing;
   request.want_product = probe.want_product;
   request.want_trace = probe.want_trace;
@@ -231,6 +234,7 @@ GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *sett
   static const Probe probes[] = {
       [LTS_LAB_OUTCOME] = {LTS_POINT_OBJECT},
       [LTS_LAB_DECISIONS] = {LTS_POINT_OPTIMIZED},
+      [LTS_LAB_WITH_LINES] = {LTS_POINT_OBJECT, .adds_lines = TRUE},
       [LTS_LAB_IMPORTED] = {LTS_POINT_IMPORTED, .want_product = TRUE},
       [LTS_LAB_OPTIMIZED] = {LTS_POINT_OPTIMIZED, .want_product = TRUE},
       [LTS_LAB_TRACE] = {LTS_POINT_OBJECT, .want_trace = TRUE},

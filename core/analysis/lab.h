@@ -21,17 +21,18 @@ const LtsFacts *lts_lab_get_facts(LtsLab *lab, LtsModuleId module, GError **erro
 gboolean lts_lab_read_all_facts(LtsLab *lab, GError **error);
 
 typedef enum {
-  LTS_LAB_OUTCOME,   /* A packed LtsOutcome, as a build would have it. */
-  LTS_LAB_DECISIONS, /* One without sizes, which is made sooner. */
-  LTS_LAB_IMPORTED,  /* Bitcode. */
-  LTS_LAB_OPTIMIZED, /* Encoded LtsFacts. */
+  LTS_LAB_OUTCOME,    /* A packed LtsOutcome, as a build would have it. */
+  LTS_LAB_DECISIONS,  /* One without sizes, which is made sooner. */
+  LTS_LAB_WITH_LINES, /* One with trees of inlined code, for which line tables are added. */
+  LTS_LAB_IMPORTED,   /* Bitcode. */
+  LTS_LAB_OPTIMIZED,  /* Encoded LtsFacts. */
   LTS_LAB_TRACE,
 } LtsLabProduct;
 
 /* Compiles a module under `settings`. */
 GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
                      LtsModuleId module, GError **error);
-/* The same, unpacked, for the first two kinds. */
+/* The same, unpacked, for the first three kinds. */
 LtsOutcome *lts_lab_make_outcome(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
                                  LtsModuleId module, GError **error);
 /* An LtsOutcome for each LtsModuleId, made side by side. */

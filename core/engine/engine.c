@@ -155,6 +155,8 @@ static gboolean make_run(LtsEngine *engine, gint64 id, GError **error) {
                      .text_bytes = engine->program.sizes.text,
                      .data_bytes = engine->program.sizes.data,
                      .bss_bytes = engine->program.sizes.bss,
+                     .bss_padding = engine->program.bss_padding,
+                     .sizes = engine->program.rows,
                      .program = engine->program.content,
                      .usage = add_up(engine->phases)};
   LtsRunRecord record = {&info,          engine->snapshot->inputs, engine->link, engine->backends,

@@ -14,6 +14,7 @@ typedef struct {
 
 static const LtsSchema note_schema =
     LTS_SCHEMA(Note, LTS_MEMBER(Note, program.content), LTS_MEMBER(Note, program.sizes),
+               LTS_MEMBER(Note, program.rows), LTS_MEMBER(Note, program.bss_padding),
                LTS_MEMBER(Note, messages));
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Note, lts_decoded_free)
@@ -35,6 +36,7 @@ static LtsHash make_program_key(const LtsEngine *engine) {
   const LtsSettings *settings = engine->build->settings;
   LtsHasher *hasher = lts_hasher_new("program");
   lts_hasher_add_hash(hasher, engine->snapshot->key);
+  lts_hasher_add_hash(hasher, lts_toolchain_get_key());
   lts_hasher_add_data(hasher, objects->data, objects->len * sizeof(LtsHash));
   g_autoptr(LtsSettings) of_lld = lts_settings_dup_for_lld(settings, engine->index);
   g_autofree char *knobs = lts_settings_format(of_lld);
@@ -48,7 +50,8 @@ static gboolean take_cached_program(LtsEngine *engine) {
     return FALSE;
   g_autoptr(GBytes) bytes = lts_cache_load_note(engine->tools.cache, make_program_key(engine));
   g_autoptr(Note) note = lts_decode(&note_schema, bytes);
-  if (!note || !lts_cache_has_file(engine->tools.cache, note->program.content))
+  if (!note || !lts_cache_has_file(engine->tools.cache, note->program.content) ||
+      !lts_cache_has_file(engine->tools.cache, note->program.rows))
     return FALSE;
   engine->program = note->program;
   engine->linker_messages = g_strdup(note->messages);
@@ -60,27 +63,48 @@ gboolean lts_engine_find_program(LtsEngine *engine, GError **error) {
   return TRUE;
 }
 
-gboolean lts_engine_start_linker(LtsEngine *engine, GError **error) {
+static gboolean start_linker(LtsEngine *engine, LtsKeep keep, GError **error) {
   g_autoptr(LtsSettings) settings =
       lts_settings_dup_for_lld(engine->build->settings, engine->index);
-  LtsKeep keep = wants_reports(engine) ? LTS_KEEP_REPORTS : LTS_KEEP_ESSENTIALS;
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_addv(builder, (const char **)lts_lld_share_get_words(engine->index));
+  if (keep == LTS_KEEP_ESSENTIALS)
+    g_strv_builder_addv(builder, (const char **)lts_mapping_words);
+  g_auto(GStrv) words = g_strv_builder_end(builder);
+  g_clear_pointer(&engine->final_link, lts_final_link_free);
   engine->final_link =
       lts_final_link_start(lts_consent_get(engine->build->recipe->owner), engine->build->recipe,
-                           engine->snapshot->inputs, settings, keep,
-                           lts_lld_share_get_words(engine->index), engine->tools.cache, error);
+                           engine->snapshot->inputs, settings, keep, (const char *const *)words,
+                           engine->tools.cache, error);
   return engine->final_link != NULL;
 }
 
+gboolean lts_engine_start_linker(LtsEngine *engine, GError **error) {
+  return start_linker(engine, wants_reports(engine) ? LTS_KEEP_REPORTS : LTS_KEEP_ESSENTIALS,
+                      error);
+}
+
+static gboolean finish_link(LtsEngine *engine, gboolean is_mapped, GError **error) {
+  g_autoptr(GArray) objects = list_objects(engine);
+  LtsLinkContents contents = {engine->snapshot, engine->plans, engine->tools.cache};
+  if (!lts_final_link_finish(engine->final_link, objects, is_mapped ? &contents : NULL,
+                             &engine->program, engine->tools.cancellable, error))
+    return FALSE;
+  lts_usage_include(&engine->elsewhere, &engine->final_link->stage->result.usage);
+  return TRUE;
+}
+
+/* lld writes one map a link. So after the user's side outputs, it links again for ours. */
 gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
   if (take_cached_program(engine))
     return TRUE;
-  g_autoptr(GArray) objects = list_objects(engine);
-  if (!lts_final_link_finish(engine->final_link, objects, &engine->program,
-                             engine->tools.cancellable, error) ||
-      (wants_reports(engine) &&
-       !lts_final_link_deliver_reports(engine->final_link, engine->build->printed, error)))
+  if (wants_reports(engine) &&
+      !(finish_link(engine, FALSE, error) &&
+        lts_final_link_deliver_reports(engine->final_link, engine->build->printed, error) &&
+        start_linker(engine, LTS_KEEP_ESSENTIALS, error)))
     return FALSE;
-  engine->elsewhere = engine->final_link->stage->result.usage;
+  if (!finish_link(engine, TRUE, error))
+    return FALSE;
   engine->linker_messages = g_strdup(engine->final_link->stage->result.errors->str);
   g_autoptr(GBytes) note =
       lts_encode(&note_schema, &(Note){engine->program, engine->linker_messages});

@@ -1,5 +1,6 @@
 core_sources += files(
   'bisection.c',
+  'compare/causes.c',
   'compare/comparison.c',
   'compare/metrics.c',
   'document.c',
@@ -19,6 +20,9 @@ core_sources += files(
   'show/mismatches.c',
   'show/page.c',
   'show/summary.c',
+  'sizes/program.c',
+  'sizes/symbol.c',
+  'sizes/words.c',
   'trace.c',
   'tuning.c',
   'turns.c',

@@ -148,10 +148,10 @@ LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with
 LtsDoc *lts_report_build(const LtsRunInfo *info, const LtsRebuilt *rebuilt, gboolean all) {
   LtsDoc *doc = lts_doc_section(NULL, NULL, NULL);
   lts_report_run_data(doc, info);
-  lts_doc_say(doc, NULL, _("Run {}: text {}, data {}, bss {} bytes, in {}."),
-              lts_id(NULL, info->id), lts_count(NULL, (gint64)info->text_bytes),
-              lts_count(NULL, (gint64)info->data_bytes), lts_count(NULL, (gint64)info->bss_bytes),
-              lts_seconds(NULL, info->usage.wall_seconds));
+  lts_doc_say(
+      doc, NULL, _("Run {}: text {}, data {}, bss {} bytes, in {}."), lts_id(NULL, info->id),
+      lts_count(NULL, (gint64)info->text_bytes), lts_count(NULL, (gint64)info->data_bytes),
+      lts_count(NULL, lts_run_info_get_bss(info)), lts_seconds(NULL, info->usage.wall_seconds));
   lts_doc_say(doc, NULL,
               lts_plural("Compiled {} of {} module, and reused {}.",
                          "Compiled {} of {} modules, and reused {}.", info->n_modules),

@@ -27,7 +27,9 @@ void lts_report_run_data(LtsDoc *node, const LtsRunInfo *info) {
                lts_count("modules", info->n_modules), lts_count("reused", info->n_reused),
                lts_count("text_bytes", (gint64)info->text_bytes),
                lts_count("data_bytes", (gint64)info->data_bytes),
-               lts_count("bss_bytes", (gint64)info->bss_bytes));
+               lts_count("bss_bytes", (gint64)info->bss_bytes),
+               lts_measured("bss_padding_bytes",
+                            lts_run_info_has_sizes(info) ? (gint64)info->bss_padding : -1));
   lts_report_usage_data(node, &info->usage);
 }
 
@@ -41,7 +43,7 @@ static void add_run(LtsDoc *table, const LtsRunInfo *info) {
   if (info->status == LTS_RUN_DONE)
     lts_doc_append(row, NULL, lts_count(NULL, (gint64)info->text_bytes),
                    lts_count(NULL, (gint64)info->data_bytes),
-                   lts_count(NULL, (gint64)info->bss_bytes),
+                   lts_count(NULL, lts_run_info_get_bss(info)),
                    lts_seconds(NULL, info->usage.wall_seconds),
                    lts_figure(NULL, info->n_reused, reused, NULL));
   else

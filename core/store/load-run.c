@@ -15,6 +15,7 @@
 #define SELECT_RUNS                                                                             \
   "SELECT id, status, process, mode, settings, message, label, git_commit, started, repeat_of," \
   " planned_by_lld, jobs, modules, reused, text_bytes, data_bytes, bss_bytes, program,"         \
+  " bss_padding, (SELECT hash FROM shares WHERE shares.id = sizes),"                            \
   " " USAGE_COLUMNS " FROM run_rows "
 
 void lts_run_info_free(LtsRunInfo *info) {
@@ -57,8 +58,9 @@ static LtsRunInfo *read_run(LtsRows *rows) {
   if (!lts_rows_next(rows, &run.id, &status, &process, &mode_name, &settings, &run.message,
                      &run.label, &run.commit, &run.started, &run.repeat_of, &run.planned_by_lld,
                      &run.jobs, &run.n_modules, &run.n_reused, &run.text_bytes, &run.data_bytes,
-                     &run.bss_bytes, &run.program, &run.usage.wall_seconds, &run.usage.cpu_seconds,
-                     &run.usage.peak_rss_bytes, &run.usage.instructions))
+                     &run.bss_bytes, &run.program, &run.bss_padding, &run.sizes,
+                     &run.usage.wall_seconds, &run.usage.cpu_seconds, &run.usage.peak_rss_bytes,
+                     &run.usage.instructions))
     return NULL;
   settle_status(rows->store, status, process, &run);
   LtsMode mode;

@@ -34,9 +34,25 @@ typedef struct {
   guint64 text_bytes;
   guint64 data_bytes;
   guint64 bss_bytes;
-  LtsHash program; /* A file in the cache. */
-  LtsUsage usage;  /* Of all processes: CPU time is their sum, the peak that of the largest. */
+  guint64 bss_padding; /* The part of `bss_bytes` that is no variable's. */
+  LtsHash sizes;       /* Names its LtsProgramSizes. Zero in a run of format 1. */
+  LtsHash program;     /* A file in the cache. */
+  LtsUsage usage;      /* Of all processes: CPU time is their sum, the peak that of the largest. */
 } LtsRunInfo;
+
+static inline gboolean lts_run_info_has_sizes(const LtsRunInfo *info) {
+  return !lts_hash_equal(info->sizes, (LtsHash){0});
+}
+
+/* Of all loaded sections. */
+static inline guint64 lts_run_info_count_bytes(const LtsRunInfo *info) {
+  return info->text_bytes + info->data_bytes + info->bss_bytes;
+}
+
+/* What people are shown as BSS: without the padding, which moves with every other section. */
+static inline gint64 lts_run_info_get_bss(const LtsRunInfo *info) {
+  return (gint64)(info->bss_bytes - info->bss_padding);
+}
 
 /* A phase of the link: "snapshot", "summaries", "thinlink", "reuse", "backends", "link", "store".
  * Read back, every `usage.start` counts microseconds from the start of the run. */

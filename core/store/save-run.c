@@ -6,6 +6,7 @@
 #include "core/store/tables/save-module.h"
 #include "core/store/tables/schema.h"
 #include "core/store/tables/shares.h"
+#include "core/store/tables/size-rows.h"
 #include "core/summary/resolutions.h"
 
 #define THE_LINK (-1) /* In place of a module's position. */
@@ -130,6 +131,8 @@ gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GErro
   gint64 inputs = save_inputs(&writer, record->inputs);
   save_modules(&writer, record);
   save_resolutions(store, record);
+  lts_sql_run(store, "UPDATE run_rows SET sizes = ?, bss_padding = ? WHERE id = ?",
+              lts_size_rows_write(&writer, record->cache, run->sizes), run->bss_padding, run->id);
   lts_writer_demangle(&writer);
   for (guint i = 0; i < record->phases->len; i++)
     save_phase(&writer, run, THE_LINK, i, g_array_index(record->phases, LtsPhase, i));

@@ -5,15 +5,18 @@
 
 #include <math.h>
 
-static GStrv fail_over;
+static GStrv fail_over, by;
 static int n_rows = 10;
 
 static const GOptionEntry options[] = {
     {"fail-over", 0, 0, G_OPTION_ARG_STRING_ARRAY, &fail_over,
      N_("Fail if text, data, bss, instructions, cpu, wall or memory grew by more"),
      N_("METRIC=PERCENT")},
+    {"by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &by,
+     N_("Sum the change by cause, callee, function, template, module, folder or section"),
+     N_("WHAT")},
     {"limit", 'n', 0, G_OPTION_ARG_INT, &n_rows,
-     N_("List this many modules and functions (default: 10; 0 for all)"), "N"},
+     N_("List this many rows in a table (default: 10; 0 for all)"), "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -32,6 +35,16 @@ static gboolean parse_limits(double limits[LTS_N_METRICS], GError **error) {
         !lts_cli_parse_percent(parts[1], &limit, error))
       return FALSE;
     limits[metric] = MIN(limits[metric], limit);
+  }
+  return TRUE;
+}
+
+static gboolean parse_groupings(guint *groupings, GError **error) {
+  for (GStrv word = by; word && *word; word++) {
+    guint grouping = 0;
+    if (!lts_choose_word(*word, lts_grouping_names, &grouping, error))
+      return FALSE;
+    *groupings |= 1U << grouping;
   }
   return TRUE;
 }
@@ -61,7 +74,9 @@ static gboolean check_runs(LtsCli *cli, GError **error) {
 
 static gboolean run(LtsCli *cli, GError **error) {
   double limits[LTS_N_METRICS];
-  if (!parse_limits(limits, error) || (fail_over && !check_runs(cli, error)))
+  guint groupings = 0;
+  if (!parse_limits(limits, error) || !parse_groupings(&groupings, error) ||
+      (fail_over && !check_runs(cli, error)))
     return FALSE;
   g_autoptr(LtsRun) before = lts_cli_load_run(cli, cli->arguments[0], error);
   g_autoptr(LtsRun) after = before ? lts_cli_load_run(cli, cli->arguments[1], error) : NULL;
@@ -72,7 +87,8 @@ static gboolean run(LtsCli *cli, GError **error) {
   if (!names)
     return FALSE;
   LtsDoc *doc = lts_report_comparison(
-      NULL, &(LtsComparisonReport){comparison, names, n_rows ? (guint)n_rows : G_MAXUINT});
+      NULL,
+      &(LtsComparisonReport){comparison, names, n_rows ? (guint)n_rows : G_MAXUINT, groupings});
   gboolean passed = !fail_over || lts_report_gate(doc, comparison, limits, error);
   return lts_cli_print(cli, doc) && passed;
 }

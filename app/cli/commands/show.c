@@ -6,7 +6,7 @@
 
 static guint limit = 5;
 static const char *callgrind;
-static gboolean passes, quick;
+static gboolean passes, quick, measure;
 
 static const GOptionEntry options[] = {
     {"limit", 0, 0, G_OPTION_ARG_INT, &limit, N_("How many findings of a kind (default: 5)"), "N"},
@@ -14,21 +14,30 @@ static const GOptionEntry options[] = {
      N_("Rank calls by the counts in callgrind's output"), N_("FILE")},
     {"passes", 0, 0, G_OPTION_ARG_NONE, &passes,
      N_("Compile the costliest modules again to time passes and functions")},
-    {"quick", 0, 0, G_OPTION_ARG_NONE, &quick,
-     N_("Do not look for loops or mismatches in the bitcode")},
+    {"measure", 0, 0, G_OPTION_ARG_NONE, &measure,
+     N_("Compile again to measure inlined code, however large the program is")},
+    {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, N_("Neither look into the bitcode, nor compile it")},
     G_OPTION_ENTRY_NULL,
 };
 
 static gboolean run(LtsCli *cli, GError **error) {
+  if (quick && measure)
+    return lts_fail(error, LTS_ERROR_USAGE, _("--measure has to compile, so leave out --quick"));
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, cli->arguments[0], error);
-  if (!run || (passes && !lts_store_check_trust(cli->store, cli->trust, error)))
+  if (!run)
     return FALSE;
+  gboolean must_compile = passes || measure;
+  const LtsConsent *consent =
+      lts_store_check_trust(cli->store, cli->trust, must_compile ? error : NULL);
+  if (must_compile && !consent)
+    return FALSE;
+  LtsEffort effort = {quick ? NULL : consent, measure ? LTS_ANY_EFFORT : LTS_USUAL_EFFORT};
   lts_cli_note_if_slow(_("Looking into the bitcode, once; --quick does without…"));
   LtsFindingsRequest request = {limit, callgrind, !quick, passes ? N_TIMED_MODULES : 0};
   g_autoptr(LtsNames) names = lts_names_load(cli->store, run->link->index, error);
-  LtsDoc *doc =
-      names ? lts_report_show(cli->store, run, names, &request, NULL, cli->cancellable, error)
-            : NULL;
+  LtsDoc *doc = names ? lts_report_show(cli->store, run, names, &request, effort, NULL,
+                                        cli->cancellable, error)
+                      : NULL;
   return doc && lts_cli_print(cli, doc);
 }
 

@@ -26,6 +26,8 @@ static const GOptionEntry options[] = {
      N_("Show the cost instruction by instruction")},
     {"assembly", 0, 0, G_OPTION_ARG_NONE, &request.assembly,
      N_("Show the code without and with whole-program knowledge")},
+    {"measure", 0, 0, G_OPTION_ARG_NONE, &request.measure,
+     N_("Compile again to measure its copies, however many modules have them")},
     {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, N_("Compile nothing: leave out trials and sizes")},
     {"no-price", 0, 0, G_OPTION_ARG_NONE, &request.no_prices,
      N_("Do not work out what else a flip changes")},
@@ -119,10 +121,12 @@ static LtsRun *load_run(LtsCli *cli, GError **error) {
 }
 
 static gboolean run(LtsCli *cli, GError **error) {
-  gboolean must_compile = request.confirm || request.cost_table || request.assembly;
+  gboolean must_compile =
+      request.confirm || request.cost_table || request.assembly || request.measure;
   if (quick && must_compile)
-    return lts_fail(error, LTS_ERROR_USAGE,
-                    _("--confirm, --costs and --assembly have to compile, so leave out --quick"));
+    return lts_fail(
+        error, LTS_ERROR_USAGE,
+        _("--confirm, --costs, --assembly and --measure have to compile, so leave out --quick"));
   g_autoptr(LtsRun) run = load_run(cli, error);
   g_autoptr(LtsNames) names = run ? lts_names_load(cli->store, run->link->index, error) : NULL;
   if (!names || !find_scope(names, error))

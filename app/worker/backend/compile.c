@@ -7,7 +7,9 @@
 #include "app/worker/backend/passes.h"
 #include "app/worker/backend/reads.h"
 #include "app/worker/backend/recorder.h"
+#include "app/worker/code/code-log.h"
 #include "app/worker/inline/decisions.h"
+#include "app/worker/llvm/dwarf.h"
 #include "app/worker/requests.h"
 #include "core/base/files.h"
 
@@ -26,6 +28,7 @@ typedef struct {
   LLVMContextRef context;
   LtsRecorder *recorder;
   LtsDecisionLog *decisions;
+  LtsCodeLog *code_log;
   LtsLlvmFile *bitcode; /* Of each of the job's modules. */
   LtsMeter meter;
   gboolean keeps_ir;      /* It is not to be made canonical. */
@@ -72,6 +75,14 @@ static gboolean configure(Backend *backend, GError **error) {
          lts_fail(error, LTS_ERROR_TOOL, _("LLVM does not accept the link's options"));
 }
 
+static const char *const heard_passes[] = {LTS_DECISION_LOG_PASSES, LTS_CODE_LOG_PASSES, NULL};
+
+static void hear(const LtsLlvmRemark *remark, void *data) {
+  Backend *backend = data;
+  if (!lts_code_log_add_remark(backend->code_log, remark))
+    lts_decision_log_add_remark(remark, backend->decisions);
+}
+
 /* Ends a probe at one of the points where the module is IR. Returns whether it did. */
 static gboolean stop_at(Backend *backend, LtsPoint point, LLVMModuleRef module) {
   if (backend->job->stop != point)
@@ -86,8 +97,11 @@ static gboolean stop_at(Backend *backend, LtsPoint point, LLVMModuleRef module) 
 static bool finish_import(LLVMModuleRef module, void *data) {
   Backend *backend = data;
   lts_passes_apply_overrides(module, backend->job->overrides, backend->recorder);
+  if (backend->job->adds_lines)
+    lts_llvm_add_line_tables(module);
+  lts_code_log_begin(backend->code_log, module);
   backend->answer->steps[LTS_STEP_IMPORT] = lts_meter_lap(&backend->meter);
-  backend->listener.remark = lts_decision_log_add_remark;
+  backend->listener.remark = hear;
   return !stop_at(backend, LTS_POINT_IMPORTED, module);
 }
 
@@ -124,7 +138,7 @@ static GBytes *find_object(LtsHash ir_key) {
 static bool finish_optimization(LLVMModuleRef module, void *data) {
   Backend *backend = data;
   LtsCompileAnswer *answer = backend->answer;
-  backend->listener.remark = NULL;
+  lts_code_log_inspect(backend->code_log, module);
   lts_decision_log_finish(backend->decisions, module);
   answer->steps[LTS_STEP_OPTIMIZE] = lts_meter_lap(&backend->meter);
   if (stop_at(backend, LTS_POINT_OPTIMIZED, module))
@@ -219,6 +233,9 @@ static gboolean gather_answer(Backend *backend, GError **error) {
   if (job->stop == LTS_POINT_OBJECT &&
       !lts_recorder_add_object(backend->recorder, answer->product, error))
     return FALSE;
+  if (job->stop == LTS_POINT_OBJECT)
+    lts_recorder_get_outcome(backend->recorder)->code =
+        lts_code_log_finish(backend->code_log, answer->product, backend->dwarf >= 0);
   if (!job->want_product)
     answer->product = NULL;
   GMappedFile *dwarf =
@@ -253,8 +270,10 @@ gboolean lts_serve_compile(gconstpointer request, gpointer answer, GError **erro
     lts_llvm_start_trace(TRACE_GRANULARITY_MICROSECONDS);
   if (!configure(&backend, error))
     return FALSE;
-  backend.listener.passes = lts_decision_log_passes;
-  backend.listener.user = backend.decisions = lts_decision_log_new(backend.recorder, job);
+  backend.listener.passes = heard_passes;
+  backend.listener.user = &backend;
+  backend.code_log = lts_code_log_new(backend.recorder);
+  backend.decisions = lts_decision_log_new(backend.recorder, job);
   backend.context = lts_llvm_create_context(&backend.listener);
   lts_orderings_watch(backend.answer->orderings);
   if (!take_steps(&backend, error))

@@ -215,8 +215,6 @@ static void add_weighing(LtsDecisionLog *log, LtsInline *decision) {
   decision->threshold = weighing->origin.call ? 0 : weighing->cost.threshold;
 }
 
-const char *const lts_decision_log_passes[] = {"inline", "sample-profile-inline", NULL};
-
 void lts_decision_log_add_remark(const LtsLlvmRemark *remark, void *data) {
   LtsDecisionLog *log = data;
   LtsInlineVerdict verdict;

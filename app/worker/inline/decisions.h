@@ -11,7 +11,7 @@ typedef struct LtsDecisionLog LtsDecisionLog;
 LtsDecisionLog *lts_decision_log_new(LtsRecorder *recorder, const LtsCompileRequest *job);
 
 /* For LtsLlvmListener; `data` is the log. */
-extern const char *const lts_decision_log_passes[];
+#define LTS_DECISION_LOG_PASSES "inline", "sample-profile-inline"
 void lts_decision_log_add_remark(const LtsLlvmRemark *remark, void *data);
 
 /* With the module as the code generator gets it. */

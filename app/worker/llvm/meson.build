@@ -12,6 +12,7 @@ bridge = declare_dependency(
     'advisor.cpp',
     'bridge.cpp',
     'demangle.cpp',
+    'dwarf.cpp',
     'extract.cpp',
     'pipeline.cpp',
     cpp_args: ['-fno-exceptions', '-DNDEBUG', '-Wno-unused-parameter', '-fno-sanitize=all'],

@@ -1,6 +1,7 @@
-/* Pairs the modules of two runs by name, and compares their imports and the sizes of their code. */
+/* Pairs the inputs of two runs by name, and compares their imports, decisions and bytes. */
 #include "core/analysis/compare/compare-private.h"
 
+#include "core/analysis/sizes/trees.h"
 #include "core/base/order.h"
 
 static guint64 get_distance(const LtsSizeChange *change) {
@@ -18,130 +19,107 @@ static void free_change(gpointer change) {
   g_free(change);
 }
 
-/* The sum for `key`. A new one starts as `blank`, and goes to the end of `all`. */
-static LtsSizeChange *get_sum(GHashTable *sums, gconstpointer key, GPtrArray *all,
-                              LtsSizeChange blank) {
-  LtsSizeChange *sum = g_hash_table_lookup(sums, key);
-  if (!sum) {
-    blank.flips = g_ptr_array_new();
-    blank.influences = g_ptr_array_new();
-    g_ptr_array_add(all, sum = g_memdup2(&blank, sizeof blank));
-    g_hash_table_insert(sums, (gpointer)key, sum);
-  }
-  return sum;
-}
-
-/* Moves the sums that differ to `changes`, and frees the rest. */
-static void keep_changes(const GPtrArray *all, GPtrArray *changes, GStringChunk *text) {
-  for (guint i = 0; i < all->len; i++) {
-    LtsSizeChange *change = all->pdata[i];
-    if (get_distance(change) == 0) {
-      free_change(change);
-      continue;
-    }
-    change->name = change->name ? g_string_chunk_insert(text, change->name) : NULL;
-    g_ptr_array_add(changes, change);
-  }
-}
-
-/* Where modules are compiled in groups, a function counts towards the module that defines it. */
-static const char *find_module(const LtsCompareScope *scope, int side, guint64 guid) {
-  if (scope->module)
-    return scope->module;
-  const LtsIndex *index = scope->runs[side]->link->index;
-  LtsModuleId module = lts_symbol_get_module(index, lts_index_find_symbol(index, guid));
-  return module == LTS_NONE ? "" : index->modules[module].module->name;
-}
-
-static void compare_sizes(const LtsCompareScope *scope) {
-  g_autoptr(GHashTable) by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
-  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GPtrArray) functions = g_ptr_array_new();
-  g_autoptr(GPtrArray) modules = g_ptr_array_new();
-  for (int side = 0; side < 2; side++)
-    for (guint i = 0; i < scope->outcomes[side]->len; i++) {
-      const GArray *all = ((const LtsOutcome *)scope->outcomes[side]->pdata[i])->emitted;
-      for (guint j = 0; j < all->len; j++) {
-        const LtsEmitted *code = &g_array_index(all, LtsEmitted, j);
-        if (!code->is_function)
-          continue;
-        LtsSizeChange blank = {find_module(scope, side, code->guid), code->name, code->guid};
-        LtsSizeChange *sum = get_sum(by_guid, &code->guid, functions, blank);
-        sum->bytes[side] += code->bytes;
-        get_sum(by_name, sum->module, modules, (LtsSizeChange){sum->module})->bytes[side] +=
-            code->bytes;
-      }
-    }
-  keep_changes(modules, scope->comparison->modules, scope->comparison->text);
-  keep_changes(functions, scope->comparison->functions, scope->comparison->text);
-}
-
-static void compare_scope(LtsCompareScope *scope) {
+static gboolean compare_scope(LtsCompareScope *scope, GError **error) {
   scope->first_function = scope->comparison->functions->len;
   scope->first_flip = scope->comparison->flips->len;
-  compare_sizes(scope);
+  if (scope->rows[0]->len + scope->rows[1]->len + scope->outcomes[0]->len +
+          scope->outcomes[1]->len ==
+      0)
+    return TRUE;
+  lts_compare_rows(scope);
   lts_compare_flips(scope);
   lts_compare_influences(scope);
-  g_ptr_array_set_size(scope->outcomes[0], 0);
-  g_ptr_array_set_size(scope->outcomes[1], 0);
+  g_autoptr(GHashTable) shares = lts_compare_weigh_flips(scope);
+  lts_compare_blame(scope, shares);
+  gboolean is_done = lts_compare_frames_and_loops(scope, shares, error);
+  g_array_set_size(scope->kept_calls, 0);
+  for (int side = 0; side < 2; side++) {
+    g_ptr_array_set_size(scope->outcomes[side], 0);
+    g_array_set_size(scope->modules[side], 0);
+    g_array_set_size(scope->rows[side], 0);
+  }
+  return is_done;
 }
 
-static void compare_imports(const LtsCompareScope *scope) {
-  g_autoptr(GHashTable) lost = g_hash_table_new(NULL, NULL);
+/* The walk over both runs' inputs. */
+typedef struct {
+  LtsCompareScope scope;
+  gboolean as_a_whole;
+  LtsCache *cache; /* Optional. */
+  LtsProgramSizes *sizes[2];
+  GHashTable *inputs[2]; /* LtsSizedInput, by name. */
+  GHashTable *imports;   /* From a GUID to how many more modules import it after than before. */
+  GHashTable *seen;      /* The names that have been compared. */
+} Walk;
+
+static void count_imports(Walk *walk) {
+  const LtsCompareScope *scope = &walk->scope;
   for (int side = 0; side < 2; side++) {
     const LtsThinLink *link = scope->runs[side]->link;
     LtsModuleId id = scope->ids[side];
     for (guint i = 0; id != LTS_NONE && i < link->imports[id].n_imported; i++) {
-      gpointer guid =
-          GSIZE_TO_POINTER(lts_index_get_guid(link->index, link->imports[id].copies[i]));
-      if (side == 0)
-        g_hash_table_add(lost, guid);
-      else if (!g_hash_table_remove(lost, guid))
-        scope->comparison->n_imports_gained++;
+      const LtsSymbol *symbol =
+          &link->index->symbols[link->index->defs[link->imports[id].copies[i]].symbol];
+      gpointer guid = GSIZE_TO_POINTER(
+          lts_twins_identify(scope->comparison->twins, symbol->guid, symbol->name));
+      int count = GPOINTER_TO_INT(g_hash_table_lookup(walk->imports, guid));
+      g_hash_table_insert(walk->imports, guid, GINT_TO_POINTER(count + (side ? 1 : -1)));
     }
   }
-  scope->comparison->n_imports_lost += g_hash_table_size(lost);
 }
 
-/* The cache's packed copy, while it lasts, is several times quicker to read than the rows. */
-static LtsOutcome *load_outcome(LtsStore *store, LtsCache *cache, const LtsRun *run,
-                                LtsModuleId module, GError **error) {
-  g_autoptr(GBytes) packed =
-      cache ? lts_cache_load_file(cache, run->backends[module].outcome) : NULL;
-  LtsThresholds thresholds = lts_thresholds_from_settings(run->info->settings);
-  LtsOutcome *outcome = packed ? lts_outcome_unpack(packed, &thresholds, NULL) : NULL;
-  return outcome ? outcome : lts_store_load_outcome(store, run, module, error);
+static gboolean settle_import(gpointer guid, gpointer more, gpointer data) {
+  LtsComparison *comparison = data;
+  int count = GPOINTER_TO_INT(more);
+  *(count > 0 ? &comparison->n_imports_gained : &comparison->n_imports_lost) += (guint)ABS(count);
+  return TRUE;
 }
 
-/* The modules `scope->ids`. Their code is compared at once, unless `as_a_whole`. */
-static gboolean compare_module(LtsCompareScope *scope, gboolean as_a_whole, LtsStore *store,
-                               LtsCache *cache, GError **error) {
-  const LtsHash *contents[2] = {NULL}, *outcomes[2] = {NULL};
-  const char *name = NULL;
-  for (int side = 0; side < 2; side++)
-    if (scope->ids[side] != LTS_NONE) {
-      const LtsModule *module = scope->runs[side]->link->index->modules[scope->ids[side]].module;
-      name = module->name;
-      contents[side] = &module->bitcode.content;
-      outcomes[side] = &scope->runs[side]->backends[scope->ids[side]].outcome;
-    }
-  lts_compare_add_file(scope->comparison, LTS_DIFFERENCE_MODULE, name, contents[0], contents[1]);
-  compare_imports(scope);
-  if (!as_a_whole && outcomes[0] && outcomes[1] && lts_hash_equal(*outcomes[0], *outcomes[1]))
+static gboolean load_outcomes(Walk *walk, GError **error) {
+  LtsCompareScope *scope = &walk->scope;
+  const LtsModuleId *ids = scope->ids;
+  if (!walk->as_a_whole && ids[0] != LTS_NONE && ids[1] != LTS_NONE &&
+      lts_hash_equal(scope->runs[0]->backends[ids[0]].outcome,
+                     scope->runs[1]->backends[ids[1]].outcome))
     return TRUE;
-
   for (int side = 0; side < 2; side++) {
+    if (ids[side] == LTS_NONE)
+      continue;
     LtsOutcome *outcome =
-        outcomes[side] ? load_outcome(store, cache, scope->runs[side], scope->ids[side], error)
-                       : lts_outcome_new();
+        lts_outcome_load(scope->store, walk->cache, scope->runs[side], ids[side], error);
     if (!outcome)
       return FALSE;
     g_ptr_array_add(scope->outcomes[side], outcome);
+    g_array_append_val(scope->modules[side], ids[side]);
   }
-  scope->module = as_a_whole ? NULL : name;
-  if (!as_a_whole)
-    compare_scope(scope);
   return TRUE;
+}
+
+/* The modules `scope.ids`, or a native input. It is compared at once, unless `as_a_whole`. */
+static gboolean compare_input(Walk *walk, const char *name, GError **error) {
+  LtsCompareScope *scope = &walk->scope;
+  LtsComparison *comparison = scope->comparison;
+  const LtsHash *contents[2] = {NULL};
+  const LtsSizedInput *inputs[2];
+  for (int side = 0; side < 2; side++) {
+    const LtsIndex *index = scope->runs[side]->link->index;
+    inputs[side] = g_hash_table_lookup(walk->inputs[side], name);
+    if (scope->ids[side] == LTS_NONE)
+      continue;
+    contents[side] = &index->modules[scope->ids[side]].module->bitcode.content;
+    if (lts_index_has_backend(index, scope->ids[side]))
+      g_hash_table_add(scope->backends, (gpointer)name);
+  }
+  lts_compare_add_file(comparison, LTS_DIFFERENCE_MODULE, name, contents[0], contents[1]);
+  count_imports(walk);
+  if (!lts_twins_have_moved(comparison->twins))
+    g_hash_table_foreach_remove(walk->imports, settle_import, comparison);
+  if (!inputs[0] || !inputs[1] || !lts_hash_equal(inputs[0]->hash, inputs[1]->hash)) {
+    lts_compare_add_rows(scope, 0, inputs[0]);
+    lts_compare_add_rows(scope, 1, inputs[1]);
+  }
+  scope->module = walk->as_a_whole ? NULL : name;
+  return load_outcomes(walk, error) && (walk->as_a_whole || compare_scope(scope, error));
 }
 
 static gboolean compiles_groups(const LtsRun *run) {
@@ -151,28 +129,102 @@ static gboolean compiles_groups(const LtsRun *run) {
   return FALSE;
 }
 
-/* First the modules of the run before, and then those that only the run after has. */
-static gboolean compare_modules(LtsComparison *comparison, LtsStore *store,
-                                GCancellable *cancellable, GError **error) {
-  g_autoptr(GPtrArray) before = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
-  g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
-  LtsCompareScope scope = {
-      comparison, {comparison->before, comparison->after}, .outcomes = {before, after}};
-  gboolean as_a_whole = compiles_groups(scope.runs[0]) || compiles_groups(scope.runs[1]);
-  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
-  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+static gboolean has_only_edits(const LtsComparison *comparison) {
+  for (guint i = 0; i < comparison->differences->len; i++) {
+    LtsDifferenceKind kind = g_array_index(comparison->differences, LtsDifference, i).kind;
+    if (kind == LTS_DIFFERENCE_SETTING || kind == LTS_DIFFERENCE_OPTION ||
+        kind == LTS_DIFFERENCE_ORDER)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static Walk start_walk(LtsComparison *comparison, LtsStore *store) {
+  Walk walk = {{comparison,
+                store,
+                {comparison->before, comparison->after},
+                TRUE,
+                has_only_edits(comparison),
+                g_hash_table_new(g_str_hash, g_str_equal),
+                .kept_calls = g_array_new(FALSE, FALSE, sizeof(LtsKeptCalls))},
+               lts_twins_have_moved(comparison->twins),
+               lts_cache_open(NULL),
+               .imports = g_hash_table_new(NULL, NULL),
+               g_hash_table_new(g_str_hash, g_str_equal)};
+  LtsCompareScope *scope = &walk.scope;
+  for (int side = 0; side < 2; side++) {
+    walk.as_a_whole |= compiles_groups(scope->runs[side]);
+    walk.inputs[side] = g_hash_table_new(g_str_hash, g_str_equal);
+    scope->both_collect &=
+        lts_settings_get(scope->runs[side]->info->settings, LTS_KNOB_GC_SECTIONS) != 0;
+    scope->vectorized[side] = g_hash_table_new(NULL, NULL);
+    scope->outcomes[side] = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
+    scope->modules[side] = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
+    scope->rows[side] = g_array_new(FALSE, FALSE, sizeof(LtsInputRow));
+  }
+  return walk;
+}
+
+static void clear_walk(Walk *walk) {
+  for (int side = 0; side < 2; side++) {
+    g_hash_table_unref(walk->inputs[side]);
+    lts_program_sizes_free(walk->sizes[side]);
+    g_hash_table_unref(walk->scope.vectorized[side]);
+    lts_code_facts_free(walk->scope.notable[side]);
+    g_ptr_array_unref(walk->scope.outcomes[side]);
+    g_array_unref(walk->scope.modules[side]);
+    g_array_unref(walk->scope.rows[side]);
+  }
+  g_array_unref(walk->scope.kept_calls);
+  g_hash_table_unref(walk->scope.backends);
+  g_hash_table_unref(walk->imports);
+  g_hash_table_unref(walk->seen);
+  g_clear_pointer(&walk->cache, lts_cache_close);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, clear_walk)
+
+static gboolean load_sizes(Walk *walk, int side, GError **error) {
+  const LtsCompareScope *scope = &walk->scope;
+  LtsProgramSizes *sizes = walk->sizes[side] = lts_store_load_program_sizes(
+      scope->store, scope->runs[side], !scope->comparison->has_rows, error);
+  for (guint i = 0; sizes && i < sizes->inputs->len; i++) {
+    LtsSizedInput *input = &g_array_index(sizes->inputs, LtsSizedInput, i);
+    g_hash_table_insert(walk->inputs[side], (gpointer)input->name, input);
+  }
+  return sizes != NULL;
+}
+
+/* First the modules of the run before, then those that only the run after has, then other inputs.
+ */
+static gboolean compare_inputs(LtsComparison *comparison, LtsStore *store,
+                               GCancellable *cancellable, GError **error) {
+  g_auto(Walk) walk = start_walk(comparison, store);
+  LtsCompareScope *scope = &walk.scope;
+  if (!load_sizes(&walk, 0, error) || !load_sizes(&walk, 1, error) ||
+      !lts_compare_list_vectorized(scope, error))
+    return FALSE;
   for (int side = 0; side < 2; side++)
-    for (LtsModuleId id = 0; id < scope.runs[side]->link->index->n_modules; id++) {
-      char *name = scope.runs[side]->link->index->modules[id].module->name;
-      scope.ids[0] = side == 0 ? id : LTS_NONE;
-      scope.ids[1] = lts_comparison_find_module(comparison, name);
-      if (g_hash_table_add(names, name) &&
+    for (LtsModuleId id = 0; id < scope->runs[side]->link->index->n_modules; id++) {
+      char *name = scope->runs[side]->link->index->modules[id].module->name;
+      scope->ids[0] = side == 0 ? id : LTS_NONE;
+      scope->ids[1] = lts_comparison_find_module(comparison, name);
+      if (g_hash_table_add(walk.seen, name) &&
           (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-           !compare_module(&scope, as_a_whole, store, cache, error)))
+           !compare_input(&walk, name, error)))
         return FALSE;
     }
-  if (as_a_whole)
-    compare_scope(&scope);
+  scope->ids[0] = scope->ids[1] = LTS_NONE;
+  for (int side = 0; side < 2; side++)
+    for (guint i = 0; i < walk.sizes[side]->inputs->len; i++) {
+      const char *name = g_array_index(walk.sizes[side]->inputs, LtsSizedInput, i).name;
+      if (g_hash_table_add(walk.seen, (gpointer)name) && !compare_input(&walk, name, error))
+        return FALSE;
+    }
+  g_hash_table_foreach_remove(walk.imports, settle_import, comparison);
+  if (walk.as_a_whole && !compare_scope(scope, error))
+    return FALSE;
+  lts_compare_finish_causes(scope);
   return TRUE;
 }
 
@@ -184,24 +236,33 @@ LtsModuleId lts_comparison_find_module(const LtsComparison *comparison, const ch
 LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
                                 GCancellable *cancellable, GError **error) {
   g_autoptr(LtsComparison) comparison = g_new(LtsComparison, 1);
-  *comparison = (LtsComparison){.before = lts_run_ref(before),
-                                .after = lts_run_ref(after),
-                                .differences = g_array_new(FALSE, FALSE, sizeof(LtsDifference)),
-                                .modules = g_ptr_array_new_with_free_func(free_change),
-                                .functions = g_ptr_array_new_with_free_func(free_change),
-                                .flips = g_ptr_array_new_with_free_func(g_free),
-                                .influences = g_ptr_array_new_with_free_func(g_free),
-                                .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                                .text = g_string_chunk_new(1 << 16)};
+  *comparison = (LtsComparison){
+      .before = lts_run_ref(before),
+      .after = lts_run_ref(after),
+      .differences = g_array_new(FALSE, FALSE, sizeof(LtsDifference)),
+      .has_rows = lts_run_info_has_sizes(before->info) && lts_run_info_has_sizes(after->info),
+      .causes = g_ptr_array_new_with_free_func(g_free),
+      .changes = g_array_new(FALSE, FALSE, sizeof(LtsByteChange)),
+      .effects = g_array_new(FALSE, FALSE, sizeof(LtsEffect)),
+      .modules = g_ptr_array_new_with_free_func(free_change),
+      .functions = g_ptr_array_new_with_free_func(free_change),
+      .flips = g_ptr_array_new_with_free_func(g_free),
+      .influences = g_ptr_array_new_with_free_func(g_free),
+      .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+      .by_cause = g_hash_table_new(NULL, NULL),
+      .twins = lts_twins_new(before->link->index, after->link->index),
+      .rows = g_ptr_array_new_with_free_func((GDestroyNotify)lts_size_rows_free),
+      .text = g_string_chunk_new(1 << 16)};
   LtsIndexModule *modules = after->link->index->modules;
   for (LtsModuleId id = 0; id < after->link->index->n_modules; id++)
     g_hash_table_insert(comparison->by_name, modules[id].module->name, &modules[id]);
   lts_compare_differences(comparison);
   if (!lts_compare_metrics(comparison, store, error) ||
-      !compare_modules(comparison, store, cancellable, error))
+      !compare_inputs(comparison, store, cancellable, error))
     return NULL;
   g_ptr_array_sort(comparison->modules, largest_first);
   g_ptr_array_sort(comparison->functions, largest_first);
+  lts_effects_sort(comparison->effects);
   return g_steal_pointer(&comparison);
 }
 
@@ -214,6 +275,12 @@ void lts_comparison_free(LtsComparison *comparison) {
   g_ptr_array_unref(comparison->flips);
   g_ptr_array_unref(comparison->influences);
   g_hash_table_unref(comparison->by_name);
+  g_ptr_array_unref(comparison->causes);
+  g_array_unref(comparison->changes);
+  g_array_unref(comparison->effects);
+  g_hash_table_unref(comparison->by_cause);
+  lts_twins_free(comparison->twins);
+  g_ptr_array_unref(comparison->rows);
   g_string_chunk_free(comparison->text);
   g_free(comparison);
 }

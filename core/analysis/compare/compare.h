@@ -2,8 +2,10 @@
  * of the run before, and the second that of the run after. */
 #pragma once
 
-#include "core/analysis/names/names.h"
+#include "core/analysis/compare/causes.h"
 #include "core/analysis/sample.h"
+#include "core/analysis/sizes/effects.h"
+#include "core/analysis/sizes/twins.h"
 #include "core/store/run.h"
 
 typedef enum {
@@ -87,6 +89,8 @@ typedef struct {
   gint64 amount;
   gint64 thresholds[2];
   gboolean is_last_call; /* The inlined call had the bonus for that, and the other had not. */
+  gint64
+      cost; /* Of the inlined call, before any bonus for a last call; G_MININT32 if it has none. */
 } LtsFlippedCall;
 
 typedef enum {
@@ -106,19 +110,23 @@ typedef struct {
   gboolean gained;      /* The run after has the body or the value, or has it local, or live. */
   gint64 sizes[2];      /* Its instructions, or -1. */
   gint64 thresholds[2]; /* Its import's, or -1. */
+  guint64 guid;         /* The symbol's. */
 } LtsInfluence;
 
 /* A function or a module whose code differs in size. */
 typedef struct {
-  const char *module; /* "" for functions that the optimizer made in a group of modules. */
+  const char *module; /* Or the native input. */
   const char *name;   /* NULL for a module. */
   guint64 guid;
-  guint64 bytes[2]; /* 0 if it is not in that run's objects. */
+  guint64 bytes[2]; /* 0 if it is not in that run's program. */
   /* For a function, the LtsFlippedCall in its own body or, failing that, in what it inlines. If it
    * came or went, those that inline it. The weightiest is first, and last are those that moved the
    * cost of another. */
   GPtrArray *flips;
   GPtrArray *influences; /* LtsInfluence: the nearest if it has no flips, else those behind them. */
+  LtsLinkFate removal;   /* What the linker did to it in the run that lacks it. */
+  const char *twin;      /* What it was folded into, or NULL. */
+  gboolean is_settled;   /* That is the whole cause, so it has no flips or influences. */
 } LtsSizeChange;
 
 typedef struct {
@@ -126,6 +134,10 @@ typedef struct {
   LtsRun *after;
   GArray *differences; /* LtsDifference, by kind. */
   LtsMetricChange metrics[LTS_N_METRICS];
+  gboolean has_rows; /* Else a run is of format 1, and the symbols of objects stand for programs. */
+  GPtrArray *causes; /* LtsCause, the largest change first. */
+  GArray *changes;   /* LtsByteChange. Like the causes, they add up to the whole change. */
+  GArray *effects;   /* LtsEffect */
   GPtrArray *modules;     /* LtsSizeChange, the largest change first. */
   GPtrArray *functions;   /* The same. */
   GPtrArray *flips;       /* LtsFlippedCall */
@@ -133,7 +145,10 @@ typedef struct {
   guint n_imports_gained; /* Of functions and variables. */
   guint n_imports_lost;
   GHashTable *by_name; /* The LtsIndexModule of the run after. */
-  GStringChunk *text;  /* Holds the names above. */
+  GHashTable *by_cause;
+  LtsTwins *twins;
+  GPtrArray *rows; /* These two hold the names above. */
+  GStringChunk *text;
 } LtsComparison;
 
 LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,

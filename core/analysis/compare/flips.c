@@ -29,12 +29,15 @@ static void count_decision(Calls *calls, const LtsInline *decision, int side) {
 /* An array of Calls, in the order of their first decisions. */
 static GPtrArray *tally_decisions(const LtsCompareScope *scope) {
   GPtrArray *all = g_ptr_array_new_with_free_func(g_free);
+  LtsTwins *twins = scope->comparison->twins;
   g_autoptr(GHashTable) by_pair = g_hash_table_new(NULL, NULL);
   for (int side = 0; side < 2; side++)
     for (guint i = 0; i < scope->outcomes[side]->len; i++) {
       const GArray *decisions = ((const LtsOutcome *)scope->outcomes[side]->pdata[i])->inlines;
       for (guint j = 0; j < decisions->len; j++) {
-        const LtsInline *decision = &g_array_index(decisions, LtsInline, j);
+        LtsInline *decision = &g_array_index(decisions, LtsInline, j);
+        decision->caller_guid = lts_twins_identify(twins, decision->caller_guid, decision->caller);
+        decision->callee_guid = lts_twins_identify(twins, decision->callee_guid, decision->callee);
         /* GUIDs are hashes, so this is one too. */
         gpointer key = GSIZE_TO_POINTER(decision->caller_guid * 31 + decision->callee_guid);
         Calls *calls = g_hash_table_lookup(by_pair, key);
@@ -60,6 +63,7 @@ static void add_flip(const LtsCompareScope *scope, const Calls *calls) {
   int more = calls->n_inlined[1] > calls->n_inlined[0];
   const LtsInline *inlined = calls->inlined[more];
   const LtsInline *refused = calls->refused[!more];
+  flip.cost = inlined->has_cost ? (gint64)inlined->cost + inlined->origin.last_call : G_MININT32;
   if (refused && refused->verdict == LTS_INLINE_NO_DEFINITION) {
     flip.cause = LTS_FLIP_IMPORT;
   } else if (!refused || calls->n_refused[!more] <= calls->n_refused[more]) {
@@ -110,6 +114,10 @@ void lts_compare_flips(const LtsCompareScope *scope) {
   g_autoptr(GPtrArray) all = tally_decisions(scope);
   for (guint i = 0; i < all->len; i++) {
     const Calls *calls = all->pdata[i];
+    LtsKeptCalls kept = {calls->first->caller_guid, calls->first->callee_guid,
+                         MIN(calls->n_inlined[0], calls->n_inlined[1])};
+    if (kept.count > 0)
+      g_array_append_val(scope->kept_calls, kept);
     if (calls->n_inlined[0] != calls->n_inlined[1])
       add_flip(scope, calls);
     else if (calls->n_inlined[0] > 0)
@@ -130,6 +138,7 @@ void lts_compare_flips(const LtsCompareScope *scope) {
   for (guint i = scope->first_function; i < scope->comparison->functions->len; i++) {
     const LtsSizeChange *function = scope->comparison->functions->pdata[i];
     gboolean is_in_both = function->bytes[0] > 0 && function->bytes[1] > 0;
-    tie(function->flips, lts_reach_get(is_in_both ? &bodies : &callers, function->guid), &bodies);
+    if (!function->is_settled)
+      tie(function->flips, lts_reach_get(is_in_both ? &bodies : &callers, function->guid), &bodies);
   }
 }

@@ -62,7 +62,7 @@ static void index_module(Search *search, int side, LtsModuleId module) {
 static Sight look_at(const Search *search, int side, Place place) {
   const LtsThinLink *link = search->scope->runs[side]->link;
   const LtsDef *defs = link->index->defs;
-  LtsSymbolId symbol = lts_index_find_symbol(link->index, place.guid);
+  LtsSymbolId symbol = lts_compare_find_symbol(search->scope, side, place.guid);
   gpointer key = lts_pair_key(2 * place.backends[side] + side, symbol);
   const LtsDef *own = g_hash_table_lookup(search->copies, key);
   const LtsImport *import = own ? NULL : g_hash_table_lookup(search->imports, key);
@@ -111,7 +111,8 @@ static LtsInfluence *find_influence(const Search *search, Place place, const cha
                         user,
                         after.copy != LTS_NONE,
                         {before.size, after.size},
-                        {before.threshold, after.threshold}};
+                        {before.threshold, after.threshold},
+                        place.guid};
   gboolean is_own = before.is_own && after.is_own;
   if (before.copy == LTS_NONE || after.copy == LTS_NONE) {
     if (before.is_known && after.is_known)
@@ -162,9 +163,9 @@ static gboolean locate(const LtsCompareScope *scope, guint64 guid, Place *place)
   place->guid = guid;
   for (int side = 0; side < 2; side++) {
     const LtsIndex *index = scope->runs[side]->link->index;
-    LtsModuleId module = scope->module
-                             ? scope->ids[side]
-                             : lts_symbol_get_module(index, lts_index_find_symbol(index, guid));
+    LtsModuleId module =
+        scope->module ? scope->ids[side]
+                      : lts_symbol_get_module(index, lts_compare_find_symbol(scope, side, guid));
     if (module == LTS_NONE)
       return FALSE;
     place->backends[side] = scope->runs[side]->backends[module].leader;
@@ -221,13 +222,15 @@ void lts_compare_influences(const LtsCompareScope *scope) {
   Place place;
   for (guint i = scope->first_function; i < functions->len; i++) {
     const LtsSizeChange *function = functions->pdata[i];
-    if (function->flips->len == 0 && locate(scope, function->guid, &place))
+    if (function->flips->len == 0 && !function->is_settled && locate(scope, function->guid, &place))
       visit(&search, get_node(place), NULL, place);
   }
   for (guint i = 0; i < places->len; i++)
     visit_uses(&search, g_array_index(places, Place, i));
   lts_reach_spread(&reach);
-  for (guint i = scope->first_function; i < functions->len; i++)
-    if (locate(scope, ((const LtsSizeChange *)functions->pdata[i])->guid, &place))
-      add_influences(&search, place, functions->pdata[i]);
+  for (guint i = scope->first_function; i < functions->len; i++) {
+    LtsSizeChange *function = functions->pdata[i];
+    if (!function->is_settled && locate(scope, function->guid, &place))
+      add_influences(&search, place, function);
+  }
 }

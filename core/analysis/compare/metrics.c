@@ -12,7 +12,7 @@ static const double drifts[LTS_N_METRICS] = {[LTS_METRIC_INSTRUCTIONS] = 0.001,
 
 double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run) {
   const double values[LTS_N_METRICS] = {
-      (double)run->text_bytes,          (double)run->data_bytes, (double)run->bss_bytes,
+      (double)run->text_bytes,          (double)run->data_bytes, (double)lts_run_info_get_bss(run),
       (double)run->usage.instructions,  run->usage.cpu_seconds,  run->usage.wall_seconds,
       (double)run->usage.peak_rss_bytes};
   return values[metric];
@@ -65,6 +65,11 @@ gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError 
     LtsMetricChange *change = &comparison->metrics[metric];
     change->before = collect(before, history, metric);
     change->after = collect(after, history, metric);
+    /* A run of format 1 does not know its padding, so then both have theirs. */
+    if (metric == LTS_METRIC_BSS && !comparison->has_rows) {
+      change->before.mean = (double)before->info->bss_bytes;
+      change->after.mean = (double)after->info->bss_bytes;
+    }
     change->sigmas = lts_sample_count_sigmas(change->before, change->after, drifts[metric]);
     change->verdict =
         judge(change, metric, lts_run_reused_work(before) || lts_run_reused_work(after));

@@ -1,21 +1,23 @@
-/* A run's code by module and function, against a baseline, and as a treemap. */
+/* A program's bytes by input and symbol, against a baseline, and as a treemap. */
 #pragma once
 
 #include "core/analysis/graph/box.h"
 #include "core/analysis/graph/scene.h"
+#include "core/backend/sizes/program-sizes.h"
 
 typedef struct {
-  char *name;
+  char *name; /* NULL for the linker, and for an input's bytes of one `kind` that have no symbol. */
   guint64 bytes;
   guint64 before;     /* In the baseline; 0 if it was not there. Without a baseline, `bytes`. */
-  LtsSymbolId symbol; /* LTS_NONE for a module. */
+  LtsSymbolId symbol; /* These two are LTS_NONE for what is not in the index. */
   LtsModuleId module;
-  GArray *parts; /* A module's functions. NULL for a function. */
+  GArray *parts; /* An input's symbols. NULL for a symbol. */
+  LtsByteKind kind;
 } LtsCodeSize;
 
-/* An LtsCodeSize array of the modules that have code. It and each `parts` have the largest first. A
- * function counts under the module that defines it if its backend had that module merged in, and
- * otherwise under its backend. `baseline` is optional. */
+/* An LtsCodeSize array of the inputs, which add up to the program's loaded sections. It and each
+ * `parts` have the largest first. A symbol has all the bytes that are charged to it. `baseline` is
+ * optional. */
 GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,
                        GError **error);
 

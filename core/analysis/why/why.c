@@ -90,6 +90,7 @@ static void free_chain(gpointer data) {
 }
 
 void lts_why_free(LtsWhy *why) {
+  g_clear_pointer(&why->code, lts_inlined_code_free);
   g_array_unref(why->facts);
   g_ptr_array_unref(why->chains);
   g_ptr_array_unref(why->blocks);
@@ -169,6 +170,12 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
   if (request->symbol != LTS_NONE && (request->gains || request->assembly) && !inquiry.failure &&
       !has_failed)
     lts_why_explain_gains(&inquiry);
+  if (request->symbol != LTS_NONE && request->caller == LTS_NONE && request->module == LTS_NONE &&
+      !request->file && !inquiry.failure && !has_failed)
+    why->code = lts_inlined_code_load(
+        store, run, request->symbol,
+        (LtsEffort){request->consent, request->measure ? LTS_ANY_EFFORT : LTS_USUAL_EFFORT / 4},
+        cancellable, &inquiry.failure);
   if (run->info->planned_by_lld)
     lts_inquiry_add(&inquiry, LTS_WHY_PLANNED_BY_LLD);
   if (request->distrust)

@@ -3,6 +3,7 @@
 
 #include "core/analysis/findings/mismatches.h"
 #include "core/analysis/names/names.h"
+#include "core/analysis/sizes/inlined.h"
 #include "core/analysis/why/fact.h"
 
 /* The smallest change of the knobs that flips a call's fate. */
@@ -54,14 +55,16 @@ typedef struct {
   gboolean assembly; /* And the gains that only the code shows. */
   gboolean gains;
   gboolean no_prices;
+  gboolean measure;       /* Its copies, however many modules that takes. It needs `consent`. */
   const GError *distrust; /* Why nothing may be compiled, for a note. Optional. */
 } LtsWhyRequest;
 
 typedef struct LtsWhy {
-  GArray *facts;     /* LtsWhyFact, about the symbol itself and what limits this answer. */
-  GPtrArray *chains; /* LtsChain; calls that stayed come first. */
-  GArray *frames;    /* LtsFrame. A file is NULL without debug info. */
-  GPtrArray *blocks; /* The first chain of each. */
+  GArray *facts;        /* LtsWhyFact, about the symbol itself and what limits this answer. */
+  GPtrArray *chains;    /* LtsChain; calls that stayed come first. */
+  GArray *frames;       /* LtsFrame. A file is NULL without debug info. */
+  LtsInlinedCode *code; /* Its bytes, where the question is about all of a finished symbol. */
+  GPtrArray *blocks;    /* The first chain of each. */
   GArray *gains; /* LtsWhyFact: what whole-program knowledge bought, or what stood in the way. */
   LtsSymbolId shown; /* With `assembly`: the symbol itself, or a function that uses a variable. */
   char *before;      /* Its assembly when its module is optimized alone, and in this run. */

@@ -1,5 +1,6 @@
 #include "core/backend/link/final-link.h"
 
+#include "core/backend/sizes/measure.h"
 #include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/order.h"
@@ -27,6 +28,11 @@ static const char *const distributor[] = {
     "--thinlto-remote-compiler=" LTS_STAGE_OUTSIDE "/bin/false",
     NULL,
 };
+
+#define MAP LTS_STAGE_PRIVATE "/map"
+
+const char *const lts_mapping_words[] = {"-Map=" MAP, "--print-gc-sections", "--print-icf-sections",
+                                         NULL};
 
 LtsFinalLink *lts_final_link_start(const LtsConsent *consent, const LtsRecipe *recipe,
                                    GPtrArray *inputs, const LtsSettings *settings, LtsKeep keep,
@@ -108,7 +114,19 @@ static gboolean hand_over(LtsFinalLink *link, const GArray *objects, GError **er
   return TRUE;
 }
 
-static gboolean save_program(LtsFinalLink *link, LtsProgram *program, GError **error) {
+static gboolean save_rows(LtsFinalLink *link, const LtsElf *elf, LtsLinkedObjects *objects,
+                          LtsProgram *program, GError **error) {
+  g_autofree char *path = lts_stage_dup_place(link->stage, MAP);
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents(path, &text, NULL, error))
+    return FALSE;
+  g_auto(LtsLinkMap) map = lts_link_map_parse(text, link->stage->result.output->str);
+  g_autoptr(GBytes) rows = lts_program_measure(elf, &map, objects, &program->bss_padding);
+  return lts_cache_save_file(link->cache, rows, &program->rows, error);
+}
+
+static gboolean save_program(LtsFinalLink *link, LtsLinkedObjects *objects, LtsProgram *program,
+                             GError **error) {
   g_autoptr(GBytes) bytes = lts_file_map(link->stage->output, error);
   GPtrArray *late = link->stage->read;
   if (!bytes || (late->len > 0 && !lts_snapshot_add_late_inputs(link->recipe, link->inputs, late,
@@ -116,18 +134,26 @@ static gboolean save_program(LtsFinalLink *link, LtsProgram *program, GError **e
     return FALSE;
   *program = (LtsProgram){.has_late_inputs = late->len > 0};
   LtsElf elf;
-  if (lts_elf_open(&elf, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))
-    program->sizes = lts_sizes_measure(&elf);
-  return lts_cache_save_file(link->cache, bytes, &program->content, error);
+  if (!lts_elf_open(&elf, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))
+    elf = (LtsElf){0};
+  program->sizes = lts_sizes_measure(&elf);
+  return (!objects || save_rows(link, &elf, objects, program, error)) &&
+         lts_cache_save_file(link->cache, bytes, &program->content, error);
 }
 
-gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsProgram *program,
+/* The objects are read while lld links them. */
+gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects,
+                               const LtsLinkContents *contents, LtsProgram *program,
                                GCancellable *cancellable, GError **error) {
   if (!lts_final_link_await(link, objects->len, cancellable, error))
     return FALSE;
   gboolean ended = link->stage->result.errors != NULL;
-  return (ended || (hand_over(link, objects, error) && await_exit(link, cancellable, error))) &&
-         save_program(link, program, error);
+  if (!ended && !hand_over(link, objects, error))
+    return FALSE;
+  g_autoptr(LtsLinkedObjects) linked =
+      contents ? lts_linked_objects_new(link->stage, objects, contents) : NULL;
+  return (ended || await_exit(link, cancellable, error)) &&
+         save_program(link, linked, program, error);
 }
 
 static gboolean deliver_report(const LtsFinalLink *link, const char *name, GError **error) {

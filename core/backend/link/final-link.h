@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "core/backend/sizes/linked-objects.h"
 #include "core/base/output.h"
 #include "core/capture/command/link-line.h"
 #include "core/capture/snapshot/stage.h"
@@ -14,6 +15,8 @@
 typedef struct {
   LtsHash content; /* A file in the cache. */
   LtsSizes sizes;
+  LtsHash rows; /* A packed LtsProgramSizes in the cache. Zero unless it was measured. */
+  guint64 bss_padding;
   gboolean has_late_inputs; /* lld read files that the snapshot lacked, so no key covers it. */
 } LtsProgram;
 
@@ -38,9 +41,14 @@ void lts_final_link_free(LtsFinalLink *link);
 gboolean lts_final_link_await(LtsFinalLink *link, guint n_modules, GCancellable *cancellable,
                               GError **error);
 
+/* More words for a link without side outputs, with which its program can be measured. */
+extern const char *const lts_mapping_words[];
+
 /* Hands over `objects`, the LtsHash of one for each of them, and waits for the program. Any
- * other file that lld has read is added to the link's `inputs`. */
-gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects, LtsProgram *program,
+ * other file that lld has read is added to the link's `inputs`. With `contents`, a link that has
+ * the words above gives the program its `rows`. */
+gboolean lts_final_link_finish(LtsFinalLink *link, const GArray *objects,
+                               const LtsLinkContents *contents, LtsProgram *program,
                                GCancellable *cancellable, GError **error);
 /* After that: writes the side outputs where the link wants them, and what lld printed. */
 gboolean lts_final_link_deliver_reports(const LtsFinalLink *link, GString *printed, GError **error);

@@ -32,7 +32,7 @@ static const LtsSchema schema = LTS_SCHEMA(
     LTS_MEMBER_ARRAY(LtsOutcome, frames, LtsFrame, &frame_schema), LTS_MEMBER(LtsOutcome, standing),
     LTS_MEMBER_ARRAY(LtsOutcome, emitted, LtsEmitted, &emitted_schema),
     LTS_MEMBER(LtsOutcome, text_bytes), LTS_MEMBER(LtsOutcome, data_bytes),
-    LTS_MEMBER(LtsOutcome, bss_bytes));
+    LTS_MEMBER(LtsOutcome, bss_bytes), LTS_MEMBER(LtsOutcome, code));
 
 LtsOutcome *lts_outcome_new(void) {
   LtsOutcome *outcome = g_new0(LtsOutcome, 1);

@@ -99,6 +99,7 @@ typedef struct {
   GArray *frames;    /* LtsFrame. They are numbered from 1. */
   GArray *emitted;   /* LtsEmitted */
   LtsStanding standing;
+  GBytes *code; /* A packed LtsCodeFacts. NULL without an object, and from the store. */
   guint64 text_bytes;
   guint64 data_bytes;
   guint64 bss_bytes;

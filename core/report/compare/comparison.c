@@ -2,6 +2,7 @@
 
 #include "core/analysis/compare/reach.h"
 #include "core/report/run.h"
+#include "core/report/sizes/sizes.h"
 
 enum {
   CAUSES_SHOWN = 3,      /* For each function. */
@@ -205,6 +206,17 @@ static LtsDoc *add_influence(LtsDoc *parent, const LtsInfluence *influence, cons
   return sentence;
 }
 
+static LtsDoc *add_removal(LtsDoc *row, const LtsSizeChange *function, const LtsNames *names) {
+  gboolean is_gone = function->bytes[1] == 0, is_folded = function->removal == LTS_FOLDED;
+  const char *folded = is_gone ? _("icf now folds it into {folded_into}.")
+                               : _("icf no longer folds it into {folded_into}.");
+  const char *dropped =
+      is_gone ? _("gc-sections now drops it.") : _("gc-sections no longer drops it.");
+  return lts_doc_say(row, NULL, is_folded ? folded : dropped,
+                     lts_text("removed_by", is_folded ? "icf" : "gc-sections"),
+                     lts_symbol_named("folded_into", names, function->twin));
+}
+
 /* People read the first few of them. Returns the first, or NULL. */
 static const LtsDoc *add_causes(LtsDoc *row, const LtsSizeChange *function, const LtsNames *names) {
   guint n_flips = function->flips->len;
@@ -219,18 +231,20 @@ static const LtsDoc *add_causes(LtsDoc *row, const LtsSizeChange *function, cons
     if (i >= CAUSES_SHOWN)
       lts_doc_only(cause, LTS_IN_JSON);
   }
-  if (n_causes == 0)
+  const LtsDoc *removal =
+      function->removal >= LTS_DROPPED ? add_removal(row, function, names) : NULL;
+  if (n_causes == 0 && !removal)
     lts_doc_say(row, NULL, _("No decision differs for it, or for what it uses."));
   else if (n_causes > CAUSES_SHOWN)
     lts_doc_say(row, NULL,
                 n_causes < LTS_MOST_DISTANT_CAUSES ? _("And {} more.") : _("And at least {} more."),
                 lts_count(NULL, n_causes - CAUSES_SHOWN));
-  return n_causes ? (n_flips ? flips : influences)->children->pdata[0] : NULL;
+  return n_causes ? (n_flips ? flips : influences)->children->pdata[0] : removal;
 }
 
 static LtsField name_module(const LtsComparison *comparison, const char *name) {
   if (name && !*name)
-    return lts_text("module", _("(made by the optimizer)"));
+    return lts_text("module", _("(the linker)"));
   LtsField module = lts_module_named("module", name);
   module.id = lts_comparison_find_module(comparison, name);
   return module;
@@ -294,8 +308,11 @@ LtsDoc *lts_report_comparison(LtsDoc *parent, const LtsComparisonReport *report)
   LtsDoc *doc = lts_doc_section(parent, NULL, _("From run "));
   append_run(doc, "before", comparison->before->info);
   append_run(lts_doc_append(doc, _(" to run ")), "after", comparison->after->info);
+  lts_report_size_change(doc, report, TRUE);
   add_totals(doc, comparison);
   add_differences(doc, comparison->differences, report->limit, TRUE);
+  lts_report_effects(doc, _("Stack frames and loops"), comparison->effects, report->names,
+                     report->limit);
   lts_report_changed_modules(add_heading(doc, _("Modules, by change in bytes of code ({} of {})"),
                                          comparison->modules->len, report->limit),
                              report);
@@ -310,7 +327,9 @@ LtsDoc *lts_report_comparison_totals(const LtsComparisonReport *report) {
   const LtsComparison *comparison = report->comparison;
   LtsDoc *doc = lts_doc_section(NULL, NULL, NULL);
   add_differences(doc, comparison->differences, DIFFERENCES_SHOWN, FALSE);
+  lts_report_size_change(doc, report, FALSE);
   add_totals(doc, comparison);
+  lts_report_effects(doc, NULL, comparison->effects, report->names, DIFFERENCES_SHOWN);
   if (MAX(comparison->functions->len, comparison->flips->len) > report->limit)
     lts_doc_say(doc, NULL, _("Each list stops after {} rows."), lts_count(NULL, report->limit));
   return doc;

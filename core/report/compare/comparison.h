@@ -9,6 +9,7 @@ typedef struct {
   const LtsComparison *comparison;
   const LtsNames *names; /* Of the run after, to which all links lead. */
   guint limit;           /* Of rows in a table. */
+  guint groupings;       /* A bit for each LtsGrouping to sum the change by; 0 for causes alone. */
 } LtsComparisonReport;
 
 /* All of it, as a section of `parent`, which is optional. */
@@ -20,7 +21,15 @@ LtsDoc *lts_report_changed_functions(LtsDoc *parent, const LtsComparisonReport *
 LtsDoc *lts_report_changed_modules(LtsDoc *parent, const LtsComparisonReport *report);
 LtsDoc *lts_report_flipped_calls(LtsDoc *parent, const LtsComparisonReport *report);
 
-/* The words of JSON and the command line, which are not translated. It ends with NULL. */
+/* The rows of each of these add up to the whole change. */
+LtsDoc *lts_report_causes(LtsDoc *parent, const LtsComparisonReport *report);
+LtsDoc *lts_report_groups(LtsDoc *parent, const LtsComparisonReport *report, LtsGrouping grouping);
+/* That change, with the report's groupings unless a window lists them itself. */
+void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
+                            gboolean with_tables);
+
+/* The words of JSON and the command line, which are not translated. Each list ends with NULL. */
+extern const char *const lts_grouping_names[LTS_N_GROUPINGS + 1];
 extern const char *const lts_metric_names[LTS_N_METRICS + 1];
 /* Those that an overview shows. */
 extern const LtsMetric lts_main_metrics[3];

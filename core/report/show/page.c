@@ -55,8 +55,9 @@ char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancell
   g_autoptr(GPtrArray) outcomes = names ? lts_store_load_outcomes(store, run, error) : NULL;
   LtsDoc *opening = NULL;
   LtsFindingsRequest request = {.limit = N_FINDINGS};
-  g_autoptr(LtsDoc) page =
-      outcomes ? lts_report_show(store, run, names, &request, &opening, cancellable, error) : NULL;
+  g_autoptr(LtsDoc) page = outcomes ? lts_report_show(store, run, names, &request, (LtsEffort){0},
+                                                      &opening, cancellable, error)
+                                    : NULL;
   g_autoptr(LtsComparison) comparison =
       page && baseline ? lts_compare_runs(store, baseline, run, cancellable, error) : NULL;
   if (!page || (baseline && !comparison))
@@ -64,7 +65,7 @@ char *lts_report_format(LtsStore *store, LtsRun *run, LtsRun *baseline, GCancell
   lts_report_link_flags(lts_doc_section(opening, NULL, _("Reproducing it")), run->recipe,
                         run->info->settings);
   if (comparison)
-    lts_report_comparison(opening, &(LtsComparisonReport){comparison, names, N_BARS});
+    lts_report_comparison(opening, &(LtsComparisonReport){comparison, names, N_BARS, G_MAXUINT});
   add_charts(page, run->link, outcomes);
   return lts_doc_to_html(page);
 }

@@ -3,6 +3,7 @@
 #include "core/analysis/why/gains.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/run.h"
+#include "core/report/sizes/sizes.h"
 #include "core/store/outcomes.h"
 #include "core/thinlink/partition/partition.h"
 
@@ -25,7 +26,7 @@ static LtsDoc *describe_totals(const LtsRun *run, LtsDecisionTotals totals) {
     lts_doc_say(doc, _("Commit"), "{}", lts_code(NULL, info->commit));
   lts_doc_say(doc, _("Size"), _("text {}, data {}, bss {} bytes"),
               lts_count(NULL, (gint64)info->text_bytes), lts_count(NULL, (gint64)info->data_bytes),
-              lts_count(NULL, (gint64)info->bss_bytes));
+              lts_count(NULL, lts_run_info_get_bss(info)));
   lts_doc_say(doc, _("Modules"), _("{modules}, of which {reused} reused"),
               lts_count("modules", info->n_modules), lts_count("reused", info->n_reused));
   lts_doc_say(doc, _("Symbols"), _("{symbols}, with {edges} calls and references"),
@@ -143,7 +144,7 @@ static void add_partitions(LtsDoc *doc, const LtsRun *run, const LtsNames *names
 }
 
 LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *names,
-                        const LtsFindingsRequest *request, LtsDoc **opening,
+                        const LtsFindingsRequest *request, LtsEffort effort, LtsDoc **opening,
                         GCancellable *cancellable, GError **error) {
   LtsDecisionTotals totals;
   LtsGainTotals gains;
@@ -152,9 +153,15 @@ LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *name
   if (!findings || !lts_store_count_decisions(store, run, &totals, error) ||
       !lts_gains_count(store, run, &gains, error))
     return NULL;
+  g_autoptr(LtsInlinedCode) code =
+      lts_inlined_code_load(store, run, LTS_NONE, effort, cancellable, error);
+  if (!code)
+    return NULL;
   LtsDoc *doc = describe_totals(run, totals);
   if (opening)
     *opening = lts_doc_section(doc, NULL, NULL);
+  lts_report_program_sizes(
+      doc, &(LtsSizeReport){code, names, request->limit, opening ? LTS_IN_HTML : LTS_IN_TEXT});
   add_phases(doc, run);
   add_partitions(doc, run, names, request->limit);
   add_gains(doc, run, &gains);

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "core/analysis/findings/findings.h"
+#include "core/analysis/sizes/trees.h"
 #include "core/report/document.h"
 
-/* Its totals, phases and partitions, what whole-program knowledge bought, and its findings.
+/* Its totals, bytes, phases and partitions, what whole-program knowledge bought, and its findings.
  * `opening`, if given, gets an empty section that follows the totals. */
 LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *names,
-                        const LtsFindingsRequest *request, LtsDoc **opening,
+                        const LtsFindingsRequest *request, LtsEffort effort, LtsDoc **opening,
                         GCancellable *cancellable, GError **error);
 /* A section for each kind, and one array in JSON. `parent` is optional. Returns the list. */
 LtsDoc *lts_report_findings(LtsDoc *parent, const LtsRun *run, const LtsNames *names,

@@ -2,6 +2,7 @@
 
 #include "core/base/shell.h"
 #include "core/report/show/mismatches.h"
+#include "core/report/sizes/sizes.h"
 #include "core/report/why/words.h"
 #include "core/settings/link-options.h"
 
@@ -318,10 +319,17 @@ LtsDoc *lts_report_why(const LtsAnswer *given, LtsMedia medium) {
       lts_id("run", answer->run->info->id), lts_symbol("symbol", answer->names, symbol),
       lts_text("name", symbol == LTS_NONE ? answer->request->gone
                                           : lts_names_get_full(answer->names, symbol)));
+  LtsSizeReport sizes = {answer->why->code, answer->names, answer->n_listed, medium};
+  if (sizes.code)
+    lts_report_symbol_totals(document, &sizes);
   if (!in_window)
     add_symbol(answer, document);
+  if (sizes.code && !in_window)
+    lts_report_symbol_tables(document, &sizes);
   add_totals(answer, document);
   add_calls(answer, lts_doc_list(document, "calls", NULL));
+  if (sizes.code && in_window)
+    lts_report_symbol_tables(document, &sizes);
   if (in_window)
     add_symbol(answer, lts_doc_section(document, NULL, _("The Symbol Itself")));
   return document;

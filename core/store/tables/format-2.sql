@@ -27,6 +27,39 @@ ALTER TABLE recipes ADD COLUMN workspace_folder TEXT;
 -- Why a module was compiled or reused, as an LtsReason. `reason` has it in English, for the view.
 ALTER TABLE module_rows ADD COLUMN causes BLOB;
 
+-- The bytes of a run's program. `sizes` is a share of sized_inputs, each of which has a share of
+-- size_rows, its `part`. Their columns are LtsSizeRow's.
+ALTER TABLE run_rows ADD COLUMN sizes INTEGER;
+ALTER TABLE run_rows ADD COLUMN bss_padding INTEGER;
+CREATE TABLE sized_inputs (
+  share INTEGER, position INTEGER, name INTEGER, part INTEGER, PRIMARY KEY (share, position)
+) WITHOUT ROWID;
+CREATE TABLE size_rows (
+  share INTEGER, position INTEGER, symbol INTEGER, guid INTEGER, section INTEGER, kind INTEGER,
+  bytes INTEGER, fate INTEGER, twin INTEGER, twin_guid INTEGER,
+  PRIMARY KEY (share, position)
+) WITHOUT ROWID;
+
+-- An outcome's LtsCodeFacts. Its trees may be added later; it has a row of tree_methods once they are.
+-- `root` and `parent` are the positions of other nodes.
+CREATE TABLE function_rows (
+  share INTEGER, function INTEGER, position INTEGER, guid INTEGER, stack INTEGER, own_locals INTEGER,
+  inlined_locals INTEGER, culprit INTEGER, n_vectorized INTEGER, n_scalar INTEGER,
+  PRIMARY KEY (share, function, position)
+) WITHOUT ROWID;
+CREATE TABLE loop_rows (
+  share INTEGER, function INTEGER, position INTEGER, guid INTEGER, file INTEGER, line INTEGER,
+  col INTEGER, width INTEGER, reason INTEGER, callee INTEGER,
+  PRIMARY KEY (share, function, position)
+) WITHOUT ROWID;
+CREATE TABLE tree_methods (share INTEGER PRIMARY KEY, method INTEGER);
+CREATE TABLE tree_rows (
+  share INTEGER, function INTEGER, position INTEGER, root INTEGER, parent INTEGER, depth INTEGER,
+  name INTEGER, guid INTEGER, copies INTEGER, bytes INTEGER, own_bytes INTEGER, at_link INTEGER,
+  in_vector_loop INTEGER,
+  PRIMARY KEY (share, function, position)
+) WITHOUT ROWID;
+
 -- What LLVM decided about a link's types, which its thin link needs: see core/summary/resolutions.h.
 ALTER TABLE run_rows ADD COLUMN resolutions INTEGER;
 

@@ -4,6 +4,7 @@
 #include "core/base/i18n.h"
 #include "core/store/tables/inline-rows.h"
 #include "core/store/tables/shares.h"
+#include "core/store/tables/size-rows.h"
 
 #include <string.h>
 
@@ -147,6 +148,7 @@ static void write_outcome(LtsWriter *writer, gint64 share, const LtsRunRecord *r
               outcome->text_bytes, outcome->data_bytes, outcome->bss_bytes,
               outcome->standing.is_rigid, outcome->standing.may_defer);
   lts_inline_rows_write(writer, share, outcome);
+  lts_code_rows_write(writer, share, outcome->code);
   for (guint i = 0; i < outcome->emitted->len; i++) {
     const LtsEmitted *emitted = &g_array_index(outcome->emitted, LtsEmitted, i);
     lts_writer_add_row(writer, share, lts_intern_name(writer, emitted->name), i,

@@ -14,6 +14,8 @@ typedef enum {
   LTS_SHARE_IMPORTS,
   LTS_SHARE_OUTCOME,
   LTS_SHARE_RESOLUTIONS,
+  LTS_SHARE_SIZED_INPUTS,
+  LTS_SHARE_SIZES, /* Of one input. */
 } LtsShareKind;
 
 /* Its id, or 0. */

@@ -7,12 +7,15 @@ DELETE FROM base_limit_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM whole_cost_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM recipes WHERE NOT current AND share NOT IN (SELECT recipe FROM run_rows);
 DELETE FROM kept_files WHERE share NOT IN (SELECT share FROM recipes);
+DELETE FROM sized_inputs WHERE share NOT IN (SELECT sizes FROM run_rows WHERE sizes NOT NULL);
 
 DELETE FROM shares WHERE id IN (
   SELECT id FROM shares
   EXCEPT SELECT share FROM recipes
   EXCEPT SELECT content FROM kept_files
   EXCEPT SELECT inputs FROM run_rows
+  EXCEPT SELECT sizes FROM run_rows
+  EXCEPT SELECT part FROM sized_inputs
   EXCEPT SELECT resolutions FROM run_rows
   EXCEPT SELECT summary FROM module_rows
   EXCEPT SELECT binding FROM module_rows
@@ -21,6 +24,11 @@ DELETE FROM shares WHERE id IN (
   EXCEPT SELECT outcome FROM module_rows);
 
 DELETE FROM blobs WHERE share NOT IN (SELECT id FROM shares);
+DELETE FROM size_rows WHERE share NOT IN (SELECT id FROM shares);
+DELETE FROM function_rows WHERE share NOT IN (SELECT id FROM shares);
+DELETE FROM loop_rows WHERE share NOT IN (SELECT id FROM shares);
+DELETE FROM tree_methods WHERE share NOT IN (SELECT id FROM shares);
+DELETE FROM tree_rows WHERE share NOT IN (SELECT id FROM shares);
 DELETE FROM input_rows WHERE share NOT IN (SELECT id FROM shares);
 DELETE FROM definition_rows WHERE share NOT IN (SELECT id FROM shares);
 DELETE FROM fate_rows WHERE share NOT IN (SELECT id FROM shares);
@@ -38,6 +46,11 @@ DELETE FROM names WHERE id IN (
   SELECT id FROM names
   EXCEPT SELECT name FROM definition_rows
   EXCEPT SELECT target FROM edge_rows
+  EXCEPT SELECT symbol FROM size_rows
+  EXCEPT SELECT twin FROM size_rows
+  EXCEPT SELECT function FROM loop_rows
+  EXCEPT SELECT callee FROM loop_rows
+  EXCEPT SELECT name FROM tree_rows
   EXCEPT SELECT caller FROM inline_rows
   EXCEPT SELECT callee FROM inline_rows
   EXCEPT SELECT caller FROM unweighed_rows
@@ -51,6 +64,10 @@ DELETE FROM texts WHERE id IN (
   EXCEPT SELECT reason FROM module_rows
   EXCEPT SELECT phase FROM phase_rows
   EXCEPT SELECT path FROM input_rows
+  EXCEPT SELECT name FROM sized_inputs
+  EXCEPT SELECT section FROM size_rows
+  EXCEPT SELECT file FROM loop_rows
+  EXCEPT SELECT reason FROM loop_rows
   EXCEPT SELECT kind FROM definition_rows
   EXCEPT SELECT linkage FROM definition_rows
   EXCEPT SELECT liveness FROM fate_rows

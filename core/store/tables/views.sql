@@ -158,6 +158,61 @@ FROM named_module_rows m
 JOIN emitted_rows e ON e.share = m.outcome AND NOT e.is_function
 LEFT JOIN names n ON n.id = e.name;
 
+-- size_rows with each one's run and input: the start of the next two views. `fate` is an
+-- LtsLinkFate, and the kinds are LtsByteKind's.
+CREATE VIEW run_size_rows AS
+SELECT r.id AS run, (SELECT text FROM texts WHERE id = i.name) AS module, s.*,
+  CASE s.kind WHEN 0 THEN 'function' WHEN 1 THEN 'variable' WHEN 2 THEN 'table' WHEN 3 THEN 'string'
+    WHEN 4 THEN 'unwind entry' WHEN 5 THEN 'exception table' WHEN 6 THEN 'relocation'
+    WHEN 7 THEN 'dynamic symbol' WHEN 8 THEN 'PLT or GOT entry' WHEN 9 THEN 'padding'
+    ELSE 'other' END AS word
+FROM run_rows r
+CROSS JOIN sized_inputs i ON i.share = r.sizes
+CROSS JOIN size_rows s ON s.share = i.part;
+
+CREATE VIEW sizes AS
+SELECT run, module, (SELECT text FROM texts WHERE id = s.section) AS section,
+  (SELECT name FROM names WHERE id = s.symbol) AS symbol, word AS kind, bytes
+FROM run_size_rows s WHERE fate < 2;
+
+CREATE VIEW removed AS
+SELECT run, module, (SELECT name FROM names WHERE id = s.symbol) AS symbol, word AS kind, bytes,
+  iif(fate = 2, 'gc-sections', 'icf') AS removed_by,
+  (SELECT name FROM names WHERE id = s.twin) AS folded_into
+FROM run_size_rows s WHERE fate >= 2;
+
+-- The trees of the functions that the linker kept. The methods are LtsTreeMethod's.
+CREATE VIEW inline_trees AS
+SELECT m.run, m.module, (SELECT name FROM names WHERE id = t.function) AS function,
+  t.position AS node, nullif(t.parent, t.root) AS parent, t.depth,
+  (SELECT name FROM names WHERE id = t.name) AS callee, t.copies, t.bytes, t.own_bytes,
+  iif(t.at_link, 'link', 'compile') AS stage,
+  (SELECT CASE method WHEN 1 THEN 'line tables' WHEN 3 THEN 'side compile' ELSE 'scaled' END
+   FROM tree_methods WHERE share = m.outcome) AS method
+FROM named_module_rows m
+CROSS JOIN tree_rows t ON t.share = m.outcome AND t.depth > 0
+CROSS JOIN tree_rows f ON f.share = t.share AND f.function = t.function AND f.position = t.root
+LEFT JOIN (SELECT DISTINCT run, guid FROM run_size_rows WHERE fate >= 2) gone
+  ON gone.run = m.run AND gone.guid = f.guid
+WHERE gone.run ISNULL;
+
+CREATE VIEW inlined_code AS
+SELECT run, module, function, callee, sum(copies) AS copies, sum(own_bytes) AS bytes
+FROM inline_trees GROUP BY run, module, function, callee;
+
+CREATE VIEW stack_frames AS
+SELECT m.run, m.module, (SELECT name FROM names WHERE id = f.function) AS function,
+  f.stack AS bytes, f.own_locals AS own_variables, f.inlined_locals AS inlined_variables
+FROM named_module_rows m JOIN function_rows f ON f.share = m.outcome AND f.stack > 0;
+
+CREATE VIEW loops AS
+SELECT m.run, m.module, (SELECT name FROM names WHERE id = l.function) AS function,
+  (SELECT text FROM texts WHERE id = l.file) AS file, nullif(l.line, 0) AS line,
+  iif(l.line, l.col, NULL) AS col, l.width > 0 AS vectorized, nullif(l.width, 0) AS width,
+  (SELECT text FROM texts WHERE id = l.reason) AS reason,
+  (SELECT name FROM names WHERE id = l.callee) AS callee
+FROM named_module_rows m JOIN loop_rows l ON l.share = m.outcome;
+
 CREATE VIEW backends AS
 SELECT run, module, reused, (SELECT text FROM texts WHERE id = m.reason) AS reason,
   codegen_skipped, worker

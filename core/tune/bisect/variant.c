@@ -214,7 +214,7 @@ gboolean lts_bisect_variant_build(LtsBisectSession *session, const LtsBisectVari
       g_array_append_vals(
           objects, run->backends[module].leader == module ? &results[module].object : &empty, 1);
   LtsProgram linked;
-  if (!lts_final_link_finish(link, objects, &linked, session->tools.cancellable, error))
+  if (!lts_final_link_finish(link, objects, NULL, &linked, session->tools.cancellable, error))
     return FALSE;
   *program = linked.content;
   return TRUE;

@@ -7,9 +7,13 @@
 #define MOST_ROWS 5000
 
 typedef enum {
+  LIST_CAUSES,
   LIST_FUNCTIONS,
   LIST_MODULES,
   LIST_CALLS,
+  LIST_TEMPLATES, /* These three are groupings. */
+  LIST_FOLDERS,
+  LIST_SECTIONS,
   N_LISTS,
 } List;
 
@@ -19,6 +23,9 @@ typedef struct {
 } CompareView;
 
 static const LtsColumn columns[N_LISTS][7] = {
+    {{N_("Change"), LTS_COLUMN_NUMBER, 5},
+     {"", LTS_COLUMN_TEXT, 1.5},
+     {N_("Cause"), LTS_COLUMN_TEXT, 30}},
     {{N_("Function"), LTS_COLUMN_CODE, 12},
      {N_("Module"), LTS_COLUMN_TEXT, 7.5},
      {N_("Before"), LTS_COLUMN_NUMBER, 4},
@@ -35,6 +42,9 @@ static const LtsColumn columns[N_LISTS][7] = {
      {N_("Module"), LTS_COLUMN_TEXT, 7.5},
      {N_("Inlined"), LTS_COLUMN_NUMBER, 4},
      {N_("Because"), LTS_COLUMN_TEXT, 12}},
+    {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Template or generic"), LTS_COLUMN_TEXT, 30}},
+    {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Source folder"), LTS_COLUMN_TEXT, 30}},
+    {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Section"), LTS_COLUMN_TEXT, 30}},
 };
 
 typedef struct {
@@ -43,8 +53,10 @@ typedef struct {
 } Comparing;
 
 static gpointer compare(LtsJob *job, GError **error) {
-  static LtsDoc *(*const tables[N_LISTS])(LtsDoc *, const LtsComparisonReport *) = {
-      lts_report_changed_functions, lts_report_changed_modules, lts_report_flipped_calls};
+  static LtsDoc *(*const tables[])(LtsDoc *, const LtsComparisonReport *) = {
+      lts_report_causes, lts_report_changed_functions, lts_report_changed_modules,
+      lts_report_flipped_calls};
+  static const LtsGrouping groupings[] = {LTS_BY_TEMPLATE, LTS_BY_FOLDER, LTS_BY_SECTION};
   g_autoptr(LtsComparison) comparison =
       lts_compare_runs(job->store, job->baseline->run, job->scene->run, job->cancellable, error);
   if (!comparison)
@@ -52,7 +64,9 @@ static gpointer compare(LtsJob *job, GError **error) {
   LtsComparisonReport report = {comparison, job->scene->names, MOST_ROWS};
   Comparing result = {lts_job_keep(job, lts_report_comparison_totals(&report), lts_doc_free)};
   for (List list = 0; list < N_LISTS; list++) {
-    g_autoptr(LtsDoc) table = tables[list](NULL, &report);
+    g_autoptr(LtsDoc) table =
+        list < LIST_TEMPLATES ? tables[list](NULL, &report)
+                              : lts_report_groups(NULL, &report, groupings[list - LIST_TEMPLATES]);
     result.rows[list] = lts_job_keep(job, lts_document_list_rows(table), g_ptr_array_unref);
   }
   return g_memdup2(&result, sizeof result);
@@ -101,7 +115,9 @@ static void on_activated(GtkWidget *self) {
 }
 
 static void build(gpointer view) {
-  static const char *const titles[] = {N_("Functions"), N_("Modules"), N_("Flipped Calls")};
+  static const char *const titles[] = {N_("Causes"),        N_("Functions"), N_("Modules"),
+                                       N_("Flipped Calls"), N_("Templates"), N_("Folders"),
+                                       N_("Sections")};
   CompareView *self = view;
   lts_view_connect(self, "list", "notify::selected", G_CALLBACK(on_list));
   for (List list = 0; list < N_LISTS; list++) {

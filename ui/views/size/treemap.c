@@ -28,6 +28,12 @@ static void discard_picture(LtsTreemap *self) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+const char *lts_treemap_get_name(const LtsCodeSize *size) {
+  if (size->name)
+    return size->name;
+  return size->parts ? _("The linker") : _(lts_byte_kind_get_name(size->kind));
+}
+
 static void use_change(const LtsPainter *painter, const LtsCodeSize *size, double strength) {
   double change = size->before ? fabs((double)size->bytes / (double)size->before - 1) : 1;
   if (size->bytes == size->before)
@@ -52,7 +58,8 @@ static void paint_function(const LtsPainter *painter, const LtsCodeSize *size, L
     return;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.95);
   LtsBox line = {box.x + 2, box.y, box.width - 5, 1.2 * em};
-  lts_paint_text(painter, line, fit_name(painter, size->name, line.width), LTS_TEXT_SMALL);
+  lts_paint_text(painter, line, fit_name(painter, lts_treemap_get_name(size), line.width),
+                 LTS_TEXT_SMALL);
   line.y += em;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
   if (box.height > 2.4 * em)
@@ -72,8 +79,8 @@ static LtsBox paint_module(const LtsPainter *painter, const LtsCodeSize *size, L
   use_change(painter, size, 0.5);
   lts_paint_fill(painter, (LtsBox){box.x, box.y, box.width - 1, heading - 1}, 0);
   lts_paint_use(painter, LTS_COLOUR_TEXT, 1);
-  lts_paint_text(painter, (LtsBox){box.x + 2, box.y, box.width - 3, heading}, size->name,
-                 LTS_TEXT_SMALL | LTS_TEXT_BOLD);
+  lts_paint_text(painter, (LtsBox){box.x + 2, box.y, box.width - 3, heading},
+                 lts_treemap_get_name(size), LTS_TEXT_SMALL | LTS_TEXT_BOLD);
   return (LtsBox){box.x, box.y + heading, box.width, box.height - heading};
 }
 
@@ -120,7 +127,7 @@ static guint32 find_selected(const LtsTreemap *self) {
     const LtsCodeSize *size = self->tiles->pdata[i];
     if (size->symbol != LTS_NONE && size->symbol == self->selection.symbol)
       return i;
-    if (size->parts && size->module == self->selection.module)
+    if (size->parts && size->module != LTS_NONE && size->module == self->selection.module)
       found = i;
   }
   return found;
@@ -156,8 +163,8 @@ static char *describe(gpointer self, guint32 tile) {
   const LtsCodeSize *size = lts_treemap_get_size(self, tile);
   LtsFigure bytes = lts_format_count((gint64)size->bytes);
   if (size->bytes == size->before)
-    return g_strdup_printf(_("%s\n%s bytes"), size->name, bytes.text);
-  return g_strdup_printf(_("%s\n%s bytes (%s, %s)"), size->name, bytes.text,
+    return g_strdup_printf(_("%s\n%s bytes"), lts_treemap_get_name(size), bytes.text);
+  return g_strdup_printf(_("%s\n%s bytes (%s, %s)"), lts_treemap_get_name(size), bytes.text,
                          lts_format_change((gint64)(size->bytes - size->before)).text,
                          lts_format_growth((double)size->before, (double)size->bytes).text);
 }

@@ -8,7 +8,8 @@
 #define LTS_TYPE_TREEMAP (lts_treemap_get_type())
 G_DECLARE_FINAL_TYPE(LtsTreemap, lts_treemap, LTS, TREEMAP, LtsDrawing)
 
-/* `sizes` is an LtsCodeSize array of modules or of one module's functions; NULL for none. */
+/* `sizes` is an LtsCodeSize array of inputs or of one input's symbols; NULL for none. */
 void lts_treemap_set_sizes(LtsTreemap *self, GArray *sizes);
 const LtsCodeSize *lts_treemap_get_size(LtsTreemap *self, guint32 tile);
+const char *lts_treemap_get_name(const LtsCodeSize *size);
 void lts_treemap_select(LtsTreemap *self, LtsSelection selection);

@@ -1,4 +1,4 @@
-/* Where the code's bytes are: all modules, or the functions of one. */
+/* Where the program's bytes are: all inputs, or the symbols of one. */
 #include "core/base/format.h"
 #include "ui/views/size/treemap.h"
 #include "ui/views/views.h"
@@ -12,19 +12,14 @@ static gpointer weigh(LtsJob *job, GError **error) {
   return lts_sizes_load(job->store, job->scene, job->baseline, error);
 }
 
-/* LTS_NONE shows them all. */
-static void show_module(SizeView *self, LtsModuleId module) {
+/* NULL shows them all. */
+static void show_input(SizeView *self, const LtsCodeSize *shown) {
   GArray *sizes = self->view.shown->result;
-  const LtsCodeSize *shown = NULL;
   guint64 total = 0;
-  for (guint i = 0; i < sizes->len; i++) {
-    const LtsCodeSize *size = &g_array_index(sizes, LtsCodeSize, i);
-    total += size->bytes;
-    if (size->module == module)
-      shown = size;
-  }
-  lts_label_printf(lts_view_get(self, "title"), _("%s: %s in functions"),
-                   shown ? shown->name : _("All modules"),
+  for (guint i = 0; i < sizes->len; i++)
+    total += g_array_index(sizes, LtsCodeSize, i).bytes;
+  lts_label_printf(lts_view_get(self, "title"), "%s: %s",
+                   shown ? lts_treemap_get_name(shown) : _("The whole program"),
                    lts_format_bytes(shown ? shown->bytes : total).text);
   lts_treemap_set_sizes(self->treemap, shown ? shown->parts : sizes);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "size.all", shown != NULL);
@@ -32,7 +27,7 @@ static void show_module(SizeView *self, LtsModuleId module) {
 
 static void show_sizes(gpointer view, LtsJob *job) {
   gtk_widget_set_visible(lts_view_get(view, "legend"), job->baseline != NULL);
-  show_module(view, LTS_NONE);
+  show_input(view, NULL);
 }
 
 static void refresh(gpointer view, LtsChange changes) {
@@ -56,11 +51,14 @@ static void on_chosen(SizeView *self, guint tile) {
 }
 
 static void on_activated(SizeView *self, guint tile) {
-  show_module(self, lts_treemap_get_size(self->treemap, tile)->module);
+  while (tile > 0 && !lts_treemap_get_size(self->treemap, tile)->parts)
+    tile--;
+  if (lts_treemap_get_size(self->treemap, tile)->parts)
+    show_input(self, lts_treemap_get_size(self->treemap, tile));
 }
 
 static void show_all(gpointer view, GVariant *parameter) {
-  show_module(view, LTS_NONE);
+  show_input(view, NULL);
 }
 
 static void build(gpointer view) {

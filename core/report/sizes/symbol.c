@@ -1,0 +1,241 @@
+/* One symbol's bytes, both ways: what went into it, and where its copies went. */
+#include "core/report/sizes/sizes.h"
+
+#include "core/base/order.h"
+
+static void add_size(LtsDoc *section, const LtsSizeReport *report) {
+  const LtsFootprint *own = &report->code->footprint;
+  guint64 total = 0;
+  guint n_kinds = 0;
+  for (LtsByteKind kind = 0; kind < LTS_N_BYTE_KINDS; kind++) {
+    total += own->bytes[kind];
+    n_kinds += own->bytes[kind] > 0;
+  }
+  lts_doc_data(section, lts_count("bytes", (gint64)total), lts_describe_body(own));
+  LtsDoc *kinds = lts_doc_only(lts_doc_table(section, "kinds", "", ""), LTS_IN_JSON);
+  LtsDoc *sentence = total == 0 ? NULL
+                                : lts_doc_say(section, _("Size"), _("{} bytes in the program"),
+                                              lts_count(NULL, (gint64)total));
+  for (LtsByteKind kind = 0; sentence && kind < LTS_N_BYTE_KINDS; kind++) {
+    const char *name = lts_byte_kind_get_name(kind);
+    if (own->bytes[kind] == 0)
+      continue;
+    if (n_kinds > 1)
+      lts_doc_append(sentence, kinds->children->len == 0 ? ": {} {}" : ", {} {}",
+                     lts_text(NULL, _(name)), lts_count(NULL, (gint64)own->bytes[kind]));
+    lts_doc_row(kinds, lts_text("kind", name), lts_count("bytes", (gint64)own->bytes[kind]));
+  }
+  if (sentence)
+    lts_doc_append(sentence, ".");
+}
+
+static void add_removals(LtsDoc *section, const LtsSizeReport *report) {
+  const LtsFootprint *own = &report->code->footprint;
+  const GPtrArray *folded = report->code->folded;
+  if (own->fate == LTS_DROPPED)
+    lts_doc_say(section, _("Dropped"), _("gc-sections dropped its {removed_bytes} bytes."),
+                lts_count("removed_bytes", (gint64)own->removed_bytes));
+  if (own->fate == LTS_FOLDED)
+    lts_doc_say(section, _("Folded"),
+                *own->twin
+                    ? _("icf folded its {removed_bytes} bytes into {folded_into}.")
+                    : _("icf folded its {removed_bytes} bytes into a constant without a name."),
+                lts_count("removed_bytes", (gint64)own->removed_bytes),
+                lts_symbol_named("folded_into", report->names, *own->twin ? own->twin : NULL));
+  if (folded->len > 0)
+    lts_doc_say(section, _("Folded"),
+                folded->len == 1 ? _("icf folded {_first} into it.")
+                                 : _("icf folded {_first} and {_others} more into it."),
+                lts_symbol_named("_first", report->names, folded->pdata[0]),
+                lts_count("_others", folded->len - 1), lts_count("folded", folded->len));
+}
+
+/* What came with a callee came when it did. */
+static void add_contents(LtsDoc *section, const GArray *tree) {
+  guint64 at_link = 0, before_link = 0;
+  for (guint i = 0, outermost = 0; i < tree->len; i++) {
+    const LtsInlineNode *node = &g_array_index(tree, LtsInlineNode, i);
+    outermost = node->depth <= outermost ? 0 : outermost;
+    outermost = !outermost && node->at_link ? node->depth : outermost;
+    if (node->depth > 0)
+      *(outermost ? &at_link : &before_link) += node->own_bytes;
+  }
+  if (tree->len > 0)
+    lts_doc_say(section, _("Contents"),
+                before_link
+                    ? _("{own_bytes} bytes are its own code, {inlined_at_link} were inlined "
+                        "at the link, and {inlined_before_link} before it.")
+                    : _("{own_bytes} bytes are its own code, and {inlined_at_link} were "
+                        "inlined at the link."),
+                lts_count("own_bytes", (gint64)g_array_index(tree, LtsInlineNode, 0).own_bytes),
+                lts_count("inlined_at_link", (gint64)at_link),
+                lts_count("inlined_before_link", (gint64)before_link));
+}
+
+static const char *word_body(const LtsFootprint *body) {
+  if (body->fate == LTS_KEPT_UNUSED)
+    return _(" Nothing refers to its own body, so gc-sections could drop that.");
+  return body->bytes[LTS_BYTES_FUNCTION] > 0 ? _(" Its own body is still needed.")
+                                             : _(" Its own body is gone.");
+}
+
+static void add_copies(LtsDoc *section, const LtsInlinedCode *code) {
+  const LtsCalleeCost *cost = &code->copies;
+  lts_doc_data(section, lts_count("copies", (gint64)cost->copies),
+               lts_count("copies_bytes", (gint64)cost->bytes),
+               lts_count("copies_before_link", (gint64)cost->early_copies),
+               lts_count("copies_before_link_bytes", (gint64)cost->early_bytes),
+               lts_count("importers", cost->n_importers));
+  if (cost->copies + cost->early_copies == 0)
+    return;
+  LtsDoc *sentence = lts_doc_say(section, _("Copies"), NULL);
+  if (cost->copies > 0)
+    lts_doc_append(sentence,
+                   lts_plural("{} copy from the link takes {} bytes.",
+                              "{} copies from the link take {} bytes in all.", cost->copies),
+                   lts_count(NULL, (gint64)cost->copies), lts_count(NULL, (gint64)cost->bytes));
+  if (cost->early_copies > 0)
+    lts_doc_append(
+        cost->copies ? lts_doc_append(sentence, " ") : sentence,
+        lts_plural("{} copy from before the link takes {} bytes.",
+                   "{} copies from before the link take {} bytes in all.", cost->early_copies),
+        lts_count(NULL, (gint64)cost->early_copies), lts_count(NULL, (gint64)cost->early_bytes));
+  if (cost->n_importers > 0)
+    lts_doc_append(
+        sentence, lts_plural(" {} module imports it.", " {} modules import it.", cost->n_importers),
+        lts_count(NULL, cost->n_importers));
+  lts_doc_append(sentence, word_body(&code->footprint));
+}
+
+static void add_frame(LtsDoc *section, const LtsInlinedCode *code) {
+  gboolean is_known = code->has_rows && code->footprint.bytes[LTS_BYTES_FUNCTION] > 0;
+  gboolean is_told = FALSE;
+  for (guint i = 0; i < code->effects->len; i++) {
+    const LtsEffect *effect = &g_array_index(code->effects, LtsEffect, i);
+    is_told |= effect->kind == LTS_EFFECT_LARGE_FRAME && effect->guid == code->code.guid;
+  }
+  lts_doc_data(section, lts_measured("stack_bytes", is_known ? (gint64)code->code.stack : -1));
+  if (code->code.stack > 0 && !is_told)
+    lts_doc_say(section, _("Stack"), _("Its frame takes {} bytes."),
+                lts_count(NULL, (gint64)code->code.stack));
+}
+
+void lts_report_symbol_totals(LtsDoc *parent, const LtsSizeReport *report) {
+  const LtsInlinedCode *code = report->code;
+  LtsDoc *section = lts_doc_section(parent, "size", NULL);
+  if (code->has_rows) {
+    add_size(section, report);
+    add_removals(section, report);
+  }
+  add_contents(section, code->tree);
+  add_copies(section, code);
+  add_frame(section, code);
+  lts_report_effects(section, NULL, code->effects, report->names, report->limit);
+  if (code->tree->len + code->hosts->len > 0)
+    lts_report_tree_method(section, _("Method"), report);
+}
+
+static int largest_first(gconstpointer a, gconstpointer b) {
+  return LTS_COMPARE(*(const guint64 *)b, *(const guint64 *)a);
+}
+
+/* The smallest node that is among the `limit` largest. No node is larger than its parent. */
+static guint64 find_least_bytes(const GArray *tree, guint limit) {
+  g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(guint64));
+  for (guint i = 1; i < tree->len; i++)
+    g_array_append_val(sizes, g_array_index(tree, LtsInlineNode, i).bytes);
+  g_array_sort(sizes, largest_first);
+  return sizes->len > limit && limit > 0 ? g_array_index(sizes, guint64, limit - 1) : 0;
+}
+
+static LtsField indent(LtsField name, guint depth) {
+  GString *text = g_string_new(NULL);
+  for (guint i = 1; i < depth; i++)
+    g_string_append(text, "· ");
+  g_autofree char *brief = name.text;
+  name.text = g_string_free(g_string_append(text, brief), FALSE);
+  return name;
+}
+
+static void add_rest(LtsDoc *section, guint count) {
+  if (count > 0)
+    lts_doc_note(section, _("And {} more."), lts_count(NULL, count));
+}
+
+static void add_tree(LtsDoc *parent, const LtsSizeReport *report) {
+  const GArray *tree = report->code->tree;
+  LtsDoc *section = lts_doc_section(parent, NULL, _("What went into it"));
+  LtsDoc *table =
+      lts_doc_table(section, "inlined", _("Bytes"), _("Copies"), _("Inlined"), _("Callee"));
+  guint64 least = find_least_bytes(tree, 2 * report->limit);
+  guint n_shown = 0, n_hidden = 0;
+  for (guint i = 1; i < tree->len; i++) {
+    const LtsInlineNode *node = &g_array_index(tree, LtsInlineNode, i);
+    gboolean is_shown =
+        node->bytes > least || (node->bytes == least && n_shown < 2 * report->limit);
+    *(is_shown ? &n_shown : &n_hidden) += 1;
+    if (!is_shown && report->medium != LTS_IN_JSON)
+      continue;
+    LtsDoc *row = lts_doc_row(
+        table, lts_count("bytes", (gint64)node->bytes), lts_count("copies", node->copies),
+        node->at_link ? lts_word("stage", "link", _("at the link"))
+                      : lts_word("stage", "compile", _("before it")),
+        indent(lts_symbol_with_guid("callee", report->names, node->name, node->guid), node->depth),
+        lts_count("own_bytes", (gint64)node->own_bytes), lts_id("depth", node->depth));
+    row->link.symbol = lts_index_find_symbol(report->names->index, node->guid);
+  }
+  add_rest(section, n_hidden);
+}
+
+static void add_hosts(LtsDoc *parent, const LtsSizeReport *report) {
+  const GArray *hosts = report->code->hosts;
+  guint count = report->medium == LTS_IN_JSON ? hosts->len : MIN(hosts->len, report->limit);
+  LtsDoc *section = lts_doc_section(parent, NULL, _("Where its copies are"));
+  LtsDoc *table = lts_doc_table(section, "inlined_into", _("Bytes"), _("Copies"), _("Function"));
+  for (guint i = 0; i < count; i++) {
+    const LtsHost *host = &g_array_index(hosts, LtsHost, i);
+    LtsDoc *row = lts_doc_row(
+        table, lts_count("bytes", (gint64)host->bytes), lts_count("copies", (gint64)host->copies),
+        lts_symbol_with_guid("function", report->names, host->name, host->guid));
+    row->link.symbol = lts_index_find_symbol(report->names->index, host->guid);
+  }
+  add_rest(section, hosts->len - count);
+}
+
+static void add_loop(LtsDoc *list, const LtsLoop *loop, const LtsNames *names) {
+  g_autofree char *place = loop->line ? g_strdup_printf("%s:%u", loop->file, loop->line) : NULL;
+  const char *format = _("Not vectorized.");
+  if (loop->width > 0)
+    format = _("Vectorized, {width} wide.");
+  else if (*loop->callee)
+    format = _("Not vectorized, as it calls {callee}.");
+  else if (*loop->reason)
+    format = _("Not vectorized: {reason}.");
+  lts_doc_say(list, place, format, lts_flag("vectorized", loop->width > 0),
+              lts_measured("width", loop->width ? (gint64)loop->width : -1),
+              lts_text("reason", *loop->reason ? loop->reason : NULL),
+              lts_symbol_named("callee", names, *loop->callee ? loop->callee : NULL),
+              lts_text("file", place ? loop->file : NULL),
+              lts_measured("line", place ? (gint64)loop->line : -1));
+}
+
+/* Those that are vectorized come first. */
+static void add_loops(LtsDoc *parent, const LtsSizeReport *report) {
+  const LtsInlinedCode *code = report->code;
+  guint count =
+      report->medium == LTS_IN_JSON ? code->loops->len : MIN(code->loops->len, report->limit);
+  LtsDoc *list =
+      lts_doc_list(parent, "loops", _("Its innermost loops ({} of {} vectorized)"),
+                   lts_count(NULL, code->code.n_vectorized), lts_count(NULL, code->loops->len));
+  for (int is_scalar = FALSE; is_scalar <= TRUE; is_scalar++)
+    for (guint i = 0; i < code->loops->len && list->children->len < count; i++)
+      if ((g_array_index(code->loops, LtsLoop, i).width == 0) == is_scalar)
+        add_loop(list, &g_array_index(code->loops, LtsLoop, i), report->names);
+  add_rest(list, code->loops->len - count);
+}
+
+void lts_report_symbol_tables(LtsDoc *parent, const LtsSizeReport *report) {
+  add_tree(parent, report);
+  add_hosts(parent, report);
+  add_loops(parent, report);
+}
