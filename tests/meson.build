@@ -13,6 +13,7 @@ tests = [
   'analysis/why/gains',
   'analysis/why/inlining',
   'analysis/why/origins',
+  'analysis/why/virtual',
   'analysis/why/why',
   'backend/remote/remote',
   'base/codec',

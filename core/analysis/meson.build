@@ -36,6 +36,9 @@ core_sources += files(
   'timeline/schedule.c',
   'timeline/spans.c',
   'verify.c',
+  'virtual/hierarchy.c',
+  'virtual/native-classes.c',
+  'virtual/pointers.c',
   'why/calls.c',
   'why/costs.c',
   'why/failure.c',
@@ -49,5 +52,8 @@ core_sources += files(
   'why/prices.c',
   'why/symbol.c',
   'why/trials.c',
+  'why/virtual/call.c',
+  'why/virtual/obstacles.c',
+  'why/virtual/outcome.c',
   'why/why.c',
 )

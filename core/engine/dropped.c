@@ -1,5 +1,6 @@
 #include "core/engine/dropped.h"
 
+#include "core/backend/workers/inspection.h"
 #include "core/backend/workers/interfaces.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
@@ -170,7 +171,7 @@ static void find_assembly(const LtsIndex *index, const GPtrArray *interfaces, Lt
       const LtsInlineAssembly *piece = &g_array_index(pieces, LtsInlineAssembly, i);
       if (names(piece->text, dropped->name)) {
         dropped->assembly = module;
-        dropped->user = lts_interface_find_symbol(index, module, piece->function);
+        dropped->user = lts_index_find_named(index, module, piece->function);
         return;
       }
     }
@@ -207,7 +208,7 @@ LtsDroppedList *lts_dropped_find(const LtsThinLink *link, GPtrArray *inputs, con
   list->n_missing = g_hash_table_size(wanted);
   g_autoptr(GPtrArray) interfaces =
       cache && list->items->len > 0
-          ? lts_interfaces_read(link->index, NULL, cache, cancellable, NULL)
+          ? lts_modules_inspect(&lts_request_interface, link->index, NULL, cancellable, NULL)
           : NULL;
   list->was_read = interfaces != NULL;
   for (guint i = 0; interfaces && i < list->items->len; i++)

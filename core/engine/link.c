@@ -51,7 +51,7 @@ static gboolean take_cached_program(LtsEngine *engine) {
   g_autoptr(GBytes) bytes = lts_cache_load_note(engine->tools.cache, make_program_key(engine));
   g_autoptr(Note) note = lts_decode(&note_schema, bytes);
   if (!note || !lts_cache_has_file(engine->tools.cache, note->program.content) ||
-      !lts_cache_has_file(engine->tools.cache, note->program.rows))
+      !lts_cache_has_file(engine->tools.cache, note->program.rows) || !lts_engine_recall_full_lto(engine))
     return FALSE;
   engine->program = note->program;
   engine->linker_messages = g_strdup(note->messages);
@@ -67,7 +67,7 @@ static gboolean start_linker(LtsEngine *engine, LtsKeep keep, GError **error) {
   g_autoptr(LtsSettings) settings =
       lts_settings_dup_for_lld(engine->build->settings, engine->index);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)lts_lld_share_get_words(engine->index));
+  lts_lld_share_add_words(builder, engine->index, keep);
   if (keep == LTS_KEEP_ESSENTIALS)
     g_strv_builder_addv(builder, (const char **)lts_mapping_words);
   g_auto(GStrv) words = g_strv_builder_end(builder);
@@ -103,7 +103,7 @@ gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
         lts_final_link_deliver_reports(engine->final_link, engine->build->printed, error) &&
         start_linker(engine, LTS_KEEP_ESSENTIALS, error)))
     return FALSE;
-  if (!finish_link(engine, TRUE, error))
+  if (!finish_link(engine, TRUE, error) || !lts_engine_record_full_lto(engine, error))
     return FALSE;
   engine->linker_messages = g_strdup(engine->final_link->stage->result.errors->str);
   g_autoptr(GBytes) note =

@@ -3,6 +3,7 @@ core_sources += files(
   'engine.c',
   'failure.c',
   'forecast.c',
+  'full-lto.c',
   'link.c',
   'make.c',
   'override-names.c',

@@ -43,13 +43,7 @@ gboolean lts_engine_read_summaries(LtsEngine *engine, GError **error) {
 }
 
 static LtsHash make_types_key(const LtsEngine *engine) {
-  g_autoptr(LtsSettings) settings =
-      lts_settings_dup_for_lld(engine->build->settings, engine->index);
-  g_autofree char *knobs = lts_settings_format(settings);
-  LtsHasher *hasher = lts_hasher_new("resolutions of types");
-  lts_hasher_add_hash(hasher, engine->snapshot->key);
-  lts_hasher_add_text(hasher, knobs);
-  return lts_hasher_finish(hasher);
+  return lts_engine_key_lld_share(engine, "resolutions of types");
 }
 
 static gboolean take_types(LtsEngine *engine, GBytes *resolutions, GError **error) {

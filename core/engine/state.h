@@ -56,6 +56,15 @@ LtsEngineStep lts_engine_find_program, lts_engine_start_linker, lts_engine_link_
  * what the thin link shows of its cause. FALSE if there is nothing to store, or no way to. */
 gboolean lts_engine_keep_failure(LtsEngine *engine, LtsRunInfo *info, GError *failure);
 
+/* full-lto.c: what lld optimizes itself. */
+
+/* A key that covers all that lld's own optimizing depends on. */
+LtsHash lts_engine_key_lld_share(const LtsEngine *engine, const char *purpose);
+/* Returns whether the cache has the decisions of all full-LTO modules. */
+gboolean lts_engine_recall_full_lto(LtsEngine *engine);
+/* Once the final link has ended. */
+LtsEngineStep lts_engine_record_full_lto;
+
 /* Passes `messages` to the user unless it is blank. `prefix` is optional. */
 void lts_engine_warn(const LtsEngine *engine, const char *prefix, const char *messages);
 

@@ -29,5 +29,6 @@ core_sources += files(
   'why/answer.c',
   'why/module.c',
   'why/sentences.c',
+  'why/virtual.c',
   'why/words.c',
 )

@@ -1,9 +1,8 @@
 /* A function's calls that summaries say too little about: looped, indirect and already inlined. */
-#include "app/worker/inspect/facts.h"
+#include "app/worker/inspect/dispatch.h"
 #include "app/worker/requests.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 /* Operands of LLVM's debug-info nodes, for which the C API has no getters. */
 enum {
@@ -18,21 +17,8 @@ typedef struct {
   LLVMContextRef context;
   GHashTable *owners;
   GHashTable *seen; /* The places of inlined calls that have been added. */
+  GHashTable *marked;
 } Writer;
-
-LLVMValueRef lts_get_operand(LLVMValueRef node, unsigned position) {
-  return node && LLVMIsAMDNode(node) && position < LLVMGetMDNodeNumOperands(node)
-             ? LLVMGetOperand(node, position)
-             : NULL;
-}
-
-/* LLVM keeps the text of metadata in a table of strings, each of which ends with a NUL. */
-const char *lts_get_text(LLVMValueRef node, unsigned position) {
-  LLVMValueRef operand = lts_get_operand(node, position);
-  unsigned size;
-  const char *text = operand ? LLVMGetMDString(operand, &size) : NULL;
-  return text ? text : "";
-}
 
 static const char *name_global(LLVMValueRef value) {
   return value && LLVMIsAGlobalValue(value) ? lts_llvm_get_name(value) : "";
@@ -88,46 +74,28 @@ static LLVMValueRef find_table(LLVMValueRef pointer) {
   return address;
 }
 
-static LLVMValueRef get_metadata(const Writer *writer, LLVMValueRef instruction, const char *kind) {
-  return LLVMGetMetadata(instruction,
-                         LLVMGetMDKindIDInContext(writer->context, kind, (unsigned)strlen(kind)));
-}
-
-static gboolean is_virtual(const Writer *writer, LLVMValueRef call) {
-  LLVMValueRef target = LLVMGetCalledValue(call);
-  LLVMValueRef table = find_table(target);
-  if (!table)
-    return FALSE;
-  /* rustc marks a load from a vtable as invariant. */
-  if (get_metadata(writer, target, "invariant.load"))
-    return TRUE;
-  if (!LLVMIsALoadInst(table))
-    return FALSE;
-  LLVMValueRef tag = get_metadata(writer, table, "tbaa");
-  if (tag)
-    return g_str_equal(lts_get_text(lts_get_operand(tag, 0), 0), "vtable pointer");
-  /* Without type information, go by the shape: C++ that passes the table's holder as `this`. */
-  return g_str_has_prefix(lts_llvm_get_name(writer->function), "_Z") &&
-         LLVMGetNumArgOperands(call) > 0 && LLVMGetOperand(call, 0) == LLVMGetOperand(table, 0);
-}
-
 static void add_call(const Writer *writer, LLVMValueRef call, guint loop_depth) {
   LLVMValueRef target = LLVMGetCalledValue(call);
   LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call);
   if (LLVMIsAInlineAsm(target) || LLVMIsAIntrinsicInst(call))
     return;
-  if (!LLVMIsAGlobalValue(target))
-    add_site(writer, is_virtual(writer, call) ? LTS_SITE_VIRTUAL : LTS_SITE_INDIRECT,
+  if (!LLVMIsAGlobalValue(target)) {
+    LtsDispatch dispatch;
+    gboolean is_virtual = lts_read_dispatch(call, writer->marked, &dispatch);
+    add_site(writer, is_virtual ? LTS_SITE_VIRTUAL : LTS_SITE_INDIRECT,
              name_global(find_table(target)), location, loop_depth);
-  else if (loop_depth > 0)
+    g_array_index(writer->sites, LtsSiteFacts, writer->sites->len - 1).dispatch = dispatch;
+  } else if (loop_depth > 0) {
     add_site(writer, LTS_SITE_LOOPED, name_global(target), location, loop_depth);
+  }
 }
 
 void lts_add_sites(GArray *sites, LLVMValueRef function, GHashTable *owners) {
   g_autoptr(GHashTable) depths = lts_find_loop_depths(function);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) marked = lts_find_marked_calls(function);
   Writer writer = {sites, function, LLVMGetModuleContext(LLVMGetGlobalParent(function)), owners,
-                   seen};
+                   seen, marked};
   for (LLVMBasicBlockRef basic = LLVMGetFirstBasicBlock(function); basic;
        basic = LLVMGetNextBasicBlock(basic)) {
     guint depth = GPOINTER_TO_UINT(g_hash_table_lookup(depths, basic));

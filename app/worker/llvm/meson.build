@@ -15,6 +15,7 @@ bridge = declare_dependency(
     'dwarf.cpp',
     'extract.cpp',
     'pipeline.cpp',
+    'types.cpp',
     cpp_args: ['-fno-exceptions', '-DNDEBUG', '-Wno-unused-parameter', '-fno-sanitize=all'],
     override_options: ['debug=false', 'optimization=1'],
     include_directories: top_include,

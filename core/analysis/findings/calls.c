@@ -39,7 +39,7 @@ static void tally_profile(LtsReview *review, GHashTable *calls) {
   for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
     for (guint32 i = 0; i < def->n_calls; i++) {
       const LtsEdge *edge = &lts_index_get_calls(index, def)[i];
-      if (edge->hotness >= LTS_HOTNESS_HOT)
+      if (edge->hotness >= LTS_HOTNESS_HOT && !edge->is_devirtualized)
         get_busy(review, calls, def->symbol, edge->target)->count =
             edge->hotness - LTS_HOTNESS_NONE;
     }

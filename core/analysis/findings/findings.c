@@ -57,7 +57,7 @@ static void rank(LtsFindings *findings, const LtsNames *names) {
 
 static gboolean has_profile(const LtsIndex *index) {
   for (guint32 i = 0; i < index->n_edges; i++)
-    if (index->edges[i].hotness != LTS_HOTNESS_UNKNOWN)
+    if (index->edges[i].hotness != LTS_HOTNESS_UNKNOWN && !index->edges[i].is_devirtualized)
       return TRUE;
   return FALSE;
 }

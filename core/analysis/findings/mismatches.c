@@ -4,6 +4,7 @@
 
 #include "core/analysis/why/inquiry.h"
 #include "core/backend/plan/backend-config.h"
+#include "core/backend/workers/inspection.h"
 #include "core/backend/workers/interfaces.h"
 #include "core/formats/elf.h"
 #include "core/formats/guid.h"
@@ -188,7 +189,7 @@ static void check_use(Check *check, LtsSymbolId symbol, const Side *other) {
       describe(chosen),
       describe(other),
       other->module,
-      other->use.caller ? lts_interface_find_symbol(check->index, other->module, other->use.caller)
+      other->use.caller ? lts_index_find_named(check->index, other->module, other->use.caller)
                         : LTS_NONE};
   if (position)
     g_array_index(check->items, LtsMismatch, position - 1).n_more++;
@@ -255,10 +256,10 @@ static int compare_kinds(gconstpointer a, gconstpointer b) {
   return (int)((const LtsMismatch *)a)->kind - (int)((const LtsMismatch *)b)->kind;
 }
 
-/* Returns LtsMismatches, encoded. `wanted` is as for lts_interfaces_read(). */
+/* Returns LtsMismatches, encoded. `wanted` is as for lts_modules_inspect(). */
 static GBytes *check_modules(const LtsIndex *index, const GPtrArray *inputs, const guint8 *wanted,
                              LtsCache *cache, GCancellable *cancellable, GError **error) {
-  g_autoptr(GPtrArray) interfaces = lts_interfaces_read(index, wanted, cache, cancellable, error);
+  g_autoptr(GPtrArray) interfaces = lts_modules_inspect(&lts_request_interface, index, wanted, cancellable, error);
   if (!interfaces)
     return NULL;
   g_autofree Side *chosen = g_new0(Side, index->n_symbols + 1);

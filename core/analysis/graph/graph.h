@@ -21,6 +21,7 @@ typedef enum {
   LTS_FATE_KEPT,     /* A call that stayed, inside one backend. */
   LTS_FATE_EXTERNAL, /* No bitcode defines the callee. */
   LTS_FATE_REFERENCE,
+  LTS_FATE_VIRTUAL, /* A virtual call that may reach the callee. */
   LTS_FATE_FOLDED, /* It stands for the edges that are left out. */
 } LtsFate;
 
@@ -62,6 +63,7 @@ typedef struct {
   /* The inlining that came closest to failing or, if there was none, the refusal that came closest
    * to succeeding. It counts if `count` does, and has no text. */
   LtsInline closest;
+  gboolean is_devirtualized;
   GArray *curve; /* LtsXy: a start, then three for each cubic piece. */
   LtsXy tip;     /* Of the arrowhead, past the curve's end. */
 } LtsArc;

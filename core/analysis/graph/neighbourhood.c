@@ -22,6 +22,7 @@ typedef struct {
   LtsFate fate;
   LtsHotness hotness;
   guint count;
+  gboolean is_devirtualized;
 } Neighbour;
 
 typedef struct {
@@ -54,7 +55,8 @@ static void add_edge(const Growth *growth, const LtsDef *caller, const LtsEdge *
   guint is_live = scene->run->link->symbols[caller->symbol].liveness != LTS_DEAD;
   neighbour.interest += is_live << 5 | heat[edge->hotness] << 3 | reach << 1 | is_call;
   neighbour.fate = is_call ? LTS_FATE_KEPT : LTS_FATE_REFERENCE;
-  neighbour.hotness = edge->hotness;
+  neighbour.hotness = edge->is_devirtualized ? LTS_HOTNESS_UNKNOWN : edge->hotness;
+  neighbour.is_devirtualized = edge->is_devirtualized;
   if (is_call || growth->with_references)
     g_array_append_val(neighbours, neighbour);
 }
@@ -78,6 +80,25 @@ static void list_callers(const Growth *growth, LtsSymbolId symbol, GArray *neigh
       if (is_target[edges[i].target] && lts_scene_get_body(growth->graph->scene, def->symbol) == id)
         add_edge(growth, def, &edges[i], (Neighbour){def->symbol, .interest = is_partner << 16},
                  neighbours);
+  }
+}
+
+/* The virtual calls that stay. They yield to any direct call between the same two. */
+static void list_virtual(const Growth *growth, const LtsNode *node, LtsDirection direction,
+                         GArray *neighbours) {
+  LtsScene *scene = growth->graph->scene;
+  const LtsHierarchy *hierarchy = lts_scene_get_hierarchy(scene);
+  gboolean outwards = direction == LTS_TOWARDS_CALLEES;
+  if (!hierarchy || (outwards && node->def == LTS_NONE))
+    return;
+  g_autoptr(GArray) found = outwards ? lts_hierarchy_list_callees(hierarchy, node->def)
+                                     : lts_hierarchy_list_callers(hierarchy, node->symbol);
+  for (guint i = 0; i < found->len; i++) {
+    guint32 id = g_array_index(found, guint32, i);
+    LtsSymbolId symbol = outwards ? id : scene->index->defs[id].symbol;
+    gboolean is_partner = node->is_focus && !outwards && symbol == growth->request->partner;
+    if (outwards || lts_scene_get_body(scene, symbol) == id)
+      g_array_append_vals(neighbours, &(Neighbour){symbol, .interest = is_partner << 16, .fate = LTS_FATE_VIRTUAL}, 1);
   }
 }
 
@@ -123,6 +144,8 @@ static GArray *rank_neighbours(const Growth *growth, const LtsNode *node, LtsDir
   else
     for (guint32 i = 0; def && i < def->n_calls + def->n_refs; i++)
       add_edge(growth, def, &edges[i], (Neighbour){edges[i].target}, all);
+  if (node->kind == LTS_NODE_SYMBOL)
+    list_virtual(growth, node, direction, all);
   g_array_sort(all, by_interest);
   GArray *ranked = g_array_new(FALSE, FALSE, sizeof(Neighbour));
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -163,7 +186,7 @@ static void join(Growth *growth, Visit visit, const Neighbour *neighbour) {
   guint32 other = lts_graph_add_node(graph, growth->kind, neighbour->id);
   add_arc(graph, visit,
           (LtsArc){visit.node, other, neighbour->fate, neighbour->hotness,
-                   other == n_before ? graph->side : 0, neighbour->count});
+                   other == n_before ? graph->side : 0, neighbour->count, .is_devirtualized = neighbour->is_devirtualized});
   for (LtsDirection direction = 0; direction <= LTS_TOWARDS_CALLEES; direction++)
     if (direction == visit.direction && visit.depth + 1 < growth->request->depth)
       plan_visit(growth, (Visit){other, direction, visit.depth + 1});

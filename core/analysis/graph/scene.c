@@ -7,6 +7,7 @@
 
 LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error) {
   g_autoptr(LtsScene) scene = g_atomic_rc_box_new0(LtsScene);
+  g_mutex_init(&scene->lock);
   scene->path = g_strdup(lts_store_get_path(store));
   scene->run = lts_run_ref(run);
   scene->index = run->link->index;
@@ -25,6 +26,8 @@ LtsScene *lts_scene_ref(LtsScene *scene) {
 
 static void clear_scene(gpointer data) {
   LtsScene *scene = data;
+  g_mutex_clear(&scene->lock);
+  g_clear_pointer(&scene->hierarchy, lts_hierarchy_free);
   g_clear_pointer(&scene->names, lts_names_free);
   g_clear_pointer(&scene->run, lts_run_unref);
   g_free(scene->path);
@@ -36,6 +39,14 @@ void lts_scene_unref(LtsScene *scene) {
 
 LtsStore *lts_scene_open_store(const LtsScene *scene, GError **error) {
   return lts_store_open(scene->path, LTS_STORE_EXISTING, error);
+}
+
+const LtsHierarchy *lts_scene_get_hierarchy(LtsScene *scene) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&scene->lock);
+  if (!scene->has_read_classes && (scene->index->flags & LTS_SUMMARY_TYPE_TESTS))
+    scene->hierarchy = lts_hierarchy_read(scene->run->link, NULL, NULL);
+  scene->has_read_classes = TRUE;
+  return scene->hierarchy;
 }
 
 LtsDefId lts_scene_get_body(const LtsScene *scene, LtsSymbolId symbol) {

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "core/analysis/names/names.h"
+#include "core/analysis/virtual/hierarchy.h"
 
 typedef struct {
   char *path; /* Of the workspace. */
   LtsRun *run;
   LtsIndex *index; /* The run's. */
   LtsNames *names;
+  GMutex lock; /* Of the next two. */
+  gboolean has_read_classes;
+  LtsHierarchy *hierarchy;
 } LtsScene;
 
 LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error);
@@ -23,6 +27,9 @@ LtsStore *lts_scene_open_store(const LtsScene *scene, GError **error);
 LtsDefId lts_scene_get_body(const LtsScene *scene, LtsSymbolId symbol);
 /* The module of that definition, or LTS_NONE. */
 LtsModuleId lts_scene_get_module(const LtsScene *scene, LtsSymbolId symbol);
+/* Reads it at the first asking. NULL if no virtual call is marked with its class, or if the bitcode
+ * has left the cache. */
+const LtsHierarchy *lts_scene_get_hierarchy(LtsScene *scene);
 /* A function to look at first: `main`, or else the live one that makes the most calls. LTS_NONE
  * if there is no function. */
 LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene);

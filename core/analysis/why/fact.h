@@ -60,7 +60,9 @@ typedef struct {
   const char *old_value;
   const char *file;
   const char *boundary; /* Of a gain: the word for what stood in its way, or NULL. */
+  const char *class_name;
   const LtsWhyPath *path;
+  const GArray *symbols; /* LtsSymbolId */
   gint64 line;
   gint64 count;
   gint64 size; /* In instructions. */

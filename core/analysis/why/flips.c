@@ -86,7 +86,7 @@ static void add_other_flips(const LtsInquiry *inquiry) {
     const LtsCall *call = &g_array_index(inquiry->calls, LtsCall, i);
     LtsChain *chain = call->chain;
     if (!chain->is_detailed || chain->flip.topic == LTS_TOPIC_INLINING ||
-        chain->cause == LTS_WHY_FULL_LTO)
+        !lts_index_has_backend(inquiry->index, chain->module))
       continue;
     LtsWhyKind kind = chain->inlined ? LTS_WHY_FLIP_STOPS_IMPORT : LTS_WHY_FLIP_IMPORTS;
     if (is_flipped_by_import(inquiry, call)) {
@@ -162,7 +162,7 @@ static void add_threshold_flips(const LtsInquiry *inquiry) {
     const LtsCall *call = &g_array_index(inquiry->calls, LtsCall, i);
     const LtsInline *decision = call->decision ? &call->decision->call : NULL;
     LtsFlip *flip = &call->chain->flip;
-    if (!call->chain->is_detailed || !decision || !decision->has_cost)
+    if (!call->chain->is_detailed || !decision || !decision->has_cost || !lts_index_has_backend(inquiry->index, call->module))
       continue;
     g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
     if (lts_inline_flip(decision, 0, settings)) {

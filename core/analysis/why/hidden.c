@@ -1,7 +1,7 @@
 /* Calls that no summary has: those through a pointer, and those that the compiler had inlined
  * before the link. Only the bitcode shows them, so they are looked for where the question points:
  * in the caller, the module or the file that it names. */
-#include "core/analysis/why/inquiry.h"
+#include "core/analysis/why/virtual/virtual.h"
 
 #include "core/base/paths.h"
 
@@ -28,51 +28,60 @@ static gboolean is_subject(const Search *search, const char *name) {
                             : inquiry->is_target[symbol];
 }
 
-static gboolean is_in_vtable(const LtsIndex *index, LtsDefId taker) {
-  const char *name = index->symbols[index->defs[taker].symbol].name;
-  return g_str_has_prefix(name, "_ZTV") || g_str_has_prefix(name, "vtable.");
-}
-
-/* The ways to make such a call direct that the module does not use yet. */
-static void add_remedies(const Search *search, LtsSiteKind kind, GArray *facts) {
-  static const LtsWhyKind for_virtual[] = {[LTS_LANGUAGE_UNKNOWN] = LTS_WHY_USE_CONSTANT_POINTER,
-                                           [LTS_LANGUAGE_C] = LTS_WHY_USE_FINAL,
-                                           [LTS_LANGUAGE_RUST] = LTS_WHY_USE_GENERIC};
-  const LtsSummary *summary = &search->inquiry->index->modules[search->module].summary;
-  LtsLanguage language = search->language;
-  LtsWhyKind first =
-      kind == LTS_SITE_VIRTUAL ? for_virtual[language] : LTS_WHY_USE_CONSTANT_POINTER;
-  g_array_append_vals(facts, &(LtsWhyFact){first, .language = language}, 1);
-  if (first == LTS_WHY_USE_FINAL && !(summary->flags & LTS_SUMMARY_TYPE_TESTS))
-    g_array_append_vals(facts, &(LtsWhyFact){LTS_WHY_USE_VTABLES_FLAG, .language = language}, 1);
-  if (search->facts->profile_functions == 0)
-    g_array_append_vals(facts, &(LtsWhyFact){LTS_WHY_USE_PROFILE, .language = language}, 1);
-}
-
-static void add_chain(const Search *search, const LtsSiteFacts *site, LtsDefId taker) {
-  LtsInquiry *inquiry = search->inquiry;
+static LtsChain *begin_chain(const Search *search, const LtsSiteFacts *site) {
   LtsChain *chain =
-      lts_inquiry_begin_chain(inquiry, search->module, find_symbol(search, site->caller), site);
+      lts_inquiry_begin_chain(search->inquiry, search->module, find_symbol(search, site->caller), site);
   if (*site->within)
     lts_chain_add(chain, LTS_WHY_MOVED_BY_COMPILER, .name = site->within);
-  chain->inlined = site->kind == LTS_SITE_GONE;
-  if (chain->inlined) {
-    lts_chain_add(chain, LTS_WHY_INLINED_BEFORE_LINK, .module = search->module);
-    lts_chain_add(
-        chain, search->language == LTS_LANGUAGE_C ? LTS_WHY_MARK_CALL : LTS_WHY_MARK_FUNCTION,
-        LTS_ORIGIN_SOURCE, search->language, .name = site->callee, .attribute = "noinline");
-  } else {
-    lts_chain_add(chain,
-                  site->kind == LTS_SITE_VIRTUAL ? LTS_WHY_VIRTUAL_CALL : LTS_WHY_INDIRECT_CALL,
-                  .symbol = inquiry->index->defs[taker].symbol);
-    if (*site->callee)
-      lts_chain_add(chain, LTS_WHY_POINTER_SOURCE, .name = site->callee);
-    lts_chain_add(chain, LTS_WHY_NO_CALLEE);
-    add_remedies(search, site->kind, chain->facts);
-  }
-  lts_inquiry_end_chain(inquiry, chain);
+  return chain;
+}
+
+static void add_inlined_call(const Search *search, const LtsSiteFacts *site) {
+  LtsChain *chain = begin_chain(search, site);
+  chain->inlined = TRUE;
+  lts_chain_add(chain, LTS_WHY_INLINED_BEFORE_LINK, .module = search->module);
+  lts_chain_add(chain, search->language == LTS_LANGUAGE_C ? LTS_WHY_MARK_CALL : LTS_WHY_MARK_FUNCTION,
+                LTS_ORIGIN_SOURCE, search->language, .name = site->callee, .attribute = "noinline");
+  lts_inquiry_end_chain(search->inquiry, chain);
   if (chain->is_detailed)
     lts_chain_add(chain, LTS_WHY_NO_KNOB);
+}
+
+static gboolean may_reach_subject(const LtsPointerCall *call) {
+  for (guint i = 0; i < call->targets->len; i++)
+    if (call->inquiry->is_target[g_array_index(call->targets, LtsSymbolId, i)])
+      return TRUE;
+  return FALSE;
+}
+
+/* One that has become a direct call is among the direct calls. */
+static void add_pointer_call(const Search *search, const LtsSiteFacts *site) {
+  g_auto(LtsPointerCall) call = {0};
+  if (!lts_pointer_call_open(&call, search->inquiry, search->module, site) ||
+      !may_reach_subject(&call) || lts_pointer_call_has_single_target(&call))
+    return;
+  LtsChain *chain = begin_chain(search, site);
+  gboolean is_left = lts_why_explain_pointer_call(&call, chain);
+  if (is_left && chain->cause == (site->kind == LTS_SITE_VIRTUAL ? LTS_WHY_VIRTUAL_CALL : LTS_WHY_INDIRECT_CALL))
+    lts_chain_add(chain, LTS_WHY_NO_CALLEE);
+  lts_inquiry_end_chain(search->inquiry, chain);
+  if (chain->is_detailed)
+    lts_chain_add(chain, LTS_WHY_NO_KNOB);
+}
+
+/* `firsts` leads from the facts of a chain to the first that has them. */
+static void add_own_call(const Search *search, const LtsSiteFacts *site, GHashTable *firsts) {
+  LtsWhy *why = search->inquiry->why;
+  g_auto(LtsPointerCall) call = {0};
+  if (!lts_pointer_call_open(&call, search->inquiry, search->module, site))
+    return;
+  LtsChain *chain = begin_chain(search, site);
+  g_ptr_array_add(why->own_calls, g_ptr_array_steal_index(why->chains, why->chains->len - 1));
+  lts_why_explain_pointer_call(&call, chain);
+  g_autoptr(GBytes) facts = g_bytes_new(chain->facts->data, chain->facts->len * sizeof(LtsWhyFact));
+  if (!g_hash_table_contains(firsts, facts))
+    g_hash_table_insert(firsts, g_bytes_ref(facts), chain);
+  ((LtsChain *)g_hash_table_lookup(firsts, facts))->n_alike++;
 }
 
 static gboolean is_narrowed(const LtsWhyRequest *request) {
@@ -87,14 +96,18 @@ static gboolean is_wanted(const LtsInquiry *inquiry, const LtsSiteFacts *site) {
 }
 
 /* The calls of that kind that the symbol itself makes. They have no callee to be asked about. */
-static void note_own_calls(const Search *search, LtsSiteKind kind) {
+static void add_own_calls(const Search *search, LtsSiteKind kind) {
   LtsInquiry *inquiry = search->inquiry;
+  g_autoptr(GHashTable) firsts =
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   const LtsSiteFacts *first = NULL;
   guint count = 0;
   for (guint i = 0; i < search->facts->sites->len; i++) {
     const LtsSiteFacts *site = &g_array_index(search->facts->sites, LtsSiteFacts, i);
-    if (site->kind == kind && is_subject(search, site->caller) && count++ == 0)
-      first = site;
+    if (site->kind != kind || !is_subject(search, site->caller) || !is_wanted(inquiry, site))
+      continue;
+    first = count++ == 0 ? site : first;
+    add_own_call(search, site, firsts);
   }
   if (!first)
     return;
@@ -103,11 +116,17 @@ static void note_own_calls(const Search *search, LtsSiteKind kind) {
                   .count = count);
   if (first->line)
     lts_inquiry_add(inquiry, LTS_WHY_FIRST_PLACE, .file = first->file, .line = first->line);
-  add_remedies(search, kind, inquiry->why->facts);
 }
 
-/* With a `taker` of the symbol's address, calls through pointers count too. */
-static void search_module(LtsInquiry *inquiry, LtsModuleId id, LtsDefId taker) {
+/* What to look for in a module. */
+typedef enum {
+  FIND_INLINED = 1 << LTS_SITE_GONE,
+  FIND_VIRTUAL = 1 << LTS_SITE_VIRTUAL,
+  FIND_INDIRECT = 1 << LTS_SITE_INDIRECT,
+  FIND_OWN = 1 << LTS_N_SITE_KINDS,
+} Finds;
+
+static void search_module(LtsInquiry *inquiry, LtsModuleId id, guint finds) {
   const LtsFacts *facts = lts_inquiry_get_facts(inquiry, id);
   if (!facts)
     return;
@@ -117,18 +136,18 @@ static void search_module(LtsInquiry *inquiry, LtsModuleId id, LtsDefId taker) {
     g_hash_table_insert(symbols, (gpointer)(module->summary.text + module->summary.values[i].name),
                         GUINT_TO_POINTER(module->symbols[i] + 1));
   const Search search = {inquiry, id, facts, lts_module_get_language(inquiry->index, id), symbols};
-  LtsSiteKind through_pointer = taker == LTS_NONE                     ? LTS_N_SITE_KINDS
-                                : is_in_vtable(inquiry->index, taker) ? LTS_SITE_VIRTUAL
-                                                                      : LTS_SITE_INDIRECT;
   for (guint i = 0; i < facts->sites->len; i++) {
     const LtsSiteFacts *site = &g_array_index(facts->sites, LtsSiteFacts, i);
-    gboolean is_gone = site->kind == LTS_SITE_GONE && is_subject(&search, site->callee);
-    if ((is_gone || site->kind == through_pointer) && is_wanted(inquiry, site))
-      add_chain(&search, site, taker);
+    if (!(finds >> site->kind & 1) || !is_wanted(inquiry, site))
+      continue;
+    if (site->kind != LTS_SITE_GONE)
+      add_pointer_call(&search, site);
+    else if (is_subject(&search, site->callee))
+      add_inlined_call(&search, site);
   }
-  if (!is_narrowed(inquiry->request)) {
-    note_own_calls(&search, LTS_SITE_INDIRECT);
-    note_own_calls(&search, LTS_SITE_VIRTUAL);
+  if (finds & FIND_OWN) {
+    add_own_calls(&search, LTS_SITE_VIRTUAL);
+    add_own_calls(&search, LTS_SITE_INDIRECT);
   }
 }
 
@@ -148,7 +167,7 @@ static void note_no_calls(LtsInquiry *inquiry, LtsModuleId module) {
 }
 
 /* Returns a module that the question points to, or LTS_NONE. */
-static LtsModuleId search_narrowly(LtsInquiry *inquiry, LtsDefId taker) {
+static LtsModuleId search_narrowly(LtsInquiry *inquiry, guint finds) {
   const LtsWhyRequest *request = inquiry->request;
   const LtsIndex *index = inquiry->index;
   if (request->caller != LTS_NONE || request->module != LTS_NONE) {
@@ -157,7 +176,7 @@ static LtsModuleId search_narrowly(LtsInquiry *inquiry, LtsDefId taker) {
     /* A module has too many indirect calls for each to be a likely one. */
     gboolean is_narrow = request->caller != LTS_NONE || request->file;
     if (module != LTS_NONE && (request->module == LTS_NONE || request->module == module))
-      search_module(inquiry, module, is_narrow ? taker : LTS_NONE);
+      search_module(inquiry, module, is_narrow ? finds : FIND_INLINED);
     return module;
   }
   /* A header is no module's source, so a caller's module stands for it. */
@@ -165,26 +184,67 @@ static LtsModuleId search_narrowly(LtsInquiry *inquiry, LtsDefId taker) {
   LtsModuleId found = user == LTS_NONE ? LTS_NONE : index->defs[user].module;
   for (LtsModuleId module = 0; module < index->n_modules; module++)
     if (lts_path_is_named(index->modules[module].summary.source_file, request->file))
-      search_module(inquiry, found = module, taker);
+      search_module(inquiry, found = module, finds);
   return found;
+}
+
+/* A live vtable that has the symbol, or any other definition that takes its address. */
+static LtsDefId find_taker(const LtsInquiry *inquiry, gboolean vtable) {
+  const LtsIndex *index = inquiry->index;
+  LtsSymbolId symbol = inquiry->request->symbol;
+  if (symbol == LTS_NONE || index->symbols[symbol].kind == LTS_KIND_VARIABLE)
+    return LTS_NONE;
+  for (LtsDefId id = 0; id < index->n_defs; id++) {
+    const LtsDef *def = &index->defs[id];
+    for (guint32 i = 0; i < def->n_refs; i++)
+      if (inquiry->is_target[lts_index_get_refs(index, def)[i].target] &&
+          (inquiry->link->defs[id].flags & LTS_DEF_LIVE) &&
+          lts_name_is_vtable(index->symbols[def->symbol].name) == vtable)
+        return id;
+  }
+  return LTS_NONE;
+}
+
+/* Summaries list the virtual calls that are marked with their class. */
+static void note_virtual_callers(LtsInquiry *inquiry) {
+  const LtsIndex *index = inquiry->index;
+  const LtsHierarchy *hierarchy = index->resolutions ? lts_inquiry_get_hierarchy(inquiry) : NULL;
+  if (!hierarchy)
+    return;
+  g_autoptr(GArray) defs = lts_hierarchy_list_callers(hierarchy, inquiry->request->symbol);
+  GArray *callers = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
+  for (guint i = 0; i < defs->len; i++) {
+    LtsDefId def = g_array_index(defs, LtsDefId, i);
+    if ((inquiry->link->defs[def].flags & LTS_DEF_LIVE) &&
+        lts_symbol_get_home(index, index->defs[def].symbol) == def)
+      g_array_append_val(callers, index->defs[def].symbol);
+  }
+  const GArray *kept = lts_inquiry_keep_symbols(inquiry, callers);
+  if (kept->len > 0)
+    lts_inquiry_add(inquiry, LTS_WHY_VIRTUAL_CALLERS, .symbols = kept);
 }
 
 void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   const LtsWhyRequest *request = inquiry->request;
   const LtsIndex *index = inquiry->index;
-  LtsDefId taker = LTS_NONE;
-  if (request->symbol != LTS_NONE && index->symbols[request->symbol].kind != LTS_KIND_VARIABLE)
-    taker = lts_inquiry_find_user(inquiry, LTS_NONE, 1 << LTS_EDGE_REF, LTS_NONE);
+  LtsDefId vtable = find_taker(inquiry, TRUE);
+  LtsDefId taker = find_taker(inquiry, FALSE);
+  LtsModuleId home = lts_symbol_get_module(index, request->symbol);
   if (is_narrowed(request)) {
-    LtsModuleId module = search_narrowly(inquiry, taker);
-    if (inquiry->why->chains->len == 0)
+    LtsModuleId module = search_narrowly(inquiry, FIND_INLINED | (vtable != LTS_NONE ? FIND_VIRTUAL : 0) |
+                                                      (taker != LTS_NONE ? FIND_INDIRECT : 0));
+    if (request->file && request->caller == LTS_NONE && home != LTS_NONE)
+      search_module(inquiry, home, FIND_OWN);
+    if (inquiry->why->chains->len == 0 && inquiry->why->own_calls->len == 0)
       note_no_calls(inquiry, module);
     return;
   }
+  if (vtable != LTS_NONE) {
+    lts_inquiry_add(inquiry, LTS_WHY_IN_VTABLE, .symbol = index->defs[vtable].symbol);
+    note_virtual_callers(inquiry);
+  }
   if (taker != LTS_NONE)
-    lts_inquiry_add(inquiry, is_in_vtable(index, taker) ? LTS_WHY_IN_VTABLE : LTS_WHY_ADDRESS_TAKEN,
-                    .symbol = index->defs[taker].symbol);
-  LtsModuleId home = lts_symbol_get_module(index, request->symbol);
+    lts_inquiry_add(inquiry, LTS_WHY_ADDRESS_TAKEN, .symbol = index->defs[taker].symbol);
   if (home != LTS_NONE)
-    search_module(inquiry, home, LTS_NONE);
+    search_module(inquiry, home, FIND_INLINED | FIND_OWN);
 }

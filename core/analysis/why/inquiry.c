@@ -48,6 +48,7 @@ LtsWhyPath *lts_inquiry_keep_path(LtsInquiry *inquiry, const GArray *symbols) {
 void lts_why_add_fact(LtsWhy *why, GArray *facts, LtsWhyFact fact) {
   fact.name = keep(why, fact.name);
   fact.attribute = keep(why, fact.attribute);
+  fact.class_name = keep(why, fact.class_name);
   fact.value = keep(why, fact.value);
   fact.old_value = keep(why, fact.old_value);
   fact.file = keep_file(why, fact.file);

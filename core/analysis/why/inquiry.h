@@ -31,6 +31,10 @@ typedef struct {
   guint8 *has_unweighed;     /* For each backend: a call is left that the inliner did not refuse. */
   guint8 *exceptions;        /* For each module; see origins.c. */
   GArray *overrides;         /* LtsBoundOverride */
+  struct LtsHierarchy *hierarchy; /* These four are read when they are needed: see virtual/. */
+  GHashTable *pointer_targets;
+  GHashTable *native_classes;
+  LtsDecisions *pointer_calls;
   GError *failure;           /* What ends the inquiry. */
 } LtsInquiry;
 

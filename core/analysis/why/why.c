@@ -1,5 +1,5 @@
 /* An answer, in its order: the symbol, a chain for each call, and flips for the first of those. */
-#include "core/analysis/why/inquiry.h"
+#include "core/analysis/why/virtual/virtual.h"
 
 #include "core/base/paths.h"
 
@@ -24,7 +24,7 @@ static gboolean load_targets(LtsInquiry *inquiry) {
          (inquiry->text_sizes = lts_store_load_text_sizes(inquiry->store, inquiry->run, error));
 }
 
-static void explain_site(const LtsInquiry *inquiry, const LtsCall *call) {
+static void explain_site(LtsInquiry *inquiry, const LtsCall *call) {
   static const LtsWhyKind by_hotness[] = {[LTS_HOTNESS_COLD] = LTS_WHY_COLD,
                                           [LTS_HOTNESS_NONE] = LTS_WHY_LUKEWARM,
                                           [LTS_HOTNESS_HOT] = LTS_WHY_HOT,
@@ -37,8 +37,24 @@ static void explain_site(const LtsInquiry *inquiry, const LtsCall *call) {
              call->module) {
     lts_call_add(call, LTS_WHY_IMPORTED_CALLER);
   }
-  if (call->edge && by_hotness[call->edge->hotness])
+  if (!lts_why_explain_devirtualized(inquiry, call) && call->edge && !call->edge->is_devirtualized && by_hotness[call->edge->hotness])
     lts_call_add(call, by_hotness[call->edge->hotness]);
+}
+
+static void explain_full_lto_call(LtsInquiry *inquiry, const LtsCall *call) {
+  const LtsIndex *index = inquiry->index;
+  if (call->decision) {
+    gboolean has_body = call->decision->call.verdict != LTS_INLINE_NO_DEFINITION;
+    explain_site(inquiry, call);
+    lts_call_add(call, has_body                                     ? LTS_WHY_MERGED_BY_LLD
+                       : lts_symbol_is_bitcode(index, call->callee) ? LTS_WHY_OUTSIDE_FULL_LTO
+                                                                    : LTS_WHY_NO_BITCODE);
+    lts_why_explain_inlining(inquiry, call);
+  } else {
+    lts_chain_add(call->chain, LTS_WHY_FULL_LTO);
+  }
+  lts_chain_add(call->chain, LTS_WHY_REPLACE_FULL_LTO, LTS_ORIGIN_FLAG,
+                lts_module_get_language(index, call->module), .attribute = "thinlto");
 }
 
 static void explain_call(LtsInquiry *inquiry, LtsCall *call) {
@@ -54,9 +70,7 @@ static void explain_call(LtsInquiry *inquiry, LtsCall *call) {
   if (!decision && !(inquiry->link->defs[call->body].flags & LTS_DEF_LIVE)) {
     lts_chain_add(chain, LTS_WHY_DEAD_CALLER);
   } else if (!lts_index_has_backend(inquiry->index, call->module)) {
-    lts_chain_add(chain, LTS_WHY_FULL_LTO);
-    lts_chain_add(chain, LTS_WHY_REPLACE_FULL_LTO, LTS_ORIGIN_FLAG,
-                  lts_module_get_language(inquiry->index, call->module), .attribute = "thinlto");
+    explain_full_lto_call(inquiry, call);
   } else {
     explain_site(inquiry, call);
     lts_why_explain_import(inquiry, call);
@@ -101,6 +115,8 @@ void lts_why_free(LtsWhy *why) {
   g_free(why->after);
   g_string_chunk_free(why->texts);
   g_ptr_array_unref(why->paths);
+  g_ptr_array_unref(why->lists);
+  g_ptr_array_unref(why->own_calls);
   g_free(why);
 }
 
@@ -117,6 +133,10 @@ static void clear_inquiry(LtsInquiry *inquiry) {
   g_free(inquiry->has_unweighed);
   g_free(inquiry->exceptions);
   g_array_unref(inquiry->overrides);
+  g_clear_pointer(&inquiry->hierarchy, lts_hierarchy_free);
+  g_clear_pointer(&inquiry->pointer_targets, g_hash_table_unref);
+  g_clear_pointer(&inquiry->pointer_calls, lts_decisions_free);
+  g_clear_pointer(&inquiry->native_classes, g_hash_table_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsInquiry, clear_inquiry)
@@ -130,6 +150,8 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
                   .gains = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact)),
                   .frames = g_array_new(FALSE, FALSE, sizeof(LtsFrame)),
                   .shown = LTS_NONE,
+ .own_calls = g_ptr_array_new_with_free_func(free_chain),
+ .lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                   .texts = g_string_chunk_new(4096),
                   .paths = g_ptr_array_new_with_free_func(g_free)};
   const LtsIndex *index = run->link->index;

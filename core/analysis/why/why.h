@@ -65,13 +65,15 @@ typedef struct LtsWhy {
   GArray *frames;       /* LtsFrame. A file is NULL without debug info. */
   LtsInlinedCode *code; /* Its bytes, where the question is about all of a finished symbol. */
   GPtrArray *blocks;    /* The first chain of each. */
+  GPtrArray *own_calls; /* LtsChain: the calls through pointers that the symbol itself makes. */
   GArray *gains; /* LtsWhyFact: what whole-program knowledge bought, or what stood in the way. */
   LtsSymbolId shown; /* With `assembly`: the symbol itself, or a function that uses a variable. */
   char *before;      /* Its assembly when its module is optimized alone, and in this run. */
   char *after;       /* Each is empty where no code is left. */
   LtsMismatches *mismatches; /* Among them, the symbol's. Optional. */
-  GStringChunk *texts;       /* These two hold what the facts point to. */
+  GStringChunk *texts;       /* These three hold what the facts point to. */
   GPtrArray *paths;
+  GPtrArray *lists;
 } LtsWhy;
 
 /* Without `may_read` and `consent` it takes milliseconds. What compiling finds is kept, so a

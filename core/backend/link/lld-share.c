@@ -1,5 +1,6 @@
 #include "core/backend/link/lld-share.h"
 
+#include "core/backend/link/full-lto.h"
 #include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/summary/resolutions.h"
@@ -24,9 +25,14 @@ static gboolean needs_whole_index(const LtsIndex *index) {
   return (index->flags & LTS_SUMMARY_TYPE_TESTS) && n_thin > 0 && n_thin < index->n_modules;
 }
 
-const char *const *lts_lld_share_get_words(const LtsIndex *index) {
-  static const char *const words[] = {"--save-temps=combinedindex", NULL};
-  return needs_whole_index(index) ? words : words + 1;
+/* lld writes one file of remarks, which in a link that keeps its reports is the user's. */
+void lts_lld_share_add_words(GStrvBuilder *words, const LtsIndex *index, LtsKeep keep) {
+  if (needs_whole_index(index))
+    g_strv_builder_add(words, "--save-temps=combinedindex");
+  if (lts_index_count_backends(index) < index->n_modules && keep == LTS_KEEP_ESSENTIALS)
+    g_strv_builder_add_many(words, "--opt-remarks-filename", LTS_FULL_LTO_REMARKS,
+                            "--opt-remarks-format", "yaml", "--opt-remarks-passes",
+                            "^(sample-profile-)?inline$", NULL);
 }
 
 static gboolean read_file(LtsResolutions *resolutions, const char *path, gboolean is_whole,

@@ -9,7 +9,7 @@
 LtsSettings *lts_settings_dup_for_lld(const LtsSettings *settings, const LtsIndex *index);
 
 /* What the final link of these modules has to write for us: more words for lld. */
-const char *const *lts_lld_share_get_words(const LtsIndex *index);
+void lts_lld_share_add_words(GStrvBuilder *words, const LtsIndex *index, LtsKeep keep);
 
 /* Waits until lld has devirtualized. The result is for lts_index_devirtualize(). */
 GBytes *lts_lld_share_await_resolutions(LtsFinalLink *link, const LtsIndex *index,

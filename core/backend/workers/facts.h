@@ -2,7 +2,7 @@
  * worker reads them from bitcode, which runs nothing of the user's. */
 #pragma once
 
-#include "core/base/codec.h"
+#include "core/backend/workers/classes.h"
 #include "core/summary/index.h"
 
 typedef enum {
@@ -51,6 +51,7 @@ typedef struct {
   guint column;
   guint loop_depth;
   LtsSiteKind kind;
+  LtsDispatch dispatch; /* Of an indirect or virtual call. */
 } LtsSiteFacts;
 
 typedef struct {

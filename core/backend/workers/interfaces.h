@@ -63,11 +63,3 @@ typedef struct {
   GArray *uses;     /* LtsUse, of the symbols that are not local. */
   GArray *assembly; /* LtsInlineAssembly */
 } LtsInterface;
-
-/* An LtsInterface for each module. Workers read those that the cache lacks. `wanted` is optional,
- * and has a flag for each module; the others get NULL. */
-GPtrArray *lts_interfaces_read(const LtsIndex *index, const guint8 *wanted, LtsCache *cache,
-                               GCancellable *cancellable, GError **error);
-
-/* The symbol that the module has under this name, be it a static; or LTS_NONE. */
-LtsSymbolId lts_interface_find_symbol(const LtsIndex *index, LtsModuleId module, const char *name);

@@ -186,6 +186,13 @@ typedef struct {
   guint32 position;   /* Of the call, among those of the callee; or G_MAXUINT32. */
 } LtsCostsAnswer;
 
+/* "remarks": from a file of the inliner's remarks to an LtsBlob, with a packed LtsOutcome. */
+extern const LtsRequestKind lts_request_remarks;
+
+typedef struct {
+  const char *path;
+} LtsRemarksRequest;
+
 /* "demangle": from names to names. */
 extern const LtsRequestKind lts_request_demangle;
 

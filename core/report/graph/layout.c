@@ -26,6 +26,7 @@ static const char *const fate_styles[] = {
     [LTS_FATE_KEPT] = "color=\"#77767b\" arrowhead=vee",
     [LTS_FATE_EXTERNAL] = "color=\"#77767b\" style=dotted arrowhead=vee",
     [LTS_FATE_REFERENCE] = "color=\"#b8639a\" style=dotted arrowhead=dot",
+    [LTS_FATE_VIRTUAL] = "color=\"#e69f00\" style=dashed arrowhead=vee",
     [LTS_FATE_FOLDED] = "color=\"#c0bfbc\" arrowhead=none",
 };
 

@@ -66,6 +66,7 @@ const char *lts_fate_get_label(LtsFate fate) {
       [LTS_FATE_INLINED] = N_("Inlined"),        [LTS_FATE_IMPORTED] = N_("Imported only"),
       [LTS_FATE_REFUSED] = N_("Import refused"), [LTS_FATE_KEPT] = N_("Local call"),
       [LTS_FATE_EXTERNAL] = N_("External"),      [LTS_FATE_REFERENCE] = N_("Reference"),
+      [LTS_FATE_VIRTUAL] = N_("May reach (virtual)"),
       [LTS_FATE_FOLDED] = N_("Not shown"),
   };
   return _(labels[fate]);
@@ -93,6 +94,8 @@ static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *ar
                            arc->closest.is_partial ? _("Inlining: cost %d or more, threshold %d")
                                                    : _("Inlining: cost %d, threshold %d"),
                            arc->closest.cost, arc->closest.threshold);
+  if (arc->is_devirtualized)
+    g_string_append(new_line(text), _("A virtual call, made direct"));
   if (heat[arc->hotness])
     g_string_append(new_line(text), _(heat[arc->hotness]));
 }

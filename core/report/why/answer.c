@@ -308,6 +308,35 @@ static void add_calls(const LtsAnswer *answer, LtsDoc *list) {
   }
 }
 
+/* People read one of those that fared alike. */
+static void add_own_calls(const LtsAnswer *answer, LtsDoc *parent) {
+  const GPtrArray *chains = answer->why->own_calls;
+  LtsDoc *list = lts_doc_list(parent, "calls_through_pointers", NULL);
+  gboolean is_json = answer->medium == LTS_IN_JSON;
+  guint n_left_out = 0;
+  for (guint i = 0; i < chains->len; i++) {
+    const LtsChain *chain = chains->pdata[i];
+    if (!is_json && (!chain->n_alike || list->children->len >= answer->n_listed)) {
+      n_left_out += chain->n_alike;
+      continue;
+    }
+    LtsDoc *item = lts_doc_item(list, chain->file ? _("Its own call at {_place}") : _("Its own call"),
+        name_place(chain), lts_text("file", chain->file), lts_id("line", chain->line),
+        lts_id("column", chain->column), lts_text("cause", lts_why_kinds[chain->cause].cause));
+    if (chain->n_alike > 1 && !is_json)
+      lts_doc_append(item, lts_plural(", and {} more call that fared alike",
+                                      ", and {} more calls that fared alike", chain->n_alike - 1),
+                     lts_count(NULL, chain->n_alike - 1));
+    add_facts(answer, item, "steps", chain, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
+    add_facts(answer, item, "remedies", chain, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
+  }
+  if (n_left_out > 0 && answer->medium == LTS_IN_TEXT)
+    lts_doc_say(list, NULL,
+                lts_plural("{} more of its own calls is left out; choose with --at, or raise --limit.",
+                           "{} more of its own calls are left out; choose with --at, or raise --limit.", n_left_out),
+                lts_count(NULL, n_left_out));
+}
+
 LtsDoc *lts_report_why(const LtsAnswer *given, LtsMedia medium) {
   LtsAnswer *answer = (LtsAnswer[]){*given};
   answer->medium = medium;
@@ -328,6 +357,7 @@ LtsDoc *lts_report_why(const LtsAnswer *given, LtsMedia medium) {
     lts_report_symbol_tables(document, &sizes);
   add_totals(answer, document);
   add_calls(answer, lts_doc_list(document, "calls", NULL));
+  add_own_calls(answer, document);
   if (sizes.code && in_window)
     lts_report_symbol_tables(document, &sizes);
   if (in_window)

@@ -86,18 +86,6 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_HOT] = N_("The profile shows it to be hot."),
     [LTS_WHY_COLD] = N_("The profile shows it to be cold."),
     [LTS_WHY_LUKEWARM] = N_("The profile shows it to be neither hot nor cold."),
-    [LTS_WHY_VIRTUAL_CALL] =
-        N_("This is a virtual call. It may reach the function, which is in {symbol}."),
-    [LTS_WHY_INDIRECT_CALL] =
-        N_("This call through a pointer may reach the function, whose address {symbol} takes."),
-    [LTS_WHY_POINTER_SOURCE] = N_("The pointer is loaded from {symbol}."),
-    [LTS_WHY_NO_CALLEE] = N_(
-        "Summaries name no callee for it, so it imports nothing, and the inliner passes over it."),
-    [LTS_WHY_IN_VTABLE] = N_(
-        "It is in {symbol}, so virtual calls may reach it; --caller lists those of one function."),
-    [LTS_WHY_ADDRESS_TAKEN] = N_("{symbol} takes its address, so indirect calls may reach it; "
-                                 "--caller lists those of one function."),
-    [LTS_WHY_FIRST_PLACE] = N_("The first is at {file}:{line}."),
 
     [LTS_TOPIC_IMPORT] = N_("Import"),
     [LTS_WHY_SAME_MODULE] = N_("{symbol} is in the same module, so no import is needed."),
@@ -139,6 +127,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_OBSTACLE_UNKNOWN] =
         N_("It takes a label's address, or it is tied to its module by assembly or "
            "by a static that cannot be renamed."),
+    [LTS_WHY_MERGED_BY_LLD] = N_("lld merges the full-LTO modules, so {symbol} is at hand."),
+    [LTS_WHY_OUTSIDE_FULL_LTO] = N_("The caller is in a full-LTO module, which imports nothing, and {symbol} is not at hand in those."),
     [LTS_WHY_OBSTACLE_FULL_LTO] = N_("Its module was compiled for full LTO."),
     [LTS_WHY_OBSTACLE_LABEL] = N_("It takes the address of a label."),
     [LTS_WHY_OBSTACLE_ASSEMBLY] =
@@ -213,8 +203,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("The optimizer had dropped its unused copy of {symbol} before this call became direct."),
     [LTS_WHY_NO_INLINER_AT_O0] = N_("At lto-O=0 the inliner does not run."),
     [LTS_WHY_FULL_LTO] =
-        N_("This module was compiled for full LTO, so lld optimizes it in the final link, where "
-           "decisions are not recorded. It sees the bodies of other such modules alone."),
+        N_("This module was compiled for full LTO, so lld optimizes it in the final link. The run "
+           "has no decision of the inliner about this call."),
     [LTS_WHY_NEVER_SEEN] = N_("The inliner never saw the call in this copy of the caller."),
     [LTS_WHY_NOT_CONSIDERED] = N_(
         "The inliner did not consider this call. It passes over calls of an alias or ifunc, those "
@@ -345,7 +335,7 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_DECLARE_ALIKE] =
         N_("Declare {symbol} for the caller as it is defined, best in a header that both include."),
     [LTS_WHY_REPLACE_FULL_LTO] =
-        N_("To see and steer its calls, compile it for ThinLTO, with {spelling}."),
+        N_("To foresee and steer its calls, compile it for ThinLTO, with {spelling}."),
     [LTS_WHY_LINK_FAT_OBJECTS] =
         N_("Add -ffat-lto-objects to the link command, or --fat-lto-objects to lld's."),
     [LTS_WHY_LINK_UNDEFINED] =
@@ -357,16 +347,6 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_MOVE_FROM_ASSEMBLY] = N_(
         "Move it to a file that has no top-level assembly and no static that is marked as used."),
     [LTS_WHY_MAKE_GLOBAL] = N_("Make {symbol} global."),
-    [LTS_WHY_USE_FINAL] = N_(
-        "A virtual call becomes direct if it is made through a class or a method that is final."),
-    [LTS_WHY_USE_GENERIC] =
-        N_("A call through dyn becomes direct if a generic parameter or an enum takes its place."),
-    [LTS_WHY_USE_CONSTANT_POINTER] = N_(
-        "Such a call becomes direct if the backend can see that the pointer is constant, as from a "
-        "constant table or an inlined caller's argument."),
-    [LTS_WHY_USE_VTABLES_FLAG] = N_(
-        "With hidden visibility, -fwhole-program-vtables does that if it finds only one override."),
-    [LTS_WHY_USE_PROFILE] = N_("A profile does that for a target that dominates."),
 
     [LTS_TOPIC_COST] = N_("Cost"),
     [LTS_WHY_NOT_WEIGHED] = N_("The inliner did not weigh this call, so it has no cost."),
@@ -464,7 +444,7 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
 };
 
 const char *lts_topic_get_label(LtsTopic topic) {
-  return _(sentences[topic]);
+  return lts_why_fact_get_format(&(LtsWhyFact){topic});
 }
 
 const char *lts_why_fact_get_format(const LtsWhyFact *fact) {
@@ -492,6 +472,6 @@ const char *lts_why_fact_get_format(const LtsWhyFact *fact) {
     return lts_plural("{count} backend is compiled again.", "{count} backends are compiled again.",
                       count);
   default:
-    return _(sentences[fact->kind]);
+    return sentences[fact->kind] ? _(sentences[fact->kind]) : lts_why_get_virtual_format(fact->kind);
   }
 }

@@ -81,6 +81,28 @@ static LtsField show_path(const char *key, const LtsNames *names, const LtsWhyPa
   return field;
 }
 
+/* People read the first few. JSON has them all. */
+static LtsField show_symbols(const char *key, const LtsNames *names, const GArray *symbols) {
+  const guint most_shown = 8;
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(JsonArray) all = json_array_new();
+  for (guint i = 0; i < symbols->len; i++) {
+    LtsSymbolId symbol = g_array_index(symbols, LtsSymbolId, i);
+    if (i < most_shown)
+      g_string_append(g_string_append(text, i ? ", " : ""), lts_names_get_short(names, symbol));
+    g_autofree char *unique = lts_names_dup_unique(names, symbol);
+    g_autofree char *valid = g_utf8_make_valid(unique, -1);
+    json_array_add_string_element(all, valid);
+  }
+  if (symbols->len > most_shown)
+    g_string_append_printf(g_string_append_c(text, ' '),
+                           lts_plural("(%s more)", "(%s more)", symbols->len - most_shown),
+                           lts_format_count(symbols->len - most_shown).text);
+  LtsField field = lts_figure(key, symbols->len, text->str, json_node_init_array(json_node_alloc(), all));
+  field.type = LTS_FIELD_TEXT;
+  return field;
+}
+
 static LtsField show_product(const char *key, const LtsSettings *settings, const LtsWhyFact *fact) {
   g_autoptr(GString) text = g_string_new(NULL);
   const LtsKnob knobs[] = {LTS_KNOB_IMPORT_INSTR_LIMIT, LTS_KNOB_IMPORT_INSTR_EVOLUTION_FACTOR,
@@ -125,6 +147,10 @@ void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const Lt
     IF_NAMED("symbol", lts_symbol_named, answer->names, fact->name);
   else
     IF_NAMED("symbol", lts_symbol, answer->names, fact->symbol);
+  IF_NAMED("symbols", show_symbols, answer->names, fact->symbols);
+  IF_NAMED("class", lts_text, fact->class_name);
+  IF_NAMED("slot", lts_id, fact->count);
+  IF_NAMED("caller", lts_symbol_named, answer->names, fact->value);
   IF_NAMED("module", lts_module, index, fact->module);
   IF_NAMED("source", lts_text, index->modules[fact->module].summary.source_file);
   IF_NAMED("file", lts_code, fact->file);

@@ -200,7 +200,7 @@ static void test_a_mixed_link_says_what_is_llds(void) {
                "clang -O2 -flto=full -c main.c; clang -O2 -flto=thin -c thin.c\n"
                "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld main.o thin.o >&2\n"
                "ltoscope build >&2; ltoscope why thin; ltoscope why main; ltoscope show");
-  lts_assert_contains(text, "lld optimizes it in the final link");
+  lts_assert_contains(text, "The caller is in a full-LTO module");
   lts_assert_contains(text, "What is left of it is compiled by lld");
   g_assert_null(strstr(text, "estimate"));
   g_assert_null(strstr(text, "without code of their own"));
