@@ -1,11 +1,12 @@
-/* The decisions of the modules that have no backend. They come from the final link, so the cache can
- * spare that link only while it has them too. */
+/* The decisions of the modules that have no backend. They come from the final link, so the cache
+ * can spare that link only while it has them too. */
 #include "core/backend/link/full-lto.h"
 #include "core/backend/link/lld-share.h"
 #include "core/engine/state.h"
 
 LtsHash lts_engine_key_lld_share(const LtsEngine *engine, const char *purpose) {
-  g_autoptr(LtsSettings) settings = lts_settings_dup_for_lld(engine->build->settings, engine->index);
+  g_autoptr(LtsSettings) settings =
+      lts_settings_dup_for_lld(engine->build->settings, engine->index);
   g_autofree char *knobs = lts_settings_format(settings);
   LtsHasher *hasher = lts_hasher_new(purpose);
   lts_hasher_add_hash(hasher, lts_toolchain_get_key());
@@ -19,7 +20,8 @@ static LtsHash make_key(const LtsEngine *engine) {
 }
 
 static gboolean has_full_modules(const LtsEngine *engine) {
-  return engine->units->len < engine->index->n_modules && engine->build->settings->mode == LTS_MODE_THIN;
+  return engine->units->len < engine->index->n_modules &&
+         engine->build->settings->mode == LTS_MODE_THIN;
 }
 
 static gboolean take_outcomes(LtsEngine *engine, GBytes *note) {
@@ -28,7 +30,8 @@ static gboolean take_outcomes(LtsEngine *engine, GBytes *note) {
     return FALSE;
   const LtsHash *outcomes = g_bytes_get_data(note, NULL);
   for (LtsModuleId module = 0; module < index->n_modules; module++)
-    if (!lts_index_has_backend(index, module) && !lts_cache_has_file(engine->tools.cache, outcomes[module]))
+    if (!lts_index_has_backend(index, module) &&
+        !lts_cache_has_file(engine->tools.cache, outcomes[module]))
       return FALSE;
   for (LtsModuleId module = 0; module < index->n_modules; module++)
     if (!lts_index_has_backend(index, module))
@@ -45,8 +48,8 @@ gboolean lts_engine_recall_full_lto(LtsEngine *engine) {
 gboolean lts_engine_record_full_lto(LtsEngine *engine, GError **error) {
   if (!has_full_modules(engine))
     return TRUE;
-  g_autoptr(GBytes) note =
-      lts_full_lto_save_outcomes(engine->final_link, engine->index, engine->tools.cancellable, error);
+  g_autoptr(GBytes) note = lts_full_lto_save_outcomes(engine->final_link, engine->index,
+                                                      engine->tools.cancellable, error);
   if (!note)
     return FALSE;
   take_outcomes(engine, note);

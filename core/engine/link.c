@@ -51,7 +51,8 @@ static gboolean take_cached_program(LtsEngine *engine) {
   g_autoptr(GBytes) bytes = lts_cache_load_note(engine->tools.cache, make_program_key(engine));
   g_autoptr(Note) note = lts_decode(&note_schema, bytes);
   if (!note || !lts_cache_has_file(engine->tools.cache, note->program.content) ||
-      !lts_cache_has_file(engine->tools.cache, note->program.rows) || !lts_engine_recall_full_lto(engine))
+      !lts_cache_has_file(engine->tools.cache, note->program.rows) ||
+      !lts_engine_recall_full_lto(engine))
     return FALSE;
   engine->program = note->program;
   engine->linker_messages = g_strdup(note->messages);

@@ -224,7 +224,9 @@ static void add_decisions(Loading *loading, LtsRows rows, gboolean is_unweighed,
 #define SELECT_CALLS(columns, table)                                         \
   "SELECT m.position, " columns " FROM module_rows m CROSS JOIN " table " i" \
   " ON i.share = m.outcome WHERE m.run = ? AND m.position BETWEEN ? AND ?"
-#define OF_CALLEE " AND i.callee_guid = ? AND i.callee = ifnull((SELECT id FROM names WHERE name = nullif(?, '')), 0)"
+#define OF_CALLEE                                                                              \
+  " AND i.callee_guid = ? AND i.callee = ifnull((SELECT id FROM names WHERE name = nullif(?, " \
+  "'')), 0)"
 
 LtsDecisions *lts_store_load_decisions(LtsStore *store, const LtsRun *run, LtsDecisionFilter filter,
                                        GError **error) {

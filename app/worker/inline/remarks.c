@@ -38,8 +38,8 @@ gboolean lts_serve_remarks(gconstpointer request, gpointer answer, GError **erro
   LtsDecisionLog *log = lts_decision_log_new(recorder, &no_job);
   /* Without a remark, the file is empty, which is no YAML. */
   if (g_mapped_file_get_length(file) > 0) {
-    LLVMRemarkParserRef parser =
-        LLVMRemarkParserCreateYAML(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+    LLVMRemarkParserRef parser = LLVMRemarkParserCreateYAML(g_mapped_file_get_contents(file),
+                                                            g_mapped_file_get_length(file));
     for (LLVMRemarkEntryRef entry; (entry = LLVMRemarkParserGetNext(parser));
          LLVMRemarkEntryDispose(entry))
       add_remark(log, entry);

@@ -69,7 +69,8 @@ static LLVMValueRef get_function(LLVMValueRef instruction) {
 
 static LLVMValueRef get_metadata(LLVMValueRef instruction, const char *kind) {
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
-  return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind)));
+  return LLVMGetMetadata(instruction,
+                         LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind)));
 }
 
 /* What alias analysis takes the loaded value for; NULL if it has no word. */
@@ -196,7 +197,9 @@ static void read_profile(LLVMValueRef call, LtsDispatch *dispatch) {
     dispatch->n_likeliest = get_number(profile, FIRST_CALLEE + 1);
   }
   LLVMValueRef pointer = LLVMGetCalledValue(call);
-  for (LLVMUseRef use = LLVMIsAInstruction(pointer) || LLVMIsAArgument(pointer) ? LLVMGetFirstUse(pointer) : NULL;
+  for (LLVMUseRef use = LLVMIsAInstruction(pointer) || LLVMIsAArgument(pointer)
+                            ? LLVMGetFirstUse(pointer)
+                            : NULL;
        use; use = LLVMGetNextUse(use))
     if (LLVMIsAICmpInst(LLVMGetUser(use)) && LLVMIsAFunction(LLVMGetOperand(LLVMGetUser(use), 1)))
       dispatch->guess = lts_llvm_get_name(LLVMGetOperand(LLVMGetUser(use), 1));
@@ -204,9 +207,10 @@ static void read_profile(LLVMValueRef call, LtsDispatch *dispatch) {
 
 gboolean lts_read_dispatch(LLVMValueRef call, GHashTable *marked, LtsDispatch *dispatch) {
   GArray *marks = g_hash_table_lookup(marked, call);
-  *dispatch = (LtsDispatch){lts_format_signature(LLVMGetCalledFunctionType(call)), "",
-                            .classes = marks ? marks : new_tags(),
-                            .arguments = read_constant_arguments(call), .has_vtables_flag = lts_has_vtables_flag(LLVMGetGlobalParent(get_function(call)))};
+  *dispatch = (LtsDispatch){
+      lts_format_signature(LLVMGetCalledFunctionType(call)), "",
+      .classes = marks ? marks : new_tags(), .arguments = read_constant_arguments(call),
+      .has_vtables_flag = lts_has_vtables_flag(LLVMGetGlobalParent(get_function(call)))};
   read_profile(call, dispatch);
   LLVMValueRef pointer = LLVMGetCalledValue(call);
   LLVMValueRef table = find_table(pointer, &dispatch->offset);

@@ -3,7 +3,8 @@
 
 #include "app/worker/inspect/facts.h"
 
-/* From each of the function's calls that is marked for devirtualization to its LtsClassTag array. */
+/* From each of the function's calls that is marked for devirtualization to its LtsClassTag array.
+ */
 GHashTable *lts_find_marked_calls(LLVMValueRef function);
 
 /* Fills in the dispatch of a call through a pointer, and returns whether the call is virtual. */

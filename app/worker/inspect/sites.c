@@ -94,8 +94,8 @@ void lts_add_sites(GArray *sites, LLVMValueRef function, GHashTable *owners) {
   g_autoptr(GHashTable) depths = lts_find_loop_depths(function);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) marked = lts_find_marked_calls(function);
-  Writer writer = {sites, function, LLVMGetModuleContext(LLVMGetGlobalParent(function)), owners,
-                   seen, marked};
+  Writer writer = {sites,  function, LLVMGetModuleContext(LLVMGetGlobalParent(function)),
+                   owners, seen,     marked};
   for (LLVMBasicBlockRef basic = LLVMGetFirstBasicBlock(function); basic;
        basic = LLVMGetNextBasicBlock(basic)) {
     guint depth = GPOINTER_TO_UINT(g_hash_table_lookup(depths, basic));

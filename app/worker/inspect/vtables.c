@@ -77,8 +77,12 @@ static void add_vtable(GArray *vtables, LLVMValueRef variable) {
   const char *name = lts_llvm_get_name(variable);
   if (LLVMIsDeclaration(variable))
     return;
-  LtsVtableFacts vtable = {name, "", g_array_new(FALSE, FALSE, sizeof(LtsPrototype)),
-                           g_array_new(FALSE, FALSE, sizeof(LtsClassTag)), TRUE, lts_has_vtables_flag(LLVMGetGlobalParent(variable))};
+  LtsVtableFacts vtable = {name,
+                           "",
+                           g_array_new(FALSE, FALSE, sizeof(LtsPrototype)),
+                           g_array_new(FALSE, FALSE, sizeof(LtsClassTag)),
+                           TRUE,
+                           lts_has_vtables_flag(LLVMGetGlobalParent(variable))};
   read_metadata(variable, &vtable);
   if (vtable.classes->len == 0 && !lts_name_is_vtable(name))
     return;

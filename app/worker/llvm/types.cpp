@@ -43,7 +43,8 @@ void lts_llvm_list_marked_calls(LLVMValueRef function,
     auto *mark = dyn_cast<IntrinsicInst>(&instruction);
     Intrinsic::ID id = mark ? mark->getIntrinsicID() : Intrinsic::not_intrinsic;
     bool is_test = id == Intrinsic::type_test || id == Intrinsic::public_type_test;
-    if (!is_test && id != Intrinsic::type_checked_load && id != Intrinsic::type_checked_load_relative)
+    if (!is_test && id != Intrinsic::type_checked_load &&
+        id != Intrinsic::type_checked_load_relative)
       continue;
     if (!tree)
       tree.emplace(*unwrap<Function>(function));
@@ -55,10 +56,11 @@ void lts_llvm_list_marked_calls(LLVMValueRef function,
     if (is_test)
       findDevirtualizableCallsForTypeTest(calls, assumptions, mark, *tree);
     else
-      findDevirtualizableCallsForTypeCheckedLoad(calls, pointers, checks, has_other_uses, mark, *tree);
+      findDevirtualizableCallsForTypeCheckedLoad(calls, pointers, checks, has_other_uses, mark,
+                                                 *tree);
     for (const DevirtCallSite &site : calls) {
-      LtsLlvmMarkedCall call{wrap(&site.CB), wrap(mark->getArgOperand(is_test ? 1 : 2)), site.Offset,
-                             id == Intrinsic::public_type_test};
+      LtsLlvmMarkedCall call{wrap(&site.CB), wrap(mark->getArgOperand(is_test ? 1 : 2)),
+                             site.Offset, id == Intrinsic::public_type_test};
       visit(&call, user);
     }
   }

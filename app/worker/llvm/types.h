@@ -21,7 +21,8 @@ typedef struct {
 } LtsLlvmMarkedCall;
 
 void lts_llvm_list_marked_calls(LLVMValueRef function,
-                                void (*visit)(const LtsLlvmMarkedCall *call, void *user), void *user);
+                                void (*visit)(const LtsLlvmMarkedCall *call, void *user),
+                                void *user);
 
 /* Adds the constant offsets that lead to `pointer` to `offset`, and returns where they start. */
 LLVMValueRef lts_llvm_strip_offsets(LLVMModuleRef module, LLVMValueRef pointer, int64_t *offset);

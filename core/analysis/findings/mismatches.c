@@ -183,14 +183,14 @@ static void check_use(Check *check, LtsSymbolId symbol, const Side *other) {
   char *key = g_strdup_printf("%u %u %" G_GUINT64_FORMAT " %s", kind, symbol, other->use.size,
                               other->use.type ? other->use.type : "");
   guint position = GPOINTER_TO_UINT(g_hash_table_lookup(check->found, key));
-  LtsMismatch mismatch = {
-      kind,
-      symbol,
-      describe(chosen),
-      describe(other),
-      other->module,
-      other->use.caller ? lts_index_find_named(check->index, other->module, other->use.caller)
-                        : LTS_NONE};
+  LtsMismatch mismatch = {kind,
+                          symbol,
+                          describe(chosen),
+                          describe(other),
+                          other->module,
+                          other->use.caller
+                              ? lts_index_find_named(check->index, other->module, other->use.caller)
+                              : LTS_NONE};
   if (position)
     g_array_index(check->items, LtsMismatch, position - 1).n_more++;
   else
@@ -259,7 +259,8 @@ static int compare_kinds(gconstpointer a, gconstpointer b) {
 /* Returns LtsMismatches, encoded. `wanted` is as for lts_modules_inspect(). */
 static GBytes *check_modules(const LtsIndex *index, const GPtrArray *inputs, const guint8 *wanted,
                              LtsCache *cache, GCancellable *cancellable, GError **error) {
-  g_autoptr(GPtrArray) interfaces = lts_modules_inspect(&lts_request_interface, index, wanted, cancellable, error);
+  g_autoptr(GPtrArray) interfaces =
+      lts_modules_inspect(&lts_request_interface, index, wanted, cancellable, error);
   if (!interfaces)
     return NULL;
   g_autofree Side *chosen = g_new0(Side, index->n_symbols + 1);

@@ -22,7 +22,7 @@ typedef enum {
   LTS_FATE_EXTERNAL, /* No bitcode defines the callee. */
   LTS_FATE_REFERENCE,
   LTS_FATE_VIRTUAL, /* A virtual call that may reach the callee. */
-  LTS_FATE_FOLDED, /* It stands for the edges that are left out. */
+  LTS_FATE_FOLDED,  /* It stands for the edges that are left out. */
 } LtsFate;
 
 typedef enum {

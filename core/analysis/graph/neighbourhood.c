@@ -98,7 +98,9 @@ static void list_virtual(const Growth *growth, const LtsNode *node, LtsDirection
     LtsSymbolId symbol = outwards ? id : scene->index->defs[id].symbol;
     gboolean is_partner = node->is_focus && !outwards && symbol == growth->request->partner;
     if (outwards || lts_scene_get_body(scene, symbol) == id)
-      g_array_append_vals(neighbours, &(Neighbour){symbol, .interest = is_partner << 16, .fate = LTS_FATE_VIRTUAL}, 1);
+      g_array_append_vals(
+          neighbours, &(Neighbour){symbol, .interest = is_partner << 16, .fate = LTS_FATE_VIRTUAL},
+          1);
   }
 }
 
@@ -186,7 +188,8 @@ static void join(Growth *growth, Visit visit, const Neighbour *neighbour) {
   guint32 other = lts_graph_add_node(graph, growth->kind, neighbour->id);
   add_arc(graph, visit,
           (LtsArc){visit.node, other, neighbour->fate, neighbour->hotness,
-                   other == n_before ? graph->side : 0, neighbour->count, .is_devirtualized = neighbour->is_devirtualized});
+                   other == n_before ? graph->side : 0, neighbour->count,
+                   .is_devirtualized = neighbour->is_devirtualized});
   for (LtsDirection direction = 0; direction <= LTS_TOWARDS_CALLEES; direction++)
     if (direction == visit.direction && visit.depth + 1 < growth->request->depth)
       plan_visit(growth, (Visit){other, direction, visit.depth + 1});

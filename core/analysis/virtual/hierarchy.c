@@ -16,9 +16,9 @@ typedef struct {
 
 struct LtsHierarchy {
   const LtsThinLink *link;
-  GPtrArray *modules; /* LtsClassFacts, or NULL. */
-  GPtrArray *vtables; /* LtsVtable */
-  GHashTable *points; /* From the GUID of a class to an array of AddressPoint. */
+  GPtrArray *modules;     /* LtsClassFacts, or NULL. */
+  GPtrArray *vtables;     /* LtsVtable */
+  GHashTable *points;     /* From the GUID of a class to an array of AddressPoint. */
   GHashTable *signatures; /* From an LtsSymbolId. */
 };
 
@@ -47,7 +47,8 @@ static void add_signatures(LtsHierarchy *hierarchy, LtsModuleId module, const GA
     const LtsPrototype *function = &g_array_index(functions, LtsPrototype, i);
     LtsSymbolId symbol = lts_index_find_named(hierarchy->link->index, module, function->name);
     if (!g_str_equal(function->signature, NO_SIGNATURE))
-      g_hash_table_insert(hierarchy->signatures, GUINT_TO_POINTER(symbol), (gpointer)function->signature);
+      g_hash_table_insert(hierarchy->signatures, GUINT_TO_POINTER(symbol),
+                          (gpointer)function->signature);
   }
 }
 
@@ -66,15 +67,18 @@ LtsHierarchy *lts_hierarchy_read(const LtsThinLink *link, GCancellable *cancella
   g_autofree guint8 *wanted = g_new0(guint8, index->n_modules);
   for (LtsDefId def = 0; def < index->n_defs; def++) {
     const LtsSymbol *symbol = &index->symbols[index->defs[def].symbol];
-    if (lts_name_is_vtable(symbol->name) && (symbol->prevailing == def || symbol->prevailing == LTS_NONE))
+    if (lts_name_is_vtable(symbol->name) &&
+        (symbol->prevailing == def || symbol->prevailing == LTS_NONE))
       want_vtable(index, &index->defs[def], wanted);
   }
   GPtrArray *modules = lts_modules_inspect(&lts_request_classes, index, wanted, cancellable, error);
   if (!modules)
     return NULL;
   LtsHierarchy *hierarchy = g_new(LtsHierarchy, 1);
-  *hierarchy = (LtsHierarchy){link, modules, g_ptr_array_new_with_free_func(g_free),
-                              g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref), g_hash_table_new(NULL, NULL)};
+  *hierarchy =
+      (LtsHierarchy){link, modules, g_ptr_array_new_with_free_func(g_free),
+                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                     g_hash_table_new(NULL, NULL)};
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
     const LtsClassFacts *facts = modules->pdata[module];
     if (facts && (index->flags & LTS_SUMMARY_FULL_LTO))
@@ -201,7 +205,8 @@ GArray *lts_hierarchy_list_callers(const LtsHierarchy *hierarchy, LtsSymbolId ca
         continue;
       if (!g_hash_table_contains(known, key)) {
         g_autoptr(GArray) targets = list_targets(hierarchy, use);
-        g_hash_table_insert(known, key, GINT_TO_POINTER(targets && lts_ids_contain(targets, callee)));
+        g_hash_table_insert(known, key,
+                            GINT_TO_POINTER(targets && lts_ids_contain(targets, callee)));
       }
       LtsDefId caller = module->first_def + use.def;
       if (g_hash_table_lookup(known, key) &&

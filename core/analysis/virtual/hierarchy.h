@@ -16,7 +16,8 @@ typedef struct {
 typedef struct LtsHierarchy LtsHierarchy;
 
 /* Reads the modules that have vtables, from the cache. It borrows `link`. */
-LtsHierarchy *lts_hierarchy_read(const LtsThinLink *link, GCancellable *cancellable, GError **error);
+LtsHierarchy *lts_hierarchy_read(const LtsThinLink *link, GCancellable *cancellable,
+                                 GError **error);
 void lts_hierarchy_free(LtsHierarchy *hierarchy);
 
 typedef struct {

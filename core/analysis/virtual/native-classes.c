@@ -6,11 +6,13 @@
 #include <string.h>
 
 /* A fat object names all that its bitcode does, so it says nothing. */
-static void read_symbols(GHashTable *classes, const LtsInput *input, const guint8 *data, gsize size) {
+static void read_symbols(GHashTable *classes, const LtsInput *input, const guint8 *data,
+                         gsize size) {
   LtsElf elf;
   Elf64_Shdr table;
   if (!lts_elf_open(&elf, data, size) || lts_elf_find_section(&elf, ".llvm.lto", &table) ||
-      !lts_elf_find_section(&elf, input->kind == LTS_INPUT_SHARED ? ".dynsym" : ".symtab", &table) ||
+      !lts_elf_find_section(&elf, input->kind == LTS_INPUT_SHARED ? ".dynsym" : ".symtab",
+                            &table) ||
       table.sh_link >= elf.n_sections)
     return;
   Elf64_Shdr names = lts_elf_get_section(&elf, table.sh_link);

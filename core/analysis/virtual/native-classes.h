@@ -1,5 +1,5 @@
-/* The classes that a run's native inputs know of. Code that derives from a class names its typeinfo,
- * unless it is compiled without RTTI. */
+/* The classes that a run's native inputs know of. Code that derives from a class names its
+ * typeinfo, unless it is compiled without RTTI. */
 #pragma once
 
 #include "core/store/run.h"

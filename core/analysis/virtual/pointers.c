@@ -22,7 +22,8 @@ static LtsModuleId *find_witnesses(const LtsThinLink *link, guint8 *wanted) {
     for (guint32 i = 0; i < def->n_refs; i++) {
       LtsSymbolId target = lts_index_get_refs(index, def)[i].target;
       const LtsSymbol *symbol = &index->symbols[target];
-      if (witnesses[target] || symbol->kind == LTS_KIND_VARIABLE || strstr(symbol->name, "_personality"))
+      if (witnesses[target] || symbol->kind == LTS_KIND_VARIABLE ||
+          strstr(symbol->name, "_personality"))
         continue;
       LtsModuleId home = lts_symbol_get_module(index, target);
       witnesses[target] = (home == LTS_NONE ? def->module : home) + 1;
@@ -64,8 +65,9 @@ GArray *lts_pointer_targets_list(GHashTable *targets, const LtsIndex *index, con
   LtsDefId table = source != LTS_NONE && lts_symbol_is_bitcode(index, source)
                        ? lts_symbol_get_home(index, source)
                        : LTS_NONE;
-  const LtsDef *constant =
-      table != LTS_NONE && (index->defs[table].flags & LTS_DEF_CONSTANT) ? &index->defs[table] : NULL;
+  const LtsDef *constant = table != LTS_NONE && (index->defs[table].flags & LTS_DEF_CONSTANT)
+                               ? &index->defs[table]
+                               : NULL;
   g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
   for (guint32 i = 0; constant && i < constant->n_refs; i++)
     g_hash_table_add(held, GUINT_TO_POINTER(lts_index_get_refs(index, constant)[i].target));

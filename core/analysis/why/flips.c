@@ -162,7 +162,8 @@ static void add_threshold_flips(const LtsInquiry *inquiry) {
     const LtsCall *call = &g_array_index(inquiry->calls, LtsCall, i);
     const LtsInline *decision = call->decision ? &call->decision->call : NULL;
     LtsFlip *flip = &call->chain->flip;
-    if (!call->chain->is_detailed || !decision || !decision->has_cost || !lts_index_has_backend(inquiry->index, call->module))
+    if (!call->chain->is_detailed || !decision || !decision->has_cost ||
+        !lts_index_has_backend(inquiry->index, call->module))
       continue;
     g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
     if (lts_inline_flip(decision, 0, settings)) {

@@ -29,8 +29,8 @@ static gboolean is_subject(const Search *search, const char *name) {
 }
 
 static LtsChain *begin_chain(const Search *search, const LtsSiteFacts *site) {
-  LtsChain *chain =
-      lts_inquiry_begin_chain(search->inquiry, search->module, find_symbol(search, site->caller), site);
+  LtsChain *chain = lts_inquiry_begin_chain(search->inquiry, search->module,
+                                            find_symbol(search, site->caller), site);
   if (*site->within)
     lts_chain_add(chain, LTS_WHY_MOVED_BY_COMPILER, .name = site->within);
   return chain;
@@ -40,7 +40,8 @@ static void add_inlined_call(const Search *search, const LtsSiteFacts *site) {
   LtsChain *chain = begin_chain(search, site);
   chain->inlined = TRUE;
   lts_chain_add(chain, LTS_WHY_INLINED_BEFORE_LINK, .module = search->module);
-  lts_chain_add(chain, search->language == LTS_LANGUAGE_C ? LTS_WHY_MARK_CALL : LTS_WHY_MARK_FUNCTION,
+  lts_chain_add(chain,
+                search->language == LTS_LANGUAGE_C ? LTS_WHY_MARK_CALL : LTS_WHY_MARK_FUNCTION,
                 LTS_ORIGIN_SOURCE, search->language, .name = site->callee, .attribute = "noinline");
   lts_inquiry_end_chain(search->inquiry, chain);
   if (chain->is_detailed)
@@ -62,7 +63,8 @@ static void add_pointer_call(const Search *search, const LtsSiteFacts *site) {
     return;
   LtsChain *chain = begin_chain(search, site);
   gboolean is_left = lts_why_explain_pointer_call(&call, chain);
-  if (is_left && chain->cause == (site->kind == LTS_SITE_VIRTUAL ? LTS_WHY_VIRTUAL_CALL : LTS_WHY_INDIRECT_CALL))
+  if (is_left && chain->cause == (site->kind == LTS_SITE_VIRTUAL ? LTS_WHY_VIRTUAL_CALL
+                                                                 : LTS_WHY_INDIRECT_CALL))
     lts_chain_add(chain, LTS_WHY_NO_CALLEE);
   lts_inquiry_end_chain(search->inquiry, chain);
   if (chain->is_detailed)
@@ -231,8 +233,9 @@ void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   LtsDefId taker = find_taker(inquiry, FALSE);
   LtsModuleId home = lts_symbol_get_module(index, request->symbol);
   if (is_narrowed(request)) {
-    LtsModuleId module = search_narrowly(inquiry, FIND_INLINED | (vtable != LTS_NONE ? FIND_VIRTUAL : 0) |
-                                                      (taker != LTS_NONE ? FIND_INDIRECT : 0));
+    LtsModuleId module =
+        search_narrowly(inquiry, FIND_INLINED | (vtable != LTS_NONE ? FIND_VIRTUAL : 0) |
+                                     (taker != LTS_NONE ? FIND_INDIRECT : 0));
     if (request->file && request->caller == LTS_NONE && home != LTS_NONE)
       search_module(inquiry, home, FIND_OWN);
     if (inquiry->why->chains->len == 0 && inquiry->why->own_calls->len == 0)

@@ -35,7 +35,7 @@ typedef struct {
   GHashTable *pointer_targets;
   GHashTable *native_classes;
   LtsDecisions *pointer_calls;
-  GError *failure;           /* What ends the inquiry. */
+  GError *failure; /* What ends the inquiry. */
 } LtsInquiry;
 
 /* A direct call in one backend: from a summary, from the inliner's decisions, or from both. */

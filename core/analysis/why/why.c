@@ -37,7 +37,8 @@ static void explain_site(LtsInquiry *inquiry, const LtsCall *call) {
              call->module) {
     lts_call_add(call, LTS_WHY_IMPORTED_CALLER);
   }
-  if (!lts_why_explain_devirtualized(inquiry, call) && call->edge && !call->edge->is_devirtualized && by_hotness[call->edge->hotness])
+  if (!lts_why_explain_devirtualized(inquiry, call) && call->edge &&
+      !call->edge->is_devirtualized && by_hotness[call->edge->hotness])
     lts_call_add(call, by_hotness[call->edge->hotness]);
 }
 
@@ -150,8 +151,8 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
                   .gains = g_array_new(FALSE, FALSE, sizeof(LtsWhyFact)),
                   .frames = g_array_new(FALSE, FALSE, sizeof(LtsFrame)),
                   .shown = LTS_NONE,
- .own_calls = g_ptr_array_new_with_free_func(free_chain),
- .lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                  .own_calls = g_ptr_array_new_with_free_func(free_chain),
+                  .lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                   .texts = g_string_chunk_new(4096),
                   .paths = g_ptr_array_new_with_free_func(g_free)};
   const LtsIndex *index = run->link->index;

@@ -102,6 +102,7 @@ GBytes *lts_full_lto_save_outcomes(const LtsFinalLink *link, const LtsIndex *ind
   g_autoptr(LtsReply) reply = lts_worker_call(&call, cancellable, error);
   /* No remark says what its threshold was made of, so no thresholds are needed. */
   g_autoptr(LtsOutcome) whole =
-      reply ? lts_outcome_unpack(((LtsBlob *)reply->answer)->bytes, &(LtsThresholds){0}, error) : NULL;
+      reply ? lts_outcome_unpack(((LtsBlob *)reply->answer)->bytes, &(LtsThresholds){0}, error)
+            : NULL;
   return whole ? save_shares(whole, index, link->cache, error) : NULL;
 }

@@ -7,7 +7,8 @@
 
 #define LTS_FULL_LTO_REMARKS LTS_STAGE_PRIVATE "/remarks"
 
-/* After the link has finished: an array with an LtsHash for each module. For one that has no backend
- * it names a packed LtsOutcome in the cache, with the decisions about its functions' calls. */
+/* After the link has finished: an array with an LtsHash for each module. For one that has no
+ * backend it names a packed LtsOutcome in the cache, with the decisions about its functions' calls.
+ */
 GBytes *lts_full_lto_save_outcomes(const LtsFinalLink *link, const LtsIndex *index,
                                    GCancellable *cancellable, GError **error);

@@ -240,7 +240,8 @@ static LtsRebuildCause find_remaining_cause(const LtsChanges *changes, const Lts
   const LtsModule *module = changes->after->index->modules[plan->module].module;
   g_autoptr(LtsPlan) earlier = lts_plan_new(changes->before, find_earlier(changes, module));
   if (!lts_hash_equal(earlier->types, plan->types))
-    return (LtsRebuildCause){changes->before->index->resolutions ? LTS_REBUILD_DEVIRTUALIZATION : LTS_REBUILD_NOT_CACHED};
+    return (LtsRebuildCause){changes->before->index->resolutions ? LTS_REBUILD_DEVIRTUALIZATION
+                                                                 : LTS_REBUILD_NOT_CACHED};
   gboolean same =
       lts_hash_equal(earlier->digest, plan->digest) &&
       lts_hash_equal(lts_plan_digest_variable_order(earlier), lts_plan_digest_variable_order(plan));

@@ -1,5 +1,5 @@
-/* What only the IR says of calls through pointers: how each finds its callee, what the vtables hold,
- * and the types of functions. */
+/* What only the IR says of calls through pointers: how each finds its callee, what the vtables
+ * hold, and the types of functions. */
 #pragma once
 
 #include "core/backend/workers/requests.h"
@@ -8,7 +8,8 @@
 typedef enum {
   LTS_EVIDENCE_NONE,
   LTS_EVIDENCE_MARKED,        /* -fwhole-program-vtables has marked the call. */
-  LTS_EVIDENCE_MARKED_PUBLIC, /* The same, but the mark counts only with whole-program visibility. */
+  LTS_EVIDENCE_MARKED_PUBLIC, /* The same, but the mark counts only with whole-program visibility.
+                               */
   LTS_EVIDENCE_CHECKED,       /* CFI checks it, which devirtualization makes no use of. */
   LTS_EVIDENCE_INFERRED,      /* From the type of the pointer to its object. */
 } LtsClassEvidence;
@@ -35,7 +36,7 @@ typedef struct {
   gint64 offset;
   GArray *classes;   /* LtsClassTag. Calls on one object can share their marks. */
   GArray *arguments; /* guint64: if it returns an integer and these are all constants. Else NULL. */
-  guint parameter; /* If its object is a parameter of the caller: which, the last being 1. */
+  guint parameter;   /* If its object is a parameter of the caller: which, the last being 1. */
   gboolean has_vtables_flag; /* Its module is compiled with -fwhole-program-vtables. */
 } LtsDispatch;
 
@@ -44,15 +45,15 @@ extern const LtsSchema lts_dispatch_schema;
 typedef struct {
   const char *name;
   const char *signature;
-  guint64 offset; /* These two are of a vtable's entry: from its start, */
+  guint64 offset;      /* These two are of a vtable's entry: from its start, */
   guint64 slot_offset; /* and from the address point before it. */
 } LtsPrototype;
 
 typedef struct {
   const char *name;
   const char *class_name;
-  GArray *entries; /* LtsPrototype, by offset. */
-  GArray *classes; /* LtsClassTag: its own class, and all bases. */
+  GArray *entries;    /* LtsPrototype, by offset. */
+  GArray *classes;    /* LtsClassTag: its own class, and all bases. */
   gboolean is_public; /* Code outside the link may derive from it, for all that LLVM knows. */
   gboolean has_vtables_flag;
 } LtsVtableFacts;

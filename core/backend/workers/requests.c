@@ -73,7 +73,8 @@ static const LtsSchema site_schema =
     LTS_SCHEMA(LtsSiteFacts, LTS_MEMBER(LtsSiteFacts, caller), LTS_MEMBER(LtsSiteFacts, callee),
                LTS_MEMBER(LtsSiteFacts, within), LTS_MEMBER(LtsSiteFacts, file),
                LTS_MEMBER(LtsSiteFacts, line), LTS_MEMBER(LtsSiteFacts, column),
-               LTS_MEMBER(LtsSiteFacts, loop_depth), LTS_MEMBER(LtsSiteFacts, kind), LTS_MEMBER_STRUCT(LtsSiteFacts, dispatch, &lts_dispatch_schema));
+               LTS_MEMBER(LtsSiteFacts, loop_depth), LTS_MEMBER(LtsSiteFacts, kind),
+               LTS_MEMBER_STRUCT(LtsSiteFacts, dispatch, &lts_dispatch_schema));
 
 const LtsRequestKind lts_request_facts = {
     "facts", BLOB_SCHEMA,
@@ -98,7 +99,8 @@ const LtsRequestKind lts_request_costs = {
     LTS_SCHEMA(LtsCostsAnswer, LTS_MEMBER(LtsCostsAnswer, callee),
                LTS_MEMBER(LtsCostsAnswer, position))};
 
-const LtsRequestKind lts_request_remarks = {"remarks", LTS_SCHEMA(LtsRemarksRequest, LTS_MEMBER(LtsRemarksRequest, path)), BLOB_SCHEMA};
+const LtsRequestKind lts_request_remarks = {
+    "remarks", LTS_SCHEMA(LtsRemarksRequest, LTS_MEMBER(LtsRemarksRequest, path)), BLOB_SCHEMA};
 
 const LtsRequestKind lts_request_demangle = {"demangle", NAMES_SCHEMA, NAMES_SCHEMA};
 

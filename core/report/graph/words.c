@@ -63,9 +63,12 @@ void lts_graph_label(LtsGraph *graph) {
 
 const char *lts_fate_get_label(LtsFate fate) {
   static const char *const labels[] = {
-      [LTS_FATE_INLINED] = N_("Inlined"),        [LTS_FATE_IMPORTED] = N_("Imported only"),
-      [LTS_FATE_REFUSED] = N_("Import refused"), [LTS_FATE_KEPT] = N_("Local call"),
-      [LTS_FATE_EXTERNAL] = N_("External"),      [LTS_FATE_REFERENCE] = N_("Reference"),
+      [LTS_FATE_INLINED] = N_("Inlined"),
+      [LTS_FATE_IMPORTED] = N_("Imported only"),
+      [LTS_FATE_REFUSED] = N_("Import refused"),
+      [LTS_FATE_KEPT] = N_("Local call"),
+      [LTS_FATE_EXTERNAL] = N_("External"),
+      [LTS_FATE_REFERENCE] = N_("Reference"),
       [LTS_FATE_VIRTUAL] = N_("May reach (virtual)"),
       [LTS_FATE_FOLDED] = N_("Not shown"),
   };

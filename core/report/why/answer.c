@@ -320,21 +320,25 @@ static void add_own_calls(const LtsAnswer *answer, LtsDoc *parent) {
       n_left_out += chain->n_alike;
       continue;
     }
-    LtsDoc *item = lts_doc_item(list, chain->file ? _("Its own call at {_place}") : _("Its own call"),
-        name_place(chain), lts_text("file", chain->file), lts_id("line", chain->line),
-        lts_id("column", chain->column), lts_text("cause", lts_why_kinds[chain->cause].cause));
+    LtsDoc *item = lts_doc_item(
+        list, chain->file ? _("Its own call at {_place}") : _("Its own call"), name_place(chain),
+        lts_text("file", chain->file), lts_id("line", chain->line), lts_id("column", chain->column),
+        lts_text("cause", lts_why_kinds[chain->cause].cause));
     if (chain->n_alike > 1 && !is_json)
-      lts_doc_append(item, lts_plural(", and {} more call that fared alike",
-                                      ", and {} more calls that fared alike", chain->n_alike - 1),
+      lts_doc_append(item,
+                     lts_plural(", and {} more call that fared alike",
+                                ", and {} more calls that fared alike", chain->n_alike - 1),
                      lts_count(NULL, chain->n_alike - 1));
     add_facts(answer, item, "steps", chain, LTS_TOPIC_RESOLUTION, LTS_TOPIC_PROGRAM);
     add_facts(answer, item, "remedies", chain, LTS_TOPIC_REMEDY, LTS_TOPIC_REMEDY);
   }
   if (n_left_out > 0 && answer->medium == LTS_IN_TEXT)
-    lts_doc_say(list, NULL,
-                lts_plural("{} more of its own calls is left out; choose with --at, or raise --limit.",
-                           "{} more of its own calls are left out; choose with --at, or raise --limit.", n_left_out),
-                lts_count(NULL, n_left_out));
+    lts_doc_say(
+        list, NULL,
+        lts_plural("{} more of its own calls is left out; choose with --at, or raise --limit.",
+                   "{} more of its own calls are left out; choose with --at, or raise --limit.",
+                   n_left_out),
+        lts_count(NULL, n_left_out));
 }
 
 LtsDoc *lts_report_why(const LtsAnswer *given, LtsMedia medium) {

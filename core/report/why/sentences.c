@@ -128,7 +128,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("It takes a label's address, or it is tied to its module by assembly or "
            "by a static that cannot be renamed."),
     [LTS_WHY_MERGED_BY_LLD] = N_("lld merges the full-LTO modules, so {symbol} is at hand."),
-    [LTS_WHY_OUTSIDE_FULL_LTO] = N_("The caller is in a full-LTO module, which imports nothing, and {symbol} is not at hand in those."),
+    [LTS_WHY_OUTSIDE_FULL_LTO] = N_("The caller is in a full-LTO module, which imports nothing, "
+                                    "and {symbol} is not at hand in those."),
     [LTS_WHY_OBSTACLE_FULL_LTO] = N_("Its module was compiled for full LTO."),
     [LTS_WHY_OBSTACLE_LABEL] = N_("It takes the address of a label."),
     [LTS_WHY_OBSTACLE_ASSEMBLY] =
@@ -472,6 +473,7 @@ const char *lts_why_fact_get_format(const LtsWhyFact *fact) {
     return lts_plural("{count} backend is compiled again.", "{count} backends are compiled again.",
                       count);
   default:
-    return sentences[fact->kind] ? _(sentences[fact->kind]) : lts_why_get_virtual_format(fact->kind);
+    return sentences[fact->kind] ? _(sentences[fact->kind])
+                                 : lts_why_get_virtual_format(fact->kind);
   }
 }

@@ -98,7 +98,8 @@ static LtsField show_symbols(const char *key, const LtsNames *names, const GArra
     g_string_append_printf(g_string_append_c(text, ' '),
                            lts_plural("(%s more)", "(%s more)", symbols->len - most_shown),
                            lts_format_count(symbols->len - most_shown).text);
-  LtsField field = lts_figure(key, symbols->len, text->str, json_node_init_array(json_node_alloc(), all));
+  LtsField field =
+      lts_figure(key, symbols->len, text->str, json_node_init_array(json_node_alloc(), all));
   field.type = LTS_FIELD_TEXT;
   return field;
 }

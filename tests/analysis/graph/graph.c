@@ -47,6 +47,27 @@ static void test_each_edge_has_its_fate_in_each_mode(void) {
   }
 }
 
+static void test_virtual_calls_are_edges(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "pets.cc",
+                    "struct Pet { virtual int eat(int) = 0; virtual int nap(int); };\n"
+                    "struct Cat : Pet { int eat(int n) override { return n + 1; } };\n"
+                    "struct Dog : Pet { int eat(int n) override { return n * 3; } };\n"
+                    "int Pet::nap(int n) { return n / 2; }\n"
+                    "Cat cat; Dog dog; Pet *volatile pets[] = {&cat, &dog};\n"
+                    "int main(int n, char **) { return pets[n]->eat(n) + pets[n]->nap(n); }\n");
+  lts_project_run(project, "ltoscope record -- clang++ -O2 -flto=thin -fwhole-program-vtables"
+                           " -fvisibility=hidden -fuse-ld=lld pets.cc; ltoscope build");
+  g_autoptr(LtsGraph) graph = load_graph(project, "main", 1);
+  g_assert_cmpint(get_fate(graph, "Cat::eat"), ==, LTS_FATE_VIRTUAL);
+  g_assert_cmpint(get_fate(graph, "Dog::eat"), ==, LTS_FATE_VIRTUAL);
+  g_assert_cmpint(get_fate(graph, "Pet::nap"), ==, LTS_FATE_INLINED);
+  g_autoptr(LtsGraph) callers = load_graph(project, "Dog::eat", 1);
+  g_assert_cmpuint(callers->arcs->len, ==, 1);
+  g_assert_cmpint(lts_graph_get_arc(callers, 0)->fate, ==, LTS_FATE_VIRTUAL);
+  g_assert_cmpuint(lts_graph_get_arc(callers, 0)->to, ==, 0);
+}
+
 static void test_a_partial_link_judges_as_the_whole_link_does(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "ltoscope build --set import-instr-limit=20");
@@ -150,5 +171,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/graph/a-decimal-comma-does-not-reach-graphviz",
                   test_a_decimal_comma_does_not_reach_graphviz);
   g_test_add_func("/graph/an-export-keeps-names-as-text", test_an_export_keeps_names_as_text);
+  g_test_add_func("/graph/virtual-calls-are-edges", test_virtual_calls_are_edges);
   return g_test_run();
 }

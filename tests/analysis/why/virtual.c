@@ -30,7 +30,8 @@ static const char tools[] =
 
 static const char work[] =
     "#include \"tool.h\"\n"
-    "#define JOB(job, call) __attribute__((noinline)) int job(Tool *tool, int n) { return 1 + call; }\n"
+    "#define JOB(job, call) __attribute__((noinline)) int job(Tool *tool, int n) { return 1 + "
+    "call; }\n"
     "JOB(use, tool->use(n))\n"
     "JOB(feel, tool->is_sharp())\n"
     "JOB(weigh, tool->weight())\n"
@@ -50,35 +51,43 @@ static LtsProject *write_tools(void) {
 }
 
 static void link_tools(const LtsProject *project, const char *more) {
-  lts_project_run(project,
-                  "ltoscope record --skip-link -- clang++ -O2 -flto=thin -fuse-ld=lld work.o tools.o"
-                  " %s -o app; ltoscope build -o app", more);
+  lts_project_run(
+      project,
+      "ltoscope record --skip-link -- clang++ -O2 -flto=thin -fuse-ld=lld work.o tools.o"
+      " %s -o app; ltoscope build -o app",
+      more);
 }
 
 static void build(const LtsProject *project, const char *flags, const char *more) {
-  lts_project_run(project, "clang++ -O2 -flto=thin -gline-tables-only %s -c work.cc tools.cc", flags);
+  lts_project_run(project, "clang++ -O2 -flto=thin -gline-tables-only %s -c work.cc tools.cc",
+                  flags);
   link_tools(project, more);
 }
 
 static void add_kinds(JsonArray *facts, GString *kinds) {
   for (guint i = 0; i < json_array_get_length(facts); i++)
-    g_string_append_printf(kinds, "%s ", json_object_get_string_member(json_array_get_object_element(facts, i), "kind"));
+    g_string_append_printf(
+        kinds, "%s ",
+        json_object_get_string_member(json_array_get_object_element(facts, i), "kind"));
 }
 
 static char *read_code(const LtsProject *project, const char *job) {
-  return lts_project_read(project, "llvm-objdump -d --disassemble-symbols=_Z%zu%sP4Tooli app", strlen(job), job);
+  return lts_project_read(project, "llvm-objdump -d --disassemble-symbols=_Z%zu%sP4Tooli app",
+                          strlen(job), job);
 }
 
 /* The job's one call has the facts of all `kinds`, but none of those that are written `-kind`. The
  * program calls through a pointer there exactly if the answer says that the call stays. */
 static void assert_answer(const LtsProject *project, const char *job, const char *kinds) {
-  g_autoptr(JsonNode) answer =
-      lts_project_read_json(project, "ltoscope why --quick --json _Z%zu%sP4Tooli", strlen(job), job);
-  JsonArray *calls = json_object_get_array_member(json_node_get_object(answer), "calls_through_pointers");
+  g_autoptr(JsonNode) answer = lts_project_read_json(
+      project, "ltoscope why --quick --json _Z%zu%sP4Tooli", strlen(job), job);
+  JsonArray *calls =
+      json_object_get_array_member(json_node_get_object(answer), "calls_through_pointers");
   g_assert_cmpuint(json_array_get_length(calls), ==, 1);
   g_autoptr(GString) given = g_string_new(" ");
   add_kinds(json_object_get_array_member(json_array_get_object_element(calls, 0), "steps"), given);
-  add_kinds(json_object_get_array_member(json_array_get_object_element(calls, 0), "remedies"), given);
+  add_kinds(json_object_get_array_member(json_array_get_object_element(calls, 0), "remedies"),
+            given);
   g_auto(GStrv) wanted = g_strsplit(kinds, " ", -1);
   for (GStrv kind = wanted; *kind; kind++) {
     g_autofree char *word = g_strdup_printf(" %s ", *kind + (**kind == '-'));
@@ -86,7 +95,8 @@ static void assert_answer(const LtsProject *project, const char *job, const char
       g_error("%s: expected %s, but the answer has:%s", job, *kind, given->str);
   }
   g_autofree char *code = read_code(project, job);
-  g_assert_cmpint(strstr(code, "callq\t*") != NULL, ==, strstr(given->str, " not_devirtualized ") != NULL);
+  g_assert_cmpint(strstr(code, "callq\t*") != NULL, ==,
+                  strstr(given->str, " not_devirtualized ") != NULL);
 }
 
 static void assert_says(const LtsProject *project, const char *question, const char *words) {
@@ -97,7 +107,8 @@ static void assert_says(const LtsProject *project, const char *question, const c
 static void test_each_way_of_devirtualizing_is_named(void) {
   g_autoptr(LtsProject) project = write_tools();
   build(project, HIDDEN, "");
-  assert_answer(project, "use", "slot_of_class second_override final_fails no_flag_helps -compile_with_flags");
+  assert_answer(project, "use",
+                "slot_of_class second_override final_fails no_flag_helps -compile_with_flags");
   assert_answer(project, "feel", "unique_result");
   assert_answer(project, "weigh", "result_in_vtable");
   assert_answer(project, "hold", "uniform_result");
@@ -107,7 +118,8 @@ static void test_each_way_of_devirtualizing_is_named(void) {
   assert_says(project, "Hammer::use --at work.cc:3", "has a second: Saw::use");
   assert_says(project, "Saw::use --caller _Z4nameP4Tooli", "No call of it");
   assert_says(project, "Saw::use", "Such calls stay in use, Tool::lend");
-  g_autofree char *direct = lts_project_read(project, "ltoscope why Hand::name --caller _Z4nameP4Tooli");
+  g_autofree char *direct =
+      lts_project_read(project, "ltoscope why Hand::name --caller _Z4nameP4Tooli");
   lts_assert_contains(direct, "slot 5 of Tool");
   g_assert_null(strstr(direct, "This is a virtual call"));
   g_assert_null(strstr(direct, "profile"));
@@ -116,21 +128,28 @@ static void test_each_way_of_devirtualizing_is_named(void) {
 static void test_what_ifs_and_edits_work_as_in_any_link(gconstpointer flags) {
   g_autoptr(LtsProject) project = write_tools();
   build(project, flags, "");
-  lts_project_run(project, "ltoscope verify; ltoscope export plans far; ninja -C far; cmp app far/app");
-  lts_project_assert_query(project, "SELECT imported, hotness FROM imports WHERE symbol = '_ZNK4Hand4nameEi'", "1|hot");
+  lts_project_run(project,
+                  "ltoscope verify; ltoscope export plans far; ninja -C far; cmp app far/app");
+  lts_project_assert_query(
+      project, "SELECT imported, hotness FROM imports WHERE symbol = '_ZNK4Hand4nameEi'", "1|hot");
   lts_project_run(project, "ltoscope build --set forbid-import=Hand::name -o app");
   g_autofree char *code = read_code(project, "name");
   lts_assert_contains(code, "<_ZNK4Hand4nameEi>");
 
-  lts_project_run(project, "sed -i 's/+ days/- days/' tools.cc; clang++ -O2 -flto=thin -gline-tables-only %s -c tools.cc\n"
-                           "ltoscope build; ltoscope verify", (const char *)flags);
-  lts_project_assert_query(project, "SELECT module FROM backends WHERE run = 3 AND NOT reused", "tools.o");
+  lts_project_run(project,
+                  "sed -i 's/+ days/- days/' tools.cc; clang++ -O2 -flto=thin -gline-tables-only "
+                  "%s -c tools.cc\n"
+                  "ltoscope build; ltoscope verify",
+                  (const char *)flags);
+  lts_project_assert_query(project, "SELECT module FROM backends WHERE run = 3 AND NOT reused",
+                           "tools.o");
 }
 
 static void test_the_flags_that_are_advised_work(void) {
   g_autoptr(LtsProject) project = write_tools();
   build(project, "", "");
-  assert_answer(project, "name", "slot_of_inferred_class lacks_vtables_flag class_public final_fails flags_work");
+  assert_answer(project, "name",
+                "slot_of_inferred_class lacks_vtables_flag class_public final_fails flags_work");
   assert_answer(project, "lend", "final_works");
   assert_answer(project, "weigh", "flags_give_result");
   assert_answer(project, "use", "second_override no_flag_helps");
@@ -138,7 +157,9 @@ static void test_the_flags_that_are_advised_work(void) {
 
   build(project, "-fwhole-program-vtables -fno-split-lto-unit -DFINAL=final", "");
   lts_project_assert_query(project,
-      "SELECT count(*) FROM inlines WHERE run = 2 AND caller = '_Z4lendP4Tooli' AND callee = '_ZNK4Tool4lendEi'", "1");
+                           "SELECT count(*) FROM inlines WHERE run = 2 AND caller = "
+                           "'_Z4lendP4Tooli' AND callee = '_ZNK4Tool4lendEi'",
+                           "1");
   assert_answer(project, "name", "class_public -lacks_vtables_flag");
   assert_says(project, "_Z4nameP4Tooli", "with -fvisibility=hidden.");
   assert_says(project, "_Z5weighP4Tooli", "with -fvisibility=hidden -fsplit-lto-unit.");
@@ -177,15 +198,17 @@ static void test_a_profiles_guess_is_named(void) {
 
 static void test_a_pointer_reaches_only_what_its_type_fits(void) {
   g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_write(project, "main.c",
-                    "int whole(int n) { return n; } int other(int n) { return -n; }\n"
-                    "int twice(int n) { return 2 * n; } double half(double x) { return x / 2; }\n"
-                    "int (*volatile on_int)(int) = whole; double (*volatile on_real)(double) = half;\n"
-                    "int (*const table[])(int) = {other, twice};\n"
-                    "__attribute__((noinline)) int run(int n) { return 1 + on_int(n); }\n"
-                    "__attribute__((noinline)) int look_up(int n) { return 1 + table[n & 1](n); }\n"
-                    "int main(int n, char **v) { return run(n) + look_up(n) + on_real(n); }\n");
-  lts_project_run(project, "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.c; ltoscope build");
+  lts_project_write(
+      project, "main.c",
+      "int whole(int n) { return n; } int other(int n) { return -n; }\n"
+      "int twice(int n) { return 2 * n; } double half(double x) { return x / 2; }\n"
+      "int (*volatile on_int)(int) = whole; double (*volatile on_real)(double) = half;\n"
+      "int (*const table[])(int) = {other, twice};\n"
+      "__attribute__((noinline)) int run(int n) { return 1 + on_int(n); }\n"
+      "__attribute__((noinline)) int look_up(int n) { return 1 + table[n & 1](n); }\n"
+      "int main(int n, char **v) { return run(n) + look_up(n) + on_real(n); }\n");
+  lts_project_run(project,
+                  "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.c; ltoscope build");
   assert_says(project, "whole --caller run", "This is a call through a pointer");
   assert_says(project, "half --caller run", "No call of it");
   assert_says(project, "run", "its type fits whole, other, twice.");
@@ -195,15 +218,17 @@ static void test_a_pointer_reaches_only_what_its_type_fits(void) {
 static void test_decisions_of_full_lto_are_recorded(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_project_run(project,
-      "echo 'int far(int), thin(int); __attribute__((noinline)) static int own(int n) { return n * n; }"
-      " int main(int n, char **v) { return far(n) + own(n) + thin(n); }' >main.c\n"
-      "echo '__attribute__((noinline)) static int own(int n) { return n / 3; }"
-      " int far(int n) { return own(n) + 1; }' >far.c\n"
-      "echo 'int thin(int n) { return n + 2; }' >thin.c\n"
-      "clang -O2 -flto=full -c main.c far.c; clang -O2 -flto=thin -c thin.c\n"
-      "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o far.o thin.o\n"
-      "ltoscope build; ltoscope build; ltoscope verify");
-  lts_project_assert_query(project,
+                  "echo 'int far(int), thin(int); __attribute__((noinline)) static int own(int n) "
+                  "{ return n * n; }"
+                  " int main(int n, char **v) { return far(n) + own(n) + thin(n); }' >main.c\n"
+                  "echo '__attribute__((noinline)) static int own(int n) { return n / 3; }"
+                  " int far(int n) { return own(n) + 1; }' >far.c\n"
+                  "echo 'int thin(int n) { return n + 2; }' >thin.c\n"
+                  "clang -O2 -flto=full -c main.c far.c; clang -O2 -flto=thin -c thin.c\n"
+                  "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o far.o thin.o\n"
+                  "ltoscope build; ltoscope build; ltoscope verify");
+  lts_project_assert_query(
+      project,
       "SELECT DISTINCT module, caller, callee, inlined FROM inlines WHERE run = 2 ORDER BY 1, 3",
       "far.o|far|own|0\nmain.o|main|far|1\nmain.o|main|own|0\nmain.o|main|thin|0");
   assert_says(project, "far", "lld merges the full-LTO modules");
@@ -214,13 +239,18 @@ static void test_decisions_of_full_lto_are_recorded(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/virtual/each-way-of-devirtualizing-is-named", test_each_way_of_devirtualizing_is_named);
-  g_test_add_data_func("/virtual/a-split-link-works-as-any", HIDDEN, test_what_ifs_and_edits_work_as_in_any_link);
-  g_test_add_data_func("/virtual/an-unsplit-link-works-as-any", HIDDEN " -fno-split-lto-unit", test_what_ifs_and_edits_work_as_in_any_link);
+  g_test_add_func("/virtual/each-way-of-devirtualizing-is-named",
+                  test_each_way_of_devirtualizing_is_named);
+  g_test_add_data_func("/virtual/a-split-link-works-as-any", HIDDEN,
+                       test_what_ifs_and_edits_work_as_in_any_link);
+  g_test_add_data_func("/virtual/an-unsplit-link-works-as-any", HIDDEN " -fno-split-lto-unit",
+                       test_what_ifs_and_edits_work_as_in_any_link);
   g_test_add_func("/virtual/the-flags-that-are-advised-work", test_the_flags_that_are_advised_work);
   g_test_add_func("/virtual/the-file-in-the-way-is-named", test_the_file_in_the_way_is_named);
   g_test_add_func("/virtual/a-profiles-guess-is-named", test_a_profiles_guess_is_named);
-  g_test_add_func("/virtual/a-pointer-reaches-only-what-its-type-fits", test_a_pointer_reaches_only_what_its_type_fits);
-  g_test_add_func("/virtual/decisions-of-full-lto-are-recorded", test_decisions_of_full_lto_are_recorded);
+  g_test_add_func("/virtual/a-pointer-reaches-only-what-its-type-fits",
+                  test_a_pointer_reaches_only_what_its_type_fits);
+  g_test_add_func("/virtual/decisions-of-full-lto-are-recorded",
+                  test_decisions_of_full_lto_are_recorded);
   return g_test_run();
 }

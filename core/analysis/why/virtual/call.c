@@ -20,7 +20,8 @@ const GArray *lts_inquiry_keep_symbols(LtsInquiry *inquiry, GArray *symbols) {
   for (guint i = 0; i < kept->len; i++) {
     const GArray *earlier = kept->pdata[i];
     if (earlier->len == symbols->len &&
-        (!symbols->len || memcmp(earlier->data, symbols->data, symbols->len * sizeof(LtsSymbolId)) == 0)) {
+        (!symbols->len ||
+         memcmp(earlier->data, symbols->data, symbols->len * sizeof(LtsSymbolId)) == 0)) {
       g_array_unref(symbols);
       return earlier;
     }
@@ -32,9 +33,8 @@ const GArray *lts_inquiry_keep_symbols(LtsInquiry *inquiry, GArray *symbols) {
 static gboolean open_indirect(LtsPointerCall *call) {
   LtsInquiry *inquiry = call->inquiry;
   GError *failure = NULL;
-  if (!inquiry->pointer_targets &&
-      !(inquiry->pointer_targets =
-            lts_pointer_targets_read(inquiry->link, inquiry->cancellable, &failure))) {
+  if (!inquiry->pointer_targets && !(inquiry->pointer_targets = lts_pointer_targets_read(
+                                         inquiry->link, inquiry->cancellable, &failure))) {
     lts_inquiry_tolerate(inquiry, failure);
     return FALSE;
   }
@@ -53,7 +53,8 @@ static GArray *list_entries(const LtsPointerCall *call, guint64 type) {
 
 /* A mark that LLVM has resolved is the one that counts, and any mark beats a mere type. */
 static guint rank_class(const LtsPointerCall *call) {
-  guint n_results = call->resolution ? (guint)g_array_index(call->resolution->results, guint64, 0) : 0;
+  guint n_results =
+      call->resolution ? (guint)g_array_index(call->resolution->results, guint64, 0) : 0;
   if (lts_pointer_call_has_single_target(call))
     return 4;
   return n_results > 0 ? 3 : lts_class_is_marked(&call->class) ? 2 : call->type != 0;
@@ -83,8 +84,8 @@ static void consider_class(LtsPointerCall *call, const LtsClassTag *class) {
  * among its parameters. */
 static gboolean is_passed(const char *function, const char *class) {
   g_autofree char *escaped = g_regex_escape_string(class, -1);
-  g_autofree char *pattern =
-      g_strdup_printf("^%s::[^:(<]+\\(|(\\(|, )%s( const)?( volatile)?(\\*|&&?)[,)]", escaped, escaped);
+  g_autofree char *pattern = g_strdup_printf(
+      "^%s::[^:(<]+\\(|(\\(|, )%s( const)?( volatile)?(\\*|&&?)[,)]", escaped, escaped);
   return g_regex_match_simple(pattern, function, G_REGEX_RAW, 0);
 }
 
@@ -100,17 +101,19 @@ static char *narrow_to_parameter(const char *function, guint parameter) {
   for (guint left = g_strv_length(types); left > 0; left--) {
     if (--parameter == 0)
       return g_strdup_printf("(%s)", types[left - 1]);
-    if (!g_regex_match_simple("[*&]$|^((un)?signed )?(bool|char|short|int|long|long long|float|double)$",
-                              types[left - 1], G_REGEX_RAW, 0))
+    if (!g_regex_match_simple(
+            "[*&]$|^((un)?signed )?(bool|char|short|int|long|long long|float|double)$",
+            types[left - 1], G_REGEX_RAW, 0))
       return g_strdup(function);
   }
   return g_strdup_printf("%.*s()", (int)(open - function), function);
 }
 
-/* Without a mark, the caller's name may tell: if just one class that has the slot can be the type of
- * the parameter. */
+/* Without a mark, the caller's name may tell: if just one class that has the slot can be the type
+ * of the parameter. */
 static void infer_from_parameters(LtsPointerCall *call) {
-  g_autofree char *function = narrow_to_parameter(lts_names_get_full(call->inquiry->names, call->caller), call->site->dispatch.parameter);
+  g_autofree char *function = narrow_to_parameter(
+      lts_names_get_full(call->inquiry->names, call->caller), call->site->dispatch.parameter);
   const LtsClassTag *found = NULL;
   for (guint i = 0; i < call->entries->len; i++) {
     const GArray *classes = g_array_index(call->entries, LtsSlotEntry, i).vtable->facts->classes;
@@ -132,7 +135,8 @@ static void infer_from_parameters(LtsPointerCall *call) {
 static void keep_own_entries(LtsPointerCall *call) {
   const LtsIndex *index = call->inquiry->index;
   for (guint i = call->entries->len; i-- > 0;)
-    if (index->defs[g_array_index(call->entries, LtsSlotEntry, i).vtable->def].module != call->module)
+    if (index->defs[g_array_index(call->entries, LtsSlotEntry, i).vtable->def].module !=
+        call->module)
       g_array_remove_index(call->entries, i);
 }
 
@@ -149,7 +153,8 @@ static gboolean open_virtual(LtsPointerCall *call) {
   if (lts_class_is_marked(&call->class) && !call->type)
     keep_own_entries(call);
   /* A local class's mark has no name, but the type of the pointer has. */
-  for (guint i = 0; lts_class_is_marked(&call->class) && !*call->class.name && i < dispatch->classes->len; i++)
+  for (guint i = 0;
+       lts_class_is_marked(&call->class) && !*call->class.name && i < dispatch->classes->len; i++)
     call->class.name = g_array_index(dispatch->classes, LtsClassTag, i).name;
   call->targets = lts_inquiry_keep_symbols(call->inquiry, lts_entries_list_targets(call->entries));
   return TRUE;
@@ -157,8 +162,9 @@ static gboolean open_virtual(LtsPointerCall *call) {
 
 gboolean lts_pointer_call_open(LtsPointerCall *call, LtsInquiry *inquiry, LtsModuleId module,
                                const LtsSiteFacts *site) {
-  *call = (LtsPointerCall){inquiry, module, lts_index_find_named(inquiry->index, module, site->caller),
-                           site, lts_inquiry_get_facts(inquiry, module)};
+  *call =
+      (LtsPointerCall){inquiry, module, lts_index_find_named(inquiry->index, module, site->caller),
+                       site, lts_inquiry_get_facts(inquiry, module)};
   return call->facts && call->caller != LTS_NONE &&
          (site->kind == LTS_SITE_VIRTUAL ? open_virtual(call) : open_indirect(call));
 }

@@ -1,9 +1,9 @@
 /* What keeps a virtual call from being direct?
  *
- * LLVM needs the call marked with its class, every vtable of that class hidden from code outside the
- * link, and one function in the slot of them all. It does not say which of these it missed, so each
- * is checked here, and all that fail are named. A flag is advised only if the code lacks it, and if
- * nothing else would then be in the way.
+ * LLVM needs the call marked with its class, every vtable of that class hidden from code outside
+ * the link, and one function in the slot of them all. It does not say which of these it missed, so
+ * each is checked here, and all that fail are named. A flag is advised only if the code lacks it,
+ * and if nothing else would then be in the way.
  */
 #include "core/analysis/why/virtual/virtual.h"
 
@@ -56,7 +56,8 @@ static void check_overrides(Check *check) {
   if (!has_several(call))
     return;
   const LtsSlotEntry *second = find_second(call);
-  lts_chain_add(check->chain, LTS_WHY_SECOND_OVERRIDE, LTS_ORIGIN_SOURCE, .symbol = second->function,
+  lts_chain_add(check->chain, LTS_WHY_SECOND_OVERRIDE, LTS_ORIGIN_SOURCE,
+                .symbol = second->function,
                 .module = check->index->defs[second->vtable->def].module,
                 .class_name = second->vtable->facts->class_name);
   check->found = TRUE;
@@ -133,12 +134,13 @@ static void blame_visibility(Check *check, LtsWhyFact fact) {
 static void check_vtable(Check *check, const LtsVtable *vtable) {
   const LtsDef *def = &check->index->defs[vtable->def];
   const LtsVtableFacts *facts = vtable->facts;
-  gboolean is_exported = is_visible(def) && (check->index->symbols[def->symbol].flags & LTS_SYMBOL_VISIBLE);
+  gboolean is_exported =
+      is_visible(def) && (check->index->symbols[def->symbol].flags & LTS_SYMBOL_VISIBLE);
   if (!facts->is_public || (check->has_whole_program && !is_exported))
     return;
   const LtsClassTag *base = find_public_base(check->index, vtable);
-  LtsWhyFact fact = {.module = def->module, .class_name = facts->class_name,
-                     .value = base ? base->name : NULL};
+  LtsWhyFact fact = {
+      .module = def->module, .class_name = facts->class_name, .value = base ? base->name : NULL};
   if (!facts->has_vtables_flag)
     check->needs_marks = TRUE;
   if (!is_visible(def) && !base && !facts->has_vtables_flag) {
@@ -155,7 +157,8 @@ static void check_vtable(Check *check, const LtsVtable *vtable) {
     fact.class_name = check->call->class.name;
   blame_visibility(check, fact);
   /* The standard library's headers give their classes a visibility of their own. */
-  gboolean obeys_flag = (is_visible(def) || base) && !is_compiled_hidden(check->index, def->module) &&
+  gboolean obeys_flag = (is_visible(def) || base) &&
+                        !is_compiled_hidden(check->index, def->module) &&
                         !g_str_has_prefix(facts->class_name, "std::");
   for (guint i = 0; i < facts->classes->len; i++)
     obeys_flag &= !g_str_has_prefix(g_array_index(facts->classes, LtsClassTag, i).name, "std::");
@@ -170,14 +173,16 @@ static void check_vtable(Check *check, const LtsVtable *vtable) {
 /* Without a split, LLVM looks at a vtable's visibility before it looks at its liveness. */
 static void check_visibility(Check *check) {
   const LtsPointerCall *call = check->call;
-  gboolean skips_dead = !call->site->dispatch.has_vtables_flag || (check->index->flags & LTS_SUMMARY_FULL_LTO);
+  gboolean skips_dead =
+      !call->site->dispatch.has_vtables_flag || (check->index->flags & LTS_SUMMARY_FULL_LTO);
   gboolean is_telling = call->type || call->targets->len == 1;
   /* Where the class is not known, they count for the flags, but none can be named as the cause. */
   check->found_public = !is_telling;
   for (guint i = 0; i < call->entries->len; i++)
     if (get_entry(call, i)->vtable->is_live || !skips_dead)
       check_vtable(check, get_entry(call, i)->vtable);
-  if (call->class.evidence == LTS_EVIDENCE_MARKED_PUBLIC && !check->has_whole_program && !check->found_public) {
+  if (call->class.evidence == LTS_EVIDENCE_MARKED_PUBLIC && !check->has_whole_program &&
+      !check->found_public) {
     blame_visibility(check, (LtsWhyFact){LTS_WHY_CLASS_PUBLIC, .class_name = call->class.name});
     check->needs_promise = TRUE;
   }
@@ -217,10 +222,12 @@ static void advise_final(const Check *check) {
   gboolean is_alone = call->entries->len > 0 && !check->native;
   for (guint i = 0; i < call->entries->len; i++)
     is_alone &= get_entry(call, i)->function == get_entry(call, 0)->function;
-  LtsWhyFact fact = {LTS_WHY_FINAL_MAY_WORK, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C, .class_name = call->class.name};
+  LtsWhyFact fact = {LTS_WHY_FINAL_MAY_WORK, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C,
+                     .class_name = call->class.name};
   if (call->type && *call->class.name) {
     fact.symbol = is_alone ? get_entry(call, 0)->function : 0;
-    fact.kind = is_alone && is_method_of(call, fact.symbol) ? LTS_WHY_FINAL_WORKS : LTS_WHY_FINAL_FAILS;
+    fact.kind =
+        is_alone && is_method_of(call, fact.symbol) ? LTS_WHY_FINAL_WORKS : LTS_WHY_FINAL_FAILS;
   }
   lts_chain_add_fact(check->chain, fact);
 }
@@ -231,7 +238,9 @@ static gboolean has_constant_results(const Check *check) {
   gboolean is_constant = call->site->dispatch.arguments != NULL;
   for (guint i = 0; is_constant && i < call->targets->len; i++) {
     LtsSymbolId target = g_array_index(call->targets, LtsSymbolId, i);
-    LtsDefId home = lts_symbol_is_bitcode(check->index, target) ? lts_symbol_get_home(check->index, target) : LTS_NONE;
+    LtsDefId home = lts_symbol_is_bitcode(check->index, target)
+                        ? lts_symbol_get_home(check->index, target)
+                        : LTS_NONE;
     is_constant = home != LTS_NONE && check->index->defs[home].instructions == 1;
   }
   return is_constant;
@@ -249,16 +258,20 @@ static void advise_flags(const Check *check) {
   if (is_several && !has_constant_results(check)) {
     lts_chain_add(chain, LTS_WHY_NO_FLAG_HELPS);
   } else if (check->native) {
-    lts_chain_add(chain, check->native->kind == LTS_INPUT_SHARED ? LTS_WHY_NO_FLAG_IS_SAFE : LTS_WHY_COMPILE_CLASS_FOR_LTO,
+    lts_chain_add(chain,
+                  check->native->kind == LTS_INPUT_SHARED ? LTS_WHY_NO_FLAG_IS_SAFE
+                                                          : LTS_WHY_COMPILE_CLASS_FOR_LTO,
                   .file = check->native->path);
   } else if (check->exported_class) {
-    lts_chain_add(chain, LTS_WHY_HIDE_CLASS, LTS_ORIGIN_SOURCE, .class_name = check->exported_class);
+    lts_chain_add(chain, LTS_WHY_HIDE_CLASS, LTS_ORIGIN_SOURCE,
+                  .class_name = check->exported_class);
   } else if (flags->len > 0 || check->needs_promise) {
     LtsWhyKind kind = !call->type || call->targets->len == 0 ? LTS_WHY_FLAGS_MAY_WORK
                       : is_several                           ? LTS_WHY_FLAGS_GIVE_RESULT
                                                              : LTS_WHY_FLAGS_WORK;
     if (flags->len > 0)
-      lts_chain_add(chain, LTS_WHY_COMPILE_WITH_FLAGS, LTS_ORIGIN_FLAG, LTS_LANGUAGE_C, .value = flags->str + 1);
+      lts_chain_add(chain, LTS_WHY_COMPILE_WITH_FLAGS, LTS_ORIGIN_FLAG, LTS_LANGUAGE_C,
+                    .value = flags->str + 1);
     if (check->needs_promise)
       lts_chain_add(chain, LTS_WHY_LINK_WITH_PROMISE, LTS_ORIGIN_LINKER);
     lts_chain_add(chain, kind);
@@ -282,7 +295,8 @@ void lts_why_explain_obstacles(const LtsPointerCall *call, LtsChain *chain) {
   check_visibility(&check);
   gboolean can_be_marked = check_mark(&check);
   if (!check.found && !is_unrecorded)
-    lts_chain_add(chain, call->targets->len == 0 ? LTS_WHY_NOTHING_TO_CALL : LTS_WHY_SLOT_UNRESOLVED);
+    lts_chain_add(chain,
+                  call->targets->len == 0 ? LTS_WHY_NOTHING_TO_CALL : LTS_WHY_SLOT_UNRESOLVED);
   if (!check.found)
     return;
   advise_final(&check);

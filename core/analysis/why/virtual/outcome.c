@@ -11,11 +11,11 @@
 #define MOST_TARGETS_FOLLOWED 32
 
 static void add_slot(LtsChain *chain, const LtsClassTag *class, gint64 offset) {
-  LtsWhyKind kind = offset == LTS_ANY_SLOT                  ? LTS_WHY_SLOT_VARIES
-                    : class->evidence == LTS_EVIDENCE_NONE  ? LTS_WHY_SLOT_OF_UNKNOWN_CLASS
+  LtsWhyKind kind = offset == LTS_ANY_SLOT                     ? LTS_WHY_SLOT_VARIES
+                    : class->evidence == LTS_EVIDENCE_NONE     ? LTS_WHY_SLOT_OF_UNKNOWN_CLASS
                     : class->evidence == LTS_EVIDENCE_INFERRED ? LTS_WHY_SLOT_OF_INFERRED_CLASS
-                    : *class->name                          ? LTS_WHY_SLOT_OF_CLASS
-                                                            : LTS_WHY_SLOT_OF_LOCAL_CLASS;
+                    : *class->name                             ? LTS_WHY_SLOT_OF_CLASS
+                                                               : LTS_WHY_SLOT_OF_LOCAL_CLASS;
   lts_chain_add(chain, kind, .class_name = class->name, .count = offset / LTS_SLOT_BYTES);
 }
 
@@ -66,7 +66,8 @@ static LtsDecisions *load_direct_calls(const LtsPointerCall *call, LtsSymbolId l
   g_autoptr(GPtrArray) callees = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   gboolean follows_all = call->site->line && call->targets->len <= MOST_TARGETS_FOLLOWED;
   for (guint i = 0; follows_all && i < call->targets->len; i++)
-    g_ptr_array_add(callees, &inquiry->index->symbols[g_array_index(call->targets, LtsSymbolId, i)]);
+    g_ptr_array_add(callees,
+                    &inquiry->index->symbols[g_array_index(call->targets, LtsSymbolId, i)]);
   if (likeliest != LTS_NONE && !(follows_all && lts_ids_contain(call->targets, likeliest)))
     g_ptr_array_add(callees, &inquiry->index->symbols[likeliest]);
   LtsDecisionFilter filter = {(const LtsSymbol *const *)callees->pdata, LTS_NONE, .in_full = TRUE};
@@ -103,7 +104,8 @@ static gboolean is_written(const LtsIndex *index, LtsSymbolId caller, LtsSymbolI
 }
 
 /* Returns whether a profile's guess is among them. */
-static gboolean add_direct_calls(const LtsPointerCall *call, LtsChain *chain, LtsSymbolId likeliest) {
+static gboolean add_direct_calls(const LtsPointerCall *call, LtsChain *chain,
+                                 LtsSymbolId likeliest) {
   const LtsIndex *index = call->inquiry->index;
   const LtsDispatch *dispatch = &call->site->dispatch;
   g_autoptr(LtsDecisions) decisions = load_direct_calls(call, likeliest);
@@ -111,7 +113,8 @@ static gboolean add_direct_calls(const LtsPointerCall *call, LtsChain *chain, Lt
   for (guint i = 0; decisions && i < decisions->items->len; i++) {
     const LtsDecision *decision = &g_array_index(decisions->items, LtsDecision, i);
     LtsSymbolId callee = lts_index_find_symbol(index, decision->call.callee_guid);
-    if (!is_in_place(call->site, &decision->call) || !is_in_caller(call, decisions, &decision->call))
+    if (!is_in_place(call->site, &decision->call) ||
+        !is_in_caller(call, decisions, &decision->call))
       continue;
     if (callee != LTS_NONE && callee == likeliest) {
       lts_chain_add(chain, LTS_WHY_PROFILE_GUESS, .symbol = callee,
@@ -119,7 +122,8 @@ static gboolean add_direct_calls(const LtsPointerCall *call, LtsChain *chain, Lt
       return TRUE;
     }
     if (!known.kind && callee != LTS_NONE && !is_written(index, call->caller, callee))
-      known = (LtsWhyFact){LTS_WHY_CALLEE_BECAME_KNOWN, .symbol = callee, .module = decision->module, .value = decision->call.caller};
+      known = (LtsWhyFact){LTS_WHY_CALLEE_BECAME_KNOWN, .symbol = callee,
+                           .module = decision->module, .value = decision->call.caller};
   }
   if (known.kind)
     lts_chain_add_fact(chain, known);
@@ -143,7 +147,8 @@ static gboolean is_gone(const LtsPointerCall *call) {
     const LtsDecision *decision = &g_array_index(left->items, LtsDecision, i);
     const LtsInline *other = &decision->call;
     if (is_in_place(call->site, other) ||
-        (other->column == 0 && (decision->module == call->module || is_in_caller(call, left, other))))
+        (other->column == 0 &&
+         (decision->module == call->module || is_in_caller(call, left, other))))
       return FALSE;
   }
   return left && left->knows_ends;
@@ -191,8 +196,9 @@ gboolean lts_why_explain_pointer_call(const LtsPointerCall *call, LtsChain *chai
   if (has_classes)
     lts_why_explain_obstacles(call, chain);
   else
-    lts_chain_add(chain, is_virtual && language == LTS_LANGUAGE_RUST ? LTS_WHY_USE_GENERIC
-                                                                    : LTS_WHY_USE_CONSTANT_POINTER,
+    lts_chain_add(chain,
+                  is_virtual && language == LTS_LANGUAGE_RUST ? LTS_WHY_USE_GENERIC
+                                                              : LTS_WHY_USE_CONSTANT_POINTER,
                   .language = language);
   add_guesses(call, chain);
   if (call->facts->profile_functions == 0)
