@@ -15,6 +15,7 @@ struct LtsDecisionLog {
   LtsLlvmAdvising hooks;
   LtsScales scales;
   LtsChains *chains;
+  GHashTable *bodies; /* The GUIDs of the functions that the inliner has entered. */
   GHashTable *counts; /* Of the calls that have been considered, by LtsInline's two GUIDs. */
   gboolean is_open;   /* The call below awaits its remark. */
   LtsInline open;
@@ -53,7 +54,9 @@ static void enter_inliner(const LLVMValueRef *functions, size_t count, void *dat
   close_call(log);
   lts_chains_forget_calls(log->chains);
   g_array_set_size(log->bodiless, log->next_bodiless = 0);
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++) {
+    guint64 guid = lts_recorder_identify(log->recorder, lts_llvm_get_name(functions[i]))->guid;
+    g_hash_table_add(log->bodies, GSIZE_TO_POINTER(guid));
     for (LLVMBasicBlockRef block =
              LLVMGetSubprogram(functions[i]) ? LLVMGetFirstBasicBlock(functions[i]) : NULL;
          block; block = LLVMGetNextBasicBlock(block))
@@ -61,6 +64,7 @@ static void enter_inliner(const LLVMValueRef *functions, size_t count, void *dat
            next = LLVMGetNextInstruction(next))
         if (lts_is_call(next))
           add_bodiless(log, functions[i], next);
+  }
 }
 
 static guint32 count_call(LtsDecisionLog *log, const LtsInline *call) {
@@ -119,7 +123,8 @@ LtsDecisionLog *lts_decision_log_new(LtsRecorder *recorder, const LtsCompileRequ
                        job->rulings,
                        {enter_inliner, consider_call, make_rigid, log},
                        .bodiless = g_array_new(FALSE, FALSE, sizeof(LtsInline)),
-                       .chains = lts_chains_new(recorder),
+                       .bodies = g_hash_table_new(NULL, NULL),
+.chains = lts_chains_new(recorder),
                        .counts = g_hash_table_new(lts_inline_hash_pair, lts_inline_has_same_pair),
                        .scratch = g_string_new(NULL)};
   log->scales = lts_scales_make(&job->knobs, &log->outcome->standing);
@@ -248,5 +253,5 @@ void lts_decision_log_add_remark(const LtsLlvmRemark *remark, void *data) {
 
 void lts_decision_log_finish(LtsDecisionLog *log, LLVMModuleRef module) {
   enter_inliner(NULL, 0, log);
-  lts_remains_record(log->recorder, log->chains, module);
+  lts_remains_record(log->recorder, log->chains, log->bodies, module);
 }

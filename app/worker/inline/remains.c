@@ -2,11 +2,11 @@
 
 #include "app/worker/inspect/facts.h"
 
-/* Each table is a set of LtsInline. */
 typedef struct {
   LtsRecorder *recorder;
   LtsChains *chains;
-  GHashTable *refused; /* By caller and callee. */
+  GHashTable *bodies;
+  GHashTable *refused; /* These are sets of LtsInline, by caller and callee. */
   GHashTable *left;    /* The same. A callee of zero says that the caller is left. */
   GHashTable *listed;  /* By place too. */
 } Scan;
@@ -36,10 +36,11 @@ static void add_call(const Scan *scan, LLVMValueRef caller, LLVMValueRef instruc
   LtsInline call = lts_recorder_name_call(scan->recorder, lts_llvm_get_name(caller),
                                           is_direct ? lts_llvm_get_name(callee) : NULL);
   LLVMTypeRef type = LLVMGetCalledFunctionType(instruction);
+  gboolean had_body = is_direct && (!LLVMIsDeclaration(callee) || g_hash_table_contains(scan->bodies, GSIZE_TO_POINTER(call.callee_guid)));
   call.end = LTS_END_CALL_LEFT;
   if (!is_direct) {
     call.verdict = LTS_INLINE_INDIRECT;
-  } else if (is_function && LLVMGlobalGetValueType(callee) != type) {
+  } else if (is_function && had_body && LLVMGlobalGetValueType(callee) != type) {
     call.verdict = LTS_INLINE_OTHER_TYPE;
     call.conflict = (LtsConflict){LTS_CONFLICT_TYPE, keep_type(scan, type),
                                   keep_type(scan, LLVMGlobalGetValueType(callee))};
@@ -47,7 +48,7 @@ static void add_call(const Scan *scan, LLVMValueRef caller, LLVMValueRef instruc
     add_new(scan->left, &call);
     if (g_hash_table_contains(scan->refused, &call))
       return;
-    call.verdict = LLVMIsDeclaration(callee) ? LTS_INLINE_NO_DEFINITION : LTS_INLINE_UNSEEN;
+    call.verdict = had_body ? LTS_INLINE_UNSEEN : LTS_INLINE_NO_DEFINITION;
   }
   lts_chains_locate(scan->chains, instruction, &call);
   if (add_new(scan->listed, &call))
@@ -67,7 +68,7 @@ static void add_function(const Scan *scan, LLVMValueRef function) {
         add_call(scan, function, next);
 }
 
-void lts_remains_record(LtsRecorder *recorder, LtsChains *chains, LLVMModuleRef module) {
+void lts_remains_record(LtsRecorder *recorder, LtsChains *chains, GHashTable *bodies, LLVMModuleRef module) {
   g_autoptr(GHashTable) refused = g_hash_table_new(lts_inline_hash_pair, lts_inline_has_same_pair);
   g_autoptr(GHashTable) left =
       g_hash_table_new_full(lts_inline_hash_pair, lts_inline_has_same_pair, g_free, NULL);
@@ -78,7 +79,7 @@ void lts_remains_record(LtsRecorder *recorder, LtsChains *chains, LLVMModuleRef 
     if (!lts_inline_is_done(&g_array_index(decisions, LtsInline, i)))
       g_hash_table_add(refused, &g_array_index(decisions, LtsInline, i));
   for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
-    add_function(&(Scan){recorder, chains, refused, left, listed}, next);
+    add_function(&(Scan){recorder, chains, bodies, refused, left, listed}, next);
   for (guint i = 0; i < decisions->len; i++) {
     LtsInline *decision = &g_array_index(decisions, LtsInline, i);
     decision->end = g_hash_table_contains(left, decision) ? LTS_END_CALL_LEFT
