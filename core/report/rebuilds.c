@@ -7,6 +7,7 @@
 /* More modules than this with one reason make one row. */
 #define MAX_ALIKE 3
 #define MAX_ROWS 20
+#define MAX_FLIPS 8
 
 static char *dup_short(gconstpointer names, const char *name) {
   return lts_names_dup_short(names, name);
@@ -141,7 +142,7 @@ LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with
               lts_count(NULL, forecast->n_rebuilt), lts_count("modules", index->n_modules));
   add_reasons(doc, modules, forecast->reasons, all);
   if (forecast->flips)
-    lts_report_flips(doc, forecast->flips, all);
+    lts_report_flips(doc, forecast->flips, all ? G_MAXUINT : MAX_FLIPS);
   return doc;
 }
 

@@ -3,8 +3,6 @@
 #include "core/backend/workers/workers.h"
 #include "core/base/paths.h"
 
-#define MAX_ROWS 8
-
 static const LtsFirstFlip *get_flip(const LtsFlips *flips, guint position) {
   return &g_array_index(flips->first, LtsFirstFlip, position);
 }
@@ -57,7 +55,7 @@ static void add_rows(LtsDoc *section, const LtsFlips *flips, guint n_rows) {
                 lts_count(NULL, n_more));
 }
 
-void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, gboolean all) {
+void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, guint max_rows) {
   guint n_first = flips->first->len;
   LtsDoc *section =
       lts_doc_section(parent, "inline_flips", _("Inline decisions, against run {run}"),
@@ -91,7 +89,7 @@ void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, gboolean all) {
   if (n_first == 0)
     return;
   lts_doc_say(section, NULL, _("The first to flip in each:"));
-  add_rows(section, flips, all ? n_first : MIN(n_first, MAX_ROWS));
+  add_rows(section, flips, MIN(n_first, max_rows));
   lts_doc_say(section, NULL,
               _("A flip changes the costs after it, so the totals are an estimate. Inlines gained: "
                 "{}; lost: {}."),

@@ -4,5 +4,5 @@
 #include "core/engine/turns.h"
 #include "core/report/document.h"
 
-/* Without `all`, people get the first few flips. */
-void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, gboolean all);
+/* People get at most `max_rows` of the flips. */
+void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, guint max_rows);

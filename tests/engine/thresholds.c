@@ -123,6 +123,39 @@ static void test_a_walk_over_the_knobs_equals_lld(void) {
                     steps[i], (int)i, steps[i]);
 }
 
+static void test_a_merged_module_stands_as_a_thin_one_does(void) {
+  lts_project_run(program,
+                  "cp project.ltoscope merged; export XDG_CACHE_HOME=$PWD/merging\n"
+                  "full() { ltoscope build -w merged --trust --mode full \"$@\"; }\n"
+                  "full; full --json --set inlinecold-threshold=46 -o spared >answer\n"
+                  "full --repeat 1 --set inlinecold-threshold=46 -o compiled; cmp spared compiled");
+  lts_assert_json(program, "answer", "json_array_length(j, '$.rebuilt')", "0");
+}
+
+/* With a profile on its link line, LLVM keeps leaf() out of middle() if that lets it inline
+ * middle() in turn, which depends on the threshold of a call that is decided later. */
+static void test_a_deferred_call_follows_the_outer_threshold(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "lib.c",
+                    "volatile int v;\n" STORES "int leaf(int x) { if (v) { S(40) } return x; }\n");
+  lts_project_write(project, "main.c",
+                    "extern volatile int v; int leaf(int);\n" STORES
+                    "static inline int middle(int x) { if (v) { S(60) } return leaf(x); }\n"
+                    "int main(int n, char **w) { return middle(n) + middle(n + v); }\n");
+  lts_project_run(project,
+                  "clang -O2 -flto=thin -mllvm -inlinehint-threshold=0 -c *.c\n"
+                  "printf ':ir\\nother\\n1\\n1\\n1\\n' | llvm-profdata merge - -o counts\n"
+                  "ltoscope record --skip-link -- clang -O2 -flto=thin -fuse-ld=lld *.o"
+                  " -fprofile-use=counts -o app\n"
+                  "for hint in 400 401 0; do ltoscope build --set inlinehint-threshold=$hint\n"
+                  "  ltoscope verify; done");
+  lts_project_assert_query(
+      project,
+      "SELECT run, reused, verdict FROM inlines JOIN backends USING (run, module)"
+      " WHERE caller = 'middle' GROUP BY run",
+      "1|0|deferred\n2|1|deferred\n3|0|inlined");
+}
+
 static void test_an_unknown_llvm_option_spares_nothing(void) {
   lts_project_run(program,
                   "ltoscope record -w odd --skip-link -- clang -O2 -flto=thin -fuse-ld=lld"
@@ -180,5 +213,9 @@ int main(int argc, char **argv) {
                   test_function_specialization_follows_the_threshold);
   g_test_add_func("/thresholds/a-huge-callee-is-counted-only-so-often",
                   test_a_huge_callee_is_counted_only_so_often);
+  g_test_add_func("/thresholds/a-merged-module-stands-as-a-thin-one-does",
+                  test_a_merged_module_stands_as_a_thin_one_does);
+  g_test_add_func("/thresholds/a-deferred-call-follows-the-outer-threshold",
+                  test_a_deferred_call_follows_the_outer_threshold);
   return g_test_run();
 }

@@ -124,7 +124,7 @@ LtsDecisionLog *lts_decision_log_new(LtsRecorder *recorder, const LtsCompileRequ
                        {enter_inliner, consider_call, make_rigid, log},
                        .bodiless = g_array_new(FALSE, FALSE, sizeof(LtsInline)),
                        .bodies = g_hash_table_new(NULL, NULL),
-.chains = lts_chains_new(recorder),
+                       .chains = lts_chains_new(recorder),
                        .counts = g_hash_table_new(lts_inline_hash_pair, lts_inline_has_same_pair),
                        .scratch = g_string_new(NULL)};
   log->scales = lts_scales_make(&job->knobs, &log->outcome->standing);

@@ -36,7 +36,9 @@ static void add_call(const Scan *scan, LLVMValueRef caller, LLVMValueRef instruc
   LtsInline call = lts_recorder_name_call(scan->recorder, lts_llvm_get_name(caller),
                                           is_direct ? lts_llvm_get_name(callee) : NULL);
   LLVMTypeRef type = LLVMGetCalledFunctionType(instruction);
-  gboolean had_body = is_direct && (!LLVMIsDeclaration(callee) || g_hash_table_contains(scan->bodies, GSIZE_TO_POINTER(call.callee_guid)));
+  gboolean had_body =
+      is_direct && (!LLVMIsDeclaration(callee) ||
+                    g_hash_table_contains(scan->bodies, GSIZE_TO_POINTER(call.callee_guid)));
   call.end = LTS_END_CALL_LEFT;
   if (!is_direct) {
     call.verdict = LTS_INLINE_INDIRECT;
@@ -68,7 +70,8 @@ static void add_function(const Scan *scan, LLVMValueRef function) {
         add_call(scan, function, next);
 }
 
-void lts_remains_record(LtsRecorder *recorder, LtsChains *chains, GHashTable *bodies, LLVMModuleRef module) {
+void lts_remains_record(LtsRecorder *recorder, LtsChains *chains, GHashTable *bodies,
+                        LLVMModuleRef module) {
   g_autoptr(GHashTable) refused = g_hash_table_new(lts_inline_hash_pair, lts_inline_has_same_pair);
   g_autoptr(GHashTable) left =
       g_hash_table_new_full(lts_inline_hash_pair, lts_inline_has_same_pair, g_free, NULL);

@@ -5,4 +5,5 @@
 
 /* Gives each decision its end, and records the calls that no refusal accounts for. `bodies`
  * has the GUID of each function that the inliner had a body of: imported ones are gone by now. */
-void lts_remains_record(LtsRecorder *recorder, LtsChains *chains, GHashTable *bodies, LLVMModuleRef module);
+void lts_remains_record(LtsRecorder *recorder, LtsChains *chains, GHashTable *bodies,
+                        LLVMModuleRef module);

@@ -20,16 +20,6 @@ LLVMModuleRef lts_load_bitcode(GBytes *bitcode, GError **error) {
 
 /* The C API has no name for an attribute's number, so the names that matter are looked up. */
 static const char *const plain_attributes[] = {
-    "strictfp",
-    "noprofile",
-    "safestack",
-    "sanitize_address",
-    "sanitize_thread",
-    "sanitize_type",
-    "sanitize_memory",
-    "sanitize_realtime",
-    "sanitize_hwaddress",
-    "sanitize_numerical_stability",
     "optnone",
     "inlinehint",
     "naked",

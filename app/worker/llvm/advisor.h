@@ -27,9 +27,9 @@ typedef struct {
   void *user;
 } LtsLlvmAdvising;
 
-/* For the backends that this process runs from now on. It borrows `hooks`. A link that asks for
+/* For the backends that this process runs from now on. It borrows them. A link that asks for
  * the ML inliner or the module inliner keeps their advisors, and no call is considered. */
-void lts_llvm_advise(const LtsLlvmAdvising *hooks);
+void lts_llvm_advise(const LtsLlvmAdvising *advising);
 
 /* LLVM's InlineParams. A cap that does not apply is INT32_MAX. */
 typedef struct {
@@ -46,8 +46,8 @@ typedef struct {
   const char *reason;
 } LtsLlvmCost;
 
-/* `params` is NULL for the advisor's own. Unless `whole`, counting stops at the threshold. */
-LtsLlvmCost lts_llvm_weigh(LtsLlvmCall *call, const LtsLlvmParams *params, bool whole);
+/* `other` is NULL for the advisor's own. Unless `whole`, counting stops at the threshold. */
+LtsLlvmCost lts_llvm_weigh(LtsLlvmCall *call, const LtsLlvmParams *other, bool whole);
 
 /* What the cost model looks at to pick a threshold. Each holds only if the model gets that far. */
 typedef struct {

@@ -79,6 +79,15 @@ static gboolean is_flipped_by_import(const LtsInquiry *inquiry, const LtsCall *c
          !(inquiry->index->defs[inquiry->index->defs[import->copy].base].flags & LTS_DEF_NO_INLINE);
 }
 
+static LtsWhyKind explain_no_flip(const LtsCall *call) {
+  if (call->chain->cause == LTS_WHY_BENEFIT_OVER_COST)
+    return LTS_WHY_FLIP_NEEDS_ZERO;
+  return call->chain->cause == LTS_WHY_INLINED &&
+                 call->decision->call.origin.call != LTS_CLASS_UNREACHABLE
+             ? LTS_WHY_FLIP_NEEDS_NEGATIVE
+             : LTS_WHY_NO_KNOB;
+}
+
 /* For the calls that no inline threshold flips. A backend's calls share their import. */
 static void add_other_flips(const LtsInquiry *inquiry) {
   g_autofree const LtsFlip **shared = g_new0(const LtsFlip *, inquiry->index->n_modules);
@@ -98,12 +107,31 @@ static void add_other_flips(const LtsInquiry *inquiry) {
       kind = LTS_WHY_FLIP_LEVEL;
     }
     if (kind != LTS_WHY_FLIP_IMPORTS || !chain->flip.set[0])
-      lts_chain_add(chain, chain->flip.set[0] ? kind : LTS_WHY_NO_KNOB);
+      lts_chain_add(chain, chain->flip.set[0] ? kind : explain_no_flip(call));
   }
 }
 
 static gboolean is_inlined(const LtsInline *decision) {
   return decision && lts_inline_is_done(decision);
+}
+
+/* Moves `settings` to where the decision should go the other way. FALSE if nothing suggests where.
+ */
+static gboolean propose(const LtsInline *decision, double margin, LtsSettings *settings) {
+  LtsThresholds thresholds = lts_thresholds_from_settings(settings);
+  LtsInline changed = *decision;
+  LtsThresholdOrigin *origin = &changed.origin;
+  if (origin->call == LTS_CLASS_IN_LOOP && origin->turn > 0) {
+    /* Only level 3 has that class, whose base no knob sets. */
+    lts_settings_set(settings, LTS_KNOB_LTO_O, 2);
+    origin->call = LTS_CLASS_PLAIN;
+  }
+  if (origin->call && decision->verdict == LTS_INLINE_DEFERRED) {
+    /* LLVM stops deferring once the caller would be inlined with this call in it. */
+    changed.verdict = LTS_INLINE_TOO_COSTLY;
+    origin->turn += MIN(lts_call_class_get_base(origin->call, &thresholds), LTS_HIGHEST_BASE);
+  }
+  return lts_inline_flip(&changed, margin, settings);
 }
 
 typedef enum {
@@ -125,8 +153,7 @@ static gboolean refine(const LtsInquiry *inquiry, const LtsCall *call, LtsSettin
     *cause = same ? lts_inline_get_cause(same) : NULL;
     if (same && is_inlined(same) != call->chain->inlined)
       *end = TRIAL_FLIPS;
-    else if (!same ||
-             !lts_inline_flip(same, BOLDNESS * MAX(round + 1 - FIRST_BOLD_ROUND, 0), settings))
+    else if (!same || !propose(same, BOLDNESS * MAX(round + 1 - FIRST_BOLD_ROUND, 0), settings))
       *end = TRIAL_STUCK;
   }
   return TRUE;
@@ -166,10 +193,11 @@ static void add_threshold_flips(const LtsInquiry *inquiry) {
         !lts_index_has_backend(inquiry->index, call->module))
       continue;
     g_autoptr(LtsSettings) settings = lts_settings_copy(inquiry->link->settings);
-    if (lts_inline_flip(decision, 0, settings)) {
+    if (propose(decision, 0, settings)) {
       note_changes(inquiry->link->settings, settings, flip);
       flip->topic = LTS_TOPIC_INLINING;
-      flip->exact = flips_first(inquiry, call, settings);
+      flip->exact =
+          decision->origin.call != LTS_CLASS_IN_LOOP && flips_first(inquiry, call, settings);
     } else if (!decision->origin.call && decision->cost >= 0) {
       flip->topic = LTS_TOPIC_INLINING;
       lts_call_add(call, LTS_WHY_FLIP_UNKNOWN);

@@ -286,6 +286,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
                               "may still keep the call."),
     [LTS_WHY_FLIP_INLINES] = N_("{set} inlines it, as a trial has shown."),
     [LTS_WHY_FLIP_KEEPS] = N_("{set} keeps the call, as a trial has shown."),
+    [LTS_WHY_FLIP_NEEDS_NEGATIVE] = N_("Only a threshold below zero would keep this call."),
+    [LTS_WHY_FLIP_NEEDS_ZERO] = N_("Only at a threshold of 0 would LLVM go by its cost instead."),
     [LTS_WHY_FLIP_UNKNOWN] = N_("The run did not record which knob decides this."),
     [LTS_WHY_FLIP_ONLY_IMPORTS] = N_("{set} is the lowest value that imports it, but only imports "
                                      "it: no threshold was found that inlines it then ({reason})."),

@@ -113,6 +113,17 @@ static void test_a_flip_imports_and_inlines(void) {
                            "1");
 }
 
+static void test_a_call_in_a_loop_at_level_3_flips_at_level_2(void) {
+  g_autoptr(LtsProject) project =
+      build("int f(int); int main(int n, char **w) {\n"
+            "  for (int i = 0; i != n; i++) for (int j = 0; j != n; j++) f(i + j); }\n",
+            "", STORES "int f(int x) { if (v) { X32 X32 X32 X32 } return x; }\n", "");
+  lts_project_run(project, "ltoscope build --set lto-O=3 --set import-instr-limit=200");
+  g_autofree char *text = ask(project, "f");
+  lts_assert_contains(text, "it starts from 525");
+  lts_assert_contains(text, "lto-O=2 inlines it");
+}
+
 static void test_a_value_that_only_imports_says_so(void) {
   g_autoptr(LtsProject) project =
       build("int f(int); int main(int n, char **w) { return f(n); }\n", "",
@@ -147,5 +158,7 @@ int main(int argc, char **argv) {
                   test_a_value_that_only_imports_says_so);
   g_test_add_func("/inlining/a-refused-call-that-later-passes-remove-does-not-stay",
                   test_a_refused_call_that_later_passes_remove_does_not_stay);
+  g_test_add_func("/inlining/a-call-in-a-loop-at-level-3-flips-at-level-2",
+                  test_a_call_in_a_loop_at_level_3_flips_at_level_2);
   return g_test_run();
 }

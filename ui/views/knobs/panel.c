@@ -5,6 +5,8 @@
 #include "ui/widgets/document.h"
 #include "ui/widgets/words.h"
 
+#define MAX_FLIPS 500
+
 typedef struct {
   LtsView view;
   GtkWidget *rows[LTS_N_KNOBS];
@@ -58,7 +60,7 @@ static void fill_flips(GtkMenuButton *button, gpointer view) {
   const LtsForecast *what_if = LTS_VIEW(view)->session->what_if;
   g_autoptr(LtsDoc) document = lts_doc_section(NULL, NULL, NULL);
   if (what_if && what_if->flips)
-    lts_report_flips(document, what_if->flips, FALSE);
+    lts_report_flips(document, what_if->flips, MAX_FLIPS);
   gtk_scrolled_window_set_child(lts_view_get(view, "flip_list"), lts_document_new(document));
 }
 
