@@ -6,8 +6,10 @@
 
 #include <string.h>
 
-/* Our own record: a function's GUID, and those of its last calls. */
+/* Our own records: a function's GUID with those of its last calls, and all LtsRemarkedCall. */
 #define CALL_ORDER 1000
+#define REMARKED_CALLS 1001
+#define REMARKED_WORDS (sizeof(LtsRemarkedCall) / sizeof(guint64))
 /* What follows the arguments of a constant result: its kind, its value, and its place. */
 #define RESULT_WORDS 4
 
@@ -27,6 +29,11 @@ static GArray *new_words(void) {
   return g_array_new(FALSE, FALSE, sizeof(guint64));
 }
 
+guint64 lts_merged_name_hash(const char *name) {
+  g_autofree char *stem = g_strndup(name, strcspn(name, "."));
+  return lts_guid_compute(stem, NULL);
+}
+
 LtsResolutions *lts_resolutions_new(void) {
   LtsResolutions resolutions = {
       .types = g_hash_table_new_full(NULL, NULL, NULL, free_type),
@@ -41,6 +48,7 @@ void lts_resolutions_free(LtsResolutions *resolutions) {
   for (LtsJumpKind kind = 0; kind < LTS_N_JUMP_KINDS; kind++)
     g_hash_table_unref(resolutions->jumps[kind]);
   g_hash_table_unref(resolutions->call_orders);
+  g_clear_pointer(&resolutions->remarked, g_array_unref);
   g_string_chunk_free(resolutions->names);
   g_free(resolutions);
 }
@@ -148,6 +156,10 @@ static void read_function(Reader *reader) {
 static void read_record(Reader *reader, const LtsBitEntry *record) {
   LtsResolutions *resolutions = reader->resolutions;
   guint64 code = record->code;
+  if (code == REMARKED_CALLS && !resolutions->remarked)
+    resolutions->remarked =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(LtsRemarkedCall)), record->operands,
+                            record->n_operands / REMARKED_WORDS);
   if (record->n_operands == 0)
     return;
   reader->next = record->operands;
@@ -263,6 +275,9 @@ static GList *list_guids(GHashTable *table) {
 static void write_records(const LtsResolutions *resolutions, LtsBitWriter *writer,
                           GString *strings) {
   LTS_ADD_RECORD(writer, LTS_FS_FLAGS, resolutions->index_flags);
+  if (resolutions->remarked)
+    lts_bit_writer_add_record(writer, REMARKED_CALLS, (const guint64 *)resolutions->remarked->data,
+                              resolutions->remarked->len * REMARKED_WORDS);
   g_autoptr(GList) types = list_guids(resolutions->types);
   for (const GList *next = types; next; next = next->next)
     lts_type_resolution_write(g_hash_table_lookup(resolutions->types, next->data), writer, strings);
@@ -310,15 +325,15 @@ LtsSlotResolution *lts_resolutions_find_slot(const LtsResolutions *resolutions, 
              : NULL;
 }
 
-LtsConstantResult lts_slot_find_result(const LtsSlotResolution *slot, const guint64 *arguments,
-                                       guint n_arguments) {
+LtsResultKind lts_slot_find_result(const LtsSlotResolution *slot, const guint64 *arguments,
+                                   guint n_arguments) {
   const guint64 *next = &g_array_index(slot->results, guint64, 1);
   for (guint64 left = g_array_index(slot->results, guint64, 0); left > 0; left--) {
     const guint64 *result = next + 1 + *next;
     if (*next == n_arguments && result[0] <= LTS_RESULT_IN_TABLE &&
         (n_arguments == 0 || memcmp(next + 1, arguments, n_arguments * sizeof *arguments) == 0))
-      return (LtsConstantResult){(LtsResultKind)result[0], result[1]};
+      return (LtsResultKind)result[0];
     next = result + RESULT_WORDS;
   }
-  return (LtsConstantResult){LTS_RESULT_UNKNOWN};
+  return LTS_RESULT_UNKNOWN;
 }

@@ -20,15 +20,10 @@ typedef enum {
 
 typedef enum {
   LTS_RESULT_UNKNOWN,
-  LTS_RESULT_UNIFORM,  /* Every override returns `value`. */
-  LTS_RESULT_UNIQUE,   /* One class returns the truth value `value`, and all others its opposite. */
+  LTS_RESULT_UNIFORM,  /* Every override returns the same. */
+  LTS_RESULT_UNIQUE,   /* One class returns one truth value, and all others its opposite. */
   LTS_RESULT_IN_TABLE, /* Each class's constant is stored beside its vtable. */
 } LtsResultKind;
-
-typedef struct {
-  LtsResultKind kind;
-  guint64 value;
-} LtsConstantResult;
 
 typedef struct {
   guint64 offset; /* In bytes, from the vtable's address point. */
@@ -54,12 +49,28 @@ typedef enum {
   LTS_N_JUMP_KINDS,
 } LtsJumpKind;
 
+/* A call in a full-LTO module that LLVM has remarked on devirtualizing. Without thin modules it
+ * gives no resolutions, and none ever for a local class. The functions are lts_merged_name_hash().
+ */
+typedef struct {
+  guint64 caller;
+  guint64 target; /* One of those in its slot. */
+  guint64 line;   /* These two are zero without debug info. */
+  guint64 column;
+  guint64 slot_kind;   /* LtsSlotKind */
+  guint64 result_kind; /* LtsResultKind */
+} LtsRemarkedCall;
+
+/* The same for a function's name before and after merging, which can add to it after a dot. */
+guint64 lts_merged_name_hash(const char *name);
+
 /* The tables are keyed by GUIDs. */
 struct LtsResolutions {
   guint32 index_flags;                 /* Those of LLVM's that no module has. */
   GHashTable *types;                   /* LtsTypeResolution */
   GHashTable *jumps[LTS_N_JUMP_KINDS]; /* A function's name. */
   GHashTable *call_orders;             /* GArray: the GUIDs that a function's calls end with. */
+  GArray *remarked;                    /* LtsRemarkedCall. NULL if lld made no remarks. */
   GStringChunk *names;
 };
 
@@ -82,8 +93,8 @@ void lts_jumps_write(LtsJumpKind kind, GPtrArray *names, LtsBitWriter *writer, G
 LtsSlotResolution *lts_resolutions_find_slot(const LtsResolutions *resolutions, guint64 type,
                                              guint64 offset);
 /* For a call whose arguments after `this` are those constants. */
-LtsConstantResult lts_slot_find_result(const LtsSlotResolution *slot, const guint64 *arguments,
-                                       guint n_arguments);
+LtsResultKind lts_slot_find_result(const LtsSlotResolution *slot, const guint64 *arguments,
+                                   guint n_arguments);
 
 /* Gives an index that nothing shares yet the resolutions in `written`, and with them the calls that
  * devirtualization adds. Returns FALSE if they are damaged. */

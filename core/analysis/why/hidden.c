@@ -55,11 +55,12 @@ static gboolean may_reach_subject(const LtsPointerCall *call) {
   return FALSE;
 }
 
-/* One that has become a direct call is among the direct calls. */
+/* One that has become a direct call is among the direct calls, which say so unless only a remark
+ * tells of it. */
 static void add_pointer_call(const Search *search, const LtsSiteFacts *site) {
   g_auto(LtsPointerCall) call = {0};
   if (!lts_pointer_call_open(&call, search->inquiry, search->module, site) ||
-      !may_reach_subject(&call) || lts_pointer_call_has_single_target(&call))
+      !may_reach_subject(&call) || (lts_pointer_call_has_single_target(&call) && !call.remark))
     return;
   LtsChain *chain = begin_chain(search, site);
   gboolean is_left = lts_why_explain_pointer_call(&call, chain);

@@ -1,11 +1,12 @@
 #include "core/backend/link/full-lto.h"
 
 #include "core/backend/workers/outcome.h"
-#include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/formats/guid.h"
 
 #include <string.h>
+
+#define MERGED ".llvm.merged"
 
 typedef struct {
   const LtsIndex *index;
@@ -49,9 +50,12 @@ static LtsDefId find_static(const Merged *merged, const char *name, LtsModuleId 
 static LtsModuleId identify(const Merged *merged, const char **name, guint64 *guid,
                             LtsModuleId module, const char *file) {
   const LtsIndex *index = merged->index;
-  LtsSymbolId global = lts_index_find_symbol(index, *guid);
+  /* Devirtualization renames a local function that it makes the target of calls. */
+  g_autofree char *plain =
+      g_strndup(*name, strlen(*name) - (g_str_has_suffix(*name, MERGED) ? strlen(MERGED) : 0));
+  LtsSymbolId global = lts_index_find_symbol(index, lts_guid_compute(plain, NULL));
   LtsDefId def = global != LTS_NONE ? lts_symbol_get_home(index, global)
-                                    : find_static(merged, *name, module, file);
+                                    : find_static(merged, plain, module, file);
   if (def == LTS_NONE)
     return LTS_NONE;
   *name = index->symbols[index->defs[def].symbol].name;
@@ -94,15 +98,21 @@ static GBytes *save_shares(const LtsOutcome *whole, const LtsIndex *index, LtsCa
   return g_bytes_new_take(g_steal_pointer(&hashes), index->n_modules * sizeof(LtsHash));
 }
 
-GBytes *lts_full_lto_save_outcomes(const LtsFinalLink *link, const LtsIndex *index,
-                                   GCancellable *cancellable, GError **error) {
+LtsReply *lts_full_lto_read_remarks(const LtsFinalLink *link, GCancellable *cancellable,
+                                    GError **error) {
   g_autofree char *path = lts_stage_dup_place(link->stage, LTS_FULL_LTO_REMARKS);
   LtsWorkerCall call = {&lts_request_remarks, &(LtsRemarksRequest){path},
                         _("Reading the decisions of full LTO")};
-  g_autoptr(LtsReply) reply = lts_worker_call(&call, cancellable, error);
+  return lts_worker_call(&call, cancellable, error);
+}
+
+GBytes *lts_full_lto_save_outcomes(const LtsFinalLink *link, const LtsIndex *index,
+                                   GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsReply) reply = lts_full_lto_read_remarks(link, cancellable, error);
   /* No remark says what its threshold was made of, so no thresholds are needed. */
   g_autoptr(LtsOutcome) whole =
-      reply ? lts_outcome_unpack(((LtsBlob *)reply->answer)->bytes, &(LtsThresholds){0}, error)
+      reply ? lts_outcome_unpack(((LtsRemarksAnswer *)reply->answer)->outcome, &(LtsThresholds){0},
+                                 error)
             : NULL;
   return whole ? save_shares(whole, index, link->cache, error) : NULL;
 }

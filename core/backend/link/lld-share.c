@@ -32,7 +32,8 @@ void lts_lld_share_add_words(GStrvBuilder *words, const LtsIndex *index, LtsKeep
   if (lts_index_count_backends(index) < index->n_modules && keep == LTS_KEEP_ESSENTIALS)
     g_strv_builder_add_many(words, "--opt-remarks-filename", LTS_FULL_LTO_REMARKS,
                             "--opt-remarks-format", "yaml", "--opt-remarks-passes",
-                            "^(sample-profile-)?inline$", NULL);
+                            "^(inline|sample-profile-inline|wholeprogramdevirt)$",
+                            "--mllvm=-pass-remarks=wholeprogramdevirt", NULL);
 }
 
 static gboolean read_file(LtsResolutions *resolutions, const char *path, gboolean is_whole,
@@ -55,5 +56,12 @@ GBytes *lts_lld_share_await_resolutions(LtsFinalLink *link, const LtsIndex *inde
   for (guint i = 0; i < link->plans->len; i++)
     if (!read_file(resolutions, link->plans->pdata[i], FALSE, error))
       return NULL;
+  g_autofree char *remarks = lts_stage_dup_place(link->stage, LTS_FULL_LTO_REMARKS);
+  if (g_file_test(remarks, G_FILE_TEST_EXISTS)) {
+    g_autoptr(LtsReply) reply = lts_full_lto_read_remarks(link, cancellable, error);
+    if (!reply)
+      return NULL;
+    resolutions->remarked = g_array_copy(((LtsRemarksAnswer *)reply->answer)->devirtualized);
+  }
   return lts_resolutions_write(resolutions);
 }

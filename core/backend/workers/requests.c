@@ -1,5 +1,6 @@
 #include "core/backend/workers/requests.h"
 #include "core/backend/workers/facts.h"
+#include "core/summary/resolutions.h"
 
 #define BLOB_SCHEMA LTS_SCHEMA(LtsBlob, LTS_MEMBER(LtsBlob, bytes))
 #define NAMES_SCHEMA LTS_SCHEMA(LtsNameList, LTS_MEMBER(LtsNameList, names))
@@ -100,7 +101,9 @@ const LtsRequestKind lts_request_costs = {
                LTS_MEMBER(LtsCostsAnswer, position))};
 
 const LtsRequestKind lts_request_remarks = {
-    "remarks", LTS_SCHEMA(LtsRemarksRequest, LTS_MEMBER(LtsRemarksRequest, path)), BLOB_SCHEMA};
+    "remarks", LTS_SCHEMA(LtsRemarksRequest, LTS_MEMBER(LtsRemarksRequest, path)),
+    LTS_SCHEMA(LtsRemarksAnswer, LTS_MEMBER(LtsRemarksAnswer, outcome),
+               LTS_MEMBER_ARRAY(LtsRemarksAnswer, devirtualized, LtsRemarkedCall, NULL))};
 
 const LtsRequestKind lts_request_demangle = {"demangle", NAMES_SCHEMA, NAMES_SCHEMA};
 

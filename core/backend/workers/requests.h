@@ -186,12 +186,17 @@ typedef struct {
   guint32 position;   /* Of the call, among those of the callee; or G_MAXUINT32. */
 } LtsCostsAnswer;
 
-/* "remarks": from a file of the inliner's remarks to an LtsBlob, with a packed LtsOutcome. */
+/* "remarks": reads a file of the remarks of the inliner and of devirtualization. */
 extern const LtsRequestKind lts_request_remarks;
 
 typedef struct {
   const char *path;
 } LtsRemarksRequest;
+
+typedef struct {
+  GBytes *outcome;       /* See outcome.h. */
+  GArray *devirtualized; /* LtsRemarkedCall */
+} LtsRemarksAnswer;
 
 /* "demangle": from names to names. */
 extern const LtsRequestKind lts_request_demangle;

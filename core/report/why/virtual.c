@@ -23,7 +23,7 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_NO_FITTING_FUNCTION] = N_("The bitcode takes the address of no function of its type."),
     [LTS_WHY_IN_VTABLE] = N_(
         "It is in {symbol}, so virtual calls may reach it; --caller lists those of one function."),
-    [LTS_WHY_VIRTUAL_CALLERS] = N_("Such calls stay in {symbols}."),
+    [LTS_WHY_VIRTUAL_CALLERS] = N_("They are in {symbols}."),
     [LTS_WHY_ADDRESS_TAKEN] = N_("{symbol} takes its address, so indirect calls may reach it; "
                                  "--caller lists those of one function."),
     [LTS_WHY_FIRST_PLACE] = N_("The first is at {file}:{line}."),

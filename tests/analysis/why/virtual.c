@@ -117,12 +117,24 @@ static void test_each_way_of_devirtualizing_is_named(void) {
   assert_says(project, "Saw::use --caller _Z3useP4Tooli", "has a second: Hammer::use");
   assert_says(project, "Hammer::use --at work.cc:3", "has a second: Saw::use");
   assert_says(project, "Saw::use --caller _Z4nameP4Tooli", "No call of it");
-  assert_says(project, "Saw::use", "Such calls stay in use, Tool::lend");
+  assert_says(project, "Saw::use", "They are in use, Tool::lend");
   g_autofree char *direct =
       lts_project_read(project, "ltoscope why Hand::name --caller _Z4nameP4Tooli");
   lts_assert_contains(direct, "slot 5 of Tool");
   g_assert_null(strstr(direct, "This is a virtual call"));
   g_assert_null(strstr(direct, "profile"));
+}
+
+static void test_full_lto_modules_have_answers_too(void) {
+  g_autoptr(LtsProject) project = write_tools();
+  build(project, HIDDEN " -flto=full", "");
+  for (int is_mixed = FALSE; is_mixed <= TRUE; is_mixed++) {
+    assert_answer(project, "use", "second_override");
+    assert_answer(project, "weigh", "result_in_vtable");
+    assert_answer(project, "lend", "one_implementation");
+    lts_project_run(project, "ltoscope verify; clang++ -O2 -flto=thin " HIDDEN " -c tools.cc");
+    link_tools(project, "");
+  }
 }
 
 static void test_what_ifs_and_edits_work_as_in_any_link(gconstpointer flags) {
@@ -252,5 +264,7 @@ int main(int argc, char **argv) {
                   test_a_pointer_reaches_only_what_its_type_fits);
   g_test_add_func("/virtual/decisions-of-full-lto-are-recorded",
                   test_decisions_of_full_lto_are_recorded);
+  g_test_add_func("/virtual/full-lto-modules-have-answers-too",
+                  test_full_lto_modules_have_answers_too);
   return g_test_run();
 }

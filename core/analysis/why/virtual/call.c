@@ -140,6 +140,33 @@ static void keep_own_entries(LtsPointerCall *call) {
       g_array_remove_index(call->entries, i);
 }
 
+static gboolean is_about_call(const LtsPointerCall *call, const LtsRemarkedCall *remark) {
+  const LtsIndex *index = call->inquiry->index;
+  if (remark->line != call->site->line || remark->column != call->site->column)
+    return FALSE;
+  /* The remark on a funnel names the funnel. */
+  gboolean has_target = remark->slot_kind == LTS_SLOT_BRANCH_FUNNEL;
+  for (guint i = 0; i < call->entries->len && !has_target; i++)
+    has_target = remark->target ==
+                 lts_merged_name_hash(
+                     index->symbols[g_array_index(call->entries, LtsSlotEntry, i).function].name);
+  return has_target && (!remark->result_kind || call->site->dispatch.arguments);
+}
+
+static const LtsRemarkedCall *find_remark(const LtsPointerCall *call) {
+  const LtsResolutions *resolutions = call->inquiry->index->resolutions;
+  const GArray *remarks = resolutions ? resolutions->remarked : NULL;
+  guint64 caller = lts_merged_name_hash(call->site->caller);
+  const LtsRemarkedCall *found = NULL;
+  for (guint i = 0; remarks && i < remarks->len; i++) {
+    const LtsRemarkedCall *remark = &g_array_index(remarks, LtsRemarkedCall, i);
+    if (remark->caller == caller && remark->result_kind <= LTS_RESULT_IN_TABLE &&
+        is_about_call(call, remark) && (!found || found->slot_kind == LTS_SLOT_BRANCH_FUNNEL))
+      found = remark;
+  }
+  return found;
+}
+
 static gboolean open_virtual(LtsPointerCall *call) {
   const LtsDispatch *dispatch = &call->site->dispatch;
   if (!lts_inquiry_get_hierarchy(call->inquiry))
@@ -152,6 +179,9 @@ static gboolean open_virtual(LtsPointerCall *call) {
     infer_from_parameters(call);
   if (lts_class_is_marked(&call->class) && !call->type)
     keep_own_entries(call);
+  if (lts_class_is_marked(&call->class) &&
+      !lts_index_has_backend(call->inquiry->index, call->module))
+    call->remark = find_remark(call);
   /* A local class's mark has no name, but the type of the pointer has. */
   for (guint i = 0;
        lts_class_is_marked(&call->class) && !*call->class.name && i < dispatch->classes->len; i++)

@@ -286,9 +286,10 @@ void lts_why_explain_obstacles(const LtsPointerCall *call, LtsChain *chain) {
   Check check = {call, inquiry->index, chain,
                  inquiry->run->line->backend.whole_program_visibility ||
                      (resolutions && (resolutions->index_flags & LTS_INDEX_WHOLE_PROGRAM))};
-  /* Of those, LLVM's resolution is at hand only if there are thin modules too. */
   gboolean is_unrecorded = lts_class_is_marked(&call->class) && !call->resolution &&
-                           (!lts_index_has_backend(inquiry->index, call->module) || !resolutions);
+                           (lts_index_has_backend(inquiry->index, call->module)
+                                ? inquiry->run->info->planned_by_lld
+                                : !resolutions || !resolutions->remarked);
   lts_chain_add(chain, is_unrecorded ? LTS_WHY_RESOLUTION_UNRECORDED : LTS_WHY_NOT_DEVIRTUALIZED);
   check_overrides(&check);
   check_native(&check);

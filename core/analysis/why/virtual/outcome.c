@@ -36,6 +36,20 @@ static gboolean has_retpolines(const LtsPointerCall *call) {
   return caller && strstr(caller->attributes, "+retpoline");
 }
 
+/* LLVM can have fewer vtables than are live, if it has optimized some away. */
+static void add_single_target(const LtsPointerCall *call, LtsChain *chain) {
+  const LtsSymbol *symbols = call->inquiry->index->symbols;
+  guint64 hash =
+      call->remark ? call->remark->target : lts_merged_name_hash(call->resolution->target_name);
+  LtsSymbolId target = call->remark ? LTS_NONE : call->resolution->target;
+  for (guint i = 0; target == LTS_NONE && i < call->entries->len; i++) {
+    LtsSymbolId function = g_array_index(call->entries, LtsSlotEntry, i).function;
+    target = lts_merged_name_hash(symbols[function].name) == hash ? function : LTS_NONE;
+  }
+  lts_chain_add(chain, LTS_WHY_ONE_IMPLEMENTATION, .symbol = target,
+                .name = target == LTS_NONE ? call->resolution->target_name : NULL);
+}
+
 static gboolean add_resolution(const LtsPointerCall *call, LtsChain *chain) {
   static const LtsWhyKind kinds[] = {[LTS_RESULT_UNIFORM] = LTS_WHY_UNIFORM_RESULT,
                                      [LTS_RESULT_UNIQUE] = LTS_WHY_UNIQUE_RESULT,
@@ -43,17 +57,16 @@ static gboolean add_resolution(const LtsPointerCall *call, LtsChain *chain) {
   const LtsSlotResolution *slot = call->resolution;
   const GArray *arguments = call->site->dispatch.arguments;
   if (lts_pointer_call_has_single_target(call)) {
-    gboolean is_listed = slot->target == LTS_NONE && call->targets->len == 1;
-    lts_chain_add(chain, LTS_WHY_ONE_IMPLEMENTATION,
-                  .symbol = is_listed ? g_array_index(call->targets, LtsSymbolId, 0) : slot->target,
-                  .name = is_listed || slot->target != LTS_NONE ? NULL : slot->target_name);
+    add_single_target(call, chain);
     return TRUE;
   }
-  LtsConstantResult result = {LTS_RESULT_UNKNOWN};
-  if (slot && arguments)
+  LtsResultKind result =
+      call->remark ? (LtsResultKind)call->remark->result_kind : LTS_RESULT_UNKNOWN;
+  if (!result && slot && arguments)
     result = lts_slot_find_result(slot, (const guint64 *)arguments->data, arguments->len);
-  LtsWhyKind kind = kinds[result.kind];
-  if (!kind && slot && slot->kind == LTS_SLOT_BRANCH_FUNNEL && has_retpolines(call))
+  LtsWhyKind kind = kinds[result];
+  if (!kind &&
+      (call->remark || (slot && slot->kind == LTS_SLOT_BRANCH_FUNNEL && has_retpolines(call))))
     kind = LTS_WHY_BRANCH_FUNNEL;
   if (kind)
     lts_chain_add(chain, kind);

@@ -17,7 +17,8 @@ typedef struct {
   LtsClassTag class;
   guint64 type;                        /* The class's GUID, or 0 if the hierarchy lacks it. */
   GArray *entries;                     /* LtsSlotEntry */
-  const LtsSlotResolution *resolution; /* Optional. */
+  const LtsSlotResolution *resolution; /* These two are optional. */
+  const LtsRemarkedCall *remark;
 } LtsPointerCall;
 
 /* call.c. FALSE if the bitcode cannot be read. `site` is virtual or indirect. */
@@ -34,7 +35,8 @@ static inline gboolean lts_class_is_marked(const LtsClassTag *class) {
 }
 
 static inline gboolean lts_pointer_call_has_single_target(const LtsPointerCall *call) {
-  return call->resolution && call->resolution->kind == LTS_SLOT_SINGLE_TARGET;
+  return (call->resolution && call->resolution->kind == LTS_SLOT_SINGLE_TARGET) ||
+         (call->remark && call->remark->slot_kind == LTS_SLOT_SINGLE_TARGET);
 }
 
 /* outcome.c. Adds all steps and remedies, and returns whether a call through a pointer is left. */
