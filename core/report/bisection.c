@@ -1,6 +1,6 @@
 #include "core/report/bisection.h"
 
-#include "core/analysis/why/inquiry.h"
+#include "core/analysis/why/fact.h"
 #include "core/base/paths.h"
 
 #include <string.h>

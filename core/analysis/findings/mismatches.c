@@ -2,7 +2,7 @@
  * inline function count as different only on evidence that optimizing cannot produce. */
 #include "core/analysis/findings/mismatches.h"
 
-#include "core/analysis/why/inquiry.h"
+#include "core/analysis/why/fact.h"
 #include "core/backend/plan/backend-config.h"
 #include "core/backend/workers/inspection.h"
 #include "core/backend/workers/interfaces.h"

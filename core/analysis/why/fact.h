@@ -36,6 +36,8 @@ typedef enum {
   LTS_LANGUAGE_RUST,
 } LtsLanguage;
 
+LtsLanguage lts_module_get_language(const LtsIndex *index, LtsModuleId module);
+
 /* The most symbols that are kept of a path. A longer one keeps half as many at each end. */
 #define LTS_WHY_PATH_MOST 16
 

@@ -84,7 +84,6 @@ LtsDefId lts_inquiry_find_user(const LtsInquiry *inquiry, LtsSymbolId symbol, gu
                                LtsModuleId except);
 
 /* origins.c */
-LtsLanguage lts_module_get_language(const LtsIndex *index, LtsModuleId module);
 /* As the compiler wrote it. The index has a weak one for what the linker redefines. */
 LtsLinkage lts_def_get_written_linkage(const LtsIndex *index, LtsDefId def);
 /* That of the caller. */
