@@ -14,6 +14,8 @@
 /* From this round on, a trial goes further than the last one asked for, by a growing share. */
 #define FIRST_BOLD_ROUND 4
 #define BOLDNESS 0.15
+/* Once a trial makes this many more decisions than the first, the next can take minutes. */
+#define MOST_GROWTH_UNASKED 5000
 /* A search goes no higher. A hundred times this still fits LLVM's 32 bits. */
 #define MOST_STEPS (1 << 24)
 #define STEPS_PER_UNIT 100 /* Of a factor. */
@@ -138,23 +140,28 @@ typedef enum {
   TRIAL_FLIPS,
   TRIAL_STUCK, /* The call is refused for something else than its cost, or is not to be found. */
   TRIAL_ENDLESS,
+  TRIAL_TOO_SLOW,
 } TrialEnd;
 
 /* Moves `settings` on until the call flips in the lab. `cause` gets the word for what stops it. */
 static gboolean refine(const LtsInquiry *inquiry, const LtsCall *call, LtsSettings *settings,
                        TrialEnd *end, const char **cause, GError **error) {
   *end = TRIAL_ENDLESS;
+  guint n_first = 0;
   for (int round = 0; round < MOST_ROUNDS && *end == TRIAL_ENDLESS; round++) {
     g_autoptr(LtsOutcome) outcome =
         lts_lab_make_outcome(inquiry->lab, LTS_LAB_DECISIONS, settings, call->module, error);
     if (!outcome)
       return FALSE;
+    n_first = round == 0 ? outcome->inlines->len : n_first;
     const LtsInline *same = lts_why_follow_call(inquiry, outcome, call);
     *cause = same ? lts_inline_get_cause(same) : NULL;
     if (same && is_inlined(same) != call->chain->inlined)
       *end = TRIAL_FLIPS;
     else if (!same || !propose(same, BOLDNESS * MAX(round + 1 - FIRST_BOLD_ROUND, 0), settings))
       *end = TRIAL_STUCK;
+    else if (outcome->inlines->len > n_first + MOST_GROWTH_UNASKED && !inquiry->request->confirm)
+      *end = TRIAL_TOO_SLOW;
   }
   return TRUE;
 }
@@ -245,6 +252,9 @@ static gboolean try_flip(const LtsInquiry *inquiry, const LtsCall *call, GError 
     lts_call_add(call, imports          ? LTS_WHY_FLIP_IMPORTS_AND_INLINES
                        : chain->inlined ? LTS_WHY_FLIP_KEEPS
                                         : LTS_WHY_FLIP_INLINES);
+  } else if (end == TRIAL_TOO_SLOW) {
+    *flip = (LtsFlip){.topic = LTS_TOPIC_INLINING};
+    lts_call_add(call, LTS_WHY_FLIP_TOO_FAR);
   } else if (imports) {
     /* The word is a constant. Copying it would need a lock. */
     g_array_append_vals(
