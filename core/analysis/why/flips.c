@@ -7,6 +7,7 @@
  * until it holds. A callee that has to be imported first is weighed there as well. */
 #include "core/analysis/why/inquiry.h"
 
+#include "core/base/i18n.h"
 #include "core/engine/turns.h"
 #include "core/thinlink/import/trace.h"
 
@@ -156,6 +157,8 @@ static gboolean refine(const LtsInquiry *inquiry, const LtsCall *call, LtsSettin
     n_first = round == 0 ? outcome->inlines->len : n_first;
     const LtsInline *same = lts_why_follow_call(inquiry, outcome, call);
     *cause = same ? lts_inline_get_cause(same) : NULL;
+    if (same && same->origin.call == LTS_CLASS_UNREACHABLE)
+      *cause = N_("unreachable code follows the call");
     if (same && is_inlined(same) != call->chain->inlined)
       *end = TRIAL_FLIPS;
     else if (!same || !propose(same, BOLDNESS * MAX(round + 1 - FIRST_BOLD_ROUND, 0), settings))

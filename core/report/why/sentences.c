@@ -288,7 +288,8 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_FLIP_KEEPS] = N_("{set} keeps the call, as a trial has shown."),
     [LTS_WHY_FLIP_NEEDS_NEGATIVE] = N_("Only a threshold below zero would keep this call."),
     [LTS_WHY_FLIP_NEEDS_ZERO] = N_("Only at a threshold of 0 would LLVM go by its cost instead."),
-    [LTS_WHY_FLIP_TOO_FAR] = N_("No threshold has inlined it so far, and higher ones inline so much else that a trial can take minutes. --confirm goes on."),
+    [LTS_WHY_FLIP_TOO_FAR] = N_("No threshold has inlined it so far, and higher ones inline so "
+                                "much else that a trial can take minutes. --confirm goes on."),
     [LTS_WHY_FLIP_UNKNOWN] = N_("The run did not record which knob decides this."),
     [LTS_WHY_FLIP_ONLY_IMPORTS] = N_("{set} is the lowest value that imports it, but only imports "
                                      "it: no threshold was found that inlines it then ({reason})."),
