@@ -31,7 +31,6 @@ tests = [
   'capture/snapshot/snapshot',
   'cli/arguments',
   'engine/build',
-  'engine/codegen',
   'engine/edits',
   'engine/failed-links',
   'engine/faults',

@@ -1,5 +1,4 @@
 worker_sources = files(
-  'backend/canonical.c',
   'backend/compile.c',
   'backend/fingerprint.c',
   'backend/listing.c',
@@ -31,6 +30,12 @@ worker_sources = files(
   'inspect/vtables.c',
   'llvm/helpers.c',
   'main.c',
+  'reuse/functions.c',
+  'reuse/imported.c',
+  'reuse/kept.c',
+  'reuse/key.c',
+  'reuse/known.c',
+  'reuse/remarks.c',
 )
 worker_libraries = [
   bridge,

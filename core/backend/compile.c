@@ -10,6 +10,7 @@
 
 typedef struct {
   const LtsCompilation *compilation;
+  guint64 build;
   GPtrArray *tasks;
   GPtrArray *returned; /* Those that need a file which their host was not sent. */
 } Queue;
@@ -32,22 +33,20 @@ static GBytes *prepare_job(guint item, gpointer data) {
   const LtsTask *task = ((Queue *)data)->tasks->pdata[item];
   g_auto(LtsCompileRequest) request =
       lts_job_make(task->unit, compilation->tools->files, compilation->tools->cache);
-  request.codegen_key = task->unit->config->codegen_key;
-  request.fresh = compilation->fresh;
+  request.reuse.build = ((Queue *)data)->build;
+  request.reuse.checks = compilation->checks != FALSE;
+  if (compilation->fresh)
+    request.reuse = (LtsReuseRules){0};
   return lts_encode(&lts_request_compile.request, &request);
 }
 
 static gboolean save_product(LtsCache *cache, const LtsUnit *unit, const LtsCompileAnswer *answer,
                              LtsProduct *product, GError **error) {
   g_autoptr(LtsHistory) history = lts_history_load(unit, cache);
-  if (!lts_cache_save_file(cache, answer->product, &product->object, error) ||
-      !lts_cache_save_file(cache, answer->outcome, &product->outcome, error) ||
-      (answer->dwarf && !lts_cache_save_file(cache, answer->dwarf, &product->dwarf, error)) ||
-      !lts_history_save(history, product, NULL, cache, error))
-    return FALSE;
-  g_autoptr(GBytes) object = g_bytes_new(&product->object, sizeof product->object);
-  return lts_hash_equal(answer->ir_key, (LtsHash){0}) ||
-         lts_cache_save_note(cache, answer->ir_key, object, error);
+  return lts_cache_save_file(cache, answer->product, &product->object, error) &&
+         lts_cache_save_file(cache, answer->outcome, &product->outcome, error) &&
+         (!answer->dwarf || lts_cache_save_file(cache, answer->dwarf, &product->dwarf, error)) &&
+         lts_history_save(history, product, NULL, cache, error);
 }
 
 static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GError **error) {
@@ -64,6 +63,9 @@ static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GEr
   if (!lts_reply_check(&(LtsReply){reply->answer, messages, reply->wait_status}, what, error))
     return FALSE;
   const LtsCompileAnswer *answer = reply->answer;
+  if (task->reuse)
+    return lts_hash_equal(lts_hash_bytes(answer->product), task->result->object) ||
+           lts_fail_wrong_hit(error, name);
   const char *changed = lts_backend_files_find_changed(tools->files, answer->reads);
   if (changed)
     return lts_fail(error, LTS_ERROR_INPUT, _("%s changed while %s was compiled; build again"),
@@ -78,7 +80,9 @@ static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GEr
     return FALSE;
   lts_task_complete(task, &product, tools->files);
   task->result->worker = reply->worker;
-  task->result->codegen_skipped = answer->codegen_skipped;
+  task->result->counts = answer->counts;
+  LtsStepCount generated = answer->counts.generated;
+  task->result->codegen_skipped = generated.all > 0 && generated.reused == generated.all;
   memcpy(task->result->steps, answer->steps, sizeof answer->steps);
   queue->compilation->finished(task, queue->compilation->data);
   return TRUE;
@@ -88,19 +92,20 @@ gboolean lts_compile_tasks(const LtsCompilation *compilation, GArray *tasks, GEr
   const LtsBackendTools *tools = compilation->tools;
   g_autoptr(GPtrArray) open = g_ptr_array_new();
   for (guint i = 0; i < tasks->len; i++)
-    if (!g_array_index(tasks, LtsTask, i).reuse)
+    if (compilation->checks || !g_array_index(tasks, LtsTask, i).reuse)
       g_ptr_array_add(open, &g_array_index(tasks, LtsTask, i));
   g_ptr_array_sort_with_data(open, compare_tasks, GUINT_TO_POINTER(compilation->first));
+  guint64 build = (guint64)g_random_int() << 32 | g_random_int();
 
   /* A host does not get to say which of our files it wants. Such a backend runs here this once. */
   g_autoptr(GPtrArray) returned = g_ptr_array_new();
   LtsBatch away = {&lts_request_compile, open->len, prepare_job, finish_job,
-                   &(Queue){compilation, open, returned}};
+                   &(Queue){compilation, build, open, returned}};
   if (compilation->hosts &&
       !lts_remote_run(compilation->hosts, &away, tools->cache, tools->cancellable, error))
     return FALSE;
   GPtrArray *rest = compilation->hosts ? returned : open;
   LtsBatch here = {&lts_request_compile, rest->len, prepare_job, finish_job,
-                   &(Queue){compilation, rest}};
+                   &(Queue){compilation, build, rest}};
   return lts_workers_run(tools->workers, &here, tools->cancellable, error);
 }

@@ -5,7 +5,8 @@
 
 typedef struct {
   const LtsBackendTools *tools;
-  gboolean fresh;    /* Generate code even for optimized IR that has been seen before. */
+  gboolean fresh;    /* Reuse no function, and keep none. */
+  gboolean checks;   /* Compile all that could be reused too, and fail if it differs. */
   LtsModuleId first; /* Its unit goes before the longest; or LTS_NONE. */
   void (*finished)(const LtsTask *task, gpointer data);
   gpointer data;

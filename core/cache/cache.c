@@ -1,6 +1,7 @@
 /* The cache's folder:
  *
  *   files/HASH   notes/KEY   the entries; an entry's modification time is its last use
+ *   notes/index              see packs.h; it is an entry too
  *   scratch/X    a folder that is alive while its owner holds a lock on it
  *   size   cap   a number of bytes each
  *
@@ -260,14 +261,13 @@ char *lts_cache_dup_file_path(LtsCache *cache, LtsHash content) {
   return g_strconcat(cache->path, "/", name_entry("files", content).text, NULL);
 }
 
-/* A note ends with a seal, which ties its value to its key. */
-static LtsHash seal_note(LtsHash key, const void *value, gsize size) {
+LtsHash lts_cache_seal(LtsHash key, const void *value, gsize size) {
   LtsHash hash = lts_hash_data(value, size);
   return (LtsHash){.high = hash.high ^ key.high, .low = hash.low ^ key.low};
 }
 
 gboolean lts_cache_save_note(LtsCache *cache, LtsHash key, GBytes *value, GError **error) {
-  LtsHash seal = seal_note(key, g_bytes_get_data(value, NULL), g_bytes_get_size(value));
+  LtsHash seal = lts_cache_seal(key, g_bytes_get_data(value, NULL), g_bytes_get_size(value));
   return write_entry(cache, name_entry("notes", key).text, value, &seal, error);
 }
 
@@ -279,11 +279,19 @@ GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key) {
     return NULL;
   const char *data = g_bytes_get_data(bytes, NULL);
   gsize size = g_bytes_get_size(bytes) - sizeof(LtsHash);
-  LtsHash seal = seal_note(key, data, size);
+  LtsHash seal = lts_cache_seal(key, data, size);
   if (memcmp(data + size, &seal, sizeof seal) != 0)
     return NULL;
   count_use(cache, name.text, &status);
   return g_bytes_new_from_bytes(bytes, 0, size);
+}
+
+#define INDEX "notes/index"
+
+int lts_cache_open_index(LtsCache *cache) {
+  int file = openat(cache->root, INDEX, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  futimens(file, NULL);
+  return file;
 }
 
 gboolean lts_fail_uncached(GError **error, const char *name) {
@@ -317,6 +325,11 @@ typedef struct {
   gint64 last_use;
 } Entry;
 
+static guint64 measure(const struct stat *status, const char *name) {
+  return round_to_blocks(g_str_equal(name, INDEX) ? (guint64)status->st_blocks * 512
+                                                  : (guint64)status->st_size);
+}
+
 static GArray *list_entries(LtsCache *cache, guint64 *total_bytes) {
   GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
   for (const char *const *folder = folders; !g_str_equal(*folder, "scratch"); folder++) {
@@ -328,7 +341,7 @@ static GArray *list_entries(LtsCache *cache, guint64 *total_bytes) {
       struct stat status;
       if (fstatat(cache->root, entry.name.text, &status, AT_SYMLINK_NOFOLLOW) != 0)
         continue;
-      entry.bytes = round_to_blocks((guint64)status.st_size);
+      entry.bytes = measure(&status, entry.name.text);
       entry.last_use = status.st_mtime;
       g_array_append_val(entries, entry);
       *total_bytes += entry.bytes;
@@ -378,7 +391,10 @@ void lts_cache_close(LtsCache *cache) {
     return;
   guint64 size = 0;
   guint64 cap = read_cap(cache);
-  if (!add_to_size(cache, &size) || size > cap)
+  /* The index grows without being booked, so all of it is counted once more. */
+  struct stat index = {0};
+  fstatat(cache->root, INDEX, &index, 0);
+  if (!add_to_size(cache, &size) || size + measure(&index, INDEX) > cap)
     prune(cache, cap);
   lts_scratch_free(cache->drafts);
   close(cache->root);

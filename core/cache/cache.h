@@ -31,6 +31,11 @@ gboolean lts_cache_save_note(LtsCache *cache, LtsHash key, GBytes *value, GError
 /* NULL if the note is missing or damaged. Counts as a use. The data is aligned to 8 bytes. */
 GBytes *lts_cache_load_note(LtsCache *cache, LtsHash key);
 
+/* For packs.h. A value ends with a seal, which ties it to its key. */
+LtsHash lts_cache_seal(LtsHash key, const void *value, gsize size);
+/* A descriptor to read and write, or -1. Counts as a use. */
+int lts_cache_open_index(LtsCache *cache);
+
 /* Reports as LTS_ERROR_NOT_FOUND that the entry for `name` is gone, and returns FALSE. */
 gboolean lts_fail_uncached(GError **error, const char *name);
 

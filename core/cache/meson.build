@@ -1,3 +1,4 @@
 core_sources += files(
   'cache.c',
+  'packs.c',
 )

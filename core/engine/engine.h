@@ -24,6 +24,7 @@ typedef struct {
   const char *label;           /* Optional. */
   const char *first_module;    /* Compile this one first. Optional. */
   gboolean fresh;              /* Reuse no backend, in order to measure. */
+  gboolean checks_reuse;       /* As in LtsCompilation. */
   gint64 repeat_of;            /* As in LtsRunInfo; LTS_REPEAT_FIRST for the first of a series. */
   GString *printed; /* Set to stand in for the linker: the link's own side outputs are written, and
                        this gets what lld prints. */

@@ -61,6 +61,7 @@ gboolean lts_engine_run_backends(LtsEngine *engine, GError **error) {
     build->progress(&engine->progress, build->data);
   LtsModuleId first =
       build->first_module ? lts_index_find_module(engine->index, build->first_module) : LTS_NONE;
-  LtsCompilation compilation = {&engine->tools, build->fresh, first, report_task, engine, hosts};
+  LtsCompilation compilation = {
+      &engine->tools, build->fresh, build->checks_reuse, first, report_task, engine, hosts};
   return lts_compile_tasks(&compilation, engine->tasks, error);
 }

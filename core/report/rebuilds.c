@@ -158,12 +158,13 @@ LtsDoc *lts_report_build(const LtsRunInfo *info, const LtsRebuilt *rebuilt, gboo
                          "Compiled {} of {} modules, and reused {}.", info->n_modules),
               lts_count(NULL, info->n_modules - info->n_reused), lts_count(NULL, info->n_modules),
               lts_count(NULL, info->n_reused));
-  if (rebuilt->n_skipped > 0)
+  if (rebuilt->functions.reused > 0)
     lts_doc_say(doc, NULL,
-                lts_plural("The optimized IR of {} was unchanged, so its code was kept.",
-                           "The optimized IR of {} was unchanged, so their code was kept.",
-                           rebuilt->n_skipped),
-                lts_count(NULL, rebuilt->n_skipped));
+                lts_plural("Within those compiled, the code of {} of {} function was kept.",
+                           "Within those compiled, the code of {} of {} functions was kept.",
+                           rebuilt->functions.all),
+                lts_count(NULL, rebuilt->functions.reused),
+                lts_count(NULL, rebuilt->functions.all));
   add_reasons(doc, rebuilt->names, rebuilt->reasons, all);
   return doc;
 }

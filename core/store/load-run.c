@@ -119,6 +119,7 @@ GPtrArray *lts_store_list_runs(LtsStore *store, GError **error) {
   return lts_sql_end(store, error) ? g_steal_pointer(&runs) : NULL;
 }
 
+#define COUNT_COLUMNS "pipelines, pipelines_reused, functions, functions_reused"
 #define REASON_COLUMNS "causes, iif(causes IS NULL, (SELECT text FROM texts WHERE id = reason), '')"
 
 /* Takes `causes`. A run of format 1 has only the words. */
@@ -180,19 +181,22 @@ static void load_backends(LtsStore *store, LtsRun *run) {
   g_autofree LtsLinkHashes *replayed = lts_hash_link(run->link);
   run->backends = g_new0(LtsBackendResult, run->info->n_modules);
   static const char select[] =
-      "SELECT leader, reused, codegen_skipped, worker, object, dwarf, " REASON_COLUMNS ","
+      "SELECT leader, reused, codegen_skipped, worker, object, dwarf, " COUNT_COLUMNS
+      ", " REASON_COLUMNS ","
       " (SELECT hash FROM shares WHERE id = outcome), (SELECT hash FROM shares WHERE id = fates),"
       " (SELECT hash FROM shares WHERE id = imports)"
       " FROM module_rows WHERE run = ? ORDER BY position";
   LtsRows rows = lts_sql_query(store, select, run->info->id);
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
     LtsBackendResult *backend = &run->backends[module];
+    LtsStepCounts *counts = &backend->counts;
     GBytes *causes;
     const char *words;
     LtsLinkHashes stored;
     if (!lts_rows_next(&rows, &backend->leader, &backend->reused, &backend->codegen_skipped,
-                       &backend->worker, &backend->object, &backend->dwarf, &causes, &words,
-                       &backend->outcome, &stored.fates, &stored.imports))
+                       &backend->worker, &backend->object, &backend->dwarf, &counts->optimized.all,
+                       &counts->optimized.reused, &counts->generated.all, &counts->generated.reused,
+                       &causes, &words, &backend->outcome, &stored.fates, &stored.imports))
       return;
     backend->reason = make_reason(causes, words);
     if (lts_sql_expect(store, backend->leader < run->info->n_modules) && !run->info->planned_by_lld)
@@ -303,15 +307,16 @@ LtsRebuilt *lts_store_list_rebuilt(LtsStore *store, gint64 run, GError **error) 
                           g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref)};
   lts_sql_begin(store, LTS_SQL_READ);
   static const char select[] =
-      "SELECT module, codegen_skipped, " REASON_COLUMNS
+      "SELECT module, functions, functions_reused, " REASON_COLUMNS
       " FROM named_module_rows WHERE run = ? AND NOT reused ORDER BY position";
   LtsRows rows = lts_sql_query(store, select, run);
   const char *name, *words;
-  gboolean skipped;
-  for (GBytes *causes; lts_rows_next(&rows, &name, &skipped, &causes, &words);) {
+  LtsStepCount count;
+  for (GBytes *causes; lts_rows_next(&rows, &name, &count.all, &count.reused, &causes, &words);) {
     g_ptr_array_add(rebuilt->names, g_strdup(name));
     g_ptr_array_add(rebuilt->reasons, make_reason(causes, words));
-    rebuilt->n_skipped += skipped;
+    rebuilt->functions.all += count.all;
+    rebuilt->functions.reused += count.reused;
   }
   return lts_sql_end(store, error) ? g_steal_pointer(&rebuilt) : NULL;
 }

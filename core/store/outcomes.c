@@ -337,7 +337,7 @@ double *lts_store_load_compile_times(LtsStore *store, const LtsRun *run, GError 
       " SELECT m.position, (SELECT sum(cpu_seconds) FROM phase_rows"
       "  WHERE run = e.run AND module = e.position)"
       " FROM module_rows e CROSS JOIN m ON m.name = e.name AND m.object = e.object WHERE NOT reused"
-      " ORDER BY NOT e.codegen_skipped, e.run = ?1, e.run";
+      " ORDER BY NOT (e.codegen_skipped OR ifnull(e.pipelines_reused, 0) > 0), e.run = ?1, e.run";
   LtsRows rows = lts_sql_query(store, select, run->info->id);
   double seconds;
   for (LtsModuleId module; lts_rows_next(&rows, &module, &seconds);)

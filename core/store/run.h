@@ -101,9 +101,9 @@ void lts_run_unref(LtsRun *run);
 
 /* Which modules a run compiled, without loading the run. */
 typedef struct {
-  GPtrArray *names;   /* Of the modules that were compiled, in link order. */
-  GPtrArray *reasons; /* An LtsReason for each. */
-  guint n_skipped;    /* Those whose code generation was skipped. */
+  GPtrArray *names;       /* Of the modules that were compiled, in link order. */
+  GPtrArray *reasons;     /* An LtsReason for each. */
+  LtsStepCount functions; /* In all of them. */
 } LtsRebuilt;
 
 LtsRebuilt *lts_store_list_rebuilt(LtsStore *store, gint64 run, GError **error);

@@ -10,7 +10,7 @@
 
 static const char *destination, *label;
 static int repeats;
-static gboolean all;
+static gboolean all, checks_reuse;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &destination, N_("Write the program to FILE"),
@@ -19,6 +19,8 @@ static const GOptionEntry options[] = {
     {"repeat", 0, 0, G_OPTION_ARG_INT, &repeats,
      N_("Build N times without reuse, to measure time and memory"), "N"},
     {"all", 'a', 0, G_OPTION_ARG_NONE, &all, N_("List every module that is rebuilt")},
+    {"check-reuse", 0, 0, G_OPTION_ARG_NONE, &checks_reuse,
+     N_("Compile what could be reused too, and fail if it differs")},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -31,6 +33,9 @@ static gboolean print_run(const LtsCli *cli, gint64 id, GError **error) {
 static gboolean check_options(const LtsCli *cli, GError **error) {
   if (repeats > MAX_REPEATS)
     return lts_fail(error, LTS_ERROR_USAGE, _("--repeat takes a number from 1 to %d"), MAX_REPEATS);
+  if (repeats && checks_reuse)
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("--repeat reuses nothing, so --check-reuse has nothing to check"));
   if (cli->after_dashes && !cli->after_dashes[0])
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("a command has to follow “--”, as in “ltoscope build -- make”"));
@@ -118,6 +123,7 @@ static gboolean build_in_command(const LtsCli *cli, GError **error) {
 
 static gboolean run(LtsCli *cli, GError **error) {
   cli->build.label = label;
+  cli->build.checks_reuse = checks_reuse;
   return check_options(cli, error) && lts_cli_load_recipe(cli, error) &&
          (cli->after_dashes ? build_in_command : build_and_print)(cli, error);
 }

@@ -11,10 +11,11 @@
 #include "app/worker/inline/decisions.h"
 #include "app/worker/llvm/dwarf.h"
 #include "app/worker/requests.h"
+#include "app/worker/reuse/functions.h"
+#include "app/worker/reuse/imported.h"
 #include "core/base/files.h"
 
 #include <llvm-c/Linker.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -31,9 +32,14 @@ typedef struct {
   LtsCodeLog *code_log;
   LtsLlvmFile *bitcode; /* Of each of the job's modules. */
   LtsMeter meter;
-  gboolean keeps_ir;      /* It is not to be made canonical. */
-  int dwarf;              /* An anonymous file, or -1. */
-  guint64 n_side_effects; /* Before code generation. */
+  int dwarf; /* An anonymous file, or -1. */
+  LtsLlvmSteps steps;
+  LtsKept *kept; /* NULL if nothing is to be reused. */
+  LtsFunctionReuse *functions;
+  LtsImported *imported; /* As an earlier backend kept it. */
+  GStrv statics;         /* These three are from before importing. */
+  guint64 machine;
+  guint64 n_side_effects;
   GString *code;
 } Backend;
 
@@ -67,10 +73,6 @@ static gboolean configure(Backend *backend, GError **error) {
     backend->dwarf = memfd_create("dwarf", 0);
     backend->output.dwarf_path = g_strdup_printf("/proc/self/fd/%d", backend->dwarf);
   }
-  /* A plugin and embedded bitcode would show the change. Other pipelines may leave dead code. */
-  backend->keeps_ir = *job->config.pass_plugins || job->config.passes || job->config.level == 0;
-  for (const char *const *option = job->config.options; *option; option++)
-    backend->keeps_ir |= strstr(*option, "lto-embed-bitcode") != NULL;
   return lts_llvm_set_options(job->config.options) ||
          lts_fail(error, LTS_ERROR_TOOL, _("LLVM does not accept the link's options"));
 }
@@ -94,8 +96,15 @@ static gboolean stop_at(Backend *backend, LtsPoint point, LLVMModuleRef module) 
   return TRUE;
 }
 
-static bool finish_import(LLVMModuleRef module, void *data) {
+static void take_step(LtsLlvmStep *step, void *data) {
   Backend *backend = data;
+  if (backend->functions)
+    lts_function_reuse_take(backend->functions, step);
+  else
+    lts_llvm_step_run(step);
+}
+
+static bool start_optimization(Backend *backend, LLVMModuleRef module) {
   lts_passes_apply_overrides(module, backend->job->overrides, backend->recorder);
   if (backend->job->adds_lines)
     lts_llvm_add_line_tables(module);
@@ -105,53 +114,22 @@ static bool finish_import(LLVMModuleRef module, void *data) {
   return !stop_at(backend, LTS_POINT_IMPORTED, module);
 }
 
-/* Grows with all that a backend does besides making its object. */
-static guint64 count_side_effects(const Backend *backend) {
-  (void)fflush(NULL);
-  return (guint64)lseek(STDERR_FILENO, 0, SEEK_CUR) + backend->answer->reads->len +
-         lts_orderings_count();
-}
-
-/* Equal IR, use lists included, gives an equal object, if the same files have been read. */
-static LtsHash make_ir_key(const Backend *backend, LLVMModuleRef module) {
-  g_autoptr(GString) bitcode = g_string_new(NULL);
-  lts_llvm_write_exactly(module, lts_llvm_append, bitcode);
-  LtsHasher *hasher = lts_hasher_new("optimized IR");
-  lts_hasher_add_hash(hasher, backend->job->codegen_key);
-  lts_hasher_add_data(hasher, bitcode->str, bitcode->len);
-  for (guint i = 0; i < backend->answer->reads->len; i++)
-    lts_hasher_add_hash(hasher, g_array_index(backend->answer->reads, LtsJobFile, i).content);
-  return lts_hasher_finish(hasher);
-}
-
-static GBytes *find_object(LtsHash ir_key) {
-  lts_reads_set_paused(TRUE);
-  LtsCache *cache = lts_cache_open(NULL);
-  g_autoptr(GBytes) note = cache ? lts_cache_load_note(cache, ir_key) : NULL;
-  GBytes *object = note && g_bytes_get_size(note) == sizeof(LtsHash)
-                       ? lts_cache_load_file(cache, *(const LtsHash *)g_bytes_get_data(note, NULL))
-                       : NULL;
-  lts_reads_set_paused(FALSE);
-  return object;
+static bool finish_import(LLVMModuleRef module, void *data) {
+  Backend *backend = data;
+  if (lts_imported_digest_machine(module) != backend->machine)
+    backend->functions = NULL;
+  if (backend->functions && lts_kept_count_side_effects(backend->kept) == backend->n_side_effects)
+    lts_imported_keep(backend->kept, backend->job, module, (const char *const *)backend->statics,
+                      backend->imported);
+  return start_optimization(backend, module);
 }
 
 static bool finish_optimization(LLVMModuleRef module, void *data) {
   Backend *backend = data;
-  LtsCompileAnswer *answer = backend->answer;
   lts_code_log_inspect(backend->code_log, module);
   lts_decision_log_finish(backend->decisions, module);
-  answer->steps[LTS_STEP_OPTIMIZE] = lts_meter_lap(&backend->meter);
-  if (stop_at(backend, LTS_POINT_OPTIMIZED, module))
-    return false;
-  if (backend->dwarf >= 0 || lts_hash_equal(backend->job->codegen_key, (LtsHash){0}))
-    return true;
-  if (!backend->keeps_ir)
-    lts_canonicalize(module);
-  answer->ir_key = make_ir_key(backend, module);
-  answer->product = backend->job->fresh ? NULL : find_object(answer->ir_key);
-  answer->codegen_skipped = answer->product != NULL;
-  backend->n_side_effects = count_side_effects(backend);
-  return !answer->codegen_skipped;
+  backend->answer->steps[LTS_STEP_OPTIMIZE] = lts_meter_lap(&backend->meter);
+  return !stop_at(backend, LTS_POINT_OPTIMIZED, module);
 }
 
 static void finish_codegen(const char *data, size_t size, void *backend) {
@@ -170,23 +148,52 @@ static LLVMModuleRef load_module(Backend *backend, guint position, GError **erro
       !lts_passes_verify(module, error))
     return NULL;
   const LtsJobModule *own = get_module(backend, position);
-  lts_recorder_add_statics(backend->recorder, module, own->digits, own->source_file);
+  backend->statics = lts_llvm_list_statics(module);
+  lts_recorder_add_statics(backend->recorder, (const char *const *)backend->statics, own->digits,
+                           own->source_file);
+  backend->machine = lts_imported_digest_machine(module);
   return module;
+}
+
+static LtsLlvmFile to_file(const char *path, GBytes *bytes) {
+  return (LtsLlvmFile){path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
 }
 
 static LLVMModuleRef run_plan(Backend *backend, guint position, GError **error) {
   const LtsCompileRequest *job = backend->job;
-  GBytes *bytes = get_module(backend, position)->plan;
-  LtsLlvmFile plan = {"plan", g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
-  LtsLlvmSteps steps = {job->merged ? stop_after_import : finish_import, finish_optimization,
-                        finish_codegen, backend};
+  LtsLlvmFile plan = to_file("plan", get_module(backend, position)->plan);
   LLVMModuleRef module = load_module(backend, position, error);
-  return module &&
-                 lts_llvm_check(lts_llvm_run_backend(&job->config, &backend->output, module, &plan,
-                                                     backend->bitcode, job->modules->len, &steps),
-                                error)
+  return module && lts_llvm_check(lts_llvm_run_backend(&job->config, &backend->output, module,
+                                                       &plan, backend->bitcode, job->modules->len,
+                                                       &backend->steps),
+                                  error)
              ? module
              : NULL;
+}
+
+static gboolean resume_after_import(Backend *backend, GError **error) {
+  const LtsJobModule *own = get_module(backend, 0);
+  LtsLlvmFile file = to_file(own->path, backend->imported->bitcode);
+  LtsLlvmFile plan = to_file("plan", own->plan);
+  LLVMModuleRef module = NULL;
+  if (!lts_llvm_check(lts_llvm_load_again(backend->context, &file, &module), error))
+    return FALSE;
+  *lts_llvm_get_name_counter(module) = backend->imported->name_counter;
+  lts_recorder_add_statics(backend->recorder, backend->imported->statics, own->digits,
+                           own->source_file);
+  return !start_optimization(backend, module) ||
+         lts_llvm_check(lts_llvm_resume_backend(&backend->job->config, &backend->output, module,
+                                                &plan, &backend->steps),
+                        error);
+}
+
+static gboolean compile_thin(Backend *backend, GError **error) {
+  if (backend->kept) {
+    backend->imported = lts_imported_load(backend->kept, backend->job);
+    backend->n_side_effects = lts_kept_count_side_effects(backend->kept);
+  }
+  return backend->imported && !backend->job->reuse.checks ? resume_after_import(backend, error)
+                                                          : run_plan(backend, 0, error) != NULL;
 }
 
 static gboolean compile_merged(Backend *backend, GError **error) {
@@ -204,9 +211,9 @@ static gboolean compile_merged(Backend *backend, GError **error) {
   lts_passes_internalize(merged, job->merged);
   if (!lts_passes_verify(merged, error))
     return FALSE;
-  LtsLlvmSteps steps = {NULL, finish_optimization, finish_codegen, backend};
-  return !finish_import(merged, backend) ||
-         lts_llvm_check(lts_llvm_run_merged(&job->config, &backend->output, merged, &steps), error);
+  return !start_optimization(backend, merged) ||
+         lts_llvm_check(
+             lts_llvm_run_merged(&job->config, &backend->output, merged, &backend->steps), error);
 }
 
 static gboolean take_steps(Backend *backend, GError **error) {
@@ -217,19 +224,24 @@ static gboolean take_steps(Backend *backend, GError **error) {
       return module && stop_at(backend, LTS_POINT_LOADED, module);
     }
   }
-  return job->merged ? compile_merged(backend, error) : run_plan(backend, 0, error) != NULL;
+  backend->kept = lts_kept_open(job, backend->answer);
+  backend->steps = (LtsLlvmSteps){job->merged ? stop_after_import : finish_import,
+                                  finish_optimization, finish_codegen, backend};
+  if (backend->kept) {
+    backend->functions =
+        lts_function_reuse_new(backend->kept, &backend->listener, &backend->answer->counts);
+    backend->steps.take = take_step;
+  }
+  return (job->merged ? compile_merged : compile_thin)(backend, error) &&
+         (!backend->kept || lts_kept_close(backend->kept, error));
 }
 
 static gboolean gather_answer(Backend *backend, GError **error) {
   const LtsCompileRequest *job = backend->job;
   LtsCompileAnswer *answer = backend->answer;
-  /* Skipping such a code generation would lose its warnings, or what it rests on. */
-  if (count_side_effects(backend) != backend->n_side_effects)
-    answer->ir_key = (LtsHash){0};
   if (backend->output.assembly && job->listing)
     backend->code = lts_listing_from_assembly(backend->code->str, job->listing, backend->recorder);
-  if (!answer->product)
-    answer->product = g_string_free_to_bytes(backend->code);
+  answer->product = g_string_free_to_bytes(backend->code);
   if (job->stop == LTS_POINT_OBJECT &&
       !lts_recorder_add_object(backend->recorder, answer->product, error))
     return FALSE;

@@ -27,6 +27,3 @@ void lts_passes_distrust_weak(LLVMModuleRef module);
 
 /* Makes statics of the definitions with these GUIDs. */
 void lts_passes_internalize(LLVMModuleRef module, const GArray *guids);
-
-/* Changes an optimized module only in ways that the code generator cannot see: see canonical.c. */
-void lts_canonicalize(LLVMModuleRef module);

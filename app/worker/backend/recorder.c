@@ -40,13 +40,10 @@ void lts_recorder_add_source(LtsRecorder *recorder, guint64 digits, const char *
                       keep(recorder, source_file));
 }
 
-void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint64 digits,
+void lts_recorder_add_statics(LtsRecorder *recorder, const char *const *names, guint64 digits,
                               const char *source_file) {
-  g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
-  for (guint i = 0; i < globals->len; i++) {
-    if (LLVMGetLinkage(globals->pdata[i]) != LLVMInternalLinkage)
-      continue;
-    char *name = keep(recorder, lts_llvm_get_name(globals->pdata[i]));
+  for (; *names; names++) {
+    char *name = keep(recorder, *names);
     g_hash_table_insert(recorder->statics, name, keep(recorder, source_file));
     /* Modules without a hash all have the digits 0, so those cannot tell whose a static is. */
     if (digits == 0)

@@ -20,8 +20,8 @@ const char *lts_recorder_keep(LtsRecorder *recorder, const char *text);
 /* Statics that end in `.llvm.DIGITS` are of this source file. */
 void lts_recorder_add_source(LtsRecorder *recorder, guint64 digits, const char *source_file);
 
-/* Learns a module's statics, before the plan changes any linkage. */
-void lts_recorder_add_statics(LtsRecorder *recorder, LLVMModuleRef module, guint64 digits,
+/* Learns a module's statics, as they are before the plan changes any linkage. */
+void lts_recorder_add_statics(LtsRecorder *recorder, const char *const *names, guint64 digits,
                               const char *source_file);
 
 /* For a static that is being renamed. FALSE if the name is not one of those. */

@@ -39,6 +39,10 @@ Expected<BitcodeModule> open_module(const LtsLlvmFile &file) {
   return modules->size() == 1 ? modules->front() : lto::findThinLTOModule(to_buffer(file));
 }
 
+void switch_on(StringRef option) {
+  cl::getRegisteredOptions()[option]->addOccurrence(0, option, "true");
+}
+
 class Handler final : public DiagnosticHandler {
 public:
   explicit Handler(LtsLlvmListener *listener) : listener(listener) {}
@@ -196,6 +200,11 @@ char *lts_llvm_load(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleR
   return nullptr;
 }
 
+char *lts_llvm_load_again(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleRef *module) {
+  switch_on("disable-auto-upgrade-debug-info");
+  return lts_llvm_load(context, file, module);
+}
+
 char *lts_llvm_run_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
                            LLVMModuleRef module, const LtsLlvmFile *plan,
                            const LtsLlvmFile *sources, size_t n_sources,
@@ -223,6 +232,13 @@ char *lts_llvm_run_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *out
                    });
 }
 
+char *lts_llvm_resume_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
+                              LLVMModuleRef module, const LtsLlvmFile *plan,
+                              const LtsLlvmSteps *steps) {
+  switch_on("thinlto-assume-merged");
+  return lts_llvm_run_backend(config, output, module, plan, nullptr, 0, steps);
+}
+
 char *lts_llvm_run_merged(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
                           LLVMModuleRef module, const LtsLlvmSteps *steps) {
   return run_steps(*config, *output, *steps, nullptr,
@@ -248,12 +264,6 @@ char *lts_llvm_load_source(LLVMContextRef context, const LtsLlvmFile *file, LLVM
   }
   *module = wrap(source->release());
   return nullptr;
-}
-
-void lts_llvm_move_last(LLVMValueRef function) {
-  auto *moved = unwrap<Function>(function);
-  auto &functions = moved->getParent()->getFunctionList();
-  functions.splice(functions.end(), functions, moved->getIterator());
 }
 
 void lts_llvm_write_exactly(LLVMModuleRef module, LtsLlvmSink sink, void *user) {

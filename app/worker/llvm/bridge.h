@@ -71,6 +71,10 @@ typedef struct {
 } LtsLlvmFile;
 
 char *lts_llvm_load(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleRef *module);
+/* For what lts_llvm_write_exactly() wrote, whose debug info needs no verifying. */
+char *lts_llvm_load_again(LLVMContextRef context, const LtsLlvmFile *file, LLVMModuleRef *module);
+
+typedef struct LtsLlvmStep LtsLlvmStep;
 
 typedef struct {
   /* Each returns whether to go on. */
@@ -78,12 +82,18 @@ typedef struct {
   bool (*optimized)(LLVMModuleRef module, void *user);
   LtsLlvmSink generated;
   void *user;
+  /* Unless it is NULL, this has to run or restore each step of step.h. */
+  void (*take)(LtsLlvmStep *step, void *user);
 } LtsLlvmSteps;
 
 /* lto::thinBackend: applies the plan, imports from `sources`, optimizes and generates code. */
 char *lts_llvm_run_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
                            LLVMModuleRef module, const LtsLlvmFile *plan,
                            const LtsLlvmFile *sources, size_t n_sources, const LtsLlvmSteps *steps);
+/* Its steps after importing, for a module that lts_llvm_load_again() has read. */
+char *lts_llvm_resume_backend(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
+                              LLVMModuleRef module, const LtsLlvmFile *plan,
+                              const LtsLlvmSteps *steps);
 /* lto::backend: optimizes a merged module as full LTO does, and generates code. */
 char *lts_llvm_run_merged(const LtsLlvmConfig *config, const LtsLlvmOutput *output,
                           LLVMModuleRef module, const LtsLlvmSteps *steps);
@@ -96,9 +106,6 @@ char *lts_llvm_extract(LLVMValueRef definition, LLVMModuleRef *part);
 
 /* A new module with all of it that belongs to no global: flags, named metadata and assembly. */
 LLVMModuleRef lts_llvm_extract_rest(LLVMModuleRef source);
-
-/* Moves a function to the end of its module. */
-void lts_llvm_move_last(LLVMValueRef function);
 
 /* Bitcode that also records the order of every use list. */
 void lts_llvm_write_exactly(LLVMModuleRef module, LtsLlvmSink sink, void *user);

@@ -47,3 +47,12 @@ GPtrArray *lts_llvm_list_globals(LLVMModuleRef module) {
     g_ptr_array_add(globals, next);
   return globals;
 }
+
+GStrv lts_llvm_list_statics(LLVMModuleRef module) {
+  g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
+  g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+  for (guint i = 0; i < globals->len; i++)
+    if (LLVMGetLinkage(globals->pdata[i]) == LLVMInternalLinkage)
+      g_strv_builder_add(names, lts_llvm_get_name(globals->pdata[i]));
+  return g_strv_builder_end(names);
+}

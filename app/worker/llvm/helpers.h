@@ -21,6 +21,8 @@ gboolean lts_llvm_is_local(LLVMValueRef global);
 
 /* The module's functions, variables and aliases, as LLVMValueRef. */
 GPtrArray *lts_llvm_list_globals(LLVMModuleRef module);
+/* The names of those with internal linkage. */
+GStrv lts_llvm_list_statics(LLVMModuleRef module);
 
 #define LTS_ON_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
 

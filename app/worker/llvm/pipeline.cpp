@@ -2,6 +2,7 @@
 #include "app/worker/llvm/pipeline.h"
 
 #include "app/worker/llvm/advisor.h"
+#include "app/worker/llvm/step/hooks.h"
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -33,6 +34,8 @@ void register_callbacks(PassBuilder &builder) {
         if (pipeline.front().Name != usual_pipeline)
           return false;
         passes = build_usual_pipeline(builder);
+        if (running.steps->take)
+          lts::hook_function_pipelines(passes, *running.steps);
         return true;
       });
 }
@@ -50,4 +53,8 @@ void lts::join_pipeline(lto::Config &config, const ModuleSummaryIndex *plan,
   config.PassPlugins.emplace_back("");
   if (config.OptPipeline.empty())
     config.OptPipeline = usual_pipeline;
+  if (steps.take && config.CGFileType == CodeGenFileType::ObjectFile)
+    config.PreCodeGenPassesHook = [&steps](legacy::PassManager &passes) {
+      hook_code_generator(passes, steps);
+    };
 }

@@ -20,7 +20,8 @@ double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run) {
 
 gboolean lts_run_reused_work(const LtsRun *run) {
   for (guint i = 0; i < run->info->n_modules; i++)
-    if (run->backends[i].reused || run->backends[i].codegen_skipped)
+    if (run->backends[i].reused || run->backends[i].codegen_skipped ||
+        run->backends[i].counts.optimized.reused > 0)
       return TRUE;
   return FALSE;
 }

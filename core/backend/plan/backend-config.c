@@ -45,24 +45,31 @@ static LtsHash make_key(LtsLlvmConfig llvm, const GPtrArray *options) {
   return lts_hasher_finish(hasher);
 }
 
-/* Whether the advisor's questions are sure to be all that the inline knobs change. The loader of a
- * sample profile reads them too. */
-static gboolean is_usual(const LtsLlvmConfig *llvm, const char *const *options) {
-  static const char *const harmless[] = {"mcpu",
-                                         "mattr",
-                                         "code-model",
-                                         "emulated-tls",
-                                         "relocation-model",
-                                         "debugger-tune",
-                                         "generate-arange-section",
-                                         NULL};
-  for (; options && *options; options++) {
-    const char *start = *options + strspn(*options, "-");
+/* What clang and rustc pass by themselves. Each only chooses how code is generated, is blind to the
+ * names of symbols, and prints nothing. */
+static gboolean has_known_passes(const LtsBackendOptions *backend) {
+  static const char *const known[] = {"code-model",
+                                      "crash-diagnostics-dir",
+                                      "data-sections",
+                                      "debugger-tune",
+                                      "emulated-tls",
+                                      "fp-contract",
+                                      "function-sections",
+                                      "generate-arange-section",
+                                      "mattr",
+                                      "mcpu",
+                                      "relax-elf-relocations",
+                                      "relocation-model",
+                                      "stack-size-section",
+                                      "x86-relax-relocations",
+                                      NULL};
+  for (GStrv option = backend->llvm_options; option && *option; option++) {
+    const char *start = *option + strspn(*option, "-");
     g_autofree char *name = g_strndup(start, strcspn(start, "="));
-    if (!g_strv_contains(harmless, name))
+    if (!g_strv_contains(known, name))
       return FALSE;
   }
-  return !llvm->passes && !llvm->sample_profile && !*llvm->pass_plugins;
+  return !backend->passes && !*backend->pass_plugins;
 }
 
 LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings) {
@@ -87,10 +94,11 @@ LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings) 
   GPtrArray *options = g_ptr_array_new_null_terminated(8, NULL, TRUE);
   add_options(options, (const char *const *)backend->llvm_options);
   add_knobs(options, settings, LTS_KNOB_GROUP_CODEGEN);
-  config->codegen_key = make_key(config->llvm, options);
+  gboolean is_known = has_known_passes(backend);
+  config->function_key = is_known ? make_key(config->llvm, options) : (LtsHash){0};
   add_knobs(options, settings, LTS_KNOB_GROUP_INLINE);
-  config->is_usual = is_usual(&config->llvm, (const char *const *)backend->llvm_options);
-  config->key = config->is_usual ? config->codegen_key : make_key(config->llvm, options);
+  config->is_usual = is_known && !backend->sample_profile;
+  config->key = config->is_usual ? config->function_key : make_key(config->llvm, options);
   config->knobs = (LtsSettings){0};
   memcpy(config->knobs.is_set, settings->is_set, sizeof settings->is_set);
   memcpy(config->knobs.values, settings->values, sizeof settings->values);

@@ -10,12 +10,14 @@
 typedef struct {
   LtsLlvmConfig llvm;
   const LtsLinkLine *line; /* Borrowed, as are the texts of `llvm`. */
-  gboolean is_usual;       /* No option makes anything but the advisor read the inliner's knobs. */
+  /* No plugin, sample profile or unknown option, so only the advisor reads the inliner's knobs. */
+  gboolean is_usual;
   /* Covers `llvm` and the toolchain. In a usual one it leaves out the inliner's knobs, since a
    * product says which thresholds it stands under. */
   LtsHash key;
-  LtsHash codegen_key; /* The same, always without the inliner's knobs. */
-  LtsSettings knobs;   /* Only which knobs are set, and their values. */
+  /* The same, always without those knobs. Zero if a pass may read or do what we do not know of. */
+  LtsHash function_key;
+  LtsSettings knobs; /* Only which knobs are set, and their values. */
   LtsThresholds thresholds;
 } LtsConfig;
 

@@ -75,7 +75,7 @@ static GBytes *move_job(Packer *packer, GBytes *encoded) {
   }
   job->directory = NULL;
   /* A host's own cache is not ours to fill. */
-  job->fresh = TRUE;
+  job->reuse = (LtsReuseRules){0};
   return lts_encode(&lts_request_compile.request, job);
 }
 

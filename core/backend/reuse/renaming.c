@@ -4,21 +4,6 @@
 #include "core/formats/guid.h"
 #include "core/formats/promotion.h"
 
-/* What clang and rustc pass by themselves. The knobs are blind to names too. */
-static const char *const blind_options[] = {"-crash-diagnostics-dir",
-                                            "-data-sections",
-                                            "-debugger-tune",
-                                            "-emulated-tls",
-                                            "-fp-contract",
-                                            "-function-sections",
-                                            "-generate-arange-section",
-                                            "-mattr",
-                                            "-mcpu",
-                                            "-relax-elf-relocations",
-                                            "-stack-size-section",
-                                            "-x86-relax-relocations",
-                                            NULL};
-
 /* One edited source. */
 typedef struct {
   guint64 before;
@@ -76,16 +61,6 @@ gboolean lts_renaming_is_empty(const LtsRenaming *renaming) {
   return g_hash_table_size(renaming->changes) == 0;
 }
 
-static gboolean is_blind_to_names(const LtsBackendOptions *options) {
-  for (GStrv option = options->llvm_options; *option; option++) {
-    g_autofree char *name = g_strndup(*option, strcspn(*option, "="));
-    if (!g_strv_contains(blind_options, name + g_str_has_prefix(name, "--")))
-      return FALSE;
-  }
-  return !options->passes && !*options->pass_plugins && !options->sample_profile &&
-         !options->cs_profile && !options->cs_profile_generate && !options->block_sections;
-}
-
 /* Modules without a hash, and twins, share their digits. */
 static gboolean has_digits_alone(const LtsRenaming *renaming, const Change *change) {
   const LtsHistory *history = renaming->history;
@@ -137,7 +112,9 @@ GBytes *lts_renaming_apply(LtsRenaming *renaming, GBytes *object) {
   const LtsProduct *product = &renaming->variant->product;
   LtsElf elf;
   Elf64_Shdr probes;
-  if (!is_blind_to_names(&renaming->history->unit->config->line->backend) ||
+  const LtsConfig *config = renaming->history->unit->config;
+  if (!config->is_usual || config->llvm.cs_profile || config->llvm.cs_profile_generate ||
+      config->llvm.block_sections ||
       !lts_elf_open(&elf, g_bytes_get_data(object, NULL), g_bytes_get_size(object)) ||
       lts_elf_find_section(&elf, ".pseudo_probe", &probes))
     return NULL;

@@ -12,12 +12,13 @@
 typedef struct {
   guint32 leader;           /* The module whose backend compiled this one; in a thin run, itself. */
   gboolean reused;          /* Nothing was compiled, so `steps` and `worker` are zero. */
-  gboolean codegen_skipped; /* The optimized IR had been seen before. */
-  LtsReason *reason;        /* Why it was rebuilt, or reused. */
-  LtsHash object;           /* Files in the cache. */
-  LtsHash outcome;          /* For lts_outcome_unpack(). Equal hashes can share rows. */
-  LtsHash dwarf;            /* The .dwo of -gsplit-dwarf; zero if there is none. */
-  LtsStanding standing;     /* The outcome's. Only a run that was read back has it. */
+  gboolean codegen_skipped; /* Earlier builds had the code of all its functions. */
+  LtsStepCounts counts;
+  LtsReason *reason;    /* Why it was rebuilt, or reused. */
+  LtsHash object;       /* Files in the cache. */
+  LtsHash outcome;      /* For lts_outcome_unpack(). Equal hashes can share rows. */
+  LtsHash dwarf;        /* The .dwo of -gsplit-dwarf; zero if there is none. */
+  LtsStanding standing; /* The outcome's. Only a run that was read back has it. */
   guint worker;
   LtsUsage steps[LTS_N_STEPS];
 } LtsBackendResult;

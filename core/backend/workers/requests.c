@@ -1,4 +1,6 @@
 #include "core/backend/workers/requests.h"
+
+#include "core/base/i18n.h"
 #include "core/backend/workers/facts.h"
 #include "core/summary/resolutions.h"
 
@@ -40,7 +42,7 @@ const LtsRequestKind lts_request_compile = {
                LTS_MEMBER_ARRAY(LtsCompileRequest, overrides, LtsJobOverride, NULL),
                LTS_MEMBER_ARRAY(LtsCompileRequest, merged, guint64, NULL),
                LTS_MEMBER(LtsCompileRequest, dwarf_name),
-               LTS_MEMBER(LtsCompileRequest, codegen_key), LTS_MEMBER(LtsCompileRequest, fresh),
+               LTS_MEMBER(LtsCompileRequest, reuse),
                LTS_MEMBER(LtsCompileRequest, stop), LTS_MEMBER(LtsCompileRequest, subject),
                LTS_MEMBER(LtsCompileRequest, listing), LTS_MEMBER(LtsCompileRequest, want_product),
                LTS_MEMBER(LtsCompileRequest, want_trace), LTS_MEMBER(LtsCompileRequest, adds_lines),
@@ -52,8 +54,7 @@ const LtsRequestKind lts_request_compile = {
                LTS_MEMBER_ARRAY(LtsCompileAnswer, reads, LtsJobFile, &lts_job_file_schema),
                LTS_MEMBER_ARRAY(LtsCompileAnswer, orderings, LtsOrdering, &lts_ordering_schema),
                LTS_MEMBER(LtsCompileAnswer, n_warnings), LTS_MEMBER(LtsCompileAnswer, steps),
-               LTS_MEMBER(LtsCompileAnswer, ir_key),
-               LTS_MEMBER(LtsCompileAnswer, codegen_skipped))};
+               LTS_MEMBER(LtsCompileAnswer, counts))};
 
 const LtsRequestKind lts_request_fingerprint = {
     "fingerprint",
@@ -116,4 +117,11 @@ const LtsRequestKind lts_request_layout = {"layout",
 const char *lts_step_get_name(LtsStep step) {
   static const char *const names[] = {"import", "optimize", "codegen"};
   return names[step];
+}
+
+gboolean lts_fail_wrong_hit(GError **error, const char *name) {
+  return lts_fail(error, LTS_ERROR_TOOL,
+                  _("%s: reuse would have given something else than LLVM makes. This is a fault in "
+                    "ltoscope; “ltoscope build --repeat 1” builds without reuse"),
+                  name);
 }

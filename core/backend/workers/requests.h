@@ -73,6 +73,16 @@ typedef struct {
   gboolean inlines;
 } LtsCallRuling;
 
+/* How a backend reuses what others have made of its functions: see app/worker/reuse/. */
+typedef struct {
+  LtsHash settings; /* Zero to reuse and keep nothing. */
+  guint64 build;    /* The same for all backends of one build, and for no others. */
+  guint64 checks;   /* Reuse nothing, but fail if that would have given something else. */
+} LtsReuseRules;
+
+/* Returns FALSE. */
+gboolean lts_fail_wrong_hit(GError **error, const char *name);
+
 typedef struct {
   LtsLlvmConfig config;
   GArray *modules;        /* LtsJobModule: those with plans first, in link order. */
@@ -81,8 +91,7 @@ typedef struct {
   GArray *overrides;      /* LtsJobOverride */
   GArray *merged;         /* If not NULL: merge the modules, and internalize these GUIDs. */
   const char *dwarf_name; /* What the object calls its .dwo; NULL without -gsplit-dwarf. */
-  LtsHash codegen_key;    /* Unless it is zero: look for the optimized IR in the cache. */
-  gboolean fresh;         /* Do not look, though. */
+  LtsReuseRules reuse;
   LtsPoint stop;
   const char *subject; /* The path of the module to stop with at LTS_POINT_LOADED. */
   const char *listing; /* A function's name. The product is then that function's text. */
@@ -103,6 +112,17 @@ typedef struct {
 } LtsOrdering;
 
 typedef struct {
+  guint32 all;
+  guint32 reused; /* From earlier builds. */
+} LtsStepCount;
+
+/* They are zero if the backend was to reuse nothing. */
+typedef struct {
+  LtsStepCount optimized; /* Runs of a function pipeline. */
+  LtsStepCount generated; /* Functions. */
+} LtsStepCounts;
+
+typedef struct {
   GBytes *product;      /* The object; at an earlier point, assembly or bitcode. */
   GBytes *outcome;      /* See outcome.h. */
   LtsStanding standing; /* The outcome's. */
@@ -112,8 +132,7 @@ typedef struct {
   GArray *orderings; /* LtsOrdering */
   guint32 n_warnings;
   LtsUsage steps[LTS_N_STEPS];
-  LtsHash ir_key; /* Unless it is zero: the object may serve for the same optimized IR. */
-  gboolean codegen_skipped;
+  LtsStepCounts counts;
 } LtsCompileAnswer;
 
 extern const LtsSchema lts_llvm_config_schema, lts_job_file_schema, lts_ordering_schema;

@@ -27,6 +27,12 @@ ALTER TABLE recipes ADD COLUMN workspace_folder TEXT;
 -- Why a module was compiled or reused, as an LtsReason. `reason` has it in English, for the view.
 ALTER TABLE module_rows ADD COLUMN causes BLOB;
 
+-- A backend's LtsStepCounts.
+ALTER TABLE module_rows ADD COLUMN pipelines INTEGER;
+ALTER TABLE module_rows ADD COLUMN pipelines_reused INTEGER;
+ALTER TABLE module_rows ADD COLUMN functions INTEGER;
+ALTER TABLE module_rows ADD COLUMN functions_reused INTEGER;
+
 -- The bytes of a run's program. `sizes` is a share of sized_inputs, each of which has a share of
 -- size_rows, its `part`. Their columns are LtsSizeRow's.
 ALTER TABLE run_rows ADD COLUMN sizes INTEGER;

@@ -176,10 +176,12 @@ void lts_save_module(LtsWriter *writer, const LtsRunRecord *record, LtsModuleId 
   if (!lts_hash_equal(backend->outcome, (LtsHash){0}) &&
       lts_share_claim(store, LTS_SHARE_OUTCOME, backend->outcome, NULL, &outcome))
     write_outcome(writer, outcome, record, id);
-  lts_sql_run(store, "INSERT INTO module_rows VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+  lts_sql_run(store,
+              "INSERT INTO module_rows VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
               record->info->id, id, lts_intern_text(writer, module->name), module->rank,
               &module->bitcode.file, module->bitcode.offset, module->bitcode.size, summary, binding,
               fates, imports, outcome, backend->leader, backend->reused, backend->codegen_skipped,
               lts_intern_text(writer, reason), backend->worker, &backend->object, &backend->dwarf,
-              causes);
+              causes, backend->counts.optimized.all, backend->counts.optimized.reused,
+              backend->counts.generated.all, backend->counts.generated.reused);
 }

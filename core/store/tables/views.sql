@@ -215,7 +215,7 @@ FROM named_module_rows m JOIN loop_rows l ON l.share = m.outcome;
 
 CREATE VIEW backends AS
 SELECT run, module, reused, (SELECT text FROM texts WHERE id = m.reason) AS reason,
-  codegen_skipped, worker
+  codegen_skipped, worker, pipelines, pipelines_reused, functions, functions_reused
 FROM named_module_rows m;
 
 CREATE VIEW phases AS
