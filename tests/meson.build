@@ -35,6 +35,8 @@ tests = [
   'engine/failed-links',
   'engine/faults',
   'engine/files',
+  'engine/function-keys',
+  'engine/functions',
   'engine/modes',
   'engine/names',
   'engine/options',

@@ -4,7 +4,7 @@
 
 #define N_PARTS 4
 #define OPTIONAL_PART (N_PARTS - 1)
-#define STEPS_PER_SEED 13
+#define STEPS_PER_SEED 15
 
 /* What can be edited in one source file. */
 typedef struct {
@@ -99,8 +99,14 @@ enum {
 };
 
 static void take_step(Session *session, int kind) {
-  static const char *const knobs[] = {"import-instr-limit=unset", "import-instr-limit=3",
-                                      "inline-threshold=0", "inline-threshold=230", "lto-O=1"};
+  static const char *const knobs[] = {"import-instr-limit=unset",
+                                      "import-instr-limit=3",
+                                      "inline-threshold=0",
+                                      "inline-threshold=230",
+                                      "lto-O=1",
+                                      "inline-threshold=15",
+                                      "inline-threshold=30",
+                                      "inline-threshold=60"};
   if (kind < N_PART_EDITS) {
     edit_part(session, kind);
   } else if (kind == ADD_OR_REMOVE) {
@@ -147,10 +153,11 @@ static void run_session(guint seed) {
                   "ltoscope record --skip-link -- $(cat link)\n"
                   "cp project.ltoscope empty.ltoscope; ltoscope build",
                   session.flags, session.flags);
-  /* Each kind of step comes once, from a random start and with a stride that reaches all. */
+  /* Each kind of step comes once, from a random start and with a stride that reaches all. The rest
+   * turn knobs. */
   int kind = g_rand_int_range(dice, 0, N_KINDS);
   for (int step = 0; step < STEPS_PER_SEED; step++) {
-    kind = step < N_KINDS ? (kind + 5) % N_KINDS : g_rand_int_range(dice, 0, N_KINDS);
+    kind = step < N_KINDS ? (kind + 5) % N_KINDS : TURN_KNOB;
     g_test_message("seed %u, step %d: kind %d", seed, step, kind);
     take_step(&session, kind);
     check_builds(&session);
@@ -159,6 +166,8 @@ static void run_session(guint seed) {
   lts_project_assert_query(
       project, "SELECT count(*) > 0 FROM backends WHERE reused AND reason LIKE 'its imports%'",
       "1");
+  lts_project_assert_query(
+      project, "SELECT sum(pipelines_reused) > 0 AND sum(functions_reused) > 0 FROM backends", "1");
 }
 
 static void test_warm_equals_cold_equals_lld(void) {

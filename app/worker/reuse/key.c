@@ -10,9 +10,9 @@
 #define MAX_GLOBALS 4096
 #define MAX_USES 8192
 
-const char *const lts_key_part_names[] = {
-    "settings", "pipeline",     "module",       "body", "orders",       "assumptions",
-    "names",    "declarations", "initializers", "uses", "surroundings", "analyses"};
+const char *const lts_key_part_names[] = {"settings",     "pipeline",    "module",  "body",
+                                          "orders",       "assumptions", "names",   "declarations",
+                                          "initializers", "uses",        "analyses"};
 
 struct LtsKeyMaker {
   LtsHash settings;
@@ -212,8 +212,7 @@ gboolean lts_key_make(LtsKeyMaker *maker, LtsLlvmStep *step, LtsKey *key) {
     is_known = i < MAX_GLOBALS && add_global(maker, step, lts_llvm_step_get_global(step, i));
   key->declarations = take_texts(maker);
   key->n_globals = lts_llvm_step_count_globals(step);
-  if (!is_known ||
-      !add_encoding(maker, LTS_KEY_SURROUNDINGS, lts_llvm_step_encode_surroundings(step)))
+  if (!is_known || !add_encoding(maker, LTS_KEY_ANALYSES, lts_llvm_step_encode_surroundings(step)))
     return FALSE;
   key->whole = lts_hash_data(maker->whole->str, maker->whole->len);
   return TRUE;

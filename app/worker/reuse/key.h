@@ -21,8 +21,7 @@ typedef enum {
   LTS_KEY_DECLARATIONS, /* Their linkage, attributes, alignment and so on. */
   LTS_KEY_INITIALIZERS, /* Of the constants among them, and so the globals that those name. */
   LTS_KEY_USES,         /* Whether other functions use them too. */
-  LTS_KEY_SURROUNDINGS, /* GlobalsAA's answers. */
-  LTS_KEY_ANALYSES,     /* Which are cached, since some passes use one only then. */
+  LTS_KEY_ANALYSES,     /* GlobalsAA's answers; and which are cached, as some are used only then. */
   LTS_N_KEY_PARTS,
 } LtsKeyPart;
 

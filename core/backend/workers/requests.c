@@ -1,7 +1,7 @@
 #include "core/backend/workers/requests.h"
 
-#include "core/base/i18n.h"
 #include "core/backend/workers/facts.h"
+#include "core/base/i18n.h"
 #include "core/summary/resolutions.h"
 
 #define BLOB_SCHEMA LTS_SCHEMA(LtsBlob, LTS_MEMBER(LtsBlob, bytes))
@@ -41,8 +41,7 @@ const LtsRequestKind lts_request_compile = {
                LTS_MEMBER(LtsCompileRequest, directory),
                LTS_MEMBER_ARRAY(LtsCompileRequest, overrides, LtsJobOverride, NULL),
                LTS_MEMBER_ARRAY(LtsCompileRequest, merged, guint64, NULL),
-               LTS_MEMBER(LtsCompileRequest, dwarf_name),
-               LTS_MEMBER(LtsCompileRequest, reuse),
+               LTS_MEMBER(LtsCompileRequest, dwarf_name), LTS_MEMBER(LtsCompileRequest, reuse),
                LTS_MEMBER(LtsCompileRequest, stop), LTS_MEMBER(LtsCompileRequest, subject),
                LTS_MEMBER(LtsCompileRequest, listing), LTS_MEMBER(LtsCompileRequest, want_product),
                LTS_MEMBER(LtsCompileRequest, want_trace), LTS_MEMBER(LtsCompileRequest, adds_lines),
