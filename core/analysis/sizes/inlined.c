@@ -261,7 +261,9 @@ static void complete_callees(Survey *survey) {
 }
 
 static int costliest_first(gconstpointer a, gconstpointer b) {
-  return LTS_COMPARE((*(LtsCalleeCost *const *)b)->bytes, (*(LtsCalleeCost *const *)a)->bytes);
+  const LtsCalleeCost *one = *(LtsCalleeCost *const *)a, *other = *(LtsCalleeCost *const *)b;
+  int order = LTS_COMPARE(lts_callee_cost_get_net(other), lts_callee_cost_get_net(one));
+  return order ? order : LTS_COMPARE(other->bytes, one->bytes);
 }
 
 static int largest_first(gconstpointer a, gconstpointer b) {

@@ -27,6 +27,12 @@ typedef struct {
   gconstpointer last_function; /* Private. */
 } LtsCalleeCost;
 
+/* Its copies' bytes, less one copy if they took the place of its own body: that one had to be. */
+static inline guint64 lts_callee_cost_get_net(const LtsCalleeCost *cost) {
+  gboolean has_body = cost->body.bytes[LTS_BYTES_FUNCTION] > 0 || cost->body.fate == LTS_FOLDED;
+  return cost->bytes - (has_body ? 0 : cost->bytes / MAX(cost->copies, 1));
+}
+
 /* The copies of the symbol in one function. */
 typedef struct {
   guint64 guid;
@@ -46,7 +52,7 @@ typedef struct {
   guint64 named_bytes; /* Those that have a symbol. */
   guint64 dropped_bytes;
   guint64 folded_bytes;
-  GPtrArray *callees; /* LtsCalleeCost, the costliest at the link first. */
+  GPtrArray *callees; /* LtsCalleeCost, the highest net cost first. */
 
   /* For one symbol. */
   LtsCalleeCost copies;

@@ -35,7 +35,7 @@ static void add_callees(LtsDoc *parent, const LtsSizeReport *report) {
   const GPtrArray *callees = report->code->callees;
   LtsDoc *section =
       lts_doc_section(parent, "inlined_code", _("The callees whose inlined copies cost most"));
-  LtsDoc *table = lts_doc_table(section, "callees", _("Callee"), _("Bytes"), _("Own"), _("Copies"),
+  LtsDoc *table = lts_doc_table(section, "callees", _("Callee"), _("Net"), _("Bytes"), _("Copies"),
                                 _("Callers"), _("Importers"), _("Its own body"));
   table->bar_column = 1;
   for (guint i = 0; i < MIN(callees->len, report->limit); i++) {
@@ -44,16 +44,18 @@ static void add_callees(LtsDoc *parent, const LtsSizeReport *report) {
       break;
     LtsDoc *row = lts_doc_row(
         table, lts_symbol_with_guid("callee", report->names, cost->name, cost->guid),
-        lts_count("bytes", (gint64)cost->bytes), lts_count("own_bytes", (gint64)cost->own_bytes),
+        lts_count("net_bytes", (gint64)lts_callee_cost_get_net(cost)), lts_count("bytes", (gint64)cost->bytes),
         lts_count("copies", (gint64)cost->copies), lts_count("functions", cost->n_functions),
         lts_count("importers", cost->n_importers), lts_describe_body(&cost->body),
-        lts_count("body_bytes", (gint64)cost->body.bytes[LTS_BYTES_FUNCTION]),
+lts_count("own_bytes", (gint64)cost->own_bytes), lts_count("body_bytes", (gint64)cost->body.bytes[LTS_BYTES_FUNCTION]),
         lts_count("copies_before_link", (gint64)cost->early_copies),
         lts_count("bytes_before_link", (gint64)cost->early_bytes));
     row->link.symbol = lts_index_find_symbol(report->names->index, cost->guid);
+    lts_doc_data(row, lts_symbol("symbol", report->names, row->link.symbol));
   }
   if (table->children->len == 0)
     lts_doc_only(section, LTS_IN_JSON);
+  lts_doc_toned(lts_doc_note(section, _("Net leaves out one copy where the callee’s own body is gone.")), LTS_TONE_QUIET);
   lts_report_tree_method(section, NULL, report);
 }
 
