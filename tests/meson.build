@@ -1,6 +1,7 @@
 # A test is one C file, named after the behaviour's home in the source tree.
 tests = [
   'analysis/code/lines',
+  'analysis/compare/causes',
   'analysis/compare/compare',
   'analysis/findings/findings',
   'analysis/findings/mismatches',
@@ -8,6 +9,7 @@ tests = [
   'analysis/names/names',
   'analysis/profile/profile',
   'analysis/sample',
+  'analysis/sizes/inlined',
   'analysis/sizes/treemap',
   'analysis/verify',
   'analysis/why/gains',
@@ -16,6 +18,7 @@ tests = [
   'analysis/why/virtual',
   'analysis/why/why',
   'backend/remote/remote',
+  'backend/sizes/measure',
   'base/codec',
   'base/output',
   'base/process',

@@ -96,7 +96,9 @@ static LtsCauseKind blame_kind(const LtsCompareScope *scope, const Symbol *symbo
       [LTS_BYTES_UNWIND] = LTS_CAUSE_UNWIND,      [LTS_BYTES_EXCEPTIONS] = LTS_CAUSE_UNWIND,
       [LTS_BYTES_RELOCATION] = LTS_CAUSE_DYNAMIC, [LTS_BYTES_DYNAMIC_SYMBOL] = LTS_CAUSE_DYNAMIC,
       [LTS_BYTES_LINKAGE] = LTS_CAUSE_DYNAMIC,    [LTS_BYTES_PADDING] = LTS_CAUSE_PADDING,
-      [LTS_BYTES_OTHER] = LTS_CAUSE_REMAINDER};
+      [LTS_BYTES_OTHER] = LTS_CAUSE_LINKER};
+  if (kind == LTS_BYTES_OTHER && !scope->comparison->has_rows)
+    return LTS_CAUSE_REMAINDER;
   if (kind == LTS_BYTES_VARIABLE && lts_compare_is_dead_in_one(scope, symbol->last->guid))
     return LTS_CAUSE_DEAD_CODE;
   return causes[kind];

@@ -20,7 +20,7 @@ static const char *const words[LTS_N_CAUSE_KINDS][3] = {
                             N_("Dead code, which gc-sections drops ({count})")},
     [LTS_CAUSE_FOLDING] = {"folding", N_("Folding: icf folds {subject} in one run"),
                            N_("Folding of identical code by icf ({count})")},
-    [LTS_CAUSE_EDIT] = {"edit", N_("An edit, in or behind {subject}"), N_("Edits ({count})")},
+    [LTS_CAUSE_EDIT] = {"edit", N_("An edit changed {subject}"), N_("Edits ({count})")},
     [LTS_CAUSE_NATIVE] = {"native", N_("Code that no backend compiles: {subject}"),
                           N_("Code that no backend compiles ({count})")},
     [LTS_CAUSE_DATA] = {"data", N_("Data: {subject}"), N_("Data: variables ({count})")},
@@ -29,6 +29,7 @@ static const char *const words[LTS_N_CAUSE_KINDS][3] = {
     [LTS_CAUSE_UNWIND] = {"unwind", NULL, N_("Unwind and exception tables")},
     [LTS_CAUSE_DYNAMIC] = {"dynamic", NULL,
                            N_("Relocations, dynamic symbols, the PLT and the GOT")},
+    [LTS_CAUSE_LINKER] = {"linker", NULL, N_("Notes, and the linker’s other tables")},
     [LTS_CAUSE_PADDING] = {"padding", NULL, N_("Padding for alignment")},
     [LTS_CAUSE_PAGE_PADDING] =
         {"page_padding", NULL, N_("Padding to the end of a page, which takes no room in the file")},

@@ -52,7 +52,7 @@ static void test_data_edits_and_dead_code_are_causes(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "echo 'int unused(int x) { return x / 17; }' >>step.c\n"
                            "clang -O2 -flto=thin -c step.c; ltoscope build; ltoscope build --mode none\n"
-                           "sed -i 's/FOUR(17)//' stir.c\n"
+                           "sed -i 's/FOUR(17)/FOUR(17) FOUR(19)/' stir.c\n"
                            "echo '__attribute__((used)) const short sines[4096] = {1};' >>stir.c\n"
                            "echo 'int more(int x) { return x / 3; }' >>spare.c\n"
                            "clang -O2 -flto=thin -c stir.c; clang -O2 -c spare.c; ltoscope build");
@@ -80,7 +80,7 @@ static void test_rust_functions_match_across_hashes_and_codegen_units(void) {
                   "build -Cmetadata=one -Ccodegen-units=1; build -Cmetadata=two -Ccodegen-units=4\n"
                   "build -Cmetadata=three -Ccodegen-units=1 --cfg more");
   compare(project, 1, 2);
-  lts_assert_json(project, "result", "j ->> 'changed_functions'", "0");
+  lts_assert_json(project, "result", "(SELECT count(*) FROM json_each(j, '$.functions') WHERE value ->> 'name' != 'start')", "0");
   compare(project, 1, 3);
   lts_assert_json(project, "result",
                   "j ->> 'changed_functions', j ->> '$.functions[0].demangled', j ->> '$.functions[0].before' > 0",

@@ -38,13 +38,13 @@ static void test_line_tables_give_the_tree_at_once(void) {
       project, "ltoscope build -o app >&2; read -r start size _ < <(llvm-nm -S -t d app | grep ' work$')\n"
                "seq $((10#$start)) $((10#$start + 10#$size - 1)) | llvm-symbolizer -e app |\n"
                "  awk -v RS= '$1 != \"work\" { n[$1]++ } END { for (f in n) print f \"|\" n[f] }' | sort");
-  lts_project_assert_query(project, "SELECT callee, bytes FROM inlined_code WHERE run = 1 ORDER BY 1", theirs);
+  lts_project_assert_query(project, "SELECT callee, bytes FROM inlined_code WHERE run = 1 AND function = 'work' ORDER BY 1", theirs);
   lts_project_run(project, "ltoscope why outer --json >outer; ltoscope why work --json >work\n"
                            "ltoscope show --json >show");
   lts_assert_json(project, "outer",
                   "j ->> '$.size.copies', j ->> '$.size.importers', j ->> '$.size.body', "
                   "j ->> '$.inlined_into[0].function', j ->> '$.size.copies_bytes' = "
-                  "(SELECT sum(bytes) FROM inlined_code WHERE run = 1)",
+                  "(SELECT sum(bytes) FROM inlined_code WHERE run = 1 AND function = 'work')",
                   "3|1|unused|work|1");
   lts_assert_json(project, "work",
                   "j ->> '$.size.own_bytes' + (j ->> '$.size.inlined_at_link') = "

@@ -127,8 +127,8 @@ static void test_merged_code_counts_for_the_module_that_defines_it(void) {
 
 static void test_a_link_that_wants_a_map_gets_its_own(void) {
   g_autoptr(LtsProject) project = write_shop();
-  lts_project_run(project, "ltoscope build -- clang++ -O2 -flto=thin -fuse-ld=lld shop.o libprice.a "
-                           "libnative.a -o app -Wl,-Map=map,--gc-sections >printed\n"
+  lts_project_run(project, "link='clang++ -O2 -flto=thin -fuse-ld=lld shop.o libprice.a libnative.a -o app'\n"
+  "ltoscope record --skip-link -- $link\n" "ltoscope build -- $link -Wl,-Map=map,--gc-sections >printed\n"
                            "grep -q guard map; test $(grep -c removing printed || true) = 0");
   assert_adds_up(project);
 }
