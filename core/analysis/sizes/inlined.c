@@ -78,8 +78,8 @@ static void add_effect(Survey *survey, LtsEffect effect) {
 /* A call of what no bitcode defines is no matter of inlining. */
 static gboolean read_frames_and_loops(Survey *survey, GError **error) {
   const LtsIndex *index = survey->run->link->index;
-  gboolean has_body = survey->symbol &&
-                      lts_symbol_is_bitcode(index, (LtsSymbolId)(survey->symbol - index->symbols));
+  LtsSymbolId symbol = survey->symbol ? lts_index_find_symbol(index, survey->symbol->guid) : LTS_NONE;
+  gboolean has_body = symbol != LTS_NONE && lts_symbol_is_bitcode(index, symbol);
   g_autoptr(LtsCodeFacts) facts =
       lts_store_load_notable_code(survey->store, survey->run, LTS_LEAST_FRAME_GROWTH,
                                   has_body ? survey->symbol->name : NULL, error);
@@ -213,10 +213,10 @@ static gboolean read_own_code(Survey *survey, LtsModuleId module, GError **error
 }
 
 /* Its own backend is measured even if all the others are too many. */
-static gboolean read_symbol(Survey *survey, LtsSymbolId symbol, LtsEffort effort,
+static gboolean read_symbol(Survey *survey, LtsEffort effort,
                             GCancellable *cancellable, GError **error) {
   const LtsRun *run = survey->run;
-  LtsModuleId home = lts_symbol_get_module(run->link->index, symbol);
+  LtsModuleId home = lts_symbol_get_module(run->link->index, lts_index_find_symbol(run->link->index, survey->symbol->guid));
   g_autoptr(GArray) others = lts_store_list_inliners(survey->store, run, survey->symbol, error);
   g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
   if (!others)
@@ -270,7 +270,7 @@ static int largest_first(gconstpointer a, gconstpointer b) {
   return LTS_COMPARE(((const LtsHost *)b)->bytes, ((const LtsHost *)a)->bytes);
 }
 
-LtsInlinedCode *lts_inlined_code_load(LtsStore *store, const LtsRun *run, LtsSymbolId symbol,
+LtsInlinedCode *lts_inlined_code_load(LtsStore *store, const LtsRun *run, const LtsSymbol *symbol,
                                       LtsEffort effort, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsInlinedCode) result = g_new(LtsInlinedCode, 1);
   *result =
@@ -287,13 +287,13 @@ LtsInlinedCode *lts_inlined_code_load(LtsStore *store, const LtsRun *run, LtsSym
   g_autoptr(GHashTable) callees = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) vectorized = g_hash_table_new(NULL, NULL);
   Survey survey = {
-      store,     run,        symbol == LTS_NONE ? NULL : &run->link->index->symbols[symbol],
+      store,     run,        symbol,
       result,    footprints, callees,
       vectorized};
   if (survey.symbol)
     g_hash_table_insert(callees, GSIZE_TO_POINTER(survey.symbol->guid), &result->copies);
   if (!read_rows(&survey, error) || !read_frames_and_loops(&survey, error) ||
-      !(survey.symbol ? read_symbol(&survey, symbol, effort, cancellable, error)
+      !(survey.symbol ? read_symbol(&survey, effort, cancellable, error)
                       : read_program(&survey, effort, cancellable, error)))
     return NULL;
   complete_callees(&survey);

@@ -66,8 +66,8 @@ typedef struct {
   GStringChunk *text;
 } LtsInlinedCode;
 
-/* `symbol` is LTS_NONE for the whole program. */
-LtsInlinedCode *lts_inlined_code_load(LtsStore *store, const LtsRun *run, LtsSymbolId symbol,
+/* `symbol` need not be in the index, and is NULL for the whole program. */
+LtsInlinedCode *lts_inlined_code_load(LtsStore *store, const LtsRun *run, const LtsSymbol *symbol,
                                       LtsEffort effort, GCancellable *cancellable, GError **error);
 void lts_inlined_code_free(LtsInlinedCode *code);
 

@@ -1,6 +1,7 @@
 /* An answer, in its order: the symbol, a chain for each call, and flips for the first of those. */
 #include "core/analysis/why/virtual/virtual.h"
 
+#include "core/formats/guid.h"
 #include "core/base/paths.h"
 
 /* The optimizer replaces an alias with its aliasee, so a call of one is a call of all. */
@@ -142,6 +143,17 @@ static void clear_inquiry(LtsInquiry *inquiry) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsInquiry, clear_inquiry)
 
+/* Only for a question about all of a symbol. One that never reached the link has the GUID of its name. */
+static void add_code(LtsInquiry *inquiry) {
+  const LtsWhyRequest *request = inquiry->request;
+  if (request->caller != LTS_NONE || request->file || (request->gone ? inquiry->why->chains->len == 0 : request->module != LTS_NONE || request->symbol == LTS_NONE))
+    return;
+  LtsSymbol symbol = request->gone ? (LtsSymbol){lts_guid_compute(request->gone, NULL), request->gone}
+                                   : inquiry->index->symbols[request->symbol];
+  LtsEffort effort = {request->consent, request->measure ? LTS_ANY_EFFORT : LTS_USUAL_EFFORT / 4};
+  inquiry->why->code = lts_inlined_code_load(inquiry->store, inquiry->run, &symbol, effort, inquiry->cancellable, &inquiry->failure);
+}
+
 LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *names,
                         const LtsWhyRequest *request, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsWhy) why = g_new(LtsWhy, 1);
@@ -193,12 +205,8 @@ LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *name
   if (request->symbol != LTS_NONE && (request->gains || request->assembly) && !inquiry.failure &&
       !has_failed)
     lts_why_explain_gains(&inquiry);
-  if (request->symbol != LTS_NONE && request->caller == LTS_NONE && request->module == LTS_NONE &&
-      !request->file && !inquiry.failure && !has_failed)
-    why->code = lts_inlined_code_load(
-        store, run, request->symbol,
-        (LtsEffort){request->consent, request->measure ? LTS_ANY_EFFORT : LTS_USUAL_EFFORT / 4},
-        cancellable, &inquiry.failure);
+  if (!inquiry.failure && !has_failed)
+    add_code(&inquiry);
   if (run->info->planned_by_lld)
     lts_inquiry_add(&inquiry, LTS_WHY_PLANNED_BY_LLD);
   if (request->distrust)

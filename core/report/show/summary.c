@@ -154,7 +154,7 @@ LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *name
       !lts_gains_count(store, run, &gains, error))
     return NULL;
   g_autoptr(LtsInlinedCode) code =
-      lts_inlined_code_load(store, run, LTS_NONE, effort, cancellable, error);
+      lts_inlined_code_load(store, run, NULL, effort, cancellable, error);
   if (!code)
     return NULL;
   LtsDoc *doc = describe_totals(run, totals);

@@ -40,7 +40,8 @@ static void test_line_tables_give_the_tree_at_once(void) {
                "  awk -v RS= '$1 != \"work\" { n[$1]++ } END { for (f in n) print f \"|\" n[f] }' | sort");
   lts_project_assert_query(project, "SELECT callee, bytes FROM inlined_code WHERE run = 1 AND function = 'work' ORDER BY 1", theirs);
   lts_project_run(project, "ltoscope why outer --json >outer; ltoscope why work --json >work\n"
-                           "ltoscope show --json >show");
+                           "ltoscope show --json >show; ltoscope why outer.c:early --json >early");
+  lts_assert_json(project, "early", "j ->> '$.size.copies', j ->> '$.size.copies_before_link'", "0|4");
   lts_assert_json(project, "outer",
                   "j ->> '$.size.copies', j ->> '$.size.importers', j ->> '$.size.body', "
                   "j ->> '$.inlined_into[0].function', j ->> '$.size.copies_bytes' = "

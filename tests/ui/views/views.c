@@ -119,16 +119,24 @@ static void test_timeline(Fixture *fixture, gconstpointer data) {
 
 static void test_size(Fixture *fixture, gconstpointer data) {
   lts_screen_press("alt+6");
-  lts_wait_for_text("size", "All modules: ");
+  lts_wait_for_text("size", "The whole program: ");
   lts_screen_settle();
-  /* The largest function is drawn first, from the left edge. */
+  /* The largest part is drawn first, from the left edge. In so small a program that is padding. */
   GtkWidget *map = lts_screen_find_in("size", LTS_TYPE_TREEMAP);
   lts_screen_click_at(
       map, (LtsXy){gtk_widget_get_width(map) / 8.0, gtk_widget_get_height(map) / 4.0}, 2);
+  lts_wait_for_text("size", "The linker: ");
+  lts_screen_press("alt+Up");
+  lts_wait_for_text("size", "The whole program: ");
+  lts_screen_settle();
+  guint32 tile = 0;
+  while (!g_str_equal(lts_treemap_get_name(lts_treemap_get_size(LTS_TREEMAP(map), tile)), "stir"))
+    tile++;
+  lts_drawing_choose(map, tile, TRUE);
   lts_wait_for_text("size", "stir.o: ");
   g_assert_cmpstr(get_selected(fixture), ==, "stir");
   lts_screen_press("alt+Up");
-  lts_wait_for_text("size", "All modules: ");
+  lts_wait_for_text("size", "The whole program: ");
 }
 
 static void test_tune(Fixture *fixture, gconstpointer data) {
