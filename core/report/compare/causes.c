@@ -195,7 +195,17 @@ void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
   const LtsComparison *comparison = report->comparison;
   gint64 total = count_total(comparison);
   LtsDoc *section = lts_doc_section(parent, NULL, NULL);
-  lts_doc_say(section, NULL, _("Loaded bytes: {total_before} → {total_after} ({total_change})."),
+  gint64 page_padding = 0;
+  gboolean is_shared = FALSE;
+  for (guint i = 0; i < comparison->causes->len; i++) {
+    const LtsCause *cause = comparison->causes->pdata[i];
+    page_padding += cause->kind == LTS_CAUSE_PAGE_PADDING ? cause->bytes : 0;
+    is_shared |= cause->is_shared;
+  }
+  lts_doc_say(section, NULL,
+              page_padding ? _("Loaded bytes: {total_before} → {total_after} ({total_change}, or {_unpadded} without the padding to the end of a page).")
+                           : _("Loaded bytes: {total_before} → {total_after} ({total_change})."),
+              lts_change("_unpadded", total - page_padding),
               lts_count("total_before", (gint64)lts_run_info_count_bytes(comparison->before->info)),
               lts_count("total_after", (gint64)lts_run_info_count_bytes(comparison->after->info)),
               lts_change("total_change", total), lts_flag("sizes_recorded", comparison->has_rows));
@@ -203,9 +213,6 @@ void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
   gboolean is_shown = !report->groupings || (report->groupings & 1U << LTS_BY_CAUSE);
   if (causes && causes->children->len > 0)
     add_total(is_shown ? causes : lts_doc_only(causes, LTS_IN_JSON), total);
-  gboolean is_shared = FALSE;
-  for (guint i = 0; i < comparison->causes->len; i++)
-    is_shared |= ((const LtsCause *)comparison->causes->pdata[i])->is_shared;
   if (is_shared && (is_shown || (report->groupings & 1U << LTS_BY_CALLEE)))
     lts_doc_toned(
         lts_doc_note(section, _("≈ Where several callees changed one function, each one’s "
@@ -214,7 +221,7 @@ void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
   if (!comparison->has_rows)
     lts_doc_note(section,
                  _("An earlier release made one of the runs, and recorded only the symbols "
-                   "of the backends’ objects. All else is in the remainder."));
+                   "of the backends’ objects. All else is in the remainder, and BSS includes padding."));
   LtsDoc *groups = lts_doc_section(section, "by", NULL);
   for (LtsGrouping grouping = LTS_BY_CALLEE; with_tables && grouping < LTS_N_GROUPINGS; grouping++)
     if (report->groupings & 1U << grouping)

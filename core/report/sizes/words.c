@@ -40,7 +40,8 @@ void lts_report_tree_method(LtsDoc *parent, const char *label, const LtsSizeRepo
     worst--;
   lts_doc_data(parent, lts_text("method", methods[worst][0]),
                lts_flag("estimated", lts_inlined_code_is_estimate(report->code)));
-  if (!methods[worst][0])
+  /* The window has little room, and nothing is in doubt. */
+  if (!methods[worst][0] || (worst == LTS_TREES_FROM_LINES && report->medium == LTS_IN_WINDOW))
     return;
   LtsDoc *note = lts_doc_toned(lts_doc_say(parent, label, _(methods[worst][1])), LTS_TONE_QUIET);
   if (worst == LTS_TREES_FROM_SUMMARY && report->medium == LTS_IN_TEXT)

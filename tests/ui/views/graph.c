@@ -65,6 +65,8 @@ static void test_from_a_refused_import_to_flags(void) {
   g_assert_false(get_look("main", "step").changed);
   lts_screen_click("session.view::compare");
   lts_wait_for_text("compare", "import-instr-limit: 5 → ");
+  lts_wait_for_text("compare", "step imported, and inlined at 1 more call");
+  lts_screen_choose("list", 1);
   lts_screen_click_row("compare", 0);
   lts_wait_for_text("compare", "as it is now imported");
 

@@ -132,6 +132,7 @@ static void test_size(Fixture *fixture, gconstpointer data) {
   guint32 tile = 0;
   while (!g_str_equal(lts_treemap_get_name(lts_treemap_get_size(LTS_TREEMAP(map), tile)), "stir"))
     tile++;
+  lts_drawing_choose(map, tile, FALSE);
   lts_drawing_choose(map, tile, TRUE);
   lts_wait_for_text("size", "stir.o: ");
   g_assert_cmpstr(get_selected(fixture), ==, "stir");
