@@ -205,7 +205,7 @@ static LtsReply *run_probe(LtsLab *lab, Probe probe, const LtsSettings *settings
   request.listing = probe.listing;
   request.want_product = probe.want_product;
   request.want_trace = probe.want_trace;
-  if (probe.want_trace)
+  if (probe.want_trace || probe.adds_lines)
     request.reuse = (LtsReuseRules){0};
   g_autofree char *name = lts_unit_dup_name(unit);
   g_autofree char *what = g_strdup_printf(_("The backend of %s"), name);

@@ -78,7 +78,8 @@ static void add_effect(Survey *survey, LtsEffect effect) {
 /* A call of what no bitcode defines is no matter of inlining. */
 static gboolean read_frames_and_loops(Survey *survey, GError **error) {
   const LtsIndex *index = survey->run->link->index;
-  LtsSymbolId symbol = survey->symbol ? lts_index_find_symbol(index, survey->symbol->guid) : LTS_NONE;
+  LtsSymbolId symbol =
+      survey->symbol ? lts_index_find_symbol(index, survey->symbol->guid) : LTS_NONE;
   gboolean has_body = symbol != LTS_NONE && lts_symbol_is_bitcode(index, symbol);
   g_autoptr(LtsCodeFacts) facts =
       lts_store_load_notable_code(survey->store, survey->run, LTS_LEAST_FRAME_GROWTH,
@@ -213,10 +214,11 @@ static gboolean read_own_code(Survey *survey, LtsModuleId module, GError **error
 }
 
 /* Its own backend is measured even if all the others are too many. */
-static gboolean read_symbol(Survey *survey, LtsEffort effort,
-                            GCancellable *cancellable, GError **error) {
+static gboolean read_symbol(Survey *survey, LtsEffort effort, GCancellable *cancellable,
+                            GError **error) {
   const LtsRun *run = survey->run;
-  LtsModuleId home = lts_symbol_get_module(run->link->index, lts_index_find_symbol(run->link->index, survey->symbol->guid));
+  LtsModuleId home = lts_symbol_get_module(
+      run->link->index, lts_index_find_symbol(run->link->index, survey->symbol->guid));
   g_autoptr(GArray) others = lts_store_list_inliners(survey->store, run, survey->symbol, error);
   g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
   if (!others)
@@ -286,10 +288,7 @@ LtsInlinedCode *lts_inlined_code_load(LtsStore *store, const LtsRun *run, const 
   g_autoptr(GHashTable) footprints = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_autoptr(GHashTable) callees = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) vectorized = g_hash_table_new(NULL, NULL);
-  Survey survey = {
-      store,     run,        symbol,
-      result,    footprints, callees,
-      vectorized};
+  Survey survey = {store, run, symbol, result, footprints, callees, vectorized};
   if (survey.symbol)
     g_hash_table_insert(callees, GSIZE_TO_POINTER(survey.symbol->guid), &result->copies);
   if (!read_rows(&survey, error) || !read_frames_and_loops(&survey, error) ||

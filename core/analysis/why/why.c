@@ -1,8 +1,8 @@
 /* An answer, in its order: the symbol, a chain for each call, and flips for the first of those. */
 #include "core/analysis/why/virtual/virtual.h"
 
-#include "core/formats/guid.h"
 #include "core/base/paths.h"
+#include "core/formats/guid.h"
 
 /* The optimizer replaces an alias with its aliasee, so a call of one is a call of all. */
 static gboolean load_targets(LtsInquiry *inquiry) {
@@ -143,15 +143,20 @@ static void clear_inquiry(LtsInquiry *inquiry) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsInquiry, clear_inquiry)
 
-/* Only for a question about all of a symbol. One that never reached the link has the GUID of its name. */
+/* Only for a question about all of a symbol. One that never reached the link has the GUID of its
+ * name. */
 static void add_code(LtsInquiry *inquiry) {
   const LtsWhyRequest *request = inquiry->request;
-  if (request->caller != LTS_NONE || request->file || (request->gone ? inquiry->why->chains->len == 0 : request->module != LTS_NONE || request->symbol == LTS_NONE))
+  if (request->caller != LTS_NONE || request->file ||
+      (request->gone ? inquiry->why->chains->len == 0
+                     : request->module != LTS_NONE || request->symbol == LTS_NONE))
     return;
-  LtsSymbol symbol = request->gone ? (LtsSymbol){lts_guid_compute(request->gone, NULL), request->gone}
-                                   : inquiry->index->symbols[request->symbol];
+  LtsSymbol symbol = request->gone
+                         ? (LtsSymbol){lts_guid_compute(request->gone, NULL), request->gone}
+                         : inquiry->index->symbols[request->symbol];
   LtsEffort effort = {request->consent, request->measure ? LTS_ANY_EFFORT : LTS_USUAL_EFFORT / 4};
-  inquiry->why->code = lts_inlined_code_load(inquiry->store, inquiry->run, &symbol, effort, inquiry->cancellable, &inquiry->failure);
+  inquiry->why->code = lts_inlined_code_load(inquiry->store, inquiry->run, &symbol, effort,
+                                             inquiry->cancellable, &inquiry->failure);
 }
 
 LtsWhy *lts_why_explain(LtsStore *store, const LtsRun *run, const LtsNames *names,

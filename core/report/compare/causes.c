@@ -203,7 +203,8 @@ void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
     is_shared |= cause->is_shared;
   }
   lts_doc_say(section, NULL,
-              page_padding ? _("Loaded bytes: {total_before} → {total_after} ({total_change}, or {_unpadded} without the padding to the end of a page).")
+              page_padding ? _("Loaded bytes: {total_before} → {total_after} ({total_change}, or "
+                               "{_unpadded} without the padding to the end of a page).")
                            : _("Loaded bytes: {total_before} → {total_after} ({total_change})."),
               lts_change("_unpadded", total - page_padding),
               lts_count("total_before", (gint64)lts_run_info_count_bytes(comparison->before->info)),
@@ -219,9 +220,10 @@ void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
                                 "share is an estimate. Their sum is exact.")),
         LTS_TONE_QUIET);
   if (!comparison->has_rows)
-    lts_doc_note(section,
-                 _("An earlier release made one of the runs, and recorded only the symbols "
-                   "of the backends’ objects. All else is in the remainder, and BSS includes padding."));
+    lts_doc_note(
+        section,
+        _("An earlier release made one of the runs, and recorded only the symbols "
+          "of the backends’ objects. All else is in the remainder, and BSS includes padding."));
   LtsDoc *groups = lts_doc_section(section, "by", NULL);
   for (LtsGrouping grouping = LTS_BY_CALLEE; with_tables && grouping < LTS_N_GROUPINGS; grouping++)
     if (report->groupings & 1U << grouping)

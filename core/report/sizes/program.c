@@ -44,10 +44,11 @@ static void add_callees(LtsDoc *parent, const LtsSizeReport *report) {
       break;
     LtsDoc *row = lts_doc_row(
         table, lts_symbol_with_guid("callee", report->names, cost->name, cost->guid),
-        lts_count("net_bytes", (gint64)lts_callee_cost_get_net(cost)), lts_count("bytes", (gint64)cost->bytes),
-        lts_count("copies", (gint64)cost->copies), lts_count("functions", cost->n_functions),
-        lts_count("importers", cost->n_importers), lts_describe_body(&cost->body),
-lts_count("own_bytes", (gint64)cost->own_bytes), lts_count("body_bytes", (gint64)cost->body.bytes[LTS_BYTES_FUNCTION]),
+        lts_count("net_bytes", (gint64)lts_callee_cost_get_net(cost)),
+        lts_count("bytes", (gint64)cost->bytes), lts_count("copies", (gint64)cost->copies),
+        lts_count("functions", cost->n_functions), lts_count("importers", cost->n_importers),
+        lts_describe_body(&cost->body), lts_count("own_bytes", (gint64)cost->own_bytes),
+        lts_count("body_bytes", (gint64)cost->body.bytes[LTS_BYTES_FUNCTION]),
         lts_count("copies_before_link", (gint64)cost->early_copies),
         lts_count("bytes_before_link", (gint64)cost->early_bytes));
     row->link.symbol = lts_index_find_symbol(report->names->index, cost->guid);
@@ -55,7 +56,9 @@ lts_count("own_bytes", (gint64)cost->own_bytes), lts_count("body_bytes", (gint64
   }
   if (table->children->len == 0)
     lts_doc_only(section, LTS_IN_JSON);
-  lts_doc_toned(lts_doc_note(section, _("Net leaves out one copy where the callee’s own body is gone.")), LTS_TONE_QUIET);
+  lts_doc_toned(
+      lts_doc_note(section, _("Net leaves out one copy where the callee’s own body is gone.")),
+      LTS_TONE_QUIET);
   lts_report_tree_method(section, NULL, report);
 }
 

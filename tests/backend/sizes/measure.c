@@ -3,38 +3,42 @@
 
 #define OF(symbol, kind) \
   "(SELECT sum(bytes) FROM sizes WHERE run = 1 AND symbol = '" symbol "' AND kind = '" kind "')"
-#define NAMED_SHARE \
-  "SELECT sum(iif(symbol NOT NULL, bytes, 0)) * 100 / sum(iif(section = '.relro_padding', 0, bytes))"
+#define NAMED_SHARE                                                                            \
+  "SELECT sum(iif(symbol NOT NULL, bytes, 0)) * 100 / sum(iif(section = '.relro_padding', 0, " \
+  "bytes))"
 
 /* Section by section, for the latest run and its program `app`. */
 static void assert_adds_up(const LtsProject *project) {
-  lts_project_run(
-      project,
-      "llvm-readelf -SW app | sed 's/^ *\\[ *[0-9]*\\]//' | while read -r name _ _ _ size _ flags _; do\n"
-      "  if [[ $name == [._a-z]* && $flags == *A* && $size =~ ^[0-9a-f]+$ ]] && ((16#$size)); then\n"
-      "    echo \"$name|$((16#$size))\"; fi; done | sort >theirs\n"
-      "sqlite3 project.ltoscope 'SELECT section, sum(bytes) FROM sizes\n"
-      "  WHERE run = (SELECT max(id) FROM runs) GROUP BY 1' | sort | diff - theirs; test -s theirs");
+  lts_project_run(project, "llvm-readelf -SW app | sed 's/^ *\\[ *[0-9]*\\]//' | while read -r "
+                           "name _ _ _ size _ flags _; do\n"
+                           "  if [[ $name == [._a-z]* && $flags == *A* && $size =~ ^[0-9a-f]+$ ]] "
+                           "&& ((16#$size)); then\n"
+                           "    echo \"$name|$((16#$size))\"; fi; done | sort >theirs\n"
+                           "sqlite3 project.ltoscope 'SELECT section, sum(bytes) FROM sizes\n"
+                           "  WHERE run = (SELECT max(id) FROM runs) GROUP BY 1' | sort | diff - "
+                           "theirs; test -s theirs");
 }
 
 static LtsProject *write_shop(void) {
   LtsProject *project = lts_project_new();
-  lts_project_write(project, "shop.cpp",
-                    "#include <cstdio>\n"
-                    "extern \"C\" {\n"
-                    "int native(int), price(int), cost(int);\n"
-                    "const char *goods[] = {\"apples\", \"pears\", \"plums\"};\n"
-                    "long stock[500]; thread_local int mine[7];\n"
-                    "[[gnu::noinline]] int guard(int n) {\n"
-                    "  try { if (n > 5) throw n; } catch (int) { return fputs(\"too many\", stderr); }\n"
-                    "  return stock[n]++ + mine[n]++; }\n"
-                    "}\n"
-                    "int main(int n, char **) {\n"
-                    "  goods[n] = goods[n / 2]; puts(goods[n / 3]);\n"
-                    "  return guard(n) + native(n) + price(n) + cost(n); }\n");
-  lts_project_write(project, "price.c",
-                    "#define SAME(f) __attribute__((noinline)) int f(int n) { return n * n / 77; }\n"
-                    "SAME(price) SAME(cost)\n");
+  lts_project_write(
+      project, "shop.cpp",
+      "#include <cstdio>\n"
+      "extern \"C\" {\n"
+      "int native(int), price(int), cost(int);\n"
+      "const char *goods[] = {\"apples\", \"pears\", \"plums\"};\n"
+      "long stock[500]; thread_local int mine[7];\n"
+      "[[gnu::noinline]] int guard(int n) {\n"
+      "  try { if (n > 5) throw n; } catch (int) { return fputs(\"too many\", stderr); }\n"
+      "  return stock[n]++ + mine[n]++; }\n"
+      "}\n"
+      "int main(int n, char **) {\n"
+      "  goods[n] = goods[n / 2]; puts(goods[n / 3]);\n"
+      "  return guard(n) + native(n) + price(n) + cost(n); }\n");
+  lts_project_write(
+      project, "price.c",
+      "#define SAME(f) __attribute__((noinline)) int f(int n) { return n * n / 77; }\n"
+      "SAME(price) SAME(cost)\n");
   lts_project_write(project, "native.c",
                     "static int hidden[9];\n"
                     "int native(int n) { return hidden[n] += n; }\n"
@@ -62,24 +66,30 @@ static void test_each_byte_is_charged_to_the_symbol_that_needs_it(void) {
                   "{ print $4 \"|\" $2 + 0 }' | sort >theirs; test $(wc -l <theirs) = 7\n"
                   "sqlite3 project.ltoscope \"SELECT symbol, bytes FROM sizes WHERE kind IN "
                   "('function', 'variable')\" | grep -Fxf theirs | sort | diff - theirs");
+  lts_project_assert_query(
+      project,
+      "SELECT " OF("goods", "string") ", " OF("goods", "relocation") ", " OF(
+          "guard", "string") ", " OF("guard", "exception table") " > 0, " OF("guard",
+                                                                             "unwind entry") " > 8",
+      "19|72|9|1|1");
   lts_project_assert_query(project,
-                           "SELECT " OF("goods", "string") ", " OF("goods", "relocation") ", " OF("guard", "string") ", "
-                           OF("guard", "exception table") " > 0, " OF("guard", "unwind entry") " > 8",
-                           "19|72|9|1|1");
-  lts_project_assert_query(project,
-                           "SELECT " OF("puts", "PLT or GOT entry") ", " OF("puts", "relocation") ", " OF("puts", "dynamic symbol"),
+                           "SELECT " OF("puts", "PLT or GOT entry") ", " OF(
+                               "puts", "relocation") ", " OF("puts", "dynamic symbol"),
                            "24|24|31");
   lts_project_assert_query(project,
                            "SELECT DISTINCT module FROM sizes WHERE symbol IN ('hidden', 'price') "
                            "ORDER BY 1",
                            "libnative.a(native.o)\nlibprice.a(price.o)");
-  lts_project_assert_query(project, "SELECT DISTINCT kind FROM sizes WHERE section = '.relro_padding'", "padding");
+  lts_project_assert_query(
+      project, "SELECT DISTINCT kind FROM sizes WHERE section = '.relro_padding'", "padding");
   lts_project_assert_query(project, NAMED_SHARE " >= 85 FROM sizes", "1");
 
   build(project, "-s");
-  lts_project_assert_query(project,
-                           "SELECT count(*) FROM (SELECT module, symbol, kind, bytes FROM sizes WHERE run = 1 "
-                           "EXCEPT SELECT module, symbol, kind, bytes FROM sizes WHERE run = 2)", "0");
+  lts_project_assert_query(
+      project,
+      "SELECT count(*) FROM (SELECT module, symbol, kind, bytes FROM sizes WHERE run = 1 "
+      "EXCEPT SELECT module, symbol, kind, bytes FROM sizes WHERE run = 2)",
+      "0");
 }
 
 static void test_what_the_linker_removes_is_known(void) {
@@ -90,7 +100,8 @@ static void test_what_the_linker_removes_is_known(void) {
                            "SELECT symbol, removed_by, folded_into FROM removed WHERE run = 2 AND "
                            "symbol IN ('spare', 'price', 'cost') ORDER BY 1",
                            "cost|icf|price\nspare|gc-sections|");
-  lts_project_assert_query(project, "SELECT DISTINCT run FROM sizes WHERE symbol IN ('spare', 'cost')", "1");
+  lts_project_assert_query(project,
+                           "SELECT DISTINCT run FROM sizes WHERE symbol IN ('spare', 'cost')", "1");
   g_autofree char *text = lts_project_read(
       project, "ltoscope compare 1 2 -n 0; ltoscope why cost --quick; ltoscope why price --quick");
   lts_assert_contains(text, "Folding: icf folds cost in one run");
@@ -100,16 +111,19 @@ static void test_what_the_linker_removes_is_known(void) {
 }
 
 static void test_every_kind_of_link_adds_up(void) {
-  static const char *const kinds[] = {"-shared", "-no-pie", "-static -Wl,--gc-sections", "-r -nostdlib",
-                                      "-Wl,-z,pack-relative-relocs,--no-eh-frame-hdr,-O2,-T,script"};
+  static const char *const kinds[] = {
+      "-shared", "-no-pie", "-static -Wl,--gc-sections", "-r -nostdlib",
+      "-Wl,-z,pack-relative-relocs,--no-eh-frame-hdr,-O2,-T,script"};
   g_autoptr(LtsProject) project = write_shop();
   lts_project_write(project, "script",
                     "SECTIONS { own : { LONG(7) . += 100; *(.text.guard) } } INSERT AFTER .text;");
   for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
     build(project, kinds[i]);
-    lts_project_assert_query(project,
-                             NAMED_SHARE " >= 80, sum(symbol = 'guard' AND kind = 'unwind entry') > 0 FROM sizes "
-                             "WHERE run = (SELECT max(id) FROM runs)", "1|1");
+    lts_project_assert_query(
+        project,
+        NAMED_SHARE " >= 80, sum(symbol = 'guard' AND kind = 'unwind entry') > 0 FROM sizes "
+                    "WHERE run = (SELECT max(id) FROM runs)",
+        "1|1");
   }
 }
 
@@ -120,42 +134,52 @@ static void test_merged_code_counts_for_the_module_that_defines_it(void) {
   assert_adds_up(project);
   lts_project_run(project, "clang -O2 -fPIC -flto=full -c price.c; llvm-ar rc libprice.a price.o");
   build(project, "");
-  lts_project_assert_query(project,
-                           "SELECT run, module FROM sizes WHERE symbol = 'price' AND kind = 'function'",
-                           "1|libprice.a(price.o)\n2|libprice.a(price.o)\n3|libprice.a(price.o)");
+  lts_project_assert_query(
+      project, "SELECT run, module FROM sizes WHERE symbol = 'price' AND kind = 'function'",
+      "1|libprice.a(price.o)\n2|libprice.a(price.o)\n3|libprice.a(price.o)");
 }
 
 static void test_a_link_that_wants_a_map_gets_its_own(void) {
   g_autoptr(LtsProject) project = write_shop();
-  lts_project_run(project, "link='clang++ -O2 -flto=thin -fuse-ld=lld shop.o libprice.a libnative.a -o app'\n"
-  "ltoscope record --skip-link -- $link\n" "ltoscope build -- $link -Wl,-Map=map,--gc-sections >printed\n"
-                           "grep -q guard map; test $(grep -c removing printed || true) = 0");
+  lts_project_run(
+      project, "link='clang++ -O2 -flto=thin -fuse-ld=lld shop.o libprice.a libnative.a -o app'\n"
+               "ltoscope record --skip-link -- $link\n"
+               "ltoscope build -- $link -Wl,-Map=map,--gc-sections >printed\n"
+               "grep -q guard map; test $(grep -c removing printed || true) = 0");
   assert_adds_up(project);
 }
 
 static void test_rows_are_shared_and_outlive_the_cache(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
-  lts_project_run(project,
-                  "ltoscope build; sed -i 's/FOUR(17)//' stir.c; clang -O2 -flto=thin -c stir.c\n"
-                  "ltoscope build; ltoscope compare 1 2 --by section --json >cached\n"
-                  "ltoscope cache --clear; ltoscope compare 1 2 --by section --json | cmp - cached");
+  lts_project_run(
+      project, "ltoscope build; sed -i 's/FOUR(17)//' stir.c; clang -O2 -flto=thin -c stir.c\n"
+               "ltoscope build; ltoscope compare 1 2 --by section --json >cached\n"
+               "ltoscope cache --clear; ltoscope compare 1 2 --by section --json | cmp - cached");
   lts_project_assert_query(project,
                            "SELECT count(*), count(DISTINCT part) FROM sized_inputs "
-                           "WHERE name = (SELECT id FROM texts WHERE text = 'spare.o')", "2|1");
+                           "WHERE name = (SELECT id FROM texts WHERE text = 'spare.o')",
+                           "2|1");
   lts_project_run(project, "ltoscope delete 1");
-  lts_project_assert_query(project,
-                           "SELECT sum(bytes) = (SELECT text_bytes + data_bytes + bss_bytes FROM runs), "
-                           "sum(symbol = 'spare') > 0, count(*) = (SELECT count(*) FROM size_rows) FROM sizes",
-                           "1|1|1");
+  lts_project_assert_query(
+      project,
+      "SELECT sum(bytes) = (SELECT text_bytes + data_bytes + bss_bytes FROM runs), "
+      "sum(symbol = 'spare') > 0, count(*) = (SELECT count(*) FROM size_rows) FROM sizes",
+      "1|1|1");
 }
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/backend/sizes/measure/each-byte-is-charged-to-the-symbol-that-needs-it", test_each_byte_is_charged_to_the_symbol_that_needs_it);
-  g_test_add_func("/backend/sizes/measure/what-the-linker-removes-is-known", test_what_the_linker_removes_is_known);
-  g_test_add_func("/backend/sizes/measure/every-kind-of-link-adds-up", test_every_kind_of_link_adds_up);
-  g_test_add_func("/backend/sizes/measure/merged-code-counts-for-the-module-that-defines-it", test_merged_code_counts_for_the_module_that_defines_it);
-  g_test_add_func("/backend/sizes/measure/a-link-that-wants-a-map-gets-its-own", test_a_link_that_wants_a_map_gets_its_own);
-  g_test_add_func("/backend/sizes/measure/rows-are-shared-and-outlive-the-cache", test_rows_are_shared_and_outlive_the_cache);
+  g_test_add_func("/backend/sizes/measure/each-byte-is-charged-to-the-symbol-that-needs-it",
+                  test_each_byte_is_charged_to_the_symbol_that_needs_it);
+  g_test_add_func("/backend/sizes/measure/what-the-linker-removes-is-known",
+                  test_what_the_linker_removes_is_known);
+  g_test_add_func("/backend/sizes/measure/every-kind-of-link-adds-up",
+                  test_every_kind_of_link_adds_up);
+  g_test_add_func("/backend/sizes/measure/merged-code-counts-for-the-module-that-defines-it",
+                  test_merged_code_counts_for_the_module_that_defines_it);
+  g_test_add_func("/backend/sizes/measure/a-link-that-wants-a-map-gets-its-own",
+                  test_a_link_that_wants_a_map_gets_its_own);
+  g_test_add_func("/backend/sizes/measure/rows-are-shared-and-outlive-the-cache",
+                  test_rows_are_shared_and_outlive_the_cache);
   return g_test_run();
 }
