@@ -73,6 +73,15 @@ static void read_metadata(LLVMValueRef variable, LtsVtableFacts *vtable) {
   }
 }
 
+/* A destructor or none, a size, an alignment, and then the methods. */
+static gboolean has_rusts_shape(const LtsVtableFacts *vtable) {
+  const guint64 first_method = 3 * (guint64)LTS_SLOT_BYTES;
+  for (guint i = 0; i < vtable->entries->len; i++)
+    if (g_array_index(vtable->entries, LtsPrototype, i).offset > 0)
+      return g_array_index(vtable->entries, LtsPrototype, i).offset >= first_method;
+  return FALSE;
+}
+
 static void add_vtable(GArray *vtables, LLVMValueRef variable) {
   const char *name = lts_llvm_get_name(variable);
   if (LLVMIsDeclaration(variable))
@@ -84,12 +93,13 @@ static void add_vtable(GArray *vtables, LLVMValueRef variable) {
                            TRUE,
                            lts_has_vtables_flag(LLVMGetGlobalParent(variable))};
   read_metadata(variable, &vtable);
-  if (vtable.classes->len == 0 && !lts_name_is_vtable(name))
+  if (vtable.classes->len == 0 && !lts_name_may_be_vtable(name))
     return;
   vtable.class_name = lts_name_class(name);
   add_entries(&vtable, LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable)),
               LLVMGetInitializer(variable), 0, 0);
-  g_array_append_val(vtables, vtable);
+  if (vtable.classes->len > 0 || lts_name_is_vtable(name) || has_rusts_shape(&vtable))
+    g_array_append_val(vtables, vtable);
 }
 
 gboolean lts_serve_classes(gconstpointer request, gpointer answer, GError **error) {

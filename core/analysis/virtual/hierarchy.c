@@ -67,7 +67,7 @@ LtsHierarchy *lts_hierarchy_read(const LtsThinLink *link, GCancellable *cancella
   g_autofree guint8 *wanted = g_new0(guint8, index->n_modules);
   for (LtsDefId def = 0; def < index->n_defs; def++) {
     const LtsSymbol *symbol = &index->symbols[index->defs[def].symbol];
-    if (lts_name_is_vtable(symbol->name) &&
+    if (lts_name_may_be_vtable(symbol->name) && index->defs[def].n_refs > 0 &&
         (symbol->prevailing == def || symbol->prevailing == LTS_NONE))
       want_vtable(index, &index->defs[def], wanted);
   }

@@ -50,17 +50,20 @@ static void add_inlined_call(const Search *search, const LtsSiteFacts *site) {
 
 static gboolean may_reach_subject(const LtsPointerCall *call) {
   for (guint i = 0; i < call->targets->len; i++)
-    if (call->inquiry->is_target[g_array_index(call->targets, LtsSymbolId, i)])
+    if (lts_inquiry_is_reached(call->inquiry, g_array_index(call->targets, LtsSymbolId, i)))
       return TRUE;
   return FALSE;
 }
 
-/* One that has become a direct call is among the direct calls, which say so unless only a remark
- * tells of it. */
+static gboolean is_among_direct_calls(const LtsPointerCall *call) {
+  const LtsSlotResolution *slot = call->resolution;
+  return slot && slot->target != LTS_NONE && call->inquiry->is_target[slot->target];
+}
+
 static void add_pointer_call(const Search *search, const LtsSiteFacts *site) {
   g_auto(LtsPointerCall) call = {0};
   if (!lts_pointer_call_open(&call, search->inquiry, search->module, site) ||
-      !may_reach_subject(&call) || (lts_pointer_call_has_single_target(&call) && !call.remark))
+      !may_reach_subject(&call) || is_among_direct_calls(&call))
     return;
   LtsChain *chain = begin_chain(search, site);
   gboolean is_left = lts_why_explain_pointer_call(&call, chain);
@@ -234,9 +237,10 @@ void lts_why_add_hidden_calls(LtsInquiry *inquiry) {
   LtsDefId taker = find_taker(inquiry, FALSE);
   LtsModuleId home = lts_symbol_get_module(index, request->symbol);
   if (is_narrowed(request)) {
-    LtsModuleId module =
-        search_narrowly(inquiry, FIND_INLINED | (vtable != LTS_NONE ? FIND_VIRTUAL : 0) |
-                                     (taker != LTS_NONE ? FIND_INDIRECT : 0));
+    guint finds = taker != LTS_NONE    ? FIND_VIRTUAL | FIND_INDIRECT
+                  : vtable != LTS_NONE ? FIND_VIRTUAL
+                                       : 0;
+    LtsModuleId module = search_narrowly(inquiry, FIND_INLINED | finds);
     if (request->file && request->caller == LTS_NONE && home != LTS_NONE)
       search_module(inquiry, home, FIND_OWN);
     if (inquiry->why->chains->len == 0 && inquiry->why->own_calls->len == 0)

@@ -66,8 +66,13 @@ typedef struct {
   GArray *functions; /* LtsPrototype, for all that the module defines or declares. */
 } LtsClassFacts;
 
-/* As clang and rustc name them. */
+/* As clang names them, and rustc where it keeps names. */
 static inline gboolean lts_name_is_vtable(const char *name) {
   return g_str_has_prefix(name, "_ZTV") || g_str_has_prefix(name, "_ZTC") ||
          g_str_has_prefix(name, "vtable.");
+}
+
+/* Otherwise rustc numbers its vtables among its other constants, and only their shape tells. */
+static inline gboolean lts_name_may_be_vtable(const char *name) {
+  return lts_name_is_vtable(name) || g_str_has_prefix(name, "anon.");
 }

@@ -89,7 +89,7 @@ static LtsField show_symbols(const char *key, const LtsNames *names, const GArra
   for (guint i = 0; i < symbols->len; i++) {
     LtsSymbolId symbol = g_array_index(symbols, LtsSymbolId, i);
     if (i < most_shown)
-      g_string_append(g_string_append(text, i ? ", " : ""), lts_names_get_short(names, symbol));
+      g_string_append(g_string_append(text, i ? ", " : ""), lts_names_get_distinct(names, symbol));
     g_autofree char *unique = lts_names_dup_unique(names, symbol);
     g_autofree char *valid = g_utf8_make_valid(unique, -1);
     json_array_add_string_element(all, valid);

@@ -108,6 +108,7 @@ static void test_rust_is_answered_in_rust(void) {
                                 "  ltoscope why --quick $name\ndone");
   lts_assert_contains(text, "Remove #[inline(never)] from app::kept");
   lts_assert_contains(text, "A call through dyn");
+  lts_assert_contains(text, "By slot and type, it may reach app::main::{{closure}}.");
   lts_assert_contains(text, "The standard library asks for that");
   for (const char *const *word =
            (const char *[]){"__attribute__", "clang::", "-flto", "final", NULL};

@@ -199,6 +199,31 @@ static void test_the_file_in_the_way_is_named(void) {
   assert_answer(project, "name", "class_lacks_flag flags_work");
 }
 
+static void test_a_call_through_a_thunk_reaches_the_override(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(
+      project, "main.cc",
+      "struct Front { virtual int lead(int n) { return n; } };\n"
+      "struct Back { virtual int follow(int) = 0; };\n"
+      "struct Both : Front, Back { int gap = 3; int follow(int n) override { return n * gap; } };\n"
+      "__attribute__((noinline)) int walk(Back *back) { return 1 + back->follow(2); }\n"
+      "Both both; Back *volatile back = &both; int main() { return walk(back); }\n");
+  lts_project_run(project, "ltoscope record -- clang++ -O2 -flto=thin " HIDDEN
+                           " -fuse-ld=lld main.cc; ltoscope build");
+  assert_says(project, "_ZN4Both6followEi --caller walk",
+              "direct call of non-virtual thunk to Both::follow");
+  assert_says(project, "Front::lead --caller walk", "No call of it");
+}
+
+static void test_a_failed_link_keeps_its_resolutions(void) {
+  g_autoptr(LtsProject) project = write_tools();
+  lts_project_run(project, "clang++ -O2 -flto=thin " HIDDEN " -c work.cc tools.cc\n"
+                           "echo 'int lost(); int sum = lost();' | clang++ -xc++ -c - -o lost.o");
+  g_free(
+      lts_project_fail(project, 1, "ltoscope record -- clang++ -O2 -flto=thin -fuse-ld=lld *.o"));
+  assert_says(project, "--run 1 Hand::name --caller _Z4nameP4Tooli", "the only implementation");
+}
+
 static void test_a_profiles_guess_is_named(void) {
   g_autoptr(LtsProject) project = write_tools();
   lts_project_run(project, "clang++ -O2 -fprofile-generate work.cc tools.cc -o train; ./train\n"
@@ -266,5 +291,9 @@ int main(int argc, char **argv) {
                   test_decisions_of_full_lto_are_recorded);
   g_test_add_func("/virtual/full-lto-modules-have-answers-too",
                   test_full_lto_modules_have_answers_too);
+  g_test_add_func("/virtual/a-call-through-a-thunk-reaches-the-override",
+                  test_a_call_through_a_thunk_reaches_the_override);
+  g_test_add_func("/virtual/a-failed-link-keeps-its-resolutions",
+                  test_a_failed_link_keeps_its_resolutions);
   return g_test_run();
 }

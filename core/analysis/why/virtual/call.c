@@ -30,6 +30,15 @@ const GArray *lts_inquiry_keep_symbols(LtsInquiry *inquiry, GArray *symbols) {
   return symbols;
 }
 
+gboolean lts_inquiry_is_reached(const LtsInquiry *inquiry, LtsSymbolId function) {
+  static const char thunk[] = " thunk to ";
+  const char *to = strstr(lts_names_get_full(inquiry->names, function), thunk);
+  LtsSymbolId asked = inquiry->request->symbol;
+  return inquiry->is_target[function] ||
+         (to && asked != LTS_NONE &&
+          g_str_equal(to + strlen(thunk), lts_names_get_full(inquiry->names, asked)));
+}
+
 static gboolean open_indirect(LtsPointerCall *call) {
   LtsInquiry *inquiry = call->inquiry;
   GError *failure = NULL;

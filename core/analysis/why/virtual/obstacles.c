@@ -43,7 +43,7 @@ static gboolean has_several(const LtsPointerCall *call) {
 static const LtsSlotEntry *find_second(const LtsPointerCall *call) {
   LtsSymbolId first = g_array_index(call->targets, LtsSymbolId, 0);
   for (guint i = 0; i < call->targets->len; i++)
-    if (call->inquiry->is_target[g_array_index(call->targets, LtsSymbolId, i)])
+    if (lts_inquiry_is_reached(call->inquiry, g_array_index(call->targets, LtsSymbolId, i)))
       first = g_array_index(call->targets, LtsSymbolId, i);
   guint at = 0;
   while (!get_entry(call, at)->vtable->is_live || get_entry(call, at)->function == first)

@@ -30,6 +30,9 @@ const LtsHierarchy *lts_inquiry_get_hierarchy(LtsInquiry *inquiry);
 /* Takes an array of LtsSymbolId for the answer, which keeps one of equal arrays. */
 const GArray *lts_inquiry_keep_symbols(LtsInquiry *inquiry, GArray *symbols);
 
+/* Whether a call of `function` runs the symbol that is asked about, be it through a thunk. */
+gboolean lts_inquiry_is_reached(const LtsInquiry *inquiry, LtsSymbolId function);
+
 static inline gboolean lts_class_is_marked(const LtsClassTag *class) {
   return class->evidence == LTS_EVIDENCE_MARKED || class->evidence == LTS_EVIDENCE_MARKED_PUBLIC;
 }
