@@ -23,8 +23,7 @@ typedef struct {
   "define i64 @f() {\n %n = call i64 @strlen(ptr @text)\n ret i64 %n\n}\n"
 
 static const Case cases[] = {
-    {"settings", SUM_LOOP, "", "--set lto-O=1"},
-    {"pipeline", SUM_LOOP, "", ""},
+    {"passes", SUM_LOOP, "", "--set lto-O=1"},
     {"module",
      "define i128 @f(i128 %a, i128 %b) {\n %q = sdiv i128 %a, %b\n ret i128 %q\n}\n"
      "!llvm.module.flags = !{!0}\n!0 = !{i32 7, !\"RtLibUseGOT\", i32 0}\n",

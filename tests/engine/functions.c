@@ -5,7 +5,7 @@
 
 /* Each function needs something else of the code generator. Only main() has the word `edited`. */
 static const char varied_c[] =
-    "#include <math.h>\n#include <stdarg.h>\n#include <stdatomic.h>\n#include <stdio.h>\n"
+    " #include <math.h>\n#include <stdarg.h>\n#include <stdatomic.h>\n#include <stdio.h>\n"
     "#include <string.h>\n"
     "#define KEPT __attribute__((noinline, used))\n"
     "static _Thread_local int depth; static atomic_int turns;\n"
@@ -26,7 +26,7 @@ static const char varied_c[] =
     "int main(int n, char **v) { return puts(v[n + 1 /* edited */]); }\n";
 
 static const char varied_cpp[] =
-    "#include <stdexcept>\n#include <string>\n#include <vector>\n"
+    " #include <stdexcept>\n#include <string>\n#include <vector>\n"
     "#define KEPT __attribute__((noinline, used))\n"
     "struct Shape { virtual int sides() const = 0; virtual ~Shape() {} };\n"
     "KEPT int count(const std::vector<Shape *> &all) { int n = 0;\n"
@@ -49,9 +49,10 @@ static LtsProject *build_source(const char *name, const char *text, const char *
   return project;
 }
 
-/* Changes main(), and moves all other lines down. */
+/* Changes main(), and moves all other lines down. Inline assembly has its offset in the file, which
+ * stays. */
 static void edit(const LtsProject *project) {
-  lts_project_run(project, "sed -i -e 's|1 /. edited|2 /* edited|' -e '1i\\\\' main.c*\n"
+  lts_project_run(project, "sed -i -e 's|1 /. edited|2 /* edited|' -e '1s/ /\\n/' main.c*\n"
                            "sh compile; ltoscope build; ltoscope verify");
 }
 
@@ -159,8 +160,9 @@ static void test_a_damaged_cache_is_a_miss(void) {
 
 static void test_the_cap_covers_functions(void) {
   g_autoptr(LtsProject) project = build_source("main.c", varied_c, "");
-  lts_project_run(project, "ltoscope cache --cap 1; test -z \"$(find \"$XDG_CACHE_HOME\" -path"
-                           " '*/files/*' -o -path '*/notes/*')\"");
+  lts_project_run(project, "ltoscope cache --cap 1K; test -z \"$(find \"$XDG_CACHE_HOME\" -path"
+                           " '*/files/*' -o -path '*/notes/*')\"\n"
+"ltoscope cache --cap 1G");
   edit(project);
   lts_project_assert_query(project, COUNTS("functions_reused"), "0");
 }

@@ -10,7 +10,7 @@
 #define MAX_GLOBALS 4096
 #define MAX_USES 8192
 
-const char *const lts_key_part_names[] = {"settings",     "pipeline",    "module",  "body",
+const char *const lts_key_part_names[] = {"passes",    "module",  "body",
                                           "orders",       "assumptions", "names",   "declarations",
                                           "initializers", "uses",        "analyses"};
 
@@ -193,8 +193,8 @@ gboolean lts_key_make(LtsKeyMaker *maker, LtsLlvmStep *step, LtsKey *key) {
   maker->pipeline = pipeline;
   g_string_truncate(maker->whole, 0);
   g_string_truncate(maker->texts, 0);
-  add(maker, LTS_KEY_SETTINGS, &maker->settings, sizeof maker->settings);
-  add_number(maker, LTS_KEY_PIPELINE, pipeline);
+  add(maker, LTS_KEY_PASSES, &maker->settings, sizeof maker->settings);
+  add_number(maker, LTS_KEY_PASSES, pipeline);
   add(maker, LTS_KEY_MODULE, &maker->module, sizeof maker->module);
   guint64 analyses = 0;
   lts_llvm_step_list_analyses(step, add_analysis, &analyses);
