@@ -162,7 +162,7 @@ static void test_the_cap_covers_functions(void) {
   g_autoptr(LtsProject) project = build_source("main.c", varied_c, "");
   lts_project_run(project, "ltoscope cache --cap 1K; test -z \"$(find \"$XDG_CACHE_HOME\" -path"
                            " '*/files/*' -o -path '*/notes/*')\"\n"
-"ltoscope cache --cap 1G");
+                           "ltoscope cache --cap 1G");
   edit(project);
   lts_project_assert_query(project, COUNTS("functions_reused"), "0");
 }

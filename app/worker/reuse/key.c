@@ -10,9 +10,9 @@
 #define MAX_GLOBALS 4096
 #define MAX_USES 8192
 
-const char *const lts_key_part_names[] = {"passes",    "module",  "body",
-                                          "orders",       "assumptions", "names",   "declarations",
-                                          "initializers", "uses",        "analyses"};
+const char *const lts_key_part_names[] = {"passes",      "module",  "body",         "orders",
+                                          "assumptions", "names",   "declarations", "initializers",
+                                          "uses",        "analyses"};
 
 struct LtsKeyMaker {
   LtsHash settings;

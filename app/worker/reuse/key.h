@@ -11,7 +11,7 @@
 #include "core/base/hash.h"
 
 typedef enum {
-  LTS_KEY_PASSES, /* Which pipeline, under the link's settings but for the inliner's knobs. */
+  LTS_KEY_PASSES,       /* Which pipeline, under the link's settings but for the inliner's knobs. */
   LTS_KEY_MODULE,       /* Its target and flags, and the library functions that it hides. */
   LTS_KEY_BODY,         /* These three are the LtsLlvmPiece of step.h. */
   LTS_KEY_ORDERS,       /* */
