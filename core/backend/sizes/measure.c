@@ -105,12 +105,11 @@ static LtsAccount *open_piece(Measure *measure, const LtsLinkedObject *linked, L
   return piece->account;
 }
 
-#define FOR_EACH_PIECE(piece, source)                                                            \
-  for (LtsPiece *piece = lts_object_find_piece((source).linked->object, (source).section, 0),    \
-                *piece##_end =                                                                   \
-                    piece ? piece + (source).linked->object->sections[(source).section].n_pieces \
-                          : NULL;                                                                \
-       piece != piece##_end; piece++)
+/* NULL past the last. */
+static LtsPiece *get_piece(Source source, guint position) {
+  const LtsObjectSection *section = &source.linked->object->sections[source.section];
+  return position < section->n_pieces ? lts_object_get_piece(source.linked->object, section->first_piece + position) : NULL;
+}
 
 static void place_pieces(Measure *measure, guint position) {
   const LtsPlacement *placement = get_placement(measure, position);
@@ -119,7 +118,8 @@ static void place_pieces(Measure *measure, guint position) {
                   !placement->is_stretch);
   if (!source.linked || placement->is_stretch)
     return;
-  FOR_EACH_PIECE(piece, source) {
+  LtsPiece *piece;
+  for (guint i = 0; (piece = get_piece(source, i)); i++) {
     piece->is_placed = TRUE;
     open_piece(measure, source.linked, piece);
   }
@@ -308,6 +308,8 @@ static void charge_output(Measure *measure, const Output *output) {
 
 static LtsAccount *find_twin(Measure *measure, LtsMapName name, guint64 offset) {
   Source twin = find_source(measure, name, ANY_SIZE, FALSE);
+  if (twin.linked && twin.linked->object->sections[twin.section].is_ambiguous)
+    return NULL;
   LtsPiece *piece =
       twin.linked ? lts_object_find_piece(twin.linked->object, twin.section, offset) : NULL;
   if (piece)
@@ -323,7 +325,8 @@ static void note_removal(Measure *measure, const LtsRemoval *removal) {
   Source source = find_source(measure, removal->name, ANY_SIZE, TRUE);
   if (!source.linked)
     return;
-  FOR_EACH_PIECE(piece, source) {
+  LtsPiece *piece;
+  for (guint i = 0; (piece = get_piece(source, i)); i++) {
     if (!piece->name)
       continue;
     LtsAccount *twin = removal->twin.file ? find_twin(measure, removal->twin, piece->offset) : NULL;

@@ -299,6 +299,8 @@ static void list_sections(LtsObject *object) {
     if (!is_loaded(object, i))
       continue;
     section->next_namesake = GPOINTER_TO_UINT(g_hash_table_lookup(object->by_name, section->name));
+    section->is_ambiguous = section->next_namesake != 0;
+    object->sections[section->next_namesake].is_ambiguous = TRUE;
     g_hash_table_insert(object->by_name, (gpointer)section->name, GUINT_TO_POINTER(i));
   }
 }

@@ -30,6 +30,7 @@ typedef struct {
   guint first_piece;
   guint n_pieces;
   guint next_namesake; /* The next section of this name, or 0. */
+  gboolean is_ambiguous; /* Another has its name too. */
   gboolean is_taken;   /* The link has said what became of it. */
 } LtsObjectSection;
 

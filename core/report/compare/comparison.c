@@ -210,6 +210,8 @@ static LtsDoc *add_removal(LtsDoc *row, const LtsSizeChange *function, const Lts
   gboolean is_gone = function->bytes[1] == 0, is_folded = function->removal == LTS_FOLDED;
   const char *folded = is_gone ? _("icf now folds it into {folded_into}.")
                                : _("icf no longer folds it into {folded_into}.");
+  if (!function->twin)
+    folded = is_gone ? _("icf now folds it.") : _("icf no longer folds it.");
   const char *dropped =
       is_gone ? _("gc-sections now drops it.") : _("gc-sections no longer drops it.");
   return lts_doc_say(row, NULL, is_folded ? folded : dropped,
