@@ -185,11 +185,21 @@ static GArray *take_array(Decoder *decoder, const LtsCodecField *field) {
   return array;
 }
 
+/* A copy of a known size is one instruction, and a large outcome has millions. */
+static void take_plain(Decoder *decoder, gsize size, void *member) {
+  const char *data = take_data(decoder, size);
+  if (data && size == sizeof(guint32))
+    memcpy(member, data, sizeof(guint32));
+  else if (data && size == sizeof(guint64))
+    memcpy(member, data, sizeof(guint64));
+  else if (data)
+    memcpy(member, data, size);
+}
+
 static void take_field(Decoder *decoder, const LtsCodecField *field, void *member) {
   switch (field->kind) {
   case LTS_CODEC_PLAIN:
-    if (take_data(decoder, field->size))
-      memcpy(member, decoder->next - field->size, field->size);
+    take_plain(decoder, field->size, member);
     break;
   case LTS_CODEC_TEXT:
     *(const char **)member = take_text(decoder);

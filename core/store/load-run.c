@@ -232,33 +232,57 @@ static void load_resolutions(LtsStore *store, gint64 run, LtsIndex *index) {
     lts_sql_expect(store, lts_index_devirtualize(index, written));
 }
 
-static void load_finished_run(LtsStore *store, LtsRun *run) {
-  g_autoptr(GPtrArray) modules = load_modules(store, run->info);
+/* Whether the two runs have the same index. */
+static gboolean have_same_modules(LtsStore *store, const LtsRunInfo *one, const LtsRunInfo *other) {
+  static const char select[] =
+      "SELECT count(*) FROM module_rows a JOIN module_rows b"
+      " USING (position, name, rank, file, file_offset, size, summary, binding)"
+      " WHERE a.run = ?1 AND b.run = ?2 AND (SELECT resolutions FROM run_rows WHERE id = ?1)"
+      " IS (SELECT resolutions FROM run_rows WHERE id = ?2)";
+  return one->n_modules == other->n_modules &&
+         lts_sql_run(store, select, one->id, other->id) == one->n_modules;
+}
+
+/* NULL if the transaction has failed. */
+static LtsThinLink *replay(LtsStore *store, const LtsRunInfo *info, const LtsRun *other) {
+  guint n_threads = g_get_num_processors();
+  if (other && have_same_modules(store, info, other->info))
+    return lts_thin_link_run_again(other->link, info->settings, n_threads);
+  g_autoptr(GPtrArray) modules = load_modules(store, info);
+  if (store->failure)
+    return NULL;
+  g_autoptr(LtsIndex) index = lts_index_new(modules, n_threads, &store->failure);
+  if (!index) {
+    g_prefix_error(&store->failure, "%s: ", store->path);
+    return NULL;
+  }
+  load_resolutions(store, info->id, index);
+  return lts_thin_link_run(index, info->settings, n_threads);
+}
+
+static void load_finished_run(LtsStore *store, LtsRun *run, const LtsRun *other) {
   g_autoptr(LtsRecipe) recorded = lts_share_load_recipe(
       store, lts_sql_run(store, "SELECT recipe FROM run_rows WHERE id = ?", run->info->id));
   if (store->failure)
     return;
   run->recipe = lts_recipe_extend(recorded, run->info->settings->options);
-  guint n_threads = g_get_num_processors();
   run->line = lts_link_line_parse((const char *const *)run->recipe->arguments, &store->failure);
-  g_autoptr(LtsIndex) index = run->line ? lts_index_new(modules, n_threads, &store->failure) : NULL;
-  if (!index) {
+  if (!run->line)
     g_prefix_error(&store->failure, "%s: ", store->path);
+  if (!run->line || !(run->link = replay(store, run->info, other)))
     return;
-  }
-  load_resolutions(store, run->info->id, index);
-  run->link = lts_thin_link_run(index, run->info->settings, n_threads);
   load_inputs(store, run);
   load_backends(store, run);
   load_phases(store, run);
 }
 
-static LtsRun *load_run(LtsStore *store, gint64 id, gboolean may_have_failed, GError **error) {
+static LtsRun *load_run(LtsStore *store, gint64 id, gboolean may_have_failed, const LtsRun *other,
+                        GError **error) {
   g_autoptr(LtsRun) run = g_atomic_rc_box_new0(LtsRun);
   lts_sql_begin(store, LTS_SQL_READ);
   const LtsRunInfo *info = run->info = lts_store_load_run_info(store, id, NULL);
   if (info && (info->status == LTS_RUN_DONE || (may_have_failed && info->n_modules > 0)))
-    load_finished_run(store, run);
+    load_finished_run(store, run, other);
   else if (info && info->status == LTS_RUN_RUNNING)
     lts_sql_fail(store, LTS_ERROR_NOT_FOUND, _("run %d is still being built"), (int)id);
   else if (info)
@@ -268,11 +292,15 @@ static LtsRun *load_run(LtsStore *store, gint64 id, gboolean may_have_failed, GE
 }
 
 LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error) {
-  return load_run(store, id, FALSE, error);
+  return load_run(store, id, FALSE, NULL, error);
+}
+
+LtsRun *lts_store_load_run_beside(LtsStore *store, gint64 id, const LtsRun *other, GError **error) {
+  return load_run(store, id, FALSE, other, error);
 }
 
 LtsRun *lts_store_load_attempt(LtsStore *store, gint64 id, GError **error) {
-  return load_run(store, id, TRUE, error);
+  return load_run(store, id, TRUE, NULL, error);
 }
 
 gint64 lts_store_find_failed_run(LtsStore *store) {

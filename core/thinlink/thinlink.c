@@ -47,12 +47,39 @@ LtsThinLink *lts_thin_link_run_briefly(LtsIndex *index, const LtsSettings *setti
   return run_passes(start_link(index, settings), FALSE, n_threads);
 }
 
+static gboolean decide_alike(const LtsSettings *one, const LtsSettings *other) {
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
+    LtsKnobGroup group = lts_knob_get_info(knob)->group;
+    gboolean is_read =
+        group != LTS_KNOB_GROUP_INLINE && knob != LTS_KNOB_GC_SECTIONS && knob != LTS_KNOB_ICF;
+    if (is_read && (one->is_set[knob] != other->is_set[knob] ||
+                    lts_settings_get(one, knob) != lts_settings_get(other, knob)))
+      return FALSE;
+  }
+  return one->mode == other->mode && one->overrides->len + other->overrides->len == 0;
+}
+
+LtsThinLink *lts_thin_link_run_again(LtsThinLink *link, const LtsSettings *settings,
+                                     guint n_threads) {
+  if (!decide_alike(link->settings, settings))
+    return lts_thin_link_run(link->index, settings, n_threads);
+  LtsThinLink *same = g_atomic_rc_box_dup(sizeof *link, link);
+  same->settings = lts_settings_copy(settings);
+  same->lender = lts_thin_link_ref(link);
+  return same;
+}
+
 LtsThinLink *lts_thin_link_ref(LtsThinLink *link) {
   return g_atomic_rc_box_acquire(link);
 }
 
 static void clear_link(gpointer data) {
   LtsThinLink *link = data;
+  lts_settings_free(link->settings);
+  if (link->lender) {
+    lts_thin_link_unref(link->lender);
+    return;
+  }
   for (LtsModuleId module = 0; module <= link->index->n_modules; module++) {
     g_free(link->imports[module].entries);
     g_free(link->imports[module].copies);
@@ -61,7 +88,6 @@ static void clear_link(gpointer data) {
   g_free(link->partition_of);
   g_free(link->symbols);
   g_free(link->defs);
-  lts_settings_free(link->settings);
   lts_index_unref(link->index);
 }
 

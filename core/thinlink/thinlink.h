@@ -98,7 +98,7 @@ typedef struct {
   guint64 n_instructions; /* Of the imported. */
 } LtsImportList;
 
-typedef struct {
+typedef struct LtsThinLink {
   LtsIndex *index;
   LtsSettings *settings;
   LtsSymbolFate *symbols;
@@ -107,14 +107,19 @@ typedef struct {
   /* In the full and partitioned modes, each module's partition; else NULL. See partition.h. */
   guint32 *partition_of;
   guint32 n_partitions;
-  gboolean stripped;  /* Dead stripping ran. */
-  gboolean optimized; /* Variables were analysed and imports chosen: lto-O is above 0. */
+  gboolean stripped;          /* Dead stripping ran. */
+  gboolean optimized;         /* Variables were analysed and imports chosen: lto-O is above 0. */
+  struct LtsThinLink *lender; /* The link that owns the arrays, if this one does not. */
 } LtsThinLink;
 
 LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, guint n_threads);
 /* The same, but the import lists' `entries` are NULL. They are a large link's largest part. */
 LtsThinLink *lts_thin_link_run_briefly(LtsIndex *index, const LtsSettings *settings,
                                        guint n_threads);
+/* The same index under other settings. It costs nothing if only inline knobs, gc-sections and icf
+ * differ. */
+LtsThinLink *lts_thin_link_run_again(LtsThinLink *link, const LtsSettings *settings,
+                                     guint n_threads);
 LtsThinLink *lts_thin_link_ref(LtsThinLink *link);
 void lts_thin_link_unref(LtsThinLink *link);
 

@@ -79,7 +79,10 @@ static gboolean run(LtsCli *cli, GError **error) {
       (fail_over && !check_runs(cli, error)))
     return FALSE;
   g_autoptr(LtsRun) before = lts_cli_load_run(cli, cli->arguments[0], error);
-  g_autoptr(LtsRun) after = before ? lts_cli_load_run(cli, cli->arguments[1], error) : NULL;
+  gint64 id;
+  g_autoptr(LtsRun) after = before && lts_cli_find_run(cli, cli->arguments[1], &id, error)
+                                ? lts_store_load_run_beside(cli->store, id, before, error)
+                                : NULL;
   g_autoptr(LtsComparison) comparison =
       after ? lts_compare_runs(cli->store, before, after, cli->cancellable, error) : NULL;
   g_autoptr(LtsNames) names =

@@ -3,6 +3,9 @@
 
 #include "core/analysis/sizes/trees.h"
 #include "core/base/order.h"
+#include "core/base/parallel.h"
+
+#define MODULES_READ_AHEAD 32
 
 static guint64 get_distance(const LtsSizeChange *change) {
   return MAX(change->bytes[0], change->bytes[1]) - MIN(change->bytes[0], change->bytes[1]);
@@ -47,13 +50,18 @@ typedef struct {
   gboolean as_a_whole;
   LtsCache *cache; /* Optional. */
   LtsProgramSizes *sizes[2];
-  GHashTable *inputs[2]; /* LtsSizedInput, by name. */
-  GHashTable *imports;   /* From a GUID to how many more modules import it after than before. */
-  GHashTable *seen;      /* The names that have been compared. */
+  GHashTable *inputs[2];  /* LtsSizedInput, by name. */
+  GHashTable *imports;    /* From a GUID to how many more modules import it after than before. */
+  GHashTable *seen;       /* The names that have been compared. */
+  LtsModuleId first_read; /* Of the run before. */
+  LtsOutcome
+      *read[MODULES_READ_AHEAD][2]; /* From that module on, those that are yet to be taken. */
 } Walk;
 
 static void count_imports(Walk *walk) {
   const LtsCompareScope *scope = &walk->scope;
+  if (scope->runs[0]->link->imports == scope->runs[1]->link->imports)
+    return;
   for (int side = 0; side < 2; side++) {
     const LtsThinLink *link = scope->runs[side]->link;
     LtsModuleId id = scope->ids[side];
@@ -75,18 +83,40 @@ static gboolean settle_import(gpointer guid, gpointer more, gpointer data) {
   return TRUE;
 }
 
+static gboolean needs_outcomes(const Walk *walk, const LtsModuleId ids[2]) {
+  const LtsRun *const *runs = walk->scope.runs;
+  return walk->as_a_whole || ids[0] == LTS_NONE || ids[1] == LTS_NONE ||
+         !lts_hash_equal(runs[0]->backends[ids[0]].outcome, runs[1]->backends[ids[1]].outcome);
+}
+
+static void read_ahead(guint item, guint thread, gpointer data) {
+  Walk *walk = data;
+  const LtsCompareScope *scope = &walk->scope;
+  LtsModuleId ids[2] = {walk->first_read + item};
+  ids[1] = lts_comparison_find_module(scope->comparison,
+                                      scope->runs[0]->link->index->modules[ids[0]].module->name);
+  for (int side = 0; side < 2 && needs_outcomes(walk, ids); side++)
+    if (ids[side] != LTS_NONE)
+      walk->read[item][side] =
+          lts_outcome_load(NULL, walk->cache, scope->runs[side], ids[side], NULL);
+}
+
+/* Unpacking them is most of a comparison, so that is done side by side. */
 static gboolean load_outcomes(Walk *walk, GError **error) {
   LtsCompareScope *scope = &walk->scope;
   const LtsModuleId *ids = scope->ids;
-  if (!walk->as_a_whole && ids[0] != LTS_NONE && ids[1] != LTS_NONE &&
-      lts_hash_equal(scope->runs[0]->backends[ids[0]].outcome,
-                     scope->runs[1]->backends[ids[1]].outcome))
-    return TRUE;
-  for (int side = 0; side < 2; side++) {
+  if (ids[0] != LTS_NONE && ids[0] % MODULES_READ_AHEAD == 0) {
+    walk->first_read = ids[0];
+    lts_parallel_for(MIN(MODULES_READ_AHEAD, scope->runs[0]->info->n_modules - ids[0]),
+                     g_get_num_processors(), read_ahead, walk);
+  }
+  for (int side = 0; side < 2 && needs_outcomes(walk, ids); side++) {
     if (ids[side] == LTS_NONE)
       continue;
     LtsOutcome *outcome =
-        lts_outcome_load(scope->store, walk->cache, scope->runs[side], ids[side], error);
+        ids[0] == LTS_NONE ? NULL : g_steal_pointer(&walk->read[ids[0] - walk->first_read][side]);
+    if (!outcome)
+      outcome = lts_outcome_load(scope->store, walk->cache, scope->runs[side], ids[side], error);
     if (!outcome)
       return FALSE;
     g_ptr_array_add(scope->outcomes[side], outcome);
@@ -167,6 +197,8 @@ static Walk start_walk(LtsComparison *comparison, LtsStore *store) {
 
 static void clear_walk(Walk *walk) {
   for (int side = 0; side < 2; side++) {
+    for (guint i = 0; i < MODULES_READ_AHEAD; i++)
+      g_clear_pointer(&walk->read[i][side], lts_outcome_free);
     g_hash_table_unref(walk->inputs[side]);
     lts_program_sizes_free(walk->sizes[side]);
     g_hash_table_unref(walk->scope.vectorized[side]);

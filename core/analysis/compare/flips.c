@@ -26,28 +26,38 @@ static void count_decision(Calls *calls, const LtsInline *decision, int side) {
   }
 }
 
-/* An array of Calls, in the order of their first decisions. */
+/* Counts the calls that are inlined, or else the refusals of the pairs that have such a one. */
+static void tally(const LtsCompareScope *scope, int side, gboolean inlined, GHashTable *by_pair,
+                  GPtrArray *all) {
+  LtsTwins *twins = scope->comparison->twins;
+  for (guint i = 0; i < scope->outcomes[side]->len; i++) {
+    const GArray *decisions = ((const LtsOutcome *)scope->outcomes[side]->pdata[i])->inlines;
+    for (guint j = 0; j < decisions->len; j++) {
+      LtsInline *decision = &g_array_index(decisions, LtsInline, j);
+      if (lts_inline_is_done(decision) != inlined)
+        continue;
+      decision->caller_guid = lts_twins_identify(twins, decision->caller_guid, decision->caller);
+      decision->callee_guid = lts_twins_identify(twins, decision->callee_guid, decision->callee);
+      /* GUIDs are hashes, so this is one too. */
+      gpointer key = GSIZE_TO_POINTER(decision->caller_guid * 31 + decision->callee_guid);
+      Calls *calls = g_hash_table_lookup(by_pair, key);
+      if (!calls && inlined) {
+        g_ptr_array_add(all, calls = g_memdup2(&(Calls){decision}, sizeof(Calls)));
+        g_hash_table_insert(by_pair, key, calls);
+      }
+      if (calls)
+        count_decision(calls, decision, side);
+    }
+  }
+}
+
+/* An array of the Calls that either run inlines, in the order of the first that is. */
 static GPtrArray *tally_decisions(const LtsCompareScope *scope) {
   GPtrArray *all = g_ptr_array_new_with_free_func(g_free);
-  LtsTwins *twins = scope->comparison->twins;
   g_autoptr(GHashTable) by_pair = g_hash_table_new(NULL, NULL);
-  for (int side = 0; side < 2; side++)
-    for (guint i = 0; i < scope->outcomes[side]->len; i++) {
-      const GArray *decisions = ((const LtsOutcome *)scope->outcomes[side]->pdata[i])->inlines;
-      for (guint j = 0; j < decisions->len; j++) {
-        LtsInline *decision = &g_array_index(decisions, LtsInline, j);
-        decision->caller_guid = lts_twins_identify(twins, decision->caller_guid, decision->caller);
-        decision->callee_guid = lts_twins_identify(twins, decision->callee_guid, decision->callee);
-        /* GUIDs are hashes, so this is one too. */
-        gpointer key = GSIZE_TO_POINTER(decision->caller_guid * 31 + decision->callee_guid);
-        Calls *calls = g_hash_table_lookup(by_pair, key);
-        if (!calls) {
-          g_ptr_array_add(all, calls = g_memdup2(&(Calls){decision}, sizeof(Calls)));
-          g_hash_table_insert(by_pair, key, calls);
-        }
-        count_decision(calls, decision, side);
-      }
-    }
+  for (int inlined = TRUE; inlined >= FALSE; inlined--)
+    for (int side = 0; side < 2; side++)
+      tally(scope, side, inlined, by_pair, all);
   return all;
 }
 

@@ -40,7 +40,7 @@ static guint64 get_node(Place place) {
   return place.guid + place.backends[0] + (guint64)place.backends[1] * 0x9e3779b97f4a7c15U;
 }
 
-static void index_module(Search *search, int side, LtsModuleId module) {
+static void index_module(const Search *search, int side, LtsModuleId module) {
   const LtsRun *run = search->scope->runs[side];
   const LtsIndex *index = run->link->index;
   guint32 backend = 2 * run->backends[module].leader + side;
@@ -59,7 +59,20 @@ static void index_module(Search *search, int side, LtsModuleId module) {
   }
 }
 
+/* Flips explain most modules, so this waits until a symbol is looked at. */
+static void index_scope(const Search *search) {
+  const LtsCompareScope *scope = search->scope;
+  for (int side = 0; side < 2; side++) {
+    if (scope->module && scope->ids[side] != LTS_NONE)
+      index_module(search, side, scope->ids[side]);
+    for (LtsModuleId id = 0; !scope->module && id < scope->runs[side]->info->n_modules; id++)
+      index_module(search, side, id);
+  }
+}
+
 static Sight look_at(const Search *search, int side, Place place) {
+  if (g_hash_table_size(search->copies) == 0)
+    index_scope(search);
   const LtsThinLink *link = search->scope->runs[side]->link;
   const LtsDef *defs = link->index->defs;
   LtsSymbolId symbol = lts_compare_find_symbol(search->scope, side, place.guid);
@@ -209,12 +222,6 @@ void lts_compare_influences(const LtsCompareScope *scope) {
   g_autoptr(GHashTable) imports = g_hash_table_new(NULL, NULL);
   g_auto(LtsReach) reach = lts_reach_new();
   Search search = {scope, copies, imports, places, seen, &reach};
-  for (int side = 0; side < 2; side++) {
-    if (scope->module && scope->ids[side] != LTS_NONE)
-      index_module(&search, side, scope->ids[side]);
-    for (LtsModuleId id = 0; !scope->module && id < scope->runs[side]->info->n_modules; id++)
-      index_module(&search, side, id);
-  }
   for (guint i = scope->first_flip; i < scope->comparison->flips->len; i++)
     add_import_figures(&search, scope->comparison->flips->pdata[i]);
 

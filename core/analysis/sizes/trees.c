@@ -13,7 +13,7 @@ LtsOutcome *lts_outcome_load(LtsStore *store, LtsCache *cache, const LtsRun *run
       cache ? lts_cache_load_file(cache, run->backends[module].outcome) : NULL;
   LtsThresholds thresholds = lts_thresholds_from_settings(run->info->settings);
   LtsOutcome *outcome = packed ? lts_outcome_unpack(packed, &thresholds, NULL) : NULL;
-  return outcome ? outcome : lts_store_load_outcome(store, run, module, error);
+  return outcome || !store ? outcome : lts_store_load_outcome(store, run, module, error);
 }
 
 /* A function as the inliner left it. */

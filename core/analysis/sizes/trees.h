@@ -23,6 +23,7 @@ static inline gboolean lts_tree_method_estimates(LtsTreeMethod method) {
 }
 
 /* The cache's packed copy, while it lasts, is several times quicker to read than the rows. `cache`
- * is optional. */
+ * is optional. Without a `store` it can be used from any thread, and gives NULL for what is not
+ * cached. */
 LtsOutcome *lts_outcome_load(LtsStore *store, LtsCache *cache, const LtsRun *run,
                              LtsModuleId module, GError **error);

@@ -108,7 +108,9 @@ static LtsAccount *open_piece(Measure *measure, const LtsLinkedObject *linked, L
 /* NULL past the last. */
 static LtsPiece *get_piece(Source source, guint position) {
   const LtsObjectSection *section = &source.linked->object->sections[source.section];
-  return position < section->n_pieces ? lts_object_get_piece(source.linked->object, section->first_piece + position) : NULL;
+  return position < section->n_pieces
+             ? lts_object_get_piece(source.linked->object, section->first_piece + position)
+             : NULL;
 }
 
 static void place_pieces(Measure *measure, guint position) {

@@ -29,9 +29,9 @@ typedef struct {
   Elf64_Shdr header;
   guint first_piece;
   guint n_pieces;
-  guint next_namesake; /* The next section of this name, or 0. */
+  guint next_namesake;   /* The next section of this name, or 0. */
   gboolean is_ambiguous; /* Another has its name too. */
-  gboolean is_taken;   /* The link has said what became of it. */
+  gboolean is_taken;     /* The link has said what became of it. */
 } LtsObjectSection;
 
 /* A reference to a piece without a name. */

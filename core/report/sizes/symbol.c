@@ -37,9 +37,8 @@ static void add_removals(LtsDoc *section, const LtsSizeReport *report) {
                 lts_count("removed_bytes", (gint64)own->removed_bytes));
   if (own->fate == LTS_FOLDED)
     lts_doc_say(section, _("Folded"),
-                *own->twin
-                    ? _("icf folded its {removed_bytes} bytes into {folded_into}.")
-                    : _("icf folded its {removed_bytes} bytes into an identical section."),
+                *own->twin ? _("icf folded its {removed_bytes} bytes into {folded_into}.")
+                           : _("icf folded its {removed_bytes} bytes into an identical section."),
                 lts_count("removed_bytes", (gint64)own->removed_bytes),
                 lts_symbol_named("folded_into", report->names, *own->twin ? own->twin : NULL));
   if (folded->len > 0)
