@@ -8,7 +8,7 @@
 
 /* The options that several commands take. */
 typedef enum {
-  LTS_TAKES_USUAL = 0, /* -w and --json, which all take. */
+  LTS_TAKES_USUAL = 0, /* -w, --target and --json, which all take. */
   LTS_TAKES_RUN = 1 << 0,
   LTS_TAKES_TRUST = 1 << 1,
   LTS_TAKES_JOBS = 1 << 2,
@@ -31,6 +31,9 @@ typedef struct {
   LtsBenchSpec bench;
   LtsBuild build;  /* Has -j, --hosts and the progress bar; see lts_cli_load_recipe(). */
   LtsStore *store; /* Once it is open. */
+  const char *target;
+  LtsDoc *collector; /* If set, it gets what is printed: see project.h. */
+  gint64 latest;     /* If set, the run that `latest` means. */
 } LtsCli;
 
 typedef struct {

@@ -57,14 +57,17 @@ static const LtsCommand *find_command(const char *name, GError **error) {
 
 static gboolean is_shared_option(const char *word) {
   return g_str_has_prefix(word, "-w") || g_str_has_prefix(word, "--workspace") ||
-         g_str_equal(word, "--json");
+         g_str_has_prefix(word, "--target") || g_str_equal(word, "--json");
 }
 
 /* The options that all commands share can come before the command, as git's do. */
 static void move_command_first(char **words) {
   char **name = words;
   while (*name && is_shared_option(*name))
-    name += name[1] && (g_str_equal(*name, "-w") || g_str_equal(*name, "--workspace")) ? 2 : 1;
+    name +=
+        name[1] && g_strv_contains((const char *[]){"-w", "--workspace", "--target", NULL}, *name)
+            ? 2
+            : 1;
   for (; *name && name > words; name--) {
     char *option = name[-1];
     name[-1] = *name;

@@ -22,6 +22,7 @@ cli_sources = files(
   'commands/why.c',
   'main.c',
   'options.c',
+  'project.c',
   'quantity.c',
   'terminal.c',
   'workspace.c',

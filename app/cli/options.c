@@ -46,6 +46,9 @@ static GArray *list_entries(LtsCli *cli, const LtsCommand *command) {
        {"workspace", 'w', 0, G_OPTION_ARG_FILENAME, &cli->workspace,
         N_("The workspace (default: project.ltoscope)"), N_("FILE")}},
       {LTS_TAKES_USUAL,
+       {"target", 0, 0, G_OPTION_ARG_FILENAME, &cli->target,
+        N_("Only this link, by its output or its build system’s name"), N_("NAME")}},
+      {LTS_TAKES_USUAL,
        {"json", 0, 0, G_OPTION_ARG_NONE, &cli->json, N_("Print the result as JSON")}},
   };
   GArray *entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));

@@ -128,6 +128,10 @@ static guint get_line_width(void) {
 gboolean lts_cli_print(const LtsCli *cli, LtsDoc *document) {
   if (!document)
     return FALSE;
+  if (cli->collector) {
+    g_ptr_array_add(cli->collector->children, document);
+    return TRUE;
+  }
   lts_cli_hide_progress();
   if (cli->json) {
     lts_cli_finish_json(NULL);

@@ -1,6 +1,7 @@
 /* From a command's arguments to its workspace, its runs and its recorded link. */
 #include "app/cli/cli.h"
 #include "core/base/files.h"
+#include "core/store/targets.h"
 
 /* The usual workspace of the nearest folder above this one that has it, or NULL. */
 static char *find_workspace_above(void) {
@@ -23,11 +24,12 @@ gboolean lts_cli_open_store(LtsCli *cli, GError **error) {
   if (above)
     return lts_fail(error, LTS_ERROR_WORKSPACE,
                     _("this folder has no workspace; for the one above it, add “-w %s”"), above);
-  return cli->store || (cli->store = lts_store_open(cli->workspace, LTS_STORE_EXISTING, error));
+  return cli->store || ((cli->store = lts_store_open(cli->workspace, LTS_STORE_EXISTING, error)) &&
+                        (!cli->target || lts_store_choose_target(cli->store, cli->target, error)));
 }
 
 gboolean lts_cli_find_run(LtsCli *cli, const char *text, gint64 *id, GError **error) {
-  *id = LTS_LATEST_RUN;
+  *id = cli->latest ? cli->latest : LTS_LATEST_RUN;
   return lts_cli_open_store(cli, error) &&
          (!text || g_str_equal(text, "latest") || lts_store_find_run(cli->store, text, id, error));
 }

@@ -71,7 +71,8 @@ GPtrArray *lts_record_command(const LtsRecordRequest *request, LtsCache *cache,
   if (!lts_watch_command(&search, &settled, error))
     return NULL;
   /* The build may have had nothing to do for the link that the user wants. */
-  if (!search.why_not && find_best_match(search.links, request->target) == LTS_MATCH_NONE &&
+  if ((request->wants_all ||
+       (!search.why_not && find_best_match(search.links, request->target) == LTS_MATCH_NONE)) &&
       !ask_build_tools(&search, error))
     return NULL;
   if (search.links->len == 0 && !search.why_not)
@@ -166,7 +167,9 @@ LtsRecipe *lts_record_choose(GPtrArray *links, const char *target, GError **erro
              _("the build ran no LTO link for “%s”. Its LTO links are:\n  %s"), target, list);
   else
     lts_fail(error, LTS_ERROR_INPUT,
-             _("there are several LTO links. Record again with --target and one of:\n  %s"), list);
+             _("there are several LTO links. Record again with --all, or with --target and one "
+               "of:\n  %s"),
+             list);
   return NULL;
 }
 

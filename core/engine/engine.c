@@ -3,6 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/base/process.h"
 #include "core/store/save-run.h"
+#include "core/store/targets.h"
 
 #include <string.h>
 
@@ -198,11 +199,13 @@ static gboolean check_options(const LtsBuild *build, GError **error) {
   return TRUE;
 }
 
-gint64 lts_engine_build(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
-                        GError **error) {
+gint64 lts_engine_build_link(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
+                             GError **error) {
   gint64 id;
   if (!check_options(build, error) ||
-      !lts_store_begin_run(store, build->recipe, build->settings, build->label, &id, error))
+      !(build->whole
+            ? lts_store_begin_part(store, build->whole, build->recipe, build->settings, &id, error)
+            : lts_store_begin_run(store, build->recipe, build->settings, build->label, &id, error)))
     return 0;
   g_autoptr(LtsRecipe) recipe = lts_recipe_extend(build->recipe, build->settings->options);
   LtsBuild extended = *build;
@@ -212,7 +215,7 @@ gint64 lts_engine_build(LtsStore *store, const LtsBuild *build, GCancellable *ca
   for (int attempt = 1; !failure; attempt++) {
     g_auto(LtsEngine) engine = start_engine(store, &extended, cancellable);
     if (make_run(&engine, id, &failure))
-      return id;
+      return build->whole ? build->whole : id;
     /* The cache may be deleted at any time, so that is a reason to start over, not to fail. */
     if (attempt < MOST_ATTEMPTS && engine.tools.cache && lts_cache_was_deleted(engine.tools.cache))
       g_clear_error(&failure);

@@ -32,6 +32,7 @@ typedef struct {
   LtsWarningFunc warn;      /* What LLVM and lld warn of. */
   gpointer data;
   const char *hosts; /* Where to run the backends, as lts_hosts_parse() takes it. Optional. */
+  gint64 whole;      /* The run of a project that this is a part of, or 0: see project.h. */
 } LtsBuild;
 
 #define LTS_REPEAT_FIRST (-1)

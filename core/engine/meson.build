@@ -8,6 +8,7 @@ core_sources += files(
   'make.c',
   'override-names.c',
   'plan.c',
+  'project.c',
   'subprocess.c',
   'turns.c',
 )

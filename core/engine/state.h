@@ -74,3 +74,7 @@ void lts_engine_warn(const LtsEngine *engine, const char *prefix, const char *me
  * run stores. A name is read as `why` reads it, and fails as it does there. */
 LtsSettings *lts_settings_dup_resolved(const LtsSettings *settings, LtsIndex *index,
                                        GCancellable *cancellable, GError **error);
+
+/* lts_engine_build(), for one link. */
+gint64 lts_engine_build_link(LtsStore *store, const LtsBuild *build, GCancellable *cancellable,
+                             GError **error);

@@ -6,6 +6,7 @@
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
+#include "core/store/targets.h"
 
 #include <sys/socket.h>
 
@@ -15,6 +16,7 @@ typedef struct {
   LtsMode mode;
   const char *settings;
   LtsBuild build; /* Only what is plain or text. */
+  const char *target;
 } Order;
 
 typedef struct {
@@ -26,12 +28,12 @@ typedef struct {
   const char *error_message;
 } News;
 
-static const LtsSchema order_schema =
-    LTS_SCHEMA(Order, LTS_MEMBER(Order, workspace), LTS_MEMBER(Order, link),
-               LTS_MEMBER(Order, mode), LTS_MEMBER(Order, settings), LTS_MEMBER(Order, build.jobs),
-               LTS_MEMBER(Order, build.output), LTS_MEMBER(Order, build.label),
-               LTS_MEMBER(Order, build.first_module), LTS_MEMBER(Order, build.fresh),
-               LTS_MEMBER(Order, build.repeat_of), LTS_MEMBER(Order, build.hosts));
+static const LtsSchema order_schema = LTS_SCHEMA(
+    Order, LTS_MEMBER(Order, workspace), LTS_MEMBER(Order, link), LTS_MEMBER(Order, target),
+    LTS_MEMBER(Order, mode), LTS_MEMBER(Order, settings), LTS_MEMBER(Order, build.jobs),
+    LTS_MEMBER(Order, build.output), LTS_MEMBER(Order, build.label),
+    LTS_MEMBER(Order, build.first_module), LTS_MEMBER(Order, build.fresh),
+    LTS_MEMBER(Order, build.repeat_of), LTS_MEMBER(Order, build.hosts));
 
 static const LtsSchema news_schema = LTS_SCHEMA(
     News, LTS_MEMBER(News, progress.phase), LTS_MEMBER(News, progress.n_done),
@@ -68,8 +70,9 @@ static void hang_up(GCancellable *cancellable, gpointer channel) {
 static News *converse(int channel, const LtsStore *store, const LtsBuild *build,
                       GCancellable *cancellable) {
   g_autofree char *settings = lts_settings_format(build->settings);
-  Order order = {lts_store_get_path(store), hash_link(build->recipe), build->settings->mode,
-                 settings, *build};
+  Order order = {
+      lts_store_get_path(store),  hash_link(build->recipe), build->settings->mode, settings, *build,
+      lts_store_get_target(store)};
   if (!lts_channel_send(channel, &order_schema, &order))
     return NULL;
   gulong handler = cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(hang_up),
@@ -121,6 +124,8 @@ static gpointer await_hanging_up(gpointer cancellable) {
 
 static gint64 build_as_ordered(const Order *order, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsStore) store = lts_store_open(order->workspace, LTS_STORE_EXISTING, error);
+  if (store)
+    lts_store_narrow(store, order->target);
   g_autoptr(LtsRecipe) recipe = store ? lts_engine_load_recipe(store, FALSE, error) : NULL;
   g_autoptr(LtsSettings) settings =
       recipe ? lts_settings_parse(order->settings, order->mode, error) : NULL;

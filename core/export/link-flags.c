@@ -5,6 +5,7 @@
 #include "core/base/shell.h"
 #include "core/capture/command/build-system.h"
 #include "core/capture/command/link-line.h"
+#include "core/capture/record/linker.h"
 #include "core/settings/link-options.h"
 #include "core/settings/settings.h"
 
@@ -26,10 +27,27 @@ static char *dup_flag(LtsKnob knob, double value, gboolean overrules) {
   return g_strconcat("-mllvm=", option, NULL);
 }
 
+/* Takes lld's word. LLVM's plugin has one option for all that is LLVM's, and the last one wins. */
+static char *respell_for_plugin(char *word) {
+  g_autofree char *own = word;
+  if (g_str_has_prefix(own, "-mllvm="))
+    return g_strconcat("-plugin-opt=", own + strlen("-mllvm="), NULL);
+  if (g_str_has_prefix(own, "--lto-O"))
+    return g_strconcat("-plugin-opt=", own + strlen("--lto-"), NULL);
+  return g_steal_pointer(&own);
+}
+
 static void choose_flags(LtsLinkFlags *result, const LtsRecipe *recipe, const LtsSettings *recorded,
                          const LtsSettings *settings) {
   g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-  if (!strstr(recipe->linker_version, "LLD"))
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  LtsLinkerKind linker = lts_linker_get_kind(recipe);
+  result->needs_lld = linker == LTS_LINKER_GNU && lts_settings_get(settings, LTS_KNOB_ICF) != 0;
+  gboolean has_plugin =
+      linker == LTS_LINKER_GOLD || (linker == LTS_LINKER_GNU && !result->needs_lld);
+  for (GStrv word = recipe->arguments; has_plugin && *word; word++)
+    result->has_blind_cache |= strstr(*word, "cache-dir=") != NULL;
+  if (linker == LTS_LINKER_UNKNOWN || result->needs_lld)
     g_strv_builder_add(flags, "-fuse-ld=lld");
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
     if (!settings->is_set[knob] && !recorded->is_set[knob])
@@ -41,15 +59,21 @@ static void choose_flags(LtsLinkFlags *result, const LtsRecipe *recipe, const Lt
     double value = lts_settings_get(settings, knob);
     g_autofree char *flag =
         dup_flag(knob, value, recorded->is_set[knob] && recorded->values[knob] != value);
-    g_autofree char *for_driver = flag ? g_strconcat("-Wl,", flag, NULL) : NULL;
-    if (for_driver)
-      g_strv_builder_add(flags, for_driver);
+    if (!flag || (knob == LTS_KNOB_ICF && has_plugin && linker == LTS_LINKER_GNU))
+      continue;
+    flag = has_plugin ? respell_for_plugin(flag) : flag;
+    g_autofree char *for_driver = g_strconcat("-Wl,", flag, NULL);
+    g_strv_builder_add(flags, for_driver);
+    g_strv_builder_add(words, flag);
   }
   for (GStrv option = settings->options; option && *option; option++) {
-    g_autofree char *for_driver = lts_link_option_format(*option);
+    g_autofree char *word = has_plugin ? respell_for_plugin(g_strdup(*option)) : g_strdup(*option);
+    g_autofree char *for_driver = lts_link_option_format(word);
+    g_strv_builder_add(words, word);
     g_strv_builder_add(flags, for_driver);
   }
   result->flags = g_strv_builder_end(flags);
+  result->words = g_strv_builder_end(words);
 }
 
 /* The target that most likely makes this output: `libfoo.so.1` is `foo`. */
@@ -77,6 +101,7 @@ static char *quote(const char *flag, LtsBuildSystem system) {
   return g_string_free(text, FALSE);
 }
 
+/* Without a recipe, it is for every link. */
 static char *format_text(GStrv flags, LtsBuildSystem system, const LtsRecipe *recipe,
                          const LtsLinkLine *line) {
   static const char *const separators[] = {" ", " ", "', '", " -Clink-arg="};
@@ -89,9 +114,13 @@ static char *format_text(GStrv flags, LtsBuildSystem system, const LtsRecipe *re
   if (!*flags || system == LTS_FOR_CLANG)
     return g_steal_pointer(&joined);
   if (system == LTS_FOR_MESON)
-    return g_strdup_printf("link_args: ['%s'],", joined);
+    return g_strdup_printf(recipe ? "link_args: ['%s'],"
+                                  : "add_project_link_arguments(['%s'], language: ['c', 'cpp'])",
+                           joined);
   if (system == LTS_FOR_CARGO)
     return g_strconcat("-Clink-arg=", joined, NULL);
+  if (!recipe)
+    return g_strdup_printf("add_link_options(%s)", joined);
   g_autofree char *target = guess_cmake_target(recipe, line);
   return g_strdup_printf("target_link_options(%s PRIVATE %s)", target, joined);
 }
@@ -110,7 +139,14 @@ LtsLinkFlags *lts_link_flags_new(const LtsRecipe *recipe, const LtsSettings *set
   return result;
 }
 
+void lts_link_flags_widen(LtsLinkFlags *flags) {
+  g_free(flags->text);
+  flags->text = format_text(flags->flags, flags->system, NULL, NULL);
+  flags->is_for_all = TRUE;
+}
+
 void lts_link_flags_free(LtsLinkFlags *flags) {
+  g_strfreev(flags->words);
   g_strfreev(flags->flags);
   g_free(flags->text);
   g_free(flags);

@@ -3,6 +3,7 @@ core_sources += files(
   'inputs.c',
   'link-flags.c',
   'objects.c',
+  'own-link.c',
   'plans-flags.c',
   'plans-folder.c',
   'plans-link.c',

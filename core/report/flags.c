@@ -11,7 +11,19 @@ const char *lts_link_flags_get_advice(const LtsLinkFlags *flags) {
       [LTS_FOR_CARGO] = N_("Add these after -Clinker-plugin-lto, in RUSTFLAGS or in the rustflags "
                            "of .cargo/config.toml. They are link flags only."),
   };
+  if (*flags->flags && flags->is_for_all && flags->system == LTS_FOR_CMAKE)
+    return _("Add this to the top CMakeLists.txt, before its targets. These are link flags only.");
+  if (*flags->flags && flags->is_for_all && flags->system == LTS_FOR_MESON)
+    return _("Add this to the top meson.build, before its targets. These are link flags only.");
   return *flags->flags ? _(advice[flags->system]) : _("No flags have to be added.");
+}
+
+const char *lts_link_flags_get_caveat(const LtsLinkFlags *flags) {
+  if (flags->needs_lld)
+    return _("GNU ld has no icf, so these flags link with lld instead.");
+  return flags->has_blind_cache && *flags->flags ? _("Empty the link’s ThinLTO cache first: LLVM’s "
+                                                     "plugin would take the old code from it.")
+                                                 : NULL;
 }
 
 char *lts_link_flags_dup_obstacle(const LtsLinkFlags *flags) {
@@ -36,5 +48,7 @@ LtsDoc *lts_report_link_flags(LtsDoc *parent, const LtsRecipe *recipe,
     lts_doc_say(section, NULL, "({})", lts_text(NULL, obstacle));
   lts_doc_say(section, NULL, "{}",
               lts_text(NULL, flags ? lts_link_flags_get_advice(flags) : refusal->message));
+  if (flags && lts_link_flags_get_caveat(flags))
+    lts_doc_say(section, NULL, "{caveat}", lts_text("caveat", lts_link_flags_get_caveat(flags)));
   return section;
 }

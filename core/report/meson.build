@@ -11,6 +11,7 @@ core_sources += files(
   'lessons.c',
   'modes.c',
   'profile.c',
+  'project.c',
   'rebuilds.c',
   'render/html.c',
   'render/json.c',

@@ -69,7 +69,6 @@ LtsDoc *lts_report_runs(const GPtrArray *runs) {
 }
 
 LtsDoc *lts_report_verification(const LtsRun *run, const LtsVerification *result) {
-  const char *own_linker = run->recipe->linker_version;
   LtsDoc *doc = lts_doc_section(NULL, NULL, NULL,
                                 lts_flag("equal", !result->module && !result->program_difference),
                                 lts_flag("without_debug_info", FALSE));
@@ -77,7 +76,9 @@ LtsDoc *lts_report_verification(const LtsRun *run, const LtsVerification *result
   lts_doc_say(lld, NULL, _("Linked again with “{version}”."),
               lts_text("version", result->linker_version));
   lts_report_usage_data(lld, &result->linker);
-  if (*own_linker && !g_str_equal(own_linker, result->linker_version))
+  const char *own_linker = run->recipe->linker_version;
+  if (*own_linker && !g_str_equal(own_linker, result->linker_version) &&
+      !lts_own_linker_differs(run->recipe))
     lts_doc_say(doc, NULL, _("Your build links with “{}”, which was not run."),
                 lts_text(NULL, own_linker));
   lts_doc_say(doc, NULL,
@@ -96,4 +97,29 @@ LtsDoc *lts_report_verification(const LtsRun *run, const LtsVerification *result
                                          : _("The programs are equal."),
               lts_text("program_difference", result->program_difference));
   return doc;
+}
+
+void lts_report_own_link(LtsDoc *parent, const LtsRun *run, const LtsOwnLink *link,
+                         const GError *failure) {
+  LtsDoc *doc = lts_doc_section(parent, "own_linker", _("Your build links with “{version}”"),
+                                lts_text("version", run->recipe->linker_version));
+  if (failure) {
+    lts_doc_say(doc, NULL, _("It could not link this run: {failure}"),
+                lts_text("failure", failure->message));
+    return;
+  }
+  lts_doc_say(doc, NULL,
+              _("With the run’s flags, it makes {text_bytes} bytes of text ({text_growth} against "
+                "the run) and {data_bytes} of data ({data_growth})."),
+              lts_count("text_bytes", (gint64)link->sizes.text),
+              lts_growth("text_growth", (double)run->info->text_bytes, (double)link->sizes.text),
+              lts_count("data_bytes", (gint64)link->sizes.data),
+              lts_growth("data_growth", (double)run->info->data_bytes, (double)link->sizes.data));
+  if (link->n_functions > 0)
+    lts_doc_say(doc, NULL,
+                lts_plural("{alike_functions} of {functions} function has the same size in both.",
+                           "{alike_functions} of {functions} functions have the same size in both.",
+                           link->n_functions),
+                lts_count("alike_functions", link->n_alike),
+                lts_count("functions", link->n_functions));
 }

@@ -28,7 +28,7 @@ typedef enum {
 } LtsDecisionResult;
 
 typedef struct {
-  gint64 run;
+  gint64 run; /* Its `row`. */
   LtsDecisionKind kind;
   LtsDecisionResult result;
   const char *text;   /* In the callee, caller, module or reason, in any case; empty for all. */

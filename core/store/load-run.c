@@ -12,11 +12,12 @@
 #define USAGE_COLUMNS \
   "wall_seconds, cpu_seconds, ifnull(peak_rss_bytes, -1), ifnull(instructions, -1)"
 
-#define SELECT_RUNS                                                                             \
-  "SELECT id, status, process, mode, settings, message, label, git_commit, started, repeat_of," \
-  " planned_by_lld, jobs, modules, reused, text_bytes, data_bytes, bss_bytes, program,"         \
-  " bss_padding, (SELECT hash FROM shares WHERE shares.id = sizes),"                            \
-  " " USAGE_COLUMNS " FROM run_rows "
+#define SELECT_RUNS                                                                           \
+  "SELECT id, (SELECT count(*) FROM run_rows p WHERE p.whole = run_rows.id),"                 \
+  " number, status, process, mode, settings, message, label, git_commit, started, repeat_of," \
+  " planned_by_lld, jobs, modules, reused, text_bytes, data_bytes, bss_bytes, program,"       \
+  " bss_padding, (SELECT hash FROM shares WHERE shares.id = sizes),"                          \
+  " " USAGE_COLUMNS " FROM run_rows WHERE target IS ? "
 
 void lts_run_info_free(LtsRunInfo *info) {
   g_free(info->message);
@@ -55,10 +56,10 @@ static void settle_status(LtsStore *store, const char *word, const char *process
 static LtsRunInfo *read_run(LtsRows *rows) {
   LtsRunInfo run = {0};
   const char *status, *process, *mode_name, *settings;
-  if (!lts_rows_next(rows, &run.id, &status, &process, &mode_name, &settings, &run.message,
-                     &run.label, &run.commit, &run.started, &run.repeat_of, &run.planned_by_lld,
-                     &run.jobs, &run.n_modules, &run.n_reused, &run.text_bytes, &run.data_bytes,
-                     &run.bss_bytes, &run.program, &run.bss_padding, &run.sizes,
+  if (!lts_rows_next(rows, &run.row, &run.n_parts, &run.id, &status, &process, &mode_name,
+                     &settings, &run.message, &run.label, &run.commit, &run.started, &run.repeat_of,
+                     &run.planned_by_lld, &run.jobs, &run.n_modules, &run.n_reused, &run.text_bytes,
+                     &run.data_bytes, &run.bss_bytes, &run.program, &run.bss_padding, &run.sizes,
                      &run.usage.wall_seconds, &run.usage.cpu_seconds, &run.usage.peak_rss_bytes,
                      &run.usage.instructions))
     return NULL;
@@ -74,8 +75,9 @@ LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error) 
   lts_sql_begin(store, LTS_SQL_READ);
   LtsRows rows =
       id == LTS_LATEST_RUN
-          ? lts_sql_query(store, SELECT_RUNS "WHERE status = 'done' ORDER BY id DESC LIMIT 1")
-          : lts_sql_query(store, SELECT_RUNS "WHERE id = ?", id);
+          ? lts_sql_query(store, SELECT_RUNS "AND status = 'done' ORDER BY number DESC LIMIT 1",
+                          store->target)
+          : lts_sql_query(store, SELECT_RUNS "AND number = ?", store->target, id);
   g_autoptr(LtsRunInfo) info = read_run(&rows);
   gint64 failed = !info && id == LTS_LATEST_RUN ? lts_store_find_failed_run(store) : 0;
   if (failed)
@@ -86,6 +88,9 @@ LtsRunInfo *lts_store_load_run_info(LtsStore *store, gint64 id, GError **error) 
   else if (!info && id == LTS_LATEST_RUN)
     lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
                  _("%s: no run has finished yet; make one with “ltoscope build”"), store->path);
+  else if (!info && store->target)
+    lts_sql_fail(store, LTS_ERROR_NOT_FOUND, _("%s: there is no run %d of %s"), store->path,
+                 (int)id, store->target);
   else if (!info)
     lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
                  _("%s: there is no run %d; “ltoscope runs” lists them"), store->path, (int)id);
@@ -98,7 +103,9 @@ gboolean lts_store_find_run(LtsStore *store, const char *name, gint64 *id, GErro
   /* A label of digits, such as a short commit hash, counts unless a run ever had that number. */
   if (!is_number ||
       *id > lts_sql_run(store, "SELECT seq FROM sqlite_sequence WHERE name = 'run_rows'")) {
-    gint64 labelled = lts_sql_run(store, "SELECT max(id) FROM run_rows WHERE label = ?", name);
+    gint64 labelled =
+        lts_sql_run(store, "SELECT max(number) FROM run_rows WHERE label = ? AND target IS ?", name,
+                    store->target);
     if (labelled)
       *id = labelled;
     else if (!is_number)
@@ -113,7 +120,7 @@ gboolean lts_store_find_run(LtsStore *store, const char *name, gint64 *id, GErro
 GPtrArray *lts_store_list_runs(LtsStore *store, GError **error) {
   g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)lts_run_info_free);
   lts_sql_begin(store, LTS_SQL_READ);
-  LtsRows rows = lts_sql_query(store, SELECT_RUNS "ORDER BY id");
+  LtsRows rows = lts_sql_query(store, SELECT_RUNS "ORDER BY number", store->target);
   for (LtsRunInfo *run; (run = read_run(&rows));)
     g_ptr_array_add(runs, run);
   return lts_sql_end(store, error) ? g_steal_pointer(&runs) : NULL;
@@ -136,7 +143,7 @@ static GPtrArray *load_modules(LtsStore *store, const LtsRunInfo *info) {
       " (SELECT data FROM blobs WHERE share = binding) FROM named_module_rows"
       " CROSS JOIN shares ON id = summary CROSS JOIN blobs ON share = id"
       " WHERE run = ? ORDER BY position";
-  LtsRows rows = lts_sql_query(store, select, info->id);
+  LtsRows rows = lts_sql_query(store, select, info->row);
   LtsModule module = {0};
   while (lts_rows_next(&rows, &module.name, &module.rank, &module.bitcode.file,
                        &module.bitcode.offset, &module.bitcode.size, &module.bitcode.content,
@@ -153,7 +160,7 @@ static void load_inputs(LtsStore *store, LtsRun *run) {
   static const char select[] =
       "SELECT ifnull((SELECT text FROM texts WHERE id = path), ''), kind, content, size"
       " FROM run_rows JOIN input_rows ON share = inputs WHERE id = ? ORDER BY position";
-  LtsRows rows = lts_sql_query(store, select, run->info->id);
+  LtsRows rows = lts_sql_query(store, select, run->info->row);
   LtsInput input = {0};
   while (lts_rows_next(&rows, &input.path, &input.kind, &input.content, &input.size)) {
     lts_sql_expect(store, input.kind <= LTS_INPUT_INCLUDED);
@@ -186,7 +193,7 @@ static void load_backends(LtsStore *store, LtsRun *run) {
       " (SELECT hash FROM shares WHERE id = outcome), (SELECT hash FROM shares WHERE id = fates),"
       " (SELECT hash FROM shares WHERE id = imports)"
       " FROM module_rows WHERE run = ? ORDER BY position";
-  LtsRows rows = lts_sql_query(store, select, run->info->id);
+  LtsRows rows = lts_sql_query(store, select, run->info->row);
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
     LtsBackendResult *backend = &run->backends[module];
     LtsStepCounts *counts = &backend->counts;
@@ -202,7 +209,7 @@ static void load_backends(LtsStore *store, LtsRun *run) {
     if (lts_sql_expect(store, backend->leader < run->info->n_modules) && !run->info->planned_by_lld)
       check_replay(store, run, module, stored, replayed[module]);
   }
-  lts_standing_rows_read(store, run->info->id, run->backends, run->info->n_modules);
+  lts_standing_rows_read(store, run->info->row, run->backends, run->info->n_modules);
 }
 
 /* The link's own, and the steps of its backends. */
@@ -211,7 +218,7 @@ static void load_phases(LtsStore *store, LtsRun *run) {
   static const char select[] =
       "SELECT module, position, (SELECT text FROM texts WHERE id = phase), start,"
       " " USAGE_COLUMNS " FROM phase_rows WHERE run = ? ORDER BY module, position";
-  LtsRows rows = lts_sql_query(store, select, run->info->id);
+  LtsRows rows = lts_sql_query(store, select, run->info->row);
   gint64 module;
   guint step;
   const char *name;
@@ -240,7 +247,7 @@ static gboolean have_same_modules(LtsStore *store, const LtsRunInfo *one, const 
       " WHERE a.run = ?1 AND b.run = ?2 AND (SELECT resolutions FROM run_rows WHERE id = ?1)"
       " IS (SELECT resolutions FROM run_rows WHERE id = ?2)";
   return one->n_modules == other->n_modules &&
-         lts_sql_run(store, select, one->id, other->id) == one->n_modules;
+         lts_sql_run(store, select, one->row, other->row) == one->n_modules;
 }
 
 /* NULL if the transaction has failed. */
@@ -256,13 +263,13 @@ static LtsThinLink *replay(LtsStore *store, const LtsRunInfo *info, const LtsRun
     g_prefix_error(&store->failure, "%s: ", store->path);
     return NULL;
   }
-  load_resolutions(store, info->id, index);
+  load_resolutions(store, info->row, index);
   return lts_thin_link_run(index, info->settings, n_threads);
 }
 
 static void load_finished_run(LtsStore *store, LtsRun *run, const LtsRun *other) {
   g_autoptr(LtsRecipe) recorded = lts_share_load_recipe(
-      store, lts_sql_run(store, "SELECT recipe FROM run_rows WHERE id = ?", run->info->id));
+      store, lts_sql_run(store, "SELECT recipe FROM run_rows WHERE id = ?", run->info->row));
   if (store->failure)
     return;
   run->recipe = lts_recipe_extend(recorded, run->info->settings->options);
@@ -276,12 +283,25 @@ static void load_finished_run(LtsStore *store, LtsRun *run, const LtsRun *other)
   load_phases(store, run);
 }
 
+static void ask_for_target(LtsStore *store, const LtsRunInfo *whole) {
+  LtsRows rows = lts_sql_query(
+      store, "SELECT group_concat(target, char(10) || '  ') FROM run_rows WHERE whole = ?",
+      whole->id);
+  const char *names;
+  if (lts_rows_next(&rows, &names))
+    lts_sql_fail(store, LTS_ERROR_USAGE,
+                 _("this works on one link of run %d. Add --target and one of:\n  %s"),
+                 (int)whole->id, names);
+}
+
 static LtsRun *load_run(LtsStore *store, gint64 id, gboolean may_have_failed, const LtsRun *other,
                         GError **error) {
   g_autoptr(LtsRun) run = g_atomic_rc_box_new0(LtsRun);
   lts_sql_begin(store, LTS_SQL_READ);
   const LtsRunInfo *info = run->info = lts_store_load_run_info(store, id, NULL);
-  if (info && (info->status == LTS_RUN_DONE || (may_have_failed && info->n_modules > 0)))
+  if (info && info->n_parts > 0 && (info->status == LTS_RUN_DONE || may_have_failed))
+    ask_for_target(store, info);
+  else if (info && (info->status == LTS_RUN_DONE || (may_have_failed && info->n_modules > 0)))
     load_finished_run(store, run, other);
   else if (info && info->status == LTS_RUN_RUNNING)
     lts_sql_fail(store, LTS_ERROR_NOT_FOUND, _("run %d is still being built"), (int)id);
@@ -305,8 +325,10 @@ LtsRun *lts_store_load_attempt(LtsStore *store, gint64 id, GError **error) {
 
 gint64 lts_store_find_failed_run(LtsStore *store) {
   lts_sql_begin(store, LTS_SQL_READ);
-  gint64 id = lts_sql_run(store, "SELECT iif(status = 'failed', id, 0) FROM run_rows"
-                                 " WHERE modules > 0 ORDER BY id DESC LIMIT 1");
+  gint64 id = lts_sql_run(store,
+                          "SELECT iif(status = 'failed', number, 0) FROM run_rows"
+                          " WHERE modules > 0 AND target IS ? ORDER BY number DESC LIMIT 1",
+                          store->target);
   return lts_sql_end(store, NULL) ? id : 0;
 }
 
@@ -336,8 +358,8 @@ LtsRebuilt *lts_store_list_rebuilt(LtsStore *store, gint64 run, GError **error) 
   lts_sql_begin(store, LTS_SQL_READ);
   static const char select[] =
       "SELECT module, functions, functions_reused, " REASON_COLUMNS
-      " FROM named_module_rows WHERE run = ? AND NOT reused ORDER BY position";
-  LtsRows rows = lts_sql_query(store, select, run);
+      " FROM named_module_rows WHERE number = ? AND target IS ? AND NOT reused ORDER BY position";
+  LtsRows rows = lts_sql_query(store, select, run, store->target);
   const char *name, *words;
   LtsStepCount count;
   for (GBytes *causes; lts_rows_next(&rows, &name, &count.all, &count.reused, &causes, &words);) {

@@ -13,6 +13,7 @@ core_sources += files(
   'tables/size-rows.c',
   'tables/sql.c',
   'tables/writer.c',
+  'targets.c',
 )
 core_sources += import('gnome').compile_resources(
   'resources',

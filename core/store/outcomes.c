@@ -141,7 +141,7 @@ GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **
 /* Without its rows a run would seem to have decided nothing. */
 static void begin_reading(LtsStore *store, const LtsRun *run) {
   lts_sql_begin(store, LTS_SQL_READ);
-  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run->info->id))
+  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run->info->row))
     lts_sql_abort_deleted(store);
 }
 
@@ -159,7 +159,7 @@ static void add_whole_cost(Reader *reader, const LtsRun *run, LtsDecision *decis
       "SELECT verdict, cost NOTNULL, cost, threshold, reason FROM whole_cost_rows"
       " WHERE run = ? AND module = ? AND position = ? AND verdict NOTNULL";
   LtsRows rows =
-      lts_sql_query(reader->store, select, run->info->id, decision->module, decision->position);
+      lts_sql_query(reader->store, select, run->info->row, decision->module, decision->position);
   LtsInline whole = decision->call;
   if (!lts_rows_next(&rows, &whole.verdict, &whole.has_cost, &whole.cost, &whole.threshold,
                      &whole.reason) ||
@@ -189,7 +189,7 @@ static guint32 load_chain(Loading *loading, LtsModuleId module, guint32 number) 
     guint32 own = GPOINTER_TO_UINT(g_hash_table_lookup(loading->frames, key));
     if ((is_new = !own)) {
       LtsStore *store = loading->reader.store;
-      LtsRows rows = lts_sql_query(store, select, number, loading->run->info->id, module);
+      LtsRows rows = lts_sql_query(store, select, number, loading->run->info->row, module);
       LtsFrame frame = {0};
       gint64 function, file;
       guint32 outer;
@@ -245,7 +245,7 @@ LtsDecisions *lts_store_load_decisions(LtsStore *store, const LtsRun *run, LtsDe
       run,
       decisions,
       frames};
-  gint64 id = run->info->id;
+  gint64 id = run->info->row;
   LtsModuleId first = filter.module == LTS_NONE ? 0 : filter.module;
   begin_reading(store, run);
   decisions->knows_ends =
@@ -285,7 +285,7 @@ gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisi
   static const char select[] =
       "SELECT sum(inlined), sum(verdict = ?1), sum(NOT inlined AND verdict != ?1)"
       " FROM module_rows CROSS JOIN inline_rows ON share = outcome WHERE run = ?2";
-  LtsRows rows = lts_sql_query(store, select, LTS_INLINE_NO_DEFINITION, run->info->id);
+  LtsRows rows = lts_sql_query(store, select, LTS_INLINE_NO_DEFINITION, run->info->row);
   lts_rows_next(&rows, &totals->n_inlined, &totals->n_without_body, &totals->n_inlines_refused);
   return lts_sql_end(store, error);
 }
@@ -301,9 +301,9 @@ GArray *lts_store_load_sizes(LtsStore *store, const LtsRun *run, LtsSymbolId sym
   g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(LtsSize));
   begin_reading(store, run);
   LtsRows rows =
-      all ? lts_sql_query(store, SELECT_SIZES, run->info->id)
+      all ? lts_sql_query(store, SELECT_SIZES, run->info->row)
           : lts_sql_query(store, SELECT_SIZES " AND e.name = (SELECT id FROM names WHERE name = ?)",
-                          run->info->id, index->symbols[symbol].name);
+                          run->info->row, index->symbols[symbol].name);
   LtsSize size;
   for (guint64 guid; lts_rows_next(&rows, &guid, &size.module, &size.bytes);) {
     lts_sql_expect(store, size.module < index->n_modules);
@@ -319,7 +319,7 @@ guint64 *lts_store_load_text_sizes(LtsStore *store, const LtsRun *run, GError **
   begin_reading(store, run);
   static const char select[] =
       "SELECT position, text_bytes FROM module_rows JOIN outcomes ON share = outcome WHERE run = ?";
-  LtsRows rows = lts_sql_query(store, select, run->info->id);
+  LtsRows rows = lts_sql_query(store, select, run->info->row);
   guint64 bytes;
   for (LtsModuleId module; lts_rows_next(&rows, &module, &bytes);)
     if (lts_sql_expect(store, module < run->info->n_modules))
@@ -338,7 +338,7 @@ double *lts_store_load_compile_times(LtsStore *store, const LtsRun *run, GError 
       "  WHERE run = e.run AND module = e.position)"
       " FROM module_rows e CROSS JOIN m ON m.name = e.name AND m.object = e.object WHERE NOT reused"
       " ORDER BY NOT (e.codegen_skipped OR ifnull(e.pipelines_reused, 0) > 0), e.run = ?1, e.run";
-  LtsRows rows = lts_sql_query(store, select, run->info->id);
+  LtsRows rows = lts_sql_query(store, select, run->info->row);
   double seconds;
   for (LtsModuleId module; lts_rows_next(&rows, &module, &seconds);)
     if (lts_sql_expect(store, module < run->info->n_modules))

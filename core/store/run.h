@@ -38,10 +38,12 @@ typedef struct {
   LtsHash sizes;       /* Names its LtsProgramSizes. Zero in a run of format 1. */
   LtsHash program;     /* A file in the cache. */
   LtsUsage usage;      /* Of all processes: CPU time is their sum, the peak that of the largest. */
+  gint64 row;          /* Its key in the tables: `id`, unless it is a part. See targets.h. */
+  guint n_parts;       /* Of a project's run, which has no modules of its own. */
 } LtsRunInfo;
 
 static inline gboolean lts_run_info_has_sizes(const LtsRunInfo *info) {
-  return !lts_hash_equal(info->sizes, (LtsHash){0});
+  return info->n_parts > 0 || !lts_hash_equal(info->sizes, (LtsHash){0});
 }
 
 /* Of all loaded sections. */

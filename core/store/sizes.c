@@ -4,7 +4,7 @@
 
 static void begin_reading(LtsStore *store, const LtsRun *run) {
   lts_sql_begin(store, LTS_SQL_READ);
-  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run->info->id))
+  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run->info->row))
     lts_sql_abort_deleted(store);
 }
 
@@ -34,7 +34,7 @@ static void read_inputs(LtsStore *store, const LtsRun *run, GArray *inputs) {
   static const char select[] =
       "SELECT (SELECT text FROM texts WHERE id = name), part FROM sized_inputs"
       " WHERE share = (SELECT sizes FROM run_rows WHERE id = ?) ORDER BY position";
-  LtsRows found = lts_sql_query(store, select, run->info->id);
+  LtsRows found = lts_sql_query(store, select, run->info->row);
   const char *name;
   for (gint64 share; lts_rows_next(&found, &name, &share);) {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(LtsSizeRow));
@@ -55,7 +55,7 @@ static void read_objects(LtsStore *store, const LtsRun *run, GArray *inputs) {
       "SELECT m.position, (SELECT name FROM names WHERE id = e.name), guid, bytes, is_function"
       " FROM module_rows m CROSS JOIN emitted_rows e ON e.share = m.outcome"
       " WHERE m.run = ? AND bytes > 0 ORDER BY m.position, e.position";
-  LtsRows found = lts_sql_query(store, select, run->info->id);
+  LtsRows found = lts_sql_query(store, select, run->info->row);
   guint64 rest = lts_run_info_count_bytes(run->info);
   LtsSizeRow row = {"", .twin = ""};
   gboolean is_function;
@@ -150,7 +150,7 @@ static void read_trees(LtsStore *store, gint64 share, const char *function, LtsC
 
 static gint64 find_outcome(LtsStore *store, const LtsRun *run, LtsModuleId module) {
   return lts_sql_run(store, "SELECT outcome FROM module_rows WHERE run = ? AND position = ?",
-                     run->info->id, module);
+                     run->info->row, module);
 }
 
 LtsCodeFacts *lts_store_load_code(LtsStore *store, const LtsRun *run, LtsModuleId module,
@@ -184,9 +184,9 @@ LtsCodeFacts *lts_store_load_notable_code(LtsStore *store, const LtsRun *run, gu
       "SELECT " LOOP_COLUMNS " FROM module_rows m CROSS JOIN loop_rows l ON l.share = m.outcome"
       " WHERE m.run = ? AND callee = (SELECT id FROM names WHERE name = ?)"
       " ORDER BY m.position, l.position";
-  read_functions(lts_sql_query(store, functions, run->info->id, least_stack), facts);
+  read_functions(lts_sql_query(store, functions, run->info->row, least_stack), facts);
   if (callee)
-    read_loops(lts_sql_query(store, loops, run->info->id, callee), facts);
+    read_loops(lts_sql_query(store, loops, run->info->row, callee), facts);
   return lts_sql_end(store, error) ? g_steal_pointer(&facts) : NULL;
 }
 
@@ -199,7 +199,7 @@ GArray *lts_store_list_inliners(LtsStore *store, const LtsRun *run, const LtsSym
       "  WHERE share = outcome AND callee = (SELECT id FROM names WHERE name = ?2) AND inlined"
       "  AND callee_guid = ?3)"
       " OR EXISTS (SELECT 1 FROM tree_rows WHERE share = outcome AND guid = ?3 AND depth > 0))";
-  LtsRows rows = lts_sql_query(store, select, run->info->id, callee->name, callee->guid);
+  LtsRows rows = lts_sql_query(store, select, run->info->row, callee->name, callee->guid);
   for (LtsModuleId module; lts_rows_next(&rows, &module);)
     if (lts_sql_expect(store, module < run->info->n_modules))
       g_array_append_val(modules, module);

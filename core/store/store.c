@@ -4,7 +4,6 @@
 #include "core/store/save-run.h"
 #include "core/store/tables/builder.h"
 #include "core/store/tables/schema.h"
-#include "core/store/tables/shares.h"
 
 static void finalize_statement(gpointer statement) {
   sqlite3_finalize(statement);
@@ -64,6 +63,7 @@ void lts_store_close(LtsStore *store) {
   g_clear_error(&store->write_refusal);
   if (store->builder_lock >= 0)
     close(store->builder_lock);
+  g_free(store->target);
   g_free(store->file);
   g_free(store->path);
   g_free(store);
@@ -81,32 +81,6 @@ GHashTable *lts_store_load_demangled(LtsStore *store, GStringChunk *text, GError
     g_hash_table_insert(table, g_string_chunk_insert(text, name),
                         g_string_chunk_insert(text, readable));
   return lts_sql_end(store, error) ? g_steal_pointer(&table) : NULL;
-}
-
-gboolean lts_store_save_recipe(LtsStore *store, const LtsRecipe *recipe, GError **error) {
-  lts_sql_begin(store, LTS_SQL_WRITE);
-  gint64 share = lts_share_add_recipe(store, recipe);
-  lts_sql_run(store, "UPDATE recipes SET current = NOT current WHERE current != (share = ?)",
-              share);
-  if (lts_sql_run(store,
-                  "SELECT share FROM recipes WHERE NOT current EXCEPT SELECT recipe FROM run_rows"))
-    lts_sql_run_script(store, lts_schema_get_script("/sweep.sql"));
-  return lts_sql_end(store, error);
-}
-
-LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error) {
-  lts_sql_begin(store, LTS_SQL_READ);
-  LtsRows rows = lts_sql_query(store, "SELECT share, workspace_folder FROM recipes WHERE current");
-  gint64 share = 0;
-  g_autofree char *folder = NULL;
-  if (!lts_rows_next(&rows, &share, &folder))
-    lts_sql_fail(store, LTS_ERROR_NOT_FOUND,
-                 _("%s: no link is recorded yet; record one with “ltoscope record -- COMMAND”"),
-                 store->path);
-  g_autoptr(LtsRecipe) recipe = lts_share_load_recipe(store, share);
-  return lts_sql_end(store, error) && lts_recipe_relocate(recipe, folder, store->path, error)
-             ? g_steal_pointer(&recipe)
-             : NULL;
 }
 
 const LtsConsent *lts_store_check_trust(LtsStore *store, gboolean grant, GError **error) {

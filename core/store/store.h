@@ -26,6 +26,7 @@ GHashTable *lts_store_load_demangled(LtsStore *store, GStringChunk *text, GError
 
 /* Makes `recipe` the one that builds use. Earlier runs keep theirs. */
 gboolean lts_store_save_recipe(LtsStore *store, const LtsRecipe *recipe, GError **error);
+/* For a whole project it is that of the first link, with only the knobs that all links share. */
 LtsRecipe *lts_store_load_recipe(LtsStore *store, GError **error);
 
 /* LTS_ERROR_UNTRUSTED if any run's recipe is from another user or machine. `grant` makes them all

@@ -172,10 +172,11 @@ static void test_a_workspace_of_format_1_opens_whole(void) {
 
 static void test_migrating_keeps_every_row_of_every_view(void) {
   g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_run(project, WITH_FORMAT_1
-                  "sqlite3 project.ltoscope 'CREATE VIEW mine AS SELECT count(*) FROM runs'\n"
-                  "dump >before; ltoscope runs; dump >after\n"
-                  "[[ $(format) == 2 ]]; (($(wc -l <before) > 300)); cmp before after");
+  lts_project_run(
+      project, WITH_FORMAT_1
+      "sqlite3 project.ltoscope 'CREATE VIEW mine AS SELECT count(*) FROM runs'\n"
+      "dump >before; ltoscope runs; dump >after\n"
+      "[[ $(format) == 2 ]]; (($(wc -l <before) > 300)); cmp <(sort before) <(sort after)");
   lts_project_assert_query(project, "SELECT * FROM mine", "3");
 }
 

@@ -1,5 +1,7 @@
 #include "ui/session/job.h"
 
+#include "core/store/targets.h"
+
 typedef struct {
   gpointer data;
   GDestroyNotify free;
@@ -64,6 +66,8 @@ static void work(GTask *task, gpointer source, gpointer data, GCancellable *canc
   g_autoptr(LtsStore) store = builds || job->kind->flags & LTS_JOB_READS
                                   ? lts_store_open(job->path, LTS_STORE_EXISTING, &job->error)
                                   : NULL;
+  if (store)
+    lts_store_narrow(store, job->target);
   g_autoptr(LtsRecipe) recipe =
       builds && store ? lts_engine_load_recipe(store, FALSE, &job->error) : NULL;
   job->store = store;

@@ -35,6 +35,7 @@ struct LtsJob {
   gpointer activity;   /* The one that shows its progress, if any. */
   /* What the session held when the job was made, if a session made it. */
   char *path;
+  char *target;
   LtsScene *scene;
   LtsScene *baseline;
   LtsSelection selection;

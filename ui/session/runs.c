@@ -15,8 +15,8 @@ static gpointer load(LtsJob *job, GError **error) {
   gint64 run = ((const Loading *)job->input)->run;
   gboolean is_baseline = job->baseline && job->baseline->run->info->id == run;
   gboolean is_on_show = job->scene && job->scene->run->info->id == run;
-  return lts_workspace_load(job->path, run, is_baseline && !is_on_show ? job->baseline : job->scene,
-                            error);
+  return lts_workspace_load(job->path, job->target, run,
+                            is_baseline && !is_on_show ? job->baseline : job->scene, error);
 }
 
 static void start_loading(LtsSession *self, const LtsJobKind *kind, Loading loading) {

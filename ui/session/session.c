@@ -52,6 +52,7 @@ LtsJob *lts_session_new_job(LtsSession *self, gpointer owner, const LtsJobKind *
                             gpointer input) {
   LtsJob *job = lts_job_new(owner, kind, input);
   job->path = lts_job_keep(job, g_strdup(self->workspace->path), g_free);
+  job->target = lts_job_keep(job, g_strdup(self->workspace->target), g_free);
   job->scene = keep_scene(job, self->workspace->scene);
   job->baseline = keep_scene(job, self->baseline);
   job->selection = lts_session_get_selection(self);

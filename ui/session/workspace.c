@@ -1,11 +1,12 @@
 #include "ui/session/workspace.h"
 
 #include "core/engine/engine.h"
+#include "core/store/targets.h"
 
 gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit) {
   for (guint i = workspace->history->len; i-- > 0;) {
     const LtsRunInfo *info = workspace->history->pdata[i];
-    if (info->status == LTS_RUN_DONE && info->id < limit)
+    if (info->status == LTS_RUN_DONE && info->n_parts == 0 && info->id < limit)
       return info->id;
   }
   return 0;
@@ -13,6 +14,20 @@ gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit
 
 gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run) {
   return run && lts_workspace_find_run_before(workspace, run + 1) == run;
+}
+
+static gboolean choose_target(LtsWorkspace *workspace, LtsStore *store, const char *target,
+                              GError **error) {
+  g_autoptr(GPtrArray) targets = lts_store_load_targets(store, error);
+  if (!targets)
+    return FALSE;
+  workspace->targets = g_new0(char *, targets->len + 1);
+  for (guint i = 0; i < targets->len; i++)
+    workspace->targets[i] = g_strdup(((LtsTarget *)targets->pdata[i])->name);
+  gboolean is_known = target && g_strv_contains((const char *const *)workspace->targets, target);
+  workspace->target = g_strdup(is_known ? target : workspace->targets[0]);
+  lts_store_narrow(store, workspace->target);
+  return TRUE;
 }
 
 static gboolean load_recipe(LtsWorkspace *workspace, LtsStore *store, GError **error) {
@@ -29,11 +44,13 @@ static gboolean load_recipe(LtsWorkspace *workspace, LtsStore *store, GError **e
   return TRUE;
 }
 
-LtsWorkspace *lts_workspace_load(const char *path, gint64 run, LtsScene *known, GError **error) {
+LtsWorkspace *lts_workspace_load(const char *path, const char *target, gint64 run, LtsScene *known,
+                                 GError **error) {
   g_autoptr(LtsWorkspace) workspace = g_new0(LtsWorkspace, 1);
   workspace->path = g_canonicalize_filename(path, NULL);
   g_autoptr(LtsStore) store = lts_store_open(workspace->path, LTS_STORE_EXISTING, error);
-  if (!store || !load_recipe(workspace, store, error) ||
+  if (!store || !choose_target(workspace, store, target, error) ||
+      !load_recipe(workspace, store, error) ||
       !(workspace->history = lts_store_list_runs(store, error)))
     return NULL;
   if (!lts_workspace_has_run(workspace, run))
@@ -47,6 +64,8 @@ LtsWorkspace *lts_workspace_load(const char *path, gint64 run, LtsScene *known, 
 
 void lts_workspace_free(LtsWorkspace *workspace) {
   g_free(workspace->path);
+  g_free(workspace->target);
+  g_strfreev(workspace->targets);
   g_clear_pointer(&workspace->history, g_ptr_array_unref);
   g_clear_pointer(&workspace->scene, lts_scene_unref);
   g_clear_pointer(&workspace->recipe, lts_recipe_free);

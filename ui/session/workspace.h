@@ -10,11 +10,14 @@ typedef struct {
   LtsRecipe *recipe;
   LtsSettings *recorded; /* Those of the link line. */
   gboolean trusted;
+  GStrv targets; /* The links of a project; empty for a single link. */
+  char *target;  /* The one of them that all else is about. */
 } LtsWorkspace;
 
 /* Blocks. For LTS_LATEST_RUN, and for a run that has been deleted, it takes the latest. `known` is
- * optional, and is used if it is that run. */
-LtsWorkspace *lts_workspace_load(const char *path, gint64 run, LtsScene *known, GError **error);
+ * optional, and is used if it is that run. So is `target`: a project opens at its first link. */
+LtsWorkspace *lts_workspace_load(const char *path, const char *target, gint64 run, LtsScene *known,
+                                 GError **error);
 void lts_workspace_free(LtsWorkspace *workspace);
 
 /* The latest run that is done and has a number below `limit`, or 0. */

@@ -30,7 +30,7 @@ static void list_runs(Picker *self) {
   g_autoptr(GPtrArray) rows = lts_row_array_new();
   for (guint i = history->len; i-- > 0;) {
     const LtsRunInfo *info = history->pdata[i];
-    if (info->status != LTS_RUN_DONE)
+    if (info->status != LTS_RUN_DONE || info->n_parts > 0)
       continue;
     LtsRow *row = lts_row_new(lts_selection_of_symbol(LTS_NONE));
     g_autofree char *title =
@@ -109,4 +109,29 @@ void lts_run_picker_follow(GtkDropDown *choice, LtsSession *session, LtsPick pic
   g_signal_connect(choice, "notify::selected", G_CALLBACK(on_selected), self);
   lts_connect(session, "changed", G_CALLBACK(update), choice);
   update(choice, LTS_CHANGED_ALL);
+}
+
+static void on_target_selected(GtkDropDown *choice, GParamSpec *property,
+                               const LtsSession *session) {
+  const LtsWorkspace *workspace = session->workspace;
+  guint position = gtk_drop_down_get_selected(choice);
+  if (position < g_strv_length(workspace->targets))
+    gtk_widget_activate_action(GTK_WIDGET(choice), "win.open-target", "(^ay^ayx)", workspace->path,
+                               workspace->targets[position],
+                               workspace->scene ? workspace->scene->run->info->id
+                                                : (gint64)LTS_LATEST_RUN);
+}
+
+void lts_target_picker_follow(GtkDropDown *choice, LtsSession *session) {
+  const LtsWorkspace *workspace = session->workspace;
+  g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
+  guint chosen = 0;
+  for (guint i = 0; workspace->targets[i]; i++) {
+    g_autofree char *name = g_filename_display_name(workspace->targets[i]);
+    gtk_string_list_append(names, name);
+    chosen = g_str_equal(workspace->targets[i], workspace->target) ? i : chosen;
+  }
+  g_object_set(choice, "model", names, "selected", chosen, "visible", workspace->target != NULL,
+               NULL);
+  g_signal_connect(choice, "notify::selected", G_CALLBACK(on_target_selected), session);
 }

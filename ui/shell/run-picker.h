@@ -12,3 +12,6 @@ typedef enum {
 
 /* Makes an empty drop-down show and choose the run on show, or the baseline. */
 void lts_run_picker_follow(GtkDropDown *choice, LtsSession *session, LtsPick pick);
+
+/* The same for a project's links. Choosing one opens the workspace anew, at the run on show. */
+void lts_target_picker_follow(GtkDropDown *choice, LtsSession *session);

@@ -1,6 +1,7 @@
 #include "ui/shell/window.h"
 
 #include "core/lessons/lesson.h"
+#include "core/store/targets.h"
 #include "ui/shell/lesson-bar.h"
 #include "ui/shell/record-dialog.h"
 #include "ui/shell/start-page.h"
@@ -21,6 +22,8 @@ typedef struct {
   gboolean builds; /* It has just been recorded. */
   LtsLesson *lesson;
   LtsExercise *exercise;
+  const char *target; /* Interned. */
+  gint64 run;
 } Opening;
 
 /* The application reads it from menus.ui. */
@@ -63,8 +66,8 @@ static gpointer prepare(LtsJob *job, GError **error) {
     path = lts_job_keep(job, opening->exercise, lts_exercise_free) ? opening->exercise->workspace
                                                                    : NULL;
   }
-  gint64 run = opening->exercise ? opening->exercise->runs[0] : LTS_LATEST_RUN;
-  return path ? lts_workspace_load(path, run, NULL, error) : NULL;
+  gint64 run = opening->exercise ? opening->exercise->runs[0] : opening->run;
+  return path ? lts_workspace_load(path, opening->target, run, NULL, error) : NULL;
 }
 
 static void show_workspace(gpointer owner, LtsJob *job) {
@@ -97,7 +100,16 @@ static void start_opening(LtsWindow *self, const char *title, const char *path, 
 }
 
 void lts_window_open(LtsWindow *self, const char *path) {
-  start_opening(self, _("Opening the workspace"), path, (Opening){0});
+  start_opening(self, _("Opening the workspace"), path,
+                (Opening){.target = g_intern_string(g_getenv(LTS_TARGET_VARIABLE))});
+}
+
+static void open_target(GtkWidget *widget, const char *action, GVariant *parameter) {
+  const char *path, *target;
+  gint64 run;
+  g_variant_get(parameter, "(^&ay^&ayx)", &path, &target, &run);
+  start_opening(LTS_WINDOW(widget), _("Opening the workspace"), path,
+                (Opening){.target = g_intern_string(target), .run = run});
 }
 
 static void open_chosen(gpointer self, const char *const *paths) {
@@ -184,6 +196,7 @@ static void lts_window_class_init(LtsWindowClass *class) {
   gtk_widget_class_install_action(widget_class, "win.start-page", NULL, show_start_page);
   gtk_widget_class_install_action(widget_class, "win.open", NULL, choose_workspace);
   gtk_widget_class_install_action(widget_class, "win.open-recent", "ay", open_recent);
+  gtk_widget_class_install_action(widget_class, "win.open-target", "(ayayx)", open_target);
   gtk_widget_class_install_action(widget_class, "win.lesson", "ay", open_lesson);
   gtk_widget_class_install_action(widget_class, "win.demo", NULL, open_demo);
   gtk_widget_class_install_action(widget_class, "win.record", "s", record);

@@ -149,6 +149,7 @@ GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GM
   self->search = lts_search_new(session);
   adw_header_bar_set_title_widget(get_part(self, "header"), self->search);
   gtk_menu_button_set_menu_model(get_part(self, "menu"), menu);
+  lts_target_picker_follow(get_part(self, "target"), session);
   lts_run_picker_follow(get_part(self, "run"), session, LTS_PICK_RUN);
   lts_run_picker_follow(get_part(self, "baseline"), session, LTS_PICK_BASELINE);
   lts_progress_bar_follow(get_part(self, "progress"), session->activity);

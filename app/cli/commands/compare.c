@@ -1,7 +1,8 @@
 /* `ltoscope compare`: what changed between two runs, and a check on it for CI. */
-#include "app/cli/cli.h"
+#include "app/cli/project.h"
 #include "core/base/nearest.h"
 #include "core/report/compare/comparison.h"
+#include "core/report/project.h"
 
 #include <math.h>
 
@@ -55,6 +56,14 @@ static LtsRunInfo *load_newest(LtsCli *cli, const char *name, GError **error) {
   if (!lts_cli_find_run(cli, name, &id, error))
     return NULL;
   if (id == LTS_LATEST_RUN) {
+    /* A project's run can fail before it comes to this link. */
+    g_autofree char *target = g_strdup(lts_store_get_target(cli->store));
+    lts_store_narrow(cli->store, NULL);
+    g_autoptr(GPtrArray) wholes = target ? lts_store_list_runs(cli->store, NULL) : NULL;
+    lts_store_narrow(cli->store, target);
+    if (wholes && wholes->len > 0 &&
+        ((LtsRunInfo *)wholes->pdata[wholes->len - 1])->status != LTS_RUN_DONE)
+      return g_ptr_array_steal_index(wholes, wholes->len - 1);
     g_autoptr(GPtrArray) runs = lts_store_list_runs(cli->store, error);
     if (!runs || runs->len > 0)
       return runs ? g_ptr_array_steal_index(runs, runs->len - 1) : NULL;
@@ -72,7 +81,7 @@ static gboolean check_runs(LtsCli *cli, GError **error) {
   return FALSE;
 }
 
-static gboolean run(LtsCli *cli, GError **error) {
+static gboolean compare_link(LtsCli *cli, GError **error) {
   double limits[LTS_N_METRICS];
   guint groupings = 0;
   if (!parse_limits(limits, error) || !parse_groupings(&groupings, error) ||
@@ -94,6 +103,48 @@ static gboolean run(LtsCli *cli, GError **error) {
       &(LtsComparisonReport){comparison, names, n_rows ? (guint)n_rows : G_MAXUINT, groupings});
   gboolean passed = !fail_over || lts_report_gate(doc, comparison, limits, error);
   return lts_cli_print(cli, doc) && passed;
+}
+
+static GStrv list_links(LtsStore *store, gint64 before, gint64 after) {
+  g_auto(GStrv) first = lts_store_list_parts(store, before);
+  g_auto(GStrv) second = lts_store_list_parts(store, after);
+  g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+  g_strv_builder_addv(names, (const char **)first);
+  for (GStrv name = second; *name; name++)
+    if (!g_strv_contains((const char *const *)first, *name))
+      g_strv_builder_add(names, *name);
+  return g_strv_builder_end(names);
+}
+
+/* Each link is held to the limits, and with them the total is. */
+static gboolean run(LtsCli *cli, GError **error) {
+  double limits[LTS_N_METRICS];
+  guint groupings = 0;
+  g_autoptr(LtsRunInfo) before = NULL;
+  g_autoptr(LtsRunInfo) after = NULL;
+  if (!parse_limits(limits, error) || !parse_groupings(&groupings, error) ||
+      !lts_cli_find_whole(cli, cli->arguments[0], &before, error) ||
+      !lts_cli_find_whole(cli, cli->arguments[1], &after, error))
+    return FALSE;
+  if (!before || !after)
+    return compare_link(cli, error);
+  if (fail_over && !check_runs(cli, error))
+    return FALSE;
+  g_autofree char *first = g_strdup_printf("%d", (int)before->id);
+  g_autofree char *second = g_strdup_printf("%d", (int)after->id);
+  LtsCli each = *cli;
+  each.arguments = (char *[]){first, second, NULL};
+  g_auto(GStrv) names = list_links(cli->store, before->id, after->id);
+  LtsDoc *details = lts_doc_list(NULL, "details", NULL);
+  g_autoptr(GPtrArray) failures = lts_cli_collect(&each, names, details, compare_link);
+  LtsDoc *doc =
+      lts_report_project_change(cli->store, before, after, names, fail_over ? failures : NULL);
+  g_ptr_array_add(doc->children, by ? details : lts_doc_only(details, LTS_IN_JSON));
+  if (!by)
+    lts_doc_note(doc, _("With --target NAME, this says what changed in one link, and why."));
+  return lts_cli_print(cli, doc) &&
+         !g_cancellable_set_error_if_cancelled(cli->cancellable, error) &&
+         (!fail_over || lts_cli_join_failures(names, failures, error));
 }
 
 const LtsCommand lts_command_compare = {

@@ -3,6 +3,9 @@
 #include "core/store/save-run.h"
 
 static gboolean run(LtsCli *cli, GError **error) {
+  if (cli->target)
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("a run is deleted with all of its links, so leave out --target"));
   g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
   g_array_set_size(ids, g_strv_length(cli->arguments));
   for (guint i = 0; i < ids->len; i++)

@@ -2,6 +2,7 @@
  * never loads GTK. */
 #include "app/cli/cli.h"
 #include "core/base/paths.h"
+#include "core/store/targets.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -22,6 +23,11 @@ static gboolean run(LtsCli *cli, GError **error) {
   gboolean exists = access(workspace, F_OK) == 0;
   if (!exists && (cli->arguments[0] || !g_str_equal(workspace, LTS_USUAL_WORKSPACE)))
     return lts_fail_errno(error, workspace);
+  cli->workspace = workspace;
+  if (cli->target && !lts_cli_open_store(cli, error))
+    return FALSE;
+  if (cli->target && lts_store_get_target(cli->store))
+    g_setenv(LTS_TARGET_VARIABLE, lts_store_get_target(cli->store), TRUE);
   return lts_cli_become_window(exists ? workspace : NULL, error);
 }
 

@@ -1,5 +1,5 @@
 /* ltoscope plan: the thin link alone. */
-#include "app/cli/cli.h"
+#include "app/cli/project.h"
 #include "core/report/rebuilds.h"
 
 static gboolean all, with_imports;
@@ -10,13 +10,17 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static gboolean run(LtsCli *cli, GError **error) {
+static gboolean plan_link(LtsCli *cli, GError **error) {
   if (!lts_cli_load_recipe(cli, error))
     return FALSE;
   cli->build.progress = NULL;
   g_autoptr(LtsForecast) forecast =
       lts_engine_plan(cli->store, &cli->build, cli->cancellable, error);
   return forecast && lts_cli_print(cli, lts_report_plan(forecast, all, with_imports));
+}
+
+static gboolean run(LtsCli *cli, GError **error) {
+  return lts_cli_for_each_target(cli, plan_link, error);
 }
 
 const LtsCommand lts_command_plan = {

@@ -2,19 +2,19 @@
 #include "app/cli/cli.h"
 #include "core/base/output.h"
 #include "core/base/paths.h"
+#include "core/capture/command/build-system.h"
 #include "core/capture/record/linker.h"
 #include "core/capture/recording.h"
-#include "core/store/store.h"
+#include "core/store/targets.h"
 #include "core/summary/module.h"
 
 #include <string.h>
 
-static gboolean skip_link, verbose;
-static const char *typed_target, *from;
+static gboolean skip_link, verbose, all;
+static const char *from;
 
 static const GOptionEntry options[] = {
-    {"target", 0, 0, G_OPTION_ARG_FILENAME, &typed_target,
-     N_("The link to record, by its output or its build system’s name"), N_("NAME")},
+    {"all", 'a', 0, G_OPTION_ARG_NONE, &all, N_("Keep every LTO link of the build")},
     {"skip-link", 0, 0, G_OPTION_ARG_NONE, &skip_link,
      N_("Spare the real linker for a lone link command or the target")},
     {"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
@@ -111,20 +111,69 @@ static void print_links_json(LtsCli *cli, GPtrArray *links) {
   lts_cli_print(cli, document);
 }
 
+/* What a build would refuse should not be recorded. */
+static LtsRecording *check(const LtsCli *cli, LtsRecipe *recipe, LtsCache *cache, GError **error) {
+  g_autoptr(LtsRecording) recording = lts_recording_new(recipe, cache, cli->cancellable, error);
+  g_autoptr(GPtrArray) modules = recording ? lts_modules_read(recording->snapshot, cache, NULL,
+                                                              NULL, g_get_num_processors(), error)
+                                           : NULL;
+  return modules ? g_steal_pointer(&recording) : NULL;
+}
+
+/* A link that a project has is recorded anew, and leaves the others as they are. */
+static LtsStore *open_for(const LtsCli *cli, const LtsRecipe *recipe, GError **error) {
+  LtsStore *store = lts_store_open(cli->workspace, LTS_STORE_CREATE, error);
+  g_autoptr(GPtrArray) targets = store ? lts_store_load_targets(store, NULL) : NULL;
+  for (guint i = 0; targets && i < targets->len; i++) {
+    const LtsTarget *target = targets->pdata[i];
+    if (lts_build_system_is_same_target(target->recipe, recipe))
+      lts_store_narrow(store, target->name);
+  }
+  return store;
+}
+
+static gboolean save_all(LtsCli *cli, GPtrArray *links, LtsCache *cache, GError **error) {
+  g_autoptr(GPtrArray) targets = lts_target_array_new();
+  g_autoptr(LtsDoc) doc =
+      lts_doc_section(NULL, NULL, _("Recorded {} links in {}."), lts_count(NULL, links->len),
+                      lts_code(NULL, cli->workspace));
+  LtsDoc *table = lts_doc_table(doc, "targets", _("Link"), _("Kind"), _("Modules"), _("Settings"));
+  g_autofree char *caveat = NULL;
+  while (links->len > 0) {
+    LtsRecipe *recipe = g_ptr_array_steal_index(links, 0);
+    char *name = lts_record_dup_name(recipe);
+    lts_target_array_add(targets, name, recipe);
+    g_autoptr(LtsRecording) recording = check(cli, recipe, cache, error);
+    if (!recording) {
+      g_prefix_error(error, "%s: ", name);
+      return FALSE;
+    }
+    const char *const *kind = output_kinds[recording->line->output_kind];
+    g_autofree char *settings = lts_settings_format(recording->line->settings);
+    LtsDoc *row =
+        lts_doc_row(table, lts_code("target", name), lts_text(NULL, _(kind[1])),
+                    lts_count(NULL, recording->snapshot->files->len), lts_code(NULL, settings));
+    g_ptr_array_add(row->children, lts_doc_only(describe(cli, recipe, recording), LTS_IN_JSON));
+    caveat = caveat ? caveat : g_steal_pointer(&recording->caveat);
+  }
+  g_autoptr(LtsStore) store = lts_store_open(cli->workspace, LTS_STORE_CREATE, error);
+  if (!store || !lts_store_save_targets(store, targets, error))
+    return FALSE;
+  lts_cli_print(cli, g_steal_pointer(&doc));
+  if (caveat)
+    lts_cli_note("%s", caveat);
+  return TRUE;
+}
+
 static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache *cache,
                      GError **error) {
   LtsRecipe *recipe = lts_record_choose(links, target, error);
   if (!recipe && cli->json)
     print_links_json(cli, links);
-  g_autoptr(LtsRecording) recording =
-      recipe ? lts_recording_new(recipe, cache, cli->cancellable, error) : NULL;
-  /* What a build would refuse should not be recorded. */
-  g_autoptr(GPtrArray) modules = recording ? lts_modules_read(recording->snapshot, cache, NULL,
-                                                              NULL, g_get_num_processors(), error)
-                                           : NULL;
-  if (!modules)
+  g_autoptr(LtsRecording) recording = recipe ? check(cli, recipe, cache, error) : NULL;
+  if (!recording)
     return FALSE;
-  g_autoptr(LtsStore) store = lts_store_open(cli->workspace, LTS_STORE_CREATE, error);
+  g_autoptr(LtsStore) store = open_for(cli, recipe, error);
   g_autoptr(LtsRecipe) earlier = store ? lts_store_load_recipe(store, NULL) : NULL;
   if (!store || !lts_store_save_recipe(store, recipe, error))
     return FALSE;
@@ -144,7 +193,7 @@ static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache
 static gboolean save_failed(LtsCli *cli, LtsRecipe *recipe, const GError *failure, GError **error) {
   lts_linker_identify(recipe, NULL);
   g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
-  cli->store = line ? lts_store_open(cli->workspace, LTS_STORE_CREATE, error) : NULL;
+  cli->store = line ? open_for(cli, recipe, error) : NULL;
   g_autoptr(LtsRecipe) earlier = cli->store ? lts_store_load_recipe(cli->store, NULL) : NULL;
   if (!cli->store || !lts_store_save_recipe(cli->store, recipe, error))
     return FALSE;
@@ -197,25 +246,31 @@ static gboolean run(LtsCli *cli, GError **error) {
     return lts_fail(
         error, LTS_ERROR_USAGE,
         _("give either a command after “--”, as in “ltoscope record -- make”, or --from PATH"));
+  if (all && cli->target)
+    return lts_fail(error, LTS_ERROR_USAGE, _("give either --all or --target"));
   g_autoptr(LtsCache) cache = check_workspace(cli, error) ? lts_cache_open(error) : NULL;
   if (!cache)
     return FALSE;
-  g_autofree char *target = dup_target(typed_target);
+  g_autofree char *target = dup_target(cli->target);
   g_autoptr(GError) failure = NULL;
   LtsRecordRequest request = {.command = {(const char *const *)cli->after_dashes, "."},
                               .target = target,
                               .skip_link = skip_link,
-                              .link_failure = &failure};
+                              .link_failure = &failure,
+                              .wants_all = all};
   g_autoptr(GPtrArray) links = from ? lts_record_from(from, target, cache, cli->cancellable, error)
                                     : lts_record_command(&request, cache, cli->cancellable, error);
   if (links && failure)
     return save_failed(cli, links->pdata[0], failure, error);
+  if (links && all && links->len > 1)
+    return save_all(cli, links, cache, error);
   return links && save(cli, links, target, cache, error);
 }
 
-const LtsCommand lts_command_record = {"record",
-                                       "[--skip-link] [--target NAME] -- COMMAND… | --from PATH",
-                                       N_("Record the LTO link of a command or a build"),
-                                       run,
-                                       options,
-                                       LTS_TAKES_COMMAND};
+const LtsCommand lts_command_record = {
+    "record",
+    "[--skip-link] [--all | --target NAME] -- COMMAND… | --from PATH",
+    N_("Record the LTO link of a command or a build"),
+    run,
+    options,
+    LTS_TAKES_COMMAND};

@@ -1,5 +1,5 @@
 /* `ltoscope show`: one run's report, with what deserves a look. */
-#include "app/cli/cli.h"
+#include "app/cli/project.h"
 #include "core/report/show/summary.h"
 
 #define N_TIMED_MODULES 3
@@ -23,6 +23,13 @@ static const GOptionEntry options[] = {
 static gboolean run(LtsCli *cli, GError **error) {
   if (quick && measure)
     return lts_fail(error, LTS_ERROR_USAGE, _("--measure has to compile, so leave out --quick"));
+  g_autoptr(LtsRunInfo) whole = NULL;
+  if (!lts_cli_find_whole(cli, cli->arguments[0], &whole, error))
+    return FALSE;
+  if (whole && !passes && !measure && !callgrind) {
+    lts_cli_note("%s", _("With --target NAME, this reports on one link in full."));
+    return lts_cli_print_whole(cli, whole, error);
+  }
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, cli->arguments[0], error);
   if (!run)
     return FALSE;

@@ -1,7 +1,8 @@
 /* `ltoscope why`: the chain of decisions about a symbol and its calls, and what flips them. */
-#include "app/cli/cli.h"
+#include "app/cli/project.h"
 #include "core/engine/dropped.h"
 #include "core/report/why/answer.h"
+#include "core/store/targets.h"
 
 #include <string.h>
 
@@ -120,6 +121,26 @@ static LtsRun *load_run(LtsCli *cli, GError **error) {
   return lts_store_load_attempt(cli->store, id, error);
 }
 
+/* In a project, a symbol that one link alone defines needs no --target. */
+static gboolean find_link(LtsCli *cli, GError **error) {
+  g_autoptr(LtsRunInfo) whole = NULL;
+  if (!lts_cli_find_whole(cli, cli->run, &whole, error))
+    return FALSE;
+  g_auto(GStrv) names =
+      whole ? lts_store_list_definers(cli->store, whole->id, lts_name_skip_file(cli->arguments[0]))
+            : NULL;
+  if (!names || !names[0])
+    return TRUE;
+  g_autofree char *list = g_strjoinv("\n  ", names);
+  if (names[1])
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("several links define %s. Add --target and one of:\n  %s"), cli->arguments[0],
+                    list);
+  lts_cli_note(_("In the link of %s:"), list);
+  lts_store_narrow(cli->store, list);
+  return TRUE;
+}
+
 static gboolean run(LtsCli *cli, GError **error) {
   gboolean must_compile =
       request.confirm || request.cost_table || request.assembly || request.measure;
@@ -127,7 +148,7 @@ static gboolean run(LtsCli *cli, GError **error) {
     return lts_fail(
         error, LTS_ERROR_USAGE,
         _("--confirm, --costs, --assembly and --measure have to compile, so leave out --quick"));
-  g_autoptr(LtsRun) run = load_run(cli, error);
+  g_autoptr(LtsRun) run = find_link(cli, error) ? load_run(cli, error) : NULL;
   g_autoptr(LtsNames) names = run ? lts_names_load(cli->store, run->link->index, error) : NULL;
   if (!names || !find_scope(names, error))
     return FALSE;
@@ -145,6 +166,7 @@ static gboolean run(LtsCli *cli, GError **error) {
   LtsAnswer answer = {run, names, &request, .n_listed = MAX(request.n_detailed, FEWEST_LISTED),
                       .medium = cli->json ? LTS_IN_JSON : LTS_IN_TEXT};
   answer.workspace = g_str_equal(cli->workspace, LTS_USUAL_WORKSPACE) ? NULL : cli->workspace;
+  answer.target = lts_store_get_target(cli->store);
   g_autoptr(LtsWhy) why = explain(cli, &answer, error);
   answer.why = why;
   return why && lts_cli_print(cli, lts_report_why(&answer, answer.medium));

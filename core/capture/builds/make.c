@@ -176,10 +176,10 @@ gboolean lts_make_find_links(LtsLinkSearch *search, const LtsUserCommand *make, 
 
   g_hash_table_remove_all(remade);
   g_ptr_array_set_size(listing, 0);
-  guint n_known = search->links->len;
+  guint n_known = search->n_seen;
   if (!run_dry(&run, search, make, error) || !lts_listing_find_links(listing, search, error))
     return FALSE;
-  gboolean is_hidden = search->links->len == n_known && g_hash_table_size(remade) > 0 &&
+  gboolean is_hidden = search->n_seen == n_known && g_hash_table_size(remade) > 0 &&
                        (!search->why_not || search->why_not->code == LTS_ERROR_TOOL);
   if (!is_hidden)
     return TRUE;

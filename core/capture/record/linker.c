@@ -9,12 +9,29 @@
 
 #define PATIENCE_SECONDS 10
 
+LtsLinkerKind lts_linker_get_kind(const LtsRecipe *recipe) {
+  const char *version = recipe->linker_version;
+  const char *ours = strstr(version, "LLD " LTS_LLVM_VERSION);
+  if (ours && !g_ascii_isdigit(ours[strlen("LLD " LTS_LLVM_VERSION)]))
+    return LTS_LINKER_OURS;
+  if (strstr(version, "LLD "))
+    return LTS_LINKER_OTHER_LLD;
+  gboolean has_plugin = FALSE;
+  for (GStrv word = recipe->arguments; *word; word++)
+    has_plugin |= strstr(*word, "LLVMgold") != NULL;
+  if (!has_plugin || !*version)
+    return LTS_LINKER_UNKNOWN;
+  return g_str_has_prefix(version, "GNU ld") ? LTS_LINKER_GNU : LTS_LINKER_GOLD;
+}
+
+gboolean lts_linker_is_generic(const char *linker) {
+  return g_str_has_suffix(linker, "/lld") || g_str_has_suffix(linker, "/rust-lld");
+}
+
 char *lts_linker_dup_version(const char *linker) {
-  /* Under these names lld has to be told which linker to be. */
-  gboolean is_generic = g_str_has_suffix(linker, "/lld") || g_str_has_suffix(linker, "/rust-lld");
   const char *generic[] = {linker, "-flavor", "gnu", "--version", NULL};
   const char *plain[] = {linker, "--version", NULL};
-  LtsProcessSpec spec = {.argv = is_generic ? generic : plain,
+  LtsProcessSpec spec = {.argv = lts_linker_is_generic(linker) ? generic : plain,
                          .deadline_seconds = PATIENCE_SECONDS};
   g_auto(LtsProcessResult) result = {0};
   if (!lts_process_run(&spec, &result, NULL, NULL))
@@ -84,8 +101,7 @@ void lts_linker_locate_plugins(GStrv words, const char *directory, GStrv environ
 
 char *lts_linker_dup_caveat(const LtsRecipe *recipe) {
   const char *version = *recipe->linker_version ? recipe->linker_version : recipe->linker;
-  const char *ours = strstr(version, "LLD " LTS_LLVM_VERSION);
-  if (ours && !g_ascii_isdigit(ours[strlen("LLD " LTS_LLVM_VERSION)]))
+  if (lts_linker_get_kind(recipe) == LTS_LINKER_OURS)
     return NULL;
   return g_strdup_printf(
       strstr(version, "LLD ")

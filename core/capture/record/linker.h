@@ -3,6 +3,19 @@
 
 #include "core/capture/snapshot/survey.h"
 
+typedef enum {
+  LTS_LINKER_OURS,
+  LTS_LINKER_OTHER_LLD,
+  LTS_LINKER_GOLD,    /* With LLVM's plugin. mold takes the same options. */
+  LTS_LINKER_GNU,     /* With LLVM's plugin. It has no icf. */
+  LTS_LINKER_UNKNOWN, /* It cannot be relied on to link bitcode. */
+} LtsLinkerKind;
+
+LtsLinkerKind lts_linker_get_kind(const LtsRecipe *recipe);
+
+/* Whether it is lld under a name by which it has to be told which linker to be. */
+gboolean lts_linker_is_generic(const char *linker);
+
 /* The first line of what a linker says of itself; empty if it says nothing. */
 char *lts_linker_dup_version(const char *linker);
 

@@ -9,9 +9,10 @@
 typedef struct {
   LtsStandIn request;
   LtsCache *cache;
-  LtsObservedLink *linked;
-  char *other; /* The output of the last link that was not the recorded one. */
+  LtsObservedLink **linked; /* One for each recorded link. */
+  char *other;              /* The output of the last link that was not the recorded one. */
   GError *failure;
+  guint failed; /* The link that has it. */
 } Session;
 
 static LtsVerdict take_link(const LtsToolCall *call, gpointer data) {
@@ -21,7 +22,10 @@ static LtsVerdict take_link(const LtsToolCall *call, gpointer data) {
   g_autoptr(LtsRecipe) recipe = call->tool == LTS_TOOL_LINKER
                                     ? lts_tool_call_dup_recipe(call, &request->command, NULL)
                                     : NULL;
-  if (!recipe || !lts_build_system_is_same_target(recipe, request->recorded)) {
+  guint position = 0;
+  if (!recipe ||
+      !g_ptr_array_find_with_equal_func(request->recorded, recipe,
+                                        (GEqualFunc)lts_build_system_is_same_target, &position)) {
     if (recipe && !lts_build_system_is_probe(recipe) && g_strv_contains(call->arguments, "-o")) {
       g_free(session->other);
       session->other = lts_recipe_dup_output(recipe);
@@ -30,18 +34,23 @@ static LtsVerdict take_link(const LtsToolCall *call, gpointer data) {
   }
 
   /* What this build did not show is as it was recorded. */
-  lts_linker_identify(recipe, request->recorded);
+  const LtsRecipe *recorded = request->recorded->pdata[position];
+  lts_linker_identify(recipe, recorded);
   if (!recipe->compile_level)
-    recipe->compile_level = g_strdup(request->recorded->compile_level);
+    recipe->compile_level = g_strdup(recorded->compile_level);
+  /* A build can try a link again, but one link's success does not undo another's failure. */
+  if (session->failure && session->failed != position)
+    return LTS_VERDICT_FAIL;
   g_clear_error(&session->failure);
+  session->failed = position;
   g_autoptr(LtsObservedLink) link =
       lts_observed_link_new(g_steal_pointer(&recipe), session->cache, &session->failure);
   if (!link)
     return session->failure ? LTS_VERDICT_FAIL : LTS_VERDICT_RUN;
-  if (!request->link(link->recipe, call->output, request->data, &session->failure))
+  if (!request->link(position, link->recipe, call->output, request->data, &session->failure))
     return LTS_VERDICT_FAIL;
-  g_clear_pointer(&session->linked, lts_observed_link_free);
-  session->linked = g_steal_pointer(&link);
+  g_clear_pointer(&session->linked[position], lts_observed_link_free);
+  session->linked[position] = g_steal_pointer(&link);
   return LTS_VERDICT_SUCCEED;
 }
 
@@ -64,17 +73,21 @@ static void check_up_to_date(const LtsRecipe *recorded, const char *other, GErro
 gboolean lts_stand_in_run(const LtsStandIn *stand_in, LtsCache *cache, LtsRecipe **linked,
                           GCancellable *cancellable, GError **error) {
   g_autofree char *directory = lts_path_dup_physical(stand_in->command.directory);
-  Session session = {.request = *stand_in, .cache = cache};
+  guint n_links = stand_in->recorded->len;
+  g_autofree LtsObservedLink **links = g_new0(LtsObservedLink *, n_links);
+  Session session = {*stand_in, cache, links};
   session.request.command.directory = directory;
   g_autoptr(GError) failure = NULL;
   lts_intercept(&session.request.command, cache, take_link, &session, cancellable, &failure);
 
-  g_autoptr(LtsObservedLink) link = session.linked;
   g_autofree char *other = session.other;
-  if (!link && !failure)
-    check_up_to_date(stand_in->recorded, other, &failure);
-  if (link && lts_observed_link_keep_lost_inputs(link, cache, failure ? NULL : &failure))
-    *linked = g_steal_pointer(&link->recipe);
+  for (guint i = 0; i < n_links; i++) {
+    g_autoptr(LtsObservedLink) link = links[i];
+    if (!link && !failure)
+      check_up_to_date(stand_in->recorded->pdata[i], n_links == 1 ? other : NULL, &failure);
+    if (link && lts_observed_link_keep_lost_inputs(link, cache, failure ? NULL : &failure))
+      linked[i] = g_steal_pointer(&link->recipe);
+  }
   /* The build knows only that its linker failed. */
   GError *cause = session.failure ? session.failure : g_steal_pointer(&failure);
   if (cause)

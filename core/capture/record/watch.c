@@ -101,6 +101,7 @@ static void remember_compile_level(LtsRecipe *recipe, const char *output, LtsCac
 /* Takes the recipe. A link belongs to the user's build, whichever command was run to see it, and
  * one that was seen earlier, in the build itself, counts for more. */
 static void adopt_link(LtsLinkSearch *search, LtsObservedLink *link) {
+  search->n_seen++;
   if (!g_hash_table_add(search->outputs, g_strdup(link->output)))
     return;
   LtsRecipe *recipe = g_steal_pointer(&link->recipe);

@@ -13,6 +13,7 @@ typedef struct {
   /* Optional. If a command fails in its LTO link, that link is found all the same, and this gets
    * the failure. */
   GError **link_failure;
+  gboolean wants_all; /* Also the links that the build finds up to date. */
 } LtsRecordRequest;
 
 /* A command of a build: a Make, Ninja or Cargo that was seen to start, or a step that one lists. */
@@ -36,6 +37,7 @@ typedef struct {
   GHashTable *outputs;    /* Their paths. */
   GPtrArray *build_calls; /* LtsBuildCall */
   GError *why_not;        /* The first reason why a link is not among them. */
+  guint n_seen;           /* Links, however often each. */
 } LtsLinkSearch;
 
 LtsLinkSearch lts_link_search_start(const LtsRecordRequest *request, LtsCache *cache,
@@ -53,22 +55,23 @@ gboolean lts_link_search_rebuild(LtsLinkSearch *search, const LtsUserCommand *bu
 /* `request` is the user's own, or one that shows some of the same links. */
 gboolean lts_watch_command(LtsLinkSearch *search, const LtsRecordRequest *request, GError **error);
 
-/* Has to write the link's output and side outputs. `recipe` is the link as it is now. What lld
+/* Has to write the link's output and side outputs. `recipe` is the recorded link at
+ * `position` as it is now. What lld
  * writes to its standard output goes into `printed`. */
-typedef gboolean (*LtsStandInFunc)(const LtsRecipe *recipe, GString *printed, gpointer data,
-                                   GError **error);
+typedef gboolean (*LtsStandInFunc)(guint position, const LtsRecipe *recipe, GString *printed,
+                                   gpointer data, GError **error);
 
 typedef struct {
-  const LtsRecipe *recorded;
+  GPtrArray *recorded; /* LtsRecipe */
   LtsUserCommand command;
   LtsStandInFunc link;
   gpointer data;
 } LtsStandIn;
 
-/* The caller takes the place of the recorded output's linker. Sets `linked` to the recipe of the
- * link that the caller made, with the inputs that the build deleted afterwards, even if the build
- * went on to fail. It stays NULL, without an error, if the build links nothing and the output is
- * there. */
+/* The caller takes the place of the recorded outputs' linkers. `linked` has room for each, and gets
+ * the recipe of the link that the caller made, with the inputs that the build deleted afterwards,
+ * even if the build went on to fail. All stay NULL, without an error, if the build links nothing
+ * and the outputs are there. */
 gboolean lts_stand_in_run(const LtsStandIn *stand_in, LtsCache *cache, LtsRecipe **linked,
                           GCancellable *cancellable, GError **error);
 

@@ -136,6 +136,8 @@ static char *dup_command(const LtsAnswer *answer, const char *what_if) {
   add_option(words, "ltoscope", g_strdup("build"));
   if (answer->workspace)
     add_option(words, "-w", g_strdup(answer->workspace));
+  if (answer->target)
+    add_option(words, "--target", g_strdup(answer->target));
   if (settings->mode != LTS_MODE_THIN)
     add_option(words, "--mode", g_strdup(lts_mode_get_name(settings->mode)));
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)

@@ -13,6 +13,7 @@ typedef struct {
   const char *workspace; /* For the commands that it suggests; NULL if they need not name it. */
   guint n_listed;        /* How many calls to name without going into them. */
   LtsMedia medium;       /* lts_report_why() sets it. */
+  const char *target;    /* As `workspace`. */
 } LtsAnswer;
 
 /* A function can have thousands of calls, so the document has only what `medium` shows. */

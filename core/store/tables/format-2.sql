@@ -24,6 +24,15 @@ DROP TABLE old_shares;
 ALTER TABLE recipes ADD COLUMN written BLOB DEFAULT x'';
 ALTER TABLE recipes ADD COLUMN workspace_folder TEXT;
 
+-- A project has several current recipes, each with the name of its `target`. Its run is a row with
+-- the totals, and a row for each link, which has that run as its `whole`.
+ALTER TABLE recipes ADD COLUMN target TEXT;
+ALTER TABLE run_rows ADD COLUMN whole INTEGER;
+ALTER TABLE run_rows ADD COLUMN target TEXT;
+ALTER TABLE run_rows ADD COLUMN number INTEGER AS (coalesce(whole, id));
+CREATE INDEX runs_by_number ON run_rows (number);
+CREATE INDEX runs_by_whole ON run_rows (whole);
+
 -- Why a module was compiled or reused, as an LtsReason. `reason` has it in English, for the view.
 ALTER TABLE module_rows ADD COLUMN causes BLOB;
 

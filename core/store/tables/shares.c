@@ -76,7 +76,8 @@ gint64 lts_share_add_recipe(LtsStore *store, const LtsRecipe *recipe) {
     return share;
   /* The row inserted last is the share's. */
   lts_sql_run_values(
-      store, "INSERT INTO recipes VALUES (last_insert_rowid(), 0, ?,?,?,?,?,?,?,?,?,?,?)", columns);
+      store, "INSERT INTO recipes VALUES (last_insert_rowid(), 0, ?,?,?,?,?,?,?,?,?,?,?, NULL)",
+      columns);
   for (guint i = 0; i < recipe->kept->len; i++) {
     const LtsKeptFile *file = recipe->kept->pdata[i];
     gint64 content = lts_share_add_blob(store, LTS_SHARE_KEPT_FILE, file->content);

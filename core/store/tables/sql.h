@@ -20,6 +20,7 @@
 struct LtsStore {
   char *path;       /* As the user named it. */
   char *file;       /* Absolute, and without symbolic links. */
+  char *target;     /* See targets.h. */
   int builder_lock; /* A descriptor, or -1. See builder.c. */
   sqlite3 *database;
   GHashTable *statements; /* Those that are prepared, by their text. */

@@ -1,5 +1,6 @@
 -- Deletes every row that no run and no current recipe leads to.
 
+DELETE FROM run_rows WHERE whole NOT IN (SELECT id FROM run_rows) AND whole NOTNULL;
 DELETE FROM module_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM phase_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM base_rows WHERE run NOT IN (SELECT id FROM run_rows);

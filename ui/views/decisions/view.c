@@ -31,7 +31,7 @@ static LtsJob *new_job(DecisionsView *self, const LtsJobKind *kind) {
   LtsJob *job = lts_view_new_job(self, kind, listing);
   LtsDecisionQuery *query = &listing->query;
   *query = (LtsDecisionQuery){
-      job->scene->run->info->id, lts_view_get_choice(self, "kind"),
+      job->scene->run->info->row, lts_view_get_choice(self, "kind"),
       lts_view_get_choice(self, "result"),
       lts_job_keep(job, lts_entry_dup_text(lts_view_get(self, "filter")), g_free),
       .module = LTS_NONE};
