@@ -156,7 +156,7 @@ static void blame(const LtsCompareScope *scope, const LtsSizeChange *function,
   gint64 bytes = (gint64)function->bytes[1] - (gint64)function->bytes[0];
   gboolean is_in_both = function->bytes[0] > 0 && function->bytes[1] > 0;
   LtsCause *cause = NULL;
-  if (is_native(scope, function))
+  if (is_native(scope, function) && function->removal != LTS_DROPPED)
     cause = lts_compare_get_cause(comparison, LTS_CAUSE_NATIVE,
                                   lts_hash_data(function->module, strlen(function->module)).low,
                                   function->module);

@@ -159,11 +159,12 @@ static gboolean compiles_groups(const LtsRun *run) {
   return FALSE;
 }
 
+/* A folder of libraries matters only by the inputs that it gives, and rustc names a new one each time. */
 static gboolean has_only_edits(const LtsComparison *comparison) {
   for (guint i = 0; i < comparison->differences->len; i++) {
-    LtsDifferenceKind kind = g_array_index(comparison->differences, LtsDifference, i).kind;
-    if (kind == LTS_DIFFERENCE_SETTING || kind == LTS_DIFFERENCE_OPTION ||
-        kind == LTS_DIFFERENCE_ORDER)
+    const LtsDifference *difference = &g_array_index(comparison->differences, LtsDifference, i);
+    if (difference->kind == LTS_DIFFERENCE_SETTING || difference->kind == LTS_DIFFERENCE_ORDER ||
+        (difference->kind == LTS_DIFFERENCE_OPTION && !g_str_has_prefix(difference->name, "-L")))
       return FALSE;
   }
   return TRUE;

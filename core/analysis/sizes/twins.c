@@ -75,6 +75,9 @@ LtsTwins *lts_twins_new(const LtsIndex *before, const LtsIndex *after) {
   g_autoptr(GArray) old = list_singles(twins, 0);
   g_autoptr(GArray) new = list_singles(twins, 1);
   const Single *olds = (const Single *)old->data;
+  /* A name stands for the symbols that the run after lacks altogether. */
+  for (guint i = 0; i < old->len; i++)
+    g_hash_table_insert(twins->earlier, GSIZE_TO_POINTER(olds[i].name), GUINT_TO_POINTER(olds[i].symbol + 1));
   for (guint i = 0, next = 0; i < new->len; i++) {
     const Single *single = &g_array_index(new, Single, i);
     gpointer guid = GSIZE_TO_POINTER(after->symbols[single->symbol].guid);

@@ -20,7 +20,7 @@ static const char *const words[LTS_N_CAUSE_KINDS][3] = {
                             N_("Dead code, which gc-sections drops ({count})")},
     [LTS_CAUSE_FOLDING] = {"folding", N_("Folding: icf folds {subject} in one run"),
                            N_("Folding of identical code by icf ({count})")},
-    [LTS_CAUSE_EDIT] = {"edit", N_("An edit changed {subject}"), N_("Edits ({count})")},
+    [LTS_CAUSE_EDIT] = {"edit", N_("An edit or a compile flag changed {subject}"), N_("Edits or compile flags ({count})")},
     [LTS_CAUSE_NATIVE] = {"native", N_("Code that no backend compiles: {subject}"),
                           N_("Code that no backend compiles ({count})")},
     [LTS_CAUSE_DATA] = {"data", N_("Data: {subject}"), N_("Data: variables ({count})")},

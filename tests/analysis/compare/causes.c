@@ -101,7 +101,11 @@ static void test_rust_functions_match_across_hashes_and_codegen_units(void) {
                   "  ltoscope record --skip-link -- ld.lld -shared -u start liblib.rlib -o lib.so; "
                   "ltoscope build; }\n"
                   "build -Cmetadata=one -Ccodegen-units=1; build -Cmetadata=two -Ccodegen-units=4\n"
-                  "build -Cmetadata=three -Ccodegen-units=1 --cfg more");
+                  "build -Cmetadata=three -Ccodegen-units=1 --cfg more\n"
+ "sed -i 's/ + b::grow(x as u64)//' lib.rs; build -Cmetadata=four -Ccodegen-units=1\n"
+ "ltoscope build --set inline-threshold=9");
+  compare(project, 3, 5);
+  lts_assert_json(project, "result", "(SELECT value ->> 'kind' FROM json_each(j, '$.causes') WHERE value ->> 'subject' LIKE '%grow%')", "edit");
   compare(project, 1, 2);
   lts_assert_json(
       project, "result",
