@@ -159,7 +159,8 @@ static gboolean compiles_groups(const LtsRun *run) {
   return FALSE;
 }
 
-/* A folder of libraries matters only by the inputs that it gives, and rustc names a new one each time. */
+/* A folder of libraries matters only by the inputs that it gives, and rustc names a new one each
+ * time. */
 static gboolean has_only_edits(const LtsComparison *comparison) {
   for (guint i = 0; i < comparison->differences->len; i++) {
     const LtsDifference *difference = &g_array_index(comparison->differences, LtsDifference, i);

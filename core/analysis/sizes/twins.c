@@ -77,7 +77,8 @@ LtsTwins *lts_twins_new(const LtsIndex *before, const LtsIndex *after) {
   const Single *olds = (const Single *)old->data;
   /* A name stands for the symbols that the run after lacks altogether. */
   for (guint i = 0; i < old->len; i++)
-    g_hash_table_insert(twins->earlier, GSIZE_TO_POINTER(olds[i].name), GUINT_TO_POINTER(olds[i].symbol + 1));
+    g_hash_table_insert(twins->earlier, GSIZE_TO_POINTER(olds[i].name),
+                        GUINT_TO_POINTER(olds[i].symbol + 1));
   for (guint i = 0, next = 0; i < new->len; i++) {
     const Single *single = &g_array_index(new, Single, i);
     gpointer guid = GSIZE_TO_POINTER(after->symbols[single->symbol].guid);

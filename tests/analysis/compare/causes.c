@@ -95,17 +95,20 @@ static void test_rust_functions_match_across_hashes_and_codegen_units(void) {
       "  if cfg!(more) { x / 11 + x % 13 } else { x + 1 } } }\n"
       "#[no_mangle] pub extern \"C\" fn start(x: u32) -> u64 {\n"
       "  a::twice(x) + a::twice(x as u8) + b::grow(x as u64) }");
-  lts_project_run(project,
-                  "build() { rm -f ./*.rlib\n"
-                  "  rustc -O --crate-type=rlib -Clinker-plugin-lto \"$@\" lib.rs\n"
-                  "  ltoscope record --skip-link -- ld.lld -shared -u start liblib.rlib -o lib.so; "
-                  "ltoscope build; }\n"
-                  "build -Cmetadata=one -Ccodegen-units=1; build -Cmetadata=two -Ccodegen-units=4\n"
-                  "build -Cmetadata=three -Ccodegen-units=1 --cfg more\n"
- "sed -i 's/ + b::grow(x as u64)//' lib.rs; build -Cmetadata=four -Ccodegen-units=1\n"
- "ltoscope build --set inline-threshold=9");
+  lts_project_run(
+      project, "build() { rm -f ./*.rlib\n"
+               "  rustc -O --crate-type=rlib -Clinker-plugin-lto \"$@\" lib.rs\n"
+               "  ltoscope record --skip-link -- ld.lld -shared -u start liblib.rlib -o lib.so; "
+               "ltoscope build; }\n"
+               "build -Cmetadata=one -Ccodegen-units=1; build -Cmetadata=two -Ccodegen-units=4\n"
+               "build -Cmetadata=three -Ccodegen-units=1 --cfg more\n"
+               "sed -i 's/ + b::grow(x as u64)//' lib.rs; build -Cmetadata=four -Ccodegen-units=1\n"
+               "ltoscope build --set inline-threshold=9");
   compare(project, 3, 5);
-  lts_assert_json(project, "result", "(SELECT value ->> 'kind' FROM json_each(j, '$.causes') WHERE value ->> 'subject' LIKE '%grow%')", "edit");
+  lts_assert_json(project, "result",
+                  "(SELECT value ->> 'kind' FROM json_each(j, '$.causes') WHERE value ->> "
+                  "'subject' LIKE '%grow%')",
+                  "edit");
   compare(project, 1, 2);
   lts_assert_json(
       project, "result",
