@@ -22,6 +22,7 @@ static const char varied_c[] =
     "  while (n--) s += twice(va_arg(l, int)); va_end(l); return s; }\n"
     "KEPT int swap(int x) { __builtin_assume(x > 0); __asm__(\"bswap %0\" : \"+r\"(x));\n"
     "  return atomic_compare_exchange_strong(&turns, &x, 1) + turns++; }\n"
+    "KEPT int push(int x) { scanf(\"%d\", &x); return -printf(\"%d\", x, x, x, x, x, x, x); }\n"
     "KEPT struct pair whole(struct pair p) { struct pair q = p; q.b += twice(p.a); return q; }\n"
     "int main(int n, char **v) { return puts(v[n + 1 /* edited */]); }\n";
 
@@ -83,6 +84,24 @@ static void test_a_skipped_step_still_tells_of_frames_and_loops(void) {
                   "ltoscope build --repeat 1; facts | grep -iv ' run ' | diff warm -");
 }
 
+#define BUILD_AND_VERIFY "ltoscope build; ltoscope verify"
+
+/* Builds the module, changes main() and what `edit` tells sed to, and runs `then`. */
+static LtsProject *rebuild_module(const char *module, const char *edit, const char *then) {
+  LtsProject *project = lts_project_new();
+  g_autofree char *text = g_strconcat("target triple = \"x86_64-pc-linux-gnu\"\n", module,
+                                      "\ndefine i32 @main() { ret i32 1 }\n", NULL);
+  lts_project_write(project, "main.ll", text);
+  lts_project_run(
+      project,
+      "opt -thinlto-bc main.ll -o main.o\n"
+      "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld -rdynamic main.o -lm\n"
+      "ltoscope build\n"
+      "sed 's/i32 1 }/i32 2 }/; %s' main.ll | opt -thinlto-bc -o main.o; %s",
+      edit, then);
+  return project;
+}
+
 static void test_what_is_not_known_is_not_reused(void) {
   static const struct {
     const char *attributes;
@@ -105,21 +124,68 @@ static void test_what_is_not_known_is_not_reused(void) {
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_test_message("case %zu", i);
     g_autofree char *text =
-        g_strdup_printf("target triple = \"x86_64-pc-linux-gnu\"\n%s\n"
-                        "define void @f(ptr %%p) noinline %s {\n %s\n ret void\n}\n"
-                        "define i32 @main() { ret i32 1 }\n",
+        g_strdup_printf("%s\ndefine void @f(ptr %%p) noinline %s {\n %s\n ret void\n}",
                         cases[i].more, cases[i].attributes, cases[i].body);
-    g_autoptr(LtsProject) project = lts_project_new();
-    lts_project_write(project, "main.ll", text);
-    lts_project_run(
-        project, "opt -thinlto-bc main.ll -o main.o\n"
-                 "ltoscope record --skip-link -- clang -flto=thin -fuse-ld=lld -rdynamic main.o\n"
-                 "ltoscope build\n"
-                 "sed -i 's/i32 1 }/i32 2 }/' main.ll; opt -thinlto-bc main.ll -o main.o\n"
-                 "ltoscope build; ltoscope verify");
+    g_autoptr(LtsProject) project = rebuild_module(text, "", BUILD_AND_VERIFY);
     lts_project_assert_query(project, COUNTS("pipelines_reused, functions_reused"),
                              cases[i].counts);
   }
+}
+
+#define UNIT(kind)                                                              \
+  "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n" \
+  "!llvm.dbg.cu = !{!1}\n!2 = !DIFile(filename: \"f.c\", directory: \"/\")\n"   \
+  "!1 = distinct !DICompileUnit(language: DW_LANG_C11, file: !2, emissionKind: " kind ")\n"
+
+static void test_a_load_of_a_constant_stays_in_the_prologue(void) {
+  g_autoptr(LtsProject) project = rebuild_module(
+      "define double @f(double %x, i1 %c) !dbg !3 {\n %y = fdiv double 1.25, %x\n"
+      " br i1 %c, label %a, label %b\na: call void @abort(), !dbg !4\n unreachable\n"
+      "b: ret double %y\n}\n"
+      "define double @g(double %x) !dbg !5 {\n %y = fdiv double 1.25, %x\n br label %a\n"
+      "a: %z = phi double [%y, %0], [%w, %a]\n %w = fdiv double %y, %z\n"
+      " %c = fcmp olt double %w, %x\n br i1 %c, label %a, label %b\nb: ret double %w, !dbg !6\n}\n"
+      "declare void @abort()\n"
+      "!3 = distinct !DISubprogram(scopeLine: 1, file: !2, type: !7, unit: !1)\n"
+      "!5 = distinct !DISubprogram(scopeLine: 1, file: !2, type: !7, unit: !1)\n"
+      "!4 = !DILocation(line: 2, scope: !3)\n!6 = !DILocation(line: 2, scope: !5)\n"
+      "!7 = !DISubroutineType(types: !{})\n" UNIT("LineTablesOnly"),
+      "", BUILD_AND_VERIFY);
+  lts_project_assert_query(project, COUNTS("functions_reused"), "2");
+}
+
+static void test_debug_info_elsewhere_in_the_module_counts(void) {
+  g_autoptr(LtsProject) project =
+      rebuild_module("declare i32 @rand() nounwind\ndefine void @f() nounwind {\n"
+                     " call i32 @rand()\n call i32 @rand()\n ret void\n}\n" UNIT("NoDebug"),
+                     "s/NoDebug/LineTablesOnly/", BUILD_AND_VERIFY);
+  lts_project_assert_query(project, COUNTS("functions_reused"), "0");
+}
+
+static void test_the_type_of_errno_counts(void) {
+  g_autoptr(LtsProject) project = rebuild_module(
+      "declare float @logf(float) memory(errnomem: write) nounwind\n"
+      "define float @f(ptr %p, float %x) {\n store float 1.0, ptr %p, !tbaa !3\n"
+      " call float @logf(float %x)\n %y = load float, ptr %p, !tbaa !3\n ret float %y\n}\n"
+      "!llvm.errno.tbaa = !{!4}\n!0 = !{!\"root\"}\n!1 = !{!\"float\", !0}\n"
+      "!2 = !{!\"int\", !0}\n!3 = !{!1, !1, i64 0}\n!4 = !{!2, !2, i64 0}",
+      "/errno.tbaa/d", BUILD_AND_VERIFY);
+  lts_project_assert_query(project, COUNTS("pipelines_reused"), "0");
+}
+
+static void test_merged_modules_share_code_but_no_pipeline_with_thin_ones(void) {
+  g_autoptr(LtsProject) project =
+      rebuild_module("define i32 @f(i32 %x) { ret i32 %x }", "", "ltoscope build --mode full");
+  lts_project_assert_query(project, COUNTS("pipelines > 0, pipelines_reused, functions_reused"),
+                           "1|0|1");
+}
+
+static void test_a_copy_that_gets_no_code_is_no_step(void) {
+  g_autoptr(LtsProject) project = rebuild_module(
+      "define available_externally i32 @abs(i32 %x) noinline { ret i32 %x }\n"
+      "define i32 @f(i32 %x) {\n %y = call i32 @abs(i32 %x) nobuiltin\n ret i32 %y\n}",
+      "", "ltoscope build --mode full --set lto-O=1");
+  lts_project_assert_query(project, COUNTS("functions"), "2");
 }
 
 static void test_an_unknown_option_turns_it_off(void) {
@@ -142,7 +208,7 @@ static void test_another_module_has_the_benefit(void) {
   lts_project_run(project,
                   "cp main.c other.c; clang -O2 -flto=thin -c other.c\n"
                   "ltoscope record -- clang++ -O2 -flto=thin -fuse-ld=lld other.o -o app\n"
-                  "ltoscope build | grep 'the code of 8 of 8 functions was kept'; ltoscope verify");
+                  "ltoscope build | grep 'the code of 9 of 9 functions was kept'; ltoscope verify");
   lts_project_assert_query(project, COUNTS("codegen_skipped"), "1");
 }
 
@@ -179,6 +245,15 @@ int main(int argc, char **argv) {
                   test_a_skipped_step_still_tells_of_frames_and_loops);
   g_test_add_func("/engine/functions/what-is-not-known-is-not-reused",
                   test_what_is_not_known_is_not_reused);
+  g_test_add_func("/engine/functions/a-load-of-a-constant-stays-in-the-prologue",
+                  test_a_load_of_a_constant_stays_in_the_prologue);
+  g_test_add_func("/engine/functions/debug-info-elsewhere-in-the-module-counts",
+                  test_debug_info_elsewhere_in_the_module_counts);
+  g_test_add_func("/engine/functions/the-type-of-errno-counts", test_the_type_of_errno_counts);
+  g_test_add_func("/engine/functions/merged-modules-share-code-but-no-pipeline-with-thin-ones",
+                  test_merged_modules_share_code_but_no_pipeline_with_thin_ones);
+  g_test_add_func("/engine/functions/a-copy-that-gets-no-code-is-no-step",
+                  test_a_copy_that_gets_no_code_is_no_step);
   g_test_add_func("/engine/functions/an-unknown-option-turns-it-off",
                   test_an_unknown_option_turns_it_off);
   g_test_add_func("/engine/functions/code-that-is-tied-together-is-generated-whole",

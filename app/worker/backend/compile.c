@@ -228,8 +228,8 @@ static gboolean take_steps(Backend *backend, GError **error) {
   backend->steps = (LtsLlvmSteps){job->merged ? stop_after_import : finish_import,
                                   finish_optimization, finish_codegen, backend};
   if (backend->kept) {
-    backend->functions =
-        lts_function_reuse_new(backend->kept, &backend->listener, &backend->answer->counts);
+    backend->functions = lts_function_reuse_new(backend->kept, job->merged != NULL,
+                                                &backend->listener, &backend->answer->counts);
     backend->steps.take = take_step;
   }
   return (job->merged ? compile_merged : compile_thin)(backend, error) &&

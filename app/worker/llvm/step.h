@@ -56,7 +56,8 @@ LLVMValueRef lts_llvm_step_get_global(const LtsLlvmStep *step, size_t position);
 /* All that a declaration would say of it, but its name. */
 LtsLlvmEncoding lts_llvm_step_encode_global(LtsLlvmStep *step, LLVMValueRef global);
 LtsLlvmEncoding lts_llvm_step_encode_constant(LtsLlvmStep *step, LLVMValueRef constant);
-/* What GlobalsAA says of those globals; for the code generator, the target's changing options. */
+/* What GlobalsAA says of those globals; for the code generator, the target's changing options and
+ * whether the module has debug info. */
 LtsLlvmEncoding lts_llvm_step_encode_surroundings(LtsLlvmStep *step);
 /* The name of each analysis of the function whose result is cached. */
 void lts_llvm_step_list_analyses(const LtsLlvmStep *step, LtsLlvmSink sink, void *user);

@@ -56,14 +56,15 @@ typedef struct {
   LLVMNamedMDNodeRef last_metadata;
 } Outside;
 
-LtsFunctionReuse *lts_function_reuse_new(LtsKept *kept, LtsLlvmListener *listener,
-                                         LtsStepCounts *counts) {
+LtsFunctionReuse *lts_function_reuse_new(LtsKept *kept, gboolean is_merged,
+                                         LtsLlvmListener *listener, LtsStepCounts *counts) {
   LtsKeyPart without = 0;
   while (without < LTS_N_KEY_PARTS &&
          g_strcmp0(lts_key_part_names[without], g_getenv("LTOSCOPE_KEY_WITHOUT")) != 0)
     without++;
-  LtsFunctionReuse reuse = {kept, listener, counts,
-                            lts_key_maker_new(lts_kept_get_rules(kept)->settings, without)};
+  LtsFunctionReuse reuse = {
+      kept, listener, counts,
+      lts_key_maker_new(lts_kept_get_rules(kept)->settings, is_merged, without)};
   return g_memdup2(&reuse, sizeof reuse);
 }
 
@@ -228,6 +229,12 @@ static gboolean are_alike(Result kept, Result made) {
 
 void lts_function_reuse_take(LtsFunctionReuse *reuse, LtsLlvmStep *step) {
   gboolean generates = lts_llvm_step_get_pipeline(step) == 0;
+  /* Full LTO at levels 0 and 1 leaves such copies in the module. They get no code. */
+  if (generates &&
+      LLVMGetLinkage(lts_llvm_step_get_function(step)) == LLVMAvailableExternallyLinkage) {
+    lts_llvm_step_run(step);
+    return;
+  }
   LtsStepCount *count = generates ? &reuse->counts->generated : &reuse->counts->optimized;
   count->all++;
   /* The inliner's walk holds on to a call that has become direct, and goes round again for it. */

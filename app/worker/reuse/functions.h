@@ -7,8 +7,8 @@
 
 typedef struct LtsFunctionReuse LtsFunctionReuse;
 
-/* It borrows all three, and counts in `counts`. */
-LtsFunctionReuse *lts_function_reuse_new(LtsKept *kept, LtsLlvmListener *listener,
-                                         LtsStepCounts *counts);
+/* It borrows what it is given, and counts in `counts`. */
+LtsFunctionReuse *lts_function_reuse_new(LtsKept *kept, gboolean is_merged,
+                                         LtsLlvmListener *listener, LtsStepCounts *counts);
 
 void lts_function_reuse_take(LtsFunctionReuse *reuse, LtsLlvmStep *step);

@@ -16,6 +16,7 @@ const char *const lts_key_part_names[] = {"passes",      "module",  "body",     
 
 struct LtsKeyMaker {
   LtsHash settings;
+  gboolean is_merged;
   LtsKeyPart without;
   GString *whole;
   GString *texts;
@@ -24,9 +25,10 @@ struct LtsKeyMaker {
   gboolean knows_module;
 };
 
-LtsKeyMaker *lts_key_maker_new(LtsHash settings, LtsKeyPart without) {
+LtsKeyMaker *lts_key_maker_new(LtsHash settings, gboolean is_merged, LtsKeyPart without) {
   lts_llvm_set_knows(lts_known_has);
-  LtsKeyMaker maker = {settings, without, g_string_new(NULL), g_string_new(NULL), G_MAXUINT};
+  LtsKeyMaker maker = {settings,           is_merged,          without,
+                       g_string_new(NULL), g_string_new(NULL), G_MAXUINT};
   return g_memdup2(&maker, sizeof maker);
 }
 
@@ -73,11 +75,22 @@ static gboolean describe_flags(LLVMModuleRef module, GString *text) {
   return is_known;
 }
 
+/* The alias analysis by types asks the module which ones `errno` has. */
+static gboolean describe_errno(LLVMModuleRef module, GString *text) {
+  static const char name[] = "llvm.errno.tbaa";
+  unsigned n_types = LLVMGetNamedMetadataNumOperands(module, name);
+  g_autofree LLVMValueRef *types = g_new(LLVMValueRef, n_types);
+  LLVMGetNamedMetadataOperands(module, name, types);
+  gboolean is_known = TRUE;
+  for (unsigned i = 0; i < n_types; i++)
+    is_known &= lts_llvm_describe_metadata(LLVMValueAsMetadata(types[i]), lts_llvm_append, text);
+  return is_known;
+}
+
 static void digest_module(LtsKeyMaker *maker, LLVMModuleRef module) {
   GString *text = maker->texts;
-  g_string_printf(text, "%s\n%s\n%d\n", LLVMGetTarget(module), LLVMGetDataLayoutStr(module),
-                  LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") > 0);
-  maker->knows_module = describe_flags(module, text);
+  g_string_printf(text, "%s\n%s\n", LLVMGetTarget(module), LLVMGetDataLayoutStr(module));
+  maker->knows_module = describe_flags(module, text) && describe_errno(module, text);
   g_autoptr(GPtrArray) globals = lts_llvm_list_globals(module);
   for (guint i = 0; i < globals->len; i++) {
     const char *name = lts_llvm_get_name(globals->pdata[i]);
@@ -195,6 +208,7 @@ gboolean lts_key_make(LtsKeyMaker *maker, LtsLlvmStep *step, LtsKey *key) {
   g_string_truncate(maker->texts, 0);
   add(maker, LTS_KEY_PASSES, &maker->settings, sizeof maker->settings);
   add_number(maker, LTS_KEY_PASSES, pipeline);
+  add_number(maker, LTS_KEY_PASSES, pipeline > 0 && maker->is_merged);
   add(maker, LTS_KEY_MODULE, &maker->module, sizeof maker->module);
   guint64 analyses = 0;
   lts_llvm_step_list_analyses(step, add_analysis, &analyses);

@@ -12,7 +12,7 @@
 
 typedef enum {
   LTS_KEY_PASSES,       /* Which pipeline, under the link's settings but for the inliner's knobs. */
-  LTS_KEY_MODULE,       /* Its target and flags, and the library functions that it hides. */
+  LTS_KEY_MODULE,       /* Its target, flags and errno, and the library functions that it hides. */
   LTS_KEY_BODY,         /* These three are the LtsLlvmPiece of step.h. */
   LTS_KEY_ORDERS,       /* */
   LTS_KEY_ASSUMPTIONS,  /* */
@@ -29,8 +29,9 @@ extern const char *const lts_key_part_names[LTS_N_KEY_PARTS];
 
 typedef struct LtsKeyMaker LtsKeyMaker;
 
-/* `without` is LTS_N_KEY_PARTS for whole keys. */
-LtsKeyMaker *lts_key_maker_new(LtsHash settings, LtsKeyPart without);
+/* Merged modules go through other pipelines than thin ones. `without` is LTS_N_KEY_PARTS for whole
+ * keys. */
+LtsKeyMaker *lts_key_maker_new(LtsHash settings, gboolean is_merged, LtsKeyPart without);
 
 typedef struct {
   LtsHash whole;

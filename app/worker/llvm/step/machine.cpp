@@ -5,6 +5,7 @@
 
 #include <llvm/CodeGen/MachineConstantPool.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineInstrBuilder.h>
 #include <llvm/CodeGen/MachineJumpTableInfo.h>
 #include <llvm/CodeGen/TargetFrameLowering.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -41,6 +42,33 @@ std::pair<unsigned, int64_t> locate_slot(const MachineFunction &function, int sl
   return {base.id(), offset.getFixed()};
 }
 
+/* Debug info counts from the CFA, and not from the stack pointer, if that moves in the body. */
+bool counts_from_cfa(const MachineFunction &function) {
+  return function.getSubtarget().getFrameLowering()->getDwarfFrameBase(function).Kind ==
+         TargetFrameLowering::DwarfFrameBase::CFA;
+}
+
+/* The target notes such a move privately, when it writes an unwind rule for one. So we have it
+ * probe two pages of stack, in a block that is then thrown away. */
+void move_stack_pointer(MachineFunction &function) {
+  constexpr int64_t two_pages = 8192;
+  const TargetInstrInfo &instructions = *function.getSubtarget().getInstrInfo();
+  static const unsigned probe = *find_if(seq(instructions.getNumOpcodes()), [&](unsigned opcode) {
+    return instructions.getName(opcode) == "STACKALLOC_W_PROBING";
+  });
+  MachineBasicBlock *block = function.CreateMachineBasicBlock();
+  BuildMI(block, DebugLoc(), instructions.get(probe)).addImm(two_pages);
+  function.getSubtarget().getFrameLowering()->inlineStackProbe(function, *block);
+  block->clear();
+  function.deleteMachineBasicBlock(block);
+  function.FrameInstructions.clear();
+}
+
+/* The line table lets no prologue end at such a load, if what it loads is constant. */
+bool may_be_trivial_load(const MachineInstr &instruction) {
+  return instruction.getDesc().isRematerializable() && instruction.getDesc().mayLoad();
+}
+
 class Writer {
 public:
   Writer(Output &out, Table &table, const MachineFunction &function)
@@ -53,7 +81,7 @@ public:
     const MachineFrameInfo &frame = function.getFrameInfo();
     out.put(frame.getStackSize(), Log2(frame.getMaxAlign()), frame.hasVarSizedObjects(),
             frame.hasOpaqueSPAdjustment(),
-            function.getSubtarget().getFrameLowering()->hasFP(function));
+            function.getSubtarget().getFrameLowering()->hasFP(function), counts_from_cfa(function));
     auto slots = to_vector(function.getInStackSlotVariableDbgInfo());
     table.require(slots.size() == function.getVariableDbgInfo().size());
     out.put(slots.size());
@@ -199,6 +227,8 @@ private:
     }
     if (instruction.isCall())
       out.put(table.define(instruction.getHeapAllocMarker()));
+    if (may_be_trivial_load(instruction))
+      out.put(instruction.isDereferenceableInvariantLoad());
   }
 
   Output &out;
@@ -364,6 +394,10 @@ private:
     instruction->NumOperands = count;
     if (instruction->isCall(MachineInstr::IgnoreBundle))
       instruction->setHeapAllocMarker(function, table.get<MDNode>(in));
+    if (may_be_trivial_load(*instruction) && in.get())
+      instruction->addMemOperand(
+          function, function.getMachineMemOperand(MachinePointerInfo::getConstantPool(function),
+                                                  MachineMemOperand::MOLoad, LLT(), Align()));
     return instruction;
   }
 
@@ -399,6 +433,10 @@ bool get_machine_frame(Input &in, MachineFunction &function) {
   bool has_frame_pointer = in.get();
   frame.setFrameAddressIsTaken(has_frame_pointer);
   bool is_alike = function.getSubtarget().getFrameLowering()->hasFP(function) == has_frame_pointer;
+  if (in.get()) {
+    move_stack_pointer(function);
+    is_alike &= counts_from_cfa(function);
+  }
   for (unsigned n = in.get(); n > 0; n--) {
     int slot =
         in.get() ? frame.CreateFixedObject(1, 0, true) : frame.CreateStackObject(1, Align(), false);

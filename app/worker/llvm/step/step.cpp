@@ -122,6 +122,8 @@ LtsLlvmEncoding lts_llvm_step_encode_surroundings(LtsLlvmStep *step) {
       /* The selection of instructions leaves them as the function before had them. */
       const TargetOptions &options = step->machine->getTarget().Options;
       out.put(options.NoInfsFPMath, options.NoNaNsFPMath, options.NoSignedZerosFPMath);
+      /* With debug info anywhere in its module, even a function without any has unwind rules. */
+      out.put(step->function.getParent()->debug_compile_units().empty());
     } else if (auto *facts =
                    step->analyses->getResult<ModuleAnalysisManagerFunctionProxy>(step->function)
                        .getCachedResult<GlobalsAA>(*step->function.getParent())) {
