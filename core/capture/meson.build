@@ -7,6 +7,7 @@ core_sources += files(
   'command/build-system.c',
   'command/input.c',
   'command/link-line.c',
+  'command/native-symbols.c',
   'command/recipe.c',
   'command/response-file.c',
   'record/intercept.c',

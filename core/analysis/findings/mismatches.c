@@ -6,7 +6,7 @@
 #include "core/backend/plan/backend-config.h"
 #include "core/backend/workers/inspection.h"
 #include "core/backend/workers/interfaces.h"
-#include "core/formats/elf.h"
+#include "core/capture/command/native-symbols.h"
 #include "core/formats/guid.h"
 
 #include <string.h>
@@ -29,6 +29,7 @@ typedef struct {
   LtsUse use;
   const char *input;  /* NULL if the symbol has no known definition. */
   LtsModuleId module; /* LTS_NONE for native code. */
+  gboolean is_library;
 } Side;
 
 typedef struct {
@@ -159,6 +160,9 @@ static LtsMismatchKind compare(const LtsIndex *index, const Side *chosen, const 
                    is_same_language(index, chosen->module, other->module)
                ? LTS_MISMATCH_CALL_TYPE
                : AGREES;
+  /* `extern char f[]` is an idiom for an address, and Rust declares any weak symbol as a byte. */
+  if (use->kind == LTS_USE_DECLARED_VARIABLE && use->size > 1)
+    return LTS_MISMATCH_FUNCTION_AS_VARIABLE;
   return use->kind == LTS_USE_FUNCTION && chosen->module != other->module &&
                  (use->flags & LTS_USE_ODR)
              ? compare_copies(index, chosen, other)
@@ -222,33 +226,33 @@ static void for_each_use(Check *check, const GPtrArray *interfaces,
   }
 }
 
-/* An object file says nothing of types, but how large its variables are. */
-static void add_native_variables(Check *check, const LtsInput *input, LtsCache *cache) {
-  g_autoptr(GBytes) file = lts_cache_load_file(cache, input->content);
-  LtsElf elf;
-  Elf64_Shdr table;
-  if (!file || !lts_elf_open(&elf, g_bytes_get_data(file, NULL), g_bytes_get_size(file)) ||
-      !lts_elf_find_section(&elf, ".symtab", &table) || table.sh_link >= elf.n_sections)
-    return;
-  Elf64_Shdr names = lts_elf_get_section(&elf, table.sh_link);
-  Elf64_Shdr comment;
+/* Native code says nothing of types, but how large its variables are. An object's definition is
+ * the one that counts. Among libraries, which the linker may pass over, all have to agree. */
+static void add_native_variables(const LtsInput *input, const LtsElf *elf, const GArray *symbols,
+                                 gpointer data) {
+  Check *check = data;
+  Elf64_Shdr section;
   /* An assembler's sizes are whatever its user wrote. */
-  if (!lts_elf_find_section(&elf, ".comment", &comment))
+  if (!lts_elf_find_section(elf, ".comment", &section))
     return;
-  guint flags = lts_elf_find_section(&elf, "asan_globals", &comment) ? LTS_USE_AT_MOST : 0;
-  for (gsize i = 0; i < table.sh_size / sizeof(Elf64_Sym); i++) {
-    Elf64_Sym entry;
-    memcpy(&entry, elf.data + table.sh_offset + i * sizeof entry, sizeof entry);
-    guint type = ELF64_ST_TYPE(entry.st_info);
-    if (entry.st_shndx == SHN_UNDEF || entry.st_shndx == SHN_COMMON || entry.st_size == 0 ||
-        ELF64_ST_BIND(entry.st_info) != STB_GLOBAL || (type != STT_OBJECT && type != STT_TLS))
+  guint flags = lts_elf_find_section(elf, "asan_globals", &section) ? LTS_USE_AT_MOST : 0;
+  for (guint i = 0; i < symbols->len; i++) {
+    const LtsNativeSymbol *native = &g_array_index(symbols, LtsNativeSymbol, i);
+    const Elf64_Sym *entry = &native->entry;
+    guint type = ELF64_ST_TYPE(entry->st_info);
+    if (entry->st_shndx == SHN_UNDEF || entry->st_shndx == SHN_COMMON || entry->st_size == 0 ||
+        ELF64_ST_BIND(entry->st_info) != STB_GLOBAL || (type != STT_OBJECT && type != STT_TLS))
       continue;
-    const char *name = lts_elf_get_string(&elf, &names, entry.st_name);
-    LtsSymbolId symbol = lts_index_find_symbol(check->index, lts_guid_compute(name, NULL));
-    if (symbol != LTS_NONE && !check->chosen[symbol].input &&
-        check->index->symbols[symbol].prevailing == LTS_NONE)
-      check->chosen[symbol] = (Side){
-          {.kind = LTS_USE_VARIABLE, .flags = flags, .size = entry.st_size}, input->path, LTS_NONE};
+    LtsSymbolId symbol = lts_index_find_symbol(check->index, lts_guid_compute(native->name, NULL));
+    if (symbol == LTS_NONE || check->index->symbols[symbol].prevailing != LTS_NONE)
+      continue;
+    Side *chosen = &check->chosen[symbol];
+    gboolean is_library = input->kind != LTS_INPUT_NATIVE;
+    if (!is_library || chosen->use.kind != LTS_USE_VARIABLE)
+      *chosen = (Side){{.kind = LTS_USE_VARIABLE, .flags = flags, .size = entry->st_size},
+                       input->path, LTS_NONE, is_library};
+    else if (chosen->is_library && chosen->use.size != entry->st_size)
+      chosen->input = NULL;
   }
 }
 
@@ -269,8 +273,7 @@ static GBytes *check_modules(const LtsIndex *index, const GPtrArray *inputs, con
   Check check = {index, chosen, found, items};
   for_each_use(&check, interfaces, choose_definition);
   for (guint i = 0; i < inputs->len; i++)
-    if (((const LtsInput *)inputs->pdata[i])->kind == LTS_INPUT_NATIVE)
-      add_native_variables(&check, inputs->pdata[i], cache);
+    lts_input_visit_native(inputs->pdata[i], cache, add_native_variables, &check);
   for_each_use(&check, interfaces, check_use);
   g_array_sort(items, compare_kinds);
   return lts_encode(&list_schema, &(LtsMismatches){items});

@@ -9,6 +9,7 @@ typedef enum {
   LTS_MISMATCH_CALL_TYPE,
   LTS_MISMATCH_CALLED_VARIABLE,
   LTS_MISMATCH_VARIABLE_SIZE,
+  LTS_MISMATCH_FUNCTION_AS_VARIABLE,
   /* The rest are copies of an inline definition, by what shows them to differ. */
   LTS_MISMATCH_COPY_TYPE,
   LTS_MISMATCH_COPY_SIZE,   /* Of a variable. */
@@ -23,7 +24,7 @@ typedef enum {
 } LtsMismatchKind;
 
 typedef struct {
-  const char *input; /* The name of its module, or the path of a native object. */
+  const char *input; /* The name of its module, or the path of a native input. */
   const char *type;  /* Of a function, in LLVM's notation. */
   guint64 size;
   const char *file; /* NULL without debug info. */

@@ -1,9 +1,13 @@
-/* The classes that a run's native inputs know of. Code that derives from a class names its
- * typeinfo, unless it is compiled without RTTI. */
+/* What a run's native inputs know of its classes. Code that derives from a class names its
+ * typeinfo. Without RTTI it names the methods that it inherits, if there are any. */
 #pragma once
 
 #include "core/store/run.h"
 
-/* From what follows `_ZTI` or `_ZTV` in a symbol's name to the first LtsInput that defines it or
- * refers to it. Inputs that have left the cache are passed over. */
+/* The key of the first input that defines a vtable without RTTI, whose bases are thus unknown. */
+#define LTS_ANY_CLASS ""
+
+/* From a name to the first LtsInput that has it. The names are what follows `_ZTI` or `_ZTV` in a
+ * symbol, and the methods that a file with such a vtable names. Inputs that have left the cache are
+ * passed over. */
 GHashTable *lts_native_classes_read(const LtsRun *run);

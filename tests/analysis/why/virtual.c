@@ -199,6 +199,21 @@ static void test_the_file_in_the_way_is_named(void) {
   assert_answer(project, "name", "class_lacks_flag flags_work");
 }
 
+static void test_native_subclasses_without_rtti(void) {
+  g_autoptr(LtsProject) project = write_tools();
+  lts_project_write(project, "drill.cc",
+                    "#include \"tool.h\"\nstruct Drill : Hand { int lend(int) const override; };\n"
+                    "int Drill::lend(int) const { return 9; }\n");
+  lts_project_write(project, "stranger.cc", "struct Odd { virtual void go(); }; void Odd::go() {}");
+  lts_project_run(project, "clang++ -O2 -fno-rtti -c drill.cc stranger.cc");
+  build(project, "-fwhole-program-vtables", "drill.o");
+  assert_answer(project, "lend", "class_in_native_code -final_works -compile_with_flags");
+  link_tools(project, "stranger.o");
+  assert_answer(project, "lend", "bases_unknown final_may_work -class_in_native_code");
+  link_tools(project, "drill.o -Wl,--lto-whole-program-visibility");
+  assert_answer(project, "lend", "one_implementation native_overrides_ignored");
+}
+
 static void test_a_call_through_a_thunk_reaches_the_override(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_project_write(
@@ -295,5 +310,6 @@ int main(int argc, char **argv) {
                   test_a_call_through_a_thunk_reaches_the_override);
   g_test_add_func("/virtual/a-failed-link-keeps-its-resolutions",
                   test_a_failed_link_keeps_its_resolutions);
+  g_test_add_func("/why/virtual/native-subclasses-without-rtti", test_native_subclasses_without_rtti);
   return g_test_run();
 }

@@ -63,13 +63,41 @@ static void check_overrides(Check *check) {
   check->found = TRUE;
 }
 
-static void check_native_class(Check *check, const char *mangled, const char *name) {
-  LtsInquiry *inquiry = check->call->inquiry;
-  if (check->native || !g_str_has_prefix(mangled, "_ZT") || strlen(mangled) <= PREFIX_LENGTH)
-    return;
+static const LtsInput *find_name(LtsInquiry *inquiry, const char *name) {
   if (!inquiry->native_classes)
     inquiry->native_classes = lts_native_classes_read(inquiry->run);
-  check->native = g_hash_table_lookup(inquiry->native_classes, mangled + PREFIX_LENGTH);
+  return g_hash_table_lookup(inquiry->native_classes, name);
+}
+
+static const LtsInput *find_class(LtsInquiry *inquiry, const char *mangled) {
+  return g_str_has_prefix(mangled, "_ZT") && strlen(mangled) > PREFIX_LENGTH
+             ? find_name(inquiry, mangled + PREFIX_LENGTH)
+             : NULL;
+}
+
+/* Only a vtable or a qualified call names a virtual method, so one that is named is inherited. */
+static const LtsInput *find_heir(LtsInquiry *inquiry, const LtsVtableFacts *vtable) {
+  const LtsInput *input = find_class(inquiry, vtable->name);
+  for (guint i = 0; !input && i < vtable->entries->len; i++)
+    input = find_name(inquiry, g_array_index(vtable->entries, LtsPrototype, i).name);
+  return input;
+}
+
+/* The first native input that knows a class of the call, and in `name` that class. */
+static const LtsInput *find_native(const LtsPointerCall *call, const char **name) {
+  const LtsInput *input = find_class(call->inquiry, call->class.id);
+  *name = call->class.name;
+  for (guint i = 0; !input && (call->type || call->targets->len == 1) && i < call->entries->len;
+       i++) {
+    input = find_heir(call->inquiry, get_entry(call, i)->vtable->facts);
+    *name = get_entry(call, i)->vtable->facts->class_name;
+  }
+  return input;
+}
+
+static void check_native(Check *check) {
+  const char *name;
+  check->native = find_native(check->call, &name);
   if (!check->native)
     return;
   lts_chain_add(check->chain,
@@ -79,13 +107,22 @@ static void check_native_class(Check *check, const char *mangled, const char *na
   check->found = TRUE;
 }
 
-static void check_native(Check *check) {
-  const LtsPointerCall *call = check->call;
-  check_native_class(check, call->class.id, call->class.name);
-  for (guint i = 0; (call->type || call->targets->len == 1) && i < call->entries->len; i++) {
-    const LtsVtableFacts *vtable = get_entry(call, i)->vtable->facts;
-    check_native_class(check, vtable->name, vtable->class_name);
-  }
+/* No native code can derive from a class that is local to its file. */
+static void note_unknown_bases(const LtsPointerCall *call, LtsChain *chain) {
+  const LtsInput *input = lts_class_is_marked(&call->class) && !*call->class.name
+                              ? NULL
+                              : find_name(call->inquiry, LTS_ANY_CLASS);
+  if (input)
+    lts_chain_add(chain, LTS_WHY_BASES_UNKNOWN, .file = input->path);
+}
+
+void lts_why_check_devirtualized(const LtsPointerCall *call, LtsChain *chain) {
+  const char *name;
+  const LtsInput *input = find_native(call, &name);
+  if (input)
+    lts_chain_add(chain, LTS_WHY_NATIVE_OVERRIDES_IGNORED, .class_name = name, .file = input->path);
+  else
+    note_unknown_bases(call, chain);
 }
 
 /* What a split unit promotes is hidden whatever the flags, and has a dot in its name. */
@@ -219,12 +256,14 @@ static void advise_final(const Check *check) {
   const LtsPointerCall *call = check->call;
   if (call->site->dispatch.offset == LTS_ANY_SLOT)
     return;
-  gboolean is_alone = call->entries->len > 0 && !check->native;
+  gboolean is_alone = call->entries->len > 0 && !check->native &&
+                      !find_name(call->inquiry, LTS_ANY_CLASS);
+  gboolean is_uncertain = !is_alone && !check->native && call->targets->len <= 1;
   for (guint i = 0; i < call->entries->len; i++)
     is_alone &= get_entry(call, i)->function == get_entry(call, 0)->function;
   LtsWhyFact fact = {LTS_WHY_FINAL_MAY_WORK, LTS_ORIGIN_SOURCE, LTS_LANGUAGE_C,
                      .class_name = call->class.name};
-  if (call->type && *call->class.name) {
+  if (call->type && *call->class.name && !is_uncertain) {
     fact.symbol = is_alone ? get_entry(call, 0)->function : 0;
     fact.kind =
         is_alone && is_method_of(call, fact.symbol) ? LTS_WHY_FINAL_WORKS : LTS_WHY_FINAL_FAILS;
@@ -288,7 +327,8 @@ void lts_why_explain_obstacles(const LtsPointerCall *call, LtsChain *chain) {
                      (resolutions && (resolutions->index_flags & LTS_INDEX_WHOLE_PROGRAM))};
   gboolean is_unrecorded = lts_class_is_marked(&call->class) && !call->resolution &&
                            (lts_index_has_backend(inquiry->index, call->module)
-                                ? inquiry->run->info->planned_by_lld
+                                ? inquiry->run->info->planned_by_lld ||
+                                      (!resolutions && inquiry->run->info->status == LTS_RUN_FAILED)
                                 : !resolutions || !resolutions->remarked);
   lts_chain_add(chain, is_unrecorded ? LTS_WHY_RESOLUTION_UNRECORDED : LTS_WHY_NOT_DEVIRTUALIZED);
   check_overrides(&check);
@@ -300,6 +340,8 @@ void lts_why_explain_obstacles(const LtsPointerCall *call, LtsChain *chain) {
                   call->targets->len == 0 ? LTS_WHY_NOTHING_TO_CALL : LTS_WHY_SLOT_UNRESOLVED);
   if (!check.found)
     return;
+  if (!check.native && !has_several(call))
+    note_unknown_bases(call, chain);
   advise_final(&check);
   if (can_be_marked)
     advise_flags(&check);

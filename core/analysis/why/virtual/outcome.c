@@ -198,8 +198,10 @@ gboolean lts_why_explain_pointer_call(const LtsPointerCall *call, LtsChain *chai
     lts_chain_add(chain, LTS_WHY_DEAD_CALLER);
     return FALSE;
   }
-  if (add_resolution(call, chain))
+  if (add_resolution(call, chain)) {
+    lts_why_check_devirtualized(call, chain);
     return FALSE;
+  }
   if (is_gone(call)) {
     add_direct_calls(call, chain, LTS_NONE);
     lts_chain_add(chain, LTS_WHY_NO_COPY_LEFT);

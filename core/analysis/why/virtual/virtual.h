@@ -49,5 +49,7 @@ gboolean lts_why_explain_devirtualized(LtsInquiry *inquiry, const LtsCall *call)
 
 /* obstacles.c: why a virtual call is not direct, and what would make it so. */
 void lts_why_explain_obstacles(const LtsPointerCall *call, LtsChain *chain);
+/* For one that is direct: what LLVM may have overlooked. */
+void lts_why_check_devirtualized(const LtsPointerCall *call, LtsChain *chain);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsPointerCall, lts_pointer_call_close)
