@@ -1,6 +1,7 @@
 core_sources += files(
   'bench.c',
   'bisect/bisect.c',
+  'bisect/remedy.c',
   'bisect/suspects.c',
   'bisect/tester.c',
   'bisect/variant.c',

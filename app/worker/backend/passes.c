@@ -53,13 +53,25 @@ void lts_passes_set_inlining(LLVMValueRef function, gboolean force) {
                           LLVMCreateEnumAttribute(context, force ? always : never, 0));
 }
 
+static void apply_attribute(LLVMValueRef function, LtsJobAttribute attribute) {
+  lts_passes_set_inlining(function, attribute == LTS_JOB_ALWAYS_INLINE);
+  if (attribute != LTS_JOB_OPTNONE)
+    return;
+  LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
+  LLVMRemoveEnumAttributeAtIndex(function, LTS_ON_FUNCTION, lts_llvm_get_attribute_kind("optsize"));
+  LLVMRemoveEnumAttributeAtIndex(function, LTS_ON_FUNCTION, lts_llvm_get_attribute_kind("minsize"));
+  LLVMAddAttributeAtIndex(
+      function, LTS_ON_FUNCTION,
+      LLVMCreateEnumAttribute(context, lts_llvm_get_attribute_kind("optnone"), 0));
+}
+
 void lts_passes_apply_overrides(LLVMModuleRef module, const GArray *overrides,
                                 LtsRecorder *recorder) {
   for (guint i = 0; i < overrides->len; i++) {
     const LtsJobOverride *override = &g_array_index(overrides, LtsJobOverride, i);
     for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
       if (lts_recorder_identify(recorder, lts_llvm_get_name(next))->guid == override->guid)
-        lts_passes_set_inlining(next, override->force != 0);
+        apply_attribute(next, (LtsJobAttribute)override->attribute);
   }
 }
 

@@ -45,7 +45,7 @@ static void add_overrides(LtsUnit *unit, const LtsPlan *plan, const GArray *over
     if ((force || from->kind == LTS_OVERRIDE_FORBID_INLINE) &&
         (from->module == LTS_NONE || from->module == plan->module) &&
         has_body(plan, from->symbol)) {
-      LtsJobOverride to = {plan->link->index->symbols[from->symbol].guid, (guint64)force};
+      LtsJobOverride to = {plan->link->index->symbols[from->symbol].guid, force ? LTS_JOB_ALWAYS_INLINE : LTS_JOB_NOINLINE};
       g_array_append_val(unit->overrides, to);
     }
   }
@@ -99,6 +99,11 @@ GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config) {
 
 void lts_unit_add_rulings(LtsUnit *unit, const LtsCallRuling *rulings, guint count) {
   g_array_append_vals(unit->rulings, rulings, count);
+  unit->key = make_key(unit);
+}
+
+void lts_unit_add_override(LtsUnit *unit, LtsJobOverride override) {
+  g_array_append_val(unit->overrides, override);
   unit->key = make_key(unit);
 }
 

@@ -24,6 +24,7 @@ GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config);
 
 /* Adds what-ifs about single calls, and gives the unit its new key. */
 void lts_unit_add_rulings(LtsUnit *unit, const LtsCallRuling *rulings, guint count);
+void lts_unit_add_override(LtsUnit *unit, LtsJobOverride override);
 
 static inline const LtsPlan *lts_unit_get_plan(const LtsUnit *unit, guint position) {
   return unit->plans->pdata[position];

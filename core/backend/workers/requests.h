@@ -55,10 +55,16 @@ typedef struct {
   const char *copy; /* In a request: what to open in its place. */
 } LtsJobFile;
 
-/* An inlining what-if about one function. */
+typedef enum {
+  LTS_JOB_NOINLINE,
+  LTS_JOB_ALWAYS_INLINE,
+  LTS_JOB_OPTNONE,
+} LtsJobAttribute;
+
+/* A what-if about one function. */
 typedef struct {
   guint64 guid;
-  guint64 force; /* Else forbid. */
+  guint64 attribute; /* LtsJobAttribute */
 } LtsJobOverride;
 
 /* An inlining what-if about single calls, as LtsInline describes them. A zero in a member matches

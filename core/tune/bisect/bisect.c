@@ -236,37 +236,6 @@ static GArray *list_culprits(const Row *row) {
   return culprits;
 }
 
-/* Builds the run as it would be with the attribute that takes the decision away. */
-static gboolean try_remedy(LtsBisectSession *session, const LtsSuspect *culprit,
-                           LtsRemedyResult *outcome, GError **error) {
-  const LtsIndex *index = session->index;
-  LtsSymbolId symbol = lts_suspect_get_symbol(culprit, index);
-  gboolean forbids = culprit->kind == LTS_SUSPECT_CALL || culprit->kind == LTS_SUSPECT_IMPORT;
-  *outcome = LTS_REMEDY_UNTRIED;
-  if (symbol == LTS_NONE || (forbids && index->symbols[symbol].kind == LTS_KIND_VARIABLE))
-    return TRUE;
-  g_autoptr(LtsSettings) settings = lts_settings_copy(session->run->link->settings);
-  g_auto(LtsBisectVariant) variant = {settings};
-  if (forbids) {
-    const LtsSymbol *callee = &index->symbols[symbol];
-    const char *file = index->modules[lts_symbol_get_module(index, symbol)].summary.source_file;
-    g_autofree char *name = callee->flags & LTS_SYMBOL_LOCAL
-                                ? g_strconcat(file, ":", callee->name, NULL)
-                                : g_strdup(callee->name);
-    g_array_append_val(settings->overrides,
-                       ((LtsOverride){LTS_OVERRIDE_FORBID_INLINE, g_steal_pointer(&name)}));
-  } else {
-    variant.kept = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof symbol), &symbol, 1);
-  }
-  LtsTestResult result;
-  session->step = (LtsBisectStep){.stage = LTS_STAGE_REMEDY};
-  if (!lts_tester_try(session->tester, &variant, (LtsHash){forbids + 1U, symbol}, TRUE, &result,
-                      error))
-    return FALSE;
-  *outcome = result == LTS_TEST_PASSED ? LTS_REMEDY_WORKS : LTS_REMEDY_FALLS_SHORT;
-  return TRUE;
-}
-
 /* Any culprit's remedy undoes this set, but the run may have other sets. Puts one that works for
  * the whole run first. */
 static gboolean find_remedy(Row *row, GError **error) {
@@ -275,7 +244,7 @@ static gboolean find_remedy(Row *row, GError **error) {
   for (guint i = 0; i < MIN(row->found->len, MOST_REMEDIES_TRIED); i++) {
     LtsRemedyResult outcome;
     guint culprit = found[i];
-    if (!try_remedy(row->session, get_suspect(row, culprit), &outcome, error))
+    if (!lts_bisect_try_remedy(row->session, get_suspect(row, culprit), &outcome, error))
       return FALSE;
     if (i == 0 || outcome == LTS_REMEDY_WORKS) {
       result->remedy = outcome;

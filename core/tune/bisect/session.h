@@ -14,6 +14,8 @@ typedef struct {
   GPtrArray *decisions;
   guint8 *is_whole;    /* With those: for each module, whether its backend has all of its own. */
   gint64 *pass_limits; /* For each module, how many passes run; negative for all. Optional. */
+  const LtsSymbol *weak;    /* A variable that nothing imports. Optional. */
+  const LtsSymbol *optnone; /* A function that no pass optimizes. Optional. */
 } LtsBisectVariant;
 
 #define LTS_ALL_PASSES (-2)
@@ -59,6 +61,10 @@ gboolean lts_bisect_variant_build(LtsBisectSession *session, const LtsBisectVari
 /* Compiles one module: to a function's assembly or, without `function`, to its object. */
 LtsReply *lts_bisect_variant_probe(LtsBisectSession *session, const LtsBisectVariant *variant,
                                    LtsModuleId module, const char *function, GError **error);
+
+/* remedy.c: builds and tests the run as it would be with the attribute that undoes the culprit. */
+gboolean lts_bisect_try_remedy(LtsBisectSession *session, const LtsSuspect *culprit,
+                               LtsRemedyResult *outcome, GError **error);
 
 /* tester.c: runs the test, and keeps each result for the rest of the session and for the next. */
 LtsTester *lts_tester_new(LtsBisectSession *session, GError **error);

@@ -92,6 +92,28 @@ static void revoke_decisions(const LtsRun *run, const LtsBisectVariant *variant,
       revoke_in_module(link, module, taken);
 }
 
+static void revoke_imports_of(LtsThinLink *link, const LtsSymbol *symbol) {
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++) {
+    LtsImportList *imports = &link->imports[module];
+    guint32 n_left = 0;
+    for (guint32 i = 0; i < imports->n_imported; i++)
+      if (lts_index_get_guid(link->index, imports->copies[i]) != symbol->guid)
+        imports->copies[n_left++] = imports->copies[i];
+    imports->n_imported = n_left;
+  }
+}
+
+/* Only a backend that has the body gets the attribute, so the others are reused. */
+static void forbid_optimizing(LtsUnit *unit, const LtsSymbol *function) {
+  for (guint i = 0; i < unit->plans->len; i++) {
+    const LtsPlan *plan = lts_unit_get_plan(unit, i);
+    const LtsIndex *index = plan->link->index;
+    if (lts_index_find_copy(index, lts_index_find_symbol(index, function->guid), plan->module) !=
+        LTS_NONE)
+      lts_unit_add_override(unit, (LtsJobOverride){function->guid, LTS_JOB_OPTNONE});
+  }
+}
+
 static void allow_only_listed_calls(LtsUnit *unit, const GPtrArray *decisions) {
   g_autoptr(GArray) rulings = g_array_new(FALSE, FALSE, sizeof(LtsCallRuling));
   for (guint i = 0; i < decisions->len; i++) {
@@ -134,6 +156,8 @@ static gboolean make_draft(const LtsBisectSession *session, const LtsBisectVaria
       index, variant->settings ? variant->settings : run->link->settings, session->jobs);
   if (variant->decisions)
     revoke_decisions(run, variant, draft->link);
+  if (variant->weak)
+    revoke_imports_of(draft->link, variant->weak);
   draft->plans = lts_plans_new(draft->link, session->jobs);
   draft->lines = g_ptr_array_new_with_free_func((GDestroyNotify)lts_link_line_free);
   draft->configs = g_ptr_array_new_with_free_func((GDestroyNotify)lts_config_free);
@@ -147,6 +171,8 @@ static gboolean make_draft(const LtsBisectSession *session, const LtsBisectVaria
     LtsUnit *unit = get_series(run, draft, limits, limit)->pdata[i];
     if (variant->decisions && !variant->is_whole[leader])
       allow_only_listed_calls(unit, variant->decisions);
+    if (variant->optnone)
+      forbid_optimizing(unit, variant->optnone);
     g_ptr_array_add(draft->units, unit);
   }
   draft->files = lts_backend_files_new(draft->configs->pdata[0], run->recipe->directory,
