@@ -5,6 +5,7 @@
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/base/shell.h"
+#include "core/capture/command/native-symbols.h"
 #include "core/formats/archive.h"
 #include "core/formats/guid.h"
 
@@ -190,20 +191,45 @@ static void forget_unused_statics(LtsDroppedList *list, const LtsIndex *index) {
   }
 }
 
-LtsDroppedList *lts_dropped_find(const LtsThinLink *link, GPtrArray *inputs, const char *message,
+/* Where the code allows an absolute address, lld does not even fail for such a member. */
+static GHashTable *list_null(LtsHash program) {
+  GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
+  g_autoptr(GBytes) file = cache ? lts_cache_load_file(cache, program) : NULL;
+  LtsElf elf;
+  if (!file || !lts_elf_open(&elf, g_bytes_get_data(file, NULL), g_bytes_get_size(file)))
+    return names;
+  g_autoptr(GArray) symbols = lts_elf_list_symbols(&elf, FALSE);
+  for (guint i = 0; i < symbols->len; i++) {
+    const LtsNativeSymbol *symbol = &g_array_index(symbols, LtsNativeSymbol, i);
+    const Elf64_Sym *entry = &symbol->entry;
+    if (entry->st_shndx == SHN_ABS && entry->st_value == 0 &&
+        (ELF64_ST_BIND(entry->st_info) != STB_LOCAL ||
+         ELF64_ST_VISIBILITY(entry->st_other) != STV_DEFAULT))
+      g_hash_table_add(names, g_strdup(symbol->name));
+  }
+  return names;
+}
+
+LtsDroppedList *lts_dropped_find(const LtsThinLink *link, GPtrArray *inputs, const LtsRunInfo *info,
                                  gboolean may_read, GCancellable *cancellable) {
   LtsDroppedList *list = g_new0(LtsDroppedList, 1);
   list->items = g_array_new(FALSE, FALSE, sizeof(LtsDropped));
+  list->are_null = info->status != LTS_RUN_FAILED;
   g_array_set_clear_func(list->items, clear_dropped);
-  g_autoptr(GHashTable) wanted = list_undefined(message);
+  if (list->are_null && !may_read)
+    return list;
+  g_autoptr(GHashTable) wanted =
+      list->are_null ? list_null(info->program) : list_undefined(info->message);
   if (g_hash_table_size(wanted) == 0)
     return list;
   Search search = {link, wanted, list, cancellable};
   g_autoptr(LtsCache) cache = may_read ? lts_cache_open(NULL) : NULL;
-  search_modules(&search, FALSE);
+  if (!list->are_null)
+    search_modules(&search, FALSE);
   if (cache && g_hash_table_size(wanted) > 0)
     search_archives(&search, inputs, cache);
-  if (g_hash_table_size(wanted) > 0)
+  if (!list->are_null && g_hash_table_size(wanted) > 0)
     search_modules(&search, TRUE);
   list->n_missing = g_hash_table_size(wanted);
   g_autoptr(GPtrArray) interfaces =
@@ -244,6 +270,11 @@ static const char *get_cause_format(LtsDroppedKind kind) {
 char *lts_dropped_dup_advice(const LtsDroppedList *list, const LtsDropped *dropped,
                              const LtsIndex *index) {
   GString *text = g_string_new(NULL);
+  if (list->are_null) {
+    g_string_append_printf(text, _("The link succeeds, but the program has %s at address 0."),
+                           dropped->readable);
+    g_string_append_c(text, ' ');
+  }
   g_string_append_printf(text, get_cause_format(dropped->kind), dropped->definer,
                          dropped->readable);
   g_string_append_c(text, ' ');

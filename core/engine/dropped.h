@@ -1,8 +1,9 @@
-/* The symbols that lld finds undefined although an input defines them. LTO decides what to keep by
- * the summaries, which show neither what inline assembly names nor what the backends will add. */
+/* The symbols that lld finds undefined, or puts at address 0, although an input defines them. LTO
+ * decides what to keep by the summaries, which show neither what inline assembly names nor what the
+ * backends will add. */
 #pragma once
 
-#include "core/thinlink/thinlink.h"
+#include "core/store/run.h"
 
 typedef enum {
   LTS_DROPPED_DEAD,
@@ -28,11 +29,12 @@ typedef struct {
   GArray *items;     /* LtsDropped */
   guint n_missing;   /* Undefined symbols that no bitcode defines. */
   gboolean was_read; /* The bitcode was searched for inline assembly. */
+  gboolean are_null; /* The link has succeeded. */
 } LtsDroppedList;
 
-/* `message` has lld's errors, and `inputs` are LtsInput. With `may_read` it looks into the cache.
- */
-LtsDroppedList *lts_dropped_find(const LtsThinLink *link, GPtrArray *inputs, const char *message,
+/* `info` has lld's errors, or else the program, and `inputs` are LtsInput. With `may_read` it looks
+ * into the cache. */
+LtsDroppedList *lts_dropped_find(const LtsThinLink *link, GPtrArray *inputs, const LtsRunInfo *info,
                                  gboolean may_read, GCancellable *cancellable);
 void lts_dropped_list_free(LtsDroppedList *list);
 

@@ -2,14 +2,15 @@
 #include "core/engine/state.h"
 
 #include "core/base/i18n.h"
+#include "core/capture/snapshot/survey.h"
 #include "core/engine/dropped.h"
 #include "core/store/save-run.h"
 
-#include <string.h>
-
 static void advise(const LtsEngine *engine, GError *failure) {
-  g_autoptr(LtsDroppedList) list = lts_dropped_find(
-      engine->link, engine->snapshot->inputs, failure->message, TRUE, engine->tools.cancellable);
+  g_autoptr(LtsDroppedList) list =
+      lts_dropped_find(engine->link, engine->snapshot->inputs,
+                       &(LtsRunInfo){.status = LTS_RUN_FAILED, .message = failure->message}, TRUE,
+                       engine->tools.cancellable);
   GString *message = g_string_new(failure->message);
   for (guint i = 0; i < list->items->len; i++) {
     g_autofree char *advice =
@@ -49,7 +50,7 @@ gboolean lts_engine_keep_failure(LtsEngine *engine, LtsRunInfo *info, GError *fa
   if (!g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL) ||
       g_cancellable_is_cancelled(engine->tools.cancellable))
     return FALSE;
-  if (!engine->snapshot && strstr(failure->message, "duplicate symbol: "))
+  if (!engine->snapshot && lts_survey_is_duplicate(failure))
     link_despite_duplicates(engine);
   if (!engine->link)
     return FALSE;

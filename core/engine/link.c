@@ -2,6 +2,7 @@
 #include "core/backend/link/lld-share.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
+#include "core/engine/dropped.h"
 #include "core/engine/state.h"
 
 #include <glib/gstdio.h>
@@ -95,6 +96,19 @@ static gboolean finish_link(LtsEngine *engine, gboolean is_mapped, GError **erro
   return TRUE;
 }
 
+static char *dup_warnings(const LtsEngine *engine) {
+  GString *text = g_string_new(engine->final_link->stage->result.errors->str);
+  LtsRunInfo info = {.status = LTS_RUN_DONE, .program = engine->program.content};
+  g_autoptr(LtsDroppedList) list = lts_dropped_find(engine->link, engine->snapshot->inputs, &info,
+                                                    TRUE, engine->tools.cancellable);
+  for (guint i = 0; i < list->items->len; i++) {
+    g_autofree char *advice =
+        lts_dropped_dup_advice(list, &g_array_index(list->items, LtsDropped, i), engine->index);
+    g_string_append_printf(text, "%s\n", advice);
+  }
+  return g_string_free(text, FALSE);
+}
+
 /* lld writes one map a link. So after the user's side outputs, it links again for ours. */
 gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
   if (take_cached_program(engine))
@@ -106,7 +120,7 @@ gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
     return FALSE;
   if (!finish_link(engine, TRUE, error) || !lts_engine_record_full_lto(engine, error))
     return FALSE;
-  engine->linker_messages = g_strdup(engine->final_link->stage->result.errors->str);
+  engine->linker_messages = dup_warnings(engine);
   g_autoptr(GBytes) note =
       lts_encode(&note_schema, &(Note){engine->program, engine->linker_messages});
   return engine->program.has_late_inputs ||

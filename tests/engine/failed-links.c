@@ -60,6 +60,24 @@ static void test_a_dropped_symbol_is_explained(gconstpointer data) {
   lts_project_run(project, "flags='%s'; %s", broken->flags, broken->remedy);
 }
 
+/* With fixed addresses, lld links the call of a member that came too late to address 0. */
+static void test_a_symbol_at_address_zero_is_explained(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.c", "int main(void) { __asm__(\"call hook\"); return 0; }");
+  lts_project_write(project, "other.c", "void hook(void) {}");
+  lts_project_run(project, "clang -O2 -flto=thin -fno-pic -c *.c; llvm-ar rc other.a other.o\n"
+                           "ltoscope record -- " LINK "-no-pie main.o other.a");
+  const char *const commands[] = {"build", "build", "show", "why hook"};
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+    g_autofree char *text = lts_project_read(project, "ltoscope %s 2>&1 || true", commands[i]);
+    lts_assert_contains(text, "has hook at address 0");
+    lts_assert_contains(text, "-Wl,-u,hook");
+  }
+  g_autofree char *mended =
+      lts_project_read(project, "ltoscope build --set -Wl,-u,hook -o app 2>&1; ./app");
+  g_assert_null(strstr(mended, "address 0"));
+}
+
 static LtsProject *compile_twins(void) {
   LtsProject *project = lts_project_new();
   lts_project_write(project, "main.c", "int tally(void); int main(void) { return tally(); }");
@@ -78,7 +96,22 @@ static void test_a_duplicate_can_be_asked_about(void) {
   lts_assert_contains(answer, "This run failed, so it has no program: duplicate symbol: tally");
   lts_assert_contains(answer, "decision is not known");
   lts_project_assert_query(project, "SELECT status, text_bytes IS NULL FROM runs", "failed|1");
-  lts_project_run(project, "! ltoscope show; ! ltoscope verify 1; ltoscope delete 1");
+  lts_project_run(project, "! ltoscope verify 1; ltoscope delete 1");
+  g_autofree char *skipped =
+      lts_project_fail(project, 1, "ltoscope record --skip-link -- " LINK "main.o one.o two.o");
+  lts_assert_contains(skipped, "answers from its thin link");
+}
+
+static void test_show_lists_the_mismatches_of_a_failed_run(void) {
+  g_autoptr(LtsProject) project = compile_twins();
+  lts_project_write(project, "odd.c",
+                    "long tally(long); int lost(void);\n"
+                    "int main(void) { return tally(1) + lost(); }");
+  lts_project_run(project, "clang -O2 -flto=thin -c odd.c");
+  g_free(lts_project_fail(project, 1, "ltoscope record -- " LINK "odd.o one.o"));
+  g_autofree char *failure = lts_project_fail(project, 1, "ltoscope show >report");
+  lts_assert_contains(failure, "undefined symbol: lost");
+  lts_project_run(project, "grep -q 'calls tally as i64' report");
 }
 
 /* The earlier program is still there, as lld leaves it when a build calls it directly. */
@@ -103,5 +136,9 @@ int main(int argc, char **argv) {
                   test_a_duplicate_can_be_asked_about);
   g_test_add_func("/engine/failed-links/why-takes-the-failed-run-only-for-its-symbols",
                   test_why_takes_the_failed_run_only_for_its_symbols);
+  g_test_add_func("/engine/failed-links/a-symbol-at-address-zero-is-explained",
+                  test_a_symbol_at_address_zero_is_explained);
+  g_test_add_func("/engine/failed-links/show-lists-the-mismatches-of-a-failed-run",
+                  test_show_lists_the_mismatches_of_a_failed_run);
   return g_test_run();
 }

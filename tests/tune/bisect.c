@@ -124,8 +124,9 @@ static void test_the_pass_is_found_if_no_decision_is(void) {
             "void spread(int *restrict to, int *restrict from, int n) {\n"
             "  for (int i = 0; i < n; i++) to[i] = from[i] + 1; }\n",
             "--set import-instr-limit=0");
-  assert_finds(project, (const char *[]){"In other.o, pass", "loop-vectorize, runs on spread",
-                                         "__attribute__((optnone))", "whole run passes", "%xmm0", NULL});
+  assert_finds(project,
+               (const char *[]){"In other.o, pass", "loop-vectorize, runs on spread",
+                                "__attribute__((optnone))", "whole run passes", "%xmm0", NULL});
 }
 
 /* The constant is patched at run time, so a module that knows its value reads the old one. */
@@ -178,7 +179,8 @@ int main(int argc, char **argv) {
                   test_a_variable_is_taken_for_a_constant);
   g_test_add_func("/bisect/the-pass-is-found-if-no-decision-is",
                   test_the_pass_is_found_if_no_decision_is);
-  g_test_add_func("/bisect/an-imported-constant-is-made-weak", test_an_imported_constant_is_made_weak);
+  g_test_add_func("/bisect/an-imported-constant-is-made-weak",
+                  test_an_imported_constant_is_made_weak);
   g_test_add_func("/bisect/a-hang-is-a-failure", test_a_hang_is_a_failure);
   g_test_add_func("/bisect/a-flaky-test-is-noticed-and-a-session-resumes",
                   test_a_flaky_test_is_noticed_and_a_session_resumes);

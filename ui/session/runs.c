@@ -66,7 +66,7 @@ static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
     lts_trail_translate(&self->trail, old->index, scene->index);
   else
     self->trail = (LtsTrail){0};
-  if (old && !self->baseline_is_pinned) {
+  if (old && old->run->info->status == LTS_RUN_DONE && !self->baseline_is_pinned) {
     lts_jobs_cancel(self, &loading_baseline);
     set_baseline(self, old);
   }

@@ -13,6 +13,10 @@ gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit
 }
 
 gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run) {
+  for (guint i = 0; i < workspace->history->len; i++)
+    if (((const LtsRunInfo *)workspace->history->pdata[i])->id == run &&
+        lts_run_info_has_failed_link(workspace->history->pdata[i]))
+      return TRUE;
   return run && lts_workspace_find_run_before(workspace, run + 1) == run;
 }
 
@@ -55,10 +59,14 @@ LtsWorkspace *lts_workspace_load(const char *path, const char *target, gint64 ru
     return NULL;
   if (!lts_workspace_has_run(workspace, run))
     run = lts_workspace_find_run_before(workspace, G_MAXINT64);
-  if (known && known->run->info->id == run)
+  run = run ? run : lts_store_find_failed_run(store);
+  if (known && known->run->info->id == run) {
     workspace->scene = lts_scene_ref(known);
-  else if (run && !(workspace->scene = lts_scene_load(store, run, error)))
-    return NULL;
+  } else if (run) {
+    g_autoptr(LtsRun) loaded = lts_store_load_attempt(store, run, error);
+    if (!loaded || !(workspace->scene = lts_scene_new(store, loaded, error)))
+      return NULL;
+  }
   return g_steal_pointer(&workspace);
 }
 

@@ -23,7 +23,12 @@ void lts_workspace_free(LtsWorkspace *workspace);
 /* The latest run that is done and has a number below `limit`, or 0. */
 gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit);
 
-/* Whether the run is there, and done. */
+/* Whether the run is there, and can be shown. */
 gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run);
+
+/* Such a run has a thin link to show, but no program. */
+static inline gboolean lts_run_info_has_failed_link(const LtsRunInfo *info) {
+  return info->status == LTS_RUN_FAILED && info->n_modules > 0 && info->n_parts == 0;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWorkspace, lts_workspace_free)

@@ -16,6 +16,11 @@ G_GNUC_PRINTF(2, 3) static void add_part(GString *line, const char *format, ...)
 }
 
 static void describe_run(GString *line, const LtsRunInfo *info, const LtsScene *baseline) {
+  if (info->status == LTS_RUN_FAILED) {
+    g_autofree char *cause = lts_run_info_dup_cause(info);
+    add_part(line, _("Run %s failed: %s"), lts_format_count(info->id).text, cause);
+    return;
+  }
   add_part(line, _("Run %s"), lts_format_count(info->id).text);
   if (baseline && baseline->run->info != info)
     add_part(

@@ -1,6 +1,7 @@
 #include "ui/shell/record-dialog.h"
 
 #include "core/capture/recording.h"
+#include "core/capture/snapshot/survey.h"
 #include "ui/shell/bars.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"
@@ -58,15 +59,21 @@ static GPtrArray *find_links(const Recording *request, LtsCache *cache, GCancell
 static gboolean save_link(LtsJob *job, LtsCache *cache, GError **error) {
   Recording *request = job->input;
   LtsRecipe *recipe = request->links->pdata[request->choice];
-  g_autoptr(LtsRecording) recording = lts_recording_new(recipe, cache, job->cancellable, error);
-  if (!recording)
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(LtsRecording) recording = lts_recording_new(recipe, cache, job->cancellable, &failure);
+  if (!recording && !lts_survey_is_duplicate(failure)) {
+    g_propagate_error(error, g_steal_pointer(&failure));
     return FALSE;
+  }
+  if (failure)
+    request->failure = lts_job_keep(job, g_strdup(failure->message), g_free);
+  g_autofree char *program = lts_recipe_dup_output(recipe);
   g_autofree char *folder = request->source == LTS_RECORD_FILES
                                 ? g_path_get_dirname(request->paths[0])
                                 : g_strdup(request->paths[0]);
-  g_autofree char *output = g_path_get_basename(recording->line->output);
+  g_autofree char *output = g_path_get_basename(program);
   request->workspace = lts_job_keep(job, g_strdup_printf("%s/%s.ltoscope", folder, output), g_free);
-  request->caveat = lts_job_keep(job, g_strdup(recording->caveat), g_free);
+  request->caveat = recording ? lts_job_keep(job, g_strdup(recording->caveat), g_free) : NULL;
   g_autoptr(LtsStore) store = lts_store_open(request->workspace, LTS_STORE_CREATE, error);
   g_autoptr(LtsRecipe) earlier = store ? lts_store_load_recipe(store, NULL) : NULL;
   request->replacement = lts_job_keep(job, lts_recording_dup_replacement(recipe, earlier), g_free);

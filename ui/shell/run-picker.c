@@ -30,12 +30,14 @@ static void list_runs(Picker *self) {
   g_autoptr(GPtrArray) rows = lts_row_array_new();
   for (guint i = history->len; i-- > 0;) {
     const LtsRunInfo *info = history->pdata[i];
-    if (info->status != LTS_RUN_DONE || info->n_parts > 0)
+    gboolean has_failed = self->pick == LTS_PICK_RUN && lts_run_info_has_failed_link(info);
+    if ((info->status != LTS_RUN_DONE && !has_failed) || info->n_parts > 0)
       continue;
     LtsRow *row = lts_row_new(lts_selection_of_symbol(LTS_NONE));
-    g_autofree char *title =
-        g_strdup_printf(self->pick == LTS_PICK_RUN ? _("Run %s") : _("against %s"),
-                        lts_format_count(info->id).text);
+    g_autofree char *title = g_strdup_printf(has_failed                   ? _("Run %s, failed")
+                                             : self->pick == LTS_PICK_RUN ? _("Run %s")
+                                                                          : _("against %s"),
+                                             lts_format_count(info->id).text);
     g_autofree char *description = lts_run_info_describe(info);
     row->id = info->id;
     lts_row_add_text(row, title);

@@ -5,6 +5,7 @@
 #include "core/capture/command/build-system.h"
 #include "core/capture/record/linker.h"
 #include "core/capture/recording.h"
+#include "core/capture/snapshot/survey.h"
 #include "core/store/targets.h"
 #include "core/summary/module.h"
 
@@ -189,7 +190,8 @@ static gboolean save(LtsCli *cli, GPtrArray *links, const char *target, LtsCache
   return TRUE;
 }
 
-/* The link is run once more, since only a run has a thin link to ask. */
+/* The link is run once more, since only a run has a thin link to ask. `failure` is the
+ * command's, or NULL if that has not run the link. */
 static gboolean save_failed(LtsCli *cli, LtsRecipe *recipe, const GError *failure, GError **error) {
   lts_linker_identify(recipe, NULL);
   g_autoptr(LtsLinkLine) line = lts_link_line_parse((const char *const *)recipe->arguments, error);
@@ -209,19 +211,21 @@ static gboolean save_failed(LtsCli *cli, LtsRecipe *recipe, const GError *failur
   if (g_cancellable_set_error_if_cancelled(cli->cancellable, error))
     return FALSE;
   g_autofree char *name = lts_record_dup_name(recipe);
+  g_autofree char *cause = done ? NULL
+                                : g_strjoin("\n", failure ? failure->message : again->message,
+                                            failure ? again->message : NULL, NULL);
   if (done)
     return lts_fail(
         error, LTS_ERROR_TOOL,
         _("%s\nIts link of %s wrote nothing, and is recorded in %s. With ltoscope’s lld "
           "that link succeeds, as run %d."),
-        failure->message, name, cli->workspace, (int)done);
-  return lts_fail(
-      error, LTS_ERROR_TOOL,
-      lts_store_find_failed_run(cli->store)
-          ? _("%s\n%s\nThe link of %s is recorded in %s all the same, and “ltoscope why "
-              "SYMBOL” answers from its thin link.")
-          : _("%s\n%s\nThe link of %s is recorded in %s all the same."),
-      failure->message, again->message, name, cli->workspace);
+        failure ? failure->message : "", name, cli->workspace, (int)done);
+  return lts_fail(error, LTS_ERROR_TOOL,
+                  lts_store_find_failed_run(cli->store)
+                      ? _("%s\nThe link of %s is recorded in %s all the same, and “ltoscope why "
+                          "SYMBOL” answers from its thin link.")
+                      : _("%s\nThe link of %s is recorded in %s all the same."),
+                  cause, name, cli->workspace);
 }
 
 /* A build can take long, so a mistake in -w should show before it. A failed recording should
@@ -264,7 +268,12 @@ static gboolean run(LtsCli *cli, GError **error) {
     return save_failed(cli, links->pdata[0], failure, error);
   if (links && all && links->len > 1)
     return save_all(cli, links, cache, error);
-  return links && save(cli, links, target, cache, error);
+  if (!links || save(cli, links, target, cache, &failure))
+    return links != NULL;
+  if (lts_survey_is_duplicate(failure))
+    return save_failed(cli, lts_record_choose(links, target, NULL), NULL, error);
+  g_propagate_error(error, g_steal_pointer(&failure));
+  return FALSE;
 }
 
 const LtsCommand lts_command_record = {

@@ -20,6 +20,19 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
+/* A run that has failed is meant if there is no other. */
+static LtsRun *load_run(LtsCli *cli, GError **error) {
+  gint64 id;
+  if (!lts_cli_find_run(cli, cli->arguments[0], &id, error))
+    return NULL;
+  g_autoptr(LtsRunInfo) info = lts_store_load_run_info(cli->store, id, NULL);
+  gint64 failed = id == LTS_LATEST_RUN ? lts_store_find_failed_run(cli->store) : 0;
+  if (failed && info)
+    lts_cli_note(_("Run %d has failed since; “ltoscope show %d” reports on that one."), (int)failed,
+                 (int)failed);
+  return lts_store_load_attempt(cli->store, failed && !info ? failed : id, error);
+}
+
 static gboolean run(LtsCli *cli, GError **error) {
   if (quick && measure)
     return lts_fail(error, LTS_ERROR_USAGE, _("--measure has to compile, so leave out --quick"));
@@ -30,7 +43,7 @@ static gboolean run(LtsCli *cli, GError **error) {
     lts_cli_note("%s", _("With --target NAME, this reports on one link in full."));
     return lts_cli_print_whole(cli, whole, error);
   }
-  g_autoptr(LtsRun) run = lts_cli_load_run(cli, cli->arguments[0], error);
+  g_autoptr(LtsRun) run = load_run(cli, error);
   if (!run)
     return FALSE;
   gboolean must_compile = passes || measure;
@@ -45,7 +58,10 @@ static gboolean run(LtsCli *cli, GError **error) {
   LtsDoc *doc = names ? lts_report_show(cli->store, run, names, &request, effort, NULL,
                                         cli->cancellable, error)
                       : NULL;
-  return doc && lts_cli_print(cli, doc);
+  return doc && lts_cli_print(cli, doc) &&
+         (run->info->status == LTS_RUN_DONE ||
+          lts_fail(error, LTS_ERROR_NOT_FOUND, _("run %d failed, so it has no program: %s"),
+                   (int)run->info->id, run->info->message));
 }
 
 const LtsCommand lts_command_show = {

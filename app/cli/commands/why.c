@@ -71,10 +71,8 @@ static LtsWhy *explain_gone(const LtsCli *cli, const LtsAnswer *answer) {
 /* No module of the link names what only assembly needs from an archive. */
 static char *dup_left_out(const LtsCli *cli, const LtsRun *run) {
   g_autoptr(LtsDroppedList) list =
-      run->info->message
-          ? lts_dropped_find(run->link, run->inputs, run->info->message, TRUE, cli->cancellable)
-          : NULL;
-  for (guint i = 0; list && i < list->items->len; i++) {
+      lts_dropped_find(run->link, run->inputs, run->info, TRUE, cli->cancellable);
+  for (guint i = 0; i < list->items->len; i++) {
     const LtsDropped *dropped = &g_array_index(list->items, LtsDropped, i);
     if (g_str_equal(dropped->name, cli->arguments[0]) ||
         g_str_equal(dropped->readable, cli->arguments[0]))

@@ -71,7 +71,7 @@ void lts_passes_apply_overrides(LLVMModuleRef module, const GArray *overrides,
     const LtsJobOverride *override = &g_array_index(overrides, LtsJobOverride, i);
     for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
       if (lts_recorder_identify(recorder, lts_llvm_get_name(next))->guid == override->guid)
-        apply_attribute(next, (LtsJobAttribute)override->attribute);
+        apply_attribute(next, (LtsJobAttribute) override->attribute);
   }
 }
 

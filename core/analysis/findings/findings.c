@@ -15,6 +15,7 @@ void lts_findings_free(LtsFindings *findings) {
   g_clear_error(&findings->unread);
   lts_decoded_free(findings->mismatches);
   g_clear_error(&findings->unchecked);
+  g_clear_pointer(&findings->null_symbols, lts_dropped_list_free);
   g_free(findings);
 }
 
@@ -80,9 +81,14 @@ LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsName
   LtsReview review = {store, run, index, names, request, lab, decisions->items, findings, tallies};
   review.has_profile = has_profile(index);
   lts_review_flags(&review);
-  lts_review_thresholds(&review);
-  if (!lts_review_busy_calls(&review, error) || !lts_review_costs(&review, error))
-    return NULL;
+  /* The rest would go by the backends that happened to finish. */
+  if (run->info->status == LTS_RUN_DONE) {
+    lts_review_thresholds(&review);
+    if (!lts_review_busy_calls(&review, error) || !lts_review_costs(&review, error))
+      return NULL;
+    findings->null_symbols =
+        lts_dropped_find(run->link, run->inputs, run->info, request->may_read, cancellable);
+  }
   findings->mismatches =
       lts_mismatches_find(index, run->inputs, request->may_read, cancellable, &findings->unchecked);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))

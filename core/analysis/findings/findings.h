@@ -3,6 +3,7 @@
 
 #include "core/analysis/findings/mismatches.h"
 #include "core/analysis/names/names.h"
+#include "core/engine/dropped.h"
 
 /* In the order of a report. */
 typedef enum {
@@ -72,6 +73,7 @@ typedef struct {
   double backend_seconds, timed_seconds; /* Of all backends, and of those. */
   LtsMismatches *mismatches;             /* NULL if the bitcode was not read, or could not be: */
   GError *unchecked;                     /* then this says why. */
+  LtsDroppedList *null_symbols;          /* NULL for a run that has failed. */
 } LtsFindings;
 
 typedef struct {

@@ -250,7 +250,9 @@ static void add_native_variables(const LtsInput *input, const LtsElf *elf, const
     gboolean is_library = input->kind != LTS_INPUT_NATIVE;
     if (!is_library || chosen->use.kind != LTS_USE_VARIABLE)
       *chosen = (Side){{.kind = LTS_USE_VARIABLE, .flags = flags, .size = entry->st_size},
-                       input->path, LTS_NONE, is_library};
+                       input->path,
+                       LTS_NONE,
+                       is_library};
     else if (chosen->is_library && chosen->use.size != entry->st_size)
       chosen->input = NULL;
   }

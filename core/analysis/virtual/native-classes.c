@@ -26,7 +26,8 @@ static void add_classes(const LtsInput *input, const LtsElf *elf, const GArray *
     return;
   add_name(classes, LTS_ANY_CLASS, input);
   for (guint i = 0; i < symbols->len; i++)
-    if (g_str_has_prefix(first[i].name, "_ZN") && ELF64_ST_BIND(first[i].entry.st_info) != STB_LOCAL)
+    if (g_str_has_prefix(first[i].name, "_ZN") &&
+        ELF64_ST_BIND(first[i].entry.st_info) != STB_LOCAL)
       add_name(classes, first[i].name, input);
 }
 

@@ -20,8 +20,8 @@ static void explain_dropped(LtsInquiry *inquiry, const LtsDroppedList *list,
 
 void lts_why_explain_failure(LtsInquiry *inquiry) {
   const LtsRun *run = inquiry->run;
-  g_autoptr(LtsDroppedList) list = lts_dropped_find(run->link, run->inputs, run->info->message,
-                                                    inquiry->may_read, inquiry->cancellable);
+  g_autoptr(LtsDroppedList) list =
+      lts_dropped_find(run->link, run->inputs, run->info, inquiry->may_read, inquiry->cancellable);
   for (guint i = 0; i < list->items->len; i++) {
     const LtsDropped *dropped = &g_array_index(list->items, LtsDropped, i);
     if (dropped->symbol == inquiry->request->symbol)

@@ -45,7 +45,8 @@ static void add_overrides(LtsUnit *unit, const LtsPlan *plan, const GArray *over
     if ((force || from->kind == LTS_OVERRIDE_FORBID_INLINE) &&
         (from->module == LTS_NONE || from->module == plan->module) &&
         has_body(plan, from->symbol)) {
-      LtsJobOverride to = {plan->link->index->symbols[from->symbol].guid, force ? LTS_JOB_ALWAYS_INLINE : LTS_JOB_NOINLINE};
+      LtsJobOverride to = {plan->link->index->symbols[from->symbol].guid,
+                           force ? LTS_JOB_ALWAYS_INLINE : LTS_JOB_NOINLINE};
       g_array_append_val(unit->overrides, to);
     }
   }

@@ -245,3 +245,8 @@ void lts_survey_explain_failure(const LtsRecipe *recipe, GPtrArray *inputs, LtsC
   else
     *error = g_steal_pointer(&terse);
 }
+
+gboolean lts_survey_is_duplicate(const GError *failure) {
+  return g_error_matches(failure, LTS_ERROR, LTS_ERROR_TOOL) &&
+         strstr(failure->message, "duplicate symbol: ");
+}

@@ -31,5 +31,7 @@ gboolean lts_survey_fail_no_bitcode(const LtsSurvey *survey, const LtsRecipe *re
 /* lld says what is wrong, tersely. If `*error` has its messages, this adds cause and remedy. */
 void lts_survey_explain_failure(const LtsRecipe *recipe, GPtrArray *inputs, LtsCache *cache,
                                 GError **error);
+/* Whether lld has stopped at a duplicate symbol, which it does before it resolves any. */
+gboolean lts_survey_is_duplicate(const GError *failure);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LtsSurvey, lts_survey_clear)

@@ -218,9 +218,26 @@ static void add_group(LtsDoc *section, const Writer *writer, const GPtrArray *gr
   }
 }
 
+static void add_faults(LtsDoc *list, const LtsRun *run, const LtsDroppedList *null_symbols) {
+  if (run->info->status == LTS_RUN_FAILED)
+    lts_doc_only(lts_doc_listing(lts_doc_section(list, NULL, _("Why the run failed")), NULL,
+                                 run->info->message),
+                 LTS_IN_WINDOW);
+  if (!null_symbols || null_symbols->items->len == 0)
+    return;
+  LtsDoc *section = lts_doc_section(list, NULL, _("Symbols without a definition"));
+  for (guint i = 0; i < null_symbols->items->len; i++) {
+    const LtsDropped *dropped = &g_array_index(null_symbols->items, LtsDropped, i);
+    g_autofree char *advice = lts_dropped_dup_advice(null_symbols, dropped, run->link->index);
+    lts_doc_say(section, NULL, "{}", lts_text(NULL, advice), lts_kind("null-symbol"),
+                lts_text("symbol", dropped->name), lts_text("definer", dropped->definer));
+  }
+}
+
 LtsDoc *lts_report_findings(LtsDoc *parent, const LtsRun *run, const LtsNames *names,
                             const LtsFindings *findings) {
   LtsDoc *list = lts_doc_list(parent, "findings", NULL);
+  add_faults(list, run, findings->null_symbols);
   lts_report_mismatches(list, findings, names);
   if (findings->unread)
     lts_doc_say(list, NULL, _("Calls in loops cannot be listed: {message}."), lts_kind("busy-call"),

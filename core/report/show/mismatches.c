@@ -20,7 +20,9 @@ static const struct {
     [LTS_MISMATCH_VARIABLE_SIZE] = {"variable size", "size",
                                     N_("{module} declares {symbol} with a size of {bytes}, but "
                                        "{chosen} defines it with {chosen_bytes}.")},
-    [LTS_MISMATCH_FUNCTION_AS_VARIABLE] = {"variable size", "function", N_("{module} declares {symbol} as a variable, but {chosen} defines it as a function.")},
+    [LTS_MISMATCH_FUNCTION_AS_VARIABLE] =
+        {"variable size", "function",
+         N_("{module} declares {symbol} as a variable, but {chosen} defines it as a function.")},
     [LTS_MISMATCH_COPY_TYPE] =
         {"copies differ", "type",
          N_("The copies of {symbol} differ: it has the type {chosen_type} in "

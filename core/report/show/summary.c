@@ -150,6 +150,14 @@ LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *name
   LtsGainTotals gains;
   g_autoptr(LtsFindings) findings =
       lts_findings_list(store, run, names, request, cancellable, error);
+  if (findings && run->info->status == LTS_RUN_FAILED) {
+    LtsDoc *doc =
+        lts_doc_section(NULL, NULL, _("Run {id} of {output}, which failed"),
+                        lts_id("id", run->info->id), lts_module_named("output", run->line->output));
+    lts_report_run_data(doc, run->info);
+    lts_report_findings(doc, run, names, findings);
+    return doc;
+  }
   if (!findings || !lts_store_count_decisions(store, run, &totals, error) ||
       !lts_gains_count(store, run, &gains, error))
     return NULL;
@@ -170,7 +178,8 @@ LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *name
 }
 
 static LtsField measure(LtsMetric metric, const LtsRun *run) {
-  double value = run ? lts_metric_measure(metric, run->info) : -1;
+  double value =
+      run && run->info->status == LTS_RUN_DONE ? lts_metric_measure(metric, run->info) : -1;
   return value < 0 ? lts_missing(NULL)
                    : lts_figure(NULL, value, lts_metric_format(metric, value).text, NULL);
 }
@@ -205,7 +214,8 @@ LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *ba
   }
   add_figure(table, _("Imports"), lts_count(NULL, count_imports(&now)),
              lts_measured(NULL, count_imports(&then)), NULL);
-  add_figure(table, _("Inlined calls"), lts_count(NULL, now.n_inlined),
+  add_figure(table, _("Inlined calls"),
+             lts_measured(NULL, run->info->status == LTS_RUN_DONE ? now.n_inlined : -1),
              lts_measured(NULL, then.n_inlined), NULL);
   return table;
 }

@@ -50,9 +50,11 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
         N_("Native code in {file} knows {class}, and may have overrides that the link cannot see."),
     [LTS_WHY_NATIVE_OVERRIDES_IGNORED] =
         N_("But native code in {file} knows {class}. If it overrides this method, the program is "
-           "wrong: give the class default visibility, and link without --lto-whole-program-visibility."),
-    [LTS_WHY_BASES_UNKNOWN] = N_("{file} has native classes without RTTI, so their bases are not "
-                                 "known. A direct call is right only if none overrides this method."),
+           "wrong: give the class default visibility, and link without "
+           "--lto-whole-program-visibility."),
+    [LTS_WHY_BASES_UNKNOWN] =
+        N_("{file} has native classes without RTTI, so their bases are not "
+           "known. A direct call is right only if none overrides this method."),
     [LTS_WHY_CLASS_PUBLIC] =
         N_("{class} has default visibility, so code outside the link may derive from it."),
     [LTS_WHY_CLASS_EXPORTED] = N_("The vtable of {class} is exported, or native code refers to it, "

@@ -12,9 +12,9 @@ typedef struct {
   /* The imports, internalized symbols and inlined calls that it has, as pointers to LtsSuspect; or
    * NULL for all that its thin link and its inliner want. */
   GPtrArray *decisions;
-  guint8 *is_whole;    /* With those: for each module, whether its backend has all of its own. */
-  gint64 *pass_limits; /* For each module, how many passes run; negative for all. Optional. */
-  const LtsSymbol *weak;    /* A variable that nothing imports. Optional. */
+  guint8 *is_whole;      /* With those: for each module, whether its backend has all of its own. */
+  gint64 *pass_limits;   /* For each module, how many passes run; negative for all. Optional. */
+  const LtsSymbol *weak; /* A variable that nothing imports. Optional. */
   const LtsSymbol *optnone; /* A function that no pass optimizes. Optional. */
 } LtsBisectVariant;
 

@@ -32,25 +32,28 @@ static void test_calls_and_variables(void) {
   lts_project_write(project, "native.c", "long counter = 1, fine = 1;");
   lts_project_write(project, "member.c", "int packed = 1, unsure = 1;");
   lts_project_write(project, "library.c", "int loaded = 1; long unsure = 1;");
-  lts_project_write(project, "user.c",
-                    "struct wide { long a[3]; }; struct tail { int n; char rest[]; };\n"
-                    "int scale(int), old(), older(), fixed(int, ...), many(int, ...), cast(int);\n"
-                    "long first(struct wide); void datum(void);\n"
-                    "extern int table[4], open[], counter; extern long fine, packed, loaded, unsure, late; extern char code[];\n"
-                    "extern struct tail list; __attribute__((weak)) char banner[] = \"b\";\n"
-                    "int use(struct wide w) { datum();\n"
-                    "  return scale(1) + first(w) + old(1) + older(1.5) + fixed(1) + many(1) +\n"
-                    "    many(2, 3) + ((int (*)(int, int))cast)(1, 2) + table[1] + open[1] +\n"
-                    "    list.n + counter + fine + packed + loaded + unsure + late + *code + *banner; }\n");
-  lts_project_run(project,
-                  "clang -w -g -O2 -fPIC -flto=thin -c home.c user.c\n"
-                  "clang -fPIC -c native.c member.c; llvm-ar rc member.a member.o\n"
-"clang -shared library.c -o library.so\n" LINK "home.o user.o native.o member.a library.so; ltoscope build");
+  lts_project_write(
+      project, "user.c",
+      "struct wide { long a[3]; }; struct tail { int n; char rest[]; };\n"
+      "int scale(int), old(), older(), fixed(int, ...), many(int, ...), cast(int);\n"
+      "long first(struct wide); void datum(void);\n"
+      "extern int table[4], open[], counter; extern long fine, packed, loaded, unsure, late; "
+      "extern char code[];\n"
+      "extern struct tail list; __attribute__((weak)) char banner[] = \"b\";\n"
+      "int use(struct wide w) { datum();\n"
+      "  return scale(1) + first(w) + old(1) + older(1.5) + fixed(1) + many(1) +\n"
+      "    many(2, 3) + ((int (*)(int, int))cast)(1, 2) + table[1] + open[1] +\n"
+      "    list.n + counter + fine + packed + loaded + unsure + late + *code + *banner; }\n");
+  lts_project_run(project, "clang -w -g -O2 -fPIC -flto=thin -c home.c user.c\n"
+                           "clang -fPIC -c native.c member.c; llvm-ar rc member.a member.o\n"
+                           "clang -shared library.c -o library.so\n" LINK
+                           "home.o user.o native.o member.a library.so; ltoscope build");
   g_autofree char *answer = lts_project_read(project, "ltoscope why scale");
   lts_assert_contains(answer, "use in user.o calls scale as i32 (i32), but home.o defines it as "
                               "i64 (i64). See user.c:7 and home.c:2.");
   assert_mismatches(project, "cast: type\ncounter: size\ndatum: variable\nfirst: type\n"
-                             "fixed: type\nlate: function\nloaded: size\nolder: type\npacked: size\nscale: type\ntable: size");
+                             "fixed: type\nlate: function\nloaded: size\nolder: type\npacked: "
+                             "size\nscale: type\ntable: size");
 }
 
 /* The first half goes by the macro V. The second is the same for all, and tempts the optimizer. */

@@ -310,6 +310,7 @@ int main(int argc, char **argv) {
                   test_a_call_through_a_thunk_reaches_the_override);
   g_test_add_func("/virtual/a-failed-link-keeps-its-resolutions",
                   test_a_failed_link_keeps_its_resolutions);
-  g_test_add_func("/why/virtual/native-subclasses-without-rtti", test_native_subclasses_without_rtti);
+  g_test_add_func("/why/virtual/native-subclasses-without-rtti",
+                  test_native_subclasses_without_rtti);
   return g_test_run();
 }

@@ -256,8 +256,8 @@ static void advise_final(const Check *check) {
   const LtsPointerCall *call = check->call;
   if (call->site->dispatch.offset == LTS_ANY_SLOT)
     return;
-  gboolean is_alone = call->entries->len > 0 && !check->native &&
-                      !find_name(call->inquiry, LTS_ANY_CLASS);
+  gboolean is_alone =
+      call->entries->len > 0 && !check->native && !find_name(call->inquiry, LTS_ANY_CLASS);
   gboolean is_uncertain = !is_alone && !check->native && call->targets->len <= 1;
   for (guint i = 0; i < call->entries->len; i++)
     is_alone &= get_entry(call, i)->function == get_entry(call, 0)->function;
