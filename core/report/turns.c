@@ -76,8 +76,8 @@ void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, guint max_rows) {
                 lts_count(NULL, flips->n_certain));
   if (n_first > flips->n_certain)
     lts_doc_say(section, NULL,
-                lts_plural("In {} module a flip is an estimate, since more than it can change.",
-                           "In {} modules a flip is an estimate, since more than it can change.",
+                lts_plural("A decision may flip in {} module; other changes can move its cost.",
+                           "A decision may flip in {} modules; other changes can move its cost.",
                            n_first - flips->n_certain),
                 lts_count(NULL, n_first - flips->n_certain));
   if (flips->n_unknown > 0)
