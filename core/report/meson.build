@@ -28,8 +28,10 @@ core_sources += files(
   'tuning.c',
   'turns.c',
   'why/answer.c',
+  'why/calls.c',
   'why/module.c',
   'why/sentences.c',
+  'why/symbols.c',
   'why/virtual.c',
   'why/words.c',
 )

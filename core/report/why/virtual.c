@@ -2,7 +2,7 @@
 #include "core/report/why/words.h"
 
 /* Translators: keep each word in braces as it is. It stands for a name or a figure. */
-static const char *const sentences[LTS_N_WHY_KINDS] = {
+const LtsSentences lts_virtual_sentences = {
     [LTS_WHY_VIRTUAL_CALL] = N_("This is a virtual call."),
     [LTS_WHY_INDIRECT_CALL] = N_("This is a call through a pointer."),
     [LTS_WHY_WAS_VIRTUAL] = N_("The call is virtual in the source."),
@@ -120,7 +120,3 @@ static const char *const sentences[LTS_N_WHY_KINDS] = {
     [LTS_WHY_USE_PROFILE] =
         N_("With a profile, a callee that dominates is tested for and called directly."),
 };
-
-const char *lts_why_get_virtual_format(LtsWhyKind kind) {
-  return _(sentences[kind]);
-}
