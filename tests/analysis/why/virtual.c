@@ -212,6 +212,17 @@ static void test_native_subclasses_without_rtti(void) {
   assert_answer(project, "lend", "bases_unknown final_may_work -class_in_native_code");
   link_tools(project, "drill.o -Wl,--lto-whole-program-visibility");
   assert_answer(project, "lend", "one_implementation native_overrides_ignored");
+  assert_says(project, "Tool::lend --caller _Z4lendP4Tooli", "But native code in drill.o");
+}
+
+static void test_no_flag_is_advised_for_a_class_of_a_library(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.cc",
+                    "#include <exception>\nstd::exception *volatile caught;\n"
+                    "int main(int n, char **) { return n > 9 && *caught->what(); }\n");
+  lts_project_run(project,                            "clang++ -O2 -flto=thin -c main.cc\n"
+                           "ltoscope record -- clang++ -O2 -flto=thin -fuse-ld=lld main.o; ltoscope build");
+  assert_says(project, "main", "none of its overrides");
 }
 
 static void test_a_call_through_a_thunk_reaches_the_override(void) {
@@ -310,7 +321,8 @@ int main(int argc, char **argv) {
                   test_a_call_through_a_thunk_reaches_the_override);
   g_test_add_func("/virtual/a-failed-link-keeps-its-resolutions",
                   test_a_failed_link_keeps_its_resolutions);
-  g_test_add_func("/why/virtual/native-subclasses-without-rtti",
+  g_test_add_func("/virtual/native-subclasses-without-rtti",
                   test_native_subclasses_without_rtti);
+  g_test_add_func("/virtual/no-flag-is-advised-for-a-class-of-a-library", test_no_flag_is_advised_for_a_class_of_a_library);
   return g_test_run();
 }

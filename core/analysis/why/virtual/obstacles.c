@@ -301,6 +301,8 @@ static void advise_flags(const Check *check) {
                   check->native->kind == LTS_INPUT_SHARED ? LTS_WHY_NO_FLAG_IS_SAFE
                                                           : LTS_WHY_COMPILE_CLASS_FOR_LTO,
                   .file = check->native->path);
+  } else if (call->entries->len == 0) {
+    lts_chain_add(chain, LTS_WHY_NO_FLAG_REACHES);
   } else if (check->exported_class) {
     lts_chain_add(chain, LTS_WHY_HIDE_CLASS, LTS_ORIGIN_SOURCE,
                   .class_name = check->exported_class);

@@ -242,8 +242,9 @@ gboolean lts_why_explain_devirtualized(LtsInquiry *inquiry, const LtsCall *call)
   const LtsDef *body = &index->defs[call->body];
   const LtsFacts *facts = lts_inquiry_get_facts(inquiry, body->module);
   const LtsClassTag *class = NULL;
+  const LtsSiteFacts *site = NULL;
   for (guint i = 0; facts && !class && i < facts->sites->len; i++) {
-    const LtsSiteFacts *site = &g_array_index(facts->sites, LtsSiteFacts, i);
+    site = &g_array_index(facts->sites, LtsSiteFacts, i);
     if (g_str_equal(site->caller, index->symbols[body->symbol].name) &&
         (!call->decision || is_in_place(site, &call->decision->call)))
       class = find_mark(inquiry, site);
@@ -255,6 +256,9 @@ gboolean lts_why_explain_devirtualized(LtsInquiry *inquiry, const LtsCall *call)
   if (class)
     add_slot(call->chain, class, (gint64)class->offset);
   lts_call_add(call, LTS_WHY_ONE_IMPLEMENTATION);
+  g_auto(LtsPointerCall) written = {0};
+  if (class && lts_pointer_call_open(&written, inquiry, body->module, site))
+    lts_why_check_devirtualized(&written, call->chain);
   lts_call_add(call, LTS_WHY_COUNTS_AS_HOT);
   return TRUE;
 }
