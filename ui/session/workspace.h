@@ -6,7 +6,7 @@
 typedef struct {
   char *path;
   GPtrArray *history; /* LtsRunInfo, oldest first. */
-  LtsScene *scene;    /* NULL if no run is done yet. */
+  LtsScene *scene;    /* NULL if no run can be shown yet. */
   LtsRecipe *recipe;
   LtsSettings *recorded; /* Those of the link line. */
   gboolean trusted;

@@ -66,12 +66,18 @@ static void catch_up(LtsView *self) {
   if (!self->missed || !gtk_widget_get_mapped(GTK_WIDGET(self)))
     return;
   gboolean is_empty = !kind->needs_no_run && !lts_view_get_scene(self);
+  gboolean has_failed = !is_empty && kind->needs_program &&
+                        lts_view_get_scene(self)->run->info->status == LTS_RUN_FAILED;
   /* The tools work on a run. */
   if (self->layout)
-    gtk_widget_set_sensitive(lts_view_get(self, "toolbar"), !is_empty);
+    gtk_widget_set_sensitive(lts_view_get(self, "toolbar"), !is_empty && !has_failed);
   if (is_empty) {
     offer(self, _("No Run Yet"), _("The link has been recorded. Build it to see what it does."),
           _("_Build"), "session.rebuild");
+    return;
+  }
+  if (has_failed) {
+    offer(self, _("No Program"), _("This run has failed. The Overview says why."), NULL, NULL);
     return;
   }
   if (!self->layout)

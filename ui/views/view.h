@@ -27,7 +27,8 @@ typedef struct {
   LtsChange watches; /* Besides LTS_CHANGED_RUN. */
   LtsViewAction actions[3];
   gboolean needs_no_run;
-  const char *starter; /* An action that is disabled while the session has long work. */
+  gboolean needs_program; /* Which a failed run lacks. */
+  const char *starter;    /* An action that is disabled while the session has long work. */
 } LtsViewKind;
 
 typedef struct {

@@ -106,7 +106,8 @@ const LtsSentences lts_virtual_sentences = {
                                         "plugin, derives from the program's classes."),
     [LTS_WHY_NO_FLAG_HELPS] =
         N_("No flag makes it direct while the program has several implementations."),
-    [LTS_WHY_NO_FLAG_REACHES] = N_("No flag makes it direct while the bitcode has none of its overrides."),
+    [LTS_WHY_NO_FLAG_REACHES] =
+        N_("No flag makes it direct while the bitcode has none of its overrides."),
     [LTS_WHY_NO_FLAG_IS_SAFE] =
         N_("No flag can safely make it direct while {file} is a shared library."),
     [LTS_WHY_COMPILE_CLASS_FOR_LTO] =

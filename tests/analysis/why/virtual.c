@@ -220,8 +220,9 @@ static void test_no_flag_is_advised_for_a_class_of_a_library(void) {
   lts_project_write(project, "main.cc",
                     "#include <exception>\nstd::exception *volatile caught;\n"
                     "int main(int n, char **) { return n > 9 && *caught->what(); }\n");
-  lts_project_run(project,                            "clang++ -O2 -flto=thin -c main.cc\n"
-                           "ltoscope record -- clang++ -O2 -flto=thin -fuse-ld=lld main.o; ltoscope build");
+  lts_project_run(project,
+                  "clang++ -O2 -flto=thin -c main.cc\n"
+                  "ltoscope record -- clang++ -O2 -flto=thin -fuse-ld=lld main.o; ltoscope build");
   assert_says(project, "main", "none of its overrides");
 }
 
@@ -321,8 +322,8 @@ int main(int argc, char **argv) {
                   test_a_call_through_a_thunk_reaches_the_override);
   g_test_add_func("/virtual/a-failed-link-keeps-its-resolutions",
                   test_a_failed_link_keeps_its_resolutions);
-  g_test_add_func("/virtual/native-subclasses-without-rtti",
-                  test_native_subclasses_without_rtti);
-  g_test_add_func("/virtual/no-flag-is-advised-for-a-class-of-a-library", test_no_flag_is_advised_for_a_class_of_a_library);
+  g_test_add_func("/virtual/native-subclasses-without-rtti", test_native_subclasses_without_rtti);
+  g_test_add_func("/virtual/no-flag-is-advised-for-a-class-of-a-library",
+                  test_no_flag_is_advised_for_a_class_of_a_library);
   return g_test_run();
 }

@@ -37,6 +37,11 @@ static void test_a_failed_link_is_recorded_and_can_be_asked(void) {
   lts_screen_click("session.rebuild");
   lts_wait_for_text("status", "3 of 3 modules compiled");
   g_assert_null(lts_screen_get_session()->baseline);
+  lts_screen_click("session.view::size");
+  lts_screen_choose("run", 1);
+  lts_wait_for_text("size", "No Program");
+  lts_screen_choose("run", 0);
+  lts_wait_for(!lts_screen_shows("size", "No Program"));
   lts_screen_close();
   g_assert_no_errno(chdir(before));
 }

@@ -127,6 +127,10 @@ static void build(gpointer view) {
   }
 }
 
-const LtsViewKind lts_compare_view = {
-    "compare", "compare/view.ui", sizeof(CompareView),
-    build,     refresh,           .watches = LTS_CHANGED_BASELINE};
+const LtsViewKind lts_compare_view = {"compare",
+                                      "compare/view.ui",
+                                      sizeof(CompareView),
+                                      build,
+                                      refresh,
+                                      .watches = LTS_CHANGED_BASELINE,
+                                      .needs_program = TRUE};

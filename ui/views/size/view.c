@@ -74,4 +74,5 @@ const LtsViewKind lts_size_view = {"size",
                                    build,
                                    refresh,
                                    .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE,
-                                   .actions = {{"size.all", NULL, show_all}}};
+                                   .actions = {{"size.all", NULL, show_all}},
+                                   .needs_program = TRUE};
