@@ -77,6 +77,7 @@ tests = [
   'thinlink/variables',
   'tune/bench',
   'tune/bisect',
+  'tune/calls',
   'tune/modes',
   'tune/tune',
   'ui/desktop',

@@ -45,7 +45,7 @@ typedef struct {
   LtsSharedOptions shared;
 } LtsCommand;
 
-extern const LtsCommand lts_command_bisect, lts_command_build, lts_command_cache,
+extern const LtsCommand lts_command_bisect, lts_command_build, lts_command_cache, lts_command_calls,
     lts_command_compare, lts_command_delete, lts_command_demo, lts_command_export,
     lts_command_flags, lts_command_gui, lts_command_knobs, lts_command_lesson, lts_command_modes,
     lts_command_plan, lts_command_profile, lts_command_record, lts_command_runs, lts_command_show,

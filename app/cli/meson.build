@@ -2,6 +2,7 @@ cli_sources = files(
   'commands/bisect.c',
   'commands/build.c',
   'commands/cache.c',
+  'commands/calls.c',
   'commands/compare.c',
   'commands/delete.c',
   'commands/demo.c',

@@ -1,4 +1,5 @@
 core_sources += files(
+  'call-list.c',
   'code/lines.c',
   'code/source.c',
   'compare/blame.c',
@@ -12,7 +13,9 @@ core_sources += files(
   'compare/reach.c',
   'compare/rows.c',
   'compare/tally.c',
-  'findings/callgrind.c',
+  'counts/callgrind.c',
+  'counts/counts.c',
+  'counts/perf.c',
   'findings/calls.c',
   'findings/costs.c',
   'findings/findings.c',

@@ -7,4 +7,5 @@ core_sources += files(
   'plans-flags.c',
   'plans-folder.c',
   'plans-link.c',
+  'replay.c',
 )

@@ -1,5 +1,6 @@
 core_sources += files(
   'bisection.c',
+  'calls.c',
   'compare/causes.c',
   'compare/comparison.c',
   'compare/metrics.c',

@@ -1,5 +1,6 @@
 #include "core/report/rebuilds.h"
 
+#include "core/settings/call-rules.h"
 #include "core/backend/workers/workers.h"
 #include "core/report/run.h"
 #include "core/report/turns.h"
@@ -113,7 +114,7 @@ static void add_imports(LtsDoc *doc, const LtsThinLink *link) {
 LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with_imports) {
   const LtsThinLink *link = forecast->link;
   const LtsIndex *index = link->index;
-  g_autofree char *settings = lts_settings_format(link->settings);
+  g_autofree char *settings = lts_settings_describe(link->settings);
   LtsDoc *doc =
       lts_doc_section(NULL, NULL, NULL, lts_text("mode", lts_mode_get_name(link->settings->mode)),
                       lts_text("settings", settings), lts_flag("planned_by_lld", FALSE));

@@ -1,5 +1,7 @@
 #include "core/report/run.h"
 
+#include "core/settings/call-rules.h"
+
 #include <string.h>
 
 LtsDoc *lts_report_usage_data(LtsDoc *node, const LtsUsage *usage) {
@@ -10,7 +12,7 @@ LtsDoc *lts_report_usage_data(LtsDoc *node, const LtsUsage *usage) {
 }
 
 void lts_report_run_data(LtsDoc *node, const LtsRunInfo *info) {
-  g_autofree char *settings = lts_settings_format(info->settings);
+  g_autofree char *settings = lts_settings_describe(info->settings);
   g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(info->started);
   g_autofree char *started = time ? g_date_time_format_iso8601(time) : NULL;
   lts_doc_data(
@@ -50,7 +52,7 @@ static void add_run(LtsDoc *table, const LtsRunInfo *info) {
     lts_doc_append(row, NULL,
                    lts_text(NULL, info->status == LTS_RUN_FAILED ? _("failed") : _("running")),
                    lts_missing(NULL), lts_missing(NULL), lts_missing(NULL), lts_missing(NULL));
-  g_autofree char *settings = lts_settings_format(info->settings);
+  g_autofree char *settings = lts_settings_describe(info->settings);
   g_autofree char *words = g_strjoin(" ", lts_mode_get_name(info->settings->mode), settings, NULL);
   lts_doc_append(row, NULL, lts_text(NULL, g_strchomp(words)));
   lts_report_run_data(row, info);

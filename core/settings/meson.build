@@ -1,4 +1,5 @@
 core_sources += files(
+  'call-rules.c',
   'knobs.c',
   'link-options.c',
   'settings.c',

@@ -4,6 +4,7 @@
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/base/shell.h"
+#include "core/settings/call-rules.h"
 #include "core/settings/link-options.h"
 
 #include <string.h>
@@ -33,6 +34,7 @@ LtsSettings *lts_settings_copy(const LtsSettings *settings) {
   *copy = *settings;
   copy->overrides = overrides;
   copy->options = g_strdupv(settings->options);
+  copy->calls = g_strdupv(settings->calls);
   for (guint i = 0; i < settings->overrides->len; i++) {
     const LtsOverride *old = &g_array_index(settings->overrides, LtsOverride, i);
     LtsOverride override = {old->kind, g_strdup(old->function), g_strdup(old->module)};
@@ -46,6 +48,7 @@ void lts_settings_free(LtsSettings *settings) {
     return;
   g_array_unref(settings->overrides);
   g_strfreev(settings->options);
+  g_strfreev(settings->calls);
   g_free(settings);
 }
 
@@ -191,6 +194,8 @@ static gboolean assign_option(LtsSettings *settings, const char *word, GError **
 }
 
 gboolean lts_settings_assign(LtsSettings *settings, const char *assignment, GError **error) {
+  if (lts_assignment_is_about_calls(assignment))
+    return lts_settings_assign_calls(settings, assignment, error);
   g_autofree char *unknown = NULL;
   if (!lts_link_options_are_addressed(assignment)) {
     gboolean is_right = assign_known(settings, assignment, &unknown, error);
@@ -226,6 +231,10 @@ char *lts_settings_format(const LtsSettings *settings) {
   for (guint i = 0; i < settings->overrides->len; i++)
     g_ptr_array_add(words,
                     lts_override_format(&g_array_index(settings->overrides, LtsOverride, i)));
+  if (settings->calls && !*settings->calls)
+    g_ptr_array_add(words, g_strdup(LTS_SINGLE_CALLS "none"));
+  for (GStrv rule = settings->calls; rule && *rule; rule++)
+    g_ptr_array_add(words, g_strdup(*rule));
   g_ptr_array_add(words, NULL);
   return lts_shell_join((const char *const *)words->pdata);
 }
@@ -310,6 +319,10 @@ gboolean lts_settings_check_reproducible(const LtsSettings *settings, GError **e
                     _("no link flags reproduce the mode “%s”: lld links this bitcode only as "
                       "ThinLTO; choose a thin run"),
                     lts_mode_get_name(settings->mode));
+  if (settings->calls)
+    return lts_fail(error, LTS_ERROR_UNSUPPORTED,
+                    _("lld needs the list of single calls in a file; “ltoscope flags RUN --calls "
+                      "FILE” writes it, and prints the flags"));
   if (settings->overrides->len == 0)
     return TRUE;
   const LtsOverride *override = &g_array_index(settings->overrides, LtsOverride, 0);

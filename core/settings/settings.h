@@ -32,6 +32,7 @@ typedef struct {
   double values[LTS_N_KNOBS];
   GArray *overrides; /* LtsOverride */
   GStrv options;     /* For lld, after the recorded link's own: see link-options.h. Optional. */
+  GStrv calls;       /* Rules about single calls: see call-rules.h. Optional. */
 } LtsSettings;
 
 /* Thin, with every knob unset. */

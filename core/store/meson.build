@@ -1,6 +1,7 @@
 core_sources += files(
   'decision-list.c',
   'load-run.c',
+  'measurements.c',
   'outcomes.c',
   'save-run.c',
   'sizes.c',

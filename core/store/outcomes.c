@@ -37,14 +37,14 @@ static const char *get_text(Reader *reader, gint64 id) {
 #define INLINE_COLUMNS                                                                \
   CALL_COLUMNS ", i.cost NOTNULL, i.cost, i.threshold, i.reason,"                     \
                " coalesce(i.partial, i.verdict = 2), i.class, i.one_block, i.vector," \
-               " i.last_call, i.turn, i.nested, i.ordinal, i.call_end, i.attribute"
-#define UNWEIGHED_COLUMNS CALL_COLUMNS ", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0"
+               " i.last_call, i.turn, i.nested, i.ordinal, i.call_end, i.attribute, i.site"
+#define UNWEIGHED_COLUMNS CALL_COLUMNS ", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0"
 G_STATIC_ASSERT(LTS_INLINE_TOO_COSTLY == 2 && LTS_END_CALL_LEFT == 1);
 
 static gboolean read_decision(LtsRows *rows, Reader *reader, LtsDecision *decision) {
   LtsInline *call = &decision->call;
   LtsThresholdOrigin *origin = &call->origin;
-  gint64 caller, callee, file, reason = 0, attribute = 0, in_caller, in_callee;
+  gint64 caller, callee, file, reason = 0, attribute = 0, site = 0, in_caller, in_callee;
   const LtsSqlColumn columns[] = {
       LTS_EACH(LTS_SQL_COLUMN, &decision->module, &call->caller_guid, &call->callee_guid, &caller,
                &callee, &file, &call->line, &call->column, &call->verdict, &call->through,
@@ -52,13 +52,14 @@ static gboolean read_decision(LtsRows *rows, Reader *reader, LtsDecision *decisi
           LTS_EACH(LTS_SQL_COLUMN, &call->has_cost, &call->cost, &call->threshold, &reason,
                    &call->is_partial, &origin->call, &origin->bonuses.one_block,
                    &origin->bonuses.vector, &origin->last_call, &origin->turn, &origin->nested,
-                   &call->ordinal, &call->end, &attribute){0}};
+                   &call->ordinal, &call->end, &attribute, &site){0}};
   if (!lts_rows_next_columns(rows, columns))
     return FALSE;
   call->caller = get_name(reader, caller);
   call->callee = get_name(reader, callee);
   call->file = get_text(reader, file);
   call->reason = get_text(reader, reason);
+  call->site = get_text(reader, site);
   call->conflict = (LtsConflict){
       call->verdict == LTS_INLINE_OTHER_TYPE ? LTS_CONFLICT_TYPE : get_text(reader, attribute),
       get_text(reader, in_caller), get_text(reader, in_callee)};

@@ -13,11 +13,13 @@
 #include "core/base/shell.h"
 #include "core/capture/command/link-line.h"
 #include "core/formats/elf.h"
+#include "core/tune/counter.h"
 
 #include <glib/gstdio.h>
 #include <sys/inotify.h>
 
 #define LOG_NAME ".loader-log"
+#define COUNTS_NAME ".counts"
 #define STEADY_ROUNDS 3
 #define NOISY_ROUNDS 10
 /* A program hangs if it takes this many times as long as the first one did, and a minute more. */
@@ -37,7 +39,18 @@ struct LtsBench {
   double deadline_seconds;
   gboolean needs_loader_check; /* The program is a library, and this is the first run. */
   LtsScoreForm first_score;
+  gboolean is_library;
+  double counting_deadline_seconds;
 };
+
+static GString *make_script(const char *command, const char *path) {
+  GString *script = g_string_new(command);
+  g_autofree char *word = lts_shell_join((const char *[]){path, NULL});
+  g_string_replace(script, "'{}'", "{}", 0);
+  g_string_replace(script, "\"{}\"", "{}", 0);
+  g_string_replace(script, "{}", word, 0);
+  return script;
+}
 
 LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCache *cache,
                         GError **error) {
@@ -56,16 +69,13 @@ LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCa
                       cache,
                       scratch,
                       lts_recipe_dup_output(recipe),
-                      .script = g_string_new(spec->command),
+                      .is_library = line->output_kind == LTS_OUTPUT_SHARED,
                       .needs_loader_check = line->output_kind == LTS_OUTPUT_SHARED};
   g_autofree char *folder = g_path_get_dirname(bench->original);
   bench->origin = lts_path_dup_physical(folder);
   g_autofree char *mirrored = g_strconcat(lts_scratch_get_path(scratch), bench->origin, NULL);
   bench->path = g_build_filename(mirrored, strrchr(bench->original, '/'), NULL);
-  g_autofree char *word = lts_shell_join((const char *[]){bench->path, NULL});
-  g_string_replace(bench->script, "'{}'", "{}", 0);
-  g_string_replace(bench->script, "\"{}\"", "{}", 0);
-  g_string_replace(bench->script, "{}", word, 0);
+  bench->script = make_script(spec->command, bench->path);
   bench->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
   if (bench->events >= 0 && g_mkdir_with_parents(mirrored, 0700) == 0)
     return g_steal_pointer(&bench);
@@ -167,21 +177,21 @@ static gboolean install(LtsBench *bench, LtsHash hash, GError **error) {
          lts_fail_errno(error, "inotify");
 }
 
-static gboolean run_script(LtsBench *bench, LtsHash program, GStrv environment,
+static gboolean run_script(LtsBench *bench, const char *script, double deadline_seconds, LtsHash program, GStrv environment,
                            LtsProcessResult *result, GCancellable *cancellable, GError **error) {
   if (!install(bench, program, error))
     return FALSE;
   LtsProcessSpec spec = {
-      .argv = (const char *[]){"bash", "-o", "pipefail", "-c", bench->script->str, NULL},
+      .argv = (const char *[]){"bash", "-o", "pipefail", "-c", script, NULL},
       .directory = bench->spec->directory,
       .environment = (const char *const *)environment,
-      .deadline_seconds = bench->deadline_seconds};
+      .deadline_seconds = deadline_seconds};
   g_autoptr(GError) trouble = NULL;
   if (lts_process_run(&spec, result, cancellable, &trouble))
     return lts_process_check(result, _("the benchmark"), error);
   if (g_error_matches(trouble, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
     return lts_fail(error, LTS_ERROR_TOOL, _("the benchmark was stopped after %s"),
-                    lts_format_seconds(bench->deadline_seconds).text);
+                    lts_format_seconds(deadline_seconds).text);
   g_propagate_error(error, g_steal_pointer(&trouble));
   return FALSE;
 }
@@ -242,7 +252,7 @@ static gboolean check_loader(LtsBench *bench, LtsHash program, GCancellable *can
                              GError **error) {
   g_auto(GStrv) environment = dup_logging_environment(bench);
   g_auto(LtsProcessResult) result = {0};
-  if (!run_script(bench, program, environment, &result, cancellable, error))
+  if (!run_script(bench, bench->script->str, 0, program, environment, &result, cancellable, error))
     return FALSE;
   bench->needs_loader_check = FALSE;
   g_autofree char *other = find_substitute(bench);
@@ -252,20 +262,99 @@ static gboolean check_loader(LtsBench *bench, LtsHash program, GCancellable *can
                             other);
 }
 
+static gboolean fail_unused(const LtsBench *bench, GError **error) {
+  return lts_fail(error, LTS_ERROR_USAGE,
+                  _("the benchmark “%s” never runs or reads the file that {} stands for, so its "
+                    "score says nothing about it"),
+                  bench->spec->command);
+}
+
+static char *dup_counts_folder(const LtsBench *bench, LtsHash program) {
+  return g_build_filename(lts_scratch_get_path(bench->scratch), COUNTS_NAME,
+                          lts_hash_format(program).text, NULL);
+}
+
+/* For a program, {} becomes a script that starts it under callgrind, so that nothing else is slowed
+ * down. A library can be in any process of the command. */
+static GString *make_counting_script(const LtsBench *bench, const char *folder, GError **error) {
+  g_autofree char *callgrind = lts_callgrind_dup_command(folder, bench->is_library, error);
+  if (!callgrind)
+    return NULL;
+  g_autofree char *subject = g_shell_quote(bench->is_library ? bench->script->str : bench->path);
+  g_autofree char *text = g_strdup_printf(bench->is_library ? "exec %s bash -o pipefail -c %s" : "#!/bin/sh\nexec %s %s \"$@\"\n",
+                                          callgrind, subject);
+  if (bench->is_library)
+    return g_string_new(text);
+  g_autofree char *path = g_build_filename(lts_scratch_get_path(bench->scratch), COUNTS_NAME,
+                                           strrchr(bench->path, '/'), NULL);
+  g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+  return lts_output_save(path, bytes, 0700, NULL, error) ? make_script(bench->spec->command, path)
+                                                         : NULL;
+}
+
+static gboolean run_callgrind(LtsBench *bench, LtsHash program, double *instructions,
+                              GCancellable *cancellable, GError **error) {
+  g_autofree char *folder = dup_counts_folder(bench, program);
+  lts_folder_remove(folder);
+  if (g_mkdir_with_parents(folder, 0700) != 0)
+    return lts_fail_errno(error, folder);
+  g_autoptr(GString) script = make_counting_script(bench, folder, error);
+  g_auto(LtsProcessResult) result = {0};
+  LtsHash bare;
+  if (!script || !lts_callgrind_prepare(bench->cache, program, &bare, cancellable, error) ||
+      !run_script(bench, script->str, bench->counting_deadline_seconds, bare, NULL, &result,
+                  cancellable, error)) {
+    lts_folder_remove(folder);
+    return FALSE;
+  }
+  if (bench->counting_deadline_seconds == 0)
+    bench->counting_deadline_seconds = HANG_FACTOR * result.usage.wall_seconds + 60;
+  *instructions = lts_callgrind_add_up(folder);
+  return (was_opened(bench) && *instructions > 0) || fail_unused(bench, error);
+}
+
+LtsCallCounts *lts_bench_count_calls(LtsBench *bench, const LtsRun *run, const LtsNames *names,
+                                     double *instructions, GCancellable *cancellable,
+                                     GError **error) {
+  LtsHash program = run->info->program;
+  g_autofree char *folder = dup_counts_folder(bench, program);
+  double total = lts_callgrind_add_up(folder);
+  if ((bench->needs_loader_check && !check_loader(bench, program, cancellable, error)) ||
+      (total == 0 && !run_callgrind(bench, program, &total, cancellable, error)))
+    return NULL;
+  if (instructions)
+    *instructions = total;
+  g_autoptr(LtsCallCounts) counts = lts_call_counts_new();
+  g_auto(GStrv) files = lts_folder_list(folder, NULL);
+  for (GStrv name = files; name && *name; name++) {
+    g_autofree char *path = g_build_filename(folder, *name, NULL);
+    /* A process that was killed, or that became another program, leaves an empty file. */
+    lts_counts_read_callgrind(counts, path, names, NULL);
+  }
+  return g_steal_pointer(&counts);
+}
+
 gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
                        GError **error) {
+  if (bench->needs_loader_check && !check_loader(bench, program, cancellable, error))
+    return FALSE;
+  gboolean counts = bench->spec->score == LTS_SCORE_INSTRUCTIONS;
+  int counter = counts ? lts_counter_open() : -1;
+  if (counts && counter < 0)
+    return run_callgrind(bench, program, score, cancellable, error);
   g_auto(LtsProcessResult) result = {0};
-  if ((bench->needs_loader_check && !check_loader(bench, program, cancellable, error)) ||
-      !run_script(bench, program, NULL, &result, cancellable, error))
+  gboolean has_run = run_script(bench, bench->script->str, bench->deadline_seconds, program, NULL,
+                                &result, cancellable, error);
+  *score = counts ? lts_counter_finish(counter) : result.usage.wall_seconds;
+  if (!has_run)
     return FALSE;
   if (!was_opened(bench))
-    return lts_fail(error, LTS_ERROR_USAGE,
-                    _("the benchmark “%s” never runs or reads the file that {} stands for, so its "
-                      "score says nothing about it"),
-                    bench->spec->command);
+    return fail_unused(bench, error);
   if (bench->deadline_seconds == 0)
     bench->deadline_seconds = HANG_FACTOR * result.usage.wall_seconds + 60;
-  *score = result.usage.wall_seconds;
+  /* Some virtual machines have a counter that stays at zero. */
+  if (counts)
+    return *score > 0 || run_callgrind(bench, program, score, cancellable, error);
   return bench->spec->score == LTS_SCORE_TIME ||
          lts_score_read(result.output, bench->spec->score, &bench->first_score, score, error);
 }
@@ -321,6 +410,16 @@ LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec) {
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
       lts_hasher_add_data(hasher, &status.st_mtim, sizeof status.st_mtim);
   }
+  return lts_hasher_finish(hasher);
+}
+
+LtsHash lts_bench_identify(const LtsBenchSpec *spec) {
+  g_autofree char *folder = g_canonicalize_filename(spec->directory ? spec->directory : ".", NULL);
+  LtsHasher *hasher = lts_hasher_new("workload");
+  lts_hasher_add_text(hasher, spec->command);
+  lts_hasher_add_text(hasher, folder);
+  lts_hasher_add_number(hasher, spec->score);
+  lts_hasher_add_hash(hasher, lts_bench_fingerprint(spec));
   return lts_hasher_finish(hasher);
 }
 

@@ -1,6 +1,7 @@
 /* The user's benchmark: a shell command that scores a program. */
 #pragma once
 
+#include "core/analysis/counts/counts.h"
 #include "core/analysis/sample.h"
 #include "core/base/process.h"
 #include "core/cache/cache.h"
@@ -10,9 +11,10 @@ typedef enum {
   LTS_SCORE_TIME,    /* The command's wall time. */
   LTS_SCORE_PRINTED, /* The number on the last line that it prints; lower is better. */
   LTS_SCORE_RATE,    /* The same; higher is better. */
+  LTS_SCORE_INSTRUCTIONS,
 } LtsScoreKind;
 
-/* "time", "printed", "rate" and NULL. */
+/* "time", "printed", "rate", "instructions" and NULL. */
 extern const char *const lts_score_kind_names[];
 
 typedef struct {
@@ -34,6 +36,12 @@ void lts_bench_free(LtsBench *bench);
 gboolean lts_bench_run(LtsBench *bench, LtsHash program, double *score, GCancellable *cancellable,
                        GError **error);
 
+/* Runs the benchmark under Valgrind, unless it has so run this program. `instructions` is optional.
+ * It fails as lts_bench_run() does. */
+LtsCallCounts *lts_bench_count_calls(LtsBench *bench, const LtsRun *run, const LtsNames *names,
+                                     double *instructions, GCancellable *cancellable,
+                                     GError **error);
+
 /* Runs the command as a test, whose `result` is no error, and has the end of what it printed as its
  * `errors`. Past the deadline: G_IO_ERROR_TIMED_OUT. */
 gboolean lts_bench_test(LtsBench *bench, LtsHash program, double deadline_seconds,
@@ -46,6 +54,8 @@ LtsScoreKind lts_bench_get_kind(const LtsBench *bench);
 guint lts_bench_count_rounds(const LtsBenchSpec *spec, LtsSample trial);
 /* Whether scores vary so little that one of them tells the mean, as instruction counts do. */
 gboolean lts_bench_is_steady(LtsSample scores);
+/* Equal for benchmarks whose scores can be held against each other. */
+LtsHash lts_bench_identify(const LtsBenchSpec *spec);
 /* Changes when a file that the command names is written to. */
 LtsHash lts_bench_fingerprint(const LtsBenchSpec *spec);
 

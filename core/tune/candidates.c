@@ -4,6 +4,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
+#include "core/settings/call-rules.h"
 
 #include <string.h>
 
@@ -19,6 +20,7 @@ const LtsPreset lts_presets[] = {
 static const char *const moves[] = {
     "gc-sections=true",
     "icf=safe",
+    "import-cold-multiplier=0.1",
     "import-instr-limit=30",
     "inline-threshold=75",
     "import-instr-limit=5",
@@ -26,6 +28,7 @@ static const char *const moves[] = {
     "import-instr-limit=250",
     "lto-O=3",
     "inline-threshold=25",
+    "inlinehint-threshold=25",
     "import-instr-limit=10",
     "inline-threshold=150",
     "inline-threshold=1000",
@@ -46,6 +49,7 @@ static const char *const moves[] = {
     "import-hot-multiplier=30",
     "import-hot-multiplier=3",
     "hot-callsite-threshold=1000",
+    "import-cold-multiplier=1",
 };
 
 static gboolean add_preset(GPtrArray *candidates, const LtsSettings *baseline, const char *name,
@@ -117,6 +121,11 @@ GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **erro
   return g_steal_pointer(&candidates);
 }
 
+static gboolean have_same_calls(const LtsSettings *a, const LtsSettings *b) {
+  return a->calls && b->calls ? g_strv_equal((const char *const *)a->calls, (const char *const *)b->calls)
+                              : a->calls == b->calls;
+}
+
 static char *dup_changes(const LtsSettings *baseline, const LtsSettings *settings) {
   g_autoptr(LtsSettings) changed = lts_settings_new();
   GString *text = g_string_new(NULL);
@@ -132,16 +141,25 @@ static char *dup_changes(const LtsSettings *baseline, const LtsSettings *setting
   LtsSettings with_what_ifs = *changed;
   with_what_ifs.overrides = settings->overrides;
   gboolean adds_what_ifs = settings->overrides->len != baseline->overrides->len;
-  g_autofree char *assignments = lts_settings_format(adds_what_ifs ? &with_what_ifs : changed);
+  if (!have_same_calls(baseline, settings))
+    changed->calls = with_what_ifs.calls = g_strdupv(settings->calls);
+  g_autofree char *assignments = lts_settings_describe(adds_what_ifs ? &with_what_ifs : changed);
   return g_strstrip(g_string_free(g_string_append(text, assignments), FALSE));
 }
 
-LtsTunePoint *lts_tuner_new_point(const LtsTuner *tuner, const LtsSettings *settings) {
+guint lts_tuner_find_point(const LtsTuner *tuner, const LtsSettings *settings) {
   g_autofree char *changes = dup_changes(tuner->request->build.settings, settings);
   for (guint i = 0; i < tuner->tuning->points->len; i++)
-    if (g_str_equal(lts_tuner_get_point(tuner, i)->changes, changes))
-      return NULL;
-  LtsTunePoint point = {g_steal_pointer(&changes), lts_settings_copy(settings)};
+    if (g_str_equal(lts_tuner_get_point(tuner, i)->changes, changes) &&
+        have_same_calls(lts_tuner_get_point(tuner, i)->settings, settings))
+      return i;
+  return LTS_NONE;
+}
+
+LtsTunePoint *lts_tuner_new_point(const LtsTuner *tuner, const LtsSettings *settings) {
+  if (lts_tuner_find_point(tuner, settings) != LTS_NONE)
+    return NULL;
+  LtsTunePoint point = {dup_changes(tuner->request->build.settings, settings), lts_settings_copy(settings)};
   return g_memdup2(&point, sizeof point);
 }
 
@@ -152,11 +170,46 @@ void lts_tune_point_free(LtsTunePoint *point) {
   g_free(point);
 }
 
+static gboolean needs_profile(LtsKnob knob) {
+  return knob == LTS_KNOB_IMPORT_COLD_MULTIPLIER || knob == LTS_KNOB_IMPORT_HOT_MULTIPLIER ||
+         knob == LTS_KNOB_HOT_CALLSITE_THRESHOLD;
+}
+
+/* The knob in which they differ, if that is all; else LTS_N_KNOBS. */
+static LtsKnob find_only_difference(const LtsSettings *a, const LtsSettings *b) {
+  LtsKnob found = LTS_N_KNOBS;
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if (a->is_set[knob] != b->is_set[knob] || a->values[knob] != b->values[knob]) {
+      if (found != LTS_N_KNOBS)
+        return LTS_N_KNOBS;
+      found = knob;
+    }
+  return have_same_calls(a, b) ? found : LTS_N_KNOBS;
+}
+
+/* Whether a shorter step of this knob, the same way, has already broken a limit. */
+static gboolean is_past_a_limit(const LtsTuner *tuner, const LtsTunePoint *base, LtsKnob knob, double value) {
+  double start = lts_settings_get(base->settings, knob);
+  for (guint i = 0; i < tuner->tuning->points->len && base->within_limits; i++) {
+    const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
+    double tried = lts_settings_get(point->settings, knob);
+    if (!point->failure && !point->within_limits && !point->is_undecided &&
+        (tried - start) * (value - tried) > 0 &&
+        find_only_difference(base->settings, point->settings) == knob)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 LtsTunePoint *lts_tuner_propose(LtsTuner *tuner) {
-  const LtsTunePoint *best = lts_tuner_get_point(tuner, lts_tuner_rank(tuner));
+  const LtsTunePoint *base = lts_tuner_get_point(tuner, lts_tuner_choose_base(tuner));
   for (gsize i = 0; i < G_N_ELEMENTS(moves); i++, tuner->progress.next_move++) {
-    g_autoptr(LtsSettings) settings = lts_settings_copy(best->settings);
+    g_autoptr(LtsSettings) settings = lts_settings_copy(base->settings);
     lts_settings_assign(settings, moves[tuner->progress.next_move % G_N_ELEMENTS(moves)], NULL);
+    LtsKnob knob = find_only_difference(base->settings, settings);
+    if (knob == LTS_N_KNOBS || (needs_profile(knob) && !tuner->has_profile) ||
+        is_past_a_limit(tuner, base, knob, lts_settings_get(settings, knob)))
+      continue;
     LtsTunePoint *point = lts_tuner_new_point(tuner, settings);
     if (point)
       return point;

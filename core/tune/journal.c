@@ -43,7 +43,7 @@ static LtsHash make_key(const LtsTuner *tuner) {
                    request->presets ? lts_shell_join(request->presets) : NULL,
                    g_strdup(request->bench.command)};
   guint numbers[] = {request->build.settings->mode, request->build.jobs, request->goal,
-                     request->bench.score};
+                     request->bench.score, (guint)request->calls};
   LtsHasher *hasher = lts_hasher_new("tuning journal " LTS_VERSION);
   lts_hasher_add_hash(hasher, tuner->trials->inputs);
   lts_hasher_add_data(hasher, numbers, sizeof numbers);

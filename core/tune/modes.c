@@ -1,5 +1,6 @@
 #include "core/tune/modes.h"
 
+#include "core/base/nearest.h"
 #include "core/tune/trial.h"
 
 #define LABEL "modes"
@@ -73,6 +74,31 @@ static gboolean score_modes(LtsTrials *trials, const LtsBenchSpec *bench, LtsMod
   return TRUE;
 }
 
+static gboolean store_table(const LtsTrials *trials, const LtsBuild *build, const LtsBenchSpec *bench,
+                            const LtsModeTable *table, GError **error) {
+  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(LtsTrialRow));
+  g_autofree char *settings = lts_settings_format(build->settings);
+  for (const LtsModeResult *own = table->modes; own < table->modes + LTS_N_MODES; own++) {
+    double bytes = own->measures[LTS_MEASURE_TEXT] + own->measures[LTS_MEASURE_DATA];
+    LtsTrialRow row = lts_trial_row_make(own->run, settings, (guint64)bytes, own->score, own->failure);
+    if (own->run)
+      row.link_seconds = own->measures[LTS_MEASURE_WALL];
+    g_array_append_val(rows, row);
+  }
+  LtsTrialSession session = {0, LABEL, bench->command,
+                             bench->command ? lts_score_kind_names[table->score] : NULL,
+                             trials->inputs, lts_bench_identify(bench)};
+  return lts_store_save_trials(trials->store, &session, rows, error);
+}
+
+static void recall_score(LtsStore *store, LtsModeTable *table, LtsMode mode) {
+  LtsTrialRow row;
+  g_autofree char *kind = NULL;
+  if (lts_store_recall_score(store, table->modes[mode].run, &row, &kind) && kind &&
+      lts_choose_word(kind, lts_score_kind_names, &table->score, NULL))
+    table->modes[mode].score = (LtsSample){row.rounds, row.score, row.squares, row.score};
+}
+
 LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const LtsBenchSpec *bench,
                                 LtsModeFunc on_mode, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsTrials) trials = lts_trials_new(store, build->recipe, bench, cancellable, error);
@@ -93,7 +119,7 @@ LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const Lt
         (info && !measure_run(store, info->id, result, error)))
       return NULL;
   }
-  if (trials->bench && !score_modes(trials, bench, table, error))
+  if ((trials->bench && !score_modes(trials, bench, table, error)) || !store_table(trials, build, bench, table, error))
     return NULL;
   for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
     if (table->modes[mode].run)
@@ -122,6 +148,7 @@ LtsModeTable *lts_modes_recall(LtsStore *store, GError **error) {
       table->modes[mode].failure = g_strdup(info->message);
     else if (!measure_run(store, info->id, &table->modes[mode], error))
       return NULL;
+    recall_score(store, table, mode);
   }
   return g_steal_pointer(&table);
 }

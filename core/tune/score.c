@@ -20,7 +20,7 @@
   ")+)|(?<plain>" NUMBER "))(?!==)"
 #define PER "(?: ?/ ?| per )"
 
-const char *const lts_score_kind_names[] = {"time", "printed", "rate", NULL};
+const char *const lts_score_kind_names[] = {"time", "printed", "rate", "instructions", NULL};
 
 static char *dup_last_line(const GString *output) {
   gsize end = output->len;

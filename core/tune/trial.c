@@ -3,6 +3,8 @@
 #include "core/base/i18n.h"
 #include "core/engine/subprocess.h"
 
+#include <math.h>
+
 /* Whether the inputs are still as the first call found them. */
 static gboolean check_inputs(LtsTrials *trials, GError **error) {
   g_autoptr(LtsSnapshot) snapshot =
@@ -67,4 +69,10 @@ gboolean lts_trials_score(LtsTrials *trials, LtsHash program, LtsSample *scores,
     return blame(trials, trouble, failure, error);
   lts_sample_add(scores, score);
   return TRUE;
+}
+
+LtsTrialRow lts_trial_row_make(gint64 run, const char *settings, guint64 bytes, LtsSample score,
+                               const char *failure) {
+  return (LtsTrialRow){run, settings, bytes, score.n, score.mean, score.squares,
+                       lts_sample_get_margin(score), NAN, NAN, .failure = failure};
 }

@@ -25,6 +25,9 @@ gboolean lts_trials_build(LtsTrials *trials, const LtsBuild *build, LtsRunInfo *
 gboolean lts_trials_score(LtsTrials *trials, LtsHash program, LtsSample *scores, char **failure,
                           GError **error);
 
+LtsTrialRow lts_trial_row_make(gint64 run, const char *settings, guint64 bytes, LtsSample score,
+                               const char *failure);
+
 /* hazards.c. Sets `failure` if the knobs that `build` adds to the recorded link may have broken
  * `program`, which it gave. `known` is optional and saves a build: the program of the same link
  * without gc-sections, at any other settings. */

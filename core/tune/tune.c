@@ -7,140 +7,73 @@
 #include "core/tune/tune-private.h"
 
 #include "core/base/i18n.h"
+#include "core/store/targets.h"
+#include "core/tune/calls/search.h"
 
-#define SCREENING_RUNS 3
-#define LINK_ROUNDS 5
+/* While noise leaves a limit open, the final takes up to this many times its rounds. */
+#define MOST_OVERTIME 3
+/* Of the budget: what a search of single calls for size alone first spends on knobs. */
+#define KNOBS_SHARE 0.35
+/* The moves that reuse every backend. */
+#define FREE_MOVES 2
 
-static const LtsHash *find_uncollected_program(const LtsTuner *tuner) {
-  for (guint i = 0; i < tuner->tuning->points->len; i++) {
-    const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
-    if (point->run && lts_settings_get(point->settings, LTS_KNOB_GC_SECTIONS) == 0)
-      return &point->program;
-  }
-  return NULL;
-}
-
-static gboolean build_point(LtsTuner *tuner, LtsTunePoint *point, GError **error) {
-  LtsBuild build = tuner->request->build;
-  build.settings = point->settings;
-  build.label = build.label ? build.label : "tune";
-  build.fresh = tuner->request->goal == LTS_GOAL_LINK_TIME;
-  if (build.fresh)
-    build.repeat_of = point->run ? point->run : LTS_REPEAT_FIRST;
-  g_autoptr(LtsRunInfo) run = NULL;
-  if (!lts_trials_build(tuner->trials, &build, &run, &point->failure, error))
-    return FALSE;
-  if (run && build.fresh)
-    lts_sample_add(&point->link, run->usage.wall_seconds);
-  if (!run || point->run)
-    return TRUE;
-  if (!lts_trials_check_hazards(tuner->trials, &build, run->program,
-                                find_uncollected_program(tuner), &point->failure, error))
-    return FALSE;
-  /* Other settings that give the same program share its score, but not its hazard. */
-  if (point->failure)
-    return TRUE;
-  point->run = run->id;
-  point->program = run->program;
-  point->bytes = run->text_bytes + run->data_bytes;
-  return TRUE;
-}
-
-/* Settings that give one program have one score, or noise alone would rank them. */
-static void copy_score(const LtsTunePoint *from, LtsTunePoint *to) {
-  if (to != from && !to->failure && lts_hash_equal(to->program, from->program)) {
-    to->score = from->score;
-    to->failure = g_strdup(from->failure);
-  }
-}
-
-/* Runs the benchmark until the point has `n_runs` scores, and tells the caller of it. */
-static gboolean measure(LtsTuner *tuner, guint position, guint n_runs, GError **error) {
-  LtsTunePoint *point = lts_tuner_get_point(tuner, position);
-  while (tuner->trials->bench && !point->failure && point->score.n < n_runs) {
-    double before = lts_tuner_get_seconds(tuner);
-    if (!lts_trials_score(tuner->trials, point->program, &point->score, &point->failure, error))
-      return FALSE;
-    tuner->progress.bench_seconds = lts_tuner_get_seconds(tuner) - before;
-    for (guint i = 0; i < tuner->tuning->points->len; i++)
-      copy_score(point, lts_tuner_get_point(tuner, i));
-  }
-  const char *failure = lts_tuner_get_point(tuner, 0)->failure;
-  if (failure)
-    return lts_fail(error, LTS_ERROR_TOOL, _("the baseline itself fails: %s"), failure);
-  if (tuner->trials->bench)
-    tuner->tuning->score = lts_bench_get_kind(tuner->trials->bench);
-  lts_tuner_rank(tuner);
-  if (tuner->request->on_point)
-    tuner->request->on_point(tuner->tuning, position, tuner->request->build.data);
-  return TRUE;
-}
-
-static gboolean screen(LtsTuner *tuner, guint position, GError **error) {
-  /* A sweep only has to learn early that the benchmark works at all. */
-  if (!tuner->tuning->is_search)
-    return measure(tuner, position, position == 0, error);
-  gboolean is_steady = position > 0 && lts_bench_is_steady(lts_tuner_get_point(tuner, 0)->score);
-  return measure(tuner, position, is_steady ? 1 : SCREENING_RUNS, error);
-}
-
-/* Takes `untried` over. */
-static gboolean try_point(LtsTuner *tuner, LtsTunePoint *untried, GError **error) {
-  g_autoptr(LtsTunePoint) point = untried;
-  if (!build_point(tuner, point, error))
-    return FALSE;
-  GPtrArray *points = tuner->tuning->points;
-  for (guint i = 0; i < points->len; i++)
-    copy_score(points->pdata[i], point);
-  g_ptr_array_add(points, g_steal_pointer(&point));
-  lts_tuner_save(tuner);
-  return screen(tuner, points->len - 1, error);
-}
-
-static guint count_bench_rounds(const LtsTuner *tuner) {
-  if (!tuner->trials->bench)
-    return 0;
-  return lts_bench_count_rounds(&tuner->request->bench, lts_tuner_get_point(tuner, 0)->score);
-}
-
-static guint count_link_rounds(const LtsTuner *tuner) {
-  if (tuner->request->goal != LTS_GOAL_LINK_TIME)
-    return 0;
-  return tuner->request->bench.rounds ? tuner->request->bench.rounds : LINK_ROUNDS;
-}
-
-/* Whether one more candidate, and the final with it, fit in the budget. */
-static gboolean has_time(LtsTuner *tuner) {
-  GPtrArray *points = tuner->tuning->points;
-  guint n_finalists = 2;
-  for (guint i = 1; i < points->len; i++)
-    n_finalists += lts_tuner_get_point(tuner, i)->on_front;
-  double each = count_bench_rounds(tuner) * tuner->progress.bench_seconds +
-                count_link_rounds(tuner) * lts_tuner_get_point(tuner, 0)->link.mean;
-  double spent = lts_tuner_get_seconds(tuner);
-  return spent + spent / points->len + n_finalists * each <= tuner->request->budget_seconds;
-}
-
-static gboolean search(LtsTuner *tuner, GError **error) {
-  while (tuner->tuning->points->len < LTS_TUNE_MAX_CANDIDATES) {
+static gboolean search_knobs(LtsTuner *tuner, double share, guint n_moves, GError **error) {
+  for (guint i = 0; i < n_moves; i++) {
     g_autoptr(LtsTunePoint) point = lts_tuner_propose(tuner);
-    tuner->tuning->verdict.out_of_time = point && !has_time(tuner);
-    if (!point || tuner->tuning->verdict.out_of_time)
+    tuner->tuning->verdict.out_of_time = FALSE;
+    if (!point || tuner->progress.next_move >= n_moves || !lts_tuner_has_time(tuner, share))
       break;
-    if (!try_point(tuner, g_steal_pointer(&point), error))
+    if (lts_tuner_try(tuner, point->settings, error) == LTS_NONE)
       return FALSE;
   }
   return TRUE;
+}
+
+/* Single calls and knobs take turns, each from the best that the other has found. */
+static gboolean search_both(LtsTuner *tuner, GError **error) {
+  g_autoptr(LtsCallSearch) calls = lts_call_search_new(tuner, error);
+  if (!calls || !(calls->is_for_speed ? search_knobs(tuner, 1, FREE_MOVES, error)
+                  : search_knobs(tuner, KNOBS_SHARE, G_MAXUINT, error)))
+    return FALSE;
+  for (guint n_points = 0; n_points < tuner->tuning->points->len;) {
+    if (!lts_call_search_run(calls, error))
+      return FALSE;
+    n_points = tuner->tuning->points->len;
+    if (!search_knobs(tuner, 1, G_MAXUINT, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean search(LtsTuner *tuner, const GPtrArray *known, GError **error) {
+  g_autoptr(LtsRun) baseline =
+      lts_store_load_run(tuner->trials->store, lts_tuner_get_point(tuner, 0)->run, error);
+  if (!baseline)
+    return FALSE;
+  const LtsIndex *index = baseline->link->index;
+  tuner->has_profile = baseline->line->backend.sample_profile != NULL;
+  for (guint32 i = 0; i < index->n_edges; i++)
+    tuner->has_profile |= index->edges[i].hotness != LTS_HOTNESS_UNKNOWN;
+  for (guint i = 0; i < known->len; i++) {
+    g_autofree char *text = lts_settings_format(known->pdata[i]);
+    if ((g_hash_table_contains(tuner->recalled, text) || lts_tuner_has_time(tuner, 1)) &&
+        lts_tuner_try(tuner, known->pdata[i], error) == LTS_NONE)
+      return FALSE;
+  }
+  return tuner->request->calls ? search_both(tuner, error)
+                               : search_knobs(tuner, 1, G_MAXUINT, error);
 }
 
 static void choose_finalists(LtsTuner *tuner) {
   guint best = lts_tuner_rank(tuner);
+  guint base = lts_tuner_choose_base(tuner);
+  gboolean is_exact = lts_tuner_is_exact(tuner);
   gboolean remeasures =
-      tuner->tuning->is_search && (count_bench_rounds(tuner) || count_link_rounds(tuner));
+      tuner->tuning->is_search && (lts_tuner_count_bench_rounds(tuner) || lts_tuner_count_link_rounds(tuner));
   for (guint i = 0; i < tuner->tuning->points->len; i++) {
     LtsTunePoint *point = lts_tuner_get_point(tuner, i);
-    point->finalist = !point->failure && (!remeasures || i == 0 || i == best || point->on_front);
-    if (point->finalist)
+    point->finalist = !point->failure && (!remeasures || i == 0 || i == best || i == base || point->on_front);
+    if (point->finalist && !is_exact)
       point->score = (LtsSample){0};
     if (point->finalist && remeasures)
       point->link = (LtsSample){0};
@@ -151,16 +84,17 @@ static void choose_finalists(LtsTuner *tuner) {
 /* Ends with the finalists chosen. */
 static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) {
   for (guint i = 0; i < tuner->tuning->n_resumed; i++)
-    if (!(tuner->progress.in_final ? measure(tuner, i, 0, error) : screen(tuner, i, error)))
+    if (!(tuner->progress.in_final ? lts_tuner_measure(tuner, i, 0, error) : lts_tuner_screen(tuner, i, error)))
       return FALSE;
   if (tuner->progress.in_final)
     return TRUE;
-  for (guint i = 0; i < candidates->len; i++) {
-    LtsTunePoint *point = lts_tuner_new_point(tuner, candidates->pdata[i]);
-    if (point && !try_point(tuner, point, error))
+  g_autoptr(GPtrArray) known = lts_tuner_recall(tuner, error);
+  if (!known)
+    return FALSE;
+  for (guint i = 0; i < candidates->len; i++)
+    if (lts_tuner_try(tuner, candidates->pdata[i], error) == LTS_NONE)
       return FALSE;
-  }
-  if (tuner->tuning->is_search && !search(tuner, error))
+  if (tuner->tuning->is_search && !search(tuner, known, error))
     return FALSE;
   choose_finalists(tuner);
   return TRUE;
@@ -172,18 +106,18 @@ static void add_ratio(LtsSample *ratios, LtsSample own, LtsSample baseline, guin
     lts_sample_add(ratios, log(own.latest / baseline.latest));
 }
 
-static gboolean run_round(LtsTuner *tuner, guint round, GError **error) {
+static gboolean run_round(LtsTuner *tuner, guint round, gboolean is_overtime, GError **error) {
   guint n_points = tuner->tuning->points->len;
-  gboolean links = round < count_link_rounds(tuner);
-  guint n_scores = MIN(round + 1, count_bench_rounds(tuner));
+  gboolean links = round < lts_tuner_count_link_rounds(tuner);
+  guint n_scores = is_overtime ? round + 1 : MIN(round + 1, lts_tuner_count_bench_rounds(tuner));
   for (guint turn = 0; turn < n_points; turn++) {
     /* Every other round goes backwards, so that no point always follows the same one. */
     guint position = round % 2 ? n_points - 1 - turn : turn;
     LtsTunePoint *point = lts_tuner_get_point(tuner, position);
     if (!point->finalist || point->failure)
       continue;
-    if ((links && point->link.n <= round && !build_point(tuner, point, error)) ||
-        !measure(tuner, position, n_scores, error))
+    if ((links && point->link.n <= round && !lts_tuner_build(tuner, point, error)) ||
+        !lts_tuner_measure(tuner, position, n_scores, error))
       return FALSE;
   }
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
@@ -196,11 +130,58 @@ static gboolean run_round(LtsTuner *tuner, guint round, GError **error) {
   return TRUE;
 }
 
+static gboolean has_open_finalist(LtsTuner *tuner) {
+  for (guint i = 1; i < tuner->tuning->points->len; i++)
+    if (lts_tuner_get_point(tuner, i)->finalist && lts_tuner_is_open(tuner, i))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean run_final(LtsTuner *tuner, GError **error) {
+  guint round = 0;
+  for (; round < MAX(lts_tuner_count_bench_rounds(tuner), lts_tuner_count_link_rounds(tuner)); round++)
+    if (!run_round(tuner, round, FALSE, error))
+      return FALSE;
+  for (guint end = tuner->request->bench.rounds ? 0 : round * MOST_OVERTIME;
+       round < end && has_open_finalist(tuner); round++)
+    if (!run_round(tuner, round, TRUE, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* A point that fails the second benchmark is disqualified, and the next takes its place. */
+static gboolean recommend(LtsTuner *tuner, LtsTrials *second, const LtsBenchSpec *spec,
+                          GError **error) {
+  LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
+  LtsTunePoint *point;
+  do {
+    lts_tuner_recommend(tuner);
+    point = lts_tuner_get_point(tuner, tuner->tuning->verdict.recommended);
+    while (second && point != baseline && !point->failure &&
+           point->check.n < (lts_tuner_is_exact(tuner) ? 2 : lts_bench_count_rounds(spec, point->check))) {
+      g_autofree char *failure = NULL;
+      if (!lts_trials_score(second, baseline->program, &baseline->check, &failure, error))
+        return FALSE;
+      if (failure)
+        return lts_fail(error, LTS_ERROR_TOOL, _("the baseline fails the second benchmark: %s"), failure);
+      if (!lts_trials_score(second, point->program, &point->check, &point->failure, error))
+        return FALSE;
+    }
+  } while (point->failure);
+  tuner->tuning->verdict.check = lts_tuner_judge_check(tuner);
+  return TRUE;
+}
+
 static gboolean check_request(const LtsTuneRequest *request, GError **error) {
   if (!request->bench.command &&
       (request->goal == LTS_GOAL_SPEED || request->max_slowdown != LTS_NO_LIMIT))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("speed is measured by a benchmark, such as --bench '{} input.txt'"));
+  if (request->check_command && !request->bench.command)
+    return lts_fail(error, LTS_ERROR_USAGE, _("--check-bench needs a --bench"));
+  if (request->calls && (request->sweeps || request->presets || request->goal == LTS_GOAL_LINK_TIME))
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("--calls is a search for size or speed, without --sweep and --preset"));
   if (request->bench.rounds == 1)
     return lts_fail(error, LTS_ERROR_USAGE, _("it takes at least 2 rounds to know the noise"));
   return TRUE;
@@ -214,27 +195,33 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
   g_autoptr(LtsTrials) trials =
       candidates ? lts_trials_new(store, request->build.recipe, &request->bench, cancellable, error)
                  : NULL;
-  if (!trials)
+  LtsBenchSpec check = request->bench;
+  check.command = request->check_command;
+  g_autoptr(LtsTrials) second =
+      trials && check.command ? lts_trials_new(store, request->build.recipe, &check, cancellable, error) : NULL;
+  if (!trials || (check.command && !second))
     return NULL;
+  if (request->calls && lts_store_is_project(store) && !lts_store_get_target(store)) {
+    lts_fail(error, LTS_ERROR_USAGE, _("a list of single calls is for one link; name it with --target"));
+    return NULL;
+  }
   g_autoptr(LtsTuning) tuning = g_new(LtsTuning, 1);
   *tuning = (LtsTuning){request->goal, request->bench.score, candidates->len == 1,
                         g_ptr_array_new_with_free_func((GDestroyNotify)lts_tune_point_free)};
-  LtsTuner tuner = {request, trials, tuning, .start = start};
+  g_autoptr(GHashTable) recalled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  LtsTuner tuner = {request, trials, tuning, .start = start, .recalled = recalled,
+                    .session = {0, "tune", request->bench.command, .inputs = trials->inputs,
+                                .workload = lts_bench_identify(&request->bench)}};
   if (!request->restart)
     lts_tuner_resume(&tuner);
 
-  gboolean done = explore(&tuner, candidates, error);
-  for (guint round = 0; done && round < MAX(count_bench_rounds(&tuner), count_link_rounds(&tuner));
-       round++)
-    done = run_round(&tuner, round, error);
+  gboolean done = explore(&tuner, candidates, error) && run_final(&tuner, error) &&
+ recommend(&tuner, second, &check, error);
   if (done || (tuning->points->len > 0 && lts_tuner_get_point(&tuner, 0)->failure))
     lts_tuner_forget(&tuner);
   else
     lts_tuner_save(&tuner);
-  if (!done)
-    return NULL;
-  lts_tuner_recommend(&tuner);
-  return g_steal_pointer(&tuning);
+  return lts_tuner_store(&tuner, done ? error : NULL) && done ? g_steal_pointer(&tuning) : NULL;
 }
 
 void lts_tuning_free(LtsTuning *tuning) {

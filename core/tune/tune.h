@@ -39,10 +39,12 @@ typedef struct {
   /* For each round of the final, the logarithm of its measurement over the baseline's. */
   LtsSample link_ratios;
   LtsSample score_ratios;
+  LtsSample check; /* The scores of the second benchmark. */
   char *failure;          /* Why it is disqualified, or NULL. */
   gboolean finalist;      /* Measured in the final, interleaved rounds. */
   gboolean within_limits; /* These two go by what has been measured so far. */
   gboolean on_front;      /* No other point is as good in every measure and better in one. */
+  gboolean is_undecided;  /* Its mean is past the limit of speed, but by less than the noise. */
 } LtsTunePoint;
 
 /* How a point's measurements differ from the baseline's. */
@@ -62,6 +64,7 @@ typedef struct {
   guint best;             /* The one that measured best. If it is not the recommended one: */
   LtsTuneDifference lead; /* noise or unproven, */
   double lead_share;      /* and by how much. */
+  LtsTuneDifference check; /* Of the recommended one, on the second benchmark. */
   gboolean out_of_time;   /* The budget ended the search. */
 } LtsTuneVerdict;
 
@@ -71,6 +74,7 @@ typedef struct {
   gboolean is_search;
   GPtrArray *points; /* LtsTunePoint, in the order of building; the baseline is first. */
   guint n_resumed;   /* Points taken over from an interrupted session. */
+  guint n_recalled;  /* Points that an earlier session has measured. */
   gboolean is_done;
   LtsTuneVerdict verdict; /* Once it is done. */
 } LtsTuning;
@@ -89,13 +93,17 @@ typedef struct {
   LtsBenchSpec bench;
   double max_slowdown; /* Shares of the baseline, 0.01 for 1%; or LTS_NO_LIMIT. */
   double max_growth;
-  gboolean restart;          /* Forget an interrupted session. */
+  gboolean calls;            /* Search single calls too. */
+  const char *check_command; /* A second benchmark, which is never tuned on. Optional. */
+  gboolean restart;          /* Forget an interrupted session, and what earlier ones measured. */
   LtsTunePointFunc on_point; /* Optional; gets `build.data`. */
 } LtsTuneRequest;
 
 /* Blocks. After a cancellation, the same request on the same inputs resumes where it stopped. */
 LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable *cancellable,
                     GError **error);
+/* A word for the point's standing, or NULL. To show it, pass it through _(). */
+const char *lts_tuning_rate(const LtsTuning *tuning, const LtsTunePoint *point);
 void lts_tuning_free(LtsTuning *tuning);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsTuning, lts_tuning_free)

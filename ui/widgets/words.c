@@ -1,5 +1,6 @@
 #include "ui/widgets/words.h"
 
+#include "core/settings/call-rules.h"
 #include "core/base/i18n.h"
 
 const char *lts_mode_get_title(LtsMode mode) {
@@ -22,7 +23,7 @@ const char *lts_mode_get_explanation(LtsMode mode) {
 }
 
 char *lts_run_info_describe(const LtsRunInfo *info) {
-  g_autofree char *settings = lts_settings_format(info->settings);
+  g_autofree char *settings = lts_settings_describe(info->settings);
   gboolean has_label = info->label && *info->label;
   return g_strconcat(has_label ? info->label : "", has_label ? " · " : "",
                      lts_mode_get_title(info->settings->mode), " · ",

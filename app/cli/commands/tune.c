@@ -17,14 +17,17 @@ static const GOptionEntry options[] = {
      N_("Try these values; several sweeps combine"), N_("KNOB=VALUE,…")},
     {"preset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &presets,
      N_("Try the import limits that these projects have used"), "linux,firefox,chromium"},
+    {"calls", 0, 0, G_OPTION_ARG_NONE, &request.calls, N_("Search single calls too")},
+    {"check-bench", 0, 0, G_OPTION_ARG_FILENAME, &request.check_command,
+     N_("A second benchmark, never tuned on, to see whether the gain carries over"), N_("COMMAND")},
     {"budget", 0, 0, G_OPTION_ARG_STRING, &budget,
      N_("How long to search, without --sweep and --preset (default: 5m)"), N_("TIME")},
     {"max-slowdown", 0, 0, G_OPTION_ARG_STRING, &max_slowdown,
      N_("Recommend nothing that is slower than the baseline by more"), N_("PERCENT")},
     {"max-growth", 0, 0, G_OPTION_ARG_STRING, &max_growth,
-     N_("Recommend nothing that is larger than the baseline by more"), N_("PERCENT")},
+     N_("Recommend nothing that is larger than the baseline by more; may be negative"), N_("PERCENT")},
     {"restart", 0, 0, G_OPTION_ARG_NONE, &request.restart,
-     N_("Do not resume an interrupted session")},
+     N_("Neither resume a session, nor start from what earlier ones measured")},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -35,10 +38,21 @@ static void note_point(const LtsTuning *tuning, guint position, gpointer data) {
     g_autoptr(LtsDoc) sentence = lts_report_tune_point(tuning, n_noted++);
     g_autofree char *words = lts_doc_dup_words(sentence, FALSE);
     lts_cli_note("%s", words);
-  } else if (!final_noted) {
+  } else if (!final_noted && ((LtsTunePoint *)tuning->points->pdata[position])->finalist) {
     lts_cli_note("%s", _("Measuring the finalists in turns…"));
     final_noted = TRUE;
   }
+}
+
+static gboolean read_growth(GError **error) {
+  const char *amount = max_growth;
+  if (g_str_has_prefix(amount, "-") || g_str_has_prefix(amount, "−"))
+    amount = g_utf8_next_char(amount);
+  if (!lts_cli_parse_percent(amount, &request.max_growth, error))
+    return FALSE;
+  request.max_growth *= amount == max_growth ? 1 : -1;
+  return request.max_growth > -1 ||
+         lts_fail(error, LTS_ERROR_USAGE, _("--max-growth %s would leave no program"), max_growth);
 }
 
 static gboolean read_options(const LtsCli *cli, GError **error) {
@@ -52,7 +66,7 @@ static gboolean read_options(const LtsCli *cli, GError **error) {
   return (!goal || lts_choose_word(goal, lts_goal_names, &request.goal, error)) &&
          lts_cli_parse_duration(budget ? budget : USUAL_BUDGET, &request.budget_seconds, error) &&
          (!max_slowdown || lts_cli_parse_percent(max_slowdown, &request.max_slowdown, error)) &&
-         (!max_growth || lts_cli_parse_percent(max_growth, &request.max_growth, error));
+         (!max_growth || read_growth(error));
 }
 
 static gboolean run(LtsCli *cli, GError **error) {

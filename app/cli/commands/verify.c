@@ -1,5 +1,6 @@
 /* `ltoscope verify`: holds a run against the real lld. */
 #include "app/cli/project.h"
+#include "core/export/replay.h"
 #include "core/report/run.h"
 
 /* Another linker's program is bound to differ, so that is told and not judged. */
@@ -18,6 +19,14 @@ static gboolean add_own_link(const LtsCli *cli, const LtsRun *run, const LtsCons
 static gboolean verify_link(LtsCli *cli, GError **error) {
   g_autoptr(LtsRun) run = lts_cli_load_run(cli, cli->arguments[0], error);
   const LtsConsent *consent = run ? lts_store_check_trust(cli->store, cli->trust, error) : NULL;
+  g_autoptr(LtsCache) cache = NULL;
+  g_autoptr(LtsScratch) scratch = NULL;
+  if (consent && run->info->settings->calls) {
+    scratch = (cache = lts_cache_open(error)) ? lts_scratch_new(cache, error) : NULL;
+    g_autofree char *list = scratch ? g_build_filename(lts_scratch_get_path(scratch), "calls", NULL) : NULL;
+    if (!list || !lts_replay_convert_run(cli->store, run, list, error))
+      return FALSE;
+  }
   g_autoptr(LtsVerification) result =
       consent ? lts_verify_run(run, consent, cli->build.jobs, cli->cancellable, error) : NULL;
   if (!result)

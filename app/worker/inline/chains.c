@@ -1,6 +1,7 @@
 #include "app/worker/inline/chains.h"
 
 #include "app/worker/inspect/facts.h"
+#include "core/settings/call-rules.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -65,15 +66,37 @@ static const char *keep_file(const LtsChains *chains, LLVMMetadataRef location) 
   return lts_recorder_keep(chains->recorder, size ? path : "");
 }
 
-/* Line tables alone have only the plain name. */
-static const char *keep_function(const LtsChains *chains, LLVMContextRef context,
-                                 LLVMMetadataRef location) {
+static LLVMValueRef find_subprogram(LLVMContextRef context, LLVMMetadataRef location) {
   LLVMValueRef scope = LLVMMetadataAsValue(context, LLVMDILocationGetScope(location));
   while (scope && LLVMGetMetadataKind(LLVMValueAsMetadata(scope)) != LLVMDISubprogramMetadataKind)
     scope = lts_get_operand(scope, OPERAND_SCOPE);
-  const char *name = lts_get_text(scope, OPERAND_LINKAGE_NAME);
-  return lts_recorder_identify(chains->recorder, *name ? name : lts_get_text(scope, OPERAND_NAME))
-      ->name;
+  return scope;
+}
+
+/* Line tables alone have only the plain name. */
+static const char *get_function_name(LLVMValueRef subprogram) {
+  const char *name = lts_get_text(subprogram, OPERAND_LINKAGE_NAME);
+  return *name ? name : lts_get_text(subprogram, OPERAND_NAME);
+}
+
+static const char *keep_function(const LtsChains *chains, LLVMContextRef context,
+                                 LLVMMetadataRef location) {
+  const char *name = get_function_name(find_subprogram(context, location));
+  return lts_recorder_identify(chains->recorder, name)->name;
+}
+
+const char *lts_chains_keep_site(const LtsChains *chains, LLVMValueRef call) {
+  g_autoptr(GString) site = g_string_new(NULL);
+  for (LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call); location;
+       location = LLVMDILocationGetInlinedAt(location)) {
+    LLVMValueRef function = find_subprogram(LLVMGetTypeContext(LLVMTypeOf(call)), location);
+    g_string_append_printf(site, "%s%s:%u:%u", site->len ? LTS_SITE_SEPARATOR : "",
+                           get_function_name(function),
+                           LLVMDILocationGetLine(location) -
+                               LLVMDISubprogramGetLine(LLVMValueAsMetadata(function)),
+                           LLVMDILocationGetColumn(location));
+  }
+  return lts_recorder_keep(chains->recorder, strpbrk(site->str, ";\r\n") ? "" : site->str);
 }
 
 static guint32 add_frames(LtsChains *chains, LLVMContextRef context, LLVMMetadataRef location) {

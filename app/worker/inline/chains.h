@@ -21,3 +21,6 @@ void lts_chains_add_inlined(LtsChains *chains, const LtsInline *decision);
 
 /* When another pass may have run. */
 void lts_chains_forget_calls(LtsChains *chains);
+
+/* The call's site for inline replay. Empty if it has none, or if a list could not hold it. */
+const char *lts_chains_keep_site(const LtsChains *chains, LLVMValueRef call);

@@ -5,6 +5,7 @@
 #include "app/worker/inline/remains.h"
 #include "app/worker/inline/weighing.h"
 #include "app/worker/inspect/facts.h"
+#include "core/settings/call-rules.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -24,6 +25,7 @@ struct LtsDecisionLog {
   GArray *bodiless; /* LtsInline: the chains for the remarks on calls of declarations. */
   guint next_bodiless;
   GString *scratch;
+  GHashTable *rules; /* By lts_rules_index(); NULL unless sites are wanted. */
 };
 
 static void make_rigid(void *log) {
@@ -90,6 +92,15 @@ static const LtsCallRuling *find_ruling(const LtsDecisionLog *log, const LtsInli
   return NULL;
 }
 
+/* A call that may not be inlined is refused, with LLVM's reason. */
+static LtsLlvmRuling follow_rule(LtsLlvmCall *call, const char *rule) {
+  if (!lts_rule_inlines(rule))
+    return (LtsLlvmRuling){LTS_REASON_FORBIDDEN, FALSE};
+  LtsLlvmCost cost = lts_llvm_weigh_past_recursion(call);
+  gboolean is_legal = cost.has_cost || cost.by_benefit || cost.inlines;
+  return (LtsLlvmRuling){is_legal ? LTS_REASON_FORCED : cost.reason, is_legal};
+}
+
 static LtsLlvmRuling consider_call(LtsLlvmCall *call, LLVMValueRef instruction, void *data) {
   LtsDecisionLog *log = data;
   close_call(log);
@@ -103,6 +114,13 @@ static LtsLlvmRuling consider_call(LtsLlvmCall *call, LLVMValueRef instruction, 
   lts_chains_mark(log->chains, instruction);
 
   const LtsCallRuling *ruling = find_ruling(log, &log->open);
+  log->open.site = log->rules ? lts_chains_keep_site(log->chains, instruction) : "";
+  const char *rule =
+      *log->open.site ? lts_rules_find(log->rules, log->open.callee, log->open.site) : NULL;
+  if (rule && !ruling) {
+    log->is_ruled = TRUE;
+    return follow_rule(call, rule);
+  }
   LtsLlvmCost cost =
       ruling && ruling->inlines ? lts_llvm_weigh(call, NULL, TRUE) : (LtsLlvmCost){0};
   log->is_ruled = ruling && (!ruling->inlines || cost.has_cost || cost.by_benefit);
@@ -127,6 +145,7 @@ LtsDecisionLog *lts_decision_log_new(LtsRecorder *recorder, const LtsCompileRequ
                        .chains = lts_chains_new(recorder),
                        .counts = g_hash_table_new(lts_inline_hash_pair, lts_inline_has_same_pair),
                        .scratch = g_string_new(NULL)};
+  log->rules = job->wants_sites ? lts_rules_index(job->calls) : NULL;
   log->scales = lts_scales_make(&job->knobs, &log->outcome->standing);
   lts_llvm_advise(&log->hooks);
   return log;
@@ -234,6 +253,7 @@ void lts_decision_log_add_remark(const LtsLlvmRemark *remark, void *data) {
     decision.through = log->open.through;
     decision.knows_chain = log->open.knows_chain;
     decision.conflict = log->open.conflict;
+    decision.site = log->open.site;
     if (!log->is_ruled)
       add_weighing(log, &decision);
     if (lts_inline_is_done(&decision))

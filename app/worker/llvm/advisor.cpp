@@ -60,6 +60,7 @@ struct LtsLlvmCall {
   ArrayRef<Function *> declared_targets;
   SmallSetVector<Function *, 2> targets{}; /* The bodies that nested weighings have read. */
   bool may_have_nested = false;
+  bool allows_recursion = false;
   std::map<Function *, Frequencies> own_frequencies{};
 
   const TargetLibraryInfo &get_library(Function &function) {
@@ -263,6 +264,7 @@ LtsLlvmCost lts_llvm_weigh(LtsLlvmCall *call, const LtsLlvmParams *other, bool w
     params.OptSizeThreshold = other->for_size;
     params.OptMinSizeThreshold = other->for_min_size;
   }
+  params.AllowRecursiveCall = call->allows_recursion;
   /* LLVM asks only whether this has a value. */
   if (whole)
     params.ComputeFullInlineCost = true;
@@ -297,6 +299,13 @@ LtsLlvmCost lts_llvm_weigh(LtsLlvmCall *call, const LtsLlvmParams *other, bool w
           cost.getThreshold(),
           cost.getStaticBonusApplied(),
           ""};
+}
+
+LtsLlvmCost lts_llvm_weigh_past_recursion(LtsLlvmCall *call) {
+  call->allows_recursion = true;
+  LtsLlvmCost cost = lts_llvm_weigh(call, nullptr, true);
+  call->allows_recursion = false;
+  return cost;
 }
 
 LtsLlvmTraits lts_llvm_get_traits(LtsLlvmCall *call) {

@@ -48,6 +48,9 @@ typedef struct {
 
 /* `other` is NULL for the advisor's own. Unless `whole`, counting stops at the threshold. */
 LtsLlvmCost lts_llvm_weigh(LtsLlvmCall *call, const LtsLlvmParams *other, bool whole);
+/* The model gives up on a callee that calls itself only to save code. This counts on, and so makes
+ * every check of legality. */
+LtsLlvmCost lts_llvm_weigh_past_recursion(LtsLlvmCall *call);
 
 /* What the cost model looks at to pick a threshold. Each holds only if the model gets that far. */
 typedef struct {

@@ -32,6 +32,14 @@ static char *dup_what_ifs(const LtsSettings *settings) {
   return settings->overrides->len ? lts_settings_format(&what_ifs) : NULL;
 }
 
+/* Their number, and enough of their hash to tell two lists apart. */
+static char *dup_calls(const LtsSettings *settings) {
+  if (!settings->calls || !*settings->calls)
+    return NULL;
+  g_autofree char *all = g_strjoinv("\n", settings->calls);
+  return g_strdup_printf("%u (%08x)", g_strv_length(settings->calls), g_str_hash(all));
+}
+
 /* A knob that is set to its default can still change the code. */
 static void compare_settings(LtsComparison *comparison, const LtsSettings *before,
                              const LtsSettings *after) {
@@ -51,6 +59,9 @@ static void compare_settings(LtsComparison *comparison, const LtsSettings *befor
   g_autofree char *old_what_ifs = dup_what_ifs(before);
   g_autofree char *new_what_ifs = dup_what_ifs(after);
   compare_texts(comparison, LTS_DIFFERENCE_SETTING, "what-ifs", old_what_ifs, new_what_ifs);
+  g_autofree char *old_calls = dup_calls(before);
+  g_autofree char *new_calls = dup_calls(after);
+  compare_texts(comparison, LTS_DIFFERENCE_SETTING, "single-calls", old_calls, new_calls);
 }
 
 /* The arguments that can change the program, but for knobs, which are settings. */

@@ -1,11 +1,15 @@
 /* Busy calls that stayed calls. How busy a call is comes from the best source that there is: counts
- * from callgrind, else a profile's hotness, else the loops around it. */
+ * that the workspace has, else a profile's hotness, else the loops around it. */
 #include "core/analysis/findings/review.h"
 
+#include "core/analysis/counts/counts.h"
 #include "core/analysis/why/why.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
+
+/* A call that is this many times rarer than the busiest is not busy. */
+#define RARE 10000
 
 /* `calls` has a finding for each caller and callee. It gets a weight once it is seen refused. */
 static LtsFinding *get_busy(LtsReview *review, GHashTable *calls, LtsSymbolId caller,
@@ -25,13 +29,19 @@ static LtsFinding *get_busy(LtsReview *review, GHashTable *calls, LtsSymbolId ca
   return busy;
 }
 
-static gboolean tally_counts(LtsReview *review, GHashTable *calls, GError **error) {
-  g_autoptr(GArray) counted = lts_review_read_callgrind(review, error);
-  for (guint i = 0; counted && i < counted->len; i++) {
+static void tally_counts(LtsReview *review, GHashTable *calls, const GArray *counted) {
+  guint64 most = 0;
+  for (guint i = 0; i < counted->len; i++)
+    most = MAX(most, g_array_index(counted, LtsCountedCall, i).count);
+  for (guint i = 0; i < counted->len; i++) {
     const LtsCountedCall *call = &g_array_index(counted, LtsCountedCall, i);
-    get_busy(review, calls, call->caller, call->callee)->count += (gint64)call->count;
+    if (call->count >= most / RARE)
+      get_busy(review, calls, call->caller, call->callee)->count += (gint64)call->count;
   }
-  return counted != NULL;
+}
+
+static gboolean is_measured(LtsBusyness source) {
+  return source == LTS_BUSY_BY_COUNTS || source == LTS_BUSY_BY_SAMPLES;
 }
 
 static void tally_profile(LtsReview *review, GHashTable *calls) {
@@ -114,7 +124,7 @@ static void note_refusal(const LtsReview *review, LtsFinding *busy, const LtsInl
                                : N_("not imported");
   busy->amount = defs[defs[lts_symbol_get_home(review->index, busy->symbol)].base].instructions;
   /* Without counts, the smaller callee goes first: more of its time is the call itself. */
-  double bonus = source == LTS_BUSY_BY_COUNTS ? 0 : 1.0 / (double)(busy->amount + 2);
+  double bonus = is_measured(source) ? 0 : 1.0 / (double)(busy->amount + 2);
   busy->weight =
       source == LTS_BUSY_BY_LOOPS && is_false_lead(call) ? 0 : (double)busy->count + bonus;
 }
@@ -136,7 +146,7 @@ static void match_decisions(const LtsReview *review, GHashTable *calls) {
     if (!lts_inline_is_done(&decision->call)) {
       note_refusal(review, busy, &decision->call,
                    g_hash_table_lookup(refusals, lts_pair_key(home, callee)));
-    } else if (source != LTS_BUSY_BY_COUNTS) {
+    } else if (!is_measured(source)) {
       /* Some of these calls were inlined, and nothing tells which. */
       busy->weight = 0;
       g_hash_table_remove(calls, lts_pair_key(caller, callee));
@@ -144,15 +154,45 @@ static void match_decisions(const LtsReview *review, GHashTable *calls) {
   }
 }
 
+/* A counted call that nothing refused went through a pointer, if its callee's address is taken. */
+static void note_indirect_calls(const LtsReview *review, GHashTable *calls) {
+  const LtsIndex *index = review->index;
+  g_autofree gboolean *is_taken = g_new0(gboolean, index->n_symbols + 1);
+  for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
+    for (guint32 i = 0; i < def->n_refs; i++)
+      is_taken[lts_index_get_refs(index, def)[i].target] = TRUE;
+  GHashTableIter each;
+  g_hash_table_iter_init(&each, calls);
+  for (gpointer data; g_hash_table_iter_next(&each, NULL, &data);) {
+    LtsFinding *busy = data;
+    if (busy->cause || (!is_taken[busy->symbol] && review->findings->busyness == LTS_BUSY_BY_SAMPLES))
+      continue;
+    busy->is_unseen = TRUE;
+    busy->cause = is_taken[busy->symbol] ? N_("virtual or indirect") : N_("no decision recorded");
+    busy->module = lts_symbol_get_module(index, busy->caller);
+    busy->amount = index->defs[lts_symbol_get_home(index, busy->symbol)].instructions;
+    busy->weight = (double)busy->count;
+  }
+}
+
 gboolean lts_review_busy_calls(LtsReview *review, GError **error) {
+  g_autoptr(LtsCallCounts) counts = lts_store_load_counts(review->store, review->run, error);
+  if (!counts)
+    return FALSE;
   g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
   LtsBusyness source = review->has_profile ? LTS_BUSY_BY_PROFILE : LTS_BUSY_BY_LOOPS;
-  review->findings->busyness = source = review->request->callgrind ? LTS_BUSY_BY_COUNTS : source;
-  if (source == LTS_BUSY_BY_PROFILE)
+  if (counts->calls->len > 0)
+    source = counts->is_sampled ? LTS_BUSY_BY_SAMPLES : LTS_BUSY_BY_COUNTS;
+  review->findings->busyness = source;
+  if (is_measured(source))
+    tally_counts(review, calls, counts->calls);
+  else if (source == LTS_BUSY_BY_PROFILE)
     tally_profile(review, calls);
-  else if (!(source == LTS_BUSY_BY_COUNTS ? tally_counts : tally_loops)(review, calls, error))
+  else if (!tally_loops(review, calls, error))
     return FALSE;
   if (g_hash_table_size(calls) > 0)
     match_decisions(review, calls);
+  if (is_measured(source))
+    note_indirect_calls(review, calls);
   return TRUE;
 }

@@ -1,5 +1,6 @@
 #include "core/analysis/findings/review.h"
 
+#include "core/analysis/counts/counts.h"
 #include "core/base/order.h"
 
 static void free_finding(gpointer data) {
@@ -66,6 +67,8 @@ static gboolean has_profile(const LtsIndex *index) {
 LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsNames *names,
                                const LtsFindingsRequest *request, GCancellable *cancellable,
                                GError **error) {
+  if (request->counts && !lts_counts_import(store, run, names, request->counts, cancellable, error))
+    return NULL;
   g_autoptr(LtsDecisions) decisions =
       lts_store_load_decisions(store, run, (LtsDecisionFilter){NULL, LTS_NONE}, error);
   if (!decisions)

@@ -11,6 +11,7 @@ typedef enum {
   LTS_FINDING_BUSY_CALL,   /* A hot or looped call that stayed a call. */
   LTS_FINDING_NEAR_IMPORT, /* A small change of a knob would flip these two. */
   LTS_FINDING_NEAR_INLINE,
+  LTS_FINDING_COLD_IMPORT,   /* A trivial callee, refused only because its calls are cold. */
   LTS_FINDING_WASTED_IMPORT, /* Imported and optimized, but never inlined. */
   LTS_FINDING_MODULE,        /* The last four are the costliest of their kind. */
   LTS_FINDING_LARGE_FUNCTION,
@@ -50,6 +51,7 @@ typedef struct {
   gint64 count;      /* Of modules or calls; for a busy call, by LtsBusyness. */
   const char *cause; /* The rest is a busy call's. This is as the workspace's views word it. */
   gboolean has_body; /* The inliner refused it, not the thin link. */
+  gboolean is_unseen; /* Neither had it before them as a call of that function. */
   guint line;
 } LtsFinding;
 
@@ -58,6 +60,7 @@ typedef enum {
   LTS_BUSY_BY_COUNTS,
   LTS_BUSY_BY_PROFILE,
   LTS_BUSY_BY_LOOPS,
+  LTS_BUSY_BY_SAMPLES,
 } LtsBusyness;
 
 typedef struct {
@@ -78,7 +81,7 @@ typedef struct {
 
 typedef struct {
   guint limit;           /* For each kind and cause. */
-  const char *callgrind; /* A file of call counts. Optional. */
+  const char *counts; /* A file of callgrind or perf, to store as the run's. Optional. */
   gboolean
       may_read;  /* Look for loops and mismatches in the cached bitcode: seconds, the first time. */
   guint n_timed; /* Compile this many of the costliest modules again, to time them. */

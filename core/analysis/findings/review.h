@@ -44,12 +44,3 @@ void lts_review_flags(LtsReview *review);
 gboolean lts_review_busy_calls(LtsReview *review, GError **error);
 void lts_review_thresholds(LtsReview *review);
 gboolean lts_review_costs(LtsReview *review, GError **error);
-
-typedef struct {
-  LtsSymbolId caller;
-  LtsSymbolId callee;
-  guint64 count;
-} LtsCountedCall;
-
-/* The LtsCountedCall of each call site in the request's file, between functions of the link. */
-GArray *lts_review_read_callgrind(const LtsReview *review, GError **error);

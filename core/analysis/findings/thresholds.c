@@ -3,8 +3,12 @@
 
 #include "core/engine/turns.h"
 
+#include <math.h>
+
 /* A miss by at most this share of the threshold is a near one. */
 #define NEAR 0.1
+/* A body of so few instructions is about as large as a call of it. */
+#define TRIVIAL 5
 
 /* Counts a miss, and returns the symbol's finding if none was wider. The remedy then needs
  * renewing.
@@ -43,6 +47,14 @@ static void review_import(LtsReview *review, const LtsImport *import, gboolean i
         tally_miss(review, LTS_FINDING_NEAR_IMPORT, import->symbol, size, import->threshold);
     if (miss)
       miss->assignment = g_strdup_printf("import-instr-limit=%u", size);
+  }
+  if (import->reason == LTS_IMPORT_TOO_LARGE && import->hotness == LTS_HOTNESS_COLD &&
+      !(body->flags & LTS_DEF_NO_INLINE) && size <= MIN(TRIVIAL, import->budget)) {
+    LtsFinding *miss =
+        tally_miss(review, LTS_FINDING_COLD_IMPORT, import->symbol, size, import->threshold);
+    if (miss)
+      miss->assignment = lts_knob_dup_assignment(LTS_KNOB_IMPORT_COLD_MULTIPLIER,
+                                                 ceil(100 * (size + 0.5) / import->budget) / 100);
   }
   if (!lts_import_is_taken(import))
     return;

@@ -140,6 +140,13 @@ GArray *lts_graph_list_importers(const LtsGraph *graph) {
   return modules;
 }
 
+guint64 lts_graph_count_calls(const LtsGraph *graph, const LtsArc *arc) {
+  const LtsCountedCall *call =
+      lts_call_counts_find(graph->scene->counts, lts_graph_get_node(graph, arc->from)->symbol,
+                           lts_graph_get_node(graph, arc->to)->symbol);
+  return call && arc->fate != LTS_FATE_FOLDED ? call->count : 0;
+}
+
 double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc) {
   static const double weights[] = {[LTS_HOTNESS_UNKNOWN] = 1.5,
                                    [LTS_HOTNESS_COLD] = 0.7,
@@ -148,7 +155,8 @@ double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc) {
                                    [LTS_HOTNESS_CRITICAL] = 4.4};
   if (arc->fate != LTS_FATE_FOLDED && lts_graph_get_node(graph, arc->from)->kind == LTS_NODE_MODULE)
     return 1 + 0.45 * log2(1 + arc->count);
-  return weights[arc->hotness];
+  guint64 calls = lts_graph_count_calls(graph, arc);
+  return calls ? MIN(1.5 + 0.5 * log10((double)calls), 5) : weights[arc->hotness];
 }
 
 guint32 lts_graph_find_node_at(const LtsGraph *graph, LtsXy point) {

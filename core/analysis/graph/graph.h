@@ -143,6 +143,8 @@ guint lts_thin_link_count_imports_from(const LtsThinLink *link, LtsModuleId impo
                                        LtsModuleId source);
 /* The LtsModuleId of each module whose imports that looks at. */
 GArray *lts_graph_list_importers(const LtsGraph *graph);
+/* How often a benchmark made the call, or perf saw it. */
+guint64 lts_graph_count_calls(const LtsGraph *graph, const LtsArc *arc);
 /* How thick to draw it. */
 double lts_graph_weigh_arc(const LtsGraph *graph, const LtsArc *arc);
 

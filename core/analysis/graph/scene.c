@@ -12,7 +12,8 @@ LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error) {
   scene->run = lts_run_ref(run);
   scene->index = run->link->index;
   scene->names = lts_names_load(store, scene->index, error);
-  return scene->names ? g_steal_pointer(&scene) : NULL;
+  scene->counts = scene->names ? lts_store_load_counts(store, run, error) : NULL;
+  return scene->counts ? g_steal_pointer(&scene) : NULL;
 }
 
 LtsScene *lts_scene_load(LtsStore *store, gint64 id, GError **error) {
@@ -28,6 +29,7 @@ static void clear_scene(gpointer data) {
   LtsScene *scene = data;
   g_mutex_clear(&scene->lock);
   g_clear_pointer(&scene->hierarchy, lts_hierarchy_free);
+  g_clear_pointer(&scene->counts, lts_call_counts_free);
   g_clear_pointer(&scene->names, lts_names_free);
   g_clear_pointer(&scene->run, lts_run_unref);
   g_free(scene->path);

@@ -3,12 +3,14 @@
 
 #include "core/analysis/names/names.h"
 #include "core/analysis/virtual/hierarchy.h"
+#include "core/store/measurements.h"
 
 typedef struct {
   char *path; /* Of the workspace. */
   LtsRun *run;
   LtsIndex *index; /* The run's. */
   LtsNames *names;
+  LtsCallCounts *counts;
   GMutex lock; /* Of the next two. */
   gboolean has_read_classes;
   LtsHierarchy *hierarchy;

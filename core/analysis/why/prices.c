@@ -5,6 +5,7 @@
  * change is compiled, each with a chance that follows its size. */
 #include "core/analysis/why/inquiry.h"
 
+#include "core/analysis/counts/counts.h"
 #include "core/engine/forecast.h"
 
 #include <math.h>
@@ -86,6 +87,22 @@ static gboolean have_same_flip(gconstpointer first, gconstpointer second) {
   return memcmp((const void *)a->flip.set, (const void *)b->flip.set, sizeof a->flip.set) == 0;
 }
 
+static void add_savings(LtsInquiry *inquiry) {
+  g_autoptr(LtsCallCounts) counts = lts_store_load_counts(inquiry->store, inquiry->run, NULL);
+  for (guint i = 0; counts && i < inquiry->why->chains->len; i++) {
+    LtsChain *chain = inquiry->why->chains->pdata[i];
+    const LtsCountedCall *call = lts_call_counts_find(counts, chain->caller, inquiry->request->symbol);
+    if (!call || chain->inlined || !chain->flip.set[0])
+      continue;
+    gint64 count = (gint64)call->count;
+    if (counts->is_sampled)
+      lts_chain_add(chain, LTS_WHY_PRICE_SAMPLES, .count = count);
+    else
+      lts_chain_add(chain, LTS_WHY_PRICE_INSTRUCTIONS, .count = count,
+                    .size = count * LTS_INSTRUCTIONS_OF_A_CALL);
+  }
+}
+
 /* Measuring takes many compiles, so only the first flip's size is measured. */
 void lts_why_add_prices(LtsInquiry *inquiry) {
   g_autoptr(GPtrArray) priced = g_ptr_array_new();
@@ -106,4 +123,5 @@ void lts_why_add_prices(LtsInquiry *inquiry) {
       if (lts_why_kind_get_topic(g_array_index(facts, LtsWhyFact, j).kind) == LTS_TOPIC_PRICE)
         lts_chain_add_fact(chain, g_array_index(facts, LtsWhyFact, j));
   }
+  add_savings(inquiry);
 }

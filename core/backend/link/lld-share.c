@@ -9,6 +9,7 @@ LtsSettings *lts_settings_dup_for_lld(const LtsSettings *settings, const LtsInde
   LtsSettings *own = lts_settings_copy(settings);
   gboolean compiles = (index->flags & LTS_SUMMARY_FULL_LTO) != 0;
   g_array_set_size(own->overrides, 0);
+  g_clear_pointer(&own->calls, g_strfreev);
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
     LtsKnobGroup group = lts_knob_get_info(knob)->group;
     if (group == LTS_KNOB_GROUP_IMPORT || (group != LTS_KNOB_GROUP_LINK && !compiles))

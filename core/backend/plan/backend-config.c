@@ -3,7 +3,7 @@
 #include "config.h"
 #include "core/backend/workers/requests.h"
 #include "core/base/paths.h"
-#include "core/settings/settings.h"
+#include "core/settings/call-rules.h"
 #include "revision.h"
 
 #include <glib/gstdio.h>
@@ -31,8 +31,10 @@ static void add_knobs(GPtrArray *options, const LtsSettings *settings, LtsKnobGr
       g_ptr_array_add(options, lts_knob_dup_llvm_option(knob, settings->values[knob]));
 }
 
-static void add_options(GPtrArray *options, const char *const *more) {
+/* Rules about single calls take the place of the link's own list. */
+static void add_options(GPtrArray *options, GStrv more, const LtsSettings *settings) {
   for (; more && *more; more++)
+    if (!settings->calls || !g_str_has_prefix(*more + strspn(*more, "-"), LTS_REPLAY_OPTION))
     g_ptr_array_add(options, g_strdup(*more));
 }
 
@@ -47,7 +49,7 @@ static LtsHash make_key(LtsLlvmConfig llvm, const GPtrArray *options) {
 
 /* What clang and rustc pass by themselves. Each only chooses how code is generated, is blind to the
  * names of symbols, and prints nothing. */
-static gboolean has_known_passes(const LtsBackendOptions *backend) {
+static gboolean has_known_passes(const LtsBackendOptions *backend, GStrv options) {
   static const char *const known[] = {"code-model",
                                       "crash-diagnostics-dir",
                                       "data-sections",
@@ -63,7 +65,7 @@ static gboolean has_known_passes(const LtsBackendOptions *backend) {
                                       "stack-size-section",
                                       "x86-relax-relocations",
                                       NULL};
-  for (GStrv option = backend->llvm_options; option && *option; option++) {
+  for (GStrv option = options; option && *option; option++) {
     const char *start = *option + strspn(*option, "-");
     g_autofree char *name = g_strndup(start, strcspn(start, "="));
     if (!g_strv_contains(known, name))
@@ -92,9 +94,9 @@ LtsConfig *lts_config_new(const LtsLinkLine *line, const LtsSettings *settings) 
       .unique_block_section_names = backend->unique_block_section_names,
       .pass_plugins = (const char *const *)backend->pass_plugins};
   GPtrArray *options = g_ptr_array_new_null_terminated(8, NULL, TRUE);
-  add_options(options, (const char *const *)backend->llvm_options);
+  add_options(options, backend->llvm_options, settings);
+  gboolean is_known = has_known_passes(backend, (GStrv)options->pdata);
   add_knobs(options, settings, LTS_KNOB_GROUP_CODEGEN);
-  gboolean is_known = has_known_passes(backend);
   config->function_key = is_known ? make_key(config->llvm, options) : (LtsHash){0};
   add_knobs(options, settings, LTS_KNOB_GROUP_INLINE);
   config->is_usual = is_known && !backend->sample_profile;

@@ -1,6 +1,7 @@
 #include "core/backend/plan/unit.h"
 
 #include "core/base/i18n.h"
+#include "core/settings/call-rules.h"
 #include "core/thinlink/overrides.h"
 #include "core/thinlink/partition/partition.h"
 
@@ -9,6 +10,7 @@ static void free_unit(gpointer data) {
   g_ptr_array_unref(unit->plans);
   g_array_unref(unit->overrides);
   g_array_unref(unit->rulings);
+  g_clear_pointer(&unit->calls, g_ptr_array_unref);
   g_clear_pointer(&unit->merged, g_array_unref);
   g_free(unit->dwarf_name);
   g_free(unit);
@@ -52,10 +54,30 @@ static void add_overrides(LtsUnit *unit, const LtsPlan *plan, const GArray *over
   }
 }
 
+static void add_calls(LtsUnit *unit, const LtsPlan *plan) {
+  const LtsIndex *index = plan->link->index;
+  const LtsIndexModule *own = &index->modules[plan->module];
+  g_autoptr(GHashTable) bodies = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint32 i = 0; i < own->summary.n_defs + plan->n_imports; i++) {
+    LtsDefId def = i < plan->n_imports ? plan->imports[i] : own->first_def + i - plan->n_imports;
+    g_hash_table_add(bodies, (gpointer)index->symbols[index->defs[def].symbol].name);
+  }
+  if (!unit->calls)
+    unit->calls = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  for (GStrv rule = plan->link->settings->calls; *rule; rule++) {
+    const char *call = lts_rule_get_call(*rule);
+    g_autofree char *callee = g_strndup(call, strcspn(call, "@"));
+    if (g_hash_table_contains(bodies, callee))
+      g_ptr_array_add(unit->calls, g_strdup(*rule));
+  }
+}
+
 static void add_plan(LtsUnit *unit, LtsPlan *plan) {
   const LtsIndex *index = plan->link->index;
   const LtsIndexModule *own = &index->modules[plan->module];
   g_ptr_array_add(unit->plans, plan);
+  if (plan->link->settings->calls)
+    add_calls(unit, plan);
   /* An import is optimized too, but only what is inlined of it reaches the code generator. */
   unit->work += 2 * lts_thin_link_weigh_module(plan->link, plan->module) + 200 +
                 plan->link->imports[plan->module].n_instructions;
@@ -70,6 +92,10 @@ static LtsHash make_key(const LtsUnit *unit) {
   lts_hasher_add_text(hasher, unit->dwarf_name);
   lts_hasher_add_data(hasher, unit->overrides->data, unit->overrides->len * sizeof(LtsJobOverride));
   lts_hasher_add_data(hasher, unit->rulings->data, unit->rulings->len * sizeof(LtsCallRuling));
+  if (unit->calls)
+    lts_hasher_add_number(hasher, unit->calls->len);
+  for (guint i = 0; unit->calls && i < unit->calls->len; i++)
+    lts_hasher_add_text(hasher, unit->calls->pdata[i]);
   if (unit->merged)
     lts_hasher_add_data(hasher, unit->merged->data, unit->merged->len * sizeof(guint64));
   for (guint i = 0; i < unit->plans->len; i++) {

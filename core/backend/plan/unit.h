@@ -11,6 +11,7 @@ typedef struct {
   GPtrArray *plans;  /* LtsPlan, one for each of its modules, in link order. */
   GArray *overrides; /* LtsJobOverride */
   GArray *rulings;   /* LtsCallRuling */
+  GPtrArray *calls;  /* The settings' rules about callees that it has; NULL if they have none. */
   GArray *merged;    /* GUIDs to internalize after merging; NULL if nothing is merged. */
   char *dwarf_name;  /* Where its debug info goes with -gsplit-dwarf; else NULL. */
   guint64 work;      /* An estimate of its time, in no unit. */

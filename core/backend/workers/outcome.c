@@ -20,7 +20,7 @@ static const LtsSchema inline_schema = LTS_SCHEMA(
     LTS_MEMBER(LtsInline, verdict), LTS_MEMBER(LtsInline, is_partial),
     LTS_MEMBER(LtsInline, origin), LTS_MEMBER(LtsInline, ordinal), LTS_MEMBER(LtsInline, through),
     LTS_MEMBER(LtsInline, knows_chain), LTS_MEMBER(LtsInline, end),
-    LTS_MEMBER_STRUCT(LtsInline, conflict, &conflict_schema));
+    LTS_MEMBER_STRUCT(LtsInline, conflict, &conflict_schema), LTS_MEMBER(LtsInline, site));
 
 static const LtsSchema emitted_schema =
     LTS_SCHEMA(LtsEmitted, LTS_MEMBER(LtsEmitted, guid), LTS_MEMBER(LtsEmitted, name),

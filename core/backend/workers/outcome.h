@@ -83,6 +83,7 @@ typedef struct {
   gboolean knows_chain; /* Otherwise it may have come through more functions than that. */
   LtsCallEnd end;
   LtsConflict conflict;
+  const char *site; /* As call-rules.h has it. Empty unless the settings have `calls`. */
 } LtsInline;
 
 /* A function or variable in the object. */

@@ -105,6 +105,8 @@ typedef struct {
   gboolean want_trace;
   gboolean adds_lines; /* Give each function a line table, so that its trees can be read. */
   GArray *rulings;     /* LtsCallRuling. The first that matches counts. */
+  gboolean wants_sites; /* Record each decision's site, and follow these rules of call-rules.h: */
+  const char *const *calls;
   LtsSettings knobs;   /* Only which knobs are set, and their values. */
 } LtsCompileRequest;
 

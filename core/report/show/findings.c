@@ -23,6 +23,7 @@ static const struct {
     [LTS_FINDING_BUSY_CALL] = {"busy-call", NULL, N_("Busy calls that were not inlined")},
     [LTS_FINDING_NEAR_IMPORT] = {"near-miss", "import", N_("Nearly imported")},
     [LTS_FINDING_NEAR_INLINE] = {"near-miss", "inlining", N_("Nearly inlined")},
+    [LTS_FINDING_COLD_IMPORT] = {"cold-import", "cold", N_("Trivial functions that were not imported because their calls are cold")},
     [LTS_FINDING_WASTED_IMPORT] = {"wasted-import", "never inlined",
                                    N_("Imports that were never inlined")},
     [LTS_FINDING_MODULE] = {"module", "time", N_("Costliest modules")},
@@ -109,12 +110,13 @@ static LtsDoc *add_table(LtsDoc *section, const Writer *writer, const GPtrArray 
   switch (first->kind) {
   case LTS_FINDING_BUSY_CALL:
     section = lts_doc_section(section, NULL,
-                              first->has_body ? _("Refused by the inliner: {} ({} in all)")
+                              first->is_unseen ? _("Not before the inliner: {} ({} in all)") : first->has_body ? _("Refused by the inliner: {} ({} in all)")
                                               : _("Not imported: {} ({} in all)"),
                               lts_text(NULL, _(first->cause)), lts_count(NULL, group->len));
     return lts_doc_table(section, NULL, _("Callee"), _("Size"), _("Caller"),
-                         all->busyness == LTS_BUSY_BY_COUNTS ? _("Calls") : _("Loops"), _("At"));
+                         all->busyness == LTS_BUSY_BY_COUNTS ? _("Calls") : all->busyness == LTS_BUSY_BY_SAMPLES ? _("Samples") : _("Loops"), _("At"));
   case LTS_FINDING_NEAR_IMPORT:
+  case LTS_FINDING_COLD_IMPORT:
     return lts_doc_table(section, NULL, _("Function"), _("Size"), _("Limit"), _("Modules"),
                          _("Imported with"));
   case LTS_FINDING_NEAR_INLINE:
@@ -146,7 +148,7 @@ static LtsDoc *add_table(LtsDoc *section, const Writer *writer, const GPtrArray 
 }
 
 static LtsDoc *add_call_cells(LtsDoc *row, const Writer *writer, const LtsFinding *finding) {
-  static const char *const keys[] = {"calls", "hotness", "loop_depth"};
+  static const char *const keys[] = {"calls", "hotness", "loop_depth", "samples"};
   LtsBusyness busyness = writer->findings->busyness;
   g_autofree char *file = finding->name ? g_path_get_basename(finding->name) : NULL;
   g_autofree char *place = file ? g_strdup_printf("%s:%u", file, finding->line) : NULL;
@@ -154,14 +156,14 @@ static LtsDoc *add_call_cells(LtsDoc *row, const Writer *writer, const LtsFindin
                         lts_symbol("caller", writer->names, finding->caller),
                         lts_measured(NULL, busyness == LTS_BUSY_BY_PROFILE ? -1 : finding->count),
                         lts_text(NULL, place), lts_text("cause", finding->cause),
-                        lts_text("stage", finding->has_body ? "inlining" : "import"),
+                        lts_text("stage", finding->has_body || finding->is_unseen ? "inlining" : "import"),
                         lts_count(keys[busyness], finding->count), lts_text("file", finding->name),
                         lts_measured("line", file ? (gint64)finding->line : -1));
 }
 
 static LtsDoc *add_row(LtsDoc *table, const Writer *writer, const LtsFinding *finding) {
   const LtsFindings *all = writer->findings;
-  gboolean is_import = finding->kind == LTS_FINDING_NEAR_IMPORT;
+  gboolean is_import = finding->kind != LTS_FINDING_NEAR_INLINE;
   LtsDoc *row = lts_doc_row(table, finding->kind == LTS_FINDING_MODULE
                                        ? lts_module(NULL, writer->run->link->index, finding->module)
                                        : name_symbol(writer, finding));
@@ -170,6 +172,7 @@ static LtsDoc *add_row(LtsDoc *table, const Writer *writer, const LtsFinding *fi
   case LTS_FINDING_BUSY_CALL:
     return add_call_cells(row, writer, finding);
   case LTS_FINDING_NEAR_IMPORT:
+  case LTS_FINDING_COLD_IMPORT:
   case LTS_FINDING_NEAR_INLINE:
     return lts_doc_append(row, NULL,
                           lts_count(is_import ? "instructions" : "cost", finding->amount),

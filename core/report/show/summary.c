@@ -1,5 +1,6 @@
 #include "core/report/show/summary.h"
 
+#include "core/settings/call-rules.h"
 #include "core/analysis/why/gains.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/run.h"
@@ -16,7 +17,7 @@ static LtsDoc *describe_totals(const LtsRun *run, LtsDecisionTotals totals) {
   LtsDoc *doc = lts_doc_section(NULL, NULL, _("Run {id} of {output}"), lts_id("id", info->id),
                                 lts_module_named("output", run->line->output));
   lts_report_run_data(doc, info);
-  g_autofree char *settings = lts_settings_format(info->settings);
+  g_autofree char *settings = lts_settings_describe(info->settings);
   lts_doc_say(doc, _("Settings"), _("mode {}, {}"),
               lts_text(NULL, lts_mode_get_name(info->settings->mode)),
               lts_text(NULL, *settings ? settings : _("defaults")));

@@ -126,3 +126,26 @@ CREATE TABLE base_limit_rows (
   run INTEGER, class INTEGER, knob TEXT, floor INTEGER, ceiling INTEGER,
   PRIMARY KEY (run, class, knob)
 ) WITHOUT ROWID;
+
+-- A decision's site for inline replay, in runs that steer single calls.
+ALTER TABLE inline_rows ADD COLUMN site INTEGER;
+
+-- What `tune` and `modes` measured; the columns are LtsTrialRow's.
+CREATE TABLE trial_rows (
+  session INTEGER, position INTEGER, command TEXT, run INTEGER, settings TEXT, bytes INTEGER,
+  benchmark TEXT, score_kind TEXT, rounds INTEGER, score REAL, squares REAL, margin REAL,
+  check_score REAL, link_seconds REAL, verdict TEXT, failure TEXT, inputs BLOB, workload BLOB,
+  PRIMARY KEY (session, position)
+) WITHOUT ROWID;
+
+-- How often one function of a run's program called another.
+CREATE TABLE count_rows (
+  run INTEGER, caller_guid INTEGER, callee_guid INTEGER, caller TEXT, callee TEXT, count INTEGER,
+  sampled INTEGER,
+  PRIMARY KEY (run, caller_guid, callee_guid)
+) WITHOUT ROWID;
+
+-- What the latest search that chose a rule about a single call got for it.
+CREATE TABLE call_price_rows (
+  rule TEXT PRIMARY KEY, calls INTEGER, instructions INTEGER, bytes INTEGER
+) WITHOUT ROWID;

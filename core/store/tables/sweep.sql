@@ -6,6 +6,10 @@ DELETE FROM phase_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM base_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM base_limit_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM whole_cost_rows WHERE run NOT IN (SELECT id FROM run_rows);
+DELETE FROM count_rows WHERE run NOT IN (SELECT id FROM run_rows);
+DELETE FROM trial_rows WHERE run NOT IN (SELECT id FROM run_rows);
+DELETE FROM trial_rows WHERE session NOT IN (SELECT session FROM trial_rows WHERE run NOT NULL);
+DELETE FROM call_price_rows WHERE NOT EXISTS (SELECT 1 FROM run_rows);
 DELETE FROM recipes WHERE NOT current AND share NOT IN (SELECT recipe FROM run_rows);
 DELETE FROM kept_files WHERE share NOT IN (SELECT share FROM recipes);
 DELETE FROM sized_inputs WHERE share NOT IN (SELECT sizes FROM run_rows WHERE sizes NOT NULL);
@@ -85,4 +89,5 @@ DELETE FROM texts WHERE id IN (
   EXCEPT SELECT in_caller FROM unweighed_rows
   EXCEPT SELECT in_callee FROM unweighed_rows
   EXCEPT SELECT file FROM frame_rows
+  EXCEPT SELECT site FROM inline_rows WHERE site NOTNULL
   EXCEPT SELECT file FROM inline_rows);

@@ -240,3 +240,12 @@ FROM run_rows r
 CROSS JOIN phase_rows p ON p.run = r.id
 LEFT JOIN (SELECT run, position, (SELECT text FROM texts WHERE id = name) AS module
            FROM module_rows) m ON m.run = p.run AND m.position = p.module;
+
+CREATE VIEW trials AS
+SELECT session, command, run, settings, bytes, benchmark, score_kind, rounds, score, margin,
+  check_score, link_seconds, verdict, failure
+FROM trial_rows;
+
+CREATE VIEW call_counts AS
+SELECT run, caller, callee, iif(sampled, NULL, count) AS calls, iif(sampled, count, NULL) AS samples
+FROM count_rows;

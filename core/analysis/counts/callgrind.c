@@ -1,9 +1,8 @@
 /* Call counts from the output of `valgrind --tool=callgrind`. It names functions demangled, unless
  * it was told otherwise, and their files "???" without debug info. */
-#include "core/analysis/findings/review.h"
+#include "core/analysis/counts/counts.h"
 
 #include "core/base/i18n.h"
-#include "core/base/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,43 +19,19 @@ typedef struct {
   const char *caller_file, *callee_file;
   const char *current_file; /* That of the lines, which may be an inlined function's. */
   gboolean has_events;
+  gboolean has_addresses;
+  gboolean is_in_call; /* The next line has the place of the latest call. */
 } Reader;
-
-static void index_name(GHashTable *by_name, const char *name, LtsSymbolId symbol) {
-  if (!g_hash_table_contains(by_name, name))
-    g_hash_table_insert(by_name, (gpointer)name, g_array_new(FALSE, FALSE, sizeof(LtsSymbolId)));
-  g_array_append_val(g_hash_table_lookup(by_name, name), symbol);
-}
-
-/* Of namesakes, the one in `file`, or else one that shares a module with `neighbour`. */
-static LtsSymbolId find_function(const Reader *reader, const char *written, const char *file,
-                                 LtsSymbolId neighbour) {
-  const LtsIndex *index = reader->index;
-  /* A recursive function's levels are written `name'2`. */
-  g_autofree char *name = g_strdelimit(lts_name_tidy(written), "'", '\0');
-  lts_name_drop_decorations(name);
-  GArray *symbols = g_hash_table_lookup(reader->symbols, name);
-  LtsSymbolId found =
-      symbols && symbols->len == 1 ? g_array_index(symbols, LtsSymbolId, 0) : LTS_NONE;
-  for (guint i = 0; symbols && symbols->len > 1 && i < symbols->len; i++) {
-    LtsSymbolId symbol = g_array_index(symbols, LtsSymbolId, i);
-    LtsModuleId module = lts_symbol_get_module(index, symbol);
-    if (lts_path_is_named(index->modules[module].summary.source_file, file))
-      return symbol;
-    if (neighbour != LTS_NONE && lts_symbol_get_module(index, neighbour) == module)
-      found = symbol;
-  }
-  return found;
-}
 
 static void add_call(Reader *reader, guint64 count) {
   const char *callee_file = reader->callee_file ? reader->callee_file : reader->current_file;
-  LtsCountedCall call = {LTS_NONE, find_function(reader, reader->callee, callee_file, LTS_NONE),
+  LtsCountedCall call = {LTS_NONE, lts_functions_find(reader->symbols, reader->index, reader->callee, callee_file, LTS_NONE),
                          count};
-  call.caller = find_function(reader, reader->caller, reader->caller_file, call.callee);
+  call.caller = lts_functions_find(reader->symbols, reader->index, reader->caller, reader->caller_file, call.callee);
   if (call.callee == LTS_NONE)
-    call.callee = find_function(reader, reader->callee, callee_file, call.caller);
-  if (call.caller != LTS_NONE && call.callee != LTS_NONE)
+    call.callee = lts_functions_find(reader->symbols, reader->index, reader->callee, callee_file, call.caller);
+  reader->is_in_call = call.caller != LTS_NONE && call.callee != LTS_NONE;
+  if (reader->is_in_call)
     g_array_append_val(reader->calls, call);
   reader->callee_file = NULL;
 }
@@ -77,6 +52,11 @@ static const char *read_name(Reader *reader, GHashTable *known, const char *text
 
 static void read_line(Reader *reader, char *line) {
   reader->has_events = reader->has_events || g_str_has_prefix(line, "events:");
+  reader->has_addresses = reader->has_addresses || g_str_has_prefix(line, "positions: instr");
+  if (reader->is_in_call && reader->has_addresses && g_str_has_prefix(line, "0x"))
+    g_array_index(reader->calls, LtsCountedCall, reader->calls->len - 1).address =
+        g_ascii_strtoull(line, NULL, 16);
+  reader->is_in_call = FALSE;
   char *value = g_ascii_islower(*line) ? strchr(line, '=') : NULL;
   if (!value)
     return;
@@ -108,34 +88,19 @@ static gboolean read_file(Reader *reader, const char *path, GError **error) {
   gboolean read = !ferror(file) || lts_fail_errno(error, path);
   free(line);
   (void)fclose(file);
-  if (!read || (reader->has_events && reader->calls->len > 0))
-    return read;
-  return lts_fail(error, LTS_ERROR_INPUT,
-                  reader->has_events
-                      ? _("%s: it counts no call between this link's functions; is it of another "
-                          "program, or of a stripped one?")
-                      : _("%s: this is not callgrind's output; make that with “valgrind "
-                          "--tool=callgrind PROGRAM”"),
-                  path);
+  return read && (reader->has_events ||
+                  lts_fail(error, LTS_ERROR_INPUT,
+                           _("%s: this is not callgrind's output; make that with “valgrind "
+                             "--tool=callgrind PROGRAM”"),
+                           path));
 }
 
-GArray *lts_review_read_callgrind(const LtsReview *review, GError **error) {
-  const LtsIndex *index = review->index;
-  g_autoptr(GHashTable) symbols =
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-  for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
-    LtsDefId home = lts_symbol_get_home(index, symbol);
-    if (home == LTS_NONE || index->defs[home].kind != LTS_KIND_FUNCTION)
-      continue;
-    const char *readable = lts_names_get_full(review->names, symbol);
-    index_name(symbols, readable, symbol);
-    if (readable != index->symbols[symbol].name)
-      index_name(symbols, index->symbols[symbol].name, symbol);
-  }
+gboolean lts_counts_read_callgrind(LtsCallCounts *counts, const char *path, const LtsNames *names,
+                                   GError **error) {
+  g_autoptr(GHashTable) symbols = lts_functions_index(names);
   g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
   g_autoptr(GStringChunk) text = g_string_chunk_new(1 << 16);
-  g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(LtsCountedCall));
-  Reader reader = {index, symbols, functions, files, text, calls, "", "", "", NULL, ""};
-  return read_file(&reader, review->request->callgrind, error) ? g_steal_pointer(&calls) : NULL;
+  Reader reader = {names->index, symbols, functions, files, text, counts->calls, "", "", "", NULL, ""};
+  return read_file(&reader, path, error);
 }

@@ -1,0 +1,76 @@
+#include "core/tune/calls/search.h"
+
+#define FIRST_BATCH 64
+#define BYTES_PER_COST 0.7
+
+/* Little is inlined unasked, and nearly everything is there to be inlined. */
+static const char *const cheap_and_near[] = {"inline-threshold=25", "inlinehint-threshold=25", "import-instr-limit=400",
+                                             "import-instr-evolution-factor=1", NULL};
+
+LtsCallSearch *lts_call_search_new(LtsTuner *tuner, GError **error) {
+  LtsStore *store = tuner->trials->store;
+  g_autoptr(LtsRun) run = lts_store_load_run(store, lts_tuner_get_point(tuner, 0)->run, error);
+  g_autoptr(LtsCallList) list = run ? lts_call_list_new(store, run, error) : NULL;
+  LtsNames *names = list && lts_call_list_check_lines(list, error)
+                        ? lts_names_load(store, run->link->index, error)
+                        : NULL;
+  if (!names)
+    return NULL;
+  LtsCallSearch search = {
+      tuner,
+      tuner->request->goal == LTS_GOAL_SPEED || tuner->request->max_slowdown != LTS_NO_LIMIT,
+      names,
+      .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+      .prices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+      .batch = FIRST_BATCH,
+      .bytes_per_cost = BYTES_PER_COST};
+  return g_memdup2(&search, sizeof search);
+}
+
+static gboolean take_stand(LtsCallSearch *search, GError **error) {
+  LtsTuner *tuner = search->tuner;
+  g_autoptr(LtsSettings) settings =
+      lts_settings_copy(lts_tuner_get_point(tuner, lts_tuner_choose_base(tuner))->settings);
+  if (!settings->calls) {
+    lts_settings_assign(settings, LTS_SINGLE_CALLS "none", NULL);
+    for (const char *const *knob = cheap_and_near + (search->is_for_speed ? 0 : 2); *knob; knob++)
+      lts_settings_assign(settings, *knob, NULL);
+  }
+  g_clear_pointer(&search->stand, lts_stand_free);
+  return lts_stand_try(search, settings, &search->stand, error);
+}
+
+/* For size, speed is bought only until its limit is met. */
+static gboolean wants_speed(const LtsCallSearch *search) {
+  return search->is_for_speed &&
+         (search->tuner->request->goal == LTS_GOAL_SPEED || !search->stand->point->within_limits);
+}
+
+gboolean lts_call_search_run(LtsCallSearch *search, GError **error) {
+  LtsTuner *tuner = search->tuner;
+  if (!lts_tuner_has_time(tuner, 1))
+    return TRUE;
+  if (!take_stand(search, error))
+    return FALSE;
+  LtsCallStep step = LTS_CALL_STEP_TRIED;
+  while (search->stand && step == LTS_CALL_STEP_TRIED && lts_tuner_has_time(tuner, 1) &&
+         lts_settings_count_calls(search->stand->point->settings) < LTS_MAX_CALL_RULES / 2) {
+    step = wants_speed(search) ? lts_call_search_step_hot(search, error) : LTS_CALL_STEP_NONE_LEFT;
+    /* For speed without a limit of size, bytes buy nothing. */
+    if (step == LTS_CALL_STEP_NONE_LEFT &&
+        (tuner->request->goal == LTS_GOAL_SIZE || tuner->request->max_growth != LTS_NO_LIMIT))
+      step = lts_call_search_step_lean(search, error);
+    if (step != LTS_CALL_STEP_ERROR && !lts_store_save_prices(tuner->trials->store, search->prices, error))
+      return FALSE;
+    g_hash_table_remove_all(search->prices);
+  }
+  return step != LTS_CALL_STEP_ERROR;
+}
+
+void lts_call_search_free(LtsCallSearch *search) {
+  g_clear_pointer(&search->stand, lts_stand_free);
+  lts_names_free(search->names);
+  g_hash_table_unref(search->tried);
+  g_hash_table_unref(search->prices);
+  g_free(search);
+}

@@ -1,0 +1,50 @@
+#include "core/tune/calls/search.h"
+
+gboolean lts_stand_try(LtsCallSearch *search, const LtsSettings *settings, LtsStand **stand,
+                       GError **error) {
+  *stand = NULL;
+  LtsTrials *trials = search->tuner->trials;
+  guint position = lts_tuner_try(search->tuner, settings, error);
+  if (position == LTS_NONE)
+    return FALSE;
+  LtsTunePoint *point = lts_tuner_get_point(search->tuner, position);
+  if (point->failure)
+    return TRUE;
+  g_autoptr(LtsStand) own = g_new0(LtsStand, 1);
+  own->point = point;
+  if (!(own->run = lts_store_load_run(trials->store, point->run, error)) ||
+      !(own->list = lts_call_list_new(trials->store, own->run, error)))
+    return FALSE;
+  if (search->is_for_speed &&
+      (!(own->counts = lts_bench_count_calls(trials->bench, own->run, search->names,
+                                             &own->instructions, trials->cancellable, error)) ||
+       !lts_store_save_counts(trials->store, own->run, own->counts, error)))
+    return FALSE;
+  *stand = g_steal_pointer(&own);
+  return TRUE;
+}
+
+LtsSettings *lts_stand_dup_settings(const LtsStand *stand) {
+  g_autoptr(GHashTable) followed = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint i = 0; i < stand->list->calls->len; i++) {
+    const LtsListedCall *listed = stand->list->calls->pdata[i];
+    if (listed->is_followed)
+      g_hash_table_add(followed, (gpointer)listed->rule);
+  }
+  LtsSettings *settings = lts_settings_copy(stand->point->settings);
+  GStrv kept = settings->calls;
+  for (GStrv rule = settings->calls; *rule; rule++)
+    if (g_hash_table_contains(followed, *rule))
+      *kept++ = *rule;
+    else
+      g_free(*rule);
+  *kept = NULL;
+  return settings;
+}
+
+void lts_stand_free(LtsStand *stand) {
+  g_clear_pointer(&stand->counts, lts_call_counts_free);
+  g_clear_pointer(&stand->list, lts_call_list_free);
+  g_clear_pointer(&stand->run, lts_run_unref);
+  g_free(stand);
+}
