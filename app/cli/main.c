@@ -10,29 +10,13 @@
 #define EXIT_USAGE 2
 
 /* In the order of the help. */
-static const LtsCommand *const commands[] = {&lts_command_demo,
-                                             &lts_command_gui,
-                                             &lts_command_record,
-                                             &lts_command_build,
-                                             &lts_command_plan,
-                                             &lts_command_runs,
-                                             &lts_command_show,
-                                             &lts_command_why,
-                                             &lts_command_bisect,
-                                             &lts_command_compare,
-                                             &lts_command_tune,
-                                             &lts_command_modes,
-                                             &lts_command_flags, &lts_command_calls,
-                                             &lts_command_verify,
-                                             &lts_command_profile,
-                                             &lts_command_export,
-                                             &lts_command_lesson,
-                                             &lts_command_knobs,
-                                             &lts_command_cache,
-                                             &lts_command_delete,
-                                             &lts_command_worker,
-                                             &lts_command_subprocess,
-                                             NULL};
+static const LtsCommand *const commands[] = {
+    &lts_command_demo,   &lts_command_gui,     &lts_command_record,     &lts_command_build,
+    &lts_command_plan,   &lts_command_runs,    &lts_command_show,       &lts_command_why,
+    &lts_command_bisect, &lts_command_compare, &lts_command_tune,       &lts_command_modes,
+    &lts_command_flags,  &lts_command_calls,   &lts_command_verify,     &lts_command_profile,
+    &lts_command_export, &lts_command_lesson,  &lts_command_knobs,      &lts_command_cache,
+    &lts_command_delete, &lts_command_worker,  &lts_command_subprocess, NULL};
 
 static void print_help(FILE *stream) {
   (void)fprintf(stream, "%s\n\n", _("Usage: ltoscope COMMAND [OPTION…]"));

@@ -77,9 +77,10 @@ gboolean lts_call_list_check_lines(const LtsCallList *list, GError **error) {
     if (g_array_index(decisions, LtsDecision, i).call.line > 0)
       return TRUE;
   return decisions->len == 0 ||
-         lts_fail(error, LTS_ERROR_INPUT,
-                  _("lld finds single calls by their lines, and this bitcode has none; compile with "
-                    "-gline-tables-only, or Rust with -Cdebuginfo=line-tables-only"));
+         lts_fail(
+             error, LTS_ERROR_INPUT,
+             _("lld finds single calls by their lines, and this bitcode has none; compile with "
+               "-gline-tables-only, or Rust with -Cdebuginfo=line-tables-only"));
 }
 
 static guint32 cut_number(char *text) {

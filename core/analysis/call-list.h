@@ -42,7 +42,8 @@ static inline gboolean lts_listed_call_is_unsafe(const LtsListedCall *listed) {
 gboolean lts_call_is_listable(const LtsRun *run, const LtsInline *call);
 /* Whether cost alone has decided it. */
 static inline gboolean lts_call_is_by_cost(const LtsInline *call) {
-  return call->has_cost && (call->verdict == LTS_INLINE_DONE || call->verdict == LTS_INLINE_TOO_COSTLY);
+  return call->has_cost &&
+         (call->verdict == LTS_INLINE_DONE || call->verdict == LTS_INLINE_TOO_COSTLY);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsCallList, lts_call_list_free)

@@ -1,6 +1,6 @@
 /* lld says "always" to a listed call, past the inliner's checks, and ignores in silence an entry
- * that it does not meet. Our advisor does neither, so a build with the file's entries as rules shows
- * what has become of each. */
+ * that it does not meet. Our advisor does neither, so a build with the file's entries as rules
+ * shows what has become of each. */
 #include "core/export/replay.h"
 
 #include "core/base/i18n.h"
@@ -33,8 +33,8 @@ static GBytes *format_list(const LtsRun *run, const LtsCallList *list) {
   return g_string_free_to_bytes(text);
 }
 
-LtsSettings *lts_replay_write(LtsStore *store, const LtsRun *run, const LtsCallList *list, const char *path,
-                              GError **error) {
+LtsSettings *lts_replay_write(LtsStore *store, const LtsRun *run, const LtsCallList *list,
+                              const char *path, GError **error) {
   g_autoptr(LtsSettings) settings = lts_settings_copy(run->info->settings);
   g_clear_pointer(&settings->calls, g_strfreev);
   if (!lts_settings_check_reproducible(settings, error))
@@ -76,7 +76,8 @@ gboolean lts_replay_convert_run(LtsStore *store, LtsRun *run, const char *path, 
   g_autoptr(LtsSettings) old = run->info->settings;
   g_autoptr(LtsRecipe) recipe = run->recipe;
   run->info->settings = settings;
-  run->recipe = lts_recipe_extend(recipe, settings->options + (old->options ? g_strv_length(old->options) : 0));
+  run->recipe = lts_recipe_extend(recipe, settings->options +
+                                              (old->options ? g_strv_length(old->options) : 0));
   return TRUE;
 }
 
@@ -96,7 +97,8 @@ static LtsSettings *choose_settings(const LtsBuild *build, const GArray *entries
   LtsSettings *settings = lts_settings_copy(build->settings);
   for (guint i = 0; i < entries->len && !has_own_list(line); i++) {
     const char *note = g_array_index(entries, LtsReplayEntry, i).note;
-    g_autoptr(LtsSettings) noted = g_str_has_prefix(note, KNOBS_NOTE)
+    g_autoptr(LtsSettings) noted =
+        g_str_has_prefix(note, KNOBS_NOTE)
             ? lts_settings_parse(note + strlen(KNOBS_NOTE), LTS_MODE_THIN, NULL)
             : NULL;
     for (LtsKnob knob = 0; noted && knob < LTS_N_KNOBS; knob++)
@@ -134,9 +136,10 @@ static char *find_moved(const LtsReplayCheck *check, const char *rule, GHashTabl
   for (guint i = 0; i < check->list->decisions->items->len; i++) {
     const LtsInline *other = &g_array_index(check->list->decisions->items, LtsDecision, i).call;
     gboolean keeps_columns;
-    gint64 distance = *other->site && g_str_equal(other->callee, callee) && !lts_rules_find(taken, callee, other->site)
-            ? measure_move(site, other->site, &keeps_columns)
-            : -1;
+    gint64 distance = *other->site && g_str_equal(other->callee, callee) &&
+                              !lts_rules_find(taken, callee, other->site)
+                          ? measure_move(site, other->site, &keeps_columns)
+                          : -1;
     if (distance < 0)
       continue;
     is_alone &= !any || g_str_equal(any, other->site);
@@ -150,7 +153,8 @@ static char *find_moved(const LtsReplayCheck *check, const char *rule, GHashTabl
   return nearest ? g_strdup_printf("%.*s%s", (int)(site - rule), rule, nearest) : NULL;
 }
 
-static void judge_entry(const LtsReplayCheck *check, const LtsReplayEntry *entry, LtsEntryCheck *own) {
+static void judge_entry(const LtsReplayCheck *check, const LtsReplayEntry *entry,
+                        LtsEntryCheck *own) {
   gboolean has_moved = !g_str_equal(own->rule, entry->rule);
   own->state = LTS_ENTRY_GONE;
   for (guint i = 0; i < check->list->calls->len && !own->hazard; i++) {
@@ -163,7 +167,8 @@ static void judge_entry(const LtsReplayCheck *check, const LtsReplayEntry *entry
     else if (has_moved)
       own->state = LTS_ENTRY_MOVED;
     else if (own->state != LTS_ENTRY_MATCHES)
-      own->state = g_str_equal(listed->symbol, entry->symbol) ? LTS_ENTRY_MATCHES : LTS_ENTRY_RENAMED;
+      own->state =
+          g_str_equal(listed->symbol, entry->symbol) ? LTS_ENTRY_MATCHES : LTS_ENTRY_RENAMED;
   }
 }
 
@@ -177,7 +182,8 @@ static gboolean judge_entries(LtsReplayCheck *check, gboolean may_move) {
     if (own->hazard)
       continue;
     judge_entry(check, &g_array_index(check->entries, LtsReplayEntry, i), own);
-    char *moved = may_move && own->state == LTS_ENTRY_GONE ? find_moved(check, own->rule, taken) : NULL;
+    char *moved =
+        may_move && own->state == LTS_ENTRY_GONE ? find_moved(check, own->rule, taken) : NULL;
     if (moved) {
       g_free(own->rule);
       own->rule = moved;

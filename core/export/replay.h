@@ -6,10 +6,11 @@
 
 /* Writes the file, and returns the run's settings with lld's options for it in place of the rules.
  * It refuses a list with a call that is unsafe. */
-LtsSettings *lts_replay_write(LtsStore *store, const LtsRun *run, const LtsCallList *list, const char *path,
-                              GError **error);
+LtsSettings *lts_replay_write(LtsStore *store, const LtsRun *run, const LtsCallList *list,
+                              const char *path, GError **error);
 
-/* Makes a run that nothing else holds into the same link as lld takes it, with the list at `path`. */
+/* Makes a run that nothing else holds into the same link as lld takes it, with the list at `path`.
+ */
 gboolean lts_replay_convert_run(LtsStore *store, LtsRun *run, const char *path, GError **error);
 
 typedef enum {

@@ -49,7 +49,8 @@ LtsDoc *lts_report_replay_check(const LtsReplayCheck *check, const LtsNames *nam
   guint n_stale = counts[LTS_ENTRY_RENAMED] + counts[LTS_ENTRY_MOVED] + counts[LTS_ENTRY_GONE];
   LtsDoc *doc = lts_doc_section(NULL, NULL, NULL, lts_id("run", check->run->info->id),
                                 lts_flag("refreshed", is_refreshed));
-  lts_doc_say(doc, NULL, _("Entries that match: {matching}. That no longer match: {stale}. Unsafe: {unsafe}."),
+  lts_doc_say(doc, NULL,
+              _("Entries that match: {matching}. That no longer match: {stale}. Unsafe: {unsafe}."),
               lts_count("matching", counts[LTS_ENTRY_MATCHES]), lts_count("stale", n_stale),
               lts_count("unsafe", counts[LTS_ENTRY_UNSAFE]));
   LtsDoc *table =

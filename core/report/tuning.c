@@ -105,13 +105,17 @@ static void describe_winner(LtsDoc *text, const LtsTuning *tuning) {
                lts_growth(NULL, baseline->score.mean, point->score.mean));
   static const char *const checks[] = {
       [LTS_DIFFERENCE_NONE] = N_("On the second benchmark its score is the same."),
-      [LTS_DIFFERENCE_NOISE] = N_("On the second benchmark its score differs by {}, which is noise."),
-      [LTS_DIFFERENCE_UNPROVEN] = N_("On the second benchmark its score differs by {}, but that is too noisy to tell."),
+      [LTS_DIFFERENCE_NOISE] =
+          N_("On the second benchmark its score differs by {}, which is noise."),
+      [LTS_DIFFERENCE_UNPROVEN] =
+          N_("On the second benchmark its score differs by {}, but that is too noisy to tell."),
       [LTS_DIFFERENCE_WORSE] = N_("On the second benchmark it is slower: the score changes by {}."),
-      [LTS_DIFFERENCE_BETTER] = N_("On the second benchmark it is faster: the score changes by {}."),
+      [LTS_DIFFERENCE_BETTER] =
+          N_("On the second benchmark it is faster: the score changes by {}."),
   };
   if (checks[verdict->check])
-    add_sentence(text, _(checks[verdict->check]), lts_growth(NULL, baseline->check.mean, point->check.mean));
+    add_sentence(text, _(checks[verdict->check]),
+                 lts_growth(NULL, baseline->check.mean, point->check.mean));
   if (!isnan(verdict->worst_slowdown))
     add_sentence(text,
                  _("The noise leaves room for it to be {} slower, which is past the limit; more "
@@ -125,7 +129,8 @@ LtsDoc *lts_report_verdict(LtsDoc *parent, const LtsTuning *tuning) {
   LtsDoc *text = lts_doc_say(parent, NULL, "", lts_flag("is_noise", is_noise),
                              lts_text("speed", difference_names[verdict->speed]),
                              lts_percent("worst_slowdown", verdict->worst_slowdown),
-                             lts_text("check", difference_names[verdict->check]), lts_flag("out_of_time", verdict->out_of_time));
+                             lts_text("check", difference_names[verdict->check]),
+                             lts_flag("out_of_time", verdict->out_of_time));
   if (verdict->recommended > 0)
     describe_winner(text, tuning);
   else if (!get_point(tuning, 0)->within_limits)
@@ -144,7 +149,9 @@ LtsDoc *lts_report_verdict(LtsDoc *parent, const LtsTuning *tuning) {
         name_point(get_point(tuning, verdict->best)), lts_percent(NULL, verdict->lead_share));
   for (guint i = 0; i < tuning->points->len; i++)
     if (get_point(tuning, i)->is_undecided && get_point(tuning, i)->on_front)
-      add_sentence(text, _("Whether {} is within the limit is too noisy to tell; --score instructions or an idle machine would settle it."),
+      add_sentence(text,
+                   _("Whether {} is within the limit is too noisy to tell; --score instructions or "
+                     "an idle machine would settle it."),
                    name_point(get_point(tuning, i)));
   if (verdict->out_of_time)
     add_sentence(text, _("The budget ended the search; a larger one may find more."));
@@ -157,12 +164,13 @@ static void add_point_data(LtsDoc *node, const LtsTuning *tuning, const LtsTuneP
                lts_text("failure", point->failure));
   if (point->run)
     lts_doc_data(node, lts_id("run", point->run), lts_count("bytes", (gint64)point->bytes));
-  lts_doc_data(
-      node, lts_score("score", tuning->score, point->score),
-      lts_score("link_seconds", LTS_SCORE_TIME, point->link), lts_flag("finalist", point->finalist),
-      lts_flag("within_limits", point->within_limits), lts_flag("on_front", point->on_front),
- lts_flag("too_noisy", point->is_undecided), lts_score("check_score", tuning->score, point->check),
- lts_count("single_calls", lts_settings_count_calls(point->settings)));
+  lts_doc_data(node, lts_score("score", tuning->score, point->score),
+               lts_score("link_seconds", LTS_SCORE_TIME, point->link),
+               lts_flag("finalist", point->finalist),
+               lts_flag("within_limits", point->within_limits),
+               lts_flag("on_front", point->on_front), lts_flag("too_noisy", point->is_undecided),
+               lts_score("check_score", tuning->score, point->check),
+               lts_count("single_calls", lts_settings_count_calls(point->settings)));
 }
 
 static int smallest_first(gconstpointer a, gconstpointer b) {
@@ -199,13 +207,16 @@ static void add_points(LtsDoc *doc, const LtsTuning *tuning) {
 LtsDoc *lts_report_tuning(const LtsTuning *tuning, const LtsRecipe *recipe) {
   const LtsTunePoint *recommended = get_point(tuning, tuning->verdict.recommended);
   LtsDoc *doc = lts_doc_section(NULL, NULL, NULL, lts_text("goal", lts_goal_names[tuning->goal]),
-                                lts_count("resumed", tuning->n_resumed), lts_count("recalled", tuning->n_recalled));
+                                lts_count("resumed", tuning->n_resumed),
+                                lts_count("recalled", tuning->n_recalled));
   add_point_data(lts_doc_section(doc, "recommended", NULL), tuning, recommended);
   lts_report_verdict(doc, tuning);
-  g_autofree char *command = g_strdup_printf("ltoscope flags %d --calls calls.txt", (int)recommended->run);
+  g_autofree char *command =
+      g_strdup_printf("ltoscope flags %d --calls calls.txt", (int)recommended->run);
   LtsDoc *flags = recommended->settings->calls
-          ? lts_doc_say(doc, NULL, _("For the list of calls and the link flags: {}"), lts_code(NULL, command), lts_missing("flags"))
-          : lts_report_link_flags(doc, recipe, recommended->settings);
+                      ? lts_doc_say(doc, NULL, _("For the list of calls and the link flags: {}"),
+                                    lts_code(NULL, command), lts_missing("flags"))
+                      : lts_report_link_flags(doc, recipe, recommended->settings);
   if (tuning->verdict.recommended == 0)
     lts_doc_only(flags, LTS_IN_JSON);
   add_points(doc, tuning);

@@ -39,9 +39,9 @@ GArray *lts_replay_file_read(const char *path, GError **error) {
     lts_fail(error, LTS_ERROR_INPUT, "%s", trouble->message);
     return NULL;
   }
-  g_autoptr(GRegex) remark =
-      g_regex_new("^(.*): '(.+?)' (will not be )?inlined into '.+'.*? at callsite ([^;\r]+);?([^\r]*)",
-                  G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) remark = g_regex_new(
+      "^(.*): '(.+?)' (will not be )?inlined into '.+'.*? at callsite ([^;\r]+);?([^\r]*)",
+      G_REGEX_RAW, 0, NULL);
   g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(LtsReplayEntry));
   g_array_set_clear_func(entries, clear_entry);
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -119,7 +119,6 @@ char *lts_settings_describe(const LtsSettings *settings) {
   LtsSettings rest = *settings;
   rest.calls = NULL;
   g_autofree char *knobs = lts_settings_format(&rest);
-  return g_strchug(
-      g_strdup_printf(lts_plural("%s + %u single call", "%s + %u single calls", count), knobs,
-                      count));
+  return g_strchug(g_strdup_printf(lts_plural("%s + %u single call", "%s + %u single calls", count),
+                                   knobs, count));
 }

@@ -73,7 +73,7 @@ gboolean lts_store_save_counts(LtsStore *store, const LtsRun *run, const LtsCall
     lts_sql_run(store,
                 "INSERT INTO count_rows VALUES (?, ?, ?, ?, ?, ?, ?)"
                 " ON CONFLICT DO UPDATE SET count = count + excluded.count",
-                run->info->id, symbols[call->caller].guid, symbols[call->callee].guid,
+                run->info->row, symbols[call->caller].guid, symbols[call->callee].guid,
                 symbols[call->caller].name, symbols[call->callee].name, call->count,
                 counts->is_sampled);
   }

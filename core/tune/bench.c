@@ -177,15 +177,15 @@ static gboolean install(LtsBench *bench, LtsHash hash, GError **error) {
          lts_fail_errno(error, "inotify");
 }
 
-static gboolean run_script(LtsBench *bench, const char *script, double deadline_seconds, LtsHash program, GStrv environment,
-                           LtsProcessResult *result, GCancellable *cancellable, GError **error) {
+static gboolean run_script(LtsBench *bench, const char *script, double deadline_seconds,
+                           LtsHash program, GStrv environment, LtsProcessResult *result,
+                           GCancellable *cancellable, GError **error) {
   if (!install(bench, program, error))
     return FALSE;
-  LtsProcessSpec spec = {
-      .argv = (const char *[]){"bash", "-o", "pipefail", "-c", script, NULL},
-      .directory = bench->spec->directory,
-      .environment = (const char *const *)environment,
-      .deadline_seconds = deadline_seconds};
+  LtsProcessSpec spec = {.argv = (const char *[]){"bash", "-o", "pipefail", "-c", script, NULL},
+                         .directory = bench->spec->directory,
+                         .environment = (const char *const *)environment,
+                         .deadline_seconds = deadline_seconds};
   g_autoptr(GError) trouble = NULL;
   if (lts_process_run(&spec, result, cancellable, &trouble))
     return lts_process_check(result, _("the benchmark"), error);
@@ -281,7 +281,8 @@ static GString *make_counting_script(const LtsBench *bench, const char *folder, 
   if (!callgrind)
     return NULL;
   g_autofree char *subject = g_shell_quote(bench->is_library ? bench->script->str : bench->path);
-  g_autofree char *text = g_strdup_printf(bench->is_library ? "exec %s bash -o pipefail -c %s" : "#!/bin/sh\nexec %s %s \"$@\"\n",
+  g_autofree char *text = g_strdup_printf(bench->is_library ? "exec %s bash -o pipefail -c %s"
+                                                            : "#!/bin/sh\nexec %s %s \"$@\"\n",
                                           callgrind, subject);
   if (bench->is_library)
     return g_string_new(text);

@@ -122,8 +122,9 @@ GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **erro
 }
 
 static gboolean have_same_calls(const LtsSettings *a, const LtsSettings *b) {
-  return a->calls && b->calls ? g_strv_equal((const char *const *)a->calls, (const char *const *)b->calls)
-                              : a->calls == b->calls;
+  return a->calls && b->calls
+             ? g_strv_equal((const char *const *)a->calls, (const char *const *)b->calls)
+             : a->calls == b->calls;
 }
 
 static char *dup_changes(const LtsSettings *baseline, const LtsSettings *settings) {
@@ -159,7 +160,8 @@ guint lts_tuner_find_point(const LtsTuner *tuner, const LtsSettings *settings) {
 LtsTunePoint *lts_tuner_new_point(const LtsTuner *tuner, const LtsSettings *settings) {
   if (lts_tuner_find_point(tuner, settings) != LTS_NONE)
     return NULL;
-  LtsTunePoint point = {dup_changes(tuner->request->build.settings, settings), lts_settings_copy(settings)};
+  LtsTunePoint point = {dup_changes(tuner->request->build.settings, settings),
+                        lts_settings_copy(settings)};
   return g_memdup2(&point, sizeof point);
 }
 
@@ -188,7 +190,8 @@ static LtsKnob find_only_difference(const LtsSettings *a, const LtsSettings *b) 
 }
 
 /* Whether a shorter step of this knob, the same way, has already broken a limit. */
-static gboolean is_past_a_limit(const LtsTuner *tuner, const LtsTunePoint *base, LtsKnob knob, double value) {
+static gboolean is_past_a_limit(const LtsTuner *tuner, const LtsTunePoint *base, LtsKnob knob,
+                                double value) {
   double start = lts_settings_get(base->settings, knob);
   for (guint i = 0; i < tuner->tuning->points->len && base->within_limits; i++) {
     const LtsTunePoint *point = lts_tuner_get_point(tuner, i);

@@ -44,8 +44,10 @@ GPtrArray *lts_tuner_recall(LtsTuner *tuner, GError **error) {
       continue;
     const LtsTrialRow *row = find_row(rows, run->id);
     /* Whether gc-sections or icf=all may be used depends on there being a benchmark. */
-    if (row && (tuner->trials->bench ? row->rounds > 0 : lts_settings_get(run->settings, LTS_KNOB_ICF) < 2))
-      g_hash_table_insert(tuner->recalled, lts_settings_format(run->settings), g_memdup2(row, sizeof *row));
+    if (row && (tuner->trials->bench ? row->rounds > 0
+                                     : lts_settings_get(run->settings, LTS_KNOB_ICF) < 2))
+      g_hash_table_insert(tuner->recalled, lts_settings_format(run->settings),
+                          g_memdup2(row, sizeof *row));
     else if (n_unmeasured++ >= MOST_UNMEASURED)
       continue;
     g_ptr_array_add(known, lts_settings_copy(run->settings));
@@ -56,7 +58,8 @@ GPtrArray *lts_tuner_recall(LtsTuner *tuner, GError **error) {
 gboolean lts_tuner_adopt(LtsTuner *tuner, LtsTunePoint *point) {
   g_autofree char *text = lts_settings_format(point->settings);
   const LtsTrialRow *row = g_hash_table_lookup(tuner->recalled, text);
-  g_autoptr(LtsRunInfo) run = row ? lts_store_load_run_info(tuner->trials->store, row->run, NULL) : NULL;
+  g_autoptr(LtsRunInfo) run =
+      row ? lts_store_load_run_info(tuner->trials->store, row->run, NULL) : NULL;
   if (!run || !lts_cache_has_file(tuner->trials->cache, run->program))
     return FALSE;
   point->run = run->id;
@@ -73,7 +76,8 @@ static void keep_counts(const LtsTrials *trials, gint64 id) {
   g_autoptr(LtsRun) run = lts_store_load_run(trials->store, id, NULL);
   g_autoptr(LtsNames) names = run ? lts_names_load(trials->store, run->link->index, NULL) : NULL;
   g_autoptr(LtsCallCounts) counts =
-      names ? lts_bench_count_calls(trials->bench, run, names, NULL, trials->cancellable, NULL) : NULL;
+      names ? lts_bench_count_calls(trials->bench, run, names, NULL, trials->cancellable, NULL)
+            : NULL;
   if (counts)
     lts_store_save_counts(trials->store, run, counts, NULL);
 }
@@ -90,7 +94,8 @@ gboolean lts_tuner_store(LtsTuner *tuner, GError **error) {
   for (guint i = 0; i < tuning->points->len; i++) {
     const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
     g_ptr_array_add(texts, lts_settings_format(point->settings));
-    LtsTrialRow row = lts_trial_row_make(point->run, texts->pdata[i], point->bytes, point->score, point->failure);
+    LtsTrialRow row =
+        lts_trial_row_make(point->run, texts->pdata[i], point->bytes, point->score, point->failure);
     row.check_score = point->check.n ? point->check.mean : (double)NAN;
     row.link_seconds = point->link.n ? point->link.mean : (double)NAN;
     row.verdict = lts_tuning_rate(tuning, point);

@@ -74,20 +74,24 @@ static gboolean score_modes(LtsTrials *trials, const LtsBenchSpec *bench, LtsMod
   return TRUE;
 }
 
-static gboolean store_table(const LtsTrials *trials, const LtsBuild *build, const LtsBenchSpec *bench,
-                            const LtsModeTable *table, GError **error) {
+static gboolean store_table(const LtsTrials *trials, const LtsBuild *build,
+                            const LtsBenchSpec *bench, const LtsModeTable *table, GError **error) {
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(LtsTrialRow));
   g_autofree char *settings = lts_settings_format(build->settings);
   for (const LtsModeResult *own = table->modes; own < table->modes + LTS_N_MODES; own++) {
     double bytes = own->measures[LTS_MEASURE_TEXT] + own->measures[LTS_MEASURE_DATA];
-    LtsTrialRow row = lts_trial_row_make(own->run, settings, (guint64)bytes, own->score, own->failure);
+    LtsTrialRow row =
+        lts_trial_row_make(own->run, settings, (guint64)bytes, own->score, own->failure);
     if (own->run)
       row.link_seconds = own->measures[LTS_MEASURE_WALL];
     g_array_append_val(rows, row);
   }
-  LtsTrialSession session = {0, LABEL, bench->command,
+  LtsTrialSession session = {0,
+                             LABEL,
+                             bench->command,
                              bench->command ? lts_score_kind_names[table->score] : NULL,
-                             trials->inputs, lts_bench_identify(bench)};
+                             trials->inputs,
+                             lts_bench_identify(bench)};
   return lts_store_save_trials(trials->store, &session, rows, error);
 }
 
@@ -119,7 +123,8 @@ LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const Lt
         (info && !measure_run(store, info->id, result, error)))
       return NULL;
   }
-  if ((trials->bench && !score_modes(trials, bench, table, error)) || !store_table(trials, build, bench, table, error))
+  if ((trials->bench && !score_modes(trials, bench, table, error)) ||
+      !store_table(trials, build, bench, table, error))
     return NULL;
   for (LtsMode mode = 0; mode < LTS_N_MODES; mode++)
     if (table->modes[mode].run)

@@ -38,7 +38,8 @@ typedef void (*LtsModeFunc)(LtsMode mode, gpointer data);
  * A mode that fails has its `failure`; it is an error only if none builds. */
 LtsModeTable *lts_modes_measure(LtsStore *store, const LtsBuild *build, const LtsBenchSpec *bench,
                                 LtsModeFunc on_mode, GCancellable *cancellable, GError **error);
-/* The latest table that was measured, as far as the workspace still has its runs. A mode of which it has no run has neither `run` nor `failure`. */
+/* The latest table that was measured, as far as the workspace still has its runs. A mode of which
+ * it has no run has neither `run` nor `failure`. */
 LtsModeTable *lts_modes_recall(LtsStore *store, GError **error);
 void lts_mode_table_free(LtsModeTable *table);
 

@@ -73,6 +73,14 @@ gboolean lts_trials_score(LtsTrials *trials, LtsHash program, LtsSample *scores,
 
 LtsTrialRow lts_trial_row_make(gint64 run, const char *settings, guint64 bytes, LtsSample score,
                                const char *failure) {
-  return (LtsTrialRow){run, settings, bytes, score.n, score.mean, score.squares,
-                       lts_sample_get_margin(score), NAN, NAN, .failure = failure};
+  return (LtsTrialRow){run,
+                       settings,
+                       bytes,
+                       score.n,
+                       score.mean,
+                       score.squares,
+                       lts_sample_get_margin(score),
+                       NAN,
+                       NAN,
+                       .failure = failure};
 }

@@ -33,7 +33,7 @@ static gboolean search_knobs(LtsTuner *tuner, double share, guint n_moves, GErro
 static gboolean search_both(LtsTuner *tuner, GError **error) {
   g_autoptr(LtsCallSearch) calls = lts_call_search_new(tuner, error);
   if (!calls || !(calls->is_for_speed ? search_knobs(tuner, 1, FREE_MOVES, error)
-                  : search_knobs(tuner, KNOBS_SHARE, G_MAXUINT, error)))
+                                      : search_knobs(tuner, KNOBS_SHARE, G_MAXUINT, error)))
     return FALSE;
   for (guint n_points = 0; n_points < tuner->tuning->points->len;) {
     if (!lts_call_search_run(calls, error))
@@ -68,11 +68,12 @@ static void choose_finalists(LtsTuner *tuner) {
   guint best = lts_tuner_rank(tuner);
   guint base = lts_tuner_choose_base(tuner);
   gboolean is_exact = lts_tuner_is_exact(tuner);
-  gboolean remeasures =
-      tuner->tuning->is_search && (lts_tuner_count_bench_rounds(tuner) || lts_tuner_count_link_rounds(tuner));
+  gboolean remeasures = tuner->tuning->is_search &&
+                        (lts_tuner_count_bench_rounds(tuner) || lts_tuner_count_link_rounds(tuner));
   for (guint i = 0; i < tuner->tuning->points->len; i++) {
     LtsTunePoint *point = lts_tuner_get_point(tuner, i);
-    point->finalist = !point->failure && (!remeasures || i == 0 || i == best || i == base || point->on_front);
+    point->finalist =
+        !point->failure && (!remeasures || i == 0 || i == best || i == base || point->on_front);
     if (point->finalist && !is_exact)
       point->score = (LtsSample){0};
     if (point->finalist && remeasures)
@@ -84,7 +85,8 @@ static void choose_finalists(LtsTuner *tuner) {
 /* Ends with the finalists chosen. */
 static gboolean explore(LtsTuner *tuner, GPtrArray *candidates, GError **error) {
   for (guint i = 0; i < tuner->tuning->n_resumed; i++)
-    if (!(tuner->progress.in_final ? lts_tuner_measure(tuner, i, 0, error) : lts_tuner_screen(tuner, i, error)))
+    if (!(tuner->progress.in_final ? lts_tuner_measure(tuner, i, 0, error)
+                                   : lts_tuner_screen(tuner, i, error)))
       return FALSE;
   if (tuner->progress.in_final)
     return TRUE;
@@ -139,7 +141,8 @@ static gboolean has_open_finalist(LtsTuner *tuner) {
 
 static gboolean run_final(LtsTuner *tuner, GError **error) {
   guint round = 0;
-  for (; round < MAX(lts_tuner_count_bench_rounds(tuner), lts_tuner_count_link_rounds(tuner)); round++)
+  for (; round < MAX(lts_tuner_count_bench_rounds(tuner), lts_tuner_count_link_rounds(tuner));
+       round++)
     if (!run_round(tuner, round, FALSE, error))
       return FALSE;
   for (guint end = tuner->request->bench.rounds ? 0 : round * MOST_OVERTIME;
@@ -158,12 +161,14 @@ static gboolean recommend(LtsTuner *tuner, LtsTrials *second, const LtsBenchSpec
     lts_tuner_recommend(tuner);
     point = lts_tuner_get_point(tuner, tuner->tuning->verdict.recommended);
     while (second && point != baseline && !point->failure &&
-           point->check.n < (lts_tuner_is_exact(tuner) ? 2 : lts_bench_count_rounds(spec, point->check))) {
+           point->check.n <
+               (lts_tuner_is_exact(tuner) ? 2 : lts_bench_count_rounds(spec, point->check))) {
       g_autofree char *failure = NULL;
       if (!lts_trials_score(second, baseline->program, &baseline->check, &failure, error))
         return FALSE;
       if (failure)
-        return lts_fail(error, LTS_ERROR_TOOL, _("the baseline fails the second benchmark: %s"), failure);
+        return lts_fail(error, LTS_ERROR_TOOL, _("the baseline fails the second benchmark: %s"),
+                        failure);
       if (!lts_trials_score(second, point->program, &point->check, &point->failure, error))
         return FALSE;
     }
@@ -179,7 +184,8 @@ static gboolean check_request(const LtsTuneRequest *request, GError **error) {
                     _("speed is measured by a benchmark, such as --bench '{} input.txt'"));
   if (request->check_command && !request->bench.command)
     return lts_fail(error, LTS_ERROR_USAGE, _("--check-bench needs a --bench"));
-  if (request->calls && (request->sweeps || request->presets || request->goal == LTS_GOAL_LINK_TIME))
+  if (request->calls &&
+      (request->sweeps || request->presets || request->goal == LTS_GOAL_LINK_TIME))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("--calls is a search for size or speed, without --sweep and --preset"));
   if (request->bench.rounds == 1)
@@ -198,25 +204,32 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
   LtsBenchSpec check = request->bench;
   check.command = request->check_command;
   g_autoptr(LtsTrials) second =
-      trials && check.command ? lts_trials_new(store, request->build.recipe, &check, cancellable, error) : NULL;
+      trials && check.command
+          ? lts_trials_new(store, request->build.recipe, &check, cancellable, error)
+          : NULL;
   if (!trials || (check.command && !second))
     return NULL;
   if (request->calls && lts_store_is_project(store) && !lts_store_get_target(store)) {
-    lts_fail(error, LTS_ERROR_USAGE, _("a list of single calls is for one link; name it with --target"));
+    lts_fail(error, LTS_ERROR_USAGE,
+             _("a list of single calls is for one link; name it with --target"));
     return NULL;
   }
   g_autoptr(LtsTuning) tuning = g_new(LtsTuning, 1);
   *tuning = (LtsTuning){request->goal, request->bench.score, candidates->len == 1,
                         g_ptr_array_new_with_free_func((GDestroyNotify)lts_tune_point_free)};
   g_autoptr(GHashTable) recalled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  LtsTuner tuner = {request, trials, tuning, .start = start, .recalled = recalled,
+  LtsTuner tuner = {request,
+                    trials,
+                    tuning,
+                    .start = start,
+                    .recalled = recalled,
                     .session = {0, "tune", request->bench.command, .inputs = trials->inputs,
                                 .workload = lts_bench_identify(&request->bench)}};
   if (!request->restart)
     lts_tuner_resume(&tuner);
 
   gboolean done = explore(&tuner, candidates, error) && run_final(&tuner, error) &&
- recommend(&tuner, second, &check, error);
+                  recommend(&tuner, second, &check, error);
   if (done || (tuning->points->len > 0 && lts_tuner_get_point(&tuner, 0)->failure))
     lts_tuner_forget(&tuner);
   else

@@ -39,7 +39,7 @@ typedef struct {
   /* For each round of the final, the logarithm of its measurement over the baseline's. */
   LtsSample link_ratios;
   LtsSample score_ratios;
-  LtsSample check; /* The scores of the second benchmark. */
+  LtsSample check;        /* The scores of the second benchmark. */
   char *failure;          /* Why it is disqualified, or NULL. */
   gboolean finalist;      /* Measured in the final, interleaved rounds. */
   gboolean within_limits; /* These two go by what has been measured so far. */
@@ -65,7 +65,7 @@ typedef struct {
   LtsTuneDifference lead; /* noise or unproven, */
   double lead_share;      /* and by how much. */
   LtsTuneDifference check; /* Of the recommended one, on the second benchmark. */
-  gboolean out_of_time;   /* The budget ended the search. */
+  gboolean out_of_time;    /* The budget ended the search. */
 } LtsTuneVerdict;
 
 typedef struct {

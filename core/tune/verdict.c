@@ -50,11 +50,13 @@ static double get_slowdown(const LtsTuner *tuner, const LtsTunePoint *point) {
 gboolean lts_tuner_is_exact(const LtsTuner *tuner) {
   LtsSample scores = lts_tuner_get_point(tuner, 0)->score;
   return tuner->request->bench.score == LTS_SCORE_INSTRUCTIONS && tuner->tuning->is_search &&
-         !tuner->request->bench.rounds && lts_sample_get_deviation(scores) < EXACT / 4 * scores.mean;
+         !tuner->request->bench.rounds &&
+         lts_sample_get_deviation(scores) < EXACT / 4 * scores.mean;
 }
 
 /* Of the difference of two points' scores, as a share. One score has the baseline's spread. */
-static double get_margin(const LtsTuner *tuner, const LtsTunePoint *one, const LtsTunePoint *other) {
+static double get_margin(const LtsTuner *tuner, const LtsTunePoint *one,
+                         const LtsTunePoint *other) {
   if (lts_tuner_is_exact(tuner))
     return EXACT;
   LtsSample usual = lts_tuner_get_point(tuner, 0)->score;
@@ -111,8 +113,10 @@ guint lts_tuner_rank(LtsTuner *tuner) {
   return best;
 }
 
-static gboolean is_as_fast(const LtsTuner *tuner, const LtsTunePoint *point, const LtsTunePoint *best) {
-  return fabs(point->score.mean / best->score.mean - 1) <= fmin(get_margin(tuner, point, best), MOST_NOISE);
+static gboolean is_as_fast(const LtsTuner *tuner, const LtsTunePoint *point,
+                           const LtsTunePoint *best) {
+  return fabs(point->score.mean / best->score.mean - 1) <=
+         fmin(get_margin(tuner, point, best), MOST_NOISE);
 }
 
 guint lts_tuner_choose_base(LtsTuner *tuner) {
@@ -122,9 +126,11 @@ guint lts_tuner_choose_base(LtsTuner *tuner) {
     const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
     if (!competes(tuner, point) || point->bytes >= lts_tuner_get_point(tuner, base)->bytes)
       continue;
-    if (!best->within_limits || (tuner->request->goal == LTS_GOAL_SPEED && point->within_limits &&
-                                 is_as_fast(tuner, point, best)) ||
-        (tuner->request->goal == LTS_GOAL_SIZE && point->is_undecided && get_slowdown(tuner, point) < tuner->request->max_slowdown + MOST_NOISE))
+    if (!best->within_limits ||
+        (tuner->request->goal == LTS_GOAL_SPEED && point->within_limits &&
+         is_as_fast(tuner, point, best)) ||
+        (tuner->request->goal == LTS_GOAL_SIZE && point->is_undecided &&
+         get_slowdown(tuner, point) < tuner->request->max_slowdown + MOST_NOISE))
       base = i;
   }
   return base;
@@ -172,7 +178,7 @@ static LtsTuneDifference judge(const LtsTuner *tuner, const LtsTunePoint *point,
 static double find_worst_slowdown(const LtsTuner *tuner, const LtsTunePoint *point) {
   const LtsTunePoint *baseline = lts_tuner_get_point(tuner, 0);
   double worst = get_slowdown(tuner, point) +
- (lts_tuner_is_exact(tuner) ? 0 : get_margin(tuner, point, baseline));
+                 (lts_tuner_is_exact(tuner) ? 0 : get_margin(tuner, point, baseline));
   return point != baseline && worst > tuner->request->max_slowdown + 1e-9 ? worst : NAN;
 }
 
@@ -214,7 +220,8 @@ LtsTuneDifference lts_tuner_judge_check(const LtsTuner *tuner) {
     return (own.mean > usual.mean) == (tuner->request->bench.score == LTS_SCORE_RATE)
                ? LTS_DIFFERENCE_BETTER
                : LTS_DIFFERENCE_WORSE;
-  return fabs(own.mean / usual.mean - 1) <= MOST_NOISE ? LTS_DIFFERENCE_NOISE : LTS_DIFFERENCE_UNPROVEN;
+  return fabs(own.mean / usual.mean - 1) <= MOST_NOISE ? LTS_DIFFERENCE_NOISE
+                                                       : LTS_DIFFERENCE_UNPROVEN;
 }
 
 const char *lts_tuning_rate(const LtsTuning *tuning, const LtsTunePoint *point) {

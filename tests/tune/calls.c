@@ -12,18 +12,19 @@ static LtsProject *record_program(const char *flags) {
                     "    x = apply(x);\n"
                     "  return argc > 5 && rare(x) == 7;\n"
                     "}\n");
-  lts_project_write(project, "mix.c",
-                    "#define TURN(n) if (x == n) x = x * 77 / salt;\n"
-                    "#define FOUR(n) TURN(n) TURN(n + 1) TURN(n + 2) TURN(n + 3)\n"
-                    "volatile unsigned salt = 3;\n"
-                    "static unsigned mix(unsigned x) {\n"
-                    "  if (x < 9) { FOUR(1) FOUR(5) FOUR(2) FOUR(3) FOUR(4) }\n"
-                    "  return x + 11;\n"
-                    "}\n"
-                    "unsigned apply(unsigned x) {\n"
-                    "  return mix(x) + 1;\n"
-                    "}\n"
-                    "__attribute__((noinline)) unsigned rare(unsigned x) { return mix(x) * mix(salt); }\n");
+  lts_project_write(
+      project, "mix.c",
+      "#define TURN(n) if (x == n) x = x * 77 / salt;\n"
+      "#define FOUR(n) TURN(n) TURN(n + 1) TURN(n + 2) TURN(n + 3)\n"
+      "volatile unsigned salt = 3;\n"
+      "static unsigned mix(unsigned x) {\n"
+      "  if (x < 9) { FOUR(1) FOUR(5) FOUR(2) FOUR(3) FOUR(4) }\n"
+      "  return x + 11;\n"
+      "}\n"
+      "unsigned apply(unsigned x) {\n"
+      "  return mix(x) + 1;\n"
+      "}\n"
+      "__attribute__((noinline)) unsigned rare(unsigned x) { return mix(x) * mix(salt); }\n");
   lts_project_run(project,
                   "clang -O2 -flto=thin %s -c main.c mix.c\n"
                   "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o mix.o -o app",
@@ -31,16 +32,18 @@ static LtsProject *record_program(const char *flags) {
   return project;
 }
 
-#define STEER "ltoscope build -o ours --set import-instr-limit=900 --set 'inline-call=mix@apply:1:10*'"
+#define STEER \
+  "ltoscope build -o ours --set import-instr-limit=900 --set 'inline-call=mix@apply:1:10*'"
 #define LINK "clang -O2 -flto=thin -fuse-ld=lld main.o mix.o -o theirs -Wl,--thinlto-cache-dir=kept"
 
 static void test_a_search_inlines_the_busy_call_and_lld_follows_its_list(void) {
   g_autoptr(LtsProject) project = record_program("-gline-tables-only");
-  lts_project_run(project,
-                  "ltoscope tune --json --calls --bench {} --score instructions --budget 15s"
-                  " --check-bench '{} again' >result\n"
-                  "run=$(sqlite3 project.ltoscope \"SELECT run FROM trials WHERE verdict = 'recommended'\")\n"
-                  "ltoscope verify $run; ltoscope flags $run --calls list --json >listed");
+  lts_project_run(
+      project,
+      "ltoscope tune --json --calls --bench {} --score instructions --budget 15s"
+      " --check-bench '{} again' >result\n"
+      "run=$(sqlite3 project.ltoscope \"SELECT run FROM trials WHERE verdict = 'recommended'\")\n"
+      "ltoscope verify $run; ltoscope flags $run --calls list --json >listed");
   lts_assert_json(project, "result",
                   "j ->> '$.recommended.score.mean' < 0.95 * (j ->> '$.points[0].score.mean'),"
                   " j ->> 'check', (SELECT max(calls) FROM call_counts WHERE run = 1)",
@@ -49,10 +52,12 @@ static void test_a_search_inlines_the_busy_call_and_lld_follows_its_list(void) {
 
 static void test_flags_tell_the_cache_of_lld_when_the_list_changes(void) {
   g_autoptr(LtsProject) project = record_program("-gline-tables-only");
-  lts_project_run(project, STEER "; " LINK " $(ltoscope flags --calls 'list'); grep \"'mix.llvm.[0-9]*' inlined\" list");
+  lts_project_run(project, STEER
+                  "; " LINK
+                  " $(ltoscope flags --calls 'list'); grep \"'mix.llvm.[0-9]*' inlined\" list");
   lts_assert_same_code(project, "ours", "theirs");
-  lts_project_run(project, "mv ours first; " STEER " --set 'inline-call=apply@main:3:9*'\n"
-                           LINK " $(ltoscope flags --calls list); ltoscope verify");
+  lts_project_run(project, "mv ours first; " STEER " --set 'inline-call=apply@main:3:9*'\n" LINK
+                           " $(ltoscope flags --calls list); ltoscope verify");
   lts_assert_other_code(project, "ours", "first");
   lts_assert_same_code(project, "ours", "theirs");
   g_autofree char *message = lts_project_fail(project, 1, "ltoscope flags");
@@ -61,12 +66,14 @@ static void test_flags_tell_the_cache_of_lld_when_the_list_changes(void) {
 
 static void test_a_list_follows_an_edit_and_an_unsafe_entry_fails(void) {
   g_autoptr(LtsProject) project = record_program("-gline-tables-only");
-  lts_project_run(project, STEER "; ltoscope flags --calls list\n"
-                  "edit() { sed -i \"$1\" mix.c; clang -O2 -flto=thin -gline-tables-only -c mix.c; }\n"
-                  "edit 's/+ 11/+ 12/'; ltoscope calls list --json >renamed\n"
-                  "edit 's/^  return mix/\\n&/'; ltoscope calls list --json --refresh >moved\n"
-                  "ltoscope calls list --json >fresh\n"
-                  "edit 's/^static/__attribute__((noinline)) &/'");
+  lts_project_run(
+      project,
+      STEER "; ltoscope flags --calls list\n"
+            "edit() { sed -i \"$1\" mix.c; clang -O2 -flto=thin -gline-tables-only -c mix.c; }\n"
+            "edit 's/+ 11/+ 12/'; ltoscope calls list --json >renamed\n"
+            "edit 's/^  return mix/\\n&/'; ltoscope calls list --json --refresh >moved\n"
+            "ltoscope calls list --json >fresh\n"
+            "edit 's/^static/__attribute__((noinline)) &/'");
   lts_assert_json(project, "renamed", "j ->> '$.entries[0].state'", "renamed");
   lts_assert_json(project, "moved", "j ->> '$.entries[0].state'", "moved");
   lts_assert_json(project, "fresh", "j ->> 'matching', j ->> 'stale'", "1|0");
@@ -85,11 +92,13 @@ static void test_without_lines_it_names_the_flag(void) {
 
 static void test_counts_are_kept_and_show_calls_through_pointers(void) {
   g_autoptr(LtsProject) project = record_program("-g");
-  lts_project_write(project, "main.c",
-                    "unsigned apply(unsigned), rare(unsigned), (*volatile next)(unsigned) = apply;\n"
-                    "int main(void) { for (int i = 0; i < 700; i++) next(i); }\n");
-  lts_project_run(project, "clang -O2 -flto=thin -g -c main.c; ltoscope build\n"
-                           "ltoscope show --quick --bench {}; ltoscope show --quick --json >report");
+  lts_project_write(
+      project, "main.c",
+      "unsigned apply(unsigned), rare(unsigned), (*volatile next)(unsigned) = apply;\n"
+      "int main(void) { for (int i = 0; i < 700; i++) next(i); }\n");
+  lts_project_run(project,
+                  "clang -O2 -flto=thin -g -c main.c; ltoscope build\n"
+                  "ltoscope show --quick --bench {}; ltoscope show --quick --json >report");
   lts_assert_json(project, "report",
                   "(SELECT value ->> 'cause' || (value ->> 'calls') FROM json_each(j, '$.findings')"
                   " WHERE value ->> 'kind' = 'busy-call' AND value ->> 'symbol' = 'apply')",
@@ -110,9 +119,10 @@ static void test_a_search_starts_from_earlier_trials_and_may_have_to_shrink(void
 static void test_a_limit_that_noise_leaves_open_is_measured_more(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   /* Scores swing by a third, and the smaller program loses 3%. */
-  lts_project_write(project, "bench",
-                    "kind=$(grep -c spare $1); echo >>turns$kind\n"
-                    "echo $((103 - 3 * kind + $(wc -l <turns$kind) % (2 + kind) * 30 / (1 + kind)))");
+  lts_project_write(
+      project, "bench",
+      "kind=$(grep -c spare $1); echo >>turns$kind\n"
+      "echo $((103 - 3 * kind + $(wc -l <turns$kind) % (2 + kind) * 30 / (1 + kind)))");
   lts_project_run(project, "ltoscope tune --sweep gc-sections=on --max-slowdown 0 --score printed"
                            " --bench 'sh bench {}'");
   lts_project_assert_query(project, "SELECT verdict, rounds FROM trials WHERE run = 2",
@@ -121,12 +131,18 @@ static void test_a_limit_that_noise_leaves_open_is_measured_more(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/calls/a-search-inlines-the-busy-call-and-lld-follows-its-list", test_a_search_inlines_the_busy_call_and_lld_follows_its_list);
-  g_test_add_func("/calls/flags-tell-the-cache-of-lld-when-the-list-changes", test_flags_tell_the_cache_of_lld_when_the_list_changes);
-  g_test_add_func("/calls/a-list-follows-an-edit-and-an-unsafe-entry-fails", test_a_list_follows_an_edit_and_an_unsafe_entry_fails);
+  g_test_add_func("/calls/a-search-inlines-the-busy-call-and-lld-follows-its-list",
+                  test_a_search_inlines_the_busy_call_and_lld_follows_its_list);
+  g_test_add_func("/calls/flags-tell-the-cache-of-lld-when-the-list-changes",
+                  test_flags_tell_the_cache_of_lld_when_the_list_changes);
+  g_test_add_func("/calls/a-list-follows-an-edit-and-an-unsafe-entry-fails",
+                  test_a_list_follows_an_edit_and_an_unsafe_entry_fails);
   g_test_add_func("/calls/without-lines-it-names-the-flag", test_without_lines_it_names_the_flag);
-  g_test_add_func("/calls/counts-are-kept-and-show-calls-through-pointers", test_counts_are_kept_and_show_calls_through_pointers);
-  g_test_add_func("/calls/a-search-starts-from-earlier-trials-and-may-have-to-shrink", test_a_search_starts_from_earlier_trials_and_may_have_to_shrink);
-  g_test_add_func("/calls/a-limit-that-noise-leaves-open-is-measured-more", test_a_limit_that_noise_leaves_open_is_measured_more);
+  g_test_add_func("/calls/counts-are-kept-and-show-calls-through-pointers",
+                  test_counts_are_kept_and_show_calls_through_pointers);
+  g_test_add_func("/calls/a-search-starts-from-earlier-trials-and-may-have-to-shrink",
+                  test_a_search_starts_from_earlier_trials_and_may_have_to_shrink);
+  g_test_add_func("/calls/a-limit-that-noise-leaves-open-is-measured-more",
+                  test_a_limit_that_noise_leaves_open_is_measured_more);
   return g_test_run();
 }

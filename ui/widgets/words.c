@@ -1,7 +1,7 @@
 #include "ui/widgets/words.h"
 
-#include "core/settings/call-rules.h"
 #include "core/base/i18n.h"
+#include "core/settings/call-rules.h"
 
 const char *lts_mode_get_title(LtsMode mode) {
   static const char *const titles[] = {[LTS_MODE_THIN] = N_("Thin"),

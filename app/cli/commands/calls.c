@@ -17,7 +17,8 @@ static gboolean run(LtsCli *cli, GError **error) {
       lts_cli_load_recipe(cli, error)
           ? lts_replay_check(cli->store, &cli->build, path, cli->cancellable, error)
           : NULL;
-  g_autoptr(LtsNames) names = check ? lts_names_load(cli->store, check->run->link->index, error) : NULL;
+  g_autoptr(LtsNames) names =
+      check ? lts_names_load(cli->store, check->run->link->index, error) : NULL;
   g_autoptr(LtsSettings) settings =
       names && refresh ? lts_replay_write(cli->store, check->run, check->list, path, error) : NULL;
   if (!names || (refresh && !settings))
@@ -27,10 +28,14 @@ static gboolean run(LtsCli *cli, GError **error) {
     lts_report_link_flags(doc, check->run->recipe, settings);
   lts_cli_print(cli, doc);
   return refresh || check->counts[LTS_ENTRY_UNSAFE] == 0 ||
-         lts_fail(error, LTS_ERROR_CHECK,
-                  _("%s has lld inline a call that LLVM would refuse to"), path);
+         lts_fail(error, LTS_ERROR_CHECK, _("%s has lld inline a call that LLVM would refuse to"),
+                  path);
 }
 
 const LtsCommand lts_command_calls = {
-    "calls", "FILE [--refresh]", N_("Check a list of single calls after an edit, or refresh it"),
-    run,     options,            LTS_BUILDS};
+    "calls",
+    "FILE [--refresh]",
+    N_("Check a list of single calls after an edit, or refresh it"),
+    run,
+    options,
+    LTS_BUILDS};

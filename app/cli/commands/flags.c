@@ -10,7 +10,8 @@ static gboolean for_lld;
 static const char *calls_path;
 
 static const GOptionEntry options[] = {
-    {"calls", 0, 0, G_OPTION_ARG_FILENAME, &calls_path, N_("Write the run's single calls to this file, for the flags to use"), N_("FILE")},
+    {"calls", 0, 0, G_OPTION_ARG_FILENAME, &calls_path,
+     N_("Write the run's single calls to this file, for the flags to use"), N_("FILE")},
     {"for", 0, 0, G_OPTION_ARG_STRING, &system_name, N_("The build system (default: clang)"),
      "clang|cmake|meson|cargo"},
     {"lld", 0, 0, G_OPTION_ARG_NONE, &for_lld, N_("Link with lld, whatever linker the build has")},
@@ -20,7 +21,9 @@ static const GOptionEntry options[] = {
 /* People get the list on standard error. `doc` is set for JSON. */
 static gboolean write_calls(LtsCli *cli, LtsRun *run, LtsDoc **doc, GError **error) {
   g_autoptr(LtsCallList) list = lts_call_list_new(cli->store, run, error);
-  g_autoptr(LtsNames) names = list && lts_call_list_check_lines(list, error) ? lts_names_load(cli->store, run->link->index, error) : NULL;
+  g_autoptr(LtsNames) names = list && lts_call_list_check_lines(list, error)
+                                  ? lts_names_load(cli->store, run->link->index, error)
+                                  : NULL;
   if (!names)
     return FALSE;
   *doc = lts_report_calls(NULL, cli->store, list, names);
@@ -28,7 +31,9 @@ static gboolean write_calls(LtsCli *cli, LtsRun *run, LtsDoc **doc, GError **err
     return FALSE;
   g_autofree char *text = g_strchomp(lts_doc_to_text(*doc, 0));
   if (!cli->json)
-    lts_cli_note("%s", list->calls->len ? text : _("The run has no single calls; “tune --calls” finds them."));
+    lts_cli_note("%s", list->calls->len
+                           ? text
+                           : _("The run has no single calls; “tune --calls” finds them."));
   lts_doc_only(*doc, LTS_IN_JSON);
   return TRUE;
 }
@@ -74,6 +79,6 @@ static gboolean run_flags(LtsCli *cli, GError **error) {
   return !obstacle || lts_fail(error, LTS_ERROR_CHECK, "%s", obstacle);
 }
 
-const LtsCommand lts_command_flags = {"flags", "[RUN] [--for clang|cmake|meson|cargo] [--calls FILE]",
-                                      N_("Print the link flags that reproduce a run"), run_flags,
-                                      options};
+const LtsCommand lts_command_flags = {
+    "flags", "[RUN] [--for clang|cmake|meson|cargo] [--calls FILE]",
+    N_("Print the link flags that reproduce a run"), run_flags, options};

@@ -46,7 +46,9 @@ static gboolean count_calls(LtsCli *cli, const LtsRun *run, const LtsNames *name
   g_autoptr(LtsCallCounts) counted =
       runner ? lts_bench_count_calls(runner, run, names, NULL, cli->cancellable, error) : NULL;
   if (counted && counted->calls->len == 0)
-    lts_cli_note("%s", _("The benchmark made no call between this link's functions, or the program is stripped."));
+    lts_cli_note(
+        "%s",
+        _("The benchmark made no call between this link's functions, or the program is stripped."));
   return counted && lts_store_save_counts(cli->store, run, counted, error);
 }
 

@@ -23,7 +23,8 @@ static gboolean verify_link(LtsCli *cli, GError **error) {
   g_autoptr(LtsScratch) scratch = NULL;
   if (consent && run->info->settings->calls) {
     scratch = (cache = lts_cache_open(error)) ? lts_scratch_new(cache, error) : NULL;
-    g_autofree char *list = scratch ? g_build_filename(lts_scratch_get_path(scratch), "calls", NULL) : NULL;
+    g_autofree char *list =
+        scratch ? g_build_filename(lts_scratch_get_path(scratch), "calls", NULL) : NULL;
     if (!list || !lts_replay_convert_run(cli->store, run, list, error))
       return FALSE;
   }

@@ -85,7 +85,8 @@ LtsInline lts_recorder_name_call(LtsRecorder *recorder, const char *caller, cons
                      to->name,
                      .reason = "",
                      .file = "",
-                     .conflict = LTS_NO_CONFLICT, .site = ""};
+                     .conflict = LTS_NO_CONFLICT,
+                     .site = ""};
 }
 
 static void add_symbols(LtsRecorder *recorder, const LtsElf *elf, const Elf64_Shdr *table) {

@@ -90,11 +90,10 @@ const char *lts_chains_keep_site(const LtsChains *chains, LLVMValueRef call) {
   for (LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call); location;
        location = LLVMDILocationGetInlinedAt(location)) {
     LLVMValueRef function = find_subprogram(LLVMGetTypeContext(LLVMTypeOf(call)), location);
-    g_string_append_printf(site, "%s%s:%u:%u", site->len ? LTS_SITE_SEPARATOR : "",
-                           get_function_name(function),
-                           LLVMDILocationGetLine(location) -
-                               LLVMDISubprogramGetLine(LLVMValueAsMetadata(function)),
-                           LLVMDILocationGetColumn(location));
+    g_string_append_printf(
+        site, "%s%s:%u:%u", site->len ? LTS_SITE_SEPARATOR : "", get_function_name(function),
+        LLVMDILocationGetLine(location) - LLVMDISubprogramGetLine(LLVMValueAsMetadata(function)),
+        LLVMDILocationGetColumn(location));
   }
   return lts_recorder_keep(chains->recorder, strpbrk(site->str, ";\r\n") ? "" : site->str);
 }

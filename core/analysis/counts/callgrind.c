@@ -25,11 +25,15 @@ typedef struct {
 
 static void add_call(Reader *reader, guint64 count) {
   const char *callee_file = reader->callee_file ? reader->callee_file : reader->current_file;
-  LtsCountedCall call = {LTS_NONE, lts_functions_find(reader->symbols, reader->index, reader->callee, callee_file, LTS_NONE),
-                         count};
-  call.caller = lts_functions_find(reader->symbols, reader->index, reader->caller, reader->caller_file, call.callee);
+  LtsCountedCall call = {
+      LTS_NONE,
+      lts_functions_find(reader->symbols, reader->index, reader->callee, callee_file, LTS_NONE),
+      count};
+  call.caller = lts_functions_find(reader->symbols, reader->index, reader->caller,
+                                   reader->caller_file, call.callee);
   if (call.callee == LTS_NONE)
-    call.callee = lts_functions_find(reader->symbols, reader->index, reader->callee, callee_file, call.caller);
+    call.callee = lts_functions_find(reader->symbols, reader->index, reader->callee, callee_file,
+                                     call.caller);
   reader->is_in_call = call.caller != LTS_NONE && call.callee != LTS_NONE;
   if (reader->is_in_call)
     g_array_append_val(reader->calls, call);
@@ -101,6 +105,7 @@ gboolean lts_counts_read_callgrind(LtsCallCounts *counts, const char *path, cons
   g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
   g_autoptr(GStringChunk) text = g_string_chunk_new(1 << 16);
-  Reader reader = {names->index, symbols, functions, files, text, counts->calls, "", "", "", NULL, ""};
+  Reader reader = {names->index, symbols, functions, files, text, counts->calls,
+                   "",           "",      "",        NULL,  ""};
   return read_file(&reader, path, error);
 }

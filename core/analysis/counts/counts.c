@@ -41,7 +41,8 @@ GHashTable *lts_functions_index(const LtsNames *names) {
     if (index->defs[home].base == home)
       index_name(functions, readable, symbol);
     if (readable != index->symbols[symbol].name || index->defs[home].base != home)
-      index_name(functions, index->symbols[symbol].name, index->defs[index->defs[home].base].symbol);
+      index_name(functions, index->symbols[symbol].name,
+                 index->defs[index->defs[home].base].symbol);
   }
   return functions;
 }

@@ -15,8 +15,9 @@ static void share_among_callers(LtsCallCounts *counts, const LtsIndex *index,
         if (pass == 0)
           n_callers[callee]++;
         else if (samples[callee] >= n_callers[callee])
-          g_array_append_val(counts->calls, ((LtsCountedCall){def->symbol, callee,
-                                                              samples[callee] / n_callers[callee]}));
+          g_array_append_val(
+              counts->calls,
+              ((LtsCountedCall){def->symbol, callee, samples[callee] / n_callers[callee]}));
       }
     }
 }
@@ -45,7 +46,8 @@ gboolean lts_counts_read_perf(LtsCallCounts *counts, const char *path, const Lts
   for (GStrv line = lines; *line; line++) {
     if (!**line || (**line == '\t' && line > lines && *line[-1] == '\t'))
       continue;
-    LtsCountedCall call = {LTS_NONE, lts_functions_find(functions, index, get_name(*line), "", LTS_NONE), 1};
+    LtsCountedCall call = {LTS_NONE,
+                           lts_functions_find(functions, index, get_name(*line), "", LTS_NONE), 1};
     if (call.callee == LTS_NONE)
       continue;
     if (line[1] && *line[1] == '\t')

@@ -165,7 +165,8 @@ static void note_indirect_calls(const LtsReview *review, GHashTable *calls) {
   g_hash_table_iter_init(&each, calls);
   for (gpointer data; g_hash_table_iter_next(&each, NULL, &data);) {
     LtsFinding *busy = data;
-    if (busy->cause || (!is_taken[busy->symbol] && review->findings->busyness == LTS_BUSY_BY_SAMPLES))
+    if (busy->cause ||
+        (!is_taken[busy->symbol] && review->findings->busyness == LTS_BUSY_BY_SAMPLES))
       continue;
     busy->is_unseen = TRUE;
     busy->cause = is_taken[busy->symbol] ? N_("virtual or indirect") : N_("no decision recorded");

@@ -47,10 +47,10 @@ typedef struct {
   /* A flag's value or number of modules, a module's bytes of text, the cost of a near inline, and
    * otherwise the symbol's instructions. */
   gint64 amount;
-  gint64 threshold;  /* That a near miss was held against. */
-  gint64 count;      /* Of modules or calls; for a busy call, by LtsBusyness. */
-  const char *cause; /* The rest is a busy call's. This is as the workspace's views word it. */
-  gboolean has_body; /* The inliner refused it, not the thin link. */
+  gint64 threshold;   /* That a near miss was held against. */
+  gint64 count;       /* Of modules or calls; for a busy call, by LtsBusyness. */
+  const char *cause;  /* The rest is a busy call's. This is as the workspace's views word it. */
+  gboolean has_body;  /* The inliner refused it, not the thin link. */
   gboolean is_unseen; /* Neither had it before them as a call of that function. */
   guint line;
 } LtsFinding;
@@ -80,7 +80,7 @@ typedef struct {
 } LtsFindings;
 
 typedef struct {
-  guint limit;           /* For each kind and cause. */
+  guint limit;        /* For each kind and cause. */
   const char *counts; /* A file of callgrind or perf, to store as the run's. Optional. */
   gboolean
       may_read;  /* Look for loops and mismatches in the cached bitcode: seconds, the first time. */

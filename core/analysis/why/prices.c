@@ -91,7 +91,8 @@ static void add_savings(LtsInquiry *inquiry) {
   g_autoptr(LtsCallCounts) counts = lts_store_load_counts(inquiry->store, inquiry->run, NULL);
   for (guint i = 0; counts && i < inquiry->why->chains->len; i++) {
     LtsChain *chain = inquiry->why->chains->pdata[i];
-    const LtsCountedCall *call = lts_call_counts_find(counts, chain->caller, inquiry->request->symbol);
+    const LtsCountedCall *call =
+        lts_call_counts_find(counts, chain->caller, inquiry->request->symbol);
     if (!call || chain->inlined || !chain->flip.set[0])
       continue;
     gint64 count = (gint64)call->count;

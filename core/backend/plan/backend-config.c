@@ -35,7 +35,7 @@ static void add_knobs(GPtrArray *options, const LtsSettings *settings, LtsKnobGr
 static void add_options(GPtrArray *options, GStrv more, const LtsSettings *settings) {
   for (; more && *more; more++)
     if (!settings->calls || !g_str_has_prefix(*more + strspn(*more, "-"), LTS_REPLAY_OPTION))
-    g_ptr_array_add(options, g_strdup(*more));
+      g_ptr_array_add(options, g_strdup(*more));
 }
 
 static LtsHash make_key(LtsLlvmConfig llvm, const GPtrArray *options) {

@@ -63,8 +63,9 @@ LtsCompileRequest lts_job_make(const LtsUnit *unit, const LtsBackendFiles *files
                                .stop = LTS_POINT_OBJECT,
                                .want_product = TRUE,
                                .rulings = unit->rulings,
- .wants_sites = unit->calls != NULL,
- .calls = unit->calls ? (const char *const *)unit->calls->pdata : NULL,
+                               .wants_sites = unit->calls != NULL,
+                               .calls =
+                                   unit->calls ? (const char *const *)unit->calls->pdata : NULL,
                                .knobs = unit->config->knobs};
   lts_backend_files_offer(files, &request);
   return request;

@@ -233,7 +233,8 @@ static LtsRebuildCause find_remaining_cause(const LtsChanges *changes, const Lts
   LtsDefId import = find_changed_import(changes, plan);
   if (import != LTS_NONE)
     return lts_import_get_cause(changes->after->index, import);
-  if (unit->overrides->len > 0 || changes->before->settings->overrides->len > 0 || unit->calls || changes->before->settings->calls)
+  if (unit->overrides->len > 0 || changes->before->settings->overrides->len > 0 || unit->calls ||
+      changes->before->settings->calls)
     return (LtsRebuildCause){LTS_REBUILD_WHAT_IF};
   if (unit->merged)
     return (LtsRebuildCause){LTS_REBUILD_PARTITION};

@@ -46,7 +46,7 @@ const LtsRequestKind lts_request_compile = {
                LTS_MEMBER(LtsCompileRequest, listing), LTS_MEMBER(LtsCompileRequest, want_product),
                LTS_MEMBER(LtsCompileRequest, want_trace), LTS_MEMBER(LtsCompileRequest, adds_lines),
                LTS_MEMBER_ARRAY(LtsCompileRequest, rulings, LtsCallRuling, NULL),
-LTS_MEMBER(LtsCompileRequest, wants_sites), LTS_MEMBER(LtsCompileRequest, calls),
+               LTS_MEMBER(LtsCompileRequest, wants_sites), LTS_MEMBER(LtsCompileRequest, calls),
                LTS_MEMBER_STRUCT(LtsCompileRequest, knobs, &knobs_schema)),
     LTS_SCHEMA(LtsCompileAnswer, LTS_MEMBER(LtsCompileAnswer, product),
                LTS_MEMBER(LtsCompileAnswer, outcome), LTS_MEMBER(LtsCompileAnswer, standing),

@@ -103,11 +103,11 @@ typedef struct {
   const char *listing; /* A function's name. The product is then that function's text. */
   gboolean want_product;
   gboolean want_trace;
-  gboolean adds_lines; /* Give each function a line table, so that its trees can be read. */
-  GArray *rulings;     /* LtsCallRuling. The first that matches counts. */
+  gboolean adds_lines;  /* Give each function a line table, so that its trees can be read. */
+  GArray *rulings;      /* LtsCallRuling. The first that matches counts. */
   gboolean wants_sites; /* Record each decision's site, and follow these rules of call-rules.h: */
   const char *const *calls;
-  LtsSettings knobs;   /* Only which knobs are set, and their values. */
+  LtsSettings knobs; /* Only which knobs are set, and their values. */
 } LtsCompileRequest;
 
 /* The exit status of a backend without a `directory` that opens a file which its request lacks. */

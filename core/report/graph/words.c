@@ -102,7 +102,8 @@ static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *ar
   gint64 calls = (gint64)lts_graph_count_calls(graph, arc);
   if (calls)
     g_string_append_printf(new_line(text),
-                           graph->scene->counts->is_sampled ? _("Samples of perf: %s") : _("Calls in the benchmark: %s"),
+                           graph->scene->counts->is_sampled ? _("Samples of perf: %s")
+                                                            : _("Calls in the benchmark: %s"),
                            lts_format_count(calls).text);
   if (heat[arc->hotness])
     g_string_append(new_line(text), _(heat[arc->hotness]));

@@ -23,7 +23,9 @@ static const struct {
     [LTS_FINDING_BUSY_CALL] = {"busy-call", NULL, N_("Busy calls that were not inlined")},
     [LTS_FINDING_NEAR_IMPORT] = {"near-miss", "import", N_("Nearly imported")},
     [LTS_FINDING_NEAR_INLINE] = {"near-miss", "inlining", N_("Nearly inlined")},
-    [LTS_FINDING_COLD_IMPORT] = {"cold-import", "cold", N_("Trivial functions that were not imported because their calls are cold")},
+    [LTS_FINDING_COLD_IMPORT] =
+        {"cold-import", "cold",
+         N_("Trivial functions that were not imported because their calls are cold")},
     [LTS_FINDING_WASTED_IMPORT] = {"wasted-import", "never inlined",
                                    N_("Imports that were never inlined")},
     [LTS_FINDING_MODULE] = {"module", "time", N_("Costliest modules")},
@@ -110,11 +112,15 @@ static LtsDoc *add_table(LtsDoc *section, const Writer *writer, const GPtrArray 
   switch (first->kind) {
   case LTS_FINDING_BUSY_CALL:
     section = lts_doc_section(section, NULL,
-                              first->is_unseen ? _("Not before the inliner: {} ({} in all)") : first->has_body ? _("Refused by the inliner: {} ({} in all)")
-                                              : _("Not imported: {} ({} in all)"),
+                              first->is_unseen  ? _("Not before the inliner: {} ({} in all)")
+                              : first->has_body ? _("Refused by the inliner: {} ({} in all)")
+                                                : _("Not imported: {} ({} in all)"),
                               lts_text(NULL, _(first->cause)), lts_count(NULL, group->len));
     return lts_doc_table(section, NULL, _("Callee"), _("Size"), _("Caller"),
-                         all->busyness == LTS_BUSY_BY_COUNTS ? _("Calls") : all->busyness == LTS_BUSY_BY_SAMPLES ? _("Samples") : _("Loops"), _("At"));
+                         all->busyness == LTS_BUSY_BY_COUNTS    ? _("Calls")
+                         : all->busyness == LTS_BUSY_BY_SAMPLES ? _("Samples")
+                                                                : _("Loops"),
+                         _("At"));
   case LTS_FINDING_NEAR_IMPORT:
   case LTS_FINDING_COLD_IMPORT:
     return lts_doc_table(section, NULL, _("Function"), _("Size"), _("Limit"), _("Modules"),
@@ -152,13 +158,14 @@ static LtsDoc *add_call_cells(LtsDoc *row, const Writer *writer, const LtsFindin
   LtsBusyness busyness = writer->findings->busyness;
   g_autofree char *file = finding->name ? g_path_get_basename(finding->name) : NULL;
   g_autofree char *place = file ? g_strdup_printf("%s:%u", file, finding->line) : NULL;
-  return lts_doc_append(row, NULL, lts_count("instructions", finding->amount),
-                        lts_symbol("caller", writer->names, finding->caller),
-                        lts_measured(NULL, busyness == LTS_BUSY_BY_PROFILE ? -1 : finding->count),
-                        lts_text(NULL, place), lts_text("cause", finding->cause),
-                        lts_text("stage", finding->has_body || finding->is_unseen ? "inlining" : "import"),
-                        lts_count(keys[busyness], finding->count), lts_text("file", finding->name),
-                        lts_measured("line", file ? (gint64)finding->line : -1));
+  return lts_doc_append(
+      row, NULL, lts_count("instructions", finding->amount),
+      lts_symbol("caller", writer->names, finding->caller),
+      lts_measured(NULL, busyness == LTS_BUSY_BY_PROFILE ? -1 : finding->count),
+      lts_text(NULL, place), lts_text("cause", finding->cause),
+      lts_text("stage", finding->has_body || finding->is_unseen ? "inlining" : "import"),
+      lts_count(keys[busyness], finding->count), lts_text("file", finding->name),
+      lts_measured("line", file ? (gint64)finding->line : -1));
 }
 
 static LtsDoc *add_row(LtsDoc *table, const Writer *writer, const LtsFinding *finding) {

@@ -1,10 +1,10 @@
 #include "core/report/show/summary.h"
 
-#include "core/settings/call-rules.h"
 #include "core/analysis/why/gains.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/run.h"
 #include "core/report/sizes/sizes.h"
+#include "core/settings/call-rules.h"
 #include "core/store/outcomes.h"
 #include "core/thinlink/partition/partition.h"
 

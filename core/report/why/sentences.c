@@ -32,7 +32,8 @@ static const LtsSentences advice = {
 
     [LTS_TOPIC_PRICE] = N_("Price"),
     [LTS_WHY_PRICE_IMPORTS] = N_("The program's imports go from {before} to {after}."),
-    [LTS_WHY_PRICE_INSTRUCTIONS] = N_("Calls of it from this function in the benchmark: {count}. Inlining them saves an estimated {size} instructions."),
+    [LTS_WHY_PRICE_INSTRUCTIONS] = N_("Calls of it from this function in the benchmark: {count}. "
+                                      "Inlining them saves an estimated {size} instructions."),
     [LTS_WHY_PRICE_SAMPLES] = N_("Samples of perf in its calls from this function: {count}."),
     [LTS_WHY_PRICE_TEXT] = N_("The objects' text changes by {change} bytes ({growth})."),
     [LTS_WHY_PRICE_TEXT_ESTIMATE] =

@@ -22,8 +22,7 @@ static void write_decision(LtsWriter *writer, gint64 share, guint position, cons
       null_unless(call->through > 0, call->through), call->knows_chain, call->end,
       lts_intern_text(writer, call->conflict.attribute),
       lts_intern_text(writer, call->conflict.in_caller),
-      lts_intern_text(writer, call->conflict.in_callee),
-      lts_intern_text(writer, call->site));
+      lts_intern_text(writer, call->conflict.in_callee), lts_intern_text(writer, call->site));
 }
 
 static void write_unweighed(LtsWriter *writer, gint64 share, guint position,

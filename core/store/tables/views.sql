@@ -247,5 +247,6 @@ SELECT session, command, run, settings, bytes, benchmark, score_kind, rounds, sc
 FROM trial_rows;
 
 CREATE VIEW call_counts AS
-SELECT run, caller, callee, iif(sampled, NULL, count) AS calls, iif(sampled, count, NULL) AS samples
+SELECT (SELECT number FROM run_rows WHERE id = run) AS run, caller, callee,
+  iif(sampled, NULL, count) AS calls, iif(sampled, count, NULL) AS samples
 FROM count_rows;

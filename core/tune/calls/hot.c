@@ -53,16 +53,18 @@ static char *dup_place(const LtsInline *call) {
 }
 
 static char *dup_symbolized_place(JsonNode *answer) {
-  JsonArray *frames = JSON_NODE_HOLDS_OBJECT(answer) && json_object_has_member(json_node_get_object(answer), "Symbol")
-          ? json_object_get_array_member(json_node_get_object(answer), "Symbol")
-          : NULL;
+  JsonArray *frames = JSON_NODE_HOLDS_OBJECT(answer) &&
+                              json_object_has_member(json_node_get_object(answer), "Symbol")
+                          ? json_object_get_array_member(json_node_get_object(answer), "Symbol")
+                          : NULL;
   GString *place = g_string_new(NULL);
   for (guint i = 0; frames && i < json_array_get_length(frames); i++) {
     JsonObject *frame = json_array_get_object_element(frames, i);
     gint64 line = json_object_get_int_member(frame, "Line");
     if (i == 0)
       g_string_printf(place, "%u", (guint)line);
-    g_string_append_printf(place, " %u:%u", (guint)(line - json_object_get_int_member(frame, "StartLine")),
+    g_string_append_printf(place, " %u:%u",
+                           (guint)(line - json_object_get_int_member(frame, "StartLine")),
                            (guint)json_object_get_int_member(frame, "Column"));
   }
   return g_string_free(place, FALSE);
@@ -74,17 +76,23 @@ static void list_sites(const LtsCallSearch *search, Sites *all) {
   const GArray *decisions = search->stand->list->decisions->items;
   for (guint i = 0; i < decisions->len; i++) {
     const LtsInline *call = &g_array_index(decisions, LtsDecision, i).call;
-    gboolean is_recursive = call->verdict == LTS_INLINE_NEVER && g_str_equal(call->reason, "recursive");
-    if (!(lts_call_is_by_cost(call) || is_recursive) || lts_inline_is_done(call) || call->end != LTS_END_CALL_LEFT ||
-        !lts_call_is_listable(run, call))
+    gboolean is_recursive =
+        call->verdict == LTS_INLINE_NEVER && g_str_equal(call->reason, "recursive");
+    if (!(lts_call_is_by_cost(call) || is_recursive) || lts_inline_is_done(call) ||
+        call->end != LTS_END_CALL_LEFT || !lts_call_is_listable(run, call))
       continue;
-    const LtsDef *body = &index->defs[lts_symbol_get_home(index, lts_index_find_symbol(index, call->callee_guid))];
-    double cost = is_recursive ? COST_OF_AN_INSTRUCTION * (double)index->defs[body->base].instructions : MAX(call->cost, 0);
+    const LtsDef *body =
+        &index->defs[lts_symbol_get_home(index, lts_index_find_symbol(index, call->callee_guid))];
+    double cost = is_recursive
+                      ? COST_OF_AN_INSTRUCTION * (double)index->defs[body->base].instructions
+                      : MAX(call->cost, 0);
     Site *site = g_memdup2(&(Site){call, 0, (cost + 10) * search->bytes_per_cost}, sizeof *site);
     g_ptr_array_add(all->sites, site);
     add_to(all->by_place, dup_place(call), site);
-    add_to(all->by_pair, lts_pair_key(lts_index_find_symbol(index, call->caller_guid),
-                                      lts_index_find_symbol(index, call->callee_guid)), site);
+    add_to(all->by_pair,
+           lts_pair_key(lts_index_find_symbol(index, call->caller_guid),
+                        lts_index_find_symbol(index, call->callee_guid)),
+           site);
   }
 }
 
@@ -107,7 +115,8 @@ static void add_count(const Sites *all, const LtsIndex *index, const LtsCountedC
     best->count += (double)counted->count;
     return;
   }
-  const GPtrArray *pair = g_hash_table_lookup(all->by_pair, lts_pair_key(counted->caller, counted->callee));
+  const GPtrArray *pair =
+      g_hash_table_lookup(all->by_pair, lts_pair_key(counted->caller, counted->callee));
   for (guint i = 0; pair && i < pair->len; i++)
     ((Site *)pair->pdata[i])->count += (double)counted->count / pair->len;
 }
@@ -202,7 +211,8 @@ LtsCallStep lts_call_search_step_hot(LtsCallSearch *search, GError **error) {
   g_autoptr(GPtrArray) sites = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) by_place =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-  g_autoptr(GHashTable) by_pair = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GHashTable) by_pair =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
   Sites all = {sites, by_place, by_pair};
   list_sites(search, &all);
   if (!count_sites(search, &all, error))

@@ -1,7 +1,7 @@
-/* A step for size. A flip inlines or keeps one call, or all calls of one callee. It changes only the
- * functions that have those calls, and the callee, so one build can try every flip of a set in which
- * no two touch the same function, and tell from the functions' sizes what each has gained. A second
- * build has the winners alone. */
+/* A step for size. A flip inlines or keeps one call, or all calls of one callee. It changes only
+ * the functions that have those calls, and the callee, so one build can try every flip of a set in
+ * which no two touch the same function, and tell from the functions' sizes what each has gained. A
+ * second build has the winners alone. */
 #include "core/tune/calls/search.h"
 
 #include "core/base/order.h"
@@ -15,7 +15,7 @@
 #define BUSY 0.0002
 
 typedef struct {
-  GPtrArray *calls; /* LtsInline, all inlined or all refused. */
+  GPtrArray *calls;  /* LtsInline, all inlined or all refused. */
   gboolean is_whole; /* They are all of the callee's, which may so come or go. */
   double hope;       /* Bytes saved. */
   GArray *touched;   /* LtsSymbolId */
@@ -34,7 +34,8 @@ static gint64 *load_sizes(LtsStore *store, const LtsRun *run, GError **error) {
   g_autoptr(LtsProgramSizes) program = lts_store_load_program_sizes(store, run, FALSE, error);
   gint64 *sizes = program ? g_new0(gint64, run->link->index->n_symbols + 1) : NULL;
   for (guint i = 0; program && i < program->inputs->len; i++) {
-    g_autoptr(LtsSizeRows) own = lts_size_rows_unpack(g_array_index(program->inputs, LtsSizedInput, i).packed);
+    g_autoptr(LtsSizeRows) own =
+        lts_size_rows_unpack(g_array_index(program->inputs, LtsSizedInput, i).packed);
     for (guint j = 0; own && j < own->rows->len; j++) {
       const LtsSizeRow *row = &g_array_index(own->rows, LtsSizeRow, j);
       LtsSymbolId symbol = lts_index_find_symbol(run->link->index, row->guid);
@@ -52,7 +53,8 @@ static void free_flip(gpointer data) {
   g_free(flip);
 }
 
-static void add_flip(Survey *survey, gpointer *calls, guint n_calls, gboolean is_whole, double hope) {
+static void add_flip(Survey *survey, gpointer *calls, guint n_calls, gboolean is_whole,
+                     double hope) {
   if (hope < (is_whole ? WORST_HOPE : WORST_HOPE / 4))
     return;
   Flip flip = {g_ptr_array_new(), is_whole, hope};
@@ -204,7 +206,8 @@ static LtsSettings *apply_flips(const LtsStand *stand, const GPtrArray *flips) {
 }
 
 /* Builds all the flips, and leaves those that have gained, with that as their `hope`. */
-static gboolean probe(LtsCallSearch *search, GPtrArray *flips, const gint64 *before, GError **error) {
+static gboolean probe(LtsCallSearch *search, GPtrArray *flips, const gint64 *before,
+                      GError **error) {
   LtsTrials *trials = search->tuner->trials;
   g_autoptr(LtsSettings) settings = apply_flips(search->stand, flips);
   LtsBuild build = search->tuner->request->build;
@@ -234,7 +237,8 @@ static gboolean probe(LtsCallSearch *search, GPtrArray *flips, const gint64 *bef
 static void note_prices(LtsCallSearch *search, const Flip *flip) {
   LtsCallPrice price = {LTS_UNMEASURED, LTS_UNMEASURED, -llround(flip->hope / flip->calls->len)};
   for (guint i = 0; i < flip->calls->len; i++)
-    g_hash_table_insert(search->prices, dup_rule(flip->calls->pdata[i]), g_memdup2(&price, sizeof price));
+    g_hash_table_insert(search->prices, dup_rule(flip->calls->pdata[i]),
+                        g_memdup2(&price, sizeof price));
 }
 
 LtsCallStep lts_call_search_step_lean(LtsCallSearch *search, GError **error) {

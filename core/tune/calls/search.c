@@ -4,7 +4,8 @@
 #define BYTES_PER_COST 0.7
 
 /* Little is inlined unasked, and nearly everything is there to be inlined. */
-static const char *const cheap_and_near[] = {"inline-threshold=25", "inlinehint-threshold=25", "import-instr-limit=400",
+static const char *const cheap_and_near[] = {"inline-threshold=25", "inlinehint-threshold=25",
+                                             "import-instr-limit=400",
                                              "import-instr-evolution-factor=1", NULL};
 
 LtsCallSearch *lts_call_search_new(LtsTuner *tuner, GError **error) {
@@ -16,14 +17,14 @@ LtsCallSearch *lts_call_search_new(LtsTuner *tuner, GError **error) {
                         : NULL;
   if (!names)
     return NULL;
-  LtsCallSearch search = {
-      tuner,
-      tuner->request->goal == LTS_GOAL_SPEED || tuner->request->max_slowdown != LTS_NO_LIMIT,
-      names,
-      .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-      .prices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-      .batch = FIRST_BATCH,
-      .bytes_per_cost = BYTES_PER_COST};
+  LtsCallSearch search = {tuner,
+                          tuner->request->goal == LTS_GOAL_SPEED ||
+                              tuner->request->max_slowdown != LTS_NO_LIMIT,
+                          names,
+                          .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          .prices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                          .batch = FIRST_BATCH,
+                          .bytes_per_cost = BYTES_PER_COST};
   return g_memdup2(&search, sizeof search);
 }
 
@@ -60,7 +61,8 @@ gboolean lts_call_search_run(LtsCallSearch *search, GError **error) {
     if (step == LTS_CALL_STEP_NONE_LEFT &&
         (tuner->request->goal == LTS_GOAL_SIZE || tuner->request->max_growth != LTS_NO_LIMIT))
       step = lts_call_search_step_lean(search, error);
-    if (step != LTS_CALL_STEP_ERROR && !lts_store_save_prices(tuner->trials->store, search->prices, error))
+    if (step != LTS_CALL_STEP_ERROR &&
+        !lts_store_save_prices(tuner->trials->store, search->prices, error))
       return FALSE;
     g_hash_table_remove_all(search->prices);
   }
