@@ -12,9 +12,9 @@ subdir('backend')
 subdir('store')
 subdir('engine')
 subdir('analysis')
+subdir('export')
 subdir('tune')
 subdir('lessons')
-subdir('export')
 subdir('report')
 
 core_libraries = [gio, iberty, json_glib, libarchive, md5, sqlite, xxhash, libm]

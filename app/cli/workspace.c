@@ -36,7 +36,15 @@ gboolean lts_cli_find_run(LtsCli *cli, const char *text, gint64 *id, GError **er
 
 LtsRun *lts_cli_load_run(LtsCli *cli, const char *text, GError **error) {
   gint64 id;
-  return lts_cli_find_run(cli, text, &id, error) ? lts_store_load_run(cli->store, id, error) : NULL;
+  if (!lts_cli_find_run(cli, text, &id, error))
+    return NULL;
+  /* A project's run that was built with --target needs none to be read. */
+  g_autoptr(LtsRunInfo) info = lts_store_load_run_info(cli->store, id, NULL);
+  g_auto(GStrv) parts =
+      info && info->n_parts == 1 ? lts_store_list_parts(cli->store, info->id) : NULL;
+  if (parts)
+    lts_store_narrow(cli->store, parts[0]);
+  return lts_store_load_run(cli->store, parts ? info->id : id, error);
 }
 
 gboolean lts_cli_load_recipe(LtsCli *cli, GError **error) {

@@ -1,5 +1,6 @@
 core_sources += files(
   'builds/cargo.c',
+  'builds/compiles.c',
   'builds/listing.c',
   'builds/make.c',
   'builds/ninja.c',

@@ -17,6 +17,7 @@ core_sources += files(
   'render/html.c',
   'render/json.c',
   'render/text.c',
+  'rivals.c',
   'run.c',
   'show/findings.c',
   'show/mismatches.c',

@@ -3,6 +3,7 @@
 #include "core/base/order.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/flags.h"
+#include "core/report/rivals.h"
 #include "core/settings/call-rules.h"
 
 static const char *const difference_names[] = {
@@ -52,8 +53,8 @@ static LtsDoc *add_row(LtsDoc *table, const LtsTuning *tuning, const LtsTunePoin
   const LtsTunePoint *baseline = get_point(tuning, 0);
   return lts_doc_row(
       table, point->run ? lts_id(NULL, point->run) : lts_missing(NULL),
-      lts_measured(NULL, point->run ? (gint64)point->bytes : LTS_UNMEASURED),
-      lts_growth(NULL, (double)baseline->bytes, point->run ? (double)point->bytes : NAN),
+      lts_measured(NULL, point->bytes ? (gint64)point->bytes : LTS_UNMEASURED),
+      lts_growth(NULL, (double)baseline->bytes, point->bytes ? (double)point->bytes : NAN),
       lts_score(NULL, tuning->score, point->score),
       lts_growth(NULL, baseline->score.n ? baseline->score.mean : NAN,
                  point->score.n ? point->score.mean : NAN),
@@ -164,6 +165,8 @@ static void add_point_data(LtsDoc *node, const LtsTuning *tuning, const LtsTuneP
                lts_text("failure", point->failure));
   if (point->run)
     lts_doc_data(node, lts_id("run", point->run), lts_count("bytes", (gint64)point->bytes));
+  else if (point->bytes)
+    lts_doc_data(node, lts_count("bytes", (gint64)point->bytes));
   lts_doc_data(node, lts_score("score", tuning->score, point->score),
                lts_score("link_seconds", LTS_SCORE_TIME, point->link),
                lts_flag("finalist", point->finalist),
@@ -185,8 +188,8 @@ static void add_points(LtsDoc *doc, const LtsTuning *tuning) {
   for (guint i = 0; i < tuning->points->len; i++) {
     LtsTunePoint *point = tuning->points->pdata[i];
     add_point_data(lts_doc_item(all, NULL), tuning, point);
-    if (!point->failure &&
-        (!tuning->is_search || point->on_front || i == 0 || i == tuning->verdict.recommended))
+    if (!point->failure && (!tuning->is_search || !point->run || point->on_front || i == 0 ||
+                            i == tuning->verdict.recommended))
       g_ptr_array_add(shown, point);
   }
   g_ptr_array_sort(shown, smallest_first);
@@ -220,6 +223,7 @@ LtsDoc *lts_report_tuning(const LtsTuning *tuning, const LtsRecipe *recipe) {
   if (tuning->verdict.recommended == 0)
     lts_doc_only(flags, LTS_IN_JSON);
   add_points(doc, tuning);
+  lts_report_rivals(doc, tuning, recipe);
   LtsDoc *failures = lts_doc_section(doc, NULL, _("Disqualified"));
   for (guint i = 0; i < tuning->points->len; i++)
     if (get_point(tuning, i)->failure)

@@ -39,7 +39,7 @@ struct LtsBench {
   double deadline_seconds;
   gboolean needs_loader_check; /* The program is a library, and this is the first run. */
   LtsScoreForm first_score;
-  gboolean is_library;
+  gboolean counts_everything;
   double counting_deadline_seconds;
 };
 
@@ -69,7 +69,7 @@ LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCa
                       cache,
                       scratch,
                       lts_recipe_dup_output(recipe),
-                      .is_library = line->output_kind == LTS_OUTPUT_SHARED,
+                      .counts_everything = line->output_kind == LTS_OUTPUT_SHARED,
                       .needs_loader_check = line->output_kind == LTS_OUTPUT_SHARED};
   g_autofree char *folder = g_path_get_dirname(bench->original);
   bench->origin = lts_path_dup_physical(folder);
@@ -81,6 +81,10 @@ LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCa
     return g_steal_pointer(&bench);
   lts_fail_errno(error, bench->events < 0 ? "inotify" : mirrored);
   return NULL;
+}
+
+void lts_bench_count_everything(LtsBench *bench) {
+  bench->counts_everything = TRUE;
 }
 
 void lts_bench_free(LtsBench *bench) {
@@ -277,14 +281,16 @@ static char *dup_counts_folder(const LtsBench *bench, LtsHash program) {
 /* For a program, {} becomes a script that starts it under callgrind, so that nothing else is slowed
  * down. A library can be in any process of the command. */
 static GString *make_counting_script(const LtsBench *bench, const char *folder, GError **error) {
-  g_autofree char *callgrind = lts_callgrind_dup_command(folder, bench->is_library, error);
+  g_autofree char *callgrind = lts_callgrind_dup_command(folder, bench->counts_everything, error);
   if (!callgrind)
     return NULL;
-  g_autofree char *subject = g_shell_quote(bench->is_library ? bench->script->str : bench->path);
-  g_autofree char *text = g_strdup_printf(bench->is_library ? "exec %s bash -o pipefail -c %s"
-                                                            : "#!/bin/sh\nexec %s %s \"$@\"\n",
-                                          callgrind, subject);
-  if (bench->is_library)
+  g_autofree char *subject =
+      g_shell_quote(bench->counts_everything ? bench->script->str : bench->path);
+  g_autofree char *text =
+      g_strdup_printf(bench->counts_everything ? "exec %s bash -o pipefail -c %s"
+                                               : "#!/bin/sh\nexec %s %s \"$@\"\n",
+                      callgrind, subject);
+  if (bench->counts_everything)
     return g_string_new(text);
   g_autofree char *path = g_build_filename(lts_scratch_get_path(bench->scratch), COUNTS_NAME,
                                            strrchr(bench->path, '/'), NULL);

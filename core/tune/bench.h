@@ -29,6 +29,8 @@ typedef struct LtsBench LtsBench;
 /* `spec` and `cache` have to outlive the result. */
 LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCache *cache,
                         GError **error);
+/* Has Valgrind count every process of the command, as it does for a library. */
+void lts_bench_count_everything(LtsBench *bench);
 void lts_bench_free(LtsBench *bench);
 
 /* Scores a program in the cache once. LTS_ERROR_TOOL means that this program failed it, and

@@ -4,6 +4,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
+#include "core/capture/record/linker.h"
 #include "core/settings/call-rules.h"
 
 #include <string.h>
@@ -210,7 +211,9 @@ LtsTunePoint *lts_tuner_propose(LtsTuner *tuner) {
     g_autoptr(LtsSettings) settings = lts_settings_copy(base->settings);
     lts_settings_assign(settings, moves[tuner->progress.next_move % G_N_ELEMENTS(moves)], NULL);
     LtsKnob knob = find_only_difference(base->settings, settings);
-    if (knob == LTS_N_KNOBS || (needs_profile(knob) && !tuner->has_profile) ||
+    if (knob == LTS_N_KNOBS ||
+        (knob == LTS_KNOB_ICF && lts_linker_get_kind(tuner->trials->recipe) == LTS_LINKER_GNU) ||
+        (needs_profile(knob) && !tuner->has_profile) ||
         is_past_a_limit(tuner, base, knob, lts_settings_get(settings, knob)))
       continue;
     LtsTunePoint *point = lts_tuner_new_point(tuner, settings);

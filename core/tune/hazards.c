@@ -4,6 +4,7 @@
 #include "core/tune/trial.h"
 
 #include "core/base/i18n.h"
+#include "core/engine/project.h"
 #include "core/formats/elf.h"
 
 #define C_NAME "^[A-Za-z_]\\w*$"
@@ -52,14 +53,14 @@ static guint64 measure_section(const LtsElf *elf, const char *name) {
 
 /* The first section of `whole` that the program may walk, and that is smaller in `collected`.
  * Without `collected`, the first that it may walk. */
-static const char *find_walked_section(const LtsTrials *trials, GBytes *whole, GBytes *collected) {
+static const char *find_walked_section(const LtsRecipe *recipe, GBytes *whole, GBytes *collected) {
   LtsElf before = {0};
   LtsElf after = {0};
   lts_elf_open(&before, g_bytes_get_data(whole, NULL), g_bytes_get_size(whole));
   if (collected)
     lts_elf_open(&after, g_bytes_get_data(collected, NULL), g_bytes_get_size(collected));
   g_autoptr(GHashTable) bounded = list_bounded(&before);
-  gboolean has_script = has_layout_script(trials->recipe);
+  gboolean has_script = has_layout_script(recipe);
   for (guint i = 0; i < before.n_sections; i++) {
     Elf64_Shdr section = lts_elf_get_section(&before, i);
     const char *name = lts_elf_get_string(&before, &before.names, section.sh_name);
@@ -73,10 +74,21 @@ static const char *find_walked_section(const LtsTrials *trials, GBytes *whole, G
   return NULL;
 }
 
-static gboolean check_collection(LtsTrials *trials, LtsBuild build, LtsHash program,
+static const LtsRecipe *get_recipe(const LtsTrials *trials, guint target) {
+  return ((const LtsTarget *)trials->targets->pdata[target])->recipe;
+}
+
+static GBytes *load_program(const LtsTrials *trials, LtsHash program, guint target) {
+  g_autoptr(GArray) programs = lts_programs_load(trials->cache, program);
+  return target < programs->len
+             ? lts_cache_load_file(trials->cache, g_array_index(programs, LtsHash, target))
+             : NULL;
+}
+
+static gboolean check_collection(LtsTrials *trials, guint target, LtsBuild build, LtsHash program,
                                  const LtsHash *known, char **failure, GError **error) {
-  g_autoptr(GBytes) other = known ? lts_cache_load_file(trials->cache, *known) : NULL;
-  if (other && !find_walked_section(trials, other, NULL))
+  g_autoptr(GBytes) other = known ? load_program(trials, *known, target) : NULL;
+  if (other && !find_walked_section(get_recipe(trials, target), other, NULL))
     return TRUE;
   g_autoptr(LtsSettings) settings = lts_settings_copy(build.settings);
   lts_settings_set(settings, LTS_KNOB_GC_SECTIONS, FALSE);
@@ -86,14 +98,14 @@ static gboolean check_collection(LtsTrials *trials, LtsBuild build, LtsHash prog
   g_autoptr(LtsRunInfo) run = NULL;
   if (!lts_trials_build(trials, &build, &run, failure, error) || !run)
     return *failure != NULL;
-  g_autoptr(GBytes) whole = lts_cache_load_file(trials->cache, run->program);
-  g_autoptr(GBytes) collected = lts_cache_load_file(trials->cache, program);
+  g_autoptr(GBytes) whole = load_program(trials, run->program, target);
+  g_autoptr(GBytes) collected = load_program(trials, program, target);
   if (!whole || !collected)
     return lts_fail_uncached(error, trials->line->output);
-  const char *section = find_walked_section(trials, whole, collected);
+  const char *section = find_walked_section(get_recipe(trials, target), whole, collected);
   if (section)
     *failure = g_strdup_printf(
-        has_layout_script(trials->recipe)
+        has_layout_script(get_recipe(trials, target))
             ? _("gc-sections drops entries of the section “%s”, which the program may walk; "
                 "KEEP in the linker script keeps them")
             : _("gc-sections drops entries of the section “%s”, which the program may walk from "
@@ -102,23 +114,35 @@ static gboolean check_collection(LtsTrials *trials, LtsBuild build, LtsHash prog
   return TRUE;
 }
 
-static gboolean adds(const LtsTrials *trials, const LtsBuild *build, LtsKnob knob, double value) {
+static gboolean adds(const LtsLinkLine *line, const LtsBuild *build, LtsKnob knob, double value) {
   return lts_settings_get(build->settings, knob) == value &&
-         lts_settings_get(trials->line->settings, knob) != value;
+         lts_settings_get(line->settings, knob) != value;
+}
+
+static gboolean check_link(LtsTrials *trials, guint target, const LtsBuild *build, LtsHash program,
+                           const LtsHash *known, char **failure, GError **error) {
+  g_autoptr(LtsLinkLine) line =
+      lts_link_line_parse((const char *const *)get_recipe(trials, target)->arguments, error);
+  if (!line)
+    return FALSE;
+  gboolean collects = adds(line, build, LTS_KNOB_GC_SECTIONS, TRUE);
+  if (collects && line->output_kind == LTS_OUTPUT_RELOCATABLE)
+    *failure = g_strdup(_("with -r, gc-sections drops code that a later link needs"));
+  else if (collects && !trials->bench && has_layout_script(get_recipe(trials, target)))
+    *failure = g_strdup(_("under a linker script, only a benchmark can show that gc-sections drops "
+                          "nothing that the program needs"));
+  else if (!trials->bench && adds(line, build, LTS_KNOB_ICF, LTS_ICF_ALL))
+    *failure = g_strdup(_("icf=all can give two functions one address, and only a benchmark can "
+                          "show that the program does not mind"));
+  else if (collects)
+    return check_collection(trials, target, *build, program, known, failure, error);
+  return TRUE;
 }
 
 gboolean lts_trials_check_hazards(LtsTrials *trials, const LtsBuild *build, LtsHash program,
                                   const LtsHash *known, char **failure, GError **error) {
-  gboolean collects = adds(trials, build, LTS_KNOB_GC_SECTIONS, TRUE);
-  if (collects && trials->line->output_kind == LTS_OUTPUT_RELOCATABLE)
-    *failure = g_strdup(_("with -r, gc-sections drops code that a later link needs"));
-  else if (collects && !trials->bench && has_layout_script(trials->recipe))
-    *failure = g_strdup(_("under a linker script, only a benchmark can show that gc-sections drops "
-                          "nothing that the program needs"));
-  else if (!trials->bench && adds(trials, build, LTS_KNOB_ICF, LTS_ICF_ALL))
-    *failure = g_strdup(_("icf=all can give two functions one address, and only a benchmark can "
-                          "show that the program does not mind"));
-  else if (collects)
-    return check_collection(trials, *build, program, known, failure, error);
+  for (guint target = 0; target < trials->targets->len && !*failure; target++)
+    if (!check_link(trials, target, build, program, known, failure, error))
+      return FALSE;
   return TRUE;
 }

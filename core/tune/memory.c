@@ -93,7 +93,9 @@ gboolean lts_tuner_store(LtsTuner *tuner, GError **error) {
   g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < tuning->points->len; i++) {
     const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
-    g_ptr_array_add(texts, lts_settings_format(point->settings));
+    gboolean is_pgo = i > 0 && i == tuning->rivals->pgo.position;
+    g_ptr_array_add(texts,
+                    is_pgo ? g_strdup(point->changes) : lts_settings_format(point->settings));
     LtsTrialRow row =
         lts_trial_row_make(point->run, texts->pdata[i], point->bytes, point->score, point->failure);
     row.check_score = point->check.n ? point->check.mean : (double)NAN;

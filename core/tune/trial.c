@@ -7,31 +7,60 @@
 
 /* Whether the inputs are still as the first call found them. */
 static gboolean check_inputs(LtsTrials *trials, GError **error) {
-  g_autoptr(LtsSnapshot) snapshot =
-      lts_snapshot_take(trials->recipe, trials->cache, trials->cancellable, error);
-  if (snapshot && lts_hash_equal(trials->inputs, (LtsHash){0}))
-    trials->inputs = snapshot->key;
-  if (snapshot && !lts_hash_equal(snapshot->key, trials->inputs))
+  LtsHash keys[2] = {0};
+  for (guint i = 0; i < trials->targets->len; i++) {
+    const LtsTarget *target = trials->targets->pdata[i];
+    g_autoptr(LtsSnapshot) snapshot =
+        lts_snapshot_take(target->recipe, trials->cache, trials->cancellable, error);
+    if (!snapshot)
+      return FALSE;
+    keys[1] = snapshot->key;
+    keys[0] = i == 0 ? keys[1] : lts_hash_data(keys, sizeof keys);
+  }
+  if (lts_hash_equal(trials->inputs, (LtsHash){0}))
+    trials->inputs = keys[0];
+  if (!lts_hash_equal(keys[0], trials->inputs))
     return lts_fail(error, LTS_ERROR_INPUT,
                     _("the link's inputs changed between two builds, which can therefore not be "
                       "compared; start again when the project's own build has ended"));
-  return snapshot != NULL;
+  return TRUE;
+}
+
+static gboolean make_bench(LtsTrials *trials, const LtsBenchSpec *spec, GError **error) {
+  if (trials->targets->len == 1)
+    trials->bench = lts_bench_new(spec, trials->recipe, trials->cache, error);
+  else if ((trials->ensemble = lts_ensemble_new(spec, trials->targets, trials->cache, error)))
+    trials->bench = lts_ensemble_new_bench(trials->ensemble, error);
+  return trials->bench != NULL;
+}
+
+gboolean lts_trials_install(LtsTrials *trials, LtsHash *program, GError **error) {
+  return !trials->ensemble || lts_ensemble_install(trials->ensemble, program, error);
+}
+
+LtsRun *lts_trials_load_run(LtsTrials *trials, gint64 id, guint target, GError **error) {
+  g_autofree char *scope = g_strdup(lts_store_get_target(trials->store));
+  lts_store_narrow(trials->store, ((const LtsTarget *)trials->targets->pdata[target])->name);
+  LtsRun *run = lts_store_load_run(trials->store, id, error);
+  lts_store_narrow(trials->store, scope);
+  return run;
 }
 
 LtsTrials *lts_trials_new(LtsStore *store, const LtsRecipe *recipe, const LtsBenchSpec *bench,
                           GCancellable *cancellable, GError **error) {
   g_autoptr(LtsTrials) trials = g_new(LtsTrials, 1);
   *trials = (LtsTrials){store, recipe, cancellable, .cache = lts_cache_open(error)};
-  if (!trials->cache ||
+  if (!trials->cache || !(trials->targets = lts_store_load_targets(store, error)) ||
       !(trials->line = lts_link_line_parse((const char *const *)recipe->arguments, error)) ||
-      (bench->command && !(trials->bench = lts_bench_new(bench, recipe, trials->cache, error))) ||
-      !check_inputs(trials, error))
+      (bench->command && !make_bench(trials, bench, error)) || !check_inputs(trials, error))
     return NULL;
   return g_steal_pointer(&trials);
 }
 
 void lts_trials_free(LtsTrials *trials) {
   g_clear_pointer(&trials->bench, lts_bench_free);
+  g_clear_pointer(&trials->ensemble, lts_ensemble_free);
+  g_clear_pointer(&trials->targets, g_ptr_array_unref);
   g_clear_pointer(&trials->line, lts_link_line_free);
   lts_cache_close(trials->cache);
   g_free(trials);
@@ -65,7 +94,8 @@ gboolean lts_trials_score(LtsTrials *trials, LtsHash program, LtsSample *scores,
                           GError **error) {
   GError *trouble = NULL;
   double score = 0;
-  if (!lts_bench_run(trials->bench, program, &score, trials->cancellable, &trouble))
+  if (!lts_trials_install(trials, &program, &trouble) ||
+      !lts_bench_run(trials->bench, program, &score, trials->cancellable, &trouble))
     return blame(trials, trouble, failure, error);
   lts_sample_add(scores, score);
   return TRUE;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/tune/bench.h"
+#include "core/tune/ensemble.h"
 
 typedef struct {
   LtsStore *store;
@@ -12,6 +12,8 @@ typedef struct {
   LtsBench *bench; /* NULL without a benchmark. */
   LtsLinkLine *line;
   LtsHash inputs;
+  GPtrArray *targets;    /* LtsTarget: the links that a build makes. */
+  LtsEnsemble *ensemble; /* For the benchmark of several. */
 } LtsTrials;
 
 LtsTrials *lts_trials_new(LtsStore *store, const LtsRecipe *recipe, const LtsBenchSpec *bench,
@@ -27,6 +29,11 @@ gboolean lts_trials_score(LtsTrials *trials, LtsHash program, LtsSample *scores,
 
 LtsTrialRow lts_trial_row_make(gint64 run, const char *settings, guint64 bytes, LtsSample score,
                                const char *failure);
+
+/* What to give `bench` for the program of a run. For a project, it puts the others in place. */
+gboolean lts_trials_install(LtsTrials *trials, LtsHash *program, GError **error);
+/* The run, or its part for one of `targets`. */
+LtsRun *lts_trials_load_run(LtsTrials *trials, gint64 id, guint target, GError **error);
 
 /* hazards.c. Sets `failure` if the knobs that `build` adds to the recorded link may have broken
  * `program`, which it gave. `known` is optional and saves a build: the program of the same link

@@ -74,6 +74,13 @@ gboolean lts_tuner_is_exact(const LtsTuner *tuner);
 LtsTuneDifference lts_tuner_judge_check(const LtsTuner *tuner);
 void lts_tuner_recommend(LtsTuner *tuner);
 
+/* rivals.c. Measures finalists through the build's own linker, if that is not ours. The recommended
+ * point gets a `failure` unless it wins there too. */
+gboolean lts_tuner_confirm(LtsTuner *tuner, GError **error);
+/* Adds PGO to the front, if it is asked for. It has no run, so it is never the recommended point.
+ */
+gboolean lts_tuner_try_pgo(LtsTuner *tuner, GError **error);
+
 /* journal.c */
 void lts_tuner_save(LtsTuner *tuner);
 void lts_tuner_resume(LtsTuner *tuner);

@@ -7,6 +7,7 @@
 #include "core/tune/tune-private.h"
 
 #include "core/base/i18n.h"
+#include "core/base/output.h"
 #include "core/store/targets.h"
 #include "core/tune/calls/search.h"
 
@@ -46,14 +47,16 @@ static gboolean search_both(LtsTuner *tuner, GError **error) {
 }
 
 static gboolean search(LtsTuner *tuner, const GPtrArray *known, GError **error) {
-  g_autoptr(LtsRun) baseline =
-      lts_store_load_run(tuner->trials->store, lts_tuner_get_point(tuner, 0)->run, error);
-  if (!baseline)
-    return FALSE;
-  const LtsIndex *index = baseline->link->index;
-  tuner->has_profile = baseline->line->backend.sample_profile != NULL;
-  for (guint32 i = 0; i < index->n_edges; i++)
-    tuner->has_profile |= index->edges[i].hotness != LTS_HOTNESS_UNKNOWN;
+  for (guint target = 0; target < tuner->trials->targets->len; target++) {
+    g_autoptr(LtsRun) baseline =
+        lts_trials_load_run(tuner->trials, lts_tuner_get_point(tuner, 0)->run, target, error);
+    if (!baseline)
+      return FALSE;
+    const LtsIndex *index = baseline->link->index;
+    tuner->has_profile |= baseline->line->backend.sample_profile != NULL;
+    for (guint32 i = 0; i < index->n_edges; i++)
+      tuner->has_profile |= index->edges[i].hotness != LTS_HOTNESS_UNKNOWN;
+  }
   for (guint i = 0; i < known->len; i++) {
     g_autofree char *text = lts_settings_format(known->pdata[i]);
     if ((g_hash_table_contains(tuner->recalled, text) || lts_tuner_has_time(tuner, 1)) &&
@@ -160,6 +163,8 @@ static gboolean recommend(LtsTuner *tuner, LtsTrials *second, const LtsBenchSpec
   do {
     lts_tuner_recommend(tuner);
     point = lts_tuner_get_point(tuner, tuner->tuning->verdict.recommended);
+    if (!lts_tuner_confirm(tuner, error))
+      return FALSE;
     while (second && point != baseline && !point->failure &&
            point->check.n <
                (lts_tuner_is_exact(tuner) ? 2 : lts_bench_count_rounds(spec, point->check))) {
@@ -188,6 +193,11 @@ static gboolean check_request(const LtsTuneRequest *request, GError **error) {
       (request->sweeps || request->presets || request->goal == LTS_GOAL_LINK_TIME))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("--calls is a search for size or speed, without --sweep and --preset"));
+  if (request->pgo.words && (!request->bench.command || request->goal == LTS_GOAL_LINK_TIME))
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("--pgo trains on a --bench, and is for size or speed"));
+  if (request->profile && !lts_output_check(request->profile, NULL, error))
+    return FALSE;
   if (request->bench.rounds == 1)
     return lts_fail(error, LTS_ERROR_USAGE, _("it takes at least 2 rounds to know the noise"));
   return TRUE;
@@ -214,9 +224,15 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
              _("a list of single calls is for one link; name it with --target"));
     return NULL;
   }
+  if (request->calls && trials->targets->len > 1) {
+    lts_fail(error, LTS_ERROR_USAGE,
+             _("--calls works on one link of a project; add --target NAME"));
+    return NULL;
+  }
   g_autoptr(LtsTuning) tuning = g_new(LtsTuning, 1);
   *tuning = (LtsTuning){request->goal, request->bench.score, candidates->len == 1,
-                        g_ptr_array_new_with_free_func((GDestroyNotify)lts_tune_point_free)};
+                        g_ptr_array_new_with_free_func((GDestroyNotify)lts_tune_point_free),
+                        .rivals = lts_rivals_new()};
   g_autoptr(GHashTable) recalled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   LtsTuner tuner = {request,
                     trials,
@@ -234,10 +250,12 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
     lts_tuner_forget(&tuner);
   else
     lts_tuner_save(&tuner);
+  done = done && lts_tuner_try_pgo(&tuner, error);
   return lts_tuner_store(&tuner, done ? error : NULL) && done ? g_steal_pointer(&tuning) : NULL;
 }
 
 void lts_tuning_free(LtsTuning *tuning) {
   g_ptr_array_unref(tuning->points);
+  g_clear_pointer(&tuning->rivals, lts_rivals_free);
   g_free(tuning);
 }

@@ -3,7 +3,7 @@
 
 #include "core/analysis/sample.h"
 #include "core/engine/engine.h"
-#include "core/tune/bench.h"
+#include "core/tune/rivals.h"
 
 #include <math.h>
 
@@ -77,6 +77,7 @@ typedef struct {
   guint n_recalled;  /* Points that an earlier session has measured. */
   gboolean is_done;
   LtsTuneVerdict verdict; /* Once it is done. */
+  LtsRivals *rivals;
 } LtsTuning;
 
 /* Called on the tuning thread when the point at `position` is built, and again whenever it is
@@ -97,6 +98,8 @@ typedef struct {
   const char *check_command; /* A second benchmark, which is never tuned on. Optional. */
   gboolean restart;          /* Forget an interrupted session, and what earlier ones measured. */
   LtsTunePointFunc on_point; /* Optional; gets `build.data`. */
+  LtsUserCommand pgo;        /* The user's build, to try PGO with. Its `words` are optional. */
+  const char *profile;       /* Where to save PGO's profile. Optional. */
 } LtsTuneRequest;
 
 /* Blocks. After a cancellation, the same request on the same inputs resumes where it stopped. */

@@ -83,9 +83,58 @@ static void test_a_gate_names_the_link_that_grew(void) {
   g_assert_cmpint(json_object_get_int_member(total, "text_change"), >=, 9000);
 }
 
+/* The score is the size of the library that each tool really loads. */
+static void test_tools_are_measured_with_the_candidates_library(void) {
+  g_autoptr(LtsProject) project = record();
+  lts_project_run(project, "ltoscope build --set gc-sections=on -o out; ltoscope tune --score "
+                           "printed --rounds 2 --sweep gc-sections=on --bench"
+                           " '{one} && {two} && ldd {one} \"{two}\" | grep -o \"/[^ "
+                           "]*libshape.so\" | xargs cat | wc -c' >result");
+  g_autofree char *expected = lts_project_read(
+      project, "cat libshape.so libshape.so | wc -c; cat out/libshape.so out/libshape.so | wc -c");
+  lts_project_assert_query(project, "SELECT DISTINCT CAST(score AS INTEGER) FROM trials", expected);
+  lts_project_run(project, "grep -q 'Use gc-sections=true' result");
+  g_autofree char *doubt = lts_project_fail(project, 2, "ltoscope tune --bench '{}'");
+  lts_assert_contains(doubt, "{one}\n  {two}");
+}
+
+/* The user's own build with the saved profile has to be the program that was measured. */
+static void test_pgo_is_the_users_own_and_leaves_their_folder_alone(void) {
+  g_autoptr(LtsProject) project = record();
+  g_autoptr(JsonNode) result =
+      lts_project_read_json(project, "list() { find . -type f ! -name '*.ltoscope*' -printf '%%p "
+                                     "%%T@\\n' | sort; }; list >../before\n"
+                                     "ltoscope tune --json --rounds 2 --sweep icf=safe --bench "
+                                     "'{one} && {two}' --save-profile ../profile -- make\n"
+                                     "list | cmp - ../before");
+  JsonObject *root = json_node_get_object(result);
+  g_assert_cmpint(
+      json_object_get_int_member(json_object_get_object_member(root, "pgo"), "profiled_modules"),
+      ==, 4);
+  g_autofree char *bytes = lts_project_read(
+      project,
+      "llvm-profdata show --function=area --counts ../profile | grep -F 'Block counts: [2]' >&2\n"
+      "make -B CFLAGS='" FLAGS " -fprofile-use=../profile' >&2\n"
+      "llvm-size -t one two libshape.so | awk 'END {print $1 + $2}'");
+  lts_project_assert_query(project, "SELECT bytes FROM trials WHERE settings = 'PGO'", bytes);
+}
+
+static void test_pgo_says_how_where_it_cannot(void) {
+  g_autoptr(LtsProject) project = record();
+  g_autofree char *text =
+      lts_project_read(project, "ltoscope tune --target one --rounds 2 --sweep icf=safe --bench "
+                                "'{}' --pgo -- touch ran; test ! -e ran");
+  lts_assert_contains(text, "PGO is worth trying. Build everything with -fprofile-generate");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/project/a-run-covers-every-link", test_a_run_covers_every_link);
   g_test_add_func("/project/a-gate-names-the-link-that-grew", test_a_gate_names_the_link_that_grew);
+  g_test_add_func("/project/tools-are-measured-with-the-candidates-library",
+                  test_tools_are_measured_with_the_candidates_library);
+  g_test_add_func("/project/pgo-is-the-users-own-and-leaves-their-folder-alone",
+                  test_pgo_is_the_users_own_and_leaves_their_folder_alone);
+  g_test_add_func("/project/pgo-says-how-where-it-cannot", test_pgo_says_how_where_it_cannot);
   return g_test_run();
 }

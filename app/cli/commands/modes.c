@@ -1,12 +1,13 @@
 /* `ltoscope modes`: the four modes side by side. */
 #include "core/report/modes.h"
-#include "app/cli/cli.h"
+#include "app/cli/project.h"
+#include "core/store/targets.h"
 
 static void note_mode(LtsMode mode, gpointer data) {
   lts_cli_note(_("Building in the mode “%s”…"), lts_mode_get_name(mode));
 }
 
-static gboolean run(LtsCli *cli, GError **error) {
+static gboolean measure_link(LtsCli *cli, GError **error) {
   if (!lts_cli_load_recipe(cli, error))
     return FALSE;
   g_autoptr(LtsModeTable) modes =
@@ -17,6 +18,15 @@ static gboolean run(LtsCli *cli, GError **error) {
     if (modes->modes[mode].failure)
       return lts_fail(error, LTS_ERROR_CHECK, _("the mode “%s” failed"), lts_mode_get_name(mode));
   return TRUE;
+}
+
+static gboolean run(LtsCli *cli, GError **error) {
+  if (!lts_cli_open_store(cli, error))
+    return FALSE;
+  if (cli->bench.command && !cli->target && lts_store_is_project(cli->store))
+    return lts_fail(error, LTS_ERROR_USAGE,
+                    _("with a benchmark, this works on one link of a project; add --target NAME"));
+  return lts_cli_for_each_target(cli, measure_link, error);
 }
 
 const LtsCommand lts_command_modes = {"modes", "[--bench 'COMMAND {}']",

@@ -1,6 +1,6 @@
 /* ltoscope profile FILE: which functions still get a profile's counts, and what the rest lose. */
 #include "core/report/profile.h"
-#include "app/cli/cli.h"
+#include "app/cli/project.h"
 
 static const char *stored_run;
 static gboolean all;
@@ -19,7 +19,7 @@ static gboolean check_link(const LtsCli *cli, const LtsThinLink *link, GError **
          lts_cli_print(cli, lts_report_profile(health, link->index, all, cli->cancellable, error));
 }
 
-static gboolean run(LtsCli *cli, GError **error) {
+static gboolean check(LtsCli *cli, GError **error) {
   if (stored_run) {
     g_autoptr(LtsRun) stored = lts_cli_load_run(cli, stored_run, error);
     return stored && check_link(cli, stored->link, error);
@@ -32,6 +32,11 @@ static gboolean run(LtsCli *cli, GError **error) {
       forecast ? lts_thin_link_run(forecast->link->index, cli->build.settings, cli->build.jobs)
                : NULL;
   return link && check_link(cli, link, error);
+}
+
+static gboolean run(LtsCli *cli, GError **error) {
+  return stored_run ? lts_cli_for_each_part(cli, stored_run, check, error)
+                    : lts_cli_for_each_target(cli, check, error);
 }
 
 const LtsCommand lts_command_profile = {

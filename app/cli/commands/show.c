@@ -60,7 +60,7 @@ static gboolean run(LtsCli *cli, GError **error) {
   g_autoptr(LtsRunInfo) whole = NULL;
   if (!lts_cli_find_whole(cli, cli->arguments[0], &whole, error))
     return FALSE;
-  if (whole && !passes && !measure && !counts && !bench.command) {
+  if (whole && whole->n_parts > 1 && !passes && !measure && !counts && !bench.command) {
     lts_cli_note("%s", _("With --target NAME, this reports on one link in full."));
     return lts_cli_print_whole(cli, whole, error);
   }

@@ -1,6 +1,7 @@
 /* `ltoscope tune`: sweeps or searches the knobs. */
 #include "app/cli/cli.h"
 #include "core/base/nearest.h"
+#include "core/base/paths.h"
 #include "core/report/tuning.h"
 
 #define USUAL_BUDGET "5m"
@@ -8,6 +9,7 @@
 static LtsTuneRequest request = {.max_slowdown = LTS_NO_LIMIT, .max_growth = LTS_NO_LIMIT};
 static const char *goal, *budget, *max_slowdown, *max_growth;
 static GStrv presets;
+static gboolean pgo;
 
 static const GOptionEntry options[] = {
     {"goal", 0, 0, G_OPTION_ARG_STRING, &goal,
@@ -20,6 +22,10 @@ static const GOptionEntry options[] = {
     {"calls", 0, 0, G_OPTION_ARG_NONE, &request.calls, N_("Search single calls too")},
     {"check-bench", 0, 0, G_OPTION_ARG_FILENAME, &request.check_command,
      N_("A second benchmark, never tuned on, to see whether the gain carries over"), N_("COMMAND")},
+    {"pgo", 0, 0, G_OPTION_ARG_NONE, &pgo,
+     N_("Try PGO too, with the recorded build command or the one after “--”")},
+    {"save-profile", 0, 0, G_OPTION_ARG_FILENAME, &request.profile,
+     N_("Try PGO, and keep its profile"), N_("FILE")},
     {"budget", 0, 0, G_OPTION_ARG_STRING, &budget,
      N_("How long to search, without --sweep and --preset (default: 5m)"), N_("TIME")},
     {"max-slowdown", 0, 0, G_OPTION_ARG_STRING, &max_slowdown,
@@ -74,6 +80,12 @@ static gboolean run(LtsCli *cli, GError **error) {
   if (!read_options(cli, error) || !lts_cli_load_recipe(cli, error))
     return FALSE;
   request.build = cli->build;
+  const LtsRecipe *recipe = cli->build.recipe;
+  if (cli->after_dashes && *cli->after_dashes)
+    request.pgo =
+        (LtsUserCommand){(const char *const *)cli->after_dashes, lts_path_dup_physical(".")};
+  else if (pgo || request.profile)
+    request.pgo = (LtsUserCommand){(const char *const *)recipe->command, recipe->command_directory};
   request.on_point = note_point;
   g_autoptr(LtsTuning) tuning = lts_tune(cli->store, &request, cli->cancellable, error);
   if (!tuning && g_cancellable_is_cancelled(cli->cancellable))
@@ -85,10 +97,10 @@ static gboolean run(LtsCli *cli, GError **error) {
   return tuning && lts_cli_print(cli, lts_report_tuning(tuning, cli->build.recipe));
 }
 
-const LtsCommand lts_command_tune = {"tune",
-                                     "[--sweep KNOB=VALUE,…] [--bench 'COMMAND {}']",
-                                     N_("Find the knobs for the smallest or fastest program"),
-                                     run,
-                                     options,
-                                     LTS_BUILDS | LTS_TAKES_MODE | LTS_TAKES_HOSTS |
-                                         LTS_TAKES_BENCH};
+const LtsCommand lts_command_tune = {
+    "tune",
+    "[--sweep KNOB=VALUE,…] [--bench 'COMMAND {}'] [--pgo [-- BUILD…]]",
+    N_("Find the knobs for the smallest or fastest program"),
+    run,
+    options,
+    LTS_BUILDS | LTS_TAKES_MODE | LTS_TAKES_HOSTS | LTS_TAKES_BENCH | LTS_TAKES_COMMAND};

@@ -8,6 +8,12 @@ gboolean lts_cargo_find_links(LtsLinkSearch *search, const LtsUserCommand *cargo
 gboolean lts_make_find_links(LtsLinkSearch *search, const LtsUserCommand *make, GError **error);
 gboolean lts_ninja_find_links(LtsLinkSearch *search, const LtsUserCommand *ninja, GError **error);
 
+/* These add to a listing: all of Ninja's steps, and the recipes of Make's bitcode files. */
+gboolean lts_ninja_list_steps(LtsLinkSearch *search, const LtsUserCommand *ninja,
+                              GPtrArray *listing, GError **error);
+gboolean lts_make_list_compiles(LtsLinkSearch *search, const LtsUserCommand *make,
+                                GPtrArray *listing, GError **error);
+
 /* A listing is an array of the steps that a build system shows without running them. This adds each
  * line of `script`, which a shell would run there. `environment` is NULL for ours. */
 void lts_listing_add(GPtrArray *listing, const char *directory, GStrv environment,
@@ -16,3 +22,6 @@ void lts_listing_add(GPtrArray *listing, const char *directory, GStrv environmen
 /* Writes nothing into the build's folders. A link that cannot run is the search's `why_not`, as an
  * LTS_ERROR_TOOL. */
 gboolean lts_listing_find_links(GPtrArray *listing, LtsLinkSearch *search, GError **error);
+
+/* A step's command, as a shell expands it. */
+GStrv lts_listing_expand(const LtsBuildCall *step, GCancellable *cancellable, GError **error);

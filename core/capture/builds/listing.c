@@ -62,16 +62,22 @@ static gboolean is_link_of(const LtsBuildCall *step, const char *directory, cons
 
 /* A shell expands `*.o` and `$(pkg-config …)`, and prints the words. A variable that is not
  * set may be one that an earlier step sets, so it is an error. */
-static gboolean try_link(const LtsBuildCall *step, LtsLinkSearch *search, GError **error) {
+GStrv lts_listing_expand(const LtsBuildCall *step, GCancellable *cancellable, GError **error) {
   g_autofree char *script = g_strconcat("printf '%s\\0' env ", step->text, NULL);
   g_autoptr(GBytes) input = g_bytes_new(script, strlen(script));
   LtsProcessSpec spec = {(const char *[]){"sh", "-u", NULL}, step->directory,
                          (const char *const *)step->environment, input};
   g_auto(LtsProcessResult) result = {0};
-  if (!lts_process_run(&spec, &result, search->cancellable, error) ||
+  if (!lts_process_run(&spec, &result, cancellable, error) ||
       !lts_process_check(&result, "sh", error))
+    return NULL;
+  return lts_words_unpack(result.output->str, result.output->len);
+}
+
+static gboolean try_link(const LtsBuildCall *step, LtsLinkSearch *search, GError **error) {
+  g_auto(GStrv) words = lts_listing_expand(step, search->cancellable, error);
+  if (!words)
     return FALSE;
-  g_auto(GStrv) words = lts_words_unpack(result.output->str, result.output->len);
   LtsUserCommand command = {(const char *const *)words, step->directory, .quiet = TRUE,
                             step->environment};
   return lts_watch_command(search, &(LtsRecordRequest){command, .skip_link = TRUE}, error);

@@ -34,17 +34,20 @@ typedef struct {
 /* What the dry runs show. Names are as the makefiles have them. */
 typedef struct {
   GHashTable *programs;
-  GHashTable *remade; /* Those that are out of date in the last run, and have a recipe. */
-  GPtrArray *listing; /* Their recipes. */
+  GHashTable *remade;    /* Those that are out of date in the last run, and have a recipe. */
+  GPtrArray *listing;    /* Their recipes. */
+  gboolean with_bitcode; /* Bitcode files count as programs. */
 } DryRun;
 
 /* An executable or a shared library, or the text file that stands for one under libtool. */
-static gboolean is_program(const char *directory, const char *name) {
+static gboolean is_program(const DryRun *run, const char *directory, const char *name) {
   g_autofree char *path = lts_path_resolve(directory, name);
   g_autoptr(GBytes) bytes =
       g_file_test(path, G_FILE_TEST_IS_REGULAR) ? lts_file_map(path, NULL) : NULL;
   gsize size = 0;
   const char *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+  if (run->with_bitcode && data && lts_input_identify(data, size) == LTS_INPUT_BITCODE)
+    return TRUE;
   LtsElf elf;
   if (lts_elf_open(&elf, data, size))
     return elf.header.e_type != ET_REL;
@@ -66,13 +69,14 @@ static void clear_frame(gpointer frame) {
 }
 
 static void note_program(DryRun *run, const Make *make, const char *name) {
-  if (is_program(make->directory, name))
+  if (is_program(run, make->directory, name))
     g_hash_table_add(run->programs, g_strdup(name));
 }
 
 static void note_remade(DryRun *run, const Frame *frame) {
   const Make *make = frame->make;
-  if (frame->recipe->len == 0 || !make->environment || !is_program(make->directory, frame->name))
+  if (frame->recipe->len == 0 || !make->environment ||
+      !is_program(run, make->directory, frame->name))
     return;
   gsize size = 0;
   g_autofree char *variables = (char *)g_base64_decode(make->environment, &size);
@@ -164,20 +168,31 @@ static gboolean run_dry(DryRun *run, const LtsLinkSearch *search, const LtsUserC
   return TRUE;
 }
 
+/* Both dry runs. */
+static gboolean list_recipes(DryRun *run, const LtsLinkSearch *search, const LtsUserCommand *make,
+                             GError **error) {
+  guint n_earlier = run->listing->len;
+  if (!run_dry(run, search, make, error))
+    return FALSE;
+  g_hash_table_remove_all(run->remade);
+  g_ptr_array_set_size(run->listing, (int)n_earlier);
+  return g_hash_table_size(run->programs) == 0 || run_dry(run, search, make, error);
+}
+
+gboolean lts_make_list_compiles(LtsLinkSearch *search, const LtsUserCommand *make,
+                                GPtrArray *listing, GError **error) {
+  g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) remade = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  return list_recipes(&(DryRun){files, remade, listing, TRUE}, search, make, error);
+}
+
 gboolean lts_make_find_links(LtsLinkSearch *search, const LtsUserCommand *make, GError **error) {
   g_autoptr(GHashTable) programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) remade = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GPtrArray) listing = lts_build_call_array_new();
   DryRun run = {programs, remade, listing};
-  if (!run_dry(&run, search, make, error))
-    return FALSE;
-  if (g_hash_table_size(programs) == 0)
-    return TRUE;
-
-  g_hash_table_remove_all(remade);
-  g_ptr_array_set_size(listing, 0);
   guint n_known = search->n_seen;
-  if (!run_dry(&run, search, make, error) || !lts_listing_find_links(listing, search, error))
+  if (!list_recipes(&run, search, make, error) || !lts_listing_find_links(listing, search, error))
     return FALSE;
   gboolean is_hidden = search->n_seen == n_known && g_hash_table_size(remade) > 0 &&
                        (!search->why_not || search->why_not->code == LTS_ERROR_TOOL);

@@ -55,8 +55,8 @@ static GHashTable *list_nodes(char *graph) {
 }
 
 /* `wanted` is optional. */
-static GPtrArray *list_commands(JsonArray *entries, GHashTable *wanted, GStrv environment) {
-  GPtrArray *listing = lts_build_call_array_new();
+static void list_commands(GPtrArray *listing, JsonArray *entries, GHashTable *wanted,
+                          GStrv environment) {
   /* A command is listed once for each of its outputs. */
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint i = 0; i < json_array_get_length(entries); i++) {
@@ -68,10 +68,10 @@ static GPtrArray *list_commands(JsonArray *entries, GHashTable *wanted, GStrv en
       lts_listing_add(listing, json_object_get_string_member(entry, "directory"), environment,
                       command);
   }
-  return listing;
 }
 
-gboolean lts_ninja_find_links(LtsLinkSearch *search, const LtsUserCommand *ninja, GError **error) {
+gboolean lts_ninja_list_steps(LtsLinkSearch *search, const LtsUserCommand *ninja,
+                              GPtrArray *listing, GError **error) {
   g_autoptr(GPtrArray) options = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   g_autoptr(GPtrArray) targets = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   if (!split_words(ninja->words, options, targets))
@@ -91,7 +91,12 @@ gboolean lts_ninja_find_links(LtsLinkSearch *search, const LtsUserCommand *ninja
                                              (const char *const *)targets->pdata, error)))
     return FALSE;
   g_autoptr(GHashTable) wanted = graph ? list_nodes(graph) : NULL;
-  g_autoptr(GPtrArray) listing =
-      list_commands(json_node_get_array(list), wanted, ninja->environment);
-  return lts_listing_find_links(listing, search, error);
+  list_commands(listing, json_node_get_array(list), wanted, ninja->environment);
+  return TRUE;
+}
+
+gboolean lts_ninja_find_links(LtsLinkSearch *search, const LtsUserCommand *ninja, GError **error) {
+  g_autoptr(GPtrArray) listing = lts_build_call_array_new();
+  return lts_ninja_list_steps(search, ninja, listing, error) &&
+         lts_listing_find_links(listing, search, error);
 }

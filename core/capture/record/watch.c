@@ -66,12 +66,7 @@ static LtsVerdict note_call(const LtsToolCall *call, gpointer data) {
   Watch *watch = data;
   if (call->tool == LTS_TOOL_LINKER)
     return note_link(watch, call);
-  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  g_strv_builder_add(words, call->program);
-  g_strv_builder_addv(words, (const char **)call->arguments);
-  LtsBuildCall build = {call->tool, g_strv_builder_end(words), g_strdup(call->directory),
-                        g_strdupv(call->environment)};
-  g_ptr_array_add(watch->search->build_calls, g_memdup2(&build, sizeof build));
+  lts_build_call_array_add(watch->search->build_calls, call);
   return LTS_VERDICT_RUN;
 }
 
@@ -205,6 +200,15 @@ static void free_build_call(gpointer data) {
 
 GPtrArray *lts_build_call_array_new(void) {
   return g_ptr_array_new_with_free_func(free_build_call);
+}
+
+void lts_build_call_array_add(GPtrArray *calls, const LtsToolCall *call) {
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  g_strv_builder_add(words, call->program);
+  g_strv_builder_addv(words, (const char **)call->arguments);
+  LtsBuildCall build = {call->tool, g_strv_builder_end(words), g_strdup(call->directory),
+                        g_strdupv(call->environment)};
+  g_ptr_array_add(calls, g_memdup2(&build, sizeof build));
 }
 
 LtsLinkSearch lts_link_search_start(const LtsRecordRequest *request, LtsCache *cache,

@@ -27,6 +27,7 @@ typedef struct {
 
 /* An empty array that frees its LtsBuildCall elements. */
 GPtrArray *lts_build_call_array_new(void);
+void lts_build_call_array_add(GPtrArray *calls, const LtsToolCall *call);
 
 /* The search for a build's links, which can take several commands. */
 typedef struct {

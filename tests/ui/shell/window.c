@@ -238,6 +238,23 @@ static void test_a_lesson_marks_its_stale_function(void) {
   lts_screen_close();
 }
 
+static void test_a_projects_link_is_chosen(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_mixer_write(project);
+  lts_project_run(project, "clang -O2 -flto=thin -c *.c; link='clang -flto=thin -fuse-ld=lld *.o'\n"
+                           "ltoscope record --all -- sh -c \"$link -o one; $link -Wl,--icf=safe -o "
+                           "two\"; ltoscope build");
+  LtsSession *session = lts_screen_open_project(project);
+  g_assert_cmpstr(session->workspace->scene->run->line->output, ==, "one");
+  lts_screen_choose("target", 1);
+  lts_wait_for(g_str_equal(lts_screen_get_session()->workspace->scene->run->line->output, "two"));
+  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "session.rebuild", NULL);
+  lts_wait_for(lts_screen_get_session()->workspace->scene->run->info->id == 2);
+  lts_project_assert_query(project, "SELECT link, settings FROM targets WHERE run = 2",
+                           "two|icf=safe");
+  lts_screen_close();
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/window/a-command-is-recorded-and-built", test_a_command_is_recorded_and_built);
@@ -256,5 +273,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/long-work-can-be-cancelled", test_long_work_can_be_cancelled);
   g_test_add_func("/window/a-lesson-marks-its-stale-function",
                   test_a_lesson_marks_its_stale_function);
+  g_test_add_func("/window/a-projects-link-is-chosen", test_a_projects_link_is_chosen);
   return lts_screen_run_tests();
 }
