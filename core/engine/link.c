@@ -47,7 +47,7 @@ static LtsHash make_program_key(const LtsEngine *engine) {
 
 /* Takes the program from the cache, if these objects have been linked before. */
 static gboolean take_cached_program(LtsEngine *engine) {
-  if (engine->build->fresh || wants_reports(engine))
+  if (engine->build->fresh)
     return FALSE;
   g_autoptr(GBytes) bytes = lts_cache_load_note(engine->tools.cache, make_program_key(engine));
   g_autoptr(Note) note = lts_decode(&note_schema, bytes);
@@ -61,7 +61,8 @@ static gboolean take_cached_program(LtsEngine *engine) {
 }
 
 gboolean lts_engine_find_program(LtsEngine *engine, GError **error) {
-  engine->has_program = engine->progress.n_total == 0 && take_cached_program(engine);
+  engine->has_program =
+      engine->progress.n_total == 0 && !wants_reports(engine) && take_cached_program(engine);
   return TRUE;
 }
 
@@ -109,15 +110,7 @@ static char *dup_warnings(const LtsEngine *engine) {
   return g_string_free(text, FALSE);
 }
 
-/* lld writes one map a link. So after the user's side outputs, it links again for ours. */
-gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
-  if (take_cached_program(engine))
-    return TRUE;
-  if (wants_reports(engine) &&
-      !(finish_link(engine, FALSE, error) &&
-        lts_final_link_deliver_reports(engine->final_link, engine->build->printed, error) &&
-        start_linker(engine, LTS_KEEP_ESSENTIALS, error)))
-    return FALSE;
+static gboolean link_and_measure(LtsEngine *engine, GError **error) {
   if (!finish_link(engine, TRUE, error) || !lts_engine_record_full_lto(engine, error))
     return FALSE;
   engine->linker_messages = dup_warnings(engine);
@@ -125,6 +118,23 @@ gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
       lts_encode(&note_schema, &(Note){engine->program, engine->linker_messages});
   return engine->program.has_late_inputs ||
          lts_cache_save_note(engine->tools.cache, make_program_key(engine), note, error);
+}
+
+/* lld writes one map a link. So after the user's side outputs, it links again for ours, unless the
+ * cache has that link. The messages are those of the first, which may have been verbose. */
+gboolean lts_engine_link_program(LtsEngine *engine, GError **error) {
+  if (!wants_reports(engine))
+    return take_cached_program(engine) || link_and_measure(engine, error);
+  if (!finish_link(engine, FALSE, error) ||
+      !lts_final_link_deliver_reports(engine->final_link, engine->build->printed, error))
+    return FALSE;
+  g_autofree char *messages = dup_warnings(engine);
+  if (!take_cached_program(engine) &&
+      !(start_linker(engine, LTS_KEEP_ESSENTIALS, error) && link_and_measure(engine, error)))
+    return FALSE;
+  g_free(engine->linker_messages);
+  engine->linker_messages = g_steal_pointer(&messages);
+  return TRUE;
 }
 
 /* The .dwo files of -gsplit-dwarf go where the link wants them if we stand in for it, and otherwise

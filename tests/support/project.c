@@ -50,6 +50,7 @@ static GStrv dup_environment(const LtsProject *project) {
   environment = g_environ_setenv(environment, "XDG_DATA_HOME", project->root, TRUE);
   environment = g_environ_setenv(environment, "XDG_CONFIG_HOME", project->root, TRUE);
   environment = g_environ_unsetenv(environment, "LANGUAGE");
+  environment = g_environ_unsetenv(environment, "COLUMNS");
   return g_environ_setenv(environment, "LC_ALL", "C.UTF-8", TRUE);
 }
 

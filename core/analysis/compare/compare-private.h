@@ -17,8 +17,8 @@ typedef struct {
   guint count;
 } LtsKeptCalls;
 
-/* What is compared as one: an input, or the whole program if modules cannot be paired. They cannot
- * if a run compiles them in groups, or if Rust's symbols have moved. */
+/* What is compared as one: a module, or all the inputs that cannot be paired. None can if a run
+ * compiles modules in groups, or if Rust's symbols have moved. */
 typedef struct {
   LtsComparison *comparison; /* Its last functions and flips are this scope's. */
   LtsStore *store;
@@ -29,7 +29,7 @@ typedef struct {
   LtsCodeFacts *notable[2];
   GHashTable *vectorized[2]; /* Their functions that have a vectorized loop, by GUID. */
 
-  const char *module;     /* NULL for the whole program. */
+  const char *module;     /* NULL for several inputs. */
   LtsModuleId ids[2];     /* With a `module`; LTS_NONE if the run lacks it. */
   GPtrArray *outcomes[2]; /* LtsOutcome. None if they are the same in both runs. */
   GArray *modules[2];     /* The LtsModuleId of each. */

@@ -47,8 +47,10 @@ static gboolean compare_scope(LtsCompareScope *scope, GError **error) {
 /* The walk over both runs' inputs. */
 typedef struct {
   LtsCompareScope scope;
-  gboolean as_a_whole;
-  LtsCache *cache; /* Optional. */
+  gboolean as_a_whole;    /* What is still to come is compared as one. */
+  GHashTable *traders;    /* The names of the modules between which a definition has moved. */
+  gboolean takes_traders; /* Their turn has come. */
+  LtsCache *cache;        /* Optional. */
   LtsProgramSizes *sizes[2];
   GHashTable *inputs[2];  /* LtsSizedInput, by name. */
   GHashTable *imports;    /* From a GUID to how many more modules import it after than before. */
@@ -57,6 +59,26 @@ typedef struct {
   LtsOutcome
       *read[MODULES_READ_AHEAD][2]; /* From that module on, those that are yet to be taken. */
 } Walk;
+
+/* A file was renamed or split, or the linker chose another copy of an inline function. */
+static GHashTable *list_traders(const LtsIndex *before, const LtsIndex *after) {
+  GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+  for (LtsSymbolId symbol = 0; before != after && symbol < after->n_symbols; symbol++) {
+    LtsModuleId to = lts_symbol_get_module(after, symbol);
+    LtsModuleId from =
+        lts_symbol_get_module(before, lts_index_find_symbol(before, after->symbols[symbol].guid));
+    if (from == LTS_NONE || to == LTS_NONE ||
+        g_str_equal(before->modules[from].module->name, after->modules[to].module->name))
+      continue;
+    g_hash_table_add(names, before->modules[from].module->name);
+    g_hash_table_add(names, after->modules[to].module->name);
+  }
+  return names;
+}
+
+static gboolean has_turn(const Walk *walk, const char *module) {
+  return g_hash_table_contains(walk->traders, module) == walk->takes_traders;
+}
 
 static void count_imports(Walk *walk) {
   const LtsCompareScope *scope = &walk->scope;
@@ -93,19 +115,22 @@ static void read_ahead(guint item, guint thread, gpointer data) {
   Walk *walk = data;
   const LtsCompareScope *scope = &walk->scope;
   LtsModuleId ids[2] = {walk->first_read + item};
-  ids[1] = lts_comparison_find_module(scope->comparison,
-                                      scope->runs[0]->link->index->modules[ids[0]].module->name);
-  for (int side = 0; side < 2 && needs_outcomes(walk, ids); side++)
-    if (ids[side] != LTS_NONE)
+  const char *name = scope->runs[0]->link->index->modules[ids[0]].module->name;
+  ids[1] = lts_comparison_find_module(scope->comparison, name);
+  for (int side = 0; side < 2; side++) {
+    g_clear_pointer(&walk->read[item][side], lts_outcome_free);
+    if (ids[side] != LTS_NONE && has_turn(walk, name) && needs_outcomes(walk, ids))
       walk->read[item][side] =
           lts_outcome_load(NULL, walk->cache, scope->runs[side], ids[side], NULL);
+  }
 }
 
 /* Unpacking them is most of a comparison, so that is done side by side. */
 static gboolean load_outcomes(Walk *walk, GError **error) {
   LtsCompareScope *scope = &walk->scope;
   const LtsModuleId *ids = scope->ids;
-  if (ids[0] != LTS_NONE && ids[0] % MODULES_READ_AHEAD == 0) {
+  if (ids[0] != LTS_NONE &&
+      (walk->first_read == LTS_NONE || ids[0] >= walk->first_read + MODULES_READ_AHEAD)) {
     walk->first_read = ids[0];
     lts_parallel_for(MIN(MODULES_READ_AHEAD, scope->runs[0]->info->n_modules - ids[0]),
                      g_get_num_processors(), read_ahead, walk);
@@ -142,7 +167,7 @@ static gboolean compare_input(Walk *walk, const char *name, GError **error) {
   }
   lts_compare_add_file(comparison, LTS_DIFFERENCE_MODULE, name, contents[0], contents[1]);
   count_imports(walk);
-  if (!lts_twins_have_moved(comparison->twins))
+  if (!lts_twins_have_moved(comparison->twins) && !walk->takes_traders)
     g_hash_table_foreach_remove(walk->imports, settle_import, comparison);
   if (!inputs[0] || !inputs[1] || !lts_hash_equal(inputs[0]->hash, inputs[1]->hash)) {
     lts_compare_add_rows(scope, 0, inputs[0]);
@@ -180,7 +205,8 @@ static Walk start_walk(LtsComparison *comparison, LtsStore *store) {
                 g_hash_table_new(g_str_hash, g_str_equal),
                 .kept_calls = g_array_new(FALSE, FALSE, sizeof(LtsKeptCalls))},
                lts_twins_have_moved(comparison->twins),
-               lts_cache_open(NULL),
+               list_traders(comparison->before->link->index, comparison->after->link->index),
+               .cache = lts_cache_open(NULL),
                .imports = g_hash_table_new(NULL, NULL),
                g_hash_table_new(g_str_hash, g_str_equal)};
   LtsCompareScope *scope = &walk.scope;
@@ -213,6 +239,7 @@ static void clear_walk(Walk *walk) {
   g_hash_table_unref(walk->scope.backends);
   g_hash_table_unref(walk->imports);
   g_hash_table_unref(walk->seen);
+  g_hash_table_unref(walk->traders);
   g_clear_pointer(&walk->cache, lts_cache_close);
 }
 
@@ -229,25 +256,35 @@ static gboolean load_sizes(Walk *walk, int side, GError **error) {
   return sizes != NULL;
 }
 
-/* First the modules of the run before, then those that only the run after has, then other inputs.
- */
+/* First those of the run before, then those that only the run after has. */
+static gboolean compare_modules(Walk *walk, GCancellable *cancellable, GError **error) {
+  LtsCompareScope *scope = &walk->scope;
+  walk->first_read = LTS_NONE;
+  for (int side = 0; side < 2; side++)
+    for (LtsModuleId id = 0; id < scope->runs[side]->link->index->n_modules; id++) {
+      char *name = scope->runs[side]->link->index->modules[id].module->name;
+      scope->ids[0] = side == 0 ? id : LTS_NONE;
+      scope->ids[1] = lts_comparison_find_module(scope->comparison, name);
+      if (has_turn(walk, name) && g_hash_table_add(walk->seen, name) &&
+          (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+           !compare_input(walk, name, error)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* A function that has only moved has not changed. So the modules that traded definitions come last,
+ * and are compared as one with the native inputs, of which no index tells. */
 static gboolean compare_inputs(LtsComparison *comparison, LtsStore *store,
                                GCancellable *cancellable, GError **error) {
   g_auto(Walk) walk = start_walk(comparison, store);
   LtsCompareScope *scope = &walk.scope;
   if (!load_sizes(&walk, 0, error) || !load_sizes(&walk, 1, error) ||
-      !lts_compare_list_vectorized(scope, error))
+      !lts_compare_list_vectorized(scope, error) || !compare_modules(&walk, cancellable, error))
     return FALSE;
-  for (int side = 0; side < 2; side++)
-    for (LtsModuleId id = 0; id < scope->runs[side]->link->index->n_modules; id++) {
-      char *name = scope->runs[side]->link->index->modules[id].module->name;
-      scope->ids[0] = side == 0 ? id : LTS_NONE;
-      scope->ids[1] = lts_comparison_find_module(comparison, name);
-      if (g_hash_table_add(walk.seen, name) &&
-          (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-           !compare_input(&walk, name, error)))
-        return FALSE;
-    }
+  walk.as_a_whole = walk.takes_traders = TRUE;
+  if (!compare_modules(&walk, cancellable, error))
+    return FALSE;
   scope->ids[0] = scope->ids[1] = LTS_NONE;
   for (int side = 0; side < 2; side++)
     for (guint i = 0; i < walk.sizes[side]->inputs->len; i++) {
@@ -256,7 +293,7 @@ static gboolean compare_inputs(LtsComparison *comparison, LtsStore *store,
         return FALSE;
     }
   g_hash_table_foreach_remove(walk.imports, settle_import, comparison);
-  if (walk.as_a_whole && !compare_scope(scope, error))
+  if (!compare_scope(scope, error))
     return FALSE;
   lts_compare_finish_causes(scope);
   return TRUE;

@@ -27,9 +27,10 @@ static gboolean take_number(char **text, int base, guint64 *number) {
   return *text > start && **text == ' ';
 }
 
-/* `FILE:(SECTION)` */
+/* `FILE:(SECTION)`. Either may have such a parenthesis of its own. */
 static gboolean split_name(char *text, LtsMapName *name) {
-  char *middle = g_strrstr(text, ":(");
+  char *object_end = strstr(text, ".o:(");
+  char *middle = object_end ? object_end + strlen(".o") : g_strrstr(text, ":(");
   if (!middle || !g_str_has_suffix(middle, ")"))
     return FALSE;
   middle[strlen(middle) - 1] = '\0';
@@ -39,9 +40,10 @@ static gboolean split_name(char *text, LtsMapName *name) {
 }
 
 static void add_placement(LtsLinkMap *map, char *text, LtsPlacement placement) {
-  /* A script's assignment has the size by which it moves on, which is padding. */
+  /* A script's assignment has the size by which it moves on, which is padding if it aligns,
+   * and otherwise room that the script reserves, as for a stack. */
   if (!split_name(text, &placement.name)) {
-    if (placement.size == 0 || strchr(text, '='))
+    if (placement.size == 0 || strstr(text, "ALIGN"))
       return;
     placement.name = (LtsMapName){LTS_MAP_LINKER, ""};
   }

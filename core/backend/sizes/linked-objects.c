@@ -15,6 +15,8 @@ struct LtsLinkedObjects {
   GHashTable *by_digits; /* Each module's position plus one. */
   GHashTable *archives;  /* Archive, by path. */
   GStringChunk *text;
+  GHashTable
+      *statics; /* Those of merged modules: an LtsSymbol by key_static(), NULL for several. */
 };
 
 typedef struct {
@@ -77,6 +79,28 @@ static void add_backends(LtsLinkedObjects *objects, const GArray *hashes) {
   }
 }
 
+/* `module` is LTS_NONE for what lld merges itself. */
+static gpointer key_static(const LtsThinLink *link, LtsModuleId module, const char *name) {
+  gboolean is_ours = module != LTS_NONE && lts_index_has_backend(link->index, module);
+  guint32 group = !is_ours ? LTS_NONE : link->partition_of ? link->partition_of[module] : module;
+  return GSIZE_TO_POINTER(lts_hash_data(name, strlen(name)).low + group);
+}
+
+/* Where modules are merged, a static may keep its bare name, which does not say whose it is. */
+static void list_statics(LtsLinkedObjects *objects) {
+  const LtsThinLink *link = objects->link;
+  for (LtsSymbolId id = 0; id < link->index->n_symbols; id++) {
+    LtsSymbol *symbol = &link->index->symbols[id];
+    LtsModuleId module = lts_symbol_get_module(link->index, id);
+    if (!(symbol->flags & LTS_SYMBOL_LOCAL) || module == LTS_NONE ||
+        (!link->partition_of && lts_index_has_backend(link->index, module)))
+      continue;
+    gpointer key = key_static(link, module, symbol->name);
+    g_hash_table_insert(objects->statics, key,
+                        g_hash_table_contains(objects->statics, key) ? NULL : symbol);
+  }
+}
+
 LtsLinkedObjects *lts_linked_objects_new(const LtsStage *stage, const GArray *hashes,
                                          const LtsLinkContents *contents) {
   LtsLinkedObjects *objects = g_new(LtsLinkedObjects, 1);
@@ -89,9 +113,12 @@ LtsLinkedObjects *lts_linked_objects_new(const LtsStage *stage, const GArray *ha
       g_hash_table_new(g_str_hash, g_str_equal),
       g_hash_table_new(NULL, NULL),
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_archive),
-      g_string_chunk_new(4096)};
-  if (objects->link)
+      g_string_chunk_new(4096),
+      g_hash_table_new(NULL, NULL)};
+  if (objects->link) {
     add_backends(objects, hashes);
+    list_statics(objects);
+  }
   return objects;
 }
 
@@ -101,6 +128,7 @@ void lts_linked_objects_free(LtsLinkedObjects *objects) {
   g_hash_table_unref(objects->by_name);
   g_hash_table_unref(objects->by_digits);
   g_hash_table_unref(objects->archives);
+  g_hash_table_unref(objects->statics);
   g_string_chunk_free(objects->text);
   g_free(objects);
 }
@@ -195,6 +223,11 @@ static guint64 identify(const LtsLinkedObjects *objects, GString *name, gboolean
       return guid;
   }
   guint64 guid = lts_guid_compute(name->str, NULL);
+  if (is_merged && lts_index_find_symbol(index, guid) == LTS_NONE) {
+    const LtsSymbol *only =
+        g_hash_table_lookup(objects->statics, key_static(objects->link, *module, name->str));
+    guid = only ? only->guid : guid;
+  }
   LtsModuleId home = lts_symbol_get_module(index, lts_index_find_symbol(index, guid));
   *module = is_merged && home != LTS_NONE ? home : *module;
   return guid;

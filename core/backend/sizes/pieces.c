@@ -47,6 +47,9 @@ gboolean lts_name_is_literal(const char *name) {
   static const char *const prefixes[] = {
       "anon.",     "vtable.",       "str.",           "__const.",         "switch.table.",
       "__func__.", "__FUNCTION__.", "constinit.llvm", "GCC_except_table", "__PRETTY_FUNCTION__."};
+  /* Compilers number these, so without a number it is a promoted static of the source's. */
+  if (g_str_has_prefix(name, "anon.llvm.") || g_str_has_prefix(name, "vtable.llvm."))
+    return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++)
     if (name[0] == prefixes[i][0] && g_str_has_prefix(name, prefixes[i]))
       return TRUE;
@@ -126,6 +129,13 @@ static void cut_at_symbol(Cutter *cutter, const Elf64_Sym *raw, const Symbol *sy
   g_array_append_val(cutter->cuts, cut);
 }
 
+/* A function called `str`, and its statics, only have names like a literal's. */
+static gboolean may_be_literal(const LtsObjectSection *section, const Elf64_Sym *raw) {
+  int type = ELF64_ST_TYPE(raw->st_info);
+  return type == STT_NOTYPE || g_str_has_prefix(section->name, ".data.rel.ro") ||
+         !(section->header.sh_flags & (SHF_WRITE | SHF_EXECINSTR));
+}
+
 static void read_symbols(Cutter *cutter, const Elf64_Shdr *table, const Elf64_Shdr *numbers) {
   LtsObject *object = cutter->object;
   if (table->sh_link >= object->elf.n_sections)
@@ -139,10 +149,12 @@ static void read_symbols(Cutter *cutter, const Elf64_Shdr *table, const Elf64_Sh
                      {find_section(object, &raw, i, numbers), raw.st_value},
                      ELF64_ST_TYPE(raw.st_info) == STT_SECTION,
                      lts_name_is_literal(name)};
+    if (symbol.is_literal && symbol.place.section && g_ascii_isalpha(*name))
+      symbol.is_literal = may_be_literal(&object->sections[symbol.place.section], &raw);
     g_array_append_val(cutter->symbols, symbol);
     if (symbol.place.section && !symbol.is_section)
       cut_at_symbol(cutter, &raw, &symbol);
-    else if (raw.st_shndx == SHN_UNDEF && !symbol.is_literal)
+    else if (raw.st_shndx == SHN_UNDEF)
       g_ptr_array_add(object->needs, (gpointer)name);
   }
 }
@@ -239,7 +251,8 @@ static void make_pieces(LtsObject *object, const Cut *cut, const Cut *end) {
     guint64 own_end = cut->size > 0 ? sized_end : limit;
     LtsByteKind named = cut->is_function ? LTS_BYTES_FUNCTION : LTS_BYTES_VARIABLE;
     add_piece(object, (LtsPiece){cut->name, cut->offset, own_end - cut->offset, cut->section,
-                                 cut->name ? named : nameless, cut->is_local});
+                                 cut->name ? named : nameless, cut->is_local,
+                                 .is_used = (section->header.sh_flags & SHF_GNU_RETAIN) != 0});
     if (own_end < limit) {
       gboolean is_padding = limit - own_end < section->header.sh_addralign;
       add_piece(object, (LtsPiece){NULL, own_end, limit - own_end, cut->section,

@@ -17,7 +17,7 @@ typedef struct {
   guint section;
   LtsByteKind kind;
   gboolean is_local;
-  gboolean is_used; /* Another piece of the object refers to it. */
+  gboolean is_used; /* Another piece of the object refers to it, or it is marked `retain`. */
 
   /* The link fills these in. */
   gboolean is_placed;

@@ -85,6 +85,29 @@ static void test_data_edits_and_dead_code_are_causes(void) {
   lts_assert_json(project, "result", CAUSE("unused", "kind"), "dead_code");
 }
 
+static void test_a_function_that_only_moved_has_not_changed(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "half.h",
+                    "template <class T> [[gnu::noinline]] T half(T x) { return x * x / 7; }");
+  lts_project_write(project, "lib.cpp",
+                    "#include \"half.h\"\n"
+                    "[[gnu::noinline]] int work(int x) { return half(x) + 1; }");
+  lts_project_write(project, "main.cpp",
+                    "#include \"half.h\"\n"
+                    "int work(int); int main(int n, char **) { return work(n) + MORE; }");
+  lts_project_run(project,
+                  "build() { ltoscope record --skip-link -- clang -O2 -flto=thin -fuse-ld=lld "
+                  "main.o $1; ltoscope build; }\n"
+                  "clang++ -O2 -flto=thin -DMORE=0 -c lib.cpp main.cpp; build lib.o\n"
+                  "cp lib.o renamed.o; build renamed.o\n"
+                  "clang++ -O2 -flto=thin '-DMORE=half(n)' -c main.cpp; build lib.o");
+  compare(project, 1, 2);
+  lts_assert_json(project, "result", "j ->> 'changed_functions'", "0");
+  compare(project, 1, 3);
+  lts_assert_json(project, "result",
+                  CAUSE("main", "kind") ", " CAUSE("_Z4halfIiET_S0_", "kind") " IS NULL", "edit|1");
+}
+
 static void test_rust_functions_match_across_hashes_and_codegen_units(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_project_write(
@@ -126,6 +149,8 @@ int main(int argc, char **argv) {
                   test_growth_is_summed_by_callee_and_by_place);
   g_test_add_func("/analysis/compare/causes/data-edits-and-dead-code-are-causes",
                   test_data_edits_and_dead_code_are_causes);
+  g_test_add_func("/analysis/compare/causes/a-function-that-only-moved-has-not-changed",
+                  test_a_function_that_only_moved_has_not_changed);
   g_test_add_func("/analysis/compare/causes/rust-functions-match-across-hashes-and-codegen-units",
                   test_rust_functions_match_across_hashes_and_codegen_units);
   return g_test_run();

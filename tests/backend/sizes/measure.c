@@ -142,11 +142,47 @@ static void test_merged_code_counts_for_the_module_that_defines_it(void) {
 static void test_a_link_that_wants_a_map_gets_its_own(void) {
   g_autoptr(LtsProject) project = write_shop();
   lts_project_run(
-      project, "link='clang++ -O2 -flto=thin -fuse-ld=lld shop.o libprice.a libnative.a -o app'\n"
-               "ltoscope record --skip-link -- $link\n"
-               "ltoscope build -- $link -Wl,-Map=map,--gc-sections >printed\n"
-               "grep -q guard map; test $(grep -c removing printed || true) = 0");
+      project,
+      "link='clang++ -O2 -flto=thin -fuse-ld=lld shop.o libprice.a libnative.a -o app'\n"
+      "ltoscope record --skip-link -- $link\n"
+      "ltoscope build -- $link -Wl,-Map=map,--gc-sections >printed\n"
+      "grep -q guard map; test $(grep -c removing printed || true) = 0\n"
+      "for again in 1 2; do rm map; ltoscope build -- $link -Wl,-Map=map,--verbose 2>said\n"
+      "  grep -q guard map; grep -q 'lld: .*libnative.a' said; done");
   assert_adds_up(project);
+}
+
+static void test_statics_keep_their_bytes_whatever_their_names(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.c",
+                    "int pick(int), odd(int); int main(int n) { return pick(n) + odd(n); }");
+  lts_project_write(
+      project, "pick.c",
+      "static long anon[300], vtable[40];\n"
+      "static __attribute__((noinline)) int str(int n) { static int seen[5]; return seen[n]++; }\n"
+      "__attribute__((used, retain)) int third(int n) { return n / 3; }\n"
+      "__attribute__((section(\"my:(own)\"), noinline)) int odd(int n) { return n / 9; }\n"
+      "int pick(int n) { return str(n) + anon[n]++ + vtable[n]++ + third(n); }");
+  lts_project_write(
+      project, "script",
+      "SECTIONS { .stack (NOLOAD) : { . += 5000; . = ALIGN(64); } } INSERT AFTER .bss;");
+  lts_project_run(project,
+                  "link='clang -O2 -flto=thin -fuse-ld=lld main.o pick.o -T script'\n"
+                  "clang -w -O2 -flto=thin -c main.c pick.c; ltoscope record --skip-link -- $link\n"
+                  "ltoscope build; ltoscope build --mode full\n"
+                  "clang -w -O2 -flto=full -c main.c pick.c; ltoscope build -o app");
+  assert_adds_up(project);
+  lts_project_assert_query(
+      project,
+      "SELECT run, count(*), sum(iif(kind = 'variable', bytes, 0)) FROM sizes "
+      "WHERE module = 'pick.o' AND kind IN ('function', 'variable') AND symbol "
+      "IN ('anon', 'vtable', 'str', 'str.seen', 'odd') AND run < 3 GROUP BY 1",
+      "1|5|2740\n2|5|2740");
+  lts_project_assert_query(project, "SELECT module FROM sizes WHERE run = 3 AND symbol = 'anon'",
+                           "pick.o");
+  lts_project_assert_query(
+      project, "SELECT bytes FROM sizes WHERE run = 1 AND section = '.stack' AND kind = 'other'",
+      "5000");
 }
 
 static void test_rows_are_shared_and_outlive_the_cache(void) {
@@ -179,6 +215,8 @@ int main(int argc, char **argv) {
                   test_merged_code_counts_for_the_module_that_defines_it);
   g_test_add_func("/backend/sizes/measure/a-link-that-wants-a-map-gets-its-own",
                   test_a_link_that_wants_a_map_gets_its_own);
+  g_test_add_func("/backend/sizes/measure/statics-keep-their-bytes-whatever-their-names",
+                  test_statics_keep_their_bytes_whatever_their_names);
   g_test_add_func("/backend/sizes/measure/rows-are-shared-and-outlive-the-cache",
                   test_rows_are_shared_and_outlive_the_cache);
   return g_test_run();
