@@ -170,6 +170,23 @@ static void charge_unwind_index(Program *program, Bill *bill) {
   }
 }
 
+/* An entry has its length, its CIE, and the way from there to its function. A CIE has 0 for the
+ * second, and is the linker's. */
+static void charge_unwind_entries(Program *program, Bill *bill) {
+  struct {
+    guint32 length, cie;
+    gint32 function;
+  } head;
+  const LtsLinkerTable *table = bill->table;
+  for (guint64 at = 0; at + sizeof head <= count_entries(table, 1);
+       at += sizeof head.length + head.length) {
+    memcpy(&head, table->data + at, sizeof head);
+    guint64 function = table->placement->address + at + 2 * sizeof(guint32) + head.function;
+    charge(bill, head.cie ? lts_ledger_find(program->ledger, function) : NULL,
+           sizeof head.length + head.length);
+  }
+}
+
 /* Relocations come first, as they say whose each slot is. */
 static const struct {
   const char *name;
@@ -192,6 +209,7 @@ static const struct {
     {".bss", LTS_BYTES_VARIABLE, charge_copy},
     {".bss.rel.ro", LTS_BYTES_VARIABLE, charge_copy},
     {".eh_frame_hdr", LTS_BYTES_UNWIND, charge_unwind_index},
+    {".eh_frame", LTS_BYTES_UNWIND, charge_unwind_entries},
     {NULL, LTS_BYTES_OTHER},
 };
 

@@ -283,9 +283,12 @@ static void charge_placement(Measure *measure, const Output *output, guint posit
   const LtsPlacement *placement = get_placement(measure, position);
   const guint8 *data = get_data(measure, output, placement->address);
   const Elf64_Shdr *pooled = g_hash_table_lookup(measure->pools, placement->name.section);
-  if (measure->sources[position].linked)
+  const LtsLinkedObject *linked = measure->sources[position].linked;
+  /* Where it is unknown whose unwind entries these are, they say it themselves. */
+  gboolean is_unclaimed = placement->is_stretch && (!linked || linked->namesake);
+  if (linked && !is_unclaimed)
     charge_pieces(measure, output, placement, measure->sources[position]);
-  else if (!g_str_equal(placement->name.file, LTS_MAP_LINKER))
+  else if (!is_unclaimed && !g_str_equal(placement->name.file, LTS_MAP_LINKER))
     charge_unread(measure, output, placement);
   else if (pooled && data)
     charge_pool(measure, output, placement, pooled);

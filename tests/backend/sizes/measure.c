@@ -155,14 +155,14 @@ static void test_a_link_that_wants_a_map_gets_its_own(void) {
 static void test_statics_keep_their_bytes_whatever_their_names(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_project_write(project, "main.c",
+                    "static __attribute__((used, retain)) int third(int n) { return n / 3; }\n"
                     "int pick(int), odd(int); int main(int n) { return pick(n) + odd(n); }");
   lts_project_write(
       project, "pick.c",
-      "static long anon[300], vtable[40];\n"
+      "static long anon[300], vtable[40]; __attribute__((used)) char version[] = \"1\";\n"
       "static __attribute__((noinline)) int str(int n) { static int seen[5]; return seen[n]++; }\n"
-      "__attribute__((used, retain)) int third(int n) { return n / 3; }\n"
       "__attribute__((section(\"my:(own)\"), noinline)) int odd(int n) { return n / 9; }\n"
-      "int pick(int n) { return str(n) + anon[n]++ + vtable[n]++ + third(n); }");
+      "int pick(int n) { return str(n) + anon[n]++ + vtable[n]++; }");
   lts_project_write(
       project, "script",
       "SECTIONS { .stack (NOLOAD) : { . += 5000; . = ALIGN(64); } } INSERT AFTER .bss;");
@@ -183,6 +183,25 @@ static void test_statics_keep_their_bytes_whatever_their_names(void) {
   lts_project_assert_query(
       project, "SELECT bytes FROM sizes WHERE run = 1 AND section = '.stack' AND kind = 'other'",
       "5000");
+  lts_project_run(project, "ltoscope why third --run 1 --quick --json >result");
+  lts_assert_json(project, "result", "j ->> '$.size.body'", "needed");
+}
+
+static void test_unwind_entries_of_namesakes_and_of_full_lto_have_their_functions(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "main.c",
+                    "int one(int), two(int); int main(int n) { return one(n) + two(n); }");
+  lts_project_write(project, "util.c", "int NAME(int n) { return n / 7; }");
+  lts_project_run(project,
+                  "for name in one two; do clang -O2 -DNAME=$name -c util.c\n"
+                  "  llvm-ar qc libutil.a util.o; done; clang -w -O2 -flto=full -c main.c\n"
+                  "ltoscope record --skip-link -- clang -flto -fuse-ld=lld main.o libutil.a\n"
+                  "ltoscope build -o app");
+  assert_adds_up(project);
+  lts_project_assert_query(project,
+                           "SELECT symbol FROM sizes WHERE section = '.eh_frame' AND symbol IN "
+                           "('main', 'one', 'two') ORDER BY 1",
+                           "main\none\ntwo");
 }
 
 static void test_rows_are_shared_and_outlive_the_cache(void) {
@@ -217,6 +236,9 @@ int main(int argc, char **argv) {
                   test_a_link_that_wants_a_map_gets_its_own);
   g_test_add_func("/backend/sizes/measure/statics-keep-their-bytes-whatever-their-names",
                   test_statics_keep_their_bytes_whatever_their_names);
+  g_test_add_func(
+      "/backend/sizes/measure/unwind-entries-of-namesakes-and-of-full-lto-have-their-functions",
+      test_unwind_entries_of_namesakes_and_of_full_lto_have_their_functions);
   g_test_add_func("/backend/sizes/measure/rows-are-shared-and-outlive-the-cache",
                   test_rows_are_shared_and_outlive_the_cache);
   return g_test_run();
