@@ -69,12 +69,12 @@ static void add_pgo(LtsDoc *parent, const LtsTuning *tuning, const LtsRecipe *re
     explain_pgo(doc, recipe);
     return;
   }
-  lts_doc_say(
-      doc, NULL,
-      _("Against the baseline, the size changes by {growth} and the score by {score_change}."),
-      compare_sizes(duel), compare_scores(duel), lts_flag("beats_baseline", duel->is_won),
-      lts_count("modules", rivals->made.n_modules),
-      lts_count("profiled_modules", rivals->made.n_profiled));
+  lts_doc_say(doc, NULL,
+              _("In turns with the baseline, the size changes by {growth} and the score by "
+                "{score_change}."),
+              compare_sizes(duel), compare_scores(duel), lts_flag("beats_baseline", duel->is_won),
+              lts_count("modules", rivals->made.n_modules),
+              lts_count("profiled_modules", rivals->made.n_profiled));
   if (!duel->is_won)
     lts_doc_say(doc, NULL, _("That is no proven gain within the limits."));
   if (rivals->made.n_profiled < rivals->made.n_modules)

@@ -38,15 +38,14 @@ static void add_compiles(GPtrArray *compiles, const LtsBuildCall *step, GStrv wo
   for (GStrv word = words; *word; word++) {
     if (is_among(*word, (const char *[]){"-E", "-S", "-M", "-MM", "-fsyntax-only", NULL}))
       return;
-    if (g_str_has_prefix(*word, "-o") && ((*word)[2] || word[1]))
+    gboolean is_value = word > words && is_among(word[-1], with_values);
+    if (!is_value && g_str_has_prefix(*word, "-o") && ((*word)[2] || word[1]))
       output = (*word)[2] ? *word + 2 : *++word;
     else if (is_among(*word, outputs) && word[1])
       word++;
-    else if (word > words && is_among(word[-1], with_values))
-      g_strv_builder_add(builder, *word);
-    else if (g_regex_match_simple(SOURCE, *word, G_REGEX_RAW, 0))
+    else if (!is_value && g_regex_match_simple(SOURCE, *word, G_REGEX_RAW, 0))
       g_ptr_array_add(sources, *word);
-    else if (!g_regex_match_simple(OUTPUT_FLAG, *word, G_REGEX_RAW, 0))
+    else if (is_value || !g_regex_match_simple(OUTPUT_FLAG, *word, G_REGEX_RAW, 0))
       g_strv_builder_add(builder, *word);
   }
   g_auto(GStrv) options = g_strv_builder_end(builder);
