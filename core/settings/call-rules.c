@@ -111,14 +111,3 @@ gboolean lts_settings_assign_calls(LtsSettings *settings, const char *assignment
     add_rule(settings, g_array_index(entries, LtsReplayEntry, i).rule);
   return TRUE;
 }
-
-char *lts_settings_describe(const LtsSettings *settings) {
-  guint count = lts_settings_count_calls(settings);
-  if (count == 0)
-    return lts_settings_format(settings);
-  LtsSettings rest = *settings;
-  rest.calls = NULL;
-  g_autofree char *knobs = lts_settings_format(&rest);
-  return g_strchug(g_strdup_printf(lts_plural("%s + %u single call", "%s + %u single calls", count),
-                                   knobs, count));
-}

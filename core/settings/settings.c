@@ -239,6 +239,17 @@ char *lts_settings_format(const LtsSettings *settings) {
   return lts_shell_join((const char *const *)words->pdata);
 }
 
+char *lts_settings_describe(const LtsSettings *settings) {
+  guint count = lts_settings_count_calls(settings);
+  if (count == 0)
+    return lts_settings_format(settings);
+  LtsSettings rest = *settings;
+  rest.calls = NULL;
+  g_autofree char *knobs = lts_settings_format(&rest);
+  return g_strchug(g_strdup_printf(lts_plural("%s + %u single call", "%s + %u single calls", count),
+                                   knobs, count));
+}
+
 LtsSettings *lts_settings_parse(const char *text, LtsMode mode, GError **error) {
   g_autoptr(LtsSettings) settings = lts_settings_new();
   settings->mode = mode;

@@ -98,7 +98,7 @@ gboolean lts_tuner_screen(LtsTuner *tuner, guint position, GError **error) {
   if (!lts_tuner_measure(tuner, position, is_steady ? 1 : SCREENING_RUNS - counts, error))
     return FALSE;
   while (point->score.n < MOST_SCREENING_RUNS && lts_tuner_is_open(tuner, position) &&
-         lts_tuner_has_time(tuner, 1))
+         lts_tuner_has_time(tuner))
     if (!lts_tuner_measure(tuner, 0, point->score.n + 1, error) ||
         !lts_tuner_measure(tuner, position, point->score.n + 1, error))
       return FALSE;
@@ -134,7 +134,7 @@ guint lts_tuner_count_link_rounds(const LtsTuner *tuner) {
   return tuner->request->bench.rounds ? tuner->request->bench.rounds : LINK_ROUNDS;
 }
 
-gboolean lts_tuner_has_time(LtsTuner *tuner, double share) {
+gboolean lts_tuner_has_time(LtsTuner *tuner) {
   GPtrArray *points = tuner->tuning->points;
   guint n_finalists = 2;
   for (guint i = 1; i < points->len; i++)
@@ -145,5 +145,5 @@ gboolean lts_tuner_has_time(LtsTuner *tuner, double share) {
   double end = lts_tuner_get_seconds(tuner) + progress->build_seconds + progress->bench_seconds +
                n_finalists * each;
   tuner->tuning->verdict.out_of_time = end > tuner->request->budget_seconds;
-  return end <= tuner->request->budget_seconds * share && points->len < LTS_TUNE_MAX_CANDIDATES;
+  return !tuner->tuning->verdict.out_of_time && points->len < LTS_TUNE_MAX_CANDIDATES;
 }

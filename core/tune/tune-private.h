@@ -53,8 +53,8 @@ gboolean lts_tuner_screen(LtsTuner *tuner, guint position, GError **error);
 guint lts_tuner_try(LtsTuner *tuner, const LtsSettings *settings, GError **error);
 guint lts_tuner_count_bench_rounds(const LtsTuner *tuner);
 guint lts_tuner_count_link_rounds(const LtsTuner *tuner);
-/* Whether one more candidate, and the final with it, fit in this share of the budget. */
-gboolean lts_tuner_has_time(LtsTuner *tuner, double share);
+/* Whether one more candidate, and the final with it, fit in the budget. */
+gboolean lts_tuner_has_time(LtsTuner *tuner);
 
 /* memory.c. The LtsSettings that the workspace knows, and that a search should start from. */
 GPtrArray *lts_tuner_recall(LtsTuner *tuner, GError **error);

@@ -13,16 +13,14 @@
 
 /* While noise leaves a limit open, the final takes up to this many times its rounds. */
 #define MOST_OVERTIME 3
-/* Of the budget: what a search of single calls for size alone first spends on knobs. */
-#define KNOBS_SHARE 0.35
 /* The moves that reuse every backend. */
 #define FREE_MOVES 2
 
-static gboolean search_knobs(LtsTuner *tuner, double share, guint n_moves, GError **error) {
+static gboolean search_knobs(LtsTuner *tuner, guint n_moves, GError **error) {
   for (guint i = 0; i < n_moves; i++) {
     g_autoptr(LtsTunePoint) point = lts_tuner_propose(tuner);
     tuner->tuning->verdict.out_of_time = FALSE;
-    if (!point || tuner->progress.next_move >= n_moves || !lts_tuner_has_time(tuner, share))
+    if (!point || tuner->progress.next_move >= n_moves || !lts_tuner_has_time(tuner))
       break;
     if (lts_tuner_try(tuner, point->settings, error) == LTS_NONE)
       return FALSE;
@@ -33,14 +31,13 @@ static gboolean search_knobs(LtsTuner *tuner, double share, guint n_moves, GErro
 /* Single calls and knobs take turns, each from the best that the other has found. */
 static gboolean search_both(LtsTuner *tuner, GError **error) {
   g_autoptr(LtsCallSearch) calls = lts_call_search_new(tuner, error);
-  if (!calls || !(calls->is_for_speed ? search_knobs(tuner, 1, FREE_MOVES, error)
-                                      : search_knobs(tuner, KNOBS_SHARE, G_MAXUINT, error)))
+  if (!calls || !search_knobs(tuner, FREE_MOVES, error))
     return FALSE;
   for (guint n_points = 0; n_points < tuner->tuning->points->len;) {
     if (!lts_call_search_run(calls, error))
       return FALSE;
     n_points = tuner->tuning->points->len;
-    if (!search_knobs(tuner, 1, G_MAXUINT, error))
+    if (!search_knobs(tuner, G_MAXUINT, error))
       return FALSE;
   }
   return TRUE;
@@ -59,12 +56,12 @@ static gboolean search(LtsTuner *tuner, const GPtrArray *known, GError **error) 
   }
   for (guint i = 0; i < known->len; i++) {
     g_autofree char *text = lts_settings_format(known->pdata[i]);
-    if ((g_hash_table_contains(tuner->recalled, text) || lts_tuner_has_time(tuner, 1)) &&
+    if ((g_hash_table_contains(tuner->recalled, text) || lts_tuner_has_time(tuner)) &&
         lts_tuner_try(tuner, known->pdata[i], error) == LTS_NONE)
       return FALSE;
   }
   return tuner->request->calls ? search_both(tuner, error)
-                               : search_knobs(tuner, 1, G_MAXUINT, error);
+                               : search_knobs(tuner, G_MAXUINT, error);
 }
 
 static void choose_finalists(LtsTuner *tuner) {

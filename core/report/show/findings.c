@@ -117,7 +117,7 @@ static LtsDoc *add_table(LtsDoc *section, const Writer *writer, const GPtrArray 
                                                 : _("Not imported: {} ({} in all)"),
                               lts_text(NULL, _(first->cause)), lts_count(NULL, group->len));
     return lts_doc_table(section, NULL, _("Callee"), _("Size"), _("Caller"),
-                         all->busyness == LTS_BUSY_BY_COUNTS    ? _("Calls")
+                         all->busyness == LTS_BUSY_BY_COUNTS    ? _("Called")
                          : all->busyness == LTS_BUSY_BY_SAMPLES ? _("Samples")
                                                                 : _("Loops"),
                          _("At"));
@@ -157,11 +157,12 @@ static LtsDoc *add_call_cells(LtsDoc *row, const Writer *writer, const LtsFindin
   static const char *const keys[] = {"calls", "hotness", "loop_depth", "samples"};
   LtsBusyness busyness = writer->findings->busyness;
   g_autofree char *file = finding->name ? g_path_get_basename(finding->name) : NULL;
+  g_autofree char *times = g_strdup_printf(lts_plural("%lu time", "%lu times", (gulong)finding->count), (gulong)finding->count);
   g_autofree char *place = file ? g_strdup_printf("%s:%u", file, finding->line) : NULL;
   return lts_doc_append(
       row, NULL, lts_count("instructions", finding->amount),
       lts_symbol("caller", writer->names, finding->caller),
-      lts_measured(NULL, busyness == LTS_BUSY_BY_PROFILE ? -1 : finding->count),
+      busyness == LTS_BUSY_BY_COUNTS ? lts_figure(NULL, (double)finding->count, times, NULL) : lts_measured(NULL, busyness == LTS_BUSY_BY_PROFILE ? -1 : finding->count),
       lts_text(NULL, place), lts_text("cause", finding->cause),
       lts_text("stage", finding->has_body || finding->is_unseen ? "inlining" : "import"),
       lts_count(keys[busyness], finding->count), lts_text("file", finding->name),

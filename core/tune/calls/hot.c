@@ -15,16 +15,18 @@
 #define LEAST_GAIN 0.0001
 #define MOST_STEP 0.03
 /* Calls that are this many times less worth than the best wait, for that may bring better ones. */
-#define MOST_SPREAD 60
+#define MOST_SPREAD 25
 /* A percent of size has to buy this many percent of instructions. */
 #define LEAST_RATE 0.15
-/* For a recursive callee, on which LLVM gives up before it has a cost. */
-#define COST_OF_AN_INSTRUCTION 5
+#define LEAST_BYTES 8
+/* A recursive function saves many registers even for the calls that end at once. */
+#define RECURSION_BONUS 4
 
 typedef struct {
   const LtsInline *call;
   double count;
   double bytes;
+  gboolean is_recursive; /* LLVM gave up before it had a cost. */
 } Site;
 
 typedef struct {
@@ -81,12 +83,9 @@ static void list_sites(const LtsCallSearch *search, Sites *all) {
     if (!(lts_call_is_by_cost(call) || is_recursive) || lts_inline_is_done(call) ||
         call->end != LTS_END_CALL_LEFT || !lts_call_is_listable(run, call))
       continue;
-    const LtsDef *body =
-        &index->defs[lts_symbol_get_home(index, lts_index_find_symbol(index, call->callee_guid))];
-    double cost = is_recursive
-                      ? COST_OF_AN_INSTRUCTION * (double)index->defs[body->base].instructions
-                      : MAX(call->cost, 0);
-    Site *site = g_memdup2(&(Site){call, 0, (cost + 10) * search->bytes_per_cost}, sizeof *site);
+    double bytes = is_recursive ? (double)search->stand->sizes[lts_index_find_symbol(index, call->callee_guid)]
+                                : MAX(call->cost, 0) * search->bytes_per_cost;
+    Site *site = g_memdup2(&(Site){call, 0, bytes + LEAST_BYTES, is_recursive}, sizeof *site);
     g_ptr_array_add(all->sites, site);
     add_to(all->by_place, dup_place(call), site);
     add_to(all->by_pair,
@@ -152,9 +151,13 @@ static gboolean count_sites(const LtsCallSearch *search, const Sites *all, GErro
   return TRUE;
 }
 
+static double get_worth(const Site *site) {
+  return site->count * (site->is_recursive ? RECURSION_BONUS : 1) / site->bytes;
+}
+
 static int best_first(gconstpointer first, gconstpointer second) {
   const Site *a = *(Site *const *)first, *b = *(Site *const *)second;
-  return LTS_COMPARE(b->count / b->bytes, a->count / a->bytes);
+  return LTS_COMPARE(get_worth(b), get_worth(a));
 }
 
 /* The bytes that the limit leaves. */
@@ -164,7 +167,7 @@ static double get_room(const LtsTuner *tuner, const LtsTunePoint *point) {
 }
 
 /* From each chosen rule to its Site. */
-static GHashTable *choose_batch(const LtsCallSearch *search, GPtrArray *sites) {
+static GHashTable *choose_batch(LtsCallSearch *search, GPtrArray *sites) {
   const LtsStand *stand = search->stand;
   double size = (double)stand->point->bytes;
   double room = get_room(search->tuner, stand->point);
@@ -172,18 +175,26 @@ static GHashTable *choose_batch(const LtsCallSearch *search, GPtrArray *sites) {
   GHashTable *batch = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_ptr_array_sort(sites, best_first);
   double least_worth = 0;
+  g_autoptr(GHashTable) grown = g_hash_table_new(g_str_hash, g_str_equal);
+  search->lacks_room = room < size * MOST_STEP;
   for (guint i = 0; i < sites->len && g_hash_table_size(batch) < search->batch && step > 0; i++) {
     Site *site = sites->pdata[i];
     double gain = site->count * LTS_INSTRUCTIONS_OF_A_CALL / stand->instructions;
-    if (site->count / site->bytes < least_worth)
+    if (get_worth(site) < least_worth)
       break;
-    if (gain < LEAST_GAIN || gain < LEAST_RATE * site->bytes / size || site->bytes > room)
+    if (gain < LEAST_GAIN || gain < LEAST_RATE * site->bytes / size)
+      continue;
+    search->lacks_room |= site->bytes > room;
+    /* Each copy of a recursive function makes the next one larger. */
+    if (site->bytes > room || (site->is_recursive && g_hash_table_contains(grown, site->call->callee)))
       continue;
     g_autofree char *rule = lts_call_dup_rule(site->call, LTS_INLINE_CALL, "");
     if (g_hash_table_contains(search->tried, rule) || g_hash_table_contains(batch, rule))
       continue;
     g_hash_table_insert(batch, g_steal_pointer(&rule), site);
-    least_worth = MAX(least_worth, site->count / site->bytes / MOST_SPREAD);
+    least_worth = MAX(least_worth, get_worth(site) / MOST_SPREAD);
+    if (site->is_recursive)
+      g_hash_table_add(grown, (gpointer)site->call->caller);
     room -= site->bytes;
     step -= site->bytes;
   }

@@ -5,7 +5,6 @@
 #include "core/tune/calls/search.h"
 
 #include "core/base/order.h"
-#include "core/store/sizes.h"
 
 /* Rough sizes, for the order in which flips are tried and for leaving out the hopeless. */
 #define BYTES_PER_COST 0.7
@@ -29,22 +28,6 @@ typedef struct {
   gboolean *is_busy;
   GPtrArray *flips;
 } Survey;
-
-static gint64 *load_sizes(LtsStore *store, const LtsRun *run, GError **error) {
-  g_autoptr(LtsProgramSizes) program = lts_store_load_program_sizes(store, run, FALSE, error);
-  gint64 *sizes = program ? g_new0(gint64, run->link->index->n_symbols + 1) : NULL;
-  for (guint i = 0; program && i < program->inputs->len; i++) {
-    g_autoptr(LtsSizeRows) own =
-        lts_size_rows_unpack(g_array_index(program->inputs, LtsSizedInput, i).packed);
-    for (guint j = 0; own && j < own->rows->len; j++) {
-      const LtsSizeRow *row = &g_array_index(own->rows, LtsSizeRow, j);
-      LtsSymbolId symbol = lts_index_find_symbol(run->link->index, row->guid);
-      if (symbol != LTS_NONE && lts_size_row_is_loaded(row))
-        sizes[symbol] += (gint64)row->bytes;
-    }
-  }
-  return sizes;
-}
 
 static void free_flip(gpointer data) {
   Flip *flip = data;
@@ -156,7 +139,7 @@ static int most_hopeful_first(gconstpointer first, gconstpointer second) {
 }
 
 /* Flips that are new, and of which no two touch the same function. */
-static GPtrArray *choose_flips(LtsCallSearch *search, gint64 *sizes) {
+static GPtrArray *choose_flips(LtsCallSearch *search) {
   const LtsStand *stand = search->stand;
   const LtsIndex *index = stand->run->link->index;
   gsize n_symbols = index->n_symbols;
@@ -165,7 +148,7 @@ static GPtrArray *choose_flips(LtsCallSearch *search, gint64 *sizes) {
   g_autofree gboolean *is_busy = g_new0(gboolean, n_symbols + 1);
   g_autofree gboolean *is_claimed = g_new0(gboolean, n_symbols + 1);
   g_autoptr(GPtrArray) flips = g_ptr_array_new();
-  Survey survey = {index, sizes, calls, hosts, is_busy, flips};
+  Survey survey = {index, stand->sizes, calls, hosts, is_busy, flips};
   const GArray *decisions = stand->list->decisions->items;
   for (guint i = 0; i < decisions->len; i++)
     note_decision(&survey, stand->run, &g_array_index(decisions, LtsDecision, i).call);
@@ -218,7 +201,7 @@ static gboolean probe(LtsCallSearch *search, GPtrArray *flips, const gint64 *bef
   if (!lts_trials_build(trials, &build, &info, &failure, error))
     return FALSE;
   g_autoptr(LtsRun) run = info ? lts_store_load_run(trials->store, info->id, error) : NULL;
-  g_autofree gint64 *after = run ? load_sizes(trials->store, run, error) : NULL;
+  g_autofree gint64 *after = run ? lts_run_load_symbol_sizes(trials->store, run, error) : NULL;
   if (info && !after)
     return FALSE;
   for (guint i = flips->len; i-- > 0;) {
@@ -243,13 +226,10 @@ static void note_prices(LtsCallSearch *search, const Flip *flip) {
 
 LtsCallStep lts_call_search_step_lean(LtsCallSearch *search, GError **error) {
   LtsStand *last = search->stand;
-  g_autofree gint64 *sizes = load_sizes(search->tuner->trials->store, last->run, error);
-  if (!sizes)
-    return LTS_CALL_STEP_ERROR;
-  g_autoptr(GPtrArray) flips = choose_flips(search, sizes);
+  g_autoptr(GPtrArray) flips = choose_flips(search);
   if (flips->len == 0)
     return LTS_CALL_STEP_NONE_LEFT;
-  if (!probe(search, flips, sizes, error))
+  if (!probe(search, flips, last->sizes, error))
     return LTS_CALL_STEP_ERROR;
   if (flips->len == 0)
     return LTS_CALL_STEP_TRIED;

@@ -1,5 +1,7 @@
 #include "core/tune/calls/search.h"
 
+/* That of -Oz. */
+#define THRESHOLD_FOR_SIZE 5
 #define FIRST_BATCH 64
 #define BYTES_PER_COST 0.7
 
@@ -32,11 +34,17 @@ static gboolean take_stand(LtsCallSearch *search, GError **error) {
   LtsTuner *tuner = search->tuner;
   g_autoptr(LtsSettings) settings =
       lts_settings_copy(lts_tuner_get_point(tuner, lts_tuner_choose_base(tuner))->settings);
-  if (!settings->calls) {
-    lts_settings_assign(settings, LTS_SINGLE_CALLS "none", NULL);
-    for (const char *const *knob = cheap_and_near + (search->is_for_speed ? 0 : 2); *knob; knob++)
+  /* If knobs alone have beaten the first walk, the second takes them as they are. */
+  if (!settings->calls && !search->stand) {
+    for (const char *const *knob = cheap_and_near; *knob; knob++)
       lts_settings_assign(settings, *knob, NULL);
+    if (!search->is_for_speed) {
+      lts_settings_set(settings, LTS_KNOB_INLINE_THRESHOLD, THRESHOLD_FOR_SIZE);
+      lts_settings_set(settings, LTS_KNOB_INLINEHINT_THRESHOLD, THRESHOLD_FOR_SIZE);
+    }
   }
+  if (!settings->calls)
+    lts_settings_assign(settings, LTS_SINGLE_CALLS "none", NULL);
   g_clear_pointer(&search->stand, lts_stand_free);
   return lts_stand_try(search, settings, &search->stand, error);
 }
@@ -49,18 +57,20 @@ static gboolean wants_speed(const LtsCallSearch *search) {
 
 gboolean lts_call_search_run(LtsCallSearch *search, GError **error) {
   LtsTuner *tuner = search->tuner;
-  if (!lts_tuner_has_time(tuner, 1))
+  if (!lts_tuner_has_time(tuner))
     return TRUE;
   if (!take_stand(search, error))
     return FALSE;
   LtsCallStep step = LTS_CALL_STEP_TRIED;
-  while (search->stand && step == LTS_CALL_STEP_TRIED && lts_tuner_has_time(tuner, 1) &&
+  while (search->stand && step == LTS_CALL_STEP_TRIED && lts_tuner_has_time(tuner) &&
          lts_settings_count_calls(search->stand->point->settings) < LTS_MAX_CALL_RULES / 2) {
     step = wants_speed(search) ? lts_call_search_step_hot(search, error) : LTS_CALL_STEP_NONE_LEFT;
-    /* For speed without a limit of size, bytes buy nothing. */
-    if (step == LTS_CALL_STEP_NONE_LEFT &&
-        (tuner->request->goal == LTS_GOAL_SIZE || tuner->request->max_growth != LTS_NO_LIMIT))
-      step = lts_call_search_step_lean(search, error);
+    /* For speed, bytes are saved only to be spent. */
+    if (step != LTS_CALL_STEP_ERROR && lts_tuner_has_time(tuner) &&
+        (tuner->request->goal == LTS_GOAL_SIZE ? step == LTS_CALL_STEP_NONE_LEFT : search->lacks_room)) {
+      LtsCallStep lean = lts_call_search_step_lean(search, error);
+      step = lean == LTS_CALL_STEP_NONE_LEFT ? step : lean;
+    }
     if (step != LTS_CALL_STEP_ERROR &&
         !lts_store_save_prices(tuner->trials->store, search->prices, error))
       return FALSE;

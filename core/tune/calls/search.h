@@ -11,6 +11,7 @@ typedef struct {
   const LtsTunePoint *point;
   LtsRun *run;
   LtsCallList *list;
+  gint64 *sizes; /* In the program, by symbol. */
   LtsCallCounts *counts; /* NULL unless speed matters. */
   double instructions;
 } LtsStand;
@@ -24,6 +25,7 @@ typedef struct {
   GHashTable *prices; /* From a rule to its LtsCallPrice. */
   guint batch;        /* The most hot calls for one step. */
   double bytes_per_cost;
+  gboolean lacks_room; /* The limit of size has held the latest hot step back. */
 } LtsCallSearch;
 
 /* Fails if the baseline has no line tables. */
@@ -46,6 +48,7 @@ gboolean lts_stand_try(LtsCallSearch *search, const LtsSettings *settings, LtsSt
                        GError **error);
 /* Its settings, without the rules that have decided nothing. */
 LtsSettings *lts_stand_dup_settings(const LtsStand *stand);
+gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GError **error);
 void lts_stand_free(LtsStand *stand);
 
 /* `end` is "" or "*". */

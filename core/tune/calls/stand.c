@@ -1,5 +1,23 @@
 #include "core/tune/calls/search.h"
 
+#include "core/store/sizes.h"
+
+gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GError **error) {
+  g_autoptr(LtsProgramSizes) program = lts_store_load_program_sizes(store, run, FALSE, error);
+  gint64 *sizes = program ? g_new0(gint64, run->link->index->n_symbols + 1) : NULL;
+  for (guint i = 0; program && i < program->inputs->len; i++) {
+    g_autoptr(LtsSizeRows) own =
+        lts_size_rows_unpack(g_array_index(program->inputs, LtsSizedInput, i).packed);
+    for (guint j = 0; own && j < own->rows->len; j++) {
+      const LtsSizeRow *row = &g_array_index(own->rows, LtsSizeRow, j);
+      LtsSymbolId symbol = lts_index_find_symbol(run->link->index, row->guid);
+      if (symbol != LTS_NONE && lts_size_row_is_loaded(row))
+        sizes[symbol] += (gint64)row->bytes;
+    }
+  }
+  return sizes;
+}
+
 gboolean lts_stand_try(LtsCallSearch *search, const LtsSettings *settings, LtsStand **stand,
                        GError **error) {
   *stand = NULL;
@@ -13,6 +31,7 @@ gboolean lts_stand_try(LtsCallSearch *search, const LtsSettings *settings, LtsSt
   g_autoptr(LtsStand) own = g_new0(LtsStand, 1);
   own->point = point;
   if (!(own->run = lts_store_load_run(trials->store, point->run, error)) ||
+      !(own->sizes = lts_run_load_symbol_sizes(trials->store, own->run, error)) ||
       !(own->list = lts_call_list_new(trials->store, own->run, error)))
     return FALSE;
   if (search->is_for_speed &&
@@ -46,5 +65,6 @@ void lts_stand_free(LtsStand *stand) {
   g_clear_pointer(&stand->counts, lts_call_counts_free);
   g_clear_pointer(&stand->list, lts_call_list_free);
   g_clear_pointer(&stand->run, lts_run_unref);
+  g_free(stand->sizes);
   g_free(stand);
 }
