@@ -15,6 +15,7 @@ core_sources += files(
   'compare/tally.c',
   'counts/callgrind.c',
   'counts/counts.c',
+  'counts/functions.c',
   'counts/perf.c',
   'findings/calls.c',
   'findings/costs.c',

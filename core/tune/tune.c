@@ -60,8 +60,7 @@ static gboolean search(LtsTuner *tuner, const GPtrArray *known, GError **error) 
         lts_tuner_try(tuner, known->pdata[i], error) == LTS_NONE)
       return FALSE;
   }
-  return tuner->request->calls ? search_both(tuner, error)
-                               : search_knobs(tuner, G_MAXUINT, error);
+  return tuner->request->calls ? search_both(tuner, error) : search_knobs(tuner, G_MAXUINT, error);
 }
 
 static void choose_finalists(LtsTuner *tuner) {

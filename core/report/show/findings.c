@@ -157,12 +157,15 @@ static LtsDoc *add_call_cells(LtsDoc *row, const Writer *writer, const LtsFindin
   static const char *const keys[] = {"calls", "hotness", "loop_depth", "samples"};
   LtsBusyness busyness = writer->findings->busyness;
   g_autofree char *file = finding->name ? g_path_get_basename(finding->name) : NULL;
-  g_autofree char *times = g_strdup_printf(lts_plural("%lu time", "%lu times", (gulong)finding->count), (gulong)finding->count);
+  g_autofree char *times = g_strdup_printf(
+      lts_plural("%lu time", "%lu times", (gulong)finding->count), (gulong)finding->count);
   g_autofree char *place = file ? g_strdup_printf("%s:%u", file, finding->line) : NULL;
   return lts_doc_append(
       row, NULL, lts_count("instructions", finding->amount),
       lts_symbol("caller", writer->names, finding->caller),
-      busyness == LTS_BUSY_BY_COUNTS ? lts_figure(NULL, (double)finding->count, times, NULL) : lts_measured(NULL, busyness == LTS_BUSY_BY_PROFILE ? -1 : finding->count),
+      busyness == LTS_BUSY_BY_COUNTS
+          ? lts_figure(NULL, (double)finding->count, times, NULL)
+          : lts_measured(NULL, busyness == LTS_BUSY_BY_PROFILE ? -1 : finding->count),
       lts_text(NULL, place), lts_text("cause", finding->cause),
       lts_text("stage", finding->has_body || finding->is_unseen ? "inlining" : "import"),
       lts_count(keys[busyness], finding->count), lts_text("file", finding->name),

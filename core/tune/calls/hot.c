@@ -83,8 +83,9 @@ static void list_sites(const LtsCallSearch *search, Sites *all) {
     if (!(lts_call_is_by_cost(call) || is_recursive) || lts_inline_is_done(call) ||
         call->end != LTS_END_CALL_LEFT || !lts_call_is_listable(run, call))
       continue;
-    double bytes = is_recursive ? (double)search->stand->sizes[lts_index_find_symbol(index, call->callee_guid)]
-                                : MAX(call->cost, 0) * search->bytes_per_cost;
+    double bytes =
+        is_recursive ? (double)search->stand->sizes[lts_index_find_symbol(index, call->callee_guid)]
+                     : MAX(call->cost, 0) * search->bytes_per_cost;
     Site *site = g_memdup2(&(Site){call, 0, bytes + LEAST_BYTES, is_recursive}, sizeof *site);
     g_ptr_array_add(all->sites, site);
     add_to(all->by_place, dup_place(call), site);
@@ -186,7 +187,8 @@ static GHashTable *choose_batch(LtsCallSearch *search, GPtrArray *sites) {
       continue;
     search->lacks_room |= site->bytes > room;
     /* Each copy of a recursive function makes the next one larger. */
-    if (site->bytes > room || (site->is_recursive && g_hash_table_contains(grown, site->call->callee)))
+    if (site->bytes > room ||
+        (site->is_recursive && g_hash_table_contains(grown, site->call->callee)))
       continue;
     g_autofree char *rule = lts_call_dup_rule(site->call, LTS_INLINE_CALL, "");
     if (g_hash_table_contains(search->tried, rule) || g_hash_table_contains(batch, rule))

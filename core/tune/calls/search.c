@@ -67,7 +67,8 @@ gboolean lts_call_search_run(LtsCallSearch *search, GError **error) {
     step = wants_speed(search) ? lts_call_search_step_hot(search, error) : LTS_CALL_STEP_NONE_LEFT;
     /* For speed, bytes are saved only to be spent. */
     if (step != LTS_CALL_STEP_ERROR && lts_tuner_has_time(tuner) &&
-        (tuner->request->goal == LTS_GOAL_SIZE ? step == LTS_CALL_STEP_NONE_LEFT : search->lacks_room)) {
+        (tuner->request->goal == LTS_GOAL_SIZE ? step == LTS_CALL_STEP_NONE_LEFT
+                                               : search->lacks_room)) {
       LtsCallStep lean = lts_call_search_step_lean(search, error);
       step = lean == LTS_CALL_STEP_NONE_LEFT ? step : lean;
     }

@@ -11,7 +11,7 @@ typedef struct {
   const LtsTunePoint *point;
   LtsRun *run;
   LtsCallList *list;
-  gint64 *sizes; /* In the program, by symbol. */
+  gint64 *sizes;         /* In the program, by symbol. */
   LtsCallCounts *counts; /* NULL unless speed matters. */
   double instructions;
 } LtsStand;
