@@ -40,7 +40,7 @@ static void test_a_search_inlines_the_busy_call_and_lld_follows_its_list(void) {
   g_autoptr(LtsProject) project = record_program("-gline-tables-only");
   lts_project_run(
       project,
-      "ltoscope tune --json --calls --bench {} --score instructions --budget 15s"
+      "ltoscope tune --json --calls --bench {} --score instructions"
       " --check-bench '{} again' >result\n"
       "run=$(sqlite3 project.ltoscope \"SELECT run FROM trials WHERE verdict = 'recommended'\")\n"
       "ltoscope verify $run; ltoscope flags $run --calls list --json >listed");
@@ -95,7 +95,7 @@ static void test_counts_are_kept_and_show_calls_through_pointers(void) {
   lts_project_write(
       project, "main.c",
       "unsigned apply(unsigned), rare(unsigned), (*volatile next)(unsigned) = apply;\n"
-      "int main(void) { for (int i = 0; i < 700; i++) next(i); }\n");
+      "int main(void) { for (int i = 0; i < 700; i++) next(i); return rare(99) == 1; }\n");
   lts_project_run(project,
                   "clang -O2 -flto=thin -g -c main.c; ltoscope build\n"
                   "ltoscope show --quick --bench {}; ltoscope show --quick --json >report");
@@ -103,6 +103,9 @@ static void test_counts_are_kept_and_show_calls_through_pointers(void) {
                   "(SELECT value ->> 'cause' || (value ->> 'calls') FROM json_each(j, '$.findings')"
                   " WHERE value ->> 'kind' = 'busy-call' AND value ->> 'symbol' = 'apply')",
                   "virtual or indirect700");
+  g_autofree char *answer =
+      lts_project_read(project, "ltoscope why mix --caller apply | tr -s ' \\n' ' '");
+  lts_assert_contains(answer, "in the benchmark: 700. Inlining them saves an estimated 8,400");
 }
 
 static void test_a_search_starts_from_earlier_trials_and_may_have_to_shrink(void) {
