@@ -105,7 +105,7 @@ static void test_counts_are_kept_and_show_calls_through_pointers(void) {
                   "virtual or indirect700");
   g_autofree char *answer =
       lts_project_read(project, "ltoscope why mix --caller apply | tr -s ' \\n' ' '");
-  lts_assert_contains(answer, "in the benchmark: 700. Inlining them saves an estimated 8,400");
+  lts_assert_contains(answer, "in the benchmark: 700. Inlining them saves an estimated 8400");
 }
 
 static void test_a_search_starts_from_earlier_trials_and_may_have_to_shrink(void) {
