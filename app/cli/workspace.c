@@ -48,6 +48,9 @@ LtsRun *lts_cli_load_run(LtsCli *cli, const char *text, GError **error) {
 }
 
 gboolean lts_cli_load_recipe(LtsCli *cli, GError **error) {
+  /* A command for a whole project has those of the link before. */
+  g_autoptr(LtsRecipe) recipe = (LtsRecipe *)g_steal_pointer(&cli->build.recipe);
+  g_autoptr(LtsSettings) settings = (LtsSettings *)g_steal_pointer(&cli->build.settings);
   return lts_cli_open_store(cli, error) &&
          (cli->build.recipe = lts_engine_load_recipe(cli->store, cli->trust, error)) &&
          (cli->build.settings = lts_cli_dup_settings(cli->build.recipe, error));

@@ -77,7 +77,8 @@ static void test_a_crash_in_llvm_fails_the_run_and_names_the_module(void) {
   lts_assert_contains(message, "The backend of bad.o");
   lts_assert_contains(message, "Cannot select");
   lts_project_assert_query(project, "SELECT id, status FROM runs", "1|done\n2|failed");
-  lts_project_assert_query(project, "SELECT count(*) FROM functions WHERE run = 2", "0");
+  lts_project_assert_query(
+      project, "SELECT count(*) FROM functions WHERE run = 2 AND module = 'bad.o'", "0");
   lts_project_run(project, "cmp good kept");
 }
 

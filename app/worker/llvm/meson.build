@@ -5,7 +5,8 @@ llvm = declare_dependency(
   link_args: run_command(llvm_config, '--ldflags', '--libs', check: true).stdout().split(),
 )
 
-# LLVM's headers make this the slowest file to compile, and it has no logic to debug or sanitize.
+# LLVM's headers make these the slowest files to compile, and LLVM itself has no sanitizer.
+bridge_level = get_option('b_sanitize') == 'none' ? '1' : '0'
 bridge = declare_dependency(
   link_with: static_library(
     'bridge',
@@ -28,7 +29,7 @@ bridge = declare_dependency(
       '-fno-exceptions',
       '-fno-sanitize=all',
     ],
-    override_options: ['debug=false', 'optimization=1'],
+    override_options: ['debug=false', 'optimization=' + bridge_level],
     include_directories: top_include,
     dependencies: llvm,
   ),
