@@ -33,7 +33,7 @@ typedef enum {
 typedef bool (*LtsLlvmKnows)(LtsLlvmNamed what, LtsLlvmText name, LtsLlvmText value);
 
 /* Call this before any encoding. */
-void lts_llvm_set_knows(LtsLlvmKnows knows);
+void lts_llvm_set_knows(LtsLlvmKnows function);
 
 LLVMValueRef lts_llvm_step_get_function(const LtsLlvmStep *step);
 /* Which of the module's function pipelines it is, from 1; 0 for the code generator. */
