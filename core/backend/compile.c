@@ -11,6 +11,7 @@
 typedef struct {
   const LtsCompilation *compilation;
   guint64 build;
+  gboolean is_cold;
   GPtrArray *tasks;
   GPtrArray *returned; /* Those that need a file which their host was not sent. */
 } Queue;
@@ -28,13 +29,25 @@ static int compare_tasks(gconstpointer a, gconstpointer b, gpointer first) {
   return LTS_COMPARE(right, left);
 }
 
+/* Whether the unit has been compiled from these very inputs before, under other thresholds. */
+static gboolean is_repeated(const LtsUnit *unit, LtsCache *cache) {
+  g_autoptr(LtsHistory) history = lts_history_load(unit, cache);
+  for (guint i = 0; i < history->variants->len; i++)
+    if (lts_history_is_current(history, &g_array_index(history->variants, LtsVariant, i)))
+      return TRUE;
+  return FALSE;
+}
+
 static GBytes *prepare_job(guint item, gpointer data) {
   const LtsCompilation *compilation = ((Queue *)data)->compilation;
   const LtsTask *task = ((Queue *)data)->tasks->pdata[item];
   g_auto(LtsCompileRequest) request =
       lts_job_make(task->unit, compilation->tools->files, compilation->tools->cache);
   request.reuse.build = ((Queue *)data)->build;
-  request.reuse.checks = compilation->checks != FALSE;
+  request.reuse.checks = compilation->checks;
+  /* Only a change of thresholds reads it again, and an edit is mostly followed by another edit. */
+  request.reuse.keeps_import =
+      ((Queue *)data)->is_cold || is_repeated(task->unit, compilation->tools->cache);
   if (compilation->fresh)
     request.reuse = (LtsReuseRules){0};
   return lts_encode(&lts_request_compile.request, &request);
@@ -95,17 +108,18 @@ gboolean lts_compile_tasks(const LtsCompilation *compilation, GArray *tasks, GEr
     if (compilation->checks || !g_array_index(tasks, LtsTask, i).reuse)
       g_ptr_array_add(open, &g_array_index(tasks, LtsTask, i));
   g_ptr_array_sort_with_data(open, compare_tasks, GUINT_TO_POINTER(compilation->first));
+  gboolean is_cold = open->len == tasks->len;
   guint64 build = (guint64)g_random_int() << 32 | g_random_int();
 
   /* A host does not get to say which of our files it wants. Such a backend runs here this once. */
   g_autoptr(GPtrArray) returned = g_ptr_array_new();
   LtsBatch away = {&lts_request_compile, open->len, prepare_job, finish_job,
-                   &(Queue){compilation, build, open, returned}};
+                   &(Queue){compilation, build, is_cold, open, returned}};
   if (compilation->hosts &&
       !lts_remote_run(compilation->hosts, &away, tools->cache, tools->cancellable, error))
     return FALSE;
   GPtrArray *rest = compilation->hosts ? returned : open;
   LtsBatch here = {&lts_request_compile, rest->len, prepare_job, finish_job,
-                   &(Queue){compilation, build, rest}};
+                   &(Queue){compilation, build, is_cold, rest}};
   return lts_workers_run(tools->workers, &here, tools->cancellable, error);
 }

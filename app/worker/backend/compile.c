@@ -118,7 +118,8 @@ static bool finish_import(LLVMModuleRef module, void *data) {
   Backend *backend = data;
   if (lts_imported_digest_machine(module) != backend->machine)
     backend->functions = NULL;
-  if (backend->functions && lts_kept_count_side_effects(backend->kept) == backend->n_side_effects)
+  if (backend->functions && (backend->job->reuse.keeps_import || backend->imported) &&
+      lts_kept_count_side_effects(backend->kept) == backend->n_side_effects)
     lts_imported_keep(backend->kept, backend->job, module, (const char *const *)backend->statics,
                       backend->imported);
   return start_optimization(backend, module);

@@ -5,34 +5,47 @@ llvm = declare_dependency(
   link_args: run_command(llvm_config, '--ldflags', '--libs', check: true).stdout().split(),
 )
 
-# LLVM's headers make these the slowest files to compile, and LLVM itself has no sanitizer.
-bridge_level = get_option('b_sanitize') == 'none' ? '1' : '0'
-bridge = declare_dependency(
-  link_with: static_library(
-    'bridge',
+bridge_options = [
+  '-DNDEBUG',
+  '-Wno-unused-parameter',
+  '-fno-access-control',
+  '-fno-exceptions',
+  '-fno-sanitize=all',
+]
+
+# LLVM's headers make these the slowest files to compile, so only those that see every instruction
+# are optimized much. LLVM itself has no sanitizer.
+bridge_sources = {
+  '1': [
     'advisor.cpp',
     'bridge.cpp',
     'demangle.cpp',
     'dwarf.cpp',
     'extract.cpp',
     'pipeline.cpp',
-    'step/body.cpp',
     'step/hooks.cpp',
-    'step/machine.cpp',
     'step/step.cpp',
-    'step/table.cpp',
     'types.cpp',
-    cpp_args: [
-      '-DNDEBUG',
-      '-Wno-unused-parameter',
-      '-fno-access-control',
-      '-fno-exceptions',
-      '-fno-sanitize=all',
+  ],
+  '2': ['step/body.cpp', 'step/machine.cpp', 'step/table.cpp'],
+}
+bridge_libraries = []
+foreach level, sources : bridge_sources
+  bridge_libraries += static_library(
+    'bridge' + level,
+    sources,
+    cpp_args: bridge_options,
+    override_options: [
+      'debug=false',
+      'optimization=' + (get_option('b_sanitize') == 'none' ? level : '0'),
     ],
-    override_options: ['debug=false', 'optimization=' + bridge_level],
     include_directories: top_include,
     dependencies: llvm,
-  ),
+  )
+endforeach
+
+bridge = declare_dependency(
+  link_with: bridge_libraries,
   link_args: '-Wl,--export-dynamic-symbol=llvmGetPassPluginInfo',
   include_directories: top_include,
   dependencies: llvm,

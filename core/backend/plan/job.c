@@ -59,7 +59,7 @@ LtsCompileRequest lts_job_make(const LtsUnit *unit, const LtsBackendFiles *files
                                .overrides = unit->overrides,
                                .merged = unit->merged,
                                .dwarf_name = unit->dwarf_name,
-                               .reuse.settings = unit->config->function_key,
+                               .reuse = {unit->config->function_key, .keeps_import = TRUE},
                                .stop = LTS_POINT_OBJECT,
                                .want_product = TRUE,
                                .rulings = unit->rulings,

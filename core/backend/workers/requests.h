@@ -81,9 +81,10 @@ typedef struct {
 
 /* How a backend reuses what others have made of its functions: see app/worker/reuse/. */
 typedef struct {
-  LtsHash settings; /* Zero to reuse and keep nothing. */
-  guint64 build;    /* The same for all backends of one build, and for no others. */
-  guint64 checks;   /* Reuse nothing, but fail if that would have given something else. */
+  LtsHash settings;      /* Zero to reuse and keep nothing. */
+  guint64 build;         /* The same for all backends of one build, and for no others. */
+  gboolean checks;       /* Reuse nothing, but fail if that would have given something else. */
+  gboolean keeps_import; /* Keep the module as it is after importing. */
 } LtsReuseRules;
 
 /* Returns FALSE. */
