@@ -35,7 +35,7 @@ LtsCodeLog *lts_code_log_new(LtsRecorder *recorder) {
 }
 
 static const char *keep(LtsCodeLog *log, LtsLlvmText text) {
-  g_autofree char *copy = g_strndup(text.size ? text.data : "", text.size);
+  g_autofree char *copy = lts_llvm_dup_text(text);
   return g_string_chunk_insert_const(log->facts->text, copy);
 }
 
@@ -79,7 +79,7 @@ static gboolean is(LtsLlvmText text, const char *word) {
 
 static guint64 read_number(const LtsLlvmRemark *remark, const char *key) {
   LtsLlvmText text = lts_llvm_find_argument(remark, key);
-  g_autofree char *digits = g_strndup(text.size ? text.data : "", text.size);
+  g_autofree char *digits = lts_llvm_dup_text(text);
   return g_ascii_strtoull(digits, NULL, 10);
 }
 

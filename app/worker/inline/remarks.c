@@ -10,7 +10,7 @@ static LtsLlvmText read_text(LLVMRemarkStringRef text) {
 }
 
 static guint64 hash_name(LtsLlvmText text) {
-  g_autofree char *name = g_strndup(text.size ? text.data : "", text.size);
+  g_autofree char *name = lts_llvm_dup_text(text);
   return lts_merged_name_hash(name);
 }
 

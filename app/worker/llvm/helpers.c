@@ -23,6 +23,11 @@ LtsLlvmText lts_llvm_find_argument(const LtsLlvmRemark *remark, const char *key)
   return (LtsLlvmText){0};
 }
 
+/* An empty one may have no data. */
+char *lts_llvm_dup_text(LtsLlvmText text) {
+  return g_strndup(text.size ? text.data : "", text.size);
+}
+
 const char *lts_llvm_get_name(LLVMValueRef value) {
   size_t size;
   const char *name = LLVMGetValueName2(value, &size);

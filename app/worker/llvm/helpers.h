@@ -15,6 +15,8 @@ void lts_llvm_append(const char *data, size_t size, void *string);
 /* The value of its last argument with that key; empty if there is none. */
 LtsLlvmText lts_llvm_find_argument(const LtsLlvmRemark *remark, const char *key);
 
+char *lts_llvm_dup_text(LtsLlvmText text);
+
 const char *lts_llvm_get_name(LLVMValueRef value);
 
 gboolean lts_llvm_is_local(LLVMValueRef global);

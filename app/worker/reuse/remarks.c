@@ -23,7 +23,7 @@ static void clear_remark(gpointer remark) {
 #define OWN_NAME "\1"
 
 static void add_word(LtsRemarkWatch *watch, GPtrArray *words, LtsLlvmText text) {
-  g_autofree char *word = g_strndup(text.size ? text.data : "", text.size);
+  g_autofree char *word = lts_llvm_dup_text(text);
   gboolean is_own = g_str_equal(word, lts_llvm_get_name(lts_llvm_step_get_function(watch->step)));
   watch->is_whole &= is_own || (!strstr(word, LTS_PROMOTION) && !strstr(word, ".str."));
   g_ptr_array_add(words, g_strdup(is_own && strchr(word, '.') ? OWN_NAME : word));
