@@ -28,6 +28,7 @@ core_sources += files(
   'graph/playback.c',
   'graph/scene.c',
   'lab.c',
+  'look.c',
   'names/names.c',
   'profile/profile.c',
   'sample.c',

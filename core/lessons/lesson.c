@@ -2,6 +2,7 @@
  * become a step that silently checks nothing. */
 #include "core/lessons/lesson.h"
 
+#include "core/analysis/look.h"
 #include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
@@ -19,8 +20,6 @@ static const char *const head_keys[] = {"Title", "Question", "Knob", "Compile",
                                         "Link",  "Train",    NULL};
 static const char *const step_keys[] = {"Text", "Set",    "Mode",   "Edit",
                                         "View", "Select", "Claims", NULL};
-static const char *const views[] = {"overview", "graph",   "steps", "decisions", "code", "timeline",
-                                    "size",     "compare", "tune",  "modes",     NULL};
 
 static void free_step(gpointer data) {
   LtsLessonStep *step = data;
@@ -115,9 +114,9 @@ static gboolean read_step(LtsLesson *lesson, Group group, GError **error) {
   guint view = 0;
   if (!check_keys(group, step_keys, error) || !read_prose(group, "Text", &step->text, error) ||
       (mode_name && !lts_mode_parse(mode_name, &mode, error)) ||
-      (view_name && !lts_choose_word(view_name, views, &view, error)))
+      (view_name && !lts_choose_word(view_name, lts_view_names, &view, error)))
     return FALSE;
-  step->view = views[view];
+  step->view = lts_view_names[view];
   step->edit = dup_word(group, "Edit");
   step->symbol = dup_word(group, "Select");
   step->settings = lts_settings_parse(assignments ? assignments : "", mode, error);

@@ -37,6 +37,12 @@ void lts_session_select(LtsSession *self, LtsSelection selection) {
     lts_session_emit(self, LTS_CHANGED_SELECTION);
 }
 
+void lts_session_look(LtsSession *self, const LtsLook *look) {
+  g_autoptr(LtsLook) former = self->look;
+  self->look = lts_look_copy(look);
+  lts_session_emit(self, LTS_CHANGED_LOOK);
+}
+
 void lts_session_travel(LtsSession *self, int step) {
   if (!lts_trail_can_move(&self->trail, step))
     return;
@@ -78,6 +84,7 @@ static void finalize(GObject *object) {
   g_clear_pointer(&self->baseline, lts_scene_unref);
   g_clear_pointer(&self->health, lts_profile_health_free);
   g_free(self->profile);
+  g_clear_pointer(&self->look, lts_look_free);
   lts_settings_free(self->settings);
   lts_workspace_free(self->workspace);
   g_object_unref(self->activity);

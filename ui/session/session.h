@@ -2,6 +2,7 @@
  * knobs. Whatever changes, it emits "changed" with LtsChange flags; "failed" carries a GError. */
 #pragma once
 
+#include "core/analysis/look.h"
 #include "core/analysis/profile/profile.h"
 #include "core/engine/forecast.h"
 #include "ui/session/activity.h"
@@ -25,6 +26,7 @@ typedef enum {
   LTS_CHANGED_ALL = (1 << 9) - 1,
   /* What a view gets instead of LTS_CHANGED_SELECTION after its own lts_view_select(). */
   LTS_CHANGED_OWN_SELECTION = 1 << 9,
+  LTS_CHANGED_LOOK = 1 << 10,
 } LtsChange;
 
 /* Only the files of this folder write to it. */
@@ -35,6 +37,7 @@ struct _LtsSession {
   LtsScene *baseline; /* NULL if there is none, or while it is being loaded. */
   gboolean baseline_is_pinned;
   LtsTrail trail;
+  LtsLook *look;         /* The latest that was asked for, or NULL. */
   LtsSettings *settings; /* Those that the next build gets. */
   LtsForecast *what_if;  /* NULL unless it is tweaked. It follows with a short delay. */
   LtsTurns *turns;       /* Of the run on show; NULL until a what-if needs them. */
@@ -65,6 +68,8 @@ LtsSelection lts_session_get_selection(LtsSession *self);
 /* The module in which the selection is best looked at, or LTS_NONE. */
 LtsModuleId lts_session_get_module(LtsSession *self);
 void lts_session_select(LtsSession *self, LtsSelection selection);
+/* Shows a view, and has it arrange itself. */
+void lts_session_look(LtsSession *self, const LtsLook *look);
 /* One step back for -1, or forward for 1. */
 void lts_session_travel(LtsSession *self, int step);
 

@@ -39,8 +39,7 @@ static void go_to(LtsLessonBar *self, guint position) {
   lts_label_set(self->text, step->text);
   gtk_widget_action_set_enabled(bar, "lesson.back", position > 0);
   gtk_widget_action_set_enabled(bar, "lesson.next", position + 1 < self->lesson->steps->len);
-  if (step->view)
-    gtk_widget_activate_action(bar, "session.view", "s", step->view);
+  lts_session_look(self->session, &(LtsLook){.view = step->view});
   if (self->lesson->knob != LTS_N_KNOBS)
     gtk_widget_activate_action(bar, "workbench.knob", "s",
                                lts_knob_get_info(self->lesson->knob)->name);

@@ -74,6 +74,8 @@ static void on_changed(LtsWorkbench *self, LtsChange changes) {
   gtk_widget_set_visible(get_part(self, "outdated"), is_trusted && self->session->inputs_changed);
   if (changes & LTS_CHANGED_PROFILE)
     lts_profile_bar_fill(get_part(self, "profile"), self->session);
+  if (changes & LTS_CHANGED_LOOK)
+    gtk_stack_set_visible_child_name(get_part(self, "views"), self->session->look->view);
   show_status(self);
 }
 

@@ -60,6 +60,11 @@ static void build(LtsView *self, const LtsViewKind *kind) {
   }
 }
 
+static gboolean is_looked_at(LtsView *self) {
+  const LtsViewKind *kind = get_kind(self);
+  return kind->take_look && g_str_equal(self->session->look->view, kind->name);
+}
+
 /* Refreshes the view for the changes that it has missed. */
 static void catch_up(LtsView *self) {
   const LtsViewKind *kind = get_kind(self);
@@ -84,6 +89,10 @@ static void catch_up(LtsView *self) {
     build(self, kind);
   LtsChange changes = self->missed;
   self->missed = 0;
+  if (changes & LTS_CHANGED_LOOK && is_looked_at(self)) {
+    kind->take_look(self, self->session->look);
+    changes |= kind->watches;
+  }
   if (kind->refresh)
     kind->refresh(self, changes);
 }
@@ -97,6 +106,8 @@ static void on_changed(LtsView *self, LtsChange changes) {
   if (self->is_selecting && changes == LTS_CHANGED_SELECTION)
     changes = LTS_CHANGED_OWN_SELECTION;
   self->missed |= changes & (get_kind(self)->watches | LTS_CHANGED_RUN);
+  if (changes & LTS_CHANGED_LOOK && is_looked_at(self))
+    self->missed |= LTS_CHANGED_LOOK;
   catch_up(self);
 }
 

@@ -24,8 +24,10 @@ typedef struct {
   void (*build)(gpointer view);
   /* Optional. Called only when the session has a run, unless `needs_no_run`. */
   void (*refresh)(gpointer view, LtsChange changes);
+  /* Optional. Sets its controls as the look says. A refresh for all that it watches follows. */
+  void (*take_look)(gpointer view, const LtsLook *look);
   LtsChange watches; /* Besides LTS_CHANGED_RUN. */
-  LtsViewAction actions[3];
+  LtsViewAction actions[8];
   gboolean needs_no_run;
   gboolean needs_program; /* Which a failed run lacks. */
   const char *starter;    /* An action that is disabled while the session has long work. */
