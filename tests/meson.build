@@ -64,6 +64,7 @@ tests = [
   'settings/settings',
   'store/decision-list',
   'store/workspace',
+  'summary/labels',
   'summary/read-bitcode',
   'thinlink/against-lld',
   'thinlink/attributes',

@@ -6,6 +6,7 @@ static void add_span(LtsDoc *node, const LtsField *field) {
   LtsField span = *field;
   span.text = g_strdup(field->text);
   span.whole = g_strdup(field->whole);
+  span.label = g_strdup(field->label);
   span.json = NULL;
   g_array_append_val(node->spans, span);
 }

@@ -128,8 +128,14 @@ LtsField lts_symbol_named(const char *key, const LtsNames *names, const char *na
 
 LtsField lts_module(const char *key, const LtsIndex *index, LtsModuleId module) {
   LtsField field =
-      lts_module_named(key, module == LTS_NONE ? NULL : index->modules[module].module->name);
+      lts_module_in(key, index, module == LTS_NONE ? NULL : index->modules[module].module->name);
   field.id = module;
+  return field;
+}
+
+LtsField lts_module_in(const char *key, const LtsIndex *index, const char *name) {
+  LtsField field = lts_module_named(key, name);
+  field.label = index && name ? g_strdup(g_hash_table_lookup(index->labels, name)) : NULL;
   return field;
 }
 
@@ -140,5 +146,6 @@ LtsField lts_module_named(const char *key, const char *name) {
 void lts_field_clear(LtsField *field) {
   g_free(field->text);
   g_free(field->whole);
+  g_free(field->label);
   g_clear_pointer(&field->json, json_node_unref);
 }

@@ -24,6 +24,7 @@ typedef struct {
   const char *key; /* Must outlive the document. */
   char *text;      /* What people read. Any bytes. */
   char *whole;     /* What `text` is short for, or NULL. */
+  char *label;     /* Of a module, in the window; or NULL. */
   JsonNode *json;
   double number; /* Of a figure, for sorting and for bars. */
   guint32 id;    /* What a symbol or a module links to in the run's index, or LTS_NONE. */
@@ -61,6 +62,9 @@ LtsField lts_symbol(const char *key, const LtsNames *names, LtsSymbolId symbol);
 /* The same by its linker's name, which need not be in the index. It links nowhere. */
 LtsField lts_symbol_named(const char *key, const LtsNames *names, const char *name);
 LtsField lts_module(const char *key, const LtsIndex *index, LtsModuleId module);
+/* By its name. If `index`, which is optional, has it, the window shows its label there. */
+LtsField lts_module_in(const char *key, const LtsIndex *index, const char *name);
+/* For a file that is no module. */
 LtsField lts_module_named(const char *key, const char *name);
 
 void lts_field_clear(LtsField *field);

@@ -7,6 +7,7 @@
 #include "core/base/parallel.h"
 #include "core/formats/bitcodes.h"
 #include "core/summary/binding.h"
+#include "core/summary/labels.h"
 
 #include <string.h>
 
@@ -120,6 +121,15 @@ static void count_twins(LtsIndex *index) {
   }
 }
 
+static void label_modules(LtsIndex *index) {
+  g_autofree const char **names = g_new(const char *, index->n_modules);
+  for (LtsModuleId id = 0; id < index->n_modules; id++)
+    names[id] = index->modules[id].module->name;
+  index->labels = lts_labels_new(names, index->n_modules);
+  for (LtsModuleId id = 0; id < index->n_modules; id++)
+    index->modules[id].label = g_hash_table_lookup(index->labels, names[id]);
+}
+
 LtsIndex *lts_index_new(GPtrArray *modules, guint n_threads, GError **error) {
   g_autoptr(LtsIndex) index = g_atomic_rc_box_new0(LtsIndex);
   index->sources = g_ptr_array_ref(modules);
@@ -133,6 +143,7 @@ LtsIndex *lts_index_new(GPtrArray *modules, guint n_threads, GError **error) {
   chain_copies(index);
   lts_index_redirect_to_namesakes(index);
   count_twins(index);
+  label_modules(index);
   return g_steal_pointer(&index);
 }
 
@@ -148,6 +159,7 @@ static void clear_index(gpointer data) {
   g_free(index->edges);
   g_free(index->value_symbols);
   g_free(index->slots);
+  g_clear_pointer(&index->labels, g_hash_table_unref);
   g_clear_pointer(&index->resolutions, index->free_resolutions);
   g_ptr_array_unref(index->sources);
 }

@@ -68,6 +68,7 @@ typedef struct {
 
 typedef struct {
   const LtsModule *module;
+  const char *label; /* What people see of its name: see labels.h. */
   LtsSummary summary;
   guint32 n_earlier_twins;    /* Modules with the same hash, or with none either. */
   LtsDefId first_def;         /* Its definitions follow in the summary's order. */
@@ -91,6 +92,7 @@ typedef struct {
   guint64 n_blocks;            /* As in LtsSummary, for the whole program. */
   guint32 flags;               /* The LtsSummaryFlags that any module has. */
   GPtrArray *sources;          /* The LtsModule array that it was made from. */
+  GHashTable *labels;          /* From the name of each module to its label. */
   gboolean is_partly_split;    /* Only some modules are split LTO units. */
   LtsResolutions *resolutions; /* See resolutions.h. NULL without type tests. */
 

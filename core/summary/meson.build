@@ -2,6 +2,7 @@ core_sources += files(
   'binding.c',
   'devirtualize.c',
   'index.c',
+  'labels.c',
   'module.c',
   'names/find.c',
   'names/names.c',

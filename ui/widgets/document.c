@@ -19,7 +19,7 @@ static LtsSelection get_selection(const LtsDoc *node) {
 static char *dup_shown(const LtsField *span) {
   g_autofree char *brief =
       span->type == LTS_FIELD_MODULE ? lts_module_name_shorten(span->text) : NULL;
-  return g_utf8_make_valid(brief ? brief : span->text, -1);
+  return g_utf8_make_valid(span->label ? span->label : brief ? brief : span->text, -1);
 }
 
 /* A link's address is what it selects. The node's own symbol leads to the node's call. */

@@ -3,8 +3,6 @@
 #include "core/engine/engine.h"
 #include "core/formats/guid.h"
 
-#include <string.h>
-
 LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error) {
   g_autoptr(LtsScene) scene = g_atomic_rc_box_new0(LtsScene);
   g_mutex_init(&scene->lock);
@@ -79,8 +77,6 @@ const char *lts_scene_get_module_name(const LtsScene *scene, LtsModuleId module)
   return scene->index->modules[module].module->name;
 }
 
-char *lts_module_name_shorten(const char *name) {
-  const char *member = g_str_has_suffix(name, ")") ? strrchr(name, '(') : NULL;
-  g_autofree char *file = member ? g_strndup(member + 1, strlen(member) - 2) : g_strdup(name);
-  return g_path_get_basename(file);
+const char *lts_scene_get_module_label(const LtsScene *scene, LtsModuleId module) {
+  return scene->index->modules[module].label;
 }

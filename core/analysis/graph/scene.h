@@ -4,6 +4,7 @@
 #include "core/analysis/names/names.h"
 #include "core/analysis/virtual/hierarchy.h"
 #include "core/store/measurements.h"
+#include "core/summary/labels.h"
 
 typedef struct {
   char *path; /* Of the workspace. */
@@ -37,7 +38,7 @@ const LtsHierarchy *lts_scene_get_hierarchy(LtsScene *scene);
 LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene);
 
 const char *lts_scene_get_module_name(const LtsScene *scene, LtsModuleId module);
-/* For a label: without its archive and folders. */
-char *lts_module_name_shorten(const char *name);
+/* The shortest form of that name that no other module has. Use it wherever a module is shown. */
+const char *lts_scene_get_module_label(const LtsScene *scene, LtsModuleId module);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsScene, lts_scene_unref)

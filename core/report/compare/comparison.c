@@ -247,7 +247,7 @@ static const LtsDoc *add_causes(LtsDoc *row, const LtsSizeChange *function, cons
 static LtsField name_module(const LtsComparison *comparison, const char *name) {
   if (name && !*name)
     return lts_text("module", _("(the linker)"));
-  LtsField module = lts_module_named("module", name);
+  LtsField module = lts_module_in("module", comparison->after->link->index, name);
   module.id = lts_comparison_find_module(comparison, name);
   return module;
 }

@@ -15,19 +15,6 @@ static const char *keep(const LtsGraph *graph, char *text) {
   return g_string_chunk_insert(graph->texts, label);
 }
 
-/* Modules of one file name keep their folders and archives. */
-static char *make_module_label(const LtsGraph *graph, LtsModuleId module) {
-  const char *full = lts_scene_get_module_name(graph->scene, module);
-  g_autofree char *name = lts_module_name_shorten(full);
-  for (LtsModuleId other = 0; other < graph->scene->index->n_modules; other++) {
-    const char *others = lts_scene_get_module_name(graph->scene, other);
-    g_autofree char *shortened = strstr(others, name) ? lts_module_name_shorten(others) : NULL;
-    if (other != module && g_strcmp0(shortened, name) == 0)
-      return g_strdup(full);
-  }
-  return g_steal_pointer(&name);
-}
-
 static void label_node(const LtsGraph *graph, LtsNode *node) {
   const LtsScene *scene = graph->scene;
   LtsFigure count = lts_format_count(node->count);
@@ -35,7 +22,7 @@ static void label_node(const LtsGraph *graph, LtsNode *node) {
     node->label = keep(
         graph, g_strdup_printf(lts_plural("%s more", "%s more", (gulong)node->count), count.text));
   else if (node->kind == LTS_NODE_MODULE)
-    node->label = keep(graph, make_module_label(graph, node->module));
+    node->label = keep(graph, g_strdup(lts_scene_get_module_label(scene, node->module)));
   else
     node->label = keep(graph, g_strdup(lts_names_get_short(scene->names, node->symbol)));
   if (node->module == LTS_NONE || node->is_dead)
@@ -56,8 +43,9 @@ void lts_graph_label(LtsGraph *graph) {
     guint number = 0;
     for (LtsModuleId module = 0; cluster->is_partition && module <= cluster->module; module++)
       number += graph->scene->run->backends[module].leader == module;
-    cluster->label = keep(graph, number ? g_strdup_printf(_("Partition %u"), number)
-                                        : make_module_label(graph, cluster->module));
+    cluster->label =
+        keep(graph, number ? g_strdup_printf(_("Partition %u"), number)
+                           : g_strdup(lts_scene_get_module_label(graph->scene, cluster->module)));
   }
 }
 

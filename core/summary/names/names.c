@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define UNIT_HASH_DIGITS 32
+
 static void find_shared_briefs(LtsNames *names) {
   g_autoptr(GHashTable) full_of = g_hash_table_new(g_str_hash, g_str_equal);
   for (LtsSymbolId symbol = 0; symbol < names->index->n_symbols; symbol++) {
@@ -13,6 +15,27 @@ static void find_shared_briefs(LtsNames *names) {
     else if (!g_str_equal(other, names->full[symbol]))
       g_hash_table_add(names->shared_briefs, (gpointer)names->brief[symbol]);
   }
+}
+
+/* clang makes a static that a split unit's two parts share into the global `NAME.HASH`. */
+static const char *find_unit_hash(const char *name) {
+  const char *dot = strrchr(name, '.');
+  return dot && dot > name && strlen(dot + 1) == UNIT_HASH_DIGITS &&
+                 strspn(dot + 1, "0123456789abcdef") == UNIT_HASH_DIGITS
+             ? dot
+             : NULL;
+}
+
+/* Demanglers keep that ending, as ` (.HASH)`. */
+static void hide_unit_hash(LtsNames *names, const char *name) {
+  const char *hash = find_unit_hash(name);
+  const char *full = hash ? lts_names_demangle(names, name) : NULL;
+  const char *end = hash ? strstr(full, hash) : NULL;
+  if (!end)
+    return;
+  end -= end - full > 2 && g_str_has_prefix(end - 2, " (") ? 2 : 0;
+  g_hash_table_insert(names->demangled, (gpointer)name,
+                      g_string_chunk_insert_len(names->text, full, end - full));
 }
 
 LtsNames *lts_names_new(LtsIndex *index, GHashTable *demangled, GStringChunk *text) {
@@ -25,6 +48,7 @@ LtsNames *lts_names_new(LtsIndex *index, GHashTable *demangled, GStringChunk *te
                       text};
   for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
     const char *name = index->symbols[symbol].name;
+    hide_unit_hash(names, name);
     names->full[symbol] = names->brief[symbol] = lts_names_demangle(names, name);
     if (names->full[symbol] == name)
       continue;
@@ -54,7 +78,8 @@ const char *lts_names_get_distinct(const LtsNames *names, LtsSymbolId symbol) {
 }
 
 const char *lts_names_demangle(const LtsNames *names, const char *name) {
-  const char *readable = *name == '_' ? g_hash_table_lookup(names->demangled, name) : NULL;
+  const char *readable =
+      *name == '_' || find_unit_hash(name) ? g_hash_table_lookup(names->demangled, name) : NULL;
   return readable ? readable : name;
 }
 

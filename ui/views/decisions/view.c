@@ -93,6 +93,12 @@ static void refresh(gpointer view, LtsChange changes) {
     show_histogram(self);
 }
 
+static void take_look(gpointer view, const LtsLook *look) {
+  gtk_drop_down_set_selected(lts_view_get(view, "kind"),
+                             look->table && g_str_has_prefix(look->table, "inlines"));
+  gtk_editable_set_text(lts_view_get(view, "filter"), look->filter ? look->filter : "");
+}
+
 static void on_chosen(DecisionsView *self, LtsRow *row) {
   lts_view_select(self, row->selection);
 }
@@ -152,5 +158,6 @@ const LtsViewKind lts_decisions_view = {
     sizeof(DecisionsView),
     build,
     refresh,
+    take_look,
     .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_SETTINGS,
     .actions = {{"decisions.save", NULL, save}, {"decisions.filter", NULL, focus_filter}}};

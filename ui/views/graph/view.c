@@ -154,6 +154,8 @@ static void refresh(gpointer view, LtsChange changes) {
   GraphView *self = view;
   LtsSession *session = self->view.session;
   const LtsGraph *graph = get_graph(self);
+  if (changes & LTS_CHANGED_LOOK)
+    return;
   if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_SELECTION))
     set_showing(self,
                 lts_session_get_selection(session).symbol != LTS_NONE ? SHOW_CALLS : SHOW_MODULE);
@@ -163,6 +165,14 @@ static void refresh(gpointer view, LtsChange changes) {
     show_staleness(self, graph);
   if (graph && changes & (LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF))
     recolour(self, graph);
+}
+
+static void take_look(gpointer view, const LtsLook *look) {
+  gtk_toggle_button_set_active(lts_view_get(view, "references"),
+                               !g_strcmp0(look->table, "references"));
+  set_showing(view, !g_strcmp0(look->table, "modules")  ? SHOW_ALL_MODULES
+                    : !g_strcmp0(look->table, "module") ? SHOW_MODULE
+                                                        : SHOW_CALLS);
 }
 
 static void unfold(GraphView *self, const LtsNode *node, LtsDirection direction) {
@@ -242,6 +252,7 @@ const LtsViewKind lts_graph_view = {
     sizeof(GraphView),
     build,
     refresh,
+    take_look,
     .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_OWN_SELECTION | LTS_CHANGED_PROFILE |
                LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF,
     .actions = {{"graph.expand", NULL, expand}, {"graph.save", NULL, save}}};

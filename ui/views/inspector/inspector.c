@@ -76,8 +76,7 @@ static void add_title(GtkWidget *page, const char *title, const char *full) {
 
 static void show_module(GtkWidget *page, const LtsJob *job) {
   const char *name = lts_scene_get_module_name(job->scene, job->selection.module);
-  g_autofree char *title = lts_module_name_shorten(name);
-  add_title(page, title, name);
+  add_title(page, lts_scene_get_module_label(job->scene, job->selection.module), name);
   lts_add(page, lts_document_new(job->result));
 }
 

@@ -55,8 +55,7 @@ static char *describe(const Division *division, guint position) {
        module < division->scene->index->n_modules && n_named < MOST_MODULES_NAMED; module++) {
     if (division->link->partition_of[module] != position)
       continue;
-    g_autofree char *name =
-        lts_module_name_shorten(lts_scene_get_module_name(division->scene, module));
+    const char *name = lts_scene_get_module_label(division->scene, module);
     g_string_append_printf(text, "%s%s", n_named++ ? ", " : "", name);
   }
   return g_string_free(g_string_append(text, n_named < partition->n_modules ? ", …" : ""), FALSE);

@@ -62,7 +62,8 @@ static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId modu
   g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
   g_autofree char *title = g_strdup_printf("%s: %s", name, reason);
   lts_lanes_add(lanes, (LtsBar){lane, when.start, when.end, LTS_BAR_FRAME, .id = module,
-                                lts_module_name_shorten(name), describe(title, &usage)});
+                                g_strdup(lts_scene_get_module_label(scene, module)),
+                                describe(title, &usage)});
 }
 
 static void add_memory(LtsLanes *lanes, const LtsRun *run) {
@@ -114,8 +115,7 @@ GPtrArray *lts_timeline_list_backends(const LtsScene *scene) {
     const LtsBackendResult *backend = &scene->run->backends[module];
     LtsUsage usage = sum_steps(backend);
     LtsRow *row = lts_row_new(lts_selection_of_module(module));
-    g_autofree char *name = lts_module_name_shorten(lts_scene_get_module_name(scene, module));
-    lts_row_add_text(row, name);
+    lts_row_add_text(row, lts_scene_get_module_label(scene, module));
     add_seconds(row, usage.wall_seconds);
     for (LtsStep step = 0; step < LTS_N_STEPS; step++)
       add_seconds(row, backend->steps[step].wall_seconds);

@@ -55,8 +55,7 @@ static void show_timing(gpointer view, LtsJob *job) {
                          !spans && job->scene->run->info->n_reused > 0);
   lts_lanes_clear(self->lanes);
   if (spans) {
-    g_autofree char *name =
-        lts_module_name_shorten(lts_scene_get_module_name(job->scene, self->opened));
+    const char *name = lts_scene_get_module_label(job->scene, self->opened);
     lts_label_printf(lts_view_get(self, "title"), _("%s, compiled again with every pass timed"),
                      name);
     lts_timeline_add_spans(self->lanes, job->scene, self->opened, spans);
