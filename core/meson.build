@@ -14,6 +14,7 @@ subdir('engine')
 subdir('analysis')
 subdir('export')
 subdir('tune')
+subdir('playground')
 subdir('lessons')
 subdir('report')
 

@@ -12,4 +12,5 @@ core_sources += files(
   'process.c',
   'shell.c',
   'usage.c',
+  'versions.c',
 )

@@ -60,7 +60,7 @@ LtsDoc *lts_report_exercise(const LtsLesson *lesson, const LtsExercise *exercise
   if (get_knob_name(lesson))
     lts_doc_say(doc, NULL, _("Your turn: ltoscope build --set {}=VALUE"),
                 lts_code(NULL, get_knob_name(lesson)));
-  lts_doc_say(doc, NULL, _("After an edit, run ./compile and then “ltoscope build”."));
+  lts_doc_say(doc, NULL, _("After an edit, “ltoscope build” compiles what has changed."));
   return doc;
 }
 

@@ -1,0 +1,13 @@
+/* The playground of an exercise. lesson.h has the exercise itself. */
+#pragma once
+
+#include "core/lessons/lesson.h"
+#include "core/playground/source-set.h"
+
+/* The lesson's files and flags as a step, counted from 0, has them. */
+LtsSourceSet *lts_lesson_load_sources(const LtsLesson *lesson, guint step, GError **error);
+
+/* As lts_demo_prepare(), for a small program in LTS_FILE_C or LTS_FILE_CXX. Each call makes a new
+ * folder under $XDG_DATA_HOME, with one run. */
+LtsExercise *lts_scratch_project_prepare(LtsFileKind language, LtsProgressFunc progress,
+                                         gpointer data, GCancellable *cancellable, GError **error);

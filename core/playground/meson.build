@@ -1,0 +1,6 @@
+core_sources += files(
+  'compile.c',
+  'diagnostics.c',
+  'playground.c',
+  'source-set.c',
+)

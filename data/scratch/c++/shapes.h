@@ -1,0 +1,7 @@
+struct Rectangle {
+  int width;
+  int height;
+
+  int area() const;
+  int perimeter() const;
+};
