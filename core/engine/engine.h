@@ -10,6 +10,7 @@ typedef struct {
   guint n_total;
   double fraction;    /* Of the backends' estimated work. */
   const char *module; /* The one that has just finished, or NULL. */
+  guint64 text_bytes; /* Of its object, with `tells_sizes`. */
 } LtsProgress;
 
 /* Called on the thread that runs the engine. */
@@ -33,6 +34,7 @@ typedef struct {
   gpointer data;
   const char *hosts; /* Where to run the backends, as lts_hosts_parse() takes it. Optional. */
   gint64 whole;      /* The run of a project that this is a part of, or 0: see project.h. */
+  gboolean tells_sizes;
 } LtsBuild;
 
 #define LTS_REPEAT_FIRST (-1)

@@ -10,6 +10,13 @@ void lts_engine_warn(const LtsEngine *engine, const char *prefix, const char *me
     engine->build->warn(warning, engine->build->data);
 }
 
+static guint64 measure_text(const LtsEngine *engine, const LtsTask *task) {
+  g_autoptr(GBytes) packed = lts_cache_load_file(engine->tools.cache, task->result->outcome);
+  g_autoptr(LtsOutcome) outcome =
+      packed ? lts_outcome_unpack(packed, &engine->config->thresholds, NULL) : NULL;
+  return outcome ? outcome->text_bytes : 0;
+}
+
 static void report_task(const LtsTask *task, gpointer data) {
   LtsEngine *engine = data;
   for (LtsStep step = 0; step < LTS_N_STEPS; step++)
@@ -18,6 +25,7 @@ static void report_task(const LtsTask *task, gpointer data) {
   engine->progress.n_done++;
   engine->progress.fraction = (double)engine->work_done / (double)engine->work_in_all;
   engine->progress.module = engine->index->modules[lts_unit_get_leader(task->unit)].module->name;
+  engine->progress.text_bytes = engine->build->tells_sizes ? measure_text(engine, task) : 0;
   if (engine->build->progress)
     engine->build->progress(&engine->progress, engine->build->data);
 }

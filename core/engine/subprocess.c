@@ -35,11 +35,12 @@ static const LtsSchema order_schema = LTS_SCHEMA(
     LTS_MEMBER(Order, build.first_module), LTS_MEMBER(Order, build.fresh),
     LTS_MEMBER(Order, build.repeat_of), LTS_MEMBER(Order, build.hosts));
 
-static const LtsSchema news_schema = LTS_SCHEMA(
-    News, LTS_MEMBER(News, progress.phase), LTS_MEMBER(News, progress.n_done),
-    LTS_MEMBER(News, progress.n_total), LTS_MEMBER(News, progress.fraction),
-    LTS_MEMBER(News, progress.module), LTS_MEMBER(News, warning), LTS_MEMBER(News, run),
-    LTS_MEMBER(News, error_domain), LTS_MEMBER(News, error_code), LTS_MEMBER(News, error_message));
+static const LtsSchema news_schema =
+    LTS_SCHEMA(News, LTS_MEMBER(News, progress.phase), LTS_MEMBER(News, progress.n_done),
+               LTS_MEMBER(News, progress.n_total), LTS_MEMBER(News, progress.fraction),
+               LTS_MEMBER(News, progress.module), LTS_MEMBER(News, progress.text_bytes),
+               LTS_MEMBER(News, warning), LTS_MEMBER(News, run), LTS_MEMBER(News, error_domain),
+               LTS_MEMBER(News, error_code), LTS_MEMBER(News, error_message));
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Order, lts_decoded_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(News, lts_decoded_free)
@@ -140,6 +141,7 @@ static gint64 build_as_ordered(const Order *order, GCancellable *cancellable, GE
   build.settings = settings;
   build.progress = send_progress;
   build.warn = send_warning;
+  build.tells_sizes = TRUE;
   return lts_engine_build(store, &build, cancellable, error);
 }
 

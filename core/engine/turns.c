@@ -137,6 +137,13 @@ void lts_turns_unref(LtsTurns *turns) {
   g_atomic_rc_box_release_full(turns, clear_turns);
 }
 
+void lts_turns_for_each(const LtsTurns *turns, LtsTurnFunc func, gpointer data) {
+  GHashTableIter iter;
+  g_hash_table_iter_init(&iter, turns->counts);
+  for (gpointer call, count; g_hash_table_iter_next(&iter, &call, &count);)
+    func(call, GPOINTER_TO_SIZE(count), data);
+}
+
 static int by_nearness(gconstpointer first, gconstpointer second, gpointer thresholds) {
   gint64 distances[2];
   for (int i = 0; i < 2; i++) {

@@ -28,6 +28,10 @@ LtsTurns *lts_turns_load(LtsStore *store, const LtsRun *run, const LtsThresholds
 LtsTurns *lts_turns_ref(LtsTurns *turns);
 void lts_turns_unref(LtsTurns *turns);
 
+/* Calls `func` for each kind of decision by cost, with one of that kind, and how many there are. */
+typedef void (*LtsTurnFunc)(const LtsInline *decision, guint64 count, gpointer data);
+void lts_turns_for_each(const LtsTurns *turns, LtsTurnFunc func, gpointer data);
+
 typedef struct {
   const char *module;
   LtsInline call; /* With its threshold in the run. */

@@ -70,7 +70,7 @@ static void add_pgo(LtsDoc *parent, const LtsTuning *tuning, const LtsRecipe *re
     return;
   }
   lts_doc_say(doc, NULL,
-              _("In turns with the baseline, the size changes by {growth} and the score by "
+              _("In turns with the starting point, the size changes by {growth} and the score by "
                 "{score_change}."),
               compare_sizes(duel), compare_scores(duel), lts_flag("beats_baseline", duel->is_won),
               lts_count("modules", rivals->made.n_modules),

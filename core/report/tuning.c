@@ -25,7 +25,7 @@ static const LtsTunePoint *get_point(const LtsTuning *tuning, guint position) {
 }
 
 static LtsField name_point(const LtsTunePoint *point) {
-  return lts_text(NULL, *point->changes ? point->changes : _("(baseline)"));
+  return lts_text(NULL, *point->changes ? point->changes : _("(starting point)"));
 }
 
 LtsDoc *lts_report_tune_point(const LtsTuning *tuning, guint position) {
@@ -96,7 +96,7 @@ static void describe_winner(LtsDoc *text, const LtsTuning *tuning) {
   const LtsTuneVerdict *verdict = &tuning->verdict;
   const LtsTunePoint *baseline = get_point(tuning, 0);
   const LtsTunePoint *point = get_point(tuning, verdict->recommended);
-  lts_doc_append(text, _("Use {} {}. Against the baseline its size changes by {}."),
+  lts_doc_append(text, _("Use {} {}. Against the starting point its size changes by {}."),
                  name_point(point), name_run(point->run),
                  lts_growth(NULL, (double)baseline->bytes, (double)point->bytes));
   if (tuning->goal == LTS_GOAL_LINK_TIME)
@@ -137,14 +137,15 @@ LtsDoc *lts_report_verdict(LtsDoc *parent, const LtsTuning *tuning) {
   else if (!get_point(tuning, 0)->within_limits)
     lts_doc_append(text, _("Nothing that was tried is within the limits."));
   else
-    lts_doc_append(text,
-                   is_noise ? _("Keep the baseline.")
-                            : _("Keep the baseline: nothing that was tried and allowed beats it."));
+    lts_doc_append(
+        text, is_noise
+                  ? _("Keep the starting point.")
+                  : _("Keep the starting point: nothing that was tried and allowed beats it."));
   if (is_noise)
     add_sentence(
         text,
         verdict->lead == LTS_DIFFERENCE_NOISE
-            ? _("{} measured best, but its difference from the baseline is noise.")
+            ? _("{} measured best, but its difference from the starting point is noise.")
             : _("{} measured best, by {}, but the measurements vary too much to tell whether "
                 "that is real; more rounds or an idle machine would settle it."),
         name_point(get_point(tuning, verdict->best)), lts_percent(NULL, verdict->lead_share));

@@ -17,6 +17,9 @@
   " number, status, process, mode, settings, message, label, git_commit, started, repeat_of," \
   " planned_by_lld, jobs, modules, reused, text_bytes, data_bytes, bss_bytes, program,"       \
   " bss_padding, (SELECT hash FROM shares WHERE shares.id = sizes),"                          \
+  " reused OR EXISTS (SELECT 1 FROM run_rows p JOIN module_rows m ON m.run = p.id"            \
+  "  WHERE p.number = run_rows.number AND run_rows.id IN (p.id, p.whole)"                     \
+  "  AND (codegen_skipped OR pipelines_reused OR functions_reused)),"                         \
   " " USAGE_COLUMNS " FROM run_rows WHERE target IS ? "
 
 void lts_run_info_free(LtsRunInfo *info) {
@@ -60,8 +63,8 @@ static LtsRunInfo *read_run(LtsRows *rows) {
                      &settings, &run.message, &run.label, &run.commit, &run.started, &run.repeat_of,
                      &run.planned_by_lld, &run.jobs, &run.n_modules, &run.n_reused, &run.text_bytes,
                      &run.data_bytes, &run.bss_bytes, &run.program, &run.bss_padding, &run.sizes,
-                     &run.usage.wall_seconds, &run.usage.cpu_seconds, &run.usage.peak_rss_bytes,
-                     &run.usage.instructions))
+                     &run.reused_work, &run.usage.wall_seconds, &run.usage.cpu_seconds,
+                     &run.usage.peak_rss_bytes, &run.usage.instructions))
     return NULL;
   settle_status(rows->store, status, process, &run);
   LtsMode mode;

@@ -15,6 +15,7 @@ core_sources += files(
   'tables/sql.c',
   'tables/writer.c',
   'targets.c',
+  'tunings.c',
 )
 core_sources += import('gnome').compile_resources(
   'resources',

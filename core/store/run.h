@@ -31,6 +31,7 @@ typedef struct {
   guint jobs;
   guint n_modules;
   guint n_reused;
+  gboolean reused_work; /* Modules or functions: its cost is not that of a whole build. */
   guint64 text_bytes;
   guint64 data_bytes;
   guint64 bss_bytes;

@@ -19,6 +19,7 @@ core_sources += files(
   'pgo.c',
   'points.c',
   'rivals.c',
+  'saved.c',
   'score.c',
   'trial.c',
   'tune.c',

@@ -78,7 +78,7 @@ gboolean lts_tuner_measure(LtsTuner *tuner, guint position, guint n_runs, GError
   }
   const char *failure = lts_tuner_get_point(tuner, 0)->failure;
   if (failure)
-    return lts_fail(error, LTS_ERROR_TOOL, _("the baseline itself fails: %s"), failure);
+    return lts_fail(error, LTS_ERROR_TOOL, _("the starting point itself fails: %s"), failure);
   if (tuner->trials->bench)
     tuner->tuning->score = lts_bench_get_kind(tuner->trials->bench);
   lts_tuner_rank(tuner);

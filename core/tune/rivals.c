@@ -137,7 +137,7 @@ gboolean lts_tuner_confirm(LtsTuner *tuner, GError **error) {
     lts_tuner_get_point(tuner, chosen)->failure = g_strdup(
         duel->failure
             ? duel->failure
-            : _("through your own linker, it does not beat the baseline within the limits"));
+            : _("through your own linker, it does not beat the starting point within the limits"));
   return TRUE;
 }
 

@@ -168,8 +168,8 @@ static gboolean recommend(LtsTuner *tuner, LtsTrials *second, const LtsBenchSpec
       if (!lts_trials_score(second, baseline->program, &baseline->check, &failure, error))
         return FALSE;
       if (failure)
-        return lts_fail(error, LTS_ERROR_TOOL, _("the baseline fails the second benchmark: %s"),
-                        failure);
+        return lts_fail(error, LTS_ERROR_TOOL,
+                        _("the starting point fails the second benchmark: %s"), failure);
       if (!lts_trials_score(second, point->program, &point->check, &point->failure, error))
         return FALSE;
     }

@@ -94,8 +94,8 @@ static void test_tune_recommends_only_what_the_own_linker_confirms(void) {
   g_autofree char *refusal = lts_project_read(
       project, "ltoscope tune --sweep gc-sections=on --rounds 2 --score printed --bench 'if grep "
                "-q \"LLD 19\" {}; then echo $((90000 - $(wc -c <{}))); else wc -c <{}; fi'");
-  lts_assert_contains(refusal, "Keep the baseline");
-  lts_assert_contains(refusal, "through your own linker, it does not beat the baseline");
+  lts_assert_contains(refusal, "Keep the starting point");
+  lts_assert_contains(refusal, "through your own linker, it does not beat the starting point");
 }
 
 int main(int argc, char **argv) {

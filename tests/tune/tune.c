@@ -52,7 +52,7 @@ static void test_a_failing_or_too_slow_candidate_is_not_recommended(void) {
                   " j ->> '$.points[0].bytes', " POINT("import-instr-limit=5", "within_limits"),
                   "|1|0");
   g_autofree char *message = lts_project_fail(project, 1, "ltoscope tune --bench '{}; false'");
-  lts_assert_contains(message, "the baseline itself fails");
+  lts_assert_contains(message, "the starting point itself fails");
 }
 
 static void test_runs_are_interleaved_and_noise_is_called_noise(void) {
@@ -64,8 +64,9 @@ static void test_runs_are_interleaved_and_noise_is_called_noise(void) {
   g_autofree char *text =
       lts_project_read(project, "ltoscope tune --goal speed --sweep gc-sections=on --rounds 4"
                                 " --score printed --bench 'sh bench {}'; cat order");
-  lts_assert_contains(text, "Keep the baseline. gc-sections=true measured best, but its difference "
-                            "from the baseline is noise.");
+  lts_assert_contains(text,
+                      "Keep the starting point. gc-sections=true measured best, but its difference "
+                      "from the starting point is noise.");
   g_assert_true(g_str_has_suffix(text, "10011001"));
 }
 
@@ -205,7 +206,7 @@ static void test_a_section_that_the_program_walks_is_never_dropped(void) {
         "ltoscope tune --sweep gc-sections=on --sweep icf=unset,all | tr -s ' \\n' ' '",
         cases[i][0]);
     lts_assert_contains(text, cases[i][1]);
-    g_assert_cmpint(strstr(text, "Keep the baseline") == NULL, ==,
+    g_assert_cmpint(strstr(text, "Keep the starting point") == NULL, ==,
                     g_str_has_prefix(cases[i][1], "Use"));
   }
 }

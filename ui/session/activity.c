@@ -12,8 +12,9 @@ static void take_progress(LtsJob *job, gpointer progress) {
 }
 
 static void on_progress(const LtsProgress *progress, gpointer data) {
-  LtsProgress copy = {g_intern_string(progress->phase), progress->n_done, progress->n_total,
-                      progress->fraction};
+  LtsProgress copy = *progress;
+  copy.phase = g_intern_string(progress->phase);
+  copy.module = g_intern_string(progress->module);
   lts_job_post(data, take_progress, g_memdup2(&copy, sizeof copy), g_free);
 }
 

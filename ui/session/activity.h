@@ -22,5 +22,5 @@ void lts_activity_start(LtsActivity *self, const char *title, LtsJob *job);
 void lts_activity_stop(LtsActivity *self);
 /* Cancels the job, and calls nobody back. */
 void lts_activity_abandon(LtsActivity *self);
-/* From the job's `work`. */
+/* From the job's `work`. `title` is static or interned. */
 void lts_activity_retitle(LtsJob *job, const char *title);

@@ -1,44 +1,70 @@
 /* The session's settings, and the what-if that follows them. */
 #include "ui/session/session.h"
 
-static gboolean settings_are_equal(const LtsSettings *a, const LtsSettings *b) {
-  g_autofree char *x = lts_settings_format(a);
-  g_autofree char *y = lts_settings_format(b);
-  return a->mode == b->mode && g_str_equal(x, y);
+/* The input is a place for the run's text sizes. */
+static gpointer read_turns(LtsJob *job, GError **error) {
+  guint64 **sizes = job->input;
+  *sizes = lts_job_keep(job, lts_store_load_text_sizes(job->store, job->scene->run, error), g_free);
+  return *sizes ? lts_turns_load(job->store, job->scene->run, NULL, error) : NULL;
 }
 
-/* The input is a place for the run's LtsTurns, which are read if they are not there. */
-static gpointer forecast(LtsJob *job, GError **error) {
-  LtsTurns **turns = job->input;
-  const LtsRun *run = job->scene->run;
-  gboolean wants_flips = lts_settings_differ_in_thresholds(run->info->settings, job->settings);
-  if (wants_flips && !*turns) {
-    g_autoptr(LtsStore) store = lts_scene_open_store(job->scene, error);
-    if (!store || !(*turns = lts_turns_load(store, run, NULL, error)))
-      return NULL;
-    lts_job_keep(job, *turns, lts_turns_unref);
+/* Whatever else reads the run meets a failure too, and says so. */
+static void take_turns(gpointer owner, LtsJob *job) {
+  LtsSession *self = owner;
+  if (!job->result)
+    return;
+  self->turns = g_steal_pointer(&job->result);
+  self->text_sizes =
+      g_memdup2(*(guint64 **)job->input, job->scene->index->n_modules * sizeof(guint64));
+  lts_session_forecast(self);
+  lts_session_emit(self, LTS_CHANGED_TURNS);
+}
+
+void lts_session_read_turns(LtsSession *self) {
+  static const LtsJobKind kind = {read_turns, take_turns, LTS_JOB_READS,
+                                  (GDestroyNotify)lts_turns_unref};
+  const LtsScene *scene = self->workspace->scene;
+  g_clear_pointer(&self->turns, lts_turns_unref);
+  g_clear_pointer(&self->text_sizes, g_free);
+  g_array_set_size(self->compiled, 0);
+  lts_jobs_cancel(self, &kind);
+  if (scene)
+    lts_job_start(lts_session_new_job(self, self, &kind, g_new0(guint64 *, 1)));
+}
+
+void lts_session_follow_build(LtsSession *self) {
+  const LtsJob *job = self->activity->job;
+  const LtsProgress *progress = &self->activity->progress;
+  GArray *compiled = self->compiled;
+  guint n_before = compiled->len;
+  /* A tuning's builds are of other settings than the knobs'. */
+  if (!job || job->owner != self) {
+    g_array_set_size(compiled, 0);
+  } else if (progress->module && progress->text_bytes && self->text_sizes &&
+             job->settings->mode == lts_session_get_run_settings(self)->mode) {
+    LtsModuleId module = lts_index_find_module(self->workspace->scene->index, progress->module);
+    if (module != LTS_NONE)
+      g_array_append_val(compiled,
+                         ((LtsCompiled){module, self->text_sizes[module], progress->text_bytes}));
   }
+  if (compiled->len != n_before)
+    lts_session_emit(self, LTS_CHANGED_COMPILED);
+}
+
+/* The input leads to the run's LtsTurns, if they have been read. */
+static gpointer forecast(LtsJob *job, GError **error) {
+  LtsTurns *turns = *(LtsTurns **)job->input;
+  const LtsRun *run = job->scene->run;
   LtsForecast *what_if = lts_forecast_what_if(run, job->settings);
-  if (wants_flips)
-    lts_forecast_add_flips(what_if, NULL, run, *turns);
+  if (turns && lts_settings_differ_in_thresholds(run->info->settings, job->settings))
+    lts_forecast_add_flips(what_if, NULL, run, turns);
   return what_if;
 }
 
 static void take_what_if(gpointer owner, LtsJob *job) {
   LtsSession *self = owner;
-  LtsTurns **turns = job->input;
-  if (job->error) {
-    lts_session_fail(self, job->error);
-    return;
-  }
   g_autoptr(LtsForecast) old = self->what_if;
   self->what_if = g_steal_pointer(&job->result);
-  if (!self->turns && *turns) {
-    self->turns = lts_turns_ref(*turns);
-    /* A job that waits was made without them, and would read them again. */
-    if (lts_jobs_are_running(self, job->kind))
-      lts_session_forecast(self);
-  }
   lts_session_emit(self, LTS_CHANGED_WHAT_IF);
 }
 
@@ -66,7 +92,7 @@ const LtsSettings *lts_session_get_run_settings(LtsSession *self) {
 }
 
 void lts_session_set_settings(LtsSession *self, const LtsSettings *settings) {
-  if (settings_are_equal(settings, self->settings))
+  if (lts_settings_are_equal(settings, self->settings))
     return;
   g_autoptr(LtsSettings) old = self->settings;
   self->settings = lts_settings_copy(settings);
@@ -90,7 +116,7 @@ void lts_session_assign(LtsSession *self, const char *assignment) {
 }
 
 gboolean lts_session_is_tweaked(LtsSession *self) {
-  return !settings_are_equal(self->settings, lts_session_get_run_settings(self));
+  return !lts_settings_are_equal(self->settings, lts_session_get_run_settings(self));
 }
 
 LtsThinLink *lts_session_get_link(LtsSession *self) {

@@ -47,11 +47,9 @@ void lts_session_choose_baseline(LtsSession *self, gint64 run, gboolean pin) {
   start_loading(self, &loading_baseline, (Loading){run});
 }
 
-/* The usual one is the run before the one on show. */
 static void load_usual_baseline(LtsSession *self) {
   const LtsScene *scene = self->workspace->scene;
-  gint64 previous =
-      scene ? lts_workspace_find_run_before(self->workspace, scene->run->info->id) : 0;
+  gint64 previous = scene ? lts_workspace_find_baseline(self->workspace, scene->run->info->id) : 0;
   self->baseline_is_pinned = FALSE;
   set_baseline(self, NULL);
   if (previous)
@@ -79,7 +77,7 @@ static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
   self->inputs_changed = FALSE;
   lts_jobs_cancel(self, &lts_forecasting);
   g_clear_pointer(&self->what_if, lts_forecast_free);
-  g_clear_pointer(&self->turns, lts_turns_unref);
+  lts_session_read_turns(self);
   lts_session_forecast(self);
   lts_session_check_profile(self);
 }
@@ -131,6 +129,7 @@ void lts_session_reload(LtsSession *self) {
 typedef struct {
   gboolean checks_inputs;
   gboolean inputs_changed;
+  gint64 tuning; /* The latest session. */
 } Poll;
 
 /* The result is the history. */
@@ -143,6 +142,7 @@ static gpointer poll_workspace(LtsJob *job, GError **error) {
       return NULL;
     poll->inputs_changed = !lts_snapshot_is_current(recipe, job->scene->run->inputs, cache);
   }
+  poll->tuning = lts_store_find_tuning(job->store).session;
   return lts_store_list_runs(job->store, error);
 }
 
@@ -154,7 +154,8 @@ static void take_poll(gpointer owner, LtsJob *job) {
     return;
   self->inputs_changed = ((const Poll *)job->input)->inputs_changed;
   lts_session_emit(self, LTS_CHANGED_INPUTS);
-  gboolean is_alike = history->len == known->len;
+  gboolean is_alike = history->len == known->len &&
+                      ((const Poll *)job->input)->tuning == self->workspace->tuning.session;
   for (guint i = 0; is_alike && i < history->len; i++) {
     const LtsRunInfo *a = history->pdata[i], *b = known->pdata[i];
     is_alike = a->id == b->id && a->status == b->status;
@@ -170,7 +171,7 @@ static gboolean start_poll(gpointer data) {
   const LtsScene *scene = self->workspace->scene;
   /* An earlier run is looked at for what it was. */
   Poll poll = {self->workspace->trusted && scene &&
-               scene->run->info->id == lts_workspace_find_run_before(self->workspace, G_MAXINT64)};
+               scene->run->info->id >= lts_workspace_find_current_run(self->workspace)};
   if (!self->activity->job && !lts_jobs_are_running(self, &kind))
     lts_job_start(lts_session_new_job(self, self, &kind, g_memdup2(&poll, sizeof poll)));
   return G_SOURCE_CONTINUE;
@@ -180,6 +181,8 @@ LtsSession *lts_session_new(LtsWorkspace *workspace) {
   LtsSession *self = g_object_new(LTS_TYPE_SESSION, NULL);
   self->workspace = workspace;
   self->settings = lts_settings_copy(workspace->recorded);
+  g_signal_connect_object(self->activity, "changed", G_CALLBACK(lts_session_follow_build), self,
+                          G_CONNECT_SWAPPED);
   move_to_run(self, NULL, TRUE);
   load_usual_baseline(self);
   self->timer = g_timeout_add_seconds(POLL_SECONDS, start_poll, self);

@@ -84,6 +84,8 @@ static void finalize(GObject *object) {
   g_clear_pointer(&self->baseline, lts_scene_unref);
   g_clear_pointer(&self->health, lts_profile_health_free);
   g_free(self->profile);
+  g_free(self->text_sizes);
+  g_array_unref(self->compiled);
   g_clear_pointer(&self->look, lts_look_free);
   lts_settings_free(self->settings);
   lts_workspace_free(self->workspace);
@@ -100,4 +102,5 @@ static void lts_session_class_init(LtsSessionClass *class) {
 
 static void lts_session_init(LtsSession *self) {
   self->activity = g_object_new(LTS_TYPE_ACTIVITY, NULL);
+  self->compiled = g_array_new(FALSE, FALSE, sizeof(LtsCompiled));
 }

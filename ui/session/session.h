@@ -27,7 +27,17 @@ typedef enum {
   /* What a view gets instead of LTS_CHANGED_SELECTION after its own lts_view_select(). */
   LTS_CHANGED_OWN_SELECTION = 1 << 9,
   LTS_CHANGED_LOOK = 1 << 10,
+  LTS_CHANGED_TURNS = 1 << 11,
+  LTS_CHANGED_COMPILED = 1 << 12,
 } LtsChange;
+
+/* A module that the rebuild under way has finished: its bytes of code in the run on show, and now.
+ */
+typedef struct {
+  LtsModuleId module;
+  guint64 before;
+  guint64 after;
+} LtsCompiled;
 
 /* Only the files of this folder write to it. */
 struct _LtsSession {
@@ -40,7 +50,9 @@ struct _LtsSession {
   LtsLook *look;         /* The latest that was asked for, or NULL. */
   LtsSettings *settings; /* Those that the next build gets. */
   LtsForecast *what_if;  /* NULL unless it is tweaked. It follows with a short delay. */
-  LtsTurns *turns;       /* Of the run on show; NULL until a what-if needs them. */
+  LtsTurns *turns;       /* Of the run on show; NULL while they are being read. */
+  guint64 *text_sizes;   /* Of its modules; the same. */
+  GArray *compiled;      /* LtsCompiled */
   char *profile;
   LtsProfileHealth *health; /* NULL without a profile, and while it is being read. */
   gboolean inputs_changed;  /* Since the run on show, if that is the latest. */
@@ -97,5 +109,9 @@ void lts_session_emit(LtsSession *self, LtsChange changes);
 /* Brings the what-if up to date with the settings, in a job of this kind. */
 extern const LtsJobKind lts_forecasting;
 void lts_session_forecast(LtsSession *self);
+/* For a new run on show. */
+void lts_session_read_turns(LtsSession *self);
+/* Brings `compiled` up to date with the activity. */
+void lts_session_follow_build(LtsSession *self);
 /* Brings the profile's health up to date with the run. */
 void lts_session_check_profile(LtsSession *self);

@@ -20,6 +20,61 @@ gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run) {
   return run && lts_workspace_find_run_before(workspace, run + 1) == run;
 }
 
+/* The first of the candidates that lead up to the run, or the run itself. It is all that is known
+ * of a session that was killed, or that format 1 recorded. */
+static gint64 find_first_candidate(const LtsWorkspace *workspace, gint64 run) {
+  for (guint i = workspace->history->len; i-- > 0;) {
+    const LtsRunInfo *info = workspace->history->pdata[i];
+    if (info->id > run || info->status != LTS_RUN_DONE)
+      continue;
+    if (info->id <= workspace->tuning.last || !info->label ||
+        !g_strv_contains((const char *[]){"tune", "probe", NULL}, info->label))
+      break;
+    run = info->id;
+  }
+  return run;
+}
+
+gint64 lts_workspace_find_current_run(const LtsWorkspace *workspace) {
+  const LtsTuningRow *tuning = &workspace->tuning;
+  gint64 latest = lts_workspace_find_run_before(workspace, G_MAXINT64);
+  if (latest > tuning->last)
+    return find_first_candidate(workspace, latest);
+  return lts_workspace_has_run(workspace, tuning->chosen)  ? tuning->chosen
+         : lts_workspace_has_run(workspace, tuning->start) ? tuning->start
+                                                           : latest;
+}
+
+gint64 lts_workspace_find_baseline(const LtsWorkspace *workspace, gint64 run) {
+  const LtsTuningRow *tuning = &workspace->tuning;
+  if (run == tuning->chosen && run != tuning->start &&
+      lts_workspace_has_run(workspace, tuning->start))
+    return tuning->start;
+  gint64 previous = lts_workspace_find_run_before(workspace, run);
+  gboolean follows_tuning = run > tuning->last && previous <= tuning->last;
+  return follows_tuning && lts_workspace_has_run(workspace, tuning->chosen) ? tuning->chosen
+                                                                            : previous;
+}
+
+gboolean lts_settings_are_equal(const LtsSettings *a, const LtsSettings *b) {
+  g_autofree char *x = lts_settings_format(a);
+  g_autofree char *y = lts_settings_format(b);
+  return a->mode == b->mode && g_str_equal(x, y);
+}
+
+const LtsRunInfo *lts_workspace_find_built(const LtsWorkspace *workspace,
+                                           const LtsSettings *settings) {
+  g_autofree char *wanted = lts_settings_format(settings);
+  for (guint i = workspace->history->len; i-- > 0;) {
+    const LtsRunInfo *info = workspace->history->pdata[i];
+    g_autofree char *own = lts_settings_format(info->settings);
+    if (info->status == LTS_RUN_DONE && info->settings->mode == settings->mode &&
+        g_str_equal(own, wanted))
+      return info;
+  }
+  return NULL;
+}
+
 static gboolean choose_target(LtsWorkspace *workspace, LtsStore *store, const char *target,
                               GError **error) {
   g_autoptr(GPtrArray) targets = lts_store_load_targets(store, error);
@@ -57,8 +112,9 @@ LtsWorkspace *lts_workspace_load(const char *path, const char *target, gint64 ru
       !load_recipe(workspace, store, error) ||
       !(workspace->history = lts_store_list_runs(store, error)))
     return NULL;
+  workspace->tuning = lts_store_find_tuning(store);
   if (!lts_workspace_has_run(workspace, run))
-    run = lts_workspace_find_run_before(workspace, G_MAXINT64);
+    run = lts_workspace_find_current_run(workspace);
   run = run ? run : lts_store_find_failed_run(store);
   if (known && known->run->info->id == run)
     workspace->scene = lts_scene_ref(known);

@@ -34,6 +34,8 @@ static void describe_run(GString *line, const LtsRunInfo *info, const LtsScene *
                       info->n_modules),
            info->n_modules - info->n_reused, info->n_modules,
            lts_format_seconds(info->usage.wall_seconds).text);
+  if (info->reused_work && info->n_reused == 0)
+    add_part(line, "%s", _("functions within them were reused"));
 }
 
 static void describe_what_if(GString *line, const LtsForecast *what_if, const LtsRunInfo *info) {

@@ -46,8 +46,10 @@ static void choose_ranges(LtsPlot *self) {
     const LtsMark *mark = get_mark(self->marks, i);
     include(&self->x, mark->x - mark->width / 2);
     include(&self->x, mark->x + mark->width / 2);
-    if (!mark->is_rule)
-      include(&self->y, mark->y);
+    if (!mark->is_rule) {
+      include(&self->y, mark->y - mark->margin);
+      include(&self->y, mark->y + mark->margin);
+    }
     if (mark->width > 0) {
       include(&self->y, mark->base);
       has_bars = TRUE;
@@ -148,10 +150,23 @@ static void draw_joins(const LtsPlot *self, const LtsPainter *painter) {
   }
 }
 
+static void draw_error_bar(const LtsPlot *self, const LtsPainter *painter, const LtsMark *mark) {
+  LtsXy ends[] = {locate(self, mark->x, mark->y - mark->margin),
+                  locate(self, mark->x, mark->y + mark->margin)};
+  double cap = painter->em / 4;
+  lts_paint_use(painter, mark->colour, 0.7);
+  lts_paint_line(painter, ends[0], ends[1], 1.5);
+  for (int i = 0; i < 2; i++)
+    lts_paint_line(painter, (LtsXy){ends[i].x - cap, ends[i].y},
+                   (LtsXy){ends[i].x + cap, ends[i].y}, 1.5);
+}
+
 static void draw_mark(const LtsPlot *self, const LtsPainter *painter, const LtsMark *mark,
                       gboolean current) {
   double radius = painter->em * (current ? 0.45 : 0.32);
   LtsXy centre = locate(self, mark->x, mark->y);
+  if (mark->margin > 0)
+    draw_error_bar(self, painter, mark);
   lts_paint_use(painter, mark->colour, current || mark->width == 0 ? 1 : 0.8);
   if (mark->width > 0)
     lts_paint_fill(painter, locate_bar(self, mark), 0);

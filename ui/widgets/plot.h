@@ -18,6 +18,7 @@ typedef struct {
   gboolean is_rule; /* An upright line at `x`, labelled with the description. */
   guint id;
   char *description; /* The array takes it. */
+  double margin;     /* An error bar reaches this far above and below a point. */
 } LtsMark;
 
 typedef enum {

@@ -161,6 +161,10 @@ LtsModuleId lts_comparison_find_module(const LtsComparison *comparison, const ch
 gboolean lts_run_reused_work(const LtsRun *run);
 /* Negative if it was not measured. */
 double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run);
+/* The one rule by which two runs' figures are held against each other. `history` has the LtsRunInfo
+ * of all runs. */
+LtsMetricChange lts_metric_compare(LtsMetric metric, const LtsRunInfo *before,
+                                   const LtsRunInfo *after, const GPtrArray *history);
 /* Whether it grew by more than `limit`, a share of the first run's value. */
 LtsGateVerdict lts_gate_judge(const LtsMetricChange *change, double limit);
 

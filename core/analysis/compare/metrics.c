@@ -19,18 +19,13 @@ double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run) {
 }
 
 gboolean lts_run_reused_work(const LtsRun *run) {
-  for (guint i = 0; i < run->info->n_modules; i++)
-    if (run->backends[i].reused || run->backends[i].codegen_skipped ||
-        run->backends[i].counts.optimized.reused > 0)
-      return TRUE;
-  return FALSE;
+  return run->info->reused_work;
 }
 
 /* The other runs of a series never reuse work. */
-static LtsSample collect(const LtsRun *whole, GPtrArray *history, LtsMetric metric) {
-  const LtsRunInfo *run = whole->info;
+static LtsSample collect(const LtsRunInfo *run, const GPtrArray *history, LtsMetric metric) {
   LtsSample sample = {0};
-  if (metric > LTS_METRIC_BSS && lts_run_reused_work(whole))
+  if (metric > LTS_METRIC_BSS && run->reused_work)
     return sample;
   for (guint i = 0; i < history->len; i++) {
     const LtsRunInfo *other = history->pdata[i];
@@ -56,26 +51,26 @@ static LtsChangeVerdict judge(const LtsMetricChange *change, LtsMetric metric, g
   return change->sigmas >= LTS_SIGMAS_LIKELY ? LTS_CHANGE_LIKELY : LTS_CHANGE_NOISE;
 }
 
+LtsMetricChange lts_metric_compare(LtsMetric metric, const LtsRunInfo *before,
+                                   const LtsRunInfo *after, const GPtrArray *history) {
+  LtsMetricChange change = {collect(before, history, metric), collect(after, history, metric)};
+  /* A run of format 1 does not know its padding, so then both have theirs. */
+  if (metric == LTS_METRIC_BSS &&
+      !(lts_run_info_has_sizes(before) && lts_run_info_has_sizes(after))) {
+    change.before.mean = (double)before->bss_bytes;
+    change.after.mean = (double)after->bss_bytes;
+  }
+  change.sigmas = lts_sample_count_sigmas(change.before, change.after, drifts[metric]);
+  change.verdict = judge(&change, metric, before->reused_work || after->reused_work);
+  return change;
+}
+
 gboolean lts_compare_metrics(LtsComparison *comparison, LtsStore *store, GError **error) {
   g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
-  if (!history)
-    return FALSE;
-  const LtsRun *before = comparison->before;
-  const LtsRun *after = comparison->after;
-  for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++) {
-    LtsMetricChange *change = &comparison->metrics[metric];
-    change->before = collect(before, history, metric);
-    change->after = collect(after, history, metric);
-    /* A run of format 1 does not know its padding, so then both have theirs. */
-    if (metric == LTS_METRIC_BSS && !comparison->has_rows) {
-      change->before.mean = (double)before->info->bss_bytes;
-      change->after.mean = (double)after->info->bss_bytes;
-    }
-    change->sigmas = lts_sample_count_sigmas(change->before, change->after, drifts[metric]);
-    change->verdict =
-        judge(change, metric, lts_run_reused_work(before) || lts_run_reused_work(after));
-  }
-  return TRUE;
+  for (LtsMetric metric = 0; history && metric < LTS_N_METRICS; metric++)
+    comparison->metrics[metric] =
+        lts_metric_compare(metric, comparison->before->info, comparison->after->info, history);
+  return history != NULL;
 }
 
 LtsGateVerdict lts_gate_judge(const LtsMetricChange *change, double limit) {

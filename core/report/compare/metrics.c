@@ -34,8 +34,7 @@ LtsFigure lts_metric_format(LtsMetric metric, double value) {
                                            : lts_format_bytes((guint64)value);
 }
 
-/* "+3.1%, clearly (5.2σ)" */
-static char *describe_change(const LtsMetricChange *change) {
+char *lts_metric_change_describe(const LtsMetricChange *change) {
   g_autofree char *sigmas = g_strdup_printf("%.1f", change->sigmas);
   g_autoptr(LtsDoc) words =
       lts_doc_say(NULL, NULL, _(verdicts[change->verdict][1]), lts_text("sigmas", sigmas),
@@ -64,7 +63,7 @@ static LtsField describe_sample(const char *key, LtsMetric metric, LtsSample sam
 }
 
 static void add_metric(LtsDoc *table, LtsMetric metric, const LtsMetricChange *change) {
-  g_autofree char *verdict = describe_change(change);
+  g_autofree char *verdict = lts_metric_change_describe(change);
   LtsDoc *row = lts_doc_row(table, lts_text(NULL, lts_metric_get_title(metric)),
                             describe_sample("before", metric, change->before),
                             describe_sample("after", metric, change->after),
@@ -92,13 +91,19 @@ void lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison) {
     if (comparison->metrics[metric].verdict > LTS_CHANGE_NOISE)
       unjudged[n++] = lts_metric_get_title(metric);
   const char *format = _("Unavailable: {_metrics}.");
-  if (wall == LTS_CHANGE_REUSED)
-    format = _("Build costs are not judged: work was reused. Use “{_command}”.");
+  const LtsRunInfo *reuser =
+      comparison->after->info->reused_work ? comparison->after->info : comparison->before->info;
+  if (wall == LTS_CHANGE_REUSED && reuser->n_reused > 0)
+    format = _("Build costs are not judged: run {_run} reused {_reused} of its modules. Use "
+               "“{_command}”.");
+  else if (wall == LTS_CHANGE_REUSED)
+    format = _("Build costs are not judged: run {_run} compiled every module, but reused functions "
+               "within them. Use “{_command}”.");
   else if (wall == LTS_CHANGE_UNREPEATED)
     format = _("Build costs are not judged: measured once. Use “{_command}”.");
   if (*unjudged)
-    lts_doc_say(section, NULL, format, lts_texts("_metrics", unjudged),
-                lts_code("_command", "build --repeat 5"))
+    lts_doc_say(section, NULL, format, lts_texts("_metrics", unjudged), lts_id("_run", reuser->id),
+                lts_count("_reused", reuser->n_reused), lts_code("_command", "build --repeat 5"))
         ->tone = LTS_TONE_QUIET;
 }
 
@@ -128,7 +133,7 @@ gboolean lts_report_gate(LtsDoc *parent, const LtsComparison *comparison,
     }
   }
   lts_doc_data(gate, lts_text("verdict", gate_names[worst]));
-  g_autofree char *change = describe_change(&comparison->metrics[culprit]);
+  g_autofree char *change = lts_metric_change_describe(&comparison->metrics[culprit]);
   if (worst == LTS_GATE_UNJUDGED)
     return lts_fail(error, LTS_ERROR_USAGE, _("--fail-over cannot check %s (%s)"),
                     lts_metric_names[culprit], change);

@@ -149,3 +149,9 @@ CREATE TABLE count_rows (
 CREATE TABLE call_price_rows (
   rule TEXT PRIMARY KEY, calls INTEGER, instructions INTEGER, bytes INTEGER
 ) WITHOUT ROWID;
+
+-- What the window needs to show a session of `tune` again; the columns are LtsTuningRow's.
+CREATE TABLE tuning_rows (
+  session INTEGER PRIMARY KEY, target TEXT, start_run INTEGER, chosen_run INTEGER, last_run INTEGER,
+  owner TEXT, record TEXT
+);

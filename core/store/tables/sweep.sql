@@ -9,6 +9,7 @@ DELETE FROM whole_cost_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM count_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM trial_rows WHERE run NOT IN (SELECT id FROM run_rows);
 DELETE FROM trial_rows WHERE session NOT IN (SELECT session FROM trial_rows WHERE run NOT NULL);
+DELETE FROM tuning_rows WHERE session NOT IN (SELECT session FROM trial_rows);
 DELETE FROM call_price_rows WHERE NOT EXISTS (SELECT 1 FROM run_rows);
 DELETE FROM recipes WHERE NOT current AND share NOT IN (SELECT recipe FROM run_rows);
 DELETE FROM kept_files WHERE share NOT IN (SELECT share FROM recipes);

@@ -170,7 +170,7 @@ static void test_tune_limits(Fixture *fixture, gconstpointer data) {
   lts_screen_type("gc-sections=true");
   gtk_spin_button_set_value(lts_screen_find_in("max-slowdown", GTK_TYPE_SPIN_BUTTON), 0);
   lts_screen_press("ctrl+Return");
-  lts_wait_for_text("tune", "Keep the baseline");
+  lts_wait_for_text("tune", "Keep the starting point");
   g_assert_cmpstr(get_cell(1, 6), ==, "past a limit");
   g_assert_cmpstr(get_cell(2, 7), ==, "import-instr-limit=5");
 }
