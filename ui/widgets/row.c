@@ -12,6 +12,7 @@ static void clear_cell(gpointer cell) {
 
 static void finalize(GObject *object) {
   g_array_unref(LTS_ROW(object)->cells);
+  g_clear_object(&LTS_ROW(object)->children);
   G_OBJECT_CLASS(lts_row_parent_class)->finalize(object);
 }
 

@@ -19,7 +19,8 @@ struct _LtsRow {
   GObject parent;
   GArray *cells; /* LtsCell */
   LtsSelection selection;
-  gint64 id; /* For the table's owner. */
+  gint64 id;            /* For the table's owner. */
+  GListModel *children; /* In a tree, the rows that it opens into, or NULL. It owns them. */
 };
 
 /* Rows can be made on any thread. */
