@@ -7,14 +7,15 @@ llvm = declare_dependency(
 
 bridge_options = [
   '-DNDEBUG',
+  '-Wno-subobject-linkage',
   '-Wno-unused-parameter',
   '-fno-access-control',
   '-fno-exceptions',
   '-fno-sanitize=all',
 ]
 
-# LLVM's headers make these the slowest files to compile, so only those that see every instruction
-# are optimized much. LLVM itself has no sanitizer.
+# LLVM's headers make these the slowest files to compile. So each library is one unit, and only the
+# files that see every instruction are optimized much. LLVM itself has no sanitizer.
 bridge_sources = {
   '1': [
     'advisor.cpp',
@@ -37,6 +38,8 @@ foreach level, sources : bridge_sources
     cpp_args: bridge_options,
     override_options: [
       'debug=false',
+      'unity=on',
+      'unity_size=100',
       'optimization=' + (get_option('b_sanitize') == 'none' ? level : '0'),
     ],
     include_directories: top_include,
