@@ -6,7 +6,6 @@
 #include "core/base/order.h"
 #include "tests/support/screen.h"
 #include "ui/shell/search.h"
-#include "ui/widgets/table-view.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +13,27 @@
 #include <unistd.h>
 
 #define N_SAMPLES 21
+
+static const LtsLook looks[] = {
+    {"overview"},
+
+    {"graph", "modules"},
+
+    {"decisions", "imports"},
+    {"decisions", "inlines"},
+
+    {"code", .panes = {"source", "assembly"}},
+
+    {"timeline"},
+
+    {"size"},
+
+    {"compare"},
+
+    {"tune"},
+
+    {"steps", "imports"},
+};
 
 static double since(gint64 start) {
   return (double)(g_get_monotonic_time() - start) / 1000;
@@ -117,17 +137,26 @@ static gboolean on_beat(gpointer data) {
   return G_SOURCE_CONTINUE;
 }
 
+static guint start_beat(Beat *beat) {
+  *beat = (Beat){g_get_monotonic_time(), .latest_cpu = read_cpu_milliseconds()};
+  return g_timeout_add(1, on_beat, beat);
+}
+
+static void await_jobs(void) {
+  while (lts_jobs_are_running(NULL, NULL))
+    g_main_context_iteration(NULL, TRUE);
+}
+
 /* The rebuild lowers the run's import limit by one. It lasts until the new run is on the screen. */
 static void time_rebuild(LtsSession *session) {
   gtk_range_set_value(
       lts_screen_find_in("import-instr-limit", GTK_TYPE_SCALE),
       lts_settings_get(lts_session_get_run_settings(session), LTS_KNOB_IMPORT_INSTR_LIMIT) - 1);
   lts_screen_settle();
-  Beat beat = {g_get_monotonic_time(), .latest_cpu = read_cpu_milliseconds()};
-  guint timer = g_timeout_add(1, on_beat, &beat);
+  Beat beat;
+  guint timer = start_beat(&beat);
   gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "session.rebuild", NULL);
-  while (lts_jobs_are_running(NULL, NULL))
-    g_main_context_iteration(NULL, TRUE);
+  await_jobs();
   lts_screen_settle();
   g_source_remove(timer);
   const LtsRunInfo *info = lts_session_get_scene(session)->run->info;
@@ -144,24 +173,45 @@ static double measure_megabytes(void) {
   return g_ascii_strtod(strchr(text, ' '), NULL) * (double)sysconf(_SC_PAGESIZE) / 1e6;
 }
 
-static void weigh_table(void) {
-  gtk_widget_activate_action(lts_screen_find_type(LTS_TYPE_WORKBENCH), "session.view", "s",
-                             "decisions");
-  lts_screen_settle();
-  GtkWidget *table = lts_screen_find_type(LTS_TYPE_TABLE_VIEW);
-  GtkAdjustment *place =
-      gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(adw_bin_get_child(ADW_BIN(table))));
-  double megabytes[3];
-  for (int third = 0; third < 3; third++) {
-    megabytes[third] = measure_megabytes();
-    for (int i = 0; third < 2 && i < 50; i++) {
-      gtk_adjustment_set_value(place, gtk_adjustment_get_upper(place) * (50 * third + i) / 100);
-      lts_screen_settle();
-    }
+/* Through the whole of the view's table, if it has one. */
+static void scroll(const char *view) {
+  GtkWidget *rows = lts_screen_find_in(view, GTK_TYPE_COLUMN_VIEW);
+  GtkAdjustment *place = rows ? gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(rows)) : NULL;
+  for (int i = N_SAMPLES - 1; place && i >= 0; i--) {
+    gtk_adjustment_set_value(place, gtk_adjustment_get_upper(place) * i / (N_SAMPLES - 1));
+    lts_screen_await_frame();
+    await_jobs();
   }
-  printf("%-28s %7.1f MB at its top, %.1f half way down, %.1f at its end (%u rows)\n",
-         "Memory with the imports table", megabytes[0], megabytes[1], megabytes[2],
-         g_list_model_get_n_items(lts_table_view_get_model(LTS_TABLE_VIEW(table))));
+}
+
+/* The first paint is the first frame that has the view's facts. */
+static void time_looks(LtsSession *session) {
+  printf("\n%-32s %11s %14s %10s\n", "View", "first paint", "longest stall", "memory");
+  for (gsize i = 0; i < G_N_ELEMENTS(looks); i++) {
+    Beat beat;
+    guint timer = start_beat(&beat);
+    gint64 start = g_get_monotonic_time();
+    lts_session_look(session, &looks[i]);
+    await_jobs();
+    lts_screen_await_frame();
+    double paint = since(start);
+    scroll(looks[i].view);
+    g_source_remove(timer);
+    const char *detail = looks[i].table ? looks[i].table : looks[i].panes[1];
+    printf("%-10s %-21s %8.0f ms %11.0f ms %7.0f MB\n", looks[i].view, detail ? detail : "", paint,
+           beat.longest, measure_megabytes());
+    lts_screen_settle();
+  }
+  printf("%-32s %8d ms %11d ms\n", "Aim", 300, 50);
+  for (int round = 2; round <= 3; round++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(looks); i++) {
+      lts_session_look(session, &looks[i]);
+      await_jobs();
+      lts_screen_await_frame();
+      scroll(looks[i].view);
+    }
+    printf("Memory after %d rounds of all views: %.0f MB\n", round, measure_megabytes());
+  }
 }
 
 int main(int argc, char **argv) {
@@ -181,16 +231,20 @@ int main(int argc, char **argv) {
   lts_screen_start(project->directory);
   gint64 start = g_get_monotonic_time();
   lts_screen_open(workspace);
-  lts_wait_for(get_graph());
+  lts_wait_for(lts_screen_find_type(LTS_TYPE_WORKBENCH));
+  await_jobs();
   lts_screen_await_frame();
   printf("%-28s %7.1f ms  (aim 1000)\n", "Opening to first view", since(start));
   lts_screen_settle();
   LtsSession *session = lts_screen_get_session();
+  lts_session_look(session, &(LtsLook){"graph", "calls"});
+  lts_wait_for(get_graph());
+  lts_screen_settle();
   time_search(lts_session_get_scene(session));
   time_neighbourhoods(session, lts_session_get_scene(session));
   time_slider(session);
   time_rebuild(session);
-  weigh_table();
+  time_looks(session);
   lts_screen_close();
   return EXIT_SUCCESS;
 }
