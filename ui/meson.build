@@ -35,6 +35,7 @@ ui_sources = files(
   'views/overview/view.c',
   'views/size/treemap.c',
   'views/size/view.c',
+  'views/steps/board.c',
   'views/steps/view.c',
   'views/timeline/passes.c',
   'views/timeline/run.c',

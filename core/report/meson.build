@@ -26,6 +26,8 @@ core_sources += files(
   'sizes/program.c',
   'sizes/symbol.c',
   'sizes/words.c',
+  'steps/picture.c',
+  'steps/sentences.c',
   'trace.c',
   'tuning.c',
   'turns.c',

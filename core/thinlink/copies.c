@@ -34,7 +34,7 @@ static void keep_copy(LtsThinLink *link, LtsDefId copy) {
     fate->flags &= ~(guint32)LTS_DEF_CAN_AUTO_HIDE;
 }
 
-void lts_resolve_copies(LtsThinLink *link) {
+void lts_resolve_copies(LtsThinLink *link, GArray *trace) {
   const LtsIndex *index = link->index;
   for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++) {
     /* The linker does not resolve statics, promoted or not. */
@@ -53,8 +53,10 @@ void lts_resolve_copies(LtsThinLink *link) {
       /* An alias needs a real definition to point at. */
       if (!(fate->flags & LTS_DEF_ALIASED))
         fate->linkage = LTS_LINKAGE_AVAILABLE_EXTERNALLY;
-      if (fate->scope != LTS_SCOPE_DEAD)
-        fate->scope = LTS_SCOPE_NOT_PREVAILING;
+      if (fate->scope == LTS_SCOPE_DEAD)
+        continue;
+      fate->scope = LTS_SCOPE_NOT_PREVAILING;
+      lts_trace_add(trace, LTS_TRACE_OUTVOTED, fate->scope, copy, LTS_NONE);
     }
   }
 }

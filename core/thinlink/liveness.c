@@ -14,11 +14,17 @@ typedef struct {
   LtsThinLink *link;
   LtsSymbolId *queue;
   guint32 length;
+  GArray *trace;
 } Search;
 
 static void enqueue(Search *search, LtsSymbolId symbol, LtsLiveness liveness, LtsDefId from) {
   search->link->symbols[symbol] = (LtsSymbolFate){from, (guint8)liveness};
   search->queue[search->length++] = symbol;
+}
+
+static void add_root(Search *search, LtsSymbolId symbol, LtsLiveness reason) {
+  enqueue(search, symbol, reason, LTS_NONE);
+  lts_trace_add(search->trace, LTS_TRACE_ROOT, reason, symbol, LTS_NONE);
 }
 
 static LtsLiveness get_root_reason(const LtsSymbol *symbol) {
@@ -48,50 +54,61 @@ static gboolean is_replaced_by_native(const LtsIndex *index, LtsSymbolId id) {
   return symbol->first_copy != LTS_NONE;
 }
 
+static void reach(Search *search, LtsDefId user, LtsUse use, LtsSymbolId target) {
+  LtsTraceAction action = LTS_TRACE_REACHED;
+  if (search->link->symbols[target].liveness != LTS_DEAD)
+    action = LTS_TRACE_LIVE_ALREADY;
+  else if (use != LTS_USE_ALIAS && is_replaced_by_native(search->link->index, target))
+    action = LTS_TRACE_NATIVE;
+  else
+    enqueue(search, target, LTS_LIVE_REACHED, user);
+  lts_trace_add(search->trace, action, use, target, user);
+}
+
 static void follow(Search *search, LtsDefId id) {
   const LtsIndex *index = search->link->index;
-  const LtsSymbolFate *fates = search->link->symbols;
   const LtsDef *def = &index->defs[id];
   /* An alias is its aliasee's body, whichever copy of the aliasee's name prevails. */
-  LtsSymbolId aliasee = index->defs[def->base].symbol;
-  if (fates[aliasee].liveness == LTS_DEAD)
-    enqueue(search, aliasee, LTS_LIVE_REACHED, id);
+  if (def->base != id)
+    reach(search, id, LTS_USE_ALIAS, index->defs[def->base].symbol);
   const LtsEdge *edges = lts_index_get_calls(index, def);
-  for (guint32 i = 0; i < def->n_calls + def->n_refs; i++) {
-    LtsSymbolId target = edges[i].target;
-    if (fates[target].liveness == LTS_DEAD && !edges[i].is_devirtualized &&
-        !is_replaced_by_native(index, target))
-      enqueue(search, target, LTS_LIVE_REACHED, id);
-  }
+  for (guint32 i = 0; i < def->n_calls + def->n_refs; i++)
+    if (!edges[i].is_devirtualized)
+      reach(search, id, i < def->n_calls ? LTS_USE_CALL : LTS_USE_REFERENCE, edges[i].target);
 }
 
 static void search_from_roots(Search *search) {
   const LtsIndex *index = search->link->index;
   for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
     if ((def->flags & LTS_DEF_LIVE) && search->link->symbols[def->symbol].liveness == LTS_DEAD)
-      enqueue(search, def->symbol, LTS_LIVE_FLAGGED, LTS_NONE);
-  for (guint32 next = 0; next < search->length; next++)
+      add_root(search, def->symbol, LTS_LIVE_FLAGGED);
+  for (guint32 next = 0; next < search->length; next++) {
+    lts_trace_add(search->trace, LTS_TRACE_VISITED, 0, search->queue[next], LTS_NONE);
     LTS_FOR_EACH_COPY (copy, index, search->queue[next])
       follow(search, copy);
-}
-
-/* A summary's flag speaks for its own copy, and for no other. */
-static void mark_copies(LtsThinLink *link) {
-  for (LtsDefId id = 0; id < link->index->n_defs; id++) {
-    LtsLiveness liveness = link->symbols[link->index->defs[id].symbol].liveness;
-    if (liveness != LTS_DEAD && liveness != LTS_LIVE_FLAGGED)
-      link->defs[id].flags |= LTS_DEF_LIVE;
   }
 }
 
-void lts_mark_live(LtsThinLink *link) {
+/* A summary's flag speaks for its own copy, and for no other. */
+static void mark_copies(LtsThinLink *link, GArray *trace) {
+  for (LtsDefId id = 0; id < link->index->n_defs; id++) {
+    LtsSymbolId symbol = link->index->defs[id].symbol;
+    LtsLiveness liveness = link->symbols[symbol].liveness;
+    if (liveness != LTS_DEAD && liveness != LTS_LIVE_FLAGGED)
+      link->defs[id].flags |= LTS_DEF_LIVE;
+    if (trace && liveness == LTS_DEAD && link->index->symbols[symbol].first_copy == id)
+      lts_trace_add(trace, LTS_TRACE_DEAD, 0, symbol, LTS_NONE);
+  }
+}
+
+void lts_mark_live(LtsThinLink *link, GArray *trace) {
   const LtsIndex *index = link->index;
   g_autofree LtsSymbolId *queue = lts_flat_new0(LtsSymbolId, index->n_symbols);
-  Search search = {link, queue, 0};
+  Search search = {link, queue, 0, trace};
   for (LtsSymbolId id = 0; id < index->n_symbols; id++) {
     link->symbols[id] = (LtsSymbolFate){LTS_NONE, LTS_DEAD};
     if (lts_symbol_is_preserved(&index->symbols[id]))
-      enqueue(&search, id, get_root_reason(&index->symbols[id]), LTS_NONE);
+      add_root(&search, id, get_root_reason(&index->symbols[id]));
   }
   link->stripped = search.length > 0;
   if (link->stripped)
@@ -99,5 +116,5 @@ void lts_mark_live(LtsThinLink *link) {
   else
     for (LtsSymbolId id = 0; id < index->n_symbols; id++)
       link->symbols[id].liveness = LTS_LIVE_NO_ROOTS;
-  mark_copies(link);
+  mark_copies(link, trace);
 }

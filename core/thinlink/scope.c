@@ -56,7 +56,7 @@ static LtsScope choose_scope(const LtsThinLink *link, LtsDefId id) {
   return LTS_SCOPE_NOT_PREVAILING;
 }
 
-void lts_promote_and_internalize(LtsThinLink *link) {
+void lts_promote_and_internalize(LtsThinLink *link, GArray *trace) {
   for (LtsDefId id = 0; id < link->index->n_defs; id++) {
     LtsDefFate *fate = &link->defs[id];
     LtsScope scope = choose_scope(link, id);
@@ -65,5 +65,6 @@ void lts_promote_and_internalize(LtsThinLink *link) {
     else if (scope == LTS_SCOPE_INTERNALIZED || scope == LTS_SCOPE_MERGED)
       fate->linkage = LTS_LINKAGE_INTERNAL;
     fate->scope = (guint8)(fate->flags & LTS_DEF_LIVE ? scope : LTS_SCOPE_DEAD);
+    lts_trace_add(trace, LTS_TRACE_SCOPED, fate->scope, id, fate->exported_for);
   }
 }

@@ -18,7 +18,7 @@ void lts_keep_modules_separate(LtsThinLink *link) {
     link->defs[id].flags = (link->defs[id].flags & ~unknown) | LTS_DEF_LIVE;
     link->defs[id].scope = (guint8)choose_scope(index->defs[id].linkage);
   }
-  lts_resolve_copies(link);
+  lts_resolve_copies(link, NULL);
   for (LtsSymbolId id = 0; id < index->n_symbols; id++) {
     link->symbols[id] = (LtsSymbolFate){LTS_NONE, LTS_LIVE_NO_ROOTS};
     /* A linkonce copy that no other module names stays free to go. */

@@ -4,19 +4,24 @@
 #include "core/base/i18n.h"
 #include "core/thinlink/passes.h"
 
+static LtsDefFate *start_defs(const LtsIndex *index) {
+  LtsDefFate *fates = lts_flat_new0(LtsDefFate, index->n_defs);
+  for (LtsDefId id = 0; id < index->n_defs; id++) {
+    const LtsDef *def = &index->defs[id];
+    fates[id] = (LtsDefFate){def->flags, LTS_NONE, def->linkage, def->visibility};
+  }
+  return fates;
+}
+
 static LtsThinLink *start_link(LtsIndex *index, const LtsSettings *settings) {
   LtsThinLink *link = g_atomic_rc_box_new0(LtsThinLink);
   link->index = lts_index_ref(index);
   link->settings = lts_settings_copy(settings);
   link->symbols = lts_flat_new0(LtsSymbolFate, index->n_symbols);
-  link->defs = lts_flat_new0(LtsDefFate, index->n_defs);
+  link->defs = start_defs(index);
   link->imports = g_new0(LtsImportList, index->n_modules + 1);
   link->optimized = lts_settings_get(settings, LTS_KNOB_LTO_O) > 0 &&
                     (settings->mode == LTS_MODE_THIN || settings->mode == LTS_MODE_PARTITIONED);
-  for (LtsDefId id = 0; id < index->n_defs; id++) {
-    const LtsDef *def = &index->defs[id];
-    link->defs[id] = (LtsDefFate){def->flags, LTS_NONE, def->linkage, def->visibility};
-  }
   return link;
 }
 
@@ -25,16 +30,16 @@ static LtsThinLink *run_passes(LtsThinLink *link, gboolean keep_entries, guint n
     lts_keep_modules_separate(link);
     return link;
   }
-  lts_mark_live(link);
+  lts_mark_live(link, NULL);
   lts_analyse_variables(link);
   lts_settle_dso_local(link);
   lts_form_partitions(link);
   lts_choose_imports(link, keep_entries, n_threads ? n_threads : g_get_num_processors());
-  lts_find_exports(link);
-  lts_promote_and_internalize(link);
-  lts_resolve_copies(link);
+  lts_find_exports(link, NULL);
+  lts_promote_and_internalize(link, NULL);
+  lts_resolve_copies(link, NULL);
   lts_propagate_attributes(link);
-  lts_internalize_in_partitions(link);
+  lts_internalize_in_partitions(link, NULL);
   return link;
 }
 
@@ -45,6 +50,32 @@ LtsThinLink *lts_thin_link_run(LtsIndex *index, const LtsSettings *settings, gui
 LtsThinLink *lts_thin_link_run_briefly(LtsIndex *index, const LtsSettings *settings,
                                        guint n_threads) {
   return run_passes(start_link(index, settings), FALSE, n_threads);
+}
+
+GArray *lts_thin_link_trace_liveness(const LtsThinLink *link) {
+  GArray *trace = g_array_new(FALSE, FALSE, sizeof(LtsLinkStep));
+  if (link->settings->mode == LTS_MODE_NONE)
+    return trace;
+  g_autoptr(LtsThinLink) again = start_link(link->index, link->settings);
+  lts_mark_live(again, trace);
+  return trace;
+}
+
+GArray *lts_thin_link_trace_scope(const LtsThinLink *link) {
+  GArray *trace = g_array_new(FALSE, FALSE, sizeof(LtsLinkStep));
+  if (link->settings->mode == LTS_MODE_NONE)
+    return trace;
+  /* These passes write to `defs` alone. The flags that they read are settled before them. */
+  g_autofree LtsDefFate *defs = start_defs(link->index);
+  for (LtsDefId id = 0; id < link->index->n_defs; id++)
+    defs[id].flags = link->defs[id].flags;
+  LtsThinLink again = *link;
+  again.defs = defs;
+  lts_find_exports(&again, trace);
+  lts_promote_and_internalize(&again, trace);
+  lts_resolve_copies(&again, trace);
+  lts_internalize_in_partitions(&again, trace);
+  return trace;
 }
 
 static gboolean decide_alike(const LtsSettings *one, const LtsSettings *other) {

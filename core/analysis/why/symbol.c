@@ -129,7 +129,7 @@ static void explain_definition(LtsInquiry *inquiry, LtsDefId home) {
     lts_inquiry_add(inquiry, LTS_WHY_ONE_OF_COPIES, LTS_ORIGIN_LINKER, .count = n_copies);
 }
 
-static void explain_liveness(LtsInquiry *inquiry, LtsSymbolId symbol) {
+LtsWhyKind lts_why_kind_of_liveness(LtsLiveness liveness) {
   static const LtsWhyKind kinds[] = {
       [LTS_DEAD] = LTS_WHY_DEAD,
       [LTS_LIVE_VISIBLE] = LTS_WHY_ROOT_VISIBLE,
@@ -141,12 +141,16 @@ static void explain_liveness(LtsInquiry *inquiry, LtsSymbolId symbol) {
       [LTS_LIVE_FLAGGED] = LTS_WHY_ROOT_FLAGGED,
       [LTS_LIVE_NO_ROOTS] = LTS_WHY_NO_ROOTS,
   };
+  return kinds[liveness];
+}
+
+static void explain_liveness(LtsInquiry *inquiry, LtsSymbolId symbol) {
   const LtsSymbolFate *fates = inquiry->link->symbols;
   g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
   for (g_array_append_val(path, symbol); fates[symbol].liveness == LTS_LIVE_REACHED;
        g_array_append_val(path, symbol))
     symbol = inquiry->index->defs[fates[symbol].reached_from].symbol;
-  LtsWhyKind kind = kinds[fates[symbol].liveness];
+  LtsWhyKind kind = lts_why_kind_of_liveness(fates[symbol].liveness);
   if (kind == LTS_WHY_NO_ROOTS && inquiry->link->settings->mode == LTS_MODE_NONE)
     kind = LTS_WHY_LIVE_IN_MODE_NONE;
   lts_inquiry_add(inquiry, kind, .symbol = symbol);

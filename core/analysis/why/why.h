@@ -84,5 +84,7 @@ void lts_why_free(LtsWhy *why);
 
 /* The word for the cause of an inliner's decision, as kinds.h has it. */
 const char *lts_inline_get_cause(const LtsInline *decision);
+/* The fact that says why a symbol is a root, or is dead. */
+LtsWhyKind lts_why_kind_of_liveness(LtsLiveness liveness);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWhy, lts_why_free)

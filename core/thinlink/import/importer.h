@@ -58,7 +58,7 @@ typedef struct {
   LtsDefId def;
   gboolean imported;  /* Or else the module defines it. */
   guint32 budget;     /* For the functions that it calls. */
-  guint32 step;       /* The traced step that imported it. */
+  guint32 step;       /* The traced step that imported it, or LTS_NONE. */
   gboolean is_repeat; /* It was queued by a call that changed no decision. */
 } LtsPending;
 
@@ -71,6 +71,7 @@ typedef struct {
   float decays[LTS_HOTNESS_CRITICAL + 1];
 
   LtsModuleId module;
+  LtsPending function; /* The one being looked at. */
   LtsMarks marks;
   GArray *entries;   /* LtsImport */
   GArray *functions; /* LtsPending: two stacks. */
@@ -92,13 +93,21 @@ static inline gboolean lts_importer_pop(GArray *stack, LtsPending *pending) {
   return TRUE;
 }
 
-static inline void lts_importer_trace(LtsImporter *importer, LtsTraceAction action, LtsPending user,
+static inline void lts_importer_trace(LtsImporter *importer, LtsTraceAction action,
                                       const LtsImport *decision) {
-  if (G_UNLIKELY(importer->trace)) {
-    LtsImportStep step = {action, *decision, importer->functions->len,
-                          user.imported && !decision->by_reference ? user.step : LTS_NONE};
-    g_array_append_val(importer->trace, step);
-  }
+  if (G_LIKELY(!importer->trace))
+    return;
+  guint32 n_waiting = importer->functions->len;
+  LtsPending top = n_waiting ? g_array_index(importer->functions, LtsPending, n_waiting - 1)
+                             : (LtsPending){.step = LTS_NONE};
+  LtsImportStep step = {action,
+                        *decision,
+                        importer->function.def,
+                        importer->function.step,
+                        top.step == importer->trace->len ? top.budget : 0,
+                        n_waiting,
+                        top.step};
+  g_array_append_val(importer->trace, step);
 }
 
 /* Statics of one name in files of one name share a GUID. Only the user's own copy is the right

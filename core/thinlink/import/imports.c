@@ -84,8 +84,7 @@ static guint32 decay_budget(const LtsImporter *importer, const LtsImport *call) 
 /* Takes a call up, and queues its callee if that is imported. `entry` is the module's decision so
  * far, and afterwards that of the call with the highest threshold, or with most budget to pass on.
  */
-static void take_up(LtsImporter *importer, LtsPending caller, LtsImport *call, LtsImport *entry,
-                    gboolean is_first) {
+static void take_up(LtsImporter *importer, LtsImport *call, LtsImport *entry, gboolean is_first) {
   gboolean was_taken = !is_first && lts_import_is_taken(entry);
   if (!was_taken)
     choose_copy(importer, call);
@@ -101,10 +100,11 @@ static void take_up(LtsImporter *importer, LtsPending caller, LtsImport *call, L
                          !is_news};
     g_array_append_val(importer->functions, callee);
   }
-  lts_importer_trace(importer, was_taken ? LTS_TRACE_REVISITED : LTS_TRACE_DECIDED, caller, call);
+  lts_importer_trace(importer, was_taken ? LTS_TRACE_REVISITED : LTS_TRACE_DECIDED, call);
 }
 
-static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdge *edge) {
+static void consider_call(LtsImporter *importer, const LtsEdge *edge) {
+  LtsPending caller = importer->function;
   LtsSymbolMark *mark = lts_marks_get(&importer->marks, edge->target);
   if (mark->own_copy != LTS_NONE ||
       lts_partition_defines(importer->link, importer->module, edge->target))
@@ -126,9 +126,9 @@ static void consider_call(LtsImporter *importer, LtsPending caller, const LtsEdg
   call.reason = entry->reason;
   /* The earlier threshold has lost its fraction, so 7.5 is above 7.5. */
   if (is_first || threshold > (float)entry->threshold)
-    take_up(importer, caller, &call, entry, is_first);
+    take_up(importer, &call, entry, is_first);
   else
-    lts_importer_trace(importer, LTS_TRACE_SKIPPED, caller, &call);
+    lts_importer_trace(importer, LTS_TRACE_SKIPPED, &call);
 }
 
 /* A fractional threshold queues its callee again at every call, which LLVM repeats along every
@@ -156,13 +156,28 @@ static void prefetch_targets(const LtsThinLink *link, const LtsDef *def) {
   }
 }
 
-static void consider_function(LtsImporter *importer, LtsPending function) {
-  const LtsDef *def = &importer->link->index->defs[function.def];
+static void consider_function(LtsImporter *importer) {
+  const LtsDef *def = &importer->link->index->defs[importer->function.def];
   const LtsEdge *calls = lts_index_get_calls(importer->link->index, def);
   prefetch_targets(importer->link, def);
-  lts_importer_take_variables(importer, function);
+  lts_importer_take_variables(importer, importer->function);
   for (guint32 i = 0; i < def->n_calls; i++)
-    consider_call(importer, function, &calls[i]);
+    consider_call(importer, &calls[i]);
+}
+
+/* The worklist is a stack. */
+static void empty_worklist(LtsImporter *importer) {
+  for (LtsPending *next = &importer->function; lts_importer_pop(importer->functions, next);) {
+    gboolean is_wanted = !is_fruitless(importer, *next);
+    lts_importer_trace(importer, is_wanted ? LTS_TRACE_VISITED : LTS_TRACE_FRUITLESS,
+                       &(LtsImport){.symbol = importer->link->index->defs[next->def].symbol,
+                                    .caller = next->def,
+                                    .copy = next->def,
+                                    .by_import = TRUE,
+                                    .budget = next->budget});
+    if (is_wanted)
+      consider_function(importer);
+  }
 }
 
 /* The decisions are left in the importer's `entries`. */
@@ -183,13 +198,12 @@ static void import_into(LtsImporter *importer, LtsModuleId module) {
     lts_marks_get(&importer->marks, index->defs[own[i]].symbol)->own_copy = own[i];
   for (guint32 i = 0; i < n_own; i++) {
     LtsDefId body = index->defs[own[i]].base;
+    importer->function = (LtsPending){body, FALSE, importer->limit, LTS_NONE};
     if ((importer->link->defs[own[i]].flags & LTS_DEF_LIVE) &&
         index->defs[body].kind == LTS_KIND_FUNCTION)
-      consider_function(importer, (LtsPending){body, FALSE, importer->limit});
+      consider_function(importer);
   }
-  for (LtsPending function; lts_importer_pop(importer->functions, &function);)
-    if (!is_fruitless(importer, function))
-      consider_function(importer, function);
+  empty_worklist(importer);
 }
 
 static LtsImportList make_list(LtsImporter *importer) {
@@ -294,8 +308,8 @@ GArray *lts_thin_link_trace_path(const LtsThinLink *link, LtsModuleId module, Lt
   for (guint32 i = 0; entry && i < trace->len; i++) {
     const LtsImport *call = &steps[i].decision;
     if (call->symbol == callee && call->caller == entry->caller && call->budget == entry->budget &&
-        call->hotness == entry->hotness && steps[i].action != LTS_TRACE_SKIPPED &&
-        !call->by_reference)
+        call->hotness == entry->hotness && !call->by_reference &&
+        (steps[i].action == LTS_TRACE_DECIDED || steps[i].action == LTS_TRACE_REVISITED))
       last = i;
   }
   GArray *path = g_array_new(FALSE, FALSE, sizeof(LtsImport));

@@ -1,20 +1,19 @@
 /* The import worklist of one module, step by step, for a person to follow. */
 #pragma once
 
-#include "core/thinlink/thinlink.h"
+#include "core/thinlink/trace.h"
 
-typedef enum {
-  LTS_TRACE_DECIDED,   /* The first decision, or a new one under a higher threshold. */
-  LTS_TRACE_REVISITED, /* Imported already; with more budget, its own calls are looked at again. */
-  LTS_TRACE_SKIPPED,   /* Seen before, under a threshold at least as high. */
-} LtsTraceAction;
-
-/* One call or reference that the pass looked at. */
+/* One call or reference that the pass looked at, or a function that it took off the worklist. */
 typedef struct {
   LtsTraceAction action;
-  LtsImport decision; /* With this call's caller, budget and threshold. */
-  guint32 n_waiting;  /* Functions on the worklist afterwards. */
-  guint32 parent;     /* The step that gave the caller its budget; LTS_NONE for the module's own. */
+  /* With this call's caller, budget and threshold. A function from the worklist is its own caller.
+   */
+  LtsImport decision;
+  LtsDefId function; /* The one being looked at: the caller, unless that is a variable. */
+  guint32 parent;    /* The step that gave it its budget; LTS_NONE for the module's own. */
+  guint32 handed_on; /* The budget with which this step put its callee on the worklist. */
+  guint32 n_waiting; /* Functions on the worklist afterwards. */
+  guint32 top;       /* The step that put the last of those there, or LTS_NONE. */
 } LtsImportStep;
 
 /* Returns LtsImportStep, in order, under the link's settings. */

@@ -69,7 +69,7 @@ static void consider_reference(LtsImporter *importer, LtsPending user, LtsSymbol
     return;
   mark->as_variable = importer->entries->len;
   g_array_append_val(importer->entries, decision);
-  lts_importer_trace(importer, LTS_TRACE_DECIDED, user, &decision);
+  lts_importer_trace(importer, LTS_TRACE_DECIDED, &decision);
   /* Nothing reads a write-only variable, so its initializer is dropped. */
   if (lts_import_is_taken(&decision) && !(link->defs[decision.copy].flags & LTS_DEF_WRITE_ONLY)) {
     LtsPending variable = {decision.copy, TRUE};

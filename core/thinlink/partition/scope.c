@@ -25,7 +25,7 @@ static void note_module(const LtsThinLink *link, LtsModuleId module, guint32 *us
   }
 }
 
-void lts_internalize_in_partitions(LtsThinLink *link) {
+void lts_internalize_in_partitions(LtsThinLink *link, GArray *trace) {
   const LtsIndex *index = link->index;
   if (!link->partition_of)
     return;
@@ -41,6 +41,7 @@ void lts_internalize_in_partitions(LtsThinLink *link) {
     if (fate->scope == LTS_SCOPE_CROSS_MODULE || fate->scope == LTS_SCOPE_EXPORTED) {
       fate->scope = LTS_SCOPE_MERGED;
       fate->linkage = LTS_LINKAGE_INTERNAL;
+      lts_trace_add(trace, LTS_TRACE_MERGED, fate->scope, copy, LTS_NONE);
     }
   }
 }

@@ -59,7 +59,7 @@ static void test_the_run_on_show_is_deleted(void) {
   lts_project_run(project, "ltoscope delete 2");
   lts_wait_for_text("status", "Recorded, and not built yet");
   lts_screen_press("ctrl+e ctrl+s alt+1 alt+3 alt+4 alt+5 alt+6 alt+7 alt+9 alt+0 F5");
-  lts_wait_for_text("steps", "step 0 of");
+  lts_wait_for_text("steps", "Step 0 of");
   lts_screen_close();
 }
 

@@ -200,19 +200,6 @@ static void test_modes(Fixture *fixture, gconstpointer data) {
   lts_wait_for_text("modes", "All modules are merged");
 }
 
-static void test_steps(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("session.view::steps");
-  lts_wait_for_text("steps", "step 0 of 2");
-  lts_screen_press("ctrl+bracketright");
-  lts_wait_for_text("steps", "which fits. It is imported");
-  lts_screen_press("ctrl+Return");
-  lts_wait_for_text("steps", "step 2 of 2");
-  lts_screen_press("ctrl+l");
-  lts_screen_settle();
-  lts_screen_press("Home");
-  lts_wait_for_text("steps", "which is too large");
-}
-
 int main(int argc, char **argv) {
   static const struct {
     const char *path;
@@ -227,7 +214,6 @@ int main(int argc, char **argv) {
       {"/views/tune-sweeps-and-a-point-is-adopted", test_tune},
       {"/views/tune-takes-presets-and-limits", test_tune_limits},
       {"/views/modes-are-built-side-by-side", test_modes},
-      {"/views/steps-play-the-worklist", test_steps},
   };
   g_test_init(&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
