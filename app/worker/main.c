@@ -9,6 +9,7 @@
 #include "core/backend/workers/channel.h"
 #include "core/backend/workers/classes.h"
 #include "core/backend/workers/interfaces.h"
+#include "core/backend/workers/listing.h"
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
@@ -31,7 +32,7 @@ static const struct {
     {&lts_request_classes, lts_serve_classes}, {&lts_request_compile, lts_serve_compile},
     {&lts_request_costs, lts_serve_costs},     {&lts_request_demangle, lts_serve_demangle},
     {&lts_request_facts, lts_serve_facts},     {&lts_request_fingerprint, lts_serve_fingerprint},
-    {&lts_request_layout, lts_serve_layout},   {&lts_request_locate, lts_serve_locate},
+    {&lts_request_layout, lts_serve_layout},   {&lts_request_list, lts_serve_list},
     {&lts_request_remarks, lts_serve_remarks}, {&lts_request_interface, lts_serve_interface},
 };
 

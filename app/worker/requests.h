@@ -12,5 +12,5 @@
 typedef gboolean LtsServeFunc(gconstpointer request, gpointer answer, GError **error);
 
 LtsServeFunc lts_serve_classes, lts_serve_compile, lts_serve_costs, lts_serve_demangle,
-    lts_serve_facts, lts_serve_fingerprint, lts_serve_interface, lts_serve_layout, lts_serve_locate,
+    lts_serve_facts, lts_serve_fingerprint, lts_serve_interface, lts_serve_layout, lts_serve_list,
     lts_serve_remarks;

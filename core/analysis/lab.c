@@ -121,18 +121,17 @@ gboolean lts_lab_read_all_facts(LtsLab *lab, GError **error) {
   return read_facts(lab, 0, lab->index->n_modules, error);
 }
 
-static LtsHash get_product_key(const LtsLab *lab, LtsLabProduct product,
-                               const LtsSettings *settings, LtsModuleId module) {
+static LtsHasher *start_backend_key(const LtsLab *lab, const char *purpose,
+                                    const LtsSettings *settings, LtsModuleId module) {
   g_autofree char *assignments = lts_settings_format(settings);
-  LtsHasher *hasher = start_key(lab, "lab product");
-  lts_hasher_add_number(hasher, product);
+  LtsHasher *hasher = start_key(lab, purpose);
   lts_hasher_add_number(hasher, module);
   lts_hasher_add_number(hasher, settings->mode);
   lts_hasher_add_text(hasher, assignments);
   lts_recipe_hash_link(lab->run->recipe, hasher);
   for (guint i = 0; i < lab->run->inputs->len; i++)
     lts_hasher_add_hash(hasher, ((const LtsInput *)lab->run->inputs->pdata[i])->content);
-  return lts_hasher_finish(hasher);
+  return hasher;
 }
 
 static GBytes *take_product(LtsLab *lab, LtsLabProduct product, const LtsCompileAnswer *answer,
@@ -176,6 +175,7 @@ typedef struct {
   gboolean want_product;
   gboolean want_trace;
   const char *listing;
+  guint64 listed_guid;
   gboolean adds_lines;
 } Probe;
 
@@ -196,13 +196,13 @@ static LtsReply *run_probe(LtsLab *lab, Probe probe, const LtsSettings *settings
   g_autoptr(LtsBackendFiles) files =
       lts_backend_files_new(config, run->recipe->directory, run->inputs, lab->cache);
   lts_backend_files_expect(files, run->inputs);
-  g_autofree char *subject = lts_job_dup_module_path(link->index, module);
   g_auto(LtsCompileRequest) request = lts_job_make(unit, files, lab->cache);
   request.stop = probe.stop;
-  request.subject = subject;
   request.adds_lines = probe.adds_lines;
   request.dwarf_name = probe.adds_lines ? NULL : request.dwarf_name;
   request.listing = probe.listing;
+  request.listed_guid = probe.listed_guid;
+  request.wants_sites |= probe.listing != NULL;
   request.want_product = probe.want_product;
   request.want_trace = probe.want_trace;
   if (probe.want_trace || probe.adds_lines)
@@ -214,22 +214,83 @@ static LtsReply *run_probe(LtsLab *lab, Probe probe, const LtsSettings *settings
                                             : NULL;
 }
 
+static LtsListing *load_listing(LtsLab *lab, LtsHash key) {
+  g_autoptr(GBytes) bytes = lts_cache_load_note(lab->cache, key);
+  return lts_decode(&lts_listing_schema, bytes);
+}
+
+static LtsListing *save_listing(LtsLab *lab, LtsHash key, GBytes *bytes, GError **error) {
+  LtsListing *listing = lts_decode(&lts_listing_schema, bytes);
+  if (listing)
+    lts_cache_save_note(lab->cache, key, bytes, NULL);
+  else
+    lts_fail(error, LTS_ERROR_TOOL, _("the worker has listed no code"));
+  return listing;
+}
+
+LtsListing *lts_lab_read_listing(LtsLab *lab, LtsDefId def, GError **error) {
+  const LtsIndexModule *home = &lab->index->modules[lab->index->defs[def].module];
+  const char *name = lab->index->symbols[lab->index->defs[def].symbol].name;
+  if (!open_cache(lab, error))
+    return NULL;
+  LtsHasher *hasher = start_key(lab, "listing as compiled");
+  lts_hasher_add_hash(hasher, home->module->bitcode.content);
+  lts_hasher_add_text(hasher, name);
+  LtsHash key = lts_hasher_finish(hasher);
+  LtsListing *listing = load_listing(lab, key);
+  g_autoptr(GBytes) bitcode =
+      listing ? NULL : lts_module_load_bitcode(home->module, lab->cache, error);
+  if (!bitcode)
+    return listing;
+  LtsWorkerCall call = {&lts_request_list,
+                        &(LtsListRequest){bitcode, home->summary.source_file, name},
+                        home->module->name};
+  g_autoptr(LtsReply) reply = lts_worker_call(&call, lab->cancellable, error);
+  return reply ? save_listing(lab, key, ((LtsBlob *)reply->answer)->bytes, error) : NULL;
+}
+
+static LtsListing *make_listing(LtsLab *lab, Probe probe, const LtsSettings *settings,
+                                LtsModuleId module, GError **error) {
+  if (!lts_consent_require(lab->consent, error) || !open_cache(lab, error))
+    return NULL;
+  LtsHasher *hasher = start_backend_key(lab, "listing", settings, module);
+  lts_hasher_add_number(hasher, probe.stop);
+  lts_hasher_add_number(hasher, probe.listed_guid);
+  lts_hasher_add_text(hasher, probe.listing);
+  LtsHash key = lts_hasher_finish(hasher);
+  LtsListing *listing = load_listing(lab, key);
+  g_autoptr(LtsReply) reply = listing ? NULL : run_probe(lab, probe, settings, module, error);
+  return reply ? save_listing(lab, key, ((LtsCompileAnswer *)reply->answer)->product, error)
+               : listing;
+}
+
+LtsListing *lts_lab_make_listing(LtsLab *lab, LtsModuleId module, LtsPoint point, LtsSymbolId symbol,
+                                 GError **error) {
+  const LtsSymbol *listed = &lab->index->symbols[symbol];
+  return make_listing(lab, (Probe){point, TRUE, .listing = listed->name, listed->guid},
+                      lab->run->info->settings, module, error);
+}
+
 char *lts_lab_list(LtsLab *lab, const LtsSettings *settings, LtsModuleId module, LtsPoint point,
                    const char *function, GError **error) {
-  g_autoptr(LtsReply) reply =
-      run_probe(lab, (Probe){point, TRUE, .listing = function}, settings, module, error);
-  if (!reply)
+  g_autoptr(LtsListing) listing =
+      make_listing(lab, (Probe){point, TRUE, .listing = function}, settings, module, error);
+  if (!listing)
     return NULL;
-  gsize size;
-  const char *text = g_bytes_get_data(((LtsCompileAnswer *)reply->answer)->product, &size);
-  return g_strndup(size ? text : "", size);
+  const GArray *lines = listing->assembly ? listing->assembly : listing->ir;
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < lines->len; i++)
+    g_string_append_printf(text, "%s\n", g_array_index(lines, LtsListedLine, i).text);
+  return g_string_free(text, FALSE);
 }
 
 GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,
                      LtsModuleId module, GError **error) {
   if (!open_cache(lab, error))
     return NULL;
-  LtsHash key = get_product_key(lab, product, settings, module);
+  LtsHasher *hasher = start_backend_key(lab, "lab product", settings, module);
+  lts_hasher_add_number(hasher, product);
+  LtsHash key = lts_hasher_finish(hasher);
   GBytes *bytes = lts_cache_load_note(lab->cache, key);
   if (bytes)
     return bytes;

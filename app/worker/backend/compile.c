@@ -3,6 +3,7 @@
  * LLVM drives a thin backend, and calls us between the steps. For a partition it only applies each
  * module's plan; we then merge the modules and take the other steps ourselves.
  */
+#include "app/worker/backend/listing.h"
 #include "app/worker/backend/orderings.h"
 #include "app/worker/backend/passes.h"
 #include "app/worker/backend/reads.h"
@@ -41,6 +42,7 @@ typedef struct {
   guint64 machine;
   guint64 n_side_effects;
   GString *code;
+  LtsLister *lister;
 } Backend;
 
 static const LtsJobModule *get_module(const Backend *backend, guint position) {
@@ -87,11 +89,12 @@ static void hear(const LtsLlvmRemark *remark, void *data) {
 
 /* Ends a probe at one of the points where the module is IR. Returns whether it did. */
 static gboolean stop_at(Backend *backend, LtsPoint point, LLVMModuleRef module) {
-  if (backend->job->stop != point)
+  const LtsCompileRequest *job = backend->job;
+  if (job->listing && point == MIN(job->stop, LTS_POINT_OPTIMIZED))
+    backend->lister = lts_lister_new(module, job->listing, job->listed_guid, backend->recorder);
+  if (job->stop != point)
     return FALSE;
-  if (backend->job->listing)
-    backend->code = lts_listing_from_module(module, backend->job->listing, backend->recorder);
-  else if (backend->job->want_product)
+  if (job->want_product && !job->listing)
     lts_llvm_write_exactly(module, lts_llvm_append, backend->code);
   return TRUE;
 }
@@ -219,12 +222,6 @@ static gboolean compile_merged(Backend *backend, GError **error) {
 
 static gboolean take_steps(Backend *backend, GError **error) {
   const LtsCompileRequest *job = backend->job;
-  for (guint i = 0; job->stop == LTS_POINT_LOADED && i < job->modules->len; i++) {
-    if (g_str_equal(get_module(backend, i)->path, job->subject)) {
-      LLVMModuleRef module = load_module(backend, i, error);
-      return module && stop_at(backend, LTS_POINT_LOADED, module);
-    }
-  }
   backend->kept = lts_kept_open(job, backend->answer);
   backend->steps = (LtsLlvmSteps){job->merged ? stop_after_import : finish_import,
                                   finish_optimization, finish_codegen, backend};
@@ -240,8 +237,6 @@ static gboolean take_steps(Backend *backend, GError **error) {
 static gboolean gather_answer(Backend *backend, GError **error) {
   const LtsCompileRequest *job = backend->job;
   LtsCompileAnswer *answer = backend->answer;
-  if (backend->output.assembly && job->listing)
-    backend->code = lts_listing_from_assembly(backend->code->str, job->listing, backend->recorder);
   answer->product = g_string_free_to_bytes(backend->code);
   if (job->stop == LTS_POINT_OBJECT &&
       !lts_recorder_add_object(backend->recorder, answer->product, error))
@@ -260,6 +255,13 @@ static gboolean gather_answer(Backend *backend, GError **error) {
     answer->trace = g_string_free_to_bytes(trace);
   }
   answer->outcome = lts_outcome_pack(lts_recorder_get_outcome(backend->recorder));
+  if (backend->lister && backend->output.assembly) {
+    g_autofree char *assembly =
+        g_strndup(g_bytes_get_data(answer->product, NULL), g_bytes_get_size(answer->product));
+    lts_lister_add_assembly(backend->lister, assembly, answer->outcome);
+  }
+  if (backend->lister)
+    answer->product = lts_lister_encode(backend->lister);
   answer->standing = lts_recorder_get_outcome(backend->recorder)->standing;
   answer->n_warnings = backend->listener.n_warnings;
   answer->steps[LTS_STEP_CODEGEN] = lts_meter_lap(&backend->meter);

@@ -32,8 +32,3 @@ const LtsOriginal *lts_recorder_identify(LtsRecorder *recorder, const char *name
 LtsInline lts_recorder_name_call(LtsRecorder *recorder, const char *caller, const char *callee);
 
 gboolean lts_recorder_add_object(LtsRecorder *recorder, GBytes *object, GError **error);
-
-/* One function's text, cut from a module or its assembly. `name` is without `.llvm.N`. */
-
-GString *lts_listing_from_module(LLVMModuleRef module, const char *name, LtsRecorder *recorder);
-GString *lts_listing_from_assembly(const char *assembly, const char *name, LtsRecorder *recorder);

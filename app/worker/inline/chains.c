@@ -5,13 +5,6 @@
 
 #include <llvm-c/DebugInfo.h>
 
-/* Operands of LLVM's debug-info nodes, for which the C API has no getters. */
-enum {
-  OPERAND_SCOPE = 1,
-  OPERAND_NAME = 2,
-  OPERAND_LINKAGE_NAME = 3,
-};
-
 /* What lies around a call, and so around all that inlining puts in its place. */
 typedef struct {
   LLVMValueRef call; /* These two are only compared, since inlining may delete them. */
@@ -66,22 +59,9 @@ static const char *keep_file(const LtsChains *chains, LLVMMetadataRef location) 
   return lts_recorder_keep(chains->recorder, size ? path : "");
 }
 
-static LLVMValueRef find_subprogram(LLVMContextRef context, LLVMMetadataRef location) {
-  LLVMValueRef scope = LLVMMetadataAsValue(context, LLVMDILocationGetScope(location));
-  while (scope && LLVMGetMetadataKind(LLVMValueAsMetadata(scope)) != LLVMDISubprogramMetadataKind)
-    scope = lts_get_operand(scope, OPERAND_SCOPE);
-  return scope;
-}
-
-/* Line tables alone have only the plain name. */
-static const char *get_function_name(LLVMValueRef subprogram) {
-  const char *name = lts_get_text(subprogram, OPERAND_LINKAGE_NAME);
-  return *name ? name : lts_get_text(subprogram, OPERAND_NAME);
-}
-
 static const char *keep_function(const LtsChains *chains, LLVMContextRef context,
                                  LLVMMetadataRef location) {
-  const char *name = get_function_name(find_subprogram(context, location));
+  const char *name = lts_get_subprogram_name(lts_find_subprogram(context, location));
   return lts_recorder_identify(chains->recorder, name)->name;
 }
 
@@ -89,9 +69,9 @@ const char *lts_chains_keep_site(const LtsChains *chains, LLVMValueRef call) {
   g_autoptr(GString) site = g_string_new(NULL);
   for (LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call); location;
        location = LLVMDILocationGetInlinedAt(location)) {
-    LLVMValueRef function = find_subprogram(LLVMGetTypeContext(LLVMTypeOf(call)), location);
+    LLVMValueRef function = lts_find_subprogram(LLVMGetTypeContext(LLVMTypeOf(call)), location);
     g_string_append_printf(
-        site, "%s%s:%u:%u", site->len ? LTS_SITE_SEPARATOR : "", get_function_name(function),
+        site, "%s%s:%u:%u", site->len ? LTS_SITE_SEPARATOR : "", lts_get_subprogram_name(function),
         LLVMDILocationGetLine(location) - LLVMDISubprogramGetLine(LLVMValueAsMetadata(function)),
         LLVMDILocationGetColumn(location));
   }

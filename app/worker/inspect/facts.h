@@ -14,6 +14,10 @@ static inline gboolean lts_is_call(LLVMValueRef value) {
 LLVMValueRef lts_get_operand(LLVMValueRef node, unsigned position);
 /* That operand's text, or "". */
 const char *lts_get_text(LLVMValueRef node, unsigned position);
+/* The function whose source has that location, and its linker's name. Line tables alone have only
+ * the plain name. */
+LLVMValueRef lts_find_subprogram(LLVMContextRef context, LLVMMetadataRef location);
+const char *lts_get_subprogram_name(LLVMValueRef subprogram);
 
 /* Adds an LtsSiteFacts for the function's calls. `owners` leads from a subprogram to its function.
  */

@@ -1,15 +1,7 @@
 /* A function's calls that summaries say too little about: looped, indirect and already inlined. */
 #include "app/worker/inspect/dispatch.h"
-#include "app/worker/requests.h"
 
 #include <llvm-c/DebugInfo.h>
-
-/* Operands of LLVM's debug-info nodes, for which the C API has no getters. */
-enum {
-  OPERAND_SCOPE = 1,
-  OPERAND_NAME = 2,
-  OPERAND_LINKAGE_NAME = 3,
-};
 
 typedef struct {
   GArray *sites;
@@ -27,14 +19,10 @@ static const char *name_global(LLVMValueRef value) {
 /* The linker's name of the function whose source has that location. Line tables alone have only
  * the plain name, which has to do for a function that is no longer in the module. */
 static const char *name_function_at(const Writer *writer, LLVMMetadataRef location) {
-  LLVMValueRef scope =
-      location ? LLVMMetadataAsValue(writer->context, LLVMDILocationGetScope(location)) : NULL;
-  while (scope && LLVMGetMetadataKind(LLVMValueAsMetadata(scope)) != LLVMDISubprogramMetadataKind)
-    scope = lts_get_operand(scope, OPERAND_SCOPE);
+  LLVMValueRef scope = location ? lts_find_subprogram(writer->context, location) : NULL;
   LLVMValueRef owner =
       scope ? g_hash_table_lookup(writer->owners, LLVMValueAsMetadata(scope)) : NULL;
-  const char *name = owner ? name_global(owner) : lts_get_text(scope, OPERAND_LINKAGE_NAME);
-  return *name ? name : lts_get_text(scope, OPERAND_NAME);
+  return owner ? name_global(owner) : lts_get_subprogram_name(scope);
 }
 
 static void add_site(const Writer *writer, LtsSiteKind kind, const char *callee,
@@ -106,23 +94,4 @@ void lts_add_sites(GArray *sites, LLVMValueRef function, GHashTable *owners) {
         add_call(&writer, next, depth);
     }
   }
-}
-
-/* Where debug info puts a definition. */
-
-gboolean lts_serve_locate(gconstpointer data, gpointer answer, GError **error) {
-  const LtsLocateRequest *request = data;
-  LLVMModuleRef module = lts_load_bitcode(request->bitcode, error);
-  if (!module)
-    return FALSE;
-  LLVMValueRef global = LLVMGetNamedFunction(module, request->name);
-  if (!global)
-    global = LLVMGetNamedGlobal(module, request->name);
-  unsigned folder_length = 0, file_length = 0;
-  const char *folder = global ? LLVMGetDebugLocDirectory(global, &folder_length) : NULL;
-  const char *file = global ? LLVMGetDebugLocFilename(global, &file_length) : NULL;
-  *(LtsLocateAnswer *)answer = (LtsLocateAnswer){g_strndup(folder ? folder : "", folder_length),
-                                                 g_strndup(file ? file : "", file_length),
-                                                 global ? LLVMGetDebugLocLine(global) : 0};
-  return TRUE;
 }

@@ -20,6 +20,7 @@ bridge_sources = {
   '1': [
     'advisor.cpp',
     'bridge.cpp',
+    'counts.cpp',
     'demangle.cpp',
     'dwarf.cpp',
     'extract.cpp',

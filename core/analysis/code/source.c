@@ -1,7 +1,6 @@
 #include "core/analysis/code/source.h"
 
-#include "core/backend/workers/channel.h"
-#include "core/backend/workers/workers.h"
+#include "core/analysis/lab.h"
 #include "core/base/i18n.h"
 #include "core/base/order.h"
 
@@ -10,22 +9,16 @@
 /* Sets the source's path and line, and returns the file's name as remarks have it. */
 static char *locate(LtsSource *source, const LtsScene *scene, LtsDefId def,
                     GCancellable *cancellable, GError **error) {
-  const LtsDef *definition = &scene->index->defs[def];
-  const LtsModule *module = scene->index->modules[definition->module].module;
-  g_autoptr(LtsCache) cache = lts_cache_open(error);
-  g_autoptr(GBytes) bitcode = cache ? lts_module_load_bitcode(module, cache, error) : NULL;
-  if (!bitcode)
-    return NULL;
-  LtsLocateRequest request = {bitcode, scene->index->symbols[definition->symbol].name};
-  LtsWorkerCall call = {&lts_request_locate, &request, module->name};
-  g_autoptr(LtsReply) reply = lts_worker_call(&call, cancellable, error);
-  if (!reply)
-    return NULL;
-  const LtsLocateAnswer *place = reply->answer;
-  g_autofree char *base = g_canonicalize_filename(place->folder, scene->run->recipe->directory);
+  g_autoptr(LtsLab) lab = lts_lab_new_reader(scene->index, cancellable);
+  g_autoptr(LtsListing) listing = lts_lab_read_listing(lab, def, error);
+  if (!listing || !listing->start)
+    return listing ? g_strdup("") : NULL;
+  const LtsListedPlace *place = &g_array_index(listing->places, LtsListedPlace, listing->start - 1);
+  const LtsListedFile *file = &g_array_index(listing->files, LtsListedFile, place->file);
+  g_autofree char *base = g_canonicalize_filename(file->folder, scene->run->recipe->directory);
   source->line = place->line;
-  source->path = *place->file ? g_canonicalize_filename(place->file, base) : NULL;
-  return g_strdup(place->file);
+  source->path = g_canonicalize_filename(file->name, base);
+  return g_strdup(file->name);
 }
 
 static gboolean read_text(LtsSource *source, gint64 run_started, GError **error) {

@@ -42,7 +42,7 @@ const LtsRequestKind lts_request_compile = {
                LTS_MEMBER_ARRAY(LtsCompileRequest, overrides, LtsJobOverride, NULL),
                LTS_MEMBER_ARRAY(LtsCompileRequest, merged, guint64, NULL),
                LTS_MEMBER(LtsCompileRequest, dwarf_name), LTS_MEMBER(LtsCompileRequest, reuse),
-               LTS_MEMBER(LtsCompileRequest, stop), LTS_MEMBER(LtsCompileRequest, subject),
+               LTS_MEMBER(LtsCompileRequest, stop), LTS_MEMBER(LtsCompileRequest, listed_guid),
                LTS_MEMBER(LtsCompileRequest, listing), LTS_MEMBER(LtsCompileRequest, want_product),
                LTS_MEMBER(LtsCompileRequest, want_trace), LTS_MEMBER(LtsCompileRequest, adds_lines),
                LTS_MEMBER_ARRAY(LtsCompileRequest, rulings, LtsCallRuling, NULL),
@@ -83,13 +83,6 @@ const LtsRequestKind lts_request_facts = {
     LTS_SCHEMA(LtsFacts, LTS_MEMBER_ARRAY(LtsFacts, functions, LtsFunctionFacts, &function_schema),
                LTS_MEMBER_ARRAY(LtsFacts, sites, LtsSiteFacts, &site_schema),
                LTS_MEMBER(LtsFacts, profile_count), LTS_MEMBER(LtsFacts, profile_functions))};
-
-const LtsRequestKind lts_request_locate = {
-    "locate",
-    LTS_SCHEMA(LtsLocateRequest, LTS_MEMBER(LtsLocateRequest, bitcode),
-               LTS_MEMBER(LtsLocateRequest, name)),
-    LTS_SCHEMA(LtsLocateAnswer, LTS_MEMBER(LtsLocateAnswer, folder),
-               LTS_MEMBER(LtsLocateAnswer, file), LTS_MEMBER(LtsLocateAnswer, line))};
 
 const LtsRequestKind lts_request_costs = {
     "costs",

@@ -31,7 +31,6 @@ typedef enum {
 const char *lts_step_get_name(LtsStep step);
 
 typedef enum {
-  LTS_POINT_LOADED, /* The module as the compiler wrote it. */
   LTS_POINT_IMPORTED,
   LTS_POINT_OPTIMIZED,
   LTS_POINT_ASSEMBLY,
@@ -100,8 +99,8 @@ typedef struct {
   const char *dwarf_name; /* What the object calls its .dwo; NULL without -gsplit-dwarf. */
   LtsReuseRules reuse;
   LtsPoint stop;
-  const char *subject; /* The path of the module to stop with at LTS_POINT_LOADED. */
-  const char *listing; /* A function's name. The product is then that function's text. */
+  const char *listing; /* A definition's name. The product is then as listing.h says. */
+  guint64 listed_guid; /* Which of its namesakes; 0 for any. */
   gboolean want_product;
   gboolean want_trace;
   gboolean adds_lines;  /* Give each function a line table, so that its trees can be read. */
@@ -180,20 +179,6 @@ typedef struct {
 
 /* "facts": from an LtsBlob of bitcode to the LtsFacts of facts.h. */
 extern const LtsRequestKind lts_request_facts;
-
-/* "locate": where debug info puts a definition. */
-extern const LtsRequestKind lts_request_locate;
-
-typedef struct {
-  GBytes *bitcode;
-  const char *name;
-} LtsLocateRequest;
-
-typedef struct {
-  const char *folder;
-  const char *file; /* Empty without debug info. */
-  guint32 line;
-} LtsLocateAnswer;
 
 /* "costs": has LLVM print, to the reply's messages, the cost of each call in one function. */
 extern const LtsRequestKind lts_request_costs;

@@ -1,5 +1,6 @@
 /* The selected function at any point from source to assembly, alone or beside another point or
  * run. Of a selected call it shows the caller. IR and assembly are compiled on demand. */
+#include "core/analysis/code/code.h"
 #include "core/analysis/code/lines.h"
 #include "core/analysis/lab.h"
 #include "core/base/format.h"
@@ -9,7 +10,7 @@
 
 /* Stages are the source, then each LtsPoint. */
 #define STAGE_SOURCE 0
-#define STAGE_ASSEMBLY (1 + LTS_POINT_ASSEMBLY)
+#define STAGE_ASSEMBLY LTS_PANE_ASSEMBLY
 
 enum {
   BESIDE_NOTHING,
@@ -43,13 +44,6 @@ static Side plan_side(LtsScene *scene, guint stage, LtsSelection selection) {
   return side;
 }
 
-/* Under -g, the records of where variables live outnumber the instructions. */
-static char *drop_debug_records(const char *listing) {
-  g_autoptr(GRegex) record =
-      g_regex_new("^[ \\t]+#(dbg_|DEBUG_VALUE:).*\\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  return g_regex_replace_literal(record, listing, -1, 0, "", 0, NULL);
-}
-
 static void make_side(LtsJob *job, Side *side) {
   const LtsScene *scene = side->scene;
   const LtsConsent *consent = NULL;
@@ -57,11 +51,10 @@ static void make_side(LtsJob *job, Side *side) {
     side->source = lts_source_load(job->store, scene, side->def, side->backend, job->cancellable,
                                    &side->error);
   } else if ((consent = lts_store_check_trust(job->store, FALSE, &side->error))) {
-    g_autoptr(LtsLab) lab = lts_lab_new(scene->run, consent, job->cancellable);
-    const char *name = scene->index->symbols[scene->index->defs[side->def].symbol].name;
-    g_autofree char *listing = lts_lab_list(lab, scene->run->info->settings, side->backend,
-                                            side->stage - 1, name, &side->error);
-    side->listing = listing ? lts_job_keep(job, drop_debug_records(listing), g_free) : NULL;
+    LtsCodeQuery query = {job->store, scene, consent, scene->index->defs[side->def].symbol,
+                          side->backend, job->cancellable};
+    g_autoptr(LtsCode) code = lts_code_load(&query, side->stage, &side->error);
+    side->listing = code ? lts_job_keep(job, g_strjoinv("\n", (GStrv)code->texts), g_free) : NULL;
   }
   lts_job_keep(job, side->source, lts_source_free);
   lts_job_keep(job, side->error, g_error_free);
@@ -95,7 +88,7 @@ static const char *explain_absence(const Side *side) {
              "-gline-tables-only, and rebuild. The IR and the assembly need neither.");
   if (side->source || *side->listing)
     return NULL;
-  return side->stage > 1 + LTS_POINT_IMPORTED
+  return side->stage > LTS_PANE_IR_IMPORTED
              ? _("No code of its own is left here: it was inlined into its callers, or is dead.")
              : _("This module has no body for it at this point.");
 }
@@ -172,6 +165,15 @@ static void next_stage(gpointer view, GVariant *step) {
   gtk_drop_down_set_selected(lts_view_get(view, "stage"), CLAMP(wanted, 0, STAGE_ASSEMBLY));
 }
 
+static void take_look(gpointer view, const LtsLook *look) {
+  LtsPane second = lts_pane_parse(look->panes[1]);
+  gtk_drop_down_set_selected(lts_view_get(view, "stage"),
+                             lts_pane_parse(look->panes[0]) % LTS_N_PANES);
+  gtk_drop_down_set_selected(lts_view_get(view, "beside"),
+                             second < LTS_N_PANES ? BESIDE_STAGES + second
+                                                  : g_strcmp0(look->panes[1], "baseline") == 0);
+}
+
 static void build(gpointer view) {
   CodeView *self = view;
   lts_view_connect(self, "stage", "notify::selected", G_CALLBACK(show_code));
@@ -188,6 +190,7 @@ const LtsViewKind lts_code_view = {"code",
                                    sizeof(CodeView),
                                    build,
                                    refresh,
+ take_look,
                                    .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE |
                                               LTS_CHANGED_TRUST,
                                    .actions = {{"code.stage", "i", next_stage}}};
