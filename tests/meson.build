@@ -1,5 +1,7 @@
 # A test is one C file, named after the behaviour's home in the source tree.
 tests = [
+  'analysis/code/code',
+  'analysis/code/diff',
   'analysis/code/lines',
   'analysis/compare/causes',
   'analysis/compare/compare',

@@ -264,8 +264,8 @@ static LtsListing *make_listing(LtsLab *lab, Probe probe, const LtsSettings *set
                : listing;
 }
 
-LtsListing *lts_lab_make_listing(LtsLab *lab, LtsModuleId module, LtsPoint point, LtsSymbolId symbol,
-                                 GError **error) {
+LtsListing *lts_lab_make_listing(LtsLab *lab, LtsModuleId module, LtsPoint point,
+                                 LtsSymbolId symbol, GError **error) {
   const LtsSymbol *listed = &lab->index->symbols[symbol];
   return make_listing(lab, (Probe){point, TRUE, .listing = listed->name, listed->guid},
                       lab->run->info->settings, module, error);

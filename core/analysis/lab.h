@@ -42,9 +42,10 @@ GPtrArray *lts_lab_make_outcomes(LtsLab *lab, LtsLabProduct product, const LtsSe
 /* A definition as the compiler wrote it. This needs no consent. */
 LtsListing *lts_lab_read_listing(LtsLab *lab, LtsDefId def, GError **error);
 /* A symbol in a module's backend, as the run had it at that point. */
-LtsListing *lts_lab_make_listing(LtsLab *lab, LtsModuleId module, LtsPoint point, LtsSymbolId symbol,
-                                 GError **error);
-/* As LLVM prints it: one function's IR at that point, or its assembly. `function` is the symbol's name, without
+LtsListing *lts_lab_make_listing(LtsLab *lab, LtsModuleId module, LtsPoint point,
+                                 LtsSymbolId symbol, GError **error);
+/* As LLVM prints it: one function's IR at that point, or its assembly. `function` is the symbol's
+ * name, without
  * `.llvm.N`; a variable's works too. The text is empty if the module has no body for it there. */
 char *lts_lab_list(LtsLab *lab, const LtsSettings *settings, LtsModuleId module, LtsPoint point,
                    const char *function, GError **error);

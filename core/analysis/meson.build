@@ -1,6 +1,10 @@
 core_sources += files(
   'call-list.c',
+  'code/code.c',
+  'code/diff.c',
   'code/lines.c',
+  'code/listing-text.c',
+  'code/source-file.c',
   'code/source.c',
   'compare/blame.c',
   'compare/compare.c',

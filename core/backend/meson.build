@@ -33,6 +33,7 @@ core_sources += files(
   'workers/facts.c',
   'workers/inspection.c',
   'workers/interfaces.c',
+  'workers/listing.c',
   'workers/outcome.c',
   'workers/requests.c',
   'workers/thresholds.c',

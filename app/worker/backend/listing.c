@@ -275,7 +275,8 @@ static gboolean is_label_of(const char *line, const char *symbol) {
 }
 
 static guint64 find_callee(const LtsLister *lister, const char *line) {
-  if (!g_str_has_prefix(line, "\tcall") && !(g_str_has_prefix(line, "\tj") && strstr(line, "# TAIL")))
+  if (!g_str_has_prefix(line, "\tcall") &&
+      !(g_str_has_prefix(line, "\tj") && strstr(line, "# TAIL")))
     return 0;
   const char *operand = line + 1 + strcspn(line + 1, "\t"), *end;
   g_autofree char *name = dup_symbol(operand + strspn(operand, "\t*"), &end);
@@ -298,7 +299,8 @@ void lts_lister_add_assembly(LtsLister *lister, const char *assembly, GBytes *ou
   GStrv text = g_strsplit(lister->symbol ? assembly : "", "\n", -1);
   while (*text && !is_label_of(*text, lister->symbol))
     text++;
-  for (guint32 place = lister->listing.start; *text && !g_str_has_prefix(*text, "\t.size"); text++) {
+  for (guint32 place = lister->listing.start; *text && !g_str_has_prefix(*text, "\t.size");
+       text++) {
     const char *comment = g_str_has_prefix(*text, "\t.loc\t") ? strstr(*text, "# ") : NULL;
     if (comment)
       place = find_place(lister, comment + strlen("# "));

@@ -37,7 +37,8 @@ static gboolean add_places(LtsCode *code, const LtsCodeQuery *query, GError **er
   }
   g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < listing->places->len; i++)
-    g_ptr_array_add(functions, g_strdup(g_array_index(listing->places, LtsListedPlace, i).function));
+    g_ptr_array_add(functions,
+                    g_strdup(g_array_index(listing->places, LtsListedPlace, i).function));
   if (!lts_texts_demangle(functions, FALSE, query->scene->names, query->cancellable, error))
     return FALSE;
   code->places = g_new(LtsCodePlace, listing->places->len);
@@ -45,8 +46,8 @@ static gboolean add_places(LtsCode *code, const LtsCodeQuery *query, GError **er
     const LtsListedPlace *place = &g_array_index(listing->places, LtsListedPlace, i);
     const LtsCodePlace *outer = get_place(code, place->outer);
     code->places[i] =
-        (LtsCodePlace){place, &code->files[place->file], keep_line(code, functions->pdata[i]), outer,
-                       outer ? outer->depth + 1 : 0};
+        (LtsCodePlace){place, &code->files[place->file], keep_line(code, functions->pdata[i]),
+                       outer, outer ? outer->depth + 1 : 0};
   }
   code->file = listing->start ? get_place(code, listing->start)->file : NULL;
   return TRUE;
@@ -69,7 +70,8 @@ static gboolean add_listed_lines(LtsCode *code, const LtsCodeQuery *query, GErro
     g_ptr_array_add(texts, text);
     code->lines[code->n_lines++] = (LtsCodeLine){
         NULL, line->text, get_place(code, line->place),
-        line->callee_guid ? lts_index_find_symbol(query->scene->index, line->callee_guid) : LTS_NONE,
+        line->callee_guid ? lts_index_find_symbol(query->scene->index, line->callee_guid)
+                          : LTS_NONE,
         get_profile_count(line)};
   }
   if (!lts_texts_demangle(texts, TRUE, query->scene->names, query->cancellable, error))
@@ -121,7 +123,8 @@ static void add_source_counts(LtsCode *code) {
     const LtsListedLine *listed = &g_array_index(code->listing->ir, LtsListedLine, i);
     for (const LtsCodePlace *place = get_place(code, listed->place); place; place = place->outer) {
       guint number = place->listed->line;
-      if (number == 0 || number > code->n_lines || !g_str_equal(place->file->path, code->file->path))
+      if (number == 0 || number > code->n_lines ||
+          !g_str_equal(place->file->path, code->file->path))
         continue;
       if (!place->outer)
         code->last = MAX(code->last, number - 1);
@@ -135,7 +138,8 @@ static void add_source_counts(LtsCode *code) {
 
 static gboolean add_source_lines(LtsCode *code, const LtsCodeQuery *query, LtsModuleId home,
                                  GError **error) {
-  gboolean is_own = code->file && (!query->file || g_str_equal(query->file->path, code->file->path));
+  gboolean is_own =
+      code->file && (!query->file || g_str_equal(query->file->path, code->file->path));
   if (!is_own && !(code->file = query->file))
     return TRUE;
   g_autofree char *text =

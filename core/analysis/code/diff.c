@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char numbering[] = "(?<=[%!#])[0-9]+"              /* A value or metadata. */
-                                "|^[0-9]+(?=:)"                 /* A block. */
-                                "|(?<=\\.L)[A-Za-z_.]*[0-9_]+"  /* A local label. */
+static const char numbering[] = "(?<=[%!#])[0-9]+"             /* A value or metadata. */
+                                "|^[0-9]+(?=:)"                /* A block. */
+                                "|(?<=\\.L)[A-Za-z_.]*[0-9_]+" /* A local label. */
                                 "|(?<=" LTS_PROMOTION_PATTERN ")[0-9]+";
 static const char registers[] = "-?[0-9]*\\(%r[sb]p\\)|%[a-z][a-z0-9]*";
 
@@ -59,9 +59,9 @@ static char *run_diff(GBytes *before, GBytes *after, GCancellable *cancellable, 
   gsize size;
   const void *data = g_bytes_get_data(before, &size);
   g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
-  LtsProcessSpec spec = {(const char *[]){"diff", "--text", "--unchanged-line-format==",
-                                          "--old-line-format=-", "--new-line-format=+", path, "-",
-                                          NULL},
+  LtsProcessSpec spec = {(const char *[]){"diff", "--text",
+                                          "--unchanged-line-format==", "--old-line-format=-",
+                                          "--new-line-format=+", path, "-", NULL},
                          .input = after};
   g_auto(LtsProcessResult) result = {0};
   gboolean ran = (write(file, data, size) == (gssize)size || lts_fail_errno(error, "diff")) &&
@@ -87,8 +87,9 @@ GArray *lts_diff_align(const char *const *before, const char *const *after, gboo
     gsize n_removed = strspn(step, "-"), n_added = strspn(step + n_removed, "+");
     step += n_removed + n_added;
     for (gsize i = 0; i < MAX(n_removed, n_added); i++) {
-      LtsDiffRow row = {{i < n_removed ? at[0]++ : LTS_NO_LINE, i < n_added ? at[1]++ : LTS_NO_LINE},
-                        LTS_DIFF_CHANGED};
+      LtsDiffRow row = {
+          {i < n_removed ? at[0]++ : LTS_NO_LINE, i < n_added ? at[1]++ : LTS_NO_LINE},
+          LTS_DIFF_CHANGED};
       g_array_append_val(rows, row);
     }
     if (n_removed + n_added == 0) {

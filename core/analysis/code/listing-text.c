@@ -16,7 +16,7 @@ static const char *find_unquoted(const char *line, const char *mark, gboolean ha
 }
 
 static char *clean_assembly(const char *line) {
-  static const char *const directives[] = {".p2align", ".section", ".text",   ".type", ".globl",
+  static const char *const directives[] = {".p2align", ".section", ".text",      ".type", ".globl",
                                            ".weak",    ".hidden",  ".prefalign", NULL};
   const char *comment = find_unquoted(line, "#", TRUE);
   g_autofree char *code = g_strstrip(g_strndup(line, (gsize)(comment - line)));
@@ -38,8 +38,8 @@ static char *clean_ir(const char *line) {
     return *line ? g_strdup(line) : NULL;
   GString *code = g_string_new_len(line, find_unquoted(line, ";", FALSE) - line);
   /* Attachments are `, !name !N` or `!name !N`, and a group of attributes is `#N`. */
-  for (gsize at = 0; (at = (gsize)(find_unquoted(code->str + at, " !", FALSE) - code->str)) <
-                     code->len;) {
+  for (gsize at = 0;
+       (at = (gsize)(find_unquoted(code->str + at, " !", FALSE) - code->str)) < code->len;) {
     gsize end = at + 2 + strcspn(code->str + at + 2, " ");
     if (!g_ascii_isalpha(code->str[at + 2]) || strncmp(code->str + end, " !", 2) != 0) {
       at++;
@@ -99,7 +99,8 @@ gboolean lts_texts_demangle(GPtrArray *texts, gboolean are_lines, const LtsNames
   for (guint i = 0; more && more[i]; i++)
     g_hash_table_insert(readable, g_strdup(unknown->pdata[i]), dup_readable(more[i], are_lines));
   for (guint i = 0; more && g_hash_table_size(readable) > 0 && i < texts->len; i++) {
-    char *text = g_regex_replace_eval(regex, texts->pdata[i], -1, 0, 0, replace_name, readable, NULL);
+    char *text =
+        g_regex_replace_eval(regex, texts->pdata[i], -1, 0, 0, replace_name, readable, NULL);
     if (text) {
       g_free(texts->pdata[i]);
       texts->pdata[i] = text;

@@ -14,13 +14,12 @@ static const LtsSchema line_schema =
                LTS_MEMBER(LtsListedLine, is_counted), LTS_MEMBER(LtsListedLine, count),
                LTS_MEMBER(LtsListedLine, callee_guid));
 
-const LtsSchema lts_listing_schema =
-    LTS_SCHEMA(LtsListing, LTS_MEMBER_ARRAY(LtsListing, files, LtsListedFile, &file_schema),
-               LTS_MEMBER_ARRAY(LtsListing, places, LtsListedPlace, &place_schema),
-               LTS_MEMBER(LtsListing, start),
-               LTS_MEMBER_ARRAY(LtsListing, ir, LtsListedLine, &line_schema),
-               LTS_MEMBER_ARRAY(LtsListing, assembly, LtsListedLine, &line_schema),
-               LTS_MEMBER(LtsListing, outcome));
+const LtsSchema lts_listing_schema = LTS_SCHEMA(
+    LtsListing, LTS_MEMBER_ARRAY(LtsListing, files, LtsListedFile, &file_schema),
+    LTS_MEMBER_ARRAY(LtsListing, places, LtsListedPlace, &place_schema),
+    LTS_MEMBER(LtsListing, start), LTS_MEMBER_ARRAY(LtsListing, ir, LtsListedLine, &line_schema),
+    LTS_MEMBER_ARRAY(LtsListing, assembly, LtsListedLine, &line_schema),
+    LTS_MEMBER(LtsListing, outcome));
 
 const LtsRequestKind lts_request_list = {
     "list",

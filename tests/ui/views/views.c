@@ -81,13 +81,12 @@ static void test_code(Fixture *fixture, gconstpointer data) {
   g_assert_cmpstr(get_selected(fixture), ==, "stir");
   lts_screen_press("ctrl+bracketright");
   lts_wait_for_text("code", "@step(");
-  lts_wait_for_text("code", "!dbg");
   g_assert_false(lts_screen_shows("code", "#dbg_value"));
   lts_screen_press("ctrl+bracketright ctrl+bracketright ctrl+bracketright");
-  lts_wait_for_text("code", "callq\tstir");
-  g_assert_false(lts_screen_shows("code", "callq\tstep"));
+  lts_wait_for_text("code", "callq   stir");
+  g_assert_false(lts_screen_shows("code", "callq   step"));
   lts_screen_choose("beside", 1);
-  g_assert_true(lts_screen_shows("code", "callq\tstep"));
+  g_assert_true(lts_screen_shows("code", "callq   step"));
   lts_screen_choose("stage", 0);
   lts_screen_search("stir");
   lts_wait_for_text("code", "Compile with -g");

@@ -51,7 +51,8 @@ static void make_side(LtsJob *job, Side *side) {
     side->source = lts_source_load(job->store, scene, side->def, side->backend, job->cancellable,
                                    &side->error);
   } else if ((consent = lts_store_check_trust(job->store, FALSE, &side->error))) {
-    LtsCodeQuery query = {job->store, scene, consent, scene->index->defs[side->def].symbol,
+    LtsCodeQuery query = {job->store,    scene,
+                          consent,       scene->index->defs[side->def].symbol,
                           side->backend, job->cancellable};
     g_autoptr(LtsCode) code = lts_code_load(&query, side->stage, &side->error);
     side->listing = code ? lts_job_keep(job, g_strjoinv("\n", (GStrv)code->texts), g_free) : NULL;
@@ -190,7 +191,7 @@ const LtsViewKind lts_code_view = {"code",
                                    sizeof(CodeView),
                                    build,
                                    refresh,
- take_look,
+                                   take_look,
                                    .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE |
                                               LTS_CHANGED_TRUST,
                                    .actions = {{"code.stage", "i", next_stage}}};
