@@ -9,6 +9,7 @@ tests = [
   'analysis/findings/mismatches',
   'analysis/graph/graph',
   'analysis/names/names',
+  'analysis/playback/playback',
   'analysis/profile/profile',
   'analysis/sample',
   'analysis/sizes/inlined',

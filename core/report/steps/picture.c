@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/i18n.h"
 
+#define LONGEST_MODULE_IN_TITLE 14
 #define FIGURE(number) (lts_format_count(number).text)
 
 void lts_step_card_clear(LtsStepCard *card) {
@@ -21,9 +22,7 @@ static LtsStepCard name_card(const LtsPlayback *playback, LtsSymbolId symbol, co
 }
 
 static char *name_module(const LtsPlayback *playback, LtsModuleId module) {
-  return module == LTS_NONE
-             ? NULL
-             : lts_module_name_shorten(lts_scene_get_module_name(playback->scene, module));
+  return module == LTS_NONE ? NULL : g_strdup(lts_scene_get_module_label(playback->scene, module));
 }
 
 static LtsStepCard make_heading(char *name, const char *detail) {
@@ -147,9 +146,10 @@ static char *label_edge(const LtsPlayback *playback, const LtsPlaybackStep *step
   static const char *const uses[] = {N_("calls"), N_("refers to"), N_("alias of")};
   LtsStepGauge gauge;
   if (is_done && weigh(playback, step, &gauge)) {
-    const char *relation = step->call ? gauge.amount < gauge.threshold ? "<" : "≥"
-                           : gauge.amount <= gauge.threshold ? "≤"
-                                                             : ">";
+    const char *below = step->call ? "<" : "≤";
+    const char *relation = gauge.amount < gauge.threshold   ? below
+                           : gauge.amount > gauge.threshold ? ">"
+                                                            : "=";
     return g_strdup_printf("%s%s %s %s", FIGURE(gauge.amount), gauge.is_partial ? "+" : "",
                            relation, FIGURE(gauge.threshold));
   }
@@ -196,7 +196,8 @@ char *lts_step_dup_worklist_title(const LtsPlayback *playback, guint number, gui
                            FIGURE(length));
   LtsDefId def = lts_playback_get_step(playback, number).traced->subject;
   g_autofree char *module = name_module(playback, playback->scene->index->defs[def].module);
-  return g_strdup_printf(_("%s exported by %s"), FIGURE(length), module);
+  g_autofree char *brief = lts_text_cut(module, LONGEST_MODULE_IN_TITLE);
+  return g_strdup_printf(_("%s exports %s"), brief, FIGURE(length));
 }
 
 /* The visit before this one on the way here, as a step; in liveness, as a symbol. Or LTS_NONE. */

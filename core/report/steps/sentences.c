@@ -7,9 +7,9 @@
 /* Translators: keep each word in braces as it is. It stands for a name or a figure. */
 static const char *const uses[][LTS_USE_ALIAS + 1] = {
     [LTS_TRACE_REACHED] =
-        {N_("{user} calls {symbol}, which so becomes live and joins the worklist."),
-         N_("{user} refers to {symbol}, which so becomes live and joins the worklist."),
-         N_("{user} is an alias of {symbol}, which so becomes live and joins the worklist.")},
+        {N_("{user} calls {symbol}, which becomes live and joins the worklist."),
+         N_("{user} refers to {symbol}, which becomes live and joins the worklist."),
+         N_("{user} is an alias of {symbol}, which becomes live and joins the worklist.")},
     [LTS_TRACE_LIVE_ALREADY] = {N_("{user} calls {symbol}, which is live already."),
                                 N_("{user} refers to {symbol}, which is live already."),
                                 N_("{user} is an alias of {symbol}, which is live already.")},
@@ -87,10 +87,9 @@ static const char *const scopes[] = {
     [LTS_SCOPE_REDEFINED] =
         N_("{symbol} stays global: --wrap, --defsym or a linker script redefines it."),
     [LTS_SCOPE_CROSS_MODULE] = N_("{symbol} of {module} stays global: another module names it."),
-    [LTS_SCOPE_EXPORTED] = N_("{symbol} stays global: no other module names it, but {module} "
-                              "exports it for an import."),
-    [LTS_SCOPE_NOT_PREVAILING] = N_("{symbol} of {module} keeps its linkage: it is not the "
-                                    "program’s only definition of that name."),
+    [LTS_SCOPE_EXPORTED] = N_("{symbol} stays global: {module} exports it for an import."),
+    [LTS_SCOPE_NOT_PREVAILING] =
+        N_("{symbol} of {module} is not internalized: it is not the only definition of that name."),
     [LTS_SCOPE_SPECIAL] = N_("{symbol} is one of LLVM’s own tables, which keep their linkage."),
     [LTS_SCOPE_MERGED] = N_("{symbol} is internalized: all modules that name it are merged."),
     [LTS_SCOPE_DEVIRTUALIZED] =
@@ -132,7 +131,7 @@ static const char *word_inlining(const LtsInline *call) {
     return call->cost < call->threshold
                ? _("{symbol} is inlined into {user}: its cost, {cost}, is below the threshold of "
                    "{threshold}.")
-               : _("{symbol} is inlined into {user}: its cost, {cost}, makes it free.");
+               : _("{symbol} is inlined into {user}: its cost, {cost}, is not above zero.");
   if (call->is_partial)
     return _("{symbol} is not inlined into {user}: LLVM stopped counting at a partial cost of "
              "{cost}, with a threshold of at most {threshold}.");
@@ -244,8 +243,8 @@ const char *lts_playback_get_note(const LtsPlayback *playback) {
   const LtsRun *run = playback->scene->run;
   if (playback->stage == LTS_PLAYBACK_INLINER)
     return run->info->status == LTS_RUN_DONE && !lts_run_info_has_sizes(run->info)
-               ? _("An earlier release made this run, and recorded refused calls with partial "
-                   "costs, and no bonuses.")
+               ? _("An earlier release made this run. It did not count a refused call’s cost to "
+                   "the end, or record where a threshold comes from.")
                : NULL;
   if (playback->stage != LTS_PLAYBACK_LIVENESS && run->info->planned_by_lld)
     return lts_why_fact_get_format(&(LtsWhyFact){LTS_WHY_PLANNED_BY_LLD});

@@ -39,7 +39,9 @@ static const struct {
   LtsColour colour;
   LtsXy strokes[2][3];
 } signs[] = {
-    [LTS_EFFECT_NONE] = {LTS_COLOUR_GREY, {{{-1, 0}, {0, 0}, {1, 0}}, {{0}}}},
+    [LTS_EFFECT_NONE] = {LTS_COLOUR_GREY,
+                         {{{-0.9, -0.45}, {0, -0.45}, {0.9, -0.45}},
+                          {{-0.9, 0.45}, {0, 0.45}, {0.9, 0.45}}}},
     [LTS_EFFECT_GRANTED] = {LTS_COLOUR_BLUE, {{{-1, 0.1}, {-0.3, 0.8}, {1, -0.7}}, {{0}}}},
     [LTS_EFFECT_DENIED] = {LTS_COLOUR_RED,
                            {{{-0.8, -0.8}, {0, 0}, {0.8, 0.8}},
@@ -83,7 +85,7 @@ static void paint_card(LtsStepBoard *self, const LtsPainter *painter, Spot spot,
   LtsColour colour = card->effect ? signs[card->effect].colour : LTS_COLOUR_TEXT;
   gboolean is_hovered = self->parent.hovered == self->n_spots;
   self->spots[self->n_spots++] = (Spot){box, card->symbol, spot.step};
-  if (style & CARD_PRESENT || card->effect || is_hovered) {
+  if (style & CARD_PRESENT || card->effect) {
     lts_paint_use(painter, style & CARD_PRESENT ? LTS_COLOUR_TEXT : colour,
                   style & CARD_PRESENT ? 1 : 0.14);
     lts_paint_fill(painter, box, 0.35 * em);
@@ -92,6 +94,8 @@ static void paint_card(LtsStepBoard *self, const LtsPainter *painter, Spot spot,
   set_dashed(painter, (style & CARD_AHEAD) != 0);
   lts_paint_outline(painter, box, 0.35 * em, (card->effect ? 0.16 : 0.1) * em);
   set_dashed(painter, FALSE);
+  if (is_hovered)
+    lts_paint_outline(painter, lts_box_inset(box, -0.18 * em), 0.5 * em, 0.08 * em);
   double indent = (style & CARD_ROW ? 1.9 : 0.5) * em;
   if (style & CARD_ROW && !(style & CARD_AHEAD))
     paint_sign(painter, (LtsXy){box.x + 0.95 * em, box.y + box.height / 2}, card->effect);
@@ -253,6 +257,8 @@ static void paint_gauge(const LtsStepBoard *self, const LtsPainter *painter, Lts
   lts_paint_use(painter, LTS_COLOUR_TEXT, 1);
   lts_paint_outline(painter, track, 0, 0.08 * em);
   lts_paint_line(painter, (LtsXy){zero, track.y}, (LtsXy){zero, track.y + em}, 0.08 * em);
+  lts_paint_text(painter, (LtsBox){zero - (end < zero ? 0 : 1.2 * em), track.y, 1.2 * em, em}, "0",
+                 LTS_TEXT_CENTRED | LTS_TEXT_SMALL);
   lts_paint_line(painter, (LtsXy){mark, labels.y}, (LtsXy){mark, track.y + 1.2 * em}, 0.25 * em);
   lts_paint_text(painter, (LtsBox){labels.x, labels.y, mark - labels.x, labels.height},
                  gauge.amount_label, LTS_TEXT_BOLD);
@@ -322,6 +328,8 @@ static char *describe(gpointer board, guint32 item) {
 /* The present step's row, or else what is visited, which is the first item after the worklist. */
 static guint32 get_cursor(gpointer board) {
   const LtsStepBoard *self = board;
+  if (self->parent.hovered != LTS_NONE)
+    return self->parent.hovered;
   guint32 cursor = LTS_NONE;
   for (guint i = 0; i < self->n_spots; i++)
     if (self->spots[i].step == LTS_NONE || self->spots[i].step + 1 == self->n_done)
@@ -329,8 +337,13 @@ static guint32 get_cursor(gpointer board) {
   return cursor;
 }
 
-static gboolean move(gpointer self, LtsXy towards, gboolean with_shift) {
-  g_signal_emit_by_name(self, towards.x != 0 ? "moved" : "skipped", (int)(towards.x + towards.y));
+static gboolean move(gpointer board, LtsXy towards, gboolean with_shift) {
+  LtsStepBoard *self = board;
+  int direction = (int)(towards.x + towards.y);
+  if (!with_shift)
+    g_signal_emit_by_name(self, towards.x != 0 ? "moved" : "skipped", direction);
+  else if (self->n_spots > 0)
+    lts_drawing_hover(self, (get_cursor(self) + self->n_spots + (guint)direction) % self->n_spots);
   return TRUE;
 }
 

@@ -2,7 +2,8 @@
  * result has a sign and a word besides its colour.
  *
  * It emits "chosen" with a symbol, "moved" with a number of steps to go on or back, and "skipped"
- * with 1 or -1 for the next visit or the one before. */
+ * with 1 or -1 for the next visit or the one before. With Shift, the arrow keys go from name to
+ * name. */
 #pragma once
 
 #include "core/analysis/playback/playback.h"

@@ -21,6 +21,7 @@ typedef struct {
   LtsPlaybackSource source;
   LtsModuleId module;
   LtsSelection present;
+  gboolean was_at_end;
   /* The job sets these for its result. */
   guint n_done;
   gboolean is_at_limit; /* There is nothing further, so the view stays as it is. */
@@ -31,6 +32,7 @@ typedef struct {
   LtsStepBoard *board;
   LtsPlaybackStage stage;
   guint n_done;
+  Goal anchor; /* Where it goes when the run or a knob changes: GO_STAY once the user has moved. */
   guint timer;
   gboolean is_setting; /* Its own controls. */
 } StepsView;
@@ -88,20 +90,39 @@ static LtsPlayback *load_further(Request *request, GError **error) {
   return request->is_at_limit ? NULL : lts_playback_new_first(&source, request->direction, error);
 }
 
-static guint choose_step(const Request *request, const LtsPlayback *playback, LtsSelection wanted) {
-  if (request->goal == GO_ON && request->direction < 0)
+/* A knob that is turned at the end shows the new end. */
+static guint find_again(const Request *request, const LtsPlayback *playback) {
+  if (request->was_at_end)
     return playback->n_steps;
-  if (request->goal >= GO_ON)
-    return playback->stage == request->source.stage;
-  if (request->goal != GO_SELECTION && request->goal != GO_STAY)
+  LtsSelection present = request->present;
+  if (request->n_done > 0 && request->n_done <= playback->n_steps) {
+    LtsPlaybackStep same = lts_playback_get_step(playback, request->n_done - 1);
+    if (same.symbol == present.symbol && same.user == present.caller)
+      return request->n_done;
+  }
+  guint step = lts_playback_find(playback, present.symbol, present.caller);
+  return step == LTS_NONE ? request->n_done : step + 1;
+}
+
+static guint choose_step(const Request *request, const LtsPlayback *playback, LtsSelection wanted) {
+  switch (request->goal) {
+  case GO_SELECTION: {
+    guint step = lts_playback_find(playback, wanted.symbol, wanted.caller);
+    return step == LTS_NONE ? 0 : step + 1;
+  }
+  case GO_STAY:
+    return find_again(request, playback);
+  case GO_ON:
+  case GO_PLAY_ON: /* A new stage begins with its rule. */
+    return request->direction < 0 ? playback->n_steps : playback->stage == request->source.stage;
+  default:
     return 0;
-  guint step = lts_playback_find(playback, wanted.symbol, wanted.caller);
-  return step != LTS_NONE ? step + 1 : request->goal == GO_STAY ? request->n_done : 0;
+  }
 }
 
 static gpointer load(LtsJob *job, GError **error) {
   Request *request = job->input;
-  LtsSelection wanted = request->goal == GO_STAY ? request->present : job->selection;
+  LtsSelection wanted = job->selection;
   request->source.store = job->store;
   LtsPlayback *playback = request->goal >= GO_MODULE ? load_further(request, error)
                           : request->goal == GO_STAY
@@ -127,7 +148,7 @@ static void show_module(StepsView *self, const LtsPlayback *playback) {
   if (playback->module == LTS_NONE)
     return;
   const char *name = lts_scene_get_module_name(playback->scene, playback->module);
-  g_autofree char *brief = lts_module_name_shorten(name);
+  const char *brief = lts_scene_get_module_label(playback->scene, playback->module);
   if (playback->stage == LTS_PLAYBACK_IMPORTS || !playback->link->partition_of)
     lts_label_set(label, brief);
   else if (playback->link->n_partitions > 1)
@@ -141,10 +162,11 @@ static void show_module(StepsView *self, const LtsPlayback *playback) {
 }
 
 static void show_note(StepsView *self) {
+  const LtsPlayback *playback = get_playback(self);
   const char *note =
-      self->stage == LTS_PLAYBACK_INLINER && lts_session_is_tweaked(self->view.session)
-          ? _("The inliner’s steps are those of the run. Rebuild to see what the knobs change.")
-          : lts_playback_get_note(get_playback(self));
+      playback->link == playback->scene->run->link && lts_session_is_tweaked(self->view.session)
+          ? _("These steps are those of the run. Rebuild to see what the knobs change.")
+          : lts_playback_get_note(playback);
   lts_label_set(lts_view_get(self, "note"), note);
   gtk_widget_set_visible(lts_view_get(self, "note"), note != NULL);
 }
@@ -185,6 +207,7 @@ static const LtsJobKind loading = {load, show_playback, LTS_JOB_READS};
 
 static void start(StepsView *self, Request request) {
   const LtsPlayback *playback = get_playback(self);
+  self->anchor = MIN(request.goal, GO_STAY);
   request.source.stage = self->stage;
   request.module = playback ? playback->module : LTS_NONE;
   request.present = lts_selection_of_symbol(LTS_NONE);
@@ -192,6 +215,7 @@ static void start(StepsView *self, Request request) {
   if (playback && self->n_done > 0) {
     LtsPlaybackStep step = lts_playback_get_step(playback, self->n_done - 1);
     request.present = (LtsSelection){step.symbol, step.user, LTS_NONE};
+    request.was_at_end = self->n_done == playback->n_steps && self->n_done > 1;
   }
   LtsJob *job = lts_view_new_job(self, &loading, g_memdup2(&request, sizeof request));
   LtsPlaybackSource *source = &((Request *)job->input)->source;
@@ -216,6 +240,7 @@ static void move_by(StepsView *self, int distance) {
   pause_playing(self);
   if (!playback)
     return;
+  self->anchor = GO_STAY;
   if (ABS(distance) == 1 && self->n_done == (distance > 0 ? playback->n_steps : 0))
     start(self, (Request){GO_ON, distance});
   else
@@ -280,9 +305,10 @@ static void jump(gpointer view, GVariant *parameter) {
 }
 
 static void on_slid(StepsView *self, GtkAdjustment *position) {
-  if (self->is_setting || !get_playback(self))
+  if (self->is_setting || !get_settled(self))
     return;
   pause_playing(self);
+  self->anchor = GO_STAY;
   go_to(self, (gint64)(gtk_adjustment_get_value(position) + 0.5));
 }
 
@@ -306,15 +332,15 @@ static void refresh(gpointer view, LtsChange changes) {
   pause_playing(self);
   if (!get_playback(self))
     lts_step_board_show(self->board, NULL, 0);
-  if (changes & LTS_CHANGED_RUN && !(changes & LTS_CHANGED_LOOK))
-    start(self, (Request){GO_START});
-  else if (changes & LTS_CHANGED_SELECTION || !get_playback(self) ||
-           get_playback(self)->stage != self->stage)
-    start(self, (Request){GO_SELECTION});
-  else if (self->stage == LTS_PLAYBACK_INLINER)
+  if (changes & LTS_CHANGED_LOOK ||
+      (changes & LTS_CHANGED_SELECTION && !(changes & LTS_CHANGED_RUN)))
+    self->anchor = GO_SELECTION;
+  else if (self->anchor == GO_STAY && !get_playback(self))
+    self->anchor = GO_START;
+  if (changes == LTS_CHANGED_WHAT_IF && self->stage == LTS_PLAYBACK_INLINER && get_settled(self))
     show_note(self);
   else
-    start(self, (Request){GO_STAY});
+    start(self, (Request){self->anchor});
 }
 
 static void take_look(gpointer view, const LtsLook *look) {
