@@ -1,4 +1,9 @@
 ui_sources = files(
+  'editor/builder.c',
+  'editor/documents.c',
+  'editor/editor.c',
+  'editor/file-commands.c',
+  'editor/page.c',
   'session/activity.c',
   'session/job.c',
   'session/knobs.c',
@@ -53,6 +58,7 @@ ui_sources = files(
   'widgets/plot.c',
   'widgets/row-list.c',
   'widgets/row.c',
+  'widgets/scheme.c',
   'widgets/split.c',
   'widgets/table-view.c',
   'widgets/widgets.c',

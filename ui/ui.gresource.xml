@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/ltoscope/Ltoscope">
+    <file>editor/editor.ui</file>
     <file>languages/lts-assembly.lang</file>
     <file>languages/lts-ir.lang</file>
     <file>style.css</file>

@@ -1,6 +1,7 @@
 /* From a command's arguments to its workspace, its runs and its recorded link. */
 #include "app/cli/cli.h"
 #include "core/base/files.h"
+#include "core/playground/compile.h"
 #include "core/store/targets.h"
 
 /* The usual workspace of the nearest folder above this one that has it, or NULL. */
@@ -52,6 +53,7 @@ gboolean lts_cli_load_recipe(LtsCli *cli, GError **error) {
   g_autoptr(LtsRecipe) recipe = (LtsRecipe *)g_steal_pointer(&cli->build.recipe);
   g_autoptr(LtsSettings) settings = (LtsSettings *)g_steal_pointer(&cli->build.settings);
   return lts_cli_open_store(cli, error) &&
-         (cli->build.recipe = lts_engine_load_recipe(cli->store, cli->trust, error)) &&
+         (cli->build.recipe = lts_playground_update(cli->store, cli->trust, &cli->build,
+                                                    cli->cancellable, error)) &&
          (cli->build.settings = lts_cli_dup_settings(cli->build.recipe, error));
 }

@@ -18,6 +18,7 @@
 
 /* Written last, with the number of each step's run. */
 #define RUNS_FILE ".runs"
+#define DEMO_WORKSPACE "demo.ltoscope"
 #define PROGRAM "program"
 #define PROFILE "trained.profdata"
 #define KEY_DIGITS 8
@@ -86,19 +87,21 @@ static gint64 build(Example *example, const LtsSettings *own, const char *label,
   request.recipe = recipe;
   request.settings = settings;
   request.label = label;
+  g_autofree char *program = lts_recipe_dup_output(recipe);
+  request.output = program;
   return lts_build_in_subprocess(example->store, &request, example->cancellable, error);
 }
 
-static void set_flags(char **text, GStrv flags) {
-  g_free(*text);
-  *text = flags ? lts_shell_join((const char *const *)flags) : g_strdup("");
+static char *join_flags(GStrv flags) {
+  return flags ? lts_shell_join((const char *const *)flags) : NULL;
 }
 
 /* With the edits of the first `n_steps`. */
 static LtsSourceSet *load_sources(const LtsLesson *lesson, guint n_steps, GError **error) {
   g_autoptr(LtsSourceSet) sources = lts_source_set_new();
-  set_flags(&sources->compile_flags, lesson->compile_flags);
-  set_flags(&sources->link_flags, lesson->link_flags);
+  g_autofree char *compile = join_flags(lesson->compile_flags),
+                  *link = join_flags(lesson->link_flags);
+  lts_source_set_put_flags(sources, compile, link);
   if (!lts_source_set_add_folder(sources, lesson->folder, error))
     return NULL;
   for (guint i = 0; i < n_steps; i++) {
@@ -188,8 +191,9 @@ static gboolean train(const Example *example, const LtsLesson *lesson, GError **
   g_autoptr(LtsPlayground) playground = lts_playground_load(folder, error);
   if (!playground)
     return FALSE;
-  g_autofree char *flags = playground->sources->link_flags;
-  playground->sources->link_flags = g_strconcat("-fprofile-instr-generate ", flags, NULL);
+  g_autofree char *flags =
+      g_strconcat("-fprofile-instr-generate ", playground->sources->link_flags, NULL);
+  lts_source_set_put_flags(playground->sources, NULL, flags);
   g_auto(GStrv) link = lts_playground_dup_link_command(playground, error);
   g_autofree char *program = g_build_filename(folder, PROGRAM, NULL);
   g_autofree char *tool = lts_paths_dup_llvm_tool("llvm-profdata");
@@ -269,11 +273,11 @@ LtsExercise *lts_lesson_prepare(const LtsLesson *lesson, const char *folder,
 
 /* `name` is a folder of data/. */
 static gboolean set_up_bundled(const Example *example, const char *name, const char *output,
-                               GStrv link_flags, GError **error) {
+                               const char *link_flags, GError **error) {
   const char *folder = example->exercise->folder;
   g_autofree char *bundled = lts_paths_dup_data(name);
   g_autoptr(LtsSourceSet) sources = lts_source_set_new();
-  set_flags(&sources->link_flags, link_flags);
+  lts_source_set_put_flags(sources, NULL, link_flags);
   return lts_source_set_add_folder(sources, bundled, error) &&
          lts_playground_set_up(folder, output, "", error) &&
          lts_playground_move_to(folder, sources, error);
@@ -282,8 +286,12 @@ static gboolean set_up_bundled(const Example *example, const char *name, const c
 static gboolean open_demo_workspace(Example *example, const char *path, GError **error) {
   LtsExercise *demo = example->exercise;
   g_free(demo->workspace);
-  demo->workspace = path ? g_strdup(path) : g_build_filename(demo->folder, "demo.ltoscope", NULL);
+  demo->workspace = path ? g_strdup(path) : g_build_filename(demo->folder, DEMO_WORKSPACE, NULL);
   example->store = lts_store_open(demo->workspace, LTS_STORE_CREATE, error);
+  /* So that commands need no -w in that folder. One that is there already stays. */
+  g_autoptr(GFile) usual = g_file_new_build_filename(demo->folder, LTS_USUAL_WORKSPACE, NULL);
+  if (!path)
+    g_file_make_symbolic_link(usual, DEMO_WORKSPACE, NULL, NULL);
   g_autoptr(LtsRecipe) recorded =
       example->store && path ? lts_store_load_recipe(example->store, NULL) : NULL;
   if (!recorded || g_str_equal(recorded->directory, demo->folder))
@@ -296,20 +304,40 @@ static gboolean open_demo_workspace(Example *example, const char *path, GError *
                   _("%s holds another project; give the demo a workspace of its own"), path);
 }
 
+static char *dup_demo_folder(void) {
+  return g_build_filename(g_get_user_data_dir(), "ltoscope", "demo", NULL);
+}
+
 LtsExercise *lts_demo_prepare(const char *workspace, LtsProgressFunc progress, gpointer data,
                               GCancellable *cancellable, GError **error) {
-  g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "ltoscope", "demo", NULL);
+  g_autofree char *folder = dup_demo_folder();
   g_auto(Example) example = {{.fresh = TRUE, .progress = progress, .data = data}, cancellable};
   g_autoptr(LtsSettings) usual = lts_settings_new();
   g_autoptr(LtsSettings) frugal = lts_settings_new();
   lts_settings_set(frugal, LTS_KNOB_IMPORT_INSTR_LIMIT, SMALL_IMPORT_LIMIT);
   gboolean ready =
       open_folder(&example, folder, 2, error) &&
-      set_up_bundled(&example, "demo", "tracer", (char *[]){"-lm", NULL}, error) &&
+      set_up_bundled(&example, "demo", "tracer", "-lm", error) &&
       open_demo_workspace(&example, workspace, error) &&
       (example.exercise->runs[0] = build(&example, frugal, _("few imports"), error)) &&
       (example.exercise->runs[1] = build(&example, usual, _("LLVM's defaults"), error));
   return ready ? g_steal_pointer(&example.exercise) : NULL;
+}
+
+LtsExercise *lts_demo_open(LtsProgressFunc progress, gpointer data, GCancellable *cancellable,
+                           GError **error) {
+  g_autofree char *folder = dup_demo_folder();
+  g_autofree char *workspace = g_build_filename(folder, DEMO_WORKSPACE, NULL);
+  g_autoptr(LtsStore) store = lts_store_open(workspace, LTS_STORE_EXISTING, NULL);
+  g_autoptr(LtsRecipe) recipe = store ? lts_store_load_recipe(store, NULL) : NULL;
+  g_autoptr(LtsPlayground) playground =
+      recipe && lts_playground_find(recipe) ? lts_playground_load(folder, NULL) : NULL;
+  g_autoptr(LtsSourceSet) original = lts_playground_load_original(folder, NULL);
+  if (!playground || !original || lts_source_sets_are_equal(playground->sources, original))
+    return lts_demo_prepare(NULL, progress, data, cancellable, error);
+  LtsExercise demo = {g_steal_pointer(&folder), g_steal_pointer(&workspace),
+                      .runs = g_new0(gint64, 2)};
+  return g_memdup2(&demo, sizeof demo);
 }
 
 static char *make_scratch_folder(GError **error) {

@@ -7,6 +7,11 @@
 /* The lesson's files and flags as a step, counted from 0, has them. */
 LtsSourceSet *lts_lesson_load_sources(const LtsLesson *lesson, guint step, GError **error);
 
+/* As lts_demo_prepare() for the window, where edits can be mended: a demo that has been edited and
+ * has a workspace is not built, and its `runs` are 0. */
+LtsExercise *lts_demo_open(LtsProgressFunc progress, gpointer data, GCancellable *cancellable,
+                           GError **error);
+
 /* As lts_demo_prepare(), for a small program in LTS_FILE_C or LTS_FILE_CXX. Each call makes a new
  * folder under $XDG_DATA_HOME, with one run. */
 LtsExercise *lts_scratch_project_prepare(LtsFileKind language, LtsProgressFunc progress,

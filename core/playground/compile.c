@@ -20,82 +20,6 @@
 #define DEADLINE_SECONDS 120
 #define STAMP_TYPE "(saayay)"
 
-static const char *const usual_link_flags[] = {"-O2", "-flto=thin", "-fuse-ld=lld", NULL};
-
-const char *lts_playground_find(const LtsRecipe *recipe) {
-  g_autofree char *path = g_build_filename(recipe->directory, LTS_PLAYGROUND_FILE, NULL);
-  GStrv command = recipe->command;
-  if (!command || !*command || !g_path_is_absolute(*command))
-    return NULL;
-  for (guint i = 0; usual_link_flags[i]; i++)
-    if (g_strcmp0(command[i + 1], usual_link_flags[i]) != 0)
-      return NULL;
-  return g_file_test(path, G_FILE_TEST_EXISTS) ? recipe->directory : NULL;
-}
-
-static gboolean add_flags(GStrvBuilder *command, const char *flags, GError **error) {
-  g_auto(GStrv) words = NULL;
-  g_autoptr(GError) mistake = NULL;
-  if (g_shell_parse_argv(flags, NULL, &words, &mistake))
-    g_strv_builder_addv(command, (const char **)words);
-  return !mistake || g_error_matches(mistake, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING) ||
-         lts_fail(error, LTS_ERROR_INPUT, _("the flags “%s” have a quote that is not closed"),
-                  flags);
-}
-
-GStrv lts_playground_dup_compile_command(const LtsPlayground *playground, const char *source,
-                                         GError **error) {
-  g_autofree char *clang = lts_paths_dup_llvm_tool("clang");
-  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-  g_strv_builder_add_many(command, clang, "-O2", "-g", "-flto=thin", "-c", NULL);
-  if (!add_flags(command, playground->fixed_flags, error) ||
-      !add_flags(command, playground->sources->compile_flags, error))
-    return NULL;
-  g_strv_builder_add(command, source);
-  return g_strv_builder_end(command);
-}
-
-/* The files to compile, if their names are good. */
-static GStrv list_sources(const LtsPlayground *playground, GError **error) {
-  g_auto(GStrv) names = lts_source_set_list(playground->sources);
-  g_autoptr(LtsSourceSet) seen = lts_source_set_new();
-  for (GStrv name = names; *name; name++) {
-    if (lts_file_kind_of(*name) < LTS_FILE_C)
-      continue;
-    if (!lts_source_set_check_name(seen, *name, error)) {
-      g_prefix_error(error, "%s: ", playground->folder);
-      return NULL;
-    }
-    lts_source_set_put(seen, *name, g_hash_table_lookup(playground->sources->files, *name));
-  }
-  if (g_hash_table_size(seen->files) > 0)
-    return lts_source_set_list(seen);
-  lts_fail(error, LTS_ERROR_INPUT, _("%s has no .c or .cpp file"), playground->folder);
-  return NULL;
-}
-
-GStrv lts_playground_dup_link_command(const LtsPlayground *playground, GError **error) {
-  g_auto(GStrv) sources = list_sources(playground, error);
-  if (!sources)
-    return NULL;
-  gboolean is_cxx = FALSE;
-  for (GStrv source = sources; *source; source++)
-    is_cxx |= lts_file_kind_of(*source) == LTS_FILE_CXX;
-  g_autofree char *driver = lts_paths_dup_llvm_tool(is_cxx ? "clang++" : "clang");
-  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-  g_strv_builder_add(command, driver);
-  g_strv_builder_addv(command, (const char **)usual_link_flags);
-  for (GStrv source = sources; *source; source++) {
-    g_autofree char *object = lts_source_dup_object(*source);
-    g_strv_builder_add(command, object);
-  }
-  if (!add_flags(command, playground->sources->link_flags, error))
-    return NULL;
-  g_strv_builder_add_many(command, "-o", *playground->output ? playground->output : "program",
-                          NULL);
-  return g_strv_builder_end(command);
-}
-
 /* One source on its way to its object. */
 typedef struct {
   const char *source;
@@ -280,12 +204,9 @@ static gboolean report(GPtrArray *units, const LtsBuild *build, GError **error) 
 
 gboolean lts_playground_compile(const LtsPlayground *playground, const LtsBuild *build,
                                 GCancellable *cancellable, GError **error) {
-  if (!lts_consent_get(playground->owner))
-    return lts_fail(error, LTS_ERROR_UNTRUSTED,
-                    _("%s/%s comes from another user or machine, and its flags can run any code; "
-                      "“ltoscope build --trust” says that you trust it"),
-                    playground->folder, LTS_PLAYGROUND_FILE);
-  g_auto(GStrv) sources = list_sources(playground, error);
+  if (!lts_playground_check_consent(playground, error))
+    return FALSE;
+  g_auto(GStrv) sources = lts_playground_list_sources(playground, error);
   g_autoptr(GPtrArray) units = sources ? list_units(playground, sources, error) : NULL;
   if (!units || !write_script(playground->folder, units, error))
     return FALSE;
@@ -338,12 +259,24 @@ gboolean lts_playground_record(const char *folder, LtsStore *store, const LtsBui
   return is_recorded;
 }
 
-gboolean lts_playground_update(LtsStore *store, gboolean trust, const LtsBuild *build,
-                               GCancellable *cancellable, GError **error) {
+LtsRecipe *lts_playground_load_recipe(LtsStore *store, gboolean trust, GError **error) {
   g_autoptr(LtsRecipe) recipe = lts_engine_load_recipe(store, trust, error);
   const char *folder = recipe ? lts_playground_find(recipe) : NULL;
+  if (folder && trust && !lts_playground_trust(folder, error))
+    return NULL;
+  /* One that cannot be read is not compiled either, and that says why. */
+  g_autoptr(LtsPlayground) playground = folder ? lts_playground_load(folder, NULL) : NULL;
+  return !playground || lts_playground_check_consent(playground, error) ? g_steal_pointer(&recipe)
+                                                                        : NULL;
+}
+
+LtsRecipe *lts_playground_update(LtsStore *store, gboolean trust, const LtsBuild *build,
+                                 GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsRecipe) recipe = lts_playground_load_recipe(store, trust, error);
+  const char *folder = recipe ? lts_playground_find(recipe) : NULL;
   if (!folder)
-    return recipe != NULL;
-  return (!trust || lts_playground_trust(folder, error)) &&
-         lts_playground_record(folder, store, build, cancellable, error);
+    return g_steal_pointer(&recipe);
+  return lts_playground_record(folder, store, build, cancellable, error)
+             ? lts_store_load_recipe(store, error)
+             : NULL;
 }

@@ -2,16 +2,11 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/playground/playground.h"
+#include "core/playground/commands.h"
 
-/* The folder of the playground that `recipe` links, or NULL. A link that the user has recorded in
- * such a folder is not the playground's. */
-const char *lts_playground_find(const LtsRecipe *recipe);
-
-/* As they are run in its folder. They fail if the flags' quotes do not match. */
-GStrv lts_playground_dup_compile_command(const LtsPlayground *playground, const char *source,
-                                         GError **error);
-GStrv lts_playground_dup_link_command(const LtsPlayground *playground, GError **error);
+/* As lts_engine_load_recipe(). A playground that it links has to be the user's own too, or to
+ * become that with `trust`. */
+LtsRecipe *lts_playground_load_recipe(LtsStore *store, gboolean trust, GError **error);
 
 /* Compiles, in parallel, each source whose text, headers or flags have changed. Of `build` it takes
  * the jobs, the progress, whose phase is "compile", and the warnings, which are given again for
@@ -23,7 +18,7 @@ gboolean lts_playground_compile(const LtsPlayground *playground, const LtsBuild 
 gboolean lts_playground_record(const char *folder, LtsStore *store, const LtsBuild *build,
                                GCancellable *cancellable, GError **error);
 
-/* What precedes a build: does that if the workspace's link is a playground's, and else nothing.
- * Both have to be the user's own, or to become that with `trust`. */
-gboolean lts_playground_update(LtsStore *store, gboolean trust, const LtsBuild *build,
-                               GCancellable *cancellable, GError **error);
+/* What precedes a build. It is lts_playground_load_recipe(), but first does the above if the link
+ * is a playground's. */
+LtsRecipe *lts_playground_update(LtsStore *store, gboolean trust, const LtsBuild *build,
+                                 GCancellable *cancellable, GError **error);

@@ -90,3 +90,13 @@ void lts_diagnostics_parse(GPtrArray *diagnostics, const char *printed, const ch
   }
   add(diagnostics, latest);
 }
+
+void lts_diagnostics_add_failure(GPtrArray *diagnostics, const GError *failure,
+                                 const char *folder) {
+  lts_diagnostics_parse(diagnostics, failure->message, folder);
+  for (guint i = 0; i < diagnostics->len; i++)
+    if (((const LtsDiagnostic *)diagnostics->pdata[i])->is_error)
+      return;
+  LtsDiagnostic whole = {TRUE, .message = g_utf8_make_valid(failure->message, -1)};
+  g_ptr_array_insert(diagnostics, 0, g_memdup2(&whole, sizeof whole));
+}

@@ -1,6 +1,8 @@
 core_sources += files(
+  'commands.c',
   'compile.c',
   'diagnostics.c',
   'playground.c',
+  'rebuild.c',
   'source-set.c',
 )

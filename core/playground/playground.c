@@ -69,6 +69,14 @@ gboolean lts_playground_set_up(const char *folder, const char *output, const cha
                    error);
 }
 
+gboolean lts_playground_check_consent(const LtsPlayground *playground, GError **error) {
+  return lts_consent_get(playground->owner) ||
+         lts_fail(error, LTS_ERROR_UNTRUSTED,
+                  _("%s/%s comes from another user or machine, and its flags can run any code; "
+                    "“ltoscope build --trust” says that you trust it"),
+                  playground->folder, LTS_PLAYGROUND_FILE);
+}
+
 gboolean lts_playground_trust(const char *folder, GError **error) {
   g_autofree char *owner = lts_consent_dup_own_name();
   return save_keys(folder, (const char *[]){"Owner", owner, NULL}, error);
@@ -82,12 +90,11 @@ LtsPlayground *lts_playground_load(const char *folder, GError **error) {
   *playground =
       (LtsPlayground){g_strdup(folder), dup_value(keys, "Output"), dup_value(keys, "Fixed"),
                       dup_value(keys, "Owner"), lts_source_set_new()};
-  LtsSourceSet *sources = playground->sources;
-  g_free(sources->compile_flags);
-  g_free(sources->link_flags);
-  sources->compile_flags = dup_value(keys, "Compile");
-  sources->link_flags = dup_value(keys, "Link");
-  return lts_source_set_add_folder(sources, folder, error) ? g_steal_pointer(&playground) : NULL;
+  g_autofree char *compile = dup_value(keys, "Compile"), *link = dup_value(keys, "Link");
+  lts_source_set_put_flags(playground->sources, compile, link);
+  return lts_source_set_add_folder(playground->sources, folder, error)
+             ? g_steal_pointer(&playground)
+             : NULL;
 }
 
 void lts_playground_free(LtsPlayground *playground) {
@@ -134,27 +141,12 @@ gboolean lts_playground_change(const char *folder, const LtsSourceSet *before,
          save_keys(folder, (const char *[]){"Compile", compile, "Link", link, NULL}, error);
 }
 
-static void follow_flags(char **flags, const char *former, const char *next) {
-  if (!g_str_equal(*flags, former))
-    return;
-  g_free(*flags);
-  *flags = g_strdup(next);
-}
-
 gboolean lts_playground_move_to(const char *folder, const LtsSourceSet *original, GError **error) {
   g_autoptr(LtsSourceSet) former = lts_playground_load_original(folder, error);
   g_autoptr(LtsSourceSet) now = former ? load_sources(folder, error) : NULL;
   if (!now)
     return FALSE;
-  g_autoptr(LtsSourceSet) merged = lts_source_set_copy(now);
-  for (int side = 0; side < 2; side++) {
-    g_auto(GStrv) names = lts_source_set_list(side ? original : former);
-    for (GStrv name = names; *name; name++)
-      if (lts_source_sets_agree(now, former, *name))
-        lts_source_set_put(merged, *name, g_hash_table_lookup(original->files, *name));
-  }
-  follow_flags(&merged->compile_flags, former->compile_flags, original->compile_flags);
-  follow_flags(&merged->link_flags, former->link_flags, original->link_flags);
+  g_autoptr(LtsSourceSet) merged = lts_source_sets_merge(former, now, original, NULL);
   g_autofree char *place = g_build_filename(folder, ORIGINAL, NULL);
   return lts_playground_change(folder, now, merged, error) && make_folder(place, error) &&
          lts_playground_change(place, former, original, error);
@@ -191,4 +183,35 @@ gboolean lts_playground_reset(const char *folder, char **place, GError **error) 
   if (place)
     *place = g_steal_pointer(&copy);
   return TRUE;
+}
+
+static LtsSourceSet *merge_into(const char *folder, const LtsSourceSet *base,
+                                const LtsSourceSet *edited, char **place, GError **error) {
+  g_autoptr(LtsSourceSet) now = load_sources(folder, error);
+  if (!now)
+    return NULL;
+  gboolean clashes;
+  g_autoptr(LtsSourceSet) merged = lts_source_sets_merge(base, edited, now, &clashes);
+  if (clashes && !(*place = lts_playground_set_aside(folder, now, error)))
+    return NULL;
+  return lts_playground_change(folder, now, merged, error) ? g_steal_pointer(&merged) : NULL;
+}
+
+LtsSourceSet *lts_playground_save(const char *folder, const LtsSourceSet *base,
+                                  const LtsSourceSet *edited, char **place, GError **error) {
+  g_autoptr(GError) failure = NULL;
+  LtsSourceSet *merged = merge_into(folder, base, edited, place, &failure);
+  if (merged)
+    return merged;
+  g_autofree char *name = g_path_get_basename(folder);
+  g_autofree char *refuge =
+      g_strdup_printf("%s/ltoscope/unsaved/%s-%d", g_get_user_data_dir(), name, getpid());
+  g_autoptr(LtsSourceSet) nothing = lts_source_set_new();
+  if (!lts_source_sets_are_equal(base, edited) && make_folder(refuge, NULL) &&
+      lts_playground_change(refuge, nothing, edited, NULL))
+    lts_fail(error, LTS_ERROR_INPUT, _("%s. Your edits are in %s instead."), failure->message,
+             refuge);
+  else
+    g_propagate_error(error, g_steal_pointer(&failure));
+  return NULL;
 }

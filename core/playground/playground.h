@@ -24,6 +24,8 @@ gboolean lts_playground_set_up(const char *folder, const char *output, const cha
 /* As it is now. */
 LtsPlayground *lts_playground_load(const char *folder, GError **error);
 void lts_playground_free(LtsPlayground *playground);
+/* LTS_ERROR_UNTRUSTED unless this user is its owner. */
+gboolean lts_playground_check_consent(const LtsPlayground *playground, GError **error);
 /* Makes this user its owner. */
 gboolean lts_playground_trust(const char *folder, GError **error);
 
@@ -32,6 +34,12 @@ LtsSourceSet *lts_playground_load_original(const char *folder, GError **error);
 /* Writes, and removes, what differs between `before` and `after`. All else stays as it is. */
 gboolean lts_playground_change(const char *folder, const LtsSourceSet *before,
                                const LtsSourceSet *after, GError **error);
+
+/* Writes what an editor has made of `base`, and returns the sources as they are then, with what
+ * others have changed in the meantime. If both have changed one thing, theirs is set aside, and
+ * `place` gets where. Edits that cannot be written go to another folder, which the error names. */
+LtsSourceSet *lts_playground_save(const char *folder, const LtsSourceSet *base,
+                                  const LtsSourceSet *edited, char **place, GError **error);
 
 /* Makes `original` the original, as when a lesson goes to another step. Each file and each of the
  * two sets of flags follows it, unless the user has edited that one. */

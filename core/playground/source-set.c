@@ -57,6 +57,16 @@ void lts_source_set_put(LtsSourceSet *set, const char *name, GBytes *content) {
     g_hash_table_remove(set->files, name);
 }
 
+static void replace_text(char **text, const char *next) {
+  g_autofree char *former = *text;
+  *text = g_strstrip(g_strdup(next ? next : former));
+}
+
+void lts_source_set_put_flags(LtsSourceSet *set, const char *compile, const char *link) {
+  replace_text(&set->compile_flags, compile);
+  replace_text(&set->link_flags, link);
+}
+
 gboolean lts_source_set_add_folder(LtsSourceSet *set, const char *folder, GError **error) {
   g_auto(GStrv) names = lts_folder_list(folder, error);
   for (GStrv name = names; name && *name; name++) {
@@ -94,6 +104,37 @@ gboolean lts_source_sets_are_equal(const LtsSourceSet *a, const LtsSourceSet *b)
   return g_hash_table_size(a->files) == g_hash_table_size(b->files) &&
          g_str_equal(a->compile_flags, b->compile_flags) &&
          g_str_equal(a->link_flags, b->link_flags);
+}
+
+/* NULL if `theirs` stay. */
+static const char *merge_flags(const char *base, const char *mine, const char *theirs,
+                               gboolean *clashes) {
+  if (g_str_equal(base, mine))
+    return NULL;
+  *clashes |= !g_str_equal(theirs, base) && !g_str_equal(theirs, mine);
+  return mine;
+}
+
+LtsSourceSet *lts_source_sets_merge(const LtsSourceSet *base, const LtsSourceSet *mine,
+                                    const LtsSourceSet *theirs, gboolean *clashes) {
+  LtsSourceSet *merged = lts_source_set_copy(theirs);
+  gboolean clash = FALSE;
+  for (int side = 0; side < 2; side++) {
+    g_auto(GStrv) names = lts_source_set_list(side ? mine : base);
+    for (GStrv name = names; *name; name++) {
+      if (lts_source_sets_agree(base, mine, *name))
+        continue;
+      clash |= !lts_source_sets_agree(theirs, base, *name) &&
+               !lts_source_sets_agree(theirs, mine, *name);
+      lts_source_set_put(merged, *name, g_hash_table_lookup(mine->files, *name));
+    }
+  }
+  lts_source_set_put_flags(
+      merged, merge_flags(base->compile_flags, mine->compile_flags, theirs->compile_flags, &clash),
+      merge_flags(base->link_flags, mine->link_flags, theirs->link_flags, &clash));
+  if (clashes)
+    *clashes = clash;
+  return merged;
 }
 
 static gboolean share_object(const char *one, const char *other) {

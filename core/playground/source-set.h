@@ -16,6 +16,8 @@ void lts_source_set_free(LtsSourceSet *set);
 
 /* With NULL for `content`, it removes the file. */
 void lts_source_set_put(LtsSourceSet *set, const char *name, GBytes *content);
+/* NULL leaves those flags as they are. */
+void lts_source_set_put_flags(LtsSourceSet *set, const char *compile, const char *link);
 /* Adds the sources and headers of a folder, in place of those with their names. */
 gboolean lts_source_set_add_folder(LtsSourceSet *set, const char *folder, GError **error);
 /* The names of the files, sorted. */
@@ -24,6 +26,12 @@ GStrv lts_source_set_list(const LtsSourceSet *set);
 /* Whether both have the file with one content, or both lack it. */
 gboolean lts_source_sets_agree(const LtsSourceSet *a, const LtsSourceSet *b, const char *name);
 gboolean lts_source_sets_are_equal(const LtsSourceSet *a, const LtsSourceSet *b);
+
+/* Two sets that stem from `base`, joined: each file and each of the two sets of flags is `mine`'s
+ * if that has changed it, and else `theirs`. `clashes` is optional, and gets whether a change of
+ * `theirs` was left out. */
+LtsSourceSet *lts_source_sets_merge(const LtsSourceSet *base, const LtsSourceSet *mine,
+                                    const LtsSourceSet *theirs, gboolean *clashes);
 
 typedef enum {
   LTS_FILE_OTHER,

@@ -39,6 +39,15 @@
       <default>0.71</default>
       <summary>The share of the width that the views take</summary>
     </key>
+    <key name="editor-share" type="d">
+      <range min="0" max="1"/>
+      <default>0.42</default>
+      <summary>The share of the views’ width that the editor takes</summary>
+    </key>
+    <key name="build-while-typing" type="b">
+      <default>true</default>
+      <summary>Whether a playground is built when typing rests</summary>
+    </key>
     <key name="inspector-share" type="d">
       <range min="0" max="1"/>
       <default>0.62</default>

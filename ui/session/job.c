@@ -1,5 +1,6 @@
 #include "ui/session/job.h"
 
+#include "core/playground/compile.h"
 #include "core/store/targets.h"
 
 typedef struct {
@@ -69,7 +70,9 @@ static void work(GTask *task, gpointer source, gpointer data, GCancellable *canc
   if (store)
     lts_store_narrow(store, job->target);
   g_autoptr(LtsRecipe) recipe =
-      builds && store ? lts_engine_load_recipe(store, FALSE, &job->error) : NULL;
+      builds && store
+          ? lts_playground_update(store, FALSE, &job->build, job->cancellable, &job->error)
+          : NULL;
   job->store = store;
   job->build.recipe = recipe;
   if (!job->error)

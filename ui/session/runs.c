@@ -9,6 +9,7 @@
 typedef struct {
   gint64 run;
   gboolean adopt;
+  gboolean keeps_baseline;
 } Loading;
 
 static gpointer load(LtsJob *job, GError **error) {
@@ -58,19 +59,20 @@ static void load_usual_baseline(LtsSession *self) {
 
 /* Carries the baseline, the selection and the knobs over from `old`. It is NULL before the first
  * run, and the new scene is NULL once the last run has been deleted. */
-static void move_to_run(LtsSession *self, LtsScene *old, gboolean adopt) {
+static void move_to_run(LtsSession *self, LtsScene *old, Loading loading) {
   LtsScene *scene = self->workspace->scene;
   if (old && scene)
     lts_trail_translate(&self->trail, old->index, scene->index);
   else
     self->trail = (LtsTrail){0};
-  if (old && old->run->info->status == LTS_RUN_DONE && !self->baseline_is_pinned) {
+  if (old && old->run->info->status == LTS_RUN_DONE && !self->baseline_is_pinned &&
+      !loading.keeps_baseline) {
     lts_jobs_cancel(self, &loading_baseline);
     set_baseline(self, old);
   }
   if (scene && self->trail.n_stops == 0)
     lts_trail_push(&self->trail, lts_selection_of_symbol(lts_scene_suggest_symbol(scene)));
-  if (adopt) {
+  if (loading.adopt) {
     g_clear_pointer(&self->settings, lts_settings_free);
     self->settings = lts_settings_copy(lts_session_get_run_settings(self));
   }
@@ -103,7 +105,9 @@ static void take_workspace(gpointer owner, LtsJob *job) {
     lts_session_tell(self, _("Run %s has been deleted"),
                      lts_format_count(old->scene->run->info->id).text);
   if (self->workspace->scene != old->scene) {
-    move_to_run(self, old->scene, loading->adopt || (is_lost && !was_tweaked));
+    move_to_run(
+        self, old->scene,
+        (Loading){.adopt = loading->adopt || (is_lost && !was_tweaked), loading->keeps_baseline});
     changes = LTS_CHANGED_ALL;
   }
   if (is_deleted(self, self->baseline)) {
@@ -118,6 +122,10 @@ static const LtsJobKind loading_run = {load, take_workspace, LTS_JOB_PLAIN,
 
 void lts_session_show_run(LtsSession *self, gint64 run, gboolean adopt) {
   start_loading(self, &loading_run, (Loading){run, adopt});
+}
+
+void lts_session_replace_run(LtsSession *self, gint64 run, gboolean adopt) {
+  start_loading(self, &loading_run, (Loading){run, adopt, .keeps_baseline = TRUE});
 }
 
 void lts_session_reload(LtsSession *self) {
@@ -183,7 +191,7 @@ LtsSession *lts_session_new(LtsWorkspace *workspace) {
   self->settings = lts_settings_copy(workspace->recorded);
   g_signal_connect_object(self->activity, "changed", G_CALLBACK(lts_session_follow_build), self,
                           G_CONNECT_SWAPPED);
-  move_to_run(self, NULL, TRUE);
+  move_to_run(self, NULL, (Loading){.adopt = TRUE});
   load_usual_baseline(self);
   self->timer = g_timeout_add_seconds(POLL_SECONDS, start_poll, self);
   return self;

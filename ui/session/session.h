@@ -71,6 +71,8 @@ LtsScene *lts_session_get_scene(LtsSession *self);
 /* Reads the history again, and shows a run. What was on show becomes the baseline, unless one is
  * pinned. With `adopt`, the knobs go to the run's settings. */
 void lts_session_show_run(LtsSession *self, gint64 run, gboolean adopt);
+/* The same, but the baseline stays what it is. */
+void lts_session_replace_run(LtsSession *self, gint64 run, gboolean adopt);
 /* Reads the history and the trust again, and stays with the run on show. */
 void lts_session_reload(LtsSession *self);
 /* With `pin`, it stays the baseline when another run is shown. */

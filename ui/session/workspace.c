@@ -1,6 +1,6 @@
 #include "ui/session/workspace.h"
 
-#include "core/engine/engine.h"
+#include "core/playground/compile.h"
 #include "core/store/targets.h"
 
 gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit) {
@@ -98,7 +98,7 @@ static gboolean load_recipe(LtsWorkspace *workspace, LtsStore *store, GError **e
   if (!line)
     return FALSE;
   workspace->recorded = lts_settings_copy(line->settings);
-  g_autoptr(LtsRecipe) runnable = lts_engine_load_recipe(store, FALSE, NULL);
+  g_autoptr(LtsRecipe) runnable = lts_playground_load_recipe(store, FALSE, NULL);
   workspace->trusted = runnable != NULL;
   return TRUE;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/shell.h"
 #include "core/engine/subprocess.h"
+#include "core/playground/compile.h"
 #include "core/report/flags.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"
@@ -51,12 +52,15 @@ static void rebuild(GSimpleAction *action, GVariant *parameter, gpointer widget)
   if (number)
     gtk_spin_button_update(GTK_SPIN_BUTTON(number));
   Rebuilding input = {g_str_equal(g_action_get_name(G_ACTION(action)), "build-afresh")};
+  /* A playground's editor saves first, and shows errors at their lines. */
+  if (gtk_widget_activate_action(widget, "workbench.compile", "b", input.fresh))
+    return;
   lts_activity_start(session->activity, _("Building"),
                      lts_session_new_job(session, session, &kind, g_memdup2(&input, sizeof input)));
 }
 
 static gpointer remember_trust(LtsJob *job, GError **error) {
-  return lts_engine_load_recipe(job->store, TRUE, error);
+  return lts_playground_load_recipe(job->store, TRUE, error);
 }
 
 static void show_trust(gpointer session, LtsJob *job) {
@@ -76,12 +80,16 @@ static void trust(GSimpleAction *action, GVariant *parameter, gpointer widget) {
   LtsSession *session = get_session(widget);
   const LtsRecipe *recipe = session->workspace->recipe;
   g_autofree char *arguments = lts_shell_join((const char *const *)recipe->arguments);
-  g_autofree char *link = g_strdup_printf("cd %s\nld.lld %s", recipe->directory, arguments);
-  AdwMessageDialog *dialog =
-      lts_dialog_new(widget, _("Trust This Workspace?"),
-                     _("Another user or machine recorded it. Building runs the link below, and a "
-                       "link can load plugins that do anything that you can."),
-                     link);
+  g_autofree char *own = lts_playground_dup_commands(recipe);
+  g_autofree char *link = g_strdup_printf("cd %s\n%s%sld.lld %s", recipe->directory, own ? own : "",
+                                          own ? "\n" : "", arguments);
+  AdwMessageDialog *dialog = lts_dialog_new(
+      widget, _("Trust This Workspace?"),
+      own ? _("It comes from another user or machine. Building runs the commands below, and their "
+              "flags can load plugins that do anything that you can.")
+          : _("Another user or machine recorded it. Building runs the link below, and a "
+              "link can load plugins that do anything that you can."),
+      link);
   adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "trust", _("_Trust"), NULL);
   adw_message_dialog_set_response_appearance(dialog, "trust", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response(dialog, "close");

@@ -1,6 +1,6 @@
 #include "ui/shell/window.h"
 
-#include "core/lessons/lesson.h"
+#include "core/lessons/exercise.h"
 #include "core/store/targets.h"
 #include "ui/shell/lesson-bar.h"
 #include "ui/shell/record-dialog.h"
@@ -19,7 +19,8 @@ G_DEFINE_FINAL_TYPE(LtsWindow, lts_window, ADW_TYPE_APPLICATION_WINDOW)
 
 typedef struct {
   gboolean is_lesson;
-  gboolean builds; /* It has just been recorded. */
+  LtsFileKind language; /* Of a new scratch project. */
+  gboolean builds;      /* It has just been recorded. */
   LtsLesson *lesson;
   LtsExercise *exercise;
   const char *target; /* Interned. */
@@ -49,14 +50,16 @@ static void show_shortcuts(GtkWidget *widget, const char *action, GVariant *para
   gtk_window_present(lts_layout_get(layout, "window"));
 }
 
-/* The job's path is a workspace's or a lesson's, or NULL for the demo. */
+/* The job's path is a workspace's or a lesson's, or NULL for the demo and a scratch project. */
 static gpointer prepare(LtsJob *job, GError **error) {
   Opening *opening = job->input;
   LtsProgressFunc progress = job->build.progress;
   const char *path = job->path;
   g_autoptr(LtsExercise) demo = NULL;
   if (!path) {
-    demo = lts_demo_prepare(NULL, progress, job, job->cancellable, error);
+    demo = opening->language ? lts_scratch_project_prepare(opening->language, progress, job,
+                                                           job->cancellable, error)
+                             : lts_demo_open(progress, job, job->cancellable, error);
     path = demo ? demo->workspace : NULL;
   } else if (opening->is_lesson) {
     opening->lesson = lts_job_keep(job, lts_lesson_load(path, error), lts_lesson_free);
@@ -87,6 +90,9 @@ static void show_workspace(gpointer owner, LtsJob *job) {
   if (opening->lesson)
     lts_lesson_bar_add(LTS_WORKBENCH(workbench), opening->lesson, opening->exercise, job);
   gtk_widget_activate_action(workbench, "workbench.focus-view", NULL);
+  LtsEditor *editor = lts_workbench_get_editor(LTS_WORKBENCH(workbench));
+  if (editor && !opening->lesson && (opening->language || lts_editor_is_edited(editor)))
+    gtk_widget_activate_action(workbench, "workbench.editor", NULL);
   if (opening->builds)
     gtk_widget_activate_action(workbench, "session.rebuild", NULL);
 }
@@ -131,6 +137,12 @@ static void open_lesson(GtkWidget *widget, const char *action, GVariant *folder)
 
 static void open_demo(GtkWidget *widget, const char *action, GVariant *parameter) {
   start_opening(LTS_WINDOW(widget), _("Building the demo"), NULL, (Opening){0});
+}
+
+static void open_scratch(GtkWidget *widget, const char *action, GVariant *language) {
+  gboolean is_cxx = g_str_equal(g_variant_get_string(language, NULL), "cxx");
+  start_opening(LTS_WINDOW(widget), _("Making a scratch project"), NULL,
+                (Opening){.language = is_cxx ? LTS_FILE_CXX : LTS_FILE_C});
 }
 
 static void on_recorded(LtsWindow *self, const char *path) {
@@ -199,6 +211,7 @@ static void lts_window_class_init(LtsWindowClass *class) {
   gtk_widget_class_install_action(widget_class, "win.open-target", "(ayayx)", open_target);
   gtk_widget_class_install_action(widget_class, "win.lesson", "ay", open_lesson);
   gtk_widget_class_install_action(widget_class, "win.demo", NULL, open_demo);
+  gtk_widget_class_install_action(widget_class, "win.scratch", "s", open_scratch);
   gtk_widget_class_install_action(widget_class, "win.record", "s", record);
 }
 

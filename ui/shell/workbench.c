@@ -14,6 +14,8 @@ struct _LtsWorkbench {
   GtkBuilder *layout;
   GtkWidget *search;
   GtkWidget *knobs;
+  LtsEditor *editor;
+  gboolean sidebar_gave_way; /* To the editor. */
 };
 
 G_DEFINE_FINAL_TYPE(LtsWorkbench, lts_workbench, GTK_TYPE_BOX)
@@ -71,7 +73,8 @@ static void show_status(LtsWorkbench *self) {
 static void on_changed(LtsWorkbench *self, LtsChange changes) {
   gboolean is_trusted = self->session->workspace->trusted;
   gtk_widget_set_visible(get_part(self, "untrusted"), !is_trusted);
-  gtk_widget_set_visible(get_part(self, "outdated"), is_trusted && self->session->inputs_changed);
+  gtk_widget_set_visible(get_part(self, "outdated"),
+                         is_trusted && !self->editor && self->session->inputs_changed);
   if (changes & LTS_CHANGED_PROFILE)
     lts_profile_bar_fill(get_part(self, "profile"), self->session);
   if (changes & LTS_CHANGED_LOOK)
@@ -113,11 +116,82 @@ static void expose(GSettings *preferences, GActionMap *commands, const char *nam
                       G_SETTINGS_BIND_NO_SENSITIVITY);
 }
 
+/* Whether the editor, the view and the sidebar do not fit side by side. */
+static gboolean is_crowded(LtsWorkbench *self) {
+  GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
+  if (!root || !gtk_widget_get_visible(GTK_WIDGET(self->editor)) ||
+      !gtk_widget_get_visible(get_part(self, "sidebar")))
+    return FALSE;
+  int needed, room = gtk_widget_get_width(GTK_WIDGET(root));
+  if (room == 0)
+    gtk_window_get_default_size(GTK_WINDOW(root), &room, NULL);
+  gtk_widget_measure(get_part(self, "content"), GTK_ORIENTATION_HORIZONTAL, -1, &needed, NULL, NULL,
+                     NULL);
+  return needed > room;
+}
+
+static void make_room_for_editor(LtsWorkbench *self) {
+  gboolean is_shown = gtk_widget_get_visible(GTK_WIDGET(self->editor));
+  gtk_widget_set_css_classes(get_part(self, "toasts"),
+                             (const char *[]){is_shown ? "beside-editor" : NULL, NULL});
+  if (is_crowded(self) || (!is_shown && self->sidebar_gave_way)) {
+    gtk_widget_set_visible(get_part(self, "sidebar"), !is_shown);
+    self->sidebar_gave_way = is_shown;
+  }
+}
+
+static void make_room_for_sidebar(LtsWorkbench *self) {
+  self->sidebar_gave_way = FALSE;
+  if (is_crowded(self))
+    gtk_widget_set_visible(GTK_WIDGET(self->editor), FALSE);
+}
+
+static void compile(LtsWorkbench *self, GVariant *afresh) {
+  lts_editor_rebuild(self->editor, g_variant_get_boolean(afresh));
+}
+
+static void toggle_editor(LtsWorkbench *self) {
+  gboolean shows = !gtk_widget_get_visible(GTK_WIDGET(self->editor));
+  gtk_widget_set_visible(GTK_WIDGET(self->editor), shows);
+  gtk_widget_grab_focus(shows ? GTK_WIDGET(self->editor)
+                              : gtk_stack_get_visible_child(get_part(self, "views")));
+}
+
+static void show_editor_state(GSimpleAction *action, GParamSpec *property, GtkWidget *editor) {
+  g_simple_action_set_state(action, g_variant_new_boolean(gtk_widget_get_visible(editor)));
+}
+
+static void add_editor(LtsWorkbench *self, GSettings *preferences) {
+  gtk_paned_set_start_child(get_part(self, "desk"), GTK_WIDGET(self->editor));
+  lts_split_remember(get_part(self, "desk"), preferences, "editor-share");
+  g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
+  g_autoptr(GSimpleAction) shown =
+      g_simple_action_new_stateful("editor", NULL, g_variant_new_boolean(FALSE));
+  g_autoptr(GSimpleAction) compiling = g_simple_action_new("compile", G_VARIANT_TYPE_BOOLEAN);
+  g_action_map_add_action(G_ACTION_MAP(group),
+                          lts_connect(shown, "activate", G_CALLBACK(toggle_editor), self));
+  g_action_map_add_action(G_ACTION_MAP(group),
+                          lts_connect(compiling, "activate", G_CALLBACK(compile), self));
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "workbench", G_ACTION_GROUP(group));
+  lts_connect(self->editor, "notify::visible", G_CALLBACK(show_editor_state), shown);
+  lts_widget_add_shortcut(self, "F4", "workbench.editor");
+  gtk_widget_set_visible(get_part(self, "editor_toggle"), TRUE);
+  lts_connect(self->editor, "notify::visible", G_CALLBACK(make_room_for_editor), self);
+  lts_connect(get_part(self, "views"), "notify::visible-child", G_CALLBACK(make_room_for_editor),
+              self);
+  lts_connect(gtk_settings_get_default(), "notify::gtk-xft-dpi", G_CALLBACK(make_room_for_editor),
+              self);
+  lts_connect(get_part(self, "sidebar"), "notify::visible", G_CALLBACK(make_room_for_sidebar),
+              self);
+}
+
 static void unroot(GtkWidget *widget) {
   LtsWorkbench *self = LTS_WORKBENCH(widget);
   g_signal_handlers_disconnect_by_data(self->session, self);
   g_signal_handlers_disconnect_by_data(self->session->activity, self);
   lts_session_close(self->session);
+  if (self->sidebar_gave_way)
+    gtk_widget_set_visible(GTK_WIDGET(self->editor), FALSE);
   g_settings_unbind(get_part(self, "views"), "visible-child-name");
   g_settings_unbind(get_part(self, "sidebar"), "visible");
   GTK_WIDGET_CLASS(lts_workbench_parent_class)->unroot(widget);
@@ -165,6 +239,8 @@ GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GM
   lts_split_remember(get_part(self, "body"), preferences, "views-share");
   expose(preferences, commands, "view", get_part(self, "views"), "visible-child-name");
   expose(preferences, commands, "sidebar", get_part(self, "sidebar"), "visible");
+  if ((self->editor = lts_editor_new(session, preferences)))
+    add_editor(self, preferences);
 
   lts_connect(session, "changed", G_CALLBACK(on_changed), self);
   lts_connect(session, "failed", G_CALLBACK(lts_dialog_show_error), self);
@@ -176,6 +252,10 @@ GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GM
 
 void lts_workbench_add_bar(LtsWorkbench *self, GtkWidget *bar) {
   gtk_box_prepend(get_part(self, "centre"), bar);
+}
+
+LtsEditor *lts_workbench_get_editor(LtsWorkbench *self) {
+  return self->editor;
 }
 
 LtsSession *lts_workbench_get_session(LtsWorkbench *self) {

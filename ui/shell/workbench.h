@@ -1,6 +1,7 @@
 /* The window's content for a workspace: the header, the views, the inspector and the knobs. */
 #pragma once
 
+#include "ui/editor/editor.h"
 #include "ui/session/session.h"
 
 #include <gtk/gtk.h>
@@ -12,4 +13,7 @@ G_DECLARE_FINAL_TYPE(LtsWorkbench, lts_workbench, LTS, WORKBENCH, GtkBox)
 GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GMenuModel *menu);
 /* Puts a bar above the views. */
 void lts_workbench_add_bar(LtsWorkbench *self, GtkWidget *bar);
+/* NULL unless the link is a playground's. It is shown and hidden like any widget, and by the action
+ * "workbench.editor". A lesson gives it a step's files with lts_editor_move_to(). */
+LtsEditor *lts_workbench_get_editor(LtsWorkbench *self);
 LtsSession *lts_workbench_get_session(LtsWorkbench *self);

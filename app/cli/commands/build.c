@@ -3,7 +3,6 @@
 #include "core/backend/link/final-link.h"
 #include "core/capture/record/watch.h"
 #include "core/engine/project.h"
-#include "core/playground/compile.h"
 #include "core/report/rebuilds.h"
 
 #include <stdio.h>
@@ -166,10 +165,7 @@ static gboolean build_in_command(const LtsCli *cli, GError **error) {
 static gboolean run(LtsCli *cli, GError **error) {
   cli->build.label = label;
   cli->build.checks_reuse = checks_reuse;
-  return check_options(cli, error) && lts_cli_open_store(cli, error) &&
-         (cli->after_dashes ||
-          lts_playground_update(cli->store, cli->trust, &cli->build, cli->cancellable, error)) &&
-         lts_cli_load_recipe(cli, error) &&
+  return check_options(cli, error) && lts_cli_load_recipe(cli, error) &&
          (cli->after_dashes ? build_in_command : build_and_print)(cli, error);
 }
 
