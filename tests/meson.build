@@ -120,6 +120,7 @@ endforeach
 subdir('fuzz')
 subdir('ui')
 
+executable('bench-estimate', 'bench/estimate.c', dependencies: core)
 executable('bench-mismatches', 'bench/mismatches.c', dependencies: core)
 executable('bench-what-if', 'bench/what-if.c', dependencies: core)
 executable('bench-why-coverage', 'bench/why-coverage.c', dependencies: core)

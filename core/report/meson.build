@@ -4,6 +4,7 @@ core_sources += files(
   'compare/causes.c',
   'compare/comparison.c',
   'compare/metrics.c',
+  'compare/preview.c',
   'document.c',
   'field.c',
   'flags.c',
