@@ -14,6 +14,8 @@
     <file>shell/workbench.ui</file>
     <file>views/code/pane.ui</file>
     <file>views/code/view.ui</file>
+    <file>views/compare/preview.ui</file>
+    <file>views/compare/runs.ui</file>
     <file>views/compare/view.ui</file>
     <file>views/decisions/view.ui</file>
     <file>views/graph/view.ui</file>
@@ -25,6 +27,10 @@
     <file>views/size/view.ui</file>
     <file>views/steps/view.ui</file>
     <file>views/timeline/view.ui</file>
+    <file>views/tune/bisect.ui</file>
+    <file>views/tune/calls.ui</file>
+    <file>views/tune/runs.ui</file>
+    <file>views/tune/tuner.ui</file>
     <file>views/tune/view.ui</file>
     <file>views/view.ui</file>
     <file alias="icons/scalable/apps/org.ltoscope.Ltoscope.svg">../data/desktop/org.ltoscope.Ltoscope.svg</file>

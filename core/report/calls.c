@@ -27,13 +27,15 @@ LtsDoc *lts_report_calls(LtsDoc *parent, LtsStore *store, const LtsCallList *lis
     g_autofree char *file = lts_path_dup_readable(call->file);
     g_autofree char *name = g_path_get_basename(file);
     g_autofree char *place = g_strdup_printf("%s:%u:%u", name, call->line, call->column);
-    lts_doc_row(table, lts_code(NULL, place), name_action(listed->rule),
-                lts_symbol_named("callee", names, call->callee),
-                lts_symbol_named("caller", names, call->caller), lts_measured("calls", price.calls),
-                lts_measured("instructions_saved", price.instructions),
-                has_price ? lts_change("bytes", price.bytes) : lts_missing("bytes"),
-                lts_text("file", file), lts_id("line", call->line), lts_id("column", call->column),
-                lts_text("site", call->site));
+    LtsDoc *row = lts_doc_row(
+        table, lts_code(NULL, place), name_action(listed->rule),
+        lts_symbol_named("callee", names, call->callee),
+        lts_symbol_named("caller", names, call->caller), lts_measured("calls", price.calls),
+        lts_measured("instructions_saved", price.instructions),
+        has_price ? lts_change("bytes", price.bytes) : lts_missing("bytes"), lts_text("file", file),
+        lts_id("line", call->line), lts_id("column", call->column), lts_text("site", call->site));
+    lts_doc_linked(row, lts_index_find_symbol(names->index, call->callee_guid),
+                   lts_index_find_symbol(names->index, call->caller_guid), LTS_NONE);
   }
   if (g_hash_table_size(priced) > 0)
     lts_doc_note(section, _("Instructions saved and bytes added are estimates: each call's share "

@@ -33,6 +33,12 @@ gboolean lts_store_fail_run(LtsStore *store, gint64 id, const char *message, GEr
   return lts_sql_end(store, error);
 }
 
+gboolean lts_store_label_run(LtsStore *store, gint64 id, const char *label, GError **error) {
+  lts_sql_begin(store, LTS_SQL_WRITE);
+  lts_sql_run(store, "UPDATE run_rows SET label = ? WHERE number = ?", label, id);
+  return lts_sql_end(store, error);
+}
+
 static gint64 save_inputs(LtsWriter *writer, GPtrArray *inputs) {
   LtsHasher *hasher = lts_hasher_new("inputs");
   for (guint i = 0; i < inputs->len; i++) {

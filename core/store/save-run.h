@@ -23,6 +23,9 @@ typedef struct {
 gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GError **error);
 gboolean lts_store_fail_run(LtsStore *store, gint64 id, const char *message, GError **error);
 
+/* `label` is NULL for none. */
+gboolean lts_store_label_run(LtsStore *store, gint64 id, const char *label, GError **error);
+
 /* Deletes all of the runs or none, with every row that only they used, and shrinks the file. Their
  * numbers are not used again. `ids` holds gint64, and is left with each run's number once. */
 gboolean lts_store_delete_runs(LtsStore *store, GArray *ids, guint64 *freed_bytes, GError **error);

@@ -15,7 +15,8 @@ typedef struct {
   double changes;
 } Score;
 
-static void hold(const LtsRun *run, const LtsCallTable *table, const LtsRunInfo *other, Score *score) {
+static void hold(const LtsRun *run, const LtsCallTable *table, const LtsRunInfo *other,
+                 Score *score) {
   g_autoptr(LtsForecast) forecast = lts_forecast_what_if(run, other->settings);
   g_autoptr(LtsPreview) preview = lts_preview_new(run, forecast->link);
   lts_preview_estimate(preview, table);
@@ -23,10 +24,11 @@ static void hold(const LtsRun *run, const LtsCallTable *table, const LtsRunInfo 
     return;
   double change = (double)other->text_bytes - (double)run->info->text_bytes;
   gboolean holds = fabs(change - preview->bytes) <= preview->margin;
-  printf("%d to %d: built %+.0f, estimated %+.0f ± %.0f%s\n", (int)run->info->id, (int)other->id, change,
-         preview->bytes, preview->margin, holds ? "" : ", missed");
-  *score = (Score){score->n_pairs + 1, score->n_held + holds, score->errors + fabs(change - preview->bytes),
-                   score->margins + preview->margin, score->changes + fabs(change)};
+  printf("%d to %d: built %+.0f, estimated %+.0f ± %.0f%s\n", (int)run->info->id, (int)other->id,
+         change, preview->bytes, preview->margin, holds ? "" : ", missed");
+  *score = (Score){score->n_pairs + 1, score->n_held + holds,
+                   score->errors + fabs(change - preview->bytes), score->margins + preview->margin,
+                   score->changes + fabs(change)};
 }
 
 int main(int argc, char **argv) {
@@ -36,7 +38,8 @@ int main(int argc, char **argv) {
   Score score = {0};
   for (guint i = 0; runs && !error && i < runs->len; i++) {
     const LtsRunInfo *info = runs->pdata[i];
-    if (info->status != LTS_RUN_DONE || (argc > 2 && info->id != g_ascii_strtoll(argv[2], NULL, 10)))
+    if (info->status != LTS_RUN_DONE ||
+        (argc > 2 && info->id != g_ascii_strtoll(argv[2], NULL, 10)))
       continue;
     g_autoptr(LtsRun) run = lts_store_load_run(store, info->id, &error);
     g_autoptr(LtsCallTable) table = run ? lts_call_table_load(store, run, NULL, &error) : NULL;
@@ -50,7 +53,8 @@ int main(int argc, char **argv) {
     g_printerr("%s\n", error ? error->message : "usage: bench-estimate WORKSPACE [FROM]");
     return EXIT_FAILURE;
   }
-  printf("The range held in %u of %u. Errors are %.0f%% of the changes, and margins %.0f%%.\n", score.n_held,
-         score.n_pairs, 100 * score.errors / score.changes, 100 * score.margins / score.changes);
+  printf("The range held in %u of %u. Errors are %.0f%% of the changes, and margins %.0f%%.\n",
+         score.n_held, score.n_pairs, 100 * score.errors / score.changes,
+         100 * score.margins / score.changes);
   return EXIT_SUCCESS;
 }

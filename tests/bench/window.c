@@ -31,6 +31,8 @@ static const LtsLook looks[] = {
     {"compare"},
 
     {"tune"},
+    {"tune", "runs"},
+    {"tune", "bisect"},
 
     {"steps", "imports"},
 };

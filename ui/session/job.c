@@ -80,7 +80,7 @@ static void work(GTask *task, gpointer source, gpointer data, GCancellable *canc
   g_task_return_boolean(task, TRUE);
 }
 
-static void end(LtsJob *job) {
+void lts_job_discard(LtsJob *job) {
   job->is_dropped = TRUE;
   g_clear_object(&job->owner);
   lts_job_unref(job);
@@ -94,7 +94,7 @@ static void finish(GObject *source, GAsyncResult *result, gpointer data) {
   if (!job->is_dropped)
     job->done(job->owner, job);
   launch_waiting(job->owner, job->kind);
-  end(job);
+  lts_job_discard(job);
 }
 
 static void launch_waiting(gpointer owner, const LtsJobKind *kind) {
@@ -119,7 +119,7 @@ static void drop(gpointer owner, const LtsJobKind *kind, gboolean running_too) {
     g_cancellable_cancel(job->cancellable);
     if (g_list_find(waiting, job)) {
       waiting = g_list_remove(waiting, job);
-      end(job);
+      lts_job_discard(job);
     }
   }
 }

@@ -62,6 +62,8 @@ gpointer lts_job_keep_full(LtsJob *job, gpointer data, GDestroyNotify free_data)
 
 /* Takes the job. */
 void lts_job_start(LtsJob *job);
+/* Takes a job that is not to be started after all. */
+void lts_job_discard(LtsJob *job);
 /* For these two, a `kind` of NULL is any kind. An `owner` of NULL is any owner. */
 void lts_jobs_cancel(gpointer owner, const LtsJobKind *kind);
 gboolean lts_jobs_are_running(gpointer owner, const LtsJobKind *kind);

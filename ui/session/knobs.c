@@ -32,25 +32,6 @@ void lts_session_read_turns(LtsSession *self) {
     lts_job_start(lts_session_new_job(self, self, &kind, g_new0(guint64 *, 1)));
 }
 
-void lts_session_follow_build(LtsSession *self) {
-  const LtsJob *job = self->activity->job;
-  const LtsProgress *progress = &self->activity->progress;
-  GArray *compiled = self->compiled;
-  guint n_before = compiled->len;
-  /* A tuning's builds are of other settings than the knobs'. */
-  if (!job || job->owner != self) {
-    g_array_set_size(compiled, 0);
-  } else if (progress->module && progress->text_bytes && self->text_sizes &&
-             job->settings->mode == lts_session_get_run_settings(self)->mode) {
-    LtsModuleId module = lts_index_find_module(self->workspace->scene->index, progress->module);
-    if (module != LTS_NONE)
-      g_array_append_val(compiled,
-                         ((LtsCompiled){module, self->text_sizes[module], progress->text_bytes}));
-  }
-  if (compiled->len != n_before)
-    lts_session_emit(self, LTS_CHANGED_COMPILED);
-}
-
 /* The input leads to the run's LtsTurns, if they have been read. */
 static gpointer forecast(LtsJob *job, GError **error) {
   LtsTurns *turns = *(LtsTurns **)job->input;

@@ -1,6 +1,7 @@
 #include "ui/shell/bars.h"
 
 #include "core/base/format.h"
+#include "ui/session/compiled.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/words.h"
@@ -102,13 +103,19 @@ static void show_progress(GtkWidget *bar, LtsActivity *activity) {
   GtkWidget *spinner = gtk_widget_get_next_sibling(label);
   const LtsProgress *progress = &activity->progress;
   gtk_widget_set_visible(bar, activity->job != NULL);
+  g_autoptr(GString) line = g_string_new(NULL);
   if (progress->n_done < progress->n_total)
-    lts_label_printf(label,
-                     lts_plural("%s: %u of %u module compiled", "%s: %u of %u modules compiled",
-                                progress->n_total),
-                     activity->title, progress->n_done, progress->n_total);
+    add_part(line,
+             lts_plural("%s: %u of %u module compiled", "%s: %u of %u modules compiled",
+                        progress->n_total),
+             activity->title, progress->n_done, progress->n_total);
   else if (activity->job)
-    lts_label_printf(label, "%s…", activity->title);
+    add_part(line, "%s…", activity->title);
+  gpointer owner = activity->job ? activity->job->owner : NULL;
+  g_autofree char *so_far = LTS_IS_SESSION(owner) ? lts_session_describe_compiled(owner) : NULL;
+  if (so_far)
+    add_part(line, "%s", so_far);
+  lts_label_set(label, line->str);
   gtk_widget_set_visible(spinner, progress->n_total == 0);
   g_object_set(gtk_widget_get_next_sibling(spinner), "visible", progress->n_total > 0, "fraction",
                CLAMP(progress->fraction, 0.0, 1.0), NULL);

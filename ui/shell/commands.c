@@ -3,7 +3,8 @@
 #include "core/base/shell.h"
 #include "core/engine/subprocess.h"
 #include "core/playground/compile.h"
-#include "core/report/flags.h"
+#include "ui/shell/exports.h"
+#include "ui/shell/live.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"
 
@@ -35,7 +36,7 @@ static void show_build(gpointer session, LtsJob *job) {
     lts_session_reload(session);
   if (job->error)
     lts_session_fail(session, job->error);
-  else if (!job->result)
+  else if (!job->result && lts_settings_are_equal(job->settings, LTS_SESSION(session)->settings))
     lts_session_tell(session, "%s", _("The build was cancelled"));
 }
 
@@ -97,27 +98,8 @@ static void trust(GSimpleAction *action, GVariant *parameter, gpointer widget) {
   gtk_window_present(GTK_WINDOW(dialog));
 }
 
-static void copy_flags(GSimpleAction *action, GVariant *name, gpointer widget) {
-  LtsSession *session = get_session(widget);
-  LtsBuildSystem system = LTS_FOR_CLANG;
-  while (!g_str_equal(lts_build_system_names[system], g_variant_get_string(name, NULL)))
-    system++;
-  g_autoptr(GError) error = NULL;
-  g_autoptr(LtsLinkFlags) flags =
-      lts_link_flags_new(session->workspace->recipe, session->settings, system, &error);
-  if (!flags) {
-    lts_session_fail(session, error);
-    return;
-  }
-  g_autofree char *obstacle = lts_link_flags_dup_obstacle(flags);
-  if (flags->flags[0]) {
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), g_strchomp(flags->text));
-    lts_session_tell(session, "%s", _("Copied the link flags"));
-  } else if (!obstacle) {
-    lts_session_tell(session, "%s", _("No flags to copy: every knob is as recorded"));
-  }
-  if (obstacle)
-    lts_dialog_tell(widget, _("Flags Alone Are Not Enough"), obstacle);
+static void show_bisect(GSimpleAction *action, GVariant *parameter, gpointer widget) {
+  lts_session_look(get_session(widget), &(LtsLook){"tune", "bisect"});
 }
 
 static void revert(GSimpleAction *action, GVariant *parameter, gpointer widget) {
@@ -180,7 +162,7 @@ GActionMap *lts_commands_install(GtkWidget *widget, LtsSession *session) {
       {"rebuild", rebuild},
       {"build-afresh", rebuild},
       {"trust", trust},
-      {"copy-flags", copy_flags, "s"},
+      {"bisect", show_bisect},
       {"revert", revert},
       {"assign", assign, "aay"},
       {"select", select_place, "(uuu)"},
@@ -193,6 +175,8 @@ GActionMap *lts_commands_install(GtkWidget *widget, LtsSession *session) {
   GActionMap *actions = G_ACTION_MAP(group);
   g_object_set_data(G_OBJECT(widget), SESSION_KEY, session);
   g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), widget);
+  lts_exports_install(actions, widget, session);
+  lts_live_install(actions, widget, session);
   lts_connect(session, "changed", G_CALLBACK(follow_trail), actions);
   lts_connect(session->activity, "changed", G_CALLBACK(follow_activity), actions);
   follow_trail(actions, LTS_CHANGED_ALL, session);

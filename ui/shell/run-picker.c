@@ -19,7 +19,9 @@ static void replace_rows(Picker *self, const GPtrArray *rows) {
   guint n_old = g_list_model_get_n_items(G_LIST_MODEL(self->rows)), n_new = rows->len;
   for (; n_old > 0 && n_new > 0; n_old--, n_new--) {
     g_autoptr(LtsRow) old = g_list_model_get_item(G_LIST_MODEL(self->rows), n_old - 1);
-    if (old->id != ((const LtsRow *)rows->pdata[n_new - 1])->id)
+    const LtsRow *new = rows->pdata[n_new - 1];
+    if (old->id != new->id || !g_str_equal(g_array_index(old->cells, LtsCell, 1).text,
+                                           g_array_index(new->cells, LtsCell, 1).text))
       break;
   }
   g_list_store_splice(self->rows, 0, n_old, rows->pdata, n_new);

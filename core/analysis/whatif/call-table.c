@@ -8,10 +8,12 @@
 #define USUAL_BYTES_PER_COST 0.6
 
 /* `homes` has, for each symbol with a body in the module, one more than that module. */
-static void add_call(LtsCallTable *table, const LtsIndex *index, const LtsDecision *decision, const guint32 *homes) {
+static void add_call(LtsCallTable *table, const LtsIndex *index, const LtsDecision *decision,
+                     const guint32 *homes) {
   const LtsInline *call = &decision->call;
   LtsSymbolId callee = lts_index_find_symbol(index, call->callee_guid);
-  if (call->verdict == LTS_INLINE_NO_DEFINITION && (callee == LTS_NONE || !lts_symbol_is_bitcode(index, callee)))
+  if (call->verdict == LTS_INLINE_NO_DEFINITION &&
+      (callee == LTS_NONE || !lts_symbol_is_bitcode(index, callee)))
     return;
   LtsTabledCall tabled = {g_string_chunk_insert_const(table->text, call->caller),
                           g_string_chunk_insert_const(table->text, call->callee),
@@ -19,14 +21,19 @@ static void add_call(LtsCallTable *table, const LtsIndex *index, const LtsDecisi
                           call->line,
                           lts_index_find_symbol(index, call->caller_guid),
                           callee,
-                          call->has_cost ? (gint32)CLAMP((gint64)call->cost + call->origin.last_call, G_MININT32 / 2, G_MAXINT32 / 2) : 0,
+                          call->has_cost
+                              ? (gint32)CLAMP((gint64)call->cost + call->origin.last_call,
+                                              G_MININT32 / 2, G_MAXINT32 / 2)
+                              : 0,
                           call->origin,
                           call->verdict};
   g_array_append_val(table->modules[decision->module].calls, tabled);
   if (callee == LTS_NONE)
     return;
   LtsTabledFunction *function = &table->functions[callee];
-  function->n_refusals += !lts_inline_is_done(call) && (call->verdict == LTS_INLINE_NO_DEFINITION || tabled.caller == LTS_NONE || homes[tabled.caller] == decision->module + 1);
+  function->n_refusals += !lts_inline_is_done(call) &&
+                          (call->verdict == LTS_INLINE_NO_DEFINITION || tabled.caller == LTS_NONE ||
+                           homes[tabled.caller] == decision->module + 1);
   if (call->origin.call && (!function->is_weighed || tabled.cost > function->cost)) {
     function->cost = tabled.cost;
     function->one_block = call->origin.bonuses.one_block > 0;
@@ -37,21 +44,24 @@ static void add_call(LtsCallTable *table, const LtsIndex *index, const LtsDecisi
 static double find_bytes_per_cost(const LtsTabledFunction *functions, guint n_symbols) {
   double bytes = 100 * USUAL_BYTES_PER_COST, cost = 100;
   for (guint i = 0; i < n_symbols; i++)
-    if (functions[i].is_weighed && functions[i].bytes && functions[i].cost > 0 && functions[i].cost < 2000) {
+    if (functions[i].is_weighed && functions[i].bytes && functions[i].cost > 0 &&
+        functions[i].cost < 2000) {
       bytes += functions[i].bytes;
       cost += functions[i].cost + COST_OF_A_CALL;
     }
   return SHARE_WHEN_INLINED * bytes / cost;
 }
 
-LtsCallTable *lts_call_table_load(LtsStore *store, const LtsRun *run, GCancellable *cancellable, GError **error) {
+LtsCallTable *lts_call_table_load(LtsStore *store, const LtsRun *run, GCancellable *cancellable,
+                                  GError **error) {
   const LtsIndex *index = run->link->index;
   g_autoptr(GArray) sizes = lts_store_load_sizes(store, run, LTS_NONE, error);
   if (!sizes)
     return NULL;
   g_autoptr(LtsCallTable) table = g_new(LtsCallTable, 1);
-  *table = (LtsCallTable){index->n_modules, g_new(LtsTabledModule, index->n_modules),
-                          g_new0(LtsTabledFunction, index->n_symbols), .text = g_string_chunk_new(4096)};
+  *table =
+      (LtsCallTable){index->n_modules, g_new(LtsTabledModule, index->n_modules),
+                     g_new0(LtsTabledFunction, index->n_symbols), .text = g_string_chunk_new(4096)};
   for (guint i = 0; i < index->n_modules; i++)
     table->modules[i] = (LtsTabledModule){g_array_new(FALSE, FALSE, sizeof(LtsTabledCall)),
                                           g_array_new(FALSE, FALSE, sizeof(LtsSymbolId))};
@@ -61,7 +71,8 @@ LtsCallTable *lts_call_table_load(LtsStore *store, const LtsRun *run, GCancellab
     g_array_append_val(table->modules[size->module].bodies, size->symbol);
   }
   for (guint32 i = 0; i < index->n_edges; i++)
-    table->functions[index->edges[i].target].is_referred_to |= index->edges[i].kind != LTS_EDGE_CALL;
+    table->functions[index->edges[i].target].is_referred_to |=
+        index->edges[i].kind != LTS_EDGE_CALL;
   g_autofree guint32 *homes = g_new0(guint32, index->n_symbols);
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
     const GArray *bodies = table->modules[module].bodies;
@@ -92,6 +103,8 @@ void lts_call_table_free(LtsCallTable *table) {
 }
 
 LtsInline lts_tabled_call_expand(const LtsTabledCall *call) {
-  return (LtsInline){.cost = call->cost - call->origin.last_call, .has_cost = TRUE,
-                     .verdict = call->verdict, .origin = call->origin};
+  return (LtsInline){.cost = call->cost - call->origin.last_call,
+                     .has_cost = TRUE,
+                     .verdict = call->verdict,
+                     .origin = call->origin};
 }

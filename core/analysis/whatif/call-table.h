@@ -27,7 +27,8 @@ typedef struct {
 } LtsTabledFunction;
 
 typedef struct {
-  GArray *calls;  /* LtsTabledCall, in the inliner's order. Those without a body in bitcode are left out. */
+  GArray *calls;  /* LtsTabledCall, in the inliner's order. Those without a body in bitcode are left
+                     out. */
   GArray *bodies; /* LtsSymbolId: what its object has. */
 } LtsTabledModule;
 
@@ -39,7 +40,8 @@ typedef struct {
   GStringChunk *text;
 } LtsCallTable;
 
-LtsCallTable *lts_call_table_load(LtsStore *store, const LtsRun *run, GCancellable *cancellable, GError **error);
+LtsCallTable *lts_call_table_load(LtsStore *store, const LtsRun *run, GCancellable *cancellable,
+                                  GError **error);
 void lts_call_table_free(LtsCallTable *table);
 
 /* The decision, as far as the table has it. */

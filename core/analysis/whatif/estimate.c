@@ -2,11 +2,12 @@
  *
  * A call that is inlined adds bytes in proportion to its cost, at the rate that this program's own
  * functions show, once for each copy of its caller. The inliner works from callees to callers, so a
- * walk backwards through its decisions knows how many copies a function has before it meets the calls
- * inside it. A body goes when its last call does, and comes back with the first, or once it is exported.
+ * walk backwards through its decisions knows how many copies a function has before it meets the
+ * calls inside it. A body goes when its last call does, and comes back with the first, or once it
+ * is exported.
  *
- * It cannot see the calls that a flip brings along, or makes too costly. The margin stands for those.
- * Its factors are fitted to real builds: tests/bench/estimate.c.
+ * It cannot see the calls that a flip brings along, or makes too costly. The margin stands for
+ * those. Its factors are fitted to real builds: tests/bench/estimate.c.
  */
 #include "core/analysis/whatif/estimate.h"
 
@@ -25,8 +26,8 @@
 
 /* Of one function. The first three are about the module at hand. */
 typedef struct {
-  double copies;      /* In the object, as a body or inlined. */
-  gint8 import;       /* 1 if it is gained, and -1 if lost. */
+  double copies; /* In the object, as a body or inlined. */
+  gint8 import;  /* 1 if it is gained, and -1 if lost. */
   guint8 has_body;
   guint8 is_restored; /* Its body has been counted as coming back. */
   guint32 n_gained;   /* Refusals that flip, in any module. */
@@ -48,7 +49,8 @@ static guint hash_pair(gconstpointer data) {
 
 static gboolean is_same_pair(gconstpointer first, gconstpointer second) {
   const LtsTabledCall *a = first, *b = second;
-  return a->caller_name == b->caller_name && a->callee_name == b->callee_name && a->verdict == b->verdict;
+  return a->caller_name == b->caller_name && a->callee_name == b->callee_name &&
+         a->verdict == b->verdict;
 }
 
 static void charge(Estimate *estimate, LtsModuleId module, double bytes) {
@@ -83,7 +85,8 @@ static gboolean would_inline(const Estimate *estimate, LtsSymbolId callee) {
   return guess_cost(estimate, callee) < bonus * estimate->thresholds[1].values[LTS_BASE_ORDINARY];
 }
 
-static gboolean find_flip(const Estimate *estimate, const LtsTabledCall *call, int import, LtsCallFlip *flip) {
+static gboolean find_flip(const Estimate *estimate, const LtsTabledCall *call, int import,
+                          LtsCallFlip *flip) {
   LtsInline decision = lts_tabled_call_expand(call);
   flip->is_gained = !lts_inline_is_done(&decision);
   flip->cause = LTS_TURN_IMPORT;
@@ -112,7 +115,8 @@ static void weigh_call(Estimate *estimate, LtsModuleId module, const LtsTabledCa
       callee->copies = MIN(callee->copies + caller.copies, 1e6);
     return;
   }
-  double cost = flip.is_gained && flip.cause == LTS_TURN_IMPORT ? guess_cost(estimate, call->callee) : call->cost;
+  double cost = flip.is_gained && flip.cause == LTS_TURN_IMPORT ? guess_cost(estimate, call->callee)
+                                                                : call->cost;
   if (flip.is_gained && flip.cause == LTS_TURN_IMPORT) {
     flip.bytes = caller.copies * rate * cost;
     callee->n_gained++;
@@ -133,7 +137,8 @@ static void weigh_call(Estimate *estimate, LtsModuleId module, const LtsTabledCa
 }
 
 /* `imports` are the module's own. */
-static void weigh_module(Estimate *estimate, LtsModuleId module, const LtsImportFlip *imports, guint n_imports) {
+static void weigh_module(Estimate *estimate, LtsModuleId module, const LtsImportFlip *imports,
+                         guint n_imports) {
   const LtsTabledModule *own = &estimate->table->modules[module];
   Use *uses = estimate->uses;
   for (guint i = 0; i < own->calls->len; i++) {
@@ -160,7 +165,8 @@ static void weigh_module(Estimate *estimate, LtsModuleId module, const LtsImport
 static gboolean is_discardable(const LtsThinLink *link, LtsDefId def) {
   const LtsDefFate *fate = &link->defs[def];
   return lts_linkage_is_local(fate->linkage) || fate->linkage == LTS_LINKAGE_LINKONCE_ODR ||
-         (lts_settings_get(link->settings, LTS_KNOB_GC_SECTIONS) != 0 && fate->scope != LTS_SCOPE_OUTSIDE);
+         (lts_settings_get(link->settings, LTS_KNOB_GC_SECTIONS) != 0 &&
+          fate->scope != LTS_SCOPE_OUTSIDE);
 }
 
 static void weigh_body(Estimate *estimate, LtsSymbolId symbol) {
@@ -178,8 +184,11 @@ static void weigh_body(Estimate *estimate, LtsSymbolId symbol) {
   /* A function that only the bonus for a last call had inlined just moves out of its caller. */
   if (!function->bytes && could_go && !can_go && !use->is_restored)
     charge(estimate, def->module,
-           BYTES_OF_A_BODY + (would_inline(estimate, symbol) ? estimate->table->bytes_per_cost * MAX(function->cost, 0) : BYTES_OF_A_BODY));
-  if (function->bytes && !could_go && can_go && is_called && !function->is_referred_to && function->n_refusals == 1)
+           BYTES_OF_A_BODY + (would_inline(estimate, symbol)
+                                  ? estimate->table->bytes_per_cost * MAX(function->cost, 0)
+                                  : BYTES_OF_A_BODY));
+  if (function->bytes && !could_go && can_go && is_called && !function->is_referred_to &&
+      function->n_refusals == 1)
     charge(estimate, def->module, -2 * BYTES_OF_A_BODY);
 }
 
@@ -191,10 +200,12 @@ void lts_preview_estimate(LtsPreview *preview, const LtsCallTable *table) {
   const LtsIndex *index = preview->links[0]->index;
   g_autofree Use *uses = g_new0(Use, index->n_symbols);
   g_autoptr(GHashTable) pairs = g_hash_table_new(hash_pair, is_same_pair);
-  Estimate estimate = {preview, table,
+  Estimate estimate = {preview,
+                       table,
                        {lts_thresholds_from_settings(preview->links[0]->settings),
                         lts_thresholds_from_settings(preview->links[1]->settings)},
-                       uses, pairs};
+                       uses,
+                       pairs};
   const LtsImportFlip *imports = (const LtsImportFlip *)preview->imports->data;
   for (guint module = 0, first = 0, end = 0; module < index->n_modules; module++, first = end) {
     while (end < preview->imports->len && imports[end].module == module)
@@ -204,7 +215,8 @@ void lts_preview_estimate(LtsPreview *preview, const LtsCallTable *table) {
   for (LtsSymbolId symbol = 0; symbol < index->n_symbols; symbol++)
     weigh_body(&estimate, symbol);
   g_array_sort(preview->calls, weightiest_first);
-  preview->margin = MARGIN_OF_CHANGE * fabs(preview->bytes) + MARGIN_OF_TURNOVER * estimate.turnover +
+  preview->margin = MARGIN_OF_CHANGE * fabs(preview->bytes) +
+                    MARGIN_OF_TURNOVER * estimate.turnover +
                     MARGIN_OF_AN_IMPORT * preview->imports->len;
   if (preview->state == LTS_ESTIMATE_PENDING)
     preview->state = LTS_ESTIMATE_MADE;

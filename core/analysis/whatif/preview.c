@@ -1,7 +1,8 @@
 #include "core/analysis/whatif/preview.h"
 
 /* `others` is all NULL, before and after. */
-static void add_imports(LtsPreview *preview, LtsModuleId module, int side, const LtsImport **others) {
+static void add_imports(LtsPreview *preview, LtsModuleId module, int side,
+                        const LtsImport **others) {
   const LtsImportList *own = &preview->links[side]->imports[module];
   const LtsImportList *other = &preview->links[!side]->imports[module];
   for (guint i = 0; i < other->n_entries; i++)
@@ -32,12 +33,14 @@ static char *format_all_but_knobs(const LtsSettings *settings) {
   return lts_settings_format(rest);
 }
 
-static LtsEstimateState find_state(const LtsRun *run, const LtsSettings *after, LtsKnob *uncovered) {
+static LtsEstimateState find_state(const LtsRun *run, const LtsSettings *after,
+                                   LtsKnob *uncovered) {
   const LtsSettings *before = run->info->settings;
   if (run->info->status != LTS_RUN_DONE || !lts_run_info_has_sizes(run->info))
     return LTS_ESTIMATE_UNRECORDED;
   for (*uncovered = 0; *uncovered < LTS_N_KNOBS; ++*uncovered)
-    if (!is_covered(*uncovered) && lts_settings_get(before, *uncovered) != lts_settings_get(after, *uncovered))
+    if (!is_covered(*uncovered) &&
+        lts_settings_get(before, *uncovered) != lts_settings_get(after, *uncovered))
       return LTS_ESTIMATE_UNCOVERED;
   g_autofree char *first = format_all_but_knobs(before);
   g_autofree char *second = format_all_but_knobs(after);

@@ -1,7 +1,8 @@
-/* A preview of other settings: the imports and calls that would flip, and what that does to the size.
+/* A preview of other settings: the imports and calls that would flip, and what that does to the
+ * size.
  *
- * The imports are exact, as the thin link is run again. The calls are judged at their recorded costs,
- * which a flip before them can change, so they and the size are estimates. */
+ * The imports are exact, as the thin link is run again. The calls are judged at their recorded
+ * costs, which a flip before them can change, so they and the size are estimates. */
 #pragma once
 
 #include "core/analysis/whatif/call-table.h"
@@ -41,7 +42,7 @@ typedef struct {
   GArray *imports; /* LtsImportFlip, by module. */
   GArray *calls;   /* LtsCallFlip, the weightiest first. */
   LtsEstimateState state;
-  LtsKnob uncovered; /* What that is; LTS_N_KNOBS if it is no knob. */
+  LtsKnob uncovered;    /* What that is; LTS_N_KNOBS if it is no knob. */
   double *module_bytes; /* The change in each module. */
   double bytes;         /* Of the program's text, */
   double margin;        /* give or take this. */

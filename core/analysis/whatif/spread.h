@@ -1,5 +1,5 @@
-/* Where a run's decisions lie along each slider: the value of that knob, with the others as they are
- * in the run, at which each decision turns. */
+/* Where a run's decisions lie along each slider: the value of that knob, with the others as they
+ * are in the run, at which each decision turns. */
 #pragma once
 
 #include "core/engine/turns.h"

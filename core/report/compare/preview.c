@@ -16,7 +16,8 @@ static void add_knobs(LtsDoc *table, const LtsPreview *preview) {
     g_autofree char *before = lts_settings_dup_value(preview->links[0]->settings, knob);
     g_autofree char *after = lts_settings_dup_value(preview->links[1]->settings, knob);
     if (!g_str_equal(before, after))
-      g_string_append_printf(text, "%s%s %s → %s", text->len ? ", " : "", lts_knob_get_info(knob)->name, before, after);
+      g_string_append_printf(text, "%s%s %s → %s", text->len ? ", " : "",
+                             lts_knob_get_info(knob)->name, before, after);
   }
   if (text->len)
     lts_doc_row(table, lts_text(NULL, _("Knobs")), lts_text(NULL, text->str));
@@ -30,16 +31,22 @@ static LtsDoc *describe_size(const LtsPreviewReport *report) {
   if (preview->state == LTS_ESTIMATE_UNRECORDED)
     return lts_doc_say(NULL, NULL,
                        report->run->info->status == LTS_RUN_DONE
-                           ? _("No estimate: an earlier release made this run, and did not record whole costs. Rebuild to measure it.")
+                           ? _("No estimate: an earlier release made this run, and did not record "
+                               "whole costs. Rebuild to measure it.")
                            : _("No estimate: this run has no program."));
   if (preview->state == LTS_ESTIMATE_UNCOVERED)
-    return lts_doc_say(NULL, NULL, _("No estimate: the records do not show the effect of {}. Rebuild to measure it."),
-                       lts_text(NULL, preview->uncovered < LTS_N_KNOBS ? lts_knob_get_info(preview->uncovered)->name
-                                                                       : _("options, or of rules about single functions and calls")));
+    return lts_doc_say(
+        NULL, NULL,
+        _("No estimate: the records do not show the effect of {}. Rebuild to measure it."),
+        lts_text(NULL, preview->uncovered < LTS_N_KNOBS
+                           ? lts_knob_get_info(preview->uncovered)->name
+                           : _("options, or of rules about single functions and calls")));
   if (preview->imports->len == 0 && preview->calls->len == 0)
-    return lts_doc_say(NULL, NULL, _("Estimated to stay at {}: no recorded decision flips."), lts_bytes(NULL, (gint64)before));
+    return lts_doc_say(NULL, NULL, _("Estimated to stay at {}: no recorded decision flips."),
+                       lts_bytes(NULL, (gint64)before));
   double bytes = round_roughly(preview->bytes, margin);
-  return lts_doc_say(NULL, NULL, _("About {} bytes ({}), estimated; likely between {} and {}. It is {} now."),
+  return lts_doc_say(NULL, NULL,
+                     _("About {} bytes ({}), estimated; likely between {} and {}. It is {} now."),
                      lts_change(NULL, llround(bytes)), lts_growth(NULL, before, before + bytes),
                      lts_change(NULL, llround(round_roughly(preview->bytes - margin, margin))),
                      lts_change(NULL, llround(round_roughly(preview->bytes + margin, margin))),
@@ -60,23 +67,29 @@ LtsDoc *lts_report_preview(const LtsPreviewReport *report, const LtsRunInfo *bui
   add_line(table, _("Text size"), describe_size(report));
   if (built)
     add_line(table, _("Built before"),
-             lts_doc_say(NULL, NULL, _("Run {} had these values, and {} of text ({})."), lts_id(NULL, built->id),
-                         lts_bytes(NULL, (gint64)built->text_bytes),
-                         lts_growth(NULL, (double)report->run->info->text_bytes, (double)built->text_bytes)));
+             lts_doc_say(NULL, NULL, _("Run {} had these values, and {} of text ({})."),
+                         lts_id(NULL, built->id), lts_bytes(NULL, (gint64)built->text_bytes),
+                         lts_growth(NULL, (double)report->run->info->text_bytes,
+                                    (double)built->text_bytes)));
   gint64 imports[2] = {0}, calls[2] = {0};
   for (guint i = 0; i < preview->imports->len; i++)
     imports[g_array_index(preview->imports, LtsImportFlip, i).is_gained]++;
   for (guint i = 0; i < preview->calls->len; i++)
-    calls[g_array_index(preview->calls, LtsCallFlip, i).is_gained] += g_array_index(preview->calls, LtsCallFlip, i).n_calls;
+    calls[g_array_index(preview->calls, LtsCallFlip, i).is_gained] +=
+        g_array_index(preview->calls, LtsCallFlip, i).n_calls;
   add_line(table, _("Imports"),
-           lts_doc_say(NULL, NULL, report->run->info->planned_by_lld ? _("{} gained and {} lost, estimated") : _("{} gained and {} lost, exactly"),
+           lts_doc_say(NULL, NULL,
+                       report->run->info->planned_by_lld ? _("{} gained and {} lost, estimated")
+                                                         : _("{} gained and {} lost, exactly"),
                        lts_count(NULL, imports[1]), lts_count(NULL, imports[0])));
   if (preview->state != LTS_ESTIMATE_UNRECORDED)
     add_line(table, _("Inlined calls"),
-             lts_doc_say(NULL, NULL,
-                         preview->state == LTS_ESTIMATE_PENDING ? _("Estimating…")
-                         : _("{} gained and {} lost, estimated: one flip changes the costs after it"),
-                         lts_count(NULL, calls[1]), lts_count(NULL, calls[0])));
+             lts_doc_say(
+                 NULL, NULL,
+                 preview->state == LTS_ESTIMATE_PENDING
+                     ? _("Estimating…")
+                     : _("{} gained and {} lost, estimated: one flip changes the costs after it"),
+                 lts_count(NULL, calls[1]), lts_count(NULL, calls[0])));
   return table;
 }
 
@@ -97,7 +110,8 @@ static void explain_import(LtsDoc *row, const LtsPreviewReport *report, const Lt
     lts_doc_say(row, NULL, _("threshold {} → {}"), lts_count(NULL, flip->entries[0]->threshold),
                 lts_count(NULL, flip->entries[1]->threshold));
   else
-    lts_doc_say(row, NULL, "{} → {}", lts_text(NULL, _(lts_import_reason_get_name(flip->entries[0]->reason))),
+    lts_doc_say(row, NULL, "{} → {}",
+                lts_text(NULL, _(lts_import_reason_get_name(flip->entries[0]->reason))),
                 lts_text(NULL, _(lts_import_reason_get_name(flip->entries[1]->reason))));
 }
 
@@ -105,17 +119,21 @@ LtsDoc *lts_report_import_flips(const LtsPreviewReport *report) {
   LtsIndex *index = report->names->index;
   g_autoptr(GArray) flips = g_array_copy(report->preview->imports);
   g_array_sort_with_data(flips, largest_first, index);
-  LtsDoc *table = lts_doc_table(NULL, NULL, _("Symbol"), _("Would be"), _("Into"), _("Instructions"));
+  LtsDoc *table =
+      lts_doc_table(NULL, NULL, _("Symbol"), _("Would be"), _("Into"), _("Instructions"));
   table->bar_column = 1;
   for (guint i = 0; i < MIN(flips->len, report->limit); i++) {
     const LtsImportFlip *flip = &g_array_index(flips, LtsImportFlip, i);
     const LtsImport *taken = flip->entries[flip->is_gained];
-    LtsDoc *row = lts_doc_row(table, lts_symbol(NULL, report->names, flip->symbol),
-                              lts_text(NULL, flip->is_gained ? _("imported") : _("not imported")),
-                              lts_module(NULL, index, flip->module),
-                              lts_measured(NULL, taken->by_reference ? -1 : (gint64)get_size(index, flip)));
+    LtsDoc *row =
+        lts_doc_row(table, lts_symbol(NULL, report->names, flip->symbol),
+                    lts_text(NULL, flip->is_gained ? _("imported") : _("not imported")),
+                    lts_module(NULL, index, flip->module),
+                    lts_measured(NULL, taken->by_reference ? -1 : (gint64)get_size(index, flip)));
     lts_doc_toned(row, flip->is_gained ? LTS_TONE_GOOD : LTS_TONE_BAD);
-    lts_doc_linked(row, flip->symbol, taken->by_reference ? LTS_NONE : index->defs[taken->caller].symbol, flip->module);
+    lts_doc_linked(row, flip->symbol,
+                   taken->by_reference ? LTS_NONE : index->defs[taken->caller].symbol,
+                   flip->module);
     explain_import(row, report, flip);
   }
   return table;
@@ -123,27 +141,53 @@ LtsDoc *lts_report_import_flips(const LtsPreviewReport *report) {
 
 LtsDoc *lts_report_call_flips(const LtsPreviewReport *report) {
   const GArray *flips = report->preview->calls;
-  LtsDoc *table = lts_doc_table(NULL, NULL, _("Callee"), _("Would be"), _("Caller"), _("Module"), _("Calls"), _("Bytes"));
+  LtsDoc *table = lts_doc_table(NULL, NULL, _("Callee"), _("Would be"), _("Caller"), _("Module"),
+                                _("Calls"), _("Bytes"));
   table->bar_column = 1;
   for (guint i = 0; i < MIN(flips->len, report->limit); i++) {
     const LtsCallFlip *flip = &g_array_index(flips, LtsCallFlip, i);
     const LtsTabledCall *call = flip->call;
-    LtsDoc *row = lts_doc_row(table, lts_symbol_named(NULL, report->names, call->callee_name),
-                              lts_text(NULL, flip->is_gained ? _("inlined") : _("called")),
-                              lts_symbol_named(NULL, report->names, call->caller_name),
-                              lts_module(NULL, report->names->index, flip->module), lts_count(NULL, flip->n_calls),
-                              lts_change(NULL, llround(round_roughly(flip->bytes, fabs(flip->bytes)))));
+    LtsDoc *row = lts_doc_row(
+        table, lts_symbol_named(NULL, report->names, call->callee_name),
+        lts_text(NULL, flip->is_gained ? _("inlined") : _("called")),
+        lts_symbol_named(NULL, report->names, call->caller_name),
+        lts_module(NULL, report->names->index, flip->module), lts_count(NULL, flip->n_calls),
+        lts_change(NULL, llround(round_roughly(flip->bytes, fabs(flip->bytes)))));
     lts_doc_toned(row, flip->is_gained ? LTS_TONE_GOOD : LTS_TONE_BAD);
-    lts_doc_linked(row, call->callee, call->callee == LTS_NONE ? LTS_NONE : call->caller, flip->module);
+    lts_doc_linked(row, call->callee, call->callee == LTS_NONE ? LTS_NONE : call->caller,
+                   flip->module);
     LtsDoc *cause =
         flip->cause == LTS_TURN_IMPORT
-            ? lts_doc_say(row, NULL, flip->is_gained ? _("newly imported") : _("no longer imported"))
-            : lts_doc_say(row, NULL, _("cost {}, threshold {} → {}"), lts_count(NULL, call->cost - call->origin.last_call),
-                          lts_count(NULL, flip->thresholds[0]), lts_count(NULL, flip->thresholds[1]));
+            ? lts_doc_say(row, NULL,
+                          flip->is_gained ? _("newly imported") : _("no longer imported"))
+            : lts_doc_say(row, NULL, _("cost {}, threshold {} → {}"),
+                          lts_count(NULL, call->cost - call->origin.last_call),
+                          lts_count(NULL, flip->thresholds[0]),
+                          lts_count(NULL, flip->thresholds[1]));
     if (call->line) {
       g_autofree char *name = g_path_get_basename(call->file);
       lts_doc_append(cause, " ({}:{})", lts_text(NULL, name), lts_id(NULL, call->line));
     }
+  }
+  return table;
+}
+
+LtsDoc *lts_report_rebuilt_modules(const LtsPreviewReport *report, const GPtrArray *reasons,
+                                   const guint64 *before, const guint64 *after) {
+  const LtsPreview *preview = report->preview;
+  LtsDoc *table = lts_doc_table(NULL, NULL, _("Module"), _("Code"), _("Estimated"), _("Built"));
+  for (LtsModuleId module = 0; module < reasons->len; module++) {
+    double bytes = preview->module_bytes[module];
+    if (reasons->pdata[module] || after[module])
+      lts_doc_linked(lts_doc_row(table, lts_module(NULL, report->names->index, module),
+                                 lts_count(NULL, (gint64)before[module]),
+                                 preview->state == LTS_ESTIMATE_MADE
+                                     ? lts_change(NULL, llround(round_roughly(bytes, fabs(bytes))))
+                                     : lts_missing(NULL),
+                                 after[module]
+                                     ? lts_change(NULL, (gint64)(after[module] - before[module]))
+                                     : lts_missing(NULL)),
+                     LTS_NONE, LTS_NONE, module);
   }
   return table;
 }

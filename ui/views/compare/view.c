@@ -1,136 +1,73 @@
-/* What changed from the baseline to the run on show, and which decisions did it. */
-#include "core/report/compare/comparison.h"
+/* Two runs or, while a knob is turned, the run on show and what the knobs would make of it. */
+#include "ui/views/compare/pages.h"
 #include "ui/views/views.h"
-#include "ui/widgets/document.h"
-#include "ui/widgets/table-view.h"
-
-#define MOST_ROWS 5000
-
-typedef enum {
-  LIST_CAUSES,
-  LIST_FUNCTIONS,
-  LIST_MODULES,
-  LIST_CALLS,
-  LIST_TEMPLATES, /* These three are groupings. */
-  LIST_FOLDERS,
-  LIST_SECTIONS,
-  N_LISTS,
-} List;
 
 typedef struct {
   LtsView view;
-  LtsTableView *tables[N_LISTS];
+  gboolean prefers_runs; /* Until a knob is turned again. */
 } CompareView;
 
-static const LtsColumn columns[N_LISTS][7] = {
-    {{N_("Change"), LTS_COLUMN_NUMBER, 5},
-     {"", LTS_COLUMN_TEXT, 1.5},
-     {N_("Cause"), LTS_COLUMN_TEXT, 30}},
-    {{N_("Function"), LTS_COLUMN_CODE, 12},
-     {N_("Module"), LTS_COLUMN_TEXT, 7.5},
-     {N_("Before"), LTS_COLUMN_NUMBER, 4},
-     {N_("After"), LTS_COLUMN_NUMBER, 4},
-     {N_("Change"), LTS_COLUMN_NUMBER, 4},
-     {N_("Because"), LTS_COLUMN_TEXT, 14}},
-    {{N_("Module"), LTS_COLUMN_TEXT, 20},
-     {N_("Before"), LTS_COLUMN_NUMBER, 6},
-     {N_("After"), LTS_COLUMN_NUMBER, 6},
-     {N_("Change"), LTS_COLUMN_NUMBER, 6},
-     {N_("Growth"), LTS_COLUMN_NUMBER, 6}},
-    {{N_("Callee"), LTS_COLUMN_CODE, 10},
-     {N_("Caller"), LTS_COLUMN_CODE, 10},
-     {N_("Module"), LTS_COLUMN_TEXT, 7.5},
-     {N_("Inlined"), LTS_COLUMN_NUMBER, 4},
-     {N_("Because"), LTS_COLUMN_TEXT, 12}},
-    {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Template or generic"), LTS_COLUMN_TEXT, 30}},
-    {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Source folder"), LTS_COLUMN_TEXT, 30}},
-    {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Section"), LTS_COLUMN_TEXT, 30}},
-};
-
-typedef struct {
-  LtsDoc *totals;
-  GPtrArray *rows[N_LISTS];
-} Comparing;
-
-static gpointer compare(LtsJob *job, GError **error) {
-  static LtsDoc *(*const tables[])(LtsDoc *, const LtsComparisonReport *) = {
-      lts_report_causes, lts_report_changed_functions, lts_report_changed_modules,
-      lts_report_flipped_calls};
-  static const LtsGrouping groupings[] = {LTS_BY_TEMPLATE, LTS_BY_FOLDER, LTS_BY_SECTION};
-  g_autoptr(LtsComparison) comparison =
-      lts_compare_runs(job->store, job->baseline->run, job->scene->run, job->cancellable, error);
-  if (!comparison)
-    return NULL;
-  LtsComparisonReport report = {comparison, job->scene->names, MOST_ROWS};
-  Comparing result = {lts_job_keep(job, lts_report_comparison_totals(&report), lts_doc_free)};
-  for (List list = 0; list < N_LISTS; list++) {
-    g_autoptr(LtsDoc) table =
-        list < LIST_TEMPLATES ? tables[list](NULL, &report)
-                              : lts_report_groups(NULL, &report, groupings[list - LIST_TEMPLATES]);
-    result.rows[list] = lts_job_keep(job, lts_document_list_rows(table), g_ptr_array_unref);
-  }
-  return g_memdup2(&result, sizeof result);
-}
-
-static void show_comparison(gpointer view, LtsJob *job) {
-  CompareView *self = view;
-  const Comparing *result = job->result;
-  lts_label_printf(lts_view_get(self, "title"), _("From run %d to run %d"),
-                   (int)job->baseline->run->info->id, (int)job->scene->run->info->id);
-  lts_remove_all(lts_view_get(self, "totals"));
-  lts_add(lts_view_get(self, "totals"), lts_document_new(result->totals));
-  for (List list = 0; list < N_LISTS; list++)
-    lts_table_view_set_rows(self->tables[list], result->rows[list]);
+static void show_page(CompareView *self) {
+  gtk_stack_set_visible_child_name(lts_view_get(self, "content"),
+                                   self->view.session->what_if && !self->prefers_runs ? "preview"
+                                                                                      : "runs");
 }
 
 static void refresh(gpointer view, LtsChange changes) {
-  static const LtsJobKind kind = {compare, show_comparison, LTS_JOB_READS, g_free};
   CompareView *self = view;
-  LtsScene *baseline = self->view.session->baseline;
-  gtk_widget_set_visible(lts_view_get(self, "toolbar"), baseline != NULL);
-  gtk_widget_set_visible(lts_view_get(self, "cause"), FALSE);
-  for (List list = 0; list < N_LISTS; list++)
-    lts_table_view_set_model(self->tables[list], NULL);
-  if (baseline)
-    lts_view_start(lts_view_new_job(view, &kind, NULL));
-  else
-    lts_view_ask_for_baseline(view);
+  if (changes & LTS_CHANGED_SETTINGS && !(changes & LTS_CHANGED_LOOK))
+    self->prefers_runs = FALSE;
+  show_page(self);
 }
 
-static void on_list(CompareView *self) {
-  gtk_stack_set_visible_child(lts_view_get(self, "tables"),
-                              GTK_WIDGET(self->tables[lts_view_get_choice(self, "list")]));
+static void show_runs(gpointer view, GVariant *parameter) {
+  ((CompareView *)view)->prefers_runs = TRUE;
+  show_page(view);
 }
 
-static void on_chosen(CompareView *self, const LtsRow *row) {
-  lts_view_select_row(self, row);
-  const char *cause = g_array_index(row->cells, LtsCell, row->cells->len - 1).text;
-  lts_label_set(lts_view_get(self, "cause"), cause);
-  gtk_widget_set_visible(lts_view_get(self, "cause"),
-                         lts_view_get_choice(self, "list") != LIST_MODULES);
+static void show_what_if(gpointer view, GVariant *parameter) {
+  ((CompareView *)view)->prefers_runs = FALSE;
+  show_page(view);
 }
 
-static void on_activated(GtkWidget *self) {
-  gtk_widget_activate_action(self, "session.view", "s", "code");
+/* A page has its controls once it has been on screen. */
+static gboolean choose_list(GtkStack *stack, const char *page, const char *const *lists,
+                            const char *name) {
+  for (guint i = 0; lists[i]; i++) {
+    if (!g_str_equal(lists[i], name))
+      continue;
+    gtk_stack_set_visible_child_name(stack, page);
+    gtk_drop_down_set_selected(lts_view_get(gtk_stack_get_visible_child(stack), "list"), i);
+    return TRUE;
+  }
+  return FALSE;
+}
+
+static void take_look(gpointer view, const LtsLook *look) {
+  GtkStack *stack = lts_view_get(view, "content");
+  gboolean suits_runs =
+      choose_list(stack, "runs", lts_comparison_lists, look->table ? look->table : "causes");
+  gboolean suits_preview =
+      look->table && choose_list(stack, "preview", lts_preview_lists, look->table);
+  ((CompareView *)view)->prefers_runs = look->table && suits_runs && !suits_preview;
 }
 
 static void build(gpointer view) {
-  static const char *const titles[] = {N_("Causes"),        N_("Functions"), N_("Modules"),
-                                       N_("Flipped Calls"), N_("Templates"), N_("Folders"),
-                                       N_("Sections")};
-  CompareView *self = view;
-  lts_view_connect(self, "list", "notify::selected", G_CALLBACK(on_list));
-  for (List list = 0; list < N_LISTS; list++) {
-    self->tables[list] = lts_table_view_new(_(titles[list]), columns[list], self,
-                                            G_CALLBACK(on_chosen), G_CALLBACK(on_activated));
-    gtk_stack_add_child(lts_view_get(self, "tables"), GTK_WIDGET(self->tables[list]));
-  }
+  LtsSession *session = LTS_VIEW(view)->session;
+  gtk_stack_add_named(lts_view_get(view, "content"), lts_view_new(&lts_comparison_page, session),
+                      "runs");
+  gtk_stack_add_named(lts_view_get(view, "content"), lts_view_new(&lts_preview_page, session),
+                      "preview");
+  show_page(view);
 }
 
-const LtsViewKind lts_compare_view = {"compare",
-                                      "compare/view.ui",
-                                      sizeof(CompareView),
-                                      build,
-                                      refresh,
-                                      .watches = LTS_CHANGED_BASELINE,
-                                      .needs_program = TRUE};
+const LtsViewKind lts_compare_view = {
+    "compare",
+    "compare/view.ui",
+    sizeof(CompareView),
+    build,
+    refresh,
+    take_look,
+    .watches = LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF,
+    .actions = {{"compare.runs", NULL, show_runs}, {"compare.what-if", NULL, show_what_if}},
+    .needs_program = TRUE};

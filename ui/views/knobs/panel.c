@@ -64,8 +64,33 @@ static void fill_flips(GtkMenuButton *button, gpointer view) {
   gtk_scrolled_window_set_child(lts_view_get(view, "flip_list"), lts_document_new(document));
 }
 
+static gpointer find_spreads(LtsJob *job, GError **error) {
+  return lts_spreads_new(job->scene->run, *(LtsTurns **)job->input);
+}
+
+static void show_spreads(gpointer view, LtsJob *job) {
+  const LtsSpread *spreads = job && job->scene == lts_view_get_scene(view) ? job->result : NULL;
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    lts_knob_row_show_spread(LTS_KNOB_ROW(((KnobPanel *)view)->rows[knob]),
+                             spreads ? &spreads[knob] : NULL);
+}
+
+static void follow_turns(KnobPanel *self) {
+  static const LtsJobKind kind = {find_spreads, show_spreads, LTS_JOB_PLAIN, g_free};
+  LtsTurns *turns = self->view.session->turns;
+  if (!turns) {
+    show_spreads(self, NULL);
+    return;
+  }
+  LtsJob *job = lts_view_new_job(self, &kind, g_memdup2(&turns, sizeof(LtsTurns *)));
+  lts_job_keep(job, lts_turns_ref(turns), lts_turns_unref);
+  lts_job_start(job);
+}
+
 static void refresh(gpointer view, LtsChange changes) {
   KnobPanel *self = view;
+  if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_TURNS))
+    follow_turns(self);
   const LtsForecast *what_if = self->view.session->what_if;
   gtk_widget_set_sensitive(lts_view_get(self, "flips"), what_if && what_if->flips);
   if (!(changes & LTS_CHANGED_SETTINGS))
@@ -126,6 +151,7 @@ const LtsViewKind lts_knob_panel = {"knobs",
                                     sizeof(KnobPanel),
                                     build,
                                     refresh,
-                                    .watches = LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF,
+                                    .watches = LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF |
+                                               LTS_CHANGED_TURNS,
                                     .actions = {{"knobs.drop-override", "u", drop_override}},
                                     .needs_no_run = TRUE};

@@ -1,5 +1,6 @@
 #include "ui/views/knobs/row.h"
 
+#include "ui/views/knobs/strip.h"
 #include "ui/widgets/widgets.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ struct _LtsKnobRow {
   GtkWidget *was;
   GtkWidget *control; /* A spin button, a switch or a drop-down. */
   GtkWidget *slider;  /* With a spin button. */
+  GtkWidget *strip;   /* Around the slider of a threshold. */
   gboolean is_updating;
 };
 
@@ -93,6 +95,12 @@ void lts_knob_row_update(LtsKnobRow *self) {
                                 !is_same(settings, self->session->workspace->recorded, self->knob));
 }
 
+void lts_knob_row_show_spread(LtsKnobRow *self, const LtsSpread *spread) {
+  if (self->strip)
+    lts_strip_show(LTS_STRIP(self->strip), spread,
+                   lts_knob_get_shown(lts_session_get_run_settings(self->session), self->knob));
+}
+
 /* The wheel scrolls the panel, and never turns a knob that passes under the pointer. */
 static void ignore_wheel(GtkWidget *widget) {
   g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
@@ -106,9 +114,10 @@ static void ignore_wheel(GtkWidget *widget) {
 static void add_number(LtsKnobRow *self, const LtsKnobInfo *info) {
   double step = info->type != LTS_KNOB_TYPE_REAL || info->slider_maximum > 1 ? 1 : 0.01;
   GtkWidget *line = lts_add(GTK_WIDGET(self), lts_hbox_new(4, NULL));
-  self->slider = lts_add_filling(line, gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL,
-                                                                MAX(info->minimum, 0),
-                                                                info->slider_maximum, step));
+  self->slider = gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL, MAX(info->minimum, 0),
+                                          info->slider_maximum, step);
+  self->strip = info->group == LTS_KNOB_GROUP_PARTITION ? NULL : lts_strip_new(self->slider);
+  lts_add_filling(line, self->strip ? self->strip : self->slider);
   self->control = lts_add(line, gtk_spin_button_new_with_range(info->minimum, info->maximum, step));
   g_object_set(self->control, "width-chars", 5, "max-width-chars", 5, "xalign", 1.0, "valign",
                GTK_ALIGN_CENTER, "digits", info->type == LTS_KNOB_TYPE_REAL ? REAL_DIGITS : 0,

@@ -1,6 +1,7 @@
 /* One knob: its name, its control, a reset and a sentence on what it does. */
 #pragma once
 
+#include "core/analysis/whatif/spread.h"
 #include "ui/session/session.h"
 
 #include <gtk/gtk.h>
@@ -15,3 +16,5 @@ double lts_knob_get_shown(const LtsSettings *settings, LtsKnob knob);
 GtkWidget *lts_knob_row_new(LtsSession *session, LtsKnob knob);
 /* Shows the session's value. */
 void lts_knob_row_update(LtsKnobRow *self);
+/* That of the run on show, or NULL while it is not known. */
+void lts_knob_row_show_spread(LtsKnobRow *self, const LtsSpread *spread);

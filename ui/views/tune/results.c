@@ -40,6 +40,8 @@ static void add_mark(GArray *marks, const LtsTuning *tuning, guint position) {
                   .id = (guint)point->run};
   if (point->failure || (has_trade && !get_trade(baseline, point).n) || is_covered(marks, mark))
     return;
+  if (get_trade(baseline, point).n > 1)
+    mark.margin = lts_sample_get_margin(get_trade(baseline, point));
   g_autoptr(LtsDoc) sentence = lts_report_tune_point(tuning, position);
   mark.description = lts_doc_dup_words(sentence, FALSE);
   g_array_append_val(marks, mark);
@@ -58,17 +60,50 @@ LtsTuneResults *lts_tune_results_new(const LtsTuning *tuning) {
   if (baseline->score.n && tuning->score == LTS_SCORE_TIME) {
     results->y = (LtsAxis){_("Benchmark time"), LTS_UNIT_SECONDS};
   } else if (baseline->score.n) {
-    results->y = (LtsAxis){_("Benchmark score"), LTS_UNIT_NUMBER};
+    results->y = (LtsAxis){tuning->score == LTS_SCORE_INSTRUCTIONS ? _("Instructions")
+                                                                   : _("Benchmark score"),
+                           LTS_UNIT_NUMBER};
   } else if (baseline->link.n) {
     results->y = (LtsAxis){_("Link time"), LTS_UNIT_SECONDS};
   } else {
     results->x = (LtsAxis){_("Run")};
     results->y = size;
   }
+  /* No other point may cover the recommended one. */
+  guint first = tuning->is_done ? tuning->verdict.recommended : 0;
+  add_mark(results->marks, tuning, first);
   for (guint i = 0; i < tuning->points->len; i++)
     add_mark(results->marks, tuning, i);
   g_array_sort(results->marks, by_x);
   return results;
+}
+
+void lts_tune_results_add_step(LtsTuneResults *results, const LtsTuning *tuning, guint n_candidates,
+                               double spent) {
+  guint n_built = tuning->points->len, n_finalists = 0, n_ahead = 0, round = G_MAXUINT;
+  for (guint i = 0; i < n_built; i++) {
+    const LtsTunePoint *point = tuning->points->pdata[i];
+    if (!point->finalist || point->failure)
+      continue;
+    guint n_measured = get_trade(tuning->points->pdata[0], point).n;
+    n_ahead = n_measured < round ? n_finalists : n_ahead + (n_measured > round);
+    round = MIN(round, n_measured);
+    n_finalists++;
+  }
+  g_autofree char *step = NULL;
+  if (n_finalists > 0) {
+    step = g_strdup_printf(_("Final, round %u: finalist %u of %u"), round + 1, n_ahead + 1,
+                           n_finalists);
+    results->fraction = (double)n_ahead / n_finalists;
+  } else if (tuning->is_search) {
+    step = g_strdup_printf(_("Searching, candidate %u"), n_built + 1);
+    results->fraction = spent;
+  } else {
+    step = g_strdup_printf(_("Sweeping, candidate %u of %u"), MIN(n_built + 1, n_candidates),
+                           n_candidates);
+    results->fraction = (double)n_built / MAX(n_candidates, 1);
+  }
+  results->step = g_intern_string(step);
 }
 
 void lts_tune_results_free(LtsTuneResults *results) {

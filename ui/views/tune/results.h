@@ -11,10 +11,16 @@ typedef struct {
   GArray *marks; /* LtsMark, from left to right. */
   LtsAxis x;
   LtsAxis y;
+  const char *step; /* What the session does next. It is interned. */
+  double fraction;
 } LtsTuneResults;
 
 extern const LtsColumn lts_tune_columns[];
 
 /* It can run on any thread. */
 LtsTuneResults *lts_tune_results_new(const LtsTuning *tuning);
+/* For a session under way. `n_candidates` is that of a sweep, and `spent` a search's share of its
+ * budget. */
+void lts_tune_results_add_step(LtsTuneResults *results, const LtsTuning *tuning, guint n_candidates,
+                               double spent);
 void lts_tune_results_free(LtsTuneResults *results);
