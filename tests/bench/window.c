@@ -34,7 +34,10 @@ static const LtsLook looks[] = {
     {"tune", "runs"},
     {"tune", "bisect"},
 
+    {"steps", "liveness"},
     {"steps", "imports"},
+    {"steps", "scope"},
+    {"steps", "inliner"},
 };
 
 static double since(gint64 start) {

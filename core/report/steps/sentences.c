@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* In columns, so that a sentence with two names fits three lines. */
+#define LONGEST_NAME 44
+
 /* Translators: keep each word in braces as it is. It stands for a name or a figure. */
 static const char *const uses[][LTS_USE_ALIAS + 1] = {
     [LTS_TRACE_REACHED] =
@@ -148,15 +151,30 @@ static const char *word_inlining(const LtsInline *call) {
 #define IF_NAMED(key, make, ...) \
   (strstr(format, "{" key "}") ? (void)(*next++ = make(key, __VA_ARGS__)) : (void)0)
 
-static LtsField name_function(const char *key, const LtsNames *names, LtsSymbolId symbol,
-                              const char *name) {
-  if (symbol != LTS_NONE && *names->index->symbols[symbol].name)
-    return lts_symbol(key, names, symbol);
-  return name ? lts_symbol_named(key, names, name) : lts_text(key, _("(unnamed)"));
+/* Takes `text`, which people then read for the field. */
+static LtsField relabel(LtsField field, char *text) {
+  g_free(field.text);
+  field.text = text;
+  return field;
 }
 
-static void add_figures(LtsField *next, const char *format, const LtsIndex *index,
-                        const LtsPlaybackStep *step) {
+static LtsField name_function(const char *key, const LtsNames *names, LtsSymbolId symbol,
+                              const char *name) {
+  gboolean is_named = symbol != LTS_NONE && *names->index->symbols[symbol].name;
+  if (!is_named && !name)
+    return lts_text(key, _("(unnamed)"));
+  LtsField field = is_named ? lts_symbol(key, names, symbol) : lts_symbol_named(key, names, name);
+  g_autofree char *valid = g_utf8_make_valid(field.text, -1);
+  return relabel(field, lts_name_shorten(valid, LONGEST_NAME));
+}
+
+static LtsField name_module(const char *key, const LtsScene *scene, LtsModuleId module) {
+  return relabel(lts_module(key, scene->index, module),
+                 g_strdup(lts_scene_get_module_label(scene, module)));
+}
+
+static void add_figures(LtsField *next, const char *format, const LtsScene *scene, const LtsPlaybackStep *step) {
+  const LtsIndex *index = scene->index;
   if (step->call) {
     IF_NAMED("cost", lts_count, step->call->cost);
     IF_NAMED("threshold", lts_count, step->call->threshold);
@@ -170,8 +188,8 @@ static void add_figures(LtsField *next, const char *format, const LtsIndex *inde
     IF_NAMED("handed_on", lts_count, step->import->handed_on);
     IF_NAMED("reason", lts_text, _(lts_import_reason_get_name(decision->reason)));
   } else {
-    IF_NAMED("module", lts_module, index, index->defs[step->traced->subject].module);
-    IF_NAMED("importer", lts_module, index, step->traced->by);
+    IF_NAMED("module", name_module, scene, index->defs[step->traced->subject].module);
+    IF_NAMED("importer", name_module, scene, step->traced->by);
   }
 }
 
@@ -187,7 +205,7 @@ LtsDoc *lts_report_step(LtsDoc *parent, const LtsPlayback *playback, guint numbe
   LtsField *next = fields;
   IF_NAMED("symbol", name_function, names, step.symbol, step.call ? step.call->callee : NULL);
   IF_NAMED("user", name_function, names, step.user, step.call ? step.call->caller : NULL);
-  add_figures(next, format, names->index, &step);
+  add_figures(next, format, playback->scene, &step);
   return lts_doc_linked(lts_doc_add(parent, LTS_DOC_SENTENCE, NULL, NULL, format, fields),
                         step.symbol, LTS_NONE, playback->module);
 }

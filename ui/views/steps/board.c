@@ -278,7 +278,7 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   LtsBox room = {0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)};
   /* It grows with the room, for the back of a lecture hall. */
   double em = painter.em =
-      CLAMP(MIN(room.width / 46, room.height / 22), 0.8 * painter.em, 1.5 * painter.em);
+      CLAMP(MIN(room.width / 46, room.height / 22), 0.8 * painter.em, 1.3 * painter.em);
   room.x = MAX(room.width - WIDEST * em, 0) / 2;
   room.width -= 2 * room.x;
   room = lts_box_inset(room, MARGIN * em);
