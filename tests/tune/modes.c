@@ -17,6 +17,12 @@ static void test_all_four_modes_are_built_afresh_and_scored(void) {
       " j ->> '$.none.estimated_edit_seconds' < j ->> '$.none.serial_seconds',"
       " abs((j ->> '$.full.estimated_edit_seconds') - (j ->> '$.full.serial_seconds')) < 1e-9",
       "1|1|1|1|1");
+  lts_assert_json(project, "result",
+                  "(SELECT count(DISTINCT session) || ' ' || count(*) FROM trials"
+                  " JOIN runs r ON r.id = run WHERE command = 'modes' AND score_kind = 'printed'"
+                  " AND benchmark LIKE '%objdump%' AND rounds > 0 AND failure ISNULL"
+                  " AND score = j ->> ('$.' || r.mode || '.score.mean') AND bytes >= r.text_bytes)",
+                  "1 4");
 }
 
 static void test_a_mode_that_fails_the_benchmark_is_named(void) {
@@ -25,6 +31,10 @@ static void test_a_mode_that_fails_the_benchmark_is_named(void) {
       project, 1, "ltoscope modes --rounds 2 --bench '! llvm-objdump -d {} | grep call.*step' >&2");
   lts_assert_contains(text, "The mode “none” failed: the benchmark failed with status 1");
   g_assert_null(strstr(text, "“thin” failed"));
+  lts_project_assert_query(project,
+                           "SELECT mode, score ISNULL FROM trials JOIN runs ON id = run"
+                           " WHERE failure LIKE '%status 1%'",
+                           "none|1");
 }
 
 int main(int argc, char **argv) {
