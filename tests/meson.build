@@ -5,6 +5,7 @@ tests = [
   'analysis/code/lines',
   'analysis/compare/causes',
   'analysis/compare/compare',
+  'analysis/counts/perf',
   'analysis/findings/findings',
   'analysis/findings/mismatches',
   'analysis/graph/graph',

@@ -13,7 +13,7 @@ gboolean lts_counts_import(LtsStore *store, const LtsRun *run, const LtsNames *n
                            const char *path, GCancellable *cancellable, GError **error) {
   g_autoptr(LtsCallCounts) counts = lts_call_counts_new();
   if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && is_of_perf(path)
-          ? !lts_counts_read_perf(counts, path, names, cancellable, error)
+          ? !lts_counts_read_perf(counts, path, run->link, names, cancellable, error)
           : !lts_counts_read_callgrind(counts, path, names, error))
     return FALSE;
   if (counts->calls->len == 0)

@@ -10,8 +10,8 @@
 /* Both add to `counts`, and fail if the file is of another kind. */
 gboolean lts_counts_read_callgrind(LtsCallCounts *counts, const char *path, const LtsNames *names,
                                    GError **error);
-gboolean lts_counts_read_perf(LtsCallCounts *counts, const char *path, const LtsNames *names,
-                              GCancellable *cancellable, GError **error);
+gboolean lts_counts_read_perf(LtsCallCounts *counts, const char *path, const LtsThinLink *link,
+                              const LtsNames *names, GCancellable *cancellable, GError **error);
 
 /* Reads the output of either, and keeps it in the workspace as the run's. */
 gboolean lts_counts_import(LtsStore *store, const LtsRun *run, const LtsNames *names,

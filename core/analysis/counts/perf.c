@@ -1,16 +1,19 @@
 /* Samples from `perf record`. A sample counts for the call that led to its function. Where it has
- * no stack, as without `-g`, the function's callers in the summaries share it. */
+ * no stack, as without `-g`, the function's live callers in the summaries share it. */
 #include "core/analysis/counts/counts.h"
 
 #include "core/base/process.h"
 
-static void share_among_callers(LtsCallCounts *counts, const LtsIndex *index,
+static void share_among_callers(LtsCallCounts *counts, const LtsThinLink *link,
                                 const guint64 *samples) {
+  const LtsIndex *index = link->index;
   g_autofree guint *n_callers = g_new0(guint, index->n_symbols + 1);
   for (int pass = 0; pass < 2; pass++)
     for (LtsDefId id = 0; id < index->n_defs; id++) {
       const LtsDef *def = &index->defs[id];
-      for (guint32 i = 0; i < def->n_calls && lts_symbol_get_home(index, def->symbol) == id; i++) {
+      if (lts_symbol_get_home(index, def->symbol) != id || !(link->defs[id].flags & LTS_DEF_LIVE))
+        continue;
+      for (guint32 i = 0; i < def->n_calls; i++) {
         LtsSymbolId callee = lts_index_get_calls(index, def)[i].target;
         if (pass == 0)
           n_callers[callee]++;
@@ -29,8 +32,8 @@ static const char *get_name(const char *line) {
   return line + strspn(line, " ");
 }
 
-gboolean lts_counts_read_perf(LtsCallCounts *counts, const char *path, const LtsNames *names,
-                              GCancellable *cancellable, GError **error) {
+gboolean lts_counts_read_perf(LtsCallCounts *counts, const char *path, const LtsThinLink *link,
+                              const LtsNames *names, GCancellable *cancellable, GError **error) {
   g_autofree char *file = g_canonicalize_filename(path, NULL);
   LtsProcessSpec spec = {(const char *[]){"perf", "script", "--fields=ip,sym", "--no-demangle",
                                           "--no-inline", "--max-stack=2", "--input", file, NULL}};
@@ -57,7 +60,7 @@ gboolean lts_counts_read_perf(LtsCallCounts *counts, const char *path, const Lts
     else
       g_array_append_val(counts->calls, call);
   }
-  share_among_callers(counts, index, samples);
+  share_among_callers(counts, link, samples);
   counts->is_sampled = TRUE;
   return TRUE;
 }

@@ -173,7 +173,8 @@ static LtsField name_module(const char *key, const LtsScene *scene, LtsModuleId 
                  g_strdup(lts_scene_get_module_label(scene, module)));
 }
 
-static void add_figures(LtsField *next, const char *format, const LtsScene *scene, const LtsPlaybackStep *step) {
+static void add_figures(LtsField *next, const char *format, const LtsScene *scene,
+                        const LtsPlaybackStep *step) {
   const LtsIndex *index = scene->index;
   if (step->call) {
     IF_NAMED("cost", lts_count, step->call->cost);

@@ -49,7 +49,8 @@ static void test_samples_become_counts_and_weights(void) {
   assert_busy_call_is_heavier(project);
 
   /* Without stacks, the live callers share them. */
-  lts_project_run(project, "for i in $(seq 12); do echo '     55d0c0de1140 busy'; done >script; " SHOW);
+  lts_project_run(project,
+                  "for i in $(seq 12); do echo '     55d0c0de1140 busy'; done >script; " SHOW);
   lts_project_assert_query(project, SAMPLES, "main|busy|6|1\nmiddle|busy|6|1");
 
   g_autofree char *message = lts_project_fail(project, 1, "echo '  10 stranger' >script; " SHOW);
@@ -59,6 +60,7 @@ static void test_samples_become_counts_and_weights(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/perf/samples-become-counts-and-weights", test_samples_become_counts_and_weights);
+  g_test_add_func("/perf/samples-become-counts-and-weights",
+                  test_samples_become_counts_and_weights);
   return g_test_run();
 }
