@@ -24,6 +24,7 @@
     <file>views/modes/partitions.ui</file>
     <file>views/modes/view.ui</file>
     <file>views/overview/view.ui</file>
+    <file>views/functions/view.ui</file>
     <file>views/size/view.ui</file>
     <file>views/steps/view.ui</file>
     <file>views/timeline/view.ui</file>
@@ -43,6 +44,7 @@
     <file alias="lts-graph-symbolic.svg">icons/lts-graph-symbolic.svg</file>
     <file alias="lts-modes-symbolic.svg">icons/lts-modes-symbolic.svg</file>
     <file alias="lts-overview-symbolic.svg">icons/lts-overview-symbolic.svg</file>
+    <file alias="lts-functions-symbolic.svg">icons/lts-functions-symbolic.svg</file>
     <file alias="lts-size-symbolic.svg">icons/lts-size-symbolic.svg</file>
     <file alias="lts-steps-symbolic.svg">icons/lts-steps-symbolic.svg</file>
     <file alias="lts-timeline-symbolic.svg">icons/lts-timeline-symbolic.svg</file>

@@ -1,7 +1,8 @@
 #include "core/analysis/look.h"
 
-const char *const lts_view_names[] = {"overview", "graph", "decisions", "code",  "timeline", "size",
-                                      "compare",  "tune",  "modes",     "steps", NULL};
+const char *const lts_view_names[] = {"overview", "functions", "graph", "decisions",
+                                      "code",     "timeline",  "size",  "compare",
+                                      "tune",     "modes",     "steps", NULL};
 
 LtsLook *lts_look_copy(const LtsLook *look) {
   LtsLook copy = {g_strdup(look->view),

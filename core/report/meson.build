@@ -24,6 +24,7 @@ core_sources += files(
   'show/mismatches.c',
   'show/page.c',
   'show/summary.c',
+  'sizes/functions.c',
   'sizes/program.c',
   'sizes/symbol.c',
   'sizes/words.c',

@@ -17,6 +17,7 @@
     <key name="view" type="s">
       <choices>
         <choice value="overview"/>
+        <choice value="functions"/>
         <choice value="graph"/>
         <choice value="decisions"/>
         <choice value="code"/>

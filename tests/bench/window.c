@@ -16,6 +16,8 @@
 
 static const LtsLook looks[] = {
     {"overview"},
+    {"functions", "bytes"},
+    {"functions", "net-bytes"},
 
     {"graph", "modules"},
 

@@ -23,12 +23,14 @@ G_DEFINE_FINAL_TYPE(LtsWorkbench, lts_workbench, GTK_TYPE_BOX)
 static const struct {
   const LtsViewKind *kind;
   const char *title;
+  char key; /* With Alt. */
 } views[] = {
-    {&lts_overview_view, N_("Overview")},   {&lts_graph_view, N_("Graph")},
-    {&lts_decisions_view, N_("Decisions")}, {&lts_code_view, N_("Code")},
-    {&lts_timeline_view, N_("Timeline")},   {&lts_size_view, N_("Size")},
-    {&lts_compare_view, N_("Compare")},     {&lts_tune_view, N_("Tune")},
-    {&lts_modes_view, N_("Modes")},         {&lts_steps_view, N_("Steps")},
+    {&lts_overview_view, N_("Overview"), '1'}, {&lts_functions_view, N_("Functions"), 'f'},
+    {&lts_graph_view, N_("Graph"), '2'},       {&lts_decisions_view, N_("Decisions"), '3'},
+    {&lts_code_view, N_("Code"), '4'},         {&lts_timeline_view, N_("Timeline"), '5'},
+    {&lts_size_view, N_("Size"), '6'},         {&lts_compare_view, N_("Compare"), '7'},
+    {&lts_tune_view, N_("Tune"), '8'},         {&lts_modes_view, N_("Modes"), '9'},
+    {&lts_steps_view, N_("Steps"), '0'},
 };
 
 static gpointer get_part(gpointer self, const char *id) {
@@ -95,7 +97,7 @@ static void add_view(LtsWorkbench *self, guint i) {
                       views[i].kind->name);
   g_autofree char *action = g_strconcat("session.view::", views[i].kind->name, NULL);
   g_autofree char *icon = g_strdup_printf("lts-%s-symbolic", views[i].kind->name);
-  g_autofree char *trigger = g_strdup_printf("<Alt>%u", (i + 1) % 10);
+  g_autofree char *trigger = g_strdup_printf("<Alt>%c", views[i].key);
   GtkWidget *content = lts_vbox_new(2, NULL);
   lts_add(content, gtk_image_new_from_icon_name(icon));
   lts_add(content, gtk_label_new(_(views[i].title)));

@@ -396,6 +396,10 @@ void lts_table_view_sort(LtsTableView *self, guint column, gboolean descending) 
                                  descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
 }
 
+void lts_table_view_explain(LtsTableView *self, guint column, const char *text) {
+  lts_tooltip_set(gtk_widget_get_parent(((Column *)self->columns->pdata[column])->title), text);
+}
+
 void lts_table_view_mark(LtsTableView *self, const char *text) {
   g_free(self->mark);
   self->mark = text && *text ? g_strdup(text) : NULL;
@@ -428,10 +432,14 @@ static gboolean scroll_to_selected(GtkWidget *widget, GdkFrameClock *clock, gpoi
   return G_SOURCE_REMOVE;
 }
 
-void lts_table_view_reveal_row(LtsTableView *self, guint position) {
+void lts_table_view_select_row(LtsTableView *self, guint position) {
   self->is_quiet = TRUE;
   gtk_single_selection_set_selected(self->selection, position);
   self->is_quiet = FALSE;
+}
+
+void lts_table_view_reveal_row(LtsTableView *self, guint position) {
+  lts_table_view_select_row(self, position);
   gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_selected, g_new0(gboolean, 1), g_free);
 }
 

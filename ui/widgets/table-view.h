@@ -43,10 +43,14 @@ int lts_table_view_get_order(LtsTableView *self, gboolean *descending);
 /* As a click on its title does. */
 void lts_table_view_sort(LtsTableView *self, guint column, gboolean descending);
 void lts_table_view_show_column(LtsTableView *self, guint column, gboolean is_shown);
+/* Gives its title a tooltip. */
+void lts_table_view_explain(LtsTableView *self, guint column, const char *text);
 /* Marks this text, in any case, in the cells of the next rows, and keeps it in sight where a cell
  * is cut. */
 void lts_table_view_mark(LtsTableView *self, const char *text);
 /* Highlights a row, or none for GTK_INVALID_LIST_POSITION, without emitting "chosen". */
+void lts_table_view_select_row(LtsTableView *self, guint position);
+/* The same, and scrolls to it. */
 void lts_table_view_reveal_row(LtsTableView *self, guint position);
 /* Highlights the first of the rows with this selection, without emitting "chosen". */
 void lts_table_view_reveal(LtsTableView *self, LtsSelection selection);

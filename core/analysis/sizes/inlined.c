@@ -1,5 +1,6 @@
 #include "core/analysis/sizes/inlined.h"
 
+#include "core/analysis/sizes/uses.h"
 #include "core/base/order.h"
 
 typedef struct {
@@ -246,19 +247,22 @@ static gboolean read_program(Survey *survey, LtsEffort effort, GCancellable *can
 
 static void complete_callees(Survey *survey) {
   const LtsThinLink *link = survey->run->link;
-  for (LtsModuleId module = 0; module < link->index->n_modules; module++) {
-    for (guint32 i = 0; i < link->imports[module].n_imported; i++) {
-      guint64 guid = lts_index_get_guid(link->index, link->imports[module].copies[i]);
-      LtsCalleeCost *cost = g_hash_table_lookup(survey->callees, GSIZE_TO_POINTER(guid));
-      if (cost)
-        cost->n_importers++;
-    }
+  g_autofree LtsUses *uses = lts_uses_count(link);
+  LtsSymbolId own =
+      survey->symbol ? lts_index_find_symbol(link->index, survey->symbol->guid) : LTS_NONE;
+  if (own != LTS_NONE) {
+    g_autoptr(GArray) callees = lts_uses_list_callees(link->index, own);
+    survey->result->copies.n_importers = uses[lts_symbol_get_base(link->index, own)].n_importers;
+    survey->result->n_callers = uses[lts_symbol_get_base(link->index, own)].n_callers;
+    survey->result->n_callees = callees->len;
   }
   for (guint i = 0; i < survey->result->callees->len; i++) {
     LtsCalleeCost *cost = survey->result->callees->pdata[i];
     const LtsFootprint *body =
         g_hash_table_lookup(survey->footprints, GSIZE_TO_POINTER(cost->guid));
+    LtsSymbolId symbol = lts_index_find_symbol(link->index, cost->guid);
     cost->body = body ? *body : (LtsFootprint){0};
+    cost->n_importers = symbol == LTS_NONE ? 0 : uses[symbol].n_importers;
   }
 }
 
@@ -289,8 +293,6 @@ LtsInlinedCode *lts_inlined_code_load(LtsStore *store, const LtsRun *run, const 
   g_autoptr(GHashTable) callees = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) vectorized = g_hash_table_new(NULL, NULL);
   Survey survey = {store, run, symbol, result, footprints, callees, vectorized};
-  if (survey.symbol)
-    g_hash_table_insert(callees, GSIZE_TO_POINTER(survey.symbol->guid), &result->copies);
   if (!read_rows(&survey, error) || !read_frames_and_loops(&survey, error) ||
       !(survey.symbol ? read_symbol(&survey, effort, cancellable, error)
                       : read_program(&survey, effort, cancellable, error)))

@@ -56,6 +56,8 @@ typedef struct {
 
   /* For one symbol. */
   LtsCalleeCost copies;
+  guint n_callers; /* These two are as before the link. */
+  guint n_callees;
   GArray *hosts;        /* LtsHost, the largest first. */
   GArray *tree;         /* LtsInlineNode: what went into it. Empty if nothing did. */
   GPtrArray *folded;    /* The names of what was folded into it. */

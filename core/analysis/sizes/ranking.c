@@ -1,0 +1,118 @@
+#include "core/analysis/sizes/ranking.h"
+
+#include "core/base/order.h"
+
+#include <string.h>
+
+const char *const lts_function_key_names[] = {
+    "name",       "bytes",     "change",  "own-bytes", "inlined-bytes", "importers", "copies",
+    "copy-bytes", "net-bytes", "callers", "stack",     "hotness",       "module"};
+
+static LtsCalleeCost get_cost(const LtsRanking *ranking, const LtsFunction *function) {
+  LtsCalleeCost cost = function->cost ? *function->cost : (LtsCalleeCost){0};
+  if (ranking->counts_early) {
+    cost.copies += cost.early_copies;
+    cost.bytes += cost.early_bytes;
+  }
+  return cost;
+}
+
+gint64 lts_ranking_get_figure(const LtsRanking *ranking, guint position, LtsFunctionKey key) {
+  const LtsFunction *function = lts_function_table_get(ranking->table, position);
+  switch (key) {
+  case LTS_BY_BYTES:
+    return (gint64)function->bytes;
+  case LTS_BY_OWN_BYTES:
+    return ranking->table->code ? (gint64)(function->bytes - lts_function_get_inlined(function))
+                                : 0;
+  case LTS_BY_INLINED_BYTES:
+    return (gint64)lts_function_get_inlined(function);
+  case LTS_BY_CHANGE:
+    return ranking->changes && position < ranking->changes->len
+               ? g_array_index(ranking->changes, gint64, position)
+               : 0;
+  case LTS_BY_CALLERS:
+    return function->uses.n_callers;
+  case LTS_BY_IMPORTERS:
+    return function->uses.n_importers;
+  case LTS_BY_COPIES:
+    return (gint64)get_cost(ranking, function).copies;
+  case LTS_BY_COPY_BYTES:
+    return (gint64)get_cost(ranking, function).bytes;
+  case LTS_BY_NET_BYTES:
+    return (gint64)lts_callee_cost_get_net((LtsCalleeCost[]){get_cost(ranking, function)});
+  case LTS_BY_STACK:
+    return (gint64)function->stack;
+  case LTS_BY_HOTNESS:
+    return (gint64)function->hotness;
+  default:
+    return 0;
+  }
+}
+
+gboolean lts_ranking_is_estimate(const LtsRanking *ranking, guint position, LtsFunctionKey key) {
+  const LtsFunction *function = lts_function_table_get(ranking->table, position);
+  if (key == LTS_BY_OWN_BYTES || key == LTS_BY_INLINED_BYTES)
+    return function->tree_is_estimate;
+  return key >= LTS_BY_COPIES && key <= LTS_BY_NET_BYTES && function->cost_is_estimate;
+}
+
+/* A linker's name is meant only if it is typed from its start. */
+char *lts_ranking_dup_label(const LtsRanking *ranking, guint position) {
+  const LtsFunction *function = lts_function_table_get(ranking->table, position);
+  const char *filter = ranking->filter;
+  if (!filter || strcasestr(function->label, filter))
+    return g_strdup(function->label);
+  const char *full = lts_names_demangle(ranking->table->scene->names, function->name);
+  if (strcasestr(full, filter))
+    return g_strdup(full);
+  if (strcasestr(function->input, filter))
+    return g_strconcat(function->label, " · ", function->input, NULL);
+  return strlen(filter) > 1 && g_str_has_prefix(function->name, filter) ? g_strdup(function->name)
+                                                                        : NULL;
+}
+
+typedef struct {
+  gint64 figure;
+  const char *text;
+  guint64 bytes;
+  guint position;
+} Entry;
+
+/* Among equals the largest comes first, either way. */
+static int compare_entries(gconstpointer a, gconstpointer b, gpointer data) {
+  const Entry *x = a, *y = b;
+  int order = x->text ? g_ascii_strcasecmp(x->text, y->text) : LTS_COMPARE(x->figure, y->figure);
+  if (order == 0)
+    return LTS_COMPARE(y->bytes, x->bytes);
+  return ((const LtsRanking *)data)->descending ? -order : order;
+}
+
+static gboolean is_listed(const LtsRanking *ranking, guint position) {
+  static const LtsFunctionKey keys[] = {LTS_BY_BYTES, LTS_BY_IMPORTERS, LTS_BY_COPIES,
+                                        LTS_BY_CHANGE, LTS_BY_CALLERS};
+  gboolean has_figure = FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS(keys) && !has_figure; i++)
+    has_figure = lts_ranking_get_figure(ranking, position, keys[i]) != 0;
+  g_autofree char *label =
+      has_figure && ranking->filter ? lts_ranking_dup_label(ranking, position) : NULL;
+  return ranking->filter ? label != NULL : has_figure;
+}
+
+GArray *lts_ranking_list(const LtsRanking *ranking) {
+  g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+  for (guint i = 0; i < ranking->table->functions->len; i++) {
+    const LtsFunction *function = lts_function_table_get(ranking->table, i);
+    const char *text = ranking->key == LTS_BY_NAME     ? function->label
+                       : ranking->key == LTS_BY_MODULE ? function->input
+                                                       : NULL;
+    Entry entry = {lts_ranking_get_figure(ranking, i, ranking->key), text, function->bytes, i};
+    if (is_listed(ranking, i))
+      g_array_append_val(entries, entry);
+  }
+  g_array_sort_with_data(entries, compare_entries, (gpointer)ranking);
+  GArray *positions = g_array_sized_new(FALSE, FALSE, sizeof(guint), entries->len);
+  for (guint i = 0; i < entries->len; i++)
+    g_array_append_val(positions, g_array_index(entries, Entry, i).position);
+  return positions;
+}

@@ -1,0 +1,42 @@
+/* The functions of a table in the order of one of their figures. */
+#pragma once
+
+#include "core/analysis/sizes/functions.h"
+
+typedef enum {
+  LTS_BY_NAME,
+  LTS_BY_BYTES,
+  LTS_BY_CHANGE,
+  LTS_BY_OWN_BYTES,
+  LTS_BY_INLINED_BYTES,
+  LTS_BY_IMPORTERS,
+  LTS_BY_COPIES,
+  LTS_BY_COPY_BYTES,
+  LTS_BY_NET_BYTES,
+  LTS_BY_CALLERS,
+  LTS_BY_STACK,
+  LTS_BY_HOTNESS,
+  LTS_BY_MODULE,
+  LTS_N_FUNCTION_KEYS,
+} LtsFunctionKey;
+
+/* What a look calls them. */
+extern const char *const lts_function_key_names[LTS_N_FUNCTION_KEYS];
+
+typedef struct {
+  const LtsFunctionTable *table;
+  const GArray *changes; /* From lts_function_table_compare(). Optional. */
+  const char *filter;    /* Optional. */
+  LtsFunctionKey key;
+  gboolean descending;
+  gboolean counts_early; /* Copies are also those that the compiler made before the link. */
+} LtsRanking;
+
+/* The positions of the functions that have code, callers, copies, importers or a change. */
+GArray *lts_ranking_list(const LtsRanking *ranking);
+/* 0 for a key that is text. */
+gint64 lts_ranking_get_figure(const LtsRanking *ranking, guint position, LtsFunctionKey key);
+gboolean lts_ranking_is_estimate(const LtsRanking *ranking, guint position, LtsFunctionKey key);
+/* Its label or, if only its full name or its module has the filter, a text that shows that. NULL if
+ * nothing has it. */
+char *lts_ranking_dup_label(const LtsRanking *ranking, guint position);
