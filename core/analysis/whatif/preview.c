@@ -36,7 +36,7 @@ static char *format_all_but_knobs(const LtsSettings *settings) {
 static LtsEstimateState find_state(const LtsRun *run, const LtsSettings *after,
                                    LtsKnob *uncovered) {
   const LtsSettings *before = run->info->settings;
-  if (run->info->status != LTS_RUN_DONE || !lts_run_info_has_sizes(run->info))
+  if (!lts_run_info_has_sizes(run->info))
     return LTS_ESTIMATE_UNRECORDED;
   for (*uncovered = 0; *uncovered < LTS_N_KNOBS; ++*uncovered)
     if (!is_covered(*uncovered) &&

@@ -33,7 +33,7 @@ typedef struct {
 typedef enum {
   LTS_ESTIMATE_MADE,
   LTS_ESTIMATE_PENDING,    /* It has only the imports so far. */
-  LTS_ESTIMATE_UNRECORDED, /* A run of format 1, or one that failed. */
+  LTS_ESTIMATE_UNRECORDED, /* A run of format 1. */
   LTS_ESTIMATE_UNCOVERED,  /* Something differs whose effect no record shows. */
 } LtsEstimateState;
 

@@ -10,87 +10,66 @@ static double round_roughly(double value, double margin) {
   return round(value / step) * step;
 }
 
-static void add_knobs(LtsDoc *table, const LtsPreview *preview) {
-  g_autoptr(GString) text = g_string_new(NULL);
+static char *describe_knobs(const LtsPreview *preview) {
+  GString *text = g_string_new(NULL);
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++) {
     g_autofree char *before = lts_settings_dup_value(preview->links[0]->settings, knob);
     g_autofree char *after = lts_settings_dup_value(preview->links[1]->settings, knob);
     if (!g_str_equal(before, after))
-      g_string_append_printf(text, "%s%s %s → %s", text->len ? ", " : "",
-                             lts_knob_get_info(knob)->name, before, after);
+      g_string_append_printf(text, "%s%s %s → %s", text->len ? ", " : "", lts_knob_get_info(knob)->name, before, after);
   }
-  if (text->len)
-    lts_doc_row(table, lts_text(NULL, _("Knobs")), lts_text(NULL, text->str));
+  return g_string_free(text, FALSE);
 }
 
-static LtsDoc *describe_size(const LtsPreviewReport *report) {
+static void add_size(LtsDoc *doc, const LtsPreviewReport *report) {
   const LtsPreview *preview = report->preview;
-  double before = (double)report->run->info->text_bytes, margin = preview->margin;
+  const LtsRunInfo *info = report->run->info;
+  const char *label = _("Text size");
+  double before = (double)info->text_bytes, margin = preview->margin, bytes = round_roughly(preview->bytes, margin);
   if (preview->state == LTS_ESTIMATE_PENDING)
-    return lts_doc_say(NULL, NULL, _("Estimating…"));
-  if (preview->state == LTS_ESTIMATE_UNRECORDED)
-    return lts_doc_say(NULL, NULL,
-                       report->run->info->status == LTS_RUN_DONE
-                           ? _("No estimate: an earlier release made this run, and did not record "
-                               "whole costs. Rebuild to measure it.")
-                           : _("No estimate: this run has no program."));
-  if (preview->state == LTS_ESTIMATE_UNCOVERED)
-    return lts_doc_say(
-        NULL, NULL,
-        _("No estimate: the records do not show the effect of {}. Rebuild to measure it."),
-        lts_text(NULL, preview->uncovered < LTS_N_KNOBS
-                           ? lts_knob_get_info(preview->uncovered)->name
-                           : _("options, or of rules about single functions and calls")));
-  if (preview->imports->len == 0 && preview->calls->len == 0)
-    return lts_doc_say(NULL, NULL, _("Estimated to stay at {}: no recorded decision flips."),
-                       lts_bytes(NULL, (gint64)before));
-  double bytes = round_roughly(preview->bytes, margin);
-  return lts_doc_say(NULL, NULL,
-                     _("About {} bytes ({}), estimated; likely between {} and {}. It is {} now."),
-                     lts_change(NULL, llround(bytes)), lts_growth(NULL, before, before + bytes),
-                     lts_change(NULL, llround(round_roughly(preview->bytes - margin, margin))),
-                     lts_change(NULL, llround(round_roughly(preview->bytes + margin, margin))),
-                     lts_bytes(NULL, (gint64)before));
+    lts_doc_say(doc, label, _("Estimating…"));
+  else if (preview->state == LTS_ESTIMATE_UNRECORDED)
+    lts_doc_say(doc, label, _("No estimate: an earlier release made this run, and did not record whole costs."));
+  else if (preview->state == LTS_ESTIMATE_UNCOVERED)
+    lts_doc_say(doc, label, _("No estimate: only a rebuild shows the effect of {}."),
+                lts_text(NULL, preview->uncovered < LTS_N_KNOBS ? lts_knob_get_info(preview->uncovered)->name
+                                                                : _("options, and of rules about single functions or calls")));
+  else if (preview->imports->len == 0 && preview->calls->len == 0)
+    lts_doc_say(doc, label, _("Estimated to stay at {}: no recorded decision flips."), lts_bytes(NULL, (gint64)before));
+  else
+    lts_doc_say(doc, label, _("Estimated at {} bytes ({} of {}), and likely between {} and {}."),
+                lts_change(NULL, llround(bytes)), lts_growth(NULL, before, before + bytes), lts_bytes(NULL, (gint64)before),
+                lts_change(NULL, llround(round_roughly(preview->bytes - margin, margin))),
+                lts_change(NULL, llround(round_roughly(preview->bytes + margin, margin))));
 }
 
-/* Takes the sentence. */
-static void add_line(LtsDoc *table, const char *title, LtsDoc *sentence) {
-  g_autofree char *words = lts_doc_dup_words(sentence, FALSE);
-  lts_doc_row(table, lts_text(NULL, title), lts_text(NULL, words));
-  lts_doc_free(sentence);
-}
-
-LtsDoc *lts_report_preview(const LtsPreviewReport *report, const LtsRunInfo *built) {
+static void add_counts(LtsDoc *doc, const LtsPreviewReport *report) {
   const LtsPreview *preview = report->preview;
-  LtsDoc *table = lts_doc_table(NULL, "preview", "", "");
-  add_knobs(table, preview);
-  add_line(table, _("Text size"), describe_size(report));
-  if (built)
-    add_line(table, _("Built before"),
-             lts_doc_say(NULL, NULL, _("Run {} had these values, and {} of text ({})."),
-                         lts_id(NULL, built->id), lts_bytes(NULL, (gint64)built->text_bytes),
-                         lts_growth(NULL, (double)report->run->info->text_bytes,
-                                    (double)built->text_bytes)));
   gint64 imports[2] = {0}, calls[2] = {0};
   for (guint i = 0; i < preview->imports->len; i++)
     imports[g_array_index(preview->imports, LtsImportFlip, i).is_gained]++;
-  for (guint i = 0; i < preview->calls->len; i++)
-    calls[g_array_index(preview->calls, LtsCallFlip, i).is_gained] +=
-        g_array_index(preview->calls, LtsCallFlip, i).n_calls;
-  add_line(table, _("Imports"),
-           lts_doc_say(NULL, NULL,
-                       report->run->info->planned_by_lld ? _("{} gained and {} lost, estimated")
-                                                         : _("{} gained and {} lost, exactly"),
-                       lts_count(NULL, imports[1]), lts_count(NULL, imports[0])));
-  if (preview->state != LTS_ESTIMATE_UNRECORDED)
-    add_line(table, _("Inlined calls"),
-             lts_doc_say(
-                 NULL, NULL,
-                 preview->state == LTS_ESTIMATE_PENDING
-                     ? _("Estimating…")
-                     : _("{} gained and {} lost, estimated: one flip changes the costs after it"),
-                 lts_count(NULL, calls[1]), lts_count(NULL, calls[0])));
-  return table;
+  for (guint i = 0; i < preview->calls->len; i++) {
+    const LtsCallFlip *flip = &g_array_index(preview->calls, LtsCallFlip, i);
+    calls[flip->is_gained] += flip->n_calls;
+  }
+  LtsDoc *line = lts_doc_say(doc, _("Flips"),
+                             report->run->info->planned_by_lld ? _("Imports, estimated: {} gained, {} lost.") : _("Imports: {} gained, {} lost."),
+                             lts_count(NULL, imports[1]), lts_count(NULL, imports[0]));
+  if (preview->state == LTS_ESTIMATE_MADE || preview->calls->len > 0)
+    lts_doc_append(lts_doc_append(line, " "), _("Inlines, estimated: {} gained, {} lost."), lts_count(NULL, calls[1]), lts_count(NULL, calls[0]));
+}
+
+LtsDoc *lts_report_preview(const LtsPreviewReport *report, const LtsRunInfo *built) {
+  LtsDoc *doc = lts_doc_section(NULL, "preview", NULL);
+  g_autofree char *knobs = describe_knobs(report->preview);
+  if (*knobs)
+    lts_doc_say(doc, NULL, "{}", lts_code(NULL, knobs));
+  add_size(doc, report);
+  if (built)
+    lts_doc_append(lts_doc_append(doc->children->pdata[doc->children->len - 1], " "), _("Run {} was built with these values: {} bytes."), lts_id(NULL, built->id),
+                lts_change(NULL, (gint64)(built->text_bytes - report->run->info->text_bytes)));
+  add_counts(doc, report);
+  return doc;
 }
 
 static guint32 get_size(const LtsIndex *index, const LtsImportFlip *flip) {

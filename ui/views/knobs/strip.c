@@ -6,7 +6,9 @@
 
 #include <math.h>
 
-#define HEIGHT 14
+#define HEIGHT 16
+/* The bars stand this far above the trough, clear of the handle. */
+#define GAP 7
 
 struct _LtsStrip {
   GtkWidget parent;
@@ -49,12 +51,12 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
                                                               : LTS_COLOUR_RED);
     colour.alpha = flips ? 1 : 0.6F;
     double height = self->spread.bins[i]
-                        ? MAX(round((trough.y - 1) * sqrt((double)self->spread.bins[i] / most)), 1)
+                        ? MAX(round((trough.y - GAP) * sqrt((double)self->spread.bins[i] / most)), 1)
                         : 0;
     double left = trough.x + width * (is_mirrored ? LTS_SPREAD_BINS - 1 - i : i);
     gtk_snapshot_append_color(
         to, &colour,
-        &GRAPHENE_RECT_INIT((float)round(left), (float)(trough.y - 1 - height),
+        &GRAPHENE_RECT_INIT((float)round(left), (float)(trough.y - GAP - height),
                             (float)MAX(round(left + width) - round(left) - (width > 3), 1),
                             (float)height));
   }
