@@ -16,6 +16,7 @@ tests = [
   'analysis/sizes/inlined',
   'analysis/sizes/treemap',
   'analysis/verify',
+  'analysis/whatif/preview',
   'analysis/why/gains',
   'analysis/why/inlining',
   'analysis/why/origins',

@@ -16,7 +16,8 @@ static char *describe_knobs(const LtsPreview *preview) {
     g_autofree char *before = lts_settings_dup_value(preview->links[0]->settings, knob);
     g_autofree char *after = lts_settings_dup_value(preview->links[1]->settings, knob);
     if (!g_str_equal(before, after))
-      g_string_append_printf(text, "%s%s %s → %s", text->len ? ", " : "", lts_knob_get_info(knob)->name, before, after);
+      g_string_append_printf(text, "%s%s %s → %s", text->len ? ", " : "",
+                             lts_knob_get_info(knob)->name, before, after);
   }
   return g_string_free(text, FALSE);
 }
@@ -25,20 +26,26 @@ static void add_size(LtsDoc *doc, const LtsPreviewReport *report) {
   const LtsPreview *preview = report->preview;
   const LtsRunInfo *info = report->run->info;
   const char *label = _("Text size");
-  double before = (double)info->text_bytes, margin = preview->margin, bytes = round_roughly(preview->bytes, margin);
+  double before = (double)info->text_bytes, margin = preview->margin,
+         bytes = round_roughly(preview->bytes, margin);
   if (preview->state == LTS_ESTIMATE_PENDING)
     lts_doc_say(doc, label, _("Estimating…"));
   else if (preview->state == LTS_ESTIMATE_UNRECORDED)
-    lts_doc_say(doc, label, _("No estimate: an earlier release made this run, and did not record whole costs."));
+    lts_doc_say(
+        doc, label,
+        _("No estimate: an earlier release made this run, and did not record whole costs."));
   else if (preview->state == LTS_ESTIMATE_UNCOVERED)
     lts_doc_say(doc, label, _("No estimate: only a rebuild shows the effect of {}."),
-                lts_text(NULL, preview->uncovered < LTS_N_KNOBS ? lts_knob_get_info(preview->uncovered)->name
-                                                                : _("options, and of rules about single functions or calls")));
+                lts_text(NULL, preview->uncovered < LTS_N_KNOBS
+                                   ? lts_knob_get_info(preview->uncovered)->name
+                                   : _("options, and of rules about single functions or calls")));
   else if (preview->imports->len == 0 && preview->calls->len == 0)
-    lts_doc_say(doc, label, _("Estimated to stay at {}: no recorded decision flips."), lts_bytes(NULL, (gint64)before));
+    lts_doc_say(doc, label, _("Estimated to stay at {}: no recorded decision flips."),
+                lts_bytes(NULL, (gint64)before));
   else
     lts_doc_say(doc, label, _("Estimated at {} bytes ({} of {}), and likely between {} and {}."),
-                lts_change(NULL, llround(bytes)), lts_growth(NULL, before, before + bytes), lts_bytes(NULL, (gint64)before),
+                lts_change(NULL, llround(bytes)), lts_growth(NULL, before, before + bytes),
+                lts_bytes(NULL, (gint64)before),
                 lts_change(NULL, llround(round_roughly(preview->bytes - margin, margin))),
                 lts_change(NULL, llround(round_roughly(preview->bytes + margin, margin))));
 }
@@ -52,11 +59,14 @@ static void add_counts(LtsDoc *doc, const LtsPreviewReport *report) {
     const LtsCallFlip *flip = &g_array_index(preview->calls, LtsCallFlip, i);
     calls[flip->is_gained] += flip->n_calls;
   }
-  LtsDoc *line = lts_doc_say(doc, _("Flips"),
-                             report->run->info->planned_by_lld ? _("Imports, estimated: {} gained, {} lost.") : _("Imports: {} gained, {} lost."),
-                             lts_count(NULL, imports[1]), lts_count(NULL, imports[0]));
+  LtsDoc *line =
+      lts_doc_say(doc, _("Flips"),
+                  report->run->info->planned_by_lld ? _("Imports, estimated: {} gained, {} lost.")
+                                                    : _("Imports: {} gained, {} lost."),
+                  lts_count(NULL, imports[1]), lts_count(NULL, imports[0]));
   if (preview->state == LTS_ESTIMATE_MADE || preview->calls->len > 0)
-    lts_doc_append(lts_doc_append(line, " "), _("Inlines, estimated: {} gained, {} lost."), lts_count(NULL, calls[1]), lts_count(NULL, calls[0]));
+    lts_doc_append(lts_doc_append(line, " "), _("Inlines, estimated: {} gained, {} lost."),
+                   lts_count(NULL, calls[1]), lts_count(NULL, calls[0]));
 }
 
 LtsDoc *lts_report_preview(const LtsPreviewReport *report, const LtsRunInfo *built) {
@@ -66,8 +76,9 @@ LtsDoc *lts_report_preview(const LtsPreviewReport *report, const LtsRunInfo *bui
     lts_doc_say(doc, NULL, "{}", lts_code(NULL, knobs));
   add_size(doc, report);
   if (built)
-    lts_doc_append(lts_doc_append(doc->children->pdata[doc->children->len - 1], " "), _("Run {} was built with these values: {} bytes."), lts_id(NULL, built->id),
-                lts_change(NULL, (gint64)(built->text_bytes - report->run->info->text_bytes)));
+    lts_doc_append(lts_doc_append(doc->children->pdata[doc->children->len - 1], " "),
+                   _("Run {} was built with these values: {} bytes."), lts_id(NULL, built->id),
+                   lts_change(NULL, (gint64)(built->text_bytes - report->run->info->text_bytes)));
   add_counts(doc, report);
   return doc;
 }

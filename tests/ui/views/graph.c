@@ -71,7 +71,8 @@ static void test_from_a_refused_import_to_flags(void) {
   lts_wait_for_text("compare", "as it is now imported");
 
   lts_screen_click("session.copy-flags::clang");
-  lts_wait_for_text("toasts", "Copied the link flags");
+  lts_wait_for_text("dialog", "Run 2 was built with these values");
+  lts_screen_respond("close");
   g_auto(GValue) copied = G_VALUE_INIT;
   g_value_init(&copied, G_TYPE_STRING);
   g_assert_true(gdk_content_provider_get_value(

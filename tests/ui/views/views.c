@@ -148,7 +148,7 @@ static void test_tune(Fixture *fixture, gconstpointer data) {
   lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_type("inline-threshold=0, 900");
   lts_screen_press("ctrl+Return");
-  lts_wait_for_text("tune", "recommended");
+  lts_wait_for_text("tune", "its size changes by");
   lts_screen_focus_in("tune", LTS_TYPE_PLOT);
   lts_screen_press("Left Return");
   lts_wait_for(lts_settings_get(fixture->session->settings, LTS_KNOB_INLINE_THRESHOLD) == 900);
@@ -157,8 +157,11 @@ static void test_tune(Fixture *fixture, gconstpointer data) {
 
 static void test_tune_limits(Fixture *fixture, gconstpointer data) {
   lts_screen_click("session.view::tune");
+  lts_screen_click_in("options", GTK_TYPE_TOGGLE_BUTTON);
   lts_screen_click("linux");
   lts_screen_click_in("max-slowdown", GTK_TYPE_CHECK_BUTTON);
+  gtk_spin_button_set_value(lts_screen_find_in("max-slowdown", GTK_TYPE_SPIN_BUTTON), 0);
+  lts_screen_press("Escape");
   lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_press("BackSpace ctrl+Return");
   lts_wait_for_text("tune", "Speed is measured by a benchmark");
@@ -167,7 +170,6 @@ static void test_tune_limits(Fixture *fixture, gconstpointer data) {
   lts_screen_choose("score", 1);
   lts_screen_focus_in("sweep", GTK_TYPE_ENTRY);
   lts_screen_type("gc-sections=true");
-  gtk_spin_button_set_value(lts_screen_find_in("max-slowdown", GTK_TYPE_SPIN_BUTTON), 0);
   lts_screen_press("ctrl+Return");
   lts_wait_for_text("tune", "Keep the starting point");
   g_assert_cmpstr(get_cell(1, 6), ==, "past a limit");

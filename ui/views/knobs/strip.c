@@ -50,9 +50,10 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
                                     : value > self->run_value ? LTS_COLOUR_GREEN
                                                               : LTS_COLOUR_RED);
     colour.alpha = flips ? 1 : 0.6F;
-    double height = self->spread.bins[i]
-                        ? MAX(round((trough.y - GAP) * sqrt((double)self->spread.bins[i] / most)), 1)
-                        : 0;
+    double height =
+        self->spread.bins[i]
+            ? MAX(round((trough.y - GAP) * sqrt((double)self->spread.bins[i] / most)), 1)
+            : 0;
     double left = trough.x + width * (is_mirrored ? LTS_SPREAD_BINS - 1 - i : i);
     gtk_snapshot_append_color(
         to, &colour,
