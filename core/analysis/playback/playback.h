@@ -77,7 +77,7 @@ LtsPlayback *lts_playback_new_about(const LtsPlaybackSource *source, LtsSymbolId
 void lts_playback_free(LtsPlayback *playback);
 
 /* Steps count from 0. */
-LtsPlaybackStep lts_playback_get_step(const LtsPlayback *playback, guint step);
+LtsPlaybackStep lts_playback_get_step(const LtsPlayback *playback, guint number);
 /* The step that settles the symbol's fate or, with `caller`, is about that call. For a symbol that
  * only makes calls here, the first of those. LTS_NONE if there is none. */
 guint lts_playback_find(const LtsPlayback *playback, LtsSymbolId symbol, LtsSymbolId caller);

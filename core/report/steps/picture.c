@@ -16,7 +16,7 @@ void lts_step_card_clear(LtsStepCard *card) {
 static LtsStepCard name_card(const LtsPlayback *playback, LtsSymbolId symbol, const char *name) {
   const LtsNames *names = playback->scene->names;
   if (symbol != LTS_NONE && *names->index->symbols[symbol].name)
-    return (LtsStepCard){symbol, .name = g_strdup(lts_names_get_short(names, symbol))};
+    return (LtsStepCard){symbol, .name = g_strdup(lts_names_get_distinct(names, symbol))};
   return (LtsStepCard){symbol,
                        .name = name ? lts_names_dup_short(names, name) : g_strdup(_("(unnamed)"))};
 }

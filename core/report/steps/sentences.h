@@ -7,7 +7,7 @@
 /* A list "steps" with the sentence of each, linked to its symbol; or why there are none. */
 LtsDoc *lts_report_steps(const LtsPlayback *playback);
 /* Adds the sentence of one step to `parent`, which is optional. */
-LtsDoc *lts_report_step(LtsDoc *parent, const LtsPlayback *playback, guint step);
+LtsDoc *lts_report_step(LtsDoc *parent, const LtsPlayback *playback, guint number);
 
 /* These are translated. The rule that the stage follows: */
 const char *lts_playback_get_rule(const LtsPlayback *playback);

@@ -124,24 +124,25 @@ static void paint_arrow_head(const LtsPainter *painter, LtsXy tip, double length
   cairo_fill(painter->cr);
 }
 
-/* From the line at the left of `row` to its card. */
-static void paint_edge(const LtsPainter *painter, LtsBox row, const char *label, CardStyle style) {
+/* Down from `from`, and then across to the row's card. Returns the corner. */
+static LtsXy paint_edge(const LtsPainter *painter, LtsXy from, LtsBox row, const char *label, CardStyle style) {
   double em = painter->em, y = row.y + row.height / 2, end = row.x + ARROW * em;
   LtsTextStyle text = LTS_TEXT_CENTRED | LTS_TEXT_BOLD;
-  if (label && lts_paint_measure(painter, label, text) > (ARROW - 1.8) * em)
+  if (lts_paint_measure(painter, label, text) > (ARROW - 1.8) * em)
     text |= LTS_TEXT_SMALL;
   double width =
-      label ? MIN(lts_paint_measure(painter, label, text) + 0.5 * em, (ARROW - 1) * em) : 0;
+      MIN(lts_paint_measure(painter, label, text) + 0.5 * em, (ARROW - 1) * em);
   double start = row.x + ((ARROW - 0.5) * em - width) / 2;
   double thickness = (style & CARD_PRESENT ? 0.22 : 0.1) * em;
   lts_paint_use(painter, style & CARD_AHEAD ? LTS_COLOUR_GREY : LTS_COLOUR_TEXT, 1);
+  lts_paint_line(painter, from, (LtsXy){row.x, y}, (style & CARD_AHEAD ? 0.1 : 0.22) * em);
   lts_paint_line(painter, (LtsXy){row.x, y}, (LtsXy){start, y}, thickness);
   lts_paint_line(painter, (LtsXy){start + width, y}, (LtsXy){end - 0.5 * em, y}, thickness);
   paint_arrow_head(painter, (LtsXy){end, y}, 0.6 * em, 0.7 * em);
   lts_paint_use(painter, LTS_COLOUR_TEXT, 1);
-  if (label)
-    lts_paint_text(painter, (LtsBox){start, row.y, width, row.height}, label,
+  lts_paint_text(painter, (LtsBox){start, row.y, width, row.height}, label,
                    style & CARD_PRESENT ? text : text & ~(guint)LTS_TEXT_BOLD);
+  return (LtsXy){row.x, y};
 }
 
 static guint count_rows(const LtsPainter *painter, double height) {
@@ -179,12 +180,10 @@ static void paint_visit(LtsStepBoard *self, const LtsPainter *painter, LtsBox ro
     CardStyle style = i >= self->n_done ? CARD_AHEAD : i == step ? CARD_PRESENT : CARD_PLAIN;
     g_auto(LtsStepCard) card = lts_step_card_of_row(playback, i, i < self->n_done);
     LtsBox row = take_line(&room, CARD * em, ROW * em);
-    LtsXy to = {row.x, row.y + row.height / 2};
-    lts_paint_use(painter, style & CARD_AHEAD ? LTS_COLOUR_GREY : LTS_COLOUR_TEXT, 1);
-    lts_paint_line(painter, from, to, (i < self->n_done ? 0.22 : 0.1) * em);
-    from = to;
-    paint_edge(painter, row, card.edge, style);
-    LtsBox box = {row.x + ARROW * em, row.y, row.width - ARROW * em, row.height};
+    double indent = card.edge ? ARROW * em : 0;
+    if (card.edge)
+      from = paint_edge(painter, from, row, card.edge, style);
+    LtsBox box = {row.x + indent, row.y, row.width - indent, row.height};
     paint_card(self, painter, (Spot){box, .step = i}, &card, style | CARD_ROW);
   }
   if (!is_paged)
