@@ -4,6 +4,7 @@
 #include "core/base/i18n.h"
 
 #define LONGEST_MODULE_IN_TITLE 14
+#define LONGEST_NAME_IN_PATH 32
 #define FIGURE(number) (lts_format_count(number).text)
 
 void lts_step_card_clear(LtsStepCard *card) {
@@ -225,11 +226,13 @@ char *lts_step_dup_path(const LtsPlayback *playback, guint step, guint most) {
     g_auto(LtsStepCard) card =
         is_liveness ? name_card(playback, at, NULL) : lts_step_card_of_visit(playback, at);
     g_string_prepend(path, path->len ? joint : "");
+    g_autofree char *valid = g_utf8_make_valid(card.name, -1);
+    g_autofree char *name = lts_name_shorten(valid, LONGEST_NAME_IN_PATH);
     g_autofree char *part =
         playback->stage == LTS_PLAYBACK_IMPORTS
-            ? g_strdup_printf("%s (%s)", card.name,
+            ? g_strdup_printf("%s (%s)", name,
                               FIGURE(get_budget(playback, get_import(playback, at))))
-            : g_strdup(card.name);
+            : g_strdup(name);
     g_string_prepend(path, part);
   }
   if (at != LTS_NONE)

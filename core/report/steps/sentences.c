@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* In columns, so that a sentence with two names fits three lines. */
-#define LONGEST_NAME 44
+#define LONGEST_NAME 56
 
 /* Translators: keep each word in braces as it is. It stands for a name or a figure. */
 static const char *const uses[][LTS_USE_ALIAS + 1] = {
@@ -164,7 +164,8 @@ static LtsField name_function(const char *key, const LtsNames *names, LtsSymbolI
   if (!is_named && !name)
     return lts_text(key, _("(unnamed)"));
   LtsField field = is_named ? lts_symbol(key, names, symbol) : lts_symbol_named(key, names, name);
-  g_autofree char *valid = g_utf8_make_valid(is_named ? lts_names_get_distinct(names, symbol) : field.text, -1);
+  g_autofree char *valid =
+      g_utf8_make_valid(is_named ? lts_names_get_distinct(names, symbol) : field.text, -1);
   return relabel(field, lts_name_shorten(valid, LONGEST_NAME));
 }
 

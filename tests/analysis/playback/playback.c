@@ -189,7 +189,7 @@ static void test_playing_ends_in_the_stored_decisions(void) {
   static const char *const options[] = {
       "--set import-instr-limit=1000", "--set import-instr-limit=15 --mode partitioned",
       ("--set import-instr-limit=75 --set import-instr-evolution-factor=0.9 --set "
-      "import-hot-multiplier=1.55"),
+       "import-hot-multiplier=1.55"),
       "--mode full"};
   g_auto(Player) player = {0};
   for (guint seed = 1; seed <= lts_count_seeds(6); seed++) {

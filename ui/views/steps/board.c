@@ -125,13 +125,13 @@ static void paint_arrow_head(const LtsPainter *painter, LtsXy tip, double length
 }
 
 /* Down from `from`, and then across to the row's card. Returns the corner. */
-static LtsXy paint_edge(const LtsPainter *painter, LtsXy from, LtsBox row, const char *label, CardStyle style) {
+static LtsXy paint_edge(const LtsPainter *painter, LtsXy from, LtsBox row, const char *label,
+                        CardStyle style) {
   double em = painter->em, y = row.y + row.height / 2, end = row.x + ARROW * em;
   LtsTextStyle text = LTS_TEXT_CENTRED | LTS_TEXT_BOLD;
   if (lts_paint_measure(painter, label, text) > (ARROW - 1.8) * em)
     text |= LTS_TEXT_SMALL;
-  double width =
-      MIN(lts_paint_measure(painter, label, text) + 0.5 * em, (ARROW - 1) * em);
+  double width = MIN(lts_paint_measure(painter, label, text) + 0.5 * em, (ARROW - 1) * em);
   double start = row.x + ((ARROW - 0.5) * em - width) / 2;
   double thickness = (style & CARD_PRESENT ? 0.22 : 0.1) * em;
   lts_paint_use(painter, style & CARD_AHEAD ? LTS_COLOUR_GREY : LTS_COLOUR_TEXT, 1);
@@ -141,7 +141,7 @@ static LtsXy paint_edge(const LtsPainter *painter, LtsXy from, LtsBox row, const
   paint_arrow_head(painter, (LtsXy){end, y}, 0.6 * em, 0.7 * em);
   lts_paint_use(painter, LTS_COLOUR_TEXT, 1);
   lts_paint_text(painter, (LtsBox){start, row.y, width, row.height}, label,
-                   style & CARD_PRESENT ? text : text & ~(guint)LTS_TEXT_BOLD);
+                 style & CARD_PRESENT ? text : text & ~(guint)LTS_TEXT_BOLD);
   return (LtsXy){row.x, y};
 }
 
