@@ -61,6 +61,8 @@ tests = [
   'install/install',
   'lessons/demo',
   'lessons/lesson',
+  'playground/compile',
+  'playground/playground',
   'po/translation',
   'report/document',
   'report/page',
@@ -127,3 +129,4 @@ executable('bench-mismatches', 'bench/mismatches.c', dependencies: core)
 executable('bench-what-if', 'bench/what-if.c', dependencies: core)
 executable('bench-why-coverage', 'bench/why-coverage.c', dependencies: core)
 executable('bench-window', 'bench/window.c', dependencies: screen)
+executable('bench-playground', 'bench/playground.c', dependencies: screen)

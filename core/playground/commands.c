@@ -82,13 +82,27 @@ GStrv lts_playground_dup_link_command(const LtsPlayground *playground, GError **
   return g_strv_builder_end(command);
 }
 
+static void outline(GString *text, const LtsPlayground *playground, const LtsSourceSet *sources) {
+  g_autofree char *usual = lts_shell_join(usual_link_flags);
+  g_string_append_printf(text, "clang " USUAL_COMPILE_FLAGS " %s %s FILE\n",
+                         playground->fixed_flags, sources->compile_flags);
+  g_string_append_printf(text, "clang %s OBJECTS %s -o %s", usual, sources->link_flags,
+                         playground->output);
+}
+
 char *lts_playground_dup_commands(const LtsRecipe *recipe) {
   const char *folder = lts_playground_find(recipe);
   g_autoptr(LtsPlayground) playground = folder ? lts_playground_load(folder, NULL) : NULL;
   if (!playground)
     return NULL;
-  g_autofree char *usual = lts_shell_join(usual_link_flags);
-  return g_strdup_printf("clang " USUAL_COMPILE_FLAGS " %s %s FILE\nclang %s OBJECTS %s -o %s",
-                         playground->fixed_flags, playground->sources->compile_flags, usual,
-                         playground->sources->link_flags, playground->output);
+  GString *text = g_string_new(NULL);
+  const LtsSourceSet *sources = playground->sources;
+  outline(text, playground, sources);
+  g_autoptr(LtsSourceSet) original = lts_playground_load_original(folder, NULL);
+  if (original && (!g_str_equal(original->compile_flags, sources->compile_flags) ||
+                   !g_str_equal(original->link_flags, sources->link_flags))) {
+    g_string_append_printf(text, "\n# %s\n", _("After Reset:"));
+    outline(text, playground, original);
+  }
+  return g_string_free(text, FALSE);
 }

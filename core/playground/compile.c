@@ -140,13 +140,22 @@ static void compile_unit(guint item, guint thread, gpointer data) {
                          .directory = compilation->playground->folder,
                          .deadline_seconds = DEADLINE_SECONDS};
   g_auto(LtsProcessResult) result = {0};
+  g_autofree char *name = lts_source_dup_object(unit->source);
+  g_autofree char *object = g_build_filename(spec.directory, name, NULL);
+  if (g_cancellable_set_error_if_cancelled(compilation->cancellable, &unit->error))
+    return;
   g_unlink(unit->stamp);
-  if (g_cancellable_set_error_if_cancelled(compilation->cancellable, &unit->error) ||
-      !lts_process_run(&spec, &result, compilation->cancellable, &unit->error) ||
+  g_unlink(object);
+  if (!lts_process_run(&spec, &result, compilation->cancellable, &unit->error) ||
       !lts_process_check(&result, "clang", &unit->error))
     return;
   unit->messages = g_strdup(result.errors->str);
-  write_stamp(compilation->playground, unit, result.output->str, &unit->error);
+  if (g_file_test(object, G_FILE_TEST_EXISTS))
+    write_stamp(compilation->playground, unit, result.output->str, &unit->error);
+  else
+    lts_fail(&unit->error, LTS_ERROR_INPUT,
+             _("with these flags clang does not write %s; leave out -o, -S, -E and their like"),
+             name);
 }
 
 /* For use without ltoscope. It has the same commands in the same folder, since debug info can hold

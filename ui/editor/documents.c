@@ -228,6 +228,11 @@ gboolean lts_documents_move_to(LtsDocuments *self, const LtsSourceSet *original,
   return is_moved;
 }
 
+void lts_documents_lock(LtsDocuments *self, gboolean is_locked) {
+  self->is_locked = is_locked;
+  g_signal_emit_by_name(self, "changed");
+}
+
 void lts_documents_close(LtsDocuments *self) {
   if (self->monitor)
     g_file_monitor_cancel(self->monitor);

@@ -28,6 +28,7 @@ struct _LtsDocuments {
   GError *trouble; /* Why that failed the last time, or NULL. */
   GFileMonitor *monitor;
   guint timer;
+  gboolean is_locked;
   gboolean is_typed;   /* Since it last rested. */
   gboolean is_filling; /* What happens to the buffers is not typing. */
 };
@@ -35,6 +36,10 @@ struct _LtsDocuments {
 LtsDocuments *lts_documents_new(const char *folder);
 /* Saves, and stops watching. */
 void lts_documents_close(LtsDocuments *self);
+
+/* Locked documents are only looked at. In a folder from elsewhere, a file can be a link to any of
+ * the user's own. */
+void lts_documents_lock(LtsDocuments *self, gboolean is_locked);
 
 /* Saves and reads now. FALSE if there is trouble. */
 gboolean lts_documents_sync(LtsDocuments *self);

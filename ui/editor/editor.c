@@ -51,13 +51,12 @@ static char *dup_status(LtsEditor *self) {
   if (self->documents->trouble)
     return g_strdup(self->documents->trouble->message);
   if (!self->session->workspace->trusted)
-    return g_strdup(_("Nothing is compiled without your consent."));
+    return g_strdup(_("Editing needs your consent too."));
   if (!scene || fit == LTS_FIT_UNKNOWN)
     return g_strdup("");
   return g_strdup_printf(fit == LTS_FIT_CURRENT ? _("Run %s was built from this code.")
-                         : fit == LTS_FIT_OTHER
-                             ? _("Run %s was built from other code.")
-                             : _("This does not build. The views still show run %s."),
+                         : fit == LTS_FIT_OTHER ? _("Run %s was built from other code.")
+                                                : _("It does not build. Run %s stays on show."),
                          lts_format_count(scene->run->info->id).text);
 }
 
@@ -94,8 +93,10 @@ static void show_files(LtsEditor *self) {
     lts_label_printf(tab, "%s%s", title, is_edited ? " •" : "");
     lts_tooltip_set(tab, is_edited ? _("It differs from the original") : NULL);
     gtk_notebook_set_menu_label_text(self->files, GTK_WIDGET(page), title);
-    lts_editor_page_set_editable(page, lts_documents_can_edit(documents, *name));
+    lts_editor_page_set_editable(page, lts_documents_can_edit(documents, *name),
+                                 documents->is_locked);
   }
+  gtk_widget_set_sensitive(get_part(self, "flags"), !documents->is_locked);
   show_status(self);
 }
 
@@ -151,6 +152,13 @@ static void on_problem(LtsEditor *self, GtkListBoxRow *row) {
     show_messages(GTK_WIDGET(self), NULL, NULL);
 }
 
+static void on_session_changed(LtsEditor *self, LtsChange changes) {
+  if (changes & LTS_CHANGED_TRUST)
+    lts_documents_lock(self->documents, !self->session->workspace->trusted);
+  else if (changes & LTS_CHANGED_HISTORY)
+    show_status(self);
+}
+
 static void on_rested(LtsEditor *self) {
   gboolean builds = g_settings_get_boolean(self->preferences, "build-while-typing");
   lts_builder_note_edit(self->builder);
@@ -204,10 +212,25 @@ static void open_file(GtkWidget *widget, const char *action, GVariant *name) {
   gtk_widget_grab_focus(widget);
 }
 
+static void turn_page(GtkWidget *widget, const char *action, GVariant *step) {
+  GtkNotebook *files = LTS_EDITOR(widget)->files;
+  int count = MAX(gtk_notebook_get_n_pages(files), 1);
+  gtk_notebook_set_current_page(
+      files, (gtk_notebook_get_current_page(files) + count + g_variant_get_int32(step)) % count);
+  gtk_widget_grab_focus(widget);
+}
+
 static gboolean grab_focus(GtkWidget *widget) {
   LtsEditor *self = LTS_EDITOR(widget);
   LtsEditorPage *page = get_page(self, gtk_notebook_get_current_page(self->files));
   return page && gtk_widget_grab_focus(GTK_WIDGET(page));
+}
+
+/* A notebook cannot turn to a page before it is in a window. */
+static void root(GtkWidget *widget) {
+  GTK_WIDGET_CLASS(lts_editor_parent_class)->root(widget);
+  lts_editor_show_file(LTS_EDITOR(widget), "main.cpp");
+  lts_editor_show_file(LTS_EDITOR(widget), "main.c");
 }
 
 static void unroot(GtkWidget *widget) {
@@ -232,13 +255,13 @@ static void finalize(GObject *object) {
 static void lts_editor_class_init(LtsEditorClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->finalize = finalize;
+  widget_class->root = root;
   widget_class->unroot = unroot;
   widget_class->grab_focus = grab_focus;
   gtk_widget_class_install_action(widget_class, "editor.messages", NULL, show_messages);
   gtk_widget_class_install_action(widget_class, "editor.save", NULL, save);
+  gtk_widget_class_install_action(widget_class, "editor.turn", "i", turn_page);
   gtk_widget_class_install_action(widget_class, "editor.open", "ay", open_file);
-  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_s, GDK_CONTROL_MASK, "editor.save",
-                                      NULL);
 }
 
 static void lts_editor_init(LtsEditor *self) {
@@ -266,10 +289,8 @@ LtsEditor *lts_editor_new(LtsSession *session, GSettings *preferences) {
   lts_connect(documents, "rested", G_CALLBACK(on_rested), self);
   lts_connect(documents, "clashed", G_CALLBACK(on_clashed), self);
   lts_connect(self->builder, "changed", G_CALLBACK(show_diagnostics), self);
-  lts_connect(session, "changed", G_CALLBACK(show_status), self);
-  show_files(self);
-  lts_editor_show_file(self, "main.cpp");
-  lts_editor_show_file(self, "main.c");
+  lts_connect(session, "changed", G_CALLBACK(on_session_changed), self);
+  on_session_changed(self, LTS_CHANGED_ALL);
   lts_builder_ask(self->builder, LTS_ERRAND_CHECK);
   return self;
 }

@@ -131,12 +131,16 @@ static void open_folder(GSimpleAction *action, GVariant *parameter, gpointer dat
   gtk_show_uri(GTK_WINDOW(gtk_widget_get_root(self->editor)), uri, GDK_CURRENT_TIME);
 }
 
+static void enable(GActionMap *actions, const char *name, gboolean enabled) {
+  g_object_set(g_action_map_lookup_action(actions, name), "enabled", enabled, NULL);
+}
+
 static void follow_documents(GActionMap *actions, LtsDocuments *documents) {
-  gboolean has_file = g_hash_table_size(documents->buffers) > 0;
-  g_object_set(g_action_map_lookup_action(actions, "rename"), "enabled", has_file, NULL);
-  g_object_set(g_action_map_lookup_action(actions, "remove"), "enabled", has_file, NULL);
-  g_object_set(g_action_map_lookup_action(actions, "reset"), "enabled",
-               lts_documents_are_edited(documents), NULL);
+  gboolean is_open = !documents->is_locked, has_file = g_hash_table_size(documents->buffers) > 0;
+  enable(actions, "add", is_open);
+  enable(actions, "rename", is_open && has_file);
+  enable(actions, "remove", is_open && has_file);
+  enable(actions, "reset", is_open && lts_documents_are_edited(documents));
 }
 
 GActionMap *lts_file_commands_install(GtkWidget *editor, GtkNotebook *pages,

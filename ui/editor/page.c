@@ -19,11 +19,10 @@ G_DEFINE_FINAL_TYPE(LtsEditorPage, lts_editor_page, GTK_TYPE_BOX)
 /* By whether it is an error. Each name is that of a category of marks, and of a tag. */
 static const struct {
   const char *name;
-  const char *icon;
   LtsColour colour;
 } severities[] = {
-    {"warning", "dialog-warning-symbolic", LTS_COLOUR_YELLOW},
-    {"error", "dialog-error-symbolic", LTS_COLOUR_RED},
+    {"warning", LTS_COLOUR_YELLOW},
+    {"error", LTS_COLOUR_RED},
 };
 
 /* The text may have changed since, so the place may be past an end, or within a character. */
@@ -104,9 +103,9 @@ const char *lts_editor_page_get_name(LtsEditorPage *self) {
   return self->name;
 }
 
-void lts_editor_page_set_editable(LtsEditorPage *self, gboolean is_editable) {
-  gtk_text_view_set_editable(self->view, is_editable);
-  gtk_widget_set_visible(self->notice, !is_editable);
+void lts_editor_page_set_editable(LtsEditorPage *self, gboolean is_text, gboolean is_locked) {
+  gtk_text_view_set_editable(self->view, is_text && !is_locked);
+  gtk_widget_set_visible(self->notice, !is_text);
 }
 
 static gboolean grab_focus(GtkWidget *widget) {
@@ -129,8 +128,7 @@ static void add_severity(LtsEditorPage *self, int severity) {
   GdkRGBA ink = lts_colour_get(severities[severity].colour), tint = ink;
   tint.alpha = 0.16F;
   g_autoptr(GtkSourceMarkAttributes) look =
-      g_object_new(GTK_SOURCE_TYPE_MARK_ATTRIBUTES, "icon-name", severities[severity].icon,
-                   "background", &tint, NULL);
+      g_object_new(GTK_SOURCE_TYPE_MARK_ATTRIBUTES, "background", &tint, NULL);
   gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(self->view), severities[severity].name, look,
                                       severity);
   gtk_text_buffer_create_tag(self->buffer, severities[severity].name, "underline",
@@ -144,10 +142,10 @@ LtsEditorPage *lts_editor_page_new(const char *name, GtkSourceBuffer *buffer) {
   self->buffer = GTK_TEXT_BUFFER(buffer);
   self->view =
       g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "monospace", TRUE, "show-line-numbers",
-                   TRUE, "show-line-marks", TRUE, "auto-indent", TRUE, "indent-width", 2,
-                   "insert-spaces-instead-of-tabs", TRUE, "smart-backspace", TRUE, "smart-home-end",
-                   GTK_SOURCE_SMART_HOME_END_BEFORE, "top-margin", 4, "bottom-margin", 24,
-                   "has-tooltip", TRUE, NULL);
+                   TRUE, "wrap-mode", GTK_WRAP_WORD_CHAR, "left-margin", 6, "auto-indent", TRUE,
+                   "indent-width", 2, "insert-spaces-instead-of-tabs", TRUE, "smart-backspace",
+                   TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE, "top-margin", 4,
+                   "bottom-margin", 24, "has-tooltip", TRUE, NULL);
   g_autofree char *title = g_filename_display_name(name);
   lts_connect(lts_widget_label(GTK_WIDGET(self->view), title), "query-tooltip",
               G_CALLBACK(on_tooltip), self);

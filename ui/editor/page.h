@@ -10,7 +10,8 @@ G_DECLARE_FINAL_TYPE(LtsEditorPage, lts_editor_page, LTS, EDITOR_PAGE, GtkBox)
 
 LtsEditorPage *lts_editor_page_new(const char *name, GtkSourceBuffer *buffer);
 const char *lts_editor_page_get_name(LtsEditorPage *self);
-void lts_editor_page_set_editable(LtsEditorPage *self, gboolean is_editable);
+/* Unless `is_text`, it says why it cannot be edited. */
+void lts_editor_page_set_editable(LtsEditorPage *self, gboolean is_text, gboolean is_locked);
 
 /* Marks those of the LtsDiagnostic that are in its file. Returns whether one is an error. */
 gboolean lts_editor_page_mark(LtsEditorPage *self, const GPtrArray *diagnostics);

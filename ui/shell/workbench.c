@@ -8,6 +8,9 @@
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/split.h"
 
+/* Of the window, for what the panels need at the least. Beyond it none is of much use. */
+#define MOST_FILL 0.8
+
 struct _LtsWorkbench {
   GtkBox parent;
   LtsSession *session;
@@ -126,10 +129,10 @@ static gboolean is_crowded(LtsWorkbench *self) {
     return FALSE;
   int needed, room = gtk_widget_get_width(GTK_WIDGET(root));
   if (room == 0)
-    gtk_window_get_default_size(GTK_WINDOW(root), &room, NULL);
+    gtk_window_get_default_size(GTK_WINDOW(root), &room, &(int){0});
   gtk_widget_measure(get_part(self, "content"), GTK_ORIENTATION_HORIZONTAL, -1, &needed, NULL, NULL,
                      NULL);
-  return needed > room;
+  return needed > room * MOST_FILL;
 }
 
 static void make_room_for_editor(LtsWorkbench *self) {
