@@ -25,6 +25,11 @@ static const LtsMark *get_mark(const GArray *marks, guint i) {
   return &g_array_index(marks, LtsMark, i);
 }
 
+/* No measurement is below zero. */
+static double get_lowest(const LtsMark *mark) {
+  return MAX(mark->y - mark->margin, MIN(mark->y, 0));
+}
+
 static void include(Scale *scale, double value) {
   scale->low = MIN(scale->low, value);
   scale->high = MAX(scale->high, value);
@@ -47,7 +52,7 @@ static void choose_ranges(LtsPlot *self) {
     include(&self->x, mark->x - mark->width / 2);
     include(&self->x, mark->x + mark->width / 2);
     if (!mark->is_rule) {
-      include(&self->y, mark->y - mark->margin);
+      include(&self->y, get_lowest(mark));
       include(&self->y, mark->y + mark->margin);
     }
     if (mark->width > 0) {
@@ -151,7 +156,7 @@ static void draw_joins(const LtsPlot *self, const LtsPainter *painter) {
 }
 
 static void draw_error_bar(const LtsPlot *self, const LtsPainter *painter, const LtsMark *mark) {
-  LtsXy ends[] = {locate(self, mark->x, mark->y - mark->margin),
+  LtsXy ends[] = {locate(self, mark->x, get_lowest(mark)),
                   locate(self, mark->x, mark->y + mark->margin)};
   double cap = painter->em / 4;
   lts_paint_use(painter, mark->colour, 0.7);

@@ -110,11 +110,16 @@ static gpointer restore(LtsJob *job, GError **error) {
 }
 
 static void show_verdict(Tuner *self, const LtsTuning *tuning) {
-  g_autoptr(LtsDoc) document = lts_doc_section(NULL, NULL, NULL);
-  lts_report_verdict(document, tuning);
-  lts_report_rivals(document, tuning, self->view.session->workspace->recipe);
+  g_autoptr(LtsDoc) verdict = lts_report_verdict(NULL, tuning);
+  g_autoptr(LtsDoc) rivals = lts_doc_section(NULL, NULL, NULL);
+  lts_report_rivals(rivals, tuning, self->view.session->workspace->recipe);
   lts_remove_all(lts_view_get(self, "verdict"));
-  lts_add(lts_view_get(self, "verdict"), lts_document_new(document));
+  lts_add(lts_view_get(self, "verdict"), lts_document_new(verdict));
+  lts_remove_all(lts_view_get(self, "rivals"));
+  lts_add(lts_view_get(self, "rivals"), lts_document_new(rivals));
+  gboolean has_pgo = tuning->rivals->pgo.position || tuning->rivals->pgo.failure;
+  g_object_set(lts_view_get(self, "details"), "visible", lts_doc_is_shown(rivals, LTS_IN_WINDOW), "expanded", has_pgo,
+               "label", has_pgo ? _("What PGO gave") : _("What your own linker gave"), NULL);
   g_autofree char *label =
       g_strdup_printf(_("Use Run %d"), (int)self->view.session->workspace->tuning.chosen);
   gtk_button_set_label(lts_view_get(self, "use"), label);
