@@ -150,7 +150,7 @@ static guint start_beat(Beat *beat) {
 }
 
 static void await_jobs(void) {
-  while (lts_jobs_are_running(NULL, NULL))
+  while (lts_jobs_are_awaited())
     g_main_context_iteration(NULL, TRUE);
 }
 
@@ -221,6 +221,30 @@ static void time_looks(LtsSession *session) {
   }
 }
 
+/* Compare, with two knobs turned. */
+static void time_what_if(LtsSession *session) {
+  static const char *const lists[] = {"imports", "flips", "modules"};
+  lts_session_look(session, &(LtsLook){"tune"});
+  lts_session_assign(session, "import-instr-limit=130");
+  lts_session_assign(session, "inline-threshold=280");
+  lts_screen_settle();
+  printf("\n%-32s %11s %14s %10s\n", "What-if", "first paint", "longest stall", "estimate");
+  for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+    Beat beat;
+    guint timer = start_beat(&beat);
+    gint64 start = g_get_monotonic_time();
+    lts_session_look(session, &(LtsLook){"compare", lists[i]});
+    await_jobs();
+    lts_screen_await_frame();
+    double paint = since(start);
+    lts_screen_settle();
+    double estimate = since(start);
+    scroll("what-if");
+    g_source_remove(timer);
+    printf("%-32s %8.0f ms %11.0f ms %7.0f ms\n", lists[i], paint, beat.longest, estimate);
+  }
+}
+
 int main(int argc, char **argv) {
   if (argc != 2) {
     g_printerr("usage: %s WORKSPACE\n", argv[0]);
@@ -252,6 +276,7 @@ int main(int argc, char **argv) {
   time_slider(session);
   time_rebuild(session);
   time_looks(session);
+  time_what_if(session);
   lts_screen_close();
   return EXIT_SUCCESS;
 }

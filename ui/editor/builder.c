@@ -113,7 +113,7 @@ static void take_errand(gpointer owner, LtsJob *job) {
   resume(self);
 }
 
-static const LtsJobKind errand_kind = {do_errand, take_errand, LTS_JOB_READS};
+static const LtsJobKind errand_kind = {do_errand, take_errand, LTS_JOB_READS | LTS_JOB_REBUILDS};
 
 static void free_text(GString *text) {
   g_string_free(text, TRUE);

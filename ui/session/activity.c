@@ -70,6 +70,7 @@ void lts_activity_abandon(LtsActivity *self) {
 
 static void finalize(GObject *object) {
   g_string_free(LTS_ACTIVITY(object)->warnings, TRUE);
+  g_free(LTS_ACTIVITY(object)->so_far);
   G_OBJECT_CLASS(lts_activity_parent_class)->finalize(object);
 }
 

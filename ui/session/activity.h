@@ -13,6 +13,7 @@ struct _LtsActivity {
   LtsJob *job; /* NULL when idle. */
   const char *title;
   LtsProgress progress;
+  char *so_far;      /* What a rebuild has measured, in words, or NULL. Its session sets it. */
   GString *warnings; /* What LLVM and lld warned of during the latest job. */
 };
 

@@ -138,6 +138,13 @@ gboolean lts_jobs_are_running(gpointer owner, const LtsJobKind *kind) {
   return find(running, owner, kind) || find(waiting, owner, kind);
 }
 
+gboolean lts_jobs_are_awaited(void) {
+  for (const GList *link = running; link; link = link->next)
+    if (!(((const LtsJob *)link->data)->kind->flags & LTS_JOB_FOLLOWS))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean deliver(gpointer data) {
   g_autofree Post *post = data;
   if (!post->job->is_dropped)

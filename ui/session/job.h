@@ -15,6 +15,8 @@ typedef enum {
   LTS_JOB_BUILDS = 1 << 1,   /* It gets `store`, and the recipe in `build`. */
   LTS_JOB_QUEUES = 1 << 2,   /* The one under way is finished first. It suits a slider. */
   LTS_JOB_PERSISTS = 1 << 3, /* Nothing cancels it, as it writes a file of the user's. */
+  LTS_JOB_REBUILDS = 1 << 4, /* As an activity, it builds one run with the knobs as they were. */
+  LTS_JOB_FOLLOWS = 1 << 5,  /* It adds to a view that is painted without it. */
 } LtsJobFlags;
 
 typedef struct {
@@ -67,6 +69,8 @@ void lts_job_discard(LtsJob *job);
 /* For these two, a `kind` of NULL is any kind. An `owner` of NULL is any owner. */
 void lts_jobs_cancel(gpointer owner, const LtsJobKind *kind);
 gboolean lts_jobs_are_running(gpointer owner, const LtsJobKind *kind);
+/* Whether there is any job but those that follow. */
+gboolean lts_jobs_are_awaited(void);
 
 /* From `work`: calls `func` on the main loop, unless the job is cancelled or over by then. */
 typedef void (*LtsJobNewsFunc)(LtsJob *job, gpointer news);

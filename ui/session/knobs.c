@@ -21,7 +21,7 @@ static void take_turns(gpointer owner, LtsJob *job) {
 }
 
 void lts_session_read_turns(LtsSession *self) {
-  static const LtsJobKind kind = {read_turns, take_turns, LTS_JOB_READS,
+  static const LtsJobKind kind = {read_turns, take_turns, LTS_JOB_READS | LTS_JOB_FOLLOWS,
                                   (GDestroyNotify)lts_turns_unref};
   const LtsScene *scene = self->workspace->scene;
   g_clear_pointer(&self->turns, lts_turns_unref);

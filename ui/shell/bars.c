@@ -1,7 +1,6 @@
 #include "ui/shell/bars.h"
 
 #include "core/base/format.h"
-#include "ui/session/compiled.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/words.h"
@@ -111,10 +110,8 @@ static void show_progress(GtkWidget *bar, LtsActivity *activity) {
              activity->title, progress->n_done, progress->n_total);
   else if (activity->job)
     add_part(line, "%s…", activity->title);
-  gpointer owner = activity->job ? activity->job->owner : NULL;
-  g_autofree char *so_far = LTS_IS_SESSION(owner) ? lts_session_describe_compiled(owner) : NULL;
-  if (so_far)
-    add_part(line, "%s", so_far);
+  if (activity->so_far)
+    add_part(line, "%s", activity->so_far);
   lts_label_set(label, line->str);
   gtk_widget_set_visible(spinner, progress->n_total == 0);
   g_object_set(gtk_widget_get_next_sibling(spinner), "visible", progress->n_total > 0, "fraction",

@@ -41,7 +41,7 @@ static void show_build(gpointer session, LtsJob *job) {
 }
 
 static void rebuild(GSimpleAction *action, GVariant *parameter, gpointer widget) {
-  static const LtsJobKind kind = {build, show_build, LTS_JOB_BUILDS};
+  static const LtsJobKind kind = {build, show_build, LTS_JOB_BUILDS | LTS_JOB_REBUILDS};
   LtsSession *session = get_session(widget);
   if (!session->workspace->trusted) {
     gtk_widget_activate_action(widget, "session.trust", NULL);

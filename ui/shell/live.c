@@ -26,7 +26,8 @@ static void build(gpointer data) {
   const LtsJob *job = session->activity->job;
   const LtsScene *scene = lts_session_get_scene(session);
   self->timer = 0;
-  if (job && job->owner == session && !lts_settings_are_equal(job->settings, session->settings))
+  if (job && job->kind->flags & LTS_JOB_REBUILDS &&
+      !lts_settings_are_equal(job->settings, session->settings))
     lts_activity_stop(session->activity);
   if (job || !gtk_widget_get_root(self->widget))
     return;

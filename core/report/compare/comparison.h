@@ -37,8 +37,9 @@ extern const LtsMetric lts_main_metrics[3];
 const char *lts_metric_get_title(LtsMetric metric);
 /* Rounded, with its unit. */
 LtsFigure lts_metric_format(LtsMetric metric, double value);
-/* "+3.1%, clearly (5.2σ)", or why it is not judged. */
-char *lts_metric_change_describe(const LtsMetricChange *change);
+/* Why a figure shows no change from the run before, which is optional; NULL if it may show one. */
+char *lts_metric_dup_obstacle(LtsMetric metric, const LtsRunInfo *before, const LtsRunInfo *after,
+                              const GPtrArray *history);
 /* "1.25 s ± 2.0%", given the mean as text. JSON has `n`, `mean`, `deviation` and `margin`. */
 LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean);
 

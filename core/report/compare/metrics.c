@@ -34,13 +34,22 @@ LtsFigure lts_metric_format(LtsMetric metric, double value) {
                                            : lts_format_bytes((guint64)value);
 }
 
-char *lts_metric_change_describe(const LtsMetricChange *change) {
+/* "+3.1%, clearly (5.2σ)" */
+static char *describe_change(const LtsMetricChange *change) {
   g_autofree char *sigmas = g_strdup_printf("%.1f", change->sigmas);
   g_autoptr(LtsDoc) words =
       lts_doc_say(NULL, NULL, _(verdicts[change->verdict][1]), lts_text("sigmas", sigmas),
                   lts_growth("growth", change->before.mean, change->after.mean),
                   lts_change("change", llround(change->after.mean - change->before.mean)));
   return lts_doc_dup_words(words, FALSE);
+}
+
+char *lts_metric_dup_obstacle(LtsMetric metric, const LtsRunInfo *before, const LtsRunInfo *after,
+                              const GPtrArray *history) {
+  LtsMetricChange change = lts_metric_compare(metric, before ? before : after, after, history);
+  gboolean is_unjudged =
+      before ? change.verdict >= LTS_CHANGE_NOISE : change.verdict == LTS_CHANGE_REUSED;
+  return is_unjudged ? describe_change(&change) : NULL;
 }
 
 LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean) {
@@ -63,7 +72,7 @@ static LtsField describe_sample(const char *key, LtsMetric metric, LtsSample sam
 }
 
 static void add_metric(LtsDoc *table, LtsMetric metric, const LtsMetricChange *change) {
-  g_autofree char *verdict = lts_metric_change_describe(change);
+  g_autofree char *verdict = describe_change(change);
   LtsDoc *row = lts_doc_row(table, lts_text(NULL, lts_metric_get_title(metric)),
                             describe_sample("before", metric, change->before),
                             describe_sample("after", metric, change->after),
@@ -133,7 +142,7 @@ gboolean lts_report_gate(LtsDoc *parent, const LtsComparison *comparison,
     }
   }
   lts_doc_data(gate, lts_text("verdict", gate_names[worst]));
-  g_autofree char *change = lts_metric_change_describe(&comparison->metrics[culprit]);
+  g_autofree char *change = describe_change(&comparison->metrics[culprit]);
   if (worst == LTS_GATE_UNJUDGED)
     return lts_fail(error, LTS_ERROR_USAGE, _("--fail-over cannot check %s (%s)"),
                     lts_metric_names[culprit], change);

@@ -203,15 +203,16 @@ LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *ba
   if (!lts_store_count_decisions(store, run, &now, error) ||
       (baseline && !lts_store_count_decisions(store, baseline, &then, error)))
     return NULL;
-  const char *reused = lts_run_reused_work(run)                    ? _("work was reused")
-                       : baseline && lts_run_reused_work(baseline) ? _("baseline reused work")
-                                                                   : NULL;
-
+  g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
+  if (!history)
+    return NULL;
   LtsDoc *table = lts_doc_table(NULL, NULL, "", "", "");
   for (gsize i = 0; i < G_N_ELEMENTS(lts_main_metrics); i++) {
     LtsMetric metric = lts_main_metrics[i];
+    g_autofree char *obstacle =
+        lts_metric_dup_obstacle(metric, baseline ? baseline->info : NULL, run->info, history);
     add_figure(table, lts_metric_get_title(metric), measure(metric, run), measure(metric, baseline),
-               metric == LTS_METRIC_TEXT ? NULL : reused);
+               obstacle);
   }
   add_figure(table, _("Imports"), lts_count(NULL, count_imports(&now)),
              lts_measured(NULL, count_imports(&then)), NULL);

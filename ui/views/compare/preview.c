@@ -2,7 +2,6 @@
  * far. */
 #include "core/report/compare/preview.h"
 #include "core/analysis/whatif/estimate.h"
-#include "ui/session/compiled.h"
 #include "ui/views/compare/pages.h"
 #include "ui/widgets/document.h"
 #include "ui/widgets/table-view.h"
@@ -162,7 +161,7 @@ static void take_calls(gpointer view, LtsJob *job) {
 }
 
 static void refresh(gpointer view, LtsChange changes) {
-  static const LtsJobKind kind = {read_calls, take_calls, LTS_JOB_READS,
+  static const LtsJobKind kind = {read_calls, take_calls, LTS_JOB_READS | LTS_JOB_FOLLOWS,
                                   (GDestroyNotify)lts_call_table_free};
   PreviewPage *self = view;
   LtsSession *session = self->view.session;
@@ -179,7 +178,7 @@ static void refresh(gpointer view, LtsChange changes) {
   lts_label_printf(lts_view_get(self, "title"), _("What the knobs would change in run %d"),
                    (int)lts_view_get_scene(self)->run->info->id);
   gtk_widget_set_visible(lts_view_get(self, "runs"), session->baseline != NULL);
-  g_autofree char *so_far = lts_session_describe_compiled(session);
+  const char *so_far = session->activity->so_far;
   lts_label_set(lts_view_get(self, "so_far"), so_far ? so_far : "");
   gtk_widget_set_visible(lts_view_get(self, "so_far"), so_far != NULL);
   if (changes != LTS_CHANGED_COMPILED || !self->is_list_chosen ||
@@ -194,13 +193,21 @@ static void on_list(PreviewPage *self) {
   start_preview(self);
 }
 
+/* The last column is the first to be cut. */
+static void on_chosen(PreviewPage *self, const LtsRow *row) {
+  const char *cause = g_array_index(row->cells, LtsCell, row->cells->len - 1).text;
+  lts_view_select_row(self, row);
+  lts_label_set(lts_view_get(self, "note"), cause);
+  gtk_widget_set_visible(lts_view_get(self, "note"), *cause != '\0');
+}
+
 static void build(gpointer view) {
   static const char *const titles[] = {N_("Imports"), N_("Calls"), N_("Modules")};
   PreviewPage *self = view;
   lts_view_connect(self, "list", "notify::selected", G_CALLBACK(on_list));
   for (List list = 0; list < N_LISTS; list++) {
-    self->tables[list] = lts_table_view_new(_(titles[list]), columns[list], self,
-                                            G_CALLBACK(lts_view_select_row), NULL);
+    self->tables[list] =
+        lts_table_view_new(_(titles[list]), columns[list], self, G_CALLBACK(on_chosen), NULL);
     gtk_stack_add_child(lts_view_get(self, "tables"), GTK_WIDGET(self->tables[list]));
   }
 }

@@ -76,7 +76,7 @@ static void show_spreads(gpointer view, LtsJob *job) {
 }
 
 static void follow_turns(KnobPanel *self) {
-  static const LtsJobKind kind = {find_spreads, show_spreads, LTS_JOB_PLAIN, g_free};
+  static const LtsJobKind kind = {find_spreads, show_spreads, LTS_JOB_FOLLOWS, g_free};
   LtsTurns *turns = self->view.session->turns;
   if (!turns) {
     show_spreads(self, NULL);

@@ -119,10 +119,10 @@ static void use_partitions(gpointer view, GVariant *parameter) {
 
 static void build(gpointer view) {
   static const LtsColumn columns[] = {
-      {N_("Cut Call From"), LTS_COLUMN_CODE, 9},
-      {N_("To"), LTS_COLUMN_CODE, 9},
-      {N_("Cut"), LTS_COLUMN_NUMBER, 4.5},
-      {N_("Callee"), LTS_COLUMN_TEXT, 7},
+      {N_("Caller"), LTS_COLUMN_CODE, 9},
+      {N_("Callee"), LTS_COLUMN_CODE, 9},
+      {N_("Across"), LTS_COLUMN_NUMBER, 4.5},
+      {N_("Import"), LTS_COLUMN_TEXT, 7},
       {NULL},
   };
   PartitionsView *self = view;

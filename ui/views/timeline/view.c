@@ -2,6 +2,7 @@
  * side, with every pass timed. */
 #include "core/analysis/lab.h"
 #include "core/analysis/timeline/spans.h"
+#include "core/report/rebuilds.h"
 #include "ui/views/timeline/rows.h"
 #include "ui/views/views.h"
 #include "ui/widgets/split.h"
@@ -37,8 +38,14 @@ static void show_selection(TimelineView *self) {
   LtsModuleId module = lts_session_get_module(self->view.session);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.passes",
                                 module != LTS_NONE && self->opened == LTS_NONE);
+  gtk_widget_set_visible(lts_view_get(self, "reason"),
+                         self->opened == LTS_NONE && module != LTS_NONE);
   if (self->opened != LTS_NONE || module == LTS_NONE)
     return;
+  const LtsScene *scene = lts_view_get_scene(self);
+  g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
+  lts_label_printf(lts_view_get(self, "reason"), "%s: %s",
+                   lts_scene_get_module_label(scene, module), reason);
   lts_lanes_select(self->lanes, lts_view_get_scene(self)->run->backends[module].leader);
   lts_table_view_reveal(self->backends, lts_selection_of_module(module));
 }
@@ -52,7 +59,7 @@ static void show_timing(gpointer view, LtsJob *job) {
   gtk_stack_set_visible_child(lts_view_get(self, "tables"), GTK_WIDGET(table));
   gtk_widget_set_visible(lts_view_get(self, "legend"), !spans);
   gtk_widget_set_visible(lts_view_get(self, "afresh"),
-                         !spans && job->scene->run->info->n_reused > 0);
+                         !spans && job->scene->run->info->reused_work);
   lts_lanes_clear(self->lanes);
   if (spans) {
     const char *name = lts_scene_get_module_label(job->scene, self->opened);
@@ -123,7 +130,7 @@ static void build(gpointer view) {
   self->backends = add_table(self, _("Backends"), lts_backend_columns);
   self->passes = add_table(self, _("Passes"), lts_pass_columns);
   lts_split_fill(lts_view_get(self, "content"), lts_view_get(self, "chart"),
-                 lts_view_get(self, "tables"), 0.44);
+                 lts_view_get(self, "lower"), 0.44);
 }
 
 const LtsViewKind lts_timeline_view = {

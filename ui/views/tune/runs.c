@@ -50,7 +50,8 @@ static LtsRow *new_row(LtsJob *job, const LtsRunInfo *info) {
                      : lts_missing(NULL));
   add_field(row, lts_measured(NULL, is_done ? (gint64)info->data_bytes : -1));
   add_field(row, recall_score(job->store, info->id));
-  lts_row_add_text(row, info->settings->mode == LTS_MODE_THIN ? "" : lts_mode_get_title(info->settings->mode));
+  lts_row_add_text(
+      row, info->settings->mode == LTS_MODE_THIN ? "" : lts_mode_get_title(info->settings->mode));
   g_autofree char *settings = lts_settings_describe(info->settings);
   g_autofree char *cause = info->status == LTS_RUN_FAILED ? lts_run_info_dup_cause(info) : NULL;
   g_autofree char *failure = cause ? g_strdup_printf(_("failed: %s"), cause) : NULL;
