@@ -1,8 +1,10 @@
 #include "core/analysis/look.h"
 
-const char *const lts_view_names[] = {"overview", "functions", "graph", "decisions",
-                                      "code",     "timeline",  "size",  "compare",
-                                      "tune",     "modes",     "steps", NULL};
+#include "core/analysis/view-list.h"
+
+#define NAME(name, title, key) #name,
+
+const char *const lts_view_names[] = {LTS_FOR_EACH_VIEW(NAME) NULL};
 
 LtsLook *lts_look_copy(const LtsLook *look) {
   LtsLook copy = {g_strdup(look->view),

@@ -12,5 +12,4 @@ core_sources += files(
   'process.c',
   'shell.c',
   'usage.c',
-  'versions.c',
 )

@@ -1,4 +1,5 @@
 core_sources += files(
   'cache.c',
   'packs.c',
+  'versions.c',
 )

@@ -10,7 +10,7 @@
 #include "core/base/paths.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
-#include "core/base/versions.h"
+#include "core/cache/versions.h"
 #include "core/capture/recording.h"
 
 #include <fcntl.h>
@@ -109,8 +109,8 @@ typedef struct {
   GPtrArray *due; /* Unit */
 } Compilation;
 
-/* Keeps the version of each input that lies in the playground. If one was written while clang ran,
- * there is no telling which version the object has, and it gets no stamp. */
+/* If an input was written while clang ran, there is no telling which version the object has, and
+ * it gets no stamp. */
 static gboolean write_stamp(const LtsPlayground *playground, const Unit *unit, const char *rule,
                             GError **error) {
   g_auto(GStrv) inputs = parse_rule(rule);
@@ -121,10 +121,7 @@ static gboolean write_stamp(const LtsPlayground *playground, const Unit *unit, c
   gboolean is_sure = TRUE;
   for (GStrv input = inputs; *input; input++) {
     const char *name = *input + (g_str_has_prefix(*input, "./") ? 2 : 0);
-    GBytes *content = g_hash_table_lookup(playground->sources->files, name);
     is_sure &= lts_source_sets_agree(playground->sources, now, name);
-    if (content && !lts_version_keep(playground->folder, content, error))
-      return FALSE;
   }
   g_autoptr(GVariant) stamp =
       g_variant_ref_sink(g_variant_new("(s^aay^ay)", key.text, inputs, unit->messages));
@@ -194,6 +191,16 @@ static GPtrArray *list_units(const LtsPlayground *playground, GStrv sources, GEr
   return g_steal_pointer(&units);
 }
 
+static gboolean keep_versions(const LtsSourceSet *sources, GError **error) {
+  g_autoptr(LtsCache) cache = lts_cache_open(error);
+  g_autoptr(GList) contents = g_hash_table_get_values(sources->files);
+  for (const GList *content = contents; cache && content; content = content->next) {
+    g_autofree char *md5 = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, content->data);
+    lts_version_keep(cache, md5, content->data);
+  }
+  return cache != NULL;
+}
+
 /* Passes on the warnings, and joins the errors in the order of the files. */
 static gboolean report(GPtrArray *units, const LtsBuild *build, GError **error) {
   g_autoptr(GString) failures = g_string_new(NULL);
@@ -227,7 +234,8 @@ gboolean lts_playground_compile(const LtsPlayground *playground, const LtsBuild 
     build->progress(&(LtsProgress){N_("compile")}, build->data);
   lts_parallel_for(due->len, build->jobs ? build->jobs : g_get_num_processors(), compile_unit,
                    &(Compilation){playground, cancellable, due});
-  return !g_cancellable_set_error_if_cancelled(cancellable, error) && report(units, build, error);
+  return !g_cancellable_set_error_if_cancelled(cancellable, error) && report(units, build, error) &&
+         keep_versions(playground->sources, error);
 }
 
 static gboolean record_link(const LtsPlayground *playground, LtsStore *store,

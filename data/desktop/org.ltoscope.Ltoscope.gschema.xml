@@ -15,19 +15,6 @@
       <summary>Whether the window is maximized</summary>
     </key>
     <key name="view" type="s">
-      <choices>
-        <choice value="overview"/>
-        <choice value="functions"/>
-        <choice value="graph"/>
-        <choice value="decisions"/>
-        <choice value="code"/>
-        <choice value="timeline"/>
-        <choice value="size"/>
-        <choice value="compare"/>
-        <choice value="tune"/>
-        <choice value="modes"/>
-        <choice value="steps"/>
-      </choices>
       <default>'graph'</default>
       <summary>The view on show</summary>
     </key>

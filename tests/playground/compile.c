@@ -1,5 +1,5 @@
 /* `ltoscope build` in a playground's folder. */
-#include "core/base/versions.h"
+#include "core/cache/versions.h"
 #include "tests/support/project.h"
 
 /* A copy of an exercise's folder, built in its new place. */
@@ -43,9 +43,9 @@ static void test_what_changed_is_compiled(void) {
   lts_project_run(project, "ltoscope verify");
 
   const char *first = "#define ONE 1\n";
-  g_autofree char *path = lts_project_dup_path(project, "a b.h");
+  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
   g_autofree char *md5 = g_compute_checksum_for_string(G_CHECKSUM_MD5, first, -1);
-  g_autoptr(GBytes) version = lts_version_recall(path, md5);
+  g_autoptr(GBytes) version = lts_version_recall(cache, md5);
   g_assert_cmpmem(g_bytes_get_data(version, NULL), g_bytes_get_size(version), first, strlen(first));
 }
 

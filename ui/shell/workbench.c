@@ -23,18 +23,13 @@ struct _LtsWorkbench {
 
 G_DEFINE_FINAL_TYPE(LtsWorkbench, lts_workbench, GTK_TYPE_BOX)
 
+#define VIEW(name, title, key) {&lts_##name##_view, title, key},
+
 static const struct {
   const LtsViewKind *kind;
   const char *title;
   char key; /* With Alt. */
-} views[] = {
-    {&lts_overview_view, N_("Overview"), '1'}, {&lts_functions_view, N_("Functions"), 'f'},
-    {&lts_graph_view, N_("Graph"), '2'},       {&lts_decisions_view, N_("Decisions"), '3'},
-    {&lts_code_view, N_("Code"), '4'},         {&lts_timeline_view, N_("Timeline"), '5'},
-    {&lts_size_view, N_("Size"), '6'},         {&lts_compare_view, N_("Compare"), '7'},
-    {&lts_tune_view, N_("Tune"), '8'},         {&lts_modes_view, N_("Modes"), '9'},
-    {&lts_steps_view, N_("Steps"), '0'},
-};
+} views[] = {LTS_FOR_EACH_VIEW(VIEW)};
 
 static gpointer get_part(gpointer self, const char *id) {
   return lts_layout_get(LTS_WORKBENCH(self)->layout, id);
@@ -104,8 +99,10 @@ static void add_view(LtsWorkbench *self, guint i) {
   GtkWidget *content = lts_vbox_new(2, NULL);
   lts_add(content, gtk_image_new_from_icon_name(icon));
   lts_add(content, gtk_label_new(_(views[i].title)));
-  GtkWidget *button =
-      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", content, "has-frame", FALSE, NULL);
+  g_autofree char *hint =
+      g_strdup_printf(_("%s (Alt+%c)"), _(views[i].title), g_ascii_toupper(views[i].key));
+  GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", content, "has-frame", FALSE,
+                                   "tooltip-text", hint, NULL);
   gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
   lts_add(get_part(self, "switcher"), lts_widget_label(button, _(views[i].title)));
   lts_widget_add_shortcut(self, trigger, action);
@@ -242,6 +239,9 @@ GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GM
   gtk_paned_set_end_child(get_part(self, "sidebar"), self->knobs);
   lts_split_remember(get_part(self, "sidebar"), preferences, "inspector-share");
   lts_split_remember(get_part(self, "body"), preferences, "views-share");
+  g_autofree char *remembered = g_settings_get_string(preferences, "view");
+  if (!g_strv_contains(lts_view_names, remembered))
+    g_settings_reset(preferences, "view");
   expose(preferences, commands, "view", get_part(self, "views"), "visible-child-name");
   expose(preferences, commands, "sidebar", get_part(self, "sidebar"), "visible");
   if ((self->editor = lts_editor_new(session, preferences)))

@@ -1,11 +1,12 @@
 /* The workbench's views and panels. */
 #pragma once
 
+#include "core/analysis/view-list.h"
 #include "ui/views/view.h"
 
-extern const LtsViewKind lts_overview_view, lts_functions_view, lts_graph_view, lts_decisions_view,
-    lts_code_view, lts_timeline_view, lts_size_view, lts_compare_view, lts_tune_view,
-    lts_modes_view, lts_steps_view;
+#define LTS_DECLARE_VIEW(name, title, key) extern const LtsViewKind lts_##name##_view;
+LTS_FOR_EACH_VIEW(LTS_DECLARE_VIEW)
+
 /* It is a part of the modes' view. */
 extern const LtsViewKind lts_partitions_view;
 extern const LtsViewKind lts_inspector, lts_knob_panel;
