@@ -115,6 +115,29 @@ void lts_run_picker_follow(GtkDropDown *choice, LtsSession *session, LtsPick pic
   update(choice, LTS_CHANGED_ALL);
 }
 
+/* The end of a path tells most. */
+static void on_target_setup(GtkListItemFactory *factory, GtkListItem *item, gpointer most_chars) {
+  GtkWidget *label = lts_label_new(NULL, NULL);
+  g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars",
+               GPOINTER_TO_INT(most_chars), NULL);
+  gtk_list_item_set_child(item, label);
+}
+
+static void on_target_bind(GtkListItemFactory *factory, GtkListItem *item) {
+  GtkLabel *label = GTK_LABEL(gtk_list_item_get_child(item));
+  const char *name = gtk_string_object_get_string(gtk_list_item_get_item(item));
+  lts_label_set(GTK_WIDGET(label), name);
+  gtk_label_set_width_chars(
+      label, MIN((int)g_utf8_strlen(name, -1), gtk_label_get_max_width_chars(label)));
+}
+
+static void set_target_factory(GtkDropDown *choice, const char *property, int most_chars) {
+  g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
+  g_signal_connect(factory, "setup", G_CALLBACK(on_target_setup), GINT_TO_POINTER(most_chars));
+  g_signal_connect(factory, "bind", G_CALLBACK(on_target_bind), NULL);
+  g_object_set(choice, property, factory, NULL);
+}
+
 static void on_target_selected(GtkDropDown *choice, GParamSpec *property,
                                const LtsSession *session) {
   const LtsWorkspace *workspace = session->workspace;
@@ -135,6 +158,8 @@ void lts_target_picker_follow(GtkDropDown *choice, LtsSession *session) {
     gtk_string_list_append(names, name);
     chosen = g_str_equal(workspace->targets[i], workspace->target) ? i : chosen;
   }
+  set_target_factory(choice, "factory", 18);
+  set_target_factory(choice, "list-factory", 70);
   g_object_set(choice, "model", names, "selected", chosen, "visible", workspace->target != NULL,
                NULL);
   g_signal_connect(choice, "notify::selected", G_CALLBACK(on_target_selected), session);
