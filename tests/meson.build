@@ -87,6 +87,7 @@ tests = [
   'tune/bisect',
   'tune/calls',
   'tune/modes',
+  'tune/saved',
   'tune/tune',
   'ui/desktop',
   'worker/heap',

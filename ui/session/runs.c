@@ -110,7 +110,7 @@ static void take_workspace(gpointer owner, LtsJob *job) {
         (Loading){.adopt = loading->adopt || (is_lost && !was_tweaked), loading->keeps_baseline});
     changes = LTS_CHANGED_ALL;
   }
-  if (is_deleted(self, self->baseline)) {
+  if (is_deleted(self, self->baseline) || (!old->scene && self->workspace->scene)) {
     load_usual_baseline(self);
     changes |= LTS_CHANGED_BASELINE;
   }

@@ -11,6 +11,7 @@ typedef struct {
   gboolean is_on;
   gboolean is_owed;    /* A knob has moved since the latest build was started. */
   gboolean has_pinned; /* The baseline. */
+  gint64 origin; /* The run to pin once a build has taken its place, or 0. */
   guint timer;
 } Live;
 
@@ -34,11 +35,7 @@ static void build(gpointer data) {
   self->is_owed = FALSE;
   if (!lts_session_is_tweaked(session))
     return;
-  if (scene && scene->run->info->status == LTS_RUN_DONE && !session->baseline_is_pinned &&
-      session->workspace->trusted) {
-    lts_session_choose_baseline(session, scene->run->info->id, TRUE);
-    self->has_pinned = TRUE;
-  }
+  self->origin = scene && !session->baseline_is_pinned ? scene->run->info->id : 0;
   gtk_widget_activate_action(self->widget, "session.rebuild", NULL);
 }
 
@@ -50,6 +47,12 @@ static void wait_for_rest(Live *self) {
 
 static void on_changed(GtkWidget *widget, LtsChange changes) {
   Live *self = get_live(widget);
+  const LtsScene *baseline = self->session->baseline;
+  if (changes & LTS_CHANGED_RUN && self->is_on && baseline && baseline->run->info->id == self->origin) {
+    lts_session_choose_baseline(self->session, self->origin, TRUE);
+    self->has_pinned = TRUE;
+    self->origin = 0;
+  }
   if ((changes & LTS_CHANGED_SETTINGS && !(changes & LTS_CHANGED_RUN)) ||
       changes == (LTS_CHANGED_HISTORY | LTS_CHANGED_TRUST)) {
     self->is_owed = TRUE;

@@ -53,6 +53,10 @@ static void test_a_knob_is_previewed_built_live_and_copied(void) {
   lts_screen_settle();
   lts_screen_press("Home");
   lts_wait_for_text("comparison", "From run 1 to run 3");
+  lts_wait_for_text("comparison", "Build costs are not judged");
+  lts_screen_press("alt+1");
+  lts_wait_for_text("overview", "not judged: work was reused");
+  lts_screen_press("alt+7");
   lts_screen_click("session.live");
   lts_screen_click("session.report");
   save_as(project, "report.html");
