@@ -20,17 +20,19 @@ gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run) {
   return run && lts_workspace_find_run_before(workspace, run + 1) == run;
 }
 
-/* The first of the candidates that lead up to the run, or the run itself. It is all that is known
- * of a session that was killed, or that format 1 recorded. */
+/* The first of the candidates that lead up to the run, or the run itself. It is all that is known of a
+ * tuning that was killed, or that format 1 recorded. Of the four modes, it is the thin one. */
 static gint64 find_first_candidate(const LtsWorkspace *workspace, gint64 run) {
   for (guint i = workspace->history->len; i-- > 0;) {
     const LtsRunInfo *info = workspace->history->pdata[i];
     if (info->id > run || info->status != LTS_RUN_DONE)
       continue;
     if (info->id <= workspace->tuning.last || !info->label ||
-        !g_strv_contains((const char *[]){"tune", "probe", NULL}, info->label))
+        !g_strv_contains((const char *[]){"tune", "probe", "modes", NULL}, info->label))
       break;
     run = info->id;
+    if (g_str_equal(info->label, "modes") && info->settings->mode == LTS_MODE_THIN)
+      break;
   }
   return run;
 }

@@ -62,7 +62,6 @@ static void charge(Estimate *estimate, LtsModuleId module, double bytes) {
 static void add_flip(Estimate *estimate, LtsCallFlip flip) {
   GArray *flips = estimate->preview->calls;
   gpointer position;
-  charge(estimate, flip.module, flip.bytes);
   if (g_hash_table_lookup_extended(estimate->pairs, flip.call, NULL, &position)) {
     LtsCallFlip *later = &g_array_index(flips, LtsCallFlip, GPOINTER_TO_UINT(position));
     flip.n_calls += later->n_calls;
@@ -127,13 +126,19 @@ static void weigh_call(Estimate *estimate, LtsModuleId module, const LtsTabledCa
   } else {
     flip.bytes = -caller.copies * rate * cost;
   }
-  add_flip(estimate, flip);
+  charge(estimate, module, flip.bytes);
   if (!flip.is_gained && caller.copies > 0 && callee != &unknown && !callee->is_restored &&
       !estimate->table->functions[call->callee].bytes) {
     callee->is_restored = TRUE;
     callee->copies++;
-    charge(estimate, module, rate * MAX(cost, 0) + BYTES_OF_A_BODY);
+    double body = rate * MAX(cost, 0) + BYTES_OF_A_BODY;
+    charge(estimate, module, body);
+    flip.bytes += body;
   }
+  /* The body goes with its last call. weigh_body() charges that. */
+  if (flip.is_gained && call->origin.last_call && caller.has_body && callee != &unknown)
+    flip.bytes -= estimate->table->functions[call->callee].bytes;
+  add_flip(estimate, flip);
 }
 
 /* `imports` are the module's own. */

@@ -22,16 +22,16 @@ const char *const lts_preview_lists[] = {"imports", "flips", "modules", NULL};
 static const LtsColumn columns[N_LISTS][8] = {
     {{N_("Symbol"), LTS_COLUMN_CODE, 12},
      {N_("Would be"), LTS_COLUMN_TEXT, 6},
-     {N_("Into"), LTS_COLUMN_TEXT, 7.5},
+     {N_("Into"), LTS_COLUMN_CODE, 7.5},
      {N_("Instructions"), LTS_COLUMN_NUMBER, 6},
      {N_("Because"), LTS_COLUMN_TEXT, 12}},
     {{N_("Callee"), LTS_COLUMN_CODE, 9},
      {N_("Would be"), LTS_COLUMN_TEXT, 4.5},
      {N_("Caller"), LTS_COLUMN_CODE, 9},
-     {N_("Module"), LTS_COLUMN_TEXT, 6},
+     {N_("Module"), LTS_COLUMN_CODE, 7},
      {N_("Calls"), LTS_COLUMN_NUMBER, 3},
      {N_("≈ Bytes"), LTS_COLUMN_NUMBER, 4},
-     {N_("Because"), LTS_COLUMN_TEXT, 10}},
+     {N_("Because"), LTS_COLUMN_TEXT, 7}},
     {{N_("Module"), LTS_COLUMN_TEXT, 20},
      {N_("Bytes of code"), LTS_COLUMN_NUMBER, 6},
      {N_("Estimated change"), LTS_COLUMN_NUMBER, 6},
@@ -168,7 +168,6 @@ static void refresh(gpointer view, LtsChange changes) {
   if (changes & LTS_CHANGED_RUN) {
     lts_jobs_cancel(self, &kind);
     g_object_set_data(view, CALLS, NULL);
-    lts_remove_all(lts_view_get(self, "totals"));
     for (List list = 0; list < N_LISTS; list++)
       lts_table_view_set_model(self->tables[list], NULL);
   }

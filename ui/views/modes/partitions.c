@@ -129,7 +129,7 @@ static void build(gpointer view) {
   self->plot = lts_plot_new(_("Sizes of the partitions"), self, G_CALLBACK(on_partition_chosen));
   self->cuts = lts_table_view_new(_("Calls that are cut"), columns, self,
                                   G_CALLBACK(lts_view_select_row), NULL);
-  lts_split_fill(lts_view_get(self, "content"), self->plot, self->cuts, 0.38);
+  lts_split_fill(lts_view_get(self, "content"), self->plot, self->cuts, 0.3);
 }
 
 const LtsViewKind lts_partitions_view = {"cuts",

@@ -45,7 +45,7 @@ static void show_history(OverviewView *self) {
     double value = lts_metric_measure(metric, info);
     if (info->status != LTS_RUN_DONE || value < 0)
       continue;
-    /* A build that reused work did less work, so its cost stands apart. */
+    /* A build that reused work did less, so its cost stands apart. */
     gboolean is_whole = metric == LTS_METRIC_TEXT || !info->reused_work;
     g_autofree char *settings = lts_run_info_describe(info);
     char *description = g_strdup_printf(

@@ -6,7 +6,7 @@
 #include "ui/views/timeline/rows.h"
 
 const LtsColumn lts_backend_columns[] = {
-    {N_("Module"), LTS_COLUMN_TEXT, 7.5},
+    {N_("Module"), LTS_COLUMN_CODE, 11},
     {N_("Time"), LTS_COLUMN_NUMBER, 4.5},
     {N_("Import"), LTS_COLUMN_NUMBER, 4.5},
     {N_("Optimize"), LTS_COLUMN_NUMBER, 4.5},

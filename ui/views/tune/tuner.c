@@ -113,8 +113,11 @@ static void show_verdict(Tuner *self, const LtsTuning *tuning) {
   g_autoptr(LtsDoc) verdict = lts_report_verdict(NULL, tuning);
   g_autoptr(LtsDoc) rivals = lts_doc_section(NULL, NULL, NULL);
   lts_report_rivals(rivals, tuning, self->view.session->workspace->recipe);
-  lts_remove_all(lts_view_get(self, "verdict"));
-  lts_add(lts_view_get(self, "verdict"), lts_document_new(verdict));
+  g_autofree char *words = lts_doc_dup_words(verdict, FALSE);
+  lts_label_set(lts_view_get(self, "verdict"), words);
+  gboolean descending;
+  if (lts_table_view_get_order(self->table, &descending) < 0)
+    lts_table_view_reveal_row(self->table, tuning->verdict.recommended);
   lts_remove_all(lts_view_get(self, "rivals"));
   lts_add(lts_view_get(self, "rivals"), lts_document_new(rivals));
   gboolean has_pgo = tuning->rivals->pgo.position || tuning->rivals->pgo.failure;
