@@ -1,5 +1,6 @@
 #include "core/analysis/lab.h"
 
+#include "core/analysis/code/listing-text.h"
 #include "core/backend/plan/job.h"
 #include "core/backend/workers/workers.h"
 #include "core/base/i18n.h"
@@ -275,13 +276,7 @@ char *lts_lab_list(LtsLab *lab, const LtsSettings *settings, LtsModuleId module,
                    const char *function, GError **error) {
   g_autoptr(LtsListing) listing =
       make_listing(lab, (Probe){point, TRUE, .listing = function}, settings, module, error);
-  if (!listing)
-    return NULL;
-  const GArray *lines = listing->assembly ? listing->assembly : listing->ir;
-  GString *text = g_string_new(NULL);
-  for (guint i = 0; i < lines->len; i++)
-    g_string_append_printf(text, "%s\n", g_array_index(lines, LtsListedLine, i).text);
-  return g_string_free(text, FALSE);
+  return listing ? lts_listing_dup_text(listing) : NULL;
 }
 
 GBytes *lts_lab_make(LtsLab *lab, LtsLabProduct product, const LtsSettings *settings,

@@ -84,10 +84,11 @@ static void add_pgo(LtsDoc *parent, const LtsTuning *tuning, const LtsRecipe *re
   g_autofree char *path = rivals->profile ? g_canonicalize_filename(rivals->profile, NULL) : NULL;
   g_autofree char *option = path ? g_strconcat("-fprofile-use=", path, NULL) : NULL;
   g_autofree char *flag = path ? lts_shell_join((const char *[]){option, NULL}) : NULL;
-  LtsDoc *advice = lts_doc_say(doc, NULL,
-              flag ? _("To have it, compile everything with {compile_flag}.")
-                   : _("--save-profile FILE keeps the profile, for -fprofile-use."),
-              lts_code("compile_flag", flag));
+  LtsDoc *advice =
+      lts_doc_say(doc, NULL,
+                  flag ? _("To have it, compile everything with {compile_flag}.")
+                       : _("--save-profile FILE keeps the profile, for -fprofile-use."),
+                  lts_code("compile_flag", flag));
   if (!flag)
     advice->media &= ~LTS_IN_WINDOW;
 }

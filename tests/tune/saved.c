@@ -20,7 +20,8 @@ static void test_a_session_reads_back(void) {
   g_autoptr(LtsSettings) settings = lts_settings_new();
   LtsTuneRequest request = {{recipe, settings},
                             (const char *[]){"gc-sections=true", NULL},
-                            .bench = {" # \xff 100% [x]\nsize {} | awk 'END { print $1 }'", project->directory, LTS_SCORE_PRINTED, 2},
+                            .bench = {" # \xff 100% [x]\nsize {} | awk 'END { print $1 }'",
+                                      project->directory, LTS_SCORE_PRINTED, 2},
                             .max_slowdown = LTS_NO_LIMIT,
                             .max_growth = -0.001,
                             .check_command = "{} | wc -c"};
@@ -43,7 +44,8 @@ static void test_a_session_reads_back(void) {
   lts_assert_contains(after, "second benchmark");
   g_assert_cmpstr(after, ==, before);
 
-  lts_project_run(project, "sqlite3 project.ltoscope \"UPDATE tuning_rows SET record = replace(record, 'recommended=1', 'recommended=9')\"");
+  lts_project_run(project, "sqlite3 project.ltoscope \"UPDATE tuning_rows SET record = "
+                           "replace(record, 'recommended=1', 'recommended=9')\"");
   g_assert_null(lts_saved_tuning_load(store, row.session, &error));
   g_assert_error(error, LTS_ERROR, LTS_ERROR_WORKSPACE);
   lts_project_run(project, "ltoscope delete $(sqlite3 project.ltoscope 'SELECT id FROM runs')");

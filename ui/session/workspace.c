@@ -20,8 +20,8 @@ gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run) {
   return run && lts_workspace_find_run_before(workspace, run + 1) == run;
 }
 
-/* The first of the candidates that lead up to the run, or the run itself. It is all that is known of a
- * tuning that was killed, or that format 1 recorded. Of the four modes, it is the thin one. */
+/* The first of the candidates that lead up to the run, or the run itself. It is all that is known
+ * of a tuning that was killed, or that format 1 recorded. Of the four modes, it is the thin one. */
 static gint64 find_first_candidate(const LtsWorkspace *workspace, gint64 run) {
   for (guint i = workspace->history->len; i-- > 0;) {
     const LtsRunInfo *info = workspace->history->pdata[i];

@@ -11,7 +11,7 @@ typedef struct {
   gboolean is_on;
   gboolean is_owed;    /* A knob has moved since the latest build was started. */
   gboolean has_pinned; /* The baseline. */
-  gint64 origin; /* The run to pin once a build has taken its place, or 0. */
+  gint64 origin;       /* The run to pin once a build has taken its place, or 0. */
   guint timer;
 } Live;
 
@@ -48,7 +48,8 @@ static void wait_for_rest(Live *self) {
 static void on_changed(GtkWidget *widget, LtsChange changes) {
   Live *self = get_live(widget);
   const LtsScene *baseline = self->session->baseline;
-  if (changes & LTS_CHANGED_RUN && self->is_on && baseline && baseline->run->info->id == self->origin) {
+  if (changes & LTS_CHANGED_RUN && self->is_on && baseline &&
+      baseline->run->info->id == self->origin) {
     lts_session_choose_baseline(self->session, self->origin, TRUE);
     self->has_pinned = TRUE;
     self->origin = 0;

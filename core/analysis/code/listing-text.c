@@ -108,3 +108,11 @@ gboolean lts_texts_demangle(GPtrArray *texts, gboolean are_lines, const LtsNames
   }
   return more != NULL;
 }
+
+char *lts_listing_dup_text(const LtsListing *listing) {
+  const GArray *lines = listing->assembly ? listing->assembly : listing->ir;
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < lines->len; i++)
+    g_string_append_printf(text, "%s\n", g_array_index(lines, LtsListedLine, i).text);
+  return g_string_free(text, FALSE);
+}

@@ -1,6 +1,7 @@
 /* Makes what LLVM prints fit to read. */
 #pragma once
 
+#include "core/backend/workers/listing.h"
 #include "core/summary/names/names.h"
 
 #include <gio/gio.h>
@@ -13,3 +14,6 @@ char *lts_listing_line_clean(const char *line, gboolean is_assembly);
  * as they fit, and otherwise with its short form. */
 gboolean lts_texts_demangle(GPtrArray *texts, gboolean are_lines, const LtsNames *names,
                             GCancellable *cancellable, GError **error);
+
+/* Its assembly or, without that, its IR, as LLVM printed it. */
+char *lts_listing_dup_text(const LtsListing *listing);

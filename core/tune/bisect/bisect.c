@@ -7,6 +7,7 @@
  */
 #include "core/tune/bisect/session.h"
 
+#include "core/analysis/code/listing-text.h"
 #include "core/base/i18n.h"
 
 #include <string.h>
@@ -265,9 +266,9 @@ static LtsReply *probe(const Row *row, Choice choice, LtsModuleId module, GError
 }
 
 static char *dup_product(const LtsReply *reply) {
-  gsize size;
-  const char *text = g_bytes_get_data(((const LtsCompileAnswer *)reply->answer)->product, &size);
-  return g_strndup(size ? text : "", size);
+  g_autoptr(LtsListing) listing =
+      lts_decode(&lts_listing_schema, ((const LtsCompileAnswer *)reply->answer)->product);
+  return listing ? lts_listing_dup_text(listing) : g_strdup("");
 }
 
 static gboolean conclude(Row *row, GError **error) {

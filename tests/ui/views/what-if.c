@@ -91,6 +91,7 @@ static void test_a_knob_is_previewed_built_live_and_copied(void) {
                               .filter = "test $(llvm-objdump -d {} | grep -c 'call.*<stir>') = 2"});
   lts_screen_click("bisect.start");
   lts_wait_for_text("bisect", "stir is inlined into main");
+  lts_wait_for_text("bisect", "callq\tstir");
   lts_screen_close();
 }
 

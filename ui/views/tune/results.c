@@ -8,7 +8,7 @@ const LtsColumn lts_tune_columns[] = {
     {N_("Run"), LTS_COLUMN_NUMBER, 3},    {N_("Bytes"), LTS_COLUMN_NUMBER, 6},
     {N_("Growth"), LTS_COLUMN_NUMBER, 4}, {N_("Score"), LTS_COLUMN_NUMBER, 8},
     {N_("Change"), LTS_COLUMN_NUMBER, 4}, {N_("Link time"), LTS_COLUMN_NUMBER, 8},
-    {N_("Verdict"), LTS_COLUMN_TEXT, 20},  {N_("Settings"), LTS_COLUMN_TEXT, 15},
+    {N_("Verdict"), LTS_COLUMN_TEXT, 20}, {N_("Settings"), LTS_COLUMN_TEXT, 15},
     {N_("Failure"), LTS_COLUMN_TEXT, 12}, {NULL},
 };
 

@@ -122,8 +122,7 @@ static void show_verdict(Tuner *self, const LtsTuning *tuning) {
   lts_add(lts_view_get(self, "rivals"), lts_document_new(rivals));
   gboolean has_pgo = tuning->rivals->pgo.position || tuning->rivals->pgo.failure;
   g_object_set(lts_view_get(self, "details"), "visible", lts_doc_is_shown(rivals, LTS_IN_WINDOW),
-                "label",
-               has_pgo ? _("What PGO Gave") : _("What Your Own Linker Gave"), NULL);
+               "label", has_pgo ? _("What PGO Gave") : _("What Your Own Linker Gave"), NULL);
   g_autofree char *label =
       g_strdup_printf(_("Use Run %d"), (int)self->view.session->workspace->tuning.chosen);
   gtk_button_set_label(lts_view_get(self, "use"), label);
