@@ -1,4 +1,5 @@
 core_sources += files(
+  'amounts.c',
   'bisection.c',
   'calls.c',
   'compare/causes.c',
@@ -24,6 +25,7 @@ core_sources += files(
   'show/mismatches.c',
   'show/page.c',
   'show/summary.c',
+  'sizes/charts.c',
   'sizes/functions.c',
   'sizes/program.c',
   'sizes/symbol.c',

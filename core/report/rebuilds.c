@@ -1,5 +1,6 @@
 #include "core/report/rebuilds.h"
 
+#include "core/report/amounts.h"
 #include "core/backend/workers/workers.h"
 #include "core/report/run.h"
 #include "core/report/turns.h"
@@ -132,11 +133,11 @@ LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with
   }
   lts_doc_say(
       doc, NULL,
-      _("Imports: {imported_functions} functions ({imported_instructions} instructions) and "
-        "{imported_variables} variables; {refused_as_too_large} refused as too large."),
-      lts_count("imported_functions", n_imported - n_variables),
-      lts_count("imported_instructions", n_instructions),
-      lts_count("imported_variables", n_variables), lts_count("refused_as_too_large", n_too_large));
+      _("Imports: {imported_functions} ({imported_instructions}) and "
+        "{imported_variables}; {refused_as_too_large} refused as too large."),
+      lts_count_functions("imported_functions", n_imported - n_variables),
+      lts_count_instructions("imported_instructions", n_instructions),
+      lts_count_variables("imported_variables", n_variables), lts_count("refused_as_too_large", n_too_large));
   lts_doc_say(doc, NULL,
               lts_plural("A build would compile {} of {modules} module.",
                          "A build would compile {} of {modules} modules.", index->n_modules),

@@ -119,12 +119,12 @@ static void add_callees(Tree *tree, const LtsFunction *function) {
 static int compare_parts(const Tree *tree, const LtsPart *x, const LtsPart *y) {
   const LtsNames *names = tree->table->scene->names;
   switch (tree->key) {
-  case LTS_BY_NAME:
+  case LTS_KEY_NAME:
     return g_ascii_strcasecmp(lts_names_demangle(names, x->name),
                               lts_names_demangle(names, y->name));
-  case LTS_BY_OWN_BYTES:
+  case LTS_KEY_OWN_BYTES:
     return LTS_COMPARE(x->own_bytes, y->own_bytes);
-  case LTS_BY_COPIES:
+  case LTS_KEY_COPIES:
     return LTS_COMPARE(x->copies, y->copies);
   default:
     return x->bytes != y->bytes ? LTS_COMPARE(x->bytes, y->bytes)

@@ -20,30 +20,30 @@ static LtsCalleeCost get_cost(const LtsRanking *ranking, const LtsFunction *func
 gint64 lts_ranking_get_figure(const LtsRanking *ranking, guint position, LtsFunctionKey key) {
   const LtsFunction *function = lts_function_table_get(ranking->table, position);
   switch (key) {
-  case LTS_BY_BYTES:
+  case LTS_KEY_BYTES:
     return (gint64)function->bytes;
-  case LTS_BY_OWN_BYTES:
+  case LTS_KEY_OWN_BYTES:
     return ranking->table->code ? (gint64)(function->bytes - lts_function_get_inlined(function))
                                 : 0;
-  case LTS_BY_INLINED_BYTES:
+  case LTS_KEY_INLINED_BYTES:
     return (gint64)lts_function_get_inlined(function);
-  case LTS_BY_CHANGE:
+  case LTS_KEY_CHANGE:
     return ranking->changes && position < ranking->changes->len
                ? g_array_index(ranking->changes, gint64, position)
                : 0;
-  case LTS_BY_CALLERS:
+  case LTS_KEY_CALLERS:
     return function->uses.n_callers;
-  case LTS_BY_IMPORTERS:
+  case LTS_KEY_IMPORTERS:
     return function->uses.n_importers;
-  case LTS_BY_COPIES:
+  case LTS_KEY_COPIES:
     return (gint64)get_cost(ranking, function).copies;
-  case LTS_BY_COPY_BYTES:
+  case LTS_KEY_COPY_BYTES:
     return (gint64)get_cost(ranking, function).bytes;
-  case LTS_BY_NET_BYTES:
+  case LTS_KEY_NET_BYTES:
     return (gint64)lts_callee_cost_get_net((LtsCalleeCost[]){get_cost(ranking, function)});
-  case LTS_BY_STACK:
+  case LTS_KEY_STACK:
     return (gint64)function->stack;
-  case LTS_BY_HOTNESS:
+  case LTS_KEY_HOTNESS:
     return (gint64)function->hotness;
   default:
     return 0;
@@ -52,9 +52,9 @@ gint64 lts_ranking_get_figure(const LtsRanking *ranking, guint position, LtsFunc
 
 gboolean lts_ranking_is_estimate(const LtsRanking *ranking, guint position, LtsFunctionKey key) {
   const LtsFunction *function = lts_function_table_get(ranking->table, position);
-  if (key == LTS_BY_OWN_BYTES || key == LTS_BY_INLINED_BYTES)
+  if (key == LTS_KEY_OWN_BYTES || key == LTS_KEY_INLINED_BYTES)
     return function->tree_is_estimate;
-  return key >= LTS_BY_COPIES && key <= LTS_BY_NET_BYTES && function->cost_is_estimate;
+  return key >= LTS_KEY_COPIES && key <= LTS_KEY_NET_BYTES && function->cost_is_estimate;
 }
 
 /* A linker's name is meant only if it is typed from its start. */
@@ -89,8 +89,8 @@ static int compare_entries(gconstpointer a, gconstpointer b, gpointer data) {
 }
 
 static gboolean is_listed(const LtsRanking *ranking, guint position) {
-  static const LtsFunctionKey keys[] = {LTS_BY_BYTES, LTS_BY_IMPORTERS, LTS_BY_COPIES,
-                                        LTS_BY_CHANGE, LTS_BY_CALLERS};
+  static const LtsFunctionKey keys[] = {LTS_KEY_BYTES, LTS_KEY_IMPORTERS, LTS_KEY_COPIES,
+                                        LTS_KEY_CHANGE, LTS_KEY_CALLERS};
   gboolean has_figure = FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS(keys) && !has_figure; i++)
     has_figure = lts_ranking_get_figure(ranking, position, keys[i]) != 0;
@@ -103,8 +103,8 @@ GArray *lts_ranking_list(const LtsRanking *ranking) {
   g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
   for (guint i = 0; i < ranking->table->functions->len; i++) {
     const LtsFunction *function = lts_function_table_get(ranking->table, i);
-    const char *text = ranking->key == LTS_BY_NAME     ? function->label
-                       : ranking->key == LTS_BY_MODULE ? function->input
+    const char *text = ranking->key == LTS_KEY_NAME     ? function->label
+                       : ranking->key == LTS_KEY_MODULE ? function->input
                                                        : NULL;
     Entry entry = {lts_ranking_get_figure(ranking, i, ranking->key), text, function->bytes, i};
     if (is_listed(ranking, i))

@@ -4,8 +4,11 @@
 #include "core/base/order.h"
 #include "core/store/sizes.h"
 
+#include <string.h>
+
 typedef struct {
   const LtsScene *scene;
+  const LtsFunctionTable *functions;
   LtsTwins *twins;     /* NULL without a baseline. */
   GHashTable *modules; /* Each one's position plus one, by name. */
   GHashTable *before;  /* The baseline's bytes, by make_key() and by the hash of an input's name. */
@@ -55,13 +58,23 @@ static int by_bytes(gconstpointer a, gconstpointer b) {
   return LTS_COMPARE(((const LtsCodeSize *)b)->bytes, ((const LtsCodeSize *)a)->bytes);
 }
 
+static void add_code(const Loader *loader, const LtsSizeRow *row, LtsCodeSize *part) {
+  const LtsFunction *function =
+      loader->functions ? lts_function_table_find(loader->functions, row->guid) : NULL;
+  part->code += row->bytes;
+  if (function)
+    part->inlined = MIN(lts_function_get_inlined(function), part->code);
+}
+
 static LtsCodeSize load_input(const Loader *loader, const LtsSizedInput *input) {
   const LtsScene *scene = loader->scene;
   guint64 name = hash_name(input->name);
-  LtsCodeSize whole = {*input->name ? lts_module_name_shorten(input->name) : NULL,
-                       .before = get_before(loader, GSIZE_TO_POINTER(name)), LTS_NONE,
-                       GPOINTER_TO_UINT(g_hash_table_lookup(loader->modules, input->name)) - 1,
-                       new_sizes()};
+  LtsModuleId module = GPOINTER_TO_UINT(g_hash_table_lookup(loader->modules, input->name)) - 1;
+  LtsCodeSize whole = {.before = get_before(loader, GSIZE_TO_POINTER(name)), .symbol = LTS_NONE,
+                       module, new_sizes()};
+  if (*input->name)
+    whole.name = module == LTS_NONE ? lts_module_name_shorten(input->name)
+                                    : g_strdup(lts_scene_get_module_label(scene, module));
   g_autoptr(LtsSizeRows) all = lts_size_rows_unpack(input->packed);
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
   for (guint i = 0; all && i < all->rows->len; i++) {
@@ -73,7 +86,7 @@ static LtsCodeSize load_input(const Loader *loader, const LtsSizedInput *input) 
     if (!number) {
       LtsCodeSize part = {*row->symbol ? lts_names_dup_short(scene->names, row->symbol) : NULL,
                           .before = get_before(loader, key),
-                          lts_index_find_symbol(scene->index, row->guid), whole.module,
+                          .symbol = lts_index_find_symbol(scene->index, row->guid), whole.module,
                           .kind = row->kind};
       number = g_array_append_val(whole.parts, part)->len;
       g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
@@ -81,17 +94,68 @@ static LtsCodeSize load_input(const Loader *loader, const LtsSizedInput *input) 
     LtsCodeSize *part = &g_array_index(whole.parts, LtsCodeSize, number - 1);
     part->bytes += row->bytes;
     whole.bytes += row->bytes;
+    if (row->kind == LTS_BYTES_FUNCTION)
+      add_code(loader, row, part);
     if (!loader->twins) {
       part->before = part->bytes;
       whole.before = whole.bytes;
     }
   }
-  g_array_sort(whole.parts, by_bytes);
   return whole;
 }
 
-GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,
-                       GError **error) {
+/* That of its source file. Where the compiler was given none, that of the object, which can be an
+ * archive. */
+static char *dup_folder(const LtsScene *scene, const char *input, LtsModuleId module) {
+  const char *source = module == LTS_NONE ? "" : scene->index->modules[module].summary.source_file;
+  const char *member = g_str_has_suffix(input, ")") ? strrchr(input, '(') : NULL;
+  if (strchr(source, '/'))
+    return g_path_get_dirname(source);
+  return member ? g_strndup(input, member - input) : g_path_get_dirname(input);
+}
+
+static GArray *open_folder(GHashTable *folders, GArray *parent, const char *name) {
+  char *key = g_strdup_printf("%p/%s", (void *)parent, name);
+  GArray *parts = g_hash_table_lookup(folders, key);
+  if (!parts)
+    g_array_append_val(parent, ((LtsCodeSize){g_strdup(name), .symbol = LTS_NONE, LTS_NONE,
+                                              parts = new_sizes()}));
+  g_hash_table_replace(folders, key, parts);
+  return parts;
+}
+
+static void file_input(GHashTable *folders, GArray *parts, const char *folder, LtsCodeSize input) {
+  g_auto(GStrv) names = g_strsplit(folder, "/", LTS_DEEPEST_FOLDER);
+  for (char **name = names; *name; name++)
+    if (**name && !g_str_equal(*name, ".") && !g_str_equal(*name, ".."))
+      parts = open_folder(folders, parts, *name);
+  g_array_append_val(parts, input);
+}
+
+/* A folder that holds nothing but another becomes one with it. */
+static void add_up(LtsCodeSize *size) {
+  while (size->name && lts_code_size_is_folder(size) && size->parts->len == 1 &&
+         lts_code_size_is_folder(&g_array_index(size->parts, LtsCodeSize, 0))) {
+    LtsCodeSize outer = *size, *inner = &g_array_index(size->parts, LtsCodeSize, 0);
+    size->name = g_strconcat(outer.name, "/", inner->name, NULL);
+    size->parts = g_array_ref(inner->parts);
+    clear_size(&outer);
+  }
+  for (guint i = 0; i < size->parts->len; i++) {
+    LtsCodeSize *part = &g_array_index(size->parts, LtsCodeSize, i);
+    if (part->parts) {
+      add_up(part);
+      size->bytes += part->bytes;
+      size->before += part->before;
+    }
+    size->code += part->code;
+    size->inlined += part->inlined;
+  }
+  g_array_sort(size->parts, by_bytes);
+}
+
+LtsCodeSize *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,
+                            const LtsFunctionTable *functions, GError **error) {
   gboolean from_objects = baseline && !(lts_run_info_has_sizes(baseline->run->info) &&
                                         lts_run_info_has_sizes(scene->run->info));
   g_autoptr(LtsProgramSizes) now =
@@ -104,20 +168,28 @@ GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *b
   g_autoptr(LtsTwins) twins = baseline ? lts_twins_new(baseline->index, scene->index) : NULL;
   g_autoptr(GHashTable) modules = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL);
-  Loader loader = {scene, twins, modules, before};
+  Loader loader = {scene, functions, twins, modules, before};
   for (LtsModuleId i = 0; i < scene->index->n_modules; i++)
     g_hash_table_insert(modules, (gpointer)lts_scene_get_module_name(scene, i),
                         GUINT_TO_POINTER(i + 1));
   for (guint i = 0; then && i < then->inputs->len; i++)
     add_before(&loader, &g_array_index(then->inputs, LtsSizedInput, i));
-  GArray *inputs = new_sizes();
+  LtsCodeSize program = {.symbol = LTS_NONE, LTS_NONE, new_sizes()};
+  g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < now->inputs->len; i++) {
-    LtsCodeSize input = load_input(&loader, &g_array_index(now->inputs, LtsSizedInput, i));
+    const LtsSizedInput *rows = &g_array_index(now->inputs, LtsSizedInput, i);
+    LtsCodeSize input = load_input(&loader, rows);
+    g_autofree char *folder = dup_folder(scene, rows->name, input.module);
     if (input.bytes > 0)
-      g_array_append_val(inputs, input);
+      file_input(folders, program.parts, folder, input);
     else
       clear_size(&input);
   }
-  g_array_sort(inputs, by_bytes);
-  return inputs;
+  add_up(&program);
+  return g_memdup2(&program, sizeof program);
+}
+
+void lts_sizes_free(LtsCodeSize *program) {
+  clear_size(program);
+  g_free(program);
 }

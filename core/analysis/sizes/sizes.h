@@ -1,25 +1,34 @@
-/* A program's bytes by input and symbol, against a baseline, and as a treemap. */
+/* A program's bytes by folder, input and symbol, against a baseline, and as a treemap. */
 #pragma once
 
 #include "core/analysis/graph/box.h"
-#include "core/analysis/graph/scene.h"
-#include "core/backend/sizes/program-sizes.h"
+#include "core/analysis/sizes/functions.h"
 
+/* What is deeper is one folder with a longer name. */
+#define LTS_DEEPEST_FOLDER 32
+
+/* A folder, an input or a symbol. */
 typedef struct {
   char *name; /* NULL for the linker, and for an input's bytes of one `kind` that have no symbol. */
   guint64 bytes;
   guint64 before;     /* In the baseline; 0 if it was not there. Without a baseline, `bytes`. */
+  guint64 code;       /* Of `bytes`, those of functions, */
+  guint64 inlined;    /* and of these, those that were inlined into them. */
   LtsSymbolId symbol; /* These two are LTS_NONE for what is not in the index. */
   LtsModuleId module;
-  GArray *parts; /* An input's symbols. NULL for a symbol. */
+  GArray *parts; /* They add up to it, and the largest comes first. NULL for a symbol. */
   LtsByteKind kind;
 } LtsCodeSize;
 
-/* An LtsCodeSize array of the inputs, which add up to the program's loaded sections. It and each
- * `parts` have the largest first. A symbol has all the bytes that are charged to it. `baseline` is
- * optional. */
-GArray *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,
-                       GError **error);
+static inline gboolean lts_code_size_is_folder(const LtsCodeSize *size) {
+  return size->parts && size->parts->len > 0 && g_array_index(size->parts, LtsCodeSize, 0).parts;
+}
+
+/* The program's loaded sections, as a folder. A symbol has all the bytes that are charged to it.
+ * `baseline` is optional, and so is `functions`, whose trees give the inlined bytes. */
+LtsCodeSize *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsScene *baseline,
+                            const LtsFunctionTable *functions, GError **error);
+void lts_sizes_free(LtsCodeSize *program);
 
 /* Cuts a rectangle into `pieces` whose areas are in proportion to their weights. Those are positive
  * and come largest first. */

@@ -1,17 +1,17 @@
 /* Findings in words. */
 #include "core/report/show/summary.h"
 
+#include "core/analysis/sizes/functions.h"
 #include "core/capture/command/build-system.h"
 #include "core/report/show/mismatches.h"
 
 #include <string.h>
 
-#define LONGEST_OVERLOAD 60
-
 typedef struct {
   const LtsRun *run;
   const LtsNames *names;
   const LtsFindings *findings;
+  gboolean in_window; /* Which has buttons in place of options. */
 } Writer;
 
 static const struct {
@@ -34,20 +34,17 @@ static const struct {
     [LTS_FINDING_SLOW_FUNCTION] = {"slow-function", "time", N_("Slowest functions to compile")},
 };
 
-/* Overloads are told apart by their arguments, where those leave the name readable. */
 static LtsField name_symbol(const Writer *writer, const LtsFinding *finding) {
   if (finding->symbol == LTS_NONE)
     return lts_text("name", finding->name);
   LtsField name = lts_symbol("symbol", writer->names, finding->symbol);
-  const char *distinct = lts_names_get_distinct(writer->names, finding->symbol);
-  if (strlen(distinct) <= LONGEST_OVERLOAD) {
-    g_free(name.text);
-    name.text = g_strdup(distinct);
-  }
+  g_free(name.text);
+  name.text = g_strdup(lts_function_get_label(writer->names, finding->symbol));
   return name;
 }
 
-static LtsDoc *add_flag(LtsDoc *section, const LtsRun *run, const LtsFinding *finding) {
+static LtsDoc *add_flag(LtsDoc *section, const Writer *writer, const LtsFinding *finding) {
+  const LtsRun *run = writer->run;
   static const struct {
     const char *cause;
     const char *problem;
@@ -98,7 +95,7 @@ static LtsDoc *add_flag(LtsDoc *section, const LtsRun *run, const LtsFinding *fi
                                  lts_text("_mode", lts_mode_get_name(run->info->settings->mode)));
   if (problem == LTS_FLAG_ALL_NOINLINE && !lts_build_system_is_rust(run->recipe))
     lts_doc_append(sentence, _(" -O0 and -fno-inline have that effect."));
-  if (finding->assignment) {
+  if (finding->assignment && !writer->in_window) {
     g_autofree char *option = g_strconcat("--set ", finding->assignment, NULL);
     lts_doc_append(sentence, _(" Try {}."), lts_code(NULL, option));
   }
@@ -129,7 +126,7 @@ static LtsDoc *add_table(LtsDoc *section, const Writer *writer, const GPtrArray 
     return lts_doc_table(section, NULL, _("Function"), _("Cost"), _("Threshold"), _("Calls"),
                          _("Inlined with"));
   case LTS_FINDING_WASTED_IMPORT:
-    lts_doc_note(section, _("{} of {} imported functions, with {} of their instructions."),
+    lts_doc_note(section, lts_plural("{} of {} imported function, with {} of its instructions.", "{} of {} imported functions, with {} of their instructions.", (gulong)all->n_imports),
                  lts_count(NULL, all->n_wasted), lts_count(NULL, all->n_imports),
                  lts_percent(NULL, all->wasted_instructions / all->imported_instructions));
     return lts_doc_table(section, NULL, _("Function"), _("Size"), _("Modules"));
@@ -217,7 +214,7 @@ static void add_group(LtsDoc *section, const Writer *writer, const GPtrArray *gr
   for (guint i = 0; i < group->len && (!table || i < writer->findings->limit); i++) {
     const LtsFinding *finding = group->pdata[i];
     LtsDoc *node =
-        table ? add_row(table, writer, finding) : add_flag(section, writer->run, finding);
+        table ? add_row(table, writer, finding) : add_flag(section, writer, finding);
     LtsField symbol = lts_symbol("symbol", writer->names, finding->symbol);
     lts_doc_linked(node, finding->symbol, finding->caller, finding->module);
     lts_doc_data(node, lts_kind(kinds[kind].name), lts_number("weight", finding->weight), symbol,
@@ -239,7 +236,7 @@ static void add_faults(LtsDoc *list, const LtsRun *run, const LtsDroppedList *nu
                  LTS_IN_WINDOW);
   if (!null_symbols || null_symbols->items->len == 0)
     return;
-  LtsDoc *section = lts_doc_section(list, NULL, _("Symbols without a definition"));
+  LtsDoc *section = lts_doc_toned(lts_doc_section(list, NULL, _("Symbols without a definition")), LTS_TONE_BAD);
   for (guint i = 0; i < null_symbols->items->len; i++) {
     const LtsDropped *dropped = &g_array_index(null_symbols->items, LtsDropped, i);
     g_autofree char *advice = lts_dropped_dup_advice(null_symbols, dropped, run->link->index);
@@ -261,9 +258,9 @@ LtsDoc *lts_report_findings(LtsDoc *parent, const LtsRun *run, const LtsNames *n
     const GPtrArray *group = findings->groups->pdata[i];
     LtsFindingKind kind = ((const LtsFinding *)group->pdata[0])->kind;
     if (!sections[kind])
-      sections[kind] = lts_doc_section(list, NULL, _(kinds[kind].heading));
+      sections[kind] = lts_doc_toned(lts_doc_section(list, NULL, _(kinds[kind].heading)), kind == LTS_FINDING_FLAG ? LTS_TONE_BAD : LTS_TONE_PLAIN);
     if (kind == LTS_FINDING_FLAG || findings->limit > 0)
-      add_group(sections[kind], &(Writer){run, names, findings}, group);
+      add_group(sections[kind], &(Writer){run, names, findings, !parent}, group);
   }
   return list;
 }

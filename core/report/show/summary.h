@@ -10,7 +10,8 @@
 LtsDoc *lts_report_show(LtsStore *store, const LtsRun *run, const LtsNames *names,
                         const LtsFindingsRequest *request, LtsEffort effort, LtsDoc **opening,
                         GCancellable *cancellable, GError **error);
-/* A section for each kind, and one array in JSON. `parent` is optional. Returns the list. */
+/* A section for each kind, and one array in JSON. Without a `parent` it is for the window.
+ * Returns the list, in which the sections about something wrong have LTS_TONE_BAD. */
 LtsDoc *lts_report_findings(LtsDoc *parent, const LtsRun *run, const LtsNames *names,
                             const LtsFindings *findings);
 /* A table of five main figures: a title, the value, and its change from an optional `baseline`. */

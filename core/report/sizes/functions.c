@@ -19,9 +19,9 @@ LtsFigure lts_report_function_figure(const LtsRanking *ranking, guint position,
                                         [LTS_HOTNESS_CRITICAL] = N_("critical")};
   gint64 amount = lts_ranking_get_figure(ranking, position, key);
   LtsFigure figure = lts_report_amount(amount, lts_ranking_is_estimate(ranking, position, key));
-  if (amount != 0 && key == LTS_BY_CHANGE)
+  if (amount != 0 && key == LTS_KEY_CHANGE)
     return lts_format_change(amount);
-  if (amount != 0 && key == LTS_BY_HOTNESS && ranking->table->hot_by == LTS_HOT_BY_PROFILE)
+  if (amount != 0 && key == LTS_KEY_HOTNESS && ranking->table->hot_by == LTS_HOT_BY_PROFILE)
     g_strlcpy(figure.text, _(classes[amount]), sizeof figure.text);
   return figure;
 }

@@ -16,6 +16,7 @@ void lts_report_program_sizes(LtsDoc *parent, const LtsSizeReport *report);
 /* For `why`: the symbol's totals, which open the answer, and then its tables. */
 void lts_report_symbol_totals(LtsDoc *parent, const LtsSizeReport *report);
 void lts_report_symbol_tables(LtsDoc *parent, const LtsSizeReport *report);
+void lts_report_symbol_loops(LtsDoc *parent, const LtsSizeReport *report);
 
 /* A list of the first `limit` LtsEffect of each kind. JSON has all. */
 void lts_report_effects(LtsDoc *parent, const char *heading, const GArray *effects,

@@ -2,6 +2,7 @@
 #include "core/report/sizes/sizes.h"
 
 #include "core/base/order.h"
+#include "core/report/amounts.h"
 
 static void add_size(LtsDoc *section, const LtsSizeReport *report) {
   const LtsFootprint *own = &report->code->footprint;
@@ -13,33 +14,39 @@ static void add_size(LtsDoc *section, const LtsSizeReport *report) {
   }
   lts_doc_data(section, lts_count("bytes", (gint64)total), lts_describe_body(own));
   LtsDoc *kinds = lts_doc_only(lts_doc_table(section, "kinds", "", ""), LTS_IN_JSON);
-  LtsDoc *sentence = total == 0 ? NULL
-                                : lts_doc_say(section, _("Size"), _("{} bytes in the program"),
-                                              lts_count(NULL, (gint64)total));
-  for (LtsByteKind kind = 0; sentence && kind < LTS_N_BYTE_KINDS; kind++) {
+  /* The window's totals have the code. */
+  guint64 told = report->medium == LTS_IN_WINDOW ? own->bytes[LTS_BYTES_FUNCTION] : 0;
+  if (total == told)
+    return;
+  LtsDoc *sentence = lts_doc_say(
+      section, _("Size"),
+      told ? lts_plural("{} byte besides its code", "{} bytes besides its code", total - told)
+           : lts_plural("{} byte in the program", "{} bytes in the program", total),
+      lts_count(NULL, (gint64)(total - told)));
+  for (LtsByteKind kind = 0; kind < LTS_N_BYTE_KINDS; kind++) {
     const char *name = lts_byte_kind_get_name(kind);
-    if (own->bytes[kind] == 0)
+    if (own->bytes[kind] == 0 || (told && kind == LTS_BYTES_FUNCTION))
       continue;
     if (n_kinds > 1)
       lts_doc_append(sentence, kinds->children->len == 0 ? ": {} {}" : ", {} {}",
                      lts_text(NULL, _(name)), lts_count(NULL, (gint64)own->bytes[kind]));
     lts_doc_row(kinds, lts_text("kind", name), lts_count("bytes", (gint64)own->bytes[kind]));
   }
-  if (sentence)
-    lts_doc_append(sentence, ".");
+  lts_doc_append(sentence, ".");
 }
 
 static void add_removals(LtsDoc *section, const LtsSizeReport *report) {
   const LtsFootprint *own = &report->code->footprint;
   const GPtrArray *folded = report->code->folded;
+  gulong removed = own->removed_bytes;
   if (own->fate == LTS_DROPPED)
-    lts_doc_say(section, _("Dropped"), _("gc-sections dropped its {removed_bytes} bytes."),
-                lts_count("removed_bytes", (gint64)own->removed_bytes));
+    lts_doc_say(section, _("Dropped"), lts_plural("gc-sections dropped its {removed_bytes} byte.", "gc-sections dropped its {removed_bytes} bytes.", removed),
+                lts_count("removed_bytes", (gint64)removed));
   if (own->fate == LTS_FOLDED)
     lts_doc_say(section, _("Folded"),
-                *own->twin ? _("icf folded its {removed_bytes} bytes into {folded_into}.")
-                           : _("icf folded its {removed_bytes} bytes into an identical section."),
-                lts_count("removed_bytes", (gint64)own->removed_bytes),
+                *own->twin ? lts_plural("icf folded its {removed_bytes} byte into {folded_into}.", "icf folded its {removed_bytes} bytes into {folded_into}.", removed)
+                           : lts_plural("icf folded its {removed_bytes} byte into an identical section.", "icf folded its {removed_bytes} bytes into an identical section.", removed),
+                lts_count("removed_bytes", (gint64)removed),
                 lts_symbol_named("folded_into", report->names, *own->twin ? own->twin : NULL));
   if (folded->len > 0)
     lts_doc_say(section, _("Folded"),
@@ -73,37 +80,43 @@ static void add_contents(LtsDoc *section, const GArray *tree) {
 
 static const char *word_body(const LtsFootprint *body) {
   if (body->fate == LTS_KEPT_UNUSED)
-    return _(" Nothing refers to its own body, so gc-sections could drop that.");
-  return body->bytes[LTS_BYTES_FUNCTION] > 0 ? _(" Its own body is still needed.")
-                                             : _(" Its own body is gone.");
+    return _("Nothing refers to its own body, so gc-sections could drop that.");
+  return body->bytes[LTS_BYTES_FUNCTION] > 0 ? _("Its own body is still needed.")
+                                             : _("Its own body is gone.");
 }
 
-static void add_copies(LtsDoc *section, const LtsInlinedCode *code) {
+static void add_copies_sentence(LtsDoc *sentence, const char *format, guint64 copies, guint64 bytes) {
+  lts_doc_append(sentence, format, lts_count(NULL, (gint64)copies), lts_count_bytes(NULL, (gint64)bytes));
+  lts_doc_append(sentence, " ");
+}
+
+/* The window has the link's copies among its totals, and says of a body that is gone why. */
+static void add_copies(LtsDoc *section, const LtsInlinedCode *code, gboolean in_window) {
   const LtsCalleeCost *cost = &code->copies;
   lts_doc_data(section, lts_count("copies", (gint64)cost->copies),
                lts_count("copies_bytes", (gint64)cost->bytes),
                lts_count("copies_before_link", (gint64)cost->early_copies),
                lts_count("copies_before_link_bytes", (gint64)cost->early_bytes),
                lts_count("importers", cost->n_importers));
-  if (cost->copies + cost->early_copies == 0)
+  if (cost->early_copies == 0 &&
+      (cost->copies == 0 || (in_window && code->footprint.fate != LTS_KEPT_UNUSED)))
     return;
   LtsDoc *sentence = lts_doc_say(section, _("Copies"), NULL);
-  if (cost->copies > 0)
-    lts_doc_append(sentence,
-                   lts_plural("{} copy from the link takes {} bytes.",
-                              "{} copies from the link take {} bytes in all.", cost->copies),
-                   lts_count(NULL, (gint64)cost->copies), lts_count(NULL, (gint64)cost->bytes));
+  if (cost->copies > 0 && !in_window)
+    add_copies_sentence(sentence, lts_plural("{} copy from the link takes {}.",
+                                             "{} copies from the link take {} in all.", cost->copies),
+                        cost->copies, cost->bytes);
   if (cost->early_copies > 0)
+    add_copies_sentence(sentence,
+                        lts_plural("{} copy from before the link takes {}.",
+                                   "{} copies from before the link take {} in all.", cost->early_copies),
+                        cost->early_copies, cost->early_bytes);
+  if (cost->n_importers > 0 && !in_window)
     lts_doc_append(
-        cost->copies ? lts_doc_append(sentence, " ") : sentence,
-        lts_plural("{} copy from before the link takes {} bytes.",
-                   "{} copies from before the link take {} bytes in all.", cost->early_copies),
-        lts_count(NULL, (gint64)cost->early_copies), lts_count(NULL, (gint64)cost->early_bytes));
-  if (cost->n_importers > 0)
-    lts_doc_append(
-        sentence, lts_plural(" {} module imports it.", " {} modules import it.", cost->n_importers),
+        sentence, lts_plural("{} module imports it. ", "{} modules import it. ", cost->n_importers),
         lts_count(NULL, cost->n_importers));
-  lts_doc_append(sentence, word_body(&code->footprint));
+  if (!in_window || code->footprint.fate == LTS_KEPT_UNUSED)
+    lts_doc_append(sentence, word_body(&code->footprint));
 }
 
 static void add_frame(LtsDoc *section, const LtsInlinedCode *code) {
@@ -126,9 +139,12 @@ void lts_report_symbol_totals(LtsDoc *parent, const LtsSizeReport *report) {
     add_size(section, report);
     add_removals(section, report);
   }
-  add_contents(section, code->tree);
-  add_copies(section, code);
-  add_frame(section, code);
+  gboolean in_window = report->medium == LTS_IN_WINDOW;
+  if (!in_window)
+    add_contents(section, code->tree);
+  add_copies(section, code, in_window);
+  if (!in_window)
+    add_frame(section, code);
   lts_report_effects(section, NULL, code->effects, report->names, report->limit);
   if (code->tree->len + code->hosts->len > 0)
     lts_report_tree_method(section, _("Method"), report);
@@ -186,6 +202,23 @@ static void add_tree(LtsDoc *parent, const LtsSizeReport *report) {
   add_rest(section, n_hidden);
 }
 
+/* The window has the whole tree in a view, and here only its top. */
+static void add_largest_callees(LtsDoc *parent, const LtsSizeReport *report) {
+  const GArray *tree = report->code->tree;
+  LtsDoc *section = lts_doc_section(parent, NULL, _("What went into it"));
+  LtsDoc *table = lts_doc_table(section, "inlined", _("Bytes"), _("Copies"), _("Callee"));
+  guint n_hidden = 0;
+  for (guint i = 1; i < tree->len; i++) {
+    const LtsInlineNode *node = &g_array_index(tree, LtsInlineNode, i);
+    if (node->depth == 1 && table->children->len < report->limit)
+      lts_doc_row(table, lts_count(NULL, (gint64)node->bytes), lts_count(NULL, node->copies),
+                  lts_symbol_with_guid(NULL, report->names, node->name, node->guid));
+    else
+      n_hidden += node->depth == 1;
+  }
+  add_rest(section, n_hidden);
+}
+
 static void add_hosts(LtsDoc *parent, const LtsSizeReport *report) {
   const GArray *hosts = report->code->hosts;
   guint count = report->medium == LTS_IN_JSON ? hosts->len : MIN(hosts->len, report->limit);
@@ -219,7 +252,7 @@ static void add_loop(LtsDoc *list, const LtsLoop *loop, const LtsNames *names) {
 }
 
 /* Those that are vectorized come first. */
-static void add_loops(LtsDoc *parent, const LtsSizeReport *report) {
+void lts_report_symbol_loops(LtsDoc *parent, const LtsSizeReport *report) {
   const LtsInlinedCode *code = report->code;
   guint count =
       report->medium == LTS_IN_JSON ? code->loops->len : MIN(code->loops->len, report->limit);
@@ -234,7 +267,6 @@ static void add_loops(LtsDoc *parent, const LtsSizeReport *report) {
 }
 
 void lts_report_symbol_tables(LtsDoc *parent, const LtsSizeReport *report) {
-  add_tree(parent, report);
+  (report->medium == LTS_IN_WINDOW ? add_largest_callees : add_tree)(parent, report);
   add_hosts(parent, report);
-  add_loops(parent, report);
 }

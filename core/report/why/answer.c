@@ -6,6 +6,12 @@
 #include "core/report/why/words.h"
 #include "core/settings/link-options.h"
 
+/* The window has said how large the symbol is. */
+static gboolean is_told_already(const LtsAnswer *answer, const LtsWhyFact *fact) {
+  const LtsInlinedCode *code = answer->why->code;
+  return answer->medium == LTS_IN_WINDOW && fact->kind == LTS_WHY_EMITTED && code && code->has_rows;
+}
+
 /* Adds a list of the facts about the topics from `first` to `last`. People read those of one topic
  * as a paragraph. */
 static void add_facts(const LtsAnswer *answer, LtsDoc *parent, const char *key,
@@ -19,7 +25,7 @@ static void add_facts(const LtsAnswer *answer, LtsDoc *parent, const char *key,
     const LtsWhyFact *fact = &g_array_index(facts, LtsWhyFact, i);
     if (lts_why_kind_get_topic(fact->kind) != LTS_TOPIC_DETAIL)
       topic = lts_why_kind_get_topic(fact->kind);
-    if (topic < first || topic > last)
+    if (topic < first || topic > last || is_told_already(answer, fact))
       continue;
     if (node && topic == latest && answer->medium != LTS_IN_JSON)
       lts_doc_append(node, " ");
@@ -343,11 +349,30 @@ static void add_own_calls(const LtsAnswer *answer, LtsDoc *parent) {
         lts_count(NULL, n_left_out));
 }
 
+static void add_all_calls(const LtsAnswer *answer, LtsDoc *document) {
+  add_totals(answer, document);
+  add_calls(answer, lts_doc_list(document, "calls", NULL));
+  add_own_calls(answer, document);
+}
+
+/* The window has the name and the totals above the document, and little room below them. So what
+ * costs bytes comes first, and then the calls. */
+static void add_for_window(const LtsAnswer *answer, const LtsSizeReport *sizes, LtsDoc *document) {
+  if (sizes->code)
+    lts_report_symbol_tables(document, sizes);
+  add_all_calls(answer, document);
+  LtsDoc *section = lts_doc_section(document, NULL, _("The Symbol Itself"));
+  if (sizes->code)
+    lts_report_symbol_totals(section, sizes);
+  add_symbol(answer, section);
+  if (sizes->code)
+    lts_report_symbol_loops(document, sizes);
+}
+
 LtsDoc *lts_report_why(const LtsAnswer *given, LtsMedia medium) {
   LtsAnswer *answer = (LtsAnswer[]){*given};
   answer->medium = medium;
   LtsSymbolId symbol = answer->request->symbol;
-  /* The window has the name above the document, and little room below it, so calls come first. */
   gboolean in_window = answer->medium == LTS_IN_WINDOW;
   LtsDoc *document = lts_doc_section(
       NULL, NULL, in_window ? NULL : _("{name}, in run {run}"),
@@ -355,18 +380,17 @@ LtsDoc *lts_report_why(const LtsAnswer *given, LtsMedia medium) {
       lts_text("name", symbol == LTS_NONE ? answer->request->gone
                                           : lts_names_get_full(answer->names, symbol)));
   LtsSizeReport sizes = {answer->why->code, answer->names, answer->n_listed, medium};
+  if (in_window) {
+    add_for_window(answer, &sizes, document);
+    return document;
+  }
   if (sizes.code)
     lts_report_symbol_totals(document, &sizes);
-  if (!in_window)
-    add_symbol(answer, document);
-  if (sizes.code && !in_window)
+  add_symbol(answer, document);
+  if (sizes.code) {
     lts_report_symbol_tables(document, &sizes);
-  add_totals(answer, document);
-  add_calls(answer, lts_doc_list(document, "calls", NULL));
-  add_own_calls(answer, document);
-  if (sizes.code && in_window)
-    lts_report_symbol_tables(document, &sizes);
-  if (in_window)
-    add_symbol(answer, lts_doc_section(document, NULL, _("The Symbol Itself")));
+    lts_report_symbol_loops(document, &sizes);
+  }
+  add_all_calls(answer, document);
   return document;
 }

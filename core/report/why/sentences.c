@@ -114,6 +114,16 @@ static const LtsSentences advice = {
     [LTS_WHY_MODULE_TEXT] = N_("Its text goes from {before} to {after} bytes ({growth})."),
 };
 
+/* In place of those that name an option of the command line. */
+static const LtsSentences in_window = {
+    [LTS_WHY_IN_VTABLE] = N_("It is in {symbol}, so virtual calls may reach it."),
+    [LTS_WHY_ADDRESS_TAKEN] = N_("{symbol} takes its address, so indirect calls may reach it."),
+    [LTS_WHY_FLIP_TOO_FAR] = N_("No threshold has inlined it so far, and higher ones inline so "
+                                "much else that a trial can take minutes. Look Deeper goes on."),
+    [LTS_WHY_BACKEND_TOO_LARGE] =
+        N_("This backend is too large to compile unasked; Look Deeper tries the flips."),
+};
+
 static const char *find_sentence(LtsWhyKind kind) {
   static const char *const *const tables[] = {lts_symbol_sentences, lts_call_sentences,
                                               lts_virtual_sentences, advice};
@@ -125,6 +135,10 @@ static const char *find_sentence(LtsWhyKind kind) {
 
 const char *lts_topic_get_label(LtsTopic topic) {
   return lts_why_fact_get_format(&(LtsWhyFact){topic});
+}
+
+const char *lts_why_fact_get_window_format(const LtsWhyFact *fact) {
+  return in_window[fact->kind] ? _(in_window[fact->kind]) : lts_why_fact_get_format(fact);
 }
 
 const char *lts_why_fact_get_format(const LtsWhyFact *fact) {

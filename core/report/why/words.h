@@ -15,6 +15,8 @@ LtsField lts_why_kind_name(const char *key, LtsWhyKind kind);
 const char *lts_topic_get_label(LtsTopic topic);
 /* Translated, with braces around what is to be filled in. */
 const char *lts_why_fact_get_format(const LtsWhyFact *fact);
+/* The same, without a word of the command line. */
+const char *lts_why_fact_get_window_format(const LtsWhyFact *fact);
 /* Adds the fact's sentence to `node`, and for JSON its kind and all that the sentence names. `flip`
  * is that of the fact's chain, if it has one. */
 void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const LtsFlip *flip,

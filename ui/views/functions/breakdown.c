@@ -151,9 +151,9 @@ static const char *explain_emptiness(const LtsBreakdownPane *self) {
 }
 
 static void update(LtsBreakdownPane *self) {
-  static const LtsFunctionKey keys[] = {LTS_BY_NAME,      LTS_BY_BYTES,     LTS_BY_BYTES,
-                                        LTS_BY_OWN_BYTES, LTS_BY_OWN_BYTES, LTS_BY_COPIES,
-                                        LTS_BY_BYTES};
+  static const LtsFunctionKey keys[] = {LTS_KEY_NAME,      LTS_KEY_BYTES,     LTS_KEY_BYTES,
+                                        LTS_KEY_OWN_BYTES, LTS_KEY_OWN_BYTES, LTS_KEY_COPIES,
+                                        LTS_KEY_BYTES};
   lts_label_set(self->title, self->function ? self->function->label : "");
   Request request = {self->table, self->function, choose_side(self)};
   if (request.kind == LTS_N_BREAKDOWNS) {

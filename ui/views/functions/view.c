@@ -17,17 +17,17 @@ static const LtsColumn columns[] = {
     {N_("Module"), LTS_COLUMN_TEXT, 5},    {NULL}};
 
 static const char *const explanations[LTS_N_FUNCTION_KEYS] = {
-    [LTS_BY_BYTES] = N_("The bytes of its code in the program"),
-    [LTS_BY_OWN_BYTES] = N_("Of those bytes, the ones from its own source"),
-    [LTS_BY_INLINED_BYTES] = N_("Of those bytes, the ones that were inlined into it"),
-    [LTS_BY_CHANGE] = N_("Its bytes, less those in the baseline"),
-    [LTS_BY_CALLERS] = N_("The live functions that called it before the link"),
-    [LTS_BY_IMPORTERS] = N_("The modules that import it"),
-    [LTS_BY_COPIES] = N_("Its inlined copies in the program"),
-    [LTS_BY_COPY_BYTES] = N_("The bytes of those copies, with what was inlined into them"),
-    [LTS_BY_NET_BYTES] =
+    [LTS_KEY_BYTES] = N_("The bytes of its code in the program"),
+    [LTS_KEY_OWN_BYTES] = N_("Of those bytes, the ones from its own source"),
+    [LTS_KEY_INLINED_BYTES] = N_("Of those bytes, the ones that were inlined into it"),
+    [LTS_KEY_CHANGE] = N_("Its bytes, less those in the baseline"),
+    [LTS_KEY_CALLERS] = N_("The live functions that called it before the link"),
+    [LTS_KEY_IMPORTERS] = N_("The modules that import it"),
+    [LTS_KEY_COPIES] = N_("Its inlined copies in the program"),
+    [LTS_KEY_COPY_BYTES] = N_("The bytes of those copies, with what was inlined into them"),
+    [LTS_KEY_NET_BYTES] =
         N_("What the copies cost: their bytes, less one copy if its own body is gone"),
-    [LTS_BY_STACK] = N_("The bytes of its stack frame")};
+    [LTS_KEY_STACK] = N_("The bytes of its stack frame")};
 
 typedef struct {
   LtsView view;
@@ -67,11 +67,11 @@ static LtsRow *make_row(gpointer data, guint number) {
   g_autofree char *label = lts_ranking_dup_label(ranking, position);
   row->id = (gint64)function->guid;
   lts_row_add_text(row, label);
-  for (LtsFunctionKey key = LTS_BY_BYTES; key < LTS_BY_MODULE; key++) {
+  for (LtsFunctionKey key = LTS_KEY_BYTES; key < LTS_KEY_MODULE; key++) {
     gint64 figure = lts_ranking_get_figure(ranking, position, key);
     const char *trend = figure > 0 ? "grew" : "taken";
     lts_row_add_number(row, (double)figure, lts_report_function_figure(ranking, position, key).text)
-        ->style = key == LTS_BY_CHANGE ? trend : NULL;
+        ->style = key == LTS_KEY_CHANGE ? trend : NULL;
   }
   lts_row_add_text(row, function->input)->style = "dim-label";
   return row;
@@ -157,8 +157,8 @@ static void show_rows(gpointer view, LtsJob *job) {
   const LtsFunctionTable *table = query->ranking.table;
   GArray *positions = job->result;
   g_autoptr(GListModel) rows = new_rows(query->ranking, positions);
-  lts_table_view_show_column(self->table, LTS_BY_CHANGE, job->baseline != NULL);
-  lts_table_view_show_column(self->table, LTS_BY_HOTNESS, table->hot_by != LTS_HOT_BY_NOTHING);
+  lts_table_view_show_column(self->table, LTS_KEY_CHANGE, job->baseline != NULL);
+  lts_table_view_show_column(self->table, LTS_KEY_HOTNESS, table->hot_by != LTS_HOT_BY_NOTHING);
   lts_table_view_mark(self->table, query->ranking.filter);
   lts_table_view_set_model(self->table, rows);
   lts_label_printf(lts_view_get(self, "count"),
@@ -195,9 +195,9 @@ static void on_query(FunctionsView *self) {
 static void on_sorted(FunctionsView *self) {
   gboolean descending;
   int key = lts_table_view_get_order(self->table, &descending);
-  if (key >= LTS_BY_IMPORTERS && key <= LTS_BY_NET_BYTES)
+  if (key >= LTS_KEY_IMPORTERS && key <= LTS_KEY_NET_BYTES)
     lts_breakdown_pane_prefer(self->pane, LTS_COPIES);
-  else if (key >= LTS_BY_BYTES && key <= LTS_BY_INLINED_BYTES)
+  else if (key >= LTS_KEY_BYTES && key <= LTS_KEY_INLINED_BYTES)
     lts_breakdown_pane_prefer(self->pane, LTS_TOP_DOWN);
   on_query(self);
 }
@@ -248,7 +248,7 @@ static void refresh(gpointer view, LtsChange changes) {
 /* Its `table` is a column to sort by, or a side of the pane. */
 static void take_look(gpointer view, const LtsLook *look) {
   FunctionsView *self = view;
-  LtsFunctionKey key = LTS_BY_BYTES;
+  LtsFunctionKey key = LTS_KEY_BYTES;
   for (LtsFunctionKey other = 0; other < LTS_N_FUNCTION_KEYS; other++)
     if (g_strcmp0(look->table, lts_function_key_names[other]) == 0)
       key = other;
@@ -281,7 +281,7 @@ static void build(gpointer view) {
   for (LtsFunctionKey key = 0; key < LTS_N_FUNCTION_KEYS; key++)
     if (explanations[key])
       lts_table_view_explain(self->table, key, _(explanations[key]));
-  lts_table_view_sort(self->table, LTS_BY_BYTES, TRUE);
+  lts_table_view_sort(self->table, LTS_KEY_BYTES, TRUE);
   lts_connect(self->table, "sorted", G_CALLBACK(on_sorted), self);
   lts_view_connect(self, "filter", "changed", G_CALLBACK(on_query));
   lts_view_connect(self, "early", "toggled", G_CALLBACK(on_query));

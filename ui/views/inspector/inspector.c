@@ -1,6 +1,8 @@
 /* The page is filled twice: at once from the workspace, and then with what the bitcode adds. What
  * takes a compiler is done when the user asks. */
+#include "core/report/sizes/charts.h"
 #include "core/report/why/answer.h"
+#include "ui/session/look-button.h"
 #include "ui/views/code/pane.h"
 #include "ui/views/views.h"
 #include "ui/widgets/document.h"
@@ -8,6 +10,7 @@
 
 /* How many calls of a symbol are shown at first. */
 #define CALLS_SHOWN 6
+#define TOTALS_IN_A_ROW 4
 
 typedef enum {
   EFFORT_WORKSPACE,
@@ -80,6 +83,24 @@ static void show_module(GtkWidget *page, const LtsJob *job) {
   lts_add(page, lts_document_new(job->result));
 }
 
+static void add_totals(Inspector *self, const LtsJob *job, const LtsInlinedCode *code) {
+  g_autoptr(GArray) totals = lts_report_symbol_figures(job->scene, job->selection.symbol, code);
+  if (totals->len == 0)
+    return;
+  GtkWidget *grid = g_object_new(GTK_TYPE_GRID, "name", "symbol-totals", NULL);
+  for (guint i = 0; i < totals->len; i++) {
+    const LtsTotal *total = &g_array_index(totals, LtsTotal, i);
+    GtkWidget *box = lts_vbox_new(0, NULL);
+    lts_add(box, lts_label_new(total->title, "caption dim-label"));
+    lts_add(box, lts_label_new(total->value.text, "heading numeric"));
+    GtkWidget *button = lts_look_button_new(self->view.session, box, &total->look, job->selection);
+    gtk_widget_set_hexpand(lts_named(total->name, button), TRUE);
+    lts_tooltip_set(button, total->explanation);
+    gtk_grid_attach(GTK_GRID(grid), button, (int)i % TOTALS_IN_A_ROW, (int)i / TOTALS_IN_A_ROW, 1, 1);
+  }
+  lts_add(lts_view_get(self, "page"), lts_widget_style(grid, "totals"));
+}
+
 static void show_symbol(Inspector *self, const LtsJob *job) {
   GtkWidget *page = lts_view_get(self, "page");
   const Question *question = job->input;
@@ -87,6 +108,8 @@ static void show_symbol(Inspector *self, const LtsJob *job) {
   const LtsNames *names = job->scene->names;
   LtsSymbolId symbol = job->selection.symbol;
   add_title(page, lts_names_get_short(names, symbol), lts_names_get_full(names, symbol));
+  if (why->code)
+    add_totals(self, job, why->code);
   if (lts_session_is_stale(self->view.session, symbol))
     lts_add(page,
             lts_paragraph_new(_("Stale: it has changed since the profile was taken, so its counts "

@@ -6,13 +6,15 @@
 
 #include <math.h>
 
-/* In square pixels. What is smaller is left to its module's colour. */
+/* In square pixels. All that is smaller shares one tile. */
 #define LEAST_AREA 24
 
 struct _LtsTreemap {
   LtsDrawing parent;
   GArray *sizes;
-  GArray *boxes;          /* LtsBox. A module comes before its functions. */
+  LtsTint tint;
+  gboolean is_estimate;
+  GArray *boxes;          /* LtsBox. Each comes before its parts. */
   GPtrArray *tiles;       /* The LtsCodeSize of each box. */
   GskRenderNode *picture; /* Of thousands of tiles, so it is kept while the pointer moves. */
   LtsSelection selection;
@@ -34,31 +36,41 @@ const char *lts_treemap_get_name(const LtsCodeSize *size) {
   return size->parts ? _("The linker") : _(lts_byte_kind_get_name(size->kind));
 }
 
-static void use_change(const LtsPainter *painter, const LtsCodeSize *size, double strength) {
+static double get_inlined_share(const LtsCodeSize *size) {
+  return (double)size->inlined / (double)size->code;
+}
+
+static void use_tint(const LtsTreemap *self, const LtsPainter *painter, const LtsCodeSize *size,
+                     double strength) {
   double change = size->before ? fabs((double)size->bytes / (double)size->before - 1) : 1;
-  if (size->bytes == size->before)
+  if (self->tint == LTS_TINT_INLINED ? size->code == 0 : size->bytes == size->before)
     lts_paint_use(painter, LTS_COLOUR_GREY, 0.28 * strength);
+  else if (self->tint == LTS_TINT_INLINED)
+    lts_paint_use(painter, LTS_COLOUR_GREEN, (0.1 + 0.6 * get_inlined_share(size)) * strength);
   else
     lts_paint_use(painter, size->bytes > size->before ? LTS_COLOUR_RED : LTS_COLOUR_BLUE,
                   (0.2 + 0.45 * sqrt(MIN(change * 2, 1))) * strength);
 }
 
-/* Where a name does not fit, its scope goes first. */
-static const char *fit_name(const LtsPainter *painter, const char *name, double width) {
-  const char *scope_end = g_strrstr(name, "::");
-  return scope_end && lts_paint_measure(painter, name, LTS_TEXT_SMALL) > width ? scope_end + 2
-                                                                               : name;
+/* Where a name does not fit, its scopes or its folders go first. */
+static const char *fit_name(const LtsPainter *painter, const char *name, const char *separator,
+                            double width) {
+  const char *end = g_strrstr(name, separator);
+  return end && lts_paint_measure(painter, name, LTS_TEXT_SMALL | LTS_TEXT_BOLD) > width
+             ? end + strlen(separator)
+             : name;
 }
 
-static void paint_function(const LtsPainter *painter, const LtsCodeSize *size, LtsBox box) {
+static void paint_symbol(const LtsTreemap *self, const LtsPainter *painter, const LtsCodeSize *size,
+                         LtsBox box) {
   double em = painter->em;
-  use_change(painter, size, 1);
+  use_tint(self, painter, size, 1);
   lts_paint_fill(painter, (LtsBox){box.x, box.y, box.width - 1, box.height - 1}, 0);
   if (box.width < 3.5 * em || box.height < 1.2 * em)
     return;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.95);
   LtsBox line = {box.x + 2, box.y, box.width - 5, 1.2 * em};
-  lts_paint_text(painter, line, fit_name(painter, lts_treemap_get_name(size), line.width),
+  lts_paint_text(painter, line, fit_name(painter, lts_treemap_get_name(size), "::", line.width),
                  LTS_TEXT_SMALL);
   line.y += em;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
@@ -66,22 +78,33 @@ static void paint_function(const LtsPainter *painter, const LtsCodeSize *size, L
     lts_paint_text(painter, line, lts_format_bytes(size->bytes).text, LTS_TEXT_SMALL);
 }
 
-/* Returns the room for its functions. */
-static LtsBox paint_module(const LtsPainter *painter, const LtsCodeSize *size, LtsBox box) {
+/* Returns the room for its parts. */
+static LtsBox paint_frame(const LtsTreemap *self, const LtsPainter *painter,
+                          const LtsCodeSize *size, LtsBox box) {
   double heading = 1.25 * painter->em;
-  box = lts_box_inset(box, 1);
-  box.width -= 1;
-  box.height -= 1;
-  lts_paint_use(painter, LTS_COLOUR_GREY, 0.08);
-  lts_paint_fill(painter, box, 0);
+  gboolean is_folder = lts_code_size_is_folder(size);
+  box = (LtsBox){box.x, box.y, box.width - 2, box.height - 2};
   if (box.width < 3 * heading || box.height < 2 * heading)
     return box;
-  use_change(painter, size, 0.5);
-  lts_paint_fill(painter, (LtsBox){box.x, box.y, box.width - 1, heading - 1}, 0);
+  if (is_folder) {
+    lts_paint_use(painter, LTS_COLOUR_TEXT, 0.45);
+    lts_paint_outline(painter, lts_box_inset(box, 0.5), 0, 1);
+    lts_paint_use(painter, LTS_COLOUR_TEXT, 0.18);
+  } else {
+    use_tint(self, painter, size, 0.5);
+  }
+  lts_paint_fill(painter, (LtsBox){box.x, box.y, box.width - !is_folder, heading - 1}, 0);
+  LtsBox line = {box.x + 3, box.y, box.width - 6, heading};
+  const char *name = fit_name(painter, lts_treemap_get_name(size), "/", line.width);
+  LtsFigure bytes = lts_format_bytes(size->bytes);
   lts_paint_use(painter, LTS_COLOUR_TEXT, 1);
-  lts_paint_text(painter, (LtsBox){box.x + 2, box.y, box.width - 3, heading},
-                 lts_treemap_get_name(size), LTS_TEXT_SMALL | LTS_TEXT_BOLD);
-  return (LtsBox){box.x, box.y + heading, box.width, box.height - heading};
+  lts_paint_text(painter, line, name, LTS_TEXT_SMALL | LTS_TEXT_BOLD);
+  lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
+  if (line.width > 8 * painter->em &&
+      line.width > lts_paint_measure(painter, name, LTS_TEXT_SMALL | LTS_TEXT_BOLD) + 4 * painter->em)
+    lts_paint_text(painter, line, bytes.text, LTS_TEXT_SMALL | LTS_TEXT_END);
+  double margin = is_folder ? 2 : 0;
+  return (LtsBox){box.x + margin, box.y + heading, box.width - margin, box.height - heading};
 }
 
 static LtsBox snap(LtsBox box) {
@@ -89,24 +112,48 @@ static LtsBox snap(LtsBox box) {
                   round(box.y + box.height) - round(box.y)};
 }
 
+/* Sums up the parts from `first` on. */
+static LtsCodeSize sum_rest(const GArray *sizes, guint first) {
+  LtsCodeSize rest = {0};
+  for (guint i = first; i < sizes->len; i++) {
+    const LtsCodeSize *size = &g_array_index(sizes, LtsCodeSize, i);
+    rest.bytes += size->bytes;
+    rest.before += size->before;
+    rest.code += size->code;
+    rest.inlined += size->inlined;
+  }
+  return rest;
+}
+
 static void paint_sizes(LtsTreemap *self, const LtsPainter *painter, GArray *sizes, LtsBox whole) {
   if (whole.width < 1 || whole.height < 1)
     return;
-  g_autofree double *weights = g_new(double, sizes->len);
-  g_autofree LtsBox *pieces = g_new(LtsBox, sizes->len);
-  for (guint i = 0; i < sizes->len; i++)
-    weights[i] = (double)g_array_index(sizes, LtsCodeSize, i).bytes;
-  lts_treemap_divide(whole, weights, sizes->len, pieces);
-  for (guint i = 0; i < sizes->len && pieces[i].width * pieces[i].height >= LEAST_AREA; i++) {
+  double least = LEAST_AREA * (double)sum_rest(sizes, 0).bytes / (whole.width * whole.height);
+  g_autofree double *weights = g_new(double, sizes->len + 1);
+  g_autofree LtsBox *pieces = g_new(LtsBox, sizes->len + 1);
+  guint count = 0;
+  for (; count < sizes->len && (double)g_array_index(sizes, LtsCodeSize, count).bytes >= least; count++)
+    weights[count] = (double)g_array_index(sizes, LtsCodeSize, count).bytes;
+  LtsCodeSize rest = sum_rest(sizes, count);
+  weights[count] = (double)rest.bytes;
+  lts_treemap_divide(whole, weights, count + (rest.bytes > 0), pieces);
+  for (guint i = 0; i < count; i++) {
     LtsCodeSize *size = &g_array_index(sizes, LtsCodeSize, i);
     LtsBox box = snap(pieces[i]);
     g_array_append_val(self->boxes, box);
     g_ptr_array_add(self->tiles, size);
     if (size->parts)
-      paint_sizes(self, painter, size->parts, paint_module(painter, size, box));
+      paint_sizes(self, painter, size->parts, paint_frame(self, painter, size, box));
     else
-      paint_function(painter, size, box);
+      paint_symbol(self, painter, size, box);
   }
+  if (rest.bytes == 0)
+    return;
+  guint n_rest = sizes->len - count;
+  g_autofree char *name = g_strdup_printf(lts_plural("%s smaller one", "%s smaller ones", n_rest),
+                                          lts_format_count(n_rest).text);
+  rest.name = name;
+  paint_symbol(self, painter, &rest, snap(pieces[count]));
 }
 
 static void paint_picture(LtsTreemap *self) {
@@ -159,14 +206,22 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   discard_picture(LTS_TREEMAP(widget));
 }
 
-static char *describe(gpointer self, guint32 tile) {
-  const LtsCodeSize *size = lts_treemap_get_size(self, tile);
-  LtsFigure bytes = lts_format_count((gint64)size->bytes);
-  if (size->bytes == size->before)
-    return g_strdup_printf(_("%s\n%s bytes"), lts_treemap_get_name(size), bytes.text);
-  return g_strdup_printf(_("%s\n%s bytes (%s, %s)"), lts_treemap_get_name(size), bytes.text,
-                         lts_format_change((gint64)(size->bytes - size->before)).text,
-                         lts_format_growth((double)size->before, (double)size->bytes).text);
+static char *describe(gpointer drawing, guint32 tile) {
+  const LtsTreemap *self = drawing;
+  const LtsCodeSize *size = self->tiles->pdata[tile];
+  GString *text = g_string_append_c(g_string_new(lts_treemap_get_name(size)), '\n');
+  g_string_append_printf(text, lts_plural("%s byte", "%s bytes", size->bytes),
+                         lts_format_count((gint64)size->bytes).text);
+  if (size->bytes != size->before)
+    g_string_append_printf(text, " (%s, %s)",
+                           lts_format_change((gint64)(size->bytes - size->before)).text,
+                           lts_format_growth((double)size->before, (double)size->bytes).text);
+  if (size->inlined > 0)
+    g_string_append_printf(g_string_append_c(text, '\n'),
+                           self->is_estimate ? _("An estimated %s of its code was inlined into it")
+                                             : _("%s of its code was inlined into it"),
+                           lts_format_percent(get_inlined_share(size)).text);
+  return g_string_free(text, FALSE);
 }
 
 static guint32 find(gpointer self, LtsXy point) {
@@ -182,12 +237,16 @@ static guint32 get_cursor(gpointer drawing) {
   return self->parent.hovered != LTS_NONE ? self->parent.hovered : find_selected(self);
 }
 
-/* Left and Right go through the tiles of one level by size. */
+static gboolean is_outermost(const LtsTreemap *self, guint32 tile) {
+  guintptr offset = (guintptr)self->tiles->pdata[tile] - (guintptr)self->sizes->data;
+  return offset < self->sizes->len * sizeof(LtsCodeSize);
+}
+
+/* Left and Right go through the outermost tiles by size. */
 static gboolean move(gpointer self, LtsXy towards, gboolean with_shift) {
   guint32 n_tiles = LTS_TREEMAP(self)->tiles->len, current = get_cursor(self);
   guint32 next = current == LTS_NONE ? 0 : current + (int)towards.x;
-  while (next < n_tiles && lts_treemap_get_size(self, 0)->parts &&
-         !lts_treemap_get_size(self, next)->parts)
+  while (next < n_tiles && !is_outermost(self, next))
     next += (int)towards.x;
   if (next < n_tiles) {
     lts_drawing_hover(self, next);
@@ -222,9 +281,12 @@ const LtsCodeSize *lts_treemap_get_size(LtsTreemap *self, guint32 tile) {
   return self->tiles->pdata[tile];
 }
 
-void lts_treemap_set_sizes(LtsTreemap *self, GArray *sizes) {
+void lts_treemap_show(LtsTreemap *self, const LtsCodeSize *whole, LtsTint tint,
+                      gboolean inlined_is_estimate) {
   g_autoptr(GArray) old = self->sizes;
-  self->sizes = sizes ? g_array_ref(sizes) : NULL;
+  self->sizes = whole ? g_array_ref(whole->parts) : NULL;
+  self->tint = tint;
+  self->is_estimate = inlined_is_estimate;
   discard_picture(self);
 }
 
