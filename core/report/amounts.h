@@ -1,5 +1,5 @@
-/* Counts with their nouns, for a sentence that has several, so that each gets its own plural. JSON has
- * the number alone. */
+/* Counts with their nouns, for a sentence that has several, so that each gets its own plural. JSON
+ * has the number alone. */
 #pragma once
 
 #include "core/report/field.h"

@@ -1,7 +1,7 @@
 #include "core/report/rebuilds.h"
 
-#include "core/report/amounts.h"
 #include "core/backend/workers/workers.h"
+#include "core/report/amounts.h"
 #include "core/report/run.h"
 #include "core/report/turns.h"
 #include "core/settings/call-rules.h"
@@ -131,13 +131,13 @@ LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with
     n_instructions += (gint64)list->n_instructions;
     n_too_large += list->n_too_large;
   }
-  lts_doc_say(
-      doc, NULL,
-      _("Imports: {imported_functions} ({imported_instructions}) and "
-        "{imported_variables}; {refused_as_too_large} refused as too large."),
-      lts_count_functions("imported_functions", n_imported - n_variables),
-      lts_count_instructions("imported_instructions", n_instructions),
-      lts_count_variables("imported_variables", n_variables), lts_count("refused_as_too_large", n_too_large));
+  lts_doc_say(doc, NULL,
+              _("Imports: {imported_functions} ({imported_instructions}) and "
+                "{imported_variables}; {refused_as_too_large} refused as too large."),
+              lts_count_functions("imported_functions", n_imported - n_variables),
+              lts_count_instructions("imported_instructions", n_instructions),
+              lts_count_variables("imported_variables", n_variables),
+              lts_count("refused_as_too_large", n_too_large));
   lts_doc_say(doc, NULL,
               lts_plural("A build would compile {} of {modules} module.",
                          "A build would compile {} of {modules} modules.", index->n_modules),

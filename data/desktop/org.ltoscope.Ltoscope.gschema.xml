@@ -15,7 +15,7 @@
       <summary>Whether the window is maximized</summary>
     </key>
     <key name="view" type="s">
-      <default>'graph'</default>
+      <default>'overview'</default>
       <summary>The view on show</summary>
     </key>
     <key name="sidebar" type="b">

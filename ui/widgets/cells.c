@@ -59,8 +59,8 @@ static const char *find_start(const char *text, const char *match, const char *e
 gboolean lts_cell_show(GtkInscription *cell, const char *text, const char *mark, gboolean is_code,
                        GtkWidget *table, int width) {
   const char *match = mark ? strcasestr(text, mark) : NULL;
-  /* Names in one scope differ at their ends. */
-  gtk_inscription_set_text_overflow(cell, is_code && !match
+  /* Names in one scope differ at their ends, unless arguments follow. */
+  gtk_inscription_set_text_overflow(cell, is_code && !match && !strchr(text, '(')
                                               ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
                                               : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
   if (!match) {

@@ -391,6 +391,11 @@ void lts_table_view_hide_empty_columns(LtsTableView *self) {
 }
 
 void lts_table_view_sort(LtsTableView *self, guint column, gboolean descending) {
+  /* GTK 4.8 would leave the arrow on the column before. */
+  GtkSorter *sorter = gtk_column_view_get_sorter(self->view);
+  g_signal_handlers_block_by_func(sorter, on_sorter_changed, self);
+  gtk_column_view_sort_by_column(self->view, NULL, GTK_SORT_ASCENDING);
+  g_signal_handlers_unblock_by_func(sorter, on_sorter_changed, self);
   self->order = self->columns->pdata[column];
   gtk_column_view_sort_by_column(self->view, self->order->view,
                                  descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);

@@ -50,13 +50,10 @@ static LtsPart describe(const LtsInlineNode *node) {
                    node->depth > 0 && !node->at_link};
 }
 
-/* Adds `part`, and under it the functions on the path, from the innermost outwards. */
-static void add_inverted(Tree *tree, LtsPart part, const LtsInlineNode *const *path, guint depth) {
-  guint parent = add(tree, 0, part);
-  while (depth-- > 0)
-    parent = add(
-        tree, parent,
-        (LtsPart){path[depth]->guid, path[depth]->name, part.bytes, part.own_bytes, part.copies});
+/* Gives the function of `node` the amounts of `part`. */
+static guint add_step(Tree *tree, guint parent, const LtsInlineNode *node, LtsPart part) {
+  return add(tree, parent,
+             (LtsPart){node->guid, node->name, part.bytes, part.own_bytes, part.copies});
 }
 
 static void add_top_down(Tree *tree, const LtsFunction *function) {
@@ -71,10 +68,9 @@ static void add_bottom_up(Tree *tree, const LtsFunction *function) {
   for (guint i = 0; i < function->n_nodes; i++) {
     const LtsInlineNode *node = &function->tree[i];
     path[node->depth] = node;
-    if (node->own_bytes > 0)
-      add_inverted(
-          tree, (LtsPart){node->guid, node->name, node->own_bytes, .copies = describe(node).copies},
-          path, node->depth);
+    LtsPart part = {.bytes = node->own_bytes, .copies = describe(node).copies};
+    for (guint parent = 0, depth = node->depth + 1; part.bytes > 0 && depth-- > 0;)
+      parent = add_step(tree, parent, path[depth], part);
   }
 }
 
@@ -89,7 +85,8 @@ static void add_copies(Tree *tree, guint64 guid, const LtsFunction *host) {
     LtsPart part = describe(node);
     for (guint depth = 1; depth < node->depth; depth++)
       part.bytes = path[depth]->guid == guid ? 0 : part.bytes;
-    add_inverted(tree, part, path, node->depth);
+    for (guint parent = add(tree, 0, part), depth = 0; depth < node->depth; depth++)
+      parent = add_step(tree, parent, path[depth], part);
   }
 }
 

@@ -6,7 +6,8 @@
 typedef enum {
   LTS_TOP_DOWN,  /* The function, what was inlined into it, and what came with that. */
   LTS_BOTTOM_UP, /* Whose own code its bytes are; under each, through what that came. */
-  LTS_COPIES,    /* Its copies at the link and before it; under each, what they went into. */
+  LTS_COPIES,    /* Its copies at the link and before it, the functions that hold them, and within
+                    what. */
   LTS_CALLEES,   /* All that it called before the link, with the bytes that each left in it. */
   LTS_N_BREAKDOWNS,
 } LtsBreakdownKind;

@@ -57,14 +57,15 @@ gboolean lts_ranking_is_estimate(const LtsRanking *ranking, guint position, LtsF
   return key >= LTS_KEY_COPIES && key <= LTS_KEY_NET_BYTES && function->cost_is_estimate;
 }
 
-/* A linker's name is meant only if it is typed from its start. */
+/* Arguments are meant only if the filter has their punctuation, and a linker's name only if it is
+ * typed from its start. */
 char *lts_ranking_dup_label(const LtsRanking *ranking, guint position) {
   const LtsFunction *function = lts_function_table_get(ranking->table, position);
   const char *filter = ranking->filter;
   if (!filter || strcasestr(function->label, filter))
     return g_strdup(function->label);
   const char *full = lts_names_demangle(ranking->table->scene->names, function->name);
-  if (strcasestr(full, filter))
+  if (strpbrk(filter, "(<,&* ") && strcasestr(full, filter))
     return g_strdup(full);
   if (strcasestr(function->input, filter))
     return g_strconcat(function->label, " · ", function->input, NULL);
@@ -105,7 +106,7 @@ GArray *lts_ranking_list(const LtsRanking *ranking) {
     const LtsFunction *function = lts_function_table_get(ranking->table, i);
     const char *text = ranking->key == LTS_KEY_NAME     ? function->label
                        : ranking->key == LTS_KEY_MODULE ? function->input
-                                                       : NULL;
+                                                        : NULL;
     Entry entry = {lts_ranking_get_figure(ranking, i, ranking->key), text, function->bytes, i};
     if (is_listed(ranking, i))
       g_array_append_val(entries, entry);

@@ -70,11 +70,17 @@ static LtsCodeSize load_input(const Loader *loader, const LtsSizedInput *input) 
   const LtsScene *scene = loader->scene;
   guint64 name = hash_name(input->name);
   LtsModuleId module = GPOINTER_TO_UINT(g_hash_table_lookup(loader->modules, input->name)) - 1;
-  LtsCodeSize whole = {.before = get_before(loader, GSIZE_TO_POINTER(name)), .symbol = LTS_NONE,
-                       module, new_sizes()};
-  if (*input->name)
-    whole.name = module == LTS_NONE ? lts_module_name_shorten(input->name)
-                                    : g_strdup(lts_scene_get_module_label(scene, module));
+  LtsCodeSize whole = {.before = get_before(loader, GSIZE_TO_POINTER(name)),
+                       .symbol = LTS_NONE,
+                       module,
+                       new_sizes()};
+  whole.name = *input->name ? lts_module_name_shorten(input->name) : NULL;
+  /* Its folder tells it from its namesakes, so its label serves only where it is shorter. */
+  const char *label = module == LTS_NONE ? NULL : lts_scene_get_module_label(scene, module);
+  if (label && whole.name && strlen(label) < strlen(whole.name)) {
+    g_free(whole.name);
+    whole.name = g_strdup(label);
+  }
   g_autoptr(LtsSizeRows) all = lts_size_rows_unpack(input->packed);
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
   for (guint i = 0; all && i < all->rows->len; i++) {
@@ -104,22 +110,28 @@ static LtsCodeSize load_input(const Loader *loader, const LtsSizedInput *input) 
   return whole;
 }
 
-/* That of its source file. Where the compiler was given none, that of the object, which can be an
- * archive. */
+/* That of its source file, unless the compiler was given none or the object's says the same and
+ * more. An archive counts as a folder then. */
 static char *dup_folder(const LtsScene *scene, const char *input, LtsModuleId module) {
   const char *source = module == LTS_NONE ? "" : scene->index->modules[module].summary.source_file;
   const char *member = g_str_has_suffix(input, ")") ? strrchr(input, '(') : NULL;
-  if (strchr(source, '/'))
-    return g_path_get_dirname(source);
-  return member ? g_strndup(input, member - input) : g_path_get_dirname(input);
+  g_autofree char *file = member ? g_strndup(input, member - input) : g_strdup(input);
+  g_autofree char *place = g_path_get_dirname(file);
+  g_autofree char *folder = g_path_get_dirname(source);
+  if (!strchr(source, '/'))
+    return g_strdup(member ? file : place);
+  if (g_str_has_suffix(place, folder))
+    return g_steal_pointer(&place);
+  return member && *folder != '/' && *folder != '.' ? g_build_filename(place, folder, NULL)
+                                                    : g_steal_pointer(&folder);
 }
 
 static GArray *open_folder(GHashTable *folders, GArray *parent, const char *name) {
   char *key = g_strdup_printf("%p/%s", (void *)parent, name);
   GArray *parts = g_hash_table_lookup(folders, key);
   if (!parts)
-    g_array_append_val(parent, ((LtsCodeSize){g_strdup(name), .symbol = LTS_NONE, LTS_NONE,
-                                              parts = new_sizes()}));
+    g_array_append_val(
+        parent, ((LtsCodeSize){g_strdup(name), .symbol = LTS_NONE, LTS_NONE, parts = new_sizes()}));
   g_hash_table_replace(folders, key, parts);
   return parts;
 }

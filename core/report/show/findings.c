@@ -126,7 +126,10 @@ static LtsDoc *add_table(LtsDoc *section, const Writer *writer, const GPtrArray 
     return lts_doc_table(section, NULL, _("Function"), _("Cost"), _("Threshold"), _("Calls"),
                          _("Inlined with"));
   case LTS_FINDING_WASTED_IMPORT:
-    lts_doc_note(section, lts_plural("{} of {} imported function, with {} of its instructions.", "{} of {} imported functions, with {} of their instructions.", (gulong)all->n_imports),
+    lts_doc_note(section,
+                 lts_plural("{} of {} imported function, with {} of its instructions.",
+                            "{} of {} imported functions, with {} of their instructions.",
+                            (gulong)all->n_imports),
                  lts_count(NULL, all->n_wasted), lts_count(NULL, all->n_imports),
                  lts_percent(NULL, all->wasted_instructions / all->imported_instructions));
     return lts_doc_table(section, NULL, _("Function"), _("Size"), _("Modules"));
@@ -213,8 +216,7 @@ static void add_group(LtsDoc *section, const Writer *writer, const GPtrArray *gr
   LtsDoc *table = kind == LTS_FINDING_FLAG ? NULL : add_table(section, writer, group);
   for (guint i = 0; i < group->len && (!table || i < writer->findings->limit); i++) {
     const LtsFinding *finding = group->pdata[i];
-    LtsDoc *node =
-        table ? add_row(table, writer, finding) : add_flag(section, writer, finding);
+    LtsDoc *node = table ? add_row(table, writer, finding) : add_flag(section, writer, finding);
     LtsField symbol = lts_symbol("symbol", writer->names, finding->symbol);
     lts_doc_linked(node, finding->symbol, finding->caller, finding->module);
     lts_doc_data(node, lts_kind(kinds[kind].name), lts_number("weight", finding->weight), symbol,
@@ -236,7 +238,8 @@ static void add_faults(LtsDoc *list, const LtsRun *run, const LtsDroppedList *nu
                  LTS_IN_WINDOW);
   if (!null_symbols || null_symbols->items->len == 0)
     return;
-  LtsDoc *section = lts_doc_toned(lts_doc_section(list, NULL, _("Symbols without a definition")), LTS_TONE_BAD);
+  LtsDoc *section =
+      lts_doc_toned(lts_doc_section(list, NULL, _("Symbols without a definition")), LTS_TONE_BAD);
   for (guint i = 0; i < null_symbols->items->len; i++) {
     const LtsDropped *dropped = &g_array_index(null_symbols->items, LtsDropped, i);
     g_autofree char *advice = lts_dropped_dup_advice(null_symbols, dropped, run->link->index);
@@ -258,7 +261,8 @@ LtsDoc *lts_report_findings(LtsDoc *parent, const LtsRun *run, const LtsNames *n
     const GPtrArray *group = findings->groups->pdata[i];
     LtsFindingKind kind = ((const LtsFinding *)group->pdata[0])->kind;
     if (!sections[kind])
-      sections[kind] = lts_doc_toned(lts_doc_section(list, NULL, _(kinds[kind].heading)), kind == LTS_FINDING_FLAG ? LTS_TONE_BAD : LTS_TONE_PLAIN);
+      sections[kind] = lts_doc_toned(lts_doc_section(list, NULL, _(kinds[kind].heading)),
+                                     kind == LTS_FINDING_FLAG ? LTS_TONE_BAD : LTS_TONE_PLAIN);
     if (kind == LTS_FINDING_FLAG || findings->limit > 0)
       add_group(sections[kind], &(Writer){run, names, findings, !parent}, group);
   }

@@ -115,7 +115,8 @@ void lts_report_mismatches(LtsDoc *list, const LtsFindings *findings, const LtsN
   const GArray *items = findings->mismatches ? findings->mismatches->items : NULL;
   if (!items || items->len == 0)
     return;
-  LtsDoc *section = lts_doc_toned(lts_doc_section(list, NULL, _("Mismatches across modules")), LTS_TONE_BAD);
+  LtsDoc *section =
+      lts_doc_toned(lts_doc_section(list, NULL, _("Mismatches across modules")), LTS_TONE_BAD);
   guint n_listed = MAX(findings->limit, FEWEST_LISTED);
   for (guint i = 0; i < items->len; i++) {
     LtsDoc *node = lts_report_mismatch(section, NULL, &g_array_index(items, LtsMismatch, i), names);
@@ -125,7 +126,11 @@ void lts_report_mismatches(LtsDoc *list, const LtsFindings *findings, const LtsN
   if (items->len <= n_listed)
     return;
   guint n_left = items->len - n_listed;
-  lts_doc_only(lts_doc_note(section, lts_plural("{} more is left out; raise --limit.",
-                            "{} more are left out; raise --limit.", n_left), lts_count(NULL, n_left)), LTS_IN_TEXT);
-  lts_doc_only(lts_doc_note(section, _("And {} more."), lts_count(NULL, n_left)), LTS_IN_HTML | LTS_IN_WINDOW);
+  lts_doc_only(lts_doc_note(section,
+                            lts_plural("{} more is left out; raise --limit.",
+                                       "{} more are left out; raise --limit.", n_left),
+                            lts_count(NULL, n_left)),
+               LTS_IN_TEXT);
+  lts_doc_only(lts_doc_note(section, _("And {} more."), lts_count(NULL, n_left)),
+               LTS_IN_HTML | LTS_IN_WINDOW);
 }

@@ -31,16 +31,17 @@ static LtsDoc *describe_totals(const LtsRun *run, LtsDecisionTotals totals) {
               lts_count(NULL, lts_run_info_get_bss(info)));
   lts_doc_say(doc, _("Modules"), _("{modules}, of which {reused} reused"),
               lts_count("modules", info->n_modules), lts_count("reused", info->n_reused));
-  lts_doc_say(doc, _("Symbols"), lts_plural("{symbols}, with {edges} call or reference", "{symbols}, with {edges} calls and references", run->link->index->n_edges),
+  lts_doc_say(doc, _("Symbols"),
+              lts_plural("{symbols}, with {edges} call or reference",
+                         "{symbols}, with {edges} calls and references", run->link->index->n_edges),
               lts_count("symbols", run->link->index->n_symbols),
               lts_count("edges", run->link->index->n_edges));
-  LtsDoc *imports =
-      lts_doc_say(lts_doc_section(doc, "imports", NULL), _("Imports"),
-                  _("{total}: {functions} and {variables}; {refused} refused"),
-                  lts_count("total", count_imports(&totals)),
-                  lts_count_functions("functions", totals.n_functions_imported),
-                  lts_count_variables("variables", totals.n_variables_imported),
-                  lts_count("refused", totals.n_imports_refused));
+  LtsDoc *imports = lts_doc_say(lts_doc_section(doc, "imports", NULL), _("Imports"),
+                                _("{total}: {functions} and {variables}; {refused} refused"),
+                                lts_count("total", count_imports(&totals)),
+                                lts_count_functions("functions", totals.n_functions_imported),
+                                lts_count_variables("variables", totals.n_variables_imported),
+                                lts_count("refused", totals.n_imports_refused));
   if (!run->link->optimized)
     lts_doc_only(imports, LTS_IN_JSON);
   lts_doc_say(lts_doc_section(doc, "inlines", NULL), _("Inlining"),
@@ -87,10 +88,15 @@ static void add_gains(LtsDoc *doc, const LtsRun *run, const LtsGainTotals *gains
   } rows[] = {
       {"dead", gains->n_dead, _("removed as dead")},
       {"internalized", gains->n_internalized, _("internalized")},
-      {"dissolved", gains->n_dissolved, lts_plural("global function left without code of its own", "global functions left without code of their own", gains->n_dissolved)},
-      {"constant", gains->n_constant, lts_plural("variable that is only read, or only written", "variables that are only read, or only written", gains->n_constant)},
+      {"dissolved", gains->n_dissolved,
+       lts_plural("global function left without code of its own",
+                  "global functions left without code of their own", gains->n_dissolved)},
+      {"constant", gains->n_constant,
+       lts_plural("variable that is only read, or only written",
+                  "variables that are only read, or only written", gains->n_constant)},
       {"thread_local", gains->n_thread_local,
-       lts_plural("thread-local variable known to be the program's own", "thread-local variables known to be the program's own", gains->n_thread_local)},
+       lts_plural("thread-local variable known to be the program's own",
+                  "thread-local variables known to be the program's own", gains->n_thread_local)},
       {"global_for_backends", gains->n_cross_module, _("kept global for another backend")},
       {"global_for_native_code", gains->n_outside, _("kept global for native code, or exported")},
   };

@@ -18,11 +18,9 @@ static void add_size(LtsDoc *section, const LtsSizeReport *report) {
   guint64 told = report->medium == LTS_IN_WINDOW ? own->bytes[LTS_BYTES_FUNCTION] : 0;
   if (total == told)
     return;
-  LtsDoc *sentence = lts_doc_say(
-      section, _("Size"),
-      told ? lts_plural("{} byte besides its code", "{} bytes besides its code", total - told)
-           : lts_plural("{} byte in the program", "{} bytes in the program", total),
-      lts_count(NULL, (gint64)(total - told)));
+  LtsDoc *sentence =
+      lts_doc_say(section, _("Size"), told ? _("Bytes besides its code") : _("{} in the program"),
+                  lts_count_bytes(NULL, (gint64)total));
   for (LtsByteKind kind = 0; kind < LTS_N_BYTE_KINDS; kind++) {
     const char *name = lts_byte_kind_get_name(kind);
     if (own->bytes[kind] == 0 || (told && kind == LTS_BYTES_FUNCTION))
@@ -40,14 +38,20 @@ static void add_removals(LtsDoc *section, const LtsSizeReport *report) {
   const GPtrArray *folded = report->code->folded;
   gulong removed = own->removed_bytes;
   if (own->fate == LTS_DROPPED)
-    lts_doc_say(section, _("Dropped"), lts_plural("gc-sections dropped its {removed_bytes} byte.", "gc-sections dropped its {removed_bytes} bytes.", removed),
+    lts_doc_say(section, _("Dropped"),
+                lts_plural("gc-sections dropped its {removed_bytes} byte.",
+                           "gc-sections dropped its {removed_bytes} bytes.", removed),
                 lts_count("removed_bytes", (gint64)removed));
   if (own->fate == LTS_FOLDED)
-    lts_doc_say(section, _("Folded"),
-                *own->twin ? lts_plural("icf folded its {removed_bytes} byte into {folded_into}.", "icf folded its {removed_bytes} bytes into {folded_into}.", removed)
-                           : lts_plural("icf folded its {removed_bytes} byte into an identical section.", "icf folded its {removed_bytes} bytes into an identical section.", removed),
-                lts_count("removed_bytes", (gint64)removed),
-                lts_symbol_named("folded_into", report->names, *own->twin ? own->twin : NULL));
+    lts_doc_say(
+        section, _("Folded"),
+        *own->twin ? lts_plural("icf folded its {removed_bytes} byte into {folded_into}.",
+                                "icf folded its {removed_bytes} bytes into {folded_into}.", removed)
+                   : lts_plural("icf folded its {removed_bytes} byte into an identical section.",
+                                "icf folded its {removed_bytes} bytes into an identical section.",
+                                removed),
+        lts_count("removed_bytes", (gint64)removed),
+        lts_symbol_named("folded_into", report->names, *own->twin ? own->twin : NULL));
   if (folded->len > 0)
     lts_doc_say(section, _("Folded"),
                 folded->len == 1 ? _("icf folded {_first} into it.")
@@ -85,8 +89,10 @@ static const char *word_body(const LtsFootprint *body) {
                                              : _("Its own body is gone.");
 }
 
-static void add_copies_sentence(LtsDoc *sentence, const char *format, guint64 copies, guint64 bytes) {
-  lts_doc_append(sentence, format, lts_count(NULL, (gint64)copies), lts_count_bytes(NULL, (gint64)bytes));
+static void add_copies_sentence(LtsDoc *sentence, const char *format, guint64 copies,
+                                guint64 bytes) {
+  lts_doc_append(sentence, format, lts_count(NULL, (gint64)copies),
+                 lts_count_bytes(NULL, (gint64)bytes));
   lts_doc_append(sentence, " ");
 }
 
@@ -103,13 +109,15 @@ static void add_copies(LtsDoc *section, const LtsInlinedCode *code, gboolean in_
     return;
   LtsDoc *sentence = lts_doc_say(section, _("Copies"), NULL);
   if (cost->copies > 0 && !in_window)
-    add_copies_sentence(sentence, lts_plural("{} copy from the link takes {}.",
-                                             "{} copies from the link take {} in all.", cost->copies),
+    add_copies_sentence(sentence,
+                        lts_plural("{} copy from the link takes {}.",
+                                   "{} copies from the link take {} in all.", cost->copies),
                         cost->copies, cost->bytes);
   if (cost->early_copies > 0)
     add_copies_sentence(sentence,
                         lts_plural("{} copy from before the link takes {}.",
-                                   "{} copies from before the link take {} in all.", cost->early_copies),
+                                   "{} copies from before the link take {} in all.",
+                                   cost->early_copies),
                         cost->early_copies, cost->early_bytes);
   if (cost->n_importers > 0 && !in_window)
     lts_doc_append(

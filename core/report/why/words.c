@@ -135,7 +135,8 @@ void lts_why_fact_word(const LtsWhyFact *fact, const LtsAnswer *answer, const Lt
       [LTS_ORIGIN_WHAT_IF] = "what-if"};
   static const char *const languages[] = {[LTS_LANGUAGE_C] = "c", [LTS_LANGUAGE_RUST] = "rust"};
   const LtsIndex *index = answer->run->link->index;
-  const char *format = answer->medium == LTS_IN_WINDOW ? lts_why_fact_get_window_format(fact) : lts_why_fact_get_format(fact);
+  const char *format = answer->medium == LTS_IN_WINDOW ? lts_why_fact_get_window_format(fact)
+                                                       : lts_why_fact_get_format(fact);
   LtsField fields[32] = {lts_why_kind_name("kind", fact->kind)};
   LtsField *next = fields + 1;
   if (fact->origin)

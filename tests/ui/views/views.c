@@ -42,7 +42,9 @@ static const char *get_selected(const Fixture *fixture) {
 static void test_overview(Fixture *fixture, gconstpointer data) {
   lts_screen_click("session.view::overview");
   lts_wait_for_text("overview", "new, was 0");
+  lts_screen_click("show-findings");
   lts_wait_for_text("overview", "Refused by the inliner: too costly");
+  lts_screen_click("show-figures");
   lts_screen_focus_in("overview", LTS_TYPE_PLOT);
   lts_screen_press("Right Return");
   lts_wait_for(get_run(fixture) == 1);

@@ -8,7 +8,7 @@
 
 /* One for each LtsFunctionKey. */
 static const LtsColumn columns[] = {
-    {N_("Function"), LTS_COLUMN_CODE, 13}, {N_("Bytes"), LTS_COLUMN_NUMBER},
+    {N_("Function"), LTS_COLUMN_CODE, 15}, {N_("Bytes"), LTS_COLUMN_NUMBER},
     {N_("Change"), LTS_COLUMN_NUMBER},     {N_("Own"), LTS_COLUMN_NUMBER},
     {N_("Inlined"), LTS_COLUMN_NUMBER},    {N_("Importers"), LTS_COLUMN_NUMBER},
     {N_("Copies"), LTS_COLUMN_NUMBER},     {N_("In Copies"), LTS_COLUMN_NUMBER},

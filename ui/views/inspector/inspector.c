@@ -96,7 +96,8 @@ static void add_totals(Inspector *self, const LtsJob *job, const LtsInlinedCode 
     GtkWidget *button = lts_look_button_new(self->view.session, box, &total->look, job->selection);
     gtk_widget_set_hexpand(lts_named(total->name, button), TRUE);
     lts_tooltip_set(button, total->explanation);
-    gtk_grid_attach(GTK_GRID(grid), button, (int)i % TOTALS_IN_A_ROW, (int)i / TOTALS_IN_A_ROW, 1, 1);
+    gtk_grid_attach(GTK_GRID(grid), button, (int)i % TOTALS_IN_A_ROW, (int)i / TOTALS_IN_A_ROW, 1,
+                    1);
   }
   lts_add(lts_view_get(self, "page"), lts_widget_style(grid, "totals"));
 }

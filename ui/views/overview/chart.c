@@ -32,18 +32,15 @@ static void paint_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, 
     lts_paint_fill(&painter, (LtsBox){own, 1, end - own, height - 2}, 0);
 }
 
-static void lts_chart_card_class_init(LtsChartCardClass *class) {
-}
+static void lts_chart_card_class_init(LtsChartCardClass *class) {}
 
-static void lts_chart_card_init(LtsChartCard *self) {
-}
+static void lts_chart_card_init(LtsChartCard *self) {}
 
 /* An inscription asks for the same room whatever its text. */
 static GtkWidget *new_bar(Bar *bar, LtsSession *session, const LtsLook *look) {
   GtkWidget *texts = lts_hbox_new(6, "bar-text");
   bar->label = lts_add_filling(
-      texts, g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 8, "nat-chars", 8, "text-overflow",
-                          GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE, NULL));
+      texts, g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 8, "nat-chars", 8, NULL));
   bar->value = lts_add(texts, lts_widget_style(gtk_label_new(NULL), "numeric"));
   bar->area = gtk_drawing_area_new();
   gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(bar->area), paint_bar, bar, NULL);
@@ -72,7 +69,8 @@ LtsChartCard *lts_chart_card_new(LtsSession *session, LtsChart chart) {
     lts_add(bars, lts_named(name, new_bar(&self->bars[i], session, &info->look)));
   }
   self->excuse = lts_paragraph_new(NULL, "dim-label page");
-  g_object_set(self->excuse, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, "can-target", FALSE, NULL);
+  g_object_set(self->excuse, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, "can-target", FALSE,
+               NULL);
   GtkWidget *overlay = lts_add_filling(card, g_object_new(GTK_TYPE_OVERLAY, "child", bars, NULL));
   gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->excuse);
   lts_chart_card_show(self, &(LtsBars){0});
@@ -95,8 +93,13 @@ void lts_chart_card_show(LtsChartCard *self, const LtsBars *bars) {
     if (i >= bars->n_bars)
       continue;
     gtk_inscription_set_text(GTK_INSCRIPTION(bar->label), label);
+    gtk_inscription_set_text_overflow(GTK_INSCRIPTION(bar->label),
+                                      strchr(label, '(')
+                                          ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END
+                                          : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
     lts_label_set(bar->value, shown->value.text);
-    lts_look_button_set_selection(bar->button, (LtsSelection){shown->symbol, LTS_NONE, shown->module});
+    lts_look_button_set_selection(bar->button,
+                                  (LtsSelection){shown->symbol, LTS_NONE, shown->module});
     bar->length = fabs(shown->amount) / longest;
     bar->part = shown->part / longest;
     bar->colour = self->chart == LTS_CHART_COPIES                         ? LTS_COLOUR_GREEN

@@ -17,7 +17,12 @@
 static const LtsLook figure_looks[] = {
     {"size"}, {"timeline"}, {"timeline"}, {"decisions", "imports"}, {"decisions", "inlines"}};
 
-enum { TITLE, VALUE, CHANGE, N_LINES };
+enum {
+  TITLE,
+  VALUE,
+  CHANGE,
+  N_LINES
+};
 
 typedef struct {
   LtsView view;
@@ -39,7 +44,8 @@ static void show_figures(gpointer view, LtsJob *job) {
     const LtsField *cells = lts_doc_get_span((const LtsDoc *)rows->pdata[i], 0);
     for (guint line = 0; line < N_LINES; line++)
       gtk_inscription_set_text(self->lines[i][line], *cells[line].text ? cells[line].text : "–");
-    g_autofree char *whole = g_strjoin("\n", cells[TITLE].text, cells[VALUE].text, cells[CHANGE].text, NULL);
+    g_autofree char *whole =
+        g_strjoin("\n", cells[TITLE].text, cells[VALUE].text, cells[CHANGE].text, NULL);
     lts_tooltip_set(lts_widget_label(self->figures[i], whole), whole);
   }
 }
@@ -130,7 +136,8 @@ static void look_for_findings(OverviewView *self, gboolean may_read);
 static void add_findings(OverviewView *self, const LtsDoc *section) {
   GtkWidget *list = lts_view_get(self, "findings");
   g_autofree char *heading = lts_doc_dup_words(section, FALSE);
-  for (GtkWidget *old = gtk_widget_get_first_child(list); old; old = gtk_widget_get_next_sibling(old))
+  for (GtkWidget *old = gtk_widget_get_first_child(list); old;
+       old = gtk_widget_get_next_sibling(old))
     if (g_str_equal(gtk_widget_get_name(old), heading))
       return;
   GtkWidget *card = lts_named(heading, lts_widget_style(lts_document_new(section), "card finding"));
@@ -151,7 +158,8 @@ static void show_findings(gpointer view, LtsJob *job) {
   for (guint i = 0; list && i < list->children->len; i++)
     if (lts_doc_is_shown(list->children->pdata[i], LTS_IN_WINDOW))
       add_findings(self, list->children->pdata[i]);
-  const char *end = gtk_widget_get_first_child(lts_view_get(self, "findings")) ? "" : _("Nothing stands out.");
+  const char *end =
+      gtk_widget_get_first_child(lts_view_get(self, "findings")) ? "" : _("Nothing stands out.");
   if (list && !((const LtsFindingsRequest *)job->input)->may_read)
     look_for_findings(self, TRUE);
   else
@@ -167,8 +175,9 @@ static void look_for_findings(OverviewView *self, gboolean may_read) {
 
 static void turn_page(OverviewView *self) {
   gboolean shows_findings = gtk_toggle_button_get_active(lts_view_get(self, "show-findings"));
-  gtk_stack_set_visible_child(lts_view_get(self, "content"),
-                              lts_view_get(self, shows_findings ? "findings-page" : "figures-page"));
+  gtk_stack_set_visible_child(
+      lts_view_get(self, "content"),
+      lts_view_get(self, shows_findings ? "findings-page" : "figures-page"));
 }
 
 static void take_look(gpointer view, const LtsLook *look) {
@@ -212,8 +221,9 @@ static void add_figure(OverviewView *self, guint i) {
                                               "caption numeric"};
   GtkWidget *lines = lts_vbox_new(0, NULL);
   for (guint line = 0; line < N_LINES; line++) {
-    self->lines[i][line] = g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow",
-                                        GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
+    self->lines[i][line] =
+        g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                     "min-lines", line == CHANGE ? 2 : 1, "yalign", 0.0, NULL);
     lts_add(lines, lts_widget_style(GTK_WIDGET(self->lines[i][line]), styles[line]));
   }
   self->figures[i] = lts_look_button_new(self->view.session, lines, &figure_looks[i],

@@ -101,7 +101,8 @@ static LtsBox paint_frame(const LtsTreemap *self, const LtsPainter *painter,
   lts_paint_text(painter, line, name, LTS_TEXT_SMALL | LTS_TEXT_BOLD);
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
   if (line.width > 8 * painter->em &&
-      line.width > lts_paint_measure(painter, name, LTS_TEXT_SMALL | LTS_TEXT_BOLD) + 4 * painter->em)
+      line.width >
+          lts_paint_measure(painter, name, LTS_TEXT_SMALL | LTS_TEXT_BOLD) + 4 * painter->em)
     lts_paint_text(painter, line, bytes.text, LTS_TEXT_SMALL | LTS_TEXT_END);
   double margin = is_folder ? 2 : 0;
   return (LtsBox){box.x + margin, box.y + heading, box.width - margin, box.height - heading};
@@ -132,7 +133,8 @@ static void paint_sizes(LtsTreemap *self, const LtsPainter *painter, GArray *siz
   g_autofree double *weights = g_new(double, sizes->len + 1);
   g_autofree LtsBox *pieces = g_new(LtsBox, sizes->len + 1);
   guint count = 0;
-  for (; count < sizes->len && (double)g_array_index(sizes, LtsCodeSize, count).bytes >= least; count++)
+  for (; count < sizes->len && (double)g_array_index(sizes, LtsCodeSize, count).bytes >= least;
+       count++)
     weights[count] = (double)g_array_index(sizes, LtsCodeSize, count).bytes;
   LtsCodeSize rest = sum_rest(sizes, count);
   weights[count] = (double)rest.bytes;

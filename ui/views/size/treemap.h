@@ -1,4 +1,5 @@
-/* Code sizes as nested rectangles, coloured by their change or by their inlined share. Its items are tiles. */
+/* Code sizes as nested rectangles, coloured by their change or by their inlined share. Its items
+ * are tiles. */
 #pragma once
 
 #include "core/analysis/sizes/sizes.h"

@@ -33,28 +33,28 @@ static void add_key(GtkWidget *legend, const char *swatch, const char *text) {
   gtk_widget_set_margin_end(lts_add(legend, lts_label_new(text, "caption")), 8);
 }
 
-static void show_legend(SizeView *self, LtsTint tint, const Weighing *weighing) {
+static void show_legend(SizeView *self, LtsTint tint, const LtsJob *job) {
+  const Weighing *weighing = job->input;
+  const LtsRunInfo *info = job->scene->run->info;
   GtkWidget *legend = lts_view_get(self, "legend");
   lts_remove_all(legend);
   if (tint == LTS_TINT_CHANGE) {
     add_key(legend, "blue", _("Shrank"));
     add_key(legend, "grey", _("The same"));
     add_key(legend, "red", _("Grew"));
-    return;
+  } else {
+    add_key(legend, "share",
+            !weighing->totals       ? _("Reading what was inlined…")
+            : weighing->is_estimate ? _("0 to 100 percent inlined (≈)")
+                                    : _("0 to 100 percent inlined"));
+    add_key(legend, "grey", _("Not code"));
   }
-  add_key(legend, "share",
-          !weighing->totals       ? _("Reading what was inlined…")
-          : weighing->is_estimate ? _("From all its own code to all inlined (estimated)")
-                                  : _("From all its own code to all inlined"));
-  add_key(legend, "grey", _("Not code"));
-}
-
-/* With the sections that it is the sum of. */
-static char *describe_program(const LtsRunInfo *info, guint64 bytes) {
-  return g_strdup_printf(_("The whole program: %s = text %s + data %s + zeroed %s"),
-                         lts_format_bytes(bytes).text, lts_format_bytes(info->text_bytes).text,
-                         lts_format_bytes(info->data_bytes).text,
-                         lts_format_bytes(info->bss_bytes).text);
+  GtkWidget *sum = lts_add_filling(legend, lts_label_new(NULL, "caption dim-label"));
+  gtk_label_set_xalign(GTK_LABEL(sum), 1);
+  if (self->depth == 0)
+    lts_label_printf(sum, _("Text %s + data %s + BSS %s"), lts_format_bytes(info->text_bytes).text,
+                     lts_format_bytes(info->data_bytes).text,
+                     lts_format_bytes(info->bss_bytes).text);
 }
 
 static void show_opened(SizeView *self) {
@@ -69,14 +69,14 @@ static void show_opened(SizeView *self) {
   }
   g_autofree char *title =
       self->depth == 0
-          ? describe_program(job->scene->run->info, program->bytes)
+          ? g_strdup_printf(_("The whole program: %s"), lts_format_bytes(program->bytes).text)
           : g_strdup_printf(_("%s: %s, %s of the program"), name->str,
                             lts_format_bytes(shown->bytes).text,
                             lts_format_percent((double)shown->bytes / (double)program->bytes).text);
   lts_label_set(lts_view_get(self, "title"), title);
   LtsTint tint = job->baseline ? lts_view_get_choice(self, "tint") : LTS_TINT_INLINED;
   gtk_widget_set_visible(lts_view_get(self, "tint"), job->baseline != NULL);
-  show_legend(self, tint, job->input);
+  show_legend(self, tint, job);
   lts_treemap_show(self->treemap, shown, tint, ((const Weighing *)job->input)->is_estimate);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "size.up", self->depth > 0);
 }
@@ -97,7 +97,8 @@ static void show_sizes(gpointer view, LtsJob *job) {
     return;
   LtsJob *second = lts_view_new_job(view, &weighing_kind, g_new0(Weighing, 1));
   ((Weighing *)second->input)->totals = lts_totals_lend(self->view.session, second);
-  second->baseline = job->baseline ? lts_job_keep(second, lts_scene_ref(job->baseline), lts_scene_unref) : NULL;
+  second->baseline =
+      job->baseline ? lts_job_keep(second, lts_scene_ref(job->baseline), lts_scene_unref) : NULL;
   second->done = lts_view_show;
   lts_job_start(second);
 }
