@@ -2,7 +2,6 @@
 tests = [
   'analysis/code/code',
   'analysis/code/diff',
-  'analysis/code/lines',
   'analysis/compare/causes',
   'analysis/compare/compare',
   'analysis/counts/perf',

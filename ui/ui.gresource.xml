@@ -12,7 +12,6 @@
     <file>shell/shortcuts.ui</file>
     <file>shell/start-page.ui</file>
     <file>shell/workbench.ui</file>
-    <file>views/code/pane.ui</file>
     <file>views/code/view.ui</file>
     <file>views/compare/preview.ui</file>
     <file>views/compare/runs.ui</file>

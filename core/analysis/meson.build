@@ -1,11 +1,11 @@
 core_sources += files(
   'call-list.c',
+  'code/choices.c',
   'code/code.c',
   'code/diff.c',
-  'code/lines.c',
+  'code/links.c',
   'code/listing-text.c',
   'code/source-file.c',
-  'code/source.c',
   'compare/blame.c',
   'compare/compare.c',
   'compare/differences.c',

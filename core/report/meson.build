@@ -2,6 +2,7 @@ core_sources += files(
   'amounts.c',
   'bisection.c',
   'calls.c',
+  'code.c',
   'compare/causes.c',
   'compare/comparison.c',
   'compare/metrics.c',

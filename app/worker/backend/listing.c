@@ -320,6 +320,37 @@ GBytes *lts_lister_encode(const LtsLister *lister) {
   return lts_encode(&lts_listing_schema, &lister->listing);
 }
 
+static guint32 find_last_line(LLVMValueRef function, LLVMMetadataRef file) {
+  guint32 last = LLVMGetDebugLocLine(function);
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef next = LLVMGetFirstInstruction(block); next;
+         next = LLVMGetNextInstruction(next)) {
+      LLVMMetadataRef location = LLVMInstructionGetDebugLoc(next);
+      while (location && LLVMDILocationGetInlinedAt(location))
+        location = LLVMDILocationGetInlinedAt(location);
+      if (location && LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) == file)
+        last = MAX(last, LLVMDILocationGetLine(location));
+    }
+  return last;
+}
+
+static void add_neighbours(LtsLister *lister, LLVMModuleRef module) {
+  lister->listing.neighbours = g_array_new(FALSE, FALSE, sizeof(LtsListedExtent));
+  for (LLVMValueRef function = lister->listing.start ? LLVMGetFirstFunction(module) : NULL; function;
+       function = LLVMGetNextFunction(function)) {
+    LLVMMetadataRef own = LLVMIsDeclaration(function) ? NULL : LLVMGetSubprogram(function);
+    gpointer file = NULL;
+    if (!own || !g_hash_table_lookup_extended(lister->files, LLVMDIScopeGetFile(own), NULL, &file) ||
+        GPOINTER_TO_UINT(file) != get_place(lister, lister->listing.start)->file)
+      continue;
+    LtsListedExtent extent = {
+        lts_recorder_identify(lister->recorder, lts_llvm_get_name(function))->guid,
+        LLVMDISubprogramGetLine(own), find_last_line(function, LLVMDIScopeGetFile(own))};
+    g_array_append_val(lister->listing.neighbours, extent);
+  }
+}
+
 gboolean lts_serve_list(gconstpointer data, gpointer answer, GError **error) {
   const LtsListRequest *request = data;
   LLVMModuleRef module = lts_load_bitcode(request->bitcode, error);
@@ -328,7 +359,8 @@ gboolean lts_serve_list(gconstpointer data, gpointer answer, GError **error) {
   LtsRecorder *recorder = lts_recorder_new();
   g_auto(GStrv) statics = lts_llvm_list_statics(module);
   lts_recorder_add_statics(recorder, (const char *const *)statics, 0, request->source_file);
-  ((LtsBlob *)answer)->bytes =
-      lts_lister_encode(lts_lister_new(module, request->name, 0, recorder));
+  LtsLister *lister = lts_lister_new(module, request->name, 0, recorder);
+  add_neighbours(lister, module);
+  ((LtsBlob *)answer)->bytes = lts_lister_encode(lister);
   return TRUE;
 }

@@ -91,6 +91,13 @@ static int by_place(gconstpointer a, gconstpointer b) {
   return order ? order : LTS_COMPARE(x->verdict, y->verdict);
 }
 
+LtsLineCall lts_line_call_make(const LtsScene *scene, const LtsInline *decision) {
+  LtsSymbolId callee = lts_index_find_symbol(scene->index, decision->callee_guid);
+  return (LtsLineCall){decision, callee, lts_index_find_symbol(scene->index, decision->caller_guid),
+                       decision->verdict == LTS_INLINE_NO_DEFINITION &&
+                           (callee == LTS_NONE || lts_scene_get_body(scene, callee) == LTS_NONE)};
+}
+
 static void add_source_calls(LtsCode *code, const LtsScene *scene) {
   GArray *decisions = code->outcome->inlines;
   g_array_sort(decisions, by_place);
@@ -105,11 +112,7 @@ static void add_source_calls(LtsCode *code, const LtsScene *scene) {
          previous->callee_guid == decision->callee_guid))
       continue;
     previous = decision;
-    LtsLineCall call = {decision, lts_index_find_symbol(scene->index, decision->callee_guid),
-                        lts_index_find_symbol(scene->index, decision->caller_guid)};
-    call.is_external =
-        decision->verdict == LTS_INLINE_NO_DEFINITION &&
-        (call.callee == LTS_NONE || lts_scene_get_body(scene, call.callee) == LTS_NONE);
+    LtsLineCall call = lts_line_call_make(scene, decision);
     g_array_append_val(code->calls, call);
     LtsCodeLine *line = &code->lines[decision->line - 1];
     if (line->n_calls++ == 0)
@@ -140,6 +143,7 @@ static gboolean add_source_lines(LtsCode *code, const LtsCodeQuery *query, LtsMo
                                  GError **error) {
   gboolean is_own =
       code->file && (!query->file || g_str_equal(query->file->path, code->file->path));
+  code->is_own_file = is_own;
   if (!is_own && !(code->file = query->file))
     return TRUE;
   g_autofree char *text =
@@ -200,6 +204,21 @@ static void add_call_counts(LtsCode *code, const LtsCodeQuery *query) {
     }
 }
 
+static void add_entry_count(LtsCode *code, const LtsCallCounts *counts) {
+  LtsLineCount count = {counts->is_sampled ? LTS_COUNT_SAMPLES : LTS_COUNT_CALLS};
+  for (guint i = 0; i < counts->calls->len; i++) {
+    const LtsCountedCall *call = &g_array_index(counts->calls, LtsCountedCall, i);
+    count.value += call->callee == code->symbol ? call->count : 0;
+  }
+  gboolean is_source = code->pane == LTS_PANE_SOURCE;
+  guint line = code->first;
+  while (!is_source && line < code->n_lines && *code->lines[line].text == ';')
+    line++;
+  if (count.value > 0 && line < code->n_lines && code->lines[line].count.kind == LTS_COUNT_NONE &&
+      (!is_source || (code->is_own_file && lts_code_fits_run(code))))
+    code->lines[line].count = count;
+}
+
 static LtsListing *list(const LtsCodeQuery *query, LtsPane pane, LtsDefId def, GError **error) {
   const LtsRun *run = query->scene->run;
   g_autoptr(LtsLab) lab = lts_lab_new(run, query->consent, query->cancellable);
@@ -226,13 +245,15 @@ LtsCode *lts_code_load(const LtsCodeQuery *asked, LtsPane pane, GError **error) 
   query.symbol = scene->index->defs[def].symbol;
   query.backend = asked->backend == LTS_NONE ? home : asked->backend;
   g_autoptr(LtsCode) code = g_new(LtsCode, 1);
-  *code = (LtsCode){pane, .text = g_string_chunk_new(1 << 16)};
+  *code = (LtsCode){pane, query.symbol, query.backend, .text = g_string_chunk_new(1 << 16)};
   if (!(code->listing = list(&query, pane, def, error)) || !add_places(code, &query, error) ||
       !(pane == LTS_PANE_SOURCE ? add_source_lines(code, &query, home, error)
                                 : add_listed_lines(code, &query, error)))
     return NULL;
-  if (pane == LTS_PANE_SOURCE || pane >= LTS_PANE_IR)
+  if (pane == LTS_PANE_SOURCE || pane >= LTS_PANE_IR) {
     add_call_counts(code, &query);
+ add_entry_count(code, scene->counts);
+}
   code->texts = g_new0(const char *, code->n_lines + 1);
   for (guint i = 0; i < code->n_lines; i++) {
     LtsLineCount count = code->lines[i].count;

@@ -45,7 +45,7 @@ typedef enum {
 typedef struct {
   LtsCountKind kind;
   guint64 value;
-  guint n_lines; /* That call the callee, and so share the value. */
+  guint n_lines; /* That call the callee, and so share the value. 0 for the calls of this function. */
 } LtsLineCount;
 
 /* A call in the source, and the decision on it that counts: one that inlined it, if any did. */
@@ -55,6 +55,8 @@ typedef struct {
   LtsSymbolId caller;
   gboolean is_external; /* No bitcode defines the callee. */
 } LtsLineCall;
+
+LtsLineCall lts_line_call_make(const LtsScene *scene, const LtsInline *decision);
 
 typedef struct {
   const char *text;          /* Valid UTF-8. In a listing it is demangled, and has no noise. */
@@ -68,7 +70,7 @@ typedef struct {
 
 typedef enum {
   LTS_SOURCE_EXACT,      /* It is embedded in the bitcode, or has the checksum that that records. */
-  LTS_SOURCE_EARLIER,    /* So has this copy, from the cache or git. The file has changed. */
+  LTS_SOURCE_EARLIER,    /* So has this copy, which was kept. The file has changed. */
   LTS_SOURCE_UNVERIFIED, /* There is no checksum, and no sign of a change. */
   LTS_SOURCE_TOUCHED,    /* There is no checksum, and the file was written since. */
   LTS_SOURCE_CHANGED,    /* It has another checksum. */
@@ -76,6 +78,8 @@ typedef enum {
 
 typedef struct {
   LtsPane pane;
+  LtsSymbolId symbol; /* Of an alias, the aliasee. */
+  LtsModuleId backend;
   /* None where the module has no body for it at that point, and for source without debug info. The
    * source has all of its file. */
   LtsCodeLine *lines;
@@ -85,6 +89,7 @@ typedef struct {
                               that has code, which may be before its closing brace. */
   const LtsCodeFile *file; /* Of the source or the definition. NULL without debug info. */
   LtsSourceState state;    /* Of the source. */
+  gboolean is_own_file; /* The source is that of the definition. */
   guint64 largest_counts[LTS_COUNT_SAMPLES + 1];
   /* Private. */
   LtsListing *listing;

@@ -87,7 +87,7 @@ gboolean lts_texts_demangle(GPtrArray *texts, gboolean are_lines, const LtsNames
       g_autofree char *name = g_match_info_fetch(match, 0);
       if (g_hash_table_contains(readable, name))
         continue;
-      const char *full = lts_names_demangle(names, name);
+      const char *full = names ? lts_names_demangle(names, name) : name;
       if (full == name)
         g_ptr_array_add(unknown, name);
       char *text = dup_readable(full, are_lines);

@@ -11,7 +11,7 @@
 char *lts_listing_line_clean(const char *line, gboolean is_assembly);
 
 /* Replaces each mangled name in the texts with a readable one: in lines with its arguments, as far
- * as they fit, and otherwise with its short form. */
+ * as they fit, and otherwise with its short form. `names` is optional, and saves work. */
 gboolean lts_texts_demangle(GPtrArray *texts, gboolean are_lines, const LtsNames *names,
                             GCancellable *cancellable, GError **error);
 

@@ -3,6 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
+#include "core/base/versions.h"
 
 #include <sys/stat.h>
 
@@ -57,7 +58,8 @@ static GBytes *find_by_checksum(const LtsCodeQuery *query, const LtsCodeFile *fi
   gboolean is_current = has_checksum(now, checksum);
   g_autoptr(GBytes) found = is_current ? g_bytes_ref(now)
                             : kept     ? g_bytes_ref(kept)
-                                       : ask_git(query, file->path);
+                                       : lts_version_recall(file->path, checksum);
+  found = found ? found : ask_git(query, file->path);
   if (!is_current && !has_checksum(found, checksum))
     return NULL;
   if (cache && !kept)

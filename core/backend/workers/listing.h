@@ -27,6 +27,13 @@ typedef struct {
   guint64 callee_guid; /* Of a direct call, or 0. */
 } LtsListedLine;
 
+/* The lines of a function, up to the last that has code. */
+typedef struct {
+  guint64 guid;
+  guint32 first;
+  guint32 last;
+} LtsListedExtent;
+
 typedef struct {
   GArray *files;    /* LtsListedFile, numbered from 0. */
   GArray *places;   /* LtsListedPlace, numbered from 1. The outer ones come first. */
@@ -34,6 +41,7 @@ typedef struct {
   GArray *ir;       /* LtsListedLine. Empty if the module has no body for it. */
   GArray *assembly; /* The same; NULL unless the backend went as far. */
   GBytes *outcome;  /* With the assembly: the backend's, with the site of each decision. */
+  GArray *neighbours; /* From "list": an LtsListedExtent for each function of the same file. */
 } LtsListing;
 
 /* The product of a "compile" with a `listing`. Its IR is that of the last point that has any. */

@@ -1,27 +1,51 @@
-/* One text of code under a title: source with its calls' verdicts in the margin, IR or assembly. A
- * click on a verdict emits "call-chosen" with a pointer to its LtsSourceLine. */
+/* The pane of one LtsCode: its colours, its margin and its remarks. */
 #pragma once
 
-#include "core/analysis/code/source.h"
+#include "core/analysis/code/links.h"
+#include "ui/session/job.h"
+#include "ui/widgets/text/pane.h"
 
-#include <gtk/gtk.h>
+/* What a job loads for a pane. */
+typedef struct {
+  LtsCodeQuery query; /* Its scene is NULL for a pane that is not used. */
+  LtsPane pane;
+  gboolean is_compared; /* With another run. */
+  gboolean is_baseline;
+  LtsCode *code; /* NULL after an error, and where the run lacks the symbol. */
+  GError *error;
+  LtsSelection copy; /* Of a function that has no code left: a call at which it was inlined. */
+} LtsCodeSide;
 
-#define LTS_TYPE_CODE_PANE (lts_code_pane_get_type())
-G_DECLARE_FINAL_TYPE(LtsCodePane, lts_code_pane, LTS, CODE_PANE, GtkBox)
+/* What the panes of a view share. */
+typedef struct {
+  LtsLinks *links; /* NULL without debug info. */
+  guint line;      /* The chosen one of that file, counted from 1; or 0. */
+  GStrv marks;
+} LtsCodeFocus;
 
-/* The names of GtkSourceView's languages. */
-#define LTS_LANGUAGE_IR "lts-ir"
-#define LTS_LANGUAGE_ASSEMBLY "lts-assembly"
+typedef struct {
+  LtsTextPane *widget;
+  const LtsCodeFocus *focus;
+  LtsJob *job; /* It owns the side. */
+  const LtsCodeSide *side;
+  gboolean is_waiting; /* What it shows is about to be replaced. */
+} LtsCodePane;
 
-/* `marked`, from lts_lines_find_own(), is optional. */
-void lts_code_pane_show_listing(LtsCodePane *self, const char *title, const char *language,
-                                const char *text, const GArray *marked);
-/* It scrolls to the definition, or to the first line after that with a call of `callee`. */
-void lts_code_pane_show_source(LtsCodePane *self, const char *title, const LtsSource *source,
-                               LtsSymbolId callee);
-/* A sentence in place of code. */
-void lts_code_pane_show_remark(LtsCodePane *self, const char *title, const char *remark);
+/* On the job's thread. The job keeps the results. */
+void lts_code_side_load(LtsCodeSide *side, LtsJob *job);
 
-/* A window with two texts of assembly side by side. An empty one means that no code is left. */
+void lts_code_pane_wait(LtsCodePane *pane, const LtsCodeSide *coming);
+/* `rows` are optional, and `position` is the pane's side of them. */
+void lts_code_pane_show(LtsCodePane *pane, LtsJob *job, const LtsCodeSide *side, GArray *rows,
+                        guint position);
+void lts_code_pane_clear(LtsCodePane *pane);
+/* NULL unless it has lines, and those are up to date. */
+const LtsCode *lts_code_pane_get_code(const LtsCodePane *pane);
+/* The line of the focus's file that a line of the pane belongs to, or 0. */
+guint lts_code_pane_get_link(const LtsCodePane *pane, guint line);
+/* The first line with a mark, or LTS_NO_LINE. In the source, those of the definition come first. */
+guint lts_code_pane_find_mark(const LtsCodePane *pane);
+
+/* A window with the aligned diff of two texts of assembly, as LLVM prints them. */
 void lts_code_panes_present(gpointer widget, const char *subject, const char *const titles[2],
                             const char *const texts[2]);

@@ -1,197 +1,488 @@
-/* The selected function at any point from source to assembly, alone or beside another point or
- * run. Of a selected call it shows the caller. IR and assembly are compiled on demand. */
-#include "core/analysis/code/code.h"
-#include "core/analysis/code/lines.h"
-#include "core/analysis/lab.h"
-#include "core/base/format.h"
-#include "ui/views/code/pane.h"
+/* The selected function as source, IR and assembly, in panes that are linked by their source lines;
+ * or as an aligned diff of two runs, or of two stages of IR. Of a selected call it shows the caller.
+ * The source comes first, since the other panes may have to be compiled. */
+#include "core/report/code.h"
+#include "ui/views/code/calls.h"
 #include "ui/views/views.h"
 #include "ui/widgets/split.h"
 
-/* Stages are the source, then each LtsPoint. */
-#define STAGE_SOURCE 0
-#define STAGE_ASSEMBLY LTS_PANE_ASSEMBLY
+#define N_PANES 3
 
+/* The entries of the second drop-down. The third has no baseline. */
 enum {
   BESIDE_NOTHING,
   BESIDE_BASELINE,
-  BESIDE_STAGES,
+  BESIDE_PANES,
 };
 
 typedef struct {
   LtsView view;
-  GtkWidget *panes[2];
+  LtsCodePane panes[N_PANES];
+  LtsCodeFocus focus;
+  GArray *rows;        /* Of the diff on show, or NULL. */
+  LtsSelection wanted; /* What the panes were loaded for. */
+  char *subject;       /* The name of the function, by which a line stays chosen in another run. */
+  gboolean is_arranging;
 } CodeView;
 
 typedef struct {
-  LtsScene *scene; /* NULL if the side is not used. */
-  guint stage;
-  LtsSelection selection;
-  LtsDefId def; /* The one shown; LTS_NONE if the run lacks it. */
-  LtsModuleId backend;
-  LtsSource *source;
-  char *listing;
-  GArray *marked;
-  GError *error;
-} Side;
+  LtsCodeSide sides[N_PANES];
+  gboolean is_diff; /* Of the first two. */
+  GArray *rows;
+} Load;
 
-static Side plan_side(LtsScene *scene, guint stage, LtsSelection selection) {
-  LtsSymbolId symbol = selection.caller != LTS_NONE ? selection.caller : selection.symbol;
-  LtsDefId def = symbol == LTS_NONE ? LTS_NONE : lts_scene_get_body(scene, symbol);
-  Side side = {scene, stage, selection, def, selection.module};
-  if (side.backend == LTS_NONE && def != LTS_NONE)
-    side.backend = scene->index->defs[def].module;
-  return side;
+static const LtsCode *get_code(const CodeView *self, guint i) {
+  return lts_code_pane_get_code(&self->panes[i]);
 }
 
-static void make_side(LtsJob *job, Side *side) {
-  const LtsScene *scene = side->scene;
-  const LtsConsent *consent = NULL;
-  if (side->stage == STAGE_SOURCE) {
-    side->source = lts_source_load(job->store, scene, side->def, side->backend, job->cancellable,
-                                   &side->error);
-  } else if ((consent = lts_store_check_trust(job->store, FALSE, &side->error))) {
-    LtsCodeQuery query = {job->store,    scene,
-                          consent,       scene->index->defs[side->def].symbol,
-                          side->backend, job->cancellable};
-    g_autoptr(LtsCode) code = lts_code_load(&query, side->stage, &side->error);
-    side->listing = code ? lts_job_keep(job, g_strjoinv("\n", (GStrv)code->texts), g_free) : NULL;
+/* The pane with this run's source, whether or not it has lines. */
+static LtsCodePane *find_source(CodeView *self) {
+  for (LtsCodePane *pane = self->panes; pane < self->panes + N_PANES; pane++)
+    if (pane->side && pane->side->pane == LTS_PANE_SOURCE && !pane->side->is_baseline)
+      return pane;
+  return NULL;
+}
+
+static LtsSpread find_spread(const CodeView *self, guint i, guint start) {
+  const LtsCode *code = get_code(self, i);
+  return code && self->focus.links
+             ? lts_code_find_spread(code, self->focus.links->path, self->focus.line, start)
+             : (LtsSpread){.next = LTS_NO_LINE};
+}
+
+/* The line below the panes. */
+
+static void offer_function(CodeView *self, const LtsCode *source, guint line) {
+  const LtsScene *scene = lts_view_get_scene(self);
+  LtsSymbolId symbol = source ? lts_code_find_function(source, scene->index, line) : LTS_NONE;
+  GtkWidget *button = lts_view_get(self, "other");
+  gtk_widget_set_visible(button, symbol != LTS_NONE && symbol != source->symbol);
+  if (symbol == LTS_NONE)
+    return;
+  lts_label_printf(gtk_button_get_child(GTK_BUTTON(button)), _("Show %s"),
+                   lts_names_get_short(scene->names, symbol));
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "(uuu)", symbol, LTS_NONE, LTS_NONE);
+}
+
+/* `pane` is NULL while no line is chosen. */
+static void describe(CodeView *self, const LtsCodePane *pane, guint line) {
+  const LtsCode *code = pane ? lts_code_pane_get_code(pane) : NULL;
+  gboolean is_source = code && code->pane == LTS_PANE_SOURCE && lts_code_fits_run(code);
+  gboolean has_more = FALSE;
+  g_autoptr(GPtrArray) parts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  for (guint i = 0; i < N_PANES; i++) {
+    LtsSpread spread = find_spread(self, i, 0);
+    has_more |= spread.n_stretches > 1;
+    if (is_source && get_code(self, i) && get_code(self, i)->pane != LTS_PANE_SOURCE)
+      g_ptr_array_add(parts, lts_spread_describe(spread, get_code(self, i)->pane));
   }
-  lts_job_keep(job, side->source, lts_source_free);
-  lts_job_keep(job, side->error, g_error_free);
+  g_autofree char *own =
+      code ? lts_line_describe(&code->lines[line], pane->side->query.scene->names, " · ") : NULL;
+  if (own && *own)
+    g_ptr_array_add(parts, g_steal_pointer(&own));
+  if (parts->len == 0 && self->rows)
+    g_ptr_array_add(parts, lts_diff_describe(self->rows));
+  else if (!code && self->focus.links)
+    g_ptr_array_add(parts, g_strdup(_("Click a line to find its code. Right-click a call to "
+                                      "inline or keep it.")));
+  g_autofree char *text = g_strjoinv(" · ", (GStrv)parts->pdata);
+  lts_label_set(lts_view_get(self, "status"), text);
+  lts_tooltip_set(lts_view_get(self, "next"),
+                  self->rows ? _("Next difference (F3)") : _("More of this line’s code (F3)"));
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.next", self->rows || has_more);
+  offer_function(self, is_source && !pane->side->is_baseline ? code : NULL, line + 1);
 }
 
-static gpointer make_sides(LtsJob *job, GError **error) {
-  Side *sides = job->input;
-  for (int i = 0; i < 2; i++) {
-    if (sides[i].scene && sides[i].def != LTS_NONE)
-      make_side(job, &sides[i]);
-    if (g_error_matches(sides[i].error, LTS_ERROR, LTS_ERROR_UNTRUSTED)) {
-      g_propagate_error(error, g_error_copy(sides[i].error));
-      return NULL;
-    }
+/* Linking. */
+
+/* The chosen line's code in a pane: best that of the same inlined copy as `place`. */
+static guint find_counterpart(const CodeView *self, guint i, const LtsCodePlace *place) {
+  const LtsCode *code = get_code(self, i);
+  guint line = self->focus.line;
+  if (!code || line == 0)
+    return LTS_NO_LINE;
+  if (code->pane == LTS_PANE_SOURCE)
+    return line <= code->n_lines && lts_code_pane_get_link(&self->panes[i], line - 1) ? line - 1
+                                                                                     : LTS_NO_LINE;
+  guint twin = lts_code_find_twin(code, place);
+  return twin != LTS_NO_LINE ? twin : find_spread(self, i, 0).next;
+}
+
+static void link_panes(CodeView *self) {
+  const LtsCodePane *source = find_source(self);
+  const LtsCode *codes[N_PANES];
+  const LtsCodeFile *file = NULL;
+  for (guint i = 0; i < N_PANES; i++) {
+    codes[i] = get_code(self, i);
+    if (codes[i] && codes[i]->file && (!file || &self->panes[i] == source))
+      file = codes[i]->file;
+    lts_text_pane_redraw(self->panes[i].widget);
   }
-  gboolean are_alike = sides[0].listing && sides[1].listing &&
-                       (sides[0].stage == STAGE_ASSEMBLY) == (sides[1].stage == STAGE_ASSEMBLY);
-  for (int i = 0; are_alike && i < 2; i++)
-    sides[i].marked =
-        lts_job_keep(job, lts_lines_find_own(sides[i].listing, sides[!i].listing), g_array_unref);
-  return sides;
+  g_clear_pointer(&self->focus.links, lts_links_free);
+  self->focus.links = file ? lts_links_new(file->path, codes, N_PANES) : NULL;
 }
 
-static const char *explain_absence(const Side *side) {
-  if (side->error)
-    return side->error->message;
-  if (side->def == LTS_NONE)
-    return _("That run does not have this function.");
-  if (side->source && !side->source->path)
-    return _("There is no debug info to find the source by. Compile with -g, or with the lighter "
-             "-gline-tables-only, and rebuild. The IR and the assembly need neither.");
-  if (side->source || *side->listing)
-    return NULL;
-  return side->stage > LTS_PANE_IR_IMPORTED
-             ? _("No code of its own is left here: it was inlined into its callers, or is dead.")
-             : _("This module has no body for it at this point.");
+/* Where a pane opens: at a mark, at the chosen line, at the selected call, or at its beginning. */
+static void place_pane(CodeView *self, guint i) {
+  const LtsCode *code = get_code(self, i);
+  LtsCodePane *pane = &self->panes[i];
+  if (!code)
+    return;
+  guint call = self->wanted.caller == LTS_NONE || pane->side->is_baseline
+                   ? LTS_NO_LINE
+                   : lts_code_find_call(code, self->wanted.symbol);
+  if (call != LTS_NO_LINE && self->focus.line == 0)
+    self->focus.line = lts_code_pane_get_link(pane, call);
+  guint line = lts_code_pane_find_mark(pane);
+  if (line == LTS_NO_LINE && self->rows && lts_text_pane_go_to_change(pane->widget, TRUE))
+    return;
+  line = line != LTS_NO_LINE ? line : find_counterpart(self, i, NULL);
+  line = line != LTS_NO_LINE ? line : call;
+  lts_text_pane_go_to(pane->widget, line != LTS_NO_LINE ? line : code->first);
 }
 
-static void show_side(LtsCodePane *pane, const Side *side) {
-  const LtsScene *scene = side->scene;
-  g_autoptr(GString) title = g_string_new(NULL);
-  g_string_printf(title, _("Run %s"), lts_format_count(scene->run->info->id).text);
-  if (side->def != LTS_NONE) {
-    g_autofree char *place = lts_module_name_shorten(
-        side->source && side->source->path ? side->source->path
-                                           : lts_scene_get_module_name(scene, side->backend));
-    g_string_append_printf(title, " · %s · %s", place,
-                           lts_names_get_short(scene->names, scene->index->defs[side->def].symbol));
-  }
-  const char *absence = explain_absence(side);
-  if (absence)
-    lts_code_pane_show_remark(pane, title->str, absence);
-  else if (side->source)
-    lts_code_pane_show_source(pane, title->str, side->source,
-                              side->selection.caller == LTS_NONE ? LTS_NONE
-                                                                 : side->selection.symbol);
-  else
-    lts_code_pane_show_listing(
-        pane, title->str, side->stage == STAGE_ASSEMBLY ? LTS_LANGUAGE_ASSEMBLY : LTS_LANGUAGE_IR,
-        side->listing, side->marked);
+/* Source without debug info gives its room to the other panes, and leaves a notice. */
+static void share_room(CodeView *self) {
+  const LtsCodePane *source = find_source(self);
+  const LtsCode *code = source ? source->side->code : NULL;
+  gboolean is_used[N_PANES];
+  guint n_used = 0;
+  for (guint i = 0; i < N_PANES; i++)
+    n_used += is_used[i] = self->panes[i].side || self->panes[i].is_waiting;
+  gboolean yields = code && !code->file && n_used > 1 && !source->side->is_compared;
+  if (yields)
+    is_used[source - self->panes] = FALSE;
+  lts_label_set(lts_view_get(self, "notice"), yields ? lts_code_get_caveat(code) : NULL);
+  gtk_widget_set_visible(lts_view_get(self, "notice"), yields);
+  for (guint i = 0; i < N_PANES; i++)
+    gtk_widget_set_visible(GTK_WIDGET(self->panes[i].widget), is_used[i]);
+  g_object_set(lts_view_get(self, "rest"), "visible", is_used[1] || is_used[2], "orientation",
+               is_used[0] ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
+}
+
+/* Loading. */
+
+static gpointer load_sides(LtsJob *job, GError **error) {
+  Load *load = job->input;
+  for (guint i = 0; i < N_PANES; i++)
+    if (load->sides[i].query.scene)
+      lts_code_side_load(&load->sides[i], job);
+  const LtsCode *before = load->sides[0].code, *after = load->sides[1].code;
+  if (!load->is_diff || !before || !after || !before->n_lines || !after->n_lines)
+    return load;
+  load->rows = lts_job_keep(job,
+                            lts_diff_align(before->texts, after->texts,
+                                           after->pane != LTS_PANE_SOURCE, job->cancellable, error),
+                            g_array_unref);
+  return load->rows ? load : NULL;
 }
 
 static void show_sides(gpointer view, LtsJob *job) {
   CodeView *self = view;
-  const Side *sides = job->result;
-  gtk_widget_set_visible(self->panes[1], sides[1].scene != NULL);
-  for (int i = 0; i < 2 && sides[i].scene; i++)
-    show_side(LTS_CODE_PANE(self->panes[i]), &sides[i]);
+  const Load *load = job->result;
+  if (!load) {
+    lts_view_show_error(self, job->error);
+    return;
+  }
+  for (guint i = 0; i < N_PANES; i++)
+    if (load->sides[i].query.scene)
+      lts_code_pane_show(&self->panes[i], job, &load->sides[i], load->rows, i);
+  self->rows = load->rows;
+  link_panes(self);
+  share_room(self);
+  guint chosen = self->focus.line;
+  for (guint i = 0; i < N_PANES; i++)
+    if (load->sides[i].query.scene)
+      place_pane(self, i);
+  /* The line of a selected call may be known only now. */
+  for (guint i = 0; chosen != self->focus.line && i < N_PANES; i++)
+    place_pane(self, i);
+  LtsCodePane *source = self->rows ? NULL : find_source(self);
+  guint line = source ? find_counterpart(self, (guint)(source - self->panes), NULL) : LTS_NO_LINE;
+  describe(self, line == LTS_NO_LINE ? NULL : source, line);
+}
+
+static const LtsJobKind reading = {load_sides, show_sides, LTS_JOB_READS};
+static const LtsJobKind compiling = {load_sides, show_sides, LTS_JOB_READS};
+
+static LtsJob *prepare_load(CodeView *self, const LtsJobKind *kind, const Load *load) {
+  for (guint i = 0; i < N_PANES; i++)
+    if (load->sides[i].query.scene)
+      lts_code_pane_wait(&self->panes[i], &load->sides[i]);
+  return lts_view_new_job(self, kind, g_memdup2(load, sizeof *load));
+}
+
+static LtsCodeSide plan_side(const LtsScene *scene, LtsPane pane, LtsSelection selection) {
+  LtsSymbolId symbol = selection.caller != LTS_NONE ? selection.caller : selection.symbol;
+  gboolean has_body = symbol != LTS_NONE && lts_scene_get_body(scene, symbol) != LTS_NONE;
+  return (LtsCodeSide){
+      {.scene = scene, .symbol = has_body ? symbol : LTS_NONE, .backend = selection.module}, pane};
+}
+
+static gboolean is_ir(LtsPane pane) {
+  return pane != LTS_PANE_SOURCE && pane != LTS_PANE_ASSEMBLY;
+}
+
+static Load plan_load(CodeView *self) {
+  const LtsScene *scene = lts_view_get_scene(self), *baseline = self->view.session->baseline;
+  guint beside = lts_view_get_choice(self, "beside"), third = lts_view_get_choice(self, "third");
+  Load load = {{plan_side(scene, lts_view_get_choice(self, "stage"), self->wanted)}};
+  if (beside == BESIDE_BASELINE && baseline) {
+    load.sides[1] = load.sides[0];
+    load.sides[0] = plan_side(baseline, load.sides[1].pane,
+                              lts_selection_translate(self->wanted, scene->index, baseline->index));
+    load.sides[0].is_baseline = load.sides[0].is_compared = load.sides[1].is_compared = TRUE;
+  } else if (beside >= BESIDE_PANES) {
+    load.sides[1] = plan_side(scene, beside - BESIDE_PANES, self->wanted);
+  }
+  load.is_diff = beside == BESIDE_BASELINE || (is_ir(load.sides[0].pane) && is_ir(load.sides[1].pane));
+  gtk_widget_set_visible(lts_view_get(self, "third"), !load.is_diff);
+  if (third > 0 && !load.is_diff)
+    load.sides[2] = plan_side(scene, third - 1, self->wanted);
+  return load;
+}
+
+static void start_loads(CodeView *self, Load *load) {
+  Load sources = {0};
+  for (guint i = 0; i < N_PANES; i++) {
+    if (!load->sides[i].query.scene) {
+      lts_code_pane_clear(&self->panes[i]);
+      self->panes[i].is_waiting = FALSE;
+    } else if (load->sides[i].pane == LTS_PANE_SOURCE && !load->is_diff) {
+      sources.sides[i] = load->sides[i];
+      load->sides[i].query.scene = NULL;
+    }
+  }
+  if (!load->is_diff)
+    lts_job_start(prepare_load(self, &reading, &sources));
+  lts_job_start(prepare_load(self, &compiling, load));
 }
 
 static void show_code(CodeView *self) {
-  static const LtsJobKind kind = {make_sides, show_sides, LTS_JOB_READS};
-  LtsSession *session = self->view.session;
-  LtsScene *scene = lts_view_get_scene(self), *baseline = session->baseline;
-  LtsSelection selection = lts_session_get_selection(session);
-  guint stage = lts_view_get_choice(self, "stage"), beside = lts_view_get_choice(self, "beside");
-  Side sides[2] = {plan_side(scene, stage, selection)};
-  if (beside >= BESIDE_STAGES)
-    sides[1] = plan_side(scene, beside - BESIDE_STAGES, selection);
-  else if (beside == BESIDE_BASELINE && baseline)
-    sides[1] = plan_side(baseline, stage,
-                         lts_selection_translate(selection, scene->index, baseline->index));
-  if (sides[0].def == LTS_NONE)
+  if (self->is_arranging)
+    return;
+  lts_jobs_cancel(self, NULL);
+  const LtsScene *scene = lts_view_get_scene(self);
+  self->wanted = lts_session_get_selection(self->view.session);
+  self->rows = NULL;
+  Load load = plan_load(self);
+  LtsSymbolId symbol = plan_side(scene, LTS_PANE_SOURCE, self->wanted).query.symbol;
+  if (symbol == LTS_NONE) {
     lts_view_show_message(self, _("No Code to Show"),
                           _("Select a function or a variable that the bitcode defines."));
-  else if (!sides[1].scene && beside != BESIDE_NOTHING)
+    return;
+  }
+  if (load.is_diff && !load.sides[1].query.scene) {
     lts_view_ask_for_baseline(self);
-  else
-    lts_view_start(lts_view_new_job(self, &kind, g_memdup2(sides, sizeof sides)));
+    return;
+  }
+  const LtsCodePane *source = find_source(self);
+  if (g_strcmp0(self->subject, scene->index->symbols[symbol].name) != 0 ||
+      (source && source->side->query.file))
+    self->focus.line = 0;
+  g_free(self->subject);
+  self->subject = g_strdup(scene->index->symbols[symbol].name);
+  lts_view_show_content(self);
+  start_loads(self, &load);
+  share_room(self);
+  describe(self, NULL, 0);
 }
 
 static void refresh(gpointer view, LtsChange changes) {
   CodeView *self = view;
-  for (int i = 0; changes & LTS_CHANGED_RUN && i < 2; i++)
-    lts_code_pane_show_remark(LTS_CODE_PANE(self->panes[i]), "", NULL);
-  if (changes != LTS_CHANGED_BASELINE || lts_view_get_choice(self, "beside") == BESIDE_BASELINE)
+  lts_pending_calls_show(self);
+  if (changes & LTS_CHANGED_SELECTION && !(changes & LTS_CHANGED_RUN))
+    self->focus.line = 0;
+  if (changes & ~(LTS_CHANGED_SETTINGS | LTS_CHANGED_BASELINE) ||
+      (changes & LTS_CHANGED_BASELINE && lts_view_get_choice(self, "beside") == BESIDE_BASELINE))
     show_code(self);
 }
 
-static void on_call_chosen(CodeView *self, const LtsSourceLine *line, GtkWidget *pane) {
-  const Side *sides = self->view.shown ? self->view.shown->result : NULL;
-  if (sides && (pane != self->panes[1] || lts_view_get_choice(self, "beside") != BESIDE_BASELINE))
-    lts_view_select(self, (LtsSelection){line->callee, line->caller, sides[0].backend});
+static void take_look(gpointer view, const LtsLook *look) {
+  CodeView *self = view;
+  LtsPane first = lts_pane_parse(look->panes[0]), second = lts_pane_parse(look->panes[1]);
+  guint beside = second < LTS_N_PANES                        ? BESIDE_PANES + second
+                 : g_strcmp0(look->panes[1], "baseline") == 0 ? BESIDE_BASELINE
+                                                              : BESIDE_NOTHING;
+  gboolean is_usual = first == LTS_N_PANES && beside == BESIDE_NOTHING;
+  self->is_arranging = TRUE;
+  gtk_drop_down_set_selected(lts_view_get(self, "stage"), first % LTS_N_PANES);
+  gtk_drop_down_set_selected(lts_view_get(self, "beside"),
+                             is_usual ? BESIDE_PANES + LTS_PANE_IR : beside);
+  gtk_drop_down_set_selected(lts_view_get(self, "third"), is_usual ? 1 + LTS_PANE_ASSEMBLY : 0);
+  self->is_arranging = FALSE;
+  g_strfreev(self->focus.marks);
+  self->focus.marks = look->marks && *look->marks ? g_strdupv((GStrv)look->marks) : NULL;
+  self->focus.line = 0;
+}
+
+/* What the user does. */
+
+static LtsCodePane *find_pane(CodeView *self, const LtsTextPane *widget) {
+  LtsCodePane *pane = self->panes;
+  while (pane->widget != widget)
+    pane++;
+  return lts_code_pane_get_code(pane) ? pane : NULL;
+}
+
+/* Has the source pane show the file of a place in a listing. FALSE if it does so already. */
+static gboolean change_file(CodeView *self, const LtsCodePane *listing, const LtsCodePlace *place) {
+  const LtsCodePane *source = find_source(self);
+  const LtsCode *shown = source ? lts_code_pane_get_code(source) : NULL;
+  if (!source || (shown && g_str_equal(shown->file->path, place->file->path)))
+    return FALSE;
+  Load load = {0};
+  LtsCodeSide *side = &load.sides[source - self->panes];
+  *side = plan_side(source->side->query.scene, LTS_PANE_SOURCE, self->wanted);
+  side->query.file = place->file;
+  self->focus.line = place->listed->line;
+  LtsJob *job = prepare_load(self, &reading, &load);
+  lts_job_keep(job, lts_job_ref(listing->job), lts_job_unref);
+  lts_job_start(job);
+  return TRUE;
+}
+
+static void on_line_chosen(CodeView *self, guint line, LtsTextPane *widget) {
+  LtsCodePane *pane = find_pane(self, widget);
+  if (!pane)
+    return;
+  const LtsCodePlace *place = pane->side->code->lines[line].place, *own = place;
+  while (own && own->outer)
+    own = own->outer;
+  const LtsCodePane *source = find_source(self);
+  self->focus.line = lts_code_pane_get_link(pane, line);
+  if (own && source && source->side->query.file &&
+      (self->focus.line == 0 || !lts_code_pane_get_code(source)))
+    change_file(self, pane, own);
+  for (guint i = 0; i < N_PANES; i++) {
+    guint counterpart = self->rows || &self->panes[i] == pane ? LTS_NO_LINE
+                                                              : find_counterpart(self, i, place);
+    if (counterpart != LTS_NO_LINE)
+      lts_text_pane_go_to(self->panes[i].widget, counterpart);
+    lts_text_pane_redraw(self->panes[i].widget);
+  }
+  describe(self, pane, line);
+}
+
+/* A band leads to the source of what was inlined, and a verdict to its explanation. */
+static void on_line_activated(CodeView *self, guint number, LtsTextPane *widget) {
+  LtsCodePane *pane = find_pane(self, widget);
+  if (!pane || pane->side->is_baseline)
+    return;
+  const LtsCode *code = pane->side->code;
+  const LtsCodeLine *line = &code->lines[number];
+  const LtsLineCall *call = line->n_calls ? lts_line_get_verdict(line).foremost
+                                          : &(LtsLineCall){NULL, line->callee, code->symbol};
+  if (line->place && line->place->outer && change_file(self, pane, line->place))
+    return;
+  if (call->callee != LTS_NONE)
+    lts_view_select(self, (LtsSelection){call->callee, call->caller, code->backend});
+}
+
+static void on_menu_wanted(CodeView *self, guint line, LtsTextPane *widget) {
+  LtsCodePane *pane = find_pane(self, widget);
+  if (pane)
+    lts_call_menu_request(self, pane, line);
 }
 
 static void next_stage(gpointer view, GVariant *step) {
   int wanted = (int)lts_view_get_choice(view, "stage") + g_variant_get_int32(step);
-  gtk_drop_down_set_selected(lts_view_get(view, "stage"), CLAMP(wanted, 0, STAGE_ASSEMBLY));
+  gtk_drop_down_set_selected(lts_view_get(view, "stage"), CLAMP(wanted, 0, LTS_PANE_ASSEMBLY));
 }
 
-static void take_look(gpointer view, const LtsLook *look) {
-  LtsPane second = lts_pane_parse(look->panes[1]);
-  gtk_drop_down_set_selected(lts_view_get(view, "stage"),
-                             lts_pane_parse(look->panes[0]) % LTS_N_PANES);
-  gtk_drop_down_set_selected(lts_view_get(view, "beside"),
-                             second < LTS_N_PANES ? BESIDE_STAGES + second
-                                                  : g_strcmp0(look->panes[1], "baseline") == 0);
+static void go_on(gpointer view, GVariant *parameter) {
+  CodeView *self = view;
+  for (guint i = 0; i < N_PANES; i++) {
+    LtsTextPane *widget = self->panes[i].widget;
+    guint next = find_spread(self, i, lts_text_pane_get_cursor(widget) + 1).next;
+    if (self->rows)
+      lts_text_pane_go_to_change(widget, FALSE);
+    else if (next != LTS_NO_LINE)
+      lts_text_pane_go_to(widget, next);
+  }
+}
+
+/* In the pane that has the focus, or else in the first that has lines. */
+static void find_text(gpointer view, GVariant *parameter) {
+  CodeView *self = view;
+  LtsTextPane *found = NULL;
+  for (guint i = 0; i < N_PANES; i++)
+    if (get_code(self, i) &&
+        (!found || gtk_widget_get_focus_child(GTK_WIDGET(self->panes[i].widget))))
+      found = self->panes[i].widget;
+  if (found)
+    lts_text_pane_find(found);
+}
+
+static LtsSelection read_selection(GVariant *parameter) {
+  LtsSelection selection;
+  g_variant_get(parameter, "(uuu)", &selection.symbol, &selection.caller, &selection.module);
+  return selection;
+}
+
+static void select_code(gpointer view, GVariant *parameter) {
+  lts_session_select(LTS_VIEW(view)->session, read_selection(parameter));
+}
+
+static void explain_call(gpointer view, GVariant *parameter) {
+  lts_view_select(view, read_selection(parameter));
+}
+
+static void release(CodeView *self) {
+  for (guint i = 0; i < N_PANES; i++)
+    g_clear_pointer(&self->panes[i].job, lts_job_unref);
+  g_clear_pointer(&self->focus.links, lts_links_free);
+  g_clear_pointer(&self->focus.marks, g_strfreev);
+  g_clear_pointer(&self->subject, g_free);
+}
+
+static void add_drop_down(CodeView *self, const char *id, guint selected) {
+  GtkDropDown *choice = lts_view_get(self, id);
+  for (LtsPane pane = 0; pane < LTS_N_PANES; pane++)
+    gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(choice)),
+                           lts_pane_get_title(pane));
+  gtk_drop_down_set_selected(choice, selected);
+  lts_view_connect(self, id, "notify::selected", G_CALLBACK(show_code));
 }
 
 static void build(gpointer view) {
+  static const char *const names[] = {"first-pane", "second-pane", "third-pane"};
   CodeView *self = view;
-  lts_view_connect(self, "stage", "notify::selected", G_CALLBACK(show_code));
-  lts_view_connect(self, "beside", "notify::selected", G_CALLBACK(show_code));
-  for (int i = 0; i < 2; i++) {
-    self->panes[i] = g_object_new(LTS_TYPE_CODE_PANE, "visible", i == 0, NULL);
-    lts_connect(self->panes[i], "call-chosen", G_CALLBACK(on_call_chosen), self);
+  add_drop_down(self, "stage", LTS_PANE_SOURCE);
+  add_drop_down(self, "beside", BESIDE_PANES + LTS_PANE_IR);
+  add_drop_down(self, "third", 1 + LTS_PANE_ASSEMBLY);
+  for (guint i = 0; i < N_PANES; i++) {
+    LtsTextPane *widget = LTS_TEXT_PANE(lts_named(names[i], lts_text_pane_new()));
+    self->panes[i] = (LtsCodePane){widget, &self->focus};
+    lts_connect(widget, "line-chosen", G_CALLBACK(on_line_chosen), self);
+    lts_connect(widget, "line-activated", G_CALLBACK(on_line_activated), self);
+    lts_connect(widget, "menu-wanted", G_CALLBACK(on_menu_wanted), self);
   }
-  lts_split_fill(lts_view_get(self, "content"), self->panes[0], self->panes[1], 0.5);
+  lts_text_panes_tie(self->panes[0].widget, self->panes[1].widget);
+  GtkWidget *rest =
+      lts_split_fill(lts_view_get(self, "rest"), self->panes[1].widget, self->panes[2].widget, 0.5);
+  lts_split_fill(lts_view_get(self, "panes"), self->panes[0].widget, rest, 0.5);
+  lts_widget_add_shortcut(self, "<Control>bracketleft", "code.stage(-1)");
+  lts_widget_add_shortcut(self, "<Control>bracketright", "code.stage(1)");
+  lts_widget_add_shortcut(self, "<Control><Shift>f", "code.find");
+  lts_widget_add_shortcut(self, "F3", "code.next");
+  g_signal_connect(self, "destroy", G_CALLBACK(release), NULL);
 }
 
-const LtsViewKind lts_code_view = {"code",
-                                   "code/view.ui",
-                                   sizeof(CodeView),
-                                   build,
-                                   refresh,
-                                   take_look,
-                                   .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE |
-                                              LTS_CHANGED_TRUST,
-                                   .actions = {{"code.stage", "i", next_stage}}};
+const LtsViewKind lts_code_view = {
+    "code",
+    "code/view.ui",
+    sizeof(CodeView),
+    build,
+    refresh,
+    take_look,
+    .watches =
+        LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE | LTS_CHANGED_TRUST | LTS_CHANGED_SETTINGS,
+    .actions = {{"code.stage", "i", next_stage},
+                {"code.next", NULL, go_on},
+                {"code.find", NULL, find_text},
+                {"code.select", "(uuu)", select_code},
+                {"code.explain", "(uuu)", explain_call},
+                {"code.add-rule", "ay", lts_call_action_add},
+                {"code.drop-rule", "ay", lts_call_action_drop},
+                {"code.undo-rule", "ay", lts_call_action_undo}}};
