@@ -3,6 +3,8 @@
 #include "core/report/code.h"
 #include "ui/widgets/widgets.h"
 
+#define MOST_WRAPPED 100
+
 void lts_code_side_load(LtsCodeSide *side, LtsJob *job) {
   LtsCodeQuery *query = &side->query;
   side->copy = lts_selection_of_symbol(LTS_NONE);
@@ -33,19 +35,28 @@ guint lts_code_pane_get_link(const LtsCodePane *pane, guint line) {
   return lts_code_fits_run(code) && g_str_equal(code->file->path, links->path) ? line + 1 : 0;
 }
 
-static gboolean is_marked(const LtsCodePane *pane, guint line) {
+static const char *find_mark(const LtsCodePane *pane, guint line) {
   for (GStrv mark = pane->focus->marks; mark && *mark; mark++)
     if (**mark && lts_code_line_has(&pane->side->code->lines[line], *mark))
-      return TRUE;
-  return FALSE;
+      return *mark;
+  return NULL;
 }
 
-guint lts_code_pane_find_mark(const LtsCodePane *pane) {
+gboolean lts_code_pane_go_to_mark(const LtsCodePane *pane) {
   const LtsCode *code = lts_code_pane_get_code(pane);
-  for (guint i = 0; code && pane->focus->marks && i < code->n_lines; i++)
-    if (is_marked(pane, (code->first + i) % code->n_lines))
-      return (code->first + i) % code->n_lines;
-  return LTS_NO_LINE;
+  guint n_marked = 0;
+  for (guint i = 0; code && pane->focus->marks && i < code->n_lines && n_marked < MOST_WRAPPED; i++) {
+    guint line = (code->first + i) % code->n_lines;
+    const char *mark = find_mark(pane, line), *text = code->texts[line];
+    if (!mark)
+      continue;
+    lts_text_pane_wrap(pane->widget, line);
+    const char *found = strstr(text, mark);
+    if (n_marked++ == 0)
+      lts_text_pane_reveal(pane->widget, line,
+                           found ? (guint)g_utf8_strlen(text, found + strlen(mark) - text) : 0);
+  }
+  return n_marked > 0;
 }
 
 static void style_link(const LtsCodePane *pane, guint number, LtsLineStyle *style) {
@@ -70,7 +81,7 @@ static void style_line(guint number, LtsLineStyle *style, gpointer data) {
   const LtsCode *code = pane->side->code;
   const LtsCodeLine *line = &code->lines[number];
   style->number = code->pane == LTS_PANE_SOURCE ? number + 1 : 0;
-  style->is_marked = is_marked(pane, number);
+  style->is_marked = find_mark(pane, number) != NULL;
   style_link(pane, number, style);
   if (line->count.kind != LTS_COUNT_NONE && line->count.value > 0) {
     style->count = lts_line_count_abridge(line->count);

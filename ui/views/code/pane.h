@@ -43,8 +43,8 @@ void lts_code_pane_clear(LtsCodePane *pane);
 const LtsCode *lts_code_pane_get_code(const LtsCodePane *pane);
 /* The line of the focus's file that a line of the pane belongs to, or 0. */
 guint lts_code_pane_get_link(const LtsCodePane *pane, guint line);
-/* The first line with a mark, or LTS_NO_LINE. In the source, those of the definition come first. */
-guint lts_code_pane_find_mark(const LtsCodePane *pane);
+/* Scrolls to the first marked line, if any. In the source, those of the definition come first. */
+gboolean lts_code_pane_go_to_mark(const LtsCodePane *pane);
 
 /* A window with the aligned diff of two texts of assembly, as LLVM prints them. */
 void lts_code_panes_present(gpointer widget, const char *subject, const char *const titles[2],

@@ -133,10 +133,9 @@ static void place_pane(CodeView *self, guint i) {
                    : lts_code_find_call(code, self->wanted.symbol);
   if (call != LTS_NO_LINE && self->focus.line == 0)
     self->focus.line = lts_code_pane_get_link(pane, call);
-  guint line = lts_code_pane_find_mark(pane);
-  if (line == LTS_NO_LINE && self->rows && lts_text_pane_go_to_change(pane->widget, TRUE))
+  if (lts_code_pane_go_to_mark(pane) || lts_text_pane_go_to_change(pane->widget, TRUE))
     return;
-  line = line != LTS_NO_LINE ? line : find_counterpart(self, i, NULL);
+  guint line = find_counterpart(self, i, NULL);
   line = line != LTS_NO_LINE ? line : call;
   lts_text_pane_go_to(pane->widget, line != LTS_NO_LINE ? line : code->first);
 }
@@ -191,11 +190,15 @@ static void show_sides(gpointer view, LtsJob *job) {
   link_panes(self);
   share_room(self);
   guint chosen = self->focus.line;
-  for (guint i = 0; i < N_PANES; i++)
+  /* The two sides of a diff scroll together, so one of them leads. */
+  if (self->rows && !lts_code_pane_go_to_mark(&self->panes[1]) &&
+      !lts_code_pane_go_to_mark(&self->panes[0]))
+    place_pane(self, 1);
+  for (guint i = 0; !self->rows && i < N_PANES; i++)
     if (load->sides[i].query.scene)
       place_pane(self, i);
   /* The line of a selected call may be known only now. */
-  for (guint i = 0; chosen != self->focus.line && i < N_PANES; i++)
+  for (guint i = 0; !self->rows && chosen != self->focus.line && i < N_PANES; i++)
     place_pane(self, i);
   LtsCodePane *source = self->rows ? NULL : find_source(self);
   guint line = source ? find_counterpart(self, (guint)(source - self->panes), NULL) : LTS_NO_LINE;
@@ -235,7 +238,7 @@ static Load plan_load(CodeView *self) {
   } else if (beside >= BESIDE_PANES) {
     load.sides[1] = plan_side(scene, beside - BESIDE_PANES, self->wanted);
   }
-  load.is_diff = beside == BESIDE_BASELINE || (is_ir(load.sides[0].pane) && is_ir(load.sides[1].pane));
+  load.is_diff = beside == BESIDE_BASELINE || (is_ir(load.sides[0].pane) && is_ir(load.sides[1].pane) && !self->focus.marks);
   gtk_widget_set_visible(lts_view_get(self, "third"), !load.is_diff);
   if (third > 0 && !load.is_diff)
     load.sides[2] = plan_side(scene, third - 1, self->wanted);
@@ -392,12 +395,11 @@ static void next_stage(gpointer view, GVariant *step) {
 
 static void go_on(gpointer view, GVariant *parameter) {
   CodeView *self = view;
+  lts_text_pane_go_to_change(self->panes[1].widget, FALSE);
   for (guint i = 0; i < N_PANES; i++) {
     LtsTextPane *widget = self->panes[i].widget;
     guint next = find_spread(self, i, lts_text_pane_get_cursor(widget) + 1).next;
-    if (self->rows)
-      lts_text_pane_go_to_change(widget, FALSE);
-    else if (next != LTS_NO_LINE)
+    if (!self->rows && next != LTS_NO_LINE)
       lts_text_pane_go_to(widget, next);
   }
 }

@@ -19,7 +19,10 @@ struct _LtsTextLines {
   gsize n_inserted;
   guint filler, scroller;
   guint wanted; /* The line to scroll to. */
+  guint wanted_end; /* The character of it that has to be in sight. */
+  GtkTextTag *wrapping;
   guint n_steady;
+  int leaders_x;
   gboolean is_moving; /* The cursor, and not by the user. */
 };
 
@@ -102,6 +105,9 @@ static void snapshot_layer(GtkTextView *view, GtkTextViewLayer layer, GtkSnapsho
 static void snapshot_margin(GtkWidget *margin, GtkSnapshot *snapshot) {
   LtsTextLines *self = LTS_TEXT_LINES(gtk_widget_get_ancestor(margin, LTS_TYPE_TEXT_LINES));
   g_auto(LtsPainter) painter = lts_painter_begin(margin, snapshot);
+  /* GTK 4.8 draws a text view's children twice, which would darken what is translucent. */
+  lts_paint_use(&painter, LTS_COLOUR_PAPER, 1);
+  cairo_paint(painter.cr);
   guint first = lts_text_lines_find_at(self, 0), last = find_last_shown(self, first);
   LtsLineStyle above = {0};
   for (guint line = first; line <= last; line++) {
@@ -119,7 +125,7 @@ static void init_margin_class(gpointer class, gpointer data) {
 }
 
 static void fit_margin(LtsTextLines *self) {
-  self->columns = lts_margin_measure(self->plan, lts_widget_get_em(GTK_WIDGET(self)),
+  self->columns = lts_margin_measure(self->plan, lts_widget_get_em(self->margin),
                                      gtk_widget_get_width(GTK_WIDGET(self)));
   gtk_widget_set_size_request(self->margin, (int)lts_margin_get_width(self->columns), -1);
 }
@@ -133,7 +139,7 @@ static gboolean refit_margin(GtkWidget *widget, GdkFrameClock *clock, gpointer d
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline) {
   LtsTextLines *self = LTS_TEXT_LINES(widget);
   GTK_WIDGET_CLASS(lts_text_lines_parent_class)->size_allocate(widget, width, height, baseline);
-  if (lts_margin_get_width(lts_margin_measure(self->plan, lts_widget_get_em(widget), width)) !=
+  if (lts_margin_get_width(lts_margin_measure(self->plan, lts_widget_get_em(self->margin), width)) !=
       lts_margin_get_width(self->columns))
     gtk_widget_add_tick_callback(widget, refit_margin, NULL, NULL);
 }
@@ -146,6 +152,12 @@ void lts_text_lines_redraw(LtsTextLines *self) {
 static void drop_text(LtsTextLines *self) {
   if (self->text)
     g_string_free(g_steal_pointer(&self->text), TRUE);
+}
+
+static void stop_scrolling(LtsTextLines *self) {
+  if (self->scroller)
+    gtk_widget_remove_tick_callback(GTK_WIDGET(self), self->scroller);
+  self->scroller = 0;
 }
 
 static void place_cursor(LtsTextLines *self, guint line) {
@@ -177,10 +189,11 @@ static gboolean insert_piece(gpointer data) {
 void lts_text_lines_fill(LtsTextLines *self, GString *text, LtsMarginPlan plan) {
   g_clear_handle_id(&self->filler, g_source_remove);
   drop_text(self);
+  stop_scrolling(self);
   self->is_moving = TRUE;
   gtk_text_buffer_set_text(get_buffer(self), "", 0);
   self->text = text;
-  self->n_inserted = self->wanted = 0;
+  self->n_inserted = self->wanted = self->wanted_end = 0;
   self->plan = plan;
   if (insert_piece(self))
     self->filler = g_idle_add_full(GDK_PRIORITY_REDRAW + 1, insert_piece, self, NULL);
@@ -199,6 +212,16 @@ static gboolean is_in_view(LtsTextLines *self, guint line) {
   return box.height > 0 && box.y >= 0 && box.y + box.height <= get_visible(self).height;
 }
 
+static void reveal_end(LtsTextLines *self) {
+  GtkTextIter end;
+  GdkRectangle place;
+  gtk_text_buffer_get_iter_at_line_offset(get_buffer(self), &end, (int)self->wanted,
+                                          (int)self->wanted_end);
+  gtk_text_view_get_iter_location(GTK_TEXT_VIEW(self), &end, &place);
+  gtk_adjustment_set_value(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self)),
+                           place.x + 2 * place.height - get_visible(self).width);
+}
+
 /* A text view learns its lines' heights over several frames, so a line's place keeps moving. */
 static gboolean approach(GtkWidget *widget, GdkFrameClock *clock, gpointer data) {
   LtsTextLines *self = LTS_TEXT_LINES(widget);
@@ -209,6 +232,8 @@ static gboolean approach(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   int before = get_visible(self).y;
   scroll_by(self,
             (int)(lts_text_lines_locate(self, self->wanted).y - 0.2 * get_visible(self).height));
+  if (self->wanted_end)
+    reveal_end(self);
   self->n_steady = get_visible(self).y == before ? self->n_steady + 1 : 0;
   if (self->n_steady < STEADY_FRAMES)
     return G_SOURCE_CONTINUE;
@@ -216,25 +241,33 @@ static gboolean approach(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-static void stop_scrolling(LtsTextLines *self) {
-  if (self->scroller)
-    gtk_widget_remove_tick_callback(GTK_WIDGET(self), self->scroller);
-  self->scroller = 0;
-}
-
-void lts_text_lines_go_to(LtsTextLines *self, guint line) {
+void lts_text_lines_go_to(LtsTextLines *self, guint line, guint end) {
   stop_scrolling(self);
   place_cursor(self, line);
   self->wanted = line;
+  self->wanted_end = end;
   self->n_steady = 0;
-  if (self->text || !is_in_view(self, line) || !is_in_view(self, line + 2))
+  if (self->text || end || !is_in_view(self, line) || !is_in_view(self, line + 2))
     self->scroller = gtk_widget_add_tick_callback(GTK_WIDGET(self), approach, NULL, NULL);
 }
 
+void lts_text_lines_wrap(LtsTextLines *self, guint line) {
+  GtkTextIter start, end;
+  if (!gtk_text_buffer_get_iter_at_line(get_buffer(self), &start, (int)line))
+    return;
+  end = start;
+  gtk_text_iter_forward_to_line_end(&end);
+  gtk_text_buffer_apply_tag(get_buffer(self), self->wrapping, &start, &end);
+}
+
 void lts_text_lines_follow(LtsTextLines *self, LtsTextLines *leader) {
+  if (self->scroller || self->text)
+    return;
   guint top = lts_text_lines_find_at(leader, 0);
-  if (!self->scroller)
-    scroll_by(self, lts_text_lines_locate(self, top).y - lts_text_lines_locate(leader, top).y);
+  scroll_by(self, lts_text_lines_locate(self, top).y - lts_text_lines_locate(leader, top).y);
+  if (get_visible(leader).x != self->leaders_x)
+    gtk_adjustment_set_value(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self)),
+                             self->leaders_x = get_visible(leader).x);
 }
 
 static void on_mark_set(LtsTextLines *self, const GtkTextIter *place, GtkTextMark *mark) {
@@ -279,6 +312,7 @@ static void lts_text_lines_class_init(LtsTextLinesClass *class) {
 
 static void lts_text_lines_init(LtsTextLines *self) {
   self->margin = g_object_new(g_type_from_name("LtsTextMargin"), "has-tooltip", TRUE, NULL);
+  lts_widget_style(self->margin, "margin");
   gtk_text_view_set_gutter(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_LEFT, self->margin);
   g_signal_connect(self, "notify::vadjustment", G_CALLBACK(on_adjustment), NULL);
 }
@@ -291,6 +325,7 @@ GtkWidget *lts_text_lines_new(LtsLineStyler styler, gpointer data) {
                    "left-margin", 6, "accepts-tab", FALSE, "tab-width", 4, NULL);
   self->styler = styler;
   self->data = data;
+  self->wrapping = gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(buffer), NULL, "wrap-mode", GTK_WRAP_WORD_CHAR, "indent", -32, "insert-hyphens", FALSE, NULL);
   lts_connect(buffer, "mark-set", G_CALLBACK(on_mark_set), self);
   lts_connect(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_theme), self);
   follow_theme(self);

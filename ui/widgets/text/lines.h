@@ -15,8 +15,11 @@ GtkWidget *lts_text_lines_get_margin(LtsTextLines *self);
 void lts_text_lines_fill(LtsTextLines *self, GString *text, LtsMarginPlan plan);
 void lts_text_lines_redraw(LtsTextLines *self);
 
-/* Puts the cursor there, without "line-chosen", and scrolls unless the line is in plain view. */
-void lts_text_lines_go_to(LtsTextLines *self, guint line);
+/* Puts the cursor there, without "line-chosen", and scrolls unless the line is in plain view. `end`
+ * is how many of its characters have to be. */
+void lts_text_lines_go_to(LtsTextLines *self, guint line, guint end);
+/* Shows all of a long line, if the buffer has it by now. */
+void lts_text_lines_wrap(LtsTextLines *self, guint line);
 guint lts_text_lines_get_cursor(LtsTextLines *self);
 /* `y` is from the top of the view, or of its margin. */
 guint lts_text_lines_find_at(LtsTextLines *self, double y);

@@ -7,13 +7,13 @@
 LtsMarginColumns lts_margin_measure(LtsMarginPlan plan, double em, double room) {
   gboolean has_words = room > 42 * em;
   double signs = has_words ? 7 * em : 1.2 * em;
-  double bands = CLAMP(0.24 * room, 6 * em, 14 * em);
+  double bands = CLAMP(0.22 * room, 6 * em, 14 * em);
   double n_digits = floor(log10(MAX(plan.largest_number, 10))) + 1;
   return (LtsMarginColumns){plan.has_counts ? 3.6 * em : 0,
                             plan.has_bands   ? bands
                             : plan.has_signs ? signs
                                              : 0,
-                            plan.largest_number ? (0.56 * n_digits + 0.6) * em : 0,
+                            plan.largest_number ? (0.5 * n_digits + 0.6) * em : 0,
                             plan.has_changes ? em : 0, has_words};
 }
 

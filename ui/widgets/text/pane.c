@@ -124,7 +124,16 @@ void lts_text_pane_redraw(LtsTextPane *self) {
 }
 
 void lts_text_pane_go_to(LtsTextPane *self, guint line) {
-  lts_text_lines_go_to(self->view, find_row(self, line));
+  lts_text_lines_go_to(self->view, find_row(self, line), 0);
+}
+
+void lts_text_pane_reveal(LtsTextPane *self, guint line, guint end) {
+  lts_text_lines_go_to(self->view, find_row(self, line), end);
+}
+
+void lts_text_pane_wrap(LtsTextPane *self, guint line) {
+  if (!self->text.rows)
+    lts_text_lines_wrap(self->view, line);
 }
 
 guint lts_text_pane_get_cursor(LtsTextPane *self) {
@@ -138,7 +147,7 @@ gboolean lts_text_pane_go_to_change(LtsTextPane *self, gboolean from_start) {
     guint row = (start + i) % n_rows;
     if (get_row(self, row)->kind == LTS_DIFF_CHANGED &&
         (row == 0 || get_row(self, row - 1)->kind != LTS_DIFF_CHANGED)) {
-      lts_text_lines_go_to(self->view, row);
+      lts_text_lines_go_to(self->view, row, 0);
       return TRUE;
     }
   }
@@ -276,7 +285,7 @@ static void listen_first(LtsTextPane *self, gpointer controller, const char *sig
 }
 
 static void lts_text_pane_init(LtsTextPane *self) {
-  GtkWidget *pane = lts_widget_style(GTK_WIDGET(self), "view");
+  GtkWidget *pane = lts_widget_style(GTK_WIDGET(self), "view text-pane");
   self->view = LTS_TEXT_LINES(lts_text_lines_new(style_row, self));
   GtkWidget *head = lts_add(pane, lts_hbox_new(4, "pane-title"));
   self->title = lts_add_filling(head, lts_label_new(NULL, "caption-heading"));
@@ -294,6 +303,8 @@ static void lts_text_pane_init(LtsTextPane *self) {
   self->scroller = lts_add(
       pane, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, "child", self->view, NULL));
   lts_connect(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)), "value-changed",
+              G_CALLBACK(lead_twin), self);
+  lts_connect(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self->view)), "value-changed",
               G_CALLBACK(lead_twin), self);
   lts_connect(self->view, "line-chosen", G_CALLBACK(on_cursor), self);
   lts_connect(lts_text_lines_get_margin(self->view), "query-tooltip", G_CALLBACK(on_tooltip), self);
@@ -314,8 +325,8 @@ GtkWidget *lts_diff_view_new(const char *const titles[2], const char *language,
     panes[side] = LTS_TEXT_PANE(lts_text_pane_new());
     lts_text_pane_set_title(panes[side], titles[side]);
     lts_text_pane_show(panes[side], &(LtsPaneText){lines[side], language, rows, side});
-    lts_text_pane_go_to_change(panes[side], TRUE);
   }
+  lts_text_pane_go_to_change(panes[1], TRUE);
   lts_text_panes_tie(panes[0], panes[1]);
   return lts_split_fill(gtk_paned_new(GTK_ORIENTATION_HORIZONTAL), panes[0], panes[1], 0.5);
 }

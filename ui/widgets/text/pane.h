@@ -40,6 +40,10 @@ void lts_text_pane_wait(LtsTextPane *self);
 
 void lts_text_pane_redraw(LtsTextPane *self);
 void lts_text_pane_go_to(LtsTextPane *self, guint line);
+/* The same, and sideways as far as its character `end`. */
+void lts_text_pane_reveal(LtsTextPane *self, guint line, guint end);
+/* Breaks a long line, unless that would put a diff out of line. */
+void lts_text_pane_wrap(LtsTextPane *self, guint line);
 guint lts_text_pane_get_cursor(LtsTextPane *self);
 /* To the next stretch that differs, or the first after the last; with `from_start`, the first.
  * FALSE if there is none. */
