@@ -105,9 +105,9 @@ static char *describe_count(LtsLineCount count) {
   gboolean is_sampled = count.kind == LTS_COUNT_SAMPLES;
   if (count.n_lines == 0)
     return g_strdup_printf(
-        is_sampled ? ngettext("%s sample in this function", "%s samples in this function", n)
-                   : ngettext("%s counted call of this function",
-                              "%s counted calls of this function", n),
+        is_sampled
+            ? ngettext("%s sample in this function", "%s samples in this function", n)
+            : ngettext("%s counted call of this function", "%s counted calls of this function", n),
         value.text);
   g_autofree char *total = g_strdup_printf(
       is_sampled ? ngettext("about %s sample in the callee", "about %s samples in the callee", n)
@@ -125,7 +125,8 @@ static char *describe_place(const LtsCodePlace *place, gboolean is_call) {
                                                : g_strdup(_("no single line"));
   if (!*place->function)
     return g_steal_pointer(&where);
-  return g_strdup_printf(is_call ? _("inlined at %s in %s") : _("%s in %s"), where, place->function);
+  return g_strdup_printf(is_call ? _("inlined at %s in %s") : _("%s in %s"), where,
+                         place->function);
 }
 
 char *lts_line_describe(const LtsCodeLine *line, const LtsNames *names, const char *separator) {

@@ -337,11 +337,12 @@ static guint32 find_last_line(LLVMValueRef function, LLVMMetadataRef file) {
 
 static void add_neighbours(LtsLister *lister, LLVMModuleRef module) {
   lister->listing.neighbours = g_array_new(FALSE, FALSE, sizeof(LtsListedExtent));
-  for (LLVMValueRef function = lister->listing.start ? LLVMGetFirstFunction(module) : NULL; function;
-       function = LLVMGetNextFunction(function)) {
+  for (LLVMValueRef function = lister->listing.start ? LLVMGetFirstFunction(module) : NULL;
+       function; function = LLVMGetNextFunction(function)) {
     LLVMMetadataRef own = LLVMIsDeclaration(function) ? NULL : LLVMGetSubprogram(function);
     gpointer file = NULL;
-    if (!own || !g_hash_table_lookup_extended(lister->files, LLVMDIScopeGetFile(own), NULL, &file) ||
+    if (!own ||
+        !g_hash_table_lookup_extended(lister->files, LLVMDIScopeGetFile(own), NULL, &file) ||
         GPOINTER_TO_UINT(file) != get_place(lister, lister->listing.start)->file)
       continue;
     LtsListedExtent extent = {

@@ -45,7 +45,8 @@ static void add_choice(const Search *search, LtsCallChoice choice, const LtsInli
   g_array_prepend_val(search->items, choice);
 }
 
-/* A call of the source has a decision in its own function, and may have one in each copy of that. */
+/* A call of the source has a decision in its own function, and may have one in each copy of that.
+ */
 static void add_source_call(const Search *search, const LtsInline *stored) {
   LtsCallChoice choice = {0};
   const LtsInline *chosen = stored;
@@ -125,9 +126,9 @@ static void add_listed_calls(const Search *search, const LtsCodeLine *line) {
     if (decision)
       add_choice(search, (LtsCallChoice){0}, decision, strlen(decision->site));
     else
-      g_array_prepend_val(search->items,
-                          ((LtsCallChoice){g_strdup(inner->function), {NULL, LTS_NONE, LTS_NONE},
-                                           LTS_CHOICE_BEFORE_LINK}));
+      g_array_prepend_val(search->items, ((LtsCallChoice){g_strdup(inner->function),
+                                                          {NULL, LTS_NONE, LTS_NONE},
+                                                          LTS_CHOICE_BEFORE_LINK}));
   }
   if (line->callee == LTS_NONE)
     return;
@@ -233,7 +234,8 @@ void lts_rules_restore(LtsSettings *next, const LtsSettings *built, const char *
 
 gboolean lts_code_find_copy(const LtsCodeQuery *query, LtsSymbolId *caller, LtsModuleId *module) {
   const LtsIndex *index = query->scene->index;
-  LtsDecisionFilter filter = {(const LtsSymbol *[]){&index->symbols[query->symbol], NULL}, LTS_NONE};
+  LtsDecisionFilter filter = {(const LtsSymbol *[]){&index->symbols[query->symbol], NULL},
+                              LTS_NONE};
   g_autoptr(LtsDecisions) decisions =
       lts_store_load_decisions(query->store, query->scene->run, filter, NULL);
   *caller = LTS_NONE;

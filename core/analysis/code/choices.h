@@ -25,7 +25,8 @@ typedef struct {
 } LtsCallChoice;
 
 typedef struct {
-  GArray *items; /* LtsCallChoice: in a listing, the line's call and then those that were inlined. */
+  GArray
+      *items; /* LtsCallChoice: in a listing, the line's call and then those that were inlined. */
   LtsListing *listing;
   LtsOutcome *outcome;
 } LtsCallChoices;
@@ -45,7 +46,8 @@ void lts_rules_drop(LtsSettings *next, const LtsSettings *built, const char *cal
 /* Gives the call the rule that `built` has for it, or none. */
 void lts_rules_restore(LtsSettings *next, const LtsSettings *built, const char *call);
 
-/* A call at which the symbol was inlined, best into a function that kept its code. FALSE if none. */
+/* A call at which the symbol was inlined, best into a function that kept its code. FALSE if none.
+ */
 gboolean lts_code_find_copy(const LtsCodeQuery *query, LtsSymbolId *caller, LtsModuleId *module);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsCallChoices, lts_call_choices_free)

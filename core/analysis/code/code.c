@@ -252,8 +252,8 @@ LtsCode *lts_code_load(const LtsCodeQuery *asked, LtsPane pane, GError **error) 
     return NULL;
   if (pane == LTS_PANE_SOURCE || pane >= LTS_PANE_IR) {
     add_call_counts(code, &query);
- add_entry_count(code, scene->counts);
-}
+    add_entry_count(code, scene->counts);
+  }
   code->texts = g_new0(const char *, code->n_lines + 1);
   for (guint i = 0; i < code->n_lines; i++) {
     LtsLineCount count = code->lines[i].count;

@@ -45,7 +45,8 @@ typedef enum {
 typedef struct {
   LtsCountKind kind;
   guint64 value;
-  guint n_lines; /* That call the callee, and so share the value. 0 for the calls of this function. */
+  guint
+      n_lines; /* That call the callee, and so share the value. 0 for the calls of this function. */
 } LtsLineCount;
 
 /* A call in the source, and the decision on it that counts: one that inlined it, if any did. */
@@ -89,7 +90,7 @@ typedef struct {
                               that has code, which may be before its closing brace. */
   const LtsCodeFile *file; /* Of the source or the definition. NULL without debug info. */
   LtsSourceState state;    /* Of the source. */
-  gboolean is_own_file; /* The source is that of the definition. */
+  gboolean is_own_file;    /* The source is that of the definition. */
   guint64 largest_counts[LTS_COUNT_SAMPLES + 1];
   /* Private. */
   LtsListing *listing;

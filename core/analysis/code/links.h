@@ -3,7 +3,8 @@
 
 #include "core/analysis/code/code.h"
 
-/* The innermost line of that file in the chain of a place, which is optional. 0 if there is none. */
+/* The innermost line of that file in the chain of a place, which is optional. 0 if there is none.
+ */
 guint lts_place_find_line(const LtsCodePlace *place, const char *path);
 /* Whether it is that line's code, or was inlined through a call on it. */
 gboolean lts_place_is_within(const LtsCodePlace *place, const char *path, guint line);
@@ -23,7 +24,8 @@ guint lts_links_get_rank(const LtsLinks *links, guint line);
 typedef struct {
   guint n_lines;
   guint n_stretches;
-  guint next; /* Where the first stretch from `start` on begins, or else the first; or LTS_NO_LINE. */
+  guint
+      next; /* Where the first stretch from `start` on begins, or else the first; or LTS_NO_LINE. */
 } LtsSpread;
 
 LtsSpread lts_code_find_spread(const LtsCode *listing, const char *path, guint line, guint start);

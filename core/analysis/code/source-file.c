@@ -3,7 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/base/paths.h"
 #include "core/base/process.h"
-#include "core/base/versions.h"
+#include "core/cache/versions.h"
 
 #include <sys/stat.h>
 
@@ -50,20 +50,15 @@ static GBytes *ask_git(const LtsCodeQuery *query, const char *path) {
 /* The cache keeps each text that was shown, for when its file has changed. */
 static GBytes *find_by_checksum(const LtsCodeQuery *query, const LtsCodeFile *file, GBytes *now) {
   const char *checksum = file->listed->checksum;
-  LtsHasher *hasher = lts_hasher_new("source file");
-  lts_hasher_add_text(hasher, checksum);
-  LtsHash key = lts_hasher_finish(hasher);
   g_autoptr(LtsCache) cache = lts_cache_open(NULL);
-  g_autoptr(GBytes) kept = cache ? lts_cache_load_note(cache, key) : NULL;
-  gboolean is_current = has_checksum(now, checksum);
-  g_autoptr(GBytes) found = is_current ? g_bytes_ref(now)
-                            : kept     ? g_bytes_ref(kept)
-                                       : lts_version_recall(file->path, checksum);
+  g_autoptr(GBytes) found = has_checksum(now, checksum) ? g_bytes_ref(now)
+                            : cache                     ? lts_version_recall(cache, checksum)
+                                                        : NULL;
   found = found ? found : ask_git(query, file->path);
-  if (!is_current && !has_checksum(found, checksum))
+  if (found != now && !has_checksum(found, checksum))
     return NULL;
-  if (cache && !kept)
-    lts_cache_save_note(cache, key, found, NULL);
+  if (found && cache)
+    lts_version_keep(cache, checksum, found);
   return g_steal_pointer(&found);
 }
 

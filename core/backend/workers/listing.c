@@ -19,7 +19,8 @@ const LtsSchema lts_listing_schema = LTS_SCHEMA(
     LTS_MEMBER_ARRAY(LtsListing, places, LtsListedPlace, &place_schema),
     LTS_MEMBER(LtsListing, start), LTS_MEMBER_ARRAY(LtsListing, ir, LtsListedLine, &line_schema),
     LTS_MEMBER_ARRAY(LtsListing, assembly, LtsListedLine, &line_schema),
-    LTS_MEMBER(LtsListing, outcome), LTS_MEMBER_ARRAY(LtsListing, neighbours, LtsListedExtent, NULL));
+    LTS_MEMBER(LtsListing, outcome),
+    LTS_MEMBER_ARRAY(LtsListing, neighbours, LtsListedExtent, NULL));
 
 const LtsRequestKind lts_request_list = {
     "list",

@@ -35,12 +35,12 @@ typedef struct {
 } LtsListedExtent;
 
 typedef struct {
-  GArray *files;    /* LtsListedFile, numbered from 0. */
-  GArray *places;   /* LtsListedPlace, numbered from 1. The outer ones come first. */
-  guint32 start;    /* The place where the definition begins; 0 without debug info. */
-  GArray *ir;       /* LtsListedLine. Empty if the module has no body for it. */
-  GArray *assembly; /* The same; NULL unless the backend went as far. */
-  GBytes *outcome;  /* With the assembly: the backend's, with the site of each decision. */
+  GArray *files;      /* LtsListedFile, numbered from 0. */
+  GArray *places;     /* LtsListedPlace, numbered from 1. The outer ones come first. */
+  guint32 start;      /* The place where the definition begins; 0 without debug info. */
+  GArray *ir;         /* LtsListedLine. Empty if the module has no body for it. */
+  GArray *assembly;   /* The same; NULL unless the backend went as far. */
+  GBytes *outcome;    /* With the assembly: the backend's, with the site of each decision. */
   GArray *neighbours; /* From "list": an LtsListedExtent for each function of the same file. */
 } LtsListing;
 

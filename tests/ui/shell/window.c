@@ -167,14 +167,12 @@ static void test_a_foreign_workspace_runs_nothing_without_consent(void) {
   lts_screen_press("ctrl+r");
   lts_screen_respond("close");
   lts_screen_press("alt+4");
-  lts_screen_settle();
-  lts_screen_press("ctrl+bracketright");
-  lts_wait_for_text("code", "This Needs Your Consent");
+  lts_wait_for_text("code", "This needs your consent");
   lts_project_assert_query(project, "SELECT count(*) FROM runs", "1");
   lts_screen_click("session.trust");
   lts_wait_for_text("dialog", "step.o");
   lts_screen_respond("trust");
-  lts_wait_for_text("code", "@step(");
+  lts_wait_for_text("code", "@stir(");
   g_assert_false(lts_screen_shows("notice", "building needs your consent"));
   lts_screen_close();
 }

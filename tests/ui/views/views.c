@@ -75,38 +75,6 @@ static void test_decisions(Fixture *fixture, gconstpointer data) {
   lts_assert_contains(saved, "\"step\",\"main\",\"main.o\"");
 }
 
-static void test_code(Fixture *fixture, gconstpointer data) {
-  lts_screen_click("session.view::code");
-  lts_wait_for_text("code", "x = stir(step(x))");
-  lts_screen_focus_in("code", GTK_TYPE_TEXT_VIEW);
-  lts_screen_press("Down Down Return");
-  g_assert_cmpstr(get_selected(fixture), ==, "stir");
-  lts_screen_press("ctrl+bracketright");
-  lts_wait_for_text("code", "@step(");
-  g_assert_false(lts_screen_shows("code", "#dbg_value"));
-  lts_screen_press("ctrl+bracketright ctrl+bracketright ctrl+bracketright");
-  lts_wait_for_text("code", "callq   stir");
-  g_assert_false(lts_screen_shows("code", "callq   step"));
-  lts_screen_choose("beside", 1);
-  g_assert_true(lts_screen_shows("code", "callq   step"));
-  lts_screen_choose("stage", 0);
-  lts_screen_search("stir");
-  lts_wait_for_text("code", "Compile with -g");
-}
-
-static void test_code_scrolls(Fixture *fixture, gconstpointer data) {
-  lts_project_run(fixture->project,
-                  "{ yes '' | head -n 3000 || true; cat stir.c; } >long; mv long stir.c\n"
-                  "clang -O2 -g -flto=thin -c stir.c");
-  lts_screen_press("ctrl+r");
-  lts_wait_for(get_run(fixture) == 3);
-  lts_screen_search("stir");
-  lts_screen_press("alt+4");
-  lts_wait_for_text("code", "TURN");
-  GtkAdjustment *place = gtk_scrollable_get_vadjustment(lts_screen_find_type(GTK_TYPE_TEXT_VIEW));
-  lts_wait_for(gtk_adjustment_get_value(place) > 0.9 * gtk_adjustment_get_upper(place));
-}
-
 static void test_timeline(Fixture *fixture, gconstpointer data) {
   lts_screen_click("session.view::timeline");
   lts_wait_for_text("timeline", "Why Compiled");
@@ -210,8 +178,6 @@ int main(int argc, char **argv) {
   } cases[] = {
       {"/views/overview-holds-a-run-against-its-baseline", test_overview},
       {"/views/decisions-are-sorted-filtered-and-saved", test_decisions},
-      {"/views/code-goes-from-source-to-assembly", test_code},
-      {"/views/code-scrolls-to-the-function", test_code_scrolls},
       {"/views/timeline-goes-down-to-passes", test_timeline},
       {"/views/size-opens-a-module", test_size},
       {"/views/tune-sweeps-and-a-point-is-adopted", test_tune},

@@ -153,8 +153,9 @@ void lts_pending_calls_show(gpointer view) {
   if (rules->len == 0)
     gtk_menu_button_popdown(GTK_MENU_BUTTON(button));
   gtk_widget_set_visible(button, rules->len > 0);
-  g_autofree char *label = g_strdup_printf(ngettext("%s Call Pending", "%s Calls Pending", rules->len),
-                                           lts_format_count(rules->len).text);
+  g_autofree char *label =
+      g_strdup_printf(ngettext("%s Call Pending", "%s Calls Pending", rules->len),
+                      lts_format_count(rules->len).text);
   gtk_menu_button_set_label(GTK_MENU_BUTTON(button), label);
   lts_remove_all(list);
   for (guint i = 0; i < MIN(rules->len, MOST_PENDING); i++)

@@ -45,7 +45,8 @@ static const char *find_mark(const LtsCodePane *pane, guint line) {
 gboolean lts_code_pane_go_to_mark(const LtsCodePane *pane) {
   const LtsCode *code = lts_code_pane_get_code(pane);
   guint n_marked = 0;
-  for (guint i = 0; code && pane->focus->marks && i < code->n_lines && n_marked < MOST_WRAPPED; i++) {
+  for (guint i = 0; code && pane->focus->marks && i < code->n_lines && n_marked < MOST_WRAPPED;
+       i++) {
     guint line = (code->first + i) % code->n_lines;
     const char *mark = find_mark(pane, line), *text = code->texts[line];
     if (!mark)
@@ -127,7 +128,8 @@ static void set_title(LtsCodePane *pane, const LtsCodeSide *side) {
     g_string_printf(title, _("Run %s"), lts_format_count(scene->run->info->id).text);
   else
     g_string_assign(title, lts_pane_get_title(side->pane));
-  if (side->query.symbol != LTS_NONE && !(code && code->file && side->pane == LTS_PANE_SOURCE && !code->is_own_file))
+  if (side->query.symbol != LTS_NONE &&
+      !(code && code->file && side->pane == LTS_PANE_SOURCE && !code->is_own_file))
     g_string_append_printf(title, " · %s", lts_names_get_short(scene->names, side->query.symbol));
   if (code && code->file && side->pane == LTS_PANE_SOURCE) {
     g_autofree char *file = g_path_get_basename(code->file->path);
@@ -165,10 +167,9 @@ static void explain(LtsCodePane *pane, const LtsCodeSide *side) {
                          FALSE);
     lts_text_pane_offer(pane->widget, _("Review…"), "session.trust");
   } else if (!side->code) {
-    lts_text_pane_remark(pane->widget,
-                         side->error ? side->error->message
-                                     : _("That run does not have this function."),
-                         FALSE);
+    lts_text_pane_remark(
+        pane->widget,
+        side->error ? side->error->message : _("That run does not have this function."), FALSE);
   } else {
     lts_text_pane_remark(pane->widget, lts_code_get_caveat(side->code),
                          !lts_code_fits_run(side->code));
@@ -177,8 +178,9 @@ static void explain(LtsCodePane *pane, const LtsCodeSide *side) {
     return;
   g_autofree char *label = g_strdup_printf(
       _("Show It in %s"), lts_names_get_short(side->query.scene->names, side->copy.caller));
-  g_autofree char *action = g_strdup_printf("code.select((uint32 %u, uint32 %u, uint32 %u))",
-                                            side->copy.symbol, side->copy.caller, side->copy.module);
+  g_autofree char *action =
+      g_strdup_printf("code.select((uint32 %u, uint32 %u, uint32 %u))", side->copy.symbol,
+                      side->copy.caller, side->copy.module);
   lts_text_pane_offer(pane->widget, label, action);
 }
 
@@ -188,13 +190,13 @@ void lts_code_pane_show(LtsCodePane *pane, LtsJob *job, const LtsCodeSide *side,
   *pane = (LtsCodePane){pane->widget, pane->focus, lts_job_ref(job), side};
   set_title(pane, side);
   const LtsCode *code = lts_code_pane_get_code(pane);
-  lts_text_pane_show(pane->widget,
-                     !code ? NULL
-                           : &(LtsPaneText){code->texts,
-                                            code->pane == LTS_PANE_SOURCE     ? code->file->path
-                                            : code->pane == LTS_PANE_ASSEMBLY ? LTS_LANGUAGE_ASSEMBLY
-                                                                              : LTS_LANGUAGE_IR,
-                                            rows, position, style_line, describe_line, pane,
-                                            plan_margin(code)});
+  lts_text_pane_show(
+      pane->widget,
+      !code ? NULL
+            : &(LtsPaneText){code->texts,
+                             code->pane == LTS_PANE_SOURCE     ? code->file->path
+                             : code->pane == LTS_PANE_ASSEMBLY ? LTS_LANGUAGE_ASSEMBLY
+                                                               : LTS_LANGUAGE_IR,
+                             rows, position, style_line, describe_line, pane, plan_margin(code)});
   explain(pane, side);
 }

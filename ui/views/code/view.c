@@ -1,6 +1,6 @@
 /* The selected function as source, IR and assembly, in panes that are linked by their source lines;
- * or as an aligned diff of two runs, or of two stages of IR. Of a selected call it shows the caller.
- * The source comes first, since the other panes may have to be compiled. */
+ * or as an aligned diff of two runs, or of two stages of IR. Of a selected call it shows the
+ * caller. The source comes first, since the other panes may have to be compiled. */
 #include "core/report/code.h"
 #include "ui/views/code/calls.h"
 #include "ui/views/views.h"
@@ -103,7 +103,7 @@ static guint find_counterpart(const CodeView *self, guint i, const LtsCodePlace 
     return LTS_NO_LINE;
   if (code->pane == LTS_PANE_SOURCE)
     return line <= code->n_lines && lts_code_pane_get_link(&self->panes[i], line - 1) ? line - 1
-                                                                                     : LTS_NO_LINE;
+                                                                                      : LTS_NO_LINE;
   guint twin = lts_code_find_twin(code, place);
   return twin != LTS_NO_LINE ? twin : find_spread(self, i, 0).next;
 }
@@ -238,7 +238,8 @@ static Load plan_load(CodeView *self) {
   } else if (beside >= BESIDE_PANES) {
     load.sides[1] = plan_side(scene, beside - BESIDE_PANES, self->wanted);
   }
-  load.is_diff = beside == BESIDE_BASELINE || (is_ir(load.sides[0].pane) && is_ir(load.sides[1].pane) && !self->focus.marks);
+  load.is_diff = beside == BESIDE_BASELINE ||
+                 (is_ir(load.sides[0].pane) && is_ir(load.sides[1].pane) && !self->focus.marks);
   gtk_widget_set_visible(lts_view_get(self, "third"), !load.is_diff);
   if (third > 0 && !load.is_diff)
     load.sides[2] = plan_side(scene, third - 1, self->wanted);
@@ -304,7 +305,7 @@ static void refresh(gpointer view, LtsChange changes) {
 static void take_look(gpointer view, const LtsLook *look) {
   CodeView *self = view;
   LtsPane first = lts_pane_parse(look->panes[0]), second = lts_pane_parse(look->panes[1]);
-  guint beside = second < LTS_N_PANES                        ? BESIDE_PANES + second
+  guint beside = second < LTS_N_PANES                         ? BESIDE_PANES + second
                  : g_strcmp0(look->panes[1], "baseline") == 0 ? BESIDE_BASELINE
                                                               : BESIDE_NOTHING;
   gboolean is_usual = first == LTS_N_PANES && beside == BESIDE_NOTHING;
@@ -358,8 +359,8 @@ static void on_line_chosen(CodeView *self, guint line, LtsTextPane *widget) {
       (self->focus.line == 0 || !lts_code_pane_get_code(source)))
     change_file(self, pane, own);
   for (guint i = 0; i < N_PANES; i++) {
-    guint counterpart = self->rows || &self->panes[i] == pane ? LTS_NO_LINE
-                                                              : find_counterpart(self, i, place);
+    guint counterpart =
+        self->rows || &self->panes[i] == pane ? LTS_NO_LINE : find_counterpart(self, i, place);
     if (counterpart != LTS_NO_LINE)
       lts_text_pane_go_to(self->panes[i].widget, counterpart);
     lts_text_pane_redraw(self->panes[i].widget);
@@ -471,20 +472,19 @@ static void build(gpointer view) {
   g_signal_connect(self, "destroy", G_CALLBACK(release), NULL);
 }
 
-const LtsViewKind lts_code_view = {
-    "code",
-    "code/view.ui",
-    sizeof(CodeView),
-    build,
-    refresh,
-    take_look,
-    .watches =
-        LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE | LTS_CHANGED_TRUST | LTS_CHANGED_SETTINGS,
-    .actions = {{"code.stage", "i", next_stage},
-                {"code.next", NULL, go_on},
-                {"code.find", NULL, find_text},
-                {"code.select", "(uuu)", select_code},
-                {"code.explain", "(uuu)", explain_call},
-                {"code.add-rule", "ay", lts_call_action_add},
-                {"code.drop-rule", "ay", lts_call_action_drop},
-                {"code.undo-rule", "ay", lts_call_action_undo}}};
+const LtsViewKind lts_code_view = {"code",
+                                   "code/view.ui",
+                                   sizeof(CodeView),
+                                   build,
+                                   refresh,
+                                   take_look,
+                                   .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE |
+                                              LTS_CHANGED_TRUST | LTS_CHANGED_SETTINGS,
+                                   .actions = {{"code.stage", "i", next_stage},
+                                               {"code.next", NULL, go_on},
+                                               {"code.find", NULL, find_text},
+                                               {"code.select", "(uuu)", select_code},
+                                               {"code.explain", "(uuu)", explain_call},
+                                               {"code.add-rule", "ay", lts_call_action_add},
+                                               {"code.drop-rule", "ay", lts_call_action_drop},
+                                               {"code.undo-rule", "ay", lts_call_action_undo}}};

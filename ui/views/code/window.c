@@ -46,10 +46,10 @@ static void present(gpointer widget, LtsJob *job) {
   lts_add(content, adw_header_bar_new());
   lts_add_filling(content,
                   lts_diff_view_new(pair->titles, LTS_LANGUAGE_ASSEMBLY, pair->lines, job->result));
-  GtkWidget *window = g_object_new(ADW_TYPE_WINDOW, "transient-for", gtk_widget_get_root(widget),
-                                   "destroy-with-parent", TRUE, "title", pair->subject,
-                                   "default-width", 1000, "default-height", 600, "content", content,
-                                   NULL);
+  GtkWidget *window =
+      g_object_new(ADW_TYPE_WINDOW, "transient-for", gtk_widget_get_root(widget),
+                   "destroy-with-parent", TRUE, "title", pair->subject, "default-width", 1000,
+                   "default-height", 600, "content", content, NULL);
   lts_widget_add_shortcut(content, "Escape", "window.close");
   gtk_window_present(GTK_WINDOW(window));
 }

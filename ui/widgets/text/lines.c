@@ -6,7 +6,9 @@
 #define PIECE_BYTES (64 << 10)
 /* A line that has not been laid out has no height, so any number of those can be on screen. */
 #define MOST_LINES_SHOWN 400
+#define FRAME_MS 16
 #define STEADY_FRAMES 4
+#define SHARE_ABOVE 0.2 /* Of the view, above a line that it has scrolled to. */
 
 struct _LtsTextLines {
   GtkSourceView parent;
@@ -18,7 +20,7 @@ struct _LtsTextLines {
   GString *text; /* NULL once the buffer has all of it. */
   gsize n_inserted;
   guint filler, scroller;
-  guint wanted; /* The line to scroll to. */
+  guint wanted;     /* The line to scroll to. */
   guint wanted_end; /* The character of it that has to be in sight. */
   GtkTextTag *wrapping;
   guint n_steady;
@@ -139,8 +141,8 @@ static gboolean refit_margin(GtkWidget *widget, GdkFrameClock *clock, gpointer d
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline) {
   LtsTextLines *self = LTS_TEXT_LINES(widget);
   GTK_WIDGET_CLASS(lts_text_lines_parent_class)->size_allocate(widget, width, height, baseline);
-  if (lts_margin_get_width(lts_margin_measure(self->plan, lts_widget_get_em(self->margin), width)) !=
-      lts_margin_get_width(self->columns))
+  if (lts_margin_get_width(lts_margin_measure(self->plan, lts_widget_get_em(self->margin),
+                                              width)) != lts_margin_get_width(self->columns))
     gtk_widget_add_tick_callback(widget, refit_margin, NULL, NULL);
 }
 
@@ -155,9 +157,8 @@ static void drop_text(LtsTextLines *self) {
 }
 
 static void stop_scrolling(LtsTextLines *self) {
-  if (self->scroller)
-    gtk_widget_remove_tick_callback(GTK_WIDGET(self), self->scroller);
-  self->scroller = 0;
+  g_clear_handle_id(&self->scroller, g_source_remove);
+  self->n_steady = STEADY_FRAMES;
 }
 
 static void place_cursor(LtsTextLines *self, guint line) {
@@ -222,23 +223,38 @@ static void reveal_end(LtsTextLines *self) {
                            place.x + 2 * place.height - get_visible(self).width);
 }
 
-/* A text view learns its lines' heights over several frames, so a line's place keeps moving. */
-static gboolean approach(GtkWidget *widget, GdkFrameClock *clock, gpointer data) {
-  LtsTextLines *self = LTS_TEXT_LINES(widget);
-  if (self->text)
+/* A text view learns its lines' heights over several frames, so a line's place keeps moving. This
+ * runs between frames: within one, the view would move its scroll bar while that is being drawn. */
+static gboolean approach(gpointer data) {
+  LtsTextLines *self = data;
+  if (!gtk_widget_get_mapped(data)) {
+    self->scroller = 0;
+    return G_SOURCE_REMOVE;
+  }
+  if (self->text || get_visible(self).height <= 1)
     return G_SOURCE_CONTINUE;
   if (lts_text_lines_get_cursor(self) != self->wanted)
     place_cursor(self, self->wanted);
   int before = get_visible(self).y;
-  scroll_by(self,
-            (int)(lts_text_lines_locate(self, self->wanted).y - 0.2 * get_visible(self).height));
+  LtsBox box = lts_text_lines_locate(self, self->wanted);
+  /* This has the lines around it laid out first. */
+  if (box.height == 0)
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(get_buffer(self)),
+                                 0, TRUE, 0, SHARE_ABOVE);
+  else
+    scroll_by(self, (int)(box.y - SHARE_ABOVE * get_visible(self).height));
   if (self->wanted_end)
     reveal_end(self);
-  self->n_steady = get_visible(self).y == before ? self->n_steady + 1 : 0;
+  self->n_steady = get_visible(self).y == before && box.height > 0 ? self->n_steady + 1 : 0;
   if (self->n_steady < STEADY_FRAMES)
     return G_SOURCE_CONTINUE;
   self->scroller = 0;
   return G_SOURCE_REMOVE;
+}
+
+static void resume_scrolling(LtsTextLines *self) {
+  if (!self->scroller && self->n_steady < STEADY_FRAMES)
+    self->scroller = g_timeout_add(FRAME_MS, approach, self);
 }
 
 void lts_text_lines_go_to(LtsTextLines *self, guint line, guint end) {
@@ -246,9 +262,9 @@ void lts_text_lines_go_to(LtsTextLines *self, guint line, guint end) {
   place_cursor(self, line);
   self->wanted = line;
   self->wanted_end = end;
-  self->n_steady = 0;
   if (self->text || end || !is_in_view(self, line) || !is_in_view(self, line + 2))
-    self->scroller = gtk_widget_add_tick_callback(GTK_WIDGET(self), approach, NULL, NULL);
+    self->n_steady = 0;
+  resume_scrolling(self);
 }
 
 void lts_text_lines_wrap(LtsTextLines *self, guint line) {
@@ -297,6 +313,7 @@ static void dispose(GObject *object) {
   LtsTextLines *self = LTS_TEXT_LINES(object);
   g_clear_handle_id(&self->filler, g_source_remove);
   drop_text(self);
+  stop_scrolling(self);
   g_signal_handlers_disconnect_by_func(self, on_adjustment, NULL);
   G_OBJECT_CLASS(lts_text_lines_parent_class)->dispose(object);
 }
@@ -315,6 +332,7 @@ static void lts_text_lines_init(LtsTextLines *self) {
   lts_widget_style(self->margin, "margin");
   gtk_text_view_set_gutter(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_LEFT, self->margin);
   g_signal_connect(self, "notify::vadjustment", G_CALLBACK(on_adjustment), NULL);
+  g_signal_connect(self, "map", G_CALLBACK(resume_scrolling), NULL);
 }
 
 GtkWidget *lts_text_lines_new(LtsLineStyler styler, gpointer data) {
@@ -325,7 +343,9 @@ GtkWidget *lts_text_lines_new(LtsLineStyler styler, gpointer data) {
                    "left-margin", 6, "accepts-tab", FALSE, "tab-width", 4, NULL);
   self->styler = styler;
   self->data = data;
-  self->wrapping = gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(buffer), NULL, "wrap-mode", GTK_WRAP_WORD_CHAR, "indent", -32, "insert-hyphens", FALSE, NULL);
+  self->wrapping =
+      gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(buffer), NULL, "wrap-mode", GTK_WRAP_WORD_CHAR,
+                                 "indent", -32, "insert-hyphens", FALSE, NULL);
   lts_connect(buffer, "mark-set", G_CALLBACK(on_mark_set), self);
   lts_connect(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_theme), self);
   follow_theme(self);

@@ -52,7 +52,8 @@ void lts_margin_paint(const LtsPainter *painter, LtsMarginColumns columns, LtsBo
   box = (LtsBox){box.x + box.width, line.y, columns.note, line.height};
   if (style->band)
     paint_band(painter, box, style,
-               !above || above->origin != style->origin || g_strcmp0(above->band, style->band) != 0);
+               !above || above->origin != style->origin ||
+                   g_strcmp0(above->band, style->band) != 0);
   if (style->sign) {
     g_autofree char *words =
         g_strjoin(" ", style->sign, columns.has_words ? style->note.text : NULL, NULL);

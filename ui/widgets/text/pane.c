@@ -46,8 +46,12 @@ static void style_row(guint number, LtsLineStyle *style, gpointer data) {
   if (!row)
     return;
   gboolean is_changed = row->kind == LTS_DIFF_CHANGED && line != LTS_NO_LINE;
-  style->colour = !is_changed ? LTS_COLOUR_GREY : self->text.side ? LTS_COLOUR_GREEN : LTS_COLOUR_RED;
-  style->change = (char)(is_changed ? "-+"[self->text.side] : row->kind == LTS_DIFF_REGISTERS ? '~' : 0);
+  style->colour = !is_changed       ? LTS_COLOUR_GREY
+                  : self->text.side ? LTS_COLOUR_GREEN
+                                    : LTS_COLOUR_RED;
+  style->change = (char)(is_changed                        ? "-+"[self->text.side]
+                         : row->kind == LTS_DIFF_REGISTERS ? '~'
+                                                           : 0);
   if (style->shade != LTS_SHADE_CHOSEN)
     style->shade = row->kind == LTS_DIFF_CHANGED ? LTS_SHADE_PLAIN : LTS_SHADE_NONE;
 }
@@ -102,9 +106,10 @@ void lts_text_pane_remark(LtsTextPane *self, const char *remark, gboolean is_war
                is_alone ? GTK_JUSTIFY_CENTER : GTK_JUSTIFY_LEFT, NULL);
   g_object_set(self->notice, "visible", remark != NULL, "vexpand", is_alone, "valign",
                is_alone ? GTK_ALIGN_CENTER : GTK_ALIGN_FILL, NULL);
-  gtk_widget_set_css_classes(self->notice, is_alone     ? (const char *[]){"remark", NULL}
-                                           : is_warning ? (const char *[]){"notice", "caption", NULL}
-                                                        : (const char *[]){"notice", "calm", "caption", NULL});
+  gtk_widget_set_css_classes(self->notice,
+                             is_alone     ? (const char *[]){"remark", NULL}
+                             : is_warning ? (const char *[]){"notice", "caption", NULL}
+                                          : (const char *[]){"notice", "calm", "caption", NULL});
   gtk_widget_set_visible(self->remedy, FALSE);
 }
 
@@ -242,8 +247,9 @@ static gboolean on_key(LtsTextPane *self, guint key, guint code, GdkModifierType
 
 static gboolean on_tooltip(LtsTextPane *self, int x, int y, gboolean by_key, GtkTooltip *tooltip) {
   guint line = get_line(self, lts_text_lines_find_at(self->view, y));
-  g_autofree char *text =
-      self->text.describe && line != LTS_NO_LINE ? self->text.describe(line, self->text.data) : NULL;
+  g_autofree char *text = self->text.describe && line != LTS_NO_LINE
+                              ? self->text.describe(line, self->text.data)
+                              : NULL;
   g_autofree char *valid = text && *text ? g_utf8_make_valid(text, -1) : NULL;
   gtk_tooltip_set_text(tooltip, valid);
   return valid != NULL;

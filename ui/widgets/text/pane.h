@@ -20,8 +20,8 @@ typedef struct {
   const char *const *lines; /* As lts_text_split_lines() gives them. They are copied. */
   const char *language;     /* One of the above, or else the name of a file. */
   /* All else is optional. */
-  GArray *rows; /* LtsDiffRow */
-  guint side;   /* Of those: 0 is before, and 1 after. */
+  GArray *rows;         /* LtsDiffRow */
+  guint side;           /* Of those: 0 is before, and 1 after. */
   LtsLineStyler styler; /* Without one, the margin has the lines' numbers. */
   char *(*describe)(guint line, gpointer data); /* The margin's tooltip. */
   gpointer data;
