@@ -9,6 +9,7 @@
 #include "core/base/process.h"
 #include "core/base/shell.h"
 #include "core/engine/subprocess.h"
+#include "core/lessons/consent.h"
 #include "core/playground/compile.h"
 
 #include <errno.h>
@@ -92,29 +93,40 @@ static gint64 build(Example *example, const LtsSettings *own, const char *label,
   return lts_build_in_subprocess(example->store, &request, example->cancellable, error);
 }
 
-static char *join_flags(GStrv flags) {
-  return flags ? lts_shell_join((const char *const *)flags) : NULL;
+gint64 lts_exercise_build(const LtsExercise *exercise, const LtsSettings *own, const char *label,
+                          GCancellable *cancellable, GError **error) {
+  g_autoptr(LtsStore) store = lts_store_open(exercise->workspace, LTS_STORE_EXISTING, error);
+  LtsExercise borrowed = *exercise;
+  Example example = {.cancellable = cancellable, .exercise = &borrowed, .store = store};
+  return store ? build(&example, own, label, error) : 0;
 }
 
-/* With the edits of the first `n_steps`. */
-static LtsSourceSet *load_sources(const LtsLesson *lesson, guint n_steps, GError **error) {
-  g_autoptr(LtsSourceSet) sources = lts_source_set_new();
-  g_autofree char *compile = join_flags(lesson->compile_flags),
-                  *link = join_flags(lesson->link_flags);
+static void put_flags(LtsSourceSet *sources, GStrv compile_flags, GStrv link_flags) {
+  g_autofree char *compile = lts_shell_join((const char *const *)compile_flags);
+  g_autofree char *link = lts_shell_join((const char *const *)link_flags);
   lts_source_set_put_flags(sources, compile, link);
+}
+
+LtsSourceSet *lts_lesson_load_sources_before(const LtsLesson *lesson, guint n_steps,
+                                             GError **error) {
+  g_autoptr(LtsSourceSet) sources = lts_source_set_new();
+  put_flags(sources, lesson->compile_flags, lesson->link_flags);
   if (!lts_source_set_add_folder(sources, lesson->folder, error))
     return NULL;
   for (guint i = 0; i < n_steps; i++) {
-    const char *edit = ((const LtsLessonStep *)lesson->steps->pdata[i])->edit;
-    g_autofree char *folder = g_build_filename(lesson->folder, edit, NULL);
-    if (edit && !lts_source_set_add_folder(sources, folder, error))
+    const LtsLessonStep *step = lts_lesson_get_step(lesson, i);
+    put_flags(sources, step->compile_flags, step->link_flags);
+    for (GStrv name = step->removed; *name; name++)
+      lts_source_set_put(sources, *name, NULL);
+    g_autofree char *folder = g_build_filename(lesson->folder, step->edit, NULL);
+    if (step->edit && !lts_source_set_add_folder(sources, folder, error))
       return NULL;
   }
   return g_steal_pointer(&sources);
 }
 
 LtsSourceSet *lts_lesson_load_sources(const LtsLesson *lesson, guint step, GError **error) {
-  return load_sources(lesson, step + 1, error);
+  return lts_lesson_load_sources_before(lesson, step + 1, error);
 }
 
 /* What a program needs beside its sources, such as data or a linker script. */
@@ -134,7 +146,7 @@ static gboolean copy_other_files(const char *from, const char *to, GError **erro
   return names != NULL;
 }
 
-static gboolean move_to_step(const char *folder, const LtsLesson *lesson, guint step,
+gboolean lts_lesson_move_to_step(const char *folder, const LtsLesson *lesson, guint step,
                              GError **error) {
   g_autoptr(LtsSourceSet) sources = lts_lesson_load_sources(lesson, step, error);
   return sources && lts_playground_move_to(folder, sources, error);
@@ -210,7 +222,7 @@ static gboolean build_steps(Example *example, const LtsLesson *lesson, const cha
   LtsExercise *exercise = example->exercise;
   const char *folder = exercise->folder;
   /* The training is on the lesson's own files, before any step's edit. */
-  g_autoptr(LtsSourceSet) first = load_sources(lesson, 0, error);
+  g_autoptr(LtsSourceSet) first = lts_lesson_load_sources_before(lesson, 0, error);
   if (!first || !copy_other_files(lesson->folder, folder, error) ||
       !set_up_lesson(folder, lesson, TRUE, error) ||
       !lts_playground_move_to(folder, first, error) || !lts_playground_reset(folder, NULL, error) ||
@@ -222,7 +234,7 @@ static gboolean build_steps(Example *example, const LtsLesson *lesson, const cha
     g_autofree char *edit = g_build_filename(lesson->folder, step->edit, NULL);
     g_autofree char *label = g_strdup_printf(_("step %u"), i + 1);
     if ((step->edit && !copy_other_files(edit, folder, error)) ||
-        !move_to_step(folder, lesson, i, error) ||
+        !lts_lesson_move_to_step(folder, lesson, i, error) ||
         !(exercise->runs[i] = build(example, step->settings, label, error)))
       return FALSE;
     g_string_append_printf(numbers, "%" G_GINT64_FORMAT "\n", exercise->runs[i]);
@@ -250,12 +262,14 @@ static gboolean complete_playground(const char *folder, const LtsLesson *lesson,
   g_autofree char *path = g_build_filename(folder, LTS_PLAYGROUND_FILE, NULL);
   return g_file_test(path, G_FILE_TEST_EXISTS) ||
          (set_up_lesson(folder, lesson, FALSE, error) &&
-          move_to_step(folder, lesson, lesson->steps->len - 1, error));
+          lts_lesson_move_to_step(folder, lesson, lesson->steps->len - 1, error));
 }
 
 LtsExercise *lts_lesson_prepare(const LtsLesson *lesson, const char *folder,
                                 LtsProgressFunc progress, gpointer data, GCancellable *cancellable,
                                 GError **error) {
+  if (!lts_lesson_check_trust(lesson, error))
+    return NULL;
   g_autofree char *place = folder ? g_strdup(folder) : dup_usual_folder(lesson);
   g_auto(Example) example = {{.progress = progress, .data = data}, cancellable};
   if (!open_folder(&example, place, lesson->steps->len, error))

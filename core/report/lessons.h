@@ -1,13 +1,22 @@
 /* Lessons and the demo, in words. */
 #pragma once
 
-#include "core/lessons/lesson.h"
+#include "core/lessons/claims/check.h"
 #include "core/report/compare/comparison.h"
 
 /* `lessons` is an array of LtsLesson. */
 LtsDoc *lts_report_lessons(const GPtrArray *lessons);
-LtsDoc *lts_report_exercise(const LtsLesson *lesson, const LtsExercise *exercise);
-LtsDoc *lts_report_lesson_check(const LtsLesson *lesson, guint n_false_claims);
+/* With the steps from `first` up to `end`. It gives no answer away. */
+LtsDoc *lts_report_exercise(const LtsLesson *lesson, const LtsExercise *exercise, guint first,
+                            guint end, GError **error);
+LtsDoc *lts_report_hints(const LtsLessonTask *task);
+LtsDoc *lts_report_right_answer(const LtsLessonPlace *place);
+LtsDoc *lts_report_lesson_check(const LtsLesson *lesson, const LtsLessonCheck *check);
+
+/* The title after the number. */
+char *lts_lesson_dup_heading(const LtsLesson *lesson);
+/* NULL if nothing is done. */
+char *lts_lesson_dup_progress(const LtsLesson *lesson, guint n_done);
 
 /* With `names_workspace`, the commands that it suggests have a -w. */
 LtsDoc *lts_report_demo(const LtsExercise *demo, const LtsComparisonReport *report,

@@ -103,12 +103,11 @@ static gboolean has_decision(const Inquiry *inquiry) {
   return FALSE;
 }
 
-/* -1 if no object has it. */
-static gint64 count_bytes(const Inquiry *inquiry) {
-  for (guint module = 0; module < inquiry->outcomes->len; module++) {
-    const GArray *emitted = ((LtsOutcome *)inquiry->outcomes->pdata[module])->emitted;
+gint64 lts_outcomes_count_bytes(const GPtrArray *outcomes, guint64 guid) {
+  for (guint module = 0; module < outcomes->len; module++) {
+    const GArray *emitted = ((LtsOutcome *)outcomes->pdata[module])->emitted;
     for (guint i = 0; i < emitted->len; i++)
-      if (g_array_index(emitted, LtsEmitted, i).guid == inquiry->guid)
+      if (g_array_index(emitted, LtsEmitted, i).guid == guid)
         return (gint64)g_array_index(emitted, LtsEmitted, i).bytes;
   }
   return -1;
@@ -203,7 +202,7 @@ static gboolean is_so(const Inquiry *inquiry) {
   case LTS_VERB_IMPORTED: return is_imported(inquiry);
   case LTS_VERB_INLINED:
   case LTS_VERB_COST: return has_decision(inquiry);
-  case LTS_VERB_EMITTED: return count_bytes(inquiry) >= 0;
+  case LTS_VERB_EMITTED: return lts_outcomes_count_bytes(inquiry->outcomes, inquiry->guid) >= 0;
   case LTS_VERB_LIVE: return link->symbols[inquiry->symbol].liveness != LTS_DEAD;
   case LTS_VERB_INTERNALIZED: return lts_def_fate_is_internalized(&link->defs[inquiry->def]);
   case LTS_VERB_HOT: return is_hot(inquiry);
@@ -212,7 +211,7 @@ static gboolean is_so(const Inquiry *inquiry) {
   case LTS_VERB_SIZE:
     return lts_claim_admits(inquiry->claim, link->index->defs[inquiry->def].instructions);
   case LTS_VERB_THRESHOLD: return has_threshold(inquiry);
-  case LTS_VERB_BYTES: return lts_claim_admits(inquiry->claim, MAX(count_bytes(inquiry), 0));
+  case LTS_VERB_BYTES: return lts_claim_admits(inquiry->claim, MAX(lts_outcomes_count_bytes(inquiry->outcomes, inquiry->guid), 0));
   case LTS_VERB_COPIES: return has_copies(inquiry);
   case LTS_VERB_STALE: return is_stale(inquiry);
   case LTS_VERB_REBUILT: return !inquiry->witness->scene->run->backends[inquiry->module].reused;

@@ -30,4 +30,7 @@ char *lts_witness_run_program(LtsWitness *witness, GError **error);
 gboolean lts_witness_compare(LtsWitness *witness, const LtsSettings *settings, gboolean *differs,
                              GError **error);
 
+/* Those of a symbol in the first LtsOutcome that has it; -1 if none has. */
+gint64 lts_outcomes_count_bytes(const GPtrArray *outcomes, guint64 guid);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsWitness, lts_witness_free)

@@ -1,6 +1,6 @@
 /* A document as a page that stands alone: no script, and nothing that it fetches. Every text is
  * escaped, and may be any bytes. */
-#include "core/report/document.h"
+#include "core/report/render/html.h"
 
 #include <math.h>
 
@@ -127,13 +127,35 @@ static void add_node(GString *page, const LtsDoc *node, int level) {
   add_children(page, node, level);
 }
 
+void lts_html_add_text(GString *page, const char *text) {
+  g_autofree char *escaped = escape(text);
+  g_string_append(page, escaped);
+}
+
+void lts_html_add_element(GString *page, const char *tag, const char *text) {
+  g_autofree char *escaped = escape(text);
+  g_string_append_printf(page, "<%s>%s</%s>", tag, escaped, tag);
+}
+
+void lts_html_add_doc(GString *page, const LtsDoc *document, int level) {
+  add_node(page, document, level);
+}
+
+GString *lts_html_begin(const char *title, const char *more_style) {
+  GString *page = g_string_new("<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\"/>\n"
+                               "<meta name=\"viewport\" content=\"width=device-width\"/>\n<title>");
+  lts_html_add_text(page, title);
+  g_string_append_printf(page, "</title>\n<style>%s%s</style></head><body>\n", style, more_style);
+  return page;
+}
+
+char *lts_html_finish(GString *page) {
+  return g_string_free(g_string_append(page, "</body></html>\n"), FALSE);
+}
+
 char *lts_doc_to_html(const LtsDoc *document) {
   g_autofree char *title = lts_doc_dup_words(document, FALSE);
-  g_autofree char *escaped = escape(title);
-  GString *page = g_string_new("<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\"/>\n"
-                               "<meta name=\"viewport\" content=\"width=device-width\"/>\n");
-  g_string_append_printf(page, "<title>%s</title>\n<style>%s</style></head><body>\n", escaped,
-                         style);
+  GString *page = lts_html_begin(title, "");
   add_node(page, document, 1);
-  return g_string_free(g_string_append(page, "</body></html>\n"), FALSE);
+  return lts_html_finish(page);
 }

@@ -1,0 +1,14 @@
+/* A lesson's prose: plain text, with code between backticks. */
+#pragma once
+
+#include "core/analysis/names/names.h"
+
+/* Text and code in turn, beginning with text. A backtick without a partner is text. */
+GStrv lts_prose_split(const char *prose);
+/* Without the backticks. */
+char *lts_prose_dup_plain(const char *prose);
+
+/* The symbol that `name` means or, failing that, the module; the other gets LTS_NONE. The error is
+ * the symbol's. */
+gboolean lts_prose_resolve(const LtsNames *names, const char *name, LtsSymbolId *symbol,
+                           LtsModuleId *module, GError **error);
