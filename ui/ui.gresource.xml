@@ -6,7 +6,8 @@
     <file>languages/lts-ir.lang</file>
     <file>style.css</file>
     <file alias="gtk/menus.ui">shell/menus.ui</file>
-    <file>shell/lesson-bar.ui</file>
+    <file>shell/lesson/panel.ui</file>
+    <file>shell/lesson/step-dialog.ui</file>
     <file>shell/record-dialog.ui</file>
     <file>shell/search.ui</file>
     <file>shell/shortcuts.ui</file>

@@ -160,6 +160,21 @@ static GStrv read_claims(Reader *reader, const char *key) {
   return claims;
 }
 
+static GStrv list_tables(const char *view) {
+  static const char *const tables[][2] = {
+      {"decisions", "imports imports-by-callee imports-by-caller imports-by-module imports-by-reason "
+                    "inlines inlines-by-callee inlines-by-caller inlines-by-module inlines-by-reason"},
+      {"graph", "calls references module modules"},
+      {"functions", "bytes importers copies copy-bytes change"},
+      {"compare", "causes functions modules flips"},
+      {"steps", "liveness imports scope inliner"},
+      {"tune", "tune bisect"}};
+  const char *words = "";
+  for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
+    words = g_str_equal(tables[i][0], view) ? tables[i][1] : words;
+  return g_strsplit(words, " ", -1);
+}
+
 static LtsLook *read_look(Reader *reader) {
   const char *view = read_choice(reader, "View", lts_view_names);
   g_auto(GStrv) panes = read_list(reader, "Panes", " \t,;");
@@ -167,9 +182,9 @@ static LtsLook *read_look(Reader *reader) {
   g_autofree char *filter = lts_ini_dup_word(reader->group, "Filter");
   LtsLook look = {view ? view : *panes ? "code" : lts_view_names[0], .filter = filter,
                   .marks = *marks ? (const char *const *)marks : NULL};
-  const char *const *tables = lts_view_get_tables(look.view);
-  if (tables)
-    look.table = read_choice(reader, "Table", tables);
+  g_auto(GStrv) tables = list_tables(look.view);
+  if (*tables)
+    look.table = read_choice(reader, "Table", (const char *const *)tables);
   else if (has(reader, "Table"))
     refuse(reader, "Table", _("the view “%s” has no tables to choose from"), look.view);
   if (*panes && (!g_str_equal(look.view, "code") || g_strv_length(panes) > 2))
@@ -265,5 +280,5 @@ gboolean lts_lesson_read(LtsLesson *lesson, const char *path, GError **error) {
     (i == 0 ? read_head : read_step)(&reader);
   }
   g_autoptr(GError) mistake = reader.mistake;
-  return !mistake || lts_fail(error, LTS_ERROR_INPUT, "%s: %s", path, mistake->message);
+  return !mistake || lts_fail(error, LTS_ERROR_INPUT, "%s", mistake->message);
 }

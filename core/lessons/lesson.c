@@ -38,7 +38,10 @@ static LtsLesson *load_folder(const char *folder, GError **error) {
   g_autofree char *shelf = g_path_get_dirname(lesson->folder);
   lesson->is_bundled = lts_file_is_same(shelf, bundled);
   g_autofree char *path = g_build_filename(folder, LTS_LESSON_FILE, NULL);
-  return lts_lesson_read(lesson, path, error) ? g_steal_pointer(&lesson) : NULL;
+  if (lts_lesson_read(lesson, path, error))
+    return g_steal_pointer(&lesson);
+  g_prefix_error(error, "%s: ", path);
+  return NULL;
 }
 
 static gboolean is_lesson(const char *folder) {

@@ -1,6 +1,8 @@
 #include "ui/shell/start-page.h"
 
-#include "core/lessons/lesson.h"
+#include "core/lessons/progress.h"
+#include "core/lessons/prose.h"
+#include "core/report/lessons.h"
 #include "ui/shell/bars.h"
 #include "ui/widgets/widgets.h"
 
@@ -30,9 +32,16 @@ static GtkWidget *new_recent(const char *path) {
 
 static void add_lesson(GtkWidget *flow, const LtsLesson *lesson) {
   GtkWidget *words = lts_vbox_new(2, NULL);
-  lts_add(words, lts_label_new(lesson->title, "heading"));
-  g_object_set(lts_add(words, lts_paragraph_new(lesson->question, "caption dim-label")),
-               "width-chars", 30, "max-width-chars", 30, NULL);
+  g_autofree LtsLessonProgress *progress = lts_lesson_progress_load(lesson);
+  g_autofree char *heading = lts_lesson_dup_heading(lesson);
+  g_autofree char *question = lts_prose_dup_plain(lesson->question);
+  g_autofree char *done = lts_lesson_dup_progress(lesson, progress->n_done);
+  g_object_set(lts_add(words, lts_paragraph_new(heading, "heading")), "max-width-chars", 24, NULL);
+  g_object_set(lts_add(words, lts_paragraph_new(question, "caption dim-label")), "width-chars", 30,
+               "max-width-chars", 30, NULL);
+  if (done)
+    lts_add(words, lts_label_new(done, progress->n_done == lesson->steps->len ? "caption taken"
+                                                                              : "caption accent"));
   GtkWidget *button =
       lts_flow_add(flow, lts_widget_style(g_object_new(GTK_TYPE_BUTTON, "child", words, NULL),
                                           "card lesson-card"));

@@ -2,7 +2,9 @@
 
 #include "core/lessons/exercise.h"
 #include "core/store/targets.h"
-#include "ui/shell/lesson-bar.h"
+#include "ui/shell/lesson/opening.h"
+#include "ui/shell/lesson/panel.h"
+#include "ui/shell/lesson/step-dialog.h"
 #include "ui/shell/record-dialog.h"
 #include "ui/shell/start-page.h"
 #include "ui/shell/workbench.h"
@@ -77,7 +79,9 @@ static void show_workspace(gpointer owner, LtsJob *job) {
   LtsWindow *self = owner;
   const Opening *opening = job->input;
   const LtsWorkspace *workspace = job->result;
-  if (job->error)
+  if (opening->lesson && g_error_matches(job->error, LTS_ERROR, LTS_ERROR_UNTRUSTED))
+    lts_lesson_ask_consent(GTK_WIDGET(self), opening->lesson, job);
+  else if (job->error)
     lts_dialog_show_error(self, job->error);
   if (!workspace || g_cancellable_is_cancelled(job->cancellable))
     return;
@@ -88,7 +92,8 @@ static void show_workspace(gpointer owner, LtsJob *job) {
       lts_workbench_new(g_steal_pointer(&job->result), self->preferences, get_menu());
   set_page(self, workbench, opening->lesson ? opening->lesson->title : title);
   if (opening->lesson)
-    lts_lesson_bar_add(LTS_WORKBENCH(workbench), opening->lesson, opening->exercise, job);
+    lts_lesson_panel_add(LTS_WORKBENCH(workbench), opening->lesson, opening->exercise, job);
+  lts_step_dialog_install(LTS_WORKBENCH(workbench));
   gtk_widget_activate_action(workbench, "workbench.focus-view", NULL);
   LtsEditor *editor = lts_workbench_get_editor(LTS_WORKBENCH(workbench));
   if (editor && !opening->lesson && (opening->language || lts_editor_is_edited(editor)))
@@ -210,6 +215,7 @@ static void lts_window_class_init(LtsWindowClass *class) {
   gtk_widget_class_install_action(widget_class, "win.open-recent", "ay", open_recent);
   gtk_widget_class_install_action(widget_class, "win.open-target", "(ayayx)", open_target);
   gtk_widget_class_install_action(widget_class, "win.lesson", "ay", open_lesson);
+  gtk_widget_class_install_action(widget_class, "win.choose-lesson", NULL, lts_lesson_choose);
   gtk_widget_class_install_action(widget_class, "win.demo", NULL, open_demo);
   gtk_widget_class_install_action(widget_class, "win.scratch", "s", open_scratch);
   gtk_widget_class_install_action(widget_class, "win.record", "s", record);

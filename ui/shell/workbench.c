@@ -19,6 +19,8 @@ struct _LtsWorkbench {
   GtkWidget *knobs;
   LtsEditor *editor;
   gboolean sidebar_gave_way; /* To the editor. */
+  GtkStack *tabs;            /* Of the sidebar, in a lesson. */
+  GtkWidget *cover;
 };
 
 G_DEFINE_FINAL_TYPE(LtsWorkbench, lts_workbench, GTK_TYPE_BOX)
@@ -47,6 +49,8 @@ static void focus_knob(GtkWidget *widget, const char *action, GVariant *name) {
   LtsWorkbench *self = LTS_WORKBENCH(widget);
   LtsKnob knob;
   gtk_widget_set_visible(get_part(self, "sidebar"), TRUE);
+  if (self->tabs && gtk_widget_get_visible(self->knobs))
+    gtk_stack_set_visible_child(self->tabs, self->knobs);
   if (lts_knob_find(g_variant_get_string(name, NULL), &knob))
     lts_knob_panel_reveal(self->knobs, knob);
 }
@@ -75,7 +79,7 @@ static void on_changed(LtsWorkbench *self, LtsChange changes) {
   gtk_widget_set_visible(get_part(self, "untrusted"), !is_trusted);
   gtk_widget_set_visible(get_part(self, "outdated"),
                          is_trusted && !self->editor && self->session->inputs_changed);
-  if (changes & LTS_CHANGED_PROFILE)
+  if (changes & LTS_CHANGED_PROFILE && !self->cover)
     lts_profile_bar_fill(get_part(self, "profile"), self->session);
   if (changes & LTS_CHANGED_LOOK)
     gtk_stack_set_visible_child_name(get_part(self, "views"), self->session->look->view);
@@ -136,7 +140,12 @@ static void make_room_for_editor(LtsWorkbench *self) {
   gboolean is_shown = gtk_widget_get_visible(GTK_WIDGET(self->editor));
   gtk_widget_set_css_classes(get_part(self, "toasts"),
                              (const char *[]){is_shown ? "beside-editor" : NULL, NULL});
-  if (is_crowded(self) || (!is_shown && self->sidebar_gave_way)) {
+  /* A lesson has to stay in sight, so there the editor goes above the view. */
+  if (self->tabs) {
+    g_object_set(get_part(self, "desk"), "orientation", GTK_ORIENTATION_HORIZONTAL, NULL);
+    if (is_crowded(self))
+      g_object_set(get_part(self, "desk"), "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  } else if (is_crowded(self) || (!is_shown && self->sidebar_gave_way)) {
     gtk_widget_set_visible(get_part(self, "sidebar"), !is_shown);
     self->sidebar_gave_way = is_shown;
   }
@@ -144,7 +153,9 @@ static void make_room_for_editor(LtsWorkbench *self) {
 
 static void make_room_for_sidebar(LtsWorkbench *self) {
   self->sidebar_gave_way = FALSE;
-  if (is_crowded(self))
+  if (self->tabs)
+    make_room_for_editor(self);
+  else if (is_crowded(self))
     gtk_widget_set_visible(GTK_WIDGET(self->editor), FALSE);
 }
 
@@ -257,6 +268,40 @@ GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GM
 
 void lts_workbench_add_bar(LtsWorkbench *self, GtkWidget *bar) {
   gtk_box_prepend(get_part(self, "centre"), bar);
+}
+
+void lts_workbench_add_lesson(LtsWorkbench *self, GtkWidget *lesson) {
+  GtkPaned *sidebar = get_part(self, "sidebar");
+  g_autoptr(GtkWidget) inspector = g_object_ref(gtk_paned_get_start_child(sidebar));
+  g_autoptr(GtkWidget) knobs = g_object_ref(self->knobs);
+  GtkWidget *box = lts_vbox_new(0, "tabs");
+  g_object_set(sidebar, "start-child", box, "end-child", NULL, "visible", TRUE, NULL);
+  self->tabs = g_object_new(GTK_TYPE_STACK, "vexpand", TRUE, "vhomogeneous", FALSE, NULL);
+  gtk_stack_add_titled(self->tabs, lesson, "lesson", _("Lesson"));
+  gtk_stack_add_titled(self->tabs, inspector, "inspector", _("Inspector"));
+  gtk_stack_add_titled(self->tabs, knobs, "knobs", _("Knobs"));
+  lts_add(box, g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", self->tabs, "name", "tabs", NULL));
+  lts_add(box, GTK_WIDGET(self->tabs));
+}
+
+void lts_workbench_withhold(LtsWorkbench *self, gboolean inspector, GtkWidget *cover) {
+  gtk_stack_set_visible_child_name(self->tabs, "lesson");
+  gtk_widget_set_visible(gtk_stack_get_child_by_name(self->tabs, "inspector"), !inspector);
+  gtk_widget_set_visible(self->knobs, !cover);
+  if (self->cover)
+    gtk_box_remove(get_part(self, "centre"), self->cover);
+  self->cover = cover ? lts_add(get_part(self, "centre"), cover) : NULL;
+  static const char *const telling[] = {"desk", "status", "run", "baseline", "profile"};
+  for (gsize i = 0; i < G_N_ELEMENTS(telling); i++)
+    gtk_widget_set_visible(get_part(self, telling[i]), !cover);
+  GtkWidget *tools[] = {self->search, get_part(self, "switcher"), get_part(self, "editor_toggle")};
+  for (gsize i = 0; i < G_N_ELEMENTS(tools); i++)
+    gtk_widget_set_sensitive(tools[i], !cover);
+  on_changed(self, LTS_CHANGED_PROFILE);
+}
+
+LtsLook *lts_workbench_dup_look(LtsWorkbench *self) {
+  return lts_look_copy(&(LtsLook){gtk_stack_get_visible_child_name(get_part(self, "views"))});
 }
 
 LtsEditor *lts_workbench_get_editor(LtsWorkbench *self) {

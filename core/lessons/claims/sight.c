@@ -63,8 +63,8 @@ static void add_decisions(LtsSight *self, LtsModuleId module) {
   const GArray *calls = ((LtsOutcome *)self->witness->outcomes->pdata[module])->inlines;
   for (guint i = 0; self->kind == LTS_SIGHT_INLINES && i < calls->len; i++) {
     const LtsInline *call = &g_array_index(calls, LtsInline, i);
-    add_row(self, (LtsSightRow){lts_index_find(scene->index, call->callee_guid),
-                                lts_index_find(scene->index, call->caller_guid), module, .call = call});
+    add_row(self, (LtsSightRow){lts_index_find_symbol(scene->index, call->callee_guid),
+                                lts_index_find_symbol(scene->index, call->caller_guid), module, .call = call});
   }
 }
 
@@ -120,7 +120,7 @@ static LtsCode *load_pane(const LtsSight *self, const LtsWitness *witness, LtsPa
   LtsCodeQuery query = {witness->store,
                         witness->scene,
                         lts_consent_get(witness->scene->run->recipe->owner),
-                        lts_index_find(witness->scene->index, guid),
+                        lts_index_find_symbol(witness->scene->index, guid),
                         LTS_NONE,
                         witness->cancellable};
   return query.symbol == LTS_NONE ? NULL : lts_code_load(&query, pane, error);
