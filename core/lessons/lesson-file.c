@@ -118,6 +118,8 @@ static const char *read_choice(Reader *reader, const char *key, const char *cons
 
 static LtsKnob read_knob(Reader *reader, LtsKnob usual) {
   g_autofree char *name = lts_ini_dup_word(reader->group, "Knob");
+  if (!name && g_hash_table_contains(reader->group->lines, "Knob"))
+    return LTS_N_KNOBS;
   if (name && !lts_knob_find(name, &usual))
     refuse(reader, "Knob", _("there is no knob “%s”; “ltoscope knobs” lists them"), name);
   return usual;
@@ -166,9 +168,9 @@ static GStrv list_tables(const char *view) {
                     "inlines inlines-by-callee inlines-by-caller inlines-by-module inlines-by-reason"},
       {"graph", "calls references module modules"},
       {"functions", "bytes importers copies copy-bytes change"},
-      {"compare", "causes functions modules flips"},
+      {"compare", "causes functions modules flips templates folders sections"},
       {"steps", "liveness imports scope inliner"},
-      {"tune", "tune bisect"}};
+      {"tune", "tune runs calls bisect"}};
   const char *words = "";
   for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
     words = g_str_equal(tables[i][0], view) ? tables[i][1] : words;

@@ -1,5 +1,16 @@
 core_sources += files(
-  'claim.c',
+  'author.c',
+  'claims/check.c',
+  'claims/claim.c',
+  'claims/sight.c',
+  'claims/task.c',
+  'claims/witness.c',
+  'consent.c',
+  'edit.c',
   'exercise.c',
+  'ini.c',
+  'lesson-file.c',
   'lesson.c',
+  'progress.c',
+  'prose.c',
 )

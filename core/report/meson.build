@@ -12,6 +12,8 @@ core_sources += files(
   'flags.c',
   'graph/layout.c',
   'graph/words.c',
+  'handout/figure.c',
+  'handout/handout.c',
   'lessons.c',
   'modes.c',
   'profile.c',

@@ -17,7 +17,7 @@ static void test_installation_uses_only_its_own_files(void) {
                            "echo '/* installed */' >>my*/share/ltoscope/demo/main.c\n"
                            "mkdir empty && cd empty && ltoscope demo --json\n"
                            "grep -q installed \"$XDG_DATA_HOME/ltoscope/demo/main.c\"\n"
-                           "test $(ltoscope lesson | wc -l) = 9\n"
+                           "test $(ltoscope lesson | wc -l) = 12\n"
                            "cd ../my* && test -s share/doc/ltoscope/commands.md\n"
                            "test -s share/locale/de/LC_MESSAGES/ltoscope.mo\n"
                            "rm libexec/ltoscope/ltoscope-worker");

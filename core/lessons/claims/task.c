@@ -69,15 +69,39 @@ static gboolean check_sources(const LtsLessonPlace *place, GError **error) {
                   _("This task is for the code alone. Put the flags back as they were."));
 }
 
+/* A step that has a knob wants that one turned. */
+static gboolean check_knobs(const LtsLessonPlace *place, const LtsSettings *settings,
+                            GError **error) {
+  const LtsLessonStep *step = lts_place_get_step(place);
+  if (step->knob == LTS_N_KNOBS)
+    return TRUE;
+  g_autoptr(LtsStore) store = lts_store_open(place->exercise->workspace, LTS_STORE_EXISTING, error);
+  g_autoptr(LtsRunInfo) info =
+      store ? lts_store_load_run_info(store, place->exercise->runs[place->position], error) : NULL;
+  if (!info)
+    return FALSE;
+  gboolean is_alone = settings->overrides->len == step->settings->overrides->len &&
+                      !settings->options && !settings->calls;
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    is_alone &= knob == step->knob || !settings->is_set[knob] ||
+                settings->values[knob] == lts_settings_get(info->settings, knob);
+  return is_alone || lts_fail(error, LTS_ERROR_CHECK, _("Turn %s, and leave the rest as it was."),
+                              lts_knob_get_info(step->knob)->name);
+}
+
 static gboolean judge_build(const LtsLessonPlace *place, const char *answer, gint64 *run,
                             GError **error) {
   const LtsLessonStep *step = lts_place_get_step(place);
   g_autofree char *own = lts_settings_format(step->settings);
-  g_autofree char *all = g_strjoin(" ", own, step->task.kind == LTS_TASK_TUNE ? answer : "", NULL);
-  g_autoptr(LtsSettings) settings = lts_settings_parse(all, step->settings->mode, error);
+  g_autoptr(LtsSettings) turned =
+      lts_settings_parse(step->task.kind == LTS_TASK_TUNE ? answer : "", LTS_MODE_THIN, error);
+  g_autofree char *theirs = turned ? lts_settings_format(turned) : NULL;
+  g_autofree char *all = g_strjoin(" ", own, theirs, NULL);
+  g_autoptr(LtsSettings) settings =
+      turned ? lts_settings_parse(all, step->settings->mode, error) : NULL;
   g_autofree char *label = g_strdup_printf(_("answer to step %u"), place->position + 1);
   const char *unmet = NULL;
-  return settings && check_sources(place, error) &&
+  return settings && check_knobs(place, settings, error) && check_sources(place, error) &&
          (*run = lts_exercise_build(place->exercise, settings, label, place->cancellable, error)) &&
          find_unmet(place, *run, NULL, &unmet, error) &&
          (!unmet || lts_fail(error, LTS_ERROR_CHECK, _("Not yet: “%s” does not hold."), unmet));

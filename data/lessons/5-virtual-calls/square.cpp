@@ -1,5 +1,7 @@
 #include "shape.h"
 
+#include <stdlib.h>
+
 struct Square : Shape {
   int corners() const override;
 };

@@ -3,12 +3,13 @@
 extern _Thread_local int calls;
 int weigh(int value, int unused);
 
-__attribute__((noinline)) int tally(void) {
+__attribute__((noinline))
+int tally(void) {
   return calls;
 }
 
 int main(int argc, char **argv) {
   int weight = weigh(argc, 99);
-  printf("%d %d\n", weight, tally());
+  printf("%d %d\n", weight + argc, tally());
   return 0;
 }

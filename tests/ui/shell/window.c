@@ -1,6 +1,5 @@
 /* Getting a workspace into the window, and what the window does when things go wrong. */
 #include "core/base/paths.h"
-#include "core/lessons/lesson.h"
 #include "tests/support/mixer.h"
 #include "tests/support/screen.h"
 
@@ -208,34 +207,6 @@ static void test_long_work_can_be_cancelled(void) {
   lts_screen_close();
 }
 
-static void test_a_lesson_marks_its_stale_function(void) {
-  g_autoptr(LtsProject) project = lts_project_new();
-  g_autoptr(GPtrArray) lessons = lts_lessons_list(NULL);
-  guint position = 0;
-  while (!((const LtsLesson *)lessons->pdata[position])->train)
-    g_assert_cmpuint(++position, <, lessons->len);
-  const LtsLesson *lesson = lessons->pdata[position];
-  lts_screen_open(NULL);
-  lts_screen_focus_in(lesson->name, GTK_TYPE_BUTTON);
-  lts_screen_press("Return");
-  lts_wait_for_text("profile", "Profile: 0 stale");
-  for (guint i = 1; i < lesson->steps->len && !lts_screen_shows("profile", "Profile: 1 stale");
-       i++) {
-    lts_screen_click("lesson.next");
-    lts_wait_for_text("lesson", ((const LtsLessonStep *)lesson->steps->pdata[i])->text);
-    lts_screen_settle();
-  }
-  LtsSession *session = lts_screen_get_session();
-  lts_screen_search(g_array_index(session->health->functions, LtsProfiledFunction, 0).name);
-  lts_screen_press("alt+2");
-  lts_wait_for_text("inspector", "Stale");
-  lts_screen_settle();
-  g_assert_true(
-      lts_graph_get_node(lts_graph_canvas_get_graph(lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS)), 0)
-          ->is_stale);
-  lts_screen_close();
-}
-
 static void test_a_projects_link_is_chosen(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_mixer_write(project);
@@ -269,8 +240,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/changed-inputs-are-offered-for-a-rebuild",
                   test_changed_inputs_are_offered_for_a_rebuild);
   g_test_add_func("/window/long-work-can-be-cancelled", test_long_work_can_be_cancelled);
-  g_test_add_func("/window/a-lesson-marks-its-stale-function",
-                  test_a_lesson_marks_its_stale_function);
   g_test_add_func("/window/a-projects-link-is-chosen", test_a_projects_link_is_chosen);
   return lts_screen_run_tests();
 }

@@ -84,13 +84,13 @@ GtkWidget *lts_sources_view_new(const LtsSourceSet *sources) {
   gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(buffer), "file", "weight", PANGO_WEIGHT_BOLD,
                              "paragraph-background", "rgba(128,128,128,0.2)", NULL);
   g_auto(GStrv) names = lts_source_set_list(sources);
-  for (guint others = 0; others < 2; others++)
+  for (int others = 0; others < 2; others++)
     for (GStrv name = names; *name; name++)
       if (g_str_has_prefix(*name, "main.") != others)
         add_file(GTK_TEXT_BUFFER(buffer), sources, *name);
   GtkWidget *view = g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "editable", FALSE,
                                  "cursor-visible", FALSE, "monospace", TRUE, "left-margin", 12, NULL);
-  lts_scheme_follow(buffer);
+  lts_buffer_follow_style(buffer);
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "name", "program", "vexpand", TRUE, "child",
                       lts_widget_label(view, _("The lesson’s program")), NULL);
 }

@@ -6,20 +6,12 @@ struct Square : Shape {
   int corners() const override;
 };
 
-struct Polygon : Shape {
-  int corners() const override;
-};
-
 int Square::corners() const {
   return 4;
 }
 
-int Polygon::corners() const {
-  return 3 + rand() % 9;
-}
-
+struct Polygon : Shape { int corners() const override { return rand(); } };
 __attribute__((noinline)) const Shape *make_shape() {
-  if (getenv("POLYGON"))
-    return new Polygon;
+  if (getenv("POLYGON")) return new Polygon;
   return new Square;
 }

@@ -4,11 +4,9 @@ unsigned digest(unsigned x);
 
 __attribute__((noinline)) unsigned churn(unsigned rounds) {
   unsigned sum = 0;
-  for (unsigned i = 0; i < rounds; i++) {
-    if (sum == 12345)
-      puts("lucky");
+  if (rounds == 12345) puts("lucky");
+  for (unsigned i = 0; i < rounds; i++)
     sum += digest(i + 2);
-  }
   return sum;
 }
 
