@@ -26,6 +26,7 @@ static const struct {
     {"cost", "NAME CALLER NUMBER"},
     {"bytes", "NAME NUMBER"},
     {"copies", "NAME NUMBER"},
+    {"copy-bytes", "NAME NUMBER"},
     {"stale", "NAME"},
     {"rebuilt", "MODULE"},
     {"smallest", "KNOB NUMBER CLAIM"},

@@ -18,6 +18,7 @@ typedef enum {
   LTS_VERB_BYTES,
   /* From here on they need a run that was built, so `smallest` cannot try them. */
   LTS_VERB_COPIES,
+  LTS_VERB_COPY_BYTES,
   LTS_VERB_STALE,
   LTS_VERB_REBUILT,
   LTS_VERB_SMALLEST,

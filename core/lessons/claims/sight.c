@@ -242,6 +242,7 @@ static guint get_kinds(const LtsClaim *claim) {
       [LTS_VERB_COST] = IN(INLINES) | IN(CODE),
       [LTS_VERB_BYTES] = IN(FUNCTIONS) | IN(SIZES) | IN(CHANGES),
       [LTS_VERB_COPIES] = IN(FUNCTIONS),
+      [LTS_VERB_COPY_BYTES] = IN(FUNCTIONS),
       [LTS_VERB_REBUILT] = IN(TIMELINE)};
   return kinds[claim->verb];
 }

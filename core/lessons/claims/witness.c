@@ -146,7 +146,9 @@ static gboolean has_copies(const Inquiry *inquiry) {
   g_autoptr(LtsInlinedCode) code = lts_inlined_code_load(
       witness->store, witness->scene->run, &inquiry->link->index->symbols[inquiry->symbol],
       (LtsEffort){0}, witness->cancellable, inquiry->error);
-  return code && lts_claim_admits(inquiry->claim, (gint64)code->copies.copies);
+  gboolean counts = inquiry->claim->verb == LTS_VERB_COPIES;
+  return code && lts_claim_admits(inquiry->claim,
+                                  (gint64)(counts ? code->copies.copies : code->copies.bytes));
 }
 
 static gboolean prints_line(const Inquiry *inquiry) {
@@ -212,7 +214,8 @@ static gboolean is_so(const Inquiry *inquiry) {
     return lts_claim_admits(inquiry->claim, link->index->defs[inquiry->def].instructions);
   case LTS_VERB_THRESHOLD: return has_threshold(inquiry);
   case LTS_VERB_BYTES: return lts_claim_admits(inquiry->claim, MAX(lts_outcomes_count_bytes(inquiry->outcomes, inquiry->guid), 0));
-  case LTS_VERB_COPIES: return has_copies(inquiry);
+  case LTS_VERB_COPIES:
+  case LTS_VERB_COPY_BYTES: return has_copies(inquiry);
   case LTS_VERB_STALE: return is_stale(inquiry);
   case LTS_VERB_REBUILT: return !inquiry->witness->scene->run->backends[inquiry->module].reused;
   case LTS_VERB_SMALLEST: return is_smallest(inquiry);
