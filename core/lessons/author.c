@@ -182,5 +182,6 @@ LtsLesson *lts_lesson_add_step(const char *folder, const LtsStepDraft *draft, GE
   }
   /* What the user adds is their own. */
   g_autoptr(LtsLesson) lesson = lts_lesson_load(writing.folder, error);
-  return lesson && (!is_trusted || lts_lesson_trust(lesson, error)) ? g_steal_pointer(&lesson) : NULL;
+  return lesson && (!is_trusted || lts_lesson_trust(lesson, error)) ? g_steal_pointer(&lesson)
+                                                                    : NULL;
 }

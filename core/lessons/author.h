@@ -22,6 +22,6 @@ typedef struct {
   const char *explanation;
 } LtsStepDraft;
 
-/* Appends the step to the lesson in `folder` or, with NULL, begins one among the user's own. Returns
- * the lesson. If the draft has a mistake, all stays as it was. */
+/* Appends the step to the lesson in `folder` or, with NULL, begins one among the user's own.
+ * Returns the lesson. If the draft has a mistake, all stays as it was. */
 LtsLesson *lts_lesson_add_step(const char *folder, const LtsStepDraft *draft, GError **error);

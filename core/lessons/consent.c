@@ -122,9 +122,10 @@ char *lts_lesson_dup_risks(const LtsLesson *lesson) {
 
 gboolean lts_lesson_check_trust(const LtsLesson *lesson, GError **error) {
   g_autofree char *risks = lts_lesson_dup_risks(lesson);
-  return !risks || lts_fail(error, LTS_ERROR_UNTRUSTED,
-                            _("the lesson in %s can run any code; pass --trust if you trust it\n%s"),
-                            lesson->folder, risks);
+  return !risks ||
+         lts_fail(error, LTS_ERROR_UNTRUSTED,
+                  _("the lesson in %s can run any code; pass --trust if you trust it\n%s"),
+                  lesson->folder, risks);
 }
 
 gboolean lts_lesson_trust(const LtsLesson *lesson, GError **error) {

@@ -44,7 +44,8 @@ static void add_rows(GStrvBuilder *diff, const GArray *rows, const GStrv sides[2
   }
 }
 
-static void add_flags(GStrvBuilder *diff, const char *title, const char *before, const char *after) {
+static void add_flags(GStrvBuilder *diff, const char *title, const char *before,
+                      const char *after) {
   if (g_str_equal(before, after))
     return;
   add_line(diff, "@", title);

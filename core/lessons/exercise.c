@@ -147,7 +147,7 @@ static gboolean copy_other_files(const char *from, const char *to, GError **erro
 }
 
 gboolean lts_lesson_move_to_step(const char *folder, const LtsLesson *lesson, guint step,
-                             GError **error) {
+                                 GError **error) {
   g_autoptr(LtsSourceSet) sources = lts_lesson_load_sources(lesson, step, error);
   return sources && lts_playground_move_to(folder, sources, error);
 }

@@ -15,11 +15,10 @@ const char *const lts_task_keys[] = {NULL, "Predict", "Find", "Change", "Tune"};
 
 static const char *const *get_keys(guint group) {
   static const char *const head[] = {"Title", "Question", "Knob", "Compile", "Link", "Train", NULL};
-  static const char *const step[] = {"Text",   "Set",   "Mode",   "Edit",    "Remove", "Compile",
-                                     "Link",   "View",  "Select", "Claims",  "Table",  "Panes",
-                                     "Filter", "Mark",  "Knob",   "Task",    "Predict", "Find",
-                                     "Change", "Tune",  "Answer", "Explain", "Hint",   "Hint2",
-                                     "Hint3",  NULL};
+  static const char *const step[] = {
+      "Text",   "Set",   "Mode",   "Edit",    "Remove", "Compile", "Link",  "View",    "Select",
+      "Claims", "Table", "Panes",  "Filter",  "Mark",   "Knob",    "Task",  "Predict", "Find",
+      "Change", "Tune",  "Answer", "Explain", "Hint",   "Hint2",   "Hint3", NULL};
   return group == 0 ? head : step;
 }
 
@@ -164,8 +163,9 @@ static GStrv read_claims(Reader *reader, const char *key) {
 
 static GStrv list_tables(const char *view) {
   static const char *const tables[][2] = {
-      {"decisions", "imports imports-by-callee imports-by-caller imports-by-module imports-by-reason "
-                    "inlines inlines-by-callee inlines-by-caller inlines-by-module inlines-by-reason"},
+      {"decisions",
+       "imports imports-by-callee imports-by-caller imports-by-module imports-by-reason "
+       "inlines inlines-by-callee inlines-by-caller inlines-by-module inlines-by-reason"},
       {"graph", "calls references module modules"},
       {"functions", "bytes importers copies copy-bytes change"},
       {"compare", "causes functions modules flips templates folders sections"},
@@ -182,8 +182,10 @@ static LtsLook *read_look(Reader *reader) {
   g_auto(GStrv) panes = read_list(reader, "Panes", " \t,;");
   g_auto(GStrv) marks = read_list(reader, "Mark", ";");
   g_autofree char *filter = lts_ini_dup_word(reader->group, "Filter");
-  LtsLook look = {view ? view : *panes ? "code" : lts_view_names[0], .filter = filter,
-                  .marks = *marks ? (const char *const *)marks : NULL};
+  LtsLook look = {view     ? view
+                  : *panes ? "code"
+                           : lts_view_names[0],
+                  .filter = filter, .marks = *marks ? (const char *const *)marks : NULL};
   g_auto(GStrv) tables = list_tables(look.view);
   if (*tables)
     look.table = read_choice(reader, "Table", (const char *const *)tables);
@@ -192,9 +194,9 @@ static LtsLook *read_look(Reader *reader) {
   if (*panes && (!g_str_equal(look.view, "code") || g_strv_length(panes) > 2))
     refuse(reader, "Panes", _("“Panes” names one or two panes of the view “code”"));
   for (guint i = 0; i < 2 && panes[i]; i++)
-    look.panes[i] = choose(reader, "Panes", panes[i],
-                           WORDS("source", "ir-before", "ir-imported", "ir", "assembly",
-                                 i == 1 ? "baseline" : NULL));
+    look.panes[i] = choose(
+        reader, "Panes", panes[i],
+        WORDS("source", "ir-before", "ir-imported", "ir", "assembly", i == 1 ? "baseline" : NULL));
   return lts_look_copy(&look);
 }
 
@@ -221,7 +223,8 @@ static void read_task(Reader *reader, LtsLessonTask *task) {
   task->claims = read_claims(reader, lts_task_keys[task->kind]);
   task->answer = task->kind == LTS_TASK_CHANGE ? read_subfolder(reader, "Answer")
                                                : lts_ini_dup_word(reader->group, "Answer");
-  g_autoptr(LtsSettings) tuned = task->kind == LTS_TASK_TUNE ? read_settings(reader, "Answer") : NULL;
+  g_autoptr(LtsSettings) tuned =
+      task->kind == LTS_TASK_TUNE ? read_settings(reader, "Answer") : NULL;
   g_autoptr(GStrvBuilder) hints = g_strv_builder_new();
   for (const char *const *key = parts + 3; *key; key++) {
     g_autofree char *hint = read_prose(reader, *key);

@@ -95,7 +95,8 @@ static gboolean answers_to(const char *name, const char *typed) {
 
 LtsLesson *lts_lesson_load(const char *name, GError **error) {
   g_autofree char *last = g_path_get_basename(name);
-  g_autofree char *named = g_str_equal(last, LTS_LESSON_FILE) ? g_path_get_dirname(name) : g_strdup(name);
+  g_autofree char *named =
+      g_str_equal(last, LTS_LESSON_FILE) ? g_path_get_dirname(name) : g_strdup(name);
   if (is_lesson(named))
     return load_folder(named, error);
   g_auto(GStrv) folders = list_folders();

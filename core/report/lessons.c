@@ -83,8 +83,8 @@ static void say_edit(LtsDoc *parent, GStrv edit) {
 }
 
 static gboolean add_step(LtsDoc *steps, const LtsLessonPlace *place, GError **error) {
-  static const char *const answers[] = {NULL, " --answer yes|no", " --answer VALUE", " --answer done",
-                                        " --answer KNOB=VALUE"};
+  static const char *const answers[] = {NULL, " --answer yes|no", " --answer VALUE",
+                                        " --answer done", " --answer KNOB=VALUE"};
   const LtsLessonStep *step = lts_place_get_step(place);
   g_auto(GStrv) edit = lts_lesson_diff_step(place->lesson, place->position, NULL, error);
   if (!edit)

@@ -64,19 +64,21 @@ static void test_own_lesson_is_listed_and_keeps_the_students_work(void) {
 
 static void test_only_a_lesson_that_arranges_views_must_show_its_claims(void) {
   g_autoptr(LtsProject) project = write_lesson("View=timeline\nClaims=inlined one\n");
-  lts_project_run(project, "ltoscope lesson --check mine | grep 'is not among what the step shows'\n"
-                           "cat >>mine/lesson.ini <<'E'\n"
-                           "Knob=partitions\n"
-                           "[Two]\nText=See `two` and `one`.\nView=decisions\nTable=imports\n"
-                           "Task=How large?\nFind=size one ?\nAnswer=1\n"
-                           "[Three]\nText=Go.\nKnob=import-instr-limit\n"
-                           "Task=Stop it.\nTune=not imported one\nAnswer=import-instr-limit=7\nE");
+  lts_project_run(project,
+                  "ltoscope lesson --check mine | grep 'is not among what the step shows'\n"
+                  "cat >>mine/lesson.ini <<'E'\n"
+                  "Knob=partitions\n"
+                  "[Two]\nText=See `two` and `one`.\nView=decisions\nTable=imports\n"
+                  "Task=How large?\nFind=size one ?\nAnswer=1\n"
+                  "[Three]\nText=Go.\nKnob=import-instr-limit\n"
+                  "Task=Stop it.\nTune=not imported one\nAnswer=import-instr-limit=7\nE");
   g_autofree char *message = lts_project_fail(project, 1, "ltoscope lesson --check mine");
-  lts_assert_contains(message, "\nline 7, step 1: “inlined one” is not among what the step shows\n"
-                               "line 8, step 1: the knob partitions changes nothing in this step\n"
-                               "line 10, step 2: “two” is not among what the step shows\n"
-                               "line 14, step 2: the step's text or its view gives the answer away\n"
-                               "line 21, step 3: the answer “import-instr-limit=7” is wrong.");
+  lts_assert_contains(message,
+                      "\nline 7, step 1: “inlined one” is not among what the step shows\n"
+                      "line 8, step 1: the knob partitions changes nothing in this step\n"
+                      "line 10, step 2: “two” is not among what the step shows\n"
+                      "line 14, step 2: the step's text or its view gives the answer away\n"
+                      "line 21, step 3: the answer “import-instr-limit=7” is wrong.");
 }
 
 static void test_tasks_are_answered_and_printed(void) {
@@ -108,12 +110,19 @@ static gboolean asks(const char *step) {
 }
 
 static void test_a_lesson_that_can_run_code_asks_first(void) {
-  static const char *const risky[] = {
-      "Compile=-fplugin=x.so",      "Compile=-O2 -fpass-plugin=x.so", "Compile=@flags",
-      "Compile=-Xclang -load",      "Compile=--config=./x.cfg",       "Compile=-Wp,-load,x.so",
-      "Link=-B.",                   "Link=-fuse-ld=./ld",             "Link=--ld-path=./ld",
-      "Link=-Wl,--gc-sections,@x",  "Link=-Wl,-mllvm,-load=x.so",     "Claims=prints 1",
-      "View=tune\nFilter=./bench {}"};
+  static const char *const risky[] = {"Compile=-fplugin=x.so",
+                                      "Compile=-O2 -fpass-plugin=x.so",
+                                      "Compile=@flags",
+                                      "Compile=-Xclang -load",
+                                      "Compile=--config=./x.cfg",
+                                      "Compile=-Wp,-load,x.so",
+                                      "Link=-B.",
+                                      "Link=-fuse-ld=./ld",
+                                      "Link=--ld-path=./ld",
+                                      "Link=-Wl,--gc-sections,@x",
+                                      "Link=-Wl,-mllvm,-load=x.so",
+                                      "Claims=prints 1",
+                                      "View=tune\nFilter=./bench {}"};
   for (gsize i = 0; i < G_N_ELEMENTS(risky); i++)
     g_assert_true(asks(risky[i]));
   g_assert_false(asks("Compile=-O3 -DN=2 -Wall -fwhole-program-vtables -fvisibility=hidden\n"
@@ -139,8 +148,11 @@ static void test_a_saved_step_has_the_state(void) {
   lts_source_set_put(sources, "main.c", content);
   lts_source_set_put_flags(sources, "-DN=1", "-lm");
   g_autoptr(LtsSettings) settings = lts_settings_new();
-  LtsStepDraft draft = {.text = "A \\n b", .sources = sources, .settings = settings,
-                        .look = &(LtsLook){"graph"}, .claims = "ded main"};
+  LtsStepDraft draft = {.text = "A \\n b",
+                        .sources = sources,
+                        .settings = settings,
+                        .look = &(LtsLook){"graph"},
+                        .claims = "ded main"};
   g_assert_null(lts_lesson_add_step(folder, &draft, NULL));
   lts_project_run(project, "test $(ls -A mine | wc -l) = 3");
   draft.claims = "live main";

@@ -49,7 +49,7 @@ static void focus_knob(GtkWidget *widget, const char *action, GVariant *name) {
   LtsWorkbench *self = LTS_WORKBENCH(widget);
   LtsKnob knob;
   gtk_widget_set_visible(get_part(self, "sidebar"), TRUE);
-  if (self->tabs && gtk_widget_get_visible(self->knobs))
+  if (self->tabs && !self->cover)
     gtk_stack_set_visible_child(self->tabs, self->knobs);
   if (lts_knob_find(g_variant_get_string(name, NULL), &knob))
     lts_knob_panel_reveal(self->knobs, knob);
@@ -286,15 +286,18 @@ void lts_workbench_add_lesson(LtsWorkbench *self, GtkWidget *lesson) {
 
 void lts_workbench_withhold(LtsWorkbench *self, gboolean inspector, GtkWidget *cover) {
   gtk_stack_set_visible_child_name(self->tabs, "lesson");
-  gtk_widget_set_visible(gtk_stack_get_child_by_name(self->tabs, "inspector"), !inspector);
-  gtk_widget_set_visible(self->knobs, !cover);
+  gtk_stack_page_set_visible(
+      gtk_stack_get_page(self->tabs, gtk_stack_get_child_by_name(self->tabs, "inspector")),
+      !inspector);
+  gtk_stack_page_set_visible(gtk_stack_get_page(self->tabs, self->knobs), !cover);
   if (self->cover)
     gtk_box_remove(get_part(self, "centre"), self->cover);
   self->cover = cover ? lts_add(get_part(self, "centre"), cover) : NULL;
-  static const char *const telling[] = {"desk", "status", "run", "baseline", "profile"};
+  static const char *const telling[] = {"desk", "status", "profile"};
   for (gsize i = 0; i < G_N_ELEMENTS(telling); i++)
     gtk_widget_set_visible(get_part(self, telling[i]), !cover);
-  GtkWidget *tools[] = {self->search, get_part(self, "switcher"), get_part(self, "editor_toggle")};
+  GtkWidget *tools[] = {self->search, get_part(self, "switcher"), get_part(self, "editor_toggle"),
+                        get_part(self, "run"), get_part(self, "baseline")};
   for (gsize i = 0; i < G_N_ELEMENTS(tools); i++)
     gtk_widget_set_sensitive(tools[i], !cover);
   on_changed(self, LTS_CHANGED_PROFILE);

@@ -59,8 +59,8 @@ static gboolean serve_author(const LtsCli *cli, const LtsLesson *lesson, GError 
     return FALSE;
   return !handout ||
          (lts_handout_save(lesson, exercise, with_answers, handout, cli->cancellable, error) &&
-          lts_cli_print(cli, lts_doc_say(NULL, NULL, _("Wrote {handout}"),
-                                         lts_code("handout", handout))));
+          lts_cli_print(
+              cli, lts_doc_say(NULL, NULL, _("Wrote {handout}"), lts_code("handout", handout))));
 }
 
 static gboolean serve_student(const LtsCli *cli, const LtsLesson *lesson, GError **error) {
@@ -92,14 +92,14 @@ static gboolean run(LtsCli *cli, GError **error) {
   if (is_author && step)
     return lts_fail(error, LTS_ERROR_USAGE, _("--check and --handout are for all steps at once"));
   if (!cli->arguments[0])
-    return is_author || step ? lts_fail(error, LTS_ERROR_USAGE,
-                                        _("name a lesson; “ltoscope lesson” lists them"))
-                             : list(cli);
+    return is_author || step
+               ? lts_fail(error, LTS_ERROR_USAGE, _("name a lesson; “ltoscope lesson” lists them"))
+               : list(cli);
   g_autoptr(LtsLesson) lesson = lts_lesson_load(cli->arguments[0], error);
   return lesson && (!cli->trust || lts_lesson_trust(lesson, error)) &&
          (is_author ? serve_author : serve_student)(cli, lesson, error);
 }
 
 const LtsCommand lts_command_lesson = {
-    "lesson", "[NAME|FOLDER]", N_("List the lessons, or build one to explore"), run, options,
-    LTS_TAKES_TRUST};
+    "lesson", "[NAME|FOLDER]", N_("List the lessons, or build one to explore"),
+    run,      options,         LTS_TAKES_TRUST};

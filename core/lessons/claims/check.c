@@ -139,7 +139,8 @@ static gboolean has_word(const char *prose, const char *word) {
 
 static void check_secret(Checker *self) {
   const LtsLessonTask *task = &self->step->task;
-  gboolean is_out = has_word(self->step->text, task->answer) || has_word(task->question, task->answer);
+  gboolean is_out =
+      has_word(self->step->text, task->answer) || has_word(task->question, task->answer);
   for (GStrv text = task->claims; *text; text++) {
     g_autoptr(LtsClaim) claim = lts_claim_parse(*text, NULL);
     is_out |= claim->blank && claim->verb < LTS_VERB_SMALLEST &&
@@ -180,7 +181,8 @@ static gboolean check_solution(Checker *self, GError **error) {
   self->key = "Answer";
   if (task->kind == LTS_TASK_CHANGE) {
     g_autoptr(LtsSolution) solution = lts_task_solve(place, error);
-    g_autoptr(LtsSourceSet) original = solution ? lts_playground_load_original(folder, error) : NULL;
+    g_autoptr(LtsSourceSet) original =
+        solution ? lts_playground_load_original(folder, error) : NULL;
     if (!original || !lts_playground_change(folder, original, solution->sources, error))
       return FALSE;
   }

@@ -1,4 +1,5 @@
-/* What an author wants to know before a class: is the lesson true, and does it show what it says? */
+/* What an author wants to know before a class: is the lesson true, and does it show what it says?
+ */
 #pragma once
 
 #include "core/lessons/claims/task.h"

@@ -12,12 +12,18 @@ static LtsSightKind get_kind(const LtsLook *look) {
     const char *view, *table;
     LtsSightKind kind;
   } kinds[] = {
-      {"code", "", LTS_SIGHT_CODE},           {"graph", "", LTS_SIGHT_GRAPH},
-      {"decisions", "inlines", LTS_SIGHT_INLINES}, {"decisions", "", LTS_SIGHT_IMPORTS},
-      {"steps", "liveness", LTS_SIGHT_LIVENESS},   {"steps", "scope", LTS_SIGHT_SCOPE},
-      {"steps", "inliner", LTS_SIGHT_INLINES},     {"steps", "", LTS_SIGHT_IMPORTS},
-      {"functions", "", LTS_SIGHT_FUNCTIONS}, {"size", "", LTS_SIGHT_SIZES},
-      {"compare", "", LTS_SIGHT_CHANGES},     {"timeline", "", LTS_SIGHT_TIMELINE},
+      {"code", "", LTS_SIGHT_CODE},
+      {"graph", "", LTS_SIGHT_GRAPH},
+      {"decisions", "inlines", LTS_SIGHT_INLINES},
+      {"decisions", "", LTS_SIGHT_IMPORTS},
+      {"steps", "liveness", LTS_SIGHT_LIVENESS},
+      {"steps", "scope", LTS_SIGHT_SCOPE},
+      {"steps", "inliner", LTS_SIGHT_INLINES},
+      {"steps", "", LTS_SIGHT_IMPORTS},
+      {"functions", "", LTS_SIGHT_FUNCTIONS},
+      {"size", "", LTS_SIGHT_SIZES},
+      {"compare", "", LTS_SIGHT_CHANGES},
+      {"timeline", "", LTS_SIGHT_TIMELINE},
       {"tune", "bisect", LTS_SIGHT_BISECTION},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
@@ -35,16 +41,19 @@ static char *dup_row_text(const LtsSight *self, const LtsSightRow *row) {
   const char *reason = row->call     ? lts_inline_verdict_get_name(row->call->verdict)
                        : row->import ? lts_import_reason_get_name(row->import->reason)
                                      : "";
-  return g_strjoin("\n", row->symbol == LTS_NONE ? "" : lts_names_get_full(scene->names, row->symbol),
+  return g_strjoin("\n",
+                   row->symbol == LTS_NONE ? "" : lts_names_get_full(scene->names, row->symbol),
                    row->caller == LTS_NONE ? "" : lts_names_get_full(scene->names, row->caller),
                    module ? module->name : "", reason, NULL);
 }
 
 static void add_row(LtsSight *self, LtsSightRow row) {
   const LtsLook *look = self->witness->step->look;
-  if (look->filter && g_strv_contains((const char *[]){"decisions", "functions", NULL}, look->view)) {
+  if (look->filter &&
+      g_strv_contains((const char *[]){"decisions", "functions", NULL}, look->view)) {
     g_autofree char *text = dup_row_text(self, &row);
-    g_autofree char *haystack = g_ascii_strdown(text, -1), *needle = g_ascii_strdown(look->filter, -1);
+    g_autofree char *haystack = g_ascii_strdown(text, -1),
+                    *needle = g_ascii_strdown(look->filter, -1);
     if (!strstr(haystack, needle))
       return;
   }
@@ -64,7 +73,8 @@ static void add_decisions(LtsSight *self, LtsModuleId module) {
   for (guint i = 0; self->kind == LTS_SIGHT_INLINES && i < calls->len; i++) {
     const LtsInline *call = &g_array_index(calls, LtsInline, i);
     add_row(self, (LtsSightRow){lts_index_find_symbol(scene->index, call->callee_guid),
-                                lts_index_find_symbol(scene->index, call->caller_guid), module, .call = call});
+                                lts_index_find_symbol(scene->index, call->caller_guid), module,
+                                .call = call});
   }
 }
 
@@ -72,7 +82,8 @@ static gboolean has_row(const LtsSight *self, LtsSymbolId symbol) {
   const LtsSymbol *named = &self->witness->scene->index->symbols[symbol];
   gint64 bytes = lts_outcomes_count_bytes(self->witness->outcomes, named->guid);
   if (self->kind == LTS_SIGHT_CHANGES)
-    return self->baseline && bytes != lts_outcomes_count_bytes(self->baseline->outcomes, named->guid);
+    return self->baseline &&
+           bytes != lts_outcomes_count_bytes(self->baseline->outcomes, named->guid);
   return self->kind != LTS_SIGHT_SIZES || bytes > 0;
 }
 
@@ -251,12 +262,16 @@ gboolean lts_sight_shows_claim(const LtsSight *self, const LtsClaim *claim) {
   const LtsNames *names = self->witness->scene->names;
   LtsSightRow about = {claim->symbol ? lts_names_find_symbol(names, claim->symbol, NULL) : LTS_NONE,
                        claim->caller ? lts_names_find_symbol(names, claim->caller, NULL) : LTS_NONE,
-                       claim->module ? lts_names_find_module(names, claim->module, NULL) : LTS_NONE};
+                       claim->module ? lts_names_find_module(names, claim->module, NULL)
+                                     : LTS_NONE};
   switch (claim->verb) {
   case LTS_VERB_STALE: /* A bar above every view lists those. */
-  case LTS_VERB_PRINTS: return TRUE;
-  case LTS_VERB_SMALLEST: return claim->knob == self->witness->step->knob;
-  case LTS_VERB_CULPRIT: return self->kind == LTS_SIGHT_BISECTION;
+  case LTS_VERB_PRINTS:
+    return TRUE;
+  case LTS_VERB_SMALLEST:
+    return claim->knob == self->witness->step->knob;
+  case LTS_VERB_CULPRIT:
+    return self->kind == LTS_SIGHT_BISECTION;
   case LTS_VERB_IR:
   case LTS_VERB_INTERNALIZED:
     if (has_pane(self, about.symbol, LTS_PANE_IR))
@@ -267,7 +282,8 @@ gboolean lts_sight_shows_claim(const LtsSight *self, const LtsClaim *claim) {
     if (has_pane(self, about.symbol, LTS_PANE_ASSEMBLY))
       return TRUE;
     break;
-  default: break;
+  default:
+    break;
   }
   for (guint i = 0; get_kinds(claim) >> self->kind & 1 && i < self->rows->len; i++) {
     const LtsSightRow *row = &g_array_index(self->rows, LtsSightRow, i);

@@ -52,10 +52,9 @@ static gboolean judge_value(const LtsLessonPlace *place, const char *answer, GEr
 static gboolean check_sources(const LtsLessonPlace *place, GError **error) {
   const char *folder = place->exercise->folder;
   g_autoptr(LtsSourceSet) original = lts_lesson_load_sources(place->lesson, place->position, error);
-  g_autoptr(LtsPlayground) playground =
-      original && lts_playground_move_to(folder, original, error)
-          ? lts_playground_load(folder, error)
-          : NULL;
+  g_autoptr(LtsPlayground) playground = original && lts_playground_move_to(folder, original, error)
+                                            ? lts_playground_load(folder, error)
+                                            : NULL;
   if (!playground)
     return FALSE;
   const LtsSourceSet *sources = playground->sources;
@@ -113,9 +112,12 @@ gboolean lts_task_judge(const LtsLessonPlace *place, const char *answer, gint64 
   switch (lts_place_get_step(place)->task.kind) {
   case LTS_TASK_NONE:
     return lts_fail(error, LTS_ERROR_USAGE, _("step %u has no task"), place->position + 1);
-  case LTS_TASK_PREDICT: return judge_prediction(place, answer, error);
-  case LTS_TASK_FIND: return judge_value(place, answer, error);
-  default: return judge_build(place, answer, run, error);
+  case LTS_TASK_PREDICT:
+    return judge_prediction(place, answer, error);
+  case LTS_TASK_FIND:
+    return judge_value(place, answer, error);
+  default:
+    return judge_build(place, answer, run, error);
   }
 }
 

@@ -201,26 +201,43 @@ static gboolean is_smallest(const Inquiry *inquiry) {
 static gboolean is_so(const Inquiry *inquiry) {
   const LtsThinLink *link = inquiry->link;
   switch (inquiry->claim->verb) {
-  case LTS_VERB_IMPORTED: return is_imported(inquiry);
+  case LTS_VERB_IMPORTED:
+    return is_imported(inquiry);
   case LTS_VERB_INLINED:
-  case LTS_VERB_COST: return has_decision(inquiry);
-  case LTS_VERB_EMITTED: return lts_outcomes_count_bytes(inquiry->outcomes, inquiry->guid) >= 0;
-  case LTS_VERB_LIVE: return link->symbols[inquiry->symbol].liveness != LTS_DEAD;
-  case LTS_VERB_INTERNALIZED: return lts_def_fate_is_internalized(&link->defs[inquiry->def]);
-  case LTS_VERB_HOT: return is_hot(inquiry);
-  case LTS_VERB_IR: return listing_has(inquiry, LTS_POINT_OPTIMIZED);
-  case LTS_VERB_ASSEMBLY: return listing_has(inquiry, LTS_POINT_ASSEMBLY);
+  case LTS_VERB_COST:
+    return has_decision(inquiry);
+  case LTS_VERB_EMITTED:
+    return lts_outcomes_count_bytes(inquiry->outcomes, inquiry->guid) >= 0;
+  case LTS_VERB_LIVE:
+    return link->symbols[inquiry->symbol].liveness != LTS_DEAD;
+  case LTS_VERB_INTERNALIZED:
+    return lts_def_fate_is_internalized(&link->defs[inquiry->def]);
+  case LTS_VERB_HOT:
+    return is_hot(inquiry);
+  case LTS_VERB_IR:
+    return listing_has(inquiry, LTS_POINT_OPTIMIZED);
+  case LTS_VERB_ASSEMBLY:
+    return listing_has(inquiry, LTS_POINT_ASSEMBLY);
   case LTS_VERB_SIZE:
     return lts_claim_admits(inquiry->claim, link->index->defs[inquiry->def].instructions);
-  case LTS_VERB_THRESHOLD: return has_threshold(inquiry);
-  case LTS_VERB_BYTES: return lts_claim_admits(inquiry->claim, MAX(lts_outcomes_count_bytes(inquiry->outcomes, inquiry->guid), 0));
+  case LTS_VERB_THRESHOLD:
+    return has_threshold(inquiry);
+  case LTS_VERB_BYTES:
+    return lts_claim_admits(inquiry->claim,
+                            MAX(lts_outcomes_count_bytes(inquiry->outcomes, inquiry->guid), 0));
   case LTS_VERB_COPIES:
-  case LTS_VERB_COPY_BYTES: return has_copies(inquiry);
-  case LTS_VERB_STALE: return is_stale(inquiry);
-  case LTS_VERB_REBUILT: return !inquiry->witness->scene->run->backends[inquiry->module].reused;
-  case LTS_VERB_SMALLEST: return is_smallest(inquiry);
-  case LTS_VERB_PRINTS: return prints_line(inquiry);
-  case LTS_VERB_CULPRIT: return is_culprit(inquiry);
+  case LTS_VERB_COPY_BYTES:
+    return has_copies(inquiry);
+  case LTS_VERB_STALE:
+    return is_stale(inquiry);
+  case LTS_VERB_REBUILT:
+    return !inquiry->witness->scene->run->backends[inquiry->module].reused;
+  case LTS_VERB_SMALLEST:
+    return is_smallest(inquiry);
+  case LTS_VERB_PRINTS:
+    return prints_line(inquiry);
+  case LTS_VERB_CULPRIT:
+    return is_culprit(inquiry);
   }
   g_assert_not_reached();
 }

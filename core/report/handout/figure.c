@@ -46,7 +46,8 @@ static void add_line(GString *page, const LtsCodeLine *line, const char *tag) {
     const LtsInline *call = line->calls[i].decision;
     if (line->calls[i].is_external)
       continue;
-    g_autofree char *verdict = g_strconcat("  ← ", _(lts_inline_verdict_get_name(call->verdict)), NULL);
+    g_autofree char *verdict =
+        g_strconcat("  ← ", _(lts_inline_verdict_get_name(call->verdict)), NULL);
     lts_html_add_element(page, "i", verdict);
   }
   g_string_append_printf(page, "</%s>", tag);
@@ -97,7 +98,8 @@ static LtsDoc *new_table(LtsSightKind kind) {
     return lts_doc_table(NULL, NULL, _("Function"), _("Bytes before"), _("Bytes"));
   case LTS_SIGHT_TIMELINE:
     return lts_doc_table(NULL, NULL, _("Module"), _("Why it was compiled or reused"), _("Time"));
-  default: return lts_doc_table(NULL, NULL, _("Function"), _("Copies"), _("Bytes of copies"), _("Bytes"));
+  default:
+    return lts_doc_table(NULL, NULL, _("Function"), _("Copies"), _("Bytes of copies"), _("Bytes"));
   }
 }
 
@@ -169,10 +171,12 @@ static LtsDoc *tell_command(const LtsSight *sight) {
   lts_doc_say(doc, NULL, _("The program has {} bytes of text."),
               lts_count(NULL, (gint64)info->text_bytes));
   g_autofree char *run = g_strdup_printf("%" G_GINT64_FORMAT, info->id);
-  g_autofree char *command = lts_shell_join(
-      sight->kind == LTS_SIGHT_BISECTION
-          ? (const char *[]){"ltoscope", "bisect", run, "--test", look->filter ? look->filter : "{}", NULL}
-          : (const char *[]){"ltoscope", look->view, look->filter ? "--bench" : NULL, look->filter, NULL});
+  g_autofree char *command =
+      lts_shell_join(sight->kind == LTS_SIGHT_BISECTION
+                         ? (const char *[]){"ltoscope", "bisect", run, "--test",
+                                            look->filter ? look->filter : "{}", NULL}
+                         : (const char *[]){"ltoscope", look->view, look->filter ? "--bench" : NULL,
+                                            look->filter, NULL});
   if (!g_str_equal(look->view, "overview"))
     lts_doc_say(doc, NULL, _("In the lesson’s folder, run: {}"), lts_code(NULL, command));
   return doc;

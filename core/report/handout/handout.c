@@ -105,10 +105,10 @@ static gboolean add_step(GString *page, const LtsLessonPlace *place, gboolean wi
   lts_html_add_element(page, "h2", heading);
   add_prose(page, NULL, step->text);
   g_autofree char *setup = lts_lesson_step_dup_setup(step);
-  g_autofree char *value = step->knob == LTS_N_KNOBS
-                               ? NULL
-                               : lts_settings_dup_value(sight->witness->scene->run->info->settings,
-                                                        step->knob);
+  g_autofree char *value =
+      step->knob == LTS_N_KNOBS
+          ? NULL
+          : lts_settings_dup_value(sight->witness->scene->run->info->settings, step->knob);
   if (value || *setup) {
     g_autofree char *knob =
         value ? g_strdup_printf("%s=%s", lts_knob_get_info(step->knob)->name, value) : NULL;

@@ -50,8 +50,9 @@ static LtsJob *new_job(LtsLessonPanel *self, const LtsJobKind *kind, Errand erra
 
 static gpointer run_program(LtsJob *job, GError **error) {
   const Errand *errand = job->input;
-  g_autoptr(LtsWitness) witness = lts_witness_new(
-      errand->place.exercise, lts_place_get_step(&errand->place), errand->run, job->cancellable, error);
+  g_autoptr(LtsWitness) witness =
+      lts_witness_new(errand->place.exercise, lts_place_get_step(&errand->place), errand->run,
+                      job->cancellable, error);
   return witness ? lts_witness_run_program(witness, error) : NULL;
 }
 
@@ -139,7 +140,7 @@ static void fill(LtsLessonPanel *self, const Errand *errand) {
   if (!step->task.kind)
     return;
   GtkWidget *task = lts_add(get_part(self, "task"), lts_task_box_new(self->workbench, self->place,
-                                                                    self->keeper, self->is_done));
+                                                                     self->keeper, self->is_done));
   lts_connect(task, "solved", G_CALLBACK(on_solved), self);
   if (!self->is_done)
     lts_connect(task, "grew", G_CALLBACK(on_grown), self);
@@ -153,8 +154,8 @@ static void arrange(LtsLessonPanel *self) {
   lts_session_choose_baseline(self->session, runs[MAX(self->place.position, 1) - 1], FALSE);
   LtsSelection selection = lts_selection_of_symbol(lts_scene_suggest_symbol(scene));
   g_autoptr(GError) error = NULL;
-  if (step->symbol && !lts_prose_resolve(scene->names, step->symbol, &selection.symbol,
-                                         &selection.module, &error))
+  if (step->symbol &&
+      !lts_prose_resolve(scene->names, step->symbol, &selection.symbol, &selection.module, &error))
     lts_session_fail(self->session, error);
   else
     lts_session_select(self->session, selection);
@@ -190,8 +191,8 @@ static void on_changed(LtsLessonPanel *self, LtsChange changes) {
 static gpointer read_step(LtsJob *job, GError **error) {
   Errand *errand = job->input;
   const LtsLessonPlace *place = &errand->place;
-  errand->sources = lts_job_keep(job, lts_lesson_load_sources(place->lesson, place->position, error),
-                                 lts_source_set_free);
+  errand->sources = lts_job_keep(
+      job, lts_lesson_load_sources(place->lesson, place->position, error), lts_source_set_free);
   if (errand->sources)
     errand->edit = lts_lesson_diff_step(place->lesson, place->position, job->cancellable, error);
   return lts_job_keep(job, errand->edit, g_strfreev);
@@ -218,7 +219,8 @@ static void go_to(LtsLessonPanel *self, guint position) {
   self->is_done = FALSE;
   g_autofree LtsLessonProgress *progress = lts_lesson_progress_load(self->place.lesson);
   if (is_covered(self) && !progress->is_done[position])
-    lts_workbench_withhold(self->workbench, TRUE, g_object_new(GTK_TYPE_BOX, "vexpand", TRUE, NULL));
+    lts_workbench_withhold(self->workbench, TRUE,
+                           g_object_new(GTK_TYPE_BOX, "vexpand", TRUE, NULL));
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(self->actions, "back")),
                               position > 0);
   lts_job_start(new_job(self, &kind, (Errand){self->place}));
@@ -309,23 +311,21 @@ static void lts_lesson_panel_class_init(LtsLessonPanelClass *class) {
 }
 
 static void lts_lesson_panel_init(LtsLessonPanel *self) {
-  static const GActionEntry entries[] = {{"back", go_back},
-                                         {"next", go_on},
-                                         {"again", show_again},
-                                         {"restart", restart},
-                                         {"handout", choose_handout},
-                                         {"handout-with-answers", choose_handout}};
+  static const GActionEntry entries[] = {
+      {"back", go_back},           {"next", go_on},
+      {"again", show_again},       {"restart", restart},
+      {"handout", choose_handout}, {"handout-with-answers", choose_handout}};
   self->layout = lts_layout_load("shell/lesson/panel.ui");
   self->actions = G_ACTION_MAP(g_simple_action_group_new());
   g_action_map_add_action_entries(self->actions, entries, G_N_ELEMENTS(entries), self);
   lts_add_filling(lts_widget_style(GTK_WIDGET(self), "lesson"), get_part(self, "content"));
   lts_connect(get_part(self, "scroll"), "changed", G_CALLBACK(follow_end), self);
-  lts_paragraph_limit(get_part(self, "printed"), 3);
 }
 
 void lts_lesson_panel_add(LtsWorkbench *workbench, const LtsLesson *lesson,
                           const LtsExercise *exercise, LtsJob *job) {
-  LtsLessonPanel *self = g_object_new(LTS_TYPE_LESSON_PANEL, "name", "lesson", NULL);
+  LtsLessonPanel *self = g_object_new(LTS_TYPE_LESSON_PANEL, "name", "lesson", "orientation",
+                                      GTK_ORIENTATION_VERTICAL, NULL);
   self->workbench = workbench;
   self->session = g_object_ref(lts_workbench_get_session(workbench));
   self->keeper = lts_job_ref(job);

@@ -12,7 +12,8 @@
 static gboolean find(LtsSession *session, const char *name, LtsSelection *selection) {
   const LtsScene *scene = session ? lts_session_get_scene(session) : NULL;
   *selection = lts_selection_of_symbol(LTS_NONE);
-  return scene && lts_prose_resolve(scene->names, name, &selection->symbol, &selection->module, NULL);
+  return scene &&
+         lts_prose_resolve(scene->names, name, &selection->symbol, &selection->module, NULL);
 }
 
 static gboolean on_link(LtsSession *session, const char *name) {
@@ -88,8 +89,9 @@ GtkWidget *lts_sources_view_new(const LtsSourceSet *sources) {
     for (GStrv name = names; *name; name++)
       if (g_str_has_prefix(*name, "main.") != others)
         add_file(GTK_TEXT_BUFFER(buffer), sources, *name);
-  GtkWidget *view = g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "editable", FALSE,
-                                 "cursor-visible", FALSE, "monospace", TRUE, "left-margin", 12, NULL);
+  GtkWidget *view =
+      g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "editable", FALSE, "cursor-visible",
+                   FALSE, "monospace", TRUE, "left-margin", 12, NULL);
   lts_buffer_follow_style(buffer);
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "name", "program", "vexpand", TRUE, "child",
                       lts_widget_label(view, _("The lesson’s program")), NULL);

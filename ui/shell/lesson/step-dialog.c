@@ -40,10 +40,14 @@ static void show_fields(GtkWindow *window) {
   const struct {
     const char *id;
     gboolean is_shown;
-  } fields[] = {{"title", is_new},     {"question", is_new},
-                {"task", kind != 0},   {"task_claims", kind != 0},
-                {"hint", kind != 0},   {"explanation", kind != 0},
-                {"answer", kind > LTS_TASK_PREDICT}, {"marks", g_str_equal(form->look->view, "code")}};
+  } fields[] = {{"title", is_new},
+                {"question", is_new},
+                {"task", kind != 0},
+                {"task_claims", kind != 0},
+                {"hint", kind != 0},
+                {"explanation", kind != 0},
+                {"answer", kind > LTS_TASK_PREDICT},
+                {"marks", g_str_equal(form->look->view, "code")}};
   for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
     gtk_widget_set_visible(lts_layout_get(form->layout, fields[i].id), fields[i].is_shown);
 }
@@ -69,7 +73,8 @@ static void save(GtkWindow *window) {
   LtsStepDraft draft = {.title = get_text(form, "title"),
                         .question = get_text(form, "question"),
                         .text = get_text(form, "text"),
-                        .sources = lts_editor_get_sources(lts_workbench_get_editor(form->workbench)),
+                        .sources =
+                            lts_editor_get_sources(lts_workbench_get_editor(form->workbench)),
                         .settings = session->settings,
                         .look = &look,
                         .selection = selection,
@@ -83,13 +88,15 @@ static void save(GtkWindow *window) {
                         .explanation = get_text(form, "explanation")};
   g_autoptr(GError) error = NULL;
   g_autoptr(LtsLesson) lesson = lts_lesson_add_step(
-      chosen ? ((const LtsLesson *)form->lessons->pdata[chosen - 1])->folder : NULL, &draft, &error);
+      chosen ? ((const LtsLesson *)form->lessons->pdata[chosen - 1])->folder : NULL, &draft,
+      &error);
   if (!lesson) {
     lts_label_set(lts_layout_get(form->layout, "mistake"), error->message);
     gtk_widget_set_visible(lts_layout_get(form->layout, "mistake"), TRUE);
     return;
   }
-  g_object_set_data_full(G_OBJECT(form->workbench), "saved-lesson", g_strdup(lesson->folder), g_free);
+  g_object_set_data_full(G_OBJECT(form->workbench), "saved-lesson", g_strdup(lesson->folder),
+                         g_free);
   lts_session_tell(session, _("Saved step %u of the lesson %s"), lesson->steps->len, lesson->name);
   gtk_window_destroy(window);
 }
@@ -117,12 +124,15 @@ static void present(LtsWorkbench *workbench) {
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
     gtk_string_list_append(lts_layout_get(form->layout, "knobs"), lts_knob_get_info(knob)->name);
   show_fields(window);
-  lts_connect(lts_layout_get(form->layout, "lesson"), "notify::selected", G_CALLBACK(show_fields), window);
-  lts_connect(lts_layout_get(form->layout, "kind"), "notify::selected", G_CALLBACK(show_fields), window);
+  lts_connect(lts_layout_get(form->layout, "lesson"), "notify::selected", G_CALLBACK(show_fields),
+              window);
+  lts_connect(lts_layout_get(form->layout, "kind"), "notify::selected", G_CALLBACK(show_fields),
+              window);
   lts_connect(lts_layout_get(form->layout, "save"), "clicked", G_CALLBACK(save), window);
   gtk_window_set_transient_for(window, GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(workbench))));
   gtk_window_present(window);
-  gtk_widget_grab_focus(lts_layout_get(form->layout, get_choice(form, "lesson") ? "text" : "title"));
+  gtk_widget_grab_focus(
+      lts_layout_get(form->layout, get_choice(form, "lesson") ? "text" : "title"));
 }
 
 void lts_step_dialog_install(LtsWorkbench *workbench) {

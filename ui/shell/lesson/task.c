@@ -80,9 +80,13 @@ static void judge_in_turn(LtsTaskBox *self) {
 
 static char *dup_answer(LtsTaskBox *self, GVariant *choice) {
   switch (self->task->kind) {
-  case LTS_TASK_PREDICT: return g_variant_dup_string(choice, NULL);
-  case LTS_TASK_FIND: return lts_entry_dup_text(self->entry);
-  default: lts_editor_get_sources(self->editor); return lts_settings_format(self->session->settings);
+  case LTS_TASK_PREDICT:
+    return g_variant_dup_string(choice, NULL);
+  case LTS_TASK_FIND:
+    return lts_entry_dup_text(self->entry);
+  default:
+    lts_editor_get_sources(self->editor);
+    return lts_settings_format(self->session->settings);
   }
 }
 
@@ -174,8 +178,9 @@ static void add_controls(LtsTaskBox *self) {
   gtk_widget_set_visible(self->hints, FALSE);
   GtkWidget *row = lts_add(self->open, lts_hbox_new(6, NULL));
   if (self->task->kind == LTS_TASK_FIND) {
-    self->entry = g_object_new(GTK_TYPE_ENTRY, "name", "answer", "width-chars", 6, "max-width-chars",
-                               6, "hexpand", TRUE, "placeholder-text", _("Your answer"), NULL);
+    self->entry =
+        g_object_new(GTK_TYPE_ENTRY, "name", "answer", "width-chars", 6, "max-width-chars", 6,
+                     "hexpand", TRUE, "placeholder-text", _("Your answer"), NULL);
     lts_add(row, lts_widget_label(self->entry, _("Your answer")));
     lts_connect(self->entry, "activate", G_CALLBACK(on_entered), self);
   }
