@@ -2,7 +2,6 @@
 #include "core/tune/tune-private.h"
 
 #include "core/base/order.h"
-#include "core/tune/saved.h"
 
 /* Of the settings that need a build or a benchmark first, a search starts from the smallest few. */
 #define MOST_UNMEASURED 3
@@ -105,6 +104,5 @@ gboolean lts_tuner_store(LtsTuner *tuner, GError **error) {
     g_array_append_val(rows, row);
   }
   tuner->session.score_kind = tuner->trials->bench ? lts_score_kind_names[tuning->score] : NULL;
-  return lts_store_save_trials(tuner->trials->store, &tuner->session, rows, error) &&
-         lts_tuning_save(tuner->trials->store, tuner->session.id, tuner->request, tuning, error);
+  return lts_store_save_trials(tuner->trials->store, &tuner->session, rows, error);
 }

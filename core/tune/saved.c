@@ -239,3 +239,9 @@ guint lts_tune_count_candidates(const LtsTuneRequest *request) {
   g_autoptr(GPtrArray) candidates = lts_tune_list_candidates(request, NULL);
   return candidates ? candidates->len : 0;
 }
+
+void lts_tuning_free(LtsTuning *tuning) {
+  g_ptr_array_unref(tuning->points);
+  g_clear_pointer(&tuning->rivals, lts_rivals_free);
+  g_free(tuning);
+}

@@ -10,6 +10,7 @@
 #include "core/base/output.h"
 #include "core/store/targets.h"
 #include "core/tune/calls/search.h"
+#include "core/tune/saved.h"
 
 /* While noise leaves a limit open, the final takes up to this many times its rounds. */
 #define MOST_OVERTIME 3
@@ -247,11 +248,6 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
   else
     lts_tuner_save(&tuner);
   done = done && lts_tuner_try_pgo(&tuner, error);
-  return lts_tuner_store(&tuner, done ? error : NULL) && done ? g_steal_pointer(&tuning) : NULL;
-}
-
-void lts_tuning_free(LtsTuning *tuning) {
-  g_ptr_array_unref(tuning->points);
-  g_clear_pointer(&tuning->rivals, lts_rivals_free);
-  g_free(tuning);
+  gboolean is_stored = lts_tuner_store(&tuner, done ? error : NULL) && lts_tuning_save(store, tuner.session.id, request, tuning, done ? error : NULL);
+  return is_stored && done ? g_steal_pointer(&tuning) : NULL;
 }
