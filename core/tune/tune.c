@@ -248,6 +248,8 @@ LtsTuning *lts_tune(LtsStore *store, const LtsTuneRequest *request, GCancellable
   else
     lts_tuner_save(&tuner);
   done = done && lts_tuner_try_pgo(&tuner, error);
-  gboolean is_stored = lts_tuner_store(&tuner, done ? error : NULL) && lts_tuning_save(store, tuner.session.id, request, tuning, done ? error : NULL);
+  gboolean is_stored =
+      lts_tuner_store(&tuner, done ? error : NULL) &&
+      lts_tuning_save(store, tuner.session.id, request, tuning, done ? error : NULL);
   return is_stored && done ? g_steal_pointer(&tuning) : NULL;
 }

@@ -3,7 +3,8 @@
 #include "core/playground/compile.h"
 #include "core/store/targets.h"
 
-gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit) {
+/* The latest run that is done and has a number below `limit`, or 0. */
+static gint64 find_run_before(const LtsWorkspace *workspace, gint64 limit) {
   for (guint i = workspace->history->len; i-- > 0;) {
     const LtsRunInfo *info = workspace->history->pdata[i];
     if (info->status == LTS_RUN_DONE && info->n_parts == 0 && info->id < limit)
@@ -17,7 +18,7 @@ gboolean lts_workspace_has_run(const LtsWorkspace *workspace, gint64 run) {
     if (((const LtsRunInfo *)workspace->history->pdata[i])->id == run &&
         lts_run_info_has_failed_link(workspace->history->pdata[i]))
       return TRUE;
-  return run && lts_workspace_find_run_before(workspace, run + 1) == run;
+  return run && find_run_before(workspace, run + 1) == run;
 }
 
 /* The first of the candidates that lead up to the run, or the run itself. It is all that is known
@@ -39,7 +40,7 @@ static gint64 find_first_candidate(const LtsWorkspace *workspace, gint64 run) {
 
 gint64 lts_workspace_find_current_run(const LtsWorkspace *workspace) {
   const LtsTuningRow *tuning = &workspace->tuning;
-  gint64 latest = lts_workspace_find_run_before(workspace, G_MAXINT64);
+  gint64 latest = find_run_before(workspace, G_MAXINT64);
   if (latest > tuning->last)
     return find_first_candidate(workspace, latest);
   return lts_workspace_has_run(workspace, tuning->chosen)  ? tuning->chosen
@@ -52,7 +53,7 @@ gint64 lts_workspace_find_baseline(const LtsWorkspace *workspace, gint64 run) {
   if (run == tuning->chosen && run != tuning->start &&
       lts_workspace_has_run(workspace, tuning->start))
     return tuning->start;
-  gint64 previous = lts_workspace_find_run_before(workspace, run);
+  gint64 previous = find_run_before(workspace, run);
   gboolean follows_tuning = run > tuning->last && previous <= tuning->last;
   return follows_tuning && lts_workspace_has_run(workspace, tuning->chosen) ? tuning->chosen
                                                                             : previous;

@@ -23,9 +23,6 @@ LtsWorkspace *lts_workspace_load(const char *path, const char *target, gint64 ru
                                  GError **error);
 void lts_workspace_free(LtsWorkspace *workspace);
 
-/* The latest run that is done and has a number below `limit`, or 0. */
-gint64 lts_workspace_find_run_before(const LtsWorkspace *workspace, gint64 limit);
-
 /* The run that stands for the link as it is: the latest or, if that is a candidate of a tuning,
  * what that recommended or started from. 0 if there is none. */
 gint64 lts_workspace_find_current_run(const LtsWorkspace *workspace);

@@ -150,6 +150,10 @@ static LtsColumnNeed measure_column(const Column *column) {
   int whole = MAX(title, measure_text(column, column->longest));
   if (column->kind == LTS_COLUMN_NUMBER)
     return (LtsColumnNeed){whole, whole};
+  /* A word of fewer letters than the longest text can be wider, by more than a share of so little.
+   */
+  if (column->kind == LTS_COLUMN_TEXT && whole > title)
+    whole += (int)lts_widget_get_em(GTK_WIDGET(column->table));
   /* Wide columns give way before the table has to scroll, and text more than names do. */
   gboolean is_wide = column->ems >= LTS_WIDE_COLUMN;
   double share = !is_wide ? 1 : is_code(column) ? 0.85 : 0.6;

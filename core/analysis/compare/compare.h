@@ -157,8 +157,6 @@ void lts_comparison_free(LtsComparison *comparison);
 /* In the run after; LTS_NONE if that lacks it, or if `name` is NULL. */
 LtsModuleId lts_comparison_find_module(const LtsComparison *comparison, const char *name);
 
-/* Whether it kept any object or code, so that its cost is not that of a whole build. */
-gboolean lts_run_reused_work(const LtsRun *run);
 /* Negative if it was not measured. */
 double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run);
 /* The one rule by which two runs' figures are held against each other. `history` has the LtsRunInfo

@@ -18,10 +18,6 @@ double lts_metric_measure(LtsMetric metric, const LtsRunInfo *run) {
   return values[metric];
 }
 
-gboolean lts_run_reused_work(const LtsRun *run) {
-  return run->info->reused_work;
-}
-
 /* The other runs of a series never reuse work. */
 static LtsSample collect(const LtsRunInfo *run, const GPtrArray *history, LtsMetric metric) {
   LtsSample sample = {0};

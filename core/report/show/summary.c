@@ -76,7 +76,7 @@ static void add_phases(LtsDoc *doc, const LtsRun *run) {
   if (info->usage.instructions == LTS_UNMEASURED)
     lts_doc_toned(lts_doc_say(section, NULL, _("The count of instructions is unavailable.")),
                   LTS_TONE_QUIET);
-  if (lts_run_reused_work(run))
+  if (run->info->reused_work)
     lts_doc_say(section, NULL, _("Work was reused, so this is not the time of a whole build."));
 }
 

@@ -26,7 +26,8 @@ static GStrv read_sweeps(gpointer view) {
 /* The names of those that are pressed. NULL for none. */
 static GStrv read_presets(gpointer view) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  for (GtkWidget *button = gtk_widget_get_first_child(lts_view_get(view, "presets")); button; button = gtk_widget_get_next_sibling(button)) {
+  for (GtkWidget *button = gtk_widget_get_first_child(lts_view_get(view, "presets")); button;
+       button = gtk_widget_get_next_sibling(button)) {
     if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(button)) && !is_ticked(view, "calls"))
       g_strv_builder_add(builder, gtk_widget_get_name(button));
   }
@@ -136,7 +137,8 @@ void lts_tune_form_fill(gpointer view, const LtsTuneRequest *request, gboolean i
   set_limit(view, "max_growth", request->max_growth);
   gtk_check_button_set_active(lts_view_get(view, "calls"), request->calls);
   gtk_check_button_set_active(lts_view_get(view, "pgo"), words != NULL);
-  for (GtkWidget *button = gtk_widget_get_first_child(lts_view_get(view, "presets")); button; button = gtk_widget_get_next_sibling(button)) {
+  for (GtkWidget *button = gtk_widget_get_first_child(lts_view_get(view, "presets")); button;
+       button = gtk_widget_get_next_sibling(button)) {
     gtk_toggle_button_set_active(
         GTK_TOGGLE_BUTTON(button),
         request->presets && g_strv_contains(request->presets, gtk_widget_get_name(button)));
