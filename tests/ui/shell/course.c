@@ -136,7 +136,8 @@ static void test_every_step_of_every_lesson(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   g_autoptr(GPtrArray) lessons = lts_lessons_list(NULL);
   g_assert_cmpuint(lessons->len, ==, 12);
-  lts_screen_open(NULL);
+  gtk_window_set_default_size(lts_screen_open(NULL), 1280, 720);
+  g_action_group_activate_action(G_ACTION_GROUP(g_application_get_default()), "large-text", NULL);
   lts_screen_focus_in("1-inlining", GTK_TYPE_BUTTON);
   lts_screen_press("Return");
   for (guint i = 0; i < lessons->len; i++) {
