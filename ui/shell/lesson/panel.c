@@ -318,7 +318,11 @@ static void lts_lesson_panel_init(LtsLessonPanel *self) {
   self->layout = lts_layout_load("shell/lesson/panel.ui");
   self->actions = G_ACTION_MAP(g_simple_action_group_new());
   g_action_map_add_action_entries(self->actions, entries, G_N_ELEMENTS(entries), self);
-  lts_add_filling(lts_widget_style(GTK_WIDGET(self), "lesson"), get_part(self, "content"));
+  /* A paned asks for the width that fits a height, which GTK 4.8 gets wrong for wrapped text in a
+   * box. A scrolled window does not pass that question on. */
+  lts_add_filling(lts_widget_style(GTK_WIDGET(self), "lesson"),
+                  g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                               "child", get_part(self, "content"), NULL));
   lts_connect(get_part(self, "scroll"), "changed", G_CALLBACK(follow_end), self);
 }
 
