@@ -90,7 +90,8 @@ static void read_stamp(const LtsPlayground *playground, Unit *unit) {
 static GStrv parse_rule(const char *rule) {
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   g_autoptr(GString) word = g_string_new(NULL);
-  for (const char *at = rule + strcspn(rule, ":"); *at && *++at;) {
+  const char *colon = strchr(rule, ':');
+  for (const char *at = colon ? colon + 1 : ""; *at; at++) {
     if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$')) {
       g_string_append_c(word, *++at);
     } else if (!strchr(" \n", *at) && !g_str_has_prefix(at, "\\\n")) {
