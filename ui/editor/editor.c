@@ -173,6 +173,23 @@ static void on_clashed(LtsEditor *self, const char *place) {
   lts_dialog_tell(self, _("Two Versions"), text);
 }
 
+static void place_in_flags(LtsEditor *self, const char *id, int column, int row) {
+  GtkLayoutManager *grid = gtk_widget_get_layout_manager(get_part(self, "flags"));
+  g_object_set(gtk_layout_manager_get_layout_child(grid, get_part(self, id)), "column", column,
+               "row", row, NULL);
+}
+
+void lts_editor_set_wide(LtsEditor *self, gboolean is_wide) {
+  g_object_set(get_part(self, "content"), "orientation",
+               is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, NULL);
+  GtkWidget *problems = get_part(self, "problems_scroller");
+  gtk_box_reorder_child_after(get_part(self, "side"), problems,
+                              is_wide ? get_part(self, "footer") : NULL);
+  gtk_widget_set_vexpand(problems, is_wide);
+  place_in_flags(self, "link_label", is_wide ? 0 : 2, is_wide);
+  place_in_flags(self, "link_flags", is_wide ? 1 : 3, is_wide);
+}
+
 void lts_editor_rebuild(LtsEditor *self, gboolean afresh) {
   if (lts_documents_sync(self->documents))
     lts_builder_ask(self->builder, afresh ? LTS_ERRAND_BUILD_AFRESH : LTS_ERRAND_BUILD);
@@ -275,7 +292,8 @@ LtsEditor *lts_editor_new(LtsSession *session, GSettings *preferences) {
   const char *folder = lts_playground_find(session->workspace->recipe);
   if (!folder)
     return NULL;
-  LtsEditor *self = g_object_new(LTS_TYPE_EDITOR, "visible", FALSE, "hexpand", FALSE, NULL);
+  LtsEditor *self = g_object_new(LTS_TYPE_EDITOR, "orientation", GTK_ORIENTATION_VERTICAL,
+                                 "visible", FALSE, "hexpand", FALSE, NULL);
   self->session = session;
   self->preferences = g_object_ref(preferences);
   LtsDocuments *documents = self->documents = lts_documents_new(folder);

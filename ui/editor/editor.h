@@ -13,6 +13,9 @@ G_DECLARE_FINAL_TYPE(LtsEditor, lts_editor, LTS, EDITOR, GtkBox)
  * user asked for fails. */
 LtsEditor *lts_editor_new(LtsSession *session, GSettings *preferences);
 
+/* For a place that is wide and low: the errors and flags go beside the text, not below it. */
+void lts_editor_set_wide(LtsEditor *self, gboolean is_wide);
+
 /* Saves, compiles what has changed, and builds a run that stays. */
 void lts_editor_rebuild(LtsEditor *self, gboolean afresh);
 

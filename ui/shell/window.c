@@ -91,11 +91,17 @@ static void show_workspace(gpointer owner, LtsJob *job) {
   GtkWidget *workbench =
       lts_workbench_new(g_steal_pointer(&job->result), self->preferences, get_menu());
   set_page(self, workbench, opening->lesson ? opening->lesson->title : title);
-  if (opening->lesson)
+  LtsEditor *editor = lts_workbench_get_editor(LTS_WORKBENCH(workbench));
+  if (opening->lesson && editor) {
     lts_lesson_panel_add(LTS_WORKBENCH(workbench), opening->lesson, opening->exercise, job);
+  } else if (opening->lesson) {
+    g_autofree char *text = g_strdup_printf(_("Another link has been recorded in %s. Move that "
+                                              "folder away to start the lesson afresh."),
+                                            opening->exercise->folder);
+    lts_dialog_tell(self, _("This Is No Longer the Lesson"), text);
+  }
   lts_step_dialog_install(LTS_WORKBENCH(workbench));
   gtk_widget_activate_action(workbench, "workbench.focus-view", NULL);
-  LtsEditor *editor = lts_workbench_get_editor(LTS_WORKBENCH(workbench));
   if (editor && !opening->lesson && (opening->language || lts_editor_is_edited(editor)))
     gtk_widget_activate_action(workbench, "workbench.editor", NULL);
   if (opening->builds)

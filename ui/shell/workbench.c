@@ -136,15 +136,20 @@ static gboolean is_crowded(LtsWorkbench *self) {
   return needed > room * MOST_FILL;
 }
 
+static void put_editor_above(LtsWorkbench *self, gboolean is_above) {
+  g_object_set(get_part(self, "desk"), "orientation",
+               is_above ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
+  lts_editor_set_wide(self->editor, is_above);
+}
+
 static void make_room_for_editor(LtsWorkbench *self) {
   gboolean is_shown = gtk_widget_get_visible(GTK_WIDGET(self->editor));
   gtk_widget_set_css_classes(get_part(self, "toasts"),
                              (const char *[]){is_shown ? "beside-editor" : NULL, NULL});
   /* A lesson has to stay in sight, so there the editor goes above the view. */
   if (self->tabs) {
-    g_object_set(get_part(self, "desk"), "orientation", GTK_ORIENTATION_HORIZONTAL, NULL);
-    if (is_crowded(self))
-      g_object_set(get_part(self, "desk"), "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+    put_editor_above(self, FALSE);
+    put_editor_above(self, is_crowded(self));
   } else if (is_crowded(self) || (!is_shown && self->sidebar_gave_way)) {
     gtk_widget_set_visible(get_part(self, "sidebar"), !is_shown);
     self->sidebar_gave_way = is_shown;
