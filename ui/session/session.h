@@ -29,6 +29,7 @@ typedef enum {
   LTS_CHANGED_LOOK = 1 << 10,
   LTS_CHANGED_TURNS = 1 << 11,
   LTS_CHANGED_COMPILED = 1 << 12,
+  LTS_CHANGED_TREES = 1 << 13, /* Inlined bytes have been measured: see totals.h. */
 } LtsChange;
 
 /* A module that the rebuild under way has finished: its bytes of code in the run on show, and now.

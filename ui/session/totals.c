@@ -96,6 +96,10 @@ LtsFunctionTable *lts_totals_measure(LtsTotals *self, LtsJob *job, GError **erro
              : NULL;
 }
 
+void lts_totals_announce(LtsSession *session) {
+  lts_session_emit(session, LTS_CHANGED_TREES);
+}
+
 GArray *lts_totals_compare(LtsTotals *self, LtsJob *job, GError **error) {
   if (!load_best(self, job, error))
     return NULL;

@@ -14,5 +14,7 @@ LtsFunctionTable *lts_totals_load(LtsTotals *self, LtsJob *job, gboolean with_tr
                                   GError **error);
 /* The same, after compiling on the side whatever has no line tables. */
 LtsFunctionTable *lts_totals_measure(LtsTotals *self, LtsJob *job, GError **error);
+/* Afterwards, on the main loop. */
+void lts_totals_announce(LtsSession *session);
 /* Against the job's baseline: see lts_function_table_compare(). */
 GArray *lts_totals_compare(LtsTotals *self, LtsJob *job, GError **error);

@@ -8,11 +8,11 @@
 static int fill_to(const LtsColumnNeed *needs, guint n_columns, int level, int *widths) {
   int sum = 0;
   for (guint i = 0; i < n_columns; i++)
-    sum += widths[i] = MIN(needs[i].least + level, needs[i].whole);
+    sum += widths[i] = MIN(needs[i].least + (needs[i].expands ? level : level / 3), needs[i].whole);
   return sum;
 }
 
-/* All columns grow alike from their least widths, each until it is whole. */
+/* All columns grow from their least widths, the wide ones faster, each until it is whole. */
 void lts_columns_share(const LtsColumnNeed *needs, guint n_columns, int room, int *widths) {
   int level = 0;
   for (int step = 1 << 14; step > 0; step /= 2)

@@ -59,7 +59,7 @@ static void add_bitcode(LtsFunctionTable *table) {
       add(table,
           (LtsFunction){index->symbols[symbol].guid, index->symbols[symbol].name,
                         lts_function_get_label(scene->names, symbol),
-                        lts_scene_get_module_label(scene, index->defs[body].module), symbol});
+                        lts_scene_get_module_label(scene, index->defs[body].module), symbol, !(index->defs[body].flags & LTS_DEF_FULL_LTO)});
   }
 }
 
@@ -135,6 +135,7 @@ static void add_trees(LtsFunctionTable *table, const LtsCodeFacts *facts) {
     if (!host)
       continue;
     host->tree = node - host->n_nodes++;
+    host->has_backend = TRUE;
     host->tree_is_estimate = is_estimate;
     if (function && node->depth > 0)
       function->cost_is_estimate = TRUE;

@@ -100,7 +100,7 @@ static LtsCodeSize load_input(const Loader *loader, const LtsSizedInput *input) 
     LtsCodeSize *part = &g_array_index(whole.parts, LtsCodeSize, number - 1);
     part->bytes += row->bytes;
     whole.bytes += row->bytes;
-    if (row->kind == LTS_BYTES_FUNCTION)
+    if (row->kind == LTS_BYTES_FUNCTION && module != LTS_NONE && lts_index_has_backend(scene->index, module))
       add_code(loader, row, part);
     if (!loader->twins) {
       part->before = part->bytes;

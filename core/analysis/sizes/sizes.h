@@ -12,7 +12,7 @@ typedef struct {
   char *name; /* NULL for the linker, and for an input's bytes of one `kind` that have no symbol. */
   guint64 bytes;
   guint64 before;     /* In the baseline; 0 if it was not there. Without a baseline, `bytes`. */
-  guint64 code;       /* Of `bytes`, those of functions, */
+  guint64 code;       /* Of `bytes`, those of functions that a backend compiled, */
   guint64 inlined;    /* and of these, those that were inlined into them. */
   LtsSymbolId symbol; /* These two are LTS_NONE for what is not in the index. */
   LtsModuleId module;

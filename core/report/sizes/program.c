@@ -1,6 +1,8 @@
 /* Where a whole program's bytes are, and which callees cost most. */
 #include "core/report/sizes/sizes.h"
 
+#include "core/report/amounts.h"
+
 static void add_kinds(LtsDoc *parent, const LtsInlinedCode *code) {
   const guint64 *bytes = code->footprint.bytes;
   guint64 total = 0;
@@ -21,11 +23,11 @@ static void add_kinds(LtsDoc *parent, const LtsInlinedCode *code) {
                   lts_percent(NULL, (double)bytes[kind] / (double)total));
   }
   if (code->dropped_bytes > 0)
-    lts_doc_note(section, _("gc-sections dropped {} bytes of functions and variables."),
-                 lts_count(NULL, (gint64)code->dropped_bytes));
+    lts_doc_note(section, _("gc-sections dropped {} of functions and variables."),
+                 lts_count_bytes(NULL, (gint64)code->dropped_bytes));
   if (code->folded_bytes > 0)
-    lts_doc_note(section, _("icf folded {} bytes of functions and variables."),
-                 lts_count(NULL, (gint64)code->folded_bytes));
+    lts_doc_note(section, _("icf folded {} of functions and variables."),
+                 lts_count_bytes(NULL, (gint64)code->folded_bytes));
   if (!code->has_rows)
     lts_doc_note(section, _("An earlier release made this run, and recorded only the symbols of "
                             "the backends’ objects. Build again for the rest."));

@@ -3,6 +3,7 @@
 
 #include "core/base/order.h"
 #include "core/report/amounts.h"
+#include "core/report/sizes/functions.h"
 
 static void add_size(LtsDoc *section, const LtsSizeReport *report) {
   const LtsFootprint *own = &report->code->footprint;
@@ -73,11 +74,9 @@ static void add_contents(LtsDoc *section, const GArray *tree) {
   if (tree->len > 0)
     lts_doc_say(section, _("Contents"),
                 before_link
-                    ? _("{own_bytes} bytes are its own code, {inlined_at_link} were inlined "
-                        "at the link, and {inlined_before_link} before it.")
-                    : _("{own_bytes} bytes are its own code, and {inlined_at_link} were "
-                        "inlined at the link."),
-                lts_count("own_bytes", (gint64)g_array_index(tree, LtsInlineNode, 0).own_bytes),
+                    ? _("Its own code is {own_bytes}; the link inlined {inlined_at_link}, and the compiler {inlined_before_link}.")
+                    : _("Its own code is {own_bytes}, and the link inlined {inlined_at_link}."),
+                lts_count_bytes("own_bytes", (gint64)g_array_index(tree, LtsInlineNode, 0).own_bytes),
                 lts_count("inlined_at_link", (gint64)at_link),
                 lts_count("inlined_before_link", (gint64)before_link));
 }
@@ -171,6 +170,14 @@ static guint64 find_least_bytes(const GArray *tree, guint limit) {
   return sizes->len > limit && limit > 0 ? g_array_index(sizes, guint64, limit - 1) : 0;
 }
 
+/* The window says how they were taken only further down. */
+static LtsField show_bytes(const LtsSizeReport *report, guint64 bytes) {
+  if (report->medium != LTS_IN_WINDOW || bytes == 0)
+    return lts_count("bytes", (gint64)bytes);
+  return lts_figure(NULL, (double)bytes,
+                    lts_report_amount((gint64)bytes, lts_inlined_code_is_estimate(report->code)).text, NULL);
+}
+
 static LtsField indent(LtsField name, guint depth) {
   GString *text = g_string_new(NULL);
   for (guint i = 1; i < depth; i++)
@@ -219,7 +226,7 @@ static void add_largest_callees(LtsDoc *parent, const LtsSizeReport *report) {
   for (guint i = 1; i < tree->len; i++) {
     const LtsInlineNode *node = &g_array_index(tree, LtsInlineNode, i);
     if (node->depth == 1 && table->children->len < report->limit)
-      lts_doc_row(table, lts_count(NULL, (gint64)node->bytes), lts_count(NULL, node->copies),
+      lts_doc_row(table, show_bytes(report, node->bytes), lts_count(NULL, node->copies),
                   lts_symbol_with_guid(NULL, report->names, node->name, node->guid));
     else
       n_hidden += node->depth == 1;
@@ -235,7 +242,7 @@ static void add_hosts(LtsDoc *parent, const LtsSizeReport *report) {
   for (guint i = 0; i < count; i++) {
     const LtsHost *host = &g_array_index(hosts, LtsHost, i);
     LtsDoc *row = lts_doc_row(
-        table, lts_count("bytes", (gint64)host->bytes), lts_count("copies", (gint64)host->copies),
+        table, show_bytes(report, host->bytes), lts_count("copies", (gint64)host->copies),
         lts_symbol_with_guid("function", report->names, host->name, host->guid));
     row->link.symbol = lts_index_find_symbol(report->names->index, host->guid);
   }

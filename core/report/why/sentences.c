@@ -35,7 +35,6 @@ static const LtsSentences advice = {
     [LTS_WHY_PRICE_INSTRUCTIONS] = N_("Calls of it from this function in the benchmark: {count}. "
                                       "Inlining them saves an estimated {size} instructions."),
     [LTS_WHY_PRICE_SAMPLES] = N_("Samples of perf in its calls from this function: {count}."),
-    [LTS_WHY_PRICE_TEXT] = N_("The objects' text changes by {change} bytes ({growth})."),
     [LTS_WHY_PRICE_TEXT_ESTIMATE] =
         N_("Text changes by roughly {growth}, estimated from {count} of them."),
 
@@ -162,6 +161,10 @@ const char *lts_why_fact_get_format(const LtsWhyFact *fact) {
   case LTS_WHY_MAKES_INDIRECT_CALLS:
     return lts_plural("It makes {count} call through a pointer.",
                       "It makes {count} calls through pointers.", count);
+  case LTS_WHY_PRICE_TEXT:
+    return lts_plural("The objects' text changes by {change} byte ({growth}).",
+                      "The objects' text changes by {change} bytes ({growth}).",
+                      (gulong)ABS(fact->after - fact->before));
   case LTS_WHY_PRICE_BACKENDS:
     return lts_plural("{count} backend is compiled again.", "{count} backends are compiled again.",
                       count);

@@ -145,8 +145,8 @@ static const char *explain_emptiness(const LtsBreakdownPane *self) {
     return "";
   if (!self->function)
     return _("Choose a function to see what was inlined into it, and where its copies are.");
-  return lts_symbol_get_module(self->table->scene->index, self->function->symbol) == LTS_NONE
-             ? _("This is not a function of the bitcode, so the link knows only its size.")
+  return !self->function->has_backend
+             ? _("No ThinLTO backend compiled it, so only its size is known.")
              : _("It calls no function directly, holds no inlined code and has no copies.");
 }
 

@@ -130,7 +130,7 @@ static void take_trees(gpointer view, LtsJob *job) {
     return;
   if (job->error)
     lts_session_fail(self->view.session, job->error);
-  else
+  if (!job->error || job->kind->work == measure_trees)
     start_listing(self);
 }
 
@@ -139,6 +139,8 @@ static void take_measures(gpointer view, LtsJob *job) {
   if (table && table->code->methods & 1U << LTS_TREES_FROM_SUMMARY)
     lts_session_tell(LTS_VIEW(view)->session,
                      _("Its modules could not be compiled again. Rebuild, and measure then."));
+  if (table)
+    lts_totals_announce(LTS_VIEW(view)->session);
   take_trees(view, job);
 }
 

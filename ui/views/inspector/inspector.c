@@ -70,11 +70,17 @@ static gpointer explain(LtsJob *job, GError **error) {
   return lts_job_keep(job, why, discard_why);
 }
 
+/* Under the title stands what the full name has besides. */
 static void add_title(GtkWidget *page, const char *title, const char *full) {
   g_object_set(lts_add(page, lts_paragraph_new(title, "subject")), "selectable", TRUE, "focusable",
                FALSE, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  if (!g_str_equal(title, full))
-    lts_paragraph_limit(lts_add(page, lts_paragraph_new(full, "caption dim-label")), 2);
+  g_autoptr(GString) rest = g_string_new(full);
+  if (g_str_has_prefix(full, title))
+    g_string_erase(rest, 0, (gssize)strlen(title));
+  else
+    g_string_replace(rest, title, "…", 1);
+  if (rest->len > 0 && !g_str_equal(rest->str, "()"))
+    lts_paragraph_limit(lts_add(page, lts_paragraph_new(rest->str, "caption dim-label")), 2);
 }
 
 static void show_module(GtkWidget *page, const LtsJob *job) {
@@ -214,7 +220,7 @@ const LtsViewKind lts_inspector = {"inspector",
                                    sizeof(Inspector),
                                    NULL,
                                    refresh,
-                                   .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_PROFILE,
+                                   .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_PROFILE | LTS_CHANGED_TREES,
                                    .actions = {{"inspector.compile", NULL, compile},
                                                {"inspector.more", NULL, show_more},
                                                {"inspector.assembly", NULL, show_assembly}}};

@@ -209,7 +209,7 @@ static void refresh(gpointer view, LtsChange changes) {
   show_history(self);
   if (changes & LTS_CHANGED_RUN)
     begin_run(self, run);
-  if (!(changes & (LTS_CHANGED_RUN | LTS_CHANGED_BASELINE)))
+  if (!(changes & (LTS_CHANGED_RUN | LTS_CHANGED_BASELINE | LTS_CHANGED_TREES)))
     return;
   lts_view_start(lts_view_new_job(view, &kind, NULL));
   if (run->info->status != LTS_RUN_FAILED)
@@ -256,4 +256,4 @@ const LtsViewKind lts_overview_view = {"overview",
                                        build,
                                        refresh,
                                        take_look,
-                                       .watches = LTS_CHANGED_BASELINE | LTS_CHANGED_HISTORY};
+                                       .watches = LTS_CHANGED_TREES | LTS_CHANGED_BASELINE | LTS_CHANGED_HISTORY};

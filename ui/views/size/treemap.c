@@ -43,7 +43,8 @@ static double get_inlined_share(const LtsCodeSize *size) {
 static void use_tint(const LtsTreemap *self, const LtsPainter *painter, const LtsCodeSize *size,
                      double strength) {
   double change = size->before ? fabs((double)size->bytes / (double)size->before - 1) : 1;
-  if (self->tint == LTS_TINT_INLINED ? size->code == 0 : size->bytes == size->before)
+  /* A function can be mostly its tables. */
+  if (self->tint == LTS_TINT_INLINED ? size->code <= size->bytes / 10 : size->bytes == size->before)
     lts_paint_use(painter, LTS_COLOUR_GREY, 0.28 * strength);
   else if (self->tint == LTS_TINT_INLINED)
     lts_paint_use(painter, LTS_COLOUR_GREEN, (0.1 + 0.6 * get_inlined_share(size)) * strength);

@@ -47,7 +47,7 @@ static void show_legend(SizeView *self, LtsTint tint, const LtsJob *job) {
             !weighing->totals       ? _("Reading what was inlined…")
             : weighing->is_estimate ? _("0 to 100 percent inlined (≈)")
                                     : _("0 to 100 percent inlined"));
-    add_key(legend, "grey", _("Not code"));
+    add_key(legend, "grey", _("Data or native code"));
   }
   GtkWidget *sum = lts_add_filling(legend, lts_label_new(NULL, "caption dim-label"));
   gtk_label_set_xalign(GTK_LABEL(sum), 1);
@@ -113,7 +113,7 @@ static void refresh(gpointer view, LtsChange changes) {
     lts_treemap_show(self->treemap, NULL, LTS_TINT_INLINED, FALSE);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "size.up", FALSE);
   }
-  if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_BASELINE))
+  if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_BASELINE | LTS_CHANGED_TREES))
     lts_view_start(lts_view_new_job(view, &weighing_kind, g_new0(Weighing, 1)));
 }
 
@@ -168,6 +168,6 @@ const LtsViewKind lts_size_view = {"size",
                                    sizeof(SizeView),
                                    build,
                                    refresh,
-                                   .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE,
+                                   .watches = LTS_CHANGED_TREES | LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE,
                                    .actions = {{"size.up", NULL, go_up}},
                                    .needs_program = TRUE};
