@@ -1,7 +1,7 @@
 #include "core/report/profile.h"
 
-#include "core/report/amounts.h"
 #include "core/backend/workers/workers.h"
+#include "core/report/amounts.h"
 
 #define N_LISTED 15
 
@@ -92,8 +92,7 @@ static void add_lost_call(const Report *report, guint position, LtsDoc *calls, L
     return;
   lts_doc_data(line, lts_count("size", call->size), lts_count("threshold", call->threshold),
                lts_count("hot_threshold", call->hot_threshold));
-  lts_doc_say(imports, NULL,
-              _("{} into {}: {}, against a threshold of {}; a hot call has {}"),
+  lts_doc_say(imports, NULL, _("{} into {}: {}, against a threshold of {}; a hot call has {}"),
               show_name(NULL, "", names[1]), lts_module(NULL, report->index, call->module),
               lts_count_instructions(NULL, call->size), lts_count(NULL, call->threshold),
               lts_count(NULL, call->hot_threshold));

@@ -126,8 +126,13 @@ static GtkWidget *new_item(const LtsDoc *item) {
     gtk_widget_set_valign(lts_widget_label(icon, is_good ? _("yes") : _("no")), GTK_ALIGN_START);
     lts_add(heading, lts_widget_style(icon, tone_classes[item->tone]));
   }
-  g_autofree char *title = lts_doc_dup_words(item, FALSE);
-  lts_add_filling(heading, is_closed ? lts_paragraph_new(title, NULL) : new_words(item, "heading"));
+  g_autoptr(GString) title = g_string_new(NULL);
+  for (guint i = 0; i < item->spans->len; i++) {
+    g_autofree char *shown = dup_shown(lts_doc_get_span(item, i));
+    g_string_append(title, shown);
+  }
+  lts_add_filling(heading,
+                  is_closed ? lts_paragraph_new(title->str, NULL) : new_words(item, "heading"));
   if (is_closed)
     return lts_link_to(
         lts_widget_style(g_object_new(GTK_TYPE_BUTTON, "child", heading, NULL), "flat call-link"),

@@ -1,29 +1,10 @@
 #include "ui/widgets/table-view.h"
 
 #include "core/base/order.h"
-#include "ui/widgets/cells.h"
-#include "ui/widgets/paint.h"
+#include "ui/widgets/table-column.h"
 #include "ui/widgets/widgets.h"
 
 #include <string.h>
-
-/* A list makes widgets for some 200 rows whatever its height, and each cell costs a text layout. So
- * cells are inscriptions, which are laid out only when they are drawn. */
-
-/* So many rows decide how wide text is. Later ones would move the columns as the user scrolls. */
-#define ROWS_MEASURED 200
-
-typedef struct {
-  LtsTableView *table;
-  int position;
-  LtsColumnKind kind;
-  double ems;
-  GtkColumnViewColumn *view;
-  GtkWidget *title;
-  char *longest; /* Of the texts that it has shown. */
-  guint n_measured;
-  int width; /* As last given. If the view's differs, the user has dragged it. */
-} Column;
 
 struct _LtsTableView {
   AdwBin parent;
@@ -31,151 +12,22 @@ struct _LtsTableView {
   GtkSingleSelection *selection;
   GListStore *rows;   /* NULL while the owner's model is shown. */
   GPtrArray *columns; /* Their factories own them. */
-  GHashTable *marked; /* The row of each label that has a mark. */
-  char *mark;
-  const Column *order;
+  const LtsTableColumn *order;
   gboolean descending;
   gboolean is_quiet;
 };
 
 G_DEFINE_FINAL_TYPE(LtsTableView, lts_table_view, ADW_TYPE_BIN)
 
-#define COLUMN_KEY "lts-column"
-#define ROW_KEY "lts-row"
-
-static gboolean is_code(const Column *column) {
-  return column->kind == LTS_COLUMN_CODE || column->kind == LTS_COLUMN_TREE;
-}
-
-static int measure_text(const Column *column, const char *text) {
-  return lts_cell_measure(GTK_WIDGET(column->table->view), text, is_code(column));
-}
-
-static void note_text(Column *column, const char *text, guint depth) {
-  gboolean counts = column->kind == LTS_COLUMN_NUMBER || column->kind == LTS_COLUMN_TREE ||
-                    column->n_measured < ROWS_MEASURED;
-  gsize indent = column->kind == LTS_COLUMN_TREE ? 3 * (gsize)(depth + 1) : 0;
-  if (!counts || (column->n_measured++ > 0 && strlen(text) + indent <= strlen(column->longest)))
-    return;
-  g_free(column->longest);
-  column->longest = g_strdup_printf("%*s%s", (int)indent, "", text);
-  gtk_widget_queue_allocate(GTK_WIDGET(column->table));
-}
-
-static void show_cell(LtsRow *row, GtkWidget *label) {
-  Column *column = g_object_get_data(G_OBJECT(label), COLUMN_KEY);
-  LtsTableView *table = column->table;
-  LtsCell cell = {"", 0, NULL};
-  if ((guint)column->position < row->cells->len) {
-    cell = g_array_index(row->cells, LtsCell, column->position);
-    GtkTreeListRow *node =
-        column->kind == LTS_COLUMN_TREE
-            ? gtk_tree_expander_get_list_row(GTK_TREE_EXPANDER(gtk_widget_get_parent(label)))
-            : NULL;
-    note_text(column, cell.text, node ? gtk_tree_list_row_get_depth(node) : 0);
-  }
-  gboolean is_number = column->kind == LTS_COLUMN_NUMBER;
-  const char *kind = is_code(column) ? "code" : is_number ? "numeric" : "text";
-  gtk_widget_set_css_classes(label, (const char *[]){kind, cell.style, NULL});
-  if (lts_cell_show(GTK_INSCRIPTION(label), cell.text, is_number ? NULL : table->mark,
-                    is_code(column), GTK_WIDGET(table->view), column->width))
-    g_hash_table_insert(table->marked, label, row);
-}
-
-static GtkWidget *get_label(GtkListItem *item) {
-  GtkWidget *child = gtk_list_item_get_child(item);
-  return GTK_IS_TREE_EXPANDER(child) ? gtk_tree_expander_get_child(GTK_TREE_EXPANDER(child))
-                                     : child;
-}
-
-/* `item` is a row, an item of a tree, or NULL. */
-static LtsRow *dup_row(gpointer item) {
-  if (GTK_IS_TREE_LIST_ROW(item))
-    return gtk_tree_list_row_get_item(item);
-  return item ? g_object_ref(item) : NULL;
-}
-
-static gboolean on_tooltip(GtkListItem *item, int x, int y, gboolean by_key, GtkTooltip *tooltip,
-                           GObject *label) {
-  const Column *column = g_object_get_data(label, COLUMN_KEY);
-  const LtsRow *row = g_object_get_data(G_OBJECT(item), ROW_KEY);
-  if (!row || (guint)column->position >= row->cells->len)
-    return FALSE;
-  const char *text = g_array_index(row->cells, LtsCell, column->position).text;
-  gtk_tooltip_set_text(tooltip, text);
-  return *text != '\0';
-}
-
-static void on_setup(GtkListItemFactory *factory, GtkListItem *item, Column *column) {
-  gboolean is_number = column->kind == LTS_COLUMN_NUMBER;
-  GtkWidget *label = g_object_new(GTK_TYPE_INSCRIPTION, "xalign", is_number ? 1.0 : 0.0,
-                                  "has-tooltip", !is_number, "hexpand", TRUE, NULL);
-  g_object_set_data(G_OBJECT(label), COLUMN_KEY, column);
-  lts_connect(label, "query-tooltip", G_CALLBACK(on_tooltip), item);
-  gtk_list_item_set_child(
-      item, column->kind == LTS_COLUMN_TREE
-                ? g_object_new(GTK_TYPE_TREE_EXPANDER, "child", label, "focusable", FALSE, NULL)
-                : label);
-}
-
-static void on_bind(GtkListItemFactory *factory, GtkListItem *item, Column *column) {
-  gpointer node = gtk_list_item_get_item(item);
-  LtsRow *row = dup_row(node);
-  GtkWidget *label = get_label(item);
-  if (column->kind == LTS_COLUMN_TREE)
-    gtk_tree_expander_set_list_row(GTK_TREE_EXPANDER(gtk_list_item_get_child(item)),
-                                   GTK_IS_TREE_LIST_ROW(node) ? node : NULL);
-  /* A tree's item has lost its row by the time it is unbound. */
-  g_object_set_data_full(G_OBJECT(item), ROW_KEY, row, g_object_unref);
-  show_cell(row, label);
-  g_signal_connect(row, "filled", G_CALLBACK(show_cell), label);
-}
-
-static void on_unbind(GtkListItemFactory *factory, GtkListItem *item, Column *column) {
-  g_autoptr(LtsRow) row = g_object_steal_data(G_OBJECT(item), ROW_KEY);
-  g_signal_handlers_disconnect_by_data(row, get_label(item));
-  g_hash_table_remove(column->table->marked, get_label(item));
-  if (column->kind == LTS_COLUMN_TREE)
-    gtk_tree_expander_set_list_row(GTK_TREE_EXPANDER(gtk_list_item_get_child(item)), NULL);
-}
-
-static LtsColumnNeed measure_column(const Column *column) {
-  int fixed = gtk_column_view_column_get_fixed_width(column->view), title = 0;
-  if (!gtk_column_view_column_get_visible(column->view))
-    return (LtsColumnNeed){0};
-  if (fixed != column->width)
-    return (LtsColumnNeed){fixed, fixed};
-  gtk_widget_measure(column->title, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &title, NULL, NULL);
-  title += LTS_CELL_PADDING;
-  int whole = MAX(title, measure_text(column, column->longest));
-  if (column->kind == LTS_COLUMN_NUMBER)
-    return (LtsColumnNeed){whole, whole};
-  /* A word of fewer letters than the longest text can be wider, by more than a share of so little.
-   */
-  if (column->kind == LTS_COLUMN_TEXT && whole > title)
-    whole += (int)lts_widget_get_em(GTK_WIDGET(column->table));
-  /* Wide columns give way before the table has to scroll, and text more than names do. */
-  gboolean is_wide = column->ems >= LTS_WIDE_COLUMN;
-  double share = !is_wide ? 1 : is_code(column) ? 0.85 : 0.6;
-  int least = (int)(share * column->ems * lts_widget_get_em(GTK_WIDGET(column->table)));
-  return (LtsColumnNeed){CLAMP(least, title, whole), whole, is_wide};
-}
-
 static void fit_columns(LtsTableView *self, int room) {
   guint count = self->columns->len;
   g_autofree LtsColumnNeed *needs = g_new(LtsColumnNeed, count);
   g_autofree int *widths = g_new(int, count);
   for (guint i = 0; i < count; i++)
-    needs[i] = measure_column(self->columns->pdata[i]);
+    needs[i] = lts_table_column_measure(self->columns->pdata[i]);
   lts_columns_share(needs, count, room, widths);
-  for (guint i = 0; i < count; i++) {
-    Column *column = self->columns->pdata[i];
-    if (gtk_column_view_column_get_fixed_width(column->view) == column->width)
-      gtk_column_view_column_set_fixed_width(column->view, column->width = widths[i]);
-  }
-  g_autoptr(GList) labels = g_hash_table_get_keys(self->marked);
-  for (const GList *label = labels; label; label = label->next)
-    show_cell(g_hash_table_lookup(self->marked, label->data), label->data);
+  for (guint i = 0; i < count; i++)
+    lts_table_column_set_width(self->columns->pdata[i], widths[i]);
 }
 
 static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
@@ -195,8 +47,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
 /* GTK 4.8 does not say which column a view is sorted by. It does ask that column's sorter first,
  * and reverses the answer for a descending order. */
 static int note_column(gconstpointer a, gconstpointer b, gpointer data) {
-  const Column *column = data;
-  column->table->order = column;
+  const LtsTableColumn *column = data;
+  LTS_TABLE_VIEW(column->table)->order = column;
   return -1;
 }
 
@@ -217,7 +69,7 @@ static void sort_rows(LtsTableView *self) {
 }
 
 static void on_sorter_changed(GtkSorter *sorter, GtkSorterChange change, LtsTableView *self) {
-  const Column *former = self->order;
+  const LtsTableColumn *former = self->order;
   self->order = NULL;
   self->descending = gtk_sorter_compare(sorter, sorter, self) == GTK_ORDERING_LARGER;
   if (self->order && self->order != former && self->order->kind == LTS_COLUMN_NUMBER &&
@@ -230,14 +82,15 @@ static void on_sorter_changed(GtkSorter *sorter, GtkSorterChange change, LtsTabl
 }
 
 static void on_selected(LtsTableView *self) {
-  g_autoptr(LtsRow) row = dup_row(gtk_single_selection_get_selected_item(self->selection));
+  g_autoptr(LtsRow) row =
+      lts_table_item_dup_row(gtk_single_selection_get_selected_item(self->selection));
   if (row && !self->is_quiet)
     g_signal_emit_by_name(self, "chosen", row);
 }
 
 static void on_activate(LtsTableView *self, guint position) {
   g_autoptr(GObject) item = g_list_model_get_item(G_LIST_MODEL(self->selection), position);
-  g_autoptr(LtsRow) row = dup_row(item);
+  g_autoptr(LtsRow) row = lts_table_item_dup_row(item);
   g_signal_emit_by_name(self, "activated", row);
 }
 
@@ -251,29 +104,11 @@ static gboolean on_key(LtsTableView *self, guint key, guint code, GdkModifierTyp
   return TRUE;
 }
 
-static void free_column(gpointer column) {
-  g_free(((Column *)column)->longest);
-  g_free(column);
-}
-
 static void add_column(LtsTableView *self, int position, const LtsColumn *spec) {
-  Column *column = g_new(Column, 1);
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-  g_object_set_data_full(G_OBJECT(factory), COLUMN_KEY, column, free_column);
-  g_signal_connect(factory, "setup", G_CALLBACK(on_setup), column);
-  g_signal_connect(factory, "bind", G_CALLBACK(on_bind), column);
-  g_signal_connect(factory, "unbind", G_CALLBACK(on_unbind), column);
-  g_autoptr(GtkColumnViewColumn) view = gtk_column_view_column_new(_(spec->title), factory);
+  LtsTableColumn *column = lts_table_column_append(GTK_WIDGET(self), self->view, position, spec);
   g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(note_column, column, NULL);
-  g_object_set(view, "sorter", sorter, "resizable", TRUE, "fixed-width", 0, NULL);
-  gtk_column_view_append_column(self->view, view);
-  GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(self->view));
-  GtkWidget *title = gtk_widget_get_first_child(gtk_widget_get_last_child(header));
-  *column = (Column){self, position, spec->kind, spec->width, view, title, g_strdup("")};
+  gtk_column_view_column_set_sorter(column->view, GTK_SORTER(sorter));
   g_ptr_array_add(self->columns, column);
-  /* A title stands over its figures. GTK has no property for that. */
-  if (spec->kind == LTS_COLUMN_NUMBER)
-    gtk_widget_set_halign(title, GTK_ALIGN_END);
 }
 
 static void dispose(GObject *object) {
@@ -292,8 +127,6 @@ static void dispose(GObject *object) {
 static void finalize(GObject *object) {
   LtsTableView *self = LTS_TABLE_VIEW(object);
   g_ptr_array_unref(self->columns);
-  g_hash_table_unref(self->marked);
-  g_free(self->mark);
   G_OBJECT_CLASS(lts_table_view_parent_class)->finalize(object);
 }
 
@@ -310,7 +143,6 @@ static void lts_table_view_class_init(LtsTableViewClass *class) {
 static void lts_table_view_init(LtsTableView *self) {
   gtk_widget_set_layout_manager(GTK_WIDGET(self), NULL);
   self->columns = g_ptr_array_new();
-  self->marked = g_hash_table_new(NULL, NULL);
   gtk_event_controller_set_propagation_phase(lts_widget_listen(GTK_WIDGET(self),
                                                                gtk_event_controller_key_new(),
                                                                "key-pressed", G_CALLBACK(on_key)),
@@ -342,7 +174,7 @@ static void show_model(LtsTableView *self, GListModel *model) {
   /* Across one change a list would look through all rows for those that it had. */
   gtk_single_selection_set_model(self->selection, NULL);
   for (guint i = 0; i < self->columns->len; i++) {
-    Column *column = self->columns->pdata[i];
+    LtsTableColumn *column = self->columns->pdata[i];
     column->n_measured = 0;
   }
   gtk_single_selection_set_model(self->selection, model);
@@ -379,7 +211,8 @@ void lts_table_view_set_rows(LtsTableView *self, GPtrArray *rows) {
 }
 
 void lts_table_view_show_column(LtsTableView *self, guint column, gboolean is_shown) {
-  gtk_column_view_column_set_visible(((Column *)self->columns->pdata[column])->view, is_shown);
+  gtk_column_view_column_set_visible(((LtsTableColumn *)self->columns->pdata[column])->view,
+                                     is_shown);
   gtk_widget_queue_allocate(GTK_WIDGET(self));
 }
 
@@ -406,12 +239,13 @@ void lts_table_view_sort(LtsTableView *self, guint column, gboolean descending) 
 }
 
 void lts_table_view_explain(LtsTableView *self, guint column, const char *text) {
-  lts_tooltip_set(gtk_widget_get_parent(((Column *)self->columns->pdata[column])->title), text);
+  lts_tooltip_set(gtk_widget_get_parent(((LtsTableColumn *)self->columns->pdata[column])->title),
+                  text);
 }
 
 void lts_table_view_mark(LtsTableView *self, const char *text) {
-  g_free(self->mark);
-  self->mark = text && *text ? g_strdup(text) : NULL;
+  for (guint i = 0; i < self->columns->len; i++)
+    lts_table_column_mark(self->columns->pdata[i], text);
 }
 
 GListModel *lts_table_view_get_model(LtsTableView *self) {

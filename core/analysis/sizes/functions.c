@@ -56,10 +56,10 @@ static void add_bitcode(LtsFunctionTable *table) {
     LtsDefId body = lts_scene_get_body(scene, symbol);
     if (body != LTS_NONE && index->defs[body].symbol == symbol &&
         index->defs[body].kind == LTS_KIND_FUNCTION)
-      add(table,
-          (LtsFunction){index->symbols[symbol].guid, index->symbols[symbol].name,
-                        lts_function_get_label(scene->names, symbol),
-                        lts_scene_get_module_label(scene, index->defs[body].module), symbol, !(index->defs[body].flags & LTS_DEF_FULL_LTO)});
+      add(table, (LtsFunction){index->symbols[symbol].guid, index->symbols[symbol].name,
+                               lts_function_get_label(scene->names, symbol),
+                               lts_scene_get_module_label(scene, index->defs[body].module), symbol,
+                               !(index->defs[body].flags & LTS_DEF_FULL_LTO)});
   }
 }
 

@@ -9,10 +9,10 @@
 
 typedef struct {
   guint64 guid;
-  const char *name;   /* The linker's. */
-  const char *label;  /* For people. */
-  const char *input;  /* Its module or native object, for people. Empty if it has none. */
-  LtsSymbolId symbol; /* LTS_NONE for native code, and for what was gone before the link. */
+  const char *name;     /* The linker's. */
+  const char *label;    /* For people. */
+  const char *input;    /* Its module or native object, for people. Empty if it has none. */
+  LtsSymbolId symbol;   /* LTS_NONE for native code, and for what was gone before the link. */
   gboolean has_backend; /* Else nothing is known of what was inlined into it. */
   LtsUses uses;
   guint64 bytes; /* Of its code in the program. */

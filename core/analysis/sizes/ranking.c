@@ -23,8 +23,9 @@ gint64 lts_ranking_get_figure(const LtsRanking *ranking, guint position, LtsFunc
   case LTS_KEY_BYTES:
     return (gint64)function->bytes;
   case LTS_KEY_OWN_BYTES:
-    return ranking->table->code && function->has_backend ? (gint64)(function->bytes - lts_function_get_inlined(function))
-                                : 0;
+    return ranking->table->code && function->has_backend
+               ? (gint64)(function->bytes - lts_function_get_inlined(function))
+               : 0;
   case LTS_KEY_INLINED_BYTES:
     return (gint64)lts_function_get_inlined(function);
   case LTS_KEY_CHANGE:

@@ -100,7 +100,8 @@ static LtsCodeSize load_input(const Loader *loader, const LtsSizedInput *input) 
     LtsCodeSize *part = &g_array_index(whole.parts, LtsCodeSize, number - 1);
     part->bytes += row->bytes;
     whole.bytes += row->bytes;
-    if (row->kind == LTS_BYTES_FUNCTION && module != LTS_NONE && lts_index_has_backend(scene->index, module))
+    if (row->kind == LTS_BYTES_FUNCTION && module != LTS_NONE &&
+        lts_index_has_backend(scene->index, module))
       add_code(loader, row, part);
     if (!loader->twins) {
       part->before = part->bytes;
@@ -191,6 +192,8 @@ LtsCodeSize *lts_sizes_load(LtsStore *store, const LtsScene *scene, const LtsSce
   for (guint i = 0; i < now->inputs->len; i++) {
     const LtsSizedInput *rows = &g_array_index(now->inputs, LtsSizedInput, i);
     LtsCodeSize input = load_input(&loader, rows);
+    if (from_objects || !lts_run_info_has_sizes(scene->run->info))
+      input.kind = LTS_BYTES_OTHER;
     g_autofree char *folder = dup_folder(scene, rows->name, input.module);
     if (input.bytes > 0)
       file_input(folders, program.parts, folder, input);

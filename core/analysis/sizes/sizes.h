@@ -16,8 +16,8 @@ typedef struct {
   guint64 inlined;    /* and of these, those that were inlined into them. */
   LtsSymbolId symbol; /* These two are LTS_NONE for what is not in the index. */
   LtsModuleId module;
-  GArray *parts; /* They add up to it, and the largest comes first. NULL for a symbol. */
-  LtsByteKind kind;
+  GArray *parts;    /* They add up to it, and the largest comes first. NULL for a symbol. */
+  LtsByteKind kind; /* Of an input, LTS_BYTES_OTHER if only the objects were measured. */
 } LtsCodeSize;
 
 static inline gboolean lts_code_size_is_folder(const LtsCodeSize *size) {

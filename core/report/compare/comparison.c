@@ -158,7 +158,9 @@ static LtsDoc *add_flip(LtsDoc *parent, const LtsFlippedCall *flip, const LtsNam
 static const char *word_influence(const LtsInfluence *influence) {
   gboolean gained = influence->gained;
   if (influence->kind == LTS_INFLUENCE_EDIT && influence->sizes[0] >= 0 && influence->sizes[1] >= 0)
-    return lts_plural("{symbol} changed before the link, from {_old} to {_new} instruction.", "{symbol} changed before the link, from {_old} to {_new} instructions.", (gulong)influence->sizes[1]);
+    return lts_plural("{symbol} changed before the link, from {_old} to {_new} instruction.",
+                      "{symbol} changed before the link, from {_old} to {_new} instructions.",
+                      (gulong)influence->sizes[1]);
   if (influence->kind == LTS_INFLUENCE_EDIT)
     return gained ? _("{symbol} is new in the bitcode.") : _("{symbol} is gone from the bitcode.");
   if (influence->kind == LTS_INFLUENCE_LIVENESS)
@@ -333,7 +335,10 @@ LtsDoc *lts_report_comparison_totals(const LtsComparisonReport *report) {
   add_totals(doc, comparison);
   lts_report_effects(doc, NULL, comparison->effects, report->names, DIFFERENCES_SHOWN);
   if (MAX(comparison->functions->len, comparison->flips->len) > report->limit)
-    lts_doc_say(doc, NULL, lts_plural("Each list stops after {} row.", "Each list stops after {} rows.", report->limit), lts_count(NULL, report->limit));
+    lts_doc_say(doc, NULL,
+                lts_plural("Each list stops after {} row.", "Each list stops after {} rows.",
+                           report->limit),
+                lts_count(NULL, report->limit));
   return doc;
 }
 

@@ -72,13 +72,14 @@ static void add_contents(LtsDoc *section, const GArray *tree) {
       *(outermost ? &at_link : &before_link) += node->own_bytes;
   }
   if (tree->len > 0)
-    lts_doc_say(section, _("Contents"),
-                before_link
-                    ? _("Its own code is {own_bytes}; the link inlined {inlined_at_link}, and the compiler {inlined_before_link}.")
+    lts_doc_say(
+        section, _("Contents"),
+        before_link ? _("Its own code is {own_bytes}; the link inlined {inlined_at_link}, and the "
+                        "compiler {inlined_before_link}.")
                     : _("Its own code is {own_bytes}, and the link inlined {inlined_at_link}."),
-                lts_count_bytes("own_bytes", (gint64)g_array_index(tree, LtsInlineNode, 0).own_bytes),
-                lts_count("inlined_at_link", (gint64)at_link),
-                lts_count("inlined_before_link", (gint64)before_link));
+        lts_count_bytes("own_bytes", (gint64)g_array_index(tree, LtsInlineNode, 0).own_bytes),
+        lts_count("inlined_at_link", (gint64)at_link),
+        lts_count("inlined_before_link", (gint64)before_link));
 }
 
 static const char *word_body(const LtsFootprint *body) {
@@ -174,8 +175,9 @@ static guint64 find_least_bytes(const GArray *tree, guint limit) {
 static LtsField show_bytes(const LtsSizeReport *report, guint64 bytes) {
   if (report->medium != LTS_IN_WINDOW || bytes == 0)
     return lts_count("bytes", (gint64)bytes);
-  return lts_figure(NULL, (double)bytes,
-                    lts_report_amount((gint64)bytes, lts_inlined_code_is_estimate(report->code)).text, NULL);
+  return lts_figure(
+      NULL, (double)bytes,
+      lts_report_amount((gint64)bytes, lts_inlined_code_is_estimate(report->code)).text, NULL);
 }
 
 static LtsField indent(LtsField name, guint depth) {
@@ -249,7 +251,9 @@ static void add_hosts(LtsDoc *parent, const LtsSizeReport *report) {
   add_rest(section, hosts->len - count);
 }
 
-static void add_loop(LtsDoc *list, const LtsLoop *loop, const LtsNames *names) {
+static void add_loop(LtsDoc *list, const LtsLoop *loop, guint n_alike, const LtsNames *names) {
+  g_autofree char *count =
+      g_strdup_printf(lts_plural("%s loop", "%s loops", n_alike), lts_format_count(n_alike).text);
   g_autofree char *place = loop->line ? g_strdup_printf("%s:%u", loop->file, loop->line) : NULL;
   const char *format = _("Not vectorized.");
   if (loop->width > 0)
@@ -258,7 +262,7 @@ static void add_loop(LtsDoc *list, const LtsLoop *loop, const LtsNames *names) {
     format = _("Not vectorized, as it calls {callee}.");
   else if (*loop->reason)
     format = _("Not vectorized: {reason}.");
-  lts_doc_say(list, place, format, lts_flag("vectorized", loop->width > 0),
+  lts_doc_say(list, n_alike > 1 ? count : place, format, lts_flag("vectorized", loop->width > 0),
               lts_measured("width", loop->width ? (gint64)loop->width : -1),
               lts_text("reason", *loop->reason ? loop->reason : NULL),
               lts_symbol_named("callee", names, *loop->callee ? loop->callee : NULL),
@@ -266,19 +270,35 @@ static void add_loop(LtsDoc *list, const LtsLoop *loop, const LtsNames *names) {
               lts_measured("line", place ? (gint64)loop->line : -1));
 }
 
-/* Those that are vectorized come first. */
+/* Of the loops from `first` up to `end`, those that would read as this one does. */
+static guint count_alike(const LtsLoop *loop, const LtsLoop *first, const LtsLoop *end) {
+  guint count = 0;
+  for (const LtsLoop *other = first; other < end; other++)
+    count += other->line == loop->line && other->width == loop->width &&
+             g_str_equal(other->file, loop->file) && g_str_equal(other->reason, loop->reason) &&
+             g_str_equal(other->callee, loop->callee);
+  return count;
+}
+
+/* Those that are vectorized come first. People read one of those that are alike. */
 void lts_report_symbol_loops(LtsDoc *parent, const LtsSizeReport *report) {
   const LtsInlinedCode *code = report->code;
-  guint count =
-      report->medium == LTS_IN_JSON ? code->loops->len : MIN(code->loops->len, report->limit);
-  LtsDoc *list =
-      lts_doc_list(parent, "loops", _("Its innermost loops ({} of {} vectorized)"),
-                   lts_count(NULL, code->code.n_vectorized), lts_count(NULL, code->loops->len));
-  for (int is_scalar = FALSE; is_scalar <= TRUE; is_scalar++)
-    for (guint i = 0; i < code->loops->len && list->children->len < count; i++)
-      if ((g_array_index(code->loops, LtsLoop, i).width == 0) == is_scalar)
-        add_loop(list, &g_array_index(code->loops, LtsLoop, i), report->names);
-  add_rest(list, code->loops->len - count);
+  const LtsLoop *loops = (const LtsLoop *)code->loops->data;
+  gboolean has_all = report->medium == LTS_IN_JSON;
+  guint n_loops = code->loops->len, n_told = 0;
+  LtsDoc *list = lts_doc_list(parent, "loops", _("Its innermost loops ({} of {} vectorized)"),
+                              lts_count(NULL, code->code.n_vectorized), lts_count(NULL, n_loops));
+  for (int is_scalar = FALSE; is_scalar <= TRUE; is_scalar++) {
+    for (guint i = 0; i < n_loops && (has_all || list->children->len < report->limit); i++) {
+      const LtsLoop *loop = &loops[i];
+      if ((loop->width == 0) != is_scalar || (!has_all && count_alike(loop, loops, loop) > 0))
+        continue;
+      guint n_alike = has_all ? 1 : count_alike(loop, loop, loops + n_loops);
+      add_loop(list, loop, n_alike, report->names);
+      n_told += n_alike;
+    }
+  }
+  add_rest(list, n_loops - n_told);
 }
 
 void lts_report_symbol_tables(LtsDoc *parent, const LtsSizeReport *report) {

@@ -351,7 +351,10 @@ static void add_own_calls(const LtsAnswer *answer, LtsDoc *parent) {
 
 static void add_all_calls(const LtsAnswer *answer, LtsDoc *document) {
   add_totals(answer, document);
-  add_calls(answer, lts_doc_list(document, "calls", NULL));
+  /* In the window they would follow the copies without a word. */
+  gboolean needs_heading =
+      answer->medium == LTS_IN_WINDOW && answer->why->code && answer->why->blocks->len < 2;
+  add_calls(answer, lts_doc_list(document, "calls", needs_heading ? _("Its calls") : NULL));
   add_own_calls(answer, document);
 }
 

@@ -1,7 +1,7 @@
 /* From a first opening to a program's totals, with no name in mind. */
 #include "tests/support/screen.h"
 #include "tests/support/shop.h"
-#include "ui/widgets/cells.h"
+#include "ui/widgets/table-column.h"
 #include "ui/widgets/table-view.h"
 
 static const char *get_cell(const char *table, guint position, guint column) {

@@ -220,7 +220,8 @@ const LtsViewKind lts_inspector = {"inspector",
                                    sizeof(Inspector),
                                    NULL,
                                    refresh,
-                                   .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_PROFILE | LTS_CHANGED_TREES,
+                                   .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_PROFILE |
+                                              LTS_CHANGED_TREES,
                                    .actions = {{"inspector.compile", NULL, compile},
                                                {"inspector.more", NULL, show_more},
                                                {"inspector.assembly", NULL, show_assembly}}};

@@ -256,4 +256,5 @@ const LtsViewKind lts_overview_view = {"overview",
                                        build,
                                        refresh,
                                        take_look,
-                                       .watches = LTS_CHANGED_TREES | LTS_CHANGED_BASELINE | LTS_CHANGED_HISTORY};
+                                       .watches = LTS_CHANGED_TREES | LTS_CHANGED_BASELINE |
+                                                  LTS_CHANGED_HISTORY};

@@ -33,6 +33,8 @@ static void discard_picture(LtsTreemap *self) {
 const char *lts_treemap_get_name(const LtsCodeSize *size) {
   if (size->name)
     return size->name;
+  if (size->parts && size->kind == LTS_BYTES_OTHER)
+    return _("Not recorded by symbol in a run of an earlier release");
   return size->parts ? _("The linker") : _(lts_byte_kind_get_name(size->kind));
 }
 

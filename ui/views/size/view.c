@@ -168,6 +168,7 @@ const LtsViewKind lts_size_view = {"size",
                                    sizeof(SizeView),
                                    build,
                                    refresh,
-                                   .watches = LTS_CHANGED_TREES | LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE,
+                                   .watches = LTS_CHANGED_TREES | LTS_CHANGED_SELECTION |
+                                              LTS_CHANGED_BASELINE,
                                    .actions = {{"size.up", NULL, go_up}},
                                    .needs_program = TRUE};
