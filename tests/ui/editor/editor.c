@@ -89,6 +89,10 @@ static void test_a_scratch_project_follows_its_edits(void) {
   lts_wait_for(has_symbol("added"));
   lts_session_show_run(session, 1, TRUE);
   lts_wait_for_text("editor-status", "Run 1 was built from other code");
+  lts_screen_search("main");
+  lts_screen_click("session.view::code");
+  lts_wait_for_text("code", "area(count, 7)");
+  g_assert_false(lts_screen_shows("code", "int f(void)"));
 
   lts_screen_click("a.c");
   gtk_text_buffer_insert_at_cursor(get_buffer(), "int last;", -1);
