@@ -21,6 +21,9 @@ const char *lts_code_get_caveat(const LtsCode *code) {
       [LTS_SOURCE_CHANGED] = N_("This is not the run’s source: the file has changed since it was "
                                 "compiled. So its lines are not linked. Compile it and rebuild."),
   };
+  if (code->pane == LTS_PANE_SOURCE && !code->file && code->listing->module_has_lines)
+    return _("Its module’s debug info has no source for it, as for what a compiler makes up, or "
+             "for a variable under line tables alone.");
   if (code->pane == LTS_PANE_SOURCE && !code->file)
     return _("There is no debug info, so no source, colours, bands or choice of single calls. "
              "Compile with -g or -gline-tables-only, or Rust with -Cdebuginfo=line-tables-only, "
@@ -176,7 +179,7 @@ char *lts_call_choice_describe(const LtsCallChoice *choice, const LtsNames *name
 
 const char *lts_call_choice_get_obstacle(const LtsCallChoice *choice) {
   static const char *const bars[] = {
-      [LTS_CHOICE_BEFORE_LINK] = N_("The compiler inlined it, before the link"),
+      [LTS_CHOICE_BEFORE_LINK] = N_("Inlined before the link, or by a pass that keeps no record"),
       [LTS_CHOICE_UNWEIGHED] = N_("The inliner made no decision on this call"),
       [LTS_CHOICE_NO_LINE] = N_("To be inlined or kept, a call needs a line in debug info"),
       [LTS_CHOICE_UNNAMED] = N_("lld’s list of calls cannot name this one"),

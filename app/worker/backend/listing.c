@@ -206,6 +206,7 @@ LtsLister *lts_lister_new(LLVMModuleRef module, const char *name, guint64 guid,
                         .locations = g_hash_table_new(NULL, NULL),
                         .spellings = g_hash_table_new(g_str_hash, g_str_equal),
                         .siblings = g_hash_table_new(g_str_hash, g_str_equal)};
+  lister->listing.module_has_lines = LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") > 0;
   LLVMValueRef global = find_global(module, name, guid, recorder);
   if (global) {
     const char *symbol = lts_llvm_get_name(global);

@@ -68,6 +68,14 @@ typedef struct {
   guint64 function; /* That has the place; 0 if the compiler inlined it. */
 } Frame;
 
+/* Not every decision has a site: that on an always_inline function has none. */
+static gboolean is_at(const LtsInline *decision, const char *site, const LtsCodePlace *call) {
+  return *decision->site ? g_str_equal(decision->site, site)
+                         : decision->line == call->listed->line &&
+                               decision->column == call->listed->column &&
+                               g_str_equal(decision->file, call->file->listed->name);
+}
+
 /* The decision on the call at the last of the frames. It was made in one of their functions, and
  * the outermost of those had the last word. Without `callee` it is one that inlined the call. */
 static const LtsInline *find_decision(const Search *search, const GArray *frames, guint64 callee,
@@ -76,13 +84,14 @@ static const LtsInline *find_decision(const Search *search, const GArray *frames
   const LtsInline *found = NULL;
   for (guint at = frames->len; at-- > 0;) {
     const Frame *frame = &g_array_index(frames, Frame, at);
+    const LtsCodePlace *call = g_array_index(frames, Frame, frames->len - 1).place;
     const LtsListedPlace *step = frame->place->listed;
     g_string_append_printf(site, "%s%s:%u:%u", site->len ? LTS_SITE_SEPARATOR : "", step->function,
                            step->line - step->first_line, step->column);
     for (guint i = 0; frame->function && i < search->decisions->len; i++) {
       const LtsInline *other = &g_array_index(search->decisions, LtsInline, i);
       /* The calls of one macro share their place. */
-      if (other->caller_guid == frame->function && g_str_equal(other->site, site->str) &&
+      if (other->caller_guid == frame->function && is_at(other, site->str, call) &&
           (callee ? other->callee_guid == callee
                   : lts_inline_is_done(other) && (!found || strstr(other->callee, inlined))))
         found = other;
@@ -128,7 +137,7 @@ static void add_listed_calls(const Search *search, const LtsCodeLine *line) {
     else
       g_array_prepend_val(search->items, ((LtsCallChoice){g_strdup(inner->function),
                                                           {NULL, LTS_NONE, LTS_NONE},
-                                                          LTS_CHOICE_BEFORE_LINK}));
+                                                          inner->outer->listed->line ? LTS_CHOICE_BEFORE_LINK : LTS_CHOICE_NO_LINE}));
   }
   if (line->callee == LTS_NONE)
     return;

@@ -7,7 +7,7 @@
 typedef enum {
   LTS_CHOICE_OPEN,
   LTS_CHOICE_BY_VERDICT,  /* Cost did not decide it. */
-  LTS_CHOICE_BEFORE_LINK, /* The compiler inlined it. */
+  LTS_CHOICE_BEFORE_LINK, /* No decision has inlined it, so most likely the compiler did. */
   LTS_CHOICE_UNWEIGHED,   /* The inliner made no decision at this place. */
   LTS_CHOICE_NO_LINE,
   LTS_CHOICE_UNNAMED,  /* A rule cannot name it. */

@@ -68,8 +68,9 @@ static gboolean add_listed_lines(LtsCode *code, const LtsCodeQuery *query, GErro
     if (!text)
       continue;
     g_ptr_array_add(texts, text);
+    /* What is inlined into a function without debug info would pass for its own code. */
     code->lines[code->n_lines++] = (LtsCodeLine){
-        NULL, line->text, get_place(code, line->place),
+        NULL, line->text, code->file ? get_place(code, line->place) : NULL,
         line->callee_guid ? lts_index_find_symbol(query->scene->index, line->callee_guid)
                           : LTS_NONE,
         get_profile_count(line)};

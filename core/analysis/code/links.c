@@ -8,6 +8,15 @@ guint lts_place_find_line(const LtsCodePlace *place, const char *path) {
   return place ? place->listed->line : 0;
 }
 
+const LtsCodePlace *lts_place_find_origin(const LtsCodePlace *place, const char *path) {
+  if (!place || !place->outer)
+    return NULL;
+  while (g_strcmp0(place->file->path, path) != 0 && place->outer->outer &&
+         g_strcmp0(place->outer->file->path, path) != 0)
+    place = place->outer;
+  return place;
+}
+
 gboolean lts_place_is_within(const LtsCodePlace *place, const char *path, guint line) {
   while (place && (place->listed->line != line || !g_str_equal(place->file->path, path)))
     place = place->outer;

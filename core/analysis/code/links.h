@@ -6,6 +6,9 @@
 /* The innermost line of that file in the chain of a place, which is optional. 0 if there is none.
  */
 guint lts_place_find_line(const LtsCodePlace *place, const char *path);
+/* The step of that chain to name inlined code by: the one that has this line or, for code from
+ * another file, what the line called. NULL for the function's own code. `path` is optional. */
+const LtsCodePlace *lts_place_find_origin(const LtsCodePlace *place, const char *path);
 /* Whether it is that line's code, or was inlined through a call on it. */
 gboolean lts_place_is_within(const LtsCodePlace *place, const char *path, guint line);
 

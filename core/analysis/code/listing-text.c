@@ -69,10 +69,11 @@ static gboolean replace_name(const GMatchInfo *match, GString *result, gpointer 
 }
 
 static char *dup_readable(const char *full, gboolean has_arguments) {
-  g_autofree char *name = g_strdup(full);
+  g_autoptr(GString) name = g_string_new(full);
+  g_string_replace(name, LTS_ANONYMOUS, "", 0);
   if (!has_arguments)
-    lts_name_strip(name, FALSE);
-  return lts_name_shorten(*name ? name : full, NAME_COLUMNS);
+    lts_name_strip(name->str, FALSE);
+  return lts_name_shorten(*name->str ? name->str : full, NAME_COLUMNS);
 }
 
 gboolean lts_texts_demangle(GPtrArray *texts, gboolean are_lines, const LtsNames *names,

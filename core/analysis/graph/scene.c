@@ -60,11 +60,23 @@ LtsModuleId lts_scene_get_module(const LtsScene *scene, LtsSymbolId symbol) {
   return body == LTS_NONE ? LTS_NONE : scene->index->defs[body].module;
 }
 
+/* rustc makes up a `main` that only hands the crate's own to the runtime. */
+static LtsSymbolId find_written_main(const LtsScene *scene, LtsSymbolId main) {
+  const LtsDef *def = &scene->index->defs[lts_scene_get_body(scene, main)];
+  for (guint32 i = 0; i < def->n_refs; i++) {
+    LtsSymbolId target = lts_index_get_refs(scene->index, def)[i].target;
+    if (g_str_has_suffix(lts_names_get_full(scene->names, target), "::main") &&
+        lts_scene_get_body(scene, target) != LTS_NONE)
+      return target;
+  }
+  return main;
+}
+
 LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene) {
   const LtsIndex *index = scene->index;
   LtsSymbolId main = lts_index_find_symbol(index, lts_guid_compute("main", NULL));
   if (main != LTS_NONE && lts_scene_get_body(scene, main) != LTS_NONE)
-    return main;
+    return find_written_main(scene, main);
   const LtsDef *best = NULL;
   for (const LtsDef *def = index->defs; def < index->defs + index->n_defs; def++)
     if (def->kind == LTS_KIND_FUNCTION && (!best || def->n_calls > best->n_calls) &&

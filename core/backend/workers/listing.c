@@ -17,7 +17,7 @@ static const LtsSchema line_schema =
 const LtsSchema lts_listing_schema = LTS_SCHEMA(
     LtsListing, LTS_MEMBER_ARRAY(LtsListing, files, LtsListedFile, &file_schema),
     LTS_MEMBER_ARRAY(LtsListing, places, LtsListedPlace, &place_schema),
-    LTS_MEMBER(LtsListing, start), LTS_MEMBER_ARRAY(LtsListing, ir, LtsListedLine, &line_schema),
+    LTS_MEMBER(LtsListing, start), LTS_MEMBER(LtsListing, module_has_lines), LTS_MEMBER_ARRAY(LtsListing, ir, LtsListedLine, &line_schema),
     LTS_MEMBER_ARRAY(LtsListing, assembly, LtsListedLine, &line_schema),
     LTS_MEMBER(LtsListing, outcome),
     LTS_MEMBER_ARRAY(LtsListing, neighbours, LtsListedExtent, NULL));

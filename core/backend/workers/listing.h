@@ -42,6 +42,7 @@ typedef struct {
   GArray *assembly;   /* The same; NULL unless the backend went as far. */
   GBytes *outcome;    /* With the assembly: the backend's, with the site of each decision. */
   GArray *neighbours; /* From "list": an LtsListedExtent for each function of the same file. */
+  gboolean module_has_lines;
 } LtsListing;
 
 /* The product of a "compile" with a `listing`. Its IR is that of the last point that has any. */

@@ -35,6 +35,11 @@ guint lts_code_pane_get_link(const LtsCodePane *pane, guint line) {
   return lts_code_fits_run(code) && g_str_equal(code->file->path, links->path) ? line + 1 : 0;
 }
 
+const LtsCodePlace *lts_code_pane_get_origin(const LtsCodePane *pane, guint line) {
+  const LtsLinks *links = pane->focus->links;
+  return lts_place_find_origin(pane->side->code->lines[line].place, links ? links->path : NULL);
+}
+
 static const char *find_mark(const LtsCodePane *pane, guint line) {
   for (GStrv mark = pane->focus->marks; mark && *mark; mark++)
     if (**mark && lts_code_line_has(&pane->side->code->lines[line], *mark))
@@ -96,9 +101,10 @@ static void style_line(guint number, LtsLineStyle *style, gpointer data) {
                  : verdict.n_inlined ? LTS_COLOUR_GREEN
                                      : LTS_COLOUR_GREY;
   }
-  if (line->place && line->place->outer) {
-    style->band = line->place->function;
-    style->origin = line->place->outer;
+  const LtsCodePlace *origin = lts_code_pane_get_origin(pane, number);
+  if (origin) {
+    style->band = origin->function;
+    style->origin = origin->outer;
     style->depth = line->place->depth;
   }
 }
@@ -108,13 +114,13 @@ static char *describe_line(guint number, gpointer data) {
   return lts_line_describe(&side->code->lines[number], side->query.scene->names, "\n");
 }
 
-static LtsMarginPlan plan_margin(const LtsCode *code) {
+static LtsMarginPlan plan_margin(const LtsCode *code, gboolean is_diff) {
   LtsMarginPlan plan = {code->pane == LTS_PANE_SOURCE ? code->n_lines : 0};
   for (const LtsCodeLine *line = code->lines; line < code->lines + code->n_lines; line++) {
     plan.has_counts |= line->count.kind != LTS_COUNT_NONE && line->count.value > 0;
     plan.has_signs |= line->n_calls > 0;
     plan.has_bands |= line->place && line->place->outer;
-    for (const LtsCodePlace *place = line->place; place; place = place->outer)
+    for (const LtsCodePlace *place = line->place; place && !is_diff; place = place->outer)
       plan.largest_number = MAX(plan.largest_number, place->listed->line);
   }
   return plan;
@@ -128,9 +134,6 @@ static void set_title(LtsCodePane *pane, const LtsCodeSide *side) {
     g_string_printf(title, _("Run %s"), lts_format_count(scene->run->info->id).text);
   else
     g_string_assign(title, lts_pane_get_title(side->pane));
-  if (side->query.symbol != LTS_NONE &&
-      !(code && code->file && side->pane == LTS_PANE_SOURCE && !code->is_own_file))
-    g_string_append_printf(title, " · %s", lts_names_get_short(scene->names, side->query.symbol));
   if (code && code->file && side->pane == LTS_PANE_SOURCE) {
     g_autofree char *file = g_path_get_basename(code->file->path);
     g_string_append_printf(title, " · %s", file);
@@ -139,6 +142,9 @@ static void set_title(LtsCodePane *pane, const LtsCodeSide *side) {
         side->pane > LTS_PANE_IR_BEFORE ? code->backend : lts_scene_get_module(scene, code->symbol);
     g_string_append_printf(title, " · %s", lts_scene_get_module_label(scene, module));
   }
+  if (side->query.symbol != LTS_NONE &&
+      !(code && code->file && side->pane == LTS_PANE_SOURCE && !code->is_own_file))
+    g_string_append_printf(title, " · %s", lts_names_get_short(scene->names, side->query.symbol));
   lts_text_pane_set_title(pane->widget, title->str);
 }
 
@@ -197,6 +203,6 @@ void lts_code_pane_show(LtsCodePane *pane, LtsJob *job, const LtsCodeSide *side,
                              code->pane == LTS_PANE_SOURCE     ? code->file->path
                              : code->pane == LTS_PANE_ASSEMBLY ? LTS_LANGUAGE_ASSEMBLY
                                                                : LTS_LANGUAGE_IR,
-                             rows, position, style_line, describe_line, pane, plan_margin(code)});
+                             rows, position, style_line, describe_line, pane, plan_margin(code, rows != NULL)});
   explain(pane, side);
 }

@@ -43,6 +43,8 @@ void lts_code_pane_clear(LtsCodePane *pane);
 const LtsCode *lts_code_pane_get_code(const LtsCodePane *pane);
 /* The line of the focus's file that a line of the pane belongs to, or 0. */
 guint lts_code_pane_get_link(const LtsCodePane *pane, guint line);
+/* What a line's band names, or NULL. */
+const LtsCodePlace *lts_code_pane_get_origin(const LtsCodePane *pane, guint line);
 /* Scrolls to the first marked line, if any. In the source, those of the definition come first. */
 gboolean lts_code_pane_go_to_mark(const LtsCodePane *pane);
 

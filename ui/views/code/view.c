@@ -87,6 +87,7 @@ static void describe(CodeView *self, const LtsCodePane *pane, guint line) {
                                       "inline or keep it.")));
   g_autofree char *text = g_strjoinv(" · ", (GStrv)parts->pdata);
   lts_label_set(lts_view_get(self, "status"), text);
+  gtk_widget_set_visible(lts_view_get(self, "footer"), *text || self->focus.links);
   lts_tooltip_set(lts_view_get(self, "next"),
                   self->rows ? _("Next difference (F3)") : _("More of this line’s code (F3)"));
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.next", self->rows || has_more);
@@ -282,7 +283,7 @@ static void show_code(CodeView *self) {
   }
   const LtsCodePane *source = find_source(self);
   if (g_strcmp0(self->subject, scene->index->symbols[symbol].name) != 0 ||
-      (source && source->side->query.file))
+      (source && source->side->query.file) || load.is_diff)
     self->focus.line = 0;
   g_free(self->subject);
   self->subject = g_strdup(scene->index->symbols[symbol].name);
@@ -377,7 +378,8 @@ static void on_line_activated(CodeView *self, guint number, LtsTextPane *widget)
   const LtsCodeLine *line = &code->lines[number];
   const LtsLineCall *call = line->n_calls ? lts_line_get_verdict(line).foremost
                                           : &(LtsLineCall){NULL, line->callee, code->symbol};
-  if (line->place && line->place->outer && change_file(self, pane, line->place))
+  const LtsCodePlace *origin = lts_code_pane_get_origin(pane, number);
+  if (origin && change_file(self, pane, origin))
     return;
   if (call->callee != LTS_NONE)
     lts_view_select(self, (LtsSelection){call->callee, call->caller, code->backend});

@@ -240,7 +240,7 @@ static gboolean approach(gpointer data) {
   /* This has the lines around it laid out first. */
   if (box.height == 0)
     gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(get_buffer(self)),
-                                 0, TRUE, 0, SHARE_ABOVE);
+                                 0, TRUE, 1, SHARE_ABOVE);
   else
     scroll_by(self, (int)(box.y - SHARE_ABOVE * get_visible(self).height));
   if (self->wanted_end)

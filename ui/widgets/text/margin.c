@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define MOST_BARS 4
+#define MOST_BARS 3
 
 LtsMarginColumns lts_margin_measure(LtsMarginPlan plan, double em, double room) {
   gboolean has_words = room > 42 * em;
@@ -28,20 +28,24 @@ static void paint_count(const LtsPainter *painter, LtsBox box, const LtsLineStyl
   lts_paint_text(painter, inset(box, 0, 4), style->count.text, LTS_TEXT_END | LTS_TEXT_SMALL);
 }
 
-/* A bar for each level of inlining. The name stands where the band begins. */
+/* A bar for each level of inlining. The name stands where the band begins, with the scopes that fit. */
 static void paint_band(const LtsPainter *painter, LtsBox box, const LtsLineStyle *style,
                        gboolean begins) {
   box.y += begins;
   box.height -= begins;
   lts_paint_use(painter, LTS_COLOUR_GREY, 0.16);
   lts_paint_fill(painter, box, 0);
-  lts_paint_use(painter, LTS_COLOUR_GREY, 0.9);
+  lts_paint_use(painter, LTS_COLOUR_GREY, 0.7);
   guint n_bars = MIN(style->depth, MOST_BARS);
   for (guint i = 0; i < n_bars; i++)
     lts_paint_fill(painter, (LtsBox){box.x + 3 * i, box.y, 2, box.height}, 0);
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.9);
+  LtsBox room = inset(box, 3 * MOST_BARS + 1, 1);
+  const char *name = style->band;
+  while (begins && strstr(name, "::") && lts_paint_measure(painter, name, LTS_TEXT_SMALL) > room.width)
+    name = strstr(name, "::") + 2;
   if (begins)
-    lts_paint_text(painter, inset(box, 3 * n_bars + 2, 1), style->band, LTS_TEXT_SMALL);
+    lts_paint_text(painter, room, name, LTS_TEXT_SMALL);
 }
 
 void lts_margin_paint(const LtsPainter *painter, LtsMarginColumns columns, LtsBox line,
@@ -62,7 +66,7 @@ void lts_margin_paint(const LtsPainter *painter, LtsMarginColumns columns, LtsBo
   }
   box = (LtsBox){box.x + box.width, line.y, columns.number, line.height};
   lts_paint_use(painter, LTS_COLOUR_GREY, 1);
-  if (style->number) {
+  if (style->number && box.width > 0) {
     g_autofree char *number = g_strdup_printf("%u", style->number);
     lts_paint_text(painter, inset(box, -4, 4), number, LTS_TEXT_END | LTS_TEXT_SMALL);
   }

@@ -52,6 +52,8 @@ static void style_row(guint number, LtsLineStyle *style, gpointer data) {
   style->change = (char)(is_changed                        ? "-+"[self->text.side]
                          : row->kind == LTS_DIFF_REGISTERS ? '~'
                                                            : 0);
+  if (style->shade == LTS_SHADE_CHOSEN && !is_changed)
+    style->colour = LTS_COLOUR_SKY;
   if (style->shade != LTS_SHADE_CHOSEN)
     style->shade = row->kind == LTS_DIFF_CHANGED ? LTS_SHADE_PLAIN : LTS_SHADE_NONE;
 }
