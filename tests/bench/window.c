@@ -24,7 +24,9 @@ static const LtsLook looks[] = {
     {"decisions", "imports"},
     {"decisions", "inlines"},
 
+    {"code"},
     {"code", .panes = {"source", "assembly"}},
+    {"code", .panes = {"assembly", "baseline"}},
 
     {"timeline"},
 

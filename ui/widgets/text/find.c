@@ -122,6 +122,11 @@ GtkWidget *lts_find_bar_new(GtkSourceView *view) {
       gtk_source_search_context_new(GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(self->view)), NULL);
   gtk_source_search_settings_set_wrap_around(gtk_source_search_context_get_settings(self->search),
                                              TRUE);
+  /* The usual pale yellow would be lost among the lines' colours. */
+  g_autoptr(GtkSourceStyle) style =
+      g_object_new(GTK_SOURCE_TYPE_STYLE, "background", "#1c71d8", "background-set", TRUE,
+                   "foreground", "#ffffff", "foreground-set", TRUE, NULL);
+  gtk_source_search_context_set_match_style(self->search, style);
   lts_connect(self->search, "notify::occurrences-count", G_CALLBACK(show_count), self);
   return GTK_WIDGET(self);
 }
