@@ -102,8 +102,8 @@ static char *describe_count(LtsLineCount count) {
   LtsFigure value = lts_format_count((gint64)MIN(count.value, G_MAXINT64));
   gulong n = (gulong)count.value;
   if (count.kind == LTS_COUNT_PROFILE)
-    return g_strdup_printf(ngettext("runs about %s time, as estimated from the profile",
-                                    "runs about %s times, as estimated from the profile", n),
+    return g_strdup_printf(ngettext("ran about %s time in the profile (an estimate)",
+                                    "ran about %s times in the profile (an estimate)", n),
                            value.text);
   gboolean is_sampled = count.kind == LTS_COUNT_SAMPLES;
   if (count.n_lines == 0)

@@ -17,7 +17,9 @@ static gboolean has_own_list(const LtsRun *run) {
 }
 
 static void weigh(LtsCallChoice *choice, const LtsInline *decision) {
-  if (lts_call_is_by_cost(decision)) {
+  /* With a profile, LLVM weighs a hot call's benefit, after the same checks. */
+  if (lts_call_is_by_cost(decision) || g_str_equal(decision->reason, "benefit over cost") ||
+      g_str_equal(decision->reason, "cost over benefit")) {
     choice->may_keep |= lts_inline_is_done(decision);
     choice->may_inline |= !lts_inline_is_done(decision) && !decision->is_partial;
   }
@@ -70,10 +72,10 @@ typedef struct {
 
 /* Not every decision has a site: that on an always_inline function has none. */
 static gboolean is_at(const LtsInline *decision, const char *site, const LtsCodePlace *call) {
-  return *decision->site ? g_str_equal(decision->site, site)
-                         : decision->line == call->listed->line &&
-                               decision->column == call->listed->column &&
-                               g_str_equal(decision->file, call->file->listed->name);
+  return *decision->site
+             ? g_str_equal(decision->site, site)
+             : decision->line == call->listed->line && decision->column == call->listed->column &&
+                   g_str_equal(decision->file, call->file->listed->name);
 }
 
 /* The decision on the call at the last of the frames. It was made in one of their functions, and
@@ -135,9 +137,11 @@ static void add_listed_calls(const Search *search, const LtsCodeLine *line) {
     if (decision)
       add_choice(search, (LtsCallChoice){0}, decision, strlen(decision->site));
     else
-      g_array_prepend_val(search->items, ((LtsCallChoice){g_strdup(inner->function),
-                                                          {NULL, LTS_NONE, LTS_NONE},
-                                                          inner->outer->listed->line ? LTS_CHOICE_BEFORE_LINK : LTS_CHOICE_NO_LINE}));
+      g_array_prepend_val(search->items,
+                          ((LtsCallChoice){g_strdup(inner->function),
+                                           {NULL, LTS_NONE, LTS_NONE},
+                                           inner->outer->listed->line ? LTS_CHOICE_BEFORE_LINK
+                                                                      : LTS_CHOICE_NO_LINE}));
   }
   if (line->callee == LTS_NONE)
     return;

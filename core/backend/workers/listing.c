@@ -14,13 +14,14 @@ static const LtsSchema line_schema =
                LTS_MEMBER(LtsListedLine, is_counted), LTS_MEMBER(LtsListedLine, count),
                LTS_MEMBER(LtsListedLine, callee_guid));
 
-const LtsSchema lts_listing_schema = LTS_SCHEMA(
-    LtsListing, LTS_MEMBER_ARRAY(LtsListing, files, LtsListedFile, &file_schema),
-    LTS_MEMBER_ARRAY(LtsListing, places, LtsListedPlace, &place_schema),
-    LTS_MEMBER(LtsListing, start), LTS_MEMBER(LtsListing, module_has_lines), LTS_MEMBER_ARRAY(LtsListing, ir, LtsListedLine, &line_schema),
-    LTS_MEMBER_ARRAY(LtsListing, assembly, LtsListedLine, &line_schema),
-    LTS_MEMBER(LtsListing, outcome),
-    LTS_MEMBER_ARRAY(LtsListing, neighbours, LtsListedExtent, NULL));
+const LtsSchema lts_listing_schema =
+    LTS_SCHEMA(LtsListing, LTS_MEMBER_ARRAY(LtsListing, files, LtsListedFile, &file_schema),
+               LTS_MEMBER_ARRAY(LtsListing, places, LtsListedPlace, &place_schema),
+               LTS_MEMBER(LtsListing, start), LTS_MEMBER(LtsListing, module_has_lines),
+               LTS_MEMBER_ARRAY(LtsListing, ir, LtsListedLine, &line_schema),
+               LTS_MEMBER_ARRAY(LtsListing, assembly, LtsListedLine, &line_schema),
+               LTS_MEMBER(LtsListing, outcome),
+               LTS_MEMBER_ARRAY(LtsListing, neighbours, LtsListedExtent, NULL));
 
 const LtsRequestKind lts_request_list = {
     "list",

@@ -1,5 +1,5 @@
-#include "core/analysis/counts/counts.h"
 #include "core/report/code.h"
+#include "core/analysis/counts/counts.h"
 #include "tests/support/project.h"
 
 #define MAIN_CPP                               \

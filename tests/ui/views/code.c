@@ -148,21 +148,24 @@ static void test_cpp(void) {
                     "[[gnu::noinline]] void Till::ring() const { bell = total; }\n");
   lts_project_run(project, "clang -O2 -g -flto=thin -c main.cpp till.cpp\n"
                            "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld main.o till.o\n"
-                           "ltoscope build");
+                           "ltoscope build --mode full");
   LtsSession *session = lts_screen_open_project(project);
   lts_screen_click("session.view::code");
   click_line(SOURCE, "till.add(count)");
   await_cursor_at(ASSEMBLY, "$4322");
-  lts_wait_for_text(ASSEMBLY, "callq   Till::ring() const");
+  lts_wait_for_text(ASSEMBLY, "Till::ring() const");
 
   open_menu(SOURCE, "till.ring()");
-  lts_wait_for_text("code", "has to be imported");
+  lts_wait_for_text("code", "not known to be safe");
   g_assert_false(lts_screen_shows("code", "Inline This Call"));
   lts_screen_press("Escape");
   click_line(SOURCE, "x / 77");
   lts_screen_click("other-function");
   g_assert_cmpstr(get_selected(session), ==, "spare");
   lts_wait_for_text(ASSEMBLY, "No code of its own");
+  lts_screen_search("Till::add");
+  lts_screen_click("code.select");
+  await_cursor_at(ASSEMBLY, "$4322");
   lts_screen_close();
 }
 

@@ -171,7 +171,7 @@ static void explain(LtsCodePane *pane, const LtsCodeSide *side) {
                          _("This needs your consent: it runs the compiler as the workspace says, "
                            "and the workspace comes from another user or machine."),
                          FALSE);
-    lts_text_pane_offer(pane->widget, _("Review…"), "session.trust");
+    lts_text_pane_offer(pane->widget, _("Review…"), "session.trust", NULL);
   } else if (!side->code) {
     lts_text_pane_remark(
         pane->widget,
@@ -184,10 +184,9 @@ static void explain(LtsCodePane *pane, const LtsCodeSide *side) {
     return;
   g_autofree char *label = g_strdup_printf(
       _("Show It in %s"), lts_names_get_short(side->query.scene->names, side->copy.caller));
-  g_autofree char *action =
-      g_strdup_printf("code.select((uint32 %u, uint32 %u, uint32 %u))", side->copy.symbol,
-                      side->copy.caller, side->copy.module);
-  lts_text_pane_offer(pane->widget, label, action);
+  lts_text_pane_offer(
+      pane->widget, label, "code.select",
+      g_variant_new("(uuu)", side->copy.symbol, side->copy.caller, side->copy.module));
 }
 
 void lts_code_pane_show(LtsCodePane *pane, LtsJob *job, const LtsCodeSide *side, GArray *rows,
@@ -197,12 +196,12 @@ void lts_code_pane_show(LtsCodePane *pane, LtsJob *job, const LtsCodeSide *side,
   set_title(pane, side);
   const LtsCode *code = lts_code_pane_get_code(pane);
   lts_text_pane_show(
-      pane->widget,
-      !code ? NULL
-            : &(LtsPaneText){code->texts,
-                             code->pane == LTS_PANE_SOURCE     ? code->file->path
-                             : code->pane == LTS_PANE_ASSEMBLY ? LTS_LANGUAGE_ASSEMBLY
-                                                               : LTS_LANGUAGE_IR,
-                             rows, position, style_line, describe_line, pane, plan_margin(code, rows != NULL)});
+      pane->widget, !code ? NULL
+                          : &(LtsPaneText){code->texts,
+                                           code->pane == LTS_PANE_SOURCE     ? code->file->path
+                                           : code->pane == LTS_PANE_ASSEMBLY ? LTS_LANGUAGE_ASSEMBLY
+                                                                             : LTS_LANGUAGE_IR,
+                                           rows, position, style_line, describe_line, pane,
+                                           plan_margin(code, rows != NULL)});
   explain(pane, side);
 }

@@ -9,6 +9,9 @@ LtsMarginColumns lts_margin_measure(LtsMarginPlan plan, double em, double room) 
   double signs = has_words ? 7 * em : 1.2 * em;
   double bands = CLAMP(0.22 * room, 6 * em, 14 * em);
   double n_digits = floor(log10(MAX(plan.largest_number, 10))) + 1;
+  /* In a narrow listing, the numbers make way for the code. */
+  if (plan.has_bands && plan.has_counts && !has_words)
+    plan.largest_number = 0;
   return (LtsMarginColumns){plan.has_counts ? 3.6 * em : 0,
                             plan.has_bands   ? bands
                             : plan.has_signs ? signs
@@ -28,7 +31,8 @@ static void paint_count(const LtsPainter *painter, LtsBox box, const LtsLineStyl
   lts_paint_text(painter, inset(box, 0, 4), style->count.text, LTS_TEXT_END | LTS_TEXT_SMALL);
 }
 
-/* A bar for each level of inlining. The name stands where the band begins, with the scopes that fit. */
+/* A bar for each level of inlining. The name stands where the band begins, with the scopes that
+ * fit. */
 static void paint_band(const LtsPainter *painter, LtsBox box, const LtsLineStyle *style,
                        gboolean begins) {
   box.y += begins;
@@ -42,7 +46,8 @@ static void paint_band(const LtsPainter *painter, LtsBox box, const LtsLineStyle
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.9);
   LtsBox room = inset(box, 3 * MOST_BARS + 1, 1);
   const char *name = style->band;
-  while (begins && strstr(name, "::") && lts_paint_measure(painter, name, LTS_TEXT_SMALL) > room.width)
+  while (begins && strstr(name, "::") &&
+         lts_paint_measure(painter, name, LTS_TEXT_SMALL) > room.width)
     name = strstr(name, "::") + 2;
   if (begins)
     lts_paint_text(painter, room, name, LTS_TEXT_SMALL);

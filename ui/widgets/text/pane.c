@@ -115,9 +115,12 @@ void lts_text_pane_remark(LtsTextPane *self, const char *remark, gboolean is_war
   gtk_widget_set_visible(self->remedy, FALSE);
 }
 
-void lts_text_pane_offer(LtsTextPane *self, const char *label, const char *action) {
+void lts_text_pane_offer(LtsTextPane *self, const char *label, const char *action,
+                         GVariant *target) {
   lts_label_set(gtk_button_get_child(GTK_BUTTON(self->remedy)), label);
-  gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(self->remedy), action);
+  /* At no moment may the button have an action that its target does not suit. */
+  g_object_set(self->remedy, "action-name", NULL, "action-target", target, "action-name", action,
+               NULL);
   gtk_widget_set_visible(self->remedy, TRUE);
 }
 

@@ -33,8 +33,9 @@ void lts_text_pane_set_title(LtsTextPane *self, const char *title);
 /* With NULL, the remark stands in place of a text. This drops an earlier remark. */
 void lts_text_pane_show(LtsTextPane *self, const LtsPaneText *text);
 void lts_text_pane_remark(LtsTextPane *self, const char *remark, gboolean is_warning);
-/* A button below the remark. `action` is a detailed name. */
-void lts_text_pane_offer(LtsTextPane *self, const char *label, const char *action);
+/* A button below the remark. `target` is optional. */
+void lts_text_pane_offer(LtsTextPane *self, const char *label, const char *action,
+                         GVariant *target);
 /* Dims what it shows, while something else is being made. */
 void lts_text_pane_wait(LtsTextPane *self);
 
