@@ -1,5 +1,6 @@
 #include "ui/widgets/text/lines.h"
 
+#include "ui/widgets/scheme.h"
 #include "ui/widgets/text/margin.h"
 #include "ui/widgets/widgets.h"
 
@@ -293,14 +294,6 @@ static void on_mark_set(LtsTextLines *self, const GtkTextIter *place, GtkTextMar
   g_signal_emit_by_name(self, "line-chosen", gtk_text_iter_get_line(place));
 }
 
-static void follow_theme(LtsTextLines *self) {
-  gboolean is_dark = adw_style_manager_get_dark(adw_style_manager_get_default());
-  gtk_source_buffer_set_style_scheme(
-      GTK_SOURCE_BUFFER(get_buffer(self)),
-      gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(),
-                                                 is_dark ? "Adwaita-dark" : "Adwaita"));
-}
-
 static void on_adjustment(LtsTextLines *self) {
   GtkAdjustment *place = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self));
   if (!place)
@@ -347,8 +340,7 @@ GtkWidget *lts_text_lines_new(LtsLineStyler styler, gpointer data) {
       gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(buffer), NULL, "wrap-mode", GTK_WRAP_WORD_CHAR,
                                  "indent", -32, "insert-hyphens", FALSE, NULL);
   lts_connect(buffer, "mark-set", G_CALLBACK(on_mark_set), self);
-  lts_connect(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_theme), self);
-  follow_theme(self);
+  lts_buffer_follow_style(buffer);
   return GTK_WIDGET(self);
 }
 
