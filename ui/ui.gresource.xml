@@ -18,6 +18,8 @@
     <file>views/compare/runs.ui</file>
     <file>views/compare/view.ui</file>
     <file>views/decisions/view.ui</file>
+    <file>views/graph/map/page.ui</file>
+    <file>views/graph/menus.ui</file>
     <file>views/graph/view.ui</file>
     <file>views/inspector/inspector.ui</file>
     <file>views/knobs/panel.ui</file>

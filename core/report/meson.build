@@ -11,6 +11,8 @@ core_sources += files(
   'field.c',
   'flags.c',
   'graph/layout.c',
+  'graph/map-words.c',
+  'graph/routes.c',
   'graph/words.c',
   'handout/figure.c',
   'handout/handout.c',

@@ -1,5 +1,6 @@
 core_sources += files(
   'decision-list.c',
+  'function-bytes.c',
   'load-run.c',
   'measurements.c',
   'outcomes.c',

@@ -69,7 +69,8 @@ guint32 lts_graph_add_node(LtsGraph *graph, LtsNodeKind kind, guint32 id) {
     node.module = scene->index->defs[node.def].module;
     node.count = scene->index->defs[node.def].instructions;
     node.is_dead = scene->run->link->symbols[id].liveness == LTS_DEAD;
-    node.cluster = find_cluster(graph, node.module, FALSE);
+    if (graph->style == LTS_GRAPH_CLUSTERS)
+      node.cluster = find_cluster(graph, node.module, FALSE);
   }
   return g_array_append_val(graph->nodes, node)->len - 1;
 }
@@ -102,17 +103,27 @@ guint lts_thin_link_count_imports_from(const LtsThinLink *link, LtsModuleId impo
   return count;
 }
 
-LtsFate lts_graph_judge_import(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link) {
-  const LtsBackendResult *backends = graph->scene->run->backends;
-  LtsModuleId module = lts_graph_get_node(graph, arc->from)->module;
-  LtsSymbolId callee = lts_graph_get_node(graph, arc->to)->symbol;
+/* A module may know the callee only by an alias. */
+static const LtsImport *find_import(const LtsScene *scene, LtsModuleId module, LtsSymbolId callee,
+                                    const LtsThinLink *link) {
+  const LtsImport *import = lts_thin_link_find_import(link, module, callee);
+  const LtsImportList *list = &link->imports[module];
+  for (guint i = 0; !import && i < list->n_entries; i++)
+    if (lts_scene_get_body(scene, list->entries[i].symbol) == lts_scene_get_body(scene, callee))
+      import = &list->entries[i];
+  return import;
+}
+
+LtsFate lts_scene_judge_import(const LtsScene *scene, LtsModuleId module, LtsSymbolId callee,
+                               const LtsThinLink *link) {
+  const LtsBackendResult *backends = scene->run->backends;
   if (!lts_symbol_is_bitcode(link->index, callee))
     return LTS_FATE_EXTERNAL;
   LTS_FOR_EACH_COPY (copy, link->index, callee)
     if (backends[link->index->defs[copy].module].leader == backends[module].leader)
       return LTS_FATE_KEPT;
-  const LtsImport *import = lts_thin_link_find_import(link, module, callee);
-  return import && lts_import_is_taken(import) ? LTS_FATE_IMPORTED : LTS_FATE_REFUSED;
+  const LtsImport *import = find_import(scene, module, callee, link);
+  return !import ? LTS_FATE_SEPARATE : lts_import_is_taken(import) ? LTS_FATE_IMPORTED : LTS_FATE_REFUSED;
 }
 
 LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link) {
@@ -124,8 +135,8 @@ LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinL
   if (from->kind == LTS_NODE_MODULE)
     return lts_thin_link_count_imports_from(link, from->module, to->module) ? LTS_FATE_IMPORTED
                                                                             : LTS_FATE_REFUSED;
-  LtsFate fate = lts_graph_judge_import(graph, arc, link);
-  if (fate == LTS_FATE_REFUSED)
+  LtsFate fate = lts_scene_judge_import(graph->scene, from->module, to->symbol, link);
+  if (fate == LTS_FATE_REFUSED || fate == LTS_FATE_SEPARATE)
     return fate;
   LtsThresholds thresholds = lts_thresholds_from_settings(link->settings);
   gboolean flips = arc->count && lts_inline_flips_under(&arc->closest, &thresholds);

@@ -1,6 +1,6 @@
 /* A graph to look at: a small part of a run's calls or imports, with the fate of each edge.
  *
- * neighbourhood.c chooses the part; core/report/graph gives it labels and coordinates. The
+ * neighbourhood.c or paths.c chooses the part; core/report/graph gives it labels and coordinates. The
  * time that a layout takes grows steeply with the edges, so a graph is capped, and what is left out
  * is folded into nodes that say how much.
  */
@@ -19,6 +19,7 @@ typedef enum {
   LTS_FATE_IMPORTED, /* The callee's body was there, and the call stayed. */
   LTS_FATE_REFUSED,
   LTS_FATE_KEPT,     /* A call that stayed, inside one backend. */
+  LTS_FATE_SEPARATE, /* A call into another backend, whose import was never considered. */
   LTS_FATE_EXTERNAL, /* No bitcode defines the callee. */
   LTS_FATE_REFERENCE,
   LTS_FATE_VIRTUAL, /* A virtual call that may reach the callee. */
@@ -36,6 +37,23 @@ typedef enum {
   LTS_TOWARDS_CALLEES,
 } LtsDirection;
 
+typedef enum {
+  LTS_RANK_BY_REACH, /* Hot calls, and then those that cross modules. */
+  LTS_RANK_BY_BYTES,
+  LTS_RANK_BY_HOTNESS,
+} LtsRanking;
+
+typedef enum {
+  LTS_GRAPH_CLUSTERS,
+  LTS_GRAPH_TWO_LINES, /* In these two, each node names its module. */
+  LTS_GRAPH_ONE_LINE,
+} LtsGraphStyle;
+
+/* From one node of a column to the next. */
+static inline double lts_graph_get_pitch(LtsGraphStyle style) {
+  return (style == LTS_GRAPH_ONE_LINE ? 2.5 : 3.5) * LTS_GRAPH_EM;
+}
+
 typedef struct {
   LtsNodeKind kind;
   LtsSymbolId symbol; /* These are LTS_NONE where they do not apply. */
@@ -45,6 +63,8 @@ typedef struct {
   guint32 anchor; /* The node whose neighbours a fold stands for, in `direction`. */
   LtsDirection direction;
   gint64 count;      /* Its instructions, or the neighbours that a fold stands for. */
+  guint64 bytes; /* In its backend's object. */
+  int column; /* Nodes of one column other than 0 are equally wide. */
   const char *label; /* Both come with the layout, and are valid UTF-8. */
   const char *detail;
   gboolean is_focus;
@@ -63,6 +83,9 @@ typedef struct {
   /* The inlining that came closest to failing or, if there was none, the refusal that came closest
    * to succeeding. It counts if `count` does, and has no text. */
   LtsInline closest;
+  guint n_inlined;
+  gboolean is_mixed; /* Some of its calls were inlined, and some stayed. */
+  guint64 inlined_bytes; /* Of the callee, in the caller. 0 where that was not recorded. */
   gboolean is_devirtualized;
   GArray *curve; /* LtsXy: a start, then three for each cubic piece. */
   LtsXy tip;     /* Of the arrowhead, past the curve's end. */
@@ -74,6 +97,7 @@ typedef struct {
   gboolean is_partition; /* That which the module leads. */
   int side;              /* As the graph's was when it was made. */
   LtsBox box;            /* Empty if the layout had to do without clusters. */
+  LtsBox caption; /* Where the label goes. */
 } LtsCluster;
 
 typedef struct {
@@ -86,6 +110,9 @@ typedef struct {
    * cluster on each side, so that calls run from left to right. */
   int side;
   guint n_left_out; /* Arcs that are neither there nor folded. */
+  guint32 shortest_path; /* In a graph of paths, its calls; LTS_NONE if there is none. */
+  LtsGraphStyle style;
+  LtsRanking ranking;
   LtsBox bounds;
 } LtsGraph;
 
@@ -95,6 +122,12 @@ typedef struct {
   LtsDirection direction;
 } LtsUnfolding;
 
+typedef enum {
+  LTS_BOTH_SIDES,
+  LTS_CALLERS_ALONE,
+  LTS_CALLEES_ALONE,
+} LtsSides;
+
 typedef struct {
   LtsSymbolId focus;   /* LTS_NONE for the graph of modules. */
   LtsSymbolId partner; /* A caller of the focus that is never folded away, or LTS_NONE. */
@@ -102,7 +135,16 @@ typedef struct {
   guint depth;
   gboolean with_references;
   const GArray *unfoldings; /* LtsUnfolding. Optional. */
+  const GArray *marks; /* The LtsSymbolId of what is drawn however far away it is. Optional. */
+  LtsSides sides;
+  LtsRanking ranking;
+  LtsXy room; /* The size that it should fill, in the layout's units. Optional. */
 } LtsGraphRequest;
+
+/* A variable has no calls to show. */
+static inline gboolean lts_graph_follows_references(const LtsScene *scene, const LtsGraphRequest *request) {
+  return request->with_references || scene->index->symbols[request->focus].kind == LTS_KIND_VARIABLE;
+}
 
 /* Symbols are clustered by module, and modules by partition if the run has partitions. */
 LtsGraph *lts_graph_new_neighbourhood(LtsScene *scene, LtsStore *store,
@@ -153,6 +195,6 @@ guint32 lts_graph_add_node(LtsGraph *graph, LtsNodeKind kind, guint32 id);
 guint32 lts_graph_add_arc(LtsGraph *graph, LtsArc arc);
 LtsGraph *lts_graph_new(LtsScene *scene);
 /* What the thin link alone makes of a call: any fate but inlined. */
-LtsFate lts_graph_judge_import(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link);
+LtsFate lts_scene_judge_import(const LtsScene *scene, LtsModuleId module, LtsSymbolId callee, const LtsThinLink *link);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsGraph, lts_graph_free)

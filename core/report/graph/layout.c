@@ -3,6 +3,7 @@
 #include "core/backend/workers/workers.h"
 #include "core/base/format.h"
 #include "core/base/i18n.h"
+#include "core/report/graph/routes.h"
 #include "core/report/graph/words.h"
 
 #include <json-glib/json-glib.h>
@@ -24,11 +25,14 @@ static const char *const fate_styles[] = {
     [LTS_FATE_IMPORTED] = "color=\"#0072b2\" style=dashed",
     [LTS_FATE_REFUSED] = "color=\"#d55e00\" style=dashed arrowhead=tee",
     [LTS_FATE_KEPT] = "color=\"#77767b\" arrowhead=vee",
+    [LTS_FATE_SEPARATE] = "color=\"#77767b\" style=dashed arrowhead=vee",
     [LTS_FATE_EXTERNAL] = "color=\"#77767b\" style=dotted arrowhead=vee",
     [LTS_FATE_REFERENCE] = "color=\"#b8639a\" style=dotted arrowhead=dot",
     [LTS_FATE_VIRTUAL] = "color=\"#e69f00\" style=dashed arrowhead=vee",
     [LTS_FATE_FOLDED] = "color=\"#c0bfbc\" arrowhead=none",
 };
+
+#define MIXED_STYLE "color=\"#009e73;0.5:#d55e00\""
 
 /* Other numbers are whole, so no locale's decimal comma reaches Graphviz. */
 static void add_number(GString *dot, const char *name, double value) {
@@ -47,11 +51,31 @@ static void add_text(GString *dot, const char *text) {
       g_string_append_c(dot, g_ascii_iscntrl(*text) ? ' ' : *text);
 }
 
-static LtsBox measure_node(const LtsNode *node) {
-  double width =
-      LETTER_WIDTH * fmax(lts_text_measure(node->label), 0.8 * lts_text_measure(node->detail));
-  return (LtsBox){.width = ceil(width + 1.5 * LTS_GRAPH_EM),
-                  .height = (*node->detail ? 2.9 : 1.9) * LTS_GRAPH_EM};
+/* Details and captions are in a smaller font, whose letters are narrower. */
+static void measure(LtsGraph *graph) {
+  for (guint i = 0; i < graph->clusters->len; i++) {
+    LtsCluster *cluster = &g_array_index(graph->clusters, LtsCluster, i);
+    cluster->caption = (LtsBox){.width = 0.82 * LETTER_WIDTH * lts_text_measure(cluster->label) + 4,
+                                .height = 1.1 * LTS_GRAPH_EM};
+  }
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    LtsNode *node = lts_graph_get_node(graph, i);
+    double label = LETTER_WIDTH * lts_text_measure(node->label);
+    double detail = 0.7 * LETTER_WIDTH * lts_text_measure(node->detail);
+    gboolean is_line = !*node->detail || (graph->style == LTS_GRAPH_ONE_LINE && !node->is_focus);
+    double width = is_line && detail > 0 ? label + LTS_GRAPH_EM + detail : fmax(label, detail);
+    node->box = (LtsBox){.width = ceil(width + 1.5 * LTS_GRAPH_EM),
+                         .height = (is_line ? 1.9 : 2.9) * LTS_GRAPH_EM};
+    if (node->cluster != LTS_NONE)
+      node->box.width = fmax(node->box.width,
+                             g_array_index(graph->clusters, LtsCluster, node->cluster).caption.width);
+  }
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    LtsNode *node = lts_graph_get_node(graph, i);
+    for (guint j = 0; node->column && j < graph->nodes->len; j++)
+      if (lts_graph_get_node(graph, j)->column == node->column)
+        node->box.width = fmax(node->box.width, lts_graph_get_node(graph, j)->box.width);
+  }
 }
 
 static void add_node(GString *dot, const LtsNode *node, guint position, DotFlags flags) {
@@ -65,9 +89,8 @@ static void add_node(GString *dot, const LtsNode *node, guint position, DotFlags
     if (node->is_dead || node->module == LTS_NONE)
       g_string_append(dot, " style=\"rounded,dashed\"");
   } else {
-    LtsBox size = measure_node(node);
-    add_number(dot, "width", size.width / POINTS_PER_INCH);
-    add_number(dot, "height", size.height / POINTS_PER_INCH);
+    add_number(dot, "width", node->box.width / POINTS_PER_INCH);
+    add_number(dot, "height", node->box.height / POINTS_PER_INCH);
   }
   g_string_append(dot, "];\n");
 }
@@ -86,29 +109,35 @@ static void add_arc(GString *dot, const LtsGraph *graph, guint position, DotFlag
   const LtsArc *arc = lts_graph_get_arc(graph, position);
   g_string_append_printf(dot, "  n%u -> n%u [id=e%u", arc->from, arc->to, position);
   if (arc->side)
-    g_string_append(dot, arc->side < 0 ? " tailport=e" : " headport=w");
+    g_string_append(dot, " tailport=e headport=w");
   if (flags & DOT_PICTURE) {
-    g_string_append_printf(dot, " %s", fate_styles[arc->fate]);
+    g_string_append_printf(dot, " %s", arc->is_mixed ? MIXED_STYLE : fate_styles[arc->fate]);
     add_number(dot, "penwidth", lts_graph_weigh_arc(graph, arc));
   }
   g_string_append(dot, "];\n");
 }
 
+static void add_sample(GString *dot, guint number, const char *label, const char *style) {
+  g_string_append_printf(dot, "    from%u [label=\"", number);
+  add_text(dot, label);
+  g_string_append_printf(dot, "\"]; to%u [label=\"\" width=0]; from%u -> to%u [%s];\n", number,
+                         number, number, style);
+}
+
 /* A row of sample edges, for the fates that the graph has. */
 static void add_legend(GString *dot, const LtsGraph *graph) {
-  gboolean seen[LTS_FATE_FOLDED + 1] = {0};
-  for (guint i = 0; i < graph->arcs->len; i++)
+  gboolean seen[LTS_FATE_FOLDED + 1] = {0}, has_mixed = FALSE;
+  for (guint i = 0; i < graph->arcs->len; i++) {
     seen[lts_graph_get_arc(graph, i)->fate] = TRUE;
+    has_mixed |= lts_graph_get_arc(graph, i)->is_mixed;
+  }
   g_string_append(dot, "  subgraph cluster_legend { label=\"\"; style=invis;\n"
                        "    node [shape=plaintext style=solid height=0.2];\n");
-  for (LtsFate fate = 0; fate < LTS_FATE_FOLDED; fate++) {
-    if (!seen[fate])
-      continue;
-    g_string_append_printf(dot, "    from%u [label=\"", fate);
-    add_text(dot, lts_fate_get_label(fate));
-    g_string_append_printf(dot, "\"]; to%u [label=\"\" width=0]; from%u -> to%u [%s];\n", fate,
-                           fate, fate, fate_styles[fate]);
-  }
+  for (LtsFate fate = 0; fate < LTS_FATE_FOLDED; fate++)
+    if (seen[fate])
+      add_sample(dot, fate, lts_fate_get_label(fate), fate_styles[fate]);
+  if (has_mixed)
+    add_sample(dot, LTS_FATE_FOLDED, lts_arc_get_label(&(LtsArc){.is_mixed = TRUE}), MIXED_STYLE);
   g_string_append(dot, "  }\n");
 }
 
@@ -120,6 +149,8 @@ static char *write_dot(const LtsGraph *graph, DotFlags flags) {
                    "fontsize=10 labeljust=l\n"
                    "         style=\"rounded,filled\" color=\"#deddda\" fillcolor=\"#f6f5f4\"];\n"
                    "  edge [arrowsize=0.8];\n");
+  if (graph->style == LTS_GRAPH_ONE_LINE)
+    g_string_append(dot, "  graph [ranksep=1.7];\n");
   g_string_append(dot, flags & DOT_PICTURE
                            ? "  node [shape=box style=\"rounded,filled\" fillcolor=white "
                              "fontname=Monospace fontsize=11 height=0.3];\n"
@@ -189,7 +220,6 @@ static void read_object(JsonArray *array, guint i, JsonNode *element, gpointer d
   if (position == LTS_NONE || !read_point(&text, graph->bounds.height, &centre))
     return;
   LtsNode *node = lts_graph_get_node(graph, position);
-  node->box = measure_node(node);
   node->box.x = centre.x - node->box.width / 2;
   node->box.y = centre.y - node->box.height / 2;
 }
@@ -211,6 +241,7 @@ static void read_edge(JsonArray *array, guint i, JsonNode *element, gpointer dat
 
 gboolean lts_graph_lay_out(LtsGraph *graph, GCancellable *cancellable, GError **error) {
   lts_graph_label(graph);
+  measure(graph);
   g_autoptr(GBytes) output = render(graph, DOT_CLUSTERS, "json0", cancellable, error);
   g_autoptr(JsonParser) parser = json_parser_new_immutable();
   if (!output || !json_parser_load_from_data(parser, g_bytes_get_data(output, NULL),
@@ -223,6 +254,7 @@ gboolean lts_graph_lay_out(LtsGraph *graph, GCancellable *cancellable, GError **
     json_array_foreach_element(json_object_get_array_member(root, "objects"), read_object, graph);
   if (json_object_has_member(root, "edges"))
     json_array_foreach_element(json_object_get_array_member(root, "edges"), read_edge, graph);
+  lts_graph_route(graph);
   return TRUE;
 }
 

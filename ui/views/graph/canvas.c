@@ -10,6 +10,8 @@
 /* Relative to the size at which labels are as large as the interface's text. */
 #define LEAST_ZOOM 0.05
 #define LEAST_READABLE_ZOOM 0.6
+#define COMFORTABLE_ZOOM 0.85
+#define MOST_FITTED_ZOOM 1.25
 #define MOST_ZOOM 4.0
 
 typedef enum {
@@ -69,7 +71,7 @@ static void frame(LtsGraphCanvas *self) {
   double natural = get_natural_scale(self);
   double least = self->framing == FRAME_WHOLE ? LEAST_ZOOM : LEAST_READABLE_ZOOM;
   self->scale = CLAMP(MIN(view.width / bounds.width, view.height / bounds.height), least * natural,
-                      1.1 * natural);
+                      MOST_FITTED_ZOOM * natural);
   LtsXy focus = lts_box_get_centre(lts_graph_get_node(self->graph, 0)->box);
   pin(self,
       (LtsXy){choose_centre(focus.x, bounds.width, view.width / self->scale),
@@ -87,8 +89,15 @@ static void zoom(gpointer drawing, double factor, LtsXy at) {
   frame(self);
 }
 
+LtsXy lts_graph_canvas_get_room(LtsGraphCanvas *self) {
+  LtsBox view = lts_box_inset(get_view(self), MARGIN);
+  double scale = COMFORTABLE_ZOOM * get_natural_scale(self);
+  return (LtsXy){view.width / scale, view.height / scale};
+}
+
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline) {
   frame(LTS_GRAPH_CANVAS(widget));
+  g_signal_emit_by_name(widget, "resized");
 }
 
 static void paint_arcs(LtsGraphCanvas *self, const LtsPainter *painter, gboolean *is_reached) {
@@ -207,6 +216,7 @@ static void lts_graph_canvas_class_init(LtsGraphCanvasClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   GTK_WIDGET_CLASS(class)->snapshot = snapshot;
   GTK_WIDGET_CLASS(class)->size_allocate = size_allocate;
+  lts_signal_new(class, "resized", G_TYPE_NONE);
   class->parent_class.methods = (LtsDrawingMethods){
       find, describe, move, get_id, get_cursor, zoom, pan, .pans_vertically = TRUE};
 }

@@ -19,5 +19,7 @@ LtsArcLook *lts_graph_canvas_get_looks(LtsGraphCanvas *self);
 /* Either can be LTS_NONE. */
 void lts_graph_canvas_select(LtsGraphCanvas *self, guint32 node, guint32 arc);
 
+/* The size of a graph that fills it and is easily read. It emits "resized" when that changes. */
+LtsXy lts_graph_canvas_get_room(LtsGraphCanvas *self);
 /* Where a point of the graph is in the widget. */
 LtsXy lts_graph_canvas_locate(LtsGraphCanvas *self, LtsXy point);

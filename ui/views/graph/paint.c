@@ -23,6 +23,7 @@ static const struct {
     [LTS_FATE_IMPORTED] = {LTS_COLOUR_BLUE, HEAD_FILLED, 2, {10, 4}},
     [LTS_FATE_REFUSED] = {LTS_COLOUR_RED, HEAD_BAR, 2, {4, 3}},
     [LTS_FATE_KEPT] = {LTS_COLOUR_GREY, HEAD_OPEN},
+    [LTS_FATE_SEPARATE] = {LTS_COLOUR_GREY, HEAD_OPEN, 2, {7, 3}},
     [LTS_FATE_EXTERNAL] = {LTS_COLOUR_GREY, HEAD_OPEN, 2, {1.5, 3}},
     [LTS_FATE_REFERENCE] = {LTS_COLOUR_PURPLE, HEAD_DOT, 4, {7, 3, 1.5, 3}},
     [LTS_FATE_VIRTUAL] = {LTS_COLOUR_YELLOW, HEAD_OPEN, 2, {6, 4}},
@@ -39,18 +40,9 @@ void lts_paint_cluster(const LtsPainter *painter, const LtsCluster *cluster) {
 }
 
 void lts_paint_cluster_label(const LtsPainter *painter, const LtsCluster *cluster) {
-  LtsBox box = lts_box_inset(cluster->box, 2);
-  double width = lts_paint_measure(painter, cluster->label, LTS_TEXT_SMALL | LTS_TEXT_BOLD);
-  LtsBox backing = {box.x + 5, box.y + 4, MIN(width + 4, box.width - 8), 1.15 * painter->em};
-  if (box.width == 0)
-    return;
-  lts_paint_use(painter, LTS_COLOUR_PAPER, 1);
-  lts_paint_fill(painter, backing, 0);
-  lts_paint_use(painter, LTS_COLOUR_TEXT, CLUSTER_TINT);
-  lts_paint_fill(painter, backing, 0);
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
-  lts_paint_text(painter, (LtsBox){box.x + 7, box.y + 2, box.width - 8, 1.5 * painter->em},
-                 cluster->label, LTS_TEXT_SMALL | LTS_TEXT_BOLD);
+  if (cluster->box.width > 0)
+    lts_paint_text(painter, cluster->caption, cluster->label, LTS_TEXT_SMALL | LTS_TEXT_BOLD);
 }
 
 static void trace_curve(cairo_t *cr, const GArray *curve) {
@@ -100,6 +92,15 @@ void lts_paint_arc(const LtsPainter *painter, const LtsArc *arc, double weight, 
   cairo_set_dash(cr, styles[look.fate].dashes, styles[look.fate].n_dashes, 0);
   trace_curve(cr, arc->curve);
   cairo_stroke(cr);
+  if (arc->is_mixed && look.fate == LTS_FATE_INLINED) {
+    cairo_save(cr);
+    lts_paint_use(painter, LTS_COLOUR_RED, alpha);
+    cairo_set_line_width(cr, weight + 2);
+    cairo_set_dash(cr, (const double[]){5, 7}, 2, 0);
+    trace_curve(cr, arc->curve);
+    cairo_stroke(cr);
+    cairo_restore(cr);
+  }
   cairo_set_dash(cr, NULL, 0, 0);
   LtsXy end = g_array_index(arc->curve, LtsXy, arc->curve->len - 1);
   cairo_translate(cr, arc->tip.x, arc->tip.y);
@@ -113,13 +114,16 @@ static void paint_node_text(const LtsPainter *painter, const LtsNode *node, doub
   LtsBox line = {node->box.x + 3, node->box.y + 0.2 * painter->em, node->box.width - 6,
                  1.5 * painter->em};
   gboolean is_fold = node->kind == LTS_NODE_FOLD;
+  gboolean is_line = node->box.height < 2 * painter->em && node->column;
+  if (is_line)
+    line = (LtsBox){line.x + 5, line.y, line.width - 10, line.height};
   lts_paint_use(painter, is_fold ? LTS_COLOUR_BLUE : LTS_COLOUR_TEXT, alpha);
   lts_paint_text(painter, line, node->label,
-                 LTS_TEXT_CENTRED | (is_fold ? 0 : LTS_TEXT_CODE) |
+                 (is_line ? 0 : LTS_TEXT_CENTRED) | (is_fold ? 0 : LTS_TEXT_CODE) |
                      (node->is_focus || is_fold ? LTS_TEXT_BOLD : 0));
-  line.y += 1.1 * painter->em;
+  line.y += is_line ? 0 : 1.1 * painter->em;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65 * alpha);
-  lts_paint_text(painter, line, node->detail, LTS_TEXT_CENTRED | LTS_TEXT_SMALL);
+  lts_paint_text(painter, line, node->detail, (is_line ? LTS_TEXT_END : LTS_TEXT_CENTRED) | LTS_TEXT_SMALL);
 }
 
 void lts_paint_node(const LtsPainter *painter, const LtsNode *node, LtsNodeLook look) {
@@ -151,6 +155,7 @@ void lts_paint_node(const LtsPainter *painter, const LtsNode *node, LtsNodeLook 
 typedef struct {
   LtsArcLook look;
   double weight;
+  gboolean is_mixed;
 } Sample;
 
 static void draw_sample(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data) {
@@ -159,7 +164,7 @@ static void draw_sample(GtkDrawingArea *area, cairo_t *cr, int width, int height
   const LtsXy points[] = {{0, y}, {0, y}, {end, y}, {end, y}};
   g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(LtsXy));
   g_array_append_vals(curve, points, G_N_ELEMENTS(points));
-  lts_paint_arc(&(LtsPainter){cr}, &(LtsArc){.curve = curve, .tip = {width - 1, y}}, sample->weight,
+  lts_paint_arc(&(LtsPainter){cr}, &(LtsArc){.is_mixed = sample->is_mixed, .curve = curve, .tip = {width - 1, y}}, sample->weight,
                 sample->look);
 }
 
@@ -173,8 +178,11 @@ static void add_sample(GtkWidget *legend, const char *label, Sample sample) {
 }
 
 void lts_graph_legends_fill(GtkWidget *calls, GtkWidget *modules) {
-  for (LtsFate fate = 0; fate < LTS_FATE_FOLDED; fate++)
+  for (LtsFate fate = 0; fate < LTS_FATE_FOLDED; fate++) {
     add_sample(calls, lts_fate_get_label(fate), (Sample){{fate}, 1.5});
+    if (fate == LTS_FATE_INLINED)
+      add_sample(calls, lts_arc_get_label(&(LtsArc){.is_mixed = TRUE}), (Sample){{fate}, 1.5, TRUE});
+  }
   add_sample(calls, _("Hot"), (Sample){{LTS_FATE_KEPT}, 3.2});
   add_sample(calls, _("Would flip"), (Sample){{LTS_FATE_KEPT, .changed = TRUE}, 1.5});
   add_sample(modules, _("Imports from"), (Sample){{LTS_FATE_IMPORTED}, 1.5});
