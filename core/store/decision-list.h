@@ -1,4 +1,4 @@
-/* A run's decisions, filtered and sorted, to read a page at a time. The order is kept in a
+/* A run's decisions or groups of them, filtered and sorted, to read a page at a time. The order is kept in a
  * temporary table on disk, so memory does not grow with the number of rows. */
 #pragma once
 
@@ -18,7 +18,24 @@ typedef enum {
   LTS_BY_THRESHOLD,
   LTS_BY_PLACE,
   LTS_BY_SEQUENCE, /* By module and as they were made; functions before variables. */
+  /* Decisions by how near they came to their thresholds, and groups by what was taken and then by
+   * what was refused. What had no body comes last. */
+  LTS_BY_INTEREST,
+  LTS_BY_N_TAKEN, /* These are for groups. */
+  LTS_BY_N_REFUSED,
+  LTS_BY_N_EXTERNAL,
 } LtsDecisionOrder;
+
+typedef enum {
+  LTS_PART_CALLEE,
+  LTS_PART_CALLER,
+  LTS_PART_MODULE,
+  LTS_PART_REASON,
+  LTS_PART_PLACE,
+} LtsDecisionPart;
+
+/* What people see of a part, given as the workspace has it: a symbol by its linker's name. */
+typedef char *(*LtsDecisionWording)(LtsDecisionPart part, const char *text, gconstpointer data);
 
 typedef enum {
   LTS_RESULT_ANY,
@@ -31,14 +48,24 @@ typedef struct {
   gint64 run; /* Its `row`. */
   LtsDecisionKind kind;
   LtsDecisionResult result;
-  const char *text;   /* In the callee, caller, module or reason, in any case; empty for all. */
+  /* In what is shown of a part, in any case, or else a symbol's whole name. Empty for all. */
+  const char *text;
   const char *symbol; /* The linker's name of the callee or caller. Optional. */
   LtsModuleId module; /* LTS_NONE for all. */
   LtsDecisionOrder order;
   gboolean descending;
+  gboolean is_grouped;
+  LtsDecisionPart grouping; /* Of a group, `text` looks at that part alone. */
+  const char *member_of;    /* Optional. The decisions of the group with that key, not the groups. */
+  LtsDecisionWording wording; /* Optional. */
+  gconstpointer wording_data;
 } LtsDecisionQuery;
 
-/* Texts are empty where there is none, and valid during the callback. */
+static inline gboolean lts_decision_query_lists_groups(const LtsDecisionQuery *query) {
+  return query->is_grouped && !query->member_of;
+}
+
+/* A group is one of its decisions, with the counts. Texts are empty where there is none, and valid during the callback. */
 typedef struct {
   const char *callee; /* Demangled. */
   const char *caller;
@@ -55,6 +82,10 @@ typedef struct {
   guint32 position;    /* Of an import, in its module's LtsImportList. */
   guint64 callee_guid; /* These two are an inline decision's. */
   guint64 caller_guid;
+  const char *key;
+  gint64 n_taken;
+  gint64 n_refused;
+  gint64 n_external;
 } LtsListedDecision;
 
 typedef void (*LtsDecisionFunc)(const LtsListedDecision *decision, gpointer data);
@@ -69,7 +100,8 @@ guint lts_decision_list_get_length(const LtsDecisionList *list);
 /* Calls `func` exactly `count` times, unless it fails. */
 gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
                                 LtsDecisionFunc func, gpointer data, GError **error);
-/* An LtsTally array of its sizes or costs, in ascending order and without thresholds. */
-GArray *lts_decision_list_tally(LtsDecisionList *list, GError **error);
+
+/* An LtsTally array of the sizes or costs of the query's decisions, in ascending order. */
+GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsDecisionList, lts_decision_list_close)

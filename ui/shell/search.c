@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define MOST_MATCHES 12
+#define NAME_LETTERS 44
+#define LETTERS_BEFORE_MATCH 6
 
 struct _LtsSearch {
   GtkWidget parent;
@@ -60,20 +62,46 @@ static gpointer search(LtsJob *job, GError **error) {
   return lts_names_search(job->scene->names, job->input, MOST_MATCHES);
 }
 
+/* Shows the text with its match in bold, and starts late enough for that to be in sight. Returns
+ * whether it has one. */
+static gboolean show_marked(GtkWidget *label, const char *text, const char *typed, int most_before) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  const char *found = g_utf8_validate(typed, -1, NULL) ? strcasestr(valid, typed) : NULL;
+  gboolean is_far = found && g_utf8_pointer_to_offset(valid, found) > most_before;
+  const char *start = is_far ? g_utf8_offset_to_pointer(found, -LETTERS_BEFORE_MATCH) : valid;
+  g_autofree char *shown = g_strconcat(is_far ? "…" : "", start, NULL);
+  g_autoptr(PangoAttrList) marks = pango_attr_list_new();
+  if (found) {
+    PangoAttribute *bold = pango_attr_weight_new(PANGO_WEIGHT_BOLD);
+    bold->start_index = (guint)(strlen(shown) - strlen(found));
+    bold->end_index = bold->start_index + (guint)strlen(typed);
+    pango_attr_list_insert(marks, bold);
+  }
+  lts_label_set(label, shown);
+  gtk_label_set_attributes(GTK_LABEL(label), marks);
+  gtk_label_set_ellipsize(GTK_LABEL(label), found ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE);
+  return found != NULL;
+}
+
+/* Beside the name stands what tells it from its like or, if the match is in another form of the
+ * name, that form. */
 static void show_match(LtsSearch *self, guint i) {
+  const LtsScene *scene = self->shown->scene;
+  const char *typed = self->shown->input;
   LtsMatch match = g_array_index((GArray *)self->shown->result, LtsMatch, i);
-  const char *module =
-      match.module == LTS_NONE ? NULL : lts_scene_get_module_name(self->shown->scene, match.module);
-  g_autofree char *place = module ? lts_module_name_shorten(module) : g_strdup(_("external"));
-  gboolean is_module = match.symbol == LTS_NONE;
-  const char *name =
-      is_module ? module : lts_names_get_short(self->shown->scene->names, match.symbol);
-  const char *full =
-      is_module ? module : lts_names_get_full(self->shown->scene->names, match.symbol);
-  lts_label_set(self->names[i], name);
-  /* What tells overloads and instances of a template apart. */
-  lts_label_set(self->signatures[i], g_str_has_prefix(full, name) ? full + strlen(name) : full);
-  lts_label_set(self->places[i], is_module ? _("module") : place);
+  const LtsIndexModule *module = match.module == LTS_NONE ? NULL : &scene->index->modules[match.module];
+  gboolean is_module = module && match.symbol == LTS_NONE;
+  const char *name = is_module ? module->label : lts_names_get_short(scene->names, match.symbol);
+  const char *full = is_module ? module->module->name : lts_names_get_full(scene->names, match.symbol);
+  const char *other = is_module ? module->summary.source_file : scene->index->symbols[match.symbol].name;
+  if (show_marked(self->names[i], name, typed, MAX(NAME_LETTERS - 2 - (int)strlen(typed), LETTERS_BEFORE_MATCH))) {
+    gtk_label_set_attributes(GTK_LABEL(self->signatures[i]), NULL);
+    gtk_label_set_ellipsize(GTK_LABEL(self->signatures[i]), PANGO_ELLIPSIZE_END);
+    lts_label_set(self->signatures[i], g_str_has_prefix(full, name) ? full + strlen(name) : full);
+  } else {
+    show_marked(self->signatures[i], strcasestr(full, typed) ? full : other, typed, LETTERS_BEFORE_MATCH);
+  }
+  lts_label_set(self->places[i], is_module ? _("module") : module ? module->label : _("external"));
 }
 
 static void show_matches(gpointer owner, LtsJob *job) {
@@ -147,10 +175,10 @@ static void add_lines(LtsSearch *self) {
     self->names[i] = lts_add(line, lts_label_new(NULL, "code"));
     self->signatures[i] = lts_add_filling(line, lts_label_new(NULL, "caption dim-label"));
     self->places[i] = lts_add(line, lts_label_new(NULL, "caption dim-label"));
-    g_object_set(line, "width-request", (int)(46 * lts_widget_get_em(GTK_WIDGET(self))), NULL);
-    g_object_set(self->names[i], "max-width-chars", 44, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+    g_object_set(line, "width-request", (int)(50 * lts_widget_get_em(GTK_WIDGET(self))), NULL);
+    g_object_set(self->names[i], "max-width-chars", NAME_LETTERS, NULL);
     g_object_set(self->signatures[i], "max-width-chars", 1, NULL);
-    g_object_set(self->places[i], "width-chars", 18, "max-width-chars", 18, "xalign", 1.0, NULL);
+    g_object_set(self->places[i], "width-chars", 18, "max-width-chars", 18, "xalign", 1.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
     gtk_list_box_append(self->list, line);
     gtk_widget_set_focusable(gtk_widget_get_parent(line), FALSE);
   }

@@ -8,7 +8,7 @@ struct _LtsPagedModel {
   GObject parent;
   guint n_rows;
   LtsJob *listing;
-  LtsDecisionKind kind;
+  const LtsDecisionQuery *query;
   LtsDecisionList *list;
   GHashTable *rows; /* The rows that are alive, by position. It owns none of them. */
   guint idle;
@@ -31,7 +31,7 @@ static void add_row(const LtsListedDecision *decision, gpointer data) {
   const LtsJob *job = data;
   const LtsPagedModel *self = job->owner;
   g_ptr_array_add(((Page *)job->input)->rows,
-                  lts_decision_row_new(self->listing->scene, self->kind, decision));
+                  lts_decision_row_new(self->listing->scene, self->query, decision));
 }
 
 static gpointer read_page(LtsJob *job, GError **error) {
@@ -135,11 +135,11 @@ static void lts_paged_model_init(LtsPagedModel *self) {
   self->rows = g_hash_table_new(NULL, NULL);
 }
 
-LtsPagedModel *lts_paged_model_new(LtsJob *listing, LtsDecisionKind kind, LtsDecisionList *list) {
+LtsPagedModel *lts_paged_model_new(LtsJob *listing, const LtsDecisionQuery *query, LtsDecisionList *list) {
   LtsPagedModel *self = g_object_new(LTS_TYPE_PAGED_MODEL, NULL);
   self->n_rows = lts_decision_list_get_length(list);
   self->listing = lts_job_ref(listing);
-  self->kind = kind;
+  self->query = query;
   self->list = list;
   return self;
 }

@@ -9,5 +9,5 @@
 #define LTS_TYPE_PAGED_MODEL (lts_paged_model_get_type())
 G_DECLARE_FINAL_TYPE(LtsPagedModel, lts_paged_model, LTS, PAGED_MODEL, GObject)
 
-/* `listing` is the job that opened `list`, and keeps it. */
-LtsPagedModel *lts_paged_model_new(LtsJob *listing, LtsDecisionKind kind, LtsDecisionList *list);
+/* `listing` is the job that opened `list`, and keeps it and the query. */
+LtsPagedModel *lts_paged_model_new(LtsJob *listing, const LtsDecisionQuery *query, LtsDecisionList *list);

@@ -23,6 +23,12 @@ const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
   return columns[kind];
 }
 
+const LtsColumn lts_group_columns[] = {
+    {N_("Callee"), LTS_COLUMN_CODE, 12},   {N_("Caller"), LTS_COLUMN_CODE, 12},
+    {N_("Module"), LTS_COLUMN_TEXT, 12},   {N_("Result"), LTS_COLUMN_TEXT, 12},
+    {N_("Done"), LTS_COLUMN_NUMBER, 4},    {N_("Refused"), LTS_COLUMN_NUMBER, 4},
+    {N_("External"), LTS_COLUMN_NUMBER, 4}, {NULL}};
+
 static LtsSelection locate(const LtsScene *scene, LtsDecisionKind kind,
                            const LtsListedDecision *decision) {
   const LtsIndex *index = scene->index;
@@ -42,37 +48,81 @@ static LtsSelection locate(const LtsScene *scene, LtsDecisionKind kind,
   return selection;
 }
 
-static void add_name(LtsRow *row, const LtsScene *scene, LtsSymbolId symbol, const char *full) {
-  lts_row_add_text(row, symbol == LTS_NONE ? full : lts_names_get_short(scene->names, symbol));
-}
-
 /* The workspace has its own words, in English. Those that LLVM gave have no translation. */
-static char *describe_result(const LtsListedDecision *decision) {
+static char *word_reason(const char *reason) {
   static const char prefix[] = "not imported: ";
-  const char *reason = decision->reason;
-  g_autofree char *text =
-      g_str_has_prefix(reason, prefix)
-          ? g_strdup_printf(_("not imported: %s"), _(reason + sizeof prefix - 1))
-          : g_strdup(*reason ? _(reason) : "");
-  return g_strconcat(decision->taken ? "✓ " : "✗ ", text, NULL);
+  return g_str_has_prefix(reason, prefix)
+             ? g_strdup_printf(_("not imported: %s"), _(reason + sizeof prefix - 1))
+             : g_strdup(*reason ? _(reason) : "");
 }
 
-LtsRow *lts_decision_row_new(const LtsScene *scene, LtsDecisionKind kind,
+char *lts_decision_part_word(LtsDecisionPart part, const char *text, gconstpointer data) {
+  const LtsScene *scene = data;
+  if (part <= LTS_PART_CALLER)
+    return lts_names_dup_short(scene->names, text);
+  if (part == LTS_PART_REASON)
+    return word_reason(text);
+  const char *label = g_hash_table_lookup(scene->index->labels, text);
+  return label ? g_strdup(label) : lts_module_name_shorten(text);
+}
+
+static const char *get_name(const LtsScene *scene, LtsSymbolId symbol, const char *full) {
+  return symbol == LTS_NONE ? full : lts_names_get_short(scene->names, symbol);
+}
+
+static void add_result(LtsRow *row, const LtsListedDecision *decision, gboolean was_possible) {
+  g_autofree char *reason = word_reason(decision->reason);
+  g_autofree char *result = g_strconcat(decision->taken ? "✓ " : "✗ ", reason, NULL);
+  lts_row_add_text(row, result)->style = decision->taken ? "taken" : was_possible ? "refused" : "dim-label";
+}
+
+/* Overloads and the instances of a template are groups of their own, and say which they are. */
+static const char *name_group(const LtsScene *scene, const LtsDecisionQuery *query, LtsSymbolId symbol,
+                              const char *full) {
+  const char *distinct = symbol == LTS_NONE ? full : lts_names_get_distinct(scene->names, symbol);
+  const char *name = get_name(scene, symbol, full);
+  return g_str_has_prefix(distinct, name) || !*query->text ? distinct : name;
+}
+
+static LtsRow *new_group(const LtsScene *scene, const LtsDecisionQuery *query,
+                         const LtsListedDecision *group, LtsSelection call) {
+  LtsDecisionPart part = query->grouping;
+  LtsSymbolId symbol = part == LTS_PART_CALLEE ? call.symbol : part == LTS_PART_CALLER ? call.caller : LTS_NONE;
+  LtsRow *row = lts_row_new(part == LTS_PART_MODULE ? lts_selection_of_module(call.module)
+                                                    : lts_selection_of_symbol(symbol));
+  g_autofree char *module = lts_decision_part_word(LTS_PART_MODULE, group->module, scene);
+  lts_row_add_text(row, name_group(scene, query, call.symbol, group->callee));
+  lts_row_add_text(row, name_group(scene, query, call.caller, group->caller));
+  lts_row_add_text(row, module);
+  add_result(row, group, group->n_refused > 0);
+  const gint64 counts[] = {group->n_taken, group->n_refused, group->n_external};
+  static const char *const styles[] = {"taken", "refused", "dim-label"};
+  for (gsize i = 0; i < G_N_ELEMENTS(counts); i++)
+    lts_row_add_text(row, counts[i] ? lts_format_count(counts[i]).text : NULL)->style = styles[i];
+  lts_row_add_text(row, group->key);
+  return row;
+}
+
+const char *lts_group_row_get_key(const LtsRow *row) {
+  return row->cells->len ? g_array_index(row->cells, LtsCell, row->cells->len - 1).text : NULL;
+}
+
+LtsRow *lts_decision_row_new(const LtsScene *scene, const LtsDecisionQuery *query,
                              const LtsListedDecision *decision) {
-  LtsRow *row = lts_row_new(locate(scene, kind, decision));
-  g_autofree char *module = lts_module_name_shorten(decision->module);
-  g_autofree char *result = describe_result(decision);
+  LtsSelection call = locate(scene, query->kind, decision);
+  if (lts_decision_query_lists_groups(query))
+    return new_group(scene, query, decision, call);
+  LtsRow *row = lts_row_new(call);
+  g_autofree char *module = lts_decision_part_word(LTS_PART_MODULE, decision->module, scene);
   g_autofree char *amount =
       g_strconcat(decision->is_partial ? "≥ " : "", lts_format_count(decision->amount).text, NULL);
-  g_autofree char *file = *decision->place ? lts_module_name_shorten(decision->place) : NULL;
+  g_autofree char *file = lts_decision_part_word(LTS_PART_PLACE, decision->place, scene);
   g_autofree char *place =
-      decision->line && file ? g_strdup_printf("%s:%u", file, decision->line) : g_strdup(file);
-  add_name(row, scene, row->selection.symbol, decision->callee);
-  add_name(row, scene, row->selection.caller, decision->caller);
+      decision->line && *file ? g_strdup_printf("%s:%u", file, decision->line) : g_strdup(file);
+  lts_row_add_text(row, get_name(scene, call.symbol, decision->callee));
+  lts_row_add_text(row, get_name(scene, call.caller, decision->caller));
   lts_row_add_text(row, module);
-  lts_row_add_text(row, result)->style = decision->taken        ? "taken"
-                                         : decision->has_amount ? "refused"
-                                                                : "dim-label";
+  add_result(row, decision, decision->has_amount);
   lts_row_add_text(row, decision->has_amount ? amount : NULL);
   lts_row_add_text(row, decision->has_amount ? lts_format_count(decision->threshold).text : NULL);
   lts_row_add_text(row, place);
