@@ -8,6 +8,8 @@ tests = [
   'analysis/findings/findings',
   'analysis/findings/mismatches',
   'analysis/graph/graph',
+  'analysis/graph/neighbours',
+  'analysis/map/map',
   'analysis/names/names',
   'analysis/playback/playback',
   'analysis/profile/profile',

@@ -20,7 +20,11 @@ static const LtsLook looks[] = {
     {"functions", "net-bytes"},
 
     {"graph", "modules"},
+    {"graph", "paths"},
+    {"graph", "callers"},
 
+    {"decisions", "imports-by-callee"},
+    {"decisions", "inlines-by-callee"},
     {"decisions", "imports"},
     {"decisions", "inlines"},
 

@@ -277,6 +277,10 @@ void lts_screen_click_at(gpointer widget, LtsXy point, int n_clicks) {
   point_at(widget, point, n_clicks == 2 ? "click --repeat 2 --delay 1 1" : "click --delay 1 1");
 }
 
+void lts_screen_right_click_at(gpointer widget, LtsXy point) {
+  point_at(widget, point, "click --delay 1 3");
+}
+
 static gpointer await_widget(const char *name, GType type) {
   GtkWidget *widget = NULL;
   lts_wait_for((lts_screen_settle(), widget = lts_screen_find_in(name, type)) &&

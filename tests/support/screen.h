@@ -67,4 +67,5 @@ void lts_screen_choose_file(const char *path);
 
 /* For what a widget draws itself. */
 void lts_screen_click_at(gpointer widget, LtsXy point, int n_clicks);
+void lts_screen_right_click_at(gpointer widget, LtsXy point);
 void lts_screen_drag(gpointer widget, LtsXy from, LtsXy to);

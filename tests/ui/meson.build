@@ -4,7 +4,7 @@ screen = declare_dependency(
   dependencies: [support, ui],
 )
 
-foreach name : ['editor/editor', 'session/sharing', 'shell/course', 'shell/links', 'shell/window', 'views/code', 'views/graph', 'views/names', 'views/steps', 'views/totals', 'views/views', 'views/what-if']
+foreach name : ['editor/editor', 'session/sharing', 'shell/course', 'shell/links', 'shell/window', 'views/code', 'views/graph', 'views/map', 'views/names', 'views/steps', 'views/totals', 'views/views', 'views/what-if']
   test(
     'ui/' + name,
     executable('test-ui_' + name.underscorify(), name + '.c', dependencies: screen),

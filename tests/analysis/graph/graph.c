@@ -35,7 +35,7 @@ static void test_each_edge_has_its_fate_in_each_mode(void) {
       {"", LTS_FATE_INLINED, LTS_FATE_IMPORTED},
       {"--set import-instr-limit=20", LTS_FATE_INLINED, LTS_FATE_REFUSED},
       {"--mode full", LTS_FATE_INLINED, LTS_FATE_KEPT},
-      {"--mode none", LTS_FATE_REFUSED, LTS_FATE_REFUSED},
+      {"--mode none", LTS_FATE_SEPARATE, LTS_FATE_SEPARATE},
   };
   g_autoptr(LtsProject) project = lts_mixer_record("");
   for (gsize i = 0; i < G_N_ELEMENTS(builds); i++) {

@@ -154,12 +154,12 @@ static void test_keys_and_clicks_move_about_the_graph(void) {
   g_assert_cmpfloat_with_epsilon(locate_node("main").x, before.x + 60, 1);
   lts_screen_press("ctrl+equal ctrl+0");
   g_assert_cmpfloat_with_epsilon(locate_node("main").x, before.x, 1);
-  lts_screen_choose("showing", 2);
+  lts_screen_choose("showing", 4);
   g_assert_cmpint(get_look("main.o", "stir.o").fate, ==, LTS_FATE_IMPORTED);
   lts_screen_close();
 }
 
-static void test_a_fold_opens_on_a_click(void) {
+static void test_a_fold_opens_a_list(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_project_run(
       project,
@@ -169,8 +169,16 @@ static void test_a_fold_opens_on_a_click(void) {
       "ltoscope record -- clang -flto=thin -fuse-ld=lld -shared a.o b.o; ltoscope build");
   lts_screen_open_project(project);
   lts_screen_search("hub");
-  lts_screen_click_at(lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS), locate_node("32 more"), 1);
-  g_assert_cmpuint(find_node("20 more"), !=, LTS_NONE);
+  const LtsGraph *graph = get_graph();
+  const LtsNode *fold = lts_graph_get_node(graph, graph->nodes->len - 1);
+  g_assert_cmpint(fold->count, ==, 42 - graph->nodes->len);
+  lts_screen_click_at(lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS), locate_node(fold->label), 1);
+  lts_wait_for_text("list", "40 callers of hub");
+  g_assert_cmpuint(find_node("f39"), ==, LTS_NONE);
+  lts_screen_type("f39");
+  lts_wait_for_text("list", "1 caller of hub");
+  lts_screen_click_row("list", 0);
+  g_assert_cmpuint(find_node("f39"), !=, LTS_NONE);
   lts_screen_close();
 }
 
@@ -183,6 +191,6 @@ int main(int argc, char **argv) {
                   test_the_inspector_applies_the_flipping_value);
   g_test_add_func("/graph/keys-and-clicks-move-about-it",
                   test_keys_and_clicks_move_about_the_graph);
-  g_test_add_func("/graph/a-fold-opens-on-a-click", test_a_fold_opens_on_a_click);
+  g_test_add_func("/graph/a-fold-opens-a-list", test_a_fold_opens_a_list);
   return lts_screen_run_tests();
 }

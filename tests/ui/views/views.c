@@ -55,6 +55,7 @@ static void test_overview(Fixture *fixture, gconstpointer data) {
 
 static void test_decisions(Fixture *fixture, gconstpointer data) {
   lts_screen_click("session.view::decisions");
+  lts_screen_choose("grouping", 4);
   lts_screen_sort("decisions", 0);
   g_assert_cmpstr(get_cell(0, 0), ==, "printf");
   lts_screen_sort("decisions", 0);

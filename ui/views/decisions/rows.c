@@ -3,6 +3,8 @@
 #include "core/base/format.h"
 #include "core/base/i18n.h"
 
+#include <string.h>
+
 const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
   static const LtsColumn columns[][LTS_BY_SEQUENCE + 1] = {
       {{N_("Symbol"), LTS_COLUMN_CODE, 9},
@@ -76,12 +78,16 @@ static void add_result(LtsRow *row, const LtsListedDecision *decision, gboolean 
   lts_row_add_text(row, result)->style = decision->taken ? "taken" : was_possible ? "refused" : "dim-label";
 }
 
-/* Overloads and the instances of a template are groups of their own, and say which they are. */
-static const char *name_group(const LtsScene *scene, const LtsDecisionQuery *query, LtsSymbolId symbol,
-                              const char *full) {
-  const char *distinct = symbol == LTS_NONE ? full : lts_names_get_distinct(scene->names, symbol);
+/* Overloads, the instances of a template and statics are groups of their own, and say which. */
+static void add_group_name(LtsRow *row, const LtsScene *scene, const LtsDecisionQuery *query,
+                           LtsSymbolId symbol, const char *full) {
   const char *name = get_name(scene, symbol, full);
-  return g_str_has_prefix(distinct, name) || !*query->text ? distinct : name;
+  const char *distinct = symbol == LTS_NONE ? full : lts_names_get_distinct(scene->names, symbol);
+  LtsModuleId home = lts_symbol_get_module(scene->index, symbol);
+  gboolean is_static = home != LTS_NONE && scene->index->symbols[symbol].flags & LTS_SYMBOL_LOCAL;
+  g_autofree char *text = g_strjoin(" · ", strcasestr(distinct, query->text) ? distinct : name,
+                                    is_static ? lts_scene_get_module_label(scene, home) : NULL, NULL);
+  lts_row_add_text(row, text);
 }
 
 static LtsRow *new_group(const LtsScene *scene, const LtsDecisionQuery *query,
@@ -91,8 +97,8 @@ static LtsRow *new_group(const LtsScene *scene, const LtsDecisionQuery *query,
   LtsRow *row = lts_row_new(part == LTS_PART_MODULE ? lts_selection_of_module(call.module)
                                                     : lts_selection_of_symbol(symbol));
   g_autofree char *module = lts_decision_part_word(LTS_PART_MODULE, group->module, scene);
-  lts_row_add_text(row, name_group(scene, query, call.symbol, group->callee));
-  lts_row_add_text(row, name_group(scene, query, call.caller, group->caller));
+  add_group_name(row, scene, query, call.symbol, group->callee);
+  add_group_name(row, scene, query, call.caller, group->caller);
   lts_row_add_text(row, module);
   add_result(row, group, group->n_refused > 0);
   const gint64 counts[] = {group->n_taken, group->n_refused, group->n_external};

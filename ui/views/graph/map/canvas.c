@@ -201,11 +201,18 @@ static void lts_map_canvas_init(LtsMapCanvas *self) {
       GTK_PHASE_CAPTURE);
 }
 
+/* It is not hidden, which would ask for a new layout in the midst of one. */
+static void fade_bar(GtkWidget *bar, GtkAdjustment *scroll) {
+  gboolean is_needed = gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll);
+  g_object_set(bar, "opacity", is_needed ? 1.0 : 0.0, "can-target", is_needed, NULL);
+}
+
 GtkWidget *lts_map_canvas_frame(LtsMapCanvas *self) {
   GtkWidget *frame = g_object_new(GTK_TYPE_OVERLAY, "child", self, "vexpand", TRUE, NULL);
   for (GtkOrientation way = 0; way <= GTK_ORIENTATION_VERTICAL; way++) {
     GtkWidget *bar = lts_widget_style(gtk_scrollbar_new(way, self->scrolls[way]), "overlay-indicator");
     g_object_set(bar, way == GTK_ORIENTATION_VERTICAL ? "halign" : "valign", GTK_ALIGN_END, NULL);
+    lts_connect(self->scrolls[way], "changed", G_CALLBACK(fade_bar), bar);
     gtk_overlay_add_overlay(GTK_OVERLAY(frame), bar);
   }
   return frame;
