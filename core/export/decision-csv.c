@@ -35,7 +35,8 @@ static void add_row(const LtsListedDecision *decision, gpointer data) {
                          decision->place};
   if (lts_decision_query_lists_groups(writer->query)) {
     add_text(csv, texts[writer->query->grouping]);
-    g_string_append_printf(csv, "%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT "\r\n",
+    g_string_append_printf(csv,
+                           "%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT "\r\n",
                            decision->n_taken, decision->n_refused, decision->n_external);
     return;
   }

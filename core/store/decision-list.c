@@ -41,7 +41,8 @@ static const char *const views[] = {
     "  (SELECT text FROM texts WHERE id = d.reason),"
     "  (SELECT word FROM verdicts WHERE verdict = d.verdict)),"
     " (SELECT text FROM texts WHERE id = d.file), d.line, d.line,"
-    " is_partial, d.callee_guid, d.caller_guid, d.callee_guid, d.caller_guid FROM run_inline_rows d",
+    " is_partial, d.callee_guid, d.caller_guid, d.callee_guid, d.caller_guid FROM run_inline_rows "
+    "d",
 };
 
 static const char *const filters[] = {
@@ -83,7 +84,8 @@ static void match(sqlite3_context *context, int n_arguments, sqlite3_value **arg
   const char *text = (const char *)sqlite3_value_text(arguments[1]);
   gpointer matches = NULL;
   if (text && !g_hash_table_lookup_extended(matcher->known[part], text, NULL, &matches)) {
-    g_autofree char *shown = query->wording ? query->wording(part, text, query->wording_data) : NULL;
+    g_autofree char *shown =
+        query->wording ? query->wording(part, text, query->wording_data) : NULL;
     matches = GINT_TO_POINTER(strcasestr(shown ? shown : text, query->text) != NULL);
     if (part != LTS_PART_CALLEE)
       g_hash_table_insert(matcher->known[part], g_strdup(text), matches);
@@ -125,9 +127,12 @@ static void choose(LtsDecisionList *list, const LtsDecisionQuery *query, const c
   for (gsize i = 0; i < G_N_ELEMENTS(matcher.known); i++)
     matcher.known[i] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   lts_sql_check(list->store, sqlite3_create_function(list->store->database, "shows", 2,
-                                                     SQLITE_UTF8 | SQLITE_DIRECTONLY, &matcher, match, NULL, NULL));
+                                                     SQLITE_UTF8 | SQLITE_DIRECTONLY, &matcher,
+                                                     match, NULL, NULL));
   lts_sql_run_script(list->store, views[query->kind]);
-  lts_sql_run(list->store, "CREATE TEMP TABLE chosen (module, callee, position, key, n_taken, n_refused, n_external)");
+  lts_sql_run(
+      list->store,
+      "CREATE TEMP TABLE chosen (module, callee, position, key, n_taken, n_refused, n_external)");
   lts_sql_run(list->store, insert->str, query->run, query->text, query->symbol,
               query->module == LTS_NONE ? LTS_SQL_NULL : query->module, query->member_of);
   for (gsize i = 0; i < G_N_ELEMENTS(matcher.known); i++)
@@ -135,8 +140,9 @@ static void choose(LtsDecisionList *list, const LtsDecisionQuery *query, const c
   list->length = (guint)lts_sql_run(list->store, "SELECT max(rowid) FROM temp.chosen");
 }
 
-static LtsDecisionList *open_list(const char *path, const LtsDecisionQuery *query, const char *columns,
-                                  const char *tail, GCancellable *cancellable, GError **error) {
+static LtsDecisionList *open_list(const char *path, const LtsDecisionQuery *query,
+                                  const char *columns, const char *tail, GCancellable *cancellable,
+                                  GError **error) {
   g_autoptr(LtsDecisionList) list = g_new(LtsDecisionList, 1);
   *list = (LtsDecisionList){lts_store_open(path, LTS_STORE_EXISTING, error), query->run};
   if (!list->store)
@@ -155,11 +161,13 @@ LtsDecisionList *lts_decision_list_open(const char *path, const LtsDecisionQuery
                                         GCancellable *cancellable, GError **error) {
   if (!lts_decision_query_lists_groups(query)) {
     g_autofree char *order = g_strconcat("ORDER BY ", orders[query->order], NULL);
-    return open_list(path, query, "module, callee, position, NULL, 0, 0, 0", order, cancellable, error);
+    return open_list(path, query, "module, callee, position, NULL, 0, 0, 0", order, cancellable,
+                     error);
   }
   const char *key = parts[query->grouping].key;
-  g_autofree char *columns = g_strdup_printf(
-      "module, callee, position, %s, sum(taken), sum(NOT taken AND NOT external), sum(NOT taken AND external)", key);
+  g_autofree char *columns = g_strdup_printf("module, callee, position, %s, sum(taken), sum(NOT "
+                                             "taken AND NOT external), sum(NOT taken AND external)",
+                                             key);
   g_autofree char *tail = g_strdup_printf(
       "GROUP BY %s ORDER BY %s", key,
       query->order == LTS_BY_INTEREST
@@ -199,8 +207,8 @@ gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
   return lts_sql_end(list->store, error);
 }
 
-GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query, GCancellable *cancellable,
-                            GError **error) {
+GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query,
+                            GCancellable *cancellable, GError **error) {
   g_autoptr(LtsDecisionList) list =
       open_list(path, query, "0, 0, 0, amount, sum(taken), sum(NOT taken), 0",
                 "AND amount NOTNULL GROUP BY amount ORDER BY amount", cancellable, error);

@@ -1,5 +1,5 @@
-/* A run's decisions or groups of them, filtered and sorted, to read a page at a time. The order is kept in a
- * temporary table on disk, so memory does not grow with the number of rows. */
+/* A run's decisions or groups of them, filtered and sorted, to read a page at a time. The order is
+ * kept in a temporary table on disk, so memory does not grow with the number of rows. */
 #pragma once
 
 #include "core/store/outcomes.h"
@@ -56,7 +56,7 @@ typedef struct {
   gboolean descending;
   gboolean is_grouped;
   LtsDecisionPart grouping; /* Of a group, `text` looks at that part alone. */
-  const char *member_of;    /* Optional. The decisions of the group with that key, not the groups. */
+  const char *member_of; /* Optional. The decisions of the group with that key, not the groups. */
   LtsDecisionWording wording; /* Optional. */
   gconstpointer wording_data;
 } LtsDecisionQuery;
@@ -65,7 +65,8 @@ static inline gboolean lts_decision_query_lists_groups(const LtsDecisionQuery *q
   return query->is_grouped && !query->member_of;
 }
 
-/* A group is one of its decisions, with the counts. Texts are empty where there is none, and valid during the callback. */
+/* A group is one of its decisions, with the counts. Texts are empty where there is none, and valid
+ * during the callback. */
 typedef struct {
   const char *callee; /* Demangled. */
   const char *caller;
@@ -102,6 +103,7 @@ gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
                                 LtsDecisionFunc func, gpointer data, GError **error);
 
 /* An LtsTally array of the sizes or costs of the query's decisions, in ascending order. */
-GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query, GCancellable *cancellable, GError **error);
+GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query,
+                            GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsDecisionList, lts_decision_list_close)

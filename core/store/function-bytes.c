@@ -7,8 +7,8 @@
 
 gboolean lts_store_load_own_bytes(LtsStore *store, const LtsRun *run, LtsDefId def, guint64 *bytes,
                                   GError **error) {
-  static const char select[] =
-      "SELECT sum(bytes) FROM emitted_rows WHERE share = " SHARE " AND name = " NAME " AND guid = ?4";
+  static const char select[] = "SELECT sum(bytes) FROM emitted_rows WHERE share = " SHARE
+                               " AND name = " NAME " AND guid = ?4";
   const LtsIndex *index = run->link->index;
   const LtsSymbol *symbol = &index->symbols[index->defs[def].symbol];
   lts_sql_begin(store, LTS_SQL_READ);

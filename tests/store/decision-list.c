@@ -45,13 +45,15 @@ static void test_groups_count_what_the_views_count(void) {
   static const char *const parts[] = {"callee", "caller", "module", "reason"};
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "ltoscope build");
-  LtsDecisionQuery query = {1, LTS_DECISIONS_INLINES, LTS_RESULT_ANY, "", NULL, LTS_NONE, LTS_BY_INTEREST, .is_grouped = TRUE};
+  LtsDecisionQuery query = {1,        LTS_DECISIONS_INLINES, LTS_RESULT_ANY,    "", NULL,
+                            LTS_NONE, LTS_BY_INTEREST,       .is_grouped = TRUE};
   for (; query.grouping < G_N_ELEMENTS(parts); query.grouping++) {
     const char *part = parts[query.grouping];
     g_autofree char *columns = g_strconcat(part, ", done, refused, external", NULL);
     g_autofree char *source = g_strdup_printf(
         "(SELECT %s, sum(inlined) done, sum(NOT inlined AND callee <> 'printf') refused,"
-        " sum(callee = 'printf') external FROM inlines GROUP BY 1 ORDER BY 2 DESC, 3 DESC)", part);
+        " sum(callee = 'printf') external FROM inlines GROUP BY 1 ORDER BY 2 DESC, 3 DESC)",
+        part);
     assert_rows(project, query, columns, source);
   }
   query.grouping = LTS_PART_CALLEE;
@@ -96,7 +98,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/decision-list/every-order-and-filter-agrees-with-the-views",
                   test_every_order_and_filter_agrees_with_the_views);
-  g_test_add_func("/decision-list/groups-count-what-the-views-count", test_groups_count_what_the_views_count);
+  g_test_add_func("/decision-list/groups-count-what-the-views-count",
+                  test_groups_count_what_the_views_count);
   g_test_add_func("/decision-list/text-stays-text", test_text_stays_text);
   g_test_add_func("/decision-list/statics-of-one-name-have-their-own-reasons",
                   test_statics_of_one_name_have_their_own_reasons);

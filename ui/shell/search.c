@@ -64,7 +64,8 @@ static gpointer search(LtsJob *job, GError **error) {
 
 /* Shows the text with its match in bold, and starts late enough for that to be in sight. Returns
  * whether it has one. */
-static gboolean show_marked(GtkWidget *label, const char *text, const char *typed, int most_before) {
+static gboolean show_marked(GtkWidget *label, const char *text, const char *typed,
+                            int most_before) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   const char *found = g_utf8_validate(typed, -1, NULL) ? strcasestr(valid, typed) : NULL;
   gboolean is_far = found && g_utf8_pointer_to_offset(valid, found) > most_before;
@@ -89,17 +90,22 @@ static void show_match(LtsSearch *self, guint i) {
   const LtsScene *scene = self->shown->scene;
   const char *typed = self->shown->input;
   LtsMatch match = g_array_index((GArray *)self->shown->result, LtsMatch, i);
-  const LtsIndexModule *module = match.module == LTS_NONE ? NULL : &scene->index->modules[match.module];
+  const LtsIndexModule *module =
+      match.module == LTS_NONE ? NULL : &scene->index->modules[match.module];
   gboolean is_module = module && match.symbol == LTS_NONE;
   const char *name = is_module ? module->label : lts_names_get_short(scene->names, match.symbol);
-  const char *full = is_module ? module->module->name : lts_names_get_full(scene->names, match.symbol);
-  const char *other = is_module ? module->summary.source_file : scene->index->symbols[match.symbol].name;
-  if (show_marked(self->names[i], name, typed, MAX(NAME_LETTERS - 2 - (int)strlen(typed), LETTERS_BEFORE_MATCH))) {
+  const char *full =
+      is_module ? module->module->name : lts_names_get_full(scene->names, match.symbol);
+  const char *other =
+      is_module ? module->summary.source_file : scene->index->symbols[match.symbol].name;
+  if (show_marked(self->names[i], name, typed,
+                  MAX(NAME_LETTERS - 2 - (int)strlen(typed), LETTERS_BEFORE_MATCH))) {
     gtk_label_set_attributes(GTK_LABEL(self->signatures[i]), NULL);
     gtk_label_set_ellipsize(GTK_LABEL(self->signatures[i]), PANGO_ELLIPSIZE_END);
     lts_label_set(self->signatures[i], g_str_has_prefix(full, name) ? full + strlen(name) : full);
   } else {
-    show_marked(self->signatures[i], strcasestr(full, typed) ? full : other, typed, LETTERS_BEFORE_MATCH);
+    show_marked(self->signatures[i], strcasestr(full, typed) ? full : other, typed,
+                LETTERS_BEFORE_MATCH);
   }
   lts_label_set(self->places[i], is_module ? _("module") : module ? module->label : _("external"));
 }
@@ -178,7 +184,8 @@ static void add_lines(LtsSearch *self) {
     g_object_set(line, "width-request", (int)(50 * lts_widget_get_em(GTK_WIDGET(self))), NULL);
     g_object_set(self->names[i], "max-width-chars", NAME_LETTERS, NULL);
     g_object_set(self->signatures[i], "max-width-chars", 1, NULL);
-    g_object_set(self->places[i], "width-chars", 18, "max-width-chars", 18, "xalign", 1.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+    g_object_set(self->places[i], "width-chars", 18, "max-width-chars", 18, "xalign", 1.0,
+                 "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
     gtk_list_box_append(self->list, line);
     gtk_widget_set_focusable(gtk_widget_get_parent(line), FALSE);
   }

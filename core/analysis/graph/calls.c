@@ -39,10 +39,10 @@ static gint64 rank_decision(const LtsInline *decision) {
 }
 
 /* The inliner can come back to a call that it has refused. So a refusal shows that a call stayed
- * only if one is left in the object or, where that is not known, if none was inlined there later. */
+ * only if one is left in the object or, where that is not known, if none was inlined there later.
+ */
 static void add_decisions(LtsArc *arc, const LtsDecisions *decisions, guint64 caller) {
-  g_autoptr(GHashTable) refused =
-      g_hash_table_new(lts_inline_hash_site, lts_inline_has_same_site);
+  g_autoptr(GHashTable) refused = g_hash_table_new(lts_inline_hash_site, lts_inline_has_same_site);
   gboolean is_left = FALSE;
   for (guint i = 0; i < decisions->items->len; i++) {
     LtsInline *call = &g_array_index(decisions->items, LtsDecision, i).call;

@@ -123,7 +123,9 @@ LtsFate lts_scene_judge_import(const LtsScene *scene, LtsModuleId module, LtsSym
     if (backends[link->index->defs[copy].module].leader == backends[module].leader)
       return LTS_FATE_KEPT;
   const LtsImport *import = find_import(scene, module, callee, link);
-  return !import ? LTS_FATE_SEPARATE : lts_import_is_taken(import) ? LTS_FATE_IMPORTED : LTS_FATE_REFUSED;
+  return !import                       ? LTS_FATE_SEPARATE
+         : lts_import_is_taken(import) ? LTS_FATE_IMPORTED
+                                       : LTS_FATE_REFUSED;
 }
 
 LtsFate lts_graph_judge(const LtsGraph *graph, const LtsArc *arc, const LtsThinLink *link) {

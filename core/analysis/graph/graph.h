@@ -1,8 +1,8 @@
 /* A graph to look at: a small part of a run's calls or imports, with the fate of each edge.
  *
- * neighbourhood.c or paths.c chooses the part; core/report/graph gives it labels and coordinates. The
- * time that a layout takes grows steeply with the edges, so a graph is capped, and what is left out
- * is folded into nodes that say how much.
+ * neighbourhood.c or paths.c chooses the part; core/report/graph gives it labels and coordinates.
+ * The time that a layout takes grows steeply with the edges, so a graph is capped, and what is left
+ * out is folded into nodes that say how much.
  */
 #pragma once
 
@@ -63,8 +63,8 @@ typedef struct {
   guint32 anchor; /* The node whose neighbours a fold stands for, in `direction`. */
   LtsDirection direction;
   gint64 count;      /* Its instructions, or the neighbours that a fold stands for. */
-  guint64 bytes; /* In its backend's object. */
-  int column; /* Nodes of one column other than 0 are equally wide. */
+  guint64 bytes;     /* In its backend's object. */
+  int column;        /* Nodes of one column other than 0 are equally wide. */
   const char *label; /* Both come with the layout, and are valid UTF-8. */
   const char *detail;
   gboolean is_focus;
@@ -84,7 +84,7 @@ typedef struct {
    * to succeeding. It counts if `count` does, and has no text. */
   LtsInline closest;
   guint n_inlined;
-  gboolean is_mixed; /* Some of its calls were inlined, and some stayed. */
+  gboolean is_mixed;     /* Some of its calls were inlined, and some stayed. */
   guint64 inlined_bytes; /* Of the callee, in the caller. 0 where that was not recorded. */
   gboolean is_devirtualized;
   GArray *curve; /* LtsXy: a start, then three for each cubic piece. */
@@ -97,7 +97,7 @@ typedef struct {
   gboolean is_partition; /* That which the module leads. */
   int side;              /* As the graph's was when it was made. */
   LtsBox box;            /* Empty if the layout had to do without clusters. */
-  LtsBox caption; /* Where the label goes. */
+  LtsBox caption;        /* Where the label goes. */
 } LtsCluster;
 
 typedef struct {
@@ -109,7 +109,7 @@ typedef struct {
   /* Where new nodes go: -1 among the callers, 0 at the focus, 1 among the callees. A module has a
    * cluster on each side, so that calls run from left to right. */
   int side;
-  guint n_left_out; /* Arcs that are neither there nor folded. */
+  guint n_left_out;      /* Arcs that are neither there nor folded. */
   guint32 shortest_path; /* In a graph of paths, its calls; LTS_NONE if there is none. */
   LtsGraphStyle style;
   LtsRanking ranking;
@@ -135,15 +135,17 @@ typedef struct {
   guint depth;
   gboolean with_references;
   const GArray *unfoldings; /* LtsUnfolding. Optional. */
-  const GArray *marks; /* The LtsSymbolId of what is drawn however far away it is. Optional. */
+  const GArray *marks;      /* The LtsSymbolId of what is drawn however far away it is. Optional. */
   LtsSides sides;
   LtsRanking ranking;
   LtsXy room; /* The size that it should fill, in the layout's units. Optional. */
 } LtsGraphRequest;
 
 /* A variable has no calls to show. */
-static inline gboolean lts_graph_follows_references(const LtsScene *scene, const LtsGraphRequest *request) {
-  return request->with_references || scene->index->symbols[request->focus].kind == LTS_KIND_VARIABLE;
+static inline gboolean lts_graph_follows_references(const LtsScene *scene,
+                                                    const LtsGraphRequest *request) {
+  return request->with_references ||
+         scene->index->symbols[request->focus].kind == LTS_KIND_VARIABLE;
 }
 
 /* Symbols are clustered by module, and modules by partition if the run has partitions. */
@@ -195,6 +197,7 @@ guint32 lts_graph_add_node(LtsGraph *graph, LtsNodeKind kind, guint32 id);
 guint32 lts_graph_add_arc(LtsGraph *graph, LtsArc arc);
 LtsGraph *lts_graph_new(LtsScene *scene);
 /* What the thin link alone makes of a call: any fate but inlined. */
-LtsFate lts_scene_judge_import(const LtsScene *scene, LtsModuleId module, LtsSymbolId callee, const LtsThinLink *link);
+LtsFate lts_scene_judge_import(const LtsScene *scene, LtsModuleId module, LtsSymbolId callee,
+                               const LtsThinLink *link);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsGraph, lts_graph_free)

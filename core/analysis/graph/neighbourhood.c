@@ -112,14 +112,16 @@ static gboolean visit_node(Growth *growth, Visit visit, GError **error) {
 }
 
 static gboolean is_wanted(const LtsGraphRequest *request, LtsDirection direction) {
-  return request->sides != (direction == LTS_TOWARDS_CALLERS ? LTS_CALLEES_ALONE : LTS_CALLERS_ALONE);
+  return request->sides !=
+         (direction == LTS_TOWARDS_CALLERS ? LTS_CALLEES_ALONE : LTS_CALLERS_ALONE);
 }
 
 /* Of a column with all the focus's neighbours on one side, in their clusters. */
 static double measure_clusters(const Growth *growth, LtsDirection direction) {
   LtsScene *scene = growth->graph->scene;
-  g_autoptr(GArray) neighbours = lts_neighbours_find(
-      scene, growth->request->focus, direction, lts_graph_follows_references(scene, growth->request));
+  g_autoptr(GArray) neighbours =
+      lts_neighbours_find(scene, growth->request->focus, direction,
+                          lts_graph_follows_references(scene, growth->request));
   g_autoptr(GHashTable) modules = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < neighbours->len; i++) {
     LtsModuleId module = lts_scene_get_module(scene, g_array_index(neighbours, LtsNeighbour, i).id);
@@ -195,7 +197,8 @@ LtsGraph *lts_graph_new_neighbourhood(LtsScene *scene, LtsStore *store,
   lts_graph_get_node(graph, centre)->is_focus = TRUE;
   for (LtsDirection direction = 0; direction <= LTS_TOWARDS_CALLEES; direction++)
     if (is_wanted(request, direction) || count_unfoldings(request, id, direction))
-      plan_visit(&growth, (Visit){centre, direction, is_wanted(request, direction) ? 0 : request->depth});
+      plan_visit(&growth,
+                 (Visit){centre, direction, is_wanted(request, direction) ? 0 : request->depth});
   for (guint i = 0; i < growth.n_visits; i++)
     if (!visit_node(&growth, growth.visits[i], error))
       return NULL;

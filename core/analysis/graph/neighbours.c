@@ -139,7 +139,8 @@ static LtsCallEnds get_ends(const LtsNeighbour *neighbour, LtsDirection directio
 static gboolean measure(LtsCallReader *reader, LtsNeighbour *neighbour, LtsDirection direction,
                         GError **error) {
   return lts_call_reader_measure_symbol(reader, neighbour->id, &neighbour->bytes, error) &&
-         lts_call_reader_measure_call(reader, get_ends(neighbour, direction), &neighbour->arc, error);
+         lts_call_reader_measure_call(reader, get_ends(neighbour, direction), &neighbour->arc,
+                                      error);
 }
 
 static gboolean is_pinned(const LtsGraphRequest *request, const LtsNeighbour *neighbour,

@@ -77,7 +77,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Calls, clear_calls)
 /* A Step for each symbol. A call of an alias of `start` is a call of it. */
 static Step *spread(const Calls *calls, LtsSymbolId start, LtsDirection direction) {
   guint32 n_symbols = calls->scene->index->n_symbols, n_queued = 0;
-  LtsDefId body = direction == LTS_TOWARDS_CALLERS ? lts_scene_get_body(calls->scene, start) : LTS_NONE;
+  LtsDefId body =
+      direction == LTS_TOWARDS_CALLERS ? lts_scene_get_body(calls->scene, start) : LTS_NONE;
   Step *steps = g_new0(Step, n_symbols);
   g_autofree LtsSymbolId *queue = g_new(LtsSymbolId, n_symbols);
   for (LtsSymbolId symbol = 0; symbol < n_symbols; symbol++) {
@@ -250,9 +251,10 @@ GArray *lts_paths_list_ends(LtsScene *scene, const LtsGraphRequest *request, con
     LtsPathEnd end = forth[symbol].distance != LTS_NONE
                          ? (LtsPathEnd){symbol, forth[symbol].distance, LTS_TOWARDS_CALLEES}
                          : (LtsPathEnd){symbol, back[symbol].distance, LTS_TOWARDS_CALLERS};
-    if (matches ? strcasestr(lts_names_get_short(scene->names, symbol), typed) &&
-                      (calls.with_references || scene->index->symbols[symbol].kind != LTS_KIND_VARIABLE)
-                : end.n_calls != LTS_NONE && lts_scene_get_body(scene, symbol) != LTS_NONE)
+    if (matches
+            ? strcasestr(lts_names_get_short(scene->names, symbol), typed) &&
+                  (calls.with_references || scene->index->symbols[symbol].kind != LTS_KIND_VARIABLE)
+            : end.n_calls != LTS_NONE && lts_scene_get_body(scene, symbol) != LTS_NONE)
       g_array_append_val(ends, end);
   }
   if (!matches)

@@ -1,4 +1,5 @@
-/* The ways from one function to another, through direct calls and the virtual ones that are known. */
+/* The ways from one function to another, through direct calls and the virtual ones that are known.
+ */
 #pragma once
 
 #include "core/analysis/graph/graph.h"

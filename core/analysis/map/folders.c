@@ -93,7 +93,8 @@ static void open_first_folders(LtsModuleMap *map) {
     guint before = queue->len;
     for (guint32 child = folder + 1; child < groups[folder].end; child = groups[child].end)
       g_array_append_val(queue, child);
-    groups[folder].starts_open = folder == 0 || (queue->len > before && queue->len <= MOST_FIRST_LINES);
+    groups[folder].starts_open =
+        folder == 0 || (queue->len > before && queue->len <= MOST_FIRST_LINES);
     if (!groups[folder].starts_open)
       g_array_set_size(queue, before);
   }
@@ -105,7 +106,8 @@ void lts_module_map_add_groups(LtsModuleMap *map, const guint64 *weights) {
   Node *root = new_node(NULL, "", LTS_NONE);
   for (LtsModuleId module = 0; module < n_modules; module++)
     add_module(map, root, folders, module, weights[module]);
-  g_array_append_vals(map->groups, &(LtsMapGroup){"", "", LTS_NONE, LTS_NONE, .n_modules = n_modules}, 1);
+  g_array_append_vals(map->groups,
+                      &(LtsMapGroup){"", "", LTS_NONE, LTS_NONE, .n_modules = n_modules}, 1);
   add_children(map, n_modules > 1 ? skip_chain(root) : root, 0);
   free_node(root);
   open_first_folders(map);

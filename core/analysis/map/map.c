@@ -7,7 +7,8 @@
 /* For an entry of the run's own link, or else of the what-if. */
 static LtsTraffic count_entry(const LtsModuleMap *map, const LtsImport *import, gboolean of_run) {
   guint32 is_taken = lts_import_is_taken(import);
-  return (LtsTraffic){of_run && is_taken, of_run && !is_taken, is_taken && !(of_run && map->what_if)};
+  return (LtsTraffic){of_run && is_taken, of_run && !is_taken,
+                      is_taken && !(of_run && map->what_if)};
 }
 
 static const LtsThinLink *get_link(const LtsModuleMap *map, gboolean of_run) {
@@ -19,7 +20,8 @@ static void add_pairs(LtsModuleMap *map, LtsModuleId importer, guint *latest) {
   guint first = map->pairs->len;
   for (int of_run = TRUE; of_run >= FALSE && get_link(map, of_run); of_run--) {
     const LtsImportList *list = &get_link(map, of_run)->imports[importer];
-    for (const LtsImport *import = list->entries; import < list->entries + list->n_entries; import++) {
+    for (const LtsImport *import = list->entries; import < list->entries + list->n_entries;
+         import++) {
       LtsModuleId source = lts_import_get_source(import, map->scene->index);
       if (source == LTS_NONE || source == importer || !(of_run || lts_import_is_taken(import)))
         continue;
@@ -50,7 +52,8 @@ static void find_busiest(LtsModuleMap *map) {
     g_array_sort(map->busiest, by_traffic);
     if (map->busiest->len > LTS_MAP_MOST_BUSIEST)
       least = g_array_index(g_array_set_size(map->busiest, LTS_MAP_MOST_BUSIEST), LtsPair,
-                            LTS_MAP_MOST_BUSIEST - 1).traffic;
+                            LTS_MAP_MOST_BUSIEST - 1)
+                  .traffic;
   }
 }
 
@@ -133,7 +136,9 @@ GArray *lts_module_map_list_crossings(const LtsModuleMap *map, LtsMapCell cell) 
           continue;
         guint *position = &positions[import->symbol];
         if (*position == 0)
-          *position = g_array_append_vals(crossings, &(LtsCrossing){import->symbol, {0}, importer, *import}, 1)->len;
+          *position = g_array_append_vals(crossings,
+                                          &(LtsCrossing){import->symbol, {0}, importer, *import}, 1)
+                          ->len;
         lts_traffic_add(&g_array_index(crossings, LtsCrossing, *position - 1).traffic,
                         count_entry(map, import, of_run));
       }

@@ -25,8 +25,9 @@ static void add_cell(LtsMatrix *matrix, guint32 row, const LtsPair *pair, guint 
 
 LtsMatrix *lts_matrix_new(LtsModuleMap *map, GHashTable *opened) {
   LtsMatrix *matrix = g_new(LtsMatrix, 1);
-  *matrix = (LtsMatrix){lts_module_map_ref(map), g_array_new(FALSE, FALSE, sizeof(LtsMatrixLine)),
-                        g_new0(guint32, map->groups->len), g_array_new(FALSE, FALSE, sizeof(LtsPair))};
+  *matrix =
+      (LtsMatrix){lts_module_map_ref(map), g_array_new(FALSE, FALSE, sizeof(LtsMatrixLine)),
+                  g_new0(guint32, map->groups->len), g_array_new(FALSE, FALSE, sizeof(LtsPair))};
   add_lines(matrix, opened);
   const LtsPair *pairs = (const LtsPair *)map->pairs->data;
   g_autofree guint *first_pair = g_new0(guint, map->scene->index->n_modules);
@@ -59,8 +60,8 @@ void lts_matrix_free(LtsMatrix *matrix) {
 LtsTraffic lts_matrix_sum(const LtsMatrix *matrix, LtsMapCell cell) {
   const LtsModuleMap *map = matrix->map;
   const LtsMatrixLine *first = lts_matrix_get_line(matrix, matrix->line_of[cell.importers]);
-  const LtsMatrixLine *last =
-      lts_matrix_get_line(matrix, matrix->line_of[lts_module_map_get(map, cell.importers)->end - 1]);
+  const LtsMatrixLine *last = lts_matrix_get_line(
+      matrix, matrix->line_of[lts_module_map_get(map, cell.importers)->end - 1]);
   guint32 left = matrix->line_of[cell.sources];
   guint32 right = matrix->line_of[lts_module_map_get(map, cell.sources)->end - 1];
   LtsTraffic sum = {0};

@@ -13,10 +13,11 @@ typedef struct {
 
 typedef struct {
   LtsModuleMap *map;
-  GArray *lines;    /* LtsMatrixLine */
-  guint32 *line_of; /* For each group but the first: its own, or that of the folder that hides it. */
-  GArray *cells;    /* LtsPair. Those without traffic are left out. */
-  guint32 most;     /* The largest count of any cell. */
+  GArray *lines; /* LtsMatrixLine */
+  guint32
+      *line_of;  /* For each group but the first: its own, or that of the folder that hides it. */
+  GArray *cells; /* LtsPair. Those without traffic are left out. */
+  guint32 most;  /* The largest count of any cell. */
 } LtsMatrix;
 
 /* `opened` leads from a folder's path to whether it is open. The others are as they start. */

@@ -67,8 +67,8 @@ static void measure(LtsGraph *graph) {
     node->box = (LtsBox){.width = ceil(width + 1.5 * LTS_GRAPH_EM),
                          .height = (is_line ? 1.9 : 2.9) * LTS_GRAPH_EM};
     if (node->cluster != LTS_NONE)
-      node->box.width = fmax(node->box.width,
-                             g_array_index(graph->clusters, LtsCluster, node->cluster).caption.width);
+      node->box.width = fmax(
+          node->box.width, g_array_index(graph->clusters, LtsCluster, node->cluster).caption.width);
   }
   for (guint i = 0; i < graph->nodes->len; i++) {
     LtsNode *node = lts_graph_get_node(graph, i);

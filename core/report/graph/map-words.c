@@ -32,6 +32,7 @@ char *lts_crossing_describe(const LtsCrossing *crossing) {
     return lts_traffic_describe(traffic);
   if (traffic.foreseen != traffic.taken)
     return g_strdup(traffic.taken ? _("✓ would be lost") : _("✗ would be imported"));
-  return traffic.taken ? g_strdup(_("✓ imported"))
-                       : g_strconcat("✗ ", _(lts_import_reason_get_name(crossing->import.reason)), NULL);
+  return traffic.taken
+             ? g_strdup(_("✓ imported"))
+             : g_strconcat("✗ ", _(lts_import_reason_get_name(crossing->import.reason)), NULL);
 }

@@ -45,12 +45,14 @@ static void route_arc(const LtsGraph *graph, LtsArc *arc) {
   Extent gutter = {measure_column(graph, from).right, measure_column(graph, to).left};
   if (!is_empty(graph, gutter))
     return;
-  LtsXy start = {from.x + from.width, arc->side < 0 ? lts_box_get_centre(from).y : choose_port(from, to)};
+  LtsXy start = {from.x + from.width,
+                 arc->side < 0 ? lts_box_get_centre(from).y : choose_port(from, to)};
   arc->tip = (LtsXy){to.x, arc->side > 0 ? lts_box_get_centre(to).y : choose_port(to, from)};
   LtsXy end = {to.x - HEAD_LENGTH, arc->tip.y};
   LtsXy out = {gutter.left + CLUSTER_MARGIN / 2, start.y}, in = {gutter.right - HEAD_LENGTH, end.y};
   double middle = (out.x + in.x) / 2;
-  const LtsXy points[] = {start, start, out, out, {middle, out.y}, {middle, in.y}, in, in, end, end};
+  const LtsXy points[] = {start,          start, out, out, {middle, out.y},
+                          {middle, in.y}, in,    in,  end, end};
   g_array_append_vals(g_array_set_size(arc->curve, 0), points, G_N_ELEMENTS(points));
 }
 

@@ -41,9 +41,11 @@ static const LtsArc *find_stem(const LtsGraph *graph, const LtsNode *node) {
 static void add_figures(GString *detail, const LtsGraph *graph, const LtsNode *node) {
   const LtsArc *stem = find_stem(graph, node);
   gboolean is_short = graph->style == LTS_GRAPH_TWO_LINES && !node->is_focus;
-  guint64 calls = stem && graph->ranking == LTS_RANK_BY_HOTNESS ? lts_graph_count_calls(graph, stem) : 0;
+  guint64 calls =
+      stem && graph->ranking == LTS_RANK_BY_HOTNESS ? lts_graph_count_calls(graph, stem) : 0;
   guint64 inlined = stem && stem->side > 0 ? stem->inlined_bytes : 0;
-  gboolean has_bytes = (node->bytes || inlined) && (!is_short || graph->ranking == LTS_RANK_BY_BYTES);
+  gboolean has_bytes =
+      (node->bytes || inlined) && (!is_short || graph->ranking == LTS_RANK_BY_BYTES);
   if (node->def != LTS_NONE && graph->scene->index->defs[node->def].kind == LTS_KIND_VARIABLE)
     g_string_append(new_part(detail), _("variable"));
   else if (!is_short || !(calls || has_bytes)) /* Translators: short, for a node of the graph. */
@@ -54,8 +56,9 @@ static void add_figures(GString *detail, const LtsGraph *graph, const LtsNode *n
     g_string_append_printf(new_part(detail), _("%s inlined"), lts_format_bytes(inlined).text);
   if (calls)
     g_string_append_printf(new_part(detail),
-                           graph->scene->counts->is_sampled ? lts_plural("%s sample", "%s samples", calls)
-                                                            : lts_plural("%s call", "%s calls", calls),
+                           graph->scene->counts->is_sampled
+                               ? lts_plural("%s sample", "%s samples", calls)
+                               : lts_plural("%s call", "%s calls", calls),
                            lts_format_count((gint64)calls).text);
 }
 
@@ -96,14 +99,10 @@ void lts_graph_label(LtsGraph *graph) {
 
 const char *lts_fate_get_label(LtsFate fate) {
   static const char *const labels[] = {
-      [LTS_FATE_INLINED] = N_("Inlined"),
-      [LTS_FATE_IMPORTED] = N_("Imported only"),
-      [LTS_FATE_REFUSED] = N_("Import refused"),
-      [LTS_FATE_KEPT] = N_("Local call"),
-      [LTS_FATE_SEPARATE] = N_("Import not tried"),
-      [LTS_FATE_EXTERNAL] = N_("External"),
-      [LTS_FATE_REFERENCE] = N_("Reference"),
-      [LTS_FATE_VIRTUAL] = N_("May reach (virtual)"),
+      [LTS_FATE_INLINED] = N_("Inlined"),           [LTS_FATE_IMPORTED] = N_("Imported only"),
+      [LTS_FATE_REFUSED] = N_("Import refused"),    [LTS_FATE_KEPT] = N_("Local call"),
+      [LTS_FATE_SEPARATE] = N_("Import not tried"), [LTS_FATE_EXTERNAL] = N_("External"),
+      [LTS_FATE_REFERENCE] = N_("Reference"),       [LTS_FATE_VIRTUAL] = N_("May reach (virtual)"),
       [LTS_FATE_FOLDED] = N_("Not shown"),
   };
   return _(labels[fate]);
@@ -126,7 +125,8 @@ char *lts_graph_describe_paths(const LtsGraph *graph) {
   if (length == LTS_NONE)
     return g_strdup(_("Neither leads to the other. Calls through pointers are not followed."));
   g_autofree char *shortest = g_strdup_printf(
-      lts_plural("The shortest path has %u step.", "The shortest path has %u steps.", length), length);
+      lts_plural("The shortest path has %u step.", "The shortest path has %u steps.", length),
+      length);
   g_autofree char *others = g_strdup_printf(
       graph->n_left_out ? _("Some of the paths with up to %u are drawn, the shortest first.")
                         : _("Paths with more than %u are left out."),
@@ -159,7 +159,8 @@ static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *ar
   if (arc->is_mixed)
     g_string_append_printf(new_line(text),
                            lts_plural("Inlined at %u call, and refused at one or more",
-                                      "Inlined at %u calls, and refused at one or more", arc->n_inlined),
+                                      "Inlined at %u calls, and refused at one or more",
+                                      arc->n_inlined),
                            arc->n_inlined);
   if (arc->inlined_bytes)
     g_string_append_printf(new_line(text), _("Its code in the caller: %s"),
@@ -191,7 +192,8 @@ char *lts_graph_describe_arc(const LtsGraph *graph, const LtsArc *arc, const Lts
   g_string_append(new_line(text), lts_arc_get_label(arc));
   if (fate != arc->fate)
     g_string_append_printf(new_line(text),
-                           fate == LTS_FATE_REFUSED || fate == LTS_FATE_SEPARATE || (fate != LTS_FATE_INLINED && arc->fate != LTS_FATE_INLINED)
+                           fate == LTS_FATE_REFUSED || fate == LTS_FATE_SEPARATE ||
+                                   (fate != LTS_FATE_INLINED && arc->fate != LTS_FATE_INLINED)
                                ? _("With the knobs as they are: %s")
                                : _("Predicted with the knobs as they are: %s"),
                            lts_fate_get_label(fate));

@@ -71,7 +71,9 @@ static void test_arcs_stay_out_of_captions(void) {
       LtsBox box = g_array_index(graph->clusters, LtsCluster, i).caption;
       g_assert_cmpfloat(box.width, >, box.height);
       for (int x = (int)box.height / 2; x < box.width - box.height / 2; x++)
-        g_assert_cmpuint(lts_graph_find_arc_at(graph, (LtsXy){box.x + x, box.y + box.height / 2}, box.height / 2 - 1), ==, LTS_NONE);
+        g_assert_cmpuint(lts_graph_find_arc_at(graph, (LtsXy){box.x + x, box.y + box.height / 2},
+                                               box.height / 2 - 1),
+                         ==, LTS_NONE);
     }
   }
 }
@@ -139,12 +141,15 @@ int main(int argc, char **argv) {
   store = lts_store_open(path, LTS_STORE_EXISTING, NULL);
   scene = lts_scene_load(store, LTS_LATEST_RUN, NULL);
   g_test_add_func("/neighbours/one-side-is-drawn-alone", test_one_side_is_drawn_alone);
-  g_test_add_func("/neighbours/are-ranked-by-bytes-or-by-counts", test_neighbours_are_ranked_by_bytes_or_by_counts);
+  g_test_add_func("/neighbours/are-ranked-by-bytes-or-by-counts",
+                  test_neighbours_are_ranked_by_bytes_or_by_counts);
   g_test_add_func("/neighbours/a-graph-fills-its-room", test_a_graph_fills_its_room);
   g_test_add_func("/neighbours/arcs-stay-out-of-captions", test_arcs_stay_out_of_captions);
-  g_test_add_func("/neighbours/calls-that-fared-differently-are-told", test_calls_that_fared_differently_are_told);
+  g_test_add_func("/neighbours/calls-that-fared-differently-are-told",
+                  test_calls_that_fared_differently_are_told);
   g_test_add_func("/neighbours/a-mark-is-drawn-however-far", test_a_mark_is_drawn_however_far);
-  g_test_add_func("/neighbours/paths-are-found-in-either-direction", test_paths_are_found_in_either_direction);
+  g_test_add_func("/neighbours/paths-are-found-in-either-direction",
+                  test_paths_are_found_in_either_direction);
   int status = g_test_run();
   lts_scene_unref(scene);
   lts_store_close(store);

@@ -27,13 +27,16 @@ static void test_the_busiest_pairs_are_those_of_the_view(void) {
   g_autoptr(GString) rows = g_string_new(NULL);
   for (guint i = 0; i < map->busiest->len; i++) {
     const LtsPair *pair = &g_array_index(map->busiest, LtsPair, i);
-    g_string_append_printf(rows, "%s%s|%s|%u|%u", i ? "\n" : "", lts_scene_get_module_name(scene, pair->importer),
-                           lts_scene_get_module_name(scene, pair->source), pair->traffic.taken, pair->traffic.refused);
+    g_string_append_printf(
+        rows, "%s%s|%s|%u|%u", i ? "\n" : "", lts_scene_get_module_name(scene, pair->importer),
+        lts_scene_get_module_name(scene, pair->source), pair->traffic.taken, pair->traffic.refused);
   }
-  lts_project_assert_query(project,
-                           "SELECT module, source_module, sum(imported), sum(NOT imported) FROM imports"
-                           " WHERE run = 1 AND kind = 'call' AND source_module NOTNULL GROUP BY 1, 2"
-                           " ORDER BY 3 DESC, 4 DESC, 1", rows->str);
+  lts_project_assert_query(
+      project,
+      "SELECT module, source_module, sum(imported), sum(NOT imported) FROM imports"
+      " WHERE run = 1 AND kind = 'call' AND source_module NOTNULL GROUP BY 1, 2"
+      " ORDER BY 3 DESC, 4 DESC, 1",
+      rows->str);
 }
 
 static void test_a_closed_folder_sums_what_it_holds(void) {
@@ -78,18 +81,24 @@ int main(int argc, char **argv) {
   lts_project_run(
       project,
       "mkdir -p out/app out/lib; compile() { clang -O2 -flto=thin -xc -c - -o out/$1; }\n"
-      "echo 'int one(int), two(int), big(int), more(int), own(int); int main(int n, char **v) {'\\\n"
+      "echo 'int one(int), two(int), big(int), more(int), own(int); int main(int n, char **v) "
+      "{'\\\n"
       "  'return one(n) + two(n) + big(n) + more(n) + own(n); }' | compile app/main.o\n"
-      "echo 'int one(int); __attribute__((noinline)) int own(int n) { return one(n) * 3; }' | compile app/util.o\n"
+      "echo 'int one(int); __attribute__((noinline)) int own(int n) { return one(n) * 3; }' | "
+      "compile app/util.o\n"
       "echo 'int one(int n) { return n + 1; } int two(int n) { return n * n + 2; }'\\\n"
       "  '__attribute__((noinline)) int big(int n) { return n / 7; }' | compile lib/util.o\n"
       "echo 'int more(int n) { return n ^ 5; }' | compile lib/more.o\n"
       "llvm-ar rc out/lib/libx.a out/lib/util.o out/lib/more.o\n"
-      "ltoscope record --skip-link -- clang -O2 -flto=thin -fuse-ld=lld out/app/*.o out/lib/libx.a\n"
+      "ltoscope record --skip-link -- clang -O2 -flto=thin -fuse-ld=lld out/app/*.o "
+      "out/lib/libx.a\n"
       "ltoscope build");
-  g_test_add_func("/map/the-busiest-pairs-are-those-of-the-view", test_the_busiest_pairs_are_those_of_the_view);
-  g_test_add_func("/map/a-closed-folder-sums-what-it-holds", test_a_closed_folder_sums_what_it_holds);
-  g_test_add_func("/map/a-what-if-is-counted-beside-the-run", test_a_what_if_is_counted_beside_the_run);
+  g_test_add_func("/map/the-busiest-pairs-are-those-of-the-view",
+                  test_the_busiest_pairs_are_those_of_the_view);
+  g_test_add_func("/map/a-closed-folder-sums-what-it-holds",
+                  test_a_closed_folder_sums_what_it_holds);
+  g_test_add_func("/map/a-what-if-is-counted-beside-the-run",
+                  test_a_what_if_is_counted_beside_the_run);
   int status = g_test_run();
   lts_project_free(project);
   return status;

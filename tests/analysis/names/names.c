@@ -151,12 +151,13 @@ static void write_program(void) {
 
 static void test_the_hash_of_a_split_unit_is_hidden(void) {
   g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_write(project, "pets.cc",
-                    "struct Pet { virtual int eat(int); };\n"
-                    "int Pet::eat(int n) { return n; }\n"
-                    "namespace { struct Cat : Pet { int eat(int n) override { return n + 1; } }; }\n"
-                    "Pet pet; Cat cat; Pet *volatile pets[] = {&pet, &cat};\n"
-                    "int main(int n, char **) { return pets[n]->eat(n); }\n");
+  lts_project_write(
+      project, "pets.cc",
+      "struct Pet { virtual int eat(int); };\n"
+      "int Pet::eat(int n) { return n; }\n"
+      "namespace { struct Cat : Pet { int eat(int n) override { return n + 1; } }; }\n"
+      "Pet pet; Cat cat; Pet *volatile pets[] = {&pet, &cat};\n"
+      "int main(int n, char **) { return pets[n]->eat(n); }\n");
   lts_project_run(project, "ltoscope record -- clang++ -O2 -flto=thin -fwhole-program-vtables"
                            " -fvisibility=hidden -fuse-ld=lld pets.cc; ltoscope build");
   g_autofree char *path = lts_project_dup_path(project, "project.ltoscope");
@@ -165,7 +166,8 @@ static void test_the_hash_of_a_split_unit_is_hidden(void) {
   guint n_renamed = 0;
   for (LtsSymbolId symbol = 0; symbol < scene->index->n_symbols; symbol++) {
     n_renamed += g_regex_match_simple("[.][0-9a-f]{32}", scene->index->symbols[symbol].name, 0, 0);
-    g_assert_false(g_regex_match_simple("[0-9a-f]{32}", lts_names_get_full(scene->names, symbol), 0, 0));
+    g_assert_false(
+        g_regex_match_simple("[0-9a-f]{32}", lts_names_get_full(scene->names, symbol), 0, 0));
   }
   g_assert_cmpuint(n_renamed, >, 0);
 }
@@ -177,7 +179,8 @@ int main(int argc, char **argv) {
   lts_project_run(program, "clang -O2 -flto=thin -fno-rtti -c *.cc one/a.c two/b.c\n"
                            "ltoscope record --skip-link -- clang++ -flto=thin -fuse-ld=lld *.o\n"
                            "ltoscope build");
-  g_test_add_func("/names/the-hash-of-a-split-unit-is-hidden", test_the_hash_of_a_split_unit_is_hidden);
+  g_test_add_func("/names/the-hash-of-a-split-unit-is-hidden",
+                  test_the_hash_of_a_split_unit_is_hidden);
   g_test_add_func("/names/each-spelling-finds-its-symbol", test_each_spelling_finds_its_symbol);
   g_test_add_func("/names/an-ambiguous-name-lists-its-candidates",
                   test_an_ambiguous_name_lists_its_candidates);

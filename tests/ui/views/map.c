@@ -17,14 +17,16 @@ static void assert_column(const char *table, guint column, const char *expected)
   g_autoptr(GString) text = g_string_new(NULL);
   for (guint i = 0; i < g_list_model_get_n_items(rows); i++) {
     g_autoptr(LtsRow) row = g_list_model_get_item(rows, i);
-    g_string_append_printf(text, "%s%s", i ? " " : "", g_array_index(row->cells, LtsCell, column).text);
+    g_string_append_printf(text, "%s%s", i ? " " : "",
+                           g_array_index(row->cells, LtsCell, column).text);
   }
   g_assert_cmpstr(text->str, ==, expected);
 }
 
 static const char *get_selected(void) {
   lts_screen_settle();
-  return lts_names_get_short(lts_session_get_scene(session)->names, lts_session_get_selection(session).symbol);
+  return lts_names_get_short(lts_session_get_scene(session)->names,
+                             lts_session_get_selection(session).symbol);
 }
 
 static LtsProject *open_program(const char *compiler) {
@@ -33,11 +35,14 @@ static LtsProject *open_program(const char *compiler) {
       project,
       "mkdir app lib; compile() { %s -O2 -flto=thin -c - -o $1; }\n"
       "echo 'int one(int); int two(int); int big(int); int own(int);'\\\n"
-      "  'int main(int n, char **v) { return one(n) + two(n) + big(n) + own(n); }' | compile app/main.o\n"
-      "echo 'int one(int); __attribute__((noinline)) int own(int n) { return one(n) * 3; }' | compile app/util.o\n"
+      "  'int main(int n, char **v) { return one(n) + two(n) + big(n) + own(n); }' | compile "
+      "app/main.o\n"
+      "echo 'int one(int); __attribute__((noinline)) int own(int n) { return one(n) * 3; }' | "
+      "compile app/util.o\n"
       "echo 'int one(int n) { return n + 1; } int two(int n) { return n * n + 2; }'\\\n"
       "  '__attribute__((noinline)) int big(int n) { return n / 7; }' | compile lib/util.o\n"
-      "ltoscope record --skip-link -- clang -O2 -flto=thin -fuse-ld=lld app/*.o lib/*.o; ltoscope build",
+      "ltoscope record --skip-link -- clang -O2 -flto=thin -fuse-ld=lld app/*.o lib/*.o; ltoscope "
+      "build",
       compiler);
   session = lts_screen_open_project(project);
   return project;
@@ -64,14 +69,16 @@ static void check_the_map(void) {
   lts_screen_click_row("crossings", 2);
   g_assert_cmpstr(get_selected(), ==, "big");
   click_cell("app/", "");
-  g_assert_cmpuint(lts_map_canvas_get_matrix(lts_screen_find_type(LTS_TYPE_MAP_CANVAS))->lines->len, ==, 2);
+  g_assert_cmpuint(lts_map_canvas_get_matrix(lts_screen_find_type(LTS_TYPE_MAP_CANVAS))->lines->len,
+                   ==, 2);
   click_cell("app/", "lib/util.o");
   lts_wait_for_text("map", "3 imported, 1 refused");
   lts_screen_press("Left");
   lts_wait_for_text("map", "Within app/");
   lts_screen_click_row("pairs", 1);
   lts_wait_for_text("map", "Into app/util.o from lib/util.o");
-  g_assert_cmpuint(lts_map_canvas_get_matrix(lts_screen_find_type(LTS_TYPE_MAP_CANVAS))->lines->len, ==, 4);
+  g_assert_cmpuint(lts_map_canvas_get_matrix(lts_screen_find_type(LTS_TYPE_MAP_CANVAS))->lines->len,
+                   ==, 4);
 }
 
 static const LtsGraph *get_graph(void) {
@@ -89,8 +96,10 @@ static void choose_in_menu(const char *mnemonic) {
 static void check_menus_and_paths(void) {
   lts_screen_search("one");
   LtsGraphCanvas *canvas = lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS);
-  lts_screen_right_click_at(canvas, lts_graph_canvas_locate(canvas, lts_box_get_centre(lts_graph_get_node(get_graph(), 0)->box)));
-  choose_in_menu("alt+p");
+  lts_screen_right_click_at(
+      canvas,
+      lts_graph_canvas_locate(canvas, lts_box_get_centre(lts_graph_get_node(get_graph(), 0)->box)));
+  choose_in_menu("p");
   assert_column("list", 0, "main own");
   lts_screen_click_row("list", 0);
   lts_wait_for_text("graph", "The shortest path has 1 step.");
@@ -99,7 +108,7 @@ static void check_menus_and_paths(void) {
   lts_screen_choose("showing", 2);
   g_assert_cmpuint(get_graph()->nodes->len, ==, 2);
   lts_screen_press("Escape shift+F10");
-  choose_in_menu("alt+r");
+  choose_in_menu("r");
   g_assert_cmpuint(get_graph()->nodes->len, ==, 3);
 }
 

@@ -135,7 +135,8 @@ static void lts_paged_model_init(LtsPagedModel *self) {
   self->rows = g_hash_table_new(NULL, NULL);
 }
 
-LtsPagedModel *lts_paged_model_new(LtsJob *listing, const LtsDecisionQuery *query, LtsDecisionList *list) {
+LtsPagedModel *lts_paged_model_new(LtsJob *listing, const LtsDecisionQuery *query,
+                                   LtsDecisionList *list) {
   LtsPagedModel *self = g_object_new(LTS_TYPE_PAGED_MODEL, NULL);
   self->n_rows = lts_decision_list_get_length(list);
   self->listing = lts_job_ref(listing);

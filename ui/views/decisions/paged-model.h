@@ -10,4 +10,5 @@
 G_DECLARE_FINAL_TYPE(LtsPagedModel, lts_paged_model, LTS, PAGED_MODEL, GObject)
 
 /* `listing` is the job that opened `list`, and keeps it and the query. */
-LtsPagedModel *lts_paged_model_new(LtsJob *listing, const LtsDecisionQuery *query, LtsDecisionList *list);
+LtsPagedModel *lts_paged_model_new(LtsJob *listing, const LtsDecisionQuery *query,
+                                   LtsDecisionList *list);

@@ -26,9 +26,9 @@ const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
 }
 
 const LtsColumn lts_group_columns[] = {
-    {N_("Callee"), LTS_COLUMN_CODE, 12},   {N_("Caller"), LTS_COLUMN_CODE, 12},
-    {N_("Module"), LTS_COLUMN_TEXT, 12},   {N_("Result"), LTS_COLUMN_TEXT, 12},
-    {N_("Done"), LTS_COLUMN_NUMBER, 4},    {N_("Refused"), LTS_COLUMN_NUMBER, 4},
+    {N_("Callee"), LTS_COLUMN_CODE, 12},    {N_("Caller"), LTS_COLUMN_CODE, 12},
+    {N_("Module"), LTS_COLUMN_TEXT, 12},    {N_("Result"), LTS_COLUMN_TEXT, 12},
+    {N_("Done"), LTS_COLUMN_NUMBER, 4},     {N_("Refused"), LTS_COLUMN_NUMBER, 4},
     {N_("External"), LTS_COLUMN_NUMBER, 4}, {NULL}};
 
 static LtsSelection locate(const LtsScene *scene, LtsDecisionKind kind,
@@ -75,7 +75,9 @@ static const char *get_name(const LtsScene *scene, LtsSymbolId symbol, const cha
 static void add_result(LtsRow *row, const LtsListedDecision *decision, gboolean was_possible) {
   g_autofree char *reason = word_reason(decision->reason);
   g_autofree char *result = g_strconcat(decision->taken ? "✓ " : "✗ ", reason, NULL);
-  lts_row_add_text(row, result)->style = decision->taken ? "taken" : was_possible ? "refused" : "dim-label";
+  lts_row_add_text(row, result)->style = decision->taken ? "taken"
+                                         : was_possible  ? "refused"
+                                                         : "dim-label";
 }
 
 /* Overloads, the instances of a template and statics are groups of their own, and say which. */
@@ -85,15 +87,18 @@ static void add_group_name(LtsRow *row, const LtsScene *scene, const LtsDecision
   const char *distinct = symbol == LTS_NONE ? full : lts_names_get_distinct(scene->names, symbol);
   LtsModuleId home = lts_symbol_get_module(scene->index, symbol);
   gboolean is_static = home != LTS_NONE && scene->index->symbols[symbol].flags & LTS_SYMBOL_LOCAL;
-  g_autofree char *text = g_strjoin(" · ", strcasestr(distinct, query->text) ? distinct : name,
-                                    is_static ? lts_scene_get_module_label(scene, home) : NULL, NULL);
+  g_autofree char *text =
+      g_strjoin(" · ", strcasestr(distinct, query->text) ? distinct : name,
+                is_static ? lts_scene_get_module_label(scene, home) : NULL, NULL);
   lts_row_add_text(row, text);
 }
 
 static LtsRow *new_group(const LtsScene *scene, const LtsDecisionQuery *query,
                          const LtsListedDecision *group, LtsSelection call) {
   LtsDecisionPart part = query->grouping;
-  LtsSymbolId symbol = part == LTS_PART_CALLEE ? call.symbol : part == LTS_PART_CALLER ? call.caller : LTS_NONE;
+  LtsSymbolId symbol = part == LTS_PART_CALLEE   ? call.symbol
+                       : part == LTS_PART_CALLER ? call.caller
+                                                 : LTS_NONE;
   LtsRow *row = lts_row_new(part == LTS_PART_MODULE ? lts_selection_of_module(call.module)
                                                     : lts_selection_of_symbol(symbol));
   g_autofree char *module = lts_decision_part_word(LTS_PART_MODULE, group->module, scene);

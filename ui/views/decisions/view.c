@@ -37,11 +37,13 @@ static gboolean is_grouped(DecisionsView *self) {
 
 static void read_order(DecisionsView *self, LtsDecisionQuery *query) {
   gboolean of_groups = lts_decision_query_lists_groups(query);
-  int column = lts_table_view_get_order(of_groups ? self->groups : self->tables[query->kind], &query->descending);
-  query->order = column < 0                  ? LTS_BY_INTEREST
-                 : !of_groups                ? (LtsDecisionOrder)column
-                 : column >= LTS_N_GROUPINGS ? (LtsDecisionOrder)(LTS_BY_N_TAKEN + column - LTS_N_GROUPINGS)
-                                             : (LtsDecisionOrder)query->grouping;
+  int column = lts_table_view_get_order(of_groups ? self->groups : self->tables[query->kind],
+                                        &query->descending);
+  query->order = column < 0   ? LTS_BY_INTEREST
+                 : !of_groups ? (LtsDecisionOrder)column
+                 : column >= LTS_N_GROUPINGS
+                     ? (LtsDecisionOrder)(LTS_BY_N_TAKEN + column - LTS_N_GROUPINGS)
+                     : (LtsDecisionOrder)query->grouping;
 }
 
 /* `member_of` is optional. */
@@ -50,11 +52,16 @@ static LtsJob *new_job(DecisionsView *self, const LtsJobKind *kind, const char *
   LtsJob *job = lts_view_new_job(self, kind, listing);
   LtsDecisionQuery *query = &listing->query;
   *query = (LtsDecisionQuery){
-      job->scene->run->info->row, lts_view_get_choice(self, "kind"),
+      job->scene->run->info->row,
+      lts_view_get_choice(self, "kind"),
       lts_view_get_choice(self, "result"),
       lts_job_keep(job, lts_entry_dup_text(lts_view_get(self, "filter")), g_free),
-      .module = LTS_NONE, .is_grouped = is_grouped(self), lts_view_get_choice(self, "grouping") % LTS_N_GROUPINGS,
-      lts_job_keep(job, g_strdup(member_of), g_free), lts_decision_part_word, job->scene};
+      .module = LTS_NONE,
+      .is_grouped = is_grouped(self),
+      lts_view_get_choice(self, "grouping") % LTS_N_GROUPINGS,
+      lts_job_keep(job, g_strdup(member_of), g_free),
+      lts_decision_part_word,
+      job->scene};
   read_order(self, query);
   if (is_narrowed(self) && job->selection.symbol != LTS_NONE)
     query->symbol = job->scene->index->symbols[job->selection.symbol].name;
@@ -116,7 +123,8 @@ static void show_groups(DecisionsView *self, LtsJob *job) {
   const char *const counts[] = {
       lts_plural("%s callee", "%s callees", length), lts_plural("%s caller", "%s callers", length),
       lts_plural("%s module", "%s modules", length), lts_plural("%s reason", "%s reasons", length)};
-  lts_label_printf(lts_view_get(self, "n_groups"), counts[get_query(job)->grouping], lts_format_count(length).text);
+  lts_label_printf(lts_view_get(self, "n_groups"), counts[get_query(job)->grouping],
+                   lts_format_count(length).text);
   for (guint i = 0; i < LTS_N_GROUPINGS; i++)
     lts_table_view_show_column(self->groups, i, i == get_query(job)->grouping);
   fill(self, self->groups, job);
@@ -130,17 +138,24 @@ static void show_rows(gpointer view, LtsJob *job) {
     return;
   }
   guint length = lts_decision_list_get_length(job->result);
-  g_autofree char *count = g_strdup_printf(lts_plural("%s decision", "%s decisions", length), lts_format_count(length).text);
-  const char *remark = self->group_name ? self->group_name
-                       : get_query(job)->order == LTS_BY_INTEREST ? _("the closest first") : NULL;
+  g_autofree char *count = g_strdup_printf(lts_plural("%s decision", "%s decisions", length),
+                                           lts_format_count(length).text);
+  const char *remark = self->group_name                           ? self->group_name
+                       : get_query(job)->order == LTS_BY_INTEREST ? _("the closest first")
+                                                                  : NULL;
   lts_label_printf(lts_view_get(self, "n_rows"), remark ? "%s · %s" : "%s", count, remark);
   lts_table_view_set_model(self->tables[!kind], NULL);
+  for (guint i = 0; i < LTS_N_GROUPINGS; i++)
+    lts_table_view_show_column(self->tables[kind], i,
+                               !get_query(job)->is_grouped || i != get_query(job)->grouping);
   gtk_stack_set_visible_child(lts_view_get(self, "tables"), GTK_WIDGET(self->tables[kind]));
   fill(self, self->tables[kind], job);
 }
 
-static const LtsJobKind tallying = {tally, take_tallies, LTS_JOB_PLAIN, (GDestroyNotify)g_array_unref};
-static const LtsJobKind listing_members = {list, show_rows, LTS_JOB_PLAIN, (GDestroyNotify)lts_decision_list_close};
+static const LtsJobKind tallying = {tally, take_tallies, LTS_JOB_PLAIN,
+                                    (GDestroyNotify)g_array_unref};
+static const LtsJobKind listing_members = {list, show_rows, LTS_JOB_PLAIN,
+                                           (GDestroyNotify)lts_decision_list_close};
 
 static void show_listing(gpointer view, LtsJob *job) {
   if (get_query(job)->is_grouped)
@@ -149,7 +164,8 @@ static void show_listing(gpointer view, LtsJob *job) {
     show_rows(view, job);
 }
 
-static const LtsJobKind listing = {list, show_listing, LTS_JOB_PLAIN, (GDestroyNotify)lts_decision_list_close};
+static const LtsJobKind listing = {list, show_listing, LTS_JOB_PLAIN,
+                                   (GDestroyNotify)lts_decision_list_close};
 
 static const char *keep_text(DecisionsView *self, const char *key, const char *text) {
   char *copy = g_strdup(text);
@@ -163,10 +179,12 @@ static void forget_group(DecisionsView *self) {
 }
 
 static void query(DecisionsView *self) {
-  static const char *const hints[] = {N_("Callee"), N_("Caller"), N_("Module"), N_("Reason"), N_("Name, module or reason")};
+  static const char *const hints[] = {N_("Callee"), N_("Caller"), N_("Module"), N_("Reason"),
+                                      N_("Name, module or reason")};
   if (self->is_quiet)
     return;
-  g_object_set(lts_view_get(self, "filter"), "placeholder-text", _(hints[lts_view_get_choice(self, "grouping")]), NULL);
+  g_object_set(lts_view_get(self, "filter"), "placeholder-text",
+               _(hints[lts_view_get_choice(self, "grouping")]), NULL);
   forget_group(self);
   lts_view_start(new_job(self, &listing, NULL));
   lts_job_start(new_job(self, &tallying, NULL));
@@ -175,7 +193,8 @@ static void query(DecisionsView *self) {
 /* The entry reports a change some time after it, when a look's has long been followed. */
 static void on_filter(DecisionsView *self) {
   g_autofree char *text = lts_entry_dup_text(lts_view_get(self, "filter"));
-  if (!self->view.shown || !g_str_equal(text, get_query(self->view.shown)->text) || lts_jobs_are_running(self, NULL))
+  if (!self->view.shown || !g_str_equal(text, get_query(self->view.shown)->text) ||
+      lts_jobs_are_running(self, NULL))
     query(self);
 }
 
@@ -191,7 +210,8 @@ static void refresh(gpointer view, LtsChange changes) {
   LtsTableView *tables[] = {self->groups, self->tables[0], self->tables[1]};
   for (gsize i = 0; changes & LTS_CHANGED_RUN && i < G_N_ELEMENTS(tables); i++)
     lts_table_view_set_model(tables[i], NULL);
-  if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_LOOK) || (changes & LTS_CHANGED_SELECTION && is_narrowed(self)))
+  if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_LOOK) ||
+      (changes & LTS_CHANGED_SELECTION && is_narrowed(self)))
     query(self);
   if (changes & LTS_CHANGED_SETTINGS)
     show_histogram(self);
@@ -208,7 +228,8 @@ static void take_look(gpointer view, const LtsLook *look) {
   gtk_drop_down_set_selected(lts_view_get(self, "kind"), g_str_has_prefix(table, "inlines"));
   gtk_drop_down_set_selected(lts_view_get(self, "grouping"), grouping);
   gtk_drop_down_set_selected(lts_view_get(self, "result"), LTS_RESULT_ANY);
-  gtk_toggle_button_set_active(lts_view_get(self, "narrow"), g_str_has_suffix(table, "-of-selection"));
+  gtk_toggle_button_set_active(lts_view_get(self, "narrow"),
+                               g_str_has_suffix(table, "-of-selection"));
   gtk_editable_set_text(lts_view_get(self, "filter"), look->filter ? look->filter : "");
   self->is_quiet = FALSE;
 }
@@ -220,7 +241,8 @@ static void on_group(DecisionsView *self, LtsRow *row) {
   if (!is_narrowed(self) && !lts_selection_is_empty(row->selection))
     lts_view_select(self, row->selection);
   self->member_of = keep_text(self, "key", lts_group_row_get_key(row));
-  self->group_name = keep_text(self, "name", g_array_index(row->cells, LtsCell, lts_view_get_choice(self, "grouping")).text);
+  self->group_name = keep_text(
+      self, "name", g_array_index(row->cells, LtsCell, lts_view_get_choice(self, "grouping")).text);
   on_sorted(self);
 }
 
@@ -283,11 +305,13 @@ static void build(gpointer view) {
     gtk_stack_add_child(lts_view_get(self, "tables"), GTK_WIDGET(self->tables[kind]));
   }
   self->histogram = lts_plot_new(_("Histogram"), self, NULL);
-  self->groups = lts_table_view_new(_("Groups of decisions"), lts_group_columns, self, G_CALLBACK(on_group), G_CALLBACK(on_activated));
+  self->groups = lts_table_view_new(_("Groups of decisions"), lts_group_columns, self,
+                                    G_CALLBACK(on_group), G_CALLBACK(on_activated));
   lts_connect(self->groups, "sorted", G_CALLBACK(query), self);
   lts_add_filling(lts_view_get(self, "groups"), GTK_WIDGET(self->groups));
   lts_split_fill(lts_view_get(self, "below"), lts_view_get(self, "rows"), self->histogram, 0.68);
-  lts_split_fill(lts_view_get(self, "content"), lts_view_get(self, "groups"), lts_view_get(self, "below"), 0.6);
+  lts_split_fill(lts_view_get(self, "content"), lts_view_get(self, "groups"),
+                 lts_view_get(self, "below"), 0.6);
   show_panes(self);
 }
 

@@ -88,8 +88,9 @@ static gboolean is_of_modules(const LtsGraph *graph) {
 
 static guint32 find_selected(LtsGraphView *self, const LtsGraph *graph) {
   LtsSession *session = self->view.session;
-  return lts_graph_find_node(graph, is_of_modules(graph) ? lts_session_get_module(session)
-                                                         : lts_session_get_selection(session).symbol);
+  return lts_graph_find_node(graph, is_of_modules(graph)
+                                        ? lts_session_get_module(session)
+                                        : lts_session_get_selection(session).symbol);
 }
 
 const LtsNode *lts_graph_view_get_selected(LtsGraphView *self) {
@@ -142,7 +143,8 @@ static char *dup_note(const Drawing *drawing, const LtsGraph *graph) {
   for (guint i = 0; i < graph->arcs->len; i++)
     knows_heat |= lts_graph_get_arc(graph, i)->hotness != LTS_HOTNESS_UNKNOWN;
   return graph->ranking == LTS_RANK_BY_HOTNESS && !is_of_modules(graph) && !knows_heat
-             ? g_strdup(_("Neither a profile nor a benchmark’s counts say how hot these calls are."))
+             ? g_strdup(
+                   _("Neither a profile nor a benchmark’s counts say how hot these calls are."))
              : NULL;
 }
 
@@ -175,8 +177,8 @@ void lts_graph_view_redraw(LtsGraphView *self, gboolean steady) {
 
 void lts_graph_view_fit(LtsGraphView *self) {
   LtsXy room = lts_graph_canvas_get_room(self->canvas);
-  if (fabs(room.y - self->room.y) >= LEAST_CHANGE || fabs(room.x - self->room.x) >= 3 * LEAST_CHANGE ||
-      (self->room.y == 0 && room.y > 0))
+  if (fabs(room.y - self->room.y) >= LEAST_CHANGE ||
+      fabs(room.x - self->room.x) >= 3 * LEAST_CHANGE || (self->room.y == 0 && room.y > 0))
     lts_graph_view_redraw(self, FALSE);
 }
 

@@ -25,11 +25,12 @@ typedef struct {
   LtsSelection focus;
   GArray *unfoldings;
   GArray *marks;
-  LtsSymbolId picked;  /* In the list: a neighbour to draw, or the paths' other end. */
-  LtsUnfolding listed; /* Whose neighbours the list has. */
-  LtsXy room;          /* That of the latest drawing. */
-  gboolean is_quiet;   /* The controls are being set. */
-  gboolean has_look;   /* One has been taken since the last refresh. */
+  LtsSymbolId picked;        /* In the list: a neighbour to draw, or the paths' other end. */
+  LtsUnfolding listed;       /* Whose neighbours the list has. */
+  LtsXy room;                /* That of the latest drawing. */
+  gboolean enter_is_pending; /* The user was quicker than the list's filter. */
+  gboolean is_quiet;         /* The controls are being set. */
+  gboolean has_look;         /* One has been taken since the last refresh. */
 } LtsGraphView;
 
 /* drawing.c */

@@ -44,7 +44,8 @@ static void copy_name(GSimpleAction *action, GVariant *parameter, gpointer view)
   LtsSelection selection = get_selection(view);
   g_autofree char *name = g_utf8_make_valid(
       selection.symbol == LTS_NONE ? lts_scene_get_module_name(scene, selection.module)
-                                   : lts_names_get_full(scene->names, selection.symbol), -1);
+                                   : lts_names_get_full(scene->names, selection.symbol),
+      -1);
   gdk_clipboard_set_text(gtk_widget_get_clipboard(view), name);
 }
 
@@ -52,7 +53,8 @@ static void open_menu(LtsGraphView *self, const char *id, LtsXy at) {
   g_autoptr(GtkBuilder) menus = lts_layout_load("views/graph/menus.ui");
   if (!self->menu) {
     self->menu = lts_named("menu", gtk_popover_menu_new_from_model(NULL));
-    g_object_set(self->menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
+    g_object_set(self->menu, "has-arrow", FALSE, "position", GTK_POS_RIGHT, "valign",
+                 GTK_ALIGN_START, NULL);
     gtk_widget_set_parent(self->menu, lts_view_get(self, "picture"));
   }
   GActionMap *actions = g_object_get_data(G_OBJECT(self), "node-actions");
@@ -76,7 +78,8 @@ static void on_click(LtsGraphView *self, int n_presses, double x, double y) {
   if (item != LTS_NONE && item < graph->nodes->len) {
     if (lts_graph_get_node(graph, item)->kind != LTS_NODE_FOLD)
       id = choose_menu(lts_graph_get_node(graph, item));
-  } else if (item != LTS_NONE && lts_graph_get_arc(graph, item - graph->nodes->len)->fate != LTS_FATE_FOLDED) {
+  } else if (item != LTS_NONE &&
+             lts_graph_get_arc(graph, item - graph->nodes->len)->fate != LTS_FATE_FOLDED) {
     id = lts_graph_get_node(graph, 0)->kind == LTS_NODE_MODULE ? "module" : "call";
   }
   gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
@@ -90,7 +93,8 @@ static gboolean on_key(LtsGraphView *self, guint key, guint code, GdkModifierTyp
     return FALSE;
   const LtsNode *node = lts_graph_view_get_selected(self);
   open_menu(self, node ? choose_menu(node) : "background",
-            node ? lts_graph_canvas_locate(self->canvas, lts_box_get_centre(node->box)) : (LtsXy){0});
+            node ? lts_graph_canvas_locate(self->canvas, lts_box_get_centre(node->box))
+                 : (LtsXy){0});
   return TRUE;
 }
 
@@ -103,7 +107,9 @@ void lts_graph_menu_build(LtsGraphView *self) {
   gtk_widget_insert_action_group(GTK_WIDGET(self), "node", G_ACTION_GROUP(actions));
   g_object_set_data(G_OBJECT(self), "node-actions", actions);
   GtkGesture *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
-  gtk_widget_add_controller(GTK_WIDGET(self->canvas), lts_connect(click, "released", G_CALLBACK(on_click), self));
   gtk_widget_add_controller(GTK_WIDGET(self->canvas),
-                            lts_connect(gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key), self));
+                            lts_connect(click, "released", G_CALLBACK(on_click), self));
+  gtk_widget_add_controller(
+      GTK_WIDGET(self->canvas),
+      lts_connect(gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key), self));
 }

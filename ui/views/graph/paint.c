@@ -123,7 +123,8 @@ static void paint_node_text(const LtsPainter *painter, const LtsNode *node, doub
                      (node->is_focus || is_fold ? LTS_TEXT_BOLD : 0));
   line.y += is_line ? 0 : 1.1 * painter->em;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65 * alpha);
-  lts_paint_text(painter, line, node->detail, (is_line ? LTS_TEXT_END : LTS_TEXT_CENTRED) | LTS_TEXT_SMALL);
+  lts_paint_text(painter, line, node->detail,
+                 (is_line ? LTS_TEXT_END : LTS_TEXT_CENTRED) | LTS_TEXT_SMALL);
 }
 
 void lts_paint_node(const LtsPainter *painter, const LtsNode *node, LtsNodeLook look) {
@@ -164,8 +165,9 @@ static void draw_sample(GtkDrawingArea *area, cairo_t *cr, int width, int height
   const LtsXy points[] = {{0, y}, {0, y}, {end, y}, {end, y}};
   g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(LtsXy));
   g_array_append_vals(curve, points, G_N_ELEMENTS(points));
-  lts_paint_arc(&(LtsPainter){cr}, &(LtsArc){.is_mixed = sample->is_mixed, .curve = curve, .tip = {width - 1, y}}, sample->weight,
-                sample->look);
+  lts_paint_arc(&(LtsPainter){cr},
+                &(LtsArc){.is_mixed = sample->is_mixed, .curve = curve, .tip = {width - 1, y}},
+                sample->weight, sample->look);
 }
 
 static void add_sample(GtkWidget *legend, const char *label, Sample sample) {
@@ -181,7 +183,8 @@ void lts_graph_legends_fill(GtkWidget *calls, GtkWidget *modules) {
   for (LtsFate fate = 0; fate < LTS_FATE_FOLDED; fate++) {
     add_sample(calls, lts_fate_get_label(fate), (Sample){{fate}, 1.5});
     if (fate == LTS_FATE_INLINED)
-      add_sample(calls, lts_arc_get_label(&(LtsArc){.is_mixed = TRUE}), (Sample){{fate}, 1.5, TRUE});
+      add_sample(calls, lts_arc_get_label(&(LtsArc){.is_mixed = TRUE}),
+                 (Sample){{fate}, 1.5, TRUE});
   }
   add_sample(calls, _("Hot"), (Sample){{LTS_FATE_KEPT}, 3.2});
   add_sample(calls, _("Would flip"), (Sample){{LTS_FATE_KEPT, .changed = TRUE}, 1.5});

@@ -26,7 +26,8 @@ static void show_controls(LtsGraphView *self) {
   gtk_widget_set_visible(lts_view_get(self, "references"), showing < LTS_SHOW_MODULE);
   gtk_widget_set_visible(lts_view_get(self, "ranking"), showing < LTS_SHOW_PATHS);
   gtk_widget_set_visible(lts_view_get(self, "depth"), showing != LTS_SHOW_PATHS);
-  gtk_widget_action_set_enabled(GTK_WIDGET(self), "graph.expand", showing != LTS_SHOW_PATHS && showing != LTS_SHOW_MAP);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "graph.expand",
+                                showing != LTS_SHOW_PATHS && showing != LTS_SHOW_MAP);
   if (showing == LTS_SHOW_MAP)
     show_map(self);
   else
@@ -63,9 +64,10 @@ static void on_showing(LtsGraphView *self) {
   if (self->is_quiet)
     return;
   if (showing < LTS_SHOW_MODULE && get_selection(self).symbol == LTS_NONE)
-    lts_view_select(self, lts_selection_of_symbol(self->focus.symbol != LTS_NONE
-                                                      ? self->focus.symbol
-                                                      : lts_scene_suggest_symbol(lts_view_get_scene(self))));
+    lts_view_select(
+        self, lts_selection_of_symbol(self->focus.symbol != LTS_NONE
+                                          ? self->focus.symbol
+                                          : lts_scene_suggest_symbol(lts_view_get_scene(self))));
   show(self, showing, get_selection(self), LTS_NONE);
 }
 
@@ -102,9 +104,11 @@ static void take_look(gpointer view, const LtsLook *look) {
   set_choice(self, "showing", showing);
   set_choice(self, "depth", 0);
   self->is_quiet = TRUE;
-  gtk_toggle_button_set_active(lts_view_get(self, "references"), g_strcmp0(look->table, "references") == 0);
+  gtk_toggle_button_set_active(lts_view_get(self, "references"),
+                               g_strcmp0(look->table, "references") == 0);
   self->is_quiet = FALSE;
-  g_object_set_data_full(view, "mark-names", g_strdupv((GStrv)look->marks), (GDestroyNotify)g_strfreev);
+  g_object_set_data_full(view, "mark-names", g_strdupv((GStrv)look->marks),
+                         (GDestroyNotify)g_strfreev);
   self->has_look = TRUE;
 }
 
@@ -116,9 +120,11 @@ static void refresh(gpointer view, LtsChange changes) {
   if (self->has_look || (changes & LTS_CHANGED_RUN && !is_first && showing != LTS_SHOW_PATHS)) {
     find_marks(self);
     show(self, showing, get_selection(self),
-         showing == LTS_SHOW_PATHS && self->marks->len ? g_array_index(self->marks, LtsSymbolId, 0) : LTS_NONE);
+         showing == LTS_SHOW_PATHS && self->marks->len ? g_array_index(self->marks, LtsSymbolId, 0)
+                                                       : LTS_NONE);
   } else if (changes & LTS_CHANGED_RUN ||
-             (changes & LTS_CHANGED_SELECTION && (showing != LTS_SHOW_MAP || get_selection(self).symbol != LTS_NONE))) {
+             (changes & LTS_CHANGED_SELECTION &&
+              (showing != LTS_SHOW_MAP || get_selection(self).symbol != LTS_NONE))) {
     g_object_set_data(view, "mark-names", NULL);
     focus_selection(self, NULL);
   }
@@ -128,7 +134,9 @@ static void refresh(gpointer view, LtsChange changes) {
 
 static void choose_node(LtsGraphView *self, const LtsGraph *graph, const LtsNode *node) {
   if (node->kind == LTS_NODE_FOLD)
-    lts_graph_list_open(self, (LtsUnfolding){lts_node_get_id(lts_graph_get_node(graph, node->anchor)), node->direction});
+    lts_graph_list_open(
+        self,
+        (LtsUnfolding){lts_node_get_id(lts_graph_get_node(graph, node->anchor)), node->direction});
   else
     lts_view_select(self, node->kind == LTS_NODE_MODULE ? lts_selection_of_module(node->module)
                                                         : lts_selection_of_symbol(node->symbol));
@@ -178,7 +186,8 @@ static void select_within(gpointer view, GVariant *parts) {
 }
 
 static void save(gpointer view, GVariant *parameter) {
-  lts_choose_files(view, LTS_CHOOSE_NEW_FILE, _("Save as SVG, PNG or DOT"), "graph.svg", lts_graph_view_save);
+  lts_choose_files(view, LTS_CHOOSE_NEW_FILE, _("Save as SVG, PNG or DOT"), "graph.svg",
+                   lts_graph_view_save);
 }
 
 static GArray *keep_array(gpointer view, const char *key, guint element_size) {
@@ -197,7 +206,8 @@ static void build(gpointer view) {
   lts_connect(self->canvas, "resized", G_CALLBACK(lts_graph_view_fit), self);
   gtk_box_prepend(lts_view_get(self, "picture"), GTK_WIDGET(self->canvas));
   gtk_stack_add_child(lts_view_get(self, "content"),
-                      lts_split_fill(lts_view_get(self, "split"), lts_view_get(self, "picture"), lts_view_get(self, "list"), 0.55));
+                      lts_split_fill(lts_view_get(self, "split"), lts_view_get(self, "picture"),
+                                     lts_view_get(self, "list"), 0.55));
   lts_drawing_add_zoom(self->canvas, lts_view_get(self, "tools"));
   lts_graph_legends_fill(lts_view_get(self, "call_legend"), lts_view_get(self, "module_legend"));
   gtk_drop_down_set_selected(lts_view_get(self, "ranking"), LTS_RANK_BY_BYTES);
@@ -209,17 +219,17 @@ static void build(gpointer view) {
   lts_graph_menu_build(self);
 }
 
-const LtsViewKind lts_graph_view = {
-    "graph",
-    "graph/view.ui",
-    sizeof(LtsGraphView),
-    build,
-    refresh,
-    take_look,
-    .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_OWN_SELECTION | LTS_CHANGED_PROFILE |
-               LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF,
-    .actions = {{"graph.expand", NULL, expand},
-                {"graph.focus", NULL, focus_selection},
-                {"graph.paths", "(uu)", show_paths},
-                {"graph.select", "(uuu)", select_within},
-                {"graph.save", NULL, save}}};
+const LtsViewKind lts_graph_view = {"graph",
+                                    "graph/view.ui",
+                                    sizeof(LtsGraphView),
+                                    build,
+                                    refresh,
+                                    take_look,
+                                    .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_OWN_SELECTION |
+                                               LTS_CHANGED_PROFILE | LTS_CHANGED_SETTINGS |
+                                               LTS_CHANGED_WHAT_IF,
+                                    .actions = {{"graph.expand", NULL, expand},
+                                                {"graph.focus", NULL, focus_selection},
+                                                {"graph.paths", "(uu)", show_paths},
+                                                {"graph.select", "(uuu)", select_within},
+                                                {"graph.save", NULL, save}}};

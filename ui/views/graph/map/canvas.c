@@ -28,12 +28,15 @@ static LtsGrid get_grid(LtsMapCanvas *self) {
   double em = lts_widget_get_em(widget);
   double width = gtk_widget_get_width(widget), height = gtk_widget_get_height(widget);
   double label = (1 + LETTER_EMS * self->longest) * em;
-  LtsBox area = {round(CLAMP(label, 6 * em, MAX(0.3 * width, 6 * em))), round(MIN(label, MAX(0.19 * height, 3 * em)))};
+  LtsBox area = {round(CLAMP(label, 6 * em, MAX(0.3 * width, 6 * em))),
+                 round(MIN(label, MAX(0.19 * height, 3 * em)))};
   area.width = MAX(width - area.x - 4, 1);
   area.height = MAX(height - area.y - 4, 1);
   double whole = MIN(MIN(area.width, area.height) / self->matrix->lines->len, MOST_EMS * em);
   double pitch = MAX(whole, (self->is_zoomed ? self->ems : USUAL_EMS) * em);
-  return (LtsGrid){self->matrix, area, pitch > 4 ? floor(pitch) : pitch,
+  return (LtsGrid){self->matrix,
+                   area,
+                   pitch > 4 ? floor(pitch) : pitch,
                    {round(gtk_adjustment_get_value(self->scrolls[0])),
                     round(gtk_adjustment_get_value(self->scrolls[1]))}};
 }
@@ -43,7 +46,8 @@ static void scroll_to(LtsMapCanvas *self, LtsXy to) {
   for (int i = 0; i < 2; i++) {
     double page = i ? grid.area.height : grid.area.width;
     gtk_adjustment_configure(self->scrolls[i], i ? to.y : to.x, 0,
-                             MAX(page, self->matrix->lines->len * grid.pitch), grid.pitch, page, page);
+                             MAX(page, self->matrix->lines->len * grid.pitch), grid.pitch, page,
+                             page);
   }
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -62,17 +66,22 @@ static void zoom(gpointer drawing, double factor, LtsXy at) {
     return;
   LtsGrid old = get_grid(self);
   /* A step that is too small would be lost where cells are fitted to pixels. */
-  double pitch = old.pitch >= 4 && factor > 1 ? ceil(old.pitch * factor) + 0.01 : old.pitch * factor;
+  double pitch =
+      old.pitch >= 4 && factor > 1 ? ceil(old.pitch * factor) + 0.01 : old.pitch * factor;
   self->is_zoomed = TRUE;
   self->ems = MIN(pitch / lts_widget_get_em(drawing), MOST_EMS);
   double growth = get_grid(self).pitch / old.pitch;
   at = (LtsXy){at.x - old.area.x, at.y - old.area.y};
-  scroll_to(self, (LtsXy){(old.scrolled.x + at.x) * growth - at.x, (old.scrolled.y + at.y) * growth - at.y});
+  scroll_to(self, (LtsXy){(old.scrolled.x + at.x) * growth - at.x,
+                          (old.scrolled.y + at.y) * growth - at.y});
 }
 
-static gboolean on_scroll(LtsMapCanvas *self, double dx, double dy, GtkEventControllerScroll *scroll) {
-  GdkModifierType state = gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(scroll));
-  if (state & GDK_CONTROL_MASK || gtk_event_controller_scroll_get_unit(scroll) != GDK_SCROLL_UNIT_WHEEL)
+static gboolean on_scroll(LtsMapCanvas *self, double dx, double dy,
+                          GtkEventControllerScroll *scroll) {
+  GdkModifierType state =
+      gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(scroll));
+  if (state & GDK_CONTROL_MASK ||
+      gtk_event_controller_scroll_get_unit(scroll) != GDK_SCROLL_UNIT_WHEEL)
     return FALSE;
   pan(self, state & GDK_SHIFT_MASK ? (LtsXy){-70 * dy, -70 * dx} : (LtsXy){-70 * dx, -70 * dy});
   return TRUE;
@@ -84,13 +93,15 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
 
 /* A matrix of more than 65,000 lines has cells without a number. */
 static guint32 to_item(const LtsMapCanvas *self, LtsGridPlace place) {
-  guint64 item = (guint64)(place.row + 1) * (self->matrix->lines->len + 1) + (guint64)(place.column + 1);
+  guint64 item =
+      (guint64)(place.row + 1) * (self->matrix->lines->len + 1) + (guint64)(place.column + 1);
   return item == 0 ? LTS_NONE : (guint32)MIN(item, LTS_NONE);
 }
 
 static LtsGridPlace to_place(const LtsMapCanvas *self, guint32 item) {
   guint32 side = self->matrix->lines->len + 1;
-  return item == LTS_NONE ? NOWHERE : (LtsGridPlace){(int)(item / side) - 1, (int)(item % side) - 1};
+  return item == LTS_NONE ? NOWHERE
+                          : (LtsGridPlace){(int)(item / side) - 1, (int)(item % side) - 1};
 }
 
 static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
@@ -115,7 +126,8 @@ static guint32 find(gpointer drawing, LtsXy at) {
   LtsGridPlace place = {
       at.y < grid.area.y ? -1 : (int)((at.y - grid.area.y + grid.scrolled.y) / grid.pitch),
       at.x < grid.area.x ? -1 : (int)((at.x - grid.area.x + grid.scrolled.x) / grid.pitch)};
-  return MAX(place.row, place.column) < (int)self->matrix->lines->len ? to_item(self, place) : LTS_NONE;
+  return MAX(place.row, place.column) < (int)self->matrix->lines->len ? to_item(self, place)
+                                                                      : LTS_NONE;
 }
 
 static guint32 get_group(const LtsMapCanvas *self, int line) {
@@ -132,7 +144,8 @@ static char *describe(gpointer drawing, guint32 item) {
   LtsMapCell cell = lts_map_canvas_get_cell(self, item);
   g_autofree char *title = lts_map_cell_dup_title(self->matrix->map, cell);
   g_autofree char *traffic = lts_traffic_describe(lts_matrix_sum(self->matrix, cell));
-  const LtsMapGroup *group = lts_module_map_get(self->matrix->map, MAX(cell.importers, cell.sources));
+  const LtsMapGroup *group =
+      lts_module_map_get(self->matrix->map, MAX(cell.importers, cell.sources));
   g_autofree char *count = g_strdup_printf(lts_plural("%s module", "%s modules", group->n_modules),
                                            lts_format_count(group->n_modules).text);
   const char *whole = group->module == LTS_NONE ? count : group->path;
@@ -145,7 +158,8 @@ static void reveal_cursor(LtsMapCanvas *self) {
   const int lines[] = {self->cursor.column, self->cursor.row};
   for (int i = 0; i < 2; i++)
     if (lines[i] >= 0)
-      gtk_adjustment_clamp_page(self->scrolls[i], (lines[i] - 1) * grid.pitch, (lines[i] + 2) * grid.pitch);
+      gtk_adjustment_clamp_page(self->scrolls[i], (lines[i] - 1) * grid.pitch,
+                                (lines[i] + 2) * grid.pitch);
 }
 
 static gboolean move(gpointer drawing, LtsXy towards, gboolean with_shift) {
@@ -187,7 +201,8 @@ static void lts_map_canvas_class_init(LtsMapCanvasClass *class) {
   GTK_WIDGET_CLASS(class)->size_allocate = size_allocate;
   lts_signal_new(class, "moved", G_TYPE_UINT);
   class->parent_class.methods = (LtsDrawingMethods){
-      find, describe, move, NULL, get_cursor, zoom, pan, .pans_vertically = TRUE, .least_ems = 10, 10};
+      find, describe, move, NULL, get_cursor, zoom, pan, .pans_vertically = TRUE, .least_ems = 10,
+      10};
 }
 
 static void lts_map_canvas_init(LtsMapCanvas *self) {
@@ -196,7 +211,8 @@ static void lts_map_canvas_init(LtsMapCanvas *self) {
     self->scrolls[i] = lts_connect(g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 0, 0, 0)),
                                    "value-changed", G_CALLBACK(gtk_widget_queue_draw), self);
   gtk_event_controller_set_propagation_phase(
-      lts_widget_listen(GTK_WIDGET(self), gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
+      lts_widget_listen(GTK_WIDGET(self),
+                        gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
                         "scroll", G_CALLBACK(on_scroll)),
       GTK_PHASE_CAPTURE);
 }
@@ -210,7 +226,8 @@ static void fade_bar(GtkWidget *bar, GtkAdjustment *scroll) {
 GtkWidget *lts_map_canvas_frame(LtsMapCanvas *self) {
   GtkWidget *frame = g_object_new(GTK_TYPE_OVERLAY, "child", self, "vexpand", TRUE, NULL);
   for (GtkOrientation way = 0; way <= GTK_ORIENTATION_VERTICAL; way++) {
-    GtkWidget *bar = lts_widget_style(gtk_scrollbar_new(way, self->scrolls[way]), "overlay-indicator");
+    GtkWidget *bar =
+        lts_widget_style(gtk_scrollbar_new(way, self->scrolls[way]), "overlay-indicator");
     g_object_set(bar, way == GTK_ORIENTATION_VERTICAL ? "halign" : "valign", GTK_ALIGN_END, NULL);
     lts_connect(self->scrolls[way], "changed", G_CALLBACK(fade_bar), bar);
     gtk_overlay_add_overlay(GTK_OVERLAY(frame), bar);
@@ -226,7 +243,8 @@ void lts_map_canvas_set_matrix(LtsMapCanvas *self, LtsMatrix *matrix) {
   self->longest = 0;
   for (guint32 i = 0; i < matrix->lines->len; i++) {
     const LtsMapGroup *group = lts_matrix_get_group(matrix, i);
-    int letters = lts_text_measure(group->label) + 2 * (int)group->depth + 2 * (group->module == LTS_NONE);
+    int letters =
+        lts_text_measure(group->label) + 2 * (int)group->depth + 2 * (group->module == LTS_NONE);
     self->longest = MAX(self->longest, letters);
   }
   pan(self, (LtsXy){0});

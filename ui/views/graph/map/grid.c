@@ -31,15 +31,18 @@ static double weigh(const LtsGrid *grid, guint32 count) {
 
 static void paint_cell(const LtsGrid *grid, const LtsPainter *painter, const LtsPair *cell) {
   LtsTraffic traffic = cell->traffic;
-  LtsBox box = lts_box_inset(lts_grid_get_box(grid, (LtsGridPlace){(int)cell->importer, (int)cell->source}), 1);
+  LtsBox box = lts_box_inset(
+      lts_grid_get_box(grid, (LtsGridPlace){(int)cell->importer, (int)cell->source}), 1);
   double strength = traffic.taken ? 0.06 + 0.9 * weigh(grid, traffic.taken) : 0;
   lts_paint_use(painter, LTS_COLOUR_BLUE, strength);
   lts_paint_fill(painter, box, 0);
   double bar = MAX(2, round(box.height / 9));
   lts_paint_use(painter, LTS_COLOUR_RED, 0.9);
   if (traffic.refused)
-    lts_paint_fill(painter, (LtsBox){box.x, box.y + box.height - bar,
-                                     MAX(2, box.width * weigh(grid, traffic.refused)), bar}, 0);
+    lts_paint_fill(painter,
+                   (LtsBox){box.x, box.y + box.height - bar,
+                            MAX(2, box.width * weigh(grid, traffic.refused)), bar},
+                   0);
   lts_paint_use(painter, LTS_COLOUR_YELLOW, 1);
   if (traffic.foreseen != traffic.taken)
     lts_paint_outline(painter, lts_box_inset(box, 1), 0, 2);
@@ -49,7 +52,8 @@ static void paint_cell(const LtsGrid *grid, const LtsPainter *painter, const Lts
   g_autofree char *count = is_long ? g_strdup_printf("%.0fk", traffic.taken / 1000.0)
                                    : g_strdup_printf("%u", traffic.taken);
   lts_paint_use(painter, strength > 0.62 ? LTS_COLOUR_PAPER : LTS_COLOUR_TEXT, 1);
-  lts_paint_text(painter, (LtsBox){box.x - painter->em, box.y, box.width + 2 * painter->em, box.height - 1},
+  lts_paint_text(painter,
+                 (LtsBox){box.x - painter->em, box.y, box.width + 2 * painter->em, box.height - 1},
                  count, LTS_TEXT_CENTRED | LTS_TEXT_SMALL);
 }
 
@@ -79,7 +83,8 @@ static void paint_cells(const LtsGrid *grid, const LtsPainter *painter, Lines ro
                              lts_colour_get(LTS_COLOUR_YELLOW)};
   cairo_surface_t *image =
       grid->pitch < LEAST_DRAWN_PITCH
-          ? cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)grid->area.width, (int)grid->area.height)
+          ? cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)grid->area.width,
+                                       (int)grid->area.height)
           : NULL;
   for (int row = rows.first; row < rows.end; row++) {
     const LtsMatrixLine *line = lts_matrix_get_line(grid->matrix, (guint32)row);
@@ -125,9 +130,11 @@ static void paint_label(const Side *side, int line, double y, gboolean is_marked
   const LtsMapGroup *group = lts_matrix_get_group(side->grid->matrix, (guint32)line);
   gboolean is_folder = group->module == LTS_NONE;
   double em = painter->em;
-  double indent = side->of_columns ? 4 : 6 + MIN((group->depth - 1) * INDENT_EMS * em, side->header / 3);
+  double indent =
+      side->of_columns ? 4 : 6 + MIN((group->depth - 1) * INDENT_EMS * em, side->header / 3);
   const char *arrow = lts_matrix_get_line(side->grid->matrix, (guint32)line)->is_open ? "▾ " : "▸ ";
-  g_autofree char *text = g_strconcat(is_folder && !side->of_columns ? arrow : "", group->label, NULL);
+  g_autofree char *text =
+      g_strconcat(is_folder && !side->of_columns ? arrow : "", group->label, NULL);
   lts_paint_use(painter, is_marked ? LTS_COLOUR_BLUE : LTS_COLOUR_TEXT, 1);
   lts_paint_text(painter, (LtsBox){indent, y - em / 2, side->header - indent - 3, em}, text,
                  LTS_TEXT_SMALL | (is_folder ? LTS_TEXT_BOLD : 0));
@@ -149,10 +156,12 @@ static void paint_side(const Side *side, int chosen, int hovered) {
   if (hovered >= 0)
     tint_line(side, hovered, LTS_COLOUR_TEXT, 0.08);
   for (int line = side->lines.first; line < side->lines.end; line += step) {
-    for (int ahead = 1; !is_folder(side, line) && ahead < step && line + ahead < side->lines.end; ahead++)
+    for (int ahead = 1; !is_folder(side, line) && ahead < step && line + ahead < side->lines.end;
+         ahead++)
       line += is_folder(side, line + ahead) ? ahead : 0;
     double middle = (line + 0.5) * pitch;
-    paint_label(side, line, side->top + (step > 1 ? middle + side->painter->em / 2 : middle), line == chosen);
+    paint_label(side, line, side->top + (step > 1 ? middle + side->painter->em / 2 : middle),
+                line == chosen);
   }
 }
 
@@ -170,13 +179,15 @@ void lts_grid_paint(const LtsGrid *grid, const LtsPainter *painter, LtsGridPlace
   Lines rows = find_visible(grid, grid->scrolled.y, area.height);
   Lines columns = find_visible(grid, grid->scrolled.x, area.width);
   clip(cr, (LtsBox){0, area.y, area.x + area.width, area.height});
-  paint_side(&(Side){grid, painter, FALSE, area.x, MIN(area.width, extent), area.y - grid->scrolled.y, rows},
+  paint_side(&(Side){grid, painter, FALSE, area.x, MIN(area.width, extent),
+                     area.y - grid->scrolled.y, rows},
              chosen.row, hovered.row);
   cairo_restore(cr);
   clip(cr, (LtsBox){area.x, 0, area.width, area.y + area.height});
   cairo_translate(cr, 0, area.y);
   cairo_rotate(cr, -G_PI_2);
-  paint_side(&(Side){grid, painter, TRUE, area.y, MIN(area.height, extent), area.x - grid->scrolled.x, columns},
+  paint_side(&(Side){grid, painter, TRUE, area.y, MIN(area.height, extent),
+                     area.x - grid->scrolled.x, columns},
              chosen.column, hovered.column);
   cairo_restore(cr);
   clip(cr, area);

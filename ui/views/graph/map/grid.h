@@ -1,4 +1,5 @@
-/* Where a matrix's cells are in a widget, and how they look. The headers stay as the cells scroll. */
+/* Where a matrix's cells are in a widget, and how they look. The headers stay as the cells scroll.
+ */
 #pragma once
 
 #include "core/analysis/map/matrix.h"

@@ -57,12 +57,13 @@ static gpointer list_functions(LtsJob *job, GError **error) {
     lts_traffic_add(&listing->sum, traffic);
     if (i >= MOST_FUNCTIONS)
       continue;
-    LtsRow *row = lts_row_new(
-        traffic.taken + traffic.refused == 1
-            ? (LtsSelection){crossing->symbol, defs[crossing->import.caller].symbol, crossing->importer}
-            : lts_selection_of_symbol(crossing->symbol));
+    LtsRow *row =
+        lts_row_new(traffic.taken + traffic.refused == 1
+                        ? (LtsSelection){crossing->symbol, defs[crossing->import.caller].symbol,
+                                         crossing->importer}
+                        : lts_selection_of_symbol(crossing->symbol));
     g_autofree char *result = lts_crossing_describe(crossing);
-    lts_row_add_text(row, lts_names_get_short(scene->names, crossing->symbol));
+    lts_row_add_text(row, lts_names_get_distinct(scene->names, crossing->symbol));
     lts_row_add_text(row, result)->style = traffic.foreseen != traffic.taken ? "warning"
                                            : traffic.taken                   ? "taken"
                                                                              : "refused";
@@ -80,7 +81,8 @@ static void show_functions(gpointer view, LtsJob *job) {
   lts_label_set(lts_view_get(self, "cell"), title);
   if (listing->n_functions > MOST_FUNCTIONS)
     lts_label_printf(lts_view_get(self, "sum"), _("%s · the first %s of %s functions"), sum,
-                     lts_format_count(MOST_FUNCTIONS).text, lts_format_count(listing->n_functions).text);
+                     lts_format_count(MOST_FUNCTIONS).text,
+                     lts_format_count(listing->n_functions).text);
   else
     lts_label_set(lts_view_get(self, "sum"), sum);
   lts_table_view_set_rows(self->functions, job->result);
@@ -134,7 +136,8 @@ static GPtrArray *list_pairs(const LtsModuleMap *map) {
 static gpointer make_matrix(LtsJob *job, GError **error) {
   Mapping *mapping = job->input;
   if (!mapping->map) {
-    mapping->map = lts_job_keep(job, lts_module_map_new(job->scene, mapping->what_if), lts_module_map_unref);
+    mapping->map =
+        lts_job_keep(job, lts_module_map_new(job->scene, mapping->what_if), lts_module_map_unref);
     mapping->pairs = lts_job_keep(job, list_pairs(mapping->map), g_ptr_array_unref);
   }
   return lts_matrix_new(mapping->map, mapping->opened);
@@ -144,8 +147,10 @@ static void show_matrix(gpointer view, LtsJob *job) {
   MapPage *self = view;
   const Mapping *mapping = job->input;
   const LtsModuleMap *map = mapping->map;
+  gtk_widget_set_sensitive(lts_view_get(self, "tools"), map->pairs->len > 0);
   if (map->pairs->len == 0) {
-    lts_view_show_message(self, _("No Imports"), _("In this run no module considered importing a function from another."));
+    lts_view_show_message(self, _("No Imports"),
+                          _("In this run no module considered importing a function from another."));
     lts_label_set(lts_view_get(self, "count"), NULL);
     return;
   }
@@ -154,10 +159,13 @@ static void show_matrix(gpointer view, LtsJob *job) {
   lts_map_canvas_set_matrix(self->canvas, g_steal_pointer(&job->result));
   if (is_new) {
     guint n_modules = map->scene->index->n_modules, n_pairs = map->pairs->len;
-    g_autofree char *modules = g_strdup_printf(lts_plural("%s module", "%s modules", n_modules), lts_format_count(n_modules).text);
-    g_autofree char *pairs = g_strdup_printf(lts_plural("%s pair", "%s pairs", n_pairs), lts_format_count(n_pairs).text);
+    g_autofree char *modules = g_strdup_printf(lts_plural("%s module", "%s modules", n_modules),
+                                               lts_format_count(n_modules).text);
+    g_autofree char *pairs =
+        g_strdup_printf(lts_plural("%s pair", "%s pairs", n_pairs), lts_format_count(n_pairs).text);
     lts_label_printf(lts_view_get(self, "count"), "%s · %s", modules, pairs);
     lts_table_view_set_rows(self->pairs, mapping->pairs);
+    gtk_widget_set_visible(lts_view_get(self, "open"), map->groups->len > n_modules + 1);
   }
   gtk_widget_set_visible(lts_view_get(self, "changes"), map->what_if != NULL);
   LtsMapCell cell = find_chosen(self);
@@ -180,7 +188,8 @@ static void copy_entry(gpointer path, gpointer is_open, gpointer copy) {
 }
 
 static void remake(MapPage *self) {
-  static const LtsJobKind kind = {make_matrix, show_matrix, LTS_JOB_PLAIN, (GDestroyNotify)lts_matrix_free};
+  static const LtsJobKind kind = {make_matrix, show_matrix, LTS_JOB_PLAIN,
+                                  (GDestroyNotify)lts_matrix_free};
   LtsThinLink *link = lts_session_get_link(self->view.session);
   LtsModuleMap *map = get_map(self);
   Mapping *mapping = g_new0(Mapping, 1);
@@ -218,9 +227,12 @@ static void refresh(gpointer view, LtsChange changes) {
     lts_jobs_cancel(self, &listing_functions);
     lts_table_view_set_model(self->functions, NULL);
   }
-  guint32 selected = changes & LTS_CHANGED_SELECTION && get_map(self) && selection.symbol == LTS_NONE && selection.module != LTS_NONE
-      ? get_map(self)->group_of[selection.module] : LTS_NONE;
-  if (selected != LTS_NONE && find_chosen(self).importers != selected && find_chosen(self).sources != selected)
+  guint32 selected = changes & LTS_CHANGED_SELECTION && get_map(self) &&
+                             selection.symbol == LTS_NONE && selection.module != LTS_NONE
+                         ? get_map(self)->group_of[selection.module]
+                         : LTS_NONE;
+  if (selected != LTS_NONE && find_chosen(self).importers != selected &&
+      find_chosen(self).sources != selected)
     reveal_cell(self, (LtsMapCell){selected, 0});
   else if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_WHAT_IF))
     remake(self);
@@ -228,7 +240,9 @@ static void refresh(gpointer view, LtsChange changes) {
 
 /* The module of a header, or LTS_NONE. */
 static LtsModuleId get_headed_module(MapPage *self, LtsMapCell cell) {
-  return cell.importers && cell.sources ? LTS_NONE : lts_module_map_get(get_map(self), cell.importers + cell.sources)->module;
+  return cell.importers && cell.sources
+             ? LTS_NONE
+             : lts_module_map_get(get_map(self), cell.importers + cell.sources)->module;
 }
 
 static void on_moved(MapPage *self, guint item) {
@@ -238,14 +252,16 @@ static void on_moved(MapPage *self, guint item) {
   lts_table_view_reveal_row(self->pairs, GTK_INVALID_LIST_POSITION);
   choose_cell(self, cell, FALSE);
   if (get_headed_module(self, cell) != LTS_NONE)
-    gtk_widget_activate_action(GTK_WIDGET(self), "graph.select", "(uuu)", LTS_NONE, LTS_NONE, get_headed_module(self, cell));
+    gtk_widget_activate_action(GTK_WIDGET(self), "graph.select", "(uuu)", LTS_NONE, LTS_NONE,
+                               get_headed_module(self, cell));
 }
 
 /* A folder's header opens or closes it. */
 static void on_chosen(MapPage *self, guint item) {
   on_moved(self, item);
   LtsMapCell cell = lts_map_canvas_get_cell(self->canvas, item);
-  if (!get_map(self) || (cell.importers && cell.sources) || get_headed_module(self, cell) != LTS_NONE)
+  if (!get_map(self) || (cell.importers && cell.sources) ||
+      get_headed_module(self, cell) != LTS_NONE)
     return;
   const LtsMatrix *matrix = lts_map_canvas_get_matrix(self->canvas);
   guint32 folder = cell.importers + cell.sources;
@@ -312,13 +328,20 @@ static void build(gpointer view) {
                                        G_CALLBACK(on_function), G_CALLBACK(open_function));
   gtk_box_prepend(lts_view_get(self, "matrix"), lts_map_canvas_frame(self->canvas));
   lts_add_filling(lts_view_get(self, "pairs"), lts_named("pairs", GTK_WIDGET(self->pairs)));
-  lts_add_filling(lts_view_get(self, "crossings"), lts_named("crossings", GTK_WIDGET(self->functions)));
-  lts_split_fill(lts_view_get(self, "lists"), lts_view_get(self, "pairs"), lts_view_get(self, "crossings"), 0.38);
-  lts_split_fill(lts_view_get(self, "content"), lts_view_get(self, "matrix"), lts_view_get(self, "lists"), 0.56);
+  lts_add_filling(lts_view_get(self, "crossings"),
+                  lts_named("crossings", GTK_WIDGET(self->functions)));
+  lts_split_fill(lts_view_get(self, "lists"), lts_view_get(self, "pairs"),
+                 lts_view_get(self, "crossings"), 0.38);
+  lts_split_fill(lts_view_get(self, "content"), lts_view_get(self, "matrix"),
+                 lts_view_get(self, "lists"), 0.56);
   lts_drawing_add_zoom(self->canvas, lts_view_get(self, "tools"));
+  g_object_bind_property(lts_view_get(self, "open"), "visible", lts_view_get(self, "close"),
+                         "visible", G_BINDING_DEFAULT);
   lts_view_connect(self, "open", "clicked", G_CALLBACK(on_open_all));
   lts_view_connect(self, "close", "clicked", G_CALLBACK(on_close_all));
 }
 
-const LtsViewKind lts_map_page = {"map", "graph/map/page.ui", sizeof(MapPage), build, refresh,
-                                  .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_WHAT_IF};
+const LtsViewKind lts_map_page = {
+    "map",           "graph/map/page.ui",
+    sizeof(MapPage), build,
+    refresh,         .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_WHAT_IF};
