@@ -11,7 +11,7 @@ static LtsProject *project;
 
 /* Each listed function that has the figure, as `name|figure`, in lines. */
 static char *list(LtsRanking ranking) {
-  ranking.table = table;
+  ranking.table = ranking.table ? ranking.table : table;
   ranking.descending = TRUE;
   g_autoptr(GArray) positions = lts_ranking_list(&ranking);
   GString *text = g_string_new(NULL);
@@ -53,6 +53,23 @@ static void test_figures(void) {
   assert_like_sql((LtsRanking){.changes = changes, .key = LTS_KEY_CHANGE},
                   "SELECT symbol, sum(iif(run = 1, bytes, -bytes)) FROM sizes"
                   " WHERE kind = 'function' GROUP BY 1");
+}
+
+static void count_calls(LtsScene *scene, const char *caller, const char *callee, guint64 count) {
+  LtsCountedCall call = {lts_names_find_symbol(scene->names, caller, NULL),
+                         lts_names_find_symbol(scene->names, callee, NULL), count};
+  g_array_append_val(scene->counts->calls, call);
+}
+
+static void test_hotness(void) {
+  g_assert_cmpint(table->hot_by, ==, LTS_HOT_BY_NOTHING);
+  g_autoptr(LtsScene) scene = lts_scene_load(store, 2, NULL);
+  count_calls(scene, "ship", "tick", 30);
+  count_calls(scene, "bill", "tick", 12);
+  count_calls(scene, "main", "ship", 1);
+  g_autoptr(LtsFunctionTable) counted = lts_function_table_load(store, scene, NULL);
+  g_assert_cmpint(counted->hot_by, ==, LTS_HOT_BY_CALLS);
+  assert_list((LtsRanking){counted, .key = LTS_KEY_HOTNESS}, "tick|42\nship|1");
 }
 
 static void test_filter(void) {
@@ -146,6 +163,7 @@ int main(int argc, char **argv) {
   baseline = lts_scene_load(store, 2, NULL);
   table = lts_function_table_add_trees(plain, store, (LtsEffort){0}, NULL, NULL);
   g_test_add_func("/functions/figures-are-those-of-the-views", test_figures);
+  g_test_add_func("/functions/hotness-sums-the-counted-calls", test_hotness);
   g_test_add_func("/functions/a-filter-shows-what-it-matched", test_filter);
   g_test_add_func("/functions/trees-add-up-from-every-side", test_trees);
   g_test_add_func("/functions/sizes-nest-by-folder-and-add-up", test_folders);

@@ -276,6 +276,10 @@ static void test_a_path_is_shown_without_its_detours(void) {
 static void test_every_kind_of_fact_has_a_sentence(void) {
   for (LtsWhyKind kind = LTS_WHY_NONE + 1; kind < LTS_N_WHY_KINDS; kind++)
     g_assert_nonnull(lts_why_fact_get_format(&(LtsWhyFact){kind}));
+  /* The window may name the linker's options, but none of ours. */
+  for (LtsWhyKind kind = 1; kind < LTS_N_WHY_KINDS; kind++)
+    g_assert_false(g_regex_match_simple("--(?!wrap|defsym|lto-|fat-lto)",
+                                        lts_why_fact_get_window_format(&(LtsWhyFact){kind}), 0, 0));
 }
 
 /* f0 calls f1, and so on to f40, and each calls `leaf`. */
