@@ -3,6 +3,7 @@
 #include "core/analysis/graph/scene.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/widgets.h"
+#include "ui/widgets/words.h"
 
 /* A grid asks for the height that its cells need at their narrowest, so few of them may wrap. */
 #define LONGEST_UNWRAPPED 30
@@ -84,6 +85,9 @@ static void attach_cells(GtkGrid *grid, int line, const LtsDoc *row, const LtsFi
     if (is_figure)
       g_object_set(lts_widget_style(cell, "numeric"), "xalign", 1.0, "ellipsize",
                    PANGO_ELLIPSIZE_NONE, NULL);
+    if (lts_doc_get_span(row, i)->type == LTS_FIELD_SYMBOL && !wraps)
+      gtk_label_set_ellipsize(GTK_LABEL(cell),
+                              lts_name_choose_ellipsis(lts_doc_get_span(row, i)->text));
     gtk_widget_set_valign(cell, GTK_ALIGN_BASELINE);
     gtk_grid_attach(grid, fill_label(cell, row, i, i + 1), (int)i, line, 1, 1);
   }

@@ -2,6 +2,7 @@
 
 #include "ui/widgets/paint.h"
 #include "ui/widgets/widgets.h"
+#include "ui/widgets/words.h"
 
 #include <string.h>
 
@@ -73,9 +74,8 @@ static const char *find_start(const char *text, const char *match, const char *e
 static gboolean show_text(GtkInscription *cell, const char *text, const char *mark,
                           gboolean is_code, GtkWidget *table, int width) {
   const char *match = mark ? strcasestr(text, mark) : NULL;
-  /* Names in one scope differ at their ends, unless arguments follow. */
-  gtk_inscription_set_text_overflow(cell, is_code && !match && !strchr(text, '(')
-                                              ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
+  gtk_inscription_set_text_overflow(cell, is_code && !match
+                                              ? lts_name_choose_overflow(text)
                                               : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
   if (!match) {
     gtk_inscription_set_attributes(cell, NULL);

@@ -238,6 +238,11 @@ void lts_table_view_sort(LtsTableView *self, guint column, gboolean descending) 
                                  descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
 }
 
+void lts_table_view_move_column(LtsTableView *self, guint column, guint place) {
+  gtk_column_view_insert_column(self->view, place,
+                                ((LtsTableColumn *)self->columns->pdata[column])->view);
+}
+
 void lts_table_view_explain(LtsTableView *self, guint column, const char *text) {
   lts_tooltip_set(gtk_widget_get_parent(((LtsTableColumn *)self->columns->pdata[column])->title),
                   text);

@@ -43,6 +43,8 @@ int lts_table_view_get_order(LtsTableView *self, gboolean *descending);
 /* As a click on its title does. */
 void lts_table_view_sort(LtsTableView *self, guint column, gboolean descending);
 void lts_table_view_show_column(LtsTableView *self, guint column, gboolean is_shown);
+/* Only on the screen: it keeps its number. */
+void lts_table_view_move_column(LtsTableView *self, guint column, guint place);
 /* Gives its title a tooltip. */
 void lts_table_view_explain(LtsTableView *self, guint column, const char *text);
 /* Marks this text, in any case, in the cells of the next rows, and keeps it in sight where a cell

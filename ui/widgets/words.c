@@ -29,3 +29,18 @@ char *lts_run_info_describe(const LtsRunInfo *info) {
                      lts_mode_get_title(info->settings->mode), " · ",
                      *settings ? settings : _("usual settings"), NULL);
 }
+
+/* Arguments go first, and else scopes. Rust's `<Type as Trait>::method` needs both of its ends. */
+PangoEllipsizeMode lts_name_choose_ellipsis(const char *name) {
+  if (strchr(name, '('))
+    return PANGO_ELLIPSIZE_END;
+  return *name != '<' && strstr(name, "::") ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE;
+}
+
+GtkInscriptionOverflow lts_name_choose_overflow(const char *name) {
+  static const GtkInscriptionOverflow overflows[] = {
+      [PANGO_ELLIPSIZE_START] = GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START,
+      [PANGO_ELLIPSIZE_MIDDLE] = GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE,
+      [PANGO_ELLIPSIZE_END] = GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END};
+  return overflows[lts_name_choose_ellipsis(name)];
+}

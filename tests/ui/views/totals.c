@@ -83,6 +83,9 @@ static void test_c(void) {
   g_assert_cmpstr(get_cell("breakdown", 0, 0), ==, "stamp");
   g_assert_cmpstr(get_cell("breakdown", 0, 5), ==, "3");
 
+  lts_screen_click("stack");
+  assert_name("function-table", 0, "main");
+  lts_screen_click("inlined");
   lts_screen_click("bytes");
   lts_wait_for_text("size", "percent inlined");
   check_that_nothing_moves();

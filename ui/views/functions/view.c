@@ -35,6 +35,7 @@ typedef struct {
   LtsBreakdownPane *pane;
   guint64 chosen;   /* The GUID of the function in the pane, which need not be in the index. */
   gboolean follows; /* The table scrolls to it. After sorting or filtering it starts at the top. */
+  LtsFunctionKey moved; /* The column that a look has brought to the front, or LTS_KEY_NAME. */
   gboolean is_quiet;
 } FunctionsView;
 
@@ -254,6 +255,12 @@ static void take_look(gpointer view, const LtsLook *look) {
   for (LtsFunctionKey other = 0; other < LTS_N_FUNCTION_KEYS; other++)
     if (g_strcmp0(look->table, lts_function_key_names[other]) == 0)
       key = other;
+  /* A small window does not reach the last columns. */
+  if (self->moved)
+    lts_table_view_move_column(self->table, self->moved, self->moved);
+  self->moved = key > LTS_KEY_NET_BYTES ? key : LTS_KEY_NAME;
+  if (self->moved)
+    lts_table_view_move_column(self->table, key, LTS_KEY_BYTES + 1);
   self->is_quiet = TRUE;
   gtk_editable_set_text(lts_view_get(self, "filter"), look->filter ? look->filter : "");
   gtk_check_button_set_active(lts_view_get(self, "early"), FALSE);

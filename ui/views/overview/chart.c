@@ -3,6 +3,7 @@
 #include "ui/session/look-button.h"
 #include "ui/widgets/paint.h"
 #include "ui/widgets/widgets.h"
+#include "ui/widgets/words.h"
 
 #include <math.h>
 
@@ -93,10 +94,7 @@ void lts_chart_card_show(LtsChartCard *self, const LtsBars *bars) {
     if (i >= bars->n_bars)
       continue;
     gtk_inscription_set_text(GTK_INSCRIPTION(bar->label), label);
-    gtk_inscription_set_text_overflow(GTK_INSCRIPTION(bar->label),
-                                      strchr(label, '(')
-                                          ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END
-                                          : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+    gtk_inscription_set_text_overflow(GTK_INSCRIPTION(bar->label), lts_name_choose_overflow(label));
     lts_label_set(bar->value, shown->value.text);
     lts_look_button_set_selection(bar->button,
                                   (LtsSelection){shown->symbol, LTS_NONE, shown->module});
