@@ -92,8 +92,8 @@ static void look_at_stale_function(void) {
   LtsSession *session = lts_screen_get_session();
   lts_screen_search(g_array_index(session->health->functions, LtsProfiledFunction, 0).name);
   lts_screen_press("alt+2");
-  lts_screen_click_in("tabs", GTK_TYPE_TOGGLE_BUTTON);
-  lts_screen_press("Right space");
+  GtkStack *tabs = gtk_stack_switcher_get_stack(lts_screen_find_in("tabs", GTK_TYPE_STACK_SWITCHER));
+  gtk_stack_set_visible_child_name(tabs, "inspector");
   lts_wait_for_text("inspector", "Stale");
   lts_screen_settle();
   g_assert_true(

@@ -59,9 +59,14 @@ static void show_verdict(gpointer owner, LtsJob *job) {
   if (!gtk_widget_get_root(owner))
     return;
   if (attempt->run)
-    lts_session_show_run(self->session, attempt->run, TRUE);
+    lts_session_show_run(self->session, attempt->run, self->task->kind == LTS_TASK_CHANGE);
   if (job->result) {
-    say(self, _("✓ Right."), "taken");
+    const char *answer = self->task->kind == LTS_TASK_FIND      ? attempt->answer
+                         : self->task->kind != LTS_TASK_PREDICT ? ""
+                         : *attempt->answer == 'y'              ? _("Yes.")
+                                                                : _("No.");
+    g_autofree char *words = g_strjoin(" ", "✓", _("Right."), answer, NULL);
+    say(self, words, "taken");
     conclude(self);
     return;
   }
