@@ -33,6 +33,7 @@ static void free_step(gpointer data) {
   g_strfreev(step->link_flags);
   g_clear_pointer(&step->look, lts_look_free);
   g_free(step->symbol);
+  g_free(step->backend);
   g_strfreev(step->claims);
   g_free(step->task.question);
   g_strfreev(step->task.claims);
@@ -73,8 +74,10 @@ static void require(Reader *reader, const char *key) {
     refuse(reader, key, _("“%s” is missing"), key);
 }
 
-static char *read_prose(const Reader *reader, const char *key) {
+static char *read_prose(Reader *reader, const char *key) {
   g_autofree char *text = lts_ini_dup_prose(reader->group, key);
+  if (!text && has(reader, key))
+    refuse(reader, key, _("“%s” cannot be read; write a backslash as two"), key);
   return g_strdup(text && reader->lesson->is_bundled ? _(text) : text);
 }
 
@@ -166,8 +169,10 @@ static GStrv list_tables(const char *view) {
       {"decisions",
        "imports imports-by-callee imports-by-caller imports-by-module imports-by-reason "
        "inlines inlines-by-callee inlines-by-caller inlines-by-module inlines-by-reason"},
-      {"graph", "calls references module modules"},
-      {"functions", "bytes importers copies copy-bytes change"},
+      {"graph", "calls references callers callees module modules"},
+      {"functions",
+       "bytes name change own-bytes inlined-bytes importers copies copy-bytes net-bytes "
+       "callers stack hotness module"},
       {"compare", "causes functions modules flips templates folders sections"},
       {"steps", "liveness imports scope inliner"},
       {"tune", "tune runs calls bisect"}};
@@ -251,7 +256,10 @@ static void read_step(Reader *reader) {
       read_words(reader, "Compile", last ? last->compile_flags : lesson->compile_flags);
   step->link_flags = read_words(reader, "Link", last ? last->link_flags : lesson->link_flags);
   step->look = read_look(reader);
-  step->symbol = lts_ini_dup_word(reader->group, "Select");
+  g_autofree char *selection = lts_ini_dup_word(reader->group, "Select");
+  g_auto(GStrv) names = g_strsplit(selection ? selection : "", " in ", 2);
+  step->symbol = names[0] ? g_strdup(g_strstrip(names[0])) : NULL;
+  step->backend = names[0] && names[1] ? g_strdup(g_strstrip(names[1])) : NULL;
   step->knob = read_knob(reader, lesson->knob);
   step->claims = read_claims(reader, "Claims");
   read_task(reader, &step->task);

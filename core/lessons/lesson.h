@@ -34,9 +34,10 @@ typedef struct {
   GStrv compile_flags; /* These two are the lesson's, unless this step or an earlier has others. */
   GStrv link_flags;
   LtsLook *look;
-  char *symbol; /* Or a module, to select. */
-  LtsKnob knob; /* Its own, or else the lesson's. */
-  GStrv claims; /* As claims/claim.h reads them. Never NULL. */
+  char *symbol;  /* Or a module, to select. */
+  char *backend; /* The module in which to look at that symbol. */
+  LtsKnob knob;  /* Its own, or else the lesson's. */
+  GStrv claims;  /* As claims/claim.h reads them. Never NULL. */
   LtsLessonTask task;
   GHashTable *lines; /* Of its keys in the file; "" has the group's own. */
 } LtsLessonStep;

@@ -17,3 +17,12 @@ gboolean lts_prose_resolve(const LtsNames *names, const char *name, LtsSymbolId 
     g_clear_error(error);
   return *symbol != LTS_NONE || *module != LTS_NONE;
 }
+
+gboolean lts_lesson_step_resolve(const LtsLessonStep *step, const LtsScene *scene,
+                                 LtsSymbolId *symbol, LtsModuleId *module, GError **error) {
+  *symbol = lts_scene_suggest_symbol(scene);
+  *module = LTS_NONE;
+  return (!step->symbol || lts_prose_resolve(scene->names, step->symbol, symbol, module, error)) &&
+         (!step->backend ||
+          (*module = lts_names_find_module(scene->names, step->backend, error)) != LTS_NONE);
+}

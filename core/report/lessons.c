@@ -42,8 +42,8 @@ LtsDoc *lts_report_lessons(const GPtrArray *lessons) {
   return table;
 }
 
-/* The command that shows what the step's view does. */
-static char *dup_suggestion(const LtsLesson *lesson, const LtsExercise *exercise, guint position) {
+char *lts_lesson_dup_suggestion(const LtsLesson *lesson, const LtsExercise *exercise,
+                                guint position) {
   const LtsLessonStep *step = lts_lesson_get_step(lesson, position);
   const LtsLook *look = step->look;
   int run = (int)exercise->runs[position];
@@ -94,7 +94,8 @@ static gboolean add_step(LtsDoc *steps, const LtsLessonPlace *place, GError **er
                               lts_text("view", step->look->view), lts_text("symbol", step->symbol));
   say_prose(item, NULL, "text", step->text);
   say_edit(item, edit);
-  g_autofree char *suggestion = dup_suggestion(place->lesson, place->exercise, place->position);
+  g_autofree char *suggestion =
+      lts_lesson_dup_suggestion(place->lesson, place->exercise, place->position);
   if (step->task.kind != LTS_TASK_PREDICT)
     lts_doc_say(item, NULL, "$ ltoscope {}", lts_code(NULL, suggestion));
   if (!step->task.kind)
@@ -142,7 +143,8 @@ LtsDoc *lts_report_right_answer(const LtsLessonPlace *place) {
   lts_doc_say(doc, NULL, _("Right."), lts_flag("right", TRUE));
   if (task->explanation)
     say_prose(doc, NULL, "explanation", task->explanation);
-  g_autofree char *suggestion = dup_suggestion(place->lesson, place->exercise, place->position);
+  g_autofree char *suggestion =
+      lts_lesson_dup_suggestion(place->lesson, place->exercise, place->position);
   if (task->kind == LTS_TASK_PREDICT)
     lts_doc_say(doc, NULL, "$ ltoscope {}", lts_code(NULL, suggestion));
   return doc;

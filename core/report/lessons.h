@@ -13,6 +13,9 @@ LtsDoc *lts_report_hints(const LtsLessonTask *task);
 LtsDoc *lts_report_right_answer(const LtsLessonPlace *place);
 LtsDoc *lts_report_lesson_check(const LtsLesson *lesson, const LtsLessonCheck *check);
 
+/* The command that shows what the step's view does, without “ltoscope”. */
+char *lts_lesson_dup_suggestion(const LtsLesson *lesson, const LtsExercise *exercise,
+                                guint position);
 /* The title after the number. */
 char *lts_lesson_dup_heading(const LtsLesson *lesson);
 /* NULL if nothing is done. */

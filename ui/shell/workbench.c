@@ -309,7 +309,7 @@ void lts_workbench_withhold(LtsWorkbench *self, gboolean inspector, GtkWidget *c
 }
 
 LtsLook *lts_workbench_dup_look(LtsWorkbench *self) {
-  return lts_look_copy(&(LtsLook){gtk_stack_get_visible_child_name(get_part(self, "views"))});
+  return lts_view_dup_look(gtk_stack_get_visible_child(get_part(self, "views")));
 }
 
 LtsEditor *lts_workbench_get_editor(LtsWorkbench *self) {

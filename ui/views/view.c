@@ -174,6 +174,13 @@ LtsScene *lts_view_get_scene(gpointer view) {
   return lts_session_get_scene(LTS_VIEW(view)->session);
 }
 
+LtsLook *lts_view_dup_look(gpointer view) {
+  LtsLook look = {get_kind(view)->name};
+  if (get_kind(view)->give_look && LTS_VIEW(view)->layout)
+    get_kind(view)->give_look(view, &look);
+  return lts_look_copy(&look);
+}
+
 gpointer lts_view_get(gpointer view, const char *id) {
   return lts_layout_get(LTS_VIEW(view)->layout, id);
 }

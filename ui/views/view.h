@@ -31,6 +31,8 @@ typedef struct {
   gboolean needs_no_run;
   gboolean needs_program; /* Which a failed run lacks. */
   const char *starter;    /* An action that is disabled while the session has long work. */
+  /* Optional. The reverse of `take_look`, with texts that its controls own. */
+  void (*give_look)(gpointer view, LtsLook *look);
 } LtsViewKind;
 
 typedef struct {
@@ -52,6 +54,7 @@ GtkWidget *lts_view_new(const LtsViewKind *kind, LtsSession *session);
 
 /* These take any view. */
 LtsScene *lts_view_get_scene(gpointer view);
+LtsLook *lts_view_dup_look(gpointer view);
 /* An object of the layout, and what is chosen in a drop-down of it. */
 gpointer lts_view_get(gpointer view, const char *id);
 guint lts_view_get_choice(gpointer view, const char *id);

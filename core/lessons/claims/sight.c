@@ -132,7 +132,9 @@ static LtsCode *load_pane(const LtsSight *self, const LtsWitness *witness, LtsPa
                         witness->scene,
                         lts_consent_get(witness->scene->run->recipe->owner),
                         lts_index_find_symbol(witness->scene->index, guid),
-                        LTS_NONE,
+                        witness->step->backend ? lts_names_find_module(witness->scene->names,
+                                                                       witness->step->backend, NULL)
+                                               : LTS_NONE,
                         witness->cancellable};
   return query.symbol == LTS_NONE ? NULL : lts_code_load(&query, pane, error);
 }
@@ -159,11 +161,9 @@ static gboolean add_code(LtsSight *self, GError **error) {
 
 static gboolean find_selection(LtsSight *self, GError **error) {
   const LtsScene *scene = self->witness->scene;
-  const char *name = self->witness->step->symbol;
-  self->symbol = lts_scene_suggest_symbol(scene);
-  if (name && !lts_prose_resolve(scene->names, name, &self->symbol, &self->module, error))
+  if (!lts_lesson_step_resolve(self->witness->step, scene, &self->symbol, &self->module, error))
     return FALSE;
-  if (self->symbol != LTS_NONE)
+  if (self->symbol != LTS_NONE && self->module == LTS_NONE)
     self->module = lts_scene_get_module(scene, self->symbol);
   return TRUE;
 }
@@ -232,9 +232,12 @@ void lts_sight_free(LtsSight *self) {
   g_free(self);
 }
 
-static gboolean has_pane(const LtsSight *self, LtsSymbolId symbol, LtsPane pane) {
-  return symbol == self->symbol && ((self->panes[0] && self->panes[0]->pane == pane) ||
-                                    (self->panes[1] && self->panes[1]->pane == pane));
+static gboolean has_pane(const LtsSight *self, const LtsClaim *claim, LtsSymbolId symbol,
+                         LtsPane pane) {
+  const LtsCode *code =
+      self->panes[0] && self->panes[0]->pane == pane ? self->panes[0] : self->panes[1];
+  return symbol == self->symbol && code && code->pane == pane &&
+         (!claim->text || claim->is_denied || lts_code_find(code, claim->text, 0) != LTS_NO_LINE);
 }
 
 #define IN(kind) (1U << LTS_SIGHT_##kind)
@@ -274,12 +277,12 @@ gboolean lts_sight_shows_claim(const LtsSight *self, const LtsClaim *claim) {
     return self->kind == LTS_SIGHT_BISECTION;
   case LTS_VERB_IR:
   case LTS_VERB_INTERNALIZED:
-    if (has_pane(self, about.symbol, LTS_PANE_IR))
+    if (has_pane(self, claim, about.symbol, LTS_PANE_IR))
       return TRUE;
     break;
   case LTS_VERB_ASSEMBLY:
   case LTS_VERB_EMITTED:
-    if (has_pane(self, about.symbol, LTS_PANE_ASSEMBLY))
+    if (has_pane(self, claim, about.symbol, LTS_PANE_ASSEMBLY))
       return TRUE;
     break;
   default:

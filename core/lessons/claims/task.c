@@ -103,7 +103,10 @@ static gboolean judge_build(const LtsLessonPlace *place, const char *answer, gin
   return settings && check_knobs(place, settings, error) && check_sources(place, error) &&
          (*run = lts_exercise_build(place->exercise, settings, label, place->cancellable, error)) &&
          find_unmet(place, *run, NULL, &unmet, error) &&
-         (!unmet || lts_fail(error, LTS_ERROR_CHECK, _("Not yet: “%s” does not hold."), unmet));
+         (!unmet || (g_str_has_prefix(unmet, "not ")
+                         ? lts_fail(error, LTS_ERROR_CHECK, _("Not yet: “%s” is still true."),
+                                    unmet + strlen("not "))
+                         : lts_fail(error, LTS_ERROR_CHECK, _("Not yet: “%s” is false."), unmet)));
 }
 
 gboolean lts_task_judge(const LtsLessonPlace *place, const char *answer, gint64 *run,

@@ -1,5 +1,6 @@
 #include "core/lessons/claims/witness.h"
 
+#include "core/analysis/code/code.h"
 #include "core/analysis/profile/profile.h"
 #include "core/analysis/sizes/inlined.h"
 #include "core/base/i18n.h"
@@ -133,12 +134,22 @@ static gboolean is_stale(const Inquiry *inquiry) {
   return FALSE;
 }
 
+/* As LLVM prints it, or as the window does, with names demangled. */
 static gboolean listing_has(const Inquiry *inquiry, LtsPoint point) {
+  const LtsWitness *witness = inquiry->witness;
+  const LtsScene *scene = witness->scene;
   const LtsIndex *index = inquiry->link->index;
   g_autofree char *listing =
       lts_lab_list(inquiry->witness->lab, inquiry->link->settings, index->defs[inquiry->def].module,
                    point, index->symbols[inquiry->symbol].name, inquiry->error);
-  return listing && strstr(g_strdelimit(listing, "\t", ' '), inquiry->claim->text);
+  gboolean has_text = listing && strstr(g_strdelimit(listing, "\t", ' '), inquiry->claim->text);
+  if (has_text || !listing || inquiry->link != scene->run->link)
+    return has_text;
+  LtsCodeQuery query = {witness->store,  scene,    lts_consent_get(scene->run->recipe->owner),
+                        inquiry->symbol, LTS_NONE, witness->cancellable};
+  g_autoptr(LtsCode) shown = lts_code_load(
+      &query, point == LTS_POINT_ASSEMBLY ? LTS_PANE_ASSEMBLY : LTS_PANE_IR, inquiry->error);
+  return shown && lts_code_find(shown, inquiry->claim->text, 0) != LTS_NO_LINE;
 }
 
 static gboolean has_copies(const Inquiry *inquiry) {

@@ -2,8 +2,8 @@
 
 #include "core/analysis/sizes/inlined.h"
 #include "core/analysis/timeline/schedule.h"
-#include "core/base/shell.h"
 #include "core/report/graph/layout.h"
+#include "core/report/lessons.h"
 #include "core/report/rebuilds.h"
 #include "core/report/render/html.h"
 #include "core/report/steps/sentences.h"
@@ -164,27 +164,16 @@ static LtsDoc *tell_steps(const LtsSight *sight, GError **error) {
 }
 
 /* These views are for doing something, which on paper is a command. */
-static LtsDoc *tell_command(const LtsSight *sight) {
-  const LtsLook *look = sight->witness->step->look;
-  const LtsRunInfo *info = sight->witness->scene->run->info;
-  LtsDoc *doc = lts_doc_section(NULL, NULL, NULL);
-  lts_doc_say(doc, NULL, _("The program has {} bytes of text."),
-              lts_count(NULL, (gint64)info->text_bytes));
-  g_autofree char *run = g_strdup_printf("%" G_GINT64_FORMAT, info->id);
-  g_autofree char *command =
-      lts_shell_join(sight->kind == LTS_SIGHT_BISECTION
-                         ? (const char *[]){"ltoscope", "bisect", run, "--test",
-                                            look->filter ? look->filter : "{}", NULL}
-                         : (const char *[]){"ltoscope", look->view, look->filter ? "--bench" : NULL,
-                                            look->filter, NULL});
-  if (!g_str_equal(look->view, "overview"))
-    lts_doc_say(doc, NULL, _("In the lesson’s folder, run: {}"), lts_code(NULL, command));
-  return doc;
+static LtsDoc *tell_command(const LtsLessonPlace *place) {
+  g_autofree char *words =
+      lts_lesson_dup_suggestion(place->lesson, place->exercise, place->position);
+  g_autofree char *command = g_strconcat("ltoscope ", words, NULL);
+  return lts_doc_say(NULL, NULL, _("In the lesson’s folder, run: {}"), lts_code(NULL, command));
 }
 
-static LtsDoc *tell(const LtsSight *sight, GError **error) {
+static LtsDoc *tell(const LtsLessonPlace *place, const LtsSight *sight, GError **error) {
   if (sight->kind == LTS_SIGHT_NOTHING || sight->kind == LTS_SIGHT_BISECTION)
-    return tell_command(sight);
+    return tell_command(place);
   if (sight->kind == LTS_SIGHT_LIVENESS || sight->kind == LTS_SIGHT_SCOPE)
     return tell_steps(sight, error);
   g_autoptr(LtsDoc) table = new_table(sight->kind);
@@ -194,7 +183,8 @@ static LtsDoc *tell(const LtsSight *sight, GError **error) {
   return g_steal_pointer(&table);
 }
 
-gboolean lts_figure_add(GString *page, const LtsSight *sight, GError **error) {
+gboolean lts_figure_add(GString *page, const LtsLessonPlace *place, const LtsSight *sight,
+                        GError **error) {
   if (sight->output) {
     lts_figure_begin_code(page, _("The program prints"));
     lts_html_add_element(page, "span", sight->output);
@@ -209,7 +199,7 @@ gboolean lts_figure_add(GString *page, const LtsSight *sight, GError **error) {
     g_string_append(page, "</div>\n");
     return TRUE;
   }
-  g_autoptr(LtsDoc) doc = tell(sight, error);
+  g_autoptr(LtsDoc) doc = tell(place, sight, error);
   if (doc)
     lts_html_add_doc(page, doc, 3);
   return doc != NULL;

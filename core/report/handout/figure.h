@@ -3,7 +3,8 @@
 
 #include "core/lessons/claims/sight.h"
 
-gboolean lts_figure_add(GString *page, const LtsSight *sight, GError **error);
+gboolean lts_figure_add(GString *page, const LtsLessonPlace *place, const LtsSight *sight,
+                        GError **error);
 
 /* Between these go elements that are a line each. */
 void lts_figure_begin_code(GString *page, const char *title);

@@ -23,7 +23,8 @@ static const char style[] =
     "mark{background:#fde68a;font-weight:bold}ins{background:#bfeccf}del{background:#fad3c4}"
     "pre i{color:#1a5fb4}.picture>svg{width:auto;height:auto;max-width:100%;max-height:22em}"
     ".task{border:1px solid #888;border-radius:6px;padding:.4em .9em;margin:.8em 0}"
-    ".blank{border-bottom:1px solid #888;height:2.2em;margin-bottom:.6em}";
+    ".turned{break-before:page}.blank{border-bottom:1px solid "
+    "#888;height:2.2em;margin-bottom:.6em}";
 
 static void add_prose(GString *page, const char *label, const char *prose) {
   g_auto(GStrv) parts = lts_prose_split(prose);
@@ -101,7 +102,10 @@ static gboolean add_step(GString *page, const LtsLessonPlace *place, gboolean wi
   if (!sight)
     return FALSE;
   g_autofree char *heading = g_strdup_printf(_("Step %u"), place->position + 1);
-  g_string_append(page, "<section>");
+  /* What follows a task may give its answer away, so it goes on the next page. */
+  gboolean turns = !with_answers && place->position > 0 &&
+                   lts_lesson_get_step(place->lesson, place->position - 1)->task.kind;
+  g_string_append(page, turns ? "<section class=\"turned\">" : "<section>");
   lts_html_add_element(page, "h2", heading);
   add_prose(page, NULL, step->text);
   g_autofree char *setup = lts_lesson_step_dup_setup(step);
@@ -118,9 +122,9 @@ static gboolean add_step(GString *page, const LtsLessonPlace *place, gboolean wi
   }
   add_diff(page, sight->edit);
   gboolean predicts = step->task.kind == LTS_TASK_PREDICT;
-  if ((!predicts && !lts_figure_add(page, sight, error)) ||
+  if ((!predicts && !lts_figure_add(page, place, sight, error)) ||
       (step->task.kind && !add_task(page, place, with_answers, error)) ||
-      (predicts && with_answers && !lts_figure_add(page, sight, error)))
+      (predicts && with_answers && !lts_figure_add(page, place, sight, error)))
     return FALSE;
   g_string_append(page, "</section>\n");
   return TRUE;

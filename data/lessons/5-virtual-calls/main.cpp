@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 
-extern "C" __attribute__((noinline)) int count(const Shape *shape) {
+extern "C" __attribute__((noinline))
+int count(const Shape *shape) {
   return shape->corners() + 1;
 }
 

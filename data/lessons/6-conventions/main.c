@@ -10,6 +10,7 @@ int tally(void) {
 
 int main(int argc, char **argv) {
   int weight = weigh(argc, 99);
-  printf("%d %d\n", weight + argc, tally());
+  weight += argc;
+  printf("%d %d\n", weight, tally());
   return 0;
 }

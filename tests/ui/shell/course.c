@@ -67,7 +67,7 @@ static void do_task(const LtsLessonPlace *place) {
   g_assert_cmpint(is_on_screen("status"), ==, !predicts);
   g_assert_cmpint(lts_screen_shows("tabs", "Inspector"), ==, task->kind == LTS_TASK_CHANGE);
   answer(place, solution, TRUE);
-  lts_wait_for_text("verdict", "Right.");
+  lts_wait_for_text("verdict", "Right");
   await_prose("explanation", task->explanation);
 }
 
@@ -92,7 +92,8 @@ static void look_at_stale_function(void) {
   LtsSession *session = lts_screen_get_session();
   lts_screen_search(g_array_index(session->health->functions, LtsProfiledFunction, 0).name);
   lts_screen_press("alt+2");
-  GtkStack *tabs = gtk_stack_switcher_get_stack(lts_screen_find_in("tabs", GTK_TYPE_STACK_SWITCHER));
+  GtkStack *tabs =
+      gtk_stack_switcher_get_stack(lts_screen_find_in("tabs", GTK_TYPE_STACK_SWITCHER));
   gtk_stack_set_visible_child_name(tabs, "inspector");
   lts_wait_for_text("inspector", "Stale");
   lts_screen_settle();

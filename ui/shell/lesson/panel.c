@@ -126,7 +126,9 @@ static void fill(LtsLessonPanel *self, const Errand *errand) {
                    self->place.lesson->steps->len);
   gtk_widget_set_visible(get_part(self, "question"), self->place.position == 0);
   g_autofree char *setup = lts_lesson_step_dup_setup(step);
-  lts_label_printf(get_part(self, "setup"), _("Built with %s"), setup);
+  g_autofree char *words = g_strdup_printf(_("Built with `%s`"), setup);
+  lts_remove_all(get_part(self, "setup"));
+  lts_add(get_part(self, "setup"), lts_prose_new(words, NULL));
   gtk_widget_set_visible(get_part(self, "setup"), *setup != '\0');
   lts_remove_all(get_part(self, "edit"));
   lts_add(get_part(self, "edit"), lts_diff_new(errand->edit, _("This step’s edit: %s")));
@@ -152,16 +154,18 @@ static void arrange(LtsLessonPanel *self) {
   const gint64 *runs = self->place.exercise->runs;
   lts_session_set_settings(self->session, scene->run->info->settings);
   lts_session_choose_baseline(self->session, runs[MAX(self->place.position, 1) - 1], FALSE);
-  LtsSelection selection = lts_selection_of_symbol(lts_scene_suggest_symbol(scene));
+  LtsSelection selection = lts_selection_of_symbol(LTS_NONE);
   g_autoptr(GError) error = NULL;
-  if (step->symbol &&
-      !lts_prose_resolve(scene->names, step->symbol, &selection.symbol, &selection.module, &error))
+  if (!lts_lesson_step_resolve(step, scene, &selection.symbol, &selection.module, &error))
     lts_session_fail(self->session, error);
   else
     lts_session_select(self->session, selection);
   lts_session_look(self->session, step->look);
-  gtk_widget_set_visible(GTK_WIDGET(lts_workbench_get_editor(self->workbench)),
-                         step->task.kind == LTS_TASK_CHANGE);
+  LtsEditor *editor = lts_workbench_get_editor(self->workbench);
+  gtk_widget_set_visible(GTK_WIDGET(editor), step->task.kind == LTS_TASK_CHANGE);
+  g_auto(GStrv) named = lts_prose_split(step->task.kind ? step->task.question : "");
+  for (GStrv name = named; *name; name++)
+    lts_editor_show_file(editor, *name);
 }
 
 /* All of a step appears at once, so no text stands beside another step's facts. */

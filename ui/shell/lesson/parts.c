@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MOST_DIFF_HEIGHT 230
+#define MOST_UNBROKEN 24
 
 static gboolean find(LtsSession *session, const char *name, LtsSelection *selection) {
   const LtsScene *scene = session ? lts_session_get_scene(session) : NULL;
@@ -23,21 +24,32 @@ static gboolean on_link(LtsSession *session, const char *name) {
   return TRUE;
 }
 
+/* A line does not end inside a flag, unless that is too long for one. */
+static void add_code(GString *markup, const char *escaped) {
+  g_auto(GStrv) words = g_strsplit(escaped, " ", -1);
+  g_string_append(markup, "<span font_family='monospace' size='92%' weight='bold'>");
+  for (GStrv word = words; *word; word++)
+    g_string_append_printf(markup, "<span allow_breaks='%s'>%s</span>%s",
+                           strlen(*word) > MOST_UNBROKEN ? "true" : "false", *word,
+                           word[1] ? " " : "");
+  g_string_append(markup, "</span>");
+}
+
 GtkWidget *lts_prose_new(const char *prose, LtsSession *session) {
   g_autofree char *valid = g_utf8_make_valid(prose, -1);
   g_auto(GStrv) parts = lts_prose_split(valid);
   g_autoptr(GString) markup = g_string_new("<span insert_hyphens='false'>");
   for (guint i = 0; parts[i]; i++) {
     g_autofree char *text = g_markup_escape_text(parts[i], -1);
-    if (i % 2 == 0)
-      g_string_append(markup, text);
-    else if (find(session, parts[i], &(LtsSelection){0}))
-      g_string_append_printf(markup, "<a href=\"%s\"><tt><b>%s</b></tt></a>", text, text);
+    gboolean is_link = i % 2 == 1 && find(session, parts[i], &(LtsSelection){0});
+    if (is_link)
+      g_string_append_printf(markup, "<a href=\"%s\">", text);
+    if (i % 2 == 1)
+      add_code(markup, text);
     else
-      g_string_append_printf(markup, "<tt><b>%s</b></tt>", text);
+      g_string_append(markup, text);
+    g_string_append(markup, is_link ? "</a>" : "");
   }
-  g_string_replace(markup, "<tt>", "<span font_family='monospace' size='92%'>", 0);
-  g_string_replace(markup, "</tt>", "</span>", 0);
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
                                   PANGO_WRAP_WORD_CHAR, "max-width-chars", 20, NULL);
   gtk_label_set_markup(GTK_LABEL(label), g_string_append(markup, "</span>")->str);

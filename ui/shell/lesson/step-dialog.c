@@ -57,9 +57,12 @@ static char *dup_selection(LtsSession *session) {
   LtsSelection selection = lts_session_get_selection(session);
   if (!scene || lts_selection_is_empty(selection))
     return NULL;
-  return selection.symbol == LTS_NONE
-             ? g_strdup(scene->index->modules[selection.module].module->name)
-             : lts_names_dup_unique(scene->names, selection.symbol);
+  const char *module =
+      selection.module == LTS_NONE ? NULL : scene->index->modules[selection.module].module->name;
+  if (selection.symbol == LTS_NONE)
+    return g_strdup(module);
+  g_autofree char *symbol = lts_names_dup_unique(scene->names, selection.symbol);
+  return g_strjoin(" in ", symbol, module, NULL);
 }
 
 static void save(GtkWindow *window) {

@@ -41,6 +41,9 @@ static void say(LtsTaskBox *self, const char *text, const char *style) {
 
 static void conclude(LtsTaskBox *self) {
   gtk_widget_set_visible(self->open, FALSE);
+  /* Its names can be links now. */
+  gtk_box_remove(GTK_BOX(self), gtk_widget_get_first_child(GTK_WIDGET(self)));
+  gtk_box_prepend(GTK_BOX(self), lts_prose_new(self->task->question, self->session));
   if (self->task->explanation)
     lts_add(GTK_WIDGET(self),
             lts_named("explanation", lts_prose_new(self->task->explanation, self->session)));
@@ -56,7 +59,7 @@ static gpointer judge(LtsJob *job, GError **error) {
 static void show_verdict(gpointer owner, LtsJob *job) {
   LtsTaskBox *self = owner;
   const Attempt *attempt = job->input;
-  if (!gtk_widget_get_root(owner))
+  if (!gtk_widget_get_visible(self->open))
     return;
   if (attempt->run)
     lts_session_show_run(self->session, attempt->run, self->task->kind == LTS_TASK_CHANGE);
@@ -65,7 +68,8 @@ static void show_verdict(gpointer owner, LtsJob *job) {
                          : self->task->kind != LTS_TASK_PREDICT ? ""
                          : *attempt->answer == 'y'              ? _("Yes.")
                                                                 : _("No.");
-    g_autofree char *words = g_strjoin(" ", "✓", _("Right."), answer, NULL);
+    g_autofree char *words =
+        *answer ? g_strdup_printf(_("✓ Right: %s"), answer) : g_strdup(_("✓ Right"));
     say(self, words, "taken");
     conclude(self);
     return;

@@ -321,6 +321,14 @@ static void take_look(gpointer view, const LtsLook *look) {
   self->focus.line = 0;
 }
 
+static void give_look(gpointer view, LtsLook *look) {
+  guint beside = lts_view_get_choice(view, "beside");
+  look->panes[0] = lts_pane_names[lts_view_get_choice(view, "stage")];
+  look->panes[1] = beside >= BESIDE_PANES      ? lts_pane_names[beside - BESIDE_PANES]
+                   : beside == BESIDE_BASELINE ? "baseline"
+                                               : NULL;
+}
+
 /* What the user does. */
 
 static LtsCodePane *find_pane(CodeView *self, const LtsTextPane *widget) {
@@ -489,4 +497,5 @@ const LtsViewKind lts_code_view = {"code",
                                                {"code.explain", "(uuu)", explain_call},
                                                {"code.add-rule", "ay", lts_call_action_add},
                                                {"code.drop-rule", "ay", lts_call_action_drop},
-                                               {"code.undo-rule", "ay", lts_call_action_undo}}};
+                                               {"code.undo-rule", "ay", lts_call_action_undo}},
+                                   .give_look = give_look};

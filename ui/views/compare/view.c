@@ -52,6 +52,12 @@ static void take_look(gpointer view, const LtsLook *look) {
   ((CompareView *)view)->prefers_runs = look->table && suits_runs && !suits_preview;
 }
 
+static void give_look(gpointer view, LtsLook *look) {
+  GtkWidget *page = gtk_stack_get_child_by_name(lts_view_get(view, "content"), "runs");
+  if (LTS_VIEW(page)->layout)
+    look->table = lts_comparison_lists[lts_view_get_choice(page, "list")];
+}
+
 static void build(gpointer view) {
   LtsSession *session = LTS_VIEW(view)->session;
   gtk_stack_add_named(lts_view_get(view, "content"), lts_view_new(&lts_comparison_page, session),
@@ -70,4 +76,5 @@ const LtsViewKind lts_compare_view = {
     take_look,
     .watches = LTS_CHANGED_SETTINGS | LTS_CHANGED_WHAT_IF,
     .actions = {{"compare.runs", NULL, show_runs}, {"compare.what-if", NULL, show_what_if}},
-    .needs_program = TRUE};
+    .needs_program = TRUE,
+    .give_look = give_look};

@@ -269,6 +269,12 @@ static void take_look(gpointer view, const LtsLook *look) {
   self->follows = lts_breakdown_pane_prefer_named(self->pane, look->table);
 }
 
+static void give_look(gpointer view, LtsLook *look) {
+  int key = lts_table_view_get_order(((FunctionsView *)view)->table, &(gboolean){0});
+  look->table = key < 0 ? NULL : lts_function_key_names[key];
+  look->filter = gtk_editable_get_text(lts_view_get(view, "filter"));
+}
+
 static void measure(gpointer view, GVariant *parameter) {
   if (!lts_view_check_trust(view))
     return;
@@ -308,4 +314,5 @@ const LtsViewKind lts_functions_view = {
     take_look,
     .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_BASELINE,
     .actions = {{"functions.filter", NULL, focus_filter}, {"functions.measure", NULL, measure}},
-    .needs_program = TRUE};
+    .needs_program = TRUE,
+    .give_look = give_look};

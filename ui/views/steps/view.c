@@ -351,6 +351,10 @@ static void take_look(gpointer view, const LtsLook *look) {
       show_stage(view, stage);
 }
 
+static void give_look(gpointer view, LtsLook *look) {
+  look->table = lts_playback_stage_names[((StepsView *)view)->stage];
+}
+
 static void build(gpointer view) {
   StepsView *self = view;
   self->board = lts_drawing_new(LTS_TYPE_STEP_BOARD, _("The present step and the worklist"), self,
@@ -386,4 +390,5 @@ const LtsViewKind lts_steps_view = {"steps",
                                     .actions = {{"steps.play", NULL, play},
                                                 {"steps.move", "i", move},
                                                 {"steps.module", "i", change_module},
-                                                {"steps.jump", NULL, jump}}};
+                                                {"steps.jump", NULL, jump}},
+                                    .give_look = give_look};

@@ -26,6 +26,15 @@ static void take_look(gpointer view, const LtsLook *look) {
   }
 }
 
+static void give_look(gpointer view, LtsLook *look) {
+  GtkStack *stack = lts_view_get(view, "content");
+  GtkWidget *page = gtk_stack_get_visible_child(stack);
+  look->table = gtk_stack_get_visible_child_name(stack);
+  for (gsize i = 0; i < G_N_ELEMENTS(pages); i++)
+    if (g_str_equal(pages[i].name, look->table) && pages[i].command && LTS_VIEW(page)->layout)
+      look->filter = gtk_editable_get_text(lts_view_get(page, pages[i].command));
+}
+
 static void build(gpointer view) {
   for (gsize i = 0; i < G_N_ELEMENTS(pages); i++)
     gtk_stack_add_titled(lts_view_get(view, "content"),
@@ -33,5 +42,10 @@ static void build(gpointer view) {
                          _(pages[i].title));
 }
 
-const LtsViewKind lts_tune_view = {"tune", "tune/view.ui",         sizeof(LtsView),
-                                   build,  .take_look = take_look, .needs_no_run = TRUE};
+const LtsViewKind lts_tune_view = {"tune",
+                                   "tune/view.ui",
+                                   sizeof(LtsView),
+                                   build,
+                                   .take_look = take_look,
+                                   .needs_no_run = TRUE,
+                                   .give_look = give_look};
