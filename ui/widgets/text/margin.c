@@ -5,12 +5,12 @@
 #define MOST_BARS 3
 
 LtsMarginColumns lts_margin_measure(LtsMarginPlan plan, double em, double room) {
-  gboolean has_words = room > 42 * em;
-  double signs = has_words ? 7 * em : 1.2 * em;
+  gboolean has_words = room > 30 * em;
+  double signs = has_words ? 6.6 * em : 1.2 * em;
   double bands = CLAMP(0.22 * room, 6 * em, 14 * em);
   double n_digits = floor(log10(MAX(plan.largest_number, 10))) + 1;
   /* In a narrow listing, the numbers make way for the code. */
-  if (plan.has_bands && plan.has_counts && !has_words)
+  if (plan.has_bands && plan.has_counts && room < 40 * em)
     plan.largest_number = 0;
   return (LtsMarginColumns){plan.has_counts ? 3.6 * em : 0,
                             plan.has_bands   ? bands
