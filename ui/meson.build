@@ -32,6 +32,7 @@ ui_sources = files(
   'shell/window.c',
   'shell/workbench.c',
   'views/code/calls.c',
+  'views/code/linking.c',
   'views/code/pane.c',
   'views/code/view.c',
   'views/code/window.c',

@@ -3,10 +3,9 @@
  * caller. The source comes first, since the other panes may have to be compiled. */
 #include "core/report/code.h"
 #include "ui/views/code/calls.h"
+#include "ui/views/code/linking.h"
 #include "ui/views/views.h"
 #include "ui/widgets/split.h"
-
-#define N_PANES 3
 
 /* The entries of the second drop-down. The third has no baseline. */
 enum {
@@ -16,145 +15,25 @@ enum {
 };
 
 typedef struct {
-  LtsView view;
-  LtsCodePane panes[N_PANES];
-  LtsCodeFocus focus;
-  GArray *rows;        /* Of the diff on show, or NULL. */
-  LtsSelection wanted; /* What the panes were loaded for. */
-  char *subject;       /* The name of the function, by which a line stays chosen in another run. */
-  gboolean is_arranging;
-} CodeView;
-
-typedef struct {
-  LtsCodeSide sides[N_PANES];
+  LtsCodeSide sides[LTS_CODE_VIEW_PANES];
   gboolean is_diff; /* Of the first two. */
   GArray *rows;
 } Load;
 
-static const LtsCode *get_code(const CodeView *self, guint i) {
-  return lts_code_pane_get_code(&self->panes[i]);
-}
-
-/* The pane with this run's source, whether or not it has lines. */
-static LtsCodePane *find_source(CodeView *self) {
-  for (LtsCodePane *pane = self->panes; pane < self->panes + N_PANES; pane++)
-    if (pane->side && pane->side->pane == LTS_PANE_SOURCE && !pane->side->is_baseline)
-      return pane;
-  return NULL;
-}
-
-static LtsSpread find_spread(const CodeView *self, guint i, guint start) {
-  const LtsCode *code = get_code(self, i);
-  return code && self->focus.links
-             ? lts_code_find_spread(code, self->focus.links->path, self->focus.line, start)
-             : (LtsSpread){.next = LTS_NO_LINE};
-}
-
-/* The line below the panes. */
-
-static void offer_function(CodeView *self, const LtsCode *source, guint line) {
-  const LtsScene *scene = lts_view_get_scene(self);
-  LtsSymbolId symbol = source ? lts_code_find_function(source, scene->index, line) : LTS_NONE;
-  GtkWidget *button = lts_view_get(self, "other");
-  gtk_widget_set_visible(button, symbol != LTS_NONE && symbol != source->symbol);
-  if (symbol == LTS_NONE)
-    return;
-  lts_label_printf(gtk_button_get_child(GTK_BUTTON(button)), _("Show %s"),
-                   lts_names_get_short(scene->names, symbol));
-  gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "(uuu)", symbol, LTS_NONE, LTS_NONE);
-}
-
-/* `pane` is NULL while no line is chosen. */
-static void describe(CodeView *self, const LtsCodePane *pane, guint line) {
-  const LtsCode *code = pane ? lts_code_pane_get_code(pane) : NULL;
-  gboolean is_source = code && code->pane == LTS_PANE_SOURCE && lts_code_fits_run(code);
-  gboolean has_more = FALSE;
-  g_autoptr(GPtrArray) parts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-  for (guint i = 0; i < N_PANES; i++) {
-    LtsSpread spread = find_spread(self, i, 0);
-    has_more |= spread.n_stretches > 1;
-    if (is_source && get_code(self, i) && get_code(self, i)->pane != LTS_PANE_SOURCE)
-      g_ptr_array_add(parts, lts_spread_describe(spread, get_code(self, i)->pane));
-  }
-  g_autofree char *own =
-      code ? lts_line_describe(&code->lines[line], pane->side->query.scene->names, " · ") : NULL;
-  if (own && *own)
-    g_ptr_array_add(parts, g_steal_pointer(&own));
-  if (parts->len == 0 && self->rows)
-    g_ptr_array_add(parts, lts_diff_describe(self->rows));
-  else if (!code && self->focus.links)
-    g_ptr_array_add(parts, g_strdup(_("Click a line to find its code. Right-click a call to "
-                                      "inline or keep it.")));
-  g_autofree char *text = g_strjoinv(" · ", (GStrv)parts->pdata);
-  lts_label_set(lts_view_get(self, "status"), text);
-  gtk_widget_set_visible(lts_view_get(self, "footer"), *text || self->focus.links);
-  lts_tooltip_set(lts_view_get(self, "next"),
-                  self->rows ? _("Next difference (F3)") : _("More of this line’s code (F3)"));
-  gtk_widget_action_set_enabled(GTK_WIDGET(self), "code.next", self->rows || has_more);
-  offer_function(self, is_source && !pane->side->is_baseline ? code : NULL, line + 1);
-}
-
-/* Linking. */
-
-/* The chosen line's code in a pane: best that of the same inlined copy as `place`. */
-static guint find_counterpart(const CodeView *self, guint i, const LtsCodePlace *place) {
-  const LtsCode *code = get_code(self, i);
-  guint line = self->focus.line;
-  if (!code || line == 0)
-    return LTS_NO_LINE;
-  if (code->pane == LTS_PANE_SOURCE)
-    return line <= code->n_lines && lts_code_pane_get_link(&self->panes[i], line - 1) ? line - 1
-                                                                                      : LTS_NO_LINE;
-  guint twin = lts_code_find_twin(code, place);
-  return twin != LTS_NO_LINE ? twin : find_spread(self, i, 0).next;
-}
-
-static void link_panes(CodeView *self) {
-  const LtsCodePane *source = find_source(self);
-  const LtsCode *codes[N_PANES];
-  const LtsCodeFile *file = NULL;
-  for (guint i = 0; i < N_PANES; i++) {
-    codes[i] = get_code(self, i);
-    if (codes[i] && codes[i]->file && (!file || &self->panes[i] == source))
-      file = codes[i]->file;
-    lts_text_pane_redraw(self->panes[i].widget);
-  }
-  g_clear_pointer(&self->focus.links, lts_links_free);
-  self->focus.links = file ? lts_links_new(file->path, codes, N_PANES) : NULL;
-}
-
-/* Where a pane opens: at a mark, at the chosen line, at the selected call, or at its beginning. */
-static void place_pane(CodeView *self, guint i) {
-  const LtsCode *code = get_code(self, i);
-  LtsCodePane *pane = &self->panes[i];
-  if (!code)
-    return;
-  guint call = self->wanted.caller == LTS_NONE || pane->side->is_baseline
-                   ? LTS_NO_LINE
-                   : lts_code_find_call(code, self->wanted.symbol);
-  if (call != LTS_NO_LINE && self->focus.line == 0)
-    self->focus.line = lts_code_pane_get_link(pane, call);
-  if (lts_code_pane_go_to_mark(pane) || lts_text_pane_go_to_change(pane->widget, TRUE))
-    return;
-  guint line = find_counterpart(self, i, NULL);
-  line = line != LTS_NO_LINE ? line : call;
-  lts_text_pane_go_to(pane->widget, line != LTS_NO_LINE ? line : code->first);
-}
-
 /* Source without debug info gives its room to the other panes, and leaves a notice. */
-static void share_room(CodeView *self) {
-  const LtsCodePane *source = find_source(self);
+static void share_room(LtsCodeView *self) {
+  const LtsCodePane *source = lts_code_view_find_source(self);
   const LtsCode *code = source ? source->side->code : NULL;
-  gboolean is_used[N_PANES];
+  gboolean is_used[LTS_CODE_VIEW_PANES];
   guint n_used = 0;
-  for (guint i = 0; i < N_PANES; i++)
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++)
     n_used += is_used[i] = self->panes[i].side || self->panes[i].is_waiting;
   gboolean yields = code && !code->file && n_used > 1 && !source->side->is_compared;
   if (yields)
     is_used[source - self->panes] = FALSE;
   lts_label_set(lts_view_get(self, "notice"), yields ? lts_code_get_caveat(code) : NULL);
   gtk_widget_set_visible(lts_view_get(self, "notice"), yields);
-  for (guint i = 0; i < N_PANES; i++)
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++)
     gtk_widget_set_visible(GTK_WIDGET(self->panes[i].widget), is_used[i]);
   g_object_set(lts_view_get(self, "rest"), "visible", is_used[1] || is_used[2], "orientation",
                is_used[0] ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
@@ -164,7 +43,7 @@ static void share_room(CodeView *self) {
 
 static gpointer load_sides(LtsJob *job, GError **error) {
   Load *load = job->input;
-  for (guint i = 0; i < N_PANES; i++)
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++)
     if (load->sides[i].query.scene)
       lts_code_side_load(&load->sides[i], job);
   const LtsCode *before = load->sides[0].code, *after = load->sides[1].code;
@@ -178,39 +57,40 @@ static gpointer load_sides(LtsJob *job, GError **error) {
 }
 
 static void show_sides(gpointer view, LtsJob *job) {
-  CodeView *self = view;
+  LtsCodeView *self = view;
   const Load *load = job->result;
   if (!load) {
     lts_view_show_error(self, job->error);
     return;
   }
-  for (guint i = 0; i < N_PANES; i++)
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++)
     if (load->sides[i].query.scene)
       lts_code_pane_show(&self->panes[i], job, &load->sides[i], load->rows, i);
   self->rows = load->rows;
-  link_panes(self);
+  lts_code_view_link(self);
   share_room(self);
   guint chosen = self->focus.line;
   /* The two sides of a diff scroll together, so one of them leads. */
   if (self->rows && !lts_code_pane_go_to_mark(&self->panes[1]) &&
       !lts_code_pane_go_to_mark(&self->panes[0]))
-    place_pane(self, 1);
-  for (guint i = 0; !self->rows && i < N_PANES; i++)
+    lts_code_view_place(self, 1);
+  for (guint i = 0; !self->rows && i < LTS_CODE_VIEW_PANES; i++)
     if (load->sides[i].query.scene)
-      place_pane(self, i);
+      lts_code_view_place(self, i);
   /* The line of a selected call may be known only now. */
-  for (guint i = 0; !self->rows && chosen != self->focus.line && i < N_PANES; i++)
-    place_pane(self, i);
-  LtsCodePane *source = self->rows ? NULL : find_source(self);
-  guint line = source ? find_counterpart(self, (guint)(source - self->panes), NULL) : LTS_NO_LINE;
-  describe(self, line == LTS_NO_LINE ? NULL : source, line);
+  for (guint i = 0; !self->rows && chosen != self->focus.line && i < LTS_CODE_VIEW_PANES; i++)
+    lts_code_view_place(self, i);
+  LtsCodePane *source = self->rows ? NULL : lts_code_view_find_source(self);
+  guint line = source ? lts_code_view_find_counterpart(self, (guint)(source - self->panes), NULL)
+                      : LTS_NO_LINE;
+  lts_code_view_describe(self, line == LTS_NO_LINE ? NULL : source, line);
 }
 
 static const LtsJobKind reading = {load_sides, show_sides, LTS_JOB_READS};
 static const LtsJobKind compiling = {load_sides, show_sides, LTS_JOB_READS};
 
-static LtsJob *prepare_load(CodeView *self, const LtsJobKind *kind, const Load *load) {
-  for (guint i = 0; i < N_PANES; i++)
+static LtsJob *prepare_load(LtsCodeView *self, const LtsJobKind *kind, const Load *load) {
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++)
     if (load->sides[i].query.scene)
       lts_code_pane_wait(&self->panes[i], &load->sides[i]);
   return lts_view_new_job(self, kind, g_memdup2(load, sizeof *load));
@@ -227,7 +107,7 @@ static gboolean is_ir(LtsPane pane) {
   return pane != LTS_PANE_SOURCE && pane != LTS_PANE_ASSEMBLY;
 }
 
-static Load plan_load(CodeView *self) {
+static Load plan_load(LtsCodeView *self) {
   const LtsScene *scene = lts_view_get_scene(self), *baseline = self->view.session->baseline;
   guint beside = lts_view_get_choice(self, "beside"), third = lts_view_get_choice(self, "third");
   Load load = {{plan_side(scene, lts_view_get_choice(self, "stage"), self->wanted)}};
@@ -247,9 +127,9 @@ static Load plan_load(CodeView *self) {
   return load;
 }
 
-static void start_loads(CodeView *self, Load *load) {
+static void start_loads(LtsCodeView *self, Load *load) {
   Load sources = {0};
-  for (guint i = 0; i < N_PANES; i++) {
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++) {
     if (!load->sides[i].query.scene) {
       lts_code_pane_clear(&self->panes[i]);
       self->panes[i].is_waiting = FALSE;
@@ -263,7 +143,7 @@ static void start_loads(CodeView *self, Load *load) {
   lts_job_start(prepare_load(self, &compiling, load));
 }
 
-static void show_code(CodeView *self) {
+static void show_code(LtsCodeView *self) {
   if (self->is_arranging)
     return;
   lts_jobs_cancel(self, NULL);
@@ -281,7 +161,7 @@ static void show_code(CodeView *self) {
     lts_view_ask_for_baseline(self);
     return;
   }
-  const LtsCodePane *source = find_source(self);
+  const LtsCodePane *source = lts_code_view_find_source(self);
   if (g_strcmp0(self->subject, scene->index->symbols[symbol].name) != 0 ||
       (source && source->side->query.file) || load.is_diff)
     self->focus.line = 0;
@@ -290,11 +170,11 @@ static void show_code(CodeView *self) {
   lts_view_show_content(self);
   start_loads(self, &load);
   share_room(self);
-  describe(self, NULL, 0);
+  lts_code_view_describe(self, NULL, 0);
 }
 
 static void refresh(gpointer view, LtsChange changes) {
-  CodeView *self = view;
+  LtsCodeView *self = view;
   lts_pending_calls_show(self);
   if (changes & LTS_CHANGED_SELECTION && !(changes & LTS_CHANGED_RUN))
     self->focus.line = 0;
@@ -304,7 +184,7 @@ static void refresh(gpointer view, LtsChange changes) {
 }
 
 static void take_look(gpointer view, const LtsLook *look) {
-  CodeView *self = view;
+  LtsCodeView *self = view;
   LtsPane first = lts_pane_parse(look->panes[0]), second = lts_pane_parse(look->panes[1]);
   guint beside = second < LTS_N_PANES                         ? BESIDE_PANES + second
                  : g_strcmp0(look->panes[1], "baseline") == 0 ? BESIDE_BASELINE
@@ -331,7 +211,7 @@ static void give_look(gpointer view, LtsLook *look) {
 
 /* What the user does. */
 
-static LtsCodePane *find_pane(CodeView *self, const LtsTextPane *widget) {
+static LtsCodePane *find_pane(LtsCodeView *self, const LtsTextPane *widget) {
   LtsCodePane *pane = self->panes;
   while (pane->widget != widget)
     pane++;
@@ -339,14 +219,15 @@ static LtsCodePane *find_pane(CodeView *self, const LtsTextPane *widget) {
 }
 
 /* Has the source pane show the file of a place in a listing. FALSE if it does so already. */
-static gboolean change_file(CodeView *self, const LtsCodePane *listing, const LtsCodePlace *place) {
-  const LtsCodePane *source = find_source(self);
+static gboolean change_file(LtsCodeView *self, const LtsCodePane *listing,
+                            const LtsCodePlace *place) {
+  const LtsCodePane *source = lts_code_view_find_source(self);
   const LtsCode *shown = source ? lts_code_pane_get_code(source) : NULL;
   if (!source || (shown && g_str_equal(shown->file->path, place->file->path)))
     return FALSE;
   Load load = {0};
   LtsCodeSide *side = &load.sides[source - self->panes];
-  *side = plan_side(source->side->query.scene, LTS_PANE_SOURCE, self->wanted);
+  *side = plan_side(listing->side->query.scene, LTS_PANE_SOURCE, self->wanted);
   side->query.file = place->file;
   self->focus.line = place->listed->line;
   LtsJob *job = prepare_load(self, &reading, &load);
@@ -355,30 +236,31 @@ static gboolean change_file(CodeView *self, const LtsCodePane *listing, const Lt
   return TRUE;
 }
 
-static void on_line_chosen(CodeView *self, guint line, LtsTextPane *widget) {
+static void on_line_chosen(LtsCodeView *self, guint line, LtsTextPane *widget) {
   LtsCodePane *pane = find_pane(self, widget);
   if (!pane)
     return;
   const LtsCodePlace *place = pane->side->code->lines[line].place, *own = place;
   while (own && own->outer)
     own = own->outer;
-  const LtsCodePane *source = find_source(self);
+  const LtsCodePane *source = lts_code_view_find_source(self);
   self->focus.line = lts_code_pane_get_link(pane, line);
   if (own && source && source->side->query.file &&
       (self->focus.line == 0 || !lts_code_pane_get_code(source)))
     change_file(self, pane, own);
-  for (guint i = 0; i < N_PANES; i++) {
-    guint counterpart =
-        self->rows || &self->panes[i] == pane ? LTS_NO_LINE : find_counterpart(self, i, place);
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++) {
+    guint counterpart = self->rows || &self->panes[i] == pane
+                            ? LTS_NO_LINE
+                            : lts_code_view_find_counterpart(self, i, place);
     if (counterpart != LTS_NO_LINE)
       lts_text_pane_go_to(self->panes[i].widget, counterpart);
     lts_text_pane_redraw(self->panes[i].widget);
   }
-  describe(self, pane, line);
+  lts_code_view_describe(self, pane, line);
 }
 
 /* A band leads to the source of what was inlined, and a verdict to its explanation. */
-static void on_line_activated(CodeView *self, guint number, LtsTextPane *widget) {
+static void on_line_activated(LtsCodeView *self, guint number, LtsTextPane *widget) {
   LtsCodePane *pane = find_pane(self, widget);
   if (!pane || pane->side->is_baseline)
     return;
@@ -393,7 +275,7 @@ static void on_line_activated(CodeView *self, guint number, LtsTextPane *widget)
     lts_view_select(self, (LtsSelection){call->callee, call->caller, code->backend});
 }
 
-static void on_menu_wanted(CodeView *self, guint line, LtsTextPane *widget) {
+static void on_menu_wanted(LtsCodeView *self, guint line, LtsTextPane *widget) {
   LtsCodePane *pane = find_pane(self, widget);
   if (pane)
     lts_call_menu_request(self, pane, line);
@@ -405,11 +287,11 @@ static void next_stage(gpointer view, GVariant *step) {
 }
 
 static void go_on(gpointer view, GVariant *parameter) {
-  CodeView *self = view;
+  LtsCodeView *self = view;
   lts_text_pane_go_to_change(self->panes[1].widget, FALSE);
-  for (guint i = 0; i < N_PANES; i++) {
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++) {
     LtsTextPane *widget = self->panes[i].widget;
-    guint next = find_spread(self, i, lts_text_pane_get_cursor(widget) + 1).next;
+    guint next = lts_code_view_find_spread(self, i, lts_text_pane_get_cursor(widget) + 1).next;
     if (!self->rows && next != LTS_NO_LINE)
       lts_text_pane_go_to(widget, next);
   }
@@ -417,10 +299,10 @@ static void go_on(gpointer view, GVariant *parameter) {
 
 /* In the pane that has the focus, or else in the first that has lines. */
 static void find_text(gpointer view, GVariant *parameter) {
-  CodeView *self = view;
+  LtsCodeView *self = view;
   LtsTextPane *found = NULL;
-  for (guint i = 0; i < N_PANES; i++)
-    if (get_code(self, i) &&
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++)
+    if (lts_code_view_get_code(self, i) &&
         (!found || gtk_widget_get_focus_child(GTK_WIDGET(self->panes[i].widget))))
       found = self->panes[i].widget;
   if (found)
@@ -441,15 +323,15 @@ static void explain_call(gpointer view, GVariant *parameter) {
   lts_view_select(view, read_selection(parameter));
 }
 
-static void release(CodeView *self) {
-  for (guint i = 0; i < N_PANES; i++)
+static void release(LtsCodeView *self) {
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++)
     g_clear_pointer(&self->panes[i].job, lts_job_unref);
   g_clear_pointer(&self->focus.links, lts_links_free);
   g_clear_pointer(&self->focus.marks, g_strfreev);
   g_clear_pointer(&self->subject, g_free);
 }
 
-static void add_drop_down(CodeView *self, const char *id, guint selected) {
+static void add_drop_down(LtsCodeView *self, const char *id, guint selected) {
   GtkDropDown *choice = lts_view_get(self, id);
   for (LtsPane pane = 0; pane < LTS_N_PANES; pane++)
     gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(choice)),
@@ -460,11 +342,11 @@ static void add_drop_down(CodeView *self, const char *id, guint selected) {
 
 static void build(gpointer view) {
   static const char *const names[] = {"first-pane", "second-pane", "third-pane"};
-  CodeView *self = view;
+  LtsCodeView *self = view;
   add_drop_down(self, "stage", LTS_PANE_SOURCE);
   add_drop_down(self, "beside", BESIDE_PANES + LTS_PANE_IR);
   add_drop_down(self, "third", 1 + LTS_PANE_ASSEMBLY);
-  for (guint i = 0; i < N_PANES; i++) {
+  for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++) {
     LtsTextPane *widget = LTS_TEXT_PANE(lts_named(names[i], lts_text_pane_new()));
     self->panes[i] = (LtsCodePane){widget, &self->focus};
     lts_connect(widget, "line-chosen", G_CALLBACK(on_line_chosen), self);
@@ -484,7 +366,7 @@ static void build(gpointer view) {
 
 const LtsViewKind lts_code_view = {"code",
                                    "code/view.ui",
-                                   sizeof(CodeView),
+                                   sizeof(LtsCodeView),
                                    build,
                                    refresh,
                                    take_look,
