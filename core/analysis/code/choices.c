@@ -159,29 +159,29 @@ static void clear_choice(gpointer data) {
   g_free(choice->scope);
 }
 
-LtsCallChoices *lts_call_choices_find(const LtsCodeQuery *asked, const LtsCode *code, guint number,
+LtsCallChoices *lts_call_choices_find(const LtsCodeQuery *query, const LtsCode *code, guint line,
                                       GError **error) {
-  const LtsCodeLine *line = &code->lines[number];
-  const LtsRun *run = asked->scene->run;
+  const LtsCodeLine *shown = &code->lines[line];
+  const LtsRun *run = query->scene->run;
   g_autoptr(LtsCallChoices) choices = g_new0(LtsCallChoices, 1);
   choices->items = g_array_new(FALSE, FALSE, sizeof(LtsCallChoice));
   g_array_set_clear_func(choices->items, clear_choice);
-  if ((!line->n_calls && line->callee == LTS_NONE && !(line->place && line->place->outer)) ||
+  if ((!shown->n_calls && shown->callee == LTS_NONE && !(shown->place && shown->place->outer)) ||
       !lts_run_has_outcome(run, code->backend))
     return g_steal_pointer(&choices);
-  LtsCodeQuery query = *asked;
-  query.symbol = code->symbol;
-  g_autoptr(LtsLab) lab = lts_lab_new(run, query.consent, query.cancellable);
+  LtsCodeQuery settled = *query;
+  settled.symbol = code->symbol;
+  g_autoptr(LtsLab) lab = lts_lab_new(run, settled.consent, settled.cancellable);
   LtsThresholds thresholds = lts_thresholds_from_settings(run->info->settings);
   choices->listing =
       lts_lab_make_listing(lab, code->backend, LTS_POINT_ASSEMBLY, code->symbol, error);
   if (!choices->listing ||
       !(choices->outcome = lts_outcome_unpack(choices->listing->outcome, &thresholds, error)))
     return NULL;
-  Search search = {&query, choices->outcome->inlines, choices->items};
-  for (guint i = line->n_calls; i-- > 0;)
-    add_source_call(&search, line->calls[i].decision);
-  add_listed_calls(&search, line);
+  Search search = {&settled, choices->outcome->inlines, choices->items};
+  for (guint i = shown->n_calls; i-- > 0;)
+    add_source_call(&search, shown->calls[i].decision);
+  add_listed_calls(&search, shown);
   return g_steal_pointer(&choices);
 }
 

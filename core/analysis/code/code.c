@@ -233,26 +233,26 @@ static LtsListing *list(const LtsCodeQuery *query, LtsPane pane, LtsDefId def, G
   return lts_lab_make_listing(lab, query->backend, point, query->symbol, error);
 }
 
-LtsCode *lts_code_load(const LtsCodeQuery *asked, LtsPane pane, GError **error) {
-  const LtsScene *scene = asked->scene;
-  LtsDefId def = lts_scene_get_body(scene, asked->symbol);
+LtsCode *lts_code_load(const LtsCodeQuery *query, LtsPane pane, GError **error) {
+  const LtsScene *scene = query->scene;
+  LtsDefId def = lts_scene_get_body(scene, query->symbol);
   if (def == LTS_NONE) {
     lts_fail(error, LTS_ERROR_NOT_FOUND, _("no bitcode defines “%s”"),
-             lts_names_get_short(scene->names, asked->symbol));
+             lts_names_get_short(scene->names, query->symbol));
     return NULL;
   }
   LtsModuleId home = scene->index->defs[def].module;
-  LtsCodeQuery query = *asked;
-  query.symbol = scene->index->defs[def].symbol;
-  query.backend = asked->backend == LTS_NONE ? home : asked->backend;
+  LtsCodeQuery settled = *query;
+  settled.symbol = scene->index->defs[def].symbol;
+  settled.backend = query->backend == LTS_NONE ? home : query->backend;
   g_autoptr(LtsCode) code = g_new(LtsCode, 1);
-  *code = (LtsCode){pane, query.symbol, query.backend, .text = g_string_chunk_new(1 << 16)};
-  if (!(code->listing = list(&query, pane, def, error)) || !add_places(code, &query, error) ||
-      !(pane == LTS_PANE_SOURCE ? add_source_lines(code, &query, home, error)
-                                : add_listed_lines(code, &query, error)))
+  *code = (LtsCode){pane, settled.symbol, settled.backend, .text = g_string_chunk_new(1 << 16)};
+  if (!(code->listing = list(&settled, pane, def, error)) || !add_places(code, &settled, error) ||
+      !(pane == LTS_PANE_SOURCE ? add_source_lines(code, &settled, home, error)
+                                : add_listed_lines(code, &settled, error)))
     return NULL;
   if (pane == LTS_PANE_SOURCE || pane >= LTS_PANE_IR) {
-    add_call_counts(code, &query);
+    add_call_counts(code, &settled);
     add_entry_count(code, scene->counts);
   }
   code->texts = g_new0(const char *, code->n_lines + 1);

@@ -169,7 +169,8 @@ static void test_stored_counts(void) {
   const LtsPane panes[] = {LTS_PANE_SOURCE, LTS_PANE_IR, LTS_PANE_ASSEMBLY};
   for (gsize i = 0; i < G_N_ELEMENTS(panes); i++) {
     g_autoptr(LtsCode) code = load(&reader, panes[i]);
-    g_assert_cmpstr(lts_line_count_abridge(find(code, "shop::report(")->count).text, ==, "12k");
+    LtsFigure count = lts_line_count_abridge(find(code, "shop::report(")->count);
+    g_assert_cmpstr(count.text, ==, "12k");
   }
 }
 
