@@ -88,16 +88,16 @@ static void test_tasks_are_answered_and_printed(void) {
   lts_project_write(project, "mine/mended/one.c", "[[gnu::noinline]] int one(void) { return 1; }");
   lts_project_run(project,
                   "ltoscope lesson mine >steps; grep -q 'Is one' steps\n"
-                  "test $(grep -c 'Tiny\\|Because\\|why' steps) = 0\n"
+                  "sed -n '/Tiny\\|Because\\|why/q1' steps\n"
                   "ltoscope lesson mine --step 1 --hint | grep Tiny\n"
-                  "ltoscope lesson mine --step 1 --answer no 2>&1 | grep 'not what happens'\n"
+                  "(ltoscope lesson mine --step 1 --answer no 2>&1 || :) | grep 'not what happens'\n"
                   "ltoscope lesson mine --step 1 --answer ' Yes' | grep Because\n"
-                  "ltoscope lesson mine --step 2 --answer done 2>&1 | grep 'Not yet'\n"
+                  "(ltoscope lesson mine --step 2 --answer done 2>&1 || :) | grep 'Not yet'\n"
                   "cp mine/mended/one.c $XDG_DATA_HOME/ltoscope/exercises/mine-*/\n"
                   "ltoscope lesson mine --step 2 --answer done | grep Right\n"
                   "ltoscope lesson mine --handout class.html\n"
                   "grep -q '<code>one</code> &lt;inlined&gt;' class.html\n"
-                  "test $(grep -c 'Tiny\\|Because\\|<svg\\|noinline' class.html) = 0\n"
+                  "sed -n '/Tiny\\|Because\\|<svg\\|noinline/q1' class.html\n"
                   "ltoscope lesson mine --check --handout own.html --with-answers\n"
                   "for part in Tiny Because '<svg' '<ins>'; do grep -q $part own.html; done");
 }
@@ -137,7 +137,7 @@ static void test_a_lesson_that_can_run_code_asks_first(void) {
   lts_project_run(project, "test ! -e $XDG_DATA_HOME/ltoscope/exercises\n"
                            "ltoscope lesson mine --trust; ltoscope lesson mine\n"
                            "test -e $XDG_DATA_HOME/ltoscope/exercises/mine-*/ran\n"
-                           "echo >>mine/one.c; ltoscope lesson mine 2>&1 | grep -e --trust");
+                           "echo >>mine/one.c; (ltoscope lesson mine 2>&1 || :) | grep -e --trust");
 }
 
 static void test_a_saved_step_has_the_state(void) {
