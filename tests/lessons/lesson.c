@@ -86,20 +86,20 @@ static void test_tasks_are_answered_and_printed(void) {
       "View=graph\nTask=Is `one` <inlined>?\nPredict=inlined one\nHint=Tiny.\nExplain=Because.\n"
       "[Two]\nText=Go.\nTask=Stop it.\nChange=not imported one\nAnswer=mended\n");
   lts_project_write(project, "mine/mended/one.c", "[[gnu::noinline]] int one(void) { return 1; }");
-  lts_project_run(project,
-                  "ltoscope lesson mine >steps; grep -q 'Is one' steps\n"
-                  "sed -n '/Tiny\\|Because\\|why/q1' steps\n"
-                  "ltoscope lesson mine --step 1 --hint | grep Tiny\n"
-                  "(ltoscope lesson mine --step 1 --answer no 2>&1 || :) | grep 'not what happens'\n"
-                  "ltoscope lesson mine --step 1 --answer ' Yes' | grep Because\n"
-                  "(ltoscope lesson mine --step 2 --answer done 2>&1 || :) | grep 'Not yet'\n"
-                  "cp mine/mended/one.c $XDG_DATA_HOME/ltoscope/exercises/mine-*/\n"
-                  "ltoscope lesson mine --step 2 --answer done | grep Right\n"
-                  "ltoscope lesson mine --handout class.html\n"
-                  "grep -q '<code>one</code> &lt;inlined&gt;' class.html\n"
-                  "sed -n '/Tiny\\|Because\\|<svg\\|noinline/q1' class.html\n"
-                  "ltoscope lesson mine --check --handout own.html --with-answers\n"
-                  "for part in Tiny Because '<svg' '<ins>'; do grep -q $part own.html; done");
+  lts_project_run(
+      project, "ltoscope lesson mine >steps; grep -q 'Is one' steps\n"
+               "sed -n '/Tiny\\|Because\\|why/q1' steps\n"
+               "ltoscope lesson mine --step 1 --hint | grep Tiny\n"
+               "(ltoscope lesson mine --step 1 --answer no 2>&1 || :) | grep 'not what happens'\n"
+               "ltoscope lesson mine --step 1 --answer ' Yes' | grep Because\n"
+               "(ltoscope lesson mine --step 2 --answer done 2>&1 || :) | grep 'Not yet'\n"
+               "cp mine/mended/one.c $XDG_DATA_HOME/ltoscope/exercises/mine-*/\n"
+               "ltoscope lesson mine --step 2 --answer done | grep Right\n"
+               "ltoscope lesson mine --handout class.html\n"
+               "grep -q '<code>one</code> &lt;inlined&gt;' class.html\n"
+               "sed -n '/Tiny\\|Because\\|<svg\\|noinline/q1' class.html\n"
+               "ltoscope lesson mine --check --handout own.html --with-answers\n"
+               "for part in Tiny Because '<svg' '<ins>'; do grep -q $part own.html; done");
 }
 
 static gboolean asks(const char *step) {

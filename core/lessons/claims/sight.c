@@ -98,17 +98,27 @@ static void add_tables(LtsSight *self) {
   if (self->kind < LTS_SIGHT_LIVENESS || self->kind > LTS_SIGHT_CHANGES)
     return;
   for (LtsSymbolId symbol = 0; symbol < scene->index->n_symbols; symbol++)
-    if (lts_scene_get_module(scene, symbol) != LTS_NONE && has_row(self, symbol))
+    if (lts_scene_get_module(scene, symbol) != LTS_NONE &&
+        !g_str_has_prefix(scene->index->symbols[symbol].name, "llvm.") && has_row(self, symbol))
       add_row(self, (LtsSightRow){symbol, LTS_NONE, lts_scene_get_module(scene, symbol)});
 }
 
 static gboolean add_graph(LtsSight *self, GError **error) {
   const LtsLook *look = self->witness->step->look;
   gboolean of_modules = look->table && g_str_has_prefix(look->table, "module");
+  g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
+  for (const char *const *name = look->marks; name && *name; name++) {
+    LtsSymbolId symbol = lts_names_find_symbol(self->witness->scene->names, *name, NULL);
+    g_array_append_vals(marks, &symbol, symbol != LTS_NONE);
+  }
   LtsGraphRequest request = {.focus = of_modules ? LTS_NONE : self->symbol,
                              .partner = LTS_NONE,
                              .module = g_strcmp0(look->table, "module") ? LTS_NONE : self->module,
                              .depth = 1,
+                             .marks = marks,
+                             .sides = g_strcmp0(look->table, "callers") == 0   ? LTS_CALLERS_ALONE
+                                      : g_strcmp0(look->table, "callees") == 0 ? LTS_CALLEES_ALONE
+                                                                               : LTS_BOTH_SIDES,
                              .with_references = g_strcmp0(look->table, "references") == 0};
   self->graph =
       lts_graph_new_neighbourhood(self->witness->scene, self->witness->store, &request, error);

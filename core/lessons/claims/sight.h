@@ -40,7 +40,7 @@ typedef struct {
   GArray *rows;      /* LtsSightRow */
   LtsCode *panes[2]; /* The second is optional, and may be the baseline's. */
   gboolean has_baseline_pane;
-  LtsGraph *graph;       /* Also for the steps of the imports. It has no layout. */
+  LtsGraph *graph;       /* It has no layout. */
   LtsSourceSet *sources; /* These two are on the screen before a prediction too. */
   GStrv edit;
   char *output; /* Of the program, if a claim is about that. */

@@ -1,7 +1,9 @@
 #include "core/report/handout/figure.h"
 
+#include "core/analysis/profile/profile.h"
 #include "core/analysis/sizes/inlined.h"
 #include "core/analysis/timeline/schedule.h"
+#include "core/report/code.h"
 #include "core/report/graph/layout.h"
 #include "core/report/lessons.h"
 #include "core/report/rebuilds.h"
@@ -42,25 +44,18 @@ static gboolean is_printed(const LtsCode *code, guint line, const char *const *m
 static void add_line(GString *page, const LtsCodeLine *line, const char *tag) {
   g_string_append_printf(page, "<%s>", tag);
   lts_html_add_text(page, line->text);
-  for (guint i = 0; i < line->n_calls; i++) {
-    const LtsInline *call = line->calls[i].decision;
-    if (line->calls[i].is_external)
-      continue;
-    g_autofree char *verdict =
-        g_strconcat("  ← ", _(lts_inline_verdict_get_name(call->verdict)), NULL);
-    lts_html_add_element(page, "i", verdict);
-  }
+  LtsLineVerdict verdict = line->n_calls ? lts_line_get_verdict(line) : (LtsLineVerdict){0};
+  if (verdict.n_inlined + verdict.n_refused > 0)
+    lts_html_add_element(page, "i", verdict.words.text);
   g_string_append_printf(page, "</%s>", tag);
 }
 
 static void add_pane(GString *page, const LtsSight *sight, guint side) {
-  static const char *const titles[] = {N_("Source of %s"), N_("IR of %s before import"),
-                                       N_("IR of %s after import"), N_("Optimized IR of %s"),
-                                       N_("Assembly of %s")};
   const LtsCode *code = sight->panes[side];
   const char *const *marks = sight->witness->step->look->marks;
-  g_autofree char *title = g_strdup_printf(
-      _(titles[code->pane]), lts_names_get_short(sight->witness->scene->names, sight->symbol));
+  g_autofree char *title =
+      g_strdup_printf("%s · %s", lts_pane_get_title(code->pane),
+                      lts_names_get_short(sight->witness->scene->names, sight->symbol));
   lts_figure_begin_code(page, side && sight->has_baseline_pane ? _("In the step before") : title);
   for (guint i = 0; i < code->n_lines; i++)
     if (is_printed(code, i, marks))
@@ -183,8 +178,25 @@ static LtsDoc *tell(const LtsLessonPlace *place, const LtsSight *sight, GError *
   return g_steal_pointer(&table);
 }
 
+static gboolean add_stale(GString *page, const LtsWitness *witness, GError **error) {
+  g_autoptr(LtsProfileHealth) health = lts_profile_check(
+      witness->exercise->profile, witness->scene->run->link, witness->cancellable, error);
+  if (!health)
+    return FALSE;
+  guint n_stale = health->n_functions[LTS_PROFILE_STALE];
+  g_autoptr(LtsDoc) doc = lts_doc_say(
+      NULL, NULL, n_stale ? _("Stale in the profile:") : _("Nothing in the profile is stale."));
+  for (guint i = 0; i < n_stale; i++)
+    lts_doc_append(doc, " {}",
+                   lts_code(NULL, g_array_index(health->functions, LtsProfiledFunction, i).name));
+  lts_html_add_doc(page, doc, 3);
+  return TRUE;
+}
+
 gboolean lts_figure_add(GString *page, const LtsLessonPlace *place, const LtsSight *sight,
                         GError **error) {
+  if (place->exercise->profile && !add_stale(page, sight->witness, error))
+    return FALSE;
   if (sight->output) {
     lts_figure_begin_code(page, _("The program prints"));
     lts_html_add_element(page, "span", sight->output);
@@ -194,13 +206,17 @@ gboolean lts_figure_add(GString *page, const LtsLessonPlace *place, const LtsSig
     return add_graph(page, sight, error);
   if (sight->kind == LTS_SIGHT_CODE) {
     g_string_append(page, "<div class=\"beside\">");
-    for (guint side = 0; side < 2 && sight->panes[side]; side++)
-      add_pane(page, sight, side);
+    for (guint i = 0; i < 2; i++)
+      if (sight->panes[i ^ sight->has_baseline_pane])
+        add_pane(page, sight, i ^ sight->has_baseline_pane);
     g_string_append(page, "</div>\n");
     return TRUE;
   }
   g_autoptr(LtsDoc) doc = tell(place, sight, error);
-  if (doc)
-    lts_html_add_doc(page, doc, 3);
-  return doc != NULL;
+  if (!doc)
+    return FALSE;
+  g_string_append(page, "<figure class=\"facts\">");
+  lts_html_add_doc(page, doc, 3);
+  g_string_append(page, "</figure>\n");
+  return TRUE;
 }

@@ -21,7 +21,10 @@ static const char style[] =
     "pre>*{display:block;min-height:1.45em;color:inherit;text-decoration:none;"
     "overflow-wrap:anywhere}"
     "mark{background:#fde68a;font-weight:bold}ins{background:#bfeccf}del{background:#fad3c4}"
-    "pre i{color:#1a5fb4}.picture>svg{width:auto;height:auto;max-width:100%;max-height:22em}"
+    ".facts{font-size:.88em}.facts p{margin:0}"
+    "pre "
+    "i{color:#1a5fb4;margin-left:2ch;white-space:nowrap}.picture>svg{width:auto;height:auto;max-"
+    "width:100%;max-height:22em}"
     ".task{border:1px solid #888;border-radius:6px;padding:.4em .9em;margin:.8em 0}"
     ".turned{break-before:page}.blank{border-bottom:1px solid "
     "#888;height:2.2em;margin-bottom:.6em}";
@@ -142,6 +145,10 @@ gboolean lts_handout_save(const LtsLesson *lesson, const LtsExercise *exercise,
   g_string_append(page, "<div class=\"question\">");
   add_prose(page, NULL, lesson->question);
   g_string_append(page, "</div>\n");
+  g_autofree char *advice = g_strdup_printf(_("The buttons and knobs that this page speaks of are "
+                                              "in the lesson `%s` of ltoscope’s window."),
+                                            lesson->name);
+  add_prose(page, NULL, advice);
   add_program(page, sources);
   for (guint i = 0; i < lesson->steps->len; i++)
     if (!add_step(page, &(LtsLessonPlace){lesson, exercise, i, cancellable}, with_answers, error))

@@ -108,6 +108,9 @@ static void on_solved(LtsLessonPanel *self) {
     return;
   self->is_done = TRUE;
   show_evidence(self, NULL);
+  /* A rebuild behind the cover has not changed what was predicted. */
+  if (lts_place_get_step(&self->place)->task.kind == LTS_TASK_PREDICT)
+    lts_session_show_run(self->session, self->place.exercise->runs[self->place.position], TRUE);
   gtk_widget_grab_focus(get_part(self, "next"));
 }
 
@@ -162,6 +165,8 @@ static void arrange(LtsLessonPanel *self) {
     lts_session_select(self->session, selection);
   lts_session_look(self->session, step->look);
   LtsEditor *editor = lts_workbench_get_editor(self->workbench);
+  if (!editor)
+    return;
   gtk_widget_set_visible(GTK_WIDGET(editor), step->task.kind == LTS_TASK_CHANGE);
   g_auto(GStrv) named = lts_prose_split(step->task.kind ? step->task.question : "");
   for (GStrv name = named; *name; name++)
@@ -209,8 +214,9 @@ static void take_step(gpointer owner, LtsJob *job) {
     return;
   }
   self->arriving = lts_job_ref(job);
-  lts_editor_move_to(lts_workbench_get_editor(self->workbench),
-                     ((const Errand *)job->input)->sources);
+  LtsEditor *editor = lts_workbench_get_editor(self->workbench);
+  if (editor)
+    lts_editor_move_to(editor, ((const Errand *)job->input)->sources);
   lts_session_show_run(self->session, self->place.exercise->runs[self->place.position], TRUE);
 }
 
@@ -256,8 +262,9 @@ static void restart(GSimpleAction *action, GVariant *parameter, gpointer data) {
   g_autoptr(GError) error = NULL;
   if (!lts_lesson_progress_forget(self->place.lesson, &error))
     lts_session_fail(self->session, error);
-  gtk_widget_activate_action(GTK_WIDGET(lts_workbench_get_editor(self->workbench)), "files.reset",
-                             NULL);
+  LtsEditor *editor = lts_workbench_get_editor(self->workbench);
+  if (editor && lts_editor_is_edited(editor))
+    gtk_widget_activate_action(GTK_WIDGET(editor), "files.reset", NULL);
   go_to(self, 0);
 }
 

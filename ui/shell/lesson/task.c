@@ -94,7 +94,8 @@ static char *dup_answer(LtsTaskBox *self, GVariant *choice) {
   case LTS_TASK_FIND:
     return lts_entry_dup_text(self->entry);
   default:
-    lts_editor_get_sources(self->editor);
+    if (self->editor)
+      lts_editor_get_sources(self->editor); /* It saves them. */
     return lts_settings_format(self->session->settings);
   }
 }

@@ -217,8 +217,10 @@ static void refresh(gpointer view, LtsChange changes) {
     show_histogram(self);
 }
 
+/* As a look has them, in the order of the drop-down. */
+static const char *const endings[] = {"-by-callee", "-by-caller", "-by-module", "-by-reason"};
+
 static void take_look(gpointer view, const LtsLook *look) {
-  static const char *const endings[] = {"-by-callee", "-by-caller", "-by-module", "-by-reason"};
   DecisionsView *self = view;
   const char *table = look->table ? look->table : "imports-by-callee";
   guint grouping = 0;
@@ -232,6 +234,14 @@ static void take_look(gpointer view, const LtsLook *look) {
                                g_str_has_suffix(table, "-of-selection"));
   gtk_editable_set_text(lts_view_get(self, "filter"), look->filter ? look->filter : "");
   self->is_quiet = FALSE;
+}
+
+static void give_look(gpointer view, LtsLook *look) {
+  guint grouping = lts_view_get_choice(view, "grouping");
+  g_autofree char *table = g_strconcat(lts_view_get_choice(view, "kind") ? "inlines" : "imports",
+                                       grouping < LTS_N_GROUPINGS ? endings[grouping] : NULL, NULL);
+  look->table = g_intern_string(table);
+  look->filter = gtk_editable_get_text(lts_view_get(view, "filter"));
 }
 
 /* Where the selection narrows the table, a group's members are within that. */
@@ -323,4 +333,5 @@ const LtsViewKind lts_decisions_view = {
     refresh,
     take_look,
     .watches = LTS_CHANGED_SELECTION | LTS_CHANGED_SETTINGS,
-    .actions = {{"decisions.save", NULL, save}, {"decisions.filter", NULL, focus_filter}}};
+    .actions = {{"decisions.save", NULL, save}, {"decisions.filter", NULL, focus_filter}},
+    .give_look = give_look};

@@ -95,8 +95,10 @@ static void find_marks(LtsGraphView *self) {
   }
 }
 
+/* As a look has them, in the order of the drop-down. */
+static const char *const tables[] = {"calls", "callers", "callees", "paths", "module", "modules"};
+
 static void take_look(gpointer view, const LtsLook *look) {
-  static const char *const tables[] = {"calls", "callers", "callees", "paths", "module", "modules"};
   LtsGraphView *self = view;
   LtsShowing showing = LTS_SHOW_CALLS;
   for (LtsShowing i = 0; i <= LTS_SHOW_MAP; i++)
@@ -110,6 +112,13 @@ static void take_look(gpointer view, const LtsLook *look) {
   g_object_set_data_full(view, "mark-names", g_strdupv((GStrv)look->marks),
                          (GDestroyNotify)g_strfreev);
   self->has_look = TRUE;
+}
+
+static void give_look(gpointer view, LtsLook *look) {
+  LtsShowing showing = lts_view_get_choice(view, "showing");
+  gboolean has_references = gtk_toggle_button_get_active(lts_view_get(view, "references"));
+  if (showing != LTS_SHOW_PATHS)
+    look->table = showing == LTS_SHOW_CALLS && has_references ? "references" : tables[showing];
 }
 
 /* Another run is shown as this one was, as far as that rests on no symbol's number. */
@@ -232,4 +241,5 @@ const LtsViewKind lts_graph_view = {"graph",
                                                 {"graph.focus", NULL, focus_selection},
                                                 {"graph.paths", "(uu)", show_paths},
                                                 {"graph.select", "(uuu)", select_within},
-                                                {"graph.save", NULL, save}}};
+                                                {"graph.save", NULL, save}},
+                                    .give_look = give_look};
