@@ -1,7 +1,7 @@
 /* A step for size. A flip inlines or keeps one call, or all calls of one callee. It changes only
  * the functions that have those calls, and the callee, so one build can try every flip of a set in
- * which no two touch the same function, and tell from the functions' sizes what each has gained. A
- * second build has the winners alone. */
+ * which no two touch the same function, and tell from the functions' sizes what each has gained.
+ * Such probes go on until their winners are worth a build of their own. */
 #include "core/tune/calls/search.h"
 
 #include "core/base/order.h"
@@ -9,24 +9,31 @@
 /* Rough sizes, for the order in which flips are tried and for leaving out the hopeless. */
 #define BYTES_PER_COST 0.7
 #define BYTES_OF_A_FUNCTION 50
-#define WORST_HOPE (-150)
+#define WORST_HOPE (-200) /* In the first pass; each further one is more patient. */
 /* A function that makes or takes this share of all calls is left as it is where speed matters. */
 #define BUSY 0.0002
+#define MOST_PROBES 5
+/* Shares of the program's bytes: winners that end a step, and a pass that is worth another. */
+#define ENOUGH_FOR_A_STEP 0.002
+#define ENOUGH_FOR_A_PASS 0.002
 
 typedef struct {
   GPtrArray *calls;  /* LtsInline, all inlined or all refused. */
   gboolean is_whole; /* They are all of the callee's, which may so come or go. */
   double hope;       /* Bytes saved. */
+  LtsSymbolId callee;
   GArray *touched;   /* LtsSymbolId */
 } Flip;
 
 typedef struct {
   const LtsIndex *index;
-  gint64 *sizes;     /* These four are by symbol. */
+  gint64 *sizes;     /* These five are by symbol. */
   GPtrArray **calls; /* Twice: the refused calls of it, and the inlined ones. */
-  GArray **hosts;    /* The functions that it is inlined into. */
+  GArray **hosts;    /* The functions that change with it: it is inlined or folded into them. */
+  GArray **twins; /* Those that are folded into it. */
   gboolean *is_busy;
   GPtrArray *flips;
+  double worst_hope;
 } Survey;
 
 static void free_flip(gpointer data) {
@@ -38,9 +45,10 @@ static void free_flip(gpointer data) {
 
 static void add_flip(Survey *survey, gpointer *calls, guint n_calls, gboolean is_whole,
                      double hope) {
-  if (hope < (is_whole ? WORST_HOPE : WORST_HOPE / 4))
+  if (hope < survey->worst_hope / (is_whole ? 1 : 4))
     return;
-  Flip flip = {g_ptr_array_new(), is_whole, hope};
+  Flip flip = {g_ptr_array_new(), is_whole, hope,
+ lts_index_find_symbol(survey->index, ((const LtsInline *)calls[0])->callee_guid)};
   for (guint i = 0; i < n_calls; i++)
     g_ptr_array_add(flip.calls, calls[i]);
   g_ptr_array_add(survey->flips, g_memdup2(&flip, sizeof flip));
@@ -67,16 +75,20 @@ static void list_flips(Survey *survey, LtsSymbolId callee, gboolean are_inlined)
                        : MAX(size, most + BYTES_OF_A_FUNCTION) - sum);
 }
 
+static void add_symbol(GArray **symbols, LtsSymbolId symbol) {
+  if (!*symbols)
+    *symbols = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
+  g_array_append_val(*symbols, symbol);
+}
+
 static void note_decision(Survey *survey, const LtsRun *run, const LtsInline *call) {
   LtsSymbolId caller = lts_index_find_symbol(survey->index, call->caller_guid);
   LtsSymbolId callee = lts_index_find_symbol(survey->index, call->callee_guid);
   if (caller == LTS_NONE || callee == LTS_NONE)
     return;
   gboolean is_inlined = lts_inline_is_done(call);
-  if (is_inlined && !survey->hosts[callee])
-    survey->hosts[callee] = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
   if (is_inlined)
-    g_array_append_val(survey->hosts[callee], caller);
+    add_symbol(&survey->hosts[callee], caller);
   if (!lts_call_is_by_cost(call) || !lts_call_is_listable(run, call) ||
       (!is_inlined && (call->end != LTS_END_CALL_LEFT || survey->sizes[caller] == 0)))
     return;
@@ -106,9 +118,8 @@ static char *dup_rule(const LtsInline *call) {
 static gboolean claim(const Survey *survey, Flip *flip, gboolean *is_claimed) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(LtsSymbolId));
-  const LtsInline *call = NULL;
   for (guint i = 0; i < flip->calls->len; i++) {
-    call = flip->calls->pdata[i];
+    const LtsInline *call = flip->calls->pdata[i];
     LtsSymbolId caller = lts_index_find_symbol(survey->index, call->caller_guid);
     g_array_append_val(queue, caller);
   }
@@ -123,11 +134,16 @@ static gboolean claim(const Survey *survey, Flip *flip, gboolean *is_claimed) {
     if (survey->hosts[symbol])
       g_array_append_vals(queue, survey->hosts[symbol]->data, survey->hosts[symbol]->len);
   }
-  LtsSymbolId callee = call ? lts_index_find_symbol(survey->index, call->callee_guid) : LTS_NONE;
+  LtsSymbolId callee = flip->callee;
   if (flip->is_whole && !g_hash_table_contains(seen, GUINT_TO_POINTER(callee))) {
     if (is_claimed[callee])
       return FALSE;
     g_array_append_val(flip->touched, callee);
+    /* If it goes, a twin takes its place. */
+    const GArray *twins = survey->twins[callee];
+    for (guint i = 0; twins && i < twins->len; i++)
+      if (g_hash_table_add(seen, GUINT_TO_POINTER(g_array_index(twins, LtsSymbolId, i))))
+        g_array_append_vals(flip->touched, &g_array_index(twins, LtsSymbolId, i), 1);
   }
   for (guint i = 0; i < flip->touched->len; i++)
     is_claimed[g_array_index(flip->touched, LtsSymbolId, i)] = TRUE;
@@ -138,20 +154,31 @@ static int most_hopeful_first(gconstpointer first, gconstpointer second) {
   return LTS_COMPARE((*(Flip *const *)second)->hope, (*(Flip *const *)first)->hope);
 }
 
-/* Flips that are new, and of which no two touch the same function. */
-static GPtrArray *choose_flips(LtsCallSearch *search) {
+/* Flips that are new, and of which no two touch the same function. What a winner has changed waits
+ * for the next step. */
+static GPtrArray *choose_flips(LtsCallSearch *search, const GPtrArray *winners) {
   const LtsStand *stand = search->stand;
   const LtsIndex *index = stand->run->link->index;
   gsize n_symbols = index->n_symbols;
   g_autofree GPtrArray **calls = g_new0(GPtrArray *, 2 * n_symbols + 1);
   g_autofree GArray **hosts = g_new0(GArray *, n_symbols + 1);
+  g_autofree GArray **twins = g_new0(GArray *, n_symbols + 1);
   g_autofree gboolean *is_busy = g_new0(gboolean, n_symbols + 1);
   g_autofree gboolean *is_claimed = g_new0(gboolean, n_symbols + 1);
   g_autoptr(GPtrArray) flips = g_ptr_array_new();
-  Survey survey = {index, stand->sizes, calls, hosts, is_busy, flips};
+  Survey survey = {index, stand->sizes, calls, hosts, twins, is_busy, flips, WORST_HOPE * (search->n_passes + 1.0)};
+  g_autofree gboolean *has_won = g_new0(gboolean, n_symbols + 1);
+  for (guint i = 0; i < winners->len; i++)
+ has_won[((const Flip *)winners->pdata[i])->callee] = TRUE;
   const GArray *decisions = stand->list->decisions->items;
   for (guint i = 0; i < decisions->len; i++)
     note_decision(&survey, stand->run, &g_array_index(decisions, LtsDecision, i).call);
+  for (guint i = 0; i < stand->twins->len; i++) {
+    LtsTwins pair = g_array_index(stand->twins, LtsTwins, i);
+    add_symbol(&hosts[pair.folded], pair.kept);
+    add_symbol(&hosts[pair.kept], pair.folded);
+    add_symbol(&twins[pair.kept], pair.folded);
+  }
   if (stand->counts)
     mark_busy(&survey, stand->counts);
   for (gsize i = 0; i < 2 * n_symbols; i++) {
@@ -162,17 +189,20 @@ static GPtrArray *choose_flips(LtsCallSearch *search) {
   GPtrArray *chosen = g_ptr_array_new_with_free_func(free_flip);
   for (guint i = 0; i < flips->len; i++) {
     Flip *flip = flips->pdata[i];
-    g_autofree char *rule = dup_rule(flip->calls->pdata[0]);
+    const LtsInline *first = flip->calls->pdata[0];
+    g_autofree char *rule = dup_rule(first);
     g_autofree char *name = g_strdup_printf("%u %d %s", flip->calls->len, flip->is_whole, rule);
-    if (!g_hash_table_contains(search->tried, name) && claim(&survey, flip, is_claimed)) {
-      g_hash_table_add(search->tried, g_steal_pointer(&name));
+    if (!g_hash_table_contains(search->probed, name) && !has_won[flip->callee] && !has_won[lts_index_find_symbol(index, first->caller_guid)] && claim(&survey, flip, is_claimed)) {
+      g_hash_table_add(search->probed, g_steal_pointer(&name));
       g_ptr_array_add(chosen, flip);
     } else {
       free_flip(flip);
     }
   }
-  for (gsize i = 0; i < n_symbols; i++)
+  for (gsize i = 0; i < n_symbols; i++) {
     g_clear_pointer(&hosts[i], g_array_unref);
+    g_clear_pointer(&twins[i], g_array_unref);
+  }
   return chosen;
 }
 
@@ -201,7 +231,7 @@ static gboolean probe(LtsCallSearch *search, GPtrArray *flips, const gint64 *bef
   if (!lts_trials_build(trials, &build, &info, &failure, error))
     return FALSE;
   g_autoptr(LtsRun) run = info ? lts_store_load_run(trials->store, info->id, error) : NULL;
-  g_autofree gint64 *after = run ? lts_run_load_symbol_sizes(trials->store, run, error) : NULL;
+  g_autofree gint64 *after = run ? lts_run_load_symbol_sizes(trials->store, run, NULL, error) : NULL;
   if (info && !after)
     return FALSE;
   for (guint i = flips->len; i-- > 0;) {
@@ -224,15 +254,39 @@ static void note_prices(LtsCallSearch *search, const Flip *flip) {
                         g_memdup2(&price, sizeof price));
 }
 
+/* What has changed around a flip since it was tried can make it pay now. */
+static gboolean begin_pass(LtsCallSearch *search) {
+  if (search->pass_gain < ENOUGH_FOR_A_PASS)
+    return FALSE;
+  search->pass_gain = 0;
+  search->n_passes++;
+  g_hash_table_remove_all(search->probed);
+  return TRUE;
+}
+
+static LtsCallStep find_winners(LtsCallSearch *search, GPtrArray *winners, GError **error) {
+  double enough = (double)search->stand->point->bytes * ENOUGH_FOR_A_STEP, gain = 0;
+  for (guint n = 0; n < MOST_PROBES && gain < enough && lts_tuner_has_time(search->tuner); n++) {
+    GPtrArray *flips = choose_flips(search, winners);
+    gboolean is_empty = flips->len == 0;
+    gboolean is_probed = !is_empty && probe(search, flips, search->stand->sizes, error);
+    for (guint i = 0; i < flips->len; i++)
+      gain += ((const Flip *)flips->pdata[i])->hope;
+    g_ptr_array_extend_and_steal(winners, flips);
+    if (is_empty)
+      return winners->len > 0 || begin_pass(search) ? LTS_CALL_STEP_TRIED : LTS_CALL_STEP_NONE_LEFT;
+    if (!is_probed)
+      return LTS_CALL_STEP_ERROR;
+  }
+  return LTS_CALL_STEP_TRIED;
+}
+
 LtsCallStep lts_call_search_step_lean(LtsCallSearch *search, GError **error) {
   LtsStand *last = search->stand;
-  g_autoptr(GPtrArray) flips = choose_flips(search);
-  if (flips->len == 0)
-    return LTS_CALL_STEP_NONE_LEFT;
-  if (!probe(search, flips, last->sizes, error))
-    return LTS_CALL_STEP_ERROR;
-  if (flips->len == 0)
-    return LTS_CALL_STEP_TRIED;
+  g_autoptr(GPtrArray) flips = g_ptr_array_new_with_free_func(free_flip);
+  LtsCallStep step = find_winners(search, flips, error);
+  if (step != LTS_CALL_STEP_TRIED || flips->len == 0)
+    return step;
   g_autoptr(LtsSettings) settings = apply_flips(last, flips);
   g_autoptr(LtsStand) next = NULL;
   if (!lts_stand_try(search, settings, &next, error))
@@ -242,6 +296,7 @@ LtsCallStep lts_call_search_step_lean(LtsCallSearch *search, GError **error) {
     return LTS_CALL_STEP_TRIED;
   for (guint i = 0; i < flips->len; i++)
     note_prices(search, flips->pdata[i]);
+  search->pass_gain += shrinkage;
   search->stand = next;
   next = last;
   return LTS_CALL_STEP_TRIED;

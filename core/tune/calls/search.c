@@ -1,14 +1,10 @@
 #include "core/tune/calls/search.h"
 
-/* That of -Oz. */
-#define THRESHOLD_FOR_SIZE 5
 #define FIRST_BATCH 64
 #define BYTES_PER_COST 0.7
 
 /* Little is inlined unasked, and nearly everything is there to be inlined. */
-static const char *const cheap_and_near[] = {"inline-threshold=25", "inlinehint-threshold=25",
-                                             "import-instr-limit=400",
-                                             "import-instr-evolution-factor=1", NULL};
+#define CHEAP_AND_NEAR "inline-threshold=25 inlinehint-threshold=25 import-instr-limit=400 import-instr-evolution-factor=1"
 
 LtsCallSearch *lts_call_search_new(LtsTuner *tuner, GError **error) {
   LtsStore *store = tuner->trials->store;
@@ -24,10 +20,20 @@ LtsCallSearch *lts_call_search_new(LtsTuner *tuner, GError **error) {
                               tuner->request->max_slowdown != LTS_NO_LIMIT,
                           names,
                           .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          .probed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           .prices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                           .batch = FIRST_BATCH,
                           .bytes_per_cost = BYTES_PER_COST};
   return g_memdup2(&search, sizeof search);
+}
+
+/* Where only size counts, each of these is tried on top, and stays if it gains. */
+static const char *const for_size[] = {"inline-threshold=75 inlinehint-threshold=unset", "inline-threshold=5 inlinehint-threshold=5", "lto-O=1", NULL};
+
+static void assign_all(LtsSettings *settings, const char *text) {
+  g_auto(GStrv) assignments = g_strsplit(text, " ", -1);
+  for (GStrv assignment = assignments; *assignment; assignment++)
+    lts_settings_assign(settings, *assignment, NULL);
 }
 
 static gboolean take_stand(LtsCallSearch *search, GError **error) {
@@ -35,18 +41,27 @@ static gboolean take_stand(LtsCallSearch *search, GError **error) {
   g_autoptr(LtsSettings) settings =
       lts_settings_copy(lts_tuner_get_point(tuner, lts_tuner_choose_base(tuner))->settings);
   /* If knobs alone have beaten the first walk, the second takes them as they are. */
-  if (!settings->calls && !search->stand) {
-    for (const char *const *knob = cheap_and_near; *knob; knob++)
-      lts_settings_assign(settings, *knob, NULL);
-    if (!search->is_for_speed) {
-      lts_settings_set(settings, LTS_KNOB_INLINE_THRESHOLD, THRESHOLD_FOR_SIZE);
-      lts_settings_set(settings, LTS_KNOB_INLINEHINT_THRESHOLD, THRESHOLD_FOR_SIZE);
-    }
-  }
+  gboolean is_first = !settings->calls && !search->stand;
+  if (is_first)
+    assign_all(settings, CHEAP_AND_NEAR);
   if (!settings->calls)
     lts_settings_assign(settings, LTS_SINGLE_CALLS "none", NULL);
   g_clear_pointer(&search->stand, lts_stand_free);
-  return lts_stand_try(search, settings, &search->stand, error);
+  if (!lts_stand_try(search, settings, &search->stand, error))
+    return FALSE;
+  for (const char *const *change = for_size; is_first && !search->is_for_speed && search->stand && *change && lts_tuner_has_time(tuner); change++) {
+    g_autoptr(LtsSettings) changed = lts_settings_copy(search->stand->point->settings);
+    assign_all(changed, *change);
+    g_autoptr(LtsStand) next = NULL;
+    if (!lts_stand_try(search, changed, &next, error))
+      return FALSE;
+    if (next && next->point->bytes < search->stand->point->bytes) {
+      LtsStand *last = search->stand;
+      search->stand = next;
+      next = last;
+    }
+  }
+  return TRUE;
 }
 
 /* For size, speed is bought only until its limit is met. */
@@ -84,6 +99,7 @@ void lts_call_search_free(LtsCallSearch *search) {
   g_clear_pointer(&search->stand, lts_stand_free);
   lts_names_free(search->names);
   g_hash_table_unref(search->tried);
+  g_hash_table_unref(search->probed);
   g_hash_table_unref(search->prices);
   g_free(search);
 }

@@ -6,12 +6,18 @@
 #include "core/analysis/call-list.h"
 #include "core/tune/tune-private.h"
 
+/* Two functions that icf has made one. */
+typedef struct {
+  LtsSymbolId folded, kept;
+} LtsTwins;
+
 /* A point, with what is known of its calls. */
 typedef struct {
   const LtsTunePoint *point;
   LtsRun *run;
   LtsCallList *list;
-  gint64 *sizes;         /* In the program, by symbol. */
+  gint64 *sizes;         /* In the program, by symbol, with the padding after a function. */
+  GArray *twins; /* LtsTwins */
   LtsCallCounts *counts; /* NULL unless speed matters. */
   double instructions;
 } LtsStand;
@@ -21,7 +27,10 @@ typedef struct {
   gboolean is_for_speed; /* Speed is the goal, or has a limit. */
   LtsNames *names;
   LtsStand *stand;    /* Where the search is. */
-  GHashTable *tried;  /* Rules and groups of rules that are not to be tried again. */
+  GHashTable *tried;  /* Rules that did not pay for speed. */
+  GHashTable *probed; /* The flips that this pass over all of them has tried for size. */
+  guint n_passes;     /* Before this one. */
+  double pass_gain;   /* Its share of the bytes. */
   GHashTable *prices; /* From a rule to its LtsCallPrice. */
   guint batch;        /* The most hot calls for one step. */
   double bytes_per_cost;
@@ -48,7 +57,8 @@ gboolean lts_stand_try(LtsCallSearch *search, const LtsSettings *settings, LtsSt
                        GError **error);
 /* Its settings, without the rules that have decided nothing. */
 LtsSettings *lts_stand_dup_settings(const LtsStand *stand);
-gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GError **error);
+/* As a stand has them. `twins` is optional. */
+gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GArray *twins, GError **error);
 void lts_stand_free(LtsStand *stand);
 
 /* `end` is "" or "*". */

@@ -2,7 +2,10 @@
 
 #include "core/store/sizes.h"
 
-gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GError **error) {
+/* That of -O2. It only guides the search: a build confirms each step. */
+#define FUNCTION_ALIGNMENT 16
+
+gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GArray *twins, GError **error) {
   g_autoptr(LtsProgramSizes) program = lts_store_load_program_sizes(store, run, FALSE, error);
   gint64 *sizes = program ? g_new0(gint64, run->link->index->n_symbols + 1) : NULL;
   for (guint i = 0; program && i < program->inputs->len; i++) {
@@ -11,8 +14,12 @@ gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GError **e
     for (guint j = 0; own && j < own->rows->len; j++) {
       const LtsSizeRow *row = &g_array_index(own->rows, LtsSizeRow, j);
       LtsSymbolId symbol = lts_index_find_symbol(run->link->index, row->guid);
+      LtsTwins pair = {symbol, lts_index_find_symbol(run->link->index, row->twin_guid)};
+      if (twins && row->fate == LTS_FOLDED && pair.folded != LTS_NONE && pair.kept != LTS_NONE)
+        g_array_append_val(twins, pair);
+      guint64 unit = row->kind == LTS_BYTES_FUNCTION ? FUNCTION_ALIGNMENT : 1;
       if (symbol != LTS_NONE && lts_size_row_is_loaded(row))
-        sizes[symbol] += (gint64)row->bytes;
+        sizes[symbol] += (gint64)((row->bytes + unit - 1) / unit * unit);
     }
   }
   return sizes;
@@ -30,8 +37,9 @@ gboolean lts_stand_try(LtsCallSearch *search, const LtsSettings *settings, LtsSt
     return TRUE;
   g_autoptr(LtsStand) own = g_new0(LtsStand, 1);
   own->point = point;
+  own->twins = g_array_new(FALSE, FALSE, sizeof(LtsTwins));
   if (!(own->run = lts_store_load_run(trials->store, point->run, error)) ||
-      !(own->sizes = lts_run_load_symbol_sizes(trials->store, own->run, error)) ||
+      !(own->sizes = lts_run_load_symbol_sizes(trials->store, own->run, own->twins, error)) ||
       !(own->list = lts_call_list_new(trials->store, own->run, error)))
     return FALSE;
   if (search->is_for_speed &&
@@ -65,6 +73,7 @@ void lts_stand_free(LtsStand *stand) {
   g_clear_pointer(&stand->counts, lts_call_counts_free);
   g_clear_pointer(&stand->list, lts_call_list_free);
   g_clear_pointer(&stand->run, lts_run_unref);
+  g_array_unref(stand->twins);
   g_free(stand->sizes);
   g_free(stand);
 }
