@@ -20,6 +20,7 @@
 
 #define LOG_NAME ".loader-log"
 #define COUNTS_NAME ".counts"
+#define MOST_COVERED 100
 #define STEADY_ROUNDS 3
 #define NOISY_ROUNDS 10
 /* A program hangs if it takes this many times as long as the first one did, and a minute more. */
@@ -41,6 +42,7 @@ struct LtsBench {
   LtsScoreForm first_score;
   gboolean counts_everything;
   double counting_deadline_seconds;
+  GString *mounts; /* For lts_callgrind_cover(). */
 };
 
 static GString *make_script(const char *command, const char *path) {
@@ -69,6 +71,7 @@ LtsBench *lts_bench_new(const LtsBenchSpec *spec, const LtsRecipe *recipe, LtsCa
                       cache,
                       scratch,
                       lts_recipe_dup_output(recipe),
+                      .mounts = g_string_new(NULL),
                       .counts_everything = line->output_kind == LTS_OUTPUT_SHARED,
                       .needs_loader_check = line->output_kind == LTS_OUTPUT_SHARED};
   g_autofree char *folder = g_path_get_dirname(bench->original);
@@ -98,6 +101,7 @@ void lts_bench_free(LtsBench *bench) {
   g_free(bench->first_score.line);
   g_free(bench->first_score.unit);
   g_string_free(bench->script, TRUE);
+  g_string_free(bench->mounts, TRUE);
   g_free(bench);
 }
 
@@ -299,18 +303,42 @@ static GString *make_counting_script(const LtsBench *bench, const char *folder, 
                                                          : NULL;
 }
 
+/* It starts again for each of the benchmark's other files that Valgrind gives up on. */
+static gboolean run_counting_script(LtsBench *bench, const char *folder, LtsHash bare,
+                                    LtsProcessResult *result, GCancellable *cancellable,
+                                    GError **error) {
+  for (guint n_covered = 0;; n_covered++) {
+    lts_folder_remove(folder);
+    if (g_mkdir_with_parents(folder, 0700) != 0)
+      return lts_fail_errno(error, folder);
+    g_autoptr(GString) plain = make_counting_script(bench, folder, error);
+    if (!plain)
+      return FALSE;
+    g_autoptr(GString) script = lts_callgrind_dup_covered(bench->mounts, plain->str);
+    g_autoptr(GError) trouble = NULL;
+    lts_process_result_clear(result);
+    run_script(bench, script->str, bench->counting_deadline_seconds, bare, NULL, result,
+               cancellable, &trouble);
+    g_autofree char *unreadable = lts_callgrind_find_unreadable(folder);
+    if (!unreadable && trouble)
+      g_propagate_error(error, g_error_copy(trouble));
+    if (!unreadable)
+      return !trouble;
+    if (n_covered == MOST_COVERED)
+      return lts_fail(error, LTS_ERROR_TOOL, _("Valgrind cannot read %s"), unreadable);
+    if (!lts_callgrind_cover(bench->mounts, unreadable, lts_scratch_get_path(bench->scratch),
+                             cancellable, error))
+      return FALSE;
+  }
+}
+
 static gboolean run_callgrind(LtsBench *bench, LtsHash program, double *instructions,
                               GCancellable *cancellable, GError **error) {
   g_autofree char *folder = dup_counts_folder(bench, program);
-  lts_folder_remove(folder);
-  if (g_mkdir_with_parents(folder, 0700) != 0)
-    return lts_fail_errno(error, folder);
-  g_autoptr(GString) script = make_counting_script(bench, folder, error);
   g_auto(LtsProcessResult) result = {0};
   LtsHash bare;
-  if (!script || !lts_callgrind_prepare(bench->cache, program, &bare, cancellable, error) ||
-      !run_script(bench, script->str, bench->counting_deadline_seconds, bare, NULL, &result,
-                  cancellable, error)) {
+  if (!lts_callgrind_prepare(bench->cache, program, &bare, cancellable, error) ||
+      !run_counting_script(bench, folder, bare, &result, cancellable, error)) {
     lts_folder_remove(folder);
     return FALSE;
   }
@@ -335,7 +363,7 @@ LtsCallCounts *lts_bench_count_calls(LtsBench *bench, const LtsRun *run, const L
   g_auto(GStrv) files = lts_folder_list(folder, NULL);
   for (GStrv name = files; name && *name; name++) {
     g_autofree char *path = g_build_filename(folder, *name, NULL);
-    /* A process that was killed, or that became another program, leaves an empty file. */
+    /* Logs lie there too, and a process that was killed leaves an empty file. */
     lts_counts_read_callgrind(counts, path, names, NULL);
   }
   return g_steal_pointer(&counts);
