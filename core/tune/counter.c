@@ -91,16 +91,18 @@ gboolean lts_callgrind_cover(GString *mounts, const char *path, const char *fold
   g_autofree char *strip = lts_shell_join((const char *[]){objcopy, "--strip-debug", path, NULL});
   g_string_append_printf(mounts, "%s && ", mount);
   g_autoptr(GString) trial = wrap_in_mounts(mounts, "true");
-  LtsProcessSpec spec = {
-      (const char *[]){"bash", "-c", "\"$0\" --strip-debug \"$1\" \"$2\" && eval \"$3\"", objcopy, path, copy, trial->str, NULL}};
+  LtsProcessSpec spec = {(const char *[]){"bash", "-c",
+                                          "\"$0\" --strip-debug \"$1\" \"$2\" && eval \"$3\"",
+                                          objcopy, path, copy, trial->str, NULL}};
   g_auto(LtsProcessResult) result = {0};
   g_autoptr(GError) trouble = NULL;
   return lts_process_run(&spec, &result, cancellable, error) &&
          (lts_process_check(&result, "unshare", &trouble) ||
-          lts_fail(error, LTS_ERROR_USAGE,
-                   _("Valgrind cannot read the debug info of %s, and no copy without it could be put "
-                     "in its place (%s); run “%s” first"),
-                   path, g_strstrip(result.errors->str), strip));
+          lts_fail(
+              error, LTS_ERROR_USAGE,
+              _("Valgrind cannot read the debug info of %s, and no copy without it could be put "
+                "in its place (%s); run “%s” first"),
+              path, g_strstrip(result.errors->str), strip));
 }
 
 GString *lts_callgrind_dup_covered(const GString *mounts, const char *script) {

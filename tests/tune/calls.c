@@ -134,23 +134,27 @@ static void test_a_limit_that_noise_leaves_open_is_measured_more(void) {
 
 static void test_a_library_is_counted_in_a_tool_with_debug_info(void) {
   g_autoptr(LtsProject) project = lts_project_new();
-  lts_project_write(project, "step.c", "static __attribute__((noinline)) int rest(int x) { return x % 7; }\n"
-"int step(int x) { return rest(x * x) + 1; }\n");
+  lts_project_write(project, "step.c",
+                    "static __attribute__((noinline)) int rest(int x) { return x % 7; }\n"
+                    "int step(int x) { return rest(x * x) + 1; }\n");
   lts_project_write(project, "twice.c", "int twice(int x) { return 2 * x; }\n");
   lts_project_write(project, "tool.c",
                     "int step(int), twice(int);\n"
                     "static int both(int x) { return twice(step(x)); }\n"
                     "int main(void) { for (int i = 0; i < 500; i++) both(i); }\n");
-  lts_project_run(project, "clang -O2 -g -fPIC -flto=thin -c step.c\n"
-                           "ltoscope record -- clang -flto=thin -fuse-ld=lld -shared step.o -o libstep.so\n"
-                           "clang -O2 -g tool.c twice.c -L. -lstep -o tool; cp tool before; ltoscope build");
-  g_autofree char *refusal = lts_project_read(project, "unshare --map-current-user --keep-caps --mount true 2>&1 || true");
+  lts_project_run(project,
+                  "clang -O2 -g -fPIC -flto=thin -c step.c\n"
+                  "ltoscope record -- clang -flto=thin -fuse-ld=lld -shared step.o -o libstep.so\n"
+                  "clang -O2 -g tool.c twice.c -L. -lstep -o tool; cp tool before; ltoscope build");
+  g_autofree char *refusal =
+      lts_project_read(project, "unshare --map-current-user --keep-caps --mount true 2>&1 || true");
   if (*refusal) {
     g_test_skip(refusal);
     return;
   }
-  lts_project_run(project, "ltoscope show --bench 'LD_LIBRARY_PATH=$(dirname {}) ./tool 2>/dev/null'\n"
-                           "cmp tool before");
+  lts_project_run(project,
+                  "ltoscope show --bench 'LD_LIBRARY_PATH=$(dirname {}) ./tool 2>/dev/null'\n"
+                  "cmp tool before");
   lts_project_assert_query(project, "SELECT max(calls) FROM call_counts", "500");
 }
 

@@ -22,7 +22,7 @@ typedef struct {
   gboolean is_whole; /* They are all of the callee's, which may so come or go. */
   double hope;       /* Bytes saved. */
   LtsSymbolId callee;
-  GArray *touched;   /* LtsSymbolId */
+  GArray *touched; /* LtsSymbolId */
 } Flip;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
   gint64 *sizes;     /* These five are by symbol. */
   GPtrArray **calls; /* Twice: the refused calls of it, and the inlined ones. */
   GArray **hosts;    /* The functions that change with it: it is inlined or folded into them. */
-  GArray **twins; /* Those that are folded into it. */
+  GArray **twins;    /* Those that are folded into it. */
   gboolean *is_busy;
   GPtrArray *flips;
   double worst_hope;
@@ -48,7 +48,7 @@ static void add_flip(Survey *survey, gpointer *calls, guint n_calls, gboolean is
   if (hope < survey->worst_hope / (is_whole ? 1 : 4))
     return;
   Flip flip = {g_ptr_array_new(), is_whole, hope,
- lts_index_find_symbol(survey->index, ((const LtsInline *)calls[0])->callee_guid)};
+               lts_index_find_symbol(survey->index, ((const LtsInline *)calls[0])->callee_guid)};
   for (guint i = 0; i < n_calls; i++)
     g_ptr_array_add(flip.calls, calls[i]);
   g_ptr_array_add(survey->flips, g_memdup2(&flip, sizeof flip));
@@ -166,10 +166,11 @@ static GPtrArray *choose_flips(LtsCallSearch *search, const GPtrArray *winners) 
   g_autofree gboolean *is_busy = g_new0(gboolean, n_symbols + 1);
   g_autofree gboolean *is_claimed = g_new0(gboolean, n_symbols + 1);
   g_autoptr(GPtrArray) flips = g_ptr_array_new();
-  Survey survey = {index, stand->sizes, calls, hosts, twins, is_busy, flips, WORST_HOPE * (search->n_passes + 1.0)};
+  Survey survey = {index, stand->sizes, calls, hosts,
+                   twins, is_busy,      flips, WORST_HOPE * (search->n_passes + 1.0)};
   g_autofree gboolean *has_won = g_new0(gboolean, n_symbols + 1);
   for (guint i = 0; i < winners->len; i++)
- has_won[((const Flip *)winners->pdata[i])->callee] = TRUE;
+    has_won[((const Flip *)winners->pdata[i])->callee] = TRUE;
   const GArray *decisions = stand->list->decisions->items;
   for (guint i = 0; i < decisions->len; i++)
     note_decision(&survey, stand->run, &g_array_index(decisions, LtsDecision, i).call);
@@ -192,7 +193,9 @@ static GPtrArray *choose_flips(LtsCallSearch *search, const GPtrArray *winners) 
     const LtsInline *first = flip->calls->pdata[0];
     g_autofree char *rule = dup_rule(first);
     g_autofree char *name = g_strdup_printf("%u %d %s", flip->calls->len, flip->is_whole, rule);
-    if (!g_hash_table_contains(search->probed, name) && !has_won[flip->callee] && !has_won[lts_index_find_symbol(index, first->caller_guid)] && claim(&survey, flip, is_claimed)) {
+    if (!g_hash_table_contains(search->probed, name) && !has_won[flip->callee] &&
+        !has_won[lts_index_find_symbol(index, first->caller_guid)] &&
+        claim(&survey, flip, is_claimed)) {
       g_hash_table_add(search->probed, g_steal_pointer(&name));
       g_ptr_array_add(chosen, flip);
     } else {
@@ -231,7 +234,8 @@ static gboolean probe(LtsCallSearch *search, GPtrArray *flips, const gint64 *bef
   if (!lts_trials_build(trials, &build, &info, &failure, error))
     return FALSE;
   g_autoptr(LtsRun) run = info ? lts_store_load_run(trials->store, info->id, error) : NULL;
-  g_autofree gint64 *after = run ? lts_run_load_symbol_sizes(trials->store, run, NULL, error) : NULL;
+  g_autofree gint64 *after =
+      run ? lts_run_load_symbol_sizes(trials->store, run, NULL, error) : NULL;
   if (info && !after)
     return FALSE;
   for (guint i = flips->len; i-- > 0;) {

@@ -4,7 +4,9 @@
 #define BYTES_PER_COST 0.7
 
 /* Little is inlined unasked, and nearly everything is there to be inlined. */
-#define CHEAP_AND_NEAR "inline-threshold=25 inlinehint-threshold=25 import-instr-limit=400 import-instr-evolution-factor=1"
+#define CHEAP_AND_NEAR                                                  \
+  "inline-threshold=25 inlinehint-threshold=25 import-instr-limit=400 " \
+  "import-instr-evolution-factor=1"
 
 LtsCallSearch *lts_call_search_new(LtsTuner *tuner, GError **error) {
   LtsStore *store = tuner->trials->store;
@@ -28,7 +30,9 @@ LtsCallSearch *lts_call_search_new(LtsTuner *tuner, GError **error) {
 }
 
 /* Where only size counts, each of these is tried on top, and stays if it gains. */
-static const char *const for_size[] = {"inline-threshold=75 inlinehint-threshold=unset", "inline-threshold=5 inlinehint-threshold=5", "lto-O=1", NULL};
+static const char *const for_size[] = {"inline-threshold=75 inlinehint-threshold=unset",
+                                       "inline-threshold=5 inlinehint-threshold=5", "lto-O=1",
+                                       NULL};
 
 static void assign_all(LtsSettings *settings, const char *text) {
   g_auto(GStrv) assignments = g_strsplit(text, " ", -1);
@@ -49,7 +53,9 @@ static gboolean take_stand(LtsCallSearch *search, GError **error) {
   g_clear_pointer(&search->stand, lts_stand_free);
   if (!lts_stand_try(search, settings, &search->stand, error))
     return FALSE;
-  for (const char *const *change = for_size; is_first && !search->is_for_speed && search->stand && *change && lts_tuner_has_time(tuner); change++) {
+  for (const char *const *change = for_size;
+       is_first && !search->is_for_speed && search->stand && *change && lts_tuner_has_time(tuner);
+       change++) {
     g_autoptr(LtsSettings) changed = lts_settings_copy(search->stand->point->settings);
     assign_all(changed, *change);
     g_autoptr(LtsStand) next = NULL;

@@ -17,7 +17,7 @@ typedef struct {
   LtsRun *run;
   LtsCallList *list;
   gint64 *sizes;         /* In the program, by symbol, with the padding after a function. */
-  GArray *twins; /* LtsTwins */
+  GArray *twins;         /* LtsTwins */
   LtsCallCounts *counts; /* NULL unless speed matters. */
   double instructions;
 } LtsStand;
@@ -58,7 +58,8 @@ gboolean lts_stand_try(LtsCallSearch *search, const LtsSettings *settings, LtsSt
 /* Its settings, without the rules that have decided nothing. */
 LtsSettings *lts_stand_dup_settings(const LtsStand *stand);
 /* As a stand has them. `twins` is optional. */
-gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GArray *twins, GError **error);
+gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GArray *twins,
+                                  GError **error);
 void lts_stand_free(LtsStand *stand);
 
 /* `end` is "" or "*". */

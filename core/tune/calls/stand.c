@@ -5,7 +5,8 @@
 /* That of -O2. It only guides the search: a build confirms each step. */
 #define FUNCTION_ALIGNMENT 16
 
-gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GArray *twins, GError **error) {
+gint64 *lts_run_load_symbol_sizes(LtsStore *store, const LtsRun *run, GArray *twins,
+                                  GError **error) {
   g_autoptr(LtsProgramSizes) program = lts_store_load_program_sizes(store, run, FALSE, error);
   gint64 *sizes = program ? g_new0(gint64, run->link->index->n_symbols + 1) : NULL;
   for (guint i = 0; program && i < program->inputs->len; i++) {
