@@ -28,6 +28,11 @@ static void share_room(LtsCodeView *self) {
   guint n_used = 0;
   for (guint i = 0; i < LTS_CODE_VIEW_PANES; i++)
     n_used += is_used[i] = self->panes[i].side || self->panes[i].is_waiting;
+  const LtsCodeSide *second = self->panes[1].side, *third = self->panes[2].side;
+  /* Where no code is left, one pane is enough to say so. */
+  if (second && third && second->pane >= LTS_PANE_IR && third->pane >= LTS_PANE_IR &&
+      second->code && third->code && second->code->n_lines + third->code->n_lines == 0)
+    is_used[1] = FALSE;
   gboolean yields = code && !code->file && n_used > 1 && !source->side->is_compared;
   if (yields)
     is_used[source - self->panes] = FALSE;

@@ -9,6 +9,7 @@
 #define LTS_TYPE_TEXT_LINES (lts_text_lines_get_type())
 G_DECLARE_FINAL_TYPE(LtsTextLines, lts_text_lines, LTS, TEXT_LINES, GtkSourceView)
 
+/* Its parent has to be a scrolled window. */
 GtkWidget *lts_text_lines_new(LtsLineStyler styler, gpointer data);
 GtkWidget *lts_text_lines_get_margin(LtsTextLines *self);
 /* Takes the text. */
