@@ -94,7 +94,10 @@ static void save(GtkWindow *window) {
       chosen ? ((const LtsLesson *)form->lessons->pdata[chosen - 1])->folder : NULL, &draft,
       &error);
   if (!lesson) {
-    lts_label_set(lts_layout_get(form->layout, "mistake"), error->message);
+    /* Without the line and the group, which were never written. */
+    const char *cause = strstr(error->message, "]: ");
+    lts_label_set(lts_layout_get(form->layout, "mistake"),
+                  cause ? cause + strlen("]: ") : error->message);
     gtk_widget_set_visible(lts_layout_get(form->layout, "mistake"), TRUE);
     return;
   }
@@ -117,6 +120,11 @@ static void list_lessons(Form *form) {
 }
 
 static void present(LtsWorkbench *workbench) {
+  /* The saved lesson counts as the user's own, with these flags. */
+  if (!lts_workbench_get_session(workbench)->workspace->trusted) {
+    gtk_widget_activate_action(GTK_WIDGET(workbench), "session.trust", NULL);
+    return;
+  }
   Form *form = g_new(Form, 1);
   *form = (Form){workbench, lts_layout_load("shell/lesson/step-dialog.ui"), lts_lessons_list(NULL),
                  lts_workbench_dup_look(workbench)};
