@@ -10,6 +10,9 @@ struct LtsDecisionList {
   LtsStore *store;
   gint64 run;
   guint length;
+  /* While the rows are chosen: */
+  const LtsDecisionQuery *query;
+  GHashTable *known[LTS_PART_PLACE + 1]; /* What shows() has answered. */
 };
 
 #define NAME(id) "(SELECT coalesce(demangled, name) FROM names WHERE id = " id ")"
@@ -61,36 +64,37 @@ static const char *const orders[] = {
     [LTS_BY_THRESHOLD] = "iif(amount ISNULL, NULL, threshold) ASC NULLS LAST",
     [LTS_BY_PLACE] = "place ASC NULLS LAST, within_place ASC",
     [LTS_BY_SEQUENCE] = "module, by_reference, position",
-    [LTS_BY_INTEREST] = "external, amount ISNULL, partial, abs(amount - threshold)",
-    [LTS_BY_N_TAKEN] = "sum(taken) ASC",
-    [LTS_BY_N_REFUSED] = "sum(NOT taken AND NOT external) ASC",
-    [LTS_BY_N_EXTERNAL] = "sum(NOT taken AND external) ASC",
+    [LTS_BY_INTEREST] =
+        "iif(amount ISNULL OR external, 1 << 40, (partial << 32) + abs(amount - threshold))",
+    [LTS_BY_N_TAKEN] = "n_taken ASC",
+    [LTS_BY_N_REFUSED] = "n_refused ASC",
+    [LTS_BY_N_EXTERNAL] = "n_external ASC",
 };
 
 static int check_cancelled(void *cancellable) {
   return g_cancellable_is_cancelled(cancellable);
 }
 
-/* What decides whether a part shows the query's text. Only names are asked about once each. */
-typedef struct {
-  const LtsDecisionQuery *query;
-  GHashTable *known[LTS_PART_PLACE + 1];
-} Matcher;
-
+/* shows(part, text): whether it shows the query's text. Each name is asked about only once. */
 static void match(sqlite3_context *context, int n_arguments, sqlite3_value **arguments) {
-  const Matcher *matcher = sqlite3_user_data(context);
-  const LtsDecisionQuery *query = matcher->query;
+  const LtsDecisionList *list = sqlite3_user_data(context);
+  const LtsDecisionQuery *query = list->query;
   LtsDecisionPart part = (LtsDecisionPart)sqlite3_value_int(arguments[0]);
   const char *text = (const char *)sqlite3_value_text(arguments[1]);
   gpointer matches = NULL;
-  if (text && !g_hash_table_lookup_extended(matcher->known[part], text, NULL, &matches)) {
+  if (text && !g_hash_table_lookup_extended(list->known[part], text, NULL, &matches)) {
     g_autofree char *shown =
         query->wording ? query->wording(part, text, query->wording_data) : NULL;
     matches = GINT_TO_POINTER(strcasestr(shown ? shown : text, query->text) != NULL);
     if (part != LTS_PART_CALLEE)
-      g_hash_table_insert(matcher->known[part], g_strdup(text), matches);
+      g_hash_table_insert(list->known[part], g_strdup(text), matches);
   }
   sqlite3_result_int(context, matches != NULL);
+}
+
+/* number(text): equal for equal texts, while this process lasts. */
+static void number(sqlite3_context *context, int n_arguments, sqlite3_value **arguments) {
+  sqlite3_result_int64(context, g_quark_from_string((const char *)sqlite3_value_text(*arguments)));
 }
 
 static const struct {
@@ -100,80 +104,129 @@ static const struct {
     [LTS_PART_CALLEE] = {"callee_key", "+callee IN named"},
     [LTS_PART_CALLER] = {"caller_key", "+caller IN named"},
     [LTS_PART_MODULE] = {"module", "+module_name IN (SELECT id FROM texts WHERE shows(2, text))"},
-    [LTS_PART_REASON] = {"reason", "shows(3, reason)"},
+    [LTS_PART_REASON] = {"number(reason)", "shows(3, reason)"},
     [LTS_PART_PLACE] = {"place", "shows(4, place)"},
 };
 G_STATIC_ASSERT(LTS_PART_CALLEE == 0 && LTS_PART_MODULE == 2 && LTS_PART_PLACE == 4);
 
-/* Fills the table temp.chosen with `columns` of the query's decisions. `tail` follows WHERE. */
-static void choose(LtsDecisionList *list, const LtsDecisionQuery *query, const char *columns,
-                   const char *tail) {
-  g_autoptr(GString) insert = g_string_new(NULL);
-  g_string_printf(insert,
+/* Prepares a statement about the query's decisions: `head` comes before FROM, and `tail` last. */
+static LtsRows select_decisions(LtsDecisionList *list, const char *head, const char *tail) {
+  const LtsDecisionQuery *query = list->query;
+  g_autoptr(GString) sql = g_string_new(NULL);
+  g_string_printf(sql,
                   "WITH named AS MATERIALIZED (SELECT id FROM names"
                   "  WHERE ?2 != '' AND (?2 IN (name, demangled) OR shows(0, name)))"
-                  " INSERT INTO temp.chosen SELECT %s FROM temp.decisions"
-                  " WHERE run = ?1 AND (?4 ISNULL OR module = ?4) AND %s"
+                  " %s FROM temp.decisions WHERE run = ?1 AND (?4 ISNULL OR module = ?4) AND %s"
                   " AND (?3 ISNULL OR (SELECT id FROM names WHERE name = ?3) IN (callee, caller))"
-                  " AND (?5 ISNULL OR CAST(%s AS TEXT) = ?5) AND (?2 = ''",
-                  columns, filters[query->result], parts[query->grouping].key);
+                  " AND (?5 ISNULL OR %s = CAST(?5 AS INTEGER)) AND (?2 = ''",
+                  head, filters[query->result], parts[query->grouping].key);
   for (LtsDecisionPart part = 0; part <= LTS_PART_PLACE; part++)
     if (!query->is_grouped || part == query->grouping)
-      g_string_append_printf(insert, " OR %s", parts[part].matches);
-  g_string_append_printf(insert, ") %s", tail);
-  if (query->descending)
-    g_string_replace(insert, " ASC", " DESC", 0);
-  Matcher matcher = {query};
-  for (gsize i = 0; i < G_N_ELEMENTS(matcher.known); i++)
-    matcher.known[i] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  lts_sql_check(list->store, sqlite3_create_function(list->store->database, "shows", 2,
-                                                     SQLITE_UTF8 | SQLITE_DIRECTONLY, &matcher,
-                                                     match, NULL, NULL));
-  lts_sql_run_script(list->store, views[query->kind]);
-  lts_sql_run(
-      list->store,
-      "CREATE TEMP TABLE chosen (module, callee, position, key, n_taken, n_refused, n_external)");
-  lts_sql_run(list->store, insert->str, query->run, query->text, query->symbol,
-              query->module == LTS_NONE ? LTS_SQL_NULL : query->module, query->member_of);
-  for (gsize i = 0; i < G_N_ELEMENTS(matcher.known); i++)
-    g_hash_table_unref(matcher.known[i]);
-  list->length = (guint)lts_sql_run(list->store, "SELECT max(rowid) FROM temp.chosen");
+      g_string_append_printf(sql, " OR %s", parts[part].matches);
+  g_string_append_printf(sql, ") %s", tail);
+  return lts_sql_query(list->store, sql->str, query->run, query->text, query->symbol,
+                       query->module == LTS_NONE ? LTS_SQL_NULL : query->module, query->member_of);
 }
 
-static LtsDecisionList *open_list(const char *path, const LtsDecisionQuery *query,
-                                  const char *columns, const char *tail, GCancellable *cancellable,
-                                  GError **error) {
-  g_autoptr(LtsDecisionList) list = g_new(LtsDecisionList, 1);
-  *list = (LtsDecisionList){lts_store_open(path, LTS_STORE_EXISTING, error), query->run};
-  if (!list->store)
+static char *dup_order(const LtsDecisionQuery *query, const char *order) {
+  GString *text = g_string_new("ORDER BY ");
+  g_string_replace(g_string_append(text, order), " ASC", query->descending ? " DESC" : "", 0);
+  return g_string_free(text, FALSE);
+}
+
+static void choose_decisions(LtsDecisionList *list) {
+  g_autofree char *order = dup_order(list->query, orders[list->query->order]);
+  LtsRows insert = select_decisions(
+      list, "INSERT INTO temp.chosen (module, callee, position) SELECT module, callee, position", order);
+  lts_rows_next(&insert);
+}
+
+typedef struct {
+  gint64 key;
+  gint64 module, callee, position; /* Of its first decision. */
+  gint64 counts[3];                /* Taken, refused and external. */
+  gboolean has_calls;
+} Group;
+
+/* A table of Group by key. GROUP BY would sort all decisions, which takes several times as long. */
+static GHashTable *count_groups(LtsDecisionList *list) {
+  GHashTable *groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autofree char *head = g_strdup_printf(
+      "SELECT %s, module, callee, position, iif(taken, 0, iif(external, 2, 1)), NOT by_reference", parts[list->query->grouping].key);
+  LtsRows rows = select_decisions(list, head, "");
+  guint result;
+  for (Group row = {0}; lts_rows_next(&rows, &row.key, &row.module, &row.callee, &row.position, &result, &row.has_calls);) {
+    Group *group = g_hash_table_lookup(groups, &row);
+    if (!group)
+      g_hash_table_add(groups, group = g_memdup2(&row, sizeof row));
+    group->counts[result]++;
+    group->has_calls |= row.has_calls;
+  }
+  return groups;
+}
+
+static void choose_groups(LtsDecisionList *list) {
+  const LtsDecisionQuery *query = list->query;
+  g_autoptr(GHashTable) groups = count_groups(list);
+  lts_sql_run(list->store, "CREATE TEMP TABLE counted AS SELECT *, 0 AS has_calls FROM temp.chosen");
+  GHashTableIter each;
+  g_hash_table_iter_init(&each, groups);
+  for (Group *group; g_hash_table_iter_next(&each, (gpointer *)&group, NULL);)
+    lts_sql_run(list->store, "INSERT INTO temp.counted VALUES (?, ?, ?, ?, ?, ?, ?, ?)", group->module,
+                group->callee, group->position, group->key, group->counts[0], group->counts[1],
+                group->counts[2], group->has_calls);
+  g_autofree char *order = dup_order(
+      query, query->order == LTS_BY_INTEREST
+                 ? "n_taken + n_refused = 0, NOT has_calls, -n_taken, -n_refused, -n_external, module, position"
+                 : orders[query->order]);
+  g_autofree char *insert = g_strdup_printf(
+      "INSERT INTO temp.chosen SELECT module, callee, position, key, n_taken, n_refused, n_external"
+      " FROM temp.counted %s WHERE ?1 %s %s",
+      query->order < LTS_BY_INTEREST ? "CROSS JOIN temp.decisions USING (module, callee, position)" : "",
+      query->order < LTS_BY_INTEREST ? "= run" : "", order);
+  lts_sql_run(list->store, insert, query->run);
+}
+
+static LtsDecisionList *begin(const char *path, const LtsDecisionQuery *query, GCancellable *cancellable,
+                              GError **error) {
+  LtsStore *store = lts_store_open(path, LTS_STORE_EXISTING, error);
+  if (!store)
     return NULL;
+  LtsDecisionList *list = g_new(LtsDecisionList, 1);
+  *list = (LtsDecisionList){store, query->run, .query = query};
+  for (gsize i = 0; i < G_N_ELEMENTS(list->known); i++)
+    list->known[i] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   /* The rows are read once in order, so a large cache would only grow with them. */
-  lts_sql_run_script(list->store, "PRAGMA cache_size = -2048");
-  lts_sql_begin(list->store, LTS_SQL_READ);
-  sqlite3_progress_handler(list->store->database, STEPS_BETWEEN_CHECKS, check_cancelled,
-                           cancellable);
-  choose(list, query, columns, tail);
+  lts_sql_run_script(store, "PRAGMA cache_size = -2048");
+  lts_sql_begin(store, LTS_SQL_READ);
+  sqlite3_progress_handler(store->database, STEPS_BETWEEN_CHECKS, check_cancelled, cancellable);
+  const int flags = SQLITE_UTF8 | SQLITE_DIRECTONLY;
+  lts_sql_check(store, sqlite3_create_function(store->database, "shows", 2, flags, list, match, NULL, NULL));
+  lts_sql_check(store, sqlite3_create_function(store->database, "number", 1, flags, NULL, number, NULL, NULL));
+  lts_sql_run_script(store, views[query->kind]);
+  return list;
+}
+
+static gboolean end(LtsDecisionList *list, GError **error) {
   sqlite3_progress_handler(list->store->database, 0, NULL, NULL);
-  return lts_sql_end(list->store, error) ? g_steal_pointer(&list) : NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS(list->known); i++)
+    g_clear_pointer(&list->known[i], g_hash_table_unref);
+  list->query = NULL;
+  return lts_sql_end(list->store, error);
 }
 
 LtsDecisionList *lts_decision_list_open(const char *path, const LtsDecisionQuery *query,
                                         GCancellable *cancellable, GError **error) {
-  if (!lts_decision_query_lists_groups(query)) {
-    g_autofree char *order = g_strconcat("ORDER BY ", orders[query->order], NULL);
-    return open_list(path, query, "module, callee, position, NULL, 0, 0, 0", order, cancellable,
-                     error);
-  }
-  const char *key = parts[query->grouping].key;
-  g_autofree char *columns = g_strdup_printf("module, callee, position, %s, sum(taken), sum(NOT "
-                                             "taken AND NOT external), sum(NOT taken AND external)",
-                                             key);
-  g_autofree char *tail = g_strdup_printf(
-      "GROUP BY %s ORDER BY %s", key,
-      query->order == LTS_BY_INTEREST
-          ? "sum(NOT external) = 0, -sum(taken AND NOT by_reference), -sum(taken), -count(*)"
-          : orders[query->order]);
-  return open_list(path, query, columns, tail, cancellable, error);
+  g_autoptr(LtsDecisionList) list = begin(path, query, cancellable, error);
+  if (!list)
+    return NULL;
+  lts_sql_run(list->store, "CREATE TEMP TABLE chosen (module, callee, position, key, n_taken, n_refused, n_external)");
+  if (lts_decision_query_lists_groups(query))
+    choose_groups(list);
+  else
+    choose_decisions(list);
+  list->length = (guint)lts_sql_run(list->store, "SELECT max(rowid) FROM temp.chosen");
+  return end(list, error) ? g_steal_pointer(&list) : NULL;
 }
 
 void lts_decision_list_close(LtsDecisionList *list) {
@@ -209,18 +262,12 @@ gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
 
 GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query,
                             GCancellable *cancellable, GError **error) {
-  g_autoptr(LtsDecisionList) list =
-      open_list(path, query, "0, 0, 0, amount, sum(taken), sum(NOT taken), 0",
-                "AND amount NOTNULL GROUP BY amount ORDER BY amount", cancellable, error);
+  g_autoptr(LtsDecisionList) list = begin(path, query, cancellable, error);
   if (!list)
     return NULL;
   g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(LtsTally));
-  lts_sql_begin(list->store, LTS_SQL_READ);
-  LtsRows rows = lts_sql_query(list->store, "SELECT key, n_refused, n_taken FROM temp.chosen");
-  for (LtsTally both[] = {{0}, {.taken = TRUE}};
-       lts_rows_next(&rows, &both[0].amount, &both[0].count, &both[1].count);) {
-    both[1].amount = both[0].amount;
-    g_array_append_vals(tallies, both, G_N_ELEMENTS(both));
-  }
-  return lts_sql_end(list->store, error) ? g_steal_pointer(&tallies) : NULL;
+  LtsRows rows = select_decisions(list, "SELECT amount, taken, count(*)", "AND amount NOTNULL GROUP BY 1, 2 ORDER BY 1");
+  for (LtsTally tally = {0}; lts_rows_next(&rows, &tally.amount, &tally.taken, &tally.count);)
+    g_array_append_val(tallies, tally);
+  return end(list, error) ? g_steal_pointer(&tallies) : NULL;
 }

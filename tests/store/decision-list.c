@@ -57,6 +57,8 @@ static void test_groups_count_what_the_views_count(void) {
     assert_rows(project, query, columns, source);
   }
   query.grouping = LTS_PART_CALLEE;
+  query.order = LTS_BY_CALLEE;
+  assert_rows(project, query, "callee", "inlines GROUP BY 1 ORDER BY 1");
   query.text = "main";
   assert_rows(project, query, "count(*)", "inlines WHERE 0");
 }
