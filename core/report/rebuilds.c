@@ -144,7 +144,7 @@ LtsDoc *lts_report_plan(const LtsForecast *forecast, gboolean all, gboolean with
               lts_count(NULL, forecast->n_rebuilt), lts_count("modules", index->n_modules));
   add_reasons(doc, modules, forecast->reasons, all);
   if (forecast->flips)
-    lts_report_flips(doc, forecast->flips, all ? G_MAXUINT : MAX_FLIPS);
+    lts_report_flips(doc, forecast->link->index, forecast->flips, all ? G_MAXUINT : MAX_FLIPS);
   return doc;
 }
 

@@ -31,7 +31,7 @@ static GStrv dup_names(const LtsFlips *flips, guint n_rows) {
   return full ? full : g_strdupv((GStrv)names->pdata);
 }
 
-static void add_rows(LtsDoc *section, const LtsFlips *flips, guint n_rows) {
+static void add_rows(LtsDoc *section, const LtsIndex *index, const LtsFlips *flips, guint n_rows) {
   g_auto(GStrv) names = dup_names(flips, n_rows);
   LtsDoc *list = lts_doc_only(lts_doc_list(section, NULL, NULL), LTS_IN_WORDS);
   for (gsize i = 0; i < n_rows; i++) {
@@ -43,7 +43,7 @@ static void add_rows(LtsDoc *section, const LtsFlips *flips, guint n_rows) {
                 "{old} → {new}).")
             : _("{module}: {callee} is inlined into {caller} (cost {cost}, threshold {old} → "
                 "{new})."),
-        lts_module_named("module", flip->module), lts_code("callee", names[2 * i]),
+        lts_module_in("module", index, flip->module), lts_code("callee", names[2 * i]),
         lts_code("caller", names[2 * i + 1]), lts_count("cost", flip->call.cost),
         lts_count("old", flip->call.threshold), lts_count("new", flip->new_threshold));
     if (!flip->is_certain)
@@ -55,7 +55,7 @@ static void add_rows(LtsDoc *section, const LtsFlips *flips, guint n_rows) {
                 lts_count(NULL, n_more));
 }
 
-void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, guint max_rows) {
+void lts_report_flips(LtsDoc *parent, const LtsIndex *index, const LtsFlips *flips, guint max_rows) {
   guint n_first = flips->first->len;
   LtsDoc *section =
       lts_doc_section(parent, "inline_flips", _("Inline decisions, against run {run}"),
@@ -89,7 +89,7 @@ void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, guint max_rows) {
   if (n_first == 0)
     return;
   lts_doc_say(section, NULL, _("The first to flip in each:"));
-  add_rows(section, flips, MIN(n_first, max_rows));
+  add_rows(section, index, flips, MIN(n_first, max_rows));
   lts_doc_say(section, NULL,
               _("A flip changes the costs after it, so the totals are an estimate. Inlines gained: "
                 "{}; lost: {}."),

@@ -4,5 +4,5 @@
 #include "core/engine/turns.h"
 #include "core/report/document.h"
 
-/* People get at most `max_rows` of the flips. */
-void lts_report_flips(LtsDoc *parent, const LtsFlips *flips, guint max_rows);
+/* People get at most `max_rows` of the flips, which are of modules of `index`. */
+void lts_report_flips(LtsDoc *parent, const LtsIndex *index, const LtsFlips *flips, guint max_rows);

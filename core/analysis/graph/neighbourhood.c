@@ -16,7 +16,7 @@
 #define CLUSTER_HEIGHT (3 * LTS_GRAPH_EM)
 #define CLUSTERS_SHRINK 1.2
 #define FOCUS_WIDTH (16 * LTS_GRAPH_EM)
-#define ONE_LINE_WIDTH (44 * LTS_GRAPH_EM)
+#define ONE_LINE_WIDTH (39 * LTS_GRAPH_EM)
 
 typedef struct {
   guint32 node;

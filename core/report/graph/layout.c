@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define DEADLINE_SECONDS 10
+#define LONG_COLUMN 16
 #define POINTS_PER_INCH 72.0
 /* The advance of a fixed-width font, with a little to spare. */
 #define LETTER_WIDTH (0.62 * LTS_GRAPH_EM)
@@ -149,7 +150,8 @@ static char *write_dot(const LtsGraph *graph, DotFlags flags) {
                    "fontsize=10 labeljust=l\n"
                    "         style=\"rounded,filled\" color=\"#deddda\" fillcolor=\"#f6f5f4\"];\n"
                    "  edge [arrowsize=0.8];\n");
-  if (graph->style == LTS_GRAPH_ONE_LINE)
+  /* A long column's arcs need more room to fan out. */
+  if (graph->style != LTS_GRAPH_CLUSTERS && graph->nodes->len > LONG_COLUMN && lts_graph_get_node(graph, 1)->column)
     g_string_append(dot, "  graph [ranksep=1.7];\n");
   g_string_append(dot, flags & DOT_PICTURE
                            ? "  node [shape=box style=\"rounded,filled\" fillcolor=white "

@@ -40,7 +40,7 @@ static const LtsArc *find_stem(const LtsGraph *graph, const LtsNode *node) {
 /* Where room is short, only what the nodes are ranked by. */
 static void add_figures(GString *detail, const LtsGraph *graph, const LtsNode *node) {
   const LtsArc *stem = find_stem(graph, node);
-  gboolean is_short = graph->style == LTS_GRAPH_TWO_LINES && !node->is_focus;
+  gboolean is_short = graph->style != LTS_GRAPH_CLUSTERS && !node->is_focus;
   guint64 calls =
       stem && graph->ranking == LTS_RANK_BY_HOTNESS ? lts_graph_count_calls(graph, stem) : 0;
   guint64 inlined = stem && stem->side > 0 ? stem->inlined_bytes : 0;

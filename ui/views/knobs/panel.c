@@ -60,7 +60,7 @@ static void fill_flips(GtkMenuButton *button, gpointer view) {
   const LtsForecast *what_if = LTS_VIEW(view)->session->what_if;
   g_autoptr(LtsDoc) document = lts_doc_section(NULL, NULL, NULL);
   if (what_if && what_if->flips)
-    lts_report_flips(document, what_if->flips, MAX_FLIPS);
+    lts_report_flips(document, what_if->link->index, what_if->flips, MAX_FLIPS);
   gtk_scrolled_window_set_child(lts_view_get(view, "flip_list"), lts_document_new(document));
 }
 

@@ -29,7 +29,20 @@ static double weigh(const LtsGrid *grid, guint32 count) {
   return log1p(count) / log1p(MAX(grid->matrix->most, 4));
 }
 
-static void paint_cell(const LtsGrid *grid, const LtsPainter *painter, const LtsPair *cell) {
+/* A screen has a thousand cells, and few different counts. */
+static PangoLayout *lay_out_count(const LtsGrid *grid, const LtsPainter *painter, guint32 count, GHashTable *known) {
+  PangoLayout *layout = g_hash_table_lookup(known, GUINT_TO_POINTER(count));
+  if (layout)
+    return layout;
+  g_autofree char *text = count >= (grid->pitch < 2.8 * painter->em ? 1000 : 10000)
+                              ? g_strdup_printf("%.0fk", count / 1000.0)
+                              : g_strdup_printf("%u", count);
+  lts_paint_measure(painter, text, LTS_TEXT_SMALL);
+  g_hash_table_insert(known, GUINT_TO_POINTER(count), layout = pango_layout_copy(painter->layout));
+  return layout;
+}
+
+static void paint_cell(const LtsGrid *grid, const LtsPainter *painter, const LtsPair *cell, GHashTable *counts) {
   LtsTraffic traffic = cell->traffic;
   LtsBox box = lts_box_inset(
       lts_grid_get_box(grid, (LtsGridPlace){(int)cell->importer, (int)cell->source}), 1);
@@ -48,62 +61,74 @@ static void paint_cell(const LtsGrid *grid, const LtsPainter *painter, const Lts
     lts_paint_outline(painter, lts_box_inset(box, 1), 0, 2);
   if (!traffic.taken || grid->pitch < LEAST_COUNTED_EMS * painter->em)
     return;
-  gboolean is_long = traffic.taken >= (grid->pitch < 2.8 * painter->em ? 1000 : 10000);
-  g_autofree char *count = is_long ? g_strdup_printf("%.0fk", traffic.taken / 1000.0)
-                                   : g_strdup_printf("%u", traffic.taken);
   lts_paint_use(painter, strength > 0.62 ? LTS_COLOUR_PAPER : LTS_COLOUR_TEXT, 1);
-  lts_paint_text(painter,
-                 (LtsBox){box.x - painter->em, box.y, box.width + 2 * painter->em, box.height - 1},
-                 count, LTS_TEXT_CENTRED | LTS_TEXT_SMALL);
+  PangoLayout *count = lay_out_count(grid, painter, traffic.taken, counts);
+  int width, height;
+  pango_layout_get_pixel_size(count, &width, &height);
+  cairo_move_to(painter->cr, round(box.x + (box.width - width) / 2), floor(box.y + (box.height - height) / 2));
+  pango_cairo_show_layout(painter->cr, count);
+  cairo_new_path(painter->cr);
+}
+
+#define N_SHADES 256
+
+typedef struct {
+  guint32 *pixels;
+  int width, height;
+  guint32 shades[N_SHADES]; /* By the functions taken. */
+  guint32 changed;
+} Image;
+
+static guint32 make_pixel(LtsColour hue, double alpha) {
+  GdkRGBA colour = lts_colour_get(hue);
+  return (guint32)alpha << 24 | (guint32)(alpha * colour.red) << 16 |
+         (guint32)(alpha * colour.green) << 8 | (guint32)(alpha * colour.blue);
 }
 
 /* Where cells share a pixel, the strongest has it. */
-static void plot_cell(const LtsGrid *grid, cairo_surface_t *image, const LtsPair *cell,
-                      const GdkRGBA *colours) {
+static void plot_cell(const LtsGrid *grid, const Image *image, const LtsPair *cell) {
   LtsTraffic traffic = cell->traffic;
-  GdkRGBA colour = colours[traffic.foreseen != traffic.taken ? 2 : !traffic.taken];
-  double alpha = traffic.foreseen != traffic.taken ? 255
-                 : traffic.taken                   ? 90 + 165 * weigh(grid, traffic.taken)
-                                                   : 80;
-  guint32 pixel = (guint32)alpha << 24 | (guint32)(alpha * colour.red) << 16 |
-                  (guint32)(alpha * colour.green) << 8 | (guint32)(alpha * colour.blue);
+  guint32 pixel = traffic.foreseen != traffic.taken ? image->changed : image->shades[MIN(traffic.taken, N_SHADES - 1)];
   double x = cell->source * grid->pitch - grid->scrolled.x;
   double y = cell->importer * grid->pitch - grid->scrolled.y;
-  int right = (int)fmin(x + fmax(grid->pitch, 1), (int)grid->area.width);
-  int bottom = (int)fmin(y + fmax(grid->pitch, 1), (int)grid->area.height);
-  guint32 *pixels = (gpointer)cairo_image_surface_get_data(image);
-  gsize stride = (gsize)cairo_image_surface_get_stride(image) / sizeof *pixels;
-  for (int row = MAX((int)y, 0); row < bottom; row++)
+  double side = MAX(grid->pitch, 1);
+  int right = MIN((int)(x + side), image->width), bottom = MIN((int)(y + side), image->height);
+  for (int row = MAX((int)y, 0); row < bottom; row++) {
+    guint32 *line = image->pixels + (gsize)row * (gsize)image->width;
     for (int column = MAX((int)x, 0); column < right; column++)
-      pixels[row * stride + column] = MAX(pixels[row * stride + column], pixel);
+      line[column] = MAX(line[column], pixel);
+  }
 }
 
 static void paint_cells(const LtsGrid *grid, const LtsPainter *painter, Lines rows, Lines columns) {
-  const GdkRGBA colours[] = {lts_colour_get(LTS_COLOUR_BLUE), lts_colour_get(LTS_COLOUR_RED),
-                             lts_colour_get(LTS_COLOUR_YELLOW)};
-  cairo_surface_t *image =
-      grid->pitch < LEAST_DRAWN_PITCH
-          ? cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)grid->area.width,
-                                       (int)grid->area.height)
-          : NULL;
+  g_autoptr(GHashTable) counts = g_hash_table_new_full(NULL, NULL, NULL, g_object_unref);
+  Image image = {NULL, (int)grid->area.width, (int)grid->area.height, .changed = make_pixel(LTS_COLOUR_YELLOW, 255)};
+  cairo_surface_t *surface = NULL;
+  if (grid->pitch < LEAST_DRAWN_PITCH) {
+    surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, image.width, image.height);
+    image.pixels = (gpointer)cairo_image_surface_get_data(surface);
+    image.shades[0] = make_pixel(LTS_COLOUR_RED, 80);
+    for (guint32 taken = 1; taken < N_SHADES; taken++)
+      image.shades[taken] = make_pixel(LTS_COLOUR_BLUE, 90 + 164 * fmin(weigh(grid, taken), 1));
+  }
   for (int row = rows.first; row < rows.end; row++) {
     const LtsMatrixLine *line = lts_matrix_get_line(grid->matrix, (guint32)row);
     for (guint i = 0; i < line->n_cells; i++) {
       const LtsPair *cell = &g_array_index(grid->matrix->cells, LtsPair, line->first_cell + i);
       if ((int)cell->source < columns.first || (int)cell->source >= columns.end)
         continue;
-      if (image)
-        plot_cell(grid, image, cell, colours);
+      if (surface)
+        plot_cell(grid, &image, cell);
       else
-        paint_cell(grid, painter, cell);
+        paint_cell(grid, painter, cell, counts);
     }
   }
-  if (!image)
+  if (!surface)
     return;
-  cairo_surface_mark_dirty(image);
-  cairo_set_source_surface(painter->cr, image, grid->area.x, grid->area.y);
+  cairo_surface_mark_dirty(surface);
+  cairo_set_source_surface(painter->cr, surface, grid->area.x, grid->area.y);
   cairo_paint(painter->cr);
-  cairo_surface_destroy(image);
+  cairo_surface_destroy(surface);
 }
 
 /* What follows is drawn for rows. Columns are the same, turned by a quarter. */
