@@ -136,6 +136,8 @@ static void show_cell(LtsRow *row, GtkWidget *label) {
   if (show_text(GTK_INSCRIPTION(label), cell.text, column->mark, is_code(column), column->list,
                 column->width))
     g_hash_table_insert(column->marked, label, row);
+  else if (column->kind == LTS_COLUMN_MODULE)
+    gtk_inscription_set_text_overflow(GTK_INSCRIPTION(label), GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
 }
 
 static GtkWidget *get_label(GtkListItem *item) {
@@ -207,7 +209,7 @@ LtsColumnNeed lts_table_column_measure(const LtsTableColumn *column) {
     return (LtsColumnNeed){whole, whole};
   /* A word of fewer letters than the longest text can be wider, by more than a share of so little.
    */
-  if (column->kind == LTS_COLUMN_TEXT && whole > title)
+  if ((column->kind == LTS_COLUMN_TEXT || column->kind == LTS_COLUMN_MODULE) && whole > title)
     whole += (int)lts_widget_get_em(column->table);
   /* Wide columns give way before the table has to scroll, and text more than names do. */
   gboolean is_wide = column->ems >= LTS_WIDE_COLUMN;

@@ -14,6 +14,7 @@ typedef enum {
   LTS_COLUMN_CODE,
   LTS_COLUMN_NUMBER, /* A first click on its title puts the largest first. */
   LTS_COLUMN_TREE,   /* Code, after the arrow that opens a row of a tree. */
+  LTS_COLUMN_MODULE, /* Text that is cut in its middle, since labels can differ at either end. */
 } LtsColumnKind;
 
 #define LTS_WIDE_COLUMN 8

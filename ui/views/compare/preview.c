@@ -32,7 +32,7 @@ static const LtsColumn columns[N_LISTS][8] = {
      {N_("Calls"), LTS_COLUMN_NUMBER, 3},
      {N_("≈ Bytes"), LTS_COLUMN_NUMBER, 4},
      {N_("Because"), LTS_COLUMN_TEXT, 7}},
-    {{N_("Module"), LTS_COLUMN_TEXT, 20},
+    {{N_("Module"), LTS_COLUMN_MODULE, 20},
      {N_("Bytes of code"), LTS_COLUMN_NUMBER, 6},
      {N_("Estimated change"), LTS_COLUMN_NUMBER, 6},
      {N_("Built change"), LTS_COLUMN_NUMBER, 6}},

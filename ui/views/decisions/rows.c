@@ -9,14 +9,14 @@ const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
   static const LtsColumn columns[][LTS_BY_SEQUENCE + 1] = {
       {{N_("Symbol"), LTS_COLUMN_CODE, 9},
        {N_("Wanted by"), LTS_COLUMN_CODE, 8},
-       {N_("Into"), LTS_COLUMN_TEXT, 6},
+       {N_("Into"), LTS_COLUMN_MODULE, 6},
        {N_("Result"), LTS_COLUMN_TEXT, 8},
        {N_("Size"), LTS_COLUMN_NUMBER, 3},
        {N_("Threshold"), LTS_COLUMN_NUMBER, 4},
-       {N_("From"), LTS_COLUMN_TEXT, 6}},
+       {N_("From"), LTS_COLUMN_MODULE, 6}},
       {{N_("Callee"), LTS_COLUMN_CODE, 8},
        {N_("Caller"), LTS_COLUMN_CODE, 8},
-       {N_("Module"), LTS_COLUMN_TEXT, 5},
+       {N_("Module"), LTS_COLUMN_MODULE, 5},
        {N_("Result"), LTS_COLUMN_TEXT, 8},
        {N_("Cost"), LTS_COLUMN_NUMBER, 4.5},
        {N_("Threshold"), LTS_COLUMN_NUMBER, 4},
@@ -27,7 +27,7 @@ const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
 
 const LtsColumn lts_group_columns[] = {
     {N_("Callee"), LTS_COLUMN_CODE, 12},    {N_("Caller"), LTS_COLUMN_CODE, 12},
-    {N_("Module"), LTS_COLUMN_TEXT, 12},    {N_("Result"), LTS_COLUMN_TEXT, 12},
+    {N_("Module"), LTS_COLUMN_MODULE, 12},    {N_("Result"), LTS_COLUMN_TEXT, 12},
     {N_("Done"), LTS_COLUMN_NUMBER, 4},     {N_("Refused"), LTS_COLUMN_NUMBER, 4},
     {N_("External"), LTS_COLUMN_NUMBER, 4}, {NULL}};
 

@@ -104,7 +104,7 @@ static gboolean add_neighbours(GPtrArray *rows, LtsJob *job, GError **error) {
 }
 
 static const LtsColumn columns[] = {{N_("Symbol"), LTS_COLUMN_CODE, 12},
-                                    {N_("Module"), LTS_COLUMN_TEXT, 8},
+                                    {N_("Module"), LTS_COLUMN_MODULE, 8},
                                     {N_("Result"), LTS_COLUMN_TEXT, 7},
                                     {N_("Bytes"), LTS_COLUMN_NUMBER, 4},
                                     {N_("Bytes inlined"), LTS_COLUMN_NUMBER, 4},

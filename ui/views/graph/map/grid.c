@@ -203,6 +203,7 @@ void lts_grid_paint(const LtsGrid *grid, const LtsPainter *painter, LtsGridPlace
   double extent = grid->matrix->lines->len * grid->pitch;
   Lines rows = find_visible(grid, grid->scrolled.y, area.height);
   Lines columns = find_visible(grid, grid->scrolled.x, area.width);
+  pango_layout_set_ellipsize(painter->layout, PANGO_ELLIPSIZE_MIDDLE);
   clip(cr, (LtsBox){0, area.y, area.x + area.width, area.height});
   paint_side(&(Side){grid, painter, FALSE, area.x, MIN(area.width, extent),
                      area.y - grid->scrolled.y, rows},

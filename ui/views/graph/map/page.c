@@ -308,8 +308,8 @@ static void on_close_all(MapPage *self) {
 }
 
 static void build(gpointer view) {
-  static const LtsColumn pairs[] = {{N_("Into"), LTS_COLUMN_TEXT, 8},
-                                    {N_("From"), LTS_COLUMN_TEXT, 8},
+  static const LtsColumn pairs[] = {{N_("Into"), LTS_COLUMN_MODULE, 8},
+                                    {N_("From"), LTS_COLUMN_MODULE, 8},
                                     {N_("Taken"), LTS_COLUMN_NUMBER, 3},
                                     {N_("Refused"), LTS_COLUMN_NUMBER, 3},
                                     {NULL}};
@@ -333,7 +333,7 @@ static void build(gpointer view) {
   lts_split_fill(lts_view_get(self, "lists"), lts_view_get(self, "pairs"),
                  lts_view_get(self, "crossings"), 0.38);
   lts_split_fill(lts_view_get(self, "content"), lts_view_get(self, "matrix"),
-                 lts_view_get(self, "lists"), 0.56);
+                 lts_view_get(self, "lists"), 0.54);
   lts_drawing_add_zoom(self->canvas, lts_view_get(self, "tools"));
   g_object_bind_property(lts_view_get(self, "open"), "visible", lts_view_get(self, "close"),
                          "visible", G_BINDING_DEFAULT);
