@@ -55,7 +55,8 @@ static void add_rows(LtsDoc *section, const LtsIndex *index, const LtsFlips *fli
                 lts_count(NULL, n_more));
 }
 
-void lts_report_flips(LtsDoc *parent, const LtsIndex *index, const LtsFlips *flips, guint max_rows) {
+void lts_report_flips(LtsDoc *parent, const LtsIndex *index, const LtsFlips *flips,
+                      guint max_rows) {
   guint n_first = flips->first->len;
   LtsDoc *section =
       lts_doc_section(parent, "inline_flips", _("Inline decisions, against run {run}"),

@@ -137,7 +137,8 @@ static char *dup_order(const LtsDecisionQuery *query, const char *order) {
 static void choose_decisions(LtsDecisionList *list) {
   g_autofree char *order = dup_order(list->query, orders[list->query->order]);
   LtsRows insert = select_decisions(
-      list, "INSERT INTO temp.chosen (module, callee, position) SELECT module, callee, position", order);
+      list, "INSERT INTO temp.chosen (module, callee, position) SELECT module, callee, position",
+      order);
   lts_rows_next(&insert);
 }
 
@@ -152,10 +153,12 @@ typedef struct {
 static GHashTable *count_groups(LtsDecisionList *list) {
   GHashTable *groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
   g_autofree char *head = g_strdup_printf(
-      "SELECT %s, module, callee, position, iif(taken, 0, iif(external, 2, 1)), NOT by_reference", parts[list->query->grouping].key);
+      "SELECT %s, module, callee, position, iif(taken, 0, iif(external, 2, 1)), NOT by_reference",
+      parts[list->query->grouping].key);
   LtsRows rows = select_decisions(list, head, "");
   guint result;
-  for (Group row = {0}; lts_rows_next(&rows, &row.key, &row.module, &row.callee, &row.position, &result, &row.has_calls);) {
+  for (Group row = {0}; lts_rows_next(&rows, &row.key, &row.module, &row.callee, &row.position,
+                                      &result, &row.has_calls);) {
     Group *group = g_hash_table_lookup(groups, &row);
     if (!group)
       g_hash_table_add(groups, group = g_memdup2(&row, sizeof row));
@@ -168,27 +171,29 @@ static GHashTable *count_groups(LtsDecisionList *list) {
 static void choose_groups(LtsDecisionList *list) {
   const LtsDecisionQuery *query = list->query;
   g_autoptr(GHashTable) groups = count_groups(list);
-  lts_sql_run(list->store, "CREATE TEMP TABLE counted AS SELECT *, 0 AS has_calls FROM temp.chosen");
+  lts_sql_run(list->store,
+              "CREATE TEMP TABLE counted AS SELECT *, 0 AS has_calls FROM temp.chosen");
   GHashTableIter each;
   g_hash_table_iter_init(&each, groups);
   for (Group *group; g_hash_table_iter_next(&each, (gpointer *)&group, NULL);)
-    lts_sql_run(list->store, "INSERT INTO temp.counted VALUES (?, ?, ?, ?, ?, ?, ?, ?)", group->module,
-                group->callee, group->position, group->key, group->counts[0], group->counts[1],
-                group->counts[2], group->has_calls);
+    lts_sql_run(list->store, "INSERT INTO temp.counted VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                group->module, group->callee, group->position, group->key, group->counts[0],
+                group->counts[1], group->counts[2], group->has_calls);
   g_autofree char *order = dup_order(
-      query, query->order == LTS_BY_INTEREST
-                 ? "n_taken + n_refused = 0, NOT has_calls, -n_taken, -n_refused, -n_external, module, position"
-                 : orders[query->order]);
+      query, query->order == LTS_BY_INTEREST ? "n_taken + n_refused = 0, NOT has_calls, -n_taken, "
+                                               "-n_refused, -n_external, module, position"
+                                             : orders[query->order]);
   g_autofree char *insert = g_strdup_printf(
       "INSERT INTO temp.chosen SELECT module, callee, position, key, n_taken, n_refused, n_external"
       " FROM temp.counted %s WHERE ?1 %s %s",
-      query->order < LTS_BY_INTEREST ? "CROSS JOIN temp.decisions USING (module, callee, position)" : "",
+      query->order < LTS_BY_INTEREST ? "CROSS JOIN temp.decisions USING (module, callee, position)"
+                                     : "",
       query->order < LTS_BY_INTEREST ? "= run" : "", order);
   lts_sql_run(list->store, insert, query->run);
 }
 
-static LtsDecisionList *begin(const char *path, const LtsDecisionQuery *query, GCancellable *cancellable,
-                              GError **error) {
+static LtsDecisionList *begin(const char *path, const LtsDecisionQuery *query,
+                              GCancellable *cancellable, GError **error) {
   LtsStore *store = lts_store_open(path, LTS_STORE_EXISTING, error);
   if (!store)
     return NULL;
@@ -201,8 +206,10 @@ static LtsDecisionList *begin(const char *path, const LtsDecisionQuery *query, G
   lts_sql_begin(store, LTS_SQL_READ);
   sqlite3_progress_handler(store->database, STEPS_BETWEEN_CHECKS, check_cancelled, cancellable);
   const int flags = SQLITE_UTF8 | SQLITE_DIRECTONLY;
-  lts_sql_check(store, sqlite3_create_function(store->database, "shows", 2, flags, list, match, NULL, NULL));
-  lts_sql_check(store, sqlite3_create_function(store->database, "number", 1, flags, NULL, number, NULL, NULL));
+  lts_sql_check(
+      store, sqlite3_create_function(store->database, "shows", 2, flags, list, match, NULL, NULL));
+  lts_sql_check(store, sqlite3_create_function(store->database, "number", 1, flags, NULL, number,
+                                               NULL, NULL));
   lts_sql_run_script(store, views[query->kind]);
   return list;
 }
@@ -220,7 +227,9 @@ LtsDecisionList *lts_decision_list_open(const char *path, const LtsDecisionQuery
   g_autoptr(LtsDecisionList) list = begin(path, query, cancellable, error);
   if (!list)
     return NULL;
-  lts_sql_run(list->store, "CREATE TEMP TABLE chosen (module, callee, position, key, n_taken, n_refused, n_external)");
+  lts_sql_run(
+      list->store,
+      "CREATE TEMP TABLE chosen (module, callee, position, key, n_taken, n_refused, n_external)");
   if (lts_decision_query_lists_groups(query))
     choose_groups(list);
   else
@@ -266,7 +275,8 @@ GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query,
   if (!list)
     return NULL;
   g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(LtsTally));
-  LtsRows rows = select_decisions(list, "SELECT amount, taken, count(*)", "AND amount NOTNULL GROUP BY 1, 2 ORDER BY 1");
+  LtsRows rows = select_decisions(list, "SELECT amount, taken, count(*)",
+                                  "AND amount NOTNULL GROUP BY 1, 2 ORDER BY 1");
   for (LtsTally tally = {0}; lts_rows_next(&rows, &tally.amount, &tally.taken, &tally.count);)
     g_array_append_val(tallies, tally);
   return end(list, error) ? g_steal_pointer(&tallies) : NULL;

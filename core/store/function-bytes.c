@@ -1,5 +1,6 @@
 #include "core/store/function-bytes.h"
 
+#include "core/backend/workers/code-facts.h"
 #include "core/store/tables/sql.h"
 
 #define SHARE "(SELECT outcome FROM module_rows WHERE run = ?1 AND position = ?2)"
@@ -19,7 +20,8 @@ gboolean lts_store_load_own_bytes(LtsStore *store, const LtsRun *run, LtsDefId d
 }
 
 gboolean lts_store_load_inlined_bytes(LtsStore *store, const LtsRun *run, LtsDefId caller,
-                                      LtsDefId callee, guint64 *bytes, GError **error) {
+                                      LtsDefId callee, guint64 *bytes, gboolean *is_estimate,
+                                      GError **error) {
   static const char select[] =
       "SELECT sum(t.bytes) FROM tree_rows t CROSS JOIN tree_rows f"
       " ON f.share = t.share AND f.function = t.function AND f.position = t.root"
@@ -31,5 +33,9 @@ gboolean lts_store_load_inlined_bytes(LtsStore *store, const LtsRun *run, LtsDef
   *bytes = (guint64)lts_sql_run(store, select, run->info->row,
                                 run->backends[index->defs[caller].module].leader, symbol->name,
                                 (gint64)symbol->guid, (gint64)lts_index_get_guid(index, callee));
+  *is_estimate =
+      *bytes > 0 &&
+      lts_sql_run(store, "SELECT method FROM tree_methods WHERE share = " SHARE, run->info->row,
+                  run->backends[index->defs[caller].module].leader) >= LTS_TREES_SCALED;
   return lts_sql_end(store, error);
 }

@@ -8,4 +8,5 @@ gboolean lts_store_load_own_bytes(LtsStore *store, const LtsRun *run, LtsDefId d
                                   GError **error);
 /* Of `callee` and all that it brought along, where the link inlined it into that code. */
 gboolean lts_store_load_inlined_bytes(LtsStore *store, const LtsRun *run, LtsDefId caller,
-                                      LtsDefId callee, guint64 *bytes, GError **error);
+                                      LtsDefId callee, guint64 *bytes, gboolean *is_estimate,
+                                      GError **error);

@@ -108,6 +108,13 @@ static int measure_text(const LtsTableColumn *column, const char *text) {
   return measure_cell(column->list, text, is_code(column));
 }
 
+/* New widths ask all the table's ancestors for a layout, which is lost on those that the layout
+ * under way has skipped. So the table has them all laid out, from before a frame. */
+static gboolean resize(GtkWidget *table, GdkFrameClock *clock, gpointer data) {
+  gtk_widget_queue_resize(table);
+  return G_SOURCE_REMOVE;
+}
+
 static void note_text(LtsTableColumn *column, const char *text, guint depth) {
   gboolean counts = column->kind == LTS_COLUMN_NUMBER || column->kind == LTS_COLUMN_TREE ||
                     column->n_measured < ROWS_MEASURED;
@@ -116,7 +123,7 @@ static void note_text(LtsTableColumn *column, const char *text, guint depth) {
     return;
   g_free(column->longest);
   column->longest = g_strdup_printf("%*s%s", (int)indent, "", text);
-  gtk_widget_queue_allocate(column->table);
+  gtk_widget_add_tick_callback(column->table, resize, NULL, NULL);
 }
 
 static void show_cell(LtsRow *row, GtkWidget *label) {
@@ -137,7 +144,8 @@ static void show_cell(LtsRow *row, GtkWidget *label) {
                 column->width))
     g_hash_table_insert(column->marked, label, row);
   else if (column->kind == LTS_COLUMN_MODULE)
-    gtk_inscription_set_text_overflow(GTK_INSCRIPTION(label), GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+    gtk_inscription_set_text_overflow(GTK_INSCRIPTION(label),
+                                      GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
 }
 
 static GtkWidget *get_label(GtkListItem *item) {

@@ -213,7 +213,7 @@ void lts_table_view_set_rows(LtsTableView *self, GPtrArray *rows) {
 void lts_table_view_show_column(LtsTableView *self, guint column, gboolean is_shown) {
   gtk_column_view_column_set_visible(((LtsTableColumn *)self->columns->pdata[column])->view,
                                      is_shown);
-  gtk_widget_queue_allocate(GTK_WIDGET(self));
+  gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
 void lts_table_view_hide_empty_columns(LtsTableView *self) {

@@ -91,7 +91,7 @@ gboolean lts_call_reader_measure_call(LtsCallReader *reader, LtsCallEnds ends, L
   return callee == LTS_NONE || arc->fate >= LTS_FATE_EXTERNAL ||
          lts_store_load_inlined_bytes(reader->store, reader->scene->run,
                                       lts_scene_get_body(reader->scene, ends.caller), callee,
-                                      &arc->inlined_bytes, error);
+                                      &arc->inlined_bytes, &arc->is_estimate, error);
 }
 
 gboolean lts_call_reader_measure_symbol(LtsCallReader *reader, LtsSymbolId symbol, guint64 *bytes,

@@ -86,6 +86,7 @@ typedef struct {
   guint n_inlined;
   gboolean is_mixed;     /* Some of its calls were inlined, and some stayed. */
   guint64 inlined_bytes; /* Of the callee, in the caller. 0 where that was not recorded. */
+  gboolean is_estimate;  /* Those bytes are scaled: see LTS_TREES_SCALED. */
   gboolean is_devirtualized;
   GArray *curve; /* LtsXy: a start, then three for each cubic piece. */
   LtsXy tip;     /* Of the arrowhead, past the curve's end. */

@@ -142,6 +142,18 @@ static void add_legend(GString *dot, const LtsGraph *graph) {
   g_string_append(dot, "  }\n");
 }
 
+/* In inches. A long column's arcs need room to fan out, and many columns leave little. */
+static const char *choose_gutter(const LtsGraph *graph) {
+  guint n_next_to_focus = 0;
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    int distance = ABS(lts_graph_get_node(graph, i)->column);
+    if (distance > 1)
+      return "0.6";
+    n_next_to_focus += (guint)distance;
+  }
+  return n_next_to_focus > LONG_COLUMN ? "1.7" : "1";
+}
+
 /* Nodes are named nN, edges have the id eN and clusters are named clusterN, by position. */
 static char *write_dot(const LtsGraph *graph, DotFlags flags) {
   GString *dot =
@@ -150,9 +162,8 @@ static char *write_dot(const LtsGraph *graph, DotFlags flags) {
                    "fontsize=10 labeljust=l\n"
                    "         style=\"rounded,filled\" color=\"#deddda\" fillcolor=\"#f6f5f4\"];\n"
                    "  edge [arrowsize=0.8];\n");
-  /* A long column's arcs need more room to fan out. */
-  if (graph->style != LTS_GRAPH_CLUSTERS && graph->nodes->len > LONG_COLUMN && lts_graph_get_node(graph, 1)->column)
-    g_string_append(dot, "  graph [ranksep=1.7];\n");
+  if (graph->style != LTS_GRAPH_CLUSTERS)
+    g_string_append_printf(dot, "  graph [ranksep=%s];\n", choose_gutter(graph));
   g_string_append(dot, flags & DOT_PICTURE
                            ? "  node [shape=box style=\"rounded,filled\" fillcolor=white "
                              "fontname=Monospace fontsize=11 height=0.3];\n"

@@ -27,6 +27,13 @@ static GString *new_part(GString *detail) {
   return g_string_append(detail, detail->len ? " · " : "");
 }
 
+static LtsFigure format_inlined(const LtsArc *arc) {
+  LtsFigure figure = {""};
+  g_strlcat(figure.text, arc->is_estimate ? "≈" : "", sizeof figure.text);
+  g_strlcat(figure.text, lts_format_bytes(arc->inlined_bytes).text, sizeof figure.text);
+  return figure;
+}
+
 /* The arc that brought it into the graph, or NULL. */
 static const LtsArc *find_stem(const LtsGraph *graph, const LtsNode *node) {
   for (guint i = 0; i < graph->arcs->len; i++) {
@@ -53,7 +60,7 @@ static void add_figures(GString *detail, const LtsGraph *graph, const LtsNode *n
   if (has_bytes && node->bytes)
     g_string_append(new_part(detail), lts_format_bytes(node->bytes).text);
   if (has_bytes && inlined)
-    g_string_append_printf(new_part(detail), _("%s inlined"), lts_format_bytes(inlined).text);
+    g_string_append_printf(new_part(detail), _("%s inlined"), format_inlined(stem).text);
   if (calls)
     g_string_append_printf(new_part(detail),
                            graph->scene->counts->is_sampled
@@ -164,7 +171,7 @@ static void describe_call(GString *text, const LtsGraph *graph, const LtsArc *ar
                            arc->n_inlined);
   if (arc->inlined_bytes)
     g_string_append_printf(new_line(text), _("Its code in the caller: %s"),
-                           lts_format_bytes(arc->inlined_bytes).text);
+                           format_inlined(arc).text);
   if (arc->is_devirtualized)
     g_string_append(new_line(text), _("A virtual call, made direct"));
   gint64 calls = (gint64)lts_graph_count_calls(graph, arc);

@@ -81,6 +81,13 @@ static void check_the_map(void) {
                    ==, 4);
 }
 
+static void check_a_what_if(void) {
+  lts_session_assign(session, "import-instr-limit=0");
+  lts_wait_for_text("map", "1 imported (0 with the knobs), 0 refused");
+  assert_column("crossings", 1, "✓ would be lost");
+  lts_screen_click("session.revert");
+}
+
 static const LtsGraph *get_graph(void) {
   lts_screen_settle();
   return lts_graph_canvas_get_graph(lts_screen_find_type(LTS_TYPE_GRAPH_CANVAS));
@@ -135,6 +142,7 @@ static void test_a_program_in_c(void) {
   g_autoptr(LtsProject) project = open_program("clang -xc");
   find_what_crosses_the_busiest_pair();
   check_the_map();
+  check_a_what_if();
   check_menus_and_paths();
   lts_screen_close();
 }

@@ -14,7 +14,7 @@ static const LtsColumn columns[] = {
     {N_("Copies"), LTS_COLUMN_NUMBER},     {N_("In Copies"), LTS_COLUMN_NUMBER},
     {N_("Net"), LTS_COLUMN_NUMBER},        {N_("Callers"), LTS_COLUMN_NUMBER},
     {N_("Stack"), LTS_COLUMN_NUMBER},      {N_("Hotness"), LTS_COLUMN_NUMBER},
-    {N_("Module"), LTS_COLUMN_MODULE, 5},    {NULL}};
+    {N_("Module"), LTS_COLUMN_MODULE, 5},  {NULL}};
 
 static const char *const explanations[LTS_N_FUNCTION_KEYS] = {
     [LTS_KEY_BYTES] = N_("The bytes of its code in the program"),

@@ -100,15 +100,13 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   g_signal_emit_by_name(widget, "resized");
 }
 
-static void paint_arcs(LtsGraphCanvas *self, const LtsPainter *painter, gboolean *is_reached) {
+static void paint_arcs(LtsGraphCanvas *self, const LtsPainter *painter) {
   guint32 hovered = self->parent.hovered, n_nodes = self->graph->nodes->len;
   for (guint i = 0; i < self->graph->arcs->len; i++) {
     const LtsArc *arc = lts_graph_get_arc(self->graph, i);
     LtsArcLook look = self->looks[i];
-    if (!look.faded)
-      is_reached[arc->from] = is_reached[arc->to] = TRUE;
-    look.emphasised |= n_nodes + i == hovered || i == self->selected_arc;
-    look.faded |= hovered < n_nodes && arc->from != hovered && arc->to != hovered;
+    look.emphasised = n_nodes + i == hovered || i == self->selected_arc;
+    look.faded = hovered < n_nodes && arc->from != hovered && arc->to != hovered;
     lts_paint_arc(painter, arc, lts_graph_weigh_arc(self->graph, arc), look);
   }
 }
@@ -124,16 +122,12 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *to) {
   painter.em = LTS_GRAPH_EM;
   for (guint i = 0; i < graph->clusters->len; i++)
     lts_paint_cluster(&painter, &g_array_index(graph->clusters, LtsCluster, i));
-  g_autofree gboolean *is_reached = g_new0(gboolean, graph->nodes->len);
-  paint_arcs(self, &painter, is_reached);
-  for (guint i = 0; i < graph->clusters->len; i++)
-    lts_paint_cluster_label(&painter, &g_array_index(graph->clusters, LtsCluster, i));
+  paint_arcs(self, &painter);
   for (guint i = 0; i < graph->nodes->len; i++) {
     const LtsNode *node = lts_graph_get_node(graph, i);
-    lts_paint_node(&painter, node,
-                   (LtsNodeLook){.selected = i == self->cursor,
-                                 .hovered = i == self->parent.hovered,
-                                 .faded = !is_reached[i] && !node->is_focus});
+    lts_paint_node(
+        &painter, node,
+        (LtsNodeLook){.selected = i == self->cursor, .hovered = i == self->parent.hovered});
   }
 }
 
@@ -271,7 +265,7 @@ void lts_graph_canvas_judge(LtsGraphCanvas *self, const LtsThinLink *link) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-LtsArcLook *lts_graph_canvas_get_looks(LtsGraphCanvas *self) {
+const LtsArcLook *lts_graph_canvas_get_looks(LtsGraphCanvas *self) {
   return self->looks;
 }
 

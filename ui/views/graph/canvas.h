@@ -14,8 +14,8 @@ const LtsGraph *lts_graph_canvas_get_graph(LtsGraphCanvas *self);
 
 /* Recolours the arcs for another thin link. Nothing moves. */
 void lts_graph_canvas_judge(LtsGraphCanvas *self, const LtsThinLink *link);
-/* One for each arc. After changing them, queue a draw. */
-LtsArcLook *lts_graph_canvas_get_looks(LtsGraphCanvas *self);
+/* One for each arc. */
+const LtsArcLook *lts_graph_canvas_get_looks(LtsGraphCanvas *self);
 /* Either can be LTS_NONE. */
 void lts_graph_canvas_select(LtsGraphCanvas *self, guint32 node, guint32 arc);
 

@@ -17,10 +17,6 @@ typedef struct {
   guint n_found;
 } Listing;
 
-static void add_figure(LtsRow *row, guint64 figure) {
-  lts_row_add_number(row, (double)figure, figure ? lts_format_count((gint64)figure).text : NULL);
-}
-
 static LtsRow *add_symbol(GPtrArray *rows, const LtsScene *scene, LtsSymbolId symbol) {
   LtsRow *row = lts_row_new(lts_selection_of_symbol(symbol));
   LtsModuleId module = lts_scene_get_module(scene, symbol);
@@ -43,8 +39,11 @@ static void add_neighbour(GPtrArray *rows, const LtsScene *scene, const LtsNeigh
   lts_row_add_text(row, lts_arc_get_label(arc))->style = arc->fate == LTS_FATE_INLINED   ? "taken"
                                                          : arc->fate == LTS_FATE_REFUSED ? "refused"
                                                                                          : NULL;
-  add_figure(row, neighbour->bytes);
-  add_figure(row, arc->inlined_bytes);
+  lts_row_add_number(row, (double)neighbour->bytes,
+                     neighbour->bytes ? lts_format_count((gint64)neighbour->bytes).text : NULL);
+  g_autofree char *inlined = g_strconcat(arc->is_estimate ? "≈" : "",
+                                         lts_format_count((gint64)arc->inlined_bytes).text, NULL);
+  lts_row_add_number(row, (double)arc->inlined_bytes, arc->inlined_bytes ? inlined : NULL);
   lts_row_add_number(row, neighbour->calls ? (double)neighbour->calls : arc->hotness,
                      neighbour->calls ? lts_format_count((gint64)neighbour->calls).text
                                       : lts_hotness_get_label(arc->hotness));

@@ -37,9 +37,6 @@ void lts_paint_cluster(const LtsPainter *painter, const LtsCluster *cluster) {
   LtsBox box = lts_box_inset(cluster->box, 2);
   lts_paint_use(painter, LTS_COLOUR_TEXT, CLUSTER_TINT);
   lts_paint_fill(painter, box, 8);
-}
-
-void lts_paint_cluster_label(const LtsPainter *painter, const LtsCluster *cluster) {
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
   if (cluster->box.width > 0)
     lts_paint_text(painter, cluster->caption, cluster->label, LTS_TEXT_SMALL | LTS_TEXT_BOLD);
@@ -129,9 +126,9 @@ static void paint_node_text(const LtsPainter *painter, const LtsNode *node, doub
 
 void lts_paint_node(const LtsPainter *painter, const LtsNode *node, LtsNodeLook look) {
   static const double dashes[] = {3, 2};
-  double alpha = look.faded ? 2 * FADED : node->is_dead ? 0.6 : 1;
+  double alpha = node->is_dead ? 0.6 : 1;
   double radius = node->kind == LTS_NODE_FOLD ? node->box.height / 2 : 6;
-  lts_paint_use(painter, look.faded ? LTS_COLOUR_PAPER : LTS_COLOUR_CARD, 1);
+  lts_paint_use(painter, LTS_COLOUR_CARD, 1);
   lts_paint_fill(painter, node->box, radius);
   if (node->is_focus || look.hovered) {
     lts_paint_use(painter, LTS_COLOUR_BLUE, 0.14);

@@ -15,11 +15,9 @@ typedef struct {
 typedef struct {
   gboolean selected;
   gboolean hovered;
-  gboolean faded;
 } LtsNodeLook;
 
 void lts_paint_cluster(const LtsPainter *painter, const LtsCluster *cluster);
-void lts_paint_cluster_label(const LtsPainter *painter, const LtsCluster *cluster);
 void lts_paint_arc(const LtsPainter *painter, const LtsArc *arc, double weight, LtsArcLook look);
 void lts_paint_node(const LtsPainter *painter, const LtsNode *node, LtsNodeLook look);
 

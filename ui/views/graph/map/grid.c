@@ -30,7 +30,8 @@ static double weigh(const LtsGrid *grid, guint32 count) {
 }
 
 /* A screen has a thousand cells, and few different counts. */
-static PangoLayout *lay_out_count(const LtsGrid *grid, const LtsPainter *painter, guint32 count, GHashTable *known) {
+static PangoLayout *lay_out_count(const LtsGrid *grid, const LtsPainter *painter, guint32 count,
+                                  GHashTable *known) {
   PangoLayout *layout = g_hash_table_lookup(known, GUINT_TO_POINTER(count));
   if (layout)
     return layout;
@@ -42,7 +43,8 @@ static PangoLayout *lay_out_count(const LtsGrid *grid, const LtsPainter *painter
   return layout;
 }
 
-static void paint_cell(const LtsGrid *grid, const LtsPainter *painter, const LtsPair *cell, GHashTable *counts) {
+static void paint_cell(const LtsGrid *grid, const LtsPainter *painter, const LtsPair *cell,
+                       GHashTable *counts) {
   LtsTraffic traffic = cell->traffic;
   LtsBox box = lts_box_inset(
       lts_grid_get_box(grid, (LtsGridPlace){(int)cell->importer, (int)cell->source}), 1);
@@ -65,7 +67,8 @@ static void paint_cell(const LtsGrid *grid, const LtsPainter *painter, const Lts
   PangoLayout *count = lay_out_count(grid, painter, traffic.taken, counts);
   int width, height;
   pango_layout_get_pixel_size(count, &width, &height);
-  cairo_move_to(painter->cr, round(box.x + (box.width - width) / 2), floor(box.y + (box.height - height) / 2));
+  cairo_move_to(painter->cr, round(box.x + (box.width - width) / 2),
+                floor(box.y + (box.height - height) / 2));
   pango_cairo_show_layout(painter->cr, count);
   cairo_new_path(painter->cr);
 }
@@ -88,7 +91,9 @@ static guint32 make_pixel(LtsColour hue, double alpha) {
 /* Where cells share a pixel, the strongest has it. */
 static void plot_cell(const LtsGrid *grid, const Image *image, const LtsPair *cell) {
   LtsTraffic traffic = cell->traffic;
-  guint32 pixel = traffic.foreseen != traffic.taken ? image->changed : image->shades[MIN(traffic.taken, N_SHADES - 1)];
+  guint32 pixel = traffic.foreseen != traffic.taken
+                      ? image->changed
+                      : image->shades[MIN(traffic.taken, N_SHADES - 1)];
   double x = cell->source * grid->pitch - grid->scrolled.x;
   double y = cell->importer * grid->pitch - grid->scrolled.y;
   double side = MAX(grid->pitch, 1);
@@ -102,7 +107,8 @@ static void plot_cell(const LtsGrid *grid, const Image *image, const LtsPair *ce
 
 static void paint_cells(const LtsGrid *grid, const LtsPainter *painter, Lines rows, Lines columns) {
   g_autoptr(GHashTable) counts = g_hash_table_new_full(NULL, NULL, NULL, g_object_unref);
-  Image image = {NULL, (int)grid->area.width, (int)grid->area.height, .changed = make_pixel(LTS_COLOUR_YELLOW, 255)};
+  Image image = {NULL, (int)grid->area.width, (int)grid->area.height,
+                 .changed = make_pixel(LTS_COLOUR_YELLOW, 255)};
   cairo_surface_t *surface = NULL;
   if (grid->pitch < LEAST_DRAWN_PITCH) {
     surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, image.width, image.height);
