@@ -179,7 +179,10 @@ static gboolean on_drop(LtsWindow *self, const GValue *value) {
   g_auto(GStrv) paths = lts_files_dup_paths(g_value_get_boxed(value));
   if (!paths[0])
     return FALSE;
-  if (g_str_has_suffix(paths[0], ".ltoscope"))
+  g_autofree char *lesson = g_build_filename(paths[0], LTS_LESSON_FILE, NULL);
+  if (g_str_has_suffix(paths[0], "/" LTS_LESSON_FILE) || g_file_test(lesson, G_FILE_TEST_EXISTS))
+    gtk_widget_activate_action(GTK_WIDGET(self), "win.lesson", "^ay", paths[0]);
+  else if (g_str_has_suffix(paths[0], ".ltoscope"))
     lts_window_open(self, paths[0]);
   else
     show_record_dialog(

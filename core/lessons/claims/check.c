@@ -113,7 +113,7 @@ static gboolean builds_otherwise(const Checker *self, const LtsSettings *setting
 }
 
 /* At the ends of its slider. */
-static gboolean check_knob(Checker *self, GError **error) {
+static void check_knob(Checker *self) {
   LtsWitness *witness = self->sight->witness;
   const LtsKnobInfo *info = lts_knob_get_info(self->step->knob);
   const double ends[] = {MAX(info->minimum, 0), info->slider_maximum};
@@ -122,13 +122,17 @@ static gboolean check_knob(Checker *self, GError **error) {
   for (gsize i = 0; i < G_N_ELEMENTS(ends) && !differs; i++) {
     g_autoptr(LtsSettings) settings = lts_settings_copy(witness->scene->run->info->settings);
     lts_settings_set(settings, self->step->knob, ends[i]);
-    if (!(needs_build(self->step->knob) ? builds_otherwise(self, settings, &differs, error)
-                                        : lts_witness_compare(witness, settings, &differs, error)))
-      return FALSE;
+    g_autoptr(GError) error = NULL;
+    if (!(needs_build(self->step->knob)
+              ? builds_otherwise(self, settings, &differs, &error)
+              : lts_witness_compare(witness, settings, &differs, &error))) {
+      add(self, get_unshown(self), _("the knob %s cannot be turned: %s"), info->name,
+          error->message);
+      return;
+    }
   }
   if (!differs)
     add(self, get_unshown(self), _("the knob %s changes nothing in this step"), info->name);
-  return TRUE;
 }
 
 static gboolean has_word(const char *prose, const char *word) {
@@ -201,9 +205,10 @@ static gboolean check_step(LtsLessonCheck *check, const LtsLessonPlace *place, g
   if (!sight || !check_claims(&self, error))
     return blame(&self, error);
   check_prose(&self);
-  gboolean turns = step->knob != LTS_N_KNOBS && (may_build || !needs_build(step->knob));
+  if (step->knob != LTS_N_KNOBS && (may_build || !needs_build(step->knob)))
+    check_knob(&self);
   gboolean solves = may_build && step->task.kind >= LTS_TASK_CHANGE;
-  return ((!turns || check_knob(&self, error)) && (!step->task.kind || check_task(&self, error)) &&
+  return ((!step->task.kind || check_task(&self, error)) &&
           (!solves || check_solution(&self, error))) ||
          blame(&self, error);
 }

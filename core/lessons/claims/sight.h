@@ -48,11 +48,11 @@ typedef struct {
 
 /* Blocks. */
 LtsSight *lts_sight_new(const LtsLessonPlace *place, GError **error);
-void lts_sight_free(LtsSight *sight);
+void lts_sight_free(LtsSight *self);
 
-gboolean lts_sight_shows_claim(const LtsSight *sight, const LtsClaim *claim);
+gboolean lts_sight_shows_claim(const LtsSight *self, const LtsClaim *claim);
 /* With `is_covered`, the program's sources stand in the place of the view. */
-gboolean lts_sight_shows_text(const LtsSight *sight, const char *text, gboolean is_covered);
+gboolean lts_sight_shows_text(const LtsSight *self, const char *text, gboolean is_covered);
 
 /* Whether the step is to show what its program prints. */
 gboolean lts_lesson_step_shows_output(const LtsLessonStep *step);
