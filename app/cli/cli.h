@@ -4,7 +4,7 @@
 
 #include "core/engine/engine.h"
 #include "core/report/document.h"
-#include "core/tune/bench.h"
+#include "core/tune/bench/bench.h"
 
 /* The options that several commands take. */
 typedef enum {

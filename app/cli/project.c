@@ -1,6 +1,6 @@
 #include "app/cli/project.h"
 
-#include "core/report/project.h"
+#include "core/report/build/project.h"
 
 gboolean lts_cli_find_whole(LtsCli *cli, const char *text, LtsRunInfo **whole, GError **error) {
   gint64 id;

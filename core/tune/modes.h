@@ -3,9 +3,9 @@
 
 #include "core/analysis/sample.h"
 #include "core/engine/engine.h"
-#include "core/tune/bench.h"
+#include "core/tune/bench/bench.h"
 
-/* Bytes or seconds, and the benchmark's score. core/report/modes.c explains each. */
+/* Bytes or seconds, and the benchmark's score. core/report/tune/modes.c explains each. */
 typedef enum {
   LTS_MEASURE_TEXT,
   LTS_MEASURE_DATA,

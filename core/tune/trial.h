@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/tune/ensemble.h"
+#include "core/tune/bench/ensemble.h"
 
 typedef struct {
   LtsStore *store;

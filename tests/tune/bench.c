@@ -1,4 +1,4 @@
-#include "core/tune/bench.h"
+#include "core/tune/bench/bench.h"
 #include "tests/support/project.h"
 
 static double score(const char *command, GError **error) {

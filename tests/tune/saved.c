@@ -1,6 +1,6 @@
 /* A session reads back from the workspace as it was. */
 #include "core/tune/saved.h"
-#include "core/report/tuning.h"
+#include "core/report/tune/tuning.h"
 #include "tests/support/mixer.h"
 
 static char *describe(const LtsTuning *tuning) {

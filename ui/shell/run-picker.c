@@ -1,7 +1,7 @@
 #include "ui/shell/run-picker.h"
 
 #include "core/base/format.h"
-#include "ui/widgets/row.h"
+#include "ui/widgets/table/row.h"
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/words.h"
 

@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "core/tune/bench.h"
+#include "core/tune/bench/bench.h"
 #include "ui/session/session.h"
-#include "ui/widgets/row.h"
+#include "ui/widgets/table/row.h"
 #include "ui/widgets/widgets.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/report/document.h"
-#include "ui/widgets/row.h"
+#include "ui/widgets/table/row.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,6 @@
 /* `ltoscope bisect`: the smallest set of link-time decisions that makes a test fail. */
 #include "app/cli/cli.h"
-#include "core/report/bisection.h"
+#include "core/report/tune/bisection.h"
 
 static LtsBisectRequest request;
 static const char *timeout;

@@ -3,7 +3,7 @@
 #include "core/backend/link/final-link.h"
 #include "core/capture/record/watch.h"
 #include "core/engine/project.h"
-#include "core/report/rebuilds.h"
+#include "core/report/build/rebuilds.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* `ltoscope calls`: checks a list of single calls after an edit. */
-#include "core/report/calls.h"
+#include "core/report/tune/calls.h"
 #include "app/cli/cli.h"
 #include "core/report/flags.h"
 

@@ -1,8 +1,8 @@
 /* `ltoscope compare`: what changed between two runs, and a check on it for CI. */
 #include "app/cli/project.h"
 #include "core/base/nearest.h"
+#include "core/report/build/project.h"
 #include "core/report/compare/comparison.h"
-#include "core/report/project.h"
 
 #include <math.h>
 

@@ -4,9 +4,9 @@
 #include "core/base/files.h"
 #include "core/base/nearest.h"
 #include "core/base/output.h"
+#include "core/report/build/trace.h"
 #include "core/report/graph/layout.h"
 #include "core/report/show/summary.h"
-#include "core/report/trace.h"
 
 #include <stdio.h>
 

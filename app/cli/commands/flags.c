@@ -2,7 +2,7 @@
 #include "core/report/flags.h"
 #include "app/cli/project.h"
 #include "core/base/nearest.h"
-#include "core/report/calls.h"
+#include "core/report/tune/calls.h"
 #include "core/store/targets.h"
 
 static const char *system_name = "clang";

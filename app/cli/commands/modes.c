@@ -1,5 +1,5 @@
 /* `ltoscope modes`: the four modes side by side. */
-#include "core/report/modes.h"
+#include "core/report/tune/modes.h"
 #include "app/cli/project.h"
 #include "core/store/targets.h"
 

@@ -1,6 +1,6 @@
 /* ltoscope plan: the thin link alone. */
 #include "app/cli/project.h"
-#include "core/report/rebuilds.h"
+#include "core/report/build/rebuilds.h"
 
 static gboolean all, with_imports;
 

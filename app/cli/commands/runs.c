@@ -1,6 +1,6 @@
 /* `ltoscope runs`: the workspace's history. */
 #include "app/cli/cli.h"
-#include "core/report/run.h"
+#include "core/report/build/run.h"
 
 static gboolean run(LtsCli *cli, GError **error) {
   g_autoptr(GPtrArray) runs =

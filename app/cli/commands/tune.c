@@ -2,7 +2,7 @@
 #include "app/cli/cli.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
-#include "core/report/tuning.h"
+#include "core/report/tune/tuning.h"
 
 #define USUAL_BUDGET "5m"
 

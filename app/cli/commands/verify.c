@@ -1,7 +1,7 @@
 /* `ltoscope verify`: holds a run against the real lld. */
 #include "app/cli/project.h"
 #include "core/export/replay.h"
-#include "core/report/run.h"
+#include "core/report/build/run.h"
 
 /* Another linker's program is bound to differ, so that is told and not judged. */
 static gboolean add_own_link(const LtsCli *cli, const LtsRun *run, const LtsConsent *consent,

@@ -1,7 +1,7 @@
 #include "core/report/compare/comparison.h"
 
 #include "core/analysis/compare/reach.h"
-#include "core/report/run.h"
+#include "core/report/build/run.h"
 #include "core/report/sizes/sizes.h"
 
 enum {

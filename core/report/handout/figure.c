@@ -3,10 +3,10 @@
 #include "core/analysis/profile/profile.h"
 #include "core/analysis/sizes/inlined.h"
 #include "core/analysis/timeline/schedule.h"
+#include "core/report/build/rebuilds.h"
 #include "core/report/code.h"
 #include "core/report/graph/layout.h"
 #include "core/report/lessons.h"
-#include "core/report/rebuilds.h"
 #include "core/report/render/html.h"
 #include "core/report/steps/sentences.h"
 

@@ -2,8 +2,8 @@
 
 #include "core/analysis/why/gains.h"
 #include "core/report/amounts.h"
+#include "core/report/build/run.h"
 #include "core/report/compare/comparison.h"
-#include "core/report/run.h"
 #include "core/report/sizes/sizes.h"
 #include "core/settings/call-rules.h"
 #include "core/store/outcomes.h"

@@ -2,7 +2,7 @@
 #include "core/report/why/answer.h"
 
 #include "core/base/order.h"
-#include "core/report/rebuilds.h"
+#include "core/report/build/rebuilds.h"
 
 #define LARGEST_SHOWN 12
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/backend/reuse/reuse.h"
-#include "core/tune/bench.h"
+#include "core/tune/bench/bench.h"
 #include "core/tune/bisect/bisect.h"
 
 /* A build that differs from the run. */

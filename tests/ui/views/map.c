@@ -2,7 +2,7 @@
  * graph's lists, menus and paths. */
 #include "tests/support/screen.h"
 #include "ui/views/graph/map/canvas.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 static LtsSession *session;
 

@@ -1,8 +1,8 @@
 /* From a first opening to a program's totals, with no name in mind. */
 #include "tests/support/screen.h"
 #include "tests/support/shop.h"
-#include "ui/widgets/table-column.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-column.h"
+#include "ui/widgets/table/table-view.h"
 
 static const char *get_cell(const char *table, guint position, guint column) {
   lts_screen_settle();

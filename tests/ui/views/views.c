@@ -3,7 +3,7 @@
 #include "tests/support/screen.h"
 #include "ui/views/size/treemap.h"
 #include "ui/widgets/plot.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 typedef struct {
   LtsProject *project;

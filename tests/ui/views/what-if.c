@@ -1,7 +1,7 @@
 /* From a turned knob to flags, and a tuning from the command line in the window. */
 #include "tests/support/mixer.h"
 #include "tests/support/screen.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 static const char *get_cell(const char *view, guint position, guint column) {
   lts_screen_settle();

@@ -4,7 +4,7 @@
 #include "core/analysis/whatif/estimate.h"
 #include "ui/views/compare/pages.h"
 #include "ui/widgets/document.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 #define MOST_ROWS 5000
 /* The view's data: the job whose result is the LtsCallTable of the run on show. */

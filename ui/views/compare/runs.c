@@ -2,7 +2,7 @@
 #include "core/report/compare/comparison.h"
 #include "ui/views/compare/pages.h"
 #include "ui/widgets/document.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 #define MOST_ROWS 5000
 

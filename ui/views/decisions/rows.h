@@ -3,7 +3,7 @@
 
 #include "core/analysis/graph/scene.h"
 #include "core/store/decision-list.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 /* In the order of LtsDecisionOrder. */
 const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind);

@@ -1,7 +1,7 @@
 #include "ui/views/functions/breakdown.h"
 
 #include "core/report/sizes/functions.h"
-#include "ui/widgets/row-list.h"
+#include "ui/widgets/table/row-list.h"
 
 enum {
   NAME,

@@ -3,7 +3,7 @@
 
 #include "core/analysis/sizes/breakdown.h"
 #include "ui/views/view.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 #define LTS_TYPE_BREAKDOWN_PANE (lts_breakdown_pane_get_type())
 G_DECLARE_FINAL_TYPE(LtsBreakdownPane, lts_breakdown_pane, LTS, BREAKDOWN_PANE, GtkBox)

@@ -3,8 +3,8 @@
 #include "ui/session/totals.h"
 #include "ui/views/functions/breakdown.h"
 #include "ui/views/views.h"
-#include "ui/widgets/row-list.h"
 #include "ui/widgets/split.h"
+#include "ui/widgets/table/row-list.h"
 
 /* One for each LtsFunctionKey. */
 static const LtsColumn columns[] = {

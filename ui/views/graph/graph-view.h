@@ -4,7 +4,7 @@
 
 #include "ui/views/graph/canvas.h"
 #include "ui/views/view.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 /* In the order of the drop-down. */
 typedef enum {

@@ -1,5 +1,5 @@
 /* The mode and every knob, in groups, and the what-ifs about single functions. */
-#include "core/report/turns.h"
+#include "core/report/build/turns.h"
 #include "ui/views/knobs/row.h"
 #include "ui/views/views.h"
 #include "ui/widgets/document.h"

@@ -5,7 +5,7 @@
 #include "ui/views/views.h"
 #include "ui/widgets/plot.h"
 #include "ui/widgets/split.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 #define MOST_ROWS 5000
 #define MOST_MODULES_NAMED 12

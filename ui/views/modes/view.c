@@ -1,5 +1,5 @@
 /* The four modes side by side, each built afresh, above the partitions. */
-#include "core/report/modes.h"
+#include "core/report/tune/modes.h"
 #include "ui/views/views.h"
 #include "ui/widgets/words.h"
 

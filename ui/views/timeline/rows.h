@@ -3,7 +3,7 @@
 
 #include "core/analysis/graph/scene.h"
 #include "ui/widgets/lanes.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 extern const LtsColumn lts_backend_columns[];
 extern const LtsColumn lts_pass_columns[];

@@ -2,7 +2,7 @@
 #include "core/analysis/timeline/schedule.h"
 #include "core/base/format.h"
 #include "core/base/i18n.h"
-#include "core/report/rebuilds.h"
+#include "core/report/build/rebuilds.h"
 #include "ui/views/timeline/rows.h"
 
 const LtsColumn lts_backend_columns[] = {

@@ -2,7 +2,7 @@
  * side, with every pass timed. */
 #include "core/analysis/lab.h"
 #include "core/analysis/timeline/spans.h"
-#include "core/report/rebuilds.h"
+#include "core/report/build/rebuilds.h"
 #include "ui/views/timeline/rows.h"
 #include "ui/views/views.h"
 #include "ui/widgets/split.h"

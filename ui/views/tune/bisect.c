@@ -1,5 +1,5 @@
 /* Finds the decisions of the run on show that make a test fail. */
-#include "core/report/bisection.h"
+#include "core/report/tune/bisection.h"
 #include "ui/views/tune/pages.h"
 #include "ui/widgets/document.h"
 

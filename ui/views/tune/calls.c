@@ -1,8 +1,8 @@
 /* The single calls of the run on show, by source position. */
-#include "core/report/calls.h"
+#include "core/report/tune/calls.h"
 #include "ui/views/tune/pages.h"
 #include "ui/widgets/document.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 static const LtsColumn columns[] = {
     {N_("At"), LTS_COLUMN_TEXT, 9},      {N_("Action"), LTS_COLUMN_TEXT, 4},

@@ -1,7 +1,7 @@
 #include "ui/views/tune/results.h"
 
 #include "core/base/order.h"
-#include "core/report/tuning.h"
+#include "core/report/tune/tuning.h"
 #include "ui/widgets/document.h"
 
 const LtsColumn lts_tune_columns[] = {

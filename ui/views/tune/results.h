@@ -4,7 +4,7 @@
 
 #include "core/tune/tune.h"
 #include "ui/widgets/plot.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 typedef struct {
   GPtrArray *rows;

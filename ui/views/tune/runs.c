@@ -1,9 +1,9 @@
 /* Every run of the workspace, with its size and label. */
-#include "core/report/tuning.h"
+#include "core/report/tune/tuning.h"
 #include "core/settings/call-rules.h"
 #include "core/store/save-run.h"
 #include "ui/views/tune/pages.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 #include "ui/widgets/words.h"
 
 static const LtsColumn columns[] = {

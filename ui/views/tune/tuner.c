@@ -1,8 +1,8 @@
 /* Sweeps or searches the knobs, starting from their present values. Between sessions it shows the
  * latest that the workspace has. */
 #include "core/base/shell.h"
-#include "core/report/rivals.h"
-#include "core/report/tuning.h"
+#include "core/report/tune/rivals.h"
+#include "core/report/tune/tuning.h"
 #include "core/tune/saved.h"
 #include "ui/views/tune/form.h"
 #include "ui/views/tune/pages.h"

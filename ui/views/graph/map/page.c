@@ -4,7 +4,7 @@
 #include "core/report/graph/map-words.h"
 #include "ui/views/graph/map/canvas.h"
 #include "ui/widgets/split.h"
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 #define MOST_FUNCTIONS 5000
 

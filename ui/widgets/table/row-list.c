@@ -1,4 +1,4 @@
-#include "ui/widgets/row-list.h"
+#include "ui/widgets/table/row-list.h"
 
 struct _LtsRowList {
   GObject parent;

@@ -1,4 +1,4 @@
-#include "core/report/run.h"
+#include "core/report/build/run.h"
 
 #include "core/settings/call-rules.h"
 

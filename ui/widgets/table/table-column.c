@@ -1,4 +1,4 @@
-#include "ui/widgets/table-column.h"
+#include "ui/widgets/table/table-column.h"
 
 #include "ui/widgets/paint.h"
 #include "ui/widgets/widgets.h"

@@ -1,9 +1,9 @@
-#include "core/report/tuning.h"
+#include "core/report/tune/tuning.h"
 
 #include "core/base/order.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/flags.h"
-#include "core/report/rivals.h"
+#include "core/report/tune/rivals.h"
 #include "core/settings/call-rules.h"
 
 static const char *const difference_names[] = {

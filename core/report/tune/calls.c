@@ -1,4 +1,4 @@
-#include "core/report/calls.h"
+#include "core/report/tune/calls.h"
 
 #include "core/base/paths.h"
 #include "core/store/measurements.h"

@@ -1,7 +1,7 @@
 /* A list of any number of rows, which are made only when a table asks for them. */
 #pragma once
 
-#include "ui/widgets/row.h"
+#include "ui/widgets/table/row.h"
 
 #define LTS_TYPE_ROW_LIST (lts_row_list_get_type())
 G_DECLARE_FINAL_TYPE(LtsRowList, lts_row_list, LTS, ROW_LIST, GObject)

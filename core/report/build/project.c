@@ -1,6 +1,6 @@
-#include "core/report/project.h"
+#include "core/report/build/project.h"
 
-#include "core/report/run.h"
+#include "core/report/build/run.h"
 
 static LtsRunInfo *load_part(LtsStore *store, gint64 run, const char *name, GError **error) {
   lts_store_narrow(store, name);

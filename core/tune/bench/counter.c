@@ -1,4 +1,4 @@
-#include "core/tune/counter.h"
+#include "core/tune/bench/counter.h"
 
 #include "core/base/files.h"
 #include "core/base/i18n.h"

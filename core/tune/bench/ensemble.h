@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/store/targets.h"
-#include "core/tune/bench.h"
+#include "core/tune/bench/bench.h"
 
 typedef struct LtsEnsemble LtsEnsemble;
 

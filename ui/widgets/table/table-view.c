@@ -1,7 +1,7 @@
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 #include "core/base/order.h"
-#include "ui/widgets/table-column.h"
+#include "ui/widgets/table/table-column.h"
 #include "ui/widgets/widgets.h"
 
 #include <string.h>

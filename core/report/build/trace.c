@@ -1,4 +1,4 @@
-#include "core/report/trace.h"
+#include "core/report/build/trace.h"
 
 #include "core/report/document.h"
 

@@ -1,6 +1,6 @@
 /* Durations are converted, since tools change their unit with the value: 950ms, 1.2s, 1m2.5s. No
  * other unit is, because tools disagree on what kB and M mean; it has to stay the same instead. */
-#include "core/tune/bench.h"
+#include "core/tune/bench/bench.h"
 
 #include "core/base/i18n.h"
 

@@ -1,4 +1,4 @@
-#include "core/report/rivals.h"
+#include "core/report/tune/rivals.h"
 
 #include "core/base/shell.h"
 #include "core/capture/command/build-system.h"

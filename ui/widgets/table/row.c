@@ -1,4 +1,4 @@
-#include "ui/widgets/row.h"
+#include "ui/widgets/table/row.h"
 
 #include "core/base/order.h"
 

@@ -2,7 +2,7 @@
  * one that is opened, and "sorted" when a column's title is clicked. */
 #pragma once
 
-#include "ui/widgets/row.h"
+#include "ui/widgets/table/row.h"
 
 #include <adwaita.h>
 

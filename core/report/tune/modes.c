@@ -1,6 +1,6 @@
-#include "core/report/modes.h"
+#include "core/report/tune/modes.h"
 
-#include "core/report/tuning.h"
+#include "core/report/tune/tuning.h"
 
 const LtsMeasureInfo lts_measures[] = {
     {"text_bytes", N_("Text"), N_("The bytes of the program’s code.")},

@@ -1,7 +1,7 @@
 /* One column of a table view: its cells, what is marked in them, and how much room it gets. */
 #pragma once
 
-#include "ui/widgets/table-view.h"
+#include "ui/widgets/table/table-view.h"
 
 /* Its list keeps it. */
 typedef struct {

@@ -1,9 +1,9 @@
-#include "core/report/rebuilds.h"
+#include "core/report/build/rebuilds.h"
 
 #include "core/backend/workers/workers.h"
 #include "core/report/amounts.h"
-#include "core/report/run.h"
-#include "core/report/turns.h"
+#include "core/report/build/run.h"
+#include "core/report/build/turns.h"
 #include "core/settings/call-rules.h"
 
 /* More modules than this with one reason make one row. */

@@ -1,7 +1,7 @@
 /* All programs lie in one scratch folder, which comes first in LD_LIBRARY_PATH. Two things would
  * make the loader pass over it: an RPATH, and a needed library that is named by its path. Both are
  * mended in the copies, by a change to their dynamic sections alone. */
-#include "core/tune/ensemble.h"
+#include "core/tune/bench/ensemble.h"
 
 #include "core/base/files.h"
 #include "core/base/i18n.h"
@@ -11,7 +11,7 @@
 #include "core/capture/command/build-system.h"
 #include "core/engine/project.h"
 #include "core/formats/elf.h"
-#include "core/tune/counter.h"
+#include "core/tune/bench/counter.h"
 
 #include <glib/gstdio.h>
 

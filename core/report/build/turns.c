@@ -1,4 +1,4 @@
-#include "core/report/turns.h"
+#include "core/report/build/turns.h"
 
 #include "core/backend/workers/workers.h"
 #include "core/base/paths.h"

@@ -1,4 +1,4 @@
-#include "core/report/bisection.h"
+#include "core/report/tune/bisection.h"
 
 #include "core/analysis/why/fact.h"
 #include "core/base/paths.h"
