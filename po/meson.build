@@ -1,2 +1,2 @@
 # po/update keeps POTFILES and the catalogues up to date.
-import('i18n').gettext('ltoscope', preset: 'glib', args: ['--keyword=lts_plural:1,2'])
+translations = import('i18n').gettext('ltoscope', preset: 'glib', args: ['--keyword=lts_plural:1,2'])

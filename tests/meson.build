@@ -113,17 +113,21 @@ test_environment = {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'fat
 # What a test needs from outside core/.
 more_sources = {'worker/heap': '../app/worker/heap.c'}
 
+programs = []
 foreach name : tests
   sources = [name + '.c', more_sources.get(name, [])]
+  program = executable('test-' + name.underscorify(), sources, dependencies: support)
+  programs += program
   test(
     name,
-    executable('test-' + name.underscorify(), sources, dependencies: support),
+    program,
     env: test_environment,
     protocol: 'tap',
     suite: name.split('/')[0],
     timeout: 600,
   )
 endforeach
+alias_target('core-tests', programs, cli, worker, translations[0])
 
 subdir('fuzz')
 subdir('ui')
