@@ -97,12 +97,25 @@ static void number(sqlite3_context *context, int n_arguments, sqlite3_value **ar
   sqlite3_result_int64(context, g_quark_from_string((const char *)sqlite3_value_text(*arguments)));
 }
 
+/* caller_of(module, position, key): the row of an import has only its caller's name. */
+static void find_caller(sqlite3_context *context, int n_arguments, sqlite3_value **arguments) {
+  const LtsDecisionQuery *query = ((const LtsDecisionList *)sqlite3_user_data(context))->query;
+  const LtsThinLink *link = query->kind == LTS_DECISIONS_IMPORTS ? query->link : NULL;
+  guint64 module = (guint64)sqlite3_value_int64(arguments[0]);
+  guint64 position = (guint64)sqlite3_value_int64(arguments[1]);
+  if (link && module < link->index->n_modules && position < link->imports[module].n_entries)
+    sqlite3_result_int64(context,
+                         link->index->defs[link->imports[module].entries[position].caller].symbol);
+  else
+    sqlite3_result_value(context, arguments[2]);
+}
+
 static const struct {
   const char *key;
   const char *matches;
 } parts[] = {
     [LTS_PART_CALLEE] = {"callee_key", "+callee IN named"},
-    [LTS_PART_CALLER] = {"caller_key", "+caller IN named"},
+    [LTS_PART_CALLER] = {"caller_of(module, position, caller_key)", "+caller IN named"},
     [LTS_PART_MODULE] = {"module", "+module_name IN (SELECT id FROM texts WHERE shows(2, text))"},
     [LTS_PART_REASON] = {"number(reason)", "shows(3, reason)"},
     [LTS_PART_PLACE] = {"place", "shows(4, place)"},
@@ -210,6 +223,8 @@ static LtsDecisionList *begin(const char *path, const LtsDecisionQuery *query,
       store, sqlite3_create_function(store->database, "shows", 2, flags, list, match, NULL, NULL));
   lts_sql_check(store, sqlite3_create_function(store->database, "number", 1, flags, NULL, number,
                                                NULL, NULL));
+  lts_sql_check(store, sqlite3_create_function(store->database, "caller_of", 3, flags, list,
+                                               find_caller, NULL, NULL));
   lts_sql_run_script(store, views[query->kind]);
   return list;
 }

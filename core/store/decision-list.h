@@ -59,6 +59,8 @@ typedef struct {
   const char *member_of; /* Optional. The decisions of the group with that key, not the groups. */
   LtsDecisionWording wording; /* Optional. */
   gconstpointer wording_data;
+  const LtsThinLink
+      *link; /* The run's. Without it, statics of one name are one importing caller. */
 } LtsDecisionQuery;
 
 static inline gboolean lts_decision_query_lists_groups(const LtsDecisionQuery *query) {

@@ -80,6 +80,23 @@ static void test_statics_of_one_name_have_their_own_reasons(void) {
       "reason", "inlines WHERE module = 'main.o' AND callee = 'work' ORDER BY reason");
 }
 
+static void test_statics_of_one_name_are_two_callers(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_run(
+      project,
+      "for f in a b; do echo \"int puts(const char *); static int work(void) {\"\\\n"
+      "  \"return puts(\\\"$f\\\"); } void *$f = work;\" >$f.c; done\n"
+      "ltoscope record -- clang -O2 -flto=thin -fuse-ld=lld -fPIC -shared a.c b.c; ltoscope build");
+  g_autofree char *path = lts_project_dup_path(project, "project.ltoscope");
+  g_autoptr(LtsStore) store = lts_store_open(path, LTS_STORE_EXISTING, NULL);
+  g_autoptr(LtsRun) run = lts_store_load_run(store, 1, NULL);
+  assert_rows(project,
+              (LtsDecisionQuery){1, LTS_DECISIONS_IMPORTS, LTS_RESULT_ANY, "", NULL, LTS_NONE,
+                                 LTS_BY_INTEREST, .is_grouped = TRUE, LTS_PART_CALLER,
+                                 .link = run->link},
+              "caller, count(*)", "imports WHERE symbol = 'puts'");
+}
+
 static void test_text_stays_text(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "mv main.o \"+1,\\\"'%%.o\"; ltoscope record -- clang -O2 -flto=thin "
@@ -102,6 +119,8 @@ int main(int argc, char **argv) {
                   test_every_order_and_filter_agrees_with_the_views);
   g_test_add_func("/decision-list/groups-count-what-the-views-count",
                   test_groups_count_what_the_views_count);
+  g_test_add_func("/decision-list/statics-of-one-name-are-two-callers",
+                  test_statics_of_one_name_are_two_callers);
   g_test_add_func("/decision-list/text-stays-text", test_text_stays_text);
   g_test_add_func("/decision-list/statics-of-one-name-have-their-own-reasons",
                   test_statics_of_one_name_have_their_own_reasons);

@@ -16,5 +16,5 @@ LtsRow *lts_decision_row_new(const LtsScene *scene, const LtsDecisionQuery *quer
 /* NULL while the row is still being read. */
 const char *lts_group_row_get_key(const LtsRow *row);
 
-/* What the rows show of each part. Its data is the scene. */
-char *lts_decision_part_word(LtsDecisionPart part, const char *text, gconstpointer scene);
+/* What the rows show of each part. `data` is the scene. */
+char *lts_decision_part_word(LtsDecisionPart part, const char *text, gconstpointer data);

@@ -61,7 +61,8 @@ static LtsJob *new_job(DecisionsView *self, const LtsJobKind *kind, const char *
       lts_view_get_choice(self, "grouping") % LTS_N_GROUPINGS,
       lts_job_keep(job, g_strdup(member_of), g_free),
       lts_decision_part_word,
-      job->scene};
+      job->scene,
+      job->scene->run->link};
   read_order(self, query);
   if (is_narrowed(self) && job->selection.symbol != LTS_NONE)
     query->symbol = job->scene->index->symbols[job->selection.symbol].name;
