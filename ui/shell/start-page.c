@@ -40,7 +40,8 @@ static void add_lesson(GtkWidget *flow, const LtsLesson *lesson) {
   g_object_set(lts_add(words, lts_paragraph_new(question, "caption dim-label")), "width-chars", 30,
                "max-width-chars", 30, NULL);
   if (!lesson->is_bundled)
-    lts_label_printf(lts_add(words, lts_label_new(NULL, "caption dim-label")), _("Your lesson %s"), lesson->name);
+    lts_label_printf(lts_add(words, lts_label_new(NULL, "caption dim-label")), _("Your lesson %s"),
+                     lesson->name);
   if (done)
     lts_add(words, lts_label_new(done, progress->n_done == lesson->steps->len ? "caption taken"
                                                                               : "caption accent"));
