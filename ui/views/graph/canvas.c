@@ -212,7 +212,8 @@ static void lts_graph_canvas_class_init(LtsGraphCanvasClass *class) {
   GTK_WIDGET_CLASS(class)->size_allocate = size_allocate;
   lts_signal_new(class, "resized", G_TYPE_NONE);
   class->parent_class.methods = (LtsDrawingMethods){
-      find, describe, move, get_id, get_cursor, zoom, pan, .pans_vertically = TRUE};
+      find,           describe, move, get_id, get_cursor, zoom, pan, .pans_vertically = TRUE,
+      .least_ems = 6, 6};
 }
 
 static void lts_graph_canvas_init(LtsGraphCanvas *self) {
