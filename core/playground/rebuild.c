@@ -1,6 +1,5 @@
 #include "core/playground/rebuild.h"
 
-#include "core/base/i18n.h"
 #include "core/capture/command/link-line.h"
 #include "core/store/save-run.h"
 
@@ -31,12 +30,8 @@ gboolean lts_playground_follow_link(LtsSettings *settings, const LtsRecipe *befo
   return differs;
 }
 
-const char *lts_draft_get_label(void) {
-  return _("while typing");
-}
-
 gboolean lts_run_is_draft(const LtsRunInfo *info) {
-  return g_strcmp0(info->label, lts_draft_get_label()) == 0;
+  return g_strcmp0(info->label, LTS_DRAFT_LABEL) == 0;
 }
 
 gboolean lts_drafts_delete(LtsStore *store, gint64 shown, gint64 baseline, GError **error) {

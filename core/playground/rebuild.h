@@ -12,7 +12,7 @@ gboolean lts_playground_follow_link(LtsSettings *settings, const LtsRecipe *befo
                                     const LtsRecipe *after);
 
 /* A run that was built because typing rested, and that the next such run replaces. */
-const char *lts_draft_get_label(void);
+#define LTS_DRAFT_LABEL "while typing"
 gboolean lts_run_is_draft(const LtsRunInfo *info);
 /* Deletes every draft but these two runs. */
 gboolean lts_drafts_delete(LtsStore *store, gint64 shown, gint64 baseline, GError **error);

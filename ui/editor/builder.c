@@ -39,7 +39,7 @@ static gpointer do_errand(LtsJob *job, GError **error) {
   build.recipe = recipe;
   build.settings = job->settings;
   build.fresh = work->errand == LTS_ERRAND_BUILD_AFRESH;
-  build.label = work->errand == LTS_ERRAND_DRAFT ? lts_draft_get_label() : NULL;
+  build.label = work->errand == LTS_ERRAND_DRAFT ? LTS_DRAFT_LABEL : NULL;
   work->run = lts_build_in_subprocess(job->store, &build, job->cancellable, error);
   return work->run ? work : NULL;
 }
