@@ -223,7 +223,9 @@ gint64 lts_engine_build_link(LtsStore *store, const LtsBuild *build, GCancellabl
       is_kept = lts_engine_keep_failure(&engine, &(LtsRunInfo){id}, failure);
   }
   /* If even this cannot be written, the run counts as failed once this process has ended. */
-  if (!is_kept)
+  if (build->withdraws && g_cancellable_is_cancelled(cancellable))
+    lts_store_withdraw_run(store, id, NULL);
+  else if (!is_kept)
     lts_store_fail_run(store, id, failure->message, NULL);
   g_propagate_error(error, failure);
   return 0;

@@ -35,6 +35,7 @@ typedef struct {
   const char *hosts; /* Where to run the backends, as lts_hosts_parse() takes it. Optional. */
   gint64 whole;      /* The run of a project that this is a part of, or 0: see project.h. */
   gboolean tells_sizes;
+  gboolean withdraws; /* If it is cancelled it leaves no run, rather than a failed one. */
 } LtsBuild;
 
 #define LTS_REPEAT_FIRST (-1)

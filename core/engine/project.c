@@ -104,7 +104,10 @@ gboolean lts_project_finish_run(LtsStore *store, const LtsBuild *build, gint64 w
   lts_store_narrow(store, scope);
   if (is_done)
     return TRUE;
-  lts_store_fail_run(store, whole, trouble->message, NULL);
+  if (build->withdraws && g_cancellable_is_cancelled(cancellable))
+    lts_store_withdraw_run(store, whole, NULL);
+  else
+    lts_store_fail_run(store, whole, trouble->message, NULL);
   g_propagate_error(error, trouble);
   return FALSE;
 }

@@ -141,7 +141,7 @@ static gint64 build_as_ordered(const Order *order, GCancellable *cancellable, GE
   build.settings = settings;
   build.progress = send_progress;
   build.warn = send_warning;
-  build.tells_sizes = TRUE;
+  build.tells_sizes = build.withdraws = TRUE;
   return lts_engine_build(store, &build, cancellable, error);
 }
 

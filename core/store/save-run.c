@@ -33,6 +33,12 @@ gboolean lts_store_fail_run(LtsStore *store, gint64 id, const char *message, GEr
   return lts_sql_end(store, error);
 }
 
+gboolean lts_store_withdraw_run(LtsStore *store, gint64 id, GError **error) {
+  lts_sql_begin(store, LTS_SQL_WRITE);
+  lts_sql_run(store, "DELETE FROM run_rows WHERE id = ? OR whole = ?", id, id);
+  return lts_sql_end(store, error);
+}
+
 gboolean lts_store_label_run(LtsStore *store, gint64 id, const char *label, GError **error) {
   lts_sql_begin(store, LTS_SQL_WRITE);
   lts_sql_run(store, "UPDATE run_rows SET label = ? WHERE number = ?", label, id);

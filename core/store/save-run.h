@@ -22,6 +22,8 @@ typedef struct {
  * backends may have no outcome. */
 gboolean lts_store_finish_run(LtsStore *store, const LtsRunRecord *record, GError **error);
 gboolean lts_store_fail_run(LtsStore *store, gint64 id, const char *message, GError **error);
+/* Takes back a run that was begun and not finished, with its parts. */
+gboolean lts_store_withdraw_run(LtsStore *store, gint64 id, GError **error);
 
 /* `label` is NULL for none. */
 gboolean lts_store_label_run(LtsStore *store, gint64 id, const char *label, GError **error);

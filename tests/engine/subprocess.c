@@ -64,7 +64,7 @@ static void test_cancelling(Fixture *fixture, gconstpointer data) {
   g_assert_cmpint(lts_build_in_subprocess(fixture->store, &fixture->build, cancellable, &error), ==,
                   0);
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-  lts_project_assert_query(fixture->project, "SELECT status FROM runs", "failed");
+  lts_project_assert_query(fixture->project, "SELECT count(*) FROM runs", "0");
 }
 
 static void test_another_link(Fixture *fixture, gconstpointer data) {
