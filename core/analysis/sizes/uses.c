@@ -17,6 +17,7 @@ static void count_callers(const LtsThinLink *link, LtsUses *uses) {
       LtsSymbolId callee = lts_symbol_get_base(index, calls[i].target);
       uses[callee].n_callers += last[callee] != caller + 1;
       uses[callee].hotness = MAX(uses[callee].hotness, calls[i].hotness);
+      uses[caller].hotness = MAX(uses[caller].hotness, calls[i].hotness);
       last[callee] = caller + 1;
     }
   }

@@ -6,7 +6,7 @@
 typedef struct {
   guint n_callers;    /* Live functions that had a call of it before the link. */
   guint n_importers;  /* Modules. */
-  LtsHotness hotness; /* Of its hottest call. */
+  LtsHotness hotness; /* Of the hottest call to it or in it: a main loop is entered once. */
 } LtsUses;
 
 /* One for each symbol. */

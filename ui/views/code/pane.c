@@ -3,6 +3,9 @@
 #include "core/report/code.h"
 #include "ui/widgets/widgets.h"
 
+/* A function that hardly runs has no hot line. */
+#define LEAST_HOT_COUNT 1000
+
 #define MOST_WRAPPED 100
 
 void lts_code_side_load(LtsCodeSide *side, LtsJob *job) {
@@ -91,7 +94,8 @@ static void style_line(guint number, LtsLineStyle *style, gpointer data) {
   style_link(pane, number, style);
   if (line->count.kind != LTS_COUNT_NONE && line->count.value > 0) {
     style->count = lts_line_count_abridge(line->count);
-    style->heat = (double)line->count.value / (double)code->largest_counts[line->count.kind];
+    style->heat = (double)line->count.value /
+                  MAX((double)code->largest_counts[line->count.kind], LEAST_HOT_COUNT);
   }
   if (line->n_calls > 0) {
     LtsLineVerdict verdict = lts_line_get_verdict(line);
