@@ -191,8 +191,15 @@ static void add_total(LtsDoc *table, gint64 total) {
   lts_doc_append(row, NULL, lts_text(NULL, _("In all")));
 }
 
-void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
-                            gboolean with_tables) {
+void lts_report_missing_sizes(LtsDoc *parent, const LtsComparison *comparison) {
+  if (!comparison->has_rows)
+    lts_doc_note(
+        parent,
+        _("An earlier release made one of the runs, and recorded only the symbols "
+          "of the backends’ objects. All else is in the remainder, and BSS includes padding."));
+}
+
+void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report) {
   const LtsComparison *comparison = report->comparison;
   gint64 total = count_total(comparison);
   LtsDoc *section = lts_doc_section(parent, NULL, NULL);
@@ -211,22 +218,18 @@ void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
               lts_count("total_before", (gint64)lts_run_info_count_bytes(comparison->before->info)),
               lts_count("total_after", (gint64)lts_run_info_count_bytes(comparison->after->info)),
               lts_change("total_change", total), lts_flag("sizes_recorded", comparison->has_rows));
-  LtsDoc *causes = with_tables ? lts_report_causes(section, report) : NULL;
+  LtsDoc *causes = lts_report_causes(section, report);
   gboolean is_shown = !report->groupings || (report->groupings & 1U << LTS_BY_CAUSE);
-  if (causes && causes->children->len > 0)
+  if (causes->children->len > 0)
     add_total(is_shown ? causes : lts_doc_only(causes, LTS_IN_JSON), total);
   if (is_shared && (is_shown || (report->groupings & 1U << LTS_BY_CALLEE)))
     lts_doc_toned(
         lts_doc_note(section, _("≈ Where several callees changed one function, each one’s "
                                 "share is an estimate. Their sum is exact.")),
         LTS_TONE_QUIET);
-  if (!comparison->has_rows)
-    lts_doc_note(
-        section,
-        _("An earlier release made one of the runs, and recorded only the symbols "
-          "of the backends’ objects. All else is in the remainder, and BSS includes padding."));
+  lts_report_missing_sizes(section, comparison);
   LtsDoc *groups = lts_doc_section(section, "by", NULL);
-  for (LtsGrouping grouping = LTS_BY_CALLEE; with_tables && grouping < LTS_N_GROUPINGS; grouping++)
+  for (LtsGrouping grouping = LTS_BY_CALLEE; grouping < LTS_N_GROUPINGS; grouping++)
     if (report->groupings & 1U << grouping)
       add_total(lts_report_groups(groups, report, grouping), total);
 }

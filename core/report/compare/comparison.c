@@ -77,22 +77,27 @@ static void add_differences(LtsDoc *parent, const GArray *differences, guint lim
     lts_doc_note(list, _("The settings, link options and inputs are the same."));
 }
 
-static void add_totals(LtsDoc *parent, const LtsComparison *comparison) {
-  guint n_gained = 0;
-  guint n_lost = 0;
+/* The calls that only the run after inlines if `side` is 1, and only the run before if it is 0. */
+static guint count_flips(const LtsComparison *comparison, int side) {
+  guint count = 0;
   for (guint i = 0; i < comparison->flips->len; i++) {
     const guint *n_inlined = ((const LtsFlippedCall *)comparison->flips->pdata[i])->n_inlined;
-    n_gained += MAX(n_inlined[0], n_inlined[1]) - n_inlined[0];
-    n_lost += MAX(n_inlined[0], n_inlined[1]) - n_inlined[1];
+    count += MAX(n_inlined[0], n_inlined[1]) - n_inlined[!side];
   }
+  return count;
+}
+
+static void add_totals(LtsDoc *parent, const LtsComparison *comparison) {
   lts_report_metrics(parent, comparison);
+  lts_report_unjudged(parent, comparison, "build --repeat 5");
   lts_doc_say(parent, NULL,
               _("Imports: {imports_gained} gained, {imports_lost} lost. Inlined calls: "
                 "{inlines_gained} gained, {inlines_lost} lost.\nFunctions that changed in size: "
                 "{changed_functions}."),
               lts_count("imports_gained", comparison->n_imports_gained),
               lts_count("imports_lost", comparison->n_imports_lost),
-              lts_count("inlines_gained", n_gained), lts_count("inlines_lost", n_lost),
+              lts_count("inlines_gained", count_flips(comparison, 1)),
+              lts_count("inlines_lost", count_flips(comparison, 0)),
               lts_count("changed_modules", comparison->modules->len),
               lts_count("changed_functions", comparison->functions->len));
 }
@@ -312,7 +317,7 @@ LtsDoc *lts_report_comparison(LtsDoc *parent, const LtsComparisonReport *report)
   LtsDoc *doc = lts_doc_section(parent, NULL, _("From run "));
   append_run(doc, "before", comparison->before->info);
   append_run(lts_doc_append(doc, _(" to run ")), "after", comparison->after->info);
-  lts_report_size_change(doc, report, TRUE);
+  lts_report_size_change(doc, report);
   add_totals(doc, comparison);
   add_differences(doc, comparison->differences, report->limit, TRUE);
   lts_report_effects(doc, _("Stack frames and loops"), comparison->effects, report->names,
@@ -327,13 +332,57 @@ LtsDoc *lts_report_comparison(LtsDoc *parent, const LtsComparisonReport *report)
   return doc;
 }
 
-LtsDoc *lts_report_comparison_totals(const LtsComparisonReport *report) {
+LtsDoc *lts_report_comparison_sizes(const LtsComparisonReport *report) {
+  LtsDoc *doc = lts_doc_section(NULL, NULL, NULL);
+  gint64 before = (gint64)lts_run_info_count_bytes(report->comparison->before->info);
+  gint64 after = (gint64)lts_run_info_count_bytes(report->comparison->after->info);
+  lts_doc_row(lts_report_metrics(doc, report->comparison), lts_text(NULL, _("All, with padding")),
+              lts_count(NULL, before), lts_count(NULL, after),
+              lts_text(NULL, lts_format_change(after - before).text));
+  return doc;
+}
+
+LtsDoc *lts_report_comparison_counts(const LtsComparisonReport *report) {
+  const LtsComparison *comparison = report->comparison;
+  guint n_grown = 0;
+  for (guint i = 0; i < comparison->functions->len; i++) {
+    const LtsSizeChange *change = comparison->functions->pdata[i];
+    n_grown += change->bytes[1] > change->bytes[0];
+  }
+  LtsDoc *table = lts_doc_table(NULL, NULL, "", _("Gained"), _("Lost"));
+  lts_doc_row(table, lts_text(NULL, _("Imports")), lts_count(NULL, comparison->n_imports_gained),
+              lts_count(NULL, comparison->n_imports_lost));
+  lts_doc_row(table, lts_text(NULL, _("Inlined calls")),
+              lts_count(NULL, count_flips(comparison, 1)),
+              lts_count(NULL, count_flips(comparison, 0)));
+  lts_doc_row(table, lts_text(NULL, _("Functions, in size")), lts_count(NULL, n_grown),
+              lts_count(NULL, comparison->functions->len - n_grown));
+  return table;
+}
+
+LtsDoc *lts_report_changed_effects(LtsDoc *parent, const LtsComparisonReport *report) {
+  const GArray *effects = report->comparison->effects;
+  g_autoptr(LtsDoc) said = lts_doc_section(NULL, NULL, NULL);
+  lts_report_effects(said, NULL, effects, report->names, G_MAXUINT);
+  const GPtrArray *sentences = ((const LtsDoc *)said->children->pdata[0])->children;
+  LtsDoc *table = lts_doc_table(parent, NULL, _("Kind"), _("Change"));
+  for (guint i = 0; i < MIN(effects->len, report->limit); i++) {
+    const LtsDoc *sentence = sentences->pdata[i];
+    g_autofree char *words = lts_doc_dup_words(sentence, FALSE);
+    LtsDoc *row = lts_doc_row(table, lts_text(NULL, sentence->label), lts_text(NULL, words));
+    row->link.symbol =
+        lts_index_find_symbol(report->names->index, g_array_index(effects, LtsEffect, i).guid);
+    lts_doc_say(row, NULL, "{}", lts_text(NULL, words));
+  }
+  return table;
+}
+
+LtsDoc *lts_report_comparison_notes(const LtsComparisonReport *report) {
   const LtsComparison *comparison = report->comparison;
   LtsDoc *doc = lts_doc_section(NULL, NULL, NULL);
   add_differences(doc, comparison->differences, DIFFERENCES_SHOWN, FALSE);
-  lts_report_size_change(doc, report, FALSE);
-  add_totals(doc, comparison);
-  lts_report_effects(doc, NULL, comparison->effects, report->names, DIFFERENCES_SHOWN);
+  lts_report_unjudged(doc, comparison, NULL);
+  lts_report_missing_sizes(doc, comparison);
   if (MAX(comparison->functions->len, comparison->flips->len) > report->limit)
     lts_doc_say(doc, NULL,
                 lts_plural("Each list stops after {} row.", "Each list stops after {} rows.",

@@ -16,7 +16,10 @@ typedef struct {
 LtsDoc *lts_report_comparison(LtsDoc *parent, const LtsComparisonReport *report);
 
 /* Its parts, for a window that lays them out itself. */
-LtsDoc *lts_report_comparison_totals(const LtsComparisonReport *report);
+LtsDoc *lts_report_comparison_sizes(const LtsComparisonReport *report);
+LtsDoc *lts_report_comparison_counts(const LtsComparisonReport *report);
+LtsDoc *lts_report_comparison_notes(const LtsComparisonReport *report);
+LtsDoc *lts_report_changed_effects(LtsDoc *parent, const LtsComparisonReport *report);
 LtsDoc *lts_report_changed_functions(LtsDoc *parent, const LtsComparisonReport *report);
 LtsDoc *lts_report_changed_modules(LtsDoc *parent, const LtsComparisonReport *report);
 LtsDoc *lts_report_flipped_calls(LtsDoc *parent, const LtsComparisonReport *report);
@@ -24,9 +27,10 @@ LtsDoc *lts_report_flipped_calls(LtsDoc *parent, const LtsComparisonReport *repo
 /* The rows of each of these add up to the whole change. */
 LtsDoc *lts_report_causes(LtsDoc *parent, const LtsComparisonReport *report);
 LtsDoc *lts_report_groups(LtsDoc *parent, const LtsComparisonReport *report, LtsGrouping grouping);
-/* That change, with the report's groupings unless a window lists them itself. */
-void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report,
-                            gboolean with_tables);
+/* That change, with the report's groupings. */
+void lts_report_size_change(LtsDoc *parent, const LtsComparisonReport *report);
+/* Says so if one of the runs has only some of its sizes. */
+void lts_report_missing_sizes(LtsDoc *parent, const LtsComparison *comparison);
 
 /* The words of JSON and the command line, which are not translated. Each list ends with NULL. */
 extern const char *const lts_grouping_names[LTS_N_GROUPINGS + 1];
@@ -43,8 +47,10 @@ char *lts_metric_dup_obstacle(LtsMetric metric, const LtsRunInfo *before, const 
 /* "1.25 s ± 2.0%", given the mean as text. JSON has `n`, `mean`, `deviation` and `margin`. */
 LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean);
 
-/* A table of the metrics that are judged, and one line for the rest. */
-void lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison);
+/* Returns the table of the metrics that are judged. */
+LtsDoc *lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison);
+/* One line for the others, if there are any. `remedy` is a command, or NULL. */
+void lts_report_unjudged(LtsDoc *parent, const LtsComparison *comparison, const char *remedy);
 
 /* Adds "gate", and fails unless it is passed: LTS_ERROR_CHECK for a metric over its limit, else
  * LTS_ERROR_USAGE. A limit is a share, or infinity for none. */

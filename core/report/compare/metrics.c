@@ -15,7 +15,7 @@ static const char *const verdicts[][2] = {
     [LTS_CHANGE_LIKELY] = {"likely", N_("{growth}, probably ({sigmas}σ)")},
     [LTS_CHANGE_NOISE] = {"noise", N_("within noise ({sigmas}σ)")},
     [LTS_CHANGE_UNREPEATED] = {"unrepeated", N_("not judged: measured once")},
-    [LTS_CHANGE_REUSED] = {"reused", N_("not judged: work was reused")},
+    [LTS_CHANGE_REUSED] = {"reused", N_("not judged: part of a build came from the cache")},
     [LTS_CHANGE_UNAVAILABLE] = {"unavailable", N_("unavailable")},
 };
 static const char *const gate_names[] = {"passed", "unjudged", "failed"};
@@ -47,9 +47,11 @@ static char *describe_change(const LtsMetricChange *change) {
 char *lts_metric_dup_obstacle(LtsMetric metric, const LtsRunInfo *before, const LtsRunInfo *after,
                               const GPtrArray *history) {
   LtsMetricChange change = lts_metric_compare(metric, before ? before : after, after, history);
-  gboolean is_unjudged =
-      before ? change.verdict >= LTS_CHANGE_NOISE : change.verdict == LTS_CHANGE_REUSED;
-  return is_unjudged ? describe_change(&change) : NULL;
+  if (change.verdict == LTS_CHANGE_REUSED)
+    return after->reused_work
+               ? g_strdup(_("with help from the cache"))
+               : g_strdup_printf(_("not compared: run %d used the cache"), (int)before->id);
+  return before && change.verdict >= LTS_CHANGE_NOISE ? describe_change(&change) : NULL;
 }
 
 LtsField lts_sampled(const char *key, LtsSample sample, LtsFigure mean) {
@@ -85,35 +87,42 @@ static void add_metric(LtsDoc *table, LtsMetric metric, const LtsMetricChange *c
     lts_doc_toned(row, change->after.mean > change->before.mean ? LTS_TONE_BAD : LTS_TONE_GOOD);
 }
 
-void lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison) {
+LtsDoc *lts_report_metrics(LtsDoc *parent, const LtsComparison *comparison) {
   g_autofree char *first = g_strdup_printf(_("Run %d"), (int)comparison->before->info->id);
   g_autofree char *second = g_strdup_printf(_("Run %d"), (int)comparison->after->info->id);
   LtsDoc *section = lts_doc_section(parent, "metrics", NULL);
   LtsDoc *table = lts_doc_table(section, NULL, "", first, second, _("Change"));
   for (LtsMetric metric = 0; metric < LTS_N_METRICS; metric++)
     add_metric(table, metric, &comparison->metrics[metric]);
+  return table;
+}
 
+void lts_report_unjudged(LtsDoc *parent, const LtsComparison *comparison, const char *remedy) {
   /* What keeps the time from being judged keeps all costs from it. */
   LtsChangeVerdict wall = comparison->metrics[LTS_METRIC_WALL].verdict;
   const char *unjudged[LTS_N_METRICS + 1] = {NULL};
   for (guint metric = 0, n = 0; metric < LTS_N_METRICS; metric++)
     if (comparison->metrics[metric].verdict > LTS_CHANGE_NOISE)
       unjudged[n++] = lts_metric_get_title(metric);
+  if (!*unjudged)
+    return;
   const char *format = _("Unavailable: {_metrics}.");
   const LtsRunInfo *reuser =
       comparison->after->info->reused_work ? comparison->after->info : comparison->before->info;
   if (wall == LTS_CHANGE_REUSED && reuser->n_reused > 0)
-    format = _("Build costs are not judged: run {_run} reused {_reused} of its modules. Use "
-               "“{_command}”.");
+    format = _("Build costs are not judged: run {_run} took {_reused} of its {_modules} modules "
+               "from the cache.");
   else if (wall == LTS_CHANGE_REUSED)
-    format = _("Build costs are not judged: run {_run} compiled every module, but reused functions "
-               "within them. Use “{_command}”.");
+    format = _("Build costs are not judged: run {_run} compiled every module, but took code within "
+               "them from the cache.");
   else if (wall == LTS_CHANGE_UNREPEATED)
-    format = _("Build costs are not judged: measured once. Use “{_command}”.");
-  if (*unjudged)
-    lts_doc_say(section, NULL, format, lts_texts("_metrics", unjudged), lts_id("_run", reuser->id),
-                lts_count("_reused", reuser->n_reused), lts_code("_command", "build --repeat 5"))
-        ->tone = LTS_TONE_QUIET;
+    format = _("Build costs are not judged: measured once.");
+  LtsDoc *note =
+      lts_doc_say(parent, NULL, format, lts_texts("_metrics", unjudged), lts_id("_run", reuser->id),
+                  lts_count("_reused", reuser->n_reused), lts_count("_modules", reuser->n_modules));
+  if (remedy && (wall == LTS_CHANGE_REUSED || wall == LTS_CHANGE_UNREPEATED))
+    lts_doc_append(note, _(" Use “{}”."), lts_code(NULL, remedy));
+  note->tone = LTS_TONE_QUIET;
 }
 
 static LtsDoc *add_gate(LtsDoc *parent) {

@@ -30,8 +30,8 @@ static const char *word_trees(const LtsFunctionTable *table) {
   if (!table->code)
     return _("Reading what was inlined…");
   if (!table->code->has_rows)
-    return _("An earlier release made this run, and recorded neither stack frames nor inlined "
-             "bytes. Rebuild to have them.");
+    return _("An earlier release made this run, so it has no stack frames, and inlined bytes are "
+             "estimates (≈). Rebuild to have both.");
   if (table->code->methods & 1U << LTS_TREES_FROM_SUMMARY)
     return lts_build_system_is_rust(table->scene->run->recipe)
                ? _("Without debug info, inlined bytes are estimates (≈). Measure them, or compile "
@@ -48,7 +48,7 @@ static const char *word_trees(const LtsFunctionTable *table) {
 char *lts_report_dup_function_gaps(const LtsFunctionTable *table) {
   static const char *const sources[] = {
       [LTS_HOT_BY_NOTHING] = N_("Hotness needs a profile, or a benchmark’s counts."),
-      [LTS_HOT_BY_PROFILE] = N_("Hotness is that of the hottest call, by the profile."),
+      [LTS_HOT_BY_PROFILE] = N_("Hotness is the profile’s, of the hottest call to it or in it."),
       [LTS_HOT_BY_CALLS] = N_("Hotness is the benchmark’s calls that were not inlined."),
       [LTS_HOT_BY_SAMPLES] = N_("Hotness is the benchmark’s samples.")};
   return g_strchug(g_strconcat(word_trees(table), " ", _(sources[table->hot_by]), NULL));

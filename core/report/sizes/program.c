@@ -37,8 +37,8 @@ static void add_callees(LtsDoc *parent, const LtsSizeReport *report) {
   const GPtrArray *callees = report->code->callees;
   LtsDoc *section =
       lts_doc_section(parent, "inlined_code", _("The callees whose inlined copies cost most"));
-  LtsDoc *table = lts_doc_table(section, "callees", _("Callee"), _("Net"), _("Bytes"), _("Copies"),
-                                _("Callers"), _("Importers"), _("Its own body"));
+  LtsDoc *table = lts_doc_table(section, "callees", _("Callee"), _("Duplicated"), _("Bytes"),
+                                _("Copies"), _("Callers"), _("Importers"), _("Its own body"));
   table->bar_column = 1;
   for (guint i = 0; i < MIN(callees->len, report->limit); i++) {
     const LtsCalleeCost *cost = callees->pdata[i];
@@ -59,7 +59,8 @@ static void add_callees(LtsDoc *parent, const LtsSizeReport *report) {
   if (table->children->len == 0)
     lts_doc_only(section, LTS_IN_JSON);
   lts_doc_toned(
-      lts_doc_note(section, _("Net leaves out one copy where the callee’s own body is gone.")),
+      lts_doc_note(section,
+                   _("Duplicated leaves out one copy where the callee’s own body is gone.")),
       LTS_TONE_QUIET);
   lts_report_tree_method(section, NULL, report);
 }

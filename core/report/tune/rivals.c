@@ -102,5 +102,5 @@ void lts_report_rivals(LtsDoc *parent, const LtsTuning *tuning, const LtsRecipe 
   else if (rivals->suggests_pgo && lts_build_system_is_rust(recipe))
     explain_pgo(parent, recipe);
   else if (rivals->suggests_pgo)
-    lts_doc_note(parent, _("PGO is worth trying too; --pgo measures it."));
+    lts_doc_note(parent, _("PGO is worth trying too; --pgo measures it."))->media &= ~LTS_IN_WINDOW;
 }

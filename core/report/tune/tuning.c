@@ -151,10 +151,11 @@ LtsDoc *lts_report_verdict(LtsDoc *parent, const LtsTuning *tuning) {
         name_point(get_point(tuning, verdict->best)), lts_percent(NULL, verdict->lead_share));
   for (guint i = 0; i < tuning->points->len; i++)
     if (get_point(tuning, i)->is_undecided && get_point(tuning, i)->on_front)
-      add_sentence(text,
-                   _("Whether {} is within the limit is too noisy to tell; --score instructions or "
-                     "an idle machine would settle it."),
-                   name_point(get_point(tuning, i)));
+      add_sentence(
+          text,
+          _("Whether {} is within the limit is too noisy to tell; scoring by instructions, or "
+            "an idle machine, would settle it."),
+          name_point(get_point(tuning, i)));
   if (verdict->out_of_time)
     add_sentence(text, _("The budget ended the search; a larger one may find more."));
   return lts_doc_keyed(text, "verdict");

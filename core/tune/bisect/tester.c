@@ -152,7 +152,7 @@ static gboolean confirm_result(LtsTester *tester, Entry *entry, GError **error) 
         error, LTS_ERROR_CHECK,
         first.result == LTS_TEST_HUNG || entry->result == LTS_TEST_HUNG
             ? _("the test is flaky: in %u tries, one and the same program both passed it and ran "
-                "out of time. If the test is only slow, give a longer --timeout")
+                "out of time. If the test is only slow, give a longer timeout")
             : _("the test is flaky: in %u tries, one and the same program both passed and failed "
                 "it. If the fault shows only at times, have the test repeat the program and fail "
                 "if "
@@ -235,7 +235,7 @@ gboolean lts_tester_fail_for_all(const LtsTester *tester, LtsTestResult result, 
   if (result == LTS_TEST_HUNG)
     return lts_fail(error, LTS_ERROR_CHECK,
                     _("the test does not end within %s even without link-time decisions and "
-                      "optimizations; if it is only slow, give a longer --timeout"),
+                      "optimizations; if it is only slow, give a longer timeout"),
                     lts_format_seconds(get_patience(tester)).text);
   return lts_fail(
       error, LTS_ERROR_CHECK,

@@ -71,7 +71,7 @@ static void test_c(void) {
   lts_screen_click("bottom-up");
   assert_name("breakdown", 0, "stamp");
 
-  lts_screen_sort("function-table", 9);
+  lts_screen_sort("function-table", 8);
   g_assert_cmpstr(get_cell("function-table", 0, 0), ==, "tick");
   lts_screen_press("ctrl+shift+f");
   lts_screen_type("BILL.");

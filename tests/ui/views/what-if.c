@@ -55,7 +55,7 @@ static void test_a_knob_is_previewed_built_live_and_copied(void) {
   lts_wait_for_text("comparison", "From run 1 to run 3");
   lts_wait_for_text("comparison", "Build costs are not judged");
   lts_screen_press("alt+1");
-  lts_wait_for_text("overview", "not judged: work was reused");
+  lts_wait_for_text("overview", "with help from the cache");
   lts_screen_press("alt+7");
   lts_screen_click("session.live");
   lts_screen_click("session.report");

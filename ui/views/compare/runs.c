@@ -11,14 +11,15 @@ typedef enum {
   LIST_FUNCTIONS,
   LIST_MODULES,
   LIST_CALLS,
+  LIST_EFFECTS,
   LIST_TEMPLATES, /* These three are groupings. */
   LIST_FOLDERS,
   LIST_SECTIONS,
   N_LISTS,
 } List;
 
-const char *const lts_comparison_lists[] = {"causes",    "functions", "modules",  "flips",
-                                            "templates", "folders",   "sections", NULL};
+const char *const lts_comparison_lists[] = {
+    "causes", "functions", "modules", "flips", "effects", "templates", "folders", "sections", NULL};
 
 typedef struct {
   LtsView view;
@@ -45,27 +46,30 @@ static const LtsColumn columns[N_LISTS][7] = {
      {N_("Module"), LTS_COLUMN_MODULE, 7.5},
      {N_("Inlined"), LTS_COLUMN_NUMBER, 4},
      {N_("Because"), LTS_COLUMN_TEXT, 12}},
+    {{N_("Kind"), LTS_COLUMN_TEXT, 3}, {N_("Change"), LTS_COLUMN_TEXT, 30}},
     {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Template or generic"), LTS_COLUMN_TEXT, 30}},
     {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Source folder"), LTS_COLUMN_TEXT, 30}},
     {{N_("Change"), LTS_COLUMN_NUMBER, 5}, {N_("Section"), LTS_COLUMN_TEXT, 30}},
 };
 
 typedef struct {
-  LtsDoc *totals;
+  LtsDoc *sizes, *counts, *notes;
   GPtrArray *rows[N_LISTS];
 } Comparing;
 
 static gpointer compare(LtsJob *job, GError **error) {
   static LtsDoc *(*const tables[])(LtsDoc *, const LtsComparisonReport *) = {
       lts_report_causes, lts_report_changed_functions, lts_report_changed_modules,
-      lts_report_flipped_calls};
+      lts_report_flipped_calls, lts_report_changed_effects};
   static const LtsGrouping groupings[] = {LTS_BY_TEMPLATE, LTS_BY_FOLDER, LTS_BY_SECTION};
   g_autoptr(LtsComparison) comparison =
       lts_compare_runs(job->store, job->baseline->run, job->scene->run, job->cancellable, error);
   if (!comparison)
     return NULL;
   LtsComparisonReport report = {comparison, job->scene->names, MOST_ROWS};
-  Comparing result = {lts_job_keep(job, lts_report_comparison_totals(&report), lts_doc_free)};
+  Comparing result = {lts_job_keep(job, lts_report_comparison_sizes(&report), lts_doc_free),
+                      lts_job_keep(job, lts_report_comparison_counts(&report), lts_doc_free),
+                      lts_job_keep(job, lts_report_comparison_notes(&report), lts_doc_free)};
   for (List list = 0; list < N_LISTS; list++) {
     g_autoptr(LtsDoc) table =
         list < LIST_TEMPLATES ? tables[list](NULL, &report)
@@ -81,7 +85,10 @@ static void show_comparison(gpointer view, LtsJob *job) {
   lts_label_printf(lts_view_get(self, "title"), _("From run %d to run %d"),
                    (int)job->baseline->run->info->id, (int)job->scene->run->info->id);
   lts_remove_all(lts_view_get(self, "totals"));
-  lts_add(lts_view_get(self, "totals"), lts_document_new(result->totals));
+  GtkWidget *figures = lts_add(lts_view_get(self, "totals"), lts_hbox_new(32, NULL));
+  lts_add(figures, lts_document_new(result->sizes));
+  lts_add(figures, lts_document_new(result->counts));
+  lts_add(lts_view_get(self, "totals"), lts_document_new(result->notes));
   for (List list = 0; list < N_LISTS; list++)
     lts_table_view_set_rows(self->tables[list], result->rows[list]);
 }
@@ -121,9 +128,9 @@ static void on_activated(GtkWidget *self) {
 }
 
 static void build(gpointer view) {
-  static const char *const titles[] = {N_("Causes"),        N_("Functions"), N_("Modules"),
-                                       N_("Flipped Calls"), N_("Templates"), N_("Folders"),
-                                       N_("Sections")};
+  static const char *const titles[] = {N_("Causes"),        N_("Functions"),       N_("Modules"),
+                                       N_("Flipped Calls"), N_("Stack and Loops"), N_("Templates"),
+                                       N_("Folders"),       N_("Sections")};
   ComparisonPage *self = view;
   lts_view_connect(self, "list", "notify::selected", G_CALLBACK(on_list));
   for (List list = 0; list < N_LISTS; list++) {
@@ -131,6 +138,9 @@ static void build(gpointer view) {
                                             G_CALLBACK(on_chosen), G_CALLBACK(on_activated));
     gtk_stack_add_child(lts_view_get(self, "tables"), GTK_WIDGET(self->tables[list]));
   }
+  lts_table_view_explain(self->tables[LIST_CAUSES], 0,
+                         _("In bytes. Where several callees changed one function, each one’s share "
+                           "is an estimate (≈). Their sum is exact."));
 }
 
 const LtsViewKind lts_comparison_page = {"comparison",

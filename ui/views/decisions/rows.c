@@ -28,7 +28,7 @@ const LtsColumn *lts_decision_columns_get(LtsDecisionKind kind) {
 const LtsColumn lts_group_columns[] = {
     {N_("Callee"), LTS_COLUMN_CODE, 12},    {N_("Caller"), LTS_COLUMN_CODE, 12},
     {N_("Module"), LTS_COLUMN_MODULE, 12},  {N_("Result"), LTS_COLUMN_TEXT, 12},
-    {N_("Done"), LTS_COLUMN_NUMBER, 4},     {N_("Refused"), LTS_COLUMN_NUMBER, 4},
+    {N_("Taken"), LTS_COLUMN_NUMBER, 4},    {N_("Refused"), LTS_COLUMN_NUMBER, 4},
     {N_("External"), LTS_COLUMN_NUMBER, 4}, {NULL}};
 
 static LtsSelection locate(const LtsScene *scene, LtsDecisionKind kind,

@@ -8,13 +8,13 @@
 
 /* One for each LtsFunctionKey. */
 static const LtsColumn columns[] = {
-    {N_("Function"), LTS_COLUMN_CODE, 15}, {N_("Bytes"), LTS_COLUMN_NUMBER},
-    {N_("Change"), LTS_COLUMN_NUMBER},     {N_("Own"), LTS_COLUMN_NUMBER},
-    {N_("Inlined"), LTS_COLUMN_NUMBER},    {N_("Importers"), LTS_COLUMN_NUMBER},
-    {N_("Copies"), LTS_COLUMN_NUMBER},     {N_("In Copies"), LTS_COLUMN_NUMBER},
-    {N_("Net"), LTS_COLUMN_NUMBER},        {N_("Callers"), LTS_COLUMN_NUMBER},
-    {N_("Stack"), LTS_COLUMN_NUMBER},      {N_("Hotness"), LTS_COLUMN_NUMBER},
-    {N_("Module"), LTS_COLUMN_MODULE, 5},  {NULL}};
+    {N_("Function"), LTS_COLUMN_CODE, 15},  {N_("Bytes"), LTS_COLUMN_NUMBER},
+    {N_("Change"), LTS_COLUMN_NUMBER},      {N_("Own"), LTS_COLUMN_NUMBER},
+    {N_("Inlined"), LTS_COLUMN_NUMBER},     {N_("Importers"), LTS_COLUMN_NUMBER},
+    {N_("Copies"), LTS_COLUMN_NUMBER},      {N_("Copy Bytes"), LTS_COLUMN_NUMBER},
+    {N_("Duplicated"), LTS_COLUMN_NUMBER},  {N_("Callers"), LTS_COLUMN_NUMBER},
+    {N_("Stack"), LTS_COLUMN_NUMBER},       {N_("Hotness"), LTS_COLUMN_NUMBER},
+    {N_("Module"), LTS_COLUMN_MODULE, 7.5}, {NULL}};
 
 static const char *const explanations[LTS_N_FUNCTION_KEYS] = {
     [LTS_KEY_BYTES] = N_("The bytes of its code in the program"),
@@ -35,7 +35,6 @@ typedef struct {
   LtsBreakdownPane *pane;
   guint64 chosen;   /* The GUID of the function in the pane, which need not be in the index. */
   gboolean follows; /* The table scrolls to it. After sorting or filtering it starts at the top. */
-  LtsFunctionKey moved; /* The column that a look has brought to the front, or LTS_KEY_NAME. */
   gboolean is_quiet;
 } FunctionsView;
 
@@ -195,10 +194,14 @@ static void on_query(FunctionsView *self) {
     start_listing(self);
 }
 
+static gboolean is_of_copies(int key) {
+  return key >= LTS_KEY_IMPORTERS && key <= LTS_KEY_NET_BYTES;
+}
+
 static void on_sorted(FunctionsView *self) {
   gboolean descending;
   int key = lts_table_view_get_order(self->table, &descending);
-  if (key >= LTS_KEY_IMPORTERS && key <= LTS_KEY_NET_BYTES)
+  if (is_of_copies(key))
     lts_breakdown_pane_prefer(self->pane, LTS_COPIES);
   else if (key >= LTS_KEY_BYTES && key <= LTS_KEY_INLINED_BYTES)
     lts_breakdown_pane_prefer(self->pane, LTS_TOP_DOWN);
@@ -248,6 +251,20 @@ static void refresh(gpointer view, LtsChange changes) {
     show_chosen(self);
 }
 
+/* A small window does not reach the last columns. Large functions are seldom copied, and copied
+ * ones are small, so those are the ones that the first rows leave empty. */
+static void arrange_columns(FunctionsView *self, LtsFunctionKey sorted_by) {
+  static const LtsFunctionKey order[] = {
+      LTS_KEY_NAME,      LTS_KEY_MODULE,        LTS_KEY_BYTES,   LTS_KEY_CHANGE,
+      LTS_KEY_OWN_BYTES, LTS_KEY_INLINED_BYTES, LTS_KEY_HOTNESS, LTS_KEY_STACK,
+      LTS_KEY_CALLERS,   LTS_KEY_IMPORTERS,     LTS_KEY_COPIES,  LTS_KEY_COPY_BYTES,
+      LTS_KEY_NET_BYTES};
+  for (guint i = 0; i < G_N_ELEMENTS(order); i++)
+    lts_table_view_move_column(self->table, order[i], i);
+  for (LtsFunctionKey key = LTS_KEY_NET_BYTES; is_of_copies(sorted_by) && is_of_copies(key); key--)
+    lts_table_view_move_column(self->table, key, 2);
+}
+
 /* Its `table` is a column to sort by, or a side of the pane. */
 static void take_look(gpointer view, const LtsLook *look) {
   FunctionsView *self = view;
@@ -255,12 +272,7 @@ static void take_look(gpointer view, const LtsLook *look) {
   for (LtsFunctionKey other = 0; other < LTS_N_FUNCTION_KEYS; other++)
     if (g_strcmp0(look->table, lts_function_key_names[other]) == 0)
       key = other;
-  /* A small window does not reach the last columns. */
-  if (self->moved)
-    lts_table_view_move_column(self->table, self->moved, self->moved);
-  self->moved = key > LTS_KEY_NET_BYTES ? key : LTS_KEY_NAME;
-  if (self->moved)
-    lts_table_view_move_column(self->table, key, LTS_KEY_BYTES + 1);
+  arrange_columns(self, key);
   self->is_quiet = TRUE;
   gtk_editable_set_text(lts_view_get(self, "filter"), look->filter ? look->filter : "");
   gtk_check_button_set_active(lts_view_get(self, "early"), FALSE);
@@ -296,6 +308,7 @@ static void build(gpointer view) {
   for (LtsFunctionKey key = 0; key < LTS_N_FUNCTION_KEYS; key++)
     if (explanations[key])
       lts_table_view_explain(self->table, key, _(explanations[key]));
+  arrange_columns(self, LTS_KEY_BYTES);
   lts_table_view_sort(self->table, LTS_KEY_BYTES, TRUE);
   lts_connect(self->table, "sorted", G_CALLBACK(on_sorted), self);
   lts_view_connect(self, "filter", "changed", G_CALLBACK(on_query));

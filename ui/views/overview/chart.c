@@ -69,9 +69,9 @@ LtsChartCard *lts_chart_card_new(LtsSession *session, LtsChart chart) {
     g_autofree char *name = g_strdup_printf("%s-%u", info->name, i);
     lts_add(bars, lts_named(name, new_bar(&self->bars[i], session, &info->look)));
   }
-  self->excuse = lts_paragraph_new(NULL, "dim-label page");
-  g_object_set(self->excuse, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, "can-target", FALSE,
-               NULL);
+  self->excuse =
+      lts_widget_style(g_object_new(GTK_TYPE_INSCRIPTION, "can-target", FALSE, "yalign", 0.0, NULL),
+                       "dim-label bar-text");
   GtkWidget *overlay = lts_add_filling(card, g_object_new(GTK_TYPE_OVERLAY, "child", bars, NULL));
   gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->excuse);
   lts_chart_card_show(self, &(LtsBars){0});
@@ -82,7 +82,9 @@ void lts_chart_card_show(LtsChartCard *self, const LtsBars *bars) {
   double longest = 0;
   for (guint i = 0; i < bars->n_bars; i++)
     longest = MAX(longest, fabs(bars->bars[i].amount));
-  lts_label_set(self->excuse, bars->n_bars ? NULL : bars->excuse);
+  g_autofree char *excuse =
+      g_utf8_make_valid(bars->n_bars || !bars->excuse ? "" : bars->excuse, -1);
+  gtk_inscription_set_text(GTK_INSCRIPTION(self->excuse), excuse);
   for (guint i = 0; i < LTS_BARS_OF_A_CHART; i++) {
     const LtsBar *shown = &bars->bars[i];
     Bar *bar = &self->bars[i];

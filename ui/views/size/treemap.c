@@ -6,8 +6,11 @@
 
 #include <math.h>
 
-/* In square pixels. All that is smaller shares one tile. */
-#define LEAST_AREA 24
+/* In square ems. */
+#define LEAST_AREA 0.5  /* All that is smaller shares one tile. */
+#define NAMED_AREA 9    /* Has room for a name. */
+#define DIVIDED_AREA 60 /* Of an input that shows its symbols, though none has room for its name. \
+                         */
 
 struct _LtsTreemap {
   LtsDrawing parent;
@@ -64,20 +67,24 @@ static const char *fit_name(const LtsPainter *painter, const char *name, const c
              : name;
 }
 
-static void paint_symbol(const LtsTreemap *self, const LtsPainter *painter, const LtsCodeSize *size,
-                         LtsBox box) {
+static void paint_tile(const LtsTreemap *self, const LtsPainter *painter, const LtsCodeSize *size,
+                       LtsBox box) {
   double em = painter->em;
   use_tint(self, painter, size, 1);
   lts_paint_fill(painter, (LtsBox){box.x, box.y, box.width - 1, box.height - 1}, 0);
-  if (box.width < 3.5 * em || box.height < 1.2 * em)
+  if (box.width < (size->parts ? 2.4 : 3.5) * em || box.height < 1.2 * em)
     return;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.95);
   LtsBox line = {box.x + 2, box.y, box.width - 5, 1.2 * em};
-  lts_paint_text(painter, line, fit_name(painter, lts_treemap_get_name(size), "::", line.width),
-                 LTS_TEXT_SMALL);
+  g_autofree char *name =
+      g_strdup(fit_name(painter, lts_treemap_get_name(size), size->parts ? "/" : "::", line.width));
+  if (size->parts && g_str_has_suffix(name, ".o") &&
+      lts_paint_measure(painter, name, LTS_TEXT_SMALL) > line.width)
+    name[strlen(name) - 2] = '\0';
+  lts_paint_text(painter, line, name, LTS_TEXT_SMALL);
   line.y += em;
   lts_paint_use(painter, LTS_COLOUR_TEXT, 0.65);
-  if (box.height > 2.4 * em)
+  if (box.height > 2.4 * em && box.width > 3.5 * em)
     lts_paint_text(painter, line, lts_format_bytes(size->bytes).text, LTS_TEXT_SMALL);
 }
 
@@ -87,8 +94,6 @@ static LtsBox paint_frame(const LtsTreemap *self, const LtsPainter *painter,
   double heading = 1.25 * painter->em;
   gboolean is_folder = lts_code_size_is_folder(size);
   box = (LtsBox){box.x, box.y, box.width - 2, box.height - 2};
-  if (box.width < 3 * heading || box.height < 2 * heading)
-    return box;
   if (is_folder) {
     lts_paint_use(painter, LTS_COLOUR_TEXT, 0.45);
     lts_paint_outline(painter, lts_box_inset(box, 0.5), 0, 1);
@@ -129,10 +134,20 @@ static LtsCodeSize sum_rest(const GArray *sizes, guint first) {
   return rest;
 }
 
+/* A name tells more than many tiles without one. */
+static gboolean shows_parts(const LtsCodeSize *size, LtsBox box, double em) {
+  if (!size->parts || size->parts->len == 0 || box.width < 3.75 * em || box.height < 2.5 * em)
+    return FALSE;
+  double area = box.width * box.height / (em * em);
+  double largest = (double)g_array_index(size->parts, LtsCodeSize, 0).bytes / (double)size->bytes;
+  return lts_code_size_is_folder(size) || area > DIVIDED_AREA || area * largest > NAMED_AREA;
+}
+
 static void paint_sizes(LtsTreemap *self, const LtsPainter *painter, GArray *sizes, LtsBox whole) {
   if (whole.width < 1 || whole.height < 1)
     return;
-  double least = LEAST_AREA * (double)sum_rest(sizes, 0).bytes / (whole.width * whole.height);
+  double least = LEAST_AREA * painter->em * painter->em * (double)sum_rest(sizes, 0).bytes /
+                 (whole.width * whole.height);
   g_autofree double *weights = g_new(double, sizes->len + 1);
   g_autofree LtsBox *pieces = g_new(LtsBox, sizes->len + 1);
   guint count = 0;
@@ -147,10 +162,10 @@ static void paint_sizes(LtsTreemap *self, const LtsPainter *painter, GArray *siz
     LtsBox box = snap(pieces[i]);
     g_array_append_val(self->boxes, box);
     g_ptr_array_add(self->tiles, size);
-    if (size->parts)
+    if (shows_parts(size, box, painter->em))
       paint_sizes(self, painter, size->parts, paint_frame(self, painter, size, box));
     else
-      paint_symbol(self, painter, size, box);
+      paint_tile(self, painter, size, box);
   }
   if (rest.bytes == 0)
     return;
@@ -158,7 +173,7 @@ static void paint_sizes(LtsTreemap *self, const LtsPainter *painter, GArray *siz
   g_autofree char *name = g_strdup_printf(lts_plural("%s smaller one", "%s smaller ones", n_rest),
                                           lts_format_count(n_rest).text);
   rest.name = name;
-  paint_symbol(self, painter, &rest, snap(pieces[count]));
+  paint_tile(self, painter, &rest, snap(pieces[count]));
 }
 
 static void paint_picture(LtsTreemap *self) {

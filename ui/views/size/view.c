@@ -52,9 +52,9 @@ static void show_legend(SizeView *self, LtsTint tint, const LtsJob *job) {
   GtkWidget *sum = lts_add_filling(legend, lts_label_new(NULL, "caption dim-label"));
   gtk_label_set_xalign(GTK_LABEL(sum), 1);
   if (self->depth == 0)
-    lts_label_printf(sum, _("Text %s + data %s + BSS %s"), lts_format_bytes(info->text_bytes).text,
-                     lts_format_bytes(info->data_bytes).text,
-                     lts_format_bytes(info->bss_bytes).text);
+    lts_label_printf(
+        sum, _("Text %s + data %s + BSS and padding %s"), lts_format_bytes(info->text_bytes).text,
+        lts_format_bytes(info->data_bytes).text, lts_format_bytes(info->bss_bytes).text);
 }
 
 static void show_opened(SizeView *self) {

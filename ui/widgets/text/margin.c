@@ -7,7 +7,7 @@
 LtsMarginColumns lts_margin_measure(LtsMarginPlan plan, double em, double room) {
   gboolean has_words = room > 30 * em;
   double signs = has_words ? 6.6 * em : 1.2 * em;
-  double bands = CLAMP(0.22 * room, 6 * em, 14 * em);
+  double bands = CLAMP(0.17 * room, 4.5 * em, 14 * em);
   double n_digits = floor(log10(MAX(plan.largest_number, 10))) + 1;
   /* In a narrow listing, the numbers make way for the code. */
   if (plan.has_bands && plan.has_counts && room < 40 * em)
