@@ -1,7 +1,9 @@
-/* How quickly the window answers: bench-window WORKSPACE.
+/* How quickly the window answers: bench-window [--no-rebuild] WORKSPACE [VIEW…].
  *
  * It works on a copy of the workspace, on an X server of its own that draws in software. Each time
- * runs from the cause to the end of the frame that shows the effect.
+ * runs from the cause to the end of the frame that shows the effect. The CPU times hold on a busy
+ * machine too. The rebuild gives the views their baseline; without it, and without an earlier run,
+ * the run is its own.
  */
 #include "core/base/order.h"
 #include "tests/support/screen.h"
@@ -9,44 +11,74 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
 #define N_SAMPLES 21
+#define N_SCROLLS 5
 
 static const LtsLook looks[] = {
     {"overview"},
+    {"overview", "findings"},
+
     {"functions", "bytes"},
     {"functions", "net-bytes"},
+    {"functions", "name", .filter = "e"},
+    {"functions", "top-down"},
+    {"functions", "bottom-up"},
+    {"functions", "hosts"},
+    {"functions", "callees"},
 
     {"graph", "modules"},
+    {"graph", "module"},
     {"graph", "paths"},
     {"graph", "callers"},
+    {"graph", "callees"},
+    {"graph", "references"},
 
     {"decisions", "imports-by-callee"},
-    {"decisions", "inlines-by-callee"},
+    {"decisions", "imports-by-caller"},
+    {"decisions", "imports-by-module"},
+    {"decisions", "imports-by-reason"},
     {"decisions", "imports"},
+    {"decisions", "inlines-by-callee"},
+    {"decisions", "inlines-by-caller"},
+    {"decisions", "inlines-by-module"},
+    {"decisions", "inlines-by-reason"},
     {"decisions", "inlines"},
+    {"decisions", "inlines", .filter = "e"},
 
     {"code"},
     {"code", .panes = {"source", "assembly"}},
     {"code", .panes = {"assembly", "baseline"}},
 
     {"timeline"},
-
     {"size"},
 
-    {"compare"},
+    {"compare", "causes"},
+    {"compare", "functions"},
+    {"compare", "modules"},
+    {"compare", "flips"},
+    {"compare", "templates"},
+    {"compare", "folders"},
+    {"compare", "sections"},
 
     {"tune"},
     {"tune", "runs"},
+    {"tune", "calls"},
     {"tune", "bisect"},
+    {"modes"},
 
     {"steps", "liveness"},
     {"steps", "imports"},
     {"steps", "scope"},
     {"steps", "inliner"},
 };
+
+/* With two knobs turned. */
+static const LtsLook what_ifs[] = {
+    {"compare", "imports"}, {"compare", "flips"}, {"compare", "modules"}};
 
 static double since(gint64 start) {
   return (double)(g_get_monotonic_time() - start) / 1000;
@@ -130,7 +162,7 @@ static void time_slider(LtsSession *session) {
 typedef struct {
   gint64 latest;
   double longest;
-  double latest_cpu; /* Of the main thread. These two hold on a busy machine too. */
+  double latest_cpu; /* These two are of the main thread. */
   double longest_cpu;
 } Beat;
 
@@ -186,79 +218,136 @@ static double measure_megabytes(void) {
   return g_ascii_strtod(strchr(text, ' '), NULL) * (double)sysconf(_SC_PAGESIZE) / 1e6;
 }
 
+/* Of the window and of all that it has started and seen end. */
+static double read_all_cpu(void) {
+  double sum = 0;
+  for (int i = 0; i < 2; i++) {
+    struct rusage used;
+    getrusage(i ? RUSAGE_CHILDREN : RUSAGE_SELF, &used);
+    sum += (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1e3 +
+           (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e3;
+  }
+  return sum;
+}
+
 /* Through the whole of the view's table, if it has one. */
 static void scroll(const char *view) {
   GtkWidget *rows = lts_screen_find_in(view, GTK_TYPE_COLUMN_VIEW);
   GtkAdjustment *place = rows ? gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(rows)) : NULL;
-  for (int i = N_SAMPLES - 1; place && i >= 0; i--) {
-    gtk_adjustment_set_value(place, gtk_adjustment_get_upper(place) * i / (N_SAMPLES - 1));
+  for (int i = N_SCROLLS - 1; place && i >= 0; i--) {
+    gtk_adjustment_set_value(place, gtk_adjustment_get_upper(place) * i / (N_SCROLLS - 1));
     lts_screen_await_frame();
     await_jobs();
   }
 }
 
-/* The first paint is the first frame that has the view's facts. */
-static void time_looks(LtsSession *session) {
-  printf("\n%-32s %11s %14s %10s\n", "View", "first paint", "longest stall", "memory");
-  for (gsize i = 0; i < G_N_ELEMENTS(looks); i++) {
-    Beat beat;
-    guint timer = start_beat(&beat);
-    gint64 start = g_get_monotonic_time();
-    lts_session_look(session, &looks[i]);
-    await_jobs();
-    lts_screen_await_frame();
-    double paint = since(start);
-    scroll(looks[i].view);
-    g_source_remove(timer);
-    const char *detail = looks[i].table ? looks[i].table : looks[i].panes[1];
-    printf("%-10s %-21s %8.0f ms %11.0f ms %7.0f MB\n", looks[i].view, detail ? detail : "", paint,
-           beat.longest, measure_megabytes());
-    lts_screen_settle();
-  }
-  printf("%-32s %8d ms %11d ms\n", "Aim", 300, 50);
-  for (int round = 2; round <= 3; round++) {
+typedef struct {
+  gint64 start;
+  double cpu;
+  Beat beat;
+  guint timer;
+} Watch;
+
+static void start_watch(Watch *watch) {
+  watch->start = g_get_monotonic_time();
+  watch->cpu = read_all_cpu();
+  watch->timer = start_beat(&watch->beat);
+}
+
+/* The first paint is the first frame that has the view's facts. It is complete with all that
+ * follows, such as estimates and what has to be compiled. */
+static void finish_row(Watch *watch, const LtsLook *look) {
+  await_jobs();
+  lts_screen_await_frame();
+  double paint = since(watch->start), paint_cpu = read_all_cpu() - watch->cpu;
+  lts_screen_settle();
+  double whole = since(watch->start), whole_cpu = read_all_cpu() - watch->cpu;
+  scroll(look->view);
+  on_beat(&watch->beat);
+  g_source_remove(watch->timer);
+  const char *detail = look->table ? look->table : look->panes[1];
+  g_autofree char *name =
+      g_strconcat(look->view, " ", detail ? detail : "", look->filter ? ", filtered" : "", NULL);
+  printf("%-30s %6.0f %6.0f %8.0f %6.0f %8.0f %6.0f %7.0f\n", name, paint, paint_cpu, whole,
+         whole_cpu, watch->beat.longest, watch->beat.longest_cpu, measure_megabytes());
+  lts_screen_settle();
+}
+
+static void print_titles(const char *subject) {
+  printf("\n%-30s %13s %15s %15s %7s\n", subject, "first paint", "complete", "longest stall",
+         "memory");
+  printf("%-30s %6s %6s %8s %6s %8s %6s %7s\n", "", "ms", "CPU", "ms", "CPU", "ms", "CPU", "MB");
+}
+
+/* `views` is empty for all. */
+static gboolean is_wanted(char **views, const char *view) {
+  return !*views || g_strv_contains((const char *const *)views, view);
+}
+
+static void time_look(LtsSession *session, const LtsLook *look) {
+  Watch watch;
+  start_watch(&watch);
+  lts_session_look(session, look);
+  finish_row(&watch, look);
+}
+
+static void time_looks(LtsSession *session, char **views) {
+  print_titles("Views (aims: 300 and 50 ms)");
+  for (gsize i = 0; i < G_N_ELEMENTS(looks); i++)
+    if (is_wanted(views, looks[i].view))
+      time_look(session, &looks[i]);
+  for (int round = 2; round <= 3 && !*views; round++) {
     for (gsize i = 0; i < G_N_ELEMENTS(looks); i++) {
       lts_session_look(session, &looks[i]);
-      await_jobs();
-      lts_screen_await_frame();
-      scroll(looks[i].view);
+      lts_screen_settle();
     }
     printf("Memory after %d rounds of all views: %.0f MB\n", round, measure_megabytes());
   }
 }
 
-/* Compare, with two knobs turned. */
 static void time_what_if(LtsSession *session) {
-  static const char *const lists[] = {"imports", "flips", "modules"};
   lts_session_look(session, &(LtsLook){"tune"});
   lts_session_assign(session, "import-instr-limit=130");
   lts_session_assign(session, "inline-threshold=280");
   lts_screen_settle();
-  printf("\n%-32s %11s %14s %10s\n", "What-if", "first paint", "longest stall", "estimate");
-  for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
-    Beat beat;
-    guint timer = start_beat(&beat);
-    gint64 start = g_get_monotonic_time();
-    lts_session_look(session, &(LtsLook){"compare", lists[i]});
-    await_jobs();
-    lts_screen_await_frame();
-    double paint = since(start);
-    lts_screen_settle();
-    double estimate = since(start);
-    scroll("what-if");
-    g_source_remove(timer);
-    printf("%-32s %8.0f ms %11.0f ms %7.0f ms\n", lists[i], paint, beat.longest, estimate);
-  }
+  print_titles("What-if");
+  for (gsize i = 0; i < G_N_ELEMENTS(what_ifs); i++)
+    time_look(session, &what_ifs[i]);
+}
+
+static LtsSession *time_opening(const char *workspace) {
+  print_titles("Opening (aim: 1000 ms)");
+  Watch watch;
+  start_watch(&watch);
+  lts_screen_open(workspace);
+  LtsSession *session = lts_screen_get_session();
+  finish_row(&watch, &(LtsLook){"overview"});
+  printf("\n");
+  return session;
+}
+
+static void time_keys(LtsSession *session) {
+  lts_session_look(session, &(LtsLook){"graph", "calls"});
+  lts_wait_for(get_graph());
+  lts_screen_settle();
+  LtsSelection first = lts_session_get_selection(session);
+  time_search(lts_session_get_scene(session));
+  time_neighbourhoods(session, lts_session_get_scene(session));
+  time_slider(session);
+  lts_session_select(session, first);
 }
 
 int main(int argc, char **argv) {
-  if (argc != 2) {
-    g_printerr("usage: %s WORKSPACE\n", argv[0]);
+  gboolean rebuilds = argc < 2 || !g_str_equal(argv[1], "--no-rebuild");
+  char **arguments = argv + 1 + !rebuilds, **views = arguments + 1;
+  if (!*arguments) {
+    g_printerr("usage: %s [--no-rebuild] WORKSPACE [VIEW…]\n", argv[0]);
     return 2;
   }
+  setvbuf(stdout, NULL, _IOLBF, 0);
   /* A project brings a cache of its own, and the rebuild needs the workspace's. */
   g_autofree char *cache = g_strdup(g_get_user_cache_dir());
-  g_autofree char *original = g_canonicalize_filename(argv[1], NULL);
+  g_autofree char *original = g_canonicalize_filename(*arguments, NULL);
   g_autofree char *quoted = g_shell_quote(original);
   g_autoptr(LtsProject) project = lts_project_new();
   lts_project_run(project, "sqlite3 -readonly %s '.backup project.ltoscope'", quoted);
@@ -266,23 +355,18 @@ int main(int argc, char **argv) {
   g_autofree char *workspace = lts_project_dup_path(project, "project.ltoscope");
 
   lts_screen_start(project->directory);
-  gint64 start = g_get_monotonic_time();
-  lts_screen_open(workspace);
-  lts_wait_for(lts_screen_find_type(LTS_TYPE_WORKBENCH));
-  await_jobs();
-  lts_screen_await_frame();
-  printf("%-28s %7.1f ms  (aim 1000)\n", "Opening to first view", since(start));
+  LtsSession *session = time_opening(workspace);
+  if (is_wanted(views, "graph"))
+    time_keys(session);
+  if (rebuilds)
+    time_rebuild(session);
+  lts_session_set_settings(session, lts_session_get_run_settings(session));
+  if (!session->baseline)
+    lts_session_choose_baseline(session, lts_session_get_scene(session)->run->info->id, TRUE);
   lts_screen_settle();
-  LtsSession *session = lts_screen_get_session();
-  lts_session_look(session, &(LtsLook){"graph", "calls"});
-  lts_wait_for(get_graph());
-  lts_screen_settle();
-  time_search(lts_session_get_scene(session));
-  time_neighbourhoods(session, lts_session_get_scene(session));
-  time_slider(session);
-  time_rebuild(session);
-  time_looks(session);
-  time_what_if(session);
+  time_looks(session, views);
+  if (is_wanted(views, "what-if"))
+    time_what_if(session);
   lts_screen_close();
   return EXIT_SUCCESS;
 }
