@@ -89,6 +89,7 @@ ui_sources = files(
   'widgets/table/row-list.c',
   'widgets/table/row.c',
   'widgets/table/table-column.c',
+  'widgets/table/table-line.c',
   'widgets/table/table-view.c',
   'widgets/text/find.c',
   'widgets/text/lines.c',

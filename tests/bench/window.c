@@ -8,6 +8,7 @@
 #include "core/base/order.h"
 #include "tests/support/screen.h"
 #include "ui/shell/search.h"
+#include "ui/widgets/table/table-line.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -232,7 +233,8 @@ static double read_all_cpu(void) {
 
 /* Through the whole of the view's table, if it has one. */
 static void scroll(const char *view) {
-  GtkWidget *rows = lts_screen_find_in(view, GTK_TYPE_COLUMN_VIEW);
+  GtkWidget *line = lts_screen_find_in(view, LTS_TYPE_TABLE_LINE);
+  GtkWidget *rows = line ? gtk_widget_get_ancestor(line, GTK_TYPE_LIST_VIEW) : NULL;
   GtkAdjustment *place = rows ? gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(rows)) : NULL;
   for (int i = N_SCROLLS - 1; place && i >= 0; i--) {
     gtk_adjustment_set_value(place, gtk_adjustment_get_upper(place) * i / (N_SCROLLS - 1));

@@ -3,6 +3,7 @@
 #include "core/base/process.h"
 #include "ui/shell/application.h"
 #include "ui/shell/window.h"
+#include "ui/widgets/table/table-line.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -119,6 +120,8 @@ static char *dup_text(GtkWidget *widget) {
     text = g_strdup(gtk_label_get_text(GTK_LABEL(widget)));
   else if (GTK_IS_INSCRIPTION(widget))
     text = g_strdup(gtk_inscription_get_text(GTK_INSCRIPTION(widget)));
+  else if (LTS_IS_TABLE_LINE(widget))
+    text = lts_table_line_dup_text(LTS_TABLE_LINE(widget));
   else if (GTK_IS_TEXT_VIEW(widget))
     g_object_get(gtk_text_view_get_buffer(GTK_TEXT_VIEW(widget)), "text", &text, NULL);
   return text;

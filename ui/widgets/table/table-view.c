@@ -1,23 +1,46 @@
 #include "ui/widgets/table/table-view.h"
 
 #include "core/base/order.h"
-#include "ui/widgets/table/table-column.h"
+#include "ui/widgets/table/table-line.h"
 #include "ui/widgets/widgets.h"
 
 #include <string.h>
 
+#define COLUMN_KEY "lts-column"
+
 struct _LtsTableView {
   AdwBin parent;
-  GtkColumnView *view;
+  GtkColumnView *view; /* It has no rows: it is the header. */
+  GtkWidget *list;
   GtkSingleSelection *selection;
-  GListStore *rows;   /* NULL while the owner's model is shown. */
-  GPtrArray *columns; /* Their factories own them. */
+  GListStore *rows; /* NULL while the owner's model is shown. */
+  GPtrArray *columns;
   const LtsTableColumn *order;
   gboolean descending;
   gboolean is_quiet;
 };
 
 G_DEFINE_FINAL_TYPE(LtsTableView, lts_table_view, ADW_TYPE_BIN)
+
+/* Has the lines follow the header. */
+static void place_columns(LtsTableView *self) {
+  GListModel *views = gtk_column_view_get_columns(self->view);
+  gboolean has_moved = FALSE;
+  int x = 0;
+  for (guint i = 0; i < g_list_model_get_n_items(views); i++) {
+    g_autoptr(GtkColumnViewColumn) view = g_list_model_get_item(views, i);
+    LtsTableColumn *column = g_object_get_data(G_OBJECT(view), COLUMN_KEY);
+    int room =
+        gtk_column_view_column_get_visible(view) ? gtk_column_view_column_get_fixed_width(view) : 0;
+    has_moved |= column->x != x || column->room != room;
+    column->x = x;
+    x += column->room = room;
+  }
+  for (GtkWidget *item = gtk_widget_get_first_child(self->list); item && has_moved;
+       item = gtk_widget_get_next_sibling(item))
+    if (gtk_widget_get_first_child(item))
+      gtk_widget_queue_resize(gtk_widget_get_first_child(item));
+}
 
 static void fit_columns(LtsTableView *self, int room) {
   guint count = self->columns->len;
@@ -28,6 +51,7 @@ static void fit_columns(LtsTableView *self, int room) {
   lts_columns_share(needs, count, room, widths);
   for (guint i = 0; i < count; i++)
     lts_table_column_set_width(self->columns->pdata[i], widths[i]);
+  place_columns(self);
 }
 
 static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
@@ -108,6 +132,7 @@ static void add_column(LtsTableView *self, int position, const LtsColumn *spec) 
   LtsTableColumn *column = lts_table_column_append(GTK_WIDGET(self), self->view, position, spec);
   g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(note_column, column, NULL);
   gtk_column_view_column_set_sorter(column->view, GTK_SORTER(sorter));
+  g_object_set_data(G_OBJECT(column->view), COLUMN_KEY, column);
   g_ptr_array_add(self->columns, column);
 }
 
@@ -142,28 +167,41 @@ static void lts_table_view_class_init(LtsTableViewClass *class) {
 
 static void lts_table_view_init(LtsTableView *self) {
   gtk_widget_set_layout_manager(GTK_WIDGET(self), NULL);
-  self->columns = g_ptr_array_new();
+  self->columns = g_ptr_array_new_with_free_func((GDestroyNotify)lts_table_column_free);
   gtk_event_controller_set_propagation_phase(lts_widget_listen(GTK_WIDGET(self),
                                                                gtk_event_controller_key_new(),
                                                                "key-pressed", G_CALLBACK(on_key)),
                                              GTK_PHASE_CAPTURE);
   self->selection =
       g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
-  self->view = GTK_COLUMN_VIEW(gtk_column_view_new(GTK_SELECTION_MODEL(self->selection)));
+  self->view = GTK_COLUMN_VIEW(gtk_column_view_new(NULL));
+  self->list = gtk_list_view_new(GTK_SELECTION_MODEL(self->selection),
+                                 lts_table_line_new_factory(self->columns));
   gtk_column_view_set_reorderable(self->view, FALSE);
-  lts_widget_style(GTK_WIDGET(self->view), "data-table");
+  lts_widget_style(GTK_WIDGET(self), "table");
   g_signal_connect_swapped(self->selection, "selection-changed", G_CALLBACK(on_selected), self);
-  g_signal_connect_swapped(self->view, "activate", G_CALLBACK(on_activate), self);
+  g_signal_connect_swapped(self->list, "activate", G_CALLBACK(on_activate), self);
   g_signal_connect(gtk_column_view_get_sorter(self->view), "changed", G_CALLBACK(on_sorter_changed),
                    self);
-  adw_bin_set_child(ADW_BIN(self),
-                    g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+  GtkWidget *box = lts_vbox_new(0, NULL);
+  GtkScrolledWindow *titles = g_object_new(
+      GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "can-focus", FALSE, "hscrollbar-policy",
+      GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
+  GtkScrolledWindow *lines =
+      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "vexpand", TRUE, NULL);
+  g_object_bind_property(gtk_scrolled_window_get_hadjustment(lines), "value",
+                         gtk_scrolled_window_get_hadjustment(titles), "value",
+                         G_BINDING_BIDIRECTIONAL);
+  lts_add(box, GTK_WIDGET(titles));
+  lts_add(box, GTK_WIDGET(lines));
+  adw_bin_set_child(ADW_BIN(self), box);
+  gtk_widget_set_vexpand(box, FALSE);
 }
 
 gpointer lts_table_view_new(const char *accessible_name, const LtsColumn *columns, gpointer owner,
                             GCallback chosen, GCallback activated) {
   LtsTableView *self = g_object_new(LTS_TYPE_TABLE_VIEW, NULL);
-  lts_widget_label(GTK_WIDGET(self->view), accessible_name);
+  lts_widget_label(self->list, accessible_name);
   for (int i = 0; columns[i].title; i++)
     add_column(self, i, &columns[i]);
   return lts_connect(lts_connect(self, "chosen", chosen, owner), "activated", activated, owner);
@@ -241,6 +279,7 @@ void lts_table_view_sort(LtsTableView *self, guint column, gboolean descending) 
 void lts_table_view_move_column(LtsTableView *self, guint column, guint place) {
   gtk_column_view_insert_column(self->view, place,
                                 ((LtsTableColumn *)self->columns->pdata[column])->view);
+  gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
 void lts_table_view_explain(LtsTableView *self, guint column, const char *text) {
@@ -275,8 +314,7 @@ static gboolean scroll_to_selected(GtkWidget *widget, GdkFrameClock *clock, gpoi
   }
   guint position = gtk_single_selection_get_selected(self->selection);
   if (position != GTK_INVALID_LIST_POSITION && gtk_widget_get_height(widget) > 0)
-    gtk_widget_activate_action(gtk_widget_get_last_child(GTK_WIDGET(self->view)),
-                               "list.scroll-to-item", "u", position);
+    gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", position);
   return G_SOURCE_REMOVE;
 }
 
