@@ -60,7 +60,8 @@ LtsModuleId lts_scene_get_module(const LtsScene *scene, LtsSymbolId symbol) {
   return body == LTS_NONE ? LTS_NONE : scene->index->defs[body].module;
 }
 
-/* rustc makes up a `main` that only hands the crate's own to the runtime. */
+/* rustc makes up a `main` that only hands the crate's own to the runtime. Any other that only
+ * calls one function has as little to show. */
 static LtsSymbolId find_written_main(const LtsScene *scene, LtsSymbolId main) {
   const LtsDef *def = &scene->index->defs[lts_scene_get_body(scene, main)];
   for (guint32 i = 0; i < def->n_refs; i++) {
@@ -69,7 +70,9 @@ static LtsSymbolId find_written_main(const LtsScene *scene, LtsSymbolId main) {
         lts_scene_get_body(scene, target) != LTS_NONE)
       return target;
   }
-  return main;
+  LtsSymbolId callee = def->n_calls == 1 ? lts_index_get_calls(scene->index, def)[0].target : main;
+  LtsDefId body = lts_scene_get_body(scene, callee);
+  return def->instructions <= 2 && body != LTS_NONE && scene->index->defs[body].n_calls > 1 ? callee : main;
 }
 
 LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene) {

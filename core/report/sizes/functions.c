@@ -34,14 +34,14 @@ static const char *word_trees(const LtsFunctionTable *table) {
              "estimates (≈). Rebuild to have both.");
   if (table->code->methods & 1U << LTS_TREES_FROM_SUMMARY)
     return lts_build_system_is_rust(table->scene->run->recipe)
-               ? _("Without debug info, inlined bytes are estimates (≈). Measure them, or compile "
-                   "with -Cdebuginfo=1.")
-               : _("Without debug info, inlined bytes are estimates (≈). Measure them, or compile "
-                   "with -gline-tables-only.");
+               ? _("Inlined bytes are estimates (≈) until you measure them: some code, such as rustc’s "
+                   "allocator, has no line tables.")
+               : _("Without line tables, inlined bytes are estimates (≈). Measure them, or compile "
+                   "everything with -gline-tables-only.");
   if (table->code->methods & 1U << LTS_TREES_SCALED)
     return _("Line tables changed some functions, whose inlined bytes are estimates (≈).");
   return table->code->methods & 1U << LTS_TREES_ON_THE_SIDE
-             ? _("Without debug info, what was inlined before the link counts as own code.")
+             ? _("In code without debug info, what was inlined before the link counts as own code.")
              : "";
 }
 

@@ -26,9 +26,8 @@ void lts_report_tree_method(LtsDoc *parent, const char *label, const LtsSizeRepo
       [LTS_TREES_ON_THE_SIDE] =
           {"side compile",
            N_("Inlined bytes are from a second compile with line tables added, which gave "
-              "functions "
-              "of the same sizes. Without debug info, what was inlined before the link counts as "
-              "its caller’s own.")},
+              "functions of the same sizes. In code without debug info, what was inlined before "
+              "the link counts as its caller’s own.")},
       [LTS_TREES_SCALED] =
           {"scaled", N_("Inlined bytes are estimates: a second compile with line tables added gave "
                         "some functions other sizes, and was scaled to the real ones.")},

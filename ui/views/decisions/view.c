@@ -211,6 +211,13 @@ static void refresh(gpointer view, LtsChange changes) {
   LtsTableView *tables[] = {self->groups, self->tables[0], self->tables[1]};
   for (gsize i = 0; changes & LTS_CHANGED_RUN && i < G_N_ELEMENTS(tables); i++)
     lts_table_view_set_model(tables[i], NULL);
+  /* These modes import nothing. */
+  LtsMode mode = lts_view_get_scene(view)->run->info->settings->mode;
+  if (changes & LTS_CHANGED_RUN && (mode == LTS_MODE_NONE || mode == LTS_MODE_FULL)) {
+    self->is_quiet = TRUE;
+    gtk_drop_down_set_selected(lts_view_get(self, "kind"), LTS_DECISIONS_INLINES);
+    self->is_quiet = FALSE;
+  }
   if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_LOOK) ||
       (changes & LTS_CHANGED_SELECTION && is_narrowed(self)))
     query(self);

@@ -261,6 +261,8 @@ static void arrange_columns(FunctionsView *self, LtsFunctionKey sorted_by) {
       LTS_KEY_NET_BYTES};
   for (guint i = 0; i < G_N_ELEMENTS(order); i++)
     lts_table_view_move_column(self->table, order[i], i);
+  /* It differs little from the bytes of the copies. */
+  lts_table_view_show_column(self->table, LTS_KEY_NET_BYTES, sorted_by == LTS_KEY_NET_BYTES);
   for (LtsFunctionKey key = LTS_KEY_NET_BYTES; is_of_copies(sorted_by) && is_of_copies(key); key--)
     lts_table_view_move_column(self->table, key, 2);
 }

@@ -49,6 +49,16 @@ static void add_phases(LtsLanes *lanes, const LtsRun *run, gboolean has_backends
   }
 }
 
+/* A partition is compiled as one, and goes by its first module. */
+static char *dup_backend_label(const LtsScene *scene, LtsModuleId leader) {
+  const char *label = lts_scene_get_module_label(scene, leader);
+  guint n_others = 0;
+  for (LtsModuleId module = 0; scene->run->link->partition_of && module < scene->index->n_modules;
+       module++)
+    n_others += module != leader && scene->run->backends[module].leader == leader;
+  return n_others ? g_strdup_printf(_("%s and %u more"), label, n_others) : g_strdup(label);
+}
+
 static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId module, guint lane) {
   static const LtsColour colours[] = {LTS_COLOUR_YELLOW, LTS_COLOUR_BLUE, LTS_COLOUR_GREEN};
   const LtsBackendResult *backend = &scene->run->backends[module];
@@ -62,7 +72,7 @@ static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId modu
   g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
   g_autofree char *title = g_strdup_printf("%s: %s", name, reason);
   lts_lanes_add(lanes, (LtsBar){lane, when.start, when.end, LTS_BAR_FRAME, .id = module,
-                                g_strdup(lts_scene_get_module_label(scene, module)),
+                                dup_backend_label(scene, module),
                                 describe(title, &usage)});
 }
 
@@ -122,7 +132,10 @@ GPtrArray *lts_timeline_list_backends(const LtsScene *scene) {
     lts_row_add_number(row, (double)usage.peak_rss_bytes,
                        usage.peak_rss_bytes ? lts_format_bytes((guint64)usage.peak_rss_bytes).text
                                             : "–");
-    g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
+    g_autofree char *reason =
+        backend->leader == module
+            ? lts_report_dup_reason(scene->run, scene->names, module)
+            : g_strdup_printf(_("merged with %s"), lts_scene_get_module_label(scene, backend->leader));
     lts_row_add_text(row, reason)->style = backend->reused ? "dim-label" : NULL;
     g_ptr_array_add(rows, row);
   }

@@ -5,7 +5,7 @@
 #define MOST_BARS 3
 
 LtsMarginColumns lts_margin_measure(LtsMarginPlan plan, double em, double room) {
-  gboolean has_words = room > 30 * em;
+  gboolean has_words = room > (plan.has_counts ? 36 : 30) * em;
   double signs = has_words ? 6.6 * em : 1.2 * em;
   double bands = CLAMP(0.17 * room, 4.5 * em, 14 * em);
   double n_digits = floor(log10(MAX(plan.largest_number, 10))) + 1;
