@@ -95,6 +95,7 @@ ui_sources = files(
   'widgets/text/lines.c',
   'widgets/text/margin.c',
   'widgets/text/pane.c',
+  'widgets/text/source-view.c',
   'widgets/widgets.c',
   'widgets/words.c',
 )

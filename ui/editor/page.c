@@ -2,6 +2,7 @@
 
 #include "ui/widgets/paint.h"
 #include "ui/widgets/scheme.h"
+#include "ui/widgets/text/source-view.h"
 #include "ui/widgets/widgets.h"
 
 #define MESSAGE_KEY "lts-message"
@@ -141,7 +142,7 @@ LtsEditorPage *lts_editor_page_new(const char *name, GtkSourceBuffer *buffer) {
   self->name = g_strdup(name);
   self->buffer = GTK_TEXT_BUFFER(buffer);
   self->view =
-      g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "monospace", TRUE, "show-line-numbers",
+      g_object_new(LTS_TYPE_SOURCE_VIEW, "buffer", buffer, "monospace", TRUE, "show-line-numbers",
                    TRUE, "wrap-mode", GTK_WRAP_WORD_CHAR, "left-margin", 6, "auto-indent", TRUE,
                    "indent-width", 2, "insert-spaces-instead-of-tabs", TRUE, "smart-backspace",
                    TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE, "top-margin", 4,

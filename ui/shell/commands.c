@@ -48,7 +48,8 @@ static void rebuild(GSimpleAction *action, GVariant *parameter, gpointer widget)
     return;
   }
   /* A number that is still being typed counts. */
-  GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(widget));
+  GtkRoot *root = gtk_widget_get_root(widget);
+  GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
   GtkWidget *number = focus ? gtk_widget_get_ancestor(focus, GTK_TYPE_SPIN_BUTTON) : NULL;
   if (number)
     gtk_spin_button_update(GTK_SPIN_BUTTON(number));

@@ -72,7 +72,8 @@ static LtsSymbolId find_written_main(const LtsScene *scene, LtsSymbolId main) {
   }
   LtsSymbolId callee = def->n_calls == 1 ? lts_index_get_calls(scene->index, def)[0].target : main;
   LtsDefId body = lts_scene_get_body(scene, callee);
-  return def->instructions <= 2 && body != LTS_NONE && scene->index->defs[body].n_calls > 1 ? callee : main;
+  return def->instructions <= 2 && body != LTS_NONE && scene->index->defs[body].n_calls > 1 ? callee
+                                                                                            : main;
 }
 
 LtsSymbolId lts_scene_suggest_symbol(const LtsScene *scene) {

@@ -34,7 +34,8 @@ static const char *word_trees(const LtsFunctionTable *table) {
              "estimates (≈). Rebuild to have both.");
   if (table->code->methods & 1U << LTS_TREES_FROM_SUMMARY)
     return lts_build_system_is_rust(table->scene->run->recipe)
-               ? _("Inlined bytes are estimates (≈) until you measure them: some code, such as rustc’s "
+               ? _("Inlined bytes are estimates (≈) until you measure them: some code, such as "
+                   "rustc’s "
                    "allocator, has no line tables.")
                : _("Without line tables, inlined bytes are estimates (≈). Measure them, or compile "
                    "everything with -gline-tables-only.");

@@ -101,7 +101,7 @@ static void add_totals(const LtsAnswer *answer, LtsDoc *parent) {
       g_ptr_array_add(examples, (gpointer)chain);
     counts[position] += chain->n_alike;
   }
-  LtsDoc *section = lts_doc_section(parent, NULL, _("Its calls, over all backends"));
+  LtsDoc *section = lts_doc_section(parent, NULL, _("Calls of it, over all backends"));
   LtsDoc *table = lts_doc_table(section, "totals", "", "", "");
   for (guint i = 0; i < examples->len; i++) {
     const LtsChain *chain = examples->pdata[i];
@@ -354,7 +354,7 @@ static void add_all_calls(const LtsAnswer *answer, LtsDoc *document) {
   /* In the window they would follow the copies without a word. */
   gboolean needs_heading =
       answer->medium == LTS_IN_WINDOW && answer->why->code && answer->why->blocks->len < 2;
-  add_calls(answer, lts_doc_list(document, "calls", needs_heading ? _("Its calls") : NULL));
+  add_calls(answer, lts_doc_list(document, "calls", needs_heading ? _("Calls of it") : NULL));
   add_own_calls(answer, document);
 }
 

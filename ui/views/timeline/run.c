@@ -72,8 +72,7 @@ static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId modu
   g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
   g_autofree char *title = g_strdup_printf("%s: %s", name, reason);
   lts_lanes_add(lanes, (LtsBar){lane, when.start, when.end, LTS_BAR_FRAME, .id = module,
-                                dup_backend_label(scene, module),
-                                describe(title, &usage)});
+                                dup_backend_label(scene, module), describe(title, &usage)});
 }
 
 static void add_memory(LtsLanes *lanes, const LtsRun *run) {
@@ -135,7 +134,8 @@ GPtrArray *lts_timeline_list_backends(const LtsScene *scene) {
     g_autofree char *reason =
         backend->leader == module
             ? lts_report_dup_reason(scene->run, scene->names, module)
-            : g_strdup_printf(_("merged with %s"), lts_scene_get_module_label(scene, backend->leader));
+            : g_strdup_printf(_("merged with %s"),
+                              lts_scene_get_module_label(scene, backend->leader));
     lts_row_add_text(row, reason)->style = backend->reused ? "dim-label" : NULL;
     g_ptr_array_add(rows, row);
   }

@@ -73,9 +73,10 @@ static gpointer list_runs(LtsJob *job, GError **error) {
 static void show_runs(gpointer view, LtsJob *job) {
   GPtrArray *rows = job->result;
   gint64 on_show = job->scene->run->info->id;
-  lts_label_printf(lts_view_get(view, "title"),
-                   lts_plural("%u run; changes are from run %d", "%u runs; changes are from run %d", rows->len),
-                   rows->len, (int)on_show);
+  lts_label_printf(
+      lts_view_get(view, "title"),
+      lts_plural("%u run; changes are from run %d", "%u runs; changes are from run %d", rows->len),
+      rows->len, (int)on_show);
   lts_table_view_set_rows(get_table(view), rows);
   lts_table_view_hide_empty_columns(get_table(view));
   GListModel *sorted = lts_table_view_get_model(get_table(view));

@@ -122,7 +122,8 @@ void lts_table_column_note(LtsTableColumn *column, const char *text, guint depth
   gboolean counts = column->kind == LTS_COLUMN_NUMBER || column->kind == LTS_COLUMN_TREE ||
                     column->n_measured < ROWS_MEASURED;
   gsize indent = column->kind == LTS_COLUMN_TREE ? 3 * (gsize)(depth + 1) : 0;
-  if (!counts || (column->n_measured++ > 0 && guess_width(column, text) + indent <= guess_width(column, column->longest)))
+  if (!counts || (column->n_measured++ > 0 &&
+                  guess_width(column, text) + indent <= guess_width(column, column->longest)))
     return;
   g_free(column->longest);
   column->longest = g_strdup_printf("%*s%s", (int)indent, "", text);

@@ -12,7 +12,7 @@
 #define SHARE_ABOVE 0.2 /* Of the view, above a line that it has scrolled to. */
 
 struct _LtsTextLines {
-  GtkSourceView parent;
+  LtsSourceView parent;
   LtsLineStyler styler;
   gpointer data;
   GtkWidget *margin;
@@ -20,8 +20,7 @@ struct _LtsTextLines {
   LtsMarginColumns columns;
   GString *text; /* NULL once the buffer has all of it. */
   gsize n_inserted;
-  guint filler, scroller, announcer;
-  gboolean is_drawing;
+  guint filler, scroller;
   guint wanted;     /* The line to scroll to. */
   guint wanted_end; /* The character of it that has to be in sight. */
   GtkTextTag *wrapping;
@@ -30,7 +29,7 @@ struct _LtsTextLines {
   gboolean is_moving; /* The cursor, and not by the user. */
 };
 
-G_DEFINE_FINAL_TYPE(LtsTextLines, lts_text_lines, GTK_SOURCE_TYPE_VIEW)
+G_DEFINE_FINAL_TYPE(LtsTextLines, lts_text_lines, LTS_TYPE_SOURCE_VIEW)
 
 static GtkTextBuffer *get_buffer(LtsTextLines *self) {
   return gtk_text_view_get_buffer(GTK_TEXT_VIEW(self));
@@ -279,7 +278,7 @@ void lts_text_lines_wrap(LtsTextLines *self, guint line) {
 }
 
 void lts_text_lines_follow(LtsTextLines *self, LtsTextLines *leader) {
-  if (self->scroller || self->text || leader->is_drawing)
+  if (self->scroller || self->text || lts_source_view_is_drawing(&leader->parent))
     return;
   guint top = lts_text_lines_find_at(leader, 0);
   scroll_by(self, lts_text_lines_locate(self, top).y - lts_text_lines_locate(leader, top).y);
@@ -295,37 +294,6 @@ static void on_mark_set(LtsTextLines *self, const GtkTextIter *place, GtkTextMar
   g_signal_emit_by_name(self, "line-chosen", gtk_text_iter_get_line(place));
 }
 
-static void announce_place(gpointer data) {
-  LtsTextLines *self = data;
-  self->announcer = 0;
-  GtkAdjustment *places[] = {gtk_scrollable_get_hadjustment(data),
-                             gtk_scrollable_get_vadjustment(data)};
-  for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
-    g_signal_emit_by_name(places[i], "value-changed");
-}
-
-static void mute_scroll_bars(GtkScrolledWindow *scroller, gboolean mutes) {
-  GtkWidget *bars[] = {gtk_scrolled_window_get_hscrollbar(scroller),
-                       gtk_scrolled_window_get_vscrollbar(scroller)};
-  for (gsize i = 0; i < G_N_ELEMENTS(bars); i++)
-    (mutes ? g_signal_handlers_block_matched : g_signal_handlers_unblock_matched)(
-        gtk_scrollbar_get_adjustment(GTK_SCROLLBAR(bars[i])), G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL,
-        gtk_widget_get_first_child(bars[i]));
-}
-
-/* GtkSourceView highlights as it draws, and GTK then does any scrolling that it had put off. A
- * scroll bar that heard of that at once would be drawn without an allocation. */
-static void snapshot_view(GtkWidget *widget, GtkSnapshot *snapshot) {
-  LtsTextLines *self = LTS_TEXT_LINES(widget);
-  GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(gtk_widget_get_parent(widget));
-  GdkRectangle before = get_visible(self);
-  mute_scroll_bars(scroller, self->is_drawing = TRUE);
-  GTK_WIDGET_CLASS(lts_text_lines_parent_class)->snapshot(widget, snapshot);
-  mute_scroll_bars(scroller, self->is_drawing = FALSE);
-  if ((get_visible(self).x != before.x || get_visible(self).y != before.y) && !self->announcer)
-    self->announcer = g_idle_add_once(announce_place, self);
-}
-
 static void on_adjustment(LtsTextLines *self) {
   GtkAdjustment *place = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self));
   if (!place)
@@ -339,7 +307,6 @@ static void dispose(GObject *object) {
   g_clear_handle_id(&self->filler, g_source_remove);
   drop_text(self);
   stop_scrolling(self);
-  g_clear_handle_id(&self->announcer, g_source_remove);
   g_signal_handlers_disconnect_by_func(self, on_adjustment, NULL);
   G_OBJECT_CLASS(lts_text_lines_parent_class)->dispose(object);
 }
@@ -347,7 +314,6 @@ static void dispose(GObject *object) {
 static void lts_text_lines_class_init(LtsTextLinesClass *class) {
   G_OBJECT_CLASS(class)->dispose = dispose;
   GTK_WIDGET_CLASS(class)->size_allocate = size_allocate;
-  GTK_WIDGET_CLASS(class)->snapshot = snapshot_view;
   GTK_TEXT_VIEW_CLASS(class)->snapshot_layer = snapshot_layer;
   lts_signal_new(class, "line-chosen", G_TYPE_UINT);
   g_type_register_static_simple(GTK_TYPE_WIDGET, "LtsTextMargin", sizeof(GtkWidgetClass),

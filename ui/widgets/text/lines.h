@@ -2,14 +2,12 @@
  * pieces, so that no length stalls the window. Its lines are the rows of the buffer. */
 #pragma once
 
+#include "ui/widgets/text/source-view.h"
 #include "ui/widgets/text/style.h"
 
-#include <gtksourceview/gtksource.h>
-
 #define LTS_TYPE_TEXT_LINES (lts_text_lines_get_type())
-G_DECLARE_FINAL_TYPE(LtsTextLines, lts_text_lines, LTS, TEXT_LINES, GtkSourceView)
+G_DECLARE_FINAL_TYPE(LtsTextLines, lts_text_lines, LTS, TEXT_LINES, LtsSourceView)
 
-/* Its parent has to be a scrolled window. */
 GtkWidget *lts_text_lines_new(LtsLineStyler styler, gpointer data);
 GtkWidget *lts_text_lines_get_margin(LtsTextLines *self);
 /* Takes the text. */
