@@ -90,7 +90,8 @@ static char *make_lesson_folder(const char *title, GError **error) {
 typedef struct {
   const char *folder;
   GString *ini;
-  char *made; /* The folder that is new: the lesson's, or that of the step's edit. */
+  const char *key; /* That names the subfolder. */
+  char *made;      /* The folder that is new: the lesson's, or that of the step's edit. */
 } Writing;
 
 static gboolean write_files(Writing *writing, const LtsSourceSet *before, const LtsSourceSet *after,
@@ -102,7 +103,7 @@ static gboolean write_files(Writing *writing, const LtsSourceSet *before, const 
     if (!writing->made) {
       if (!(writing->made = make_folder(writing->folder, subfolder, error)))
         return FALSE;
-      add_key(writing->ini, "Edit", strrchr(writing->made, '/') + 1);
+      add_key(writing->ini, writing->key, strrchr(writing->made, '/') + 1);
     }
     g_autofree char *path = g_build_filename(writing->made, *name, NULL);
     if (!lts_output_save(path, g_hash_table_lookup(after->files, *name), 0666, NULL, error))
@@ -170,10 +171,15 @@ LtsLesson *lts_lesson_add_step(const char *folder, const LtsStepDraft *draft, GE
     return NULL;
   gboolean is_trusted = !old || lts_lesson_check_trust(old, NULL);
   g_autoptr(GString) ini = g_string_new(NULL);
-  Writing writing = {folder, ini};
+  gboolean is_change = draft->task_kind == LTS_TASK_CHANGE;
+  Writing writing = {folder, ini, is_change ? "Answer" : "Edit"};
   gboolean ok =
       old ? continue_lesson(&writing, old, draft, error) : begin_lesson(&writing, draft, error);
   g_autofree char *made = writing.made;
+  if (ok && is_change && (!old || !made))
+    ok = lts_fail(error, LTS_ERROR_USAGE,
+                  _("First save a step with the code that the student starts from. Then make the "
+                    "change, and save this task."));
   add_draft(ini, draft);
   if (!ok || !commit(&writing, error)) {
     if (made)

@@ -14,7 +14,7 @@ typedef struct {
   const char *selection;
   const char *knob;
   const char *claims;
-  LtsLessonTaskKind task_kind; /* Not a change, whose answer is more than a text. */
+  LtsLessonTaskKind task_kind; /* For a change, `sources` are the answer to the last step's. */
   const char *task;
   const char *task_claims;
   const char *answer;

@@ -76,6 +76,11 @@ static void say_command(LtsDoc *parent, const LtsLesson *lesson, guint position,
   lts_doc_say(parent, NULL, "$ ltoscope {}", lts_code(NULL, command));
 }
 
+static void say_next(LtsDoc *parent, const LtsLesson *lesson, guint position) {
+  if (position < lesson->steps->len)
+    say_command(lts_doc_section(parent, NULL, _("The next step:")), lesson, position, "");
+}
+
 static void say_edit(LtsDoc *parent, GStrv edit) {
   g_autofree char *lines = g_strjoinv("\n", edit);
   if (*edit)
@@ -125,6 +130,7 @@ LtsDoc *lts_report_exercise(const LtsLesson *lesson, const LtsExercise *exercise
     lts_doc_say(doc, NULL, _("Your turn: ltoscope build --set {}=VALUE"),
                 lts_code(NULL, get_knob_name(lesson)));
   lts_doc_say(doc, NULL, _("After an edit, “ltoscope build” compiles what has changed."));
+  say_next(doc, lesson, end);
   return g_steal_pointer(&doc);
 }
 
@@ -147,6 +153,7 @@ LtsDoc *lts_report_right_answer(const LtsLessonPlace *place) {
       lts_lesson_dup_suggestion(place->lesson, place->exercise, place->position);
   if (task->kind == LTS_TASK_PREDICT)
     lts_doc_say(doc, NULL, "$ ltoscope {}", lts_code(NULL, suggestion));
+  say_next(doc, place->lesson, place->position + 1);
   return doc;
 }
 

@@ -88,11 +88,11 @@ static void test_tasks_are_answered_and_printed(void) {
   lts_project_write(project, "mine/mended/one.c", "[[gnu::noinline]] int one(void) { return 1; }");
   lts_project_run(
       project, "ltoscope lesson mine >steps; grep -q 'Is one' steps\n"
-               "sed -n '/Tiny\\|Because\\|why/q1' steps\n"
+               "sed -n '/Tiny\\|Because\\|why\\|Stop it/q1' steps\n"
                "ltoscope lesson mine --step 1 --hint | grep Tiny\n"
                "(ltoscope lesson mine --step 1 --answer no 2>&1 || :) | grep 'not what happens'\n"
                "ltoscope lesson mine --step 1 --answer ' Yes' | grep Because\n"
-               "(ltoscope lesson mine --step 2 --answer done 2>&1 || :) | grep 'Not yet'\n"
+               "(ltoscope lesson mine --step 2 --answer done 2>&1 || :) | grep 'one is still imp'\n"
                "cp mine/mended/one.c $XDG_DATA_HOME/ltoscope/exercises/mine-*/\n"
                "ltoscope lesson mine --step 2 --answer done | grep Right\n"
                "ltoscope lesson mine --handout class.html\n"
@@ -160,6 +160,15 @@ static void test_a_saved_step_has_the_state(void) {
   g_autoptr(LtsSourceSet) saved = lts_lesson_load_sources(lesson, 1, NULL);
   g_assert_true(lts_source_sets_are_equal(sources, saved));
   g_assert_cmpstr(lts_lesson_get_step(lesson, 1)->text, ==, draft.text);
+
+  draft.task_kind = LTS_TASK_CHANGE;
+  draft.task = "Add one.";
+  draft.task_claims = "emitted more";
+  g_assert_null(lts_lesson_add_step(folder, &draft, NULL));
+  lts_source_set_put(sources, "more.c", content);
+  g_autoptr(LtsLesson) longer = lts_lesson_add_step(folder, &draft, NULL);
+  g_assert_null(lts_lesson_get_step(longer, 2)->edit);
+  lts_project_run(project, "test -e mine/%s/more.c", lts_lesson_get_step(longer, 2)->task.answer);
 }
 
 int main(int argc, char **argv) {

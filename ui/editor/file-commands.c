@@ -93,7 +93,7 @@ static void offer_undo(const Commands *self, const char *place, const GError *er
     lts_dialog_show_error(self->editor, error);
   if (!place)
     return;
-  g_autofree char *title = g_strdup_printf(_("A copy is in %s"), place);
+  g_autofree char *title = g_strdup_printf(_("Your version is kept in %s"), place);
   AdwToast *toast =
       g_object_new(ADW_TYPE_TOAST, "title", title, "button-label", _("_Undo"), "priority",
                    ADW_TOAST_PRIORITY_HIGH, "timeout", 10, "action-target",

@@ -63,6 +63,15 @@ static gboolean serve_author(const LtsCli *cli, const LtsLesson *lesson, GError 
               cli, lts_doc_say(NULL, NULL, _("Wrote {handout}"), lts_code("handout", handout))));
 }
 
+/* A person's reading ends at the first open task, as the next step may tell its answer. */
+static guint count_readable_steps(const LtsCli *cli, const LtsLesson *lesson) {
+  g_autofree LtsLessonProgress *progress = lts_lesson_progress_load(lesson);
+  for (guint i = 0; !cli->json && i < lesson->steps->len; i++)
+    if (lts_lesson_get_step(lesson, i)->task.kind && !progress->is_done[i])
+      return i + 1;
+  return lesson->steps->len;
+}
+
 static gboolean serve_student(const LtsCli *cli, const LtsLesson *lesson, GError **error) {
   if ((guint)step > lesson->steps->len)
     return lts_fail(error, LTS_ERROR_USAGE, _("the last step of %s is step %u"), lesson->name,
@@ -73,7 +82,8 @@ static gboolean serve_student(const LtsCli *cli, const LtsLesson *lesson, GError
       lts_lesson_prepare(lesson, NULL, cli->build.progress, NULL, cli->cancellable, error);
   if (!exercise || !step)
     return exercise &&
-           lts_cli_print(cli, lts_report_exercise(lesson, exercise, 0, lesson->steps->len, error));
+           lts_cli_print(cli, lts_report_exercise(lesson, exercise, 0,
+                                                  count_readable_steps(cli, lesson), error));
   LtsLessonPlace place = {lesson, exercise, step - 1, cli->cancellable};
   return lts_lesson_move_to_step(exercise->folder, lesson, place.position, error) &&
          (!answer || lts_task_judge(&place, answer, &(gint64){0}, error)) &&

@@ -88,6 +88,31 @@ static gboolean check_knobs(const LtsLessonPlace *place, const LtsSettings *sett
                               lts_knob_get_info(step->knob)->name);
 }
 
+/* What is so instead of the claim. */
+static gboolean fail_unmet(const char *text, GError **error) {
+  g_autoptr(LtsClaim) claim = lts_claim_parse(text, NULL);
+  gboolean is_so = claim->is_denied;
+  const char *place = claim->module ? claim->module : claim->caller;
+  const char *first = claim->symbol, *second = place ? place : claim->text, *format = NULL;
+  if (claim->verb == LTS_VERB_IMPORTED && place)
+    format = is_so ? _("Not yet: %s is still imported into %s.")
+                   : _("Not yet: %s is not imported into %s.");
+  else if (claim->verb == LTS_VERB_IMPORTED)
+    format = is_so ? _("Not yet: %s is still imported.") : _("Not yet: %s is not imported.");
+  else if (claim->verb == LTS_VERB_INLINED && !place)
+    format = is_so ? _("Not yet: %s is still inlined.") : _("Not yet: %s is not inlined.");
+  else if (claim->verb == LTS_VERB_LIVE)
+    format = is_so ? _("Not yet: %s is still live.") : _("Not yet: %s is dead.");
+  else if (claim->verb == LTS_VERB_IR || claim->verb == LTS_VERB_ASSEMBLY)
+    format = is_so ? _("Not yet: the code of %s still has “%s”.")
+                   : _("Not yet: the code of %s has no “%s”.");
+  else if (claim->verb == LTS_VERB_PRINTS && !is_so)
+    return lts_fail(error, LTS_ERROR_CHECK, _("Not yet: the program does not print “%s”."), second);
+  else
+    return lts_fail(error, LTS_ERROR_CHECK, _("Not yet: “%s” does not hold."), text);
+  return lts_fail(error, LTS_ERROR_CHECK, format, first, second);
+}
+
 static gboolean judge_build(const LtsLessonPlace *place, const char *answer, gint64 *run,
                             GError **error) {
   const LtsLessonStep *step = lts_place_get_step(place);
@@ -102,11 +127,7 @@ static gboolean judge_build(const LtsLessonPlace *place, const char *answer, gin
   const char *unmet = NULL;
   return settings && check_knobs(place, settings, error) && check_sources(place, error) &&
          (*run = lts_exercise_build(place->exercise, settings, label, place->cancellable, error)) &&
-         find_unmet(place, *run, NULL, &unmet, error) &&
-         (!unmet || (g_str_has_prefix(unmet, "not ")
-                         ? lts_fail(error, LTS_ERROR_CHECK, _("Not yet: “%s” is still true."),
-                                    unmet + strlen("not "))
-                         : lts_fail(error, LTS_ERROR_CHECK, _("Not yet: “%s” is false."), unmet)));
+         find_unmet(place, *run, NULL, &unmet, error) && (!unmet || fail_unmet(unmet, error));
 }
 
 gboolean lts_task_judge(const LtsLessonPlace *place, const char *answer, gint64 *run,

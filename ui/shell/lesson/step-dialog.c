@@ -10,8 +10,9 @@ typedef struct {
   LtsLook *look;
 } Form;
 
-static const LtsLessonTaskKind task_kinds[] = {LTS_TASK_NONE, LTS_TASK_PREDICT, LTS_TASK_FIND,
-                                               LTS_TASK_TUNE};
+static gboolean has_typed_answer(LtsLessonTaskKind kind) {
+  return kind == LTS_TASK_FIND || kind == LTS_TASK_TUNE;
+}
 
 static void free_form(gpointer data) {
   Form *form = data;
@@ -36,7 +37,7 @@ static guint get_choice(const Form *form, const char *id) {
 static void show_fields(GtkWindow *window) {
   const Form *form = get_form(window);
   gboolean is_new = get_choice(form, "lesson") == 0;
-  LtsLessonTaskKind kind = task_kinds[get_choice(form, "kind")];
+  LtsLessonTaskKind kind = get_choice(form, "kind");
   const struct {
     const char *id;
     gboolean is_shown;
@@ -46,7 +47,7 @@ static void show_fields(GtkWindow *window) {
                 {"task_claims", kind != 0},
                 {"hint", kind != 0},
                 {"explanation", kind != 0},
-                {"answer", kind > LTS_TASK_PREDICT},
+                {"answer", has_typed_answer(kind)},
                 {"marks", g_str_equal(form->look->view, "code")}};
   for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
     gtk_widget_set_visible(lts_layout_get(form->layout, fields[i].id), fields[i].is_shown);
@@ -69,7 +70,7 @@ static void save(GtkWindow *window) {
   const Form *form = get_form(window);
   LtsSession *session = lts_workbench_get_session(form->workbench);
   guint chosen = get_choice(form, "lesson"), knob = get_choice(form, "knob");
-  LtsLessonTaskKind kind = task_kinds[get_choice(form, "kind")];
+  LtsLessonTaskKind kind = get_choice(form, "kind");
   g_autofree char *selection = dup_selection(session);
   LtsLook look = *form->look;
   look.marks = (const char *[]){get_text(form, "marks"), NULL};
@@ -86,7 +87,7 @@ static void save(GtkWindow *window) {
                         .task_kind = kind,
                         .task = get_text(form, "task"),
                         .task_claims = get_text(form, "task_claims"),
-                        .answer = kind > LTS_TASK_PREDICT ? get_text(form, "answer") : NULL,
+                        .answer = has_typed_answer(kind) ? get_text(form, "answer") : NULL,
                         .hint = get_text(form, "hint"),
                         .explanation = get_text(form, "explanation")};
   g_autoptr(GError) error = NULL;
