@@ -1,298 +1,355 @@
 #include "core/store/decision-list.h"
 
+#include "core/base/order.h"
 #include "core/store/tables/sql.h"
 
 #include <string.h>
 
-#define STEPS_BETWEEN_CHECKS 20000
-
-struct LtsDecisionList {
-  LtsStore *store;
-  gint64 run;
-  guint length;
-  /* While the rows are chosen: */
-  const LtsDecisionQuery *query;
-  GHashTable *known[LTS_PART_PLACE + 1]; /* What shows() has answered. */
-};
-
-#define NAME(id) "(SELECT coalesce(demangled, name) FROM names WHERE id = " id ")"
-#define MODULE_NAME "(SELECT text FROM texts WHERE id = module_name)"
-#define NAMES NAME("d.callee") ", " NAME("caller") ", " MODULE_NAME
-
-/* The two kinds of row, in common terms. `d` is the decision's. */
-#define DECISIONS_VIEW                                                                         \
-  "CREATE TEMP VIEW decisions (run, module, module_name, position, caller, threshold, callee," \
-  " taken, external, by_reference, amount, reason, place, within_place, line, partial,"        \
-  " callee_guid, caller_guid, callee_key, caller_key) AS SELECT "
-
-static const char *const views[] = {
-    [LTS_DECISIONS_IMPORTS] = DECISIONS_VIEW
-    "run, m.position, name, d.position, caller, threshold,"
-    " d.symbol, d.imported, d.source_module ISNULL, NOT d.is_call, iif(d.is_call, d.size, NULL),"
-    " (SELECT text FROM texts WHERE id = d.reason),"
-    " (SELECT text FROM texts WHERE id = d.source_module), d.position, 0, 0, 0, 0,"
-    " coalesce(d.guid, d.symbol), caller"
-    " FROM module_rows m CROSS JOIN import_rows d ON d.share = m.imports",
-    [LTS_DECISIONS_INLINES] = DECISIONS_VIEW
-    "run, module_position, module_name, d.position, caller, run_threshold,"
-    " d.callee, d.inlined, d.verdict IN (SELECT verdict FROM verdicts WHERE undefined)"
-    "  AND NOT EXISTS (SELECT 1 FROM import_rows WHERE share = d.imports AND symbol = d.callee"
-    "   AND source_module NOTNULL), 0, d.cost,"
-    " coalesce((SELECT 'not imported: ' || t.text FROM verdicts v, import_rows r, texts t"
-    "  WHERE v.verdict = d.verdict AND v.undefined AND r.share = d.imports AND r.symbol = d.callee"
-    "  AND NOT r.imported AND t.id = r.reason AND coalesce(r.guid = d.callee_guid, 1)),"
-    "  (SELECT text FROM texts WHERE id = d.reason),"
-    "  (SELECT word FROM verdicts WHERE verdict = d.verdict)),"
-    " (SELECT text FROM texts WHERE id = d.file), d.line, d.line,"
-    " is_partial, d.callee_guid, d.caller_guid, d.callee_guid, d.caller_guid FROM run_inline_rows "
-    "d",
-};
-
-static const char *const filters[] = {
-    [LTS_RESULT_ANY] = "1",
-    [LTS_RESULT_TAKEN] = "taken",
-    [LTS_RESULT_REFUSED] = "NOT taken AND NOT external",
-    [LTS_RESULT_EXTERNAL] = "NOT taken AND external",
-};
-
-static const char *const orders[] = {
-    [LTS_BY_CALLEE] = NAME("callee") " COLLATE NOCASE ASC",
-    [LTS_BY_CALLER] = NAME("caller") " COLLATE NOCASE ASC",
-    [LTS_BY_MODULE] = MODULE_NAME " ASC",
-    [LTS_BY_REASON] = "NOT taken ASC, reason ASC",
-    [LTS_BY_AMOUNT] = "amount ASC NULLS LAST",
-    [LTS_BY_THRESHOLD] = "iif(amount ISNULL, NULL, threshold) ASC NULLS LAST",
-    [LTS_BY_PLACE] = "place ASC NULLS LAST, within_place ASC",
-    [LTS_BY_SEQUENCE] = "module, by_reference, position",
-    [LTS_BY_INTEREST] =
-        "iif(amount ISNULL OR external, 1 << 40, (partial << 32) + abs(amount - threshold))",
-    [LTS_BY_N_TAKEN] = "n_taken ASC",
-    [LTS_BY_N_REFUSED] = "n_refused ASC",
-    [LTS_BY_N_EXTERNAL] = "n_external ASC",
-};
-
-static int check_cancelled(void *cancellable) {
-  return g_cancellable_is_cancelled(cancellable);
-}
-
-/* shows(part, text): whether it shows the query's text. Each name is asked about only once. */
-static void match(sqlite3_context *context, int n_arguments, sqlite3_value **arguments) {
-  const LtsDecisionList *list = sqlite3_user_data(context);
-  const LtsDecisionQuery *query = list->query;
-  LtsDecisionPart part = (LtsDecisionPart)sqlite3_value_int(arguments[0]);
-  const char *text = (const char *)sqlite3_value_text(arguments[1]);
-  gpointer matches = NULL;
-  if (text && !g_hash_table_lookup_extended(list->known[part], text, NULL, &matches)) {
-    g_autofree char *shown =
-        query->wording ? query->wording(part, text, query->wording_data) : NULL;
-    matches = GINT_TO_POINTER(strcasestr(shown ? shown : text, query->text) != NULL);
-    if (part != LTS_PART_CALLEE)
-      g_hash_table_insert(list->known[part], g_strdup(text), matches);
-  }
-  sqlite3_result_int(context, matches != NULL);
-}
-
-/* number(text): equal for equal texts, while this process lasts. */
-static void number(sqlite3_context *context, int n_arguments, sqlite3_value **arguments) {
-  sqlite3_result_int64(context, g_quark_from_string((const char *)sqlite3_value_text(*arguments)));
-}
-
-/* caller_of(module, position, key): the row of an import has only its caller's name. */
-static void find_caller(sqlite3_context *context, int n_arguments, sqlite3_value **arguments) {
-  const LtsDecisionQuery *query = ((const LtsDecisionList *)sqlite3_user_data(context))->query;
-  const LtsThinLink *link = query->kind == LTS_DECISIONS_IMPORTS ? query->link : NULL;
-  guint64 module = (guint64)sqlite3_value_int64(arguments[0]);
-  guint64 position = (guint64)sqlite3_value_int64(arguments[1]);
-  if (link && module < link->index->n_modules && position < link->imports[module].n_entries)
-    sqlite3_result_int64(context,
-                         link->index->defs[link->imports[module].entries[position].caller].symbol);
-  else
-    sqlite3_result_value(context, arguments[2]);
-}
-
-static const struct {
-  const char *key;
-  const char *matches;
-} parts[] = {
-    [LTS_PART_CALLEE] = {"callee_key", "+callee IN named"},
-    [LTS_PART_CALLER] = {"caller_of(module, position, caller_key)", "+caller IN named"},
-    [LTS_PART_MODULE] = {"module", "+module_name IN (SELECT id FROM texts WHERE shows(2, text))"},
-    [LTS_PART_REASON] = {"number(reason)", "shows(3, reason)"},
-    [LTS_PART_PLACE] = {"place", "shows(4, place)"},
-};
-G_STATIC_ASSERT(LTS_PART_CALLEE == 0 && LTS_PART_MODULE == 2 && LTS_PART_PLACE == 4);
-
-/* Prepares a statement about the query's decisions: `head` comes before FROM, and `tail` last. */
-static LtsRows select_decisions(LtsDecisionList *list, const char *head, const char *tail) {
-  const LtsDecisionQuery *query = list->query;
-  g_autoptr(GString) sql = g_string_new(NULL);
-  g_string_printf(sql,
-                  "WITH named AS MATERIALIZED (SELECT id FROM names"
-                  "  WHERE ?2 != '' AND (?2 IN (name, demangled) OR shows(0, name)))"
-                  " %s FROM temp.decisions WHERE run = ?1 AND (?4 ISNULL OR module = ?4) AND %s"
-                  " AND (?3 ISNULL OR (SELECT id FROM names WHERE name = ?3) IN (callee, caller))"
-                  " AND (?5 ISNULL OR %s = CAST(?5 AS INTEGER)) AND (?2 = ''",
-                  head, filters[query->result], parts[query->grouping].key);
-  for (LtsDecisionPart part = 0; part <= LTS_PART_PLACE; part++)
-    if (!query->is_grouped || part == query->grouping)
-      g_string_append_printf(sql, " OR %s", parts[part].matches);
-  g_string_append_printf(sql, ") %s", tail);
-  return lts_sql_query(list->store, sql->str, query->run, query->text, query->symbol,
-                       query->module == LTS_NONE ? LTS_SQL_NULL : query->module, query->member_of);
-}
-
-static char *dup_order(const LtsDecisionQuery *query, const char *order) {
-  GString *text = g_string_new("ORDER BY ");
-  g_string_replace(g_string_append(text, order), " ASC", query->descending ? " DESC" : "", 0);
-  return g_string_free(text, FALSE);
-}
-
-static void choose_decisions(LtsDecisionList *list) {
-  g_autofree char *order = dup_order(list->query, orders[list->query->order]);
-  LtsRows insert = select_decisions(
-      list, "INSERT INTO temp.chosen (module, callee, position) SELECT module, callee, position",
-      order);
-  lts_rows_next(&insert);
-}
+/* A decision, or the first of a group. */
+typedef struct {
+  const LtsDecisionRow *row;
+  guint64 rank; /* What it is sorted by. */
+} Entry;
 
 typedef struct {
   gint64 key;
-  gint64 module, callee, position; /* Of its first decision. */
-  gint64 counts[3];                /* Taken, refused and external. */
+  const LtsDecisionRow *first;
+  gint64 counts[LTS_RESULT_EXTERNAL + 1];
   gboolean has_calls;
 } Group;
 
-/* A table of Group by key. GROUP BY would sort all decisions, which takes several times as long. */
-static GHashTable *count_groups(LtsDecisionList *list) {
-  GHashTable *groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-  g_autofree char *head = g_strdup_printf(
-      "SELECT %s, module, callee, position, iif(taken, 0, iif(external, 2, 1)), NOT by_reference",
-      parts[list->query->grouping].key);
-  LtsRows rows = select_decisions(list, head, "");
-  guint result;
-  for (Group row = {0}; lts_rows_next(&rows, &row.key, &row.module, &row.callee, &row.position,
-                                      &result, &row.has_calls);) {
-    Group *group = g_hash_table_lookup(groups, &row);
-    if (!group)
-      g_hash_table_add(groups, group = g_memdup2(&row, sizeof row));
-    group->counts[result]++;
-    group->has_calls |= row.has_calls;
+struct LtsDecisionList {
+  LtsStore *store;
+  LtsDecisionTable *table;
+  const GArray *modules;
+  gint64 run;
+  LtsDecisionKind kind;
+  GArray *entries;
+  GHashTable *groups; /* Group, by its first row. */
+  GArray *tallies;
+};
+
+#define NAME(id) "(SELECT coalesce(demangled, name) FROM names WHERE id = " id ")"
+#define TEXT(id) "(SELECT text FROM texts WHERE id = " id ")"
+#define NAMES "SELECT id, name, coalesce(demangled, name) AS shown FROM names"
+#define TEXTS "SELECT id, text, text AS shown FROM texts"
+#define NOT_IMPORTED "'not imported: ' || "
+#define REASONS                                                                   \
+  "SELECT *, text AS shown FROM (SELECT id * 3, text FROM texts"                  \
+  " UNION ALL SELECT id * 3 + 1, " NOT_IMPORTED "text FROM texts"                 \
+  " UNION ALL SELECT verdict * 3 + 2, word FROM verdicts)"
+G_STATIC_ASSERT(LTS_REASON_NOT_IMPORTED == 1 && LTS_REASON_VERDICT == 2 && LTS_N_REASON_FORMS == 3);
+
+/* All that a part can be: a number, the workspace's text, and that demangled. */
+static const char *const choices[] = {NAMES, NAMES, TEXTS, REASONS, TEXTS};
+G_STATIC_ASSERT(LTS_PART_CALLEE == 0 && LTS_PART_REASON == 3 && LTS_PART_PLACE == 4);
+
+typedef struct {
+  LtsDecisionList *list;
+  const LtsDecisionQuery *query;
+  /* By a part's number, and made on demand: whether it shows the text, and its place in order. */
+  GHashTable *matches[LTS_PART_PLACE + 1];
+  GHashTable *ranks[LTS_PART_PLACE + 1];
+} Choosing;
+
+static gpointer get_number(const Choosing *self, const LtsDecisionRow *row, LtsDecisionPart part) {
+  return GUINT_TO_POINTER(
+      part == LTS_PART_CALLEE   ? row->callee
+      : part == LTS_PART_CALLER ? row->caller
+      : part == LTS_PART_REASON ? row->reason
+      : part == LTS_PART_PLACE
+          ? row->place
+          : g_array_index(self->list->modules, LtsDecisionModule, row->module).name);
+}
+
+static GHashTable *find_matches(const Choosing *self, LtsDecisionPart part) {
+  const LtsDecisionQuery *query = self->query;
+  GHashTable *matches = g_hash_table_new(NULL, NULL);
+  LtsRows rows = lts_sql_query(self->list->store, choices[part]);
+  const char *text, *demangled;
+  for (guint32 number; lts_rows_next(&rows, &number, &text, &demangled);) {
+    g_autofree char *shown =
+        query->wording ? query->wording(part, text, query->wording_data) : NULL;
+    if (strcasestr(shown ? shown : text, query->text) ||
+        (part == LTS_PART_CALLEE &&
+         (g_str_equal(text, query->text) || g_str_equal(demangled, query->text))))
+      g_hash_table_add(matches, GUINT_TO_POINTER(number));
   }
-  return groups;
+  return matches;
 }
 
-static void choose_groups(LtsDecisionList *list) {
-  const LtsDecisionQuery *query = list->query;
-  g_autoptr(GHashTable) groups = count_groups(list);
-  lts_sql_run(list->store,
-              "CREATE TEMP TABLE counted AS SELECT *, 0 AS has_calls FROM temp.chosen");
-  GHashTableIter each;
-  g_hash_table_iter_init(&each, groups);
-  for (Group *group; g_hash_table_iter_next(&each, (gpointer *)&group, NULL);)
-    lts_sql_run(list->store, "INSERT INTO temp.counted VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                group->module, group->callee, group->position, group->key, group->counts[0],
-                group->counts[1], group->counts[2], group->has_calls);
-  g_autofree char *order = dup_order(
-      query, query->order == LTS_BY_INTEREST ? "n_taken + n_refused = 0, NOT has_calls, -n_taken, "
-                                               "-n_refused, -n_external, module, position"
-                                             : orders[query->order]);
-  g_autofree char *insert = g_strdup_printf(
-      "INSERT INTO temp.chosen SELECT module, callee, position, key, n_taken, n_refused, n_external"
-      " FROM temp.counted %s WHERE ?1 %s %s",
-      query->order < LTS_BY_INTEREST ? "CROSS JOIN temp.decisions USING (module, callee, position)"
-                                     : "",
-      query->order < LTS_BY_INTEREST ? "= run" : "", order);
-  lts_sql_run(list->store, insert, query->run);
+static gboolean shows_text(Choosing *self, const LtsDecisionRow *row) {
+  for (LtsDecisionPart part = 0; part <= LTS_PART_PLACE; part++) {
+    LtsDecisionPart like = part == LTS_PART_CALLER ? LTS_PART_CALLEE : part;
+    if (self->query->is_grouped && part != self->query->grouping)
+      continue;
+    if (!self->matches[like])
+      self->matches[like] = find_matches(self, like);
+    if (g_hash_table_contains(self->matches[like], get_number(self, row, part)))
+      return TRUE;
+  }
+  return FALSE;
 }
 
-static LtsDecisionList *begin(const char *path, const LtsDecisionQuery *query,
-                              GCancellable *cancellable, GError **error) {
-  LtsStore *store = lts_store_open(path, LTS_STORE_EXISTING, error);
-  if (!store)
-    return NULL;
-  LtsDecisionList *list = g_new(LtsDecisionList, 1);
-  *list = (LtsDecisionList){store, query->run, .query = query};
-  for (gsize i = 0; i < G_N_ELEMENTS(list->known); i++)
-    list->known[i] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  /* The rows are read once in order, so a large cache would only grow with them. */
-  lts_sql_run_script(store, "PRAGMA cache_size = -2048");
-  lts_sql_begin(store, LTS_SQL_READ);
-  sqlite3_progress_handler(store->database, STEPS_BETWEEN_CHECKS, check_cancelled, cancellable);
-  const int flags = SQLITE_UTF8 | SQLITE_DIRECTONLY;
-  lts_sql_check(
-      store, sqlite3_create_function(store->database, "shows", 2, flags, list, match, NULL, NULL));
-  lts_sql_check(store, sqlite3_create_function(store->database, "number", 1, flags, NULL, number,
-                                               NULL, NULL));
-  lts_sql_check(store, sqlite3_create_function(store->database, "caller_of", 3, flags, list,
-                                               find_caller, NULL, NULL));
-  lts_sql_run_script(store, views[query->kind]);
-  return list;
+/* Equal texts have one rank. */
+static GHashTable *rank_texts(LtsStore *store, LtsDecisionPart part) {
+  GHashTable *ranks = g_hash_table_new(NULL, NULL);
+  g_autofree char *select = g_strconcat(choices[part], " ORDER BY shown",
+                                        part <= LTS_PART_CALLER ? " COLLATE NOCASE" : "", NULL);
+  LtsRows rows = lts_sql_query(store, select);
+  g_autoptr(GString) former = g_string_new(NULL);
+  const char *text, *shown;
+  for (guint32 number, rank = 1; lts_rows_next(&rows, &number, &text, &shown);) {
+    rank += !g_str_equal(former->str, shown);
+    g_string_assign(former, shown);
+    g_hash_table_insert(ranks, GUINT_TO_POINTER(number), GUINT_TO_POINTER(rank));
+  }
+  return ranks;
 }
 
-static gboolean end(LtsDecisionList *list, GError **error) {
-  sqlite3_progress_handler(list->store->database, 0, NULL, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS(list->known); i++)
-    g_clear_pointer(&list->known[i], g_hash_table_unref);
-  list->query = NULL;
-  return lts_sql_end(list->store, error);
+static guint64 rank_part(Choosing *self, const LtsDecisionRow *row, LtsDecisionPart part) {
+  if (!self->ranks[part])
+    self->ranks[part] = rank_texts(self->list->store, part);
+  return GPOINTER_TO_UINT(g_hash_table_lookup(self->ranks[part], get_number(self, row, part)));
+}
+
+/* Equal for the decisions of a group. The row of an import has only its caller's name. */
+static gint64 get_key(Choosing *self, const LtsDecisionRow *row) {
+  const LtsThinLink *link = self->query->link;
+  switch (self->query->grouping) {
+  case LTS_PART_CALLEE:
+    return row->callee_guid ? (gint64)row->callee_guid : row->callee;
+  case LTS_PART_CALLER:
+    if (self->query->kind == LTS_DECISIONS_IMPORTS && link &&
+        row->module < link->index->n_modules &&
+        row->position < link->imports[row->module].n_entries)
+      return link->index->defs[link->imports[row->module].entries[row->position].caller].symbol;
+    return row->caller_guid ? (gint64)row->caller_guid : row->caller;
+  case LTS_PART_MODULE:
+    return row->module;
+  default:
+    return GPOINTER_TO_UINT(get_number(self, row, self->query->grouping));
+  }
+}
+
+static void choose_decisions(Choosing *self) {
+  const LtsDecisionQuery *query = self->query;
+  const GArray *modules = self->list->modules;
+  gint64 symbol = lts_sql_run(self->list->store, "SELECT id FROM names WHERE name = ?", query->symbol);
+  gint64 key = query->member_of ? g_ascii_strtoll(query->member_of, NULL, 10) : 0;
+  for (guint module = 0; module < modules->len && (symbol || !query->symbol); module++) {
+    const GArray *rows = g_array_index(modules, LtsDecisionModule, module).rows[query->kind];
+    for (guint i = 0; i < rows->len && (query->module == LTS_NONE || query->module == module); i++) {
+      const LtsDecisionRow *row = &g_array_index(rows, LtsDecisionRow, i);
+      if ((!query->result || row->result == query->result) &&
+          (!symbol || row->callee == symbol || row->caller == symbol) &&
+          (!query->member_of || get_key(self, row) == key) &&
+          (!*query->text || shows_text(self, row)))
+        g_array_append_val(self->list->entries, ((Entry){row}));
+    }
+  }
+}
+
+static int by_amount(gconstpointer a, gconstpointer b) {
+  return LTS_COMPARE(((const LtsTally *)a)->amount, ((const LtsTally *)b)->amount);
+}
+
+static void tally(LtsDecisionList *list) {
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  for (guint i = 0; i < list->entries->len; i++) {
+    const LtsDecisionRow *row = g_array_index(list->entries, Entry, i).row;
+    if (!row->has_amount)
+      continue;
+    LtsTally own = {.amount = row->amount, .taken = row->result == LTS_RESULT_TAKEN};
+    gpointer key = GSIZE_TO_POINTER((guint64)(guint32)row->amount * 2 + own.taken);
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
+    if (!number) {
+      number = g_array_append_val(list->tallies, own)->len;
+      g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
+    }
+    g_array_index(list->tallies, LtsTally, number - 1).count++;
+  }
+  g_array_sort(list->tallies, by_amount);
+}
+
+static int by_interest(gconstpointer first, gconstpointer second) {
+  const Group *a = *(Group *const *)first, *b = *(Group *const *)second;
+  int order = (b->counts[LTS_RESULT_TAKEN] + b->counts[LTS_RESULT_REFUSED] > 0) -
+              (a->counts[LTS_RESULT_TAKEN] + a->counts[LTS_RESULT_REFUSED] > 0);
+  order = order ? order : b->has_calls - a->has_calls;
+  for (LtsDecisionResult i = LTS_RESULT_TAKEN; !order && i <= LTS_RESULT_EXTERNAL; i++)
+    order = LTS_COMPARE(b->counts[i], a->counts[i]);
+  return order;
+}
+
+/* Leaves an entry for each group, in the order of interest. */
+static void group_decisions(Choosing *self) {
+  GArray *entries = self->list->entries;
+  g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) groups = g_ptr_array_new();
+  for (guint i = 0; i < entries->len; i++) {
+    const LtsDecisionRow *row = g_array_index(entries, Entry, i).row;
+    gint64 key = get_key(self, row);
+    Group *group = g_hash_table_lookup(by_key, GSIZE_TO_POINTER(key));
+    if (!group) {
+      g_ptr_array_add(groups, group = g_memdup2(&(Group){key, row}, sizeof *group));
+      g_hash_table_insert(by_key, GSIZE_TO_POINTER(key), group);
+      g_hash_table_insert(self->list->groups, (gpointer)row, group);
+    }
+    group->counts[row->result]++;
+    group->has_calls |= !row->is_by_reference;
+  }
+  g_ptr_array_sort(groups, by_interest);
+  g_array_set_size(entries, groups->len);
+  for (guint i = 0; i < groups->len; i++)
+    g_array_index(entries, Entry, i).row = ((const Group *)groups->pdata[i])->first;
+}
+
+/* What has nothing to be sorted by comes last, either way. */
+static guint64 rank_entry(Choosing *self, const LtsDecisionRow *row) {
+  const guint64 last = (guint64)1 << 63, reversal = self->query->descending ? last - 1 : 0;
+  LtsDecisionOrder order = self->query->order;
+  const Group *group =
+      order >= LTS_BY_N_TAKEN ? g_hash_table_lookup(self->list->groups, row) : NULL;
+  switch (order) {
+  case LTS_BY_CALLEE:
+  case LTS_BY_CALLER:
+  case LTS_BY_MODULE:
+    return reversal ^ rank_part(self, row, (LtsDecisionPart)order);
+  case LTS_BY_REASON:
+    return reversal ^ ((guint64)(row->result != LTS_RESULT_TAKEN) << 32 |
+                       rank_part(self, row, LTS_PART_REASON));
+  case LTS_BY_AMOUNT:
+  case LTS_BY_THRESHOLD:
+    return row->has_amount
+               ? reversal ^ (guint64)((gint64)(order == LTS_BY_AMOUNT ? row->amount : row->threshold) -
+                                      G_MININT32)
+               : last;
+  case LTS_BY_PLACE:
+    return (row->place ? 0 : last) |
+           (reversal ^ (rank_part(self, row, LTS_PART_PLACE) << 32 |
+                        (self->query->kind == LTS_DECISIONS_IMPORTS ? row->position : row->line)));
+  case LTS_BY_SEQUENCE:
+    return (guint64)row->module << 33 | (guint64)row->is_by_reference << 32 | row->position;
+  case LTS_BY_INTEREST:
+    return row->has_amount
+               ? (guint64)row->is_partial << 32 | (guint64)ABS((gint64)row->amount - row->threshold)
+               : (guint64)1 << 33;
+  default:
+    return group ? reversal ^ (guint64)group->counts[order - LTS_BY_N_TAKEN + LTS_RESULT_TAKEN] : 0;
+  }
+}
+G_STATIC_ASSERT((int)LTS_BY_CALLER == LTS_PART_CALLER && (int)LTS_BY_MODULE == LTS_PART_MODULE);
+
+/* A stable radix sort, over the bytes in which the ranks differ. */
+static void sort_entries(Choosing *self) {
+  GArray *all = self->list->entries;
+  Entry *entries = (Entry *)all->data;
+  g_autofree Entry *former = g_new(Entry, all->len + 1);
+  guint64 differences = 0;
+  for (guint i = 0; i < all->len; i++) {
+    entries[i].rank = rank_entry(self, entries[i].row);
+    differences |= entries[i].rank ^ entries[0].rank;
+  }
+  for (guint shift = 0; shift < 64; shift += 8) {
+    if (!(differences >> shift & 0xff))
+      continue;
+    guint starts[257] = {0};
+    for (guint i = 0; i < all->len; i++) {
+      former[i] = entries[i];
+      starts[(former[i].rank >> shift & 0xff) + 1]++;
+    }
+    for (guint byte = 1; byte < 256; byte++)
+      starts[byte] += starts[byte - 1];
+    for (guint i = 0; i < all->len; i++)
+      entries[starts[former[i].rank >> shift & 0xff]++] = former[i];
+  }
 }
 
 LtsDecisionList *lts_decision_list_open(const char *path, const LtsDecisionQuery *query,
                                         GCancellable *cancellable, GError **error) {
-  g_autoptr(LtsDecisionList) list = begin(path, query, cancellable, error);
-  if (!list)
+  g_autoptr(LtsDecisionList) list = g_new(LtsDecisionList, 1);
+  *list = (LtsDecisionList){
+      lts_store_open(path, LTS_STORE_EXISTING, error),
+      query->table ? lts_decision_table_ref(query->table) : lts_decision_table_new(),
+      .run = query->run,
+      query->kind,
+      g_array_new(FALSE, FALSE, sizeof(Entry)),
+      g_hash_table_new_full(NULL, NULL, NULL, g_free),
+      g_array_new(FALSE, FALSE, sizeof(LtsTally))};
+  if (!list->store || !(list->modules = lts_decision_table_read(list->table, list->store, query->run,
+                                                                query->kind, cancellable, error)))
     return NULL;
-  lts_sql_run(
-      list->store,
-      "CREATE TEMP TABLE chosen (module, callee, position, key, n_taken, n_refused, n_external)");
+  Choosing self = {list, query};
+  lts_sql_begin(list->store, LTS_SQL_READ);
+  choose_decisions(&self);
+  tally(list);
   if (lts_decision_query_lists_groups(query))
-    choose_groups(list);
-  else
-    choose_decisions(list);
-  list->length = (guint)lts_sql_run(list->store, "SELECT max(rowid) FROM temp.chosen");
-  return end(list, error) ? g_steal_pointer(&list) : NULL;
+    group_decisions(&self);
+  if (!lts_decision_query_lists_groups(query) || query->order != LTS_BY_INTEREST)
+    sort_entries(&self);
+  for (LtsDecisionPart part = 0; part <= LTS_PART_PLACE; part++) {
+    g_clear_pointer(&self.matches[part], g_hash_table_unref);
+    g_clear_pointer(&self.ranks[part], g_hash_table_unref);
+  }
+  return lts_sql_end(list->store, error) ? g_steal_pointer(&list) : NULL;
 }
 
 void lts_decision_list_close(LtsDecisionList *list) {
   g_clear_pointer(&list->store, lts_store_close);
+  lts_decision_table_unref(list->table);
+  g_array_unref(list->entries);
+  g_hash_table_unref(list->groups);
+  g_array_unref(list->tallies);
   g_free(list);
 }
 
 guint lts_decision_list_get_length(const LtsDecisionList *list) {
-  return list->length;
+  return list->entries->len;
+}
+
+const GArray *lts_decision_list_get_tallies(const LtsDecisionList *list) {
+  return list->tallies;
+}
+
+static void read_entry(LtsDecisionList *list, const LtsDecisionRow *row, LtsDecisionFunc func,
+                       gpointer data) {
+  static const char select[] =
+      "SELECT " NAME("?2") ", " NAME("?3") ", " TEXT("?4") ", " TEXT("?5") ", CASE ?6 % 3"
+      " WHEN 0 THEN " TEXT("?6 / 3") " WHEN 1 THEN " NOT_IMPORTED TEXT("?6 / 3")
+      " ELSE (SELECT word FROM verdicts WHERE verdict = ?6 / 3) END FROM run_rows WHERE id = ?1";
+  const Group *group = g_hash_table_lookup(list->groups, row);
+  g_autofree char *key = group ? g_strdup_printf("%" G_GINT64_FORMAT, group->key) : NULL;
+  LtsListedDecision decision = {
+      .line = row->line,
+      .taken = row->result == LTS_RESULT_TAKEN,
+      .has_amount = row->has_amount,
+      .is_partial = row->is_partial,
+      .amount = row->has_amount ? row->amount : 0,
+      .threshold = row->threshold,
+      .backend = row->module,
+      .position = row->position,
+      .callee_guid = list->kind == LTS_DECISIONS_INLINES ? row->callee_guid : 0,
+      .caller_guid = row->caller_guid,
+      .key = group ? key : "",
+      .n_taken = group ? group->counts[LTS_RESULT_TAKEN] : 0,
+      .n_refused = group ? group->counts[LTS_RESULT_REFUSED] : 0,
+      .n_external = group ? group->counts[LTS_RESULT_EXTERNAL] : 0};
+  LtsRows rows = lts_sql_query(list->store, select, list->run, row->callee, row->caller,
+                               g_array_index(list->modules, LtsDecisionModule, row->module).name,
+                               row->place, row->reason);
+  if (lts_rows_next(&rows, &decision.callee, &decision.caller, &decision.module, &decision.place,
+                    &decision.reason))
+    func(&decision, data);
+  else
+    lts_sql_abort_deleted(list->store);
 }
 
 gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
                                 LtsDecisionFunc func, gpointer data, GError **error) {
-  static const char select[] =
-      "SELECT " NAMES ","
-      " reason, place, line, d.taken, d.amount NOTNULL, partial, d.amount, threshold, module,"
-      " position, callee_guid, caller_guid, key, n_taken, n_refused, n_external"
-      " FROM temp.chosen c CROSS JOIN temp.decisions d USING (module, callee, position)"
-      " WHERE run = ?1 AND c.rowid > ?2 AND c.rowid <= ?2 + ?3 ORDER BY c.rowid";
+  g_assert(first + count <= list->entries->len);
   lts_sql_begin(list->store, LTS_SQL_READ);
-  LtsRows rows = lts_sql_query(list->store, select, list->run, first, count);
-  LtsListedDecision row;
-  for (guint i = 0; i < count && !list->store->failure; i++)
-    if (lts_rows_next(&rows, &row.callee, &row.caller, &row.module, &row.reason, &row.place,
-                      &row.line, &row.taken, &row.has_amount, &row.is_partial, &row.amount,
-                      &row.threshold, &row.backend, &row.position, &row.callee_guid,
-                      &row.caller_guid, &row.key, &row.n_taken, &row.n_refused, &row.n_external))
-      func(&row, data);
-    else
-      lts_sql_abort_deleted(list->store);
+  for (guint i = first; i < first + count && !list->store->failure; i++)
+    read_entry(list, g_array_index(list->entries, Entry, i).row, func, data);
   return lts_sql_end(list->store, error);
-}
-
-GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query,
-                            GCancellable *cancellable, GError **error) {
-  g_autoptr(LtsDecisionList) list = begin(path, query, cancellable, error);
-  if (!list)
-    return NULL;
-  g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(LtsTally));
-  LtsRows rows = select_decisions(list, "SELECT amount, taken, count(*)",
-                                  "AND amount NOTNULL GROUP BY 1, 2 ORDER BY 1");
-  for (LtsTally tally = {0}; lts_rows_next(&rows, &tally.amount, &tally.taken, &tally.count);)
-    g_array_append_val(tallies, tally);
-  return end(list, error) ? g_steal_pointer(&tallies) : NULL;
 }

@@ -1,13 +1,8 @@
-/* A run's decisions or groups of them, filtered and sorted, to read a page at a time. The order is
- * kept in a temporary table on disk, so memory does not grow with the number of rows. */
+/* A run's decisions or groups of them, filtered and sorted, to read a page at a time. */
 #pragma once
 
+#include "core/store/decision-table.h"
 #include "core/store/outcomes.h"
-
-typedef enum {
-  LTS_DECISIONS_IMPORTS,
-  LTS_DECISIONS_INLINES,
-} LtsDecisionKind;
 
 typedef enum {
   LTS_BY_CALLEE,
@@ -37,13 +32,6 @@ typedef enum {
 /* What people see of a part, given as the workspace has it: a symbol by its linker's name. */
 typedef char *(*LtsDecisionWording)(LtsDecisionPart part, const char *text, gconstpointer data);
 
-typedef enum {
-  LTS_RESULT_ANY,
-  LTS_RESULT_TAKEN,
-  LTS_RESULT_REFUSED,  /* The callee is in bitcode, and was not taken. */
-  LTS_RESULT_EXTERNAL, /* There was no body to take. */
-} LtsDecisionResult;
-
 typedef struct {
   gint64 run; /* Its `row`. */
   LtsDecisionKind kind;
@@ -61,6 +49,7 @@ typedef struct {
   gconstpointer wording_data;
   const LtsThinLink
       *link; /* The run's. Without it, statics of one name are one importing caller. */
+  LtsDecisionTable *table; /* Optional. It keeps the run's decisions for the next query. */
 } LtsDecisionQuery;
 
 static inline gboolean lts_decision_query_lists_groups(const LtsDecisionQuery *query) {
@@ -105,7 +94,6 @@ gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
                                 LtsDecisionFunc func, gpointer data, GError **error);
 
 /* An LtsTally array of the sizes or costs of the query's decisions, in ascending order. */
-GArray *lts_decisions_tally(const char *path, const LtsDecisionQuery *query,
-                            GCancellable *cancellable, GError **error);
+const GArray *lts_decision_list_get_tallies(const LtsDecisionList *list);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LtsDecisionList, lts_decision_list_close)

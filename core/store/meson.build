@@ -1,5 +1,6 @@
 core_sources += files(
   'decision-list.c',
+  'decision-table.c',
   'function-bytes.c',
   'load-run.c',
   'measurements.c',

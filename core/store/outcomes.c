@@ -291,6 +291,15 @@ gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisi
   return lts_sql_end(store, error);
 }
 
+gboolean lts_store_count_inlined(LtsStore *store, const LtsRun *run, gint64 *count,
+                                 GError **error) {
+  static const char select[] = "SELECT count(*) FROM module_rows CROSS JOIN inline_rows"
+                               " ON share = outcome WHERE run = ? AND inlined";
+  begin_reading(store, run);
+  *count = lts_sql_run(store, select, run->info->row);
+  return lts_sql_end(store, error);
+}
+
 #define SELECT_SIZES                                      \
   "SELECT e.guid, m.position, e.bytes FROM module_rows m" \
   " CROSS JOIN emitted_rows e ON e.share = m.outcome WHERE m.run = ?"

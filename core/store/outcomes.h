@@ -43,6 +43,8 @@ typedef struct {
 
 gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisionTotals *totals,
                                    GError **error);
+/* Its `n_inlined` alone, in less than half of the time. */
+gboolean lts_store_count_inlined(LtsStore *store, const LtsRun *run, gint64 *count, GError **error);
 
 /* How many decisions had this size or cost, and this result. */
 typedef struct {

@@ -3,13 +3,14 @@
  * It works on a copy of the workspace, on an X server of its own that draws in software. Each time
  * runs from the cause to the end of the frame that shows the effect. The CPU times hold on a busy
  * machine too. The rebuild gives the views their baseline; without it, and without an earlier run,
- * the run is its own.
+ * the run is its own. A VIEW can also be `what-if` or `runs`.
  */
 #include "core/base/order.h"
 #include "tests/support/screen.h"
 #include "ui/shell/search.h"
 #include "ui/widgets/table/table-line.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -298,12 +299,14 @@ static void time_looks(LtsSession *session, char **views) {
   for (gsize i = 0; i < G_N_ELEMENTS(looks); i++)
     if (is_wanted(views, looks[i].view))
       time_look(session, &looks[i]);
-  for (int round = 2; round <= 3 && !*views; round++) {
-    for (gsize i = 0; i < G_N_ELEMENTS(looks); i++) {
+  for (int round = 1; round <= 3 && !*views; round++) {
+    for (gsize i = 0; round > 1 && i < G_N_ELEMENTS(looks); i++) {
       lts_session_look(session, &looks[i]);
       lts_screen_settle();
     }
-    printf("Memory after %d rounds of all views: %.0f MB\n", round, measure_megabytes());
+    struct mallinfo2 heap = mallinfo2();
+    printf("Memory after round %d of all views: %.0f MB; %.1f MB of the heap are in use\n", round,
+           measure_megabytes(), (double)(heap.uordblks + heap.hblkhd) / 1e6);
   }
 }
 
@@ -315,6 +318,22 @@ static void time_what_if(LtsSession *session) {
   print_titles("What-if");
   for (gsize i = 0; i < G_N_ELEMENTS(what_ifs); i++)
     time_look(session, &what_ifs[i]);
+}
+
+/* All that the views have read of the run on show is let go. */
+static void time_other_run(LtsSession *session) {
+  static const LtsLook views[] = {{"overview"}, {"functions"}, {"decisions"}};
+  print_titles("Showing the baseline");
+  for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
+    lts_session_look(session, &views[i]);
+    lts_screen_settle();
+    Watch watch;
+    start_watch(&watch);
+    gint64 run = lts_session_get_scene(session)->run->info->id;
+    lts_session_show_run(session, session->baseline->run->info->id, TRUE);
+    lts_session_choose_baseline(session, run, TRUE);
+    finish_row(&watch, &views[i]);
+  }
 }
 
 static LtsSession *time_opening(const char *workspace) {
@@ -363,12 +382,15 @@ int main(int argc, char **argv) {
   if (rebuilds)
     time_rebuild(session);
   lts_session_set_settings(session, lts_session_get_run_settings(session));
-  if (!session->baseline)
+  gboolean has_two_runs = session->baseline != NULL;
+  if (!has_two_runs)
     lts_session_choose_baseline(session, lts_session_get_scene(session)->run->info->id, TRUE);
   lts_screen_settle();
   time_looks(session, views);
   if (is_wanted(views, "what-if"))
     time_what_if(session);
+  if (has_two_runs && is_wanted(views, "runs"))
+    time_other_run(session);
   lts_screen_close();
   return EXIT_SUCCESS;
 }

@@ -64,14 +64,20 @@ static gboolean has_profile(const LtsIndex *index) {
   return FALSE;
 }
 
+static gboolean review_decisions(LtsReview *review, GError **error) {
+  g_autoptr(LtsDecisions) decisions = lts_store_load_decisions(
+      review->store, review->run, (LtsDecisionFilter){NULL, LTS_NONE}, error);
+  if (!decisions)
+    return FALSE;
+  review->decisions = decisions->items;
+  lts_review_thresholds(review);
+  return lts_review_busy_calls(review, error) && lts_review_costs(review, error);
+}
+
 LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsNames *names,
                                const LtsFindingsRequest *request, GCancellable *cancellable,
                                GError **error) {
   if (request->counts && !lts_counts_import(store, run, names, request->counts, cancellable, error))
-    return NULL;
-  g_autoptr(LtsDecisions) decisions =
-      lts_store_load_decisions(store, run, (LtsDecisionFilter){NULL, LTS_NONE}, error);
-  if (!decisions)
     return NULL;
   g_autoptr(LtsFindings) findings = g_new(LtsFindings, 1);
   *findings = (LtsFindings){g_ptr_array_new_with_free_func(free_finding),
@@ -81,13 +87,12 @@ LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsName
   g_autoptr(LtsLab) lab = lts_lab_new(run, consent, cancellable);
   g_autoptr(GHashTable) tallies = g_hash_table_new(NULL, NULL);
   const LtsIndex *index = run->link->index;
-  LtsReview review = {store, run, index, names, request, lab, decisions->items, findings, tallies};
+  LtsReview review = {store, run, index, names, request, lab, NULL, findings, tallies};
   review.has_profile = has_profile(index);
   lts_review_flags(&review);
   /* The rest would go by the backends that happened to finish. */
   if (run->info->status == LTS_RUN_DONE) {
-    lts_review_thresholds(&review);
-    if (!lts_review_busy_calls(&review, error) || !lts_review_costs(&review, error))
+    if (!request->only_faults && !review_decisions(&review, error))
       return NULL;
     findings->null_symbols =
         lts_dropped_find(run->link, run->inputs, run->info, request->may_read, cancellable);

@@ -85,6 +85,7 @@ typedef struct {
   gboolean
       may_read;  /* Look for loops and mismatches in the cached bitcode: seconds, the first time. */
   guint n_timed; /* Compile this many of the costliest modules again, to time them. */
+  gboolean only_faults; /* Flags, mismatches and symbols without a definition. */
 } LtsFindingsRequest;
 
 LtsFindings *lts_findings_list(LtsStore *store, const LtsRun *run, const LtsNames *names,

@@ -2,6 +2,7 @@
 
 #include "core/analysis/lab.h"
 #include "core/base/order.h"
+#include "core/base/parallel.h"
 
 #include <math.h>
 
@@ -169,6 +170,26 @@ static GPtrArray *compile_on_the_side(const LtsRun *run, const GArray *modules, 
   return lts_lab_make_outcomes(lab, LTS_LAB_WITH_LINES, run->info->settings, modules, NULL);
 }
 
+typedef struct {
+  const LtsRun *run;
+  const GArray *modules;
+  GPtrArray *all; /* Their LtsCodeFacts. */
+  LtsCache *cache;
+  GCancellable *cancellable;
+} Estimating;
+
+/* Threads cannot share the workspace, so this leaves what the cache has lost. */
+static void estimate_from_cache(guint item, guint thread, gpointer data) {
+  const Estimating *self = data;
+  LtsCodeFacts *facts = self->all->pdata[item];
+  if (facts->method != LTS_TREES_MISSING || g_cancellable_is_cancelled(self->cancellable))
+    return;
+  g_autoptr(LtsOutcome) outcome = lts_outcome_load(
+      NULL, self->cache, self->run, g_array_index(self->modules, LtsModuleId, item), NULL);
+  if (outcome)
+    estimate(facts, self->run->link->index, outcome);
+}
+
 GPtrArray *lts_trees_load(LtsStore *store, const LtsRun *run, const GArray *modules,
                           LtsEffort effort, GCancellable *cancellable, GError **error) {
   g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)lts_code_facts_free);
@@ -184,6 +205,9 @@ GPtrArray *lts_trees_load(LtsStore *store, const LtsRun *run, const GArray *modu
   }
   g_autoptr(GPtrArray) side = compile_on_the_side(run, missing, effort, cancellable);
   g_autoptr(LtsCache) cache = missing->len ? lts_cache_open(NULL) : NULL;
+  if (cache && !side)
+    lts_parallel_for(modules->len, g_get_num_processors(), estimate_from_cache,
+                     &(Estimating){run, modules, all, cache, cancellable});
   for (guint i = 0, n_missing = 0; i < modules->len; i++) {
     LtsCodeFacts *facts = all->pdata[i];
     LtsModuleId module = g_array_index(modules, LtsModuleId, i);

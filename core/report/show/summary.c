@@ -9,8 +9,11 @@
 #include "core/store/outcomes.h"
 #include "core/thinlink/partition/partition.h"
 
-static gint64 count_imports(const LtsDecisionTotals *totals) {
-  return totals->n_functions_imported + totals->n_variables_imported;
+static gint64 count_imports(const LtsRun *run) {
+  gint64 count = 0;
+  for (LtsModuleId module = 0; module < run->info->n_modules; module++)
+    count += run->link->imports[module].n_imported;
+  return count;
 }
 
 static LtsDoc *describe_totals(const LtsRun *run, LtsDecisionTotals totals) {
@@ -38,7 +41,7 @@ static LtsDoc *describe_totals(const LtsRun *run, LtsDecisionTotals totals) {
               lts_count("edges", run->link->index->n_edges));
   LtsDoc *imports = lts_doc_say(lts_doc_section(doc, "imports", NULL), _("Imports"),
                                 _("{total}: {functions} and {variables}; {refused} refused"),
-                                lts_count("total", count_imports(&totals)),
+                                lts_count("total", count_imports(run)),
                                 lts_count_functions("functions", totals.n_functions_imported),
                                 lts_count_variables("variables", totals.n_variables_imported),
                                 lts_count("refused", totals.n_imports_refused));
@@ -205,10 +208,9 @@ static void add_figure(LtsDoc *table, const char *title, LtsField value, LtsFiel
 
 LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *baseline,
                             GError **error) {
-  LtsDecisionTotals now;
-  LtsDecisionTotals then = {.n_functions_imported = -1, .n_inlined = -1};
-  if (!lts_store_count_decisions(store, run, &now, error) ||
-      (baseline && !lts_store_count_decisions(store, baseline, &then, error)))
+  gint64 inlined, inlined_before = -1;
+  if (!lts_store_count_inlined(store, run, &inlined, error) ||
+      (baseline && !lts_store_count_inlined(store, baseline, &inlined_before, error)))
     return NULL;
   g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
   if (!history)
@@ -221,10 +223,10 @@ LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *ba
     add_figure(table, lts_metric_get_title(metric), measure(metric, run), measure(metric, baseline),
                obstacle);
   }
-  add_figure(table, _("Imports"), lts_count(NULL, count_imports(&now)),
-             lts_measured(NULL, count_imports(&then)), NULL);
+  add_figure(table, _("Imports"), lts_count(NULL, count_imports(run)),
+             lts_measured(NULL, baseline ? count_imports(baseline) : -1), NULL);
   add_figure(table, _("Inlined calls"),
-             lts_measured(NULL, run->info->status == LTS_RUN_DONE ? now.n_inlined : -1),
-             lts_measured(NULL, then.n_inlined), NULL);
+             lts_measured(NULL, run->info->status == LTS_RUN_DONE ? inlined : -1),
+             lts_measured(NULL, inlined_before), NULL);
   return table;
 }

@@ -1,6 +1,6 @@
 /* Every import and inline decision, in groups or singly, above a histogram of their sizes or costs.
- * The decisions of a chosen group take the histogram's place. SQLite groups, sorts and filters; the
- * tables read the pages that they show. */
+ * The decisions of a chosen group take the histogram's place. The tables read the pages that
+ * they show. */
 #include "core/base/format.h"
 #include "core/export/decision-csv.h"
 #include "core/export/export.h"
@@ -11,14 +11,17 @@
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/split.h"
 
+/* The view's data: the LtsDecisionTable of the run on show. */
+#define DECISIONS "lts-decisions"
+
 typedef struct {
   LtsView view;
   LtsTableView *groups;
   LtsTableView *tables[2]; /* By LtsDecisionKind. */
   LtsPlot *histogram;
-  const LtsJob *tallying; /* Whose result the histogram has. */
   const char *member_of;  /* The chosen group's key and name, or NULL. */
   const char *group_name;
+  const char *filter; /* Of the latest query. */
   gboolean is_quiet; /* The controls are being set. */
 } DecisionsView;
 
@@ -62,7 +65,9 @@ static LtsJob *new_job(DecisionsView *self, const LtsJobKind *kind, const char *
       lts_job_keep(job, g_strdup(member_of), g_free),
       lts_decision_part_word,
       job->scene,
-      job->scene->run->link};
+      job->scene->run->link,
+      lts_job_keep(job, lts_decision_table_ref(g_object_get_data(G_OBJECT(self), DECISIONS)),
+                   lts_decision_table_unref)};
   read_order(self, query);
   if (is_narrowed(self) && job->selection.symbol != LTS_NONE)
     query->symbol = job->scene->index->symbols[job->selection.symbol].name;
@@ -79,29 +84,15 @@ static gpointer list(LtsJob *job, GError **error) {
   return lts_decision_list_open(job->path, get_query(job), job->cancellable, error);
 }
 
-static gpointer tally(LtsJob *job, GError **error) {
-  return lts_decisions_tally(job->path, get_query(job), job->cancellable, error);
-}
-
 static void show_histogram(DecisionsView *self) {
-  const LtsJob *job = self->tallying;
+  const LtsJob *job = self->view.shown;
   if (!job)
     return;
   gboolean of_imports = get_query(job)->kind == LTS_DECISIONS_IMPORTS;
   LtsKnob knob = of_imports ? LTS_KNOB_IMPORT_INSTR_LIMIT : LTS_KNOB_INLINE_THRESHOLD;
-  lts_histogram_show(self->histogram, job->result, knob,
+  lts_histogram_show(self->histogram, lts_decision_list_get_tallies(job->result), knob,
                      lts_knob_get_shown(job->scene->run->info->settings, knob),
                      lts_knob_get_shown(self->view.session->settings, knob));
-}
-
-static void take_tallies(gpointer view, LtsJob *job) {
-  if (job->error) {
-    lts_view_show_error(view, job->error);
-    return;
-  }
-  ((DecisionsView *)view)->tallying = job;
-  g_object_set_data_full(view, "tallying", lts_job_ref(job), (GDestroyNotify)lts_job_unref);
-  show_histogram(view);
 }
 
 static void show_panes(DecisionsView *self) {
@@ -153,12 +144,11 @@ static void show_rows(gpointer view, LtsJob *job) {
   fill(self, self->tables[kind], job);
 }
 
-static const LtsJobKind tallying = {tally, take_tallies, LTS_JOB_PLAIN,
-                                    (GDestroyNotify)g_array_unref};
 static const LtsJobKind listing_members = {list, show_rows, LTS_JOB_PLAIN,
                                            (GDestroyNotify)lts_decision_list_close};
 
 static void show_listing(gpointer view, LtsJob *job) {
+  show_histogram(view);
   if (get_query(job)->is_grouped)
     show_groups(view, job);
   else
@@ -187,15 +177,15 @@ static void query(DecisionsView *self) {
   g_object_set(lts_view_get(self, "filter"), "placeholder-text",
                _(hints[lts_view_get_choice(self, "grouping")]), NULL);
   forget_group(self);
-  lts_view_start(new_job(self, &listing, NULL));
-  lts_job_start(new_job(self, &tallying, NULL));
+  LtsJob *job = new_job(self, &listing, NULL);
+  self->filter = keep_text(self, "filter", get_query(job)->text);
+  lts_view_start(job);
 }
 
 /* The entry reports a change some time after it, when a look's has long been followed. */
 static void on_filter(DecisionsView *self) {
   g_autofree char *text = lts_entry_dup_text(lts_view_get(self, "filter"));
-  if (!self->view.shown || !g_str_equal(text, get_query(self->view.shown)->text) ||
-      lts_jobs_are_running(self, NULL))
+  if (g_strcmp0(text, self->filter) != 0)
     query(self);
 }
 
@@ -204,6 +194,11 @@ static void on_sorted(DecisionsView *self) {
     lts_job_start(new_job(self, &listing_members, self->member_of));
   else
     query(self);
+}
+
+static void renew_table(DecisionsView *self) {
+  g_object_set_data_full(G_OBJECT(self), DECISIONS, lts_decision_table_new(),
+                         (GDestroyNotify)lts_decision_table_unref);
 }
 
 static void refresh(gpointer view, LtsChange changes) {
@@ -218,6 +213,8 @@ static void refresh(gpointer view, LtsChange changes) {
     gtk_drop_down_set_selected(lts_view_get(self, "kind"), LTS_DECISIONS_INLINES);
     self->is_quiet = FALSE;
   }
+  if (changes & LTS_CHANGED_RUN)
+    renew_table(self);
   if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_LOOK) ||
       (changes & LTS_CHANGED_SELECTION && is_narrowed(self)))
     query(self);

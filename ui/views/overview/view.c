@@ -24,12 +24,20 @@ enum {
   N_LINES
 };
 
+/* The searches for findings, in their order. Reading all bitcode takes seconds. */
+typedef enum {
+  SEARCH_WORKSPACE,
+  SEARCH_FAULTS, /* In the bitcode. The page of figures names them too. */
+  SEARCH_LOOPS,  /* Only once the findings are on show. */
+} Search;
+
 typedef struct {
   LtsView view;
   GtkWidget *figures[G_N_ELEMENTS(figure_looks)];
   GtkInscription *lines[G_N_ELEMENTS(figure_looks)][N_LINES];
   LtsChartCard *charts[LTS_N_CHARTS];
   LtsPlot *history;
+  Search searched; /* The last that has been started. */
 } OverviewView;
 
 static gpointer count(LtsJob *job, GError **error) {
@@ -84,8 +92,10 @@ static void show_charts(gpointer view, LtsJob *job) {
 }
 
 static void start_charting(OverviewView *self, gboolean with_trees) {
-  static const LtsJobKind kind = {chart, show_charts, LTS_JOB_READS};
-  LtsJob *job = lts_view_new_job(self, &kind, g_new(Charting, 1));
+  static const LtsJobKind first = {chart, show_charts, LTS_JOB_READS};
+  static const LtsJobKind second = {chart, show_charts, LTS_JOB_READS | LTS_JOB_FOLLOWS};
+  lts_jobs_cancel(self, &second);
+  LtsJob *job = lts_view_new_job(self, with_trees ? &second : &first, g_new(Charting, 1));
   *(Charting *)job->input = (Charting){lts_totals_lend(self->view.session, job), with_trees};
   lts_job_start(job);
 }
@@ -130,7 +140,11 @@ static gpointer find(LtsJob *job, GError **error) {
   return findings ? lts_report_findings(NULL, scene->run, scene->names, findings) : NULL;
 }
 
-static void look_for_findings(OverviewView *self, gboolean may_read);
+static void look_for_findings(OverviewView *self, Search search);
+
+static gboolean shows_findings(OverviewView *self) {
+  return gtk_toggle_button_get_active(lts_view_get(self, "show-findings"));
+}
 
 /* Adds the section, unless one with its heading is there. */
 static void add_findings(OverviewView *self, const LtsDoc *section) {
@@ -160,24 +174,28 @@ static void show_findings(gpointer view, LtsJob *job) {
       add_findings(self, list->children->pdata[i]);
   const char *end =
       gtk_widget_get_first_child(lts_view_get(self, "findings")) ? "" : _("Nothing stands out.");
-  if (list && !((const LtsFindingsRequest *)job->input)->may_read)
-    look_for_findings(self, TRUE);
-  else
+  if (!list || self->searched == SEARCH_LOOPS)
     lts_label_set(lts_view_get(self, "progress"), list ? end : job->error->message);
+  else if (shows_findings(self) || self->searched == SEARCH_WORKSPACE)
+    look_for_findings(self, shows_findings(self) ? SEARCH_LOOPS : SEARCH_FAULTS);
 }
 
-/* First from the workspace alone, which is quick; then with the loops that the bitcode shows. */
-static void look_for_findings(OverviewView *self, gboolean may_read) {
-  static const LtsJobKind kind = {find, show_findings, LTS_JOB_READS, (GDestroyNotify)lts_doc_free};
-  LtsFindingsRequest request = {.limit = FINDINGS_OF_A_KIND, .may_read = may_read};
+static void look_for_findings(OverviewView *self, Search search) {
+  static const LtsJobKind kind = {find, show_findings, LTS_JOB_READS | LTS_JOB_FOLLOWS,
+                                  (GDestroyNotify)lts_doc_free};
+  LtsFindingsRequest request = {.limit = FINDINGS_OF_A_KIND,
+                                .may_read = search != SEARCH_WORKSPACE,
+                                .only_faults = search == SEARCH_FAULTS};
+  self->searched = search;
   lts_job_start(lts_view_new_job(self, &kind, g_memdup2(&request, sizeof request)));
 }
 
 static void turn_page(OverviewView *self) {
-  gboolean shows_findings = gtk_toggle_button_get_active(lts_view_get(self, "show-findings"));
   gtk_stack_set_visible_child(
       lts_view_get(self, "content"),
-      lts_view_get(self, shows_findings ? "findings-page" : "figures-page"));
+      lts_view_get(self, shows_findings(self) ? "findings-page" : "figures-page"));
+  if (shows_findings(self) && self->searched == SEARCH_FAULTS)
+    look_for_findings(self, SEARCH_LOOPS);
 }
 
 static void take_look(gpointer view, const LtsLook *look) {
@@ -199,7 +217,7 @@ static void begin_run(OverviewView *self, const LtsRun *run) {
   lts_remove_all(lts_view_get(self, "findings"));
   lts_label_set(lts_view_get(self, "alarm"), NULL);
   lts_label_set(lts_view_get(self, "progress"), _("Looking for findings…"));
-  look_for_findings(self, FALSE);
+  look_for_findings(self, SEARCH_WORKSPACE);
 }
 
 static void refresh(gpointer view, LtsChange changes) {
@@ -211,7 +229,9 @@ static void refresh(gpointer view, LtsChange changes) {
     begin_run(self, run);
   if (!(changes & (LTS_CHANGED_RUN | LTS_CHANGED_BASELINE | LTS_CHANGED_TREES)))
     return;
-  lts_view_start(lts_view_new_job(view, &kind, NULL));
+  const LtsJob *shown = self->view.shown;
+  if (!shown || shown->baseline != self->view.session->baseline || lts_jobs_are_running(self, &kind))
+    lts_view_start(lts_view_new_job(view, &kind, NULL));
   if (run->info->status != LTS_RUN_FAILED)
     start_charting(self, FALSE);
 }
