@@ -34,9 +34,9 @@ struct LtsDecisionList {
 #define NAMES "SELECT id, name, coalesce(demangled, name) AS shown FROM names"
 #define TEXTS "SELECT id, text, text AS shown FROM texts"
 #define NOT_IMPORTED "'not imported: ' || "
-#define REASONS                                                                   \
-  "SELECT *, text AS shown FROM (SELECT id * 3, text FROM texts"                  \
-  " UNION ALL SELECT id * 3 + 1, " NOT_IMPORTED "text FROM texts"                 \
+#define REASONS                                                   \
+  "SELECT *, text AS shown FROM (SELECT id * 3, text FROM texts"  \
+  " UNION ALL SELECT id * 3 + 1, " NOT_IMPORTED "text FROM texts" \
   " UNION ALL SELECT verdict * 3 + 2, word FROM verdicts)"
 G_STATIC_ASSERT(LTS_REASON_NOT_IMPORTED == 1 && LTS_REASON_VERDICT == 2 && LTS_N_REASON_FORMS == 3);
 
@@ -135,11 +135,13 @@ static gint64 get_key(Choosing *self, const LtsDecisionRow *row) {
 static void choose_decisions(Choosing *self) {
   const LtsDecisionQuery *query = self->query;
   const GArray *modules = self->list->modules;
-  gint64 symbol = lts_sql_run(self->list->store, "SELECT id FROM names WHERE name = ?", query->symbol);
+  gint64 symbol =
+      lts_sql_run(self->list->store, "SELECT id FROM names WHERE name = ?", query->symbol);
   gint64 key = query->member_of ? g_ascii_strtoll(query->member_of, NULL, 10) : 0;
   for (guint module = 0; module < modules->len && (symbol || !query->symbol); module++) {
     const GArray *rows = g_array_index(modules, LtsDecisionModule, module).rows[query->kind];
-    for (guint i = 0; i < rows->len && (query->module == LTS_NONE || query->module == module); i++) {
+    for (guint i = 0; i < rows->len && (query->module == LTS_NONE || query->module == module);
+         i++) {
       const LtsDecisionRow *row = &g_array_index(rows, LtsDecisionRow, i);
       if ((!query->result || row->result == query->result) &&
           (!symbol || row->callee == symbol || row->caller == symbol) &&
@@ -222,8 +224,9 @@ static guint64 rank_entry(Choosing *self, const LtsDecisionRow *row) {
   case LTS_BY_AMOUNT:
   case LTS_BY_THRESHOLD:
     return row->has_amount
-               ? reversal ^ (guint64)((gint64)(order == LTS_BY_AMOUNT ? row->amount : row->threshold) -
-                                      G_MININT32)
+               ? reversal ^
+                     (guint64)((gint64)(order == LTS_BY_AMOUNT ? row->amount : row->threshold) -
+                               G_MININT32)
                : last;
   case LTS_BY_PLACE:
     return (row->place ? 0 : last) |
@@ -269,16 +272,16 @@ static void sort_entries(Choosing *self) {
 LtsDecisionList *lts_decision_list_open(const char *path, const LtsDecisionQuery *query,
                                         GCancellable *cancellable, GError **error) {
   g_autoptr(LtsDecisionList) list = g_new(LtsDecisionList, 1);
-  *list = (LtsDecisionList){
-      lts_store_open(path, LTS_STORE_EXISTING, error),
-      query->table ? lts_decision_table_ref(query->table) : lts_decision_table_new(),
-      .run = query->run,
-      query->kind,
-      g_array_new(FALSE, FALSE, sizeof(Entry)),
-      g_hash_table_new_full(NULL, NULL, NULL, g_free),
-      g_array_new(FALSE, FALSE, sizeof(LtsTally))};
-  if (!list->store || !(list->modules = lts_decision_table_read(list->table, list->store, query->run,
-                                                                query->kind, cancellable, error)))
+  *list = (LtsDecisionList){lts_store_open(path, LTS_STORE_EXISTING, error),
+                            query->table ? lts_decision_table_ref(query->table)
+                                         : lts_decision_table_new(),
+                            .run = query->run,
+                            query->kind,
+                            g_array_new(FALSE, FALSE, sizeof(Entry)),
+                            g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                            g_array_new(FALSE, FALSE, sizeof(LtsTally))};
+  if (!list->store || !(list->modules = lts_decision_table_read(
+                            list->table, list->store, query->run, query->kind, cancellable, error)))
     return NULL;
   Choosing self = {list, query};
   lts_sql_begin(list->store, LTS_SQL_READ);
@@ -314,27 +317,28 @@ const GArray *lts_decision_list_get_tallies(const LtsDecisionList *list) {
 
 static void read_entry(LtsDecisionList *list, const LtsDecisionRow *row, LtsDecisionFunc func,
                        gpointer data) {
-  static const char select[] =
-      "SELECT " NAME("?2") ", " NAME("?3") ", " TEXT("?4") ", " TEXT("?5") ", CASE ?6 % 3"
-      " WHEN 0 THEN " TEXT("?6 / 3") " WHEN 1 THEN " NOT_IMPORTED TEXT("?6 / 3")
-      " ELSE (SELECT word FROM verdicts WHERE verdict = ?6 / 3) END FROM run_rows WHERE id = ?1";
+  static const char select[] = "SELECT " NAME("?2") ", " NAME("?3") ", " TEXT("?4") ", " TEXT(
+      "?5") ", CASE ?6 % 3"
+            " WHEN 0 THEN " TEXT("?6 / 3") " WHEN 1 THEN " NOT_IMPORTED TEXT(
+                "?6 / 3") " ELSE (SELECT word FROM verdicts WHERE verdict = ?6 / 3) END FROM "
+                          "run_rows WHERE id = ?1";
   const Group *group = g_hash_table_lookup(list->groups, row);
   g_autofree char *key = group ? g_strdup_printf("%" G_GINT64_FORMAT, group->key) : NULL;
-  LtsListedDecision decision = {
-      .line = row->line,
-      .taken = row->result == LTS_RESULT_TAKEN,
-      .has_amount = row->has_amount,
-      .is_partial = row->is_partial,
-      .amount = row->has_amount ? row->amount : 0,
-      .threshold = row->threshold,
-      .backend = row->module,
-      .position = row->position,
-      .callee_guid = list->kind == LTS_DECISIONS_INLINES ? row->callee_guid : 0,
-      .caller_guid = row->caller_guid,
-      .key = group ? key : "",
-      .n_taken = group ? group->counts[LTS_RESULT_TAKEN] : 0,
-      .n_refused = group ? group->counts[LTS_RESULT_REFUSED] : 0,
-      .n_external = group ? group->counts[LTS_RESULT_EXTERNAL] : 0};
+  LtsListedDecision decision = {.line = row->line,
+                                .taken = row->result == LTS_RESULT_TAKEN,
+                                .has_amount = row->has_amount,
+                                .is_partial = row->is_partial,
+                                .amount = row->has_amount ? row->amount : 0,
+                                .threshold = row->threshold,
+                                .backend = row->module,
+                                .position = row->position,
+                                .callee_guid =
+                                    list->kind == LTS_DECISIONS_INLINES ? row->callee_guid : 0,
+                                .caller_guid = row->caller_guid,
+                                .key = group ? key : "",
+                                .n_taken = group ? group->counts[LTS_RESULT_TAKEN] : 0,
+                                .n_refused = group ? group->counts[LTS_RESULT_REFUSED] : 0,
+                                .n_external = group ? group->counts[LTS_RESULT_EXTERNAL] : 0};
   LtsRows rows = lts_sql_query(list->store, select, list->run, row->callee, row->caller,
                                g_array_index(list->modules, LtsDecisionModule, row->module).name,
                                row->place, row->reason);

@@ -42,7 +42,8 @@ void lts_decision_table_unref(LtsDecisionTable *table) {
 
 static void read_imports(LtsStore *store, gint64 run, guint32 module, GArray *imports) {
   static const char select[] =
-      "SELECT symbol, i.position, guid, source_module, imported, i.reason, i.size, threshold, caller,"
+      "SELECT symbol, i.position, guid, source_module, imported, i.reason, i.size, threshold, "
+      "caller,"
       " is_call FROM module_rows m CROSS JOIN import_rows i ON share = imports"
       " WHERE run = ? AND m.position = ? ORDER BY symbol, i.position";
   LtsRows rows = lts_sql_query(store, select, run, module);
@@ -92,7 +93,8 @@ static void read_inlines(LtsStore *store, gint64 run, guint32 module, const GArr
                             : verdict * LTS_N_REASON_FORMS + LTS_REASON_VERDICT;
     row.has_amount = has_cost;
     row.is_partial = is_partial;
-    while (import < imports->len && g_array_index(imports, LtsDecisionRow, import).callee < row.callee)
+    while (import < imports->len &&
+           g_array_index(imports, LtsDecisionRow, import).callee < row.callee)
       import++;
     if (verdict == LTS_INLINE_NO_DEFINITION)
       explain_by_imports(&row, imports, import);

@@ -16,6 +16,7 @@ typedef struct {
 
 /* Jobs that are on a thread, and those that wait for one of these. The main loop's alone. */
 static GList *running, *waiting;
+static guint following; /* An idle source. */
 
 LtsJob *lts_job_new(gpointer owner, const LtsJobKind *kind, gpointer input) {
   LtsJob job = {kind, g_object_ref(owner), input, g_cancellable_new(), kind->done};
@@ -86,14 +87,14 @@ void lts_job_discard(LtsJob *job) {
   lts_job_unref(job);
 }
 
-static void launch_waiting(gpointer owner, const LtsJobKind *kind);
+static void move_on(const LtsJob *job);
 
 static void finish(GObject *source, GAsyncResult *result, gpointer data) {
   LtsJob *job = data;
   running = g_list_remove(running, job);
   if (!job->is_dropped)
     job->done(job->owner, job);
-  launch_waiting(job->owner, job->kind);
+  move_on(job);
   lts_job_discard(job);
 }
 
@@ -106,6 +107,27 @@ static void launch_waiting(gpointer owner, const LtsJobKind *kind) {
   g_autoptr(GTask) task = g_task_new(NULL, NULL, finish, job);
   g_task_set_task_data(task, job, NULL);
   g_task_run_in_thread(task, work);
+}
+
+/* They would take processors from what a view is waiting for. A build is not waited for. */
+static void launch_followers(gpointer data) {
+  following = 0;
+  for (const GList *link = running; link; link = link->next) {
+    const LtsJob *job = link->data;
+    if (!(job->kind->flags & LTS_JOB_FOLLOWS) && !job->activity)
+      return;
+  }
+  g_autoptr(GList) jobs = g_list_copy(waiting);
+  for (const GList *link = jobs; link; link = link->next)
+    launch_waiting(((LtsJob *)link->data)->owner, ((LtsJob *)link->data)->kind);
+}
+
+/* After the job has been started, or has ended. */
+static void move_on(const LtsJob *job) {
+  if (!(job->kind->flags & LTS_JOB_FOLLOWS))
+    launch_waiting(job->owner, job->kind);
+  if (waiting && !following)
+    following = g_idle_add_once(launch_followers, NULL);
 }
 
 static void drop(gpointer owner, const LtsJobKind *kind, gboolean running_too) {
@@ -127,7 +149,7 @@ static void drop(gpointer owner, const LtsJobKind *kind, gboolean running_too) {
 void lts_job_start(LtsJob *job) {
   drop(job->owner, job->kind, !(job->kind->flags & LTS_JOB_QUEUES));
   waiting = g_list_append(waiting, job);
-  launch_waiting(job->owner, job->kind);
+  move_on(job);
 }
 
 void lts_jobs_cancel(gpointer owner, const LtsJobKind *kind) {

@@ -16,7 +16,7 @@ typedef enum {
   LTS_JOB_QUEUES = 1 << 2,   /* The one under way is finished first. It suits a slider. */
   LTS_JOB_PERSISTS = 1 << 3, /* Nothing cancels it, as it writes a file of the user's. */
   LTS_JOB_REBUILDS = 1 << 4, /* As an activity, it builds one run with the knobs as they were. */
-  LTS_JOB_FOLLOWS = 1 << 5,  /* It adds to a view that is painted without it. */
+  LTS_JOB_FOLLOWS = 1 << 5,  /* It adds to a view that is painted without it, and starts after. */
 } LtsJobFlags;
 
 typedef struct {

@@ -19,10 +19,10 @@ typedef struct {
   LtsTableView *groups;
   LtsTableView *tables[2]; /* By LtsDecisionKind. */
   LtsPlot *histogram;
-  const char *member_of;  /* The chosen group's key and name, or NULL. */
+  const char *member_of; /* The chosen group's key and name, or NULL. */
   const char *group_name;
   const char *filter; /* Of the latest query. */
-  gboolean is_quiet; /* The controls are being set. */
+  gboolean is_quiet;  /* The controls are being set. */
 } DecisionsView;
 
 typedef struct {

@@ -230,7 +230,8 @@ static void refresh(gpointer view, LtsChange changes) {
   if (!(changes & (LTS_CHANGED_RUN | LTS_CHANGED_BASELINE | LTS_CHANGED_TREES)))
     return;
   const LtsJob *shown = self->view.shown;
-  if (!shown || shown->baseline != self->view.session->baseline || lts_jobs_are_running(self, &kind))
+  if (!shown || shown->baseline != self->view.session->baseline ||
+      lts_jobs_are_running(self, &kind))
     lts_view_start(lts_view_new_job(view, &kind, NULL));
   if (run->info->status != LTS_RUN_FAILED)
     start_charting(self, FALSE);
