@@ -257,8 +257,9 @@ static void start_watch(Watch *watch) {
   watch->timer = start_beat(&watch->beat);
 }
 
-/* The first paint is the first frame that has the view's facts. It is complete with all that
- * follows, such as estimates and what has to be compiled. */
+/* The first paint is the first frame that has the view's facts, compiled code included. It is
+ * complete with the jobs that follow: the sliders' strips, the what-if's calls, and the Overview's
+ * findings and chart of copies. */
 static void finish_row(Watch *watch, const LtsLook *look) {
   await_jobs();
   lts_screen_await_frame();

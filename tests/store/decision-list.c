@@ -97,6 +97,29 @@ static void test_statics_of_one_name_are_two_callers(void) {
               "caller, count(*)", "imports WHERE symbol = 'puts'");
 }
 
+static void test_one_table_serves_both_kinds(void) {
+  static const char *const sums[] = {
+      "SELECT sum(size), sum(imported) FROM imports WHERE size NOTNULL",
+      "SELECT sum(cost), sum(inlined) FROM inlines WHERE cost NOTNULL"};
+  g_autoptr(LtsProject) project = lts_mixer_record("");
+  lts_project_run(project, "ltoscope build --set import-instr-limit=20");
+  g_autofree char *workspace = lts_project_dup_path(project, "project.ltoscope");
+  LtsDecisionQuery query = {1, .text = "", .module = LTS_NONE, .table = lts_decision_table_new()};
+  for (; query.kind <= LTS_DECISIONS_INLINES; query.kind++) {
+    g_autoptr(LtsDecisionList) list = lts_decision_list_open(workspace, &query, NULL, NULL);
+    const GArray *tallies = lts_decision_list_get_tallies(list);
+    long amount = 0, n_taken = 0;
+    for (guint i = 0; i < tallies->len; i++) {
+      const LtsTally *tally = &g_array_index(tallies, LtsTally, i);
+      amount += tally->amount * (long)tally->count;
+      n_taken += tally->taken ? (long)tally->count : 0;
+    }
+    g_autofree char *expected = g_strdup_printf("%ld|%ld", amount, n_taken);
+    lts_project_assert_query(project, sums[query.kind], expected);
+  }
+  lts_decision_table_unref(query.table);
+}
+
 static void test_text_stays_text(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "mv main.o \"+1,\\\"'%%.o\"; ltoscope record -- clang -O2 -flto=thin "
@@ -121,6 +144,7 @@ int main(int argc, char **argv) {
                   test_groups_count_what_the_views_count);
   g_test_add_func("/decision-list/statics-of-one-name-are-two-callers",
                   test_statics_of_one_name_are_two_callers);
+  g_test_add_func("/decision-list/one-table-serves-both-kinds", test_one_table_serves_both_kinds);
   g_test_add_func("/decision-list/text-stays-text", test_text_stays_text);
   g_test_add_func("/decision-list/statics-of-one-name-have-their-own-reasons",
                   test_statics_of_one_name_have_their_own_reasons);
