@@ -112,13 +112,6 @@ typedef struct {
   GError *errors[MOST_THREADS];
 } Reading;
 
-/* Without its rows a run would seem to have decided nothing. */
-static void begin_reading(LtsStore *store, gint64 run) {
-  lts_sql_begin(store, LTS_SQL_READ);
-  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run))
-    lts_sql_abort_deleted(store);
-}
-
 /* What has been read stays, so a cancelled reading is not lost. */
 static void read_module(guint item, guint thread, gpointer data) {
   Reading *reading = data;
@@ -134,7 +127,7 @@ static void read_module(guint item, guint thread, gpointer data) {
     if (kept[kind])
       continue;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(LtsDecisionRow));
-    begin_reading(store, reading->run);
+    lts_sql_begin_reading(store, reading->run);
     if (kind == LTS_DECISIONS_IMPORTS)
       read_imports(store, reading->run, item, rows);
     else
@@ -145,7 +138,7 @@ static void read_module(guint item, guint thread, gpointer data) {
 }
 
 static gboolean list_modules(GArray *modules, LtsStore *store, gint64 run, GError **error) {
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run);
   LtsRows rows =
       lts_sql_query(store, "SELECT name FROM module_rows WHERE run = ? ORDER BY position", run);
   for (LtsDecisionModule module = {0}; lts_rows_next(&rows, &module.name);)

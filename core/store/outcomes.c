@@ -139,13 +139,6 @@ GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **
   return lts_sql_end(store, error) ? g_steal_pointer(&outcomes) : NULL;
 }
 
-/* Without its rows a run would seem to have decided nothing. */
-static void begin_reading(LtsStore *store, const LtsRun *run) {
-  lts_sql_begin(store, LTS_SQL_READ);
-  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run->info->row))
-    lts_sql_abort_deleted(store);
-}
-
 static int compare_decisions(gconstpointer first, gconstpointer second) {
   const LtsDecision *a = first;
   const LtsDecision *b = second;
@@ -248,7 +241,7 @@ LtsDecisions *lts_store_load_decisions(LtsStore *store, const LtsRun *run, LtsDe
       frames};
   gint64 id = run->info->row;
   LtsModuleId first = filter.module == LTS_NONE ? 0 : filter.module;
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   decisions->knows_ends =
       lts_sql_run(store, "SELECT count(*) FROM base_rows WHERE run = ?", id) > 0;
   if (!filter.callees)
@@ -282,7 +275,7 @@ gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisi
     for (const LtsImport *entry = list->entries; entry < list->entries + list->n_entries; entry++)
       totals->n_imports_refused += !lts_import_is_taken(entry) && entry->copy != LTS_NONE;
   }
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   static const char select[] =
       "SELECT sum(inlined), sum(verdict = ?1), sum(NOT inlined AND verdict != ?1)"
       " FROM module_rows CROSS JOIN inline_rows ON share = outcome WHERE run = ?2";
@@ -295,7 +288,7 @@ gboolean lts_store_count_inlined(LtsStore *store, const LtsRun *run, gint64 *cou
                                  GError **error) {
   static const char select[] = "SELECT count(*) FROM module_rows CROSS JOIN inline_rows"
                                " ON share = outcome WHERE run = ? AND inlined";
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   *count = lts_sql_run(store, select, run->info->row);
   return lts_sql_end(store, error);
 }
@@ -309,7 +302,7 @@ GArray *lts_store_load_sizes(LtsStore *store, const LtsRun *run, LtsSymbolId sym
   const LtsIndex *index = run->link->index;
   gboolean all = symbol == LTS_NONE;
   g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(LtsSize));
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   LtsRows rows =
       all ? lts_sql_query(store, SELECT_SIZES, run->info->row)
           : lts_sql_query(store, SELECT_SIZES " AND e.name = (SELECT id FROM names WHERE name = ?)",
@@ -326,7 +319,7 @@ GArray *lts_store_load_sizes(LtsStore *store, const LtsRun *run, LtsSymbolId sym
 
 guint64 *lts_store_load_text_sizes(LtsStore *store, const LtsRun *run, GError **error) {
   g_autofree guint64 *sizes = g_new0(guint64, run->info->n_modules + 1);
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   static const char select[] =
       "SELECT position, text_bytes FROM module_rows JOIN outcomes ON share = outcome WHERE run = ?";
   LtsRows rows = lts_sql_query(store, select, run->info->row);
@@ -339,7 +332,7 @@ guint64 *lts_store_load_text_sizes(LtsStore *store, const LtsRun *run, GError **
 
 double *lts_store_load_compile_times(LtsStore *store, const LtsRun *run, GError **error) {
   g_autofree double *times = g_new0(double, run->info->n_modules + 1);
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   /* Later rows replace earlier ones, so the best match comes last. SQLite indexes a materialized
    * table for the join, where it would scan the run's rows for each other row. */
   static const char select[] =

@@ -2,12 +2,6 @@
 
 #include "core/store/tables/size-rows.h"
 
-static void begin_reading(LtsStore *store, const LtsRun *run) {
-  lts_sql_begin(store, LTS_SQL_READ);
-  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run->info->row))
-    lts_sql_abort_deleted(store);
-}
-
 static void keep(GStringChunk *text, const char **word) {
   *word = g_string_chunk_insert_const(text, *word);
 }
@@ -87,7 +81,7 @@ LtsProgramSizes *lts_store_load_program_sizes(LtsStore *store, const LtsRun *run
   if (sizes)
     return sizes;
   g_autoptr(GArray) inputs = lts_sized_inputs_new();
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   (from_objects ? read_objects : read_inputs)(store, run, inputs);
   g_autoptr(GBytes) packed = lts_program_sizes_pack(inputs);
   return lts_sql_end(store, error) ? lts_program_sizes_unpack(packed) : NULL;
@@ -156,7 +150,7 @@ static gint64 find_outcome(LtsStore *store, const LtsRun *run, LtsModuleId modul
 LtsCodeFacts *lts_store_load_code(LtsStore *store, const LtsRun *run, LtsModuleId module,
                                   LtsCodeParts parts, const char *function, GError **error) {
   g_autoptr(LtsCodeFacts) facts = lts_code_facts_new();
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   gint64 share = find_outcome(store, run, module);
   facts->method = share
                       ? lts_sql_run(store, "SELECT method FROM tree_methods WHERE share = ?", share)
@@ -175,7 +169,7 @@ LtsCodeFacts *lts_store_load_code(LtsStore *store, const LtsRun *run, LtsModuleI
 LtsCodeFacts *lts_store_load_notable_code(LtsStore *store, const LtsRun *run, guint64 least_stack,
                                           const char *callee, GError **error) {
   g_autoptr(LtsCodeFacts) facts = lts_code_facts_new();
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   static const char functions[] =
       "SELECT " FUNCTION_COLUMNS " FROM module_rows m CROSS JOIN function_rows f"
       " ON f.share = m.outcome WHERE m.run = ? AND (n_vectorized > 0 OR stack >= ?)"
@@ -193,7 +187,7 @@ LtsCodeFacts *lts_store_load_notable_code(LtsStore *store, const LtsRun *run, gu
 GArray *lts_store_list_inliners(LtsStore *store, const LtsRun *run, const LtsSymbol *callee,
                                 GError **error) {
   g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(LtsModuleId));
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   static const char select[] =
       "SELECT position FROM module_rows WHERE run = ?1 AND (EXISTS (SELECT 1 FROM inline_rows"
       "  WHERE share = outcome AND callee = (SELECT id FROM names WHERE name = ?2) AND inlined"
@@ -209,7 +203,7 @@ GArray *lts_store_list_inliners(LtsStore *store, const LtsRun *run, const LtsSym
 gboolean lts_store_save_trees(LtsStore *store, const LtsRun *run, LtsModuleId module,
                               const LtsCodeFacts *facts, GError **error) {
   /* Beginning as a reader is what makes SQLite refuse at once instead of waiting. */
-  begin_reading(store, run);
+  lts_sql_begin_reading(store, run->info->row);
   gint64 share = find_outcome(store, run, module);
   if (share && !lts_sql_run(store, "SELECT method FROM tree_methods WHERE share = ?", share)) {
     g_auto(LtsWriter) writer = lts_writer_start(store);

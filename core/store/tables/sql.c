@@ -73,6 +73,12 @@ void lts_sql_begin(LtsStore *store, LtsSqlIntent intent) {
     lts_sql_run(store, intent == LTS_SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");
 }
 
+void lts_sql_begin_reading(LtsStore *store, gint64 run) {
+  lts_sql_begin(store, LTS_SQL_READ);
+  if (!lts_sql_run(store, "SELECT id FROM run_rows WHERE id = ?", run))
+    lts_sql_abort_deleted(store);
+}
+
 gboolean lts_sql_end(LtsStore *store, GError **error) {
   gboolean outermost = --store->depth == 0;
   if (outermost) {

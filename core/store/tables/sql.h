@@ -39,6 +39,8 @@ typedef enum {
 
 /* Pairs can nest; the outermost one is the transaction. */
 void lts_sql_begin(LtsStore *store, LtsSqlIntent intent);
+/* It fails if the run with that `row` is gone, which would else seem to have decided nothing. */
+void lts_sql_begin_reading(LtsStore *store, gint64 run);
 gboolean lts_sql_end(LtsStore *store, GError **error);
 /* Fails the transaction for a reason of the caller's. */
 void lts_sql_fail(LtsStore *store, LtsError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
