@@ -1,5 +1,5 @@
 /* A look: which view shows a run, and how it is arranged. A lesson's step asks for one, and so does
- * a figure of the Overview that leads somewhere. Its words are those of docs/teaching.md. */
+ * a figure of the Overview that leads somewhere. Its words are those of docs/lesson-files.md. */
 #pragma once
 
 #include <glib.h>

@@ -116,8 +116,15 @@ LtsSourceSet *lts_lesson_load_sources_before(const LtsLesson *lesson, guint n_st
   for (guint i = 0; i < n_steps; i++) {
     const LtsLessonStep *step = lts_lesson_get_step(lesson, i);
     put_flags(sources, step->compile_flags, step->link_flags);
-    for (GStrv name = step->removed; *name; name++)
+    for (GStrv name = step->removed; *name; name++) {
+      if (!g_hash_table_contains(sources->files, *name)) {
+        lts_fail(error, LTS_ERROR_INPUT,
+                 _("%s/%s: line %u: the program has no file “%s” to remove"), lesson->folder,
+                 LTS_LESSON_FILE, lts_lesson_step_get_line(step, "Remove"), *name);
+        return NULL;
+      }
       lts_source_set_put(sources, *name, NULL);
+    }
     g_autofree char *folder = g_build_filename(lesson->folder, step->edit, NULL);
     if (step->edit && !lts_source_set_add_folder(sources, folder, error))
       return NULL;

@@ -2,6 +2,8 @@
  * silently checks nothing. */
 #include "core/lessons/lesson-file.h"
 
+#include "core/analysis/playback/playback.h"
+#include "core/analysis/sizes/ranking.h"
 #include "core/base/i18n.h"
 #include "core/base/nearest.h"
 #include "core/lessons/claims/claim.h"
@@ -130,7 +132,9 @@ static LtsKnob read_knob(Reader *reader, LtsKnob usual) {
 static char *read_subfolder(Reader *reader, const char *key) {
   char *name = lts_ini_dup_word(reader->group, key);
   g_autofree char *path = g_build_filename(reader->lesson->folder, name, NULL);
-  if (name && !g_file_test(path, G_FILE_TEST_IS_DIR))
+  g_auto(GStrv) parts = g_strsplit(name ? name : "", "/", -1);
+  if (name &&
+      (g_strv_contains((const char *const *)parts, "..") || !g_file_test(path, G_FILE_TEST_IS_DIR)))
     refuse(reader, key, _("the lesson has no subfolder “%s”"), name);
   return name;
 }
@@ -164,18 +168,25 @@ static GStrv read_claims(Reader *reader, const char *key) {
   return claims;
 }
 
+static GStrv dup_words(const char *const *words, gsize count) {
+  GStrv copy = g_new0(char *, count + 1);
+  while (count-- > 0)
+    copy[count] = g_strdup(words[count]);
+  return copy;
+}
+
 static GStrv list_tables(const char *view) {
   static const char *const tables[][2] = {
       {"decisions",
        "imports imports-by-callee imports-by-caller imports-by-module imports-by-reason "
        "inlines inlines-by-callee inlines-by-caller inlines-by-module inlines-by-reason"},
       {"graph", "calls references callers callees module modules"},
-      {"functions",
-       "bytes name change own-bytes inlined-bytes importers copies copy-bytes net-bytes "
-       "callers stack hotness module"},
-      {"compare", "causes functions modules flips templates folders sections"},
-      {"steps", "liveness imports scope inliner"},
+      {"compare", "causes functions modules flips effects templates folders sections"},
       {"tune", "tune runs calls bisect"}};
+  if (g_str_equal(view, "functions"))
+    return dup_words(lts_function_key_names, LTS_N_FUNCTION_KEYS);
+  if (g_str_equal(view, "steps"))
+    return dup_words(lts_playback_stage_names, LTS_N_PLAYBACK_STAGES);
   const char *words = "";
   for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
     words = g_str_equal(tables[i][0], view) ? tables[i][1] : words;

@@ -1,5 +1,5 @@
 /* Lessons: a tiny program, a question, and a few builds that answer it. A lesson is a folder with
- * sources and a lesson.ini, which docs/teaching.md describes. */
+ * sources and a lesson.ini, which docs/lesson-files.md describes. */
 #pragma once
 
 #include "core/analysis/look.h"

@@ -32,6 +32,8 @@ static void test_mistakes_are_named(void) {
       {"goes on here", "line 6: this is neither Key=value nor a [group]"},
       {"Select=caf\xe9", "line 6: this is not UTF-8"},
       {"\n edit = nowhere", "line 7: [Only]: the lesson has no subfolder “nowhere”"},
+      {"Edit=..", "line 6: [Only]: the lesson has no subfolder"},
+      {"Remove=uno.c", "line 6: the program has no file “uno.c”"},
       {"View=decisions\nTable=inline", "line 7: [Only]: "},
       {"Task=Well?\nFind=size one 1\nAnswer=1", "line 7: [Only]: “Find”"},
       {"Hint=Think.", "line 6: [Only]: a task needs one of"},

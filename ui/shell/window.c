@@ -101,6 +101,9 @@ static void show_workspace(gpointer owner, LtsJob *job) {
     lts_dialog_tell(self, _("This Is No Longer the Lesson"), text);
   }
   lts_step_dialog_install(LTS_WORKBENCH(workbench));
+  if (opening->language)
+    lts_session_look(lts_workbench_get_session(LTS_WORKBENCH(workbench)),
+                     &(LtsLook){"code", .panes = {"assembly"}});
   gtk_widget_activate_action(workbench, "workbench.focus-view", NULL);
   if (editor && !opening->lesson && (opening->language || lts_editor_is_edited(editor)))
     gtk_widget_activate_action(workbench, "workbench.editor", NULL);

@@ -1,4 +1,4 @@
-/* A claim: what a lesson says of a run, as `[not] VERB OPERAND…`. docs/teaching.md lists them. */
+/* A claim: what a lesson says of a run, as `[not] VERB OPERAND…`. See docs/lesson-files.md. */
 #pragma once
 
 #include "core/settings/knobs.h"

@@ -117,8 +117,12 @@ static gboolean judge_build(const LtsLessonPlace *place, const char *answer, gin
                             GError **error) {
   const LtsLessonStep *step = lts_place_get_step(place);
   g_autofree char *own = lts_settings_format(step->settings);
-  g_autoptr(LtsSettings) turned =
-      lts_settings_parse(step->task.kind == LTS_TASK_TUNE ? answer : "", LTS_MODE_THIN, error);
+  const char *typed = step->task.kind == LTS_TASK_TUNE ? answer : "";
+  g_autofree char *assignments =
+      step->knob < LTS_N_KNOBS && g_ascii_isdigit(*typed)
+          ? g_strconcat(lts_knob_get_info(step->knob)->name, "=", typed, NULL)
+          : g_strdup(typed);
+  g_autoptr(LtsSettings) turned = lts_settings_parse(assignments, LTS_MODE_THIN, error);
   g_autofree char *theirs = turned ? lts_settings_format(turned) : NULL;
   g_autofree char *all = g_strjoin(" ", own, theirs, NULL);
   g_autoptr(LtsSettings) settings =

@@ -90,7 +90,8 @@ static void test_a_scratch_project_follows_its_edits(void) {
   lts_session_show_run(session, 1, TRUE);
   lts_wait_for_text("editor-status", "Run 1 was built from other code");
   lts_screen_search("main");
-  lts_screen_click("session.view::code");
+  lts_wait_for_text("code", "retq");
+  lts_session_look(session, &(LtsLook){"code", .panes = {"source"}});
   lts_wait_for_text("code", "area(count, 7)");
   g_assert_false(lts_screen_shows("code", "int f(void)"));
 

@@ -188,6 +188,7 @@ static void test_a_lesson_is_made_trusted_printed_and_resumed(void) {
   g_autoptr(LtsLesson) lesson = lts_lesson_load("mine", NULL);
   g_assert_cmpstr(lts_lesson_get_step(lesson, 0)->look->panes[1], ==, "assembly");
   g_assert_true(lts_lesson_get_step(lesson, 1)->settings->is_set[LTS_KNOB_IMPORT_INSTR_LIMIT]);
+  g_assert_cmpuint(lts_lesson_step_get_line(lts_lesson_get_step(lesson, 0), "Set"), ==, 0);
 
   lts_project_run(project, "sed -i '1a Train=true' '%s/lesson.ini'", lesson->folder);
   gtk_widget_activate_action(window, "win.lesson", "^ay", lesson->folder);

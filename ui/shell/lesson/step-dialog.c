@@ -66,12 +66,23 @@ static char *dup_selection(LtsSession *session) {
   return g_strjoin(" in ", symbol, module, NULL);
 }
 
+/* Without what the link's flags say anyway. */
+static LtsSettings *dup_turned_knobs(const LtsSession *session) {
+  LtsSettings *settings = lts_settings_copy(session->settings);
+  const LtsSettings *recorded = session->workspace->recorded;
+  for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
+    if (recorded->is_set[knob] && recorded->values[knob] == settings->values[knob])
+      lts_settings_unset(settings, knob);
+  return settings;
+}
+
 static void save(GtkWindow *window) {
   const Form *form = get_form(window);
   LtsSession *session = lts_workbench_get_session(form->workbench);
   guint chosen = get_choice(form, "lesson"), knob = get_choice(form, "knob");
   LtsLessonTaskKind kind = get_choice(form, "kind");
   g_autofree char *selection = dup_selection(session);
+  g_autoptr(LtsSettings) settings = dup_turned_knobs(session);
   LtsLook look = *form->look;
   look.marks = (const char *[]){get_text(form, "marks"), NULL};
   LtsStepDraft draft = {.title = get_text(form, "title"),
@@ -79,7 +90,7 @@ static void save(GtkWindow *window) {
                         .text = get_text(form, "text"),
                         .sources =
                             lts_editor_get_sources(lts_workbench_get_editor(form->workbench)),
-                        .settings = session->settings,
+                        .settings = settings,
                         .look = &look,
                         .selection = selection,
                         .knob = knob ? lts_knob_get_info(knob - 1)->name : NULL,
@@ -120,6 +131,11 @@ static void list_lessons(Form *form) {
   }
 }
 
+static void show_in_full(GtkListItemFactory *factory, GtkListItem *item) {
+  const char *text = gtk_string_object_get_string(gtk_list_item_get_item(item));
+  gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, NULL));
+}
+
 static void present(LtsWorkbench *workbench) {
   /* The saved lesson counts as the user's own, with these flags. */
   if (!lts_workbench_get_session(workbench)->workspace->trusted) {
@@ -132,6 +148,11 @@ static void present(LtsWorkbench *workbench) {
   GtkWindow *window = lts_layout_get(form->layout, "window");
   g_object_set_data(G_OBJECT(window), "form", form);
   g_signal_connect_swapped(window, "unrealize", G_CALLBACK(free_form), form);
+  /* A combo row's own labels end after twenty characters. */
+  g_autoptr(GtkListItemFactory) labels = gtk_signal_list_item_factory_new();
+  g_signal_connect(labels, "bind", G_CALLBACK(show_in_full), NULL);
+  adw_combo_row_set_factory(lts_layout_get(form->layout, "knob"), labels);
+  adw_combo_row_set_factory(lts_layout_get(form->layout, "kind"), labels);
   list_lessons(form);
   for (LtsKnob knob = 0; knob < LTS_N_KNOBS; knob++)
     gtk_string_list_append(lts_layout_get(form->layout, "knobs"), lts_knob_get_info(knob)->name);

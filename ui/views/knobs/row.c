@@ -81,7 +81,9 @@ void lts_knob_row_update(LtsKnobRow *self) {
   self->is_updating = TRUE;
   if (self->slider) {
     gtk_range_set_value(GTK_RANGE(self->slider), value);
-    gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->control), value);
+    /* Even the value that it has would replace a number that is being typed. */
+    if (fabs(gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->control)) - value) > 1e-6)
+      gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->control), value);
   } else if (GTK_IS_SWITCH(self->control)) {
     gtk_switch_set_active(GTK_SWITCH(self->control), value != 0);
   } else {
