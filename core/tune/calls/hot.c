@@ -18,7 +18,14 @@
 #define MOST_SPREAD 25
 /* A percent of size has to buy this many percent of instructions. */
 #define LEAST_RATE 0.15
+/* And this many, for one call that takes this share of the bytes and much of the room. */
+#define SCARCE_RATE 0.5
+#define LARGE_CALL 0.01
 #define LEAST_BYTES 8
+/* Calls that may save this share of the instructions get a build each, while the budget has time
+ * for this many more. In a batch, one that does harm would be kept with the rest. */
+#define MAJOR_GAIN 0.004
+#define SPARE_BUILDS 15
 /* A recursive function saves many registers even for the calls that end at once. */
 #define RECURSION_BONUS 4
 
@@ -152,8 +159,12 @@ static gboolean count_sites(const LtsCallSearch *search, const Sites *all, GErro
   return TRUE;
 }
 
+static double get_weight(const Site *site) {
+  return site->count * (site->is_recursive ? RECURSION_BONUS : 1);
+}
+
 static double get_worth(const Site *site) {
-  return site->count * (site->is_recursive ? RECURSION_BONUS : 1) / site->bytes;
+  return get_weight(site) / site->bytes;
 }
 
 static int best_first(gconstpointer first, gconstpointer second) {
@@ -167,6 +178,23 @@ static double get_room(const LtsTuner *tuner, const LtsTunePoint *point) {
          (double)point->bytes;
 }
 
+/* A batch of the best major call alone, or an empty one. `sites` are sorted. */
+static void choose_major(LtsCallSearch *search, const GPtrArray *sites, GHashTable *batch) {
+  const LtsTuner *tuner = search->tuner;
+  double each = tuner->progress.build_seconds + tuner->progress.bench_seconds;
+  if (lts_tuner_get_seconds(tuner) + SPARE_BUILDS * each > tuner->request->budget_seconds)
+    return;
+  double room = get_room(tuner, search->stand->point);
+  for (guint i = 0; i < sites->len && g_hash_table_size(batch) == 0; i++) {
+    Site *site = sites->pdata[i];
+    if (get_weight(site) * LTS_INSTRUCTIONS_OF_A_CALL < search->stand->instructions * MAJOR_GAIN)
+      continue;
+    g_autofree char *rule = lts_call_dup_rule(site->call, LTS_INLINE_CALL, "");
+    if (site->bytes <= room && !g_hash_table_contains(search->tried, rule))
+      g_hash_table_insert(batch, g_steal_pointer(&rule), site);
+  }
+}
+
 /* From each chosen rule to its Site. */
 static GHashTable *choose_batch(LtsCallSearch *search, GPtrArray *sites) {
   const LtsStand *stand = search->stand;
@@ -178,6 +206,9 @@ static GHashTable *choose_batch(LtsCallSearch *search, GPtrArray *sites) {
   double least_worth = 0;
   g_autoptr(GHashTable) grown = g_hash_table_new(g_str_hash, g_str_equal);
   search->lacks_room = room < size * MOST_STEP;
+  choose_major(search, sites, batch);
+  if (g_hash_table_size(batch) > 0)
+    return batch;
   for (guint i = 0; i < sites->len && g_hash_table_size(batch) < search->batch && step > 0; i++) {
     Site *site = sites->pdata[i];
     double gain = site->count * LTS_INSTRUCTIONS_OF_A_CALL / stand->instructions;
@@ -244,17 +275,21 @@ LtsCallStep lts_call_search_step_hot(LtsCallSearch *search, GError **error) {
   LtsStand *last = search->stand;
   double saved = next ? last->instructions - next->instructions : 0;
   double added = next ? (double)next->point->bytes - (double)last->point->bytes : 0;
+  double growth = added / (double)last->point->bytes;
+  gboolean crowds_out =
+      n_rules == 1 && growth > LARGE_CALL && added > get_room(search->tuner, last->point) / 3;
   if (saved > 0 && get_room(search->tuner, next->point) >= 0 &&
-      saved / last->instructions >= LEAST_RATE / 2 * added / (double)last->point->bytes) {
+      saved / last->instructions >= (crowds_out ? SCARCE_RATE : LEAST_RATE / 2) * growth) {
     note_prices(search, batch, saved, added);
     search->batch = MAX(search->batch, 2 * n_rules);
     search->stand = next;
     next = last;
+  } else if (n_rules > 2) {
+    search->batch = n_rules / 2;
   } else {
-    search->batch = MAX(n_rules / 2, 1);
-    for (guint i = 0; n_rules <= 2 && i < n_rules; i++)
+    for (guint i = 0; i < n_rules; i++)
       g_hash_table_add(search->tried, g_strdup(rules[i]));
-    search->batch += n_rules <= 2 ? 7 : 0;
+    search->batch = MAX(search->batch, 8);
   }
   return LTS_CALL_STEP_TRIED;
 }
