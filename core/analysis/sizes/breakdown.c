@@ -15,6 +15,7 @@ typedef struct {
   GHashTable *numbers; /* By parent and function. */
   LtsFunctionKey key;
   gboolean descending;
+  gboolean leads_with_link; /* The table of functions counts those copies. */
 } Tree;
 
 static LtsPart *get_part(Tree *tree, guint number) {
@@ -134,6 +135,8 @@ static int compare_nodes(gconstpointer a, gconstpointer b, gpointer data) {
   const Node *x = a, *y = b;
   if (x->parent != y->parent)
     return LTS_COMPARE(x->parent, y->parent);
+  if (x->parent == 0 && tree->leads_with_link)
+    return LTS_COMPARE(x->part.is_early, y->part.is_early);
   return compare_parts(tree, &x->part, &y->part) * (tree->descending ? -1 : 1);
 }
 
@@ -167,6 +170,7 @@ GArray *lts_breakdown_list(const LtsFunctionTable *table, const LtsFunction *fun
     add_bottom_up(&tree, function);
   else if (kind == LTS_CALLEES)
     add_callees(&tree, function);
+  tree.leads_with_link = kind == LTS_COPIES;
   for (guint i = 0; kind == LTS_COPIES && i < table->functions->len; i++)
     add_copies(&tree, function->guid, lts_function_table_get(table, i));
   return lay_out(&tree);

@@ -65,7 +65,11 @@ static void add_counts(LtsDoc *doc, const LtsPreviewReport *report) {
                                                     : _("Imports: {} gained, {} lost."),
                   lts_count(NULL, imports[1]), lts_count(NULL, imports[0]));
   if (preview->state == LTS_ESTIMATE_MADE || preview->calls->len > 0)
-    lts_doc_append(lts_doc_append(line, " "), _("Inlines, estimated: {} gained, {} lost."),
+    lts_doc_append(lts_doc_append(line, " "),
+                   imports[0] + imports[1] > 0
+                       ? _("Inlines, estimated: {} gained, {} lost, without the calls that come "
+                           "or go with an import, which can be far more.")
+                       : _("Inlines, estimated: {} gained, {} lost."),
                    lts_count(NULL, calls[1]), lts_count(NULL, calls[0]));
 }
 
