@@ -79,6 +79,14 @@ static gpointer compare(LtsJob *job, GError **error) {
   return g_memdup2(&result, sizeof result);
 }
 
+static void on_list(ComparisonPage *self) {
+  List list = lts_view_get_choice(self, "list");
+  GListModel *rows = lts_table_view_get_model(self->tables[list]);
+  gtk_stack_set_visible_child(lts_view_get(self, "tables"), GTK_WIDGET(self->tables[list]));
+  lts_label_set(lts_view_get(self, "cause"), _("The runs do not differ in this."));
+  gtk_widget_set_visible(lts_view_get(self, "cause"), rows && !g_list_model_get_n_items(rows));
+}
+
 static void show_comparison(gpointer view, LtsJob *job) {
   ComparisonPage *self = view;
   const Comparing *result = job->result;
@@ -91,6 +99,7 @@ static void show_comparison(gpointer view, LtsJob *job) {
   lts_add(lts_view_get(self, "totals"), lts_document_new(result->notes));
   for (List list = 0; list < N_LISTS; list++)
     lts_table_view_set_rows(self->tables[list], result->rows[list]);
+  on_list(self);
 }
 
 static void refresh(gpointer view, LtsChange changes) {
@@ -108,11 +117,6 @@ static void refresh(gpointer view, LtsChange changes) {
     lts_view_start(lts_view_new_job(view, &kind, NULL));
   else
     lts_view_ask_for_baseline(view);
-}
-
-static void on_list(ComparisonPage *self) {
-  gtk_stack_set_visible_child(lts_view_get(self, "tables"),
-                              GTK_WIDGET(self->tables[lts_view_get_choice(self, "list")]));
 }
 
 static void on_chosen(ComparisonPage *self, const LtsRow *row) {
