@@ -66,7 +66,7 @@ static void update(GtkDropDown *choice, LtsChange changes) {
       position = i;
   }
   gtk_drop_down_set_selected(choice, position);
-  gtk_widget_set_visible(GTK_WIDGET(choice), scene != NULL);
+  gtk_widget_set_visible(GTK_WIDGET(choice), scene && (self->pick == LTS_PICK_RUN || n_rows > 1));
   self->is_updating = FALSE;
 }
 

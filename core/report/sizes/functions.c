@@ -37,7 +37,8 @@ static const char *word_trees(const LtsFunctionTable *table) {
                ? _("Inlined bytes are estimates (≈) until you measure them: some code, such as "
                    "rustc’s "
                    "allocator, has no line tables.")
-               : _("Without line tables, only the link’s inlining counts, as an estimate (≈). Measure "
+               : _("Without line tables, only the link’s inlining counts, as an estimate (≈). "
+                   "Measure "
                    "it, or compile everything with -gline-tables-only.");
   if (table->code->methods & 1U << LTS_TREES_SCALED)
     return _("Line tables changed some functions, whose inlined bytes are estimates (≈).");

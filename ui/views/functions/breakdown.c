@@ -147,7 +147,8 @@ static const char *explain_emptiness(const LtsBreakdownPane *self) {
     return _("Choose a function to see what was inlined into it, and where its copies are.");
   return !self->function->has_backend
              ? _("No ThinLTO backend compiled it, so only its size is known.")
-             : _("It calls no function directly and has no copies, and no inlined code is recorded in it.");
+             : _("It calls no function directly and has no copies, and no inlined code is recorded "
+                 "in it.");
 }
 
 static void update(LtsBreakdownPane *self) {
