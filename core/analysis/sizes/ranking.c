@@ -69,7 +69,7 @@ char *lts_ranking_dup_label(const LtsRanking *ranking, guint position) {
   if (strpbrk(filter, "(<,&* ") && strcasestr(full, filter))
     return g_strdup(full);
   if (strcasestr(function->input, filter))
-    return g_strconcat(function->label, " · ", function->input, NULL);
+    return g_strdup(function->label);
   return strlen(filter) > 1 && g_str_has_prefix(function->name, filter) ? g_strdup(function->name)
                                                                         : NULL;
 }

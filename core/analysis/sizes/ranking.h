@@ -37,6 +37,6 @@ GArray *lts_ranking_list(const LtsRanking *ranking);
 /* 0 for a key that is text. */
 gint64 lts_ranking_get_figure(const LtsRanking *ranking, guint position, LtsFunctionKey key);
 gboolean lts_ranking_is_estimate(const LtsRanking *ranking, guint position, LtsFunctionKey key);
-/* Its label or, if only its full name or its module has the filter, a text that shows that. NULL if
- * nothing has it. */
+/* Its label or, if only its full name has the filter, that. NULL if neither they nor its module
+ * have it. */
 char *lts_ranking_dup_label(const LtsRanking *ranking, guint position);

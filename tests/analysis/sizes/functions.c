@@ -74,8 +74,7 @@ static void test_hotness(void) {
 
 static void test_filter(void) {
   assert_list((LtsRanking){.filter = "TAM", .key = LTS_KEY_IMPORTERS}, "stamp|3");
-  assert_list((LtsRanking){.filter = "tools", .key = LTS_KEY_IMPORTERS},
-              "tick · tools.o|4\nstamp · tools.o|3");
+  assert_list((LtsRanking){.filter = "tools", .key = LTS_KEY_IMPORTERS}, "tick|4\nstamp|3");
 }
 
 /* As `name×copies(children)`. */

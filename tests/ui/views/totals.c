@@ -75,7 +75,7 @@ static void test_c(void) {
   g_assert_cmpstr(get_cell("function-table", 0, 0), ==, "tick");
   lts_screen_press("ctrl+shift+f");
   lts_screen_type("BILL.");
-  g_assert_cmpstr(get_cell("function-table", 0, 0), ==, "bill · bill.o");
+  g_assert_cmpstr(get_cell("function-table", 0, 0), ==, "bill");
   lts_screen_click_row("function-table", 0);
   lts_wait_for_text("n-callees", "2");
   g_assert_false(lts_screen_shows("inspector", "in the object of"));
