@@ -90,7 +90,7 @@ GPtrArray *lts_ini_load(const char *path, LtsIniKeysFunc get_keys, GError **erro
   if (!text)
     return NULL;
   gsize skipped = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-  g_auto(GStrv) lines = g_strsplit(text + skipped, "\n", -1);
+  g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", text + skipped, G_REGEX_RAW, 0);
   g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(free_group);
   for (guint i = 0; lines[i]; i++)
     if (!read_line(groups, get_keys, g_strstrip(lines[i]), i + 1, error)) {

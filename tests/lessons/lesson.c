@@ -7,7 +7,7 @@ static LtsProject *write_lesson(const char *step) {
   LtsProject *project = lts_project_new();
   lts_project_write(project, "mine/main.c", "int one(void); int main() { return one() - 1; }");
   lts_project_write(project, "mine/one.c", "int one(void) { return 1; }");
-  g_autofree char *text = g_strconcat("\xef\xbb\xbf[Lesson]\r\nTitle = Mine\r\nQuestion=Why?\r\n"
+  g_autofree char *text = g_strconcat("\xef\xbb\xbf[Lesson]\r\nTitle = Mine\rQuestion=Why?\r\n"
                                       "[Only]\r\nText=Look.\r\n",
                                       step, NULL);
   lts_project_write(project, "mine/lesson.ini", text);
