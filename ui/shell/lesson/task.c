@@ -1,5 +1,6 @@
 #include "ui/shell/lesson/task.h"
 
+#include "core/playground/rebuild.h"
 #include "ui/shell/lesson/parts.h"
 #include "ui/widgets/widgets.h"
 
@@ -85,6 +86,14 @@ static void judge_in_turn(LtsTaskBox *self) {
     lts_job_start(new_job(self, &kind));
   else if (self->answer && !self->session->activity->job)
     lts_activity_start(self->session->activity, _("Checking the answer"), new_job(self, &kind));
+}
+
+/* A refusal was about the code as it was. */
+static void on_changed(LtsTaskBox *self, LtsChange changes) {
+  const LtsScene *scene = lts_session_get_scene(self->session);
+  if (changes & LTS_CHANGED_RUN && scene && lts_run_is_draft(scene->run->info) &&
+      self->task->kind == LTS_TASK_CHANGE && gtk_widget_has_css_class(self->verdict, "refused"))
+    gtk_widget_set_visible(self->verdict, FALSE);
 }
 
 static char *dup_answer(LtsTaskBox *self, GVariant *choice) {
@@ -226,6 +235,7 @@ GtkWidget *lts_task_box_new(LtsWorkbench *workbench, LtsLessonPlace place, LtsJo
     reveal(box, NULL, NULL);
   else
     add_controls(self);
+  lts_connect(self->session, "changed", G_CALLBACK(on_changed), self);
   lts_connect(self->session->activity, "changed", G_CALLBACK(judge_in_turn), self);
   return box;
 }
