@@ -243,7 +243,9 @@ static void refresh(gpointer view, LtsChange changes) {
   }
   if (changes & LTS_CHANGED_SELECTION && symbol != LTS_NONE)
     self->chosen = index->symbols[lts_symbol_get_base(index, symbol)].guid;
-  if (changes & LTS_CHANGED_SELECTION && !(changes & (LTS_CHANGED_RUN | LTS_CHANGED_LOOK)))
+  /* The first selection is the window's own suggestion, which leaves the table at its top. */
+  gboolean is_users = !(changes & LTS_CHANGED_RUN) || self->view.session->trail.position > 0;
+  if (changes & LTS_CHANGED_SELECTION && is_users && !(changes & LTS_CHANGED_LOOK))
     self->follows = TRUE;
   if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_BASELINE))
     start_listing(self);
