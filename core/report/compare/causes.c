@@ -116,7 +116,8 @@ static void add_group(LtsDoc *table, gint64 bytes, LtsField name, guint count, c
 }
 
 static void add_others(LtsDoc *table, gint64 bytes, guint count) {
-  g_autofree char *text = g_strdup_printf(_("(%s more)"), lts_format_count(count).text);
+  g_autofree char *text =
+      g_strdup_printf(lts_plural("(%s more)", "(%s more)", count), lts_format_count(count).text);
   if (count > 0)
     add_group(table, bytes, lts_missing("name"), count, text);
 }

@@ -64,7 +64,8 @@ static void add_differences(LtsDoc *parent, const GArray *differences, guint lim
     if (++counts[kind] > limit && kind != LTS_DIFFERENCE_SETTING)
       lts_doc_only(sentence, LTS_IN_JSON);
     if (is_last && !(sentence->media & LTS_IN_WORDS))
-      lts_doc_only(lts_doc_say(list, label ? "" : NULL, _("and {} more"),
+      lts_doc_only(lts_doc_say(list, label ? "" : NULL,
+                               lts_plural("and {} more", "and {} more", counts[kind] - limit),
                                lts_count(NULL, counts[kind] - limit)),
                    LTS_IN_WORDS);
     if (kind == LTS_DIFFERENCE_SETTING)

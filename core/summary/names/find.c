@@ -153,7 +153,8 @@ static void list_symbols(const LtsNames *names, const GArray *symbols, GString *
       g_string_append_printf(text, "  [%s]", index->symbols[symbol].name);
   }
   if (symbols->len > MOST_LISTED)
-    g_string_append_printf(g_string_append(text, "\n  "), _("and %u more"),
+    g_string_append_printf(g_string_append(text, "\n  "),
+                           lts_plural("and %u more", "and %u more", symbols->len - MOST_LISTED),
                            symbols->len - MOST_LISTED);
 }
 

@@ -162,6 +162,6 @@ void lts_pending_calls_show(gpointer view) {
     add_pending(list, rules->pdata[i], i >= n_added, lts_view_get_scene(view)->names);
   if (rules->len > MOST_PENDING)
     lts_label_printf(lts_add(list, lts_label_new(NULL, "dim-label")),
-                     ngettext("and %u more", "and %u more", rules->len - MOST_PENDING),
+                     lts_plural("and %u more", "and %u more", rules->len - MOST_PENDING),
                      rules->len - MOST_PENDING);
 }
