@@ -102,24 +102,25 @@ static char *describe_count(LtsLineCount count) {
   LtsFigure value = lts_format_count((gint64)MIN(count.value, G_MAXINT64));
   gulong n = (gulong)count.value;
   if (count.kind == LTS_COUNT_PROFILE)
-    return g_strdup_printf(ngettext("ran about %s time in the profile (an estimate)",
-                                    "ran about %s times in the profile (an estimate)", n),
+    return g_strdup_printf(lts_plural("ran about %s time in the profile (an estimate)",
+                                      "ran about %s times in the profile (an estimate)", n),
                            value.text);
   gboolean is_sampled = count.kind == LTS_COUNT_SAMPLES;
   if (count.n_lines == 0)
     return g_strdup_printf(
-        is_sampled
-            ? ngettext("%s sample in this function", "%s samples in this function", n)
-            : ngettext("%s counted call of this function", "%s counted calls of this function", n),
+        is_sampled ? lts_plural("%s sample in this function", "%s samples in this function", n)
+                   : lts_plural("%s counted call of this function",
+                                "%s counted calls of this function", n),
         value.text);
   g_autofree char *total = g_strdup_printf(
-      is_sampled ? ngettext("about %s sample in the callee", "about %s samples in the callee", n)
-                 : ngettext("%s counted call", "%s counted calls", n),
+      is_sampled ? lts_plural("about %s sample in the callee", "about %s samples in the callee", n)
+                 : lts_plural("%s counted call", "%s counted calls", n),
       value.text);
-  return count.n_lines == 1 ? g_steal_pointer(&total)
-                            : g_strdup_printf(ngettext("%s, from %u line together",
-                                                       "%s, from %u lines together", count.n_lines),
-                                              total, count.n_lines);
+  return count.n_lines == 1
+             ? g_steal_pointer(&total)
+             : g_strdup_printf(lts_plural("%s, from %u line together", "%s, from %u lines together",
+                                          count.n_lines),
+                               total, count.n_lines);
 }
 
 static char *describe_place(const LtsCodePlace *place, gboolean is_call) {
@@ -148,12 +149,12 @@ char *lts_spread_describe(LtsSpread spread, LtsPane pane) {
   if (spread.n_lines == 0)
     return g_strdup(is_assembly ? _("no assembly") : _("no IR"));
   g_autofree char *lines = g_strdup_printf(
-      is_assembly ? ngettext("%s line of assembly", "%s lines of assembly", spread.n_lines)
-                  : ngettext("%s line of IR", "%s lines of IR", spread.n_lines),
+      is_assembly ? lts_plural("%s line of assembly", "%s lines of assembly", spread.n_lines)
+                  : lts_plural("%s line of IR", "%s lines of IR", spread.n_lines),
       lts_format_count(spread.n_lines).text);
   return spread.n_stretches == 1
              ? g_steal_pointer(&lines)
-             : g_strdup_printf(ngettext("%s in %u place", "%s in %u places", spread.n_stretches),
+             : g_strdup_printf(lts_plural("%s in %u place", "%s in %u places", spread.n_stretches),
                                lines, spread.n_stretches);
 }
 

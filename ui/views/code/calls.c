@@ -154,7 +154,7 @@ void lts_pending_calls_show(gpointer view) {
     gtk_menu_button_popdown(GTK_MENU_BUTTON(button));
   gtk_widget_set_visible(button, rules->len > 0);
   g_autofree char *label =
-      g_strdup_printf(ngettext("%s Call Pending", "%s Calls Pending", rules->len),
+      g_strdup_printf(lts_plural("%s Call Pending", "%s Calls Pending", rules->len),
                       lts_format_count(rules->len).text);
   gtk_menu_button_set_label(GTK_MENU_BUTTON(button), label);
   lts_remove_all(list);
