@@ -7,10 +7,11 @@
 #include <math.h>
 
 /* In square ems. */
-#define LEAST_AREA 0.5  /* All that is smaller shares one tile. */
-#define NAMED_AREA 9    /* Has room for a name. */
-#define DIVIDED_AREA 60 /* Of an input that shows its symbols, though none has room for its name. \
-                         */
+#define LEAST_AREA 0.5 /* All that is smaller shares one tile. */
+#define NAMED_AREA 9   /* Has room for a name. */
+#define DIVIDED_AREA                                                           \
+  60 /* Of an input that shows its symbols, though none has room for its name. \
+      */
 
 struct _LtsTreemap {
   LtsDrawing parent;
