@@ -10,10 +10,12 @@ static void test_catalogues_are_complete(void) {
 static void test_update_names_and_takes_what_is_missing(void) {
   g_autoptr(LtsProject) project = lts_project_new();
   lts_project_write(project, "app/new.c", "_(\"Cancel\"); _(\"%d novelties\");");
+  lts_project_write(project, "data/lessons/new/lesson.ini",
+                    "[Step]\nView=graph\nHint=Look again.\n");
   g_autofree char *missing =
       lts_project_read(project, "mkdir core ui && cp -r \"$G_TEST_SRCDIR/../po\" .\n"
                                 "if po/update >de.new; then exit 1; fi; grep ^msgid de.new");
-  g_assert_cmpstr(missing, ==, "msgid \"%d novelties\"");
+  g_assert_cmpstr(missing, ==, "msgid \"%d novelties\"\nmsgid \"Look again.\"");
   g_autofree char *mismatch = lts_project_fail(
       project, 1, "sed -i 's/^msgstr.*/msgstr \"%%s Neue\"/' de.new && po/update de.new");
   lts_assert_contains(mismatch, "format specifications");
