@@ -32,17 +32,6 @@ bool is_given(StringRef option) {
   return cl::getRegisteredOptions().lookup(option)->getNumOccurrences() > 0;
 }
 
-struct Frequencies {
-  Frequencies(Function &function, const TargetLibraryInfo &library)
-      : dominators(function), loops(dominators), branches(function, loops, &library, &dominators),
-        blocks(function, branches, loops) {}
-
-  DominatorTree dominators;
-  LoopInfo loops;
-  BranchProbabilityInfo branches;
-  BlockFrequencyInfo blocks;
-};
-
 bool ends_unreachable(CallBase &call) {
   auto *invoke = dyn_cast<InvokeInst>(&call);
   return isa<UnreachableInst>((invoke ? invoke->getNormalDest() : call.getParent())->back());
@@ -51,6 +40,17 @@ bool ends_unreachable(CallBase &call) {
 } // namespace
 
 struct LtsLlvmCall {
+  struct Frequencies {
+    Frequencies(Function &function, const TargetLibraryInfo &library)
+        : dominators(function), loops(dominators), branches(function, loops, &library, &dominators),
+          blocks(function, branches, loops) {}
+
+    DominatorTree dominators;
+    LoopInfo loops;
+    BranchProbabilityInfo branches;
+    BlockFrequencyInfo blocks;
+  };
+
   CallBase &site;
   Function &callee;
   TargetTransformInfo &target_costs;

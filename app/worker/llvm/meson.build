@@ -7,7 +7,6 @@ llvm = declare_dependency(
 
 bridge_options = [
   '-DNDEBUG',
-  '-Wno-subobject-linkage',
   '-Wno-unused-parameter',
   '-fno-access-control',
   '-fno-exceptions',
