@@ -127,9 +127,9 @@ foreach name : tests
     timeout: 600,
   )
 endforeach
-alias_target('core-tests', programs, cli, worker, translations[0])
 
 subdir('fuzz')
+alias_target('core-tests', programs, cli, worker, translations[0])
 subdir('ui')
 
 executable('bench-estimate', 'bench/estimate.c', dependencies: core)
