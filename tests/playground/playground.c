@@ -42,6 +42,7 @@ static void test_a_step_keeps_edits_and_reset_sets_them_aside(void) {
 
 static void test_saving_keeps_what_another_editor_wrote(void) {
   g_autoptr(LtsProject) project = lts_project_new();
+  g_setenv("XDG_DATA_HOME", project->root, TRUE);
   g_autoptr(LtsSourceSet) base = SET("", "a.c", "1", "b.c", "1");
   g_autoptr(LtsSourceSet) edited = SET("", "a.c", "mine", "b.c", "1");
   g_autofree char *place = NULL;
@@ -93,7 +94,7 @@ static void test_messages_find_their_lines(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/playground/a-step-keeps-edits-and-reset-sets-them-aside",
                   test_a_step_keeps_edits_and_reset_sets_them_aside);
   g_test_add_func("/playground/saving-keeps-what-another-editor-wrote",
