@@ -113,6 +113,19 @@ test_environment = {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'fat
 # What a test needs from outside core/.
 more_sources = {'worker/heap': '../app/worker/heap.c'}
 
+# These take many turns through code that other tests run too, so CI has no time to sanitize them.
+slow_tests = [
+  'analysis/why/origins',
+  'capture/builds/real-builds',
+  'capture/same-link',
+  'engine/edits',
+  'engine/faults',
+  'engine/function-keys',
+  'engine/names',
+  'engine/thresholds',
+  'thinlink/against-lld',
+]
+
 programs = []
 foreach name : tests
   sources = [name + '.c', more_sources.get(name, [])]
@@ -123,7 +136,7 @@ foreach name : tests
     program,
     env: test_environment,
     protocol: 'tap',
-    suite: name.split('/')[0],
+    suite: [name.split('/')[0]] + (name in slow_tests ? ['slow'] : []),
     timeout: 600,
   )
 endforeach

@@ -52,10 +52,6 @@ typedef struct {
 } Program;
 
 guint lts_count_seeds(guint usual) {
-#ifdef __SANITIZE_ADDRESS__
-  /* The plain build tries them all, and here each takes three times as long. */
-  usual = MIN(usual, 6);
-#endif
   const char *wanted = g_getenv("LTOSCOPE_SEEDS");
   return wanted ? (guint)g_ascii_strtoull(wanted, NULL, 10) : usual;
 }
