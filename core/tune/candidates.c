@@ -53,6 +53,12 @@ static const char *const moves[] = {
     "import-cold-multiplier=1",
 };
 
+void lts_tune_assign_all(LtsSettings *settings, const char *text) {
+  g_auto(GStrv) assignments = g_strsplit(text, " ", -1);
+  for (GStrv assignment = assignments; *assignment; assignment++)
+    lts_settings_assign(settings, *assignment, NULL);
+}
+
 static gboolean add_preset(GPtrArray *candidates, const LtsSettings *baseline, const char *name,
                            GError **error) {
   const char *names[G_N_ELEMENTS(lts_presets)];
@@ -62,9 +68,7 @@ static gboolean add_preset(GPtrArray *candidates, const LtsSettings *baseline, c
   if (!lts_choose_word(name, names, &position, error))
     return FALSE;
   LtsSettings *settings = lts_settings_copy(baseline);
-  g_auto(GStrv) assignments = g_strsplit(lts_presets[position].assignments, " ", -1);
-  for (GStrv assignment = assignments; *assignment; assignment++)
-    lts_settings_assign(settings, *assignment, NULL);
+  lts_tune_assign_all(settings, lts_presets[position].assignments);
   g_ptr_array_add(candidates, settings);
   return TRUE;
 }

@@ -35,6 +35,8 @@ static inline double lts_tuner_get_seconds(const LtsTuner *tuner) {
 /* candidates.c. The LtsSettings to build: the baseline, and then those that the sweeps and presets
  * name. */
 GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **error);
+/* Applies assignments of our own, parted by spaces. */
+void lts_tune_assign_all(LtsSettings *settings, const char *text);
 /* A point that is not built yet; NULL if the session has one with these settings. */
 LtsTunePoint *lts_tuner_new_point(const LtsTuner *tuner, const LtsSettings *settings);
 /* The position of the point with these settings, or LTS_NONE. */

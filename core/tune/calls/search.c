@@ -34,12 +34,6 @@ static const char *const for_size[] = {"inline-threshold=75 inlinehint-threshold
                                        "inline-threshold=5 inlinehint-threshold=5", "lto-O=1",
                                        NULL};
 
-static void assign_all(LtsSettings *settings, const char *text) {
-  g_auto(GStrv) assignments = g_strsplit(text, " ", -1);
-  for (GStrv assignment = assignments; *assignment; assignment++)
-    lts_settings_assign(settings, *assignment, NULL);
-}
-
 static gboolean take_stand(LtsCallSearch *search, GError **error) {
   LtsTuner *tuner = search->tuner;
   g_autoptr(LtsSettings) settings =
@@ -47,7 +41,7 @@ static gboolean take_stand(LtsCallSearch *search, GError **error) {
   /* If knobs alone have beaten the first walk, the second takes them as they are. */
   gboolean is_first = !settings->calls && !search->stand;
   if (is_first)
-    assign_all(settings, CHEAP_AND_NEAR);
+    lts_tune_assign_all(settings, CHEAP_AND_NEAR);
   if (!settings->calls)
     lts_settings_assign(settings, LTS_SINGLE_CALLS "none", NULL);
   g_clear_pointer(&search->stand, lts_stand_free);
@@ -57,7 +51,7 @@ static gboolean take_stand(LtsCallSearch *search, GError **error) {
        is_first && !search->is_for_speed && search->stand && *change && lts_tuner_has_time(tuner);
        change++) {
     g_autoptr(LtsSettings) changed = lts_settings_copy(search->stand->point->settings);
-    assign_all(changed, *change);
+    lts_tune_assign_all(changed, *change);
     g_autoptr(LtsStand) next = NULL;
     if (!lts_stand_try(search, changed, &next, error))
       return FALSE;
