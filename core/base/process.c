@@ -5,7 +5,9 @@
 #include "core/base/i18n.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/pidfd.h>
@@ -14,6 +16,8 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define CHILD_STACK_BYTES ((gsize)1 << 16)
 
 struct LtsProcess {
   char *name;
@@ -31,14 +35,60 @@ static void close_if_open(int *fd) {
   *fd = -1;
 }
 
-static void prepare_child(gpointer data) {
-  const LtsProcess *process = data;
+typedef struct {
+  const LtsProcessSpec *spec;
+  int descriptors[LTS_CHANNEL_FD + 1]; /* What becomes 0, 1 and so on; -1 leaves one as it is. */
+  int failure;                         /* The child's errno. */
+  gboolean lacks_directory;
+} Launch;
+
+/* It runs in our memory until it has replaced it, so it makes nothing but system calls. */
+static int run_child(void *data) {
+  static const int signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+  Launch *launch = data;
+  const LtsProcessSpec *spec = launch->spec;
+  for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
+    sigaction(signals[i], &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
   /* A user's build stays in the terminal's group, where it can read input and gets Ctrl-C. */
-  if (process->own_group)
-    setpgid(0, 0);
-  else
+  if (spec->inherit_streams)
     dup2(STDERR_FILENO, STDOUT_FILENO);
-  prctl(PR_SET_PDEATHSIG, process->own_group ? SIGKILL : SIGTERM);
+  else
+    setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, spec->inherit_streams ? SIGTERM : SIGKILL);
+  /* One of them can have the number that another is to get. */
+  int copies[LTS_CHANNEL_FD + 1];
+  for (int fd = 0; fd <= LTS_CHANNEL_FD; fd++)
+    copies[fd] = fcntl(launch->descriptors[fd], F_DUPFD, LTS_CHANNEL_FD + 1);
+  for (int fd = 0; fd <= LTS_CHANNEL_FD; fd++)
+    if (launch->descriptors[fd] >= 0 && dup2(copies[fd], fd) < 0)
+      launch->failure = EMFILE;
+  closefrom(LTS_CHANNEL_FD + (spec->channel ? 1 : 0));
+  if (spec->directory && chdir(spec->directory) < 0)
+    launch->lacks_directory = TRUE;
+  else if (!launch->failure)
+    execvpe(spec->argv[0], (char *const *)spec->argv,
+            spec->environment ? (char *const *)spec->environment : environ);
+  launch->failure = launch->failure ? launch->failure : errno;
+  return EXIT_FAILURE;
+}
+
+/* GLib would fork(), which stops a window of a gigabyte for 30 ms, and posix_spawn() cannot have
+ * the child die with us. This returns once the program has been found and started. */
+static gboolean spawn(LtsProcess *process, const LtsProcessSpec *spec, int channel,
+                      GError **error) {
+  Launch launch = {spec, {process->streams[0], process->streams[1], process->streams[2], channel}};
+  /* execvpe() copies the arguments to the stack, to hand a script to the shell. */
+  gsize size = CHILD_STACK_BYTES + 2 * sizeof(char *) * g_strv_length((GStrv)spec->argv);
+  g_autofree char *stack = g_malloc(size);
+  GPid pid = clone(run_child, stack + size, CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
+  if (pid < 0)
+    return lts_fail_errno(error, process->name);
+  process->pid = pid;
+  if (launch.lacks_directory)
+    return lts_fail(error, LTS_ERROR_TOOL, _("“%s” cannot be run in %s: %s"), process->name,
+                    spec->directory, g_strerror(launch.failure));
+  return !launch.failure || lts_fail(error, LTS_ERROR_TOOL, _("“%s” cannot be run: %s"),
+                                     process->name, g_strerror(launch.failure));
 }
 
 static gboolean open_streams(LtsProcess *process, GBytes *input, GError **error) {
@@ -69,13 +119,7 @@ LtsProcess *lts_process_start(const LtsProcessSpec *spec, GError **error) {
   }
   process->channel = ends[0];
 
-  const int channel_fd = LTS_CHANNEL_FD;
-  GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH |
-                      (spec->inherit_streams ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
-  gboolean started = g_spawn_async_with_pipes_and_fds(
-      spec->directory, spec->argv, spec->environment, flags, prepare_child, process,
-      process->streams[0], process->streams[1], process->streams[2], &ends[1], &channel_fd,
-      spec->channel ? 1 : 0, &process->pid, NULL, NULL, NULL, error);
+  gboolean started = spawn(process, spec, ends[1], error);
   close_if_open(&ends[1]);
   return started ? g_steal_pointer(&process) : NULL;
 }
