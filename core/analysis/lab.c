@@ -161,15 +161,6 @@ static gboolean check_cached(const LtsLab *lab, const LtsCompileRequest *request
   return TRUE;
 }
 
-static const LtsUnit *find_unit(GPtrArray *units, const LtsPlan *plan, GError **error) {
-  for (guint i = 0; i < units->len; i++)
-    if (g_ptr_array_find(((LtsUnit *)units->pdata[i])->plans, plan, NULL))
-      return units->pdata[i];
-  lts_fail(error, LTS_ERROR_UNSUPPORTED, _("%s is a full-LTO module, which only lld compiles"),
-           plan->link->index->modules[plan->module].module->name);
-  return NULL;
-}
-
 /* How far to compile a module. */
 typedef struct {
   LtsPoint stop;
@@ -189,11 +180,14 @@ static LtsReply *run_probe(LtsLab *lab, Probe probe, const LtsSettings *settings
                                     ? lts_thin_link_ref(run->link)
                                     : lts_thin_link_run(run->link->index, settings, 1);
   g_autoptr(LtsConfig) config = lts_config_new(run->line, settings);
-  g_autoptr(GPtrArray) plans = lts_plans_new(link, g_get_num_processors());
+  g_autoptr(GPtrArray) plans = lts_unit_make_plans(link, module);
   g_autoptr(GPtrArray) units = lts_units_new(plans, config);
-  const LtsUnit *unit = find_unit(units, plans->pdata[module], error);
-  if (!unit)
+  if (units->len == 0) {
+    lts_fail(error, LTS_ERROR_UNSUPPORTED, _("%s is a full-LTO module, which only lld compiles"),
+             get_module(lab, module)->name);
     return NULL;
+  }
+  const LtsUnit *unit = units->pdata[0];
   g_autoptr(LtsBackendFiles) files =
       lts_backend_files_new(config, run->recipe->directory, run->inputs, lab->cache);
   lts_backend_files_expect(files, run->inputs);

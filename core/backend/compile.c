@@ -29,7 +29,8 @@ static int compare_tasks(gconstpointer a, gconstpointer b, gpointer first) {
   return LTS_COMPARE(right, left);
 }
 
-/* Whether the unit has been compiled from these very inputs before, under other thresholds. */
+/* Whether the unit has been compiled from these very inputs before, under other thresholds or
+ * rules. */
 static gboolean is_repeated(const LtsUnit *unit, LtsCache *cache) {
   g_autoptr(LtsHistory) history = lts_history_load(unit, cache);
   for (guint i = 0; i < history->variants->len; i++)
@@ -88,7 +89,8 @@ static gboolean finish_job(guint item, const LtsReply *reply, gpointer data, GEr
                         .reads = answer->reads,
                         .orderings = answer->orderings,
                         .thresholds = task->unit->config->thresholds,
-                        .standing = answer->standing};
+                        .standing = answer->standing,
+                        .calls = lts_unit_get_calls(task->unit)};
   if (!save_product(tools->cache, task->unit, answer, &product, error))
     return FALSE;
   lts_task_complete(task, &product, tools->files);

@@ -19,6 +19,7 @@ core_sources += files(
   'reuse/reason.c',
   'reuse/renaming.c',
   'reuse/reuse.c',
+  'reuse/rules.c',
   'sizes/ledger.c',
   'sizes/link-map.c',
   'sizes/linked-objects.c',

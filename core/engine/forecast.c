@@ -1,6 +1,7 @@
 #include "core/engine/forecast.h"
 
 #include "core/backend/reuse/changes.h"
+#include "core/backend/reuse/rules.h"
 
 static void free_reason(gpointer reason) {
   if (reason)
@@ -67,12 +68,15 @@ LtsForecast *lts_forecast_what_if(const LtsRun *run, const LtsSettings *settings
   g_autoptr(GHashTable) compiled = g_hash_table_new(lts_hash_table_hash, lts_hash_table_equal);
   for (guint i = 0; i < old_units->len; i++)
     g_hash_table_insert(compiled, &((LtsUnit *)old_units->pdata[i])->key, old_units->pdata[i]);
+  g_autoptr(LtsCache) cache = settings->calls ? lts_cache_open(NULL) : NULL;
   g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(LtsTask));
   for (guint i = 0; i < new_units->len; i++) {
     LtsTask task = {new_units->pdata[i]};
     const LtsUnit *old = g_hash_table_lookup(compiled, &task.unit->key);
-    if (!old || !lts_standing_holds(&run->backends[lts_unit_get_leader(old)].standing,
-                                    &old_config->thresholds, &new_config->thresholds))
+    const LtsBackendResult *backend = old ? &run->backends[lts_unit_get_leader(old)] : NULL;
+    if (!old ||
+        !lts_standing_holds(&backend->standing, &old_config->thresholds, &new_config->thresholds) ||
+        !lts_unit_rules_stand(task.unit, lts_unit_get_calls(old), backend->outcome, cache))
       g_array_append_val(tasks, task);
   }
   LtsForecast *forecast = lts_forecast_new(link, NULL, tasks, run);

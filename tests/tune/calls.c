@@ -64,6 +64,23 @@ static void test_flags_tell_the_cache_of_lld_when_the_list_changes(void) {
   lts_assert_contains(message, "--calls");
 }
 
+static void test_a_rule_rebuilds_only_the_modules_that_meet_its_call(void) {
+  g_autoptr(LtsProject) project = record_program("-gline-tables-only");
+  /* Both modules have mix(), but rare() is not imported. Only main.o calls apply(). */
+  static const char *const steps[][2] = {{"", "main.o,mix.o"},
+                                         {"--set 'inline-call=mix@rare:0:62'", "mix.o"},
+                                         {"--set 'inline-call=mix@rare:7:7'", ""},
+                                         {"--set 'keep-call=mix@apply:1:10'", "main.o,mix.o"}};
+  for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
+    lts_project_run(project, STEER " %s", steps[i][0]);
+    lts_project_assert_query(project,
+                             "SELECT group_concat(replace(module, './', '')) FROM backends"
+                             " WHERE NOT reused AND run = (SELECT max(run) FROM backends)",
+                             steps[i][1]);
+    lts_project_run(project, STEER " %s --check-reuse", steps[i][0]);
+  }
+}
+
 static void test_a_list_follows_an_edit_and_an_unsafe_entry_fails(void) {
   g_autoptr(LtsProject) project = record_program("-gline-tables-only");
   lts_project_run(
@@ -164,6 +181,8 @@ int main(int argc, char **argv) {
                   test_a_search_inlines_the_busy_call_and_lld_follows_its_list);
   g_test_add_func("/calls/flags-tell-the-cache-of-lld-when-the-list-changes",
                   test_flags_tell_the_cache_of_lld_when_the_list_changes);
+  g_test_add_func("/calls/a-rule-rebuilds-only-the-modules-that-meet-its-call",
+                  test_a_rule_rebuilds_only_the_modules_that_meet_its_call);
   g_test_add_func("/calls/a-list-follows-an-edit-and-an-unsafe-entry-fails",
                   test_a_list_follows_an_edit_and_an_unsafe_entry_fails);
   g_test_add_func("/calls/without-lines-it-names-the-flag", test_without_lines_it_names_the_flag);

@@ -64,8 +64,7 @@ LtsCompileRequest lts_job_make(const LtsUnit *unit, const LtsBackendFiles *files
                                .want_product = TRUE,
                                .rulings = unit->rulings,
                                .wants_sites = unit->calls != NULL,
-                               .calls =
-                                   unit->calls ? (const char *const *)unit->calls->pdata : NULL,
+                               .calls = lts_unit_get_calls(unit),
                                .knobs = unit->config->knobs};
   lts_backend_files_offer(files, &request);
   return request;

@@ -92,10 +92,7 @@ static LtsHash make_key(const LtsUnit *unit) {
   lts_hasher_add_text(hasher, unit->dwarf_name);
   lts_hasher_add_data(hasher, unit->overrides->data, unit->overrides->len * sizeof(LtsJobOverride));
   lts_hasher_add_data(hasher, unit->rulings->data, unit->rulings->len * sizeof(LtsCallRuling));
-  if (unit->calls)
-    lts_hasher_add_number(hasher, unit->calls->len);
-  for (guint i = 0; unit->calls && i < unit->calls->len; i++)
-    lts_hasher_add_text(hasher, unit->calls->pdata[i]);
+  lts_hasher_add_number(hasher, unit->calls != NULL);
   if (unit->merged)
     lts_hasher_add_data(hasher, unit->merged->data, unit->merged->len * sizeof(guint64));
   for (guint i = 0; i < unit->plans->len; i++) {
@@ -106,18 +103,42 @@ static LtsHash make_key(const LtsUnit *unit) {
   return lts_hasher_finish(hasher);
 }
 
+/* The position of each module's unit among all of the link's, or LTS_NONE. */
+static guint *number_units(const LtsThinLink *link) {
+  guint *positions = g_new(guint, link->index->n_modules), n_units = 0;
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++)
+    positions[module] = !lts_index_has_backend(link->index, module) ? LTS_NONE
+                        : link->partition_of                        ? link->partition_of[module]
+                                                                    : n_units++;
+  return positions;
+}
+
+GPtrArray *lts_unit_make_plans(const LtsThinLink *link, LtsModuleId member) {
+  g_autofree guint *positions = number_units(link);
+  GPtrArray *plans = g_ptr_array_new_with_free_func((GDestroyNotify)lts_plan_free);
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++)
+    if (module == member ||
+        (positions[module] == positions[member] && positions[module] != LTS_NONE))
+      g_ptr_array_add(plans, lts_plan_new(link, module));
+  return plans;
+}
+
 GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config) {
   const LtsThinLink *link = ((LtsPlan *)plans->pdata[0])->link;
   g_autoptr(GArray) overrides = lts_overrides_bind(link->index, link->settings);
+  g_autofree guint *positions = number_units(link);
+  g_autofree LtsUnit **by_position = g_new0(LtsUnit *, link->index->n_modules);
   GPtrArray *units = g_ptr_array_new_with_free_func(free_unit);
-  for (LtsModuleId module = 0; module < plans->len; module++) {
-    if (!lts_index_has_backend(link->index, module))
+  for (guint i = 0; i < plans->len; i++) {
+    LtsPlan *plan = plans->pdata[i];
+    guint position = positions[plan->module];
+    if (position == LTS_NONE)
       continue;
-    guint position = link->partition_of ? link->partition_of[module] : units->len;
-    if (position == units->len)
-      g_ptr_array_add(units, new_unit(config, position, link->partition_of != NULL));
-    add_plan(units->pdata[position], plans->pdata[module]);
-    add_overrides(units->pdata[position], plans->pdata[module], overrides);
+    if (!by_position[position])
+      g_ptr_array_add(units, by_position[position] =
+                                 new_unit(config, position, link->partition_of != NULL));
+    add_plan(by_position[position], plan);
+    add_overrides(by_position[position], plan, overrides);
   }
   for (guint i = 0; i < units->len; i++)
     ((LtsUnit *)units->pdata[i])->key = make_key(units->pdata[i]);

@@ -19,6 +19,8 @@ typedef struct {
   LtsHash key;
 } LtsUnit;
 
+/* The LtsPlan array of the one unit that has this module, which is enough for the next. */
+GPtrArray *lts_unit_make_plans(const LtsThinLink *link, LtsModuleId member);
 /* The LtsUnit array for the plans of a link, which it borrows. A module that is only full LTO has
  * none: lld compiles it in the final link. */
 GPtrArray *lts_units_new(GPtrArray *plans, const LtsConfig *config);
@@ -29,6 +31,11 @@ void lts_unit_add_override(LtsUnit *unit, LtsJobOverride override);
 
 static inline const LtsPlan *lts_unit_get_plan(const LtsUnit *unit, guint position) {
   return unit->plans->pdata[position];
+}
+
+/* Ends with NULL. It is NULL itself if the unit records no sites. */
+static inline const char *const *lts_unit_get_calls(const LtsUnit *unit) {
+  return unit->calls ? (const char *const *)unit->calls->pdata : NULL;
 }
 
 /* The module that stands for the unit in a run. */

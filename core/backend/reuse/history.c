@@ -1,5 +1,7 @@
 #include "core/backend/reuse/history.h"
 
+#include "core/backend/reuse/rules.h"
+
 #define MAX_VARIANTS 16
 
 typedef struct {
@@ -10,7 +12,7 @@ static const LtsSchema product_schema =
     LTS_SCHEMA(LtsProduct, LTS_MEMBER(LtsProduct, object), LTS_MEMBER(LtsProduct, outcome),
                LTS_MEMBER(LtsProduct, dwarf), LTS_MEMBER(LtsProduct, messages),
                LTS_MEMBER(LtsProduct, n_warnings), LTS_MEMBER(LtsProduct, thresholds),
-               LTS_MEMBER(LtsProduct, standing),
+               LTS_MEMBER(LtsProduct, standing), LTS_MEMBER(LtsProduct, calls),
                LTS_MEMBER_ARRAY(LtsProduct, reads, LtsJobFile, &lts_job_file_schema),
                LTS_MEMBER_ARRAY(LtsProduct, orderings, LtsOrdering, &lts_ordering_schema));
 
@@ -27,10 +29,14 @@ LtsHistory *lts_history_load(const LtsUnit *unit, LtsCache *cache) {
   g_autoptr(GBytes) bytes = lts_cache_load_note(cache, unit->key);
   Note *note = lts_decode(&note_schema, bytes);
   LtsHistory *history = g_new(LtsHistory, 1);
-  *history = (LtsHistory){
-      unit, lts_unit_get_plan(unit, 0)->link->index,
-      g_array_new(FALSE, FALSE, sizeof(LtsHistorySource)),
-      note ? g_array_ref(note->variants) : g_array_new(FALSE, FALSE, sizeof(LtsVariant)), note};
+  *history = (LtsHistory){unit,
+                          lts_unit_get_plan(unit, 0)->link->index,
+                          g_array_new(FALSE, FALSE, sizeof(LtsHistorySource)),
+                          note ? g_array_ref(note->variants)
+                               : g_array_new(FALSE, FALSE, sizeof(LtsVariant)),
+                          note,
+                          cache};
+  history->rules_stand = g_new0(gint8, history->variants->len + 1);
   guint32 n_literals = 0;
   for (guint i = 0; i < unit->plans->len; i++) {
     const LtsPlan *plan = lts_unit_get_plan(unit, i);
@@ -52,6 +58,7 @@ void lts_history_free(LtsHistory *history) {
   g_array_unref(history->sources);
   g_array_unref(history->variants);
   lts_decoded_free(history->note);
+  g_free(history->rules_stand);
   g_free(history);
 }
 
@@ -70,8 +77,16 @@ gboolean lts_history_is_current(const LtsHistory *history, const LtsVariant *var
 }
 
 gboolean lts_history_stands(const LtsHistory *history, const LtsVariant *variant) {
-  return lts_standing_holds(&variant->product.standing, &variant->product.thresholds,
-                            &history->unit->config->thresholds);
+  const LtsProduct *product = &variant->product;
+  if (!lts_standing_holds(&product->standing, &product->thresholds,
+                          &history->unit->config->thresholds))
+    return FALSE;
+  gint8 *known = &history->rules_stand[variant - (const LtsVariant *)history->variants->data];
+  if (*known == 0)
+    *known = lts_unit_rules_stand(history->unit, product->calls, product->outcome, history->cache)
+                 ? 1
+                 : -1;
+  return *known > 0;
 }
 
 LtsHash lts_history_digest_variable_order(const LtsHistory *history) {

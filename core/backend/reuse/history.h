@@ -2,8 +2,8 @@
  *
  * A unit's key covers everything but what can change without its own bitcode or plan: the content
  * of its imports, the names of their statics, the order of their variables, the files that it
- * opens, and the inline thresholds. Under that key the cache has the last few *variants*: a
- * product, and what it was made from.
+ * opens, the inline thresholds, and the rules about single calls. Under that key the cache has the
+ * last few *variants*: a product, and what it was made from.
  */
 #pragma once
 
@@ -22,6 +22,7 @@ typedef struct {
   GArray *orderings;
   LtsThresholds thresholds; /* Those that it was made under. */
   LtsStanding standing;
+  const char *const *calls; /* The rules that it was made under, as its unit had them. */
 } LtsProduct;
 
 typedef struct {
@@ -51,7 +52,10 @@ typedef struct {
   const LtsIndex *index;
   GArray *sources;  /* LtsHistorySource, of all the unit's plans. */
   GArray *variants; /* LtsVariant. The one that served last is first. */
-  gpointer note;    /* Private. */
+  /* Private. */
+  gpointer note;
+  LtsCache *cache;
+  gint8 *rules_stand; /* For each variant: 1, -1, or 0 until it is asked. */
 } LtsHistory;
 
 LtsHistory *lts_history_load(const LtsUnit *unit, LtsCache *cache);
@@ -70,7 +74,7 @@ static inline const LtsSourceVersion *lts_variant_get_source(const LtsVariant *v
 gboolean lts_history_is_edited(const LtsHistory *history, const LtsVariant *variant, guint source);
 gboolean lts_history_is_current(const LtsHistory *history, const LtsVariant *variant);
 
-/* Whether its inline decisions are those that the unit's thresholds would give. */
+/* Whether its inline decisions are those that the unit's thresholds and rules would give. */
 gboolean lts_history_stands(const LtsHistory *history, const LtsVariant *variant);
 
 /* As a variant that was made now would have them. */
