@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+/* For size, a knob is not turned further the way that has cost this share. */
+#define HOPELESS_GROWTH 0.05
+
 const LtsPreset lts_presets[] = {
     {"linux", "import-instr-limit=5"},
     {"firefox", "import-instr-limit=10 import-hot-multiplier=30"},
@@ -194,14 +197,21 @@ static LtsKnob find_only_difference(const LtsSettings *a, const LtsSettings *b) 
   return have_same_calls(a, b) ? found : LTS_N_KNOBS;
 }
 
-/* Whether a shorter step of this knob, the same way, has already broken a limit. */
-static gboolean is_past_a_limit(const LtsTuner *tuner, const LtsTunePoint *base, LtsKnob knob,
-                                double value) {
+static gboolean is_a_dead_end(const LtsTuner *tuner, const LtsTunePoint *base,
+                              const LtsTunePoint *point) {
+  gboolean has_grown = tuner->request->goal == LTS_GOAL_SIZE &&
+                       (double)point->bytes > (double)base->bytes * (1 + HOPELESS_GROWTH);
+  return base->within_limits && (has_grown || (!point->within_limits && !point->is_undecided));
+}
+
+/* Whether a shorter step of this knob, the same way, has already led nowhere. */
+static gboolean is_past_a_dead_end(const LtsTuner *tuner, const LtsTunePoint *base, LtsKnob knob,
+                                   double value) {
   double start = lts_settings_get(base->settings, knob);
-  for (guint i = 0; i < tuner->tuning->points->len && base->within_limits; i++) {
+  for (guint i = 0; i < tuner->tuning->points->len; i++) {
     const LtsTunePoint *point = lts_tuner_get_point(tuner, i);
     double tried = lts_settings_get(point->settings, knob);
-    if (!point->failure && !point->within_limits && !point->is_undecided &&
+    if (!point->failure && is_a_dead_end(tuner, base, point) &&
         (tried - start) * (value - tried) > 0 &&
         find_only_difference(base->settings, point->settings) == knob)
       return TRUE;
@@ -218,7 +228,7 @@ LtsTunePoint *lts_tuner_propose(LtsTuner *tuner) {
     if (knob == LTS_N_KNOBS ||
         (knob == LTS_KNOB_ICF && lts_linker_get_kind(tuner->trials->recipe) == LTS_LINKER_GNU) ||
         (needs_profile(knob) && !tuner->has_profile) ||
-        is_past_a_limit(tuner, base, knob, lts_settings_get(settings, knob)))
+        is_past_a_dead_end(tuner, base, knob, lts_settings_get(settings, knob)))
       continue;
     LtsTunePoint *point = lts_tuner_new_point(tuner, settings);
     if (point)

@@ -4,9 +4,11 @@
 #define BYTES_PER_COST 0.7
 
 /* Little is inlined unasked, and nearly everything is there to be inlined. */
-#define CHEAP_AND_NEAR                                                  \
-  "inline-threshold=25 inlinehint-threshold=25 import-instr-limit=400 " \
-  "import-instr-evolution-factor=1"
+#define CHEAP_AND_NEAR "inline-threshold=25 inlinehint-threshold=25 import-instr-limit=400"
+/* So are the callees of those, however deep, unless that imports more instructions than this. On
+ * git it would double the time of a link. */
+#define DEEP "import-instr-evolution-factor=1"
+#define MOST_DEEP_IMPORTS 2000000
 
 LtsCallSearch *lts_call_search_new(LtsTuner *tuner, GError **error) {
   LtsStore *store = tuner->trials->store;
@@ -34,6 +36,17 @@ static const char *const for_size[] = {"inline-threshold=75 inlinehint-threshold
                                        "inline-threshold=5 inlinehint-threshold=5", "lto-O=1",
                                        NULL};
 
+static gboolean can_import_deeply(const LtsCallSearch *search, const LtsSettings *settings) {
+  g_autoptr(LtsSettings) deep = lts_settings_copy(settings);
+  lts_tune_assign_all(deep, DEEP);
+  g_autoptr(LtsThinLink) link =
+      lts_thin_link_run(search->names->index, deep, g_get_num_processors());
+  guint64 n_instructions = 0;
+  for (LtsModuleId module = 0; module < link->index->n_modules; module++)
+    n_instructions += link->imports[module].n_instructions;
+  return n_instructions <= MOST_DEEP_IMPORTS;
+}
+
 static gboolean take_stand(LtsCallSearch *search, GError **error) {
   LtsTuner *tuner = search->tuner;
   g_autoptr(LtsSettings) settings =
@@ -42,6 +55,8 @@ static gboolean take_stand(LtsCallSearch *search, GError **error) {
   gboolean is_first = !settings->calls && !search->stand;
   if (is_first)
     lts_tune_assign_all(settings, CHEAP_AND_NEAR);
+  if (is_first && can_import_deeply(search, settings))
+    lts_tune_assign_all(settings, DEEP);
   if (!settings->calls)
     lts_settings_assign(settings, LTS_SINGLE_CALLS "none", NULL);
   g_clear_pointer(&search->stand, lts_stand_free);
