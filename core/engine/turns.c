@@ -79,13 +79,13 @@ static void count_decision(LtsTurns *turns, const LtsInline *call) {
 }
 
 /* A decision can be the first to flip only if it is nearer to its threshold than all before it. */
-static void add_module(LtsTurns *turns, const GArray *decisions) {
+static void add_module(LtsTurns *turns, LtsModuleId module, const GArray *decisions) {
   LtsStanding so_far = {0};
   for (guint i = 0; i < decisions->len; i++) {
-    LtsDecision decision = g_array_index(decisions, LtsDecision, i);
-    LtsInline *call = &decision.call;
-    if (!can_flip(call))
+    if (!can_flip(&g_array_index(decisions, LtsInline, i)))
       continue;
+    LtsDecision decision = {g_array_index(decisions, LtsInline, i), module, i};
+    LtsInline *call = &decision.call;
     count_decision(turns, call);
     LtsRange own = was_advised(call) ? (LtsRange){call->origin.turn, G_MAXINT32}
                                      : (LtsRange){0, call->origin.turn - 1};
@@ -97,7 +97,8 @@ static void add_module(LtsTurns *turns, const GArray *decisions) {
     call->caller = g_string_chunk_insert_const(turns->text, call->caller);
     call->callee = g_string_chunk_insert_const(turns->text, call->callee);
     call->file = g_string_chunk_insert_const(turns->text, call->file);
-    call->reason = "";
+    call->reason = call->site = "";
+    call->through = 0;
     call->conflict = LTS_NO_CONFLICT;
     g_array_append_val(turns->fronts, decision);
   }
@@ -110,14 +111,14 @@ LtsTurns *lts_turns_load(LtsStore *store, const LtsRun *run, const LtsThresholds
                       g_hash_table_new_full(hash_kind, have_same_kind, g_free, NULL),
                       g_string_chunk_new(4096)};
   LtsThresholds own = lts_thresholds_from_settings(run->info->settings);
+  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
   for (LtsModuleId module = 0; module < run->info->n_modules; module++) {
     if (only && lts_standing_holds(&run->backends[module].standing, &own, only))
       continue;
-    g_autoptr(LtsDecisions) decisions = lts_store_load_decisions(
-        store, run, (LtsDecisionFilter){.module = module, .only_by_cost = TRUE}, error);
-    if (!decisions)
+    g_autoptr(LtsOutcome) outcome = lts_outcome_load(store, cache, run, module, error);
+    if (!outcome)
       return NULL;
-    add_module(turns, decisions->items);
+    add_module(turns, module, outcome->inlines);
   }
   return g_steal_pointer(&turns);
 }

@@ -9,12 +9,12 @@
 typedef struct {
   const LtsDecisionRow *row;
   guint64 rank; /* What it is sorted by. */
+  guint group;  /* Its position among the groups, if they are listed. */
 } Entry;
 
 typedef struct {
   gint64 key;
-  const LtsDecisionRow *first;
-  gint64 counts[LTS_RESULT_EXTERNAL + 1];
+  guint32 counts[LTS_RESULT_EXTERNAL + 1];
   gboolean has_calls;
 } Group;
 
@@ -25,7 +25,7 @@ struct LtsDecisionList {
   gint64 run;
   LtsDecisionKind kind;
   GArray *entries;
-  GHashTable *groups; /* Group, by its first row. */
+  GArray *groups; /* Group, or none. */
   GArray *tallies;
 };
 
@@ -132,50 +132,70 @@ static gint64 get_key(Choosing *self, const LtsDecisionRow *row) {
   }
 }
 
-static void choose_decisions(Choosing *self) {
-  const LtsDecisionQuery *query = self->query;
-  const GArray *modules = self->list->modules;
-  gint64 symbol =
-      lts_sql_run(self->list->store, "SELECT id FROM names WHERE name = ?", query->symbol);
-  gint64 key = query->member_of ? g_ascii_strtoll(query->member_of, NULL, 10) : 0;
-  for (guint module = 0; module < modules->len && (symbol || !query->symbol); module++) {
-    const GArray *rows = g_array_index(modules, LtsDecisionModule, module).rows[query->kind];
-    for (guint i = 0; i < rows->len && (query->module == LTS_NONE || query->module == module);
-         i++) {
-      const LtsDecisionRow *row = &g_array_index(rows, LtsDecisionRow, i);
-      if ((!query->result || row->result == query->result) &&
-          (!symbol || row->callee == symbol || row->caller == symbol) &&
-          (!query->member_of || get_key(self, row) == key) &&
-          (!*query->text || shows_text(self, row)))
-        g_array_append_val(self->list->entries, ((Entry){row}));
-    }
+static void tally(LtsDecisionList *list, GHashTable *numbers, const LtsDecisionRow *row) {
+  LtsTally own = {.amount = row->amount, .taken = row->result == LTS_RESULT_TAKEN};
+  gpointer key = GSIZE_TO_POINTER((guint64)(guint32)row->amount * 2 + own.taken);
+  guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
+  if (!number) {
+    number = g_array_append_val(list->tallies, own)->len;
+    g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
   }
+  g_array_index(list->tallies, LtsTally, number - 1).count++;
+}
+
+static void add_to_group(Choosing *self, GHashTable *numbers, const LtsDecisionRow *row) {
+  GArray *groups = self->list->groups;
+  gint64 key = get_key(self, row);
+  guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, GSIZE_TO_POINTER(key)));
+  if (!number) {
+    g_array_append_val(self->list->entries, ((Entry){row, .group = groups->len}));
+    number = g_array_append_val(groups, ((Group){key}))->len;
+    g_hash_table_insert(numbers, GSIZE_TO_POINTER(key), GUINT_TO_POINTER(number));
+  }
+  Group *group = &g_array_index(groups, Group, number - 1);
+  group->counts[row->result]++;
+  group->has_calls |= !row->is_by_reference;
 }
 
 static int by_amount(gconstpointer a, gconstpointer b) {
   return LTS_COMPARE(((const LtsTally *)a)->amount, ((const LtsTally *)b)->amount);
 }
 
-static void tally(LtsDecisionList *list) {
-  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-  for (guint i = 0; i < list->entries->len; i++) {
-    const LtsDecisionRow *row = g_array_index(list->entries, Entry, i).row;
-    if (!row->has_amount)
-      continue;
-    LtsTally own = {.amount = row->amount, .taken = row->result == LTS_RESULT_TAKEN};
-    gpointer key = GSIZE_TO_POINTER((guint64)(guint32)row->amount * 2 + own.taken);
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
-    if (!number) {
-      number = g_array_append_val(list->tallies, own)->len;
-      g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
+/* Makes an entry for each decision, or for the first of each group. */
+static void choose_decisions(Choosing *self) {
+  const LtsDecisionQuery *query = self->query;
+  LtsDecisionList *list = self->list;
+  gint64 symbol = lts_sql_run(list->store, "SELECT id FROM names WHERE name = ?", query->symbol);
+  gint64 key = query->member_of ? g_ascii_strtoll(query->member_of, NULL, 10) : 0;
+  g_autoptr(GHashTable) tallies = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
+  for (guint module = 0; module < list->modules->len && (symbol || !query->symbol); module++) {
+    const GArray *rows = g_array_index(list->modules, LtsDecisionModule, module).rows[query->kind];
+    for (guint i = 0; i < rows->len && (query->module == LTS_NONE || query->module == module);
+         i++) {
+      const LtsDecisionRow *row = &g_array_index(rows, LtsDecisionRow, i);
+      if ((query->result && row->result != query->result) ||
+          (symbol && row->callee != symbol && row->caller != symbol) ||
+          (query->member_of && get_key(self, row) != key) ||
+          (*query->text && !shows_text(self, row)))
+        continue;
+      if (row->has_amount)
+        tally(list, tallies, row);
+      if (lts_decision_query_lists_groups(query))
+        add_to_group(self, groups, row);
+      else
+        g_array_append_val(list->entries, ((Entry){row}));
     }
-    g_array_index(list->tallies, LtsTally, number - 1).count++;
   }
   g_array_sort(list->tallies, by_amount);
 }
 
-static int by_interest(gconstpointer first, gconstpointer second) {
-  const Group *a = *(Group *const *)first, *b = *(Group *const *)second;
+static const Group *get_group(const LtsDecisionList *list, const Entry *entry) {
+  return list->groups->len ? &g_array_index(list->groups, Group, entry->group) : NULL;
+}
+
+static int by_interest(gconstpointer first, gconstpointer second, gpointer list) {
+  const Group *a = get_group(list, first), *b = get_group(list, second);
   int order = (b->counts[LTS_RESULT_TAKEN] + b->counts[LTS_RESULT_REFUSED] > 0) -
               (a->counts[LTS_RESULT_TAKEN] + a->counts[LTS_RESULT_REFUSED] > 0);
   order = order ? order : b->has_calls - a->has_calls;
@@ -184,35 +204,12 @@ static int by_interest(gconstpointer first, gconstpointer second) {
   return order;
 }
 
-/* Leaves an entry for each group, in the order of interest. */
-static void group_decisions(Choosing *self) {
-  GArray *entries = self->list->entries;
-  g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
-  g_autoptr(GPtrArray) groups = g_ptr_array_new();
-  for (guint i = 0; i < entries->len; i++) {
-    const LtsDecisionRow *row = g_array_index(entries, Entry, i).row;
-    gint64 key = get_key(self, row);
-    Group *group = g_hash_table_lookup(by_key, GSIZE_TO_POINTER(key));
-    if (!group) {
-      g_ptr_array_add(groups, group = g_memdup2(&(Group){key, row}, sizeof *group));
-      g_hash_table_insert(by_key, GSIZE_TO_POINTER(key), group);
-      g_hash_table_insert(self->list->groups, (gpointer)row, group);
-    }
-    group->counts[row->result]++;
-    group->has_calls |= !row->is_by_reference;
-  }
-  g_ptr_array_sort(groups, by_interest);
-  g_array_set_size(entries, groups->len);
-  for (guint i = 0; i < groups->len; i++)
-    g_array_index(entries, Entry, i).row = ((const Group *)groups->pdata[i])->first;
-}
-
 /* What has nothing to be sorted by comes last, either way. */
-static guint64 rank_entry(Choosing *self, const LtsDecisionRow *row) {
+static guint64 rank_entry(Choosing *self, const Entry *entry) {
+  const LtsDecisionRow *row = entry->row;
   const guint64 last = (guint64)1 << 63, reversal = self->query->descending ? last - 1 : 0;
   LtsDecisionOrder order = self->query->order;
-  const Group *group =
-      order >= LTS_BY_N_TAKEN ? g_hash_table_lookup(self->list->groups, row) : NULL;
+  const Group *group = get_group(self->list, entry);
   switch (order) {
   case LTS_BY_CALLEE:
   case LTS_BY_CALLER:
@@ -251,7 +248,7 @@ static void sort_entries(Choosing *self) {
   g_autofree Entry *former = g_new(Entry, all->len + 1);
   guint64 differences = 0;
   for (guint i = 0; i < all->len; i++) {
-    entries[i].rank = rank_entry(self, entries[i].row);
+    entries[i].rank = rank_entry(self, &entries[i]);
     differences |= entries[i].rank ^ entries[0].rank;
   }
   for (guint shift = 0; shift < 64; shift += 8) {
@@ -278,7 +275,7 @@ LtsDecisionList *lts_decision_list_open(const char *path, const LtsDecisionQuery
                             .run = query->run,
                             query->kind,
                             g_array_new(FALSE, FALSE, sizeof(Entry)),
-                            g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                            g_array_new(FALSE, FALSE, sizeof(Group)),
                             g_array_new(FALSE, FALSE, sizeof(LtsTally))};
   if (!list->store || !(list->modules = lts_decision_table_read(
                             list->table, list->store, query->run, query->kind, cancellable, error)))
@@ -286,9 +283,8 @@ LtsDecisionList *lts_decision_list_open(const char *path, const LtsDecisionQuery
   Choosing self = {list, query};
   lts_sql_begin(list->store, LTS_SQL_READ);
   choose_decisions(&self);
-  tally(list);
   if (lts_decision_query_lists_groups(query))
-    group_decisions(&self);
+    g_array_sort_with_data(list->entries, by_interest, list);
   if (!lts_decision_query_lists_groups(query) || query->order != LTS_BY_INTEREST)
     sort_entries(&self);
   for (LtsDecisionPart part = 0; part <= LTS_PART_PLACE; part++) {
@@ -302,7 +298,7 @@ void lts_decision_list_close(LtsDecisionList *list) {
   g_clear_pointer(&list->store, lts_store_close);
   lts_decision_table_unref(list->table);
   g_array_unref(list->entries);
-  g_hash_table_unref(list->groups);
+  g_array_unref(list->groups);
   g_array_unref(list->tallies);
   g_free(list);
 }
@@ -315,14 +311,15 @@ const GArray *lts_decision_list_get_tallies(const LtsDecisionList *list) {
   return list->tallies;
 }
 
-static void read_entry(LtsDecisionList *list, const LtsDecisionRow *row, LtsDecisionFunc func,
+static void read_entry(LtsDecisionList *list, const Entry *entry, LtsDecisionFunc func,
                        gpointer data) {
   static const char select[] = "SELECT " NAME("?2") ", " NAME("?3") ", " TEXT("?4") ", " TEXT(
       "?5") ", CASE ?6 % 3"
             " WHEN 0 THEN " TEXT("?6 / 3") " WHEN 1 THEN " NOT_IMPORTED TEXT(
                 "?6 / 3") " ELSE (SELECT word FROM verdicts WHERE verdict = ?6 / 3) END FROM "
                           "run_rows WHERE id = ?1";
-  const Group *group = g_hash_table_lookup(list->groups, row);
+  const LtsDecisionRow *row = entry->row;
+  const Group *group = get_group(list, entry);
   g_autofree char *key = group ? g_strdup_printf("%" G_GINT64_FORMAT, group->key) : NULL;
   LtsListedDecision decision = {.line = row->line,
                                 .taken = row->result == LTS_RESULT_TAKEN,
@@ -354,6 +351,6 @@ gboolean lts_decision_list_read(LtsDecisionList *list, guint first, guint count,
   g_assert(first + count <= list->entries->len);
   lts_sql_begin(list->store, LTS_SQL_READ);
   for (guint i = first; i < first + count && !list->store->failure; i++)
-    read_entry(list, g_array_index(list->entries, Entry, i).row, func, data);
+    read_entry(list, &g_array_index(list->entries, Entry, i), func, data);
   return lts_sql_end(list->store, error);
 }

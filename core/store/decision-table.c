@@ -9,7 +9,7 @@
 #define MODULES_OF_A_THREAD 128
 
 struct LtsDecisionTable {
-  GMutex lock;
+  GMutex locks[LTS_DECISIONS_INLINES + 1]; /* Each is held while its kind is read. */
   GArray *modules;
 };
 
@@ -21,7 +21,8 @@ static void clear_module(gpointer data) {
 
 LtsDecisionTable *lts_decision_table_new(void) {
   LtsDecisionTable *table = g_atomic_rc_box_new0(LtsDecisionTable);
-  g_mutex_init(&table->lock);
+  for (gsize i = 0; i < G_N_ELEMENTS(table->locks); i++)
+    g_mutex_init(&table->locks[i]);
   table->modules = g_array_new(FALSE, FALSE, sizeof(LtsDecisionModule));
   g_array_set_clear_func(table->modules, clear_module);
   return table;
@@ -31,9 +32,11 @@ LtsDecisionTable *lts_decision_table_ref(LtsDecisionTable *table) {
   return g_atomic_rc_box_acquire(table);
 }
 
-static void clear_table(gpointer table) {
-  g_array_unref(((LtsDecisionTable *)table)->modules);
-  g_mutex_clear(&((LtsDecisionTable *)table)->lock);
+static void clear_table(gpointer data) {
+  LtsDecisionTable *table = data;
+  g_array_unref(table->modules);
+  for (gsize i = 0; i < G_N_ELEMENTS(table->locks); i++)
+    g_mutex_clear(&table->locks[i]);
 }
 
 void lts_decision_table_unref(LtsDecisionTable *table) {
@@ -123,18 +126,16 @@ static void read_module(guint item, guint thread, gpointer data) {
   if (!reading->stores[thread])
     reading->stores[thread] = lts_store_open(reading->first->path, LTS_STORE_EXISTING, error);
   LtsStore *store = reading->stores[thread];
-  for (LtsDecisionKind kind = 0; !*error && kind <= reading->kind; kind++) {
-    if (kept[kind])
-      continue;
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(LtsDecisionRow));
-    lts_sql_begin_reading(store, reading->run);
-    if (kind == LTS_DECISIONS_IMPORTS)
-      read_imports(store, reading->run, item, rows);
-    else
-      read_inlines(store, reading->run, item, kept[LTS_DECISIONS_IMPORTS], rows);
-    if (lts_sql_end(store, error))
-      kept[kind] = g_steal_pointer(&rows);
-  }
+  if (!store)
+    return;
+  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(LtsDecisionRow));
+  lts_sql_begin_reading(store, reading->run);
+  if (reading->kind == LTS_DECISIONS_IMPORTS)
+    read_imports(store, reading->run, item, rows);
+  else
+    read_inlines(store, reading->run, item, kept[LTS_DECISIONS_IMPORTS], rows);
+  if (lts_sql_end(store, error))
+    kept[reading->kind] = g_steal_pointer(&rows);
 }
 
 static gboolean list_modules(GArray *modules, LtsStore *store, gint64 run, GError **error) {
@@ -149,12 +150,12 @@ static gboolean list_modules(GArray *modules, LtsStore *store, gint64 run, GErro
   return FALSE;
 }
 
-const GArray *lts_decision_table_read(LtsDecisionTable *table, LtsStore *store, gint64 run,
-                                      LtsDecisionKind kind, GCancellable *cancellable,
-                                      GError **error) {
-  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&table->lock);
-  if (table->modules->len == 0 && !list_modules(table->modules, store, run, error))
-    return NULL;
+static gboolean read_kind(LtsDecisionTable *table, LtsStore *store, gint64 run,
+                          LtsDecisionKind kind, GCancellable *cancellable, GError **error) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&table->locks[kind]);
+  if (kind == LTS_DECISIONS_IMPORTS && table->modules->len == 0 &&
+      !list_modules(table->modules, store, run, error))
+    return FALSE;
   Reading reading = {table, run, kind, cancellable, store, {store}};
   guint n_threads = MIN(table->modules->len / MODULES_OF_A_THREAD + 1, g_get_num_processors());
   lts_parallel_for(table->modules->len, MIN(n_threads, MOST_THREADS), read_module, &reading);
@@ -166,5 +167,14 @@ const GArray *lts_decision_table_read(LtsDecisionTable *table, LtsStore *store, 
     if (i > 0)
       g_clear_pointer(&reading.stores[i], lts_store_close);
   }
-  return is_read ? table->modules : NULL;
+  return is_read;
+}
+
+const GArray *lts_decision_table_read(LtsDecisionTable *table, LtsStore *store, gint64 run,
+                                      LtsDecisionKind kind, GCancellable *cancellable,
+                                      GError **error) {
+  for (LtsDecisionKind next = LTS_DECISIONS_IMPORTS; next <= kind; next++)
+    if (!read_kind(table, store, run, next, cancellable, error))
+      return NULL;
+  return table->modules;
 }

@@ -322,8 +322,8 @@ LtsRun *lts_store_load_run_beside(LtsStore *store, gint64 id, const LtsRun *othe
   return load_run(store, id, FALSE, other, error);
 }
 
-LtsRun *lts_store_load_attempt(LtsStore *store, gint64 id, GError **error) {
-  return load_run(store, id, TRUE, NULL, error);
+LtsRun *lts_store_load_attempt(LtsStore *store, gint64 id, const LtsRun *other, GError **error) {
+  return load_run(store, id, TRUE, other, error);
 }
 
 gint64 lts_store_find_failed_run(LtsStore *store) {

@@ -128,11 +128,21 @@ LtsOutcome *lts_store_load_outcome(LtsStore *store, const LtsRun *run, LtsModule
   return lts_sql_end(store, error) ? g_steal_pointer(&outcome) : NULL;
 }
 
+LtsOutcome *lts_outcome_load(LtsStore *store, LtsCache *cache, const LtsRun *run,
+                             LtsModuleId module, GError **error) {
+  g_autoptr(GBytes) packed =
+      cache ? lts_cache_load_file(cache, run->backends[module].outcome) : NULL;
+  LtsThresholds thresholds = lts_thresholds_from_settings(run->info->settings);
+  LtsOutcome *outcome = packed ? lts_outcome_unpack(packed, &thresholds, NULL) : NULL;
+  return outcome || !store ? outcome : lts_store_load_outcome(store, run, module, error);
+}
+
 GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **error) {
   g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free);
-  lts_sql_begin(store, LTS_SQL_READ);
+  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
+  lts_sql_begin_reading(store, run->info->row);
   for (guint i = 0; i < run->info->n_modules; i++) {
-    LtsOutcome *outcome = lts_store_load_outcome(store, run, i, NULL);
+    LtsOutcome *outcome = lts_outcome_load(store, cache, run, i, NULL);
     if (outcome)
       g_ptr_array_add(outcomes, outcome);
   }
@@ -215,6 +225,29 @@ static void add_decisions(Loading *loading, LtsRows rows, gboolean is_unweighed,
   }
 }
 
+/* The outcomes stay for their text. A partial cost is of format 1, and may have been completed. */
+static void add_outcomes(Loading *loading, LtsModuleId only) {
+  const LtsRun *run = loading->run;
+  LtsDecisions *decisions = loading->decisions;
+  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
+  LtsModuleId end = only == LTS_NONE ? run->info->n_modules : only + 1;
+  for (LtsModuleId module = only == LTS_NONE ? 0 : only; module < end; module++) {
+    LtsOutcome *outcome = lts_outcome_load(loading->reader.store, cache, run, module, NULL);
+    if (!outcome)
+      return;
+    g_ptr_array_add(decisions->outcomes, outcome);
+    gsize n_calls;
+    g_autofree LtsInline *calls = g_array_steal(outcome->inlines, &n_calls);
+    for (guint i = 0; i < n_calls; i++) {
+      LtsDecision decision = {calls[i], module, i};
+      if (decision.call.is_partial && !decisions->knows_ends)
+        add_whole_cost(&loading->reader, run, &decision);
+      decision.call.through = 0;
+      g_array_append_val(decisions->items, decision);
+    }
+  }
+}
+
 #define SELECT_CALLS(columns, table)                                         \
   "SELECT m.position, " columns " FROM module_rows m CROSS JOIN " table " i" \
   " ON i.share = m.outcome WHERE m.run = ? AND m.position BETWEEN ? AND ?"
@@ -224,14 +257,14 @@ static void add_decisions(Loading *loading, LtsRows rows, gboolean is_unweighed,
 
 LtsDecisions *lts_store_load_decisions(LtsStore *store, const LtsRun *run, LtsDecisionFilter filter,
                                        GError **error) {
-  static const char all[] = SELECT_CALLS(INLINE_COLUMNS, "inline_rows") " AND (NOT ? OR i.class)";
   static const char *const of_callee[] = {SELECT_CALLS(INLINE_COLUMNS, "inline_rows") OF_CALLEE,
                                           SELECT_CALLS(UNWEIGHED_COLUMNS, "unweighed_rows")
                                               OF_CALLEE};
   g_autoptr(LtsDecisions) decisions = g_new(LtsDecisions, 1);
   *decisions =
       (LtsDecisions){g_array_new(FALSE, FALSE, sizeof(LtsDecision)),
-                     g_array_new(FALSE, FALSE, sizeof(LtsFrame)), .text = g_string_chunk_new(4096)};
+                     g_array_new(FALSE, FALSE, sizeof(LtsFrame)), .text = g_string_chunk_new(4096),
+                     g_ptr_array_new_with_free_func((GDestroyNotify)lts_outcome_free)};
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) frames = g_hash_table_new(NULL, NULL);
   Loading loading = {
@@ -245,16 +278,15 @@ LtsDecisions *lts_store_load_decisions(LtsStore *store, const LtsRun *run, LtsDe
   decisions->knows_ends =
       lts_sql_run(store, "SELECT count(*) FROM base_rows WHERE run = ?", id) > 0;
   if (!filter.callees)
-    add_decisions(&loading,
-                  lts_sql_query(store, all, id, first, filter.module, filter.only_by_cost), FALSE,
-                  FALSE);
+    add_outcomes(&loading, filter.module);
   for (const LtsSymbol *const *callee = filter.callees; callee && *callee; callee++)
     for (int table = 0; table <= filter.in_full; table++)
       add_decisions(&loading,
                     lts_sql_query(store, of_callee[table], id, first, filter.module,
                                   (*callee)->guid, (*callee)->name),
                     table, filter.in_full);
-  g_array_sort(decisions->items, compare_decisions);
+  if (filter.callees)
+    g_array_sort(decisions->items, compare_decisions);
   return lts_sql_end(store, error) ? g_steal_pointer(&decisions) : NULL;
 }
 
@@ -262,6 +294,7 @@ void lts_decisions_free(LtsDecisions *decisions) {
   g_array_unref(decisions->items);
   g_array_unref(decisions->frames);
   g_string_chunk_free(decisions->text);
+  g_ptr_array_unref(decisions->outcomes);
   g_free(decisions);
 }
 
@@ -277,19 +310,10 @@ gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisi
   }
   lts_sql_begin_reading(store, run->info->row);
   static const char select[] =
-      "SELECT sum(inlined), sum(verdict = ?1), sum(NOT inlined AND verdict != ?1)"
-      " FROM module_rows CROSS JOIN inline_rows ON share = outcome WHERE run = ?2";
-  LtsRows rows = lts_sql_query(store, select, LTS_INLINE_NO_DEFINITION, run->info->row);
+      "SELECT sum(n_inlined), sum(n_without_body), sum(n_decisions - n_inlined - n_without_body)"
+      " FROM module_rows CROSS JOIN outcomes ON share = outcome WHERE run = ?";
+  LtsRows rows = lts_sql_query(store, select, run->info->row);
   lts_rows_next(&rows, &totals->n_inlined, &totals->n_without_body, &totals->n_inlines_refused);
-  return lts_sql_end(store, error);
-}
-
-gboolean lts_store_count_inlined(LtsStore *store, const LtsRun *run, gint64 *count,
-                                 GError **error) {
-  static const char select[] = "SELECT count(*) FROM module_rows CROSS JOIN inline_rows"
-                               " ON share = outcome WHERE run = ? AND inlined";
-  lts_sql_begin_reading(store, run->info->row);
-  *count = lts_sql_run(store, select, run->info->row);
   return lts_sql_end(store, error);
 }
 

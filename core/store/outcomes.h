@@ -1,8 +1,14 @@
 /* Reading parts of the backends' outcomes: what the inliner decided, and what was emitted. */
 #pragma once
 
+#include "core/cache/cache.h"
 #include "core/store/run.h"
 
+/* The cache's packed copy, while it lasts, is several times quicker to read than the rows. `cache`
+ * is optional. Without a `store` it can be used from any thread, and gives NULL for what is not
+ * cached. */
+LtsOutcome *lts_outcome_load(LtsStore *store, LtsCache *cache, const LtsRun *run,
+                             LtsModuleId module, GError **error);
 /* An LtsOutcome for each of the run's modules. */
 GPtrArray *lts_store_load_outcomes(LtsStore *store, const LtsRun *run, GError **error);
 
@@ -17,14 +23,14 @@ typedef struct {
   GArray *items;       /* LtsDecision, by module and then by position. */
   GArray *frames;      /* LtsFrame, with `in_full`. Each `through` is then a number among these. */
   gboolean knows_ends; /* A run of format 1 did not record which calls are left. */
-  GStringChunk *text;
+  GStringChunk *text;  /* These two hold the text. */
+  GPtrArray *outcomes;
 } LtsDecisions;
 
 /* With `callees`, a query is one seek a module. */
 typedef struct {
   const LtsSymbol *const *callees; /* Ends with NULL. Optional. */
   LtsModuleId module;              /* LTS_NONE for all. */
-  gboolean only_by_cost;           /* Only those that have a class. */
   gboolean in_full; /* The unweighed calls too, and the chains. It needs `callees`. */
 } LtsDecisionFilter;
 
@@ -43,8 +49,6 @@ typedef struct {
 
 gboolean lts_store_count_decisions(LtsStore *store, const LtsRun *run, LtsDecisionTotals *totals,
                                    GError **error);
-/* Its `n_inlined` alone, in less than half of the time. */
-gboolean lts_store_count_inlined(LtsStore *store, const LtsRun *run, gint64 *count, GError **error);
 
 /* How many decisions had this size or cost, and this result. */
 typedef struct {

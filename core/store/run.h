@@ -91,8 +91,9 @@ GPtrArray *lts_store_list_runs(LtsStore *store, GError **error);
 LtsRun *lts_store_load_run(LtsStore *store, gint64 id, GError **error);
 /* The same, but sooner: it shares with `other`, of the same workspace, what they have in common. */
 LtsRun *lts_store_load_run_beside(LtsStore *store, gint64 id, const LtsRun *other, GError **error);
-/* The same, or a run that failed after its thin link: see lts_run_has_outcome(). */
-LtsRun *lts_store_load_attempt(LtsStore *store, gint64 id, GError **error);
+/* The same, or a run that failed after its thin link: see lts_run_has_outcome(). `other` is
+ * optional. */
+LtsRun *lts_store_load_attempt(LtsStore *store, gint64 id, const LtsRun *other, GError **error);
 /* The latest such run, if no later one is done; else 0. */
 gint64 lts_store_find_failed_run(LtsStore *store);
 

@@ -96,7 +96,7 @@ LtsThinLink *lts_thin_link_run_again(LtsThinLink *link, const LtsSettings *setti
     return lts_thin_link_run(link->index, settings, n_threads);
   LtsThinLink *same = g_atomic_rc_box_dup(sizeof *link, link);
   same->settings = lts_settings_copy(settings);
-  same->lender = lts_thin_link_ref(link);
+  same->lender = lts_thin_link_ref(link->lender ? link->lender : link);
   return same;
 }
 

@@ -118,9 +118,10 @@ static void test_rows_that_contradict_each_other_are_reported(void) {
       "DELETE FROM recipes",
   };
   for (gsize i = 0; i < G_N_ELEMENTS(changes); i++) {
-    g_autofree char *message = lts_project_fail(
-        project, 1, "cp project.ltoscope other; sqlite3 other '%s'; ltoscope show -w other",
-        changes[i]);
+    g_autofree char *message = lts_project_fail(project, 1,
+                                                "cp project.ltoscope other; sqlite3 other '%s'\n"
+                                                "XDG_CACHE_HOME=$PWD/empty ltoscope show -w other",
+                                                changes[i]);
     lts_assert_contains(message, "ltoscope: other: ");
   }
 }
@@ -155,6 +156,14 @@ static void test_a_workspace_of_format_1_opens_whole(void) {
       project, "sqlite3 project.ltoscope 'SELECT sum(imported) FROM imports WHERE run = 1'");
   lts_assert_json(project, "report", "j ->> '$.imports.functions' + (j ->> '$.imports.variables')",
                   imported);
+  g_autofree char *inlines = lts_project_read(
+      project,
+      "sqlite3 project.ltoscope \"SELECT sum(inlined), sum(verdict = 'no definition'), count(*)"
+      " FROM inlines WHERE run = 1\"");
+  lts_assert_json(project, "report",
+                  "j ->> '$.inlines.inlined', j ->> '$.inlines.without_body',"
+                  " (SELECT sum(value) FROM json_each(j, '$.inlines'))",
+                  inlines);
   lts_assert_json(project, "answer",
                   "(SELECT max(value ->> 'cost') FROM json_each(j, '$.calls[0].steps'))", "165");
   lts_project_run(project, "ltoscope delete 2 3; ltoscope show 1");

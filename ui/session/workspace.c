@@ -119,10 +119,13 @@ LtsWorkspace *lts_workspace_load(const char *path, const char *target, gint64 ru
   if (!lts_workspace_has_run(workspace, run))
     run = lts_workspace_find_current_run(workspace);
   run = run ? run : lts_store_find_failed_run(store);
-  if (known && known->run->info->id == run)
+  if (known && known->run->info->id == run) {
     workspace->scene = lts_scene_ref(known);
-  else if (run && !(workspace->scene = lts_scene_load(store, run, error)))
-    return NULL;
+  } else if (run) {
+    g_autoptr(LtsRun) loaded = lts_store_load_attempt(store, run, known ? known->run : NULL, error);
+    if (!loaded || !(workspace->scene = lts_scene_new(store, loaded, error)))
+      return NULL;
+  }
   return g_steal_pointer(&workspace);
 }
 

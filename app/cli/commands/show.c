@@ -35,7 +35,7 @@ static LtsRun *load_run(LtsCli *cli, GError **error) {
   if (failed && info)
     lts_cli_note(_("Run %d has failed since; “ltoscope show %d” reports on that one."), (int)failed,
                  (int)failed);
-  return lts_store_load_attempt(cli->store, failed && !info ? failed : id, error);
+  return lts_store_load_attempt(cli->store, failed && !info ? failed : id, NULL, error);
 }
 
 static gboolean count_calls(LtsCli *cli, const LtsRun *run, const LtsNames *names, GError **error) {

@@ -116,7 +116,7 @@ static LtsRun *load_run(LtsCli *cli, GError **error) {
   else if (failure)
     lts_cli_note(_("Run %d has failed since; to ask about that one, add “--run %d”."), (int)failed,
                  (int)failed);
-  return lts_store_load_attempt(cli->store, id, error);
+  return lts_store_load_attempt(cli->store, id, NULL, error);
 }
 
 /* In a project, a symbol that one link alone defines needs no --target. */

@@ -1,9 +1,10 @@
 /* Pairs the inputs of two runs by name, and compares their imports, decisions and bytes. */
 #include "core/analysis/compare/compare-private.h"
 
-#include "core/analysis/sizes/trees.h"
 #include "core/base/order.h"
 #include "core/base/parallel.h"
+#include "core/store/outcomes.h"
+#include "core/store/sizes.h"
 
 #define MODULES_READ_AHEAD 32
 
@@ -22,6 +23,14 @@ static void free_change(gpointer change) {
   g_free(change);
 }
 
+static gboolean find_causes(LtsCompareScope *scope, GError **error) {
+  lts_compare_flips(scope);
+  lts_compare_influences(scope);
+  g_autoptr(GHashTable) shares = lts_compare_weigh_flips(scope);
+  lts_compare_blame(scope, shares);
+  return lts_compare_frames_and_loops(scope, shares, error);
+}
+
 static gboolean compare_scope(LtsCompareScope *scope, GError **error) {
   scope->first_function = scope->comparison->functions->len;
   scope->first_flip = scope->comparison->flips->len;
@@ -30,11 +39,7 @@ static gboolean compare_scope(LtsCompareScope *scope, GError **error) {
       0)
     return TRUE;
   lts_compare_rows(scope);
-  lts_compare_flips(scope);
-  lts_compare_influences(scope);
-  g_autoptr(GHashTable) shares = lts_compare_weigh_flips(scope);
-  lts_compare_blame(scope, shares);
-  gboolean is_done = lts_compare_frames_and_loops(scope, shares, error);
+  gboolean is_done = !scope->comparison->has_causes || find_causes(scope, error);
   g_array_set_size(scope->kept_calls, 0);
   for (int side = 0; side < 2; side++) {
     g_ptr_array_set_size(scope->outcomes[side], 0);
@@ -82,7 +87,8 @@ static gboolean has_turn(const Walk *walk, const char *module) {
 
 static void count_imports(Walk *walk) {
   const LtsCompareScope *scope = &walk->scope;
-  if (scope->runs[0]->link->imports == scope->runs[1]->link->imports)
+  if (!scope->comparison->has_causes ||
+      scope->runs[0]->link->imports == scope->runs[1]->link->imports)
     return;
   for (int side = 0; side < 2; side++) {
     const LtsThinLink *link = scope->runs[side]->link;
@@ -174,7 +180,8 @@ static gboolean compare_input(Walk *walk, const char *name, GError **error) {
     lts_compare_add_rows(scope, 1, inputs[1]);
   }
   scope->module = walk->as_a_whole ? NULL : name;
-  return load_outcomes(walk, error) && (walk->as_a_whole || compare_scope(scope, error));
+  return (!comparison->has_causes || load_outcomes(walk, error)) &&
+         (walk->as_a_whole || compare_scope(scope, error));
 }
 
 static gboolean compiles_groups(const LtsRun *run) {
@@ -280,7 +287,8 @@ static gboolean compare_inputs(LtsComparison *comparison, LtsStore *store,
   g_auto(Walk) walk = start_walk(comparison, store);
   LtsCompareScope *scope = &walk.scope;
   if (!load_sizes(&walk, 0, error) || !load_sizes(&walk, 1, error) ||
-      !lts_compare_list_vectorized(scope, error) || !compare_modules(&walk, cancellable, error))
+      (comparison->has_causes && !lts_compare_list_vectorized(scope, error)) ||
+      !compare_modules(&walk, cancellable, error))
     return FALSE;
   walk.as_a_whole = walk.takes_traders = TRUE;
   if (!compare_modules(&walk, cancellable, error))
@@ -295,7 +303,8 @@ static gboolean compare_inputs(LtsComparison *comparison, LtsStore *store,
   g_hash_table_foreach_remove(walk.imports, settle_import, comparison);
   if (!compare_scope(scope, error))
     return FALSE;
-  lts_compare_finish_causes(scope);
+  if (comparison->has_causes)
+    lts_compare_finish_causes(scope);
   return TRUE;
 }
 
@@ -304,14 +313,15 @@ LtsModuleId lts_comparison_find_module(const LtsComparison *comparison, const ch
   return module ? (LtsModuleId)(module - comparison->after->link->index->modules) : LTS_NONE;
 }
 
-LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
-                                GCancellable *cancellable, GError **error) {
+static LtsComparison *compare(LtsStore *store, LtsRun *before, LtsRun *after, gboolean with_causes,
+                              GCancellable *cancellable, GError **error) {
   g_autoptr(LtsComparison) comparison = g_new(LtsComparison, 1);
   *comparison = (LtsComparison){
       .before = lts_run_ref(before),
       .after = lts_run_ref(after),
       .differences = g_array_new(FALSE, FALSE, sizeof(LtsDifference)),
       .has_rows = lts_run_info_has_sizes(before->info) && lts_run_info_has_sizes(after->info),
+      .has_causes = with_causes,
       .causes = g_ptr_array_new_with_free_func(g_free),
       .changes = g_array_new(FALSE, FALSE, sizeof(LtsByteChange)),
       .effects = g_array_new(FALSE, FALSE, sizeof(LtsEffect)),
@@ -335,6 +345,16 @@ LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
   g_ptr_array_sort(comparison->functions, largest_first);
   lts_effects_sort(comparison->effects);
   return g_steal_pointer(&comparison);
+}
+
+LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
+                                GCancellable *cancellable, GError **error) {
+  return compare(store, before, after, TRUE, cancellable, error);
+}
+
+LtsComparison *lts_compare_sizes(LtsStore *store, LtsRun *before, LtsRun *after,
+                                 GCancellable *cancellable, GError **error) {
+  return compare(store, before, after, FALSE, cancellable, error);
 }
 
 void lts_comparison_free(LtsComparison *comparison) {

@@ -135,12 +135,13 @@ typedef struct {
   GArray *differences; /* LtsDifference, by kind. */
   LtsMetricChange metrics[LTS_N_METRICS];
   gboolean has_rows; /* Else a run is of format 1, and the symbols of objects stand for programs. */
-  GPtrArray *causes; /* LtsCause, the largest change first. */
-  GArray *changes;   /* LtsByteChange. Like the causes, they add up to the whole change. */
-  GArray *effects;   /* LtsEffect */
-  GPtrArray *modules;     /* LtsSizeChange, the largest change first. */
-  GPtrArray *functions;   /* The same. */
-  GPtrArray *flips;       /* LtsFlippedCall */
+  gboolean has_causes;  /* Else the causes, effects, flips, influences and imports are not known. */
+  GPtrArray *causes;    /* LtsCause, the largest change first. */
+  GArray *changes;      /* LtsByteChange. Like the causes, they add up to the whole change. */
+  GArray *effects;      /* LtsEffect */
+  GPtrArray *modules;   /* LtsSizeChange, the largest change first. */
+  GPtrArray *functions; /* The same. */
+  GPtrArray *flips;     /* LtsFlippedCall */
   GPtrArray *influences;  /* Holds those of the functions. */
   guint n_imports_gained; /* Of functions and variables. */
   guint n_imports_lost;
@@ -153,6 +154,9 @@ typedef struct {
 
 LtsComparison *lts_compare_runs(LtsStore *store, LtsRun *before, LtsRun *after,
                                 GCancellable *cancellable, GError **error);
+/* Only what changed, and not why. It reads no decisions, and so takes a tenth of the time. */
+LtsComparison *lts_compare_sizes(LtsStore *store, LtsRun *before, LtsRun *after,
+                                 GCancellable *cancellable, GError **error);
 void lts_comparison_free(LtsComparison *comparison);
 /* In the run after; LTS_NONE if that lacks it, or if `name` is NULL. */
 LtsModuleId lts_comparison_find_module(const LtsComparison *comparison, const char *name);

@@ -15,7 +15,7 @@ LtsScene *lts_scene_new(LtsStore *store, LtsRun *run, GError **error) {
 }
 
 LtsScene *lts_scene_load(LtsStore *store, gint64 id, GError **error) {
-  g_autoptr(LtsRun) run = lts_store_load_attempt(store, id, error);
+  g_autoptr(LtsRun) run = lts_store_load_attempt(store, id, NULL, error);
   return run ? lts_scene_new(store, run, error) : NULL;
 }
 

@@ -3,19 +3,11 @@
 #include "core/analysis/lab.h"
 #include "core/base/order.h"
 #include "core/base/parallel.h"
+#include "core/store/outcomes.h"
 
 #include <math.h>
 
 #define DEEPEST_ESTIMATE 16
-
-LtsOutcome *lts_outcome_load(LtsStore *store, LtsCache *cache, const LtsRun *run,
-                             LtsModuleId module, GError **error) {
-  g_autoptr(GBytes) packed =
-      cache ? lts_cache_load_file(cache, run->backends[module].outcome) : NULL;
-  LtsThresholds thresholds = lts_thresholds_from_settings(run->info->settings);
-  LtsOutcome *outcome = packed ? lts_outcome_unpack(packed, &thresholds, NULL) : NULL;
-  return outcome || !store ? outcome : lts_store_load_outcome(store, run, module, error);
-}
 
 /* A function as the inliner left it. */
 typedef struct {

@@ -21,9 +21,3 @@ GPtrArray *lts_trees_load(LtsStore *store, const LtsRun *run, const GArray *modu
 static inline gboolean lts_tree_method_estimates(LtsTreeMethod method) {
   return method >= LTS_TREES_SCALED;
 }
-
-/* The cache's packed copy, while it lasts, is several times quicker to read than the rows. `cache`
- * is optional. Without a `store` it can be used from any thread, and gives NULL for what is not
- * cached. */
-LtsOutcome *lts_outcome_load(LtsStore *store, LtsCache *cache, const LtsRun *run,
-                             LtsModuleId module, GError **error);

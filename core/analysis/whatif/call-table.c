@@ -8,9 +8,8 @@
 #define USUAL_BYTES_PER_COST 0.6
 
 /* `homes` has, for each symbol with a body in the module, one more than that module. */
-static void add_call(LtsCallTable *table, const LtsIndex *index, const LtsDecision *decision,
-                     const guint32 *homes) {
-  const LtsInline *call = &decision->call;
+static void add_call(LtsCallTable *table, const LtsIndex *index, LtsModuleId module,
+                     const LtsInline *call, const guint32 *homes) {
   LtsSymbolId callee = lts_index_find_symbol(index, call->callee_guid);
   if (call->verdict == LTS_INLINE_NO_DEFINITION &&
       (callee == LTS_NONE || !lts_symbol_is_bitcode(index, callee)))
@@ -27,13 +26,13 @@ static void add_call(LtsCallTable *table, const LtsIndex *index, const LtsDecisi
                               : 0,
                           call->origin,
                           call->verdict};
-  g_array_append_val(table->modules[decision->module].calls, tabled);
+  g_array_append_val(table->modules[module].calls, tabled);
   if (callee == LTS_NONE)
     return;
   LtsTabledFunction *function = &table->functions[callee];
   function->n_refusals += !lts_inline_is_done(call) &&
                           (call->verdict == LTS_INLINE_NO_DEFINITION || tabled.caller == LTS_NONE ||
-                           homes[tabled.caller] == decision->module + 1);
+                           homes[tabled.caller] == module + 1);
   if (call->origin.call && (!function->is_weighed || tabled.cost > function->cost)) {
     function->cost = tabled.cost;
     function->one_block = call->origin.bonuses.one_block > 0;
@@ -73,19 +72,19 @@ LtsCallTable *lts_call_table_load(LtsStore *store, const LtsRun *run, GCancellab
   for (guint32 i = 0; i < index->n_edges; i++)
     table->functions[index->edges[i].target].is_referred_to |=
         index->edges[i].kind != LTS_EDGE_CALL;
+  g_autoptr(LtsCache) cache = lts_cache_open(NULL);
   g_autofree guint32 *homes = g_new0(guint32, index->n_symbols);
   for (LtsModuleId module = 0; module < index->n_modules; module++) {
     const GArray *bodies = table->modules[module].bodies;
     for (guint i = 0; i < bodies->len; i++)
       homes[g_array_index(bodies, LtsSymbolId, i)] = module + 1;
-    g_autoptr(LtsDecisions) decisions =
-        g_cancellable_set_error_if_cancelled(cancellable, error)
-            ? NULL
-            : lts_store_load_decisions(store, run, (LtsDecisionFilter){.module = module}, error);
-    if (!decisions)
+    g_autoptr(LtsOutcome) outcome = g_cancellable_set_error_if_cancelled(cancellable, error)
+                                        ? NULL
+                                        : lts_outcome_load(store, cache, run, module, error);
+    if (!outcome)
       return NULL;
-    for (guint i = 0; i < decisions->items->len; i++)
-      add_call(table, index, &g_array_index(decisions->items, LtsDecision, i), homes);
+    for (guint i = 0; i < outcome->inlines->len; i++)
+      add_call(table, index, module, &g_array_index(outcome->inlines, LtsInline, i), homes);
   }
   table->bytes_per_cost = find_bytes_per_cost(table->functions, index->n_symbols);
   return g_steal_pointer(&table);

@@ -182,9 +182,8 @@ static gboolean flips_first(const LtsInquiry *inquiry, const LtsCall *call,
   LtsThresholds thresholds = lts_thresholds_from_settings(settings);
   if (!lts_run_differs_by_flips_alone(inquiry->run, call->module, &thresholds))
     return FALSE;
-  g_autoptr(LtsDecisions) all =
-      lts_store_load_decisions(inquiry->store, inquiry->run,
-                               (LtsDecisionFilter){NULL, call->module, .only_by_cost = TRUE}, NULL);
+  g_autoptr(LtsDecisions) all = lts_store_load_decisions(
+      inquiry->store, inquiry->run, (LtsDecisionFilter){NULL, call->module}, NULL);
   for (guint i = 0; all && i < all->items->len; i++) {
     const LtsDecision *other = &g_array_index(all->items, LtsDecision, i);
     if (lts_inline_flips_under(&other->call, &thresholds))

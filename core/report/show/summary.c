@@ -208,9 +208,9 @@ static void add_figure(LtsDoc *table, const char *title, LtsField value, LtsFiel
 
 LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *baseline,
                             GError **error) {
-  gint64 inlined, inlined_before = -1;
-  if (!lts_store_count_inlined(store, run, &inlined, error) ||
-      (baseline && !lts_store_count_inlined(store, baseline, &inlined_before, error)))
+  LtsDecisionTotals totals, before = {.n_inlined = -1};
+  if (!lts_store_count_decisions(store, run, &totals, error) ||
+      (baseline && !lts_store_count_decisions(store, baseline, &before, error)))
     return NULL;
   g_autoptr(GPtrArray) history = lts_store_list_runs(store, error);
   if (!history)
@@ -226,7 +226,7 @@ LtsDoc *lts_report_headline(LtsStore *store, const LtsRun *run, const LtsRun *ba
   add_figure(table, _("Imports"), lts_count(NULL, count_imports(run)),
              lts_measured(NULL, baseline ? count_imports(baseline) : -1), NULL);
   add_figure(table, _("Inlined calls"),
-             lts_measured(NULL, run->info->status == LTS_RUN_DONE ? inlined : -1),
-             lts_measured(NULL, inlined_before), NULL);
+             lts_measured(NULL, run->info->status == LTS_RUN_DONE ? totals.n_inlined : -1),
+             lts_measured(NULL, before.n_inlined), NULL);
   return table;
 }

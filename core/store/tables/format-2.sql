@@ -155,3 +155,11 @@ CREATE TABLE tuning_rows (
   session INTEGER PRIMARY KEY, target TEXT, start_run INTEGER, chosen_run INTEGER, last_run INTEGER,
   owner TEXT, record TEXT
 );
+
+-- An outcome's decisions, counted. Verdict 4 is that the callee had no definition.
+ALTER TABLE outcomes ADD COLUMN n_decisions INTEGER;
+ALTER TABLE outcomes ADD COLUMN n_inlined INTEGER;
+ALTER TABLE outcomes ADD COLUMN n_without_body INTEGER;
+UPDATE outcomes SET (n_decisions, n_inlined, n_without_body) =
+  (SELECT count(*), total(inlined), total(verdict = 4) FROM inline_rows i
+   WHERE i.share = outcomes.share);

@@ -144,9 +144,16 @@ static void write_outcome(LtsWriter *writer, gint64 share, const LtsRunRecord *r
                  record->link->index->modules[id].module->name);
     return;
   }
-  lts_sql_run(writer->store, "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?)", share,
+  guint n_inlined = 0, n_without_body = 0;
+  for (guint i = 0; i < outcome->inlines->len; i++) {
+    const LtsInline *call = &g_array_index(outcome->inlines, LtsInline, i);
+    n_inlined += lts_inline_is_done(call);
+    n_without_body += call->verdict == LTS_INLINE_NO_DEFINITION;
+  }
+  lts_sql_run(writer->store, "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", share,
               outcome->text_bytes, outcome->data_bytes, outcome->bss_bytes,
-              outcome->standing.is_rigid, outcome->standing.may_defer);
+              outcome->standing.is_rigid, outcome->standing.may_defer, outcome->inlines->len,
+              n_inlined, n_without_body);
   lts_inline_rows_write(writer, share, outcome);
   lts_code_rows_write(writer, share, outcome->code);
   for (guint i = 0; i < outcome->emitted->len; i++) {
