@@ -342,6 +342,10 @@ static LtsSession *time_opening(const char *workspace) {
   Watch watch;
   start_watch(&watch);
   lts_screen_open(workspace);
+  /* Before its first frame there is no window that could stall. */
+  lts_screen_await_frame();
+  g_source_remove(watch.timer);
+  watch.timer = start_beat(&watch.beat);
   LtsSession *session = lts_screen_get_session();
   finish_row(&watch, &(LtsLook){"overview"});
   printf("\n");

@@ -202,7 +202,7 @@ void lts_screen_settle(void) {
     gdk_display_sync(gdk_display_get_default());
     lts_wait_for(!lts_jobs_are_running(NULL, NULL) && !g_main_context_pending(NULL));
     lts_screen_await_frame();
-  } while (lts_jobs_are_running(NULL, NULL));
+  } while (lts_jobs_are_running(NULL, NULL) || g_main_context_pending(NULL));
 }
 
 static void run_xdotool(const char *const *argv) {

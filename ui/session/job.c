@@ -3,6 +3,13 @@
 #include "core/playground/compile.h"
 #include "core/store/targets.h"
 
+#include <malloc.h>
+#include <sys/resource.h>
+
+/* Added to a thread's niceness, so that jobs yield to the main loop; twice for those that follow.
+ * An activity stays as it is, since it may be timing a build or a benchmark. */
+#define NICENESS 4
+
 typedef struct {
   gpointer data;
   GDestroyNotify free;
@@ -62,8 +69,7 @@ static LtsJob *find(const GList *jobs, gpointer owner, const LtsJobKind *kind) {
   return jobs ? jobs->data : NULL;
 }
 
-static void work(GTask *task, gpointer source, gpointer data, GCancellable *cancellable) {
-  LtsJob *job = data;
+static void run(LtsJob *job) {
   gboolean builds = job->kind->flags & LTS_JOB_BUILDS;
   g_autoptr(LtsStore) store = builds || job->kind->flags & LTS_JOB_READS
                                   ? lts_store_open(job->path, LTS_STORE_EXISTING, &job->error)
@@ -78,7 +84,6 @@ static void work(GTask *task, gpointer source, gpointer data, GCancellable *canc
   job->build.recipe = recipe;
   if (!job->error)
     job->result = job->kind->work(job, &job->error);
-  g_task_return_boolean(task, TRUE);
 }
 
 void lts_job_discard(LtsJob *job) {
@@ -89,13 +94,30 @@ void lts_job_discard(LtsJob *job) {
 
 static void move_on(const LtsJob *job);
 
-static void finish(GObject *source, GAsyncResult *result, gpointer data) {
+static gboolean finish(gpointer data) {
   LtsJob *job = data;
   running = g_list_remove(running, job);
-  if (!job->is_dropped)
+  if (!job->is_dropped && job->done)
     job->done(job->owner, job);
   move_on(job);
   lts_job_discard(job);
+  return G_SOURCE_REMOVE;
+}
+
+/* On Linux each thread has a niceness of its own. It cannot be taken back, so there is no pool. */
+static gpointer work(gpointer data) {
+  LtsJob *job = data;
+  if (!job->activity)
+    setpriority(PRIO_PROCESS, 0,
+                getpriority(PRIO_PROCESS, 0) +
+                    NICENESS * (job->kind->flags & LTS_JOB_FOLLOWS ? 2 : 1));
+  run(job);
+  gboolean reads_much = job->kind->flags & LTS_JOB_FOLLOWS;
+  g_idle_add_full(G_PRIORITY_DEFAULT, finish, job, NULL);
+  /* The heaps would keep the hundreds of megabytes that such a job can have needed. */
+  if (reads_much)
+    malloc_trim(0);
+  return NULL;
 }
 
 static void launch_waiting(gpointer owner, const LtsJobKind *kind) {
@@ -104,9 +126,7 @@ static void launch_waiting(gpointer owner, const LtsJobKind *kind) {
     return;
   waiting = g_list_remove(waiting, job);
   running = g_list_prepend(running, job);
-  g_autoptr(GTask) task = g_task_new(NULL, NULL, finish, job);
-  g_task_set_task_data(task, job, NULL);
-  g_task_run_in_thread(task, work);
+  g_thread_unref(g_thread_new("job", work, job));
 }
 
 /* They would take processors from what a view is waiting for. A build is not waited for. */

@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
   /* Runs on a thread, and touches nothing but the job. Returns the result, or NULL on failure. */
   gpointer (*work)(LtsJob *job, GError **error);
-  /* Runs on the main loop, unless the job was cancelled. It can steal the result. */
+  /* Runs on the main loop, unless the job was cancelled. It can steal the result. Optional. */
   LtsJobDoneFunc done;
   LtsJobFlags flags;
   GDestroyNotify free_result; /* Optional. */

@@ -57,6 +57,27 @@ static void load_usual_baseline(LtsSession *self) {
     start_loading(self, &loading_baseline, (Loading){previous});
 }
 
+/* A failure is not shown: the view that needs them meets it too, and says so. */
+static gpointer read_decisions(LtsJob *job, GError **error) {
+  return (gpointer)lts_decision_table_read(*(LtsDecisionTable **)job->input, job->store,
+                                           job->scene->run->info->row, LTS_DECISIONS_INLINES,
+                                           job->cancellable, error);
+}
+
+/* A million take SQLite a second, which nobody should have to wait for. */
+static void read_decisions_ahead(LtsSession *self) {
+  static const LtsJobKind kind = {read_decisions, NULL, LTS_JOB_READS | LTS_JOB_FOLLOWS};
+  lts_jobs_cancel(self, &kind);
+  g_clear_pointer(&self->decisions, lts_decision_table_unref);
+  if (!self->workspace->scene)
+    return;
+  self->decisions = lts_decision_table_new();
+  LtsJob *job = lts_session_new_job(self, self, &kind,
+                                    g_memdup2(&self->decisions, sizeof(LtsDecisionTable *)));
+  lts_job_keep(job, lts_decision_table_ref(self->decisions), lts_decision_table_unref);
+  lts_job_start(job);
+}
+
 /* Carries the baseline, the selection and the knobs over from `old`. It is NULL before the first
  * run, and the new scene is NULL once the last run has been deleted. */
 static void move_to_run(LtsSession *self, LtsScene *old, Loading loading) {
@@ -80,6 +101,7 @@ static void move_to_run(LtsSession *self, LtsScene *old, Loading loading) {
   lts_jobs_cancel(self, &lts_forecasting);
   g_clear_pointer(&self->what_if, lts_forecast_free);
   lts_session_read_turns(self);
+  read_decisions_ahead(self);
   lts_session_forecast(self);
   lts_session_check_profile(self);
 }

@@ -81,6 +81,7 @@ static void finalize(GObject *object) {
   LtsSession *self = LTS_SESSION(object);
   g_clear_pointer(&self->what_if, lts_forecast_free);
   g_clear_pointer(&self->turns, lts_turns_unref);
+  g_clear_pointer(&self->decisions, lts_decision_table_unref);
   g_clear_pointer(&self->baseline, lts_scene_unref);
   g_clear_pointer(&self->health, lts_profile_health_free);
   g_free(self->profile);

@@ -5,6 +5,7 @@
 #include "core/analysis/look.h"
 #include "core/analysis/profile/profile.h"
 #include "core/engine/forecast.h"
+#include "core/store/decision-table.h"
 #include "ui/session/activity.h"
 #include "ui/session/trail.h"
 #include "ui/session/workspace.h"
@@ -48,12 +49,13 @@ struct _LtsSession {
   LtsScene *baseline; /* NULL if there is none, or while it is being loaded. */
   gboolean baseline_is_pinned;
   LtsTrail trail;
-  LtsLook *look;         /* The latest that was asked for, or NULL. */
-  LtsSettings *settings; /* Those that the next build gets. */
-  LtsForecast *what_if;  /* NULL unless it is tweaked. It follows with a short delay. */
-  LtsTurns *turns;       /* Of the run on show; NULL while they are being read. */
-  guint64 *text_sizes;   /* Of its modules; the same. */
-  GArray *compiled;      /* LtsCompiled */
+  LtsLook *look;               /* The latest that was asked for, or NULL. */
+  LtsSettings *settings;       /* Those that the next build gets. */
+  LtsForecast *what_if;        /* NULL unless it is tweaked. It follows with a short delay. */
+  LtsTurns *turns;             /* Of the run on show; NULL while they are being read. */
+  guint64 *text_sizes;         /* Of its modules; the same. */
+  LtsDecisionTable *decisions; /* Of the run on show. It is filled in the background. */
+  GArray *compiled;            /* LtsCompiled */
   char *profile;
   LtsProfileHealth *health; /* NULL without a profile, and while it is being read. */
   gboolean inputs_changed;  /* Since the run on show, if that is the latest. */

@@ -6,6 +6,7 @@
 #include "ui/shell/window.h"
 
 #include <gtksourceview/gtksource.h>
+#include <malloc.h>
 
 #define APPLICATION_ID "org.ltoscope.Ltoscope"
 #define LARGE_TEXT_SCALE 1.25
@@ -75,7 +76,14 @@ static void offer_preference(GApplication *self, GSettings *preferences, const c
   apply(preferences);
 }
 
+/* glibc grows a thread's heap by the page, each time with a system call that stops the others. */
+static void widen_heaps(void) {
+  mallopt(M_TOP_PAD, 64 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+}
+
 static void startup(GApplication *self, GSettings *preferences) {
+  widen_heaps();
   gtk_source_init();
   add_actions(self);
   offer_preference(self, preferences, "style", apply_style);

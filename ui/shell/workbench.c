@@ -16,11 +16,13 @@ struct _LtsWorkbench {
   LtsSession *session;
   GtkBuilder *layout;
   GtkWidget *search;
+  GtkWidget *inspector;
   GtkWidget *knobs;
   LtsEditor *editor;
   gboolean sidebar_gave_way; /* To the editor. */
   GtkStack *tabs;            /* Of the sidebar, in a lesson. */
   GtkWidget *cover;
+  GQueue held; /* Views that wait for a frame of their own. */
 };
 
 G_DEFINE_FINAL_TYPE(LtsWorkbench, lts_workbench, GTK_TYPE_BOX)
@@ -208,6 +210,7 @@ static void unroot(GtkWidget *widget) {
   g_signal_handlers_disconnect_by_data(self->session, self);
   g_signal_handlers_disconnect_by_data(self->session->activity, self);
   lts_session_close(self->session);
+  g_queue_clear(&self->held);
   if (self->sidebar_gave_way)
     gtk_widget_set_visible(GTK_WIDGET(self->editor), FALSE);
   g_settings_unbind(get_part(self, "views"), "visible-child-name");
@@ -236,6 +239,33 @@ static void lts_workbench_init(LtsWorkbench *self) {
   lts_connect(get_part(self, "click"), "pressed", G_CALLBACK(on_button), self);
 }
 
+static gboolean release_next(gpointer data) {
+  LtsWorkbench *self = data;
+  GtkWidget *view = g_queue_pop_head(&self->held);
+  if (view)
+    lts_view_hold(view, FALSE);
+  if (view && view == gtk_stack_get_visible_child(get_part(self, "views")))
+    gtk_widget_grab_focus(view);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean on_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer data) {
+  g_idle_add_full(G_PRIORITY_DEFAULT, release_next, g_object_ref(widget), g_object_unref);
+  return LTS_WORKBENCH(widget)->held.length > 1;
+}
+
+/* All in one frame would stall the window. A project with an editor is small, and has to know at
+ * once how much room its view takes. */
+static void build_frame_by_frame(LtsWorkbench *self) {
+  GtkWidget *parts[] = {gtk_stack_get_visible_child(get_part(self, "views")), self->knobs,
+                        self->inspector};
+  for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+    lts_view_hold(parts[i], TRUE);
+    g_queue_push_tail(&self->held, parts[i]);
+  }
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), on_frame, NULL, NULL);
+}
+
 GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GMenuModel *menu) {
   LtsWorkbench *self = g_object_new(LTS_TYPE_WORKBENCH, NULL);
   LtsSession *session = self->session = lts_session_new(workspace);
@@ -251,7 +281,8 @@ GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GM
   for (guint i = 0; i < G_N_ELEMENTS(views); i++)
     add_view(self, i);
   self->knobs = lts_view_new(&lts_knob_panel, session);
-  gtk_paned_set_start_child(get_part(self, "sidebar"), lts_view_new(&lts_inspector, session));
+  self->inspector = lts_view_new(&lts_inspector, session);
+  gtk_paned_set_start_child(get_part(self, "sidebar"), self->inspector);
   gtk_paned_set_end_child(get_part(self, "sidebar"), self->knobs);
   lts_split_remember(get_part(self, "sidebar"), preferences, "inspector-share");
   lts_split_remember(get_part(self, "body"), preferences, "views-share");
@@ -262,6 +293,8 @@ GtkWidget *lts_workbench_new(LtsWorkspace *workspace, GSettings *preferences, GM
   expose(preferences, commands, "sidebar", get_part(self, "sidebar"), "visible");
   if ((self->editor = lts_editor_new(session, preferences)))
     add_editor(self, preferences);
+  else
+    build_frame_by_frame(self);
 
   lts_connect(session, "changed", G_CALLBACK(on_changed), self);
   lts_connect(session, "failed", G_CALLBACK(lts_dialog_show_error), self);
@@ -277,7 +310,7 @@ void lts_workbench_add_bar(LtsWorkbench *self, GtkWidget *bar) {
 
 void lts_workbench_add_lesson(LtsWorkbench *self, GtkWidget *lesson) {
   GtkPaned *sidebar = get_part(self, "sidebar");
-  g_autoptr(GtkWidget) inspector = g_object_ref(gtk_paned_get_start_child(sidebar));
+  g_autoptr(GtkWidget) inspector = g_object_ref(self->inspector);
   g_autoptr(GtkWidget) knobs = g_object_ref(self->knobs);
   GtkWidget *box = lts_vbox_new(0, "tabs");
   g_object_set(sidebar, "start-child", box, "end-child", NULL, "visible", TRUE, NULL);

@@ -37,6 +37,10 @@ static void offer(LtsView *self, const char *title, const char *text, const char
       button ? lts_widget_style(lts_button_new(button, action), "pill suggested-action") : NULL;
   if (remedy)
     gtk_widget_set_halign(remedy, GTK_ALIGN_CENTER);
+  if (!self->message) {
+    self->message = lts_widget_style(adw_status_page_new(), "compact");
+    gtk_stack_add_child(GTK_STACK(self->stack), self->message);
+  }
   g_object_set(self->message, "title", title, "description", markup, "child", remedy, NULL);
   gtk_stack_set_visible_child(GTK_STACK(self->stack), self->message);
 }
@@ -68,7 +72,7 @@ static gboolean is_looked_at(LtsView *self) {
 /* Refreshes the view for the changes that it has missed. */
 static void catch_up(LtsView *self) {
   const LtsViewKind *kind = get_kind(self);
-  if (!self->missed || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+  if (!self->missed || self->is_held || !gtk_widget_get_mapped(GTK_WIDGET(self)))
     return;
   gboolean is_empty = !kind->needs_no_run && !lts_view_get_scene(self);
   gboolean has_failed = !is_empty && kind->needs_program &&
@@ -163,11 +167,15 @@ GtkWidget *lts_view_new(const LtsViewKind *kind, LtsSession *session) {
   self->session = g_object_ref(session);
   self->missed = LTS_CHANGED_ALL;
   self->stack = lts_layout_get(layout, "stack");
-  self->message = lts_layout_get(layout, "message");
   self->spinner = lts_layout_get(layout, "spinner");
   lts_add(GTK_WIDGET(self), lts_layout_get(layout, "overlay"));
   lts_connect(session, "changed", G_CALLBACK(on_changed), self);
   return lts_connect(self, "map", G_CALLBACK(catch_up), self);
+}
+
+void lts_view_hold(gpointer view, gboolean is_held) {
+  LTS_VIEW(view)->is_held = is_held;
+  catch_up(view);
 }
 
 LtsScene *lts_view_get_scene(gpointer view) {

@@ -41,6 +41,7 @@ typedef struct {
   LtsJob *shown; /* The job whose result is on show. NULL once the run has changed. */
   /* Private. */
   LtsChange missed;
+  gboolean is_held;
   gboolean is_selecting;
   const LtsJobKind *started;
   guint busy_timer;
@@ -53,6 +54,8 @@ typedef struct {
 GtkWidget *lts_view_new(const LtsViewKind *kind, LtsSession *session);
 
 /* These take any view. */
+/* While it is held, it is neither built nor refreshed. */
+void lts_view_hold(gpointer view, gboolean is_held);
 LtsScene *lts_view_get_scene(gpointer view);
 LtsLook *lts_view_dup_look(gpointer view);
 /* An object of the layout, and what is chosen in a drop-down of it. */

@@ -1,5 +1,8 @@
 #include "ui/widgets/widgets.h"
 
+/* A widget's data: the text of its tooltip. */
+#define TOOLTIP "lts-tooltip"
+
 GtkWidget *lts_named(const char *name, GtkWidget *widget) {
   gtk_widget_set_name(widget, name);
   return widget;
@@ -106,9 +109,21 @@ void lts_label_printf(GtkWidget *label, const char *format, ...) {
   lts_label_set(label, text);
 }
 
+static gboolean show_tooltip(GtkWidget *widget, int x, int y, gboolean by_key,
+                             GtkTooltip *tooltip) {
+  gtk_tooltip_set_text(tooltip, g_object_get_data(G_OBJECT(widget), TOOLTIP));
+  return TRUE;
+}
+
+/* GTK's own setter asks the X server where the pointer is, and waits for the answer. */
 void lts_tooltip_set(GtkWidget *widget, const char *text) {
-  g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-  gtk_widget_set_tooltip_text(widget, valid);
+  if (!g_object_get_data(G_OBJECT(widget), TOOLTIP))
+    g_signal_connect(widget, "query-tooltip", G_CALLBACK(show_tooltip), NULL);
+  char *valid = g_utf8_make_valid(text ? text : "", -1);
+  g_object_set_data_full(G_OBJECT(widget), TOOLTIP, valid, g_free);
+  gtk_widget_set_has_tooltip(widget, *valid != '\0');
+  gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, valid,
+                                 -1);
 }
 
 GtkWidget *lts_hbox_new(int spacing, const char *classes) {
@@ -153,7 +168,7 @@ GtkWidget *lts_button_new(const char *label, const char *action) {
 
 GtkWidget *lts_icon_button_new(const char *icon, const char *tooltip, const char *action) {
   GtkWidget *button = gtk_button_new_from_icon_name(icon);
-  gtk_widget_set_tooltip_text(button, tooltip);
+  lts_tooltip_set(button, tooltip);
   return bind_button(lts_widget_label(button, tooltip), action);
 }
 

@@ -101,8 +101,16 @@ static gboolean is_listed(const LtsRanking *ranking, guint position) {
   return ranking->filter ? label != NULL : has_figure;
 }
 
+static GArray *take_positions(GArray *entries) {
+  GArray *positions = g_array_sized_new(FALSE, FALSE, sizeof(guint), entries->len);
+  for (guint i = 0; i < entries->len; i++)
+    g_array_append_val(positions, g_array_index(entries, Entry, i).position);
+  g_array_unref(entries);
+  return positions;
+}
+
 GArray *lts_ranking_list(const LtsRanking *ranking) {
-  g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+  GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
   for (guint i = 0; i < ranking->table->functions->len; i++) {
     const LtsFunction *function = lts_function_table_get(ranking->table, i);
     const char *text = ranking->key == LTS_KEY_NAME     ? function->label
@@ -113,8 +121,22 @@ GArray *lts_ranking_list(const LtsRanking *ranking) {
       g_array_append_val(entries, entry);
   }
   g_array_sort_with_data(entries, compare_entries, (gpointer)ranking);
-  GArray *positions = g_array_sized_new(FALSE, FALSE, sizeof(guint), entries->len);
-  for (guint i = 0; i < entries->len; i++)
-    g_array_append_val(positions, g_array_index(entries, Entry, i).position);
-  return positions;
+  return take_positions(entries);
+}
+
+GArray *lts_ranking_list_largest(const LtsRanking *ranking, guint limit) {
+  GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+  for (guint i = 0; i < ranking->table->functions->len; i++) {
+    gint64 figure = lts_ranking_get_figure(ranking, i, ranking->key);
+    Entry entry = {ABS(figure), NULL, lts_function_table_get(ranking->table, i)->bytes, i};
+    guint place = entries->len;
+    while (place > 0 && compare_entries(&entry, &g_array_index(entries, Entry, place - 1),
+                                        (gpointer)ranking) < 0)
+      place--;
+    if (figure != 0 && place < limit)
+      g_array_insert_val(entries, place, entry);
+    if (entries->len > limit)
+      g_array_set_size(entries, limit);
+  }
+  return take_positions(entries);
 }

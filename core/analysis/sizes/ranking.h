@@ -34,6 +34,8 @@ typedef struct {
 
 /* The positions of the functions that have code, callers, copies, importers or a change. */
 GArray *lts_ranking_list(const LtsRanking *ranking);
+/* The first few by a figure that is not 0, whatever its sign. The ranking is descending. */
+GArray *lts_ranking_list_largest(const LtsRanking *ranking, guint limit);
 /* 0 for a key that is text. */
 gint64 lts_ranking_get_figure(const LtsRanking *ranking, guint position, LtsFunctionKey key);
 gboolean lts_ranking_is_estimate(const LtsRanking *ranking, guint position, LtsFunctionKey key);

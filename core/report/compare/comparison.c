@@ -228,12 +228,13 @@ static LtsDoc *add_removal(LtsDoc *row, const LtsSizeChange *function, const Lts
 }
 
 /* People read the first few of them. Returns the first, or NULL. */
-static const LtsDoc *add_causes(LtsDoc *row, const LtsSizeChange *function, const LtsNames *names) {
+static const LtsDoc *add_causes(LtsDoc *row, const LtsSizeChange *function, const LtsNames *names,
+                                guint limit) {
   guint n_flips = function->flips->len;
   guint n_causes = n_flips + function->influences->len;
   LtsDoc *flips = lts_doc_list(row, "flips", NULL);
   LtsDoc *influences = lts_doc_list(row, "influences", NULL);
-  for (guint i = 0; i < n_causes; i++) {
+  for (guint i = 0; i < MIN(n_causes, limit); i++) {
     const LtsFlippedCall *flip = i < n_flips ? function->flips->pdata[i] : NULL;
     LtsDoc *cause =
         flip ? add_flip(flips, flip, names, flip->caller_guid == function->guid)
@@ -294,7 +295,7 @@ LtsDoc *lts_report_changed_functions(LtsDoc *parent, const LtsComparisonReport *
     const LtsSizeChange *change = comparison->functions->pdata[i];
     LtsDoc *row = lts_doc_row(table, lts_symbol_named("name", report->names, change->name));
     row->link.symbol = lts_index_find_symbol(comparison->after->link->index, change->guid);
-    const LtsDoc *cause = add_causes(row, change, report->names);
+    const LtsDoc *cause = add_causes(row, change, report->names, parent ? G_MAXUINT : CAUSES_SHOWN);
     g_autofree char *because = cause && !parent ? lts_doc_dup_words(cause, FALSE) : NULL;
     lts_doc_append(add_sizes(row, comparison, change), NULL, lts_text(NULL, because),
                    lts_text("demangled", lts_names_demangle(report->names, change->name)));
@@ -343,6 +344,10 @@ LtsDoc *lts_report_comparison_sizes(const LtsComparisonReport *report) {
   return doc;
 }
 
+static LtsField count_if_known(const LtsComparison *comparison, guint count) {
+  return comparison->has_causes ? lts_count(NULL, count) : lts_figure(NULL, 0, "…", NULL);
+}
+
 LtsDoc *lts_report_comparison_counts(const LtsComparisonReport *report) {
   const LtsComparison *comparison = report->comparison;
   guint n_grown = 0;
@@ -351,11 +356,12 @@ LtsDoc *lts_report_comparison_counts(const LtsComparisonReport *report) {
     n_grown += change->bytes[1] > change->bytes[0];
   }
   LtsDoc *table = lts_doc_table(NULL, NULL, "", _("Gained"), _("Lost"));
-  lts_doc_row(table, lts_text(NULL, _("Imports")), lts_count(NULL, comparison->n_imports_gained),
-              lts_count(NULL, comparison->n_imports_lost));
+  lts_doc_row(table, lts_text(NULL, _("Imports")),
+              count_if_known(comparison, comparison->n_imports_gained),
+              count_if_known(comparison, comparison->n_imports_lost));
   lts_doc_row(table, lts_text(NULL, _("Inlined calls")),
-              lts_count(NULL, count_flips(comparison, 1)),
-              lts_count(NULL, count_flips(comparison, 0)));
+              count_if_known(comparison, count_flips(comparison, 1)),
+              count_if_known(comparison, count_flips(comparison, 0)));
   lts_doc_row(table, lts_text(NULL, _("Functions, in size")), lts_count(NULL, n_grown),
               lts_count(NULL, comparison->functions->len - n_grown));
   return table;

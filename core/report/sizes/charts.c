@@ -50,16 +50,13 @@ static void offer(LtsBars *chart, LtsBar bar) {
   chart->bars[place] = bar;
 }
 
-/* In the table's own order, so that a chart and the table that it leads to begin alike. The largest
- * changes are at both of its ends. */
+/* In the table's own order, so that a chart and the table that it leads to begin alike. */
 static LtsBars rank(const LtsFunctionTable *table, const GArray *changes, LtsFunctionKey key,
                     const char *excuse) {
   LtsRanking ranking = {table, changes, .key = key, .descending = TRUE};
-  g_autoptr(GArray) positions = lts_ranking_list(&ranking);
+  g_autoptr(GArray) positions = lts_ranking_list_largest(&ranking, LTS_BARS_OF_A_CHART);
   LtsBars chart = {.excuse = excuse};
   for (guint i = 0; i < positions->len; i++) {
-    if (i >= LTS_BARS_OF_A_CHART && i + LTS_BARS_OF_A_CHART < positions->len)
-      continue;
     guint position = g_array_index(positions, guint, i);
     const LtsFunction *function = lts_function_table_get(table, position);
     offer(&chart, (LtsBar){function->label, lts_report_function_figure(&ranking, position, key),

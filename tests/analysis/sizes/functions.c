@@ -1,4 +1,5 @@
 /* The table of functions, its trees and the sizes by folder, held against the workspace's views. */
+#include "core/analysis/compare/compare.h"
 #include "core/analysis/sizes/breakdown.h"
 #include "core/analysis/sizes/sizes.h"
 #include "core/formats/guid.h"
@@ -151,6 +152,30 @@ static void test_plurals(void) {
   lts_assert_contains(one, "1 call inlined");
 }
 
+static void test_the_largest_begin_the_ranking(void) {
+  LtsRanking ranking = {table, .key = LTS_KEY_BYTES, .descending = TRUE};
+  g_autoptr(GArray) all = lts_ranking_list(&ranking);
+  g_autoptr(GArray) largest = lts_ranking_list_largest(&ranking, 2);
+  g_assert_cmpuint(all->len, >, 2);
+  g_assert_cmpmem(largest->data, largest->len * sizeof(guint), all->data, 2 * sizeof(guint));
+}
+
+static void test_sizes_change_alike_without_their_causes(void) {
+  LtsRun *before = baseline->run, *after = table->scene->run;
+  g_autoptr(LtsComparison) whole = lts_compare_runs(store, before, after, NULL, NULL);
+  g_autoptr(LtsComparison) sizes = lts_compare_sizes(store, before, after, NULL, NULL);
+  g_assert_cmpuint(whole->flips->len, >, 0);
+  g_assert_cmpuint(sizes->flips->len, ==, 0);
+  g_assert_cmpuint(sizes->changes->len, ==, whole->changes->len);
+  g_assert_cmpuint(sizes->modules->len, ==, whole->modules->len);
+  g_assert_cmpuint(sizes->modules->len, >, 0);
+  for (guint i = 0; i < sizes->modules->len; i++) {
+    const LtsSizeChange *one = sizes->modules->pdata[i], *other = whole->modules->pdata[i];
+    g_assert_cmpstr(one->module, ==, other->module);
+    g_assert_cmpmem(one->bytes, sizeof one->bytes, other->bytes, sizeof other->bytes);
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   project = lts_shop_build("-gline-tables-only");
@@ -167,6 +192,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/functions/trees-add-up-from-every-side", test_trees);
   g_test_add_func("/functions/sizes-nest-by-folder-and-add-up", test_folders);
   g_test_add_func("/functions/one-of-a-thing-is-singular", test_plurals);
+  g_test_add_func("/functions/the-largest-begin-the-ranking", test_the_largest_begin_the_ranking);
+  g_test_add_func("/functions/sizes-change-alike-without-their-causes",
+                  test_sizes_change_alike_without_their_causes);
   int status = g_test_run();
   lts_function_table_unref(table);
   lts_scene_unref(baseline);

@@ -95,6 +95,7 @@ static void choose_calls(LtsSession *session) {
 
   keep_step();
   lts_wait_for(lts_session_is_tweaked(session));
+  lts_screen_settle();
   lts_screen_press("ctrl+r");
   lts_wait_for_text(ASSEMBLY, "callq   step");
   g_assert_null(lts_screen_find_in("pending", GTK_TYPE_WIDGET));

@@ -13,6 +13,7 @@ static GListModel *get_rows(const char *table) {
 
 /* One column, with a space between rows. */
 static void assert_column(const char *table, guint column, const char *expected) {
+  lts_screen_settle();
   GListModel *rows = get_rows(table);
   g_autoptr(GString) text = g_string_new(NULL);
   for (guint i = 0; i < g_list_model_get_n_items(rows); i++) {
@@ -77,6 +78,7 @@ static void check_the_map(void) {
   lts_wait_for_text("map", "Within app/");
   lts_screen_click_row("pairs", 1);
   lts_wait_for_text("map", "Into app/util.o from lib/util.o");
+  lts_screen_settle();
   g_assert_cmpuint(lts_map_canvas_get_matrix(lts_screen_find_type(LTS_TYPE_MAP_CANVAS))->lines->len,
                    ==, 4);
 }
@@ -111,6 +113,9 @@ static void check_menus_and_paths(void) {
   lts_screen_click_row("list", 0);
   lts_wait_for_text("graph", "The shortest path has 1 step.");
   g_assert_cmpuint(get_graph()->arcs->len, ==, 3);
+  lts_screen_press("ctrl+r");
+  lts_wait_for(get_graph()->scene->run->info->id == 2);
+  lts_wait_for_text("graph", "The shortest path has 1 step.");
   lts_screen_search("own");
   lts_screen_choose("showing", 2);
   g_assert_cmpuint(get_graph()->nodes->len, ==, 2);

@@ -1,10 +1,13 @@
-/* What changed from the baseline to the run on show, and which decisions did it. */
+/* What changed from the baseline to the run on show, and which decisions did it. The sizes come
+ * first, as the causes take reading every decision of both runs. */
 #include "core/report/compare/comparison.h"
 #include "ui/views/compare/pages.h"
 #include "ui/widgets/document.h"
 #include "ui/widgets/table/table-view.h"
 
 #define MOST_ROWS 5000
+/* A table's data: the rows that it gets when it is next shown. */
+#define WAITING_ROWS "lts-waiting-rows"
 
 typedef enum {
   LIST_CAUSES,
@@ -24,6 +27,7 @@ const char *const lts_comparison_lists[] = {
 typedef struct {
   LtsView view;
   LtsTableView *tables[N_LISTS];
+  gboolean is_filled[N_LISTS];
 } ComparisonPage;
 
 static const LtsColumn columns[N_LISTS][7] = {
@@ -54,8 +58,12 @@ static const LtsColumn columns[N_LISTS][7] = {
 
 typedef struct {
   LtsDoc *sizes, *counts, *notes;
-  GPtrArray *rows[N_LISTS];
+  GPtrArray *rows[N_LISTS]; /* NULL for those of the other job. */
 } Comparing;
+
+static gboolean needs_causes(List list) {
+  return list != LIST_MODULES && list < LIST_TEMPLATES;
+}
 
 static gpointer compare(LtsJob *job, GError **error) {
   static LtsDoc *(*const tables[])(LtsDoc *, const LtsComparisonReport *) = {
@@ -63,7 +71,8 @@ static gpointer compare(LtsJob *job, GError **error) {
       lts_report_flipped_calls, lts_report_changed_effects};
   static const LtsGrouping groupings[] = {LTS_BY_TEMPLATE, LTS_BY_FOLDER, LTS_BY_SECTION};
   g_autoptr(LtsComparison) comparison =
-      lts_compare_runs(job->store, job->baseline->run, job->scene->run, job->cancellable, error);
+      (job->kind->flags & LTS_JOB_FOLLOWS ? lts_compare_runs : lts_compare_sizes)(
+          job->store, job->baseline->run, job->scene->run, job->cancellable, error);
   if (!comparison)
     return NULL;
   LtsComparisonReport report = {comparison, job->scene->names, MOST_ROWS};
@@ -71,6 +80,8 @@ static gpointer compare(LtsJob *job, GError **error) {
                       lts_job_keep(job, lts_report_comparison_counts(&report), lts_doc_free),
                       lts_job_keep(job, lts_report_comparison_notes(&report), lts_doc_free)};
   for (List list = 0; list < N_LISTS; list++) {
+    if (needs_causes(list) != comparison->has_causes)
+      continue;
     g_autoptr(LtsDoc) table =
         list < LIST_TEMPLATES ? tables[list](NULL, &report)
                               : lts_report_groups(NULL, &report, groupings[list - LIST_TEMPLATES]);
@@ -81,10 +92,16 @@ static gpointer compare(LtsJob *job, GError **error) {
 
 static void on_list(ComparisonPage *self) {
   List list = lts_view_get_choice(self, "list");
+  g_autoptr(GPtrArray) waiting = g_object_steal_data(G_OBJECT(self->tables[list]), WAITING_ROWS);
+  if (waiting)
+    lts_table_view_set_rows(self->tables[list], waiting);
+  self->is_filled[list] |= waiting != NULL;
   GListModel *rows = lts_table_view_get_model(self->tables[list]);
   gtk_stack_set_visible_child(lts_view_get(self, "tables"), GTK_WIDGET(self->tables[list]));
-  lts_label_set(lts_view_get(self, "cause"), _("The runs do not differ in this."));
-  gtk_widget_set_visible(lts_view_get(self, "cause"), rows && !g_list_model_get_n_items(rows));
+  lts_label_set(lts_view_get(self, "cause"), self->is_filled[list]
+                                                 ? _("The runs do not differ in this.")
+                                                 : _("Tracing the change to its causes…"));
+  gtk_widget_set_visible(lts_view_get(self, "cause"), !g_list_model_get_n_items(rows));
 }
 
 static void show_comparison(gpointer view, LtsJob *job) {
@@ -98,12 +115,34 @@ static void show_comparison(gpointer view, LtsJob *job) {
   lts_add(figures, lts_document_new(result->counts));
   lts_add(lts_view_get(self, "totals"), lts_document_new(result->notes));
   for (List list = 0; list < N_LISTS; list++)
-    lts_table_view_set_rows(self->tables[list], result->rows[list]);
-  on_list(self);
+    if (result->rows[list])
+      g_object_set_data_full(G_OBJECT(self->tables[list]), WAITING_ROWS,
+                             g_ptr_array_ref(result->rows[list]),
+                             (GDestroyNotify)g_ptr_array_unref);
+  if (!self->is_filled[lts_view_get_choice(self, "list")])
+    on_list(self);
+}
+
+/* A hidden page hears of another run only when it is shown again. */
+static void show_causes(gpointer view, LtsJob *job) {
+  if (job->scene != lts_view_get_scene(view) || job->baseline != LTS_VIEW(view)->session->baseline)
+    return;
+  if (job->error)
+    lts_view_show_error(view, job->error);
+  else
+    show_comparison(view, job);
+}
+
+static const LtsJobKind tracing = {compare, show_causes, LTS_JOB_READS | LTS_JOB_FOLLOWS, g_free};
+
+static void show_sizes(gpointer view, LtsJob *job) {
+  show_comparison(view, job);
+  if (job->baseline == LTS_VIEW(view)->session->baseline)
+    lts_job_start(lts_view_new_job(view, &tracing, NULL));
 }
 
 static void refresh(gpointer view, LtsChange changes) {
-  static const LtsJobKind kind = {compare, show_comparison, LTS_JOB_READS, g_free};
+  static const LtsJobKind kind = {compare, show_sizes, LTS_JOB_READS, g_free};
   ComparisonPage *self = view;
   LtsScene *baseline = self->view.session->baseline;
   gtk_widget_set_visible(lts_view_get(self, "what_if"), self->view.session->what_if != NULL);
@@ -111,8 +150,12 @@ static void refresh(gpointer view, LtsChange changes) {
     return;
   gtk_widget_set_visible(lts_view_get(self, "toolbar"), baseline != NULL);
   gtk_widget_set_visible(lts_view_get(self, "cause"), FALSE);
-  for (List list = 0; list < N_LISTS; list++)
+  lts_jobs_cancel(self, &tracing);
+  for (List list = 0; list < N_LISTS; list++) {
+    self->is_filled[list] = FALSE;
+    g_object_set_data(G_OBJECT(self->tables[list]), WAITING_ROWS, NULL);
     lts_table_view_set_model(self->tables[list], NULL);
+  }
   if (baseline)
     lts_view_start(lts_view_new_job(view, &kind, NULL));
   else

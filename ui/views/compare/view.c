@@ -45,10 +45,12 @@ static gboolean choose_list(GtkStack *stack, const char *page, const char *const
 
 static void take_look(gpointer view, const LtsLook *look) {
   GtkStack *stack = lts_view_get(view, "content");
-  gboolean suits_runs =
-      choose_list(stack, "runs", lts_comparison_lists, look->table ? look->table : "causes");
   gboolean suits_preview =
       look->table && choose_list(stack, "preview", lts_preview_lists, look->table);
+  /* Showing the other page, however briefly, would start its comparison. */
+  gboolean suits_runs =
+      !(suits_preview && LTS_VIEW(view)->session->what_if) &&
+      choose_list(stack, "runs", lts_comparison_lists, look->table ? look->table : "causes");
   ((CompareView *)view)->prefers_runs = look->table && suits_runs && !suits_preview;
 }
 

@@ -11,9 +11,6 @@
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/split.h"
 
-/* The view's data: the LtsDecisionTable of the run on show. */
-#define DECISIONS "lts-decisions"
-
 typedef struct {
   LtsView view;
   LtsTableView *groups;
@@ -66,7 +63,7 @@ static LtsJob *new_job(DecisionsView *self, const LtsJobKind *kind, const char *
       lts_decision_part_word,
       job->scene,
       job->scene->run->link,
-      lts_job_keep(job, lts_decision_table_ref(g_object_get_data(G_OBJECT(self), DECISIONS)),
+      lts_job_keep(job, lts_decision_table_ref(self->view.session->decisions),
                    lts_decision_table_unref)};
   read_order(self, query);
   if (is_narrowed(self) && job->selection.symbol != LTS_NONE)
@@ -196,11 +193,6 @@ static void on_sorted(DecisionsView *self) {
     query(self);
 }
 
-static void renew_table(DecisionsView *self) {
-  g_object_set_data_full(G_OBJECT(self), DECISIONS, lts_decision_table_new(),
-                         (GDestroyNotify)lts_decision_table_unref);
-}
-
 static void refresh(gpointer view, LtsChange changes) {
   DecisionsView *self = view;
   LtsTableView *tables[] = {self->groups, self->tables[0], self->tables[1]};
@@ -213,8 +205,6 @@ static void refresh(gpointer view, LtsChange changes) {
     gtk_drop_down_set_selected(lts_view_get(self, "kind"), LTS_DECISIONS_INLINES);
     self->is_quiet = FALSE;
   }
-  if (changes & LTS_CHANGED_RUN)
-    renew_table(self);
   if (changes & (LTS_CHANGED_RUN | LTS_CHANGED_LOOK) ||
       (changes & LTS_CHANGED_SELECTION && is_narrowed(self)))
     query(self);

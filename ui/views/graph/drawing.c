@@ -72,6 +72,9 @@ static LtsJob *new_job(LtsGraphView *self, const LtsJobKind *kind, gboolean stea
   LtsJob *job = lts_view_new_job(self, kind, drawing);
   *drawing = (Drawing){lts_graph_view_make_request(self, job), lts_graph_view_get_showing(self),
                        self->picked, steady, lts_job_keep(job, g_strdup(path), g_free)};
+  const LtsSymbolId ends[] = {self->focus.symbol, self->picked};
+  for (gsize i = 0; i < G_N_ELEMENTS(ends); i++)
+    self->ends[i] = ends[i] == LTS_NONE ? 0 : job->scene->index->symbols[ends[i]].guid;
   GArray *marks = lts_job_keep(job, g_array_copy(self->marks), g_array_unref);
   drawing->request.marks = g_array_append_vals(marks, &self->picked, self->picked != LTS_NONE);
   return job;

@@ -26,6 +26,7 @@ typedef struct {
   GArray *unfoldings;
   GArray *marks;
   LtsSymbolId picked;        /* In the list: a neighbour to draw, or the paths' other end. */
+  guint64 ends[2];           /* The GUIDs of the latest paths' two ends, or 0. */
   LtsUnfolding listed;       /* Whose neighbours the list has. */
   LtsXy room;                /* That of the latest drawing. */
   gboolean enter_is_pending; /* The user was quicker than the list's filter. */

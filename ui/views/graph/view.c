@@ -121,12 +121,19 @@ static void give_look(gpointer view, LtsLook *look) {
     look->table = showing == LTS_SHOW_CALLS && has_references ? "references" : tables[showing];
 }
 
-/* Another run is shown as this one was, as far as that rests on no symbol's number. */
+/* Another run is shown as this one was, as far as it has the same symbols. */
 static void refresh(gpointer view, LtsChange changes) {
   LtsGraphView *self = view;
   LtsShowing showing = lts_view_get_choice(self, "showing");
   gboolean is_first = lts_selection_is_empty(self->focus) && !self->has_look;
-  if (self->has_look || (changes & LTS_CHANGED_RUN && !is_first && showing != LTS_SHOW_PATHS)) {
+  LtsSymbolId start = lts_index_find_symbol(lts_view_get_scene(self)->index, self->ends[0]);
+  if (changes & LTS_CHANGED_RUN && !self->has_look && showing == LTS_SHOW_PATHS &&
+      start != LTS_NONE) {
+    find_marks(self);
+    show(self, showing, lts_selection_of_symbol(start),
+         lts_index_find_symbol(lts_view_get_scene(self)->index, self->ends[1]));
+  } else if (self->has_look ||
+             (changes & LTS_CHANGED_RUN && !is_first && showing != LTS_SHOW_PATHS)) {
     find_marks(self);
     show(self, showing, get_selection(self),
          showing == LTS_SHOW_PATHS && self->marks->len ? g_array_index(self->marks, LtsSymbolId, 0)

@@ -97,7 +97,7 @@ static void refresh(gpointer view, LtsChange changes) {
     return;
   const LtsSettings *settings = self->view.session->settings;
   gtk_drop_down_set_selected(lts_view_get(self, "mode"), settings->mode);
-  gtk_widget_set_tooltip_text(lts_view_get(self, "mode"), lts_mode_get_explanation(settings->mode));
+  lts_tooltip_set(lts_view_get(self, "mode"), lts_mode_get_explanation(settings->mode));
   gtk_widget_set_visible(lts_view_get(self, "partitions"), settings->mode == LTS_MODE_PARTITIONED);
   gboolean imports = settings->mode == LTS_MODE_THIN || settings->mode == LTS_MODE_PARTITIONED;
   gtk_widget_set_visible(lts_view_get(self, "importing"), imports);

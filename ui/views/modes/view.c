@@ -49,7 +49,7 @@ static void add_column(GtkGrid *grid, int column, LtsMode mode, const LtsModeTab
     gtk_grid_attach(grid, text, column, 1, 1, LTS_N_MEASURES);
     return;
   }
-  gtk_widget_set_tooltip_text(title, lts_mode_get_explanation(mode));
+  lts_tooltip_set(title, lts_mode_get_explanation(mode));
   for (LtsMeasure measure = 0; measure < LTS_N_MEASURES; measure++) {
     double most = find_most(table, measure);
     if (measure == LTS_MEASURE_SCORE && result->failure)
@@ -71,7 +71,7 @@ static void show_table(gpointer view, const LtsModeTable *table) {
     if (find_most(table, measure) == 0)
       continue;
     GtkWidget *title = lts_label_new(_(lts_measures[measure].title), "dim-label");
-    gtk_widget_set_tooltip_text(title, _(lts_measures[measure].explanation));
+    lts_tooltip_set(title, _(lts_measures[measure].explanation));
     gtk_grid_attach(GTK_GRID(grid), title, -1, 1 + (int)measure, 1, 1);
   }
   for (int i = 0; i < LTS_N_MODES; i++)

@@ -9,8 +9,10 @@ extern const LtsColumn lts_backend_columns[];
 extern const LtsColumn lts_pass_columns[];
 
 /* A backend's bars have its module as their id. */
-void lts_timeline_add_run(LtsLanes *lanes, const LtsScene *scene);
-GPtrArray *lts_timeline_list_backends(const LtsScene *scene);
+/* Why each module was compiled or reused. Wording them is too slow for the main loop. */
+GStrv lts_timeline_dup_reasons(const LtsScene *scene);
+void lts_timeline_add_run(LtsLanes *lanes, const LtsScene *scene, char *const *reasons);
+GPtrArray *lts_timeline_list_backends(const LtsScene *scene, char *const *reasons);
 
 /* `spans` is an LtsSpan array. A bar has the symbol that it worked on as its id. */
 void lts_timeline_add_spans(LtsLanes *lanes, const LtsScene *scene, LtsModuleId module,

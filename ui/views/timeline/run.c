@@ -59,7 +59,8 @@ static char *dup_backend_label(const LtsScene *scene, LtsModuleId leader) {
   return n_others ? g_strdup_printf(_("%s and %u more"), label, n_others) : g_strdup(label);
 }
 
-static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId module, guint lane) {
+static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId module, guint lane,
+                        const char *reason) {
   static const LtsColour colours[] = {LTS_COLOUR_YELLOW, LTS_COLOUR_BLUE, LTS_COLOUR_GREEN};
   const LtsBackendResult *backend = &scene->run->backends[module];
   for (LtsStep step = 0; step < LTS_N_STEPS; step++) {
@@ -69,7 +70,6 @@ static void add_backend(LtsLanes *lanes, const LtsScene *scene, LtsModuleId modu
   LtsInterval when = lts_backend_get_interval(backend);
   LtsUsage usage = sum_steps(backend);
   const char *name = lts_scene_get_module_name(scene, module);
-  g_autofree char *reason = lts_report_dup_reason(scene->run, scene->names, module);
   g_autofree char *title = g_strdup_printf("%s: %s", name, reason);
   lts_lanes_add(lanes, (LtsBar){lane, when.start, when.end, LTS_BAR_FRAME, .id = module,
                                 dup_backend_label(scene, module), describe(title, &usage)});
@@ -91,7 +91,18 @@ static void add_memory(LtsLanes *lanes, const LtsRun *run) {
                                            lts_format_bytes((guint64)levels[i].bytes).text)});
 }
 
-void lts_timeline_add_run(LtsLanes *lanes, const LtsScene *scene) {
+GStrv lts_timeline_dup_reasons(const LtsScene *scene) {
+  GStrv reasons = g_new0(char *, scene->index->n_modules + 1);
+  for (LtsModuleId module = 0; module < scene->index->n_modules; module++) {
+    LtsModuleId leader = scene->run->backends[module].leader;
+    reasons[module] = leader == module ? lts_report_dup_reason(scene->run, scene->names, module)
+                                       : g_strdup_printf(_("merged with %s"),
+                                                         lts_scene_get_module_label(scene, leader));
+  }
+  return reasons;
+}
+
+void lts_timeline_add_run(LtsLanes *lanes, const LtsScene *scene, char *const *reasons) {
   const LtsRun *run = scene->run;
   guint32 critical = lts_run_find_critical_worker(run);
   add_phases(lanes, run, critical != LTS_NONE);
@@ -106,7 +117,7 @@ void lts_timeline_add_run(LtsLanes *lanes, const LtsScene *scene) {
       g_autofree char *title = g_strdup_printf(_("Worker %u"), n_workers + 1);
       lts_lanes_add_lane(lanes, title);
     }
-    add_backend(lanes, scene, module, 1 + worker);
+    add_backend(lanes, scene, module, 1 + worker, reasons[module]);
     if (backend->worker == critical)
       underline(lanes, 1 + worker, when);
   }
@@ -118,7 +129,7 @@ static void add_seconds(LtsRow *row, double seconds) {
   lts_row_add_number(row, seconds, seconds > 0 ? lts_format_seconds(seconds).text : "–");
 }
 
-GPtrArray *lts_timeline_list_backends(const LtsScene *scene) {
+GPtrArray *lts_timeline_list_backends(const LtsScene *scene, char *const *reasons) {
   GPtrArray *rows = lts_row_array_new();
   for (LtsModuleId module = 0; module < scene->index->n_modules; module++) {
     const LtsBackendResult *backend = &scene->run->backends[module];
@@ -131,12 +142,7 @@ GPtrArray *lts_timeline_list_backends(const LtsScene *scene) {
     lts_row_add_number(row, (double)usage.peak_rss_bytes,
                        usage.peak_rss_bytes ? lts_format_bytes((guint64)usage.peak_rss_bytes).text
                                             : "–");
-    g_autofree char *reason =
-        backend->leader == module
-            ? lts_report_dup_reason(scene->run, scene->names, module)
-            : g_strdup_printf(_("merged with %s"),
-                              lts_scene_get_module_label(scene, backend->leader));
-    lts_row_add_text(row, reason)->style = backend->reused ? "dim-label" : NULL;
+    lts_row_add_text(row, reasons[module])->style = backend->reused ? "dim-label" : NULL;
     g_ptr_array_add(rows, row);
   }
   lts_row_array_rank(rows, 1);

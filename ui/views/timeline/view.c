@@ -17,15 +17,18 @@ typedef struct {
 
 typedef struct {
   LtsModuleId module;
-  GArray *spans;
+  GArray *spans; /* Of a module. */
+  GStrv reasons; /* Of the run. */
 } Timing;
 
 /* The result is the rows. */
 static gpointer gather(LtsJob *job, GError **error) {
   Timing *timing = job->input;
   const LtsRun *run = job->scene->run;
-  if (timing->module == LTS_NONE)
-    return lts_timeline_list_backends(job->scene);
+  if (timing->module == LTS_NONE) {
+    timing->reasons = lts_job_keep(job, lts_timeline_dup_reasons(job->scene), g_strfreev);
+    return lts_timeline_list_backends(job->scene, timing->reasons);
+  }
   const LtsConsent *consent = lts_store_check_trust(job->store, FALSE, error);
   g_autoptr(LtsLab) lab = lts_lab_new(run, consent, job->cancellable);
   g_autoptr(GBytes) trace =
@@ -68,7 +71,7 @@ static void show_timing(gpointer view, LtsJob *job) {
     lts_timeline_add_spans(self->lanes, job->scene, self->opened, spans);
   } else {
     lts_label_set(lts_view_get(self, "title"), _("The Whole Run"));
-    lts_timeline_add_run(self->lanes, job->scene);
+    lts_timeline_add_run(self->lanes, job->scene, ((const Timing *)job->input)->reasons);
   }
   show_selection(self);
 }

@@ -169,7 +169,7 @@ void lts_tune_form_build(gpointer view) {
         lts_add(lts_view_get(view, "presets"),
                 lts_named(preset->name,
                           lts_widget_style(gtk_toggle_button_new_with_label(title), "small")));
-    gtk_widget_set_tooltip_text(button, tooltip);
+    lts_tooltip_set(button, tooltip);
     lts_connect(button, "toggled", G_CALLBACK(follow_fields), view);
   }
   for (gsize i = 0; i < G_N_ELEMENTS(checks); i++)
