@@ -103,13 +103,13 @@ static gboolean check_form(LtsScoreForm form, LtsScoreKind kind, LtsScoreForm *f
   if (kind == LTS_SCORE_RATE && form.is_duration)
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the benchmark printed “%s”, a time, of which less is better; use --score "
-                      "printed"),
+                      "printed, or “Prints a Cost” in the window"),
                     form.line);
   if (kind == LTS_SCORE_PRINTED && !form.is_duration &&
       g_regex_match_simple(PER TIME_UNIT, form.unit, 0, 0))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the benchmark printed “%s”, a rate, of which more is better; use --score "
-                      "rate"),
+                      "rate, or “Prints a Rate” in the window"),
                     form.line);
   if (!first->unit)
     *first = (LtsScoreForm){g_strdup(form.line), g_strdup(form.unit), form.is_duration};
@@ -126,7 +126,7 @@ gboolean lts_score_read(const GString *output, LtsScoreKind kind, LtsScoreForm *
   if (g_str_has_prefix(line, "sys ") && strstr(output->str, "real"))
     return lts_fail(error, LTS_ERROR_USAGE,
                     _("the last line of “time” is the kernel's time alone; print one time, as "
-                      "TIMEFORMAT=%%R does, or use --score time"));
+                      "TIMEFORMAT=%%R does, or use --score time, which is “Timed” in the window"));
   g_autoptr(GMatchInfo) match = search(QUANTITY, line);
   g_autoptr(GMatchInfo) second = search(QUANTITY, line);
   if (!g_match_info_matches(match) || g_match_info_next(second, NULL))
