@@ -82,16 +82,3 @@ gboolean lts_call_list_check_lines(const LtsCallList *list, GError **error) {
              _("lld finds single calls by their lines, and this bitcode has none; compile with "
                "-gline-tables-only, or Rust with -Cdebuginfo=line-tables-only"));
 }
-
-static guint32 cut_number(char *text) {
-  char *colon = strrchr(text, ':');
-  if (!colon)
-    return 0;
-  *colon = '\0';
-  return (guint32)g_ascii_strtoull(colon + 1, NULL, 10);
-}
-
-LtsPlace lts_place_parse(char *step) {
-  guint32 column = cut_number(step);
-  return (LtsPlace){cut_number(step), column};
-}

@@ -24,15 +24,6 @@ void lts_call_list_free(LtsCallList *list);
 /* Fails, and names the flag, if the program has calls but none of them a line. */
 gboolean lts_call_list_check_lines(const LtsCallList *list, GError **error);
 
-/* One step of a site. */
-typedef struct {
-  guint32 line; /* From its function's first. */
-  guint32 column;
-} LtsPlace;
-
-/* Cuts `FUNCTION:LINE:COLUMN` down to its function. */
-LtsPlace lts_place_parse(char *step);
-
 /* Replay would inline it where the run did not, past LLVM's checks. */
 static inline gboolean lts_listed_call_is_unsafe(const LtsListedCall *listed) {
   return listed->is_followed && listed->hazard;

@@ -68,7 +68,8 @@ LtsForecast *lts_forecast_what_if(const LtsRun *run, const LtsSettings *settings
   g_autoptr(GHashTable) compiled = g_hash_table_new(lts_hash_table_hash, lts_hash_table_equal);
   for (guint i = 0; i < old_units->len; i++)
     g_hash_table_insert(compiled, &((LtsUnit *)old_units->pdata[i])->key, old_units->pdata[i]);
-  g_autoptr(LtsCache) cache = settings->calls ? lts_cache_open(NULL) : NULL;
+  g_autoptr(LtsCache) cache =
+      settings->calls || run->info->settings->calls ? lts_cache_open(NULL) : NULL;
   g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(LtsTask));
   for (guint i = 0; i < new_units->len; i++) {
     LtsTask task = {new_units->pdata[i]};

@@ -24,6 +24,19 @@ const char *lts_rules_find(GHashTable *index, const char *callee, const char *si
   return rule;
 }
 
+static guint32 cut_number(char *text) {
+  char *colon = strrchr(text, ':');
+  if (!colon)
+    return 0;
+  *colon = '\0';
+  return (guint32)g_ascii_strtoull(colon + 1, NULL, 10);
+}
+
+LtsPlace lts_place_parse(char *step) {
+  guint32 column = cut_number(step);
+  return (LtsPlace){cut_number(step), column};
+}
+
 static void clear_entry(gpointer data) {
   LtsReplayEntry *entry = data;
   g_free(entry->rule);
@@ -107,6 +120,7 @@ gboolean lts_settings_assign_calls(LtsSettings *settings, const char *assignment
     return FALSE;
   g_strfreev(settings->calls);
   settings->calls = unsets ? NULL : g_new0(char *, 1);
+  settings->wants_sites = !unsets;
   for (guint i = 0; entries && i < entries->len; i++)
     add_rule(settings, g_array_index(entries, LtsReplayEntry, i).rule);
   return TRUE;

@@ -10,7 +10,7 @@
 
 #define LTS_INLINE_CALL "inline-call="
 #define LTS_KEEP_CALL "keep-call="
-/* Takes a file of calls, `unset`, or `none`: no rule, but sites are recorded. */
+/* Takes a file of calls, `none` or `unset`. The first two have the sites of all calls recorded. */
 #define LTS_SINGLE_CALLS "single-calls="
 #define LTS_SITE_SEPARATOR " @ "
 #define LTS_REPLAY_OPTION "cgscc-inline-replay"
@@ -23,6 +23,15 @@ static inline gboolean lts_rule_inlines(const char *rule) {
 static inline const char *lts_rule_get_call(const char *rule) {
   return strchr(rule, '=') + 1;
 }
+
+/* One step of a site. */
+typedef struct {
+  guint32 line; /* From its function's first. */
+  guint32 column;
+} LtsPlace;
+
+/* Cuts `FUNCTION:LINE:COLUMN` down to its function. */
+LtsPlace lts_place_parse(char *step);
 
 /* From each rule's call to the rule. It borrows them. */
 GHashTable *lts_rules_index(const char *const *rules);

@@ -231,7 +231,7 @@ char *lts_settings_format(const LtsSettings *settings) {
   for (guint i = 0; i < settings->overrides->len; i++)
     g_ptr_array_add(words,
                     lts_override_format(&g_array_index(settings->overrides, LtsOverride, i)));
-  if (settings->calls && !*settings->calls)
+  if (settings->calls && settings->wants_sites)
     g_ptr_array_add(words, g_strdup(LTS_SINGLE_CALLS "none"));
   for (GStrv rule = settings->calls; rule && *rule; rule++)
     g_ptr_array_add(words, g_strdup(*rule));

@@ -30,9 +30,10 @@ typedef struct {
   LtsMode mode;
   gboolean is_set[LTS_N_KNOBS];
   double values[LTS_N_KNOBS];
-  GArray *overrides; /* LtsOverride */
-  GStrv options;     /* For lld, after the recorded link's own: see link-options.h. Optional. */
-  GStrv calls;       /* Rules about single calls: see call-rules.h. Optional. */
+  GArray *overrides;    /* LtsOverride */
+  GStrv options;        /* For lld, after the recorded link's own: see link-options.h. Optional. */
+  GStrv calls;          /* Rules about single calls: see call-rules.h. Optional. */
+  gboolean wants_sites; /* With those, every module records its sites, met by a rule or not. */
 } LtsSettings;
 
 /* Thin, with every knob unset. */

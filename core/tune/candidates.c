@@ -131,7 +131,8 @@ GPtrArray *lts_tune_list_candidates(const LtsTuneRequest *request, GError **erro
 
 static gboolean have_same_calls(const LtsSettings *a, const LtsSettings *b) {
   return a->calls && b->calls
-             ? g_strv_equal((const char *const *)a->calls, (const char *const *)b->calls)
+             ? a->wants_sites == b->wants_sites &&
+                   g_strv_equal((const char *const *)a->calls, (const char *const *)b->calls)
              : a->calls == b->calls;
 }
 
@@ -147,6 +148,7 @@ static char *dup_changes(const LtsSettings *baseline, const LtsSettings *setting
   if (settings->options)
     changed->options =
         g_strdupv(settings->options + (baseline->options ? g_strv_length(baseline->options) : 0));
+  changed->wants_sites = settings->wants_sites;
   LtsSettings with_what_ifs = *changed;
   with_what_ifs.overrides = settings->overrides;
   gboolean adds_what_ifs = settings->overrides->len != baseline->overrides->len;

@@ -67,17 +67,23 @@ static void test_flags_tell_the_cache_of_lld_when_the_list_changes(void) {
 static void test_a_rule_rebuilds_only_the_modules_that_meet_its_call(void) {
   g_autoptr(LtsProject) project = record_program("-gline-tables-only");
   /* Both modules have mix(), but rare() is not imported. Only main.o calls apply(). */
-  static const char *const steps[][2] = {{"", "main.o,mix.o"},
-                                         {"--set 'inline-call=mix@rare:0:62'", "mix.o"},
-                                         {"--set 'inline-call=mix@rare:7:7'", ""},
-                                         {"--set 'keep-call=mix@apply:1:10'", "main.o,mix.o"}};
+  static const char *const steps[][2] = {
+      {"", "main.o,mix.o"},
+      {"--set 'inline-call=mix@rare:0:62'", "mix.o"},
+      {"--set 'inline-call=mix@rare:7:7'", ""},
+      {"--set 'inline-call=mix@apply:1:10*'", "main.o,mix.o"},
+      {"--set 'inline-call=mix@apply:1:10*' --set 'inline-call=mix@rare:0:71'", "mix.o"},
+      {"--set 'inline-call=mix@apply:1:10*' --set 'inline-call=mix@rare:7:10'", ""},
+      {"--set 'inline-call=mix@apply:1:10*' --set 'keep-call=mix@apply:1:10'", "main.o,mix.o"},
+      {"--set single-calls=none", "main.o,mix.o"}};
   for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
-    lts_project_run(project, STEER " %s", steps[i][0]);
+    lts_project_run(project, "ltoscope build --set import-instr-limit=900 %s", steps[i][0]);
     lts_project_assert_query(project,
                              "SELECT group_concat(replace(module, './', '')) FROM backends"
                              " WHERE NOT reused AND run = (SELECT max(run) FROM backends)",
                              steps[i][1]);
-    lts_project_run(project, STEER " %s --check-reuse", steps[i][0]);
+    lts_project_run(project, "ltoscope build --set import-instr-limit=900 %s --check-reuse",
+                    steps[i][0]);
   }
 }
 

@@ -216,7 +216,7 @@ GPtrArray *lts_rules_list_pending(const LtsSettings *next, const LtsSettings *bu
   return pending;
 }
 
-void lts_rules_drop(LtsSettings *next, const LtsSettings *built, const char *call) {
+void lts_rules_drop(LtsSettings *next, const char *call) {
   guint n_left = 0;
   for (GStrv rule = next->calls; rule && *rule; rule++)
     if (g_str_equal(lts_rule_get_call(*rule), call))
@@ -225,8 +225,7 @@ void lts_rules_drop(LtsSettings *next, const LtsSettings *built, const char *cal
       next->calls[n_left++] = *rule;
   if (next->calls)
     next->calls[n_left] = NULL;
-  /* Even an empty list is another setting than none. */
-  if (n_left == 0 && !built->calls)
+  if (n_left == 0 && !next->wants_sites)
     g_clear_pointer(&next->calls, g_strfreev);
 }
 
@@ -235,7 +234,7 @@ void lts_rules_restore(LtsSettings *next, const LtsSettings *built, const char *
   if (g_hash_table_contains(old, call))
     lts_settings_assign_calls(next, g_hash_table_lookup(old, call), NULL);
   else
-    lts_rules_drop(next, built, call);
+    lts_rules_drop(next, call);
   guint n_added;
   g_autoptr(GPtrArray) pending = lts_rules_list_pending(next, built, &n_added);
   /* Settings that differ only in their order would still ask for a rebuild. */

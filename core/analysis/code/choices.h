@@ -42,7 +42,7 @@ const char *lts_call_choice_find_rule(const LtsCallChoice *choice, const LtsSett
 GPtrArray *lts_rules_list_pending(const LtsSettings *next, const LtsSettings *built,
                                   guint *n_added);
 /* Leaves the call to the inliner. */
-void lts_rules_drop(LtsSettings *next, const LtsSettings *built, const char *call);
+void lts_rules_drop(LtsSettings *next, const char *call);
 /* Gives the call the rule that `built` has for it, or none. */
 void lts_rules_restore(LtsSettings *next, const LtsSettings *built, const char *call);
 

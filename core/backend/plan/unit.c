@@ -92,7 +92,8 @@ static LtsHash make_key(const LtsUnit *unit) {
   lts_hasher_add_text(hasher, unit->dwarf_name);
   lts_hasher_add_data(hasher, unit->overrides->data, unit->overrides->len * sizeof(LtsJobOverride));
   lts_hasher_add_data(hasher, unit->rulings->data, unit->rulings->len * sizeof(LtsCallRuling));
-  lts_hasher_add_number(hasher, unit->calls != NULL);
+  lts_hasher_add_number(hasher,
+                        unit->calls && lts_unit_get_plan(unit, 0)->link->settings->wants_sites);
   if (unit->merged)
     lts_hasher_add_data(hasher, unit->merged->data, unit->merged->len * sizeof(guint64));
   for (guint i = 0; i < unit->plans->len; i++) {

@@ -3,12 +3,16 @@
 #include "core/backend/workers/outcome.h"
 #include "core/settings/call-rules.h"
 
-/* Adds the callees of the rules that `others` lacks. */
-static void add_callees(GHashTable *callees, const char *const *rules, GHashTable *others) {
-  for (; *rules; rules++) {
+/* Adds `CALLEE@COLUMN` for the rules that `others` lacks. A decision has that much without a site.
+ */
+static void add_marks(GHashTable *marks, const char *const *rules, GHashTable *others) {
+  for (; rules && *rules; rules++) {
     const char *call = lts_rule_get_call(*rules);
-    if (g_strcmp0(g_hash_table_lookup(others, call), *rules) != 0)
-      g_hash_table_add(callees, g_strndup(call, strcspn(call, "@")));
+    if (g_strcmp0(g_hash_table_lookup(others, call), *rules) == 0)
+      continue;
+    g_auto(GStrv) steps = g_strsplit(call, LTS_SITE_SEPARATOR, 2);
+    guint32 column = lts_place_parse(steps[0]).column;
+    g_hash_table_add(marks, g_strdup_printf("%.*s@%u", (int)strcspn(call, "@"), call, column));
   }
 }
 
@@ -21,13 +25,15 @@ static int get_ruling(GHashTable *rules, const LtsInline *call) {
 gboolean lts_unit_rules_stand(const LtsUnit *unit, const char *const *before, LtsHash outcome,
                               LtsCache *cache) {
   const char *const *after = lts_unit_get_calls(unit);
-  if (!before || !after || g_strv_equal(before, after))
-    return !before == !after;
+  if (!before && !after)
+    return TRUE;
   g_autoptr(GHashTable) old = lts_rules_index(before);
   g_autoptr(GHashTable) new = lts_rules_index(after);
-  g_autoptr(GHashTable) callees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  add_callees(callees, before, new);
-  add_callees(callees, after, old);
+  g_autoptr(GHashTable) marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  add_marks(marks, before, new);
+  add_marks(marks, after, old);
+  if (g_hash_table_size(marks) == 0)
+    return TRUE;
   g_autoptr(GBytes) packed = cache ? lts_cache_load_file(cache, outcome) : NULL;
   g_autoptr(LtsOutcome) decided =
       packed ? lts_outcome_unpack(packed, &unit->config->thresholds, NULL) : NULL;
@@ -35,8 +41,9 @@ gboolean lts_unit_rules_stand(const LtsUnit *unit, const char *const *before, Lt
     return FALSE;
   for (guint i = 0; i < decided->inlines->len; i++) {
     const LtsInline *call = &g_array_index(decided->inlines, LtsInline, i);
-    if (*call->site && g_hash_table_contains(callees, call->callee) &&
-        get_ruling(old, call) != get_ruling(new, call))
+    g_autofree char *mark = g_strdup_printf("%s@%u", call->callee, call->column);
+    if (g_hash_table_contains(marks, mark) &&
+        (!*call->site || get_ruling(old, call) != get_ruling(new, call)))
       return FALSE;
   }
   return TRUE;

@@ -59,6 +59,7 @@ static gboolean take_stand(LtsCallSearch *search, GError **error) {
     lts_tune_assign_all(settings, DEEP);
   if (!settings->calls)
     lts_settings_assign(settings, LTS_SINGLE_CALLS "none", NULL);
+  settings->wants_sites = TRUE;
   g_clear_pointer(&search->stand, lts_stand_free);
   if (!lts_stand_try(search, settings, &search->stand, error))
     return FALSE;

@@ -204,7 +204,7 @@ static void test_choices(void) {
   const LtsSettings *built = ruled.scene->run->info->settings;
   g_assert_cmpstr(lts_call_choice_find_rule(get_first(inlined), built), ==, built->calls[0]);
   g_autoptr(LtsSettings) next = lts_settings_copy(built);
-  lts_rules_drop(next, built, get_first(inlined)->scope);
+  lts_rules_drop(next, get_first(inlined)->scope);
   guint n_added;
   g_autoptr(GPtrArray) pending = lts_rules_list_pending(next, built, &n_added);
   g_assert_cmpuint(pending->len - n_added, ==, 1);

@@ -114,20 +114,19 @@ void lts_call_action_add(gpointer view, GVariant *rule) {
   lts_session_assign(LTS_VIEW(view)->session, g_variant_get_bytestring(rule));
 }
 
-static void edit_rules(gpointer view, GVariant *call,
-                       void (*edit)(LtsSettings *, const LtsSettings *, const char *)) {
+void lts_call_action_drop(gpointer view, GVariant *call) {
   LtsSession *session = LTS_VIEW(view)->session;
   g_autoptr(LtsSettings) settings = lts_settings_copy(session->settings);
-  edit(settings, lts_session_get_run_settings(session), g_variant_get_bytestring(call));
+  lts_rules_drop(settings, g_variant_get_bytestring(call));
   lts_session_set_settings(session, settings);
 }
 
-void lts_call_action_drop(gpointer view, GVariant *call) {
-  edit_rules(view, call, lts_rules_drop);
-}
-
 void lts_call_action_undo(gpointer view, GVariant *call) {
-  edit_rules(view, call, lts_rules_restore);
+  LtsSession *session = LTS_VIEW(view)->session;
+  g_autoptr(LtsSettings) settings = lts_settings_copy(session->settings);
+  lts_rules_restore(settings, lts_session_get_run_settings(session),
+                    g_variant_get_bytestring(call));
+  lts_session_set_settings(session, settings);
 }
 
 static void add_pending(GtkWidget *list, const char *rule, gboolean is_dropped,
