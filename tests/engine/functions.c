@@ -137,6 +137,15 @@ static void test_what_is_not_known_is_not_reused(void) {
   "!llvm.dbg.cu = !{!1}\n!2 = !DIFile(filename: \"f.c\", directory: \"/\")\n"   \
   "!1 = distinct !DICompileUnit(language: DW_LANG_C11, file: !2, emissionKind: " kind ")\n"
 
+static void test_a_constant_that_is_compared_away_keeps_its_address(void) {
+  g_autoptr(LtsProject) project = rebuild_module(
+      "@magic = internal constant [11 x i8] c\"signature 1\"\ndeclare i32 @bcmp(ptr, ptr, i64)\n"
+      "define i1 @f(ptr %p) {\n %r = call i32 @bcmp(ptr @magic, ptr %p, i64 11)\n"
+      " %same = icmp eq i32 %r, 0\n ret i1 %same\n}",
+      "", BUILD_AND_VERIFY);
+  lts_project_assert_query(project, COUNTS("pipelines_reused, functions_reused"), "3|0");
+}
+
 static void test_a_load_of_a_constant_stays_in_the_prologue(void) {
   g_autoptr(LtsProject) project = rebuild_module(
       "define double @f(double %x, i1 %c) !dbg !3 {\n %y = fdiv double 1.25, %x\n"
@@ -245,6 +254,8 @@ int main(int argc, char **argv) {
                   test_a_skipped_step_still_tells_of_frames_and_loops);
   g_test_add_func("/engine/functions/what-is-not-known-is-not-reused",
                   test_what_is_not_known_is_not_reused);
+  g_test_add_func("/engine/functions/a-constant-that-is-compared-away-keeps-its-address",
+                  test_a_constant_that_is_compared_away_keeps_its_address);
   g_test_add_func("/engine/functions/a-load-of-a-constant-stays-in-the-prologue",
                   test_a_load_of_a_constant_stays_in_the_prologue);
   g_test_add_func("/engine/functions/debug-info-elsewhere-in-the-module-counts",

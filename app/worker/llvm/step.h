@@ -69,6 +69,9 @@ bool lts_llvm_step_is_devirtualized(const LtsLlvmStep *step);
 /* Of what an object can show of the function's IR: its attributes and metadata, and which globals
  * it calls or takes the address of. The number means something only in this process. */
 uint64_t lts_llvm_step_digest_traces(const LtsLlvmStep *step);
+/* Whether a global that the function no longer names has a use in a dead constant, as after a
+ * memcmp() with it was expanded. That use alone lists the global in .llvm_addrsig. */
+bool lts_llvm_step_leaves_dead_use(const LtsLlvmStep *step);
 
 /* Has LLVM take the step. Returns whether it reports a change. Later encodings are of results: they
  * may define only what can be made again. */

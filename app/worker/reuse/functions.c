@@ -214,6 +214,7 @@ static gboolean run(LtsFunctionReuse *reuse, LtsLlvmStep *step, const LtsKey *ke
   /* The code generator changes the IR too, of which the object shows only some traces. */
   gboolean with_body = !generates || lts_llvm_step_digest_traces(step) != traces;
   return result->remarks && memcmp(&before, &after, sizeof after) == 0 &&
+         !(generates && with_body && lts_llvm_step_leaves_dead_use(step)) &&
          !lts_llvm_step_is_devirtualized(step) && lts_key_holds_still(reuse->keys, step, key) &&
          note_function(result, step, key, with_body) &&
          note_declarations(result, step, key, last_function);

@@ -162,6 +162,20 @@ uint64_t lts_llvm_step_digest_traces(const LtsLlvmStep *step) {
   return digest;
 }
 
+bool lts_llvm_step_leaves_dead_use(const LtsLlvmStep *step) {
+  SmallPtrSet<const Value *, 32> used;
+  for (const Instruction &instruction : instructions(step->function))
+    for (const Value *operand : instruction.operands())
+      if (isa<Constant>(operand))
+        used.insert(operand->stripInBoundsConstantOffsets());
+  return any_of(step->table.globals, [&](const GlobalValue *global) {
+    return !global->hasAtLeastLocalUnnamedAddr() && !used.contains(global) &&
+           any_of(global->users(), [](const User *user) {
+             return isa<ConstantExpr>(user) && !cast<Constant>(user)->isConstantUsed();
+           });
+  });
+}
+
 bool lts_llvm_step_is_in_walk(const LtsLlvmStep *step) {
   return step->walk != nullptr;
 }
