@@ -39,6 +39,17 @@ static void free_owned(gpointer data) {
   owned->free(owned->data);
 }
 
+static gpointer free_on_thread(gpointer owned) {
+  free_owned(owned);
+  return NULL;
+}
+
+void lts_free_aside(gpointer data, GDestroyNotify free_data) {
+  if (data)
+    g_thread_unref(
+        g_thread_new("free", free_on_thread, g_memdup2(&(Owned){data, free_data}, sizeof(Owned))));
+}
+
 static void clear_job(gpointer data) {
   LtsJob *job = data;
   if (job->result && job->kind->free_result)

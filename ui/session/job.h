@@ -72,6 +72,12 @@ gboolean lts_jobs_are_running(gpointer owner, const LtsJobKind *kind);
 /* Whether there is any job but those that follow. */
 gboolean lts_jobs_are_awaited(void);
 
+/* As g_clear_pointer(), but on a thread: freeing a large program's tables would stall the window.
+ */
+void lts_free_aside(gpointer data, GDestroyNotify free_data);
+#define lts_clear_aside(pointer, free_data) \
+  lts_free_aside(g_steal_pointer(pointer), (GDestroyNotify)(free_data))
+
 /* From `work`: calls `func` on the main loop, unless the job is cancelled or over by then. */
 typedef void (*LtsJobNewsFunc)(LtsJob *job, gpointer news);
 void lts_job_post(LtsJob *job, LtsJobNewsFunc func, gpointer news, GDestroyNotify free_news);

@@ -99,7 +99,7 @@ static void move_to_run(LtsSession *self, LtsScene *old, Loading loading) {
   }
   self->inputs_changed = FALSE;
   lts_jobs_cancel(self, &lts_forecasting);
-  g_clear_pointer(&self->what_if, lts_forecast_free);
+  lts_clear_aside(&self->what_if, lts_forecast_free);
   lts_session_read_turns(self);
   read_decisions_ahead(self);
   lts_session_forecast(self);

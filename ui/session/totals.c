@@ -14,7 +14,7 @@ struct LtsTotals {
 static void clear_totals(gpointer data) {
   LtsTotals *self = data;
   g_clear_pointer(&self->plain, lts_function_table_unref);
-  g_clear_pointer(&self->whole, lts_function_table_unref);
+  lts_clear_aside(&self->whole, lts_function_table_unref);
   g_clear_pointer(&self->baseline, lts_scene_unref);
   g_clear_pointer(&self->changes, g_array_unref);
   g_mutex_clear(&self->lock);
