@@ -24,6 +24,20 @@ static void test_a_search_for_size_recommends_flags_that_lld_reproduces(void) {
   lts_assert_same_code(project, "ours", "mixer");
 }
 
+static void test_a_search_for_size_goes_no_further_the_way_that_grows(void) {
+  g_autoptr(LtsProject) project = lts_project_new();
+  lts_project_write(project, "wide.c",
+                    "#define EIGHT(x) x x x x x x x x\n"
+                    "volatile int seen;\n"
+                    "void note(void) { EIGHT(EIGHT(seen = 1; seen = 2;)) }\n"
+                    "int main(void) { EIGHT(EIGHT(note();)) }\n");
+  lts_project_run(project, "clang -O2 -flto=thin -c wide.c\n"
+                           "ltoscope record -- clang -flto=thin -fuse-ld=lld wide.o -o wide\n"
+                           "ltoscope tune --json >result");
+  lts_assert_json(project, "result",
+                  "j LIKE '%inline-threshold=500%', j LIKE '%inline-threshold=1000%'", "1|0");
+}
+
 static void test_a_sweep_finds_the_front_and_keeps_to_its_limits(void) {
   g_autoptr(LtsProject) project = lts_mixer_record("");
   lts_project_run(project, "tune() { ltoscope tune --json --sweep inline-threshold=unset,1000"
@@ -233,6 +247,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/tune/a-search-for-size-recommends-flags-that-lld-reproduces",
                   test_a_search_for_size_recommends_flags_that_lld_reproduces);
+  g_test_add_func("/tune/a-search-for-size-goes-no-further-the-way-that-grows",
+                  test_a_search_for_size_goes_no_further_the_way_that_grows);
   g_test_add_func("/tune/a-sweep-finds-the-front-and-keeps-to-its-limits",
                   test_a_sweep_finds_the_front_and_keeps_to_its_limits);
   g_test_add_func("/tune/a-failing-or-too-slow-candidate-is-not-recommended",
